@@ -1,0 +1,78 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// ErrStop ends a scan early, without making it fail.
+var ErrStop = errors.New("scan stopped")
+
+// errFault stands in when a file cannot be read and does not say why.
+var errFault = errors.New("a file became unreadable while it was being read; check its disk or share and run again")
+
+// Visit is given each block of a scan, with the numbers of its worker and its
+// part. The block's Rows are reused once it returns.
+type Visit func(worker, part int, block *Block) error
+
+// Scan passes every block to visit, on the given number of goroutines. One
+// worker sees the blocks in order.
+func (t *Table) Scan(ctx context.Context, workers int, visit Visit) error {
+	for p, part := range t.Parts {
+		cursor := part.Rows.Blocks()
+		err := Parallel(ctx, workers, func(ctx context.Context, worker int) error {
+			var block Block
+			for ctx.Err() == nil {
+				if more, err := cursor.Next(&block); !more || err != nil {
+					return err
+				}
+				if err := visit(worker, p, &block); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+		if errors.Is(err, ErrStop) {
+			return nil
+		}
+		if err != nil {
+			// A file that is being rewritten looks malformed; name the real cause.
+			if changed := t.Verify(); changed != nil {
+				return changed
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// Parallel runs work on several goroutines that may touch mapped files, and
+// returns the first error.
+func Parallel(ctx context.Context, workers int, work func(ctx context.Context, worker int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range workers {
+		group.Go(func() error {
+			return Guard(func() error { return work(ctx, worker) })
+		})
+	}
+	return group.Wait()
+}
+
+// Guard runs work, and turns the fault of touching a mapped file that has been
+// cut short into an error.
+func Guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case interface{ Addr() uintptr }:
+			err = errFault
+		default:
+			panic(cause)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,169 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// Projection picks some columns out of one part's rows, in a chosen order.
+type Projection struct {
+	separator string
+	// targets gives each field's place in the output, or -1. It ends with the
+	// last field wanted, where splitting stops.
+	targets []int32
+	width   int
+}
+
+// Project returns the projection onto the given columns of the part's table.
+// A column may appear once. A negative one yields empty cells.
+func (p *Part) Project(columns []int) *Projection {
+	projection := &Projection{separator: p.Separator, width: len(columns)}
+	for place, column := range columns {
+		if column < 0 || p.Fields[column] < 0 {
+			continue
+		}
+		field := p.Fields[column]
+		for len(projection.targets) <= field {
+			projection.targets = append(projection.targets, -1)
+		}
+		projection.targets[field] = int32(place)
+	}
+	return projection
+}
+
+// Same reports whether equal rows give equal cells through both projections.
+func (p *Projection) Same(other *Projection) bool {
+	return p.separator == other.separator && slices.Equal(p.targets, other.targets)
+}
+
+// Splitter splits rows into cells without allocating. The cells it returns are
+// valid until its next call.
+type Splitter struct {
+	cells     []Cell
+	unescaped []byte
+}
+
+// Split returns the projected cells of a row.
+func (s *Splitter) Split(p *Projection, row []byte) []Cell {
+	if cap(s.cells) < p.width {
+		s.cells = make([]Cell, p.width)
+	}
+	cells := s.cells[:p.width]
+	clear(cells)
+	if p.separator == "" {
+		splitPacked(p, row, cells)
+		return cells
+	}
+	s.unescaped = s.unescaped[:0]
+	start := 0
+	for _, target := range p.targets {
+		if start > len(row) {
+			break
+		}
+		text, end := s.field(row, start, p.separator)
+		if target >= 0 {
+			cells[target].Bytes = text
+		}
+		start = end + len(p.separator)
+	}
+	return cells
+}
+
+// Fields returns every field of a delimited row, however many it has.
+func (s *Splitter) Fields(separator string, row []byte) []Cell {
+	s.cells, s.unescaped = s.cells[:0], s.unescaped[:0]
+	for start := 0; start <= len(row); {
+		text, end := s.field(row, start, separator)
+		s.cells = append(s.cells, Cell{Bytes: text})
+		start = end + len(separator)
+	}
+	return s.cells
+}
+
+// field returns the text of the delimited field at start, and where it ends.
+func (s *Splitter) field(row []byte, start int, separator string) ([]byte, int) {
+	if start < len(row) && row[start] <= '"' || len(separator) > 1 {
+		return s.awkwardField(row, start, separator)
+	}
+	// Fields are short, so eight bytes at a time beats a call to IndexByte.
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	pattern, end := ones*uint64(separator[0]), start
+	for ; end+8 <= len(row); end += 8 {
+		word := binary.LittleEndian.Uint64(row[end:]) ^ pattern
+		if hits := (word - ones) &^ word & highs; hits != 0 {
+			end += bits.TrailingZeros64(hits) / 8
+			return row[start:end], end
+		}
+	}
+	for end < len(row) && row[end] != separator[0] {
+		end++
+	}
+	return row[start:end], end
+}
+
+// awkwardField is field for one that may be quoted, or has a long separator.
+func (s *Splitter) awkwardField(row []byte, start int, separator string) ([]byte, int) {
+	open := start
+	for open < len(row) && row[open] == ' ' && separator != " " {
+		open++
+	}
+	if open < len(row) && row[open] == '"' {
+		if closing, end, quoting := QuotedField(row, open, separator); quoting == Quoted {
+			return s.unescape(row[open+1 : closing]), end
+		}
+	}
+	if n := bytes.Index(row[start:], []byte(separator)); n >= 0 {
+		return row[start : start+n], start + n
+	}
+	return row[start:], len(row)
+}
+
+// unescape turns the doubled quotes of a quoted field into single ones.
+func (s *Splitter) unescape(text []byte) []byte {
+	quote := bytes.IndexByte(text, '"')
+	if quote < 0 {
+		return text
+	}
+	start := len(s.unescaped)
+	for ; quote >= 0; quote = bytes.IndexByte(text, '"') {
+		s.unescaped = append(s.unescaped, text[:quote+1]...)
+		text = text[min(quote+2, len(text)):]
+	}
+	s.unescaped = append(s.unescaped, text...)
+	return s.unescaped[start:]
+}
+
+func splitPacked(p *Projection, row []byte, cells []Cell) {
+	for field, at := 0, 0; at < len(row) && field < len(p.targets); {
+		tag := row[at]
+		var n, format int
+		n, at = uvarint(row, at+1)
+		if tag == gapTag {
+			field += n
+			continue
+		}
+		if tag&hasFormat != 0 {
+			format = n
+			n, at = uvarint(row, at)
+		}
+		if target := p.targets[field]; target >= 0 {
+			cells[target] = Cell{Bytes: row[at : at+n], Type: Type(tag &^ hasFormat), Format: Format(format)}
+		}
+		at += n
+		field++
+	}
+}
+
+// uvarint is binary.Uvarint for bytes that this package wrote. It inlines.
+func uvarint(b []byte, at int) (value, next int) {
+	for shift := 0; ; shift += 7 {
+		c := b[at]
+		at++
+		value |= int(c&0x7f) << shift
+		if c < 0x80 {
+			return value, at
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package table
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync/atomic"
+)
+
+// A packed row is a sequence of cells. Each starts with a tag: a Type, with
+// hasFormat set if a format follows, and then the length and the bytes. A gap
+// tag stands for a number of null cells, and nulls at the end are left out.
+// Equal cells therefore always pack to equal bytes.
+const (
+	hasFormat = 0x10
+	gapTag    = 0x20
+)
+
+// Spool collects rows in packed blocks. It holds every format whose rows are not
+// already delimited text in a file. The zero Spool is ready to use.
+type Spool struct {
+	blocks []Block
+	types  []TypeSet
+	size   int64
+}
+
+// Add appends a row that came from the given line.
+func (s *Spool) Add(line int, cells []Cell) error {
+	if len(cells) > MaxColumns {
+		return ErrTooManyColumns
+	}
+	if grow := len(cells) - len(s.types); grow > 0 {
+		s.types = append(s.types, make([]TypeSet, grow)...)
+	}
+	size := 0
+	for i := range cells {
+		if n := len(cells[i].Bytes); n > 0 {
+			if n > MaxCellBytes {
+				return ErrCellTooLarge
+			}
+			size += n
+			s.types[i] = s.types[i].With(cells[i].Type)
+		}
+	}
+	if size > MaxRowBytes {
+		return ErrRowTooLarge
+	}
+	const overhead = 1 + 2*binary.MaxVarintLen32
+	block := s.room(size + overhead*len(cells))
+	start := len(block.Data)
+	block.Data = appendPacked(block.Data, cells)
+	block.Rows = append(block.Rows, Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)})
+	s.size += int64(len(block.Data) - start)
+	return nil
+}
+
+// room returns the last block, or a new one if size bytes do not fit there.
+func (s *Spool) room(size int) *Block {
+	rows := 0
+	if n := len(s.blocks); n > 0 {
+		last := &s.blocks[n-1]
+		if cap(last.Data)-len(last.Data) >= size && len(last.Rows) < BlockSize {
+			return last
+		}
+		rows = len(last.Rows)
+	}
+	// Blocks start small, so that a small table stays small.
+	capacity := max(4*size, min(BlockSize, int(s.size)+4096))
+	s.blocks = append(s.blocks, Block{Data: make([]byte, 0, capacity), Rows: make([]Span, 0, rows+rows/8)})
+	return &s.blocks[len(s.blocks)-1]
+}
+
+func appendPacked(dst []byte, cells []Cell) []byte {
+	gap := 0
+	for i := range cells {
+		cell := &cells[i]
+		if len(cell.Bytes) == 0 && cell.Type == Untyped {
+			gap++
+			continue
+		}
+		if gap > 0 {
+			dst = binary.AppendUvarint(append(dst, gapTag), uint64(gap))
+			gap = 0
+		}
+		if cell.Format == General {
+			dst = append(dst, byte(cell.Type))
+		} else {
+			dst = binary.AppendUvarint(append(dst, byte(cell.Type)|hasFormat), uint64(cell.Format))
+		}
+		dst = append(binary.AppendUvarint(dst, uint64(len(cell.Bytes))), cell.Bytes...)
+	}
+	return dst
+}
+
+// Extend moves the rows of other to the end of s, adding lines to their line
+// numbers. It joins the pieces of a file that was read on several cores.
+func (s *Spool) Extend(other *Spool, lines int) {
+	for _, block := range other.blocks {
+		block.Line += lines
+		s.blocks = append(s.blocks, block)
+	}
+	for i, types := range other.types {
+		if i == len(s.types) {
+			s.types = append(s.types, 0)
+		}
+		s.types[i] |= types
+	}
+	s.size += other.size
+	*other = Spool{}
+}
+
+// DropLast removes up to n rows from the end.
+func (s *Spool) DropLast(n int) {
+	for ; n > 0 && len(s.blocks) > 0; n-- {
+		last := &s.blocks[len(s.blocks)-1]
+		row := last.Rows[len(last.Rows)-1]
+		last.Rows, last.Data = last.Rows[:len(last.Rows)-1], last.Data[:row.Start]
+		s.size -= int64(row.End - row.Start)
+		if len(last.Rows) == 0 {
+			s.blocks = s.blocks[:len(s.blocks)-1]
+		}
+	}
+}
+
+// Types returns, for each field, the types of its filled cells.
+func (s *Spool) Types() []TypeSet { return s.types }
+
+// Table returns the spool as a table whose columns are its fields, in order.
+func (s *Spool) Table(origin Origin, names []string) *Table {
+	part := &Part{Origin: origin, Rows: s}
+	t := &Table{Parts: []*Part{part}}
+	for i, name := range names {
+		column := Column{Name: name}
+		if i < len(s.types) {
+			column.Types = s.types[i]
+		}
+		t.Columns = append(t.Columns, column)
+		part.Fields = append(part.Fields, i)
+	}
+	return t
+}
+
+// Blocks implements Rows.
+func (s *Spool) Blocks() Cursor { return &spoolCursor{blocks: s.blocks} }
+
+// Size implements Rows.
+func (s *Spool) Size() int64 { return s.size }
+
+// Release implements Rows.
+func (*Spool) Release(*Block) {}
+
+// Notes implements Rows.
+func (*Spool) Notes() []string { return nil }
+
+// Verify implements Rows. A spool owns its bytes, so they cannot change.
+func (*Spool) Verify() error { return nil }
+
+// Close implements Rows.
+func (*Spool) Close() error { return nil }
+
+type spoolCursor struct {
+	blocks []Block
+	taken  atomic.Int64
+}
+
+func (c *spoolCursor) Next(block *Block) (bool, error) {
+	i := int(c.taken.Add(1)) - 1
+	if i >= len(c.blocks) {
+		return false, nil
+	}
+	next := &c.blocks[i]
+	*block = Block{Data: next.Data, Rows: slices.Replace(block.Rows, 0, len(block.Rows), next.Rows...), Line: next.Line}
+	return true, nil
+}
