@@ -1,0 +1,96 @@
+package xlsx
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Times are counted in milliseconds, and days from 1 January 1970.
+const (
+	day = 24 * 60 * 60 * 1000
+
+	epoch1900 = -25569 // 30 December 1899, which is right from March 1900 on
+	epoch1904 = -24107
+	lastDay   = 2932896 // 31 December 9999
+
+	// phantomDay is the serial of 29 February 1900, which spreadsheets count
+	// although there was no such day.
+	phantomDay = 60
+)
+
+// appendSerial appends a number of days as ISO text, and reports whether it can be a date or time.
+func appendSerial(dst, literal []byte, shows display, from1904 bool) ([]byte, bool) {
+	serial, ok := parseFloat(literal)
+	if !ok || serial < 0 || serial > lastDay-epoch1900+1 {
+		return dst, false
+	}
+	ms := int64(math.Round(serial * day))
+	switch days := ms / day; {
+	case shows == asElapsed, shows == asTime && serial < 1:
+		return appendClock(dst, ms), true
+	case from1904:
+		ms += epoch1904 * day
+	case days == 0, days == phantomDay:
+		return dst, false
+	case days < phantomDay:
+		ms += (epoch1900 + 1) * day
+	default:
+		ms += epoch1900 * day
+	}
+	if ms/day > lastDay {
+		return dst, false
+	}
+	return appendMoment(dst, ms), true
+}
+
+// appendMoment appends a date, with its time unless that is midnight.
+func appendMoment(dst []byte, ms int64) []byte {
+	// This layout has a fast path that the date alone lacks.
+	dst = time.UnixMilli(ms).UTC().AppendFormat(dst, time.RFC3339)
+	dst = dst[:len(dst)-len("T00:00:00Z")]
+	if clock := (ms%day + day) % day; clock != 0 {
+		dst = appendClock(append(dst, 'T'), clock)
+	}
+	return dst
+}
+
+func appendClock(dst []byte, ms int64) []byte {
+	hours, minutes, seconds, rest := ms/3600_000, byte(ms/60_000%60), byte(ms/1000%60), ms%1000
+	if hours < 10 {
+		dst = append(dst, '0')
+	}
+	dst = append(strconv.AppendInt(dst, hours, 10), ':', '0'+minutes/10, '0'+minutes%10, ':', '0'+seconds/10, '0'+seconds%10)
+	if rest != 0 {
+		dst = append(dst, '.', '0'+byte(rest/100), '0'+byte(rest/10%10), '0'+byte(rest%10))
+	}
+	return dst
+}
+
+// appendISO appends a date that is stored as ISO text, spelled as one stored as
+// a serial would be, and reports whether it is a date.
+func appendISO(dst, literal []byte, shows display) ([]byte, bool) {
+	// A workbook has no time zone. Writers that add a Z mean the time as it stands.
+	text := strings.TrimSuffix(strings.TrimPrefix(string(literal), "T"), "Z")
+	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", time.TimeOnly, "15:04"} {
+		t, err := time.Parse(layout, text)
+		if err != nil {
+			continue
+		}
+		ms := t.Round(time.Millisecond).UnixMilli()
+		if layout[0] == '1' || shows == asTime && t.Year() < 1900 {
+			return appendClock(dst, (ms%day+day)%day), true
+		}
+		return appendMoment(dst, ms), true
+	}
+	if units, isDuration := strings.CutPrefix(text, "PT"); isDuration {
+		if d, err := time.ParseDuration(strings.ToLower(units)); err == nil && d >= 0 {
+			return appendClock(dst, d.Round(time.Millisecond).Milliseconds()), true
+		}
+	}
+	if _, err := time.Parse(time.RFC3339, text); err == nil {
+		return append(dst, text...), true
+	}
+	return dst, false
+}
