@@ -1,0 +1,148 @@
+package compare
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// aligner makes one pass over the sources.
+type aligner struct {
+	plan     *plan
+	index    *index
+	workers  []*worker
+	progress *table.Progress
+}
+
+func align(ctx context.Context, p *plan, progress *table.Progress) (*tally, error) {
+	a := &aligner{plan: p, index: newIndex(), progress: progress}
+	seed := rand.Uint64() // so that no file can be made to collide
+	for range runtime.GOMAXPROCS(0) {
+		a.workers = append(a.workers, newWorker(p, a.index, seed))
+	}
+	largest := 0
+	for s, source := range p.sources {
+		progress.Expect(source.Table.Size())
+		if source.Table.Size() >= p.sources[largest].Table.Size() {
+			largest = s
+		}
+	}
+	for s := range p.sources {
+		if s == largest {
+			continue
+		}
+		if err := a.hold(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	if err := a.stream(ctx, largest); err != nil {
+		return nil, err
+	}
+	if err := a.sweep(ctx); err != nil {
+		return nil, err
+	}
+	total := newTally(p)
+	for _, w := range a.workers {
+		total.add(w.tally)
+	}
+	return total, nil
+}
+
+// hold puts every row of a source in the index.
+func (a *aligner) hold(ctx context.Context, source int) error {
+	err := a.plan.sources[source].Table.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
+		w, view := a.workers[worker], a.plan.views[source][part]
+		entries := make([]entry, len(block.Rows))
+		for i, span := range block.Rows {
+			w.keys = w.appendKey(w.keys[:0], view, block.Row(span))
+			entries[i] = entry{Span: span, link: w.hash(w.keys)}
+		}
+		a.index.hold(page{view: view, data: block.Data, line: block.Line, rows: entries})
+		a.progress.Advance(int64(len(block.Data)))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.enterHeld(ctx)
+}
+
+func (a *aligner) enterHeld(ctx context.Context) error {
+	x := a.index
+	if err := x.reserve(); err != nil {
+		return err
+	}
+	first := x.entered
+	x.entered = len(x.pages)
+	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { x.enter(first+i, w.sameKey) })
+}
+
+// stream judges each row of a source whose key is unique and is in the index,
+// and adds the others to the index.
+func (a *aligner) stream(ctx context.Context, source int) error {
+	t := a.plan.sources[source].Table
+	for {
+		err := t.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
+			a.workers[worker].probe(a.plan.views[source][part], block)
+			t.Parts[part].Rows.Release(block)
+			a.progress.Advance(int64(len(block.Data)))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(a.workers, func(w *worker) bool { return w.contested }) {
+			break
+		}
+		// Some row was judged before its key proved to be repeated, and may have
+		// taken the wrong partner. All such keys are marked now, so once more is enough.
+		a.index.unclaim()
+		a.progress.Expect(t.Size())
+		for _, w := range a.workers {
+			w.tally, w.kept, w.contested = newTally(a.plan), nil, false
+		}
+	}
+	for _, w := range a.workers {
+		for _, p := range w.kept {
+			a.index.hold(p)
+		}
+		w.kept = nil
+	}
+	return a.enterHeld(ctx)
+}
+
+// sweep judges every key that streaming did not.
+func (a *aligner) sweep(ctx context.Context) error {
+	const stretch = 4096
+	slots := a.index.slots
+	return a.each(ctx, (len(slots)+stretch-1)/stretch, func(w *worker, i int) {
+		for at := i * stretch; at < min((i+1)*stretch, len(slots)); at++ {
+			switch slot := slots[at].Load(); {
+			case slot&claimed != 0 || slot == 0:
+			case slot&repeated != 0:
+				w.judgeRepeated(ctx, ref(slot))
+			default:
+				w.judge(w.gather(ref(slot)), 0)
+			}
+		}
+	})
+}
+
+// each shares n tasks among the workers.
+func (a *aligner) each(ctx context.Context, n int, do func(w *worker, i int)) error {
+	var taken atomic.Int64
+	return table.Parallel(ctx, min(n, len(a.workers)), func(ctx context.Context, worker int) error {
+		for ctx.Err() == nil {
+			i := int(taken.Add(1)) - 1
+			if i >= n {
+				break
+			}
+			do(a.workers[worker], i)
+		}
+		return ctx.Err()
+	})
+}

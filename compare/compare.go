@@ -1,0 +1,104 @@
+// Package compare aligns the rows of two or more sources by key, and finds their differences.
+//
+// There is one engine. It indexes every source but the largest, and streams that
+// one past the index on all cores. A streamed row whose key is unique is judged
+// on the spot; the rest wait, with the rows that nobody claimed, for a last sweep.
+package compare
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// MaxSources is how many sources one comparison can have.
+const MaxSources = 32
+
+// Source is a named table.
+type Source struct {
+	Name  string
+	Table *table.Table
+}
+
+// Options say what to compare, and how closely. Column names are the user's, and
+// match a source's whatever their case or spacing.
+type Options struct {
+	// Key aligns rows. If it is empty, one is found.
+	Key     []string
+	Ignore  []string
+	Columns []ColumnOptions
+	// Tolerance applies to every column that has none of its own.
+	Tolerance *table.Tolerance
+	// Strict makes a difference of equal values that are written differently.
+	Strict bool
+	// ValuesOnly leaves out the types and number formats of workbooks.
+	ValuesOnly bool
+}
+
+// ColumnOptions are the settings of one column.
+type ColumnOptions struct {
+	Name      string
+	Text      bool
+	FoldCase  bool
+	Tolerance *table.Tolerance
+}
+
+// Run compares the sources. The result holds its own copy of what it needs, so
+// the tables may be closed afterwards.
+func Run(ctx context.Context, sources []Source, options Options, progress *table.Progress) (*Result, error) {
+	if len(sources) < 2 || len(sources) > MaxSources {
+		return nil, fmt.Errorf("a comparison takes 2 to %d sources, not %d", MaxSources, len(sources))
+	}
+	var result *Result
+	err := table.Guard(func() (err error) {
+		result, err = run(ctx, sources, options, progress)
+		return err
+	})
+	for _, source := range sources {
+		if changed := source.Table.Verify(); changed != nil {
+			return nil, changed
+		}
+	}
+	return result, err
+}
+
+func run(ctx context.Context, sources []Source, options Options, progress *table.Progress) (*Result, error) {
+	p, err := newPlan(sources, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(options.Key) == 0 {
+		if err := p.findKey(ctx, progress); err != nil {
+			return nil, err
+		}
+	}
+	// A pass may learn something about the data that changes how it must be
+	// read. That is rare, so it is cheaper to start again than to look first.
+	for {
+		p.prepare()
+		found, err := align(ctx, p, progress)
+		if err != nil {
+			return nil, err
+		}
+		if !p.learn(found) {
+			return p.result(found), nil
+		}
+	}
+}
+
+// learn changes the plan by what a pass found, and reports whether it had to.
+func (p *plan) learn(found *tally) bool {
+	changed := false
+	for c, counts := range found.columns {
+		if counts.mergesKeys && !slices.Contains(p.textKeys, c) {
+			p.textKeys = append(p.textKeys, c)
+			for s := range p.sources {
+				p.readings[s][c].Text = true
+			}
+			changed = true
+		}
+	}
+	return changed
+}

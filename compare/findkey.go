@@ -1,0 +1,212 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// mostCandidates is how many columns are tried together for a composite key.
+const mostCandidates = 24
+
+var keyLikeName = regexp.MustCompile(`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`)
+
+// findKey chooses the smallest set of columns that is unique and pairs the most
+// rows. If there is none, whole rows are compared.
+func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
+	var shared []int
+	for c, column := range p.columns {
+		if column.Role == Compared && column.In == p.all {
+			shared = append(shared, c)
+		}
+	}
+	if len(shared) == 0 {
+		return errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")
+	}
+	s := &keySearch{plan: p, progress: progress}
+	var err error
+	if s.sample, err = p.profile(ctx, shared, false, nil); err != nil {
+		return err
+	}
+	if err := s.run(ctx, shared); err != nil {
+		return err
+	}
+	if p.wholeRows = s.best == nil; p.wholeRows {
+		s.best = shared
+		p.notes = append(p.notes, p.noKeyNote(shared))
+	}
+	for _, c := range slices.Sorted(slices.Values(s.best)) {
+		p.addToKey(c)
+	}
+	return nil
+}
+
+func (p *plan) noKeyNote(shared []int) string {
+	note := "no set of columns is unique, so whole rows are compared, exactly; to see which cells differ, name the columns that identify a row"
+	if at := slices.IndexFunc(shared, p.keyLike); at >= 0 {
+		return fmt.Sprintf("%s, as in --key %s", note, words.Quote(p.columns[shared[at]].Name))
+	}
+	return note + " with --key"
+}
+
+func (p *plan) keyLike(c int) bool { return keyLikeName.MatchString(p.columns[c].Name) }
+
+type keySearch struct {
+	plan     *plan
+	progress *table.Progress
+	// sample is the first rows, on which most sets fail quickly. whole is all
+	// rows, and unpaired those that the best key so far leaves alone.
+	sample, whole, unpaired *profile
+
+	best   []int
+	paired int
+}
+
+func (s *keySearch) run(ctx context.Context, shared []int) error {
+	// Among equals, the first wins: columns named like keys, then from the left.
+	ranked := slices.Clone(shared)
+	slices.SortStableFunc(ranked, func(a, b int) int {
+		return cmp.Or(-compareBool(s.plan.keyLike(a), s.plan.keyLike(b)), cmp.Compare(s.plan.place(a), s.plan.place(b)))
+	})
+	// An amount is often unique by chance, and is just what ought to be compared.
+	labels := slices.DeleteFunc(slices.Clone(ranked), func(c int) bool {
+		tolerance := s.plan.columns[c].Tolerance
+		return s.sample.fractions[c] && !s.plan.keyLike(c) || tolerance != s.plan.options.Tolerance
+	})
+	if err := s.among(ctx, labels); err != nil || len(labels) == len(ranked) || s.convincing() {
+		return err
+	}
+	return s.among(ctx, ranked)
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// place is how far to the right a column stands, over all sources.
+func (p *plan) place(c int) int {
+	sum := 0
+	for s := range p.sources {
+		sum += p.at[s][c]
+	}
+	return sum
+}
+
+// convincing reports whether the best key pairs at least half of what could be paired.
+func (s *keySearch) convincing() bool { return s.best != nil && 2*s.paired >= s.whole.pairable() }
+
+func (s *keySearch) perfect() bool { return s.best != nil && s.paired == s.whole.pairable() }
+
+// among searches the given columns: alone first, since that needs few of them in memory.
+func (s *keySearch) among(ctx context.Context, columns []int) error {
+	singles := slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return !s.sample.try([]int{c}, false).unique })
+	singles = singles[:min(len(singles), mostCandidates)]
+	if err := s.load(ctx, singles); err != nil {
+		return err
+	}
+	for _, c := range singles {
+		s.consider([]int{c})
+	}
+	named := len(s.best) == 1 && s.plan.keyLike(s.best[0]) && s.convincing()
+	if columns = columns[:min(len(columns), mostCandidates)]; named || s.perfect() || len(columns) < 2 || !s.sample.try(columns, false).unique {
+		return nil
+	}
+	if err := s.load(ctx, columns); err != nil {
+		return err
+	}
+	s.composites(ctx, columns)
+	return ctx.Err()
+}
+
+func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
+	if len(columns) == 0 {
+		return nil
+	}
+	for _, c := range s.best {
+		if !slices.Contains(columns, c) {
+			columns = append(slices.Clip(columns), c)
+		}
+	}
+	if s.whole, err = s.plan.profile(ctx, columns, true, s.progress); err == nil && s.best != nil {
+		s.whole.try(s.best, false)
+		s.unpaired = s.whole.unpaired(s.best)
+	}
+	return err
+}
+
+// composites tries ever larger sets, for as long as the size of the sources justifies.
+func (s *keySearch) composites(ctx context.Context, columns []int) {
+	if !s.whole.try(columns, false).unique {
+		return
+	}
+	s.sample.work = 0
+	budget := 4_000_000 + 60*s.whole.total()
+	// A set with a unique part pairs no more rows than that part, so only sets
+	// that repeat are extended.
+	repeating := [][]int{nil}
+	for size := 1; len(repeating) > 0 && (s.best == nil || size <= len(s.best)+2); size++ {
+		var next [][]int
+		for _, set := range repeating {
+			from := 0
+			if len(set) > 0 {
+				from = slices.Index(columns, set[len(set)-1]) + 1
+			}
+			for _, c := range columns[from:] {
+				if budget -= 100; s.perfect() || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
+					s.whittle(columns)
+					return
+				}
+				if wider := append(slices.Clip(set), c); !s.consider(wider) {
+					next = append(next, wider)
+				}
+			}
+		}
+		repeating = next
+	}
+}
+
+// whittle finds some key when trying every set takes too long, by dropping each
+// column that the others can do without.
+func (s *keySearch) whittle(columns []int) {
+	if s.best != nil {
+		return
+	}
+	key := slices.Clone(columns)
+	for i := len(key) - 1; i >= 0 && len(key) > 1; i-- {
+		if fewer := slices.Delete(slices.Clone(key), i, i+1); s.whole.try(fewer, false).unique {
+			key = fewer
+		}
+	}
+	s.consider(key)
+}
+
+// consider makes a set the best if it is. It reports whether extending the set is pointless.
+func (s *keySearch) consider(key []int) bool {
+	if !s.sample.try(key, false).unique {
+		return false
+	}
+	if s.best != nil {
+		// To do better, it must pair some rows that the best leaves alone.
+		s.whole.work += s.unpaired.total()
+		if s.unpaired.try(key, true).paired == 0 {
+			return true
+		}
+	}
+	trial := s.whole.try(key, false)
+	if trial.unique && (s.best == nil || trial.paired > s.paired) {
+		s.best, s.paired, s.unpaired = key, trial.paired, s.whole.unpaired(key)
+	}
+	return trial.unique
+}

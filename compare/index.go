@@ -1,0 +1,170 @@
+package compare
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// index finds the rows that have a key. It is an open-addressing table of one
+// 8-byte slot per key; rows with the same key are chained behind the slot.
+type index struct {
+	slots []atomic.Uint64
+	keys  int // an upper bound
+
+	mu    sync.Mutex
+	pages []page
+	// entered is how many pages have their rows in the slots.
+	entered int
+}
+
+// A slot holds a key's hash, two flags, and the first row of its chain. Zero is empty.
+const (
+	hashBits  = 30
+	hashShift = 64 - hashBits
+	// repeated marks a key that some source has more than once.
+	repeated = 1 << 33
+	// claimed marks a key that was judged while streaming.
+	claimed = 1 << 32
+)
+
+// ref names a held row by its page and its place there. Zero is no row.
+type ref uint32
+
+const (
+	pageBits = 10
+	pageRows = 1 << pageBits
+	maxPages = 1 << (32 - pageBits)
+)
+
+// page is up to pageRows held rows of one block.
+type page struct {
+	view *view
+	data []byte
+	line int
+	rows []entry
+}
+
+type entry struct {
+	table.Span
+	// link is the key's hash until the row is entered, and then the next ref of its chain.
+	link uint32
+}
+
+var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; split them by a part of the key")
+
+func newIndex() *index {
+	return &index{pages: make([]page, 1), entered: 1} // no ref may be zero
+}
+
+// hold adds rows, to be entered later. Any goroutine may call it.
+func (x *index) hold(p page) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for rest := p.rows; len(rest) > 0; rest = rest[len(p.rows):] {
+		p.rows = rest[:min(len(rest), pageRows)]
+		x.pages = append(x.pages, p)
+	}
+}
+
+// reserve makes room for every row held so far to have a key of its own.
+func (x *index) reserve() error {
+	for _, p := range x.pages[x.entered:] {
+		x.keys += len(p.rows)
+	}
+	if len(x.pages) > maxPages || x.keys > 1<<hashBits {
+		return errTooManyRows
+	}
+	if x.keys < len(x.slots)/5*4 {
+		return nil
+	}
+	old := x.slots
+	x.slots = newSlots(x.keys/5*8 + 16)
+	for i := range old {
+		if slot := old[i].Load(); slot != 0 {
+			at := x.home(uint32(slot >> hashShift))
+			for x.slots[at].Load() != 0 {
+				at = x.after(at)
+			}
+			x.slots[at].Store(slot)
+		}
+	}
+	return nil
+}
+
+func newSlots(n int) []atomic.Uint64 { return make([]atomic.Uint64, n) }
+
+func (x *index) home(hash uint32) int { return int(uint64(hash) * uint64(len(x.slots)) >> hashBits) }
+
+func (x *index) after(at int) int {
+	if at++; at == len(x.slots) {
+		return 0
+	}
+	return at
+}
+
+// seek returns the first slot from at onwards that is empty or has the hash.
+func (x *index) seek(at int, hash uint32) (int, uint64) {
+	for {
+		if slot := x.slots[at].Load(); slot == 0 || uint32(slot>>hashShift) == hash {
+			return at, slot
+		}
+		at = x.after(at)
+	}
+}
+
+// row returns a held row, and the next of its chain.
+func (x *index) row(r ref) (row, ref) {
+	p := &x.pages[r>>pageBits]
+	e := &p.rows[r&(pageRows-1)]
+	return row{view: p.view, bytes: p.data[e.Start:e.End], line: p.line + int(e.Line)}, ref(e.link)
+}
+
+// batch is how many slots are fetched together. Each is a likely cache miss,
+// and the processor overlaps misses that do not depend on each other.
+const batch = 64
+
+// enter puts the rows of a page in the slots. Sources must be entered one after
+// another, so that a repeat always finds its own source at the head of the chain.
+func (x *index) enter(number int, sameKey func(a, b *row) bool) {
+	p := &x.pages[number]
+	for i := range p.rows {
+		if i%batch == 0 {
+			for _, e := range p.rows[i:min(i+batch, len(p.rows))] {
+				x.slots[x.home(e.link)].Load()
+			}
+		}
+		e, self := &p.rows[i], ref(number<<pageBits|i)
+		hash := e.link
+		for at := x.home(hash); ; {
+			var slot uint64
+			at, slot = x.seek(at, hash)
+			flags := slot & repeated
+			if slot != 0 {
+				head, _ := x.row(ref(slot))
+				if own, _ := x.row(self); !sameKey(&head, &own) {
+					at = x.after(at)
+					continue
+				}
+				if head.view.source == p.view.source {
+					flags = repeated
+				}
+			}
+			e.link = uint32(slot)
+			if x.slots[at].CompareAndSwap(slot, uint64(hash)<<hashShift|flags|uint64(self)) {
+				break
+			}
+		}
+	}
+}
+
+// unclaim forgets which keys were judged.
+func (x *index) unclaim() {
+	for i := range x.slots {
+		if slot := x.slots[i].Load(); slot&claimed != 0 {
+			x.slots[i].Store(slot &^ claimed)
+		}
+	}
+}

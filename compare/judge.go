@@ -1,0 +1,189 @@
+package compare
+
+import (
+	"bytes"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// judge compares w.rows of the sources that are present, counts them, and
+// records their differences. It reports whether there were any.
+func (w *worker) judge(present SourceSet, occurrence int) bool {
+	w.found = w.found[:0]
+	if present == w.plan.all {
+		w.tally.everywhere++
+	} else {
+		w.tally.partial[present]++
+		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present})
+	}
+	if !w.allIdentical(present) {
+		before := len(w.found)
+		w.judgeCells(present)
+		if len(w.found) > before {
+			w.tally.differentRows++
+		}
+		if w.plan.typed != 0 && !w.plan.wholeRows {
+			w.noteKeyStorage(present & w.plan.typed)
+		}
+	}
+	if len(w.found) == 0 {
+		return false
+	}
+	first := &w.rows[present.First()]
+	w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
+	w.tally.records = append(w.tally.records, w.store.save(w.rows, present, w.otherKey, occurrence, w.found))
+	return true
+}
+
+func (w *worker) allIdentical(present SourceSet) bool {
+	first := &w.rows[present.First()]
+	for s := range (present & (present - 1)).All() {
+		if !identical(first, &w.rows[s]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *worker) judgeCells(present SourceSet) {
+	for s := range present.All() {
+		w.cells[s] = w.splitters[s].Split(w.rows[s].view.checked, w.rows[s].bytes)
+	}
+	w.parser.Reset()
+	for i := range w.plan.checks {
+		check := &w.plan.checks[i]
+		in := present & check.in
+		others := in & (in - 1)
+		if others == 0 {
+			continue
+		}
+		first := &w.cells[in.First()][i]
+		sameBytes, sameStorage := true, true
+		for ; others != 0; others &= others - 1 {
+			cell := &w.cells[others.First()][i]
+			sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
+			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
+		}
+		if sameBytes && check.alike && (sameStorage || !check.stored) {
+			continue
+		}
+		w.judgeCell(i, in, sameBytes)
+	}
+}
+
+// judgeCell decides a cell that its bytes alone do not show to be equal.
+func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
+	check := &w.plan.checks[i]
+	counts := &w.tally.columns[check.column]
+	equal := w.readValues(i, in)
+	difference := Difference{Column: check.column, In: in}
+	switch typed := in & w.plan.typed; {
+	case !equal && !check.tolerance.Allows(w.values):
+		difference.Kind, difference.Outliers = KindValue, w.valueOutliers(in, check.tolerance)
+	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameType, &difference):
+		difference.Kind = KindType
+	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameFormat, &difference):
+		difference.Kind = KindFormat
+	case !equal:
+		counts.Tolerated++
+		return
+	case sameBytes:
+		return
+	case w.plan.options.Strict && w.disagree(i, in, sameSpelling, &difference):
+		difference.Kind = KindSpelling
+	default:
+		counts.Respelled++
+		return
+	}
+	counts.Different++
+	w.found = append(w.found, difference)
+}
+
+// readValues sets w.values to the values of a checked cell, and reports whether all are equal.
+func (w *worker) readValues(i int, in SourceSet) bool {
+	column := w.plan.checks[i].column
+	values, boolean := w.values[:0], false
+	for s := range in.All() {
+		value := w.parser.Value(&w.plan.readings[s][column], w.cells[s][i])
+		values, boolean = append(values, value), boolean || value.Kind == table.Bool
+	}
+	w.values = values
+	equal := true
+	for j := range values {
+		if boolean {
+			values[j] = values[j].AsBool()
+		}
+		equal = equal && (j == 0 || values[j].Equal(values[0]))
+	}
+	return equal
+}
+
+func sameType(a, b *table.Cell) bool     { return a.Type == b.Type }
+func sameFormat(a, b *table.Cell) bool   { return a.Format == b.Format }
+func sameSpelling(a, b *table.Cell) bool { return bytes.Equal(a.Bytes, b.Bytes) }
+
+// disagree reports whether the sources' cells differ in some respect, and if so names the outliers.
+func (w *worker) disagree(i int, among SourceSet, same func(a, b *table.Cell) bool, d *Difference) bool {
+	for a := range among.All() {
+		var camp SourceSet
+		for b := range among.All() {
+			if same(&w.cells[a][i], &w.cells[b][i]) {
+				camp |= 1 << b
+			}
+		}
+		if camp == among {
+			return false
+		}
+		if 2*camp.Len() > among.Len() {
+			d.Outliers = among &^ camp
+		}
+	}
+	return true
+}
+
+// valueOutliers returns the sources outside the strict majority that agrees on
+// w.values. A tolerance can allow two such majorities, and then there are none.
+func (w *worker) valueOutliers(in SourceSet, tolerance *table.Tolerance) SourceSet {
+	if len(w.values) < 3 {
+		return 0
+	}
+	var majority SourceSet
+	var members [MaxSources]table.Value
+	for _, centre := range w.values {
+		var camp SourceSet
+		j := 0
+		for s := range in.All() {
+			if value := w.values[j]; value.Equal(centre) || tolerance.Allows([]table.Value{centre, value}) {
+				members[camp.Len()] = value
+				camp |= 1 << s
+			}
+			j++
+		}
+		spread := tolerance != nil && centre.Kind == table.Number && !tolerance.Allows(members[:camp.Len()])
+		if 2*camp.Len() <= in.Len() || spread {
+			continue
+		}
+		if majority != 0 && majority != camp {
+			return 0
+		}
+		majority = camp
+	}
+	if majority == 0 {
+		return 0
+	}
+	return in &^ majority
+}
+
+// noteKeyStorage counts key cells that workbooks store differently. Keys pair by
+// value and are not compared, but a lookup in the workbook itself would fail.
+func (w *worker) noteKeyStorage(workbooks SourceSet) {
+	for s := range workbooks.All() {
+		w.cells[s] = w.splitters[s].Split(w.rows[s].view.key, w.rows[s].bytes)
+	}
+	var unused Difference
+	for i, column := range w.plan.key {
+		if workbooks.Len() > 1 && (w.disagree(i, workbooks, sameType, &unused) || w.disagree(i, workbooks, sameFormat, &unused)) {
+			w.tally.columns[column].storedApart++
+		}
+	}
+}

@@ -1,0 +1,252 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// plan is what is settled before rows are read: which columns correspond, the
+// role of each, and how each source's cells become values.
+type plan struct {
+	sources []Source
+	options Options
+	all     SourceSet
+	// typed are the workbooks whose types and formats are compared: none, or several.
+	typed SourceSet
+
+	columns  []Column
+	at       [][]int           // by source and column: its place in the table, or -1
+	readings [][]table.Reading // by source and column
+
+	key       []int
+	wholeRows bool
+	textKeys  []int // key columns that turned out to need comparing as text
+	notes     []string
+
+	// Set by prepare.
+	checks []check
+	views  [][]*view // by source and part
+}
+
+// check is a column whose cells are judged.
+type check struct {
+	column int
+	in     SourceSet
+	// alike is set when all sources read the column the same way. Only then do
+	// equal bytes prove equal values.
+	alike bool
+	// stored is set when a cell's type and format matter as well as its bytes.
+	stored bool
+	// booleans is set when some source has typed booleans in the column.
+	booleans  bool
+	tolerance *table.Tolerance
+}
+
+// view is how the engine reads the rows of one part of one source.
+type view struct {
+	source int
+	origin table.Origin
+	// The projections onto the key, the checked columns, and all columns.
+	key, checked, all *table.Projection
+	// Rows of one shape are identical if their bytes are.
+	shape int
+}
+
+// row is one source's row. It has no view if the source lacks it.
+type row struct {
+	view  *view
+	bytes []byte
+	line  int
+}
+
+func newPlan(sources []Source, options Options) (*plan, error) {
+	p := &plan{sources: sources, options: options, all: allSources(len(sources))}
+	for s, source := range sources {
+		if source.Table.Workbook && !options.ValuesOnly {
+			p.typed |= 1 << s
+		}
+	}
+	if p.typed.Len() < 2 {
+		p.typed = 0
+	}
+	p.matchColumns()
+	for _, step := range []func() error{p.applyKey, p.applyIgnore, p.applyColumnOptions} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// matchColumns unites the columns of all sources by name.
+func (p *plan) matchColumns() {
+	var names []string
+	p.at = make([][]int, len(p.sources))
+	for s, source := range p.sources {
+		own := source.Table.Names()
+		p.at[s] = slices.Repeat([]int{-1}, len(names))
+		for i, c := range table.MatchNames(names, own) {
+			if c < 0 {
+				names, p.at[s] = append(names, own[i]), append(p.at[s], i)
+			} else {
+				p.at[s][c] = i
+			}
+		}
+	}
+	for _, name := range table.DistinctNames(names) {
+		p.columns = append(p.columns, Column{Name: name, Tolerance: p.options.Tolerance})
+	}
+	folded := make([]string, len(names))
+	for c, name := range names {
+		folded[c] = table.FoldName(name)
+	}
+	for c, name := range table.DistinctNames(folded) {
+		p.columns[c].folded = name
+	}
+
+	keepsNull := !slices.ContainsFunc(p.sources, func(s Source) bool { return !s.Table.KeepsNull })
+	for s := range p.sources {
+		p.at[s] = append(p.at[s], slices.Repeat([]int{-1}, len(names)-len(p.at[s]))...)
+		p.readings = append(p.readings, slices.Repeat([]table.Reading{{EmptyText: keepsNull}}, len(names)))
+		for c, at := range p.at[s] {
+			if at >= 0 {
+				p.columns[c].In |= 1 << s
+			}
+		}
+	}
+}
+
+// find returns the column that the user named, for the given purpose.
+func (p *plan) find(name, purpose string) (int, error) {
+	names := columnNames(p.columns)
+	c := table.FindName(names, name)
+	if c < 0 {
+		return 0, fmt.Errorf("no source has a column %s %s; %s", words.Quote(name), purpose, words.Suggest(name, names))
+	}
+	return c, nil
+}
+
+func (p *plan) applyKey() error {
+	names := columnNames(p.columns)
+	for _, name := range p.options.Key {
+		c := table.FindName(names, name)
+		for s, source := range p.sources {
+			if c < 0 || !p.columns[c].In.Has(s) {
+				return fmt.Errorf("%s: there is no key column %s; %s",
+					source.Table.Parts[0].Origin, words.Quote(name), words.Suggest(name, source.Table.Names()))
+			}
+		}
+		if !slices.Contains(p.key, c) {
+			p.addToKey(c)
+		}
+	}
+	return nil
+}
+
+func (p *plan) addToKey(c int) {
+	p.key = append(p.key, c)
+	p.columns[c].Tolerance = nil
+	if !p.wholeRows {
+		p.columns[c].Role = KeyPart
+	}
+	// A key is hashed before its partner is known, so if any source has typed
+	// booleans in the column, all read "TRUE" as one.
+	if p.types(c).Has(table.TypeBool) {
+		for s := range p.sources {
+			p.readings[s][c].Booleans = true
+		}
+	}
+}
+
+// types returns the types of a column's cells, over all sources.
+func (p *plan) types(c int) table.TypeSet {
+	var types table.TypeSet
+	for s := range p.columns[c].In.All() {
+		types |= p.sources[s].Table.Columns[p.at[s][c]].Types
+	}
+	return types
+}
+
+func (p *plan) applyIgnore() error {
+	for _, name := range p.options.Ignore {
+		c, err := p.find(name, "to ignore")
+		if err != nil {
+			return err
+		}
+		if p.columns[c].Role == KeyPart {
+			return fmt.Errorf("column %s is both in the key and ignored; take it out of one", words.Quote(name))
+		}
+		p.columns[c].Role, p.columns[c].Tolerance = Ignored, nil
+	}
+	return nil
+}
+
+func (p *plan) applyColumnOptions() error {
+	for _, options := range p.options.Columns {
+		c, err := p.find(options.Name, "to apply settings to")
+		if err != nil {
+			return err
+		}
+		column := &p.columns[c]
+		if options.Tolerance != nil && column.Role == KeyPart {
+			return fmt.Errorf("column %s is in the key, which never has a tolerance; remove its tolerance", words.Quote(options.Name))
+		}
+		if options.Text {
+			column.Tolerance = nil
+		} else if options.Tolerance != nil && column.Role == Compared {
+			column.Tolerance = options.Tolerance
+		}
+		for s := range p.sources {
+			reading := &p.readings[s][c]
+			reading.Text = reading.Text || options.Text
+			reading.FoldCase = reading.FoldCase || options.FoldCase
+		}
+	}
+	return nil
+}
+
+// prepare derives the checks and views, once the key and readings are set.
+func (p *plan) prepare() {
+	p.checks = nil
+	var checked, every []int
+	for c, column := range p.columns {
+		every = append(every, c)
+		if column.Role != Compared || column.In.Len() < 2 {
+			continue
+		}
+		first := &p.readings[column.In.First()][c]
+		check := check{column: c, in: column.In, alike: true, stored: p.typed != 0 || first.EmptyText, tolerance: column.Tolerance}
+		check.booleans = p.types(c).Has(table.TypeBool)
+		for s := range column.In.All() {
+			check.alike = check.alike && p.readings[s][c] == *first
+		}
+		p.checks, checked = append(p.checks, check), append(checked, c)
+	}
+
+	var shapes []*view
+	p.views = make([][]*view, len(p.sources))
+	for s, source := range p.sources {
+		for _, part := range source.Table.Parts {
+			v := &view{source: s, origin: part.Origin, key: p.project(s, part, p.key), checked: p.project(s, part, checked), all: p.project(s, part, every)}
+			v.shape = slices.IndexFunc(shapes, func(other *view) bool {
+				return v.key.Same(other.key) && v.checked.Same(other.checked) && slices.Equal(p.readings[s], p.readings[other.source])
+			})
+			if v.shape < 0 {
+				v.shape, shapes = len(shapes), append(shapes, v)
+			}
+			p.views[s] = append(p.views[s], v)
+		}
+	}
+}
+
+// project returns the projection of a source's part onto some of the plan's columns.
+func (p *plan) project(source int, part *table.Part, columns []int) *table.Projection {
+	own := make([]int, len(columns))
+	for i, c := range columns {
+		own[i] = p.at[source][c]
+	}
+	return part.Project(own)
+}

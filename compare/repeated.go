@@ -1,0 +1,191 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// group is the rows of one repeated key while they are being paired.
+//
+// Rows are told apart by hashes of their contents, never by where they stood, so
+// the pairing is the same however rows, columns and sources are ordered. Hashes
+// only propose pairs: every pair is then judged on its real bytes.
+type group struct {
+	sources SourceSet
+	members []member
+	// cells holds the hash of each checked cell of each member that has been described.
+	cells []uint64
+	// seeds make a cell's hash depend on its column's name.
+	seeds []uint64
+	// tuples are the rows that have been paired, and later the surplus too.
+	tuples [][]member
+	slab   []member
+}
+
+type member struct {
+	row
+	// raw, exact and value hash its bytes, its cells, and their values.
+	raw, exact, value uint64
+	cells             int // where its hashes start in group.cells
+}
+
+// judgeRepeated pairs and judges the rows of a key that some source repeats.
+func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
+	g := &w.group
+	g.sources, g.members, g.cells, g.tuples, g.slab = 0, g.members[:0], g.cells[:0], g.tuples[:0], g.slab[:0]
+	for chain != 0 {
+		var m member
+		m.row, chain = w.index.row(chain)
+		m.raw = xxh3.HashSeed(m.bytes, uint64(m.view.shape))
+		g.members = append(g.members, m)
+		g.sources |= 1 << m.view.source
+	}
+	w.tally.repeatedKeys++
+	if !w.plan.wholeRows {
+		w.noteMergedKeys()
+	}
+
+	// Rows that are the same bytes in every source are the usual case, and need no splitting.
+	if g.sources == w.plan.all {
+		g.pairAlike(func(m *member) uint64 { return m.raw })
+		for _, tuple := range g.tuples {
+			w.judgeTuple(tuple, 0)
+		}
+		g.tuples = g.tuples[:0]
+	}
+	if len(g.members) == 0 {
+		return
+	}
+	w.describe()
+	g.pairAlike(func(m *member) uint64 { return m.exact })
+	g.pairAlike(func(m *member) uint64 { return m.value })
+	w.pairNearest(ctx)
+
+	for _, tuple := range g.tuples {
+		slices.SortFunc(tuple, byContent)
+	}
+	slices.SortStableFunc(g.tuples, func(a, b []member) int { return slices.CompareFunc(a, b, byContent) })
+	occurrence := 1
+	for _, tuple := range g.tuples {
+		if w.judgeTuple(tuple, occurrence) {
+			occurrence++
+		}
+	}
+}
+
+func byContent(a, b member) int {
+	return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.exact, b.exact))
+}
+
+// byPlace breaks the ties between rows that have the same contents.
+func byPlace(a, b *member) int {
+	if c := cmp.Or(cmp.Compare(a.view.source, b.view.source), cmp.Compare(a.exact, b.exact), cmp.Compare(a.raw, b.raw)); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(a.view.origin.File, b.view.origin.File), cmp.Compare(a.line, b.line))
+}
+
+func (w *worker) judgeTuple(tuple []member, occurrence int) bool {
+	var present SourceSet
+	for i := range tuple {
+		w.rows[tuple[i].view.source] = tuple[i].row
+		present |= 1 << tuple[i].view.source
+	}
+	return w.judge(present, occurrence)
+}
+
+// pairAlike moves to g.tuples each set of members, one from every source of the
+// group, that have the same hash.
+func (g *group) pairAlike(hash func(*member) uint64) {
+	members := g.members
+	slices.SortFunc(members, func(a, b member) int {
+		if x, y := hash(&a), hash(&b); x != y {
+			return cmp.Compare(x, y)
+		}
+		return byPlace(&a, &b)
+	})
+	g.members = members[:0]
+	var runs [][]member // of one hash, by source
+	for start := 0; start < len(members); {
+		runs = runs[:0]
+		fewest := len(members)
+		for first := hash(&members[start]); start < len(members) && hash(&members[start]) == first; {
+			end := start + 1
+			for end < len(members) && hash(&members[end]) == first && members[end].view.source == members[start].view.source {
+				end++
+			}
+			runs, fewest, start = append(runs, members[start:end]), min(fewest, end-start), end
+		}
+		if len(runs) < g.sources.Len() {
+			fewest = 0
+		}
+		for i := range fewest {
+			at := len(g.slab)
+			for _, run := range runs {
+				g.slab = append(g.slab, run[i])
+			}
+			g.tuples = append(g.tuples, g.slab[at:])
+		}
+		for _, run := range runs {
+			g.members = append(g.members, run[fewest:]...)
+		}
+	}
+}
+
+// describe hashes the cells of every member.
+func (w *worker) describe() {
+	g, p := &w.group, w.plan
+	for _, check := range p.checks[len(g.seeds):] {
+		g.seeds = append(g.seeds, xxh3.HashString(p.columns[check.column].folded))
+	}
+	for i := range g.members {
+		m := &g.members[i]
+		m.cells = len(g.cells)
+		w.parser.Reset()
+		for c, cell := range w.splitters[0].Split(m.view.checked, m.bytes) {
+			value := w.parser.Value(&p.readings[m.view.source][p.checks[c].column], cell)
+			if p.checks[c].booleans {
+				value = value.AsBool()
+			}
+			hash := xxh3.HashSeed(value.Text, g.seeds[c]+uint64(value.Kind))
+			g.cells = append(g.cells, hash)
+			m.value += hash
+			if p.typed.Has(m.view.source) {
+				hash += xxh3.HashStringSeed(cell.Format.String(), uint64(cell.Type))
+			}
+			m.exact += xxh3.HashSeed(cell.Bytes, hash)
+		}
+	}
+}
+
+// noteMergedKeys looks for a source that spells the group's key in two ways.
+// To that source they are two keys, and equality must not merge them.
+func (w *worker) noteMergedKeys() {
+	var first [MaxSources][]table.Cell
+	for i := range w.group.members {
+		m := &w.group.members[i]
+		s := m.view.source
+		if first[s] == nil {
+			first[s] = w.splitters[s].Split(m.view.key, m.bytes)
+			continue
+		}
+		for k, cell := range w.keySplitter.Split(m.view.key, m.bytes) {
+			if bytes.Equal(cell.Bytes, first[s][k].Bytes) {
+				continue
+			}
+			column := w.plan.key[k]
+			asText := w.plan.readings[s][column]
+			asText.Text = true
+			w.parser.Reset()
+			if !w.parser.Value(&asText, cell).Equal(w.parser.Value(&asText, first[s][k])) {
+				w.tally.columns[column].mergesKeys = true
+			}
+		}
+	}
+}

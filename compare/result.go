@@ -1,0 +1,251 @@
+package compare
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Result is everything a comparison found. It never changes.
+type Result struct {
+	Sources []SourceSummary
+	// Columns are those of all the sources, in the order first seen.
+	Columns []Column
+	// Key holds the positions in Columns of the columns that aligned the rows.
+	Key []int
+	// KeyFound is set when the key was not given.
+	KeyFound bool
+	// WholeRows is set when there was no key: Key is then every shared column.
+	WholeRows bool
+
+	Rows  RowCounts
+	Cells CellCounts
+	Notes []string
+	// Differences are those of whole columns, and then the rest by key and column.
+	Differences []Difference
+
+	readings  [][]table.Reading // by source and column
+	keyByName []int             // Key in an order that no source's layout affects
+}
+
+// SourceSummary describes one source.
+type SourceSummary struct {
+	Name    string
+	Origins []table.Origin
+	Rows    int
+	// Only counts its rows that no other source has, and Missing those it lacks.
+	Only, Missing int
+}
+
+// Role is the part that a column plays.
+type Role uint8
+
+// The roles of a column.
+const (
+	Compared Role = iota
+	KeyPart
+	Ignored
+)
+
+// Column is one column, matched across the sources by name.
+type Column struct {
+	Name string
+	Role Role
+	// In are the sources that have it.
+	In        SourceSet
+	Tolerance *table.Tolerance
+	Cells     CellCounts
+
+	folded string // the name as it is matched
+}
+
+// RowCounts counts aligned rows. A row is paired when at least two sources have it.
+type RowCounts struct {
+	Paired, Different int
+}
+
+// CellCounts counts cells outside the key and the ignored columns.
+type CellCounts struct {
+	Compared, Different int
+	// Uncompared are the cells of every row or column that some source lacks.
+	Uncompared int
+	// Respelled and Tolerated are equal cells that are not written the same.
+	Respelled, Tolerated int
+}
+
+// Equal is how many of the compared cells agree.
+func (c CellCounts) Equal() int { return c.Compared - c.Different }
+
+// Paired is the match rate of the cells that were compared.
+func (c CellCounts) Paired() Rate { return Rate{c.Equal(), c.Compared} }
+
+// Overall counts uncompared cells too. Otherwise a wrong key would pair
+// nothing, find no differences, and look like a clean run.
+func (c CellCounts) Overall() Rate { return Rate{c.Equal(), c.Compared + c.Uncompared} }
+
+func (c *CellCounts) add(other CellCounts) {
+	c.Compared += other.Compared
+	c.Different += other.Different
+	c.Uncompared += other.Uncompared
+	c.Respelled += other.Respelled
+	c.Tolerated += other.Tolerated
+}
+
+// Rate is a share of cells. It has no value when Of is zero.
+type Rate struct {
+	Equal, Of int
+}
+
+// Scaled returns the rate out of scale, rounded, but never up to perfect.
+func (r Rate) Scaled(scale int) int {
+	scaled := (2*r.Equal*scale + r.Of) / (2 * r.Of)
+	if r.Equal < r.Of {
+		return min(scaled, scale-1)
+	}
+	return scaled
+}
+
+// String returns the rate as in "99.95%", or "n/a".
+func (r Rate) String() string {
+	if r.Of == 0 {
+		return "n/a"
+	}
+	scaled := r.Scaled(10000)
+	return fmt.Sprintf("%d.%02d%%", scaled/100, scaled%100)
+}
+
+// Kind is what a difference is about.
+type Kind uint8
+
+// The kinds of difference. A cell counts once, as the first kind that applies.
+const (
+	KindValue Kind = iota
+	KindType
+	KindFormat
+	KindSpelling
+	KindRow
+	KindColumn
+)
+
+// KindNames are the names of the kinds, in order.
+var KindNames = []string{"value", "type", "format", "spelling", "row", "column"}
+
+func (k Kind) String() string { return KindNames[k] }
+
+// OfCell reports whether the kind is one of a cell, not of a whole row or column.
+func (k Kind) OfCell() bool { return k <= KindSpelling }
+
+// Difference is a cell that disagrees, or a row or column that some source lacks.
+// An Inspector gives its key, values and id.
+type Difference struct {
+	// Record is nil for KindColumn.
+	Record *Record
+	// Column is a position in Result.Columns, or -1 for KindRow.
+	Column int
+	Kind   Kind
+	// In are the sources that have the cell, row or column.
+	In SourceSet
+	// Outliers disagree with a strict majority, if there is one.
+	Outliers SourceSet
+}
+
+// Record is one aligned row that has a difference, as each source wrote it.
+type Record struct {
+	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
+	Occurrence int
+
+	rows        []row // by source
+	key         []byte
+	differences []Difference
+}
+
+// Has reports whether a source has the row.
+func (r *Record) Has(source int) bool { return r.rows[source].view != nil }
+
+// Where returns the file and line of a source's row, which it must have.
+func (r *Record) Where(source int) (table.Origin, int) {
+	return r.rows[source].view.origin, r.rows[source].line
+}
+
+// Differences returns the record's differences, in the order of the result.
+func (r *Record) Differences() []Difference { return r.differences }
+
+// SourceSet is a set of sources, by position.
+type SourceSet uint32
+
+func allSources(n int) SourceSet { return SourceSet(uint64(1)<<n - 1) }
+
+// Has reports whether a source is in the set.
+func (s SourceSet) Has(source int) bool { return s>>source&1 != 0 }
+
+// Len is the number of sources in the set.
+func (s SourceSet) Len() int { return bits.OnesCount32(uint32(s)) }
+
+// First is the first source of a set that is not empty.
+func (s SourceSet) First() int { return bits.TrailingZeros32(uint32(s)) }
+
+// All yields the sources in order.
+func (s SourceSet) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := s; rest != 0 && yield(rest.First()); {
+			rest &= rest - 1
+		}
+	}
+}
+
+// Missing returns the sources that lack the cell, row or column of a difference.
+func (r *Result) Missing(d *Difference) SourceSet { return allSources(len(r.Sources)) &^ d.In }
+
+// Names returns the names of a set of sources.
+func (r *Result) Names(set SourceSet) []string {
+	names := []string{}
+	for source := range set.All() {
+		names = append(names, r.Sources[source].Name)
+	}
+	return names
+}
+
+// KeyNames returns the names of the key's columns; none if whole rows were compared.
+func (r *Result) KeyNames() []string {
+	names := []string{}
+	if !r.WholeRows {
+		for _, c := range r.Key {
+			names = append(names, r.Columns[c].Name)
+		}
+	}
+	return names
+}
+
+// ColumnNames returns the names of all the columns.
+func (r *Result) ColumnNames() []string { return columnNames(r.Columns) }
+
+func columnNames(columns []Column) []string {
+	names := make([]string, len(columns))
+	for c := range columns {
+		names[c] = columns[c].Name
+	}
+	return names
+}
+
+// Unshared returns the columns of a source that some other source lacks.
+func (r *Result) Unshared(source int) []string {
+	names := []string{}
+	for _, column := range r.Columns {
+		if column.Role != Ignored && column.In.Has(source) && column.In.Len() < len(r.Sources) {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// Empty reports whether no source had a row.
+func (r *Result) Empty() bool {
+	for _, source := range r.Sources {
+		if source.Rows > 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,177 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// tally is what judging found.
+type tally struct {
+	// everywhere counts the aligned rows that all sources have, and partial the
+	// others, by the sources that have them.
+	everywhere    int
+	partial       map[SourceSet]int
+	differentRows int
+	repeatedKeys  int
+	columns       []columnTally
+	records       []*Record
+}
+
+type columnTally struct {
+	CellCounts
+	// mergesKeys is set when one source has two spellings of one key value.
+	mergesKeys bool
+	// storedApart counts key cells whose type or format differs between workbooks.
+	storedApart int
+}
+
+func newTally(p *plan) *tally {
+	return &tally{partial: map[SourceSet]int{}, columns: make([]columnTally, len(p.columns))}
+}
+
+func (t *tally) add(other *tally) {
+	t.everywhere += other.everywhere
+	t.differentRows += other.differentRows
+	t.repeatedKeys += other.repeatedKeys
+	t.records = append(t.records, other.records...)
+	for present, n := range other.partial {
+		t.partial[present] += n
+	}
+	for c, counts := range other.columns {
+		column := &t.columns[c]
+		column.add(counts.CellCounts)
+		column.mergesKeys = column.mergesKeys || counts.mergesKeys
+		column.storedApart += counts.storedApart
+	}
+}
+
+// result turns a finished pass into the result.
+func (p *plan) result(t *tally) *Result {
+	r := &Result{
+		Columns: p.columns, Key: p.key, KeyFound: len(p.options.Key) == 0, WholeRows: p.wholeRows,
+		Rows: RowCounts{Different: t.differentRows}, readings: p.readings, keyByName: slices.Clone(p.key),
+	}
+	slices.SortFunc(r.keyByName, func(a, b int) int { return strings.Compare(p.columns[a].folded, p.columns[b].folded) })
+	for _, source := range p.sources {
+		summary := SourceSummary{Name: source.Name}
+		for _, part := range source.Table.Parts {
+			summary.Origins = append(summary.Origins, part.Origin)
+		}
+		r.Sources = append(r.Sources, summary)
+		r.Notes = append(r.Notes, source.Table.AllNotes()...)
+	}
+	r.Notes = append(r.Notes, p.alignmentNotes(t)...)
+
+	for c := range r.Columns {
+		r.Columns[c].Cells = t.columns[c].CellCounts
+	}
+	r.countRows(p.all, t.everywhere)
+	for present, n := range t.partial {
+		r.countRows(present, n)
+	}
+	for c, column := range r.Columns {
+		r.Cells.add(column.Cells)
+		if column.Role == Compared && column.In != p.all {
+			r.Differences = append(r.Differences, Difference{Kind: KindColumn, Column: c, In: column.In})
+		}
+	}
+	r.listDifferences(t.records)
+	return r
+}
+
+// countRows counts n aligned rows, and their cells, that the given sources have.
+func (r *Result) countRows(present SourceSet, n int) {
+	if present.Len() > 1 {
+		r.Rows.Paired += n
+	} else {
+		r.Sources[present.First()].Only += n
+	}
+	for s := range r.Sources {
+		if present.Has(s) {
+			r.Sources[s].Rows += n
+		} else {
+			r.Sources[s].Missing += n
+		}
+	}
+	for c := range r.Columns {
+		column := &r.Columns[c]
+		holders := (present & column.In).Len()
+		if column.Role == Compared && holders > 1 {
+			column.Cells.Compared += n
+		}
+		if column.Role == Compared && holders > 0 && holders < len(r.Sources) {
+			column.Cells.Uncompared += n
+		}
+	}
+}
+
+// listDifferences appends the differences of the records, in the order of their keys.
+func (r *Result) listDifferences(records []*Record) {
+	total := 0
+	for _, record := range records {
+		total += len(record.differences)
+	}
+	r.Differences = slices.Grow(r.Differences, total)
+	for _, item := range sortRecords(records) {
+		record, start := item.record, len(r.Differences)
+		for _, difference := range record.differences {
+			difference.Record = record
+			r.Differences = append(r.Differences, difference)
+		}
+		record.differences = r.Differences[start:len(r.Differences):len(r.Differences)]
+	}
+}
+
+// sortedRecord has the first bytes in which keys differ, which decide most
+// comparisons without a visit to the record.
+type sortedRecord struct {
+	lead   uint64
+	record *Record
+}
+
+func sortRecords(records []*Record) []sortedRecord {
+	if len(records) == 0 {
+		return nil
+	}
+	common := records[0].key
+	for _, record := range records {
+		for !bytes.HasPrefix(record.key, common) {
+			common = common[:min(len(common)-1, len(record.key))]
+		}
+	}
+	sorted := make([]sortedRecord, len(records))
+	for i, record := range records {
+		var lead [8]byte
+		copy(lead[:], record.key[len(common):])
+		sorted[i] = sortedRecord{binary.BigEndian.Uint64(lead[:]), record}
+	}
+	slices.SortFunc(sorted, func(a, b sortedRecord) int {
+		if a.lead != b.lead {
+			return cmp.Compare(a.lead, b.lead)
+		}
+		return cmp.Or(bytes.Compare(a.record.key, b.record.key), cmp.Compare(a.record.Occurrence, b.record.Occurrence))
+	})
+	return sorted
+}
+
+func (p *plan) alignmentNotes(t *tally) []string {
+	notes := slices.Clone(p.notes)
+	for _, c := range p.textKeys {
+		notes = append(notes, fmt.Sprintf("key column %s is compared as text, because a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))
+	}
+	if n := t.repeatedKeys; n > 0 && !p.wholeRows {
+		notes = append(notes, fmt.Sprintf("%s %s repeated; identical rows were paired first, and the rest by fewest differing cells", words.Count(n, "key"), words.Pick(n, "is", "are")))
+	}
+	for _, c := range p.key {
+		if n := t.columns[c].storedApart; n > 0 {
+			notes = append(notes, fmt.Sprintf("key column %s has another type or number format in %s; keys pair by value", words.Quote(p.columns[c].Name), words.Count(n, "row")))
+		}
+	}
+	return notes
+}

@@ -1,0 +1,183 @@
+package compare
+
+import (
+	"bytes"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// worker is one goroutine's findings and scratch space.
+type worker struct {
+	plan  *plan
+	index *index
+	seed  uint64
+
+	tally *tally
+	// kept are copies of the streamed rows that must wait for the sweep.
+	kept []page
+	// contested is set once a second streamed row wants a claimed key.
+	contested bool
+
+	keySplitter    table.Splitter
+	parser         table.Parser
+	keys, otherKey []byte
+	fetched        byte // gives the loads that warm the cache somewhere to go
+
+	// The row being judged, by source.
+	rows      []row
+	splitters []table.Splitter
+	cells     [][]table.Cell
+	values    []table.Value
+	found     []Difference
+
+	group group
+	store recordStore
+}
+
+func newWorker(p *plan, x *index, seed uint64) *worker {
+	n := len(p.sources)
+	return &worker{
+		plan: p, index: x, seed: seed, tally: newTally(p),
+		rows: make([]row, n), splitters: make([]table.Splitter, n), cells: make([][]table.Cell, n), values: make([]table.Value, 0, n),
+	}
+}
+
+// appendKey appends a row's key, in a form that is equal exactly when keys are.
+func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
+	w.parser.Reset()
+	readings := w.plan.readings[v.source]
+	for i, cell := range w.keySplitter.Split(v.key, row) {
+		dst = w.parser.Value(&readings[w.plan.key[i]], cell).AppendOrdered(dst)
+	}
+	return dst
+}
+
+func (w *worker) hash(key []byte) uint32 { return uint32(xxh3.HashSeed(key, w.seed) >> hashShift) }
+
+func identical(a, b *row) bool { return a.view.shape == b.view.shape && bytes.Equal(a.bytes, b.bytes) }
+
+func (w *worker) sameKey(a, b *row) bool {
+	if identical(a, b) {
+		return true
+	}
+	w.keys = w.appendKey(w.keys[:0], a.view, a.bytes)
+	return w.hasKey(b, w.keys)
+}
+
+func (w *worker) hasKey(r *row, key []byte) bool {
+	w.otherKey = w.appendKey(w.otherKey[:0], r.view, r.bytes)
+	return bytes.Equal(key, w.otherKey)
+}
+
+// gather fills w.rows from a chain that has no repeats.
+func (w *worker) gather(chain ref) SourceSet {
+	var present SourceSet
+	for chain != 0 {
+		var r row
+		r, chain = w.index.row(chain)
+		w.rows[r.view.source] = r
+		present |= 1 << r.view.source
+	}
+	return present
+}
+
+// lookup is a streamed row on its way through the index.
+type lookup struct {
+	hash   uint32
+	keyEnd int // in worker.keys
+	at     int
+	slot   uint64
+	held   row
+	chain  ref // the rest of held's chain
+}
+
+// probe judges or keeps each row of a streamed block.
+func (w *worker) probe(v *view, block *table.Block) {
+	kept := page{view: v, line: block.Line}
+	var lookups [batch]lookup
+	for rest := block.Rows; len(rest) > 0; {
+		spans := rest[:min(batch, len(rest))]
+		rest = rest[len(spans):]
+		w.fetch(v, block, spans, lookups[:len(spans)])
+		keyStart := 0
+		for i, span := range spans {
+			l := &lookups[i]
+			streamed := row{view: v, bytes: block.Row(span), line: block.Line + int(span.Line)}
+			if !w.settle(l, &streamed, w.keys[keyStart:l.keyEnd]) {
+				span.Start = uint32(len(kept.data))
+				kept.data = append(kept.data, streamed.bytes...)
+				span.End = uint32(len(kept.data))
+				kept.rows = append(kept.rows, entry{Span: span, link: l.hash})
+			}
+			keyStart = l.keyEnd
+		}
+	}
+	if len(kept.rows) > 0 {
+		w.kept = append(w.kept, kept)
+	}
+}
+
+// fetch finds each row's likely partner. A slot, its entry and its bytes are
+// three cache misses in a row, so each step is done for the whole batch.
+func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups []lookup) {
+	x := w.index
+	w.keys = w.keys[:0]
+	for i, span := range spans {
+		start := len(w.keys)
+		w.keys = w.appendKey(w.keys, v, block.Row(span))
+		lookups[i].hash, lookups[i].keyEnd = w.hash(w.keys[start:]), len(w.keys)
+	}
+	for i := range lookups {
+		l := &lookups[i]
+		l.at = x.home(l.hash)
+		x.slots[l.at].Load()
+	}
+	for i := range lookups {
+		l := &lookups[i]
+		l.at, l.slot = x.seek(l.at, l.hash)
+	}
+	for i := range lookups {
+		if l := &lookups[i]; l.slot != 0 {
+			l.held, l.chain = x.row(ref(l.slot))
+		}
+	}
+	var fetched byte
+	for i := range lookups {
+		if held := lookups[i].held.bytes; len(held) > 0 {
+			fetched += held[0] + held[len(held)/2] + held[len(held)-1]
+		}
+	}
+	w.fetched = fetched
+}
+
+// settle judges a streamed row if its key is unique and held, and reports whether it did.
+func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
+	x := w.index
+	same := false
+	for l.slot != 0 {
+		if same = identical(&l.held, streamed); same || w.hasKey(&l.held, key) {
+			break
+		}
+		if l.at, l.slot = x.seek(x.after(l.at), l.hash); l.slot != 0 {
+			l.held, l.chain = x.row(ref(l.slot))
+		}
+	}
+	if l.slot == 0 || l.slot&repeated != 0 {
+		return false
+	}
+	if x.slots[l.at].Or(claimed)&claimed != 0 {
+		x.slots[l.at].Or(repeated)
+		w.contested = true
+		return false
+	}
+	present := SourceSet(1)<<streamed.view.source | 1<<l.held.view.source
+	if same && present == w.plan.all {
+		w.tally.everywhere++
+		return true
+	}
+	w.rows[streamed.view.source], w.rows[l.held.view.source] = *streamed, l.held
+	w.judge(present|w.gather(l.chain), 0)
+	return true
+}

@@ -1,0 +1,97 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// FoldName returns the form in which column names are matched: whatever their
+// case, padding, or choice of space, underscore and hyphen.
+func FoldName(name string) string {
+	var folded strings.Builder
+	inGap := false
+	for _, r := range strings.ToLower(strings.TrimSpace(norm.NFKC.String(name))) {
+		gap := r == '_' || r == '-' || unicode.IsSpace(r)
+		switch {
+		case !gap:
+			folded.WriteRune(r)
+		case !inGap:
+			folded.WriteByte(' ')
+		}
+		inGap = gap
+	}
+	return folded.String()
+}
+
+// FindName returns the position of the name that the user means, or -1. An
+// exact match wins, so that "Rate" and "rate" can be told apart.
+func FindName(names []string, wanted string) int {
+	found, folded := -1, FoldName(wanted)
+	for i, name := range names {
+		if name == wanted {
+			return i
+		}
+		if found < 0 && FoldName(name) == folded {
+			found = i
+		}
+	}
+	return found
+}
+
+// MatchNames gives, for each of names, the position of its match among known,
+// or -1. Exact matches pair first, and repeated names pair by occurrence.
+func MatchNames(known, names []string) []int {
+	matches := make([]int, len(names))
+	for i := range matches {
+		matches[i] = -1
+	}
+	taken := make([]bool, len(known))
+	for _, form := range []func(string) string{strings.TrimSpace, FoldName} {
+		free := map[string][]int{}
+		for k, name := range known {
+			if !taken[k] {
+				free[form(name)] = append(free[form(name)], k)
+			}
+		}
+		for i, name := range names {
+			if queue := free[form(name)]; matches[i] < 0 && len(queue) > 0 {
+				matches[i], taken[queue[0]] = queue[0], true
+				free[form(name)] = queue[1:]
+			}
+		}
+	}
+	return matches
+}
+
+// DistinctNames numbers the repeats of a name: "rate", "rate (2)".
+func DistinctNames(names []string) []string {
+	taken := make(map[string]bool, len(names))
+	for _, name := range names {
+		taken[name] = true
+	}
+	distinct := make([]string, len(names))
+	count := map[string]int{}
+	for i, name := range names {
+		distinct[i] = name
+		if count[name]++; count[name] == 1 {
+			continue
+		}
+		for ; taken[distinct[i]]; count[name]++ {
+			distinct[i] = fmt.Sprintf("%s (%d)", name, count[name])
+		}
+		count[name]--
+		taken[distinct[i]] = true
+	}
+	return distinct
+}
+
+// Letters returns a spreadsheet's name for the column at a position: A, B, ... AA.
+func Letters(position int) string {
+	if position < 26 {
+		return string(rune('A' + position))
+	}
+	return Letters(position/26-1) + Letters(position%26)
+}

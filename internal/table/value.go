@@ -1,0 +1,173 @@
+package table
+
+import (
+	"bytes"
+	"encoding/json"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Kind is what a cell means, however it was stored.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Empty Kind = iota
+	Text
+	Number
+	Date // with or without a time and an offset
+	Time // of day, or elapsed
+	Bool
+)
+
+// Value is the meaning of a cell. Each value has exactly one Text, so equality,
+// hashing and pinning all come down to comparing bytes.
+type Value struct {
+	Kind Kind
+	Text []byte
+}
+
+// Equal is the one definition of equality, for keys and cells alike.
+func (v Value) Equal(other Value) bool {
+	return v.Kind == other.Kind && bytes.Equal(v.Text, other.Text)
+}
+
+// AsBool returns the text "true" or "false", in any case, as a boolean, and any
+// other value unchanged. It applies only where a typed boolean is involved,
+// because between two texts letter case matters.
+func (v Value) AsBool() Value {
+	if v.Kind == Text && (len(v.Text) == 4 || len(v.Text) == 5) {
+		for _, word := range boolWords {
+			if bytes.EqualFold(v.Text, word) {
+				return Value{Bool, word}
+			}
+		}
+	}
+	return v
+}
+
+var boolWords = [][]byte{[]byte("true"), []byte("false")}
+
+// Reading says how the cells of one column of one source become values. The
+// zero Reading is the plain one.
+type Reading struct {
+	// Text stops numbers and dates from being recognised.
+	Text bool
+	// FoldCase makes letter case not matter.
+	FoldCase bool
+	// Booleans makes "true" and "false" booleans, in any case.
+	Booleans bool
+	// EmptyText keeps empty text apart from null.
+	EmptyText bool
+}
+
+// Parser turns cells into values. A value's text is part of its cell where it
+// can be, and otherwise lives in the parser until Reset.
+type Parser struct {
+	buf []byte
+}
+
+// Reset lets the parser reuse the memory of the values it has returned.
+func (p *Parser) Reset() { p.buf = p.buf[:0] }
+
+// Value reads a cell.
+func (p *Parser) Value(r *Reading, cell Cell) Value {
+	text := trim(cell.Bytes)
+	switch {
+	case len(text) == 0:
+		if r.EmptyText && cell.Type == TypeText {
+			return Value{Kind: Text}
+		}
+		return Value{}
+	case cell.Type == TypeBool:
+		return Value{Bool, text}
+	case cell.Type == TypeList:
+		return Value{Text, p.list(r, text)}
+	case text[0] <= '9' && !r.Text:
+		if value, ok := p.plain(text, cell.Type); ok {
+			return value
+		}
+	}
+	value := Value{Text, p.text(text, r.FoldCase)}
+	if r.Booleans {
+		return value.AsBool()
+	}
+	return value
+}
+
+// plain reads a number, date or time in the spelling that needs no inference.
+func (p *Parser) plain(text []byte, stored Type) (Value, bool) {
+	if number, ok := p.number(text, stored == TypeNumber); ok {
+		return Value{Number, number}, true
+	}
+	if date, ok := p.isoDate(text); ok {
+		return Value{Date, date}, true
+	}
+	if clock, ok := p.timeOfDay(text); ok {
+		return Value{Time, clock}, true
+	}
+	return Value{}, false
+}
+
+// text returns trimmed text in NFC, with CRLF as LF.
+func (p *Parser) text(text []byte, foldCase bool) []byte {
+	var seen byte
+	hasCR := false
+	for _, c := range text {
+		seen |= c
+		hasCR = hasCR || c == '\r'
+	}
+	ascii := seen < utf8.RuneSelf
+	if hasCR {
+		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	}
+	switch {
+	case foldCase && ascii:
+		start := len(p.buf)
+		for _, c := range text {
+			if 'A' <= c && c <= 'Z' {
+				c += 'a' - 'A'
+			}
+			p.buf = append(p.buf, c)
+		}
+		return p.buf[start:]
+	case foldCase:
+		return norm.NFC.Bytes(cases.Fold().Bytes(norm.NFC.Bytes(text)))
+	case ascii:
+		return text
+	}
+	return norm.NFC.Bytes(text)
+}
+
+// list rewrites a list with each element in its one spelling, so that lists
+// compare element by element.
+func (p *Parser) list(r *Reading, text []byte) []byte {
+	var elements any
+	if json.Unmarshal(text, &elements) != nil {
+		return text
+	}
+	var rewrite func(element any) any
+	rewrite = func(element any) any {
+		switch element := element.(type) {
+		case string:
+			if value := p.Value(r, Cell{Bytes: []byte(element)}); value.Kind != Empty {
+				return string(value.Text)
+			}
+			return nil
+		case []any:
+			for i := range element {
+				element[i] = rewrite(element[i])
+			}
+		}
+		return element
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(rewrite(elements)) != nil {
+		return text
+	}
+	return bytes.TrimSpace(out.Bytes())
+}

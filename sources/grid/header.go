@@ -1,0 +1,177 @@
+// Package grid finds the table in rows as people lay them out, in a text file or
+// on a sheet: the header under its titles, the columns, and a totals row.
+package grid
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// SampleRows is how many filled rows are looked at to find the header.
+const SampleRows = 100
+
+// Options say what the user knows about the layout.
+type Options struct {
+	NoHeader bool
+	// HeaderRow is the line or sheet row of the header, or 0 to find it.
+	HeaderRow int
+	// SkipFooter is how many filled rows at the end are not data.
+	SkipFooter int
+	// Expect are column names that the user has mentioned, such as the key.
+	Expect []string
+}
+
+// Row is a row with at least one filled cell.
+type Row struct {
+	Line int
+	// Cells are trimmed, and end with the last filled one.
+	Cells []string
+}
+
+// NewRow copies the cells of a row. It has no Cells if none is filled.
+func NewRow(line int, cells []table.Cell) Row {
+	for len(cells) > 0 && cells[len(cells)-1].Blank() {
+		cells = cells[:len(cells)-1]
+	}
+	row := Row{Line: line, Cells: make([]string, len(cells))}
+	for i, cell := range cells {
+		row.Cells[i] = strings.TrimSpace(string(cell.Bytes))
+	}
+	return row
+}
+
+// FindHeader returns the position of the header in the first filled rows of a
+// table. The rows before it are titles. It is -1 if there is to be no header.
+func FindHeader(sample []Row, o Options) (int, error) {
+	switch {
+	case o.NoHeader:
+		return -1, nil
+	case o.HeaderRow > 0:
+		at := slices.IndexFunc(sample, func(r Row) bool { return r.Line == o.HeaderRow })
+		if at < 0 {
+			return 0, fmt.Errorf("row %d is empty, so it cannot be the header; correct header_row", o.HeaderRow)
+		}
+		return at, nil
+	}
+	found := headerByShape(sample)
+	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
+		if named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) }); named >= 0 {
+			return named, nil
+		}
+	}
+	return found, nil
+}
+
+// headerByShape takes the first row for the header, until a fuller one below
+// shows it to be a title.
+func headerByShape(sample []Row) int {
+	header, filled := 0, sample[0].filled()
+	for next := 1; next < len(sample); next++ {
+		if n := sample[next].filled(); n > filled {
+			if !displaces(sample, header, next) {
+				break
+			}
+			header, filled = next, n
+		}
+	}
+	return header
+}
+
+// displaces reports whether sample[next] is a better header than the sparser
+// sample[current]. Skipping a real header would lose a row of data, and a header
+// may have gaps, so it takes more than one sign.
+func displaces(sample []Row, current, next int) bool {
+	title, candidate, body := sample[current], sample[next], sample[next+1:]
+	unnamed := 0
+	for _, row := range body {
+		if row.fillsGapsOf(title) {
+			unnamed++
+		}
+	}
+	if 2*unnamed < len(body) {
+		return false
+	}
+	labels, filled := candidate.labels(), candidate.filled()
+	if title.filled() == 1 && len(title.Cells) < len(candidate.Cells) || title.comment() {
+		// Columns may be years or dates, but some of a header is words.
+		return labels > 0
+	}
+	setApart := candidate.Line > sample[next-1].Line+1
+	return labels == filled && (setApart || 2*title.filled() <= filled && next == current+1 && title.Cells[0] != "" || candidate.headsFigures(body))
+}
+
+func (r Row) filled() int {
+	n := 0
+	for _, cell := range r.Cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// labels counts the cells that could be the name of a column.
+func (r Row) labels() int {
+	n := 0
+	for _, cell := range r.Cells {
+		if isLabel(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+func isLabel(cell string) bool { return cell != "" && !isFigure(cell) }
+
+// isFigure reports whether a cell looks like a number or a date in any spelling.
+func isFigure(cell string) bool {
+	digits, letters := 0, 0
+	for _, r := range cell {
+		switch {
+		case unicode.IsDigit(r):
+			digits++
+		case unicode.IsLetter(r):
+			letters++
+		}
+	}
+	return digits > 0 && (letters == 0 || digits >= 2*letters && digits > 4)
+}
+
+func (r Row) comment() bool {
+	return strings.HasPrefix(r.Cells[0], "#") && len(r.Cells[0]) > 1 && strings.Contains(r.Cells[0], ":")
+}
+
+func (r Row) cell(i int) string {
+	if i < len(r.Cells) {
+		return r.Cells[i]
+	}
+	return ""
+}
+
+func (r Row) fillsGapsOf(other Row) bool {
+	for i, cell := range r.Cells {
+		if cell != "" && other.cell(i) == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// headsFigures reports whether some label of the row has only figures below it.
+func (r Row) headsFigures(body []Row) bool {
+	for i, name := range r.Cells {
+		figures := slices.ContainsFunc(body, func(row Row) bool { return isFigure(row.cell(i)) })
+		if isLabel(name) && figures && !slices.ContainsFunc(body, func(row Row) bool { return isLabel(row.cell(i)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r Row) names(wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return table.FindName(r.Cells, name) < 0 })
+}

@@ -1,0 +1,166 @@
+// Package input makes a file, a pipe or standard input available as bytes.
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// smallFile is the size up to which reading beats mapping.
+const smallFile = 1 << 20
+
+// File is the whole content of an input. A large one is mapped, so touch Bytes
+// only under table.Guard.
+type File struct {
+	Name  string
+	Bytes []byte
+
+	mapping mmap.MMap
+	handle  *os.File    // nil once the bytes are all in memory
+	opened  fs.FileInfo // of the user's file; nil for a copy of ours
+}
+
+// Open opens the file at path, or standard input.
+func Open(path string) (*File, error) {
+	if path == Stdin {
+		return Copy("standard input", os.Stdin)
+	}
+	handle, err := os.Open(path)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	f := &File{Name: path, handle: handle}
+	info, err := handle.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("this is a folder; give a file in it")
+	case !info.Mode().IsRegular():
+		defer f.Close()
+		return Copy(path, handle)
+	case info.Size() <= smallFile:
+		f.opened, f.Bytes = info, make([]byte, info.Size())
+		_, err = io.ReadFull(handle, f.Bytes)
+		if changed := f.Verify(); changed != nil {
+			f.Close()
+			return nil, changed
+		}
+	default:
+		f.opened = info
+		err = f.mapHandle()
+	}
+	if err != nil {
+		f.Close()
+		return nil, describe(path, err)
+	}
+	return f, nil
+}
+
+// Copy reads r to its end. A long stream goes to a private temporary file, so
+// that memory stays flat and the rows can be read more than once.
+func Copy(name string, r io.Reader) (*File, error) {
+	var head bytes.Buffer
+	switch _, err := io.CopyN(&head, r, smallFile); {
+	case err == io.EOF: //nolint:errorlint // only CopyN's own EOF means a complete stream
+		return &File{Name: name, Bytes: head.Bytes()}, nil
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	handle, err := createScratch()
+	if err != nil {
+		return nil, fmt.Errorf("%s: no room for a working copy: %w; set TMPDIR to a folder you can write to", name, err)
+	}
+	f := &File{Name: name, handle: handle}
+	if _, err = io.Copy(handle, io.MultiReader(&head, r)); err == nil {
+		err = f.mapHandle()
+	}
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return f, nil
+}
+
+func (f *File) mapHandle() (err error) {
+	f.mapping, err = mmap.Map(f.handle, mmap.RDONLY, 0)
+	f.Bytes = f.mapping
+	return err
+}
+
+func describe(path string, err error) error {
+	var pathError *fs.PathError
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: there is no such file; check the name and the folder", path)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%s: you may not read this file; check its permissions", path)
+	case errors.As(err, &pathError):
+		err = pathError.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// ReadAt implements io.ReaderAt. It does not go through the mapping, so it
+// neither faults nor keeps what it read in memory.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	if f.mapping != nil {
+		return f.handle.ReadAt(p, offset)
+	}
+	return bytes.NewReader(f.Bytes).ReadAt(p, offset)
+}
+
+// Size is the length of the content.
+func (f *File) Size() int64 { return int64(len(f.Bytes)) }
+
+// Reader reads the content from its start.
+func (f *File) Reader() io.Reader { return io.NewSectionReader(f, 0, f.Size()) }
+
+// Head returns a copy of up to n bytes from the start.
+func (f *File) Head(n int) []byte {
+	head := make([]byte, n)
+	n, _ = f.ReadAt(head, 0) // a failure shows again when the content is read
+	return head[:n]
+}
+
+// Release gives the memory behind a piece of Bytes back to the system. The
+// piece stays readable.
+func (f *File) Release(piece []byte) {
+	if f.mapping == nil || len(piece) == 0 {
+		return
+	}
+	page := os.Getpagesize()
+	start := cap(f.mapping) - cap(piece)
+	dropPages(f.mapping[start-start%page : start+len(piece)])
+}
+
+// Verify fails if the file was written to, cut short or replaced since it was opened.
+func (f *File) Verify() error {
+	if f.opened == nil {
+		return nil
+	}
+	now, err := os.Stat(f.Name)
+	if err != nil || !os.SameFile(now, f.opened) || now.Size() != f.opened.Size() || !now.ModTime().Equal(f.opened.ModTime()) {
+		return fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", f.Name)
+	}
+	return nil
+}
+
+// Close releases the file. Nothing was written to it, so nothing can fail that matters.
+func (f *File) Close() {
+	if f.mapping != nil {
+		_ = f.mapping.Unmap()
+	}
+	if f.handle != nil {
+		_ = f.handle.Close()
+	}
+	f.Bytes, f.mapping, f.handle = nil, nil, nil
+}

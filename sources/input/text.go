@@ -1,0 +1,65 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// BOM is the byte order mark of UTF-8.
+const BOM = "\ufeff"
+
+// Encoding returns the encoding with the given name. No name means UTF-8.
+func Encoding(name string) (encoding.Encoding, error) {
+	if name == "" {
+		return unicode.UTF8, nil
+	}
+	if found, err := htmlindex.Get(name); err == nil {
+		return found, nil
+	}
+	if found, err := ianaindex.IANA.Encoding(name); err == nil && found != nil {
+		return found, nil
+	}
+	return nil, fmt.Errorf("unknown encoding %q; use a name such as windows-1252, latin1, utf-16 or shift_jis", name)
+}
+
+// Decoded returns the file as UTF-8, by its byte order mark or else the given
+// encoding. UTF-8 is returned as it is, for its reader to validate; otherwise f
+// is closed.
+func (f *File) Decoded(from encoding.Encoding) (*File, error) {
+	head := f.Head(len(BOM))
+	utf16 := bytes.HasPrefix(head, []byte{0xff, 0xfe}) || bytes.HasPrefix(head, []byte{0xfe, 0xff})
+	if string(head) == BOM || from == unicode.UTF8 && !utf16 {
+		return f, nil
+	}
+	decoded, err := f.Through(transform.NewReader(f.Reader(), unicode.BOMOverride(from.NewDecoder())))
+	if err != nil || utf16 {
+		return decoded, err
+	}
+	// Decoders put one character for every invalid byte, which would make different text equal.
+	if at := bytes.Index(decoded.Bytes, []byte("\ufffd")); at >= 0 {
+		defer decoded.Close()
+		line := 1 + bytes.Count(decoded.Bytes[:at], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: this is not text in the encoding given; correct --encoding", f.Name, line)
+	}
+	return decoded, nil
+}
+
+// Through returns what r yields, where r reads f, and closes f.
+func (f *File) Through(r io.Reader) (*File, error) {
+	defer f.Close()
+	copied, err := Copy(f.Name, r)
+	if changed := f.Verify(); changed != nil {
+		if err == nil {
+			copied.Close()
+		}
+		return nil, changed
+	}
+	return copied, err
+}
