@@ -238,6 +238,9 @@ func children(s *xmlscan.Scanner) iter.Seq[[]byte] {
 
 // content returns the text of the element just started.
 func content(s *xmlscan.Scanner) []byte {
+	if text, ok := s.Leaf(); ok {
+		return text
+	}
 	for s.Next() == xmlscan.Start {
 		s.Leave(s.Depth() - 1)
 	}

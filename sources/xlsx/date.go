@@ -47,9 +47,10 @@ func appendSerial(dst, literal []byte, shows display, from1904 bool) ([]byte, bo
 
 // appendMoment appends a date, with its time unless that is midnight.
 func appendMoment(dst []byte, ms int64) []byte {
-	// This layout has a fast path that the date alone lacks.
-	dst = time.UnixMilli(ms).UTC().AppendFormat(dst, time.RFC3339)
-	dst = dst[:len(dst)-len("T00:00:00Z")]
+	year, month, date := time.UnixMilli(ms).UTC().Date()
+	dst = appendPair(appendPair(dst, year/100), year%100)
+	dst = appendPair(append(dst, '-'), int(month))
+	dst = appendPair(append(dst, '-'), date)
 	if clock := (ms%day + day) % day; clock != 0 {
 		dst = appendClock(append(dst, 'T'), clock)
 	}
@@ -57,16 +58,20 @@ func appendMoment(dst []byte, ms int64) []byte {
 }
 
 func appendClock(dst []byte, ms int64) []byte {
-	hours, minutes, seconds, rest := ms/3600_000, byte(ms/60_000%60), byte(ms/1000%60), ms%1000
-	if hours < 10 {
-		dst = append(dst, '0')
+	if hours := ms / 3600_000; hours < 100 {
+		dst = appendPair(dst, int(hours))
+	} else {
+		dst = strconv.AppendInt(dst, hours, 10)
 	}
-	dst = append(strconv.AppendInt(dst, hours, 10), ':', '0'+minutes/10, '0'+minutes%10, ':', '0'+seconds/10, '0'+seconds%10)
-	if rest != 0 {
-		dst = append(dst, '.', '0'+byte(rest/100), '0'+byte(rest/10%10), '0'+byte(rest%10))
+	dst = appendPair(append(dst, ':'), int(ms/60_000%60))
+	dst = appendPair(append(dst, ':'), int(ms/1000%60))
+	if rest := int(ms % 1000); rest != 0 {
+		dst = appendPair(append(dst, '.', '0'+byte(rest/100)), rest%100)
 	}
 	return dst
 }
+
+func appendPair(dst []byte, n int) []byte { return append(dst, '0'+byte(n/10), '0'+byte(n%10)) }
 
 // appendISO appends a date that is stored as ISO text, spelled as one stored as
 // a serial would be, and reports whether it is a date.

@@ -63,8 +63,14 @@ func asWritten(literal []byte) []byte {
 
 // parseFloat reads a finite decimal number.
 func parseFloat(literal []byte) (float64, bool) {
+	for _, c := range literal {
+		// ParseFloat would also take NaN, Inf, hexadecimal and underscores.
+		if c > '9' && c|0x20 != 'e' {
+			return 0, false
+		}
+	}
 	f, err := strconv.ParseFloat(string(literal), 64)
-	return f, err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) && bytes.IndexByte(literal, '_') < 0 && !bytes.ContainsAny(literal[:min(3, len(literal))], "xX")
+	return f, err == nil
 }
 
 // index reads a small whole number, or returns -1.

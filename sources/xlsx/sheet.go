@@ -187,7 +187,7 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 	if len(value) == 0 {
 		return nil
 	}
-	return r.place(table.Cell{Bytes: value, Type: kind, Format: look.format})
+	return r.place(value, kind, look.format)
 }
 
 // value converts what a cell stores. Anything that is not what its cell claims
@@ -240,23 +240,22 @@ func appendBool(dst, literal []byte) ([]byte, bool) {
 }
 
 // place puts a cell in the current column of the pending row.
-func (r *sheetReader) place(cell table.Cell) error {
+func (r *sheetReader) place(value []byte, kind table.Type, format table.Format) error {
 	switch {
-	case len(cell.Bytes) > table.MaxCellBytes:
+	case len(value) > table.MaxCellBytes:
 		return table.ErrCellTooLarge
 	case len(r.text) > table.MaxRowBytes:
 		return table.ErrRowTooLarge
-	case r.column >= len(r.cells):
-		for len(r.cells) < r.column {
-			r.cells = append(r.cells, table.Cell{})
-		}
-		r.cells = append(r.cells, cell)
-	case r.cells[r.column].Bytes != nil && !r.cells[r.column].Identical(cell):
-		return damaged("it is stored twice, with different values")
-	default:
-		r.cells[r.column] = cell
 	}
-	r.unpacked += int64(len(cell.Bytes))
+	for len(r.cells) <= r.column {
+		r.cells = append(r.cells, table.Cell{})
+	}
+	cell := &r.cells[r.column]
+	if cell.Bytes != nil && !bytes.Equal(cell.Bytes, value) {
+		return damaged("it is stored twice, with different values")
+	}
+	cell.Bytes, cell.Type, cell.Format = value, kind, format
+	r.unpacked += int64(len(value))
 	return nil
 }
 

@@ -35,9 +35,10 @@ type Attr struct {
 type Scanner struct {
 	window
 
-	tag   int // where the current tag starts
-	text  []byte
-	attrs []Attr
+	tag       int // where the current tag starts
+	text      []byte
+	attrs     []Attr
+	attrCount int
 	// Text and attribute values that differ from how they are written are kept here.
 	decoded, values []byte
 
@@ -71,7 +72,10 @@ func (s *Scanner) Next() Token {
 	}
 	for {
 		// Most text is plain, and stands between two tags of the root's content.
-		buf, at := s.buf, s.nextTag(s.pos)
+		buf, at := s.buf, s.pos
+		if buf[at] != '<' {
+			at = s.nextTag(at)
+		}
 		s.text = buf[s.pos:at]
 		if at >= s.plainEnd || isMarkup(buf[at+1]) || s.depth == 0 {
 			at = s.awkwardText()
@@ -128,11 +132,11 @@ func (s *Scanner) Name() []byte {
 func (s *Scanner) FullName() []byte { return s.open[s.depth-1].name }
 
 // Attrs returns the attributes of the element just started.
-func (s *Scanner) Attrs() []Attr { return s.attrs }
+func (s *Scanner) Attrs() []Attr { return s.attrs[:s.attrCount] }
 
 // Attr returns the value of the attribute with the given local name, or nil.
 func (s *Scanner) Attr(name string) []byte {
-	for _, attr := range s.attrs {
+	for _, attr := range s.Attrs() {
 		if prefix, local := SplitName(attr.Name); string(local) == name && string(prefix) != "xmlns" {
 			return attr.Value
 		}
@@ -150,6 +154,26 @@ func SplitName(name []byte) (prefix, local []byte) {
 
 // Text returns the character data between the previous tag and this one.
 func (s *Scanner) Text() []byte { return s.text }
+
+// Leaf returns the text of the element just started and passes its end, if it
+// is as plain as <a>text</a> or <a/>. Otherwise it does nothing, and Next must
+// be used. It is a short cut, and may decline at any time.
+func (s *Scanner) Leaf() (text []byte, ok bool) {
+	if s.selfEnded {
+		s.selfEnded = false
+		s.depth--
+		return nil, true
+	}
+	buf, name, tag := s.buf, s.open[s.depth-1].name, s.nextTag(s.pos)
+	end := tag + len("</") + len(name)
+	if end >= s.plainEnd || buf[tag+1] != '/' || buf[end] != '>' || !sameName(buf[tag+2:end], name) {
+		return nil, false
+	}
+	text = buf[s.pos:tag]
+	s.tag, s.pos = tag, end+1
+	s.depth--
+	return text, true
+}
 
 // Depth is the number of open elements.
 func (s *Scanner) Depth() int { return s.depth }

@@ -40,6 +40,9 @@ func nameEnd(buf []byte, at int) (end int, seen uint8) {
 	return at, seen
 }
 
+// sameName compares names of one length. Workbooks have millions of one letter.
+func sameName(a, b []byte) bool { return a[0] == b[0] && (len(a) == 1 || string(a) == string(b)) }
+
 func skipSpace(buf []byte, at int) int {
 	for classes[buf[at]] == space {
 		at++
@@ -55,7 +58,7 @@ func (s *Scanner) startTag(tag int) Token {
 	}
 	at, seen := nameEnd(buf, tag+1)
 	name := buf[tag+1 : at]
-	s.attrs = s.attrs[:0]
+	s.attrCount = 0
 	if buf[at] != '>' {
 		if at = s.attributes(at); s.err != nil {
 			return Done
@@ -111,20 +114,34 @@ func (s *Scanner) attributes(at int) int {
 		} else if at = s.openingQuote(at); at >= s.end {
 			return s.end
 		}
-		start, at = at, valueStop(buf, at, buf[at-1])
+		quote, stops := buf[at-1], uint64(0)
+		for start = at; stops == 0; at += bits.TrailingZeros64(stops) / 8 {
+			stops = valueStops(binary.LittleEndian.Uint64(buf[at:at+8]), quote)
+		}
 		value := buf[start:at]
-		if buf[at] != buf[start-1] || len(value) > table.MaxCellBytes {
+		if buf[at] != quote || len(value) > table.MaxCellBytes {
 			if value, at = s.awkwardValue(start); at >= s.end {
 				return s.end
 			}
 		}
 		at++
-		if len(s.attrs) == table.MaxColumns {
-			s.fail(at, table.ErrTooManyColumns)
+		if s.attrCount == len(s.attrs) && !s.growAttrs(at) {
 			return s.end
 		}
-		s.attrs = append(s.attrs, Attr{name, value})
+		// Setting the fields one by one avoids a slow copy through the stack.
+		attr := &s.attrs[s.attrCount]
+		attr.Name, attr.Value = name, value
+		s.attrCount++
 	}
+}
+
+func (s *Scanner) growAttrs(at int) bool {
+	if len(s.attrs) == table.MaxColumns {
+		s.fail(at, table.ErrTooManyColumns)
+		return false
+	}
+	s.attrs = append(s.attrs, Attr{})
+	return true
 }
 
 // openingQuote returns where a value starts, given where its attribute's name ends.
@@ -138,16 +155,10 @@ func (s *Scanner) openingQuote(at int) int {
 	return s.end
 }
 
-// valueStop returns the place of the closing quote, or of a byte before it that
-// needs attention.
-func valueStop(buf []byte, at int, quote byte) int {
-	for ; ; at += 8 {
-		word := binary.LittleEndian.Uint64(buf[at:])
-		hits := below(word^ones*uint64(quote), 1) | below(word^ones*'<', 1) | below(word^ones*'&', 1) | below(word, ' ')
-		if hits != 0 {
-			return at + bits.TrailingZeros64(hits)/8
-		}
-	}
+// valueStops marks the first byte of a word that ends a value or needs attention.
+func valueStops(word uint64, quote byte) uint64 {
+	quotes, tags, references := word^ones*uint64(quote), word^ones*'<', word^ones*'&'
+	return ((quotes - ones) | (tags - ones) | (references - ones) | (word - ones*' ')) &^ word & highs
 }
 
 // awkwardValue decodes an attribute's value, and returns where its closing quote is.
@@ -176,7 +187,7 @@ func (s *Scanner) endTag(tag int) Token {
 	}
 	buf, name := s.buf, s.open[s.depth-1].name
 	at := tag + 2 + len(name)
-	if at >= s.end || buf[at] != '>' || string(buf[tag+2:at]) != string(name) {
+	if at >= s.end || buf[at] != '>' || !sameName(buf[tag+2:at], name) {
 		end, _ := nameEnd(buf, tag+2)
 		if at = skipSpace(buf, end); buf[at] != '>' {
 			return s.unexpected(at, "a tag is not closed properly")

@@ -137,14 +137,11 @@ func (w *window) lineAt(at int) int {
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
-// below sets the high bit of the first byte in word that is less than limit.
-func below(word uint64, limit byte) uint64 { return (word - ones*uint64(limit)) &^ word & highs }
-
 // nextTag returns the place of the next "<", or the end of the window. Text is
 // short, so eight bytes at a time beats a call to IndexByte.
 func (w *window) nextTag(at int) int {
 	for ; at < w.end; at += 8 {
-		word := binary.LittleEndian.Uint64(w.buf[at:]) ^ ones*'<'
+		word := binary.LittleEndian.Uint64(w.buf[at:at+8]) ^ ones*'<'
 		if hits := (word - ones) &^ word & highs; hits != 0 {
 			return at + bits.TrailingZeros64(hits)/8
 		}

@@ -1,0 +1,243 @@
+// Package jsonfeed reads the records of a JSON or JSON Lines document as a table.
+package jsonfeed
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/nested"
+)
+
+// Options say how to read a feed.
+type Options struct {
+	// Records is a path such as /data/items or data.items, or / for the top
+	// level. Without it, the records are found.
+	Records string
+	// Lines says that the file is JSON Lines, so that a file of one line is not
+	// searched for records.
+	Lines    bool
+	Progress *table.Progress
+}
+
+// feed is a document being read.
+type feed struct {
+	ctx      context.Context
+	text     []byte
+	progress *table.Progress
+
+	workers, leastPiece int
+	wasCut              bool // cutting more than one run would read the text many times over
+
+	current *reader
+	line    int // on which current began
+	pieces  []nested.Piece
+
+	found   []string
+	outside []string
+	passed  map[string]bool // what is in outside
+}
+
+// Read reads a feed from its whole text, which may be a mapped file. The table
+// keeps no reference to the text.
+func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*table.Table, error) {
+	f := &feed{ctx: ctx, text: text, workers: runtime.GOMAXPROCS(0), leastPiece: 1 << 20}
+	return f.read(origin, o)
+}
+
+func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
+	f.progress, f.line, f.passed = o.Progress, 1, map[string]bool{}
+	f.progress.Expect(int64(len(f.text)))
+	f.current = f.newReader(0, 0)
+	var t *table.Table
+	place := origin.String()
+	err := table.Guard(func() (err error) {
+		if err = f.document(o); err == nil {
+			f.finishPiece()
+			t, err = nested.Table(origin, f.pieces...)
+		}
+		if at := (*fault)(nil); errors.As(err, &at) {
+			place = origin.At(1 + bytes.Count(f.text[:at.at], []byte{'\n'}))
+		}
+		return err
+	})
+	switch {
+	case f.ctx.Err() != nil:
+		return nil, f.ctx.Err()
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", place, err)
+	}
+	t.Notes = nested.Notes(f.found, f.outside)
+	return t, nil
+}
+
+func (f *feed) document(o Options) error {
+	first := f.current.peek()
+	switch {
+	case first != '{' && first != '[':
+		f.current.expected("an object or array")
+	case o.Records != "":
+		return f.documentAt(o.Records)
+	case first == '[' && !f.isRow():
+		for f.current.peek() == '[' {
+			f.array()
+		}
+		if !f.current.ended() {
+			f.current.expected("the end of the text")
+		}
+	case first == '[' || o.Lines:
+		f.run(topLevel)
+	default:
+		return f.search()
+	}
+	return f.current.err
+}
+
+// isRow reports whether the array at the top is the header of further rows like it.
+func (f *feed) isRow() bool {
+	s := f.current.scanner
+	if !s.enter(']') || s.peek() != '"' {
+		return false
+	}
+	s = f.current.scanner
+	s.skip()
+	return !s.ended()
+}
+
+// search reads a document that starts with an object.
+func (f *feed) search() error {
+	s := f.current.scanner
+	top := listMembers(&s)
+	if s.err != nil {
+		return s.err
+	}
+	if !s.ended() {
+		f.run(topLevel)
+		return f.current.err
+	}
+	all := f.candidates(nil, top)
+	if len(all) > 1 {
+		return nested.Ambiguous(choices(all))
+	}
+	found := all[0]
+	f.walk("", found.steps, found.read)
+	if f.found = []string{pathOf(found.steps)}; len(found.steps) == 0 && found.read == asRecord {
+		f.found = nil
+	}
+	return f.current.err
+}
+
+// documentAt reads the records at a path, in each value at the top.
+func (f *feed) documentAt(path string) error {
+	separator := "."
+	if strings.Contains(path, "/") {
+		separator = "/"
+	}
+	steps := slices.DeleteFunc(strings.Split(strings.TrimPrefix(path, "$."), separator), func(step string) bool { return step == "" })
+	reached := false
+	for !f.current.ended() {
+		reached = f.walk("", steps, byShape) || reached
+	}
+	if reached || f.current.err != nil {
+		return f.current.err
+	}
+	if others := f.suggestions(); len(others) > 0 {
+		return nested.NoMatch(path, others)
+	}
+	return nil
+}
+
+// walk passes the next value, which is at a path, and reads the records that
+// the steps lead to. It reports whether they lead anywhere.
+func (f *feed) walk(path string, steps []string, read reading) (reached bool) {
+	switch c := f.current.peek(); {
+	case len(steps) == 0:
+		f.collection(read)
+		return true
+	case c == '[':
+		for more := f.current.enter(']'); more; more = f.current.more(']') {
+			reached = f.walk(path, steps, read) || reached
+		}
+	case c == '{':
+		entered, object := false, member{at: f.current.at}
+		for more := f.current.enter('}'); more; more = f.current.more('}') {
+			switch name := string(f.current.name()); {
+			case name == steps[0] && entered:
+				f.current.fail(twice(name))
+			case name == steps[0]:
+				if entered = true; len(steps) == 1 {
+					f.borrowHeader(path, object)
+				}
+				reached = f.walk(path+"/"+name, steps[1:], read)
+			default:
+				f.pass(path + "/" + name)
+			}
+		}
+	default:
+		f.pass(path)
+	}
+	return reached
+}
+
+// pass skips a value that is outside the records.
+func (f *feed) pass(path string) {
+	f.current.skip()
+	if !f.passed[path] {
+		f.passed[path] = true
+		f.outside = append(f.outside, path)
+	}
+}
+
+// reading is how an object holds records.
+type reading uint8
+
+const (
+	byShape  reading = iota
+	asRecord         // it is one
+	asKeyed          // each member is one
+)
+
+// collection reads the records that the next value is or holds.
+func (f *feed) collection(read reading) {
+	r := f.current
+	c := r.peek()
+	if c == '{' && read == byShape {
+		if s := r.scanner; allObjects(listMembers(&s)) {
+			read = asKeyed
+		}
+	}
+	switch {
+	case c == '[':
+		f.array()
+	case c == 'n':
+		r.skip()
+	case c == '{' && read == asKeyed:
+		seen := map[xxh3.Uint128]bool{}
+		for more := r.enter('}'); more; more = r.more('}') {
+			start := r.at
+			key := r.record(true)
+			if hash := xxh3.Hash128(key); !seen[hash] {
+				seen[hash] = true
+			} else if r.err == nil {
+				r.at = start
+				r.peek()
+				r.fail(twice(string(key)))
+			}
+		}
+	default:
+		r.record(false)
+	}
+}
+
+func (f *feed) array() {
+	if f.current.enter(']') {
+		f.run(']')
+	}
+}

@@ -1,0 +1,137 @@
+package nested
+
+import "github.com/tieout-dev/tieout/internal/table"
+
+// Place is one occurrence of a field in the record being built.
+type Place int32
+
+// Record is the place of the record itself.
+const Record Place = 0
+
+// maxPlaces counts each as a few bytes of its row, so that empty ones are bounded too.
+const maxPlaces = table.MaxRowBytes / 16
+
+type occurrence struct {
+	field  *Field
+	value  []byte
+	kind   table.Type
+	parent Place
+	// first is the earliest occurrence of this field in the same parent, and
+	// index counts from it. The first one says whether they make a list.
+	first  Place
+	index  int32
+	listed bool
+	// next is the column's next value, in a record that has lists.
+	next Place
+}
+
+// Builder turns records into spooled rows. For each record call Begin, then
+// Enter and Set in the order of the text, then End.
+type Builder struct {
+	// Root holds the fields of a record.
+	Root *Field
+
+	spool table.Spool
+	slots []*Field
+
+	places   []occurrence // only the first used are this record's
+	used     Place
+	hasLists bool
+	kept     []byte
+	cells    []table.Cell
+	lists    lister
+}
+
+// NewBuilder returns a builder with no rows.
+func NewBuilder() *Builder {
+	root := NewTree()
+	return &Builder{Root: root, places: []occurrence{{field: root}}}
+}
+
+// Begin starts a record.
+func (b *Builder) Begin() {
+	b.Root.Count++
+	b.used, b.hasLists, b.kept = Record+1, false, b.kept[:0]
+}
+
+// Enter adds an occurrence of a field, inside an occurrence of its parent.
+func (b *Builder) Enter(parent Place, f *Field) (Place, error) {
+	if f.Occur(); f.index == 0 {
+		f.first = b.used
+	}
+	return b.add(parent, f, f.first, f.index)
+}
+
+// Item adds an item to the array at a place, which must have just been added
+// when index is 0.
+func (b *Builder) Item(array Place, index int) (Place, error) {
+	f := b.places[array].field
+	f.Count++
+	if outer := &b.places[array]; b.places[outer.parent].field == f {
+		// An array directly inside another keeps its depth: [[1,2]] is not [1,2].
+		b.places[outer.first].listed = true
+	}
+	return b.add(array, f, array+1, int32(index))
+}
+
+func (b *Builder) add(parent Place, f *Field, first Place, index int32) (Place, error) {
+	place := b.used
+	if int(place) == len(b.places) {
+		if place == maxPlaces {
+			return Record, table.ErrRowTooLarge
+		}
+		b.places = append(b.places, occurrence{})
+	}
+	b.used++
+	o := &b.places[place]
+	o.field, o.value, o.parent, o.first, o.index, o.listed = f, nil, parent, first, index, false
+	if index > 0 {
+		b.places[first].listed, b.hasLists = true, true
+	}
+	return place, nil
+}
+
+// Set gives a place its value, which must stay unchanged until End. An empty
+// value still makes its field a column.
+func (b *Builder) Set(place Place, value []byte, kind table.Type) {
+	o := &b.places[place]
+	o.value, o.kind = value, kind
+	if f := o.field; f.slot < 0 {
+		f.slot = len(b.slots)
+		b.slots = append(b.slots, f)
+	}
+}
+
+// SetCopy is Set for untyped text that is about to be overwritten.
+func (b *Builder) SetCopy(place Place, text []byte) error {
+	start := len(b.kept)
+	if start > table.MaxRowBytes {
+		return table.ErrRowTooLarge
+	}
+	b.kept = append(b.kept, text...)
+	b.Set(place, b.kept[start:], table.Untyped)
+	return nil
+}
+
+// End spools the record, which began on the given line.
+func (b *Builder) End(line int) error {
+	if grow := len(b.slots) - len(b.cells); grow > 0 {
+		b.cells = append(b.cells, make([]table.Cell, grow)...)
+	}
+	places, width := b.places[:b.used], 0
+	for i := range places {
+		if o := &places[i]; len(o.value) > 0 {
+			cell := &b.cells[o.field.slot]
+			cell.Bytes, cell.Type, o.field.Filled = o.value, o.kind, true
+			width = max(width, o.field.slot+1)
+		}
+	}
+	cells := b.cells[:width]
+	defer clear(cells)
+	if b.hasLists {
+		if err := b.lists.fill(cells, places); err != nil {
+			return err
+		}
+	}
+	return b.spool.Add(line, cells)
+}

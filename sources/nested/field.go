@@ -1,0 +1,89 @@
+// Package nested flattens the records of XML and JSON feeds into rows.
+//
+// Each leaf of a record is a column, named by its dotted path. Whatever repeats
+// makes a list of each leaf below it, so the columns never depend on how often
+// something repeats.
+package nested
+
+import "github.com/tieout-dev/tieout/internal/table"
+
+// maxFields leaves room for the fields that only hold others.
+const maxFields = 5 * table.MaxColumns
+
+// Field is an element, attribute or member at one path, however often it occurs.
+type Field struct {
+	Name string
+	// Space keeps apart fields of one name. It is an XML namespace, or else it
+	// starts with a blank and is never shown.
+	Space string
+	// Alias stands in for Name when a sibling has that name too.
+	Alias    string
+	Children []*Field
+
+	Count   int  // how often it has occurred
+	Repeats bool // it has occurred twice within one parent
+	Filled  bool // it has held a value of its own
+
+	parent *Field
+	byName map[key]*Field
+	fields *int // how many the whole tree has
+	// Records mostly list their fields in one order, so the next child is
+	// usually the one that followed the last child before.
+	lastChild, follower *Field
+
+	seenIn int   // the parent's Count when it last occurred
+	index  int32 // how many occurrences came before that one in the same parent
+	first  Place // the first of those
+	slot   int   // its place in the spooled rows, or -1
+}
+
+type key struct{ name, space string }
+
+// NewTree returns a field without a parent.
+func NewTree() *Field { return &Field{fields: new(int), slot: -1} }
+
+// Child returns the child of a name, adding it if it is new.
+func (f *Field) Child(name []byte, space string) (*Field, error) {
+	if last := f.lastChild; last != nil {
+		if next := last.follower; next != nil && next.Name == string(name) && next.Space == space {
+			f.lastChild = next
+			return next, nil
+		}
+	}
+	child := f.byName[key{string(name), space}]
+	if child == nil {
+		if *f.fields++; *f.fields > maxFields {
+			return nil, table.ErrTooManyColumns
+		}
+		child = f.add(string(name), space)
+	}
+	if f.lastChild != nil {
+		f.lastChild.follower = child
+	}
+	f.lastChild = child
+	return child, nil
+}
+
+func (f *Field) add(name, space string) *Field {
+	if f.byName == nil {
+		f.byName = map[key]*Field{}
+	}
+	child := &Field{Name: name, Space: space, Alias: name, parent: f, fields: f.fields, seenIn: -1, slot: -1}
+	f.byName[key{name, space}] = child
+	f.Children = append(f.Children, child)
+	return child
+}
+
+// Occur counts an occurrence within the parent's latest one.
+func (f *Field) Occur() {
+	f.Count++
+	if f.seenIn == f.parent.Count {
+		f.index++
+		f.Repeats = true
+	} else {
+		f.seenIn, f.index = f.parent.Count, 0
+	}
+}
+
+// Again reports whether the latest occurrence was not the first in its parent.
+func (f *Field) Again() bool { return f.index > 0 }

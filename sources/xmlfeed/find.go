@@ -1,0 +1,180 @@
+package xmlfeed
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/sources/nested"
+)
+
+// find returns the records at or below an element that occurs once. Where two
+// readings are possible it takes the one that leaves nothing out, or neither.
+func find(n *node) ([]*node, error) {
+	leads, rest := leadsOf(n)
+	if len(leads) == 0 {
+		return findSingle(n), nil
+	}
+	repeats := n.outermost(repeating)
+	if !holds(n, leads[0]) {
+		switch nested.Judge(append(n.attributes(), names(rest)...), total(repeats)) {
+		case nested.OneRecord:
+			return []*node{n}, nil
+		case nested.Unclear:
+			if nested.Plural(n.parent.Name, n.Name) {
+				return []*node{n}, nil
+			}
+			return nil, nested.Ambiguous(choices(append([]*node{n}, repeats...)...))
+		}
+	}
+	var records []*node
+	for _, lead := range leads {
+		if lead.Repeats {
+			records = append(records, ungrouped(lead))
+			continue
+		}
+		inner, err := find(lead)
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, inner...)
+	}
+	if len(records) == 0 {
+		return findSingle(n), nil
+	}
+	records = append(records, strays(rest, records[0])...)
+	if slices.ContainsFunc(records, func(r *node) bool { return r.Name != records[0].Name }) {
+		return nil, nested.Ambiguous(choices(records...))
+	}
+	return records, nil
+}
+
+func repeating(n *node) bool { return n.Repeats && len(n.Children) > 0 }
+
+// holds reports whether an element's name says that it is there to hold another.
+func holds(outer, inner *node) bool {
+	return nested.Container(outer.Name) || nested.Plural(outer.Name, inner.Name)
+}
+
+// leadsOf divides the elements in n into those that repeat or have something
+// that does, and the rest. A header may have a few repeats without counting.
+func leadsOf(n *node) (leads, rest []*node) {
+	const few = 20
+	for _, child := range n.elements() {
+		var lead bool
+		if repeating(child) {
+			lead = !nested.Housekeeping(child.Name) || nested.Plural(n.Name, child.Name) || child.Count > few || len(child.elements()) > 1
+		} else if count := total(child.outermost(repeating)); count > 0 {
+			lead = !nested.Housekeeping(child.Name) || count > few
+		}
+		if lead {
+			leads = append(leads, child)
+		} else {
+			rest = append(rest, child)
+		}
+	}
+	return leads, rest
+}
+
+// ungrouped returns a repeating element, or what is in it if it only groups records.
+func ungrouped(n *node) *node {
+	elements := n.elements()
+	if n.Filled || len(elements) == 0 {
+		return n
+	}
+	inner, labels := elements[len(elements)-1], elements[:len(elements)-1]
+	for len(inner.Children) == 1 && !inner.Repeats && !inner.Filled && len(inner.elements()) == 1 {
+		inner = inner.elements()[0]
+	}
+	const mostLabels = 2
+	attributes := n.attributes()
+	if !repeating(inner) || len(attributes)+len(labels) > mostLabels || slices.ContainsFunc(labels, func(l *node) bool { return !l.isLabel() }) {
+		return n
+	}
+	// <day date="..."> around rates is a group, but <order id="..."> around lines is a record.
+	labelled := len(attributes) > 0 && len(labels) == 0 && nested.Judge(attributes, 0) == nested.Wrapper
+	if labelled || holds(n, inner) && !inner.Filled {
+		return ungrouped(inner)
+	}
+	return n
+}
+
+// strays returns the elements beside the records that occur once but look like
+// one of them: by their name, or by having half of the same fields.
+func strays(rest []*node, record *node) []*node {
+	fields := map[string]bool{}
+	for _, f := range record.Children {
+		fields[f.Name] = true
+	}
+	alike := func(n *node) bool {
+		shared := 0
+		for _, f := range n.Children {
+			if fields[f.Name] {
+				shared++
+			}
+		}
+		return n.Name == record.Name && len(n.Children) > 0 || shared > 0 && 2*shared >= len(n.Children)
+	}
+	var all []*node
+	for _, n := range rest {
+		switch {
+		case nested.Housekeeping(n.Name):
+		case alike(n):
+			all = append(all, n)
+		default:
+			all = append(all, n.outermost(alike)...)
+		}
+	}
+	return all
+}
+
+// findSingle is find where nothing with fields repeats, so that there is one
+// record, or none, or a run of bare values.
+func findSingle(n *node) []*node {
+	elements := n.elements()
+	isRoot := n.parent.parent == nil
+	var blocks, values []*node
+	for _, child := range elements {
+		switch {
+		case nested.Plural(n.Name, child.Name) && (child.Repeats || len(child.Children) > 0) && len(elements) == 1:
+			return []*node{child}
+		case nested.Housekeeping(child.Name):
+		case len(child.Children) > 0:
+			blocks = append(blocks, child)
+		case child.Filled:
+			values = append(values, child)
+		}
+	}
+	// Only an element that is plainly a wrapper may have its own fields passed over.
+	wraps := nested.Container(n.Name) || len(blocks) == 1 && holds(n, blocks[0])
+	bare := isRoot || len(n.Children) == 1
+	own := nested.Judge(append(n.attributes(), names(values)...), 0) != nested.Wrapper
+	switch {
+	case n.Filled || own || len(blocks) > 1:
+	case len(blocks) == 1:
+		if wraps || bare && len(values) == 0 {
+			return findSingle(blocks[0])
+		}
+	case len(values) == 1 && values[0].Repeats && (wraps || bare):
+		return values
+	case len(values) == 0 && (wraps || isRoot || len(elements) == 0 && !slices.ContainsFunc(n.attributes(), telling)):
+		return nil
+	}
+	return []*node{n}
+}
+
+func telling(name string) bool { return !nested.Housekeeping(name) }
+
+func names(nodes []*node) []string {
+	var all []string
+	for _, n := range nodes {
+		all = append(all, n.Name)
+	}
+	return all
+}
+
+func total(nodes []*node) int {
+	count := 0
+	for _, n := range nodes {
+		count += n.Count
+	}
+	return count
+}

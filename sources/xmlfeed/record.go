@@ -1,0 +1,131 @@
+package xmlfeed
+
+import (
+	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/nested"
+	"github.com/tieout-dev/tieout/sources/xmlscan"
+)
+
+// record spools the element just started.
+func (p *pass) record(f *nested.Field, role role) error {
+	line, outer := p.scanner.Line(), len(p.carried)
+	if role.group != "" {
+		if err := p.carry([]byte("group"), "", "_group", []byte(role.group)); err != nil {
+			return err
+		}
+	}
+	if err := p.begin(); err != nil {
+		return err
+	}
+	p.carried = p.carried[:outer]
+	mark := p.namespaces.declare(p.scanner.Attrs())
+	text, _, err := p.inside(nested.Record, p.rows.Root)
+	if err != nil {
+		return err
+	}
+	p.namespaces.restore(mark)
+	if !blank(text) {
+		own, err := p.rows.Root.Child([]byte(f.Name), textSpace)
+		if err != nil {
+			return err
+		}
+		own.Alias = "#text"
+		if err := p.set(nested.Record, own, text); err != nil {
+			return err
+		}
+	}
+	return p.rows.End(line)
+}
+
+// inside adds the attributes and children of the element just started. It
+// returns the element's own text, and whether it had no children.
+func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bool, err error) {
+	s := p.scanner
+	if attrs := s.Attrs(); len(attrs) > 0 {
+		if err := p.attributes(place, f, attrs); err != nil {
+			return nil, false, err
+		}
+	}
+	if text, ok := s.Leaf(); ok {
+		return text, true, nil
+	}
+	for leaf = true; ; leaf = false {
+		token := s.Next()
+		if token == xmlscan.End && leaf {
+			return s.Text(), true, nil
+		}
+		if between := s.Text(); !blank(between) {
+			if text = append(text, between...); len(text) > table.MaxCellBytes {
+				return nil, false, table.ErrCellTooLarge
+			}
+		}
+		if token != xmlscan.Start {
+			return text, false, s.Err()
+		}
+		if err := p.element(place, f); err != nil {
+			return nil, false, err
+		}
+	}
+}
+
+// element adds the element just started to its parent.
+func (p *pass) element(within nested.Place, parent *nested.Field) error {
+	s := p.scanner
+	mark := p.namespaces.declare(s.Attrs())
+	name, full := s.Name(), s.FullName()
+	f, err := parent.Child(name, p.namespaces.element(full, name))
+	if err != nil {
+		return err
+	}
+	if f.Count == 0 {
+		f.Alias = string(full)
+	}
+	place, err := p.rows.Enter(within, f)
+	if err != nil {
+		return err
+	}
+	text, leaf, err := p.inside(place, f)
+	if err == nil && (leaf || len(text) > 0) {
+		if len(text) > 0 && text[0] <= ' ' && blank(text) {
+			text = nil
+		}
+		err = p.rows.SetCopy(place, text)
+	}
+	p.namespaces.restore(mark)
+	return err
+}
+
+func (p *pass) attributes(place nested.Place, parent *nested.Field, attrs []xmlscan.Attr) error {
+	for i := range attrs {
+		attr := &attrs[i]
+		name, space, isData := p.namespaces.attribute(attr.Name)
+		if !isData {
+			continue
+		}
+		f, err := parent.Child(name, space)
+		if err != nil {
+			return err
+		}
+		if f.Count == 0 {
+			f.Alias = "@" + string(attr.Name)
+		}
+		if err := p.set(place, f, attr.Value); err != nil {
+			return err
+		}
+		if f.Again() {
+			return fmt.Errorf("the XML is malformed: an element has the attribute %.80s twice; remove one", attr.Name)
+		}
+	}
+	return nil
+}
+
+// set adds a field that has only a value.
+func (p *pass) set(within nested.Place, f *nested.Field, text []byte) error {
+	place, err := p.rows.Enter(within, f)
+	if err != nil {
+		return err
+	}
+	return p.rows.SetCopy(place, text)
+}
