@@ -1,8 +1,11 @@
 package compare
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
+	"sort"
 
 	"github.com/zeebo/xxh3"
 
@@ -50,23 +53,74 @@ func (in *Inspector) Value(record *Record, source, column int) table.Value {
 	return in.parser.Value(&in.result.readings[source][column], cell)
 }
 
-// KeyValue returns a record's value in a column of the key. It is in its plain
-// spelling, so it does not depend on which sources have the row.
-func (in *Inspector) KeyValue(record *Record, column int) table.Value {
-	source := 0
-	for !record.Has(source) {
-		source++
+// Plain returns a cell as text that means the same without its source's
+// spelling: as it was written, if that will do.
+func (in *Inspector) Plain(record *Record, source, column int) string {
+	written := string(bytes.TrimSpace(in.Cell(record, source, column).Bytes))
+	if in.Holds(record, source, column, written) {
+		return written
 	}
-	return in.Value(record, source, column)
+	return string(in.Value(record, source, column).Text)
 }
 
-// Key returns the parts of a record's key.
+// Holds reports whether a cell has the value that plain text stands for.
+func (in *Inspector) Holds(record *Record, source, column int, plain string) bool {
+	value, other := in.Value(record, source, column), in.plainValue(source, column, plain)
+	if value.Kind == table.Bool {
+		other = other.AsBool()
+	}
+	return bytes.Equal(value.Text, other.Text)
+}
+
+func (in *Inspector) plainValue(source, column int, plain string) table.Value {
+	reading := in.result.readings[source][column].Plain()
+	return in.parser.Value(&reading, table.Cell{Bytes: []byte(plain)})
+}
+
+// Key returns the parts of a record's key, in their plain spelling. A part that
+// the sources write differently is in its shortest form.
 func (in *Inspector) Key(record *Record) []string {
 	parts := make([]string, len(in.result.Key))
+	first := record.In.First()
 	for i, column := range in.result.Key {
-		parts[i] = string(in.KeyValue(record, column).Text)
+		parts[i] = in.Plain(record, first, column)
+		for source := range record.In.All() {
+			if !bytes.Equal(in.Cell(record, source, column).Bytes, in.Cell(record, first, column).Bytes) && in.Plain(record, source, column) != parts[i] {
+				parts[i] = string(in.Value(record, first, column).Text)
+			}
+		}
 	}
 	return parts
+}
+
+// Find returns the range of the result's differences that have the given key.
+func (in *Inspector) Find(key []string) (from, to int) {
+	in.record = nil
+	in.parser.Reset()
+	in.buf = in.buf[:0]
+	for i, column := range in.result.Key {
+		in.buf = in.plainValue(0, column, key[i]).AppendOrdered(in.buf)
+	}
+	differences := in.result.Differences
+	from, _ = slices.BinarySearchFunc(differences, in.buf, func(d Difference, key []byte) int {
+		if d.Record == nil {
+			return -1
+		}
+		return bytes.Compare(d.Record.key, key)
+	})
+	count := sort.Search(len(differences)-from, func(i int) bool { return !bytes.Equal(differences[from+i].Record.key, in.buf) })
+	return from, from + count
+}
+
+// Contents returns a fingerprint of the values in a source's row, ignored columns aside.
+func (in *Inspector) Contents(record *Record, source int) string {
+	in.buf = in.buf[:0]
+	for _, column := range in.result.byName {
+		if value := in.Value(record, source, column); len(value.Text) > 0 && in.result.Columns[column].Role != Ignored {
+			in.buf = appendSized(appendSized(in.buf, in.result.Columns[column].folded), value.Text)
+		}
+	}
+	return in.fingerprint()
 }
 
 // Gap returns how far the value of a cell in one source is above that in
@@ -84,7 +138,7 @@ func (in *Inspector) ID(d *Difference) string {
 	}
 	if d.Record != nil {
 		for _, column := range in.result.keyByName {
-			value := in.KeyValue(d.Record, column)
+			value := in.Value(d.Record, d.Record.In.First(), column)
 			in.buf = appendSized(in.buf, value.Text)
 			if len(value.Text) == 0 && value.Kind == table.Text {
 				in.buf = append(in.buf, 0xff) // not null
@@ -92,6 +146,12 @@ func (in *Inspector) ID(d *Difference) string {
 		}
 		in.buf = binary.AppendUvarint(in.buf, uint64(max(1, d.Record.Occurrence)))
 	}
+	return in.fingerprint()
+}
+
+// fingerprint hashes in.buf. Suppression lists store the results, so what is
+// hashed, and how, must not change.
+func (in *Inspector) fingerprint() string {
 	var sum [8]byte
 	binary.BigEndian.PutUint64(sum[:], xxh3.Hash(in.buf))
 	return hex.EncodeToString(sum[:])

@@ -26,8 +26,9 @@ type Result struct {
 	// Differences are those of whole columns, and then the rest by key and column.
 	Differences []Difference
 
-	readings  [][]table.Reading // by source and column
-	keyByName []int             // Key in an order that no source's layout affects
+	readings [][]table.Reading // by source and column
+	// All columns, and those of the key, in an order that no source's layout affects.
+	byName, keyByName []int
 }
 
 // SourceSummary describes one source.
@@ -155,14 +156,13 @@ type Difference struct {
 type Record struct {
 	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
 	Occurrence int
+	// In are the sources that have the row.
+	In SourceSet
 
 	rows        []row // by source
 	key         []byte
 	differences []Difference
 }
-
-// Has reports whether a source has the row.
-func (r *Record) Has(source int) bool { return r.rows[source].view != nil }
 
 // Where returns the file and line of a source's row, which it must have.
 func (r *Record) Where(source int) (table.Origin, int) {

@@ -10,7 +10,7 @@ type recordStore struct {
 
 func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
 	record := &s.records.take(1)[0]
-	*record = Record{Occurrence: occurrence, key: s.bytes.clone(key), rows: s.rows.take(len(rows)), differences: s.differences.clone(found)}
+	*record = Record{Occurrence: occurrence, In: present, key: s.bytes.clone(key), rows: s.rows.take(len(rows)), differences: s.differences.clone(found)}
 	for source := range present.All() {
 		record.rows[source] = rows[source]
 		record.rows[source].bytes = s.bytes.clone(rows[source].bytes)

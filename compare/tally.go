@@ -55,9 +55,14 @@ func (t *tally) add(other *tally) {
 func (p *plan) result(t *tally) *Result {
 	r := &Result{
 		Columns: p.columns, Key: p.key, KeyFound: len(p.options.Key) == 0, WholeRows: p.wholeRows,
-		Rows: RowCounts{Different: t.differentRows}, readings: p.readings, keyByName: slices.Clone(p.key),
+		Rows: RowCounts{Different: t.differentRows}, readings: p.readings,
 	}
-	slices.SortFunc(r.keyByName, func(a, b int) int { return strings.Compare(p.columns[a].folded, p.columns[b].folded) })
+	for c := range p.columns {
+		r.byName = append(r.byName, c)
+	}
+	byName := func(a, b int) int { return strings.Compare(p.columns[a].folded, p.columns[b].folded) }
+	slices.SortFunc(r.byName, byName)
+	r.keyByName = slices.SortedFunc(slices.Values(p.key), byName)
 	for _, source := range p.sources {
 		summary := SourceSummary{Name: source.Name}
 		for _, part := range source.Table.Parts {

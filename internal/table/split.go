@@ -33,6 +33,15 @@ func (p *Part) Project(columns []int) *Projection {
 	return projection
 }
 
+// ProjectAll returns the projection onto all the columns of the part's table.
+func (p *Part) ProjectAll() *Projection {
+	columns := make([]int, len(p.Fields))
+	for i := range columns {
+		columns[i] = i
+	}
+	return p.Project(columns)
+}
+
 // Same reports whether equal rows give equal cells through both projections.
 func (p *Projection) Same(other *Projection) bool {
 	return p.separator == other.separator && slices.Equal(p.targets, other.targets)

@@ -121,6 +121,15 @@ func (s *Spool) DropLast(n int) {
 	}
 }
 
+// Last returns the last row, or nil.
+func (s *Spool) Last() []byte {
+	if len(s.blocks) == 0 {
+		return nil
+	}
+	last := &s.blocks[len(s.blocks)-1]
+	return last.Row(last.Rows[len(last.Rows)-1])
+}
+
 // Types returns, for each field, the types of its filled cells.
 func (s *Spool) Types() []TypeSet { return s.types }
 

@@ -63,6 +63,12 @@ type Reading struct {
 	EmptyText bool
 }
 
+// Plain returns the reading for values of the same column that are not written
+// by its source, such as those in a suppression list.
+func (r Reading) Plain() Reading {
+	return Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans}
+}
+
 // Parser turns cells into values. A value's text is part of its cell where it
 // can be, and otherwise lives in the parser until Reset.
 type Parser struct {

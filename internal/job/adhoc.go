@@ -1,0 +1,177 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/input"
+)
+
+// Argument is a source from the command line. Its name may be empty.
+type Argument struct {
+	Name, Path string
+}
+
+// ParseArgument reads PATH or NAME=PATH.
+func ParseArgument(text string) Argument {
+	if name, path, named := strings.Cut(text, "="); named && IsSourceName(name) {
+		if _, err := os.Stat(text); err != nil {
+			return Argument{name, path}
+		}
+	}
+	return Argument{Path: text}
+}
+
+// FromFiles returns a job, not yet saved, that compares the files.
+func FromFiles(arguments []Argument) (*Job, error) {
+	j := &Job{}
+	for i, argument := range arguments {
+		name := argument.Name
+		switch {
+		case name != "":
+		case len(arguments) == 2:
+			name = []string{"left", "right"}[i]
+		default:
+			name = fmt.Sprintf("source%d", i+1)
+		}
+		if slices.Contains(j.SourceNames(), name) {
+			return nil, fmt.Errorf("two sources are named %s; give each its own name, as in NAME=PATH", words.Quote(name))
+		}
+		j.Sources = append(j.Sources, Source{Name: name, Given: []string{argument.Path}})
+	}
+	return j, nil
+}
+
+// Matching returns the job in a folder whose sources match the files, set to
+// read them, or nil if there is none. Notes tell of jobs that could not be read.
+func Matching(folder string, arguments []Argument) (match *Job, notes []string, err error) {
+	var paths []string
+	for _, path := range In(folder) {
+		j, err := Load(path)
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("a job in this folder was not considered, and neither were its suppressions: %v", err))
+			continue
+		}
+		if j.adopt(arguments) {
+			match, paths = j, append(paths, path)
+		}
+	}
+	if len(paths) > 1 {
+		return nil, nil, fmt.Errorf("these files match the jobs %s; name the one to use, or add --no-job", words.List(paths))
+	}
+	return match, notes, nil
+}
+
+// adopt gives each file to the source that it fits, and puts the sources in the
+// files' order. It reports whether every source got one.
+func (j *Job) adopt(arguments []Argument) bool {
+	free := slices.Clone(j.Sources)
+	var adopted []Source
+	for _, argument := range arguments {
+		at := slices.IndexFunc(free, func(source Source) bool {
+			return (argument.Name == "" || argument.Name == source.Name) && j.fits(&source, argument.Path)
+		})
+		if at < 0 {
+			return false
+		}
+		free[at].Given = []string{argument.Path}
+		adopted, free = append(adopted, free[at]), slices.Delete(free, at, at+1)
+	}
+	j.Sources = adopted
+	return len(free) == 0
+}
+
+// datesInNames are the ways that a date is found in a file's name.
+var datesInNames = []struct {
+	form        *regexp.Regexp
+	placeholder string
+}{
+	{regexp.MustCompile(`\d+-\d\d-\d+`), "{date}"},
+	{regexp.MustCompile(`\d{4}_\d\d_\d+`), "{date:YYYY_MM_DD}"},
+	{regexp.MustCompile(`\d{4}\.\d\d\.\d+`), "{date:YYYY.MM.DD}"},
+	{regexp.MustCompile(`\d+`), "{date:YYYYMMDD}"},
+}
+
+// undated replaces the dates in a path with placeholders.
+func undated(path string) string {
+	for _, date := range datesInNames {
+		layout, _ := expand(date.placeholder, func(layout string) string { return layout })
+		path = date.form.ReplaceAllStringFunc(path, func(found string) string {
+			if day, err := time.Parse(layout, found); err != nil || day.Year() < 1990 || day.Year() > 2099 {
+				return found
+			}
+			return date.placeholder
+		})
+	}
+	return path
+}
+
+// setPatterns gives the sources paths relative to the job's file. Dates become
+// placeholders, unless that would make two sources the same.
+func (j *Job) setPatterns() error {
+	folder, err := filepath.Abs(filepath.Dir(j.Path))
+	if err != nil {
+		return err
+	}
+	var literal, dated []string
+	for _, source := range j.Sources {
+		given := source.Given[0]
+		if info, err := os.Stat(given); given == input.Stdin || err != nil || !info.Mode().IsRegular() {
+			return fmt.Errorf("source %s is not a file, so a job cannot read it again; save it to a file first", words.Quote(source.Name))
+		}
+		path, err := filepath.Abs(given)
+		if err != nil {
+			return err
+		}
+		if relative, err := filepath.Rel(folder, path); err == nil && (!filepath.IsAbs(given) || filepath.IsLocal(relative)) {
+			path = relative
+		}
+		path = filepath.ToSlash(path)
+		literal, dated = append(literal, path), append(dated, undated(path))
+	}
+	for i := range j.Sources {
+		path := dated[i]
+		for other := range dated {
+			if dated[other] == dated[i] && literal[other] != literal[i] {
+				path = literal[i]
+			}
+		}
+		j.Sources[i].Patterns = []string{path}
+	}
+	return nil
+}
+
+var notInName = regexp.MustCompile(`[^\p{L}\p{N}]+`)
+
+// nameFromFiles names a job for the words that its files' names share, or else for them all.
+func (j *Job) nameFromFiles() string {
+	var shared, stems []string
+	for i, source := range j.Sources {
+		base := filepath.Base(source.Given[0])
+		base = strings.ToLower(strings.TrimSuffix(base, filepath.Ext(base)))
+		parts := strings.Fields(notInName.ReplaceAllString(placeholder.ReplaceAllString(undated(base), " "), " "))
+		if i == 0 {
+			shared = slices.Clone(parts)
+		}
+		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(parts, word) })
+		if len(parts) == 0 {
+			parts = strings.Fields(notInName.ReplaceAllString(base, " "))
+		}
+		if len(parts) == 0 {
+			parts = []string{source.Name}
+		}
+		stems = append(stems, strings.Join(parts, "-"))
+	}
+	name := strings.Join(shared, "-")
+	if len(name) < 3 {
+		name = strings.Join(stems, "-vs-")
+	}
+	const longest = 60
+	return strings.TrimRight(strings.ToValidUTF8(name[:min(len(name), longest)], ""), "-")
+}

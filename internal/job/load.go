@@ -1,0 +1,132 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+const formatVersion = "1"
+
+// Open loads the job that the user named: by its file, or by its name without the ending.
+func Open(name string) (*Job, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		if paths := In(name); len(paths) == 1 {
+			return Load(paths[0])
+		}
+	}
+	if IsFileName(name) {
+		return Load(name)
+	}
+	return Load(name + Suffix)
+}
+
+// IsFileName reports whether a path is that of a job's file.
+func IsFileName(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+// In returns the files of the jobs in a folder.
+func In(folder string) []string {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed offers no job
+	var paths []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), Suffix) && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// Load reads the job's file at path.
+func Load(path string) (*Job, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		remedy := "write one with tieout init"
+		if others := In(filepath.Dir(path)); len(others) > 0 {
+			remedy = words.Suggest(path, others)
+		}
+		return nil, fmt.Errorf("%s: there is no such job; %s", path, remedy)
+	}
+	if err != nil {
+		return nil, err
+	}
+	document, err := yamlfile.Parse(text)
+	if err != nil {
+		return nil, yamlfile.In(path, err)
+	}
+	j := &Job{Path: path}
+	if err := j.read(document.Content[0]); err != nil {
+		return nil, yamlfile.In(path, err)
+	}
+	if len(j.Sources) == 0 {
+		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
+	}
+	return j, nil
+}
+
+func (j *Job) read(top *yamlfile.Node) error {
+	return yamlfile.Fields(top, map[string]yamlfile.Reader{
+		"version":     yamlfile.Version(formatVersion),
+		"key":         yamlfile.Strings(&j.Compare.Key),
+		"ignore":      yamlfile.Strings(&j.Compare.Ignore),
+		"tolerance":   yamlfile.Parsed(&j.Compare.Tolerance, table.ParseTolerance),
+		"strict":      yamlfile.Bool(&j.Compare.Strict),
+		"values_only": yamlfile.Bool(&j.Compare.ValuesOnly),
+		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
+		"sources":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readSource) },
+	})
+}
+
+func (j *Job) readColumn(name, settings *yamlfile.Node) error {
+	column := compare.ColumnOptions{Name: name.Value}
+	err := yamlfile.Fields(settings, map[string]yamlfile.Reader{
+		"tolerance":   yamlfile.Parsed(&column.Tolerance, table.ParseTolerance),
+		"ignore_case": yamlfile.Bool(&column.FoldCase),
+		"type": yamlfile.Text(func(text string) error {
+			if column.Text = text == "text"; !column.Text && text != "auto" {
+				return fmt.Errorf("unknown type %s; %s", words.Quote(text), words.Suggest(text, []string{"text", "auto"}))
+			}
+			return nil
+		}),
+	})
+	if err == nil && column.Text && column.Tolerance != nil {
+		err = errors.New("a text column cannot have a tolerance; remove the type or the tolerance")
+	}
+	j.Compare.Columns = append(j.Compare.Columns, column)
+	return err
+}
+
+func (j *Job) readSource(name, settings *yamlfile.Node) error {
+	if !IsSourceName(name.Value) {
+		return fmt.Errorf("%s cannot name a source; use letters, digits and _", words.Quote(name.Value))
+	}
+	source := Source{Name: name.Value}
+	fields := map[string]yamlfile.Reader{"path": yamlfile.Strings(&source.Patterns)}
+	for _, setting := range sources.Settings {
+		fields[fieldName(setting)] = yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
+	}
+	var err error
+	if yamlfile.IsText(settings) {
+		err = fields["path"](settings)
+	} else {
+		err = yamlfile.Fields(settings, fields)
+	}
+	if err == nil && len(source.Patterns) == 0 {
+		err = fmt.Errorf("source %s has no path; give it one", words.Quote(source.Name))
+	}
+	j.Sources = append(j.Sources, source)
+	return err
+}
+
+func fieldName(setting sources.Setting) string { return strings.ReplaceAll(setting.Name, "-", "_") }

@@ -1,0 +1,136 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// placeholder is {date}, {date:YYYYMMDD} or ${VAR}.
+var placeholder = regexp.MustCompile(`\{date(?::([^{}]+))?\}|\$\{(\w+)\}`)
+
+var dateLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "MM", "01", "DD", "02")
+
+// Expand puts the date, and variables of the environment, into a path.
+func Expand(pattern string, date time.Time) (string, error) {
+	return expand(pattern, func(layout string) string { return date.Format(layout) })
+}
+
+func expand(pattern string, date func(layout string) string) (string, error) {
+	var err error
+	expanded := placeholder.ReplaceAllStringFunc(pattern, func(found string) string {
+		match := placeholder.FindStringSubmatch(found)
+		switch {
+		case match[2] != "":
+			value, set := os.LookupEnv(match[2])
+			if !set {
+				err = fmt.Errorf("the environment has no variable %s; set it before running tieout", match[2])
+			}
+			return value
+		case match[1] != "":
+			return date(dateLayout.Replace(match[1]))
+		}
+		return date(time.DateOnly)
+	})
+	return expanded, err
+}
+
+// Files returns the files of a source on a date.
+func (j *Job) Files(source *Source, asOf time.Time) ([]string, error) {
+	if len(source.Given) > 0 {
+		return source.Given, nil
+	}
+	var files []string
+	for _, pattern := range source.Patterns {
+		found, err := j.matches(pattern, func(layout string) string { return asOf.Format(layout) })
+		if err == nil && len(found) == 0 {
+			err = j.nothingMatches(pattern, asOf)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: source %s: %w", j.Path, words.Quote(source.Name), err)
+		}
+		for _, file := range found {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files, nil
+}
+
+// matches returns the files that a pattern stands for. A file with the very name
+// wins, since brackets are common in the names of real files and folders.
+func (j *Job) matches(pattern string, date func(layout string) string) ([]string, error) {
+	path, err := expand(pattern, date)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(j.Beside(path)); err == nil {
+		return []string{j.Beside(path)}, nil
+	}
+	glob := escapeBrackets(path)
+	if !filepath.IsAbs(path) {
+		glob = filepath.Join(escapeGlob(filepath.Dir(j.Path)), glob)
+	}
+	found, err := filepath.Glob(glob)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid path: %w", words.Quote(pattern), err)
+	}
+	// A spreadsheet that is open has a lock file beside it, which is no feed.
+	return slices.DeleteFunc(found, func(file string) bool {
+		name := filepath.Base(file)
+		info, err := os.Stat(file)
+		return err != nil || info.IsDir() || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".")
+	}), nil
+}
+
+// Beside resolves a path that is relative to the job.
+func (j *Job) Beside(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(j.Path), path)
+}
+
+var (
+	escapeBrackets = strings.NewReplacer("[", "[[]").Replace
+	escapeGlob     = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace
+)
+
+func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
+	path, _ := Expand(pattern, asOf)
+	remedy := "check the path, which is relative to the job"
+	if strings.Contains(pattern, "{date") {
+		remedy = "wait for it, or give another date with --as-of"
+		for back := 1; back <= 366; back++ {
+			day := asOf.AddDate(0, 0, -back)
+			if found, _ := j.matches(pattern, func(layout string) string { return day.Format(layout) }); len(found) > 0 {
+				remedy = "the latest there is needs --as-of " + day.Format(time.DateOnly)
+				break
+			}
+		}
+	}
+	return fmt.Errorf("there is no file %s; %s", j.Beside(path), remedy)
+}
+
+var digit = regexp.MustCompile(`\d`)
+
+// fits reports whether a file is one that the source would read on some date.
+func (j *Job) fits(source *Source, file string) bool {
+	file, _ = filepath.Abs(file)
+	return slices.ContainsFunc(source.Patterns, func(pattern string) bool {
+		glob, err := expand(escapeBrackets(pattern), func(layout string) string { return digit.ReplaceAllString(layout, "[0-9]") })
+		if !filepath.IsAbs(glob) {
+			folder, _ := filepath.Abs(filepath.Dir(j.Path))
+			glob = filepath.Join(escapeGlob(folder), glob)
+		}
+		matched, _ := filepath.Match(filepath.Clean(glob), file)
+		return err == nil && matched
+	})
+}

@@ -1,0 +1,127 @@
+package job
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// Save writes a job that was made from files, with the key that its result
+// used, and returns it as saved. With no path, it takes a free name in the
+// current folder. It never replaces a job, or adopts another's suppressions.
+func (j *Job) Save(path string, result *compare.Result) (*Job, error) {
+	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
+	saved.Compare.Key = result.KeyNames()
+	if path == "" {
+		saved.Path = j.Name() + Suffix
+	}
+	if err := saved.setPatterns(); err != nil {
+		return nil, err
+	}
+	text, err := yamlfile.Format(saved.document())
+	if err != nil {
+		return nil, err
+	}
+	return saved, output.Locked(saved.Path, func() error {
+		for n := 2; saved.taken(); n++ {
+			if path != "" {
+				return fmt.Errorf("%s: a job or a suppression list of this name exists; choose another with -o", path)
+			}
+			saved.Path = fmt.Sprintf("%s-%d%s", j.Name(), n, Suffix)
+		}
+		return output.WriteFile(saved.Path, func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
+	})
+}
+
+func (j *Job) taken() bool {
+	_, errJob := os.Lstat(j.Path)
+	_, errList := os.Lstat(j.ListPath())
+	return errJob == nil || errList == nil
+}
+
+// document returns the job's file, with a comment on each part.
+func (j *Job) document() *yamlfile.Node {
+	document, _ := yamlfile.Parse([]byte("# A tieout job. Open it with `tieout NAME`, or print its result with `tieout compare NAME`.\n\nversion: " + formatVersion))
+	top := document.Content[0]
+	add := func(name string, value *yamlfile.Node, comment ...string) {
+		yamlfile.Set(top, name, value).HeadComment = "\n# " + strings.Join(comment, "\n# ")
+	}
+	add("key", yamlfile.InlineList(j.Compare.Key), "The columns that identify a row. With none, tieout looks for them in each run.")
+	add("sources", j.sourcesNode(),
+		"Paths are relative to this file. {date} is the as-of date, and all the files",
+		"that match * or ? form one table. A source may also set:",
+		"  "+strings.Join(settingNames(), ", "))
+	add("ignore", yamlfile.InlineList(j.Compare.Ignore), "Columns that are not compared.")
+	add("columns", j.columnsNode(),
+		"Settings of single columns, such as:",
+		"  amount: {tolerance: 0.01}   or 0.5%",
+		"  code: {type: text}   so that 1.10 is not 1.1",
+		"  name: {ignore_case: true}")
+	if j.Compare.Tolerance != nil {
+		add("tolerance", yamlfile.Bare(j.Compare.Tolerance.String()), "How far apart numbers may be, in columns with no tolerance of their own.")
+	}
+	if j.Compare.Strict {
+		add("strict", yamlfile.Bare("true"), "Equal values that are written differently are differences.")
+	}
+	if j.Compare.ValuesOnly {
+		add("values_only", yamlfile.Bare("true"), "The types and number formats of workbook cells are not compared.")
+	}
+	return document
+}
+
+func settingNames() []string {
+	var names []string
+	for _, setting := range sources.Settings {
+		names = append(names, fieldName(setting))
+	}
+	return names
+}
+
+func (j *Job) sourcesNode() *yamlfile.Node {
+	all := yamlfile.Map()
+	for _, source := range j.Sources {
+		node := yamlfile.Map()
+		yamlfile.Set(node, "path", yamlfile.Scalar(source.Patterns[0]))
+		for _, setting := range sources.Settings {
+			if value := setting.Get(&source.Options); value != "" {
+				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(value))
+			}
+		}
+		yamlfile.Set(all, source.Name, node)
+	}
+	return all
+}
+
+func (j *Job) columnsNode() *yamlfile.Node {
+	all := yamlfile.Map()
+	for _, column := range j.Compare.Columns {
+		node := yamlfile.Get(all, column.Name)
+		if node == nil {
+			node = yamlfile.Inline(yamlfile.Map())
+			yamlfile.Set(all, column.Name, node)
+		}
+		if column.Text {
+			yamlfile.Set(node, "type", yamlfile.Scalar("text"))
+		}
+		if column.FoldCase {
+			yamlfile.Set(node, "ignore_case", yamlfile.Bare("true"))
+		}
+		if column.Tolerance != nil {
+			yamlfile.Set(node, "tolerance", yamlfile.Bare(column.Tolerance.String()))
+		}
+	}
+	if len(all.Content) == 0 {
+		return yamlfile.Bare("") // not {}, so that lines can be added below it
+	}
+	return all
+}

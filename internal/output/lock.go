@@ -1,0 +1,45 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// lockWait is far longer than any edit holds a lock.
+const lockWait = time.Minute
+
+// StateFolder returns the folder for tieout's own files beside the file at
+// path, creating it so that git ignores it.
+func StateFolder(path string) (string, error) {
+	folder := filepath.Join(filepath.Dir(path), ".tieout")
+	switch err := os.Mkdir(folder, 0o777); {
+	case errors.Is(err, fs.ErrExist):
+		return folder, nil
+	case err != nil:
+		return "", fmt.Errorf("%w; check that you may write to the job's folder", err)
+	}
+	return folder, os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666)
+}
+
+// Locked runs edit while no other tieout edits the file at path. The lock is on
+// a file of its own, because the edited one is replaced.
+func Locked(path string, edit func() error) error {
+	folder, err := StateFolder(path)
+	if err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(folder, filepath.Base(path)+".lock"), flock.SetPermissions(0o666))
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return fmt.Errorf("%s: cannot lock it: %w; try again when no other tieout is saving it", path, err)
+	}
+	return errors.Join(edit(), lock.Unlock())
+}

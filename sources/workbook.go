@@ -1,0 +1,99 @@
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/grid"
+	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/xlsx"
+)
+
+func readWorkbook(ctx context.Context, file *input.File, options Options, progress *table.Progress) (*Opened, error) {
+	opened, err := readSheet(ctx, file, options, progress)
+	if changed := file.Verify(); changed != nil {
+		return nil, changed
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return opened, nil
+}
+
+func readSheet(ctx context.Context, file *input.File, options Options, progress *table.Progress) (*Opened, error) {
+	book, err := xlsx.Open(file, file.Size())
+	if err != nil {
+		return nil, err
+	}
+	sheet, others, err := chooseSheet(book, options.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	rows := &grid.Collector{Origin: table.Origin{File: file.Name, Sheet: sheet.Name}, Layout: options.Layout}
+	if err := book.Read(ctx, sheet, progress, rows.Add); err != nil {
+		return nil, err
+	}
+	t, err := rows.Table()
+	if errors.Is(err, grid.ErrEmpty) {
+		return nil, fmt.Errorf("sheet %s is empty; a table with no rows still needs its header", words.Quote(sheet.Name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.Workbook = true
+	opened := &Opened{Table: t}
+	if len(others) > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s: read sheet %s and not %s; --sheet chooses another",
+			file.Name, words.Quote(sheet.Name), words.QuoteAll(sheetNames(others))))
+	}
+	if visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden }); len(visible) > 0 {
+		opened.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)
+	}
+	return opened, nil
+}
+
+// chooseSheet returns the named sheet, or else the first that is visible and
+// filled, together with the other filled ones.
+func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.Sheet, err error) {
+	sheets := book.Sheets()
+	if name != "" {
+		at := table.FindName(sheetNames(sheets), name)
+		if at < 0 {
+			return sheet, nil, fmt.Errorf("there is no sheet %s; %s", words.Quote(name), words.Suggest(name, sheetNames(sheets)))
+		}
+		return sheets[at], nil, nil
+	}
+	if len(sheets) == 1 {
+		return sheets[0], nil, nil
+	}
+	for _, candidate := range sheets {
+		filled, err := book.Filled(candidate)
+		if err != nil {
+			return sheet, nil, err
+		}
+		if filled {
+			others = append(others, candidate)
+		}
+	}
+	at := slices.IndexFunc(others, func(s xlsx.Sheet) bool { return !s.Hidden })
+	switch {
+	case len(others) == 0:
+		return sheets[0], nil, nil
+	case at < 0:
+		return sheet, nil, fmt.Errorf("only hidden sheets have data; choose %s with --sheet", words.QuoteAll(sheetNames(others)))
+	}
+	sheet = others[at]
+	return sheet, slices.Delete(others, at, at+1), nil
+}
+
+func sheetNames(sheets []xlsx.Sheet) []string {
+	names := make([]string, len(sheets))
+	for i, sheet := range sheets {
+		names[i] = sheet.Name
+	}
+	return names
+}

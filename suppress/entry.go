@@ -1,0 +1,157 @@
+// Package suppress keeps the list of differences that analysts have explained,
+// and applies it to a result.
+package suppress
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// Verdicts with a meaning of their own. Any other explains a difference.
+const (
+	// Divergent is the verdict of a difference that nobody has explained.
+	Divergent = "DIVERGENT"
+	// NoProof says that a cause was claimed without evidence. It stays open.
+	NoProof = "NO_PROOF"
+	// Investigating keeps a difference open, with a note on it.
+	Investigating = "INVESTIGATING"
+)
+
+// Scope is how much an entry covers.
+type Scope uint8
+
+// The scopes, from narrow to wide.
+const (
+	// Pinned covers one difference for as long as its values stay the same.
+	Pinned Scope = iota
+	// AnyValue covers one key and column, whatever the values.
+	AnyValue
+	// Pattern covers every difference with a column, a kind or a form of key.
+	Pattern
+)
+
+// ScopeNames are the names of the scopes, in order.
+var ScopeNames = []string{"pinned", "any-value", "pattern"}
+
+func (s Scope) String() string { return ScopeNames[s] }
+
+// Field is a name and its text: a part of a key, or what one source holds.
+type Field struct {
+	Name, Text string
+}
+
+// Target says which differences an entry covers.
+type Target struct {
+	Scope Scope
+	// Key has a field per key column. In a pattern the texts are globs, and columns may be left out.
+	Key []Field
+	// Column is empty for a row, and in a pattern that covers all columns.
+	Column string
+	// Kind is the name of a compare.Kind. Empty means any kind of cell difference.
+	Kind string
+
+	// MissingFrom names the sources that lack the row or column.
+	MissingFrom []string
+	// Values pins a cell, by source. Stored pins its type or number format, and
+	// Contents a fingerprint of an unpaired row.
+	Values, Stored, Contents []Field
+
+	// Cap is the most differences a pattern may cover, or 0. Past it, it covers none.
+	Cap int
+}
+
+// Note is what the analyst says about the differences.
+type Note struct {
+	Verdict string
+	Reason  string
+	Author  string
+	Date    time.Time
+	// Expires is the last day on which the entry applies, or zero.
+	Expires time.Time
+}
+
+// Entry is one suppression.
+type Entry struct {
+	// ID starts as the id of the difference that was tagged.
+	ID string
+	Target
+	Note
+
+	// node is the entry as the file has it, with its comments. It is never changed.
+	node *yamlfile.Node
+}
+
+// Expired reports whether the entry has stopped applying on a date.
+func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.After(n.Expires) }
+
+var verdictForm = regexp.MustCompile(`^[\p{L}\p{N}_]+$`)
+
+// ParseVerdict returns the name of a verdict as it is stored: "their bug" is THEIR_BUG.
+func ParseVerdict(text string) (string, error) {
+	name := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), "-", " ")), "_")
+	switch {
+	case name == Divergent || name == NoProof:
+		return "", fmt.Errorf("%s is for differences that nothing explains; name the cause, or use %s", name, Investigating)
+	case !verdictForm.MatchString(name):
+		return "", fmt.Errorf("%s is not a verdict; name the cause in letters, digits and _, as in THEIR_BUG", words.Quote(text))
+	}
+	return name, nil
+}
+
+// Check fails if the entry is incomplete, or could be read in two ways.
+func (e *Entry) Check() error {
+	if _, err := ParseVerdict(e.Verdict); err != nil {
+		return err
+	}
+	row, column := e.Kind == compare.KindRow.String(), e.Kind == compare.KindColumn.String()
+	pins := len(e.Values)+len(e.Stored)+len(e.Contents) > 0
+	switch {
+	case strings.TrimSpace(e.Reason) == "":
+		return errors.New("a suppression needs a reason; say why the difference is acceptable")
+	case row && e.Column != "":
+		return errors.New("a suppression of kind row has no column; remove one or the other")
+	case e.Scope != Pinned && pins:
+		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
+	case e.Scope != Pattern && e.Cap > 0:
+		return errors.New("only a suppression of scope pattern has a cap; remove it")
+	case e.Scope == Pattern && e.Column == "" && e.Kind == "" && len(e.Key) == 0:
+		return errors.New("this pattern would cover everything; give it a column, a kind or a key")
+	case e.Scope == Pattern:
+	case !column && len(e.Key) == 0:
+		return errors.New("this suppression has no key; give one, or set scope: pattern")
+	case !row && e.Column == "":
+		return errors.New("this suppression has no column; give one, or set kind: row")
+	case e.Scope == Pinned && (row && len(e.Contents) == 0 || !row && !column && len(e.Values) == 0):
+		return errors.New("this suppression is pinned to no values; give them, or set scope: any-value")
+	}
+	return nil
+}
+
+// Describe says in a few words what the target covers.
+func (t *Target) Describe() string {
+	var parts []string
+	for _, part := range t.Key {
+		parts = append(parts, part.Text)
+	}
+	key, what := strings.Join(parts, " / "), t.Column
+	switch {
+	case t.Kind == compare.KindColumn.String():
+		what = strings.TrimSpace(t.Column + " (column)")
+	case t.Column == "" && t.Kind != "":
+		what = "(" + t.Kind + ")"
+	}
+	if t.Scope == Pattern && key == "" {
+		key = "*"
+	}
+	return strings.TrimSpace(key + " " + what)
+}
+
+// KeepComments has the entry written with the comments of one that it replaces.
+func (e *Entry) KeepComments(old *Entry) { e.node = old.node }

@@ -1,0 +1,159 @@
+package suppress
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// entryReader reads entries from a list's file.
+type entryReader struct {
+	entry  Entry
+	fields map[string]yamlfile.Reader
+}
+
+func newEntryReader() *entryReader {
+	r := &entryReader{}
+	e := &r.entry
+	r.fields = map[string]yamlfile.Reader{
+		"id":           yamlfile.String(&e.ID),
+		"scope":        yamlfile.Parsed(&e.Scope, ParseScope),
+		"key":          readFields(&e.Key),
+		"column":       yamlfile.String(&e.Column),
+		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
+		"missing_from": yamlfile.Strings(&e.MissingFrom),
+		"values":       readFields(&e.Values),
+		"stored":       readFields(&e.Stored),
+		"contents":     readFields(&e.Contents),
+		"cap":          yamlfile.Parsed(&e.Cap, ParseCap),
+		"verdict":      yamlfile.Parsed(&e.Verdict, ParseVerdict),
+		"reason":       yamlfile.String(&e.Reason),
+		"author":       yamlfile.String(&e.Author),
+		"date":         yamlfile.Parsed(&e.Date, optionalDate),
+		"expires":      yamlfile.Parsed(&e.Expires, optionalDate),
+	}
+	return r
+}
+
+func (r *entryReader) read(node *yamlfile.Node) (*Entry, error) {
+	r.entry = Entry{node: node}
+	if err := yamlfile.Fields(node, r.fields); err != nil {
+		return nil, err
+	}
+	entry := r.entry
+	if entry.ID == "" {
+		entry.ID = entry.Target.ID()
+	}
+	return &entry, entry.Check()
+}
+
+// ID returns a name for an entry that was not made from one difference.
+func (t *Target) ID() string { return fmt.Sprintf("%016x", xxh3.HashString(fmt.Sprint(*t))) }
+
+// ParseScope reads the name of a scope.
+func ParseScope(text string) (Scope, error) {
+	at := slices.Index(ScopeNames, text)
+	if at < 0 {
+		return 0, fmt.Errorf("unknown scope %s; %s", words.Quote(text), words.Suggest(text, ScopeNames))
+	}
+	return Scope(at), nil
+}
+
+// ParseKind checks the name of a kind of difference, which may be empty.
+func ParseKind(text string) (string, error) {
+	if text != "" && !slices.Contains(compare.KindNames, text) {
+		return "", fmt.Errorf("unknown kind %s; %s", words.Quote(text), words.Suggest(text, compare.KindNames))
+	}
+	return text, nil
+}
+
+// ParseCap reads the cap of a pattern.
+func ParseCap(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("a cap is a number of differences above 0, not %s", words.Quote(text))
+	}
+	return n, nil
+}
+
+func optionalDate(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	return words.ParseDate(text)
+}
+
+func readFields(into *[]Field) yamlfile.Reader {
+	return func(node *yamlfile.Node) error {
+		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
+			*into = append(*into, Field{Name: name.Value})
+			return yamlfile.String(&(*into)[len(*into)-1].Text)(value)
+		})
+	}
+}
+
+// render returns the entry for the file, with the comments of the node it replaces, if any.
+func (e *Entry) render(old *yamlfile.Node) *yamlfile.Node {
+	node := yamlfile.Map()
+	if old != nil {
+		node = yamlfile.Clone(old)
+	}
+	var scope, missing, limit *yamlfile.Node
+	if e.Scope != Pinned {
+		scope = yamlfile.Scalar(e.Scope.String())
+	}
+	if len(e.MissingFrom) > 0 {
+		missing = yamlfile.InlineList(e.MissingFrom)
+	}
+	if e.Cap > 0 {
+		limit = yamlfile.Bare(strconv.Itoa(e.Cap))
+	}
+	yamlfile.Set(node, "id", textNode(e.ID))
+	yamlfile.Set(node, "scope", scope)
+	yamlfile.Set(node, "key", fieldsNode(e.Key))
+	yamlfile.Set(node, "column", textNode(e.Column))
+	yamlfile.Set(node, "kind", textNode(e.Kind))
+	yamlfile.Set(node, "missing_from", missing)
+	yamlfile.Set(node, "values", fieldsNode(e.Values))
+	yamlfile.Set(node, "stored", fieldsNode(e.Stored))
+	yamlfile.Set(node, "contents", fieldsNode(e.Contents))
+	yamlfile.Set(node, "cap", limit)
+	yamlfile.Set(node, "verdict", textNode(e.Verdict))
+	yamlfile.Set(node, "reason", textNode(e.Reason))
+	yamlfile.Set(node, "author", textNode(e.Author))
+	yamlfile.Set(node, "date", dateNode(e.Date))
+	yamlfile.Set(node, "expires", dateNode(e.Expires))
+	return node
+}
+
+func textNode(text string) *yamlfile.Node {
+	if text == "" {
+		return nil
+	}
+	return yamlfile.Scalar(text)
+}
+
+func dateNode(date time.Time) *yamlfile.Node {
+	if date.IsZero() {
+		return nil
+	}
+	return yamlfile.Bare(date.Format(time.DateOnly))
+}
+
+func fieldsNode(fields []Field) *yamlfile.Node {
+	if len(fields) == 0 {
+		return nil
+	}
+	node := yamlfile.Inline(yamlfile.Map())
+	for _, field := range fields {
+		yamlfile.Set(node, field.Name, yamlfile.Scalar(field.Text))
+	}
+	return node
+}

@@ -1,0 +1,97 @@
+package suppress
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+)
+
+// TargetOf returns the target that covers a difference at a scope. As a pattern,
+// that is all differences of its kind in its column.
+func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, scope Scope) Target {
+	t := Target{Scope: scope, Kind: d.Kind.String()}
+	if d.Column >= 0 {
+		t.Column = r.Columns[d.Column].Name
+	}
+	if !d.Kind.OfCell() {
+		t.MissingFrom = r.Names(r.Missing(d))
+	}
+	if scope == Pattern || d.Record == nil {
+		return t
+	}
+	for i, part := range in.Key(d.Record) {
+		t.Key = append(t.Key, Field{r.Columns[r.Key[i]].Name, part})
+	}
+	if scope == AnyValue {
+		if d.Kind.OfCell() {
+			t.Kind = ""
+		}
+		return t
+	}
+	for source := range d.In.All() {
+		name := r.Sources[source].Name
+		if d.Kind == compare.KindRow {
+			t.Contents = append(t.Contents, Field{name, in.Contents(d.Record, source)})
+			continue
+		}
+		t.Values = append(t.Values, Field{name, in.Plain(d.Record, source, d.Column)})
+		if d.Kind != compare.KindValue {
+			t.Stored = append(t.Stored, Field{name, storage(in, d, source)})
+		}
+	}
+	return t
+}
+
+// storage returns the aspect of a cell in which equal values differ.
+func storage(in *compare.Inspector, d *compare.Difference, source int) string {
+	cell := in.Cell(d.Record, source, d.Column)
+	switch d.Kind {
+	case compare.KindType:
+		return cell.Type.String()
+	case compare.KindFormat:
+		return cell.Format.String()
+	}
+	return string(cell.Bytes)
+}
+
+// holds reports whether a difference, already known to be at the target's key
+// and column, is still as it was pinned.
+func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Difference) bool {
+	if !t.fits(r, d) {
+		return false
+	}
+	if t.Scope != Pinned || d.Record == nil {
+		return true
+	}
+	all := func(pins []Field, holds func(source int, text string) bool) bool {
+		for source := range d.In.All() {
+			at := slices.IndexFunc(pins, func(pin Field) bool { return pin.Name == r.Sources[source].Name })
+			if at < 0 || !holds(source, pins[at].Text) {
+				return false
+			}
+		}
+		return len(pins) == d.In.Len()
+	}
+	if d.Kind == compare.KindRow {
+		return all(t.Contents, func(source int, text string) bool { return in.Contents(d.Record, source) == text })
+	}
+	return all(t.Values, func(source int, text string) bool { return in.Holds(d.Record, source, d.Column, text) }) &&
+		(len(t.Stored) == 0 || all(t.Stored, func(source int, text string) bool { return storage(in, d, source) == text }))
+}
+
+// fits reports whether a difference is of the target's kind, and missing from the same sources.
+func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
+	if t.Kind != d.Kind.String() && (t.Kind != "" || !d.Kind.OfCell()) {
+		return false
+	}
+	if len(t.MissingFrom) == 0 {
+		return true
+	}
+	missing := r.Missing(d)
+	for source := range missing.All() {
+		if !slices.Contains(t.MissingFrom, r.Sources[source].Name) {
+			return false
+		}
+	}
+	return missing.Len() == len(t.MissingFrom)
+}
