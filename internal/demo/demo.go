@@ -1,0 +1,59 @@
+// Package demo holds the bundled examples. Their data is invented, and is the
+// same every time.
+package demo
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// files has a folder per example, with its job and whatever is not generated.
+//
+//go:embed examples
+var files embed.FS
+
+type example struct {
+	name     string
+	generate func(folder string) error
+}
+
+var examples = []example{
+	{"replica", writeReplica},
+}
+
+// Names lists the examples. The first is the default.
+func Names() []string {
+	names := make([]string, len(examples))
+	for i, e := range examples {
+		names[i] = e.name
+	}
+	return names
+}
+
+// Create puts an example in a new scratch folder, and returns the path of its job.
+func Create(name string) (string, error) {
+	at := slices.Index(Names(), name)
+	if at < 0 {
+		return "", fmt.Errorf("there is no example %s; %s", words.Quote(name), words.Suggest(name, Names()))
+	}
+	folder, err := os.MkdirTemp("", "tieout-demo-")
+	if err != nil {
+		return "", fmt.Errorf("%w; set TMPDIR to a folder you can write to", err)
+	}
+	fixed, err := fs.Sub(files, "examples/"+name)
+	if err == nil {
+		err = errors.Join(os.CopyFS(folder, fixed), examples[at].generate(folder))
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return filepath.Abs(job.In(folder)[0])
+}
