@@ -62,7 +62,7 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 	held := func(c candidate) bool { return nested.Container(c.steps[len(steps)]) }
 	if len(leads) == 0 {
 		// An empty array, or a lone object, is the data only if little else could be.
-		if len(hollow) == 1 && nested.Judge(own, 0) == nested.Wrapper && (len(own) == 0 || hollow[0].count == 0 || held(hollow[0])) {
+		if len(hollow) == 1 && nested.Judge(own, 0) == nested.Wrapper && (len(own) == 0 || len(own) == 1 && hollow[0].count == 0 || held(hollow[0])) {
 			return hollow
 		}
 		return whole
@@ -71,10 +71,10 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 	for _, lead := range leads {
 		count += lead.count
 	}
-	switch reading := nested.Judge(own, count); {
-	case reading == nested.OneRecord:
+	switch reading, named := nested.Judge(own, count), slices.ContainsFunc(leads, held); {
+	case reading == nested.OneRecord && (!named || leads[0].steps[len(steps)] == "items"): // An order has items.
 		return whole
-	case reading == nested.Unclear && !slices.ContainsFunc(leads, held):
+	case reading == nested.Unclear && !named:
 		return append(whole, leads...)
 	}
 	return leads
@@ -117,21 +117,19 @@ func (f *feed) keyed(members []member) bool {
 	}
 	seen := map[string]bool{}
 	alike, coded, envelope := 0, 0, 0
-	members = members[:min(sample, len(members))]
+	members = slices.DeleteFunc(slices.Clone(members[:min(sample, len(members))]), func(m member) bool { return m.kind != '{' })
 	for _, m := range members {
 		if nested.Housekeeping(m.name) || nested.Container(m.name) {
 			envelope++
 		} else if codeLike.MatchString(m.name) {
 			coded++
 		}
-		if m.kind == '{' {
-			fields := f.inside(m)
-			if slices.ContainsFunc(fields, func(field member) bool { return seen[field.name] }) {
-				alike++
-			}
-			for _, field := range fields {
-				seen[field.name] = true
-			}
+		fields := f.inside(m)
+		if slices.ContainsFunc(fields, func(field member) bool { return seen[field.name] }) {
+			alike++
+		}
+		for _, field := range fields {
+			seen[field.name] = true
 		}
 	}
 	return 2*envelope < len(members) && (2*alike >= len(members) || coded == len(members))

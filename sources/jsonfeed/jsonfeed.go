@@ -175,7 +175,7 @@ func (f *feed) walk(path string, steps []string, read reading) (reached bool) {
 				if entered = true; len(steps) == 1 {
 					f.borrowHeader(path, object)
 				}
-				reached = f.walk(path+"/"+name, steps[1:], read)
+				reached = f.walk(fmt.Sprintf("%s/%.200s", path, name), steps[1:], read)
 			default:
 				f.pass(path + "/" + name)
 			}

@@ -3,6 +3,7 @@ package xlsx
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,6 @@ import (
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
@@ -152,65 +151,27 @@ func (a *archive) scan(ctx context.Context, name string, progress *table.Progres
 	case file.UncompressedSize64 > uint64(a.limit): // The zip reader holds a part to its stated size.
 		return table.ErrUnpacksTooFar
 	}
-	unpacked, err := file.Open()
-	if err != nil {
-		return damaged("%s: %v", name, err)
-	}
-	s := xmlscan.New(asUTF8(&meter{ctx: ctx, source: unpacked, file: file, progress: progress}))
+	unpacked := unpack(ctx, file, progress)
+	defer unpacked.stop()
+	s := xmlscan.New(asUTF8(unpacked))
+	var err error
 	if s.Next() == xmlscan.Start {
 		err = read(s)
 	}
 	for err == nil && s.Next() != xmlscan.Done {
 	}
-	var fault *xmlscan.Error
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case !errors.As(s.Err(), &fault):
-		return err
-	case errors.Is(fault, table.ErrCellTooLarge) || errors.Is(fault, table.ErrTooDeep):
-		return fault.Err
-	}
-	cause, _, _ := strings.Cut(fault.Error(), "; ")
-	return damaged("%s, %s", name, cause)
+	return cmp.Or(ctx.Err(), err, explain(s.Err(), name))
 }
 
-// asUTF8 decodes a part that is UTF-16, the one other encoding that the format allows.
-func asUTF8(r io.Reader) io.Reader {
-	// Reads larger than this buffer pass it by.
-	buffered := bufio.NewReaderSize(r, 16)
-	order := unicode.LittleEndian
-	switch head, err := buffered.Peek(2); {
-	case err != nil, string(head) == "\xff\xfe", string(head) == "<\x00":
-	case string(head) == "\xfe\xff", string(head) == "\x00<":
-		order = unicode.BigEndian
-	default:
-		return buffered
+// explain words a scanner's error, if there is one, for someone who sees a
+// workbook and not the XML in it.
+func explain(err error, where string) error {
+	cause := errors.Unwrap(err)
+	if cause == nil || errors.Is(cause, table.ErrCellTooLarge) || errors.Is(cause, table.ErrTooDeep) {
+		return cause
 	}
-	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-}
-
-// meter reports the progress of unpacking a part, and stops when its context does.
-type meter struct {
-	ctx      context.Context
-	source   io.Reader
-	file     *zip.File
-	progress *table.Progress
-
-	unpacked, reported int64
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	if err := m.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := m.source.Read(p)
-	m.unpacked += int64(n)
-	share := float64(m.unpacked) / float64(max(1, m.file.UncompressedSize64))
-	packed := int64(share * float64(m.file.CompressedSize64))
-	m.progress.Advance(packed - m.reported)
-	m.reported = packed
-	return n, err
+	problem, _, _ := strings.Cut(cause.Error(), "; ")
+	return damaged("in %s, %s", where, problem)
 }
 
 // children yields the name of each child of the element just started, and skips

@@ -65,6 +65,9 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(b.sheets) == 0 {
+		return nil, errors.New("the workbook has no worksheet; check that it is the right file")
+	}
 	return b, nil
 }
 
@@ -85,9 +88,6 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner, links []relationship) error {
 				b.addSheet(s, byID)
 			}
 		}
-	}
-	if len(b.sheets) == 0 {
-		return errors.New("the workbook has no worksheet; check that it is the right file")
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (b *Book) Filled(sheet Sheet) (bool, error) {
 // indexed by column, end with the last filled one, and are valid only during the
 // call. An error from row is returned as it is.
 func (b *Book) Read(ctx context.Context, s Sheet, progress *table.Progress, row func(number int, cells []table.Cell) error) error {
-	r := &sheetReader{book: b, deliver: row}
+	r := &sheetReader{book: b, deliver: row, column: -1}
 	err := b.read(ctx, s, progress, r)
 	if err == nil || err == r.refusal || ctx.Err() != nil { //nolint:errorlint // It asks where the error came from.
 		return err

@@ -15,13 +15,10 @@ func find(n *node) ([]*node, error) {
 	}
 	repeats := n.outermost(repeating)
 	if !holds(n, leads[0]) {
-		switch nested.Judge(append(n.attributes(), names(rest)...), total(repeats)) {
-		case nested.OneRecord:
+		switch reading := nested.Judge(append(n.attributes(), names(rest)...), total(repeats)); {
+		case reading == nested.OneRecord, nested.Plural(n.parent.Name, n.Name) && ungrouped(n) == n:
 			return []*node{n}, nil
-		case nested.Unclear:
-			if nested.Plural(n.parent.Name, n.Name) {
-				return []*node{n}, nil
-			}
+		case reading == nested.Unclear:
 			return nil, nested.Ambiguous(choices(append([]*node{n}, repeats...)...))
 		}
 	}
@@ -111,7 +108,7 @@ func strays(rest []*node, record *node) []*node {
 				shared++
 			}
 		}
-		return n.Name == record.Name && len(n.Children) > 0 || shared > 0 && 2*shared >= len(n.Children)
+		return n.Name == record.Name && len(n.Children) > 0 || shared > 0 && 2*shared >= max(len(n.Children), len(fields))
 	}
 	var all []*node
 	for _, n := range rest {
@@ -148,13 +145,14 @@ func findSingle(n *node) []*node {
 	bare := isRoot || len(n.Children) == 1
 	own := nested.Judge(append(n.attributes(), names(values)...), 0) != nested.Wrapper
 	switch {
-	case n.Filled || own || len(blocks) > 1:
+	case n.Filled || len(blocks) > 1:
+	case len(blocks) == 0 && len(values) == 1 && values[0].Repeats && (wraps || bare) && nested.Judge(n.attributes(), 0) == nested.Wrapper:
+		return values
+	case own:
 	case len(blocks) == 1:
 		if wraps || bare && len(values) == 0 {
 			return findSingle(blocks[0])
 		}
-	case len(values) == 1 && values[0].Repeats && (wraps || bare):
-		return values
 	case len(values) == 0 && (wraps || isRoot || len(elements) == 0 && !slices.ContainsFunc(n.attributes(), telling)):
 		return nil
 	}

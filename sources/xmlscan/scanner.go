@@ -155,26 +155,6 @@ func SplitName(name []byte) (prefix, local []byte) {
 // Text returns the character data between the previous tag and this one.
 func (s *Scanner) Text() []byte { return s.text }
 
-// Leaf returns the text of the element just started and passes its end, if it
-// is as plain as <a>text</a> or <a/>. Otherwise it does nothing, and Next must
-// be used. It is a short cut, and may decline at any time.
-func (s *Scanner) Leaf() (text []byte, ok bool) {
-	if s.selfEnded {
-		s.selfEnded = false
-		s.depth--
-		return nil, true
-	}
-	buf, name, tag := s.buf, s.open[s.depth-1].name, s.nextTag(s.pos)
-	end := tag + len("</") + len(name)
-	if end >= s.plainEnd || buf[tag+1] != '/' || buf[end] != '>' || !sameName(buf[tag+2:end], name) {
-		return nil, false
-	}
-	text = buf[s.pos:tag]
-	s.tag, s.pos = tag, end+1
-	s.depth--
-	return text, true
-}
-
 // Depth is the number of open elements.
 func (s *Scanner) Depth() int { return s.depth }
 

@@ -31,7 +31,9 @@ func (s *Scanner) awkwardText() int {
 		}
 		if tag == s.end || !isMarkup(s.buf[tag+1]) {
 			s.text = s.decoded
-			s.findPlainEnd(tag)
+			if tag >= s.plainEnd {
+				s.findPlainEnd(tag)
+			}
 			return tag
 		}
 		if at = s.markup(tag); at < 0 {

@@ -1,0 +1,170 @@
+package xlsx
+
+import (
+	"bytes"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/xmlscan"
+)
+
+// storage is how a cell's value is written: its t attribute.
+type storage uint8
+
+const (
+	storedNumber storage = iota
+	storedShared
+	storedText
+	storedBool
+	storedError
+	storedDate
+)
+
+func storageOf(t []byte) storage {
+	switch string(t) {
+	case "n", "":
+		return storedNumber
+	case "s":
+		return storedShared
+	case "b":
+		return storedBool
+	case "e":
+		return storedError
+	case "d":
+		return storedDate
+	}
+	return storedText
+}
+
+// readAttrs moves to the column of the cell just started, and returns its storage and style.
+func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look style, err error) {
+	r.column++
+	for i := range attrs {
+		attr := &attrs[i]
+		if len(attr.Name) != 1 || len(attr.Value) == 0 {
+			continue
+		}
+		switch attr.Name[0] {
+		case 'r':
+			column, _ := columnOf(attr.Value)
+			if column < 0 {
+				return stored, look, damaged("its reference is %.20q", attr.Value)
+			}
+			r.column = column
+		case 's':
+			if n := index(attr.Value); uint(n) < uint(len(r.book.styles)) {
+				look = r.book.styles[n]
+			}
+		case 't':
+			stored = storageOf(attr.Value)
+		}
+	}
+	if r.column >= table.MaxColumns {
+		err = table.ErrTooManyColumns
+	}
+	return stored, look, err
+}
+
+func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
+	stored, look, err := r.readAttrs(s.Attrs())
+	if err != nil {
+		return err
+	}
+	literal, plain := s.OnlyLeaf('v')
+	if !plain {
+		return r.readAwkwardCell(s, stored, look)
+	}
+	value, kind, err := r.value(literal, stored, look.shows)
+	if err != nil || len(value) == 0 {
+		return err
+	}
+	return r.place(value, kind, look.format)
+}
+
+// readAwkwardCell reads a cell that may have a formula or inline text.
+func (r *sheetReader) readAwkwardCell(s *xmlscan.Scanner, stored storage, look style) (err error) {
+	var (
+		value    []byte
+		kind     table.Type
+		computed bool // there is a formula
+		answered bool // there is a result, if only empty text
+	)
+	for s.Next() == xmlscan.Start {
+		start := len(r.text)
+		switch string(s.Name()) {
+		case "v":
+			literal := content(s)
+			if len(value) == 0 {
+				if value, kind, err = r.value(literal, stored, look.shows); err != nil {
+					return err
+				}
+			}
+			answered = answered || stored == storedText || kind != table.Untyped
+		case "is":
+			r.text = appendRichText(r.text, s)
+			value, kind, answered = r.text[start:], table.TypeText, true
+		case "f":
+			r.formulas.read(s, r.row, r.column)
+			computed = true
+		default:
+			s.Leave(s.Depth() - 1)
+		}
+	}
+	if computed && !answered {
+		start := len(r.text)
+		r.text = r.formulas.appendText(r.text, r.row, r.column)
+		value, kind = r.text[start:], table.TypeText
+	}
+	if len(value) == 0 {
+		return nil
+	}
+	return r.place(value, kind, look.format)
+}
+
+// value converts what a cell stores. Anything that is not what its cell claims
+// to hold is kept as text.
+func (r *sheetReader) value(literal []byte, stored storage, shows display) ([]byte, table.Type, error) {
+	if stored != storedText && len(literal) > 0 && (literal[0] <= ' ' || literal[len(literal)-1] <= ' ') {
+		literal = bytes.TrimSpace(literal)
+	}
+	if len(literal) == 0 {
+		return nil, table.Untyped, nil
+	}
+	start, kind, ok := len(r.text), table.TypeDate, false
+	switch stored {
+	case storedShared:
+		n, bounds := index(literal), r.strings.bounds
+		if n < 0 || n >= len(bounds)-1 {
+			return nil, table.Untyped, damaged("it refers to shared string %.20s, but there are %d", literal, len(bounds)-1)
+		}
+		return r.strings.text[bounds[n]:bounds[n+1]], table.TypeText, nil
+	case storedNumber:
+		if shows != asNumber {
+			r.text, ok = appendSerial(r.text, literal, shows, r.book.from1904)
+		}
+		if !ok {
+			kind = table.TypeNumber
+			r.text, ok = appendNumber(r.text, literal)
+		}
+	case storedDate:
+		r.text, ok = appendISO(r.text, literal, shows)
+	case storedBool:
+		kind = table.TypeBool
+		r.text, ok = appendBool(r.text, literal)
+	case storedError:
+		r.text, kind, ok = append(r.text, literal...), table.TypeError, true
+	}
+	if !ok {
+		r.text, kind = appendUnescaped(r.text, literal), table.TypeText
+	}
+	return r.text[start:], kind, nil
+}
+
+func appendBool(dst, literal []byte) ([]byte, bool) {
+	switch string(literal) {
+	case "1", "true", "TRUE", "True":
+		return append(dst, "true"...), true
+	case "0", "false", "FALSE", "False":
+		return append(dst, "false"...), true
+	}
+	return dst, false
+}

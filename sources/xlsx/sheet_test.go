@@ -1,0 +1,186 @@
+package xlsx
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+	"pgregory.net/rapid"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+var sheets = []struct{ why, rows, want string }{
+	{"missing references count on", `<row><c><v>1</v></c><c r="D1"/><c><v>2</v></c></row><row/><row><c><v>3</v></c></row>`, "A1 number 1; E1 number 2; A3 number 3"},
+	{"a cell may give its row's number", `<row><c r="b7"><v>1</v></c></row><row><c><v>2</v></c></row>`, "B7 number 1; A8 number 2"},
+	{"cells may come in any order, and a row in pieces", `<row r="2"><c r="C2"><v>3</v></c></row><row r="2"><c r="A2"><v>1</v></c></row>`, "A2 number 1; C2 number 3"},
+	{"an empty cell has no format", `<row><c s="1"/><c s="4" t="s"><v>1</v></c><c t="s"><v/></c><c t="s"><v>0</v></c></row>`, "D1 text zero"},
+	{"phonetic runs are not text", `<row><c t="s"><v> 2 </v></c></row>`, "A1 text 青空"},
+	{"inline runs join", `<row><c t="inlineStr"><is><r><t>a</t></r><r><t> </t></r><r><t><![CDATA[<b]]></t></r></is></c></row>`, "A1 text a <b"},
+	{"escapes", `<row><c t="str"><v>a_x000D__x005F_x0041__xD83D__xDE00__xD83D_x_</v></c></row>`, "A1 text a\r_x0041_😀_xD83D_x_"},
+	{"booleans and errors", `<row><c t="b"><v>1</v></c><c t="b"><v>false</v></c><c t="e"><v>#N/A</v></c></row>`, "A1 boolean true; B1 boolean false; C1 error #N/A"},
+	{"what is no number is kept as text", `<row><c><v>NaN</v></c><c s="1"><v>0x10</v></c></row>`, "A1 text NaN; B1 text 0x10 as mm-dd-yy"},
+	{"an unknown style is general", `<row><c s="99"><v>1</v></c><c s=""><v>2</v></c></row>`, "A1 number 1; B1 number 2"},
+	{"a formula gives its result", `<row><c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v></v></c></row>`, "A1 number 2"},
+	{"a formula with no result is never blank", `<row><c><f>A2&amp;B2</f><v/></c><c t="str"><f>NOW()</f></c></row>`, "A1 text =A2&B2; B1 text =NOW()"},
+	{
+		"a shared formula with no result is moved to its cell",
+		`<row><c><f t="shared" si="0">B1+$B$1</f><v>1</v></c></row><row><c r="B2"><f t="shared" si="0"/></c></row>`,
+		"A1 number 1; B2 text =C2+$B$1",
+	},
+	{
+		"ISO dates read as serials do",
+		`<row><c t="d"><v>2024-03-15T00:00:00.000Z</v></c><c t="d"><v>2024-03-15T06:59:59.99999</v></c><c t="d"><v>10:10:10.5</v></c><c t="d"><v>PT36H</v></c><c t="d"><v>soon</v></c></row>`,
+		"A1 date 2024-03-15; B1 date 2024-03-15T07:00:00; C1 date 10:10:10.500; D1 date 36:00:00; E1 text soon",
+	},
+	{
+		"alternative content counts once",
+		`<mc:AlternateContent><mc:Choice><row><c><v>1</v></c></row></mc:Choice><mc:Fallback><row><c><v>2</v></c></row></mc:Fallback></mc:AlternateContent>`,
+		"A1 number 2",
+	},
+	{"prefixes and layout do not matter", "<x:row r='1'>\n <x:c t='n'>\n <x:v>5</x:v><x:extLst><v>6</v></x:extLst></x:c></x:row>", "A1 number 5"},
+}
+
+func TestSheets(t *testing.T) {
+	for _, c := range sheets {
+		if got, err := dump(workbook(c.rows).zipped(t)); got != c.want || err != nil {
+			t.Errorf("%s:\n got %q, %v\nwant %q", c.why, got, err, c.want)
+		}
+	}
+}
+
+func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
+	for literal, want := range map[string]string{
+		"0": "0", "-0": "0", "-0.00": "0", "100": "100", "1.50": "1.5", "10.0": "10", "5.": "5", ".5": "0.5", "+007": "7",
+		"-0.25": "-0.25", "1E-7": "0.0000001", "1.5e3": "1500",
+		"4.3499999999999996": "4.35", "0.30000000000000004": "0.3", "0.99999999999999989": "1",
+		"123456789012.3456": "123456789012.346", "0.000123456789012345": "0.000123456789012345",
+		"12345678901234567890": "12345678901234567890", "9007199254740993.0": "9007199254740993",
+		"9.9999999999999992E+22": "100000000000000000000000", "1.234567890123456E+15": "1234567890123456",
+	} {
+		if got, ok := appendNumber(nil, []byte(literal)); string(got) != want || !ok {
+			t.Errorf("%s: got %s, want %s", literal, got, want)
+		}
+	}
+}
+
+func TestNumbersDoNotDependOnHowAWriterSpellsThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		f := float64(rapid.Int64Range(-1e15, 1e15).Draw(t, "digits")) / rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).Draw(t, "scale")
+		short, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'f', -1, 64))
+		long, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'E', 16, 64))
+		if !bytes.Equal(short, long) {
+			t.Fatalf("%s and %s", short, long)
+		}
+	})
+}
+
+func TestSerials(t *testing.T) {
+	for _, c := range []struct {
+		serial   string
+		shows    display
+		from1904 bool
+		want     string // empty if it stays a number
+	}{
+		{"45366", asDate, false, "2024-03-15"},
+		{"45366.291666666664", asDate, false, "2024-03-15T07:00:00"},
+		{"45366.99999999999", asDate, false, "2024-03-16"},
+		{"45366.000001423611", asTime, false, "2024-03-15T00:00:00.123"},
+		{"0.42372685185185183", asTime, false, "10:10:10"},
+		{"1.5", asElapsed, false, "36:00:00"},
+		{"10", asElapsed, true, "240:00:00"},
+		{"1.5", asDate, false, "1900-01-01T12:00:00"},
+		{"59", asDate, false, "1900-02-28"},
+		{"60", asDate, false, ""},
+		{"61", asDate, false, "1900-03-01"},
+		{"0", asDate, false, ""},
+		{"0", asDate, true, "1904-01-01"},
+		{"43904", asDate, true, "2024-03-15"},
+		{"2958465", asDate, false, "9999-12-31"},
+		{"2958466", asDate, false, ""},
+		{"2958465", asDate, true, ""},
+		{"-1", asDate, false, ""},
+	} {
+		if got, _ := appendSerial(nil, []byte(c.serial), c.shows, c.from1904); string(got) != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestWhatFormatsShow(t *testing.T) {
+	for want, codes := range map[display][]string{
+		asNumber:  {"0.00", "@", `#,##0 "days"`, `0\d`, "0.00 USD", "[Red]0.0", "0.00E+00", `General"h"`, "[$-409]General", `_-* #,##0_-`, `"Yes";;"No"`, "[Magenta]General"},
+		asDate:    {"yyyy-mm-dd", "DD/MM/YYYY hh:mm:ss.000", "mmm", "[$-F800]dddd", "d-mmm;@", builtIn[27], builtIn[71]},
+		asTime:    {"h:mm AM/PM", "mm:ss.0", "[$-F400]h:mm:ss", `h"d"`, builtIn[33]},
+		asElapsed: {"[h]:mm", "[MM]:SS", "[s].00"},
+	} {
+		for _, code := range codes {
+			if got := displayOf(code); got != want {
+				t.Errorf("%s: got %d, want %d", code, got, want)
+			}
+		}
+	}
+}
+
+func TestMovedFormulas(t *testing.T) {
+	const formula = `LOG10(A1)+SUM($A1:Z$2,C:C,3:$4)&"A1"&'Q1 B2'!A1&FY24!A1&T1[A1]&TAX_A1&1.5E3`
+	const want = `LOG10(B3)+SUM($A3:AA$2,D:D,5:$4)&"A1"&'Q1 B2'!B3&FY24!B3&T1[A1]&TAX_A1&1.5E3`
+	if got := moved(formula, 2, 1); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestWorkbooksWrittenByExcelize(t *testing.T) {
+	for _, from1904 := range []bool{false, true} {
+		f := excelize.NewFile()
+		must(t, f.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
+		row := []any{" a & <b>\n", 42, 0.30000000000000004, true, time.Date(2024, 3, 15, 7, 0, 0, 0, time.UTC), nil, 0.125}
+		must(t, f.SetSheetRow("Sheet1", "B3", &row))
+		style, err := f.NewStyle(&excelize.Style{CustomNumFmt: new("0.0%")})
+		must(t, err)
+		must(t, f.SetCellStyle("Sheet1", "G3", "H3", style))
+		must(t, f.SetCellFormula("Sheet1", "A4", "SUM(C3:D3)"))
+		must(t, f.SetCellRichText("Sheet1", "XFD4", []excelize.RichTextRun{{Text: "bo", Font: &excelize.Font{Bold: true}}, {Text: "th"}}))
+		file, err := f.WriteToBuffer()
+		must(t, err)
+		const want = "B3 text  a & <b>\n; C3 number 42; D3 number 0.3; E3 boolean true; F3 date 2024-03-15T07:00:00 as m/d/yy h:mm; " +
+			"H3 number 0.125 as 0.0%; A4 text =SUM(C3:D3); XFD4 text both"
+		if got, err := dump(file.Bytes()); got != want || err != nil {
+			t.Errorf("1904 dates %v:\n got %q, %v\nwant %q", from1904, got, err, want)
+		}
+	}
+}
+
+var spelling = map[table.Type]*regexp.Regexp{
+	table.TypeNumber: regexp.MustCompile(`^(0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9])$`),
+	table.TypeDate:   regexp.MustCompile(`^(\d{4}-\d\d-\d\d(T\d.*)?|\d{2,}:[0-5]\d:[0-5]\d(\.\d{3})?)$`),
+	table.TypeBool:   regexp.MustCompile(`^(true|false)$`),
+}
+
+// FuzzSheet checks that any sheet is refused, or gives cells in the plain spelling of their types.
+func FuzzSheet(f *testing.F) {
+	for _, c := range sheets {
+		f.Add(c.rows)
+	}
+	f.Add(`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c><v>-1.2345678901234567E-5</v></c></row>`)
+	f.Fuzz(func(t *testing.T, rows string) {
+		book, err := open(workbook(rows).zipped(t))
+		must(t, err)
+		_ = book.Read(t.Context(), book.Sheets()[0], nil, func(_ int, cells []table.Cell) error {
+			if len(cells[len(cells)-1].Bytes) == 0 {
+				t.Fatal("a row ends with an empty cell")
+			}
+			for _, cell := range cells {
+				pattern := spelling[cell.Type]
+				if !utf8.Valid(cell.Bytes) || pattern != nil && !pattern.Match(cell.Bytes) || (len(cell.Bytes) == 0) != (cell.Type == table.Untyped) {
+					t.Fatalf("%s cell %q", cell.Type, cell.Bytes)
+				}
+			}
+			return nil
+		})
+	})
+}
