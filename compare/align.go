@@ -56,7 +56,7 @@ func align(ctx context.Context, p *plan, progress *table.Progress) (*tally, erro
 func (a *aligner) hold(ctx context.Context, source int) error {
 	err := a.plan.sources[source].Table.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
 		w, view := a.workers[worker], a.plan.views[source][part]
-		entries := make([]entry, len(block.Rows))
+		entries := a.index.entries(len(block.Rows))
 		for i, span := range block.Rows {
 			w.keys = w.appendKey(w.keys[:0], view, block.Row(span))
 			entries[i] = entry{Span: span, link: w.hash(w.keys)}

@@ -148,11 +148,12 @@ func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
 
 // composites tries ever larger sets, for as long as the size of the sources justifies.
 func (s *keySearch) composites(ctx context.Context, columns []int) {
-	if !s.whole.try(columns, false).unique {
+	columns = slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return cmp.Compare(s.plan.place(a), s.plan.place(b)) })
+	if !s.leading(columns) {
 		return
 	}
-	s.sample.work = 0
-	budget := 4_000_000 + 60*s.whole.total()
+	s.sample.work, s.whole.work = 0, 0
+	budget := 4_000_000 + 30*s.whole.total()
 	// A set with a unique part pairs no more rows than that part, so only sets
 	// that repeat are extended.
 	repeating := [][]int{nil}
@@ -164,8 +165,7 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 				from = slices.Index(columns, set[len(set)-1]) + 1
 			}
 			for _, c := range columns[from:] {
-				if budget -= 100; s.perfect() || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
-					s.whittle(columns)
+				if budget -= 100; s.perfect() && size >= len(s.best) || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
 					return
 				}
 				if wider := append(slices.Clip(set), c); !s.consider(wider) {
@@ -177,19 +177,24 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 	}
 }
 
-// whittle finds some key when trying every set takes too long, by dropping each
-// column that the others can do without.
-func (s *keySearch) whittle(columns []int) {
-	if s.best != nil {
-		return
-	}
-	key := slices.Clone(columns)
-	for i := len(key) - 1; i >= 0 && len(key) > 1; i-- {
-		if fewer := slices.Delete(slices.Clone(key), i, i+1); s.whole.try(fewer, false).unique {
-			key = fewer
+// leading tries the fewest leading columns that are unique, since that is where
+// keys usually stand. It reports false if not even all the columns are.
+func (s *keySearch) leading(columns []int) bool {
+	unique := func(key []int) bool { return s.sample.try(key, false).unique && s.whole.try(key, false).unique }
+	for n := range columns {
+		key := columns[:n+1]
+		if !unique(key) {
+			continue
 		}
+		for i := n - 1; i >= 0; i-- {
+			if fewer := slices.Delete(slices.Clone(key), i, i+1); unique(fewer) {
+				key = fewer
+			}
+		}
+		s.consider(key)
+		return true
 	}
-	s.consider(key)
+	return false
 }
 
 // consider makes a set the best if it is. It reports whether extending the set is pointless.
@@ -197,7 +202,8 @@ func (s *keySearch) consider(key []int) bool {
 	if !s.sample.try(key, false).unique {
 		return false
 	}
-	if s.best != nil {
+	smaller := len(key) < len(s.best)
+	if s.best != nil && !smaller {
 		// To do better, it must pair some rows that the best leaves alone.
 		s.whole.work += s.unpaired.total()
 		if s.unpaired.try(key, true).paired == 0 {
@@ -205,7 +211,7 @@ func (s *keySearch) consider(key []int) bool {
 		}
 	}
 	trial := s.whole.try(key, false)
-	if trial.unique && (s.best == nil || trial.paired > s.paired) {
+	if trial.unique && (s.best == nil || trial.paired > s.paired || smaller && trial.paired == s.paired) {
 		s.best, s.paired, s.unpaired = key, trial.paired, s.whole.unpaired(key)
 	}
 	return trial.unique

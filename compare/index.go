@@ -18,6 +18,9 @@ type index struct {
 	pages []page
 	// entered is how many pages have their rows in the slots.
 	entered int
+	// spare is room for entries, and issued is how many have been handed out.
+	spare  []entry
+	issued int
 }
 
 // A slot holds a key's hash, two flags, and the first row of its chain. Zero is empty.
@@ -59,6 +62,18 @@ func newIndex() *index {
 	return &index{pages: make([]page, 1), entered: 1} // no ref may be zero
 }
 
+// entries returns room for n entries. Any goroutine may call it.
+func (x *index) entries(n int) []entry {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if len(x.spare) < n {
+		x.spare = scattered[entry](max(n, min(4*x.issued, 1<<20)))
+	}
+	entries := x.spare[:n:n]
+	x.spare, x.issued = x.spare[n:], x.issued+n
+	return entries
+}
+
 // hold adds rows, to be entered later. Any goroutine may call it.
 func (x *index) hold(p page) {
 	x.mu.Lock()
@@ -81,7 +96,7 @@ func (x *index) reserve() error {
 		return nil
 	}
 	old := x.slots
-	x.slots = newSlots(x.keys/5*8 + 16)
+	x.slots = scattered[atomic.Uint64](x.keys/5*8 + 16)
 	for i := range old {
 		if slot := old[i].Load(); slot != 0 {
 			at := x.home(uint32(slot >> hashShift))
@@ -93,8 +108,6 @@ func (x *index) reserve() error {
 	}
 	return nil
 }
-
-func newSlots(n int) []atomic.Uint64 { return make([]atomic.Uint64, n) }
 
 func (x *index) home(hash uint32) int { return int(uint64(hash) * uint64(len(x.slots)) >> hashBits) }
 

@@ -155,3 +155,25 @@ func (t *Target) Describe() string {
 
 // KeepComments has the entry written with the comments of one that it replaces.
 func (e *Entry) KeepComments(old *Entry) { e.node = old.node }
+
+// DescribePin says for how long the target keeps covering a difference.
+func (t *Target) DescribePin() string {
+	switch {
+	case t.Scope == Pattern:
+		return "at any value, and for differences that appear later"
+	case t.Scope == AnyValue:
+		return "at any value"
+	case len(t.Contents) > 0:
+		return "while the row is missing from " + words.List(t.MissingFrom) + ", and its contents stay the same"
+	case len(t.Values) == 0:
+		return "while the column is missing from " + words.List(t.MissingFrom)
+	}
+	pins := make([]string, len(t.Values))
+	for i, value := range t.Values {
+		pins[i] = value.Name + " is " + words.Quote(value.Text)
+		if i < len(t.Stored) && t.Kind != compare.KindSpelling.String() {
+			pins[i] += " (" + t.Stored[i].Text + ")"
+		}
+	}
+	return "while " + words.List(pins)
+}

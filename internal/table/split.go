@@ -66,18 +66,62 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 		return cells
 	}
 	s.unescaped = s.unescaped[:0]
+	// ahead has a bit for each separator not yet passed in the 64 bytes from window.
+	window, ahead := 0, separatorBits(row, p.separator[0])
 	start := 0
 	for _, target := range p.targets {
-		if start > len(row) {
+		if start >= len(row) {
 			break
 		}
-		text, end := s.field(row, start, p.separator)
+		var text []byte
+		if row[start] <= '"' || len(p.separator) > 1 {
+			var end int
+			text, end = s.field(row, start, p.separator)
+			start = end + len(p.separator)
+			if start-window < 64 {
+				ahead &= ^uint64(0) << (start - window)
+			} else {
+				window, ahead = start, separatorBits(row[min(start, len(row)):], p.separator[0])
+			}
+		} else {
+			for ahead == 0 {
+				window += 64
+				ahead = separatorBits(row[window:], p.separator[0])
+			}
+			end := window + bits.TrailingZeros64(ahead)
+			text, start = row[start:end], end+1
+			ahead &= ahead - 1
+		}
 		if target >= 0 {
 			cells[target].Bytes = text
 		}
-		start = end + len(p.separator)
 	}
 	return cells
+}
+
+// separatorBits marks the separators in the first 64 bytes of text, and its end
+// if that is among them. Fields are short and uneven, so finding them all without
+// a branch beats a search for each.
+func separatorBits(text []byte, separator byte) uint64 {
+	var window *[64]byte
+	if cap(text) >= len(window) {
+		window = (*[64]byte)(text[:len(window)])
+	} else {
+		window = new([64]byte)
+		copy(window[:], text)
+	}
+	const ones, low7, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	pattern := ones * uint64(separator)
+	eight := func(at int) uint64 {
+		word := binary.LittleEndian.Uint64(window[at:]) ^ pattern
+		return ^((word&low7 + low7) | word | low7) * gather >> 56 << at
+	}
+	found := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
+	if len(text) < len(window) {
+		end := uint64(1) << len(text)
+		return found&(end-1) | end
+	}
+	return found
 }
 
 // Fields returns every field of a delimited row, however many it has.
@@ -93,27 +137,6 @@ func (s *Splitter) Fields(separator string, row []byte) []Cell {
 
 // field returns the text of the delimited field at start, and where it ends.
 func (s *Splitter) field(row []byte, start int, separator string) ([]byte, int) {
-	if start < len(row) && row[start] <= '"' || len(separator) > 1 {
-		return s.awkwardField(row, start, separator)
-	}
-	// Fields are short, so eight bytes at a time beats a call to IndexByte.
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	pattern, end := ones*uint64(separator[0]), start
-	for ; end+8 <= len(row); end += 8 {
-		word := binary.LittleEndian.Uint64(row[end:]) ^ pattern
-		if hits := (word - ones) &^ word & highs; hits != 0 {
-			end += bits.TrailingZeros64(hits) / 8
-			return row[start:end], end
-		}
-	}
-	for end < len(row) && row[end] != separator[0] {
-		end++
-	}
-	return row[start:end], end
-}
-
-// awkwardField is field for one that may be quoted, or has a long separator.
-func (s *Splitter) awkwardField(row []byte, start int, separator string) ([]byte, int) {
 	open := start
 	for open < len(row) && row[open] == ' ' && separator != " " {
 		open++

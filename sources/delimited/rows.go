@@ -126,6 +126,12 @@ func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
 	var splitter table.Splitter
 	end := boundary{at: from}
 	block.Rows = block.Rows[:0]
+	// Validating first brings the stretch into the cache while there is work to do.
+	validated := max(from, to-utf8.UTFMax)
+	for validated < to && !utf8.RuneStart(r.text[validated]) {
+		validated++
+	}
+	valid := fastutf8.Valid(r.text[from:validated])
 	for end.at < to {
 		row, err := scan.row(end.at)
 		if err != nil {
@@ -148,7 +154,8 @@ func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
 		end.line += row.lines
 	}
 	block.Data = r.text[from:end.at]
-	if line, err := validate(block.Data); err != nil {
+	if !valid || !utf8.Valid(r.text[validated:end.at]) {
+		line, err := validate(block.Data)
 		return boundary{line: line}, err
 	}
 	return end, nil

@@ -131,15 +131,19 @@ func (f *File) Head(n int) []byte {
 	return head[:n]
 }
 
-// Release gives the memory behind a piece of Bytes back to the system. The
-// piece stays readable.
+// Release gives back to the system the memory behind a piece of Bytes, which a
+// reader going from start to end has finished with. The piece stays readable.
 func (f *File) Release(piece []byte) {
-	if f.mapping == nil || len(piece) == 0 {
+	if f.mapping == nil {
 		return
 	}
-	page := os.Getpagesize()
+	// The system maps up to a huge page at a touch, so memory goes back in such
+	// steps, and twice over for the sake of a neighbour that was still at work.
+	const step = 2 << 20
 	start := cap(f.mapping) - cap(piece)
-	dropPages(f.mapping[start-start%page : start+len(piece)])
+	if from, to := start/step*step, (start+len(piece))/step*step; from < to {
+		dropPages(f.mapping[max(0, from-step):to])
+	}
 }
 
 // Verify fails if the file was written to, cut short or replaced since it was opened.
