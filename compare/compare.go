@@ -69,6 +69,9 @@ func run(ctx context.Context, sources []Source, options Options, progress *table
 	if err != nil {
 		return nil, err
 	}
+	if err := p.sampleSpellings(ctx, progress); err != nil {
+		return nil, err
+	}
 	if len(options.Key) == 0 {
 		if err := p.findKey(ctx, progress); err != nil {
 			return nil, err
@@ -82,14 +85,23 @@ func run(ctx context.Context, sources []Source, options Options, progress *table
 		if err != nil {
 			return nil, err
 		}
-		if !p.learn(found) {
-			return p.result(found), nil
+		result := p.result(found)
+		switch again, err := p.learnSpellings(ctx, result, progress); {
+		case err != nil:
+			return nil, err
+		case again || p.learnTextKeys(found):
+		case found.doubt != nil:
+			return nil, p.doubtError(found.doubt)
+		default:
+			result.Notes = append(result.Notes, p.alignmentNotes(found)...)
+			return result, nil
 		}
 	}
 }
 
-// learn changes the plan by what a pass found, and reports whether it had to.
-func (p *plan) learn(found *tally) bool {
+// learnTextKeys has key columns compared as text if equality merged keys that a
+// source keeps apart, and reports whether there were any.
+func (p *plan) learnTextKeys(found *tally) bool {
 	changed := false
 	for c, counts := range found.columns {
 		if counts.mergesKeys && !slices.Contains(p.textKeys, c) {

@@ -29,6 +29,10 @@ func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
 	if len(shared) == 0 {
 		return errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")
 	}
+	for _, c := range shared {
+		p.readSerials(c)
+	}
+	defer p.forgetSerials()
 	s := &keySearch{plan: p, progress: progress}
 	var err error
 	if s.sample, err = p.profile(ctx, shared, false, nil); err != nil {

@@ -15,6 +15,9 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 	} else {
 		w.tally.partial[present]++
 		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present})
+		if w.plan.doubtfulKey != nil {
+			w.doubtKey(present)
+		}
 	}
 	if !w.allIdentical(present) {
 		before := len(w.found)
@@ -75,10 +78,14 @@ func (w *worker) judgeCells(present SourceSet) {
 func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	check := &w.plan.checks[i]
 	counts := &w.tally.columns[check.column]
-	equal := w.readValues(i, in)
+	equal := w.readValues(i, in, w.plan.readings)
+	near := equal || check.tolerance.Allows(w.values)
+	if !equal && check.undecided {
+		near = w.agreeEitherWay(i, in)
+	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {
-	case !equal && !check.tolerance.Allows(w.values):
+	case !near:
 		difference.Kind, difference.Outliers = KindValue, w.valueOutliers(in, check.tolerance)
 	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameType, &difference):
 		difference.Kind = KindType
@@ -100,18 +107,21 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 }
 
 // readValues sets w.values to the values of a checked cell, and reports whether all are equal.
-func (w *worker) readValues(i int, in SourceSet) bool {
+func (w *worker) readValues(i int, in SourceSet, readings [][]table.Reading) bool {
 	column := w.plan.checks[i].column
-	values, boolean := w.values[:0], false
+	values, kinds := w.values[:0], 0
 	for s := range in.All() {
-		value := w.parser.Value(&w.plan.readings[s][column], w.cells[s][i])
-		values, boolean = append(values, value), boolean || value.Kind == table.Bool
+		value := w.parser.Value(&readings[s][column], w.cells[s][i])
+		values, kinds = append(values, value), kinds|1<<value.Kind
 	}
 	w.values = values
 	equal := true
 	for j := range values {
-		if boolean {
+		if kinds&(1<<table.Bool) != 0 {
 			values[j] = values[j].AsBool()
+		}
+		if kinds&(1<<table.Date) != 0 {
+			values[j] = w.parser.AsDate(values[j])
 		}
 		equal = equal && (j == 0 || values[j].Equal(values[0]))
 	}

@@ -133,7 +133,7 @@ func (n *nearest) cost(a, b *member) int {
 				w.parser.Reset()
 				split = true
 			}
-			if w.readValues(i, both); check.tolerance.Allows(w.values) {
+			if w.readValues(i, both, w.plan.readings); check.tolerance.Allows(w.values) {
 				cost++
 				continue
 			}

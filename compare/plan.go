@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
 // plan is what is settled before rows are read: which columns correspond, the
@@ -26,9 +27,16 @@ type plan struct {
 	textKeys  []int // key columns that turned out to need comparing as text
 	notes     []string
 
+	surveys       []*spelling.Survey // by source
+	spellingNotes []string
+
 	// Set by prepare.
 	checks []check
 	views  [][]*view // by source and part
+	// settled are the readings with each undecided spelling taken one way, and the other.
+	settled [2][][]table.Reading
+	// doubtfulKey are the key columns that are undecided in some sources only.
+	doubtfulKey []int
 }
 
 // check is a column whose cells are judged.
@@ -41,7 +49,9 @@ type check struct {
 	// stored is set when a cell's type and format matter as well as its bytes.
 	stored bool
 	// booleans is set when some source has typed booleans in the column.
-	booleans  bool
+	booleans bool
+	// undecided is set when some source has two possible spellings.
+	undecided bool
 	tolerance *table.Tolerance
 }
 
@@ -114,6 +124,7 @@ func (p *plan) matchColumns() {
 		for c, at := range p.at[s] {
 			if at >= 0 {
 				p.columns[c].In |= 1 << s
+				p.readings[s][c].Nulls = p.sources[s].Table.Columns[at].Reading.Nulls
 			}
 		}
 	}
@@ -210,6 +221,10 @@ func (p *plan) applyColumnOptions() error {
 
 // prepare derives the checks and views, once the key and readings are set.
 func (p *plan) prepare() {
+	for _, c := range p.key {
+		p.readSerials(c)
+	}
+	p.prepareDoubts()
 	p.checks = nil
 	var checked, every []int
 	for c, column := range p.columns {
@@ -218,10 +233,12 @@ func (p *plan) prepare() {
 			continue
 		}
 		first := &p.readings[column.In.First()][c]
-		check := check{column: c, in: column.In, alike: true, stored: p.typed != 0 || first.EmptyText, tolerance: column.Tolerance}
+		check := check{column: c, in: column.In, alike: true, tolerance: column.Tolerance}
+		check.stored = p.typed != 0 || first.EmptyText || first.Spelling != table.Spelling{}
 		check.booleans = p.types(c).Has(table.TypeBool)
 		for s := range column.In.All() {
 			check.alike = check.alike && p.readings[s][c] == *first
+			check.undecided = check.undecided || p.readings[s][c].Spelling.Undecided()
 		}
 		p.checks, checked = append(p.checks, check), append(checked, c)
 	}

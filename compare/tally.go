@@ -21,6 +21,7 @@ type tally struct {
 	repeatedKeys  int
 	columns       []columnTally
 	records       []*Record
+	doubt         *doubt
 }
 
 type columnTally struct {
@@ -39,6 +40,7 @@ func (t *tally) add(other *tally) {
 	t.everywhere += other.everywhere
 	t.differentRows += other.differentRows
 	t.repeatedKeys += other.repeatedKeys
+	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
 	for present, n := range other.partial {
 		t.partial[present] += n
@@ -71,7 +73,6 @@ func (p *plan) result(t *tally) *Result {
 		r.Sources = append(r.Sources, summary)
 		r.Notes = append(r.Notes, source.Table.AllNotes()...)
 	}
-	r.Notes = append(r.Notes, p.alignmentNotes(t)...)
 
 	for c := range r.Columns {
 		r.Columns[c].Cells = t.columns[c].CellCounts
@@ -166,7 +167,7 @@ func sortRecords(records []*Record) []sortedRecord {
 }
 
 func (p *plan) alignmentNotes(t *tally) []string {
-	notes := slices.Clone(p.notes)
+	notes := slices.Concat(p.spellingNotes, p.notes)
 	for _, c := range p.textKeys {
 		notes = append(notes, fmt.Sprintf("key column %s is compared as text, because a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))
 	}

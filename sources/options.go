@@ -2,10 +2,12 @@ package sources
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -17,6 +19,10 @@ type Options struct {
 	Sheet     string
 	Encoding  string
 	Layout    grid.Options
+	// Spelling settles what a column's own values leave open.
+	Spelling table.Spelling
+	// Nulls are texts that stand for an empty cell.
+	Nulls []string
 }
 
 // Setting is one of the Options, as text. Each is both a flag and a field of a
@@ -26,9 +32,11 @@ type Setting struct {
 	// Help has the name of the value in backquotes. A switch has no value.
 	Help   string
 	Switch bool
-	Set    func(o *Options, value string) error
-	// Get returns "" if the option is not set.
-	Get func(o *Options) string
+	// Many is set when each use adds a value, and a job gives a list.
+	Many bool
+	Set  func(o *Options, value string) error
+	// Get returns nothing if the option is not set.
+	Get func(o *Options) []string
 }
 
 // Settings lists every setting.
@@ -36,12 +44,12 @@ var Settings = []Setting{
 	{
 		Name: "separator", Help: "the `CHAR` between fields, or tab (default: found)",
 		Set: setSeparator,
-		Get: func(o *Options) string { return strings.ReplaceAll(o.Separator, "\t", "tab") },
+		Get: func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
 	{
 		Name: "sheet", Help: "the `NAME` of a workbook's sheet (default: the first visible)",
 		Set: func(o *Options, value string) error { o.Sheet = value; return nil },
-		Get: func(o *Options) string { return o.Sheet },
+		Get: func(o *Options) []string { return given(o.Sheet) },
 	},
 	{
 		Name: "encoding", Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
@@ -50,11 +58,51 @@ var Settings = []Setting{
 			_, err := input.Encoding(value)
 			return err
 		},
-		Get: func(o *Options) string { return o.Encoding },
+		Get: func(o *Options) []string { return given(o.Encoding) },
 	},
 	switchSetting("no-header", "the first row is data; columns are A, B, C...", func(o *Options) *bool { return &o.Layout.NoHeader }),
 	countSetting("header-row", "the header is on line or row `N` (default: found)", func(o *Options) *int { return &o.Layout.HeaderRow }),
 	countSetting("skip-footer", "leave out the last `N` filled rows, such as totals", func(o *Options) *int { return &o.Layout.SkipFooter }),
+	{
+		Name: "date-order", Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
+		Set: func(o *Options, value string) error {
+			at := slices.Index(dateOrders, strings.ToLower(value))
+			if at <= 0 {
+				return fmt.Errorf("%s is not an order of day and month; give dmy or mdy", words.Quote(value))
+			}
+			o.Spelling.Dates = table.DateOrder(at)
+			return nil
+		},
+		Get: func(o *Options) []string { return given(dateOrders[o.Spelling.Dates]) },
+	},
+	{
+		Name: "decimal-comma", Help: "1,234 has decimals; =false says that it has thousands (default: inferred)", Switch: true,
+		Set: func(o *Options, value string) error {
+			comma, err := words.ParseBool(value)
+			if o.Spelling.Decimal = table.DecimalPoint; comma {
+				o.Spelling.Decimal = table.DecimalComma
+			}
+			return err
+		},
+		Get: func(o *Options) []string { return given(decimalCommas[o.Spelling.Decimal]) },
+	},
+	{
+		Name: "nulls", Help: "a `TEXT` that stands for an empty cell, such as NULL (repeatable)", Many: true,
+		Set: func(o *Options, value string) error { o.Nulls = append(o.Nulls, value); return nil },
+		Get: func(o *Options) []string { return o.Nulls },
+	},
+}
+
+var (
+	dateOrders    = []string{table.DayFirst: "dmy", table.MonthFirst: "mdy"}
+	decimalCommas = []string{table.DecimalPoint: "false", table.DecimalComma: "true"}
+)
+
+func given(value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{value}
 }
 
 func setSeparator(o *Options, value string) error {
@@ -78,11 +126,11 @@ func switchSetting(name, help string, field func(*Options) *bool) Setting {
 			*field(o), err = words.ParseBool(value)
 			return err
 		},
-		Get: func(o *Options) string {
+		Get: func(o *Options) []string {
 			if *field(o) {
-				return "true"
+				return given("true")
 			}
-			return ""
+			return nil
 		},
 	}
 }
@@ -99,11 +147,11 @@ func countSetting(name, help string, field func(*Options) *int) Setting {
 			*field(o) = n
 			return nil
 		},
-		Get: func(o *Options) string {
+		Get: func(o *Options) []string {
 			if *field(o) == 0 {
-				return ""
+				return nil
 			}
-			return strconv.Itoa(*field(o))
+			return given(strconv.Itoa(*field(o)))
 		},
 	}
 }

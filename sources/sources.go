@@ -35,6 +35,9 @@ func Open(ctx context.Context, paths []string, options Options, progress *table.
 		}
 		all.append(one)
 	}
+	for c := range all.Columns {
+		all.Columns[c].Reading = table.Reading{Spelling: options.Spelling, Nulls: table.NullsOf(options.Nulls)}
+	}
 	return all, nil
 }
 

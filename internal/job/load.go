@@ -114,7 +114,11 @@ func (j *Job) readSource(name, settings *yamlfile.Node) error {
 	source := Source{Name: name.Value}
 	fields := map[string]yamlfile.Reader{"path": yamlfile.Strings(&source.Patterns)}
 	for _, setting := range sources.Settings {
-		fields[fieldName(setting)] = yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
+		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
+		if setting.Many {
+			read = yamlfile.Each(read)
+		}
+		fields[fieldName(setting)] = read
 	}
 	var err error
 	if yamlfile.IsText(settings) {

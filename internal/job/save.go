@@ -93,8 +93,12 @@ func (j *Job) sourcesNode() *yamlfile.Node {
 		node := yamlfile.Map()
 		yamlfile.Set(node, "path", yamlfile.Scalar(source.Patterns[0]))
 		for _, setting := range sources.Settings {
-			if value := setting.Get(&source.Options); value != "" {
-				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(value))
+			switch values := setting.Get(&source.Options); {
+			case len(values) == 0:
+			case setting.Many:
+				yamlfile.Set(node, fieldName(setting), yamlfile.InlineList(values))
+			default:
+				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(values[0]))
 			}
 		}
 		yamlfile.Set(all, source.Name, node)

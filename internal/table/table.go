@@ -24,6 +24,8 @@ type Column struct {
 	Name string
 	// Types are the types of its filled cells; none for a text file.
 	Types TypeSet
+	// Reading is what the user has said about its spelling and its nulls.
+	Reading Reading
 }
 
 // Part is the share of a table that came from one file, sheet or query.

@@ -2,7 +2,8 @@ package table
 
 import (
 	"bytes"
-	"encoding/json"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -61,12 +62,40 @@ type Reading struct {
 	Booleans bool
 	// EmptyText keeps empty text apart from null.
 	EmptyText bool
+	// Serials makes numbers the dates that they stand for.
+	Serials  bool
+	Spelling Spelling
+	Nulls    Nulls
+}
+
+// Nulls are the texts that a source writes for an empty cell. They are kept in
+// one string, so that readings can be compared.
+type Nulls string
+
+// NullsOf returns the given texts as Nulls.
+func NullsOf(texts []string) Nulls {
+	var nulls string
+	for _, text := range slices.Sorted(slices.Values(texts)) {
+		nulls += strings.TrimSpace(text) + "\x00"
+	}
+	return Nulls(nulls)
+}
+
+// Has reports whether trimmed text is one of the nulls.
+func (n Nulls) Has(text []byte) bool {
+	for rest := string(n); len(rest) > len(text); {
+		var null string
+		if null, rest, _ = strings.Cut(rest, "\x00"); null == string(text) {
+			return true
+		}
+	}
+	return false
 }
 
 // Plain returns the reading for values of the same column that are not written
 // by its source, such as those in a suppression list.
 func (r Reading) Plain() Reading {
-	return Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans}
+	return Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans, Serials: r.Serials}
 }
 
 // Parser turns cells into values. A value's text is part of its cell where it
@@ -87,12 +116,24 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 			return Value{Kind: Text}
 		}
 		return Value{}
+	case r.Nulls != "" && r.Nulls.Has(text):
+		return Value{}
 	case cell.Type == TypeBool:
 		return Value{Bool, text}
 	case cell.Type == TypeList:
 		return Value{Text, p.list(r, text)}
-	case text[0] <= '9' && !r.Text:
-		if value, ok := p.plain(text, cell.Type); ok {
+	case !r.Text && (text[0] <= '9' || r.Spelling != Spelling{}):
+		value, ok := Value{}, false
+		if r.Spelling != (Spelling{}) && cell.Type <= TypeText {
+			value, ok = p.spelled(r.Spelling, text)
+		}
+		if !ok {
+			value, ok = p.plain(text, cell.Type)
+		}
+		if ok && r.Serials {
+			return p.AsDate(value)
+		}
+		if ok {
 			return value
 		}
 	}
@@ -145,35 +186,4 @@ func (p *Parser) text(text []byte, foldCase bool) []byte {
 		return text
 	}
 	return norm.NFC.Bytes(text)
-}
-
-// list rewrites a list with each element in its one spelling, so that lists
-// compare element by element.
-func (p *Parser) list(r *Reading, text []byte) []byte {
-	var elements any
-	if json.Unmarshal(text, &elements) != nil {
-		return text
-	}
-	var rewrite func(element any) any
-	rewrite = func(element any) any {
-		switch element := element.(type) {
-		case string:
-			if value := p.Value(r, Cell{Bytes: []byte(element)}); value.Kind != Empty {
-				return string(value.Text)
-			}
-			return nil
-		case []any:
-			for i := range element {
-				element[i] = rewrite(element[i])
-			}
-		}
-		return element
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(rewrite(elements)) != nil {
-		return text
-	}
-	return bytes.TrimSpace(out.Bytes())
 }

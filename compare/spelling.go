@@ -1,0 +1,207 @@
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/spelling"
+)
+
+// Spellings are inferred without reading a plain source twice. The first rows are
+// sampled, and only a source that shows a local spelling is surveyed whole. If it
+// shows one only later, then read plainly that cell is text: either it has the
+// same bytes in every source, or it ends up in a difference, where it is found.
+
+func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) error {
+	for _, source := range p.sources {
+		survey, err := spelling.Sample(ctx, source.Table, progress)
+		if err != nil {
+			return err
+		}
+		p.surveys = append(p.surveys, survey)
+	}
+	p.decideSpellings()
+	return nil
+}
+
+// decideSpellings sets the readings from the surveys, and reports whether any changed.
+func (p *plan) decideSpellings() (changed bool) {
+	decisions := make([][]spelling.Decision, len(p.sources))
+	for s, survey := range p.surveys {
+		decisions[s] = survey.Decide()
+	}
+	p.spellingNotes = nil
+	for c, column := range p.columns {
+		if column.Role == Ignored || p.readings[column.In.First()][c].Text {
+			continue
+		}
+		var own []*spelling.Decision
+		for s := range column.In.All() {
+			own = append(own, &decisions[s][p.at[s][c]])
+		}
+		spelling.Align(own)
+		for s := range column.In.All() {
+			decision := &decisions[s][p.at[s][c]]
+			changed = changed || p.readings[s][c].Spelling != decision.Spelling
+			p.readings[s][c].Spelling = decision.Spelling
+			if decision.Note != "" {
+				p.spellingNotes = append(p.spellingNotes, decision.Note)
+			}
+		}
+	}
+	return changed
+}
+
+// learnSpellings surveys the sources whose differences hold a local spelling
+// that their first rows did not, and reports whether any reading changed.
+func (p *plan) learnSpellings(ctx context.Context, r *Result, progress *table.Progress) (bool, error) {
+	var sampled, late SourceSet
+	for s, survey := range p.surveys {
+		if !survey.Whole {
+			sampled |= 1 << s
+		}
+	}
+	in := r.Inspect()
+	for i := 0; i < len(r.Differences) && late != sampled; i++ {
+		d := &r.Differences[i]
+		from, to := d.Column, d.Column+1
+		if d.Kind == KindRow {
+			from, to = 0, len(r.Columns)
+		} else if d.Kind != KindValue {
+			continue
+		}
+		for s := range (d.In & sampled &^ late).All() {
+			for c := from; c < to; c++ {
+				if r.Columns[c].Role != Ignored && in.parser.Local(in.Cell(d.Record, s, c)) {
+					late |= 1 << s
+				}
+			}
+		}
+	}
+	for s := range late.All() {
+		if err := p.surveys[s].Complete(ctx, progress); err != nil {
+			return false, err
+		}
+	}
+	return late != 0 && p.decideSpellings(), nil
+}
+
+// readSerials has the numbers of a key column read as dates if some source has
+// dates there. Cells get this pair by pair, but a key is hashed before its partner is known.
+func (p *plan) readSerials(c int) {
+	var dates, numbers SourceSet
+	for s := range p.columns[c].In.All() {
+		if p.surveys[s].HasDates(p.at[s][c]) {
+			dates |= 1 << s
+		}
+		if p.surveys[s].HasNumbers(p.at[s][c]) {
+			numbers |= 1 << s
+		}
+	}
+	for s := range p.sources {
+		p.readings[s][c].Serials = dates != 0 && numbers != 0
+	}
+}
+
+func (p *plan) forgetSerials() {
+	for _, readings := range p.readings {
+		for c := range readings {
+			readings[c].Serials = false
+		}
+	}
+}
+
+// doubt is a cell whose outcome depends on a spelling that nothing decides.
+type doubt struct {
+	source, column int
+	origin         table.Origin
+	line           int
+	cell           table.Cell
+}
+
+func earlier(a, b *doubt) *doubt {
+	if a == nil || b != nil && slices.Compare([]int{b.source, b.line, b.column}, []int{a.source, a.line, a.column}) < 0 {
+		return b
+	}
+	return a
+}
+
+func (p *plan) doubtError(d *doubt) error {
+	return spelling.Undecided(d.origin.At(d.line), p.sources[d.source].Name, p.columns[d.column].Name, d.cell)
+}
+
+// ambiguous reports whether the two readings of an undecided cell differ.
+func (w *worker) ambiguous(reading table.Reading, cell table.Cell) bool {
+	first, second := reading, reading
+	both := reading.Spelling.Settled()
+	first.Spelling, second.Spelling = both[0], both[1]
+	return !w.parser.Value(&first, cell).Equal(w.parser.Value(&second, cell))
+}
+
+// raiseDoubt records the first ambiguous cell among w.cells at a position.
+func (w *worker) raiseDoubt(in SourceSet, i, column int) {
+	for s := range in.All() {
+		if cell, r := w.cells[s][i], &w.rows[s]; w.ambiguous(w.plan.readings[s][column], cell) {
+			cell.Bytes = slices.Clone(cell.Bytes)
+			w.tally.doubt = earlier(w.tally.doubt, &doubt{s, column, r.view.origin, r.line, cell})
+			return
+		}
+	}
+}
+
+// agreeEitherWay judges an undecided cell under both its spellings. If the
+// outcomes differ, the comparison cannot go on.
+func (w *worker) agreeEitherWay(i int, in SourceSet) bool {
+	check := &w.plan.checks[i]
+	var agree [2]bool
+	for way := range agree {
+		agree[way] = w.readValues(i, in, w.plan.settled[way]) || check.tolerance.Allows(w.values)
+	}
+	if agree[0] != agree[1] {
+		w.raiseDoubt(in, i, check.column)
+	}
+	w.readValues(i, in, w.plan.readings)
+	return agree[0] && agree[1]
+}
+
+// doubtKey raises a doubt about an unpaired row whose key is ambiguous, if
+// another source writes that column in a way that is not.
+func (w *worker) doubtKey(present SourceSet) {
+	for s := range present.All() {
+		w.cells[s] = w.splitters[s].Split(w.rows[s].view.key, w.rows[s].bytes)
+	}
+	for i, column := range w.plan.key {
+		if slices.Contains(w.plan.doubtfulKey, column) {
+			w.raiseDoubt(present, i, column)
+		}
+	}
+}
+
+// prepareDoubts derives what judging undecided spellings needs.
+func (p *plan) prepareDoubts() {
+	p.doubtfulKey = nil
+	for way := range p.settled {
+		p.settled[way] = nil
+		for _, readings := range p.readings {
+			settled := slices.Clone(readings)
+			for c := range settled {
+				settled[c].Spelling = settled[c].Spelling.Settled()[way]
+			}
+			p.settled[way] = append(p.settled[way], settled)
+		}
+	}
+	for _, c := range p.key {
+		var undecided, decided bool
+		for s, survey := range p.surveys {
+			if p.readings[s][c].Spelling.Undecided() {
+				undecided = true
+			} else if p.readings[s][c].Spelling != (table.Spelling{}) || survey.HasDates(p.at[s][c]) || survey.HasNumbers(p.at[s][c]) {
+				decided = true
+			}
+		}
+		if undecided && decided && !p.readings[0][c].Text {
+			p.doubtfulKey = append(p.doubtfulKey, c)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package table
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+)
+
+// mapList returns a list with each filled element replaced by what change gives for it.
+func mapList(list []byte, change func(Cell) any) (any, bool) {
+	var elements any
+	if json.Unmarshal(list, &elements) != nil {
+		return nil, false
+	}
+	var walk func(element any) any
+	walk = func(element any) any {
+		switch element := element.(type) {
+		case string:
+			return change(Cell{Bytes: []byte(element)})
+		case []any:
+			for i := range element {
+				element[i] = walk(element[i])
+			}
+		}
+		return element
+	}
+	return walk(elements), true
+}
+
+// Elements returns the filled elements of a list cell, however they are nested.
+func Elements(list Cell) []Cell {
+	var elements []Cell
+	mapList(list.Bytes, func(element Cell) any {
+		elements = append(elements, element)
+		return nil
+	})
+	return elements
+}
+
+// Local reports whether a cell, or an element of it, is in a local spelling.
+func (p *Parser) Local(cell Cell) bool {
+	if cell.Type == TypeList {
+		return slices.ContainsFunc(Elements(cell), p.Local)
+	}
+	return p.Shape(cell).Local()
+}
+
+// list rewrites a list with each element in its one spelling, so that lists
+// compare element by element.
+func (p *Parser) list(r *Reading, text []byte) []byte {
+	elements, ok := mapList(text, func(element Cell) any {
+		if value := p.Value(r, element); value.Kind != Empty {
+			return string(value.Text)
+		}
+		return nil
+	})
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if !ok || encoder.Encode(elements) != nil {
+		return text
+	}
+	return bytes.TrimSpace(out.Bytes())
+}

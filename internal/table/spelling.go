@@ -1,0 +1,262 @@
+package table
+
+import (
+	"bytes"
+	"strings"
+)
+
+// Spelling is how a column writes numbers and dates, beyond the plain way. Text
+// that does not fit the spelling is read plainly.
+type Spelling struct {
+	Decimal DecimalMark
+	Dates   DateOrder
+}
+
+// DecimalMark is the decimal mark of a column whose numbers may also have
+// thousands marks, brackets or a trailing minus.
+type DecimalMark uint8
+
+// The decimal marks. The zero value allows only plain numbers.
+const (
+	DecimalPoint DecimalMark = iota + 1
+	DecimalComma
+	// EitherMark reads only the numbers that both marks agree on.
+	EitherMark
+)
+
+// DateOrder is the order of day and month in a column whose dates may also have
+// month names, slashes or dots.
+type DateOrder uint8
+
+// The orders. The zero value allows only ISO dates.
+const (
+	DayFirst DateOrder = iota + 1
+	MonthFirst
+	// EitherOrder reads only the dates that both orders agree on.
+	EitherOrder
+)
+
+// Undecided reports whether some text has two readings.
+func (s Spelling) Undecided() bool { return s.Decimal == EitherMark || s.Dates == EitherOrder }
+
+// Settled returns the spellings that an undecided one might be.
+func (s Spelling) Settled() [2]Spelling {
+	both := [2]Spelling{s, s}
+	if s.Decimal == EitherMark {
+		both[0].Decimal, both[1].Decimal = DecimalPoint, DecimalComma
+	}
+	if s.Dates == EitherOrder {
+		both[0].Dates, both[1].Dates = DayFirst, MonthFirst
+	}
+	return both
+}
+
+// spelled reads text that is in a local spelling.
+func (p *Parser) spelled(s Spelling, text []byte) (Value, bool) {
+	if s.Decimal == EitherMark {
+		point, isPoint := p.localNumber(text, '.')
+		if comma, isComma := p.localNumber(text, ','); isPoint && isComma && bytes.Equal(point, comma) {
+			return Value{Number, point}, true
+		}
+	} else if s.Decimal != 0 {
+		if number, ok := p.localNumber(text, ".,"[s.Decimal-DecimalPoint]); ok {
+			return Value{Number, number}, true
+		}
+	}
+	if s.Dates != 0 {
+		return p.localDate(text, s.Dates)
+	}
+	return Value{}, false
+}
+
+// localNumber reads a number with the given decimal mark.
+func (p *Parser) localNumber(text []byte, mark byte) ([]byte, bool) {
+	text, negative := cutSign(text)
+	start := len(p.buf)
+	if negative {
+		p.buf = append(p.buf, '-')
+	}
+	at := skipDigits(text, 0)
+	p.buf = append(p.buf, text[:at]...)
+	if between := thousandsMark(text[at:], mark); between != nil {
+		if at == 0 || at > 3 || text[0] == '0' {
+			return nil, false
+		}
+		// Groups have three digits, or two before the last as in 12,34,567.
+		group, lakhs := 0, at <= 2 && between[0] == ','
+		for bytes.HasPrefix(text[at:], between) {
+			at += len(between)
+			lakhs = lakhs && group != 3
+			if group == 2 && !lakhs {
+				return nil, false
+			}
+			group = skipDigits(text, at) - at
+			if group != 3 && (group != 2 || !lakhs) {
+				return nil, false
+			}
+			p.buf, at = append(p.buf, text[at:at+group]...), at+group
+		}
+		if group != 3 {
+			return nil, false
+		}
+	}
+	if at < len(text) && text[at] == mark {
+		if at+1 == len(text) || !isDigit(text[at+1]) {
+			return nil, false
+		}
+		p.buf = append(append(p.buf, '.'), text[at+1:]...)
+	} else if at < len(text) || at == 0 {
+		return nil, false
+	}
+	return p.number(p.buf[start:], false)
+}
+
+// cutSign removes a leading or trailing minus, or the brackets of a negative amount.
+func cutSign(text []byte) ([]byte, bool) {
+	switch last := len(text) - 1; {
+	case last < 1:
+		return text, false
+	case text[0] == '(' && text[last] == ')':
+		return trim(text[1:last]), true
+	case text[0] == '-':
+		return text[1:], true
+	case text[last] == '-':
+		return text[:last], true
+	}
+	return bytes.CutPrefix(text, []byte("−"))
+}
+
+var wideThousandsMarks = []string{"\u00a0", "\u202f", "\u2009", "’"}
+
+// thousandsMark returns the thousands mark that text starts with, or nil.
+func thousandsMark(text []byte, decimalMark byte) []byte {
+	switch {
+	case len(text) == 0 || text[0] == decimalMark:
+		return nil
+	case strings.IndexByte(",. '", text[0]) >= 0:
+		return text[:1]
+	}
+	for _, mark := range wideThousandsMarks {
+		if hasPrefix(text, mark) {
+			return text[:len(mark)]
+		}
+	}
+	return nil
+}
+
+// Shape is what a cell's text says about its column's spelling.
+type Shape uint8
+
+// The shapes. Those up to PlainDate have a meaning in the plain spelling.
+const (
+	NoShape     Shape = iota // empty, or words
+	Whole                    // 1234
+	PlainPoint               // 12.5
+	PointOrMark              // 1.234
+	PlainDate                // 2024-03-15
+
+	Marked      // (12) or 1 234
+	MarkedPoint // 1,234.50 or (12.50)
+	MarkedOrNot // (1.234)
+	CommaOrMark // 1,234
+	BareComma   // 12,5, which may also be a list
+	MarkedComma // 1.234,50 or -12,5
+	BadNumber   // 1,2,3
+
+	ClearDate      // 15 Mar 2024, 2024/03/15 or 01/01/2024
+	DayFirstDate   // 25/12/2024
+	MonthFirstDate // 12/25/2024
+	DayOrMonth     // 02/04/2024
+
+	Shapes // the number of shapes
+)
+
+// Local reports whether the shape has no meaning in the plain spelling.
+func (s Shape) Local() bool { return s > PlainDate && s != BadNumber }
+
+// Shape classifies a cell. A typed number or date has no spelling of its own.
+func (p *Parser) Shape(cell Cell) Shape {
+	text := trim(cell.Bytes)
+	switch {
+	case len(text) == 0 || len(text) > longestSpelled:
+		return NoShape
+	case cell.Type == TypeNumber:
+		return Whole
+	case cell.Type == TypeDate:
+		return PlainDate
+	case cell.Type > TypeText:
+		return NoShape
+	}
+	defer func(kept int) { p.buf = p.buf[:kept] }(len(p.buf))
+	if text[0] <= '9' || text[0] == "−"[0] {
+		if shape := p.numberShape(text); shape != NoShape {
+			return shape
+		}
+		if _, ok := p.isoDate(text); ok {
+			return PlainDate
+		}
+	}
+	if shape := p.dateShape(text); shape != NoShape {
+		return shape
+	}
+	if isDigit(text[0]) && bytes.IndexByte(text, ',') > 0 && len(bytes.Trim(text, "0123456789,. ")) == 0 {
+		return BadNumber
+	}
+	return NoShape
+}
+
+// longestSpelled is longer than any number or date that people write.
+const longestSpelled = 64
+
+func (p *Parser) numberShape(text []byte) Shape {
+	if _, plain := p.number(text, false); plain {
+		point := bytes.IndexByte(text, '.')
+		if point < 0 {
+			return Whole
+		}
+		if len(text)-point == 4 {
+			if _, isComma := p.localNumber(text, ','); isComma {
+				return PointOrMark
+			}
+		}
+		return PlainPoint
+	}
+	_, isPoint := p.localNumber(text, '.')
+	_, isComma := p.localNumber(text, ',')
+	switch {
+	case isPoint && isComma && bytes.IndexByte(text, ',') >= 0:
+		return CommaOrMark
+	case isPoint && isComma && bytes.IndexByte(text, '.') >= 0:
+		return MarkedOrNot
+	case isPoint && isComma:
+		return Marked
+	case isPoint:
+		return MarkedPoint
+	case !isComma:
+		return NoShape
+	}
+	if comma := skipDigits(text, 0); comma > 0 && text[comma] == ',' && skipDigits(text, comma+1) == len(text) {
+		return BareComma
+	}
+	return MarkedComma
+}
+
+func (p *Parser) dateShape(text []byte) Shape {
+	d, ok := parseWrittenDate(text)
+	if !ok {
+		return NoShape
+	}
+	_, dayFirst := p.writtenMoment(d, DayFirst)
+	_, monthFirst := p.writtenMoment(d, MonthFirst)
+	switch {
+	case dayFirst && monthFirst && d.ambiguous():
+		return DayOrMonth
+	case dayFirst && monthFirst:
+		return ClearDate
+	case dayFirst:
+		return DayFirstDate
+	case monthFirst:
+		return MonthFirstDate
+	}
+	return NoShape
+}

@@ -1,0 +1,151 @@
+package spelling
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Decision is the spelling of one column.
+type Decision struct {
+	Spelling table.Spelling
+	// Weak is set when its commas could also be those of lists, and Lists when
+	// they were taken to be.
+	Weak, Lists bool
+	// Note tells the analyst why some cells that look like numbers or dates stay text.
+	Note string
+}
+
+// Decide returns the spelling of each column. A column's own values decide it if
+// they can; then what the user stated; and then the other columns, if they agree.
+func (s *Survey) Decide() []Decision {
+	var marks []table.DecimalMark
+	var orders []table.DateOrder
+	semicolons := slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
+	for c := range s.columns {
+		if mark := s.columns[c].mark(semicolons); mark != 0 && !slices.Contains(marks, mark) {
+			marks = append(marks, mark)
+		}
+		if order := s.columns[c].order(); order != 0 && !slices.Contains(orders, order) {
+			orders = append(orders, order)
+		}
+	}
+	decisions := make([]Decision, len(s.columns))
+	for c, column := range s.table.Columns {
+		d, stated := &decisions[c], column.Reading.Spelling
+		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
+		d.decideOrder(&s.columns[c], stated.Dates, orders)
+		if d.Note != "" {
+			d.Note = fmt.Sprintf("%s: column %s %s", s.table.Parts[0].Origin, words.Quote(column.Name), d.Note)
+		}
+	}
+	return decisions
+}
+
+func (s *shapes) showsPoint() bool { return s.any(table.PlainPoint, table.MarkedPoint) }
+func (s *shapes) showsComma() bool { return s.any(table.BareComma, table.MarkedComma) }
+
+// mark returns the decimal mark that a column's values show, if they show one.
+// A few values such as 2,2 among whole numbers are lists, except in a file with
+// semicolons, which is how spreadsheets save where the comma is the decimal mark.
+func (s *shapes) mark(semicolons bool) table.DecimalMark {
+	switch {
+	case s.any(table.BadNumber) || s.showsPoint() == s.showsComma():
+		return 0
+	case s.showsPoint():
+		return table.DecimalPoint
+	case s.any(table.MarkedComma) || semicolons || s.sum(table.BareComma, table.CommaOrMark) > s[table.Whole]:
+		return table.DecimalComma
+	}
+	return 0
+}
+
+func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []table.DecimalMark, semicolons bool) {
+	commas := s.any(table.CommaOrMark, table.BareComma, table.MarkedComma)
+	marked := s.any(table.Marked, table.MarkedPoint, table.MarkedOrNot)
+	mixed := s.any(table.BadNumber) || s.showsPoint() && s.showsComma()
+	mark := s.mark(semicolons)
+	switch {
+	case mark != 0:
+	case stated != 0:
+		mark = stated
+	case mixed || !commas && !marked && !s.any(table.PointOrMark):
+	case len(source) == 1 && (source[0] == table.DecimalComma || !s.showsComma()):
+		mark = source[0]
+	case s.showsComma():
+	case s.any(table.CommaOrMark):
+		mark = table.EitherMark
+	default:
+		mark = table.DecimalPoint // the plain reading of 1.234 stands
+	}
+	// Where the spelling would change nothing, the plain one is faster.
+	if mark == table.DecimalComma && s.any(table.PointOrMark) || commas || marked {
+		d.Spelling.Decimal = mark
+	}
+	d.Weak = stated == 0 && commas && !marked && !s.any(table.MarkedComma)
+	d.Lists = commas && mark == 0
+	if mark == 0 && (s.any(table.MarkedComma, table.MarkedPoint) || s.showsComma() && s[table.BareComma] > s.sum(table.Whole, table.PlainPoint)) {
+		d.Note = "mixes ways of writing numbers, so only plain ones are read as numbers; --decimal-comma or --decimal-comma=false settles it"
+	}
+}
+
+// order returns the order of day and month that a column's values show, if they show one.
+func (s *shapes) order() table.DateOrder {
+	switch dayFirst := s.any(table.DayFirstDate); {
+	case dayFirst == s.any(table.MonthFirstDate):
+		return 0
+	case dayFirst:
+		return table.DayFirst
+	}
+	return table.MonthFirst
+}
+
+func (d *Decision) decideOrder(s *shapes, stated table.DateOrder, source []table.DateOrder) {
+	order := s.order()
+	switch {
+	case order != 0:
+	case !s.any(table.ClearDate, table.DayOrMonth, table.DayFirstDate):
+	case stated != 0:
+		order = stated
+	case s.any(table.DayFirstDate):
+		d.Note = "has both day-first and month-first dates, so they are compared as text; --date-order settles it"
+	case !s.any(table.DayOrMonth):
+		order = table.DayFirst // either reads them the same
+	case len(source) == 1:
+		order = source[0]
+	default:
+		order = table.EitherOrder
+	}
+	d.Spelling.Dates = order
+}
+
+// Align settles the decisions that several sources made about one column. If
+// one source cannot tell its commas from those of lists, then sources with no
+// better evidence read theirs the same way, and equal bytes stay equal.
+func Align(decisions []*Decision) {
+	lists := slices.ContainsFunc(decisions, func(d *Decision) bool { return d.Lists })
+	undecided := slices.ContainsFunc(decisions, func(d *Decision) bool { return d.Spelling.Decimal == table.EitherMark })
+	for _, d := range decisions {
+		switch {
+		case d.Weak && lists:
+			d.Spelling.Decimal = 0
+		case d.Weak && undecided && d.Spelling.Decimal == table.DecimalPoint:
+			d.Spelling.Decimal = table.EitherMark
+		}
+	}
+}
+
+// Undecided returns the error for a cell whose meaning matters, and depends on
+// a spelling that its column does not show. place is its file and line.
+func Undecided(place, source, column string, cell table.Cell) error {
+	var parser table.Parser
+	text := words.Quote(string(cell.Bytes))
+	if shape := parser.Shape(cell); shape == table.CommaOrMark || shape == table.MarkedOrNot {
+		return fmt.Errorf("%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
+			place, words.Quote(column), text, source)
+	}
+	return fmt.Errorf("%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
+		place, words.Quote(column), text, source)
+}

@@ -1,0 +1,119 @@
+// Package spelling infers how each column of a source writes numbers and dates.
+package spelling
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Survey counts the shapes of the cells in each column of a table.
+type Survey struct {
+	table   *table.Table
+	columns []shapes
+	// Whole is set once every row has been looked at.
+	Whole bool
+}
+
+// shapes counts the cells of one column by shape.
+type shapes [table.Shapes]int
+
+func (s *shapes) any(of ...table.Shape) bool { return s.sum(of...) > 0 }
+
+func (s *shapes) sum(of ...table.Shape) int {
+	sum := 0
+	for _, shape := range of {
+		sum += s[shape]
+	}
+	return sum
+}
+
+// sampleRows is how many rows show whether a table is worth a whole survey.
+const sampleRows = 500
+
+// Sample surveys the first rows, and the rest only if those are not all plain.
+// Its user must call Complete on meeting a cell whose shape is local.
+func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
+	s := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
+	var counter counter
+	err := t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
+		counter.count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.columns)
+		return table.ErrStop
+	})
+	if err != nil {
+		return nil, err
+	}
+	for c, counts := range s.columns {
+		stated := t.Columns[c].Reading.Spelling != table.Spelling{}
+		for shape, n := range counts {
+			if stated || n > 0 && table.Shape(shape).Local() {
+				return s, s.Complete(ctx, progress)
+			}
+		}
+	}
+	return s, nil
+}
+
+// Complete surveys every row, unless that has been done.
+func (s *Survey) Complete(ctx context.Context, progress *table.Progress) error {
+	if s.Whole {
+		return nil
+	}
+	t, workers := s.table, runtime.GOMAXPROCS(0)
+	counters, counts := make([]counter, workers), make([][]shapes, workers)
+	progress.Expect(t.Size())
+	err := t.Scan(ctx, workers, func(worker, part int, block *table.Block) error {
+		if counts[worker] == nil {
+			counts[worker] = make([]shapes, len(t.Columns))
+		}
+		counters[worker].count(t, part, block, block.Rows, counts[worker])
+		progress.Advance(int64(len(block.Data)))
+		t.Parts[part].Rows.Release(block)
+		return nil
+	})
+	clear(s.columns)
+	for _, columns := range counts {
+		for c := range columns {
+			for shape, n := range columns[c] {
+				s.columns[c][shape] += n
+			}
+		}
+	}
+	s.Whole = err == nil
+	return err
+}
+
+type counter struct {
+	splitter table.Splitter
+	parser   table.Parser
+}
+
+func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, into []shapes) {
+	projection := t.Parts[part].ProjectAll()
+	for _, span := range rows {
+		for i, cell := range c.splitter.Split(projection, block.Row(span)) {
+			if nulls := t.Columns[i].Reading.Nulls; nulls != "" && nulls.Has(bytes.TrimSpace(cell.Bytes)) {
+				continue
+			}
+			if cell.Type != table.TypeList {
+				into[i][c.parser.Shape(cell)]++
+				continue
+			}
+			for _, element := range table.Elements(cell) {
+				into[i][c.parser.Shape(element)]++
+			}
+		}
+	}
+}
+
+// HasDates reports whether a column has dates, in any spelling.
+func (s *Survey) HasDates(column int) bool {
+	return s.columns[column].any(table.PlainDate, table.ClearDate, table.DayFirstDate, table.MonthFirstDate, table.DayOrMonth)
+}
+
+// HasNumbers reports whether a column has plain numbers.
+func (s *Survey) HasNumbers(column int) bool {
+	return s.columns[column].any(table.Whole, table.PlainPoint, table.PointOrMark)
+}
