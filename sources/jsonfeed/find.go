@@ -5,33 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/nested"
 )
-
-// member is a member of an object, seen from outside.
-type member struct {
-	name  string
-	at    int  // where its value starts
-	kind  byte // the first byte of its value
-	count int  // of the value's own items or members
-}
-
-// listMembers passes the object that starts here.
-func listMembers(s *scanner) []member {
-	var all []member
-	for more := s.enter('}'); more; more = s.more('}') {
-		m := member{name: string(s.name())}
-		m.kind, m.at = s.peek(), s.at
-		m.count = s.skip()
-		all = append(all, m)
-	}
-	return all
-}
-
-func (f *feed) inside(m member) []member { return listMembers(&scanner{text: f.text, at: m.at}) }
-
-// firstItem returns the first byte inside an array.
-func (f *feed) firstItem(m member) byte { return (&scanner{text: f.text, at: m.at + 1}).peek() }
 
 // candidate is a value that may hold the records.
 type candidate struct {
@@ -58,6 +34,9 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 		return []candidate{{steps, asKeyed, len(members)}}
 	}
 	whole := []candidate{{steps, asRecord, 1}}
+	if len(members) > table.MaxColumns {
+		return whole
+	}
 	leads, hollow, own := f.survey(steps, members)
 	held := func(c candidate) bool { return nested.Container(c.steps[len(steps)]) }
 	if len(leads) == 0 {
@@ -172,7 +151,7 @@ func (f *feed) suggestions() []nested.Choice {
 	if s.peek() == '[' {
 		return []nested.Choice{{Path: "/", Count: s.skip()}}
 	}
-	all := f.candidates(nil, listMembers(&s))
+	all := f.candidates(nil, f.listMembers(&s))
 	if all[0].read == asRecord && len(all[0].steps) == 0 && len(all) == 1 && s.ended() {
 		return nil
 	}

@@ -40,6 +40,7 @@ type feed struct {
 	line    int // on which current began
 	pieces  []nested.Piece
 
+	extents map[int]extent
 	found   []string
 	outside []string
 	passed  map[string]bool // what is in outside
@@ -53,7 +54,7 @@ func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*ta
 }
 
 func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
-	f.progress, f.line, f.passed = o.Progress, 1, map[string]bool{}
+	f.progress, f.line, f.passed, f.extents = o.Progress, 1, map[string]bool{}, map[int]extent{}
 	f.progress.Expect(int64(len(f.text)))
 	f.current = f.newReader(0, 0)
 	var t *table.Table
@@ -114,7 +115,7 @@ func (f *feed) isRow() bool {
 // search reads a document that starts with an object.
 func (f *feed) search() error {
 	s := f.current.scanner
-	top := listMembers(&s)
+	top := f.listMembers(&s)
 	if s.err != nil {
 		return s.err
 	}
@@ -209,7 +210,7 @@ func (f *feed) collection(read reading) {
 	r := f.current
 	c := r.peek()
 	if c == '{' && read == byShape {
-		if s := r.scanner; allObjects(listMembers(&s)) {
+		if s := r.scanner; allObjects(f.listMembers(&s)) {
 			read = asKeyed
 		}
 	}

@@ -41,6 +41,7 @@ var documents = []struct{ why, json, path, want, note string }{
 	{why: "a header beside the rows", json: `{"data":[["x",1],["y",2]],"columns":["a","b"]}`, want: "a|b / x|1 / y|2"},
 
 	{why: "an envelope", json: `{"meta":{"links":[{"a":1}]},"data":{"base":"x","bonds":` + two + `},"errors":[]}`, want: "isin / A / B", note: "the records are /data/bonds; --records chooses others\noutside the records, and not read: /meta, /data/base, /errors"},
+	{why: "an envelope around much text", json: `{"d":{"n":"` + strings.Repeat("x", largeValue) + `","e":{"bonds":` + two + `}}}`, want: "isin / A / B"},
 	{why: "an envelope with many fields", json: `{"a":1,"b":2,"c":3,"results":` + two + `}`, want: "isin / A / B"},
 	{why: "an envelope with an id", json: `{"id":1,"data":` + two + `}`, want: "isin / A / B"},
 	{why: "an empty envelope", json: `{"count":0,"vendor":"V","bonds":[]}`},

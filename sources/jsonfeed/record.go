@@ -99,7 +99,7 @@ func (r *reader) added(name string) (nested.Place, *nested.Field) {
 		return nested.Record, nil
 	}
 	if f.Count == 0 {
-		f.Alias = "_" + name
+		f.Alias, f.Added = "_"+name, true
 	}
 	place, err := r.rows.Enter(nested.Record, f)
 	if !r.check(err) {

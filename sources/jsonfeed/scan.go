@@ -31,6 +31,7 @@ type scanner struct {
 	depth int
 	// decoded holds strings that have escapes.
 	decoded []byte
+	extents map[int]extent // by where a value starts; may be nil
 	err     error
 }
 
@@ -255,26 +256,4 @@ func (s *scanner) code() rune {
 	}
 	s.at += length
 	return rune(code)
-}
-
-// skip passes a value, checking it, and returns how many items or members it has.
-func (s *scanner) skip() (count int) {
-	switch c := s.peek(); c {
-	case '{':
-		for more := s.enter('}'); more; more = s.more('}') {
-			s.name()
-			s.skip()
-			count++
-		}
-	case '[':
-		for more := s.enter(']'); more; more = s.more(']') {
-			s.skip()
-			count++
-		}
-	default:
-		kept := len(s.decoded)
-		s.scalar(c)
-		s.decoded = s.decoded[:kept]
-	}
-	return count
 }

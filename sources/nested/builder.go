@@ -8,8 +8,8 @@ type Place int32
 // Record is the place of the record itself.
 const Record Place = 0
 
-// maxPlaces counts each as a few bytes of its row, so that empty ones are bounded too.
-const maxPlaces = table.MaxRowBytes / 16
+// maxPlaces counts each as the memory it takes, so that empty ones are bounded too.
+const maxPlaces = table.MaxRowBytes / 64
 
 type occurrence struct {
 	field  *Field

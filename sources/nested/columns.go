@@ -93,7 +93,7 @@ func (u *union) counterpart(f *Field) *Field {
 	same := parent.byName[key{f.Name, f.Space}]
 	if same == nil {
 		same = parent.add(f.Name, f.Space)
-		same.Alias = f.Alias
+		same.Alias, same.Added = f.Alias, f.Added
 	}
 	return same
 }
@@ -101,6 +101,12 @@ func (u *union) counterpart(f *Field) *Field {
 // spellings are the ways to write one step of a path, plainest first.
 var spellings = []func(*Field) string{
 	func(f *Field) string { return f.Name },
+	func(f *Field) string {
+		if f.Added {
+			return f.Alias
+		}
+		return f.Name
+	},
 	func(f *Field) string {
 		if strings.Contains(f.Name, ".") {
 			return `"` + f.Alias + `"`

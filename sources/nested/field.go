@@ -17,7 +17,9 @@ type Field struct {
 	// starts with a blank and is never shown.
 	Space string
 	// Alias stands in for Name when a sibling has that name too.
-	Alias    string
+	Alias string
+	// Added marks a field that the record does not name itself. It is the first to give way.
+	Added    bool
 	Children []*Field
 
 	Count   int  // how often it has occurred

@@ -158,7 +158,9 @@ func (a *archive) scan(ctx context.Context, name string, progress *table.Progres
 	if s.Next() == xmlscan.Start {
 		err = read(s)
 	}
-	for err == nil && s.Next() != xmlscan.Done {
+	if err == nil {
+		s.Leave(0)
+		s.Next()
 	}
 	return cmp.Or(ctx.Err(), err, explain(s.Err(), name))
 }

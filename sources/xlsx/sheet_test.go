@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
 var sheets = []struct{ why, rows, want string }{
@@ -167,10 +169,12 @@ func FuzzSheet(f *testing.F) {
 		f.Add(c.rows)
 	}
 	f.Add(`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c><v>-1.2345678901234567E-5</v></c></row>`)
+	book, err := open(workbook("").zipped(f))
+	must(f, err)
+	shared, err := book.sharedStrings(f.Context(), nil)
+	must(f, err)
 	f.Fuzz(func(t *testing.T, rows string) {
-		book, err := open(workbook(rows).zipped(t))
-		must(t, err)
-		_ = book.Read(t.Context(), book.Sheets()[0], nil, func(_ int, cells []table.Cell) error {
+		check := func(_ int, cells []table.Cell) error {
 			if len(cells[len(cells)-1].Bytes) == 0 {
 				t.Fatal("a row ends with an empty cell")
 			}
@@ -181,6 +185,10 @@ func FuzzSheet(f *testing.F) {
 				}
 			}
 			return nil
-		})
+		}
+		s := xmlscan.New(strings.NewReader("<worksheet><sheetData>" + rows + "</sheetData></worksheet>"))
+		if s.Next() == xmlscan.Start {
+			_ = (&sheetReader{book: book, strings: shared, deliver: check, column: -1}).read(s)
+		}
 	})
 }

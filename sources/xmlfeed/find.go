@@ -127,39 +127,46 @@ func strays(rest []*node, record *node) []*node {
 // record, or none, or a run of bare values.
 func findSingle(n *node) []*node {
 	elements := n.elements()
-	isRoot := n.parent.parent == nil
-	var blocks, values []*node
-	for _, child := range elements {
-		switch {
-		case nested.Plural(n.Name, child.Name) && (child.Repeats || len(child.Children) > 0) && len(elements) == 1:
-			return []*node{child}
-		case nested.Housekeeping(child.Name):
-		case len(child.Children) > 0:
-			blocks = append(blocks, child)
-		case child.Filled:
-			values = append(values, child)
-		}
+	if len(elements) == 1 && nested.Plural(n.Name, elements[0].Name) && !elements[0].isLabel() {
+		return elements
 	}
+	blocks, values := substance(elements)
+	isRoot := n.parent.parent == nil
 	// Only an element that is plainly a wrapper may have its own fields passed over.
 	wraps := nested.Container(n.Name) || len(blocks) == 1 && holds(n, blocks[0])
-	bare := isRoot || len(n.Children) == 1
-	own := nested.Judge(append(n.attributes(), names(values)...), 0) != nested.Wrapper
+	mayWrap := wraps || isRoot || len(n.Children) == 1
 	switch {
-	case n.Filled || len(blocks) > 1:
-	case len(blocks) == 0 && len(values) == 1 && values[0].Repeats && (wraps || bare) && nested.Judge(n.attributes(), 0) == nested.Wrapper:
-		return values
-	case own:
+	case n.Filled || len(blocks) > 1 || nested.Judge(n.attributes(), 0) != nested.Wrapper:
 	case len(blocks) == 1:
-		if wraps || bare && len(values) == 0 {
+		if mayWrap && len(values) == 0 || wraps && nested.Judge(names(values), 0) == nested.Wrapper {
 			return findSingle(blocks[0])
 		}
-	case len(values) == 0 && (wraps || isRoot || len(elements) == 0 && !slices.ContainsFunc(n.attributes(), telling)):
+	case len(values) == 1 && values[0].Repeats && mayWrap:
+		return values
+	case len(values) == 0 && (wraps || isRoot || hollow(n)):
 		return nil
 	}
 	return []*node{n}
 }
 
-func telling(name string) bool { return !nested.Housekeeping(name) }
+// substance returns the elements that have fields and those that have a value, apart from housekeeping.
+func substance(elements []*node) (blocks, values []*node) {
+	for _, n := range elements {
+		switch {
+		case nested.Housekeeping(n.Name):
+		case len(n.Children) > 0:
+			blocks = append(blocks, n)
+		case n.Filled:
+			values = append(values, n)
+		}
+	}
+	return blocks, values
+}
+
+// hollow reports whether n is like <bonds count="0"/>.
+func hollow(n *node) bool {
+	return !slices.ContainsFunc(n.Children, func(f *nested.Field) bool { return !isAttribute(f) || !nested.Housekeeping(f.Name) })
+}
 
 func names(nodes []*node) []string {
 	var all []string

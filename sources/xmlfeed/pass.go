@@ -174,7 +174,7 @@ func (p *pass) carry(name []byte, space, alias string, value []byte) error {
 	if err != nil {
 		return err
 	}
-	field.Alias = alias
+	field.Alias, field.Added = alias, true
 	p.carried = append(p.carried, carried{field, value})
 	return nil
 }

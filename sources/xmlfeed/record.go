@@ -31,7 +31,7 @@ func (p *pass) record(f *nested.Field, role role) error {
 		if err != nil {
 			return err
 		}
-		own.Alias = "#text"
+		own.Alias, own.Added = "#text", true
 		if err := p.set(nested.Record, own, text); err != nil {
 			return err
 		}

@@ -77,7 +77,7 @@ var findings = []struct{ why, xml, path, want, note string }{
 	{why: "bare values", xml: `<x><isin>A</isin><isin>B</isin></x>`, want: "isin / A / B"},
 	{why: "batches", xml: `<x><batch>` + two + `</batch><batch><bond><isin>C</isin></bond></batch></x>`, want: "isin / A / B / C"},
 	{why: "groups give their attributes, even when empty", xml: `<x><day on="1">` + two + `</day><day on="2"/></x>`, want: "on|isin / 1|A / 1|B / 2|"},
-	{why: "one group is read as many are", xml: `<x><day date="9">` + calls + `</day></x>`, want: "day.date|@date / 9|1 / 9|2 / 9|3"},
+	{why: "one group is read as many are", xml: `<x><day date="9">` + calls + `</day></x>`, want: "day.date|date / 9|1 / 9|2 / 9|3"},
 	{why: "groups give their labels", xml: `<x><group><desk>1</desk>` + two + `</group><group><desk>2</desk>` + two + `</group></x>`, want: "desk|isin / 1|A / 1|B / 2|A / 2|B"},
 	{why: "named groups", xml: `<x><added>` + two + `</added><removed><bond><isin>C</isin></bond></removed></x>`, want: "group|isin / added|A / added|B / removed|C"},
 	{why: "fields stay with their row", xml: `<data><row><f n="a">1</f><f n="b">2</f></row><row><f n="a">3</f></row></data>`, want: `f.n|f / ["a","b"]|["1","2"] / a|3`},

@@ -160,7 +160,8 @@ func (s *Scanner) Depth() int { return s.depth }
 
 // Leave advances until no more than depth elements are open.
 func (s *Scanner) Leave(depth int) {
-	for s.depth > depth && s.Next() != Done {
+	for s.depth > depth && s.err == nil {
+		s.Next()
 	}
 }
 

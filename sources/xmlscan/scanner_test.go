@@ -81,6 +81,7 @@ var broken = []struct{ xml, want string }{
 	{"<a>&#0;</a>", "&#0; is not a character"},
 	{"<a>&#xD800;</a>", "is not a character"},
 	{"<a><!DOCTYPE a></a>", "nothing that is allowed here"},
+	{"<!D><a/>", "nothing that is allowed here"},
 	{"<a>\n\n\xe9</a>", "line 3: the text is not valid UTF-8"},
 	{"<\x00a\x00/\x00>\x00", "not valid UTF-8"},
 	{`<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>`, "the entity &e; is not one of XML's own"},

@@ -56,7 +56,7 @@ func (s *Scanner) markup(at int) int {
 		}
 	case hasPrefix(rest, "<!DOCTYPE") && !s.rooted:
 		length = doctypeLength(rest)
-	case len(rest) >= len("<![CDATA["):
+	case len(rest) >= len("<![CDATA[") || bytes.IndexByte(rest, '>') >= 0:
 		s.malformed(at, `a "<!" starts nothing that is allowed here`)
 	}
 	if length <= 0 {
