@@ -1,0 +1,133 @@
+package output
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Schema is the version of the JSON and XML that tieout writes.
+const Schema = 1
+
+// AppendJSON appends text as a JSON string. Every control character is escaped,
+// so the result is also safe on a terminal.
+func AppendJSON[T string | []byte](dst []byte, text T) []byte {
+	dst = append(dst, '"')
+	start := 0
+	for i := 0; i < len(text); {
+		c := text[i]
+		if c-' ' < 0x5f && c != '"' && c != '\\' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))
+		if i += size; size > 1 && !unicode.IsControl(r) && r != '\u2028' && r != '\u2029' {
+			continue
+		}
+		dst, start = append(dst, text[start:i-size]...), i
+		switch r {
+		case '"', '\\':
+			dst = append(dst, '\\', c)
+		case '\n':
+			dst = append(dst, `\n`...)
+		case '\r':
+			dst = append(dst, `\r`...)
+		case '\t':
+			dst = append(dst, `\t`...)
+		default:
+			const hex = "0123456789abcdef"
+			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		}
+	}
+	return append(append(dst, text[start:]...), '"')
+}
+
+// JSONNames returns `"name": ` for each name, with repeats numbered.
+func JSONNames(names []string) [][]byte {
+	encoded := make([][]byte, len(names))
+	for i, name := range distinct(names) {
+		encoded[i] = append(AppendJSON(nil, name), ": "...)
+	}
+	return encoded
+}
+
+// WriteJSON writes a table as an object with its totals and its rows, a row to a line.
+func WriteJSON(ctx context.Context, w *bufio.Writer, t Table, totals []Total) error {
+	fmt.Fprintf(w, "{\n  \"schema\": %d,\n", Schema)
+	for _, total := range totals {
+		value := total.Value.Value.Text
+		if total.Value.Kind() != table.Number {
+			value = appendJSONCell(nil, &total.Value)
+		}
+		fmt.Fprintf(w, "  %s: %s,\n", AppendJSON(nil, total.Name), value)
+	}
+	w.WriteString(`  "rows": [`)
+	names, before, after := JSONNames(t.Columns), "\n    ", "]\n}\n"
+	err := t.Stream(ctx, w, func(dst []byte, row []Cell) []byte {
+		dst = append(dst, before...)
+		before, after = ",\n    ", "\n  ]\n}\n"
+		return appendJSONRow(dst, names, row)
+	})
+	w.WriteString(after)
+	return err
+}
+
+func writeJSONLines(ctx context.Context, w *bufio.Writer, t Table) error {
+	names := JSONNames(t.Columns)
+	return t.Stream(ctx, w, func(dst []byte, row []Cell) []byte {
+		return append(appendJSONRow(dst, names, row), '\n')
+	})
+}
+
+func appendJSONRow(dst []byte, names [][]byte, row []Cell) []byte {
+	dst = append(dst, '{')
+	for i := range row {
+		if i > 0 {
+			dst = append(dst, ", "...)
+		}
+		dst = appendJSONCell(append(dst, names[i]...), &row[i])
+	}
+	return append(dst, '}')
+}
+
+func appendJSONCell(dst []byte, cell *Cell) []byte {
+	if elements, ok := cell.list(); ok {
+		return appendJSONElement(dst, elements)
+	}
+	if cell.Null() {
+		return append(dst, "null"...)
+	}
+	return AppendJSON(dst, cell.Text)
+}
+
+// list returns the elements of a list: strings, nils and further lists.
+func (c *Cell) list() ([]any, bool) {
+	if c.Type != table.TypeList {
+		return nil, false
+	}
+	var elements []any
+	err := json.Unmarshal(c.Text, &elements)
+	return elements, err == nil
+}
+
+func appendJSONElement(dst []byte, element any) []byte {
+	switch element := element.(type) {
+	case nil:
+		return append(dst, "null"...)
+	case []any:
+		dst = append(dst, '[')
+		for i, inner := range element {
+			if i > 0 {
+				dst = append(dst, ", "...)
+			}
+			dst = appendJSONElement(dst, inner)
+		}
+		return append(dst, ']')
+	}
+	return AppendJSON(dst, fmt.Sprint(element))
+}

@@ -1,0 +1,167 @@
+package output
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Table is rows to be written. They are streamed, so it may be of any size.
+type Table struct {
+	// Name names the sheet of a workbook.
+	Name    string
+	Columns []string
+	// Rows yields a cell per column for each row, and returns the first error of
+	// yield. It may be called more than once, and may reuse a row's memory.
+	Rows func(yield func(row []Cell) error) error
+}
+
+// Cell is a value to be written.
+type Cell struct {
+	// Text is what formats without types show.
+	Text []byte
+	// Value is what formats with types store. Without one, the cell is its Text.
+	Value table.Value
+	// Type and Format are how the source stored the cell. Text stays text, a list
+	// stays a list, and a workbook keeps the number format.
+	Type   table.Type
+	Format table.Format
+	Mark   Mark
+}
+
+// Mark sets a cell apart in the formats that have colour.
+type Mark uint8
+
+// The marks.
+const (
+	Unmarked Mark = iota
+	// Differs is a value that needs attention, and Explained one that no longer does.
+	Differs
+	Explained
+	// Remark is a word of ours in the place of data, such as "missing".
+	Remark
+)
+
+// TextCell returns a cell that every format keeps as text.
+func TextCell(text string) Cell { return Cell{Text: []byte(text)} }
+
+// Null reports whether the cell holds nothing, not even a database's empty text.
+func (c *Cell) Null() bool { return len(c.Text) == 0 && c.Value.Kind == table.Empty }
+
+// Kind is the kind of value that a format with types should store.
+func (c *Cell) Kind() table.Kind {
+	if c.Type == table.TypeText || c.Value.Kind == table.Empty && len(c.Text) > 0 {
+		return table.Text
+	}
+	return c.Value.Kind
+}
+
+// TableOf returns a table of rows that are all at hand.
+func TableOf(name string, columns []string, rows [][]Cell) Table {
+	return Table{Name: name, Columns: columns, Rows: func(yield func([]Cell) error) error {
+		for _, row := range rows {
+			if err := yield(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// Each visits the rows until the context ends.
+func (t Table) Each(ctx context.Context, visit func(row []Cell) error) error {
+	return t.Rows(func(row []Cell) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return visit(row)
+	})
+}
+
+// Stream writes what encode appends for each row.
+func (t Table) Stream(ctx context.Context, w io.Writer, encode func(dst []byte, row []Cell) []byte) error {
+	var line []byte
+	return t.Each(ctx, func(row []Cell) error {
+		line = encode(line[:0], row)
+		_, err := w.Write(line)
+		return err
+	})
+}
+
+// Options are the choices in writing a table.
+type Options struct {
+	// Raw leaves text in CSV and TSV as it is, even if a spreadsheet would run it as a formula.
+	Raw bool
+}
+
+// WriteTable writes a table in one of TableFormats.
+func WriteTable(ctx context.Context, w io.Writer, format Format, t Table, options Options) error {
+	return Buffered(w, func(w *bufio.Writer) error {
+		switch format {
+		case Text:
+			return writeText(ctx, w, t)
+		case CSV:
+			return writeDelimited(ctx, w, t, ',', options.Raw)
+		case TSV:
+			return writeDelimited(ctx, w, t, '\t', options.Raw)
+		case JSON:
+			return WriteJSON(ctx, w, t, nil)
+		case JSONLines:
+			return writeJSONLines(ctx, w, t)
+		case XML:
+			return WriteXML(ctx, w, t, nil)
+		}
+		return fmt.Errorf("a table cannot be written as %s; choose from %s", format, TableFormats)
+	})
+}
+
+// Buffered gives write a buffer, whose first error it need not check for.
+func Buffered(w io.Writer, write func(*bufio.Writer) error) error {
+	buffer := bufio.NewWriterSize(w, 1<<16)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+// WriteResult is WriteFile for something made from the inputs, none of which it may replace.
+func WriteResult(path string, inputs []string, write func(io.Writer) error) error {
+	absolute, _ := filepath.Abs(path)
+	for _, input := range inputs {
+		// An input such as the suppression list may not exist yet.
+		if other, err := filepath.Abs(input); err == nil && other == absolute || Same(path, input) {
+			return fmt.Errorf("%s: this file is one of the inputs, and writing would replace it; choose another name", path)
+		}
+	}
+	return WriteFile(path, write)
+}
+
+// Total is a figure about a whole table. A number is written as one.
+type Total struct {
+	Name  string
+	Value Cell
+}
+
+// distinct numbers the repeats among names, for formats that find a field by its name.
+func distinct(names []string) []string {
+	taken, next := map[string]bool{}, map[string]int{}
+	for _, name := range names {
+		taken[name] = true
+	}
+	unique := make([]string, len(names))
+	for i, name := range names {
+		unique[i] = name
+		for next[name]++; next[name] > 1; next[name]++ {
+			if unique[i] = name + "_" + strconv.Itoa(next[name]); !taken[unique[i]] {
+				break
+			}
+		}
+		taken[unique[i]] = true
+	}
+	return unique
+}

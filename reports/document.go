@@ -1,0 +1,141 @@
+// Package reports turns results into documents, and documents into files.
+//
+// Each kind of report builds one Document, whose rows are streamed, and each
+// format renders any Document.
+package reports
+
+import (
+	"bufio"
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Document is a report, in no format yet.
+type Document struct {
+	Title, Subtitle string
+
+	// The summary, for people. Any part may be empty.
+	Headline   Headline
+	Facts      []Fact
+	Breakdowns []Breakdown
+	Notes      []string
+	SignOff    bool
+
+	// Sections follow the summary, and list everything.
+	Sections []Section
+
+	// Data and Totals are the same report for programs: one flat table, and figures about it.
+	Data   output.Table
+	Totals []output.Total
+	// Options say how Data is written.
+	Options output.Options
+
+	// Checks, if set, divides the report into the test cases of JUnit XML.
+	Checks func() []Check
+
+	// writeJSON, if set, writes a JSON form that one flat table cannot hold.
+	writeJSON func(context.Context, *bufio.Writer) error
+}
+
+// Headline is a report's conclusion: a word, and a sentence about it.
+type Headline struct {
+	Word, Text string
+	Failed     bool
+}
+
+// Fact is one line of a summary.
+type Fact struct {
+	Label, Text string
+}
+
+// Breakdown is a small table in a summary.
+type Breakdown struct {
+	Name    string
+	Columns []string
+	Rows    [][]output.Cell
+	// Bars is how many of the columns after the first hold counts to chart, stacked: up to two.
+	Bars int
+}
+
+func (b Breakdown) table() output.Table { return output.TableOf(b.Name, b.Columns, b.Rows) }
+
+// Section is a table of any length.
+type Section struct {
+	output.Table
+	// Lead is how many of the first columns say which row it is. They stay in view.
+	Lead int
+	// SheetOnly marks another view of what other sections hold, which only a workbook has room for.
+	SheetOnly bool
+}
+
+// Check is a test case. It passed if it has no Failure.
+type Check struct {
+	Name, Failure string
+	Details       output.Table
+}
+
+// OfTable returns a document of one table, whose name is the title.
+func OfTable(t output.Table) *Document {
+	return &Document{Title: t.Name, Sections: []Section{{Table: t}}, Data: t}
+}
+
+func (d *Document) hasSummary() bool {
+	return d.Headline.Word != "" || len(d.Facts)+len(d.Breakdowns)+len(d.Notes) > 0
+}
+
+// listed returns the sections of every format but a workbook.
+func (d *Document) listed() []Section {
+	var sections []Section
+	for _, section := range d.Sections {
+		if !section.SheetOnly {
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}
+
+// String returns the headline with a symbol, so that it does not depend on colour.
+func (h Headline) String() string { return h.badge() + "  " + h.Text }
+
+func (h Headline) badge() string {
+	if h.Failed {
+		return "✗ " + h.Word
+	}
+	return "✓ " + h.Word
+}
+
+// The sign-off block has a line per signer, and a blank per field.
+var (
+	signers    = []string{"Prepared by", "Reviewed by"}
+	signFields = []string{"Name", "Signature", "Date"}
+)
+
+func numberCell(digits string) output.Cell {
+	text := []byte(digits)
+	return output.Cell{Text: text, Value: table.Value{Kind: table.Number, Text: text}}
+}
+
+// integerCell is a count for programs, and countCell one for people.
+func integerCell(n int) output.Cell { return numberCell(strconv.Itoa(n)) }
+
+func countCell(n int) output.Cell {
+	cell := integerCell(n)
+	cell.Text, cell.Format = []byte(words.Number(n)), table.FormatOf("#,##0")
+	return cell
+}
+
+func dateCell(day time.Time) output.Cell {
+	if day.IsZero() {
+		return output.Cell{}
+	}
+	text := day.AppendFormat(nil, time.DateOnly)
+	return output.Cell{Text: text, Value: table.Value{Kind: table.Date, Text: text}}
+}
+
+// visible is output.Visible for a string.
+func visible(text string) string { return string(output.Visible([]byte(text))) }

@@ -1,0 +1,246 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// facts are the lines of the summary, in every format and on the terminal.
+func (c *comparison) facts() []Fact {
+	r := c.Result
+	facts := []Fact{
+		{"Filtered", c.filterFact()},
+		{"Match rate", fmt.Sprintf("%s paired, %s overall", r.Cells.Paired(), r.Cells.Overall())},
+		{"Key", c.keyFact()},
+		{"Rows", c.rowsFact()},
+		{"Cells", c.cellsFact()},
+		{"Never compared", c.uncomparedFact()},
+		{"Tolerance", c.toleranceFact()},
+		{"Ignored", strings.Join(c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored }), ", ")},
+	}
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Text == "" })
+}
+
+func (c *comparison) columnsWhere(keep func(*compare.Column) bool) []string {
+	var names []string
+	for i := range c.Result.Columns {
+		if column := &c.Result.Columns[i]; keep(column) {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+func (c *comparison) filterFact() string {
+	if c.only == nil {
+		return ""
+	}
+	return "This report lists " + c.share() + ". The summary is that of the whole comparison."
+}
+
+func (c *comparison) keyFact() string {
+	key := strings.Join(c.Result.KeyNames(), ", ")
+	switch {
+	case c.Result.WholeRows:
+		return "none was found, so whole rows were compared"
+	case c.Result.KeyFound:
+		return key + " (found automatically)"
+	}
+	return key
+}
+
+// andCount adds a count to a sentence, unless it is zero.
+func andCount(text string, n int, what string) string {
+	if n == 0 {
+		return text
+	}
+	return text + ", " + words.Number(n) + " " + what
+}
+
+func (c *comparison) rowsFact() string {
+	text := words.Number(c.Result.Rows.Paired) + " paired"
+	if n := c.Result.Rows.Different; n > 0 {
+		text += " (" + words.Number(n) + words.Pick(n, " differs)", " differ)")
+	}
+	return andCount(text, c.unpaired.total(), "missing from a source")
+}
+
+func (c *comparison) cellsFact() string {
+	cells := c.Result.Cells
+	text := andCount(words.Number(cells.Compared)+" compared", cells.Different, "different")
+	return andCount(andCount(text, cells.Tolerated, "within tolerance"), cells.Respelled, "equal but written differently")
+}
+
+func (c *comparison) uncomparedFact() string {
+	var places []string
+	if n := c.unpaired.total(); n > 0 {
+		places = append(places, words.Count(n, "row"))
+	}
+	unshared := c.columnsWhere(func(column *compare.Column) bool {
+		return column.Role == compare.Compared && column.In.Len() < len(c.Result.Sources)
+	})
+	if len(unshared) > 0 {
+		places = append(places, words.Count(len(unshared), "column")+" ("+words.List(unshared)+")")
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return words.Count(c.Result.Cells.Uncompared, "cell") + ", in " + words.List(places) + " that a source lacks"
+}
+
+func (c *comparison) toleranceFact() string {
+	var parts []string
+	general := c.Job.Compare.Tolerance.String()
+	for _, column := range c.Result.Columns {
+		if own := column.Tolerance.String(); column.Role == compare.Compared && own != "" && own != general {
+			parts = append(parts, own+" on "+column.Name)
+		}
+	}
+	if general != "" {
+		parts = append(parts, general+words.Pick(len(parts)+1, " on every number", " on every other number"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (c *comparison) sources() Breakdown {
+	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
+	for _, source := range c.Result.Sources {
+		b.Rows = append(b.Rows, []output.Cell{
+			output.TextCell(source.Name), output.TextCell(origins(source)),
+			countCell(source.Rows), countCell(source.Only), countCell(source.Missing),
+		})
+	}
+	return b
+}
+
+func origins(source compare.SourceSummary) string {
+	names := make([]string, len(source.Origins))
+	for i, origin := range source.Origins {
+		names[i] = origin.String()
+	}
+	return words.List(names)
+}
+
+// group is the differences that share a column or a verdict.
+type group struct {
+	name string
+	tally
+}
+
+// largestFirst puts what is open before what is explained.
+func largestFirst(groups []group) []group {
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Or(b.open-a.open, b.explained-a.explained) })
+	return groups
+}
+
+const wholeRow = "(whole row)"
+
+func (c *comparison) columnGroups() []group {
+	groups := []group{{wholeRow, c.unpaired}}
+	for i, counts := range c.columns {
+		groups = append(groups, group{c.Result.Columns[i].Name, counts})
+	}
+	return largestFirst(slices.DeleteFunc(groups, func(g group) bool { return g.total() == 0 }))
+}
+
+func (c *comparison) verdictGroups() []group {
+	var groups []group
+	for _, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
+		counts := tally{explained: c.Outcome.Verdicts[verdict]}
+		if verdict == suppress.Divergent || verdict == suppress.Investigating || verdict == suppress.NoProof {
+			counts = tally{open: counts.explained}
+		}
+		groups = append(groups, group{verdict, counts})
+	}
+	return largestFirst(groups)
+}
+
+// mostGroups keeps a summary to one page.
+const mostGroups = 10
+
+// capped adds up the smallest groups, when there are too many.
+func capped(groups []group) []group {
+	if len(groups) <= mostGroups {
+		return groups
+	}
+	others := group{name: "(" + words.Count(len(groups)-mostGroups+1, "other") + ")"}
+	for _, g := range groups[mostGroups-1:] {
+		others.open += g.open
+		others.explained += g.explained
+	}
+	return append(groups[:mostGroups-1], others)
+}
+
+func (c *comparison) byColumn() Breakdown {
+	b := breakdown("Differences by column", "Column", c.columnGroups())
+	b.Bars = 2
+	return b
+}
+
+func (c *comparison) byVerdict() Breakdown {
+	return breakdown("Differences by verdict", "Verdict", c.verdictGroups())
+}
+
+func breakdown(name, by string, groups []group) Breakdown {
+	b := Breakdown{Name: name, Columns: []string{by, "Open", "Explained", "Total"}}
+	for _, g := range capped(groups) {
+		b.Rows = append(b.Rows, []output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())})
+	}
+	return b
+}
+
+// everyColumn accounts for each column, whether or not it differs.
+func (c *comparison) everyColumn() output.Table {
+	names := []string{"Column", "Role", "Missing from", "Tolerance", "Compared", "Different", "Within tolerance", "Respelled", "Never compared", "Paired rate", "Overall rate"}
+	return output.Table{Name: "Columns", Columns: names, Rows: func(yield func([]output.Cell) error) error {
+		for _, column := range c.Result.Columns {
+			row := make([]output.Cell, len(names))
+			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
+			role := [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}[column.Role]
+			filled := append(row[:0], output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", ")))
+			if cells := column.Cells; column.Role == compare.Compared {
+				copy(row[len(filled):], []output.Cell{
+					output.TextCell(column.Tolerance.String()), countCell(cells.Compared), countCell(cells.Different), countCell(cells.Tolerated),
+					countCell(cells.Respelled), countCell(cells.Uncompared), rateCell(cells.Paired()), rateCell(cells.Overall()),
+				})
+			}
+			if err := yield(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// resultPlaces is the number of decimals in a rate for programs.
+const resultPlaces = 5
+
+// fractionCell is a rate from 0 to 1, or nothing if it has no divisor.
+func fractionCell(rate compare.Rate, places int) output.Cell {
+	if rate.Of == 0 {
+		return output.Cell{}
+	}
+	scale := math.Pow10(places)
+	return numberCell(strconv.FormatFloat(float64(rate.Scaled(int(scale)))/scale, 'f', -1, 64))
+}
+
+// rateCell holds no more digits than it shows, so a spreadsheet cannot round it up to 100%.
+func rateCell(rate compare.Rate) output.Cell {
+	cell := fractionCell(rate, 4)
+	if rate.Of == 0 {
+		cell.Mark = output.Remark
+	}
+	cell.Text, cell.Format = []byte(rate.String()), table.FormatOf("0.00%")
+	return cell
+}

@@ -1,0 +1,295 @@
+package reports
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// field is a column of a table of differences.
+type field struct {
+	name string
+	cell func(*cursor) output.Cell
+}
+
+// cursor stands on one difference. Its cells are valid until it moves.
+type cursor struct {
+	*compare.Difference
+	suppress.Ruling
+	result    *compare.Result
+	inspector *compare.Inspector
+	// source is whose row is shown, in a table with a line per source.
+	source int
+	// byColumn holds one more than the position of the record's difference in each column, after locate.
+	byColumn []int
+
+	keyOf *compare.Record
+	key   []string
+	buf   []byte
+}
+
+func (c *comparison) cursor() *cursor {
+	return &cursor{result: c.Result, inspector: c.Result.Inspect()}
+}
+
+func (c *comparison) move(at *cursor, i int) {
+	at.Difference, at.Ruling, at.buf = &c.Result.Differences[i], c.Outcome.Rulings[i], at.buf[:0]
+}
+
+// differences returns a table with a row for each of the given differences.
+func (c *comparison) differences(name string, positions iter.Seq[int], fields func() []field) output.Table {
+	return c.table(name, fields(), func(at *cursor, emit func() error) error {
+		for i := range positions {
+			c.move(at, i)
+			if err := emit(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// table returns a table that has a row wherever walk moves the cursor and emits.
+func (c *comparison) table(name string, fields []field, walk func(at *cursor, emit func() error) error) output.Table {
+	t := output.Table{Name: name}
+	for _, f := range fields {
+		t.Columns = append(t.Columns, f.name)
+	}
+	t.Rows = func(yield func([]output.Cell) error) error {
+		at, row := c.cursor(), make([]output.Cell, len(fields))
+		return walk(at, func() error {
+			for i := range fields {
+				row[i] = fields[i].cell(at)
+			}
+			return yield(row)
+		})
+	}
+	return t
+}
+
+func textField(name string, text func(*cursor) string) field {
+	return field{name, func(at *cursor) output.Cell { return at.text(text(at)) }}
+}
+
+// entryField is empty for a difference that no suppression covers.
+func entryField(name string, cell func(*cursor) output.Cell) field {
+	return field{name, func(at *cursor) output.Cell {
+		if at.Entry == nil {
+			return output.Cell{}
+		}
+		return cell(at)
+	}}
+}
+
+func (c *comparison) keyFields(prefix string) []field {
+	var fields []field
+	for part, column := range c.Result.Key {
+		fields = append(fields, field{prefix + c.Result.Columns[column].Name, func(at *cursor) output.Cell { return at.keyPart(part) }})
+	}
+	return fields
+}
+
+// sourceFields has a field per source. * in the pattern stands for its name.
+func (c *comparison) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
+	var fields []field
+	for s, source := range c.Result.Sources {
+		fields = append(fields, field{strings.Replace(pattern, "*", source.Name, 1), func(at *cursor) output.Cell { return cell(at, s) }})
+	}
+	return fields
+}
+
+// when keeps fields only if there is something to put in them.
+func when(needed bool, fields ...field) []field {
+	if !needed {
+		return nil
+	}
+	return fields
+}
+
+func (at *cursor) text(text string) output.Cell {
+	start := len(at.buf)
+	at.buf = append(at.buf, text...)
+	return output.Cell{Text: at.buf[start:]}
+}
+
+func (at *cursor) remark(text string) output.Cell {
+	cell := at.text(text)
+	cell.Mark = output.Remark
+	return cell
+}
+
+func (at *cursor) integer(n int) output.Cell {
+	start := len(at.buf)
+	at.buf = strconv.AppendInt(at.buf, int64(n), 10)
+	return output.Cell{Text: at.buf[start:], Value: table.Value{Kind: table.Number, Text: at.buf[start:]}}
+}
+
+func (at *cursor) id() string      { return at.inspector.ID(at.Difference) }
+func (at *cursor) kind() string    { return at.Kind.String() }
+func (at *cursor) verdict() string { return at.Verdict() }
+
+func (at *cursor) keyParts() []string {
+	if at.keyOf != at.Record {
+		at.keyOf, at.key = at.Record, at.inspector.Key(at.Record)
+	}
+	return at.key
+}
+
+func (at *cursor) keyPart(part int) output.Cell {
+	if at.Record == nil {
+		return output.Cell{}
+	}
+	cell := at.text(at.keyParts()[part])
+	cell.Value = at.inspector.Value(at.Record, at.Record.In.First(), at.result.Key[part])
+	return cell
+}
+
+func (at *cursor) occurrence() output.Cell {
+	if at.Record == nil || at.Record.Occurrence == 0 {
+		return output.Cell{}
+	}
+	return at.integer(at.Record.Occurrence)
+}
+
+func (at *cursor) column() string {
+	if at.Column < 0 {
+		return ""
+	}
+	return at.result.Columns[at.Column].Name
+}
+
+// cell is any cell of the record. It leaves out the number format, which might round a difference away.
+func (at *cursor) cell(source, column int) output.Cell {
+	return output.Cell{Text: at.inspector.Cell(at.Record, source, column).Bytes, Value: at.inspector.Value(at.Record, source, column)}
+}
+
+// value is what a source has in the cell that differs.
+func (at *cursor) value(source int) output.Cell {
+	if !at.Kind.OfCell() {
+		return output.Cell{}
+	}
+	cell := at.cell(source, at.Column)
+	if at.Kind == compare.KindSpelling {
+		cell.Value = table.Value{} // as numbers or dates, they would look the same
+	}
+	return cell
+}
+
+// shown is value for people: marked, and with a word where there is no cell.
+func (at *cursor) shown(source int) output.Cell {
+	switch {
+	case !at.In.Has(source):
+		return at.remark("missing")
+	case !at.Kind.OfCell():
+		return at.remark("present")
+	}
+	cell := at.value(source)
+	switch {
+	case at.Outliers != 0 && !at.Outliers.Has(source):
+	case at.Open():
+		cell.Mark = output.Differs
+	default:
+		cell.Mark = output.Explained
+	}
+	return cell
+}
+
+// gap is the second source's number minus the first's. With more sources, it is
+// the largest minus the smallest.
+func (at *cursor) gap() output.Cell {
+	if at.Kind != compare.KindValue {
+		return output.Cell{}
+	}
+	from, to := 0, 1
+	if len(at.result.Sources) > 2 {
+		from, to = at.extremes()
+	}
+	gap, ok := at.inspector.Gap(at.Record, at.Column, from, to)
+	if !ok || from == to {
+		return output.Cell{}
+	}
+	cell := at.text(strings.TrimPrefix(gap, "+"))
+	cell.Value = table.Value{Kind: table.Number, Text: cell.Text}
+	return cell
+}
+
+// extremes returns the sources with the smallest and the largest number, or the
+// same one twice if not all have a number.
+func (at *cursor) extremes() (low, high int) {
+	low, high = at.In.First(), at.In.First()
+	for source := range at.In.All() {
+		fromLow, ok := at.inspector.Gap(at.Record, at.Column, low, source)
+		if !ok {
+			return low, low
+		}
+		if fromLow[0] == '-' {
+			low = source
+		} else if fromHigh, _ := at.inspector.Gap(at.Record, at.Column, high, source); fromHigh[0] == '+' {
+			high = source
+		}
+	}
+	return low, high
+}
+
+// storage is the type or number format in which a source's cell differs.
+func (at *cursor) storage(source int) string {
+	cell := at.inspector.Cell(at.Record, source, at.Column)
+	if at.Kind == compare.KindType {
+		return cell.Type.String()
+	}
+	return cell.Format.String()
+}
+
+func (at *cursor) storedApart() bool {
+	return at.Kind == compare.KindType || at.Kind == compare.KindFormat
+}
+
+// stored says how equal values are stored differently: "number vs text".
+func (at *cursor) stored() string {
+	if !at.storedApart() {
+		return ""
+	}
+	var ways []string
+	for source := range at.In.All() {
+		ways = append(ways, at.storage(source))
+	}
+	return strings.Join(ways, " vs ")
+}
+
+func (at *cursor) names(set compare.SourceSet) string {
+	if set == 0 {
+		return ""
+	}
+	return strings.Join(at.result.Names(set), ", ")
+}
+
+func (at *cursor) outliers() string    { return at.names(at.Outliers) }
+func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Difference)) }
+
+func (at *cursor) reason() output.Cell { return at.text(at.Entry.Reason) }
+func (at *cursor) author() output.Cell { return at.text(at.Entry.Author) }
+
+// previous is the note of a suppression that no longer applies.
+func (at *cursor) previous() string {
+	if at.Lapsed == nil {
+		return ""
+	}
+	return at.Lapsed.Verdict + ": " + at.Lapsed.Reason
+}
+
+// line is where a source has the row. The file is named only if the source has several.
+func (at *cursor) line(source int) output.Cell {
+	if at.Record == nil || !at.Record.In.Has(source) {
+		return output.Cell{}
+	}
+	origin, line := at.Record.Where(source)
+	if len(at.result.Sources[source].Origins) > 1 {
+		return at.text(origin.At(line))
+	}
+	return at.integer(line)
+}

@@ -1,0 +1,243 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+const (
+	// previewed is how many differences the terminal summary lists.
+	previewed = 20
+	// A column is cut no shorter than this. Past that, differences are listed down the page.
+	shortest = 10
+	// firstValue is where the sources' values start in a line: after the id, key and column.
+	firstValue = 3
+)
+
+// snippet is a cell of the preview.
+type snippet struct {
+	text, code string
+	number     bool
+}
+
+// previewLine is one difference, and what is said under it.
+type previewLine struct {
+	cells []snippet
+	note  string
+}
+
+// preview lists the first open differences.
+func (c *comparison) preview(t terminal) {
+	if c.Outcome.Open == 0 {
+		return
+	}
+	lines, at := []previewLine{c.previewHeader()}, c.cursor()
+	for i := range c.where(c.isOpen) {
+		c.move(at, i)
+		if lines = append(lines, at.previewLine()); len(lines) > previewed {
+			break
+		}
+	}
+	if widths, fits := fit(lines, t.width); fits {
+		t.across(lines, widths)
+	} else {
+		t.down(lines)
+	}
+	if more := c.Outcome.Open - previewed; more > 0 {
+		t.WriteByte('\n')
+		t.hang("", faint, "… and "+words.Number(more)+" more. Add -o report.xlsx to get them all.")
+	}
+}
+
+func (c *comparison) previewHeader() previewLine {
+	key := strings.Join(c.Result.KeyNames(), " / ")
+	if c.Result.WholeRows {
+		key = "row"
+	}
+	names := []string{"difference", key, "column"}
+	for _, source := range c.Result.Sources {
+		names = append(names, source.Name)
+	}
+	var header previewLine
+	for _, name := range append(names, "gap") {
+		header.cells = append(header.cells, snippet{text: visible(name), code: bold})
+	}
+	return header
+}
+
+func (at *cursor) previewLine() previewLine {
+	var key []string
+	if at.Record != nil {
+		for _, part := range at.keyParts() {
+			key = append(key, orEmpty(visible(part)))
+		}
+	}
+	line := previewLine{cells: []snippet{{text: at.id(), code: faint}, {text: strings.Join(key, " / ")}, {text: visible(string(at.place().Text))}}}
+	for source := range at.result.Sources {
+		line.cells = append(line.cells, at.snippet(source))
+	}
+	gap := string(at.gap().Text)
+	if gap != "" && gap[0] != '-' && len(at.result.Sources) == 2 {
+		gap = "+" + gap
+	}
+	line.cells = append(line.cells, snippet{text: gap, number: true})
+	switch {
+	case at.Entry != nil:
+		line.note = at.Entry.Verdict + ": " + at.Entry.Reason
+	case at.Lapsed != nil:
+		line.note = "was " + at.previous()
+	}
+	return line
+}
+
+func orEmpty(text string) string {
+	if text == "" {
+		return "(empty)"
+	}
+	return text
+}
+
+func (at *cursor) snippet(source int) snippet {
+	cell := at.shown(source)
+	s := snippet{text: orEmpty(string(output.Visible(cell.Text))), number: cell.Value.Kind == table.Number}
+	switch {
+	case !at.In.Has(source):
+		s.text, s.code = "✗ "+s.text, red
+	case cell.Mark == output.Remark:
+		s.code = faint
+	case at.storedApart():
+		s.text, s.number = s.text+" ("+visible(at.storage(source))+")", false
+	case at.Kind == compare.KindValue && cell.Value.Kind == table.Text && len(cell.Text) == 0:
+		s.text = `""`
+	}
+	if at.Outliers.Has(source) {
+		s.text, s.code = "≠ "+s.text, red
+	}
+	return s
+}
+
+// fit narrows the widest columns until the table fits. The id is never cut,
+// because it is typed into other commands, and nor is a number. An empty column gets no width.
+func fit(lines []previewLine, width int) (widths []int, fits bool) {
+	widths = make([]int, len(lines[0].cells))
+	least := slices.Clone(widths)
+	total := -2
+	for i := range widths {
+		for _, line := range lines[1:] {
+			cell := line.cells[i]
+			if widths[i] = max(widths[i], ansi.StringWidth(cell.text)); cell.number || i == 0 {
+				least[i] = max(least[i], ansi.StringWidth(cell.text))
+			}
+		}
+		if widths[i] > 0 {
+			widths[i] = min(max(widths[i], ansi.StringWidth(lines[0].cells[i].text)), max(width, least[i]))
+			total += widths[i] + 2
+		}
+	}
+	for ; total > width; total-- {
+		widest := -1
+		for i := range widths {
+			if widths[i] > max(least[i], shortest) && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return nil, false
+		}
+		widths[widest]--
+	}
+	return widths, true
+}
+
+func (t terminal) across(lines []previewLine, widths []int) {
+	last := len(widths) - 1
+	numeric := make([]bool, len(widths))
+	for i := firstValue; i <= last; i++ {
+		numeric[i] = !slices.ContainsFunc(lines[1:], func(line previewLine) bool {
+			return !line.cells[i].number && line.cells[firstValue].code == ""
+		})
+	}
+	t.WriteByte('\n')
+	for _, line := range lines {
+		focus(line.cells[firstValue:last], slices.Min(widths[firstValue:last]))
+		var out []string
+		for i, cell := range line.cells {
+			text := ansi.Truncate(cell.text, widths[i], "…")
+			padding := strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(text)))
+			switch {
+			case widths[i] == 0:
+			case numeric[i]:
+				out = append(out, padding+t.paint(cell.code, text))
+			default:
+				out = append(out, t.paint(cell.code, text)+padding)
+			}
+		}
+		fmt.Fprintln(t, strings.TrimRight(strings.Join(out, "  "), " "))
+		t.note(line.note)
+	}
+}
+
+// down gives each value a line of its own, for a narrow terminal or many sources.
+func (t terminal) down(lines []previewLine) {
+	header, width := lines[0].cells, 0
+	for _, name := range header[1:] {
+		width = min(max(width, ansi.StringWidth(name.text)), t.width/3)
+	}
+	room := t.width - width - 4
+	for _, line := range lines[1:] {
+		focus(line.cells[firstValue:len(header)-1], room)
+		fmt.Fprintf(t, "\n%s\n", t.paint(bold, line.cells[0].text))
+		for i, cell := range line.cells {
+			if i > 0 && cell.text != "" {
+				label := output.AppendPadded(nil, []byte(ansi.Truncate(header[i].text, width, "…")), width, false)
+				fmt.Fprintf(t, "  %s  %s\n", t.paint(faint, string(label)), t.paint(cell.code, ansi.Truncate(cell.text, room, "…")))
+			}
+		}
+		t.note(line.note)
+	}
+}
+
+func (t terminal) note(text string) {
+	if text != "" {
+		fmt.Fprintln(t, t.paint(yellow, ansi.Truncate("  ↳ "+visible(text), t.width, "…")))
+	}
+}
+
+// focus drops the start that long values share, so that cutting them to a width
+// does not hide where they differ.
+func focus(values []snippet, width int) {
+	const outlier = "≠ "
+	var texts []string
+	for _, value := range values {
+		if value.code == "" || strings.HasPrefix(value.text, outlier) {
+			texts = append(texts, strings.TrimPrefix(value.text, outlier))
+		}
+	}
+	if !slices.ContainsFunc(texts, func(text string) bool { return ansi.StringWidth(text)+len("≠") > width }) {
+		return
+	}
+	first, last, same := slices.Min(texts), slices.Max(texts), 0
+	for same < len(first) && first[same] == last[same] {
+		same++
+	}
+	// A few characters before the first that differs show where it is.
+	for kept := 0; same > 0 && kept < width/4; {
+		if same--; utf8.RuneStart(first[same]) {
+			kept++
+		}
+	}
+	for i := range values {
+		if same > 1 && ansi.StringWidth(values[i].text) > width {
+			values[i].text = strings.Replace(values[i].text, first[:same], "…", 1)
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// sections are the tables of a comparison. Differences and Suppressed between
+// them list each difference once; the others are further views.
+func (c *comparison) sections() []Section {
+	lead := 1 + len(c.Result.KeyNames())
+	explained := c.where(func(i int) bool { return !c.isOpen(i) })
+	sections := []Section{
+		{Table: c.differences("Differences", c.where(c.isOpen), c.openFields), Lead: lead},
+		{Table: c.unpairedRows(), Lead: lead, SheetOnly: !c.has.unpaired},
+		{Table: c.differences("Suppressed", explained, c.explainedFields), Lead: lead, SheetOnly: !c.has.explained},
+	}
+	if c.has.cells {
+		sections = append(sections, Section{Table: c.sideBySide(), Lead: lead - 1, SheetOnly: true})
+	}
+	return append(sections, Section{Table: c.everyColumn(), Lead: 1})
+}
+
+// briefFields say what a difference is.
+func (c *comparison) briefFields() []field {
+	return slices.Concat(
+		[]field{textField("Difference id", (*cursor).id)},
+		c.keyFields(""),
+		when(c.has.repeats, field{"Occurrence", (*cursor).occurrence}),
+		[]field{{"Column", (*cursor).place}, textField("Kind", (*cursor).kind)},
+		c.sourceFields("*", (*cursor).shown),
+		[]field{{c.gapName(), (*cursor).gap}},
+		when(c.has.stored, textField("Stored as", (*cursor).stored)),
+		when(len(c.Result.Sources) > 2, textField("Outliers", (*cursor).outliers)),
+		[]field{textField("Verdict", (*cursor).verdict)},
+	)
+}
+
+func (at *cursor) place() output.Cell {
+	if at.Column < 0 {
+		return at.remark(wholeRow)
+	}
+	return at.text(at.column())
+}
+
+func (c *comparison) gapName() string {
+	if sources := c.Result.Sources; len(sources) == 2 {
+		return fmt.Sprintf("Gap (%s - %s)", sources[1].Name, sources[0].Name)
+	}
+	return "Gap (max - min)"
+}
+
+func (c *comparison) lineFields() []field {
+	fields := c.sourceFields("* line", (*cursor).line)
+	for s, source := range c.Result.Sources {
+		if len(source.Origins) > 0 && source.Origins[0].Sheet != "" {
+			fields[s].name = source.Name + " row"
+		}
+	}
+	return fields
+}
+
+func (c *comparison) openFields() []field {
+	return slices.Concat(
+		c.briefFields(),
+		[]field{entryField("Reason", (*cursor).reason)},
+		when(c.has.lapsed, textField("Earlier note", (*cursor).previous)),
+		c.lineFields(),
+	)
+}
+
+func (c *comparison) explainedFields() []field {
+	return slices.Concat(c.briefFields(), []field{
+		entryField("Reason", (*cursor).reason),
+		entryField("Author", (*cursor).author),
+		entryField("Date", func(at *cursor) output.Cell { return dateCell(at.Entry.Date) }),
+		entryField("Expires", func(at *cursor) output.Cell { return dateCell(at.Entry.Expires) }),
+	}, c.lineFields())
+}
+
+// unpairedRows has the whole of each row that a source lacks, once for each source that has it.
+func (c *comparison) unpairedRows() output.Table {
+	r := c.Result
+	fields := slices.Concat(
+		[]field{textField("Difference id", (*cursor).id)},
+		when(!r.WholeRows, c.keyFields("")...),
+		[]field{
+			textField("Found in", func(at *cursor) string { return r.Sources[at.source].Name }),
+			{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
+			textField("Missing from", (*cursor).missingFrom),
+			textField("Verdict", (*cursor).verdict),
+		})
+	for i, column := range r.Columns {
+		if r.WholeRows || column.Role != compare.KeyPart {
+			fields = append(fields, field{column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }})
+		}
+	}
+	return c.table("Unpaired rows", fields, func(at *cursor, emit func() error) error {
+		for i := range c.where(func(i int) bool { return r.Differences[i].Kind == compare.KindRow }) {
+			c.move(at, i)
+			for at.source = range at.In.All() {
+				if err := emit(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// sideBySide has a line for each row with a differing cell. Each column that
+// differs anywhere is there once for each source.
+func (c *comparison) sideBySide() output.Table {
+	r := c.Result
+	fields := append(c.keyFields(""), when(c.has.repeats, field{"Occurrence", (*cursor).occurrence})...)
+	for column, counts := range r.Columns {
+		for source := range counts.In.All() {
+			if counts.Cells.Different > 0 {
+				name := fmt.Sprintf("%s (%s)", counts.Name, r.Sources[source].Name)
+				fields = append(fields, field{name, func(at *cursor) output.Cell { return c.beside(at, source, column) }})
+			}
+		}
+	}
+	return c.table("Side by side", fields, func(at *cursor, emit func() error) error {
+		var last *compare.Record
+		for i := range c.where(func(i int) bool { return r.Differences[i].Kind.OfCell() }) {
+			if r.Differences[i].Record == last {
+				continue
+			}
+			last = r.Differences[i].Record
+			c.move(at, i)
+			at.locate(i)
+			if err := emit(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// locate notes where each difference of the record is, given the position of one.
+// A filter hides none of them: an unmarked cell would look equal.
+func (at *cursor) locate(i int) {
+	all := at.result.Differences
+	for i > 0 && all[i-1].Record == at.Record {
+		i--
+	}
+	at.byColumn = append(at.byColumn[:0], make([]int, len(at.result.Columns))...)
+	for ; i < len(all) && all[i].Record == at.Record; i++ {
+		if all[i].Kind.OfCell() {
+			at.byColumn[all[i].Column] = i + 1
+		}
+	}
+}
+
+func (c *comparison) beside(at *cursor, source, column int) output.Cell {
+	if i := at.byColumn[column] - 1; i >= 0 {
+		at.Difference, at.Ruling = &c.Result.Differences[i], c.Outcome.Rulings[i]
+		return at.shown(source)
+	}
+	if !at.Record.In.Has(source) {
+		return at.remark("missing")
+	}
+	return at.cell(source, column)
+}
+
+// data is every listed difference, under the names that the JSON result has when it is flattened.
+func (c *comparison) data() output.Table {
+	share := c.share()
+	return c.differences("Differences", c.listed(), func() []field {
+		return slices.Concat(
+			[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
+			c.keyFields("key."),
+			[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
+			c.sourceFields("values.*", (*cursor).value),
+			[]field{
+				{"gap", (*cursor).gap},
+				textField("stored", (*cursor).stored),
+				textField("outliers", (*cursor).outliers),
+				textField("missing_from", (*cursor).missingFrom),
+				textField("verdict", (*cursor).verdict),
+				textField("open", func(at *cursor) string { return strconv.FormatBool(at.Open()) }),
+				entryField("reason", (*cursor).reason),
+				entryField("author", (*cursor).author),
+				entryField("suppression", func(at *cursor) output.Cell { return at.text(at.Entry.ID) }),
+				textField("previous", (*cursor).previous),
+			},
+			when(c.only != nil, textField("filtered", func(*cursor) string { return share })),
+		)
+	})
+}

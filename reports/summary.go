@@ -1,0 +1,111 @@
+package reports
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Summary writes a comparison for a person at a terminal of the given width:
+// the result, how it came about, and the first open differences.
+func Summary(w io.Writer, r *review.Review, width int, colour bool) error {
+	if width <= 0 {
+		width = usualWidth
+	}
+	return output.Buffered(w, func(w *bufio.Writer) error {
+		c, t := newComparison(r, nil), terminal{w, max(width, narrowest), colour}
+		t.headline(c.headline())
+		t.facts(slices.Concat(c.sourceFacts(), c.facts(), c.groupFacts()))
+		c.preview(t)
+		return nil
+	})
+}
+
+const usualWidth, narrowest = 100, 30
+
+// terminal writes lines that fit a width.
+type terminal struct {
+	*bufio.Writer
+	width  int
+	colour bool
+}
+
+// The ANSI codes in use. They take their shades from the terminal's own theme.
+const (
+	bold, faint        = "1", "2"
+	red, green, yellow = "31", "32", "33"
+)
+
+func (t terminal) paint(code, text string) string {
+	if !t.colour || code == "" || text == "" {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// hang writes text after a label, wrapped so that it lines up under its own start.
+func (t terminal) hang(label, code, text string) {
+	indent := ansi.StringWidth(label)
+	for line := range strings.SplitSeq(ansi.Wrap(visible(text), t.width-indent, ""), "\n") {
+		// Wrap can leave a line too long when it ends in a hyphen.
+		for part := range strings.SplitSeq(ansi.Hardwrap(strings.TrimRight(line, " "), t.width-indent, true), "\n") {
+			fmt.Fprintln(t, label+t.paint(code, part))
+			label = strings.Repeat(" ", indent)
+		}
+	}
+}
+
+func (t terminal) headline(h Headline) {
+	code := green
+	if h.Failed {
+		code = red
+	}
+	t.hang(t.paint(bold+";"+code, h.badge())+"  ", bold, h.Text)
+	t.WriteByte('\n')
+}
+
+func (t terminal) facts(facts []Fact) {
+	width := min(labelWidth(facts), t.width/2)
+	for _, fact := range facts {
+		label := output.AppendPadded(nil, []byte(ansi.Truncate(visible(fact.Label), width, "…")), width, false)
+		t.hang(t.paint(faint, string(label))+"  ", "", fact.Text)
+	}
+}
+
+func (c *comparison) sourceFacts() []Fact {
+	var facts []Fact
+	for _, source := range c.Result.Sources {
+		text := andCount(origins(source)+": "+words.Count(source.Rows, "row"), source.Only, "only here")
+		if len(c.Result.Sources) > 2 {
+			text = andCount(text, source.Missing, "missing here")
+		}
+		facts = append(facts, Fact{source.Name, text})
+	}
+	return facts
+}
+
+func (c *comparison) groupFacts() []Fact {
+	if len(c.Result.Differences) == 0 {
+		return nil
+	}
+	list := func(groups []group, explain bool) string {
+		var parts []string
+		for _, g := range capped(groups) {
+			part := g.name + " " + words.Number(g.total())
+			if explain && g.explained > 0 {
+				part += " (" + words.Number(g.open) + " open)"
+			}
+			parts = append(parts, part)
+		}
+		return strings.Join(parts, ", ")
+	}
+	return []Fact{{"By column", list(c.columnGroups(), true)}, {"By verdict", list(c.verdictGroups(), false)}}
+}

@@ -1,0 +1,46 @@
+package reports
+
+import (
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Suppressions returns a job's suppression list. uses says how each entry fared
+// against a result, and is nil if the sources were not compared.
+func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
+	text := output.TextCell
+	brief := []string{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}
+	if uses != nil {
+		brief = append(brief, "state", "hits")
+	}
+	var rows, briefRows [][]output.Cell
+	for i, e := range entries {
+		row := []output.Cell{
+			text(e.ID), text(e.Describe()), text(e.Scope.String()), text(e.Verdict),
+			text(e.Reason), text(e.Author), dateCell(e.Date), dateCell(e.Expires),
+		}
+		if uses != nil {
+			row = append(row, text(uses[i].State.String()), integerCell(uses[i].Hits))
+		}
+		limit := output.Cell{}
+		if e.Cap > 0 {
+			limit = integerCell(e.Cap)
+		}
+		briefRows = append(briefRows, row)
+		rows = append(rows, append(row[:len(row):len(row)],
+			fieldsCell(e.Key), text(e.Column), text(e.Kind), fieldsCell(e.Values), text(strings.Join(e.MissingFrom, ", ")), limit))
+	}
+	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
+	d.Data = output.TableOf(d.Title, append(brief[:len(brief):len(brief)], "key", "column", "kind", "values", "missing_from", "cap"), rows)
+	return d
+}
+
+func fieldsCell(fields []suppress.Field) output.Cell {
+	parts := make([]string, len(fields))
+	for i, field := range fields {
+		parts[i] = field.Name + "=" + field.Text
+	}
+	return output.TextCell(strings.Join(parts, ", "))
+}

@@ -1,0 +1,64 @@
+package reports
+
+import (
+	"bufio"
+	"context"
+	"io"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/review"
+)
+
+// Format is a kind of file. Package output has a constant for each.
+type Format = output.Format
+
+// Formats are those that any document can be written in.
+var Formats = output.Formats{
+	output.XLSX, output.HTML, output.PDF, output.CSV, output.JSON, output.XML,
+	output.Markdown, output.Text, output.JUnit, output.TSV, output.JSONLines, output.Parquet,
+}
+
+// Extensions returns the usual extension of each format, with its dot.
+func Extensions() []string { return Formats.Extensions() }
+
+// FormatNamed returns the format with a name such as "xlsx".
+func FormatNamed(name string) (Format, error) { return Formats.Named(name) }
+
+// FormatOfPath returns the format that a file's extension stands for.
+func FormatOfPath(path string) (Format, error) { return Formats.OfPath(path) }
+
+// Export writes the report of a comparison, in the format of the path's extension.
+// only holds positions in the result's differences; nil means all of them.
+func Export(ctx context.Context, r *review.Review, path string, only []int) error {
+	format, err := FormatOfPath(path)
+	if err != nil {
+		return err
+	}
+	return WriteFile(ctx, path, format, Comparison(r, only), r.Inputs())
+}
+
+// WriteFile writes a document whole or not at all, and never over one of the inputs.
+func WriteFile(ctx context.Context, path string, format Format, d *Document, inputs []string) error {
+	return output.WriteResult(path, inputs, func(w io.Writer) error { return Write(ctx, w, format, d) })
+}
+
+// Write renders a document.
+func Write(ctx context.Context, w io.Writer, format Format, d *Document) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return output.Buffered(w, func(w *bufio.Writer) error {
+		switch format {
+		case output.Text:
+			return writeText(ctx, w, d)
+		case output.XML:
+			return output.WriteXML(ctx, w, d.Data, d.Totals)
+		case output.JSON:
+			if d.writeJSON != nil {
+				return d.writeJSON(ctx, w)
+			}
+			return output.WriteJSON(ctx, w, d.Data, d.Totals)
+		}
+		return output.WriteTable(ctx, w, format, d.Data, d.Options)
+	})
+}
