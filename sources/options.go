@@ -9,12 +9,20 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/fixed"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // Options say how to read a source. Whatever is left out is found from the file.
 type Options struct {
+	Format string
+	// Member picks files from a zip.
+	Member string
+	// Records is the path of the repeating record in XML or JSON.
+	Records string
+	// Fields are the layout of fixed-width text.
+	Fields    []fixed.Field
 	Separator string
 	Sheet     string
 	Encoding  string
@@ -46,11 +54,7 @@ var Settings = []Setting{
 		Set: setSeparator,
 		Get: func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	{
-		Name: "sheet", Help: "the `NAME` of a workbook's sheet (default: the first visible)",
-		Set: func(o *Options, value string) error { o.Sheet = value; return nil },
-		Get: func(o *Options) []string { return given(o.Sheet) },
-	},
+	textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)", func(o *Options) *string { return &o.Sheet }),
 	{
 		Name: "encoding", Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
 		Set: func(o *Options, value string) error {
@@ -91,6 +95,32 @@ var Settings = []Setting{
 		Set: func(o *Options, value string) error { o.Nulls = append(o.Nulls, value); return nil },
 		Get: func(o *Options) []string { return o.Nulls },
 	},
+	textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)", func(o *Options) *string { return &o.Records }),
+	textSetting("member", "the `NAME` or glob of the files to read from a zip", func(o *Options) *string { return &o.Member }),
+	{
+		Name: "layout", Help: "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)", Many: true,
+		Set: func(o *Options, value string) error {
+			field, err := fixed.ParseField(value, o.Fields)
+			o.Fields = append(o.Fields, field)
+			return err
+		},
+		Get: func(o *Options) (fields []string) {
+			for _, field := range o.Fields {
+				fields = append(fields, field.String())
+			}
+			return fields
+		},
+	},
+	{
+		Name: "input-format", Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(formatNames(), ", "),
+		Set: func(o *Options, value string) error {
+			if o.Format = strings.ToLower(value); !slices.Contains(formatNames(), o.Format) {
+				return fmt.Errorf("unknown format %s; %s", words.Quote(value), words.Suggest(value, formatNames()))
+			}
+			return nil
+		},
+		Get: func(o *Options) []string { return given(o.Format) },
+	},
 }
 
 var (
@@ -117,6 +147,14 @@ func setSeparator(o *Options, value string) error {
 	}
 	o.Separator = value
 	return nil
+}
+
+func textSetting(name, help string, field func(*Options) *string) Setting {
+	return Setting{
+		Name: name, Help: help,
+		Set: func(o *Options, value string) error { *field(o) = value; return nil },
+		Get: func(o *Options) []string { return given(*field(o)) },
+	}
 }
 
 func switchSetting(name, help string, field func(*Options) *bool) Setting {

@@ -13,28 +13,25 @@ import (
 	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
-func readWorkbook(ctx context.Context, file *input.File, options Options, progress *table.Progress) (*Opened, error) {
-	opened, err := readSheet(ctx, file, options, progress)
-	if changed := file.Verify(); changed != nil {
-		return nil, changed
-	}
+func (r *reader) readWorkbook(ctx context.Context, file *input.File) (*table.Table, error) {
+	t, err := r.readSheet(ctx, file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	return opened, nil
+	return t, nil
 }
 
-func readSheet(ctx context.Context, file *input.File, options Options, progress *table.Progress) (*Opened, error) {
+func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table, error) {
 	book, err := xlsx.Open(file, file.Size())
 	if err != nil {
 		return nil, err
 	}
-	sheet, others, err := chooseSheet(book, options.Sheet)
+	sheet, others, err := chooseSheet(book, r.options.Sheet)
 	if err != nil {
 		return nil, err
 	}
-	rows := &grid.Collector{Origin: table.Origin{File: file.Name, Sheet: sheet.Name}, Layout: options.Layout}
-	if err := book.Read(ctx, sheet, progress, rows.Add); err != nil {
+	rows := &grid.Collector{Origin: table.Origin{File: file.Name, Sheet: sheet.Name}, Layout: r.options.Layout}
+	if err := book.Read(ctx, sheet, r.progress, rows.Add); err != nil {
 		return nil, err
 	}
 	t, err := rows.Table()
@@ -45,15 +42,14 @@ func readSheet(ctx context.Context, file *input.File, options Options, progress 
 		return nil, err
 	}
 	t.Workbook = true
-	opened := &Opened{Table: t}
 	if len(others) > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s: read sheet %s and not %s; --sheet chooses another",
 			file.Name, words.Quote(sheet.Name), words.QuoteAll(sheetNames(others))))
 	}
 	if visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden }); len(visible) > 0 {
-		opened.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)
+		r.all.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)
 	}
-	return opened, nil
+	return t, nil
 }
 
 // chooseSheet returns the named sheet, or else the first that is visible and

@@ -116,7 +116,7 @@ func (j *Job) readSource(name, settings *yamlfile.Node) error {
 	for _, setting := range sources.Settings {
 		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
 		if setting.Many {
-			read = yamlfile.Each(read)
+			read = yamlfile.Each(orPairs(read))
 		}
 		fields[fieldName(setting)] = read
 	}
@@ -131,6 +131,20 @@ func (j *Job) readSource(name, settings *yamlfile.Node) error {
 	}
 	j.Sources = append(j.Sources, source)
 	return err
+}
+
+// orPairs lets a mapping stand for the texts "name: value", as a layout is written.
+func orPairs(read yamlfile.Reader) yamlfile.Reader {
+	return func(node *yamlfile.Node) error {
+		if yamlfile.IsText(node) {
+			return read(node)
+		}
+		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
+			joined := *value
+			joined.Value = name.Value + ": " + value.Value
+			return read(&joined)
+		})
+	}
 }
 
 func fieldName(setting sources.Setting) string { return strings.ReplaceAll(setting.Name, "-", "_") }

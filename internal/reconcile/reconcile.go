@@ -79,10 +79,14 @@ func closeAll(opened []*sources.Opened) {
 // checkDistinct refuses two sources that are the same table, which would always match.
 func checkDistinct(j *job.Job, opened []*sources.Opened) error {
 	same := func(a, b *table.Part) bool {
-		return a.Origin.Sheet == b.Origin.Sheet && output.Same(a.Origin.File, b.Origin.File)
+		x, y := a.Origin, b.Origin
+		return x.Sheet == y.Sheet && (x.Archive != "" && x.File == y.File || output.Same(x.File, y.File))
 	}
 	for i, source := range opened {
 		for k, other := range opened[:i] {
+			if j.Sources[i].Options.Records != j.Sources[k].Options.Records {
+				continue
+			}
 			for _, part := range source.Parts {
 				if slices.ContainsFunc(other.Parts, func(p *table.Part) bool { return same(p, part) }) {
 					return fmt.Errorf("%s: sources %s and %s are the same file, so they would always match; give two files, or two sheets with --sheet SOURCE=NAME",

@@ -105,7 +105,7 @@ func (r *Review) Inputs() []string {
 	}
 	for _, source := range r.Result.Sources {
 		for _, origin := range source.Origins {
-			paths = append(paths, origin.File)
+			paths = append(paths, origin.OnDisk())
 		}
 	}
 	return paths

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -42,7 +43,12 @@ type Part struct {
 type Origin struct {
 	File  string
 	Sheet string
+	// Archive is the zip that File is in, if it is in one.
+	Archive string
 }
+
+// OnDisk returns the path of the file that was opened.
+func (o Origin) OnDisk() string { return cmp.Or(o.Archive, o.File) }
 
 func (o Origin) String() string {
 	if o.Sheet != "" {

@@ -20,7 +20,7 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 	body := &rows{file: file, origin: table.Origin{File: file.Name}, firstLine: 1}
 	body.text = bytes.TrimSuffix(bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), []byte("\x1a"))
 	if bytes.IndexByte(body.text[:min(len(body.text), 64)], 0) >= 0 {
-		return nil, fmt.Errorf("%s: %w", body.origin.At(1), errNotUTF8)
+		return nil, fmt.Errorf("%s: %w", body.origin.At(1), input.ErrNotUTF8)
 	}
 	if rest, named := cutSeparatorLine(body.text); named != "" {
 		body.text, body.firstLine, body.separator = rest, 2, named

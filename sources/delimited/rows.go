@@ -2,7 +2,6 @@ package delimited
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -201,8 +200,6 @@ func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
 	return nil
 }
 
-var errNotUTF8 = errors.New("this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252, or save it as UTF-8")
-
 // validate returns an error, and how many lines precede it, if text is not UTF-8.
 func validate(text []byte) (int, error) {
 	if fastutf8.Valid(text) {
@@ -212,7 +209,7 @@ func validate(text []byte) (int, error) {
 	for {
 		r, size := utf8.DecodeRune(text[at:])
 		if r == utf8.RuneError && size <= 1 {
-			return countLines(text[:at]), errNotUTF8
+			return countLines(text[:at]), input.ErrNotUTF8
 		}
 		at += size
 	}

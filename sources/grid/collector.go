@@ -104,9 +104,7 @@ func (c *Collector) Table() (*table.Table, error) {
 		}
 	}
 	if c.Layout.SkipFooter == 0 {
-		var splitter table.Splitter
-		last := NewRow(0, splitter.Split(part.ProjectAll(), c.spool.Last()))
-		t.Notes = append(t.Notes, FooterNotes(c.Origin, last, len(t.Columns))...)
+		t.Notes = append(t.Notes, SpoolFooterNotes(part, &c.spool)...)
 	}
 	return t, nil
 }

@@ -62,6 +62,12 @@ func FooterNotes(origin table.Origin, last Row, columns int) []string {
 	return []string{fmt.Sprintf("%s: the last row, %s, looks like totals or a trailer and is compared as data; --skip-footer 1 leaves it out", origin, words.Quote(last.text()))}
 }
 
+// SpoolFooterNotes is FooterNotes for a part whose rows are in a spool.
+func SpoolFooterNotes(part *table.Part, rows *table.Spool) []string {
+	var splitter table.Splitter
+	return FooterNotes(part.Origin, NewRow(0, splitter.Split(part.ProjectAll(), rows.Last())), len(part.Fields))
+}
+
 func (r Row) text() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }), " ")
 }

@@ -3,6 +3,7 @@ package input
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,9 +31,9 @@ type File struct {
 }
 
 // Open opens the file at path, or standard input.
-func Open(path string) (*File, error) {
+func Open(ctx context.Context, path string) (*File, error) {
 	if path == Stdin {
-		return Copy("standard input", os.Stdin)
+		return copyPipe(ctx, "standard input", os.Stdin)
 	}
 	handle, err := os.Open(path)
 	if err != nil {
@@ -46,7 +47,7 @@ func Open(path string) (*File, error) {
 		err = errors.New("this is a folder; give a file in it")
 	case !info.Mode().IsRegular():
 		defer f.Close()
-		return Copy(path, handle)
+		return copyPipe(ctx, path, handle)
 	case info.Size() <= smallFile:
 		f.opened, f.Bytes = info, make([]byte, info.Size())
 		_, err = io.ReadFull(handle, f.Bytes)
@@ -67,7 +68,8 @@ func Open(path string) (*File, error) {
 
 // Copy reads r to its end. A long stream goes to a private temporary file, so
 // that memory stays flat and the rows can be read more than once.
-func Copy(name string, r io.Reader) (*File, error) {
+func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
+	r = cancellable{ctx, r}
 	var head bytes.Buffer
 	switch _, err := io.CopyN(&head, r, smallFile); {
 	case err == io.EOF: //nolint:errorlint // only CopyN's own EOF means a complete stream
@@ -88,6 +90,30 @@ func Copy(name string, r io.Reader) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
+}
+
+// copyPipe is Copy for a reader that may wait for ever, and so cannot be asked to stop.
+func copyPipe(ctx context.Context, name string, pipe io.Reader) (*File, error) {
+	r, w := io.Pipe()
+	defer context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })()
+	defer r.CloseWithError(nil)
+	go func() {
+		_, err := io.Copy(w, pipe)
+		w.CloseWithError(err)
+	}()
+	return Copy(ctx, name, r)
+}
+
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(p)
 }
 
 func (f *File) mapHandle() (err error) {

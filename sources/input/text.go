@@ -2,6 +2,8 @@ package input
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -14,6 +16,9 @@ import (
 
 // BOM is the byte order mark of UTF-8.
 const BOM = "\ufeff"
+
+// ErrNotUTF8 is a reader's error for invalid text. The reader adds the file and the line.
+var ErrNotUTF8 = errors.New("this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252, or save it as UTF-8")
 
 // Encoding returns the encoding with the given name. No name means UTF-8.
 func Encoding(name string) (encoding.Encoding, error) {
@@ -32,13 +37,13 @@ func Encoding(name string) (encoding.Encoding, error) {
 // Decoded returns the file as UTF-8, by its byte order mark or else the given
 // encoding. UTF-8 is returned as it is, for its reader to validate; otherwise f
 // is closed.
-func (f *File) Decoded(from encoding.Encoding) (*File, error) {
+func (f *File) Decoded(ctx context.Context, from encoding.Encoding) (*File, error) {
 	head := f.Head(len(BOM))
 	utf16 := bytes.HasPrefix(head, []byte{0xff, 0xfe}) || bytes.HasPrefix(head, []byte{0xfe, 0xff})
 	if string(head) == BOM || from == unicode.UTF8 && !utf16 {
 		return f, nil
 	}
-	decoded, err := f.Through(transform.NewReader(f.Reader(), unicode.BOMOverride(from.NewDecoder())))
+	decoded, err := f.Through(ctx, transform.NewReader(f.Reader(), unicode.BOMOverride(from.NewDecoder())))
 	if err != nil || utf16 {
 		return decoded, err
 	}
@@ -52,9 +57,9 @@ func (f *File) Decoded(from encoding.Encoding) (*File, error) {
 }
 
 // Through returns what r yields, where r reads f, and closes f.
-func (f *File) Through(r io.Reader) (*File, error) {
+func (f *File) Through(ctx context.Context, r io.Reader) (*File, error) {
 	defer f.Close()
-	copied, err := Copy(f.Name, r)
+	copied, err := Copy(ctx, f.Name, r)
 	if changed := f.Verify(); changed != nil {
 		if err == nil {
 			copied.Close()

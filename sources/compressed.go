@@ -1,0 +1,191 @@
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/input"
+)
+
+const (
+	gzipMagic = "\x1f\x8b"
+	zstdMagic = "\x28\xb5\x2f\xfd"
+	zipMagic  = "PK\x03\x04"
+
+	// mostWrappers allows a compressed file in a zip, and stops one that holds itself.
+	mostWrappers = 2
+)
+
+// readFile adds the tables in a file, which may be compressed, and disposes of
+// it. name is what the content would be called once unpacked so far.
+func (r *reader) readFile(ctx context.Context, file *input.File, name string, wrappers int) error {
+	head := string(file.Head(4))
+	compressed := strings.HasPrefix(head, gzipMagic) || head == zstdMagic
+	var archive *zip.Reader
+	if head == zipMagic || strings.EqualFold(path.Ext(name), ".zip") {
+		var err error
+		if archive, err = openArchive(file, name); err != nil {
+			file.Close()
+			return err
+		}
+	}
+	switch {
+	case !compressed && archive == nil:
+		return r.readTable(ctx, file, name)
+	case wrappers == mostWrappers:
+		file.Close()
+		return fmt.Errorf("%s: it is compressed more than %d times over; unpack it first", file.Name, mostWrappers)
+	case archive != nil:
+		defer file.Close()
+		err := r.readMembers(ctx, file, archive, wrappers+1)
+		if changed := file.Verify(); changed != nil {
+			return changed
+		}
+		return err
+	}
+	unpacked, err := r.decompress(ctx, file, head)
+	if err != nil {
+		return err
+	}
+	if slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, strings.ToLower(path.Ext(name))) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return r.readFile(ctx, unpacked, name, wrappers+1)
+}
+
+func (r *reader) decompress(ctx context.Context, file *input.File, head string) (*input.File, error) {
+	packed := r.counted(io.NewSectionReader(file, 0, file.Size()))
+	var stream io.Reader
+	var err error
+	if head == zstdMagic {
+		var decoder *zstd.Decoder
+		if decoder, err = zstd.NewReader(packed); err == nil {
+			defer decoder.Close()
+		}
+		stream = decoder
+	} else {
+		stream, err = gzip.NewReader(packed)
+	}
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", file.Name, damaged(err))
+	}
+	return file.Through(ctx, &unpacker{stream, table.MaxUnpacked(file.Size())})
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the compressed data is cut short or damaged (%w); copy the file again", err)
+}
+
+// unpacker reads compressed data, up to a limit.
+type unpacker struct {
+	stream io.Reader
+	left   int64
+}
+
+func (u *unpacker) Read(p []byte) (int, error) {
+	n, err := u.stream.Read(p)
+	if u.left -= int64(n); u.left < 0 {
+		return n, table.ErrUnpacksTooFar
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // a Reader's end is exactly io.EOF
+		err = damaged(err)
+	}
+	return n, err
+}
+
+// openArchive returns nil if the zip is a document, for the workbook reader to read or refuse.
+func openArchive(file *input.File, name string) (*zip.Reader, error) {
+	archive, err := zip.NewReader(file, file.Size())
+	if archive == nil && strings.EqualFold(path.Ext(name), ".zip") {
+		return nil, fmt.Errorf("%s: %w", file.Name, damaged(err))
+	}
+	if archive == nil || slices.ContainsFunc(archive.File, func(member *zip.File) bool {
+		name := strings.ToLower(strings.TrimLeft(strings.ReplaceAll(member.Name, `\`, "/"), "/"))
+		return name == "[content_types].xml" || name == "_rels/.rels" || name == "xl/workbook.xml" || name == "mimetype"
+	}) {
+		return nil, nil
+	}
+	return archive, nil
+}
+
+func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip.Reader, wrappers int) error {
+	members, skipped, err := chooseMembers(archive, r.options.Member)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	if len(skipped) > 0 {
+		r.all.Notes = append(r.all.Notes, fmt.Sprintf("%s: read %s and not %s; --member chooses another", file.Name, words.Quote(members[0].Name), words.QuoteAll(skipped)))
+	}
+	limit, first := &unpacker{left: table.MaxUnpacked(file.Size())}, len(r.all.Parts)
+	for _, member := range members {
+		name := file.Name + "/" + member.Name
+		if member.Flags&1 != 0 {
+			return fmt.Errorf("%s: it has a password; unpack it first", name)
+		}
+		stream, err := member.Open()
+		if err != nil {
+			return fmt.Errorf("%s: %w; unpack it first", name, err)
+		}
+		limit.stream = stream
+		unpacked, err := input.Copy(ctx, name, limit)
+		_ = stream.Close() // a fault would have shown in reading
+		if err != nil {
+			return err
+		}
+		if err := r.readFile(ctx, unpacked, member.Name, wrappers); err != nil {
+			return err
+		}
+	}
+	for _, part := range r.all.Parts[first:] {
+		part.Origin.Archive = file.Name
+	}
+	return nil
+}
+
+// chooseMembers returns the files of a zip that match a glob, or else its one table.
+func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skipped []string, err error) {
+	var names []string
+	var files []*zip.File
+	for _, member := range archive.File {
+		// Finder adds a shadow of each file.
+		if member.Mode()&fs.ModeType == 0 && !strings.HasPrefix(member.Name, "__MACOSX/") && !strings.HasPrefix(path.Base(member.Name), ".") {
+			names, files = append(names, member.Name), append(files, member)
+		}
+	}
+	for _, member := range files {
+		whole, _ := path.Match(glob, member.Name)
+		base, _ := path.Match(glob, path.Base(member.Name))
+		switch {
+		case glob == "" && len(files) > 1 && isDocumentation(member.Name):
+			skipped = append(skipped, member.Name)
+		case glob == "" || glob == member.Name || whole || base:
+			chosen = append(chosen, member)
+		}
+	}
+	switch {
+	case len(files) == 0:
+		return nil, nil, errors.New("there is no file in this zip")
+	case len(chosen) == 0 && glob != "":
+		return nil, nil, fmt.Errorf("no file in it matches %s; %s", words.Quote(glob), words.Suggest(glob, names))
+	case len(chosen) != 1 && glob == "":
+		return nil, nil, fmt.Errorf("it holds %s; choose with --member NAME, or read several as one table with --member '*.csv'", words.QuoteAll(names))
+	}
+	return chosen, skipped, nil
+}
+
+var documentation = pattern(`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`)
+
+func isDocumentation(name string) bool { return documentation().MatchString(name) }

@@ -1,0 +1,194 @@
+package sources
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/delimited"
+	"github.com/tieout-dev/tieout/sources/fixed"
+	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/jsonfeed"
+	"github.com/tieout-dev/tieout/sources/xmlfeed"
+)
+
+// format is a kind of file that holds a table.
+type format struct {
+	name       string
+	extensions []string
+	// A binary format has magic bytes that its files start with. The others are
+	// given UTF-8 text, and may have a pattern that their start is known by.
+	magic []string
+	start func() *regexp.Regexp
+	read  func(r *reader, ctx context.Context, file *input.File) (*table.Table, error)
+	// keepsFile is set when the table goes on using the file, and closes it.
+	keepsFile bool
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// formats lists every format. The first is that of text which is known as no other.
+var formats = []format{
+	{name: "csv", extensions: []string{".csv", ".tsv", ".tab", ".psv"}, read: (*reader).readDelimited, keepsFile: true},
+	{name: "fixed", read: (*reader).readFixed},
+	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, magic: []string{zipMagic, "\xd0\xcf\x11\xe0"}, read: (*reader).readWorkbook},
+	{name: "xml", extensions: []string{".xml"}, start: pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`), read: (*reader).readXML},
+	{name: "json", extensions: []string{".json"}, start: pattern(`^\s*(\{\s*["}]|\[\s*[][{])`), read: (*reader).readJSON},
+	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, read: (*reader).readJSONLines},
+}
+
+func formatNames() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
+
+func findFormat(test func(f *format) bool) *format {
+	for i := range formats {
+		if test(&formats[i]) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+func formatOfName(name string) *format {
+	extension := strings.ToLower(path.Ext(name))
+	return findFormat(func(f *format) bool { return slices.Contains(f.extensions, extension) })
+}
+
+// knownFormat returns the format that a file has by its magic bytes, the
+// options or its name, or nil if only its text can tell.
+func (r *reader) knownFormat(file *input.File, name string) *format {
+	head := string(file.Head(4))
+	if f := findFormat(func(f *format) bool { return slices.Contains(f.magic, head) }); f != nil {
+		return f
+	}
+	stated := r.options.Format
+	if len(r.options.Fields) > 0 {
+		stated = "fixed"
+	}
+	if f := findFormat(func(f *format) bool { return f.name == stated }); f != nil {
+		return f
+	}
+	return formatOfName(name)
+}
+
+// readTable adds the table in a file that is not compressed, and disposes of the file.
+func (r *reader) readTable(ctx context.Context, file *input.File, name string) (err error) {
+	f := r.knownFormat(file, name)
+	if f == nil || f.magic == nil {
+		if file, err = r.decode(ctx, file); err != nil {
+			return err
+		}
+	}
+	if f == nil {
+		head := bytes.TrimPrefix(file.Head(1024), []byte(input.BOM))
+		if f = findFormat(func(f *format) bool { return f.start != nil && f.start().Match(head) }); f == nil {
+			f = &formats[0]
+		}
+	}
+	var t *table.Table
+	err = table.Guard(func() (err error) {
+		t, err = f.read(r, ctx, file)
+		return err
+	})
+	if changed := file.Verify(); changed != nil {
+		err = changed
+	}
+	if err != nil || !f.keepsFile {
+		file.Close()
+	}
+	if err == nil {
+		r.add(t)
+	}
+	return err
+}
+
+var xmlEncoding = pattern(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
+
+func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, error) {
+	name := r.options.Encoding
+	if head := file.Head(200); name == "" && bytes.Contains(head, []byte("<?xml")) {
+		// A declaration that can be read as it stands is not in UTF-16, whatever it says.
+		if match := xmlEncoding().FindSubmatch(head); match != nil && !strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
+			name = string(match[1])
+		}
+	}
+	encoding, err := input.Encoding(name)
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return file.Decoded(ctx, encoding)
+}
+
+func (r *reader) readDelimited(ctx context.Context, file *input.File) (*table.Table, error) {
+	return delimited.Open(ctx, file, r.options.Separator, r.options.Layout)
+}
+
+func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table, error) {
+	return fixed.Read(ctx, r.text(file), table.Origin{File: file.Name}, r.options.Fields, r.options.Layout)
+}
+
+func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, error) {
+	open := func() (io.Reader, error) { return r.text(file), nil }
+	return xmlfeed.Read(ctx, open, table.Origin{File: file.Name}, xmlfeed.Options{Records: r.options.Records})
+}
+
+func (r *reader) readJSON(ctx context.Context, file *input.File) (*table.Table, error) {
+	return r.readJSONAs(ctx, file, false)
+}
+
+func (r *reader) readJSONLines(ctx context.Context, file *input.File) (*table.Table, error) {
+	return r.readJSONAs(ctx, file, true)
+}
+
+func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (*table.Table, error) {
+	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress}
+	return jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options)
+}
+
+// text streams a file without its byte order mark, counting progress.
+func (r *reader) text(file *input.File) io.Reader {
+	var skip int64
+	if string(file.Head(len(input.BOM))) == input.BOM {
+		skip = int64(len(input.BOM))
+	}
+	return r.counted(io.NewSectionReader(file, skip, file.Size()-skip))
+}
+
+func (r *reader) counted(section *io.SectionReader) io.Reader {
+	return &countedReader{section: section, progress: r.progress}
+}
+
+// countedReader announces its size only once it is read beyond a first look.
+type countedReader struct {
+	section  *io.SectionReader
+	progress *table.Progress
+	read     int64
+}
+
+func (c *countedReader) Read(p []byte) (int, error) {
+	const firstLook = 4 << 20
+	n, err := c.section.Read(p)
+	before := c.read
+	switch c.read += int64(n); {
+	case before > firstLook:
+		c.progress.Advance(int64(n))
+	case c.read > firstLook:
+		c.progress.Expect(c.section.Size() - c.read)
+	}
+	return n, err
+}
