@@ -69,8 +69,9 @@ func FindHeader(sample []Row, o Options) (int, error) {
 // headerByShape takes the first row for the header, until a fuller one below
 // shows it to be a title.
 func headerByShape(sample []Row) int {
-	header, filled := 0, sample[0].filled()
-	for next := 1; next < len(sample); next++ {
+	header := max(0, slices.IndexFunc(sample, func(r Row) bool { return !r.comment() }))
+	filled := sample[header].filled()
+	for next := header + 1; next < len(sample); next++ {
 		if n := sample[next].filled(); n > filled {
 			if !displaces(sample, header, next) {
 				break
@@ -96,7 +97,7 @@ func displaces(sample []Row, current, next int) bool {
 		return false
 	}
 	labels, filled := candidate.labels(), candidate.filled()
-	if title.filled() == 1 && len(title.Cells) < len(candidate.Cells) || title.comment() {
+	if title.filled() == 1 && len(title.Cells) < len(candidate.Cells) {
 		// Columns may be years or dates, but some of a header is words.
 		return labels > 0
 	}
@@ -141,8 +142,9 @@ func isFigure(cell string) bool {
 	return digits > 0 && (letters == 0 || digits >= 2*letters && digits > 4)
 }
 
+// comment reports whether the row is like "# Exported: today". A header may start with # too.
 func (r Row) comment() bool {
-	return strings.HasPrefix(r.Cells[0], "#") && len(r.Cells[0]) > 1 && strings.Contains(r.Cells[0], ":")
+	return strings.HasPrefix(r.Cells[0], "#") && strings.Contains(r.Cells[0], ":")
 }
 
 func (r Row) cell(i int) string {
