@@ -62,6 +62,9 @@ type Breakdown struct {
 	Bars int
 }
 
+// barColours are those of a chart's first and second series.
+var barColours = []string{output.Red, output.Green}
+
 func (b Breakdown) table() output.Table { return output.TableOf(b.Name, b.Columns, b.Rows) }
 
 // Section is a table of any length.

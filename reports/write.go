@@ -51,6 +51,8 @@ func Write(ctx context.Context, w io.Writer, format Format, d *Document) error {
 		switch format {
 		case output.Text:
 			return writeText(ctx, w, d)
+		case output.XLSX:
+			return writeXLSX(ctx, w, d)
 		case output.XML:
 			return output.WriteXML(ctx, w, d.Data, d.Totals)
 		case output.JSON:

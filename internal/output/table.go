@@ -115,6 +115,10 @@ func WriteTable(ctx context.Context, w io.Writer, format Format, t Table, option
 			return writeJSONLines(ctx, w, t)
 		case XML:
 			return WriteXML(ctx, w, t, nil)
+		case XLSX:
+			return WriteWorkbook(ctx, w, t.Name, func(b *Workbook) error { return b.AddTable(ctx, t, 0) })
+		case Parquet:
+			return writeParquet(ctx, w, t)
 		}
 		return fmt.Errorf("a table cannot be written as %s; choose from %s", format, TableFormats)
 	})

@@ -1,0 +1,111 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zip"
+	"github.com/xuri/excelize/v2"
+)
+
+// Workbook is an XLSX file being written, a sheet at a time.
+type Workbook struct {
+	file   *excelize.File
+	names  []string
+	styles map[style]int
+	// sheetRows is how many rows a sheet holds under its header.
+	sheetRows int
+	overflow  *overflow
+}
+
+// WriteWorkbook writes the sheets that build adds. They wait in temporary files,
+// which are removed however it ends.
+func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*Workbook) error) (err error) {
+	b := &Workbook{file: excelize.NewFile(), styles: map[style]int{}, sheetRows: excelize.TotalRows - 1}
+	defer func() { err = errors.Join(err, b.file.Close()) }()
+	if err := build(b); err != nil {
+		return err
+	}
+	if b.overflow != nil {
+		if err := b.overflow.stream.Flush(); err != nil {
+			return err
+		}
+	}
+	if err := b.file.SetDocProps(&excelize.DocProperties{Title: string(xmlSafe([]byte(title))), Creator: "tieout"}); err != nil {
+		return err
+	}
+	// excelize offers a buffer for the whole archive. Passing it by keeps memory flat.
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
+		archive := zip.NewWriter(w)
+		archive.RegisterCompressor(zip.Deflate, func(part io.Writer) (io.WriteCloser, error) {
+			deflater, err := flate.NewWriter(part, 3)
+			return cancellable{ctx, deflater}, err
+		})
+		return archive
+	})
+	return b.file.Write(io.Discard)
+}
+
+// cancellable stops a long compression when its context ends.
+type cancellable struct {
+	ctx context.Context
+	io.WriteCloser
+}
+
+func (c cancellable) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.WriteCloser.Write(p)
+}
+
+// addSheet adds an empty sheet, under the nearest name that Excel allows and that is not taken.
+func (b *Workbook) addSheet(wanted string) (string, error) {
+	base := strings.TrimSpace(strings.Map(func(r rune) rune {
+		if r < ' ' || r >= 0xfffe || strings.ContainsRune(`:\/?*[]'`, r) {
+			return ' '
+		}
+		return r
+	}, wanted))
+	// Excel keeps the name History for itself.
+	if base == "" || strings.EqualFold(base, "History") {
+		base += " rows"
+	}
+	var name string
+	for n, runes := 1, []rune(base); name == "" || slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) }); n++ {
+		suffix := ""
+		if n > 1 {
+			suffix = fmt.Sprintf(" (%d)", n)
+		}
+		name = strings.TrimSpace(string(runes[:min(len(runes), excelize.MaxSheetNameLength-len(suffix))])) + suffix
+	}
+	if b.names = append(b.names, name); len(b.names) == 1 {
+		return name, b.file.SetSheetName("Sheet1", name)
+	}
+	_, err := b.file.NewSheet(name)
+	return name, err
+}
+
+// setUpPage has a sheet print across so many pages and down so many, where 0 is as many as it takes.
+func (b *Workbook) setUpPage(sheet, orientation string, across, down int) error {
+	const a4 = 9
+	return errors.Join(
+		b.file.SetSheetProps(sheet, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		b.file.SetPageLayout(sheet, &excelize.PageLayoutOptions{Size: new(a4), Orientation: &orientation, FitToWidth: &across, FitToHeight: &down}),
+		b.file.SetPageMargins(sheet, &excelize.PageLayoutMarginsOptions{
+			Left: new(0.5), Right: new(0.5), Top: new(0.6), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
+		}),
+		b.file.SetHeaderFooter(sheet, &excelize.HeaderFooterOptions{OddFooter: "&L&8&F: &A&R&8Page &P of &N"}),
+	)
+}
+
+// cellName returns a name such as B7. Both numbers count from 1, and are within a sheet's limits.
+func cellName(column, row int, absolute bool) string {
+	name, _ := excelize.CoordinatesToCellName(column, row, absolute)
+	return name
+}

@@ -1,0 +1,167 @@
+package output
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Widths of columns, in characters.
+const (
+	narrowestColumn, widestColumn = 8, 50
+	// A header longer than this wraps, instead of widening its column.
+	widestHeader = 22
+	// filterButton is the room that the button takes in a header.
+	filterButton = 3
+	// mostFrozen leaves most of a window to scroll in, and pageWidth is what prints legibly across a page.
+	mostFrozen, pageWidth = 70, 230
+)
+
+// AddTable adds a table whose first lead columns stay in view. What one sheet
+// cannot hold continues on the next: "Name (2)".
+func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
+	shape, err := Measure(ctx, t)
+	if err != nil {
+		return err
+	}
+	for from := 0; from == 0 || from < len(t.Columns); from += excelize.MaxColumns {
+		to := min(from+excelize.MaxColumns, len(t.Columns))
+		s := &tableSheet{
+			Workbook: b, name: t.Name, header: t.Header()[from:to], lead: lead,
+			Shape: Shape{Rows: shape.Rows, Widths: shape.Widths[from:to], Numeric: shape.Numeric[from:to]},
+		}
+		if err := s.start(); err != nil {
+			return err
+		}
+		if err := t.Each(ctx, func(row []Cell) error { return s.add(row[from:to]) }); err != nil {
+			return err
+		}
+		if err := s.stream.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tableSheet writes a table to as many sheets as its rows take.
+type tableSheet struct {
+	*Workbook
+	// Shape.Rows counts the rows that are not yet on a sheet.
+	Shape
+	name   string
+	header []Cell
+	lead   int
+
+	stream *excelize.StreamWriter
+	row    int
+	values []any
+	cells  []excelize.Cell
+}
+
+func (s *tableSheet) add(row []Cell) error {
+	if s.row > s.sheetRows {
+		if err := s.stream.Flush(); err != nil {
+			return err
+		}
+		if err := s.start(); err != nil {
+			return err
+		}
+	}
+	s.Rows--
+	return s.write(row, func(i int) *Look { return markLooks[row[i].Mark][s.side(i)] })
+}
+
+func (s *tableSheet) side(column int) int {
+	if s.Numeric[column] {
+		return 1
+	}
+	return 0
+}
+
+func (s *tableSheet) write(row []Cell, look func(column int) *Look, options ...excelize.RowOpts) error {
+	s.row++
+	for i := range row {
+		if s.values[i] = nil; row[i].Null() && row[i].Mark == Unmarked {
+			continue
+		}
+		var err error
+		if s.cells[i], err = s.cell(&row[i], look(i)); err != nil {
+			return err
+		}
+		s.values[i] = &s.cells[i]
+	}
+	return s.stream.SetRow("A"+strconv.Itoa(s.row), s.values, options...)
+}
+
+// start begins a sheet, and writes the header. All of a sheet's settings come before its rows.
+func (s *tableSheet) start() error {
+	sheet, err := s.addSheet(s.name)
+	if err != nil {
+		return err
+	}
+	widths, total, frozen, lines := make([]float64, len(s.header)), 0, 0, 1
+	for i := range widths {
+		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
+		// Capitals are wider than the digits that a width is counted in.
+		width := min(max(s.Widths[i]*11/10+2, min(header, widestHeader)+filterButton+1, narrowestColumn), widestColumn)
+		if total += width; i < s.lead && total <= mostFrozen {
+			frozen++
+		}
+		widths[i], lines = float64(width), max(lines, min(header/(width-filterButton)+1, 4))
+	}
+	if err := s.setUp(sheet, total); err != nil {
+		return err
+	}
+	if s.stream, err = s.file.NewStreamWriter(sheet); err != nil {
+		return err
+	}
+	if err := errors.Join(setWidths(s.stream, widths), freeze(s.stream, frozen)); err != nil {
+		return err
+	}
+	s.row, s.values, s.cells = 0, make([]any, len(s.header)), make([]excelize.Cell, len(s.header))
+	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64(lines*lineHeight + 6)})
+}
+
+func (s *tableSheet) setUp(sheet string, width int) error {
+	area := "A1:" + cellName(max(1, len(s.header)), min(s.Rows, s.sheetRows)+1, false)
+	return errors.Join(
+		s.file.SetSheetDimension(sheet, area),
+		s.file.AutoFilter(sheet, area, nil),
+		// Codes are text on purpose, and Excel's offer to convert them would lose their zeros.
+		s.file.AddIgnoredErrors(sheet, area, excelize.IgnoredErrorsNumberStoredAsText),
+		s.file.SetDefinedName(&excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet}),
+		s.setUpPage(sheet, "landscape", width/pageWidth+1, 0),
+	)
+}
+
+// setWidths sets each run of equal widths at once, because excelize goes over
+// all the columns so far with every call.
+func setWidths(stream *excelize.StreamWriter, widths []float64) error {
+	const mostRuns = 300
+	for from, runs := 0, 0; from < len(widths); runs++ {
+		to, width := from+1, widths[from]
+		for ; to < len(widths) && (widths[to] == width || runs >= mostRuns); to++ {
+			width = max(width, widths[to])
+		}
+		if err := stream.SetColWidth(from+1, to, width); err != nil {
+			return err
+		}
+		from = to
+	}
+	return nil
+}
+
+// freeze keeps the header and the first columns in view.
+func freeze(stream *excelize.StreamWriter, columns int) error {
+	pane, corner := "bottomRight", cellName(columns+1, 2, false)
+	if columns == 0 {
+		pane = "bottomLeft"
+	}
+	return stream.SetPanes(&excelize.Panes{
+		Freeze: true, XSplit: columns, YSplit: 1, TopLeftCell: corner, ActivePane: pane,
+		Selection: []excelize.Selection{{SQRef: corner, ActiveCell: corner, Pane: pane}},
+	})
+}
