@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+func compareCommand() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	command := &cobra.Command{
+		Use:   "compare A B [C...] | JOB [NAME=PATH...]",
+		Short: "Compare sources, and print or write the result",
+		Long: `Compare sources, and print a summary or write the whole result. Nothing is recorded.
+
+If a job in the current folder matches the files, its settings and suppressions apply.
+
+Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
+		Example: `  tieout compare ours.csv theirs.xlsx --key isin --tolerance 0.01
+  tieout compare alpha=a.csv beta=b.csv gamma=c.csv --separator 'beta=;'
+  tieout compare pipeline --as-of 2027-01-04 -o pipeline.xlsx`,
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := flags.request(args)
+			if err != nil {
+				return err
+			}
+			return printComparison(command.Context(), request, &out)
+		},
+	}
+	flags.register(command)
+	out.register(command)
+	return command
+}
+
+func printComparison(ctx context.Context, request review.Request, out *outputFlags) error {
+	if err := out.check(); err != nil {
+		return err
+	}
+	r, err := openReview(ctx, request)
+	if err != nil {
+		return err
+	}
+	tellNotes(r.AllNotes())
+	if err := out.write(ctx, reports.Comparison(r, nil), r.Inputs()); err != nil {
+		return err
+	}
+	if !out.toStdout() {
+		if err := reports.Summary(os.Stdout, r, terminalWidth(), useColour()); err != nil {
+			return err
+		}
+	}
+	return statusOf(r)
+}
+
+func openReview(ctx context.Context, request review.Request) (*review.Review, error) {
+	var progress table.Progress
+	defer showProgress(&progress)()
+	return review.Open(ctx, request, &progress)
+}

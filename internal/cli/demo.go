@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/demo"
+)
+
+func demoCommand() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	command := &cobra.Command{
+		Use:       "demo [" + strings.Join(demo.Names(), "|") + "]",
+		Short:     "Try tieout on a bundled example",
+		Long:      "Put a bundled example in a scratch folder, and open it. Tags and exports stay in that folder.",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: demo.Names(),
+		RunE: func(command *cobra.Command, args []string) error {
+			name := demo.Names()[0]
+			if len(args) > 0 {
+				name = args[0]
+			}
+			path, err := demo.Create(name)
+			if err != nil {
+				return err
+			}
+			defer tell(fmt.Sprintf("the example is in %s; open it again with: tieout %s", filepath.Dir(path), path))
+			for i, target := range out.paths {
+				if absolute, err := filepath.Abs(target); err == nil && target != stdout {
+					out.paths[i] = absolute
+				}
+			}
+			if err := os.Chdir(filepath.Dir(path)); err != nil {
+				return err
+			}
+			request, err := flags.request([]string{filepath.Base(path)})
+			if err != nil {
+				return err
+			}
+			err = openOrPrint(command, request, &out)
+			if errors.Is(err, errOpen) && interactive(&out) {
+				return nil // leaving a tour half way is no failure
+			}
+			return err
+		},
+	}
+	flags.register(command)
+	out.register(command)
+	return command
+}

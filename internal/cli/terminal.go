@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func terminalWidth() int {
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 120
+}
+
+func useColour() bool {
+	return isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// showProgress keeps a line on standard error up to date, once the work has
+// taken long enough for someone to wonder. The function it returns clears the line.
+func showProgress(progress *table.Progress) (stop func()) {
+	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
+		return func() {}
+	}
+	quit, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for wait, shown := 700*time.Millisecond, false; ; wait, shown = 200*time.Millisecond, true {
+			select {
+			case <-quit:
+				if shown {
+					fmt.Fprint(os.Stderr, "\r\x1b[K")
+				}
+				return
+			case <-time.After(wait):
+				read, expected := progress.Bytes()
+				fmt.Fprintf(os.Stderr, "\rreading: %s of %s MB\x1b[K", words.Number(read/1e6), words.Number(expected/1e6))
+			}
+		}
+	}()
+	return func() {
+		close(quit)
+		<-done
+	}
+}
