@@ -7,6 +7,7 @@ package reports
 import (
 	"bufio"
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -53,20 +54,6 @@ type Fact struct {
 	Label, Text string
 }
 
-// Breakdown is a small table in a summary.
-type Breakdown struct {
-	Name    string
-	Columns []string
-	Rows    [][]output.Cell
-	// Bars is how many of the columns after the first hold counts to chart, stacked: up to two.
-	Bars int
-}
-
-// barColours are those of a chart's first and second series.
-var barColours = []string{output.Red, output.Green}
-
-func (b Breakdown) table() output.Table { return output.TableOf(b.Name, b.Columns, b.Rows) }
-
 // Section is a table of any length.
 type Section struct {
 	output.Table
@@ -101,6 +88,29 @@ func (d *Document) listed() []Section {
 	}
 	return sections
 }
+
+// tables returns the breakdowns and then the sections, for a format that draws both alike.
+func (d *Document) tables() []output.Table {
+	var tables []output.Table
+	for _, b := range d.Breakdowns {
+		tables = append(tables, b.table())
+	}
+	for _, section := range d.listed() {
+		tables = append(tables, section.Table)
+	}
+	return tables
+}
+
+func (d *Document) factsAndNotes() []Fact {
+	facts := slices.Clone(d.Facts)
+	for _, note := range d.Notes {
+		facts = append(facts, Fact{"Note", note})
+	}
+	return facts
+}
+
+// none stands for a table without rows.
+const none = "None."
 
 // String returns the headline with a symbol, so that it does not depend on colour.
 func (h Headline) String() string { return h.badge() + "  " + h.Text }

@@ -53,6 +53,14 @@ func Write(ctx context.Context, w io.Writer, format Format, d *Document) error {
 			return writeText(ctx, w, d)
 		case output.XLSX:
 			return writeXLSX(ctx, w, d)
+		case output.HTML:
+			return writeHTML(ctx, w, d)
+		case output.PDF:
+			return writePDF(ctx, w, d)
+		case output.Markdown:
+			return writeMarkdown(ctx, w, d)
+		case output.JUnit:
+			return writeJUnit(ctx, w, d)
 		case output.XML:
 			return output.WriteXML(ctx, w, d.Data, d.Totals)
 		case output.JSON:

@@ -3,10 +3,8 @@ package reports
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // writeXLSX writes the summary on one sheet, and each section on its own.
@@ -92,11 +90,6 @@ func (s *summarySheet) add(height float64, spans ...output.Span) {
 
 func (s *summarySheet) wide(height float64, look *output.Look, text string) {
 	s.add(height, span(text, look, s.Columns))
-}
-
-// numeric reports whether a column of a breakdown holds numbers.
-func (b Breakdown) numeric(column int) bool {
-	return slices.ContainsFunc(b.Rows, func(row []output.Cell) bool { return row[column].Kind() == table.Number })
 }
 
 // breakdown gives the grid's spare columns to the table's last column of text,

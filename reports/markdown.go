@@ -1,0 +1,92 @@
+package reports
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// writeMarkdown writes the flavour that GitHub and GitLab render.
+func writeMarkdown(ctx context.Context, w *bufio.Writer, d *Document) error {
+	text := func(s string) []byte { return appendMarkdown(nil, []byte(s)) }
+	fmt.Fprintf(w, "# %s\n", text(d.Title))
+	if d.Subtitle != "" {
+		fmt.Fprintf(w, "\n%s\n", text(d.Subtitle))
+	}
+	if d.Headline.Word != "" {
+		fmt.Fprintf(w, "\n**%s**: %s\n", text(d.Headline.badge()), text(d.Headline.Text))
+	}
+	if len(d.Facts)+len(d.Notes) > 0 {
+		w.WriteByte('\n')
+	}
+	for _, fact := range d.factsAndNotes() {
+		fmt.Fprintf(w, "- **%s:** %s\n", text(fact.Label), text(fact.Text))
+	}
+	for _, t := range d.tables() {
+		if t.Name != d.Title {
+			fmt.Fprintf(w, "\n## %s\n", text(t.Name))
+		}
+		if err := writeMarkdownTable(ctx, w, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeMarkdownTable(ctx context.Context, w *bufio.Writer, t output.Table) error {
+	shape, err := output.Measure(ctx, t)
+	if err != nil {
+		return err
+	}
+	if shape.Rows == 0 {
+		_, err := w.WriteString("\n" + none + "\n")
+		return err
+	}
+	w.WriteByte('\n')
+	w.Write(appendMarkdownRow(nil, t.Header()))
+	for _, numeric := range shape.Numeric {
+		if w.WriteString("|---"); numeric {
+			w.WriteByte(':')
+		}
+	}
+	w.WriteString("|\n")
+	return t.Stream(ctx, w, appendMarkdownRow)
+}
+
+func appendMarkdownRow(dst []byte, row []output.Cell) []byte {
+	for i := range row {
+		cell, emphasis := &row[i], ""
+		if cell.Mark == output.Remark {
+			emphasis = "*"
+		}
+		dst = append(append(dst, "| "...), emphasis...)
+		dst = append(append(appendMarkdown(dst, cell.Text), emphasis...), ' ')
+	}
+	return append(dst, "|\n"...)
+}
+
+// appendMarkdown escapes whatever could start markup or a link inside a line.
+func appendMarkdown(dst, text []byte) []byte {
+	text = output.Visible(text)
+	for i, c := range text {
+		switch c {
+		case '\\', '`', '*', '[', ']', '<', '>', '&', '|', '~', '$', '#', '!', '@', '{':
+			dst = append(dst, '\\')
+		case '_':
+			// Between two letters it means nothing, and column names are full of them.
+			if i == 0 || i == len(text)-1 || !isAlphanumeric(text[i-1]) || !isAlphanumeric(text[i+1]) {
+				dst = append(dst, '\\')
+			}
+		case ':', '.':
+			if next := text[min(i+1, len(text)-1)]; next == '/' || next|0x20-'a' < 26 && (c == ':' || i >= 3 && string(text[i-3:i]) == "www") {
+				dst = append(dst, '\\')
+			}
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}
+
+func isAlphanumeric(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }

@@ -1,0 +1,215 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// A section stops at whichever of these comes first. Nobody reads more on paper.
+const pdfRows, pdfCells, pdfCharacters = 5000, 100_000, 300
+
+// grid is a table ready to draw.
+type grid struct {
+	size    float64
+	header  []output.Cell
+	rows    [][]output.Cell
+	numeric []bool
+	// wanted is the width at which a column does not wrap, and least is the narrowest that is still legible.
+	wanted, least []float64
+}
+
+// band is some columns of a grid, at widths that fill the page.
+type band struct {
+	columns []int
+	widths  []float64
+}
+
+func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *excerpt, error) {
+	e, err := excerptOf(ctx, t, max(1, min(pdfRows, pdfCells/max(1, len(t.Columns)))), pdfCharacters)
+	if err != nil {
+		return nil, nil, err
+	}
+	shape, err := output.Measure(ctx, output.TableOf("", t.Columns, e.rows))
+	if err != nil {
+		return nil, nil, err
+	}
+	g := &grid{size: size, header: t.Header(), rows: e.rows, numeric: shape.Numeric}
+	const legible, widest = 32, 90
+	for i := range g.header {
+		g.header[i].Text = []byte(p.drawable(t.Columns[i]))
+		width, word := 0.0, 0.0
+		for _, row := range g.rows {
+			row[i].Text = []byte(p.drawable(string(row[i].Text)))
+			width = max(width, p.measure(g.pen(row[i].Mark), string(row[i].Text)))
+		}
+		for part := range strings.FieldsSeq(string(g.header[i].Text)) {
+			word = max(word, p.measure(g.headerPen(), part))
+		}
+		g.least = append(g.least, min(max(width, word), legible)+2*padding)
+		g.wanted = append(g.wanted, min(max(width, p.measure(g.headerPen(), string(g.header[i].Text))), widest)+2*padding)
+	}
+	return g, e, nil
+}
+
+func (g *grid) headerPen() pen { return pen{g.size, true, output.White} }
+
+func (g *grid) pen(mark output.Mark) pen {
+	colours := [...]string{output.Unmarked: output.Ink, output.Differs: output.Red, output.Explained: output.Green, output.Remark: output.Muted}
+	return pen{g.size, mark == output.Differs, colours[mark]}
+}
+
+// bands divides columns that are too many for a page. Each band repeats the
+// first few, which say which row it is.
+func (g *grid) bands(lead int, room float64) []band {
+	var repeated []int
+	for len(repeated) < lead && sum(g.least, append(repeated, len(repeated))) <= room/2 {
+		repeated = append(repeated, len(repeated))
+	}
+	var bands []band
+	for next := len(repeated); next < len(g.header) || bands == nil; {
+		columns := slices.Clone(repeated)
+		for ; next < len(g.header) && sum(g.least, columns)+g.least[next] <= room; next++ {
+			columns = append(columns, next)
+		}
+		bands = append(bands, g.band(columns, room))
+	}
+	return bands
+}
+
+// band shares out the room: first to columns that would wrap, and then evenly.
+func (g *grid) band(columns []int, room float64) band {
+	least, wanted := sum(g.least, columns), sum(g.wanted, columns)
+	b := band{columns: columns}
+	for _, i := range columns {
+		width := g.wanted[i] + (room-wanted)/float64(len(columns))
+		if wanted > room && wanted > least {
+			width = g.least[i] + (g.wanted[i]-g.least[i])*(room-least)/(wanted-least)
+		}
+		b.widths = append(b.widths, width)
+	}
+	return b
+}
+
+func sum(widths []float64, columns []int) float64 {
+	total := 0.0
+	for _, i := range columns {
+		total += widths[i]
+	}
+	return total
+}
+
+func (p *pdf) section(ctx context.Context, s Section) error {
+	g, e, err := p.grid(ctx, s.Table, 7)
+	if err != nil {
+		return err
+	}
+	if len(g.rows) == 0 {
+		p.heading(s.Name)
+		p.paragraph(labelPen, margin, none)
+		return nil
+	}
+	bands := g.bands(s.Lead, p.room())
+	for n, b := range bands {
+		name := s.Name
+		if len(bands) > 1 {
+			name += fmt.Sprintf(" (columns, part %d of %d)", n+1, len(bands))
+		}
+		p.heading(name)
+		if omitted := e.omitted(); omitted != "" {
+			p.paragraph(pen{9, true, output.Red}, margin, omitted)
+			p.y++
+		}
+		p.rows(g, b, func(int, float64, float64) {})
+	}
+	return ctx.Err()
+}
+
+// breakdown draws a chart's bars beside the rows that they stand for.
+func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
+	g, _, err := p.grid(ctx, b.table(), 8.5)
+	if err != nil {
+		return err
+	}
+	p.heading(b.Name)
+	room, bars := p.room(), b.bars()
+	if b.Bars > 0 {
+		room *= 0.65
+	}
+	for _, part := range g.bands(1, room) {
+		p.rows(g, part, func(row int, y, height float64) {
+			x, length := margin+room+3, p.room()-room-3
+			for _, bar := range bars[row] {
+				p.fill(bar.colour, x+bar.start*length, y+height*0.2, bar.length*length, height*0.6)
+			}
+		})
+	}
+	return nil
+}
+
+// rows draws a band, with its header again on each page. beside draws next to a row.
+func (p *pdf) rows(g *grid, b band, beside func(row int, y, height float64)) {
+	header := p.layOut(g, b, g.header, true)
+	for i, row := range g.rows {
+		line := p.layOut(g, b, row, false)
+		if i == 0 {
+			p.reserve(header.height + line.height)
+		}
+		if i == 0 || p.reserve(line.height) {
+			p.draw(header)
+		}
+		beside(i, p.y, line.height)
+		p.draw(line)
+	}
+}
+
+// pdfLine is a row with its text wrapped.
+type pdfLine struct {
+	boxes  []box
+	height float64
+}
+
+type box struct {
+	lines []string
+	pen   pen
+	fill  string
+	width float64
+	right bool
+}
+
+func (p *pdf) layOut(g *grid, b band, row []output.Cell, header bool) pdfLine {
+	fills := [...]string{output.Differs: output.PaleRed, output.Explained: output.PaleGreen, output.Remark: ""}
+	var line pdfLine
+	for n, i := range b.columns {
+		next := box{pen: g.pen(row[i].Mark), fill: fills[row[i].Mark], width: b.widths[n], right: g.numeric[i]}
+		if header {
+			next.pen, next.fill = g.headerPen(), output.Navy
+		}
+		next.lines = p.wrap(next.pen, string(row[i].Text), next.width-2*padding)
+		line.boxes = append(line.boxes, next)
+		line.height = max(line.height, float64(len(next.lines))*next.pen.height()+padding)
+	}
+	return line
+}
+
+func (p *pdf) draw(line pdfLine) {
+	x := float64(margin)
+	for _, b := range line.boxes {
+		if b.fill != "" {
+			p.fill(b.fill, x, p.y, b.width+0.1, line.height)
+		}
+		for n, text := range b.lines {
+			start := x + padding
+			if b.right {
+				start = x + b.width - padding - p.measure(b.pen, strings.TrimRight(text, " "))
+			}
+			p.write(b.pen, start, p.y+padding/2+float64(n)*b.pen.height(), text)
+		}
+		x += b.width
+	}
+	p.y += line.height
+	p.fill(output.Rule, margin, p.y-0.15, x-margin, 0.15)
+}
