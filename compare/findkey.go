@@ -26,6 +26,9 @@ func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
 			shared = append(shared, c)
 		}
 	}
+	if len(p.columns) == 0 {
+		return nil
+	}
 	if len(shared) == 0 {
 		return errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")
 	}

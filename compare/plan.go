@@ -73,7 +73,7 @@ type row struct {
 }
 
 func newPlan(sources []Source, options Options) (*plan, error) {
-	p := &plan{sources: sources, options: options, all: allSources(len(sources))}
+	p := &plan{sources: withColumns(sources, options), options: options, all: allSources(len(sources))}
 	for s, source := range sources {
 		if source.Table.Workbook && !options.ValuesOnly {
 			p.typed |= 1 << s
@@ -89,6 +89,33 @@ func newPlan(sources []Source, options Options) (*plan, error) {
 		}
 	}
 	return p, nil
+}
+
+// withColumns gives a feed that has no records, and so cannot show its columns,
+// those of the other sources.
+func withColumns(sources []Source, options Options) []Source {
+	var names []string
+	for _, source := range sources {
+		for i, at := range table.MatchNames(names, source.Table.Names()) {
+			if at < 0 {
+				names = append(names, source.Table.Columns[i].Name)
+			}
+		}
+	}
+	if names == nil {
+		names = slices.Concat(options.Key, options.Ignore)
+		for _, column := range options.Columns {
+			names = append(names, column.Name)
+		}
+	}
+	sources = slices.Clone(sources)
+	for s, source := range sources {
+		if t := source.Table; len(t.Columns) == 0 && t.Size() == 0 {
+			sources[s].Table = new(table.Spool).Table(t.Parts[0].Origin, names)
+			sources[s].Table.Notes = t.Notes
+		}
+	}
+	return sources
 }
 
 // matchColumns unites the columns of all sources by name.

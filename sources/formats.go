@@ -156,7 +156,7 @@ func (r *reader) readJSONLines(ctx context.Context, file *input.File) (*table.Ta
 }
 
 func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (*table.Table, error) {
-	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress}
+	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress, Release: file.Release}
 	return jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options)
 }
 

@@ -76,3 +76,31 @@ func Guard(work func() error) (err error) {
 	}()
 	return work()
 }
+
+// Place is where a row came from.
+type Place struct {
+	Origin Origin
+	Line   int
+}
+
+func (p Place) String() string { return p.Origin.At(p.Line) }
+
+// EachRow visits the rows in order, in flat memory. The cells are valid during the call.
+func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cell) error) error {
+	var splitter Splitter
+	err := t.Scan(ctx, 1, func(_, p int, block *Block) error {
+		part := t.Parts[p]
+		projection := part.ProjectAll()
+		defer part.Rows.Release(block)
+		for _, span := range block.Rows {
+			if err := visit(Place{part.Origin, block.Line + int(span.Line)}, splitter.Split(projection, block.Row(span))); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.Verify()
+}

@@ -144,6 +144,30 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 	return value
 }
 
+// Plain returns a cell that means the same in the plain spelling, for use away
+// from its source. It is the cell itself, if that will do.
+func (p *Parser) Plain(r *Reading, cell Cell) Cell {
+	plain := r.Plain()
+	plain.EmptyText = r.EmptyText
+	if plain == *r {
+		return cell
+	}
+	value := p.Value(r, cell)
+	switch {
+	case value.Equal(p.Value(&plain, cell)):
+		return cell
+	case value.Kind == Number:
+		return Cell{Bytes: value.Text, Type: TypeNumber}
+	case value.Kind == Date:
+		return Cell{Bytes: value.Text, Type: TypeDate}
+	case value.Kind == Empty:
+		return Cell{}
+	case cell.Type == TypeList:
+		cell.Bytes = value.Text
+	}
+	return cell
+}
+
 // plain reads a number, date or time in the spelling that needs no inference.
 func (p *Parser) plain(text []byte, stored Type) (Value, bool) {
 	if number, ok := p.number(text, stored == TypeNumber); ok {

@@ -25,13 +25,15 @@ type Options struct {
 	// searched for records.
 	Lines    bool
 	Progress *table.Progress
+	// Release, if set, is told of each piece of the text that has been read.
+	Release func(piece []byte)
 }
 
 // feed is a document being read.
 type feed struct {
-	ctx      context.Context
-	text     []byte
-	progress *table.Progress
+	ctx     context.Context
+	text    []byte
+	options Options
 
 	workers, leastPiece int
 	wasCut              bool // cutting more than one run would read the text many times over
@@ -54,8 +56,8 @@ func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*ta
 }
 
 func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
-	f.progress, f.line, f.passed, f.extents = o.Progress, 1, map[string]bool{}, map[int]extent{}
-	f.progress.Expect(int64(len(f.text)))
+	f.options, f.line, f.passed, f.extents = o, 1, map[string]bool{}, map[int]extent{}
+	o.Progress.Expect(int64(len(f.text)))
 	f.current = f.newReader(0, 0)
 	var t *table.Table
 	place := origin.String()

@@ -17,9 +17,9 @@ const addedSpace = " added"
 // reader spools the records in one stretch of the text.
 type reader struct {
 	scanner
-	ctx      context.Context
-	progress *table.Progress
-	rows     *nested.Builder
+	ctx     context.Context
+	options *Options
+	rows    *nested.Builder
 
 	// header names the items of records that are arrays.
 	header []*nested.Field
@@ -30,7 +30,7 @@ type reader struct {
 
 func (f *feed) newReader(at, depth int) *reader {
 	return &reader{
-		scanner: scanner{text: f.text, at: at, depth: depth}, ctx: f.ctx, progress: f.progress,
+		scanner: scanner{text: f.text, at: at, depth: depth}, ctx: f.ctx, options: &f.options,
 		rows: nested.NewBuilder(), counted: at, reported: at,
 	}
 }
@@ -51,7 +51,10 @@ func (r *reader) countLines() int {
 }
 
 func (r *reader) report() {
-	r.progress.Advance(int64(r.at - r.reported))
+	r.options.Progress.Advance(int64(r.at - r.reported))
+	if r.options.Release != nil && r.reported < r.at {
+		r.options.Release(r.text[r.reported:r.at])
+	}
 	r.reported = r.at
 	r.check(r.ctx.Err())
 }

@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -148,4 +149,19 @@ func Undecided(place, source, column string, cell table.Cell) error {
 	}
 	return fmt.Errorf("%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
 		place, words.Quote(column), text, source)
+}
+
+// Readings surveys a whole table, and returns how to read each column, with the notes on that.
+func Readings(ctx context.Context, t *table.Table, progress *table.Progress) (readings []table.Reading, notes []string, err error) {
+	survey := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
+	if err := survey.Complete(ctx, progress); err != nil {
+		return nil, nil, err
+	}
+	for c, decision := range survey.Decide() {
+		readings = append(readings, table.Reading{Spelling: decision.Spelling, Nulls: t.Columns[c].Reading.Nulls, EmptyText: t.KeepsNull})
+		if decision.Note != "" {
+			notes = append(notes, decision.Note)
+		}
+	}
+	return readings, notes, nil
 }
