@@ -20,6 +20,8 @@ const MaxSources = 32
 type Source struct {
 	Name  string
 	Table *table.Table
+	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
+	Rejected func() []Rejection
 }
 
 // Options say what to compare, and how closely. Column names are the user's, and
@@ -35,6 +37,8 @@ type Options struct {
 	Strict bool
 	// ValuesOnly leaves out the types and number formats of workbooks.
 	ValuesOnly bool
+	// EveryRow keeps a record of every aligned row, and not only of those that differ.
+	EveryRow bool
 }
 
 // ColumnOptions are the settings of one column.

@@ -53,14 +53,16 @@ func (in *Inspector) Value(record *Record, source, column int) table.Value {
 	return in.parser.Value(&in.result.readings[source][column], cell)
 }
 
-// Plain returns a cell as text that means the same without its source's
-// spelling: as it was written, if that will do.
+// PlainCell returns a cell that means the same without its source's spelling: as
+// it was written, if that will do.
+func (in *Inspector) PlainCell(record *Record, source, column int) table.Cell {
+	cell := in.Cell(record, source, column)
+	return in.parser.Plain(&in.result.readings[source][column], cell)
+}
+
+// Plain returns the trimmed text of PlainCell.
 func (in *Inspector) Plain(record *Record, source, column int) string {
-	written := string(bytes.TrimSpace(in.Cell(record, source, column).Bytes))
-	if in.Holds(record, source, column, written) {
-		return written
-	}
-	return string(in.Value(record, source, column).Text)
+	return string(bytes.TrimSpace(in.PlainCell(record, source, column).Bytes))
 }
 
 // Holds reports whether a cell has the value that plain text stands for.
@@ -114,6 +116,10 @@ func (in *Inspector) Find(key []string) (from, to int) {
 
 // Contents returns a fingerprint of the values in a source's row, ignored columns aside.
 func (in *Inspector) Contents(record *Record, source int) string {
+	if record.Rejection != nil {
+		in.buf = record.Rejection.appendContents(in.buf[:0], in.result.Columns)
+		return in.fingerprint()
+	}
 	in.buf = in.buf[:0]
 	for _, column := range in.result.byName {
 		if value := in.Value(record, source, column); len(value.Text) > 0 && in.result.Columns[column].Role != Ignored {
@@ -121,6 +127,11 @@ func (in *Inspector) Contents(record *Record, source int) string {
 		}
 	}
 	return in.fingerprint()
+}
+
+// Agree reports whether two sources have the same value in a cell.
+func (in *Inspector) Agree(record *Record, column, a, b int) bool {
+	return in.parser.AllEqual([]table.Value{in.Value(record, a, column), in.Value(record, b, column)})
 }
 
 // Gap returns how far the value of a cell in one source is above that in
@@ -145,6 +156,9 @@ func (in *Inspector) ID(d *Difference) string {
 			}
 		}
 		in.buf = binary.AppendUvarint(in.buf, uint64(max(1, d.Record.Occurrence)))
+	}
+	if d.Kind == KindRejected {
+		in.buf = append(in.buf, in.result.Sources[d.In.First()].Name...)
 	}
 	return in.fingerprint()
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // judge compares w.rows of the sources that are present, counts them, and
-// records their differences. It reports whether there were any.
+// records their differences. It reports whether it made a record.
 func (w *worker) judge(present SourceSet, occurrence int) bool {
 	w.found = w.found[:0]
 	if present == w.plan.all {
@@ -29,7 +29,7 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 			w.noteKeyStorage(present & w.plan.typed)
 		}
 	}
-	if len(w.found) == 0 {
+	if len(w.found) == 0 && !w.plan.options.EveryRow {
 		return false
 	}
 	first := &w.rows[present.First()]
@@ -109,23 +109,11 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 // readValues sets w.values to the values of a checked cell, and reports whether all are equal.
 func (w *worker) readValues(i int, in SourceSet, readings [][]table.Reading) bool {
 	column := w.plan.checks[i].column
-	values, kinds := w.values[:0], 0
+	w.values = w.values[:0]
 	for s := range in.All() {
-		value := w.parser.Value(&readings[s][column], w.cells[s][i])
-		values, kinds = append(values, value), kinds|1<<value.Kind
+		w.values = append(w.values, w.parser.Value(&readings[s][column], w.cells[s][i]))
 	}
-	w.values = values
-	equal := true
-	for j := range values {
-		if kinds&(1<<table.Bool) != 0 {
-			values[j] = values[j].AsBool()
-		}
-		if kinds&(1<<table.Date) != 0 {
-			values[j] = w.parser.AsDate(values[j])
-		}
-		equal = equal && (j == 0 || values[j].Equal(values[0]))
-	}
-	return equal
+	return w.parser.AllEqual(w.values)
 }
 
 func sameType(a, b *table.Cell) bool     { return a.Type == b.Type }

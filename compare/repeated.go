@@ -52,7 +52,7 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	}
 
 	// Rows that are the same bytes in every source are the usual case, and need no splitting.
-	if g.sources == w.plan.all {
+	if g.sources == w.plan.all && !w.plan.options.EveryRow {
 		g.pairAlike(func(m *member) uint64 { return m.raw })
 		for _, tuple := range g.tuples {
 			w.judgeTuple(tuple, 0)

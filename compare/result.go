@@ -25,6 +25,8 @@ type Result struct {
 	Notes []string
 	// Differences are those of whole columns, and then the rest by key and column.
 	Differences []Difference
+	// Records are the aligned rows that were kept, by key.
+	Records []*Record
 
 	readings [][]table.Reading // by source and column
 	// All columns, and those of the key, in an order that no source's layout affects.
@@ -38,6 +40,8 @@ type SourceSummary struct {
 	Rows    int
 	// Only counts its rows that no other source has, and Missing those it lacks.
 	Only, Missing int
+	// Rejected counts the rows that its rules found faulty. They are not among Rows.
+	Rejected int
 }
 
 // Role is the part that a column plays.
@@ -128,22 +132,23 @@ const (
 	KindSpelling
 	KindRow
 	KindColumn
+	KindRejected
 )
 
 // KindNames are the names of the kinds, in order.
-var KindNames = []string{"value", "type", "format", "spelling", "row", "column"}
+var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected"}
 
 func (k Kind) String() string { return KindNames[k] }
 
 // OfCell reports whether the kind is one of a cell, not of a whole row or column.
 func (k Kind) OfCell() bool { return k <= KindSpelling }
 
-// Difference is a cell that disagrees, or a row or column that some source lacks.
-// An Inspector gives its key, values and id.
+// Difference is a cell that disagrees, a row or column that some source lacks,
+// or a rejected row. An Inspector gives its key, values and id.
 type Difference struct {
 	// Record is nil for KindColumn.
 	Record *Record
-	// Column is a position in Result.Columns, or -1 for KindRow.
+	// Column is a position in Result.Columns, or -1 for a whole row.
 	Column int
 	Kind   Kind
 	// In are the sources that have the cell, row or column.
@@ -152,12 +157,14 @@ type Difference struct {
 	Outliers SourceSet
 }
 
-// Record is one aligned row that has a difference, as each source wrote it.
+// Record is one aligned row, as each source wrote it.
 type Record struct {
 	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
 	Occurrence int
 	// In are the sources that have the row.
 	In SourceSet
+	// Rejection is set if the record is one source's rejected row.
+	Rejection *Rejection
 
 	rows        []row // by source
 	key         []byte
@@ -196,7 +203,12 @@ func (s SourceSet) All() iter.Seq[int] {
 }
 
 // Missing returns the sources that lack the cell, row or column of a difference.
-func (r *Result) Missing(d *Difference) SourceSet { return allSources(len(r.Sources)) &^ d.In }
+func (r *Result) Missing(d *Difference) SourceSet {
+	if d.Kind == KindRejected {
+		return 0
+	}
+	return allSources(len(r.Sources)) &^ d.In
+}
 
 // Names returns the names of a set of sources.
 func (r *Result) Names(set SourceSet) []string {
@@ -243,7 +255,7 @@ func (r *Result) Unshared(source int) []string {
 // Empty reports whether no source had a row.
 func (r *Result) Empty() bool {
 	for _, source := range r.Sources {
-		if source.Rows > 0 {
+		if source.Rows+source.Rejected > 0 {
 			return false
 		}
 	}

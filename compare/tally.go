@@ -87,7 +87,7 @@ func (p *plan) result(t *tally) *Result {
 			r.Differences = append(r.Differences, Difference{Kind: KindColumn, Column: c, In: column.In})
 		}
 	}
-	r.listDifferences(t.records)
+	r.listDifferences(append(t.records, p.rejectedRecords(r)...))
 	return r
 }
 
@@ -124,8 +124,10 @@ func (r *Result) listDifferences(records []*Record) {
 		total += len(record.differences)
 	}
 	r.Differences = slices.Grow(r.Differences, total)
-	for _, item := range sortRecords(records) {
+	r.Records = records
+	for i, item := range sortRecords(records) {
 		record, start := item.record, len(r.Differences)
+		r.Records[i] = record
 		for _, difference := range record.differences {
 			difference.Record = record
 			r.Differences = append(r.Differences, difference)
@@ -161,7 +163,7 @@ func sortRecords(records []*Record) []sortedRecord {
 		if a.lead != b.lead {
 			return cmp.Compare(a.lead, b.lead)
 		}
-		return cmp.Or(bytes.Compare(a.record.key, b.record.key), cmp.Compare(a.record.Occurrence, b.record.Occurrence))
+		return cmp.Or(bytes.Compare(a.record.key, b.record.key), cmp.Compare(a.record.rejectedBy(), b.record.rejectedBy()), cmp.Compare(a.record.Occurrence, b.record.Occurrence))
 	})
 	return sorted
 }

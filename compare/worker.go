@@ -173,7 +173,7 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 		return false
 	}
 	present := SourceSet(1)<<streamed.view.source | 1<<l.held.view.source
-	if same && present == w.plan.all {
+	if same && present == w.plan.all && !w.plan.options.EveryRow {
 		w.tally.everywhere++
 		return true
 	}

@@ -110,13 +110,14 @@ func (e *Entry) Check() error {
 	if _, err := ParseVerdict(e.Verdict); err != nil {
 		return err
 	}
-	row, column := e.Kind == compare.KindRow.String(), e.Kind == compare.KindColumn.String()
+	row := e.Kind == compare.KindRow.String() || e.Kind == compare.KindRejected.String()
+	column := e.Kind == compare.KindColumn.String()
 	pins := len(e.Values)+len(e.Stored)+len(e.Contents) > 0
 	switch {
 	case strings.TrimSpace(e.Reason) == "":
 		return errors.New("a suppression needs a reason; say why the difference is acceptable")
 	case row && e.Column != "":
-		return errors.New("a suppression of kind row has no column; remove one or the other")
+		return fmt.Errorf("a suppression of kind %s has no column; remove one or the other", e.Kind)
 	case e.Scope != Pinned && pins:
 		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
 	case e.Scope != Pattern && e.Cap > 0:
@@ -163,6 +164,8 @@ func (t *Target) DescribePin() string {
 		return "at any value, and for differences that appear later"
 	case t.Scope == AnyValue:
 		return "at any value"
+	case t.Kind == compare.KindRejected.String():
+		return "while the row is rejected for the same reason, and its contents stay the same"
 	case len(t.Contents) > 0:
 		return "while the row is missing from " + words.List(t.MissingFrom) + ", and its contents stay the same"
 	case len(t.Values) == 0:

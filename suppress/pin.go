@@ -30,7 +30,7 @@ func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, s
 	}
 	for source := range d.In.All() {
 		name := r.Sources[source].Name
-		if d.Kind == compare.KindRow {
+		if d.Column < 0 {
 			t.Contents = append(t.Contents, Field{name, in.Contents(d.Record, source)})
 			continue
 		}
@@ -72,7 +72,7 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 		}
 		return len(pins) == d.In.Len()
 	}
-	if d.Kind == compare.KindRow {
+	if d.Column < 0 {
 		return all(t.Contents, func(source int, text string) bool { return in.Contents(d.Record, source) == text })
 	}
 	return all(t.Values, func(source int, text string) bool { return in.Holds(d.Record, source, d.Column, text) }) &&

@@ -180,3 +180,6 @@ func (c *spoolCursor) Next(block *Block) (bool, error) {
 	*block = Block{Data: next.Data, Rows: slices.Replace(block.Rows, 0, len(block.Rows), next.Rows...), Line: next.Line}
 	return true, nil
 }
+
+// Pack returns cells as one packed row.
+func Pack(cells []Cell) []byte { return appendPacked(nil, cells) }

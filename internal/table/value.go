@@ -144,6 +144,27 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 	return value
 }
 
+// AllEqual reports whether the values of one cell in several sources are equal.
+// Beside a typed boolean, its name is one too, and so is a serial number beside a
+// date; the values are changed to show it.
+func (p *Parser) AllEqual(values []Value) bool {
+	kinds := 0
+	for i := range values {
+		kinds |= 1 << values[i].Kind
+	}
+	equal := true
+	for i := range values {
+		if kinds&(1<<Bool) != 0 {
+			values[i] = values[i].AsBool()
+		}
+		if kinds&(1<<Date) != 0 {
+			values[i] = p.AsDate(values[i])
+		}
+		equal = equal && (i == 0 || values[i].Equal(values[0]))
+	}
+	return equal
+}
+
 // Plain returns a cell that means the same in the plain spelling, for use away
 // from its source. It is the cell itself, if that will do.
 func (p *Parser) Plain(r *Reading, cell Cell) Cell {
@@ -162,9 +183,8 @@ func (p *Parser) Plain(r *Reading, cell Cell) Cell {
 		return Cell{Bytes: value.Text, Type: TypeDate}
 	case value.Kind == Empty:
 		return Cell{}
-	case cell.Type == TypeList:
-		cell.Bytes = value.Text
 	}
+	cell.Bytes = value.Text
 	return cell
 }
 
