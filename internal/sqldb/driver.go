@@ -1,0 +1,118 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"strings"
+)
+
+// driverSession is a session through a database/sql driver. It calls the driver
+// itself, because the pool above it would retry on a connection that lacks our
+// settings, and would convert every value once more.
+type driverSession struct {
+	conn driver.Conn
+	tx   driver.Tx
+	// amend corrects what the driver says of a result's columns, if it is set.
+	amend func(driver.Rows, []Column)
+}
+
+// begin connects, starts a transaction and runs statements in it.
+func begin(ctx context.Context, connector driver.Connector, readOnly bool, statements ...string) (*driverSession, error) {
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &driverSession{conn: conn}
+	s.tx, err = conn.(driver.ConnBeginTx).BeginTx(ctx, driver.TxOptions{ReadOnly: readOnly})
+	for _, statement := range statements {
+		if err == nil {
+			_, err = conn.(driver.ExecerContext).ExecContext(ctx, statement, nil)
+		}
+	}
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *driverSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
+	// Closing a result reads it to its end, unless its context has ended.
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	prepared, err := s.conn.(driver.ConnPrepareContext).PrepareContext(ctx, statement)
+	if err != nil {
+		return err
+	}
+	defer prepared.Close() //nolint:errcheck // the result is already complete, or has failed
+	bound := make([]driver.NamedValue, len(args))
+	for i, arg := range args {
+		bound[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
+	}
+	rows, err := prepared.(driver.StmtQueryContext).QueryContext(ctx, bound)
+	if err != nil {
+		return err
+	}
+	if err := s.stream(ctx, rows, to); err != nil {
+		abandon()
+		_ = rows.Close()
+		return err
+	}
+	if err := rows.Close(); err != nil {
+		return err
+	}
+	// The end of the rows and the end of the connection can both be io.EOF.
+	if pinger, ok := s.conn.(driver.Pinger); ok {
+		return pinger.Ping(ctx)
+	}
+	return nil
+}
+
+func (s *driverSession) stream(ctx context.Context, rows driver.Rows, to Receiver) error {
+	columns := describe(rows)
+	if s.amend != nil {
+		s.amend(rows, columns)
+	}
+	err := to.Columns(columns)
+	for row := make([]driver.Value, len(columns)); err == nil; {
+		if err = rows.Next(row); err == nil {
+			err = errors.Join(to.Values(row), ctx.Err())
+		}
+	}
+	if err != io.EOF { //nolint:errorlint // a wrapped EOF is a lost connection
+		return err
+	}
+	if sets, ok := rows.(driver.RowsNextResultSet); ok && sets.HasNextResultSet() && sets.NextResultSet() == nil {
+		return worded{error: errSeveralStatements}
+	}
+	return nil
+}
+
+func describe(rows driver.Rows) []Column {
+	names := rows.Columns()
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		kind := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
+		columns[i] = Column{Name: name, Type: strings.ToUpper(kind)}
+		if sized, ok := rows.(driver.RowsColumnTypePrecisionScale); ok && columns[i].Type == "DECIMAL" {
+			precision, scale, _ := sized.ColumnTypePrecisionScale(i)
+			columns[i].Precision, columns[i].Scale = int(precision), int(scale)
+		}
+	}
+	return columns
+}
+
+func (s *driverSession) close() {
+	_ = s.tx.Rollback()
+	_ = s.conn.Close()
+}
+
+// opened keeps a nil *driverSession from becoming a session that is not nil.
+func opened(s *driverSession, err error) (session, error) {
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}

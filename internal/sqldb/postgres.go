@@ -1,0 +1,161 @@
+package sqldb
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+)
+
+var postgresDialect = Dialect{
+	MaxParameters: 65535,
+	connect:       connectPostgres,
+	quotes:        `""`,
+	fold:          strings.ToLower,
+	marker:        "$",
+	tables: `SELECT nspname, relname, pg_table_is_visible(c.oid)::int FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+		WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema')`,
+	quoted:   `[eE]'(?:[^'\\]|\\.|'')*'|\$(?:[\pL_][\pL\w]*)?\$`,
+	comments: nestingComments,
+	faults: map[string]fault{
+		"SQLSTATE 42P01": noTable, "SQLSTATE 3D000": noDatabase, "SQLSTATE 28": badLogin, "SQLSTATE 42501": denied,
+		"SQLSTATE 25006": writes, "SQLSTATE 57P0": dropped, "SQLSTATE 25P03": dropped, "conn closed": dropped,
+		"SQLSTATE 57014": serverTimeout, "SQLSTATE 22021": notUTF8,
+	},
+}
+
+// The settings are local to the transaction, so that they pass through a
+// connection pooler and leave nothing behind in it.
+const postgresBegin = `BEGIN READ ONLY; SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
+	set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true), set_config('bytea_output', 'hex', true)`
+
+// postgresSession uses the protocol layer alone, which hands out rows without copying them.
+type postgresSession struct {
+	conn  *pgconn.PgConn
+	types map[uint32]Column
+}
+
+func connectPostgres(ctx context.Context, s settings) (session, error) {
+	config, err := pgconn.ParseConfig(s.url("postgres"))
+	if err != nil {
+		return nil, err
+	}
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "tieout"
+	}
+	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace / 2}
+	}
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	opened := &postgresSession{conn: conn, types: map[uint32]Column{}}
+	// Knowing the usual types saves a round trip for each.
+	for oid, name := range map[uint32]string{
+		16: "BOOL", 19: "NAME", 20: "INT8", 21: "INT2", 23: "INT4", 25: "TEXT", 701: "FLOAT8", 1042: "BPCHAR",
+		1043: "VARCHAR", 1082: "DATE", 1114: "TIMESTAMP", 1184: "TIMESTAMPTZ", 1700: "NUMERIC",
+	} {
+		opened.types[oid] = Column{Type: name}
+	}
+	return opened, conn.Exec(ctx, postgresBegin).Close()
+}
+
+func (s *postgresSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
+	// The name is left empty for connection poolers, which keep no named statements.
+	described, err := s.conn.Prepare(ctx, "", statement, nil)
+	if err != nil {
+		return err
+	}
+	columns := make([]Column, len(described.Fields))
+	for i, field := range described.Fields {
+		if columns[i], err = s.columnType(ctx, field.DataTypeOID); err != nil {
+			return err
+		}
+		if columns[i].Name = field.Name; columns[i].Type == "BIT" {
+			columns[i].Precision = int(field.TypeModifier)
+		}
+	}
+	if err := to.Columns(columns); err != nil {
+		return err
+	}
+	return s.stream(ctx, statement, args, to)
+}
+
+func (s *postgresSession) stream(ctx context.Context, statement string, args []any, to Receiver) error {
+	texts := make([][]byte, len(args))
+	for i, arg := range args {
+		texts[i] = postgresText(arg)
+	}
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	result := s.conn.ExecParams(ctx, statement, texts, nil, nil, nil)
+	for result.NextRow() {
+		if err := to.Text(result.Values()); err != nil {
+			abandon()
+			_, _ = result.Close()
+			return err
+		}
+	}
+	_, err := result.Close()
+	return err
+}
+
+// postgresText writes a parameter. A slice is an array.
+func postgresText(arg any) []byte {
+	elements, isArray := arg.([]any)
+	if !isArray {
+		return fmt.Append([]byte{}, arg)
+	}
+	escaper, quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`), make([]string, len(elements))
+	for i, element := range elements {
+		quoted[i] = `"` + escaper.Replace(fmt.Sprint(element)) + `"`
+	}
+	return []byte("{" + strings.Join(quoted, ",") + "}")
+}
+
+// postgresType describes a type: its name, its base if it is a domain, its
+// element if it is an array, its separator in arrays, and the decimals of money.
+const postgresType = `SELECT CASE typtype WHEN 'e' THEN 'enum' WHEN 'b' THEN typname ELSE 'other' END, typbasetype,
+	CASE WHEN typoutput = 'array_out'::regproc THEN typelem ELSE 0::oid END, typdelim, length(split_part(0::money::numeric::text, '.', 2))
+	FROM pg_type WHERE oid = $1`
+
+func (s *postgresSession) columnType(ctx context.Context, oid uint32) (Column, error) {
+	column, known := s.types[oid]
+	if known {
+		return column, nil
+	}
+	var found listing
+	if err := s.stream(ctx, postgresType, []any{oid}, &found); err != nil || len(found) == 0 {
+		return column, err
+	}
+	row := found[0]
+	base, _ := strconv.ParseUint(row[1], 10, 32)
+	element, _ := strconv.ParseUint(row[2], 10, 32)
+	var err error
+	switch {
+	case base != 0:
+		column, err = s.columnType(ctx, uint32(base))
+	case element != 0:
+		if column, err = s.columnType(ctx, uint32(element)); column.Separator != 0 {
+			column.Type = "OTHER" // the elements are arrays in a domain, and come as text
+		}
+		column.Separator = row[3][0]
+	default:
+		if column.Type = strings.ToUpper(row[0]); column.Type == "MONEY" {
+			column.Scale, err = strconv.Atoi(row[4])
+		}
+	}
+	s.types[oid] = column
+	return column, err
+}
+
+func (s *postgresSession) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), cancelGrace)
+	defer cancel()
+	_ = s.conn.Close(ctx)
+}

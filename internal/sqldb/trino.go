@@ -1,0 +1,46 @@
+package sqldb
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	_ "time/tzdata" // Trino and Oracle send zones by name, which Windows cannot look up
+
+	"github.com/trinodb/trino-go-client/trino"
+)
+
+var trinoDialect = Dialect{
+	MaxParameters: 2000,
+	connect:       connectTrino,
+	quotes:        `""`,
+	tables:        `SELECT table_schema, table_name, IF(table_schema = current_schema, 1, 0) FROM information_schema.tables WHERE table_schema <> 'information_schema'`,
+	quoted:        `U&'[^']*'`,
+	comments:      flatComments,
+	faults: map[string]fault{
+		"' does not exist": noTable, "401 Unauthorized": badLogin, "Access Denied": denied, "read-only transaction": writes,
+		"exceeded maximum time": serverTimeout,
+	},
+}
+
+func connectTrino(ctx context.Context, s settings) (session, error) {
+	ssl := strings.ToLower(s.take("ssl"))
+	secret := s.password != "" || s.parameters["accessToken"] != ""
+	scheme := "http"
+	if ssl == "true" || ssl == "" && (secret || strings.HasSuffix(s.host, ":443") || strings.HasSuffix(s.host, ":8443")) {
+		scheme = "https"
+	}
+	s.user = cmp.Or(s.user, "tieout")
+	config, err := trino.ParseDSN(s.url(scheme))
+	if err != nil {
+		return nil, err
+	}
+	// A statement prepared explicitly travels in a header, which a batch of keys overflows.
+	config.TimeZone, config.DisableExplicitPrepare = "UTC", true
+	// The driver would otherwise keep calling a closed port for two minutes.
+	config.RequestRetryMaxAttempts = cmp.Or(config.RequestRetryMaxAttempts, new(5))
+	connector, err := trino.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	return opened(begin(ctx, connector, true))
+}

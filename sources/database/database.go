@@ -1,0 +1,70 @@
+// Package database reads a table or a query as a source, whole or by batches of keys.
+package database
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Options say what to read. Exactly one of Table and Query is set.
+type Options struct {
+	URL, Table, Query string
+	// Timeout bounds each query, with the reading of its rows. 0 is no limit.
+	Timeout time.Duration
+}
+
+// Read returns every row of a table or query.
+func Read(ctx context.Context, o Options) (*table.Table, error) {
+	r, err := open(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer r.conn.Close()
+	rows := r.collector()
+	if err := r.conn.Query(ctx, r.all, nil, rows); err != nil {
+		return nil, err
+	}
+	return rows.table(), nil
+}
+
+// relation is a table or a query, and the connection to its database.
+type relation struct {
+	conn   *sqldb.Conn
+	origin table.Origin
+	// all selects every row, and from stands for them after FROM.
+	all, from string
+}
+
+func open(ctx context.Context, o Options) (*relation, error) {
+	conn, err := sqldb.New(o.URL, o.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	switch hasTable := strings.TrimSpace(o.Table) != ""; {
+	case hasTable && o.Query != "":
+		return nil, fmt.Errorf("%s: there is both a table and a query; give only one", conn.Name)
+	case hasTable:
+		name, err := conn.Table(ctx, o.Table)
+		if err != nil {
+			conn.Close()
+			return nil, err
+		}
+		return &relation{conn, table.Origin{File: conn.Name, Sheet: o.Table}, "SELECT * FROM " + name, name}, nil
+	case o.Query == "":
+		return nil, fmt.Errorf("%s: there is nothing to read; give --table NAME or --query SQL, or table: or query: in a job", conn.Name)
+	}
+	query, err := conn.Dialect.Statement(o.Query)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", conn.Name, err)
+	}
+	return &relation{conn, table.Origin{File: conn.Name, Sheet: "query"}, query, "(" + query + ") tieout_query"}, nil
+}
+
+func (r *relation) collector() *collector {
+	return &collector{dialect: r.conn.Dialect, origin: r.origin}
+}
