@@ -10,24 +10,24 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// aligner makes one pass over the sources.
+// aligner aligns rows that fit in memory.
 type aligner struct {
 	plan     *plan
+	tables   []*table.Table // by source: all its rows, or a partition
 	index    *index
 	workers  []*worker
 	progress *table.Progress
 }
 
-func align(ctx context.Context, p *plan, progress *table.Progress) (*tally, error) {
-	a := &aligner{plan: p, index: newIndex(), progress: progress}
+func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
+	a := &aligner{plan: p, tables: tables, index: newIndex(), progress: progress}
 	seed := rand.Uint64() // so that no file can be made to collide
 	for range runtime.GOMAXPROCS(0) {
 		a.workers = append(a.workers, newWorker(p, a.index, seed))
 	}
 	largest := 0
-	for s, source := range p.sources {
-		progress.Expect(source.Table.Size())
-		if source.Table.Size() >= p.sources[largest].Table.Size() {
+	for s, t := range tables {
+		if t.Size() >= tables[largest].Size() {
 			largest = s
 		}
 	}
@@ -54,7 +54,7 @@ func align(ctx context.Context, p *plan, progress *table.Progress) (*tally, erro
 
 // hold puts every row of a source in the index.
 func (a *aligner) hold(ctx context.Context, source int) error {
-	err := a.plan.sources[source].Table.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
+	err := a.tables[source].Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
 		w, view := a.workers[worker], a.plan.views[source][part]
 		entries := a.index.entries(len(block.Rows))
 		for i, span := range block.Rows {
@@ -84,7 +84,7 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 // stream judges each row of a source whose key is unique and is in the index,
 // and adds the others to the index.
 func (a *aligner) stream(ctx context.Context, source int) error {
-	t := a.plan.sources[source].Table
+	t := a.tables[source]
 	for {
 		err := t.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
 			a.workers[worker].probe(a.plan.views[source][part], block)

@@ -85,22 +85,34 @@ func run(ctx context.Context, sources []Source, options Options, progress *table
 	// read. That is rare, so it is cheaper to start again than to look first.
 	for {
 		p.prepare()
-		found, err := align(ctx, p, progress)
+		found, err := p.pass(ctx, progress)
 		if err != nil {
 			return nil, err
 		}
 		result := p.result(found)
-		switch again, err := p.learnSpellings(ctx, result, progress); {
-		case err != nil:
+		again, err := p.learnSpellings(ctx, result, progress)
+		again = again || p.learnTextKeys(found)
+		if err == nil && !again {
+			if err = p.fault(found); err == nil {
+				result.Notes = append(result.Notes, p.alignmentNotes(found)...)
+				return result, nil
+			}
+		}
+		if result.Close(); err != nil {
 			return nil, err
-		case again || p.learnTextKeys(found):
-		case found.doubt != nil:
-			return nil, p.doubtError(found.doubt)
-		default:
-			result.Notes = append(result.Notes, p.alignmentNotes(found)...)
-			return result, nil
 		}
 	}
+}
+
+// fault returns what keeps a last pass from being the result.
+func (p *plan) fault(found *tally) error {
+	switch {
+	case found.doubt != nil:
+		return p.doubtError(found.doubt)
+	case found.overflow != nil:
+		return found.overflow.disk.err
+	}
+	return nil
 }
 
 // learnTextKeys has key columns compared as text if equality merged keys that a

@@ -38,7 +38,7 @@ func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
 	defer p.forgetSerials()
 	s := &keySearch{plan: p, progress: progress}
 	var err error
-	if s.sample, err = p.profile(ctx, shared, false, nil); err != nil {
+	if s.sample, err = p.profile(ctx, shared, nil, nil); err != nil {
 		return err
 	}
 	if err := s.run(ctx, shared); err != nil {
@@ -146,7 +146,7 @@ func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
 			columns = append(slices.Clip(columns), c)
 		}
 	}
-	if s.whole, err = s.plan.profile(ctx, columns, true, s.progress); err == nil && s.best != nil {
+	if s.whole, err = s.plan.profile(ctx, columns, s.sample, s.progress); err == nil && s.best != nil {
 		s.whole.try(s.best, false)
 		s.unpaired = s.whole.unpaired(s.best)
 	}

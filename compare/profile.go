@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -18,6 +19,7 @@ type profile struct {
 	// chunks are by source. A chunk is by column of the plan, and then by row.
 	chunks [][][][]uint64
 	rows   []int // by source
+	bytes  int64 // of the rows in a sample
 	// fractions tells, by column, whether a number in it has decimals.
 	fractions []bool
 
@@ -32,8 +34,9 @@ type seenKey struct {
 	in   SourceSet
 }
 
-// profile reads some columns of every source: all of it, or only its first block.
-func (p *plan) profile(ctx context.Context, columns []int, whole bool, progress *table.Progress) (*profile, error) {
+// profile reads some columns of every source: only its first block, or given
+// such a sample, all of it.
+func (p *plan) profile(ctx context.Context, columns []int, sample *profile, progress *table.Progress) (*profile, error) {
 	type reader struct {
 		splitter table.Splitter
 		parser   table.Parser
@@ -41,10 +44,13 @@ func (p *plan) profile(ctx context.Context, columns []int, whole bool, progress 
 	}
 	pr := &profile{fractions: make([]bool, len(p.columns))}
 	for s, source := range p.sources {
-		readers := make([]reader, 1)
-		if whole {
-			readers = make([]reader, runtime.GOMAXPROCS(0))
-			progress.Expect(source.Table.Size())
+		// If the hashes of all rows would not fit in memory, the first rows must do.
+		readers, left := make([]reader, 1), int64(0)
+		if sample != nil {
+			left = source.Table.Size() / int64(scratch.Shares(sample.memoryFor(p, len(columns))))
+			if progress.Expect(left); left == source.Table.Size() {
+				readers = make([]reader, runtime.GOMAXPROCS(0))
+			}
 		}
 		err := source.Table.Scan(ctx, len(readers), func(worker, part int, block *table.Block) error {
 			r, projection := &readers[worker], p.project(s, source.Table.Parts[part], columns)
@@ -58,17 +64,22 @@ func (p *plan) profile(ctx context.Context, columns []int, whole bool, progress 
 					c := columns[k]
 					value := r.parser.Value(&p.readings[s][c], cell).AsBool()
 					chunk[c][i] = xxh3.HashSeed(value.Text, uint64(c)<<8|uint64(value.Kind))
-					if !whole && value.Kind == table.Number && bytes.IndexByte(value.Text, '.') >= 0 {
+					if sample == nil && value.Kind == table.Number && bytes.IndexByte(value.Text, '.') >= 0 {
 						pr.fractions[c] = true
 					}
 				}
 			}
 			r.chunks = append(r.chunks, chunk)
-			if !whole {
+			size := int64(len(block.Data))
+			source.Table.Parts[part].Rows.Release(block)
+			progress.Advance(size)
+			if len(readers) > 1 {
+				return nil
+			}
+			pr.bytes += size
+			if left -= size; left <= 0 {
 				return table.ErrStop
 			}
-			source.Table.Parts[part].Rows.Release(block)
-			progress.Advance(int64(len(block.Data)))
 			return nil
 		})
 		if err != nil {
@@ -83,6 +94,16 @@ func (p *plan) profile(ctx context.Context, columns []int, whole bool, progress 
 		}
 	}
 	return pr, nil
+}
+
+// memoryFor estimates, from a sample, what a profile of all rows would take.
+func (pr *profile) memoryFor(p *plan, columns int) int64 {
+	var size int64
+	for _, source := range p.sources {
+		size += source.Table.Size()
+	}
+	const perRow, perCell = 96, 24 // with room for trials and garbage
+	return size / max(1, pr.bytes/int64(max(1, pr.total()))) * int64(perRow+perCell*columns)
 }
 
 func (pr *profile) total() int {

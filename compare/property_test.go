@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 func TestMain(m *testing.M) {
@@ -315,4 +317,23 @@ func (f *findings) naiveCell(w world, key string, c int, rows map[string][]strin
 		}
 		f.Differences = append(f.Differences, line)
 	}
+}
+
+func TestPartitionsGiveTheSameResult(t *testing.T) {
+	defer scratch.SetBudget(0)
+	checks := 0
+	rapid.Check(t, func(t *rapid.T) {
+		w := drawWorld(t, true)
+		if checks++; checks%8 != 0 {
+			return // each check makes several files
+		}
+		scratch.SetBudget(0)
+		inMemory := run(t, w.options, w.sheets...)
+		scratch.SetBudget(600)
+		onDisk := run(t, w.options, w.sheets...)
+		defer onDisk.Close()
+		runtime.GC()
+		mustEqual(t, describe(onDisk), describe(inMemory))
+		mustEqual(t, findingsOf(onDisk, true), findingsOf(inMemory, true))
+	})
 }

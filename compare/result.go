@@ -28,10 +28,16 @@ type Result struct {
 	// Records are the aligned rows that were kept, by key.
 	Records []*Record
 
+	views    [][]*view
+	overflow *recordStore
 	readings [][]table.Reading // by source and column
 	// All columns, and those of the key, in an order that no source's layout affects.
 	byName, keyByName []int
 }
+
+// Close removes the temporary file of a result that is larger than memory. The
+// end of the process does the same.
+func (r *Result) Close() { r.overflow.close() }
 
 // SourceSummary describes one source.
 type SourceSummary struct {

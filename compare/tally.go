@@ -22,6 +22,8 @@ type tally struct {
 	columns       []columnTally
 	records       []*Record
 	doubt         *doubt
+	// overflow holds the records that did not fit in memory, if any did not.
+	overflow *recordStore
 }
 
 type columnTally struct {
@@ -57,7 +59,7 @@ func (t *tally) add(other *tally) {
 func (p *plan) result(t *tally) *Result {
 	r := &Result{
 		Columns: p.columns, Key: p.key, KeyFound: len(p.options.Key) == 0, WholeRows: p.wholeRows,
-		Rows: RowCounts{Different: t.differentRows}, readings: p.readings,
+		Rows: RowCounts{Different: t.differentRows}, readings: p.readings, views: p.views, overflow: t.overflow,
 	}
 	for c := range p.columns {
 		r.byName = append(r.byName, c)
@@ -123,7 +125,11 @@ func (r *Result) listDifferences(records []*Record) {
 	for _, record := range records {
 		total += len(record.differences)
 	}
-	r.Differences = slices.Grow(r.Differences, total)
+	var onDisk *disk
+	if r.overflow != nil {
+		onDisk = r.overflow.disk
+	}
+	r.Differences = append(allocate[Difference](onDisk, len(r.Differences)+total)[:0], r.Differences...)
 	r.Records = records
 	for i, item := range sortRecords(records) {
 		record, start := item.record, len(r.Differences)

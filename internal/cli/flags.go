@@ -2,14 +2,17 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -79,7 +82,7 @@ func (f *comparisonFlags) apply(j *job.Job) error {
 // readingFlags say how to read sources. Each takes VALUE for all sources, or
 // SOURCE=VALUE for one.
 type readingFlags struct {
-	asOf string
+	asOf, memory string
 	// values go with sources.Settings.
 	values [][]string
 }
@@ -94,10 +97,18 @@ func (f *readingFlags) register(command *cobra.Command) {
 		}
 	}
 	flags.StringVar(&f.asOf, "as-of", "", "the `DATE` for {date} in paths, and for expiry (default: today)")
+	flags.StringVar(&f.memory, "memory", "", "use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)")
 }
 
 // apply sets the values for all sources first, so that one for a single source wins.
 func (f *readingFlags) apply(j *job.Job) error {
+	if f.memory != "" {
+		size, err := humanize.ParseBytes(f.memory)
+		if err != nil || size > math.MaxInt64/4 || size < 1<<20 {
+			return fmt.Errorf("--memory: %s is not a size of at least 1MiB; give one such as 512MiB or 2GiB", words.Quote(f.memory))
+		}
+		scratch.SetBudget(int64(size))
+	}
 	for i, setting := range sources.Settings {
 		for _, forOne := range []bool{false, true} {
 			for _, text := range f.values[i] {

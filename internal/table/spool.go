@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync/atomic"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // A packed row is a sequence of cells. Each starts with a tag: a Type, with
@@ -21,6 +23,10 @@ type Spool struct {
 	blocks []Block
 	types  []TypeSet
 	size   int64
+	// stores hold the blocks that were filled after memory became short.
+	stores []*scratch.Store
+	// released counts the bytes that scans have finished with.
+	released atomic.Int64
 }
 
 // Add appends a row that came from the given line.
@@ -45,7 +51,10 @@ func (s *Spool) Add(line int, cells []Cell) error {
 		return ErrRowTooLarge
 	}
 	const overhead = 1 + 2*binary.MaxVarintLen32
-	block := s.room(size + overhead*len(cells))
+	block, err := s.room(size + overhead*len(cells))
+	if err != nil {
+		return err
+	}
 	start := len(block.Data)
 	block.Data = appendPacked(block.Data, cells)
 	block.Rows = append(block.Rows, Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)})
@@ -54,19 +63,35 @@ func (s *Spool) Add(line int, cells []Cell) error {
 }
 
 // room returns the last block, or a new one if size bytes do not fit there.
-func (s *Spool) room(size int) *Block {
-	rows := 0
+func (s *Spool) room(size int) (*Block, error) {
+	var next Block
 	if n := len(s.blocks); n > 0 {
 		last := &s.blocks[n-1]
 		if cap(last.Data)-len(last.Data) >= size && len(last.Rows) < BlockSize {
-			return last
+			return last, nil
 		}
-		rows = len(last.Rows)
+		if s.stores == nil && s.size > BlockSize && scratch.Short() {
+			s.stores = []*scratch.Store{{}}
+		}
+		if s.stores == nil {
+			next.Rows = make([]Span, 0, len(last.Rows)*9/8)
+		} else {
+			kept, err := last.KeptIn(s.stores[0])
+			if err != nil {
+				return nil, err
+			}
+			next, *last = Block{Data: last.Data[:0], Rows: last.Rows[:0]}, kept
+		}
 	}
 	// Blocks start small, so that a small table stays small.
-	capacity := max(4*size, min(BlockSize, int(s.size)+4096))
-	s.blocks = append(s.blocks, Block{Data: make([]byte, 0, capacity), Rows: make([]Span, 0, rows+rows/8)})
-	return &s.blocks[len(s.blocks)-1]
+	next.Data = slices.Grow(next.Data, max(4*size, min(BlockSize, int(s.size)+4096)))
+	s.blocks = append(s.blocks, next)
+	return &s.blocks[len(s.blocks)-1], nil
+}
+
+// AddBlock appends rows that are already in a block, packed or not.
+func (s *Spool) AddBlock(block Block) {
+	s.blocks, s.size = append(s.blocks, block), s.size+int64(len(block.Data))
 }
 
 func appendPacked(dst []byte, cells []Cell) []byte {
@@ -104,8 +129,8 @@ func (s *Spool) Extend(other *Spool, lines int) {
 		}
 		s.types[i] |= types
 	}
-	s.size += other.size
-	*other = Spool{}
+	s.size, s.stores = s.size+other.size, append(s.stores, other.stores...)
+	other.blocks, other.types, other.size, other.stores = nil, nil, 0, nil
 }
 
 // DropLast removes up to n rows from the end.
@@ -155,7 +180,15 @@ func (s *Spool) Blocks() Cursor { return &spoolCursor{blocks: s.blocks} }
 func (s *Spool) Size() int64 { return s.size }
 
 // Release implements Rows.
-func (*Spool) Release(*Block) {}
+func (s *Spool) Release(block *Block) {
+	const step = 8 << 20
+	size := int64(len(block.Data))
+	if s.released.Add(size)%step < size {
+		for _, store := range s.stores {
+			store.Rest()
+		}
+	}
+}
 
 // Notes implements Rows.
 func (*Spool) Notes() []string { return nil }
@@ -164,7 +197,13 @@ func (*Spool) Notes() []string { return nil }
 func (*Spool) Verify() error { return nil }
 
 // Close implements Rows.
-func (*Spool) Close() error { return nil }
+func (s *Spool) Close() error {
+	for _, store := range s.stores {
+		store.Close()
+	}
+	s.blocks = nil
+	return nil
+}
 
 type spoolCursor struct {
 	blocks []Block

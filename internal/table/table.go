@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // Table is the rows of one source. It can be scanned any number of times, and
@@ -101,6 +103,15 @@ type Span struct {
 
 // Row returns the bytes of a row.
 func (b *Block) Row(s Span) []byte { return b.Data[s.Start:s.End] }
+
+// KeptIn returns a copy of the block in a temporary file.
+func (b *Block) KeptIn(store *scratch.Store) (kept Block, err error) {
+	kept.Line = b.Line
+	if kept.Data, err = scratch.Keep(store, b.Data); err == nil {
+		kept.Rows, err = scratch.Keep(store, b.Rows)
+	}
+	return kept, err
+}
 
 // Names returns the column names in order.
 func (t *Table) Names() []string {

@@ -11,6 +11,8 @@ import (
 	"os"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // Stdin is the path that stands for standard input.
@@ -77,9 +79,9 @@ func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	handle, err := createScratch()
+	handle, err := scratch.Create()
 	if err != nil {
-		return nil, fmt.Errorf("%s: no room for a working copy: %w; set TMPDIR to a folder you can write to", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &File{Name: name, handle: handle}
 	if _, err = io.Copy(handle, io.MultiReader(&head, r)); err == nil {
@@ -87,6 +89,9 @@ func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
 	}
 	if err != nil {
 		f.Close()
+		if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Op == "write" {
+			err = scratch.Explain(err)
+		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
@@ -168,7 +173,7 @@ func (f *File) Release(piece []byte) {
 	const step = 2 << 20
 	start := cap(f.mapping) - cap(piece)
 	if from, to := start/step*step, (start+len(piece))/step*step; from < to {
-		dropPages(f.mapping[max(0, from-step):to])
+		scratch.Drop(f.mapping[max(0, from-step):to])
 	}
 }
 

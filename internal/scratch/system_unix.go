@@ -1,6 +1,6 @@
 //go:build unix
 
-package input
+package scratch
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// createScratch returns a file with no name, which is gone however the process ends.
-func createScratch() (*os.File, error) {
+// create returns a file with no name, which is gone however the process ends.
+func create() (*os.File, error) {
 	file, err := os.CreateTemp("", "tieout-")
 	if err != nil {
 		return nil, err
@@ -17,6 +17,7 @@ func createScratch() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
-func dropPages(pages []byte) {
+// Drop gives back the memory behind whole pages of a mapped file. They stay readable.
+func Drop(pages []byte) {
 	_ = unix.Madvise(pages, unix.MADV_DONTNEED) // only advice
 }

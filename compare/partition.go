@@ -1,0 +1,176 @@
+package compare
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+const (
+	// workingFactor is the memory that a pass may need per byte of input: for the
+	// index and the held rows, and for a record of every row if all differ.
+	workingFactor = 4
+	// mostPartitions keeps within the usual limit on open files.
+	mostPartitions = 800
+	// partitionBuffers is the memory for rows on their way to the partitions.
+	partitionBuffers = 32 << 20
+)
+
+// pass aligns all rows. Sources that are too large for memory are first cut by
+// key into partitions, each of which is then aligned like a small comparison.
+func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, error) {
+	var tables []*table.Table
+	var size int64
+	for _, source := range p.sources {
+		tables, size = append(tables, source.Table), size+source.Table.Size()
+	}
+	progress.Expect(size)
+	n := min(scratch.Shares(workingFactor*size), mostPartitions)
+	if n == 1 {
+		return align(ctx, p, tables, progress)
+	}
+	progress.Expect(size)
+	partitions := make([]partition, n)
+	defer func() {
+		for i := range partitions {
+			partitions[i].store.Close()
+		}
+	}()
+	if err := p.cut(ctx, partitions, progress); err != nil {
+		return nil, err
+	}
+	total := newTally(p)
+	for i := range partitions {
+		found, err := align(ctx, p, partitions[i].tables, progress)
+		partitions[i].store.Close()
+		if err == nil {
+			err = total.addPartition(found)
+		}
+		if err != nil {
+			total.overflow.close()
+			return nil, err
+		}
+	}
+	return total, nil
+}
+
+// partition is the rows of every source whose keys have certain hashes.
+type partition struct {
+	store scratch.Store
+	// tables have the sources' columns and parts, with spools for rows.
+	tables []*table.Table
+	mu     sync.Mutex
+	spool  *table.Spool // of the part being cut
+}
+
+// cut deals the rows of all sources into the partitions.
+func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.Progress) error {
+	seed := rand.Uint64()
+	dealers := make([]dealer, runtime.GOMAXPROCS(0))
+	for i := range dealers {
+		dealers[i] = dealer{
+			worker: newWorker(p, nil, seed), partitions: partitions, buffers: make([]table.Block, len(partitions)),
+			limit: max(16<<10, min(table.BlockSize, partitionBuffers/len(partitions)/len(dealers))),
+		}
+	}
+	for s, source := range p.sources {
+		for i := range partitions {
+			partitions[i].tables = append(partitions[i].tables, &table.Table{Columns: source.Table.Columns})
+		}
+		for number, part := range source.Table.Parts {
+			for i := range partitions {
+				into, share := &partitions[i], *part
+				into.spool = &table.Spool{}
+				share.Rows = into.spool
+				into.tables[s].Parts = append(into.tables[s].Parts, &share)
+			}
+			one := table.Table{Parts: []*table.Part{part}}
+			err := one.Scan(ctx, len(dealers), func(worker, _ int, block *table.Block) error {
+				defer part.Rows.Release(block)
+				progress.Advance(int64(len(block.Data)))
+				return dealers[worker].deal(p.views[s][number], block)
+			})
+			for d := 0; d < len(dealers) && err == nil; d++ {
+				err = dealers[d].flushAll()
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// dealer is one goroutine's share of cutting.
+type dealer struct {
+	*worker
+	partitions []partition
+	buffers    []table.Block // by partition
+	limit      int
+}
+
+func (d *dealer) deal(v *view, block *table.Block) error {
+	for _, span := range block.Rows {
+		row := block.Row(span)
+		d.keys = d.appendKey(d.keys[:0], v, row)
+		i := int(uint64(d.hash(d.keys)) * uint64(len(d.partitions)) >> hashBits)
+		buffer := &d.buffers[i]
+		if len(buffer.Data)+len(row) > d.limit || len(buffer.Rows) >= d.limit/8 {
+			if err := d.flush(i); err != nil {
+				return err
+			}
+		}
+		start := len(buffer.Data)
+		buffer.Data = append(buffer.Data, row...)
+		buffer.Rows = append(buffer.Rows, table.Span{Start: uint32(start), End: uint32(len(buffer.Data)), Line: uint32(block.Line) + span.Line})
+	}
+	return nil
+}
+
+func (d *dealer) flush(i int) error {
+	buffer, into := &d.buffers[i], &d.partitions[i]
+	if len(buffer.Rows) == 0 {
+		return nil
+	}
+	kept, err := buffer.KeptIn(&into.store)
+	buffer.Data, buffer.Rows = buffer.Data[:0], buffer.Rows[:0]
+	into.mu.Lock()
+	defer into.mu.Unlock()
+	into.spool.AddBlock(kept)
+	return err
+}
+
+func (d *dealer) flushAll() error {
+	for i := range d.buffers {
+		if err := d.flush(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addPartition adds what one partition found. Once memory is short, records move
+// to disk, in order so that they are read back in order.
+func (t *tally) addPartition(found *tally) error {
+	if t.overflow == nil && len(found.records) > 0 && scratch.Short() {
+		// The heap also holds the partition's index, which is garbage by now.
+		if runtime.GC(); scratch.Short() {
+			t.overflow = newDiskStore()
+		}
+	}
+	if t.overflow != nil {
+		for i, item := range sortRecords(found.records) {
+			r := item.record
+			found.records[i] = t.overflow.save(r.rows, r.In, r.key, r.Occurrence, r.differences)
+		}
+		if t.overflow.disk.err != nil {
+			return t.overflow.disk.err
+		}
+	}
+	t.add(found)
+	return nil
+}
