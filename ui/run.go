@@ -1,13 +1,45 @@
 // Package ui is the workbench: the screens on which an analyst reviews a result.
+//
+// The root model here owns the size, the tabs, dialogs, the status line and the
+// queue of edits. Each screen is a package that implements screen.Screen.
 package ui
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"golang.org/x/term"
 
 	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/ui/theme"
 )
 
 // Run opens the workbench and returns the review as the analyst left it (nil if they left before it had loaded).
 func Run(ctx context.Context, request review.Request) (*review.Review, error) {
-	return review.Open(ctx, request, nil)
+	for _, source := range request.Job.Sources {
+		if slices.Contains(source.Given, input.Stdin) && term.IsTerminal(int(os.Stdin.Fd())) {
+			return nil, fmt.Errorf("source %s is standard input, but nothing is piped to it; pipe a table in, or give a file", words.Quote(source.Name))
+		}
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	m := newModel(ctx, request, theme.Detect(os.Stdout), os.Stdout)
+	// Bubble Tea opens the terminal itself when standard input is something else.
+	// Its own handling of signals would drop the edits that wait to be saved.
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(120))
+	defer context.AfterFunc(ctx, func() { program.Send(finished(m.quit)) })()
+
+	_, err := program.Run()
+	stop()
+	m.writing.Lock() // if the terminal failed, a write may still be going on
+	defer m.writing.Unlock()
+	return m.review, cmp.Or(m.fatal, err)
 }

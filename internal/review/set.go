@@ -1,0 +1,50 @@
+package review
+
+import "math/bits"
+
+// Set is a set of positions. The zero Set is empty.
+type Set []uint64
+
+// SetOf returns the set of some positions.
+func SetOf(positions []int) Set {
+	var s Set
+	for _, i := range positions {
+		s.Put(i, true)
+	}
+	return s
+}
+
+// Has reports whether a position is in the set.
+func (s Set) Has(i int) bool { return i>>6 < len(s) && s[i>>6]>>(i&63)&1 != 0 }
+
+// Put adds or removes a position.
+func (s *Set) Put(i int, in bool) {
+	for i>>6 >= len(*s) {
+		*s = append(*s, 0)
+	}
+	if in {
+		(*s)[i>>6] |= 1 << (i & 63)
+	} else {
+		(*s)[i>>6] &^= 1 << (i & 63)
+	}
+}
+
+// Len is the number of positions in the set.
+func (s Set) Len() int {
+	n := 0
+	for _, word := range s {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+// Positions returns the positions in order.
+func (s Set) Positions() []int {
+	positions := make([]int, 0, s.Len())
+	for w, word := range s {
+		for ; word != 0; word &= word - 1 {
+			positions = append(positions, w<<6+bits.TrailingZeros64(word))
+		}
+	}
+	return positions
+}

@@ -1,0 +1,43 @@
+package ui
+
+import (
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// mostCopied is about the most bytes that terminals take onto the clipboard.
+const mostCopied = 74_000
+
+var (
+	formulaStart = regexp.MustCompile(`^\s*[-+=@"]`)
+	signedNumber = regexp.MustCompile(`^\s*[-+][\d.,]*\s*$`)
+)
+
+// Copy implements screen.Host. It goes through the terminal (OSC 52), so it works over SSH.
+func (m *model) Copy(what string, rows [][]string) {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		for c, cell := range row {
+			// Pasted into a spreadsheet, text must stay text.
+			if row[c] = words.Printable(cell); formulaStart.MatchString(cell) && !signedNumber.MatchString(cell) {
+				row[c] = "'" + row[c]
+			}
+		}
+		lines[i] = strings.Join(row, "\t")
+	}
+	text := strings.Join(lines, "\n")
+	if len(text) > mostCopied {
+		m.Say("That is too much for the clipboard; e exports it to a file.")
+		return
+	}
+	if _, err := io.WriteString(m.terminal, ansi.SetSystemClipboard(text)); err != nil {
+		m.fail(err)
+		return
+	}
+	m.Say("Copied " + what + ".")
+}

@@ -1,0 +1,122 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// keys returns the keys of the current screen, and then those of all screens.
+func (m *model) keys() []keys.Group { return append(m.current.Keys(), m.commonKeys()...) }
+
+func (m *model) commonKeys() []keys.Group {
+	var tabs []keys.Binding
+	for i, s := range m.screens {
+		tabs = append(tabs, keys.Binding{Keys: strconv.Itoa(i + 1), Help: "Go to " + s.Title(), Do: func() { m.current = s }})
+	}
+	turn := func(by int) func() {
+		return func() { m.current = m.screens[(slices.Index(m.screens, m.current)+by+len(m.screens))%len(m.screens)] }
+	}
+	return []keys.Group{{Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
+		{Keys: "tab", Help: "Next screen", Do: turn(1)},
+		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
+		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
+		{Keys: "e", Help: "Export a report", Hint: "export", Do: m.openExport},
+		{Keys: "r", Help: "Reload the sources and the suppressions", Do: m.reload},
+		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
+		{Keys: ":", Help: "Run a command by name", Hint: "commands", Do: m.openPalette},
+		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
+		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
+	}...)}}
+}
+
+// urgentKeys act at once, even in a dialog or while other keys wait.
+func (m *model) urgentKeys() []keys.Group {
+	return []keys.Group{
+		{Title: "At any time", Bindings: []keys.Binding{
+			{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export", Do: m.interrupt},
+			{Keys: "ctrl+z", Help: "Suspend", Do: func() { m.commands = append(m.commands, tea.Suspend) }},
+		}},
+		// After other keys these two are typed ahead, and may be part of a reason.
+		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0, Bindings: []keys.Binding{
+			{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: m.cancelLoading},
+			{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
+		}},
+	}
+}
+
+func (m *model) interrupt() {
+	if m.quitting && m.export.running() {
+		m.export.cancel()
+	}
+	m.quit()
+}
+
+func (m *model) openPalette() {
+	var items []picker.Item
+	for _, binding := range keys.Active(m.keys()) {
+		items = append(items, picker.Item{Label: binding.Help, Note: binding.Labels()[0], Choose: binding.Do})
+	}
+	m.Open(picker.New("Commands", items))
+}
+
+const legend = "• open   ✓ explained   ? being investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   " +
+	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
+
+func (m *model) openHelp() {
+	groups := m.keys()
+	m.Open(&dialog.Reader{Title: "Keys", Text: func(width int) []draw.Line {
+		var blocks [][]draw.Line
+		for _, group := range groups {
+			if !group.Off {
+				blocks = append(blocks, helpBlock(group))
+			}
+		}
+		lines := append(inColumns(blocks, width), draw.Text(theme.Strong, "Signs"))
+		var signs []draw.Line
+		for sign := range strings.SplitSeq(legend, "   ") {
+			symbol, meaning, _ := strings.Cut(sign, " ")
+			signs = append(signs, draw.Text(theme.Accent, " "+symbol).Add(theme.Plain, " "+meaning).Fit(34))
+		}
+		for row := range slices.Chunk(signs, max(1, width/34)) {
+			lines = append(lines, draw.Join(row...))
+		}
+		return lines
+	}})
+}
+
+func helpBlock(group keys.Group) []draw.Line {
+	lines := []draw.Line{draw.Text(theme.Strong, group.Title)}
+	for _, binding := range group.Bindings {
+		lines = append(lines, draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16).Add(theme.Plain, binding.Help))
+	}
+	return append(lines, nil)
+}
+
+// inColumns puts blocks one under the other, in two columns if there is room.
+func inColumns(blocks [][]draw.Line, width int) []draw.Line {
+	const columnWidth = 68
+	all := slices.Concat(blocks...)
+	if width < 2*columnWidth {
+		return all
+	}
+	half := 0
+	for i := 0; half < len(all)/2; i++ {
+		half += len(blocks[i])
+	}
+	lines, widths := make([]draw.Line, half), grid.Widths{width/2 - 1, width/2 - 1}
+	all = append(all, make([]draw.Line, half)...)
+	for y := range lines {
+		lines[y] = widths.Row([]draw.Line{all[y], all[half+y]})
+	}
+	return lines
+}

@@ -1,0 +1,132 @@
+package dialog
+
+import (
+	"errors"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Form asks for some values. The cursor starts in its first field.
+type Form struct {
+	Base
+	Title  string
+	Fields []*Field
+	// About stands above the fields, and Preview below them.
+	About, Preview []draw.Line
+	// Changed, if set, is called when a field's value has changed.
+	Changed func(*Field)
+	// Verb says what Submit does. If that fails, the form stays open and shows why.
+	Verb   string
+	Submit func() error
+
+	focus   int
+	problem error
+}
+
+type fieldError struct {
+	error
+	field *Field
+}
+
+// Blame returns err, if there is one, so that the form puts the cursor in this field.
+func (f *Field) Blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fieldError{err, f}
+}
+
+// Keys implements Dialog.
+func (f *Form) Keys() []keys.Group {
+	field, choose := f.Fields[f.focus], ""
+	if field.choosing() {
+		choose = "choose"
+	}
+	return []keys.Group{{Title: "In a form", Bindings: []keys.Binding{
+		{Keys: "tab down", Help: "Next field", Hint: "next field", Do: func() { f.move(1) }},
+		{Keys: "shift+tab up", Help: "Previous field", Do: func() { f.move(-1) }},
+		{Keys: "right", Help: "Next choice", Hint: choose, Do: func() { f.edit(func() { field.step(1, tea.KeyRight) }) }},
+		{Keys: "left", Help: "Previous choice", Do: func() { f.edit(func() { field.step(-1, tea.KeyLeft) }) }},
+		{Keys: "enter", Help: "Save", Hint: f.Verb, Do: f.submit},
+		{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: f.Close},
+	}}}
+}
+
+// Type implements Dialog.
+func (f *Form) Type(key tea.KeyMsg) { f.edit(func() { f.Fields[f.focus].typed(key) }) }
+
+func (f *Form) edit(change func()) {
+	field := f.Fields[f.focus]
+	before := field.Value()
+	if change(); field.Value() == before {
+		return
+	}
+	if f.problem = nil; f.Changed != nil {
+		f.Changed(field)
+	}
+}
+
+func (f *Form) move(by int) {
+	for {
+		if f.focus = (f.focus + by + len(f.Fields)) % len(f.Fields); !f.Fields[f.focus].Hidden {
+			return
+		}
+	}
+}
+
+func (f *Form) submit() {
+	var blamed fieldError
+	if f.problem = f.Submit(); f.problem == nil {
+		f.Close()
+	} else if errors.As(f.problem, &blamed) {
+		f.focus = slices.Index(f.Fields, blamed.field)
+	}
+}
+
+// View implements Dialog.
+func (f *Form) View(width, height int) []draw.Line {
+	width = min(width, Width)
+	inner, room := width-draw.FrameWidth, height-draw.FrameHeight
+	var below []draw.Line
+	if f.problem != nil {
+		below = draw.Hang(draw.Text(theme.Bad, "✗ "), draw.Text(theme.Bad, f.problem.Error()), inner)
+	} else {
+		for _, line := range f.Preview {
+			below = append(below, line.Wrap(inner)...)
+		}
+	}
+	if len(below) > 0 {
+		below = draw.Most(append([]draw.Line{nil}, below...), room/2, inner)
+	}
+	fields := f.fieldLines(inner, room-len(below))
+	above := draw.Most(f.About, room-len(below)-len(fields)-1, inner)
+	if len(above) > 0 {
+		above = append(slices.Clip(above), nil)
+	}
+	return Box(draw.Pane{Title: draw.Text(theme.Strong, f.Title)}, slices.Concat(above, fields, below), width, height)
+}
+
+// fieldLines draws as many fields as fit, the focused one among them.
+func (f *Form) fieldLines(width, height int) []draw.Line {
+	labelWidth := 0
+	for _, field := range f.Fields {
+		labelWidth = max(labelWidth, min(width/3, draw.Text(theme.Plain, field.Label).Width()+4))
+	}
+	var lines []draw.Line
+	top := 0
+	for i, field := range f.Fields {
+		label := draw.Text(theme.Muted, "  "+field.Label)
+		if i == f.focus {
+			label, top = draw.Text(theme.Accent, "› "+field.Label), max(0, len(lines)+1-height)
+		}
+		if !field.Hidden {
+			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), field.view(i == f.focus).Clip(width-labelWidth)))
+		}
+	}
+	return lines[top:min(len(lines), top+height)]
+}

@@ -1,0 +1,123 @@
+package differences
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+const (
+	// excerptSize is enough bytes of a value to fill a column of a wide terminal.
+	excerptSize = 320
+	// longestNumber is the size past which a cell is not worth reading for a gap.
+	longestNumber = 256
+
+	outlierSign = "◆"
+)
+
+// changed returns a source's cell with the part marked that sets it apart.
+// Where there is a majority, only the outliers are marked.
+func changed(in *compare.Inspector, d *compare.Difference, source int) draw.Value {
+	cell := in.Cell(d.Record, source, d.Column).Bytes
+	if d.Kind == compare.KindType || d.Kind == compare.KindFormat || d.Outliers != 0 && !d.Outliers.Has(source) {
+		return draw.Value{Bytes: cell}
+	}
+	if baseline := review.Baseline(d); source != baseline {
+		if other := in.Cell(d.Record, baseline, d.Column).Bytes; !bytes.Equal(cell, other) {
+			return draw.Against(cell, other)
+		}
+	}
+	for other := range d.In.All() {
+		if other := in.Cell(d.Record, other, d.Column).Bytes; !bytes.Equal(cell, other) {
+			return draw.Against(cell, other)
+		}
+	}
+	return draw.Value{Bytes: cell}
+}
+
+// differingCell draws about most bytes of what a source has in a cell that differs.
+func differingCell(in *compare.Inspector, d *compare.Difference, source int, style theme.Style, most int) draw.Line {
+	line := changed(in, d, source).Excerpt(style, most)
+	if d.Outliers.Has(source) {
+		return draw.Join(draw.Text(theme.Bad, outlierSign+" "), line)
+	}
+	return line
+}
+
+// storage draws a cell's type and number format, where the sources disagree on them.
+func storage(in *compare.Inspector, d *compare.Difference, source int, style theme.Style) draw.Line {
+	cell := in.Cell(d.Record, source, d.Column)
+	types, formats := false, false
+	for other := range d.In.All() {
+		if other := in.Cell(d.Record, other, d.Column); cell.Type != table.Untyped && other.Type != table.Untyped {
+			types, formats = types || other.Type != cell.Type, formats || other.Format != cell.Format
+		}
+	}
+	var line draw.Line
+	if types {
+		line = line.Add(theme.Plain, " ").Add(style, "‹"+cell.Type.String()+"›")
+	}
+	if formats {
+		line = line.Add(theme.Plain, " ").Add(style, "‹"+cell.Format.String()+"›")
+	}
+	return line
+}
+
+// mayBeNumbers reports whether a difference is between cells short enough to be numbers.
+func mayBeNumbers(in *compare.Inspector, d *compare.Difference) bool {
+	if d.Kind != compare.KindValue {
+		return false
+	}
+	for source := range d.In.All() {
+		if len(in.Cell(d.Record, source, d.Column).Bytes) > longestNumber {
+			return false
+		}
+	}
+	return true
+}
+
+func presence(d *compare.Difference, source int) string {
+	if d.In.Has(source) {
+		return "present"
+	}
+	return "missing"
+}
+
+// keyOf draws the key of a difference.
+func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
+	if d.Record == nil {
+		return draw.Text(theme.Muted, "(column)")
+	}
+	var line draw.Line
+	for i, part := range in.Key(d.Record) {
+		if i > 0 {
+			line = line.Add(theme.Muted, " / ")
+		}
+		if line = draw.Join(line, draw.Data(part)); line.Width() > excerptSize {
+			break
+		}
+	}
+	if d.Record.Occurrence > 0 {
+		line = line.Add(theme.Muted, " #"+strconv.Itoa(d.Record.Occurrence))
+	}
+	return line
+}
+
+// symbolOf draws the state of a difference in one column.
+func symbolOf(ruling suppress.Ruling) draw.Line {
+	switch {
+	case !ruling.Open():
+		return draw.Text(theme.Good, "✓")
+	case ruling.Entry != nil:
+		return draw.Text(theme.Warning, "?")
+	case ruling.Lapsed != nil:
+		return draw.Text(theme.Warning, "↺")
+	}
+	return draw.Text(theme.Bad, "•")
+}

@@ -1,0 +1,184 @@
+package differences
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// listCells draws the cells of the list. It keeps those drawn lately, because
+// reading a record takes as long as the record is large.
+type listCells struct {
+	result *compare.Result
+	in     *compare.Inspector
+	drawn  map[int]*listRow
+}
+
+type listRow struct {
+	key, column, gap draw.Line
+	values           []draw.Line
+}
+
+func newListCells(r *compare.Result) *listCells {
+	return &listCells{result: r, in: r.Inspect(), drawn: map[int]*listRow{}}
+}
+
+func (c *listCells) row(i int) *listRow {
+	const kept = 1000
+	if row := c.drawn[i]; row != nil {
+		return row
+	}
+	if len(c.drawn) > kept {
+		clear(c.drawn)
+	}
+	d := &c.result.Differences[i]
+	row := &listRow{key: keyOf(c.in, d), column: draw.Text(theme.Muted, "(row)")}
+	if d.Column >= 0 {
+		row.column = draw.Text(theme.Plain, columnName(c.result, d))
+	}
+	for source := range c.result.Sources {
+		row.values = append(row.values, c.value(d, source))
+	}
+	if mayBeNumbers(c.in, d) {
+		gap, _ := review.WidestGap(c.in, d)
+		row.gap = draw.Text(theme.Muted, gap)
+	}
+	c.drawn[i] = row
+	return row
+}
+
+func (c *listCells) value(d *compare.Difference, source int) draw.Line {
+	switch {
+	case !d.Kind.OfCell() && !d.In.Has(source):
+		return draw.Text(theme.Changed, presence(d, source))
+	case !d.Kind.OfCell() || !d.In.Has(source):
+		return draw.Text(theme.Muted, presence(d, source))
+	}
+	value := differingCell(c.in, d, source, theme.Changed, excerptSize)
+	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
+		return draw.Join(value, storage(c.in, d, source, theme.Changed))
+	}
+	return value
+}
+
+// twoSides stands for many sources with two: one that most agree with, and one that stands out.
+func (c *listCells) twoSides(i int) []draw.Line {
+	d, values := &c.result.Differences[i], c.row(i).values
+	baseline, odd := review.Baseline(d), d.Outliers
+	switch {
+	case !d.Kind.OfCell():
+		odd = c.result.Missing(d)
+	case odd == 0:
+		odd = d.In &^ (1 << baseline)
+	}
+	name := c.result.Sources[odd.First()].Name
+	if odd.Len() > 1 {
+		name += fmt.Sprintf(" and %d more", odd.Len()-1)
+	}
+	return []draw.Line{values[baseline], values[odd.First()], draw.Text(theme.Muted, name)}
+}
+
+func (s *Screen) listView(width, height int) []draw.Line {
+	const keyAndColumn, perSource, gapWidth = 28, 13, 14
+	r := s.review.Result
+	spare := width - draw.FrameWidth - grid.Margin - keyAndColumn - perSource*len(r.Sources)
+	abridged := spare < 0 && len(r.Sources) > 2
+	withGap := spare >= gapWidth || s.order == review.GapOrder
+	withVerdict := s.filter.Wanted[review.ByState] != review.StateOpen
+
+	names := []string{"key", "column"}
+	if abridged {
+		names = append(names, "value", "other value", "in")
+	} else {
+		names = append(names, s.review.Job.SourceNames()...)
+	}
+	table := grid.Table{Title: s.listTitle(), Headings: grid.Headings(append(names, "gap", "verdict")...), Optional: 2}
+	table.Row = func(i int) (draw.Line, []draw.Line) {
+		row, ruling := s.cells.row(i), s.ruling(i)
+		values := row.values
+		if abridged {
+			values = s.cells.twoSides(i)
+		}
+		var gap, verdict draw.Line
+		if withGap {
+			gap = row.gap
+		}
+		if withVerdict && ruling.Entry != nil {
+			verdict = draw.Text(theme.Muted, ruling.Verdict())
+		}
+		return symbolOf(ruling), append(append([]draw.Line{row.key, row.column}, values...), gap, verdict)
+	}
+	if len(s.list.Rows) == 0 {
+		table.Empty = s.emptyList()
+	}
+	return s.list.View(table, width, height)
+}
+
+// terms says which differences are listed.
+func (s *Screen) terms() string {
+	terms := s.filter.Terms()
+	switch {
+	case s.find.text != "" && s.find.fuzzy:
+		terms = append(terms, "like "+words.Quote(s.find.text))
+	case s.find.text != "":
+		terms = append(terms, "with "+words.Quote(s.find.text))
+	}
+	return strings.Join(terms, " · ")
+}
+
+func (s *Screen) listTitle() draw.Line {
+	title := draw.Text(theme.Strong, s.terms())
+	if s.order != review.KeyOrder {
+		title = title.Add(theme.Muted, " · by "+review.OrderNames[s.order])
+	}
+	if s.find.running {
+		title = title.Add(theme.Muted, " …")
+	}
+	return title
+}
+
+// emptyList says why nothing is listed.
+func (s *Screen) emptyList() []draw.Line {
+	r := s.review.Result
+	say := func(style theme.Style, headline string, more ...string) []draw.Line {
+		lines := []draw.Line{draw.Text(style, headline), nil}
+		for _, line := range more {
+			lines = append(lines, draw.Text(theme.Plain, line))
+		}
+		return lines
+	}
+	rates := fmt.Sprintf("paired %s, overall %s", r.Cells.Paired(), r.Cells.Overall())
+	switch {
+	case s.find.running:
+		return say(theme.Muted, "Looking…")
+	case r.Empty() && (len(r.Differences) == 0 || !s.narrowed()):
+		return say(theme.Warning, "! The result is empty", "No source has a row, so nothing was compared. That is not a match.", "Check the files, then press r to read them again.")
+	case len(r.Differences) == 0:
+		return say(theme.Good, "✓ Everything ties out", agreement(r), rates)
+	case !s.narrowed():
+		return say(theme.Good, "✓ Nothing is open", words.Count(len(r.Differences), "difference")+" explained; press f to see "+words.Pick(len(r.Differences), "it.", "them."), rates)
+	case s.find.text != "" && len(s.find.hits) > 0:
+		return say(theme.Strong, "Nothing here", "The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.")
+	}
+	return say(theme.Strong, "Nothing here", "No difference fits: "+s.terms(), "esc goes back.")
+}
+
+// narrowed reports whether the list is anything but all that is open.
+func (s *Screen) narrowed() bool { return s.terms() != review.StateOpen }
+
+func agreement(r *compare.Result) string {
+	text := fmt.Sprintf("%s and %s agree in %s", words.Count(r.Rows.Paired, "row"), words.Count(r.Cells.Compared, "cell"), words.Count(len(r.Sources), "source"))
+	if r.Cells.Respelled > 0 {
+		text += "; " + words.Number(r.Cells.Respelled) + " written differently"
+	}
+	if r.Cells.Tolerated > 0 {
+		text += "; " + words.Number(r.Cells.Tolerated) + " within tolerance"
+	}
+	return text + "."
+}

@@ -1,0 +1,119 @@
+package differences
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/picker"
+)
+
+const nothingSelected = "No difference is selected."
+
+func (s *Screen) openFilter() {
+	r, filter, hits := s.review, s.filter, s.find.hits
+	s.counting = true
+	s.host.Go(func() func() {
+		choices := r.Choices(filter, hits)
+		return func() {
+			s.counting = false
+			items := make([]picker.Item, len(choices))
+			for i, choice := range choices {
+				items[i] = s.filterItem(choice)
+			}
+			s.host.Open(picker.New("Filter", items))
+		}
+	})
+}
+
+// filterItem returns the menu item that sets a condition, or lifts it if it is in force.
+func (s *Screen) filterItem(choice review.Choice) picker.Item {
+	on, next := s.filter.Wanted[choice.Facet] == choice.Value, s.filter.With(choice.Facet, choice.Value)
+	switch {
+	case choice.Facet == review.ByState:
+		on = next.Wanted == s.filter.Wanted
+	case on:
+		next = s.filter.With(choice.Facet, "")
+	}
+	return picker.Item{
+		Group: choice.Facet.String(), Label: cmp.Or(choice.Value, "all"), Note: words.Number(choice.Count), On: on,
+		Choose: func() { s.setFilter(next); s.list.MoveTo(0) },
+	}
+}
+
+func (s *Screen) toggleColumn() {
+	at, ok := s.list.Current()
+	facet, name := review.ByColumn, ""
+	switch {
+	case s.filter.Wanted[review.ByColumn] != "":
+	case s.filter.Wanted[review.ByKind] == compare.KindRow.String():
+		facet = review.ByKind
+	case !ok:
+		s.host.Say(nothingSelected)
+	case s.review.Result.Differences[at].Kind == compare.KindRow:
+		facet, name = review.ByKind, compare.KindRow.String()
+	default:
+		name = columnName(s.review.Result, &s.review.Result.Differences[at])
+	}
+	s.setFilter(s.filter.With(facet, name))
+}
+
+func (s *Screen) openSort() {
+	var items []picker.Item
+	for i, name := range review.OrderNames {
+		order := review.Order(i)
+		items = append(items, picker.Item{Label: name, On: order == s.order, Choose: func() {
+			s.order = order
+			s.search(-1, 0)
+		}})
+	}
+	s.host.Open(picker.New("Sort by", items))
+}
+
+// mostCopied is more rows than a terminal takes onto its clipboard.
+const mostCopied = 10_000
+
+func (s *Screen) copyRows() {
+	chosen, r := s.list.Chosen(), s.review.Result
+	if len(chosen) == 0 {
+		s.host.Say(nothingSelected)
+		return
+	}
+	if len(chosen) > mostCopied {
+		s.host.Say("That is too much for the clipboard; e exports it to a file.")
+		return
+	}
+	var keyNames []string
+	for _, column := range r.Key {
+		keyNames = append(keyNames, r.Columns[column].Name)
+	}
+	rows := [][]string{slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"})}
+	in := r.Inspect()
+	for _, i := range chosen {
+		d, row := &r.Differences[i], make([]string, len(r.Key))
+		if d.Record != nil {
+			row = in.Key(d.Record)
+		}
+		row = append(row, columnName(r, d), d.Kind.String())
+		for source := range r.Sources {
+			if d.Kind.OfCell() && d.In.Has(source) {
+				row = append(row, string(in.Cell(d.Record, source, d.Column).Bytes))
+			} else {
+				row = append(row, presence(d, source))
+			}
+		}
+		rows = append(rows, append(row, s.ruling(i).Verdict()))
+	}
+	s.host.Copy(words.Count(len(chosen), "difference"), rows)
+}
+
+func (s *Screen) copyKey() {
+	at, ok := s.list.Current()
+	if !ok || s.review.Result.Differences[at].Record == nil {
+		s.host.Say("No row is selected.")
+		return
+	}
+	s.host.Copy("the key", [][]string{s.review.Result.Inspect().Key(s.review.Result.Differences[at].Record)})
+}

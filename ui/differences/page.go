@@ -1,0 +1,138 @@
+package differences
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// page is a record on the whole screen, with nothing left out.
+type page struct {
+	pager grid.Pager
+	drawn pageContent
+}
+
+// pageContent is what a page's lines depend on.
+type pageContent struct {
+	difference    *compare.Difference
+	ruling        suppress.Ruling
+	width, height int
+}
+
+func (s *Screen) openPage() {
+	if _, ok := s.list.Current(); !ok {
+		s.host.Say(nothingSelected)
+		return
+	}
+	s.page = &page{}
+}
+
+func (s *Screen) pageKeys() []keys.Group {
+	groups := []keys.Group{{Title: "The record", Off: s.page == nil, Bindings: []keys.Binding{
+		{Keys: "right l", Help: "Next difference", Hint: "next", Do: func() { s.list.Move(1) }},
+		{Keys: "left h", Help: "Previous difference", Hint: "previous", Do: func() { s.list.Move(-1) }},
+		{Keys: "esc enter", Help: "Back to the list", Hint: "back", Do: func() { s.page = nil }},
+	}}}
+	if s.page != nil {
+		groups = append(groups, s.page.pager.Keys())
+	}
+	return groups
+}
+
+// layOutPage lays out the page again if its record or its size has changed.
+func (s *Screen) layOutPage(sub subject, width, height int) {
+	const quickly = 2000 // bytes of each value that can be laid out within a frame
+	p, view := s.page, *s.record
+	content := pageContent{sub.Difference, sub.ruling, width - draw.FrameWidth, height - draw.FrameHeight}
+	if content == p.drawn {
+		return
+	}
+	lines, selected, cut := view.pageLines(sub, content, quickly)
+	p.pager.Lines, p.drawn = lines, content
+	p.pager.View(content.height)
+	if p.pager.ScrollTo(0); selected > content.height*2/3 {
+		p.pager.ScrollTo(selected - content.height/3)
+	}
+	if cut {
+		view.in = sub.review.Result.Inspect()
+		s.host.Go(func() func() {
+			lines, _, _ := view.pageLines(sub, content, math.MaxInt)
+			return func() {
+				if p.drawn == content {
+					p.pager.Lines = lines
+				}
+			}
+		})
+	}
+}
+
+func (s *Screen) pageView(at, width, height int) []draw.Line {
+	sub := s.subject(at)
+	s.layOutPage(sub, width, height)
+	lines, scroll := s.page.pager.View(height - draw.FrameHeight)
+	place := draw.Text(theme.Muted, words.Number(s.list.Cursor()+1)+" of "+words.Number(len(s.list.Rows)))
+	return draw.Pane{Title: sub.key, Corner: sub.verdict(), Foot: place, Focused: true, Scroll: scroll}.Frame(lines, width, height)
+}
+
+// pageLines draws a record with about most bytes of each value. It returns the
+// line of the selected field, and whether any value was cut.
+func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines []draw.Line, selected int, cut bool) {
+	r := sub.review.Result
+	if sub.Record == nil {
+		return sub.columnStory(page.width), 0, false
+	}
+	if lines = sub.story(page.width); len(lines) > 0 {
+		lines = append(lines, nil)
+	}
+	fields := sub.fields(page.height - len(lines) - 2)
+	values, widest := make([][]draw.Line, len(fields)), 32
+	for i, f := range fields {
+		for source := range r.Sources {
+			value := draw.Join(sub.value(v.in, f, source, most), remark(v.in, f, source))
+			values[i], widest = append(values[i], value), max(widest, value.Width())
+			cut = cut || len(v.in.Cell(sub.Record, source, f.column).Bytes) > most
+		}
+	}
+	l := v.layout(sub, page.width, widest)
+	across := len(l.sources) == len(r.Sources)
+	if across {
+		lines = append(lines, l.heading(sub)...)
+	}
+	for i, f := range fields {
+		if f.column == sub.Column {
+			selected = len(lines)
+		}
+		if across {
+			lines = append(lines, l.widths.Wrapped(slices.Insert(values[i], 0, sub.label(f)))...)
+		} else {
+			lines = append(append(lines, sub.label(f).Wrap(page.width)...), bySource(r, values[i], page.width)...)
+		}
+	}
+	places := make([]draw.Line, len(r.Sources))
+	for source := range places {
+		places[source] = sub.where(source, true)
+	}
+	id := draw.Text(theme.Muted, "  "+sub.Kind.String()+" difference "+v.in.ID(sub.Difference))
+	return slices.Concat(lines, []draw.Line{nil}, bySource(r, places, page.width), []draw.Line{id}), selected, cut
+}
+
+// bySource puts each source's text beside its name.
+func bySource(r *compare.Result, texts []draw.Line, width int) []draw.Line {
+	names, nameWidth := make([]draw.Line, len(texts)), 0
+	for source := range names {
+		names[source] = draw.Text(theme.Muted, "  "+r.Sources[source].Name)
+		nameWidth = max(nameWidth, min(width/3, names[source].Width()))
+	}
+	var lines []draw.Line
+	for source, text := range texts {
+		lines = append(lines, draw.Hang(names[source].Fit(nameWidth).Fit(nameWidth+grid.Gutter), text, width)...)
+	}
+	return lines
+}

@@ -1,0 +1,194 @@
+package differences
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// subject is the selected difference with its record. It shares nothing that
+// changes, so it can be drawn in the background.
+type subject struct {
+	*compare.Difference
+	review *review.Review
+	at     int
+	key    draw.Line
+	ruling suppress.Ruling
+	// differing has the record's cells that differ, by column.
+	differing map[int]field
+}
+
+// field is a column of a record.
+type field struct {
+	column int
+	// difference is nil if the sources agree.
+	difference *compare.Difference
+	open       bool
+}
+
+func (s *Screen) subject(at int) subject {
+	d := &s.review.Result.Differences[at]
+	sub := subject{Difference: d, review: s.review, at: at, key: s.cells.row(at).key, ruling: s.ruling(at), differing: map[int]field{}}
+	if d.Record == nil {
+		sub.key = s.cells.row(at).column
+		return sub
+	}
+	all := d.Record.Differences()
+	first := at - slices.IndexFunc(all, func(other compare.Difference) bool { return other.Column == d.Column })
+	for i := range all {
+		if all[i].Kind.OfCell() {
+			sub.differing[all[i].Column] = field{all[i].Column, &all[i], s.ruling(first + i).Open()}
+		}
+	}
+	return sub
+}
+
+// fields returns the record's fields in their order, if there are lines for all.
+// Otherwise those that differ come first, and the key, which is in the title, last.
+func (sub subject) fields(lines int) []field {
+	r := sub.review.Result
+	var first, middle, last []field
+	for c, column := range r.Columns {
+		f, differs := sub.differing[c]
+		switch f.column = c; {
+		case len(r.Columns) <= lines || differs:
+			first = append(first, f)
+		case column.Role == compare.Compared || r.WholeRows && column.Role == compare.KeyPart:
+			middle = append(middle, f)
+		default:
+			last = append(last, f)
+		}
+	}
+	return slices.Concat(first, middle, last)
+}
+
+// label draws a field's name, after a sign of its state.
+func (sub subject) label(f field) draw.Line {
+	column := &sub.review.Result.Columns[f.column]
+	sign, style := draw.Space(2), theme.Muted
+	switch {
+	case f.difference != nil && f.open:
+		sign, style = draw.Text(theme.Bad, "≠ "), theme.Plain
+	case f.difference != nil:
+		sign, style = draw.Text(theme.Good, "✓ "), theme.Plain
+	case column.Role == compare.KeyPart && !sub.review.Result.WholeRows:
+		sign = draw.Text(theme.Muted, "# ")
+	case column.Role == compare.Ignored:
+		sign = draw.Text(theme.Muted, "- ")
+	}
+	if f.column == sub.Column {
+		return sign.Add(theme.Chip, column.Name)
+	}
+	return sign.Add(style, column.Name)
+}
+
+// value draws about most bytes of what a source has in a field.
+func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.Line {
+	switch {
+	case !sub.Record.In.Has(source):
+		return draw.Text(theme.Muted, "—")
+	case !sub.review.Result.Columns[f.column].In.Has(source):
+		return draw.Text(theme.Muted, "no such column")
+	case f.difference != nil:
+		return differingCell(in, f.difference, source, theme.Highlight, most)
+	}
+	return draw.Value{Bytes: in.Cell(sub.Record, source, f.column).Bytes}.Excerpt(theme.Plain, most)
+}
+
+// remark draws what there is to add to a differing value: its gap, type and format.
+func remark(in *compare.Inspector, f field, source int) draw.Line {
+	d := f.difference
+	if d == nil || !d.In.Has(source) {
+		return nil
+	}
+	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
+		return storage(in, d, source, theme.Highlight)
+	}
+	var line draw.Line
+	if baseline := review.Baseline(d); mayBeNumbers(in, d) && !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
+		if gap, ok := in.Gap(d.Record, d.Column, baseline, source); ok {
+			line = draw.Text(theme.Warning, " "+gap)
+		}
+	}
+	return draw.Join(line, storage(in, d, source, theme.Muted))
+}
+
+// where draws the file and line of a source's row, with or without the folder.
+func (sub subject) where(source int, whole bool) draw.Line {
+	if !sub.Record.In.Has(source) {
+		return draw.Text(theme.Bad, "✗ missing")
+	}
+	origin, line := sub.Record.Where(source)
+	if !whole {
+		origin = table.Origin{File: filepath.Base(origin.File), Sheet: origin.Sheet}
+	}
+	return draw.Text(theme.Muted, origin.At(line))
+}
+
+// verdict draws the difference's verdict in a few words.
+func (sub subject) verdict() draw.Line {
+	style := theme.Plain
+	if !sub.ruling.Open() {
+		style = theme.Good
+	}
+	return symbolOf(sub.ruling).Add(style, " "+sub.ruling.Verdict())
+}
+
+// story tells what is known of the difference: who stands out, and what analysts have said.
+func (sub subject) story(width int) []draw.Line {
+	var lines []draw.Line
+	r := sub.review.Result
+	add := func(sign, text draw.Line) {
+		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
+	}
+	if entry := sub.ruling.Entry; entry != nil {
+		add(symbolOf(sub.ruling), note(entry))
+	}
+	if old := sub.ruling.Lapsed; old != nil {
+		why := "Values changed; was "
+		if old.Expired(sub.review.AsOf) {
+			why = "Expired; was "
+		}
+		add(symbolOf(sub.ruling), draw.Join(draw.Text(theme.Warning, why+old.Verdict+": "), note(old)))
+		add(draw.Space(1), draw.Text(theme.Muted, "It applied "+old.DescribePin()+"."))
+	}
+	if n := sub.Outliers.Len(); n > 0 && sub.Kind.OfCell() {
+		add(draw.Text(theme.Bad, outlierSign), draw.Text(theme.Plain, words.List(r.Names(sub.Outliers))+words.Pick(n, " is the outlier", " are the outliers")).
+			Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"))
+	}
+	return lines
+}
+
+func note(entry *suppress.Entry) draw.Line {
+	signature := screen.Signature(entry.Note)
+	if entry.Scope != suppress.Pinned {
+		signature += ", " + entry.Scope.String()
+	}
+	return draw.Whole(theme.Plain, entry.Reason).Add(theme.Muted, "  "+signature)
+}
+
+// columnStory tells of a column that some source lacks, which has no record to show.
+func (sub subject) columnStory(width int) []draw.Line {
+	r := sub.review.Result
+	lines := draw.Text(theme.Plain, "Not every source has this column.").Wrap(width)
+	for s, source := range r.Sources {
+		sign := draw.Text(theme.Good, "✓ present ")
+		if !sub.In.Has(s) {
+			sign = draw.Text(theme.Bad, "✗ missing ")
+		}
+		line := sign.Add(theme.Plain, " "+source.Name+"  ")
+		for _, origin := range source.Origins[:min(3, len(source.Origins))] {
+			line = line.Add(theme.Muted, origin.String()+" ")
+		}
+		lines = append(lines, line)
+	}
+	return slices.Concat(lines, []draw.Line{nil}, sub.story(width))
+}

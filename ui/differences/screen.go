@@ -1,0 +1,204 @@
+// Package differences is the screen that lists differences, shows their records, and tags them.
+package differences
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+)
+
+// Screen implements screen.Screen.
+type Screen struct {
+	host   screen.Host
+	review *review.Review
+
+	filter review.Filter
+	order  review.Order
+	find   finder
+	// counting is set while the filter menu is being worked out.
+	counting bool
+
+	list   grid.List
+	split  grid.Split
+	cells  *listCells
+	record *recordView
+	// page is the record on the whole screen, while it is open.
+	page *page
+	tags tagger
+}
+
+// New returns the screen, showing open differences.
+func New(host screen.Host) *Screen {
+	return &Screen{host: host, filter: openOnly}
+}
+
+var openOnly = review.Filter{}.With(review.ByState, review.StateOpen)
+
+// Title implements screen.Screen.
+func (*Screen) Title() string { return "Differences" }
+
+// Busy implements screen.Screen.
+func (s *Screen) Busy() bool { return s.find.running || s.counting }
+
+// Show implements screen.Screen.
+func (s *Screen) Show(r *review.Review) {
+	old := s.review
+	if old == nil || old.Result != r.Result {
+		s.load(r)
+		return
+	}
+	s.review = r
+	s.refilter(s.current())
+	if len(s.tags.pending) > 0 {
+		return
+	}
+	// An undo or a delete leads to what it has opened again.
+	for i, ruling := range r.Outcome.Rulings {
+		if ruling.Entry == nil && old.Outcome.Rulings[i].Entry != nil {
+			s.list.Select(i)
+			return
+		}
+	}
+}
+
+// load shows a new result, at the place where the analyst was in the old one.
+func (s *Screen) load(r *review.Review) {
+	place := -1
+	if at, ok := s.list.Current(); ok {
+		place = samePlace(s.review.Result, &s.review.Result.Differences[at], r.Result)
+	}
+	s.review, s.filter.Within.Label, s.tags.failed = r, "", nil
+	s.cells, s.record = newListCells(r.Result), newRecordView(r.Result)
+	s.list.Forget()
+	s.list.Rows = nil
+
+	if s.find.stopPreparing != nil {
+		s.find.stopPreparing()
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	index := review.NewIndex(r.Result)
+	s.find.index, s.find.hits, s.find.stopPreparing = index, nil, stop
+	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
+	s.search(place, 0)
+}
+
+// samePlace returns the position in a new result of a difference of an old one, or of the next after it.
+func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) int {
+	if d.Record == nil || !slices.Equal(old.KeyNames(), r.KeyNames()) || len(old.Key) != len(r.Key) {
+		return -1
+	}
+	from, to := r.Inspect().Find(old.Inspect().Key(d.Record))
+	for i := from; i < to; i++ {
+		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
+			return i
+		}
+	}
+	return min(from, len(r.Differences)-1)
+}
+
+func columnName(r *compare.Result, d *compare.Difference) string {
+	if d.Column < 0 {
+		return ""
+	}
+	return r.Columns[d.Column].Name
+}
+
+// current returns the position of the selected difference, or -1.
+func (s *Screen) current() int {
+	at, _ := s.list.Current()
+	return at
+}
+
+// Browse shows the differences that a filter admits, from the first.
+func (s *Screen) Browse(filter review.Filter) {
+	s.filter, s.find.text, s.page = filter, "", nil
+	s.search(-1, 0)
+}
+
+// Shown returns the positions of the listed differences in the result's order, and says how they were chosen.
+func (s *Screen) Shown() (positions []int, terms string) {
+	return review.SetOf(s.list.Rows).Positions(), s.terms()
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	paged := s.page != nil
+	inList := append([]keys.Group{{Title: "Differences", Bindings: []keys.Binding{
+		{Keys: "enter", Help: "Open the record", Hint: "record", Do: s.openPage},
+		{Keys: "/", Help: "Find by key, column or value", Hint: "find", Do: s.openFind},
+		{Keys: "f", Help: "Filter by state, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
+		{Keys: "s", Help: "Sort by key, column or size of gap", Do: s.openSort},
+		{Keys: "c", Help: "Show only this column, or all again", Do: s.toggleColumn},
+		{Keys: "right l", Help: "Next record", Do: func() { s.skipRecord(1) }},
+		{Keys: "left h", Help: "Previous record", Do: func() { s.skipRecord(-1) }},
+		{Keys: "esc", Help: "Clear the marks, then the find, then the filter", Do: s.back},
+	}}}, s.list.Keys()...)
+	for i := range inList {
+		inList[i].Off = paged
+	}
+	return slices.Concat([]keys.Group{{Title: "A difference", Bindings: []keys.Binding{
+		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
+		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
+		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
+		{Keys: "Y", Help: "Copy the key", Do: s.copyKey},
+	}}}, inList, s.pageKeys())
+}
+
+// skipRecord selects the nearest difference of another record.
+func (s *Screen) skipRecord(by int) {
+	differences, rows, from := s.review.Result.Differences, s.list.Rows, s.list.Cursor()
+	for at := from; at >= 0 && at < len(rows); at += by {
+		if record := differences[rows[at]].Record; record != differences[rows[from]].Record {
+			for at > 0 && differences[rows[at-1]].Record == record {
+				at--
+			}
+			s.list.MoveTo(at)
+			return
+		}
+	}
+}
+
+func (s *Screen) back() {
+	switch {
+	case s.list.Unmark():
+	case s.find.text != "":
+		s.setFind("")
+	default:
+		s.setFilter(openOnly)
+	}
+}
+
+// Mouse implements screen.Screen.
+func (s *Screen) Mouse(mouse screen.Mouse) {
+	switch {
+	case s.page != nil:
+		s.page.pager.Scroll(mouse.Wheel)
+	case !s.split.InList(mouse.X, mouse.Y):
+		s.record.scroll(mouse.Wheel)
+	case mouse.Wheel != 0:
+		s.list.Scroll(mouse.Wheel)
+	default:
+		s.list.Click(mouse.Y)
+	}
+}
+
+// View implements screen.Screen.
+func (s *Screen) View(width, height int) []draw.Line {
+	at, ok := s.list.Current()
+	switch {
+	case !ok:
+		return s.listView(width, height)
+	case s.page != nil:
+		return s.pageView(at, width, height)
+	}
+	r := s.review.Result
+	return s.split.View(width, height, len(r.Differences), 24+18*len(r.Sources), s.listView, func(width, height int) []draw.Line {
+		return s.record.pane(s.subject(at), width, height)
+	})
+}

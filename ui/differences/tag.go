@@ -1,0 +1,189 @@
+package differences
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// tagger remembers the tags that the analyst has made.
+type tagger struct {
+	// pending are shown as made while they wait to be saved, in order.
+	pending []pendingTag
+	last    *review.Tag
+	// failed keeps what was typed for tags that could not be saved, by their first difference.
+	failed map[int]review.Tag
+}
+
+type pendingTag struct {
+	positions []int
+	set       review.Set
+	ruling    suppress.Ruling
+}
+
+func (s *Screen) openTag() {
+	chosen := s.list.Chosen()
+	if len(chosen) == 0 {
+		s.host.Say(nothingSelected)
+		return
+	}
+	tag, retry := s.tags.failed[chosen[0]]
+	if !retry {
+		tag = review.Tag{Verdict: review.DefaultVerdict}
+		if ruling := s.ruling(chosen[0]); len(chosen) == 1 && ruling.Entry != nil {
+			tag = review.Tag{Verdict: ruling.Entry.Verdict, Reason: ruling.Entry.Reason, Expires: ruling.Entry.Expires}
+		} else if len(chosen) == 1 && ruling.Lapsed != nil {
+			tag = review.Tag{Verdict: ruling.Lapsed.Verdict, Reason: ruling.Lapsed.Reason}
+		}
+	}
+	s.host.Open(s.tagForm(chosen, tag))
+}
+
+func (s *Screen) repeatTag() {
+	if chosen := s.list.Chosen(); s.tags.last != nil && len(chosen) > 0 {
+		s.host.Open(s.tagForm(chosen, *s.tags.last))
+		return
+	}
+	s.openTag()
+}
+
+func (s *Screen) tagForm(chosen []int, tag review.Tag) *dialog.Form {
+	fields := screen.NewNoteFields(s.review, suppress.Note{Verdict: tag.Verdict, Reason: tag.Reason, Expires: tag.Expires})
+	scopeField := (&dialog.Field{Label: "Scope", Options: suppress.ScopeNames, Fixed: true}).With(tag.Scope.String())
+	scope := func() suppress.Scope { return suppress.Scope(slices.Index(suppress.ScopeNames, scopeField.Value())) }
+	form := &dialog.Form{
+		Title: "Tag " + words.Count(len(chosen), "difference"), Verb: "save", About: s.about(chosen),
+		Fields: []*dialog.Field{fields.Reason, fields.Verdict, scopeField, fields.Expires},
+	}
+	preview := &screen.Previewer{Host: s.host, Form: form}
+	form.Changed = func(field *dialog.Field) {
+		if field == scopeField || field == fields.Verdict {
+			s.previewTag(preview, chosen, scope(), fields.Verdict.Value())
+		}
+	}
+	form.Submit = func() error {
+		note, err := fields.Read(s.review)
+		if err == nil {
+			s.save(chosen, scope(), note)
+		}
+		return err
+	}
+	form.Changed(scopeField)
+	return form
+}
+
+// about draws the first few of the differences that are being tagged.
+func (s *Screen) about(chosen []int) []draw.Line {
+	const most = 3
+	var lines []draw.Line
+	for _, i := range chosen[:min(most, len(chosen))] {
+		row := s.cells.row(i)
+		lines = append(lines, draw.Join(draw.Space(2), row.key.Clip(dialog.Width/2), draw.Space(2), row.column))
+	}
+	if len(chosen) > most {
+		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(chosen)-most)+" more"))
+	}
+	return lines
+}
+
+func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppress.Scope, verdict string) {
+	r := s.review
+	target := suppress.TargetOf(r.Result, r.Result.Inspect(), &r.Result.Differences[chosen[0]], scope)
+	text := "Applies " + target.DescribePin() + "."
+	switch {
+	case scope == suppress.Pattern:
+		text = "Applies to " + patternOf(&target, len(chosen)) + ", " + target.DescribePin() + "."
+	case scope == suppress.Pinned && len(chosen) > 1:
+		text = "Each is pinned to its own values, and opens again if they change."
+	}
+	remark := draw.Text(theme.Muted, text)
+	if verdict == suppress.Investigating {
+		remark = remark.Add(theme.Warning, " It stays open, with this note.")
+	}
+	if scope != suppress.Pattern {
+		preview.Set(screen.Covers(len(chosen)), remark)
+		return
+	}
+	preview.Count(r, func() (suppress.Change, error) {
+		return r.Tagging(chosen, review.Tag{Verdict: review.DefaultVerdict, Reason: "preview", Scope: scope})
+	}, remark)
+}
+
+func patternOf(t *suppress.Target, chosen int) string {
+	switch {
+	case chosen > 1:
+		return "every difference with the kind and column of a marked one"
+	case t.Kind == compare.KindRow.String():
+		return "every row missing from " + words.List(t.MissingFrom)
+	}
+	return fmt.Sprintf("every %s difference in %s", t.Kind, words.Quote(t.Column))
+}
+
+// save queues a tag. Unless it is a pattern, what it covers is known, so the list moves on at once.
+func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
+	tag := review.Tag{Verdict: note.Verdict, Reason: note.Reason, Scope: scope, Expires: note.Expires}
+	set, foreseen := review.SetOf(chosen), scope != suppress.Pattern
+	entry := &suppress.Entry{Target: suppress.Target{Scope: scope}, Note: note}
+	s.tags.last, s.tags.pending = &tag, append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry}})
+	delete(s.tags.failed, chosen[0])
+	s.list.Unmark()
+	s.refilter(s.current())
+	s.selectNextOpen(set)
+	next := s.current()
+
+	s.host.Edit(screen.Edit{
+		Foreseen: foreseen,
+		Apply: func(r *review.Review) (*review.Review, string, error) {
+			tagged, err := r.Tag(chosen, tag)
+			if err != nil {
+				return nil, "", fmt.Errorf("the tag was not saved: %w", err)
+			}
+			n := len(chosen)
+			if !foreseen {
+				n = max(n, tagged.Outcome.Verdicts[tag.Verdict]-r.Outcome.Verdicts[tag.Verdict])
+			}
+			return tagged, "Tagged " + words.Count(n, "difference") + " " + tag.Verdict + ".", nil
+		},
+		Done: func(err error) {
+			s.tags.pending = s.tags.pending[1:]
+			if err != nil {
+				s.takeBack(chosen, tag, s.current() == next)
+			} else if !foreseen {
+				s.selectNextOpen(set)
+			}
+		},
+	})
+}
+
+// takeBack shows the differences of a failed tag as they were, ready for another try.
+func (s *Screen) takeBack(chosen []int, tag review.Tag, goBack bool) {
+	if s.tags.failed == nil {
+		s.tags.failed = map[int]review.Tag{}
+	}
+	s.tags.failed[chosen[0]] = tag
+	s.refilter(s.current())
+	if goBack && len(s.tags.pending) == 0 {
+		if s.list.Select(chosen[0]); len(chosen) > 1 {
+			s.list.Mark(chosen)
+		}
+	}
+}
+
+// selectNextOpen selects the first open difference from the cursor on, going round, that was not just tagged.
+func (s *Screen) selectNextOpen(tagged review.Set) {
+	rows := s.list.Rows
+	for step := range rows {
+		if at := (s.list.Cursor() + step) % len(rows); !tagged.Has(rows[at]) && s.ruling(rows[at]).Open() {
+			s.list.MoveTo(at)
+			return
+		}
+	}
+}

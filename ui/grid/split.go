@@ -1,0 +1,24 @@
+package grid
+
+import "github.com/tieout-dev/tieout/ui/draw"
+
+// Split shares a screen between a list and the details of its selected row:
+// side by side if there is room, and otherwise one above the other.
+type Split struct {
+	listWidth, listHeight int
+}
+
+// View draws both. rows is the most rows that the list may hold, and
+// detailWidth the least that the details need to stand beside it.
+func (s *Split) View(width, height, rows, detailWidth int, list, detail func(width, height int) []draw.Line) []draw.Line {
+	const leastListWidth = 76
+	if width >= leastListWidth+detailWidth {
+		s.listWidth, s.listHeight = min(width*11/20, width-detailWidth), height
+		return draw.Beside(list(s.listWidth, height), detail(width-s.listWidth, height))
+	}
+	s.listWidth, s.listHeight = width, min((height+1)/2, max(rows, 3)+draw.FrameHeight+1)
+	return append(list(width, s.listHeight), detail(width, height-s.listHeight)...)
+}
+
+// InList reports whether a point is in the list's pane.
+func (s *Split) InList(x, y int) bool { return x < s.listWidth && y < s.listHeight }

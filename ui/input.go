@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+)
+
+// keystrokes takes apart keys that arrived together. Text pasted into a dialog stays text.
+func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
+	inDialog := m.dialog() != nil
+	editsWord := slices.Contains([]string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"}, key.String())
+	if inDialog && (key.Paste || editsWord) {
+		return []tea.KeyMsg{key}
+	}
+	var strokes []tea.KeyMsg
+	// A key that closely follows esc looks like one pressed with alt.
+	if key.Alt {
+		strokes, key.Alt = append(strokes, tea.KeyMsg{Type: tea.KeyEsc}), false
+	}
+	if key.Type == tea.KeyCtrlJ {
+		key.Type = tea.KeyEnter
+	}
+	if key.Type != tea.KeyRunes {
+		return append(strokes, key)
+	}
+	special := map[rune]tea.KeyType{' ': tea.KeySpace, '\t': tea.KeyTab, '\r': tea.KeyEnter, '\n': tea.KeyEnter}
+	for i, r := range key.Runes {
+		kind, ok := special[r]
+		if !ok {
+			kind = tea.KeyRunes
+		}
+		if r != '\n' || i == 0 || key.Runes[i-1] != '\r' {
+			strokes = append(strokes, tea.KeyMsg{Type: kind, Runes: []rune{r}})
+		}
+	}
+	return strokes
+}
+
+// receive handles input now, or holds it until the work before it is done, so
+// that the same keys do the same however fast they are typed.
+func (m *model) receive(msg tea.Msg) {
+	key, isKey := msg.(tea.KeyMsg)
+	switch {
+	case isKey && keys.Dispatch(m.urgentKeys(), key.String()), m.quitting:
+	case !m.waiting() && len(m.held) == 0:
+		m.handle(msg)
+	case isKey:
+		m.held = append(m.held, msg)
+	}
+}
+
+// release handles the held input, as far as nothing makes it wait again.
+func (m *model) release() {
+	for len(m.held) > 0 && !m.waiting() {
+		next := m.held[0]
+		m.held = m.held[1:]
+		m.handle(next)
+	}
+}
+
+func (m *model) waiting() bool {
+	switch {
+	case m.review == nil || m.loading != nil:
+		return true
+	case slices.ContainsFunc(m.tasks, func(t task) bool { return t.foreseenBy != m.current }):
+		return true
+	}
+	return m.dialog() == nil && m.current.Busy()
+}
+
+func (m *model) handle(msg tea.Msg) {
+	key, isKey := msg.(tea.KeyMsg)
+	if !isKey {
+		m.mouse(msg.(tea.MouseMsg))
+		return
+	}
+	m.status.message = ""
+	if d := m.dialog(); d != nil {
+		if key.Paste || !keys.Dispatch(d.Keys(), key.String()) {
+			d.Type(key)
+		}
+		return
+	}
+	if key.Type == tea.KeyEsc && m.status.failure != nil {
+		m.status.failure = nil
+		return
+	}
+	keys.Dispatch(m.keys(), key.String())
+}
+
+func (m *model) mouse(mouse tea.MouseMsg) {
+	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelDown: 1, tea.MouseButtonWheelUp: -1}[mouse.Button]
+	if mouse.Action != tea.MouseActionPress || wheel == 0 && mouse.Button != tea.MouseButtonLeft {
+		return
+	}
+	d := m.dialog()
+	if find, ok := d.(*dialog.Find); ok {
+		find.Close()
+		d = nil
+	}
+	switch clickable, ok := d.(interface{ Click(y int) }); {
+	case d != nil && wheel != 0:
+		keys.Dispatch(d.Keys(), map[int]string{1: "down", -1: "up"}[wheel])
+	case ok:
+		clickable.Click(mouse.Y - m.frame.dialogTop)
+	case d != nil:
+	case mouse.Y >= headerHeight:
+		m.current.Mouse(screen.Mouse{X: mouse.X, Y: mouse.Y - headerHeight, Wheel: wheel * grid.WheelStep})
+	case mouse.Y == headerHeight-1 && wheel == 0:
+		if at := slices.IndexFunc(m.frame.tabEnds, func(end int) bool { return mouse.X < end }); at >= 0 {
+			m.current = m.screens[at]
+		}
+	}
+}

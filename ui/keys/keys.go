@@ -1,0 +1,81 @@
+// Package keys declares what keys do. Dispatch, the footer, help, the command
+// palette and the table in the docs all read the same declarations.
+package keys
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Binding is an action and the keys for it.
+type Binding struct {
+	// Keys are Bubble Tea's names, separated by spaces, with "space" for the space bar.
+	Keys string
+	Help string
+	// Hint is a word for the footer. Most bindings have none.
+	Hint string
+	Do   func()
+}
+
+// Group is the bindings of one place.
+type Group struct {
+	Title    string
+	Bindings []Binding
+	// Off is set while the analyst is somewhere else.
+	Off bool
+}
+
+// Active returns the bindings that apply. Of two for one key, the first wins.
+func Active(groups []Group) []Binding {
+	var bindings []Binding
+	for _, group := range groups {
+		if !group.Off {
+			bindings = append(bindings, group.Bindings...)
+		}
+	}
+	return bindings
+}
+
+// Dispatch does what a key is bound to, and reports whether it is bound.
+func Dispatch(groups []Group, key string) bool {
+	if key == " " {
+		key = "space"
+	}
+	for _, binding := range Active(groups) {
+		if slices.Contains(strings.Fields(binding.Keys), key) {
+			binding.Do()
+			return true
+		}
+	}
+	return false
+}
+
+var arrows = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+// Labels returns the keys as they are shown.
+func (b Binding) Labels() []string {
+	labels := strings.Fields(b.Keys)
+	for i, name := range labels {
+		if arrow, ok := arrows[name]; ok {
+			labels[i] = arrow
+		}
+	}
+	return labels
+}
+
+// Footer draws the hints that fit. The last two always stay, as they lead to help and out.
+func Footer(groups []Group, width int) draw.Line {
+	var hints []draw.Line
+	for _, binding := range Active(groups) {
+		if binding.Hint != "" {
+			hints = append(hints, draw.Text(theme.Accent, " "+binding.Labels()[0]).Add(theme.Muted, " "+binding.Hint+" "))
+		}
+	}
+	for len(hints) > 2 && draw.Join(hints...).Width() > width {
+		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
+	}
+	return draw.Join(hints...).Clip(width)
+}

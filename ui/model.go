@@ -1,0 +1,138 @@
+package ui
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/differences"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/suppressions"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// model is the root of the workbench. It implements screen.Host.
+type model struct {
+	ctx      context.Context
+	theme    *theme.Theme
+	terminal io.Writer
+
+	request review.Request
+	review  *review.Review
+	loading *loading
+
+	width, height int
+	screens       []screen.Screen
+	differences   *differences.Screen
+	current       screen.Screen
+	// dialogs are open one over the other.
+	dialogs []dialog.Dialog
+	status  status
+	frame   frame
+
+	// held is input that waits for the work on which its meaning depends.
+	held  []tea.Msg
+	tasks []task
+	// commands are those started since the last update returned.
+	commands []tea.Cmd
+	export   exporter
+	// writing is read-locked while a file is being written.
+	writing sync.RWMutex
+
+	quitting bool
+	// fatal is why the first load failed.
+	fatal error
+}
+
+// finished is the message of background work: what is left to do among the model's methods.
+type finished func()
+
+func newModel(ctx context.Context, request review.Request, t *theme.Theme, terminal io.Writer) *model {
+	m := &model{ctx: ctx, request: request, theme: t, terminal: terminal}
+	m.differences = differences.New(m)
+	m.screens = []screen.Screen{m.differences, suppressions.New(m)}
+	m.current = m.screens[0]
+	return m
+}
+
+// Init implements tea.Model.
+func (m *model) Init() tea.Cmd {
+	m.load()
+	return m.started()
+}
+
+// Update implements tea.Model.
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.ResumeMsg:
+		m.commands = append(m.commands, tea.EnableMouseCellMotion)
+	case tea.KeyMsg:
+		for _, key := range m.keystrokes(msg) {
+			m.receive(key)
+		}
+	case tea.MouseMsg:
+		m.receive(msg)
+	case finished:
+		msg()
+		m.release()
+	}
+	// Drawing may start background work, which only Update can hand over.
+	m.draw()
+	if m.quitting && len(m.tasks) == 0 && !m.export.running() {
+		return m, tea.Quit
+	}
+	return m, m.started()
+}
+
+// View implements tea.Model.
+func (m *model) View() string { return m.frame.text }
+
+func (m *model) started() tea.Cmd {
+	commands := m.commands
+	m.commands = nil
+	return tea.Batch(commands...)
+}
+
+// Go implements screen.Host.
+func (m *model) Go(work func() (finish func())) {
+	m.commands = append(m.commands, func() tea.Msg { return finished(work()) })
+}
+
+// Open implements screen.Host.
+func (m *model) Open(d dialog.Dialog) { m.dialogs = append(m.dialogs, d) }
+
+// dialog returns the dialog that has the keys, or nil.
+func (m *model) dialog() dialog.Dialog {
+	if m.dialogs = slices.DeleteFunc(m.dialogs, dialog.Dialog.Closed); len(m.dialogs) == 0 {
+		return nil
+	}
+	return m.dialogs[len(m.dialogs)-1]
+}
+
+// Browse implements screen.Host.
+func (m *model) Browse(filter review.Filter) {
+	m.current = m.differences
+	m.differences.Browse(filter)
+}
+
+func (m *model) show(r *review.Review) {
+	m.review = r
+	for _, s := range m.screens {
+		s.Show(r)
+	}
+}
+
+// quit leaves once everything that was asked for is on disk.
+func (m *model) quit() {
+	m.quitting, m.held, m.dialogs = true, nil, nil
+	if m.loading != nil {
+		m.stopLoading()
+	}
+}

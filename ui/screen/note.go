@@ -1,0 +1,123 @@
+package screen
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// NoteFields are the fields in which an analyst explains differences.
+type NoteFields struct {
+	Reason, Verdict, Expires *dialog.Field
+}
+
+// NewNoteFields returns the fields, filled in from a note.
+func NewNoteFields(r *review.Review, note suppress.Note) NoteFields {
+	return NoteFields{
+		Reason:  (&dialog.Field{Label: "Reason", Hint: "why is this acceptable?"}).With(note.Reason),
+		Verdict: (&dialog.Field{Label: "Verdict", Hint: "a name for the cause", Options: r.Verdicts()}).With(note.Verdict),
+		Expires: (&dialog.Field{Label: "Expires", Hint: "never (or a date, or 30d)"}).With(Date(note.Expires)),
+	}
+}
+
+// Read returns the note that the fields hold, checked and signed.
+func (f NoteFields) Read(r *review.Review) (suppress.Note, error) { return f.read(r, nil) }
+
+// Revise returns a note with what was edited in the fields. Whoever changes its words signs it.
+func (f NoteFields) Revise(r *review.Review, old suppress.Note) (suppress.Note, error) {
+	return f.read(r, &old)
+}
+
+func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.Note, err error) {
+	if old != nil {
+		note = *old
+	}
+	if old == nil || f.Reason.Edited() {
+		if note.Reason, note.Author, note.Date = f.Reason.Value(), r.Author, r.Today; note.Reason == "" {
+			return note, f.Reason.Blame(errors.New("give a reason, so that others know why this is acceptable"))
+		}
+	}
+	if old == nil || f.Verdict.Edited() {
+		note.Author, note.Date = r.Author, r.Today
+		if note.Verdict, err = suppress.ParseVerdict(f.Verdict.Value()); err != nil {
+			return note, f.Verdict.Blame(err)
+		}
+	}
+	if old == nil || f.Expires.Edited() {
+		if note.Expires, err = r.ParseExpiry(f.Expires.Value()); err == nil {
+			_, err = r.Note(review.Tag{Verdict: note.Verdict, Expires: note.Expires})
+		}
+	}
+	return note, f.Expires.Blame(err)
+}
+
+// Date writes a date, or nothing for the zero one.
+func Date(date time.Time) string {
+	if date.IsZero() {
+		return ""
+	}
+	return date.Format(time.DateOnly)
+}
+
+// Signature says who wrote a note and when, and until when it applies.
+func Signature(note suppress.Note) string {
+	signature := strings.TrimSpace(note.Author + " " + Date(note.Date))
+	if !note.Expires.IsZero() {
+		signature = strings.TrimPrefix(signature+", until "+Date(note.Expires), ", ")
+	}
+	return signature
+}
+
+// Previewer shows in a form what a change would cover, working it out in the background.
+type Previewer struct {
+	Host Host
+	Form *dialog.Form
+	// asked counts the previews, so that a late one does not replace a newer.
+	asked int
+}
+
+// Set shows lines that need no working out.
+func (p *Previewer) Set(lines ...draw.Line) {
+	p.asked++
+	p.Form.Preview = lines
+}
+
+// Count shows what a change would cover, followed by a remark.
+func (p *Previewer) Count(r *review.Review, change func() (suppress.Change, error), remark draw.Line) {
+	p.Set(draw.Text(theme.Muted, "Counting…"), remark)
+	asked := p.asked
+	p.Host.Go(func() func() {
+		var effect review.Effect
+		planned, err := change()
+		if err == nil {
+			effect, err = r.Effect(planned)
+		}
+		return func() {
+			if asked == p.asked {
+				p.Set(describe(effect, err), remark)
+			}
+		}
+	})
+}
+
+func describe(effect review.Effect, err error) draw.Line {
+	switch {
+	case err != nil:
+		return draw.Text(theme.Warning, "! "+err.Error())
+	case effect.OverCap > 0:
+		return draw.Text(theme.Warning, "! Matches "+words.Count(effect.OverCap, "difference")+", more than the cap, and so covers none.")
+	}
+	return Covers(effect.Covered)
+}
+
+// Covers says how many differences something will cover.
+func Covers(n int) draw.Line {
+	return draw.Text(theme.Plain, "Covers ").Add(theme.Strong, words.Count(n, "difference")).Add(theme.Plain, ".")
+}

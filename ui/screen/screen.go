@@ -1,0 +1,56 @@
+// Package screen says what the workbench and its screens ask of each other.
+package screen
+
+import (
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+)
+
+// Screen is one tab of the workbench. Its methods are all called from one
+// goroutine, and none but Title and Keys before the first Show.
+type Screen interface {
+	Title() string
+	// Show gives the screen the review, at first and after every edit and reload.
+	Show(*review.Review)
+	Keys() []keys.Group
+	// View draws the screen at exactly a size.
+	View(width, height int) []draw.Line
+	Mouse(Mouse)
+	// Busy reports whether the screen awaits work that changes what the next key
+	// would act on. Keys wait until it is over.
+	Busy() bool
+}
+
+// Mouse is a click, or a turn of the wheel, at a point of the screen.
+type Mouse struct {
+	X, Y int
+	// Wheel is the number of lines to scroll down, and 0 for a click.
+	Wheel int
+}
+
+// Host is the workbench, as a screen sees it.
+type Host interface {
+	Open(dialog.Dialog)
+	// Say puts a message in the status line until the next key.
+	Say(message string)
+	// Go runs work in the background, and then the function it returns among the screen's methods.
+	Go(work func() (finish func()))
+	// Edit saves an edit, after those before it.
+	Edit(Edit)
+	// Copy puts rows on the clipboard. what names them for the status line.
+	Copy(what string, rows [][]string)
+	// Browse goes to the differences, and shows those that a filter admits.
+	Browse(review.Filter)
+}
+
+// Edit is a change to the suppression list.
+type Edit struct {
+	// Apply runs in the background on the latest review, and says what it did.
+	Apply func(*review.Review) (next *review.Review, message string, err error)
+	// Done, if set, is called once the screens show the outcome.
+	Done func(error)
+	// Foreseen says that the screen already shows the edit as made, so keys need not wait for it.
+	Foreseen bool
+}

@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// status is what the workbench has to tell.
+type status struct {
+	message string
+	// failure stays until it is dismissed or something else is tried.
+	failure error
+	// log keeps failures and saved files for the notes.
+	log []string
+}
+
+// Say implements screen.Host.
+func (m *model) Say(message string) { m.status.message = message }
+
+// fail shows an error. It calls off a quit, as the analyst believes that their work is saved.
+func (m *model) fail(err error) {
+	m.status.failure, m.status.log = err, append(m.status.log, err.Error())
+	if m.ctx.Err() != nil {
+		m.fatal = err
+	} else {
+		m.quitting = false
+	}
+}
+
+// notes returns what the analyst should know about the result.
+func (m *model) notes() []string {
+	notes := m.review.AllNotes()
+	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
+		notes = append(notes, "no key was given, so rows are aligned by "+words.QuoteAll(names)+"; choose another with --key")
+	}
+	return notes
+}
+
+func (m *model) openNotes() {
+	notes, log := m.notes(), slices.Clone(m.status.log)
+	if len(notes)+len(log) == 0 {
+		m.Say("There are no notes on this comparison.")
+		return
+	}
+	m.Open(&dialog.Reader{Title: "Notes", Text: func(width int) []draw.Line {
+		var lines []draw.Line
+		for _, note := range notes {
+			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, note), width)...)
+		}
+		for _, event := range log {
+			lines = append(lines, draw.Hang(draw.Text(theme.Muted, "· "), draw.Whole(theme.Plain, event), width)...)
+		}
+		return lines
+	}})
+}
+
+// statusLines draws any failure, and then one line, or two for a long message.
+func (m *model) statusLines() []draw.Line {
+	var lines []draw.Line
+	if err := m.status.failure; err != nil {
+		text := draw.Text(theme.Bad, err.Error()).Add(theme.Muted, "  (esc dismisses)")
+		if lines = draw.Hang(draw.Text(theme.Bad, " ✗ "), text, m.width-1); len(lines) > m.height/4 {
+			lines = append(lines[:m.height/4-1], draw.Text(theme.Accent, "   n").Add(theme.Muted, " shows all of it"))
+		}
+	}
+	if find, ok := m.dialog().(*dialog.Find); ok {
+		return append(lines, find.View(m.width, 1)...)
+	}
+	if m.status.message != "" && !m.quitting {
+		return append(lines, draw.Most(draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1), 2, m.width)...)
+	}
+	return append(lines, m.activity().Cut(m.width))
+}
+
+// activity tells of work under way, or else gives the first note.
+func (m *model) activity() draw.Line {
+	switch {
+	case m.loading != nil:
+		return draw.Join(draw.Text(theme.Plain, " Reloading "), m.loading.view())
+	case m.export.running() && m.quitting:
+		return draw.Text(theme.Warning, " … Finishing "+m.export.path+" before quitting; ctrl+c abandons it")
+	case m.export.running():
+		return draw.Text(theme.Muted, " … Writing "+m.export.path)
+	case len(m.tasks) > 0:
+		return draw.Text(theme.Muted, " … Saving")
+	}
+	notes := m.notes()
+	if len(notes) == 0 {
+		return nil
+	}
+	hint := draw.Text(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
+	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0]), hint, m.width)
+}

@@ -1,0 +1,172 @@
+package suppressions
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// save queues a change. what names it for undo, and did tells that it was made.
+// If it fails, the form that it came from opens again as it was.
+func (s *Screen) save(what, did string, change suppress.Change, form *dialog.Form) {
+	count := words.Count(len(change.Add)+len(change.Replace)+len(change.Remove), "suppression")
+	s.host.Edit(screen.Edit{
+		Apply: func(r *review.Review) (*review.Review, string, error) {
+			next, err := r.Edit(what+" of "+count, change)
+			if err != nil {
+				return nil, "", fmt.Errorf("the %s was not saved: %w", what, err)
+			}
+			return next, did + " " + count + ".", nil
+		},
+		Done: func(err error) {
+			if err != nil && form != nil {
+				form.Reopen()
+				s.host.Open(form)
+			}
+		},
+	})
+}
+
+func (s *Screen) chosen() []*suppress.Entry {
+	var entries []*suppress.Entry
+	for _, at := range s.list.Chosen() {
+		entries = append(entries, s.review.Entries[at])
+	}
+	return entries
+}
+
+// about draws the first few of some entries.
+func about(entries []*suppress.Entry) []draw.Line {
+	const most = 4
+	var lines []draw.Line
+	for _, e := range entries[:min(most, len(entries))] {
+		lines = append(lines, draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict).Cut(dialog.Width-draw.FrameWidth))
+	}
+	if len(entries) > most {
+		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(entries)-most)+" more"))
+	}
+	return lines
+}
+
+func (s *Screen) openChange(int) {
+	r, entries := s.review, s.chosen()
+	shared, limit := sharedBy(entries)
+	fields, capField := screen.NewNoteFields(r, shared), newCapField(limit)
+	capField.Hidden = !slices.ContainsFunc(entries, func(e *suppress.Entry) bool { return e.Scope == suppress.Pattern })
+	form := &dialog.Form{
+		Title: "Change " + words.Count(len(entries), "suppression"), Verb: "save", About: about(entries),
+		Fields: []*dialog.Field{fields.Reason, fields.Verdict, fields.Expires, capField},
+	}
+	if len(entries) > 1 {
+		fields.Reason.Hint, fields.Verdict.Hint = "as they are", "as they are"
+		fields.Expires.Hint, capField.Hint = "as they are (or a date, 30d, never)", "as they are (or a number, none)"
+	}
+	change := func() (change suppress.Change, err error) {
+		for _, old := range entries {
+			entry := *old
+			if entry.Note, err = fields.Revise(r, old.Note); err == nil && capField.Edited() && entry.Scope == suppress.Pattern {
+				entry.Cap, err = readCap(capField)
+			}
+			if err != nil {
+				return change, err
+			}
+			change.Replace = append(change.Replace, entry)
+		}
+		return change, nil
+	}
+	preview := &screen.Previewer{Host: s.host, Form: form}
+	form.Changed = func(field *dialog.Field) {
+		if field != fields.Reason && field != fields.Verdict {
+			planned, err := change()
+			preview.Count(r, func() (suppress.Change, error) { return planned, err }, nil)
+		}
+	}
+	form.Submit = func() error {
+		planned, err := change()
+		if err == nil && slices.ContainsFunc(form.Fields, (*dialog.Field).Edited) {
+			s.save("change", "Changed", planned, form)
+		}
+		return err
+	}
+	form.Changed(nil)
+	s.host.Open(form)
+}
+
+// sharedBy returns the parts of a note, and the cap, that all the entries have in common.
+func sharedBy(entries []*suppress.Entry) (note suppress.Note, limit int) {
+	note, limit = entries[0].Note, entries[0].Cap
+	for _, e := range entries {
+		if e.Reason != note.Reason {
+			note.Reason = ""
+		}
+		if e.Verdict != note.Verdict {
+			note.Verdict = ""
+		}
+		if !e.Expires.Equal(note.Expires) {
+			note.Expires = time.Time{}
+		}
+		if e.Cap != limit {
+			limit = 0
+		}
+	}
+	return note, limit
+}
+
+func newCapField(limit int) *dialog.Field {
+	field := &dialog.Field{Label: "Cap", Hint: "none (or the most differences it may cover)"}
+	if limit > 0 {
+		field.With(strconv.Itoa(limit))
+	}
+	return field
+}
+
+func readCap(field *dialog.Field) (int, error) {
+	if field.Value() == "" || field.Value() == "none" {
+		return 0, nil
+	}
+	limit, err := suppress.ParseCap(field.Value())
+	return limit, field.Blame(err)
+}
+
+func (s *Screen) remove(int) {
+	entries := s.chosen()
+	if len(entries) == 1 {
+		s.save("deletion", "Deleted", removal(entries), nil)
+		return
+	}
+	s.host.Open(&dialog.Confirm{
+		Title: "Delete " + words.Count(len(entries), "suppression") + "?", Text: about(entries), Verb: "delete",
+		Yes: func() { s.save("deletion", "Deleted", removal(entries), nil) },
+	})
+}
+
+func removal(entries []*suppress.Entry) (change suppress.Change) {
+	for _, entry := range entries {
+		change.Remove = append(change.Remove, entry.ID)
+	}
+	return change
+}
+
+func (s *Screen) prune() {
+	entries, err := s.review.Prunable()
+	switch {
+	case err != nil:
+		s.host.Say("Nothing was pruned: " + err.Error() + ".")
+	case len(entries) == 0:
+		s.host.Say("No suppression is unused or expired.")
+	default:
+		s.host.Open(&dialog.Confirm{
+			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?", Text: about(entries), Verb: "prune",
+			Yes: func() { s.save("pruning", "Pruned", removal(entries), nil) },
+		})
+	}
+}

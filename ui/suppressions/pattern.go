@@ -1,0 +1,145 @@
+package suppressions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// anyCell stands for the empty kind, which covers cells and not whole rows or columns.
+const anyCell = "any cell"
+
+// patternFields are the fields that say what a pattern covers.
+type patternFields struct {
+	result              *compare.Result
+	old                 suppress.Target
+	column, kind, limit *dialog.Field
+	keyNames            []string
+	globs               []*dialog.Field
+}
+
+func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
+	p := &patternFields{
+		result: r, old: old, keyNames: r.KeyNames(), limit: newCapField(old.Cap),
+		column: (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
+		kind:   (&dialog.Field{Label: "Kind", Options: append([]string{anyCell}, compare.KindNames...), Fixed: true}).With(cmp.Or(old.Kind, anyCell)),
+	}
+	globs := make([]string, len(p.keyNames))
+	if old.Scope == suppress.Pattern {
+		for _, part := range old.Key {
+			if at := table.FindName(p.keyNames, part.Name); at >= 0 {
+				globs[at] = part.Text
+			} else {
+				p.keyNames, globs = append(p.keyNames, part.Name), append(globs, part.Text)
+			}
+		}
+	}
+	for i, name := range p.keyNames {
+		p.globs = append(p.globs, (&dialog.Field{Label: "Key " + name, Hint: "any (or a form such as AB*)"}).With(globs[i]))
+	}
+	return p
+}
+
+func (p *patternFields) all() []*dialog.Field {
+	return slices.Concat([]*dialog.Field{p.column, p.kind}, p.globs, []*dialog.Field{p.limit})
+}
+
+func (p *patternFields) read() (t suppress.Target, err error) {
+	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value()}
+	if names := p.result.ColumnNames(); p.column.Edited() && t.Column != "" && table.FindName(names, t.Column) < 0 {
+		return t, p.column.Blame(fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names)))
+	}
+	if p.kind.Value() != anyCell {
+		t.Kind = p.kind.Value()
+	}
+	if t.Kind == p.old.Kind {
+		t.MissingFrom = p.old.MissingFrom
+	}
+	for i, glob := range p.globs {
+		if glob.Value() != "" {
+			t.Key = append(t.Key, suppress.Field{Name: p.keyNames[i], Text: glob.Value()})
+		}
+	}
+	t.Cap, err = readCap(p.limit)
+	return t, err
+}
+
+func (s *Screen) openAdd() {
+	r := s.review
+	pattern, fields := newPatternFields(r.Result, suppress.Target{}), screen.NewNoteFields(r, suppress.Note{Verdict: review.DefaultVerdict})
+	form := &dialog.Form{Title: "Add a pattern", Verb: "save", Fields: append(pattern.all(), fields.Reason, fields.Verdict, fields.Expires)}
+	preview := &screen.Previewer{Host: s.host, Form: form}
+	form.Changed = func(field *dialog.Field) {
+		if slices.Contains(pattern.all(), field) {
+			target, err := pattern.read()
+			entry := suppress.Entry{ID: target.ID(), Target: target, Note: suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"}}
+			preview.Count(r, func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err }, applies(&target))
+		}
+	}
+	form.Submit = func() (err error) {
+		var entry suppress.Entry
+		if entry.Target, err = pattern.read(); err != nil {
+			return err
+		}
+		if entry.Note, err = fields.Read(r); err != nil {
+			return err
+		}
+		if entry.ID, err = entry.Target.ID(), entry.Check(); err == nil {
+			s.save("addition", "Added", suppress.Change{Add: []suppress.Entry{entry}}, form)
+		}
+		return err
+	}
+	preview.Set(draw.Text(theme.Muted, "Give a column, a kind or a form of key, and see what it would cover."), nil)
+	s.host.Open(form)
+}
+
+func applies(t *suppress.Target) draw.Line {
+	return draw.Text(theme.Muted, "Applies "+t.DescribePin()+".")
+}
+
+func (s *Screen) openWiden(at int) {
+	r, old := s.review, s.review.Entries[at]
+	wider := suppress.ScopeNames[min(old.Scope+1, suppress.Pattern):]
+	scope := (&dialog.Field{Label: "Scope", Options: wider, Fixed: true}).With(wider[0])
+	pattern := newPatternFields(r.Result, old.Target)
+	form := &dialog.Form{Title: "Widen a suppression", Verb: "save", About: about([]*suppress.Entry{old}), Fields: append([]*dialog.Field{scope}, pattern.all()...)}
+
+	// Whoever widens an entry answers for what it now covers, and so signs it.
+	widened := func() (entry suppress.Entry, err error) {
+		entry = *old
+		entry.Author, entry.Date = r.Author, r.Today
+		if scope.Value() == suppress.Pattern.String() {
+			entry.Target, err = pattern.read()
+		} else if entry.Scope, entry.Values, entry.Stored, entry.Contents = suppress.AnyValue, nil, nil, nil; len(old.Values) > 0 {
+			entry.Kind = ""
+		}
+		return entry, cmp.Or(err, entry.Check())
+	}
+	preview := &screen.Previewer{Host: s.host, Form: form}
+	form.Changed = func(*dialog.Field) {
+		for _, field := range pattern.all() {
+			field.Hidden = scope.Value() != suppress.Pattern.String()
+		}
+		entry, err := widened()
+		preview.Count(r, func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err }, applies(&entry.Target))
+	}
+	form.Submit = func() error {
+		entry, err := widened()
+		if err == nil {
+			s.save("widening", "Widened", suppress.Change{Replace: []suppress.Entry{entry}}, form)
+		}
+		return err
+	}
+	form.Changed(scope)
+	s.host.Open(form)
+}

@@ -1,0 +1,125 @@
+package suppressions
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+var states = map[suppress.State]struct {
+	style           theme.Style
+	symbol, meaning string
+}{
+	suppress.Active:  {theme.Good, "✓", ""},
+	suppress.Changed: {theme.Warning, "↺", "the values are no longer those it was pinned to, so the difference is open again"},
+	suppress.Unused:  {theme.Muted, "○", "it covers no difference"},
+	suppress.Expired: {theme.Bad, "✗", "it no longer applies"},
+	suppress.OverCap: {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
+}
+
+// View implements screen.Screen.
+func (s *Screen) View(width, height int) []draw.Line {
+	at, ok := s.list.Current()
+	if !ok {
+		return s.listView(width, height)
+	}
+	return s.split.View(width, height, len(s.review.Entries), 64, s.listView, func(width, height int) []draw.Line {
+		s.detail.Lines = s.details(at, width-draw.FrameWidth)
+		lines, scroll := s.detail.View(height - draw.FrameHeight)
+		pane := draw.Pane{Title: draw.Text(theme.Plain, s.review.Entries[at].Describe()), Corner: s.stateOf(at), Scroll: scroll}
+		if scroll.Total > scroll.Shown {
+			pane.Foot = draw.Text(theme.Accent, "i").Add(theme.Muted, " all details")
+		}
+		return pane.Frame(lines, width, height)
+	})
+}
+
+func (s *Screen) stateOf(at int) draw.Line {
+	state := s.review.Outcome.Uses[at].State
+	return draw.Text(states[state].style, states[state].symbol+" "+state.String())
+}
+
+func (s *Screen) listView(width, height int) []draw.Line {
+	title := cmp.Or(s.state, "all")
+	if s.text != "" {
+		title += " · with " + words.Quote(s.text)
+	}
+	table := grid.Table{
+		Title:    draw.Text(theme.Strong, title),
+		Headings: grid.Headings("covers", "verdict", "state", "hits", "age", "expires", "reason"),
+		Optional: 2,
+		Row:      s.row,
+		Empty:    []draw.Line{draw.Text(theme.Strong, "Nothing here"), nil, draw.Text(theme.Plain, "esc goes back.")},
+	}
+	if len(s.review.Entries) == 0 {
+		table.Empty = []draw.Line{
+			draw.Text(theme.Strong, "No suppressions yet"), nil,
+			draw.Text(theme.Plain, "Press t on a difference to explain it, or + here to add a pattern."),
+			draw.Text(theme.Plain, "Later runs remember what you have explained."),
+		}
+	}
+	return s.list.View(table, width, height)
+}
+
+func (s *Screen) row(at int) (draw.Line, []draw.Line) {
+	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
+	look, age := states[use.State], ""
+	if !e.Date.IsZero() {
+		age = words.Number(days(e.Date, s.review.Today)) + "d"
+	}
+	return draw.Text(look.style, look.symbol), []draw.Line{
+		draw.Text(theme.Plain, e.Describe()),
+		draw.Text(theme.Plain, e.Verdict),
+		draw.Text(look.style, use.State.String()),
+		draw.Text(theme.Plain, words.Number(use.Hits)),
+		draw.Text(theme.Muted, age),
+		draw.Text(theme.Muted, screen.Date(e.Expires)),
+		draw.Text(theme.Muted, e.Reason),
+	}
+}
+
+func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 60 * 60) }
+
+func (s *Screen) details(at, width int) []draw.Line {
+	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
+	var lines []draw.Line
+	add := func(label string, style theme.Style, text string) {
+		if text != "" {
+			lines = append(lines, draw.Hang(draw.Text(theme.Muted, label).Fit(9), draw.Whole(style, text), width)...)
+		}
+	}
+	add("verdict", theme.Strong, e.Verdict)
+	add("reason", theme.Plain, e.Reason)
+	add("by", theme.Plain, screen.Signature(e.Note))
+	add("state", states[use.State].style, states[use.State].meaning)
+	add("scope", theme.Plain, e.Scope.String()+": applies "+e.DescribePin())
+	if e.Cap > 0 {
+		add("cap", theme.Plain, words.Count(e.Cap, "difference"))
+	}
+	if use.State == suppress.Active {
+		add("covers", theme.Plain, words.Count(use.Hits, "difference"))
+	}
+	var key []string
+	for _, part := range e.Key {
+		key = append(key, part.Name+" = "+part.Text)
+	}
+	add("key", theme.Plain, strings.Join(key, ", "))
+	add("column", theme.Plain, e.Column)
+	add("kind", theme.Plain, e.Kind)
+	add("not in", theme.Plain, words.List(e.MissingFrom))
+	add("id", theme.Muted, e.ID)
+	add("list", theme.Muted, s.review.Job.ListPath())
+	return lines
+}
+
+func (s *Screen) openDetails(at int) {
+	s.host.Open(&dialog.Reader{Title: s.review.Entries[at].Describe(), Text: func(width int) []draw.Line { return s.details(at, width) }})
+}
