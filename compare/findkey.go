@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -15,7 +14,7 @@ import (
 // mostCandidates is how many columns are tried together for a composite key.
 const mostCandidates = 24
 
-var keyLikeName = regexp.MustCompile(`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`)
+var keyLikeName = words.Pattern(`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`)
 
 // findKey chooses the smallest set of columns that is unique and pairs the most
 // rows. If there is none, whole rows are compared.
@@ -62,7 +61,7 @@ func (p *plan) noKeyNote(shared []int) string {
 	return note + " with --key"
 }
 
-func (p *plan) keyLike(c int) bool { return keyLikeName.MatchString(p.columns[c].Name) }
+func (p *plan) keyLike(c int) bool { return keyLikeName().MatchString(p.columns[c].Name) }
 
 type keySearch struct {
 	plan     *plan

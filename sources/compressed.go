@@ -150,7 +150,7 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		}
 	}
 	for _, part := range r.all.Parts[first:] {
-		part.Origin.Archive = file.Name
+		part.Origin.Container = file.Name
 	}
 	return nil
 }
@@ -186,6 +186,6 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	return chosen, skipped, nil
 }
 
-var documentation = pattern(`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`)
+var documentation = words.Pattern(`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`)
 
 func isDocumentation(name string) bool { return documentation().MatchString(name) }

@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/delimited"
 	"github.com/tieout-dev/tieout/sources/fixed"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -32,17 +32,13 @@ type format struct {
 	keepsFile bool
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // formats lists every format. The first is that of text which is known as no other.
 var formats = []format{
 	{name: "csv", extensions: []string{".csv", ".tsv", ".tab", ".psv"}, read: (*reader).readDelimited, keepsFile: true},
 	{name: "fixed", read: (*reader).readFixed},
 	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, magic: []string{zipMagic, "\xd0\xcf\x11\xe0"}, read: (*reader).readWorkbook},
-	{name: "xml", extensions: []string{".xml"}, start: pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`), read: (*reader).readXML},
-	{name: "json", extensions: []string{".json"}, start: pattern(`^\s*(\{\s*["}]|\[\s*[][{])`), read: (*reader).readJSON},
+	{name: "xml", extensions: []string{".xml"}, start: words.Pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`), read: (*reader).readXML},
+	{name: "json", extensions: []string{".json"}, start: words.Pattern(`^\s*(\{\s*["}]|\[\s*[][{])`), read: (*reader).readJSON},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, read: (*reader).readJSONLines},
 }
 
@@ -116,7 +112,7 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	return err
 }
 
-var xmlEncoding = pattern(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
+var xmlEncoding = words.Pattern(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
 func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, error) {
 	name := r.options.Encoding

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -31,6 +32,10 @@ type Options struct {
 	Spelling table.Spelling
 	// Nulls are texts that stand for an empty cell.
 	Nulls []string
+
+	// Table or Query is what to read from a database.
+	Table, Query string
+	Timeout      time.Duration
 }
 
 // Setting is one of the Options, as text. Each is both a flag and a field of a
@@ -109,6 +114,23 @@ var Settings = []Setting{
 				fields = append(fields, field.String())
 			}
 			return fields
+		},
+	},
+	textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table }),
+	textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query }),
+	{
+		Name: "timeout", Help: "give up on a query after this `TIME`, such as 90s or 5m",
+		Set: func(o *Options, value string) (err error) {
+			if o.Timeout, err = time.ParseDuration(value); err != nil || o.Timeout <= 0 {
+				return fmt.Errorf("%s is not a length of time; give one such as 90s or 5m", words.Quote(value))
+			}
+			return nil
+		},
+		Get: func(o *Options) []string {
+			if o.Timeout == 0 {
+				return nil
+			}
+			return given(o.Timeout.String())
 		},
 	},
 	{

@@ -16,7 +16,7 @@ type Opened struct {
 	Sheets []string
 }
 
-// Open reads the files as one table, with their columns united by name.
+// Open reads the files, or a database, as one table, with their columns united by name.
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
 	r := &reader{options: options, progress: progress, all: &Opened{Table: &table.Table{Workbook: true, KeepsNull: true}}}
 	for _, path := range paths {
@@ -39,9 +39,16 @@ type reader struct {
 }
 
 func (r *reader) readPath(ctx context.Context, path string) error {
+	if IsURL(path) {
+		return r.readDatabase(ctx, path)
+	}
 	file, err := input.Open(ctx, path)
 	if err != nil {
 		return err
+	}
+	if string(file.Head(len(sqliteMagic))) == sqliteMagic {
+		file.Close()
+		return r.readDatabase(ctx, "sqlite:"+path)
 	}
 	return r.readFile(ctx, file, path, 0)
 }

@@ -5,7 +5,6 @@ package suppress
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -91,7 +90,7 @@ type Entry struct {
 // Expired reports whether the entry has stopped applying on a date.
 func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.After(n.Expires) }
 
-var verdictForm = regexp.MustCompile(`^[\p{L}\p{N}_]+$`)
+var verdictForm = words.Pattern(`^[\p{L}\p{N}_]+$`)
 
 // ParseVerdict returns the name of a verdict as it is stored: "their bug" is THEIR_BUG.
 func ParseVerdict(text string) (string, error) {
@@ -99,7 +98,7 @@ func ParseVerdict(text string) (string, error) {
 	switch {
 	case name == Divergent || name == NoProof:
 		return "", fmt.Errorf("%s is for differences that nothing explains; name the cause, or use %s", name, Investigating)
-	case !verdictForm.MatchString(name):
+	case !verdictForm().MatchString(name):
 		return "", fmt.Errorf("%s is not a verdict; name the cause in letters, digits and _, as in THEIR_BUG", words.Quote(text))
 	}
 	return name, nil

@@ -13,7 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
 )
 
 // Exit statuses. Scripts tell "there are differences" from "the run failed" by them.
@@ -43,9 +46,19 @@ func Main(args []string) int {
 	case ctx.Err() != nil:
 		tell("interrupted")
 	default:
-		tell(err.Error())
+		tell(redact(err.Error(), args))
 	}
 	return exitError
+}
+
+// redact hides the passwords of any URLs among the arguments that a message quotes.
+func redact(message string, args []string) string {
+	for _, arg := range args {
+		if url := job.ParseArgument(arg).Path; sources.IsURL(url) {
+			message = strings.ReplaceAll(message, url, sqldb.Redact(url))
+		}
+	}
+	return message
 }
 
 // tell writes a message to standard error. It may quote data, so it is made safe.

@@ -50,6 +50,7 @@ flags that you give. A date in a file's name becomes {date}.`,
 				key = "the key " + words.Printable(strings.Join(names, ", "))
 			}
 			fmt.Printf("Wrote %s with %s, which pairs %s.\n", words.Printable(saved.Path), key, words.Count(r.Result.Rows.Paired, "row"))
+			tellVariables(saved)
 			return nil
 		},
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
 )
 
 // request turns arguments and flags into what to review.
@@ -75,6 +76,9 @@ func openJob(args []string) (*job.Job, error) {
 		default:
 			return nil, fmt.Errorf("this folder has the jobs %s; name one", words.List(paths))
 		}
+	}
+	if url := job.ParseArgument(args[0]).Path; sources.IsURL(url) {
+		return nil, fmt.Errorf("%s: there is nothing to compare it with; give a second source", url)
 	}
 	if isFile(args[0]) && !job.IsFileName(args[0]) && !exists(args[0]+job.Suffix) {
 		return nil, fmt.Errorf("%s: this is not a job, and there is nothing to compare it with; give a second source", args[0])

@@ -99,6 +99,13 @@ func openOrPrint(command *cobra.Command, request review.Request, out *outputFlag
 func tellSaved(before *job.Job, r *review.Review) {
 	if before.Path == "" && r.Job.Path != "" {
 		tell(fmt.Sprintf("saved the job %s, with its suppressions in %s", r.Job.Path, r.Job.ListPath()))
+		tellVariables(r.Job)
+	}
+}
+
+func tellVariables(saved *job.Job) {
+	if names := saved.Variables(); len(names) > 0 {
+		tell("no password is saved; set " + words.List(names) + " in the environment to run the job")
 	}
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,12 +32,12 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 	return command
 }
 
-var idForm = regexp.MustCompile(`^[0-9a-f]{4,16}(-\d+)?$`)
+var idForm = words.Pattern(`^[0-9a-f]{4,16}(-\d+)?$`)
 
 // cutIDs parts the ids at the end of the arguments from the job or files before them.
 func cutIDs(args []string) (subject, ids []string) {
 	at := len(args)
-	for at > 1 && !exists(args[at-1]) && (idForm.MatchString(args[at-1]) || !strings.ContainsAny(args[at-1], "=./")) {
+	for at > 1 && !exists(args[at-1]) && (idForm().MatchString(args[at-1]) || !strings.ContainsAny(args[at-1], "=./")) {
 		at--
 	}
 	return args[:at], args[at:]

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
@@ -89,20 +90,20 @@ func (j *Job) adopt(arguments []Argument) bool {
 
 // datesInNames are the ways that a date is found in a file's name.
 var datesInNames = []struct {
-	form        *regexp.Regexp
+	form        func() *regexp.Regexp
 	placeholder string
 }{
-	{regexp.MustCompile(`\d+-\d\d-\d+`), "{date}"},
-	{regexp.MustCompile(`\d{4}_\d\d_\d+`), "{date:YYYY_MM_DD}"},
-	{regexp.MustCompile(`\d{4}\.\d\d\.\d+`), "{date:YYYY.MM.DD}"},
-	{regexp.MustCompile(`\d+`), "{date:YYYYMMDD}"},
+	{words.Pattern(`\d+-\d\d-\d+`), "{date}"},
+	{words.Pattern(`\d{4}_\d\d_\d+`), "{date:YYYY_MM_DD}"},
+	{words.Pattern(`\d{4}\.\d\d\.\d+`), "{date:YYYY.MM.DD}"},
+	{words.Pattern(`\d+`), "{date:YYYYMMDD}"},
 }
 
 // undated replaces the dates in a path with placeholders.
 func undated(path string) string {
 	for _, date := range datesInNames {
 		layout, _ := expand(date.placeholder, func(layout string) string { return layout })
-		path = date.form.ReplaceAllStringFunc(path, func(found string) string {
+		path = date.form().ReplaceAllStringFunc(path, func(found string) string {
 			if day, err := time.Parse(layout, found); err != nil || day.Year() < 1990 || day.Year() > 2099 {
 				return found
 			}
@@ -122,6 +123,10 @@ func (j *Job) setPatterns() error {
 	var literal, dated []string
 	for _, source := range j.Sources {
 		given := source.Given[0]
+		if sources.IsURL(given) {
+			literal, dated = append(literal, ""), append(dated, "")
+			continue
+		}
 		if info, err := os.Stat(given); given == input.Stdin || err != nil || !info.Mode().IsRegular() {
 			return fmt.Errorf("source %s is not a file, so a job cannot read it again; save it to a file first", words.Quote(source.Name))
 		}
@@ -142,12 +147,18 @@ func (j *Job) setPatterns() error {
 				path = literal[i]
 			}
 		}
-		j.Sources[i].Patterns = []string{path}
+		if source := &j.Sources[i]; path == "" {
+			source.URL = withoutSecrets(source.Given[0], source.Name)
+		} else {
+			source.Patterns = []string{path}
+		}
 	}
 	return nil
 }
 
-var notInName = regexp.MustCompile(`[^\p{L}\p{N}]+`)
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
+}
 
 // nameFromFiles names a job for the words that its files' names share, or else for them all.
 func (j *Job) nameFromFiles() string {
@@ -155,13 +166,16 @@ func (j *Job) nameFromFiles() string {
 	for i, source := range j.Sources {
 		base := filepath.Base(source.Given[0])
 		base = strings.ToLower(strings.TrimSuffix(base, filepath.Ext(base)))
-		parts := strings.Fields(notInName.ReplaceAllString(placeholder.ReplaceAllString(undated(base), " "), " "))
+		if sources.IsURL(source.Given[0]) {
+			base = strings.ToLower(source.Options.Table)
+		}
+		parts := wordsOf(placeholder().ReplaceAllString(undated(base), " "))
 		if i == 0 {
 			shared = slices.Clone(parts)
 		}
 		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(parts, word) })
 		if len(parts) == 0 {
-			parts = strings.Fields(notInName.ReplaceAllString(base, " "))
+			parts = wordsOf(base)
 		}
 		if len(parts) == 0 {
 			parts = []string{source.Name}

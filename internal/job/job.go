@@ -4,8 +4,8 @@ package job
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -32,7 +32,9 @@ type Source struct {
 	Name string
 	// Patterns are paths relative to the job, with {date}, globs and ${VAR}.
 	Patterns []string
-	// Given are files from the command line, which take the place of the patterns.
+	// URL is a database's, with ${VAR}.
+	URL string
+	// Given are files or a URL from the command line, which take the place of those.
 	Given   []string
 	Options sources.Options
 }
@@ -76,7 +78,9 @@ func (j *Job) Source(name string) (*Source, error) {
 	return nil, fmt.Errorf("there is no source %s; %s", words.Quote(name), words.Suggest(name, j.SourceNames()))
 }
 
-var sourceName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_-]*$`)
-
 // IsSourceName reports whether text can name a source.
-func IsSourceName(text string) bool { return sourceName.MatchString(text) }
+func IsSourceName(text string) bool {
+	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && r != '_' && r != '-' })
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

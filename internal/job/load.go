@@ -112,7 +112,7 @@ func (j *Job) readSource(name, settings *yamlfile.Node) error {
 		return fmt.Errorf("%s cannot name a source; use letters, digits and _", words.Quote(name.Value))
 	}
 	source := Source{Name: name.Value}
-	fields := map[string]yamlfile.Reader{"path": yamlfile.Strings(&source.Patterns)}
+	fields := map[string]yamlfile.Reader{"path": yamlfile.Strings(&source.Patterns), "url": yamlfile.String(&source.URL)}
 	for _, setting := range sources.Settings {
 		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
 		if setting.Many {
@@ -126,8 +126,11 @@ func (j *Job) readSource(name, settings *yamlfile.Node) error {
 	} else {
 		err = yamlfile.Fields(settings, fields)
 	}
-	if err == nil && len(source.Patterns) == 0 {
-		err = fmt.Errorf("source %s has no path; give it one", words.Quote(source.Name))
+	if len(source.Patterns) == 1 && sources.IsURL(source.Patterns[0]) && source.URL == "" {
+		source.URL, source.Patterns = source.Patterns[0], nil
+	}
+	if err == nil && (len(source.Patterns) == 0) == (source.URL == "") {
+		err = fmt.Errorf("source %s needs either a path or a url", words.Quote(source.Name))
 	}
 	j.Sources = append(j.Sources, source)
 	return err

@@ -1,21 +1,25 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
 )
 
 // placeholder is {date}, {date:YYYYMMDD} or ${VAR}.
-var placeholder = regexp.MustCompile(`\{date(?::([^{}]+))?\}|\$\{(\w+)\}`)
+var placeholder = words.Pattern(`\{date(?::([^{}]+))?\}|\$\{(\w+)\}`)
 
-var dateLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "MM", "01", "DD", "02")
+var (
+	dateLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "MM", "01", "DD", "02")
+	anyDigit   = strings.NewReplacer("0", "[0-9]", "1", "[0-9]", "2", "[0-9]", "6", "[0-9]")
+)
 
 // Expand puts the date, and variables of the environment, into a path.
 func Expand(pattern string, date time.Time) (string, error) {
@@ -24,8 +28,8 @@ func Expand(pattern string, date time.Time) (string, error) {
 
 func expand(pattern string, date func(layout string) string) (string, error) {
 	var err error
-	expanded := placeholder.ReplaceAllStringFunc(pattern, func(found string) string {
-		match := placeholder.FindStringSubmatch(found)
+	expanded := placeholder().ReplaceAllStringFunc(pattern, func(found string) string {
+		match := placeholder().FindStringSubmatch(found)
 		switch {
 		case match[2] != "":
 			value, set := os.LookupEnv(match[2])
@@ -41,19 +45,37 @@ func expand(pattern string, date func(layout string) string) (string, error) {
 	return expanded, err
 }
 
-// Files returns the files of a source on a date.
-func (j *Job) Files(source *Source, asOf time.Time) ([]string, error) {
+// Resolve returns the files or the URL of a source on a date, and how to read them.
+func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options sources.Options, err error) {
+	options = source.Options
+	paths, err = j.paths(source, asOf)
+	for _, text := range []*string{&options.Sheet, &options.Member, &options.Table, &options.Query} {
+		if err == nil {
+			*text, err = Expand(*text, asOf)
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: source %s: %w", cmp.Or(j.Path, j.Name()), words.Quote(source.Name), err)
+	}
+	return paths, options, err
+}
+
+func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
 	if len(source.Given) > 0 {
 		return source.Given, nil
+	}
+	if source.URL != "" {
+		url, err := j.resolveURL(source.URL, asOf)
+		return []string{url}, err
 	}
 	var files []string
 	for _, pattern := range source.Patterns {
 		found, err := j.matches(pattern, func(layout string) string { return asOf.Format(layout) })
-		if err == nil && len(found) == 0 {
-			err = j.nothingMatches(pattern, asOf)
-		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: source %s: %w", j.Path, words.Quote(source.Name), err)
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, j.nothingMatches(pattern, asOf)
 		}
 		for _, file := range found {
 			if !slices.Contains(files, file) {
@@ -119,13 +141,14 @@ func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
 	return fmt.Errorf("there is no file %s; %s", j.Beside(path), remedy)
 }
 
-var digit = regexp.MustCompile(`\d`)
-
 // fits reports whether a file is one that the source would read on some date.
 func (j *Job) fits(source *Source, file string) bool {
+	if sources.IsURL(file) {
+		return j.sameDatabase(source, file)
+	}
 	file, _ = filepath.Abs(file)
 	return slices.ContainsFunc(source.Patterns, func(pattern string) bool {
-		glob, err := expand(escapeBrackets(pattern), func(layout string) string { return digit.ReplaceAllString(layout, "[0-9]") })
+		glob, err := expand(escapeBrackets(pattern), func(layout string) string { return anyDigit.Replace(layout) })
 		if !filepath.IsAbs(glob) {
 			folder, _ := filepath.Abs(filepath.Dir(j.Path))
 			glob = filepath.Join(escapeGlob(folder), glob)

@@ -59,8 +59,8 @@ func (j *Job) document() *yamlfile.Node {
 	add("key", yamlfile.InlineList(j.Compare.Key), "The columns that identify a row. With none, tieout looks for them in each run.")
 	add("sources", j.sourcesNode(),
 		"Paths are relative to this file. {date} is the as-of date, and all the files",
-		"that match * or ? form one table. A source may also set:",
-		"  "+strings.Join(settingNames(), ", "))
+		"that match * or ? form one table. Each reading flag of `tieout compare` is a",
+		"field here too, such as sheet, separator, date_order or skip_footer.")
 	add("ignore", yamlfile.InlineList(j.Compare.Ignore), "Columns that are not compared.")
 	add("columns", j.columnsNode(),
 		"Settings of single columns, such as:",
@@ -79,19 +79,15 @@ func (j *Job) document() *yamlfile.Node {
 	return document
 }
 
-func settingNames() []string {
-	var names []string
-	for _, setting := range sources.Settings {
-		names = append(names, fieldName(setting))
-	}
-	return names
-}
-
 func (j *Job) sourcesNode() *yamlfile.Node {
 	all := yamlfile.Map()
 	for _, source := range j.Sources {
 		node := yamlfile.Map()
-		yamlfile.Set(node, "path", yamlfile.Scalar(source.Patterns[0]))
+		if source.URL != "" {
+			yamlfile.Set(node, "url", yamlfile.Scalar(source.URL))
+		} else {
+			yamlfile.Set(node, "path", yamlfile.Scalar(source.Patterns[0]))
+		}
 		for _, setting := range sources.Settings {
 			switch values := setting.Get(&source.Options); {
 			case len(values) == 0:

@@ -40,10 +40,11 @@ func Compare(ctx context.Context, j *job.Job, asOf time.Time, progress *table.Pr
 // source's, so that the same input always gives the same message.
 func openAll(ctx context.Context, j *job.Job, asOf time.Time, progress *table.Progress) ([]*sources.Opened, error) {
 	files := make([][]string, len(j.Sources))
+	options := make([]sources.Options, len(j.Sources))
 	piped := 0
 	for i := range j.Sources {
 		var err error
-		if files[i], err = j.Files(&j.Sources[i], asOf); err != nil {
+		if files[i], options[i], err = j.Resolve(&j.Sources[i], asOf); err != nil {
 			return nil, err
 		}
 		if slices.Contains(files[i], input.Stdin) {
@@ -55,9 +56,9 @@ func openAll(ctx context.Context, j *job.Job, asOf time.Time, progress *table.Pr
 	}
 	opened, errs := make([]*sources.Opened, len(files)), make([]error, len(files))
 	var group sync.WaitGroup
-	for i, source := range j.Sources {
-		source.Options.Layout.Expect = j.Compare.Key
-		group.Go(func() { opened[i], errs[i] = sources.Open(ctx, files[i], source.Options, progress) })
+	for i := range j.Sources {
+		options[i].Layout.Expect = j.Compare.Key
+		group.Go(func() { opened[i], errs[i] = sources.Open(ctx, files[i], options[i], progress) })
 	}
 	group.Wait()
 	for _, err := range errs {
@@ -80,11 +81,11 @@ func closeAll(opened []*sources.Opened) {
 func checkDistinct(j *job.Job, opened []*sources.Opened) error {
 	same := func(a, b *table.Part) bool {
 		x, y := a.Origin, b.Origin
-		return x.Sheet == y.Sheet && (x.Archive != "" && x.File == y.File || output.Same(x.File, y.File))
+		return x.Sheet == y.Sheet && (x.File == y.File || output.Same(x.File, y.File))
 	}
 	for i, source := range opened {
 		for k, other := range opened[:i] {
-			if j.Sources[i].Options.Records != j.Sources[k].Options.Records {
+			if a, b := j.Sources[i].Options, j.Sources[k].Options; a.Records != b.Records || a.Query != b.Query {
 				continue
 			}
 			for _, part := range source.Parts {

@@ -45,12 +45,12 @@ type Part struct {
 type Origin struct {
 	File  string
 	Sheet string
-	// Archive is the zip that File is in, if it is in one.
-	Archive string
+	// Container is the zip or SQLite file that holds File, if one does.
+	Container string
 }
 
 // OnDisk returns the path of the file that was opened.
-func (o Origin) OnDisk() string { return cmp.Or(o.Archive, o.File) }
+func (o Origin) OnDisk() string { return cmp.Or(o.Container, o.File) }
 
 func (o Origin) String() string {
 	if o.Sheet != "" {

@@ -2,7 +2,9 @@ package words
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -30,4 +32,10 @@ func ParseDate(text string) (time.Time, error) {
 func Day(moment time.Time) time.Time {
 	year, month, day := moment.Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// Pattern returns a regular expression that is compiled on first use, since a
+// small comparison takes less time than compiling them all would.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

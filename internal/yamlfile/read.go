@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -52,13 +51,13 @@ func In(file string, err error) error {
 	return err
 }
 
-var conflictMark = regexp.MustCompile(`(?m)^(<{7}|>{7}|={7})( |\r?$)`)
+var conflictMark = words.Pattern(`(?m)^(<{7}|>{7}|={7})( |\r?$)`)
 
 // Parse returns the document in text. Its one child is the top mapping, which
 // is empty if the text is.
 func Parse(text []byte) (*Node, error) {
 	if bytes.Contains(text, []byte("=======")) || bytes.Contains(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte(">>>>>>>")) {
-		if at := conflictMark.FindIndex(text); at != nil {
+		if at := conflictMark().FindIndex(text); at != nil {
 			return nil, &Error{Line: 1 + bytes.Count(text[:at[0]], []byte("\n")), Err: errors.New("this is the mark of a merge conflict; resolve the conflict and remove the marks")}
 		}
 	}

@@ -2,9 +2,9 @@ package delimited
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
 )
 
@@ -40,11 +40,11 @@ func readSample(text []byte, line int, separator string, throughLine int) sample
 	return s
 }
 
-var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n])"?[,;\t ]*(\r\n|\r|\n|$)`)
+var separatorLine = words.Pattern(`^"?(?i:sep)=([^"\r\n])"?[,;\t ]*(\r\n|\r|\n|$)`)
 
 // cutSeparatorLine removes the first line if it is Excel's "sep=;".
 func cutSeparatorLine(text []byte) (rest []byte, separator string) {
-	match := separatorLine.FindSubmatch(text[:min(len(text), table.MaxColumns)])
+	match := separatorLine().FindSubmatch(text[:min(len(text), table.MaxColumns)])
 	if match == nil {
 		return text, ""
 	}

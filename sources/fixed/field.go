@@ -3,10 +3,8 @@ package fixed
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -23,9 +21,7 @@ type Field struct {
 	Decimals int
 }
 
-var fieldForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(.+):\s*(\d{1,7})(?:\s*-\s*(\d{1,7}))?(?:\s*\((\d{1,2}) decimals?\))?$`)
-})
+var fieldForm = words.Pattern(`^(.+):\s*(\d{1,7})(?:\s*-\s*(\d{1,7}))?(?:\s*\((\d{1,2}) decimals?\))?$`)
 
 // ParseField reads "name: 13-24", or "name: 12" for the twelve characters after
 // the fields before it. Either may end in "(2 decimals)".

@@ -2,7 +2,6 @@ package grid
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -52,11 +51,11 @@ func TitleNotes(origin table.Origin, titles []Row) []string {
 	return []string{fmt.Sprintf("%s: skipped %s above the header: %s", origin, words.Count(len(titles), "title row"), words.QuoteAll(texts))}
 }
 
-var footerWords = regexp.MustCompile(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|ergebnis|trailer|trl|eof|end of|(record|row)s? ?count)\b`)
+var footerWords = words.Pattern(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|ergebnis|trailer|trl|eof|end of|(record|row)s? ?count)\b`)
 
 // FooterNotes points out a last row that looks like totals or a trailer.
 func FooterNotes(origin table.Origin, last Row, columns int) []string {
-	if len(last.Cells) == 0 || !footerWords.MatchString(last.text()) && (last.filled() > 1 || columns < 2 || !strings.Contains(last.text(), " ")) {
+	if len(last.Cells) == 0 || !footerWords().MatchString(last.text()) && (last.filled() > 1 || columns < 2 || !strings.Contains(last.text(), " ")) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s: the last row, %s, looks like totals or a trailer and is compared as data; --skip-footer 1 leaves it out", origin, words.Quote(last.text()))}
