@@ -49,11 +49,14 @@ type ColumnOptions struct {
 	Tolerance *table.Tolerance
 }
 
+// ColumnError says that the sources lack the columns to be aligned on.
+type ColumnError struct{ error }
+
 // Run compares the sources. The result holds its own copy of what it needs, so
 // the tables may be closed afterwards.
 func Run(ctx context.Context, sources []Source, options Options, progress *table.Progress) (*Result, error) {
-	if len(sources) < 2 || len(sources) > MaxSources {
-		return nil, fmt.Errorf("a comparison takes 2 to %d sources, not %d", MaxSources, len(sources))
+	if len(sources) == 0 || len(sources) > MaxSources {
+		return nil, fmt.Errorf("a comparison takes up to %d sources, not %d", MaxSources, len(sources))
 	}
 	var result *Result
 	err := table.Guard(func() (err error) {

@@ -29,7 +29,7 @@ func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
 		return nil
 	}
 	if len(shared) == 0 {
-		return errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")
+		return ColumnError{errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")}
 	}
 	for _, c := range shared {
 		p.readSerials(c)

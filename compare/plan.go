@@ -173,8 +173,8 @@ func (p *plan) applyKey() error {
 		c := table.FindName(names, name)
 		for s, source := range p.sources {
 			if c < 0 || !p.columns[c].In.Has(s) {
-				return fmt.Errorf("%s: there is no key column %s; %s",
-					source.Table.Parts[0].Origin, words.Quote(name), words.Suggest(name, source.Table.Names()))
+				return ColumnError{fmt.Errorf("%s: there is no key column %s; %s",
+					source.Table.Parts[0].Origin, words.Quote(name), words.Suggest(name, source.Table.Names()))}
 			}
 		}
 		if !slices.Contains(p.key, c) {

@@ -116,7 +116,7 @@ func (pr *profile) total() int {
 
 // pairable is the most rows that any key could pair.
 func (pr *profile) pairable() int {
-	rows := slices.Sorted(slices.Values(pr.rows))
+	rows := append([]int{0}, slices.Sorted(slices.Values(pr.rows))...)
 	return pr.total() - rows[len(rows)-1] + rows[len(rows)-2]
 }
 

@@ -12,9 +12,21 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// Ruling is what the list says about one difference.
+// Finding is what a verdict rule of the job says about a difference.
+type Finding struct {
+	// Rule is the rule's name. Verdict is the same, or NoProof if it found no evidence.
+	Rule, Verdict string
+	Reason        string
+	// Evidence is the row that proves it, and EvidenceFrom where that row is.
+	Evidence     []Field
+	EvidenceFrom string
+}
+
+// Ruling is what the job's rules and its list say about one difference.
 type Ruling struct {
-	// Entry covers the difference.
+	// Finding is that of the first rule that matched, if one did.
+	Finding *Finding
+	// Entry covers the difference, which the rules left open.
 	Entry *Entry
 	// Lapsed covered it once, but has expired or was pinned to other values.
 	Lapsed *Entry
@@ -22,14 +34,23 @@ type Ruling struct {
 
 // Verdict names the cause of the difference.
 func (r Ruling) Verdict() string {
-	if r.Entry == nil {
-		return Divergent
+	switch {
+	case r.Entry != nil:
+		return r.Entry.Verdict
+	case r.Finding != nil:
+		return r.Finding.Verdict
 	}
-	return r.Entry.Verdict
+	return Divergent
 }
 
 // Open reports whether the difference still needs attention.
-func (r Ruling) Open() bool { return r.Entry == nil || r.Entry.Verdict == Investigating }
+func (r Ruling) Open() bool {
+	verdict := r.Verdict()
+	return verdict == Divergent || verdict == NoProof || verdict == Investigating
+}
+
+// free reports whether a suppression may cover the difference.
+func (r Ruling) free() bool { return r.Entry == nil && r.Open() }
 
 // State is how an entry fared against a result.
 type State uint8
@@ -65,9 +86,15 @@ type Outcome struct {
 	Notes           []string
 }
 
-// Apply rules on every difference of a result, as of a date.
-func Apply(r *compare.Result, entries []*Entry, asOf time.Time) *Outcome {
+// Apply rules on every difference of a result, as of a date. The entries cover
+// what the findings of the verdict rules, if there are any, leave open.
+func Apply(r *compare.Result, findings []*Finding, entries []*Entry, asOf time.Time) *Outcome {
 	o := &Outcome{Rulings: make([]Ruling, len(r.Differences)), Uses: make([]Use, len(entries)), Verdicts: map[string]int{}}
+	for i, finding := range findings {
+		if finding != nil {
+			o.Rulings[i].Finding = finding
+		}
+	}
 	m := newMatcher(r)
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for _, scope := range []Scope{Pinned, AnyValue, Pattern} {
@@ -90,7 +117,7 @@ func Apply(r *compare.Result, entries []*Entry, asOf time.Time) *Outcome {
 func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	var covered []int
 	for i := range m.places(&entry.Target) {
-		if o.Rulings[i].Entry == nil && entry.holds(m.result, m.inspector, &m.result.Differences[i]) {
+		if o.Rulings[i].free() && entry.holds(m.result, m.inspector, &m.result.Differences[i]) {
 			// Under a repeated key, one entry covers one occurrence.
 			if covered = append(covered, i); entry.Scope != Pattern {
 				break
@@ -116,7 +143,7 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 	state := Unused
 	for i := range m.places(&entry.Target) {
 		d := &m.result.Differences[i]
-		if o.Rulings[i] != (Ruling{}) || entry.Scope == Pattern && !entry.fits(m.result, d) {
+		if !o.Rulings[i].free() || o.Rulings[i].Lapsed != nil || entry.Scope == Pattern && !entry.fits(m.result, d) {
 			continue
 		}
 		o.Rulings[i].Lapsed, state = entry, Changed
@@ -133,11 +160,11 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 func (o *Outcome) count() {
 	divergent := 0
 	for _, ruling := range o.Rulings {
-		if ruling.Entry == nil {
+		if ruling.Entry == nil && ruling.Finding == nil {
 			divergent++
 			continue
 		}
-		if o.Verdicts[ruling.Entry.Verdict]++; !ruling.Open() {
+		if o.Verdicts[ruling.Verdict()]++; !ruling.Open() {
 			o.Explained++
 		}
 	}

@@ -34,7 +34,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 		},
 	}
 	flags.register(command)
-	out.register(command)
+	out.register(command, reports.Formats)
 	return command
 }
 
@@ -46,9 +46,17 @@ func printComparison(ctx context.Context, request review.Request, out *outputFla
 	if err != nil {
 		return err
 	}
+	return printReview(ctx, r, out)
+}
+
+// printReview writes a review where the flags say, and prints its summary unless
+// standard output is taken.
+func printReview(ctx context.Context, r *review.Review, out *outputFlags) error {
 	tellNotes(r.AllNotes())
-	if err := out.write(ctx, reports.Comparison(r, nil), r.Inputs()); err != nil {
-		return err
+	if out.given() {
+		if err := out.write(ctx, reports.Comparison(r, nil), r.Inputs()); err != nil {
+			return err
+		}
 	}
 	if !out.toStdout() {
 		if err := reports.Summary(os.Stdout, r, terminalWidth(), useColour()); err != nil {

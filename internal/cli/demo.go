@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/demo"
+	"github.com/tieout-dev/tieout/reports"
 )
 
 func demoCommand() *cobra.Command {
@@ -51,6 +52,6 @@ func demoCommand() *cobra.Command {
 		},
 	}
 	flags.register(command)
-	out.register(command)
+	out.register(command, reports.Formats)
 	return command
 }

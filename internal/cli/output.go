@@ -3,46 +3,55 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/reports"
 )
 
-// outputFlags say where a command's document goes, and in what format.
+// outputFlags say where a command's result goes, and in what format.
 type outputFlags struct {
-	format string
-	paths  []string
+	formats output.Formats
+	format  string
+	paths   []string
+	options output.Options
 }
 
 const stdout = "-"
 
-func (f *outputFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.format, "format", "", "write everything in this `FORMAT`, such as json, text or xlsx")
-	command.Flags().StringArrayVarP(&f.paths, "output", "o", nil, "write to `FILE`, whose extension sets the format (repeatable)")
+func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
+	f.formats = formats
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.format, "format", "", "write everything in this `FORMAT`: "+formats.String())
+	flags.StringArrayVarP(&f.paths, "output", "o", nil, "write to `FILE`, whose extension sets the format (repeatable)")
+	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
 }
 
 func (f *outputFlags) given() bool { return f.format != "" || len(f.paths) > 0 }
 
+// targets are the files to write, or else standard output.
 func (f *outputFlags) targets() []string {
-	if len(f.paths) == 0 && f.format != "" {
+	if len(f.paths) == 0 {
 		return []string{stdout}
 	}
 	return f.paths
 }
 
-func (f *outputFlags) toStdout() bool { return slices.Contains(f.targets(), stdout) }
+func (f *outputFlags) toStdout() bool { return f.given() && slices.Contains(f.targets(), stdout) }
 
-func (f *outputFlags) formatOf(path string) (reports.Format, error) {
+func (f *outputFlags) formatOf(path string) (output.Format, error) {
 	switch {
 	case f.format != "":
-		return reports.FormatNamed(f.format)
+		return f.formats.Named(f.format)
 	case path == stdout:
-		return reports.FormatNamed("text")
+		return output.Text, nil
 	}
-	return reports.FormatOfPath(path)
+	return f.formats.OfPath(path)
 }
 
 // check finds a mistake in the flags before any work is done.
@@ -59,32 +68,27 @@ func (f *outputFlags) check() error {
 	return nil
 }
 
+// write sends a document to each target. No file among inputs is replaced.
 func (f *outputFlags) write(ctx context.Context, document *reports.Document, inputs []string) error {
+	document.Options = f.options
+	return f.writeWith(inputs, func(w io.Writer, format output.Format) error { return reports.Write(ctx, w, format, document) })
+}
+
+func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Format) error) error {
+	if err := f.check(); err != nil {
+		return err
+	}
 	for _, path := range f.targets() {
-		format, err := f.formatOf(path)
-		switch {
-		case err != nil:
-		case path == stdout:
-			err = reports.Write(ctx, os.Stdout, format, document)
-		default:
-			if err = reports.WriteFile(ctx, path, format, document, inputs); err == nil {
-				tell("wrote " + path)
-			}
+		format, _ := f.formatOf(path)
+		var err error
+		if path == stdout {
+			err = write(os.Stdout, format)
+		} else if err = output.WriteResult(path, inputs, func(w io.Writer) error { return write(w, format) }); err == nil {
+			tell("wrote " + path)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// print writes a document where the flags say, or else as text to standard output.
-func (f *outputFlags) print(ctx context.Context, document *reports.Document, inputs []string) error {
-	if !f.given() {
-		f.paths = []string{stdout}
-	}
-	if err := f.check(); err != nil {
-		return err
-	}
-	return f.write(ctx, document, inputs)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui"
 )
 
@@ -50,10 +51,11 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 		},
 	}
 	flags.register(root)
-	out.register(root)
+	out.register(root, reports.Formats)
 	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(demoCommand(), compareCommand(), initCommand(), suppressCommand())
+	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), suppressCommand())
+	root.AddCommand(dailyCommands()...)
 	return root
 }
 

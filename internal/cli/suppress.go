@@ -78,7 +78,7 @@ func suppressListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inputs := []string{request.Job.Path, request.Job.ListPath()}
+			inputs := request.Job.Files()
 			var uses []suppress.Use
 			switch r, err := openReview(command.Context(), request); {
 			case err == nil:
@@ -88,10 +88,10 @@ func suppressListCommand() *cobra.Command {
 			default:
 				tellNotes([]string{"hits are not counted, because " + err.Error()})
 			}
-			return out.print(command.Context(), reports.Suppressions(entries, uses), inputs)
+			return out.write(command.Context(), reports.Suppressions(entries, uses), inputs)
 		},
 	}
-	out.register(command)
+	out.register(command, reports.Formats)
 	flags.registerQuietly(command)
 	return command
 }

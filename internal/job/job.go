@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -24,7 +25,12 @@ type Job struct {
 	// until they are saved as a job.
 	Path    string
 	Sources []Source
+	// Tables are reference data for rules and verdicts. They are not compared.
+	Tables  []Source
 	Compare compare.Options
+	// Holidays are not business days.
+	Holidays []time.Time
+	Daily
 }
 
 // Source is one table of a job.
@@ -37,6 +43,22 @@ type Source struct {
 	// Given are files or a URL from the command line, which take the place of those.
 	Given   []string
 	Options sources.Options
+	// Join is the key by which its files are put side by side, instead of one under another.
+	Join  []string
+	Merge *Merge
+}
+
+// ReadsAlike reports whether two sources would get the same rows from the same file or database.
+func (s *Source) ReadsAlike(other *Source) bool {
+	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query && s.Merge == other.Merge
+}
+
+// Files returns the job's own files.
+func (j *Job) Files() []string {
+	if j.Path == "" {
+		return nil
+	}
+	return []string{j.Path, j.ListPath()}
 }
 
 // Name is what the job is called.
@@ -68,14 +90,17 @@ func (j *Job) SourceNames() []string {
 	return names
 }
 
-// Source returns the source with the given name.
+// Source returns the source or table with the given name.
 func (j *Job) Source(name string) (*Source, error) {
-	for i := range j.Sources {
-		if j.Sources[i].Name == name {
-			return &j.Sources[i], nil
+	var names []string
+	for _, list := range [][]Source{j.Sources, j.Tables} {
+		for i := range list {
+			if names = append(names, list[i].Name); list[i].Name == name {
+				return &list[i], nil
+			}
 		}
 	}
-	return nil, fmt.Errorf("there is no source %s; %s", words.Quote(name), words.Suggest(name, j.SourceNames()))
+	return nil, fmt.Errorf("there is no source or table %s; %s", words.Quote(name), words.Suggest(name, names))
 }
 
 // IsSourceName reports whether text can name a source.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
-	"github.com/tieout-dev/tieout/sources"
 )
 
 const formatVersion = "1"
@@ -76,7 +76,7 @@ func Load(path string) (*Job, error) {
 }
 
 func (j *Job) read(top *yamlfile.Node) error {
-	return yamlfile.Fields(top, map[string]yamlfile.Reader{
+	fields := map[string]yamlfile.Reader{
 		"version":     yamlfile.Version(formatVersion),
 		"key":         yamlfile.Strings(&j.Compare.Key),
 		"ignore":      yamlfile.Strings(&j.Compare.Ignore),
@@ -84,8 +84,16 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"strict":      yamlfile.Bool(&j.Compare.Strict),
 		"values_only": yamlfile.Bool(&j.Compare.ValuesOnly),
 		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
-		"sources":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readSource) },
-	})
+		"sources":     j.readSources(&j.Sources),
+		"tables":      j.readSources(&j.Tables),
+		"holidays": yamlfile.Each(yamlfile.Text(func(text string) error {
+			day, err := words.ParseDate(text)
+			j.Holidays = append(j.Holidays, day)
+			return err
+		})),
+	}
+	maps.Copy(fields, j.Daily.fields())
+	return yamlfile.Fields(top, fields)
 }
 
 func (j *Job) readColumn(name, settings *yamlfile.Node) error {
@@ -106,48 +114,3 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 	j.Compare.Columns = append(j.Compare.Columns, column)
 	return err
 }
-
-func (j *Job) readSource(name, settings *yamlfile.Node) error {
-	if !IsSourceName(name.Value) {
-		return fmt.Errorf("%s cannot name a source; use letters, digits and _", words.Quote(name.Value))
-	}
-	source := Source{Name: name.Value}
-	fields := map[string]yamlfile.Reader{"path": yamlfile.Strings(&source.Patterns), "url": yamlfile.String(&source.URL)}
-	for _, setting := range sources.Settings {
-		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
-		if setting.Many {
-			read = yamlfile.Each(orPairs(read))
-		}
-		fields[fieldName(setting)] = read
-	}
-	var err error
-	if yamlfile.IsText(settings) {
-		err = fields["path"](settings)
-	} else {
-		err = yamlfile.Fields(settings, fields)
-	}
-	if len(source.Patterns) == 1 && sources.IsURL(source.Patterns[0]) && source.URL == "" {
-		source.URL, source.Patterns = source.Patterns[0], nil
-	}
-	if err == nil && (len(source.Patterns) == 0) == (source.URL == "") {
-		err = fmt.Errorf("source %s needs either a path or a url", words.Quote(source.Name))
-	}
-	j.Sources = append(j.Sources, source)
-	return err
-}
-
-// orPairs lets a mapping stand for the texts "name: value", as a layout is written.
-func orPairs(read yamlfile.Reader) yamlfile.Reader {
-	return func(node *yamlfile.Node) error {
-		if yamlfile.IsText(node) {
-			return read(node)
-		}
-		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
-			joined := *value
-			joined.Value = name.Value + ": " + value.Value
-			return read(&joined)
-		})
-	}
-}
-
-func fieldName(setting sources.Setting) string { return strings.ReplaceAll(setting.Name, "-", "_") }

@@ -1,4 +1,5 @@
-// Package reconcile executes a job: it opens the sources and compares them.
+// Package reconcile executes a job: it opens the sources, applies their rules,
+// builds those that derive from others, and compares them.
 package reconcile
 
 import (
@@ -12,116 +13,110 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/sources"
-	"github.com/tieout-dev/tieout/sources/input"
 )
 
-// Compare reads a job's sources as of a date, and compares them.
-func Compare(ctx context.Context, j *job.Job, asOf time.Time, progress *table.Progress) (*compare.Result, error) {
-	opened, err := openAll(ctx, j, asOf, progress)
-	defer closeAll(opened)
+// Feeds are a job's sources and tables on one date. Each is opened when first
+// needed, once. Any goroutine may use them.
+type Feeds struct {
+	job      *job.Job
+	asOf     time.Time
+	progress *table.Progress
+
+	mu      sync.Mutex
+	opening map[string]func() (*Source, error)
+	closers []func()
+	inputs  []Input
+	piped   bool
+}
+
+// Open returns the feeds of a job. Close them when done.
+func Open(j *job.Job, asOf time.Time, progress *table.Progress) *Feeds {
+	return &Feeds{job: j, asOf: asOf, progress: progress, opening: map[string]func() (*Source, error){}}
+}
+
+// Close releases every file and connection.
+func (f *Feeds) Close() {
+	for _, closer := range slices.Backward(f.closers) {
+		closer()
+	}
+	f.closers = nil
+}
+
+func (f *Feeds) onClose(closer func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closers = append(f.closers, closer)
+}
+
+// Source returns a source or a table of the job, after its rules.
+func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
+	definition, err := f.job.Source(name)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkDistinct(j, opened), checkSheets(j, opened)); err != nil {
-		return nil, err
+	f.mu.Lock()
+	open := f.opening[name]
+	if open == nil {
+		open = sync.OnceValues(func() (*Source, error) { return f.open(ctx, definition) })
+		f.opening[name] = open
 	}
-	named := make([]compare.Source, len(opened))
-	for i, source := range opened {
-		named[i] = compare.Source{Name: j.Sources[i].Name, Table: source.Table}
-	}
-	return compare.Run(ctx, named, j.Compare, progress)
+	f.mu.Unlock()
+	return open()
 }
 
-// openAll opens the sources side by side. Of several errors it returns the first
+// Sources returns the sources that the job compares.
+func (f *Feeds) Sources(ctx context.Context) ([]*Source, error) {
+	return f.openAll(ctx, f.job.SourceNames())
+}
+
+// openAll opens sources side by side. Of several errors it returns the first
 // source's, so that the same input always gives the same message.
-func openAll(ctx context.Context, j *job.Job, asOf time.Time, progress *table.Progress) ([]*sources.Opened, error) {
-	files := make([][]string, len(j.Sources))
-	options := make([]sources.Options, len(j.Sources))
-	piped := 0
-	for i := range j.Sources {
-		var err error
-		if files[i], options[i], err = j.Resolve(&j.Sources[i], asOf); err != nil {
-			return nil, err
-		}
-		if slices.Contains(files[i], input.Stdin) {
-			piped++
-		}
-	}
-	if piped > 1 {
-		return nil, errors.New("only one source can be standard input; give the others as files")
-	}
-	opened, errs := make([]*sources.Opened, len(files)), make([]error, len(files))
+func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) {
+	opened, errs := make([]*Source, len(names)), make([]error, len(names))
 	var group sync.WaitGroup
-	for i := range j.Sources {
-		options[i].Layout.Expect = j.Compare.Key
-		group.Go(func() { opened[i], errs[i] = sources.Open(ctx, files[i], options[i], progress) })
+	for i, name := range names {
+		group.Go(func() { opened[i], errs[i] = f.Source(ctx, name) })
 	}
 	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return opened, err
-		}
-	}
-	return opened, nil
+	return opened, cmp.Or(errs...)
 }
 
-func closeAll(opened []*sources.Opened) {
-	for _, source := range opened {
-		if source != nil {
-			_ = source.Close() // nothing was written
-		}
-	}
+// Compare compares the job's sources. One source alone has no differences but its rejected rows.
+func (f *Feeds) Compare(ctx context.Context) (*compare.Result, error) {
+	return f.compare(ctx, f.job.Compare)
 }
 
-// checkDistinct refuses two sources that are the same table, which would always match.
-func checkDistinct(j *job.Job, opened []*sources.Opened) error {
-	same := func(a, b *table.Part) bool {
-		x, y := a.Origin, b.Origin
-		return x.Sheet == y.Sheet && (x.File == y.File || output.Same(x.File, y.File))
+// Align is Compare with a record of every row, for picking the best values.
+func (f *Feeds) Align(ctx context.Context) (*compare.Result, error) {
+	options := f.job.Compare
+	options.EveryRow = true
+	return f.compare(ctx, options)
+}
+
+func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.Result, error) {
+	opened, err := f.Sources(ctx)
+	if err != nil {
+		return nil, err
 	}
+	if err := cmp.Or(checkDistinct(opened), checkSheets(opened)); err != nil {
+		return nil, err
+	}
+	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
+	if errors.As(err, new(compare.ColumnError)) {
+		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
+			s := opened[at]
+			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)", err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
+		}
+	}
+	return result, err
+}
+
+func forComparing(opened []*Source) []compare.Source {
+	sources := make([]compare.Source, len(opened))
 	for i, source := range opened {
-		for k, other := range opened[:i] {
-			if a, b := j.Sources[i].Options, j.Sources[k].Options; a.Records != b.Records || a.Query != b.Query {
-				continue
-			}
-			for _, part := range source.Parts {
-				if slices.ContainsFunc(other.Parts, func(p *table.Part) bool { return same(p, part) }) {
-					return fmt.Errorf("%s: sources %s and %s are the same file, so they would always match; give two files, or two sheets with --sheet SOURCE=NAME",
-						part.Origin, words.Quote(j.Sources[k].Name), words.Quote(j.Sources[i].Name))
-				}
-			}
-		}
+		sources[i] = source.Source
 	}
-	return nil
-}
-
-// SheetChoice is the error of workbooks that each have several filled sheets.
-// Comparing only the first would look like a verdict on the whole workbooks.
-type SheetChoice struct {
-	// Source is the first of them, with its file and its filled sheets.
-	Source, File string
-	Sheets       []string
-}
-
-func (e *SheetChoice) Error() string {
-	return fmt.Sprintf("%s: this workbook has the sheets %s, and another source has several too; choose with --sheet NAME, or --sheet SOURCE=NAME",
-		e.File, words.QuoteAll(e.Sheets))
-}
-
-func checkSheets(j *job.Job, opened []*sources.Opened) error {
-	var first *SheetChoice
-	for i, source := range opened {
-		switch {
-		case source.Sheets == nil:
-		case first != nil:
-			return first
-		default:
-			first = &SheetChoice{Source: j.Sources[i].Name, File: source.Parts[0].Origin.File, Sheets: source.Sheets}
-		}
-	}
-	return nil
+	return sources
 }

@@ -77,7 +77,7 @@ func (r *Review) Effect(change suppress.Change) (Effect, error) {
 	for _, entry := range r.Entries {
 		old[entry] = true
 	}
-	for i, use := range suppress.Apply(r.Result, entries, r.AsOf).Uses {
+	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.AsOf).Uses {
 		switch {
 		case old[entries[i]]:
 		case use.State == suppress.OverCap:

@@ -3,7 +3,9 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -24,45 +26,68 @@ type Request struct {
 	Today  time.Time
 	// Notes say how the request was understood.
 	Notes []string
+	// Recorded, if set, opens a recorded run in the place of the sources.
+	Recorded func(context.Context, Request) (*Review, error)
 }
 
 // Review is a result with the job's suppressions laid over it. It never changes:
 // an edit returns a new Review, so any goroutine may read one.
 type Review struct {
 	Request
-	Result  *compare.Result
-	Entries []*suppress.Entry
-	Outcome *suppress.Outcome
+	Result *compare.Result
+	// Findings go with the result's differences. There are none if the job has no verdict rules.
+	Findings []*suppress.Finding
+	Entries  []*suppress.Entry
+	Outcome  *suppress.Outcome
 
-	undo *step
+	inputs []string
+	undo   *step
 }
 
-// Open compares the job's sources and applies its suppressions.
+// Open compares the job's sources, and applies its verdict rules and suppressions.
 func Open(ctx context.Context, request Request, progress *table.Progress) (*Review, error) {
-	r := &Review{Request: request}
+	if request.Recorded != nil {
+		return request.Recorded(ctx, request)
+	}
+	if len(request.Job.Sources) < 2 {
+		return nil, fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", request.Job.Path)
+	}
+	feeds := reconcile.Open(request.Job, request.AsOf, progress)
+	defer feeds.Close()
+	return FromFeeds(ctx, request, feeds)
+}
+
+// FromFeeds is Open for feeds that the caller has more use for.
+func FromFeeds(ctx context.Context, request Request, feeds *reconcile.Feeds) (*Review, error) {
+	return From(request, func(r *Review) (err error) {
+		r.Result, err = feeds.Compare(ctx)
+		r.inputs = feeds.Paths()
+		return err
+	})
+}
+
+// From lays the job's suppressions over the result and findings that fill gives the review.
+func From(request Request, fill func(*Review) error) (*Review, error) {
+	r := &Review{Request: request, inputs: request.Job.Files()}
 	// A long list takes a while to read, so it is read beside the sources.
+	var entries []*suppress.Entry
 	loaded := make(chan error, 1)
 	go func() {
 		var err error
 		if path := request.Job.ListPath(); path != "" {
-			r.Entries, err = suppress.Load(path)
+			entries, err = suppress.Load(path)
 		}
 		loaded <- err
 	}()
-	result, err := reconcile.Compare(ctx, request.Job, request.AsOf, progress)
-	if listErr := <-loaded; err == nil {
-		err = listErr
-	}
-	if err != nil {
+	if err := cmp.Or(fill(r), <-loaded); err != nil {
 		return nil, err
 	}
-	r.Result = result
-	return r.with(r.Entries), nil
+	return r.with(entries), nil
 }
 
 func (r *Review) with(entries []*suppress.Entry) *Review {
 	next := *r
-	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, entries, r.AsOf)
+	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.AsOf)
 	return &next
 }
 
@@ -99,10 +124,7 @@ func (r *Review) AllNotes() []string { return slices.Concat(r.Notes, r.Result.No
 
 // Inputs returns the files that the review came from, which no report may replace.
 func (r *Review) Inputs() []string {
-	var paths []string
-	if r.Job.Path != "" {
-		paths = append(paths, r.Job.Path, r.Job.ListPath())
-	}
+	paths := slices.Concat(r.inputs, r.Job.Files())
 	for _, source := range r.Result.Sources {
 		for _, origin := range source.Origins {
 			paths = append(paths, origin.OnDisk())

@@ -1,0 +1,96 @@
+package reconcile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/input"
+)
+
+// Source is an open source or table, after its rules.
+type Source struct {
+	compare.Source
+
+	definition *job.Source
+	// sheets are the filled sheets of a workbook that has several, if none was named.
+	sheets []string
+}
+
+// Input is a file that was read, or a database.
+type Input struct {
+	// Source is the source or table that read it.
+	Source string
+	Origin table.Origin
+}
+
+func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, error) {
+	source := &Source{Source: compare.Source{Name: definition.Name}, definition: definition}
+	var err error
+	switch {
+	case definition.Merge != nil && len(definition.Given) == 0:
+		err = f.merge(ctx, source)
+	case len(definition.Join) > 0:
+		err = f.join(ctx, source)
+	default:
+		err = f.read(ctx, source)
+	}
+	return source, err
+}
+
+func (f *Feeds) read(ctx context.Context, source *Source) error {
+	paths, options, err := f.job.Resolve(source.definition, f.asOf)
+	if err != nil {
+		return err
+	}
+	opened, err := f.openPaths(ctx, source.Name, paths, options)
+	if err == nil {
+		source.Table, source.sheets = opened.Table, opened.Sheets
+	}
+	return err
+}
+
+func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, options sources.Options) (*sources.Opened, error) {
+	if slices.Contains(paths, input.Stdin) {
+		f.mu.Lock()
+		taken := f.piped
+		f.piped = true
+		f.mu.Unlock()
+		if taken {
+			return nil, errors.New("only one source can be standard input; give the others as files")
+		}
+	}
+	options.Layout.Expect = f.job.Compare.Key
+	opened, err := sources.Open(ctx, paths, options, f.progress)
+	if err != nil {
+		return nil, err
+	}
+	f.onClose(func() { _ = opened.Close() }) // nothing was written
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, part := range opened.Parts {
+		f.inputs = append(f.inputs, Input{name, part.Origin})
+	}
+	return opened, nil
+}
+
+// Inputs returns everything that has been read so far, by source or table.
+func (f *Feeds) Inputs() []Input {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.SortedStableFunc(slices.Values(f.inputs), func(a, b Input) int { return cmp.Compare(a.Source, b.Source) })
+}
+
+// Paths returns the files that have been read so far, and the job's own. No output may replace one.
+func (f *Feeds) Paths() []string {
+	paths := f.job.Files()
+	for _, input := range f.Inputs() {
+		paths = append(paths, input.Origin.OnDisk())
+	}
+	return paths
+}
