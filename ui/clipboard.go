@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/screen"
 )
 
 // mostCopied is about the most bytes that terminals take onto the clipboard.
@@ -32,7 +33,7 @@ func (m *model) Copy(what string, rows [][]string) {
 	}
 	text := strings.Join(lines, "\n")
 	if len(text) > mostCopied {
-		m.Say("That is too much for the clipboard; e exports it to a file.")
+		m.Say(screen.TooMuchToCopy)
 		return
 	}
 	if _, err := io.WriteString(m.terminal, ansi.SetSystemClipboard(text)); err != nil {

@@ -33,7 +33,7 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "e", Help: "Export a report", Hint: "export", Do: m.openExport},
 		{Keys: "r", Help: "Reload the sources and the suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
-		{Keys: ":", Help: "Run a command by name", Hint: "commands", Do: m.openPalette},
+		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
 		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
 	}...)}}

@@ -41,5 +41,9 @@ func Run(ctx context.Context, request review.Request) (*review.Review, error) {
 	stop()
 	m.writing.Lock() // if the terminal failed, a write may still be going on
 	defer m.writing.Unlock()
+	if m.fatal == nil && m.status.failure != nil {
+		// A q typed ahead can close the screen before its last error was seen.
+		fmt.Fprintln(os.Stderr, "tieout:", words.Printable(m.status.failure.Error()))
+	}
 	return m.review, cmp.Or(m.fatal, err)
 }

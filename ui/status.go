@@ -35,7 +35,7 @@ func (m *model) fail(err error) {
 func (m *model) notes() []string {
 	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		notes = append(notes, "no key was given, so rows are aligned by "+words.QuoteAll(names)+"; choose another with --key")
+		notes = append(notes, "the key "+words.QuoteAll(names)+" was found; choose another with --key")
 	}
 	return notes
 }

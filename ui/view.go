@@ -68,8 +68,10 @@ func (m *model) header() draw.Line {
 	for _, line := range []draw.Line{
 		draw.Join(named, m.sources(true, " rows")),
 		draw.Join(brand, m.sources(true, "")),
+		m.sources(true, ""),
 		draw.Join(named, m.sources(false, " rows")),
-		draw.Join(named, m.sources(false, "")),
+		draw.Join(brand, m.sources(false, " rows")),
+		m.sources(false, ""),
 	} {
 		if line.Width()+rates.Width() <= m.width {
 			return draw.Spread(line, rates, m.width)

@@ -33,7 +33,7 @@ func (r *Review) Tag(differences []int, tag Tag) (*Review, error) {
 }
 
 // Tagging returns the change that Tag would make. A new entry takes the place
-// of one that was about the same single difference.
+// of one that was about the same single difference, or was the same pattern.
 func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 	var change suppress.Change
 	note, err := r.Note(tag)
@@ -46,7 +46,7 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: note}
 		ruling := r.Outcome.Rulings[i]
 		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Lapsed} {
-			if old != nil && old.Scope != suppress.Pattern {
+			if old != nil && (old.Scope != suppress.Pattern || tag.Scope == suppress.Pattern && old.Target.ID() == entry.Target.ID()) {
 				change.Remove = append(change.Remove, old.ID)
 				entry.KeepComments(old)
 			}

@@ -25,8 +25,13 @@ const (
 // Where there is a majority, only the outliers are marked.
 func changed(in *compare.Inspector, d *compare.Difference, source int) draw.Value {
 	cell := in.Cell(d.Record, source, d.Column).Bytes
-	if d.Kind == compare.KindType || d.Kind == compare.KindFormat || d.Outliers != 0 && !d.Outliers.Has(source) {
+	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
 		return draw.Value{Bytes: cell}
+	}
+	if d.Outliers != 0 && !d.Outliers.Has(source) {
+		value := draw.Against(cell, in.Cell(d.Record, d.Outliers.First(), d.Column).Bytes)
+		value.To = value.From
+		return value
 	}
 	if baseline := review.Baseline(d); source != baseline {
 		if other := in.Cell(d.Record, baseline, d.Column).Bytes; !bytes.Equal(cell, other) {
@@ -103,10 +108,14 @@ func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
 			break
 		}
 	}
-	if d.Record.Occurrence > 0 {
-		line = line.Add(theme.Muted, " #"+strconv.Itoa(d.Record.Occurrence))
+	if d.Record.Occurrence == 0 {
+		return line
 	}
-	return line
+	number := "#" + strconv.Itoa(d.Record.Occurrence)
+	if line.Width() > 20 { // it may be cut, and the number must not be
+		return draw.Join(draw.Text(theme.Muted, number+" "), line)
+	}
+	return line.Add(theme.Muted, " "+number)
 }
 
 // symbolOf draws the state of a difference in one column.

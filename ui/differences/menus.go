@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/screen"
 )
 
 const nothingSelected = "No difference is selected."
@@ -82,7 +83,7 @@ func (s *Screen) copyRows() {
 		return
 	}
 	if len(chosen) > mostCopied {
-		s.host.Say("That is too much for the clipboard; e exports it to a file.")
+		s.host.Say(screen.TooMuchToCopy)
 		return
 	}
 	var keyNames []string

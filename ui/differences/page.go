@@ -92,27 +92,26 @@ func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines [
 		lines = append(lines, nil)
 	}
 	fields := sub.fields(page.height - len(lines) - 2)
-	values, widest := make([][]draw.Line, len(fields)), 32
-	for i, f := range fields {
-		for source := range r.Sources {
-			value := draw.Join(sub.value(v.in, f, source, most), remark(v.in, f, source))
-			values[i], widest = append(values[i], value), max(widest, value.Width())
-			cut = cut || len(v.in.Cell(sub.Record, source, f.column).Bytes) > most
-		}
-	}
-	l := v.layout(sub, page.width, widest)
-	across := len(l.sources) == len(r.Sources)
-	if across {
+	l := v.layout(sub, page.width, v.widestValue(sub))
+	allFit := len(l.sources) == len(r.Sources)
+	if allFit {
 		lines = append(lines, l.heading(sub)...)
 	}
-	for i, f := range fields {
+	for _, f := range fields {
 		if f.column == sub.Column {
 			selected = len(lines)
 		}
+		values, across := make([]draw.Line, len(r.Sources)), allFit
+		for source := range values {
+			values[source] = draw.Join(sub.value(v.in, f, source, most), remark(v.in, f, source))
+			cut = cut || len(v.in.Cell(sub.Record, source, f.column).Bytes) > most
+			// A long text is hard to read in a narrow column.
+			across = across && (l.widths[1] >= 24 || values[source].Width() <= 3*l.widths[1])
+		}
 		if across {
-			lines = append(lines, l.widths.Wrapped(slices.Insert(values[i], 0, sub.label(f)))...)
+			lines = append(lines, l.widths.Wrapped(slices.Insert(values, 0, sub.label(f)))...)
 		} else {
-			lines = append(append(lines, sub.label(f).Wrap(page.width)...), bySource(r, values[i], page.width)...)
+			lines = append(append(lines, sub.label(f).Wrap(page.width)...), bySource(r, values, page.width)...)
 		}
 	}
 	places := make([]draw.Line, len(r.Sources))

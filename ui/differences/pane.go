@@ -58,6 +58,18 @@ func (v *recordView) layout(sub subject, width, widestValue int) layout {
 	return layout{sources, append(grid.Widths{label}, slices.Repeat(grid.Widths{each}, len(sources))...)}
 }
 
+// widestValue returns enough width for any of a record's values, and for the usual heading.
+func (v *recordView) widestValue(sub subject) int {
+	const usual, remarks = 36, 16
+	widest := usual
+	for source := range sub.Record.In.All() {
+		for column := range sub.review.Result.Columns {
+			widest = max(widest, len(v.in.Cell(sub.Record, source, column).Bytes)+remarks)
+		}
+	}
+	return widest
+}
+
 // cells returns a row of the table.
 func (l layout) cells(label draw.Line, cell func(source int) draw.Line) []draw.Line {
 	cells := []draw.Line{label}
@@ -88,7 +100,7 @@ func (v *recordView) pane(sub subject, width, height int) []draw.Line {
 	if sub.Record == nil {
 		return pane.Frame(sub.columnStory(inner), width, height)
 	}
-	l := v.layout(sub, inner, inner)
+	l := v.layout(sub, inner, v.widestValue(sub))
 	lines := l.heading(sub)
 	story := draw.Most(sub.story(inner), (room-len(lines))/2, inner)
 	room -= len(lines) + len(story)

@@ -198,7 +198,7 @@ func (s *Screen) View(width, height int) []draw.Line {
 		return s.pageView(at, width, height)
 	}
 	r := s.review.Result
-	return s.split.View(width, height, len(r.Differences), 24+18*len(r.Sources), s.listView, func(width, height int) []draw.Line {
+	return s.split.View(width, height, len(r.Differences), 20+18*len(r.Sources), s.listView, func(width, height int) []draw.Line {
 		return s.record.pane(s.subject(at), width, height)
 	})
 }

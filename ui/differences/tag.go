@@ -154,6 +154,7 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 		},
 		Done: func(err error) {
 			s.tags.pending = s.tags.pending[1:]
+			s.refilter(s.current())
 			if err != nil {
 				s.takeBack(chosen, tag, s.current() == next)
 			} else if !foreseen {
@@ -169,7 +170,6 @@ func (s *Screen) takeBack(chosen []int, tag review.Tag, goBack bool) {
 		s.tags.failed = map[int]review.Tag{}
 	}
 	s.tags.failed[chosen[0]] = tag
-	s.refilter(s.current())
 	if goBack && len(s.tags.pending) == 0 {
 		if s.list.Select(chosen[0]); len(chosen) > 1 {
 			s.list.Mark(chosen)

@@ -131,7 +131,7 @@ func (l Line) from(column int) Line {
 var ellipsis = Text(theme.Muted, "…")
 
 // Clip cuts a line that is too long. If that would hide its changed characters,
-// or the cursor, it cuts the start as well.
+// or the cursor, it cuts the start as well, except for a warning sign there.
 func (l Line) Clip(width int) Line {
 	total := l.Width()
 	switch {
@@ -139,9 +139,11 @@ func (l Line) Clip(width int) Line {
 		return l
 	case width <= 0:
 		return nil
+	case len(l) > 1 && l[0].style == theme.Bad && l[0].width < width:
+		return Join(l[:1], l[1:].Clip(width-l[0].width))
 	}
 	if at := slices.IndexFunc(l, span.salient); at >= 0 && width > 4 {
-		if start := l[:at].Width(); start+min(l[at].width, width/2) >= width {
+		if start := l[:at].Width(); start+min(max(l[at].width, 2), width/2) >= width {
 			if skip := min(start-width/4, total-width+1); skip > 0 {
 				l = Join(ellipsis, l.from(skip))
 			}

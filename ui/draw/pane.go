@@ -102,8 +102,11 @@ func Overlay(under, box []Line, top, width int) {
 			faded[i].style = theme.Muted
 		}
 		if under[y] = faded; y >= top && y-top < len(box) {
-			over := box[y-top]
+			over := Join(Space(1), box[y-top], Space(1))
 			left := (width - over.Width()) / 2
+			if left <= FrameWidth {
+				faded = Space(width) // slivers would only clutter
+			}
 			under[y] = Join(faded.head(left).Fit(left), over, faded.from(left+over.Width()))
 		}
 	}

@@ -88,14 +88,20 @@ func (v Value) Line(changed theme.Style) Line {
 		case shown != r:
 			next = theme.Muted
 		}
-		if next != style && run.Len() > 0 {
+		if (next != style || at == v.From) && run.Len() > 0 {
 			line = append(line, newSpan(style, run.String()))
 			run.Reset()
+		}
+		if at == v.From && at == v.To && at > 0 {
+			line = append(line, span{style: changed}) // so that Clip keeps the place in view
 		}
 		style = next
 		run.WriteRune(shown)
 	}
-	return append(line, newSpan(style, run.String()))
+	if line = append(line, newSpan(style, run.String())); v.From == len(text) {
+		line = append(line, span{style: changed})
+	}
+	return line
 }
 
 // stray reports whether a space at a position would go unnoticed.

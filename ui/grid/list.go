@@ -74,7 +74,7 @@ func (l *List) Click(y int) {
 func (l *List) Keys() []keys.Group {
 	return []keys.Group{
 		{Title: "Marking", Bindings: []keys.Binding{
-			{Keys: "space", Help: "Mark or unmark, and move down", Hint: "mark", Do: l.toggle},
+			{Keys: "space", Help: "Mark or unmark, and move down", Hint: "mark", Minor: true, Do: l.toggle},
 			{Keys: "v", Help: "Start or end a range of marks", Do: l.toggleRange},
 			{Keys: "a ctrl+a", Help: "Mark all that are shown, or none", Do: l.toggleAll},
 		}},
@@ -165,7 +165,7 @@ type Table struct {
 }
 
 // Margin is the width of what stands before a row's cells: cursor, mark and symbol.
-const Margin = 4
+const Margin = 5
 
 // View draws the list in a pane.
 func (l *List) View(t Table, width, height int) []draw.Line {
@@ -199,7 +199,7 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 		if marks.Has(row) {
 			mark = draw.Text(theme.Accent, "+")
 		}
-		line := draw.Join(mark, symbols[y], draw.Space(1), widths.Row(cells[y]))
+		line := draw.Join(mark, draw.Space(1), symbols[y], draw.Space(1), widths.Row(cells[y]))
 		if l.top+y == l.cursor {
 			lines = append(lines, draw.Join(draw.Text(theme.Accent, "›"), line).Fit(inner).Select())
 		} else {

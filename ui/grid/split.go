@@ -11,7 +11,7 @@ type Split struct {
 // View draws both. rows is the most rows that the list may hold, and
 // detailWidth the least that the details need to stand beside it.
 func (s *Split) View(width, height, rows, detailWidth int, list, detail func(width, height int) []draw.Line) []draw.Line {
-	const leastListWidth = 76
+	const leastListWidth = 68
 	if width >= leastListWidth+detailWidth {
 		s.listWidth, s.listHeight = min(width*11/20, width-detailWidth), height
 		return draw.Beside(list(s.listWidth, height), detail(width-s.listWidth, height))

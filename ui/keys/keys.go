@@ -17,7 +17,9 @@ type Binding struct {
 	Help string
 	// Hint is a word for the footer. Most bindings have none.
 	Hint string
-	Do   func()
+	// Minor hints are the first to give way in a narrow footer.
+	Minor bool
+	Do    func()
 }
 
 // Group is the bindings of one place.
@@ -68,14 +70,19 @@ func (b Binding) Labels() []string {
 
 // Footer draws the hints that fit. The last two always stay, as they lead to help and out.
 func Footer(groups []Group, width int) draw.Line {
-	var hints []draw.Line
-	for _, binding := range Active(groups) {
-		if binding.Hint != "" {
-			hints = append(hints, draw.Text(theme.Accent, " "+binding.Labels()[0]).Add(theme.Muted, " "+binding.Hint+" "))
+	hinted := slices.DeleteFunc(Active(groups), func(b Binding) bool { return b.Hint == "" })
+	for {
+		var line draw.Line
+		least := len(hinted) - 3
+		for i, binding := range hinted {
+			line = line.Add(theme.Accent, " "+binding.Labels()[0]).Add(theme.Muted, " "+binding.Hint+" ")
+			if binding.Minor {
+				least = i
+			}
 		}
+		if line.Width() <= width || least < 0 {
+			return line.Cut(width)
+		}
+		hinted = slices.Delete(hinted, least, least+1)
 	}
-	for len(hints) > 2 && draw.Join(hints...).Width() > width {
-		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
-	}
-	return draw.Join(hints...).Clip(width)
 }

@@ -45,6 +45,9 @@ type Host interface {
 	Browse(review.Filter)
 }
 
+// TooMuchToCopy is what to say of more than a terminal takes onto its clipboard.
+const TooMuchToCopy = "That is too much for the clipboard; e exports it to a file."
+
 // Edit is a change to the suppression list.
 type Edit struct {
 	// Apply runs in the background on the latest review, and says what it did.

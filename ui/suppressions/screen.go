@@ -108,7 +108,7 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "w", Help: "Widen its scope, or edit its pattern", Hint: "widen", Do: s.withEntry(s.openWiden)},
 		{Keys: "+", Help: "Add a pattern", Hint: "pattern", Do: s.openAdd},
 		{Keys: "p", Help: "Prune the unused and expired", Hint: "prune", Do: s.prune},
-		{Keys: "/", Help: "Find by key, column, verdict, reason or author", Hint: "find", Do: s.openFind},
+		{Keys: "/", Help: "Find by key, column, verdict, reason or author", Hint: "find", Minor: true, Do: s.openFind},
 		{Keys: "f", Help: "Filter by state", Do: s.openFilter},
 		{Keys: "i", Help: "Read all its details", Do: s.withEntry(s.openDetails)},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.withEntry(s.copyRows)},

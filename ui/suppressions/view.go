@@ -32,7 +32,7 @@ func (s *Screen) View(width, height int) []draw.Line {
 		return s.listView(width, height)
 	}
 	return s.split.View(width, height, len(s.review.Entries), 64, s.listView, func(width, height int) []draw.Line {
-		s.detail.Lines = s.details(at, width-draw.FrameWidth)
+		s.detail.Lines = s.details(at, width-draw.FrameWidth, draw.Text)
 		lines, scroll := s.detail.View(height - draw.FrameHeight)
 		pane := draw.Pane{Title: draw.Text(theme.Plain, s.review.Entries[at].Describe()), Corner: s.stateOf(at), Scroll: scroll}
 		if scroll.Total > scroll.Shown {
@@ -88,12 +88,12 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 
 func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 60 * 60) }
 
-func (s *Screen) details(at, width int) []draw.Line {
+func (s *Screen) details(at, width int, line func(theme.Style, string) draw.Line) []draw.Line {
 	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
 	var lines []draw.Line
 	add := func(label string, style theme.Style, text string) {
 		if text != "" {
-			lines = append(lines, draw.Hang(draw.Text(theme.Muted, label).Fit(9), draw.Whole(style, text), width)...)
+			lines = append(lines, draw.Hang(draw.Text(theme.Muted, label).Fit(9), line(style, text), width)...)
 		}
 	}
 	add("verdict", theme.Strong, e.Verdict)
@@ -121,5 +121,5 @@ func (s *Screen) details(at, width int) []draw.Line {
 }
 
 func (s *Screen) openDetails(at int) {
-	s.host.Open(&dialog.Reader{Title: s.review.Entries[at].Describe(), Text: func(width int) []draw.Line { return s.details(at, width) }})
+	s.host.Open(&dialog.Reader{Title: s.review.Entries[at].Describe(), Text: func(width int) []draw.Line { return s.details(at, width, draw.Whole) }})
 }

@@ -76,7 +76,7 @@ func colour(of256, of16 string) lipgloss.CompleteColor {
 
 var (
 	grey, blue, green = colour("244", "8"), colour("32", "6"), colour("29", "2")
-	amber, red        = colour("172", "3"), colour("167", "1")
+	amber, red        = colour("136", "3"), colour("167", "1")
 	navy, sand, mist  = colour("24", "4"), colour("222", "11"), colour("152", "7")
 	black, white      = colour("16", "0"), colour("231", "15")
 )
