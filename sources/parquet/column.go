@@ -1,0 +1,130 @@
+package parquet
+
+import (
+	"errors"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/database/typed"
+)
+
+// column reads one leaf of a row group. It decodes a page at a time, and a cell
+// that it returns is valid until the next.
+type column struct {
+	*leaf
+	budget *budget
+	codec  format.CompressionCodec
+
+	chunk    []byte // as it is in the file
+	unread   []byte // its pages after this one
+	left     int64  // the entries in those
+	unpacked []byte
+
+	// An entry is a value or a null. The page has so many, and entry is the next.
+	entries, entry           int
+	definitions, repetitions []uint32
+
+	// The page's values are either indexes into the dictionary, or plain.
+	indexed    bool
+	indexes    []uint32
+	index      int
+	dictionary []table.Cell
+	plain      []byte
+	// These hold what other encodings unpack to.
+	decoded, prefixes, lengths []byte
+
+	text []byte
+	list typed.List
+}
+
+// start loads the leaf's pages for a row group.
+func (c *column) start(f *file, l *leaf, chunk *format.ColumnChunk) error {
+	meta := &chunk.MetaData
+	offset := meta.DataPageOffset
+	if dictionary := meta.DictionaryPageOffset; dictionary > 0 && (dictionary < offset || offset == 0) {
+		offset = dictionary
+	}
+	switch {
+	case chunk.FilePath != "":
+		return errors.New("this file only describes others; give the data files beside it")
+	case meta.Type != l.physical:
+		return damaged("a row group does not fit the schema")
+	case offset < 0 || offset > f.size || meta.TotalCompressedSize > f.size-offset:
+		return damaged("its pages lie outside the file")
+	}
+	if err := resize(&f.budget, &c.chunk, meta.TotalCompressedSize); err != nil {
+		return err
+	}
+	c.leaf, c.budget, c.codec, c.unread, c.left = l, &f.budget, meta.Codec, c.chunk, meta.NumValues
+	c.entries, c.entry, c.dictionary = 0, 0, c.dictionary[:0]
+	return readAt(f.r, c.chunk, offset)
+}
+
+func (c *column) finished() bool { return c.entry == c.entries && c.left == 0 }
+
+// read sets cell to the next row's.
+func (c *column) read(cell *table.Cell) error {
+	if c.entry == c.entries {
+		if err := c.nextPage(); err != nil {
+			return err
+		}
+	}
+	if len(c.lists) > 0 {
+		return c.readList(cell)
+	}
+	return c.readEntry(cell)
+}
+
+func (c *column) readEntry(cell *table.Cell) error {
+	c.entry++
+	switch {
+	case c.present > 0 && c.definitions[c.entry-1] != c.present:
+		*cell = table.Cell{}
+		return nil
+	case c.indexed:
+		*cell = c.dictionary[c.indexes[c.index]]
+		c.index++
+	default:
+		c.text, cell.Type = c.spell(c.text[:0], c.cut(&c.plain))
+		cell.Bytes = c.text
+	}
+	if cell.Type == table.Untyped {
+		return errInvalid
+	}
+	return nil
+}
+
+// readList gathers the entries of one row. An entry's repetition level says in
+// which list it is a new item, and its definition level how many lists it is in.
+func (c *column) readList(cell *table.Cell) error {
+	if c.repetitions[c.entry] != 0 {
+		return damaged("a list continues that never began")
+	}
+	for c.list.Reset(); ; {
+		for c.list.Depth() > int(c.repetitions[c.entry]) {
+			c.list.Close()
+		}
+		for depth := c.list.Depth(); depth < len(c.lists) && c.definitions[c.entry] >= c.lists[depth].filled; depth++ {
+			c.list.Open(depth+1 < len(c.lists) && c.lists[depth+1].named == c.lists[depth].named)
+		}
+		if err := c.readEntry(cell); err != nil {
+			return err
+		}
+		if c.list.Add(*cell); c.list.Size() > table.MaxCellBytes {
+			return table.ErrCellTooLarge
+		}
+		if c.entry == c.entries && c.left > 0 {
+			if err := c.nextPage(); err != nil {
+				return err
+			}
+		}
+		if c.entry == c.entries || c.repetitions[c.entry] == 0 {
+			*cell = c.list.Cell()
+			return nil
+		}
+		if int(c.repetitions[c.entry]) > c.list.Depth() {
+			return damaged("a list continues that never began")
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package parquet
+
+import (
+	"encoding/binary"
+
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// decodeValues leaves a page's values as indexes, or else in the plain encoding
+// with a byte for each boolean.
+func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) (err error) {
+	c.indexed, c.index = encoding == format.RLEDictionary || encoding == format.PlainDictionary, 0
+	switch {
+	case c.indexed:
+		return c.decodeRuns(&c.indexes, count, data[1:], int(data[0]))
+	case c.physical == format.Boolean:
+		err = c.decodeBooleans(count, data, encoding)
+	case encoding == format.Plain:
+		c.plain = data
+		return nil
+	case encoding == format.ByteStreamSplit && c.width > 0:
+		err = c.joinStreams(count, data)
+	case encoding == format.DeltaBinaryPacked && (c.physical == format.Int32 || c.physical == format.Int64):
+		_, err = c.decodeDeltas(&c.decoded, count, data, c.width)
+	case encoding == format.DeltaLengthByteArray, encoding == format.DeltaByteArray:
+		err = c.decodeStrings(count, data, encoding == format.DeltaByteArray)
+	default:
+		return unknownEncoding(encoding)
+	}
+	c.plain = c.decoded
+	return err
+}
+
+func uvarint(data *[]byte) uint64 {
+	n, length := binary.Uvarint(*data)
+	_ = (*data)[length-1] // there is none if length is not positive
+	take(data, length)
+	return n
+}
+
+func varint(data *[]byte) int64 {
+	n := uvarint(data)
+	return int64(n>>1) ^ -int64(n&1)
+}
+
+// bitsAt returns the ith of the numbers packed in data, each of so many bits.
+func bitsAt(data []byte, i, width int) uint64 {
+	at, shift := i*width/8, i*width%8
+	if at+8 <= len(data) && width <= 56 {
+		return binary.LittleEndian.Uint64(data[at:]) >> shift & (1<<width - 1)
+	}
+	var window [9]byte
+	copy(window[:], data[at:(i*width+width+7)/8:len(data)])
+	return (binary.LittleEndian.Uint64(window[:])>>shift | uint64(window[8])<<(64-shift)) & (1<<width - 1)
+}
+
+// decodeRuns reads count numbers, in runs that are either repeated or bit-packed.
+func (c *column) decodeRuns(into *[]uint32, count int, data []byte, width int) error {
+	if width > 32 {
+		return damaged("an index is too wide")
+	}
+	if err := resize(c.budget, into, int64(count)); err != nil {
+		return err
+	}
+	for rest := *into; len(rest) > 0; {
+		header := uvarint(&data)
+		length := int(min(header>>1, uint64(len(rest))))
+		if header&1 == 0 {
+			value := uint32(bitsAt(take(&data, (width+7)/8), 0, width))
+			for i := range rest[:length] {
+				rest[i] = value
+			}
+		} else {
+			packed := take(&data, min(length*width, len(data))) // the last group may lack its padding
+			length = min(8*length, len(rest))
+			for i := range rest[:length] {
+				rest[i] = uint32(bitsAt(packed, i, width))
+			}
+		}
+		rest = rest[length:]
+	}
+	return nil
+}
+
+func (c *column) decodeBooleans(count int, data []byte, encoding format.Encoding) error {
+	if err := resize(c.budget, &c.decoded, int64(count)); err != nil {
+		return err
+	}
+	switch encoding {
+	case format.Plain:
+		for i := range c.decoded {
+			c.decoded[i] = data[i/8] >> (i % 8) & 1
+		}
+	case format.RLE:
+		if err := c.decodeRuns(&c.indexes, count, takeCounted(&data), 1); err != nil {
+			return err
+		}
+		for i, bit := range c.indexes {
+			c.decoded[i] = byte(bit)
+		}
+	default:
+		return unknownEncoding(encoding)
+	}
+	return nil
+}
+
+// joinStreams reads values whose first bytes are stored together, then their second, and so on.
+func (c *column) joinStreams(count int, data []byte) error {
+	if len(data) != count*c.width {
+		return damaged("a page has the wrong size")
+	}
+	if err := resize(c.budget, &c.decoded, int64(len(data))); err != nil {
+		return err
+	}
+	for stream := range c.width {
+		for i, b := range take(&data, count) {
+			c.decoded[i*c.width+stream] = b
+		}
+	}
+	return nil
+}
+
+// decodeDeltas reads integers stored as their differences, writes each in width
+// bytes, and returns the data that follows them.
+func (c *column) decodeDeltas(into *[]byte, count int, data []byte, width int) ([]byte, error) {
+	blockSize, miniblocks, total, value := uvarint(&data), uvarint(&data), uvarint(&data), varint(&data)
+	if total != uint64(count) || blockSize > 1<<24 || miniblocks == 0 || blockSize < 8*miniblocks {
+		return nil, damaged("a page's counts disagree")
+	}
+	if err := resize(c.budget, into, int64(count*width+8)); err != nil {
+		return nil, err
+	}
+	// Each value is written in 8 bytes, and the next overwrites what it did not need.
+	out, miniblockSize := *into, int(blockSize/miniblocks)
+	binary.LittleEndian.PutUint64(out, uint64(value))
+	for done := 1; done < count; {
+		least := varint(&data)
+		for _, bits := range take(&data, int(miniblocks)) {
+			if done == count {
+				break
+			}
+			if bits > 64 {
+				return nil, damaged("a difference is too wide")
+			}
+			packed := take(&data, min(miniblockSize*int(bits)/8, len(data)))
+			for i := range min(miniblockSize, count-done) {
+				value += least + int64(bitsAt(packed, i, int(bits)))
+				binary.LittleEndian.PutUint64(out[done*width:], uint64(value))
+				done++
+			}
+		}
+	}
+	*into = out[:count*width]
+	return data, nil
+}
+
+// decodeStrings reads byte arrays that follow all their lengths. If prefixed,
+// each also takes some bytes from the start of the one before.
+func (c *column) decodeStrings(count int, data []byte, prefixed bool) (err error) {
+	if prefixed {
+		if data, err = c.decodeDeltas(&c.prefixes, count, data, 4); err != nil {
+			return err
+		}
+	}
+	if data, err = c.decodeDeltas(&c.lengths, count, data, 4); err != nil {
+		return err
+	}
+	shared := func(i int) int {
+		if !prefixed {
+			return 0
+		}
+		return int(binary.LittleEndian.Uint32(c.prefixes[4*i:]))
+	}
+	size := int64(4*count + len(data))
+	for i := range count {
+		size += int64(shared(i))
+	}
+	if err := resize(c.budget, &c.decoded, size); err != nil {
+		return err
+	}
+	out, previous := c.decoded[:0], []byte(nil)
+	for i := range count {
+		prefix, suffix := take(&previous, shared(i)), take(&data, int(binary.LittleEndian.Uint32(c.lengths[4*i:])))
+		if length := len(prefix) + len(suffix); c.width == 0 {
+			out = binary.LittleEndian.AppendUint32(out, uint32(length))
+		} else if length != c.width {
+			return damaged("a value has the wrong length")
+		}
+		start := len(out)
+		out = append(append(out, prefix...), suffix...)
+		previous = out[start:]
+	}
+	c.decoded = out
+	return nil
+}

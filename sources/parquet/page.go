@@ -1,0 +1,147 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math/bits"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// nextPage decodes pages until it has one with entries.
+func (c *column) nextPage() error {
+	for c.entries, c.entry = 0, 0; c.entries == 0; {
+		if c.left <= 0 {
+			return damaged("it has fewer values than rows")
+		}
+		var header format.PageHeader
+		rest, err := unmarshal(c.unread, &header)
+		if err != nil {
+			return damaged("a page's header cannot be read")
+		}
+		page := take(&rest, int(header.CompressedPageSize))
+		if c.unread = rest; header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(page) {
+			return damaged("a page fails its checksum")
+		}
+		switch size := int(header.UncompressedPageSize); header.Type {
+		case format.DictionaryPage:
+			err = c.readDictionary(page, size, int(header.DictionaryPageHeader.V.NumValues))
+		case format.DataPage:
+			err = c.readPageV1(page, size, &header.DataPageHeader.V)
+		case format.DataPageV2:
+			err = c.readPageV2(page, size, &header.DataPageHeaderV2.V)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// take cuts n bytes from the start of data. Unlike slicing, it never reaches
+// into spare capacity, where an earlier page may linger.
+func take(data *[]byte, n int) []byte {
+	all := *data
+	*data = all[n:]
+	return all[:n:n]
+}
+
+// takeCounted cuts bytes that follow their length.
+func takeCounted(data *[]byte) []byte {
+	return take(data, int(binary.LittleEndian.Uint32(take(data, 4))))
+}
+
+// cut takes the first of some plain values.
+func (l *leaf) cut(plain *[]byte) []byte {
+	if l.width > 0 {
+		return take(plain, l.width)
+	}
+	return takeCounted(plain)
+}
+
+// readDictionary spells each value once, however many rows have it.
+func (c *column) readDictionary(page []byte, size, count int) error {
+	plain, err := c.unpack(page, size)
+	if err != nil {
+		return err
+	}
+	const cellSize = 32
+	if err := c.budget.spend(int64(max(0, count-cap(c.dictionary))) * cellSize); err != nil {
+		return err
+	}
+	c.dictionary = c.dictionary[:0]
+	var texts []byte
+	for range count {
+		var kind table.Type
+		c.text, kind = c.spell(c.text[:0], c.cut(&plain))
+		if len(c.text) > cap(texts)-len(texts) {
+			texts = make([]byte, 0, max(len(c.text), min(2*size, table.BlockSize)))
+		}
+		texts = append(texts, c.text...)
+		c.dictionary = append(c.dictionary, table.Cell{Bytes: texts[len(texts)-len(c.text):], Type: kind})
+	}
+	return nil
+}
+
+func (c *column) readPageV1(page []byte, size int, header *format.DataPageHeader) error {
+	data, err := c.unpack(page, size)
+	if err != nil {
+		return err
+	}
+	var repetitions, definitions []byte
+	if len(c.lists) > 0 {
+		repetitions = takeCounted(&data)
+	}
+	if c.present > 0 {
+		if header.DefinitionLevelEncoding != format.RLE {
+			return unknownEncoding(header.DefinitionLevelEncoding)
+		}
+		definitions = takeCounted(&data)
+	}
+	return c.decodePage(int(header.NumValues), repetitions, definitions, data, header.Encoding)
+}
+
+func (c *column) readPageV2(page []byte, size int, header *format.DataPageHeaderV2) (err error) {
+	repetitions, definitions := take(&page, int(header.RepetitionLevelsByteLength)), take(&page, int(header.DefinitionLevelsByteLength))
+	if header.IsCompressed.V || !header.IsCompressed.Valid {
+		if page, err = c.unpack(page, size-len(repetitions)-len(definitions)); err != nil {
+			return err
+		}
+	}
+	return c.decodePage(int(header.NumValues), repetitions, definitions, page, header.Encoding)
+}
+
+func (c *column) decodePage(entries int, repetitions, definitions, data []byte, encoding format.Encoding) error {
+	if c.left -= int64(entries); entries < 0 || c.left < 0 {
+		return damaged("a page has more values than its column")
+	}
+	if len(c.lists) > 0 {
+		if err := c.decodeRuns(&c.repetitions, entries, repetitions, bits.Len(uint(len(c.lists)))); err != nil {
+			return err
+		}
+	}
+	values := entries
+	if c.present > 0 {
+		if err := c.decodeRuns(&c.definitions, entries, definitions, bits.Len32(c.present)); err != nil {
+			return err
+		}
+		for _, level := range c.definitions {
+			if level > c.present {
+				return damaged("a definition level is too high")
+			} else if level < c.present {
+				values--
+			}
+		}
+	}
+	if c.entries = entries; values == 0 {
+		return nil
+	}
+	return c.decodeValues(values, data, encoding)
+}
+
+func unknownEncoding(encoding format.Encoding) error {
+	return fmt.Errorf("the encoding %s cannot be read; export the file again with a current writer", encoding)
+}

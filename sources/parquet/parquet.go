@@ -1,0 +1,207 @@
+// Package parquet reads a Parquet file as a table.
+//
+// It takes the file format's structures from parquet-go, but decodes pages
+// itself. That library's reader allocates whatever a damaged page asks for, and
+// importing it slows the start of every command.
+package parquet
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Read returns every row of a file. A row's line is its ordinal.
+func Read(ctx context.Context, r io.ReaderAt, size int64, origin table.Origin, progress *table.Progress) (*table.Table, error) {
+	f := &file{r: r, size: size, origin: origin, progress: progress}
+	f.budget.left.Store(table.MaxUnpacked(size))
+	if err := guard(f.open); err != nil {
+		return nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	spools := make([]table.Spool, len(f.groups))
+	var taken atomic.Int64
+	err := table.Parallel(ctx, min(len(spools), runtime.GOMAXPROCS(0)), func(ctx context.Context, _ int) error {
+		columns := make([]column, len(f.leaves))
+		for g := int(taken.Add(1)) - 1; g < len(spools); g = int(taken.Add(1)) - 1 {
+			if err := f.readGroup(ctx, g, columns, &spools[g]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	all := new(table.Spool)
+	for g := range spools {
+		all.Extend(&spools[g], f.firstRows[g])
+	}
+	names := make([]string, len(f.leaves))
+	for i, leaf := range f.leaves {
+		names[i] = leaf.name
+	}
+	return all.Table(origin, names), nil
+}
+
+type file struct {
+	r        io.ReaderAt
+	size     int64
+	origin   table.Origin
+	progress *table.Progress
+	budget   budget
+
+	leaves    []leaf
+	groups    []format.RowGroup
+	firstRows []int // how many rows come before each group
+}
+
+func (f *file) open() error {
+	footer, err := readFooter(f.r, f.size)
+	if err != nil {
+		return err
+	}
+	if f.leaves, err = leavesOf(footer.Schema); err != nil {
+		return err
+	}
+	var rows, bytes int64
+	for _, group := range footer.RowGroups {
+		if group.NumRows < 0 || len(group.Columns) != len(f.leaves) {
+			return damaged("a row group does not fit the schema")
+		}
+		if err := f.budget.spend(min(group.NumRows, 1<<50) * rowOverhead); err != nil {
+			return err
+		}
+		f.firstRows, rows, bytes = append(f.firstRows, int(rows)), rows+group.NumRows, bytes+packedSize(&group)
+	}
+	if rows != footer.NumRows {
+		return damaged("its row groups do not add up to its count of rows")
+	}
+	f.groups = footer.RowGroups
+	f.progress.Expect(bytes)
+	return nil
+}
+
+func packedSize(group *format.RowGroup) (size int64) {
+	for i := range group.Columns {
+		size += group.Columns[i].MetaData.TotalCompressedSize
+	}
+	return size
+}
+
+// rowOverhead is what a spool takes for a row, besides its bytes.
+const rowOverhead = 12
+
+// readGroup spools a row group, reusing the buffers in columns.
+func (f *file) readGroup(ctx context.Context, g int, columns []column, spool *table.Spool) error {
+	group := &f.groups[g]
+	if group.NumRows == 0 {
+		return nil
+	}
+	row, at := 0, 0 // where an error is
+	err := guard(func() (err error) {
+		for at = range columns {
+			if err := columns[at].start(f, &f.leaves[at], &group.Columns[at]); err != nil {
+				return err
+			}
+		}
+		cells, charged := make([]table.Cell, len(columns)), int64(0)
+		for ; row < int(group.NumRows); row++ {
+			for at = range columns {
+				if err := columns[at].read(&cells[at]); err != nil {
+					return err
+				}
+			}
+			if err := spool.Add(row+1, cells); err != nil {
+				at = widest(cells)
+				return err
+			}
+			if grown := spool.Size() - charged; grown > table.BlockSize || row%4096 == 0 {
+				if charged += grown; ctx.Err() != nil {
+					return ctx.Err()
+				}
+				if err := f.budget.spend(grown); err != nil {
+					return err
+				}
+			}
+		}
+		row--
+		for at = range columns {
+			if !columns[at].finished() {
+				return damaged("it has more values than rows")
+			}
+		}
+		return f.budget.spend(spool.Size() - charged)
+	})
+	switch {
+	case err == nil:
+		f.progress.Advance(packedSize(group))
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, table.ErrUnpacksTooFar):
+		return fmt.Errorf("%s: %w", f.origin, err)
+	}
+	return fmt.Errorf("%s: column %s: %w", f.origin.At(f.firstRows[g]+row+1), words.Quote(f.leaves[at].name), err)
+}
+
+func widest(cells []table.Cell) (at int) {
+	for i := range cells {
+		if len(cells[i].Bytes) > len(cells[at].Bytes) {
+			at = i
+		}
+	}
+	return at
+}
+
+func damaged(detail any) error {
+	return fmt.Errorf("the file is damaged (%v); fetch or export it again", detail)
+}
+
+// guard reports an index out of range as damage. Lengths and offsets come from
+// the file, and Go's own bounds checks are what holds them to the data.
+func guard(work func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case runtime.Error:
+			err = damaged("a length or an offset points outside its data")
+		default:
+			err = damaged(cause)
+		}
+	}()
+	return work()
+}
+
+// budget holds a file's rows and buffers to the limit on unpacked size.
+type budget struct{ left atomic.Int64 }
+
+func (b *budget) spend(bytes int64) error {
+	if b.left.Add(-bytes) < 0 {
+		return table.ErrUnpacksTooFar
+	}
+	return nil
+}
+
+// resize gives buffer a length that the file asks for. Its content is undefined.
+func resize[T byte | uint32](b *budget, buffer *[]T, length int64) error {
+	if length < 0 {
+		return damaged("a length is negative")
+	}
+	if more := length - int64(cap(*buffer)); more > 0 {
+		if err := b.spend(more * int64(binary.Size(T(0)))); err != nil {
+			return err
+		}
+		*buffer = make([]T, length, length+length/8)
+	}
+	*buffer = (*buffer)[:length]
+	return nil
+}

@@ -1,0 +1,138 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// leaf is a field that holds values, and so is a column.
+type leaf struct {
+	name     string
+	physical format.Type
+	width    int // of a value, or 0 if it varies
+	spell    spelling
+	// present is the definition level of a value that is not null.
+	present uint32
+	// lists are the repeated fields on the way to the leaf, outermost first.
+	lists []repetition
+}
+
+type repetition struct {
+	// filled is the definition level from which the list has an item.
+	filled uint32
+	// named is how many steps of the column's name lead to the list. Two lists
+	// with no step between them are a matrix.
+	named int
+}
+
+// place is the way from the root to a field.
+type place struct {
+	steps   []string
+	present uint32
+	lists   []repetition
+	depth   int
+}
+
+// schema walks the fields, which are stored depth first.
+type schema struct {
+	rest   []format.SchemaElement
+	leaves []leaf
+	size   int
+}
+
+func leavesOf(elements []format.SchemaElement) ([]leaf, error) {
+	if len(elements) == 0 {
+		return nil, damaged("it has no schema")
+	}
+	s := schema{rest: elements[1:]}
+	for range elements[0].NumChildren.V {
+		if err := s.field(place{}, nil, true); err != nil {
+			return nil, err
+		}
+	}
+	if len(s.leaves) == 0 {
+		return nil, errors.New("the file has no columns; export it again")
+	}
+	return s.leaves, nil
+}
+
+// field reads the next field and those below it. wrapper is its parent if that
+// is a LIST or a MAP, and an item of a list is not named.
+func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) error {
+	element := &s.rest[0]
+	s.rest = s.rest[1:]
+	if at.depth++; at.depth > table.MaxNesting {
+		return table.ErrTooDeep
+	}
+	repeated := element.RepetitionType.V == format.Repeated
+	if !repeated {
+		wrapper = nil
+	}
+	if named && wrapper == nil {
+		at.steps = append(slices.Clip(at.steps), element.Name)
+	}
+	if element.RepetitionType.V != format.Required {
+		at.present++
+	}
+	if repeated {
+		at.lists = append(slices.Clip(at.lists), repetition{filled: at.present, named: len(at.steps)})
+	}
+	children := int(element.NumChildren.V)
+	if children == 0 && element.Type.Valid {
+		return s.addLeaf(at, element)
+	}
+	// Older writers repeat the item itself, and name it "array" or after the list.
+	holdsItem := wrapper != nil && isList(wrapper) && children == 1 && element.Name != "array" && element.Name != wrapper.Name+"_tuple"
+	if children != 1 || !isList(element) && !isMap(element) {
+		element = nil
+	}
+	for range children {
+		if err := s.field(at, element, !holdsItem); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isList(e *format.SchemaElement) bool {
+	_, logical := e.LogicalType.Value.(*format.ListType)
+	return logical || e.ConvertedType.V == deprecated.List
+}
+
+func isMap(e *format.SchemaElement) bool {
+	_, logical := e.LogicalType.Value.(*format.MapType)
+	return logical || e.ConvertedType.V == deprecated.Map || e.ConvertedType.V == deprecated.MapKeyValue
+}
+
+func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
+	l := leaf{name: strings.Join(at.steps, "."), physical: element.Type.V, present: at.present, lists: at.lists}
+	if strings.TrimSpace(l.name) == "" {
+		l.name = fmt.Sprintf("column %d", len(s.leaves)+1)
+	}
+	if s.size += len(l.name); s.size > table.MaxRowBytes {
+		return table.ErrRowTooLarge
+	}
+	if len(s.leaves) == table.MaxColumns {
+		return table.ErrTooManyColumns
+	}
+	l.width = [...]int{
+		format.Boolean: 1, format.Int32: 4, format.Int64: 8, format.Int96: 12, format.Float: 4, format.Double: 8,
+		format.ByteArray: 0, format.FixedLenByteArray: int(element.TypeLength.V),
+	}[l.physical]
+	if l.physical == format.FixedLenByteArray && l.width <= 0 {
+		return damaged("a field has no length")
+	}
+	if l.spell, err = spellingOf(element, l.width); err != nil {
+		return fmt.Errorf("column %s: %w", words.Quote(l.name), err)
+	}
+	s.leaves = append(s.leaves, l)
+	return nil
+}
