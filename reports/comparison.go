@@ -31,6 +31,9 @@ func Comparison(r *review.Review, only []int) *Document {
 		Checks:     c.checks,
 		writeJSON:  c.writeJSON,
 	}
+	if c.only != nil {
+		d.Title += " (filtered)"
+	}
 	if !r.AsOf.IsZero() {
 		d.Subtitle = "As of " + r.AsOf.Format(time.DateOnly)
 	}

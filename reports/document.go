@@ -113,7 +113,7 @@ func (d *Document) factsAndNotes() []Fact {
 const none = "None."
 
 // String returns the headline with a symbol, so that it does not depend on colour.
-func (h Headline) String() string { return h.badge() + "  " + h.Text }
+func (h Headline) String() string { return h.badge() + ": " + h.Text }
 
 func (h Headline) badge() string {
 	if h.Failed {

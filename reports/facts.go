@@ -208,9 +208,9 @@ func (c *comparison) everyColumn() output.Table {
 			row := make([]output.Cell, len(names))
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
 			role := [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}[column.Role]
-			filled := append(row[:0], output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", ")))
+			filled := copy(row, []output.Cell{output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", "))})
 			if cells := column.Cells; column.Role == compare.Compared {
-				copy(row[len(filled):], []output.Cell{
+				copy(row[filled:], []output.Cell{
 					output.TextCell(column.Tolerance.String()), countCell(cells.Compared), countCell(cells.Different), countCell(cells.Tolerated),
 					countCell(cells.Respelled), countCell(cells.Uncompared), rateCell(cells.Paired()), rateCell(cells.Overall()),
 				})

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"bytes"
 	"iter"
 	"strconv"
 	"strings"
@@ -163,9 +164,22 @@ func (at *cursor) column() string {
 	return at.result.Columns[at.Column].Name
 }
 
-// cell is any cell of the record. It leaves out the number format, which might round a difference away.
+// cell is any cell of the record.
 func (at *cursor) cell(source, column int) output.Cell {
-	return output.Cell{Text: at.inspector.Cell(at.Record, source, column).Bytes, Value: at.inspector.Value(at.Record, source, column)}
+	written := at.inspector.Cell(at.Record, source, column)
+	cell := output.Cell{Text: written.Bytes, Value: at.inspector.Value(at.Record, source, column)}
+	if written.Format != table.General && showsAll(written.Format.String(), cell.Value) {
+		cell.Format = written.Format
+	}
+	return cell
+}
+
+// showsAll reports whether a number format is a plain one with room for all of a
+// number's decimals. Any other might round a difference away.
+func showsAll(code string, value table.Value) bool {
+	whole, places, _ := strings.Cut(code, ".")
+	_, fraction, _ := bytes.Cut(value.Text, []byte("."))
+	return value.Kind == table.Number && (whole == "0" || whole == "#,##0") && strings.Trim(places, "0") == "" && len(places) >= len(fraction)
 }
 
 // value is what a source has in the cell that differs.
@@ -175,7 +189,7 @@ func (at *cursor) value(source int) output.Cell {
 	}
 	cell := at.cell(source, at.Column)
 	if at.Kind == compare.KindSpelling {
-		cell.Value = table.Value{} // as numbers or dates, they would look the same
+		return output.Cell{Text: cell.Text} // as numbers or dates, they would look the same
 	}
 	return cell
 }
@@ -189,6 +203,9 @@ func (at *cursor) shown(source int) output.Cell {
 		return at.remark("present")
 	}
 	cell := at.value(source)
+	if at.Kind == compare.KindSpelling {
+		cell.Text = output.Visible(cell.Text) // a stray space may be all there is to see
+	}
 	switch {
 	case at.Outliers != 0 && !at.Outliers.Has(source):
 	case at.Open():

@@ -24,7 +24,7 @@ class Grid {
     }
     this.shown = this.rows;
     this.page = 0;
-    this.numeric = this.columns.map((_, c) => this.mostlyNumbers(c));
+    this.numeric = this.columns.map((_, c) => this.allNumbers(c));
     section.append(this.tools(), element("div", {className: "grid"}, this.table()));
     addEventListener("beforeprint", () => this.draw(0, printedRows));
     addEventListener("afterprint", () => this.turn(0));
@@ -33,9 +33,11 @@ class Grid {
 
   flags(row, c) { return Number(row[this.columns.length][c]); }
 
-  mostlyNumbers(c) {
-    const data = this.rows.slice(0, 1000).filter(row => row[c] !== "" && marks[this.flags(row, c)] !== "remark");
-    return 2 * data.filter(row => this.flags(row, c) >= numberFlag).length > data.length;
+  mark(row, c) { return marks[this.flags(row, c) % numberFlag]; }
+
+  allNumbers(c) {
+    const isNumber = row => this.flags(row, c) >= numberFlag;
+    return this.rows.some(isNumber) && this.rows.every(row => isNumber(row) || row[c] === "" || this.mark(row, c) === "remark");
   }
 
   tools() {
@@ -55,7 +57,7 @@ class Grid {
     if (this.numeric[c]) return null;
     const counts = new Map();
     for (const row of this.rows) {
-      if (this.flags(row, c) % numberFlag % 3 !== 0) return null; // a source's value
+      if (["differs", "explained"].includes(this.mark(row, c))) return null;
       if (counts.set(row[c], (counts.get(row[c]) ?? 0) + 1).size > mostChoices) return null;
     }
     if (counts.size < 2 || counts.size === this.rows.length) return null;
@@ -123,7 +125,7 @@ class Grid {
   }
 
   cell(row, c) {
-    const classes = [marks[this.flags(row, c) % numberFlag], this.numeric[c] && "number", row[c].length > 40 && "long"];
+    const classes = [this.mark(row, c), this.numeric[c] && "number", row[c].length > 40 && "long"];
     return element("td", {className: classes.filter(Boolean).join(" ")}, row[c]);
   }
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 
@@ -79,8 +80,8 @@ func appendMarkdown(dst, text []byte) []byte {
 			if i == 0 || i == len(text)-1 || !isAlphanumeric(text[i-1]) || !isAlphanumeric(text[i+1]) {
 				dst = append(dst, '\\')
 			}
-		case ':', '.':
-			if next := text[min(i+1, len(text)-1)]; next == '/' || next|0x20-'a' < 26 && (c == ':' || i >= 3 && string(text[i-3:i]) == "www") {
+		case '/', '.':
+			if bytes.HasSuffix(text[:i], []byte(":")) || bytes.HasSuffix(text[:i], []byte("www")) {
 				dst = append(dst, '\\')
 			}
 		}

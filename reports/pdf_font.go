@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -57,7 +58,7 @@ func loadTypeface(doc *fpdf.Fpdf) (*typeface, error) {
 			return nil, err
 		}
 		t.fonts[style == "B"] = font
-		doc.AddUTF8FontFromBytes(family, style, []byte(string(file))) // it writes into what it is given
+		doc.AddUTF8FontFromBytes(family, style, bytes.Clone(file)) // it writes into what it is given
 	}
 	return t, doc.Error()
 }

@@ -21,12 +21,14 @@ const (
 	shortest = 10
 	// firstValue is where the sources' values start in a line: after the id, key and column.
 	firstValue = 3
+	outlier    = "≠ "
 )
 
 // snippet is a cell of the preview.
 type snippet struct {
 	text, code string
-	number     bool
+	// data is set if the text is a source's, and not a word of ours.
+	data, number bool
 }
 
 // previewLine is one difference, and what is said under it.
@@ -108,7 +110,10 @@ func orEmpty(text string) string {
 
 func (at *cursor) snippet(source int) snippet {
 	cell := at.shown(source)
-	s := snippet{text: orEmpty(string(output.Visible(cell.Text))), number: cell.Value.Kind == table.Number}
+	s := snippet{
+		text: orEmpty(string(output.Visible(cell.Text))),
+		data: len(cell.Text) > 0 && cell.Mark != output.Remark, number: cell.Value.Kind == table.Number,
+	}
 	switch {
 	case !at.In.Has(source):
 		s.text, s.code = "✗ "+s.text, red
@@ -120,7 +125,7 @@ func (at *cursor) snippet(source int) snippet {
 		s.text = `""`
 	}
 	if at.Outliers.Has(source) {
-		s.text, s.code = "≠ "+s.text, red
+		s.text, s.code = outlier+s.text, red
 	}
 	return s
 }
@@ -160,22 +165,22 @@ func fit(lines []previewLine, width int) (widths []int, fits bool) {
 
 func (t terminal) across(lines []previewLine, widths []int) {
 	last := len(widths) - 1
-	numeric := make([]bool, len(widths))
-	for i := firstValue; i <= last; i++ {
-		numeric[i] = !slices.ContainsFunc(lines[1:], func(line previewLine) bool {
-			return !line.cells[i].number && line.cells[firstValue].code == ""
+	has := func(number bool) bool {
+		return slices.ContainsFunc(lines, func(line previewLine) bool {
+			return slices.ContainsFunc(line.cells, func(cell snippet) bool { return cell.data && cell.number == number })
 		})
 	}
+	numeric := has(true) && !has(false)
 	t.WriteByte('\n')
 	for _, line := range lines {
-		focus(line.cells[firstValue:last], slices.Min(widths[firstValue:last]))
+		focus(line.cells[firstValue:last], widths[firstValue:last])
 		var out []string
 		for i, cell := range line.cells {
 			text := ansi.Truncate(cell.text, widths[i], "…")
 			padding := strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(text)))
 			switch {
 			case widths[i] == 0:
-			case numeric[i]:
+			case i == last || i >= firstValue && numeric:
 				out = append(out, padding+t.paint(cell.code, text))
 			default:
 				out = append(out, t.paint(cell.code, text)+padding)
@@ -194,7 +199,7 @@ func (t terminal) down(lines []previewLine) {
 	}
 	room := t.width - width - 4
 	for _, line := range lines[1:] {
-		focus(line.cells[firstValue:len(header)-1], room)
+		focus(line.cells[firstValue:len(header)-1], slices.Repeat([]int{room}, len(header)))
 		fmt.Fprintf(t, "\n%s\n", t.paint(bold, line.cells[0].text))
 		for i, cell := range line.cells {
 			if i > 0 && cell.text != "" {
@@ -212,17 +217,20 @@ func (t terminal) note(text string) {
 	}
 }
 
-// focus drops the start that long values share, so that cutting them to a width
+// focus drops the start that long values share, so that cutting them to their widths
 // does not hide where they differ.
-func focus(values []snippet, width int) {
-	const outlier = "≠ "
+func focus(values []snippet, widths []int) {
 	var texts []string
-	for _, value := range values {
-		if value.code == "" || strings.HasPrefix(value.text, outlier) {
+	width := 0 // of the narrowest column in which a value is cut
+	for i, value := range values {
+		if ansi.StringWidth(value.text) > widths[i] && (width == 0 || widths[i] < width) {
+			width = widths[i]
+		}
+		if value.data {
 			texts = append(texts, strings.TrimPrefix(value.text, outlier))
 		}
 	}
-	if !slices.ContainsFunc(texts, func(text string) bool { return ansi.StringWidth(text)+len("≠") > width }) {
+	if len(texts) < 2 || width == 0 {
 		return
 	}
 	first, last, same := slices.Min(texts), slices.Max(texts), 0
@@ -236,7 +244,7 @@ func focus(values []snippet, width int) {
 		}
 	}
 	for i := range values {
-		if same > 1 && ansi.StringWidth(values[i].text) > width {
+		if same > 1 && values[i].data {
 			values[i].text = strings.Replace(values[i].text, first[:same], "…", 1)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // Visible returns text as people should be shown it: on one line, with no control
 // characters, and with a symbol for each space that they could not otherwise see.
 func Visible(text []byte) []byte {
-	if n := len(text); n == 0 || text[0] != ' ' && text[n-1] != ' ' && plainASCII(text) {
+	if n := len(text); n == 0 || text[0] != ' ' && text[n-1] != ' ' && plainASCII(text) && !bytes.Contains(text, []byte("  ")) {
 		return text
 	}
 	shown := strings.Map(func(r rune) rune {
@@ -26,9 +26,15 @@ func Visible(text []byte) []byte {
 		}
 		return r
 	}, words.Printable(string(text)))
-	rest := strings.TrimLeft(shown, " ")
-	inner := strings.TrimRight(rest, " ")
-	return []byte(strings.Repeat("·", len(shown)-len(rest)) + inner + strings.Repeat("·", len(rest)-len(inner)))
+	out := make([]byte, 0, len(shown))
+	for i := range len(shown) {
+		if shown[i] == ' ' && (i == 0 || i == len(shown)-1 || shown[i-1] == ' ' || shown[i+1] == ' ') {
+			out = append(out, "·"...)
+		} else {
+			out = append(out, shown[i])
+		}
+	}
+	return out
 }
 
 func plainASCII(text []byte) bool {
@@ -53,14 +59,16 @@ type Shape struct {
 	Rows int
 	// Widths are those of each column's widest cell, header aside.
 	Widths []int
-	// Numeric is set for the columns that hold mostly numbers.
+	// Numeric is set for the columns whose data is all numbers.
 	Numeric []bool
+	// stored are the widths that numbers and dates may take in a workbook, which shows #### if they do not fit.
+	stored []int
 }
 
 // Measure goes through a table for its shape.
 func Measure(ctx context.Context, t Table) (Shape, error) {
-	shape := Shape{Widths: make([]int, len(t.Columns)), Numeric: make([]bool, len(t.Columns))}
-	lead := make([]int, len(t.Columns)) // of numbers over other data
+	n := len(t.Columns)
+	shape, mixed := Shape{Widths: make([]int, n), Numeric: make([]bool, n), stored: make([]int, n)}, make([]bool, n)
 	err := t.Each(ctx, func(row []Cell) error {
 		shape.Rows++
 		for i := range row {
@@ -69,17 +77,17 @@ func Measure(ctx context.Context, t Table) (Shape, error) {
 			if len(cell.Text) > shape.Widths[i] {
 				shape.Widths[i] = max(shape.Widths[i], Width(Visible(cell.Text)))
 			}
-			switch {
-			case cell.Value.Kind == table.Number:
-				lead[i]++
-			case len(cell.Text) > 0 && cell.Mark != Remark:
-				lead[i]--
+			shape.stored[i] = max(shape.stored[i], cell.storedWidth())
+			if cell.Value.Kind == table.Number {
+				shape.Numeric[i] = true
+			} else if len(cell.Text) > 0 && cell.Mark != Remark {
+				mixed[i] = true
 			}
 		}
 		return nil
 	})
-	for i := range lead {
-		shape.Numeric[i] = lead[i] > 0
+	for i := range mixed {
+		shape.Numeric[i] = shape.Numeric[i] && !mixed[i]
 	}
 	return shape, err
 }

@@ -67,22 +67,23 @@ func (c cancellable) Write(p []byte) (int, error) {
 // addSheet adds an empty sheet, under the nearest name that Excel allows and that is not taken.
 func (b *Workbook) addSheet(wanted string) (string, error) {
 	base := strings.TrimSpace(strings.Map(func(r rune) rune {
-		if r < ' ' || r >= 0xfffe || strings.ContainsRune(`:\/?*[]'`, r) {
+		if r < ' ' || strings.ContainsRune(`:\/?*[]'`, r) {
 			return ' '
 		}
 		return r
-	}, wanted))
+	}, string(xmlSafe([]byte(wanted)))))
 	// Excel keeps the name History for itself.
 	if base == "" || strings.EqualFold(base, "History") {
 		base += " rows"
 	}
 	var name string
-	for n, runes := 1, []rune(base); name == "" || slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) }); n++ {
+	for n := 1; name == "" || slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) }); n++ {
 		suffix := ""
 		if n > 1 {
 			suffix = fmt.Sprintf(" (%d)", n)
 		}
-		name = strings.TrimSpace(string(runes[:min(len(runes), excelize.MaxSheetNameLength-len(suffix))])) + suffix
+		start, _ := cutUnits(base, excelize.MaxSheetNameLength-len(suffix))
+		name = strings.TrimSpace(start) + suffix
 	}
 	if b.names = append(b.names, name); len(b.names) == 1 {
 		return name, b.file.SetSheetName("Sheet1", name)

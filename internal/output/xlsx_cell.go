@@ -16,11 +16,15 @@ import (
 
 // The colours of reports in every format, as RRGGBB.
 const (
-	Ink, Muted, Navy = "1F2933", "66727F", "1F3A5F"
-	Rule, Wash       = "D5DBE1", "F3F5F8"
-	Red, PaleRed     = "B42318", "FDE7E4"
-	Green, PaleGreen = "1E7145", "E2F3E8"
-	White            = "FFFFFF"
+	Ink       = "1F2933"
+	Muted     = "66727F"
+	Navy      = "1F3A5F"
+	Rule      = "D5DBE1"
+	Red       = "B42318"
+	PaleRed   = "FDE7E4"
+	Green     = "1E7145"
+	PaleGreen = "E2F3E8"
+	White     = "FFFFFF"
 )
 
 // Look is how a cell of a workbook is drawn. Cells that share one, by its address, share a style.
@@ -38,8 +42,8 @@ type Look struct {
 // The looks of a table, for a column on the left and for one of numbers.
 var (
 	headerLooks = [2]*Look{
-		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "center"},
-		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "center", Right: true},
+		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "top"},
+		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "top", Right: true},
 	}
 	markLooks = [...][2]*Look{
 		Unmarked:  {{}, {Right: true}},
@@ -90,10 +94,7 @@ func (l *Look) style(code string) *excelize.Style {
 		s.Font.Size = l.Size
 	}
 	if l.Right {
-		s.Alignment.Horizontal = "right"
-	}
-	if l.Right && l.Fill == Navy && l.Wrap {
-		s.Alignment.Indent = 2 // clear of the filter's button
+		s.Alignment.Horizontal, s.Alignment.Indent = "right", 0
 	}
 	if l.Fill != "" {
 		s.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{l.Fill}}
@@ -124,6 +125,18 @@ func stored(cell *Cell) (value any, code string) {
 		return bytes.EqualFold(cell.Value.Text, []byte("true")), ""
 	}
 	return nil, ""
+}
+
+// storedWidth is about how many characters a number or date takes under its format.
+func (c *Cell) storedWidth() int {
+	width := len(c.Value.Text)
+	switch {
+	case c.Value.Kind != table.Number && c.Value.Kind != table.Date:
+		return 0
+	case c.Format == table.General:
+		return width
+	}
+	return max(width+width/3+3, min(len(c.Format.String()), 24))
 }
 
 // Excel keeps 15 significant digits, and shows 30 decimals.

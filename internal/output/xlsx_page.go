@@ -90,7 +90,7 @@ func (p Page) height(line Line) float64 {
 	lines := 1
 	for _, span := range line.Spans {
 		if span.Look.Wrap {
-			lines = max(lines, Width(span.Text)/(span.Columns*p.ColumnWidth-2)+1)
+			lines = max(lines, (Width(span.Text)-1)/(span.Columns*p.ColumnWidth-2)+1)
 		}
 	}
 	return min(max(line.Height, float64(lines*lineHeight+2)), excelize.MaxRowHeight)

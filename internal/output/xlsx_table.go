@@ -13,11 +13,9 @@ import (
 const (
 	narrowestColumn, widestColumn = 8, 50
 	// A header longer than this wraps, instead of widening its column.
-	widestHeader = 22
-	// filterButton is the room that the button takes in a header.
-	filterButton = 3
+	widestHeader = 18
 	// mostFrozen leaves most of a window to scroll in, and pageWidth is what prints legibly across a page.
-	mostFrozen, pageWidth = 70, 230
+	mostFrozen, pageWidth = 70, 260
 )
 
 // AddTable adds a table whose first lead columns stay in view. What one sheet
@@ -31,7 +29,7 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 		to := min(from+excelize.MaxColumns, len(t.Columns))
 		s := &tableSheet{
 			Workbook: b, name: t.Name, header: t.Header()[from:to], lead: lead,
-			Shape: Shape{Rows: shape.Rows, Widths: shape.Widths[from:to], Numeric: shape.Numeric[from:to]},
+			Shape: Shape{Rows: shape.Rows, Widths: shape.Widths[from:to], Numeric: shape.Numeric[from:to], stored: shape.stored[from:to]},
 		}
 		if err := s.start(); err != nil {
 			return err
@@ -106,11 +104,11 @@ func (s *tableSheet) start() error {
 	for i := range widths {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
-		width := min(max(s.Widths[i]*11/10+2, min(header, widestHeader)+filterButton+1, narrowestColumn), widestColumn)
+		width := min(max(max(s.Widths[i], s.stored[i])*11/10+3, min(header, widestHeader)+3, narrowestColumn), widestColumn)
 		if total += width; i < s.lead && total <= mostFrozen {
 			frozen++
 		}
-		widths[i], lines = float64(width), max(lines, min(header/(width-filterButton)+1, 4))
+		widths[i], lines = float64(width), max(lines, min(header/(width-2)+1, 4))
 	}
 	if err := s.setUp(sheet, total); err != nil {
 		return err
@@ -122,7 +120,8 @@ func (s *tableSheet) start() error {
 		return err
 	}
 	s.row, s.values, s.cells = 0, make([]any, len(s.header)), make([]excelize.Cell, len(s.header))
-	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64(lines*lineHeight + 6)})
+	// The filter's buttons get a line of their own, so that they cover no name.
+	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64((lines + 1) * lineHeight)})
 }
 
 func (s *tableSheet) setUp(sheet string, width int) error {
