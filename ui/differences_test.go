@@ -144,7 +144,7 @@ func TestKindsOfResult(t *testing.T) {
 		{"no rows prove nothing", "id", "id,x\n", "id,x\n", []string{"The result is empty", "not a match"}},
 		{"a column has no record", "id", "id,x,y\n1,a,b\n", "id,x\n1,a\n", []string{"(column) y present missing", "✗ missing right b.csv"}},
 		{"repeats are told apart", "id", "id,x\n1,a\n1,b\n", "id,x\n1,a\n1,c\n", []string{"1 #1 x b c"}},
-		{"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n", []string{"no key", "a / b (row) present missing"}},
+		{"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n", []string{"no key", "a / b #1 (row) present missing"}},
 		{"a found key is named", "", legacy, replica, []string{`the key "id" was found`}},
 		{"what cannot be seen is drawn", "id", "id,x\n1,a  b\u00a0c \n", "id,x\n1,\n", []string{"a··b␣c· ∅"}},
 	} {

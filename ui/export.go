@@ -43,7 +43,7 @@ func (m *model) openExport() {
 	form.Changed = func(*dialog.Field) {
 		what := words.Count(all, "difference") + ", open and explained."
 		if include.Edited() {
-			what = fmt.Sprintf("%s of %s: %s.", words.Number(len(shown)), words.Count(all, "difference"), terms)
+			what = fmt.Sprintf("%s of %s: %s.", words.Number(shown.Len()), words.Count(all, "difference"), terms)
 		}
 		form.Preview = []draw.Line{draw.Text(theme.Plain, what), draw.Text(theme.Muted, "The ending sets the format: "+strings.Join(reports.Extensions(), " "))}
 	}
@@ -52,9 +52,9 @@ func (m *model) openExport() {
 		if err != nil {
 			return file.Blame(err)
 		}
-		var only []int
+		var only *review.Set
 		if include.Edited() {
-			only = shown
+			only = &shown
 		}
 		m.checkExport(form, path, only)
 		return nil
@@ -83,7 +83,7 @@ func exportPath(path string) (string, error) {
 }
 
 // checkExport starts an export once the edits before it are made, and asks first if the file exists.
-func (m *model) checkExport(form *dialog.Form, path string, only []int) {
+func (m *model) checkExport(form *dialog.Form, path string, only *review.Set) {
 	m.enqueue(task{run: func(r *review.Review) func() {
 		_, err := os.Lstat(path)
 		return func() {
@@ -104,14 +104,18 @@ func (m *model) checkExport(form *dialog.Form, path string, only []int) {
 	}})
 }
 
-func (m *model) startExport(r *review.Review, path string, only []int) {
+func (m *model) startExport(r *review.Review, path string, only *review.Set) {
 	ctx, cancel := context.WithCancel(m.ctx)
 	m.export = exporter{path: path, cancel: cancel}
 	m.Go(func() func() {
 		defer cancel()
 		m.writing.RLock()
 		defer m.writing.RUnlock()
-		err := reports.Export(ctx, r, path, only)
+		var positions []int
+		if only != nil {
+			positions = only.Positions()
+		}
+		err := reports.Export(ctx, r, path, positions)
 		abandoned := ctx.Err() != nil
 		return func() {
 			switch m.export = (exporter{}); {

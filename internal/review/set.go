@@ -1,15 +1,21 @@
 package review
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Set is a set of positions. The zero Set is empty.
 type Set []uint64
 
 // SetOf returns the set of some positions.
 func SetOf(positions []int) Set {
-	var s Set
+	if len(positions) == 0 {
+		return nil
+	}
+	s := make(Set, slices.Max(positions)>>6+1)
 	for _, i := range positions {
-		s.Put(i, true)
+		s[i>>6] |= 1 << (i & 63)
 	}
 	return s
 }

@@ -121,9 +121,9 @@ func (s *Screen) Browse(filter review.Filter) {
 	s.search(-1, 0)
 }
 
-// Shown returns the positions of the listed differences in the result's order, and says how they were chosen.
-func (s *Screen) Shown() (positions []int, terms string) {
-	return review.SetOf(s.list.Rows).Positions(), s.terms()
+// Shown returns the listed differences, and says how they were chosen.
+func (s *Screen) Shown() (shown review.Set, terms string) {
+	return review.SetOf(s.list.Rows), s.terms()
 }
 
 // Keys implements screen.Screen.

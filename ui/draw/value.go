@@ -92,7 +92,7 @@ func (v Value) Line(changed theme.Style) Line {
 			line = append(line, newSpan(style, run.String()))
 			run.Reset()
 		}
-		if at == v.From && at == v.To && at > 0 {
+		if v.From == v.To && at == v.From && at > 0 {
 			line = append(line, span{style: changed}) // so that Clip keeps the place in view
 		}
 		style = next
