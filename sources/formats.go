@@ -16,6 +16,7 @@ import (
 	"github.com/tieout-dev/tieout/sources/fixed"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/jsonfeed"
+	"github.com/tieout-dev/tieout/sources/parquet"
 	"github.com/tieout-dev/tieout/sources/xmlfeed"
 )
 
@@ -40,6 +41,7 @@ var formats = []format{
 	{name: "xml", extensions: []string{".xml"}, start: words.Pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`), read: (*reader).readXML},
 	{name: "json", extensions: []string{".json"}, start: words.Pattern(`^\s*(\{\s*["}]|\[\s*[][{])`), read: (*reader).readJSON},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, read: (*reader).readJSONLines},
+	{name: "parquet", extensions: []string{".parquet"}, magic: []string{"PAR1", "PARE"}, read: (*reader).readParquet},
 }
 
 func formatNames() []string {
@@ -68,8 +70,10 @@ func formatOfName(name string) *format {
 // options or its name, or nil if only its text can tell.
 func (r *reader) knownFormat(file *input.File, name string) *format {
 	head := string(file.Head(4))
-	if f := findFormat(func(f *format) bool { return slices.Contains(f.magic, head) }); f != nil {
-		return f
+	magic := findFormat(func(f *format) bool { return slices.Contains(f.magic, head) })
+	// A header may well start with a column called PAR1; no text has control bytes so soon.
+	if magic != nil && bytes.ContainsFunc(file.Head(16), func(r rune) bool { return r < '\t' || r > '\r' && r < ' ' }) {
+		return magic
 	}
 	stated := r.options.Format
 	if len(r.options.Fields) > 0 {
@@ -136,6 +140,10 @@ func (r *reader) readDelimited(ctx context.Context, file *input.File) (*table.Ta
 
 func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table, error) {
 	return fixed.Read(ctx, r.text(file), table.Origin{File: file.Name}, r.options.Fields, r.options.Layout)
+}
+
+func (r *reader) readParquet(ctx context.Context, file *input.File) (*table.Table, error) {
+	return parquet.Read(ctx, file, file.Size(), table.Origin{File: file.Name}, r.progress)
 }
 
 func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, error) {
