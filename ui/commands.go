@@ -69,7 +69,7 @@ func (m *model) openPalette() {
 	m.Open(picker.New("Commands", items))
 }
 
-const legend = "• open   ✓ explained   ? being investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   " +
+const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   " +
 	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
 func (m *model) openHelp() {

@@ -7,6 +7,12 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 func TestFirstFrame(t *testing.T) {
@@ -150,6 +156,49 @@ func TestKindsOfResult(t *testing.T) {
 	} {
 		t.Run(c.why, func(t *testing.T) { open(t, c.key, c.left, c.right).shows(c.want...) })
 	}
+}
+
+func TestFindings(t *testing.T) {
+	d := open(t, "id", legacy, replica)
+	r, err := review.From(d.request, func(r *review.Review) error {
+		r.Result, r.Findings = d.review.Result, []*suppress.Finding{
+			{Rule: "REPRICED", Verdict: "REPRICED", Evidence: []suppress.Field{{Name: "by", Text: "desk"}}, EvidenceFrom: "log.csv:7"},
+			{Rule: "BILLED_LATE", Verdict: suppress.NoProof},
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.show(r)
+	d.press("g").shows("› ? 1 status", "1 of 4", "NO_PROOF", "Rule BILLED_LATE; no evidence")
+	d.press("f", "repriced", "enter").shows("› ✓ 1 amount", "evidence at log.csv:7: by desk").press("t").shows("explains this already")
+}
+
+func TestRejectedRow(t *testing.T) {
+	d := open(t, "id", legacy, legacy, legacy, legacy)
+	var all []compare.Source
+	for _, source := range d.request.Job.Sources {
+		opened, err := sources.Open(t.Context(), source.Given, source.Options, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = opened.Close() })
+		all = append(all, compare.Source{Name: source.Name, Table: opened.Table})
+	}
+	all[1].Rejected = func() []compare.Rejection {
+		return []compare.Rejection{{Message: "no such client", Columns: []string{"id"}, Cells: []table.Cell{{Bytes: []byte("9")}}}}
+	}
+	r, err := review.From(d.request, func(r *review.Review) (err error) {
+		r.Result, err = compare.Run(t.Context(), all, d.request.Job.Compare, nil)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.show(r)
+	d.press("/such", "enter").shows("9 (rejected) no such client source2", "Rejected by the rules of source2").hides("missing")
+	d.press("enter").hides("missing").press("tx", "enter").saved("9 (rejected)|pinned|KNOWN|x")
 }
 
 func TestCopy(t *testing.T) {

@@ -100,14 +100,22 @@ func (r *Review) Concerning(entry *suppress.Entry) Set {
 	return set
 }
 
-// Reload compares the sources as they are now. Earlier edits can still be undone.
-func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review, error) {
+// Repeatable fails if a source cannot be read again, as a reload or a saved job would need to.
+func (r *Request) Repeatable() error {
 	for _, source := range r.Job.Sources {
 		for _, path := range source.Given {
 			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
-				return nil, fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file to reload it", words.Quote(source.Name))
+				return fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file first", words.Quote(source.Name))
 			}
 		}
+	}
+	return nil
+}
+
+// Reload compares the sources as they are now. Earlier edits can still be undone.
+func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review, error) {
+	if err := r.Repeatable(); err != nil {
+		return nil, err
 	}
 	next, err := Open(ctx, r.Request, progress)
 	if err == nil {

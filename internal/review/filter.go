@@ -117,11 +117,11 @@ func (s *Sieve) Admits(i int, ruling suppress.Ruling) bool {
 // Sift returns the differences that pass, given all their rulings.
 func (s *Sieve) Sift(rulings []suppress.Ruling) Set {
 	admitted := make(Set, len(rulings)/64+1)
-	var last *suppress.Entry
-	passes := s.admitsRuling(suppress.Ruling{})
+	var last suppress.Ruling
+	passes := s.admitsRuling(last)
 	for i := range rulings {
-		if entry := rulings[i].Entry; entry != last {
-			last, passes = entry, s.admitsRuling(rulings[i])
+		if rulings[i] != last {
+			last, passes = rulings[i], s.admitsRuling(rulings[i])
 		}
 		if passes && s.within(i) && (!s.byPlace || s.misses(&s.result.Differences[i]) == 0) {
 			admitted[i>>6] |= 1 << (i & 63)
@@ -171,7 +171,7 @@ func (r *Review) Choices(f Filter, among []int) []Choice {
 	for facet := ByKind; facet < facetCount; facet++ {
 		counts[facet] = make([]int, len(s.names(facet)))
 	}
-	entries := map[*suppress.Entry]int{}
+	verdicts, open := map[string]int{}, 0
 	for _, i := range among {
 		if !s.within(i) {
 			continue
@@ -179,13 +179,15 @@ func (r *Review) Choices(f Filter, among []int) []Choice {
 		d, ruling := &r.Result.Differences[i], r.Outcome.Rulings[i]
 		missed := s.misses(d)
 		if missed == 0 {
-			entries[ruling.Entry]++
+			if verdicts[ruling.Verdict()]++; ruling.Open() {
+				open++
+			}
 		}
 		if s.admitsRuling(ruling) {
 			s.count(&counts, d, missed)
 		}
 	}
-	choices := rulingChoices(entries)
+	choices := rulingChoices(verdicts, open)
 	for facet := ByKind; facet < facetCount; facet++ {
 		for at, name := range s.names(facet) {
 			if counts[facet][at] > 0 || at == s.wanted[facet] {
@@ -218,14 +220,10 @@ func (s *Sieve) count(counts *[facetCount][]int, d *compare.Difference, missed u
 	}
 }
 
-func rulingChoices(entries map[*suppress.Entry]int) []Choice {
-	open, all, verdicts := 0, 0, map[string]int{}
-	for entry, n := range entries {
-		ruling := suppress.Ruling{Entry: entry}
-		if all += n; ruling.Open() {
-			open += n
-		}
-		verdicts[ruling.Verdict()] += n
+func rulingChoices(verdicts map[string]int, open int) []Choice {
+	all := 0
+	for _, n := range verdicts {
+		all += n
 	}
 	choices := []Choice{{ByState, StateOpen, open}, {ByState, StateExplained, all - open}, {ByState, StateAll, all}}
 	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {

@@ -11,7 +11,13 @@ import (
 )
 
 func TestChoicesCountWhatTheyWouldShow(t *testing.T) {
-	entries := []*suppress.Entry{nil, {Note: suppress.Note{Verdict: DefaultVerdict}}, {Note: suppress.Note{Verdict: suppress.Investigating}}}
+	rulings := []suppress.Ruling{
+		{},
+		{Entry: &suppress.Entry{Note: suppress.Note{Verdict: DefaultVerdict}}},
+		{Entry: &suppress.Entry{Note: suppress.Note{Verdict: suppress.Investigating}}},
+		{Finding: &suppress.Finding{Verdict: "STALE"}},
+		{Finding: &suppress.Finding{Verdict: suppress.NoProof}},
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		r := &Review{Outcome: &suppress.Outcome{}, Result: &compare.Result{
 			Sources: []compare.SourceSummary{{Name: "a"}, {Name: "b"}, {Name: "c"}},
@@ -24,7 +30,7 @@ func TestChoicesCountWhatTheyWouldShow(t *testing.T) {
 				In:       rapid.SampledFrom([]compare.SourceSet{1, 3, 7}).Draw(t, "in"),
 				Outliers: rapid.SampledFrom([]compare.SourceSet{0, 1, 4}).Draw(t, "outliers"),
 			})
-			r.Outcome.Rulings = append(r.Outcome.Rulings, suppress.Ruling{Entry: rapid.SampledFrom(entries).Draw(t, "entry")})
+			r.Outcome.Rulings = append(r.Outcome.Rulings, rapid.SampledFrom(rulings).Draw(t, "ruling"))
 		}
 		var filter Filter
 		for range 3 {

@@ -79,6 +79,9 @@ func appendSearchable(text []byte, r *compare.Result, in *compare.Inspector, d *
 		}
 		return text
 	}
+	if rejection := d.Record.Rejection; rejection != nil {
+		text = append(appendFolded(text, []byte(rejection.Message)), fieldEnd)
+	}
 	for column := range r.Columns {
 		if r.Columns[column].Role != compare.KeyPart {
 			text = append(appendFolded(text, in.Cell(d.Record, first, column).Bytes), fieldEnd)

@@ -87,8 +87,14 @@ func mayBeNumbers(in *compare.Inspector, d *compare.Difference) bool {
 	return true
 }
 
+// presence says what a source has of a difference that is not between its cell and others.
 func presence(d *compare.Difference, source int) string {
-	if d.In.Has(source) {
+	switch {
+	case d.Kind == compare.KindRejected && d.In.Has(source):
+		return d.Record.Rejection.Message
+	case d.Kind == compare.KindRejected:
+		return ""
+	case d.In.Has(source):
 		return "present"
 	}
 	return "missing"
@@ -123,7 +129,7 @@ func symbolOf(ruling suppress.Ruling) draw.Line {
 	switch {
 	case !ruling.Open():
 		return draw.Text(theme.Good, "✓")
-	case ruling.Entry != nil:
+	case ruling.Verdict() != suppress.Divergent:
 		return draw.Text(theme.Warning, "?")
 	case ruling.Lapsed != nil:
 		return draw.Text(theme.Warning, "↺")

@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -38,7 +39,7 @@ func (c *listCells) row(i int) *listRow {
 		clear(c.drawn)
 	}
 	d := &c.result.Differences[i]
-	row := &listRow{key: keyOf(c.in, d), column: draw.Text(theme.Muted, "(row)")}
+	row := &listRow{key: keyOf(c.in, d), column: draw.Text(theme.Muted, "("+d.Kind.String()+")")}
 	if d.Column >= 0 {
 		row.column = draw.Text(theme.Plain, columnName(c.result, d))
 	}
@@ -55,6 +56,8 @@ func (c *listCells) row(i int) *listRow {
 
 func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 	switch {
+	case d.Kind == compare.KindRejected:
+		return draw.Text(theme.Warning, presence(d, source))
 	case !d.Kind.OfCell() && !d.In.Has(source):
 		return draw.Text(theme.Changed, presence(d, source))
 	case !d.Kind.OfCell() || !d.In.Has(source):
@@ -72,6 +75,8 @@ func (c *listCells) twoSides(i int) []draw.Line {
 	d, values := &c.result.Differences[i], c.row(i).values
 	baseline, odd := review.Baseline(d), d.Outliers
 	switch {
+	case d.Kind == compare.KindRejected:
+		return []draw.Line{nil, values[baseline], draw.Text(theme.Muted, c.result.Sources[baseline].Name)}
 	case !d.Kind.OfCell():
 		odd = c.result.Missing(d)
 	case odd == 0:
@@ -109,7 +114,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 		if withGap {
 			gap = row.gap
 		}
-		if withVerdict && ruling.Entry != nil {
+		if withVerdict && ruling.Verdict() != suppress.Divergent {
 			verdict = draw.Text(theme.Muted, ruling.Verdict())
 		}
 		return symbolOf(ruling), append(append([]draw.Line{row.key, row.column}, values...), gap, verdict)

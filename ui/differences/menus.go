@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/picker"
@@ -49,12 +48,12 @@ func (s *Screen) toggleColumn() {
 	facet, name := review.ByColumn, ""
 	switch {
 	case s.filter.Wanted[review.ByColumn] != "":
-	case s.filter.Wanted[review.ByKind] == compare.KindRow.String():
+	case s.filter.Wanted[review.ByKind] != "" && (!ok || s.review.Result.Differences[at].Column < 0):
 		facet = review.ByKind
 	case !ok:
 		s.host.Say(nothingSelected)
-	case s.review.Result.Differences[at].Kind == compare.KindRow:
-		facet, name = review.ByKind, compare.KindRow.String()
+	case s.review.Result.Differences[at].Column < 0:
+		facet, name = review.ByKind, s.review.Result.Differences[at].Kind.String()
 	default:
 		name = columnName(s.review.Result, &s.review.Result.Differences[at])
 	}

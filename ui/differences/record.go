@@ -123,7 +123,11 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 
 // where draws the file and line of a source's row, with or without the folder.
 func (sub subject) where(source int, whole bool) draw.Line {
-	if !sub.Record.In.Has(source) {
+	switch {
+	case sub.Record.In.Has(source):
+	case sub.Kind == compare.KindRejected:
+		return nil
+	default:
 		return draw.Text(theme.Bad, "✗ missing")
 	}
 	origin, line := sub.Record.Where(source)
@@ -142,12 +146,18 @@ func (sub subject) verdict() draw.Line {
 	return symbolOf(sub.ruling).Add(style, " "+sub.ruling.Verdict())
 }
 
-// story tells what is known of the difference: who stands out, and what analysts have said.
+// story tells what is known of the difference: who stands out, and what rules and analysts have said.
 func (sub subject) story(width int) []draw.Line {
 	var lines []draw.Line
 	r := sub.review.Result
 	add := func(sign, text draw.Line) {
 		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
+	}
+	if sub.Kind == compare.KindRejected {
+		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, "Rejected by the rules of "+r.Sources[sub.In.First()].Name+": "+sub.Record.Rejection.Message))
+	}
+	if finding := sub.ruling.Finding; finding != nil {
+		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))
 	}
 	if entry := sub.ruling.Entry; entry != nil {
 		add(symbolOf(sub.ruling), note(entry))
@@ -165,6 +175,24 @@ func (sub subject) story(width int) []draw.Line {
 			Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"))
 	}
 	return lines
+}
+
+// found draws what a verdict rule says, with its evidence.
+func found(finding *suppress.Finding) draw.Line {
+	line := draw.Text(theme.Plain, "Rule "+finding.Rule)
+	if finding.Reason != "" {
+		line = line.Add(theme.Plain, ": "+finding.Reason)
+	}
+	if finding.Verdict == suppress.NoProof {
+		return line.Add(theme.Warning, "; no evidence was found")
+	}
+	if len(finding.Evidence) > 0 {
+		line = line.Add(theme.Muted, "  evidence at "+finding.EvidenceFrom+":")
+	}
+	for _, part := range finding.Evidence {
+		line = draw.Join(line.Add(theme.Muted, "  "+part.Name+" "), draw.Data(part.Text))
+	}
+	return line
 }
 
 func note(entry *suppress.Entry) draw.Line {

@@ -23,16 +23,41 @@ type tagger struct {
 	failed map[int]review.Tag
 }
 
+// manyEntries is how many entries from one tag make a list hard to read.
+const manyEntries = 500
+
 type pendingTag struct {
 	positions []int
 	set       review.Set
 	ruling    suppress.Ruling
 }
 
-func (s *Screen) openTag() {
+// taggable returns the chosen differences that a suppression can cover. If there are none, it says why.
+func (s *Screen) taggable() []int {
 	chosen := s.list.Chosen()
 	if len(chosen) == 0 {
 		s.host.Say(nothingSelected)
+		return nil
+	}
+	if s.review.Job.Path == "" {
+		if err := s.review.Repeatable(); err != nil {
+			s.host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
+			return nil
+		}
+	}
+	chosen = slices.DeleteFunc(chosen, func(i int) bool {
+		ruling := s.review.Outcome.Rulings[i]
+		return ruling.Entry == nil && !ruling.Open()
+	})
+	if len(chosen) == 0 {
+		s.host.Say("A verdict rule of the job explains this already.")
+	}
+	return chosen
+}
+
+func (s *Screen) openTag() {
+	chosen := s.taggable()
+	if len(chosen) == 0 {
 		return
 	}
 	tag, retry := s.tags.failed[chosen[0]]
@@ -48,11 +73,11 @@ func (s *Screen) openTag() {
 }
 
 func (s *Screen) repeatTag() {
-	if chosen := s.list.Chosen(); s.tags.last != nil && len(chosen) > 0 {
+	if s.tags.last == nil {
+		s.openTag()
+	} else if chosen := s.taggable(); len(chosen) > 0 {
 		s.host.Open(s.tagForm(chosen, *s.tags.last))
-		return
 	}
-	s.openTag()
 }
 
 func (s *Screen) tagForm(chosen []int, tag review.Tag) *dialog.Form {
@@ -109,6 +134,9 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 		remark = remark.Add(theme.Warning, " It stays open, with this note.")
 	}
 	if scope != suppress.Pattern {
+		if len(chosen) > manyEntries {
+			remark = remark.Add(theme.Warning, " ! That adds "+words.Number(len(chosen))+" entries to the list; the scope pattern needs one for each column.")
+		}
 		preview.Set(screen.Covers(len(chosen)), remark)
 		return
 	}
@@ -121,6 +149,8 @@ func patternOf(t *suppress.Target, chosen int) string {
 	switch {
 	case chosen > 1:
 		return "every difference with the kind and column of a marked one"
+	case t.Kind == compare.KindRejected.String():
+		return "every rejected row"
 	case t.Kind == compare.KindRow.String():
 		return "every row missing from " + words.List(t.MissingFrom)
 	}
