@@ -39,6 +39,8 @@ type Options struct {
 	ValuesOnly bool
 	// EveryRow keeps a record of every aligned row, and not only of those that differ.
 	EveryRow bool
+	// Totals adds up each column of numbers, which takes another pass.
+	Totals bool
 }
 
 // ColumnOptions are the settings of one column.
@@ -96,7 +98,10 @@ func run(ctx context.Context, sources []Source, options Options, progress *table
 		again, err := p.learnSpellings(ctx, result, progress)
 		again = again || p.learnTextKeys(found)
 		if err == nil && !again {
-			if err = p.fault(found); err == nil {
+			if err = p.fault(found); err == nil && options.Totals {
+				err = p.addUp(ctx, progress)
+			}
+			if err == nil {
 				result.Notes = append(result.Notes, p.alignmentNotes(found)...)
 				return result, nil
 			}

@@ -68,6 +68,9 @@ type Column struct {
 	In        SourceSet
 	Tolerance *table.Tolerance
 	Cells     CellCounts
+	// Totals are the sums of a column of numbers, by source, if they were asked
+	// for. A source that lacks the column has an empty one.
+	Totals []table.Value
 
 	folded string // the name as it is matched
 }

@@ -42,6 +42,7 @@ func printComparison(ctx context.Context, request review.Request, out *outputFla
 	if err := out.check(); err != nil {
 		return err
 	}
+	request.Job.Compare.Totals = out.forPeople()
 	r, err := openReview(ctx, request)
 	if err != nil {
 		return err

@@ -54,6 +54,14 @@ func (f *outputFlags) formatOf(path string) (output.Format, error) {
 	return f.formats.OfPath(path)
 }
 
+// forPeople reports whether some target is a report to be read, with its summary and control totals.
+func (f *outputFlags) forPeople() bool {
+	return f.given() && slices.ContainsFunc(f.targets(), func(path string) bool {
+		format, _ := f.formatOf(path)
+		return slices.Contains(output.Formats{output.XLSX, output.HTML, output.PDF, output.Markdown, output.Text}, format)
+	})
+}
+
 // check finds a mistake in the flags before any work is done.
 func (f *outputFlags) check() error {
 	for _, path := range f.targets() {

@@ -85,6 +85,7 @@ func openOrPrint(command *cobra.Command, request review.Request, out *outputFlag
 	if !interactive(out) {
 		return printComparison(command.Context(), request, out)
 	}
+	request.Job.Compare.Totals = true
 	r, err := ui.Run(command.Context(), request)
 	switch {
 	case err != nil:

@@ -127,26 +127,32 @@ func (v Value) Decimal(d *apd.Decimal) bool {
 	if v.Kind != Number || len(v.Text) > maxArithmeticDigits {
 		return false
 	}
-	if len(v.Text) > 18 {
+	if len(v.Text) > maxSmallDigits {
 		_, _, err := d.SetString(string(v.Text))
 		return err == nil
 	}
-	var coefficient int64
-	var exponent int32
-	for i, c := range v.Text {
+	d.SetFinite(smallNumber(v.Text))
+	return true
+}
+
+// maxSmallDigits is the longest number that surely fits a machine integer.
+const maxSmallDigits = 18
+
+// smallNumber reads a short plain decimal as digits times a power of ten.
+func smallNumber(text []byte) (digits int64, exponent int32) {
+	for i, c := range text {
 		switch c {
 		case '-':
 		case '.':
-			exponent = int32(i + 1 - len(v.Text))
+			exponent = int32(i + 1 - len(text))
 		default:
-			coefficient = coefficient*10 + int64(c-'0')
+			digits = digits*10 + int64(c-'0')
 		}
 	}
-	if v.Text[0] == '-' {
-		coefficient = -coefficient
+	if text[0] == '-' {
+		digits = -digits
 	}
-	d.SetFinite(coefficient, exponent)
-	return true
+	return digits, exponent
 }
 
 // Gap returns to minus from, exactly and with its sign, if both are numbers.

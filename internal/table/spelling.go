@@ -149,11 +149,12 @@ type Shape uint8
 
 // The shapes. Those up to PlainDate have a meaning in the plain spelling.
 const (
-	NoShape     Shape = iota // empty, or words
-	Whole                    // 1234
-	PlainPoint               // 12.5
-	PointOrMark              // 1.234
-	PlainDate                // 2024-03-15
+	NoShape Shape = iota // words
+	Blank
+	Whole       // 1234
+	PlainPoint  // 12.5
+	PointOrMark // 1.234
+	PlainDate   // 2024-03-15
 
 	Marked      // (12) or 1 234
 	MarkedPoint // 1,234.50 or (12.50)
@@ -178,7 +179,9 @@ func (s Shape) Local() bool { return s > PlainDate && s != BadNumber }
 func (p *Parser) Shape(cell Cell) Shape {
 	text := trim(cell.Bytes)
 	switch {
-	case len(text) == 0 || len(text) > longestSpelled:
+	case len(text) == 0:
+		return Blank
+	case len(text) > longestSpelled:
 		return NoShape
 	case cell.Type == TypeNumber:
 		return Whole

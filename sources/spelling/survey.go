@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -116,4 +117,10 @@ func (s *Survey) HasDates(column int) bool {
 // HasNumbers reports whether a column has plain numbers.
 func (s *Survey) HasNumbers(column int) bool {
 	return s.columns[column].any(table.Whole, table.PlainPoint, table.PointOrMark)
+}
+
+// HasOnlyWords reports whether a column has words, and nothing that looks like a number or a date.
+func (s *Survey) HasOnlyWords(column int) bool {
+	counts := &s.columns[column]
+	return counts[table.NoShape] > 0 && slices.Max(counts[table.Blank+1:]) == 0
 }

@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// adder sums the columns of one source.
+type adder struct {
+	splitter table.Splitter
+	parser   table.Parser
+	sums     []table.Sum
+	// numbers and others count the filled cells of each kind.
+	numbers, others []int
+}
+
+// addUp sets the totals of the compared columns that hold mostly numbers. It
+// reads each source afresh, so they are a check on the comparison, not a product of it.
+func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
+	var columns []int
+	for c, column := range p.columns {
+		if column.Role == Compared && p.mayHoldAmounts(c) {
+			columns = append(columns, c)
+		}
+	}
+	if len(columns) == 0 {
+		return nil
+	}
+	totals, lead := make([][]table.Value, len(columns)), make([]int, len(columns))
+	for s, source := range p.sources {
+		adders := make([]adder, runtime.GOMAXPROCS(0))
+		for i := range adders {
+			adders[i] = adder{sums: make([]table.Sum, len(columns)), numbers: make([]int, len(columns)), others: make([]int, len(columns))}
+		}
+		progress.Expect(source.Table.Size())
+		err := source.Table.Scan(ctx, len(adders), func(worker, part int, block *table.Block) error {
+			adders[worker].add(p.project(s, source.Table.Parts[part], columns), columns, p.readings[s], block)
+			progress.Advance(int64(len(block.Data)))
+			source.Table.Parts[part].Rows.Release(block)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for i, c := range columns {
+			var sum table.Sum
+			for a := range adders {
+				sum.AddSum(&adders[a].sums[i])
+				lead[i] += adders[a].numbers[i] - adders[a].others[i]
+			}
+			if totals[i] = append(totals[i], table.Value{}); p.columns[c].In.Has(s) {
+				totals[i][s] = sum.Value()
+			}
+		}
+	}
+	for i, c := range columns {
+		if lead[i] > 0 {
+			p.columns[c].Totals = totals[i]
+		}
+	}
+	return nil
+}
+
+// mayHoldAmounts rules out the columns that the first rows show to be text or dates.
+func (p *plan) mayHoldAmounts(c int) bool {
+	may := false
+	for s := range p.columns[c].In.All() {
+		survey, at := p.surveys[s], p.at[s][c]
+		if survey.HasDates(at) || p.readings[s][c].Text {
+			return false
+		}
+		may = may || !survey.HasOnlyWords(at)
+	}
+	return may
+}
+
+func (a *adder) add(projection *table.Projection, columns []int, readings []table.Reading, block *table.Block) {
+	for _, span := range block.Rows {
+		a.parser.Reset()
+		for i, cell := range a.splitter.Split(projection, block.Row(span)) {
+			switch value := a.parser.Value(&readings[columns[i]], cell); {
+			case a.sums[i].Add(value):
+				a.numbers[i]++
+			case value.Kind != table.Empty:
+				a.others[i]++
+			}
+		}
+	}
+}
