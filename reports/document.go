@@ -59,7 +59,8 @@ type Section struct {
 	output.Table
 	// Lead is how many of the first columns say which row it is. They stay in view.
 	Lead int
-	// SheetOnly marks another view of what other sections hold, which only a workbook has room for.
+	// SheetOnly marks a section that only a workbook has room for: an empty one, or
+	// another view of what the rest hold.
 	SheetOnly bool
 }
 

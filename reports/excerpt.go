@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"context"
 	"strings"
 	"unicode/utf8"
@@ -13,28 +12,32 @@ import (
 
 // excerpt is the start of a table, for a format that cannot hold any amount.
 type excerpt struct {
-	rows [][]output.Cell
+	header []output.Cell
+	rows   [][]output.Cell
 	// total counts all the table's rows, and shortened the cells that were cut.
 	total, shortened int
 }
 
-// excerptOf keeps a table's first rows, and the first characters of their cells.
-func excerptOf(ctx context.Context, t output.Table, rows, characters int) (*excerpt, error) {
+// excerptOf keeps a table's first rows, and the first characters that show makes of their cells.
+func excerptOf(ctx context.Context, t output.Table, rows, characters int, show func(string) string) (*excerpt, error) {
 	e := &excerpt{}
-	return e, t.Each(ctx, func(row []output.Cell) error {
-		if e.total++; e.total > rows {
-			return nil
-		}
+	keep := func(row []output.Cell) []output.Cell {
 		kept := make([]output.Cell, len(row))
 		for i, cell := range row {
-			text := bytes.Clone(cell.Text)
-			if utf8.RuneCount(text) > characters {
-				text = []byte(string(bytes.Runes(text)[:characters]) + "…")
+			text := show(string(cell.Text))
+			if utf8.RuneCountInString(text) > characters {
+				text = string([]rune(text)[:characters]) + "…"
 				e.shortened++
 			}
-			kept[i] = output.Cell{Text: text, Value: table.Value{Kind: cell.Value.Kind}, Mark: cell.Mark}
+			kept[i] = output.Cell{Text: []byte(text), Value: table.Value{Kind: cell.Value.Kind}, Mark: cell.Mark}
 		}
-		e.rows = append(e.rows, kept)
+		return kept
+	}
+	e.header = keep(t.Header())
+	return e, t.Each(ctx, func(row []output.Cell) error {
+		if e.total++; e.total <= rows {
+			e.rows = append(e.rows, keep(row))
+		}
 		return nil
 	})
 }

@@ -51,7 +51,7 @@ func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
 func writeTestCase(ctx context.Context, w *bufio.Writer, suite string, check Check) error {
 	var details bytes.Buffer
 	if check.Details.Rows != nil {
-		e, err := excerptOf(ctx, check.Details, junitRows, junitCharacters)
+		e, err := excerptOf(ctx, check.Details, junitRows, junitCharacters, visible)
 		if err != nil {
 			return err
 		}

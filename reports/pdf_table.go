@@ -10,7 +10,10 @@ import (
 )
 
 // A section stops at whichever of these comes first. Nobody reads more on paper.
-const pdfRows, pdfCells, pdfCharacters = 5000, 100_000, 300
+const pdfRows, pdfCells = 5000, 100_000
+
+// pdfCharacters keeps a row shorter than a page, even in the narrowest column.
+const pdfCharacters = 300
 
 // grid is a table ready to draw.
 type grid struct {
@@ -29,7 +32,7 @@ type band struct {
 }
 
 func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *excerpt, error) {
-	e, err := excerptOf(ctx, t, max(1, min(pdfRows, pdfCells/max(1, len(t.Columns)))), pdfCharacters)
+	e, err := excerptOf(ctx, t, max(1, min(pdfRows, pdfCells/max(1, len(t.Columns)))), pdfCharacters, p.drawable)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,13 +40,11 @@ func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *e
 	if err != nil {
 		return nil, nil, err
 	}
-	g := &grid{size: size, header: t.Header(), rows: e.rows, numeric: shape.Numeric}
+	g := &grid{size: size, header: e.header, rows: e.rows, numeric: shape.Numeric}
 	const legible, widest = 32, 90
 	for i := range g.header {
-		g.header[i].Text = []byte(p.drawable(t.Columns[i]))
 		width, word := 0.0, 0.0
 		for _, row := range g.rows {
-			row[i].Text = []byte(p.drawable(string(row[i].Text)))
 			width = max(width, p.measure(g.pen(row[i].Mark), string(row[i].Text)))
 		}
 		for part := range strings.FieldsSeq(string(g.header[i].Text)) {

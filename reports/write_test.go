@@ -147,7 +147,7 @@ func TestPDFSaysWhatItLeavesOut(t *testing.T) {
 		t.Errorf("%d pages have %d headers", pages, headers)
 	}
 	expectIn(t, text, fmt.Sprintf("Page 2 of %d\n", pages))
-	expectIn(t, pdfText(rendered(t, output.PDF, numbered(1, 1, strings.Repeat("x", 400)))), "1 long value is cut short.")
+	expectIn(t, pdfText(rendered(t, output.PDF, numbered(1, 1, strings.Repeat("東", 100)))), "1 long value is cut short.")
 }
 
 func TestPDFKeepsEveryColumnOfAWideTable(t *testing.T) {
@@ -155,6 +155,20 @@ func TestPDFKeepsEveryColumnOfAWideTable(t *testing.T) {
 	for c := range 83 {
 		expectIn(t, text, fmt.Sprintf("heading%d\n", c), fmt.Sprintf("r1c%d\n", c))
 	}
+}
+
+func TestAnotherKindOfReport(t *testing.T) {
+	d := numbered(1, 1, "")
+	expect(t, string(rendered(t, output.Markdown, d)), "# Numbers\n\n| heading0 |\n|---|\n| r0c0 |\n")
+	expectIn(t, string(rendered(t, output.JUnit, d)), `tests="1" failures="0"`, "r0c0")
+	expect(t, strings.Join(workbookOf(t, d).GetSheetList(), ", "), "Numbers")
+
+	d.Headline = Headline{Word: "NOT YET", Text: "3 of 10 days", Failed: true}
+	d.Totals = []output.Total{{Name: "streak", Value: countCell(3000)}, {Name: "since", Value: dateCell(today)}}
+	expectIn(t, string(rendered(t, output.JSON, d)), `"streak": 3000,`, `"since": "2027-01-04",`, `{"heading0": "r0c0"}`)
+	expectIn(t, string(rendered(t, output.JUnit, d)), `<failure message="3 of 10 days">`)
+	expectIn(t, pdfText(rendered(t, output.PDF, d)), "NOT YET: 3 of 10 days")
+	expect(t, strings.Join(workbookOf(t, d).GetSheetList(), ", "), "Summary, Numbers")
 }
 
 var errFull = errors.New("the disk is full")

@@ -100,7 +100,8 @@ func (s *tableSheet) start() error {
 	if err != nil {
 		return err
 	}
-	widths, total, frozen, lines := make([]float64, len(s.header)), 0, 0, 1
+	// The header has two lines at least, so that the filter's buttons sit under the names.
+	widths, total, frozen, lines := make([]float64, len(s.header)), 0, 0, 2
 	for i := range widths {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
@@ -120,8 +121,7 @@ func (s *tableSheet) start() error {
 		return err
 	}
 	s.row, s.values, s.cells = 0, make([]any, len(s.header)), make([]excelize.Cell, len(s.header))
-	// The filter's buttons get a line of their own, so that they cover no name.
-	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64((lines + 1) * lineHeight)})
+	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64(lines * lineHeight)})
 }
 
 func (s *tableSheet) setUp(sheet string, width int) error {

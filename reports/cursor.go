@@ -1,0 +1,235 @@
+package reports
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// cursor stands on one difference. Its cells are valid until it moves.
+type cursor struct {
+	*compare.Difference
+	suppress.Ruling
+	result    *compare.Result
+	inspector *compare.Inspector
+	// source is whose row is shown, in a table with a line per source.
+	source int
+	// byColumn holds one more than the position of the record's difference in each column, after locate.
+	byColumn []int
+
+	keyOf *compare.Record
+	key   []string
+	buf   []byte
+}
+
+func (c *comparison) cursor() *cursor {
+	return &cursor{result: c.Result, inspector: c.Result.Inspect()}
+}
+
+func (c *comparison) move(at *cursor, i int) {
+	at.Difference, at.Ruling, at.buf = &c.Result.Differences[i], c.Outcome.Rulings[i], at.buf[:0]
+}
+
+func (at *cursor) text(text string) output.Cell {
+	start := len(at.buf)
+	at.buf = append(at.buf, text...)
+	return output.Cell{Text: at.buf[start:]}
+}
+
+func (at *cursor) remark(text string) output.Cell {
+	cell := at.text(text)
+	cell.Mark = output.Remark
+	return cell
+}
+
+func (at *cursor) integer(n int) output.Cell {
+	start := len(at.buf)
+	at.buf = strconv.AppendInt(at.buf, int64(n), 10)
+	return output.Cell{Text: at.buf[start:], Value: table.Value{Kind: table.Number, Text: at.buf[start:]}}
+}
+
+func (at *cursor) id() string      { return at.inspector.ID(at.Difference) }
+func (at *cursor) kind() string    { return at.Kind.String() }
+func (at *cursor) verdict() string { return at.Verdict() }
+
+func (at *cursor) keyParts() []string {
+	if at.keyOf != at.Record {
+		at.keyOf, at.key = at.Record, at.inspector.Key(at.Record)
+	}
+	return at.key
+}
+
+func (at *cursor) keyPart(part int) output.Cell {
+	if at.Record == nil {
+		return output.Cell{}
+	}
+	cell := at.text(at.keyParts()[part])
+	cell.Value = at.inspector.Value(at.Record, at.Record.In.First(), at.result.Key[part])
+	return cell
+}
+
+func (at *cursor) occurrence() output.Cell {
+	if at.Record == nil || at.Record.Occurrence == 0 {
+		return output.Cell{}
+	}
+	return at.integer(at.Record.Occurrence)
+}
+
+func (at *cursor) column() string {
+	if at.Column < 0 {
+		return ""
+	}
+	return at.result.Columns[at.Column].Name
+}
+
+// cell is any cell of the record.
+func (at *cursor) cell(source, column int) output.Cell {
+	written := at.inspector.Cell(at.Record, source, column)
+	cell := output.Cell{Text: written.Bytes, Value: at.inspector.Value(at.Record, source, column)}
+	if written.Format != table.General && showsAll(written.Format.String(), cell.Value) {
+		cell.Format = written.Format
+	}
+	return cell
+}
+
+// showsAll reports whether a number format is a plain one with room for all of a
+// number's decimals. Any other might round a difference away.
+func showsAll(code string, value table.Value) bool {
+	whole, places, _ := strings.Cut(code, ".")
+	_, fraction, _ := bytes.Cut(value.Text, []byte("."))
+	return value.Kind == table.Number && (whole == "0" || whole == "#,##0") && strings.Trim(places, "0") == "" && len(places) >= len(fraction)
+}
+
+// value is what a source has in the cell that differs.
+func (at *cursor) value(source int) output.Cell {
+	if !at.Kind.OfCell() {
+		return output.Cell{}
+	}
+	cell := at.cell(source, at.Column)
+	if at.Kind == compare.KindSpelling {
+		return output.Cell{Text: cell.Text} // as numbers or dates, they would look the same
+	}
+	return cell
+}
+
+// shown is value for people: marked, and with a word where there is no cell.
+func (at *cursor) shown(source int) output.Cell {
+	switch {
+	case !at.In.Has(source):
+		return at.remark("missing")
+	case !at.Kind.OfCell():
+		return at.remark("present")
+	}
+	cell := at.value(source)
+	if at.Kind == compare.KindSpelling {
+		cell.Text = output.Visible(cell.Text) // a stray space may be all there is to see
+	}
+	switch {
+	case at.Outliers != 0 && !at.Outliers.Has(source):
+	case at.Open():
+		cell.Mark = output.Differs
+	default:
+		cell.Mark = output.Explained
+	}
+	return cell
+}
+
+// gap is the second source's number minus the first's. With more sources, it is
+// the largest minus the smallest.
+func (at *cursor) gap() output.Cell {
+	if at.Kind != compare.KindValue {
+		return output.Cell{}
+	}
+	from, to := 0, 1
+	if len(at.result.Sources) > 2 {
+		from, to = at.extremes()
+	}
+	gap, ok := at.inspector.Gap(at.Record, at.Column, from, to)
+	if !ok || from == to {
+		return output.Cell{}
+	}
+	cell := at.text(strings.TrimPrefix(gap, "+"))
+	cell.Value = table.Value{Kind: table.Number, Text: cell.Text}
+	return cell
+}
+
+// extremes returns the sources with the smallest and the largest number, or the
+// same one twice if not all have a number.
+func (at *cursor) extremes() (low, high int) {
+	low, high = at.In.First(), at.In.First()
+	for source := range at.In.All() {
+		fromLow, ok := at.inspector.Gap(at.Record, at.Column, low, source)
+		if !ok {
+			return low, low
+		}
+		if fromLow[0] == '-' {
+			low = source
+		} else if fromHigh, _ := at.inspector.Gap(at.Record, at.Column, high, source); fromHigh[0] == '+' {
+			high = source
+		}
+	}
+	return low, high
+}
+
+// storage is the type or number format in which a source's cell differs.
+func (at *cursor) storage(source int) string {
+	cell := at.inspector.Cell(at.Record, source, at.Column)
+	if at.Kind == compare.KindType {
+		return cell.Type.String()
+	}
+	return cell.Format.String()
+}
+
+func (at *cursor) storedApart() bool {
+	return at.Kind == compare.KindType || at.Kind == compare.KindFormat
+}
+
+// stored says how equal values are stored differently: "number vs text".
+func (at *cursor) stored() string {
+	if !at.storedApart() {
+		return ""
+	}
+	var ways []string
+	for source := range at.In.All() {
+		ways = append(ways, at.storage(source))
+	}
+	return strings.Join(ways, " vs ")
+}
+
+func (at *cursor) names(set compare.SourceSet) string {
+	if set == 0 {
+		return ""
+	}
+	return strings.Join(at.result.Names(set), ", ")
+}
+
+func (at *cursor) outliers() string    { return at.names(at.Outliers) }
+func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Difference)) }
+
+func (at *cursor) reason() output.Cell { return at.text(at.Entry.Reason) }
+func (at *cursor) author() output.Cell { return at.text(at.Entry.Author) }
+
+// previous is the note of a suppression that no longer applies.
+func (at *cursor) previous() string {
+	if at.Lapsed == nil {
+		return ""
+	}
+	return at.Lapsed.Verdict + ": " + at.Lapsed.Reason
+}
+
+// line is where a source has the row. The file is named only if the source has several.
+func (at *cursor) line(source int) output.Cell {
+	if at.Record == nil || !at.Record.In.Has(source) {
+		return output.Cell{}
+	}
+	origin, line := at.Record.Where(source)
+	if len(at.result.Sources[source].Origins) > 1 {
+		return at.text(origin.At(line))
+	}
+	return at.integer(line)
+}
