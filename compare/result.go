@@ -48,6 +48,24 @@ type SourceSummary struct {
 	Only, Missing int
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
+	Steps    []Step
+}
+
+// Step accounts for the rows that reached one step of a source's rules.
+type Step struct {
+	Name, File string
+	Line       int
+
+	In, Out, Filtered, Rejected int
+}
+
+// Filtered counts the rows that the source's rules left out on purpose.
+func (s *SourceSummary) Filtered() int {
+	filtered := 0
+	for _, step := range s.Steps {
+		filtered += step.Filtered
+	}
+	return filtered
 }
 
 // Role is the part that a column plays.

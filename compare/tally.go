@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -61,16 +60,14 @@ func (p *plan) result(t *tally) *Result {
 		Columns: p.columns, Key: p.key, KeyFound: len(p.options.Key) == 0, WholeRows: p.wholeRows,
 		Rows: RowCounts{Different: t.differentRows}, readings: p.readings, views: p.views, overflow: t.overflow,
 	}
-	for c := range p.columns {
-		r.byName = append(r.byName, c)
-	}
-	byName := func(a, b int) int { return strings.Compare(p.columns[a].folded, p.columns[b].folded) }
-	slices.SortFunc(r.byName, byName)
-	r.keyByName = slices.SortedFunc(slices.Values(p.key), byName)
+	r.orderByName()
 	for _, source := range p.sources {
 		summary := SourceSummary{Name: source.Name}
 		for _, part := range source.Table.Parts {
 			summary.Origins = append(summary.Origins, part.Origin)
+		}
+		if source.Steps != nil {
+			summary.Steps = source.Steps()
 		}
 		r.Sources = append(r.Sources, summary)
 		r.Notes = append(r.Notes, source.Table.AllNotes()...)
