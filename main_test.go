@@ -37,8 +37,10 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TIEOUT_AUTHOR", "tester")
 			env.Setenv("CASES", cases)
+			env.Setenv("TIEOUT_ONLY", filepath.SplitList(env.Getenv("PATH"))[0])
 			return nil
 		},
+		Condition: func(name string) (bool, error) { return name == "ci" && os.Getenv("CI") != "", nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "findid": findID},
 	})
 }

@@ -22,6 +22,8 @@ type Source struct {
 	Table *table.Table
 	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
 	Rejected func() []Rejection
+	// Steps, if set, accounts for the rows of the last scan at each step of its rules.
+	Steps func() []Step
 }
 
 // Options say what to compare, and how closely. Column names are the user's, and

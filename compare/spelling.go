@@ -131,18 +131,10 @@ func (p *plan) doubtError(d *doubt) error {
 	return spelling.Undecided(d.origin.At(d.line), p.sources[d.source].Name, p.columns[d.column].Name, d.cell)
 }
 
-// ambiguous reports whether the two readings of an undecided cell differ.
-func (w *worker) ambiguous(reading table.Reading, cell table.Cell) bool {
-	first, second := reading, reading
-	both := reading.Spelling.Settled()
-	first.Spelling, second.Spelling = both[0], both[1]
-	return !w.parser.Value(&first, cell).Equal(w.parser.Value(&second, cell))
-}
-
 // raiseDoubt records the first ambiguous cell among w.cells at a position.
 func (w *worker) raiseDoubt(in SourceSet, i, column int) {
 	for s := range in.All() {
-		if cell, r := w.cells[s][i], &w.rows[s]; w.ambiguous(w.plan.readings[s][column], cell) {
+		if cell, r := w.cells[s][i], &w.rows[s]; w.parser.Ambiguous(w.plan.readings[s][column], cell) {
 			cell.Bytes = slices.Clone(cell.Bytes)
 			w.tally.doubt = earlier(w.tally.doubt, &doubt{s, column, r.view.origin, r.line, cell})
 			return

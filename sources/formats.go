@@ -107,7 +107,7 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	if changed := file.Verify(); changed != nil {
 		err = changed
 	}
-	if err != nil || !f.keepsFile {
+	if err != nil || !f.keepsFile && (f.name != "xml" || !r.options.LeaveXML) {
 		file.Close()
 	}
 	if err == nil {
@@ -148,7 +148,25 @@ func (r *reader) readParquet(ctx context.Context, file *input.File) (*table.Tabl
 
 func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, error) {
 	open := func() (io.Reader, error) { return r.text(file), nil }
-	return xmlfeed.Read(ctx, open, table.Origin{File: file.Name}, xmlfeed.Options{Records: r.options.Records})
+	origin := table.Origin{File: file.Name}
+	if !r.options.LeaveXML {
+		return xmlfeed.Read(ctx, open, origin, xmlfeed.Options{Records: r.options.Records})
+	}
+	r.all.Documents = append(r.all.Documents, Document{origin, open})
+	return &table.Table{Parts: []*table.Part{{Origin: origin, Rows: &unread{file: file}}}}, nil
+}
+
+// unread is a part with no rows that keeps its file open.
+type unread struct {
+	table.Spool
+	file *input.File
+}
+
+func (u *unread) Verify() error { return u.file.Verify() }
+
+func (u *unread) Close() error {
+	u.file.Close()
+	return nil
 }
 
 func (r *reader) readJSON(ctx context.Context, file *input.File) (*table.Table, error) {

@@ -33,10 +33,23 @@ type Options struct {
 	// Nulls are texts that stand for an empty cell.
 	Nulls []string
 
+	// LeaveXML has XML files opened as Documents, and not read as rows.
+	LeaveXML bool
+
 	// Table or Query is what to read from a database.
 	Table, Query string
 	Timeout      time.Duration
 }
+
+// Declare gives a table's columns what the options say about their cells.
+func (o *Options) Declare(t *table.Table) {
+	for c := range t.Columns {
+		t.Columns[c].Reading = table.Reading{Spelling: o.Spelling, Nulls: table.NullsOf(o.Nulls)}
+	}
+}
+
+// ReadsPlainly reports whether the options leave the meaning of cells alone.
+func (o *Options) ReadsPlainly() bool { return o.Spelling == table.Spelling{} && len(o.Nulls) == 0 }
 
 // Setting is one of the Options, as text. Each is both a flag and a field of a
 // source in a job, where its hyphens are underscores.

@@ -3,6 +3,7 @@ package sources
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -14,6 +15,14 @@ type Opened struct {
 	*table.Table
 	// Sheets are the filled sheets of a workbook that has several, if none was named.
 	Sheets []string
+	// Documents are the XML files that were left unread, for a stylesheet.
+	Documents []Document
+}
+
+// Document is the text of an XML file. It can be read until its source is closed.
+type Document struct {
+	Origin table.Origin
+	Open   func() (io.Reader, error)
 }
 
 // Open reads the files, or a database, as one table, with their columns united by name.
@@ -25,9 +34,7 @@ func Open(ctx context.Context, paths []string, options Options, progress *table.
 			return nil, err
 		}
 	}
-	for c := range r.all.Columns {
-		r.all.Columns[c].Reading = table.Reading{Spelling: options.Spelling, Nulls: table.NullsOf(options.Nulls)}
-	}
+	options.Declare(r.all.Table)
 	return r.all, nil
 }
 

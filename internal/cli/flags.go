@@ -96,8 +96,12 @@ func (f *readingFlags) register(command *cobra.Command) {
 			flag.NoOptDefVal = "true"
 		}
 	}
-	flags.StringVar(&f.asOf, "as-of", "", "the `DATE` for {date} in paths, and for expiry (default: today)")
+	f.registerAsOf(command)
 	flags.StringVar(&f.memory, "memory", "", "use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)")
+}
+
+func (f *readingFlags) registerAsOf(command *cobra.Command) {
+	command.Flags().StringVar(&f.asOf, "as-of", "", "the `DATE` for {date} in paths, and for expiry (default: today)")
 }
 
 // apply sets the values for all sources first, so that one for a single source wins.
@@ -109,7 +113,7 @@ func (f *readingFlags) apply(j *job.Job) error {
 		}
 		scratch.SetBudget(int64(size))
 	}
-	for i, setting := range sources.Settings {
+	for i, setting := range sources.Settings[:len(f.values)] {
 		for _, forOne := range []bool{false, true} {
 			for _, text := range f.values[i] {
 				if err := applySetting(j, setting, text, forOne); err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/reconcile"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -18,7 +22,8 @@ func initCommand() *cobra.Command {
 		Use:   "init A B [C...]",
 		Short: "Write a commented job from files",
 		Long: `Write a job that compares the files, with the key that is found for them and the
-flags that you give. A date in a file's name becomes {date}.`,
+flags that you give. A date in a file's name becomes {date}. Columns that seem to
+correspond, by their names or their values, are renamed to match the first file's.`,
 		Example: "  tieout init legacy=old-2027-01-04.xlsx replica=new-2027-01-04.xlsx -o pipeline",
 		Args:    needs(2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -30,7 +35,7 @@ flags that you give. A date in a file's name becomes {date}.`,
 			if err != nil {
 				return err
 			}
-			r, err := openReview(command.Context(), request)
+			r, err := proposeAndCompare(command.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -58,4 +63,24 @@ flags that you give. A date in a file's name becomes {date}.`,
 	_ = command.Flags().MarkHidden("no-job") // init never uses one
 	command.Flags().StringVarP(&path, "output", "o", "", "the job's `NAME` or file (default: from the files' names)")
 	return command
+}
+
+// proposeAndCompare renames the columns that seem to correspond, and compares.
+func proposeAndCompare(ctx context.Context, request review.Request) (*review.Review, error) {
+	var progress table.Progress
+	defer showProgress(&progress)()
+	feeds := reconcile.Open(request.Job, request.AsOf, &progress)
+	defer feeds.Close()
+	proposals, err := feeds.RenameAlike(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, matches := range proposals {
+		source := &request.Job.Sources[i]
+		source.Renames = matches
+		for _, m := range matches {
+			request.Notes = append(request.Notes, fmt.Sprintf("%s: column %s is taken for %s (%s); check it in the job", source.Name, words.Quote(m.From), words.Quote(m.To), m.Evidence()))
+		}
+	}
+	return review.FromFeeds(ctx, request, feeds)
 }

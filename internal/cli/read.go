@@ -16,7 +16,8 @@ import (
 
 type readFlags struct {
 	readingFlags
-	out outputFlags
+	out   outputFlags
+	trace []string
 }
 
 func readCommand() *cobra.Command {
@@ -28,11 +29,13 @@ func readCommand() *cobra.Command {
 order, and local spellings become plain ones. Several files form one table.`,
 		Example: `  tieout read feed.xml
   tieout read positions.csv.gz -o positions.parquet
-  tieout read bonds alpha --format json`,
+  tieout read bonds alpha --format json
+  tieout read bonds alpha --trace XS0123456789`,
 		Args: needs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.out.register(command, output.TableFormats)
+	command.Flags().StringArrayVar(&flags.trace, "trace", nil, "show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
 	flags.readingFlags.register(command)
 	return command
 }
@@ -76,6 +79,9 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 	}
 	feeds := reconcile.Open(j, request.AsOf, nil)
 	defer feeds.Close()
+	if len(f.trace) > 0 {
+		return f.printTrace(ctx, feeds, j, name)
+	}
 	source, err := feeds.Source(ctx, name)
 	if err != nil {
 		return err

@@ -54,7 +54,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	out.register(root, reports.Formats)
 	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), suppressCommand())
+	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), testCommand(), suppressCommand())
 	root.AddCommand(dailyCommands()...)
 	return root
 }

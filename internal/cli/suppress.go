@@ -28,7 +28,7 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 			return fmt.Errorf("suppress has no command %s; %s", words.Quote(args[0]), words.Suggest(args[0], commandNames(command)))
 		},
 	}
-	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressRemoveCommand())
+	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressRemoveCommand(), suppressPruneCommand())
 	return command
 }
 
@@ -144,6 +144,50 @@ func suppressRemoveCommand() *cobra.Command {
 		},
 	}
 	flags.registerQuietly(command)
+	return command
+}
+
+func suppressPruneCommand() *cobra.Command {
+	var flags readingFlags
+	var dryRun bool
+	command := &cobra.Command{
+		Use:   "prune JOB",
+		Short: "Remove the suppressions that are unused or have expired",
+		Long: `Compare the job's own sources, and remove the suppressions that match nothing or
+have expired. It refuses to judge from a run that looks partial.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := (&comparisonFlags{readingFlags: flags}).request(args)
+			if err != nil {
+				return err
+			}
+			r, err := openReview(command.Context(), request)
+			if err != nil {
+				return err
+			}
+			prunable, err := r.Prunable()
+			if err != nil {
+				return err
+			}
+			if len(prunable) == 0 {
+				fmt.Println("No suppression is unused or has expired.")
+				return nil
+			}
+			var change suppress.Change
+			var removed []suppress.Entry
+			for _, entry := range prunable {
+				change.Remove, removed = append(change.Remove, entry.ID), append(removed, *entry)
+			}
+			if dryRun {
+				printEntries("Would remove", removed)
+			} else if _, err = r.Edit("prune", change); err == nil {
+				printEntries("Removed", removed)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")
+	flags.registerAsOf(command)
 	return command
 }
 

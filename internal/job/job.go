@@ -9,8 +9,11 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // The endings of the names of a job's file and of its suppression list.
@@ -29,7 +32,11 @@ type Job struct {
 	Tables  []Source
 	Compare compare.Options
 	// Holidays are not business days.
-	Holidays []time.Time
+	Holidays  []time.Time
+	Scenarios []Scenario
+	// Included are the files that it takes rulesets from.
+	Included []string
+	library  rules.Library
 	Daily
 }
 
@@ -46,11 +53,16 @@ type Source struct {
 	// Join is the key by which its files are put side by side, instead of one under another.
 	Join  []string
 	Merge *Merge
+	// Rules are nil if it has none.
+	Rules     *rules.Rules
+	ruleNodes *yamlfile.Node
+	// Renames become its first rule when a new job is saved.
+	Renames []mapping.Match
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.
 func (s *Source) ReadsAlike(other *Source) bool {
-	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query && s.Merge == other.Merge
+	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query && s.Merge == other.Merge && s.Rules == other.Rules
 }
 
 // Files returns the job's own files.
@@ -58,7 +70,7 @@ func (j *Job) Files() []string {
 	if j.Path == "" {
 		return nil
 	}
-	return []string{j.Path, j.ListPath()}
+	return append([]string{j.Path, j.ListPath()}, j.Included...)
 }
 
 // Name is what the job is called.

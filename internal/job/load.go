@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -72,6 +73,9 @@ func Load(path string) (*Job, error) {
 	if len(j.Sources) == 0 {
 		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
 	}
+	if err := cmp.Or(j.parseRules(), j.checkScenarios()); err != nil {
+		return nil, err
+	}
 	return j, nil
 }
 
@@ -86,6 +90,9 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
 		"sources":     j.readSources(&j.Sources),
 		"tables":      j.readSources(&j.Tables),
+		"rulesets":    j.readRulesets(j.Path),
+		"include":     j.readIncludes(j.Path),
+		"scenarios":   yamlfile.Each(j.readScenario),
 		"holidays": yamlfile.Each(yamlfile.Text(func(text string) error {
 			day, err := words.ParseDate(text)
 			j.Holidays = append(j.Holidays, day)

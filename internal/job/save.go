@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
@@ -97,9 +98,25 @@ func (j *Job) sourcesNode() *yamlfile.Node {
 				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(values[0]))
 			}
 		}
+		yamlfile.Set(node, "rules", renameRule(source.Renames))
 		yamlfile.Set(all, source.Name, node)
 	}
 	return all
+}
+
+// renameRule returns rules that rename columns, each with its evidence, or nil if there are none.
+func renameRule(matches []mapping.Match) *yamlfile.Node {
+	if len(matches) == 0 {
+		return nil
+	}
+	step, names := yamlfile.Map(), yamlfile.Map()
+	for _, m := range matches {
+		to := yamlfile.Scalar(m.To)
+		to.LineComment = "# " + m.Evidence()
+		yamlfile.Set(names, m.From, to)
+	}
+	yamlfile.Set(step, "rename", names)
+	return yamlfile.List(step)
 }
 
 func (j *Job) columnsNode() *yamlfile.Node {

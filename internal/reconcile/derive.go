@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/golden"
+	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -15,7 +16,7 @@ import (
 // merge builds a source from others, field by field.
 func (f *Feeds) merge(ctx context.Context, source *Source) error {
 	merge := source.definition.Merge
-	opened, err := f.openAll(ctx, merge.Policy.Prefer)
+	opened, err := f.needs(ctx, source.Name, merge.Policy.Prefer)
 	if err != nil {
 		return err
 	}
@@ -113,4 +114,25 @@ func (f *Feeds) combine(ctx context.Context, source *Source, from []compare.Sour
 	}
 	source.Rejected = func() []compare.Rejection { return rejected }
 	return result, nil
+}
+
+// RenameAlike gives the columns that seem to correspond the same names, for as
+// long as the feeds are open, and returns the matches by source.
+func (f *Feeds) RenameAlike(ctx context.Context) ([][]mapping.Match, error) {
+	opened, err := f.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tables := make([]*table.Table, len(opened))
+	for i, source := range opened {
+		tables[i] = source.Table
+	}
+	proposals, err := mapping.Propose(ctx, tables, f.progress)
+	for i, matches := range proposals {
+		names := tables[i].Names()
+		for _, m := range matches {
+			tables[i].Columns[slices.Index(names, m.From)].Name = m.To
+		}
+	}
+	return proposals, err
 }

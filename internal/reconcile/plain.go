@@ -38,10 +38,8 @@ func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, 
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, column := range f.job.Compare.Columns {
-		if at := table.FindName(source.Table.Names(), column.Name); at >= 0 && column.Text {
-			readings[at].Text = true
-		}
+	for i, column := range source.Table.Columns {
+		readings[i].Text = f.isText(column.Name)
 	}
 	return readings, notes, nil
 }

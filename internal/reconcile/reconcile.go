@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/database"
 )
 
 // Feeds are a job's sources and tables on one date. Each is opened when first
@@ -26,14 +27,23 @@ type Feeds struct {
 
 	mu      sync.Mutex
 	opening map[string]func() (*Source, error)
-	closers []func()
-	inputs  []Input
-	piped   bool
+	// dependencies has, for each source, those that it has asked for.
+	dependencies map[string][]string
+	connections  map[string]func() (*database.Source, error)
+	surveys      map[*table.Table]*sharedSurvey
+	// standIns take the place of tables, in a scenario.
+	standIns map[string]*table.Table
+	closers  []func()
+	inputs   []Input
+	piped    bool
 }
 
 // Open returns the feeds of a job. Close them when done.
 func Open(j *job.Job, asOf time.Time, progress *table.Progress) *Feeds {
-	return &Feeds{job: j, asOf: asOf, progress: progress, opening: map[string]func() (*Source, error){}}
+	return &Feeds{
+		job: j, asOf: asOf, progress: progress, opening: map[string]func() (*Source, error){}, dependencies: map[string][]string{},
+		connections: map[string]func() (*database.Source, error){}, surveys: map[*table.Table]*sharedSurvey{},
+	}
 }
 
 // Close releases every file and connection.
@@ -110,7 +120,39 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)", err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
 		}
 	}
+	if err == nil {
+		err = f.finishTables(ctx, result)
+	}
 	return result, err
+}
+
+// finishTables checks that the reference tables that were used held still, and
+// adds their notes to a result.
+func (f *Feeds) finishTables(ctx context.Context, result *compare.Result) error {
+	for _, definition := range f.job.Tables {
+		if f.opening[definition.Name] == nil {
+			continue
+		}
+		t, err := f.Source(ctx, definition.Name)
+		if err != nil {
+			return err
+		}
+		if err := t.Table.Verify(); err != nil {
+			return err
+		}
+		notes := t.Table.AllNotes()
+		if t.Rejected != nil {
+			if rejected := t.Rejected(); len(rejected) > 0 {
+				notes = append(notes, fmt.Sprintf("table %s rejected %s, the first at %s: %s", t.Name, words.Count(len(rejected), "row"), rejected[0].Place, rejected[0].Message))
+			}
+		}
+		for _, note := range notes {
+			if !slices.Contains(result.Notes, note) {
+				result.Notes = append(result.Notes, note)
+			}
+		}
+	}
+	return nil
 }
 
 func forComparing(opened []*Source) []compare.Source {

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // Source is an open source or table, after its rules.
@@ -20,6 +23,9 @@ type Source struct {
 	definition *job.Source
 	// sheets are the filled sheets of a workbook that has several, if none was named.
 	sheets []string
+	// pipeline is its rules, if it has any, and base the survey of what they read.
+	pipeline *rules.Pipeline
+	base     *sharedSurvey
 }
 
 // Input is a file that was read, or a database.
@@ -31,6 +37,7 @@ type Input struct {
 
 func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, error) {
 	source := &Source{Source: compare.Source{Name: definition.Name}, definition: definition}
+	var documents *sources.Opened
 	var err error
 	switch {
 	case definition.Merge != nil && len(definition.Given) == 0:
@@ -38,21 +45,37 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	case len(definition.Join) > 0:
 		err = f.join(ctx, source)
 	default:
-		err = f.read(ctx, source)
+		documents, err = f.read(ctx, source)
 	}
-	return source, err
+	if err != nil || definition.Rules == nil {
+		return source, err
+	}
+	input := rules.Source{Table: source.Table, Partial: len(source.Table.Columns) == 0}
+	if documents != nil && documents.Documents != nil {
+		if len(documents.Documents) < len(documents.Parts) {
+			return nil, fmt.Errorf("source %s starts with a stylesheet, so either all its files must be XML or none", words.Quote(source.Name))
+		}
+		input = rules.Source{}
+		for _, document := range documents.Documents {
+			input.Feeds = append(input.Feeds, rules.Feed(document))
+		}
+	}
+	read := source.Table
+	err = table.Guard(func() error { return f.applyRules(ctx, source, input) })
+	return source, cmp.Or(read.Verify(), err)
 }
 
-func (f *Feeds) read(ctx context.Context, source *Source) error {
+func (f *Feeds) read(ctx context.Context, source *Source) (*sources.Opened, error) {
 	paths, options, err := f.job.Resolve(source.definition, f.asOf)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	options.LeaveXML = source.definition.Rules != nil && source.definition.Rules.ReadXML()
 	opened, err := f.openPaths(ctx, source.Name, paths, options)
 	if err == nil {
 		source.Table, source.sheets = opened.Table, opened.Sheets
 	}
-	return err
+	return opened, err
 }
 
 func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, options sources.Options) (*sources.Opened, error) {
@@ -65,7 +88,9 @@ func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, opti
 			return nil, errors.New("only one source can be standard input; give the others as files")
 		}
 	}
-	options.Layout.Expect = f.job.Compare.Key
+	if definition, _ := f.job.Source(name); definition.Rules == nil {
+		options.Layout.Expect = f.job.Compare.Key // rules may give other names
+	}
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
 		return nil, err

@@ -51,6 +51,13 @@ func (s Spelling) Settled() [2]Spelling {
 	return both
 }
 
+// Ambiguous reports whether a cell has two values under an undecided spelling.
+func (p *Parser) Ambiguous(reading Reading, cell Cell) bool {
+	first, second, both := reading, reading, reading.Spelling.Settled()
+	first.Spelling, second.Spelling = both[0], both[1]
+	return !p.Value(&first, cell).Equal(p.Value(&second, cell))
+}
+
 // spelled reads text that is in a local spelling.
 func (p *Parser) spelled(s Spelling, text []byte) (Value, bool) {
 	if s.Decimal == EitherMark {

@@ -84,3 +84,19 @@ func Clone(node *Node) *Node {
 func Format(document *Node) ([]byte, error) {
 	return yaml.Dump(document, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithQuotePreference(yaml.QuoteDouble))
 }
+
+// WithEmptyNulls returns a copy of a node in which an unquoted null or ~ is empty.
+func WithEmptyNulls(node *Node) *Node {
+	clone := Clone(node)
+	var empty func(n *Node)
+	empty = func(n *Node) {
+		if n.Style == 0 && (n.Value == "null" || n.Value == "~") {
+			n.Value = ""
+		}
+		for _, child := range n.Content {
+			empty(child)
+		}
+	}
+	empty(clone)
+	return clone
+}

@@ -158,7 +158,8 @@ func Readings(ctx context.Context, t *table.Table, progress *table.Progress) (re
 		return nil, nil, err
 	}
 	for c, decision := range survey.Decide() {
-		readings = append(readings, table.Reading{Spelling: decision.Spelling, Nulls: t.Columns[c].Reading.Nulls, EmptyText: t.KeepsNull})
+		readings = append(readings, survey.reading(c, decision))
+		readings[c].EmptyText = t.KeepsNull
 		if decision.Note != "" {
 			notes = append(notes, decision.Note)
 		}

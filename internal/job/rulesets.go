@@ -1,0 +1,80 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// readRulesets defines the rulesets of a file's mapping, where an include may stand among them.
+func (j *Job) readRulesets(file string) yamlfile.Reader {
+	return func(node *yamlfile.Node) error {
+		own := yamlfile.Map()
+		err := yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
+			if name.Value == "include" {
+				return j.readIncludes(file)(value)
+			}
+			own.Content = append(own.Content, name, value)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return j.library.Define(file, own)
+	}
+}
+
+// readIncludes loads the rulesets of the files that a file names. Each is loaded
+// once, so two layers may include the same one.
+func (j *Job) readIncludes(from string) yamlfile.Reader {
+	return yamlfile.Each(yamlfile.Text(func(pattern string) error {
+		path, err := expand(pattern, func(string) string { return "{date}" })
+		if err != nil {
+			return err
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(from), path)
+		}
+		if slices.ContainsFunc(j.Files(), func(loaded string) bool { return output.Same(loaded, path) }) {
+			return nil
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("%w; the path is relative to the file that includes it", err)
+		}
+		j.Included = append(j.Included, path)
+		document, err := yamlfile.Parse(text)
+		if err != nil {
+			return yamlfile.In(path, err)
+		}
+		top := document.Content[0]
+		if yamlfile.Get(top, "rulesets") == nil {
+			return yamlfile.In(path, j.readRulesets(path)(top))
+		}
+		return yamlfile.In(path, yamlfile.Fields(top, map[string]yamlfile.Reader{
+			"version": yamlfile.Version(formatVersion), "rulesets": j.readRulesets(path), "include": j.readIncludes(path),
+		}))
+	}))
+}
+
+// parseRules reads each source's rules, once every ruleset is known.
+func (j *Job) parseRules() error {
+	if err := j.library.Check(); err != nil {
+		return err
+	}
+	for _, list := range [][]Source{j.Sources, j.Tables} {
+		for i := range list {
+			if source := &list[i]; source.ruleNodes != nil {
+				var err error
+				if source.Rules, err = j.library.Parse(j.Path, source.ruleNodes); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
