@@ -104,7 +104,7 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 	// A failed session may be mid-result or mid-cancel, so it is never used again.
 	running := c.session
 	c.session = nil
-	err := await(limited, func() error { return running.query(limited, statement, args, refusing{to}) }, running.close)
+	err := await(limited, cancelGrace, func() error { return running.query(limited, statement, args, refusing{to}) }, running.close)
 	switch {
 	case err == nil:
 		c.session = running
@@ -124,7 +124,7 @@ func (c *Conn) connect(ctx context.Context) error {
 	defer context.AfterFunc(ctx, abort)()
 	defer time.AfterFunc(c.connectTimeout, abort).Stop()
 	var opened session
-	err := await(lasting, func() (err error) {
+	err := await(lasting, 0, func() (err error) {
 		opened, err = c.Dialect.connect(lasting, c.settings.clone())
 		return err
 	}, func() {
@@ -145,8 +145,8 @@ func (c *Conn) connect(ctx context.Context) error {
 }
 
 // await runs work, and then cleanUp unless it succeeded in time. Not every
-// driver heeds ctx in every call, so one that stays stuck is left behind.
-func await(ctx context.Context, work func() error, cleanUp func()) error {
+// driver heeds ctx in every call, so one that stays stuck past grace is left behind.
+func await(ctx context.Context, grace time.Duration, work func() error, cleanUp func()) error {
 	done := make(chan error, 1)
 	go func() {
 		err := cmp.Or(recovering(work), ctx.Err())
@@ -163,7 +163,7 @@ func await(ctx context.Context, work func() error, cleanUp func()) error {
 	select {
 	case err := <-done:
 		return err
-	case <-time.After(cancelGrace):
+	case <-time.After(grace):
 		return ctx.Err()
 	}
 }
@@ -185,6 +185,6 @@ func (c *Conn) Close() {
 		c.session = nil
 		over, cancel := context.WithCancel(context.Background())
 		cancel()
-		_ = await(over, over.Err, idle.close)
+		_ = await(over, cancelGrace, over.Err, idle.close)
 	}
 }

@@ -8,10 +8,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
+	"modernc.org/libc"
 	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 var sqliteDialect = Dialect{
@@ -91,7 +94,25 @@ func (s sqliteSession) query(ctx context.Context, statement string, args []any, 
 		}
 		statement = fmt.Sprintf("WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows", strings.Join(inner, ","), statement, strings.Join(outer, ","))
 	}
+	defer s.interruptWhenDone(ctx)()
 	return s.driverSession.query(ctx, statement, args, to)
+}
+
+// interruptWhenDone stops the running query when ctx ends. The driver does so
+// only until the first row, and has no method for it, so we borrow its handle.
+func (s sqliteSession) interruptWhenDone(ctx context.Context) (stop func()) {
+	handle, interrupted := uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint()), make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		defer close(interrupted)
+		tls := libc.NewTLS()
+		defer tls.Close()
+		sqlite3.Xsqlite3_interrupt(tls, handle)
+	})
+	return func() {
+		if !prevent() {
+			<-interrupted // the handle must outlive the call
+		}
+	}
 }
 
 func declaresTime(column sqlite.ColumnInfo) bool {

@@ -16,7 +16,7 @@ var errSeveralStatements = errors.New("the query holds several statements; give 
 // write files, and SQL Server has none.
 func (d *Dialect) Statement(query string) (string, error) {
 	forbidden := strings.Fields("INTO " + d.forbidden)
-	start, end, ended, verb := -1, 0, false, ""
+	start, end, ended, verb, previous := -1, 0, false, "", ""
 	for _, t := range d.tokens(query) {
 		word := strings.ToUpper(query[t.start:t.end])
 		switch {
@@ -29,10 +29,10 @@ func (d *Dialect) Statement(query string) (string, error) {
 			if verb = word; !slices.Contains([]string{"SELECT", "WITH", "VALUES", "TABLE", "SHOW"}, verb) {
 				return "", fmt.Errorf("the query starts with %.20q, and sources are only read; start it with SELECT or WITH", query[t.start:t.end])
 			}
-		case slices.Contains(forbidden, word) && query[t.start-1] != '.':
+		case slices.Contains(forbidden, word) && previous != ".":
 			return "", fmt.Errorf("the query holds %s, and sources are only read; give a query that only selects", word)
 		}
-		if end = t.end; start < 0 {
+		if end, previous = t.end, word; start < 0 {
 			start = t.start
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // decodeValues leaves a page's values as indexes, or else in the plain encoding
 // with a byte for each boolean.
 func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) (err error) {
-	c.indexed, c.index = encoding == format.RLEDictionary || encoding == format.PlainDictionary, 0
+	c.indexed, c.index = encoding == format.RLEDictionary || encoding == format.PlainDictionary, 0 //nolint:staticcheck // writers still use it
 	switch {
 	case c.indexed:
 		return c.decodeRuns(&c.indexes, count, data[1:], int(data[0]))

@@ -23,10 +23,27 @@ func Float(dst []byte, f float64, bits int) ([]byte, table.Type) {
 		return append(dst, "Infinity"...), table.TypeText
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...), table.TypeText
+	case bits == 64 && size < 1e9 && math.Round(f*1e6)/1e6 == f:
+		// Most floats are short decimals, and no two of up to 15 digits are the same float.
+		return millionths(dst, int64(math.Round(f*1e6))), table.TypeNumber
 	case size >= 1e21 || size < 1e-9 && size != 0:
 		return strconv.AppendFloat(dst, f, 'e', -1, bits), table.TypeNumber
 	}
 	return strconv.AppendFloat(dst, f, 'f', -1, bits), table.TypeNumber
+}
+
+func millionths(dst []byte, n int64) []byte {
+	if n < 0 {
+		dst, n = append(dst, '-'), -n
+	}
+	dst = strconv.AppendInt(dst, n/1e6, 10)
+	if n %= 1e6; n > 0 {
+		dst = append(dst, '.')
+	}
+	for ; n > 0; n = n % 1e5 * 10 {
+		dst = append(dst, byte('0'+n/1e5))
+	}
+	return dst
 }
 
 // Scaled divides the integer written at dst[start:] by ten to the power of scale.
