@@ -1,0 +1,35 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// maxPackedBlock keeps a block's offsets far within 32 bits.
+const maxPackedBlock = 512 << 20
+
+// Packer builds one packed block at a time, for Rows that are computed as they
+// are scanned. The zero Packer is ready to use.
+type Packer struct {
+	data []byte
+	rows []Span
+}
+
+// Add appends a row, with a line number that counts from the block's.
+func (p *Packer) Add(line uint32, cells []Cell) error {
+	start := len(p.data)
+	switch p.data = appendPacked(p.data, cells); {
+	case len(p.data)-start > MaxRowBytes:
+		return ErrRowTooLarge
+	case len(p.data)+12*len(p.rows) > maxPackedBlock:
+		return fmt.Errorf("a few rows grow to more than the limit of %d MiB; drop large columns before multiplying rows", maxPackedBlock>>20)
+	}
+	p.rows = append(p.rows, Span{Start: uint32(start), End: uint32(len(p.data)), Line: line})
+	return nil
+}
+
+// Take fills block with the rows added since the last call, in bytes of its own.
+func (p *Packer) Take(block *Block) {
+	block.Data, block.Rows = bytes.Clone(p.data), append(block.Rows[:0], p.rows...)
+	p.data, p.rows = p.data[:0], p.rows[:0]
+}

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// accumulator is one aggregate of one group. A copy can be added to without changing it.
+type accumulator struct {
+	sum   formula.Sum
+	count int
+	cell  table.Cell
+}
+
+func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, reading *table.Reading, separator string) error {
+	v := parser.Value(reading, cell)
+	if len(v.Text) == 0 {
+		return nil
+	}
+	a.count++
+	switch kind {
+	case "count":
+		return nil
+	case "sum":
+		return a.sum.Add(v)
+	case "join":
+		if a.count > 1 {
+			a.cell.Bytes = append(a.cell.Bytes, separator...)
+		}
+		a.cell = table.Cell{Bytes: append(a.cell.Bytes, bytes.TrimSpace(parser.Plain(reading, cell).Bytes)...), Type: table.TypeText}
+		if len(a.cell.Bytes) > table.MaxCellBytes {
+			return fmt.Errorf("it is longer than the limit of %d MiB", table.MaxCellBytes>>20)
+		}
+		return nil
+	}
+	better, err := a.count == 1 || kind == "last", error(nil)
+	if !better && kind != "first" {
+		better, err = beats(kind, v, parser.Value(new(reading.Plain()), a.cell))
+	}
+	if better {
+		a.cell = parser.Plain(reading, cell)
+		a.cell.Bytes = bytes.Clone(a.cell.Bytes)
+	}
+	return err
+}
+
+// beats reports whether a value is a new min or max.
+func beats(kind string, v, best table.Value) (bool, error) {
+	if v.Kind != best.Kind {
+		return false, fmt.Errorf("%s cannot be ordered with %s, earlier in its group", words.Quote(string(v.Text)), words.Quote(string(best.Text)))
+	}
+	var x, y [48]byte
+	order := bytes.Compare(v.AppendOrdered(x[:0]), best.AppendOrdered(y[:0]))
+	if v.Kind == table.Date {
+		// A fraction of a second sorts before the Z of a whole one.
+		order = bytes.Compare(bytes.TrimSuffix(v.Text, []byte("Z")), bytes.TrimSuffix(best.Text, []byte("Z")))
+	}
+	return kind == "min" && order < 0 || kind == "max" && order > 0, nil
+}
+
+func (a *accumulator) result(kind string) table.Cell {
+	switch kind {
+	case "count":
+		return numberCell(a.count)
+	case "sum":
+		return a.sum.Cell()
+	}
+	return a.cell
+}

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// distinct keeps the first of the rows that are equal in some columns, or in all.
+type distinct []string
+
+func parseDistinct(node *yamlfile.Node) (filter, error) {
+	var columns []string
+	err := yamlfile.Strings(&columns)(node)
+	if yamlfile.IsText(node) && (node.Value == "true" || node.Value == "all") {
+		columns = nil
+	}
+	return distinct(columns), err
+}
+
+func (d distinct) bind(b *binder) (link, error) {
+	columns, err := b.findAll(d)
+	if len(d) == 0 {
+		columns = slices.Clone(b.columns)
+	}
+	for _, c := range columns {
+		b.need(c.slot)
+	}
+	asker, firsts := b.newAsker(), map[string]position{}
+	b.stage.prepare = func(survey func(op) error) error {
+		return survey(func(w *worker) error {
+			at, key := w.position(asker), w.keyOf(columns)
+			if _, seen := firsts[string(key)]; !seen {
+				firsts[string(key)] = at
+			}
+			return nil
+		})
+	}
+	return each(func(w *worker) error {
+		if firsts[string(w.keyOf(columns))] != w.position(asker) {
+			return errFiltered
+		}
+		return nil
+	}), err
+}
+
+func (b *binder) newAsker() int {
+	b.askers++
+	return b.askers - 1
+}

@@ -1,0 +1,238 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// lookups are one stage. All see the row as it arrived, so their tables can be
+// read at once; their results apply in the order written.
+type lookups []*lookup
+
+type lookup struct {
+	Match
+	when    *expression
+	takes   []take
+	missing ifMissing
+	several string // "" fails the run
+}
+
+// take copies a column of the table to a column of the row.
+type take struct{ into, from string }
+
+func parseLookup(node *yamlfile.Node) (filter, error) {
+	var stage lookups
+	err := yamlfile.Each(func(node *yamlfile.Node) error {
+		l := &lookup{}
+		stage = append(stage, l)
+		return l.parse(node, l.missing.fields(map[string]yamlfile.Reader{
+			"when":       readCondition(&l.when),
+			"take":       yamlfile.Each(l.readTake),
+			"if_several": readChoice(&l.several, "abort", "reject", "first", "last", "all"),
+		}))
+	})(node)
+	if err == nil && len(stage) == 0 {
+		err = errors.New("nothing is looked up; write {table: fx, match: {code: currency}, take: [rate]}")
+	}
+	return stage, err
+}
+
+func (l *lookup) readTake(node *yamlfile.Node) error {
+	if yamlfile.IsText(node) {
+		return yamlfile.Text(func(name string) error { l.takes = append(l.takes, take{name, name}); return nil })(node)
+	}
+	return yamlfile.Pairs(node, func(into, value *yamlfile.Node) error {
+		return yamlfile.Text(func(from string) error { l.takes = append(l.takes, take{into.Value, from}); return nil })(value)
+	})
+}
+
+// search is a lookup that is bound to columns.
+type search struct {
+	*lookup
+	*Finder
+	step      Step
+	condition *bound
+	scope     []int
+	// kept carries over the cells of a row that it leaves alone. Its targets are
+	// where the taken cells go, and takenAs says how those are written.
+	kept    []move
+	takenAs []table.Reading
+}
+
+func (stage lookups) bind(b *binder) (link, error) {
+	searches := make([]*search, len(stage))
+	for i, l := range stage {
+		searches[i] = &search{lookup: l, step: b.stage.Step}
+		if err := searches[i].bindKeys(b); err != nil {
+			return nil, yamlfile.At(&yamlfile.Node{Line: l.step.Line}, err)
+		}
+	}
+	for _, s := range searches {
+		s.bindTakes(b)
+	}
+	b.stage.prepare = func(survey func(op) error) error { return prepareSearches(b, searches, survey) }
+	return each(func(w *worker) error {
+		for _, s := range searches {
+			if err := s.apply(w); err != nil {
+				return err
+			}
+		}
+		return nil
+	}), nil
+}
+
+func (s *search) bindKeys(b *binder) (err error) {
+	if s.condition, err = b.compile(s.when); err != nil {
+		return err
+	}
+	var keys []*expression
+	for _, key := range s.Match.keys {
+		keys = append(keys, key.value)
+	}
+	var scope formula.Scope
+	scope, s.scope = b.scope(keys...)
+	if s.Finder, err = s.Match.bind(b.ctx, scope, b.env); err != nil {
+		return err
+	}
+	for _, f := range s.formulas {
+		b.needAll(&bound{f, s.scope})
+	}
+	for _, t := range s.takes {
+		column, err := s.column(t.from)
+		if err != nil {
+			return err
+		}
+		s.taken = append(s.taken, column)
+	}
+	return nil
+}
+
+func (s *search) bindTakes(b *binder) {
+	for i, t := range s.takes {
+		types := table.TypeSet(0).With(table.Untyped)
+		if s.source.Batched == nil {
+			types |= s.source.Whole.Columns[s.taken[i]].Types
+		}
+		if s.several == "all" {
+			types = types.With(table.TypeList)
+		}
+		old, from := b.slotOf(t.into), computed
+		if s.when != nil || s.missing.action == "keep" {
+			from, types = b.slots[old].from, types|b.types(old)
+		}
+		s.kept = append(s.kept, move{old, b.write(t.into, from, types)})
+	}
+}
+
+// prepareSearches learns which keys the rows will ask for, and gets them from all the tables at once.
+func prepareSearches(b *binder, searches []*search, survey func(op) error) error {
+	for _, s := range searches {
+		if err := s.readColumns(b); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(searches, func(s *search) bool { return s.source.Batched != nil }) {
+		err := survey(func(w *worker) error {
+			for _, s := range searches {
+				if applies, _ := w.test(s.condition); applies {
+					w.scope = s.scope
+					_ = s.Want(&w.Probe, w) // a scan fails the same way, and rejects the row
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	fetches, ctx := errgroup.WithContext(b.ctx)
+	for _, s := range searches {
+		fetches.Go(func() error { return s.Fetch(ctx) })
+	}
+	return fetches.Wait()
+}
+
+func (s *search) readColumns(b *binder) error {
+	s.takenAs = make([]table.Reading, len(s.taken))
+	if s.source.Batched != nil {
+		return nil
+	}
+	err := s.read(b.env)
+	for i := 0; i < len(s.taken) && err == nil; i++ {
+		s.takenAs[i], err = b.env.reading(s.source.Whole, s.taken[i])
+	}
+	// What the source says of its own key column holds for the table's too.
+	for i, f := range s.formulas {
+		r := &s.readings[i]
+		r.Booleans = r.Booleans || b.result(&bound{f, s.scope}).types.Has(table.TypeBool)
+		if name, copies := f.Copies(); copies {
+			own := orPlain(b.readings[s.scope[name]])
+			r.Text, r.FoldCase = r.Text || own.Text, r.FoldCase || own.FoldCase
+		}
+	}
+	return err
+}
+
+func (s *search) apply(w *worker) error {
+	if applies, err := w.test(s.condition); !applies {
+		w.move(s.kept)
+		return err
+	}
+	w.scope = s.scope
+	found, err := s.Find(&w.Probe, w)
+	switch {
+	case err != nil:
+		return err
+	case len(found) == 0:
+		return s.miss(w)
+	case len(found) == 1 || s.several == "first":
+	case s.several == "last":
+		found = found[len(found)-1:]
+	case s.several == "all":
+		s.takeAll(w, found)
+		return nil
+	default:
+		return s.ambiguous(w, found)
+	}
+	for i, m := range s.kept {
+		w.put(m.to, found[0].Cells[i], &s.takenAs[i])
+	}
+	return nil
+}
+
+func (s *search) miss(w *worker) error {
+	for _, m := range s.kept {
+		if w.cells[m.to] = (table.Cell{}); s.missing.action == "keep" {
+			w.cells[m.to] = w.cells[m.from]
+		}
+	}
+	return s.missing.outcome(w, s.step, func() string {
+		return fmt.Sprintf("table %s has no row with %s", words.Quote(s.Match.table), s.describe(&w.Probe, w))
+	})
+}
+
+func (s *search) takeAll(w *worker, found []Found) {
+	items := make([]table.Cell, len(found))
+	for i, m := range s.kept {
+		for row := range found {
+			items[row] = w.parser.Plain(&s.takenAs[i], found[row].Cells[i])
+		}
+		w.put(m.to, formula.List(items), nil)
+	}
+}
+
+func (s *search) ambiguous(w *worker, found []Found) error {
+	several := fmt.Sprintf("table %s has %s with %s", words.Quote(s.Match.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
+	if s.several == "reject" {
+		return errors.New(several)
+	}
+	return w.abort(s.step, fmt.Errorf("%s, first %s and %s; match more columns, or set if_several to first, last or all", several, found[0].Place, found[1].Place))
+}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"errors"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// set computes columns, in order, so that each formula sees those before it.
+type set []assignment
+
+func parseSet(node *yamlfile.Node) (filter, error) {
+	var s []assignment
+	err := readAssignments(&s)(node)
+	if err == nil && len(s) == 0 {
+		err = errors.New("nothing is set; give columns and formulas, as in {net: gross - fee}")
+	}
+	return set(s), err
+}
+
+func (s set) bind(b *binder) (link, error) {
+	setters := make([]setter, len(s))
+	for i, a := range s {
+		f, err := b.compileCopy(a.value)
+		if err != nil {
+			return nil, err
+		}
+		result, old := b.result(f), b.slotOf(a.name)
+		setters[i] = b.setter(f, old, b.write(a.name, result.from, result.types))
+	}
+	return each(func(w *worker) error { return w.set(setters) }), nil
+}
+
+// slotOf returns the slot of a column, which is the blank one if there is no such column yet.
+func (b *binder) slotOf(name string) int {
+	if at := b.position(name); at >= 0 {
+		return b.columns[at].slot
+	}
+	return b.blank
+}
+
+// setter puts a formula's result in a slot, in the place of an old one.
+type setter struct {
+	formula *bound
+	old, to int
+}
+
+func (b *binder) setter(f *bound, old, to int) setter {
+	if name, copies := f.Copies(); copies {
+		b.transfer(f.scope[name], to)
+	}
+	return setter{f, old, to}
+}
+
+func (w *worker) set(setters []setter) error {
+	for _, s := range setters {
+		cell, reading, err := w.evaluate(s.formula)
+		if err != nil {
+			return err
+		}
+		// As in a spreadsheet, a cell that is given a new value keeps its format.
+		if old := &w.cells[s.old]; reading == nil && cell.Format == table.General && old.Type == cell.Type {
+			cell.Format = old.Format
+		}
+		w.put(s.to, cell, reading)
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package rules
+
+import (
+	"context"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Trace follows one row of a source through the steps.
+type Trace struct {
+	Place table.Place
+	// Moments start with the row as it was read, and end when no row is left.
+	Moments []Moment
+}
+
+// Moment is what a row has become after a step.
+type Moment struct {
+	// Step is zero for the row as it was read.
+	Step    Step
+	Columns []Column
+	Rows    [][]table.Cell
+	// Filtered counts the rows that the step left out, and Faults says why it
+	// rejected any, or aborted.
+	Filtered int
+	Faults   []string
+}
+
+// Picker is given the columns at each step. It returns a test for the rows there,
+// or nil if it has none.
+type Picker func(columns []Column) func(cells []table.Cell) bool
+
+// Trace visits, in order, each row of the source that is picked at any step. A
+// stylesheet makes new rows, so there one trace ends and another starts.
+func (p *Pipeline) Trace(ctx context.Context, pick Picker, visit func(Trace) error) error {
+	for _, program := range p.programs {
+		t := tracer{program: program}
+		for i := range len(program.stages) + 1 {
+			t.described = append(t.described, p.describe(program, t.columnsBefore(i)))
+			t.tests = append(t.tests, pick(t.described[i]))
+		}
+		if err := t.run(ctx, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type tracer struct {
+	*program
+	described [][]Column
+	tests     []func([]table.Cell) bool
+}
+
+func (t *tracer) columnsBefore(step int) []column {
+	if step == 0 {
+		return t.first
+	}
+	return t.stages[step-1].after
+}
+
+// run takes each row through once to see whether it is picked, and only then
+// again to copy it at every step.
+func (t *tracer) run(ctx context.Context, visit func(Trace) error) error {
+	picked := false
+	search := t.tapped(func(w *worker, step int) {
+		picked = picked || t.tests[step] != nil && t.tests[step](w.gather(t.columnsBefore(step)))
+	})
+	return t.walk(ctx, func(w *worker) error {
+		picked = false
+		_ = search(w) // a row that aborts the run is no reason not to show another
+		if !picked {
+			return nil
+		}
+		return visit(t.record(w))
+	}, func(*tally) {})
+}
+
+func (t *tracer) tapped(tap func(w *worker, step int)) op {
+	return t.chain(len(t.stages), func(*worker) error { return nil }, func(step int) link {
+		return each(func(w *worker) error {
+			tap(w, step)
+			return nil
+		})
+	})
+}
+
+func (t *tracer) record(w *worker) Trace {
+	moments, reached := make([]Moment, len(t.described)), 0
+	w.tally.reset()
+	err := w.start(t.tapped(func(w *worker, step int) {
+		moments[step].Rows, reached = append(moments[step].Rows, w.keep(t.columnsBefore(step))), step
+	}))
+	if err != nil {
+		moments[reached+1].Faults = []string{err.Error()}
+	}
+	for _, r := range w.tally.rejected {
+		moments[r.step+1].Faults = append(moments[r.step+1].Faults, r.message)
+	}
+	for i := range moments {
+		if moments[i].Columns = t.described[i]; i > 0 {
+			moments[i].Step, moments[i].Filtered = t.stages[i-1].Step, w.tally.counts[i-1].filtered
+		}
+		if len(moments[i].Rows) == 0 {
+			return Trace{w.place(), moments[:i+1]}
+		}
+	}
+	return Trace{w.place(), moments}
+}

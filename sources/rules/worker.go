@@ -1,0 +1,196 @@
+package rules
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// errFiltered is what an op returns for a row that is left out on purpose.
+var errFiltered = errors.New("filtered")
+
+// fatal is an error that fails the scan, and not just a row.
+type fatal struct{ error }
+
+func (f fatal) Unwrap() error { return f.error }
+
+// worker takes rows through a program on one goroutine.
+type worker struct {
+	Probe
+	program *program
+	cells   []table.Cell
+	scope   []int // that of the formula being evaluated
+
+	origin table.Origin
+	line   int
+	span   table.Span
+	at     position
+	visits []int // how often the input row has reached each step that asks
+
+	splitter table.Splitter
+	bytes    []byte // the row's computed cells
+	output   []table.Cell
+	packer   table.Packer
+	tally    tally
+}
+
+// position identifies a row at a step, the same in every scan.
+type position struct {
+	part, block, row, visit int
+}
+
+// position must be called once for each row that reaches the asking step.
+func (w *worker) position(asker int) position {
+	at := w.at
+	at.visit = w.visits[asker]
+	w.visits[asker]++
+	return at
+}
+
+// run takes each row of a block through a chain of ops.
+func (w *worker) run(part, order int, block *table.Block, chain op) error {
+	projection := w.program.projections[part]
+	w.origin, w.at = w.program.input.Parts[part].Origin, position{part: part, block: order}
+	for i, span := range block.Rows {
+		w.span, w.line, w.at.row = span, block.Line+int(span.Line), i
+		w.cells = w.splitter.Split(projection, block.Row(span))
+		if err := w.start(chain); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) start(chain op) error {
+	w.bytes = w.bytes[:0]
+	w.parser.Reset()
+	clear(w.visits)
+	return chain(w)
+}
+
+func (w *worker) place() table.Place { return table.Place{Origin: w.origin, Line: w.line} }
+
+// settle accounts for a row that did not get through a step.
+func (w *worker) settle(step int, err error) error {
+	switch failure := (fatal{}); {
+	case errors.Is(err, errFiltered):
+		w.tally.counts[step].filtered++
+	case errors.As(err, &failure):
+		return err
+	default:
+		w.tally.counts[step].rejected++
+		w.tally.rejected = append(w.tally.rejected, rejection{w.at, w.place(), step, err.Error(), w.keep(w.program.stages[step].before)})
+	}
+	return nil
+}
+
+// abort fails the scan at the current row.
+func (w *worker) abort(step Step, cause error) error {
+	return fatal{fmt.Errorf("%s: %w (%s)", w.place(), cause, step)}
+}
+
+// gather returns the cells of some columns, until it is next called.
+func (w *worker) gather(columns []column) []table.Cell {
+	if cap(w.output) < len(columns) {
+		w.output = make([]table.Cell, len(columns))
+	}
+	cells := w.output[:len(columns)]
+	for i := range columns {
+		cells[i] = w.cells[columns[i].slot]
+	}
+	return cells
+}
+
+func (w *worker) keep(columns []column) []table.Cell { return cloneCells(w.gather(columns)) }
+
+func cloneCells(cells []table.Cell) []table.Cell {
+	size := 0
+	for i := range cells {
+		size += len(cells[i].Bytes)
+	}
+	clones, bytes := make([]table.Cell, len(cells)), make([]byte, 0, size)
+	for i, cell := range cells {
+		bytes = append(bytes, cell.Bytes...)
+		cell.Bytes = bytes[len(bytes)-len(cell.Bytes):]
+		clones[i] = cell
+	}
+	return clones
+}
+
+func (w *worker) move(moves []move) {
+	for _, m := range moves {
+		w.cells[m.to] = w.cells[m.from]
+	}
+}
+
+func (w *worker) marked(slot int) bool { return w.cells[slot].Type == table.TypeBool }
+
+// Cell implements formula.Row.
+func (w *worker) Cell(name int) (table.Cell, *table.Reading) {
+	slot := w.scope[name]
+	return w.cells[slot], w.program.readings[slot]
+}
+
+// test reports whether a condition holds, which no condition does.
+func (w *worker) test(f *bound) (bool, error) {
+	if f == nil {
+		return true, nil
+	}
+	w.scope = f.scope
+	return w.evaluator.Test(f.Formula, w)
+}
+
+func (w *worker) evaluate(f *bound) (table.Cell, *table.Reading, error) {
+	w.scope = f.scope
+	return w.evaluator.Cell(f.Formula, w)
+}
+
+var plain table.Reading
+
+func orPlain(reading *table.Reading) *table.Reading {
+	if reading == nil {
+		return &plain
+	}
+	return reading
+}
+
+func (w *worker) value(slot int) table.Value {
+	return w.parser.Value(orPlain(w.program.readings[slot]), w.cells[slot])
+}
+
+// keyOf returns the values of some columns as one key, until it is next called.
+func (w *worker) keyOf(columns []column) []byte {
+	w.key = w.key[:0]
+	for i := range columns {
+		w.key = appendKey(w.key, w.value(columns[i].slot))
+	}
+	return w.key
+}
+
+// appendKey appends a value so that the parts of a key cannot run together.
+func appendKey(key []byte, v table.Value) []byte {
+	return append(binary.AppendUvarint(append(key, byte(v.Kind)), uint64(len(v.Text))), v.Text...)
+}
+
+// put copies a cell into a slot, so that it means there what it does under its own reading.
+func (w *worker) put(slot int, cell table.Cell, reading *table.Reading) {
+	into := w.program.readings[slot]
+	if reading != into && reading != nil {
+		cell = w.parser.Plain(reading, cell)
+	}
+	// Among cells in a local spelling, only its type shows that a cell is plain.
+	if reading != into && into != nil && cell.Type <= table.TypeText {
+		switch w.parser.Value(&plain, cell).Kind {
+		case table.Number:
+			cell.Type = table.TypeNumber
+		case table.Date:
+			cell.Type = table.TypeDate
+		}
+	}
+	start := len(w.bytes)
+	w.bytes = append(w.bytes, cell.Bytes...)
+	cell.Bytes = w.bytes[start:]
+	w.cells[slot] = cell
+}

@@ -1,0 +1,212 @@
+package rules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// stylesheet runs XSLT over batches of records, and reads its output as a feed.
+type stylesheet struct {
+	gate
+	path    string
+	records string // their path in its output
+	// size is how many records make a batch, or 0 to go by batchBytes.
+	size int
+	// How rows are shown to it, where there is no feed to show.
+	root, row  string
+	attributes bool
+}
+
+// batchBytes of XML take xsltproc about 50 MB.
+const batchBytes = 4 << 20
+
+func parseXSLT(node *yamlfile.Node) (filter, error) {
+	s := &stylesheet{root: "rows", row: "row"}
+	read := yamlfile.String(&s.path)
+	if !yamlfile.IsText(node) {
+		fields := map[string]yamlfile.Reader{
+			"path": read, "records": yamlfile.String(&s.records), "batch": yamlfile.Parsed(&s.size, parseBatch),
+			"root": yamlfile.String(&s.root), "row": yamlfile.String(&s.row), "attributes": yamlfile.Bool(&s.attributes),
+		}
+		read = func(node *yamlfile.Node) error { return yamlfile.Fields(node, fields) }
+	}
+	err := read(node)
+	if err == nil && s.path == "" {
+		err = errors.New("name the stylesheet, as in xslt: vendor.xsl")
+	}
+	return s, err
+}
+
+func parseBatch(text string) (int, error) {
+	if text == "all" {
+		return math.MaxInt, nil
+	}
+	if n, err := strconv.Atoi(text); err == nil && n > 0 {
+		return n, nil
+	}
+	return 0, fmt.Errorf("%s is not a batch; give a number of records, or all", words.Quote(text))
+}
+
+// batch is one run of the stylesheet.
+type batch struct {
+	origin table.Origin
+	xml    []byte
+	// entries are its records, and between them the rows that the step does not apply to.
+	entries []entry
+	records int
+
+	output   []byte
+	messages []string
+}
+
+type entry struct {
+	line   int
+	passed []table.Cell // nil for a record
+}
+
+func (s *stylesheet) full(b *batch, bytes int) bool {
+	if s.size == 0 {
+		return len(b.xml) >= bytes || len(b.entries) >= 100_000
+	}
+	return b.records >= s.size
+}
+
+// transformation is a stylesheet at work.
+type transformation struct {
+	*stylesheet
+	ctx       context.Context
+	processor *processor
+	waiting   []*batch
+	collector collector
+}
+
+// apply takes the input through some steps, of which the stylesheet is the last.
+func (s *stylesheet) apply(ctx context.Context, input *table.Table, steps []step, source Source, env *Env) (*program, *table.Table, error) {
+	own := steps[len(steps)-1]
+	if source.Feeds != nil && own.when != nil {
+		return nil, nil, own.fault(errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet"))
+	}
+	path := s.path
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(own.File), path)
+	}
+	processor, err := newProcessor(path)
+	if err != nil {
+		return nil, nil, own.fault(err)
+	}
+	defer processor.close()
+	p, err := newProgram(ctx, input, steps, source.Partial, env)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := &transformation{stylesheet: s, ctx: ctx, processor: processor, collector: collector{sheet: path, records: s.records, passed: names(p.last)}}
+	total := p.newTally()
+	if source.Feeds == nil {
+		err = t.transformRows(p, &total)
+	}
+	for i := 0; i < len(source.Feeds) && err == nil; i++ {
+		err = t.transformFeed(source.Feeds[i], &total.counts[0])
+	}
+	if err != nil {
+		t.collector.close()
+		return nil, nil, err
+	}
+	total.counts[len(steps)].in = t.collector.rows
+	p.tallies = []tally{total}
+	return p, t.collector.table(input), nil
+}
+
+// add queues a batch, and runs the queue once there is one for each core.
+func (t *transformation) add(b *batch) error {
+	if t.waiting = append(t.waiting, b); len(t.waiting) < runtime.GOMAXPROCS(0) {
+		return nil
+	}
+	return t.flush()
+}
+
+func (t *transformation) flush() error {
+	batches := t.waiting
+	t.waiting = nil
+	var group sync.WaitGroup
+	faults := make([]error, len(batches))
+	for i, b := range batches {
+		group.Go(func() { b.output, b.messages, faults[i] = t.processor.run(t.ctx, b.xml) })
+	}
+	group.Wait()
+	for i, b := range batches {
+		if faults[i] == nil {
+			faults[i] = t.collector.add(t.ctx, b)
+		}
+		if faults[i] != nil {
+			return fmt.Errorf("%s: on the records from %s: %w", t.collector.sheet, b.origin.At(b.firstLine()), faults[i])
+		}
+	}
+	return nil
+}
+
+func (b *batch) firstLine() int {
+	if at := slices.IndexFunc(b.entries, func(e entry) bool { return e.passed == nil }); at >= 0 {
+		return b.entries[at].line
+	}
+	return 1
+}
+
+// finish runs the last batches of a file. If there were several, it makes sure
+// that what they have in common yields no rows, which each would have repeated.
+func (t *transformation) finish(batches int, common []byte) error {
+	if err := t.flush(); err != nil || batches < 2 {
+		return err
+	}
+	output, _, err := t.processor.run(t.ctx, common)
+	// A stylesheet may well refuse a feed with no records, and then it makes no rows of one.
+	if err == nil && t.collector.hasRecords(t.ctx, output) {
+		return fmt.Errorf("%s: it makes rows from something other than the repeating record, and each batch would repeat them; write xslt: {path: %s, batch: all}", t.collector.sheet, t.path)
+	}
+	return t.ctx.Err()
+}
+
+// transformRows shows the stylesheet the rows that come out of a program.
+func (t *transformation) transformRows(p *program, total *tally) error {
+	form, mark := t.rowForm(names(p.last)), p.marks[&t.gate]
+	var b *batch
+	batches := 0
+	send := func() error {
+		full := b
+		full.xml, b, batches = append(full.xml, form.end...), nil, batches+1
+		return t.add(full)
+	}
+	err := p.walk(t.ctx, p.chain(len(p.stages), func(w *worker) error {
+		if b != nil && (b.origin != w.origin || t.full(b, batchBytes)) {
+			if err := send(); err != nil {
+				return fatal{err}
+			}
+		}
+		if b == nil {
+			b = &batch{origin: w.origin, xml: []byte(form.start)}
+		}
+		if !w.marked(mark) {
+			b.entries = append(b.entries, entry{w.line, w.keep(p.last)})
+			return nil
+		}
+		b.xml, b.entries, b.records = form.append(b.xml, w.gather(p.last)), append(b.entries, entry{line: w.line}), b.records+1
+		return nil
+	}, nil), total.add)
+	if err == nil && b != nil {
+		err = send()
+	}
+	if err != nil {
+		return err
+	}
+	return t.finish(batches, []byte(form.start+form.end))
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/xmlfeed"
+)
+
+// collector makes one table of a stylesheet's outputs.
+type collector struct {
+	sheet string
+	// records is their path in the output. Once one batch has shown it, it holds
+	// for the rest, since a batch of one record could be read differently.
+	records string
+	passed  []string // the columns of rows that the step does not apply to
+
+	columns []string
+	origins []table.Origin
+	spools  []*table.Spool
+	cells   []table.Cell
+	rows    int
+	notes   []string
+}
+
+// read returns the columns and rows of one output.
+func (c *collector) read(ctx context.Context, output []byte) (columns []string, rows [][]table.Cell, err error) {
+	if len(bytes.TrimSpace(output)) == 0 {
+		return nil, nil, nil
+	}
+	open := func() (io.Reader, error) { return bytes.NewReader(output), nil }
+	t, err := xmlfeed.Read(ctx, open, table.Origin{File: "its output"}, xmlfeed.Options{Records: c.records})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w (the output must be one XML document, whose records the step's records: may name)", err)
+	}
+	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
+		rows = append(rows, cloneCells(cells))
+		return nil
+	})
+	return t.Names(), rows, errors.Join(err, t.Close())
+}
+
+func (c *collector) hasRecords(ctx context.Context, output []byte) bool {
+	_, rows, _ := c.read(ctx, output) // what cannot be read has none
+	return len(rows) > 0
+}
+
+// add collects a batch's rows. Nothing says which record a row was made from, so
+// they pair in order if they are as many, and else all rows go with the first.
+func (c *collector) add(ctx context.Context, b *batch) error {
+	columns, rows, err := c.read(ctx, b.output)
+	if err != nil {
+		return err
+	}
+	if c.records == "" && len(rows) > 1 {
+		all, _ := outline(ctx, bytes.NewReader(b.output)) // it has just been read
+		if at := slices.IndexFunc(all, func(e *element) bool { return e.count == len(rows) }); at >= 0 {
+			c.records = all[at].path
+		}
+	}
+	c.note(b.messages)
+	if len(c.origins) == 0 || c.origins[len(c.origins)-1] != b.origin {
+		c.origins, c.spools = append(c.origins, b.origin), append(c.spools, new(table.Spool))
+	}
+	share := len(rows)
+	if share == b.records {
+		share = 1
+	}
+	made, passed := c.places(columns), []int(nil)
+	if len(b.entries) > b.records {
+		passed = c.places(c.passed)
+	}
+	for _, e := range b.entries {
+		if e.passed != nil {
+			err = c.spool(e.line, passed, e.passed)
+		} else {
+			n := min(share, len(rows))
+			err, rows = c.spool(e.line, made, rows[:n]...), rows[n:]
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return c.spool(b.firstLine(), made, rows...)
+}
+
+func (c *collector) note(messages []string) {
+	const most = 10
+	for _, message := range messages {
+		if note := fmt.Sprintf("%s says: %.200s", c.sheet, words.Printable(message)); len(c.notes) < most && !slices.Contains(c.notes, note) {
+			c.notes = append(c.notes, note)
+		}
+	}
+}
+
+// places returns where some columns are in the table, adding those that are new.
+func (c *collector) places(columns []string) []int {
+	places := table.MatchNames(c.columns, columns)
+	for i, place := range places {
+		if place < 0 {
+			places[i], c.columns = len(c.columns), append(c.columns, columns[i])
+		}
+	}
+	return places
+}
+
+func (c *collector) spool(line int, places []int, rows ...[]table.Cell) error {
+	for _, row := range rows {
+		c.cells = append(c.cells[:0], make([]table.Cell, len(c.columns))...)
+		for i, place := range places {
+			c.cells[place] = row[i]
+		}
+		if err := c.spools[len(c.spools)-1].Add(line, c.cells); err != nil {
+			return err
+		}
+		c.rows++
+	}
+	return nil
+}
+
+func (c *collector) close() {
+	for _, spool := range c.spools {
+		_ = spool.Close()
+	}
+}
+
+// table returns the rows, as a table that answers for the one they were made from.
+func (c *collector) table(input *table.Table) *table.Table {
+	if len(c.spools) == 0 {
+		c.origins, c.spools = []table.Origin{{File: c.sheet}}, []*table.Spool{{}}
+	}
+	t := c.spools[0].Table(c.origins[0], c.columns)
+	t.Notes, t.Parts[0].Rows = append(input.AllNotes(), c.notes...), derived{c.spools[0], input}
+	for i := 1; i < len(c.spools); i++ {
+		one := c.spools[i].Table(c.origins[i], c.columns)
+		for column := range t.Columns {
+			t.Columns[column].Types |= one.Columns[column].Types
+		}
+		t.Parts = append(t.Parts, one.Parts...)
+	}
+	for i, same := range table.MatchNames(input.Names(), c.columns) {
+		if same >= 0 {
+			t.Columns[i].Reading = input.Columns[same].Reading
+		}
+	}
+	return t
+}
+
+// derived are rows that verify and close the table they were made from.
+type derived struct {
+	table.Rows
+	input *table.Table
+}
+
+func (d derived) Verify() error { return d.input.Verify() }
+func (d derived) Close() error  { return errors.Join(d.Rows.Close(), d.input.Close()) }

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// processor runs one stylesheet through xsltproc.
+type processor struct {
+	program string
+	folder  string // the stylesheet's, where document() looks
+	// wrapper is a temporary stylesheet that imports it, and sets the output to UTF-8 XML.
+	wrapper string
+}
+
+func newProcessor(sheet string) (*processor, error) {
+	sheet, err := filepath.Abs(sheet)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(sheet); err != nil {
+		return nil, fmt.Errorf("the stylesheet cannot be read: %w; its path is relative to the file that names it", err)
+	}
+	program, err := exec.LookPath("xsltproc")
+	if err != nil {
+		return nil, errors.New("an xslt step needs the program xsltproc; install it with sudo apt-get install xsltproc, " +
+			"or with brew install libxslt on macOS, or choco install xsltproc on Windows")
+	}
+	wrapper, err := os.CreateTemp("", "tieout-*.xsl")
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(sheet), "/")}
+	_, err = fmt.Fprintf(wrapper, `<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">`+
+		`<import href="%s"/><output method="xml" encoding="UTF-8"/></stylesheet>`, appendEscaped(nil, []byte(address.String())))
+	p := &processor{program: program, folder: filepath.Dir(sheet), wrapper: wrapper.Name()}
+	if err = errors.Join(err, wrapper.Close()); err != nil {
+		p.close()
+	}
+	return p, err
+}
+
+func (p *processor) close() { _ = os.Remove(p.wrapper) }
+
+// run returns the stylesheet's output for a document, and the lines of its messages.
+func (p *processor) run(ctx context.Context, document []byte) (output []byte, messages []string, err error) {
+	var stderr bytes.Buffer
+	command := exec.CommandContext(ctx, p.program, "--nonet", "--nowrite", "--nomkdir", p.wrapper, "-")
+	command.Dir, command.Stdin, command.Stderr = p.folder, bytes.NewReader(document), &stderr
+	output, err = command.Output()
+	messages = strings.FieldsFunc(stderr.String(), func(r rune) bool { return r == '\n' || r == '\r' })
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
+	// A document() that is missing or malformed is only a warning to xsltproc,
+	// and every lookup in it then gives nothing.
+	first := slices.IndexFunc(messages, func(line string) bool {
+		return strings.Contains(line, "failed to load") || strings.Contains(line, "I/O error") || strings.Contains(line, "parser error")
+	})
+	if err == nil && first < 0 {
+		return output, messages, nil
+	}
+	if len(messages) == 0 {
+		return nil, nil, fmt.Errorf("xsltproc failed: %w", err)
+	}
+	const shown = 4
+	if first < 0 {
+		first = max(0, len(messages)-shown)
+	}
+	return nil, nil, fmt.Errorf("xsltproc says: %.1000s", words.Printable(strings.Join(messages[first:min(first+shown, len(messages))], "; ")))
+}
