@@ -90,7 +90,7 @@ func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Fo
 		format, _ := f.formatOf(path)
 		var err error
 		if path == stdout {
-			err = write(os.Stdout, format)
+			err = write(standardOutput(), format)
 		} else if err = output.WriteResult(path, inputs, func(w io.Writer) error { return write(w, format) }); err == nil {
 			tell("wrote " + path)
 		}

@@ -28,6 +28,9 @@ func (f *comparisonFlags) request(args []string) (review.Request, error) {
 	if err != nil {
 		return request, err
 	}
+	if request.Job.Path != "" {
+		request.Flags = f.apply // a new job is saved with them
+	}
 	return request, f.apply(request.Job)
 }
 

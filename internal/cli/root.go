@@ -90,6 +90,8 @@ func openOrPrint(command *cobra.Command, request review.Request, out *outputFlag
 	switch {
 	case err != nil:
 		return err
+	case command.Context().Err() != nil:
+		return command.Context().Err()
 	case r == nil:
 		return fmt.Errorf("stopped before the sources were compared")
 	}

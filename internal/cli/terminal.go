@@ -2,10 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -50,4 +53,18 @@ func showProgress(progress *table.Progress) (stop func()) {
 		close(quit)
 		<-done
 	}
+}
+
+// standardOutput returns where results go. On a terminal, control characters in
+// data are drawn as symbols, whatever the format.
+func standardOutput() io.Writer {
+	if !isTerminal(os.Stdout) {
+		return os.Stdout
+	}
+	return transform.NewWriter(os.Stdout, runes.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		return words.PrintableRune(r)
+	}))
 }

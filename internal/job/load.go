@@ -62,6 +62,10 @@ func Load(path string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, text)
+}
+
+func parse(path string, text []byte) (*Job, error) {
 	document, err := yamlfile.Parse(text)
 	if err != nil {
 		return nil, yamlfile.In(path, err)

@@ -2,14 +2,12 @@ package job
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/mapping"
-	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
@@ -18,35 +16,40 @@ import (
 // used, and returns it as saved. With no path, it takes a free name in the
 // current folder. It never replaces a job, or adopts another's suppressions.
 func (j *Job) Save(path string, result *compare.Result) (*Job, error) {
-	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
-	saved.Compare.Key = result.KeyNames()
 	if path == "" {
-		saved.Path = j.Name() + Suffix
+		path = j.freePath()
+	} else if taken(path) {
+		return nil, fmt.Errorf("%s: a job or a suppression list of this name exists; choose another with -o", path)
 	}
-	if err := saved.setPatterns(); err != nil {
-		return nil, err
-	}
-	text, err := yamlfile.Format(saved.document())
+	saved, text, err := j.draft(path, result)
 	if err != nil {
 		return nil, err
 	}
-	return saved, output.Locked(saved.Path, func() error {
-		for n := 2; saved.taken(); n++ {
-			if path != "" {
-				return fmt.Errorf("%s: a job or a suppression list of this name exists; choose another with -o", path)
-			}
-			saved.Path = fmt.Sprintf("%s-%d%s", j.Name(), n, Suffix)
-		}
-		return output.WriteFile(saved.Path, func(w io.Writer) error {
-			_, err := w.Write(text)
-			return err
-		})
-	})
+	return saved, Revision{path: path, after: text, fresh: true}.Commit()
 }
 
-func (j *Job) taken() bool {
-	_, errJob := os.Lstat(j.Path)
-	_, errList := os.Lstat(j.ListPath())
+// draft returns the job as it would be saved at path, and the text of its file.
+func (j *Job) draft(path string, result *compare.Result) (*Job, []byte, error) {
+	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
+	saved.Compare.Key = result.KeyNames()
+	if err := saved.setPatterns(); err != nil {
+		return nil, nil, err
+	}
+	text, err := yamlfile.Format(saved.document())
+	return saved, text, err
+}
+
+func (j *Job) freePath() string {
+	path := j.Name() + Suffix
+	for n := 2; taken(path); n++ {
+		path = fmt.Sprintf("%s-%d%s", j.Name(), n, Suffix)
+	}
+	return path
+}
+
+func taken(path string) bool {
+	_, errJob := os.Lstat(path)
+	_, errList := os.Lstat(stem(path) + listSuffix)
 	return errJob == nil || errList == nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -112,12 +113,16 @@ func (r *Request) Repeatable() error {
 	return nil
 }
 
-// Reload compares the sources as they are now. Earlier edits can still be undone.
+// Reload compares the sources, by the job, as they are now. Earlier edits can still be undone.
 func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review, error) {
 	if err := r.Repeatable(); err != nil {
 		return nil, err
 	}
-	next, err := Open(ctx, r.Request, progress)
+	load := r.Job.Reload
+	if r.Job.Path == "" {
+		load = func() (*job.Job, error) { return r.Job, nil }
+	}
+	next, err := r.under(ctx, load, progress)
 	if err == nil {
 		next.undo = r.undo
 	}

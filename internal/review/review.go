@@ -26,6 +26,8 @@ type Request struct {
 	Today  time.Time
 	// Notes say how the request was understood.
 	Notes []string
+	// Flags, if set, lays the command line's settings over a job that has been read again.
+	Flags func(*job.Job) error
 	// Recorded, if set, opens a recorded run in the place of the sources.
 	Recorded func(context.Context, Request) (*Review, error)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -18,9 +19,12 @@ type Tag struct {
 
 // step is an edit that can be undone, with those before it.
 type step struct {
-	what   string
-	undo   suppress.Change
-	before *step
+	what string
+	undo suppress.Change
+	// revision is set if it was an edit of the job, and earlier is then the review before it.
+	revision *job.Revision
+	earlier  *Review
+	before   *step
 }
 
 // Tag suppresses the differences at the given positions in the result.
@@ -91,7 +95,7 @@ func (r *Review) Edit(what string, change suppress.Change) (*Review, error) {
 		return nil, err
 	}
 	next := r.with(entries)
-	next.Job, next.undo = j, &step{what, undo, r.undo}
+	next.Job, next.undo = j, &step{what: what, undo: undo, before: r.undo}
 	return next, nil
 }
 
@@ -103,11 +107,22 @@ func (r *Review) Undo() (*Review, string, error) {
 	if r.undo == nil {
 		return nil, "", ErrNothingToUndo
 	}
-	entries, _, err := suppress.Edit(r.Job.ListPath(), r.undo.undo)
+	undo := r.undoChange
+	if r.undo.revision != nil {
+		undo = r.undoRevision
+	}
+	next, err := undo()
 	if err != nil {
 		return nil, "", err
 	}
-	next := r.with(entries)
 	next.undo = r.undo.before
 	return next, r.undo.what, nil
+}
+
+func (r *Review) undoChange() (*Review, error) {
+	entries, _, err := suppress.Edit(r.Job.ListPath(), r.undo.undo)
+	if err != nil {
+		return nil, err
+	}
+	return r.with(entries), nil
 }

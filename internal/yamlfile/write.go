@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"bytes"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -99,4 +100,44 @@ func WithEmptyNulls(node *Node) *Node {
 	}
 	empty(clone)
 	return clone
+}
+
+// MapAt returns the mapping under a name, ready to be added to.
+func MapAt(mapping *Node, name string) *Node { return collectionAt(mapping, name, Map()) }
+
+// ListAt returns the list under a name, ready to be added to. A single item becomes a list of one.
+func ListAt(mapping *Node, name string) *Node { return collectionAt(mapping, name, List()) }
+
+func collectionAt(mapping *Node, name string, empty *Node) *Node {
+	old := Get(mapping, name)
+	switch {
+	case old == nil || IsNull(old):
+	case old.Kind == empty.Kind && len(old.Content) > 0:
+		return old
+	case resolved(old).Kind == empty.Kind:
+		empty.Content = Clone(old).Content // others may use what an alias stands for
+	default:
+		empty.Content = []*Node{Clone(old)}
+		empty.Content[0].LineComment = ""
+	}
+	key := Set(mapping, name, empty)
+	// A comment cannot follow a collection that has lines of its own, but it can follow its name.
+	if empty.LineComment != "" {
+		key.LineComment, empty.LineComment = empty.LineComment, ""
+	}
+	return empty
+}
+
+// KeepBlankLines has the blank lines between a document's top fields written again.
+func KeepBlankLines(document *Node, text []byte) {
+	lines, fields := bytes.Split(text, []byte("\n")), document.Content[0].Content
+	for i := 2; i < len(fields); i += 2 {
+		above := fields[i].Line - 2
+		for above > 0 && above < len(lines) && bytes.HasPrefix(lines[above], []byte("#")) {
+			above--
+		}
+		if above > 0 && above < len(lines) && len(bytes.TrimSpace(lines[above])) == 0 && fields[i-2].FootComment == "" {
+			fields[i].HeadComment = "\n" + fields[i].HeadComment
+		}
+	}
 }

@@ -1,0 +1,166 @@
+package job
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// Edit is a change to the top mapping of a job's file.
+type Edit func(top *yamlfile.Node)
+
+// Revision is a job's file before and after an edit.
+type Revision struct {
+	path          string
+	before, after []byte
+	// fresh is set if the job has no file yet.
+	fresh bool
+}
+
+// Reversed returns the revision that undoes this one. A job that it saved stays saved.
+func (r Revision) Reversed() Revision {
+	return Revision{path: r.path, before: r.after, after: r.before}
+}
+
+// Revise returns what an edit would make of the job's file, comments kept. It
+// writes nothing. A job that has no file is taken as Save would write it.
+func (j *Job) Revise(edit Edit, result *compare.Result) (r Revision, err error) {
+	if r.path, r.fresh = j.Path, j.Path == ""; r.fresh {
+		var draft *Job
+		if draft, r.before, err = j.draft(j.freePath(), result); err == nil {
+			r.path = draft.Path
+		}
+	} else {
+		r.before, err = os.ReadFile(j.Path)
+	}
+	if err != nil {
+		return r, err
+	}
+	document, err := yamlfile.Parse(r.before)
+	if err != nil {
+		return r, yamlfile.In(r.path, err)
+	}
+	yamlfile.KeepBlankLines(document, r.before)
+	edit(document.Content[0])
+	r.after, err = yamlfile.Format(document)
+	return r, err
+}
+
+// Revised returns the job as it is after a revision, reading the same files.
+func (j *Job) Revised(r Revision) (*Job, error) {
+	next, err := parse(r.path, r.after)
+	if err != nil {
+		return nil, err
+	}
+	next.carryOver(j)
+	return next, nil
+}
+
+// Reload returns the job as its file is now, reading the same files.
+func (j *Job) Reload() (*Job, error) {
+	next, err := Load(j.Path)
+	if err != nil {
+		return nil, err
+	}
+	next.carryOver(j)
+	return next, nil
+}
+
+// carryOver takes from an older version what the command line gave it: files, and their order.
+func (j *Job) carryOver(old *Job) {
+	j.Compare.Totals = old.Compare.Totals
+	for _, source := range slices.Concat(old.Sources, old.Tables) {
+		if same, err := j.Source(source.Name); err == nil {
+			same.Given = source.Given
+		}
+	}
+	order := append(old.SourceNames(), j.SourceNames()...)
+	slices.SortStableFunc(j.Sources, func(a, b Source) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
+}
+
+// Commit writes the revision, unless someone has changed the file since it was made.
+func (r Revision) Commit() error {
+	return output.Locked(r.path, func() error {
+		now, err := os.ReadFile(r.path)
+		if err != nil && !r.fresh {
+			return err
+		}
+		if r.fresh && taken(r.path) || !r.fresh && !bytes.Equal(now, r.before) {
+			return fmt.Errorf("%s: the job was changed meanwhile, so it is left as it is; reload, and try again", r.path)
+		}
+		return output.WriteFile(r.path, func(w io.Writer) error {
+			_, err := w.Write(r.after)
+			return err
+		})
+	})
+}
+
+// SetKey sets the job's key.
+func SetKey(columns []string) Edit {
+	return func(top *yamlfile.Node) { yamlfile.Set(top, "key", yamlfile.InlineList(columns)) }
+}
+
+// SetIgnored adds a column to those that are ignored, or takes it off them.
+func SetIgnored(column string, ignored bool) Edit {
+	return func(top *yamlfile.Node) {
+		list := yamlfile.ListAt(top, "ignore")
+		list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool { return table.FoldName(item.Value) == table.FoldName(column) })
+		if len(list.Content) == 0 {
+			yamlfile.Inline(list)
+		}
+		if ignored {
+			list.Content = append(list.Content, yamlfile.Scalar(column))
+		}
+	}
+}
+
+// SetColumn sets one setting of a column, such as its tolerance. An empty value removes it.
+func SetColumn(column, setting, value string) Edit {
+	return func(top *yamlfile.Node) {
+		columns := yamlfile.MapAt(top, "columns")
+		for pair := range slices.Chunk(columns.Content, 2) {
+			if table.FoldName(pair[0].Value) == table.FoldName(column) {
+				column = pair[0].Value
+			}
+		}
+		settings := yamlfile.MapAt(columns, column)
+		if len(settings.Content) == 0 {
+			yamlfile.Inline(settings)
+		}
+		if value != "" {
+			yamlfile.Set(settings, setting, yamlfile.Bare(value))
+		} else if yamlfile.Set(settings, setting, nil); len(settings.Content) == 0 {
+			yamlfile.Set(columns, column, nil)
+		}
+	}
+}
+
+// AddRule appends a step to a source's rules.
+func AddRule(source string, step *yamlfile.Node) Edit {
+	return func(top *yamlfile.Node) {
+		all := yamlfile.MapAt(top, "sources")
+		if path := yamlfile.Get(all, source); path != nil && yamlfile.IsText(path) {
+			settings, bare := yamlfile.Map(), yamlfile.Clone(path)
+			path.LineComment = ""
+			yamlfile.Set(settings, "path", bare)
+			yamlfile.Set(all, source, settings)
+		}
+		steps := yamlfile.ListAt(yamlfile.MapAt(all, source), "rules")
+		steps.Content = append(steps.Content, step)
+	}
+}
+
+// AddVerdict appends a verdict rule.
+func AddVerdict(rule *yamlfile.Node) Edit {
+	return func(top *yamlfile.Node) {
+		list := yamlfile.ListAt(top, "verdicts")
+		list.Content = append(list.Content, rule)
+	}
+}
