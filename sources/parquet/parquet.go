@@ -1,8 +1,7 @@
 // Package parquet reads a Parquet file as a table.
 //
 // It takes the file format's structures from parquet-go, but decodes pages
-// itself. That library's reader allocates whatever a damaged page asks for, and
-// importing it slows the start of every command.
+// itself. That library's reader allocates whatever a damaged page asks for.
 package parquet
 
 import (
