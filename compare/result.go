@@ -49,6 +49,8 @@ type SourceSummary struct {
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
 	Steps    []Step
+	// SHA256 goes with Origins in a recorded run: the hash of each file, or "" for a database.
+	SHA256 []string
 }
 
 // Step accounts for the rows that reached one step of a source's rules.

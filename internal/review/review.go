@@ -41,6 +41,8 @@ type Review struct {
 	Findings []*suppress.Finding
 	Entries  []*suppress.Entry
 	Outcome  *suppress.Outcome
+	// Run is the number of the recorded run that this is, or 0.
+	Run int
 
 	inputs []string
 	undo   *step
