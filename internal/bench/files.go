@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"errors"
+	"html"
+	"io"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// file is a way to save a source, and the SQL by which DuckDB reads it, given its name.
+type file struct {
+	extension string
+	write     func(w io.Writer, s shape, source int) error
+	sql       string
+}
+
+// These options measure faster than DuckDB's defaults.
+const readCSV = `read_csv('%s', header=true, sample_size=2048, buffer_size=4000000`
+
+var (
+	plainCSV = file{".csv", as(output.CSV), readCSV + `, delim=',', quote='"')`}
+	jsonl    = file{".jsonl", as(output.JSONLines), `read_json('%s', format='newline_delimited')`}
+	parquet  = file{".parquet", as(output.Parquet), `read_parquet('%s')`}
+	// The workbooks of tieout's writer have inline strings.
+	workbook = file{extension: ".xlsx", write: as(output.XLSX)}
+
+	gzipCSV = file{".csv.gz", func(w io.Writer, s shape, source int) error {
+		packed := gzip.NewWriter(w)
+		return errors.Join(plainCSV.write(packed, s, source), packed.Close())
+	}, plainCSV.sql}
+
+	quotedCSV = file{".csv", lines(true, func(w *bufio.Writer, _, row []string) {
+		for c, text := range row {
+			if c > 0 {
+				w.WriteByte(',')
+			}
+			w.WriteString(`"` + strings.ReplaceAll(text, `"`, `""`) + `"`)
+		}
+		w.WriteString("\r\n")
+	}), plainCSV.sql}
+
+	localCSV = file{".csv", lines(true, func(w *bufio.Writer, header, row []string) {
+		if &row[0] != &header[0] {
+			row[1] = row[1][8:] + "." + row[1][5:7] + "." + row[1][:4]
+			for c := 7; c <= 9; c++ {
+				row[c] = strings.Replace(row[c], ".", ",", 1)
+			}
+		}
+		w.WriteString(strings.Join(row, ";") + "\n")
+	}), readCSV + `, delim=';', quote='', decimal_separator=',', dateformat='%%d.%%m.%%Y')`}
+
+	attributeXML = file{extension: ".xml", write: func(w io.Writer, s shape, source int) error {
+		_, errStart := io.WriteString(w, "<feed>\n")
+		err := lines(false, func(w *bufio.Writer, header, row []string) {
+			w.WriteString("<trade")
+			for c, text := range row {
+				w.WriteString(" " + header[c] + `="` + html.EscapeString(text) + `"`)
+			}
+			w.WriteString("/>\n")
+		})(w, s, source)
+		_, errEnd := io.WriteString(w, "</feed>\n")
+		return errors.Join(errStart, err, errEnd)
+	}}
+)
+
+func as(format output.Format) func(io.Writer, shape, int) error {
+	return func(w io.Writer, s shape, source int) error {
+		return output.WriteTable(context.Background(), w, format, s.table(source), output.Options{Raw: true})
+	}
+}
+
+func lines(withHeader bool, line func(w *bufio.Writer, header, row []string)) func(io.Writer, shape, int) error {
+	return func(w io.Writer, s shape, source int) error {
+		return output.Buffered(w, func(w *bufio.Writer) error {
+			header := s.header()
+			if withHeader {
+				line(w, header, header)
+			}
+			return s.each(source, func(row []string) error {
+				line(w, header, row)
+				return nil
+			})
+		})
+	}
+}

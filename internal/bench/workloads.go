@@ -1,0 +1,108 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// workload is one kind of job.
+type workload struct {
+	name  string
+	shape shape
+	files []file
+	// key is given to tieout unless findKey is set. A peer always gets it.
+	key     string
+	findKey bool
+	// rules apply to both sources, and job is added to the job's file.
+	rules, job string
+	// from is how DuckDB does what the rules do, given a source.
+	from string
+	// suppressed is how many differences have a suppression.
+	suppressed int
+}
+
+func workloads(rows int) []workload {
+	all := []workload{
+		{name: "plain"},
+		{name: "five-sources", files: slices.Repeat([]file{plainCSV}, 5)},
+		{name: "30%-differ", shape: shape{changed: 300}},
+		{name: "composite-key", shape: shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }}, key: "trade_id,book"},
+		{name: "text-key", shape: shape{id: func(i int) string { return fmt.Sprint("Fundo Ipê ", firms[i%2], " série ", i) }}},
+		{name: "repeated-key", shape: shape{id: func(i int) string { return tradeID(i / 200) }}},
+		{name: "found-key", findKey: true},
+		{name: "found-composite", shape: shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }}, key: "trade_id,book", findKey: true},
+		{name: "1000-columns", shape: shape{rows: rows / 50, extra: 1000 - len(columns)}},
+		{name: "quoted-crlf", files: []file{quotedCSV, quotedCSV}},
+		{name: "local-spellings", files: []file{plainCSV, localCSV}},
+		{name: "csv-vs-xlsx", shape: shape{rows: rows / 4}, files: []file{plainCSV, workbook}},
+		{name: "inline-xlsx", shape: shape{rows: rows / 4}, files: []file{workbook, workbook}},
+		{name: "attribute-xml", shape: shape{rows: rows / 2}, files: []file{attributeXML, attributeXML}},
+		{name: "gzip", files: []file{gzipCSV, gzipCSV}},
+		{name: "json-lines", files: []file{jsonl, jsonl}},
+		{name: "parquet", files: []file{parquet, parquet}},
+		{
+			name: "rules", job: "tables: {fx: fx.csv}\n",
+			rules: `[{lookup: [{table: fx, match: {code: currency}, take: [rate]}]}, {set: {net_amount: "round(net_amount * rate, 2)", fee: fee + 1}}, {drop: [rate]}]`,
+			from:  `(SELECT t.* REPLACE (round(net_amount::DECIMAL(18,2) * rate::DECIMAL(9,4), 2) AS net_amount, fee + 1 AS fee) FROM %s t JOIN 'fx.csv' ON code = currency)`,
+		},
+		{name: "verdicts", shape: shape{changed: 100}, job: `verdicts: [{name: LATE, when: 'column == "status"'}, {name: ADDED, when: 'column == "quantity" && s1.quantity > s0.quantity'}]` + "\n"},
+		{name: "suppressions", shape: shape{changed: 20}, suppressed: rows / 100},
+	}
+	for i := range all {
+		w := &all[i]
+		w.key, w.from = cmp.Or(w.key, "trade_id"), cmp.Or(w.from, "%s")
+		w.shape.rows, w.shape.changed = cmp.Or(w.shape.rows, rows), cmp.Or(w.shape.changed, 5)
+		if w.shape.id == nil {
+			w.shape.id = tradeID
+		}
+		if w.files == nil {
+			w.files = []file{plainCSV, plainCSV}
+		}
+	}
+	return all
+}
+
+const jobFile = "job.tieout.yaml"
+
+func (w *workload) path(source int) string { return fmt.Sprint("s", source, w.files[source].extension) }
+
+// generate writes the workload into a folder, unless it is there. The job is written last.
+func (w *workload) generate(folder string) error {
+	if _, err := os.Stat(filepath.Join(folder, jobFile)); err == nil {
+		return nil
+	}
+	job := w.job + "sources:\n"
+	if !w.findKey {
+		job = "key: [" + w.key + "]\n" + job
+	}
+	for source, f := range w.files {
+		job += fmt.Sprintf("  s%d: {path: %s, rules: %s}\n", source, w.path(source), w.rules)
+		if err := output.WriteFile(filepath.Join(folder, w.path(source)), func(out io.Writer) error { return f.write(out, w.shape, source) }); err != nil {
+			return err
+		}
+	}
+	job = strings.ReplaceAll(job, ", rules: }", "}")
+	var list strings.Builder
+	list.WriteString("suppressions:\n")
+	for row, n := 0, 0; n < w.suppressed && row < w.shape.rows; row++ {
+		if quantity := 1 + noise(row, 6, 100_000); w.shape.differs(row) {
+			fmt.Fprintf(&list, "  - key: {trade_id: %s}\n    column: quantity\n    values: {s0: %d, s1: %d}\n    verdict: KNOWN\n    reason: amended\n", tradeID(row), quantity, quantity+100_000)
+			n++
+		}
+	}
+	rates := "code,rate\nUSD,1\nEUR,1.0842\nGBP,1.2711\nJPY,0.0067\nCHF,1.1308\nBRL,0.1789\n"
+	for _, file := range [][2]string{{"fx.csv", rates}, {"job.suppressions.yaml", list.String()}, {jobFile, job}} {
+		if err := os.WriteFile(filepath.Join(folder, file[0]), []byte(file[1]), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
