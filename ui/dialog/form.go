@@ -11,7 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// Form asks for some values. The cursor starts in its first field.
+// Form asks for some values. The cursor starts in its first field. With no fields, it asks only for consent.
 type Form struct {
 	Base
 	Title  string
@@ -23,6 +23,8 @@ type Form struct {
 	// Verb says what Submit does. If that fails, the form stays open and shows why.
 	Verb   string
 	Submit func() error
+	// Cancelled, if set, is called when the form is closed without that.
+	Cancelled func()
 
 	focus   int
 	problem error
@@ -43,22 +45,37 @@ func (f *Field) Blame(err error) error {
 
 // Keys implements Dialog.
 func (f *Form) Keys() []keys.Group {
+	ends := []keys.Binding{
+		{Keys: "enter", Help: "Save", Hint: f.Verb, Do: f.submit},
+		{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: f.cancel},
+	}
+	if len(f.Fields) == 0 {
+		return []keys.Group{{Bindings: ends}}
+	}
 	field, choose := f.Fields[f.focus], ""
 	if field.choosing() {
 		choose = "choose"
 	}
-	return []keys.Group{{Title: "In a form", Bindings: []keys.Binding{
+	return []keys.Group{{Title: "In a form", Bindings: append([]keys.Binding{
 		{Keys: "tab down", Help: "Next field", Hint: "next field", Do: func() { f.move(1) }},
 		{Keys: "shift+tab up", Help: "Previous field", Do: func() { f.move(-1) }},
 		{Keys: "right", Help: "Next choice", Hint: choose, Do: func() { f.edit(func() { field.step(1, tea.KeyRight) }) }},
 		{Keys: "left", Help: "Previous choice", Do: func() { f.edit(func() { field.step(-1, tea.KeyLeft) }) }},
-		{Keys: "enter", Help: "Save", Hint: f.Verb, Do: f.submit},
-		{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: f.Close},
-	}}}
+	}, ends...)}}
+}
+
+func (f *Form) cancel() {
+	if f.Close(); f.Cancelled != nil {
+		f.Cancelled()
+	}
 }
 
 // Type implements Dialog.
-func (f *Form) Type(key tea.KeyMsg) { f.edit(func() { f.Fields[f.focus].typed(key) }) }
+func (f *Form) Type(key tea.KeyMsg) {
+	if len(f.Fields) > 0 {
+		f.edit(func() { f.Fields[f.focus].typed(key) })
+	}
+}
 
 func (f *Form) edit(change func()) {
 	field := f.Fields[f.focus]
@@ -105,7 +122,7 @@ func (f *Form) View(width, height int) []draw.Line {
 	}
 	fields := f.fieldLines(inner, room-len(below))
 	above := draw.Most(f.About, room-len(below)-len(fields)-1, inner)
-	if len(above) > 0 {
+	if len(above) > 0 && len(fields) > 0 {
 		above = append(slices.Clip(above), nil)
 	}
 	return Box(draw.Pane{Title: draw.Text(theme.Strong, f.Title)}, slices.Concat(above, fields, below), width, height)

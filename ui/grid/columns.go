@@ -1,6 +1,10 @@
 package grid
 
-import "github.com/tieout-dev/tieout/ui/draw"
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/ui/draw"
+)
 
 // Gutter is the space between two columns.
 const Gutter = 2
@@ -73,4 +77,29 @@ func (w Widths) Wrapped(cells []draw.Line) []draw.Line {
 		lines[y] = w.Row(row)
 	}
 	return lines
+}
+
+// Figures draws a small table whose columns after the first few hold numbers, and so are set to the right.
+func Figures(rows [][]draw.Line, labels, width int) []draw.Line {
+	var widths Widths
+	for _, row := range rows {
+		widths.Grow(row)
+	}
+	widths = widths.Within(width)
+	lines := make([]draw.Line, len(rows))
+	for y, row := range rows {
+		lines[y] = widths.Row(widths.toRight(row, labels))
+	}
+	return lines
+}
+
+// toRight sets cells to the right of their columns, from one on.
+func (w Widths) toRight(cells []draw.Line, from int) []draw.Line {
+	cells = slices.Clone(cells)
+	for c := from; c < len(cells); c++ {
+		if gap := w[c] - cells[c].Width(); gap > 0 {
+			cells[c] = draw.Join(draw.Space(gap), cells[c])
+		}
+	}
+	return cells
 }

@@ -78,9 +78,12 @@ func (l *List) Keys() []keys.Group {
 			{Keys: "v", Help: "Start or end a range of marks", Do: l.toggleRange},
 			{Keys: "a ctrl+a", Help: "Mark all that are shown, or none", Do: l.toggleAll},
 		}},
-		movement(l.Move, &l.height),
+		l.Movement(),
 	}
 }
+
+// Movement returns the keys that move, for a list with no use for marks.
+func (l *List) Movement() keys.Group { return movement(l.Move, &l.height) }
 
 func (l *List) toggle() {
 	if row, ok := l.Current(); ok && !l.EndRange() {
@@ -158,6 +161,8 @@ type Table struct {
 	Headings []draw.Line
 	// Optional is how many of the last columns are left out until a row fills them.
 	Optional int
+	// Figures is how many of the last columns hold numbers, and are set to the right.
+	Figures int
 	// Row returns a row's one-column symbol and its cells.
 	Row func(row int) (symbol draw.Line, cells []draw.Line)
 	// Empty is shown when there are no rows.
@@ -192,14 +197,14 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 			l.widths[c] = max(l.widths[c], heading.Width())
 		}
 	}
-	widths, marks := l.widths.Within(inner-Margin), l.allMarks()
-	lines := []draw.Line{draw.Join(draw.Space(Margin), widths.Row(t.Headings))}
+	widths, marks, labels := l.widths.Within(inner-Margin), l.allMarks(), len(t.Headings)-t.Figures
+	lines := []draw.Line{draw.Join(draw.Space(Margin), widths.Row(widths.toRight(t.Headings, labels)))}
 	for y, row := range shown {
 		mark := draw.Space(1)
 		if marks.Has(row) {
 			mark = draw.Text(theme.Accent, "+")
 		}
-		line := draw.Join(mark, draw.Space(1), symbols[y], draw.Space(1), widths.Row(cells[y]))
+		line := draw.Join(mark, draw.Space(1), symbols[y], draw.Space(1), widths.Row(widths.toRight(cells[y], labels)))
 		if l.top+y == l.cursor {
 			lines = append(lines, draw.Join(draw.Text(theme.Accent, "›"), line).Fit(inner).Select())
 		} else {

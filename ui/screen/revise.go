@@ -1,0 +1,157 @@
+package screen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Revision is an edit of the job.
+type Revision struct {
+	// What names it for undo, and Did tells that it was made.
+	What, Did string
+	Edit      job.Edit
+	// Took, if set, reports whether the edit had its effect: a flag may overrule the job.
+	Took func(after *review.Review) bool
+}
+
+// typingPause lets a burst of typing end before the sources are compared again.
+const typingPause = 40 * time.Millisecond
+
+// reviser tries what a form says on the real sources, and then writes it to the job.
+type reviser struct {
+	host   Host
+	review *review.Review
+	form   *dialog.Form
+	plan   func() (*Revision, error)
+
+	revision *Revision
+	problem  error
+	proposal func() (*review.Proposal, error)
+	cancel   context.CancelFunc
+}
+
+// Revise opens a form that edits the job. plan reads its fields, and returns nil
+// if they change nothing. Every change is previewed by comparing the sources again.
+func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
+	if r.Recorded != nil {
+		host.Say("A recorded run never changes. To change how the sources are compared, open the job with: tieout " + r.Job.Name())
+		return
+	}
+	if err := r.Repeatable(); err != nil {
+		host.Say("The job cannot be changed, as " + err.Error() + ".")
+		return
+	}
+	v := &reviser{host: host, review: r, form: form, plan: plan, cancel: func() {}}
+	form.Changed, form.Submit, form.Cancelled = func(*dialog.Field) { v.preview() }, v.submit, func() { v.cancel() }
+	v.preview()
+	host.Open(form)
+}
+
+func (v *reviser) preview() {
+	v.cancel()
+	if v.revision, v.problem = v.plan(); v.problem != nil || v.revision == nil {
+		v.show(nil)
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	revision := v.revision
+	proposal := sync.OnceValues(func() (*review.Proposal, error) { return revision.propose(ctx, v.review) })
+	v.proposal, v.cancel = proposal, cancel
+	v.form.Preview = []draw.Line{draw.Text(theme.Muted, "Comparing again…")}
+	v.host.Go(func() func() {
+		select {
+		case <-ctx.Done():
+			return func() {}
+		case <-time.After(typingPause):
+		}
+		p, err := proposal()
+		return func() {
+			if ctx.Err() == nil {
+				v.problem = err
+				v.show(p)
+			}
+		}
+	})
+}
+
+func (e *Revision) propose(ctx context.Context, r *review.Review) (*review.Proposal, error) {
+	p, err := r.Propose(ctx, e.Edit, new(table.Progress))
+	if err == nil && e.Took != nil && !e.Took(p.After) {
+		return nil, errors.New("a flag on the command line overrules this; start tieout without it")
+	}
+	return p, err
+}
+
+func (v *reviser) show(p *review.Proposal) {
+	switch {
+	case v.problem != nil:
+		v.form.Preview = []draw.Line{draw.Text(theme.Warning, "! "+v.problem.Error())}
+	case p == nil:
+		v.form.Preview = figures(v.review, v.review)
+	default:
+		v.form.Preview = append(figures(v.review, p.After), draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."))
+	}
+}
+
+// figures draws a review's figures, and what an edit makes of them.
+func figures(before, after *review.Review) []draw.Line {
+	of := func(r *review.Review) []string {
+		cells := r.Result.Cells
+		return []string{words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), words.Number(r.Result.Rows.Paired), cells.Paired().String(), cells.Overall().String()}
+	}
+	rows := [][]draw.Line{grid.Headings("", "open", "explained", "rows paired", "paired", "overall"), grid.Headings("now"), grid.Headings("after")}
+	now, then := of(before), of(after)
+	for i := range now {
+		style := theme.Strong
+		if now[i] == then[i] {
+			style = theme.Muted
+		}
+		rows[1], rows[2] = append(rows[1], draw.Text(theme.Plain, now[i])), append(rows[2], draw.Text(style, then[i]))
+	}
+	if before == after {
+		rows = rows[:2]
+	}
+	return grid.Figures(rows, 1, dialog.Width-draw.FrameWidth)
+}
+
+func (v *reviser) submit() error {
+	if v.problem != nil || v.revision == nil {
+		return v.problem
+	}
+	revision, proposal := v.revision, v.proposal
+	v.host.Edit(Edit{
+		Apply: func(r *review.Review) (*review.Review, string, error) {
+			p, err := proposal()
+			if r.Job != v.review.Job { // an edit before this one has saved the job
+				p, err = revision.propose(context.Background(), r)
+			}
+			var next *review.Review
+			if err == nil {
+				next, err = r.Accept(revision.What, p)
+			}
+			if err != nil {
+				return nil, "", fmt.Errorf("the %s was not saved: %w", revision.What, err)
+			}
+			return next, fmt.Sprintf("%s: %s open, %s before.", revision.Did, words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)), nil
+		},
+		Done: func(err error) {
+			if err != nil {
+				v.form.Reopen()
+				v.host.Open(v.form)
+			}
+		},
+	})
+	return nil
+}
