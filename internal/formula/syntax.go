@@ -3,11 +3,9 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
@@ -42,10 +40,8 @@ func parseTree(text string) (ast.Node, error) {
 	return tree.Node, err
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`(?:[^`]|``)*`" +
-		`|[\pL_$][\pL\pM\pN_$]*|\d{4}-\d\d?-\d\d?\b|\.?\d(?:[eE][-+]\d|[\pL\d_]|\.\d)*|[=!<>]=+|<>|=[<>]?|&&?|\|\|?|/[/*]|["'` + "`“”‘’]")
-})
+var token = words.Pattern(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`(?:[^`]|``)*`" +
+	`|[\pL_$][\pL\pM\pN_$]*|\d{4}-\d\d?-\d\d?\b|\.?\d(?:[eE][-+]\d|[\pL\d_]|\.\d)*|[=!<>]=+|<>|=[<>]?|&&?|\|\|?|/[/*]|["'` + "`“”‘’]")
 
 // mistake returns the remedy for a token that belongs to some other language.
 func mistake(word string) string {

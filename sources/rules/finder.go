@@ -102,7 +102,7 @@ func (m *Match) Bind(ctx context.Context, scope formula.Scope, env Env) (*Finder
 
 func (m *Match) bind(ctx context.Context, scope formula.Scope, env *Env) (*Finder, error) {
 	if env.Table == nil {
-		return nil, errors.New("the job has no tables; list them under tables:")
+		return nil, errors.New("the job has no tables; list them in its tables section")
 	}
 	f := &Finder{match: m, readings: make([]table.Reading, len(m.keys))}
 	var err error

@@ -148,7 +148,7 @@ func (r *grouper) add(w *worker) error {
 		}
 		if err != nil {
 			r.faults[at] = fmt.Errorf("%s of %s: %w", a.kind, words.Quote(a.name), err)
-			return nil //nolint:nilerr // each scan rejects the row
+			return nil // each scan rejects the row
 		}
 	}
 	if copy(m.accumulators, r.trial); isNew {

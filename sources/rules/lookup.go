@@ -99,7 +99,7 @@ func (s *search) bindKeys(b *binder) (err error) {
 	}
 	var scope formula.Scope
 	scope, s.scope = b.scope(keys...)
-	if s.Finder, err = s.Match.bind(b.ctx, scope, b.env); err != nil {
+	if s.Finder, err = s.bind(b.ctx, scope, b.env); err != nil {
 		return err
 	}
 	for _, f := range s.formulas {
@@ -215,7 +215,7 @@ func (s *search) miss(w *worker) error {
 		}
 	}
 	return s.missing.outcome(w, s.step, func() string {
-		return fmt.Sprintf("table %s has no row with %s", words.Quote(s.Match.table), s.describe(&w.Probe, w))
+		return fmt.Sprintf("table %s has no row with %s", words.Quote(s.table), s.describe(&w.Probe, w))
 	})
 }
 
@@ -230,7 +230,7 @@ func (s *search) takeAll(w *worker, found []Found) {
 }
 
 func (s *search) ambiguous(w *worker, found []Found) error {
-	several := fmt.Sprintf("table %s has %s with %s", words.Quote(s.Match.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
+	several := fmt.Sprintf("table %s has %s with %s", words.Quote(s.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
 	if s.several == "reject" {
 		return errors.New(several)
 	}

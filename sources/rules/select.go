@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
@@ -27,6 +28,6 @@ func (s selection) bind(b *binder) (link, error) {
 		return nil, err
 	}
 	others := without(b.columns, kept)
-	b.columns = append(kept, others...)
+	b.columns = slices.Concat(kept, others)
 	return moving(b.remove(others)), nil
 }

@@ -60,8 +60,8 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	}
 	if c.records == "" && len(rows) > 1 {
 		all, _ := outline(ctx, bytes.NewReader(b.output)) // it has just been read
-		if at := slices.IndexFunc(all, func(e *element) bool { return e.count == len(rows) }); at >= 0 {
-			c.records = all[at].path
+		if record := bulk(slices.DeleteFunc(all, func(e *element) bool { return e.count != len(rows) })); record != nil {
+			c.records = record.path
 		}
 	}
 	c.note(b.messages)
