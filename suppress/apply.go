@@ -2,13 +2,10 @@ package suppress
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -43,6 +40,17 @@ func (r Ruling) Verdict() string {
 	return Divergent
 }
 
+// Reason says why the difference has its verdict, if anyone has.
+func (r Ruling) Reason() string {
+	switch {
+	case r.Entry != nil:
+		return r.Entry.Reason
+	case r.Finding != nil:
+		return r.Finding.Reason
+	}
+	return ""
+}
+
 // Open reports whether the difference still needs attention.
 func (r Ruling) Open() bool {
 	verdict := r.Verdict()
@@ -62,10 +70,11 @@ const (
 	Changed              // the difference is there, with other values
 	Expired
 	OverCap // its pattern matches more than it may cover
+	Faulty  // its formula names something that the sources lack, or fails
 )
 
 func (s State) String() string {
-	return [...]string{"unused", "active", "changed", "expired", "over cap"}[s]
+	return [...]string{"unused", "active", "changed", "expired", "over cap", "faulty"}[s]
 }
 
 // Use is what one entry did.
@@ -73,6 +82,8 @@ type Use struct {
 	State State
 	// Hits counts the differences that it covers, or would cover but for its cap.
 	Hits int
+	// Fault says why a formula could not be used on this result.
+	Fault error
 }
 
 // Outcome is a list applied to a result.
@@ -88,14 +99,14 @@ type Outcome struct {
 
 // Apply rules on every difference of a result, as of a date. The entries cover
 // what the findings of the verdict rules, if there are any, leave open.
-func Apply(r *compare.Result, findings []*Finding, entries []*Entry, asOf time.Time) *Outcome {
+func Apply(r *compare.Result, findings []*Finding, entries []*Entry, asOf time.Time, holidays ...time.Time) *Outcome {
 	o := &Outcome{Rulings: make([]Ruling, len(r.Differences)), Uses: make([]Use, len(entries)), Verdicts: map[string]int{}}
 	for i, finding := range findings {
 		if finding != nil {
 			o.Rulings[i].Finding = finding
 		}
 	}
-	m := newMatcher(r)
+	m := newMatcher(r, formula.NewCalendar(asOf, holidays))
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for _, scope := range []Scope{Pinned, AnyValue, Pattern} {
 		for i, entry := range entries {
@@ -115,16 +126,22 @@ func Apply(r *compare.Result, findings []*Finding, entries []*Entry, asOf time.T
 
 // cover gives an entry the differences that it matches and no other entry has.
 func (o *Outcome) cover(entry *Entry, m *matcher) Use {
-	var covered []int
-	for i := range m.places(&entry.Target) {
-		if o.Rulings[i].free() && entry.holds(m.result, m.inspector, &m.result.Differences[i]) {
-			// Under a repeated key, one entry covers one occurrence.
-			if covered = append(covered, i); entry.Scope != Pattern {
-				break
-			}
-		}
+	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() })
+	covered := found.Positions
+	if err != nil {
+		o.Notes = append(o.Notes, fmt.Sprintf("suppression %s covers nothing: %v", entry.ID, err))
+		return Use{State: Faulty, Fault: err}
+	}
+	if len(found.Failed) > 0 {
+		o.Notes = append(o.Notes, found.note("suppression "+entry.ID))
+	}
+	// Under a repeated key, one entry covers one occurrence.
+	if entry.Scope != Pattern && len(covered) > 1 {
+		covered = covered[:1]
 	}
 	switch {
+	case len(covered) == 0 && len(found.Failed) > 0:
+		return Use{State: Faulty, Fault: found.Failure}
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
@@ -141,14 +158,18 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 // lapse shows an entry that covers nothing on the open differences it used to cover.
 func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 	state := Unused
-	for i := range m.places(&entry.Target) {
-		d := &m.result.Differences[i]
-		if !o.Rulings[i].free() || o.Rulings[i].Lapsed != nil || entry.Scope == Pattern && !entry.fits(m.result, d) {
-			continue
+	shown := func(i int) bool { return o.Rulings[i].free() && o.Rulings[i].Lapsed == nil }
+	if entry.Scope == Pattern && expired {
+		found, _ := m.find(&entry.Target, shown) // a faulty formula shows on nothing
+		for _, i := range found.Positions {
+			o.Rulings[i].Lapsed = entry
 		}
-		o.Rulings[i].Lapsed, state = entry, Changed
-		if entry.Scope != Pattern {
-			break
+	} else if entry.Scope != Pattern {
+		for i := range m.places(&entry.Target) {
+			if shown(i) {
+				o.Rulings[i].Lapsed, state = entry, Changed
+				break
+			}
 		}
 	}
 	if expired {
@@ -185,102 +206,4 @@ func (o *Outcome) count() {
 	note(Changed, "no longer applies, because the values changed", "no longer apply, because the values changed")
 	note(Expired, "has expired", "have expired")
 	note(Unused, "is unused: it matches no difference", "are unused: they match no difference")
-}
-
-// Covers returns the positions of all the differences that a target matches,
-// whether or not something else explains them.
-func Covers(r *compare.Result, t *Target) []int {
-	var covered []int
-	m := newMatcher(r)
-	for i := range m.places(t) {
-		if t.holds(r, m.inspector, &r.Differences[i]) {
-			covered = append(covered, i)
-		}
-	}
-	return covered
-}
-
-// matcher finds the differences that a target points at.
-type matcher struct {
-	result    *compare.Result
-	inspector *compare.Inspector
-	names     []string
-	columns   map[string]int
-}
-
-func newMatcher(r *compare.Result) *matcher {
-	return &matcher{result: r, inspector: r.Inspect(), names: r.ColumnNames(), columns: map[string]int{}}
-}
-
-func (m *matcher) column(name string) int {
-	c, known := m.columns[name]
-	if !known {
-		c = table.FindName(m.names, name)
-		m.columns[name] = c
-	}
-	return c
-}
-
-// places yields the differences at the target's key and column.
-func (m *matcher) places(t *Target) func(yield func(int) bool) {
-	return func(yield func(int) bool) {
-		column := -1
-		if t.Column != "" {
-			if column = m.column(t.Column); column < 0 {
-				return
-			}
-		}
-		from, to, keyMatches := m.keyRange(t)
-		for i := from; i < to; i++ {
-			d := &m.result.Differences[i]
-			if (d.Column == column || t.Scope == Pattern && column < 0) && keyMatches(d.Record) && !yield(i) {
-				return
-			}
-		}
-	}
-}
-
-// keyRange returns the differences that may have the target's key, and a test for them.
-func (m *matcher) keyRange(t *Target) (from, to int, matches func(*compare.Record) bool) {
-	r := m.result
-	always := func(*compare.Record) bool { return true }
-	key := make([]string, len(r.Key))
-	var places []int
-	for _, part := range t.Key {
-		at := slices.Index(r.Key, m.column(part.Name))
-		if at < 0 {
-			return 0, 0, nil
-		}
-		key[at], places = part.Text, append(places, at)
-	}
-	switch {
-	case t.Scope == Pattern && len(t.Key) == 0:
-		return 0, len(r.Differences), always
-	case t.Scope == Pattern:
-		return 0, len(r.Differences), m.globTest(key, places)
-	case t.Kind == compare.KindColumn.String():
-		return 0, min(len(r.Columns), len(r.Differences)), func(record *compare.Record) bool { return record == nil }
-	case len(t.Key) != len(r.Key):
-		return 0, 0, nil
-	}
-	from, to = m.inspector.Find(key)
-	return from, to, always
-}
-
-var globMarks = strings.NewReplacer(`\*`, ".*", `\?`, ".")
-
-// globTest returns a test of some parts of the key against globs, in which * is
-// any text and ? any one character.
-func (m *matcher) globTest(globs []string, places []int) func(*compare.Record) bool {
-	patterns := make([]*regexp.Regexp, len(globs))
-	for _, at := range places {
-		patterns[at] = regexp.MustCompile("(?s)^" + globMarks.Replace(regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))) + "$")
-	}
-	return func(record *compare.Record) bool {
-		if record == nil {
-			return false
-		}
-		key := m.inspector.Key(record)
-		return !slices.ContainsFunc(places, func(at int) bool { return !patterns[at].MatchString(key[at]) })
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
@@ -32,7 +33,7 @@ const (
 	Pinned Scope = iota
 	// AnyValue covers one key and column, whatever the values.
 	AnyValue
-	// Pattern covers every difference with a column, a kind or a form of key.
+	// Pattern covers every difference with a column, a kind, a form of key, or that a formula holds for.
 	Pattern
 )
 
@@ -55,6 +56,8 @@ type Target struct {
 	Column string
 	// Kind is the name of a compare.Kind. Empty means any kind of cell difference.
 	Kind string
+	// When is a formula that narrows a pattern. If it tests kind, an empty Kind means any at all.
+	When string
 
 	// MissingFrom names the sources that lack the row or column.
 	MissingFrom []string
@@ -92,9 +95,14 @@ func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.
 
 var verdictForm = words.Pattern(`^[\p{L}\p{N}_]+$`)
 
-// ParseVerdict returns the name of a verdict as it is stored: "their bug" is THEIR_BUG.
+// VerdictName returns the name of a verdict as it is stored: "their bug" is THEIR_BUG.
+func VerdictName(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), "-", " ")), "_")
+}
+
+// ParseVerdict is VerdictName for a verdict that a rule or an analyst gives.
 func ParseVerdict(text string) (string, error) {
-	name := strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), "-", " ")), "_")
+	name := VerdictName(text)
 	switch {
 	case name == Divergent || name == NoProof:
 		return "", fmt.Errorf("%s is for differences that nothing explains; name the cause, or use %s", name, Investigating)
@@ -121,8 +129,13 @@ func (e *Entry) Check() error {
 		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
 	case e.Scope != Pattern && e.Cap > 0:
 		return errors.New("only a suppression of scope pattern has a cap; remove it")
+	case e.Scope != Pattern && e.When != "":
+		return errors.New("only a suppression of scope pattern has a formula; set scope: pattern")
+	case e.When != "":
+		_, err := formula.ParseCondition(e.When)
+		return err
 	case e.Scope == Pattern && e.Column == "" && e.Kind == "" && len(e.Key) == 0:
-		return errors.New("this pattern would cover everything; give it a column, a kind or a key")
+		return errors.New("this pattern would cover everything; give it a column, a kind, a key or a formula")
 	case e.Scope == Pattern:
 	case !column && len(e.Key) == 0:
 		return errors.New("this suppression has no key; give one, or set scope: pattern")
@@ -149,6 +162,9 @@ func (t *Target) Describe() string {
 	}
 	if t.Scope == Pattern && key == "" {
 		key = "*"
+	}
+	if t.When != "" {
+		what = strings.TrimSpace(what + " when " + t.When)
 	}
 	return strings.TrimSpace(key + " " + what)
 }

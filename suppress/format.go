@@ -1,9 +1,11 @@
 package suppress
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -28,6 +30,7 @@ func newEntryReader() *entryReader {
 		"key":          readFields(&e.Key),
 		"column":       yamlfile.String(&e.Column),
 		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
+		"when":         readFormula(func(text string) error { e.When = text; return nil }),
 		"missing_from": yamlfile.Strings(&e.MissingFrom),
 		"values":       readFields(&e.Values),
 		"stored":       readFields(&e.Stored),
@@ -90,6 +93,16 @@ func optionalDate(text string) (time.Time, error) {
 	return words.ParseDate(text)
 }
 
+func readFormula(use func(string) error) yamlfile.Reader {
+	return func(node *yamlfile.Node) error {
+		// YAML takes the ! of an unquoted `!blank(a) && b` for a tag, and drops that word.
+		if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
+			return errors.New("put quotes around a formula that starts with !, or write not")
+		}
+		return yamlfile.Text(use)(node)
+	}
+}
+
 func readFields(into *[]Field) yamlfile.Reader {
 	return func(node *yamlfile.Node) error {
 		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
@@ -120,6 +133,7 @@ func (e *Entry) render(old *yamlfile.Node) *yamlfile.Node {
 	yamlfile.Set(node, "key", fieldsNode(e.Key))
 	yamlfile.Set(node, "column", textNode(e.Column))
 	yamlfile.Set(node, "kind", textNode(e.Kind))
+	yamlfile.Set(node, "when", textNode(e.When))
 	yamlfile.Set(node, "missing_from", missing)
 	yamlfile.Set(node, "values", fieldsNode(e.Values))
 	yamlfile.Set(node, "stored", fieldsNode(e.Stored))

@@ -81,7 +81,8 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 
 // fits reports whether a difference is of the target's kind, and missing from the same sources.
 func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
-	if t.Kind != d.Kind.String() && (t.Kind != "" || !d.Kind.OfCell()) {
+	// A formula decides for itself whether it is about cells alone.
+	if t.Kind != d.Kind.String() && (t.Kind != "" || !d.Kind.OfCell() && t.When == "") {
 		return false
 	}
 	if len(t.MissingFrom) == 0 {

@@ -63,6 +63,8 @@ type compiler struct {
 	slots     []int
 	registers int
 	nodes     int
+	// matched is the name that the text being compiled is matched against, if any.
+	matched string
 	// varying counts the parts so far that differ from row to row or run to run.
 	varying int
 	// folder evaluates the parts that do not. It is never reset, so they stay
@@ -109,7 +111,7 @@ func (c *compiler) translate(tree ast.Node) (*node, error) {
 	case *ast.IntegerNode:
 		return c.number(c.syntax.typed(tree))
 	case *ast.StringNode:
-		return c.text(c.syntax.word(tree)), nil
+		return c.quotedText(c.syntax.word(tree))
 	case *ast.UnaryNode:
 		return c.unary(tree)
 	case *ast.BinaryNode:

@@ -65,6 +65,9 @@ type Scope struct {
 	// its columns, such as "beta.invoice".
 	Names    []string
 	Calendar Calendar
+	// Respell, if set, may correct or refuse quoted text that ==, != or in
+	// matches against one of the names.
+	Respell func(name, text string) (string, error)
 }
 
 // Formula is a compiled formula. Any number of goroutines may share it.

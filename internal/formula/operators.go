@@ -37,7 +37,7 @@ func (c *compiler) binary(tree *ast.BinaryNode) (*node, error) {
 	case "matches", "contains", "startsWith", "endsWith":
 		return c.call(tree.Operator, tree.Left, tree.Right)
 	}
-	operands, err := c.compileAll(tree.Left, tree.Right)
+	operands, err := c.operands(tree)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/rules"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // The endings of the names of a job's file and of its suppression list.
@@ -31,6 +32,8 @@ type Job struct {
 	// Tables are reference data for rules and verdicts. They are not compared.
 	Tables  []Source
 	Compare compare.Options
+	// Verdicts name the causes of differences. The first that matches wins.
+	Verdicts []*suppress.Rule
 	// Holidays are not business days.
 	Holidays  []time.Time
 	Scenarios []Scenario

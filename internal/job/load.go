@@ -77,7 +77,7 @@ func parse(path string, text []byte) (*Job, error) {
 	if len(j.Sources) == 0 {
 		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
 	}
-	if err := cmp.Or(j.parseRules(), j.checkScenarios()); err != nil {
+	if err := cmp.Or(j.parseRules(), j.checkScenarios(), j.checkProofs()); err != nil {
 		return nil, err
 	}
 	return j, nil
@@ -96,6 +96,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"tables":      j.readSources(&j.Tables),
 		"rulesets":    j.readRulesets(j.Path),
 		"include":     j.readIncludes(j.Path),
+		"verdicts":    yamlfile.Each(j.readVerdict),
 		"scenarios":   yamlfile.Each(j.readScenario),
 		"holidays": yamlfile.Each(yamlfile.Text(func(text string) error {
 			day, err := words.ParseDate(text)

@@ -78,9 +78,11 @@ func (r *Review) Effect(change suppress.Change) (Effect, error) {
 	for _, entry := range r.Entries {
 		old[entry] = true
 	}
-	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.AsOf).Uses {
+	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.AsOf, r.Job.Holidays...).Uses {
 		switch {
 		case old[entries[i]]:
+		case use.Fault != nil:
+			return effect, use.Fault
 		case use.State == suppress.OverCap:
 			effect.OverCap += use.Hits
 		default:
@@ -92,7 +94,7 @@ func (r *Review) Effect(change suppress.Change) (Effect, error) {
 
 // Concerning returns the differences that an entry matches, or used to cover.
 func (r *Review) Concerning(entry *suppress.Entry) Set {
-	set := SetOf(suppress.Covers(r.Result, &entry.Target))
+	set := SetOf(suppress.Covers(r.Result, &entry.Target, r.Calendar()))
 	for i, ruling := range r.Outcome.Rulings {
 		if ruling.Lapsed == entry {
 			set.Put(i, true)

@@ -64,7 +64,9 @@ func Open(ctx context.Context, request Request, progress *table.Progress) (*Revi
 // FromFeeds is Open for feeds that the caller has more use for.
 func FromFeeds(ctx context.Context, request Request, feeds *reconcile.Feeds) (*Review, error) {
 	return From(request, func(r *Review) (err error) {
-		r.Result, err = feeds.Compare(ctx)
+		if r.Result, err = feeds.Compare(ctx); err == nil {
+			r.Findings, err = feeds.Judge(ctx, r.Result)
+		}
 		r.inputs = feeds.Paths()
 		return err
 	})
@@ -91,7 +93,7 @@ func From(request Request, fill func(*Review) error) (*Review, error) {
 
 func (r *Review) with(entries []*suppress.Entry) *Review {
 	next := *r
-	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.AsOf)
+	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.AsOf, r.Job.Holidays...)
 	return &next
 }
 

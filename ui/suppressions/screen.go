@@ -156,7 +156,7 @@ func (s *Screen) openFilter() {
 		}}
 	}
 	items := []picker.Item{item("all", "", len(s.review.Entries))}
-	for _, state := range []suppress.State{suppress.Active, suppress.Changed, suppress.Unused, suppress.Expired, suppress.OverCap} {
+	for _, state := range []suppress.State{suppress.Active, suppress.Changed, suppress.Unused, suppress.Expired, suppress.OverCap, suppress.Faulty} {
 		items = append(items, item(state.String(), state.String(), counts[state]))
 	}
 	s.host.Open(picker.New("Filter", items))

@@ -23,6 +23,7 @@ var states = map[suppress.State]struct {
 	suppress.Unused:  {theme.Muted, "○", "it covers no difference"},
 	suppress.Expired: {theme.Bad, "✗", "it no longer applies"},
 	suppress.OverCap: {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
+	suppress.Faulty:  {theme.Bad, "?", "its formula does not work on these sources, so it covers nothing"},
 }
 
 // View implements screen.Screen.

@@ -1,0 +1,15 @@
+package review
+
+import (
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Calendar returns the as-of date and the job's holidays, for formulas.
+func (r *Request) Calendar() formula.Calendar { return formula.NewCalendar(r.AsOf, r.Job.Holidays) }
+
+// Test compiles a formula that filters the review's differences, of every kind.
+// Besides what a verdict rule sees, it sees verdict, reason and open.
+func (r *Review) Test(text string) (*suppress.Test, error) {
+	return suppress.Compile(text, suppress.Subject{Result: r.Result, Calendar: r.Calendar(), Rulings: r.Outcome.Rulings})
+}

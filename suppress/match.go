@@ -1,0 +1,126 @@
+package suppress
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Covers returns the positions of all the differences that a target matches,
+// whether or not something else explains them. A faulty formula matches none.
+func Covers(r *compare.Result, t *Target, calendar formula.Calendar) []int {
+	found, _ := newMatcher(r, calendar).find(t, func(int) bool { return true })
+	return found.Positions
+}
+
+// matcher finds the differences that a target points at.
+type matcher struct {
+	result    *compare.Result
+	inspector *compare.Inspector
+	calendar  formula.Calendar
+	names     []string
+	columns   map[string]int
+}
+
+func newMatcher(r *compare.Result, calendar formula.Calendar) *matcher {
+	return &matcher{result: r, inspector: r.Inspect(), calendar: calendar, names: r.ColumnNames(), columns: map[string]int{}}
+}
+
+func (m *matcher) column(name string) int {
+	c, known := m.columns[name]
+	if !known {
+		c = table.FindName(m.names, name)
+		m.columns[name] = c
+	}
+	return c
+}
+
+// find returns the differences that a target matches, of those that are wanted.
+func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
+	positions := []int{}
+	for i := range m.places(t) {
+		if wanted(i) && t.holds(m.result, m.inspector, &m.result.Differences[i]) {
+			positions = append(positions, i)
+		}
+	}
+	if t.When == "" {
+		return Selection{Positions: positions}, nil
+	}
+	test, err := Compile(t.When, Subject{Result: m.result, Calendar: m.calendar})
+	if err != nil {
+		return Selection{}, err
+	}
+	if t.Kind == "" {
+		positions = test.narrow(positions)
+	}
+	return test.Select(context.Background(), positions)
+}
+
+// places yields the differences at the target's key and column.
+func (m *matcher) places(t *Target) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		column := -1
+		if t.Column != "" {
+			if column = m.column(t.Column); column < 0 {
+				return
+			}
+		}
+		from, to, keyMatches := m.keyRange(t)
+		for i := from; i < to; i++ {
+			d := &m.result.Differences[i]
+			if (d.Column == column || t.Scope == Pattern && column < 0) && keyMatches(d.Record) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// keyRange returns the differences that may have the target's key, and a test for them.
+func (m *matcher) keyRange(t *Target) (from, to int, matches func(*compare.Record) bool) {
+	r := m.result
+	always := func(*compare.Record) bool { return true }
+	key := make([]string, len(r.Key))
+	var places []int
+	for _, part := range t.Key {
+		at := slices.Index(r.Key, m.column(part.Name))
+		if at < 0 {
+			return 0, 0, nil
+		}
+		key[at], places = part.Text, append(places, at)
+	}
+	switch {
+	case t.Scope == Pattern && len(t.Key) == 0:
+		return 0, len(r.Differences), always
+	case t.Scope == Pattern:
+		return 0, len(r.Differences), m.globTest(key, places)
+	case t.Kind == compare.KindColumn.String():
+		return 0, min(len(r.Columns), len(r.Differences)), func(record *compare.Record) bool { return record == nil }
+	case len(t.Key) != len(r.Key):
+		return 0, 0, nil
+	}
+	from, to = m.inspector.Find(key)
+	return from, to, always
+}
+
+var globMarks = strings.NewReplacer(`\*`, ".*", `\?`, ".")
+
+// globTest returns a test of some parts of the key against globs, in which * is
+// any text and ? any one character.
+func (m *matcher) globTest(globs []string, places []int) func(*compare.Record) bool {
+	patterns := make([]*regexp.Regexp, len(globs))
+	for _, at := range places {
+		patterns[at] = regexp.MustCompile("(?s)^" + globMarks.Replace(regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))) + "$")
+	}
+	return func(record *compare.Record) bool {
+		if record == nil {
+			return false
+		}
+		key := m.inspector.Key(record)
+		return !slices.ContainsFunc(places, func(at int) bool { return !patterns[at].MatchString(key[at]) })
+	}
+}

@@ -1,0 +1,233 @@
+package suppress
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Subject is what formulas about differences are asked of.
+type Subject struct {
+	Result   *compare.Result
+	Calendar formula.Calendar
+	// Rulings, if set, give formulas the names verdict, reason and open.
+	Rulings []Ruling
+}
+
+// vocabulary is the names that a formula about a difference may use.
+type vocabulary struct {
+	Subject
+	names    []string
+	getters  []getter
+	readings [][]table.Reading // by source and column
+	// absent are the texts that column was matched against, and that name no column.
+	absent []string
+}
+
+// getter gives the cell that a name stands for, and how to read it.
+type getter func(*cursor) (table.Cell, *table.Reading)
+
+var asText = &table.Reading{Text: true}
+
+// kindSlot is the place of the name kind.
+const kindSlot = 0
+
+// newVocabulary lists the names of a subject. Of two that are the same the
+// earlier wins, so a key column called kind is reached as key.kind. A source with
+// no rows may not have shown its columns, so it has all that are mentioned.
+func newVocabulary(s Subject, mentioned []string) *vocabulary {
+	v, r := &vocabulary{Subject: s}, s.Result
+	v.addText("kind", func(c *cursor) string { return c.Kind.String() })
+	v.addText("column", func(c *cursor) string {
+		if c.Column < 0 {
+			return ""
+		}
+		return r.Columns[c.Column].Name
+	})
+	if s.Rulings != nil {
+		v.addText("verdict", func(c *cursor) string { return s.Rulings[c.at].Verdict() })
+		v.addText("reason", func(c *cursor) string { return s.Rulings[c.at].Reason() })
+		v.add("open", func(c *cursor) (table.Cell, *table.Reading) {
+			return table.Cell{Bytes: c.bytes(strconv.FormatBool(s.Rulings[c.at].Open())), Type: table.TypeBool}, nil
+		})
+	}
+	v.add("gap", (*cursor).gap)
+	v.add("outliers", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(c.Outliers), asText })
+	v.add("missing_from", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(r.Missing(c.Difference)), asText })
+	v.addText("rejection", func(c *cursor) string {
+		if c.Kind != compare.KindRejected {
+			return ""
+		}
+		return c.Record.Rejection.Message
+	})
+	for source := range r.Sources {
+		v.add(r.Sources[source].Name, func(c *cursor) (table.Cell, *table.Reading) { return c.cell(source, c.Column) })
+	}
+	for _, column := range r.Key {
+		key := func(c *cursor) (table.Cell, *table.Reading) { return c.cell(c.In.First(), column) }
+		v.addAlias(r.Columns[column].Name, key)
+		v.add("key."+r.Columns[column].Name, key)
+	}
+	for source := range r.Sources {
+		v.addRow(source, mentioned)
+	}
+	return v
+}
+
+func (v *vocabulary) addRow(source int, mentioned []string) {
+	prefix := v.Result.Sources[source].Name + "."
+	v.readings = append(v.readings, make([]table.Reading, len(v.Result.Columns)))
+	for column, about := range v.Result.Columns {
+		v.readings[source][column] = v.Result.Reading(source, column)
+		if about.In.Has(source) {
+			v.add(prefix+about.Name, func(c *cursor) (table.Cell, *table.Reading) { return c.cell(source, column) })
+		}
+	}
+	for _, name := range mentioned {
+		if v.Result.Sources[source].Rows == 0 && strings.HasPrefix(table.FoldName(name), table.FoldName(prefix)) {
+			v.addAlias(name, func(*cursor) (table.Cell, *table.Reading) { return table.Cell{}, nil })
+		}
+	}
+}
+
+func (v *vocabulary) add(name string, get getter) {
+	v.names, v.getters = append(v.names, name), append(v.getters, get)
+}
+
+// addAlias adds a name unless another has its spelling.
+func (v *vocabulary) addAlias(name string, get getter) {
+	if !slices.Contains(v.names, name) {
+		v.add(name, get)
+	}
+}
+
+func (v *vocabulary) addText(name string, text func(*cursor) string) {
+	v.add(name, func(c *cursor) (table.Cell, *table.Reading) {
+		return table.Cell{Bytes: c.bytes(text(c)), Type: table.TypeText}, asText
+	})
+}
+
+func (v *vocabulary) scope() formula.Scope {
+	return formula.Scope{Names: v.names, Calendar: v.Calendar, Respell: v.respell}
+}
+
+// respell makes column == "net amount" match as column names do, and refuses a
+// misspelt column, kind or source, which would silently match nothing.
+func (v *vocabulary) respell(name, text string) (string, error) {
+	var known []string
+	what := name
+	switch {
+	case name == "column":
+		known = v.Result.ColumnNames()
+	case name == "kind":
+		known = compare.KindNames
+	case name == "outliers" || name == "missing_from":
+		what, known = "source", v.Result.Names(1<<len(v.Result.Sources)-1)
+	case name == "verdict" && v.Rulings != nil:
+		return VerdictName(text), nil
+	default:
+		return text, nil
+	}
+	if at := table.FindName(known, text); at >= 0 {
+		return known[at], nil
+	}
+	// A feed's optional field may be absent for a day.
+	if _, near := words.Nearest(text, known); !near && name == "column" {
+		v.absent = append(v.absent, text)
+		return text, nil
+	}
+	return "", fmt.Errorf("there is no %s %s; %s", what, words.Quote(text), words.Suggest(text, known))
+}
+
+// cursor shows one difference after another to formulas. Each goroutine needs its own.
+type cursor struct {
+	*compare.Difference
+	at int
+	// evidence is the row of a proof's table that is being tried.
+	evidence []table.Cell
+
+	vocabulary *vocabulary
+	inspector  *compare.Inspector
+	evaluator  formula.Evaluator
+	buf        []byte
+	lists      map[compare.SourceSet]table.Cell
+}
+
+func (v *vocabulary) cursor() *cursor {
+	return &cursor{vocabulary: v, inspector: v.Result.Inspect(), lists: map[compare.SourceSet]table.Cell{}}
+}
+
+func (c *cursor) move(at int) {
+	c.Difference, c.at, c.buf = &c.vocabulary.Result.Differences[at], at, c.buf[:0]
+}
+
+// Cell implements formula.Row.
+func (c *cursor) Cell(slot int) (table.Cell, *table.Reading) { return c.vocabulary.getters[slot](c) }
+
+func (c *cursor) bytes(text string) []byte {
+	c.buf = append(c.buf, text...)
+	return c.buf[len(c.buf)-len(text):]
+}
+
+func (c *cursor) cell(source, column int) (table.Cell, *table.Reading) {
+	if c.Record == nil || column < 0 {
+		return table.Cell{}, nil
+	}
+	if c.Kind == compare.KindRejected {
+		return c.inspector.Cell(c.Record, source, column), nil // already in the plain spelling
+	}
+	return c.inspector.Cell(c.Record, source, column), &c.vocabulary.readings[source][column]
+}
+
+func (c *cursor) sources(set compare.SourceSet) table.Cell {
+	list, known := c.lists[set]
+	if !known {
+		var items []table.Cell
+		for _, name := range c.vocabulary.Result.Names(set) {
+			items = append(items, table.Cell{Bytes: []byte(name)})
+		}
+		list = formula.List(items)
+		c.lists[set] = list
+	}
+	return list
+}
+
+// gap is the largest value of a cell less the smallest, as a tolerance measures
+// it. It is blank unless they are all numbers.
+func (c *cursor) gap() (table.Cell, *table.Reading) {
+	if !c.Kind.OfCell() {
+		return table.Cell{}, nil
+	}
+	var low, high table.Value
+	for source := range c.In.All() {
+		value := c.inspector.Value(c.Record, source, c.Column)
+		if value.Kind != table.Number {
+			return table.Cell{}, nil
+		}
+		if low.Kind == table.Empty || c.below(value, low) {
+			low = value
+		}
+		if high.Kind == table.Empty || c.below(high, value) {
+			high = value
+		}
+	}
+	var gap table.Sum
+	if !gap.Add(high) || !gap.Subtract(low) {
+		return table.Cell{}, nil
+	}
+	return table.Cell{Bytes: gap.Value().Text, Type: table.TypeNumber}, nil
+}
+
+func (c *cursor) below(a, b table.Value) bool {
+	start := len(c.buf)
+	c.buf = a.AppendOrdered(c.buf)
+	middle := len(c.buf)
+	c.buf = b.AppendOrdered(c.buf)
+	return string(c.buf[start:middle]) < string(c.buf[middle:])
+}

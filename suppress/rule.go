@@ -1,0 +1,151 @@
+package suppress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources/rules"
+)
+
+// Rule is one of a job's verdict rules.
+type Rule struct {
+	name, reason string
+	when         condition
+	proof        *proof
+
+	file string
+	node *yamlfile.Node
+}
+
+// condition is a formula, and the place where it is written. One that is left out always holds.
+type condition struct {
+	syntax *formula.Syntax
+	node   *yamlfile.Node
+}
+
+func always() condition {
+	syntax, _ := formula.ParseCondition("true") // it is sound
+	return condition{syntax: syntax}
+}
+
+func (c *condition) read(node *yamlfile.Node) error {
+	c.node = node
+	return readFormula(func(text string) (err error) {
+		c.syntax, err = formula.ParseCondition(text)
+		return err
+	})(node)
+}
+
+// ParseRule reads a rule from a job's file. Its names are checked by Judge, once the columns are known.
+func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
+	r := &Rule{file: file, node: node, when: always()}
+	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
+		"name":   yamlfile.Parsed(&r.name, ParseVerdict),
+		"reason": yamlfile.String(&r.reason),
+		"when":   r.when.read,
+		"proof": func(node *yamlfile.Node) (err error) {
+			r.proof, err = parseProof(file, node)
+			return err
+		},
+	})
+	switch {
+	case err != nil:
+	case r.name == "":
+		err = errors.New("a verdict rule needs a name, as in name: THEIR_BUG")
+	case r.when.node == nil && r.proof == nil:
+		err = fmt.Errorf("rule %s would explain every difference; give it a when or a proof", r.name)
+	}
+	return r, err
+}
+
+// Fault gives an error the rule's file, and its line if it has no better one.
+func (r *Rule) Fault(err error) error { return yamlfile.In(r.file, yamlfile.At(r.node, err)) }
+
+func (r *Rule) String() string { return fmt.Sprintf("rule %s at %s:%d", r.name, r.file, r.node.Line) }
+
+// ProofTable names the table that the rule takes its evidence from, if it needs any.
+func (r *Rule) ProofTable() string {
+	if r.proof == nil {
+		return ""
+	}
+	return r.proof.table
+}
+
+// boundRule is a rule made ready for one result.
+type boundRule struct {
+	*Rule
+	test   *Test
+	prover *prover
+}
+
+// Judge gives each difference the finding of the first rule that matches it, and
+// returns notes for the analyst. A difference on which a formula fails gets no
+// finding, since nobody can tell whether a later rule would have been reached.
+func Judge(ctx context.Context, result *compare.Result, all []*Rule, env rules.Env) (findings []*Finding, notes []string, err error) {
+	if result.Empty() {
+		return nil, nil, nil // its columns may be unknown
+	}
+	bound := make([]boundRule, len(all))
+	for i, rule := range all {
+		if bound[i], err = rule.bind(ctx, Subject{Result: result, Calendar: env.Calendar}, env); err != nil {
+			return nil, nil, rule.Fault(err)
+		}
+		for _, name := range bound[i].test.vocabulary.absent {
+			notes = append(notes, fmt.Sprintf("%s names the column %s, which no source has", rule, words.Quote(name)))
+		}
+	}
+	findings = make([]*Finding, len(result.Differences))
+	left, failed := bound[0].test.vocabulary.everyPosition(), make([]bool, len(findings))
+	for _, rule := range bound {
+		trouble, err := rule.judge(ctx, slices.Clone(left), findings)
+		if err != nil {
+			return nil, nil, rule.Fault(err)
+		}
+		if len(trouble.Failed) > 0 {
+			notes = append(notes, trouble.note(rule.String()))
+		}
+		for _, i := range trouble.Failed {
+			failed[i] = true
+		}
+		left = slices.DeleteFunc(left, func(i int) bool { return findings[i] != nil || failed[i] })
+	}
+	return findings, notes, nil
+}
+
+func (r *Rule) bind(ctx context.Context, s Subject, env rules.Env) (boundRule, error) {
+	b := boundRule{Rule: r}
+	var err error
+	if b.test, err = newVocabulary(s, r.when.syntax.Names()).compile(r.when.syntax); err != nil {
+		return b, yamlfile.At(r.when.node, err)
+	}
+	if r.proof != nil {
+		b.prover, err = r.proof.bind(ctx, s, env)
+	}
+	return b, err
+}
+
+// judge sets the findings of those of some differences that the rule matches, and returns its failures.
+func (r boundRule) judge(ctx context.Context, positions []int, findings []*Finding) (Selection, error) {
+	matched, err := r.test.Select(ctx, r.test.narrow(positions))
+	if err != nil || len(matched.Positions) == 0 {
+		return matched, err
+	}
+	claim := &Finding{Rule: r.name, Verdict: r.name, Reason: r.reason}
+	if r.prover == nil {
+		for _, i := range matched.Positions {
+			findings[i] = claim
+		}
+		return matched, nil
+	}
+	proved, err := r.prover.prove(ctx, matched.Positions, claim, findings)
+	if matched.Failed = append(matched.Failed, proved.Failed...); matched.Failure == nil {
+		matched.Failure = proved.Failure
+	}
+	return matched, err
+}

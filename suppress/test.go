@@ -1,0 +1,134 @@
+package suppress
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Test is a condition on the differences of one result. Verdict rules, patterns
+// and filters all use it. Any number of goroutines may share one.
+type Test struct {
+	vocabulary *vocabulary
+	formula    *formula.Formula
+}
+
+// Compile reads a condition, and checks its names against a subject.
+func Compile(text string, s Subject) (*Test, error) {
+	syntax, err := formula.ParseCondition(text)
+	if err != nil {
+		return nil, err
+	}
+	return newVocabulary(s, syntax.Names()).compile(syntax)
+}
+
+func (v *vocabulary) compile(syntax *formula.Syntax) (*Test, error) {
+	compiled, err := syntax.Compile(v.scope())
+	return &Test{vocabulary: v, formula: compiled}, err
+}
+
+// narrow keeps the differences that a rule or a pattern with this test is about:
+// cells, unless it tests kind. Otherwise blank(beta.invoice) would explain every
+// row that beta lacks.
+func (t *Test) narrow(positions []int) []int {
+	if slices.Contains(t.formula.Slots(), kindSlot) {
+		return positions
+	}
+	return slices.DeleteFunc(positions, func(i int) bool { return !t.vocabulary.Result.Differences[i].Kind.OfCell() })
+}
+
+// Selection is the outcome of a test.
+type Selection struct {
+	// Positions are the differences for which it holds, and Failed those on which
+	// the formula failed, both in the order given.
+	Positions, Failed []int
+	// Failure is the first of the failures, with its difference.
+	Failure error
+}
+
+func (s Selection) note(who string) string {
+	return fmt.Sprintf("%s failed on %s, which it leaves open; %s %v",
+		who, words.Count(len(s.Failed), "difference"), words.Pick(len(s.Failed), "at", "first at"), s.Failure)
+}
+
+// Select tests the differences at some positions, or all if positions is nil, on
+// every core. It fails only if it is cancelled.
+func (t *Test) Select(ctx context.Context, positions []int) (Selection, error) {
+	if positions == nil {
+		positions = t.vocabulary.everyPosition()
+	}
+	return t.vocabulary.sift(ctx, positions, func() check {
+		return func(c *cursor) (bool, error) { return c.evaluator.Test(t.formula, c) }
+	})
+}
+
+func (v *vocabulary) everyPosition() []int {
+	positions := make([]int, len(v.Result.Differences))
+	for i := range positions {
+		positions[i] = i
+	}
+	return positions
+}
+
+// check decides on the difference under a cursor.
+type check func(*cursor) (bool, error)
+
+// sift runs checks over some differences. Each goroutine gets its own from newCheck.
+func (v *vocabulary) sift(ctx context.Context, positions []int, newCheck func() check) (Selection, error) {
+	const share = 4096
+	parts := make([]Selection, (len(positions)+share-1)/share)
+	var taken atomic.Int64
+	err := table.Parallel(ctx, min(runtime.GOMAXPROCS(0), len(parts)), func(ctx context.Context, _ int) error {
+		c, holds := v.cursor(), newCheck()
+		for n := int(taken.Add(1)) - 1; n < len(parts) && ctx.Err() == nil; n = int(taken.Add(1)) - 1 {
+			parts[n] = c.sift(positions[n*share:min((n+1)*share, len(positions))], holds)
+		}
+		return ctx.Err()
+	})
+	held := 0
+	for _, part := range parts {
+		held += len(part.Positions)
+	}
+	all := Selection{Positions: make([]int, 0, held)}
+	for _, part := range parts {
+		all.Positions, all.Failed = append(all.Positions, part.Positions...), append(all.Failed, part.Failed...)
+		if all.Failure == nil {
+			all.Failure = part.Failure
+		}
+	}
+	return all, err
+}
+
+func (c *cursor) sift(positions []int, holds check) (s Selection) {
+	for _, i := range positions {
+		c.move(i)
+		switch held, err := holds(c); {
+		case err != nil:
+			if s.Failed = append(s.Failed, i); s.Failure == nil {
+				s.Failure = fmt.Errorf("%s: %w", c.place(), err)
+			}
+		case held:
+			s.Positions = append(s.Positions, i)
+		}
+	}
+	return s
+}
+
+// place names the difference for a message.
+func (c *cursor) place() string {
+	var parts []string
+	if c.Record != nil {
+		parts = append(parts, "key "+words.Quote(strings.Join(c.inspector.Key(c.Record), " / ")))
+	}
+	if c.Column >= 0 {
+		parts = append(parts, "column "+words.Quote(c.vocabulary.Result.Columns[c.Column].Name))
+	}
+	return strings.Join(parts, ", ")
+}
