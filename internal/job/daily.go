@@ -1,17 +1,107 @@
 package job
 
 import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
 	"github.com/tieout-dev/tieout/compare/golden"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
 // Daily is the part of a job that is about running it day after day.
 type Daily struct {
 	Golden golden.Policy
+	// Expires is the column that holds the date on which a row ends.
+	Expires string
+	// Weekend is nil for Saturday and Sunday.
+	Weekend []time.Weekday
+	Gate    Gate
+	Watch   Watch
+	Queries []Query
+	Reports []Report
+	Outputs []Output
+}
+
+// Gate says what streak of clean days a cut-over needs.
+type Gate struct {
+	// Days is 0 for the default.
+	Days int
+	// AllowUnchanged counts a day whose inputs are those of the day before.
+	AllowUnchanged bool
 }
 
 func (d *Daily) fields() map[string]yamlfile.Reader {
+	group := func(fields map[string]yamlfile.Reader) yamlfile.Reader {
+		return func(node *yamlfile.Node) error { return yamlfile.Fields(node, fields) }
+	}
 	return map[string]yamlfile.Reader{
-		"golden": func(node *yamlfile.Node) error { return yamlfile.Fields(node, policyFields(&d.Golden)) },
+		"golden":  group(policyFields(&d.Golden)),
+		"expires": yamlfile.String(&d.Expires),
+		"weekend": d.readWeekend,
+		"gate": group(map[string]yamlfile.Reader{
+			"days":            yamlfile.Parsed(&d.Gate.Days, daysFrom(1)),
+			"allow_unchanged": yamlfile.Bool(&d.Gate.AllowUnchanged),
+		}),
+		"schedule": yamlfile.Parsed(&d.Watch.Schedule, parseSchedule),
+		"watch":    group(d.Watch.fields()),
+		"queries":  func(node *yamlfile.Node) error { return yamlfile.Pairs(node, d.readQuery) },
+		"reports":  yamlfile.Each(d.readReport),
+		"outputs":  yamlfile.Each(d.readOutput),
 	}
 }
+
+func daysFrom(least int) func(string) (int, error) {
+	const most = 3660
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("%s is not a number of days from %d to %s", words.Quote(text), least, words.Number(most))
+		}
+		return n, nil
+	}
+}
+
+func (d *Daily) readWeekend(node *yamlfile.Node) error {
+	names := []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
+	d.Weekend = []time.Weekday{}
+	return yamlfile.Each(yamlfile.Text(func(text string) error {
+		day := time.Weekday(slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToLower(text), name) }))
+		switch {
+		case day < 0:
+			return fmt.Errorf("%s is not a day of the week; %s", words.Quote(text), words.Suggest(text, names))
+		case slices.Contains(d.Weekend, day):
+		case len(d.Weekend) == len(names)-1:
+			return fmt.Errorf("the weekend leaves no business day; remove %s", words.Quote(text))
+		default:
+			d.Weekend = append(d.Weekend, day)
+		}
+		return nil
+	}))(node)
+}
+
+// IsHoliday reports whether the job lists a date among its holidays.
+func (j *Job) IsHoliday(date time.Time) bool { return slices.ContainsFunc(j.Holidays, date.Equal) }
+
+// IsBusinessDay reports whether a date is neither a holiday nor in the weekend.
+func (j *Job) IsBusinessDay(date time.Time) bool {
+	weekend := j.Weekend
+	if weekend == nil {
+		weekend = []time.Weekday{time.Saturday, time.Sunday}
+	}
+	return !slices.Contains(weekend, date.Weekday()) && !j.IsHoliday(date)
+}
+
+// BusinessDayBefore returns the last business day before a date.
+func (j *Job) BusinessDayBefore(date time.Time) time.Time {
+	for date = date.AddDate(0, 0, -1); !j.IsBusinessDay(date); {
+		date = date.AddDate(0, 0, -1)
+	}
+	return date
+}
+
+// ChoicesPath is the file of the analysts' choices for the golden record.
+func (j *Job) ChoicesPath() string { return stem(j.Path) + ".choices.yaml" }

@@ -15,10 +15,13 @@ import (
 // lockWait is far longer than any edit holds a lock.
 const lockWait = time.Minute
 
+// StatePath returns the path of one of tieout's own files beside the file at path.
+func StatePath(path, name string) string { return filepath.Join(filepath.Dir(path), ".tieout", name) }
+
 // StateFolder returns the folder for tieout's own files beside the file at
 // path, creating it so that git ignores it.
 func StateFolder(path string) (string, error) {
-	folder := filepath.Join(filepath.Dir(path), ".tieout")
+	folder := StatePath(path, "")
 	switch err := os.Mkdir(folder, 0o777); {
 	case errors.Is(err, fs.ErrExist):
 		return folder, nil

@@ -1,0 +1,133 @@
+package history
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Change is a field that a source gave another value than in its run before.
+type Change struct {
+	// Run is the first that had the new value.
+	Run    *Run
+	Source string
+	Key    []string
+	Column string
+	// From and To are in the plain spelling.
+	From, To string
+}
+
+// Changes yields the changes of each source in turn, by date, key and column, and
+// returns notes on them. With a key in the filter it is quick however long the history.
+func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) error) (notes []string, err error) {
+	return h.walk(ctx, f, false, func(s *step) error {
+		in, names := s.result.Inspect(), s.result.ColumnNames()
+		wanted := make([]bool, len(names))
+		for c, name := range names {
+			wanted[c] = f.Columns == nil || table.FindName(f.Columns, name) >= 0
+		}
+		for _, record := range s.result.Records {
+			key := in.Key(record)
+			for _, d := range record.Differences() {
+				if !d.Kind.OfCell() || !wanted[d.Column] {
+					continue
+				}
+				if err := yield(Change{s.to, s.source, key, names[d.Column], in.Plain(record, before, d.Column), in.Plain(record, after, d.Column)}); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// Event is what happened to a row.
+type Event string
+
+// The events.
+const (
+	Arrived    Event = "new"
+	Terminated Event = "terminated"
+	// Expired has reached the date in the job's expires column.
+	Expired Event = "expired"
+)
+
+// Arrival is a row that came, went or expired.
+type Arrival struct {
+	Run    *Run
+	Source string
+	Key    []string
+	Event  Event
+	// Present is set if the source has the row in Run.
+	Present bool
+	// Expires is the row's date in the job's expires column, if it has one.
+	Expires string
+}
+
+// Arrivals is Changes for whole rows. A row that goes has expired if its date has
+// come, and is otherwise terminated. One that stays expires once its date is past.
+func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) error) (notes []string, err error) {
+	var columns []string
+	known := h.Job.Expires == ""
+	notes, err = h.walk(ctx, f, !known, func(s *step) error {
+		in, column := s.result.Inspect(), -1
+		if columns = s.result.ColumnNames(); h.Job.Expires != "" {
+			column = table.FindName(columns, h.Job.Expires)
+			known = known || column >= 0
+		}
+		for _, record := range s.result.Records {
+			a := Arrival{Run: s.to, Source: s.source, Present: record.In.Has(after)}
+			if column >= 0 {
+				a.Expires = expiry(in, record, column)
+			}
+			if a.Event = s.event(record, a.Expires); a.Event == "" {
+				continue
+			}
+			a.Key = in.Key(record)
+			if err := yield(a); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && !known && columns != nil {
+		err = fmt.Errorf("%s: expires names the column %s, which no recorded run has; %s", h.Job.Path, words.Quote(h.Job.Expires), words.Suggest(h.Job.Expires, columns))
+	}
+	return notes, err
+}
+
+// expiry returns the date in a column of a record's latest row, or "".
+func expiry(in *compare.Inspector, record *compare.Record, column int) string {
+	value := in.Value(record, slices.Max(slices.Collect(record.In.All())), column)
+	if value.Kind == table.Number { // as in 20270131
+		if date, err := time.Parse("20060102", string(value.Text)); err == nil {
+			return date.Format(time.DateOnly)
+		}
+	}
+	if value.Kind != table.Date {
+		return ""
+	}
+	day, _, _ := bytes.Cut(value.Text, []byte("T"))
+	return string(day)
+}
+
+func (s *step) event(record *compare.Record, expires string) Event {
+	switch {
+	case !record.In.Has(before):
+		return Arrived
+	case record.In.Has(after):
+		if expires != "" && s.from.Day() <= expires && expires < s.to.Day() {
+			return Expired
+		}
+		return ""
+	case expires != "" && expires <= s.to.Day():
+		return Expired
+	}
+	return Terminated
+}

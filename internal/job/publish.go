@@ -1,0 +1,123 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// The kinds of report. A saved query is a kind too.
+const (
+	Differences  = "differences"
+	Changes      = "changes"
+	Arrivals     = "arrivals"
+	Scorecard    = "scorecard"
+	Ageing       = "ageing"
+	Suppressions = "suppressions"
+)
+
+// ReportKinds returns the names that the job's reports can have.
+func (d *Daily) ReportKinds() []string {
+	kinds := []string{Differences, Changes, Arrivals, Scorecard, Ageing, Suppressions}
+	for _, query := range d.Queries {
+		kinds = append(kinds, query.Name)
+	}
+	return kinds
+}
+
+// Query is SQL over the history, saved as a report.
+type Query struct {
+	Name, SQL string
+}
+
+// Report is a file that each run writes.
+type Report struct {
+	// Line is where the job has it.
+	Line int
+	// Path may hold {date} and ${VAR}. Format is empty if its extension tells.
+	Path, Format string
+	Kind         string
+	// Source limits a report of the history to one source.
+	Source string
+}
+
+// Output is a file or a database table that each run fills with rows.
+type Output struct {
+	Line int
+	// Source is empty for the golden record.
+	Source string
+	// Explain lists where each value of the golden record came from.
+	Explain      bool
+	Path, Format string
+	URL, Table   string
+	Mode         output.Mode
+}
+
+func (d *Daily) readQuery(name, value *yamlfile.Node) error {
+	if slices.Contains(d.ReportKinds(), name.Value) {
+		return fmt.Errorf("%s is a report already; give the query another name", words.Quote(name.Value))
+	}
+	d.Queries = append(d.Queries, Query{Name: name.Value})
+	return yamlfile.String(&d.Queries[len(d.Queries)-1].SQL)(value)
+}
+
+// pathOrFields reads a mapping, or a text that stands for its path alone.
+func pathOrFields(node *yamlfile.Node, fields map[string]yamlfile.Reader) error {
+	if yamlfile.IsText(node) {
+		return fields["path"](node)
+	}
+	return yamlfile.Fields(node, fields)
+}
+
+func (d *Daily) readReport(node *yamlfile.Node) error {
+	r := Report{Line: node.Line, Kind: Differences}
+	err := pathOrFields(node, map[string]yamlfile.Reader{
+		"path": yamlfile.String(&r.Path), "format": yamlfile.String(&r.Format), "report": yamlfile.String(&r.Kind), "source": yamlfile.String(&r.Source),
+	})
+	if err == nil && r.Path == "" {
+		err = errors.New("a report needs a path, whose extension sets its format")
+	}
+	d.Reports = append(d.Reports, r)
+	return err
+}
+
+func (d *Daily) readOutput(node *yamlfile.Node) error {
+	o := Output{Line: node.Line}
+	err := pathOrFields(node, map[string]yamlfile.Reader{
+		"source": yamlfile.String(&o.Source), "explain": yamlfile.Bool(&o.Explain), "path": yamlfile.String(&o.Path), "format": yamlfile.String(&o.Format),
+		"url": yamlfile.String(&o.URL), "table": yamlfile.String(&o.Table), "mode": yamlfile.Parsed(&o.Mode, output.ParseMode),
+	})
+	d.Outputs = append(d.Outputs, o)
+	switch {
+	case err != nil:
+		return err
+	case (o.Path == "") == (o.URL == ""):
+		return errors.New("an output needs either a path, or a url and a table")
+	case o.URL != "" && (o.Table == "" || o.Mode == output.Create):
+		return errors.New("an output to a database needs a table, and mode: replace or mode: append to say what becomes of the rows that are there")
+	case o.Path != "" && (o.Table != "" || o.Mode != output.Create):
+		return errors.New("a file has no table or mode; remove them, or give a url in the place of the path")
+	case o.Explain && o.Source != "":
+		return errors.New("only the golden record can be explained; remove explain or source")
+	}
+	return nil
+}
+
+// Destination returns the file that a report or an output has on a date.
+func (j *Job) Destination(pattern string, date time.Time) (string, error) {
+	path, err := Expand(pattern, date)
+	return j.Beside(path), err
+}
+
+// Database returns the URL and the table that an output has on a date.
+func (j *Job) Database(o *Output, date time.Time) (url, table string, err error) {
+	if url, err = j.resolveURL(o.URL, date); err == nil {
+		table, err = Expand(o.Table, date)
+	}
+	return url, table, err
+}

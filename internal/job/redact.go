@@ -1,0 +1,66 @@
+package job
+
+import (
+	"os"
+
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+var (
+	// A password may hold anything, so a URL is taken to run to the end of its line.
+	urlInText = words.Pattern(`[A-Za-z][\w+.-]+://[^\n]*`)
+	// What follows a variable in a url: field is a part of the URL, and may be its password.
+	onlyVariable = words.Pattern(`^\$\{\w+\}$`)
+)
+
+// Text returns the job's file, followed by those that it includes, without secrets:
+// the passwords of URLs, even in comments, and the arguments of its command.
+func (j *Job) Text() ([]byte, error) {
+	var all []byte
+	for i, path := range append([]string{j.Path}, j.Included...) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		document, err := yamlfile.Parse(text)
+		if err != nil {
+			return nil, yamlfile.In(path, err)
+		}
+		if redact(document, "") {
+			if text, err = yamlfile.Format(document); err != nil {
+				return nil, err
+			}
+		}
+		if i > 0 {
+			all = append(all, "\n---\n"...)
+		}
+		all = append(all, text...)
+	}
+	return all, nil
+}
+
+// redact hides the secrets in the value of a field, and reports whether there were any.
+func redact(node *yamlfile.Node, field string) (changed bool) {
+	const hidden = "***"
+	set := func(text *string, to string) { changed, *text = changed || *text != to, to }
+	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
+		set(text, urlInText().ReplaceAllStringFunc(*text, sqldb.Redact))
+	}
+	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) && !onlyVariable().MatchString(node.Value) {
+		set(&node.Value, hidden)
+	}
+	for i, child := range node.Content {
+		name := ""
+		switch list := yamlfile.IsList(node); {
+		case list && field == "then" && i > 0 && child.Alias == nil:
+			set(&child.Value, hidden)
+		case !list && i%2 == 1:
+			name = node.Content[i-1].Value
+		}
+		changed = redact(child, name) || changed
+	}
+	return changed
+}

@@ -1,0 +1,207 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+)
+
+// Hash names a blob: the 128-bit XXH3 of its contents. The zero Hash names none.
+type Hash [16]byte
+
+func hashOf(contents []byte) Hash { return xxh3.Hash128(contents).Bytes() }
+
+// MarshalText implements encoding.TextMarshaler.
+func (h Hash) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h[:]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (h *Hash) UnmarshalText(text []byte) error {
+	decoded, err := hex.AppendDecode(nil, text)
+	copy(h[:], decoded)
+	return err
+}
+
+// largestBlob is above any block of rows, and keeps a damaged size from exhausting memory.
+const largestBlob = 1 << 30
+
+// The options are valid, so neither can fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithWindowSize(chunkSize))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(largestBlob))
+		return decoder
+	})
+)
+
+// unpack returns the contents of a stored blob, if they have the hash.
+func unpack(data []byte, hash Hash) ([]byte, bool) {
+	contents, err := decompressor().DecodeAll(data, nil)
+	return contents, err == nil && hashOf(contents) == hash
+}
+
+// Reader reads what runs name: from the store, or inside the change that records a run.
+type Reader struct {
+	store *Store
+	from  querier
+}
+
+// Reader returns a reader of what is recorded.
+func (s *Store) Reader() Reader { return Reader{s, s.db} }
+
+// Blob returns the contents that have a hash.
+func (r Reader) Blob(ctx context.Context, hash Hash) ([]byte, error) {
+	var data []byte
+	err := r.from.QueryRowContext(ctx, "SELECT data FROM blobs WHERE hash = ?", hash[:]).Scan(&data)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, r.store.damaged("a part of a run is missing")
+	}
+	if err != nil {
+		return nil, r.store.explain(err)
+	}
+	contents, sound := unpack(data, hash)
+	if !sound {
+		return nil, r.store.damaged("a part of a run is not as it was recorded")
+	}
+	return contents, nil
+}
+
+// Value reads what Writer.Value stored.
+func (r Reader) Value(ctx context.Context, hash Hash, into any) error {
+	text, err := r.Blob(ctx, hash)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}
+
+// Stream reads what Writer.Stream stored.
+func (r Reader) Stream(ctx context.Context, hash Hash) io.Reader {
+	s := &streamReader{ctx: ctx, reader: r}
+	s.err = r.Value(ctx, hash, &s.chunks)
+	return s
+}
+
+type streamReader struct {
+	ctx    context.Context
+	reader Reader
+	chunks []Hash
+	unread []byte
+	err    error
+}
+
+func (s *streamReader) Read(p []byte) (int, error) {
+	for len(s.unread) == 0 {
+		if s.err != nil {
+			return 0, s.err
+		}
+		if len(s.chunks) == 0 {
+			return 0, io.EOF
+		}
+		s.unread, s.err = s.reader.Blob(s.ctx, s.chunks[0])
+		s.chunks = s.chunks[1:]
+	}
+	n := copy(p, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
+}
+
+// Writer stores the blobs of the run that is being recorded. Any goroutine may use it.
+type Writer struct {
+	Reader
+	run int
+
+	mu sync.Mutex
+	tx *sql.Tx
+	// failed is the first error. SQLite may have rolled back with it, and would
+	// then commit each later statement by itself.
+	failed error
+}
+
+// Blob stores contents, unless they are there already, and returns their hash.
+func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
+	hash := hashOf(contents)
+	var id int64
+	var data []byte
+	err := w.execute(ctx, "SELECT id, data FROM blobs WHERE hash = ?", []any{hash[:]}, &id, &data)
+	// A new run must not inherit damage, so a stored copy is checked, and mended.
+	if _, sound := unpack(data, hash); err == nil && (id == 0 || !sound) {
+		data = compressor().EncodeAll(contents, make([]byte, 0, len(contents)/2))
+		err = w.execute(ctx, "INSERT INTO blobs (hash, data) VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id", []any{hash[:], data}, &id)
+	}
+	if err == nil {
+		err = w.execute(ctx, "INSERT OR IGNORE INTO uses VALUES (?, ?)", []any{w.run, id})
+	}
+	return hash, err
+}
+
+// execute runs a statement, and scans its row if it has one.
+func (w *Writer) execute(ctx context.Context, statement string, args []any, into ...any) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.failed == nil {
+		if err := w.tx.QueryRowContext(ctx, statement, args...).Scan(into...); !errors.Is(err, sql.ErrNoRows) {
+			w.failed = w.store.explain(err)
+		}
+	}
+	return w.failed
+}
+
+// Value stores a value as JSON.
+func (w *Writer) Value(ctx context.Context, value any) (Hash, error) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return Hash{}, err
+	}
+	return w.Blob(ctx, text)
+}
+
+// chunkSize is how much of a stream one blob holds.
+const chunkSize = 1 << 20
+
+// Stream stores what write produces, which may be of any size.
+func (w *Writer) Stream(ctx context.Context, write func(io.Writer) error) (Hash, error) {
+	s := &streamWriter{ctx: ctx, writer: w}
+	err := write(s)
+	if err == nil {
+		err = s.flush()
+	}
+	if err != nil {
+		return Hash{}, err
+	}
+	return w.Value(ctx, s.chunks)
+}
+
+type streamWriter struct {
+	ctx     context.Context
+	writer  *Writer
+	chunks  []Hash
+	pending []byte
+}
+
+func (s *streamWriter) Write(p []byte) (int, error) {
+	for piece := range slices.Chunk(p, chunkSize) {
+		if s.pending = append(s.pending, piece...); len(s.pending) >= chunkSize {
+			if err := s.flush(); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return len(p), nil
+}
+
+func (s *streamWriter) flush() error {
+	hash, err := s.writer.Blob(s.ctx, s.pending)
+	s.chunks, s.pending = append(s.chunks, hash), s.pending[:0]
+	return err
+}

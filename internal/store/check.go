@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Check reads the whole history, and returns what is wrong with it.
+func (s *Store) Check(ctx context.Context) (faults []string, err error) {
+	runs, err := s.Reader().Runs(ctx)
+	if err != nil || len(runs) == 0 {
+		return nil, err
+	}
+	c := &checker{Reader: s.Reader(), seen: map[Hash]error{}}
+	var damaged []string
+	for _, run := range runs {
+		if err := c.run(ctx, run); errors.Is(err, ErrDamaged) {
+			damaged = append(damaged, strconv.Itoa(run.ID))
+			faults = append(faults, fmt.Sprintf("%s is damaged: %s", run, err))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(damaged) > 0 {
+		faults = append(faults, fmt.Sprintf("restore %s from a backup, or remove the damaged %s with tieout prune --run %s",
+			s.path, words.Pick(len(damaged), "run", "runs"), strings.Join(damaged, ",")))
+	}
+	err = each(ctx, s.db, "PRAGMA integrity_check(5)", func(rows *sql.Rows) error {
+		var said string
+		err := rows.Scan(&said)
+		if err == nil && said != "ok" {
+			faults = append(faults, fmt.Sprintf("%s is damaged: %s; restore it from a backup", s.path, strings.Join(strings.Fields(said), " ")))
+		}
+		return err
+	})
+	if err = s.explain(err); errors.Is(err, ErrDamaged) {
+		return append(faults, err.Error()), nil
+	}
+	return faults, err
+}
+
+// checker follows the hashes down from each run, and reads each blob once.
+type checker struct {
+	Reader
+	mu   sync.Mutex
+	seen map[Hash]error
+}
+
+// unsound is the error for a part of a run that is damaged.
+type unsound string
+
+func (u unsound) Error() string        { return string(u) + " cannot be read as recorded" }
+func (u unsound) Is(target error) bool { return target == ErrDamaged }
+
+func in(part string, err error) error {
+	if errors.Is(err, ErrDamaged) {
+		return unsound(part)
+	}
+	return err
+}
+
+func (c *checker) run(ctx context.Context, run *Run) error {
+	if run.Damage != nil {
+		return unsound("its summary")
+	}
+	leaves := []Hash{run.Job, run.Scores}
+	for _, stream := range []Hash{run.Result, run.Rulings, run.Marks} {
+		var chunks []Hash
+		if err := c.Value(ctx, stream, &chunks); err != nil {
+			return in("its result", err)
+		}
+		leaves = append(leaves, chunks...)
+	}
+	if err := c.leaves(ctx, leaves); err != nil {
+		return in("its result", err)
+	}
+	for _, source := range slices.DeleteFunc(slices.Clone(run.Sources), func(s Source) bool { return s.Snapshot == Hash{} }) {
+		if err := c.snapshot(ctx, source.Snapshot); err != nil {
+			return in("its snapshot of "+words.Quote(source.Name), err)
+		}
+	}
+	return nil
+}
+
+func (c *checker) snapshot(ctx context.Context, hash Hash) error {
+	s, err := c.Snapshot(ctx, hash)
+	if err != nil {
+		return err
+	}
+	return s.eachPage(ctx, func(_ int, entries []entry) error {
+		blocks := make([]Hash, len(entries))
+		for i := range entries {
+			blocks[i] = entries[i].block
+		}
+		return c.leaves(ctx, blocks)
+	})
+}
+
+func (c *checker) leaves(ctx context.Context, hashes []Hash) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, hash := range hashes {
+		group.Go(func() error {
+			c.mu.Lock()
+			err, seen := c.seen[hash]
+			c.mu.Unlock()
+			if !seen {
+				_, err = c.Blob(ctx, hash)
+				c.mu.Lock()
+				c.seen[hash] = err
+				c.mu.Unlock()
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+)
+
+// Run is the summary of one recorded execution of a job. It is stored as JSON.
+type Run struct {
+	// ID counts the runs from 1, in the order of recording. Pruning frees no number.
+	ID int
+	// Date is the as-of date, and Recorded the moment of recording.
+	Date, Recorded time.Time
+	Author         string
+
+	// Status, Open, Explained and Verdicts are as they were on the day.
+	Status          string
+	Open, Explained int
+	Verdicts        map[string]int
+	// Partial says why the run proves less than a whole one would, if it does.
+	Partial string `json:",omitempty"`
+
+	// Key is empty if whole rows were compared.
+	Key     []string
+	Rows    compare.RowCounts
+	Cells   compare.CellCounts
+	Sources []Source
+	Inputs  []Input
+	// Delivery is the same for runs whose inputs were the same byte for byte. It is zero if that is not known.
+	Delivery Hash `json:",omitzero"`
+	// Previous is the run that the ages of the differences were counted from, or 0.
+	Previous int
+
+	// The blobs that hold the rest.
+	Job, Result, Rulings, Marks, Scores Hash
+
+	// Damage is set if the summary is not as it was recorded. Only ID and Date are then filled, and may be wrong.
+	Damage error `json:"-"`
+}
+
+// Source is one source of a run.
+type Source struct {
+	Name                          string
+	Rows, Only, Missing, Rejected int
+	// Snapshot is zero if the rows were not kept.
+	Snapshot Hash `json:",omitzero"`
+}
+
+// Input is a file or a database that a run read.
+type Input struct {
+	// Source is the source or table that read it.
+	Source string
+	// Path is relative to the job, or a URL without its secrets.
+	Path string
+	// The rest is known only of files.
+	Size     int64     `json:",omitzero"`
+	Modified time.Time `json:",omitzero"`
+	SHA256   string    `json:",omitzero"`
+}
+
+// Source returns the source with a name, or nil.
+func (r *Run) Source(name string) *Source {
+	if at := slices.IndexFunc(r.Sources, func(s Source) bool { return s.Name == name }); at >= 0 {
+		return &r.Sources[at]
+	}
+	return nil
+}
+
+// Day is the as-of date as text.
+func (r *Run) Day() string { return r.Date.Format(time.DateOnly) }
+
+// String names the run as in "run 12 of 2027-01-04".
+func (r *Run) String() string { return fmt.Sprintf("run %d of %s", r.ID, r.Day()) }
+
+// Runs returns every run by date, and those of one date in the order of recording.
+func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
+	if exists, err := r.store.exists(ctx, r.from); !exists {
+		return nil, err
+	}
+	var runs []*Run
+	err := each(ctx, r.from, "SELECT id, date, summary, hash FROM runs ORDER BY date, id", func(rows *sql.Rows) error {
+		var id int
+		var date, summary, hash []byte
+		if err := rows.Scan(&id, &date, &summary, &hash); err != nil {
+			return err
+		}
+		run, sum := &Run{}, hashOf(summary)
+		if string(sum[:]) != string(hash) || json.Unmarshal(summary, run) != nil || run.ID != id || run.Day() != string(date) {
+			run = &Run{ID: id, Damage: r.store.damaged(fmt.Sprintf("the summary of run %d is not as it was recorded", id))}
+			run.Date, _ = time.Parse(time.DateOnly, string(date))
+		}
+		runs = append(runs, run)
+		return nil
+	})
+	return runs, r.store.explain(err)
+}
+
+// Record adds a run, whole or not at all. fill stores its blobs and completes its
+// summary, while no other run can be recorded.
+func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) error {
+	return s.change(ctx, func(tx *sql.Tx) error {
+		if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'").Scan(&run.ID); err != nil {
+			return err
+		}
+		w := &Writer{Reader: Reader{s, tx}, tx: tx, run: run.ID}
+		if err := fill(w); err != nil {
+			return err
+		}
+		summary, err := json.Marshal(run)
+		if err != nil {
+			return err
+		}
+		hash := hashOf(summary)
+		return w.execute(ctx, "INSERT INTO runs VALUES (?, ?, ?, ?)", []any{run.ID, run.Day(), string(summary), hash[:]})
+	})
+}
+
+// Remove deletes some runs, and the blobs that no other uses, and shrinks the file.
+func (s *Store) Remove(ctx context.Context, runs []*Run) error {
+	return s.change(ctx, func(tx *sql.Tx) error {
+		for _, run := range runs {
+			if _, err := tx.ExecContext(ctx, "DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1", run.ID); err != nil {
+				return err
+			}
+		}
+		_, err := tx.ExecContext(ctx, "DELETE FROM blobs WHERE id NOT IN (SELECT blob FROM uses)")
+		return err
+	})
+}

@@ -1,0 +1,174 @@
+// Package store keeps the recorded runs of one job in one SQLite file.
+//
+// A run is a row that names blobs by the hashes of their contents, and those name
+// further blobs. Equal contents are stored once, and whatever is read is checked
+// against the hash that led to it, so damage is found and never served.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// schemaVersion covers the tables and the form of every blob.
+const schemaVersion = 1
+
+const schema = `
+CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, summary TEXT NOT NULL, hash BLOB NOT NULL);
+CREATE TABLE blobs (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
+CREATE TABLE uses (run INTEGER NOT NULL, blob INTEGER NOT NULL, PRIMARY KEY (run, blob)) WITHOUT ROWID;
+CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;
+PRAGMA user_version = 1`
+
+// Jobs live on network drives, where a write-ahead log is unsafe, so the journal
+// stays the default one. A writer waits an hour for another, which may be
+// recording a very large run.
+const settings = "_busy_timeout=3600000&_pragma=synchronous(FULL)&_pragma=trusted_schema(0)&_txlock=immediate"
+
+// ErrDamaged marks the errors of a history that is not as it was written.
+var ErrDamaged = errors.New("the history is damaged")
+
+// Store is the history of one job. Any goroutine may use it.
+type Store struct {
+	path string
+	db   *sql.DB
+}
+
+// Open returns the history in the file at path. The file is not touched until it
+// is needed, and one that does not exist has no runs.
+func Open(path string) (*Store, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=rw&" + settings}
+	connector, err := sqlite.NewConnector(file.String())
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{path: path, db: sql.OpenDB(connector)}
+	s.db.SetMaxOpenConns(1)
+	return s, nil
+}
+
+// Close releases the file. Every change was complete when it returned.
+func (s *Store) Close() { _ = s.db.Close() }
+
+// Size is the number of bytes that the history takes on disk.
+func (s *Store) Size() int64 {
+	info, err := os.Stat(s.path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// querier is the database, or a transaction in it.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// exists reports whether anything was ever recorded, and refuses a newer schema.
+func (s *Store) exists(ctx context.Context, q querier) (bool, error) {
+	if _, err := os.Stat(s.path); errors.Is(err, os.ErrNotExist) {
+		return false, nil
+	}
+	var version, tables int
+	err := q.QueryRowContext(ctx, "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&version, &tables)
+	switch {
+	case err != nil:
+		return false, s.explain(err)
+	case version > schemaVersion:
+		return false, fmt.Errorf("%s: the history has schema version %d, and this tieout reads up to version %d; upgrade tieout", s.path, version, schemaVersion)
+	case version == 0 && tables > 0:
+		return false, fmt.Errorf("%s: this database is not a history of tieout; move it away", s.path)
+	}
+	return version > 0, nil
+}
+
+// change runs work in one transaction, once no other process is writing.
+func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
+	if err := s.create(ctx); err != nil {
+		return err
+	}
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails after a commit, and otherwise the journal undoes the change later
+	exists, err := s.exists(ctx, tx)
+	if err == nil && !exists {
+		_, err = tx.ExecContext(ctx, schema)
+	}
+	if err == nil {
+		err = work(tx)
+	}
+	if err == nil {
+		err = tx.Commit()
+	}
+	return s.explain(err)
+}
+
+// create makes the file, with the permissions that a shared folder expects and
+// the settings that SQLite takes only before the first table.
+func (s *Store) create(ctx context.Context) error {
+	if s.Size() > 0 {
+		return nil
+	}
+	if file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
+		_ = file.Close()
+	} else if !errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%w; check that you may write to the job's folder", err)
+	}
+	_, err := s.db.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL")
+	return s.explain(err)
+}
+
+// explain gives an error of SQLite its file and its remedy.
+func (s *Store) explain(err error) error {
+	var failure *sqlite.Error
+	if !errors.As(err, &failure) {
+		return err
+	}
+	remedy := "check the disk or the share, its free space and your quota"
+	switch failure.Code() & 0xff {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
+		return fmt.Errorf("%s: %w: %s; restore the file from a backup, or move it away to start a new history", s.path, ErrDamaged, failure.Error())
+	case sqlite3.SQLITE_FULL:
+		remedy = "make room, or remove old runs with tieout prune"
+	case sqlite3.SQLITE_BUSY:
+		remedy = "try again when no other program is using it"
+	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
+		remedy = "check that you may write to the file and its folder"
+	}
+	return fmt.Errorf("%s: cannot use the history: %s; %s", s.path, failure.Error(), remedy)
+}
+
+func (s *Store) damaged(what string) error {
+	return fmt.Errorf("%s: %w: %s; tieout check names the runs that this affects", s.path, ErrDamaged, what)
+}
+
+// each calls scan for every row of a query.
+func each(ctx context.Context, q querier, query string, scan func(*sql.Rows) error) error {
+	rows, err := q.QueryContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer rows.Close() //nolint:errcheck // Err reports what matters
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
