@@ -34,12 +34,14 @@ const (
 	ByPrecedence = "prefer"
 	ByMajority   = "majority"
 	ByRecency    = "latest"
+	ByAnalyst    = "analyst"
 )
 
 // Choice is the winner of one field.
 type Choice struct {
-	// Source is -1 if no source has a value.
+	// Source is -1 if no source has a value, or an analyst gave Value.
 	Source int
+	Value  string
 	Rule   string
 	// Flagged is set when the column's own rule could not decide between different values.
 	Flagged bool
@@ -49,6 +51,12 @@ type Choice struct {
 type Picker struct {
 	result *compare.Result
 	rules  []rule // by column
+	chosen map[field]Choice
+}
+
+type field struct {
+	record *compare.Record
+	column int
 }
 
 type rule struct {
@@ -110,8 +118,28 @@ func sourceOrder(r *compare.Result, prefer []string) ([]int, error) {
 	return order, nil
 }
 
+// Override has a field take an analyst's choice: a source's value even if that is
+// empty, or with a source of -1 the given one.
+func (p *Picker) Override(record *compare.Record, column, source int, value string) {
+	if p.chosen == nil {
+		p.chosen = map[field]Choice{}
+	}
+	p.chosen[field{record, column}] = Choice{Source: source, Value: value, Rule: ByAnalyst}
+}
+
+// Cell returns the winning value of a field, in the plain spelling.
+func (c Choice) Cell(in *compare.Inspector, record *compare.Record, column int) table.Cell {
+	if c.Source < 0 {
+		return table.Cell{Bytes: []byte(c.Value)}
+	}
+	return in.PlainCell(record, c.Source, column)
+}
+
 // Pick chooses one field of a record.
 func (p *Picker) Pick(in *compare.Inspector, record *compare.Record, column int) Choice {
+	if choice, chosen := p.chosen[field{record, column}]; chosen {
+		return choice
+	}
 	rule := &p.rules[column]
 	var held [compare.MaxSources]int
 	filled := held[:0]
@@ -198,10 +226,7 @@ func (p *Picker) Table(ctx context.Context, origin table.Origin) (*table.Table, 
 			continue
 		}
 		for c := range cells {
-			cells[c] = table.Cell{}
-			if choice := p.Pick(in, record, c); choice.Source >= 0 {
-				cells[c] = in.PlainCell(record, choice.Source, c)
-			}
+			cells[c] = p.Pick(in, record, c).Cell(in, record, c)
 		}
 		if err := spool.Add(i+1, cells); err != nil {
 			return nil, fmt.Errorf("%s: %w", origin.At(i+1), err)

@@ -3,6 +3,7 @@ package output
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,7 +17,15 @@ import (
 // fails, the old file stays. A new file gets ordinary permissions, and a
 // replaced one keeps its own.
 func WriteFile(path string, write func(io.Writer) error) error {
-	err := replace(path, write)
+	d, err := prepare(path, write)
+	if err == nil {
+		defer d.discard()
+		err = d.publish()
+	}
+	return explain(path, err)
+}
+
+func explain(path string, err error) error {
 	var pathError *fs.PathError
 	var linkError *os.LinkError
 	switch {
@@ -30,37 +39,51 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return fmt.Errorf("%s: cannot write it: %w; check the folder, its permissions and its free space, and that no other program has the file open", path, err)
 }
 
-func replace(path string, write func(io.Writer) error) error {
+// draft is a complete file beside the place that it is meant for. A device has none.
+type draft struct {
+	temporary, path string
+}
+
+func prepare(path string, write func(io.Writer) error) (*draft, error) {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
-		return writeDevice(path, write)
+		return &draft{}, writeDevice(path, write)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
 	}
-	draft, err := os.OpenFile(filepath.Join(folder, ".tieout-"+rand.Text()[:10]+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	d := &draft{filepath.Join(filepath.Dir(path), ".tieout-"+rand.Text()[:10]+".tmp"), path}
+	file, err := os.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { _, _ = draft.Close(), os.Remove(draft.Name()) }() // both fail harmlessly after success
 	if old != nil {
-		_ = draft.Chmod(old.Mode().Perm()) // some shared drives have no modes
+		_ = file.Chmod(old.Mode().Perm()) // some shared drives have no modes
 	}
-	if err := buffered(draft, write); err != nil {
-		return err
+	if err = buffered(file, write); err == nil {
+		err = file.Sync()
 	}
-	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
-		return err
+	if err = cmp.Or(err, file.Close()); err != nil {
+		d.discard()
 	}
-	if err := os.Rename(draft.Name(), path); err != nil {
+	return d, err
+}
+
+// discard fails harmlessly after publish.
+func (d *draft) discard() { _ = os.Remove(d.temporary) }
+
+func (d *draft) publish() error {
+	if d.path == "" {
+		return nil
+	}
+	if err := os.Rename(d.temporary, d.path); err != nil {
 		return err
 	}
 	// The rename lasts through a power cut only once the folder is synced. Not every system can.
-	if dir, err := os.Open(folder); err == nil {
+	if dir, err := os.Open(filepath.Dir(d.path)); err == nil {
 		_, _ = dir.Sync(), dir.Close()
 	}
 	return nil

@@ -135,6 +135,13 @@ func Buffered(w io.Writer, write func(*bufio.Writer) error) error {
 
 // WriteResult is WriteFile for something made from the inputs, none of which it may replace.
 func WriteResult(path string, inputs []string, write func(io.Writer) error) error {
+	if err := checkNotInput(path, inputs); err != nil {
+		return err
+	}
+	return WriteFile(path, write)
+}
+
+func checkNotInput(path string, inputs []string) error {
 	absolute, _ := filepath.Abs(path)
 	for _, input := range inputs {
 		// An input such as the suppression list may not exist yet.
@@ -142,7 +149,7 @@ func WriteResult(path string, inputs []string, write func(io.Writer) error) erro
 			return fmt.Errorf("%s: this file is one of the inputs, and writing would replace it; choose another name", path)
 		}
 	}
-	return WriteFile(path, write)
+	return nil
 }
 
 // Total is a figure about a whole table. A number is written as one.

@@ -1,6 +1,6 @@
 // Package sqldb connects to databases, and knows their dialects.
 //
-// A connection can only read, its session is in UTC, and no error that leaves
+// A connection can only read, unless Write made it. Its session is in UTC, and no error that leaves
 // the package holds a password.
 package sqldb
 

@@ -54,7 +54,7 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	inner, err := begin(ctx, connector, true, mysqlSettings)
+	inner, err := begin(ctx, connector, !s.writable, mysqlSettings)
 	if err != nil {
 		return nil, err
 	}

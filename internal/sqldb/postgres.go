@@ -62,6 +62,9 @@ func connectPostgres(ctx context.Context, s settings) (session, error) {
 	} {
 		opened.types[oid] = Column{Type: name}
 	}
+	if s.writable {
+		return opened, conn.Exec(ctx, strings.Replace(postgresBegin, " READ ONLY", "", 1)).Close()
+	}
 	return opened, conn.Exec(ctx, postgresBegin).Close()
 }
 
@@ -89,7 +92,9 @@ func (s *postgresSession) query(ctx context.Context, statement string, args []an
 func (s *postgresSession) stream(ctx context.Context, statement string, args []any, to Receiver) error {
 	texts := make([][]byte, len(args))
 	for i, arg := range args {
-		texts[i] = postgresText(arg)
+		if arg != nil {
+			texts[i] = postgresText(arg)
+		}
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()

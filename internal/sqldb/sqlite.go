@@ -47,6 +47,7 @@ type sqliteSession struct{ *driverSession }
 
 func connectSQLite(ctx context.Context, s settings) (session, error) {
 	switch info, err := os.Stat(s.path); {
+	case errors.Is(err, fs.ErrNotExist) && s.writable:
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, worded{error: errors.New("there is no such file; check the name and the folder")}
 	case err != nil:
@@ -59,11 +60,14 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 		return nil, err
 	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_query_only=1&_busy_timeout=10000"}
+	if s.writable {
+		file.RawQuery = "_txlock=immediate&_busy_timeout=10000"
+	}
 	connector, err := sqlite.NewConnector(file.String())
 	if err != nil {
 		return nil, err
 	}
-	inner, err := begin(ctx, connector, true)
+	inner, err := begin(ctx, connector, !s.writable)
 	if err != nil {
 		return nil, err
 	}

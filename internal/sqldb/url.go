@@ -191,6 +191,8 @@ func (a address) scrubber() *strings.Replacer {
 type settings struct {
 	user, password, host, path string
 	parameters                 map[string]string
+	// writable is set only by Write.
+	writable bool
 }
 
 func (a address) settings() settings {

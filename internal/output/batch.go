@@ -1,0 +1,110 @@
+package output
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Batch is several outputs, none of which is published until all are prepared.
+type Batch struct {
+	// Inputs are the files that no output may replace.
+	Inputs []string
+
+	files     []batchFile
+	databases []batchDatabase
+}
+
+type batchFile struct {
+	path  string
+	write func(io.Writer) error
+}
+
+// batchDatabase is the tables of one database, which share a transaction.
+type batchDatabase struct {
+	url    string
+	tables []batchTable
+}
+
+type batchTable struct {
+	name string
+	mode Mode
+	rows Table
+}
+
+// AddFile adds a file with what write produces.
+func (b *Batch) AddFile(path string, write func(io.Writer) error) {
+	b.files = append(b.files, batchFile{path, write})
+}
+
+// AddTable adds a table of the database at a URL.
+func (b *Batch) AddTable(url, name string, mode Mode, rows Table) {
+	at := slices.IndexFunc(b.databases, func(d batchDatabase) bool { return d.url == url })
+	if at < 0 {
+		at, b.databases = len(b.databases), append(b.databases, batchDatabase{url: url})
+	}
+	b.databases[at].tables = append(b.databases[at].tables, batchTable{name, mode, rows})
+}
+
+// Publish writes every file beside its place, and every table in an open
+// transaction. Only then does it commit the transactions and rename the files.
+// It returns the names of what was published.
+func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
+	var drafts []*draft
+	taken := map[string]bool{}
+	for _, file := range b.files {
+		absolute, _ := filepath.Abs(file.path)
+		if taken[absolute] {
+			return nil, fmt.Errorf("%s: two outputs have this name; rename one", file.path)
+		}
+		if err := checkNotInput(file.path, b.Inputs); err != nil {
+			return nil, err
+		}
+		d, err := prepare(file.path, file.write)
+		if err != nil {
+			return nil, explain(file.path, err)
+		}
+		defer d.discard()
+		taken[absolute], drafts = true, append(drafts, d)
+	}
+	var transactions []*sqldb.Transaction
+	for _, database := range b.databases {
+		t, err := database.prepare(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer t.Close()
+		transactions = append(transactions, t)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// A commit is likelier to fail than a rename, so the databases go first.
+	for i, t := range transactions {
+		if err := t.Commit(context.WithoutCancel(ctx)); err != nil {
+			return published, partly(err, published)
+		}
+		for _, table := range b.databases[i].tables {
+			published = append(published, fmt.Sprintf("%s[%s]", sqldb.Redact(b.databases[i].url), table.name))
+		}
+	}
+	for i, d := range drafts {
+		if err := d.publish(); err != nil {
+			return published, partly(explain(b.files[i].path, err), published)
+		}
+		published = append(published, b.files[i].path)
+	}
+	return published, nil
+}
+
+func partly(err error, published []string) error {
+	if published == nil {
+		return err
+	}
+	return fmt.Errorf("%w (only %s %s published)", err, words.List(published), words.Pick(len(published), "was", "were"))
+}
