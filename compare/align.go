@@ -78,7 +78,7 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 	}
 	first := x.entered
 	x.entered = len(x.pages)
-	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { x.enter(first+i, w.sameKey) })
+	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { w.fetched += x.enter(first+i, w.sameKey) })
 }
 
 // stream judges each row of a source whose key is unique and is in the index,

@@ -64,7 +64,7 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	}
 	var result *Result
 	err := table.Guard(func() (err error) {
-		result, err = run(ctx, sources, options, progress)
+		result, err = run(ctx, sources, options, true, progress)
 		return err
 	})
 	for _, source := range sources {
@@ -75,7 +75,8 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	return result, err
 }
 
-func run(ctx context.Context, sources []Source, options Options, progress *table.Progress) (*Result, error) {
+// run compares the sources. If hasty, it may try a likely key before searching for the best.
+func run(ctx context.Context, sources []Source, options Options, hasty bool, progress *table.Progress) (*Result, error) {
 	p, err := newPlan(sources, options)
 	if err != nil {
 		return nil, err
@@ -84,31 +85,43 @@ func run(ctx context.Context, sources []Source, options Options, progress *table
 		return nil, err
 	}
 	if len(options.Key) == 0 {
-		if err := p.findKey(ctx, progress); err != nil {
+		if err := p.findKey(ctx, hasty, progress); err != nil {
 			return nil, err
 		}
 	}
-	// A pass may learn something about the data that changes how it must be
-	// read. That is rare, so it is cheaper to start again than to look first.
+	found, err := p.settle(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	if p.guessedKey && !p.confirmsKey(found) {
+		found.overflow.close()
+		return run(ctx, sources, options, false, progress)
+	}
+	result := p.result(found)
+	if err = p.fault(found); err == nil && options.Totals {
+		err = p.addUp(ctx, progress)
+	}
+	if err != nil {
+		result.Close()
+		return nil, err
+	}
+	return result, nil
+}
+
+// settle makes passes until one learns nothing that changes how the data must be
+// read. That is nearly always the first, so starting again is cheaper than looking ahead.
+func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, error) {
 	for {
 		p.prepare()
 		found, err := p.pass(ctx, progress)
 		if err != nil {
 			return nil, err
 		}
-		result := p.result(found)
-		again, err := p.learnSpellings(ctx, result, progress)
-		again = again || p.learnTextKeys(found)
-		if err == nil && !again {
-			if err = p.fault(found); err == nil && options.Totals {
-				err = p.addUp(ctx, progress)
-			}
-			if err == nil {
-				result.Notes = append(result.Notes, p.alignmentNotes(found)...)
-				return result, nil
-			}
+		again, err := p.learnSpellings(ctx, found, progress)
+		if err == nil && !again && !p.learnTextKeys(found) {
+			return found, nil
 		}
-		if result.Close(); err != nil {
+		if found.overflow.close(); err != nil {
 			return nil, err
 		}
 	}

@@ -133,7 +133,9 @@ func Decode(from io.Reader) (*Result, error) {
 	r.Differences = append(allocate[Difference](d.store.disk, d.head.Differences)[:0], r.Differences...)
 	r.Records = make([]*Record, d.head.Records)
 	for i := 0; i < len(r.Records) && d.err == nil; i++ {
-		r.Records[i] = d.record(r)
+		if r.Records[i] = d.record(r); d.err == nil {
+			r.Records[i].place = i
+		}
 	}
 	if d.err == nil && r.overflow != nil {
 		d.err = r.overflow.disk.err

@@ -18,7 +18,7 @@ var keyLikeName = words.Pattern(`(?i:(^|[^a-z])(id|key|code|ref|reference|number
 
 // findKey chooses the smallest set of columns that is unique and pairs the most
 // rows. If there is none, whole rows are compared.
-func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
+func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress) error {
 	var shared []int
 	for c, column := range p.columns {
 		if column.Role == Compared && column.In == p.all {
@@ -40,7 +40,7 @@ func (p *plan) findKey(ctx context.Context, progress *table.Progress) error {
 	if s.sample, err = p.profile(ctx, shared, nil, nil); err != nil {
 		return err
 	}
-	if err := s.run(ctx, shared); err != nil {
+	if err := s.run(ctx, shared, hasty); err != nil {
 		return err
 	}
 	if p.wholeRows = s.best == nil; p.wholeRows {
@@ -74,7 +74,7 @@ type keySearch struct {
 	paired int
 }
 
-func (s *keySearch) run(ctx context.Context, shared []int) error {
+func (s *keySearch) run(ctx context.Context, shared []int, hasty bool) error {
 	// Among equals, the first wins: columns named like keys, then from the left.
 	ranked := slices.Clone(shared)
 	slices.SortStableFunc(ranked, func(a, b int) int {
@@ -85,10 +85,51 @@ func (s *keySearch) run(ctx context.Context, shared []int) error {
 		tolerance := s.plan.columns[c].Tolerance
 		return s.sample.fractions[c] && !s.plan.keyLike(c) || tolerance != s.plan.options.Tolerance
 	})
+	if hasty && s.guess(labels) {
+		return nil
+	}
 	if err := s.among(ctx, labels); err != nil || len(labels) == len(ranked) || s.convincing() {
 		return err
 	}
 	return s.among(ctx, ranked)
+}
+
+// guess takes the first rows' word for the key, if the sources are large and
+// their leading columns are the obvious choice. Searching costs more than comparing.
+func (s *keySearch) guess(labels []int) bool {
+	const large = 16 << 20
+	p := s.plan
+	if len(labels) == 0 || !slices.ContainsFunc(p.sources, func(source Source) bool { return source.Table.Size() > large }) {
+		return false
+	}
+	s.whole = s.sample
+	s.leading(p.fromTheLeft(labels[:min(len(labels), mostCandidates)]))
+	p.guessedKey = s.best != nil
+	return p.guessedKey
+}
+
+// confirmsKey reports whether a guessed key proved unique, and paired so many
+// rows that no search could do much better.
+func (p *plan) confirmsKey(found *tally) bool {
+	rows, paired := make([]int, len(p.sources)), found.everywhere*len(p.sources)
+	for s := range rows {
+		rows[s] = found.everywhere
+	}
+	for present, n := range found.partial {
+		for s := range present.All() {
+			rows[s] += n
+		}
+		if present.Len() > 1 {
+			paired += n * present.Len()
+		}
+	}
+	pairable := (&profile{rows: rows}).pairable()
+	named := len(p.key) == 1 && p.keyLike(p.key[0])
+	return found.repeatedKeys == 0 && (100*paired >= 99*pairable || named && 2*paired >= pairable)
+}
+
+func (p *plan) fromTheLeft(columns []int) []int {
+	return slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return cmp.Compare(p.place(a), p.place(b)) })
 }
 
 func compareBool(a, b bool) int {
@@ -154,7 +195,7 @@ func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
 
 // composites tries ever larger sets, for as long as the size of the sources justifies.
 func (s *keySearch) composites(ctx context.Context, columns []int) {
-	columns = slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return cmp.Compare(s.plan.place(a), s.plan.place(b)) })
+	columns = s.plan.fromTheLeft(columns)
 	if !s.leading(columns) {
 		return
 	}

@@ -141,13 +141,11 @@ const batch = 64
 
 // enter puts the rows of a page in the slots. Sources must be entered one after
 // another, so that a repeat always finds its own source at the head of the chain.
-func (x *index) enter(number int, sameKey func(a, b *row) bool) {
+func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 	p := &x.pages[number]
 	for i := range p.rows {
 		if i%batch == 0 {
-			for _, e := range p.rows[i:min(i+batch, len(p.rows))] {
-				x.slots[x.home(e.link)].Load()
-			}
+			fetched += x.fetchHeads(p, p.rows[i:min(i+batch, len(p.rows))])
 		}
 		e, self := &p.rows[i], ref(number<<pageBits|i)
 		hash := e.link
@@ -171,6 +169,48 @@ func (x *index) enter(number int, sameKey func(a, b *row) bool) {
 			}
 		}
 	}
+	return fetched
+}
+
+// fetchHeads brings into the cache the slots of some entries, and the rows that
+// already have their keys.
+func (x *index) fetchHeads(p *page, entries []entry) (fetched byte) {
+	for _, e := range entries {
+		x.slots[x.home(e.link)].Load()
+	}
+	var refs [batch]ref
+	heads := refs[:0]
+	for _, e := range entries {
+		if _, slot := x.seek(x.home(e.link), e.link); slot != 0 {
+			heads, fetched = append(heads, ref(slot)), fetched+touch(p.data[e.Start:e.End])
+		}
+	}
+	return fetched + x.fetchRows(heads)
+}
+
+// fetchRows brings some held rows into the cache, and replaces each ref with the next of its chain.
+func (x *index) fetchRows(refs []ref) (fetched byte) {
+	var rows [batch][]byte
+	for i, r := range refs {
+		if r != 0 {
+			var held row
+			held, refs[i] = x.row(r)
+			rows[i] = held.bytes
+		}
+	}
+	for _, row := range rows[:len(refs)] {
+		fetched += touch(row)
+	}
+	return fetched
+}
+
+// touch loads from each cache line of a short row. The compiler keeps the loads
+// only if their sum is used.
+func touch(row []byte) byte {
+	if len(row) == 0 {
+		return 0
+	}
+	return row[0] + row[len(row)/2] + row[len(row)-1]
 }
 
 // unclaim forgets which keys were judged.

@@ -22,6 +22,9 @@ type Inspector struct {
 	cells     [][]table.Cell // by source; nil until needed
 	parser    table.Parser
 	buf       []byte
+	// warmed is where the records that were last brought into the cache end.
+	warmed  int
+	fetched byte
 }
 
 // Inspect returns a new Inspector.
@@ -33,6 +36,9 @@ func (r *Result) Inspect() *Inspector {
 // lacks the row or the column.
 func (in *Inspector) Cell(record *Record, source, column int) table.Cell {
 	if record != in.record {
+		if record.place >= in.warmed && in.record != nil && record.place-in.record.place < warmRun/4 {
+			in.warm(record.place)
+		}
 		in.record = record
 		clear(in.cells)
 		in.parser.Reset()
@@ -45,6 +51,27 @@ func (in *Inspector) Cell(record *Record, source, column int) table.Cell {
 		in.cells[source] = in.splitters[source].Split(row.view.all, row.bytes)
 	}
 	return in.cells[source][column]
+}
+
+const warmRun = 32
+
+// warm brings the next records into the cache together. They lie in the order
+// they were found, so going through them by key misses it at every step.
+func (in *Inspector) warm(from int) {
+	records := in.result.Records
+	in.warmed = min(from+warmRun, len(records))
+	records = records[min(from, in.warmed):in.warmed]
+	for _, record := range records {
+		in.fetched += byte(len(record.rows))
+	}
+	for _, record := range records {
+		in.fetched += byte(record.rows[0].line + record.rows[len(record.rows)-1].line)
+	}
+	for _, record := range records {
+		for s := range record.rows {
+			in.fetched += touch(record.rows[s].bytes)
+		}
+	}
 }
 
 // Value returns what a cell means.

@@ -15,6 +15,7 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 	} else {
 		w.tally.partial[present]++
 		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present})
+		w.noteRowSurprises(present)
 		if w.plan.doubtfulKey != nil {
 			w.doubtKey(present)
 		}
@@ -87,6 +88,9 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	switch typed := in & w.plan.typed; {
 	case !near:
 		difference.Kind, difference.Outliers = KindValue, w.valueOutliers(in, check.tolerance)
+		for s := range in.All() {
+			w.noteSurprise(s, check.column, w.cells[s][i])
+		}
 	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameType, &difference):
 		difference.Kind = KindType
 	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameFormat, &difference):

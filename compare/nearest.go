@@ -170,10 +170,6 @@ func (n *nearest) sharingRareValues(ctx context.Context, open []int32) {
 
 // eachBucket visits, column by column, each set of open rows that have the same hash.
 func (n *nearest) eachBucket(ctx context.Context, open []int32, hash func(m *member, column int) uint64, visit func(rows []int32)) {
-	type hashed struct {
-		hash uint64
-		row  int32
-	}
 	g := &n.w.group
 	columns := make([]int, len(g.seeds))
 	for c := range columns {
@@ -186,12 +182,12 @@ func (n *nearest) eachBucket(ctx context.Context, open []int32, hash func(m *mem
 		sorted = sorted[:0]
 		for _, i := range open {
 			if n.sources[n.find(i)] != g.sources && ctx.Err() == nil {
-				sorted = append(sorted, hashed{hash(&n.members[i], column), i})
+				sorted = append(sorted, hashed{hash: hash(&n.members[i], column), place: i})
 			}
 		}
-		slices.SortFunc(sorted, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.row, b.row)) })
+		slices.SortFunc(sorted, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.place, b.place)) })
 		for i, item := range sorted {
-			rows = append(rows, item.row)
+			rows = append(rows, item.place)
 			if i+1 == len(sorted) || sorted[i+1].hash != item.hash {
 				if len(rows) > 1 {
 					visit(rows)

@@ -24,8 +24,10 @@ type plan struct {
 
 	key       []int
 	wholeRows bool
-	textKeys  []int // key columns that turned out to need comparing as text
-	notes     []string
+	// guessedKey is set if the key is only likely, for the comparison to confirm.
+	guessedKey bool
+	textKeys   []int // key columns that turned out to need comparing as text
+	notes      []string
 
 	surveys       []*spelling.Survey // by source
 	spellingNotes []string

@@ -25,7 +25,10 @@ type group struct {
 	seeds []uint64
 	// tuples are the rows that have been paired, and later the surplus too.
 	tuples [][]member
-	slab   []member
+
+	// Scratch space.
+	slab, spare []member
+	order       []hashed
 }
 
 type member struct {
@@ -42,9 +45,15 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	for chain != 0 {
 		var m member
 		m.row, chain = w.index.row(chain)
-		m.raw = xxh3.HashSeed(m.bytes, uint64(m.view.shape))
 		g.members = append(g.members, m)
 		g.sources |= 1 << m.view.source
+	}
+	for i := range g.members {
+		w.fetched += touch(g.members[i].bytes)
+	}
+	for i := range g.members {
+		m := &g.members[i]
+		m.raw = xxh3.Hash(m.bytes) + uint64(m.view.shape)
 	}
 	w.tally.repeatedKeys++
 	if !w.plan.wholeRows {
@@ -100,27 +109,39 @@ func (w *worker) judgeTuple(tuple []member, occurrence int) bool {
 	return w.judge(present, occurrence)
 }
 
+// hashed is a member's place under one of its hashes. Sorting these is much
+// faster than sorting the members.
+type hashed struct {
+	hash          uint64
+	source, place int32
+}
+
 // pairAlike moves to g.tuples each set of members, one from every source of the
 // group, that have the same hash.
 func (g *group) pairAlike(hash func(*member) uint64) {
-	members := g.members
-	slices.SortFunc(members, func(a, b member) int {
-		if x, y := hash(&a), hash(&b); x != y {
-			return cmp.Compare(x, y)
+	members, order := g.members, g.order[:0]
+	for i := range members {
+		order = append(order, hashed{hash(&members[i]), int32(members[i].view.source), int32(i)})
+	}
+	slices.SortFunc(order, func(a, b hashed) int {
+		switch {
+		case a.hash != b.hash:
+			return cmp.Compare(a.hash, b.hash)
+		case a.source != b.source:
+			return int(a.source - b.source)
 		}
-		return byPlace(&a, &b)
+		return byPlace(&members[a.place], &members[b.place])
 	})
-	g.members = members[:0]
-	var runs [][]member // of one hash, by source
-	for start := 0; start < len(members); {
-		runs = runs[:0]
-		fewest := len(members)
-		for first := hash(&members[start]); start < len(members) && hash(&members[start]) == first; {
-			end := start + 1
-			for end < len(members) && hash(&members[end]) == first && members[end].view.source == members[start].view.source {
-				end++
+	g.order, g.members, g.spare = order, g.spare[:0], members
+	var held [MaxSources][]hashed
+	for len(order) > 0 {
+		runs, fewest := held[:0], len(order) // of one hash, by source
+		for first := order[0].hash; len(order) > 0 && order[0].hash == first; {
+			n := 1
+			for n < len(order) && order[n].hash == first && order[n].source == order[0].source {
+				n++
 			}
-			runs, fewest, start = append(runs, members[start:end]), min(fewest, end-start), end
+			runs, fewest, order = append(runs, order[:n]), min(fewest, n), order[n:]
 		}
 		if len(runs) < g.sources.Len() {
 			fewest = 0
@@ -128,12 +149,14 @@ func (g *group) pairAlike(hash func(*member) uint64) {
 		for i := range fewest {
 			at := len(g.slab)
 			for _, run := range runs {
-				g.slab = append(g.slab, run[i])
+				g.slab = append(g.slab, members[run[i].place])
 			}
 			g.tuples = append(g.tuples, g.slab[at:])
 		}
 		for _, run := range runs {
-			g.members = append(g.members, run[fewest:]...)
+			for _, left := range run[fewest:] {
+				g.members = append(g.members, members[left.place])
+			}
 		}
 	}
 }
@@ -167,6 +190,17 @@ func (w *worker) describe() {
 // noteMergedKeys looks for a source that spells the group's key in two ways.
 // To that source they are two keys, and equality must not merge them.
 func (w *worker) noteMergedKeys() {
+	// Text has one spelling, so a key that is all text cannot have been merged.
+	some := &w.group.members[0]
+	w.parser.Reset()
+	spelled := false
+	for k, cell := range w.keySplitter.Split(some.view.key, some.bytes) {
+		reading := &w.plan.readings[some.view.source][w.plan.key[k]]
+		spelled = spelled || w.parser.Value(reading, cell).Kind != table.Text || reading.Spelling.Undecided()
+	}
+	if !spelled {
+		return
+	}
 	var first [MaxSources][]table.Cell
 	for i := range w.group.members {
 		m := &w.group.members[i]

@@ -197,6 +197,7 @@ type Record struct {
 
 	rows        []row // by source
 	key         []byte
+	place       int // in Result.Records
 	differences []Difference
 }
 

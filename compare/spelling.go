@@ -8,10 +8,10 @@ import (
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
-// Spellings are inferred without reading a plain source twice. The first rows are
-// sampled, and only a source that shows a local spelling is surveyed whole. If it
-// shows one only later, then read plainly that cell is text: either it has the
-// same bytes in every source, or it ends up in a difference, where it is found.
+// Spellings are inferred without reading a source twice. The first rows are
+// sampled, and a source is surveyed whole only if they leave something undecided.
+// A later cell that contradicts them is misread: then either it has the same bytes
+// in every source, or it ends up in a difference, where it is noticed.
 
 func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) error {
 	for _, source := range p.sources {
@@ -53,38 +53,32 @@ func (p *plan) decideSpellings() (changed bool) {
 	return changed
 }
 
-// learnSpellings surveys the sources whose differences hold a local spelling
-// that their first rows did not, and reports whether any reading changed.
-func (p *plan) learnSpellings(ctx context.Context, r *Result, progress *table.Progress) (bool, error) {
-	var sampled, late SourceSet
-	for s, survey := range p.surveys {
-		if !survey.Whole {
-			sampled |= 1 << s
-		}
+// noteSurprise records a differing cell whose shape the first rows of its source did not have.
+func (w *worker) noteSurprise(source, column int, cell table.Cell) {
+	if at := w.plan.at[source][column]; at >= 0 && !w.tally.surprised.Has(source) && w.plan.surveys[source].Surprises(&w.parser, at, cell) {
+		w.tally.surprised |= 1 << source
 	}
-	in := r.Inspect()
-	for i := 0; i < len(r.Differences) && late != sampled; i++ {
-		d := &r.Differences[i]
-		from, to := d.Column, d.Column+1
-		if d.Kind == KindRow {
-			from, to = 0, len(r.Columns)
-		} else if d.Kind != KindValue {
-			continue
-		}
-		for s := range (d.In & sampled &^ late).All() {
-			for c := from; c < to; c++ {
-				if r.Columns[c].Role != Ignored && in.parser.Local(in.Cell(d.Record, s, c)) {
-					late |= 1 << s
-				}
+}
+
+// noteRowSurprises is noteSurprise for the cells of an unpaired row.
+func (w *worker) noteRowSurprises(present SourceSet) {
+	for s := range present.All() {
+		for c, cell := range w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes) {
+			if w.plan.columns[c].Role != Ignored {
+				w.noteSurprise(s, c, cell)
 			}
 		}
 	}
-	for s := range late.All() {
+}
+
+// learnSpellings surveys the sources that held a surprise, and reports whether any reading changed.
+func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
+	for s := range found.surprised.All() {
 		if err := p.surveys[s].Complete(ctx, progress); err != nil {
 			return false, err
 		}
 	}
-	return late != 0 && p.decideSpellings(), nil
+	return found.surprised != 0 && p.decideSpellings(), nil
 }
 
 // readSerials has the numbers of a key column read as dates if some source has

@@ -21,6 +21,8 @@ type tally struct {
 	columns       []columnTally
 	records       []*Record
 	doubt         *doubt
+	// surprised are the sources whose spellings need a closer look.
+	surprised SourceSet
 	// overflow holds the records that did not fit in memory, if any did not.
 	overflow *recordStore
 }
@@ -41,6 +43,7 @@ func (t *tally) add(other *tally) {
 	t.everywhere += other.everywhere
 	t.differentRows += other.differentRows
 	t.repeatedKeys += other.repeatedKeys
+	t.surprised |= other.surprised
 	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
 	for present, n := range other.partial {
@@ -72,6 +75,8 @@ func (p *plan) result(t *tally) *Result {
 		r.Sources = append(r.Sources, summary)
 		r.Notes = append(r.Notes, source.Table.AllNotes()...)
 	}
+
+	r.Notes = append(r.Notes, p.alignmentNotes(t)...)
 
 	for c := range r.Columns {
 		r.Columns[c].Cells = t.columns[c].CellCounts
@@ -130,7 +135,7 @@ func (r *Result) listDifferences(records []*Record) {
 	r.Records = records
 	for i, item := range sortRecords(records) {
 		record, start := item.record, len(r.Differences)
-		r.Records[i] = record
+		r.Records[i], record.place = record, i
 		for _, difference := range record.differences {
 			difference.Record = record
 			r.Differences = append(r.Differences, difference)

@@ -143,13 +143,14 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 			l.held, l.chain = x.row(ref(l.slot))
 		}
 	}
-	var fetched byte
+	var chains [batch]ref
 	for i := range lookups {
-		if held := lookups[i].held.bytes; len(held) > 0 {
-			fetched += held[0] + held[len(held)/2] + held[len(held)-1]
-		}
+		w.fetched += touch(lookups[i].held.bytes)
+		chains[i] = lookups[i].chain
 	}
-	w.fetched = fetched
+	for range len(w.plan.sources) - 2 {
+		w.fetched += x.fetchRows(chains[:len(lookups)])
+	}
 }
 
 // settle judges a streamed row if its key is unique and held, and reports whether it did.

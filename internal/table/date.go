@@ -39,19 +39,21 @@ func validDate(year, month, day int) bool {
 // moment spells a valid date followed by rest, which is empty or holds a time
 // and perhaps an offset.
 func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
-	var at clock
-	layout := time.DateOnly
-	if len(rest) > 0 {
-		if rest[0] != 'T' && rest[0] != ' ' {
-			return nil, false
-		}
-		var ok bool
-		if at, rest, ok = parseClock(bytes.TrimLeft(rest[1:], " ")); !ok || at.hour > 23 {
-			return nil, false
-		}
-		if at != (clock{}) {
-			layout = timestampLayout
-		}
+	start := len(p.buf)
+	if len(rest) == 0 {
+		p.buf = AppendDate(p.buf, year, month, day)
+		return p.buf[start:], true
+	}
+	if rest[0] != 'T' && rest[0] != ' ' {
+		return nil, false
+	}
+	at, rest, ok := parseClock(bytes.TrimLeft(rest[1:], " "))
+	if !ok || at.hour > 23 {
+		return nil, false
+	}
+	layout := timestampLayout
+	if at == (clock{}) {
+		layout = time.DateOnly
 	}
 	if len(rest) > 0 {
 		offset, ok := parseOffset(rest)
@@ -61,9 +63,14 @@ func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
 		at.minute -= offset
 		layout = instantLayout
 	}
-	start := len(p.buf)
 	p.buf = time.Date(year, time.Month(month), day, at.hour, at.minute, at.second, at.nano, time.UTC).AppendFormat(p.buf, layout)
 	return p.buf[start:], true
+}
+
+// AppendDate appends a date whose year has at most four digits, as YYYY-MM-DD.
+func AppendDate(dst []byte, year, month, day int) []byte {
+	digit := func(n int) byte { return '0' + byte(uint(n)%10) }
+	return append(dst, digit(year/1000), digit(year/100), digit(year/10), digit(year), '-', digit(month/10), digit(month), '-', digit(day/10), digit(day))
 }
 
 // timeOfDay reads a time with no date. Hours may pass 23, as in elapsed time.

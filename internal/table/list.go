@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 )
 
 // mapList returns a list with each filled element replaced by what change gives for it.
@@ -35,14 +34,6 @@ func Elements(list Cell) []Cell {
 		return nil
 	})
 	return elements
-}
-
-// Local reports whether a cell, or an element of it, is in a local spelling.
-func (p *Parser) Local(cell Cell) bool {
-	if cell.Type == TypeList {
-		return slices.ContainsFunc(Elements(cell), p.Local)
-	}
-	return p.Shape(cell).Local()
 }
 
 // list rewrites a list with each element in its one spelling, so that lists

@@ -71,7 +71,7 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 	}
 	d.rest = bytes.TrimPrefix(text, []byte(","))
 	a, b, c := parts[0], parts[1], parts[2]
-	if a.digits > 0 && b.digits > 0 && (b.before != c.before || strings.IndexByte("/.-", b.before) < 0) {
+	if a.digits > 0 && b.digits > 0 && (b.before != c.before || !isDateMark(b.before)) {
 		return d, false
 	}
 	switch {
@@ -92,9 +92,13 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 	return d, a.digits > 0 && a.digits <= 2 && b.digits <= 2 && (c.digits == 2 || c.digits == 4 && d.year >= 1000)
 }
 
+func isDateMark(c byte) bool { return c == '/' || c == '.' || c == '-' }
+
 func nextDatePart(text []byte, first bool) (part datePart, rest []byte, ok bool) {
-	if !first && len(text) > 0 && strings.IndexByte("/.-, ", text[0]) >= 0 {
-		part.before, text = text[0], bytes.TrimPrefix(bytes.TrimLeft(text[1:], ", "), []byte("de "))
+	if !first && len(text) > 1 && (isDateMark(text[0]) || text[0] == ',' || text[0] == ' ') {
+		if part.before, text = text[0], text[1:]; !isDigit(text[0]) {
+			text = bytes.TrimPrefix(bytes.TrimLeft(text, ", "), []byte("de "))
+		}
 	}
 	if part.digits = skipDigits(text, 0); part.digits > 0 {
 		part.number, ok = parseDigits(text[:part.digits])
@@ -159,7 +163,7 @@ func (p *Parser) AsDate(v Value) Value {
 	}
 	start := len(p.buf)
 	if n, whole := parseDigits(v.Text); whole && len(v.Text) == len("YYYYMMDD") && validDate(n/10000, n/100%100, n%100) {
-		p.buf = append(p.buf, v.Text[0], v.Text[1], v.Text[2], v.Text[3], '-', v.Text[4], v.Text[5], '-', v.Text[6], v.Text[7])
+		p.buf = AppendDate(p.buf, n/10000, n/100%100, n%100)
 		return Value{Date, p.buf[start:]}
 	}
 	// Serials start once spreadsheets agree on them, in March 1900, and end with 9999.

@@ -78,6 +78,24 @@ func (p *Parser) spelled(s Spelling, text []byte) (Value, bool) {
 
 // localNumber reads a number with the given decimal mark.
 func (p *Parser) localNumber(text []byte, mark byte) ([]byte, bool) {
+	// Most numbers have only digits, a sign and the mark, and need next to no rewriting.
+	at := skipDigits(text, 1)
+	switch {
+	case !isDigit(text[0]) && text[0] != '-':
+	case at == len(text):
+		return p.number(text, false)
+	case text[at] == mark && at+1 < len(text) && skipDigits(text, at+1) == len(text):
+		if mark != '.' {
+			p.buf = append(p.buf, text...)
+			text = p.buf[len(p.buf)-len(text):]
+			text[at] = '.'
+		}
+		return p.number(text, false)
+	}
+	return p.markedNumber(text, mark)
+}
+
+func (p *Parser) markedNumber(text []byte, mark byte) ([]byte, bool) {
 	text, negative := cutSign(text)
 	start := len(p.buf)
 	if negative {
@@ -197,7 +215,13 @@ func (p *Parser) Shape(cell Cell) Shape {
 	case cell.Type > TypeText:
 		return NoShape
 	}
-	defer func(kept int) { p.buf = p.buf[:kept] }(len(p.buf))
+	kept := len(p.buf)
+	shape := p.shapeOf(text)
+	p.buf = p.buf[:kept]
+	return shape
+}
+
+func (p *Parser) shapeOf(text []byte) Shape {
 	if text[0] <= '9' || text[0] == "−"[0] {
 		if shape := p.numberShape(text); shape != NoShape {
 			return shape

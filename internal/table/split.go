@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -99,29 +98,9 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 	return cells
 }
 
-// separatorBits marks the separators in the first 64 bytes of text, and its end
-// if that is among them. Fields are short and uneven, so finding them all without
-// a branch beats a search for each.
+// separatorBits marks the separators in the first 64 bytes of text, and its end if that is among them.
 func separatorBits(text []byte, separator byte) uint64 {
-	var window *[64]byte
-	if cap(text) >= len(window) {
-		window = (*[64]byte)(text[:len(window)])
-	} else {
-		window = new([64]byte)
-		copy(window[:], text)
-	}
-	const ones, low7, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	pattern := ones * uint64(separator)
-	eight := func(at int) uint64 {
-		word := binary.LittleEndian.Uint64(window[at:]) ^ pattern
-		return ^((word&low7 + low7) | word | low7) * gather >> 56 << at
-	}
-	found := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
-	if len(text) < len(window) {
-		end := uint64(1) << len(text)
-		return found&(end-1) | end
-	}
-	return found
+	return Positions(text, separator) | EndBit(text)
 }
 
 // Fields returns every field of a delimited row, however many it has.
@@ -130,7 +109,7 @@ func (s *Splitter) Fields(separator string, row []byte) []Cell {
 	for start := 0; start <= len(row); {
 		text, end := s.field(row, start, separator)
 		s.cells = append(s.cells, Cell{Bytes: text})
-		start = end + len(separator)
+		start = end + max(1, len(separator))
 	}
 	return s.cells
 }

@@ -50,8 +50,7 @@ func (s *Spool) Add(line int, cells []Cell) error {
 	if size > MaxRowBytes {
 		return ErrRowTooLarge
 	}
-	const overhead = 1 + 2*binary.MaxVarintLen32
-	block, err := s.room(size + overhead*len(cells))
+	block, err := s.room(size + cellOverhead*len(cells))
 	if err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (s *Spool) room(size int) (*Block, error) {
 		}
 	}
 	// Blocks start small, so that a small table stays small.
-	next.Data = slices.Grow(next.Data, max(4*size, min(BlockSize, int(s.size)+4096)))
+	next.Data = slices.Grow(next.Data, max(2*size, min(BlockSize, int(s.size)+4096)))
 	s.blocks = append(s.blocks, next)
 	return &s.blocks[len(s.blocks)-1], nil
 }
@@ -94,11 +93,16 @@ func (s *Spool) AddBlock(block Block) {
 	s.blocks, s.size = append(s.blocks, block), s.size+int64(len(block.Data))
 }
 
+// cellOverhead is the most that packing adds to a cell: a gap, a tag, a format and a length.
+const cellOverhead = 2 + 3*binary.MaxVarintLen32
+
 func appendPacked(dst []byte, cells []Cell) []byte {
+	const short = 24
 	gap := 0
 	for i := range cells {
 		cell := &cells[i]
-		if len(cell.Bytes) == 0 && cell.Type == Untyped {
+		n := len(cell.Bytes)
+		if n == 0 && cell.Type == Untyped {
 			gap++
 			continue
 		}
@@ -111,7 +115,16 @@ func appendPacked(dst []byte, cells []Cell) []byte {
 		} else {
 			dst = binary.AppendUvarint(append(dst, byte(cell.Type)|hasFormat), uint64(cell.Format))
 		}
-		dst = append(binary.AppendUvarint(dst, uint64(len(cell.Bytes))), cell.Bytes...)
+		// Moving a fixed number of bytes, more than are needed, saves a call and a branch on the length.
+		if at := len(dst); n <= short && cap(cell.Bytes) >= short && cap(dst)-at > short {
+			dst = dst[:at+1+short]
+			dst[at] = byte(n)
+			moved := [short]byte(cell.Bytes[:short])
+			*(*[short]byte)(dst[at+1:]) = moved
+			dst = dst[:at+1+n]
+			continue
+		}
+		dst = append(binary.AppendUvarint(dst, uint64(n)), cell.Bytes...)
 	}
 	return dst
 }

@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"errors"
+	"math/bits"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -70,6 +71,9 @@ func (s *scanner) row(start int) (extent, error) {
 		}
 		end := min(s.lf, s.cr)
 		switch {
+		case s.quote == start && at == start && end < s.horizon && s.countQuoted(s.text[start:end], &row):
+			row.end, row.next = end, afterLineEnd(s.text, end)
+			return row, nil
 		case s.quote < end && s.opensField(start, s.quote):
 			row.fields += bytes.Count(s.text[counted:s.quote], s.pattern)
 			var err error
@@ -87,6 +91,40 @@ func (s *scanner) row(start int) (extent, error) {
 			return row, nil
 		}
 	}
+}
+
+// countQuoted counts the fields of a line that is likely to be full of quotes, 64
+// bytes at a time. It gives up, for the careful way, unless each quote opens or
+// closes a field or is doubled.
+func (s *scanner) countQuoted(line []byte, row *extent) bool {
+	if len(s.separator) > 1 {
+		return false
+	}
+	fields := 1
+	var inside uint64 // all ones if the last window ended within quotes
+	mayOpen, mustEnd := uint64(1), uint64(0)
+	for {
+		quotes, separators := table.Positions(line, '"'), table.Positions(line, s.separator[0])
+		within := quotes
+		for shift := 1; shift < 64; shift *= 2 {
+			within ^= within << shift
+		}
+		within ^= inside
+		opening, closing, edges := quotes&within, quotes&^within, quotes|separators
+		if opening&^(edges<<1|mayOpen) != 0 || (closing<<1|mustEnd)&^(edges|table.EndBit(line)) != 0 {
+			return false
+		}
+		fields += bits.OnesCount64(separators &^ within)
+		inside, mayOpen, mustEnd = uint64(int64(within)>>63), edges>>63, closing>>63
+		if len(line) < 64 {
+			break
+		}
+		line = line[64:]
+	}
+	if inside == 0 {
+		row.fields = fields
+	}
+	return inside == 0
 }
 
 // opensField reports whether only spaces stand between a quote and the start of its field.

@@ -13,6 +13,8 @@ func (s *Survey) Reading(ctx context.Context, column int, source string, progres
 	counts := &s.columns[column]
 	if !s.Whole {
 		switch reading := s.reading(column, Decision{}); {
+		case s.local:
+			// A rule has no second chance, so it does not go by the first rows alone.
 		case counts.any(table.PlainPoint):
 			reading.Spelling.Decimal = table.DecimalPoint // later values may be large enough for thousands marks
 			return reading, nil

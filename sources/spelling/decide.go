@@ -24,7 +24,7 @@ type Decision struct {
 func (s *Survey) Decide() []Decision {
 	var marks []table.DecimalMark
 	var orders []table.DateOrder
-	semicolons := slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
+	semicolons := s.semicolons()
 	for c := range s.columns {
 		if mark := s.columns[c].mark(semicolons); mark != 0 && !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
@@ -37,6 +37,11 @@ func (s *Survey) Decide() []Decision {
 	for c, column := range s.table.Columns {
 		d, stated := &decisions[c], column.Reading.Spelling
 		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
+		// Where commas mark decimals, a later 1.234 among whole numbers is a thousand and more.
+		commas := stated.Decimal == table.DecimalComma || stated.Decimal == 0 && slices.Equal(marks, []table.DecimalMark{table.DecimalComma})
+		if !s.Whole && commas && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint() && !s.HasOnlyWords(c) && !s.HasDates(c) {
+			d.Spelling.Decimal = table.DecimalComma
+		}
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
 		if d.Note != "" {
 			d.Note = fmt.Sprintf("%s: column %s %s", s.table.Parts[0].Origin, words.Quote(column.Name), d.Note)
@@ -142,13 +147,24 @@ func Align(decisions []*Decision) {
 // a spelling that its column does not show. place is its file and line.
 func Undecided(place, source, column string, cell table.Cell) error {
 	var parser table.Parser
-	text := words.Quote(string(cell.Bytes))
-	if shape := parser.Shape(cell); shape == table.CommaOrMark || shape == table.MarkedOrNot {
-		return fmt.Errorf("%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
-			place, words.Quote(column), text, source)
+	shape := parser.Shape(cell)
+	return &UndecidedError{Place: place, Source: source, Column: column, Text: string(cell.Bytes), Number: shape == table.CommaOrMark || shape == table.MarkedOrNot}
+}
+
+// UndecidedError is the error of a cell that can be read in two ways.
+type UndecidedError struct {
+	Place, Source, Column, Text string
+	// Number is set if the doubt is about the decimal mark, and not the order of day and month.
+	Number bool
+}
+
+func (e *UndecidedError) Error() string {
+	if e.Number {
+		return fmt.Sprintf("%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
+			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
 	}
-	return fmt.Errorf("%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
-		place, words.Quote(column), text, source)
+	return fmt.Sprintf("%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
+		e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
 }
 
 // Readings surveys a whole table, and returns how to read each column, with the notes on that.

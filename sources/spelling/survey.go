@@ -16,6 +16,8 @@ type Survey struct {
 	columns []shapes
 	// Whole is set once every row has been looked at.
 	Whole bool
+	// local is set if the first rows showed any local spelling.
+	local bool
 }
 
 // shapes counts the cells of one column by shape.
@@ -34,8 +36,8 @@ func (s *shapes) sum(of ...table.Shape) int {
 // sampleRows is how many rows show whether a table is worth a whole survey.
 const sampleRows = 500
 
-// Sample surveys the first rows, and the rest only if those are not all plain.
-// Its user must call Complete on meeting a cell whose shape is local.
+// Sample surveys the first rows, and the rest only if those leave something open.
+// Its user must call Complete on meeting a cell that Surprises it.
 func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
 	s := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
 	var counter counter
@@ -46,15 +48,30 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	if err != nil {
 		return nil, err
 	}
-	for c, counts := range s.columns {
-		stated := t.Columns[c].Reading.Spelling != table.Spelling{}
-		for shape, n := range counts {
-			if stated || n > 0 && table.Shape(shape).Local() {
-				return s, s.Complete(ctx, progress)
-			}
+	for _, d := range s.Decide() {
+		s.local = s.local || d.Spelling != table.Spelling{}
+		if d.Spelling.Undecided() || d.Lists || d.Note != "" || d.Weak && !s.semicolons() {
+			return s, s.Complete(ctx, progress)
 		}
 	}
 	return s, nil
+}
+
+// Surprises reports whether a cell of a column could change what the rows surveyed so far decided.
+func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bool {
+	switch {
+	case s.Whole:
+		return false
+	case cell.Type == table.TypeList:
+		return slices.ContainsFunc(table.Elements(cell), func(element table.Cell) bool { return s.Surprises(parser, column, element) })
+	}
+	shape := parser.Shape(cell)
+	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
+	return s.columns[column][shape] == 0 && (shape.Local() || s.local && marks)
+}
+
+func (s *Survey) semicolons() bool {
+	return slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
 }
 
 // Complete surveys every row, unless that has been done.
