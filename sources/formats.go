@@ -66,6 +66,11 @@ func formatOfName(name string) *format {
 	return findFormat(func(f *format) bool { return slices.Contains(f.extensions, extension) })
 }
 
+// NamesTable reports whether a file's name is that of a format, compressed or not.
+func NamesTable(name string) bool {
+	return formatOfName(name) != nil || formatOfName(strings.TrimSuffix(name, path.Ext(name))) != nil
+}
+
 // knownFormat returns the format that a file has by its magic bytes, the
 // options or its name, or nil if only its text can tell.
 func (r *reader) knownFormat(file *input.File, name string) *format {

@@ -31,8 +31,8 @@ func TestMoving(t *testing.T) {
 	d.shows("› • 3 client")
 	d.send(tea.MouseMsg{X: 9, Y: 7, Button: tea.MouseButtonWheelUp})
 	d.shows("› • 1 amount")
-	d.send(tea.MouseMsg{X: 20, Y: 1, Button: tea.MouseButtonLeft})
-	d.shows("No suppressions yet").press("tab").shows("› • 1 amount")
+	d.send(tea.MouseMsg{X: d.frame.tabEnds[len(d.screens)-1] - 2, Y: 1, Button: tea.MouseButtonLeft})
+	d.shows("2 sources").press("tab").shows("› • 1 amount")
 }
 
 func TestTagAndUndo(t *testing.T) {
@@ -150,7 +150,7 @@ func TestKindsOfResult(t *testing.T) {
 		{"no rows prove nothing", "id", "id,x\n", "id,x\n", []string{"The result is empty", "not a match"}},
 		{"a column has no record", "id", "id,x,y\n1,a,b\n", "id,x\n1,a\n", []string{"(column) y present missing", "✗ missing right b.csv"}},
 		{"repeats are told apart", "id", "id,x\n1,a\n1,b\n", "id,x\n1,a\n1,c\n", []string{"1 #1 x b c"}},
-		{"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n", []string{"no key", "a / b #1 (row) present missing"}},
+		{"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n", []string{"whole rows are compared", "a / b #1 (row) present missing"}},
 		{"a found key is named", "", legacy, replica, []string{`the key "id" was found`}},
 		{"what cannot be seen is drawn", "id", "id,x\n1,a  b\u00a0c \n", "id,x\n1,\n", []string{"a··b␣c· ∅"}},
 	} {

@@ -2,6 +2,8 @@ package ui
 
 import (
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -117,9 +120,12 @@ var namedKeys = map[string]tea.KeyType{
 }
 
 // burst sends keys faster than any command can finish. Each argument is the name
-// of a key, or text that arrives in one piece.
+// of a key, the title of a screen for its number, or text that arrives in one piece.
 func (d *driver) burst(keys ...string) *driver {
 	for _, key := range keys {
+		if at := slices.IndexFunc(d.screens, func(s screen.Screen) bool { return s.Title() == key }); at >= 0 {
+			key = strconv.Itoa(at + 1)
+		}
 		if kind, named := namedKeys[key]; named {
 			d.send(tea.KeyMsg{Type: kind})
 		} else {

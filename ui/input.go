@@ -66,7 +66,7 @@ func (m *model) release() {
 
 func (m *model) waiting() bool {
 	switch {
-	case m.review == nil || m.loading != nil:
+	case m.loading != nil || m.review == nil && m.dialog() == nil:
 		return true
 	case slices.ContainsFunc(m.tasks, func(t task) bool { return t.foreseenBy != m.current }):
 		return true
@@ -82,6 +82,9 @@ func (m *model) handle(msg tea.Msg) {
 	}
 	m.status.message = ""
 	if d := m.dialog(); d != nil {
+		if m.review == nil {
+			m.status.failure = nil
+		}
 		if key.Paste || !keys.Dispatch(d.Keys(), key.String()) {
 			d.Type(key)
 		}

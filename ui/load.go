@@ -15,8 +15,9 @@ import (
 
 const tickInterval = 80 * time.Millisecond
 
-// loading is a comparison under way.
+// loading is work under way that keys wait for, such as a comparison.
 type loading struct {
+	doing    string
 	progress table.Progress
 	cancel   context.CancelFunc
 	ticks    int
@@ -33,21 +34,46 @@ func (m *model) load() {
 	if m.quitting {
 		return
 	}
+	old, request, doing := m.review, m.request, "Reloading"
+	if old == nil {
+		doing = "Comparing " + words.List(request.Job.SourceNames())
+	}
+	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {
+		if old == nil {
+			r, err := review.Open(ctx, request, progress)
+			return func() { m.opened(r, err) }, nil
+		}
+		r, err := old.Reload(ctx, progress)
+		if err != nil {
+			return nil, fmt.Errorf("not reloaded: %w", err)
+		}
+		return func() {
+			m.Say(fmt.Sprintf("Reloaded: %s open, %s before.", words.Number(r.Outcome.Open), words.Number(old.Outcome.Open)))
+			m.show(r)
+		}, nil
+	})
+}
+
+// Await implements screen.Host.
+func (m *model) Await(doing string, work func(context.Context, *table.Progress) (finish func(), err error)) {
 	ctx, cancel := context.WithCancel(m.ctx)
-	l, old := &loading{cancel: cancel}, m.review
+	l := &loading{doing: doing, cancel: cancel}
 	m.loading = l
 	m.Go(func() func() {
 		defer cancel()
-		var r *review.Review
-		var err error
-		if old == nil {
-			r, err = review.Open(ctx, m.request, &l.progress)
-		} else {
-			r, err = old.Reload(ctx, &l.progress)
-		}
+		finish, err := work(ctx, &l.progress)
 		return func() {
-			if m.loading == l {
-				m.loaded(r, err)
+			if m.loading != l {
+				return
+			}
+			switch m.loading = nil; {
+			case m.ctx.Err() != nil:
+				m.quit()
+			case err != nil:
+				m.held = nil
+				m.fail(err)
+			default:
+				finish()
 			}
 		}
 	})
@@ -66,26 +92,6 @@ func (m *model) tick(ctx context.Context, l *loading) {
 	})
 }
 
-func (m *model) loaded(r *review.Review, err error) {
-	first := m.review == nil
-	m.loading = nil
-	switch {
-	case m.ctx.Err() != nil:
-		m.quit()
-	case err != nil && first:
-		m.fatal = err
-		m.quit()
-	case err != nil:
-		m.held = nil
-		m.fail(fmt.Errorf("not reloaded: %w", err))
-	case first:
-		m.show(r)
-	default:
-		m.Say(fmt.Sprintf("Reloaded: %s open, %s before.", words.Number(r.Outcome.Open), words.Number(m.review.Outcome.Open)))
-		m.show(r)
-	}
-}
-
 // stopLoading does not wait for the load to end: it may be reading a pipe that never does.
 func (m *model) stopLoading() {
 	m.loading.cancel()
@@ -93,10 +99,9 @@ func (m *model) stopLoading() {
 }
 
 func (m *model) cancelLoading() {
+	m.Say(m.loading.doing + " was cancelled.")
 	if m.stopLoading(); m.review == nil {
 		m.quit()
-	} else {
-		m.Say("The reload was cancelled.")
 	}
 }
 
@@ -108,7 +113,11 @@ func (l *loading) view() draw.Line {
 		l.share = max(l.share, min(1, float64(done)/float64(expected)))
 	}
 	full, spinner := int(l.share*width), []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	return draw.Text(theme.Accent, string(spinner[l.ticks%len(spinner)])+" "+strings.Repeat("━", full)).
+	line := draw.Text(theme.Accent, string(spinner[l.ticks%len(spinner)])+" ")
+	if expected == 0 {
+		return line
+	}
+	return line.Add(theme.Accent, strings.Repeat("━", full)).
 		Add(theme.Border, strings.Repeat("─", width-full)).
 		Add(theme.Muted, fmt.Sprintf(" %s of %s MB", words.Number(done/1e6), words.Number(max(done, expected)/1e6)))
 }

@@ -9,9 +9,12 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
 	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/sources"
+	"github.com/tieout-dev/tieout/ui/start"
 	"github.com/tieout-dev/tieout/ui/suppressions"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -25,6 +28,8 @@ type model struct {
 	request review.Request
 	review  *review.Review
 	loading *loading
+	// start is nil unless the analyst came by way of the start screen.
+	start *start.Chooser
 
 	width, height int
 	screens       []screen.Screen
@@ -55,14 +60,18 @@ type finished func()
 func newModel(ctx context.Context, request review.Request, t *theme.Theme, terminal io.Writer) *model {
 	m := &model{ctx: ctx, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
-	m.screens = []screen.Screen{m.differences, suppressions.New(m)}
+	m.screens = []screen.Screen{m.differences, columns.New(m), suppressions.New(m), sources.New(m)}
 	m.current = m.screens[0]
 	return m
 }
 
 // Init implements tea.Model.
 func (m *model) Init() tea.Cmd {
-	m.load()
+	if m.start != nil {
+		m.start.Show()
+	} else {
+		m.load()
+	}
 	return m.started()
 }
 
@@ -82,6 +91,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case finished:
 		msg()
 		m.release()
+	}
+	if m.review == nil && m.loading == nil && m.dialog() == nil {
+		m.quit() // the start screen, or a question, was left
 	}
 	// Drawing may start background work, which only Update can hand over.
 	m.draw()
@@ -120,6 +132,12 @@ func (m *model) dialog() dialog.Dialog {
 func (m *model) Browse(filter review.Filter) {
 	m.current = m.differences
 	m.differences.Browse(filter)
+}
+
+// Switch implements screen.Host.
+func (m *model) Switch(r *review.Review) {
+	m.current = m.differences
+	m.show(r)
 }
 
 func (m *model) show(r *review.Review) {

@@ -24,7 +24,7 @@ func TestKeysTypedAhead(t *testing.T) {
 		{"and for the filter", []string{"fstatus\rta\r"}, []string{"1 status|pinned|KNOWN|a"}},
 		{"undo comes in its turn", []string{"ta\rtb\rutc\r"}, []string{"1 amount|pinned|KNOWN|a", "1 status|pinned|KNOWN|c"}},
 		{"what a pattern covers is skipped", []string{"ta\t\t", "left", "\rjtb\r"}, []string{"* amount|pattern|KNOWN|a", "3 client|pinned|KNOWN|b"}},
-		{"another screen sees the edits before it", []string{"ta\rtb\r2gd"}, []string{"1 status|pinned|KNOWN|b"}},
+		{"another screen sees the edits before it", []string{"ta\rtb\r", "Suppressions", "gd"}, []string{"1 status|pinned|KNOWN|b"}},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			d := begin(t, "id", legacy, replica).burst(c.keys...).burst("q").settle().saved(c.saved...)
@@ -58,7 +58,7 @@ func TestFailedSaveLosesNothing(t *testing.T) {
 	if d.exited {
 		t.Fatal("it quit without the analyst seeing that the tag was lost")
 	}
-	d.press("2", "c", "other", "enter").shows("the change was not saved", "Reason other")
+	d.press("Suppressions", "c", "other", "enter").shows("the change was not saved", "Reason other")
 	write(t, list, string(good))
 	d.press("enter", "1", "t", "enter").saved("1 amount|pinned|KNOWN|other", "1 status|pinned|KNOWN|a long reason").hides("not saved")
 }

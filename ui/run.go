@@ -29,9 +29,21 @@ func Run(ctx context.Context, request review.Request) (*review.Review, error) {
 			return nil, fmt.Errorf("source %s is standard input, but nothing is piped to it; pipe a table in, or give a file", words.Quote(source.Name))
 		}
 	}
+	return run(ctx, request, nil)
+}
+
+// Start is Run from the start screen. If nothing was chosen, the review is nil and so is the error.
+func Start(ctx context.Context, resolve Resolver) (*review.Review, error) {
+	return run(ctx, review.Request{}, resolve)
+}
+
+func run(ctx context.Context, request review.Request, resolve Resolver) (*review.Review, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	m := newModel(ctx, request, theme.Detect(os.Stdout), os.Stdout)
+	if resolve != nil {
+		m.startWith(resolve)
+	}
 	// Bubble Tea opens the terminal itself when standard input is something else.
 	// Its own handling of signals would drop the edits that wait to be saved.
 	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(120))

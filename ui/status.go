@@ -35,7 +35,7 @@ func (m *model) fail(err error) {
 func (m *model) notes() []string {
 	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		notes = append(notes, "the key "+words.QuoteAll(names)+" was found; choose another with --key")
+		notes = append(notes, "the key "+words.QuoteAll(names)+" was found; K on the Columns screen chooses another")
 	}
 	return notes
 }
@@ -58,17 +58,26 @@ func (m *model) openNotes() {
 	}})
 }
 
+func (m *model) failureLines() []draw.Line {
+	if m.status.failure == nil {
+		return nil
+	}
+	sign, text := draw.Text(theme.Bad, " ✗ "), draw.Text(theme.Bad, m.status.failure.Error())
+	if m.review == nil {
+		return draw.Most(draw.Hang(sign, text, m.width-1), m.height/4, m.width)
+	}
+	lines := draw.Hang(sign, text.Add(theme.Muted, "  (esc dismisses)"), m.width-1)
+	if len(lines) > m.height/4 {
+		lines = append(lines[:m.height/4-1], draw.Text(theme.Accent, "   n").Add(theme.Muted, " shows all of it"))
+	}
+	return lines
+}
+
 // statusLines draws any failure, and then one line, or two for a long message.
 func (m *model) statusLines() []draw.Line {
-	var lines []draw.Line
-	if err := m.status.failure; err != nil {
-		text := draw.Text(theme.Bad, err.Error()).Add(theme.Muted, "  (esc dismisses)")
-		if lines = draw.Hang(draw.Text(theme.Bad, " ✗ "), text, m.width-1); len(lines) > m.height/4 {
-			lines = append(lines[:m.height/4-1], draw.Text(theme.Accent, "   n").Add(theme.Muted, " shows all of it"))
-		}
-	}
+	lines := m.failureLines()
 	if find, ok := m.dialog().(*dialog.Find); ok {
-		return append(lines, find.View(m.width, 1)...)
+		return append(lines, find.View(m.width, m.height/6)...)
 	}
 	if m.status.message != "" && !m.quitting {
 		return append(lines, draw.Most(draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1), 2, m.width)...)
@@ -80,7 +89,7 @@ func (m *model) statusLines() []draw.Line {
 func (m *model) activity() draw.Line {
 	switch {
 	case m.loading != nil:
-		return draw.Join(draw.Text(theme.Plain, " Reloading "), m.loading.view())
+		return draw.Join(draw.Text(theme.Plain, " "+m.loading.doing+" "), m.loading.view())
 	case m.export.running() && m.quitting:
 		return draw.Text(theme.Warning, " … Finishing "+m.export.path+" before quitting; ctrl+c abandons it")
 	case m.export.running():
@@ -90,7 +99,7 @@ func (m *model) activity() draw.Line {
 	}
 	notes := m.notes()
 	if len(notes) == 0 {
-		return nil
+		return m.frame.leftOut
 	}
 	hint := draw.Text(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
 	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0]), hint, m.width)

@@ -8,7 +8,7 @@ import (
 // tagged has two suppressions, and shows them.
 func tagged(t *testing.T) *driver {
 	t.Helper()
-	return open(t, "id", legacy, replica).press("tcents", "enter", "tlate", "enter", "2", "g")
+	return open(t, "id", legacy, replica).press("tcents", "enter", "tlate", "enter", "Suppressions", "g")
 }
 
 func TestSuppressionsAreListed(t *testing.T) {
@@ -31,7 +31,7 @@ func TestWiden(t *testing.T) {
 }
 
 func TestAddPattern(t *testing.T) {
-	d := open(t, "id", legacy, replica).press("2", "+", "amuont", "enter").shows(`did you mean "amount"?`)
+	d := open(t, "id", legacy, replica).press("Suppressions", "+", "amuont", "enter").shows(`did you mean "amount"?`)
 	d.press("ctrl+u", "tab", "tab", "1*").shows("Covers 2 differences")
 	d.press("enter").shows("give a reason").press("test client", "enter").saved("1*|pattern|KNOWN|test client")
 }

@@ -27,19 +27,16 @@ func demoCommand() *cobra.Command {
 			if len(args) > 0 {
 				name = args[0]
 			}
-			path, err := demo.Create(name)
-			if err != nil {
-				return err
-			}
-			defer tell(fmt.Sprintf("the example is in %s; open it again with: tieout %s", filepath.Dir(path), path))
 			for i, target := range out.paths {
 				if absolute, err := filepath.Abs(target); err == nil && target != stdout {
 					out.paths[i] = absolute
 				}
 			}
-			if err := os.Chdir(filepath.Dir(path)); err != nil {
+			path, err := enterExample(name)
+			if err != nil {
 				return err
 			}
+			defer tellExample(path)
 			request, err := flags.request([]string{filepath.Base(path)})
 			if err != nil {
 				return err
@@ -54,4 +51,17 @@ func demoCommand() *cobra.Command {
 	flags.register(command)
 	out.register(command, reports.Formats)
 	return command
+}
+
+// enterExample makes an example's scratch folder the current one, and returns the path of its job.
+func enterExample(name string) (string, error) {
+	path, err := demo.Create(name)
+	if err != nil {
+		return "", err
+	}
+	return path, os.Chdir(filepath.Dir(path))
+}
+
+func tellExample(path string) {
+	tell(fmt.Sprintf("the example is in %s; open it again with: tieout %s", filepath.Dir(path), path))
 }

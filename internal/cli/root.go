@@ -37,6 +37,9 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 && len(job.In(".")) != 1 && interactive(&out) {
+				return openStartScreen(command, &flags)
+			}
 			if len(args) == 0 && len(job.In(".")) == 0 {
 				return command.Help()
 			}
@@ -87,6 +90,11 @@ func openOrPrint(command *cobra.Command, request review.Request, out *outputFlag
 	}
 	request.Job.Compare.Totals = true
 	r, err := ui.Run(command.Context(), request)
+	return leaveWorkbench(command, request, r, err)
+}
+
+// leaveWorkbench tells how things stand once the workbench has closed.
+func leaveWorkbench(command *cobra.Command, request review.Request, r *review.Review, err error) error {
 	switch {
 	case err != nil:
 		return err

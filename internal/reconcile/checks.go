@@ -37,6 +37,8 @@ type SheetChoice struct {
 	// Source is the first of them, with its file and its filled sheets.
 	Source, File string
 	Sheets       []string
+	// Others are the rest of them.
+	Others []SheetChoice
 }
 
 func (e *SheetChoice) Error() string {
@@ -45,15 +47,15 @@ func (e *SheetChoice) Error() string {
 }
 
 func checkSheets(opened []*Source) error {
-	var first *SheetChoice
+	var all []SheetChoice
 	for _, source := range opened {
-		switch {
-		case source.sheets == nil:
-		case first != nil:
-			return first
-		default:
-			first = &SheetChoice{Source: source.Name, File: source.Table.Parts[0].Origin.File, Sheets: source.sheets}
+		if source.sheets != nil {
+			all = append(all, SheetChoice{Source: source.Name, File: source.Table.Parts[0].Origin.File, Sheets: source.sheets})
 		}
 	}
-	return nil
+	if len(all) < 2 {
+		return nil
+	}
+	all[0].Others = all[1:]
+	return &all[0]
 }

@@ -24,12 +24,19 @@ type Item struct {
 // Picker is the dialog.
 type Picker struct {
 	dialog.Base
+	// About stands above the items.
+	About []draw.Line
+	// Cancelled, if set, is called when the picker is closed with nothing chosen.
+	Cancelled func()
+
 	title string
 	items []Item
 
 	input               dialog.Input
 	shown               []int
 	cursor, top, height int
+	// above is the number of lines before the items, with the frame.
+	above int
 }
 
 // New returns a picker with the cursor on the first item.
@@ -55,8 +62,14 @@ func (p *Picker) Keys() []keys.Group {
 		{Keys: "pgdown", Help: "Down a page", Do: func() { p.move(p.height) }},
 		{Keys: "pgup", Help: "Up a page", Do: func() { p.move(-p.height) }},
 		{Keys: "enter", Help: "Choose", Hint: "choose", Do: p.choose},
-		{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: p.Close},
+		{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: p.cancel},
 	}}}
+}
+
+func (p *Picker) cancel() {
+	if p.Close(); p.Cancelled != nil {
+		p.Cancelled()
+	}
 }
 
 func (p *Picker) move(by int) { p.cursor = max(0, min(p.cursor+by, len(p.shown)-1)) }
@@ -74,12 +87,9 @@ func (p *Picker) Type(key tea.KeyMsg) {
 	p.narrow()
 }
 
-// above is the number of lines before the items: the frame, the input and a blank.
-const above = 3
-
 // Click chooses the item on a line of the dialog.
 func (p *Picker) Click(y int) {
-	if y -= above; y >= 0 && y < p.height && p.top+y < len(p.shown) {
+	if y -= p.above; y >= 0 && y < p.height && p.top+y < len(p.shown) {
 		p.cursor = p.top + y
 		p.choose()
 	}
@@ -92,16 +102,24 @@ func (p *Picker) View(width, height int) []draw.Line {
 	if p.input.Text() == "" {
 		hint = "type to narrow"
 	}
-	p.height = max(1, min(len(p.items), height-above-1, 30))
+	var lines []draw.Line
+	for _, line := range p.About {
+		lines = append(lines, line.Wrap(inner)...)
+	}
+	if lines = draw.Most(lines, height/3, inner); len(lines) > 0 {
+		lines = append(lines, nil)
+	}
+	lines = append(lines, draw.Join(draw.Text(theme.Accent, "› "), p.input.View(hint)), nil)
+	p.above = len(lines) + 1
+	p.height = max(1, min(len(p.items), height-p.above-1, 30))
 	p.top = max(p.cursor-p.height+1, min(p.top, p.cursor))
-	lines := make([]draw.Line, above-1+p.height)
-	lines[0] = draw.Join(draw.Text(theme.Accent, "› "), p.input.View(hint))
-	lines[above-1] = draw.Text(theme.Muted, "  nothing matches")
+	rows := make([]draw.Line, p.height)
+	rows[0] = draw.Text(theme.Muted, "  nothing matches")
 
 	groupWidth := 0
 	for _, item := range p.items {
 		if item.Group != "" {
-			groupWidth = max(groupWidth, len(item.Group)+2)
+			groupWidth = max(groupWidth, min(inner/3, draw.Text(theme.Plain, item.Group).Width()+2))
 		}
 	}
 	group := ""
@@ -115,10 +133,10 @@ func (p *Picker) View(width, height int) []draw.Line {
 		}
 		left := draw.Text(theme.Muted, heading).Fit(groupWidth).Add(theme.Good, tick).Add(theme.Plain, item.Label)
 		line := draw.Spread(left, draw.Text(theme.Muted, " "+item.Note+" "), inner-2)
-		if lines[above-1+y] = draw.Join(draw.Space(2), line); p.top+y == p.cursor {
-			lines[above-1+y] = draw.Join(draw.Text(theme.Accent, "› "), line).Select()
+		if rows[y] = draw.Join(draw.Space(2), line); p.top+y == p.cursor {
+			rows[y] = draw.Join(draw.Text(theme.Accent, "› "), line).Select()
 		}
 	}
 	pane := draw.Pane{Title: draw.Text(theme.Strong, p.title), Scroll: draw.Scroll{Top: p.top, Shown: p.height, Total: len(p.shown)}}
-	return dialog.Box(pane, lines, width, height)
+	return dialog.Box(pane, append(lines, rows...), width, height)
 }

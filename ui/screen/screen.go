@@ -2,7 +2,10 @@
 package screen
 
 import (
+	"context"
+
 	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -37,18 +40,23 @@ type Host interface {
 	Say(message string)
 	// Go runs work in the background, and then the function it returns among the screen's methods.
 	Go(work func() (finish func()))
+	// Await is Go for work that keys must wait for. It shows progress, and esc
+	// cancels it. doing names it, as in "Tracing".
+	Await(doing string, work func(context.Context, *table.Progress) (finish func(), err error))
 	// Edit saves an edit, after those before it.
 	Edit(Edit)
 	// Copy puts rows on the clipboard. what names them for the status line.
 	Copy(what string, rows [][]string)
 	// Browse goes to the differences, and shows those that a filter admits.
 	Browse(review.Filter)
+	// Switch shows another review of the job, such as a recorded run.
+	Switch(r *review.Review)
 }
 
 // TooMuchToCopy is what to say of more than a terminal takes onto its clipboard.
 const TooMuchToCopy = "That is too much for the clipboard; e exports it to a file."
 
-// Edit is a change to the suppression list.
+// Edit is a change to the suppression list, or to the job.
 type Edit struct {
 	// Apply runs in the background on the latest review, and says what it did.
 	Apply func(*review.Review) (next *review.Review, message string, err error)

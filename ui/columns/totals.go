@@ -1,0 +1,99 @@
+package columns
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// totals draws each source's sum of a column, and accounts for its gap from the first.
+func (s *Screen) totals(c, width int) []draw.Line {
+	r, column := s.review, s.column(c)
+	if column.Totals == nil {
+		return nil
+	}
+	bridges, ready := s.bridges.Get(s.host, r, r.Bridges)
+	names := []string{"", "total", "gap", "open", "explained", "in tolerance", "unpaired rows"}
+	var amounts [][]table.Value
+	for source := range column.In.All() {
+		of := make([]table.Value, len(names))
+		if at := slices.IndexFunc(bridges, func(b review.Bridge) bool { return b.Column == c && b.Source == source }); at >= 0 {
+			b := bridges[at]
+			of = []table.Value{2: b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired}
+		}
+		of[1], amounts = column.Totals[source], append(amounts, of)
+	}
+	rows, places := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}, decimals(slices.Concat(amounts...))
+	for i := 1; i < len(names); i++ {
+		row, style, label := []draw.Line{nil}, theme.Plain, names[i]
+		if i > 2 {
+			style, label = theme.Muted, "  "+label
+		}
+		for _, of := range amounts {
+			row = append(row, draw.Text(theme.Plain, amount(of[i], places, i > 1)))
+		}
+		if i <= 2 || slices.ContainsFunc(amounts, func(of []table.Value) bool { return !isZero(of[i]) }) {
+			row[0], rows = draw.Text(style, label), append(rows, row)
+		}
+	}
+	if !ready || column.In.Len() == 1 {
+		rows = rows[:2]
+	}
+	return inBands(rows, width)
+}
+
+// inBands draws a table of sources across in as many bands as it takes to cut no number.
+func inBands(rows [][]draw.Line, width int) []draw.Line {
+	var widths grid.Widths
+	for _, row := range rows {
+		widths.Grow(row)
+	}
+	var lines []draw.Line
+	for from, each := 1, max(1, (width-widths[0])/(slices.Max(widths[1:])+grid.Gutter)); from < len(widths); from += each {
+		band := make([][]draw.Line, len(rows))
+		for y, row := range rows {
+			band[y] = slices.Concat(row[:1], row[from:min(from+each, len(row))])
+		}
+		lines = append(lines, grid.Figures(band, 1, width)...)
+	}
+	return lines
+}
+
+func isZero(v table.Value) bool { return cmp.Or(string(v.Text), "0") == "0" }
+
+// decimals returns how many decimal places the finest of some numbers has.
+func decimals(values []table.Value) (places int) {
+	for _, v := range values {
+		_, fraction, _ := strings.Cut(string(v.Text), ".")
+		places = max(places, len(fraction))
+	}
+	return places
+}
+
+// amount writes an exact number with thousands marks, and some decimal places.
+func amount(v table.Value, places int, signed bool) string {
+	text, negative := strings.CutPrefix(string(v.Text), "-")
+	if v.Kind != table.Number || strings.ContainsAny(text, "eE") {
+		return string(v.Text)
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		whole = whole[:at] + "," + whole[at:]
+	}
+	if places > 0 {
+		whole += "." + fraction + strings.Repeat("0", places-len(fraction))
+	}
+	switch {
+	case negative:
+		return "-" + whole
+	case signed && !isZero(v):
+		return "+" + whole
+	}
+	return whole
+}

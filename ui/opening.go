@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/columns"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/start"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Resolver turns what was chosen on the start screen into what to review.
+type Resolver func(start.Choice) (review.Request, error)
+
+// startWith has the workbench begin on the start screen.
+func (m *model) startWith(resolve Resolver) {
+	m.start = start.New(m, func(choice start.Choice) {
+		if request, err := resolve(choice); err != nil {
+			m.startAgain(err)
+		} else {
+			m.open(choice.Apply(request))
+		}
+	})
+}
+
+func (m *model) startAgain(err error) {
+	m.held = nil
+	m.fail(err)
+	m.start.Show()
+}
+
+func (m *model) open(request review.Request) {
+	m.request, m.fatal = request, nil
+	m.load()
+}
+
+// opened ends the first load: with the workbench, a question, or the error.
+func (m *model) opened(r *review.Review, err error) {
+	switch {
+	case err == nil:
+		if m.show(r); m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
+			columns.OpenKey(m, r)
+		}
+	case start.Ask(m, m.request, err, m.open):
+		// It stands if there is no answer. Keys typed ahead were not meant as one.
+		m.fatal, m.held = err, nil
+	case m.start != nil:
+		m.startAgain(err)
+	default:
+		m.fatal = err
+	}
+}
+
+// opening draws what comes before there is a review.
+func (m *model) opening() []draw.Line {
+	if m.loading != nil {
+		if m.loading.ticks == 0 { // a quick load shows no flash of progress
+			return nil
+		}
+		title := draw.Text(theme.Accent, "tieout").Add(theme.Plain, "  "+m.loading.doing)
+		return append(draw.Centre([]draw.Line{title, nil, m.loading.view()}, m.width, m.height-1), keys.Footer(m.urgentKeys(), m.width))
+	}
+	d := m.dialog()
+	if d == nil {
+		return nil
+	}
+	brand, failure := draw.Text(theme.Accent, " tieout ").Add(theme.Muted, " reconcile tables, and remember what has been explained").Cut(m.width), m.failureLines()
+	body := make([]draw.Line, m.height-headerHeight-len(failure)-1)
+	m.overlay(body, d)
+	return slices.Concat([]draw.Line{brand, nil}, body, failure, []draw.Line{keys.Footer(d.Keys(), m.width)})
+}

@@ -1,0 +1,112 @@
+package screen
+
+import (
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Panes are a list, and the details of its selected row.
+type Panes struct {
+	List grid.List
+
+	split  grid.Split
+	detail grid.Pager
+	// shown is the row that the details were last drawn for.
+	shown int
+}
+
+// Details describes a row. Its pane says that the key i opens it on the whole screen.
+type Details struct {
+	Title  string
+	Corner draw.Line
+	Text   func(width int) []draw.Line
+}
+
+// Reader returns the details as a dialog.
+func (d Details) Reader() dialog.Dialog { return &dialog.Reader{Title: d.Title, Text: d.Text} }
+
+// View draws both panes. rows is the most rows that the list may hold, and
+// detailWidth the least that the details need to stand beside it.
+func (p *Panes) View(width, height, rows, detailWidth int, table func(width int) grid.Table, details func(row int) Details) []draw.Line {
+	list := func(width, height int) []draw.Line { return p.List.View(table(width), width, height) }
+	row, ok := p.List.Current()
+	if !ok {
+		return list(width, height)
+	}
+	return p.split.View(width, height, rows, detailWidth, list, func(width, height int) []draw.Line {
+		d := details(row)
+		if p.detail.Lines = d.Text(width - draw.FrameWidth); row != p.shown {
+			p.shown = row
+			p.detail.ScrollTo(0)
+		}
+		lines, scroll := p.detail.View(height - draw.FrameHeight)
+		pane := draw.Pane{Title: draw.Text(theme.Plain, d.Title), Corner: d.Corner, Scroll: scroll}
+		if scroll.Total > scroll.Shown {
+			pane.Foot = draw.Text(theme.Accent, "i").Add(theme.Muted, " all details")
+		}
+		return pane.Frame(lines, width, height)
+	})
+}
+
+// Mouse scrolls the pane under the pointer, or selects a row.
+func (p *Panes) Mouse(mouse Mouse) {
+	switch {
+	case !p.split.InList(mouse.X, mouse.Y):
+		p.detail.Scroll(mouse.Wheel)
+	case mouse.Wheel != 0:
+		p.List.Scroll(mouse.Wheel)
+	default:
+		p.List.Click(mouse.Y)
+	}
+}
+
+// Facts are lines of details, each beside its label.
+type Facts struct {
+	Width int
+	Lines []draw.Line
+}
+
+// Add adds a fact, unless it is empty.
+func (f *Facts) Add(label string, text draw.Line) {
+	const labelWidth = 9
+	if text.Width() > 0 {
+		f.Lines = append(f.Lines, draw.Hang(draw.Text(theme.Muted, label).Fit(labelWidth), text, f.Width)...)
+	}
+}
+
+// Block adds lines, set apart from those before them.
+func (f *Facts) Block(lines ...draw.Line) {
+	if len(lines) > 0 && len(f.Lines) > 0 {
+		f.Lines = append(f.Lines, nil)
+	}
+	f.Lines = append(f.Lines, lines...)
+}
+
+// Empty draws what stands in a list that has no rows.
+func Empty(style theme.Style, headline string, more ...string) []draw.Line {
+	lines := []draw.Line{draw.Text(style, headline), nil}
+	for _, line := range more {
+		lines = append(lines, draw.Text(theme.Plain, line))
+	}
+	return lines
+}
+
+// Figure draws a count, or nothing for none.
+func Figure(style theme.Style, n int) draw.Line {
+	if n == 0 {
+		return nil
+	}
+	return draw.Text(style, words.Number(n))
+}
+
+// Positions returns the rows of a list that shows n things in their order.
+func Positions(n int) []int {
+	rows := make([]int, n)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}

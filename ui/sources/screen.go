@@ -1,0 +1,99 @@
+// Package sources is the screen that accounts for every row that was read.
+package sources
+
+import (
+	"errors"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+	"github.com/tieout-dev/tieout/ui/trace"
+)
+
+// Screen implements screen.Screen. The rows of its list are positions in the result's sources.
+type Screen struct {
+	host   screen.Host
+	review *review.Review
+	panes  screen.Panes
+	// rejected has the rejected rows of the sources that have been looked at.
+	rejected map[int][]int
+}
+
+// New returns the screen.
+func New(host screen.Host) *Screen { return &Screen{host: host} }
+
+// Title implements screen.Screen.
+func (*Screen) Title() string { return "Sources" }
+
+// Busy implements screen.Screen.
+func (*Screen) Busy() bool { return false }
+
+// Mouse implements screen.Screen.
+func (s *Screen) Mouse(mouse screen.Mouse) { s.panes.Mouse(mouse) }
+
+// Show implements screen.Screen.
+func (s *Screen) Show(r *review.Review) {
+	s.review, s.rejected = r, map[int][]int{}
+	s.panes.List.SetRows(screen.Positions(len(r.Result.Sources)), s.panes.List.Cursor())
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	return []keys.Group{{Title: "Sources", Bindings: []keys.Binding{
+		{Keys: "i enter", Help: "Read all its details", Hint: "details", Minor: true, Do: func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) }},
+		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Do: s.openTrace},
+		{Keys: "x", Help: "Show its rejected rows", Hint: "rejected", Do: func() { s.browseRows(compare.KindRejected, "rejected by ") }},
+		{Keys: "o", Help: "Show the rows that only it has", Hint: "only here", Minor: true, Do: func() { s.browseRows(compare.KindRow, "only in ") }},
+		{Keys: "m", Help: "Show what it lacks", Hint: "missing", Minor: true, Do: s.browseMissing},
+	}}, s.panes.List.Movement()}
+}
+
+func (s *Screen) current() *compare.SourceSummary {
+	return &s.review.Result.Sources[s.panes.List.Cursor()]
+}
+
+func (s *Screen) browseRows(kind compare.Kind, relation string) {
+	var filter review.Filter
+	rows := s.review.RowsOf(s.panes.List.Cursor(), kind)
+	if filter.Within.Label, filter.Within.Set = relation+s.current().Name, review.SetOf(rows); len(rows) == 0 {
+		s.host.Say("No row is " + filter.Within.Label + ".")
+		return
+	}
+	s.host.Browse(filter)
+}
+
+func (s *Screen) browseMissing() {
+	s.host.Browse(review.Filter{}.With(review.ByMissing, s.current().Name))
+}
+
+func (s *Screen) openTrace() {
+	r, source := s.review, s.current()
+	if len(source.Steps) == 0 {
+		s.host.Say(source.Name + " has no rules to trace a row through.")
+		return
+	}
+	form := &dialog.Form{Title: "Trace a row of " + source.Name, Verb: "trace"}
+	form.About = []draw.Line{draw.Text(theme.Plain, "A row is found at any step, even if a rule then leaves it out.")}
+	for _, c := range r.Result.Key {
+		form.Fields = append(form.Fields, &dialog.Field{Label: r.Result.Columns[c].Name})
+	}
+	form.Submit = func() error {
+		var key []string
+		for _, field := range form.Fields {
+			key = append(key, field.Value())
+		}
+		for len(key) > 0 && key[len(key)-1] == "" {
+			key = key[:len(key)-1]
+		}
+		if len(key) == 0 {
+			return errors.New("give the row's key, or its first parts")
+		}
+		trace.Open(s.host, r, []string{source.Name}, key)
+		return nil
+	}
+	s.host.Open(form)
+}

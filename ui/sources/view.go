@@ -1,0 +1,170 @@
+package sources
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	readers "github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// View implements screen.Screen.
+func (s *Screen) View(width, height int) []draw.Line {
+	return s.panes.View(width, height, len(s.review.Result.Sources), 76, s.table, s.details)
+}
+
+func (s *Screen) table(int) grid.Table {
+	sources := s.review.Result.Sources
+	table := grid.Table{
+		Title:    draw.Text(theme.Strong, words.Count(len(sources), "source")),
+		Headings: grid.Headings("source", "from", "rows", "only here", "missing", "filtered", "rejected"), Figures: 5, Optional: 2,
+	}
+	table.Row = func(at int) (draw.Line, []draw.Line) {
+		source, symbol := &sources[at], draw.Space(1)
+		if source.Rows == 0 || source.Rejected > 0 || len(s.review.NotesOn(at)) > 0 {
+			symbol = draw.Text(theme.Warning, "!")
+		}
+		from := words.Count(len(source.Origins), "file")
+		if len(source.Origins) == 1 {
+			from = filepath.Base(source.Origins[0].File)
+		}
+		return symbol, []draw.Line{
+			draw.Text(theme.Plain, source.Name), draw.Text(theme.Muted, from), draw.Text(theme.Plain, words.Number(source.Rows)),
+			screen.Figure(theme.Plain, source.Only), screen.Figure(theme.Plain, source.Missing), screen.Figure(theme.Plain, source.Filtered()), screen.Figure(theme.Bad, source.Rejected),
+		}
+	}
+	return table
+}
+
+func (s *Screen) details(at int) screen.Details {
+	source := &s.review.Result.Sources[at]
+	return screen.Details{Title: source.Name, Corner: draw.Text(theme.Muted, words.Count(source.Rows, "row")), Text: func(width int) []draw.Line {
+		facts := screen.Facts{Width: width}
+		addOrigins(&facts, source)
+		facts.Add("options", s.options(source.Name))
+		facts.Add("columns", s.columns(at))
+		s.addSpellings(&facts, at)
+		for _, note := range s.review.NotesOn(at) {
+			facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, note))
+		}
+		facts.Block(steps(source, width)...)
+		facts.Block(s.rejections(at, width)...)
+		return facts.Lines
+	}}
+}
+
+func addOrigins(facts *screen.Facts, source *compare.SourceSummary) {
+	const most = 200
+	label := "read"
+	for i, origin := range source.Origins[:min(most, len(source.Origins))] {
+		line := draw.Text(theme.Plain, origin.File)
+		if origin.Sheet != "" {
+			line = line.Add(theme.Muted, "  sheet ").Add(theme.Plain, origin.Sheet)
+		}
+		if i < len(source.SHA256) && source.SHA256[i] != "" {
+			line = line.Add(theme.Muted, "  SHA-256 "+source.SHA256[i][:12]+"…")
+		}
+		facts.Add(label, line)
+		label = ""
+	}
+	if more := len(source.Origins) - most; more > 0 {
+		facts.Add("", draw.Text(theme.Muted, "and "+words.Number(more)+" more"))
+	}
+}
+
+// options draws what the job and the command line say of how to read a source.
+func (s *Screen) options(name string) (line draw.Line) {
+	source, err := s.review.Job.Source(name)
+	if err != nil {
+		return nil // a recorded run may have a source that the job has lost
+	}
+	for _, setting := range readers.Settings {
+		if values := setting.Get(&source.Options); len(values) > 0 {
+			line = line.Add(theme.Muted, setting.Name+" ").Add(theme.Plain, strings.Join(values, ", ")+"  ")
+		}
+	}
+	return line
+}
+
+func (s *Screen) columns(at int) draw.Line {
+	r, n := s.review.Result, 0
+	for _, column := range r.Columns {
+		if column.In.Has(at) {
+			n++
+		}
+	}
+	line := draw.Text(theme.Plain, words.Number(n))
+	if unshared := r.Unshared(at); len(unshared) > 0 {
+		line = line.Add(theme.Plain, "; not in every source: "+words.List(unshared))
+	}
+	return line
+}
+
+var (
+	decimalMarks = map[table.DecimalMark]string{table.DecimalPoint: "as in 1,234.50", table.DecimalComma: "as in 1.234,50", table.EitherMark: "with either decimal mark"}
+	dateOrders   = map[table.DateOrder]string{table.DayFirst: "day first", table.MonthFirst: "month first", table.EitherOrder: "in either order"}
+)
+
+// addSpellings tells which columns were read in another way than the plain one.
+func (s *Screen) addSpellings(facts *screen.Facts, at int) {
+	var ways [][2]string
+	columns := map[[2]string][]string{}
+	for c, column := range s.review.Result.Columns {
+		spelling := s.review.Result.Reading(at, c).Spelling
+		for _, way := range [][2]string{{"numbers", decimalMarks[spelling.Decimal]}, {"dates", dateOrders[spelling.Dates]}} {
+			if way[1] == "" || !column.In.Has(at) {
+				continue
+			}
+			if columns[way] = append(columns[way], column.Name); !slices.Contains(ways, way) {
+				ways = append(ways, way)
+			}
+		}
+	}
+	for _, way := range ways {
+		facts.Add(way[0], draw.Text(theme.Plain, way[1]).Add(theme.Muted, ": "+words.List(columns[way])))
+	}
+}
+
+// steps draws the rows that went into each rule, and came out.
+func steps(source *compare.SourceSummary, width int) []draw.Line {
+	if len(source.Steps) == 0 {
+		return nil
+	}
+	rows := [][]draw.Line{grid.Headings("rule", "at", "in", "filtered", "rejected", "out")}
+	for _, step := range source.Steps {
+		style := theme.Muted
+		if step.Out != step.In {
+			style = theme.Strong
+		}
+		rows = append(rows, []draw.Line{
+			draw.Text(theme.Plain, step.Name), draw.Text(theme.Muted, fmt.Sprintf("%s:%d", filepath.Base(step.File), step.Line)).Tail(width / 4),
+			draw.Text(theme.Plain, words.Number(step.In)), screen.Figure(theme.Plain, step.Filtered), screen.Figure(theme.Bad, step.Rejected), draw.Text(style, words.Number(step.Out)),
+		})
+	}
+	return grid.Figures(rows, 2, width)
+}
+
+func (s *Screen) rejections(at, width int) []draw.Line {
+	const most = 20
+	r := s.review.Result
+	if r.Sources[at].Rejected == 0 {
+		return nil
+	}
+	if s.rejected[at] == nil {
+		s.rejected[at] = s.review.RowsOf(at, compare.KindRejected)
+	}
+	lines := []draw.Line{draw.Text(theme.Strong, words.Count(r.Sources[at].Rejected, "rejected row")).Add(theme.Accent, "  x").Add(theme.Muted, " shows them")}
+	for _, i := range s.rejected[at][:min(most, len(s.rejected[at]))] {
+		rejection := r.Differences[i].Record.Rejection
+		lines = append(lines, draw.Hang(draw.Text(theme.Bad, "✗ "), draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message), width)...)
+	}
+	return lines
+}
