@@ -15,6 +15,7 @@ import (
 type addFlags struct {
 	comparisonFlags
 	verdict, reason, expires, scope, author string
+	current                                 bool
 }
 
 func suppressAddCommand() *cobra.Command {
@@ -33,6 +34,7 @@ start of an id is enough. Files may stand in place of JOB, and are then saved as
 	command.Flags().StringVar(&flags.expires, "expires", "", "the last `DATE` on which it applies")
 	command.Flags().StringVar(&flags.scope, "scope", suppress.Pinned.String(), "`SCOPE`: pinned, any-value (this key and column) or pattern (the whole column)")
 	command.Flags().StringVar(&flags.author, "author", "", "the `NAME` to sign with (default: $TIEOUT_AUTHOR, or your user name)")
+	command.Flags().BoolVar(&flags.current, "current", false, currentHelp)
 	flags.registerQuietly(command)
 	return command
 }
@@ -69,6 +71,9 @@ func (f *addFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	picked, err := pick(typed, differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
+	if err == nil && tag.Scope == suppress.Pinned && !f.current {
+		err = refuseMoved(command.Context(), r, picked, f.asOf != "")
+	}
 	if err != nil {
 		return err
 	}

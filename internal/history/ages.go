@@ -117,14 +117,14 @@ func appendHeld(dst []byte, in *compare.Inspector, d *compare.Difference, source
 	return append(append(append(dst, cell.Bytes...), byte(cell.Type)), cell.Format.String()...)
 }
 
-// Moved returns those of some differences of a review that a run did not have with the same values.
+// Moved returns those of some differences of a review that a run had with other values.
 func (h *History) Moved(ctx context.Context, r *review.Review, differences []int, run *Run) ([]int, error) {
 	before, err := h.storedMarks(ctx, run)
 	if err != nil {
 		return nil, err
 	}
 	ages := inherit(marksOf(r.Result, r.AsOf), before, r.AsOf)
-	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool { return ages.Of(i).State == Recurring }), nil
+	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool { return ages.Of(i).State != Changed }), nil
 }
 
 // keepAges stores the marks of the new run. A damaged day before does not stop

@@ -184,6 +184,15 @@ func inRun(run *Run, err error) error {
 	return fmt.Errorf("%s: %w", run, err)
 }
 
+// ColumnNames returns the names of the columns that a source had in a run.
+func (h *History) ColumnNames(ctx context.Context, run *Run, source string) ([]string, error) {
+	s, err := h.snapshot(ctx, run, source)
+	if err != nil {
+		return nil, err
+	}
+	return s.Names(), nil
+}
+
 // Rows returns the rows that a source had in a run, after its rules, and how each column was read. Close the table when done.
 func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Table, []table.Reading, error) {
 	s, err := h.snapshot(ctx, run, source)

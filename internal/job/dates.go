@@ -1,6 +1,7 @@
 package job
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,12 +14,16 @@ func (s *Source) Dated() bool {
 	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return strings.Contains(pattern, "{date") })
 }
 
-// Dates returns the dates for which a source has files, in order. A path that
+// DatedFile is a file of a source, by the date in its path.
+type DatedFile struct {
+	Date, Modified time.Time
+}
+
+// DatedFiles returns the files that a source would read on some date. A path that
 // gives only the month or the year tells none.
-func (j *Job) Dates(source *Source) []time.Time {
+func (j *Job) DatedFiles(source *Source) (dated []DatedFile) {
 	const mark = "\x00"
 	anyCharacter := strings.NewReplacer("0", "?", "1", "?", "2", "?", "6", "?")
-	var dates []time.Time
 	for _, pattern := range source.Patterns {
 		var layouts []string
 		marked, err := expand(pattern, func(layout string) string { layouts = append(layouts, layout); return mark })
@@ -33,13 +38,13 @@ func (j *Job) Dates(source *Source) []time.Time {
 		files, _ := j.matches(pattern, anyCharacter.Replace) // a path that is not valid has no files
 		matcher := regexp.MustCompile("^" + form + "$")
 		for _, file := range files {
-			if found := matcher.FindStringSubmatch(filepath.ToSlash(file)); found != nil {
+			found := matcher.FindStringSubmatch(filepath.ToSlash(file))
+			if info, err := os.Stat(file); err == nil && found != nil {
 				if date, err := time.Parse(layout, strings.Join(found[1:], " ")); err == nil {
-					dates = append(dates, date)
+					dated = append(dated, DatedFile{date, info.ModTime()})
 				}
 			}
 		}
 	}
-	slices.SortFunc(dates, time.Time.Compare)
-	return slices.CompactFunc(dates, time.Time.Equal)
+	return dated
 }

@@ -58,6 +58,12 @@ func (r Reader) Snapshot(ctx context.Context, hash Hash) (*Snapshot, error) {
 	return s, r.Value(ctx, hash, &s.manifest)
 }
 
+// Names returns the names of the columns.
+func (s *Snapshot) Names() []string {
+	t, _ := s.empty()
+	return t.Names()
+}
+
 // Readings returns how the run read each column.
 func (s *Snapshot) Readings() []table.Reading {
 	readings := make([]table.Reading, len(s.manifest.Columns))

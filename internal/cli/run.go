@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/daily"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+func runCommand() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	command := &cobra.Command{
+		Use:   "run JOB [NAME=PATH...]",
+		Short: "Compare, record the run, and write the job's reports",
+		Long: `Compare a job's sources, and add the run to its history: the inputs and their
+hashes, the job, the differences with their verdicts, and every source's rows.
+Then write the job's reports and outputs. The last run of a date stands for that day.
+
+Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
+		Example: `  tieout run pipeline
+  tieout run pipeline --as-of 2027-01-04 replica=corrected.csv`,
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := (&readingFlags{asOf: flags.asOf}).jobRequest(args)
+			if err == nil {
+				err = cmp.Or(flags.apply(request.Job), out.check())
+			}
+			if err != nil {
+				return err
+			}
+			return runJob(command.Context(), request, flags.leniency(), &out)
+		},
+	}
+	out.register(command, reports.Formats)
+	flags.registerQuietly(command)
+	return command
+}
+
+// leniency says how the flags make a run less strict than its job, if they do.
+func (f *comparisonFlags) leniency() string {
+	if len(f.ignore)+len(f.tolerances)+len(f.ignoreCase) > 0 || f.valuesOnly {
+		return "flags made it less strict than the job"
+	}
+	return ""
+}
+
+func runJob(ctx context.Context, request review.Request, partial string, out *outputFlags) error {
+	var progress table.Progress
+	stop := showProgress(&progress)
+	outcome, err := daily.Run(ctx, request, partial, &progress)
+	if stop(); outcome == nil {
+		return err
+	}
+	status := printRun(ctx, outcome.Review, out)
+	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && outcome.Review.Clean() {
+		tellNotes([]string{"the gate will not count this run as clean: " + outcome.Run.Partial})
+	}
+	tellNotes(outcome.Notes)
+	tell("recorded " + outcome.Run.String())
+	for _, name := range outcome.Published {
+		tell("wrote " + name)
+	}
+	return cmp.Or(err, status)
+}
+
+// printRun is printReview, but for one source alone it claims no match.
+func printRun(ctx context.Context, r *review.Review, out *outputFlags) error {
+	if source := r.Result.Sources[0]; len(r.Result.Sources) == 1 && len(r.Result.Differences) == 0 && !out.given() {
+		tellNotes(r.AllNotes())
+		fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
+		return statusOf(r)
+	}
+	return printReview(ctx, r, out)
+}

@@ -1,0 +1,172 @@
+package query
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// relation is a table on its way into the database.
+type relation struct {
+	columns []string
+	spool   table.Spool
+	kinds   []kinds
+	cells   []table.Cell
+	parser  table.Parser
+}
+
+// kinds is what a column holds. A long number is one that a float would change.
+type kinds struct {
+	numbers, long, others bool
+}
+
+func (k kinds) numeric() bool { return k.numbers && !k.long && !k.others }
+
+func (k kinds) declared() string {
+	switch {
+	case k.numeric():
+		return "NUMERIC"
+	case k.numbers:
+		return "TEXT COLLATE " + byValue
+	}
+	return "TEXT"
+}
+
+// addValues adds a row, which may be shorter than the final list of columns.
+func (r *relation) addValues(values []table.Value) error {
+	r.cells = r.cells[:0]
+	for c, value := range values {
+		if c == len(r.kinds) {
+			r.kinds = append(r.kinds, kinds{})
+		}
+		switch k := &r.kinds[c]; value.Kind {
+		case table.Empty:
+		case table.Number:
+			k.numbers, k.long = true, k.long || !fitsMachine(value.Text)
+		default:
+			k.others = true
+		}
+		r.cells = append(r.cells, table.Cell{Bytes: value.Text})
+	}
+	return r.spool.Add(1, r.cells)
+}
+
+// number is a decimal in the plain spelling, or empty.
+type number string
+
+// add adds a row of texts, numbers and booleans.
+func (r *relation) add(row ...any) error {
+	values := make([]table.Value, len(row))
+	for i, value := range row {
+		kind, text := table.Number, ""
+		switch value := value.(type) {
+		case string:
+			kind, text = table.Text, value
+		case number:
+			text = string(value)
+		case bool:
+			text = map[bool]string{true: "1", false: "0"}[value]
+		case table.Value:
+			kind, text = value.Kind, string(value.Text)
+		default:
+			text = fmt.Sprint(value)
+		}
+		if text != "" {
+			values[i] = table.Value{Kind: kind, Text: []byte(text)}
+		}
+	}
+	return r.addValues(values)
+}
+
+func fitsMachine(number []byte) bool {
+	if len(number) <= floatDigits {
+		return true
+	}
+	if _, err := strconv.ParseInt(string(number), 10, 64); err == nil {
+		return true
+	}
+	const longest = 300 // within the range of a float
+	digits := bytes.TrimLeft(bytes.ReplaceAll(number, []byte("."), nil), "-0")
+	return len(digits) <= floatDigits && len(number) < longest
+}
+
+// create puts a relation in the database.
+func (s *session) create(ctx context.Context, name string, r *relation) error {
+	const mostColumns, mostValues = 2000, 240
+	if len(r.columns) == 0 || len(r.columns) > mostColumns {
+		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule", words.Quote(name), words.Count(len(r.columns), "column"), words.Number(mostColumns))
+	}
+	r.kinds = append(r.kinds, make([]kinds, len(r.columns))...)
+	quoted, definitions := sqldb.SQLite.Quote(name), make([]string, len(r.columns))
+	for c, column := range distinctInAnyCase(r.columns) {
+		definitions[c] = sqldb.SQLite.Quote(column) + " " + r.kinds[c].declared()
+	}
+	if _, err := s.conn.ExecContext(ctx, fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", "))); err != nil {
+		return err
+	}
+	insert := func(values int) string {
+		row := ",(" + strings.Repeat(",?", len(r.columns))[1:] + ")"
+		return "INSERT INTO " + quoted + " VALUES " + strings.Repeat(row, values/len(r.columns))[1:]
+	}
+	batch := make([]any, 0, max(1, mostValues/len(r.columns))*len(r.columns))
+	full, err := s.conn.PrepareContext(ctx, insert(cap(batch)))
+	if err != nil {
+		return err
+	}
+	defer full.Close() //nolint:errcheck // the database is temporary
+	err = r.spool.Table(table.Origin{}, r.columns).EachRow(ctx, func(_ table.Place, cells []table.Cell) (err error) {
+		for c, cell := range cells {
+			batch = append(batch, parameter(cell.Bytes, r.kinds[c]))
+		}
+		if len(batch) == cap(batch) {
+			_, err = full.Exec(batch...)
+			batch = batch[:0]
+		}
+		return err
+	})
+	if err == nil && len(batch) > 0 {
+		_, err = s.conn.ExecContext(ctx, insert(len(batch)), batch...)
+	}
+	if err == nil {
+		_, err = s.conn.ExecContext(ctx, "COMMIT")
+	}
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		err = fmt.Errorf("cannot unpack table %s: %w; make room for temporary files, or set TMPDIR to another folder", words.Quote(name), scratch.Explain(err))
+	}
+	return err
+}
+
+func parameter(text []byte, k kinds) any {
+	if len(text) == 0 {
+		return nil
+	}
+	if !k.numeric() {
+		return string(text)
+	}
+	if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+		return whole
+	}
+	nearest, _ := strconv.ParseFloat(string(text), 64) // it is a plain decimal
+	return nearest
+}
+
+// distinctInAnyCase numbers the names that SQL would take for repeats.
+func distinctInAnyCase(names []string) []string {
+	lower := make([]string, len(names))
+	for i, name := range names {
+		lower[i] = strings.ToLower(name)
+	}
+	distinct := table.DistinctNames(lower)
+	for i, name := range names {
+		distinct[i] = name + strings.TrimPrefix(distinct[i], lower[i])
+	}
+	return distinct
+}

@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// ofHistory returns a document of one table, about a job over a period.
+func ofHistory(h *history.History, t output.Table, period history.Period, notes []string) *Document {
+	d := OfTable(t)
+	d.Title, d.Notes = t.Name+": "+h.Job.Name(), notes
+	from, to := period.From.Format(time.DateOnly), period.To.Format(time.DateOnly)
+	switch {
+	case period.From.IsZero() && period.To.IsZero():
+	case period.From.IsZero():
+		d.Subtitle = "Up to " + to
+	case period.To.IsZero():
+		d.Subtitle = "From " + from
+	case from == to:
+		d.Subtitle = "As of " + to
+	default:
+		d.Subtitle = "From " + from + " to " + to
+	}
+	return d
+}
+
+func (d *Document) count(name string, n int) {
+	d.Totals = append(d.Totals, output.Total{Name: name, Value: integerCell(n)})
+}
+
+func boolCell(b bool) output.Cell { return output.TextCell(strconv.FormatBool(b)) }
+
+// Changes returns the fields that sources gave new values.
+func Changes(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
+	rows, text := output.NewBuffer(), output.TextCell
+	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
+		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(history.KeyText(c.Key)), text(c.Column), text(c.From), text(c.To))
+	})
+	d := ofHistory(h, rows.Table("Changes", []string{"date", "source", "key", "column", "from", "to"}), filter.Period, notes)
+	d.count("changes", rows.Len())
+	return d, err
+}
+
+// Arrivals returns the rows that came, went or expired.
+func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
+	rows, text, counts := output.NewBuffer(), output.TextCell, map[history.Event]int{}
+	columns := []string{"date", "source", "key", "event"}
+	if h.Job.Expires != "" {
+		columns = append(columns, "expires", "present")
+	}
+	notes, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
+		counts[a.Event]++
+		row := []output.Cell{dateCell(a.Run.Date), text(a.Source), text(history.KeyText(a.Key)), text(string(a.Event)), text(a.Expires), boolCell(a.Present)}
+		return rows.Add(row[:len(columns)]...)
+	})
+	d := ofHistory(h, rows.Table("Arrivals", columns), filter.Period, notes)
+	for _, event := range []history.Event{history.Arrived, history.Terminated, history.Expired} {
+		d.count(string(event), counts[event])
+	}
+	return d, err
+}
+
+// Scorecard returns how each source did, as a whole and in each column.
+func Scorecard(h *history.History, card *history.Scorecard, period history.Period) *Document {
+	var data, columns [][]output.Cell
+	text := output.TextCell
+	for _, s := range card.Columns {
+		columns = append(columns, []output.Cell{text(s.Source), text(s.Column), rateCell(s.Coverage()), rateCell(s.Agreement()), countCell(s.Outlier), countCell(s.Compared)})
+		data = append(data, []output.Cell{
+			text(s.Source), text(s.Column), fractionCell(s.Coverage(), resultPlaces), fractionCell(s.Agreement(), resultPlaces), integerCell(s.Outlier),
+			integerCell(s.Rows), integerCell(s.Filled), integerCell(s.Compared), integerCell(s.Agreed),
+		})
+	}
+	names := []string{"source", "column", "coverage", "agreement", "outlier", "rows", "filled", "compared", "agreed"}
+	d := ofHistory(h, output.TableOf("Scorecard", names, data), period, card.Notes)
+	d.Sections = []Section{{Table: output.TableOf("By column", []string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"}, columns), Lead: 2}}
+	sources := Breakdown{Name: "By source", Columns: []string{"Source", "Coverage", "Agreement", "Outlier", "Compared"}}
+	for _, s := range card.Sources {
+		sources.Rows = append(sources.Rows, []output.Cell{text(s.Source), rateCell(s.Coverage()), rateCell(s.Agreement()), countCell(s.Outlier), countCell(s.Compared)})
+	}
+	d.Breakdowns = []Breakdown{sources}
+	if n := len(card.Days); n > 0 {
+		d.Facts = []Fact{{"Days", words.Number(n) + ", from " + card.Days[0].Day() + " to " + card.Days[n-1].Day()}}
+	}
+	d.count("days", len(card.Days))
+	return d
+}
+
+// Runs returns the list of a job's recorded runs.
+func Runs(h *history.History) *Document {
+	var data, rows [][]output.Cell
+	text := output.TextCell
+	for _, run := range h.Runs {
+		status, recorded := text(run.Status), run.Recorded
+		if run.Damage != nil {
+			status = text(string(history.Damaged))
+		}
+		rows = append(rows, []output.Cell{
+			integerCell(run.ID), dateCell(run.Date), status, countCell(run.Open), countCell(run.Explained),
+			rateCell(run.Cells.Paired()), rateCell(run.Cells.Overall()), text(recorded.Local().Format("2006-01-02 15:04")), text(run.Author), text(run.Partial),
+		})
+		data = append(data, []output.Cell{
+			integerCell(run.ID), dateCell(run.Date), status, integerCell(run.Open), integerCell(run.Explained),
+			fractionCell(run.Cells.Paired(), resultPlaces), fractionCell(run.Cells.Overall(), resultPlaces), text(recorded.Format(time.RFC3339)), text(run.Author), text(run.Partial),
+		})
+	}
+	names := []string{"run", "date", "result", "open", "explained", "paired", "overall", "recorded", "author", "partial"}
+	d := ofHistory(h, output.TableOf("Runs", names, rows), history.Period{}, nil)
+	d.Data = output.TableOf("Runs", names, data)
+	d.count("bytes", int(h.Size()))
+	return d
+}
+
+// Gate returns the streak of clean business days, and what broke it.
+func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
+	var data, rows [][]output.Cell
+	text := output.TextCell
+	for _, day := range s.Days {
+		row := []output.Cell{dateCell(day.Date), text(string(day.Standing)), {}, {}, {}, {}, {}, text(day.Why)}
+		figures := append([]output.Cell{}, row...)
+		if run := day.Run; run != nil && run.Damage == nil {
+			copy(row[2:], []output.Cell{integerCell(run.ID), countCell(run.Open), countCell(run.Explained), rateCell(run.Cells.Paired()), rateCell(run.Cells.Overall())})
+			copy(figures[2:], []output.Cell{
+				integerCell(run.ID), integerCell(run.Open), integerCell(run.Explained),
+				fractionCell(run.Cells.Paired(), resultPlaces), fractionCell(run.Cells.Overall(), resultPlaces),
+			})
+		}
+		if day.Standing.Breaks() {
+			row[1].Mark = output.Differs
+		}
+		rows, data = append(rows, row), append(data, figures)
+	}
+	names := []string{"date", "day", "run", "open", "explained", "paired", "overall", "note"}
+	d := ofHistory(h, output.TableOf("Gate", names, data), history.Period{From: asOf, To: asOf}, nil)
+	d.Sections, d.SignOff = []Section{{Table: output.TableOf("Business days", names, rows), Lead: 1}}, true
+	d.Headline = Headline{Word: "PASSED", Text: words.Count(s.Clean, "clean business day") + " in a row; " + words.Number(s.Needed) + " needed"}
+	if !s.Passed() {
+		d.Headline.Word, d.Headline.Failed = "NOT YET", true
+	}
+	var brokenOn, brokenBy output.Cell
+	switch {
+	case s.Broken != nil:
+		brokenOn, brokenBy = dateCell(s.Broken.Date), text(s.Broken.Why)
+		d.Facts = []Fact{{"Last broken", s.Broken.Date.Format("Monday 2006-01-02") + ": " + s.Broken.Why}}
+	case len(h.Runs) == 0:
+		d.Facts = []Fact{{"History", "no run is recorded"}}
+	default:
+		d.Facts = []Fact{{"History", "the first run is as of " + h.Runs[0].Day()}}
+	}
+	d.count("streak", s.Clean)
+	d.count("days", s.Needed)
+	d.Totals = append(d.Totals, output.Total{Name: "result", Value: text(map[bool]string{true: "passed", false: "not yet"}[s.Passed()])},
+		output.Total{Name: "broken_on", Value: brokenOn}, output.Total{Name: "broken_by", Value: brokenBy})
+	return d
+}
