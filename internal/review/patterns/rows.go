@@ -1,0 +1,60 @@
+package patterns
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// wholePatterns returns the patterns of unpaired rows, missing columns and rejected rows.
+func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
+	patterns, paired := nearKeyPatterns(ctx, r)
+	type sameness struct {
+		claim
+		odd compare.SourceSet
+	}
+	places := map[sameness]int{}
+	for i := range r.Differences {
+		d := &r.Differences[i]
+		if d.Kind.OfCell() || paired.Has(i) {
+			continue
+		}
+		same := sameness{claim{cause: missingRow}, r.Missing(d)}
+		switch d.Kind {
+		case compare.KindColumn:
+			same.cause = missingColumn
+		case compare.KindRejected:
+			same = sameness{claim{cause: rejected, a: template(d.Record.Rejection)}, d.In}
+		}
+		at, known := places[same]
+		if !known {
+			at, places[same], patterns = len(patterns), len(patterns), append(patterns, Pattern{claim: same.claim, odd: same.odd})
+		}
+		patterns[at].Positions = append(patterns[at].Positions, i)
+	}
+	return patterns
+}
+
+var quoted = words.Pattern(`(?:(?:column|table|formula) )?"[^"]*"`)
+
+// template returns the message of a rejection without the row's own values.
+func template(rejection *compare.Rejection) string {
+	return quoted().ReplaceAllStringFunc(rejection.Message, func(text string) string {
+		if strings.HasPrefix(text, `"`) {
+			return `"…"`
+		}
+		return text
+	})
+}
+
+// message returns what the rows of a pattern were rejected with, in full if it is always the same.
+func (p *Pattern) message(r *compare.Result) string {
+	first := r.Differences[p.Positions[0]].Record.Rejection.Message
+	if slices.ContainsFunc(p.Positions, func(i int) bool { return r.Differences[i].Record.Rejection.Message != first }) {
+		return p.a
+	}
+	return first
+}
