@@ -43,6 +43,8 @@ type Options struct {
 	EveryRow bool
 	// Totals adds up each column of numbers, which takes another pass.
 	Totals bool
+	// Discarded is set if the tables lack rows that a database found identical. Each then has a census.
+	Discarded *Discarded
 }
 
 // ColumnOptions are the settings of one column.
@@ -97,7 +99,9 @@ func run(ctx context.Context, sources []Source, options Options, hasty bool, pro
 		found.overflow.close()
 		return run(ctx, sources, options, false, progress)
 	}
+	p.countDiscarded(found)
 	result := p.result(found)
+	p.describeDiscarded(result)
 	if err = p.fault(found); err == nil && options.Totals {
 		err = p.addUp(ctx, progress)
 	}
@@ -129,6 +133,9 @@ func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, er
 
 // fault returns what keeps a last pass from being the result.
 func (p *plan) fault(found *tally) error {
+	if err := p.checkDiscarded(); err != nil {
+		return err
+	}
 	switch {
 	case found.doubt != nil:
 		return p.doubtError(found.doubt)

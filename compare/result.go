@@ -19,6 +19,8 @@ type Result struct {
 	KeyFound bool
 	// WholeRows is set when there was no key: Key is then every shared column.
 	WholeRows bool
+	// Pushdown is set when a database discarded the identical rows.
+	Pushdown *Pushdown
 
 	Rows  RowCounts
 	Cells CellCounts

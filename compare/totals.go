@@ -32,16 +32,11 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 	for s, source := range p.sources {
 		adders := make([]adder, runtime.GOMAXPROCS(0))
 		for i := range adders {
-			adders[i] = adder{sums: make([]table.Sum, len(columns)), numbers: make([]int, len(columns)), others: make([]int, len(columns))}
+			adders[i] = adder{sums: table.Apart[table.Sum](len(columns)), numbers: table.Apart[int](len(columns)), others: table.Apart[int](len(columns))}
 		}
-		progress.Expect(source.Table.Size())
-		err := source.Table.Scan(ctx, len(adders), func(worker, part int, block *table.Block) error {
-			adders[worker].add(p.project(s, source.Table.Parts[part], columns), columns, p.readings[s], block)
-			progress.Advance(int64(len(block.Data)))
-			source.Table.Parts[part].Rows.Release(block)
-			return nil
-		})
-		if err != nil {
+		if census := source.Table.Census; census != nil {
+			adders[0].addCensus(census, columns, p.at[s], p.readings[s])
+		} else if err := p.addRows(ctx, s, columns, adders, progress); err != nil {
 			return err
 		}
 		for i, c := range columns {
@@ -61,6 +56,17 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 		}
 	}
 	return nil
+}
+
+func (p *plan) addRows(ctx context.Context, source int, columns []int, adders []adder, progress *table.Progress) error {
+	t := p.sources[source].Table
+	progress.Expect(t.Size())
+	return t.Scan(ctx, len(adders), func(worker, part int, block *table.Block) error {
+		adders[worker].add(p.project(source, t.Parts[part], columns), columns, p.readings[source], block)
+		progress.Advance(int64(len(block.Data)))
+		t.Parts[part].Rows.Release(block)
+		return nil
+	})
 }
 
 // mayHoldAmounts rules out the columns that the first rows show to be text or dates.

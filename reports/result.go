@@ -62,6 +62,9 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	line(`"explained": %d`, c.Outcome.Explained)
 	line(`"verdicts": {%s}`, verdicts)
 	line(`"notes": %s`, appendStrings(nil, c.AllNotes()))
+	if p := r.Pushdown; p != nil {
+		line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
+	}
 	if c.only != nil {
 		line(`"filtered": {"listed": %d, "of": %d}`, c.count(), len(r.Differences))
 	}

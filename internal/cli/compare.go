@@ -14,6 +14,7 @@ import (
 func compareCommand() *cobra.Command {
 	var flags comparisonFlags
 	var out outputFlags
+	var explain bool
 	command := &cobra.Command{
 		Use:   "compare A B [C...] | JOB [NAME=PATH...]",
 		Short: "Compare sources, and print or write the result",
@@ -30,10 +31,15 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 			if err != nil {
 				return err
 			}
+			if explain {
+				request.Job.Compare.Totals = out.forPeople()
+				return printSQL(command.Context(), request)
+			}
 			return printComparison(command.Context(), request, &out)
 		},
 	}
 	flags.register(command)
+	command.Flags().BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
 	out.register(command, reports.Formats)
 	return command
 }

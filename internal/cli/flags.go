@@ -23,7 +23,7 @@ import (
 type comparisonFlags struct {
 	readingFlags
 	key, ignore, text, ignoreCase, tolerances []string
-	strict, valuesOnly, noJob                 bool
+	strict, valuesOnly, noJob, noPushdown     bool
 }
 
 func (f *comparisonFlags) register(command *cobra.Command) {
@@ -36,6 +36,7 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.ignoreCase, "ignore-case", nil, "let letter case differ in these `COLUMNS`")
 	flags.BoolVar(&f.strict, "strict", false, "report equal values that are written differently")
 	flags.BoolVar(&f.valuesOnly, "values-only", false, "leave out the types and number formats of workbook cells")
+	flags.BoolVar(&f.noPushdown, "no-pushdown", false, "read every row, even if all sources are on one PostgreSQL or Trino")
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
 	f.readingFlags.register(command)
 }
@@ -58,6 +59,9 @@ func (f *comparisonFlags) apply(j *job.Job) error {
 	options.Ignore = append(options.Ignore, f.ignore...)
 	options.Strict = options.Strict || f.strict
 	options.ValuesOnly = options.ValuesOnly || f.valuesOnly
+	if f.noPushdown {
+		j.Pushdown = job.PushNever
+	}
 	for _, name := range f.text {
 		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, Text: true})
 	}

@@ -30,8 +30,9 @@ type Job struct {
 	Path    string
 	Sources []Source
 	// Tables are reference data for rules and verdicts. They are not compared.
-	Tables  []Source
-	Compare compare.Options
+	Tables   []Source
+	Compare  compare.Options
+	Pushdown Pushdown
 	// Verdicts name the causes of differences. The first that matches wins.
 	Verdicts []*suppress.Rule
 	// Holidays are not business days.

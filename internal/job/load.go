@@ -90,6 +90,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"ignore":      yamlfile.Strings(&j.Compare.Ignore),
 		"tolerance":   yamlfile.Parsed(&j.Compare.Tolerance, table.ParseTolerance),
 		"strict":      yamlfile.Bool(&j.Compare.Strict),
+		"pushdown":    j.Pushdown.read,
 		"values_only": yamlfile.Bool(&j.Compare.ValuesOnly),
 		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
 		"sources":     j.readSources(&j.Sources),

@@ -24,6 +24,8 @@ type Feeds struct {
 	job      *job.Job
 	asOf     time.Time
 	progress *table.Progress
+	// preferWhole is set for a run that keeps every row.
+	preferWhole bool
 
 	mu      sync.Mutex
 	opening map[string]func() (*Source, error)
@@ -95,7 +97,7 @@ func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) 
 
 // Compare compares the job's sources. One source alone has no differences but its rejected rows.
 func (f *Feeds) Compare(ctx context.Context) (*compare.Result, error) {
-	return f.compare(ctx, f.job.Compare)
+	return f.pushDownOrRead(ctx)
 }
 
 // Align is Compare with a record of every row, for picking the best values.

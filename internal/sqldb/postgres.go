@@ -28,8 +28,9 @@ var postgresDialect = Dialect{
 }
 
 // The settings are local to the transaction, so that they pass through a
-// connection pooler and leave nothing behind in it.
-const postgresBegin = `BEGIN READ ONLY; SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
+// connection pooler and leave nothing behind in it. All its statements see one snapshot.
+const postgresBegin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+	SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
 	set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true), set_config('bytea_output', 'hex', true)`
 
 // postgresSession uses the protocol layer alone, which hands out rows without copying them.

@@ -18,6 +18,8 @@ type Table struct {
 	Workbook bool
 	// KeepsNull is set when the source tells null from empty text.
 	KeepsNull bool
+	// Census is set when a database kept back some of the rows.
+	Census *Census
 	// Notes tell the analyst what reading skipped or assumed.
 	Notes []string
 }

@@ -39,7 +39,14 @@ const sampleRows = 500
 // Sample surveys the first rows, and the rest only if those leave something open.
 // Its user must call Complete on meeting a cell that Surprises it.
 func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
+	if t.Census != nil {
+		return fromCensus(t), nil
+	}
 	s := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
+	if t.KeepsNull {
+		// A database gives its rows in any order, so the first ones must not decide anything.
+		return s, s.Complete(ctx, progress)
+	}
 	var counter counter
 	err := t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
 		counter.count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.columns)
@@ -112,7 +119,7 @@ func (c *counter) count(t *table.Table, part int, block *table.Block, rows []tab
 	projection := t.Parts[part].ProjectAll()
 	for _, span := range rows {
 		for i, cell := range c.splitter.Split(projection, block.Row(span)) {
-			if nulls := t.Columns[i].Reading.Nulls; nulls != "" && nulls.Has(bytes.TrimSpace(cell.Bytes)) {
+			if isNull(&t.Columns[i], cell) {
 				continue
 			}
 			if cell.Type != table.TypeList {
@@ -124,6 +131,10 @@ func (c *counter) count(t *table.Table, part int, block *table.Block, rows []tab
 			}
 		}
 	}
+}
+
+func isNull(column *table.Column, cell table.Cell) bool {
+	return column.Reading.Nulls != "" && column.Reading.Nulls.Has(bytes.TrimSpace(cell.Bytes))
 }
 
 // HasDates reports whether a column has dates, in any spelling.

@@ -1,0 +1,236 @@
+package pushdown
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/database"
+)
+
+// The classes of cell that are told by name.
+const (
+	usualClass   = "usual"
+	clockClass   = "time"
+	foreignClass = "not ASCII"
+)
+
+const (
+	// batchSize keeps an array within what Trino allows.
+	batchSize = 200
+	// longestAddend leaves room in a decimal of 38 digits for the sum of a trillion numbers.
+	longestAddend = 26
+)
+
+// census counts one source's cells by class. Typed cells take a count and a sum.
+// Text is grouped so that one example speaks for its whole class, however it is read.
+type census struct {
+	*Plan
+	member *database.Member
+	typed  []probe
+	text   []probe
+}
+
+// probe is a field, or some of its cells.
+type probe struct {
+	*database.Field
+	place int
+	// part tells apart the classes of a list's items from those of the list.
+	part string
+	// value is the text to be sorted. With each set, every value is its own class.
+	value string
+	each  bool
+	// unnest is set for the elements of lists.
+	unnest string
+	// folded is set for a key in which letter case does not matter.
+	folded bool
+}
+
+func (p *Plan) newCensus(source int) *census {
+	c := &census{Plan: p, member: p.server.Members[source]}
+	for place := range c.member.Fields {
+		field := &c.member.Fields[place]
+		folded := slices.ContainsFunc(p.key, func(k *column) bool { return k.FoldCase && k.places[source] == place })
+		c.add(probe{Field: field, place: place, folded: folded})
+		if field.Only != nil {
+			c.add(probe{Field: field.Only, place: place, part: "only "})
+			c.add(probe{Field: field.Elements, place: place, part: "element ", unnest: field.Unnest})
+		}
+	}
+	return c
+}
+
+func (c *census) add(p probe) {
+	if p.Usual == "" {
+		p.value = p.Text
+		c.text = append(c.text, p)
+		return
+	}
+	c.typed = append(c.typed, p)
+	if c.addsText(p) {
+		p.value = fmt.Sprintf("CASE WHEN %s THEN %s END", c.usual(p), p.Text)
+		c.text = append(c.text, p)
+	}
+}
+
+// addsText reports whether a field's numbers have to be added up as text.
+func (c *census) addsText(p probe) bool {
+	return c.options.Totals && p.Type == table.TypeNumber && p.Addend == ""
+}
+
+// usual is the condition that a typed cell is like any other of its type, in every source.
+func (c *census) usual(p probe) string {
+	nulls := nullsHeld(c.nulls, p.Field)
+	if len(nulls) == 0 || p.Text == "" {
+		return p.Usual
+	}
+	subject := p.Text
+	for i, null := range nulls {
+		if nulls[i] = c.sql.Literal(null); p.Float != "" {
+			subject, nulls[i] = p.Float, fmt.Sprintf("CAST(%s AS %s)", nulls[i], p.FloatType)
+		}
+	}
+	return fmt.Sprintf("(%s AND %s NOT IN (%s))", p.Usual, subject, strings.Join(nulls, ", "))
+}
+
+// typedStatement selects the number of rows, and for each typed field its usual cells, its others, and a sum.
+func (c *census) typedStatement() string {
+	selected := []string{"count(*)"}
+	for _, p := range c.typed {
+		usual, others, sum := c.usual(p), "0", "0"
+		if p.Text != "" {
+			others = fmt.Sprintf("count(%s)", unless(usual, p.Text))
+		}
+		if c.options.Totals && p.Addend != "" {
+			sum = fmt.Sprintf("sum(%s) FILTER (WHERE %s)", p.Addend, usual)
+		}
+		selected = append(selected, fmt.Sprintf("count(*) FILTER (WHERE %s), %s, %s", usual, others, sum))
+	}
+	return "SELECT " + strings.Join(selected, ",\n  ") + "\nFROM " + c.member.From
+}
+
+func unless(condition, value string) string {
+	return fmt.Sprintf("CASE WHEN %s THEN NULL ELSE %s END", condition, value)
+}
+
+// batches divides the text probes among statements.
+func (c *census) batches() (batches [][]probe) {
+	var cells []probe
+	for _, p := range c.text {
+		if p.unnest == "" {
+			cells = append(cells, p)
+		} else {
+			batches = append(batches, []probe{p})
+		}
+	}
+	return slices.AppendSeq(batches, slices.Chunk(cells, batchSize))
+}
+
+// textStatement selects, for each class of each probe, an example, a count and the sum of the digits.
+func (c *census) textStatement(batch []probe) string {
+	values := make([]string, len(batch))
+	for i, p := range batch {
+		values[i] = fmt.Sprintf("(%d, %s)", i, p.value)
+	}
+	unpivot, digitsType := "UNNEST(ARRAY[\n  %s])", "DECIMAL(38)"
+	if c.sql == sqldb.Postgres {
+		unpivot, digitsType = "LATERAL (VALUES\n  %s)", "NUMERIC"
+	}
+	const v = "tieout_text"
+	sum := "0"
+	if c.options.Totals {
+		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(%s AS %s) END)",
+			v, longestAddend, c.sql.Matches(v, padded(number)), c.sql.Replace(v, `[eE].*|[^0-9]`, ""), digitsType)
+	}
+	return fmt.Sprintf("SELECT tieout_column, %s,\n  max(%s), count(*), %s\nFROM %s\nCROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\nWHERE %[2]s IS NOT NULL GROUP BY 1, 2",
+		c.class(v, batch), v, sum, strings.TrimSpace(c.member.From+" "+batch[0].unnest), fmt.Sprintf(unpivot, strings.Join(values, ",\n  ")))
+}
+
+// class names the class of a text. A number's is its layout, and a date's is all but its minutes and seconds.
+func (c *census) class(v string, batch []probe) string {
+	var cases strings.Builder
+	when := func(condition, class string) { fmt.Fprintf(&cases, "\n    WHEN %s THEN %s", condition, class) }
+	itself, layout := "'=' || "+v, fmt.Sprintf("translate(%s, '023456789', '111111111')", v)
+	for i, p := range batch {
+		if p.each {
+			when(fmt.Sprint("tieout_column = ", i), itself)
+		} else if p.folded {
+			when(fmt.Sprintf("tieout_column = %d AND NOT %s", i, c.sql.Matches(v, `[\t-~]*`)), c.sql.Literal(foreignClass))
+		}
+	}
+	if len(c.nulls) > 0 {
+		when(c.sql.Matches(v, anyOf(c.nulls)), itself)
+	}
+	when("NOT "+c.sql.Matches(v, notWords), "'words'")
+	when(c.sql.Matches(v, isoDate), "'ISO ' || "+layout)
+	when(c.sql.Matches(v, padded(clock)), c.sql.Literal(clockClass))
+	when(c.sql.Matches(v, padded(date)), layout+" || ' on ' || "+c.sql.Replace(v, minutesAndSeconds, ":"))
+	if c.options.Totals {
+		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, padded(number))), itself)
+	}
+	// A leading zero makes a code, and the exponent counts by its value.
+	return fmt.Sprintf("CASE%s\n    ELSE '#' || %s || ' ' || %s END", &cases, layout, c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1"))
+}
+
+func (c *census) take(ctx context.Context) (*table.Census, error) {
+	rows, err := c.server.Texts(ctx, c.typedStatement())
+	if err != nil {
+		return nil, err
+	}
+	taken := &table.Census{Rows: count(rows[0][0]), Columns: make([][]table.Figure, len(c.member.Fields))}
+	for i, p := range c.typed {
+		usual, others, sum := count(rows[0][1+3*i]), count(rows[0][2+3*i]), rows[0][3+3*i]
+		if usual > 0 && !c.addsText(p) {
+			taken.Columns[p.place] = append(taken.Columns[p.place], table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum})
+		}
+		if others > 0 {
+			p.value, p.each = unless(c.usual(p), p.Text), true
+			c.text = append(c.text, p)
+		}
+	}
+	for _, batch := range c.batches() {
+		if rows, err = c.server.Texts(ctx, c.textStatement(batch)); err != nil {
+			return nil, err
+		}
+		slices.SortFunc(rows, slices.Compare) // so that a message always gives the same example
+		for _, row := range rows {
+			p := batch[count(row[0])]
+			figure := table.Figure{Class: p.part + row[1], Cell: p.Cell(row[2]), Count: count(row[3]), InList: p.unnest != ""}
+			if row[1][0] == '#' {
+				figure.Digits = row[4]
+			}
+			if p.Float != "" && p.each {
+				figure.Class = p.part + "=" + string(figure.Cell.Bytes)
+			} else if p.Float != "" {
+				figure.Cell.Bytes = []byte(row[2]) // whose layout the digits follow
+			}
+			taken.Columns[p.place] = append(taken.Columns[p.place], figure)
+		}
+	}
+	return taken, nil
+}
+
+func count(text string) int {
+	n, _ := strconv.Atoi(text) // the server wrote it as a whole number
+	return n
+}
+
+// usualCell makes up a cell to stand for the usual ones of a type. A number's
+// digits are its value, so the sum of the column can stand for the sum of theirs.
+func (c *census) usualCell(p probe) table.Cell {
+	for i := 0; ; i++ {
+		text := map[table.Type]string{
+			table.TypeNumber: strconv.Itoa(1 + i), table.TypeDate: time.Time{}.AddDate(0, 0, i).Format(time.DateOnly),
+			table.TypeBool: strconv.FormatBool(i == 0), table.TypeList: "[" + strings.Repeat(" ", i) + "]", table.TypeText: strings.Repeat("x", 1+i),
+		}[p.Type]
+		// If both true and false are nulls, no boolean is usual.
+		if !slices.Contains(c.nulls, text) {
+			return table.Cell{Bytes: []byte(text), Type: p.Type}
+		}
+	}
+}

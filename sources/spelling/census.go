@@ -1,0 +1,17 @@
+package spelling
+
+import "github.com/tieout-dev/tieout/internal/table"
+
+// fromCensus is the whole survey of a table that lacks some of its source's rows.
+func fromCensus(t *table.Table) *Survey {
+	s := &Survey{table: t, columns: make([]shapes, len(t.Columns)), Whole: true}
+	var parser table.Parser
+	for c, figures := range t.Census.Columns {
+		for _, figure := range figures {
+			if figure.InList || figure.Cell.Type != table.TypeList && !isNull(&t.Columns[c], figure.Cell) {
+				s.columns[c][parser.Shape(figure.Cell)] += figure.Count
+			}
+		}
+	}
+	return s
+}
