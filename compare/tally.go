@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // tally is what judging found.
 type tally struct {
+	_ table.Pad
 	// everywhere counts the aligned rows that all sources have, and partial the
 	// others, by the sources that have them.
 	everywhere    int
@@ -36,7 +38,7 @@ type columnTally struct {
 }
 
 func newTally(p *plan) *tally {
-	return &tally{partial: map[SourceSet]int{}, columns: make([]columnTally, len(p.columns))}
+	return &tally{partial: map[SourceSet]int{}, columns: table.Apart[columnTally](len(p.columns))}
 }
 
 func (t *tally) add(other *tally) {

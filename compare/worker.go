@@ -10,6 +10,7 @@ import (
 
 // worker is one goroutine's findings and scratch space.
 type worker struct {
+	_     table.Pad
 	plan  *plan
 	index *index
 	seed  uint64
@@ -40,7 +41,8 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 	n := len(p.sources)
 	return &worker{
 		plan: p, index: x, seed: seed, tally: newTally(p),
-		rows: make([]row, n), splitters: make([]table.Splitter, n), cells: make([][]table.Cell, n), values: make([]table.Value, 0, n),
+		keys: table.Apart[byte](batch * 64)[:0], otherKey: table.Apart[byte](256)[:0],
+		rows: table.Apart[row](n), splitters: table.Apart[table.Splitter](n), cells: table.Apart[[]table.Cell](n), values: table.Apart[table.Value](n),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"unsafe"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -103,4 +104,14 @@ func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cel
 		return err
 	}
 	return t.Verify()
+}
+
+// Pad keeps what one goroutine writes for every row out of the cache lines of
+// another. Sharing a line can double the time of a scan.
+type Pad [128]byte
+
+// Apart returns n items that share no cache line with anything else.
+func Apart[T any](n int) []T {
+	margin := int(unsafe.Sizeof(Pad{})/max(1, unsafe.Sizeof(*new(T)))) + 1
+	return make([]T, n+2*margin)[margin : margin+n : margin+n]
 }

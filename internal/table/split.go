@@ -51,12 +51,13 @@ func (p *Projection) Same(other *Projection) bool {
 type Splitter struct {
 	cells     []Cell
 	unescaped []byte
+	_         Pad
 }
 
 // Split returns the projected cells of a row.
 func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 	if cap(s.cells) < p.width {
-		s.cells = make([]Cell, p.width)
+		s.cells = Apart[Cell](p.width)
 	}
 	cells := s.cells[:p.width]
 	clear(cells)

@@ -102,6 +102,7 @@ func (r Reading) Plain() Reading {
 // can be, and otherwise lives in the parser until Reset.
 type Parser struct {
 	buf []byte
+	_   Pad
 }
 
 // Reset lets the parser reuse the memory of the values it has returned.

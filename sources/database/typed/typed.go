@@ -107,6 +107,9 @@ func Timestamp(dst []byte, t time.Time) ([]byte, table.Type) {
 
 // Date writes the date on t's own clock.
 func Date(dst []byte, t time.Time) ([]byte, table.Type) {
+	if year, month, day := t.Date(); year >= 0 && year <= 9999 {
+		return table.AppendDate(dst, year, int(month), day), table.TypeDate
+	}
 	dst, kind := Timestamp(dst, t)
 	end := len(dst) - len("T00:00:00")
 	for dst[end] != 'T' {
