@@ -39,6 +39,9 @@ func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.
 			return nil, err
 		}
 	}
+	if err := a.index.reserve(); err != nil { // a source alone has held nothing
+		return nil, err
+	}
 	if err := a.stream(ctx, largest); err != nil {
 		return nil, err
 	}
