@@ -69,7 +69,8 @@ func (m *model) openPalette() {
 	m.Open(picker.New("Commands", items))
 }
 
-const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   " +
+const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
+	"3d~ 3 days old, values changed   = every cell agrees   " +
 	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
 func (m *model) openHelp() {

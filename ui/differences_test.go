@@ -172,7 +172,7 @@ func TestFindings(t *testing.T) {
 	}
 	d.show(r)
 	d.press("g").shows("› ? 1 status", "1 of 4", "NO_PROOF", "Rule BILLED_LATE; no evidence")
-	d.press("f", "repriced", "enter").shows("› ✓ 1 amount", "evidence at log.csv:7: by desk").press("t").shows("explains this already")
+	d.press("f", "repriced", "enter").shows("› ✓ 1 amount", "Evidence log.csv:7 by desk").press("t").shows("explains this already")
 }
 
 func TestRejectedRow(t *testing.T) {

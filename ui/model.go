@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
+	"github.com/tieout-dev/tieout/ui/history"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/sources"
 	"github.com/tieout-dev/tieout/ui/start"
@@ -60,7 +61,7 @@ type finished func()
 func newModel(ctx context.Context, request review.Request, t *theme.Theme, terminal io.Writer) *model {
 	m := &model{ctx: ctx, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
-	m.screens = []screen.Screen{m.differences, columns.New(m), suppressions.New(m), sources.New(m)}
+	m.screens = []screen.Screen{m.differences, columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
 	m.current = m.screens[0]
 	return m
 }

@@ -101,6 +101,7 @@ type Search struct {
 	index *Index
 	query query
 	order Order
+	where condition
 	done  int
 	exact []int
 	loose []scored
@@ -114,12 +115,15 @@ func (x *Index) Search(typed string, order Order) *Search {
 // Step looks through some more differences, and reports whether that was all.
 func (s *Search) Step() (finished bool) {
 	positions := s.index.Sorted(s.order)
-	if len(s.query) == 0 {
+	if len(s.query) == 0 && s.where.test == nil {
 		s.exact = positions
 		return true
 	}
-	end := min(len(positions), s.done+pageSize)
-	for _, i := range positions[s.done:end] {
+	passed, taken := s.where.next(positions[s.done:])
+	if len(s.query) == 0 {
+		s.exact, passed = append(s.exact, passed...), nil
+	}
+	for _, i := range passed {
 		text := s.index.searchable(i)
 		if matches, exact := s.query.match(text); exact {
 			s.exact = append(s.exact, i)
@@ -129,8 +133,8 @@ func (s *Search) Step() (finished bool) {
 			}
 		}
 	}
-	s.done = end
-	return end == len(positions)
+	s.done += taken
+	return s.done == len(positions)
 }
 
 // Hits returns what was found so far. Differences that hold the words as typed

@@ -24,7 +24,9 @@ type step struct {
 	// revision is set if it was an edit of the job, and earlier is then the review before it.
 	revision *job.Revision
 	earlier  *Review
-	before   *step
+	// beside is set if it was an edit of another file, and takes it back.
+	beside func() error
+	before *step
 }
 
 // Tag suppresses the differences at the given positions in the result.
@@ -110,6 +112,8 @@ func (r *Review) Undo() (*Review, string, error) {
 	undo := r.undoChange
 	if r.undo.revision != nil {
 		undo = r.undoRevision
+	} else if r.undo.beside != nil {
+		undo = r.undoBeside
 	}
 	next, err := undo()
 	if err != nil {

@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"cmp"
+
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
@@ -64,10 +66,14 @@ func (in *Input) View(hint string) draw.Line {
 type Find struct {
 	Base
 	Input Input
-	Hint  string
+	// Prompt stands before the text, and is / unless set.
+	Prompt, Hint string
 	// Changed is called with each new text, and Move for the arrow keys.
 	Changed func(text string)
 	Move    func(by int)
+	// Problem is what is wrong with the text. It stands above the line, or else Remark does, if set.
+	Problem error
+	Remark  func() draw.Line
 }
 
 // Keys implements Dialog.
@@ -75,9 +81,16 @@ func (f *Find) Keys() []keys.Group {
 	return []keys.Group{{Title: "Finding", Bindings: []keys.Binding{
 		{Keys: "down ctrl+n", Help: "Next hit", Do: func() { f.Move(1) }},
 		{Keys: "up ctrl+p", Help: "Previous hit", Do: func() { f.Move(-1) }},
-		{Keys: "enter", Help: "Keep the hits and go back to the list", Hint: "keep the hits", Do: f.Close},
+		{Keys: "enter", Help: "Keep the hits and go back to the list", Hint: "keep the hits", Do: f.keep},
 		{Keys: "esc", Help: "Stop finding", Hint: "cancel", Do: func() { f.Close(); f.Changed("") }},
 	}}}
+}
+
+// keep refuses a text that is wrong, or the hits of an earlier one would pass for its own.
+func (f *Find) keep() {
+	if f.Problem == nil {
+		f.Close()
+	}
 }
 
 // Type implements Dialog.
@@ -89,10 +102,15 @@ func (f *Find) Type(key tea.KeyMsg) {
 }
 
 // View implements Dialog.
-func (f *Find) View(width, _ int) []draw.Line {
+func (f *Find) View(width, height int) (lines []draw.Line) {
+	if f.Problem != nil {
+		lines = draw.Hang(draw.Text(theme.Bad, " ✗ "), draw.Text(theme.Bad, f.Problem.Error()), width-1)
+	} else if f.Remark != nil {
+		lines = draw.Hang(draw.Space(3), f.Remark(), width-1)
+	}
 	hint := ""
 	if f.Input.Text() == "" {
 		hint = f.Hint
 	}
-	return []draw.Line{draw.Join(draw.Text(theme.Accent, " / "), f.Input.View(hint).Clip(width-3))}
+	return append(draw.Most(lines, height-1, width), draw.Join(draw.Text(theme.Accent, " "+cmp.Or(f.Prompt, "/")+" "), f.Input.View(hint).Clip(width-3)))
 }

@@ -87,19 +87,6 @@ func mayBeNumbers(in *compare.Inspector, d *compare.Difference) bool {
 	return true
 }
 
-// presence says what a source has of a difference that is not between its cell and others.
-func presence(d *compare.Difference, source int) string {
-	switch {
-	case d.Kind == compare.KindRejected && d.In.Has(source):
-		return d.Record.Rejection.Message
-	case d.Kind == compare.KindRejected:
-		return ""
-	case d.In.Has(source):
-		return "present"
-	}
-	return "missing"
-}
-
 // keyOf draws the key of a difference.
 func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
 	if d.Record == nil {

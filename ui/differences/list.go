@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -57,11 +58,11 @@ func (c *listCells) row(i int) *listRow {
 func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 	switch {
 	case d.Kind == compare.KindRejected:
-		return draw.Text(theme.Warning, presence(d, source))
+		return draw.Text(theme.Warning, screen.Presence(d, source))
 	case !d.Kind.OfCell() && !d.In.Has(source):
-		return draw.Text(theme.Changed, presence(d, source))
+		return draw.Text(theme.Changed, screen.Presence(d, source))
 	case !d.Kind.OfCell() || !d.In.Has(source):
-		return draw.Text(theme.Muted, presence(d, source))
+		return draw.Text(theme.Muted, screen.Presence(d, source))
 	}
 	value := differingCell(c.in, d, source, theme.Changed, excerptSize)
 	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
@@ -103,7 +104,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	} else {
 		names = append(names, s.review.Job.SourceNames()...)
 	}
-	table := grid.Table{Title: s.listTitle(), Headings: grid.Headings(append(names, "gap", "verdict")...), Optional: 2}
+	table := grid.Table{Title: s.listTitle(), Headings: grid.Headings(append(names, "age", "gap", "verdict")...), Optional: 3}
 	table.Row = func(i int) (draw.Line, []draw.Line) {
 		row, ruling := s.cells.row(i), s.ruling(i)
 		values := row.values
@@ -114,10 +115,12 @@ func (s *Screen) listView(width, height int) []draw.Line {
 		if withGap {
 			gap = row.gap
 		}
-		if withVerdict && ruling.Verdict() != suppress.Divergent {
+		if withVerdict && ruling.Verdict() == suppress.NoProof {
+			verdict = draw.Text(theme.Muted, ruling.Finding.Rule+"?")
+		} else if withVerdict && ruling.Verdict() != suppress.Divergent {
 			verdict = draw.Text(theme.Muted, ruling.Verdict())
 		}
-		return symbolOf(ruling), append(append([]draw.Line{row.key, row.column}, values...), gap, verdict)
+		return symbolOf(ruling), append(append([]draw.Line{row.key, row.column}, values...), s.ageCell(i), gap, verdict)
 	}
 	if len(s.list.Rows) == 0 {
 		table.Empty = s.emptyList()
@@ -128,6 +131,9 @@ func (s *Screen) listView(width, height int) []draw.Line {
 // terms says which differences are listed.
 func (s *Screen) terms() string {
 	terms := s.filter.Terms()
+	if s.where.text != "" {
+		terms = append(terms, s.where.text)
+	}
 	switch {
 	case s.find.text != "" && s.find.fuzzy:
 		terms = append(terms, "like "+words.Quote(s.find.text))
@@ -142,6 +148,9 @@ func (s *Screen) listTitle() draw.Line {
 	if s.order != review.KeyOrder {
 		title = title.Add(theme.Muted, " · by "+review.OrderNames[s.order])
 	}
+	if s.where.failure != nil {
+		title = title.Add(theme.Warning, " ! it fails on some; = says why")
+	}
 	if s.find.running {
 		title = title.Add(theme.Muted, " …")
 	}
@@ -151,27 +160,20 @@ func (s *Screen) listTitle() draw.Line {
 // emptyList says why nothing is listed.
 func (s *Screen) emptyList() []draw.Line {
 	r := s.review.Result
-	say := func(style theme.Style, headline string, more ...string) []draw.Line {
-		lines := []draw.Line{draw.Text(style, headline), nil}
-		for _, line := range more {
-			lines = append(lines, draw.Text(theme.Plain, line))
-		}
-		return lines
-	}
 	rates := fmt.Sprintf("paired %s, overall %s", r.Cells.Paired(), r.Cells.Overall())
 	switch {
 	case s.find.running:
-		return say(theme.Muted, "Looking…")
+		return screen.Empty(theme.Muted, "Looking…")
 	case r.Empty() && (len(r.Differences) == 0 || !s.narrowed()):
-		return say(theme.Warning, "! The result is empty", "No source has a row, so nothing was compared. That is not a match.", "Check the files, then press r to read them again.")
+		return screen.Empty(theme.Warning, "! The result is empty", "No source has a row, so nothing was compared. That is not a match.", "Check the files, then press r to read them again.")
 	case len(r.Differences) == 0:
-		return say(theme.Good, "✓ Everything ties out", agreement(r), rates)
+		return screen.Empty(theme.Good, "✓ Everything ties out", agreement(r), rates)
 	case !s.narrowed():
-		return say(theme.Good, "✓ Nothing is open", words.Count(len(r.Differences), "difference")+" explained; press f to see "+words.Pick(len(r.Differences), "it.", "them."), rates)
+		return screen.Empty(theme.Good, "✓ Nothing is open", words.Count(len(r.Differences), "difference")+" explained; press f to see "+words.Pick(len(r.Differences), "it.", "them."), rates)
 	case s.find.text != "" && len(s.find.hits) > 0:
-		return say(theme.Strong, "Nothing here", "The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.")
+		return screen.Empty(theme.Strong, "Nothing here", "The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.")
 	}
-	return say(theme.Strong, "Nothing here", "No difference fits: "+s.terms(), "esc goes back.")
+	return screen.Empty(theme.Strong, "Nothing here", "No difference fits: "+s.terms(), "esc goes back.")
 }
 
 // narrowed reports whether the list is anything but all that is open.

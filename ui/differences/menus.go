@@ -13,17 +13,18 @@ import (
 const nothingSelected = "No difference is selected."
 
 func (s *Screen) openFilter() {
-	r, filter, hits := s.review, s.filter, s.find.hits
+	r, filter, hits, past := s.review, s.filter, s.find.hits, s.past
 	s.counting = true
 	s.host.Go(func() func() {
-		choices := r.Choices(filter, hits)
+		choices, byAge := r.Choices(filter, hits), s.ageItems(past, r, filter, hits)
 		return func() {
 			s.counting = false
 			items := make([]picker.Item, len(choices))
 			for i, choice := range choices {
 				items[i] = s.filterItem(choice)
 			}
-			s.host.Open(picker.New("Filter", items))
+			states := len(slices.DeleteFunc(choices, func(c review.Choice) bool { return c.Facet != review.ByState }))
+			s.host.Open(picker.New("Filter", slices.Insert(items, states, byAge...)))
 		}
 	})
 }
@@ -101,19 +102,10 @@ func (s *Screen) copyRows() {
 			if d.Kind.OfCell() && d.In.Has(source) {
 				row = append(row, string(in.Cell(d.Record, source, d.Column).Bytes))
 			} else {
-				row = append(row, presence(d, source))
+				row = append(row, screen.Presence(d, source))
 			}
 		}
 		rows = append(rows, append(row, s.ruling(i).Verdict()))
 	}
 	s.host.Copy(words.Count(len(chosen), "difference"), rows)
-}
-
-func (s *Screen) copyKey() {
-	at, ok := s.list.Current()
-	if !ok || s.review.Result.Differences[at].Record == nil {
-		s.host.Say("No row is selected.")
-		return
-	}
-	s.host.Copy("the key", [][]string{s.review.Result.Inspect().Key(s.review.Result.Differences[at].Record)})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -23,6 +24,8 @@ type page struct {
 type pageContent struct {
 	difference    *compare.Difference
 	ruling        suppress.Ruling
+	ages          *history.Ages
+	golden        *history.Golden
 	width, height int
 }
 
@@ -50,7 +53,7 @@ func (s *Screen) pageKeys() []keys.Group {
 func (s *Screen) layOutPage(sub subject, width, height int) {
 	const quickly = 2000 // bytes of each value that can be laid out within a frame
 	p, view := s.page, *s.record
-	content := pageContent{sub.Difference, sub.ruling, width - draw.FrameWidth, height - draw.FrameHeight}
+	content := pageContent{sub.Difference, sub.ruling, sub.ages, sub.golden, width - draw.FrameWidth, height - draw.FrameHeight}
 	if content == p.drawn {
 		return
 	}

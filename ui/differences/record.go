@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/golden"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -24,6 +26,9 @@ type subject struct {
 	ruling suppress.Ruling
 	// differing has the record's cells that differ, by column.
 	differing map[int]field
+	// ages and golden may be nil.
+	ages   *history.Ages
+	golden *history.Golden
 }
 
 // field is a column of a record.
@@ -36,7 +41,7 @@ type field struct {
 
 func (s *Screen) subject(at int) subject {
 	d := &s.review.Result.Differences[at]
-	sub := subject{Difference: d, review: s.review, at: at, key: s.cells.row(at).key, ruling: s.ruling(at), differing: map[int]field{}}
+	sub := subject{Difference: d, review: s.review, at: at, key: s.cells.row(at).key, ruling: s.ruling(at), differing: map[int]field{}, ages: s.past.ages, golden: s.golden}
 	if d.Record == nil {
 		sub.key = s.cells.row(at).column
 		return sub
@@ -97,6 +102,8 @@ func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.
 		return draw.Text(theme.Muted, "—")
 	case !sub.review.Result.Columns[f.column].In.Has(source):
 		return draw.Text(theme.Muted, "no such column")
+	case sub.wins(in, f, source):
+		return draw.Join(draw.Text(theme.Warning, golden.Sign+" "), differingCell(in, f.difference, source, theme.Highlight, most))
 	case f.difference != nil:
 		return differingCell(in, f.difference, source, theme.Highlight, most)
 	}
@@ -158,6 +165,9 @@ func (sub subject) story(width int) []draw.Line {
 	}
 	if finding := sub.ruling.Finding; finding != nil {
 		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))
+		if len(finding.Evidence) > 0 {
+			add(draw.Space(1), evidence(finding))
+		}
 	}
 	if entry := sub.ruling.Entry; entry != nil {
 		add(symbolOf(sub.ruling), note(entry))
@@ -174,10 +184,16 @@ func (sub subject) story(width int) []draw.Line {
 		add(draw.Text(theme.Bad, outlierSign), draw.Text(theme.Plain, words.List(r.Names(sub.Outliers))+words.Pick(n, " is the outlier", " are the outliers")).
 			Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"))
 	}
+	if sub.golden != nil && sub.Kind == compare.KindValue {
+		add(draw.Text(theme.Warning, golden.Sign), golden.Story(sub.golden, r, sub.at))
+	}
+	if sub.ages != nil {
+		add(draw.Text(theme.Muted, "◷"), sub.ageStory())
+	}
 	return lines
 }
 
-// found draws what a verdict rule says, with its evidence.
+// found draws what a verdict rule says.
 func found(finding *suppress.Finding) draw.Line {
 	line := draw.Text(theme.Plain, "Rule "+finding.Rule)
 	if finding.Reason != "" {
@@ -186,9 +202,12 @@ func found(finding *suppress.Finding) draw.Line {
 	if finding.Verdict == suppress.NoProof {
 		return line.Add(theme.Warning, "; no evidence was found")
 	}
-	if len(finding.Evidence) > 0 {
-		line = line.Add(theme.Muted, "  evidence at "+finding.EvidenceFrom+":")
-	}
+	return line
+}
+
+// evidence draws the row that proves a rule, and where it is.
+func evidence(finding *suppress.Finding) draw.Line {
+	line := draw.Text(theme.Good, "Evidence").Add(theme.Plain, " "+finding.EvidenceFrom)
 	for _, part := range finding.Evidence {
 		line = draw.Join(line.Add(theme.Muted, "  "+part.Name+" "), draw.Data(part.Text))
 	}

@@ -48,14 +48,14 @@ func (s *Screen) search(keep int, delay time.Duration) {
 	if s.find.running {
 		s.find.stop()
 	}
-	if s.find.text == "" && s.order == review.KeyOrder {
+	if s.find.text == "" && s.where.test == nil && s.order == review.KeyOrder {
 		s.find.hits, s.find.fuzzy, s.find.running = s.find.index.Sorted(s.order), false, false
 		s.refilter(keep)
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s.find.running, s.find.stop = true, stop
-	s.advance(ctx, s.find.index.Search(s.find.text, s.order), keep, delay)
+	s.advance(ctx, s.find.index.Search(s.find.text, s.order).Where(s.where.test), keep, delay)
 }
 
 // advance runs a search for a while, shows what it has, and goes on.
@@ -70,13 +70,14 @@ func (s *Screen) advance(ctx context.Context, search *review.Search, keep int, d
 			finished = search.Step()
 		}
 		hits, fuzzy := search.Hits()
+		failure := search.Failure()
 		return func() {
 			if ctx.Err() != nil {
 				return
 			}
 			// With nothing yet, the last search's hits stay, so that the list does not flash.
 			if s.find.running = !finished; finished || len(hits) > 0 {
-				s.find.hits, s.find.fuzzy = hits, fuzzy
+				s.find.hits, s.find.fuzzy, s.where.failure = hits, fuzzy, failure
 				s.refilter(keep)
 			}
 			if !finished {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -21,6 +22,7 @@ type Screen struct {
 	filter review.Filter
 	order  review.Order
 	find   finder
+	where  condition
 	// counting is set while the filter menu is being worked out.
 	counting bool
 
@@ -31,6 +33,9 @@ type Screen struct {
 	// page is the record on the whole screen, while it is open.
 	page *page
 	tags tagger
+	past *ager
+	// golden is nil if the job has no use for a golden record.
+	golden *history.Golden
 }
 
 // New returns the screen, showing open differences.
@@ -54,7 +59,11 @@ func (s *Screen) Show(r *review.Review) {
 		return
 	}
 	s.review = r
-	s.refilter(s.current())
+	s.loadGolden()
+	if s.refilter(s.current()); s.where.readsRulings() {
+		s.recompile()
+		s.search(s.current(), 0)
+	}
 	if len(s.tags.pending) > 0 {
 		return
 	}
@@ -85,6 +94,10 @@ func (s *Screen) load(r *review.Review) {
 	index := review.NewIndex(r.Result)
 	s.find.index, s.find.hits, s.find.stopPreparing = index, nil, stop
 	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
+	s.golden = nil
+	s.loadGolden()
+	s.loadAges()
+	s.recompile()
 	s.search(place, 0)
 }
 
@@ -117,7 +130,7 @@ func (s *Screen) current() int {
 
 // Browse shows the differences that a filter admits, from the first.
 func (s *Screen) Browse(filter review.Filter) {
-	s.filter, s.find.text, s.page = filter, "", nil
+	s.filter, s.find.text, s.where, s.page = filter, "", condition{}, nil
 	s.search(-1, 0)
 }
 
@@ -128,16 +141,21 @@ func (s *Screen) Shown() (shown review.Set, terms string) {
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	paged := s.page != nil
+	paged, unproven := s.page != nil, ""
+	if s.unproven() > 0 {
+		unproven = "no proof"
+	}
 	inList := append([]keys.Group{{Title: "Differences", Bindings: []keys.Binding{
+		{Keys: "N", Help: "Show those with NO_PROOF, or all that are open again", Hint: unproven, Do: s.toggleUnproven},
 		{Keys: "enter", Help: "Open the record", Hint: "record", Do: s.openPage},
 		{Keys: "/", Help: "Find by key, column or value", Hint: "find", Do: s.openFind},
-		{Keys: "f", Help: "Filter by state, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
+		{Keys: "f", Help: "Filter by state, age, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
+		{Keys: "=", Help: "Filter by a formula", Hint: "formula", Minor: true, Do: s.openFormula},
 		{Keys: "s", Help: "Sort by key, column or size of gap", Do: s.openSort},
 		{Keys: "c", Help: "Show only this column, or all again", Do: s.toggleColumn},
 		{Keys: "right l", Help: "Next record", Do: func() { s.skipRecord(1) }},
 		{Keys: "left h", Help: "Previous record", Do: func() { s.skipRecord(-1) }},
-		{Keys: "esc", Help: "Clear the marks, then the find, then the filter", Do: s.back},
+		{Keys: "esc", Help: "Clear the marks, then the find, the formula and the filter", Do: s.back},
 	}}}, s.list.Keys()...)
 	for i := range inList {
 		inList[i].Off = paged
@@ -146,7 +164,10 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
 		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
-		{Keys: "Y", Help: "Copy the key", Do: s.copyKey},
+		{Keys: "Y", Help: "Copy the key", Do: s.withKey(func(_ int, key []string) { s.host.Copy("the key", [][]string{key}) })},
+		{Keys: "T", Help: "Trace its row through the rules", Hint: "trace", Minor: true, Do: s.withKey(s.openTrace)},
+		{Keys: "H", Help: "Follow its field over time", Hint: "past", Minor: true, Do: s.withKey(s.openField)},
+		{Keys: "b", Help: "Choose the best value, for the golden record", Hint: "best value", Minor: true, Do: s.chooseGolden},
 	}}}, inList, s.pageKeys())
 }
 
@@ -169,6 +190,9 @@ func (s *Screen) back() {
 	case s.list.Unmark():
 	case s.find.text != "":
 		s.setFind("")
+	case s.where.test != nil:
+		s.where = condition{}
+		s.search(s.current(), 0)
 	default:
 		s.setFilter(openOnly)
 	}

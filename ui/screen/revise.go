@@ -146,12 +146,7 @@ func (v *reviser) submit() error {
 			}
 			return next, fmt.Sprintf("%s: %s open, %s before.", revision.Did, words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)), nil
 		},
-		Done: func(err error) {
-			if err != nil {
-				v.form.Reopen()
-				v.host.Open(v.form)
-			}
-		},
+		Done: ReopenOnFailure(v.host, v.form),
 	})
 	return nil
 }

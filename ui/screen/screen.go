@@ -4,6 +4,7 @@ package screen
 import (
 	"context"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -64,4 +65,27 @@ type Edit struct {
 	Done func(error)
 	// Foreseen says that the screen already shows the edit as made, so keys need not wait for it.
 	Foreseen bool
+}
+
+// ReopenOnFailure returns the Done of an edit that came from a form, so that a failure loses nothing typed.
+func ReopenOnFailure(host Host, form *dialog.Form) func(error) {
+	return func(err error) {
+		if err != nil && form != nil {
+			form.Reopen()
+			host.Open(form)
+		}
+	}
+}
+
+// Presence says what a source has of a difference that is not between its cell and others.
+func Presence(d *compare.Difference, source int) string {
+	switch {
+	case d.Kind == compare.KindRejected && d.In.Has(source):
+		return d.Record.Rejection.Message
+	case d.Kind == compare.KindRejected:
+		return ""
+	case d.In.Has(source):
+		return "present"
+	}
+	return "missing"
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/golden"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -19,37 +20,50 @@ type Screen struct {
 	host   screen.Host
 	review *review.Review
 	panes  screen.Panes
+	golden *golden.Browser
 	// rejected has the rejected rows of the sources that have been looked at.
 	rejected map[int][]int
 }
 
 // New returns the screen.
-func New(host screen.Host) *Screen { return &Screen{host: host} }
+func New(host screen.Host) *Screen { return &Screen{host: host, golden: golden.NewBrowser(host)} }
 
 // Title implements screen.Screen.
 func (*Screen) Title() string { return "Sources" }
 
 // Busy implements screen.Screen.
-func (*Screen) Busy() bool { return false }
+func (s *Screen) Busy() bool { return s.golden.Busy() }
 
 // Mouse implements screen.Screen.
-func (s *Screen) Mouse(mouse screen.Mouse) { s.panes.Mouse(mouse) }
+func (s *Screen) Mouse(mouse screen.Mouse) {
+	if s.golden.IsOpen() {
+		s.golden.Mouse(mouse)
+	} else {
+		s.panes.Mouse(mouse)
+	}
+}
 
 // Show implements screen.Screen.
 func (s *Screen) Show(r *review.Review) {
 	s.review, s.rejected = r, map[int][]int{}
+	s.golden.Show(r)
 	s.panes.List.SetRows(screen.Positions(len(r.Result.Sources)), s.panes.List.Cursor())
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	return []keys.Group{{Title: "Sources", Bindings: []keys.Binding{
+	groups := []keys.Group{{Title: "Sources", Bindings: []keys.Binding{
 		{Keys: "i enter", Help: "Read all its details", Hint: "details", Minor: true, Do: func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) }},
 		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Do: s.openTrace},
+		{Keys: "b", Help: "Show the golden record: the best value of every field", Hint: "golden record", Do: s.golden.Open},
 		{Keys: "x", Help: "Show its rejected rows", Hint: "rejected", Do: func() { s.browseRows(compare.KindRejected, "rejected by ") }},
 		{Keys: "o", Help: "Show the rows that only it has", Hint: "only here", Minor: true, Do: func() { s.browseRows(compare.KindRow, "only in ") }},
 		{Keys: "m", Help: "Show what it lacks", Hint: "missing", Minor: true, Do: s.browseMissing},
 	}}, s.panes.List.Movement()}
+	for i := range groups {
+		groups[i].Off = s.golden.IsOpen()
+	}
+	return append(groups, s.golden.Keys()...)
 }
 
 func (s *Screen) current() *compare.SourceSummary {

@@ -18,6 +18,9 @@ import (
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
+	if s.golden.IsOpen() {
+		return s.golden.View(width, height)
+	}
 	return s.panes.View(width, height, len(s.review.Result.Sources), 76, s.table, s.details)
 }
 

@@ -27,18 +27,13 @@ func (s *Screen) save(what, did string, change suppress.Change, form *dialog.For
 			}
 			return next, did + " " + count + ".", nil
 		},
-		Done: func(err error) {
-			if err != nil && form != nil {
-				form.Reopen()
-				s.host.Open(form)
-			}
-		},
+		Done: screen.ReopenOnFailure(s.host, form),
 	})
 }
 
 func (s *Screen) chosen() []*suppress.Entry {
 	var entries []*suppress.Entry
-	for _, at := range s.list.Chosen() {
+	for _, at := range s.panes.List.Chosen() {
 		entries = append(entries, s.review.Entries[at])
 	}
 	return entries

@@ -21,11 +21,11 @@ const anyCell = "any cell"
 
 // patternFields are the fields that say what a pattern covers.
 type patternFields struct {
-	result              *compare.Result
-	old                 suppress.Target
-	column, kind, limit *dialog.Field
-	keyNames            []string
-	globs               []*dialog.Field
+	result                    *compare.Result
+	old                       suppress.Target
+	column, kind, when, limit *dialog.Field
+	keyNames                  []string
+	globs                     []*dialog.Field
 }
 
 func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
@@ -34,6 +34,7 @@ func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
 		column: (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
 		kind:   (&dialog.Field{Label: "Kind", Options: append([]string{anyCell}, compare.KindNames...), Fixed: true}).With(cmp.Or(old.Kind, anyCell)),
 	}
+	p.when = (&dialog.Field{Label: "Formula", Hint: "any (or " + screen.ExampleFormula(r) + ")"}).With(old.When)
 	globs := make([]string, len(p.keyNames))
 	if old.Scope == suppress.Pattern {
 		for _, part := range old.Key {
@@ -51,11 +52,11 @@ func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
 }
 
 func (p *patternFields) all() []*dialog.Field {
-	return slices.Concat([]*dialog.Field{p.column, p.kind}, p.globs, []*dialog.Field{p.limit})
+	return slices.Concat([]*dialog.Field{p.column, p.kind}, p.globs, []*dialog.Field{p.when, p.limit})
 }
 
 func (p *patternFields) read() (t suppress.Target, err error) {
-	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value()}
+	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value(), When: p.when.Value()}
 	if names := p.result.ColumnNames(); p.column.Edited() && t.Column != "" && table.FindName(names, t.Column) < 0 {
 		return t, p.column.Blame(fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names)))
 	}
@@ -68,6 +69,11 @@ func (p *patternFields) read() (t suppress.Target, err error) {
 	for i, glob := range p.globs {
 		if glob.Value() != "" {
 			t.Key = append(t.Key, suppress.Field{Name: p.keyNames[i], Text: glob.Value()})
+		}
+	}
+	if t.When != "" {
+		if _, err := suppress.Compile(t.When, suppress.Subject{Result: p.result}); err != nil {
+			return t, p.when.Blame(err)
 		}
 	}
 	t.Cap, err = readCap(p.limit)
@@ -99,7 +105,7 @@ func (s *Screen) openAdd() {
 		}
 		return err
 	}
-	preview.Set(draw.Text(theme.Muted, "Give a column, a kind or a form of key, and see what it would cover."), nil)
+	preview.Set(draw.Text(theme.Muted, "Give a column, a kind, a form of key or a formula, and see what it would cover."), draw.Text(theme.Muted, screen.FormulaNames(r.Result)))
 	s.host.Open(form)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
-	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -26,9 +25,7 @@ type Screen struct {
 	asked int
 	busy  bool
 
-	list   grid.List
-	split  grid.Split
-	detail grid.Pager
+	panes screen.Panes
 }
 
 // New returns the screen.
@@ -43,16 +40,16 @@ func (s *Screen) Busy() bool { return s.busy }
 // Show implements screen.Screen.
 func (s *Screen) Show(r *review.Review) {
 	id := ""
-	if at, ok := s.list.Current(); ok {
+	if at, ok := s.panes.List.Current(); ok {
 		id = s.review.Entries[at].ID
 	}
 	// An entry that was just added, or brought back, is the one to look at.
 	if s.review != nil && len(r.Entries) > len(s.review.Entries) {
 		id = firstNew(s.review.Entries, r.Entries)
 	}
-	s.review, s.list.Rows = r, nil
-	s.list.Forget()
-	s.search(slices.IndexFunc(r.Entries, func(e *suppress.Entry) bool { return e.ID == id }), s.list.Cursor())
+	s.review, s.panes.List.Rows = r, nil
+	s.panes.List.Forget()
+	s.search(slices.IndexFunc(r.Entries, func(e *suppress.Entry) bool { return e.ID == id }), s.panes.List.Cursor())
 }
 
 func firstNew(old, entries []*suppress.Entry) string {
@@ -68,9 +65,9 @@ func (s *Screen) search(keep, cursor int) {
 	r, text, state := s.review, s.text, s.state
 	show := func(rows []int) {
 		s.busy = false
-		s.list.EndRange()
-		s.list.SetRows(rows, cursor)
-		s.list.Select(keep)
+		s.panes.List.EndRange()
+		s.panes.List.SetRows(rows, cursor)
+		s.panes.List.Select(keep)
 	}
 	s.asked++
 	if text == "" {
@@ -113,13 +110,13 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "i", Help: "Read all its details", Do: s.withEntry(s.openDetails)},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.withEntry(s.copyRows)},
 		{Keys: "esc", Help: "Clear the marks, then the find and the filter", Do: s.back},
-	}}}, s.list.Keys()...)
+	}}}, s.panes.List.Keys()...)
 }
 
 // withEntry guards an action that needs a selected entry.
 func (s *Screen) withEntry(do func(at int)) func() {
 	return func() {
-		if at, ok := s.list.Current(); ok {
+		if at, ok := s.panes.List.Current(); ok {
 			do(at)
 		} else {
 			s.host.Say("No suppression is selected.")
@@ -128,15 +125,15 @@ func (s *Screen) withEntry(do func(at int)) func() {
 }
 
 func (s *Screen) back() {
-	if !s.list.Unmark() {
-		at, _ := s.list.Current()
+	if !s.panes.List.Unmark() {
+		at, _ := s.panes.List.Current()
 		s.text, s.state = "", ""
 		s.search(at, 0)
 	}
 }
 
 func (s *Screen) openFind() {
-	find := &dialog.Find{Hint: "key, column, verdict, reason or author", Move: s.list.Move, Changed: func(text string) {
+	find := &dialog.Find{Hint: "key, column, verdict, reason or author", Move: s.panes.List.Move, Changed: func(text string) {
 		s.text = text
 		s.search(-1, 0)
 	}}
@@ -179,7 +176,7 @@ func (s *Screen) browse(at int) {
 }
 
 func (s *Screen) copyRows(int) {
-	chosen := s.list.Chosen()
+	chosen := s.panes.List.Chosen()
 	rows := [][]string{{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}}
 	for _, at := range chosen {
 		e := s.review.Entries[at]
@@ -189,13 +186,4 @@ func (s *Screen) copyRows(int) {
 }
 
 // Mouse implements screen.Screen.
-func (s *Screen) Mouse(mouse screen.Mouse) {
-	switch {
-	case !s.split.InList(mouse.X, mouse.Y):
-		s.detail.Scroll(mouse.Wheel)
-	case mouse.Wheel != 0:
-		s.list.Scroll(mouse.Wheel)
-	default:
-		s.list.Click(mouse.Y)
-	}
-}
+func (s *Screen) Mouse(mouse screen.Mouse) { s.panes.Mouse(mouse) }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
-	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -28,19 +27,7 @@ var states = map[suppress.State]struct {
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
-	at, ok := s.list.Current()
-	if !ok {
-		return s.listView(width, height)
-	}
-	return s.split.View(width, height, len(s.review.Entries), 64, s.listView, func(width, height int) []draw.Line {
-		s.detail.Lines = s.details(at, width-draw.FrameWidth, draw.Text)
-		lines, scroll := s.detail.View(height - draw.FrameHeight)
-		pane := draw.Pane{Title: draw.Text(theme.Plain, s.review.Entries[at].Describe()), Corner: s.stateOf(at), Scroll: scroll}
-		if scroll.Total > scroll.Shown {
-			pane.Foot = draw.Text(theme.Accent, "i").Add(theme.Muted, " all details")
-		}
-		return pane.Frame(lines, width, height)
-	})
+	return s.panes.View(width, height, len(s.review.Entries), 64, s.table, func(at int) screen.Details { return s.details(at, draw.Text) })
 }
 
 func (s *Screen) stateOf(at int) draw.Line {
@@ -48,7 +35,7 @@ func (s *Screen) stateOf(at int) draw.Line {
 	return draw.Text(states[state].style, states[state].symbol+" "+state.String())
 }
 
-func (s *Screen) listView(width, height int) []draw.Line {
+func (s *Screen) table(int) grid.Table {
 	title := cmp.Or(s.state, "all")
 	if s.text != "" {
 		title += " · with " + words.Quote(s.text)
@@ -58,7 +45,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 		Headings: grid.Headings("covers", "verdict", "state", "hits", "age", "expires", "reason"),
 		Optional: 2,
 		Row:      s.row,
-		Empty:    []draw.Line{draw.Text(theme.Strong, "Nothing here"), nil, draw.Text(theme.Plain, "esc goes back.")},
+		Empty:    screen.Empty(theme.Strong, "Nothing here", "esc goes back."),
 	}
 	if len(s.review.Entries) == 0 {
 		table.Empty = []draw.Line{
@@ -67,7 +54,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 			draw.Text(theme.Plain, "Later runs remember what you have explained."),
 		}
 	}
-	return s.list.View(table, width, height)
+	return table
 }
 
 func (s *Screen) row(at int) (draw.Line, []draw.Line) {
@@ -89,14 +76,15 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 
 func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 60 * 60) }
 
-func (s *Screen) details(at, width int, line func(theme.Style, string) draw.Line) []draw.Line {
+// details describes an entry. line draws its texts, whole or cut.
+func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
+	return screen.Details{Title: s.review.Entries[at].Describe(), Corner: s.stateOf(at), Text: func(width int) []draw.Line { return s.facts(at, width, line) }}
+}
+
+func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) []draw.Line {
 	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
-	var lines []draw.Line
-	add := func(label string, style theme.Style, text string) {
-		if text != "" {
-			lines = append(lines, draw.Hang(draw.Text(theme.Muted, label).Fit(9), line(style, text), width)...)
-		}
-	}
+	facts := screen.Facts{Width: width}
+	add := func(label string, style theme.Style, text string) { facts.Add(label, line(style, text)) }
 	add("verdict", theme.Strong, e.Verdict)
 	add("reason", theme.Plain, e.Reason)
 	add("by", theme.Plain, screen.Signature(e.Note))
@@ -115,12 +103,16 @@ func (s *Screen) details(at, width int, line func(theme.Style, string) draw.Line
 	add("key", theme.Plain, strings.Join(key, ", "))
 	add("column", theme.Plain, e.Column)
 	add("kind", theme.Plain, e.Kind)
+	add("formula", theme.Plain, e.When)
+	if use.Fault != nil {
+		add("fault", theme.Bad, use.Fault.Error())
+	}
 	add("not in", theme.Plain, words.List(e.MissingFrom))
 	add("id", theme.Muted, e.ID)
 	add("list", theme.Muted, s.review.Job.ListPath())
-	return lines
+	return facts.Lines
 }
 
 func (s *Screen) openDetails(at int) {
-	s.host.Open(&dialog.Reader{Title: s.review.Entries[at].Describe(), Text: func(width int) []draw.Line { return s.details(at, width, draw.Whole) }})
+	s.host.Open(s.details(at, draw.Whole).Reader())
 }

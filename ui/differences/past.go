@@ -1,0 +1,126 @@
+package differences
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/draw"
+	past "github.com/tieout-dev/tieout/ui/history"
+	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/theme"
+	"github.com/tieout-dev/tieout/ui/trace"
+)
+
+// ager knows how old the differences are. The first frame does not wait for it.
+type ager struct {
+	// ages are nil until they are read, and if no day before is recorded.
+	ages *history.Ages
+	// read waits for them. Any goroutine may call it.
+	read func() (*history.Ages, error)
+}
+
+func (s *Screen) loadAges() {
+	r := s.review
+	a := &ager{read: sync.OnceValues(func() (*history.Ages, error) { return past.Ages(context.Background(), r) })}
+	s.past = a
+	s.host.Go(func() func() {
+		ages, err := a.read()
+		return func() {
+			if a.ages = ages; err != nil && s.past == a {
+				s.host.Say("The ages of the differences are not known: " + err.Error() + ".")
+			}
+		}
+	})
+}
+
+// ageCell draws how long a difference has been there.
+func (s *Screen) ageCell(i int) draw.Line {
+	if s.past.ages == nil {
+		return nil
+	}
+	age := s.past.ages.Of(i)
+	days := words.Number(age.Days(s.review.AsOf)) + "d"
+	switch age.State {
+	case history.New:
+		return draw.Text(theme.Accent, "new")
+	case history.Changed:
+		return draw.Text(theme.Warning, days+"~")
+	}
+	return draw.Text(theme.Muted, days)
+}
+
+// ageStory tells since when a difference has been there.
+func (sub subject) ageStory() draw.Line {
+	age, previous := sub.ages.Of(sub.at), sub.ages.Previous.Day()
+	if age.State == history.New {
+		return draw.Text(theme.Accent, "New").Add(theme.Plain, " since "+previous)
+	}
+	line := draw.Text(theme.Plain, words.Count(age.Days(sub.review.AsOf), "day")+" old")
+	if age.State == history.Changed {
+		return line.Add(theme.Warning, "; its values changed since "+previous)
+	}
+	return line.Add(theme.Muted, "; the same on "+previous)
+}
+
+// ageItems returns the part of the filter menu that goes by age. It may run in the background.
+func (s *Screen) ageItems(a *ager, r *review.Review, filter review.Filter, hits []int) (items []picker.Item) {
+	ages, _ := a.read() // loadAges has told of an error
+	if ages == nil {
+		return nil
+	}
+	anyAge := filter
+	anyAge.Within.Label = ""
+	var counts [history.Resolved]int
+	admitted := anyAge.Sieve(r.Result).Sift(r.Outcome.Rulings)
+	for _, i := range hits {
+		if admitted.Has(i) {
+			counts[ages.Of(i).State]++
+		}
+	}
+	for _, state := range past.States {
+		on := filter.Within.Label == state.String()
+		items = append(items, picker.Item{Group: "age", Label: state.String(), Note: words.Number(counts[state]), On: on, Choose: func() {
+			next := anyAge
+			if !on {
+				next = past.InState(anyAge, r.Result, ages, state)
+			}
+			s.setFilter(next)
+			s.list.MoveTo(0)
+		}})
+	}
+	return items
+}
+
+// withKey guards an action that needs the key of the selected difference's row.
+func (s *Screen) withKey(do func(at int, key []string)) func() {
+	return func() {
+		at, ok := s.list.Current()
+		if !ok || s.review.Result.Differences[at].Record == nil {
+			s.host.Say("No row is selected.")
+			return
+		}
+		do(at, s.review.Result.Inspect().Key(s.review.Result.Differences[at].Record))
+	}
+}
+
+func (s *Screen) openField(at int, key []string) {
+	past.OpenField(s.host, s.review.Job, key, columnName(s.review.Result, &s.review.Result.Differences[at]))
+}
+
+// openTrace looks in every source that has rules, since a rule may be why one lacks the row.
+func (s *Screen) openTrace(_ int, key []string) {
+	var ruled []string
+	for _, source := range s.review.Job.Sources {
+		if source.Rules != nil {
+			ruled = append(ruled, source.Name)
+		}
+	}
+	if len(ruled) == 0 {
+		s.host.Say("No source has rules to trace the row through.")
+		return
+	}
+	trace.Open(s.host, s.review, ruled, key)
+}

@@ -1,0 +1,141 @@
+// Package golden shows the best value of each field, and takes the analyst's own choice.
+package golden
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	picking "github.com/tieout-dev/tieout/compare/golden"
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Sign stands beside a value that wins.
+const Sign = "★"
+
+// The winners that are no source. A source's name has no space.
+const ownValue, byRules = "own value", "the rules"
+
+// Rule says how a value won.
+func Rule(choice picking.Choice) draw.Line {
+	if choice.Flagged {
+		return draw.Text(theme.Warning, "! preferred, as nothing decided")
+	}
+	names := map[string]string{picking.ByPrecedence: "preferred", picking.ByMajority: "majority", picking.ByRecency: "latest", picking.ByAnalyst: "chosen"}
+	return draw.Text(theme.Muted, names[choice.Rule])
+}
+
+// Source names where a winning value is from.
+func Source(r *compare.Result, choice picking.Choice) string {
+	switch {
+	case choice.Source >= 0:
+		return r.Sources[choice.Source].Name
+	case choice.Rule == picking.ByAnalyst:
+		return "an analyst"
+	}
+	return "no source"
+}
+
+// Story tells which value wins at a difference between values, and what an analyst said of it.
+func Story(g *history.Golden, r *compare.Result, at int) draw.Line {
+	d, in := &r.Differences[at], r.Inspect()
+	choice := g.Pick(in, d.Record, d.Column)
+	line := draw.Join(draw.Text(theme.Plain, "Golden "), draw.Data(string(choice.Cell(in, d.Record, d.Column).Bytes)).Cut(40),
+		draw.Text(theme.Plain, " from "+Source(r, choice)).Add(theme.Muted, ", "), Rule(choice))
+	note := func(c *history.Choice) draw.Line {
+		return draw.Text(theme.Plain, c.Reason).Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.Author, Date: c.Date}))
+	}
+	if own := g.Chosen[at]; own != nil {
+		return draw.Join(line.Add(theme.Muted, ": "), note(own))
+	}
+	if old := g.Lapsed[at]; old != nil {
+		return draw.Join(line.Add(theme.Warning, "; ↺ the values changed since a choice: "), note(old))
+	}
+	return line
+}
+
+// Choose asks which value should win at a difference between values.
+func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
+	d, in := &r.Result.Differences[at], r.Result.Inspect()
+	old, winners := g.Chosen[at], append(r.Result.Names(d.In), ownValue)
+	winner := &dialog.Field{Label: "Winner", Fixed: true}
+	value, reason := &dialog.Field{Label: "Value", Hint: "empty"}, &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}
+	if choice := g.Pick(in, d.Record, d.Column); choice.Source >= 0 {
+		winner.With(r.Result.Sources[choice.Source].Name)
+	} else {
+		winner.With(ownValue)
+	}
+	if old != nil {
+		value.With(old.Value)
+		reason.With(old.Reason)
+	}
+	if winner.Options = winners; old != nil || g.Lapsed[at] != nil {
+		winner.Options = append(winners, byRules)
+	}
+	form := &dialog.Form{
+		Title: "The golden " + r.Result.Columns[d.Column].Name + " of " + strings.Join(in.Key(d.Record), " / "), Verb: "save",
+		Fields: []*dialog.Field{winner, value, reason},
+	}
+	for source := range d.In.All() {
+		form.About = append(form.About, draw.Join(draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16), draw.Space(1), draw.Data(in.Plain(d.Record, source, d.Column))))
+	}
+	form.Changed = func(*dialog.Field) {
+		value.Hidden, reason.Hidden = winner.Value() != ownValue, winner.Value() == byRules
+		form.Preview = []draw.Line{draw.Text(theme.Muted, "It holds until any source's value changes. The difference stays as it is.")}
+		if reason.Hidden {
+			form.Preview = []draw.Line{draw.Text(theme.Muted, "The choice is removed, and the job's rules decide again.")}
+		}
+	}
+	form.Submit = func() error {
+		source, own, why := winner.Value(), "", reason.Value()
+		switch source {
+		case ownValue:
+			source, own = "", value.Value()
+		case byRules:
+			source, why = "", byRules
+		}
+		choice, err := history.NewChoice(r, at, source, own, why)
+		if err == nil {
+			save(host, form, choice, winner.Value() == byRules)
+		}
+		return reason.Blame(err)
+	}
+	form.Changed(winner)
+	host.Open(form)
+}
+
+func save(host screen.Host, form *dialog.Form, choice *history.Choice, remove bool) {
+	write, did := history.SaveChoice, "Chose the golden value of "
+	if remove {
+		write, did = history.RemoveChoice, "The rules choose the golden value of "
+	}
+	edit := func(j *job.Job) (func() error, error) {
+		old, err := write(j, choice)
+		return func() (err error) {
+			if old != nil {
+				_, err = history.SaveChoice(j, old)
+			} else {
+				_, err = history.RemoveChoice(j, choice)
+			}
+			return err
+		}, err
+	}
+	host.Edit(screen.Edit{
+		Apply: func(r *review.Review) (*review.Review, string, error) {
+			next, err := r.EditBeside("choice of a golden value", edit)
+			if err != nil {
+				return nil, "", fmt.Errorf("the choice was not saved: %w", err)
+			}
+			return next, did + words.Quote(choice.Column) + ".", nil
+		},
+		Done: screen.ReopenOnFailure(host, form),
+	})
+}

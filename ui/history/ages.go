@@ -1,0 +1,169 @@
+package history
+
+import (
+	"context"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// States are those that a difference of a result can have.
+var States = []history.State{history.New, history.Changed, history.Recurring}
+
+// Ages sets a review against the recorded day before it. They are nil if there is no such day.
+func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error) {
+	err = ask(ctx, r.Job, func(h *history.History) error {
+		if h.Before(r.AsOf) != nil {
+			ages, err = h.Ages(ctx, r)
+		}
+		return err
+	})
+	if err != nil || ages == nil || ages.Previous == nil {
+		return nil, err
+	}
+	return ages, nil
+}
+
+// InState narrows a filter to the differences of a result that are in a state.
+func InState(filter review.Filter, r *compare.Result, ages *history.Ages, state history.State) review.Filter {
+	filter.Within.Label, filter.Within.Set = state.String(), nil
+	for i := range r.Differences {
+		filter.Within.Set.Put(i, ages.Of(i).State == state)
+	}
+	return filter
+}
+
+// agesOf is a recorded run, or else the result of the sources as they are now.
+type agesOf struct {
+	run  *history.Run
+	live *compare.Result
+}
+
+type aged struct {
+	*history.Ages
+	err error
+}
+
+func (s *Screen) aged(row int) (aged, bool) {
+	j, run, live := s.review.Job, s.run(row), s.live
+	of := agesOf{run: run}
+	if run == nil {
+		of.live = live.Result
+	}
+	return s.ages.Get(s.host, of, func() (a aged) {
+		ctx := context.Background()
+		a.err = ask(ctx, j, func(h *history.History) (err error) {
+			if run == nil {
+				a.Ages, err = h.Ages(ctx, live)
+			} else {
+				a.Ages, err = h.AgesOf(ctx, run)
+			}
+			return err
+		})
+		return a
+	})
+}
+
+func (s *Screen) addStates(facts *screen.Facts, row int) {
+	switch a, ready := s.aged(row); {
+	case !ready:
+		facts.Add("since", draw.Text(theme.Muted, "…"))
+	case a.err != nil:
+		facts.Add("since", draw.Text(theme.Warning, "! "+a.err.Error()))
+	case a.Previous == nil:
+		facts.Add("since", draw.Text(theme.Plain, "no day before it is recorded"))
+	default:
+		line := draw.Text(theme.Muted, a.Previous.Day()+":  ")
+		for state, n := range a.Counts {
+			line = line.Add(theme.Strong, words.Number(n)).Add(theme.Plain, " "+history.State(state).String()+"  ")
+		}
+		facts.Add("since", line)
+	}
+}
+
+// openStates offers a row's differences by state. Another run than the one shown is opened first.
+func (s *Screen) openStates(row int) {
+	s.open(row, func() {
+		r := s.review
+		s.host.Await("Reading the day before", func(ctx context.Context, _ *table.Progress) (func(), error) {
+			ages, err := Ages(ctx, r)
+			return func() { s.offerStates(ages) }, err
+		})
+	})
+}
+
+func (s *Screen) offerStates(ages *history.Ages) {
+	if ages == nil {
+		s.host.Say("No day before this one is recorded, so there is nothing to set it against.")
+		return
+	}
+	var items []picker.Item
+	for _, state := range States {
+		items = append(items, picker.Item{Label: state.String(), Note: words.Number(ages.Counts[state]), Choose: func() {
+			s.host.Browse(InState(review.Filter{}, s.review.Result, ages, state))
+		}})
+	}
+	items = append(items, picker.Item{Label: history.Resolved.String(), Note: words.Number(len(ages.Resolved)), Choose: func() { s.openResolved(ages) }})
+	s.host.Open(picker.New("Since "+ages.Previous.String(), items))
+}
+
+// openResolved lists the differences that are gone, as they last were.
+func (s *Screen) openResolved(ages *history.Ages) {
+	const most = 2000
+	if len(ages.Resolved) == 0 {
+		s.host.Say("No difference is resolved since " + ages.Previous.String() + ".")
+		return
+	}
+	j, asOf := s.review.Job, s.review.AsOf
+	s.host.Await("Reading "+ages.Previous.String(), func(ctx context.Context, _ *table.Progress) (func(), error) {
+		var rows [][]draw.Line
+		err := ask(ctx, j, func(h *history.History) error {
+			result, _, err := h.Result(ctx, ages.Previous)
+			if err == nil {
+				rows = resolvedRows(result, ages, ages.Resolved[:min(most, len(ages.Resolved))], asOf)
+			}
+			return err
+		})
+		title := words.Count(len(ages.Resolved), "difference") + " resolved since " + ages.Previous.String()
+		if len(ages.Resolved) > most {
+			title += "; the first " + words.Number(most)
+		}
+		return func() {
+			s.host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0])-1, width) }})
+		}, err
+	})
+}
+
+func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf time.Time) [][]draw.Line {
+	in := r.Inspect()
+	rows := [][]draw.Line{grid.Headings(append(append([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1)...), "lasted")...)}
+	for _, i := range positions {
+		d := &r.Differences[i]
+		row := []draw.Line{nil, draw.Text(theme.Muted, "("+d.Kind.String()+")")}
+		if d.Record != nil {
+			row[0] = draw.Data(history.KeyText(in.Key(d.Record)))
+		}
+		if d.Column >= 0 {
+			row[1] = draw.Text(theme.Plain, r.Columns[d.Column].Name)
+		}
+		for source := range r.Sources {
+			if d.Kind.OfCell() && d.In.Has(source) {
+				row = append(row, draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)))
+			} else {
+				row = append(row, draw.Text(theme.Muted, screen.Presence(d, source)))
+			}
+		}
+		rows = append(rows, append(row, draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d")))
+	}
+	return rows
+}

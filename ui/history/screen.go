@@ -1,0 +1,156 @@
+// Package history is the screen of a job's recorded runs.
+package history
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+)
+
+// Screen implements screen.Screen. The rows of its list are positions in the
+// history's runs, latest first, after one for the sources as they are now.
+type Screen struct {
+	host   screen.Host
+	review *review.Review
+	// live is the last review that was not a recorded run, if there was one.
+	live *review.Review
+
+	past  screen.Lazy[*compare.Result, past]
+	ages  screen.Lazy[agesOf, aged]
+	panes screen.Panes
+	// listed is the history that the list shows.
+	listed *history.History
+}
+
+// now is the row of the sources as they are now.
+const now = -1
+
+// past is a job's list of runs. Its file is closed: each question opens it anew.
+type past struct {
+	*history.History
+	err error
+}
+
+// New returns the screen.
+func New(host screen.Host) *Screen { return &Screen{host: host} }
+
+// Title implements screen.Screen.
+func (*Screen) Title() string { return "History" }
+
+// Busy implements screen.Screen.
+func (s *Screen) Busy() bool {
+	_, ready := s.load()
+	return !ready
+}
+
+// Mouse implements screen.Screen.
+func (s *Screen) Mouse(mouse screen.Mouse) {
+	mouse.Y -= summaryHeight
+	s.panes.Mouse(mouse)
+}
+
+// Show implements screen.Screen.
+func (s *Screen) Show(r *review.Review) {
+	if s.review = r; r.Run == 0 {
+		s.live = r
+	}
+}
+
+// ask opens a job's history for one question. A job with no file has no runs.
+func ask(ctx context.Context, j *job.Job, question func(*history.History) error) error {
+	if j.Path == "" {
+		return question(&history.History{Job: j})
+	}
+	h, err := history.Open(ctx, j)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return question(h)
+}
+
+// load returns the runs once they are read, and keeps the list up to date with them.
+func (s *Screen) load() (p past, ready bool) {
+	r := s.review
+	p, ready = s.past.Get(s.host, r.Result, func() (p past) {
+		p.err = ask(context.Background(), r.Job, func(h *history.History) error { p.History = h; return nil })
+		return p
+	})
+	if ready && p.History != s.listed {
+		s.listed, s.panes.List.Rows = p.History, nil
+		if p.err == nil && len(p.Runs) > 0 {
+			rows := append(screen.Positions(len(p.Runs)), now)
+			slices.Reverse(rows)
+			s.panes.List.SetRows(rows, slices.IndexFunc(rows, s.isShown))
+		}
+	}
+	return p, ready
+}
+
+// run returns the run in a row, or nil for now.
+func (s *Screen) run(row int) *history.Run {
+	if row == now {
+		return nil
+	}
+	return s.listed.Runs[row]
+}
+
+// isShown reports whether a row is the review that the workbench shows.
+func (s *Screen) isShown(row int) bool {
+	if row == now {
+		return s.review.Run == 0
+	}
+	return s.run(row).ID == s.review.Run
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	return []keys.Group{{Title: "History", Bindings: []keys.Binding{
+		{Keys: "enter", Help: "Open the run", Hint: "open", Do: s.withRow(func(row int) {
+			s.open(row, func() { s.host.Browse(review.Filter{}.With(review.ByState, review.StateOpen)) })
+		})},
+		{Keys: "f", Help: "Show what is new, recurring, changed or resolved in it", Hint: "what changed", Do: s.withRow(s.openStates)},
+		{Keys: "H", Help: "Follow one field over time", Hint: "field", Do: s.withRow(func(int) { s.openFieldForm() })},
+		{Keys: "s", Help: "Read the scorecard of the sources", Hint: "scorecard", Do: s.withRow(func(int) { s.openScorecard() })},
+		{Keys: "d", Help: "Read the days of the streak", Hint: "days", Minor: true, Do: s.withRow(func(int) { s.openDays() })},
+		{Keys: "i", Help: "Read all its details", Do: s.withRow(func(row int) { s.host.Open(s.details(row).Reader()) })},
+	}}, s.panes.List.Movement()}
+}
+
+func (s *Screen) withRow(do func(row int)) func() {
+	return func() {
+		if row, ok := s.panes.List.Current(); ok {
+			do(row)
+		} else {
+			s.host.Say("No run is recorded.")
+		}
+	}
+}
+
+// open has the workbench show a row's review, and then does something.
+func (s *Screen) open(row int, then func()) {
+	if s.isShown(row) {
+		then()
+		return
+	}
+	request, live, run, doing := s.review.Request, s.live, s.run(row), "Comparing the sources"
+	if request.Notes, request.Recorded, request.AsOf = nil, nil, request.Today; run != nil {
+		request, doing = history.Request(request, history.Selector{Run: run.ID}), "Opening "+run.String()
+	}
+	s.host.Await(doing, func(ctx context.Context, progress *table.Progress) (finish func(), err error) {
+		var r *review.Review
+		if run == nil && live != nil {
+			r, err = live.Reload(ctx, progress)
+		} else {
+			r, err = review.Open(ctx, request, progress)
+		}
+		return func() { s.host.Switch(r); then() }, err
+	})
+}

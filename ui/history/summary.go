@@ -1,0 +1,104 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// summaryHeight is the number of lines above the runs.
+const summaryHeight = 3
+
+// summary draws the trend of what is open, the streak, and what broke it.
+func (s *Screen) summary(width int) []draw.Line {
+	streak, asOf := s.streak()
+	var marks draw.Line
+	for _, d := range slices.Backward(streak.Days[:min(len(streak.Days), width/4)]) {
+		marks = draw.Join(marks, standing(d.Standing))
+	}
+	count := draw.Text(theme.Strong, fmt.Sprintf("  %d of %s", streak.Clean, words.Count(streak.Needed, "clean day")))
+	if streak.Passed() {
+		count = draw.Text(theme.Good, "  "+words.Count(streak.Clean, "clean day")+": the gate is passed")
+	}
+	broken := draw.Text(theme.Muted, "nothing, since the first run")
+	if d := streak.Broken; d != nil {
+		broken = draw.Text(theme.Plain, day(d.Date)+": "+why(*d))
+	}
+	label := func(text string) draw.Line { return draw.Text(theme.Muted, "  "+text).Fit(13) }
+	return []draw.Line{
+		draw.Join(label("open"), trend(s.listed.Days(), width-14)).Cut(width),
+		draw.Join(label("streak"), marks, count).Add(theme.Muted, "  as of "+screen.Date(asOf)).Cut(width),
+		draw.Join(label("broken by"), broken).Cut(width),
+	}
+}
+
+// streak counts back from the date of the review, or from the business day before
+// if that has no run yet: a day that is not over has broken nothing.
+func (s *Screen) streak() (*history.Streak, time.Time) {
+	asOf := s.review.AsOf
+	if asOf.Equal(s.review.Today) && s.listed.On(asOf) == nil {
+		asOf = s.review.Job.BusinessDayBefore(asOf)
+	}
+	return s.listed.Streak(asOf, 0), asOf
+}
+
+func standing(s history.Standing) draw.Line {
+	switch {
+	case s == history.Clean:
+		return draw.Text(theme.Good, "✓")
+	case s == history.Missing:
+		return draw.Text(theme.Warning, "○")
+	case s.Breaks():
+		return draw.Text(theme.Bad, "✗")
+	}
+	return draw.Text(theme.Muted, "=")
+}
+
+func why(d history.Day) string {
+	if d.Why == "" {
+		return string(d.Standing)
+	}
+	return d.Why
+}
+
+// trend draws a bar for what each of the last days left open. Only a clean day has none.
+func trend(days []*history.Run, width int) draw.Line {
+	const forFigures = 34
+	days = days[max(0, len(days)-max(5, width-forFigures)):]
+	most, bars := 1, []rune("▁▂▃▄▅▆▇█")
+	for _, run := range days {
+		most = max(most, run.Open)
+	}
+	var line draw.Line
+	for _, run := range days {
+		switch {
+		case run.Damage != nil || run.Status == string(review.Empty):
+			line = line.Add(theme.Warning, "!")
+		case run.Open == 0:
+			line = line.Add(theme.Good, "·")
+		default:
+			line = line.Add(theme.Accent, string(bars[run.Open*(len(bars)-1)/most]))
+		}
+	}
+	return line.Add(theme.Strong, "  "+words.Number(days[0].Open)+" → "+words.Number(days[len(days)-1].Open)).Add(theme.Muted, " over "+words.Count(len(days), "day"))
+}
+
+func (s *Screen) openDays() {
+	streak, _ := s.streak()
+	s.host.Open(&dialog.Reader{Title: "Business days, latest first", Text: func(width int) []draw.Line {
+		var rows [][]draw.Line
+		for _, d := range streak.Days {
+			rows = append(rows, []draw.Line{standing(d.Standing), draw.Text(theme.Plain, day(d.Date)), draw.Text(theme.Plain, why(d))})
+		}
+		return grid.Figures(rows, 3, width)
+	}})
+}

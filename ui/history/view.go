@@ -1,0 +1,145 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// View implements screen.Screen.
+func (s *Screen) View(width, height int) []draw.Line {
+	p, ready := s.load()
+	var message []draw.Line
+	switch {
+	case !ready:
+		message = screen.Empty(theme.Muted, "Reading the history…")
+	case p.err != nil:
+		message = screen.Empty(theme.Bad, "✗ The history cannot be read", p.err.Error())
+	case len(p.Runs) == 0:
+		message = s.noRuns()
+	default:
+		return append(s.summary(width), s.panes.View(width, height-summaryHeight, len(p.Runs)+1, 60, s.table, s.details)...)
+	}
+	return draw.Pane{Focused: true}.Frame(draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight), width, height)
+}
+
+func (s *Screen) noRuns() []draw.Line {
+	lines := screen.Empty(theme.Strong, "No run is recorded yet", "Record one each day, and this screen shows the trend, the streak of clean days, what is new and what is resolved, and how each source scores.", "")
+	command := func(name string) draw.Line { return draw.Text(theme.Accent, "tieout "+name+" "+s.review.Job.Name()) }
+	if s.review.Job.Path == "" {
+		lines = append(lines, draw.Text(theme.Plain, "Runs belong to a job. Your first tag saves one for these files; then"))
+	}
+	return append(lines, command("run").Add(theme.Plain, " records a run, and"), command("watch").Add(theme.Plain, " records one whenever the feeds arrive."))
+}
+
+// figures are what a row has, recorded or not.
+type figures struct {
+	status          review.Status
+	open, explained int
+	cells           compare.CellCounts
+	verdicts        map[string]int
+}
+
+func (s *Screen) figures(row int) (f figures, known bool) {
+	if run := s.run(row); run != nil {
+		return figures{review.Status(run.Status), run.Open, run.Explained, run.Cells, run.Verdicts}, run.Damage == nil
+	}
+	if s.live == nil {
+		return f, false
+	}
+	return figures{s.live.Status(), s.live.Outcome.Open, s.live.Outcome.Explained, s.live.Result.Cells, s.live.Outcome.Verdicts}, true
+}
+
+func (s *Screen) table(int) grid.Table {
+	return grid.Table{
+		Title:    draw.Text(theme.Strong, words.Count(len(s.listed.Runs), "run")),
+		Headings: grid.Headings("date", "run", "", "open", "explained", "paired", "overall"), Figures: 4, Row: s.row,
+	}
+}
+
+func (s *Screen) row(row int) (draw.Line, []draw.Line) {
+	run, symbol := s.run(row), draw.Text(theme.Bad, "•")
+	cells := []draw.Line{draw.Text(theme.Plain, "now"), nil, draw.Text(theme.Muted, "not recorded"), nil, nil, nil, nil}
+	f, known := s.figures(row)
+	if run != nil {
+		cells[0], cells[1], cells[2] = draw.Text(theme.Plain, day(run.Date)), draw.Text(theme.Muted, strconv.Itoa(run.ID)), nil
+	}
+	if s.isShown(row) {
+		cells[2] = draw.Text(theme.Accent, "◂ shown")
+	}
+	switch {
+	case !known && run == nil:
+		return draw.Space(1), cells
+	case !known:
+		symbol, cells[2] = draw.Text(theme.Bad, "✗"), draw.Text(theme.Bad, "damaged")
+		return symbol, cells
+	case f.status == review.Empty || run != nil && run.Partial != "":
+		symbol = draw.Text(theme.Warning, "!")
+	case f.open == 0:
+		symbol = draw.Text(theme.Good, "✓")
+	}
+	for i, text := range []string{words.Number(f.open), words.Number(f.explained), f.cells.Paired().String(), f.cells.Overall().String()} {
+		cells[3+i] = draw.Text(theme.Plain, text)
+	}
+	return symbol, cells
+}
+
+func day(date time.Time) string { return date.Format("2006-01-02 Mon") }
+
+func (s *Screen) details(row int) screen.Details {
+	run, title := s.run(row), "the sources as they are now"
+	if run != nil {
+		title = run.String()
+	}
+	f, known := s.figures(row)
+	return screen.Details{Title: title, Corner: draw.Text(theme.Muted, string(f.status)), Text: func(width int) []draw.Line {
+		facts := screen.Facts{Width: width}
+		switch {
+		case !known && run == nil:
+			return draw.Text(theme.Plain, "enter compares them.").Wrap(width)
+		case !known:
+			return draw.Text(theme.Bad, run.Damage.Error()).Wrap(width)
+		}
+		s.addStates(&facts, row)
+		facts.Add("verdicts", verdicts(f.verdicts))
+		if run != nil {
+			addRun(&facts, run)
+		}
+		return facts.Lines
+	}}
+}
+
+func verdicts(counts map[string]int) (line draw.Line) {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for _, name := range names {
+		line = line.Add(theme.Plain, words.Number(counts[name])+" "+name+"  ")
+	}
+	return line
+}
+
+func addRun(facts *screen.Facts, run *history.Run) {
+	facts.Add("partial", draw.Text(theme.Warning, run.Partial))
+	var rows draw.Line
+	for _, source := range run.Sources {
+		rows = rows.Add(theme.Plain, fmt.Sprintf("%s %s  ", source.Name, words.Number(source.Rows)))
+	}
+	facts.Add("rows", rows)
+	facts.Add("recorded", draw.Text(theme.Plain, run.Recorded.Local().Format("2006-01-02 15:04")+" by "+run.Author))
+	label := "read"
+	for _, input := range run.Inputs {
+		facts.Add(label, draw.Text(theme.Plain, input.Path))
+		label = ""
+	}
+}
