@@ -40,7 +40,9 @@ func (h *History) Record(ctx context.Context, what Recording) (*review.Review, e
 	if _, err := output.StateFolder(h.Job.Path); err != nil {
 		return nil, err
 	}
-	c := &recorder{Recording: what, hashes: startHashing(ctx, h.Job, what.Request.AsOf)}
+	what.Feeds.StartHashing(ctx)
+	c := &recorder{Recording: what}
+	what.Feeds.PreferWhole()
 	if c.review, err = review.FromFeeds(ctx, what.Request, what.Feeds); err != nil {
 		return nil, err
 	}
@@ -74,7 +76,6 @@ func (h *History) Record(ctx context.Context, what Recording) (*review.Review, e
 // recorder is a run on its way into the store.
 type recorder struct {
 	Recording
-	hashes hashes
 	review *review.Review
 	run    *Run
 }
@@ -125,6 +126,9 @@ func (c *recorder) keep(ctx context.Context, w *store.Writer) error {
 // not read them. Filled goes with the columns of the result.
 func (c *recorder) keepSnapshots(ctx context.Context, w *store.Writer) ([]store.Kept, error) {
 	result := c.review.Result
+	if result.Pushdown != nil {
+		return nil, nil
+	}
 	opened, err := c.Feeds.Sources(ctx)
 	if err != nil {
 		return nil, err
@@ -169,22 +173,18 @@ func keepSnapshot(ctx context.Context, w *store.Writer, t *table.Table, result *
 
 // noteInputs records what was read. Where that was not a file, the rows stand for its bytes.
 func (c *recorder) noteInputs(kept []store.Kept) error {
-	delivery, allFiles, sums := sha256.New(), true, map[table.Origin]string{}
+	delivery, allFiles := sha256.New(), true
 	for _, read := range c.Feeds.Inputs() {
-		input, err := c.hashes.input(c.review.Job, read)
+		input, err := describeInput(c.review.Job, c.Feeds, read)
 		if err != nil {
 			return err
 		}
-		if sums[read.Origin] = input.SHA256; !slices.Contains(c.run.Inputs, input) {
+		if !slices.Contains(c.run.Inputs, input) {
 			c.run.Inputs, allFiles = append(c.run.Inputs, input), allFiles && input.SHA256 != ""
 			fmt.Fprintln(delivery, input.Source, input.SHA256)
 		}
 	}
 	for s := range c.review.Result.Sources {
-		source := &c.review.Result.Sources[s]
-		for _, origin := range source.Origins {
-			source.SHA256 = append(source.SHA256, sums[origin])
-		}
 		if !allFiles && kept != nil {
 			fmt.Fprintln(delivery, kept[s].Contents)
 		}

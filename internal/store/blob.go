@@ -119,7 +119,8 @@ func (s *streamReader) Read(p []byte) (int, error) {
 // Writer stores the blobs of the run that is being recorded. Any goroutine may use it.
 type Writer struct {
 	Reader
-	run int
+	run     int
+	buffers sync.Pool
 
 	mu sync.Mutex
 	tx *sql.Tx
@@ -136,8 +137,13 @@ func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 	err := w.execute(ctx, "SELECT id, data FROM blobs WHERE hash = ?", []any{hash[:]}, &id, &data)
 	// A new run must not inherit damage, so a stored copy is checked, and mended.
 	if _, sound := unpack(data, hash); err == nil && (id == 0 || !sound) {
-		data = compressor().EncodeAll(contents, make([]byte, 0, len(contents)/2))
-		err = w.execute(ctx, "INSERT INTO blobs (hash, data) VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id", []any{hash[:], data}, &id)
+		buffer, _ := w.buffers.Get().(*[]byte)
+		if buffer == nil {
+			buffer = new([]byte)
+		}
+		defer w.buffers.Put(buffer)
+		*buffer = compressor().EncodeAll(contents, (*buffer)[:0])
+		err = w.execute(ctx, "INSERT INTO blobs (hash, data) VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id", []any{hash[:], *buffer}, &id)
 	}
 	if err == nil {
 		err = w.execute(ctx, "INSERT OR IGNORE INTO uses VALUES (?, ?)", []any{w.run, id})

@@ -8,42 +8,44 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// A stored block is its number formats, the places of its rows, and the rows as
-// their source had them. Nothing in it depends on the process or on other blocks.
+// A stored block is the rows as their source had them, then their places and their
+// number formats, and last the size of the rows. Nothing in it depends on the
+// process or on other blocks.
 
 type blockEncoder struct {
-	out, rows []byte
+	out, tail []byte
 }
 
 // encode returns the stored form of a block, which is valid until the next call.
 func (e *blockEncoder) encode(block *table.Block, packed bool) []byte {
 	var formats table.FormatList
 	number, line := formats.Number, uint32(0)
-	out, rows := binary.AppendUvarint(e.out[:0], uint64(len(block.Rows))), e.rows[:0]
+	out, tail := e.out[:0], binary.AppendUvarint(e.tail[:0], uint64(len(block.Rows)))
 	for _, span := range block.Rows {
-		start := len(rows)
+		start := len(out)
 		if packed {
-			rows = table.AppendReformatted(rows, block.Row(span), number)
+			out = table.AppendReformatted(out, block.Row(span), number)
 		} else {
-			rows = append(rows, block.Row(span)...)
+			out = append(out, block.Row(span)...)
 		}
-		out = binary.AppendUvarint(out, uint64(len(rows)-start))
+		tail = binary.AppendUvarint(tail, uint64(len(out)-start))
 	}
 	// Lines go apart from lengths, because a run of ones compresses to nothing.
 	for _, span := range block.Rows {
-		out, line = binary.AppendUvarint(out, uint64(span.Line-line)), span.Line
+		tail, line = binary.AppendUvarint(tail, uint64(span.Line-line)), span.Line
 	}
-	out = binary.AppendUvarint(out, uint64(len(formats.Codes)))
+	tail = binary.AppendUvarint(tail, uint64(len(formats.Codes)))
 	for _, code := range formats.Codes {
-		out = append(binary.AppendUvarint(out, uint64(len(code))), code...)
+		tail = append(binary.AppendUvarint(tail, uint64(len(code))), code...)
 	}
-	e.out, e.rows = append(out, rows...), rows
+	e.out, e.tail = binary.LittleEndian.AppendUint32(append(out, tail...), uint32(len(out))), tail
 	return e.out
 }
 
 func decodeBlock(stored []byte, line int) table.Block {
-	c := cursor(stored)
-	block := table.Block{Line: line, Rows: make([]table.Span, c.number())}
+	size := binary.LittleEndian.Uint32(stored[len(stored)-4:])
+	c := cursor(stored[size:])
+	block := table.Block{Data: stored[:size], Line: line, Rows: make([]table.Span, c.number())}
 	var last table.Span
 	for i := range block.Rows {
 		last.Start, last.End = last.End, last.End+uint32(c.number())
@@ -57,7 +59,7 @@ func decodeBlock(stored []byte, line int) table.Block {
 	for i := range formats {
 		formats[i] = table.FormatOf(string(c.take(c.number())))
 	}
-	if block.Data = c; len(formats) == 0 {
+	if len(formats) == 0 {
 		return block
 	}
 	data := make([]byte, 0, len(block.Data))

@@ -130,7 +130,7 @@ func (s *Store) create(ctx context.Context) error {
 	} else if !errors.Is(err, os.ErrExist) {
 		return fmt.Errorf("%w; check that you may write to the job's folder", err)
 	}
-	_, err := s.db.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL")
+	_, err := s.db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL")
 	return s.explain(err)
 }
 
