@@ -89,7 +89,7 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 	case unknown:
 		return "No common cause"
 	case scale:
-		return fmt.Sprintf("%s1%s in %s", either(p.n > 0, "×", "÷"), strings.Repeat("0", max(p.n, -p.n)), subject)
+		return fmt.Sprintf("%s%s in %s", either(p.n > 0, "×", "÷"), p.power(), subject)
 	case factor:
 		return fmt.Sprintf("%s%s in %s", either(p.a != "", "×", "÷"), p.a+p.b, subject)
 	case rounding:
@@ -136,6 +136,9 @@ func shown(value string) string {
 
 // unit writes the last of some decimal places: 0.01 for two.
 func unit(places int) string { return strconv.FormatFloat(math.Pow10(-places), 'f', -1, 64) }
+
+// power writes what a scale multiplies or divides by.
+func (c claim) power() string { return "1" + strings.Repeat("0", max(c.n, -c.n)) }
 
 const secondsInDay = 24 * 60 * 60
 

@@ -77,6 +77,16 @@ func (p *Pattern) Title() string {
 // HasCause is false for the differences that are left over in a column.
 func (p *Pattern) HasCause() bool { return p.cause != unknown }
 
+// OpenCount is how many of its differences are still open in a review of the same result.
+func (p *Pattern) OpenCount(r *review.Review) (n int) {
+	for _, i := range p.Positions {
+		if r.Outcome.Rulings[i].Open() {
+			n++
+		}
+	}
+	return n
+}
+
 // Open returns the positions that are still open in a review of the same result.
 func (p *Pattern) Open(r *review.Review) []int {
 	return slices.DeleteFunc(slices.Clone(p.Positions), func(i int) bool { return !r.Outcome.Rulings[i].Open() })

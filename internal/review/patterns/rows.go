@@ -40,11 +40,14 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 
 var quoted = words.Pattern(`(?:(?:column|table|formula) )?"[^"]*"`)
 
+// anyValue stands in a message for what differs from row to row.
+const anyValue = `"…"`
+
 // template returns the message of a rejection without the row's own values.
 func template(rejection *compare.Rejection) string {
 	return quoted().ReplaceAllStringFunc(rejection.Message, func(text string) string {
 		if strings.HasPrefix(text, `"`) {
-			return `"…"`
+			return anyValue
 		}
 		return text
 	})
