@@ -278,7 +278,7 @@ func (p *plan) prepare() {
 		for _, part := range source.Table.Parts {
 			v := &view{source: s, origin: part.Origin, key: p.project(s, part, p.key), checked: p.project(s, part, checked), all: p.project(s, part, every)}
 			v.shape = slices.IndexFunc(shapes, func(other *view) bool {
-				return v.key.Same(other.key) && v.checked.Same(other.checked) && slices.Equal(p.readings[s], p.readings[other.source])
+				return v.key.Same(other.key) && v.checked.Same(other.checked) && p.readAlike(s, other.source)
 			})
 			if v.shape < 0 {
 				v.shape, shapes = len(shapes), append(shapes, v)
@@ -286,6 +286,16 @@ func (p *plan) prepare() {
 			p.views[s] = append(p.views[s], v)
 		}
 	}
+}
+
+// readAlike reports whether two sources read every column that matters the same way.
+func (p *plan) readAlike(a, b int) bool {
+	for c, column := range p.columns {
+		if column.Role != Ignored && p.readings[a][c] != p.readings[b][c] {
+			return false
+		}
+	}
+	return true
 }
 
 // project returns the projection of a source's part onto some of the plan's columns.

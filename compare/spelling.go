@@ -33,7 +33,8 @@ func (p *plan) decideSpellings() (changed bool) {
 	}
 	p.spellingNotes = nil
 	for c, column := range p.columns {
-		if column.Role == Ignored || p.readings[column.In.First()][c].Text {
+		// An ignored column needs its spelling too, for verdict rules and the golden record.
+		if p.readings[column.In.First()][c].Text {
 			continue
 		}
 		var own []*spelling.Decision
@@ -45,7 +46,7 @@ func (p *plan) decideSpellings() (changed bool) {
 			decision := &decisions[s][p.at[s][c]]
 			changed = changed || p.readings[s][c].Spelling != decision.Spelling
 			p.readings[s][c].Spelling = decision.Spelling
-			if decision.Note != "" {
+			if decision.Note != "" && column.Role != Ignored {
 				p.spellingNotes = append(p.spellingNotes, decision.Note)
 			}
 		}
@@ -64,9 +65,7 @@ func (w *worker) noteSurprise(source, column int, cell table.Cell) {
 func (w *worker) noteRowSurprises(present SourceSet) {
 	for s := range present.All() {
 		for c, cell := range w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes) {
-			if w.plan.columns[c].Role != Ignored {
-				w.noteSurprise(s, c, cell)
-			}
+			w.noteSurprise(s, c, cell)
 		}
 	}
 }
