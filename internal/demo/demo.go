@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -27,6 +29,8 @@ type example struct {
 
 var examples = []example{
 	{"replica", writeReplica},
+	{"vendors", writeVendors},
+	{"trades", writeTrades},
 }
 
 // Names lists the examples. The first is the default.
@@ -56,4 +60,19 @@ func Create(name string) (string, error) {
 		return "", errors.Join(err, os.RemoveAll(folder))
 	}
 	return filepath.Abs(job.In(folder)[0])
+}
+
+func writeFiles(folder string, texts map[string]string) error {
+	for name, text := range texts {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text+"\n"), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+func day(year, month, day int) time.Time {
+	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 }

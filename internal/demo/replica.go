@@ -80,10 +80,9 @@ func writeReplica(folder string) error {
 }
 
 func newProposal(random *rand.Rand, proposal int) []sale {
-	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	start := time.Date(2026, time.June+time.Month(random.IntN(4)), 1, 0, 0, 0, 0, time.UTC)
 	base := sale{
-		proposal: proposal, client: pick(clients), agency: pick(agencies), product: pick(products),
+		proposal: proposal, client: pick(random, clients), agency: pick(random, agencies), product: pick(random, products),
 		discount: 500 * random.IntN(6), created: start.AddDate(0, 0, -5-random.IntN(40)),
 	}
 	if start.Month() < time.September {
@@ -105,7 +104,7 @@ func newProposal(random *rand.Rand, proposal int) []sale {
 			case month.Month() == time.August:
 				s.status = "PENDING"
 			default:
-				s.status = pick([]string{"PAID", "PAID", "BILLED"})
+				s.status = pick(random, []string{"PAID", "PAID", "BILLED"})
 			}
 			sales = append(sales, s)
 		}
