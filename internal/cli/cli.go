@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -36,8 +37,12 @@ func Main(args []string) int {
 	// Should winding down hang, a second signal ends the process.
 	context.AfterFunc(ctx, stop)
 
-	root := rootCommand()
+	// A closed pipe becomes an error of the write, so the exit status stays one of ours.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := Command()
 	root.SetArgs(joinSwitches(args))
+	var failed *fs.PathError
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return exitClean
@@ -45,6 +50,8 @@ func Main(args []string) int {
 		return exitOpen
 	case ctx.Err() != nil:
 		tell("interrupted")
+	case errors.As(err, &failed) && failed.Path == os.Stdout.Name():
+		tell(fmt.Sprintf("the output is incomplete, because standard output would take no more (%v)", failed.Err))
 	default:
 		tell(redact(err.Error(), args))
 	}

@@ -39,6 +39,9 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.noPushdown, "no-pushdown", false, "read every row, even if all sources are on one PostgreSQL or Trino")
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
 	f.readingFlags.register(command)
+	for _, name := range []string{"key", "ignore", "text", "ignore-case"} {
+		_ = command.RegisterFlagCompletionFunc(name, f.completeColumns) // each was just defined
+	}
 }
 
 // registerQuietly is for commands that compare only on the way to something

@@ -19,6 +19,7 @@ type outputFlags struct {
 	format  string
 	paths   []string
 	options output.Options
+	layout  layoutFlags
 }
 
 const stdout = "-"
@@ -29,10 +30,11 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	flags.SortFlags = false
 	flags.StringVar(&f.format, "format", "", "write everything in this `FORMAT`: "+formats.String())
 	flags.StringArrayVarP(&f.paths, "output", "o", nil, "write to `FILE`, whose extension sets the format (repeatable)")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp))
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
 }
 
-func (f *outputFlags) given() bool { return f.format != "" || len(f.paths) > 0 }
+func (f *outputFlags) given() bool { return f.format != "" || len(f.paths) > 0 || f.layout.given() }
 
 // targets are the files to write, or else standard output.
 func (f *outputFlags) targets() []string {
@@ -58,7 +60,7 @@ func (f *outputFlags) formatOf(path string) (output.Format, error) {
 func (f *outputFlags) forPeople() bool {
 	return f.given() && slices.ContainsFunc(f.targets(), func(path string) bool {
 		format, _ := f.formatOf(path)
-		return slices.Contains(output.Formats{output.XLSX, output.HTML, output.PDF, output.Markdown, output.Text}, format)
+		return reports.ForPeople(format)
 	})
 }
 

@@ -68,6 +68,11 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // openJob opens JOB [NAME=PATH...], or with no arguments the folder's one job.
 func openJob(args []string) (*job.Job, error) {
 	if len(args) == 0 {

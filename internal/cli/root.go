@@ -14,7 +14,8 @@ import (
 	"github.com/tieout-dev/tieout/ui"
 )
 
-func rootCommand() *cobra.Command {
+// Command returns the root of the command line.
+func Command() *cobra.Command {
 	var flags comparisonFlags
 	var out outputFlags
 	root := &cobra.Command{
@@ -59,6 +60,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	cobra.EnableCommandSorting = false
 	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), testCommand(), suppressCommand())
 	root.AddCommand(dailyCommands()...)
+	completeJobs(root)
 	return root
 }
 
@@ -129,7 +131,13 @@ func statusOf(r *review.Review) error {
 	return errOpen
 }
 
+// release is set when a release is built.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -1,0 +1,28 @@
+# goreleaser release --snapshot --clean    builds every archive into dist/
+version: 2
+
+before:
+  hooks:
+    - go run ./internal/manual -extras extras
+
+builds:
+  - env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/tieout-dev/tieout/internal/cli.release={{ .Version }}"]
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - {goos: windows, formats: [zip]}
+    files:
+      - README.md
+      - CHANGELOG.md
+      - docs/**/*
+      - docs/*
+      - {src: extras/man/*, dst: man, strip_parent: true}
+      - {src: extras/completions/*, dst: completions, strip_parent: true}
+
+changelog:
+  disable: true
