@@ -58,7 +58,7 @@ func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool)
 	for i, band := range bands {
 		groups = append(groups, group{ageBands[i].name, band})
 	}
-	d.Breakdowns = []Breakdown{breakdown("Differences by age", "Age", groups)}
+	d.Breakdowns = []Breakdown{breakdown("Differences by age", "Age", groups, len(groups))}
 	d.Breakdowns[0].Bars = 2
 	d.count("open", r.Outcome.Open)
 	var states []string

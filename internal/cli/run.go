@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/daily"
+	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -54,7 +56,7 @@ func (f *comparisonFlags) leniency() string {
 func runJob(ctx context.Context, request review.Request, partial string, out *outputFlags) error {
 	var progress table.Progress
 	stop := showProgress(&progress)
-	outcome, err := daily.Run(ctx, request, partial, &progress)
+	outcome, err := daily.Run(ctx, history.Recording{Request: request, At: time.Now(), Partial: partial, Progress: &progress})
 	if stop(); outcome == nil {
 		return err
 	}

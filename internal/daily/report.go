@@ -23,6 +23,8 @@ type Report struct {
 	Filter history.Filter
 	// All has ageing list explained differences too.
 	All bool
+	// Verdicts, if set, pick the differences that a report of them lists.
+	Verdicts []string
 
 	// review is the run, if it is open already.
 	review *review.Review
@@ -38,7 +40,11 @@ func CheckKind(j *job.Job, kind string) error {
 
 // Build returns the report's document, and the review that it is about if it is about one run.
 func (r Report) Build(ctx context.Context, h *history.History) (d *reports.Document, about *review.Review, err error) {
-	switch r.Kind {
+	kind := r.Kind
+	if h.Job.ListsDifferences(kind) {
+		kind = job.Differences
+	}
+	switch kind {
 	case job.Changes:
 		d, err = reports.Changes(ctx, h, r.Filter)
 	case job.Arrivals:
@@ -74,7 +80,8 @@ func (r Report) ofReview(ctx context.Context, h *history.History, about *review.
 	case job.Suppressions:
 		return reports.Suppressions(about.Entries, about.Outcome.Uses), nil
 	}
-	return reports.Comparison(about, nil), nil
+	layout, _ := h.Job.Layout(r.Kind, r.Verdicts)
+	return reports.LaidOut(ctx, about, layout)
 }
 
 // Query returns the answer to a query, in which the names of sources stand for their rows in one run.

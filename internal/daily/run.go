@@ -13,7 +13,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/reconcile"
 	"github.com/tieout-dev/tieout/internal/review"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/reports"
 )
@@ -28,9 +27,9 @@ type Outcome struct {
 }
 
 // Run compares, records and publishes. If only publishing fails, there is an
-// outcome as well as an error. partial is as in history.Recording.
-func Run(ctx context.Context, request review.Request, partial string, progress *table.Progress) (*Outcome, error) {
-	j := request.Job
+// outcome as well as an error.
+func Run(ctx context.Context, what history.Recording) (*Outcome, error) {
+	j := what.Request.Job
 	if err := CheckJob(j); err != nil {
 		return nil, err
 	}
@@ -40,9 +39,9 @@ func Run(ctx context.Context, request review.Request, partial string, progress *
 	}
 	defer h.Close()
 	j.Compare.Totals = true
-	feeds := reconcile.Open(j, request.AsOf, progress)
+	feeds := reconcile.Open(j, what.Request.AsOf, what.Progress)
 	defer feeds.Close()
-	r, err := h.Record(ctx, history.Recording{Request: request, Feeds: feeds, Partial: partial, Progress: progress})
+	r, err := h.Record(ctx, what, feeds)
 	if err != nil {
 		return nil, err
 	}

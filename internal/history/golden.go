@@ -44,7 +44,7 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 			g.Chosen[i] = choice
 			g.Override(result.Differences[i].Record, result.Differences[i].Column, source, choice.Value)
 		}
-		if covered == nil {
+		if len(covered) == 0 {
 			for _, i := range suppress.Covers(result, &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}, formula.Calendar{}) {
 				g.Lapsed[i] = choice
 			}

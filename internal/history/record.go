@@ -21,16 +21,16 @@ import (
 // Recording says what to compare and record.
 type Recording struct {
 	Request review.Request
-	// Feeds are those of the request, and none has been opened yet.
-	Feeds *reconcile.Feeds
+	// At is the moment at which the run starts.
+	At time.Time
 	// Partial, if set, says why the run is less strict than the job, and so never clean.
 	Partial  string
 	Progress *table.Progress
 }
 
 // Record compares a job's sources, and adds the run to its history, whole or not
-// at all. Nothing else may use h meanwhile.
-func (h *History) Record(ctx context.Context, what Recording) (*review.Review, error) {
+// at all. None of the feeds may have been opened, and nothing else may use h meanwhile.
+func (h *History) Record(ctx context.Context, what Recording, feeds *reconcile.Feeds) (*review.Review, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	text, err := h.Job.Text()
@@ -40,10 +40,10 @@ func (h *History) Record(ctx context.Context, what Recording) (*review.Review, e
 	if _, err := output.StateFolder(h.Job.Path); err != nil {
 		return nil, err
 	}
-	what.Feeds.StartHashing(ctx)
-	c := &recorder{Recording: what}
-	what.Feeds.PreferWhole()
-	if c.review, err = review.FromFeeds(ctx, what.Request, what.Feeds); err != nil {
+	feeds.StartHashing(ctx)
+	c := &recorder{Recording: what, feeds: feeds}
+	feeds.PreferWhole()
+	if c.review, err = review.FromFeeds(ctx, what.Request, feeds); err != nil {
 		return nil, err
 	}
 	c.summarise()
@@ -76,6 +76,7 @@ func (h *History) Record(ctx context.Context, what Recording) (*review.Review, e
 // recorder is a run on its way into the store.
 type recorder struct {
 	Recording
+	feeds  *reconcile.Feeds
 	review *review.Review
 	run    *Run
 }
@@ -83,7 +84,7 @@ type recorder struct {
 func (c *recorder) summarise() {
 	r, result := c.review, c.review.Result
 	c.run = &Run{
-		Date: r.AsOf, Recorded: time.Now().UTC(), Author: r.Author, Partial: c.Partial,
+		Date: r.AsOf, Recorded: c.At.UTC(), Author: r.Author, Partial: c.Partial,
 		Status: string(r.Status()), Open: r.Outcome.Open, Explained: r.Outcome.Explained, Verdicts: r.Outcome.Verdicts,
 		Key: result.KeyNames(), Rows: result.Rows, Cells: result.Cells,
 	}
@@ -129,7 +130,7 @@ func (c *recorder) keepSnapshots(ctx context.Context, w *store.Writer) ([]store.
 	if result.Pushdown != nil {
 		return nil, nil
 	}
-	opened, err := c.Feeds.Sources(ctx)
+	opened, err := c.feeds.Sources(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -174,8 +175,8 @@ func keepSnapshot(ctx context.Context, w *store.Writer, t *table.Table, result *
 // noteInputs records what was read. Where that was not a file, the rows stand for its bytes.
 func (c *recorder) noteInputs(kept []store.Kept) error {
 	delivery, allFiles := sha256.New(), true
-	for _, read := range c.Feeds.Inputs() {
-		input, err := describeInput(c.review.Job, c.Feeds, read)
+	for _, read := range c.feeds.Inputs() {
+		input, err := describeInput(c.review.Job, c.feeds, read)
 		if err != nil {
 			return err
 		}

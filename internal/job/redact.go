@@ -12,7 +12,7 @@ import (
 var (
 	// A password may hold anything, so a URL is taken to run to the end of its line.
 	urlInText = words.Pattern(`[A-Za-z][\w+.-]+://[^\n]*`)
-	// What follows a variable in a url: field is a part of the URL, and may be its password.
+	// A url that is more than one variable, and has no scheme of its own, may hold a password anywhere.
 	onlyVariable = words.Pattern(`^\$\{\w+\}$`)
 )
 

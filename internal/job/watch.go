@@ -24,7 +24,7 @@ type Watch struct {
 	Due time.Duration
 	// Lag is how many business days the feeds' date is behind the day they arrive.
 	Lag int
-	// CatchUp is how many days back a first start looks for deliveries.
+	// CatchUp is how many days back a delivery is looked for, even before the last run.
 	CatchUp int
 	// WaitFor names the sources without a date in their paths that are renewed every day.
 	WaitFor []string

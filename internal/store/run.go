@@ -15,7 +15,7 @@ import (
 type Run struct {
 	// ID counts the runs from 1, in the order of recording. Pruning frees no number.
 	ID int
-	// Date is the as-of date, and Recorded the moment of recording.
+	// Date is the as-of date, and Recorded the moment at which the run started.
 	Date, Recorded time.Time
 	Author         string
 

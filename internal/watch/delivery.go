@@ -11,6 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/reconcile"
 	"github.com/tieout-dev/tieout/internal/store"
 )
 
@@ -124,7 +125,7 @@ func (d *delivery) sameBytes(ctx context.Context, run *history.Run) bool {
 		if f.reference {
 			continue
 		}
-		sum, err := history.HashFile(ctx, f.onDisk)
+		sum, err := reconcile.HashFile(ctx, f.onDisk)
 		if now = append(now, f.Source+" "+sum); err != nil {
 			return false
 		}

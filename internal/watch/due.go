@@ -31,11 +31,16 @@ func (w *watcher) lastRecorded() *history.Run {
 	return slices.MaxFunc(w.history.Runs, func(a, b *history.Run) int { return a.ID - b.ID })
 }
 
-// horizon is how far back deliveries are looked for: some days, or to the last run if that is longer ago.
+// recently is how far back a delivery is looked for whatever has been run.
+func (w *watcher) recently(now time.Time) time.Time {
+	return now.Add(-day * time.Duration(cmp.Or(w.job.Watch.CatchUp, defaultCatchUp)))
+}
+
+// horizon is the first date to catch up on: a recent one, or the last that was run if that is longer ago.
 func (w *watcher) horizon(now time.Time) time.Time {
-	horizon := now.Add(-day * time.Duration(cmp.Or(w.job.Watch.CatchUp, defaultCatchUp)))
-	if last := w.lastRecorded(); last != nil && last.Damage == nil && last.Recorded.Before(horizon) {
-		return last.Recorded
+	horizon := words.Day(w.wall(w.recently(now)))
+	if n := len(w.history.Runs); n > 0 && w.history.Runs[n-1].Damage == nil && w.history.Runs[n-1].Date.Before(horizon) {
+		return w.history.Runs[n-1].Date
 	}
 	return horizon
 }
@@ -47,7 +52,7 @@ func (w *watcher) arrived(now time.Time) (due []*delivery) {
 	for _, feed := range feedsOf(w.job) {
 		for _, found := range w.job.DatedFiles(feed) {
 			// A whole archive may lie in the folder, so a file must be recent by its date or by its time.
-			if !found.Date.Before(words.Day(horizon)) || found.Modified.After(horizon) {
+			if !found.Date.Before(horizon) || found.Modified.After(w.recently(now)) {
 				dates = append(dates, found.Date)
 			}
 		}
@@ -114,7 +119,7 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 	if len(w.history.Runs) > 0 {
 		// Nothing was missed before the job first ran.
 		first := slices.MinFunc(w.history.Runs, func(a, b *history.Run) int { return a.ID - b.ID })
-		from = slices.MaxFunc([]time.Time{words.Day(w.wall(first.Recorded)), w.wall(w.horizon(now))}, time.Time.Compare)
+		from = slices.MaxFunc([]time.Time{words.Day(w.wall(first.Recorded)), w.horizon(now)}, time.Time.Compare)
 	}
 	// slots has the last time that has come for each date.
 	slots, dated := map[time.Time]time.Time{}, w.dated()

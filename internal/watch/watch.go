@@ -11,10 +11,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tieout-dev/tieout/internal/daily"
 	"github.com/tieout-dev/tieout/internal/job"
@@ -57,22 +56,28 @@ func Watch(ctx context.Context, jobs []*job.Job, options Options) (Summary, erro
 		defer w.close()
 		watchers = append(watchers, w)
 	}
-	var group errgroup.Group
+	var group sync.WaitGroup
 	for _, w := range watchers {
-		group.Go(func() error { w.loop(ctx); return nil })
+		group.Go(func() { w.loop(ctx) })
 	}
-	err := group.Wait()
+	group.Wait()
 	var all Summary
 	for _, w := range watchers {
 		all.Open, all.Failed = all.Open || w.summary.Open, all.Failed || w.summary.Failed
 	}
-	return all, err
+	return all, nil
 }
 
 // check fails if nothing would ever start a run of the job.
 func check(j *job.Job) error {
 	if j.Watch.Schedule == nil && !slices.ContainsFunc(feedsOf(j), func(s *job.Source) bool { return s.URL == "" }) {
 		return fmt.Errorf(`%s: the job reads only databases, so nothing arrives; give it a schedule, as in schedule: "10 1 * * 1-5"`, j.Path)
+	}
+	// A variable that is not set would look like a feed that never comes.
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		if _, err := job.Expand(strings.Join(source.Patterns, " "), time.Time{}); err != nil {
+			return fmt.Errorf("%s: source %s: %w", j.Path, words.Quote(source.Name), err)
+		}
 	}
 	return daily.CheckJob(j)
 }

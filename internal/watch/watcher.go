@@ -45,7 +45,7 @@ type attempt struct {
 	// notBefore is when it will have settled, or may be tried again.
 	notBefore time.Time
 	failures  int
-	// repeat is set once it proves to be a copy of what was run.
+	// repeat is set once it has been run, or proves to be a copy of what was.
 	repeat bool
 }
 
@@ -175,9 +175,10 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 	var outcome *daily.Outcome
 	err := w.state.save()
 	if err == nil {
-		outcome, err = daily.Run(ctx, w.request(d.date), "", nil)
+		outcome, err = daily.Run(ctx, history.Recording{Request: w.request(d.date), At: w.Now()})
 	}
 	if outcome != nil {
+		a.repeat = !scheduled
 		a = &attempt{stamp: w.jobStamp}
 		w.attempts[unpublished] = a
 	}
