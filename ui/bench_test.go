@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/tieout-dev/tieout/internal/review"
 )
 
@@ -53,6 +55,15 @@ func BenchmarkMillion(b *testing.B) {
 			}
 		}, func() { d.press("esc") })
 	}
+	for name, text := range map[string]string{"many": "gap > 10", "last": `left.id == "T0499999"`, "none": `column == "amount" && left.amount * 2 < 0`} {
+		run("formula/"+name, func() {
+			d.burst("=").send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
+			for d.differences.Busy() && strings.Contains(d.text(), "of 1,000,000") {
+				d.step()
+			}
+		}, func() { d.press("esc") })
+	}
+	run("frame/columns", func() { d.burst("Columns") }, func() { d.settle().press("Differences").show(d.review); d.settle() })
 	run("filter/menu", func() { d.press("f") }, func() { d.press("esc") })
 	d.press("f", "amount")
 	run("filter/apply", func() { d.press("enter") }, func() { d.press("esc", "f", "amount") })

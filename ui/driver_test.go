@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -178,6 +179,53 @@ func (d *driver) saved(want ...string) *driver {
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
 		d.Fatalf("the list has %q, want %q\n%s", got, want, ansi.Strip(d.View()))
+	}
+	return d
+}
+
+// inFolder makes a new folder with some files the current one. Names and texts take turns.
+func inFolder(tb testing.TB, files ...string) {
+	tb.Helper()
+	tb.Chdir(tb.TempDir())
+	for file := range slices.Chunk(files, 2) {
+		if err := os.MkdirAll(filepath.Dir(file[0]), 0o777); err != nil {
+			tb.Fatal(err)
+		}
+		write(tb, file[0], file[1])
+	}
+}
+
+// jobRequest asks for the job j of the current folder.
+func jobRequest(tb testing.TB, asOf time.Time) review.Request {
+	tb.Helper()
+	j, err := job.Load("j.tieout.yaml")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	j.Compare.Totals = true
+	return review.Request{Job: j, AsOf: asOf, Today: today, Author: "ana"}
+}
+
+// openJob starts the workbench on a job and its files.
+func openJob(tb testing.TB, text string, files ...string) *driver {
+	tb.Helper()
+	inFolder(tb, append(files, "j.tieout.yaml", text)...)
+	return drive(tb, jobRequest(tb, today)).settle()
+}
+
+// file returns the text of a file, which is empty if there is none.
+func file(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
+// wrote checks that a file has some texts.
+func (d *driver) wrote(path string, texts ...string) *driver {
+	d.Helper()
+	for _, text := range texts {
+		if !strings.Contains(file(path), text) {
+			d.Fatalf("%s lacks %q:\n%s\n%s", path, text, file(path), ansi.Strip(d.View()))
+		}
 	}
 	return d
 }

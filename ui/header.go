@@ -46,13 +46,17 @@ func widestIn(width int, lines ...draw.Line) draw.Line {
 	return lines[len(lines)-1]
 }
 
-// name draws the job's name. The date of a recorded run comes first, so that it is never cut.
+// name draws the job's name. The number of a recorded run comes first, so that it is never cut.
 func (m *model) name() draw.Line {
 	name := draw.Text(theme.Strong, " "+m.review.Job.Name()+" ")
 	if m.review.Run == 0 {
 		return name
 	}
-	return draw.Join(draw.Text(theme.Warning, fmt.Sprintf(" run %d %s", m.review.Run, m.review.AsOf.Format(time.DateOnly))), name)
+	run := fmt.Sprint(" run ", m.review.Run)
+	if m.width >= 100 {
+		run += " of " + m.review.AsOf.Format(time.DateOnly)
+	}
+	return draw.Join(draw.Text(theme.Warning, run), name)
 }
 
 func (m *model) sources(withFiles bool, unit string) draw.Line {

@@ -125,7 +125,7 @@ func TestEveryFrameIsSafe(t *testing.T) {
 	}
 	d := open(t, "id", append(files, files[0], files[0])...).press("jtwhy", "enter")
 	base := d.review
-	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:12d", ""), "enter", "enter", "esc", "esc", "tab", "right", "pgdown")
+	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab", "right", "pgdown")
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width"), rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")
 		d := drive(d.TB, d.review.Request)

@@ -123,3 +123,16 @@ func symbolOf(ruling suppress.Ruling) draw.Line {
 	}
 	return draw.Text(theme.Bad, "•")
 }
+
+// presence says what a source has of a difference that is not between its cell and others.
+func presence(d *compare.Difference, source int) string {
+	switch {
+	case d.Kind == compare.KindRejected && d.In.Has(source):
+		return d.Record.Rejection.Message
+	case d.Kind == compare.KindRejected:
+		return ""
+	case d.In.Has(source):
+		return "present"
+	}
+	return "missing"
+}

@@ -2,6 +2,7 @@ package differences
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -55,14 +56,25 @@ func (c *listCells) row(i int) *listRow {
 	return row
 }
 
+// Rows draws some differences as a table with headings: key, column, each source's value, and gap.
+func Rows(r *compare.Result, positions []int) [][]draw.Line {
+	cells := newListCells(r)
+	rows := [][]draw.Line{grid.Headings(slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})...)}
+	for _, i := range positions {
+		row := cells.row(i)
+		rows = append(rows, slices.Concat([]draw.Line{row.key, row.column}, row.values, []draw.Line{row.gap}))
+	}
+	return rows
+}
+
 func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 	switch {
 	case d.Kind == compare.KindRejected:
-		return draw.Text(theme.Warning, screen.Presence(d, source))
+		return draw.Text(theme.Warning, presence(d, source))
 	case !d.Kind.OfCell() && !d.In.Has(source):
-		return draw.Text(theme.Changed, screen.Presence(d, source))
+		return draw.Text(theme.Changed, presence(d, source))
 	case !d.Kind.OfCell() || !d.In.Has(source):
-		return draw.Text(theme.Muted, screen.Presence(d, source))
+		return draw.Text(theme.Muted, presence(d, source))
 	}
 	value := differingCell(c.in, d, source, theme.Changed, excerptSize)
 	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {

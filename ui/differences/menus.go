@@ -102,7 +102,7 @@ func (s *Screen) copyRows() {
 			if d.Kind.OfCell() && d.In.Has(source) {
 				row = append(row, string(in.Cell(d.Record, source, d.Column).Bytes))
 			} else {
-				row = append(row, screen.Presence(d, source))
+				row = append(row, presence(d, source))
 			}
 		}
 		rows = append(rows, append(row, s.ruling(i).Verdict()))

@@ -188,7 +188,7 @@ func (sub subject) story(width int) []draw.Line {
 		add(draw.Text(theme.Warning, golden.Sign), golden.Story(sub.golden, r, sub.at))
 	}
 	if sub.ages != nil {
-		add(draw.Text(theme.Muted, "◷"), sub.ageStory())
+		add(draw.Text(theme.Muted, "·"), sub.ageStory())
 	}
 	return lines
 }

@@ -139,7 +139,7 @@ func (l Line) Clip(width int) Line {
 		return l
 	case width <= 0:
 		return nil
-	case len(l) > 1 && l[0].style == theme.Bad && l[0].width < width:
+	case len(l) > 1 && (l[0].style == theme.Bad || l[0].style == theme.Warning) && l[0].width < width:
 		return Join(l[:1], l[1:].Clip(width-l[0].width))
 	}
 	if at := slices.IndexFunc(l, span.salient); at >= 0 && width > 4 {

@@ -67,10 +67,6 @@ func (b *Browser) Show(r *review.Review) {
 // Open reads the sources again, since a result keeps only the rows that differ.
 func (b *Browser) Open() {
 	r := b.review
-	if r.Run != 0 {
-		b.host.Say("The whole golden record is made from the sources as they are now; open them from the History screen.")
-		return
-	}
 	b.host.Await("Aligning every row", func(ctx context.Context, progress *table.Progress) (func(), error) {
 		aligned, err := r.Aligned(ctx, progress)
 		if err != nil {
@@ -196,6 +192,9 @@ func (b *Browser) View(width, height int) []draw.Line {
 
 func (b *Browser) table(int) grid.Table {
 	title, in := "golden record", b.aligned.Inspect()
+	if b.review.Run != 0 {
+		title += " of that day's files, as they are now"
+	}
 	if b.only != everyRecord {
 		title += " · " + tallyNames[b.only]
 	}

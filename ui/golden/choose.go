@@ -89,7 +89,7 @@ func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
 	}
 	form.Changed = func(*dialog.Field) {
 		value.Hidden, reason.Hidden = winner.Value() != ownValue, winner.Value() == byRules
-		form.Preview = []draw.Line{draw.Text(theme.Muted, "It holds until any source's value changes. The difference stays as it is.")}
+		form.Preview = []draw.Line{draw.Text(theme.Muted, "It holds until a source's value changes, and explains no difference.")}
 		if reason.Hidden {
 			form.Preview = []draw.Line{draw.Text(theme.Muted, "The choice is removed, and the job's rules decide again.")}
 		}

@@ -44,6 +44,15 @@ func (w Widths) Within(width int) Widths {
 	return shared
 }
 
+// namingFirst is Within for a table whose first column tells its rows apart, and so is the last to be cut.
+func (w Widths) namingFirst(width int) Widths {
+	shared := w.Within(width)
+	if first := min(w[0], width/4); first > shared[0] {
+		return append(Widths{first}, w[1:].Within(width-first-Gutter)...)
+	}
+	return shared
+}
+
 // Row draws cells in the columns.
 func (w Widths) Row(cells []draw.Line) draw.Line {
 	var row draw.Line
@@ -85,7 +94,7 @@ func Figures(rows [][]draw.Line, labels, width int) []draw.Line {
 	for _, row := range rows {
 		widths.Grow(row)
 	}
-	widths = widths.Within(width)
+	widths = widths.namingFirst(width)
 	lines := make([]draw.Line, len(rows))
 	for y, row := range rows {
 		lines[y] = widths.Row(widths.toRight(row, labels))

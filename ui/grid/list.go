@@ -197,7 +197,7 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 			l.widths[c] = max(l.widths[c], heading.Width())
 		}
 	}
-	widths, marks, labels := l.widths.Within(inner-Margin), l.allMarks(), len(t.Headings)-t.Figures
+	widths, marks, labels := l.widths.namingFirst(inner-Margin), l.allMarks(), len(t.Headings)-t.Figures
 	lines := []draw.Line{draw.Join(draw.Space(Margin), widths.Row(widths.toRight(t.Headings, labels)))}
 	for y, row := range shown {
 		mark := draw.Space(1)

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -139,31 +140,42 @@ func (s *Screen) openResolved(ages *history.Ages) {
 			title += "; the first " + words.Number(most)
 		}
 		return func() {
-			s.host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0])-1, width) }})
+			s.host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0]), width) }})
 		}, err
 	})
 }
 
 func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf time.Time) [][]draw.Line {
 	in := r.Inspect()
-	rows := [][]draw.Line{grid.Headings(append(append([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1)...), "lasted")...)}
+	rows := [][]draw.Line{grid.Headings("key", "column", "lasted", "was")}
 	for _, i := range positions {
 		d := &r.Differences[i]
-		row := []draw.Line{nil, draw.Text(theme.Muted, "("+d.Kind.String()+")")}
+		row := []draw.Line{nil, draw.Text(theme.Muted, "("+d.Kind.String()+")"), draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d"), inBrief(r, in, d)}
 		if d.Record != nil {
 			row[0] = draw.Data(history.KeyText(in.Key(d.Record)))
 		}
 		if d.Column >= 0 {
 			row[1] = draw.Text(theme.Plain, r.Columns[d.Column].Name)
 		}
-		for source := range r.Sources {
-			if d.Kind.OfCell() && d.In.Has(source) {
-				row = append(row, draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)))
-			} else {
-				row = append(row, draw.Text(theme.Muted, screen.Presence(d, source)))
-			}
-		}
-		rows = append(rows, append(row, draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d")))
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+// inBrief tells a difference on one line. The sources of a majority go unnamed.
+func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (line draw.Line) {
+	switch {
+	case d.Kind == compare.KindRejected:
+		return draw.Text(theme.Plain, d.Record.Rejection.Message)
+	case !d.Kind.OfCell():
+		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
+	}
+	value := func(source int) draw.Line { return draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)).Cut(24) }
+	for source := range cmp.Or(d.Outliers, d.In).All() {
+		line = draw.Join(line.Add(theme.Muted, r.Sources[source].Name+" "), value(source), draw.Space(2))
+	}
+	if d.Outliers != 0 {
+		line = draw.Join(line.Add(theme.Muted, "others "), value(review.Baseline(d)))
+	}
+	return line
 }

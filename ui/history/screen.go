@@ -15,7 +15,7 @@ import (
 )
 
 // Screen implements screen.Screen. The rows of its list are positions in the
-// history's runs, latest first, after one for the sources as they are now.
+// history's runs, latest first. One past the last stands for the sources as they are now.
 type Screen struct {
 	host   screen.Host
 	review *review.Review
@@ -28,9 +28,6 @@ type Screen struct {
 	// listed is the history that the list shows.
 	listed *history.History
 }
-
-// now is the row of the sources as they are now.
-const now = -1
 
 // past is a job's list of runs. Its file is closed: each question opens it anew.
 type past struct {
@@ -86,7 +83,7 @@ func (s *Screen) load() (p past, ready bool) {
 	if ready && p.History != s.listed {
 		s.listed, s.panes.List.Rows = p.History, nil
 		if p.err == nil && len(p.Runs) > 0 {
-			rows := append(screen.Positions(len(p.Runs)), now)
+			rows := screen.Positions(len(p.Runs) + 1)
 			slices.Reverse(rows)
 			s.panes.List.SetRows(rows, slices.IndexFunc(rows, s.isShown))
 		}
@@ -96,7 +93,7 @@ func (s *Screen) load() (p past, ready bool) {
 
 // run returns the run in a row, or nil for now.
 func (s *Screen) run(row int) *history.Run {
-	if row == now {
+	if row == len(s.listed.Runs) {
 		return nil
 	}
 	return s.listed.Runs[row]
@@ -104,7 +101,7 @@ func (s *Screen) run(row int) *history.Run {
 
 // isShown reports whether a row is the review that the workbench shows.
 func (s *Screen) isShown(row int) bool {
-	if row == now {
+	if s.run(row) == nil {
 		return s.review.Run == 0
 	}
 	return s.run(row).ID == s.review.Run

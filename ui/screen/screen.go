@@ -4,7 +4,6 @@ package screen
 import (
 	"context"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -75,17 +74,4 @@ func ReopenOnFailure(host Host, form *dialog.Form) func(error) {
 			host.Open(form)
 		}
 	}
-}
-
-// Presence says what a source has of a difference that is not between its cell and others.
-func Presence(d *compare.Difference, source int) string {
-	switch {
-	case d.Kind == compare.KindRejected && d.In.Has(source):
-		return d.Record.Rejection.Message
-	case d.Kind == compare.KindRejected:
-		return ""
-	case d.In.Has(source):
-		return "present"
-	}
-	return "missing"
 }

@@ -69,6 +69,7 @@ func story(trace rules.Trace, width int) []draw.Line {
 		}
 		rows = append(rows, row)
 	}
+	steps := len(rows)
 	rows = append(rows, outcome(trace.Moments[len(trace.Moments)-1])...)
 	var widths grid.Widths
 	for _, row := range rows {
@@ -76,8 +77,14 @@ func story(trace rules.Trace, width int) []draw.Line {
 		widths.Grow(row)
 	}
 	var lines []draw.Line
-	for _, row := range rows {
-		lines = append(lines, widths.Within(width).Wrapped(row)...)
+	// A whole row of 200 fields would bury the steps.
+	const mostLines = 4
+	widths = widths.Within(width)
+	for y, row := range rows {
+		if y == 0 || y >= steps {
+			row[3] = row[3].Cut(mostLines * widths[3] * 4 / 5)
+		}
+		lines = append(lines, widths.Wrapped(row)...)
 	}
 	return lines
 }

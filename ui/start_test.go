@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/muesli/termenv"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/ui/start"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+func resolve(choice start.Choice) (request review.Request, err error) {
+	request = review.Request{AsOf: today, Today: today, Author: "ana"}
+	var arguments []job.Argument
+	for _, path := range choice.Paths {
+		arguments = append(arguments, job.Argument{Path: path})
+	}
+	if len(arguments) == 1 {
+		request.Job, err = job.Load(choice.Paths[0])
+	} else {
+		request.Job, err = job.FromFiles(arguments)
+	}
+	return request, err
+}
+
+func onStart(t *testing.T) *driver {
+	t.Helper()
+	d := &driver{TB: t}
+	d.model = newModel(t.Context(), review.Request{}, theme.New(termenv.ANSI256), &d.clipboard)
+	d.startWith(resolve)
+	d.pending = append(d.pending, d.Init())
+	return d.resize(80, 24).settle()
+}
+
+// writeBook writes a workbook whose sheets Q1 and Q2 each have one amount.
+func writeBook(t *testing.T, path string, q1, q2 int) {
+	t.Helper()
+	book := excelize.NewFile()
+	for i, sheet := range []string{"Q1", "Q2"} {
+		_, err := book.NewSheet(sheet)
+		if err = errors.Join(err, book.SetSheetRow(sheet, "A1", &[]any{"id", "amount"}), book.SetSheetRow(sheet, "A2", &[]any{1, []int{q1, q2}[i]})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := book.SaveAs(path); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestStartWithFiles(t *testing.T) {
+	inFolder(t, "legacy.csv", legacy, "in/new/replica.csv", replica, "empty.csv", "", ".hidden.csv", legacy)
+	d := onStart(t).shows("in/new/replica.csv", "Try the example").hides(".hidden")
+	d.press("lgcy", "enter").shows("to compare legacy.csv with").press("empty", "enter", "enter").shows("✗ empty.csv", "Pick the first")
+	d.press("empty", "enter", "esc").shows("Pick the first").hides("✗")
+	d.press("legacy", "enter", "in/", "enter").hides("empty.csv").press("enter").shows("Compare legacy.csv and replica.csv")
+	d.press("enter").shows("Keep it, or try another", "‹id›", "3 paired, 1 only in left").press("enter").shows("› • 1 amount")
+	if len(job.In(".")) > 0 {
+		t.Error("keeping the key saved a job")
+	}
+}
+
+func TestStartWithJobs(t *testing.T) {
+	inFolder(t, "a.csv", legacy, "b.csv", replica, "daily.tieout.yaml", twoSources, "broken.tieout.yaml", "kye: id\n")
+	onStart(t).press("broken", "enter").shows(`did you mean "key"?`).press("daily", "enter").shows("daily", "5 open").hides("kye")
+	if d := onStart(t).press("esc"); !d.exited || d.fatal != nil {
+		t.Errorf("esc must leave quietly: exited %v, %v", d.exited, d.fatal)
+	}
+}
+
+func TestStartWithTwoSheetsOfOneWorkbook(t *testing.T) {
+	inFolder(t)
+	writeBook(t, "book.xlsx", 5, 6)
+	d := onStart(t).press("enter").shows("Which sheet of book.xlsx?").press("Q2", "enter", "enter", "Q1", "enter")
+	d.shows("Compare book.xlsx[Q2] and book.xlsx[Q1]").press("enter", "enter").shows("1 amount 6 5")
+}
+
+func TestEverySheetIsAskedFor(t *testing.T) {
+	inFolder(t)
+	writeBook(t, "a.xlsx", 1, 2)
+	writeBook(t, "b.xlsx", 3, 4)
+	request, _ := resolve(start.Choice{Paths: []string{"a.xlsx", "b.xlsx"}})
+	if d := drive(t, request).settle().press("esc"); !d.exited || d.fatal == nil {
+		t.Errorf("with no answer the error must stand: exited %v", d.exited)
+	}
+	d := drive(t, request).burst("\r\r").settle().shows("Which sheet of a.xlsx?").press("Q2", "enter").shows("Which sheet of b.xlsx?").press("Q2", "enter")
+	if d.shows("1 amount 2 4").press("tx", "enter").wrote("a-vs-b.tieout.yaml", "sheet: Q2"); d.fatal != nil {
+		t.Errorf("the answered question is still an error: %v", d.fatal)
+	}
+}
+
+func TestSpellingIsAskedFor(t *testing.T) {
+	d := open(t, "id", "id,due\n1,2027-04-02\n", "id,due\n1,02/04/2027\n").shows("Day first: 2027-04-02", "Month first: 2027-02-04", "b.csv:2")
+	d.press("enter").shows("Everything ties out")
+
+	d = openJob(t, twoSources, "a.csv", "id,n\n1,1234\n", "b.csv", "id,n\n1,\"1,234\"\n").shows("It marks decimals: 1.234", "It marks thousands: 1234")
+	d.press("down", "enter").shows("Everything ties out", "add decimal_comma: false to source theirs").press("r").shows("Reloaded: 0 open")
+}
