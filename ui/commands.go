@@ -36,7 +36,7 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
 		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
-	}...)}}
+	}...)}, m.keyAlarm.Keys()}
 }
 
 // urgentKeys act at once, even in a dialog or while other keys wait.

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
 	"github.com/tieout-dev/tieout/ui/history"
+	"github.com/tieout-dev/tieout/ui/patterns"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/sources"
 	"github.com/tieout-dev/tieout/ui/start"
@@ -36,6 +37,7 @@ type model struct {
 	screens       []screen.Screen
 	differences   *differences.Screen
 	current       screen.Screen
+	keyAlarm      patterns.KeyAlarm
 	// dialogs are open one over the other.
 	dialogs []dialog.Dialog
 	status  status
@@ -61,8 +63,8 @@ type finished func()
 func newModel(ctx context.Context, request review.Request, t *theme.Theme, terminal io.Writer) *model {
 	m := &model{ctx: ctx, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
-	m.screens = []screen.Screen{m.differences, columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
-	m.current = m.screens[0]
+	m.screens = []screen.Screen{m.differences, patterns.New(m), columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
+	m.current, m.keyAlarm = m.screens[0], patterns.KeyAlarm{Host: m}
 	return m
 }
 
@@ -143,6 +145,7 @@ func (m *model) Switch(r *review.Review) {
 
 func (m *model) show(r *review.Review) {
 	m.review = r
+	m.keyAlarm.Show(r)
 	for _, s := range m.screens {
 		s.Show(r)
 	}

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -75,7 +76,7 @@ func (m *model) failureLines() []draw.Line {
 
 // statusLines draws any failure, and then one line, or two for a long message.
 func (m *model) statusLines() []draw.Line {
-	lines := m.failureLines()
+	lines := append(m.keyAlarm.View(m.width), m.failureLines()...)
 	if find, ok := m.dialog().(*dialog.Find); ok {
 		return append(lines, find.View(m.width, m.height/6)...)
 	}
@@ -98,7 +99,7 @@ func (m *model) activity() draw.Line {
 		return draw.Text(theme.Muted, " … Saving")
 	}
 	notes := m.notes()
-	if len(notes) == 0 {
+	if len(notes) == 0 || len(notes) == 1 && review.FewPaired(m.review.Result) != "" { // the alarm says it
 		return m.frame.leftOut
 	}
 	hint := draw.Text(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")

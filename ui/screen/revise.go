@@ -24,6 +24,9 @@ type Revision struct {
 	Edit      job.Edit
 	// Took, if set, reports whether the edit had its effect: a flag may overrule the job.
 	Took func(after *review.Review) bool
+	// Weigh, if set, is the preview. It runs in the background. An edit that it
+	// finds alarming is not saved by a key that was pressed before it was shown.
+	Weigh func(after *review.Review) (preview []draw.Line, alarming bool)
 }
 
 // typingPause lets a burst of typing end before the sources are compared again.
@@ -40,6 +43,8 @@ type reviser struct {
 	problem  error
 	proposal func() (*review.Proposal, error)
 	cancel   context.CancelFunc
+	// weighed is what the revision's Weigh said, once it has been shown.
+	weighed []draw.Line
 }
 
 // Revise opens a form that edits the job. plan reads its fields, and returns nil
@@ -61,6 +66,7 @@ func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revisi
 
 func (v *reviser) preview() {
 	v.cancel()
+	v.weighed = nil
 	if v.revision, v.problem = v.plan(); v.problem != nil || v.revision == nil {
 		v.show(nil)
 		return
@@ -77,9 +83,13 @@ func (v *reviser) preview() {
 		case <-time.After(typingPause):
 		}
 		p, err := proposal()
+		var weighed []draw.Line
+		if err == nil && revision.Weigh != nil {
+			weighed, _ = revision.Weigh(p.After)
+		}
 		return func() {
 			if ctx.Err() == nil {
-				v.problem = err
+				v.problem, v.weighed = err, weighed
 				v.show(p)
 			}
 		}
@@ -98,6 +108,8 @@ func (v *reviser) show(p *review.Proposal) {
 	switch {
 	case v.problem != nil:
 		v.form.Preview = []draw.Line{draw.Text(theme.Warning, "! "+v.problem.Error())}
+	case v.weighed != nil:
+		v.form.Preview = v.weighed
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
@@ -130,12 +142,17 @@ func (v *reviser) submit() error {
 	if v.problem != nil || v.revision == nil {
 		return v.problem
 	}
-	revision, proposal := v.revision, v.proposal
+	revision, proposal, unseen := v.revision, v.proposal, v.revision.Weigh != nil && v.weighed == nil
 	v.host.Edit(Edit{
 		Apply: func(r *review.Review) (*review.Review, string, error) {
 			p, err := proposal()
 			if r.Job != v.review.Job { // an edit before this one has saved the job
 				p, err = revision.propose(context.Background(), r)
+			}
+			if err == nil && unseen {
+				if _, alarming := revision.Weigh(p.After); alarming {
+					err = errors.New("its preview has a warning; read it, and press enter again")
+				}
 			}
 			var next *review.Review
 			if err == nil {

@@ -1,0 +1,105 @@
+package patterns
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// KeyAlarm says, on every screen, that few rows pair, and offers a better key.
+type KeyAlarm struct {
+	Host   screen.Host
+	review *review.Review
+	// better looks for a key, once for each result, and stop ends that.
+	better func() betterKey
+	stop   context.CancelFunc
+	found  *betterKey
+}
+
+type betterKey struct {
+	columns []string
+	paired  int
+}
+
+// Show gives the alarm the review, at first and after every edit and reload.
+func (a *KeyAlarm) Show(r *review.Review) {
+	old := a.review
+	if a.review = r; old != nil && old.Result == r.Result {
+		return
+	}
+	if a.better != nil {
+		a.stop()
+	}
+	if a.better, a.found = nil, nil; review.FewPaired(r.Result) == "" {
+		return
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	better := sync.OnceValue(func() betterKey {
+		columns, paired, _ := r.BetterKey(ctx) // sources that cannot be compared without this key offer no other
+		return betterKey{columns, paired}
+	})
+	a.better, a.stop = better, stop
+	a.Host.Go(func() func() {
+		found := better()
+		return func() {
+			if ctx.Err() == nil {
+				a.found = &found
+			}
+		}
+	})
+}
+
+// Keys returns the key that takes the offer.
+func (a *KeyAlarm) Keys() keys.Group {
+	return keys.Group{Title: "When few rows pair", Off: a.better == nil, Bindings: []keys.Binding{
+		{Keys: "B", Help: "Switch to a better key, and save it in the job", Do: a.switchKey},
+	}}
+}
+
+func (a *KeyAlarm) switchKey() {
+	better := a.better
+	a.Host.Edit(screen.Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
+		key := better().columns
+		if key == nil {
+			return r, "No other key pairs most of the rows.", nil
+		}
+		p, err := r.ProposeKey(context.Background(), key, new(table.Progress))
+		if err == nil {
+			r, err = r.Accept("change of key", p)
+		}
+		if err != nil {
+			return nil, "", fmt.Errorf("the key was not changed: %w", err)
+		}
+		return r, fmt.Sprintf("The key is now %s, which pairs %s.", words.List(key), words.Count(r.Result.Rows.Paired, "row")), nil
+	}})
+}
+
+// View draws the alarm, or nothing if all is well.
+func (a *KeyAlarm) View(width int) []draw.Line {
+	if a.better == nil {
+		return nil
+	}
+	warning := review.FewPaired(a.review.Result)
+	advice := draw.Text(theme.Muted, "Looking for a better key…")
+	switch {
+	case a.found == nil:
+	case a.found.columns != nil:
+		advice = draw.Text(theme.Accent, "B").Add(theme.Plain, " switches to ").Add(theme.Strong, words.List(a.found.columns)).
+			Add(theme.Plain, ", which pairs "+words.Count(a.found.paired, "row")+".")
+	default:
+		advice = draw.Text(theme.Plain, "No other key pairs most rows. See Patterns for keys that nearly match.")
+	}
+	return []draw.Line{
+		draw.Text(theme.Highlight, " ! "+strings.ToUpper(warning[:1])+warning[1:]+strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))).Cut(width),
+		draw.Join(draw.Space(3), advice).Cut(width),
+	}
+}

@@ -1,0 +1,139 @@
+package patterns
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/review/patterns"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+func (s *Screen) openRule(at int) {
+	p, r := &s.all[at], s.review.Result
+	s.host.Await("Working out a rule", func(ctx context.Context, _ *table.Progress) (func(), error) {
+		remedies, err := p.Remedies(ctx, r)
+		return func() {
+			if len(remedies) == 0 {
+				s.host.Say("These rows have nothing in common that a rule could go by, so it would hide any other missing row; t tags them.")
+			} else {
+				s.offer(p, p.Positions, remedies)
+			}
+		}, err
+	})
+}
+
+// offer opens a form that writes one of some remedies for the differences at some positions.
+func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Remedy) {
+	var kinds []string
+	for _, remedy := range remedies {
+		kinds = append(kinds, remedy.Kind)
+	}
+	r := s.review
+	kind := (&dialog.Field{Label: "Write as", Options: kinds, Fixed: true}).With(kinds[0])
+	reason := (&dialog.Field{Label: "Reason", Hint: "why is this acceptable?"}).With(p.Name)
+	name := (&dialog.Field{Label: "Verdict", Hint: "a name for the cause"}).With(p.Verdict())
+	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: []*dialog.Field{kind, reason, name}}
+	screen.Revise(s.host, r, form, func() (*screen.Revision, error) {
+		remedy := &remedies[slices.Index(kinds, kind.Value())]
+		reason.Hidden, name.Hidden = !remedy.IsVerdict(), !remedy.IsVerdict()
+		verdict, err := suppress.ParseVerdict(name.Value())
+		if err != nil && remedy.IsVerdict() {
+			return nil, name.Blame(err)
+		}
+		edit := remedy.Edit(verdict, reason.Value())
+		lines, err := patterns.YAML(edit)
+		form.About = yamlLines(lines)
+		what := remedy.Kind + " rule"
+		return &screen.Revision{What: what, Did: "Wrote the " + what, Edit: edit, Weigh: func(after *review.Review) ([]draw.Line, bool) {
+			line, alarming := weighed(patterns.Weigh(r, after, meant), p.Pairings != nil)
+			return []draw.Line{line, draw.Text(theme.Muted, remedy.Effect)}, alarming
+		}}, err
+	})
+}
+
+// yamlLines draws what will be added to the job, with long lines folded under their own start.
+func yamlLines(text []string) []draw.Line {
+	const most = 60
+	var lines []draw.Line
+	for _, line := range text[:min(most, len(text))] {
+		rest := strings.TrimLeft(line, " ")
+		margin := draw.Join(draw.Text(theme.Good, "+ "), draw.Space(len(line)-len(rest)))
+		lines = append(lines, draw.Hang(margin, draw.Text(theme.Plain, rest), dialog.Width-draw.FrameWidth)...)
+	}
+	if len(text) > most {
+		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Count(len(text)-most, "more line")))
+	}
+	return lines
+}
+
+// weighed tells what an edit covers, and reports whether that is not just what it was meant for.
+func weighed(c patterns.Coverage, pairs bool) (line draw.Line, alarming bool) {
+	line = screen.Covers(c.Inside + c.Outside)
+	warn := func(text string) { line, alarming = line.Add(theme.Warning, " ! "+text), true }
+	if c.Outside > 0 {
+		warn(fmt.Sprintf("%s of them %s not of this pattern.", words.Number(c.Outside), words.Pick(c.Outside, "is", "are")))
+	}
+	if left := c.Of - c.Inside; left > 0 {
+		warn(fmt.Sprintf("It leaves %s of this pattern.", words.Number(left)))
+	}
+	switch {
+	case c.Opened > 0 && pairs: // rows that are compared at last may well differ
+		line = line.Add(theme.Warning, " ! Paired, they show "+words.Count(c.Opened, "new difference")+".")
+	case c.Opened > 0:
+		warn("It makes " + words.Count(c.Opened, "new difference") + ".")
+	case c.Of == 0:
+		warn("A rule explains this pattern already.")
+	case !alarming:
+		line = line.Add(theme.Good, " ✓ Just these, and no others.")
+	}
+	return line, alarming
+}
+
+func (s *Screen) pairHint() string {
+	if at, ok := s.panes.List.Current(); ok && s.ready && s.all[at].Pairings != nil {
+		return "pair"
+	}
+	return ""
+}
+
+func (s *Screen) openPairings(at int) {
+	const mostListed = 5000
+	p, r := &s.all[at], s.review.Result
+	if p.Pairings == nil {
+		s.host.Say("This is not a pattern of rows that seem to belong together.")
+		return
+	}
+	confirm := func(pairings []patterns.Pairing) func() {
+		return func() {
+			var meant []int
+			for _, pairing := range pairings {
+				meant = append(meant, pairing.Base, pairing.Odd)
+			}
+			s.offer(p, meant, []patterns.Remedy{patterns.Confirm(r, pairings)})
+		}
+	}
+	var items []picker.Item
+	if len(p.Pairings) > 1 {
+		items = append(items, picker.Item{Label: "All " + words.Count(len(p.Pairings), "pair"), Choose: confirm(p.Pairings)})
+	}
+	in := r.Inspect()
+	for i, pairing := range p.Pairings[:min(mostListed, len(p.Pairings))] {
+		base, odd := keysOf(r, in, pairing)
+		items = append(items, picker.Item{Label: base + "  =  " + odd, Choose: confirm(p.Pairings[i : i+1])})
+	}
+	if len(items) == 1 {
+		items[0].Choose()
+	} else {
+		s.host.Open(picker.New("Pair", items))
+	}
+}

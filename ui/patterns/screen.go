@@ -1,0 +1,220 @@
+// Package patterns is the screen that groups differences by their cause, and settles a cause at a time.
+package patterns
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/review/patterns"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// Screen implements screen.Screen. The rows of its list are positions in all.
+type Screen struct {
+	host   screen.Host
+	review *review.Review
+	panes  screen.Panes
+
+	all []patterns.Pattern
+	// open counts what is left of each pattern in the review that was counted.
+	open    []int
+	counted *review.Review
+	byMoney bool
+	find    string
+	shown   shownDetails
+
+	// stop is nil until the patterns are first looked for, and ready is set once they are found.
+	stop  context.CancelFunc
+	ready bool
+	// waiting is a key that was pressed before that. Until there is one, the analyst is free to go elsewhere.
+	waiting func()
+}
+
+// New returns the screen.
+func New(host screen.Host) *Screen { return &Screen{host: host} }
+
+// Title implements screen.Screen.
+func (*Screen) Title() string { return "Patterns" }
+
+// Busy implements screen.Screen.
+func (s *Screen) Busy() bool { return s.waiting != nil }
+
+// Mouse implements screen.Screen.
+func (s *Screen) Mouse(mouse screen.Mouse) {
+	if s.ready {
+		s.panes.Mouse(mouse)
+	}
+}
+
+// Show implements screen.Screen.
+func (s *Screen) Show(r *review.Review) {
+	if s.review != nil && s.review.Result != r.Result {
+		if s.stop != nil {
+			s.stop()
+		}
+		s.stop, s.ready, s.open = nil, false, nil
+	}
+	s.review = r
+}
+
+// refresh does what Show leaves until the screen is used, so that the others pay nothing for it.
+func (s *Screen) refresh() {
+	if s.stop == nil {
+		s.search()
+	}
+	if s.ready && s.counted != s.review {
+		s.count()
+	}
+}
+
+func (s *Screen) search() {
+	ctx, stop := context.WithCancel(context.Background())
+	s.stop = stop
+	r := s.review.Result
+	s.host.Go(func() func() {
+		all, _ := patterns.Find(ctx, r) // it fails only if it is cancelled
+		return func() {
+			if ctx.Err() != nil {
+				return
+			}
+			s.all, s.ready = all, true
+			s.panes.List.Forget()
+			s.count()
+			if do := s.waiting; do != nil {
+				s.waiting = nil
+				do()
+			}
+		}
+	})
+}
+
+// count lists the patterns anew. The cursor goes to one that has been opened
+// again, or else stays in its place, where the next open one now is.
+func (s *Screen) count() {
+	before, reopened := s.open, -1
+	s.open, s.counted, s.shown = make([]int, len(s.all)), s.review, shownDetails{}
+	for i := range s.all {
+		if s.open[i] = s.all[i].OpenCount(s.review); before != nil && s.open[i] > before[i] {
+			reopened = i
+		}
+	}
+	s.list()
+	if at, ok := s.panes.List.Current(); reopened >= 0 {
+		s.panes.List.Select(reopened)
+	} else if ok && s.open[at] == 0 && s.open[s.panes.List.Rows[0]] > 0 {
+		s.panes.List.MoveTo(0)
+	}
+}
+
+// list ranks the patterns that fit the typed text, those with something open first.
+func (s *Screen) list() {
+	texts := make([][]string, len(s.all))
+	for i := range s.all {
+		texts[i] = append([]string{s.all[i].Name}, s.all[i].ColumnNames(s.review.Result)...)
+	}
+	rows := review.Rank(s.find, texts)
+	slices.SortFunc(rows, func(a, b int) int {
+		byMoney := 0
+		if s.byMoney {
+			byMoney = cmp.Compare(s.all[b].Stake(), s.all[a].Stake())
+		}
+		return cmp.Or(min(1, s.open[b])-min(1, s.open[a]), byMoney, s.open[b]-s.open[a], a-b)
+	})
+	s.panes.List.EndRange()
+	s.panes.List.SetRows(rows, s.panes.List.Cursor())
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	groups := append([]keys.Group{{Title: "Patterns", Bindings: []keys.Binding{
+		{Keys: "t", Help: "Tag all that is open in it, or in those marked", Hint: "tag all", Do: s.withPattern(s.openTag)},
+		{Keys: "w", Help: "Write it to the job as a rule", Hint: "write rule", Do: s.withPattern(s.openRule)},
+		{Keys: "p", Help: "Pair its rows, all of them or one", Hint: s.pairHint(), Do: s.withPattern(s.openPairings)},
+		{Keys: "enter", Help: "Show its differences", Hint: "show", Do: s.withPattern(s.browse)},
+		{Keys: "s", Help: "Rank by money, or by count again", Hint: "rank", Minor: true, Do: s.toggleRank},
+		{Keys: "/", Help: "Find by cause or column", Do: s.openFind},
+		{Keys: "i", Help: "Read all its details", Do: s.withPattern(func(at int) { s.host.Open(s.details(at).Reader()) })},
+		{Keys: "y", Help: "Copy the list", Do: s.copyList},
+		{Keys: "esc", Help: "Clear the marks, then the find", Do: s.back},
+	}}}, s.panes.List.Keys()...)
+	for _, group := range groups {
+		for i, binding := range group.Bindings {
+			group.Bindings[i].Do = func() {
+				if s.refresh(); s.ready {
+					binding.Do()
+				} else {
+					s.waiting = binding.Do
+				}
+			}
+		}
+	}
+	return groups
+}
+
+func (s *Screen) withPattern(do func(at int)) func() {
+	return func() {
+		if at, ok := s.panes.List.Current(); ok {
+			do(at)
+		} else {
+			s.host.Say("No pattern is selected.")
+		}
+	}
+}
+
+func (s *Screen) browse(at int) {
+	var filter review.Filter
+	if s.open[at] > 0 {
+		filter = filter.With(review.ByState, review.StateOpen)
+	}
+	filter.Within.Label, filter.Within.Set = s.all[at].Title(), review.SetOf(s.all[at].Positions)
+	s.host.Browse(filter)
+}
+
+func (s *Screen) toggleRank() {
+	s.byMoney = !s.byMoney
+	s.setFind(s.find)
+}
+
+func (s *Screen) openFind() {
+	find := &dialog.Find{Hint: "cause or column", Changed: s.setFind, Move: s.panes.List.Move}
+	find.Input.Offer(s.find)
+	s.host.Open(find)
+}
+
+func (s *Screen) setFind(text string) {
+	s.find = text
+	s.list()
+	s.panes.List.MoveTo(0)
+}
+
+func (s *Screen) back() {
+	if !s.panes.List.Unmark() && s.find != "" {
+		s.setFind("")
+	}
+}
+
+func (s *Screen) copyList() {
+	rows := [][]string{{"where", "cause", "differences", "open", "money"}}
+	for _, at := range s.panes.List.Rows {
+		p := &s.all[at]
+		rows = append(rows, []string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)})
+	}
+	s.host.Copy(words.Count(len(rows)-1, "pattern"), rows)
+}
+
+// View implements screen.Screen.
+func (s *Screen) View(width, height int) []draw.Line {
+	if s.refresh(); !s.ready {
+		text := screen.Empty(theme.Muted, "Looking for causes in "+words.Count(len(s.review.Result.Differences), "difference")+"…")
+		return draw.Pane{Focused: true}.Frame(draw.Centre(text, width-draw.FrameWidth, height-draw.FrameHeight), width, height)
+	}
+	return s.panes.View(width, height, len(s.all), 46+14*len(s.review.Result.Sources), s.table, s.details)
+}
