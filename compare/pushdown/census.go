@@ -166,6 +166,8 @@ func (c *census) class(v string, batch []probe) string {
 	if len(c.nulls) > 0 {
 		when(c.sql.Matches(v, anyOf(c.nulls)), itself)
 	}
+	// Most text fails the short pattern, which costs a server far less than the long one.
+	when(fmt.Sprintf("%[1]s >= 'A' AND %[1]s < '{' AND NOT %s", v, c.sql.Matches(v, nameFirst)), "'words'")
 	when("NOT "+c.sql.Matches(v, notWords), "'words'")
 	when(c.sql.Matches(v, isoDate), "'ISO ' || "+layout)
 	when(c.sql.Matches(v, padded(clock)), c.sql.Literal(clockClass))

@@ -26,6 +26,8 @@ const (
 	dateMark  = `[-/.][, ]*(?:de )?`
 	date      = `(?:(?:` + name + `)?` + year + `(?:` + dateMark + day + dateMark + `|[-/., ]*(?:de )?` + name + `)|` + name + day + `[-/., ]+(?:de )?)` +
 		year + `(?:,|,?[Tt ] *[0-9]+:.*)?`
+	// nameFirst matches every date that starts with a letter.
+	nameFirst = `[^0-9]+[0-9][0-9]?[0-9]?[0-9]?[^0-9].*`
 
 	// isoDate matches only dates, and timestamps in UTC or no zone, that are surely valid.
 	isoDate = `[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)` +

@@ -77,7 +77,7 @@ func fieldOf(d *sqldb.Dialect, c column, name string) Field {
 	case isArray:
 		element, _, _ = strings.Cut(strings.TrimSuffix(element, ")"), "(")
 		if c := classify(d, sqldb.Column{Type: element}); c.kind == text || c.kind == integer {
-			f = listField(d, c, name, "cardinality(%s) = 1", "%s[1]")
+			f = listField(d, c, name, "cardinality(%s) = 1", "element_at(%s, 1)")
 			f.Stored = "json_format(CAST(" + name + " AS JSON))"
 		}
 	default:
@@ -94,13 +94,13 @@ func fieldOf(d *sqldb.Dialect, c column, name string) Field {
 }
 
 func listField(d *sqldb.Dialect, element column, name, isSingle, first string) Field {
-	isSingle = fmt.Sprintf(isSingle, name)
-	only := fieldOf(d, element, fmt.Sprintf("(CASE WHEN %s THEN %s END)", isSingle, fmt.Sprintf(first, name)))
+	isSingle, first = fmt.Sprintf(isSingle, name), fmt.Sprintf(first, name)
+	only := fieldOf(d, element, fmt.Sprintf("(CASE WHEN %s THEN %s END)", isSingle, first))
 	each := fieldOf(d, element, "tieout_list.tieout_element")
 	if each.Text == "" || each.Exact != "" || element.Type == "OTHER" {
 		return Field{}
 	}
-	several := "NOT (" + isSingle + ")"
+	several := fmt.Sprintf("NOT (%s AND %s IS NOT NULL) AND %s IS NOT NULL", isSingle, first, name)
 	return Field{
 		Storage: "list of " + each.Storage + element.Type, Type: table.TypeList, Usual: several,
 		Only: &only, Elements: &Field{Type: table.TypeText, Text: each.Text},
@@ -117,7 +117,8 @@ func typedField(storage string, kind table.Type, name, text string) Field {
 
 // floatField is for a server that writes a float as a decimal that gives it back.
 // No two decimals of up to 15 digits, or 6, are one float, so such text is what
-// reading gives. Within the usual range, so are the digits of longer text.
+// reading gives. So are the digits of longer text, except that programs disagree
+// on large floats and on small powers of two, which are therefore not usual.
 func floatField(d *sqldb.Dialect, bits int, name, text string) Field {
 	f := Field{Type: table.TypeNumber, Text: text, Float: name, FloatType: "DOUBLE PRECISION"}
 	length, limit := 16, "1e15"
@@ -126,7 +127,8 @@ func floatField(d *sqldb.Dialect, bits int, name, text string) Field {
 	}
 	f.Storage = f.FloatType
 	f.Exact = d.Matches(text, fmt.Sprintf(`0|-?[0-9][0-9.]{1,%d}|-?[1-9]|NaN|-?Infinity`, length-1))
-	f.Usual = fmt.Sprintf("(abs(%[1]s) BETWEEN 1e-9 AND %[2]s OR %[1]s = 0 AND %[3]s = '0')", name, limit, text)
+	f.Usual = fmt.Sprintf("(CASE WHEN %[1]s BETWEEN 1e-3 AND %[2]s THEN TRUE WHEN %[1]s BETWEEN 1e-9 AND 1e-3 THEN %[1]s <> power(2, round(ln(%[1]s) / ln(2)))"+
+		" WHEN %[1]s = 0 THEN %[3]s = '0' ELSE FALSE END)", "abs("+name+")", limit, text)
 	return f
 }
 

@@ -1,0 +1,62 @@
+package pushdown
+
+import (
+	"flag"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+func init() {
+	// The same cases every time, unless -rapid.seed asks for others.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "20000")
+}
+
+func compiled(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\A(?:` + regexp.MustCompile(`\\u(....)`).ReplaceAllString(pattern, `\x{$1}`) + `)\z`)
+}
+
+// nearlySpelled draws text that is often a number, a date or a time, and more often just fails to be.
+var nearlySpelled = rapid.Custom(func(t *rapid.T) string {
+	from := func(choices string) string { return rapid.SampledFrom(strings.Split(choices, "|")).Draw(t, "piece") }
+	var text string
+	if rapid.Bool().Draw(t, "date") {
+		mark := from("/|.|-|. | |, | de ||-de ")
+		text = from("||||Mon |tuesday, |Sat.") + from("4|04|25|2024|Mar|août|OKT|4th") + mark + from("3|03|12|March|déc|1st") + mark + from("24|2024|04|5th") +
+			from("|||,| 10:30|T10:30:15.5Z|, 1:05 PM| 25:00")
+	} else {
+		text = from("|||-|(|( |−|+") + from("1|12|0|007|1234||10:30") + from("||,234|.234| 234|'234|\u202f234|,34,567|,2,3|’234") + from("||.5|,50|.|:15") + from("||||e+3|E3| pm") + from("|||-|)| )")
+	}
+	return from("||| |\u00a0|\n") + text + from("||| |\u3000|\r\n|x")
+})
+
+// The patterns restate what package table recognises. If it learns a spelling that
+// they lack, SQL would take such cells for words, and never ask what they mean.
+func TestPatternsCoverEverySpelling(t *testing.T) {
+	meaningful, startsWithName, isNumber, isDate := compiled(notWords), compiled(nameFirst), compiled(padded(number)), compiled(padded(date, clock))
+	readings := []table.Reading{
+		{Spelling: table.Spelling{Decimal: table.DecimalPoint, Dates: table.DayFirst}},
+		{Spelling: table.Spelling{Decimal: table.DecimalComma, Dates: table.MonthFirst}},
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var parser table.Parser
+		text := nearlySpelled.Draw(t, "text")
+		cell := table.Cell{Bytes: []byte(text), Type: table.TypeText}
+		if parser.Shape(cell) != table.NoShape && (!meaningful.MatchString(text) || text >= "A" && text < "{" && !startsWithName.MatchString(text)) {
+			t.Fatalf("%q has a shape, and is taken for words", text)
+		}
+		for _, reading := range readings {
+			switch kind := parser.Value(&reading, cell).Kind; {
+			case kind == table.Number && (!isNumber.MatchString(text) || isDate.MatchString(text)):
+				t.Fatalf("%q is a number, and would not be added up", text)
+			case (kind == table.Date || kind == table.Time) && !isDate.MatchString(text):
+				t.Fatalf("%q is a date or a time, and is not taken for one", text)
+			}
+		}
+	})
+}
