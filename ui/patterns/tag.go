@@ -1,10 +1,14 @@
 package patterns
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/internal/review/patterns"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -13,76 +17,137 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// mostTagged is the most entries that one tag adds. Every later run and tag reads them all.
-const mostTagged = 50_000
+// mostPinned is the most entries that one tag adds. Every later run and tag reads them all.
+const mostPinned = 50_000
+
+// tagging is a tag of some patterns that is being filled in.
+type tagging struct {
+	review *review.Review
+	// open are the differences that it is for.
+	open []int
+	// conditions gives a formula for each of the patterns.
+	conditions func() ([]string, error)
+}
 
 func (s *Screen) openTag(int) {
-	var open []int
+	var chosen []*patterns.Pattern
 	var about []draw.Line
-	chosen := s.panes.List.Chosen()
-	for _, at := range chosen {
-		open = append(open, s.all[at].Open(s.review)...)
-		about = append(about, draw.Text(theme.Plain, "  "+s.all[at].Title()))
+	t := &tagging{review: s.review}
+	for _, at := range s.panes.List.Chosen() {
+		if p := &s.all[at]; s.open[at] > 0 {
+			chosen, t.open, about = append(chosen, p), append(t.open, p.Open(s.review)...), append(about, draw.Text(theme.Plain, "  "+p.Title()))
+		}
 	}
-	slices.Sort(open)
+	slices.Sort(t.open)
+	t.conditions = sync.OnceValues(func() ([]string, error) { return conditionsOf(t.review.Result, chosen) })
 	switch err := s.review.Repeatable(); {
-	case len(open) == 0:
+	case len(chosen) == 0:
 		s.host.Say("Nothing is open there; enter shows what explains it.")
 	case err != nil && s.review.Job.Path == "":
 		s.host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
-	case len(open) > mostTagged:
-		s.host.Say(fmt.Sprintf("A list with an entry for each of %s would slow every run; w writes one rule for them all.", words.Count(len(open), "difference")))
 	case len(chosen) == 1:
-		s.host.Open(s.tagForm(open, s.all[chosen[0]].Verdict(), about))
+		s.host.Open(s.tagForm(t, chosen[0].Verdict(), about))
 	default:
-		s.host.Open(s.tagForm(open, review.DefaultVerdict, draw.Most(about, 4, dialog.Width/2)))
+		s.host.Open(s.tagForm(t, review.DefaultVerdict, draw.Most(about, 4, dialog.Width-draw.FrameWidth)))
 	}
 }
 
-func (s *Screen) tagForm(open []int, verdict string, about []draw.Line) *dialog.Form {
+func conditionsOf(r *compare.Result, chosen []*patterns.Pattern) (conditions []string, err error) {
+	for _, p := range chosen {
+		when, err := p.Condition(context.Background(), r)
+		if err == nil && when == "" {
+			err = fmt.Errorf("no formula tells %s from other differences; choose another scope", words.Quote(p.Title()))
+		}
+		if err != nil {
+			return nil, err
+		}
+		conditions = append(conditions, when)
+	}
+	return conditions, nil
+}
+
+// change returns an entry for each difference or, at the scope pattern, one with the formula of each cause.
+func (t *tagging) change(r *review.Review, tag review.Tag) (change suppress.Change, err error) {
+	if tag.Scope != suppress.Pattern {
+		return r.Tagging(t.open, tag)
+	}
+	note, err := r.Note(tag)
+	if err != nil {
+		return change, err
+	}
+	conditions, err := t.conditions()
+	for _, when := range conditions {
+		target := suppress.Target{Scope: suppress.Pattern, When: when}
+		change.Add = append(change.Add, suppress.Entry{ID: target.ID(), Target: target, Note: note})
+	}
+	return change, err
+}
+
+var scopeRemarks = [...]string{
+	suppress.Pinned:   "Each is pinned to its own values, and opens again if they change. New ones will be open.",
+	suppress.AnyValue: "Each stays covered at its key and column, whatever its values become.",
+	suppress.Pattern:  "One entry holds the formula of the cause, and covers later differences that fit it.",
+}
+
+func (s *Screen) tagForm(t *tagging, verdict string, about []draw.Line) *dialog.Form {
 	fields := screen.NewNoteFields(s.review, suppress.Note{Verdict: verdict})
 	if !slices.Contains(fields.Verdict.Options, verdict) {
 		fields.Verdict.Options = slices.Insert(fields.Verdict.Options, 0, verdict)
 	}
-	// The scope pattern would cover a whole column, whatever the cause.
-	scopes := suppress.ScopeNames[:suppress.Pattern]
-	scope := (&dialog.Field{Label: "Scope", Options: scopes, Fixed: true}).With(suppress.Pinned.String())
+	scopes := suppress.ScopeNames
+	if len(t.open) > mostPinned {
+		scopes = scopes[suppress.Pattern:]
+		about = append(about, draw.Text(theme.Warning, "! Too many to pin: an entry for each would slow every run."))
+	}
+	scopeField := (&dialog.Field{Label: "Scope", Options: scopes, Fixed: true}).With(scopes[0])
+	scope := func() suppress.Scope { return suppress.Scope(slices.Index(suppress.ScopeNames, scopeField.Value())) }
 	form := &dialog.Form{
-		Title: "Tag " + words.Count(len(open), "difference"), Verb: "save", About: about,
-		Fields: []*dialog.Field{fields.Reason, fields.Verdict, scope, fields.Expires},
+		Title: "Tag " + words.Count(len(t.open), "difference"), Verb: "save", About: about,
+		Fields: []*dialog.Field{fields.Reason, fields.Verdict, scopeField, fields.Expires},
 	}
-	form.Changed = func(*dialog.Field) {
-		remark := "Each is pinned to its own values, and opens again if they change."
-		if scope.Value() != suppress.Pinned.String() {
-			remark = "Each stays covered at its key and column, whatever its values become."
+	preview := &screen.Previewer{Host: s.host, Form: form}
+	form.Changed = func(field *dialog.Field) {
+		switch remark := draw.Text(theme.Muted, scopeRemarks[scope()]); {
+		case field != scopeField:
+		case scope() == suppress.Pattern:
+			preview.Count(t.review, func() (suppress.Change, error) {
+				return t.change(t.review, review.Tag{Verdict: review.DefaultVerdict, Reason: "preview", Scope: suppress.Pattern})
+			}, remark)
+		default:
+			preview.Set(screen.Covers(len(t.open)), remark)
 		}
-		form.Preview = []draw.Line{screen.Covers(len(open)), draw.Text(theme.Muted, remark+" New ones with this cause will be open; w writes a rule for those too.")}
 	}
-	form.Changed(scope)
+	form.Changed(scopeField)
 	form.Submit = func() error {
 		note, err := fields.Read(s.review)
 		if err == nil {
-			s.save(form, open, review.Tag{Verdict: note.Verdict, Reason: note.Reason, Expires: note.Expires, Scope: suppress.Scope(slices.Index(scopes, scope.Value()))})
+			s.save(form, t, review.Tag{Verdict: note.Verdict, Reason: note.Reason, Expires: note.Expires, Scope: scope()})
 		}
 		return err
 	}
 	return form
 }
 
-func (s *Screen) save(form *dialog.Form, open []int, tag review.Tag) {
+func (s *Screen) save(form *dialog.Form, t *tagging, tag review.Tag) {
 	s.host.Edit(screen.Edit{
-		Apply: func(r *review.Review) (*review.Review, string, error) {
-			tagged, err := r.Tag(open, tag)
+		Apply: func(r *review.Review) (tagged *review.Review, message string, err error) {
+			change, err := t.change(r, tag)
+			if err == nil {
+				tagged, err = r.Edit("tag of "+words.Count(len(t.open), "difference"), change)
+			}
 			if err != nil {
 				return nil, "", fmt.Errorf("the tag was not saved: %w", err)
 			}
-			return tagged, "Tagged " + words.Count(len(open), "difference") + " " + tag.Verdict + ".", nil
+			n := len(t.open)
+			if tag.Scope == suppress.Pattern {
+				n = tagged.Outcome.Verdicts[tag.Verdict] - r.Outcome.Verdicts[tag.Verdict]
+			}
+			return tagged, "Tagged " + words.Count(n, "difference") + " " + tag.Verdict + ".", nil
 		},
 		Done: func(err error) {
-			if err == nil {
+			if screen.ReopenOnFailure(s.host, form)(err); err == nil {
 				s.panes.List.Unmark()
 			}
-			screen.ReopenOnFailure(s.host, form)(err)
 		},
 	})
 }

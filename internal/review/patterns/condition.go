@@ -14,14 +14,18 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// condition returns the narrowest formula that holds for the whole pattern, or
-// failing that for most of it. Each is tried as a verdict rule would try it.
-func (p *Pattern) condition(ctx context.Context, r *compare.Result) (best string, err error) {
+// Condition returns the narrowest formula that holds for the whole pattern, or
+// failing that for most of it, or else "". Each is tried as a verdict rule would try it.
+func (p *Pattern) Condition(ctx context.Context, r *compare.Result) (best string, err error) {
 	most := 0
 	for _, text := range p.conditions(r) {
 		test, fault := suppress.Compile(text, suppress.Subject{Result: r})
 		if fault != nil {
 			continue // its values are longer than a formula may be
+		}
+		sample := Spread(p.Positions, 100)
+		if some, err := test.Select(ctx, sample); err == nil && 2*len(some.Positions) < len(sample) {
+			continue
 		}
 		all, err := test.Select(ctx, nil)
 		if err != nil {

@@ -23,7 +23,11 @@ func (g *group) cover(ctx context.Context, rd *reader) []Pattern {
 	for len(patterns) < mostPatterns && ctx.Err() == nil {
 		candidates = g.ranked(candidates)
 		best, members := g.best(candidates, rd)
-		if ratio, scaled := g.bestFactor(); cmp.Or(len(scaled)-len(members), int(best.cause)-int(factor)) > 0 && len(scaled) > 0 {
+		ratio, scaled := g.bestFactor()
+		if best.cause == scale && !clearlyMore(scaled, members) {
+			scaled = nil
+		}
+		if len(scaled) > 0 && cmp.Or(len(scaled)-len(members), int(best.cause)-int(factor)) > 0 {
 			best, members = ratio, scaled
 		}
 		if len(members) == 0 {

@@ -27,6 +27,9 @@ func (g *group) bestFactor() (best claim, covered []int32) {
 				continue
 			}
 			members := g.scaledBy(numbers, c)
+			if flipped && !best.flipped && !clearlyMore(members, covered) {
+				continue
+			}
 			if cmp.Or(len(members)-len(covered), len(best.a+best.b)-len(c.a+c.b)) > 0 && g.varied(members) {
 				best, covered = c, members
 			}
@@ -34,6 +37,10 @@ func (g *group) bestFactor() (best claim, covered []int32) {
 	}
 	return best, covered
 }
+
+// clearlyMore is what a looser reading of the same numbers must cover. Taken as
+// rounded, a division fits all that its multiplication does, and small errors too.
+func clearlyMore(looser, exact []int32) bool { return 2*len(looser) > 3*len(exact) }
 
 // scaledBy returns the members that a factor fits, or none if many just miss it:
 // among prices that all moved a little, some moved by 1% as nearly as can be told.

@@ -36,7 +36,7 @@ func (p *Pattern) describe(r *compare.Result) {
 		subject, other = other, subject
 	}
 	if p.Name = p.name(r, subject, other); p.trait != nil {
-		p.Name += ", all with " + r.Columns[p.trait.column].Name + " = " + p.trait.value
+		p.Name += ": " + r.Columns[p.trait.column].Name + "=" + p.trait.value
 	}
 }
 

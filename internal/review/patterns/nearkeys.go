@@ -47,6 +47,8 @@ type loner struct {
 	key      string
 	// contents is a hash of its cells, or 0 if they say too little to go by.
 	contents uint64
+	// doubtful is set if its key is near more than one other.
+	doubtful bool
 }
 
 // matcher pairs loners. It goes by signatures that near rows share, and never compares all with all.
@@ -64,7 +66,9 @@ type matcher struct {
 func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, review.Set) {
 	m := &matcher{result: r, in: r.Inspect()}
 	if m.read(ctx); len(m.loners) > 0 {
-		m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness)
+		for _, l := range m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness) {
+			l.doubtful = true
+		}
 		m.match(func(l *loner) uint64 { return l.contents }, func(a, b *loner) int {
 			if oneTypo(a.key, b.key) {
 				return nearTypo
@@ -113,7 +117,7 @@ func (m *matcher) read(ctx context.Context) {
 		}
 		parts := m.in.Key(d.Record)
 		if key := strings.Join(parts, partSeparator); len(parts) == 1 || strings.Count(key, partSeparator) < len(parts) {
-			m.loners = append(m.loners, loner{i, d.In, key, m.contents(d.Record)})
+			m.loners = append(m.loners, loner{position: i, in: d.In, key: key, contents: m.contents(d.Record)})
 		}
 	}
 }
@@ -187,8 +191,9 @@ func eachAlike(all []signed, visit func(alike []signed)) {
 	}
 }
 
-// match pairs the loners that are the only two with their signature.
-func (m *matcher) match(signature func(*loner) uint64, nearness func(a, b *loner) int) {
+// match pairs the loners that are the only two with their signature, and returns those of larger crowds.
+func (m *matcher) match(signature func(*loner) uint64, nearness func(a, b *loner) int) (crowded []*loner) {
+	m.dropPaired()
 	all := make([]signed, len(m.loners))
 	for i := range m.loners {
 		all[i] = signed{signature(&m.loners[i]), i}
@@ -199,7 +204,14 @@ func (m *matcher) match(signature func(*loner) uint64, nearness func(a, b *loner
 				m.pair(a, b, nearness(a, b))
 			}
 		}
+		for i := 0; i < len(alike) && len(alike) > 2; i++ {
+			crowded = append(crowded, &m.loners[alike[i].loner])
+		}
 	})
+	return crowded
+}
+
+func (m *matcher) dropPaired() {
 	m.loners = slices.DeleteFunc(m.loners, func(l loner) bool { return m.paired.Has(l.position) })
 }
 
@@ -225,7 +237,7 @@ func oneTypo(a, b string) bool {
 func (m *matcher) matchTypos(ctx context.Context) {
 	// With more loners than this the key is wrong, and with more alike they are a series.
 	const mostLoners, mostAlike = 100_000, 24
-	if len(m.loners) > mostLoners {
+	if m.dropPaired(); len(m.loners) > mostLoners {
 		return
 	}
 	var all []signed
@@ -248,7 +260,7 @@ func (m *matcher) matchTypos(ctx context.Context) {
 	}
 	eachAlike(all, func(alike []signed) {
 		for i, x := range alike {
-			if len(alike) > mostAlike || len(alike) > 1 && ctx.Err() != nil {
+			if len(alike) > mostAlike || m.loners[x.loner].doubtful || len(alike) > 1 && ctx.Err() != nil {
 				partners[x.loner] = several
 				continue
 			}

@@ -62,7 +62,7 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 		return append(p.keyRemedies(r), Confirm(r, p.Pairings)), nil
 	}
 	var remedies []Remedy
-	when, err := p.condition(ctx, r)
+	when, err := p.Condition(ctx, r)
 	if when != "" {
 		remedies = append(remedies, Remedy{Kind: "verdict", Effect: "Such differences stay counted, and are explained in every run.", when: when})
 	}
