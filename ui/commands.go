@@ -31,7 +31,7 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
 		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
 		{Keys: "e", Help: "Export a report", Hint: "export", Do: m.openExport},
-		{Keys: "r", Help: "Reload the sources and the suppressions", Do: m.reload},
+		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
 		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
@@ -41,16 +41,17 @@ func (m *model) commonKeys() []keys.Group {
 
 // urgentKeys act at once, even in a dialog or while other keys wait.
 func (m *model) urgentKeys() []keys.Group {
+	loading := []keys.Binding{{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: m.cancelLoading}}
+	if !m.choosing() { // there it may begin the name of a file
+		loading = append(loading, keys.Binding{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit})
+	}
 	return []keys.Group{
 		{Title: "At any time", Bindings: []keys.Binding{
 			{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export", Do: m.interrupt},
 			{Keys: "ctrl+z", Help: "Suspend", Do: func() { m.commands = append(m.commands, tea.Suspend) }},
 		}},
-		// After other keys these two are typed ahead, and may be part of a reason.
-		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0, Bindings: []keys.Binding{
-			{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: m.cancelLoading},
-			{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
-		}},
+		// After other keys these are typed ahead, and may be part of a reason.
+		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0, Bindings: loading},
 	}
 }
 

@@ -32,7 +32,7 @@ func (m *model) header() []draw.Line {
 		m.frame.leftOut, key = key, nil
 	}
 	job := widestIn(m.width-rates.Width(), draw.Join(named, m.sources(true, " rows")), draw.Join(name, m.sources(true, "")),
-		draw.Join(name, m.sources(false, "")), named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")))
+		draw.Join(named, m.sources(false, " rows")), draw.Join(name, m.sources(false, "")), named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")))
 	return []draw.Line{draw.Spread(job, rates, m.width), draw.Spread(draw.Join(tabs, draw.Space(1), key), counts.Add(theme.Plain, " "), m.width)}
 }
 

@@ -100,8 +100,8 @@ func (m *model) stopLoading() {
 
 func (m *model) cancelLoading() {
 	m.Say(m.loading.doing + " was cancelled.")
-	if m.stopLoading(); m.review == nil {
-		m.quit()
+	if m.stopLoading(); m.choosing() {
+		m.start.Offer()
 	}
 }
 

@@ -123,7 +123,18 @@ func TestEveryFrameIsSafe(t *testing.T) {
 		header + "東1,株式会社みづほ," + strings.Repeat("長い ", 90) + ",1.5\n2,e,\tz,2\n",
 		"id,名前\n東1,ｘ\n3,\n",
 	}
-	d := open(t, "id", append(files, files[0], files[0])...).press("jtwhy", "enter")
+	t.Run("files", func(t *testing.T) {
+		checkFrames(t, open(t, "id", append(files, files[0], files[0])...).press("jtwhy", "enter"))
+	})
+	t.Run("a job with rules and a past", func(t *testing.T) {
+		const text = "key: [id]\ngolden: {prefer: [b]}\nsources:\n  a: {path: a.csv, rules: [{when: n == 3, reject: \"no\\e\"}]}\n  b: b.csv\n  c: c.csv\n"
+		inFolder(t, "j.tieout.yaml", text, "a.csv", files[0], "c.csv", files[2])
+		record(t, files[0], files[1])
+		checkFrames(t, drive(t, jobRequest(t, today)).settle())
+	})
+}
+
+func checkFrames(t *testing.T, d *driver) {
 	base := d.review
 	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab", "right", "pgdown")
 	rapid.Check(t, func(t *rapid.T) {

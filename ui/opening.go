@@ -25,6 +25,9 @@ func (m *model) startWith(resolve Resolver) {
 	})
 }
 
+// choosing reports whether the analyst has yet to leave the start screen.
+func (m *model) choosing() bool { return m.start != nil && m.review == nil }
+
 func (m *model) startAgain(err error) {
 	m.held = nil
 	m.fail(err)

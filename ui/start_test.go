@@ -99,3 +99,9 @@ func TestSpellingIsAskedFor(t *testing.T) {
 	d = openJob(t, twoSources, "a.csv", "id,n\n1,1234\n", "b.csv", "id,n\n1,\"1,234\"\n").shows("It marks decimals: 1.234", "It marks thousands: 1234")
 	d.press("down", "enter").shows("Everything ties out", "add decimal_comma: false to source theirs").press("r").shows("Reloaded: 0 open")
 }
+
+func TestKeysWhileTheStartScreenLoads(t *testing.T) {
+	inFolder(t, "a.csv", legacy, "q4.csv", replica)
+	d := onStart(t).burst("\r", "q4").settle().press("enter").shows("Compare a.csv and q4.csv")
+	d.burst("enter", "esc").settle().shows("Compare a.csv and q4.csv")
+}

@@ -23,10 +23,15 @@ import (
 // step is keys to press, and a text that shows that they have had their effect.
 type step struct{ keys, shows string }
 
-const width, height = 150, 30
+type picture struct {
+	name          string
+	width, height int
+	steps         []step
+}
 
-var pictures = map[string][]step{
-	"workbench.svg": {{"", "1 of"}, {"jjjjj", "6 of"}},
+var pictures = []picture{
+	{"workbench.svg", 150, 28, []step{{"", "1 of"}, {"jjjjj", "6 of"}}},
+	{"patterns.svg", 170, 18, []step{{"", "1 of"}, {"2", "by count"}}},
 }
 
 func main() {
@@ -46,33 +51,33 @@ func run() error {
 	if output, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
-	for name, steps := range pictures {
+	for _, p := range pictures {
 		demo := exec.Command(program, "demo")
 		demo.Env = []string{"TMPDIR=" + scratch}
-		picture, err := take(demo, steps)
+		drawn, err := p.take(demo)
 		if err == nil {
-			err = os.WriteFile(filepath.Join("docs", "images", name), []byte(picture), 0o666)
+			err = os.WriteFile(filepath.Join("docs", "images", p.name), []byte(drawn), 0o666)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
 	return nil
 }
 
-func take(command *exec.Cmd, steps []step) (picture string, err error) {
-	t, err := terminal.Start(command, width, height)
+func (p picture) take(command *exec.Cmd) (drawn string, err error) {
+	t, err := terminal.Start(command, p.width, p.height)
 	if err != nil {
 		return "", err
 	}
 	defer t.Close()
-	for _, s := range steps {
+	for _, s := range p.steps {
 		if err := errors.Join(t.Type(s.keys), t.Await(s.shows)); err != nil {
 			return "", err
 		}
 	}
 	// The text may have come before the rest of its frame.
 	time.Sleep(300 * time.Millisecond)
-	t.Look(func(screen *vt.Emulator) { picture = svg(screen) })
-	return picture, nil
+	t.Look(func(screen *vt.Emulator) { drawn = svg(screen) })
+	return drawn, nil
 }

@@ -161,7 +161,11 @@ func (s *Screen) addCounts(facts *screen.Facts, c int) {
 		}
 	}
 	add(&shares, draw.Text(theme.Good, equalPart+" "), cells.Equal(), "equal")
-	add(&shares, draw.Text(theme.Bad, differentPart+" "), cells.Different, "different")
+	different := "different"
+	if count.Explained > 0 {
+		different += " (" + words.Number(count.Open) + " open)"
+	}
+	add(&shares, draw.Text(theme.Bad, differentPart+" "), cells.Different, different)
 	add(&shares, draw.Text(theme.Muted, uncomparedPart+" "), cells.Uncompared, "not compared")
 	add(&equal, nil, cells.Respelled, "written differently")
 	add(&equal, nil, cells.Tolerated, "within tolerance")
@@ -171,7 +175,4 @@ func (s *Screen) addCounts(facts *screen.Facts, c int) {
 	facts.Add("cells", shares)
 	facts.Add("equal", equal)
 	facts.Add("outliers", outliers)
-	if count.Explained > 0 {
-		facts.Add("differ", draw.Text(theme.Plain, words.Number(count.Open)+" open  "+words.Number(count.Explained)+" explained"))
-	}
 }

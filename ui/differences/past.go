@@ -11,7 +11,6 @@ import (
 	past "github.com/tieout-dev/tieout/ui/history"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/theme"
-	"github.com/tieout-dev/tieout/ui/trace"
 )
 
 // ager knows how old the differences are. The first frame does not wait for it.
@@ -108,19 +107,4 @@ func (s *Screen) withKey(do func(at int, key []string)) func() {
 
 func (s *Screen) openField(at int, key []string) {
 	past.OpenField(s.host, s.review.Job, key, columnName(s.review.Result, &s.review.Result.Differences[at]))
-}
-
-// openTrace looks in every source that has rules, since a rule may be why one lacks the row.
-func (s *Screen) openTrace(_ int, key []string) {
-	var ruled []string
-	for _, source := range s.review.Job.Sources {
-		if source.Rules != nil {
-			ruled = append(ruled, source.Name)
-		}
-	}
-	if len(ruled) == 0 {
-		s.host.Say("No source has rules to trace the row through.")
-		return
-	}
-	trace.Open(s.host, s.review, ruled, key)
 }

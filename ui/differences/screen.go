@@ -36,6 +36,8 @@ type Screen struct {
 	past *ager
 	// golden is nil if the job has no use for a golden record.
 	golden *history.Golden
+	// ruled are the sources that have rules.
+	ruled []string
 }
 
 // New returns the screen, showing open differences.
@@ -94,7 +96,7 @@ func (s *Screen) load(r *review.Review) {
 	index := review.NewIndex(r.Result)
 	s.find.index, s.find.hits, s.find.stopPreparing = index, nil, stop
 	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
-	s.golden = nil
+	s.golden, s.ruled = nil, withRules(r.Job)
 	s.loadGolden()
 	s.loadAges()
 	s.recompile()
@@ -141,12 +143,16 @@ func (s *Screen) Shown() (shown review.Set, terms string) {
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	paged, unproven := s.page != nil, ""
-	if s.unproven() > 0 {
-		unproven = "no proof"
+	paged := s.page != nil
+	// The footer has room only for what this job has a use for.
+	hint := func(useful bool, text string) string {
+		if !useful {
+			return ""
+		}
+		return text
 	}
 	inList := append([]keys.Group{{Title: "Differences", Bindings: []keys.Binding{
-		{Keys: "N", Help: "Show those with NO_PROOF, or all that are open again", Hint: unproven, Do: s.toggleUnproven},
+		{Keys: "N", Help: "Show those with NO_PROOF, or all that are open again", Hint: hint(s.unproven() > 0, "no proof"), Do: s.toggleUnproven},
 		{Keys: "enter", Help: "Open the record", Hint: "record", Do: s.openPage},
 		{Keys: "/", Help: "Find by key, column or value", Hint: "find", Do: s.openFind},
 		{Keys: "f", Help: "Filter by state, age, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
@@ -165,9 +171,9 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
 		{Keys: "Y", Help: "Copy the key", Do: s.withKey(func(_ int, key []string) { s.host.Copy("the key", [][]string{key}) })},
-		{Keys: "T", Help: "Trace its row through the rules", Hint: "trace", Minor: true, Do: s.withKey(s.openTrace)},
-		{Keys: "H", Help: "Follow its field over time", Hint: "past", Minor: true, Do: s.withKey(s.openField)},
-		{Keys: "b", Help: "Choose the best value, for the golden record", Hint: "best value", Minor: true, Do: s.chooseGolden},
+		{Keys: "T", Help: "Trace its row through the rules", Hint: hint(len(s.ruled) > 0, "trace"), Minor: true, Do: s.withKey(s.openTrace)},
+		{Keys: "H", Help: "Follow its field over time", Hint: hint(s.past != nil && s.past.ages != nil, "past"), Minor: true, Do: s.withKey(s.openField)},
+		{Keys: "b", Help: "Choose the best value, for the golden record", Hint: hint(s.golden != nil, "best value"), Minor: true, Do: s.chooseGolden},
 	}}}, inList, s.pageKeys())
 }
 

@@ -65,8 +65,8 @@ func Story(g *history.Golden, r *compare.Result, at int) draw.Line {
 // Choose asks which value should win at a difference between values.
 func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
 	d, in := &r.Result.Differences[at], r.Result.Inspect()
-	old, winners := g.Chosen[at], append(r.Result.Names(d.In), ownValue)
-	winner := &dialog.Field{Label: "Winner", Fixed: true}
+	old := g.Chosen[at]
+	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Names(d.In), ownValue), Fixed: true}
 	value, reason := &dialog.Field{Label: "Value", Hint: "empty"}, &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}
 	if choice := g.Pick(in, d.Record, d.Column); choice.Source >= 0 {
 		winner.With(r.Result.Sources[choice.Source].Name)
@@ -77,8 +77,8 @@ func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
 		value.With(old.Value)
 		reason.With(old.Reason)
 	}
-	if winner.Options = winners; old != nil || g.Lapsed[at] != nil {
-		winner.Options = append(winners, byRules)
+	if old != nil || g.Lapsed[at] != nil {
+		winner.Options = append(winner.Options, byRules)
 	}
 	form := &dialog.Form{
 		Title: "The golden " + r.Result.Columns[d.Column].Name + " of " + strings.Join(in.Key(d.Record), " / "), Verb: "save",

@@ -170,7 +170,9 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 	case !d.Kind.OfCell():
 		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
 	}
-	value := func(source int) draw.Line { return draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)).Cut(24) }
+	value := func(source int) draw.Line {
+		return draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)).Cut(24)
+	}
 	for source := range cmp.Or(d.Outliers, d.In).All() {
 		line = draw.Join(line.Add(theme.Muted, r.Sources[source].Name+" "), value(source), draw.Space(2))
 	}

@@ -65,12 +65,13 @@ func (c *Chooser) enter(folder string) {
 		found := list(ctx, folder)
 		return func() {
 			c.folder, c.found = folder, found
-			c.offer()
+			c.Offer()
 		}, nil
 	})
 }
 
-func (c *Chooser) offer() {
+// Offer opens the start screen as it last was.
+func (c *Chooser) Offer() {
 	var items []picker.Item
 	if len(c.picked.Paths) > 1 {
 		items = append(items, picker.Item{Group: "ready", Label: "Compare " + c.pickedNames(), Note: "or pick more", Choose: func() { c.open(c.picked) }})
@@ -86,7 +87,7 @@ func (c *Chooser) offer() {
 			examples = append(examples, picker.Item{Group: "demo", Label: "Try the example " + name, Choose: func() { c.open(Choice{Example: name}) }})
 		}
 		// In view however many files there are, but not in the way of the jobs and the first files.
-		items = slices.Insert(items, min(mostBeforeExamples, len(items)-1), examples...)
+		items = slices.Insert(items, max(0, min(mostBeforeExamples, len(items)-1)), examples...)
 	}
 	menu := picker.New("What should tie out?", items)
 	if menu.About = c.about(); len(c.picked.Paths) > 0 {
@@ -138,7 +139,7 @@ func (c *Chooser) item(e entry) picker.Item {
 func (c *Chooser) pick(path string) {
 	add := func(sheet string) {
 		c.picked.Paths, c.picked.Sheets = append(c.picked.Paths, path), append(c.picked.Sheets, sheet)
-		c.offer()
+		c.Offer()
 	}
 	c.host.Await("Opening "+path, func(ctx context.Context, _ *table.Progress) (func(), error) {
 		sheets := filledSheets(ctx, path)
@@ -147,7 +148,7 @@ func (c *Chooser) pick(path string) {
 		}
 		q := sheetQuestion(reconcile.SheetChoice{File: path, Sheets: sheets})
 		menu := q.picker(add)
-		menu.Cancelled = c.offer
+		menu.Cancelled = c.Offer
 		return func() { c.host.Open(menu) }, nil
 	})
 }
@@ -155,5 +156,5 @@ func (c *Chooser) pick(path string) {
 func (c *Chooser) takeBack() {
 	last := len(c.picked.Paths) - 1
 	c.picked.Paths, c.picked.Sheets = c.picked.Paths[:last], c.picked.Sheets[:last]
-	c.offer()
+	c.Offer()
 }

@@ -126,8 +126,8 @@ func (s *Screen) openWiden(at int) {
 		entry.Author, entry.Date = r.Author, r.Today
 		if scope.Value() == suppress.Pattern.String() {
 			entry.Target, err = pattern.read()
-		} else if entry.Scope, entry.Values, entry.Stored, entry.Contents = suppress.AnyValue, nil, nil, nil; len(old.Values) > 0 {
-			entry.Kind = ""
+		} else {
+			entry.Target = old.Widened(suppress.AnyValue)
 		}
 		return entry, cmp.Or(err, entry.Check())
 	}
