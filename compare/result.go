@@ -51,7 +51,7 @@ type SourceSummary struct {
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
 	Steps    []Step
-	// SHA256 goes with Origins in a recorded run: the hash of each file, or "" for a database.
+	// SHA256 goes with Origins, if hashes were asked for: the hash of each file, or "" for a database.
 	SHA256 []string
 }
 

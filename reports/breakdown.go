@@ -15,6 +15,8 @@ type Breakdown struct {
 	Rows    [][]output.Cell
 	// Bars is how many of the columns after the first hold counts to chart, stacked: up to two.
 	Bars int
+	// Footnotes go under it, in small type.
+	Footnotes []string
 }
 
 // barColours are those of a chart's first and second series.

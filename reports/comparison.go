@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -8,24 +9,27 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // Comparison returns the report of a comparison. only holds the positions in the
 // result of the differences to list; nil means all. The summary is always that
 // of the whole comparison, so that a filter cannot make it look clean.
-func Comparison(r *review.Review, only []int) *Document {
-	c := newComparison(r, only)
+func Comparison(r *review.Review, only []int) *Document { return newComparison(r, only).document() }
+
+func (c *comparison) document() *Document {
+	totals, totalSections := c.controlTotals()
 	d := &Document{
-		Title:      "Reconciliation: " + r.Job.Name(),
+		Title:      "Reconciliation: " + c.Job.Name(),
 		Headline:   c.headline(),
 		Facts:      c.facts(),
-		Breakdowns: []Breakdown{c.sources()},
-		Notes:      r.AllNotes(),
+		Breakdowns: append([]Breakdown{c.sources()}, totals...),
+		Notes:      c.AllNotes(),
 		SignOff:    true,
 		Sections:   c.sections(),
+		Appendices: slices.Concat(totalSections, c.sourceSections()),
 		Data:       c.data(),
 		Totals:     c.totals(),
 		Checks:     c.checks,
@@ -34,11 +38,20 @@ func Comparison(r *review.Review, only []int) *Document {
 	if c.only != nil {
 		d.Title += " (filtered)"
 	}
-	if !r.AsOf.IsZero() {
-		d.Subtitle = "As of " + r.AsOf.Format(time.DateOnly)
+	if !c.AsOf.IsZero() {
+		d.Subtitle = "As of " + c.AsOf.Format(time.DateOnly)
 	}
-	if len(r.Result.Differences) > 0 {
+	if c.Run != 0 {
+		d.Subtitle += fmt.Sprintf(", run %d", c.Run)
+	}
+	if len(c.Result.Differences) > 0 {
 		d.Breakdowns = append(d.Breakdowns, c.byVerdict(), c.byColumn())
+	}
+	d.complete = func(ctx context.Context) error {
+		if streak := c.streakFact(ctx); streak != "" {
+			d.Facts = append(d.Facts, Fact{"Streak", streak})
+		}
+		return c.addPatterns(ctx, d)
 	}
 	return d
 }
@@ -46,14 +59,18 @@ func Comparison(r *review.Review, only []int) *Document {
 // comparison is a review, and the part of it that a report lists.
 type comparison struct {
 	*review.Review
-	// only is nil unless the report is filtered.
-	only []int
-	// columns counts all the differences by column, and unpaired those of whole rows.
-	columns  []tally
-	unpaired tally
+	// only is nil unless the report is filtered, and picked may say how it is.
+	only   []int
+	picked string
+	// sequence, if set, has the listed differences in another order than the result's.
+	sequence []int
+	// columns counts all the differences by column, and the other two those of whole rows.
+	columns            []tally
+	unpaired, rejected tally
 	// has says what is among the listed differences, so that no table or column is there for nothing.
 	has struct {
-		explained, unpaired, cells, stored, repeats, lapsed bool
+		explained, unpaired, rejected, cells, stored, repeats, lapsed bool
+		entries, findings, evidence, unproved, doubts                 bool
 	}
 }
 
@@ -63,6 +80,14 @@ type tally struct {
 }
 
 func (t tally) total() int { return t.open + t.explained }
+
+func (t *tally) add(open bool) {
+	if open {
+		t.open++
+	} else {
+		t.explained++
+	}
+}
 
 func newComparison(r *review.Review, only []int) *comparison {
 	c := &comparison{Review: r, columns: make([]tally, len(r.Result.Columns))}
@@ -74,26 +99,45 @@ func newComparison(r *review.Review, only []int) *comparison {
 		}
 	}
 	for i := range r.Result.Differences {
-		counts := &c.unpaired
-		if column := r.Result.Differences[i].Column; column >= 0 {
-			counts = &c.columns[column]
-		}
-		if r.Outcome.Rulings[i].Open() {
-			counts.open++
-		} else {
-			counts.explained++
+		switch d := &r.Result.Differences[i]; d.Kind {
+		case compare.KindRow:
+			c.unpaired.add(c.isOpen(i))
+		case compare.KindRejected:
+			c.rejected.add(c.isOpen(i))
+		default:
+			c.columns[d.Column].add(c.isOpen(i))
 		}
 	}
 	for i := range c.listed() {
-		d, ruling, has := &r.Result.Differences[i], r.Outcome.Rulings[i], &c.has
-		has.explained = has.explained || !ruling.Open()
-		has.lapsed = has.lapsed || ruling.Lapsed != nil
-		has.unpaired = has.unpaired || d.Kind == compare.KindRow
-		has.cells = has.cells || d.Kind.OfCell()
-		has.stored = has.stored || d.Kind == compare.KindType || d.Kind == compare.KindFormat
-		has.repeats = has.repeats || d.Record != nil && d.Record.Occurrence > 0
+		c.notice(&r.Result.Differences[i], r.Outcome.Rulings[i])
 	}
 	return c
+}
+
+func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
+	has := &c.has
+	has.unpaired = has.unpaired || d.Kind == compare.KindRow
+	has.rejected = has.rejected || d.Kind == compare.KindRejected
+	has.cells = has.cells || d.Kind.OfCell()
+	has.stored = has.stored || d.Kind == compare.KindType || d.Kind == compare.KindFormat
+	has.repeats = has.repeats || d.Record != nil && d.Record.Occurrence > 0
+	if ruling == (suppress.Ruling{}) {
+		return
+	}
+	has.explained = has.explained || !ruling.Open()
+	has.doubts = has.doubts || inDoubt(ruling)
+	has.lapsed = has.lapsed || ruling.Lapsed != nil
+	has.entries = has.entries || ruling.Entry != nil
+	if finding := ruling.Finding; finding != nil {
+		has.findings = true
+		has.evidence = has.evidence || finding.EvidenceFrom != ""
+		has.unproved = has.unproved || finding.Verdict == suppress.NoProof
+	}
+}
+
+// inDoubt reports whether a difference is on the list to investigate.
+func inDoubt(ruling suppress.Ruling) bool {
+	return ruling.Open() && ruling.Verdict() != suppress.Divergent
 }
 
 // count is how many differences are listed, and at gives the position of the nth.
@@ -105,7 +149,10 @@ func (c *comparison) count() int {
 }
 
 func (c *comparison) at(n int) int {
-	if c.only != nil {
+	switch {
+	case c.sequence != nil:
+		return c.sequence[n]
+	case c.only != nil:
 		return c.only[n]
 	}
 	return n
@@ -122,6 +169,10 @@ func (c *comparison) where(keep func(i int) bool) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+func (c *comparison) ofKind(kind compare.Kind) iter.Seq[int] {
+	return c.where(func(i int) bool { return c.Result.Differences[i].Kind == kind })
 }
 
 func (c *comparison) isOpen(i int) bool { return c.Outcome.Rulings[i].Open() }
@@ -147,58 +198,4 @@ func (c *comparison) headline() Headline {
 		}
 	}
 	return h
-}
-
-// totals are the figures of the JSON result, flat.
-func (c *comparison) totals() []output.Total {
-	r := c.Result
-	totals := []output.Total{{Name: "result", Value: output.TextCell(string(c.Status()))}}
-	add := func(name string, n int) { totals = append(totals, output.Total{Name: name, Value: integerCell(n)}) }
-	add("open", c.Outcome.Open)
-	add("explained", c.Outcome.Explained)
-	add("rows.paired", r.Rows.Paired)
-	add("rows.different", r.Rows.Different)
-	add("cells.compared", r.Cells.Compared)
-	add("cells.equal", r.Cells.Equal())
-	add("cells.different", r.Cells.Different)
-	add("cells.uncompared", r.Cells.Uncompared)
-	add("cells.respelled", r.Cells.Respelled)
-	add("cells.tolerated", r.Cells.Tolerated)
-	totals = append(totals,
-		output.Total{Name: "match_rate.paired", Value: fractionCell(r.Cells.Paired(), resultPlaces)},
-		output.Total{Name: "match_rate.overall", Value: fractionCell(r.Cells.Overall(), resultPlaces)})
-	if c.only != nil {
-		add("filtered.listed", c.count())
-		add("filtered.of", len(r.Differences))
-	}
-	return totals
-}
-
-// checks makes a test case of the rows, and one of each compared column.
-func (c *comparison) checks() []Check {
-	open := map[int][]int{}
-	for i := range c.where(c.isOpen) {
-		column := c.Result.Differences[i].Column
-		open[column] = append(open[column], i)
-	}
-	check := func(name string, column int, counts tally) Check {
-		if counts.open == 0 {
-			return Check{Name: name}
-		}
-		failure := words.Count(counts.open, "open difference")
-		if listed := len(open[column]); listed < counts.open {
-			failure += fmt.Sprintf(", of which this filtered report lists %s", words.Number(listed))
-		}
-		return Check{Name: name, Failure: failure, Details: c.differences(name, slices.Values(open[column]), c.briefFields)}
-	}
-	checks := []Check{check("every row is in every source", -1, c.unpaired)}
-	if c.Status() == review.Empty {
-		checks[0].Failure = c.headline().Text
-	}
-	for i, column := range c.Result.Columns {
-		if column.Role == compare.Compared {
-			checks = append(checks, check("column "+column.Name, i, c.columns[i]))
-		}
-	}
-	return checks
 }

@@ -15,6 +15,7 @@ import (
 type cursor struct {
 	*compare.Difference
 	suppress.Ruling
+	position  int
 	result    *compare.Result
 	inspector *compare.Inspector
 	// source is whose row is shown, in a table with a line per source.
@@ -32,7 +33,7 @@ func (c *comparison) cursor() *cursor {
 }
 
 func (c *comparison) move(at *cursor, i int) {
-	at.Difference, at.Ruling, at.buf = &c.Result.Differences[i], c.Outcome.Rulings[i], at.buf[:0]
+	at.Difference, at.Ruling, at.position, at.buf = &c.Result.Differences[i], c.Outcome.Rulings[i], i, at.buf[:0]
 }
 
 func (at *cursor) text(text string) output.Cell {
@@ -120,6 +121,10 @@ func (at *cursor) value(source int) output.Cell {
 // shown is value for people: marked, and with a word where there is no cell.
 func (at *cursor) shown(source int) output.Cell {
 	switch {
+	case at.Kind == compare.KindRejected && at.In.Has(source):
+		return at.remark("rejected")
+	case at.Kind == compare.KindRejected:
+		return output.Cell{}
 	case !at.In.Has(source):
 		return at.remark("missing")
 	case !at.Kind.OfCell():
@@ -210,17 +215,6 @@ func (at *cursor) names(set compare.SourceSet) string {
 
 func (at *cursor) outliers() string    { return at.names(at.Outliers) }
 func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Difference)) }
-
-func (at *cursor) reason() output.Cell { return at.text(at.Entry.Reason) }
-func (at *cursor) author() output.Cell { return at.text(at.Entry.Author) }
-
-// previous is the note of a suppression that no longer applies.
-func (at *cursor) previous() string {
-	if at.Lapsed == nil {
-		return ""
-	}
-	return at.Lapsed.Verdict + ": " + at.Lapsed.Reason
-}
 
 // line is where a source has the row. The file is named only if the source has several.
 func (at *cursor) line(source int) output.Cell {

@@ -29,6 +29,8 @@ type Document struct {
 
 	// Sections follow the summary, and list everything.
 	Sections []Section
+	// Appendices come last, and hold what the summary has no room for.
+	Appendices []Section
 
 	// Data and Totals are the same report for programs: one flat table, and figures about it.
 	Data   output.Table
@@ -39,6 +41,8 @@ type Document struct {
 	// Checks, if set, divides the report into the test cases of JUnit XML.
 	Checks func() []Check
 
+	// complete, if set, adds the parts of the summary that are too dear to work out for programs.
+	complete func(context.Context) error
 	// writeJSON, if set, writes a JSON form that one flat table cannot hold.
 	writeJSON func(context.Context, *bufio.Writer) error
 }
@@ -62,6 +66,8 @@ type Section struct {
 	// SheetOnly marks a section that only a workbook has room for: an empty one, or
 	// another view of what the rest hold.
 	SheetOnly bool
+	// Sheet, if set, is the table as a workbook has it.
+	Sheet *output.Table
 }
 
 // Check is a test case. It passed if it has no Failure.
@@ -82,7 +88,7 @@ func (d *Document) hasSummary() bool {
 // listed returns the sections of every format but a workbook.
 func (d *Document) listed() []Section {
 	var sections []Section
-	for _, section := range d.Sections {
+	for _, section := range slices.Concat(d.Sections, d.Appendices) {
 		if !section.SheetOnly {
 			sections = append(sections, section)
 		}
@@ -90,14 +96,20 @@ func (d *Document) listed() []Section {
 	return sections
 }
 
+// footedTable is a table, and the lines under it.
+type footedTable struct {
+	output.Table
+	footnotes []string
+}
+
 // tables returns the breakdowns and then the sections, for a format that draws both alike.
-func (d *Document) tables() []output.Table {
-	var tables []output.Table
+func (d *Document) tables() []footedTable {
+	var tables []footedTable
 	for _, b := range d.Breakdowns {
-		tables = append(tables, b.table())
+		tables = append(tables, footedTable{b.table(), b.Footnotes})
 	}
 	for _, section := range d.listed() {
-		tables = append(tables, section.Table)
+		tables = append(tables, footedTable{Table: section.Table})
 	}
 	return tables
 }

@@ -26,6 +26,8 @@ func (c *comparison) facts() []Fact {
 		{"Rows", c.rowsFact()},
 		{"Cells", c.cellsFact()},
 		{"Never compared", c.uncomparedFact()},
+		{"Pushdown", c.pushdownFact()},
+		{"To investigate", c.doubtsFact()},
 		{"Tolerance", c.toleranceFact()},
 		{"Ignored", strings.Join(c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored }), ", ")},
 	}
@@ -46,7 +48,11 @@ func (c *comparison) filterFact() string {
 	if c.only == nil {
 		return ""
 	}
-	return "This report lists " + c.share() + ". The summary is that of the whole comparison."
+	share := c.share()
+	if c.picked != "" {
+		share += ": those " + c.picked
+	}
+	return "This report lists " + share + ". The summary is that of the whole comparison."
 }
 
 func (c *comparison) keyFact() string {
@@ -73,7 +79,27 @@ func (c *comparison) rowsFact() string {
 	if n := c.Result.Rows.Different; n > 0 {
 		text += " (" + words.Number(n) + words.Pick(n, " differs)", " differ)")
 	}
-	return andCount(text, c.unpaired.total(), "missing from a source")
+	text = andCount(text, c.unpaired.total(), "missing from a source")
+	return andCount(andCount(text, c.rejected.total(), "rejected"), c.filteredOut(), "filtered out by rules")
+}
+
+func (c *comparison) filteredOut() int {
+	filtered := 0
+	for _, source := range c.Result.Sources {
+		filtered += source.Filtered()
+	}
+	return filtered
+}
+
+func (c *comparison) doubtsFact() string {
+	var parts []string
+	if n := c.Outcome.Verdicts[suppress.NoProof]; n > 0 {
+		parts = append(parts, words.Number(n)+" for which a rule found no evidence")
+	}
+	if n := c.Outcome.Verdicts[suppress.Investigating]; n > 0 {
+		parts = append(parts, words.Number(n)+" being investigated")
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (c *comparison) cellsFact() string {
@@ -113,25 +139,6 @@ func (c *comparison) toleranceFact() string {
 	return strings.Join(parts, ", ")
 }
 
-func (c *comparison) sources() Breakdown {
-	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
-	for _, source := range c.Result.Sources {
-		b.Rows = append(b.Rows, []output.Cell{
-			output.TextCell(source.Name), output.TextCell(origins(source)),
-			countCell(source.Rows), countCell(source.Only), countCell(source.Missing),
-		})
-	}
-	return b
-}
-
-func origins(source compare.SourceSummary) string {
-	names := make([]string, len(source.Origins))
-	for i, origin := range source.Origins {
-		names[i] = origin.String()
-	}
-	return words.List(names)
-}
-
 // group is the differences that share a column or a verdict.
 type group struct {
 	name string
@@ -144,10 +151,10 @@ func largestFirst(groups []group) []group {
 	return groups
 }
 
-const wholeRow = "(whole row)"
+const wholeRow, rejectedRow = "(whole row)", "(rejected row)"
 
 func (c *comparison) columnGroups() []group {
-	groups := []group{{wholeRow, c.unpaired}}
+	groups := []group{{wholeRow, c.unpaired}, {rejectedRow, c.rejected}}
 	for i, counts := range c.columns {
 		groups = append(groups, group{c.Result.Columns[i].Name, counts})
 	}
@@ -167,34 +174,34 @@ func (c *comparison) verdictGroups() []group {
 }
 
 // mostGroups keeps a summary to one page.
-const mostGroups = 10
+const mostGroups = 8
 
 // capped adds up the smallest groups, when there are too many.
-func capped(groups []group) []group {
-	if len(groups) <= mostGroups {
+func capped(groups []group, most int) []group {
+	if len(groups) <= most {
 		return groups
 	}
-	others := group{name: "(" + words.Count(len(groups)-mostGroups+1, "other") + ")"}
-	for _, g := range groups[mostGroups-1:] {
+	others := group{name: "(" + words.Count(len(groups)-most+1, "other") + ")"}
+	for _, g := range groups[most-1:] {
 		others.open += g.open
 		others.explained += g.explained
 	}
-	return append(groups[:mostGroups-1], others)
+	return append(slices.Clip(groups[:most-1]), others)
 }
 
 func (c *comparison) byColumn() Breakdown {
-	b := breakdown("Differences by column", "Column", c.columnGroups())
+	b := breakdown("Differences by column", "Column", c.columnGroups(), mostGroups)
 	b.Bars = 2
 	return b
 }
 
 func (c *comparison) byVerdict() Breakdown {
-	return breakdown("Differences by verdict", "Verdict", c.verdictGroups())
+	return breakdown("Differences by verdict", "Verdict", c.verdictGroups(), mostGroups)
 }
 
-func breakdown(name, by string, groups []group) Breakdown {
+func breakdown(name, by string, groups []group, most int) Breakdown {
 	b := Breakdown{Name: name, Columns: []string{by, "Open", "Explained", "Total"}}
-	for _, g := range capped(groups) {
+	for _, g := range capped(groups, most) {
 		b.Rows = append(b.Rows, []output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())})
 	}
 	return b

@@ -14,8 +14,8 @@ type field struct {
 }
 
 // differences returns a table with a row for each of the given differences.
-func (c *comparison) differences(name string, positions iter.Seq[int], fields func() []field) output.Table {
-	return c.table(name, fields(), func(at *cursor, emit func() error) error {
+func (c *comparison) differences(name string, positions iter.Seq[int], fields []field) output.Table {
+	return c.table(name, fields, func(at *cursor, emit func() error) error {
 		for i := range positions {
 			c.move(at, i)
 			if err := emit(); err != nil {
@@ -28,10 +28,7 @@ func (c *comparison) differences(name string, positions iter.Seq[int], fields fu
 
 // table returns a table that has a row wherever walk moves the cursor and emits.
 func (c *comparison) table(name string, fields []field, walk func(at *cursor, emit func() error) error) output.Table {
-	t := output.Table{Name: name}
-	for _, f := range fields {
-		t.Columns = append(t.Columns, f.name)
-	}
+	t := output.Table{Name: name, Columns: fieldNames(fields)}
 	t.Rows = func(yield func([]output.Cell) error) error {
 		at, row := c.cursor(), make([]output.Cell, len(fields))
 		return walk(at, func() error {
@@ -42,6 +39,14 @@ func (c *comparison) table(name string, fields []field, walk func(at *cursor, em
 		})
 	}
 	return t
+}
+
+func fieldNames(fields []field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
 }
 
 func textField(name string, text func(*cursor) string) field {

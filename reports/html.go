@@ -113,7 +113,11 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 		}
 		w.WriteString("</svg></td>")
 	}
-	w.WriteString("</tr>\n</table></div>\n")
+	w.WriteString("</tr>\n</table>")
+	for _, note := range b.Footnotes {
+		fmt.Fprintf(w, "<small>%s</small>", escaped(note))
+	}
+	w.WriteString("</div>\n")
 }
 
 // writeHTMLSection writes the header and the rows in chunks, because a browser's strings have a limit.

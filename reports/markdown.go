@@ -29,8 +29,11 @@ func writeMarkdown(ctx context.Context, w *bufio.Writer, d *Document) error {
 		if t.Name != d.Title {
 			fmt.Fprintf(w, "\n## %s\n", text(t.Name))
 		}
-		if err := writeMarkdownTable(ctx, w, t); err != nil {
+		if err := writeMarkdownTable(ctx, w, t.Table); err != nil {
 			return err
+		}
+		for _, note := range t.footnotes {
+			fmt.Fprintf(w, "\n%s\n", text(note))
 		}
 	}
 	return nil

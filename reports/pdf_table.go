@@ -148,6 +148,10 @@ func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
 			}
 		})
 	}
+	for _, note := range b.Footnotes {
+		p.y += 0.6
+		p.paragraph(smallPen, margin, note)
+	}
 	return nil
 }
 

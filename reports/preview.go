@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 const (
@@ -97,6 +98,14 @@ func (at *cursor) previewLine() previewLine {
 		line.note = at.Entry.Verdict + ": " + at.Entry.Reason
 	case at.Lapsed != nil:
 		line.note = "was " + at.previous()
+	case at.claim() != "":
+		line.note = suppress.NoProof + ": no evidence for " + at.claim()
+	case at.Finding != nil:
+		line.note = at.Verdict() + ": " + at.Reason()
+	}
+	if at.Kind == compare.KindRejected {
+		origin, number := at.Record.Where(at.In.First())
+		line.note = strings.TrimSuffix(origin.At(number)+": "+at.rejection()+"; "+line.note, "; ")
 	}
 	return line
 }
@@ -115,6 +124,8 @@ func (at *cursor) snippet(source int) snippet {
 		data: len(cell.Text) > 0 && cell.Mark != output.Remark, number: cell.Value.Kind == table.Number,
 	}
 	switch {
+	case at.Kind == compare.KindRejected:
+		s.text, s.code = string(cell.Text), red
 	case !at.In.Has(source):
 		s.text, s.code = "✗ "+s.text, red
 	case cell.Mark == output.Remark:

@@ -8,13 +8,10 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/suppress"
 )
 
 // writeJSON writes the result that docs/result.schema.json describes. It holds no
@@ -43,8 +40,8 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	}
 	var sources, verdicts []byte
 	for s, source := range r.Sources {
-		sources = fmt.Appendf(sources, "\n    "+`{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s},`,
-			output.AppendJSON(nil, source.Name), source.Rows, source.Only, source.Missing, appendStrings(nil, r.Unshared(s)))
+		sources = fmt.Appendf(sources, "\n    "+`{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`,
+			output.AppendJSON(nil, source.Name), source.Rows, source.Only, source.Missing, appendStrings(nil, r.Unshared(s)), rulesJSON(&source))
 	}
 	for i, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
 		verdicts = fmt.Appendf(output.AppendJSON(comma(verdicts, i), verdict), ": %d", c.Outcome.Verdicts[verdict])
@@ -68,6 +65,19 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	if c.only != nil {
 		line(`"filtered": {"listed": %d, "of": %d}`, c.count(), len(r.Differences))
 	}
+}
+
+// rulesJSON is what the rules of a source did, if it has any.
+func rulesJSON(source *compare.SourceSummary) []byte {
+	if !hasRules(*source) {
+		return nil
+	}
+	out := fmt.Appendf(nil, `, "filtered": %d, "rejected": %d, "steps": [`, source.Filtered(), source.Rejected)
+	for i, step := range source.Steps {
+		out = fmt.Appendf(comma(out, i), `{"step": %s, "in": %d, "filtered": %d, "rejected": %d, "out": %d}`,
+			output.AppendJSON(nil, step.Name), step.In, step.Filtered, step.Rejected, step.Out)
+	}
+	return append(out, ']')
 }
 
 // comma appends what goes before the ith item of a list.
@@ -120,140 +130,4 @@ func (c *comparison) writeJSONDifferences(ctx context.Context, w io.Writer) erro
 	}
 	group.Wait()
 	return context.Cause(ctx)
-}
-
-// encoder writes differences as JSON.
-type encoder struct {
-	*cursor
-	comparison *comparison
-	// sources and columns hold `"name": ` for each.
-	sources, columns [][]byte
-	out              []byte
-}
-
-func (c *comparison) newEncoder() *encoder {
-	names := make([]string, len(c.Result.Sources))
-	for s, source := range c.Result.Sources {
-		names[s] = source.Name
-	}
-	return &encoder{cursor: c.cursor(), comparison: c, sources: output.JSONNames(names), columns: output.JSONNames(c.Result.ColumnNames())}
-}
-
-// encode returns a range of the listed differences, a line each.
-func (e *encoder) encode(from, to int) []byte {
-	out := e.out[:0]
-	for n := from; n < to; n++ {
-		if n > 0 {
-			out = append(out, ',')
-		}
-		e.comparison.move(e.cursor, e.comparison.at(n))
-		out = append(append(out, "\n    {\"id\": \""...), e.id()...)
-		out = append(append(out, `", "kind": "`...), e.kind()...)
-		out = e.appendKey(append(out, `", "key": {`...))
-		if e.Column >= 0 {
-			out = output.AppendJSON(append(out, `, "column": `...), e.column())
-		}
-		if e.Kind.OfCell() {
-			out = e.appendCell(out)
-		} else {
-			out = e.appendAbsence(out)
-		}
-		out = append(e.appendRuling(out), '}')
-	}
-	e.out = out
-	return out
-}
-
-func (e *encoder) appendKey(out []byte) []byte {
-	if e.Record == nil {
-		return append(out, '}')
-	}
-	for i, part := range e.keyParts() {
-		column := e.result.Key[i]
-		out = append(comma(out, i), e.columns[column]...)
-		if part == "" {
-			out = e.appendEmpty(out, e.Record.In.First(), column)
-		} else {
-			out = output.AppendJSON(out, part)
-		}
-	}
-	out = append(out, '}')
-	if e.Record.Occurrence > 0 {
-		out = strconv.AppendInt(append(out, `, "occurrence": `...), int64(e.Record.Occurrence), 10)
-	}
-	return out
-}
-
-// appendEmpty writes null, unless the sources tell that from empty text.
-func (e *encoder) appendEmpty(out []byte, source, column int) []byte {
-	if e.inspector.Value(e.Record, source, column).Kind == table.Text {
-		return append(out, `""`...)
-	}
-	return append(out, "null"...)
-}
-
-func (e *encoder) appendValue(out []byte, source, column int) []byte {
-	if text := e.inspector.Cell(e.Record, source, column).Bytes; len(text) > 0 {
-		return output.AppendJSON(out, text)
-	}
-	return e.appendEmpty(out, source, column)
-}
-
-func (e *encoder) appendCell(out []byte) []byte {
-	out = append(out, `, "values": {`...)
-	first := e.In.First()
-	for source := range e.In.All() {
-		out = e.appendValue(append(comma(out, source-first), e.sources[source]...), source, e.Column)
-	}
-	if e.storedApart() {
-		out = append(append(append(out, `}, "`...), e.kind()...), `s": {`...)
-		for source := range e.In.All() {
-			out = output.AppendJSON(append(comma(out, source-first), e.sources[source]...), e.storage(source))
-		}
-	}
-	return e.appendSources(append(out, `}, "outliers": `...), e.Outliers)
-}
-
-// appendAbsence writes who lacks a row or column, and the row as the first source that has it wrote it.
-func (e *encoder) appendAbsence(out []byte) []byte {
-	out = e.appendSources(append(out, `, "missing_from": `...), e.result.Missing(e.Difference))
-	if e.Kind != compare.KindRow {
-		return out
-	}
-	out = append(out, `, "row": {`...)
-	source, written := e.In.First(), 0
-	for column := range e.result.Columns {
-		if e.result.Columns[column].In.Has(source) {
-			out = e.appendValue(append(comma(out, written), e.columns[column]...), source, column)
-			written++
-		}
-	}
-	return append(out, '}')
-}
-
-func (e *encoder) appendSources(out []byte, set compare.SourceSet) []byte {
-	out = append(out, '[')
-	for source := range set.All() {
-		out = output.AppendJSON(comma(out, source-set.First()), e.result.Sources[source].Name)
-	}
-	return append(out, ']')
-}
-
-func (e *encoder) appendRuling(out []byte) []byte {
-	out = output.AppendJSON(append(out, `, "verdict": `...), e.Verdict())
-	out = strconv.AppendBool(append(out, `, "open": `...), e.Open())
-	if e.Entry != nil {
-		out = appendNote(out, e.Entry)
-	}
-	if e.Lapsed != nil {
-		out = output.AppendJSON(append(out, `, "previous": {"verdict": `...), e.Lapsed.Verdict)
-		out = append(appendNote(out, e.Lapsed), '}')
-	}
-	return out
-}
-
-func appendNote(out []byte, entry *suppress.Entry) []byte {
-	out = output.AppendJSON(append(out, `, "reason": `...), entry.Reason)
-	out = output.AppendJSON(append(out, `, "author": `...), entry.Author)
-	return output.AppendJSON(append(out, `, "suppression": `...), entry.ID)
 }

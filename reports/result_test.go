@@ -89,6 +89,6 @@ entry-2  2 due     pinned  ROLLED   moved to a business day  analyst  2027-01-04
 entry-3  3 amount  pinned  FEE      the fee of 0.5           analyst  2027-01-04  2027-02-04  changed     0
 `)
 	expectIn(t, string(rendered(t, output.JSON, Suppressions(r.Entries, nil))),
-		`"schema": 1`, `{"id": "entry-3", `, `"key": "id=3", "column": "amount", "kind": null, "values": "left=7, right=7.5"`)
+		`"schema": 1`, `{"id": "entry-3", `, `"key": "id=3", "column": "amount", "kind": null, "when": null, "values": "left=7, right=7.5"`)
 	expect(t, string(rendered(t, output.JSON, Suppressions([]*suppress.Entry{}, nil))), "{\n  \"schema\": 1,\n  \"rows\": []\n}\n")
 }

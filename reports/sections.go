@@ -13,16 +13,32 @@ import (
 // them list each difference once; the others are further views.
 func (c *comparison) sections() []Section {
 	lead := 1 + len(c.Result.KeyNames())
-	explained := c.where(func(i int) bool { return !c.isOpen(i) })
-	sections := []Section{
-		{Table: c.differences("Differences", c.where(c.isOpen), c.openFields), Lead: lead},
-		{Table: c.unpairedRows(), Lead: lead, SheetOnly: !c.has.unpaired},
-		{Table: c.differences("Suppressed", explained, c.explainedFields), Lead: lead, SheetOnly: !c.has.explained},
+	listing := func(name string, keep func(i int) bool) func([]field) output.Table {
+		return func(fields []field) output.Table { return c.differences(name, c.where(keep), fields) }
 	}
+	sections := []Section{c.editable(c.openFields(), listing("Differences", c.isOpen))}
+	if c.has.doubts {
+		sections = append(sections, c.editable(c.doubtFields(), listing("To investigate", func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) })))
+	}
+	explained := listing("Suppressed", func(i int) bool { return !c.isOpen(i) })(c.explainedFields())
+	sections = append(append(sections, c.wholeRowSections()...), Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained})
 	if c.has.cells {
 		sections = append(sections, Section{Table: c.sideBySide(), Lead: lead - 1, SheetOnly: true})
 	}
 	return append(sections, Section{Table: c.everyColumn(), Lead: 1})
+}
+
+func (c *comparison) wholeRowSections() []Section {
+	sections := []Section{c.editable(c.unpairedFields(), c.unpairedRows)}
+	if sections[0].SheetOnly = !c.has.unpaired; c.has.rejected {
+		sections = append(sections, c.editable(c.rejectedFields(), c.rejectedRows))
+	}
+	return sections
+}
+
+// idFields say which row it is, in a table that shows all of it.
+func (c *comparison) idFields() []field {
+	return append([]field{textField("Difference id", (*cursor).id)}, when(!c.Result.WholeRows, c.keyFields("")...)...)
 }
 
 // briefFields say what a difference is.
@@ -36,12 +52,16 @@ func (c *comparison) briefFields() []field {
 		[]field{{c.gapName(), (*cursor).gap}},
 		when(c.has.stored, textField("Stored as", (*cursor).stored)),
 		when(len(c.Result.Sources) > 2, textField("Outliers", (*cursor).outliers)),
+		when(c.has.rejected, textField("Rejected because", (*cursor).rejection)),
 		[]field{textField("Verdict", (*cursor).verdict)},
 	)
 }
 
 func (at *cursor) place() output.Cell {
-	if at.Column < 0 {
+	switch at.Kind {
+	case compare.KindRejected:
+		return at.remark(rejectedRow)
+	case compare.KindRow:
 		return at.remark(wholeRow)
 	}
 	return at.text(at.column())
@@ -64,43 +84,57 @@ func (c *comparison) lineFields() []field {
 	return fields
 }
 
-func (c *comparison) openFields() []field {
+// ruledFields say what a difference is, and why. An import looks for Reason right after Verdict.
+func (c *comparison) ruledFields() []field {
+	return append(c.briefFields(), textField("Reason", (*cursor).note))
+}
+
+func (c *comparison) claimFields() []field {
 	return slices.Concat(
-		c.briefFields(),
-		[]field{entryField("Reason", (*cursor).reason)},
+		when(c.has.unproved, textField("No evidence for", (*cursor).claim)),
 		when(c.has.lapsed, textField("Earlier note", (*cursor).previous)),
-		c.lineFields(),
 	)
 }
 
-func (c *comparison) explainedFields() []field {
-	return slices.Concat(c.briefFields(), []field{
-		entryField("Reason", (*cursor).reason),
-		entryField("Author", (*cursor).author),
-		entryField("Date", func(at *cursor) output.Cell { return dateCell(at.Entry.Date) }),
-		entryField("Expires", func(at *cursor) output.Cell { return dateCell(at.Entry.Expires) }),
-	}, c.lineFields())
+func (c *comparison) evidenceFields() []field { return when(c.has.evidence, c.findingFields()[:2]...) }
+
+func (c *comparison) openFields() []field {
+	return slices.Concat(c.ruledFields(), c.claimFields(), c.lineFields())
 }
 
-// unpairedRows has the whole of each row that a source lacks, once for each source that has it.
-func (c *comparison) unpairedRows() output.Table {
+func (c *comparison) doubtFields() []field {
+	return slices.Concat(c.ruledFields(), c.claimFields(), when(c.has.entries, c.noteFields()[:2]...), c.lineFields())
+}
+
+func (c *comparison) explainedFields() []field {
+	return slices.Concat(c.ruledFields(), c.noteFields(), c.evidenceFields(), c.lineFields())
+}
+
+// fullFields are for a table of both open and explained differences.
+func (c *comparison) fullFields() []field {
+	return slices.Concat(c.ruledFields(), c.claimFields(), when(c.has.entries, c.noteFields()...), c.evidenceFields(), c.lineFields())
+}
+
+func (c *comparison) unpairedFields() []field {
 	r := c.Result
-	fields := slices.Concat(
-		[]field{textField("Difference id", (*cursor).id)},
-		when(!r.WholeRows, c.keyFields("")...),
-		[]field{
-			textField("Found in", func(at *cursor) string { return r.Sources[at.source].Name }),
-			{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
-			textField("Missing from", (*cursor).missingFrom),
-			textField("Verdict", (*cursor).verdict),
-		})
+	fields := append(c.idFields(),
+		textField("Found in", func(at *cursor) string { return r.Sources[at.source].Name }),
+		field{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
+		textField("Missing from", (*cursor).missingFrom),
+		textField("Verdict", (*cursor).verdict),
+		textField("Reason", (*cursor).note))
 	for i, column := range r.Columns {
 		if r.WholeRows || column.Role != compare.KeyPart {
 			fields = append(fields, field{column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }})
 		}
 	}
+	return fields
+}
+
+// unpairedRows has the whole of each row that a source lacks, once for each source that has it.
+func (c *comparison) unpairedRows(fields []field) output.Table {
 	return c.table("Unpaired rows", fields, func(at *cursor, emit func() error) error {
-		for i := range c.where(func(i int) bool { return r.Differences[i].Kind == compare.KindRow }) {
+		for i := range c.ofKind(compare.KindRow) {
 			c.move(at, i)
 			for at.source = range at.In.All() {
 				if err := emit(); err != nil {
@@ -171,25 +205,33 @@ func (c *comparison) beside(at *cursor, source, column int) output.Cell {
 // data is every listed difference, under the names that the JSON result has when it is flattened.
 func (c *comparison) data() output.Table {
 	share := c.share()
-	return c.differences("Differences", c.listed(), func() []field {
-		return slices.Concat(
-			[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
-			c.keyFields("key."),
-			[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
-			c.sourceFields("values.*", (*cursor).value),
-			[]field{
-				{"gap", (*cursor).gap},
-				textField("stored", (*cursor).stored),
-				textField("outliers", (*cursor).outliers),
-				textField("missing_from", (*cursor).missingFrom),
-				textField("verdict", (*cursor).verdict),
-				textField("open", func(at *cursor) string { return strconv.FormatBool(at.Open()) }),
-				entryField("reason", (*cursor).reason),
-				entryField("author", (*cursor).author),
-				entryField("suppression", func(at *cursor) output.Cell { return at.text(at.Entry.ID) }),
-				textField("previous", (*cursor).previous),
-			},
-			when(c.only != nil, textField("filtered", func(*cursor) string { return share })),
-		)
-	})
+	return c.differences("Differences", c.listed(), slices.Concat(
+		[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
+		c.keyFields("key."),
+		[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
+		c.sourceFields("values.*", (*cursor).value),
+		[]field{
+			{"gap", (*cursor).gap},
+			textField("stored", (*cursor).stored),
+			textField("outliers", (*cursor).outliers),
+			textField("missing_from", (*cursor).missingFrom),
+			textField("verdict", (*cursor).verdict),
+			textField("open", func(at *cursor) string { return strconv.FormatBool(at.Open()) }),
+			textField("reason", (*cursor).reason),
+			entryField("author", (*cursor).author),
+			entryField("suppression", func(at *cursor) output.Cell { return at.text(at.Entry.ID) }),
+			textField("previous", (*cursor).previous),
+			textField("rule", (*cursor).rule),
+			textField("evidence", (*cursor).evidence),
+			textField("evidence_from", (*cursor).evidenceFrom),
+			textField("source", func(at *cursor) string {
+				if at.Kind != compare.KindRejected {
+					return ""
+				}
+				return at.names(at.In)
+			}),
+			textField("message", (*cursor).rejection),
+		},
+		when(c.only != nil, textField("filtered", func(*cursor) string { return share })),
+	))
 }

@@ -87,6 +87,7 @@ func (c *comparison) sourceFacts() []Fact {
 		if len(c.Result.Sources) > 2 {
 			text = andCount(text, source.Missing, "missing here")
 		}
+		text = andCount(andCount(text, source.Rejected, "rejected"), source.Filtered(), "filtered out")
 		facts = append(facts, Fact{source.Name, text})
 	}
 	return facts
@@ -98,7 +99,7 @@ func (c *comparison) groupFacts() []Fact {
 	}
 	list := func(groups []group, explain bool) string {
 		var parts []string
-		for _, g := range capped(groups) {
+		for _, g := range capped(groups, mostGroups) {
 			part := g.name + " " + words.Number(g.total())
 			if explain && g.explained > 0 {
 				part += " (" + words.Number(g.open) + " open)"

@@ -30,17 +30,9 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 		}
 		briefRows = append(briefRows, row)
 		rows = append(rows, append(row[:len(row):len(row)],
-			fieldsCell(e.Key), text(e.Column), text(e.Kind), fieldsCell(e.Values), text(strings.Join(e.MissingFrom, ", ")), limit))
+			text(joinFields(e.Key)), text(e.Column), text(e.Kind), text(e.When), text(joinFields(e.Values)), text(strings.Join(e.MissingFrom, ", ")), limit))
 	}
 	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
-	d.Data = output.TableOf(d.Title, append(brief[:len(brief):len(brief)], "key", "column", "kind", "values", "missing_from", "cap"), rows)
+	d.Data = output.TableOf(d.Title, append(brief[:len(brief):len(brief)], "key", "column", "kind", "when", "values", "missing_from", "cap"), rows)
 	return d
-}
-
-func fieldsCell(fields []suppress.Field) output.Cell {
-	parts := make([]string, len(fields))
-	for i, field := range fields {
-		parts[i] = field.Name + "=" + field.Text
-	}
-	return output.TextCell(strings.Join(parts, ", "))
 }

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // writeText renders everything as plain text. A document of one table is just that table.
 func writeText(ctx context.Context, w *bufio.Writer, d *Document) error {
 	tables := d.tables()
 	if !d.hasSummary() && len(tables) == 1 {
-		return output.WriteTable(ctx, w, output.Text, tables[0], output.Options{})
+		return output.WriteTable(ctx, w, output.Text, tables[0].Table, output.Options{})
 	}
 	writeHeading(w, d.Title)
 	if d.Subtitle != "" {
@@ -30,8 +31,11 @@ func writeText(ctx context.Context, w *bufio.Writer, d *Document) error {
 	for _, t := range tables {
 		w.WriteByte('\n')
 		writeHeading(w, t.Name)
-		if err := output.WriteTable(ctx, w, output.Text, t, output.Options{}); err != nil {
+		if err := output.WriteTable(ctx, w, output.Text, t.Table, output.Options{}); err != nil {
 			return err
+		}
+		for _, note := range t.footnotes {
+			fmt.Fprintln(w, words.Printable(note))
 		}
 	}
 	return nil

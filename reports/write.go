@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/review"
@@ -42,10 +43,21 @@ func WriteFile(ctx context.Context, path string, format Format, d *Document, inp
 	return output.WriteResult(path, inputs, func(w io.Writer) error { return Write(ctx, w, format, d) })
 }
 
+// ForPeople reports whether a format has the summary, with its control totals and hashes.
+func ForPeople(format Format) bool {
+	return slices.Contains(output.Formats{output.XLSX, output.HTML, output.PDF, output.Markdown, output.Text}, format)
+}
+
 // Write renders a document.
 func Write(ctx context.Context, w io.Writer, format Format, d *Document) error {
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if complete := d.complete; complete != nil && ForPeople(format) {
+		d.complete = nil
+		if err := complete(ctx); err != nil {
+			return err
+		}
 	}
 	return output.Buffered(w, func(w *bufio.Writer) error {
 		switch format {

@@ -47,8 +47,8 @@ func TestWorkbookSheets(t *testing.T) {
 	book := workbookOf(t, Comparison(ordinary(t), nil))
 	expect(t, strings.Join(book.GetSheetList(), ", "), "Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns")
 	expectIn(t, sheetText(book, "Summary"), "✗ DIFFER: 6 open differences, 1 explained", "Match rate|66.67% paired, 34.78% overall", "left|bonds-a.csv|5|1|1", "Reviewed by")
-	expectIn(t, sheetText(book, "Differences"), "|3|amount|value|7|8|1|DIVERGENT|FEE: the fee of 0.5|4|4\n")
-	expectIn(t, sheetText(book, "Unpaired rows"), "|007|left|6|right|DIVERGENT|Bond|3|2027-05-31|B\n")
+	expectIn(t, sheetText(book, "Differences"), "|3|amount|value|7|8|1|DIVERGENT|FEE: the fee of 0.5|4|4|{")
+	expectIn(t, sheetText(book, "Unpaired rows"), "|007|left|6|right|DIVERGENT|Bond|3|2027-05-31|B|{")
 	expectIn(t, sheetText(book, "Suppressed"), "|ROLLED|moved to a business day|analyst|2027-01-04|2027-02-04|3|3\n")
 	expectIn(t, sheetText(book, "Side by side"), "\n2|Beta|10|10.00|2027-02-28|2027-03-01\n")
 

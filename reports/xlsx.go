@@ -3,8 +3,10 @@ package reports
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // writeXLSX writes the summary on one sheet, and each section on its own.
@@ -15,7 +17,10 @@ func writeXLSX(ctx context.Context, w io.Writer, d *Document) error {
 				return err
 			}
 		}
-		for _, section := range d.Sections {
+		for _, section := range slices.Concat(d.Sections, d.Appendices) {
+			if section.Sheet != nil {
+				section.Table = *section.Sheet
+			}
 			if err := b.AddTable(ctx, section.Table, section.Lead); err != nil {
 				return err
 			}
@@ -51,6 +56,12 @@ func summaryPage(d *Document) output.Page {
 	s := &summarySheet{output.Page{Name: "Summary", Columns: 7, ColumnWidth: 16}}
 	for _, b := range d.Breakdowns {
 		s.Columns = max(s.Columns, len(b.Columns))
+		// A number that does not fit its cell is shown as ###.
+		for _, cell := range slices.Concat(b.Rows...) {
+			if cell.Kind() == table.Number {
+				s.ColumnWidth = max(s.ColumnWidth, min(len(cell.Text)+1, 40))
+			}
+		}
 	}
 	s.wide(30, titleLook, d.Title)
 	s.wide(24, mutedLook, d.Subtitle)
@@ -117,6 +128,9 @@ func (s *summarySheet) breakdown(b Breakdown) {
 	line(b.table().Header(), headLook, headNumberLook)
 	for _, row := range b.Rows {
 		line(row, rowLook, rowNumberLook)
+	}
+	for _, note := range b.Footnotes {
+		s.wide(14, captionLook, note)
 	}
 	if b.Bars > 0 && len(b.Rows) > 1 {
 		chart := &output.Chart{Header: header, Rows: len(b.Rows), Colours: barColours[:b.Bars]}

@@ -84,6 +84,8 @@ type Use struct {
 	Hits int
 	// Fault says why a formula could not be used on this result.
 	Fault error
+	// Failure tells of the differences on which it failed, if it did on some.
+	Failure string
 }
 
 // Outcome is a list applied to a result.
@@ -132,8 +134,10 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 		o.Notes = append(o.Notes, fmt.Sprintf("suppression %s covers nothing: %v", entry.ID, err))
 		return Use{State: Faulty, Fault: err}
 	}
+	var failure string
 	if len(found.Failed) > 0 {
-		o.Notes = append(o.Notes, found.note("suppression "+entry.ID))
+		failure = found.note("suppression " + entry.ID)
+		o.Notes = append(o.Notes, failure)
 	}
 	// Under a repeated key, one entry covers one occurrence.
 	if entry.Scope != Pattern && len(covered) > 1 {
@@ -152,7 +156,7 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	for _, i := range covered {
 		o.Rulings[i].Entry = entry
 	}
-	return Use{State: Active, Hits: len(covered)}
+	return Use{State: Active, Hits: len(covered), Failure: failure}
 }
 
 // lapse shows an entry that covers nothing on the open differences it used to cover.

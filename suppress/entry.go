@@ -88,6 +88,8 @@ type Entry struct {
 
 	// node is the entry as the file has it, with its comments. It is never changed.
 	node *yamlfile.Node
+	// lines are its text in the file, if a save may copy that.
+	lines []byte
 }
 
 // Expired reports whether the entry has stopped applying on a date.

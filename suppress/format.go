@@ -30,7 +30,7 @@ func newEntryReader() *entryReader {
 		"key":          readFields(&e.Key),
 		"column":       yamlfile.String(&e.Column),
 		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
-		"when":         readFormula(func(text string) error { e.When = text; return nil }),
+		"when":         ReadFormula(func(text string) error { e.When = text; return nil }),
 		"missing_from": yamlfile.Strings(&e.MissingFrom),
 		"values":       readFields(&e.Values),
 		"stored":       readFields(&e.Stored),
@@ -93,7 +93,8 @@ func optionalDate(text string) (time.Time, error) {
 	return words.ParseDate(text)
 }
 
-func readFormula(use func(string) error) yamlfile.Reader {
+// ReadFormula passes on the text of a formula in a YAML file.
+func ReadFormula(use func(string) error) yamlfile.Reader {
 	return func(node *yamlfile.Node) error {
 		// YAML takes the ! of an unquoted `!blank(a) && b` for a tag, and drops that word.
 		if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {

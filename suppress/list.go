@@ -50,7 +50,11 @@ func load(path string) (document *yamlfile.Node, entries []*Entry, err error) {
 			return err
 		}),
 	})
-	return document, entries, yamlfile.In(path, err)
+	if err != nil {
+		return nil, nil, yamlfile.In(path, err)
+	}
+	keepLines(text, entries)
+	return document, entries, nil
 }
 
 func freeID(id string, taken map[string]bool) string {
@@ -115,7 +119,7 @@ func (c Change) apply(old []*Entry) (entries []*Entry, undo Change, err error) {
 			}
 			delete(replaced, entry.ID)
 			undo.Replace = append(undo.Replace, *entry)
-			newer.node, entry = newer.render(entry.node), newer
+			newer.node, newer.lines, entry = newer.render(entry.node), nil, newer
 		}
 		entries, taken[entry.ID] = append(entries, entry), true
 	}
@@ -127,7 +131,7 @@ func (c Change) apply(old []*Entry) (entries []*Entry, undo Change, err error) {
 			return nil, undo, err
 		}
 		entry.ID = freeID(entry.ID, taken)
-		entry.node = entry.render(entry.node)
+		entry.node, entry.lines = entry.render(entry.node), nil
 		entries, undo.Remove = append(entries, &entry), append(undo.Remove, entry.ID)
 	}
 	slices.SortStableFunc(entries, byPlace)
@@ -145,13 +149,7 @@ func byPlace(a, b *Entry) int {
 }
 
 func save(path string, document *yamlfile.Node, entries []*Entry) error {
-	list := yamlfile.List()
-	for _, entry := range entries {
-		// Sorting could put an alias before its anchor, so aliases are written out.
-		list.Content = append(list.Content, yamlfile.Clone(entry.node))
-	}
-	yamlfile.Set(document.Content[0], "suppressions", list)
-	text, err := yamlfile.Format(document)
+	text, err := format(document, entries)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -128,7 +128,7 @@ func (v *vocabulary) respell(name, text string) (string, error) {
 	case name == "kind":
 		known = compare.KindNames
 	case name == "outliers" || name == "missing_from":
-		what, known = "source", v.Result.Names(1<<len(v.Result.Sources)-1)
+		what, known = "source", sourceNames(v.Result)
 	case name == "verdict" && v.Rulings != nil:
 		return VerdictName(text), nil
 	default:

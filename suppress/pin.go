@@ -1,9 +1,12 @@
 package suppress
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // TargetOf returns the target that covers a difference at a scope. As a pattern,
@@ -96,3 +99,42 @@ func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
 	}
 	return missing.Len() == len(t.MissingFrom)
 }
+
+// Widened returns the target at a scope that is no narrower. As a pattern, that is
+// all differences of its kind in its column.
+func (t Target) Widened(scope Scope) Target {
+	if scope == t.Scope {
+		return t
+	}
+	if scope == Pattern {
+		t.Key = nil
+	} else if len(t.Values) > 0 {
+		t.Kind = ""
+	}
+	t.Scope, t.Values, t.Stored, t.Contents = scope, nil, nil, nil
+	return t
+}
+
+// CheckNames fails if the target has a formula that cannot be used on a result, or
+// misspells one of its columns or sources.
+func (t *Target) CheckNames(r *compare.Result) error {
+	var err error
+	check := func(what, name string, known []string) {
+		if near, ok := words.Nearest(name, known); ok && err == nil && name != "" && table.FindName(known, name) < 0 {
+			err = fmt.Errorf("there is no %s %s; did you mean %s?", what, words.Quote(name), words.Quote(near))
+		}
+	}
+	check("column", t.Column, r.ColumnNames())
+	for _, part := range t.Key {
+		check("key column", part.Name, r.KeyNames())
+	}
+	for _, value := range t.Values {
+		check("source", value.Name, sourceNames(r))
+	}
+	if t.When != "" && err == nil {
+		_, err = Compile(t.When, Subject{Result: r})
+	}
+	return err
+}
+
+func sourceNames(r *compare.Result) []string { return r.Names(1<<len(r.Sources) - 1) }

@@ -15,9 +15,12 @@ import (
 
 // Rule is one of a job's verdict rules.
 type Rule struct {
-	name, reason string
-	when         condition
-	proof        *proof
+	// Name is the verdict that it gives.
+	Name string
+
+	reason string
+	when   condition
+	proof  *proof
 
 	file string
 	node *yamlfile.Node
@@ -36,7 +39,7 @@ func always() condition {
 
 func (c *condition) read(node *yamlfile.Node) error {
 	c.node = node
-	return readFormula(func(text string) (err error) {
+	return ReadFormula(func(text string) (err error) {
 		c.syntax, err = formula.ParseCondition(text)
 		return err
 	})(node)
@@ -46,7 +49,7 @@ func (c *condition) read(node *yamlfile.Node) error {
 func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
 	r := &Rule{file: file, node: node, when: always()}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
-		"name":   yamlfile.Parsed(&r.name, ParseVerdict),
+		"name":   yamlfile.Parsed(&r.Name, ParseVerdict),
 		"reason": yamlfile.String(&r.reason),
 		"when":   r.when.read,
 		"proof": func(node *yamlfile.Node) (err error) {
@@ -56,10 +59,10 @@ func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
 	})
 	switch {
 	case err != nil:
-	case r.name == "":
+	case r.Name == "":
 		err = errors.New("a verdict rule needs a name, as in name: THEIR_BUG")
 	case r.when.node == nil && r.proof == nil:
-		err = fmt.Errorf("rule %s would explain every difference; give it a when or a proof", r.name)
+		err = fmt.Errorf("rule %s would explain every difference; give it a when or a proof", r.Name)
 	}
 	return r, err
 }
@@ -67,7 +70,7 @@ func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
 // Fault gives an error the rule's file, and its line if it has no better one.
 func (r *Rule) Fault(err error) error { return yamlfile.In(r.file, yamlfile.At(r.node, err)) }
 
-func (r *Rule) String() string { return fmt.Sprintf("rule %s at %s:%d", r.name, r.file, r.node.Line) }
+func (r *Rule) String() string { return fmt.Sprintf("rule %s at %s:%d", r.Name, r.file, r.node.Line) }
 
 // ProofTable names the table that the rule takes its evidence from, if it needs any.
 func (r *Rule) ProofTable() string {
@@ -136,7 +139,7 @@ func (r boundRule) judge(ctx context.Context, positions []int, findings []*Findi
 	if err != nil || len(matched.Positions) == 0 {
 		return matched, err
 	}
-	claim := &Finding{Rule: r.name, Verdict: r.name, Reason: r.reason}
+	claim := &Finding{Rule: r.Name, Verdict: r.Name, Reason: r.reason}
 	if r.prover == nil {
 		for _, i := range matched.Positions {
 			findings[i] = claim

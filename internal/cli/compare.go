@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -41,11 +42,13 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	flags.register(command)
 	command.Flags().BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
 	out.register(command, reports.Formats)
+	out.layout.register(command)
 	return command
 }
 
 func printComparison(ctx context.Context, request review.Request, out *outputFlags) error {
-	if err := out.check(); err != nil {
+	_, err := out.layout.of(request.Job)
+	if err = cmp.Or(err, out.check()); err != nil {
 		return err
 	}
 	request.Job.Compare.Totals = out.forPeople()
@@ -61,7 +64,12 @@ func printComparison(ctx context.Context, request review.Request, out *outputFla
 func printReview(ctx context.Context, r *review.Review, out *outputFlags) error {
 	tellNotes(r.AllNotes())
 	if out.given() {
-		if err := out.write(ctx, reports.Comparison(r, nil), r.Inputs()); err != nil {
+		layout, _ := out.layout.of(r.Job) // it has been checked
+		document, err := reports.LaidOut(ctx, r, layout)
+		if err == nil {
+			err = out.write(ctx, document, r.Inputs())
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -39,8 +39,8 @@ func reportCommand() *cobra.Command {
   arrivals       the rows that are new, terminated or expired
   scorecard      coverage, agreement and outliers, by source and column
 
-or the name of one of the job's queries. The first three and a query are about the
-latest run, unless --as-of or --run picks another. The rest cover every day.`,
+or the name of one of the job's own reports or queries. Those and the first three are about
+the latest run, unless --as-of or --run picks another. The rest cover every day.`,
 		Example: `  tieout report bonds changes --source alpha --key XS0123456789
   tieout report bonds arrivals --from 2027-01-04 -o arrivals.xlsx
   tieout report bonds differences --as-of 2027-01-04 -o bonds.pdf`,
@@ -51,7 +51,7 @@ latest run, unless --as-of or --run picks another. The rest cover every day.`,
 				return errors.New("say which report; " + words.Suggest("", new(job.Daily).ReportKinds()))
 			}
 			return f.withHistory(command.Context(), args[:len(args)-1], func(request review.Request, h *history.History) error {
-				if err := cmp.Or(daily.CheckKind(h.Job, f.report.Kind), f.checkApplicable(command), f.complete(request), f.out.check()); err != nil {
+				if err := cmp.Or(daily.CheckKind(h.Job, f.report.Kind), f.checkApplicable(command, h.Job), f.complete(request), f.out.check()); err != nil {
 					return err
 				}
 				return f.write(command.Context(), h)
@@ -67,12 +67,13 @@ latest run, unless --as-of or --run picks another. The rest cover every day.`,
 	flags.StringVar(&f.to, "to", "", "only the days up to this `DATE`")
 	flags.BoolVar(&f.report.Filter.EveryRun, "every-run", false, "go from run to run, and not from day to day")
 	flags.BoolVar(&f.report.All, "all", false, "have ageing list explained differences too")
+	registerVerdicts(command, &f.report.Verdicts)
 	f.out.register(command, reports.Formats)
 	return command
 }
 
 // checkApplicable refuses a filter that the report would ignore.
-func (f *reportFlags) checkApplicable(command *cobra.Command) error {
+func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error {
 	own := map[string][]string{
 		job.Changes:   {"source", "from", "to", "key", "every-run", "column"},
 		job.Arrivals:  {"source", "from", "to", "key", "every-run"},
@@ -82,7 +83,10 @@ func (f *reportFlags) checkApplicable(command *cobra.Command) error {
 	if own == nil {
 		own = []string{"run"}
 	}
-	for _, name := range []string{"source", "from", "to", "key", "every-run", "column", "run", "all"} {
+	if j.ListsDifferences(f.report.Kind) {
+		own = append(own, "verdict")
+	}
+	for _, name := range []string{"source", "from", "to", "key", "every-run", "column", "run", "all", "verdict"} {
 		if command.Flags().Changed(name) && !slices.Contains(own, name) {
 			return fmt.Errorf("--%s does not apply to the report %s; see tieout report --help", name, words.Quote(f.report.Kind))
 		}
@@ -125,7 +129,7 @@ func (f *reportFlags) write(ctx context.Context, h *history.History) error {
 	if err == nil {
 		err = f.out.writeReport(ctx, h, document)
 	}
-	if err == nil && f.report.Kind == job.Differences {
+	if err == nil && h.Job.ListsDifferences(f.report.Kind) {
 		return statusOf(about)
 	}
 	return err

@@ -17,7 +17,7 @@ import (
 func suppressCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "suppress",
-		Short: "Add, list and remove a job's suppressions",
+		Short: "Add, edit, list and remove a job's suppressions",
 		Long: `A suppression is a saved verdict on a difference. They are kept in
 NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 		Args: cobra.ArbitraryArgs,
@@ -28,7 +28,8 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 			return fmt.Errorf("suppress has no command %s; %s", words.Quote(args[0]), words.Suggest(args[0], commandNames(command)))
 		},
 	}
-	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressRemoveCommand(), suppressPruneCommand())
+	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressEditCommand(), suppressRemoveCommand(),
+		suppressPruneCommand(), suppressImportCommand(), suppressExportCommand())
 	return command
 }
 
@@ -69,41 +70,58 @@ func pick(typed, ids []string, what, remedy string) ([]int, error) {
 
 func suppressListCommand() *cobra.Command {
 	var flags comparisonFlags
+	var choice choiceFlags
 	var out outputFlags
 	command := &cobra.Command{
 		Use:   "list JOB",
 		Short: "List the suppressions, and what each covers now",
 		RunE: func(command *cobra.Command, args []string) error {
-			request, entries, err := loadList(&flags, args)
+			request, err := savedJobRequest(&flags, args)
 			if err != nil {
 				return err
 			}
-			inputs := request.Job.Files()
-			var uses []suppress.Use
-			switch r, err := openReview(command.Context(), request); {
-			case err == nil:
-				entries, uses, inputs = r.Entries, r.Outcome.Uses, r.Inputs()
-			case command.Context().Err() != nil:
+			s, err := openList(command.Context(), request)
+			if err != nil {
 				return err
-			default:
-				tellNotes([]string{"hits are not counted, because " + err.Error()})
 			}
-			return out.write(command.Context(), reports.Suppressions(entries, uses), inputs)
+			picked, err := choice.filter(s)
+			if err != nil {
+				return err
+			}
+			inputs, uses := request.Job.Files(), s.uses
+			if s.review != nil {
+				inputs, uses = s.review.Inputs(), itemsAt(s.uses, picked)
+			}
+			return out.write(command.Context(), reports.Suppressions(itemsAt(s.entries, picked), uses), inputs)
 		},
 	}
+	choice.register(command, false)
 	out.register(command, reports.Formats)
 	flags.registerQuietly(command)
 	return command
 }
 
+func itemsAt[T any](all []T, positions []int) []T {
+	items := make([]T, len(positions))
+	for n, i := range positions {
+		items[n] = all[i]
+	}
+	return items
+}
+
+func savedJobRequest(flags *comparisonFlags, args []string) (review.Request, error) {
+	request, err := flags.request(args)
+	if err == nil && request.Job.Path == "" {
+		err = errors.New("no job in this folder matches these files, so they have no suppressions")
+	}
+	return request, err
+}
+
 // loadList reads the list of the job that the arguments name, without reading its sources.
 func loadList(flags *comparisonFlags, args []string) (review.Request, []*suppress.Entry, error) {
-	request, err := flags.request(args)
+	request, err := savedJobRequest(flags, args)
 	if err != nil {
 		return request, nil, err
-	}
-	if request.Job.Path == "" {
-		return request, nil, errors.New("no job in this folder matches these files, so they have no suppressions")
 	}
 	entries, err := suppress.Load(request.Job.ListPath())
 	return request, entries, err
@@ -111,38 +129,26 @@ func loadList(flags *comparisonFlags, args []string) (review.Request, []*suppres
 
 func suppressRemoveCommand() *cobra.Command {
 	var flags comparisonFlags
+	var choice choiceFlags
+	var dryRun bool
 	command := &cobra.Command{
-		Use:   "remove JOB ID...",
+		Use:   "remove JOB [ID...]",
 		Short: "Remove suppressions, so that their differences are open again",
-		Args:  needs(2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			subject, typed := cutIDs(args)
-			request, entries, err := loadList(&flags, subject)
-			if err != nil {
+		Args:  needs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if choice.states[suppress.Unused] {
+				return errors.New("tieout suppress prune removes the unused ones, once it has checked that the run is whole")
+			}
+			s, chosen, err := choice.open(command.Context(), &flags, args, "remove")
+			if err != nil || len(chosen) == 0 {
 				return err
 			}
-			ids := make([]string, len(entries))
-			for i, entry := range entries {
-				ids[i] = entry.ID
-			}
-			picked, err := pick(typed, ids, "suppression", "tieout suppress list shows them")
-			if err != nil {
-				return err
-			}
-			if len(picked) == 0 {
-				return errors.New("give the ids of the suppressions to remove; tieout suppress list shows them")
-			}
-			var change suppress.Change
-			for _, i := range picked {
-				change.Remove = append(change.Remove, ids[i])
-			}
-			_, undo, err := suppress.Edit(request.Job.ListPath(), change)
-			if err == nil {
-				printEntries("Removed", undo.Add)
-			}
-			return err
+			return s.save(suppress.Change{}, chosen, dryRun)
 		},
 	}
+	choice.register(command, true)
+	_ = command.Flags().MarkHidden("unused") // it was just defined
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")
 	flags.registerQuietly(command)
 	return command
 }
@@ -154,7 +160,8 @@ func suppressPruneCommand() *cobra.Command {
 		Use:   "prune JOB",
 		Short: "Remove the suppressions that are unused or have expired",
 		Long: `Compare the job's own sources, and remove the suppressions that match nothing or
-have expired. It refuses to judge from a run that looks partial.`,
+have expired. It refuses to judge from a run that looks partial, and keeps an entry
+whose row or column some source lacks.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := (&comparisonFlags{readingFlags: flags}).request(args)
@@ -169,32 +176,23 @@ have expired. It refuses to judge from a run that looks partial.`,
 			if err != nil {
 				return err
 			}
+			kept := -len(prunable)
+			for _, use := range r.Outcome.Uses {
+				if use.State == suppress.Unused || use.State == suppress.Expired {
+					kept++
+				}
+			}
+			if kept > 0 {
+				tellNotes([]string{"kept " + words.Count(kept, "unused suppression") + " whose row or column was not compared in this run"})
+			}
 			if len(prunable) == 0 {
-				fmt.Println("No suppression is unused or has expired.")
+				fmt.Println("There is nothing to prune.")
 				return nil
 			}
-			var change suppress.Change
-			var removed []suppress.Entry
-			for _, entry := range prunable {
-				change.Remove, removed = append(change.Remove, entry.ID), append(removed, *entry)
-			}
-			if dryRun {
-				printEntries("Would remove", removed)
-			} else if _, err = r.Edit("prune", change); err == nil {
-				printEntries("Removed", removed)
-			}
-			return err
+			return stateOf(r).save(suppress.Change{}, prunable, dryRun)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")
 	flags.registerAsOf(command)
 	return command
-}
-
-// printEntries says what was done to some entries, and what each is pinned to.
-func printEntries(done string, entries []suppress.Entry) {
-	for _, entry := range entries {
-		fmt.Println(words.Printable(fmt.Sprintf("%s %s  %s  %s: %s", done, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)))
-		fmt.Println(words.Printable("  " + entry.DescribePin()))
-	}
 }

@@ -1,93 +1,115 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
 type addFlags struct {
-	comparisonFlags
-	verdict, reason, expires, scope, author string
-	current                                 bool
+	comparison comparisonFlags
+	entryFlags
+	current bool
 }
 
 func suppressAddCommand() *cobra.Command {
 	var flags addFlags
 	command := &cobra.Command{
-		Use:   "add JOB ID... --verdict NAME --reason TEXT",
-		Short: "Suppress differences, for as long as their values stay the same",
-		Long: `Suppress the differences with the given ids, which "tieout compare" prints. The
-start of an id is enough. Files may stand in place of JOB, and are then saved as one.`,
-		Example: `  tieout suppress add pipeline 3f9a1c07 --verdict THEIR_BUG --reason "repeats the last invoice"`,
-		Args:    needs(1),
-		RunE:    flags.run,
+		Use:   "add JOB [ID...] --verdict NAME --reason TEXT",
+		Short: "Suppress differences by their ids, or by a pattern",
+		Long: `Suppress the differences with the given ids, which "tieout compare" prints, for as
+long as their values stay the same. The start of an id is enough. Without ids, add a
+pattern. Files may stand in place of JOB, and are then saved as one.`,
+		Example: `  tieout suppress add pipeline 3f9a1c07 --verdict THEIR_BUG --reason "repeats the last invoice"
+  tieout suppress add pipeline --column fee --when 'gap <= 0.01' --cap 500 --expires 30d \
+      --verdict ROUNDING --reason "they round each line" --dry-run`,
+		Args: needs(1),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
-	command.Flags().StringVar(&flags.verdict, "verdict", "", "the `NAME` of the cause; INVESTIGATING keeps the difference open")
-	command.Flags().StringVar(&flags.reason, "reason", "", "`TEXT` that says why it is acceptable")
-	command.Flags().StringVar(&flags.expires, "expires", "", "the last `DATE` on which it applies")
-	command.Flags().StringVar(&flags.scope, "scope", suppress.Pinned.String(), "`SCOPE`: pinned, any-value (this key and column) or pattern (the whole column)")
-	command.Flags().StringVar(&flags.author, "author", "", "the `NAME` to sign with (default: $TIEOUT_AUTHOR, or your user name)")
+	flags.register(command)
 	command.Flags().BoolVar(&flags.current, "current", false, currentHelp)
-	flags.registerQuietly(command)
+	flags.comparison.registerQuietly(command)
 	return command
 }
 
-func (f *addFlags) tag() (tag review.Tag, err error) {
-	if f.verdict == "" || f.reason == "" {
+func (f *addFlags) tag(request *review.Request, byID bool) (tag review.Tag, err error) {
+	usual := suppress.Pinned
+	switch {
+	case f.verdict == "" || f.reason == "":
 		return tag, errors.New("a suppression needs --verdict to name the cause, and --reason to say why it is acceptable")
+	case !byID && !f.shapesPattern():
+		return tag, errors.New("give the ids of the differences to suppress, which tieout compare shows, or a pattern with --column, --kind, --key-glob or --when")
+	case !byID:
+		usual = suppress.Pattern
 	}
 	tag = review.Tag{Verdict: f.verdict, Reason: f.reason}
-	if tag.Scope, err = suppress.ParseScope(f.scope); err == nil && f.expires != "" {
-		tag.Expires, err = words.ParseDate(f.expires)
+	if tag.Scope, err = f.readScope(usual); err == nil {
+		tag.Expires, err = request.ParseExpiry(f.expires)
 	}
 	return tag, err
 }
 
-func (f *addFlags) run(command *cobra.Command, args []string) error {
-	tag, err := f.tag()
-	if err != nil {
-		return err
-	}
+func (f *addFlags) run(ctx context.Context, args []string) error {
 	subject, typed := cutIDs(args)
-	if len(typed) == 0 {
-		return errors.New("give the ids of the differences to suppress; tieout compare shows them")
-	}
-	request, err := f.request(subject)
+	request, err := f.comparison.request(subject)
 	if err != nil {
 		return err
 	}
-	if f.author != "" {
-		request.Author = f.author
-	}
-	r, err := openReview(command.Context(), request)
+	request.Author = cmp.Or(f.author, request.Author)
+	tag, err := f.tag(&request, len(typed) > 0)
 	if err != nil {
 		return err
 	}
-	picked, err := pick(typed, differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
+	r, err := openReview(ctx, request)
+	if err != nil {
+		return err
+	}
+	change, err := f.change(ctx, r, typed, tag)
+	if err != nil {
+		return err
+	}
+	for i := range change.Add {
+		if err := f.shape(&change.Add[i].Target, r); err != nil {
+			return err
+		}
+	}
+	if tag.Scope == suppress.Pattern {
+		// Giving a pattern again changes its note or its cap.
+		var rows []suppress.Imported
+		for _, entry := range change.Add {
+			entry.ID = ""
+			rows = append(rows, suppress.Imported{Entry: entry})
+		}
+		if change, _, err = suppress.Merge(r.Entries, nil, rows, suppress.Note{}); err != nil {
+			return err
+		}
+		if len(change.Add)+len(change.Replace) == 0 {
+			tell("the list has this pattern already")
+		}
+	}
+	return stateOf(r).save(change, nil, f.dryRun)
+}
+
+// change tags the differences with the given ids. Without any, it adds a pattern that is yet to be shaped.
+func (f *addFlags) change(ctx context.Context, r *review.Review, ids []string, tag review.Tag) (suppress.Change, error) {
+	if len(ids) == 0 {
+		note, err := r.Note(tag)
+		return suppress.Change{Add: []suppress.Entry{{Target: suppress.Target{Scope: suppress.Pattern}, Note: note}}}, err
+	}
+	picked, err := pick(ids, differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
 	if err == nil && tag.Scope == suppress.Pinned && !f.current {
-		err = refuseMoved(command.Context(), r, picked, f.asOf != "")
+		err = refuseMoved(ctx, r, picked, f.comparison.asOf != "")
 	}
 	if err != nil {
-		return err
+		return suppress.Change{}, err
 	}
-	change, err := r.Tagging(picked, tag)
-	if err != nil {
-		return err
-	}
-	if r, err = r.Edit("tag", change); err != nil {
-		return err
-	}
-	printEntries("Added", change.Add)
-	fmt.Printf("%s open, %s explained\n", words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained))
-	tellSaved(request.Job, r)
-	return nil
+	return r.Tagging(picked, tag)
 }
 
 func differenceIDs(result *compare.Result) []string {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/store"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -30,7 +29,7 @@ type History struct {
 }
 
 // Path returns the file of a job's history.
-func Path(j *job.Job) string { return output.StatePath(j.Path, j.Name()+".history.db") }
+func Path(j *job.Job) string { return j.HistoryPath() }
 
 // Open reads the list of a job's runs. A job that never ran has none. Close it when done.
 func Open(ctx context.Context, j *job.Job) (*History, error) {

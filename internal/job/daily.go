@@ -23,6 +23,7 @@ type Daily struct {
 	Watch   Watch
 	Queries []Query
 	Reports []Report
+	Layouts []Layout
 	Outputs []Output
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/mapping"
+	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
@@ -92,6 +93,9 @@ func (j *Job) ListPath() string {
 	}
 	return stem(j.Path) + listSuffix
 }
+
+// HistoryPath is the file of the job's recorded runs.
+func (j *Job) HistoryPath() string { return output.StatePath(j.Path, j.Name()+".history.db") }
 
 func stem(path string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path, filepath.Ext(path)), ".tieout")

@@ -27,6 +27,9 @@ func (d *Daily) ReportKinds() []string {
 	for _, query := range d.Queries {
 		kinds = append(kinds, query.Name)
 	}
+	for _, layout := range d.Layouts {
+		kinds = append(kinds, layout.Name)
+	}
 	return kinds
 }
 
@@ -76,10 +79,14 @@ func pathOrFields(node *yamlfile.Node, fields map[string]yamlfile.Reader) error 
 
 func (d *Daily) readReport(node *yamlfile.Node) error {
 	r := Report{Line: node.Line, Kind: Differences}
-	err := pathOrFields(node, map[string]yamlfile.Reader{
+	layouts := len(d.Layouts)
+	err := d.readLayout(node, &r, map[string]yamlfile.Reader{
 		"path": yamlfile.String(&r.Path), "format": yamlfile.String(&r.Format), "report": yamlfile.String(&r.Kind), "source": yamlfile.String(&r.Source),
 	})
 	if err == nil && r.Path == "" {
+		if len(d.Layouts) > layouts {
+			return nil // it is written only when asked for
+		}
 		err = errors.New("a report needs a path, whose extension sets its format")
 	}
 	d.Reports = append(d.Reports, r)

@@ -40,11 +40,11 @@ func (j *Job) draft(path string, result *compare.Result) (*Job, []byte, error) {
 }
 
 func (j *Job) freePath() string {
-	path := j.Name() + Suffix
-	for n := 2; taken(path); n++ {
-		path = fmt.Sprintf("%s-%d%s", j.Name(), n, Suffix)
+	n := 1
+	for taken(j.numberedPath(n)) {
+		n++
 	}
-	return path
+	return j.numberedPath(n)
 }
 
 func taken(path string) bool {

@@ -7,10 +7,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // WriteFile replaces the file at path with what write produces. If anything
@@ -55,7 +57,7 @@ func prepare(path string, write func(io.Writer) error) (*draft, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	d := &draft{filepath.Join(filepath.Dir(path), ".tieout-"+rand.Text()[:10]+".tmp"), path}
+	d := &draft{filepath.Join(filepath.Dir(path), draftPrefix(path)+rand.Text()[:10]+".tmp"), path}
 	file, err := os.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
@@ -70,6 +72,24 @@ func prepare(path string, write func(io.Writer) error) (*draft, error) {
 		d.discard()
 	}
 	return d, err
+}
+
+// draftPrefix starts the names of a file's drafts, and no other's.
+func draftPrefix(path string) string {
+	return fmt.Sprintf(".tieout-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
+}
+
+// sweepDrafts removes what a killed save left behind. Nobody may be saving the file.
+func sweepDrafts(path string) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path)) // litter does no harm
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix(path)) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
 }
 
 // discard fails harmlessly after publish.

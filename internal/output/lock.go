@@ -44,5 +44,6 @@ func Locked(path string, edit func() error) error {
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return fmt.Errorf("%s: cannot lock it: %w; try again when no other tieout is saving it", path, err)
 	}
+	sweepDrafts(path)
 	return errors.Join(edit(), lock.Unlock())
 }

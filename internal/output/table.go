@@ -16,6 +16,8 @@ type Table struct {
 	// Name names the sheet of a workbook.
 	Name    string
 	Columns []string
+	// Hidden is how many of the last columns a workbook keeps out of sight.
+	Hidden int
 	// Rows yields a cell per column for each row, and returns the first error of
 	// yield. It may be called more than once, and may reuse a row's memory.
 	Rows func(yield func(row []Cell) error) error

@@ -28,7 +28,7 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 	for from := 0; from == 0 || from < len(t.Columns); from += excelize.MaxColumns {
 		to := min(from+excelize.MaxColumns, len(t.Columns))
 		s := &tableSheet{
-			Workbook: b, name: t.Name, header: t.Header()[from:to], lead: lead,
+			Workbook: b, name: t.Name, header: t.Header()[from:to], lead: lead, shown: max(0, min(to, len(t.Columns)-t.Hidden)-from),
 			Shape: Shape{Rows: shape.Rows, Widths: shape.Widths[from:to], Numeric: shape.Numeric[from:to], stored: shape.stored[from:to]},
 		}
 		if err := s.start(); err != nil {
@@ -52,6 +52,7 @@ type tableSheet struct {
 	name   string
 	header []Cell
 	lead   int
+	shown  int
 
 	stream *excelize.StreamWriter
 	row    int
@@ -102,7 +103,7 @@ func (s *tableSheet) start() error {
 	}
 	// The header has two lines at least, so that the filter's buttons sit under the names.
 	widths, total, frozen, lines := make([]float64, len(s.header)), 0, 0, 2
-	for i := range widths {
+	for i := range widths[:s.shown] {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
 		width := min(max(max(s.Widths[i], s.stored[i])*11/10+3, min(header, widestHeader)+3, narrowestColumn), widestColumn)
@@ -117,7 +118,11 @@ func (s *tableSheet) start() error {
 	if s.stream, err = s.file.NewStreamWriter(sheet); err != nil {
 		return err
 	}
-	if err := errors.Join(setWidths(s.stream, widths), freeze(s.stream, frozen)); err != nil {
+	err = setWidths(s.stream, widths[:s.shown])
+	if err == nil && s.shown < len(widths) {
+		err = s.stream.SetColVisible(s.shown+1, len(widths), false)
+	}
+	if err := errors.Join(err, freeze(s.stream, frozen)); err != nil {
 		return err
 	}
 	s.row, s.values, s.cells = 0, make([]any, len(s.header)), make([]excelize.Cell, len(s.header))

@@ -37,6 +37,7 @@ type Feeds struct {
 	standIns map[string]*table.Table
 	closers  []func()
 	inputs   []Input
+	hashes   map[string]*hashedFile
 	piped    bool
 }
 

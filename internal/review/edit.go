@@ -65,6 +65,8 @@ type Effect struct {
 	// Covered counts the differences that they would cover, and OverCap those
 	// that they would match but leave, because of a cap.
 	Covered, OverCap int
+	// Failures tell of differences on which their formulas fail.
+	Failures []string
 }
 
 // Effect works out what a change would do, without making it.
@@ -86,7 +88,9 @@ func (r *Review) Effect(change suppress.Change) (Effect, error) {
 		case use.State == suppress.OverCap:
 			effect.OverCap += use.Hits
 		default:
-			effect.Covered += use.Hits
+			if effect.Covered += use.Hits; use.Failure != "" {
+				effect.Failures = append(effect.Failures, use.Failure)
+			}
 		}
 	}
 	return effect, nil
@@ -129,21 +133,4 @@ func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review,
 		next.undo = r.undo
 	}
 	return next, err
-}
-
-// Prunable returns the entries that are unused or have expired. It fails if a
-// source has no rows, since entries would then look unused that are not.
-func (r *Review) Prunable() ([]*suppress.Entry, error) {
-	for _, source := range r.Result.Sources {
-		if source.Rows == 0 {
-			return nil, fmt.Errorf("source %s has no rows, so this run cannot tell which suppressions are unused", words.Quote(source.Name))
-		}
-	}
-	var entries []*suppress.Entry
-	for i, use := range r.Outcome.Uses {
-		if use.State == suppress.Unused || use.State == suppress.Expired {
-			entries = append(entries, r.Entries[i])
-		}
-	}
-	return entries, nil
 }

@@ -24,7 +24,7 @@ func (r *Review) Aligned(ctx context.Context, progress *table.Progress) (*compar
 func (r *Review) EditBeside(what string, edit func(*job.Job) (undo func() error, err error)) (next *Review, err error) {
 	edited := *r
 	if r.Job.Path == "" {
-		if edited.Job, err = r.Job.Save("", r.Result); err != nil {
+		if edited.Job, err = r.Job.SaveOrJoin(r.Result); err != nil {
 			return nil, err
 		}
 	}

@@ -64,8 +64,14 @@ func Open(ctx context.Context, request Request, progress *table.Progress) (*Revi
 // FromFeeds is Open for feeds that the caller has more use for.
 func FromFeeds(ctx context.Context, request Request, feeds *reconcile.Feeds) (*Review, error) {
 	return From(request, func(r *Review) (err error) {
+		if request.Job.Compare.Totals { // the reports that show totals show hashes too
+			feeds.StartHashing(ctx)
+		}
 		if r.Result, err = feeds.Compare(ctx); err == nil {
 			r.Findings, err = feeds.Judge(ctx, r.Result)
+		}
+		if err == nil {
+			err = feeds.Sign(r.Result)
 		}
 		r.inputs = feeds.Paths()
 		return err
@@ -126,7 +132,9 @@ func (r *Review) Status() Status {
 func (r *Review) Clean() bool { return r.Status() == Match || r.Status() == Explained }
 
 // AllNotes returns everything that the analyst should know about how the result came about.
-func (r *Review) AllNotes() []string { return slices.Concat(r.Notes, r.Result.Notes, r.Outcome.Notes) }
+func (r *Review) AllNotes() []string {
+	return slices.Concat(r.Notes, r.Result.Notes, r.Outcome.Notes, keyNotes(r.Result))
+}
 
 // Inputs returns the files that the review came from, which no report may replace.
 func (r *Review) Inputs() []string {

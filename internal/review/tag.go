@@ -88,7 +88,7 @@ func (r *Review) Edit(what string, change suppress.Change) (*Review, error) {
 	j := r.Job
 	if j.Path == "" {
 		var err error
-		if j, err = j.Save("", r.Result); err != nil {
+		if j, err = j.SaveOrJoin(r.Result); err != nil {
 			return nil, err
 		}
 	}

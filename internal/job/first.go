@@ -1,0 +1,38 @@
+package job
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// SaveOrJoin saves a job that was made from files under a free name in the current
+// folder. If someone else has just saved the very same job, it returns that one,
+// so that people who tag the same files at once share one list.
+func (j *Job) SaveOrJoin(result *compare.Result) (saved *Job, err error) {
+	err = output.Locked(j.Name()+".first", func() error {
+		for n := 1; ; n++ {
+			path := j.numberedPath(n)
+			if !taken(path) {
+				saved, err = j.Save(path, result)
+				return err
+			}
+			same, text, err := j.draft(path, result)
+			if theirs, _ := os.ReadFile(path); err != nil || bytes.Equal(theirs, text) {
+				saved = same
+				return err
+			}
+		}
+	})
+	return saved, err
+}
+
+func (j *Job) numberedPath(n int) string {
+	if n == 1 {
+		return j.Name() + Suffix
+	}
+	return fmt.Sprintf("%s-%d%s", j.Name(), n, Suffix)
+}

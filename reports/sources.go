@@ -1,0 +1,119 @@
+package reports
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// mostFiles keeps a summary to one page.
+const mostFiles = 5
+
+// sources accounts for each source's rows, and names the bytes that they came from.
+func (c *comparison) sources() Breakdown {
+	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
+	ruled := slices.ContainsFunc(c.Result.Sources, func(s compare.SourceSummary) bool { return s.Rejected+s.Filtered() > 0 })
+	if ruled {
+		b.Columns = append(b.Columns, "Filtered out", "Rejected")
+	}
+	for _, source := range c.Result.Sources {
+		row := []output.Cell{
+			output.TextCell(source.Name), output.TextCell(origins(source)),
+			countCell(source.Rows), countCell(source.Only), countCell(source.Missing), countCell(source.Filtered()), countCell(source.Rejected),
+		}
+		b.Rows = append(b.Rows, row[:len(b.Columns)])
+	}
+	files := c.hashedFiles()
+	if len(files) > mostFiles {
+		b.Footnotes = []string{"The section Files has the SHA-256 of all " + words.Count(len(files), "file") + "."}
+		return b
+	}
+	for _, file := range files {
+		b.Footnotes = append(b.Footnotes, fmt.Sprintf("SHA-256 of %s: %s", filepath.Base(file.path), file.sum))
+	}
+	return b
+}
+
+func hasRules(source compare.SourceSummary) bool { return len(source.Steps)+source.Rejected > 0 }
+
+func origins(source compare.SourceSummary) string {
+	if n := len(source.Origins); n > mostFiles {
+		return source.Origins[0].String() + " and " + words.Count(n-1, "other")
+	}
+	names := make([]string, len(source.Origins))
+	for i, origin := range source.Origins {
+		names[i] = origin.String()
+	}
+	return words.List(names)
+}
+
+type hashedFile struct {
+	source, path, sum string
+}
+
+func (c *comparison) hashedFiles() []hashedFile {
+	var files []hashedFile
+	for _, source := range c.Result.Sources {
+		for i, sum := range source.SHA256 {
+			if sum != "" {
+				files = append(files, hashedFile{source.Name, source.Origins[i].OnDisk(), sum})
+			}
+		}
+	}
+	return slices.Compact(files) // the members of one zip
+}
+
+// sourceSections list the steps of the sources' rules, and the files if the summary cannot.
+func (c *comparison) sourceSections() []Section {
+	var sections []Section
+	var steps, hashes [][]output.Cell
+	text := output.TextCell
+	for _, source := range c.Result.Sources {
+		for _, step := range source.Steps {
+			steps = append(steps, []output.Cell{
+				text(source.Name), text(step.Name), text(fmt.Sprintf("%s:%d", filepath.Base(step.File), step.Line)),
+				countCell(step.In), countCell(step.Filtered), countCell(step.Rejected), countCell(step.Out),
+			})
+		}
+	}
+	if steps != nil {
+		names := []string{"Source", "Step", "Written at", "Rows in", "Filtered out", "Rejected", "Rows out"}
+		sections = append(sections, Section{Table: output.TableOf("Rule steps", names, steps), Lead: 1})
+	}
+	for _, file := range c.hashedFiles() {
+		hashes = append(hashes, []output.Cell{text(file.source), text(file.path), text(file.sum)})
+	}
+	if len(hashes) > mostFiles {
+		sections = append(sections, Section{Table: output.TableOf("Files", []string{"Source", "File", "SHA-256"}, hashes), Lead: 1})
+	}
+	return sections
+}
+
+// rejectedRows has each row that a source's rules found faulty, as it was then.
+func (c *comparison) rejectedRows(fields []field) output.Table {
+	return c.differences("Rejected rows", c.ofKind(compare.KindRejected), fields)
+}
+
+func (c *comparison) rejectedFields() []field {
+	return slices.Concat(c.idFields(), []field{
+		textField("Source", func(at *cursor) string { return at.names(at.In) }),
+		{"Line", func(at *cursor) output.Cell { return at.line(at.In.First()) }},
+		textField("Rejected because", (*cursor).rejection),
+		textField("Verdict", (*cursor).verdict),
+		textField("Reason", (*cursor).note),
+		textField("Row", func(at *cursor) string {
+			var parts []string
+			for i, cell := range at.Record.Rejection.Cells {
+				if !cell.Blank() {
+					parts = append(parts, at.Record.Rejection.Columns[i]+"="+string(cell.Bytes))
+				}
+			}
+			return strings.Join(parts, ", ")
+		}),
+	})
+}

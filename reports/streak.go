@@ -1,0 +1,40 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/history"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// streakFact says how the job stands against its gate, if it has recorded runs.
+func (c *comparison) streakFact(ctx context.Context) string {
+	if c.Job.Path == "" {
+		return ""
+	}
+	h, err := history.Open(ctx, c.Job)
+	if err != nil {
+		return "not known: " + err.Error()
+	}
+	defer h.Close()
+	// A later run of the same day must not change the report of this one.
+	if at := slices.IndexFunc(h.Runs, func(run *history.Run) bool { return run.ID == c.Run }); at >= 0 {
+		h.Runs = h.Runs[:at+1]
+	}
+	last := h.Before(c.AsOf.AddDate(0, 0, 1))
+	if last == nil {
+		return ""
+	}
+	streak := h.Streak(last.Date, 0)
+	text := fmt.Sprintf("%s in a row up to %s, of the %d needed", words.Count(streak.Clean, "clean business day"), last.Day(), streak.Needed)
+	if broken := streak.Broken; broken != nil && !streak.Passed() {
+		text += "; on " + broken.Date.Format(time.DateOnly) + " " + broken.Why
+	}
+	if c.Run == 0 {
+		text += ". This comparison is not recorded, and does not count"
+	}
+	return text
+}

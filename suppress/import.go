@@ -1,0 +1,88 @@
+package suppress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/xlsx"
+)
+
+// Import reads the suppressions in a file: a list kept as a table, or a report
+// that was typed into. The notes say what was passed over.
+func Import(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []string, err error) {
+	sheets, isReport := reportSheets(ctx, path)
+	if options.Sheet != "" || len(sheets) == 0 {
+		if isReport && options.Sheet == "" {
+			return nil, nil, fmt.Errorf("%s: this report has no column %q, so the values to pin are not known; export it again", path, StampHeading)
+		}
+		sheets = []string{options.Sheet}
+	}
+	for _, options.Sheet = range sheets {
+		more, remarks, err := importSheet(ctx, path, options, job)
+		if err != nil {
+			return nil, nil, err
+		}
+		rows, notes = append(rows, more...), append(notes, remarks...)
+	}
+	return rows, notes, nil
+}
+
+func importSheet(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []string, err error) {
+	options.Layout.Expect = []string{"reason"}
+	opened, err := sources.Open(ctx, []string{path}, options, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer opened.Close() //nolint:errcheck // nothing was written
+	err = table.Guard(func() (err error) {
+		if slices.Contains(opened.Names(), StampHeading) {
+			rows, err = readReport(ctx, opened.Table, job.Verdict)
+			return err
+		}
+		var unused []string
+		if rows, unused, err = readSheet(ctx, opened.Table, job); len(unused) > 0 {
+			notes = []string{fmt.Sprintf("%s: %s %s not imported", path, words.QuoteAll(unused), words.Pick(len(unused), "is", "are"))}
+		}
+		notes = append(notes, opened.Notes...)
+		return err
+	})
+	return rows, notes, errors.Join(err, opened.Verify())
+}
+
+// reportSheets returns the sheets of a workbook that have stamps, and whether it is
+// one of our reports. Whatever is wrong with the file shows when it is read.
+func reportSheets(ctx context.Context, path string) (names []string, isReport bool) {
+	if path == input.Stdin {
+		return nil, false
+	}
+	file, err := input.Open(ctx, path)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	book, err := xlsx.Open(file, file.Size())
+	if err != nil {
+		return nil, false
+	}
+	for _, sheet := range book.Sheets() {
+		isReport = isReport || sheet.Name == "Summary" && slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == "Differences" })
+		// People add a few lines above a header.
+		const deepest = 20
+		_ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {
+			if slices.ContainsFunc(cells, func(cell table.Cell) bool { return string(cell.Bytes) == StampHeading }) {
+				names, number = append(names, sheet.Name), deepest
+			}
+			if number >= deepest {
+				return table.ErrStop
+			}
+			return nil
+		})
+	}
+	return names, isReport
+}

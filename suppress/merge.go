@@ -1,0 +1,111 @@
+package suppress
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Same returns a text that is the same for targets that pick the same differences, whatever their caps.
+func (t *Target) Same() string {
+	c := *t
+	for _, group := range fieldGroups {
+		fields := slices.Clone(*group.of(&c))
+		for i := range fields {
+			fields[i].Name = table.FoldName(fields[i].Name)
+		}
+		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+		*group.of(&c) = fields
+	}
+	if c.Kind == "" && len(c.Values) > 0 {
+		c.Kind = "value"
+	}
+	return fmt.Sprintf("%d %q", c.Scope, []any{c.Key, table.FoldName(c.Column), c.Kind, c.When, slices.Sorted(slices.Values(c.MissingFrom)), c.Values, c.Stored, c.Contents})
+}
+
+// Merge returns the change that makes a list say what some imported rows say, and
+// the entries that no row is about. A row that is in the list already changes
+// nothing. uses may be nil. signature signs the rows that are not.
+func Merge(entries []*Entry, uses []Use, rows []Imported, signature Note) (change Change, others []*Entry, err error) {
+	if rows, err = distinctRows(rows); err != nil {
+		return change, nil, err
+	}
+	matches, claimed := matchRows(entries, uses, rows)
+	for i, row := range rows {
+		entry, old := row.Entry, matches[i]
+		if old != nil {
+			if entry.ID = old.ID; row.Stamped {
+				entry.Expires = old.Expires // a report has no place for it
+			}
+			if entry.Same() == old.Same() && entry.Cap == old.Cap && sameNote(entry.Note, old.Note) {
+				continue
+			}
+			if row.Stamped && old.Expired(signature.Date) {
+				entry.Expires = signature.Expires
+			}
+		}
+		entry.Author, entry.Date = cmp.Or(entry.Author, signature.Author), cmp.Or(entry.Date, signature.Date)
+		if entry.ID = cmp.Or(entry.ID, entry.Target.ID()); old != nil {
+			change.Replace = append(change.Replace, entry)
+		} else {
+			change.Add = append(change.Add, entry)
+		}
+	}
+	return change, slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return claimed[e] }), nil
+}
+
+func sameNote(row, old Note) bool {
+	return row.Verdict == old.Verdict && row.Reason == old.Reason && row.Expires.Equal(old.Expires) &&
+		cmp.Or(row.Author, old.Author) == old.Author && cmp.Or(row.Date, old.Date).Equal(old.Date)
+}
+
+// distinctRows drops the repeats of a difference that a report shows on several sheets.
+func distinctRows(rows []Imported) (distinct []Imported, err error) {
+	first := map[string]Imported{}
+	for _, row := range rows {
+		identity := row.ID + row.Same()
+		switch other, seen := first[identity]; {
+		case !seen || !row.Stamped:
+			first[identity], distinct = row, append(distinct, row)
+		case !sameNote(row.Note, other.Note):
+			return nil, fmt.Errorf("%s: this difference has another verdict or reason at %s; keep one", row.Place, other.Place)
+		}
+	}
+	return distinct, nil
+}
+
+// matchRows finds the entry that each row is a version of: one with its id and
+// target, or else its target, or else its id.
+func matchRows(entries []*Entry, uses []Use, rows []Imported) (matches []*Entry, claimed map[*Entry]bool) {
+	matches, claimed = make([]*Entry, len(rows)), map[*Entry]bool{}
+	active := map[*Entry]bool{}
+	for i, use := range uses {
+		active[entries[i]] = use.State == Active
+	}
+	identities := []func(*Entry) string{func(e *Entry) string { return e.ID + " " + e.Same() }, (*Entry).Same, func(e *Entry) string { return e.ID }}
+	for pass, identity := range identities {
+		free := map[string][]*Entry{}
+		for _, entry := range entries {
+			if !claimed[entry] {
+				name := identity(entry)
+				free[name] = append(free[name], entry)
+			}
+		}
+		for i := range rows {
+			if matches[i] != nil {
+				continue
+			}
+			name := identity(&rows[i].Entry)
+			// An old report must not displace an entry that covers today's values.
+			if len(free[name]) == 0 || pass == len(identities)-1 && rows[i].Stamped && (uses == nil || active[free[name][0]]) {
+				continue
+			}
+			matches[i], free[name] = free[name][0], free[name][1:]
+			claimed[matches[i]] = true
+		}
+	}
+	return matches, claimed
+}

@@ -1,0 +1,119 @@
+package suppress
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// fieldGroups are the parts of a target that take a column for each of their names, as in values.alpha.
+var fieldGroups = []struct {
+	name string
+	of   func(*Target) *[]Field
+}{
+	{"key", func(t *Target) *[]Field { return &t.Key }},
+	{"values", func(t *Target) *[]Field { return &t.Values }},
+	{"stored", func(t *Target) *[]Field { return &t.Stored }},
+	{"contents", func(t *Target) *[]Field { return &t.Contents }},
+}
+
+// notPinned stands for a source or a key column that other entries have, and this one does not.
+const notPinned = "(none)"
+
+type sheetColumn struct {
+	name string
+	text func(*Entry) string
+}
+
+// Sheet returns a list as a table that Import reads back without loss. Every
+// cell is text, so that no spreadsheet turns 007 into 7.
+func Sheet(entries []*Entry) output.Table {
+	plain := func(name string, text func(*Entry) string) sheetColumn {
+		return sheetColumn{name, func(e *Entry) string { return escapeCell(text(e)) }}
+	}
+	columns := slices.Concat(
+		[]sheetColumn{plain("suppression", func(e *Entry) string { return e.ID }), plain("scope", func(e *Entry) string { return e.Scope.String() })},
+		groupColumns(entries, 0),
+		[]sheetColumn{plain("column", func(e *Entry) string { return e.Column })},
+		groupColumns(entries, 1),
+		[]sheetColumn{
+			plain("verdict", func(e *Entry) string { return e.Verdict }),
+			plain("reason", func(e *Entry) string { return e.Reason }),
+			plain("author", func(e *Entry) string { return e.Author }),
+			plain("date", func(e *Entry) string { return dayText(e.Date) }),
+			plain("expires", func(e *Entry) string { return dayText(e.Expires) }),
+			plain("kind", func(e *Entry) string { return e.Kind }),
+			plain("missing_from", func(e *Entry) string { return strings.Join(e.MissingFrom, ", ") }),
+			plain("when", func(e *Entry) string { return e.When }),
+			plain("cap", func(e *Entry) string { return strings.TrimPrefix(strconv.Itoa(e.Cap), "0") }),
+		},
+		groupColumns(entries, 2), groupColumns(entries, 3))
+	names, rows := make([]string, len(columns)), make([][]output.Cell, len(entries))
+	textFormat := table.FormatOf("@")
+	for c, column := range columns {
+		names[c] = column.name
+		for i, entry := range entries {
+			rows[i] = append(rows[i], output.Cell{Text: []byte(column.text(entry)), Format: textFormat})
+		}
+	}
+	return output.TableOf("Suppressions", names, rows)
+}
+
+func dayText(day time.Time) string {
+	if day.IsZero() {
+		return ""
+	}
+	return day.Format(time.DateOnly)
+}
+
+func groupColumns(entries []*Entry, group int) []sheetColumn {
+	var columns []sheetColumn
+	seen, of := map[string]bool{}, fieldGroups[group].of
+	for _, entry := range entries {
+		for _, field := range *of(&entry.Target) {
+			if !seen[field.Name] {
+				seen[field.Name] = true
+				columns = append(columns, sheetColumn{fieldGroups[group].name + "." + field.Name, func(e *Entry) string { return fieldCell(*of(&e.Target), field.Name) }})
+			}
+		}
+	}
+	return columns
+}
+
+func fieldCell(fields []Field, name string) string {
+	switch at := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name }); {
+	case len(fields) == 0:
+		return ""
+	case at < 0:
+		return notPinned
+	case fields[at].Text == "" || fields[at].Text == notPinned:
+		return strconv.Quote(fields[at].Text)
+	default:
+		return escapeCell(fields[at].Text)
+	}
+}
+
+// escapeCell puts quotes around text that a spreadsheet or unescapeCell would change.
+func escapeCell(text string) string {
+	odd := func(r rune) bool { return !strconv.IsPrint(r) && r != '\n' }
+	if unescapeCell(text) != text || strings.ContainsFunc(text, odd) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func unescapeCell(text string) string {
+	text = strings.TrimSpace(text)
+	if plain, err := strconv.Unquote(text); err == nil && text[0] == '"' {
+		return plain
+	}
+	// CSV has this mark before text that a spreadsheet would run.
+	if len(text) > 1 && text[0] == '\'' && strings.ContainsRune("=+-@", rune(text[1])) {
+		return text[1:]
+	}
+	return text
+}

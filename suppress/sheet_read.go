@@ -1,0 +1,197 @@
+package suppress
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// Importing is what is known of a job, for reading a spreadsheet of its suppressions.
+type Importing struct {
+	// Key and Sources let a column be headed isin or alpha, for key.isin or values.alpha.
+	Key, Sources []string
+	// Scope and Verdict are for the rows that give none.
+	Scope   Scope
+	Verdict string
+}
+
+// Imported is an entry from a spreadsheet. Its author and date may be missing.
+type Imported struct {
+	Entry
+	Place table.Place
+	// Stamped is set if it was typed into a report.
+	Stamped bool
+}
+
+// headings are the names that people give to the fields of an entry, folded.
+var headings = map[string][]string{
+	"id":           {"suppression", "suppression id", "difference id", "id"},
+	"scope":        {"scope"},
+	"column":       {"column", "column name", "field", "field name"},
+	"kind":         {"kind"},
+	"missing_from": {"missing from"},
+	"when":         {"when", "formula", "condition"},
+	"cap":          {"cap", "limit"},
+	"verdict":      {"verdict", "cause", "category"},
+	"reason":       {"reason", "explanation", "comment", "comments", "note", "notes", "why"},
+	"author":       {"author", "by", "who", "added by", "approved by", "analyst"},
+	"date":         {"date", "added", "added on", "date added"},
+	"expires":      {"expires", "expires on", "expiry", "expiry date", "expiration", "expiration date", "until", "valid until"},
+}
+
+// sheetReader knows which column of a spreadsheet holds what.
+type sheetReader struct {
+	Importing
+	*entryReader
+	names   []string
+	columns map[string]int
+	// groups go with fieldGroups.
+	groups [4][]namedColumn
+}
+
+type namedColumn struct {
+	name string
+	at   int
+}
+
+// readSheet reads a list of suppressions from a table, and names the columns that
+// it made no use of. It fails at the first row that is not a sound entry.
+func readSheet(ctx context.Context, t *table.Table, job Importing) (rows []Imported, unused []string, err error) {
+	r := &sheetReader{Importing: job, entryReader: newEntryReader(), names: t.Names(), columns: map[string]int{}}
+	if unused, err = r.findColumns(); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", t.Parts[0].Origin, err)
+	}
+	err = t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
+		entry, err := r.row(cells)
+		if err != nil {
+			return fmt.Errorf("%s: %w", place, err)
+		}
+		if entry != nil {
+			rows = append(rows, Imported{Entry: *entry, Place: place})
+		}
+		return nil
+	})
+	return rows, unused, err
+}
+
+func (r *sheetReader) findColumns() (unused []string, err error) {
+	taken := make([]bool, len(r.names))
+	for at, name := range r.names {
+		prefix, rest, _ := strings.Cut(strings.TrimSpace(name), ".")
+		for g, group := range fieldGroups {
+			if rest != "" && strings.EqualFold(prefix, group.name) {
+				r.groups[g], taken[at] = append(r.groups[g], namedColumn{rest, at}), true
+			}
+		}
+	}
+	take := func(name string) int {
+		for at := range r.names {
+			if !taken[at] && table.FoldName(r.names[at]) == table.FoldName(name) {
+				taken[at] = true
+				return at
+			}
+		}
+		return -1
+	}
+	for g, names := range [][]string{r.Key, r.Sources} {
+		for _, name := range names[:len(names)*max(0, 1-len(r.groups[g]))] {
+			if at := cmp.Or(take(name)+1, take(name+" value")+1) - 1; at >= 0 {
+				r.groups[g] = append(r.groups[g], namedColumn{name, at})
+			}
+		}
+	}
+	if len(r.Key) == 1 && r.groups[0] == nil {
+		if at := take("key"); at >= 0 {
+			r.groups[0] = []namedColumn{{r.Key[0], at}}
+		}
+	}
+	var lacking []string
+	for _, field := range slices.Sorted(maps.Keys(headings)) {
+		if !slices.ContainsFunc(headings[field], func(name string) bool { r.columns[field] = take(name); return r.columns[field] >= 0 }) {
+			lacking = append(lacking, headings[field]...)
+		}
+	}
+	if r.groups[0] == nil {
+		lacking = append(lacking, r.Key...)
+	}
+	for at, name := range r.names {
+		if taken[at] {
+			continue
+		}
+		// Passing over a misspelt expiry or key would widen what the entries cover.
+		folded := []rune(table.FoldName(name))
+		if near := slices.IndexFunc(lacking, func(known string) bool {
+			return len(known) > 3 && words.Distance(folded, []rune(table.FoldName(known))) == 1
+		}); near >= 0 {
+			return nil, fmt.Errorf("the heading %s is not understood; did you mean %s?", words.Quote(name), words.Quote(lacking[near]))
+		}
+		unused = append(unused, name)
+	}
+	if r.columns["reason"] < 0 {
+		return nil, errors.New(`no column is headed "reason"; tieout suppress export writes a sheet with all the headings`)
+	}
+	return unused, nil
+}
+
+// row returns nil for a difference that nobody has said anything about.
+func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
+	r.entry = Entry{Target: Target{Scope: r.Scope}, Note: Note{Verdict: r.Verdict}}
+	text := func(field string) string {
+		if at := r.columns[field]; at >= 0 {
+			return unescapeCell(string(cells[at].Bytes))
+		}
+		return ""
+	}
+	verdict := VerdictName(text("verdict"))
+	if verdict == NoProof || verdict == Divergent && text("reason") == "" {
+		return nil, nil
+	}
+	for _, field := range slices.Sorted(maps.Keys(r.columns)) {
+		if value := text(field); value != "" && (field != "verdict" || verdict != Divergent) {
+			if err := r.fields[field](nodeFor(field, value)); err != nil {
+				return nil, fmt.Errorf("column %s: %w", words.Quote(r.names[r.columns[field]]), cmp.Or(errors.Unwrap(err), err))
+			}
+		}
+	}
+	entry := r.entry
+	for g, columns := range r.groups {
+		*fieldGroups[g].of(&entry.Target) = readGroup(columns, cells, entry.Scope == Pattern)
+	}
+	return &entry, entry.Check()
+}
+
+// nodeFor returns a cell as the list's file would have it.
+func nodeFor(field, text string) *yamlfile.Node {
+	switch field {
+	case "missing_from":
+		return yamlfile.InlineList(strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }))
+	case "scope", "kind":
+		text = strings.ReplaceAll(table.FoldName(text), " ", "-")
+	case "date", "expires":
+		if text = strings.TrimSuffix(text, "T00:00:00"); strings.EqualFold(text, "never") {
+			text = ""
+		}
+	}
+	return yamlfile.Scalar(text)
+}
+
+// readGroup takes a blank among filled cells for an empty value, but in a pattern for any.
+func readGroup(columns []namedColumn, cells []table.Cell, pattern bool) (fields []Field) {
+	if !slices.ContainsFunc(columns, func(c namedColumn) bool { return !cells[c.at].Blank() }) {
+		return nil
+	}
+	for _, column := range columns {
+		if text := strings.TrimSpace(string(cells[column.at].Bytes)); text != notPinned && (text != "" || !pattern) {
+			fields = append(fields, Field{column.name, unescapeCell(text)})
+		}
+	}
+	return fields
+}
