@@ -75,7 +75,9 @@ func (h *History) Result(ctx context.Context, run *Run) (*compare.Result, []*Rul
 // Request returns a request that opens a recorded run, without the feeds, and
 // with today's suppressions laid over it.
 func Request(request review.Request, which Selector) review.Request {
+	notes := request.Notes
 	request.Recorded = func(ctx context.Context, request review.Request) (*review.Review, error) {
+		request.Notes = notes // a reload brings those of the last opening
 		h, err := Open(ctx, request.Job)
 		if err != nil {
 			return nil, err
