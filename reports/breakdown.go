@@ -15,6 +15,8 @@ type Breakdown struct {
 	Rows    [][]output.Cell
 	// Bars is how many of the columns after the first hold counts to chart, stacked: up to two.
 	Bars int
+	// Beside asks for it to stand next to the one before, where room is short.
+	Beside bool
 	// Footnotes go under it, in small type.
 	Footnotes []string
 }

@@ -70,7 +70,7 @@ type comparison struct {
 	// has says what is among the listed differences, so that no table or column is there for nothing.
 	has struct {
 		explained, unpaired, rejected, cells, stored, repeats, lapsed bool
-		entries, findings, evidence, unproved, doubts                 bool
+		entries, evidence, unproved, doubts                           bool
 	}
 }
 
@@ -129,7 +129,6 @@ func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	has.lapsed = has.lapsed || ruling.Lapsed != nil
 	has.entries = has.entries || ruling.Entry != nil
 	if finding := ruling.Finding; finding != nil {
-		has.findings = true
 		has.evidence = has.evidence || finding.EvidenceFrom != ""
 		has.unproved = has.unproved || finding.Verdict == suppress.NoProof
 	}

@@ -191,7 +191,7 @@ func capped(groups []group, most int) []group {
 
 func (c *comparison) byColumn() Breakdown {
 	b := breakdown("Differences by column", "Column", c.columnGroups(), mostGroups)
-	b.Bars = 2
+	b.Bars, b.Beside = 2, true
 	return b
 }
 

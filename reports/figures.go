@@ -60,7 +60,11 @@ func (c *comparison) checks() []Check {
 		if listed := len(open[column]); listed < counts.open {
 			failure += fmt.Sprintf(", of which this filtered report lists %s", words.Number(listed))
 		}
-		return Check{Name: name, Failure: failure, Details: c.differences(name, slices.Values(open[column]), c.briefFields())}
+		fields := c.briefFields()
+		if column == rejected {
+			fields = c.rejectedFields()
+		}
+		return Check{Name: name, Failure: failure, Details: c.differences(name, slices.Values(open[column]), fields)}
 	}
 	checks := []Check{check("every row is in every source", unpaired, c.unpaired)}
 	if c.Status() == review.Empty {

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 
 	"codeberg.org/go-pdf/fpdf"
 
-	"github.com/tieout-dev/tieout/internal/output"
 )
 
 // Measures of a page, in millimetres.
@@ -24,26 +24,23 @@ type pdf struct {
 	*typeface
 	orientation string
 	y           float64
+	// width, if set, is the room to draw in. The page then has no end.
+	width float64
 }
 
 // writePDF draws the summary upright, and the sections on pages turned sideways.
 func writePDF(ctx context.Context, w io.Writer, d *Document) error {
-	p := &pdf{Fpdf: fpdf.New("P", "mm", "A4", "")}
-	// Data never has a no-break space by the time it is drawn, so it cannot spell this.
-	const pageCount = "\u00a0#\u00a0"
-	p.AliasNbPages(pageCount)
-	var err error
-	if p.typeface, err = loadTypeface(p.Fpdf); err != nil {
+	p, err := newPDF()
+	if err != nil {
 		return err
 	}
 	p.SetTitle(p.drawable(d.Title), true)
 	p.SetCreator("tieout", true)
-	p.SetAutoPageBreak(false, 0)
 	p.SetFooterFunc(func() { p.footer(d.Title, fmt.Sprintf("Page %d of %s", p.PageNo(), pageCount)) })
 
 	if d.hasSummary() {
 		p.newPage("P")
-		if err := p.summary(ctx, d); err != nil {
+		if err := p.summaryPage(ctx, d); err != nil {
 			return err
 		}
 	}
@@ -62,6 +59,17 @@ func writePDF(ctx context.Context, w io.Writer, d *Document) error {
 	return p.Output(w)
 }
 
+// Data never has a no-break space by the time it is drawn, so it cannot spell this.
+const pageCount = "\u00a0#\u00a0"
+
+func newPDF() (p *pdf, err error) {
+	p = &pdf{Fpdf: fpdf.New("P", "mm", "A4", "")}
+	p.AliasNbPages(pageCount)
+	p.SetAutoPageBreak(false, 0)
+	p.typeface, err = loadTypeface(p.Fpdf)
+	return p, err
+}
+
 func (p *pdf) newPage(orientation string) {
 	p.AddPageFormat(orientation, p.GetPageSizeStr("A4"))
 	p.orientation, p.y = orientation, margin
@@ -70,12 +78,12 @@ func (p *pdf) newPage(orientation string) {
 // room is the width between the margins.
 func (p *pdf) room() float64 {
 	width, _ := p.GetPageSize()
-	return width - 2*margin
+	return cmp.Or(p.width, width-2*margin)
 }
 
 // reserve starts a new page unless this one has a height left, and reports whether it did.
 func (p *pdf) reserve(height float64) bool {
-	if _, page := p.GetPageSize(); p.y+height <= page-margin-footerHeight || p.y == margin {
+	if _, page := p.GetPageSize(); p.y+height <= page-margin-footerHeight || p.y == margin || p.width > 0 {
 		return false
 	}
 	p.newPage(p.orientation)
@@ -128,57 +136,4 @@ func (p *pdf) fill(colour string, x, y, width, height float64) {
 func rgb(colour string) (r, g, b int) {
 	n, _ := strconv.ParseInt(colour, 16, 32) // one of our constants
 	return int(n >> 16), int(n >> 8 & 0xff), int(n & 0xff)
-}
-
-func (p *pdf) summary(ctx context.Context, d *Document) error {
-	p.paragraph(titlePen, margin, d.Title)
-	p.paragraph(labelPen, margin, d.Subtitle)
-	if h := d.Headline; h.Word != "" {
-		with, wash := pen{13, true, output.Green}, output.PaleGreen
-		if h.Failed {
-			with.colour, wash = output.Red, output.PaleRed
-		}
-		text := h.Word + ": " + h.Text
-		lines := len(p.wrap(with, p.drawable(text), p.room()-3))
-		p.fill(wash, margin, p.y+3, p.room(), float64(lines)*with.height()+5)
-		p.y += 5.5
-		p.paragraph(with, margin+3, text)
-		p.y += 6
-	}
-	indent := 0.0
-	for _, fact := range d.factsAndNotes() {
-		indent = min(max(indent, p.measure(labelPen, p.drawable(fact.Label))+6), p.room()/2)
-	}
-	for _, fact := range d.factsAndNotes() {
-		p.reserve(bodyPen.height())
-		p.write(labelPen, margin, p.y, p.drawable(fact.Label))
-		p.paragraph(bodyPen, margin+indent, fact.Text)
-		p.y += 0.6
-	}
-	for _, b := range d.Breakdowns {
-		if err := p.breakdown(ctx, b); err != nil {
-			return err
-		}
-	}
-	if d.SignOff {
-		p.signOff()
-	}
-	return nil
-}
-
-func (p *pdf) signOff() {
-	const indent, each = 28, 14
-	p.reserve(12 + each*float64(len(signers)))
-	p.heading("Sign-off")
-	width := (p.room() - indent) / float64(len(signFields))
-	for _, signer := range signers {
-		p.y += each - smallPen.height()
-		p.write(bodyPen, margin, p.y-bodyPen.height(), signer)
-		for i, name := range signFields {
-			x := margin + indent + float64(i)*width
-			p.fill(output.Muted, x, p.y, width-5, 0.2)
-			p.write(smallPen, x, p.y+0.4, name)
-		}
-		p.y += smallPen.height()
-	}
 }

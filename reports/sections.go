@@ -52,7 +52,6 @@ func (c *comparison) briefFields() []field {
 		[]field{{c.gapName(), (*cursor).gap}},
 		when(c.has.stored, textField("Stored as", (*cursor).stored)),
 		when(len(c.Result.Sources) > 2, textField("Outliers", (*cursor).outliers)),
-		when(c.has.rejected, textField("Rejected because", (*cursor).rejection)),
 		[]field{textField("Verdict", (*cursor).verdict)},
 	)
 }
@@ -89,17 +88,18 @@ func (c *comparison) ruledFields() []field {
 	return append(c.briefFields(), textField("Reason", (*cursor).note))
 }
 
+func (c *comparison) lapsedFields() []field {
+	return when(c.has.lapsed, textField("Earlier note", (*cursor).previous))
+}
+
 func (c *comparison) claimFields() []field {
-	return slices.Concat(
-		when(c.has.unproved, textField("No evidence for", (*cursor).claim)),
-		when(c.has.lapsed, textField("Earlier note", (*cursor).previous)),
-	)
+	return append(when(c.has.unproved, textField("No evidence for", (*cursor).claim)), c.lapsedFields()...)
 }
 
 func (c *comparison) evidenceFields() []field { return when(c.has.evidence, c.findingFields()[:2]...) }
 
 func (c *comparison) openFields() []field {
-	return slices.Concat(c.ruledFields(), c.claimFields(), c.lineFields())
+	return slices.Concat(c.ruledFields(), c.lapsedFields(), c.lineFields())
 }
 
 func (c *comparison) doubtFields() []field {
@@ -107,7 +107,7 @@ func (c *comparison) doubtFields() []field {
 }
 
 func (c *comparison) explainedFields() []field {
-	return slices.Concat(c.ruledFields(), c.noteFields(), c.evidenceFields(), c.lineFields())
+	return slices.Concat(c.ruledFields(), c.noteFields()[:1], when(c.has.entries, c.noteFields()[1:]...), c.evidenceFields(), c.lineFields())
 }
 
 // fullFields are for a table of both open and explained differences.

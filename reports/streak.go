@@ -29,9 +29,10 @@ func (c *comparison) streakFact(ctx context.Context) string {
 		return ""
 	}
 	streak := h.Streak(last.Date, 0)
-	text := fmt.Sprintf("%s in a row up to %s, of the %d needed", words.Count(streak.Clean, "clean business day"), last.Day(), streak.Needed)
-	if broken := streak.Broken; broken != nil && !streak.Passed() {
-		text += "; on " + broken.Date.Format(time.DateOnly) + " " + broken.Why
+	text := fmt.Sprintf("%s in a row, of %d needed, up to %s", words.Count(streak.Clean, "clean business day"), streak.Needed, last.Day())
+	// That this very run has open differences needs no saying.
+	if broken := streak.Broken; broken != nil && !streak.Passed() && (broken.Run == nil || broken.Run.ID != c.Run || broken.Standing != history.Unclean) {
+		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Why + ")"
 	}
 	if c.Run == 0 {
 		text += ". This comparison is not recorded, and does not count"

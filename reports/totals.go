@@ -13,7 +13,7 @@ import (
 )
 
 // mostTotals keeps a summary to one page.
-const mostTotals = 5
+const mostTotals = 6
 
 // controlTotals returns the totals for the summary, those with the most to look
 // into first, and a section of them all if the summary cannot hold that.
@@ -32,18 +32,22 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 	if len(bridges) > mostTotals {
 		sections = []Section{{Table: output.TableOf(b.Name, b.Columns, c.bridgeRows(bridges)), Lead: 1}}
 		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, words.Number(len(bridges)))
-		slices.SortStableFunc(bridges, func(a, b review.Bridge) int { return urgency(b) - urgency(a) })
 	}
+	slices.SortStableFunc(bridges, func(a, b review.Bridge) int { return c.urgency(b) - c.urgency(a) })
 	b.Rows, b.Footnotes = c.bridgeRows(bridges[:min(mostTotals, len(bridges))]), []string{legend}
 	return []Breakdown{b}, sections
 }
 
-func urgency(b review.Bridge) int {
+// urgency puts amounts before whole numbers, which may be codes, and then what is open before what is explained.
+func (c *comparison) urgency(b review.Bridge) (urgency int) {
 	parts := []table.Value{b.Open, b.Unpaired, b.Explained, b.Tolerated}
 	if at := slices.IndexFunc(parts, func(v table.Value) bool { return string(v.Text) != "0" }); at >= 0 {
-		return len(parts) - at
+		urgency = len(parts) - at
 	}
-	return 0
+	if slices.ContainsFunc(c.Result.Columns[b.Column].Totals, func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') }) {
+		urgency += len(parts) + 1
+	}
+	return urgency
 }
 
 func (c *comparison) bridgeRows(bridges []review.Bridge) [][]output.Cell {

@@ -55,7 +55,7 @@ type summarySheet struct {
 func summaryPage(d *Document) output.Page {
 	s := &summarySheet{output.Page{Name: "Summary", Columns: 7, ColumnWidth: 16}}
 	for _, b := range d.Breakdowns {
-		s.Columns = max(s.Columns, len(b.Columns))
+		s.Columns = max(s.Columns, len(b.Columns)+1) // a spare one widens its names
 		// A number that does not fit its cell is shown as ###.
 		for _, cell := range slices.Concat(b.Rows...) {
 			if cell.Kind() == table.Number {

@@ -66,7 +66,7 @@ func (b *Workbook) AddPage(p Page) error {
 
 func (b *Workbook) setUpLines(sheet string, p Page) error {
 	// A page much longer than the paper would print too small to read.
-	const tallest = 1200
+	const tallest = 1450
 	var errs []error
 	total, down := 0.0, 1
 	for i, line := range p.Lines {

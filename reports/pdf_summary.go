@@ -1,0 +1,112 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tieout-dev/tieout/internal/output"
+)
+
+// summaryPage draws the summary small enough for one page, unless that would be too small to read.
+func (p *pdf) summaryPage(ctx context.Context, d *Document) error {
+	const smallest = 0.68
+	draft, err := newPDF()
+	if err != nil {
+		return err
+	}
+	draft.newPage("P")
+	draft.width = p.room()
+	if err := draft.summary(ctx, d); err != nil {
+		return err
+	}
+	_, height := p.GetPageSize()
+	scale := min(1, (height-2*margin-footerHeight)/(draft.y-margin))
+	if scale >= smallest {
+		p.width = p.room() / scale
+		p.TransformBegin()
+		p.TransformScaleXY(100*scale, margin, margin)
+		defer func() { p.endTransform(); p.width = 0 }()
+	}
+	return p.summary(ctx, d)
+}
+
+// endTransform also tells fpdf that the colour it set meanwhile is gone.
+func (p *pdf) endTransform() {
+	p.TransformEnd()
+	p.SetFillColor(0, 0, 0)
+}
+
+// pair draws two breakdowns side by side.
+func (p *pdf) pair(ctx context.Context, left, right Breakdown) error {
+	const share, gutter = 0.38, 6
+	whole, top := p.width, p.y
+	p.width = whole * share
+	errLeft := p.breakdown(ctx, left)
+	bottom := p.y
+	p.TransformBegin()
+	p.TransformTranslateX(p.width + gutter)
+	p.width, p.y = whole-p.width-gutter, top
+	errRight := p.breakdown(ctx, right)
+	p.endTransform()
+	p.width, p.y = whole, max(bottom, p.y)
+	return cmp.Or(errLeft, errRight)
+}
+
+func (p *pdf) summary(ctx context.Context, d *Document) error {
+	p.paragraph(titlePen, margin, d.Title)
+	p.paragraph(labelPen, margin, d.Subtitle)
+	if h := d.Headline; h.Word != "" {
+		with, wash := pen{13, true, output.Green}, output.PaleGreen
+		if h.Failed {
+			with.colour, wash = output.Red, output.PaleRed
+		}
+		text := h.Word + ": " + h.Text
+		lines := len(p.wrap(with, p.drawable(text), p.room()-3))
+		p.fill(wash, margin, p.y+3, p.room(), float64(lines)*with.height()+5)
+		p.y += 5.5
+		p.paragraph(with, margin+3, text)
+		p.y += 6
+	}
+	indent := 0.0
+	for _, fact := range d.factsAndNotes() {
+		indent = min(max(indent, p.measure(labelPen, p.drawable(fact.Label))+6), p.room()/2)
+	}
+	for _, fact := range d.factsAndNotes() {
+		p.reserve(bodyPen.height())
+		p.write(labelPen, margin, p.y, p.drawable(fact.Label))
+		p.paragraph(bodyPen, margin+indent, fact.Text)
+		p.y += 0.6
+	}
+	for rest := d.Breakdowns; len(rest) > 0; rest = rest[1:] {
+		var err error
+		if len(rest) > 1 && rest[1].Beside && p.width > 0 {
+			err, rest = p.pair(ctx, rest[0], rest[1]), rest[1:]
+		} else {
+			err = p.breakdown(ctx, rest[0])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if d.SignOff {
+		p.signOff()
+	}
+	return nil
+}
+
+func (p *pdf) signOff() {
+	const indent, each = 28, 14
+	p.reserve(12 + each*float64(len(signers)))
+	p.heading("Sign-off")
+	width := (p.room() - indent) / float64(len(signFields))
+	for _, signer := range signers {
+		p.y += each - smallPen.height()
+		p.write(bodyPen, margin, p.y-bodyPen.height(), signer)
+		for i, name := range signFields {
+			x := margin + indent + float64(i)*width
+			p.fill(output.Muted, x, p.y, width-5, 0.2)
+			p.write(smallPen, x, p.y+0.4, name)
+		}
+		p.y += smallPen.height()
+	}
+}
