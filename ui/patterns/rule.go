@@ -63,12 +63,17 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 
 // yamlLines draws what will be added to the job, with long lines folded under their own start.
 func yamlLines(text []string) []draw.Line {
-	const most = 60
+	const most, mostFolds = 60, 6
 	var lines []draw.Line
 	for _, line := range text[:min(most, len(text))] {
 		rest := strings.TrimLeft(line, " ")
 		margin := draw.Join(draw.Text(theme.Good, "+ "), draw.Space(len(line)-len(rest)))
-		lines = append(lines, draw.Hang(margin, draw.Text(theme.Plain, rest), dialog.Width-draw.FrameWidth)...)
+		folded := draw.Hang(margin, draw.Whole(theme.Plain, rest), dialog.Width-draw.FrameWidth)
+		// After a long list of columns, the end of a formula says most.
+		if len(folded) > mostFolds {
+			folded = slices.Replace(folded, 1, len(folded)-mostFolds+2, draw.Join(draw.Space(margin.Width()), draw.Text(theme.Muted, "…")))
+		}
+		lines = append(lines, folded...)
 	}
 	if len(text) > most {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Count(len(text)-most, "more line")))

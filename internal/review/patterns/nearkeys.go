@@ -11,7 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // Pairing is two unpaired rows that seem to be one, by the positions of their
@@ -223,72 +222,4 @@ func (m *matcher) pair(base, odd *loner, nearness int) {
 	m.pairings[nearness] = append(m.pairings[nearness], Pairing{base.position, odd.position})
 	m.paired.Put(base.position, true)
 	m.paired.Put(odd.position, true)
-}
-
-const shortestTypo, longestTypo = 3, 64
-
-func oneTypo(a, b string) bool {
-	return min(len(a), len(b)) >= shortestTypo && max(len(a), len(b)) <= longestTypo && words.Distance([]rune(a), []rune(b)) == 1
-}
-
-// matchTypos pairs keys that are one slip apart, which are the same with one
-// character left out of each. So are consecutive numbers, so the rows must be
-// nearly equal too, and neither may have a second such match.
-func (m *matcher) matchTypos(ctx context.Context) {
-	// With more loners than this the key is wrong, and with more alike they are a series.
-	const mostLoners, mostAlike = 100_000, 24
-	if m.dropPaired(); len(m.loners) > mostLoners {
-		return
-	}
-	var all []signed
-	for i, l := range m.loners {
-		if runes := []rune(l.key); len(l.key) <= longestTypo {
-			all = append(all, signed{maphash.String(seed, l.key), i})
-			for at := range runes {
-				all = append(all, signed{maphash.String(seed, string(runes[:at])+string(runes[at+1:])), i})
-			}
-		}
-	}
-	const none, several = 0, -1
-	partners, other := make([]int, len(m.loners)), m.result.Inspect() // a partner's index, from 1
-	meet := func(a, b int) {
-		if partners[a] == none {
-			partners[a] = b + 1
-		} else if partners[a] != b+1 {
-			partners[a] = several
-		}
-	}
-	eachAlike(all, func(alike []signed) {
-		for i, x := range alike {
-			if len(alike) > mostAlike || m.loners[x.loner].doubtful || len(alike) > 1 && ctx.Err() != nil {
-				partners[x.loner] = several
-				continue
-			}
-			for _, y := range alike[:i] {
-				if a, b := &m.loners[x.loner], &m.loners[y.loner]; a.in&b.in == 0 && m.nearlyEqual(other, a, b) && oneTypo(a.key, b.key) {
-					meet(x.loner, y.loner)
-					meet(y.loner, x.loner)
-				}
-			}
-		}
-	})
-	for a, partner := range partners {
-		if b := partner - 1; b > a && partners[b] == a+1 {
-			m.pair(&m.loners[a], &m.loners[b], nearTypo)
-		}
-	}
-}
-
-// nearlyEqual reports whether two rows agree in at least two of every three filled cells.
-func (m *matcher) nearlyEqual(other *compare.Inspector, a, b *loner) bool {
-	same, different := 0, 0
-	for _, c := range m.shared {
-		x := m.in.Value(m.result.Differences[a.position].Record, a.in.First(), c)
-		if y := other.Value(m.result.Differences[b.position].Record, b.in.First(), c); !x.Equal(y) {
-			different++
-		} else if len(x.Text) > 0 {
-			same++
-		}
-	}
-	return same > 0 && same >= 2*different
 }

@@ -58,7 +58,7 @@ func pairingsOf(top *yamlfile.Node, source string, key []string) *yamlfile.Node 
 			}
 		}
 	}
-	steps[0].HeadComment = "Confirmed pairings: this source's key, then that of the others."
+	steps[0].HeadComment = "Confirmed pairings: the key here, then elsewhere."
 	for _, step := range steps {
 		job.AddRule(source, step)(top)
 	}

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"encoding/csv"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/job"
@@ -288,6 +290,26 @@ func TestSpelling(t *testing.T) {
 	coversExactly(t, r, &all[0], "verdict")
 }
 
+func TestTypeAndFormat(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, rows := range map[string][][]any{"a": {{"id", "v"}, {1, 5}, {2, 6}, {3, 7}}, "b": {{"id", "v"}, {1, "5"}, {2, "6"}, {3, 7}}} {
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(either(name == "a", "0.0", "0.000"))})
+		for i, row := range rows {
+			err = errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+		}
+		if err := errors.Join(err, book.SetCellStyle("Sheet1", "B4", "B4", style), book.SaveAs(name+".xlsx")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := openJob(t, "key: [id]\nsources: {a: a.xlsx, b: b.xlsx}")
+	all := find(t, r)
+	if got := summary(all); got != "2 Type only: number in a, text in b; 1 Format only: 0.0 in a, 0.000 in b" {
+		t.Fatal(got)
+	}
+	coversExactly(t, r, &all[0], "verdict")
+}
+
 func TestWeighing(t *testing.T) {
 	r := column(t, "v", "NEW/SENT", "NEW/SENT", "SENT/SENT", "x/y")
 	p := &find(t, r)[0]
@@ -324,6 +346,11 @@ func TestNearKeys(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestIgnoringTheCaseOfAKeyLeavesOtherDifferences(t *testing.T) {
+	r := open(t, "key: [id]", "id,v\nab,1\nCD,2\n", "id,v\nAB,1\nCD,3\n")
+	coversExactly(t, r, &find(t, r)[0], "ignore case")
 }
 
 func TestATypoInARowThatAlsoDiffers(t *testing.T) {
