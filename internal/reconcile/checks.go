@@ -1,13 +1,29 @@
 package reconcile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/input"
 )
+
+func checkOnePipe(j *job.Job) error {
+	piped := 0
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		if slices.Contains(source.Given, input.Stdin) {
+			piped++
+		}
+	}
+	if piped > 1 {
+		return errors.New("only one source can be standard input; give the others as files")
+	}
+	return nil
+}
 
 // checkDistinct refuses two sources that are the same table, which would always match.
 func checkDistinct(opened []*Source) error {

@@ -38,7 +38,6 @@ type Feeds struct {
 	closers  []func()
 	inputs   []Input
 	hashes   map[string]*hashedFile
-	piped    bool
 }
 
 // Open returns the feeds of a job. Close them when done.
@@ -67,6 +66,9 @@ func (f *Feeds) onClose(closer func()) {
 func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
 	definition, err := f.job.Source(name)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkOnePipe(f.job); err != nil {
 		return nil, err
 	}
 	f.mu.Lock()

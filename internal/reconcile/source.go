@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
-	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
 
@@ -79,15 +77,6 @@ func (f *Feeds) read(ctx context.Context, source *Source) (*sources.Opened, erro
 }
 
 func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, options sources.Options) (*sources.Opened, error) {
-	if slices.Contains(paths, input.Stdin) {
-		f.mu.Lock()
-		taken := f.piped
-		f.piped = true
-		f.mu.Unlock()
-		if taken {
-			return nil, errors.New("only one source can be standard input; give the others as files")
-		}
-	}
 	if definition, _ := f.job.Source(name); definition.Rules == nil {
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
