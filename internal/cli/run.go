@@ -54,6 +54,7 @@ func (f *comparisonFlags) leniency() string {
 }
 
 func runJob(ctx context.Context, request review.Request, partial string, out *outputFlags) error {
+	request.Job.Compare.Totals = out.forPeople()
 	var progress table.Progress
 	stop := showProgress(&progress)
 	outcome, err := daily.Run(ctx, history.Recording{Request: request, At: time.Now(), Partial: partial, Progress: &progress})

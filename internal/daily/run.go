@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/job"
@@ -38,7 +39,7 @@ func Run(ctx context.Context, what history.Recording) (*Outcome, error) {
 		return nil, err
 	}
 	defer h.Close()
-	j.Compare.Totals = true
+	j.Compare.Totals = j.Compare.Totals || slices.ContainsFunc(j.Reports, showsTotals)
 	feeds := reconcile.Open(j, what.Request.AsOf, what.Progress)
 	defer feeds.Close()
 	r, err := h.Record(ctx, what, feeds)
@@ -46,6 +47,12 @@ func Run(ctx context.Context, what history.Recording) (*Outcome, error) {
 		return nil, err
 	}
 	return publish(ctx, h, r, feeds)
+}
+
+// showsTotals reports whether a report is worth the further pass that control totals take.
+func showsTotals(report job.Report) bool {
+	format, _ := formatOf(reports.Formats, report.Format, report.Path)
+	return report.Kind == job.Differences && reports.ForPeople(format)
 }
 
 // Republish writes the reports and outputs of a run that was recorded but not

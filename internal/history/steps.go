@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/store"
@@ -106,20 +107,6 @@ func (w *walk) settleKey() error {
 	return nil
 }
 
-// noteMissingRows says which runs have no snapshots.
-func noteMissingRows(runs []*Run, leaves string) []string {
-	var days []string
-	for _, run := range runs {
-		if slices.ContainsFunc(run.Sources, func(s store.Source) bool { return s.Snapshot == store.Hash{} }) {
-			days = append(days, run.Day())
-		}
-	}
-	if days == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s out %s, when the comparison ran inside a database and no rows were kept", leaves, words.List(days))}
-}
-
 // loaded is a snapshot whose rows have been read.
 type loaded struct {
 	run      *Run
@@ -144,14 +131,21 @@ func (w *walk) source(ctx context.Context, name string, all []*Run) error {
 			runs = append(runs, run)
 		}
 	}
+	loads := make([]func() (*loaded, error), len(runs))
+	for i, run := range runs {
+		loads[i] = sync.OnceValues(func() (*loaded, error) { return w.load(ctx, run, name) })
+	}
+	if w.Key != nil {
+		defer readAhead(ctx, loads)()
+	}
 	var last *loaded
 	defer func() { last.close() }()
-	for _, run := range runs {
-		next, err := w.load(ctx, run, name)
+	for _, load := range loads {
+		next, err := load()
 		if err != nil {
 			return err
 		}
-		if last != nil {
+		if w.see(next.table); last != nil {
 			err = w.step(ctx, name, last, next)
 		}
 		last.close()
@@ -162,45 +156,16 @@ func (w *walk) source(ctx context.Context, name string, all []*Run) error {
 	return nil
 }
 
-// snapshot opens what a run kept of a source.
-func (h *History) snapshot(ctx context.Context, run *Run, name string) (*store.Snapshot, error) {
-	switch source := run.Source(name); {
-	case run.Damage != nil:
-		return nil, run.Damage
-	case source == nil:
-		return nil, fmt.Errorf("%s had no source %s", run, words.Quote(name))
-	case source.Snapshot == store.Hash{}:
-		return nil, fmt.Errorf("%s ran inside a database, so the rows of %s were not kept", run, words.Quote(name))
-	default:
-		s, err := h.reader.Snapshot(ctx, source.Snapshot)
-		return s, inRun(run, err)
-	}
-}
-
-func inRun(run *Run, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", run, err)
-}
-
-// ColumnNames returns the names of the columns that a source had in a run.
-func (h *History) ColumnNames(ctx context.Context, run *Run, source string) ([]string, error) {
-	s, err := h.snapshot(ctx, run, source)
-	if err != nil {
-		return nil, err
-	}
-	return s.Names(), nil
-}
-
-// Rows returns the rows that a source had in a run, after its rules, and how each column was read. Close the table when done.
-func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Table, []table.Reading, error) {
-	s, err := h.snapshot(ctx, run, source)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := s.Table(ctx)
-	return t, s.Readings(), inRun(run, err)
+// readAhead does loads on another core until it is stopped. Those of one key hold next to nothing.
+func readAhead(ctx context.Context, loads []func() (*loaded, error)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		for i := len(loads) - 1; i >= 0 && ctx.Err() == nil; i-- {
+			_, _ = loads[i]() // the outcome is kept
+		}
+	})
+	return func() { cancel(); reader.Wait() }
 }
 
 func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error) {
@@ -214,14 +179,14 @@ func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error)
 	} else {
 		l.table, err = s.Table(ctx)
 	}
-	if err != nil {
-		return nil, inRun(run, err)
-	}
-	w.found = w.found || l.table.Size() > 0
-	if names := l.table.Names(); !slices.Equal(names, w.seen) {
+	return l, inRun(run, err)
+}
+
+func (w *walk) see(t *table.Table) {
+	w.found = w.found || t.Size() > 0
+	if names := t.Names(); !slices.Equal(names, w.seen) {
 		w.seen = append(w.seen, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(w.seen, name) })...)
 	}
-	return l, nil
 }
 
 // step compares two snapshots of a source, by value alone and with no tolerance.

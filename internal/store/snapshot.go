@@ -162,11 +162,12 @@ func (s *Snapshot) Table(ctx context.Context) (*table.Table, error) {
 // the named columns. That is quick if those were the run's key.
 func (s *Snapshot) Rows(ctx context.Context, names, texts []string) (*table.Table, error) {
 	t, rows := s.empty()
-	f := finder{readings: s.Readings(), columns: table.MatchNames(t.Names(), names)}
-	if slices.Contains(f.columns, -1) {
-		return t, nil
-	}
-	for i, c := range f.columns {
+	f := finder{readings: s.Readings()}
+	for i, name := range names {
+		c := table.FindName(t.Names(), name)
+		if f.columns = append(f.columns, c); c < 0 {
+			return t, nil
+		}
 		plain := f.readings[c].Plain()
 		f.wanted = appendKeyPart(f.wanted, f.parser.Value(&plain, table.Cell{Bytes: []byte(texts[i])}))
 	}

@@ -145,7 +145,7 @@ func (s *Store) explain(err error) error {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
 		return fmt.Errorf("%s: %w: %s; restore the file from a backup, or move it away to start a new history", s.path, ErrDamaged, failure.Error())
 	case sqlite3.SQLITE_FULL:
-		remedy = "make room, or remove old runs with tieout prune"
+		remedy = "make room on its disk; tieout prune removes old runs, but needs some room itself"
 	case sqlite3.SQLITE_BUSY:
 		remedy = "try again when no other program is using it"
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:

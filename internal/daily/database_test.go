@@ -1,4 +1,4 @@
-package output_test
+package daily_test
 
 import (
 	"crypto/rand"
@@ -56,7 +56,7 @@ func testDatabase(t *testing.T, url string) {
 	name, file := "written_"+strings.ToLower(rand.Text()), filepath.Join(t.TempDir(), "beside.txt")
 	publish := func(mode output.Mode, tables map[string]output.Table) error {
 		var batch output.Batch
-		batch.AddFile(file, func(w io.Writer) error { return nil })
+		batch.AddFile(file, func(io.Writer) error { return nil })
 		for _, suffix := range []string{"", "_b"} {
 			if rows, given := tables[suffix]; given {
 				batch.AddTable(url, name+suffix, mode, rows)
