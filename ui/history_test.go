@@ -43,6 +43,9 @@ func TestHistory(t *testing.T) {
 	d.press("H", "3", "enter").shows("theirs n 30 → 31").press("esc")
 
 	d.press("jj", "enter").shows("run 3 j", "1 open", "› • 1 n 10 11 new")
+	if notes := len(d.review.AllNotes()); len(d.press("r").review.AllNotes()) != notes {
+		t.Errorf("a reload repeats the notes: %q", d.review.AllNotes())
+	}
 	d.press("Columns", "jx").shows("A recorded run never changes")
 	d.press("History").shows("3 ◂ shown").press("g", "enter").shows("3 open").hides("run 3")
 }

@@ -22,7 +22,7 @@ func openRuled(t *testing.T) *driver {
 }
 
 func TestSourcesAccountForEveryRow(t *testing.T) {
-	d := openRuled(t).press("Sources").shows("› ! ours a.csv 2 1 1 1", "where j.tieout.yaml:6 4 1 3", "reject j.tieout.yaml:7 3 1 2", "a.csv:4 no amount")
+	d := openRuled(t).press("Sources").shows("› ! ours a.csv 2 1 1 1", "where line 6 4 1 3", "reject line 7 3 1 2", "a.csv:4 no amount")
 	d.press("j").shows("numbers as in 1.234,50", "Monthly export").press("x").shows("No row is rejected by theirs")
 	d.press("o").shows("only in theirs", "› • 2 (row)", "1 of 1").press("Sources", "kx").shows("› • 3 (rejected)")
 }

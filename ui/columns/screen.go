@@ -117,15 +117,7 @@ func (s *Screen) Keys() []keys.Group {
 	}}}, s.panes.List.Keys()...)
 }
 
-func (s *Screen) withColumn(do func(c int)) func() {
-	return func() {
-		if c, ok := s.panes.List.Current(); ok {
-			do(c)
-		} else {
-			s.host.Say("No column is selected.")
-		}
-	}
-}
+func (s *Screen) withColumn(do func(c int)) func() { return s.panes.With(s.host, "column", do) }
 
 func (s *Screen) browse(c int) {
 	count, name := s.count(c), s.column(c).Name

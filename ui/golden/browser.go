@@ -148,13 +148,7 @@ func (b *Browser) Keys() []keys.Group {
 	return groups
 }
 
-func (b *Browser) withRecord(do func(at int)) func() {
-	return func() {
-		if at, ok := b.panes.List.Current(); ok {
-			do(at)
-		}
-	}
-}
+func (b *Browser) withRecord(do func(at int)) func() { return b.panes.With(b.host, "row", do) }
 
 func (b *Browser) openFind() {
 	find := &dialog.Find{Hint: "a key, or part of one", Move: b.panes.List.Move, Changed: func(text string) { b.text = text; b.search() }}

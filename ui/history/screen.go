@@ -109,7 +109,7 @@ func (s *Screen) isShown(row int) bool {
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	return []keys.Group{{Title: "History", Bindings: []keys.Binding{
+	return []keys.Group{{Title: "History", Off: len(s.panes.List.Rows) == 0, Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the run", Hint: "open", Do: s.withRow(func(row int) {
 			s.open(row, func() { s.host.Browse(review.Filter{}.With(review.ByState, review.StateOpen)) })
 		})},
@@ -121,15 +121,7 @@ func (s *Screen) Keys() []keys.Group {
 	}}, s.panes.List.Movement()}
 }
 
-func (s *Screen) withRow(do func(row int)) func() {
-	return func() {
-		if row, ok := s.panes.List.Current(); ok {
-			do(row)
-		} else {
-			s.host.Say("No run is recorded.")
-		}
-	}
-}
+func (s *Screen) withRow(do func(row int)) func() { return s.panes.With(s.host, "run", do) }
 
 // open has the workbench show a row's review, and then does something.
 func (s *Screen) open(row int, then func()) {

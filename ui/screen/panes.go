@@ -1,6 +1,10 @@
 package screen
 
 import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -49,6 +53,17 @@ func (p *Panes) View(width, height, rows, detailWidth int, table func(width int)
 		}
 		return pane.Frame(lines, width, height)
 	})
+}
+
+// With guards an action that needs a selected row. noun says what the rows are.
+func (p *Panes) With(host Host, noun string, do func(row int)) func() {
+	return func() {
+		if row, ok := p.List.Current(); ok {
+			do(row)
+		} else {
+			host.Say("No " + noun + " is selected.")
+		}
+	}
 }
 
 // Mouse scrolls the pane under the pointer, or selects a row.
@@ -109,4 +124,12 @@ func Positions(n int) []int {
 		rows[i] = i
 	}
 	return rows
+}
+
+// RulePlace draws where a rule is written. Most are in the job's own file, which goes unnamed.
+func RulePlace(j *job.Job, file string, line int) draw.Line {
+	if filepath.Base(file) == filepath.Base(j.Path) {
+		return draw.Text(theme.Muted, fmt.Sprint("line ", line))
+	}
+	return draw.Text(theme.Muted, fmt.Sprint(filepath.Base(file), ":", line))
 }

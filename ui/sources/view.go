@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,7 +57,7 @@ func (s *Screen) details(at int) screen.Details {
 		for _, note := range s.review.NotesOn(at) {
 			facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, note))
 		}
-		facts.Block(steps(source, width)...)
+		facts.Block(s.steps(source, width)...)
 		facts.Block(s.rejections(at, width)...)
 		return facts.Lines
 	}}
@@ -137,7 +136,7 @@ func (s *Screen) addSpellings(facts *screen.Facts, at int) {
 }
 
 // steps draws the rows that went into each rule, and came out.
-func steps(source *compare.SourceSummary, width int) []draw.Line {
+func (s *Screen) steps(source *compare.SourceSummary, width int) []draw.Line {
 	if len(source.Steps) == 0 {
 		return nil
 	}
@@ -148,7 +147,7 @@ func steps(source *compare.SourceSummary, width int) []draw.Line {
 			style = theme.Strong
 		}
 		rows = append(rows, []draw.Line{
-			draw.Text(theme.Plain, step.Name), draw.Text(theme.Muted, fmt.Sprintf("%s:%d", filepath.Base(step.File), step.Line)).Tail(width / 4),
+			draw.Text(theme.Plain, step.Name), screen.RulePlace(s.review.Job, step.File, step.Line).Tail(width / 4),
 			draw.Text(theme.Plain, words.Number(step.In)), screen.Figure(theme.Plain, step.Filtered), screen.Figure(theme.Bad, step.Rejected), draw.Text(style, words.Number(step.Out)),
 		})
 	}

@@ -77,7 +77,9 @@ func (c *Chooser) Offer() {
 		items = append(items, picker.Item{Group: "ready", Label: "Compare " + c.pickedNames(), Note: "or pick more", Choose: func() { c.open(c.picked) }})
 	}
 	for _, e := range c.found {
-		if e.kind != jobFile || len(c.picked.Paths) == 0 {
+		// A workbook stays on offer for its other sheets.
+		at := slices.Index(c.picked.Paths, filepath.Join(c.folder, e.name))
+		if (e.kind != jobFile || len(c.picked.Paths) == 0) && (at < 0 || c.picked.Sheets[at] != "") {
 			items = append(items, c.item(e))
 		}
 	}
@@ -128,7 +130,6 @@ func (c *Chooser) item(e entry) picker.Item {
 	case folder:
 		item.Label, item.Choose = item.Label+"/", func() { c.enter(path) }
 	default:
-		// Picking a file twice is for two sheets of one workbook, so it is esc that takes one back.
 		item.On, item.Note = slices.Contains(c.picked.Paths, path), humanize.Bytes(uint64(e.size))
 		item.Choose = func() { c.pick(path) }
 	}

@@ -114,15 +114,7 @@ func (s *Screen) Keys() []keys.Group {
 }
 
 // withEntry guards an action that needs a selected entry.
-func (s *Screen) withEntry(do func(at int)) func() {
-	return func() {
-		if at, ok := s.panes.List.Current(); ok {
-			do(at)
-		} else {
-			s.host.Say("No suppression is selected.")
-		}
-	}
-}
+func (s *Screen) withEntry(do func(at int)) func() { return s.panes.With(s.host, "suppression", do) }
 
 func (s *Screen) back() {
 	if !s.panes.List.Unmark() {

@@ -4,10 +4,10 @@ package trace
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/rules"
@@ -39,14 +39,14 @@ func lines(r *review.Review, all []review.SourceTrace, width int) []draw.Line {
 			facts.Block(draw.Hang(name, draw.Text(theme.Muted, source.Err.Error()), width)...)
 		}
 		for _, trace := range source.Traces {
-			facts.Block(append(name.Add(theme.Muted, trace.Place.String()).Wrap(width), story(trace, width)...)...)
+			facts.Block(append(name.Add(theme.Muted, trace.Place.String()).Wrap(width), story(r.Job, trace, width)...)...)
 		}
 	}
 	return facts.Lines
 }
 
 // story draws each step, and beside it what it changed.
-func story(trace rules.Trace, width int) []draw.Line {
+func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 	var rows [][]draw.Line
 	changes := review.Changes(trace)
 	several := slices.ContainsFunc(changes, func(c review.Change) bool { return c.Row > 1 })
@@ -62,7 +62,7 @@ func story(trace rules.Trace, width int) []draw.Line {
 		case i == 0:
 			row[0] = draw.Text(theme.Accent, " read")
 		case changes[i-1].Step != c.Step:
-			row[0], row[1] = draw.Text(theme.Accent, " "+c.Step.Name), draw.Text(theme.Muted, fmt.Sprintf("%s:%d", filepath.Base(c.Step.File), c.Step.Line))
+			row[0], row[1] = draw.Text(theme.Accent, " "+c.Step.Name), screen.RulePlace(j, c.Step.File, c.Step.Line)
 		}
 		if several && c.Row > 0 {
 			row[2] = draw.Text(theme.Muted, fmt.Sprint("row ", c.Row))
@@ -96,9 +96,11 @@ func change(c review.Change) draw.Line {
 		return draw.Text(theme.Muted, c.What)
 	case c.Column == "":
 		return draw.Text(theme.Bad, "✗ "+c.What)
+	case c.What == "dropped":
+		return draw.Text(theme.Muted, "−"+c.Column)
 	case c.What != "":
 		return draw.Text(theme.Plain, c.Column).Add(theme.Muted, " ("+c.What+")")
-	case c.Step.Name == "":
+	case c.Step.Name == "" || c.From == "":
 		return draw.Join(line, draw.Data(c.To))
 	}
 	return draw.Join(line, draw.Data(c.From), draw.Text(theme.Accent, " → "), draw.Data(c.To))
