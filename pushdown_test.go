@@ -52,7 +52,7 @@ func TestPushdownScripts(t *testing.T) {
 					env.Vars = append(env.Vars, "DB="+address, "SERVER="+server, "TIEOUT_AUTHOR=tester")
 					return nil
 				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agrees": agrees},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "agrees": agrees, "findid": findID},
 			})
 		})
 	}
@@ -70,7 +70,9 @@ func agrees(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-var pushdownTraces = regexp.MustCompile(`  "pushdown": .*\n|(, )?"every row was read, without pushdown(\\.|[^"\\])*"|\]:\d+`)
+const streamedNote = `"every row was read, without pushdown(\\.|[^"\\])*"`
+
+var pushdownTraces = regexp.MustCompile(`  "pushdown": .*\n|, ` + streamedNote + `|` + streamedNote + `(, )?`)
 
 func withoutPushdown(result string) string { return pushdownTraces.ReplaceAllString(result, "") }
 
