@@ -140,7 +140,7 @@ func threeWay(t testing.TB) *review.Review {
 
 // fixtures between them have every kind of difference and every result.
 var fixtures = map[string]func(testing.TB) *review.Review{
-	"ordinary": ordinary, "awkward": awkward, "workbooks": workbooks, "three sources": threeWay,
+	"ordinary": ordinary, "awkward": awkward, "workbooks": workbooks, "three sources": threeWay, "rules": ruled,
 	"match": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n1,1.0\n", "id,a\n1,1\n") },
 	"empty": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n", "id,a\n") },
 	"repeated and empty keys, strictly": func(t testing.TB) *review.Review {
@@ -165,8 +165,12 @@ type jsonResult struct {
 	Result          string
 	Open, Explained int
 	Rows, Cells     map[string]int
-	MatchRate       map[string]*json.Number `json:"match_rate"`
-	Differences     []struct {
+	Sources         []struct {
+		Name               string
+		Filtered, Rejected *int
+	}
+	MatchRate   map[string]*json.Number `json:"match_rate"`
+	Differences []struct {
 		ID, Kind, Column, Verdict string
 		Key, Values               map[string]string
 		Open                      bool

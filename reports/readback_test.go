@@ -123,6 +123,11 @@ func (r jsonResult) totals() record {
 	for name, n := range r.Cells {
 		totals["cells."+name] = strconv.Itoa(n)
 	}
+	for _, source := range r.Sources {
+		if source.Filtered != nil {
+			totals["sources."+source.Name+".filtered"], totals["sources."+source.Name+".rejected"] = strconv.Itoa(*source.Filtered), strconv.Itoa(*source.Rejected)
+		}
+	}
 	for name, rate := range r.MatchRate {
 		if totals["match_rate."+name] = ""; rate != nil {
 			totals["match_rate."+name] = rate.String()

@@ -32,10 +32,14 @@ func (f *choiceFlags) register(command *cobra.Command, edits bool) {
 	}
 }
 
+func (f *choiceFlags) needsUses() bool {
+	return f.states[suppress.Unused] || f.states[suppress.Changed] || f.states[suppress.Active]
+}
+
 // filter returns the positions of the entries that the flags pick.
 func (f *choiceFlags) filter(s *listState) (picked []int, err error) {
-	byState, byUse := slices.Contains(f.states[:], true), f.states
-	if byUse[suppress.Expired] = false; s.uses == nil && slices.Contains(byUse[:], true) {
+	byState := slices.Contains(f.states[:], true)
+	if s.review == nil && f.needsUses() {
 		return nil, fmt.Errorf("the sources must be compared to tell which suppressions are in use: %w", s.trouble)
 	}
 	for i, entry := range s.entries {
@@ -58,7 +62,12 @@ func (f *choiceFlags) open(ctx context.Context, flags *comparisonFlags, args []s
 	if err != nil {
 		return nil, nil, err
 	}
-	if s, err = openList(ctx, request); err != nil {
+	if verb == "remove" && !f.needsUses() {
+		s, err = readList(request) // comparing may take minutes, and would tell nothing
+	} else {
+		s, err = openList(ctx, request)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	ids := make([]string, len(s.entries))

@@ -14,7 +14,7 @@ import (
 type listState struct {
 	review.Request
 	entries []*suppress.Entry
-	// review and uses are nil if the sources could not be compared, and trouble then says why.
+	// review and uses are nil if the sources were not compared, and trouble may say why.
 	review  *review.Review
 	uses    []suppress.Use
 	trouble error
@@ -33,11 +33,16 @@ func openList(ctx context.Context, request review.Request) (*listState, error) {
 	case ctx.Err() != nil || request.Job.Path == "":
 		return nil, trouble
 	}
-	entries, err := suppress.Load(request.Job.ListPath())
-	if err == nil {
+	s, err := readList(request)
+	if s.trouble = trouble; err == nil {
 		tellNotes([]string{"hits are not counted, because " + trouble.Error()})
 	}
-	return &listState{Request: request, entries: entries, trouble: trouble}, err
+	return s, err
+}
+
+func readList(request review.Request) (*listState, error) {
+	entries, err := suppress.Load(request.Job.ListPath())
+	return &listState{Request: request, entries: entries}, err
 }
 
 // save makes a change unless it is a dry run, and says what that is and what it covers.

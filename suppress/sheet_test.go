@@ -1,0 +1,112 @@
+package suppress_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+var awkward = rapid.OneOf(
+	rapid.SampledFrom([]string{"", "007", "1.10", "1e5", " padded ", "=A1", "'=A1", "-x", `""`, `"a"`, "(none)", "a\r\nb", "a\nb", "\x1b[0m", "_x0041_", "# no", "a: b", "2027-01-04", "null"}),
+	rapid.StringN(0, 6, -1))
+
+func anyEntry(t *rapid.T) suppress.Entry {
+	fields := func(names ...string) (fields []suppress.Field) {
+		for _, name := range names[:rapid.IntRange(1, len(names)).Draw(t, "fields")] {
+			fields = append(fields, suppress.Field{Name: name, Text: awkward.Draw(t, name)})
+		}
+		return fields
+	}
+	e := suppress.Entry{ID: rapid.StringMatching(`[0-9e]{4}`).Draw(t, "id"), Note: suppress.Note{Verdict: "KNOWN", Reason: awkward.Draw(t, "reason") + ".", Author: "me", Date: today}}
+	e.Key, e.Column = fields("id", "a.b"), "v"
+	switch rapid.IntRange(0, 4).Draw(t, "shape") {
+	case 0:
+		e.Values = fields("ours", "theirs", "third")
+	case 1:
+		e.Kind, e.Values, e.Stored = "spelling", fields("ours", "theirs"), fields("ours", "theirs")
+	case 2:
+		e.Kind, e.Column, e.MissingFrom, e.Contents = "row", "", []string{"ours", "third"}, fields("theirs")
+	case 3:
+		e.Scope, e.Expires = suppress.AnyValue, today
+	default:
+		e.Scope, e.When, e.Cap = suppress.Pattern, `"ours" in outliers || -gap < 1`, 10
+	}
+	return e
+}
+
+func describe(entries []*suppress.Entry) string {
+	var text strings.Builder
+	for _, e := range entries {
+		fmt.Fprintf(&text, "%s %q %v\n", e.ID, fmt.Sprint(e.Target), e.Note)
+	}
+	return text.String()
+}
+
+func TestASpreadsheetLosesNothing(t *testing.T) {
+	folder := t.TempDir()
+	rapid.Check(t, func(rt *rapid.T) {
+		entries, err := suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")}.Preview(nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		format := rapid.SampledFrom(output.Formats{output.CSV, output.CSV, output.TSV, output.XLSX}).Draw(rt, "format")
+		path := filepath.Join(folder, "list."+string(format))
+		var file strings.Builder
+		if err := output.WriteTable(t.Context(), &file, format, suppress.Sheet(entries), output.Options{}); err != nil {
+			rt.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(file.String()), 0o600); err != nil {
+			rt.Fatal(err)
+		}
+		rows, _, err := suppress.Import(t.Context(), path, sources.Options{}, suppress.Importing{})
+		if err != nil {
+			rt.Fatal(err)
+		}
+		fresh, _, _ := suppress.Merge(nil, nil, rows, suppress.Note{})
+		if back, err := fresh.Preview(nil); err != nil || describe(back) != describe(entries) {
+			rt.Fatalf("%v\n got %swant %s", err, describe(back), describe(entries))
+		}
+		if again, others, _ := suppress.Merge(entries, nil, rows, suppress.Note{}); len(again.Add)+len(again.Replace)+len(others) > 0 {
+			rt.Fatalf("importing it again changes %+v", again)
+		}
+	})
+}
+
+// A save copies the lines of entries that it leaves alone, which must be the right lines.
+func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.suppressions.yaml")
+	rapid.Check(t, func(rt *rapid.T) {
+		_ = os.Remove(path)
+		entries, _, err := suppress.Edit(path, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")})
+		if err != nil {
+			rt.Fatal(err)
+		}
+		text, _ := os.ReadFile(path)
+		parts, comments := strings.Split(string(text), "\n  - id: "), 0
+		for i := range parts[1:] {
+			if rapid.Bool().Draw(rt, "commented") {
+				parts[i], comments = parts[i]+"\n  # by hand", comments+1
+			}
+		}
+		if err := os.WriteFile(path, []byte(strings.Join(parts, "\n  - id: ")), 0o600); err != nil {
+			rt.Fatal(err)
+		}
+		changed := *rapid.SampledFrom(entries).Draw(rt, "changed")
+		changed.Reason = "another"
+		change := suppress.Change{Add: []suppress.Entry{anyEntry(rt)}, Replace: []suppress.Entry{changed}}
+		want, _ := change.Preview(entries)
+		_, _, errEdit := suppress.Edit(path, change)
+		got, errLoad := suppress.Load(path)
+		if text, _ = os.ReadFile(path); errEdit != nil || errLoad != nil || describe(got) != describe(want) || strings.Count(string(text), "# by hand") != comments {
+			rt.Fatalf("%v %v\n got %swant %s%s", errEdit, errLoad, describe(got), describe(want), text)
+		}
+	})
+}
