@@ -19,8 +19,9 @@ archives:
     files:
       - README.md
       - CHANGELOG.md
-      - docs/**/*
-      - docs/*
+      - docs/*.md
+      - docs/*.json
+      - docs/images/*
       - {src: extras/man/*, dst: man, strip_parent: true}
       - {src: extras/completions/*, dst: completions, strip_parent: true}
 
