@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) { return name == "ci" && os.Getenv("CI") != "", nil },
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "findid": findID},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "findid": findID},
 	})
 }
 

@@ -63,11 +63,11 @@ func TestDifferences(t *testing.T) {
 
 func TestMistakesInOptionsNameTheNearestColumn(t *testing.T) {
 	for want, options := range map[string]compare.Options{
-		`a: there is no key column "ammount"; did you mean "amount"?`: keyed("ammount"),
-		`b: there is no key column "note"`:                            keyed("note"),
-		`"amont" to ignore; did you mean "amount"?`:                   {Ignore: []string{"amont"}},
-		"both in the key and ignored":                                 {Key: []string{"id"}, Ignore: []string{"ID"}},
-		"never has a tolerance":                                       {Key: []string{"id"}, Columns: []compare.ColumnOptions{{Name: "id", Tolerance: tolerance(t, "1")}}},
+		`a: there is no key column "amoont"; did you mean "amount"?`: keyed("amoont"),
+		`b: there is no key column "note"`:                           keyed("note"),
+		`"amont" to ignore; did you mean "amount"?`:                  {Ignore: []string{"amont"}},
+		"both in the key and ignored":                                {Key: []string{"id"}, Ignore: []string{"ID"}},
+		"never has a tolerance":                                      {Key: []string{"id"}, Columns: []compare.ColumnOptions{{Name: "id", Tolerance: tolerance(t, "1")}}},
 	} {
 		_, err := try(t, options, parse("a", "id|amount|note"), parse("b", "id|amount"))
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"codeberg.org/go-pdf/fpdf"
-
 )
 
 // Measures of a page, in millimetres.

@@ -22,9 +22,6 @@ var Formats = output.Formats{
 // Extensions returns the usual extension of each format, with its dot.
 func Extensions() []string { return Formats.Extensions() }
 
-// FormatNamed returns the format with a name such as "xlsx".
-func FormatNamed(name string) (Format, error) { return Formats.Named(name) }
-
 // FormatOfPath returns the format that a file's extension stands for.
 func FormatOfPath(path string) (Format, error) { return Formats.OfPath(path) }
 

@@ -208,9 +208,9 @@ func TestExport(t *testing.T) {
 		expectIn(t, fmt.Sprint(Export(t.Context(), r, path, nil)), want)
 	}
 	expectIn(t, string(must(os.ReadFile("bonds-a.csv"))), "1,Alpha,1.50")
-	_, err := FormatNamed("jsno")
+	_, err := Formats.Named("jsno")
 	expectIn(t, fmt.Sprint(err), `did you mean "json"?`)
 	for _, format := range Formats {
-		expect(t, string(must(FormatNamed(string(format)))), string(format))
+		expect(t, string(must(Formats.Named(string(format)))), string(format))
 	}
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -15,8 +14,8 @@ import (
 const mostCopied = 74_000
 
 var (
-	formulaStart = regexp.MustCompile(`^\s*[-+=@"]`)
-	signedNumber = regexp.MustCompile(`^\s*[-+][\d.,]*\s*$`)
+	formulaStart = words.Pattern(`^\s*[-+=@"]`)
+	signedNumber = words.Pattern(`^\s*[-+][\d.,]*\s*$`)
 )
 
 // Copy implements screen.Host. It goes through the terminal (OSC 52), so it works over SSH.
@@ -25,7 +24,7 @@ func (m *model) Copy(what string, rows [][]string) {
 	for i, row := range rows {
 		for c, cell := range row {
 			// Pasted into a spreadsheet, text must stay text.
-			if row[c] = words.Printable(cell); formulaStart.MatchString(cell) && !signedNumber.MatchString(cell) {
+			if row[c] = words.Printable(cell); formulaStart().MatchString(cell) && !signedNumber().MatchString(cell) {
 				row[c] = "'" + row[c]
 			}
 		}

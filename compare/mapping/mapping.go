@@ -19,10 +19,10 @@ type Match struct {
 
 // Evidence says why the match was proposed.
 func (m Match) Evidence() string {
-	switch {
-	case m.Values == 0:
+	switch m.Values {
+	case 0:
 		return "by name only"
-	case m.Values == 1:
+	case 1:
 		return "the same values"
 	}
 	return fmt.Sprintf("about %d%% of values in common", min(99, int(100*m.Values)))

@@ -36,7 +36,7 @@ order, and local spellings become plain ones. Several files form one table.`,
 	}
 	flags.out.register(command, output.TableFormats)
 	command.Flags().StringArrayVar(&flags.trace, "trace", nil, "show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
-	flags.readingFlags.register(command)
+	flags.register(command)
 	return command
 }
 

@@ -33,7 +33,7 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 			}
 			j := request.Job
 			if len(j.Scenarios) == 0 {
-				return fmt.Errorf("%s: the job has no scenarios to test; add some under scenarios:", j.Path)
+				return fmt.Errorf("%s: the job has no scenarios to test; give it a list of scenarios", j.Path)
 			}
 			results, failed := make([][]reconcile.Failure, len(j.Scenarios)), 0
 			for i := range j.Scenarios {

@@ -57,35 +57,3 @@ func List(items []table.Cell) table.Cell {
 	_ = encoder.Encode(elements) // texts and lists always encode
 	return table.Cell{Bytes: bytes.TrimSpace(text.Bytes()), Type: table.TypeList}
 }
-
-// Sum adds up numbers exactly. The zero Sum has had none.
-type Sum struct {
-	total  number
-	filled bool
-}
-
-// Add adds a value, unless it is blank.
-func (s *Sum) Add(v table.Value) error {
-	if len(v.Text) == 0 {
-		return nil
-	}
-	if v.Kind != table.Number {
-		return notNumber(v.Text)
-	}
-	n, err := parseNumber(v.Text)
-	if err == nil {
-		n, err = s.total.add(n)
-	}
-	if err == nil {
-		s.total, s.filled = n, true
-	}
-	return err
-}
-
-// Cell returns the sum, which is blank if there were no numbers.
-func (s *Sum) Cell() table.Cell {
-	if !s.filled {
-		return table.Cell{}
-	}
-	return table.Cell{Bytes: s.total.append(nil), Type: table.TypeNumber}
-}

@@ -105,7 +105,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 			return err
 		})),
 	}
-	maps.Copy(fields, j.Daily.fields())
+	maps.Copy(fields, j.fields())
 	return yamlfile.Fields(top, fields)
 }
 

@@ -23,7 +23,7 @@ var (
 
 // Expand puts the date, and variables of the environment, into a path.
 func Expand(pattern string, date time.Time) (string, error) {
-	return expand(pattern, func(layout string) string { return date.Format(layout) })
+	return expand(pattern, date.Format)
 }
 
 func expand(pattern string, date func(layout string) string) (string, error) {
@@ -70,7 +70,7 @@ func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
 	}
 	var files []string
 	for _, pattern := range source.Patterns {
-		found, err := j.matches(pattern, func(layout string) string { return asOf.Format(layout) })
+		found, err := j.matches(pattern, asOf.Format)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +132,7 @@ func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
 		remedy = "wait for it, or give another date with --as-of"
 		for back := 1; back <= 366; back++ {
 			day := asOf.AddDate(0, 0, -back)
-			if found, _ := j.matches(pattern, func(layout string) string { return day.Format(layout) }); len(found) > 0 {
+			if found, _ := j.matches(pattern, day.Format); len(found) > 0 {
 				remedy = "the latest there is needs --as-of " + day.Format(time.DateOnly)
 				break
 			}

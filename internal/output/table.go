@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -160,21 +159,5 @@ type Total struct {
 	Value Cell
 }
 
-// distinct numbers the repeats among names, for formats that find a field by its name.
-func distinct(names []string) []string {
-	taken, next := map[string]bool{}, map[string]int{}
-	for _, name := range names {
-		taken[name] = true
-	}
-	unique := make([]string, len(names))
-	for i, name := range names {
-		unique[i] = name
-		for next[name]++; next[name] > 1; next[name]++ {
-			if unique[i] = name + "_" + strconv.Itoa(next[name]); !taken[unique[i]] {
-				break
-			}
-		}
-		taken[unique[i]] = true
-	}
-	return unique
-}
+// distinct numbers the repeats among names, in a form that XML and SQL accept.
+func distinct(names []string) []string { return table.NumberRepeats(names, "%s_%d") }

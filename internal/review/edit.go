@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +39,7 @@ func (r *Review) Verdicts() []string {
 	return verdicts
 }
 
-var period = regexp.MustCompile(`^(\d{1,4}) ?(d|days?|w|weeks?|m|months?|y|years?)$`)
+var period = words.Pattern(`^(\d{1,4}) ?(d|days?|w|weeks?|m|months?|y|years?)$`)
 
 // ParseExpiry reads a date, a period from today such as "30d", or "never".
 func (r *Request) ParseExpiry(text string) (time.Time, error) {
@@ -48,7 +47,7 @@ func (r *Request) ParseExpiry(text string) (time.Time, error) {
 	if text == "" || text == "never" {
 		return time.Time{}, nil
 	}
-	if parts := period.FindStringSubmatch(text); parts != nil {
+	if parts := period().FindStringSubmatch(text); parts != nil {
 		n, _ := strconv.Atoi(parts[1]) // four digits at most
 		unit := map[byte][3]int{'d': {0, 0, 1}, 'w': {0, 0, 7}, 'm': {0, 1, 0}, 'y': {1, 0, 0}}[parts[2][0]]
 		text = r.Today.AddDate(n*unit[0], n*unit[1], n*unit[2]).Format(time.DateOnly)

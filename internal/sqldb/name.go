@@ -40,7 +40,7 @@ func (c *Conn) Table(ctx context.Context, name string) (string, error) {
 	return "", err
 }
 
-var namePart = pattern(`^\s*("(?:[^"]|"")+"|` + "`(?:[^`]|``)+`" + `|\[(?:[^\]]|\]\])+\]|[^.]+?)\s*(?:\.|$)`)
+var namePart = words.Pattern(`^\s*("(?:[^"]|"")+"|` + "`(?:[^`]|``)+`" + `|\[(?:[^\]]|\]\])+\]|[^.]+?)\s*(?:\.|$)`)
 
 // splitName divides a name at the dots outside quotes. It returns the parts as
 // typed, and as the server would read them.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 const (
@@ -54,23 +54,18 @@ type parameter struct{ name, value string }
 
 var errMalformed = errors.New("the URL cannot be read; write it as scheme://user:password@host:port/database?name=value, with %40 for any @ in a password or value")
 
-// The patterns are compiled on first use, to keep start-up quick.
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 const (
 	hostPattern = `(?:\[[\w:.%]+\]|[\pL\w.%-]*)(?::\d+)?`
 	namePattern = `[\w.%+ -]+=`
 )
 
 var (
-	schemePrefix = pattern(`^([A-Za-z][\w+.:-]*)://`)
-	afterLogin   = pattern(`(?s)^(` + hostPattern + `(?:,` + hostPattern + `)*)(/[^?@=;]*)?(?:\?(` + namePattern + `.*)?)?$`)
-	namedValue   = pattern(`^` + namePattern)
-	secretName   = pattern(`(?i)pass|pwd|secret|token|credential|hash|key|jwt`)
-	personalName = pattern(`(?i)user|name|principal`)
-	placeName    = pattern(`(?i)^(database|dbname|catalog|schema|search_path|host|port|sid|user|sslmode)$`)
+	schemePrefix = words.Pattern(`^([A-Za-z][\w+.:-]*)://`)
+	afterLogin   = words.Pattern(`(?s)^(` + hostPattern + `(?:,` + hostPattern + `)*)(/[^?@=;]*)?(?:\?(` + namePattern + `.*)?)?$`)
+	namedValue   = words.Pattern(`^` + namePattern)
+	secretName   = words.Pattern(`(?i)pass|pwd|secret|token|credential|hash|key|jwt`)
+	personalName = words.Pattern(`(?i)user|name|principal`)
+	placeName    = words.Pattern(`(?i)^(database|dbname|catalog|schema|search_path|host|port|sid|user|sslmode)$`)
 )
 
 // parse ends the login at the first @ that is followed by a well-formed rest,

@@ -67,7 +67,10 @@ func MatchNames(known, names []string) []int {
 }
 
 // DistinctNames numbers the repeats of a name: "rate", "rate (2)".
-func DistinctNames(names []string) []string {
+func DistinctNames(names []string) []string { return NumberRepeats(names, "%s (%d)") }
+
+// NumberRepeats makes names distinct, by a format of the name and a number.
+func NumberRepeats(names []string, format string) []string {
 	taken := make(map[string]bool, len(names))
 	for _, name := range names {
 		taken[name] = true
@@ -80,7 +83,7 @@ func DistinctNames(names []string) []string {
 			continue
 		}
 		for ; taken[distinct[i]]; count[name]++ {
-			distinct[i] = fmt.Sprintf("%s (%d)", name, count[name])
+			distinct[i] = fmt.Sprintf(format, name, count[name])
 		}
 		count[name]--
 		taken[distinct[i]] = true
@@ -90,8 +93,8 @@ func DistinctNames(names []string) []string {
 
 // Letters returns a spreadsheet's name for the column at a position: A, B, ... AA.
 func Letters(position int) string {
-	if position < 26 {
-		return string(rune('A' + position))
+	if position < 0 {
+		return ""
 	}
-	return Letters(position/26-1) + Letters(position%26)
+	return Letters(position/26-1) + string(rune('A'+position%26))
 }

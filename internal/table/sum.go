@@ -4,9 +4,10 @@ import "github.com/cockroachdb/apd/v3"
 
 // Sum adds up numbers exactly. The zero Sum is 0.
 type Sum struct {
-	// small holds, by their decimal places, the digits of the numbers that fit a machine integer.
-	small [19]int64
-	large apd.Decimal
+	// small times ten to the exponent is the part that fits a machine integer, and large the rest.
+	small    int64
+	exponent int32
+	large    *apd.Decimal
 }
 
 // Add adds a value, and reports whether it was a number.
@@ -16,20 +17,16 @@ func (s *Sum) Add(v Value) bool { return s.add(v, false) }
 func (s *Sum) Subtract(v Value) bool { return s.add(v, true) }
 
 func (s *Sum) add(v Value, negate bool) bool {
-	const room = 1 << 62
+	var d apd.Decimal
 	if v.Kind == Number && len(v.Text) <= maxSmallDigits {
 		digits, exponent := smallNumber(v.Text)
 		if negate {
 			digits = -digits
 		}
-		if sum := s.small[-exponent] + digits; sum < room && sum > -room {
-			s.small[-exponent] = sum
-		} else {
-			s.addLarge(apd.New(digits, exponent))
+		if s.addSmall(digits, exponent) {
+			return true
 		}
-		return true
 	}
-	var d apd.Decimal
 	if !v.Decimal(&d) {
 		return false
 	}
@@ -40,8 +37,32 @@ func (s *Sum) add(v Value, negate bool) bool {
 	return true
 }
 
+// addSmall reports false if the number does not fit a machine integer at the sum's scale.
+func (s *Sum) addSmall(digits int64, exponent int32) bool {
+	const room = 1 << 59
+	if s.small > room || s.small < -room || exponent < s.exponent {
+		if s.small != 0 {
+			s.addLarge(apd.New(s.small, s.exponent))
+		}
+		s.small, s.exponent = 0, min(s.exponent, exponent)
+	}
+	for ; exponent > s.exponent; exponent-- {
+		if digits > room || digits < -room {
+			return false
+		}
+		digits *= 10
+	}
+	s.small += digits
+	return true
+}
+
 func (s *Sum) addLarge(d *apd.Decimal) {
-	_, _ = apd.BaseContext.Add(&s.large, &s.large, d) // exact, and far inside the range
+	// A copy of a Sum must not change with it, so the old decimal is left alone.
+	total := new(apd.Decimal).Set(d)
+	if s.large != nil {
+		_, _ = apd.BaseContext.Add(total, total, s.large) // exact, and far inside the range
+	}
+	s.large = total
 }
 
 // AddSum adds another sum.
@@ -49,13 +70,8 @@ func (s *Sum) AddSum(other *Sum) { s.Add(other.Value()) }
 
 // Value returns the sum as a number.
 func (s *Sum) Value() Value {
-	var total apd.Decimal
-	total.Set(&s.large)
-	for places, digits := range s.small {
-		if digits != 0 {
-			_, _ = apd.BaseContext.Add(&total, &total, apd.New(digits, int32(-places)))
-		}
-	}
+	total := *s
+	total.addLarge(apd.New(s.small, s.exponent))
 	var parser Parser
-	return parser.Value(&Reading{}, Cell{Bytes: total.Append(nil, 'f')})
+	return parser.Value(&Reading{}, Cell{Bytes: total.large.Append(nil, 'f')})
 }

@@ -103,6 +103,27 @@ func TestNumbersAgreeWithBigRat(t *testing.T) {
 	})
 }
 
+func TestSumAgreesWithBigRat(t *testing.T) {
+	numbers := rapid.SliceOf(rapid.StringMatching(`-?(9{15,19}|[1-9][0-9]{0,6})(\.[0-9]{1,16})?`))
+	rapid.Check(t, func(t *rapid.T) {
+		var sum Sum
+		want := new(big.Rat)
+		for i, text := range numbers.Draw(t, "numbers") {
+			number, _ := new(big.Rat).SetString(text)
+			if i%3 == 2 {
+				sum.Subtract(read(Reading{}, text))
+				number.Neg(number)
+			} else {
+				sum.Add(read(Reading{}, text))
+			}
+			want.Add(want, number)
+		}
+		if got, _ := new(big.Rat).SetString(string(sum.Value().Text)); got.Cmp(want) != 0 {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
+
 func FuzzValue(f *testing.F) {
 	for _, seed := range []string{"1.234,5", "(1,234.50)", "-.5e-3", "2024-03-15T10:00:00+01:00", "Mar 5th, 2024 3:04 pm", "02/04/24", "é"} {
 		f.Add(seed, uint8(0))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/database/typed"
+	"github.com/tieout-dev/tieout/sources/typed"
 )
 
 // Field is a column as SQL that tells what reading it would give. Every

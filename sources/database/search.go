@@ -3,15 +3,14 @@ package database
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // search is a WHERE clause that every row of a batch of keys passes. Each column
@@ -74,8 +73,8 @@ func (s *search) add(c *column, stored spellings, batch []key, part int) {
 }
 
 var (
-	oddMoment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(infinity$|\d{4,}-\d\d-\d\d)`) })
-	plainUUID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`) })
+	oddMoment = words.Pattern(`^-?(infinity$|\d{4,}-\d\d-\d\d)`)
+	plainUUID = words.Pattern(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 )
 
 // cannotSeek reports whether the column may hold a value that no parameter stands for.

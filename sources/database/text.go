@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/database/typed"
+	"github.com/tieout-dev/tieout/sources/typed"
 )
 
 var errNotUTF8 = errors.New("the text is not valid UTF-8; correct it, or convert the column in a query")

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/database/typed"
+	"github.com/tieout-dev/tieout/sources/typed"
 )
 
 var errUnknownType = errors.New("its type cannot be read exactly; cast the column to text in a query")

@@ -1,11 +1,11 @@
 package jsonfeed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/nested"
 )
 
@@ -86,7 +86,7 @@ func (f *feed) survey(steps []string, members []member) (leads, hollow []candida
 }
 
 // codeLike matches a name that looks more like a record's key than a field's name.
-var codeLike = regexp.MustCompile(`^[A-Z\d_-]+$|\d\d`)
+var codeLike = words.Pattern(`^[A-Z\d_-]+$|\d\d`)
 
 // keyed reports whether an object's members are records, each named by its key.
 func (f *feed) keyed(members []member) bool {
@@ -100,7 +100,7 @@ func (f *feed) keyed(members []member) bool {
 	for _, m := range members {
 		if nested.Housekeeping(m.name) || nested.Container(m.name) {
 			envelope++
-		} else if codeLike.MatchString(m.name) {
+		} else if codeLike().MatchString(m.name) {
 			coded++
 		}
 		fields := f.inside(m)

@@ -2,33 +2,34 @@ package nested
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // Shape alone cannot tell a feed with a header from one record with a list in
 // it, so names are heard as well.
 var (
-	housekeeping = regexp.MustCompile(`(^|_)(header|hdr|trailer|footer|metadata)$|^(head|meta|info|summary|control|` +
+	housekeeping = words.Pattern(`(^|_)(header|hdr|trailer|footer|metadata)$|^(head|meta|info|summary|control|` +
 		`errors?|warnings?|_?links?|paging|pagination|\$?schema|sender|version|status|success|ok|timestamp|` +
 		`(record|row|item|total)?_?count|total|page|per_?page|offset|limit|next|previous|has_?more|` +
 		`as_?of(_?date)?|(generated|created|published)(_?(at|on))?)$`)
-	container = regexp.MustCompile(`(^|_)(feed|list|response|envelope|export|extract|report|batch|file|data|dataset|result_?set|table)$|` +
+	container = words.Pattern(`(^|_)(feed|list|response|envelope|export|extract|report|batch|file|data|dataset|result_?set|table)$|` +
 		`^(root|doc|document|body|payload|results?|records|rows|items|entries|values?|features|content|channel|group|page|block|chunk|section)$`)
-	identifier = regexp.MustCompile(`^(?i:_?id|key|uuid|isin|cusip|sedol|figi|lei|sku)$`)
-	wordStart  = regexp.MustCompile(`([a-z\d])([A-Z])|[- ]`)
+	identifier = words.Pattern(`^(?i:_?id|key|uuid|isin|cusip|sedol|figi|lei|sku)$`)
+	wordStart  = words.Pattern(`([a-z\d])([A-Z])|[- ]`)
 )
 
 func snakeCase(name string) string {
-	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
+	return strings.ToLower(wordStart().ReplaceAllString(name, "${1}_$2"))
 }
 
 // Housekeeping reports whether a name suggests facts about a feed, and not its data.
-func Housekeeping(name string) bool { return housekeeping.MatchString(snakeCase(name)) }
+func Housekeeping(name string) bool { return housekeeping().MatchString(snakeCase(name)) }
 
 // Container reports whether a name suggests something that holds records.
-func Container(name string) bool { return container.MatchString(snakeCase(name)) }
+func Container(name string) bool { return container().MatchString(snakeCase(name)) }
 
 // Plural reports whether one name is the plural of another, as in <trades><trade>.
 func Plural(many, one string) bool {
@@ -54,7 +55,7 @@ func Judge(fields []string, repeats int) Reading {
 		listItems    = 100 // more than this may well be the records
 	)
 	fields = slices.DeleteFunc(slices.Clone(fields), Housekeeping)
-	identified := slices.ContainsFunc(fields, identifier.MatchString)
+	identified := slices.ContainsFunc(fields, identifier().MatchString)
 	switch {
 	case identified && repeats <= listItems:
 		return OneRecord

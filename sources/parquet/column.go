@@ -6,7 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/database/typed"
+	"github.com/tieout-dev/tieout/sources/typed"
 )
 
 // column reads one leaf of a row group. It decodes a page at a time, and a cell

@@ -14,7 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/database/typed"
+	"github.com/tieout-dev/tieout/sources/typed"
 )
 
 // spelling writes a stored value in the plain spelling. It appends to dst, which

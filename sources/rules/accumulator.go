@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // accumulator is one aggregate of one group. A copy can be added to without changing it.
 type accumulator struct {
-	sum   formula.Sum
+	sum   table.Sum
 	count int
 	cell  table.Cell
 }
@@ -26,7 +25,9 @@ func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, re
 	case "count":
 		return nil
 	case "sum":
-		return a.sum.Add(v)
+		if !a.sum.Add(v) {
+			return fmt.Errorf("%s is not a number, so it cannot be added up", words.Quote(string(v.Text)))
+		}
 	case "join":
 		if a.count > 1 {
 			a.cell.Bytes = append(a.cell.Bytes, separator...)
@@ -67,7 +68,10 @@ func (a *accumulator) result(kind string) table.Cell {
 	case "count":
 		return numberCell(a.count)
 	case "sum":
-		return a.sum.Cell()
+		if a.count == 0 {
+			return table.Cell{}
+		}
+		return table.Cell{Bytes: a.sum.Value().Text, Type: table.TypeNumber}
 	}
 	return a.cell
 }

@@ -92,9 +92,14 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 	}
 	d.Weak = stated == 0 && commas && !marked && !s.any(table.MarkedComma)
 	d.Lists = commas && mark == 0
-	if mark == 0 && (s.any(table.MarkedComma, table.MarkedPoint) || s.showsComma() && s[table.BareComma] > s.sum(table.Whole, table.PlainPoint)) {
+	if mark == 0 && s.mostlyNotLists() {
 		d.Note = "mixes ways of writing numbers, so only plain ones are read as numbers; --decimal-comma or --decimal-comma=false settles it"
 	}
+}
+
+// mostlyNotLists reports whether the cells that have no plain meaning look like amounts.
+func (s *shapes) mostlyNotLists() bool {
+	return s.any(table.MarkedComma, table.MarkedPoint) || s[table.BareComma] > s.sum(table.Whole, table.PlainPoint)
 }
 
 // order returns the order of day and month that a column's values show, if they show one.

@@ -88,7 +88,7 @@ func dump(file []byte) (string, error) {
 			if cell.Identical(table.Cell{}) {
 				continue
 			}
-			line := fmt.Sprintf("%s%d %s %s", columnName(column), number, cell.Type, cell.Bytes)
+			line := fmt.Sprintf("%s%d %s %s", table.Letters(column), number, cell.Type, cell.Bytes)
 			if cell.Format != table.General {
 				line += " as " + cell.Format.String()
 			}

@@ -1,10 +1,11 @@
 package xlsx
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -50,22 +51,22 @@ func (f *formulas) appendText(dst []byte, row, column int) []byte {
 var (
 	// formulaWord matches quoted and bracketed text whole, so that nothing in it
 	// passes for a reference, and a function's or sheet's name with the mark after it.
-	formulaWord = regexp.MustCompile(`"[^"]*"|'[^']*'|\[[^\]]*\]|(?:\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)\b!?|[\pL\d_.$]+(?:[(!]|\[[^\]]*\])?`)
-	reference   = regexp.MustCompile(`^(?:(\$?)([A-Z]{1,3}))?(?:(\$?)(\d{1,7}))?$`)
+	formulaWord = words.Pattern(`"[^"]*"|'[^']*'|\[[^\]]*\]|(?:\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)\b!?|[\pL\d_.$]+(?:[(!]|\[[^\]]*\])?`)
+	reference   = words.Pattern(`^(?:(\$?)([A-Z]{1,3}))?(?:(\$?)(\d{1,7}))?$`)
 )
 
 // moved returns a formula as it reads when copied down and across.
 func moved(formula string, down, across int) string {
-	return formulaWord.ReplaceAllStringFunc(formula, func(word string) string {
+	return formulaWord().ReplaceAllStringFunc(formula, func(word string) string {
 		ends := strings.Split(word, ":")
 		for i, end := range ends {
-			parts := reference.FindStringSubmatch(end)
+			parts := reference().FindStringSubmatch(end)
 			if parts == nil || len(ends) == 1 && (parts[2] == "" || parts[4] == "") {
 				return word
 			}
 			letters, digits := parts[2], parts[4]
 			if column, _ := columnOf([]byte(letters)); letters != "" && parts[1] == "" {
-				letters = columnName(column + across)
+				letters = table.Letters(column + across)
 			}
 			if digits != "" && parts[3] == "" {
 				digits = strconv.Itoa(index([]byte(digits)) + down)

@@ -73,7 +73,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 			r.row, numbered = max(r.row, index(digits)), true
 		}
 		if err := r.readCell(s); err != nil || s.Err() != nil {
-			return fmt.Errorf("cell %s%d: %w", columnName(r.column), r.row, cmp.Or(explain(s.Err(), "the sheet"), err))
+			return fmt.Errorf("cell %s%d: %w", table.Letters(r.column), r.row, cmp.Or(explain(s.Err(), "the sheet"), err))
 		}
 	}
 	return nil
@@ -121,11 +121,4 @@ func columnOf(ref []byte) (column int, rest []byte) {
 		}
 	}
 	return column - 1, nil
-}
-
-func columnName(column int) string {
-	if column < 0 {
-		return ""
-	}
-	return columnName(column/26-1) + string(rune('A'+column%26))
 }

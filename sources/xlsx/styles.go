@@ -1,10 +1,10 @@
 package xlsx
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -62,20 +62,20 @@ func styleOf(code string) style {
 
 var (
 	// decoration matches literal text, padding, and bracketed colours, conditions and locales.
-	decoration  = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p`)
-	elapsedUnit = regexp.MustCompile(`^\[(h+|m+|s+)\]$`)
-	subSeconds  = regexp.MustCompile(`s[.,]0+`)
+	decoration  = words.Pattern(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p`)
+	elapsedUnit = words.Pattern(`^\[(h+|m+|s+)\]$`)
+	subSeconds  = words.Pattern(`s[.,]0+`)
 )
 
 // displayOf judges a format code by its first section, which positive numbers use.
 func displayOf(code string) display {
-	bare := decoration.ReplaceAllStringFunc(strings.ToLower(code), func(match string) string {
-		if elapsedUnit.MatchString(match) {
+	bare := decoration().ReplaceAllStringFunc(strings.ToLower(code), func(match string) string {
+		if elapsedUnit().MatchString(match) {
 			return "[" + match[1:2]
 		}
 		return ""
 	})
-	bare, _, _ = strings.Cut(subSeconds.ReplaceAllString(bare, "s"), ";")
+	bare, _, _ = strings.Cut(subSeconds().ReplaceAllString(bare, "s"), ";")
 	switch {
 	case strings.ContainsAny(bare, "0#?"): // Any letters are an unquoted unit, as in 0.00 USD.
 		return asNumber
