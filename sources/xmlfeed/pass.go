@@ -40,6 +40,8 @@ type pass struct {
 	rows    *nested.Builder
 	carried []carried
 	late    map[*nested.Field]bool // labels that came after records which they describe
+	// emptyGroups are the paths of groups whose own values reached no row.
+	emptyGroups []string
 }
 
 // role is what a plan makes of an element outside the records.
@@ -159,11 +161,15 @@ func (p *pass) wrapper(f *nested.Field, role role) error {
 	}
 	line := p.scanner.Line()
 	err := p.content(f, role.path)
-	if err == nil && p.plan.found && p.rows.Root.Count == rowsBefore && len(p.carried) > outer {
+	switch {
+	case err != nil || p.rows.Root.Count > rowsBefore || len(p.carried) == outer:
+	case p.plan.found:
 		// What was taken for a group may be a record whose list is empty, so it must not vanish.
 		if err = p.begin(); err == nil {
 			err = p.rows.End(line)
 		}
+	case !slices.Contains(p.emptyGroups, role.path):
+		p.emptyGroups = append(p.emptyGroups, role.path)
 	}
 	p.carried = p.carried[:outer]
 	return err

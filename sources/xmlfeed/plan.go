@@ -202,6 +202,9 @@ func (p plan) notes(read *pass) []string {
 		}
 	}
 	visit((&node{Field: read.document}).elements()[0])
+	for _, path := range read.emptyGroups {
+		outside = append(outside, "each "+path+" that has no record")
+	}
 	switch {
 	case len(p.records) == 0:
 		return append([]string{"it has no records"}, nested.Notes(nil, outside)...)
