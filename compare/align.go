@@ -106,7 +106,9 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		a.index.unclaim()
 		a.progress.Expect(t.Size())
 		for _, w := range a.workers {
+			surprised := w.tally.surprised // the held rows are not read again
 			w.tally, w.kept, w.contested = newTally(a.plan), nil, false
+			w.tally.surprised = surprised
 		}
 	}
 	for _, w := range a.workers {

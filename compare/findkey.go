@@ -29,7 +29,7 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 		return nil
 	}
 	if len(shared) == 0 {
-		return ColumnError{errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header")}
+		return ColumnError{errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header, and if it is a title, --header-row")}
 	}
 	for _, c := range shared {
 		p.readSerials(c)

@@ -11,7 +11,8 @@ import (
 // Spellings are inferred without reading a source twice. The first rows are
 // sampled, and a source is surveyed whole only if they leave something undecided.
 // A later cell that contradicts them is misread: then either it has the same bytes
-// in every source, or it ends up in a difference, where it is noticed.
+// in every source, or it ends up in a difference, where it is noticed. The
+// exception is a cell such as 1.000, which can equal 1 by being misread.
 
 func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) error {
 	for _, source := range p.sources {
@@ -57,6 +58,22 @@ func (p *plan) decideSpellings() (changed bool) {
 // noteSurprise records a differing cell whose shape the first rows of its source did not have.
 func (w *worker) noteSurprise(source, column int, cell table.Cell) {
 	if at := w.plan.at[source][column]; at >= 0 && !w.tally.surprised.Has(source) && w.plan.surveys[source].Surprises(&w.parser, at, cell) {
+		w.tally.surprised |= 1 << source
+	}
+}
+
+// mayBeThousands is the quick test that comes before notePoint.
+func mayBeThousands(text []byte) bool {
+	end := len(text)
+	for end > 0 && text[end-1] == ' ' {
+		end--
+	}
+	return end > 4 && text[end-4] == '.'
+}
+
+// notePoint records a cell that was read as a decimal, where nothing has shown yet that the point marks those.
+func (w *worker) notePoint(source, column int, cell table.Cell) {
+	if !w.tally.surprised.Has(source) && w.plan.surveys[source].Doubts(&w.parser, w.plan.at[source][column], cell) {
 		w.tally.surprised |= 1 << source
 	}
 }

@@ -68,11 +68,22 @@ func TestUndecidedKey(t *testing.T) {
 }
 
 func TestSpellingShownOnlyByTheLastRow(t *testing.T) {
-	thousands := strings.Repeat("1.234|", 40_000)
-	r := run(t, keyed("id"), column("a", strings.Repeat("1234|", 40_000)+"0.5"), column("b", thousands+"0,5"))
+	thousands := strings.Repeat("1.234|", 100_000)
+	r := run(t, keyed("id"), column("a", strings.Repeat("1234|", 100_000)+"0.5"), column("b", thousands+"0,5"))
 	mustEqual(t, r.Cells.Different, 0)
 
 	// The row that decides need not pair.
 	r = run(t, keyed("id"), column("a", thousands), column("b", thousands+"|0,5"))
-	mustEqual(t, r.Cells.Different, 40_000)
+	mustEqual(t, r.Cells.Different, 100_000)
+}
+
+func TestThousandsThatEqualByMisreading(t *testing.T) {
+	// The row that decides is the same in both, so no difference points to it.
+	var whole strings.Builder
+	for i := range 100_000 {
+		fmt.Fprint(&whole, 2000+i, "|")
+	}
+	a, b := column("a", whole.String()+"1.000|1.234,5"), column("b", whole.String()+"1|1.234,5")
+	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
+	mustEqual(t, run(t, keyed("v"), a, b).Rows.Paired, 100_001)
 }

@@ -89,12 +89,33 @@ func (r *rows) cutLastLine() ([]byte, grid.Row) {
 		if start == window && window > 0 {
 			break // too long to be a footer
 		}
+		start = quotedRowStart(text, start, window)
 		if row := grid.NewRow(0, splitter.Fields(r.separator, text[start:])); len(row.Cells) > 0 {
 			return text[:start], row
 		}
 		text = text[:max(0, start-1)]
 	}
 	return r.text, grid.Row{}
+}
+
+// quotedRowStart returns where the last row starts, given where the last line
+// does. They differ if that line closes a quoted field, as a disclaimer's may.
+func quotedRowStart(text []byte, lastLine, earliest int) int {
+	quotes := func(from, to int) int { return bytes.Count(text[from:to], []byte(`"`)) }
+	if quotes(lastLine, len(text))%2 == 0 || !bytes.HasSuffix(bytes.TrimRight(text, ",;|\t "), []byte(`"`)) {
+		return lastLine
+	}
+	for end := lastLine; end > earliest; {
+		start := earliest + bytes.LastIndexAny(text[earliest:end-1], "\r\n") + 1
+		if quotes(start, end)%2 == 1 {
+			if text[start] == '"' {
+				return start
+			}
+			break
+		}
+		end = start
+	}
+	return lastLine
 }
 
 // filledFields reads the rows to learn which unnamed fields hold a value.

@@ -193,7 +193,7 @@ func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
 			return table.ErrCellTooLarge
 		}
 		if overlong && i >= r.named && isFilled(cell) {
-			return fmt.Errorf("this row has %d fields and the header has %d; put quotes around a value that contains %s, or name the extra column",
+			return fmt.Errorf("this row has %d fields and the header has %d; put quotes around a value that contains %s, name the extra column, or give the header's line with --header-row",
 				fields, r.named, words.Quote(r.separator))
 		}
 	}

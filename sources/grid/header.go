@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // SampleRows is how many filled rows are looked at to find the header.
@@ -59,7 +60,7 @@ func FindHeader(sample []Row, o Options) (int, error) {
 	}
 	found := headerByShape(sample)
 	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
-		if named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) }); named >= 0 {
+		if named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) }); named >= 0 && (named < found || !holdRecords(sample[found:named+1])) {
 			return named, nil
 		}
 	}
@@ -76,6 +77,8 @@ func headerByShape(sample []Row) int {
 			if !displaces(sample, header, next) {
 				break
 			}
+			header, filled = next, n
+		} else if next == header+1 && n > 1 && isCaption(sample[header:]) {
 			header, filled = next, n
 		}
 	}
@@ -97,12 +100,45 @@ func displaces(sample []Row, current, next int) bool {
 		return false
 	}
 	labels, filled := candidate.labels(), candidate.filled()
+	setApart := candidate.Line > sample[next-1].Line+1
+	// With more rows above it than below, the fuller row may well be a faulty last one.
+	late := next-current-1 > max(1, len(body))
 	if title.filled() == 1 && len(title.Cells) < len(candidate.Cells) {
 		// Columns may be years or dates, but some of a header is words.
-		return labels > 0
+		doubtful := late && filled == 2 || candidate.hasAmounts() && !strings.Contains(title.text(), " ")
+		return labels > 0 && (!doubtful || setApart || candidate.headsFigures(body))
 	}
-	setApart := candidate.Line > sample[next-1].Line+1
+	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {
+		return false
+	}
 	return labels == filled && (setApart || 2*title.filled() <= filled && next == current+1 && title.Cells[0] != "" || candidate.headsFigures(body))
+}
+
+// isCaption reports whether the first row, though as wide as the second, is like
+// "Date:,2024-01-05", or a title with a date in it and a blank line below.
+func isCaption(rows []Row) bool {
+	title, candidate, body := rows[0], rows[1], rows[2:]
+	if title.labels() == title.filled() || !candidate.couldBeHeader() || !candidate.headsFigures(body) {
+		return false
+	}
+	return strings.HasSuffix(title.Cells[0], ":") || candidate.Line > title.Line+1 && body[0].Line == candidate.Line+1
+}
+
+// holdRecords reports whether rows are a header and records that start with a
+// number or a date, which no block of titles does.
+func holdRecords(rows []Row) bool {
+	return rows[0].couldBeHeader() && slices.ContainsFunc(rows[1:], func(r Row) bool { return r.filled() > 1 && isFigure(r.Cells[0]) })
+}
+
+func (r Row) couldBeHeader() bool {
+	return r.filled() > 1 && r.labels() == r.filled() && !strings.HasSuffix(r.Cells[0], ":")
+}
+
+var year = words.Pattern(`(^|\D)(19|20)\d\d(\D|$)`)
+
+// hasAmounts reports whether the row has figures other than years and dates.
+func (r Row) hasAmounts() bool {
+	return slices.ContainsFunc(r.Cells, func(cell string) bool { return isFigure(cell) && !year().MatchString(cell) })
 }
 
 func (r Row) filled() int {

@@ -33,8 +33,12 @@ func (s *shapes) sum(of ...table.Shape) int {
 	return sum
 }
 
-// sampleRows is how many rows show whether a table is worth a whole survey.
-const sampleRows = 500
+const (
+	// sampleRows is how many rows show whether a table is worth a whole survey.
+	sampleRows = 500
+	// smallTable is the size up to which a whole survey takes no time worth saving.
+	smallTable = 1 << 20
+)
 
 // Sample surveys the first rows, and the rest only if those leave something open.
 // Its user must call Complete on meeting a cell that Surprises it.
@@ -43,7 +47,7 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 		return fromCensus(t), nil
 	}
 	s := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
-	if t.KeepsNull {
+	if t.KeepsNull || t.Size() <= smallTable {
 		// A database gives its rows in any order, so the first ones must not decide anything.
 		return s, s.Complete(ctx, progress)
 	}
@@ -75,6 +79,11 @@ func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bo
 	shape := parser.Shape(cell)
 	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
 	return s.columns[column][shape] == 0 && (shape.Local() || s.local && marks)
+}
+
+// Doubts reports whether a cell such as 1.234 could prove to be thousands, by rows not yet surveyed.
+func (s *Survey) Doubts(parser *table.Parser, column int, cell table.Cell) bool {
+	return !s.Whole && !s.columns[column].showsPoint() && parser.Shape(cell) == table.PointOrMark
 }
 
 func (s *Survey) semicolons() bool {
