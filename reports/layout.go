@@ -50,7 +50,7 @@ func (l *laying) fault(term job.Term, err error) error {
 
 // pick returns the positions of the differences to list, or nil for all.
 func (l *laying) pick(ctx context.Context) (only []int, err error) {
-	if len(l.Layout.Verdicts) > 0 {
+	if len(l.Verdicts) > 0 {
 		if only, err = l.withVerdicts(); err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (l *laying) withVerdicts() ([]int, error) {
 	slices.Sort(known)
 	known = slices.Compact(known)
 	var wanted []string
-	for _, typed := range l.Layout.Verdicts {
+	for _, typed := range l.Verdicts {
 		name := suppress.VerdictName(typed)
 		if wanted = append(wanted, name); slices.Contains(known, name) {
 			continue

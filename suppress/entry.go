@@ -129,16 +129,12 @@ func (e *Entry) Check() error {
 		return fmt.Errorf("a suppression of kind %s has no column; remove one or the other", e.Kind)
 	case e.Scope != Pinned && pins:
 		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
-	case e.Scope != Pattern && e.Cap > 0:
-		return errors.New("only a suppression of scope pattern has a cap; remove it")
-	case e.Scope != Pattern && e.When != "":
-		return errors.New("only a suppression of scope pattern has a formula; set scope: pattern")
-	case e.When != "":
-		_, err := formula.ParseCondition(e.When)
-		return err
-	case e.Scope == Pattern && e.Column == "" && e.Kind == "" && len(e.Key) == 0:
-		return errors.New("this pattern would cover everything; give it a column, a kind, a key or a formula")
 	case e.Scope == Pattern:
+		return e.checkPattern()
+	case e.Cap > 0:
+		return errors.New("only a suppression of scope pattern has a cap; remove it")
+	case e.When != "":
+		return errors.New("only a suppression of scope pattern has a formula; set scope: pattern")
 	case !column && len(e.Key) == 0:
 		return errors.New("this suppression has no key; give one, or set scope: pattern")
 	case !row && e.Column == "":
@@ -147,6 +143,16 @@ func (e *Entry) Check() error {
 		return errors.New("this suppression is pinned to no values; give them, or set scope: any-value")
 	}
 	return nil
+}
+
+func (t *Target) checkPattern() (err error) {
+	switch {
+	case t.When != "":
+		_, err = formula.ParseCondition(t.When)
+	case t.Column == "" && t.Kind == "" && len(t.Key) == 0:
+		err = errors.New("this pattern would cover everything; give it a column, a kind, a key or a formula")
+	}
+	return err
 }
 
 // Describe says in a few words what the target covers.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,11 +31,7 @@ func suppressExportCommand() *cobra.Command {
 			if out.paths = append(out.paths, args[1:]...); !out.given() {
 				out.format = string(output.CSV)
 			}
-			inputs := request.Job.Files()
-			for _, source := range slices.Concat(request.Job.Sources, request.Job.Tables) {
-				paths, _, _ := request.Job.Resolve(&source, request.AsOf) // a feed that is not there cannot be replaced
-				inputs = append(inputs, paths...)
-			}
+			inputs := append(request.Job.Files(), request.Job.DataFiles(request.AsOf)...)
 			return out.writeWith(inputs, func(w io.Writer, format output.Format) error {
 				return output.WriteTable(command.Context(), w, format, suppress.Sheet(entries), out.options)
 			})

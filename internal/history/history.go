@@ -57,6 +57,7 @@ func (h *History) Size() int64 { return h.store.Size() }
 // Files returns the files that no report of the history may replace.
 func (h *History) Files() []string {
 	files := append(h.Job.Files(), h.Job.ChoicesPath(), Path(h.Job))
+	files = append(files, h.Job.DataFiles(words.Day(time.Now()))...)
 	for _, run := range h.Runs {
 		for _, input := range run.Inputs {
 			if input.SHA256 != "" {

@@ -64,8 +64,7 @@ func HashFile(ctx context.Context, path string) (string, error) {
 func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err error) {
 	path := origin.OnDisk()
 	file := f.hashes[path]
-	info, err = os.Stat(path)
-	if sources.IsURL(origin.File) || file == nil && (err != nil || !info.Mode().IsRegular()) {
+	if info, _ = os.Stat(path); sources.IsURL(origin.File) || file == nil && (info == nil || !info.Mode().IsRegular()) {
 		return "", nil, nil
 	}
 	if file != nil {
