@@ -100,6 +100,8 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		difference.Kind = KindType
 	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameFormat, &difference):
 		difference.Kind = KindFormat
+	case check.lists && w.regrouped(i, in):
+		difference.Kind = KindFormat
 	case !equal:
 		counts.Tolerated++
 		return
@@ -123,6 +125,18 @@ func (w *worker) readValues(i int, in SourceSet, readings [][]table.Reading) boo
 		w.values = append(w.values, w.parser.Value(&readings[s][column], w.cells[s][i]))
 	}
 	return w.parser.AllEqual(w.values)
+}
+
+// regrouped reports whether two sources nest the equal elements of a list differently.
+func (w *worker) regrouped(i int, in SourceSet) bool {
+	for a := range in.All() {
+		for b := range in.All() {
+			if a < b && table.Regrouped(&w.cells[a][i], &w.cells[b][i]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func sameType(a, b *table.Cell) bool     { return a.Type == b.Type }

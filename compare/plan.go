@@ -52,6 +52,8 @@ type check struct {
 	stored bool
 	// booleans is set when some source has typed booleans in the column.
 	booleans bool
+	// lists is set when some source has lists in it.
+	lists bool
 	// undecided is set when some source has two possible spellings.
 	undecided bool
 	tolerance *table.Tolerance
@@ -263,7 +265,8 @@ func (p *plan) prepare() {
 		}
 		first := &p.readings[column.In.First()][c]
 		check := check{column: c, in: column.In, alike: true, tolerance: column.Tolerance}
-		check.stored = p.typed != 0 || first.EmptyText || first.Spelling != table.Spelling{}
+		check.lists = p.types(c).Has(table.TypeList)
+		check.stored = p.typed != 0 || check.lists || first.EmptyText || first.Spelling != table.Spelling{}
 		check.booleans = p.types(c).Has(table.TypeBool)
 		for s := range column.In.All() {
 			check.alike = check.alike && p.readings[s][c] == *first

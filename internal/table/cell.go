@@ -54,8 +54,8 @@ func (s TypeSet) Has(t Type) bool { return s&(1<<t) != 0 }
 // With returns the set with t added.
 func (s TypeSet) With(t Type) TypeSet { return s | 1<<t }
 
-// Format stands for a workbook's number format. One code has one Format in the
-// whole process, so that rows of different workbooks compare as bytes.
+// Format stands for a workbook's number format, or for how a list was nested. One
+// code has one Format in the whole process, so that rows of different files compare as bytes.
 type Format uint32
 
 // General is the format of a cell that has none.

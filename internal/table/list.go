@@ -3,7 +3,20 @@ package table
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 )
+
+// RepeatMark follows each step that repeats in the path that is a list's Format, as in leg[].flow.
+const RepeatMark = "[]"
+
+// Regrouped reports whether two lists come from one path, but from repeats of different steps of it.
+func Regrouped(a, b *Cell) bool {
+	if a.Type != TypeList || b.Type != TypeList || a.Format == b.Format || a.Format == General || b.Format == General {
+		return false
+	}
+	path := func(c *Cell) string { return FoldName(strings.ReplaceAll(c.Format.String(), RepeatMark, "")) }
+	return path(a) == path(b) && FoldName(a.Format.String()) != FoldName(b.Format.String())
+}
 
 // mapList returns a list with each filled element replaced by what change gives for it.
 func mapList(list []byte, change func(Cell) any) (any, bool) {

@@ -37,6 +37,10 @@ type Field struct {
 	index  int32 // how many occurrences came before that one in the same parent
 	first  Place // the first of those
 	slot   int   // its place in the spooled rows, or -1
+
+	// grouping is the Format of its latest list, which the repeats of repeating made.
+	grouping  table.Format
+	repeating []*Field
 }
 
 type key struct{ name, space string }

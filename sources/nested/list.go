@@ -12,6 +12,8 @@ type lister struct {
 	items   []item
 	indexes []int32
 	text    []byte
+	// repeating are the fields whose repeats made the list of the latest column.
+	repeating []*Field
 }
 
 // item is a value, and its position in each list around it, outermost first.
@@ -42,24 +44,42 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 		if l.write(l.items, 0); len(l.text) > table.MaxRowBytes {
 			return table.ErrRowTooLarge
 		}
-		cells[slot] = table.Cell{Bytes: l.text[start:], Type: table.TypeList}
+		cells[slot] = table.Cell{Bytes: l.text[start:], Type: table.TypeList, Format: places[head].field.groupedBy(l.repeating)}
 	}
 	return nil
 }
 
 // gather collects the items of one column.
 func (l *lister) gather(places []occurrence, head Place) {
-	l.items, l.indexes = l.items[:0], l.indexes[:0]
+	l.items, l.indexes, l.repeating = l.items[:0], l.indexes[:0], l.repeating[:0]
 	for p := head; p != Record; p = places[p].next {
 		start := len(l.indexes)
 		for up := p; up != Record; up = places[up].parent {
 			if o := &places[up]; places[o.first].listed {
 				l.indexes = append(l.indexes, o.index)
+				if o.index > 0 && !slices.Contains(l.repeating, o.field) {
+					l.repeating = append(l.repeating, o.field)
+				}
 			}
 		}
 		slices.Reverse(l.indexes[start:])
 		l.items = append(l.items, item{places[p].value, l.indexes[start:]})
 	}
+}
+
+// groupedBy returns the Format of a list of the field's values. A list of one is
+// its item, so only this tells one parent with two children from two with one each.
+func (f *Field) groupedBy(repeating []*Field) table.Format {
+	if !slices.Equal(repeating, f.repeating) {
+		f.repeating = slices.Clone(repeating)
+		f.grouping = table.FormatOf(dotted(f, func(step *Field) string {
+			if slices.Contains(repeating, step) {
+				return step.Name + table.RepeatMark
+			}
+			return step.Name
+		}))
+	}
+	return f.grouping
 }
 
 // alone reports whether items are one value that comes first in every list from
