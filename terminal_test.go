@@ -3,12 +3,14 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tieout-dev/tieout/internal/screenshot/terminal"
 )
@@ -111,4 +113,15 @@ func TestCommandsAskTheTerminalNothing(t *testing.T) {
 	startIn(t, folder, "compare", "a.csv", "b.csv").shows("10.01").ends(1)
 	startIn(t, folder, "read", "a.csv").shows("20.00").ends(0)
 	startIn(t, folder, "--version").shows("tieout version").ends(0)
+}
+
+func TestAJobOpensOnItsLatestFiles(t *testing.T) {
+	t.Parallel()
+	folder, day := pair(t, t.TempDir(), "10.01"), time.Now().AddDate(0, 0, -3).Format(time.DateOnly)
+	job := []byte("sources: {a: a.csv, b: 'b-{date}.csv'}")
+	if err := errors.Join(os.Rename(filepath.Join(folder, "b.csv"), filepath.Join(folder, "b-"+day+".csv")), os.WriteFile(filepath.Join(folder, "j.tieout.yaml"), job, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	startIn(t, folder, "j").shows(day + ", the latest day").press("q").ends(1)
+	startIn(t, folder, "compare", "j").shows("there is no file").ends(2)
 }

@@ -22,7 +22,7 @@ func (d *driver) jobFile() string {
 
 func TestTheDemoIsSixCauses(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
-	path, err := demo.Create("replica")
+	path, err := demo.Create("replica", "")
 	if err != nil {
 		t.Fatal(err)
 	}

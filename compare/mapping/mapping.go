@@ -15,6 +15,8 @@ type Match struct {
 	From, To string
 	// Values and Names rate how alike the two columns' are, from 0 to 1.
 	Values, Names float64
+
+	to *column
 }
 
 // Evidence says why the match was proposed.
@@ -26,6 +28,15 @@ func (m Match) Evidence() string {
 		return "the same values"
 	}
 	return fmt.Sprintf("about %d%% of values in common", min(99, int(100*m.Values)))
+}
+
+// weight ranks rival matches. Among like columns, all the sources should meet in one.
+func (m Match) weight() float64 {
+	weight := m.Values + m.Names/2
+	if m.to.agreed {
+		weight += 0.15
+	}
+	return weight
 }
 
 // Propose returns, for each table after the first, the columns that should take
@@ -76,7 +87,12 @@ func pair(from, to []*column) []Match {
 	var candidates []Match
 	for _, a := range from {
 		for _, b := range to {
-			m := Match{From: a.name, To: b.name, Values: a.overlap(b), Names: likeness(a.words, b.words)}
+			m := Match{From: a.name, To: b.name, Values: a.overlap(b), Names: likeness(a.words, b.words), to: b}
+			// The few values of a column that is mostly empty may well turn up in a full one.
+			less, more := min(a.filled(), b.filled()), max(a.filled(), b.filled())
+			if less < more/2 && m.Names < 0.75 || less < more/4 && m.Names < 1 {
+				continue
+			}
 			// Few distinct values, such as Y and N, are shared by chance.
 			telling := min(len(a.counts), len(b.counts)) > 2 || m.Values > 0.9 && len(a.counts) > 1
 			if m.Values >= 0.5 && telling || m.Values >= 0.1 && m.Names >= 0.5 || m.Names >= 0.75 && a.usual() == b.usual() {
@@ -84,11 +100,11 @@ func pair(from, to []*column) []Match {
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b Match) int { return cmp.Compare(b.Values+b.Names/2, a.Values+a.Names/2) })
+	slices.SortStableFunc(candidates, func(a, b Match) int { return cmp.Compare(b.weight(), a.weight()) })
 	chosen, taken := map[string]Match{}, map[string]bool{}
 	for _, m := range candidates {
 		if _, done := chosen[m.From]; !done && !taken[m.To] {
-			chosen[m.From], taken[m.To] = m, true
+			chosen[m.From], taken[m.To], m.to.agreed = m, true, true
 		}
 	}
 	var matches []Match

@@ -46,3 +46,15 @@ func TestPropose(t *testing.T) {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
+
+// A nested feed has hundreds of fields that few records fill.
+func TestSourcesMeetInOneFullColumn(t *testing.T) {
+	name := func(i, oddEvery int) string { return fmt.Sprint("Land ", i, strings.Repeat("!", 1-min(i%oddEvery, 1))) }
+	first := tableOf(t, "formal|short", 200, func(i int) string { return name(i, 200) + "|" + name(i, 10) })
+	second := tableOf(t, "F1", 200, func(i int) string { return name(i, 200) })
+	third := tableOf(t, "G1|rare", 200, func(i int) string { return name(i, 10) + "|" + map[bool]string{true: name(i, 10)}[i < 9] })
+	proposals, err := Propose(context.Background(), []*table.Table{first, second, third}, nil)
+	if got := proposals[2]; err != nil || len(got) != 1 || got[0].From != "G1" || got[0].To != "formal" {
+		t.Errorf("got %v, %v; want G1 as formal, and nothing else", got, err)
+	}
+}

@@ -24,6 +24,9 @@ type column struct {
 	// limit is the largest hash that is still counted.
 	limit uint64
 	kinds [table.Bool + 1]int
+	rows  int
+	// agreed is set once another source's column has been matched with it.
+	agreed bool
 }
 
 func describe(ctx context.Context, t *table.Table, progress *table.Progress) ([]*column, error) {
@@ -46,7 +49,7 @@ func describe(ctx context.Context, t *table.Table, progress *table.Progress) ([]
 }
 
 func (c *column) add(value table.Value) {
-	if value.Kind == table.Empty {
+	if c.rows++; value.Kind == table.Empty {
 		return
 	}
 	c.kinds[value.Kind]++
@@ -58,6 +61,15 @@ func (c *column) add(value table.Value) {
 		c.limit = slices.Sorted(maps.Keys(c.counts))[sampleValues]
 		maps.DeleteFunc(c.counts, func(hash uint64, _ int) bool { return hash > c.limit })
 	}
+}
+
+// filled is the share of its cells that have a value.
+func (c *column) filled() float64 {
+	values := 0
+	for _, n := range c.kinds {
+		values += n
+	}
+	return float64(values) / float64(max(c.rows, 1))
 }
 
 // usual is the most common kind of value.

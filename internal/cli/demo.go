@@ -16,6 +16,7 @@ import (
 func demoCommand() *cobra.Command {
 	var flags comparisonFlags
 	var out outputFlags
+	var folder string
 	command := &cobra.Command{
 		Use:       "demo [" + strings.Join(demo.Names(), "|") + "]",
 		Short:     "Try tieout on a bundled example",
@@ -32,7 +33,7 @@ func demoCommand() *cobra.Command {
 					out.paths[i] = absolute
 				}
 			}
-			path, err := enterExample(name)
+			path, err := enterExample(name, folder)
 			if err != nil {
 				return err
 			}
@@ -48,14 +49,15 @@ func demoCommand() *cobra.Command {
 			return err
 		},
 	}
+	command.Flags().StringVar(&folder, "dir", "", "put the example in this new `FOLDER`, to keep it")
 	flags.register(command)
 	out.register(command, reports.Formats)
 	return command
 }
 
-// enterExample makes an example's scratch folder the current one, and returns the path of its job.
-func enterExample(name string) (string, error) {
-	path, err := demo.Create(name)
+// enterExample makes an example's folder the current one, and returns the path of its job.
+func enterExample(name, folder string) (string, error) {
+	path, err := demo.Create(name, folder)
 	if err != nil {
 		return "", err
 	}

@@ -16,6 +16,9 @@ func historyCommand() *cobra.Command {
 		Args:  atMost(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return new(readingFlags).withHistory(command.Context(), args, func(_ review.Request, h *history.History) error {
+				if len(h.Runs) == 0 {
+					tellNotes([]string{"no run is recorded; record one with tieout run"})
+				}
 				return out.writeReport(command.Context(), h, reports.Runs(h))
 			})
 		},

@@ -51,6 +51,9 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 			if err != nil {
 				return err
 			}
+			if flags.asOf == "" && interactive(&out) {
+				request = asOfLatestDelivery(request)
+			}
 			return openOrPrint(command, request, &out)
 		},
 	}
@@ -63,6 +66,16 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	root.AddCommand(schemaCommand())
 	completeJobs(root)
 	return root
+}
+
+// asOfLatestDelivery spares someone who opens a job before today's files have come
+// from looking up the date. A script never gets an older day in the place of today.
+func asOfLatestDelivery(request review.Request) review.Request {
+	if day, _ := request.Job.LatestDelivery(request.AsOf); !day.Equal(request.AsOf) {
+		request.AsOf = day
+		request.Notes = append(request.Notes, "this is "+day.Format("Monday 2006-01-02")+", the latest day that has all its files")
+	}
+	return request
 }
 
 // misspeltCommand catches a first argument that is neither a file nor a job, and is nearly a command.
@@ -106,10 +119,15 @@ func leaveWorkbench(command *cobra.Command, request review.Request, r *review.Re
 	case r == nil:
 		return fmt.Errorf("stopped before the sources were compared")
 	}
-	fmt.Printf("%s: %s open, %s explained; paired %s, overall %s\n", words.Printable(r.Job.Name()),
-		words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), r.Result.Cells.Paired(), r.Result.Cells.Overall())
+	fmt.Printf("%s: %s\n", words.Printable(r.Job.Name()), standing(r))
 	tellSaved(request.Job, r)
 	return statusOf(r)
+}
+
+// standing is a review in one line.
+func standing(r *review.Review) string {
+	return fmt.Sprintf("%s open, %s explained; paired %s, overall %s",
+		words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), r.Result.Cells.Paired(), r.Result.Cells.Overall())
 }
 
 func tellSaved(before *job.Job, r *review.Review) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 func runCommand() *cobra.Command {
 	var flags comparisonFlags
 	var out outputFlags
+	var period periodFlags
 	command := &cobra.Command{
 		Use:   "run JOB [NAME=PATH...]",
 		Short: "Compare, record the run, and write the job's reports",
@@ -26,9 +28,13 @@ func runCommand() *cobra.Command {
 hashes, the job, the differences with their verdicts, and every source's rows.
 Then write the job's reports and outputs. The last run of a date stands for that day.
 
+With --from, each business day of a period is run in turn and gets one line. A day
+that fails does not stop the others, and the exit status is the worst of them all.
+
 Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
 		Example: `  tieout run pipeline
-  tieout run pipeline --as-of 2027-01-04 replica=corrected.csv`,
+  tieout run pipeline --as-of 2027-01-04 replica=corrected.csv
+  tieout run pipeline --from 2027-01-04 --to 2027-01-15`,
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := (&readingFlags{asOf: flags.asOf}).jobRequest(args)
 			if err == nil {
@@ -37,9 +43,16 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 			if err != nil {
 				return err
 			}
+			if period.given() {
+				if len(args) > 1 || out.given() || flags.asOf != "" {
+					return errors.New("--from and --to run the job's own files and reports; leave out NAME=PATH, --as-of, --format and -o")
+				}
+				return period.run(command.Context(), request, flags.leniency())
+			}
 			return runJob(command.Context(), request, flags.leniency(), &out)
 		},
 	}
+	period.register(command)
 	out.register(command, reports.Formats)
 	flags.registerQuietly(command)
 	return command
@@ -55,10 +68,8 @@ func (f *comparisonFlags) leniency() string {
 
 func runJob(ctx context.Context, request review.Request, partial string, out *outputFlags) error {
 	request.Job.Compare.Totals = out.forPeople()
-	var progress table.Progress
-	stop := showProgress(&progress)
-	outcome, err := daily.Run(ctx, history.Recording{Request: request, At: time.Now(), Partial: partial, Progress: &progress})
-	if stop(); outcome == nil {
+	outcome, err := record(ctx, request, partial)
+	if outcome == nil {
 		return err
 	}
 	status := printRun(ctx, outcome.Review, out)
@@ -71,6 +82,12 @@ func runJob(ctx context.Context, request review.Request, partial string, out *ou
 		tell("wrote " + name)
 	}
 	return cmp.Or(err, status)
+}
+
+func record(ctx context.Context, request review.Request, partial string) (*daily.Outcome, error) {
+	var progress table.Progress
+	defer showProgress(&progress)()
+	return daily.Run(ctx, history.Recording{Request: request, At: time.Now(), Partial: partial, Progress: &progress})
 }
 
 // printRun is printReview, but for one source alone it claims no match.

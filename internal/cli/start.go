@@ -17,13 +17,16 @@ func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 	example := ""
 	r, err := ui.Start(command.Context(), func(choice start.Choice) (_ review.Request, err error) {
 		if choice.Example != "" {
-			if example, err = enterExample(choice.Example); err != nil {
+			if example, err = enterExample(choice.Example, ""); err != nil {
 				return request, err
 			}
 			choice.Paths = []string{filepath.Base(example)}
 		}
 		if request, err = flags.request(choice.Paths); err == nil {
 			request.Job.Compare.Totals = true
+			if flags.asOf == "" {
+				request = asOfLatestDelivery(request)
+			}
 		}
 		return request, err
 	})

@@ -66,6 +66,10 @@ func (f *addFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if latest := asOfLatestDelivery(request); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
+		request = latest
+		tellNotes(request.Notes)
+	}
 	r, err := openReview(ctx, request)
 	if err != nil {
 		return err

@@ -42,15 +42,16 @@ func Names() []string {
 	return names
 }
 
-// Create puts an example in a new scratch folder, and returns the path of its job.
-func Create(name string) (string, error) {
+// Create puts an example in a new folder, which is a scratch one if none is named,
+// and returns the path of its job.
+func Create(name, folder string) (string, error) {
 	at := slices.Index(Names(), name)
 	if at < 0 {
 		return "", fmt.Errorf("there is no example %s; %s", words.Quote(name), words.Suggest(name, Names()))
 	}
-	folder, err := os.MkdirTemp("", "tieout-demo-")
+	folder, err := newFolder(folder)
 	if err != nil {
-		return "", fmt.Errorf("%w; set TMPDIR to a folder you can write to", err)
+		return "", err
 	}
 	fixed, err := fs.Sub(files, "examples/"+name)
 	if err == nil {
@@ -60,6 +61,17 @@ func Create(name string) (string, error) {
 		return "", errors.Join(err, os.RemoveAll(folder))
 	}
 	return filepath.Abs(job.In(folder)[0])
+}
+
+func newFolder(path string) (_ string, err error) {
+	if path == "" {
+		if path, err = os.MkdirTemp("", "tieout-demo-"); err != nil {
+			err = fmt.Errorf("%w; set TMPDIR to a folder you can write to", err)
+		}
+	} else if err = os.Mkdir(path, 0o777); err != nil {
+		err = fmt.Errorf("%w; name a new folder, in one that you can write to", err)
+	}
+	return path, err
 }
 
 func writeFiles(folder string, texts map[string]string) error {

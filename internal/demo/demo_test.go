@@ -22,7 +22,7 @@ func TestExamples(t *testing.T) {
 		"vendors": "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
 		"trades":  "map[amount_eur:17 rejected:6 row:11 value_date:156]",
 	} {
-		path, err := demo.Create(name)
+		path, err := demo.Create(name, "")
 		if err != nil {
 			t.Fatal(err)
 		}

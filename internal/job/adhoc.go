@@ -99,18 +99,42 @@ var datesInNames = []struct {
 	{words.Pattern(`\d+`), "{date:YYYYMMDD}"},
 }
 
-// undated replaces the dates in a path with placeholders.
-func undated(path string) string {
+// undated replaces the dates in a path with placeholders, and returns one of them.
+func undated(path string) (pattern string, on time.Time) {
 	for _, date := range datesInNames {
-		layout, _ := expand(date.placeholder, func(layout string) string { return layout })
+		layout, _ := expand(date.placeholder, func(layout string, _ bool) string { return layout })
 		path = date.form().ReplaceAllStringFunc(path, func(found string) string {
-			if day, err := time.Parse(layout, found); err != nil || day.Year() < 1990 || day.Year() > 2099 {
+			day, err := time.Parse(layout, found)
+			if err != nil || day.Year() < 1990 || day.Year() > 2099 {
 				return found
 			}
+			on = day
 			return date.placeholder
 		})
 	}
-	return path
+	return path, on
+}
+
+// FollowFeed has a job that is made from two files of one feed, a business day
+// apart, saved as each day against the day before. It leaves any other job alone.
+func (j *Job) FollowFeed() {
+	if len(j.Sources) != 2 {
+		return
+	}
+	first, firstDay := undated(j.Sources[0].Given[0])
+	second, secondDay := undated(j.Sources[1].Given[0])
+	j.Sources[0].previous = first == second && firstDay.Equal(j.BusinessDayBefore(secondDay))
+	j.Sources[1].previous = first == second && secondDay.Equal(j.BusinessDayBefore(firstDay))
+}
+
+// DateOfFiles returns the latest date in the names of the files that were given, or zero.
+func (j *Job) DateOfFiles() (latest time.Time) {
+	for _, source := range j.Sources {
+		if _, day := undated(source.Given[0]); day.After(latest) {
+			latest = day
+		}
+	}
+	return latest
 }
 
 // setPatterns gives the sources paths relative to the job's file. Dates become
@@ -138,7 +162,11 @@ func (j *Job) setPatterns() error {
 			path = relative
 		}
 		path = filepath.ToSlash(path)
-		literal, dated = append(literal, path), append(dated, undated(path))
+		pattern, _ := undated(path)
+		if source.previous {
+			pattern = strings.ReplaceAll(pattern, "{date", previousMark)
+		}
+		literal, dated = append(literal, path), append(dated, pattern)
 	}
 	for i := range j.Sources {
 		path := dated[i]
@@ -169,7 +197,8 @@ func (j *Job) nameFromFiles() string {
 		if sources.IsURL(source.Given[0]) {
 			base = strings.ToLower(source.Options.Table)
 		}
-		parts := wordsOf(placeholder().ReplaceAllString(undated(base), " "))
+		pattern, _ := undated(base)
+		parts := wordsOf(placeholder().ReplaceAllString(pattern, " "))
 		if i == 0 {
 			shared = slices.Clone(parts)
 		}

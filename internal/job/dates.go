@@ -11,7 +11,35 @@ import (
 
 // Dated reports whether the date is part of the paths of a source.
 func (s *Source) Dated() bool {
-	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return strings.Contains(pattern, "{date") })
+	return slices.ContainsFunc(s.Patterns, hasDate)
+}
+
+func hasDate(pattern string) bool {
+	return strings.Contains(pattern, "{date") || strings.Contains(pattern, previousMark)
+}
+
+// ReadsByDate reports whether the as-of date decides anything that the job reads.
+func (j *Job) ReadsByDate() bool {
+	return slices.ContainsFunc(slices.Concat(j.Sources, j.Tables), func(s Source) bool {
+		return s.Dated() || slices.ContainsFunc([]string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}, hasDate)
+	})
+}
+
+// LatestDelivery returns the last date, in the year up to the given one, for
+// which every dated path of the job has a file.
+func (j *Job) LatestDelivery(until time.Time) (time.Time, bool) {
+	var patterns []string
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		if len(source.Given) == 0 {
+			patterns = append(patterns, source.Patterns...)
+		}
+	}
+	for day := until; day.After(until.AddDate(-1, 0, 0)); day = day.AddDate(0, 0, -1) {
+		if !slices.ContainsFunc(patterns, func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) }) {
+			return day, true
+		}
+	}
+	return until, false
 }
 
 // DatedFile is a file of a source, by the date in its path.
@@ -26,16 +54,16 @@ func (j *Job) DatedFiles(source *Source) (dated []DatedFile) {
 	anyCharacter := strings.NewReplacer("0", "?", "1", "?", "2", "?", "6", "?")
 	for _, pattern := range source.Patterns {
 		var layouts []string
-		marked, err := expand(pattern, func(layout string) string { layouts = append(layouts, layout); return mark })
+		marked, err := expand(pattern, func(layout string, _ bool) string { layouts = append(layouts, layout); return mark })
 		layout := strings.Join(layouts, " ")
-		if err != nil || !strings.Contains(layout, "02") {
+		if err != nil || !strings.Contains(layout, "02") || strings.Contains(pattern, previousMark) {
 			continue
 		}
 		form := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(j.Beside(marked)), "?")))
 		for _, one := range layouts {
 			form = strings.Replace(form, mark, "("+strings.ReplaceAll(regexp.QuoteMeta(anyCharacter.Replace(one)), `\?`, `\d`)+")", 1)
 		}
-		files, _ := j.matches(pattern, anyCharacter.Replace) // a path that is not valid has no files
+		files, _ := j.matches(pattern, anyDate(anyCharacter.Replace)) // a path that is not valid has no files
 		matcher := regexp.MustCompile("^" + form + "$")
 		for _, file := range files {
 			found := matcher.FindStringSubmatch(filepath.ToSlash(file))

@@ -61,8 +61,11 @@ type Source struct {
 	// Rules are nil if it has none.
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node
-	// Renames become its first rule when a new job is saved.
-	Renames []mapping.Match
+	// Renames and Selected become its rules when a new job is saved.
+	Renames  []mapping.Match
+	Selected []string
+	// previous is set if its file is to be saved as that of the business day before.
+	previous bool
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.

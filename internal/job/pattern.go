@@ -13,23 +13,43 @@ import (
 	"github.com/tieout-dev/tieout/sources"
 )
 
-// placeholder is {date}, {date:YYYYMMDD} or ${VAR}.
-var placeholder = words.Pattern(`\{date(?::([^{}]+))?\}|\$\{(\w+)\}`)
+// placeholder is {date} or {previous}, perhaps with a form as in {date:YYYYMMDD}, or ${VAR}.
+var placeholder = words.Pattern(`\{(?:date|previous)(?::([^{}]+))?\}|\$\{(\w+)\}`)
 
 var (
 	dateLayout = strings.NewReplacer("YYYY", "2006", "YY", "06", "MM", "01", "DD", "02")
 	anyDigit   = strings.NewReplacer("0", "[0-9]", "1", "[0-9]", "2", "[0-9]", "6", "[0-9]")
 )
 
-// Expand puts the date, and variables of the environment, into a path.
-func Expand(pattern string, date time.Time) (string, error) {
-	return expand(pattern, date.Format)
+// previousMark starts the placeholder for the business day before the as-of date.
+const previousMark = "{previous"
+
+// dateWriter writes a placeholder's date, or whatever stands for it, in a layout of package time.
+type dateWriter func(layout string, previous bool) string
+
+func (j *Job) on(date time.Time) dateWriter {
+	return func(layout string, previous bool) string {
+		if previous {
+			return j.BusinessDayBefore(date).Format(layout)
+		}
+		return date.Format(layout)
+	}
 }
 
-func expand(pattern string, date func(layout string) string) (string, error) {
+// anyDate writes both dates alike.
+func anyDate(write func(layout string) string) dateWriter {
+	return func(layout string, _ bool) string { return write(layout) }
+}
+
+// Expand puts the dates, and variables of the environment, into a path.
+func (j *Job) Expand(pattern string, date time.Time) (string, error) {
+	return expand(pattern, j.on(date))
+}
+
+func expand(pattern string, date dateWriter) (string, error) {
 	var err error
 	expanded := placeholder().ReplaceAllStringFunc(pattern, func(found string) string {
-		match := placeholder().FindStringSubmatch(found)
+		match, previous := placeholder().FindStringSubmatch(found), strings.HasPrefix(found, previousMark)
 		switch {
 		case match[2] != "":
 			value, set := os.LookupEnv(match[2])
@@ -38,9 +58,9 @@ func expand(pattern string, date func(layout string) string) (string, error) {
 			}
 			return value
 		case match[1] != "":
-			return date(dateLayout.Replace(match[1]))
+			return date(dateLayout.Replace(match[1]), previous)
 		}
-		return date(time.DateOnly)
+		return date(time.DateOnly, previous)
 	})
 	return expanded, err
 }
@@ -51,7 +71,7 @@ func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options s
 	paths, err = j.paths(source, asOf)
 	for _, text := range []*string{&options.Sheet, &options.Member, &options.Table, &options.Query} {
 		if err == nil {
-			*text, err = Expand(*text, asOf)
+			*text, err = j.Expand(*text, asOf)
 		}
 	}
 	if err != nil {
@@ -70,7 +90,7 @@ func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
 	}
 	var files []string
 	for _, pattern := range source.Patterns {
-		found, err := j.matches(pattern, asOf.Format)
+		found, err := j.matches(pattern, j.on(asOf))
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +108,7 @@ func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
 
 // matches returns the files that a pattern stands for. A file with the very name
 // wins, since brackets are common in the names of real files and folders.
-func (j *Job) matches(pattern string, date func(layout string) string) ([]string, error) {
+func (j *Job) matches(pattern string, date dateWriter) ([]string, error) {
 	path, err := expand(pattern, date)
 	if err != nil {
 		return nil, err
@@ -126,19 +146,25 @@ var (
 )
 
 func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
-	path, _ := Expand(pattern, asOf)
+	path, _ := j.Expand(pattern, asOf)
 	remedy := "check the path, which is relative to the job"
-	if strings.Contains(pattern, "{date") {
+	switch {
+	case strings.Contains(path, "{"):
+		remedy = "a path may hold {date}, {previous} for the business day before, and ${VAR}"
+	case strings.Contains(pattern, previousMark) && j.hasFiles(strings.ReplaceAll(pattern, previousMark, "{date"), asOf):
+		remedy = "it is for the business day before, so start a day later, or add its date to the job's holidays"
+	case hasDate(pattern):
 		remedy = "wait for it, or give another date with --as-of"
-		for back := 1; back <= 366; back++ {
-			day := asOf.AddDate(0, 0, -back)
-			if found, _ := j.matches(pattern, day.Format); len(found) > 0 {
-				remedy = "the latest there is needs --as-of " + day.Format(time.DateOnly)
-				break
-			}
+		if day, found := j.LatestDelivery(asOf); found {
+			remedy = "for the latest day that has all its files, add --as-of " + day.Format(time.DateOnly)
 		}
 	}
 	return fmt.Errorf("there is no file %s; %s", j.Beside(path), remedy)
+}
+
+func (j *Job) hasFiles(pattern string, date time.Time) bool {
+	found, _ := j.matches(pattern, j.on(date)) // a path that is not valid has no files
+	return len(found) > 0
 }
 
 // fits reports whether a file is one that the source would read on some date.
@@ -148,7 +174,7 @@ func (j *Job) fits(source *Source, file string) bool {
 	}
 	file, _ = filepath.Abs(file)
 	return slices.ContainsFunc(source.Patterns, func(pattern string) bool {
-		glob, err := expand(escapeBrackets(pattern), func(layout string) string { return anyDigit.Replace(layout) })
+		glob, err := expand(escapeBrackets(pattern), anyDate(anyDigit.Replace))
 		if !filepath.IsAbs(glob) {
 			folder, _ := filepath.Abs(filepath.Dir(j.Path))
 			glob = filepath.Join(escapeGlob(folder), glob)

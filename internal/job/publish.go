@@ -117,14 +117,14 @@ func (d *Daily) readOutput(node *yamlfile.Node) error {
 
 // Destination returns the file that a report or an output has on a date.
 func (j *Job) Destination(pattern string, date time.Time) (string, error) {
-	path, err := Expand(pattern, date)
+	path, err := j.Expand(pattern, date)
 	return j.Beside(path), err
 }
 
 // Database returns the URL and the table that an output has on a date.
 func (j *Job) Database(o *Output, date time.Time) (url, table string, err error) {
 	if url, err = j.resolveURL(o.URL, date); err == nil {
-		table, err = Expand(o.Table, date)
+		table, err = j.Expand(o.Table, date)
 	}
 	return url, table, err
 }

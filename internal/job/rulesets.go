@@ -32,7 +32,7 @@ func (j *Job) readRulesets(file string) yamlfile.Reader {
 // once, so two layers may include the same one.
 func (j *Job) readIncludes(from string) yamlfile.Reader {
 	return yamlfile.Each(yamlfile.Text(func(pattern string) error {
-		path, err := expand(pattern, func(string) string { return "{date}" })
+		path, err := expand(pattern, func(string, bool) string { return "{date}" })
 		if err != nil {
 			return err
 		}

@@ -101,25 +101,38 @@ func (j *Job) sourcesNode() *yamlfile.Node {
 				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(values[0]))
 			}
 		}
-		yamlfile.Set(node, "rules", renameRule(source.Renames))
+		yamlfile.Set(node, "rules", firstRules(source))
 		yamlfile.Set(all, source.Name, node)
 	}
 	return all
 }
 
-// renameRule returns rules that rename columns, each with its evidence, or nil if there are none.
-func renameRule(matches []mapping.Match) *yamlfile.Node {
-	if len(matches) == 0 {
+// firstRules returns the rules that rename and select a new source's columns, or nil if there are none.
+func firstRules(source Source) *yamlfile.Node {
+	var steps []*yamlfile.Node
+	add := func(name string, body *yamlfile.Node) {
+		if step := yamlfile.Map(); len(body.Content) > 0 {
+			yamlfile.Set(step, name, body)
+			steps = append(steps, step)
+		}
+	}
+	add("rename", renamesNode(source.Renames))
+	add("select", yamlfile.InlineList(source.Selected))
+	if steps == nil {
 		return nil
 	}
-	step, names := yamlfile.Map(), yamlfile.Map()
+	return yamlfile.List(steps...)
+}
+
+// renamesNode gives each new name its evidence.
+func renamesNode(matches []mapping.Match) *yamlfile.Node {
+	names := yamlfile.Map()
 	for _, m := range matches {
 		to := yamlfile.Scalar(m.To)
 		to.LineComment = "# " + m.Evidence()
 		yamlfile.Set(names, m.From, to)
 	}
-	yamlfile.Set(step, "rename", names)
-	return yamlfile.List(step)
+	return names
 }
 
 func (j *Job) columnsNode() *yamlfile.Node {

@@ -11,7 +11,7 @@ import (
 
 // resolveURL expands a source's URL. Its errors never quote it, as it may hold a password.
 func (j *Job) resolveURL(pattern string, asOf time.Time) (string, error) {
-	url, err := Expand(pattern, asOf)
+	url, err := j.Expand(pattern, asOf)
 	if err != nil {
 		return "", err
 	}

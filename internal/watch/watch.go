@@ -75,7 +75,7 @@ func check(j *job.Job) error {
 	}
 	// A variable that is not set would look like a feed that never comes.
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
-		if _, err := job.Expand(strings.Join(source.Patterns, " "), time.Time{}); err != nil {
+		if _, err := j.Expand(strings.Join(source.Patterns, " "), time.Time{}); err != nil {
 			return fmt.Errorf("%s: source %s: %w", j.Path, words.Quote(source.Name), err)
 		}
 	}

@@ -72,6 +72,8 @@ type binder struct {
 	env *Env
 	// partial makes any name that the input lacks an empty column.
 	partial bool
+	// named has the folded names that steps gave. No nested field belongs to those.
+	named   []string
 	columns []column
 	stage   *stage
 	blank   int // a slot that nothing fills
@@ -163,7 +165,9 @@ func (b *binder) findAll(wanted []string) ([]column, error) {
 func (b *binder) matching(name string) []column {
 	var matches []column
 	if at := b.position(name); at >= 0 {
-		matches = append(matches, b.columns[at])
+		if matches = append(matches, b.columns[at]); slices.Contains(b.named, table.FoldName(name)) {
+			return matches
+		}
 	}
 	pattern := "^" + regexp.QuoteMeta(table.FoldName(name)) + `\.`
 	if len(matches) == 0 && strings.Contains(name, "*") {
@@ -192,6 +196,7 @@ func (b *binder) write(name string, from int, types table.TypeSet) int {
 	at := b.position(name)
 	if at < 0 {
 		at, b.columns = len(b.columns), append(b.columns, column{name, b.blank, len(b.slots)})
+		b.named = append(b.named, table.FoldName(name))
 	}
 	return b.rewrite(&b.columns[at], from, types)
 }

@@ -52,6 +52,7 @@ func (r rename) bind(b *binder) (link, error) {
 			return nil, yamlfile.Errorf(one.node, "there is already a column %s; drop or rename it first", words.Quote(taken[at]))
 		}
 		taken, b.column(olds[i].id).name = append(taken, one.new), one.new
+		b.named = append(b.named, table.FoldName(one.new))
 	}
 	return nil, nil
 }

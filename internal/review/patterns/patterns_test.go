@@ -409,3 +409,13 @@ func BenchmarkMillion(b *testing.B) {
 		})
 	}
 }
+
+func TestIgnoringComesFirstOnlyForATimeStamp(t *testing.T) {
+	const stamps = "2027-01-04 01:00:00/2027-01-04 02:10:00"
+	for last, want := range map[string]string{stamps: "ignore", "2027-01-04 01:00:00/2027-01-04 01:00:00": "verdict"} {
+		r := column(t, "run_at", stamps, stamps, stamps, last)
+		if remedies, err := find(t, r)[0].Remedies(t.Context(), r.Result); err != nil || remedies[0].Kind != want {
+			t.Errorf("with %s last: got %v, %v; want %s first", last, remedies, err, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -12,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -80,13 +82,24 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 		remedies = append(remedies, p.decoding(r)...)
 	}
 	if len(columns) > 0 {
-		remedies = append(remedies, Remedy{
+		at := len(remedies)
+		if p.isTimeStamp(r) {
+			at = 0 // a rule on today's two times would be of no use tomorrow
+		}
+		remedies = slices.Insert(remedies, at, Remedy{
 			Kind: "ignore", Effect: "No run will report any difference there, whatever its cause.",
 			edit: forEach(columns, func(column string) job.Edit { return job.SetIgnored(column, true) }),
 		})
 	}
 	return remedies, err
 }
+
+// isTimeStamp reports whether each source has one date and time in all its rows, such as that of its export.
+func (p *Pattern) isTimeStamp(r *compare.Result) bool {
+	return p.cause == pair && len(p.Positions) >= r.Rows.Paired && dateAndTime().MatchString(p.a) && dateAndTime().MatchString(p.b)
+}
+
+var dateAndTime = words.Pattern(`^\d{4}-\d\d-\d\dT`)
 
 func anyCase(columns []string) Remedy {
 	return Remedy{
