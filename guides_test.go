@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var (
+	// fenced is a block, with the name of a file if the text before it ends in one.
+	fenced    = regexp.MustCompile("(?s)(?:`([^`\\s]+)`:\n\n)?```(\\w+)\n(.*?)```")
+	prompt    = regexp.MustCompile(`(?m)^\$ `)
+	shellWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+)
+
+// TestGuides follows each guide from an empty folder. A block that comes after
+// "`name`:" is added to that file. In a console block, a command must exit with 0
+// or as its comment says, and print the lines under it; "…" stands for any text.
+func TestGuides(t *testing.T) {
+	for _, page := range []string{"tour", "guide-replica", "guide-vendors", "guide-feed"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile("docs/" + page + ".md")
+			if err != nil {
+				t.Fatal(err)
+			}
+			reader := &guideReader{T: t, folder: t.TempDir()}
+			for _, block := range fenced.FindAllStringSubmatch(string(text), -1) {
+				switch name, language, body := block[1], block[2], block[3]; {
+				case language == "console":
+					for _, step := range prompt.Split(body, -1)[1:] {
+						reader.run(step)
+					}
+				case name != "":
+					reader.add(name, body)
+				default:
+					t.Errorf("this block is neither a file nor a console, so nothing tests it:\n%s", body)
+				}
+			}
+		})
+	}
+}
+
+type guideReader struct {
+	*testing.T
+	folder string
+}
+
+func (r *guideReader) add(name, text string) {
+	path := filepath.Join(r.folder, name)
+	before, _ := os.ReadFile(path) // most are new
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, append(before, text...), 0o666)); err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r *guideReader) run(step string) {
+	typed, shown, _ := strings.Cut(strings.ReplaceAll(step, "\\\n", ""), "\n")
+	typed, comment, _ := strings.Cut(typed, " # ")
+	_, status, _ := strings.Cut(comment, "exits with ")
+	var args []string
+	for _, word := range shellWord.FindAllStringSubmatch(typed, -1) {
+		args = append(args, word[1]+word[2]+word[3])
+	}
+	if args[0] == "cd" {
+		r.folder = filepath.Join(r.folder, args[1])
+		return
+	}
+	command := exec.Command(args[0], args[1:]...)
+	command.Dir, command.Env = r.folder, append(os.Environ(), "TIEOUT_AUTHOR=analyst")
+	printed, err := command.CombinedOutput()
+	if got, want := strconv.Itoa(exitStatus(err)), cmp.Or(status, "0"); got != want {
+		r.Fatalf("%s\nexits with %s, not %s:\n%s", typed, got, want, printed)
+	}
+	var pattern strings.Builder
+	for line := range strings.Lines(shown) {
+		if line = strings.TrimSuffix(line, "\n"); line != "…" {
+			pattern.WriteString(`(?m:^` + strings.ReplaceAll(regexp.QuoteMeta(line), "…", ".*") + `\r?$)(?s:.*)`)
+		}
+	}
+	if !regexp.MustCompile(pattern.String()).Match(printed) {
+		r.Errorf("%s\nthe page shows:\n%s\nbut it prints:\n%s", typed, shown, printed)
+	}
+}
