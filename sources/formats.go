@@ -155,7 +155,7 @@ func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, e
 	open := func() (io.Reader, error) { return r.text(file), nil }
 	origin := table.Origin{File: file.Name}
 	if !r.options.LeaveXML {
-		return xmlfeed.Read(ctx, open, origin, xmlfeed.Options{Records: r.options.Records})
+		return namingFile(xmlfeed.Read(ctx, open, origin, xmlfeed.Options{Records: r.options.Records}))
 	}
 	r.all.Documents = append(r.all.Documents, Document{origin, open})
 	return &table.Table{Parts: []*table.Part{{Origin: origin, Rows: &unread{file: file}}}}, nil
@@ -184,7 +184,15 @@ func (r *reader) readJSONLines(ctx context.Context, file *input.File) (*table.Ta
 
 func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (*table.Table, error) {
 	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress, Release: file.Release}
-	return jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options)
+	return namingFile(jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options))
+}
+
+// namingFile starts each of a feed's notes with its file.
+func namingFile(t *table.Table, err error) (*table.Table, error) {
+	for i := 0; err == nil && i < len(t.Notes); i++ {
+		t.Notes[i] = t.Parts[0].Origin.File + ": " + t.Notes[i]
+	}
+	return t, err
 }
 
 // text streams a file without its byte order mark, counting progress.
