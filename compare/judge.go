@@ -80,6 +80,10 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	check := &w.plan.checks[i]
 	counts := &w.tally.columns[check.column]
 	equal := w.readValues(i, in, w.plan.readings)
+	if !equal && sameBytes {
+		// A stray value can cost one source its spelling, but this text has no second meaning.
+		equal = w.parser.Shape(w.cells[in.First()][i]).Clear()
+	}
 	near := equal || check.tolerance.Allows(w.values)
 	if !equal && check.undecided {
 		near = w.agreeEitherWay(i, in)

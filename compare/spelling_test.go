@@ -30,6 +30,8 @@ func TestSpellings(t *testing.T) {
 		{why: "lists among whole numbers are not decimals", a: "2|3|4|1,10", b: "2|3|4|1,1", different: 1},
 		{why: "nor among numbers with points", a: "2.5|2,2", b: "2.5|2.2", different: 1},
 		{why: "a list is equal to itself, whatever is around it", a: "2.0|2,2|3,3", b: "2|2,2|3,3"},
+		{why: "one stray value is one difference", a: "1.234,5|25,5|3,5", b: "1.234,5|25,5|3.75", different: 1},
+		{why: "but a date with two meanings stays in doubt", a: "25/12/2024|02/04/2024|26/12/2024", b: "25/12/2024|02/04/2024|12/27/2024", different: 2},
 		{why: "a comma before three digits is undecided", a: "1234", b: "1,234", refusal: "--decimal-comma"},
 		{why: "which matters only if the answer depends on it", a: "99", b: "1,234", different: 1},
 		{why: "when no source decides, equal bytes are equal", a: "1,234|02/04/2024", b: "1,234|02/04/2024"},

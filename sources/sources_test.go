@@ -171,6 +171,7 @@ func TestRefusals(t *testing.T) {
 		{"a.xlsx", workbook("Data", "id\n1"), `did you mean "Data"`, []string{"sheet=Date"}},
 		{"a.xlsx", workbook("(Data)", "id\n1"), "only hidden sheets have data", nil},
 		{"a.csv", "id\n\x81\x20\n", "a.csv:2: this is not text in the encoding given", []string{"encoding=shift_jis"}},
+		{"a.csv", "\xff\xfea\x00\n\x001", "a.csv:2: this is not text in the encoding given", nil},
 		{"a.dat", "12\n345\n", `a.dat:2: "5" stands after the layout's last position`, []string{"layout=id:2"}},
 		{"a.dat", "1x\n", `a.dat:1: field "id": "1x" is not digits`, []string{"layout=id:2 (0 decimals)"}},
 	} {

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -65,4 +67,34 @@ func (p *Parser) list(r *Reading, text []byte) []byte {
 		return text
 	}
 	return bytes.TrimSpace(out.Bytes())
+}
+
+func isList(v Value) bool { return v.Kind == Text && bytes.HasPrefix(v.Text, []byte("[")) }
+
+// allowsLists reports whether the values are lists of one shape, whose elements
+// are equal or within the tolerance.
+func (t *Tolerance) allowsLists(values []Value) bool {
+	var parser Parser
+	var shape any
+	lists := make([][]Value, len(values))
+	for i, value := range values {
+		own, ok := mapList(value.Text, func(element Cell) any {
+			lists[i] = append(lists[i], parser.Value(&Reading{}, element))
+			return true
+		})
+		if !ok || i > 0 && (len(lists[i]) != len(lists[0]) || !reflect.DeepEqual(own, shape)) {
+			return false
+		}
+		shape = own
+	}
+	elements := make([]Value, len(values))
+	for at := range lists[0] {
+		for i := range lists {
+			elements[i] = lists[i][at]
+		}
+		if slices.ContainsFunc(elements, func(v Value) bool { return !v.Equal(elements[0]) }) && !t.Allows(elements) {
+			return false
+		}
+	}
+	return len(lists[0]) > 0
 }

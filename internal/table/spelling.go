@@ -200,6 +200,11 @@ const (
 // Local reports whether the shape has no meaning in the plain spelling.
 func (s Shape) Local() bool { return s > PlainDate && s != BadNumber }
 
+// Clear reports whether the shape is local, and means one value in every spelling that can read it.
+func (s Shape) Clear() bool {
+	return s.Local() && s != MarkedOrNot && s != CommaOrMark && s != DayOrMonth
+}
+
 // Shape classifies a cell. A typed number or date has no spelling of its own.
 func (p *Parser) Shape(cell Cell) Shape {
 	text := trim(cell.Bytes)

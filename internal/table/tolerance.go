@@ -37,10 +37,13 @@ func (t *Tolerance) String() string {
 }
 
 // Allows reports whether all the values are numbers, with the largest no more
-// than the tolerance above the smallest.
+// than the tolerance above the smallest. Lists are judged element by element.
 func (t *Tolerance) Allows(values []Value) bool {
 	if t == nil {
 		return false
+	}
+	if len(values) > 0 && isList(values[0]) {
+		return t.allowsLists(values)
 	}
 	var low, high, next apd.Decimal
 	for i, value := range values {

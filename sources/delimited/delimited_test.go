@@ -108,6 +108,7 @@ func TestRefusals(t *testing.T) {
 		{"a,b\nx,1,250\ny,2\nz,3\n", "f:2: this row has 3 fields and the header has 2"},
 		{"a,b,\n1,2,\nx,1,250,\n", "f:3: this row has 4 fields"},
 		{"name\nann\nbob\nSmith, John\nDoe, Jane\n", "f:4: this row has 2 fields"},
+		{"name\nann\nSmith, John\nDoe, Jane\n", "f:3: this row has 2 fields"},
 		{"name\nann,5\nbob,6\n", "f:2: this row has 2 fields"},
 		{"id,name\nA,x\nB,y\nC,z,w\nD,q,5\n", "f:4: this row has 3 fields"},
 		{"id,net\n1,5\n\nccy,rate,by\nEUR,1.1,ecb\nUSD,1,fed\n", "f:4: this row has 3 fields"},
@@ -117,6 +118,7 @@ func TestRefusals(t *testing.T) {
 		{long + "1,\xe9\n" + long, "f:200002: this is not UTF-8"},
 		{long + "1,2,3\n" + long + "4,5,6,7\n", "f:200002: this row has 3 fields"},
 		{"a\n" + strings.Repeat("x", table.MaxCellBytes+1), "f:2: a cell is larger than the limit"},
+		{"a,b\n" + strings.Repeat(",", table.MaxColumns), "f:2: there are more columns than the limit"},
 		{strings.Repeat("c,", table.MaxColumns+1), "more columns than the limit"},
 	} {
 		if _, _, err := readAll(c[0], "", grid.Options{}); err == nil || !strings.Contains(err.Error(), c[1]) {

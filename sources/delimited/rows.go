@@ -181,8 +181,6 @@ func isFilled(cell table.Cell) bool { return !cell.Blank() }
 func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
 	overlong := r.fields > 0 && fields > r.fields
 	switch {
-	case fields > table.MaxColumns:
-		return table.ErrTooManyColumns
 	case len(row) > table.MaxRowBytes:
 		return table.ErrRowTooLarge
 	case !overlong && len(row) <= table.MaxCellBytes:

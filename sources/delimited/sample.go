@@ -25,9 +25,6 @@ func readSample(text []byte, line int, separator string, throughLine int) sample
 	scan := newScanner(text, separator, 0)
 	for at := 0; at < len(text) && (len(s.rows) < grid.SampleRows && (at < 4<<20 || len(s.rows) < 3) || line <= throughLine); {
 		row, err := scan.row(at)
-		if err == nil && row.fields > table.MaxColumns {
-			err = table.ErrTooManyColumns
-		}
 		if err != nil {
 			s.fault, s.faultLine = err, line+row.lines-1
 			break

@@ -52,6 +52,14 @@ func (s *scanner) find(c byte, from int) int {
 
 // row scans the row at start. On an error, lines counts up to the faulty line.
 func (s *scanner) row(start int) (extent, error) {
+	row, err := s.measure(start)
+	if row.fields > table.MaxColumns && err == nil {
+		err = table.ErrTooManyColumns
+	}
+	return row, err
+}
+
+func (s *scanner) measure(start int) (extent, error) {
 	row := extent{fields: 1, lines: 1}
 	for at, counted := start, start; ; {
 		if at >= s.horizon && s.horizon < len(s.text) {

@@ -105,7 +105,9 @@ func displaces(sample []Row, current, next int) bool {
 	late := next-current-1 > max(1, len(body))
 	if title.filled() == 1 && len(title.Cells) < len(candidate.Cells) {
 		// Columns may be years or dates, but some of a header is words.
-		doubtful := late && filled == 2 || candidate.hasAmounts() && !strings.Contains(title.text(), " ")
+		// Titles are mostly phrases, so single words may be a column of their own.
+		terse := !slices.ContainsFunc(sample[current:next], func(r Row) bool { return strings.Contains(r.text(), " ") })
+		doubtful := filled == 2 && (late || terse && next > current+1) || terse && candidate.hasAmounts()
 		return labels > 0 && (!doubtful || setApart || candidate.headsFigures(body))
 	}
 	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {

@@ -43,15 +43,17 @@ func (f *File) Decoded(ctx context.Context, from encoding.Encoding) (*File, erro
 	if string(head) == BOM || from == unicode.UTF8 && !utf16 {
 		return f, nil
 	}
+	// UTF-16 can itself hold the character that stands for a fault.
+	holdsMark := utf16 && (bytes.Contains(f.Bytes, []byte{0xfd, 0xff}) || bytes.Contains(f.Bytes, []byte{0xff, 0xfd}))
 	decoded, err := f.Through(ctx, transform.NewReader(f.Reader(), unicode.BOMOverride(from.NewDecoder())))
-	if err != nil || utf16 {
+	if err != nil || holdsMark {
 		return decoded, err
 	}
 	// Decoders put one character for every invalid byte, which would make different text equal.
 	if at := bytes.Index(decoded.Bytes, []byte("\ufffd")); at >= 0 {
 		defer decoded.Close()
 		line := 1 + bytes.Count(decoded.Bytes[:at], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: this is not text in the encoding given; correct --encoding", f.Name, line)
+		return nil, fmt.Errorf("%s:%d: this is not text in the encoding given; correct --encoding, or get a sound copy of the file", f.Name, line)
 	}
 	return decoded, nil
 }
