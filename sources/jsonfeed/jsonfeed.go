@@ -77,7 +77,7 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	t.Notes = nested.NotesOf(origin, nested.Notes(f.found, f.outside))
+	t.Notes = nested.Notes(f.found, f.outside)
 	return t, nil
 }
 

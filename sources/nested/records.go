@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/table"
-
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -93,14 +91,6 @@ func Notes(found, outside []string) []string {
 	}
 	if len(outside) > 0 {
 		notes = append(notes, "outside the records, and not read: "+some(outside))
-	}
-	return notes
-}
-
-// NotesOf puts a file's name before each of its notes.
-func NotesOf(origin table.Origin, notes []string) []string {
-	for i, note := range notes {
-		notes[i] = fmt.Sprintf("%s: %s", origin, note)
 	}
 	return notes
 }
