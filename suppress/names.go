@@ -35,8 +35,8 @@ type getter func(*cursor) (table.Cell, *table.Reading)
 
 var asText = &table.Reading{Text: true}
 
-// kindSlot is the place of the name kind.
-const kindSlot = 0
+// The places of the names kind and column.
+const kindSlot, columnSlot = 0, 1
 
 // newVocabulary lists the names of a subject. Of two that are the same the
 // earlier wins, so a key column called kind is reached as key.kind. A source with

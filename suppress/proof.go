@@ -53,7 +53,7 @@ type prover struct {
 
 func (p *proof) bind(ctx context.Context, s Subject, env rules.Env) (*prover, error) {
 	v := newVocabulary(s, p.mentioned)
-	finder, err := p.match.Bind(ctx, v.scope(), env)
+	finder, err := p.match.Bind(ctx, v.scope(), rules.Naming{Slot: columnSlot, Columns: s.Result.ColumnNames()}, env)
 	if err != nil {
 		return nil, err
 	}

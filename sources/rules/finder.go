@@ -73,6 +73,18 @@ type Finder struct {
 	readings []table.Reading
 	found    map[string][]Found
 	wanted   [][]table.Value
+
+	// namers are the table's columns that hold a column's name. They are not among
+	// keys, since no database can be asked for every spelling of one.
+	namers []int
+	naming Naming
+}
+
+// Naming says which of a scope's names stands for the name of a column. A table
+// that is matched against it may spell that name in any of the usual ways.
+type Naming struct {
+	Slot    int
+	Columns []string
 }
 
 // Found is a row of a table, as it is written.
@@ -89,13 +101,20 @@ type Probe struct {
 }
 
 // Bind returns a finder of whole rows, whose formulas see the given names.
-func (m *Match) Bind(ctx context.Context, scope formula.Scope, env Env) (*Finder, error) {
+func (m *Match) Bind(ctx context.Context, scope formula.Scope, naming Naming, env Env) (*Finder, error) {
 	f, err := m.bind(ctx, scope, &env)
 	if err != nil {
 		return nil, m.step.fault(err)
 	}
 	for column := range f.Columns {
 		f.taken = append(f.taken, column)
+	}
+	f.naming = naming
+	for i := len(f.keys) - 1; i >= 0; i-- {
+		if slot, copies := f.formulas[i].Copies(); copies && slot == naming.Slot {
+			f.namers = append(f.namers, f.keys[i])
+			f.keys, f.formulas = slices.Delete(f.keys, i, i+1), slices.Delete(f.formulas, i, i+1)
+		}
 	}
 	return f, f.read(&env)
 }
@@ -216,7 +235,7 @@ func (f *Finder) Fetch(ctx context.Context) error {
 func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]bool) error {
 	var parser table.Parser
 	var key []byte
-	taken := make([]table.Cell, len(f.taken))
+	taken, meant := make([]table.Cell, len(f.taken)), map[string][]byte{}
 	return t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		parser.Reset()
 		key = key[:0]
@@ -226,6 +245,14 @@ func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]boo
 		if asked != nil && !asked[string(key)] {
 			return nil
 		}
+		for _, column := range f.namers {
+			name, known := meant[string(cells[column].Bytes)]
+			if !known {
+				name = f.naming.meant(cells[column].Bytes)
+				meant[string(cells[column].Bytes)] = name
+			}
+			key = appendKey(key, table.Value{Kind: table.Text, Text: name})
+		}
 		for i, column := range f.taken {
 			taken[i] = cells[column]
 		}
@@ -234,10 +261,23 @@ func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]boo
 	})
 }
 
+// meant returns the name of the column that a text means, or else the text.
+func (n Naming) meant(text []byte) []byte {
+	name := string(bytes.TrimSpace(text))
+	if at := table.FindName(n.Columns, name); at >= 0 {
+		name = n.Columns[at]
+	}
+	return []byte(name)
+}
+
 // Find returns the rows of the table that match a row, in the table's order.
 func (f *Finder) Find(p *Probe, row formula.Row) ([]Found, error) {
 	if err := f.keyOf(p, row, nil); err != nil {
 		return nil, err
+	}
+	for range f.namers {
+		name, _ := row.Cell(f.naming.Slot)
+		p.key = appendKey(p.key, table.Value{Kind: table.Text, Text: name.Bytes})
 	}
 	return f.found[string(p.key)], nil
 }

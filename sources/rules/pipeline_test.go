@@ -236,7 +236,7 @@ func TestFinderGivesEvidence(t *testing.T) {
 	var s server
 	var probe Probe
 	match := must(ParseMatch("job.yaml", must(yamlfile.Parse([]byte("{table: t, match: {id: alpha.n}}"))).Content[0]))
-	finder := must(match.Bind(t.Context(), formula.Scope{Names: []string{"alpha.n"}}, s.env()))
+	finder := must(match.Bind(t.Context(), formula.Scope{Names: []string{"alpha.n"}}, Naming{Slot: -1}, s.env()))
 	for range 2 {
 		if err := errors.Join(finder.Want(&probe, oneCell("8.0")), finder.Fetch(t.Context())); err != nil {
 			t.Fatal(err)
