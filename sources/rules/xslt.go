@@ -21,15 +21,17 @@ type stylesheet struct {
 	gate
 	path    string
 	records string // their path in its output
-	// size is how many records make a batch, or 0 to go by batchBytes.
+	// size is how many records make a batch, or 0 if the job does not say. Then
+	// there is one batch, since a stylesheet may number, group or cross-refer records.
 	size int
 	// How rows are shown to it, where there is no feed to show.
 	root, row  string
 	attributes bool
 }
 
-// batchBytes of XML take xsltproc about 50 MB.
-const batchBytes = 4 << 20
+// mostUnbatched is how much XML a stylesheet gets unless the job says how to
+// batch it. xsltproc takes about twelve times as much memory.
+const mostUnbatched = 256 << 20
 
 func parseXSLT(node *yamlfile.Node) (filter, error) {
 	s := &stylesheet{root: "rows", row: "row"}
@@ -60,7 +62,7 @@ func parseBatch(text string) (int, error) {
 
 // batch is one run of the stylesheet.
 type batch struct {
-	origin table.Origin
+	origin table.Origin // of its first entry
 	xml    []byte
 	// entries are its records, and between them the rows that the step does not apply to.
 	entries []entry
@@ -71,15 +73,20 @@ type batch struct {
 }
 
 type entry struct {
+	origin table.Origin
 	line   int
 	passed []table.Cell // nil for a record
 }
 
-func (s *stylesheet) full(b *batch, bytes int) bool {
-	if s.size == 0 {
-		return len(b.xml) >= bytes || len(b.entries) >= 100_000
+func (s *stylesheet) full(b *batch) bool { return s.size > 0 && b.records >= s.size }
+
+// admit refuses a document that only the job can say is safe to divide, or to hold whole.
+func (s *stylesheet) admit(bytes int) error {
+	if s.size > 0 || bytes <= mostUnbatched {
+		return nil
 	}
-	return b.records >= s.size
+	return fmt.Errorf("the stylesheet would get over %d MiB of XML, and need twelve times that in memory; if it treats each record on its own, "+
+		"write xslt: {path: %s, batch: 10000}, and otherwise batch: all", mostUnbatched>>20, s.path)
 }
 
 // transformation is a stylesheet at work.
@@ -149,17 +156,18 @@ func (t *transformation) flush() error {
 			faults[i] = t.collector.add(t.ctx, b)
 		}
 		if faults[i] != nil {
-			return fmt.Errorf("%s: on the records from %s: %w", t.collector.sheet, b.origin.At(b.firstLine()), faults[i])
+			return fmt.Errorf("%s: on the records from %s: %w", t.collector.sheet, b.first().origin.At(b.first().line), faults[i])
 		}
 	}
 	return nil
 }
 
-func (b *batch) firstLine() int {
+// first returns the first record, or else the top of the file.
+func (b *batch) first() entry {
 	if at := slices.IndexFunc(b.entries, func(e entry) bool { return e.passed == nil }); at >= 0 {
-		return b.entries[at].line
+		return b.entries[at]
 	}
-	return 1
+	return entry{origin: b.origin, line: 1}
 }
 
 // finish runs the last batches of a file. If there were several, it makes sure
@@ -187,7 +195,7 @@ func (t *transformation) transformRows(p *program, total *tally) error {
 		return t.add(full)
 	}
 	err := p.walk(t.ctx, p.chain(len(p.stages), func(w *worker) error {
-		if b != nil && (b.origin != w.origin || t.full(b, batchBytes)) {
+		if b != nil && t.full(b) {
 			if err := send(); err != nil {
 				return fatal{err}
 			}
@@ -196,10 +204,13 @@ func (t *transformation) transformRows(p *program, total *tally) error {
 			b = &batch{origin: w.origin, xml: []byte(form.start)}
 		}
 		if !w.marked(mark) {
-			b.entries = append(b.entries, entry{w.line, w.keep(p.last)})
+			b.entries = append(b.entries, entry{w.origin, w.line, w.keep(p.last)})
 			return nil
 		}
-		b.xml, b.entries, b.records = form.append(b.xml, w.gather(p.last)), append(b.entries, entry{line: w.line}), b.records+1
+		b.xml, b.entries, b.records = form.append(b.xml, w.gather(p.last)), append(b.entries, entry{origin: w.origin, line: w.line}), b.records+1
+		if err := t.admit(len(b.xml)); err != nil {
+			return fatal{fmt.Errorf("%s: %w", w.origin, err)}
+		}
 		return nil
 	}, nil), total.add)
 	if err == nil && b != nil {

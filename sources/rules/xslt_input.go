@@ -130,11 +130,12 @@ func outline(ctx context.Context, document io.Reader) ([]*element, error) {
 }
 
 // bulk returns the repeated element that makes up most of a document, or nil.
-// One that is itself larger than a batch is taken for a group of records.
+// A very large one is taken for a group of records.
 func bulk(all []*element) *element {
+	const largestRecord = 4 << 20
 	var most *element
 	for _, e := range all {
-		if e.count > 1 && e.bytes/e.count <= batchBytes && (most == nil || e.bytes > most.bytes) {
+		if e.count > 1 && e.bytes/e.count <= largestRecord && (most == nil || e.bytes > most.bytes) {
 			most = e
 		}
 	}
@@ -200,13 +201,13 @@ func (t *transformation) transformFeed(feed Feed, counted *count) error {
 		if offset > len(frame) {
 			return fmt.Errorf("%s: the file changed while it was being read; run again", feed.Origin)
 		}
-		if b.records > 0 && t.full(b, batchBytes+2*len(frame)) {
+		if t.full(b) {
 			if err := send(); err != nil {
 				return err
 			}
 		}
 		b.xml, written = append(append(b.xml, frame[written:offset]...), text...), offset
-		b.entries, b.records = append(b.entries, entry{line: line}), b.records+1
+		b.entries, b.records = append(b.entries, entry{origin: feed.Origin, line: line}), b.records+1
 		counted.in++
 		return nil
 	})
@@ -227,6 +228,11 @@ func (t *transformation) frameOf(feed Feed) (record *element, frame []byte, err 
 	all, err := outline(t.ctx, document)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(all) > 0 {
+		if err := t.admit(all[0].bytes); err != nil {
+			return nil, nil, err
+		}
 	}
 	record = bulk(all)
 	frame, err = dissect(t.ctx, feed, record, func(int, int, []byte) error { return nil })

@@ -65,9 +65,6 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 		}
 	}
 	c.note(b.messages)
-	if len(c.origins) == 0 || c.origins[len(c.origins)-1] != b.origin {
-		c.origins, c.spools = append(c.origins, b.origin), append(c.spools, new(table.Spool))
-	}
 	share := len(rows)
 	if share == b.records {
 		share = 1
@@ -78,16 +75,19 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	}
 	for _, e := range b.entries {
 		if e.passed != nil {
-			err = c.spool(e.line, passed, e.passed)
+			err = c.spool(e, passed, e.passed)
 		} else {
 			n := min(share, len(rows))
-			err, rows = c.spool(e.line, made, rows[:n]...), rows[n:]
+			err, rows = c.spool(e, made, rows[:n]...), rows[n:]
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return c.spool(b.firstLine(), made, rows...)
+	if b.records > 0 || len(b.entries) > 0 && len(rows) == 0 {
+		return nil
+	}
+	return c.spool(b.first(), made, rows...)
 }
 
 func (c *collector) note(messages []string) {
@@ -110,13 +110,16 @@ func (c *collector) places(columns []string) []int {
 	return places
 }
 
-func (c *collector) spool(line int, places []int, rows ...[]table.Cell) error {
+func (c *collector) spool(from entry, places []int, rows ...[]table.Cell) error {
+	if len(c.origins) == 0 || c.origins[len(c.origins)-1] != from.origin {
+		c.origins, c.spools = append(c.origins, from.origin), append(c.spools, new(table.Spool))
+	}
 	for _, row := range rows {
 		c.cells = append(c.cells[:0], make([]table.Cell, len(c.columns))...)
 		for i, place := range places {
 			c.cells[place] = row[i]
 		}
-		if err := c.spools[len(c.spools)-1].Add(line, c.cells); err != nil {
+		if err := c.spools[len(c.spools)-1].Add(from.line, c.cells); err != nil {
 			return err
 		}
 		c.rows++

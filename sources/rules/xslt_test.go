@@ -46,6 +46,10 @@ func TestXSLT(t *testing.T) {
 			`n,name,Full Name,c 2:2,<a>!,, 3:2,,b,4 4:6,c!,, 6:8,e!,, !5:x,d (formula "n * 2"`,
 		},
 		{
+			"it sees every record at once, however many", "- xslt: a.xsl", `<r n="{count(/rows/row)}"/><r n="end"/>`,
+			"a" + strings.Repeat("\n"+strings.Repeat("x", 10_000), 500), "n 2:500 2:end",
+		},
+		{
 			"or attributes", "- xslt: {path: a.xsl, root: bonds, row: bond, attributes: true}",
 			`<xsl:copy-of select="/bonds/bond"/>`, "a,b\n1,\"x\"\"y\"\n2,z", `a,b 2:1,x"y 3:2,z`,
 		},
