@@ -29,8 +29,8 @@ type Column struct {
 	Type string
 	// Separator divides the elements of a PostgreSQL array, and is otherwise 0.
 	Separator byte
-	// Precision and Scale are those of a decimal or of money, and Precision is
-	// also the width of a bit field. Both are 0 where the driver does not say.
+	// Precision and Scale are those of a decimal or of money. Precision is also the width of
+	// a bit field, and Scale the decimals of a second. Both are 0 where the driver does not say.
 	Precision, Scale int
 }
 

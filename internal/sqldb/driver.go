@@ -5,8 +5,11 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
+
+const commit = "COMMIT"
 
 // driverSession is a session through a database/sql driver. It calls the driver
 // itself, because the pool above it would retry on a connection that lacks our
@@ -39,6 +42,10 @@ func begin(ctx context.Context, connector driver.Connector, readOnly bool, state
 }
 
 func (s *driverSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
+	if statement == commit {
+		// SQL Server's driver takes a transaction that ends behind its back for one that was rolled back.
+		return s.tx.Commit()
+	}
 	// Closing a result reads it to its end, unless its context has ended.
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
@@ -90,13 +97,15 @@ func (s *driverSession) stream(ctx context.Context, rows driver.Rows, to Receive
 	return nil
 }
 
+var scaledTypes = []string{"DECIMAL", "FLOAT", "DOUBLE", "TIME", "TIMESTAMP", "DATETIME", "DATETIME2", "DATETIMEOFFSET"}
+
 func describe(rows driver.Rows) []Column {
 	names := rows.Columns()
 	columns := make([]Column, len(names))
 	for i, name := range names {
 		kind := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		columns[i] = Column{Name: name, Type: strings.ToUpper(kind)}
-		if sized, ok := rows.(driver.RowsColumnTypePrecisionScale); ok && columns[i].Type == "DECIMAL" {
+		if sized, ok := rows.(driver.RowsColumnTypePrecisionScale); ok && slices.Contains(scaledTypes, columns[i].Type) {
 			precision, scale, _ := sized.ColumnTypePrecisionScale(i)
 			columns[i].Precision, columns[i].Scale = int(precision), int(scale)
 		}

@@ -80,14 +80,28 @@ func (s *postgresSession) query(ctx context.Context, statement string, args []an
 		if columns[i], err = s.columnType(ctx, field.DataTypeOID); err != nil {
 			return err
 		}
-		if columns[i].Name = field.Name; columns[i].Type == "BIT" {
-			columns[i].Precision = int(field.TypeModifier)
-		}
+		columns[i].Name = field.Name
+		columns[i].modify(int(field.TypeModifier))
 	}
 	if err := to.Columns(columns); err != nil {
 		return err
 	}
 	return s.stream(ctx, statement, args, to)
+}
+
+// modify applies a type modifier, which is negative where a column has none.
+func (c *Column) modify(modifier int) {
+	switch {
+	case c.Type == "BIT":
+		c.Precision = modifier
+	case c.Type == "NUMERIC" && modifier >= 4:
+		// The scale is the last 11 bits, and has a sign.
+		c.Precision, c.Scale = (modifier-4)>>16, int(int16(modifier-4)<<5>>5)
+	case strings.HasPrefix(c.Type, "TIME"):
+		if c.Scale = modifier; modifier < 0 {
+			c.Scale = 6
+		}
+	}
 }
 
 func (s *postgresSession) stream(ctx context.Context, statement string, args []any, to Receiver) error {

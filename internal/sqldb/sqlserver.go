@@ -1,7 +1,9 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
+	"net"
 
 	mssql "github.com/microsoft/go-mssqldb"
 )
@@ -24,11 +26,26 @@ var sqlserverDialect = Dialect{
 	},
 }
 
-func connectSQLServer(ctx context.Context, s settings) (session, error) {
+// sqlserverURL is the URL as the driver needs it.
+func sqlserverURL(s settings) string {
 	// These two would change how the driver decodes values.
 	s.take("guid conversion")
 	s.take("timezone")
-	connector, err := mssql.NewConnector(s.url("sqlserver"))
+	// To the driver a path is an instance. Given a port it ignores that, and would read the login's default database.
+	if _, _, err := net.SplitHostPort(s.host); err == nil && s.path != "" {
+		s.parameters["database"], s.path = cmp.Or(s.take("database"), s.path), ""
+	}
+	// Left alone, it encrypts the login, without checking the certificate, and sends the rows in the clear.
+	encrypt := s.take("encrypt")
+	if encrypt == "" {
+		encrypt, s.parameters["trustservercertificate"] = "true", cmp.Or(s.take("trustservercertificate"), "true")
+	}
+	s.parameters["encrypt"] = encrypt
+	return s.url("sqlserver")
+}
+
+func connectSQLServer(ctx context.Context, s settings) (session, error) {
+	connector, err := mssql.NewConnector(sqlserverURL(s))
 	if err != nil {
 		return nil, err
 	}

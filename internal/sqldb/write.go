@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -99,6 +98,8 @@ type target struct {
 	quoted string
 	// columns are quoted, and go with the fields. There are none if it is missing.
 	columns []string
+	// existing describes those columns, unless the table is new and so made to fit.
+	existing []Column
 }
 
 func (t *Transaction) write(ctx context.Context, loads []Load) error {
@@ -151,8 +152,8 @@ func (t *Transaction) find(ctx context.Context, load *Load, into *target) error 
 	if err == nil {
 		err = t.checkRollback(ctx, load.Table, folded)
 	}
-	if err == nil && c.Dialect == Postgres {
-		err = t.describeNumerics(ctx, into.quoted, columns)
+	if err == nil && c.Dialect == SQLite {
+		err = t.declareTypes(ctx, folded[len(folded)-1], columns)
 	}
 	if err != nil {
 		return err
@@ -178,20 +179,19 @@ func (t *Transaction) checkRollback(ctx context.Context, name string, parts []st
 	return err
 }
 
-// describeNumerics adds the scales that PostgreSQL's description of a result leaves out.
-func (t *Transaction) describeNumerics(ctx context.Context, quoted string, columns described) error {
-	var scales listing
-	err := t.conn.Query(ctx, "SELECT attname, (atttypmod - 4) & 65535 FROM pg_attribute WHERE attrelid = $1::regclass AND atttypid = 1700 AND atttypmod >= 0", []any{quoted}, &scales)
-	for _, row := range scales {
+// declareTypes adds the types of an SQLite table's columns, which a query hides.
+func (t *Transaction) declareTypes(ctx context.Context, name string, columns described) error {
+	var declared listing
+	err := t.conn.Query(ctx, "SELECT name, upper(type) FROM pragma_table_info(?)", []any{name}, &declared)
+	for _, row := range declared {
 		if at := slices.IndexFunc(columns, func(c Column) bool { return c.Name == row[0] }); at >= 0 {
-			columns[at].Type = "DECIMAL"
-			columns[at].Scale, _ = strconv.Atoi(row[1])
+			columns[at].Type = row[1]
 		}
 	}
 	return err
 }
 
-// match finds the column of each field. Servers round and cut without a word, so that is refused here.
+// match finds the column of each field.
 func (t *target) match(d *Dialect, columns described) error {
 	names := make([]string, len(columns))
 	for i, column := range columns {
@@ -206,12 +206,7 @@ func (t *target) match(d *Dialect, columns described) error {
 		if at < 0 {
 			return fmt.Errorf("it has no column %s; add one, or drop the table to have it created anew", words.Quote(field.Name))
 		}
-		column := columns[at]
-		rounds := d != SQLite && (column.Type == "DECIMAL" || strings.Contains(column.Type, "INT")) && field.Places > column.Scale
-		if cuts := d != SQLite && column.Type == "DATE" && (field.Kind == Timestamp || field.Kind == Instant); rounds || cuts {
-			return fmt.Errorf("column %s is too coarse for the values, and would round them; widen it, or round them in a rule", words.Quote(column.Name))
-		}
-		t.columns = append(t.columns, d.Quote(column.Name))
+		t.columns, t.existing = append(t.columns, d.Quote(columns[at].Name)), append(t.existing, columns[at])
 	}
 	return nil
 }
@@ -260,9 +255,12 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 		return t.run(ctx, target.insert(t.conn.Dialect, len(values)), values...)
 	}
 	err = target.Rows(func(row []any) error {
-		for _, value := range row {
+		for i, value := range row {
 			text, _ := value.(string)
-			size += len(text)
+			if size += len(text); target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
+				return fmt.Errorf("%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
+					t.conn.Name, words.Quote(target.Table), words.Quote(target.existing[i].Name), words.Quote(text))
+			}
 		}
 		if values = append(values, row...); len(values)+len(row) > mostValues || size > mostBytes {
 			return flush()
@@ -290,7 +288,7 @@ func (t *target) insert(d *Dialect, values int) string {
 
 // Commit makes the rows visible.
 func (t *Transaction) Commit(ctx context.Context) error {
-	err := t.run(ctx, "COMMIT")
+	err := t.run(ctx, commit)
 	if err == nil {
 		t.created = nil
 	}

@@ -64,19 +64,21 @@ var typeNames = map[*sqldb.Dialect]map[kind]string{
 type column struct {
 	sqldb.Column
 	kind kind
+	// wallClock is set if a time with a zone arrives as what that zone's clocks showed.
+	wallClock bool
 }
 
 func classify(dialect *sqldb.Dialect, c sqldb.Column) column {
 	if dialect == sqldb.SQLite {
-		return column{c, dynamic}
+		return column{Column: c, kind: dynamic}
 	}
 	for kind, names := range typeNames[dialect] {
 		if strings.Contains(","+names+",", ","+c.Type+",") {
 			if kind == bits && c.Precision == 1 {
 				kind = boolean
 			}
-			return column{c, kind}
+			return column{c, kind, dialect == sqldb.Trino}
 		}
 	}
-	return column{c, other}
+	return column{c, other, dialect == sqldb.Trino}
 }

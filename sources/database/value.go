@@ -32,6 +32,9 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 	case bool:
 		return s.wrote(typed.Bool(s.buf, value)), nil
 	case time.Time:
+		if c.wallClock && repeats(value) {
+			return table.Cell{}, fmt.Errorf("%s came twice in %s, and the server does not say which is meant; select the column AT TIME ZONE 'UTC' in a query", value.Format(time.DateTime), value.Location())
+		}
 		return s.fromTime(c, value), nil
 	case string:
 		return s.fromText(c, s.wrote(append(s.buf, value...), table.TypeText).Bytes)
@@ -48,6 +51,18 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 		return table.Cell{Bytes: text, Type: table.TypeText}, err
 	}
 	return table.Cell{}, errUnknownType
+}
+
+// repeats reports whether t's zone showed the same time at another instant, because its clocks went back.
+func repeats(t time.Time) bool {
+	_, offset := t.Zone()
+	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		_, other := t.Add(near).Zone()
+		if _, then := t.Add(time.Duration(offset-other) * time.Second).Zone(); other != offset && then == other {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *speller) fromTime(c *column, t time.Time) table.Cell {
