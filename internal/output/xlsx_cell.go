@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // The colours of reports in every format, as RRGGBB.
@@ -70,7 +71,7 @@ func (b *Workbook) cell(cell *Cell, look *Look) (excelize.Cell, error) {
 	}
 	if value == nil && len(cell.Text) > 0 {
 		text, err := b.fitted(string(xmlSafe(cell.Text)))
-		if value = text; err != nil {
+		if value = literal(text); err != nil {
 			return excelize.Cell{}, err
 		}
 	}
@@ -247,13 +248,29 @@ func (b *Workbook) fitted(text string) (string, error) {
 	for rest := text; rest != ""; {
 		var piece string
 		piece, rest = cutUnits(rest, excelize.TotalCellChars)
-		pieces = append(pieces, piece)
+		pieces = append(pieces, literal(piece))
 	}
 	o := b.overflow
 	o.rows++
 	start, _ := cutUnits(text, 200)
 	return fmt.Sprintf("[too long for a cell: the whole text is in row %d of the sheet %q] %s…", o.rows, o.stream.Sheet, start),
 		o.stream.SetRow(cellName(1, o.rows, false), pieces)
+}
+
+// misescaped matches the text that excelize fails to escape: half a surrogate
+// pair, which it drops, and two escapes that share an underscore.
+var misescaped = words.Pattern(`_x[dD][89a-fA-F][0-9a-fA-F]{2}_|(?:_x[0-9a-fA-F]{4}){2}_`)
+
+// literal keeps such text from looking like escapes, by ending a run inside each.
+func literal(text string) any {
+	if !strings.Contains(text, "_x") || !misescaped().MatchString(text) {
+		return text
+	}
+	var runs []excelize.RichTextRun
+	for run := range strings.SplitAfterSeq(text, "_x") {
+		runs = append(runs, excelize.RichTextRun{Text: run})
+	}
+	return runs
 }
 
 // cutUnits splits text after at most n UTF-16 units, which is how Excel counts characters.
