@@ -30,9 +30,10 @@ CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs BEGIN SELECT RAISE(ABORT,
 PRAGMA user_version = 1`
 
 // Jobs live on network drives, where a write-ahead log is unsafe, so the journal
-// stays the default one. A writer waits an hour for another, which may be
+// stays the default one. On macOS only fullfsync reaches the disk.
+// A writer waits an hour for another, which may be
 // recording a very large run.
-const settings = "_busy_timeout=3600000&_pragma=synchronous(FULL)&_pragma=trusted_schema(0)&_txlock=immediate"
+const settings = "_busy_timeout=3600000&_pragma=fullfsync(1)&_pragma=trusted_schema(0)&_txlock=immediate"
 
 // ErrDamaged marks the errors of a history that is not as it was written.
 var ErrDamaged = errors.New("the history is damaged")
@@ -100,6 +101,11 @@ func (s *Store) exists(ctx context.Context, q querier) (bool, error) {
 func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := s.create(ctx); err != nil {
 		return err
+	}
+	// Deleting the journal is what commits, and only EXTRA syncs that. Among the
+	// settings, this would wait for a lock where no interrupt reaches it.
+	if _, err := s.db.ExecContext(ctx, "PRAGMA synchronous = EXTRA"); err != nil {
+		return s.explain(err)
 	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
