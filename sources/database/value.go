@@ -32,7 +32,8 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 	case bool:
 		return s.wrote(typed.Bool(s.buf, value)), nil
 	case time.Time:
-		if c.wallClock && repeats(value) {
+		// A time that came with an offset is exact, though parsing may have placed it in the machine's zone.
+		if c.wallClock && value.Location() != time.Local && repeats(value) {
 			return table.Cell{}, fmt.Errorf("%s came twice in %s, and the server does not say which is meant; select the column AT TIME ZONE 'UTC' in a query", value.Format(time.DateTime), value.Location())
 		}
 		return s.fromTime(c, value), nil
