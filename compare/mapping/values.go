@@ -30,7 +30,11 @@ type column struct {
 }
 
 func describe(ctx context.Context, t *table.Table, progress *table.Progress) ([]*column, error) {
-	readings, _, err := spelling.Readings(ctx, t, progress)
+	survey, err := spelling.Sample(ctx, t, progress)
+	if err != nil {
+		return nil, err
+	}
+	readings, _, err := survey.Readings(ctx, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -58,9 +58,13 @@ func (f *outputFlags) formatOf(path string) (output.Format, error) {
 
 // forPeople reports whether some target is a report to be read, with its summary and control totals.
 func (f *outputFlags) forPeople() bool {
-	return f.given() && slices.ContainsFunc(f.targets(), func(path string) bool {
+	return f.given() && f.writesAny(reports.ForPeople)
+}
+
+func (f *outputFlags) writesAny(test func(output.Format) bool) bool {
+	return slices.ContainsFunc(f.targets(), func(path string) bool {
 		format, _ := f.formatOf(path)
-		return reports.ForPeople(format)
+		return test(format)
 	})
 }
 

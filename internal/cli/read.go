@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -86,13 +87,17 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	rows, notes, err := feeds.Plain(ctx, source)
+	rows, notes, err := feeds.Plain(ctx, source, f.out.writesAny(output.Format.UsesValues))
 	if err != nil {
 		return err
 	}
 	tellNotes(notes)
 	err = f.out.writeWith(feeds.Paths(), func(w io.Writer, format output.Format) error {
-		return output.WriteTable(ctx, w, format, rows, f.out.options)
+		write := func(w io.Writer) error { return output.WriteTable(ctx, w, format, rows, f.out.options) }
+		if source.Steps != nil && slices.Contains(f.out.targets(), stdout) {
+			return output.WholeOrNothing(w, write) // a rule may abort at the last row
+		}
+		return write(w)
 	})
 	if err != nil || source.Rejected == nil {
 		return err

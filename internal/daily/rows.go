@@ -47,7 +47,7 @@ func (r *Rows) Table(ctx context.Context, source string, explain bool) (t output
 		if err != nil {
 			return t, nil, err
 		}
-		t, _, err = r.feeds.Plain(ctx, opened)
+		t, _, err = r.feeds.Plain(ctx, opened, true)
 		return t, nil, err
 	}
 	if r.golden == nil {

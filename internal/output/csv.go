@@ -67,14 +67,18 @@ func appendField(dst, text []byte, defuse bool) []byte {
 	return append(dst, '"')
 }
 
+// special are the bytes that some reader could take for the end of a field.
+var special = [256]byte{'"': 1, ',': 1, ';': 1, '|': 1, '\t': 1, '\r': 1, '\n': 1}
+
 // needsQuotes counts every usual separator, not just the one in use. A reader
 // that guesses another would otherwise start a cell, and perhaps a formula, inside the text.
 func needsQuotes(text []byte) bool {
+	var found byte
 	for _, c := range text {
-		switch c {
-		case '"', ',', ';', '|', '\t', '\r', '\n':
-			return true
-		}
+		found |= special[c]
+	}
+	if found != 0 {
+		return true
 	}
 	return len(text) > 0 && (text[0] == ' ' || text[len(text)-1] == ' ')
 }

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // WriteFile replaces the file at path with what write produces. If anything
@@ -31,6 +33,8 @@ func explain(path string, err error) error {
 	var pathError *fs.PathError
 	var linkError *os.LinkError
 	switch {
+	case errors.As(err, &pathError) && strings.HasPrefix(filepath.Base(pathError.Path), "excelize-"):
+		return fmt.Errorf("%s: %w", path, scratch.Explain(err)) // a workbook's sheets wait in TMPDIR
 	case errors.As(err, &pathError):
 		err = pathError.Err // its path is the temporary file's
 	case errors.As(err, &linkError):
@@ -131,4 +135,24 @@ func Same(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// WholeOrNothing passes on what write produces only once it has succeeded, for a
+// stream that cannot be replaced as a file can.
+func WholeOrNothing(w io.Writer, write func(io.Writer) error) error {
+	draft, err := scratch.Create()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = draft.Close() }() // it has no name, and has been read
+	if err := write(draft); err != nil {
+		if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Path == draft.Name() {
+			return scratch.Explain(err)
+		}
+		return err
+	}
+	if _, err = draft.Seek(0, io.SeekStart); err == nil {
+		_, err = io.Copy(w, draft)
+	}
+	return err
 }

@@ -31,6 +31,9 @@ const (
 // Binary reports whether the format would garble a terminal.
 func (f Format) Binary() bool { return f == XLSX || f == Parquet || f == PDF }
 
+// UsesValues reports whether a table in the format depends on what its cells mean.
+func (f Format) UsesValues() bool { return f == Text || f == XLSX || f == Parquet }
+
 // extensions are the endings of the format's file names, the usual one first.
 func (f Format) extensions() []string {
 	switch f {

@@ -73,7 +73,7 @@ type literalRow struct {
 }
 
 func (f *Feeds) literalRows(ctx context.Context, source *Source) ([]literalRow, error) {
-	plain, _, err := f.Plain(ctx, source)
+	plain, _, err := f.Plain(ctx, source, true)
 	if err != nil {
 		return nil, err
 	}

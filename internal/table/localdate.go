@@ -64,6 +64,10 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 	if len(text) < len("1/2/24") || len(text) > longestSpelled {
 		return d, false
 	}
+	// Most text that is no date shows it at once: a date ends in a digit, or a time's AM, PM or zone.
+	if last := text[len(text)-1]; !isDigit(last) && last|0x20 != 'm' && last|0x20 != 'z' && last != 'C' && last != 'T' || !isDigit(text[0]) && (isDigit(text[1]) || isDigit(text[2])) {
+		return d, false
+	}
 	var parts [3]datePart
 	for i := range parts {
 		if parts[i], text, ok = nextDatePart(text, i == 0); !ok {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime/debug"
@@ -86,24 +87,44 @@ type Place struct {
 
 func (p Place) String() string { return p.Origin.At(p.Line) }
 
-// EachRow visits the rows in order, in flat memory. The cells are valid during the call.
+// EachRow visits the rows in order, in flat memory. The cells are valid during
+// the call. The next blocks are made ready on another core meanwhile.
 func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cell) error) error {
-	var splitter Splitter
-	err := t.Scan(ctx, 1, func(_, p int, block *Block) error {
-		part := t.Parts[p]
-		projection := part.ProjectAll()
-		defer part.Rows.Release(block)
-		for _, span := range block.Rows {
-			if err := visit(Place{part.Origin, block.Line + int(span.Line)}, splitter.Split(projection, block.Row(span))); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	type ready struct {
+		part *Part
+		Block
 	}
-	return t.Verify()
+	blocks := make(chan ready, 8)
+	ctx, stop := context.WithCancel(ctx)
+	var scanErr error
+	go func() {
+		defer close(blocks)
+		scanErr = t.Scan(ctx, 1, func(_, p int, block *Block) error {
+			blocks <- ready{t.Parts[p], *block}
+			block.Rows = nil // handed over
+			return nil
+		})
+	}()
+	err := Guard(func() error {
+		var splitter Splitter
+		for block := range blocks {
+			projection := block.part.ProjectAll()
+			for _, span := range block.Rows {
+				if err := visit(Place{block.part.Origin, block.Line + int(span.Line)}, splitter.Split(projection, block.Row(span))); err != nil {
+					return err
+				}
+			}
+			block.part.Rows.Release(&block.Block)
+		}
+		return scanErr
+	})
+	stop()
+	for range blocks { //nolint:revive // the scan must end before its table can be closed
+	}
+	if errors.Is(err, ErrStop) {
+		err = nil
+	}
+	return cmp.Or(t.Verify(), err)
 }
 
 // Pad keeps what one goroutine writes for every row out of the cache lines of

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"strings"
+	"time"
 )
 
 // Spelling is how a column writes numbers and dates, beyond the plain way. Text
@@ -248,6 +249,9 @@ func (p *Parser) shapeOf(text []byte) Shape {
 const longestSpelled = 64
 
 func (p *Parser) numberShape(text []byte) Shape {
+	if len(text) >= len(time.DateOnly) && text[4] == '-' && text[7] == '-' {
+		return NoShape // the start of a date
+	}
 	if _, plain := p.number(text, false); plain {
 		point := bytes.IndexByte(text, '.')
 		if point < 0 {

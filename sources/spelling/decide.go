@@ -172,15 +172,13 @@ func (e *UndecidedError) Error() string {
 		e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
 }
 
-// Readings surveys a whole table, and returns how to read each column, with the notes on that.
-func Readings(ctx context.Context, t *table.Table, progress *table.Progress) (readings []table.Reading, notes []string, err error) {
-	survey := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
-	if err := survey.Complete(ctx, progress); err != nil {
+// Readings surveys the whole table, and returns how to read each column, with the notes on that.
+func (s *Survey) Readings(ctx context.Context, progress *table.Progress) (readings []table.Reading, notes []string, err error) {
+	if err := s.Complete(ctx, progress); err != nil {
 		return nil, nil, err
 	}
-	for c, decision := range survey.Decide() {
-		readings = append(readings, survey.reading(c, decision))
-		readings[c].EmptyText = t.KeepsNull
+	for c, decision := range s.Decide() {
+		readings = append(readings, s.reading(c, decision))
 		if decision.Note != "" {
 			notes = append(notes, decision.Note)
 		}
