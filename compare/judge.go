@@ -88,7 +88,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	if !equal && check.undecided {
 		near = w.agreeEitherWay(i, in)
 	}
-	for rest := in; rest != 0 && !sameBytes; rest &= rest - 1 {
+	for rest := in & check.pointOpen; rest != 0 && !sameBytes; rest &= rest - 1 {
 		if cell := &w.cells[rest.First()][i]; mayBeThousands(cell.Bytes) {
 			w.notePoint(rest.First(), check.column, *cell)
 		}

@@ -56,6 +56,8 @@ type check struct {
 	lists bool
 	// undecided is set when some source has two possible spellings.
 	undecided bool
+	// pointOpen are the sources that have not shown yet what its points mark.
+	pointOpen SourceSet
 	tolerance *table.Tolerance
 }
 
@@ -271,6 +273,9 @@ func (p *plan) prepare() {
 		for s := range column.In.All() {
 			check.alike = check.alike && p.readings[s][c] == *first
 			check.undecided = check.undecided || p.readings[s][c].Spelling.Undecided()
+			if p.surveys[s].PointOpen(p.at[s][c]) {
+				check.pointOpen |= 1 << s
+			}
 		}
 		p.checks, checked = append(p.checks, check), append(checked, c)
 	}

@@ -88,4 +88,12 @@ func TestThousandsThatEqualByMisreading(t *testing.T) {
 	a, b := column("a", whole.String()+"1.000|1.234,5"), column("b", whole.String()+"1|1.234,5")
 	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
 	mustEqual(t, run(t, keyed("v"), a, b).Rows.Paired, 100_001)
+
+	// It may also stand in a column that is not compared.
+	a, b = column("a", "1.234|"+whole.String()), column("b", "1.234|"+whole.String())
+	for i := range a.rows {
+		a.rows[i] = append(a.rows[i], "")
+	}
+	a.rows[0][2], a.rows[len(a.rows)-1][2] = "fee", "1.234,5"
+	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
 }

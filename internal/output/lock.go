@@ -41,8 +41,11 @@ func Locked(path string, edit func() error) error {
 	lock := flock.New(filepath.Join(folder, filepath.Base(path)+".lock"), flock.SetPermissions(0o666))
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return fmt.Errorf("%s: cannot lock it: %w; try again when no other tieout is saving it", path, err)
+	switch _, err := lock.TryLockContext(ctx, 10*time.Millisecond); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s: another tieout is still saving it; try again when that has finished", path)
+	case err != nil:
+		return fmt.Errorf("%s: cannot lock it: %w; check that you may write to the job's folder", path, err)
 	}
 	sweepDrafts(path)
 	return errors.Join(edit(), lock.Unlock())

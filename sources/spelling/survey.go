@@ -59,6 +59,11 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	if err != nil {
 		return nil, err
 	}
+	// Until some value shows what the point marks, any column may yet show 1.234 to be thousands.
+	if slices.ContainsFunc(s.columns, func(c shapes) bool { return c.any(table.PointOrMark) }) &&
+		!slices.ContainsFunc(s.columns, func(c shapes) bool { return c.showsPoint() || c.showsComma() }) {
+		return s, s.Complete(ctx, progress)
+	}
 	for _, d := range s.Decide() {
 		s.local = s.local || d.Spelling != table.Spelling{}
 		if d.Spelling.Undecided() || d.Lists || d.Note != "" || d.Weak && !s.semicolons() {
@@ -83,8 +88,11 @@ func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bo
 
 // Doubts reports whether a cell such as 1.234 could prove to be thousands, by rows not yet surveyed.
 func (s *Survey) Doubts(parser *table.Parser, column int, cell table.Cell) bool {
-	return !s.Whole && !s.columns[column].showsPoint() && parser.Shape(cell) == table.PointOrMark
+	return s.PointOpen(column) && parser.Shape(cell) == table.PointOrMark
 }
+
+// PointOpen reports whether rows not yet surveyed could show what a column's points mark.
+func (s *Survey) PointOpen(column int) bool { return !s.Whole && !s.columns[column].showsPoint() }
 
 func (s *Survey) semicolons() bool {
 	return slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
