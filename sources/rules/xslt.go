@@ -21,17 +21,20 @@ type stylesheet struct {
 	gate
 	path    string
 	records string // their path in its output
-	// size is how many records make a batch, or 0 if the job does not say. Then
-	// there is one batch, since a stylesheet may number, group or cross-refer records.
+	// size is how many records make a batch, or 0 if the job does not say. Then a
+	// stylesheet that may number, group or cross-refer records gets them all at once.
 	size int
 	// How rows are shown to it, where there is no feed to show.
 	root, row  string
 	attributes bool
 }
 
-// mostUnbatched is how much XML a stylesheet gets unless the job says how to
-// batch it. xsltproc takes about twelve times as much memory.
-const mostUnbatched = 256 << 20
+// How much XML a stylesheet gets at once, unless the job says how to batch it.
+// xsltproc takes about twelve times as much memory.
+const (
+	batchBytes    = 4 << 20
+	mostUnbatched = 256 << 20
+)
 
 func parseXSLT(node *yamlfile.Node) (filter, error) {
 	s := &stylesheet{root: "rows", row: "row"}
@@ -78,15 +81,20 @@ type entry struct {
 	passed []table.Cell // nil for a record
 }
 
-func (s *stylesheet) full(b *batch) bool { return s.size > 0 && b.records >= s.size }
+func (t *transformation) full(b *batch) bool {
+	if t.size > 0 {
+		return b.records >= t.size
+	}
+	return t.alone && len(b.xml) >= batchBytes
+}
 
 // admit refuses a document that only the job can say is safe to divide, or to hold whole.
-func (s *stylesheet) admit(bytes int) error {
-	if s.size > 0 || bytes <= mostUnbatched {
+func (t *transformation) admit(bytes int) error {
+	if t.size > 0 || t.alone || bytes <= mostUnbatched {
 		return nil
 	}
 	return fmt.Errorf("the stylesheet would get over %d MiB of XML, and need twelve times that in memory; if it treats each record on its own, "+
-		"write xslt: {path: %s, batch: 10000}, and otherwise batch: all", mostUnbatched>>20, s.path)
+		"write xslt: {path: %s, batch: 10000}, and otherwise batch: all", mostUnbatched>>20, t.path)
 }
 
 // transformation is a stylesheet at work.
@@ -94,6 +102,7 @@ type transformation struct {
 	*stylesheet
 	ctx       context.Context
 	processor *processor
+	alone     bool // no record's output depends on another record
 	waiting   []*batch
 	collector collector
 }
@@ -187,6 +196,7 @@ func (t *transformation) finish(batches int, common []byte) error {
 // transformRows shows the stylesheet the rows that come out of a program.
 func (t *transformation) transformRows(p *program, total *tally) error {
 	form, mark := t.rowForm(names(p.last)), p.marks[&t.gate]
+	t.alone = treatsRecordsAlone(t.collector.sheet, "/"+xmlName(t.root)+"/"+form.row)
 	var b *batch
 	batches := 0
 	send := func() error {

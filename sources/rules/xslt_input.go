@@ -229,12 +229,13 @@ func (t *transformation) frameOf(feed Feed) (record *element, frame []byte, err 
 	if err != nil {
 		return nil, nil, err
 	}
+	record = bulk(all)
+	t.alone = record != nil && treatsRecordsAlone(t.collector.sheet, record.path)
 	if len(all) > 0 {
 		if err := t.admit(all[0].bytes); err != nil {
 			return nil, nil, err
 		}
 	}
-	record = bulk(all)
 	frame, err = dissect(t.ctx, feed, record, func(int, int, []byte) error { return nil })
 	return record, frame, err
 }
