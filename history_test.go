@@ -81,7 +81,11 @@ func (b *book) recorded() (numbers []string) {
 	b.Helper()
 	b.exits(0, "check", "book")
 	var list struct{ Rows []struct{ Run string } }
-	b.must(json.Unmarshal([]byte(b.exits(0, "history", "book", "--format", "json")), &list))
+	command, _ := b.command("history", "book", "--format", "json")
+	command.Stdout = nil // to be read apart from the notes
+	listed, err := command.Output()
+	b.must(err)
+	b.must(json.Unmarshal(listed, &list))
 	for _, row := range list.Rows {
 		numbers = append(numbers, row.Run)
 	}

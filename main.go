@@ -7,9 +7,11 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/cli"
 	"github.com/tieout-dev/tieout/internal/quietterm"
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 func main() {
 	quietterm.Restore()
+	scratch.DelayCollection()
 	os.Exit(cli.Main(os.Args[1:]))
 }

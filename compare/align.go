@@ -61,8 +61,10 @@ func (a *aligner) hold(ctx context.Context, source int) error {
 		w, view := a.workers[worker], a.plan.views[source][part]
 		entries := a.index.entries(len(block.Rows))
 		for i, span := range block.Rows {
-			w.keys = w.appendKey(w.keys[:0], view, block.Row(span))
-			entries[i] = entry{Span: span, link: w.hash(w.keys)}
+			if i%batch == 0 {
+				w.hashKeys(view, block, block.Rows[i:min(i+batch, len(block.Rows))])
+			}
+			entries[i] = entry{Span: span, link: w.hashes[i%batch]}
 		}
 		a.index.hold(page{view: view, data: block.Data, line: block.Line, rows: entries})
 		a.progress.Advance(int64(len(block.Data)))
@@ -75,12 +77,19 @@ func (a *aligner) hold(ctx context.Context, source int) error {
 }
 
 func (a *aligner) enterHeld(ctx context.Context) error {
+	const hugeSlots = 1 << 18 // in a huge page
 	x := a.index
 	if err := x.reserve(); err != nil {
 		return err
 	}
 	first := x.entered
-	x.entered = len(x.pages)
+	if first == 1 {
+		// Memory that is first read and then written is faulted in twice.
+		if err := a.each(ctx, (len(x.slots)+hugeSlots-1)/hugeSlots, func(_ *worker, i int) { x.slots[i*hugeSlots].Store(0) }); err != nil {
+			return err
+		}
+	}
+	x.entered, x.shared = len(x.pages), first > 1
 	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { w.fetched += x.enter(first+i, w.sameKey) })
 }
 
@@ -106,9 +115,7 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		a.index.unclaim()
 		a.progress.Expect(t.Size())
 		for _, w := range a.workers {
-			surprised := w.tally.surprised // the held rows are not read again
 			w.tally, w.kept, w.contested = newTally(a.plan), nil, false
-			w.tally.surprised = surprised
 		}
 	}
 	for _, w := range a.workers {
@@ -127,7 +134,7 @@ func (a *aligner) sweep(ctx context.Context) error {
 	return a.each(ctx, (len(slots)+stretch-1)/stretch, func(w *worker, i int) {
 		for at := i * stretch; at < min((i+1)*stretch, len(slots)); at++ {
 			switch slot := slots[at].Load(); {
-			case slot&claimed != 0 || slot == 0:
+			case (slot-1)&claimed != 0: // claimed or empty, in one test that is easy to predict
 			case slot&repeated != 0:
 				w.judgeRepeated(ctx, ref(slot))
 			default:

@@ -18,6 +18,8 @@ type index struct {
 	pages []page
 	// entered is how many pages have their rows in the slots.
 	entered int
+	// shared is set once a source has been entered, so that the next is likely to meet its keys.
+	shared bool
 	// spare is room for entries, and issued is how many have been handed out.
 	spare  []entry
 	issued int
@@ -109,7 +111,9 @@ func (x *index) reserve() error {
 	return nil
 }
 
-func (x *index) home(hash uint32) int { return int(uint64(hash) * uint64(len(x.slots)) >> hashBits) }
+func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) >> hashBits) }
+
+func (x *index) home(hash uint32) int { return home(hash, len(x.slots)) }
 
 func (x *index) after(at int) int {
 	if at++; at == len(x.slots) {
@@ -134,6 +138,10 @@ func (x *index) row(r ref) (row, ref) {
 	e := &p.rows[r&(pageRows-1)]
 	return row{view: p.view, bytes: p.data[e.Start:e.End], line: p.line + int(e.Line)}, ref(e.link)
 }
+
+// fetchEntry brings a held row's entry into the cache. It is far shorter than row,
+// so that more of its misses overlap.
+func (x *index) fetchEntry(r ref) byte { return byte(x.pages[r>>pageBits].rows[r&(pageRows-1)].link) }
 
 // batch is how many slots are fetched together. Each is a likely cache miss,
 // and the processor overlaps misses that do not depend on each other.
@@ -175,8 +183,12 @@ func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 // fetchHeads brings into the cache the slots of some entries, and the rows that
 // already have their keys.
 func (x *index) fetchHeads(p *page, entries []entry) (fetched byte) {
-	for _, e := range entries {
-		x.slots[x.home(e.link)].Load()
+	slots := x.slots
+	for i := range entries {
+		slots[home(entries[i].link, len(slots))].Load()
+	}
+	if !x.shared {
+		return 0
 	}
 	var refs [batch]ref
 	heads := refs[:0]

@@ -54,8 +54,17 @@ func (w *worker) judgeCells(present SourceSet) {
 		w.cells[s] = w.splitters[s].Split(w.rows[s].view.checked, w.rows[s].bytes)
 	}
 	w.parser.Reset()
-	for i := range w.plan.checks {
-		check := &w.plan.checks[i]
+	checks, lead := w.plan.checks, w.cells[present.First()]
+	next, third := present&(present-1), present.Len() > 2
+	if next == 0 {
+		return
+	}
+	second := w.cells[next.First()]
+	for i := range checks {
+		check := &checks[i]
+		if !third && check.alike && lead[i].Identical(second[i]) {
+			continue
+		}
 		in := present & check.in
 		others := in & (in - 1)
 		if others == 0 {

@@ -73,9 +73,7 @@ func mayBeThousands(text []byte) bool {
 
 // notePoint records a cell that was read as a decimal, where nothing has shown yet that the point marks those.
 func (w *worker) notePoint(source, column int, cell table.Cell) {
-	if !w.tally.surprised.Has(source) && w.plan.surveys[source].Doubts(&w.parser, w.plan.at[source][column], cell) {
-		w.tally.surprised |= 1 << source
-	}
+	w.plan.surveys[source].Doubt(&w.parser, w.plan.at[source][column], cell)
 }
 
 // noteRowSurprises is noteSurprise for the cells of an unpaired row.
@@ -89,12 +87,17 @@ func (w *worker) noteRowSurprises(present SourceSet) {
 
 // learnSpellings surveys the sources that held a surprise, and reports whether any reading changed.
 func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
-	for s := range found.surprised.All() {
-		if err := p.surveys[s].Complete(ctx, progress); err != nil {
+	learnt := false
+	for s, survey := range p.surveys {
+		surprised, err := survey.Overturned(ctx)
+		if err == nil && (surprised || found.surprised.Has(s)) {
+			learnt, err = true, survey.Complete(ctx, progress)
+		}
+		if err != nil {
 			return false, err
 		}
 	}
-	return found.surprised != 0 && p.decideSpellings(), nil
+	return learnt && p.decideSpellings(), nil
 }
 
 // readSerials has the numbers of a key column read as dates if some source has

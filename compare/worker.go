@@ -24,6 +24,8 @@ type worker struct {
 	keySplitter    table.Splitter
 	parser         table.Parser
 	keys, otherKey []byte
+	keyEnds        [batch]int // of a batch's keys
+	hashes         [batch]uint32
 	fetched        byte // gives the loads that warm the cache somewhere to go
 
 	// The row being judged, by source.
@@ -61,6 +63,20 @@ func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
 
 func (w *worker) hash(key []byte) uint32 { return uint32(xxh3.HashSeed(key, w.seed) >> hashShift) }
 
+// hashKeys sets the keys and hashes of a batch of rows. Hashing a key straight
+// after writing it would have to wait for the writes.
+func (w *worker) hashKeys(v *view, block *table.Block, spans []table.Span) {
+	w.keys = w.keys[:0]
+	for i, span := range spans {
+		w.keys = w.appendKey(w.keys, v, block.Row(span))
+		w.keyEnds[i] = len(w.keys)
+	}
+	start := 0
+	for i, end := range w.keyEnds[:len(spans)] {
+		w.hashes[i], start = w.hash(w.keys[start:end]), end
+	}
+}
+
 func identical(a, b *row) bool { return a.view.shape == b.view.shape && bytes.Equal(a.bytes, b.bytes) }
 
 func (w *worker) sameKey(a, b *row) bool {
@@ -90,12 +106,11 @@ func (w *worker) gather(chain ref) SourceSet {
 
 // lookup is a streamed row on its way through the index.
 type lookup struct {
-	hash   uint32
-	keyEnd int // in worker.keys
-	at     int
-	slot   uint64
-	held   row
-	chain  ref // the rest of held's chain
+	hash  uint32
+	at    int
+	slot  uint64
+	held  row
+	chain ref // the rest of held's chain
 }
 
 // probe judges or keeps each row of a streamed block.
@@ -110,13 +125,13 @@ func (w *worker) probe(v *view, block *table.Block) {
 		for i, span := range spans {
 			l := &lookups[i]
 			streamed := row{view: v, bytes: block.Row(span), line: block.Line + int(span.Line)}
-			if !w.settle(l, &streamed, w.keys[keyStart:l.keyEnd]) {
+			if !w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]]) {
 				span.Start = uint32(len(kept.data))
 				kept.data = append(kept.data, streamed.bytes...)
 				span.End = uint32(len(kept.data))
 				kept.rows = append(kept.rows, entry{Span: span, link: l.hash})
 			}
-			keyStart = l.keyEnd
+			keyStart = w.keyEnds[i]
 		}
 	}
 	if len(kept.rows) > 0 {
@@ -128,20 +143,20 @@ func (w *worker) probe(v *view, block *table.Block) {
 // three cache misses in a row, so each step is done for the whole batch.
 func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups []lookup) {
 	x := w.index
-	w.keys = w.keys[:0]
-	for i, span := range spans {
-		start := len(w.keys)
-		w.keys = w.appendKey(w.keys, v, block.Row(span))
-		lookups[i].hash, lookups[i].keyEnd = w.hash(w.keys[start:]), len(w.keys)
+	w.hashKeys(v, block, spans)
+	slots, fetched := x.slots, byte(0)
+	for _, hash := range w.hashes[:len(spans)] {
+		slots[home(hash, len(slots))].Load()
 	}
 	for i := range lookups {
 		l := &lookups[i]
-		l.at = x.home(l.hash)
-		x.slots[l.at].Load()
+		l.hash = w.hashes[i]
+		l.at, l.slot = x.seek(x.home(l.hash), l.hash)
 	}
 	for i := range lookups {
-		l := &lookups[i]
-		l.at, l.slot = x.seek(l.at, l.hash)
+		if slot := lookups[i].slot; slot != 0 {
+			fetched += x.fetchEntry(ref(slot))
+		}
 	}
 	for i := range lookups {
 		if l := &lookups[i]; l.slot != 0 {
@@ -150,9 +165,10 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 	}
 	var chains [batch]ref
 	for i := range lookups {
-		w.fetched += touch(lookups[i].held.bytes)
+		fetched += touch(lookups[i].held.bytes)
 		chains[i] = lookups[i].chain
 	}
+	w.fetched += fetched
 	for range len(w.plan.sources) - 2 {
 		w.fetched += x.fetchRows(chains[:len(lookups)])
 	}

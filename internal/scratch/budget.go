@@ -5,6 +5,7 @@ package scratch
 
 import (
 	"math"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -62,4 +63,11 @@ func Short() bool {
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(heap)
 	return Shares(4*int64(heap[0].Value.Uint64())) > 1
+}
+
+// DelayCollection puts off the first garbage collection until the heap is 64 MiB.
+// The four before that would free next to nothing.
+func DelayCollection() {
+	usual := debug.SetGCPercent(1600)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -2,6 +2,8 @@ package table
 
 import "encoding/binary"
 
+const ones = 0x0101010101010101
+
 // Positions has a bit for each c among the first 64 bytes of text. Fields are
 // short and uneven, so finding them all without a branch beats a search for each.
 func Positions(text []byte, c byte) uint64 {
@@ -12,7 +14,7 @@ func Positions(text []byte, c byte) uint64 {
 		window = new([64]byte)
 		copy(window[:], text)
 	}
-	const ones, low7, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	const low7, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
 	pattern := ones * uint64(c)
 	eight := func(at int) uint64 {
 		word := binary.LittleEndian.Uint64(window[at:]) ^ pattern
@@ -24,3 +26,17 @@ func Positions(text []byte, c byte) uint64 {
 
 // EndBit is the bit after the last byte of text, or 0 if text has 64 bytes or more.
 func EndBit(text []byte) uint64 { return 1 << uint(len(text)) }
+
+// printable reports whether text of eight bytes or more is all ASCII without control characters.
+func printable(text []byte) bool {
+	if len(text) < 8 {
+		return false
+	}
+	word := binary.LittleEndian.Uint64(text[len(text)-8:])
+	seen := word | (word - ones*' ')
+	for ; len(text) > 8; text = text[8:] {
+		word = binary.LittleEndian.Uint64(text)
+		seen |= word | (word - ones*' ')
+	}
+	return seen&(ones*0x80) == 0
+}

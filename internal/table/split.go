@@ -51,6 +51,7 @@ func (p *Projection) Same(other *Projection) bool {
 type Splitter struct {
 	cells     []Cell
 	unescaped []byte
+	ends      []uint32
 	_         Pad
 }
 
@@ -60,48 +61,88 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 		s.cells = Apart[Cell](p.width)
 	}
 	cells := s.cells[:p.width]
+	if len(p.targets) == 1 && p.width == 1 && len(row) > 0 && row[0] > '"' && len(p.separator) == 1 {
+		// Most keys are the first field, and then no other separator need be found.
+		if end := bytes.IndexByte(row, p.separator[0]); end >= 0 {
+			row = row[:end]
+		}
+		cells[0] = Cell{Bytes: row}
+		return cells
+	}
 	clear(cells)
 	if p.separator == "" {
 		splitPacked(p, row, cells)
 		return cells
 	}
 	s.unescaped = s.unescaped[:0]
-	// ahead has a bit for each separator not yet passed in the 64 bytes from window.
-	window, ahead := 0, separatorBits(row, p.separator[0])
-	start := 0
-	for _, target := range p.targets {
-		if start >= len(row) {
-			break
+	var ends []uint32
+	if len(p.separator) == 1 {
+		ends = s.separators(row, p.separator[0], len(p.targets))
+	}
+	for start, targets := 0, p.targets; ; {
+		var taken int
+		taken, start = plainFields(row, start, ends, targets, cells)
+		if taken == len(targets) || start >= len(row) {
+			return cells
 		}
-		var text []byte
-		if row[start] <= '"' || len(p.separator) > 1 {
-			var end int
-			text, end = s.field(row, start, p.separator)
-			start = end + len(p.separator)
-			if start-window < 64 {
-				ahead &= ^uint64(0) << (start - window)
-			} else {
-				window, ahead = start, separatorBits(row[min(start, len(row)):], p.separator[0])
-			}
-		} else {
-			for ahead == 0 {
-				window += 64
-				ahead = separatorBits(row[window:], p.separator[0])
-			}
-			end := window + bits.TrailingZeros64(ahead)
-			text, start = row[start:end], end+1
-			ahead &= ahead - 1
-		}
-		if target >= 0 {
+		text, end := s.field(row, start, p.separator)
+		if target := targets[taken]; target >= 0 {
 			cells[target].Bytes = text
 		}
+		for ends = ends[taken:]; len(ends) > 0 && int(ends[0]) <= end; {
+			ends = ends[1:]
+		}
+		start, targets = end+len(p.separator), targets[taken+1:]
 	}
-	return cells
 }
 
-// separatorBits marks the separators in the first 64 bytes of text, and its end if that is among them.
-func separatorBits(text []byte, separator byte) uint64 {
-	return Positions(text, separator) | EndBit(text)
+// separators returns the places of a row's separators, quoted or not, and of its
+// end. It may stop once it has somewhat more than are wanted.
+func (s *Splitter) separators(row []byte, separator byte, wanted int) []uint32 {
+	wanted += wanted / 4
+	if len(s.ends) < wanted+64 {
+		s.ends = Apart[uint32](wanted + 64)
+	}
+	n := 0
+	for window := 0; window <= len(row) && n < wanted; window += 64 {
+		// A window that ran past the row's end would wait for memory that nothing has fetched.
+		from := max(0, min(window, len(row)-64))
+		ahead := Positions(row[from:], separator)>>(window-from) | EndBit(row[window:])
+		room := (*[64]uint32)(s.ends[n:])
+		n += bits.OnesCount64(ahead)
+		// Writing more places than there are saves a branch that cannot be predicted.
+		for at := 0; at < len(room) && (at == 0 || ahead != 0); at += 8 {
+			eight := (*[8]uint32)(room[at:])
+			next := func() uint32 {
+				place := window + bits.TrailingZeros64(ahead)
+				ahead &= ahead - 1
+				return uint32(place)
+			}
+			eight[0], eight[1], eight[2], eight[3] = next(), next(), next(), next()
+			eight[4], eight[5], eight[6], eight[7] = next(), next(), next(), next()
+		}
+	}
+	return s.ends[:n]
+}
+
+// plainFields splits from start up to a field that may be quoted. It makes no
+// calls, so that all it uses stays in registers.
+//
+//go:noinline
+func plainFields(row []byte, start int, ends []uint32, targets []int32, cells []Cell) (taken, next int) {
+	targets = targets[:min(len(targets), len(ends))]
+	ends = ends[:len(targets)]
+	for i, target := range targets {
+		if uint(start) >= uint(len(row)) || row[start] <= '"' {
+			return i, start
+		}
+		end := int(ends[i])
+		if target >= 0 {
+			cells[target].Bytes = row[start:end]
+		}
+		start = end + 1
+	}
+	return len(targets), start
 }
 
 // Fields returns every field of a delimited row, however many it has.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -191,8 +192,12 @@ func (f *File) Verify() error {
 
 // Close releases the file. Nothing was written to it, so nothing can fail that matters.
 func (f *File) Close() {
-	if f.mapping != nil {
-		_ = f.mapping.Unmap()
+	switch mapping := f.mapping; {
+	case mapping == nil:
+	case runtime.GOOS == "windows": // where a mapped file cannot be replaced
+		_ = mapping.Unmap()
+	default: // it takes about as long as writing the result
+		go func() { _ = mapping.Unmap() }()
 	}
 	if f.handle != nil {
 		_ = f.handle.Close()

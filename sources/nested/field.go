@@ -48,13 +48,22 @@ type key struct{ name, space string }
 // NewTree returns a field without a parent.
 func NewTree() *Field { return &Field{fields: new(int), slot: -1} }
 
+// Expected returns the child that is likely to come next, or nil.
+func (f *Field) Expected() *Field {
+	if f.lastChild == nil {
+		return nil
+	}
+	return f.lastChild.follower
+}
+
+// Confirm notes that the Expected child came.
+func (f *Field) Confirm() { f.lastChild = f.lastChild.follower }
+
 // Child returns the child of a name, adding it if it is new.
 func (f *Field) Child(name []byte, space string) (*Field, error) {
-	if last := f.lastChild; last != nil {
-		if next := last.follower; next != nil && next.Name == string(name) && next.Space == space {
-			f.lastChild = next
-			return next, nil
-		}
+	if next := f.Expected(); next != nil && next.Name == string(name) && next.Space == space {
+		f.Confirm()
+		return next, nil
 	}
 	child := f.byName[key{string(name), space}]
 	if child == nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -18,6 +19,8 @@ type Survey struct {
 	Whole bool
 	// local is set if the first rows showed any local spelling.
 	local bool
+	// doubted marks the columns where a cell such as 1.234 was relied on.
+	doubted []atomic.Bool
 }
 
 // shapes counts the cells of one column by shape.
@@ -46,7 +49,7 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	if t.Census != nil {
 		return fromCensus(t), nil
 	}
-	s := &Survey{table: t, columns: make([]shapes, len(t.Columns))}
+	s := &Survey{table: t, columns: make([]shapes, len(t.Columns)), doubted: make([]atomic.Bool, len(t.Columns))}
 	if t.KeepsNull || t.Size() <= smallTable {
 		// A database gives its rows in any order, so the first ones must not decide anything.
 		return s, s.Complete(ctx, progress)
@@ -85,14 +88,6 @@ func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bo
 	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
 	return s.columns[column][shape] == 0 && (shape.Local() || s.local && marks)
 }
-
-// Doubts reports whether a cell such as 1.234 could prove to be thousands, by rows not yet surveyed.
-func (s *Survey) Doubts(parser *table.Parser, column int, cell table.Cell) bool {
-	return s.PointOpen(column) && parser.Shape(cell) == table.PointOrMark
-}
-
-// PointOpen reports whether rows not yet surveyed could show what a column's points mark.
-func (s *Survey) PointOpen(column int) bool { return !s.Whole && !s.columns[column].showsPoint() }
 
 func (s *Survey) semicolons() bool {
 	return slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })

@@ -35,6 +35,13 @@ func storageOf(t []byte) storage {
 	return storedText
 }
 
+func (r *sheetReader) style(n int) style {
+	if uint(n) < uint(len(r.book.styles)) {
+		return r.book.styles[n]
+	}
+	return style{}
+}
+
 // readAttrs moves to the column of the cell just started, and returns its storage and style.
 func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look style, err error) {
 	r.column++
@@ -51,9 +58,7 @@ func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look styl
 			}
 			r.column = column
 		case 's':
-			if n := index(attr.Value); uint(n) < uint(len(r.book.styles)) {
-				look = r.book.styles[n]
-			}
+			look = r.style(index(attr.Value))
 		case 't':
 			stored = storageOf(attr.Value)
 		}
@@ -64,24 +69,12 @@ func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look styl
 	return stored, look, err
 }
 
+// readCell reads any cell, which may have a formula or inline text.
 func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 	stored, look, err := r.readAttrs(s.Attrs())
 	if err != nil {
 		return err
 	}
-	literal, plain := s.OnlyLeaf('v')
-	if !plain {
-		return r.readAwkwardCell(s, stored, look)
-	}
-	value, kind, err := r.value(literal, stored, look.shows)
-	if err != nil || len(value) == 0 {
-		return err
-	}
-	return r.place(value, kind, look.format)
-}
-
-// readAwkwardCell reads a cell that may have a formula or inline text.
-func (r *sheetReader) readAwkwardCell(s *xmlscan.Scanner, stored storage, look style) (err error) {
 	var (
 		value    []byte
 		kind     table.Type

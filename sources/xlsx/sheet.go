@@ -72,7 +72,11 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 			_, digits := columnOf(s.Attr("r"))
 			r.row, numbered = max(r.row, index(digits)), true
 		}
-		if err := r.readCell(s); err != nil || s.Err() != nil {
+		err := r.readCell(s)
+		if err == nil && s.Err() == nil {
+			err = r.readPlainCells(s)
+		}
+		if err != nil || s.Err() != nil {
 			return fmt.Errorf("cell %s%d: %w", table.Letters(r.column), r.row, cmp.Or(explain(s.Err(), "the sheet"), err))
 		}
 	}

@@ -52,6 +52,11 @@ func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bo
 		return text, true, nil
 	}
 	for leaf = true; ; leaf = false {
+		if !leaf {
+			if err := p.expectedLeaves(place, f); err != nil {
+				return nil, false, err
+			}
+		}
 		token := s.Next()
 		if token == xmlscan.End && leaf {
 			return s.Text(), true, nil
@@ -68,6 +73,29 @@ func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bo
 			return nil, false, err
 		}
 	}
+}
+
+// expectedLeaves adds the plain children that come in the order of the record
+// before. Most do, and then their names need only be compared.
+func (p *pass) expectedLeaves(within nested.Place, parent *nested.Field) error {
+	for f := parent.Expected(); f != nil && f.Space == p.namespaces.unprefixed.element; f = parent.Expected() {
+		text, ok := p.scanner.NextLeaf(f.Name)
+		if !ok {
+			break
+		}
+		parent.Confirm()
+		if err := p.set(within, f, unlessBlank(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unlessBlank(text []byte) []byte {
+	if len(text) > 0 && text[0] <= ' ' && blank(text) {
+		return nil
+	}
+	return text
 }
 
 // element adds the element just started to its parent.
@@ -88,10 +116,7 @@ func (p *pass) element(within nested.Place, parent *nested.Field) error {
 	}
 	text, leaf, err := p.inside(place, f)
 	if err == nil && (leaf || len(text) > 0) {
-		if len(text) > 0 && text[0] <= ' ' && blank(text) {
-			text = nil
-		}
-		err = p.rows.SetCopy(place, text)
+		err = p.rows.SetCopy(place, unlessBlank(text))
 	}
 	p.namespaces.restore(mark)
 	return err

@@ -20,27 +20,38 @@ func (s *Scanner) Leaf() (text []byte, ok bool) {
 	return text, true
 }
 
-// OnlyLeaf is Leaf for an element that holds just one child, with a name of one
-// letter: <a><b>text</b></a>. Nearly every cell of a workbook is written so.
-func (s *Scanner) OnlyLeaf(child byte) (text []byte, ok bool) {
-	if s.selfEnded {
-		return s.Leaf()
-	}
-	start, name := s.pos+len("<b>"), s.open[s.depth-1].name
-	if open := s.buf[s.pos:start]; open[0] != '<' || open[1] != child || open[2] != '>' || s.depth == len(s.open) {
+// NextLeaf passes white space and then a whole element such as <a>text</a> or
+// <a/>, if it has the given name, and returns its text. Like Leaf it may decline.
+func (s *Scanner) NextLeaf(name string) (text []byte, ok bool) {
+	buf := s.buf
+	open := skipSpace(buf, s.pos)
+	start := open + len("<>") + len(name)
+	if start >= s.plainEnd || !s.roomForChild() || buf[open] != '<' || string(buf[open+1:start-1]) != name {
 		return nil, false
 	}
-	inner := s.nextTag(start)
-	tag := inner + len("</b>")
+	if buf[start-1] == '/' && buf[start] == '>' {
+		s.tag, s.pos = open, start+1
+		return nil, true
+	}
+	tag := s.nextTag(start)
 	end := tag + len("</") + len(name)
-	if end >= s.plainEnd {
-		return nil, false
-	}
-	ends := s.buf[inner:end]
-	if string(ends[:2]) != "</" || ends[2] != child || string(ends[3:6]) != "></" || !sameName(ends[6:], name) || s.buf[end] != '>' {
+	if end >= s.plainEnd || buf[start-1] != '>' || buf[tag+1] != '/' || buf[end] != '>' || string(buf[tag+2:end]) != name {
 		return nil, false
 	}
 	s.tag, s.pos = tag, end+1
-	s.depth--
-	return s.buf[start:inner], true
+	return buf[start:tag], true
 }
+
+func (s *Scanner) roomForChild() bool { return !s.selfEnded && s.depth > 0 && s.depth < len(s.open)-1 }
+
+// Plain returns some of the text ahead, which has no references, for a caller
+// that knows the form of the current element's children. It may be empty.
+func (s *Scanner) Plain() []byte {
+	if !s.roomForChild() || s.pos > s.plainEnd {
+		return nil
+	}
+	return s.buf[s.pos:s.plainEnd]
+}
+
+// Pass passes the first n bytes of Plain, which must be whole elements.
+func (s *Scanner) Pass(n int) { s.pos += n }

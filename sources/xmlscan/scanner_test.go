@@ -12,7 +12,7 @@ import (
 )
 
 // render spells out a document's tokens. With shortCuts set it uses Leaf and
-// OnlyLeaf wherever they apply, which must change nothing.
+// NextLeaf wherever they apply, which must change nothing.
 func render(s *Scanner, shortCuts bool) (string, error) {
 	var out strings.Builder
 	for token := s.Next(); token != Done; token = s.Next() {
@@ -31,8 +31,10 @@ func render(s *Scanner, shortCuts bool) (string, error) {
 		}
 		if text, ok := s.Leaf(); ok {
 			fmt.Fprintf(&out, "%s}", text)
-		} else if text, ok := s.OnlyLeaf('v'); ok {
-			fmt.Fprintf(&out, "{v|%s}}", text)
+		} else if plain := s.Plain(); len(plain) > 0 && plain[0] == '<' { // or it would pass white space
+			if text, ok := s.NextLeaf("v"); ok {
+				fmt.Fprintf(&out, "{v|%s}", text)
+			}
 		}
 	}
 	return out.String(), s.Err()

@@ -137,14 +137,18 @@ func (w *window) lineAt(at int) int {
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
-// nextTag returns the place of the next "<", or the end of the window. Text is
-// short, so eight bytes at a time beats a call to IndexByte.
-func (w *window) nextTag(at int) int {
-	for ; at < w.end; at += 8 {
-		word := binary.LittleEndian.Uint64(w.buf[at:at+8]) ^ ones*'<'
+// TagAt returns the place of the first "<" in text, or its length. Text is short,
+// so eight bytes at a time beats a call to IndexByte. It may read up to seven
+// bytes beyond the length.
+func TagAt(text []byte) int {
+	for at := 0; at < len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:at+8]) ^ ones*'<'
 		if hits := (word - ones) &^ word & highs; hits != 0 {
 			return at + bits.TrailingZeros64(hits)/8
 		}
 	}
-	return w.end
+	return len(text)
 }
+
+// nextTag returns the place of the next "<", or the end of the window.
+func (w *window) nextTag(at int) int { return at + TagAt(w.buf[at:w.end]) }
