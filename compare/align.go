@@ -59,14 +59,12 @@ func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.
 func (a *aligner) hold(ctx context.Context, source int) error {
 	err := a.tables[source].Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
 		w, view := a.workers[worker], a.plan.views[source][part]
-		entries := a.index.entries(len(block.Rows))
-		for i, span := range block.Rows {
-			if i%batch == 0 {
-				w.hashKeys(view, block, block.Rows[i:min(i+batch, len(block.Rows))])
-			}
-			entries[i] = entry{Span: span, link: w.hashes[i%batch]}
+		w.blockHashes = w.blockHashes[:0]
+		for spans := range slices.Chunk(block.Rows, batch) {
+			w.hashKeys(view, block, spans)
+			w.blockHashes = append(w.blockHashes, w.hashes[:len(spans)]...)
 		}
-		a.index.hold(page{view: view, data: block.Data, line: block.Line, rows: entries})
+		a.index.hold(&hashedRows{view, *block, w.blockHashes})
 		a.progress.Advance(int64(len(block.Data)))
 		return nil
 	})
@@ -119,8 +117,8 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		}
 	}
 	for _, w := range a.workers {
-		for _, p := range w.kept {
-			a.index.hold(p)
+		for i := range w.kept {
+			a.index.hold(&w.kept[i])
 		}
 		w.kept = nil
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
-
-	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // index finds the rows that have a key. It is an open-addressing table of one
@@ -20,8 +18,8 @@ type index struct {
 	entered int
 	// shared is set once a source has been entered, so that the next is likely to meet its keys.
 	shared bool
-	// spare is room for entries, and issued is how many have been handed out.
-	spare  []entry
+	// spare is room for the arrays of pages, and issued is how much has been handed out.
+	spare  []uint32
 	issued int
 }
 
@@ -35,61 +33,38 @@ const (
 	claimed = 1 << 32
 )
 
-// ref names a held row by its page and its place there. Zero is no row.
-type ref uint32
-
-const (
-	pageBits = 10
-	pageRows = 1 << pageBits
-	maxPages = 1 << (32 - pageBits)
-)
-
-// page is up to pageRows held rows of one block.
-type page struct {
-	view *view
-	data []byte
-	line int
-	rows []entry
-}
-
-type entry struct {
-	table.Span
-	// link is the key's hash until the row is entered, and then the next ref of its chain.
-	link uint32
-}
-
 var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; split them by a part of the key")
 
 func newIndex() *index {
 	return &index{pages: make([]page, 1), entered: 1} // no ref may be zero
 }
 
-// entries returns room for n entries. Any goroutine may call it.
-func (x *index) entries(n int) []entry {
+// room returns an array for a page. Any goroutine may call it.
+func (x *index) room(n int) []uint32 {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(x.spare) < n {
-		x.spare = scattered[entry](max(n, min(4*x.issued, 1<<20)))
+		x.spare = scattered[uint32](max(n, min(4*x.issued, 1<<22)))
 	}
-	entries := x.spare[:n:n]
+	room := x.spare[:n:n]
 	x.spare, x.issued = x.spare[n:], x.issued+n
-	return entries
+	return room
 }
 
 // hold adds rows, to be entered later. Any goroutine may call it.
-func (x *index) hold(p page) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for rest := p.rows; len(rest) > 0; rest = rest[len(p.rows):] {
-		p.rows = rest[:min(len(rest), pageRows)]
+func (x *index) hold(rows *hashedRows) {
+	for from := 0; from < len(rows.Rows); from += pageRows {
+		p := newPage(rows, from, min(from+pageRows, len(rows.Rows)), x.room)
+		x.mu.Lock()
 		x.pages = append(x.pages, p)
+		x.mu.Unlock()
 	}
 }
 
 // reserve makes room for every row held so far to have a key of its own.
 func (x *index) reserve() error {
 	for _, p := range x.pages[x.entered:] {
-		x.keys += len(p.rows)
+		x.keys += len(p.links)
 	}
 	if len(x.pages) > maxPages || x.keys > 1<<hashBits {
 		return errTooManyRows
@@ -132,16 +107,19 @@ func (x *index) seek(at int, hash uint32) (int, uint64) {
 	}
 }
 
-// row returns a held row, and the next of its chain.
-func (x *index) row(r ref) (row, ref) {
-	p := &x.pages[r>>pageBits]
-	e := &p.rows[r&(pageRows-1)]
-	return row{view: p.view, bytes: p.data[e.Start:e.End], line: p.line + int(e.Line)}, ref(e.link)
+func (x *index) place(r ref) (*page, int) { return &x.pages[r>>pageBits], int(r & (pageRows - 1)) }
+
+func (x *index) row(r ref) (held row) {
+	p, i := x.place(r)
+	p.read(i, &held)
+	return held
 }
 
-// fetchEntry brings a held row's entry into the cache. It is far shorter than row,
-// so that more of its misses overlap.
-func (x *index) fetchEntry(r ref) byte { return byte(x.pages[r>>pageBits].rows[r&(pageRows-1)].link) }
+// next returns the row after r in its chain.
+func (x *index) next(r ref) ref {
+	p, i := x.place(r)
+	return ref(p.links[i])
+}
 
 // batch is how many slots are fetched together. Each is a likely cache miss,
 // and the processor overlaps misses that do not depend on each other.
@@ -151,19 +129,18 @@ const batch = 64
 // another, so that a repeat always finds its own source at the head of the chain.
 func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 	p := &x.pages[number]
-	for i := range p.rows {
+	for i, hash := range p.links {
 		if i%batch == 0 {
-			fetched += x.fetchHeads(p, p.rows[i:min(i+batch, len(p.rows))])
+			fetched += x.fetchHeads(p, i)
 		}
-		e, self := &p.rows[i], ref(number<<pageBits|i)
-		hash := e.link
+		self := ref(number<<pageBits | i)
 		for at := x.home(hash); ; {
 			var slot uint64
 			at, slot = x.seek(at, hash)
 			flags := slot & repeated
 			if slot != 0 {
-				head, _ := x.row(ref(slot))
-				if own, _ := x.row(self); !sameKey(&head, &own) {
+				head := x.row(ref(slot))
+				if own := x.row(self); !sameKey(&head, &own) {
 					at = x.after(at)
 					continue
 				}
@@ -171,7 +148,7 @@ func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 					flags = repeated
 				}
 			}
-			e.link = uint32(slot)
+			p.links[i] = uint32(slot)
 			if x.slots[at].CompareAndSwap(slot, uint64(hash)<<hashShift|flags|uint64(self)) {
 				break
 			}
@@ -180,24 +157,31 @@ func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 	return fetched
 }
 
-// fetchHeads brings into the cache the slots of some entries, and the rows that
-// already have their keys.
-func (x *index) fetchHeads(p *page, entries []entry) (fetched byte) {
-	slots := x.slots
-	for i := range entries {
-		slots[home(entries[i].link, len(slots))].Load()
-	}
+// fetchHeads brings into the cache the slots of a batch of a page's rows, and the
+// rows that already have their keys.
+func (x *index) fetchHeads(p *page, from int) (fetched byte) {
+	hashes := p.links[from:min(from+batch, len(p.links))]
+	x.fetchSlots(hashes)
 	if !x.shared {
 		return 0
 	}
 	var refs [batch]ref
 	heads := refs[:0]
-	for _, e := range entries {
-		if _, slot := x.seek(x.home(e.link), e.link); slot != 0 {
-			heads, fetched = append(heads, ref(slot)), fetched+touch(p.data[e.Start:e.End])
+	for i, hash := range hashes {
+		if _, slot := x.seek(x.home(hash), hash); slot != 0 {
+			var own row
+			p.read(from+i, &own)
+			heads, fetched = append(heads, ref(slot)), fetched+touch(own.bytes)
 		}
 	}
 	return fetched + x.fetchRows(heads)
+}
+
+func (x *index) fetchSlots(hashes []uint32) {
+	slots := x.slots
+	for _, hash := range hashes {
+		slots[home(hash, len(slots))].Load()
+	}
 }
 
 // fetchRows brings some held rows into the cache, and replaces each ref with the next of its chain.
@@ -205,9 +189,7 @@ func (x *index) fetchRows(refs []ref) (fetched byte) {
 	var rows [batch][]byte
 	for i, r := range refs {
 		if r != 0 {
-			var held row
-			held, refs[i] = x.row(r)
-			rows[i] = held.bytes
+			rows[i], refs[i] = x.row(r).bytes, x.next(r)
 		}
 	}
 	for _, row := range rows[:len(refs)] {

@@ -44,7 +44,7 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	g.sources, g.members, g.cells, g.tuples, g.slab = 0, g.members[:0], g.cells[:0], g.tuples[:0], g.slab[:0]
 	for chain != 0 {
 		var m member
-		m.row, chain = w.index.row(chain)
+		m.row, chain = w.index.row(chain), w.index.next(chain)
 		g.members = append(g.members, m)
 		g.sources |= 1 << m.view.source
 	}

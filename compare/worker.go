@@ -17,7 +17,7 @@ type worker struct {
 
 	tally *tally
 	// kept are copies of the streamed rows that must wait for the sweep.
-	kept []page
+	kept []hashedRows
 	// contested is set once a second streamed row wants a claimed key.
 	contested bool
 
@@ -26,6 +26,7 @@ type worker struct {
 	keys, otherKey []byte
 	keyEnds        [batch]int // of a batch's keys
 	hashes         [batch]uint32
+	blockHashes    []uint32
 	fetched        byte // gives the loads that warm the cache somewhere to go
 
 	// The row being judged, by source.
@@ -96,9 +97,8 @@ func (w *worker) hasKey(r *row, key []byte) bool {
 func (w *worker) gather(chain ref) SourceSet {
 	var present SourceSet
 	for chain != 0 {
-		var r row
-		r, chain = w.index.row(chain)
-		w.rows[r.view.source] = r
+		r := w.index.row(chain)
+		w.rows[r.view.source], chain = r, w.index.next(chain)
 		present |= 1 << r.view.source
 	}
 	return present
@@ -106,17 +106,19 @@ func (w *worker) gather(chain ref) SourceSet {
 
 // lookup is a streamed row on its way through the index.
 type lookup struct {
-	hash  uint32
-	at    int
-	slot  uint64
-	held  row
-	chain ref // the rest of held's chain
+	hash uint32
+	at   int
+	slot uint64
+	held row
 }
+
+func (l *lookup) unique() bool { return l.slot != 0 && l.slot&repeated == 0 }
 
 // probe judges or keeps each row of a streamed block.
 func (w *worker) probe(v *view, block *table.Block) {
-	kept := page{view: v, line: block.Line}
+	kept := hashedRows{view: v, Block: table.Block{Line: block.Line}}
 	var lookups [batch]lookup
+	streamed := row{view: v}
 	for rest := block.Rows; len(rest) > 0; {
 		spans := rest[:min(batch, len(rest))]
 		rest = rest[len(spans):]
@@ -124,30 +126,29 @@ func (w *worker) probe(v *view, block *table.Block) {
 		keyStart := 0
 		for i, span := range spans {
 			l := &lookups[i]
-			streamed := row{view: v, bytes: block.Row(span), line: block.Line + int(span.Line)}
+			streamed.bytes, streamed.line = block.Row(span), block.Line+int(span.Line)
 			if !w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]]) {
-				span.Start = uint32(len(kept.data))
-				kept.data = append(kept.data, streamed.bytes...)
-				span.End = uint32(len(kept.data))
-				kept.rows = append(kept.rows, entry{Span: span, link: l.hash})
+				span.Start = uint32(len(kept.Data))
+				kept.Data = append(kept.Data, streamed.bytes...)
+				span.End = uint32(len(kept.Data))
+				kept.Rows, kept.hashes = append(kept.Rows, span), append(kept.hashes, l.hash)
 			}
 			keyStart = w.keyEnds[i]
 		}
+		w.claim(lookups[:len(spans)])
 	}
-	if len(kept.rows) > 0 {
+	if len(kept.Rows) > 0 {
 		w.kept = append(w.kept, kept)
 	}
 }
 
-// fetch finds each row's likely partner. A slot, its entry and its bytes are
+// fetch finds each row's likely partner. A slot, its row's place and the bytes are
 // three cache misses in a row, so each step is done for the whole batch.
 func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups []lookup) {
 	x := w.index
 	w.hashKeys(v, block, spans)
-	slots, fetched := x.slots, byte(0)
-	for _, hash := range w.hashes[:len(spans)] {
-		slots[home(hash, len(slots))].Load()
-	}
+	x.fetchSlots(w.hashes[:len(spans)])
+	var fetched byte
 	for i := range lookups {
 		l := &lookups[i]
 		l.hash = w.hashes[i]
@@ -155,22 +156,41 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 	}
 	for i := range lookups {
 		if slot := lookups[i].slot; slot != 0 {
-			fetched += x.fetchEntry(ref(slot))
+			p, at := x.place(ref(slot))
+			fetched += p.fetch(at)
 		}
 	}
 	for i := range lookups {
 		if l := &lookups[i]; l.slot != 0 {
-			l.held, l.chain = x.row(ref(l.slot))
+			p, at := x.place(ref(l.slot))
+			p.read(at, &l.held)
 		}
 	}
-	var chains [batch]ref
 	for i := range lookups {
 		fetched += touch(lookups[i].held.bytes)
-		chains[i] = lookups[i].chain
 	}
 	w.fetched += fetched
-	for range len(w.plan.sources) - 2 {
-		w.fetched += x.fetchRows(chains[:len(lookups)])
+	if len(w.plan.sources) > 2 {
+		var chains [batch]ref
+		for i := range lookups {
+			if slot := lookups[i].slot; slot != 0 {
+				chains[i] = x.next(ref(slot))
+			}
+		}
+		for range len(w.plan.sources) - 2 {
+			w.fetched += x.fetchRows(chains[:len(lookups)])
+		}
+	}
+}
+
+// claim marks the keys that a batch has judged. Among the judging, each mark
+// would wait for all the writes before it.
+func (w *worker) claim(lookups []lookup) {
+	for i := range lookups {
+		if l := &lookups[i]; l.unique() && w.index.slots[l.at].Or(claimed)&claimed != 0 {
+			w.index.slots[l.at].Or(repeated)
+			w.contested = true
+		}
 	}
 }
 
@@ -183,15 +203,10 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 			break
 		}
 		if l.at, l.slot = x.seek(x.after(l.at), l.hash); l.slot != 0 {
-			l.held, l.chain = x.row(ref(l.slot))
+			l.held = x.row(ref(l.slot))
 		}
 	}
-	if l.slot == 0 || l.slot&repeated != 0 {
-		return false
-	}
-	if x.slots[l.at].Or(claimed)&claimed != 0 {
-		x.slots[l.at].Or(repeated)
-		w.contested = true
+	if !l.unique() {
 		return false
 	}
 	present := SourceSet(1)<<streamed.view.source | 1<<l.held.view.source
@@ -199,7 +214,12 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 		w.tally.everywhere++
 		return true
 	}
-	w.rows[streamed.view.source], w.rows[l.held.view.source] = *streamed, l.held
-	w.judge(present|w.gather(l.chain), 0)
+	own := &w.rows[streamed.view.source]
+	own.view, own.bytes, own.line = streamed.view, streamed.bytes, streamed.line
+	w.rows[l.held.view.source] = l.held
+	if present != w.plan.all {
+		present |= w.gather(x.next(ref(l.slot)))
+	}
+	w.judge(present, 0)
 	return true
 }

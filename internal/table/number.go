@@ -2,8 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -52,13 +50,6 @@ func (p *Parser) number(text []byte, typed bool) ([]byte, bool) {
 }
 
 func skipDigits(text []byte, at int) int {
-	// Numbers vary in length, so eight bytes at once beat a branch for each.
-	if rest := text[at:cap(text)]; len(rest) >= 8 {
-		word := binary.LittleEndian.Uint64(rest) ^ ones*'0'
-		if others := (word + ones*(0x80-10) | word) & (ones * 0x80); others != 0 {
-			return min(at+bits.TrailingZeros64(others)/8, len(text))
-		}
-	}
 	for at < len(text) && isDigit(text[at]) {
 		at++
 	}
