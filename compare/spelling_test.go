@@ -89,6 +89,15 @@ func TestThousandsThatEqualByMisreading(t *testing.T) {
 	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
 	mustEqual(t, run(t, keyed("v"), a, b).Rows.Paired, 100_001)
 
+	// A column's own values overrule the decimal points of another.
+	for _, s := range []*sheet{&a, &b} {
+		for i := range s.rows {
+			s.rows[i] = append(s.rows[i], "0.5")
+		}
+		s.rows[0][2] = "fee"
+	}
+	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
+
 	// It may also stand in a column that is not compared.
 	a, b = column("a", "1.234|"+whole.String()), column("b", "1.234|"+whole.String())
 	for i := range a.rows {

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/klauspost/compress/zip"
+	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -54,7 +54,7 @@ func (p parts) with(name, content string) parts {
 }
 
 // zipped stores the parts uncompressed, so that a test can damage a chosen byte.
-func (p parts) zipped(t testing.TB) []byte {
+func (p parts) zipped(t rapid.TB) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for _, name := range slices.Sorted(maps.Keys(p)) {
@@ -67,7 +67,7 @@ func (p parts) zipped(t testing.TB) []byte {
 	return file.Bytes()
 }
 
-func must(t testing.TB, err error) {
+func must(t rapid.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

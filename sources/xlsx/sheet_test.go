@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -53,6 +54,24 @@ func TestSheets(t *testing.T) {
 			t.Errorf("%s:\n got %q, %v\nwant %q", c.why, got, err, c.want)
 		}
 	}
+}
+
+// Single quotes keep a cell from the short cut.
+func TestPlainCellsReadAsOthersDo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		row := "<row>"
+		for column := range 40 {
+			pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "part") }
+			row += `<c r="` + table.Letters(column*20) + `1"` + pick("", ` s="1"`, ` s="99"`, ` s=""`) + pick(
+				`/>`, `><v>45366.25</v></c>`, `><v></v></c>`, `><v> 7</v></c>`, ` t="s"><v>2</v></c>`, ` t="b"><v>1</v></c>`, ` t="e"><v>#N/A</v></c>`,
+				` t="str"><v> a&amp;b</v></c>`, `><f>1</f><v>1</v></c>`, `><v>`+strings.Repeat("1", 130)+`</v></c>`, `><v>1</v><v>2</v></c>`)
+		}
+		row += "</row>"
+		read := func(rows string) string { return fmt.Sprint(dump(workbook(rows).zipped(t))) }
+		if got, want := read(row), read(strings.ReplaceAll(row, `"`, "'")); got != want || !strings.HasSuffix(got, "<nil>") {
+			t.Fatalf("got %s\nwant %s", got, want)
+		}
+	})
 }
 
 func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
