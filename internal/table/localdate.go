@@ -59,13 +59,19 @@ type datePart struct {
 	before         byte
 }
 
+// mayBeDate turns away most other text at once: a date ends in a digit, or a time's AM, PM or zone.
+func mayBeDate(text []byte) bool {
+	if len(text) < len("1/2/24") || len(text) > longestSpelled {
+		return false
+	}
+	last := text[len(text)-1]
+	ends := isDigit(last) || last|0x20 == 'm' || last|0x20 == 'z' || last == 'C' || last == 'T'
+	return ends && (isDigit(text[0]) || !isDigit(text[1]) && !isDigit(text[2]))
+}
+
 // parseWrittenDate reads three parts in any of the usual orders.
 func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
-	if len(text) < len("1/2/24") || len(text) > longestSpelled {
-		return d, false
-	}
-	// Most text that is no date shows it at once: a date ends in a digit, or a time's AM, PM or zone.
-	if last := text[len(text)-1]; !isDigit(last) && last|0x20 != 'm' && last|0x20 != 'z' && last != 'C' && last != 'T' || !isDigit(text[0]) && (isDigit(text[1]) || isDigit(text[2])) {
+	if !mayBeDate(text) {
 		return d, false
 	}
 	var parts [3]datePart

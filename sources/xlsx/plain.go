@@ -54,7 +54,8 @@ func (w *plainWindow) reference() (column int, at uint8) {
 	for at = 6; at < 9 && w[at]-'A' < 26; at++ {
 		column = column*26 + int(w[at]-'A') + 1
 	}
-	for ; at < 20 && w[at]-'0' < 10; at++ {
+	for at < 20 && w[at]-'0' < 10 {
+		at++
 	}
 	return column - 1, at
 }
