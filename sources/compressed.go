@@ -71,7 +71,8 @@ func (r *reader) decompress(ctx context.Context, file *input.File, head string) 
 	var err error
 	if head == zstdMagic {
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(packed); err == nil {
+		// With goroutines of its own, it could read on after the file is closed.
+		if decoder, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1)); err == nil {
 			defer decoder.Close()
 		}
 		stream = decoder
