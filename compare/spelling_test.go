@@ -2,6 +2,7 @@ package compare_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -77,6 +78,27 @@ func TestSpellingShownOnlyByTheLastRow(t *testing.T) {
 	// The row that decides need not pair.
 	r = run(t, keyed("id"), column("a", thousands), column("b", thousands+"|0,5"))
 	mustEqual(t, r.Cells.Different, 100_000)
+}
+
+func TestALateDateOverrulesAnotherColumn(t *testing.T) {
+	a, b := parse("a", "id|v|other\n0|12/25/2024|"), parse("b", "id|v|other\n0|12/25/2024|")
+	for i := range 60_000 {
+		a.rows = append(a.rows, []string{fmt.Sprint(i + 1), "02/04/2024", "25/12/2024"})
+		b.rows = append(b.rows, []string{fmt.Sprint(i + 1), "2024-04-02", "2024-12-25"})
+	}
+	slices.Reverse(a.rows[1:])
+	slices.Reverse(b.rows[1:])
+	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 60_000)
+}
+
+func TestALateDateTakesItsSourcesOrder(t *testing.T) {
+	a, b := parse("a", "id|v|other"), parse("b", "id|v|other")
+	for i := range 60_000 {
+		a.rows = append(a.rows, []string{fmt.Sprint(i), "", "25/12/2024"})
+		b.rows = append(b.rows, []string{fmt.Sprint(i), "", "12/25/2024"})
+	}
+	a.rows[60_000][1], b.rows[60_000][1] = "02/04/2024", "02/04/2024"
+	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
 }
 
 func TestThousandsThatEqualByMisreading(t *testing.T) {

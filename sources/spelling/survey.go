@@ -67,13 +67,23 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 		!slices.ContainsFunc(s.columns, func(c shapes) bool { return c.showsPoint() || c.showsComma() }) {
 		return s, s.Complete(ctx, progress)
 	}
-	for _, d := range s.Decide() {
+	for c, d := range s.Decide() {
 		s.local = s.local || d.Spelling != table.Spelling{}
-		if d.Spelling.Undecided() || d.Lists || d.Note != "" || d.Weak && !s.semicolons() {
+		if d.Spelling.Undecided() || d.Lists || d.Note != "" || d.Weak && !s.semicolons() || s.borrows(c) {
 			return s, s.Complete(ctx, progress)
 		}
 	}
+	// A column that is empty so far may yet need the spelling of the others.
+	if s.local && slices.ContainsFunc(s.columns, func(c shapes) bool { return c[table.NoShape] == 0 && slices.Max(c[table.Blank+1:]) == 0 }) {
+		return s, s.Complete(ctx, progress)
+	}
 	return s, nil
+}
+
+// borrows reports whether a column has values with two meanings, and none of its own to choose by.
+func (s *Survey) borrows(column int) bool {
+	c := &s.columns[column]
+	return c.any(table.DayOrMonth) && c.order() == 0 || c.any(table.CommaOrMark, table.MarkedOrNot) && c.mark(s.semicolons()) == 0
 }
 
 // Surprises reports whether a cell of a column could change what the rows surveyed so far decided.
