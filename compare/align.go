@@ -81,14 +81,15 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 		return err
 	}
 	first := x.entered
-	if first == 1 {
+	empty := first == 1
+	if empty {
 		// Memory that is first read and then written is faulted in twice.
 		if err := a.each(ctx, (len(x.slots)+hugeSlots-1)/hugeSlots, func(_ *worker, i int) { x.slots[i*hugeSlots].Store(0) }); err != nil {
 			return err
 		}
 	}
-	x.entered, x.shared = len(x.pages), first > 1
-	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { w.fetched += x.enter(first+i, w.sameKey) })
+	x.entered = len(x.pages)
+	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { w.fetched += x.enter(first+i, empty, w.sameKey) })
 }
 
 // stream judges each row of a source whose key is unique and is in the index,

@@ -16,8 +16,6 @@ type index struct {
 	pages []page
 	// entered is how many pages have their rows in the slots.
 	entered int
-	// shared is set once a source has been entered, so that the next is likely to meet its keys.
-	shared bool
 	// spare is room for the arrays of pages, and issued is how much has been handed out.
 	spare  []uint32
 	issued int
@@ -127,11 +125,15 @@ const batch = 64
 
 // enter puts the rows of a page in the slots. Sources must be entered one after
 // another, so that a repeat always finds its own source at the head of the chain.
-func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
+func (x *index) enter(number int, wasEmpty bool, sameKey func(a, b *row) bool) (fetched byte) {
 	p := &x.pages[number]
 	for i, hash := range p.links {
 		if i%batch == 0 {
-			fetched += x.fetchHeads(p, i)
+			hashes := p.links[i:min(i+batch, len(p.links))]
+			x.fetchSlots(hashes)
+			if !wasEmpty { // or the keys are unlikely to be there
+				fetched += x.fetchHeads(p, i, hashes)
+			}
 		}
 		self := ref(number<<pageBits | i)
 		for at := x.home(hash); ; {
@@ -157,14 +159,8 @@ func (x *index) enter(number int, sameKey func(a, b *row) bool) (fetched byte) {
 	return fetched
 }
 
-// fetchHeads brings into the cache the slots of a batch of a page's rows, and the
-// rows that already have their keys.
-func (x *index) fetchHeads(p *page, from int) (fetched byte) {
-	hashes := p.links[from:min(from+batch, len(p.links))]
-	x.fetchSlots(hashes)
-	if !x.shared {
-		return 0
-	}
+// fetchHeads brings into the cache the rows that already have the keys of a batch of a page's rows.
+func (x *index) fetchHeads(p *page, from int, hashes []uint32) (fetched byte) {
 	var refs [batch]ref
 	heads := refs[:0]
 	for i, hash := range hashes {
