@@ -28,6 +28,9 @@ type shapes [table.Shapes]int
 
 func (s *shapes) any(of ...table.Shape) bool { return s.sum(of...) > 0 }
 
+// shaped reports whether any cell looks like a number or a date.
+func (s *shapes) shaped() bool { return slices.Max(s[table.Blank+1:]) > 0 }
+
 func (s *shapes) sum(of ...table.Shape) int {
 	sum := 0
 	for _, shape := range of {
@@ -74,7 +77,7 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 		}
 	}
 	// A column that is empty so far may yet need the spelling of the others.
-	if s.local && slices.ContainsFunc(s.columns, func(c shapes) bool { return c[table.NoShape] == 0 && slices.Max(c[table.Blank+1:]) == 0 }) {
+	if s.local && slices.ContainsFunc(s.columns, func(c shapes) bool { return !c.any(table.NoShape) && !c.shaped() }) {
 		return s, s.Complete(ctx, progress)
 	}
 	return s, nil
@@ -172,5 +175,5 @@ func (s *Survey) HasNumbers(column int) bool {
 // HasOnlyWords reports whether a column has words, and nothing that looks like a number or a date.
 func (s *Survey) HasOnlyWords(column int) bool {
 	counts := &s.columns[column]
-	return counts[table.NoShape] > 0 && slices.Max(counts[table.Blank+1:]) == 0
+	return counts.any(table.NoShape) && !counts.shaped()
 }
