@@ -3,14 +3,14 @@ version: 2
 
 before:
   hooks:
-    - go run ./internal/manual -extras extras
+    - go run ./docs/tools/manual -extras extras
 
 builds:
   - env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/tieout-dev/tieout/internal/cli.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/tieout-dev/tieout/ui/cli.release={{ .Version }}"]
 
 archives:
   - formats: [tar.gz]

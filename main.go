@@ -5,9 +5,9 @@ package main
 import (
 	"os"
 
-	"github.com/tieout-dev/tieout/internal/cli"
 	"github.com/tieout-dev/tieout/internal/quietterm"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/ui/cli"
 )
 
 func main() {

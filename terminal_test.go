@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/screenshot/terminal"
+	"github.com/tieout-dev/tieout/docs/tools/screenshot/terminal"
 )
 
 // session is the built program in a terminal.

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tieout-dev/tieout/docs"
-	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 func must[T any](value T, err error) T {
@@ -43,7 +43,7 @@ func jobExamples() map[string]map[string]any {
 			texts[fmt.Sprint(page, " example ", i+1)] = block[1]
 		}
 	}
-	for _, path := range must(filepath.Glob("../internal/demo/examples/*/*.tieout.yaml")) {
+	for _, path := range must(filepath.Glob("../jobs/demo/examples/*/*.tieout.yaml")) {
 		texts[path] = must(os.ReadFile(path))
 	}
 	examples := map[string]map[string]any{}

@@ -6,9 +6,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 // order puts the listed differences in the order of their groups and then of the

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
 )
 
 // ofHistory returns a document of one table, about a job over a period.

@@ -3,8 +3,8 @@ package reports
 import (
 	"context"
 
-	"github.com/tieout-dev/tieout/internal/review/patterns"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/patterns"
 )
 
 // mostPatterns keeps a summary to one page.

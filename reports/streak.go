@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
 )
 
 // streakFact says how the job stands against its gate, if it has recorded runs.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 // Format is a kind of file. Package output has a constant for each.

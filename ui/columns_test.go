@@ -3,7 +3,7 @@ package ui
 import (
 	"testing"
 
-	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 const twoSources = "# Ours against theirs.\nkey: [id] # as agreed\nsources:\n  ours: a.csv\n  theirs: b.csv\n"

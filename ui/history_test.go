@@ -3,9 +3,9 @@ package ui
 import (
 	"testing"
 
-	"github.com/tieout-dev/tieout/internal/daily"
-	"github.com/tieout-dev/tieout/internal/history"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/reports/publish"
 )
 
 // record records a run of the current folder's job for each feed, on the days from Tuesday 23 February.
@@ -14,7 +14,7 @@ func record(tb testing.TB, feeds ...string) {
 	for i, feed := range feeds {
 		write(tb, "b.csv", feed)
 		request := jobRequest(tb, today.AddDate(0, 0, i-6))
-		if _, err := daily.Run(tb.Context(), history.Recording{Request: request, Progress: new(table.Progress)}); err != nil {
+		if _, err := publish.Run(tb.Context(), history.Recording{Request: request, Progress: new(table.Progress)}); err != nil {
 			tb.Fatal(err)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/theme"
 )

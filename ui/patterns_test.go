@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tieout-dev/tieout/internal/demo"
-	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/jobs/demo"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 func (d *driver) jobFile() string {

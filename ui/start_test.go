@@ -7,8 +7,8 @@ import (
 	"github.com/muesli/termenv"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/start"
 	"github.com/tieout-dev/tieout/ui/theme"
 )

@@ -3,7 +3,7 @@ package ui
 import (
 	"errors"
 
-	"github.com/tieout-dev/tieout/internal/review"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 

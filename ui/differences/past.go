@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tieout-dev/tieout/internal/history"
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	past "github.com/tieout-dev/tieout/ui/history"
 	"github.com/tieout-dev/tieout/ui/picker"

@@ -1,7 +1,7 @@
 package differences
 
 import (
-	"github.com/tieout-dev/tieout/internal/job"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/ui/trace"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	picking "github.com/tieout-dev/tieout/compare/golden"
-	"github.com/tieout-dev/tieout/internal/history"
-	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/history"
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"

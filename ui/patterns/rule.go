@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/review"
-	"github.com/tieout-dev/tieout/internal/review/patterns"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/patterns"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"

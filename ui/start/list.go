@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/job"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/xlsx"

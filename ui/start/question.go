@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/reconcile"
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/spelling"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -64,7 +64,7 @@ func (q *question) picker(answer func(value string)) *picker.Picker {
 	return menu
 }
 
-func sheetQuestion(c reconcile.SheetChoice) question {
+func sheetQuestion(c feeds.SheetChoice) question {
 	return question{
 		title: "Which sheet of " + filepath.Base(c.File) + "?", about: "The workbook has several filled sheets, and one is compared.",
 		source: c.Source, setting: "sheet", values: c.Sheets, labels: c.Sheets,
@@ -72,7 +72,7 @@ func sheetQuestion(c reconcile.SheetChoice) question {
 }
 
 func questionsOf(failure error) (questions []question) {
-	var sheets *reconcile.SheetChoice
+	var sheets *feeds.SheetChoice
 	var doubt *spelling.UndecidedError
 	switch {
 	case errors.As(failure, &sheets):

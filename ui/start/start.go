@@ -10,12 +10,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/tieout-dev/tieout/internal/demo"
-	"github.com/tieout-dev/tieout/internal/job"
-	"github.com/tieout-dev/tieout/internal/reconcile"
-	"github.com/tieout-dev/tieout/internal/review"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/demo"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -147,7 +147,7 @@ func (c *Chooser) pick(path string) {
 		if len(sheets) < 2 {
 			return func() { add("") }, nil
 		}
-		q := sheetQuestion(reconcile.SheetChoice{File: path, Sheets: sheets})
+		q := sheetQuestion(feeds.SheetChoice{File: path, Sheets: sheets})
 		menu := q.picker(add)
 		menu.Cancelled = c.Offer
 		return func() { c.host.Open(menu) }, nil

@@ -1,0 +1,157 @@
+// Command bench times tieout on many kinds of job, through each of its interfaces,
+// beside the fastest general tool that is installed. It prints a Markdown table.
+//
+//	go build . && go run ./docs/tools/bench [-rows N] [-runs N] ./tieout [WORKLOAD...]
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+func main() {
+	rows := flag.Int("rows", 1_000_000, "rows in each source")
+	runs := flag.Int("runs", 3, "how often to time each command; the median counts")
+	cache := flag.String("cache", filepath.Join(os.TempDir(), "tieout-bench"), "where generated files are kept")
+	flag.Parse()
+	log.SetFlags(0)
+	binary, err := filepath.Abs(flag.Arg(0))
+	if err != nil || flag.NArg() == 0 {
+		log.Fatal("usage: bench [-rows N] [-runs N] TIEOUT [WORKLOAD...]")
+	}
+	fmt.Println("| Workload | Rows | compare | run | Workbench | Peer | Peer / compare |\n|---|--:|--:|--:|--:|--:|--:|")
+	for _, w := range workloads(*rows) {
+		if flag.NArg() > 1 && !slices.Contains(flag.Args()[1:], w.name) {
+			continue
+		}
+		b := bench{workload: w, binary: binary, runs: *runs, folder: filepath.Join(*cache, fmt.Sprint(w.name, "-", *rows))}
+		if err := b.report(); err != nil {
+			log.Fatalf("%s: %v", w.name, err)
+		}
+	}
+}
+
+type bench struct {
+	workload
+	binary, folder string
+	runs           int
+}
+
+func (b *bench) report() error {
+	if err := b.generate(b.folder); err != nil {
+		return err
+	}
+	peerName, peer := b.peer()
+	var times [4]time.Duration
+	for i, once := range []func() (time.Duration, error){
+		func() (time.Duration, error) { return b.tieout("compare") },
+		func() (time.Duration, error) { return b.tieout("run") },
+		b.workbench,
+		func() (time.Duration, error) { return b.peerCount(peer) },
+	} {
+		var all []time.Duration
+		for range b.runs {
+			took, err := once()
+			if err != nil {
+				return err
+			}
+			all = append(all, took)
+		}
+		slices.Sort(all)
+		times[i] = all[len(all)/2]
+	}
+	against := "not installed |"
+	if times[3] > 0 {
+		against = fmt.Sprintf("%s %.3f s | %.1f", peerName, times[3].Seconds(), float64(times[3])/float64(times[0]))
+	}
+	fmt.Printf("| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n", b.name, b.shape.rows, times[0].Seconds(), times[1].Seconds(), times[2].Seconds(), against)
+	return nil
+}
+
+// timed runs a command with its output going to a file, and returns that output.
+func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
+	path := filepath.Join(b.folder, "output")
+	out, err := os.Create(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	var stderr bytes.Buffer
+	command := exec.Command(args[0], args[1:]...)
+	command.Dir, command.Stdout, command.Stderr = b.folder, out, &stderr
+	start := time.Now()
+	err = command.Run()
+	took := time.Since(start)
+	text, readErr := os.ReadFile(path)
+	if len(text) == 0 {
+		return nil, 0, errors.Join(err, fmt.Errorf("%s printed nothing: %s", args[0], &stderr))
+	}
+	return text, took, errors.Join(readErr, out.Close())
+}
+
+func (b *bench) check(who string, different int) error {
+	if want := b.shape.different(); different != want {
+		return fmt.Errorf("%s counted %d differing cells, not %d", who, different, want)
+	}
+	return nil
+}
+
+// tieout times a command that writes the whole result. A run starts from an empty history.
+func (b *bench) tieout(command string) (time.Duration, error) {
+	if err := os.RemoveAll(filepath.Join(b.folder, ".tieout")); err != nil {
+		return 0, err
+	}
+	text, took, err := b.timed(b.binary, command, jobFile, "--format", "json")
+	if err != nil {
+		return 0, err
+	}
+	var result struct{ Cells struct{ Different int } }
+	if err := json.Unmarshal(text, &result); err != nil {
+		return 0, err
+	}
+	return took, b.check("tieout", result.Cells.Different)
+}
+
+func (b *bench) peerCount(command []string) (time.Duration, error) {
+	text, took, err := b.timed(command...)
+	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(err.Error(), "ModuleNotFoundError") {
+		return 0, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	different, _ := strconv.Atoi(string(bytes.TrimSpace(text)))
+	return took, b.check("the peer", different)
+}
+
+// workbench times how long the first frame with a result takes to appear.
+func (b *bench) workbench() (time.Duration, error) {
+	command := exec.Command(b.binary, jobFile)
+	command.Dir, command.Env = b.folder, append(os.Environ(), "TERM=xterm-256color")
+	start := time.Now()
+	terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 200})
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _, _, _ = command.Process.Kill(), command.Wait(), terminal.Close() }()
+	var seen []byte
+	for buffer := make([]byte, 1<<16); !bytes.Contains(seen, []byte("overall")); {
+		n, err := terminal.Read(buffer)
+		if seen = append(seen, buffer[:n]...); err != nil {
+			return 0, fmt.Errorf("the workbench ended: %q", seen[max(0, len(seen)-300):])
+		}
+	}
+	return time.Since(start), nil
+}

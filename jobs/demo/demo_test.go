@@ -1,0 +1,57 @@
+package demo_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/tieout-dev/tieout/jobs/demo"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// Each example differs only where it was made to, and its scenarios pass.
+func TestExamples(t *testing.T) {
+	for _, variable := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	for name, want := range map[string]string{
+		"replica": "map[commission:1342 cost_centre:626 due_on:1144 invoice:1163 row:29 status:322]",
+		"vendors": "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
+		"trades":  "map[amount_eur:17 rejected:6 row:11 value_date:156]",
+	} {
+		path, err := demo.Create(name, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		j, err := job.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := review.Open(context.Background(), review.Request{Job: j}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := map[string]int{}
+		for i, d := range r.Result.Differences {
+			what := d.Kind.String()
+			if d.Column >= 0 {
+				what = r.Result.Columns[d.Column].Name
+			}
+			if ruling := r.Outcome.Rulings[i]; ruling.Finding != nil {
+				what = ruling.Verdict()
+			}
+			got[what]++
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+		for i, scenario := range j.Scenarios {
+			if failures, err := feeds.Test(context.Background(), j, &j.Scenarios[i], time.Time{}); err != nil || failures != nil {
+				t.Errorf("%s: %s: %v, error %v", name, scenario.Name, failures, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,169 @@
+// Package feeds opens the sources, applies their rules,
+// builds those that derive from others, and compares them.
+package feeds
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources/database"
+)
+
+// Feeds are a job's sources and tables on one date. Each is opened when first
+// needed, once. Any goroutine may use them.
+type Feeds struct {
+	job      *job.Job
+	asOf     time.Time
+	progress *table.Progress
+	// preferWhole is set for a run that keeps every row.
+	preferWhole bool
+
+	mu      sync.Mutex
+	opening map[string]func() (*Source, error)
+	// dependencies has, for each source, those that it has asked for.
+	dependencies map[string][]string
+	connections  map[string]func() (*database.Source, error)
+	surveys      map[*table.Table]*sharedSurvey
+	// standIns take the place of tables, in a scenario.
+	standIns map[string]*table.Table
+	closers  []func()
+	inputs   []Input
+	hashes   map[string]*hashedFile
+}
+
+// Open returns the feeds of a job. Close them when done.
+func Open(j *job.Job, asOf time.Time, progress *table.Progress) *Feeds {
+	return &Feeds{
+		job: j, asOf: asOf, progress: progress, opening: map[string]func() (*Source, error){}, dependencies: map[string][]string{},
+		connections: map[string]func() (*database.Source, error){}, surveys: map[*table.Table]*sharedSurvey{},
+	}
+}
+
+// Close releases every file and connection.
+func (f *Feeds) Close() {
+	for _, closer := range slices.Backward(f.closers) {
+		closer()
+	}
+	f.closers = nil
+}
+
+func (f *Feeds) onClose(closer func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closers = append(f.closers, closer)
+}
+
+// Source returns a source or a table of the job, after its rules.
+func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
+	definition, err := f.job.Source(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOnePipe(f.job); err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	open := f.opening[name]
+	if open == nil {
+		open = sync.OnceValues(func() (*Source, error) { return f.open(ctx, definition) })
+		f.opening[name] = open
+	}
+	f.mu.Unlock()
+	return open()
+}
+
+// Sources returns the sources that the job compares.
+func (f *Feeds) Sources(ctx context.Context) ([]*Source, error) {
+	return f.openAll(ctx, f.job.SourceNames())
+}
+
+// openAll opens sources side by side. Of several errors it returns the first
+// source's, so that the same input always gives the same message.
+func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) {
+	opened, errs := make([]*Source, len(names)), make([]error, len(names))
+	var group sync.WaitGroup
+	for i, name := range names {
+		group.Go(func() { opened[i], errs[i] = f.Source(ctx, name) })
+	}
+	group.Wait()
+	return opened, cmp.Or(errs...)
+}
+
+// Compare compares the job's sources. One source alone has no differences but its rejected rows.
+func (f *Feeds) Compare(ctx context.Context) (*compare.Result, error) {
+	return f.pushDownOrRead(ctx)
+}
+
+// Align is Compare with a record of every row, for picking the best values.
+func (f *Feeds) Align(ctx context.Context) (*compare.Result, error) {
+	options := f.job.Compare
+	options.EveryRow = true
+	return f.compare(ctx, options)
+}
+
+func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.Result, error) {
+	opened, err := f.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(checkDistinct(opened), checkSheets(opened)); err != nil {
+		return nil, err
+	}
+	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
+	if errors.As(err, new(compare.ColumnError)) {
+		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
+			s := opened[at]
+			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)", err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
+		}
+	}
+	if err == nil {
+		err = f.finishTables(ctx, result)
+	}
+	return result, err
+}
+
+// finishTables checks that the reference tables that were used held still, and
+// adds their notes to a result.
+func (f *Feeds) finishTables(ctx context.Context, result *compare.Result) error {
+	for _, definition := range f.job.Tables {
+		if f.opening[definition.Name] == nil {
+			continue
+		}
+		t, err := f.Source(ctx, definition.Name)
+		if err != nil {
+			return err
+		}
+		if err := t.Table.Verify(); err != nil {
+			return err
+		}
+		notes := t.Table.AllNotes()
+		if t.Rejected != nil {
+			if rejected := t.Rejected(); len(rejected) > 0 {
+				notes = append(notes, fmt.Sprintf("table %s rejected %s, the first at %s: %s", t.Name, words.Count(len(rejected), "row"), rejected[0].Place, rejected[0].Message))
+			}
+		}
+		for _, note := range notes {
+			if !slices.Contains(result.Notes, note) {
+				result.Notes = append(result.Notes, note)
+			}
+		}
+	}
+	return nil
+}
+
+func forComparing(opened []*Source) []compare.Source {
+	sources := make([]compare.Source, len(opened))
+	for i, source := range opened {
+		sources[i] = source.Source
+	}
+	return sources
+}

@@ -1,0 +1,93 @@
+package feeds
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// hashedFile is a file whose SHA-256 is worked out while it is compared. It is
+// looked at before it is first opened and again after it is last read, so the
+// hash is that of the bytes that were compared.
+type hashedFile struct {
+	before fs.FileInfo
+	sum    func() (string, error)
+}
+
+// StartHashing begins to hash the job's files, unless it has. Call it before any is opened.
+func (f *Feeds) StartHashing(ctx context.Context) {
+	if f.hashes != nil {
+		return
+	}
+	ctx, stop := context.WithCancel(ctx)
+	f.onClose(stop)
+	f.hashes = map[string]*hashedFile{}
+	for _, source := range slices.Concat(f.job.Sources, f.job.Tables) {
+		paths, _, _ := f.job.Resolve(&source, f.asOf) // opening the source says what is wrong
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && f.hashes[path] == nil {
+				f.hashes[path] = &hashedFile{info, sync.OnceValues(func() (string, error) { return HashFile(ctx, path) })}
+				go f.hashes[path].sum() //nolint:errcheck // the error is kept for whoever asks again
+			}
+		}
+	}
+}
+
+// HashFile returns the SHA-256 of a file, as sha256sum prints it.
+func HashFile(ctx context.Context, path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close() //nolint:errcheck // nothing was written
+	sum, buffer := sha256.New(), make([]byte, 256<<10)
+	for ctx.Err() == nil {
+		if n, err := io.CopyBuffer(sum, io.LimitReader(file, 16<<20), buffer); n == 0 || err != nil {
+			return hex.EncodeToString(sum.Sum(nil)), err
+		}
+	}
+	return "", ctx.Err()
+}
+
+// Hash returns the SHA-256 of something that was read, once nothing more will be
+// read of it, and its file. A database or a pipe has neither.
+func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err error) {
+	path := origin.OnDisk()
+	file := f.hashes[path]
+	if info, _ = os.Stat(path); sources.IsURL(origin.File) || file == nil && (info == nil || !info.Mode().IsRegular()) {
+		return "", nil, nil
+	}
+	if file != nil {
+		if sum, err = file.sum(); err == nil {
+			info, err = os.Stat(path)
+		}
+	}
+	if err != nil || file == nil || !os.SameFile(info, file.before) || info.Size() != file.before.Size() || !info.ModTime().Equal(file.before.ModTime()) {
+		return "", nil, fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", path)
+	}
+	return sum, info, nil
+}
+
+// Sign gives the sources of a new result the hashes of their files, if those were started.
+func (f *Feeds) Sign(result *compare.Result) (err error) {
+	for s := 0; s < len(result.Sources) && f.hashes != nil; s++ {
+		source := &result.Sources[s]
+		source.SHA256 = make([]string, len(source.Origins))
+		for i, origin := range source.Origins {
+			if source.SHA256[i], _, err = f.Hash(origin); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package feeds
+
+import (
+	"context"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Plain returns a source's rows for writing, in order and in the plain spelling,
+// with the notes of reading it. A fault in its files shows here, but its rules
+// run, and may abort, only as the rows are written. Cells have their values if typed is set.
+func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.Table, []string, error) {
+	t := source.Table
+	readings, notes, err := f.Readings(ctx, source)
+	if err != nil {
+		return output.Table{}, nil, err
+	}
+	respelled := make([]bool, len(readings))
+	for i, reading := range readings {
+		respelled[i] = reading.Spelling != table.Spelling{} || reading.Nulls != ""
+	}
+	rows := func(yield func([]output.Cell) error) error {
+		var parser table.Parser
+		row := make([]output.Cell, len(readings))
+		return t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
+			parser.Reset()
+			for i := range cells {
+				cell, reading, out := &cells[i], &readings[i], &row[i]
+				out.Text, out.Type, out.Format = cell.Bytes, cell.Type, cell.Format
+				if respelled[i] {
+					plain := parser.Plain(reading, *cell)
+					out.Text, out.Type = plain.Bytes, plain.Type
+				}
+				// A format without types needs a value only to tell null from empty
+				// text, and a negative number from a formula.
+				if out.Value = (table.Value{}); typed || len(out.Text) == 0 || out.Text[0] == '-' {
+					out.Value = parser.Value(reading, *cell)
+				}
+			}
+			return yield(row)
+		})
+	}
+	return output.Table{Name: source.Name, Columns: t.Names(), Rows: rows}, append(t.AllNotes(), notes...), nil
+}
+
+// Readings returns how the cells of each column of a source become values, with
+// notes on that. It reads all that the source's rules read, without running them.
+func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, []string, error) {
+	read := source.Table
+	if source.pipeline != nil {
+		read = source.pipeline.Base
+	}
+	survey, err := f.survey(ctx, read, source.Name)
+	if err != nil {
+		return nil, nil, err
+	}
+	survey.Lock()
+	defer survey.Unlock()
+	known, notes, err := survey.Readings(ctx, f.progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	readings := make([]table.Reading, len(source.Table.Columns))
+	for i, column := range source.Table.Columns {
+		if source.pipeline == nil {
+			readings[i] = known[i]
+		} else if from := source.pipeline.Columns[i].From; from >= 0 {
+			readings[i] = known[from]
+		}
+		readings[i].Text, readings[i].EmptyText = f.isText(column.Name), source.Table.KeepsNull
+	}
+	return readings, notes, nil
+}

@@ -1,0 +1,205 @@
+package feeds
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/pushdown"
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/database"
+	"github.com/tieout-dev/tieout/sources/rules"
+)
+
+// PreferWhole has Compare read every row, so that Sources can give them afterwards,
+// unless the job asks for pushdown. Result.Pushdown says which happened.
+func (f *Feeds) PreferWhole() { f.preferWhole = true }
+
+// Explain returns the SQL by which Compare would push down.
+func (f *Feeds) Explain(ctx context.Context) (string, error) {
+	if f.job.Pushdown == job.PushNever {
+		return "", errors.New("there is no SQL to explain, because pushdown is turned off")
+	}
+	server, plan, err := f.planPushdown(ctx)
+	if reason, _ := obstacle(err); reason != "" {
+		return "", fmt.Errorf("there is no SQL to explain: every row would be read, because %s", reason)
+	}
+	if err != nil {
+		return "", err
+	}
+	server.Close()
+	return plan.Explain(), nil
+}
+
+// pushDownOrRead compares inside the database if it may and can, and otherwise reads every row.
+func (f *Feeds) pushDownOrRead(ctx context.Context) (*compare.Result, error) {
+	asked := f.job.Pushdown == job.PushAlways
+	f.mu.Lock()
+	alreadyRead := slices.ContainsFunc(f.job.Sources, func(s job.Source) bool { return f.opening[s.Name] != nil })
+	f.mu.Unlock()
+	if f.job.Pushdown == job.PushNever || f.preferWhole && !asked || alreadyRead {
+		return f.compare(ctx, f.job.Compare)
+	}
+	result, err := f.pushDown(ctx)
+	reason, expected := obstacle(err)
+	if reason == "" {
+		return result, err
+	}
+	if result, err = f.compare(ctx, f.job.Compare); err == nil && (expected || asked) {
+		result.Notes = append(result.Notes, "every row was read, without pushdown, because "+reason)
+	}
+	return result, err
+}
+
+// obstacle returns what keeps a comparison from being pushed down, if err is
+// such a thing, and whether a user could have expected pushdown.
+func obstacle(err error) (reason string, expected bool) {
+	var apart *database.Apart
+	switch {
+	case errors.As(err, &apart):
+		return apart.Reason, apart.Nearly
+	case errors.As(err, new(compare.Unproven)):
+		return err.Error(), true
+	case sqldb.Refused(err):
+		return "the server refused its SQL (" + err.Error() + ")", true
+	}
+	return "", false
+}
+
+func (f *Feeds) pushDown(ctx context.Context) (*compare.Result, error) {
+	server, plan, err := f.planPushdown(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tables, discarded, err := plan.Run(ctx)
+	if server.Close(); err != nil {
+		return nil, err
+	}
+	for _, t := range tables {
+		defer t.Close() //nolint:errcheck // it only frees temporary files
+	}
+	opened, err := f.afterRules(ctx, tables)
+	if err != nil {
+		return nil, err
+	}
+	options := f.job.Compare
+	options.Discarded = discarded
+	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
+	if err == nil {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		for s, t := range tables {
+			f.inputs = append(f.inputs, Input{opened[s].Name, t.Parts[0].Origin})
+		}
+	}
+	return result, err
+}
+
+// planPushdown returns the server that has all the sources, which is the caller's to close, and the SQL for it.
+func (f *Feeds) planPushdown(ctx context.Context) (*database.Server, *pushdown.Plan, error) {
+	databases, err := f.databases()
+	if err == nil {
+		err = cmp.Or(database.CheckTogether(databases), f.checkPushable())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	server, err := database.Together(ctx, databases)
+	if err != nil {
+		return nil, nil, err
+	}
+	var empty []*table.Table
+	for _, member := range server.Members {
+		empty = append(empty, member.Empty())
+	}
+	opened, err := f.afterRules(ctx, empty)
+	if err == nil {
+		err = checkDistinct(opened)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	described := make([]pushdown.Source, len(opened))
+	for s, source := range opened {
+		described[s] = pushdown.Source{Source: source.Source, From: source.baseColumns(), Nulls: source.definition.Options.Nulls}
+	}
+	plan, err := pushdown.New(server, described, f.job.Compare)
+	return server, plan, err
+}
+
+// databases returns the table or query behind each source.
+func (f *Feeds) databases() ([]database.Options, error) {
+	var databases []database.Options
+	for i := range f.job.Sources {
+		definition := &f.job.Sources[i]
+		isURL := definition.URL != "" && len(definition.Given) == 0 || len(definition.Given) == 1 && sources.IsURL(definition.Given[0])
+		if !isURL || len(definition.Join) > 0 {
+			return nil, &database.Apart{Reason: fmt.Sprintf("source %s is not a table or a query", words.Quote(definition.Name))}
+		}
+		urls, options, err := f.job.Resolve(definition, f.asOf)
+		if err != nil {
+			return nil, err
+		}
+		databases = append(databases, options.Database(urls[0]))
+	}
+	if len(databases) < 2 || len(databases) > compare.MaxSources {
+		return nil, &database.Apart{Reason: "the job has " + words.Count(len(databases), "source")}
+	}
+	return databases, nil
+}
+
+func (f *Feeds) checkPushable() error {
+	if len(f.job.Compare.Key) == 0 {
+		return compare.Unproven("no key was given")
+	}
+	for _, source := range f.job.Sources {
+		if source.Rules == nil {
+			continue
+		}
+		if step, found := source.Rules.BeyondNames(); found {
+			return compare.Unproven(fmt.Sprintf("source %s has a rule that does more than name columns (%s)", words.Quote(source.Name), step))
+		}
+	}
+	return nil
+}
+
+// afterRules makes the job's sources of tables that stand for them.
+func (f *Feeds) afterRules(ctx context.Context, tables []*table.Table) ([]*Source, error) {
+	opened := make([]*Source, len(tables))
+	for s, t := range tables {
+		definition := &f.job.Sources[s]
+		definition.Options.Declare(t)
+		source := &Source{Source: compare.Source{Name: definition.Name, Table: t}, definition: definition}
+		if opened[s] = source; definition.Rules == nil {
+			continue
+		}
+		if err := f.applyRules(ctx, source, rules.Source{Table: t}); err != nil {
+			return nil, err
+		}
+		if t.Census != nil {
+			source.Table.Census = &table.Census{Rows: t.Census.Rows}
+			for _, from := range source.baseColumns() {
+				source.Table.Census.Columns = append(source.Table.Census.Columns, t.Census.Columns[from])
+			}
+		}
+	}
+	return opened, nil
+}
+
+// baseColumns gives the place that each column had before rules that only name columns.
+func (s *Source) baseColumns() []int {
+	places := make([]int, len(s.Table.Columns))
+	for i := range places {
+		if places[i] = i; s.pipeline != nil {
+			places[i] = s.pipeline.Columns[i].From
+		}
+	}
+	return places
+}

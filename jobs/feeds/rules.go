@@ -1,0 +1,204 @@
+package feeds
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/database"
+	"github.com/tieout-dev/tieout/sources/rules"
+	"github.com/tieout-dev/tieout/sources/spelling"
+)
+
+// Env returns what formulas and lookups may know of the job. They belong to the
+// source with the given name, or to none.
+func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
+	return rules.Env{
+		Calendar: formula.NewCalendar(f.asOf, f.job.Holidays),
+		Table:    func(ctx context.Context, table string) (rules.Reference, error) { return f.reference(ctx, name, table) },
+		Reading: func(t *table.Table, column int) (table.Reading, error) {
+			if f.isText(t.Columns[column].Name) {
+				return table.Reading{Text: true, Nulls: t.Columns[column].Reading.Nulls}, nil
+			}
+			s, err := f.survey(ctx, t, name)
+			if err != nil {
+				return table.Reading{}, err
+			}
+			s.Lock()
+			defer s.Unlock()
+			return s.Reading(ctx, column, s.source, f.progress)
+		},
+	}
+}
+
+func (f *Feeds) isText(column string) bool {
+	return slices.ContainsFunc(f.job.Compare.Columns, func(c compare.ColumnOptions) bool {
+		return c.Text && table.FoldName(c.Name) == table.FoldName(column)
+	})
+}
+
+// sharedSurvey is what is known of one table's spellings. Several sources may look things up in it.
+type sharedSurvey struct {
+	sync.Mutex
+	*spelling.Survey
+	source string
+}
+
+// survey returns the survey of a table. If it has none yet, the table is the named source's.
+func (f *Feeds) survey(ctx context.Context, t *table.Table, source string) (*sharedSurvey, error) {
+	f.mu.Lock()
+	s := f.surveys[t]
+	if s == nil {
+		s = &sharedSurvey{source: source}
+		f.surveys[t] = s
+	}
+	f.mu.Unlock()
+	s.Lock()
+	defer s.Unlock()
+	var err error
+	if s.Survey == nil {
+		s.Survey, err = spelling.Sample(ctx, t, f.progress)
+	}
+	return s, err
+}
+
+// reference opens a table for the lookups of a source. A database is asked only
+// for the rows that they want, unless its rows need work first.
+func (f *Feeds) reference(ctx context.Context, from, name string) (rules.Reference, error) {
+	if given := f.standIns[name]; given != nil {
+		return rules.Reference{Whole: given}, nil
+	}
+	definition, err := f.job.Source(name)
+	if err != nil {
+		return rules.Reference{}, err
+	}
+	if definition.Rules == nil && definition.Merge == nil && definition.Options.ReadsPlainly() {
+		paths, options, err := f.job.Resolve(definition, f.asOf)
+		if err != nil {
+			return rules.Reference{}, err
+		}
+		if len(paths) == 1 && sources.IsURL(paths[0]) {
+			return f.connect(ctx, name, options.Database(paths[0]))
+		}
+	}
+	opened, err := f.needs(ctx, from, []string{name})
+	if err != nil {
+		return rules.Reference{}, err
+	}
+	_, err = f.survey(ctx, opened[0].Table, name)
+	return rules.Reference{Whole: opened[0].Table}, err
+}
+
+func (f *Feeds) connect(ctx context.Context, name string, options database.Options) (rules.Reference, error) {
+	f.mu.Lock()
+	connect := f.connections[name]
+	if connect == nil {
+		connect = sync.OnceValues(func() (*database.Source, error) {
+			connection, err := database.Connect(ctx, options)
+			if err == nil {
+				f.onClose(func() { _ = connection.Close() }) // it only read
+			}
+			return connection, err
+		})
+		f.connections[name] = connect
+	}
+	f.mu.Unlock()
+	connection, err := connect()
+	return rules.Reference{Batched: connection}, err
+}
+
+// needs opens the sources that another is built on, unless they lead back to it.
+func (f *Feeds) needs(ctx context.Context, from string, names []string) ([]*Source, error) {
+	var leadsBack func(name string) bool
+	leadsBack = func(name string) bool { return name == from || slices.ContainsFunc(f.dependencies[name], leadsBack) }
+	f.mu.Lock()
+	at := slices.IndexFunc(names, leadsBack)
+	if at < 0 {
+		f.dependencies[from] = append(f.dependencies[from], names...)
+	}
+	f.mu.Unlock()
+	if at >= 0 {
+		return nil, fmt.Errorf("%s is built on %s, which is built on it; to look a source up in itself, list its file again under tables", words.Quote(from), words.Quote(names[at]))
+	}
+	return f.openAll(ctx, names)
+}
+
+// applyRules makes a source the output of its rules.
+func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Source) error {
+	pipeline, err := source.definition.Rules.Apply(ctx, input, f.Env(ctx, source.Name))
+	if err != nil {
+		return err
+	}
+	f.onClose(func() { _ = pipeline.Table.Close() })
+	survey, err := f.survey(ctx, pipeline.Base, source.Name)
+	if err != nil {
+		return err
+	}
+	source.Table, source.pipeline, source.base = pipeline.Table, pipeline, survey
+	// The rows that showed a column's spelling may not get through the rules.
+	known := survey.known()
+	for i, column := range pipeline.Columns {
+		if column.From >= 0 && !known[column.From].Spelling.Undecided() && known[column.From].Spelling != (table.Spelling{}) {
+			source.Table.Columns[i].Reading.Spelling = known[column.From].Spelling
+		}
+	}
+	inherited := source.Rejected
+	source.Rejected = func() []compare.Rejection {
+		if inherited == nil {
+			return source.rejections()
+		}
+		return slices.Concat(inherited(), source.rejections())
+	}
+	source.Steps = source.steps
+	return nil
+}
+
+func (s *sharedSurvey) known() []table.Reading {
+	s.Lock()
+	defer s.Unlock()
+	return s.Known()
+}
+
+func (s *Source) rejections() []compare.Rejection {
+	var all []compare.Rejection
+	known := s.base.known()
+	for _, r := range s.pipeline.Rejected() {
+		rejection := compare.Rejection{Place: r.Place, Message: r.Message, Cells: plainCells(known, r.Columns, r.Cells)}
+		for _, column := range r.Columns {
+			rejection.Columns = append(rejection.Columns, column.Final)
+		}
+		all = append(all, rejection)
+	}
+	return all
+}
+
+// plainCells returns a copy of a row that is part way through the rules, in the plain spelling.
+func plainCells(base []table.Reading, columns []rules.Column, cells []table.Cell) []table.Cell {
+	var parser table.Parser
+	plain := slices.Clone(cells)
+	for i, column := range columns {
+		if column.From >= 0 {
+			plain[i] = parser.Plain(&base[column.From], plain[i])
+		}
+		plain[i].Bytes = bytes.Clone(plain[i].Bytes)
+	}
+	return plain
+}
+
+func (s *Source) steps() []compare.Step {
+	var steps []compare.Step
+	for _, count := range s.pipeline.Counts() {
+		steps = append(steps, compare.Step{
+			Name: count.Step.Name, File: count.Step.File, Line: count.Step.Line,
+			In: count.In, Out: count.Out, Filtered: count.Filtered, Rejected: count.Rejected,
+		})
+	}
+	return steps
+}

@@ -1,0 +1,110 @@
+package feeds
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/rules"
+)
+
+// Source is an open source or table, after its rules.
+type Source struct {
+	compare.Source
+
+	definition *job.Source
+	// sheets are the filled sheets of a workbook that has several, if none was named.
+	sheets []string
+	// pipeline is its rules, if it has any, and base the survey of what they read.
+	pipeline *rules.Pipeline
+	base     *sharedSurvey
+}
+
+// Input is a file that was read, or a database.
+type Input struct {
+	// Source is the source or table that read it.
+	Source string
+	Origin table.Origin
+}
+
+func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, error) {
+	source := &Source{Source: compare.Source{Name: definition.Name}, definition: definition}
+	var documents *sources.Opened
+	var err error
+	switch {
+	case definition.Merge != nil && len(definition.Given) == 0:
+		err = f.merge(ctx, source)
+	case len(definition.Join) > 0:
+		err = f.join(ctx, source)
+	default:
+		documents, err = f.read(ctx, source)
+	}
+	if err != nil || definition.Rules == nil {
+		return source, err
+	}
+	input := rules.Source{Table: source.Table, Partial: len(source.Table.Columns) == 0}
+	if documents != nil && documents.Documents != nil {
+		if len(documents.Documents) < len(documents.Parts) {
+			return nil, fmt.Errorf("source %s starts with a stylesheet, so either all its files must be XML or none", words.Quote(source.Name))
+		}
+		input = rules.Source{}
+		for _, document := range documents.Documents {
+			input.Feeds = append(input.Feeds, rules.Feed(document))
+		}
+	}
+	read := source.Table
+	err = table.Guard(func() error { return f.applyRules(ctx, source, input) })
+	return source, cmp.Or(read.Verify(), err)
+}
+
+func (f *Feeds) read(ctx context.Context, source *Source) (*sources.Opened, error) {
+	paths, options, err := f.job.Resolve(source.definition, f.asOf)
+	if err != nil {
+		return nil, err
+	}
+	options.LeaveXML = source.definition.Rules != nil && source.definition.Rules.ReadXML()
+	opened, err := f.openPaths(ctx, source.Name, paths, options)
+	if err == nil {
+		source.Table, source.sheets = opened.Table, opened.Sheets
+	}
+	return opened, err
+}
+
+func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, options sources.Options) (*sources.Opened, error) {
+	if definition, _ := f.job.Source(name); definition.Rules == nil {
+		options.Layout.Expect = f.job.Compare.Key // rules may give other names
+	}
+	opened, err := sources.Open(ctx, paths, options, f.progress)
+	if err != nil {
+		return nil, err
+	}
+	f.onClose(func() { _ = opened.Close() }) // nothing was written
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, part := range opened.Parts {
+		f.inputs = append(f.inputs, Input{name, part.Origin})
+	}
+	return opened, nil
+}
+
+// Inputs returns everything that has been read so far, by source or table.
+func (f *Feeds) Inputs() []Input {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.SortedStableFunc(slices.Values(f.inputs), func(a, b Input) int { return cmp.Compare(a.Source, b.Source) })
+}
+
+// Paths returns the files that have been read so far, and the job's own. No output may replace one.
+func (f *Feeds) Paths() []string {
+	paths := append(f.job.Files(), f.job.DataFiles(f.asOf)...) // a database that was only queried is no Input
+	for _, input := range f.Inputs() {
+		paths = append(paths, input.Origin.OnDisk())
+	}
+	return paths
+}

@@ -1,0 +1,80 @@
+package feeds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/rules"
+)
+
+// mostTraces keeps a key that many rows share from flooding the screen.
+const mostTraces = 20
+
+// Trace follows the rows that have a key through a source's rules. A row is
+// found at whichever step has the key, under its columns' final names or their own.
+func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([]rules.Trace, error) {
+	source, err := f.Source(ctx, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case source.pipeline == nil:
+		return nil, fmt.Errorf("source %s has no rules to trace a row through", words.Quote(name))
+	case len(key) == 0:
+		return nil, errors.New("the job has no key to find the row by; give the row as COLUMN=VALUE")
+	case len(values) > len(key):
+		return nil, fmt.Errorf("the key is %s, so give no more than %s", words.List(key), words.Count(len(key), "value"))
+	}
+	known, seen := source.base.known(), false
+	var names []string
+	pick := func(columns []rules.Column) func([]table.Cell) bool {
+		var finals, own []string
+		for _, column := range columns {
+			finals, own = append(finals, column.Final), append(own, column.Name)
+		}
+		places := make([]int, len(values))
+		for i := range values {
+			if places[i] = table.FindName(finals, key[i]); places[i] < 0 {
+				places[i] = table.FindName(own, key[i])
+			}
+		}
+		if names = own; slices.Contains(places, -1) {
+			return nil
+		}
+		seen = true
+		return func(cells []table.Cell) bool {
+			var parser table.Parser
+			for i, at := range places {
+				reading := table.Reading{}
+				if from := columns[at].From; from >= 0 {
+					reading = known[from]
+				}
+				if !parser.AllEqual([]table.Value{parser.Value(&reading, cells[at]), parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(values[i])})}) {
+					return false
+				}
+			}
+			return true
+		}
+	}
+	var traces []rules.Trace
+	err = table.Guard(func() error {
+		return source.pipeline.Trace(ctx, pick, func(trace rules.Trace) error {
+			if traces = append(traces, trace); len(traces) == mostTraces {
+				return table.ErrStop
+			}
+			return nil
+		})
+	})
+	switch {
+	case err != nil && !errors.Is(err, table.ErrStop):
+		return nil, err
+	case !seen:
+		return nil, fmt.Errorf("no step of source %s has the column %s; %s", words.Quote(name), words.QuoteAll(key[:len(values)]), words.Suggest(key[0], names))
+	case len(traces) == 0:
+		return nil, fmt.Errorf("no row of source %s has %s %s at any step", words.Quote(name), words.List(key[:len(values)]), words.QuoteAll(values))
+	}
+	return traces, nil
+}

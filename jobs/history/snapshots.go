@@ -1,0 +1,66 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/store"
+)
+
+// snapshot opens what a run kept of a source.
+func (h *History) snapshot(ctx context.Context, run *Run, name string) (*store.Snapshot, error) {
+	switch source := run.Source(name); {
+	case run.Damage != nil:
+		return nil, run.Damage
+	case source == nil:
+		return nil, fmt.Errorf("%s had no source %s", run, words.Quote(name))
+	case source.Snapshot == store.Hash{}:
+		return nil, fmt.Errorf("%s ran inside a database, so the rows of %s were not kept", run, words.Quote(name))
+	default:
+		s, err := h.reader.Snapshot(ctx, source.Snapshot)
+		return s, inRun(run, err)
+	}
+}
+
+func inRun(run *Run, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", run, err)
+}
+
+// ColumnNames returns the names of the columns that a source had in a run.
+func (h *History) ColumnNames(ctx context.Context, run *Run, source string) ([]string, error) {
+	s, err := h.snapshot(ctx, run, source)
+	if err != nil {
+		return nil, err
+	}
+	return s.Names(), nil
+}
+
+// Rows returns the rows that a source had in a run, after its rules, and how each column was read. Close the table when done.
+func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Table, []table.Reading, error) {
+	s, err := h.snapshot(ctx, run, source)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := s.Table(ctx)
+	return t, s.Readings(), inRun(run, err)
+}
+
+// noteMissingRows says which runs have no snapshots.
+func noteMissingRows(runs []*Run, leaves string) []string {
+	var days []string
+	for _, run := range runs {
+		if slices.ContainsFunc(run.Sources, func(s store.Source) bool { return s.Snapshot == store.Hash{} }) {
+			days = append(days, run.Day())
+		}
+	}
+	if days == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s out %s, when the comparison ran inside a database and no rows were kept", leaves, words.List(days))}
+}

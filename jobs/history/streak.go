@@ -1,0 +1,99 @@
+package history
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/store"
+)
+
+// Standing is what a business day does to the streak.
+type Standing string
+
+// The standings. Only Clean advances the streak, and all but it and Unchanged break it.
+const (
+	Clean Standing = "clean"
+	// Unchanged had the inputs of the day before, and so may be a dead feed.
+	Unchanged Standing = "unchanged"
+	Unclean   Standing = "open"
+	Empty     Standing = "empty"
+	Partial   Standing = "partial"
+	Missing   Standing = "no run"
+	Damaged   Standing = "damaged"
+)
+
+// Breaks reports whether a day with this standing ends the streak.
+func (s Standing) Breaks() bool { return s != Clean && s != Unchanged }
+
+// Day is one business day.
+type Day struct {
+	Date time.Time
+	// Run is its last, or nil.
+	Run      *Run
+	Standing Standing
+	// Why explains the standing, unless there is nothing to say.
+	Why string
+}
+
+// Streak is the clean business days in a row, up to a date.
+type Streak struct {
+	// Clean counts them, and Needed is how many the gate asks for.
+	Clean, Needed int
+	// Days go back from the latest: the streak, the day that broke it, and enough
+	// earlier ones to make up Needed, but none before the first run.
+	Days []Day
+	// Broken is the day before the streak, or nil if that is before the first run.
+	Broken *Day
+}
+
+// Passed reports whether the streak is long enough.
+func (s *Streak) Passed() bool { return s.Clean >= s.Needed }
+
+const defaultDays = 10
+
+// Streak counts back from a date. It judges each run as it stood on its day, so a
+// later suppression cleans no day. needed is 0 for the job's own number.
+func (h *History) Streak(asOf time.Time, needed int) *Streak {
+	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Days, defaultDays)}
+	date := h.Job.BusinessDayBefore(asOf.AddDate(0, 0, 1))
+	for ; len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) && (s.Broken == nil || len(s.Days) < s.Needed); date = h.Job.BusinessDayBefore(date) {
+		day := h.judge(date)
+		switch s.Days = append(s.Days, day); {
+		case s.Broken != nil:
+		case day.Standing.Breaks():
+			s.Broken = &day
+		case day.Standing == Clean:
+			s.Clean++
+		}
+	}
+	return s
+}
+
+func (h *History) judge(date time.Time) Day {
+	run := h.On(date)
+	day := func(standing Standing, why string) Day { return Day{date, run, standing, why} }
+	switch {
+	case run == nil:
+		return day(Missing, "no run is recorded")
+	case run.Damage != nil:
+		return day(Damaged, "its run is damaged")
+	case run.Status == string(review.Empty):
+		return day(Empty, "no source had a row")
+	case run.Open > 0:
+		return day(Unclean, words.Count(run.Open, "difference")+words.Pick(run.Open, " was open", " were open"))
+	case run.Partial != "":
+		return day(Partial, run.Partial)
+	}
+	last := h.Before(date)
+	for _, earlier := range []*Run{last, h.On(h.Job.BusinessDayBefore(date))} {
+		if earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{}) && !h.Job.Gate.AllowUnchanged {
+			return day(Unchanged, "its inputs were those of "+earlier.Day()+" byte for byte, so a feed may be dead")
+		}
+	}
+	if last != nil && last.Job != run.Job {
+		return day(Clean, "the job was edited after "+last.Day())
+	}
+	return day(Clean, "")
+}

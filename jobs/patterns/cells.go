@@ -1,0 +1,241 @@
+package patterns
+
+import (
+	"bytes"
+	"context"
+	"hash/maphash"
+	"math"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// group is the differences of one column in which the same sources stand apart.
+type group struct {
+	column  int
+	odd     compare.SourceSet
+	members []member
+	offers  []offer
+}
+
+// member is as much of a difference as is needed without reading its record again.
+type member struct {
+	position int
+	// By side, base and then odd: a hash of the value, and the number that it is, or NaN.
+	hash   [2]uint64
+	number [2]float64
+	places [2]uint8
+	// text is set if a side is text or empty, and plain if the cell has just two values.
+	text, plain bool
+	taken       bool
+}
+
+// offer is the nth claim that is true of a member. A million differences make
+// millions of claims, so only their hashes are kept.
+type offer struct {
+	hash   uint64
+	member int32
+	cause  cause
+	nth    uint8
+}
+
+var seed = maphash.MakeSeed()
+
+// cellPatterns returns the patterns of the cells, column by column.
+func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
+	suspicion := suspicionOf(r)
+	groups := readGroups(ctx, newReader(r, suspicion))
+	found := make([][]Pattern, len(groups))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, g := range groups {
+		workers.Go(func() error {
+			rd := newReader(r, suspicion)
+			found[i] = append(g.cover(ctx, rd), g.repeats(rd)...)
+			return ctx.Err()
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	left := map[int][]int{}
+	for _, g := range groups {
+		for _, m := range g.free() {
+			left[g.column] = append(left[g.column], g.members[m].position)
+		}
+	}
+	patterns := slices.Concat(found...)
+	for _, positions := range left {
+		slices.Sort(positions)
+		patterns = append(patterns, Pattern{Positions: positions})
+	}
+	return patterns, ctx.Err()
+}
+
+func readGroups(ctx context.Context, rd *reader) []*group {
+	var groups []*group
+	byPlace := map[[2]int]*group{}
+	for i := range rd.result.Differences {
+		d := &rd.result.Differences[i]
+		if i%4096 == 0 && ctx.Err() != nil {
+			return nil
+		}
+		if !d.Kind.OfCell() {
+			continue
+		}
+		cell := rd.read(d)
+		place := [2]int{d.Column, int(cell.odd)}
+		g := byPlace[place]
+		if g == nil {
+			g = &group{column: d.Column, odd: cell.odd}
+			groups, byPlace[place] = append(groups, g), g
+		}
+		for nth, c := range cell.claims {
+			g.offers = append(g.offers, offer{maphash.Comparable(seed, c), int32(len(g.members)), c.cause, uint8(nth)})
+		}
+		g.members = append(g.members, cell.member(i))
+	}
+	return groups
+}
+
+// free returns the members that no pattern has taken.
+func (g *group) free() []int32 {
+	var free []int32
+	for m := range g.members {
+		if !g.members[m].taken {
+			free = append(free, int32(m))
+		}
+	}
+	return free
+}
+
+// take makes a pattern of some members, which are in order.
+func (g *group) take(c claim, members []int32) Pattern {
+	p := Pattern{claim: c, odd: g.odd, Positions: make([]int, len(members))}
+	for i, m := range members {
+		g.members[m].taken, p.Positions[i] = true, g.members[m].position
+	}
+	return p
+}
+
+// suspicionOf counts, by column and source, how often a source is an outlier.
+func suspicionOf(r *compare.Result) [][compare.MaxSources]int {
+	counts := make([][compare.MaxSources]int, len(r.Columns))
+	for i := range r.Differences {
+		if d := &r.Differences[i]; d.Kind.OfCell() {
+			for source := range d.Outliers.All() {
+				counts[d.Column][source]++
+			}
+		}
+	}
+	return counts
+}
+
+// reader takes the cells of differences apart.
+type reader struct {
+	result       *compare.Result
+	in           *compare.Inspector
+	suspicion    [][compare.MaxSources]int
+	parser       table.Parser
+	claims, more []claim
+}
+
+func newReader(r *compare.Result, suspicion [][compare.MaxSources]int) *reader {
+	return &reader{result: r, in: r.Inspect(), suspicion: suspicion}
+}
+
+// sides is a cell that differs. It is valid until the next is read.
+type sides struct {
+	odd compare.SourceSet
+	// values are those of the base and of the first odd source. plain says that there is no third.
+	values [2]table.Value
+	plain  bool
+	// claims are true of every odd source.
+	claims []claim
+}
+
+// base returns the source to measure the others against. Without a majority it
+// is the one that is least often an outlier, so that a row which some source
+// lacks joins the pattern of the rest.
+func (rd *reader) base(d *compare.Difference) int {
+	base := review.Baseline(d)
+	for source := range d.In.All() {
+		if d.Outliers == 0 && rd.suspicion[d.Column][source] < rd.suspicion[d.Column][base] {
+			base = source
+		}
+	}
+	return base
+}
+
+func (rd *reader) read(d *compare.Difference) sides {
+	base, s := rd.base(d), sides{plain: true}
+	others := d.Outliers
+	if others == 0 {
+		others = d.In &^ (1 << base)
+	}
+	rd.parser.Reset()
+	for source := range others.All() {
+		values := [2]table.Value{rd.aspect(d, base), rd.aspect(d, source)}
+		if d.Kind != compare.KindValue && values[0].Equal(values[1]) || d.Kind == compare.KindValue && rd.parser.AllEqual(values[:]) {
+			continue
+		}
+		if s.odd |= 1 << source; s.odd.Len() == 1 {
+			s.values, rd.claims = values, claimsOfKind(rd.claims[:0], d.Kind, values)
+		} else if !values[1].Equal(s.values[1]) {
+			s.plain, rd.more = false, claimsOfKind(rd.more[:0], d.Kind, values)
+			rd.claims = slices.DeleteFunc(rd.claims, func(c claim) bool { return !slices.Contains(rd.more, c) })
+		}
+	}
+	if s.odd == 0 { // they differ only under the other reading of an undecided spelling
+		return sides{odd: others}
+	}
+	s.claims = rd.claims
+	return s
+}
+
+// aspect returns that of a source's cell in which the sources differ.
+func (rd *reader) aspect(d *compare.Difference, source int) table.Value {
+	switch cell := rd.in.Cell(d.Record, source, d.Column); d.Kind {
+	case compare.KindType:
+		return table.Value{Kind: table.Text, Text: []byte(cell.Type.String())}
+	case compare.KindFormat:
+		return table.Value{Kind: table.Text, Text: []byte(cell.Format.String())}
+	case compare.KindSpelling:
+		return table.Value{Kind: table.Text, Text: cell.Bytes}
+	}
+	return rd.in.Value(d.Record, source, d.Column)
+}
+
+func claimsOfKind(claims []claim, kind compare.Kind, values [2]table.Value) []claim {
+	switch kind {
+	case compare.KindType:
+		return append(claims, claim{cause: storedType, a: string(values[0].Text), b: string(values[1].Text)})
+	case compare.KindFormat:
+		return append(claims, claim{cause: storedFormat, a: string(values[0].Text), b: string(values[1].Text)})
+	case compare.KindSpelling:
+		return append(claims, claim{cause: spelling})
+	}
+	if bytes.Equal(values[0].Text, values[1].Text) && len(values[0].Text) > 0 {
+		return claims
+	}
+	return claimsOf(claims, values[0], values[1])
+}
+
+func (s *sides) member(position int) member {
+	m := member{position: position, plain: s.plain}
+	for side, value := range s.values {
+		m.hash[side], m.number[side] = maphash.Bytes(seed, value.Text), math.NaN()
+		if value.Kind == table.Number {
+			m.number[side], m.places[side] = float(value.Text), uint8(min(places(value.Text), math.MaxUint8))
+		}
+		m.text = m.text || value.Kind != table.Number && value.Kind != table.Date
+	}
+	return m
+}
+
+func (m *member) gap() float64 { return math.Abs(m.number[1] - m.number[0]) }

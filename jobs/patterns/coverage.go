@@ -1,0 +1,74 @@
+package patterns
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// Coverage is what an edit of the job does to the differences.
+type Coverage struct {
+	// Inside counts the differences that it was meant for and settles, out of Of.
+	Inside, Of int
+	// Outside counts others that it settles too, and Opened those that are open only after it.
+	Outside, Opened int
+}
+
+// Weigh compares the reviews before and after an edit that was meant for some
+// differences. One is settled when it is gone, or a rule explains it.
+func Weigh(before, after *review.Review, meant []int) Coverage {
+	ruled := func(r *review.Review, i int) bool {
+		return r.Outcome.Rulings[i].Entry == nil && !r.Outcome.Rulings[i].Open()
+	}
+	var c Coverage
+	inside, wasOpen := review.SetOf(meant), review.Set{}
+	for i, now := range counterparts(before.Result, after.Result) {
+		if now >= 0 && before.Outcome.Rulings[i].Open() {
+			wasOpen.Put(now, true)
+		}
+		if ruled(before, i) {
+			continue
+		}
+		switch settled := now < 0 || ruled(after, now); {
+		case inside.Has(i) && settled:
+			c.Inside, c.Of = c.Inside+1, c.Of+1
+		case inside.Has(i):
+			c.Of++
+		case settled:
+			c.Outside++
+		}
+	}
+	for i, ruling := range after.Outcome.Rulings {
+		if ruling.Open() && !wasOpen.Has(i) {
+			c.Opened++
+		}
+	}
+	return c
+}
+
+// counterparts gives each difference of one result its position in another, or -1.
+func counterparts(before, after *compare.Result) []int {
+	places, in := make(map[string]int, len(after.Differences)), after.Inspect()
+	for i := range after.Differences {
+		places[in.ID(&after.Differences[i])] = i + 1
+	}
+	// Ids go by the values of the key, which change once its case is ignored.
+	rereadKey := slices.Equal(before.KeyNames(), after.KeyNames()) && !before.WholeRows && !slices.EqualFunc(before.Key, after.Key, func(a, b int) bool {
+		return before.Reading(0, a).FoldCase == after.Reading(0, b).FoldCase
+	})
+	positions, old := make([]int, len(before.Differences)), before.Inspect()
+	for i := range positions {
+		d := &before.Differences[i]
+		if positions[i] = places[old.ID(d)] - 1; positions[i] >= 0 || !rereadKey || d.Record == nil {
+			continue
+		}
+		from, to := in.Find(old.Key(d.Record))
+		if at := slices.IndexFunc(after.Differences[from:to], func(e compare.Difference) bool {
+			return e.Kind == d.Kind && e.Column == d.Column && e.Record.Occurrence == d.Record.Occurrence
+		}); at >= 0 {
+			positions[i] = from + at
+		}
+	}
+	return positions
+}

@@ -1,0 +1,133 @@
+package patterns
+
+import (
+	"math"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+var (
+	moneyLikeName = words.Pattern(`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|notional|principal|premium|payment|proceeds|` +
+		`(^|[^a-z])(net|fees?|tax|vat|par|cap|paid|cash|debit|credit|value|sales|ebitda|pnl|usd|eur|gbp)($|[^a-z])`)
+	otherNumberName = words.Pattern(`(?i)%|/|(^|[^a-z])(id|code|no|nr|number|ref|cent(re|er)|year|date|rate|ratio|pct|percent|yield|coupon|` +
+		`qty|quantity|count|lat|lon|lng|latitude|longitude|weight|score)($|[^a-z])`)
+)
+
+// amountColumns guesses which columns hold money: those named so, and others with cents.
+func amountColumns(r *compare.Result) []bool {
+	cents, finer := make([]bool, len(r.Columns)), make([]bool, len(r.Columns))
+	in := r.Inspect()
+	for _, record := range Spread(r.Records, 200) {
+		for c := range r.Columns {
+			if value := in.Value(record, record.In.First(), c); value.Kind == table.Number {
+				cents[c], finer[c] = cents[c] || places(value.Text) == 2, finer[c] || places(value.Text) > 4
+			}
+		}
+	}
+	amounts := make([]bool, len(r.Columns))
+	for c, column := range r.Columns {
+		amounts[c] = column.Role == compare.Compared && !otherNumberName().MatchString(column.Name) &&
+			(moneyLikeName().MatchString(column.Name) || cents[c] && !finer[c])
+	}
+	return amounts
+}
+
+// addUpMoney goes through the differences in their order, so that each record is split once.
+func addUpMoney(r *compare.Result, patterns []Pattern) {
+	amounts, in := amountColumns(r), r.Inspect()
+	owners, rowColumns := make([]int32, len(r.Differences)), make([]int, len(patterns))
+	for at := range patterns {
+		p := &patterns[at]
+		for _, i := range p.Positions {
+			owners[i] = int32(at)
+		}
+		if rowColumns[at] = -1; p.cause == missingRow || p.cause == rejected {
+			rowColumns[at] = p.largestAmount(r, in, amounts)
+		}
+	}
+	sums, involved := make([]table.Sum, len(patterns)), make([]bool, len(patterns))
+	for i, at := range owners {
+		var low, high table.Value
+		switch d := &r.Differences[i]; {
+		case rowColumns[at] >= 0:
+			low, high = withZero(in.Value(d.Record, d.In.First(), rowColumns[at]))
+		case d.Kind == compare.KindValue && amounts[d.Column]:
+			low, high = extremes(in, d)
+		}
+		added, subtracted := sums[at].Add(high), sums[at].Subtract(low)
+		involved[at] = involved[at] || added || subtracted
+	}
+	for at := range patterns {
+		if p := &patterns[at]; involved[at] {
+			if p.Money = sums[at].Value(); rowColumns[at] >= 0 {
+				p.MoneyIn = r.Columns[rowColumns[at]].Name
+			}
+		}
+	}
+}
+
+// withZero returns a value as the low or the high end of a gap from nothing.
+func withZero(v table.Value) (low, high table.Value) {
+	if len(v.Text) > 0 && v.Text[0] == '-' {
+		return v, high
+	}
+	return low, v
+}
+
+// extremes returns the least and the greatest amount of a cell. Empty is zero,
+// and beside text there is no gap.
+func extremes(in *compare.Inspector, d *compare.Difference) (low, high table.Value) {
+	low = in.Value(d.Record, review.Baseline(d), d.Column)
+	high = low
+	for source := range d.In.All() {
+		switch value := in.Value(d.Record, source, d.Column); {
+		case value.Kind != table.Number && len(value.Text) > 0:
+			return table.Value{}, table.Value{}
+		case less(value, low):
+			low = value
+		case less(high, value):
+			high = value
+		}
+	}
+	return low, high
+}
+
+func less(a, b table.Value) bool {
+	if len(a.Text) > 15 && len(b.Text) > 15 { // floats could not tell them apart
+		gap, _ := table.Gap(a, b)
+		return strings.HasPrefix(gap, "+")
+	}
+	return roughly(a) < roughly(b)
+}
+
+func roughly(v table.Value) float64 {
+	if v.Kind != table.Number {
+		return 0
+	}
+	return float(v.Text)
+}
+
+// largestAmount returns the column of amounts in which a pattern's rows weigh most, or -1.
+func (p *Pattern) largestAmount(r *compare.Result, in *compare.Inspector, amounts []bool) int {
+	weights, best := make([]float64, len(amounts)), -1
+	for _, i := range Spread(p.Positions, 200) {
+		for c, amount := range amounts {
+			if d := &r.Differences[i]; amount {
+				weights[c] += math.Abs(roughly(in.Value(d.Record, d.In.First(), c)))
+			}
+		}
+	}
+	for c, weight := range weights {
+		if weight > 0 && (best < 0 || weight > weights[best]) {
+			best = c
+		}
+	}
+	return best
+}
+
+// Stake is the money at stake as a rough number, for ranking.
+func (p *Pattern) Stake() float64 { return roughly(p.Money) }

@@ -1,0 +1,225 @@
+package patterns
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// Pairing is two unpaired rows that seem to be one, by the positions of their
+// differences. To confirm it is to give the row at Odd the key of that at Base.
+type Pairing struct {
+	Base, Odd int
+}
+
+// The ways in which two rows are near.
+const (
+	nearCase = iota
+	nearZeros
+	nearPadding
+	nearTypo
+	nearContents
+)
+
+var nearnessNames = [...]string{
+	nearCase:     "Keys differ in letter case",
+	nearZeros:    "Keys differ in leading zeros",
+	nearPadding:  "Keys differ in padding or punctuation",
+	nearTypo:     "Keys differ by a typo",
+	nearContents: "Rows equal in all but the key",
+}
+
+// partSeparator joins the parts of a key, here and in the job.
+const partSeparator = "|"
+
+// loner is a row that some source lacks.
+type loner struct {
+	position int
+	in       compare.SourceSet
+	key      string
+	// contents is a hash of its cells, or 0 if they say too little to go by.
+	contents uint64
+	// doubtful is set if its key is near more than one other.
+	doubtful bool
+}
+
+// matcher pairs loners. It goes by signatures that near rows share, and never compares all with all.
+type matcher struct {
+	result *compare.Result
+	in     *compare.Inspector
+	// shared are the compared columns that every source has.
+	shared   []int
+	loners   []loner
+	paired   review.Set
+	pairings [len(nearnessNames)][]Pairing
+}
+
+// nearKeyPatterns returns a pattern for each way in which unpaired rows are near, and their positions.
+func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, review.Set) {
+	m := &matcher{result: r, in: r.Inspect()}
+	if m.read(ctx); len(m.loners) > 0 {
+		for _, l := range m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness) {
+			l.doubtful = true
+		}
+		m.match(func(l *loner) uint64 { return l.contents }, func(a, b *loner) int {
+			if oneTypo(a.key, b.key) {
+				return nearTypo
+			}
+			return nearContents
+		})
+		m.matchTypos(ctx)
+	}
+	var patterns []Pattern
+	for nearness, pairings := range m.pairings {
+		p := Pattern{claim: claim{cause: nearKey, n: nearness}, Pairings: pairings}
+		slices.SortFunc(pairings, func(a, b Pairing) int { return a.Base - b.Base })
+		for _, pairing := range pairings {
+			p.Positions, p.odd = append(p.Positions, pairing.Base, pairing.Odd), p.odd|r.Differences[pairing.Odd].In
+		}
+		if slices.Sort(p.Positions); len(pairings) > 0 {
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns, m.paired
+}
+
+func (m *matcher) read(ctx context.Context) {
+	r := m.result
+	lacking := 0
+	for _, source := range r.Sources {
+		lacking += min(1, source.Missing)
+	}
+	if r.WholeRows || lacking < 2 {
+		return
+	}
+	for c, column := range r.Columns {
+		if column.Role == compare.Compared && column.In.Len() == len(r.Sources) {
+			m.shared = append(m.shared, c)
+		}
+	}
+	for i := range r.Differences {
+		d := &r.Differences[i]
+		if i%4096 == 0 && ctx.Err() != nil {
+			m.loners = nil
+			return
+		}
+		// A new key would go to every row of a repeated one.
+		if d.Kind != compare.KindRow || d.Record.Occurrence > 0 {
+			continue
+		}
+		parts := m.in.Key(d.Record)
+		if key := strings.Join(parts, partSeparator); len(parts) == 1 || strings.Count(key, partSeparator) < len(parts) {
+			m.loners = append(m.loners, loner{position: i, in: d.In, key: key, contents: m.contents(d.Record)})
+		}
+	}
+}
+
+func (m *matcher) contents(record *compare.Record) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	telling := 0
+	for _, c := range m.shared {
+		value := m.in.Value(record, record.In.First(), c)
+		maphash.WriteComparable(&hash, maphash.Bytes(seed, value.Text))
+		if telling += min(1, len(value.Text)); value.Kind == table.Number && len(value.Text) > 3 {
+			telling++
+		}
+	}
+	if telling < 2 {
+		return 0
+	}
+	return hash.Sum64()
+}
+
+// eachPart changes the parts of a key.
+func (m *matcher) eachPart(key string, change func(string) string) string {
+	if len(m.result.Key) == 1 {
+		return change(key)
+	}
+	parts := strings.Split(key, partSeparator)
+	for i := range parts {
+		parts[i] = change(parts[i])
+	}
+	return strings.Join(parts, partSeparator)
+}
+
+func withoutZeros(part string) string { return strings.TrimLeft(part, "0") }
+
+// bare returns a key without case, padding and leading zeros. In a number, the
+// sign and the point are no padding.
+func (m *matcher) bare(key string) string {
+	return m.eachPart(strings.ToLower(key), func(part string) string {
+		numeric := strings.Trim(strings.TrimPrefix(part, "-"), "0123456789.") == ""
+		return withoutZeros(without(part, func(r rune) bool {
+			return !numeric && (unicode.IsSpace(r) || strings.ContainsRune("-_./'*", r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r))
+		}))
+	})
+}
+
+func (m *matcher) keyNearness(a, b *loner) int {
+	switch {
+	case strings.EqualFold(a.key, b.key):
+		return nearCase
+	case m.eachPart(a.key, withoutZeros) == m.eachPart(b.key, withoutZeros):
+		return nearZeros
+	}
+	return nearPadding
+}
+
+// signed is a loner under one of its signatures.
+type signed struct {
+	signature uint64
+	loner     int
+}
+
+// eachAlike visits the loners of each signature.
+func eachAlike(all []signed, visit func(alike []signed)) {
+	slices.SortFunc(all, func(a, b signed) int { return cmp.Compare(a.signature, b.signature) })
+	for from, to := 0, 0; from < len(all); from = to {
+		for to < len(all) && all[to].signature == all[from].signature {
+			to++
+		}
+		visit(all[from:to])
+	}
+}
+
+// match pairs the loners that are the only two with their signature, and returns those of larger crowds.
+func (m *matcher) match(signature func(*loner) uint64, nearness func(a, b *loner) int) (crowded []*loner) {
+	m.dropPaired()
+	all := make([]signed, len(m.loners))
+	for i := range m.loners {
+		all[i] = signed{signature(&m.loners[i]), i}
+	}
+	eachAlike(all, func(alike []signed) {
+		if len(alike) == 2 && alike[0].signature != 0 {
+			if a, b := &m.loners[alike[0].loner], &m.loners[alike[1].loner]; a.in&b.in == 0 {
+				m.pair(a, b, nearness(a, b))
+			}
+		}
+		for i := 0; i < len(alike) && len(alike) > 2; i++ {
+			crowded = append(crowded, &m.loners[alike[i].loner])
+		}
+	})
+	return crowded
+}
+
+func (m *matcher) dropPaired() {
+	m.loners = slices.DeleteFunc(m.loners, func(l loner) bool { return m.paired.Has(l.position) })
+}
+
+// pair takes the key of the row that more sources have, or else the earlier source.
+func (m *matcher) pair(base, odd *loner, nearness int) {
+	if cmp.Or(odd.in.Len()-base.in.Len(), base.in.First()-odd.in.First()) > 0 {
+		base, odd = odd, base
+	}
+	m.pairings[nearness] = append(m.pairings[nearness], Pairing{base.position, odd.position})
+	m.paired.Put(base.position, true)
+	m.paired.Put(odd.position, true)
+}

@@ -1,0 +1,183 @@
+package patterns
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// Remedy is a way to settle a pattern in the job, for this run and all later ones.
+type Remedy struct {
+	// Kind names it in a word or two, and Effect says what it does from now on.
+	Kind, Effect string
+
+	edit job.Edit
+	// when is the formula, if it is a verdict rule.
+	when string
+}
+
+// IsVerdict reports whether the remedy is a verdict rule, which takes a name and a reason.
+func (m *Remedy) IsVerdict() bool { return m.when != "" }
+
+// Edit returns the change to the job.
+func (m *Remedy) Edit(verdict, reason string) job.Edit {
+	if !m.IsVerdict() {
+		return m.edit
+	}
+	return func(top *yamlfile.Node) {
+		rule := mapping("name", yamlfile.Scalar(verdict))
+		yamlfile.Set(rule, "when", formulaNode(m.when))
+		if reason != "" {
+			yamlfile.Set(rule, "reason", yamlfile.Scalar(reason))
+		}
+		job.AddVerdict(rule)(top)
+	}
+}
+
+// YAML returns the lines that an edit adds to a job.
+func YAML(edit job.Edit) ([]string, error) {
+	top := yamlfile.Map()
+	edit(top)
+	text, err := yamlfile.Format(top)
+	return strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"), err
+}
+
+// Verdict returns a name for the cause.
+func (p *Pattern) Verdict() string {
+	return cmp.Or(plainCauses[p.cause].verdict, review.DefaultVerdict)
+}
+
+// Remedies returns those that suit the pattern, the one that hides least first.
+func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, error) {
+	if p.cause == nearKey {
+		return append(p.keyRemedies(r), Confirm(r, p.Pairings)), nil
+	}
+	var remedies []Remedy
+	when, err := p.Condition(ctx, r)
+	if when != "" {
+		remedies = append(remedies, Remedy{Kind: "verdict", Effect: "Such differences stay counted, and are explained in every run.", when: when})
+	}
+	columns := p.ColumnNames(r)
+	switch p.cause {
+	case rounding, floatNoise:
+		limit := p.tolerance(r)
+		remedies = append(remedies, Remedy{
+			Kind: "tolerance", Effect: "Numbers no more than " + limit + " apart will count as equal.",
+			edit: forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "tolerance", limit) }),
+		})
+	case letterCase:
+		remedies = append(remedies, anyCase(columns))
+	case pair, recoded:
+		remedies = append(remedies, p.decoding(r)...)
+	}
+	if len(columns) > 0 {
+		at := len(remedies)
+		if p.isTimeStamp(r) {
+			at = 0 // a rule on today's two times would be of no use tomorrow
+		}
+		remedies = slices.Insert(remedies, at, Remedy{
+			Kind: "ignore", Effect: "No run will report any difference there, whatever its cause.",
+			edit: forEach(columns, func(column string) job.Edit { return job.SetIgnored(column, true) }),
+		})
+	}
+	return remedies, err
+}
+
+// isTimeStamp reports whether each source has one date and time in all its rows, such as that of its export.
+func (p *Pattern) isTimeStamp(r *compare.Result) bool {
+	return p.cause == pair && len(p.Positions) >= r.Rows.Paired && dateAndTime().MatchString(p.a) && dateAndTime().MatchString(p.b)
+}
+
+var dateAndTime = words.Pattern(`^\d{4}-\d\d-\d\dT`)
+
+func anyCase(columns []string) Remedy {
+	return Remedy{
+		Kind: "ignore case", Effect: "ACME will equal Acme there.",
+		edit: forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "ignore_case", "true") }),
+	}
+}
+
+func forEach(names []string, edit func(name string) job.Edit) job.Edit {
+	return func(top *yamlfile.Node) {
+		for _, name := range names {
+			edit(name)(top)
+		}
+	}
+}
+
+// tolerance returns the least that rounding calls for.
+func (p *Pattern) tolerance(r *compare.Result) string {
+	if p.cause == floatNoise {
+		return "0.0000000001%"
+	}
+	half, _ := table.ParseTolerance(halfUnit(p.n)) // it is a number
+	in := r.Inspect()
+	for _, i := range p.Positions {
+		if low, high := extremes(in, &r.Differences[i]); !half.Allows([]table.Value{low, high}) {
+			return unit(p.n)
+		}
+	}
+	return halfUnit(p.n)
+}
+
+// decoding gives the odd sources the others' values, if each of theirs stands for just one.
+func (p *Pattern) decoding(r *compare.Result) []Remedy {
+	pairs, meanings := p.valuePairs(r, math.MaxInt), map[string]bool{}
+	for _, values := range pairs {
+		if meanings[values[1]] {
+			return nil
+		}
+		meanings[values[1]] = true
+	}
+	return []Remedy{{
+		Kind: "decode", Effect: "The values will be translated before they are compared, in every row.",
+		edit: forEach(r.Names(p.odd), func(source string) job.Edit {
+			return forEach(p.ColumnNames(r), func(column string) job.Edit {
+				step, codes := decodeStep(column, "if_missing", "keep")
+				addCodes(codes, pairs)
+				return job.AddRule(source, step)
+			})
+		}),
+	}}
+}
+
+// decodeStep returns a step, and its map. fallback and value say what becomes of other codes.
+func decodeStep(column, fallback, value string) (step, codes *yamlfile.Node) {
+	body, codes := mapping("column", yamlfile.Scalar(column)), yamlfile.Map()
+	yamlfile.Set(body, fallback, yamlfile.Scalar(value))
+	yamlfile.Set(body, "map", codes)
+	return mapping("decode", body), codes
+}
+
+// addCodes has the odd value of each pair stand for the base one.
+func addCodes(codes *yamlfile.Node, pairs [][2]string) {
+	for _, values := range pairs {
+		codes.Content = append(codes.Content, yamlfile.Scalar(values[1]), yamlfile.Scalar(values[0]))
+	}
+}
+
+func mapping(name string, value *yamlfile.Node) *yamlfile.Node {
+	node := yamlfile.Map()
+	yamlfile.Set(node, name, value)
+	return node
+}
+
+// formulaNode is in single quotes if it has double ones, so that they need no escapes.
+func formulaNode(text string) *yamlfile.Node {
+	node := yamlfile.Scalar(text)
+	if strings.Contains(text, `"`) {
+		node.Style = yaml.SingleQuotedStyle
+	}
+	return node
+}

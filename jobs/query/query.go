@@ -1,0 +1,123 @@
+// Package query answers SQL about the recorded runs of a job.
+//
+// A query never sees the history's own file. It runs in a temporary database,
+// into which just the tables that it names are unpacked.
+package query
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"modernc.org/sqlite"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+)
+
+var (
+	missingTable = words.Pattern(`(?s)no such table: (.*) \(1\)$`)
+	sqliteFrame  = words.Pattern(`^SQL logic error: | \(\d+\)$`)
+)
+
+// Check fails unless text is one statement that only selects.
+func Check(text string) (statement string, err error) {
+	if statement, err = sqldb.SQLite.Statement(text); err != nil {
+		err = errors.New(strings.Replace(err.Error(), "sources are only read", "the history is only read", 1))
+	}
+	return statement, err
+}
+
+// Run answers a query. A source's name alone stands for its rows in the given run,
+// and :date and :run for that run's date and number.
+func Run(ctx context.Context, h *history.History, run *history.Run, text string) (result output.Table, notes []string, err error) {
+	statement, err := Check(text)
+	if err != nil {
+		return result, nil, err
+	}
+	registerFunctions()
+	// A database without a name is private, spills to a temporary file, and goes when it is closed.
+	connector, err := sqlite.NewConnector("file:?_pragma=journal_mode(OFF)&_pragma=cache_size(-65536)")
+	if err != nil {
+		return result, nil, err
+	}
+	db := sql.OpenDB(connector)
+	defer db.Close() //nolint:errcheck // nothing in it is kept
+	s := &session{history: h, run: run}
+	if s.conn, err = db.Conn(ctx); err != nil {
+		return result, nil, err
+	}
+	defer s.conn.Close() //nolint:errcheck // as above
+	for {
+		result, err = s.ask(ctx, statement)
+		var failure *sqlite.Error
+		if !errors.As(err, &failure) || ctx.Err() != nil {
+			return result, s.notes, err
+		}
+		missing := missingTable().FindStringSubmatch(failure.Error())
+		if missing == nil {
+			return result, nil, fmt.Errorf("the query failed: %s; tieout query --tables lists the tables and their columns", sqliteFrame().ReplaceAllString(failure.Error(), ""))
+		}
+		if err := s.unpack(ctx, missing[1]); err != nil {
+			return result, nil, err
+		}
+	}
+}
+
+// session is the temporary database of one query.
+type session struct {
+	history *history.History
+	run     *history.Run
+	conn    *sql.Conn
+	notes   []string
+}
+
+func (s *session) ask(ctx context.Context, statement string) (output.Table, error) {
+	if _, err := s.conn.ExecContext(ctx, "PRAGMA query_only = 1"); err != nil {
+		return output.Table{}, err
+	}
+	rows, err := s.conn.QueryContext(ctx, statement, sql.Named("date", s.run.Day()), sql.Named("run", s.run.ID))
+	if err != nil {
+		return output.Table{}, err
+	}
+	defer rows.Close() //nolint:errcheck // Err reports what matters
+	columns, err := rows.Columns()
+	buffer, values, cells := output.NewBuffer(), make([]any, len(columns)), make([]output.Cell, len(columns))
+	into := make([]any, len(columns))
+	for i := range into {
+		into[i] = &values[i]
+	}
+	for err == nil && rows.Next() {
+		if err = rows.Scan(into...); err == nil {
+			for i, value := range values {
+				cells[i] = cellOf(value)
+			}
+			err = buffer.Add(cells...)
+		}
+	}
+	return buffer.Table("Query", columns), errors.Join(err, rows.Err())
+}
+
+func cellOf(value any) output.Cell {
+	var digits []byte
+	switch value := value.(type) {
+	case nil:
+		return output.Cell{}
+	case string:
+		return output.TextCell(strings.ToValidUTF8(value, "\ufffd"))
+	case int64:
+		digits = strconv.AppendInt(nil, value, 10)
+	case float64:
+		digits = strconv.AppendFloat(nil, value, 'e', floatDigits-1, 64)
+	default:
+		return output.TextCell(fmt.Sprintf("%x", value))
+	}
+	number := new(table.Parser).Value(&table.Reading{}, table.Cell{Bytes: digits, Type: table.TypeNumber})
+	return output.Cell{Text: number.Text, Value: number}
+}

@@ -1,0 +1,67 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/query"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+// CheckJob finds the mistakes in a job's daily settings that show without its
+// feeds, so that none comes to light only after a run is recorded.
+func CheckJob(j *job.Job) error {
+	var errs []error
+	for _, report := range j.Reports {
+		err := cmp.Or(CheckKind(j, report.Kind), checkFormat(reports.Formats, report.Format, report.Path))
+		if err == nil && report.Source != "" {
+			err = checkSources(j, report.Source)
+			if !slices.Contains([]string{job.Changes, job.Arrivals, job.Scorecard}, report.Kind) {
+				err = fmt.Errorf("the report %s is not about one source; remove source", words.Quote(report.Kind))
+			}
+		}
+		errs = append(errs, at(j, report.Line, err))
+	}
+	for _, o := range j.Outputs {
+		if o.Path != "" {
+			errs = append(errs, at(j, o.Line, checkFormat(output.TableFormats, o.Format, o.Path)))
+		}
+		if o.Source != "" {
+			_, err := j.Source(o.Source)
+			errs = append(errs, at(j, o.Line, err))
+		}
+	}
+	in := func(field string, err error) {
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %s: %w", j.Path, field, err))
+		}
+	}
+	for _, saved := range j.Queries {
+		_, err := query.Check(saved.SQL)
+		in("query "+words.Quote(saved.Name), err)
+	}
+	in("golden", checkSources(j, j.Golden.Prefer...))
+	for _, column := range j.Golden.Columns {
+		in("golden", checkSources(j, column.Prefer...))
+	}
+	in("wait_for", checkSources(j, j.Watch.WaitFor...))
+	return cmp.Or(errs...)
+}
+
+func checkFormat(formats output.Formats, name, path string) error {
+	_, err := formatOf(formats, name, path)
+	return err
+}
+
+func checkSources(j *job.Job, names ...string) error {
+	for _, name := range names {
+		if known := j.SourceNames(); !slices.Contains(known, name) {
+			return fmt.Errorf("there is no source %s; %s", words.Quote(name), words.Suggest(name, known))
+		}
+	}
+	return nil
+}

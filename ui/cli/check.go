@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/reports"
+	"github.com/tieout-dev/tieout/reports/publish"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+func checkCommand() *cobra.Command {
+	var out outputFlags
+	command := &cobra.Command{
+		Use:   "check JOB",
+		Short: "Validate a job, its suppression list and its history",
+		Long: `Validate a job, its suppression list and its golden choices, and read every byte
+of its history against the hashes that were recorded. The feeds are not read.
+
+Exit status: 0 all is sound, 2 something is not.`,
+		Args: atMost(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			request, err := new(readingFlags).jobRequest(args)
+			if err != nil {
+				return err
+			}
+			var c checklist
+			c.check(ctx, request.Job)
+			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
+			if err := out.write(ctx, document, append(request.Job.Files(), request.Job.ChoicesPath(), history.Path(request.Job))); err != nil || c.faults == nil {
+				return err
+			}
+			return errors.New(c.faults[0])
+		},
+	}
+	out.register(command, reports.Formats)
+	return command
+}
+
+// checklist is what checking a job found.
+type checklist struct {
+	rows   [][]output.Cell
+	faults []string
+}
+
+func (c *checklist) add(part, detail string, err error) {
+	result := output.TextCell("ok")
+	if err != nil {
+		result, detail, c.faults = output.Cell{Text: []byte("faulty"), Mark: output.Differs}, err.Error(), append(c.faults, err.Error())
+	}
+	c.rows = append(c.rows, []output.Cell{output.TextCell(part), result, output.TextCell(detail)})
+}
+
+func (c *checklist) check(ctx context.Context, j *job.Job) {
+	c.add("job", words.Count(len(j.Sources), "source")+": "+strings.Join(j.SourceNames(), ", "), publish.CheckJob(j))
+	entries, err := suppress.Load(j.ListPath())
+	c.add("suppressions", words.Count(len(entries), "suppression"), err)
+	if choices, err := history.LoadChoices(j); choices != nil || err != nil {
+		c.add("choices", words.Count(len(choices), "choice"), err)
+	}
+	h, err := history.Open(ctx, j)
+	if err != nil {
+		c.add("history", "", err)
+		return
+	}
+	defer h.Close()
+	faults, err := h.Check(ctx)
+	for _, fault := range faults {
+		c.add("history", "", errors.New(fault))
+	}
+	detail := "no run is recorded"
+	if n := len(h.Runs); n > 0 {
+		detail = fmt.Sprintf("%s from %s to %s, in %s", words.Count(n, "run"), h.Runs[0].Day(), h.Runs[n-1].Day(), humanize.IBytes(uint64(h.Size())))
+	}
+	if faults == nil || err != nil {
+		c.add("history", detail, err)
+	}
+}

@@ -1,0 +1,119 @@
+// Package cli is the command line: a file per command, and the exit statuses.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// Exit statuses. Scripts tell "there are differences" from "the run failed" by them.
+const (
+	exitClean = 0
+	exitOpen  = 1
+	exitError = 2
+)
+
+// errOpen ends a command that worked, and found something that needs attention.
+var errOpen = errors.New("something is open")
+
+// Main runs the command line and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// Should winding down hang, a second signal ends the process.
+	context.AfterFunc(ctx, stop)
+
+	// A closed pipe becomes an error of the write, so the exit status stays one of ours.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := Command()
+	root.SetArgs(joinSwitches(args))
+	var failed *fs.PathError
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errOpen):
+		return exitOpen
+	case ctx.Err() != nil:
+		tell("interrupted")
+	case errors.As(err, &failed) && failed.Path == os.Stdout.Name():
+		tell(fmt.Sprintf("the output is incomplete, because standard output would take no more (%v)", failed.Err))
+	default:
+		tell(redact(err.Error(), args))
+	}
+	return exitError
+}
+
+// redact hides the passwords of any URLs among the arguments that a message quotes.
+func redact(message string, args []string) string {
+	for _, arg := range args {
+		if url := job.ParseArgument(arg).Path; sources.IsURL(url) {
+			message = strings.ReplaceAll(message, url, sqldb.Redact(url))
+		}
+	}
+	return message
+}
+
+// tell writes a message to standard error. It may quote data, so it is made safe.
+func tell(message string) {
+	fmt.Fprintln(os.Stderr, "tieout:", words.Printable(message))
+}
+
+func tellNotes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "note:", words.Printable(note))
+	}
+}
+
+// flagError adds the nearest flag to the error for an unknown one.
+func flagError(command *cobra.Command, err error) error {
+	remedy := fmt.Sprintf("see %s --help", command.CommandPath())
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) {
+		var names []string
+		command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+		typed := unknown.GetSpecifiedName()
+		if letters := unknown.GetSpecifiedShortnames(); letters != "" {
+			typed = letters
+		}
+		if nearest, ok := words.Nearest(typed, names); ok {
+			remedy = "did you mean --" + nearest + "?"
+		}
+	}
+	return fmt.Errorf("%w; %s", err, remedy)
+}
+
+// needs checks that a command has at least n arguments.
+func needs(n int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < n {
+			_, wanted, _ := strings.Cut(command.Use, " ")
+			return fmt.Errorf("%s needs %s; see %[1]s --help", command.CommandPath(), wanted)
+		}
+		return nil
+	}
+}
+
+func commandNames(command *cobra.Command) []string {
+	var names []string
+	for _, sub := range command.Commands() {
+		if sub.IsAvailableCommand() {
+			names = append(names, sub.Name())
+		}
+	}
+	return names
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+func compareCommand() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	var explain bool
+	command := &cobra.Command{
+		Use:   "compare A B [C...] | JOB [NAME=PATH...]",
+		Short: "Compare sources, and print or write the result",
+		Long: `Compare sources, and print a summary or write the whole result. Nothing is recorded.
+
+If a job in the current folder matches the files, its settings and suppressions apply.
+
+Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
+		Example: `  tieout compare ours.csv theirs.xlsx --key isin --tolerance 0.01
+  tieout compare alpha=a.csv beta=b.csv gamma=c.csv --separator 'beta=;'
+  tieout compare pipeline --as-of 2027-01-04 -o pipeline.xlsx`,
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := flags.request(args)
+			if err != nil {
+				return err
+			}
+			if explain {
+				request.Job.Compare.Totals = out.forPeople()
+				return printSQL(command.Context(), request)
+			}
+			return printComparison(command.Context(), request, &out)
+		},
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
+	out.register(command, reports.Formats)
+	out.layout.register(command)
+	return command
+}
+
+func printComparison(ctx context.Context, request review.Request, out *outputFlags) error {
+	_, err := out.layout.of(request.Job)
+	if err = cmp.Or(err, out.check()); err != nil {
+		return err
+	}
+	request.Job.Compare.Totals = out.forPeople()
+	r, err := openReview(ctx, request)
+	if err != nil {
+		return err
+	}
+	return printReview(ctx, r, out)
+}
+
+// printReview writes a review where the flags say, and prints its summary unless
+// standard output is taken.
+func printReview(ctx context.Context, r *review.Review, out *outputFlags) error {
+	tellNotes(r.AllNotes())
+	if out.given() {
+		layout, _ := out.layout.of(r.Job) // it has been checked
+		document, err := reports.LaidOut(ctx, r, layout)
+		if err == nil {
+			err = out.write(ctx, document, r.Inputs())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !out.toStdout() {
+		if err := reports.Summary(os.Stdout, r, terminalWidth(), useColour()); err != nil {
+			return err
+		}
+	}
+	return statusOf(r)
+}
+
+func openReview(ctx context.Context, request review.Request) (*review.Review, error) {
+	var progress table.Progress
+	defer showProgress(&progress)()
+	return review.Open(ctx, request, &progress)
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+// dailyCommands are those that record runs, or read the record.
+func dailyCommands() []*cobra.Command {
+	return []*cobra.Command{
+		runCommand(), reviewCommand(), historyCommand(), reportCommand(), gateCommand(),
+		goldenCommand(), queryCommand(), watchCommand(), checkCommand(), pruneCommand(),
+	}
+}
+
+// jobRequest opens JOB [NAME=PATH...], or the folder's one job, and applies the flags to it.
+func (f *readingFlags) jobRequest(args []string) (review.Request, error) {
+	request, err := f.newRequest()
+	if err != nil {
+		return request, err
+	}
+	if len(args) > 0 && isFile(args[0]) && !namesJob(append(args[:1:1], "")) {
+		return request, fmt.Errorf("%s: this is not a job; write one for your files with tieout init", args[0])
+	}
+	if request.Job, err = openJob(args); err != nil {
+		return request, err
+	}
+	return request, f.apply(request.Job)
+}
+
+// recordedFlags pick a recorded run.
+type recordedFlags struct {
+	readingFlags
+	run int
+}
+
+func (f *recordedFlags) register(command *cobra.Command) {
+	command.Flags().SortFlags = false
+	command.Flags().StringVar(&f.asOf, "as-of", "", "take the last run of this `DATE` (default: the latest run)")
+	command.Flags().IntVar(&f.run, "run", 0, "take the run with this `NUMBER`")
+}
+
+func (f *recordedFlags) selector(request review.Request) (history.Selector, error) {
+	which := history.Selector{Run: f.run}
+	if f.asOf != "" {
+		if which.Date = request.AsOf; f.run != 0 {
+			return which, errors.New("--as-of and --run each pick a run; give one")
+		}
+	}
+	return which, nil
+}
+
+// withHistory calls use with the history of the job that the arguments name.
+func (f *readingFlags) withHistory(ctx context.Context, args []string, use func(review.Request, *history.History) error) error {
+	request, err := f.jobRequest(args)
+	if err != nil {
+		return err
+	}
+	h, err := history.Open(ctx, request.Job)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return use(request, h)
+}
+
+// writeReport sends a report of the history to each target. On a terminal and in
+// data, its notes go to standard error.
+func (f *outputFlags) writeReport(ctx context.Context, h *history.History, document *reports.Document) error {
+	tellNotes(document.Notes)
+	if format, _ := f.formatOf(f.targets()[0]); len(f.paths) == 0 && format == output.Text {
+		document.Notes = nil
+	}
+	return f.write(ctx, document, h.Files())
+}
+
+// atMost checks that a command has no more than n arguments.
+func atMost(n int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) > n {
+			return fmt.Errorf("%s has too many arguments; see %[1]s --help", command.CommandPath())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+func gateCommand() *cobra.Command {
+	var flags readingFlags
+	var out outputFlags
+	var days int
+	command := &cobra.Command{
+		Use:   "gate JOB",
+		Short: "Pass once enough business days in a row were clean",
+		Long: `Count the clean business days in a row, back from today, and say what broke the
+streak. A day is clean if its last run left nothing open. One with no run, or with
+an empty or partial run, is not. One whose inputs were those of the day before,
+byte for byte, neither counts nor breaks the streak.
+
+Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
+		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh
+  tieout gate pipeline --as-of 2027-01-29 -o sign-off.pdf`,
+		Args: atMost(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("days") && days < 1 {
+				return errors.New("--days: a gate needs at least one day")
+			}
+			return flags.withHistory(command.Context(), args, func(request review.Request, h *history.History) error {
+				streak := h.Streak(request.AsOf, days)
+				err := out.writeReport(command.Context(), h, reports.Gate(h, streak, request.AsOf))
+				if err == nil && !streak.Passed() {
+					return errOpen
+				}
+				return err
+			})
+		},
+	}
+	command.Flags().IntVar(&days, "days", 0, "the `NUMBER` of clean days needed (default: the job's, or 10)")
+	command.Flags().StringVar(&flags.asOf, "as-of", "", "count back from this `DATE` (default: today)")
+	out.register(command, reports.Formats)
+	return command
+}

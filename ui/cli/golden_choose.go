@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+)
+
+type chooseFlags struct {
+	readingFlags
+	source, value, reason string
+	forget, current       bool
+}
+
+func chooseCommand() *cobra.Command {
+	var f chooseFlags
+	command := &cobra.Command{
+		Use:   "choose JOB ID --source NAME --reason TEXT",
+		Short: "Choose the value of one field, for as long as the sources' values stay the same",
+		Long: `Choose which value of a difference goes into the golden record. Choices are kept in
+NAME.choices.yaml beside the job, which you may also edit by hand.`,
+		Example: `  tieout golden choose bonds 3f9a1c07 --source gamma --reason "matches the prospectus"`,
+		Args:    needs(2),
+		RunE:    f.run,
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.source, "source", "", "the `NAME` of the source that is right")
+	flags.StringVar(&f.value, "value", "", "the right `TEXT`, if no source has it")
+	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why")
+	flags.BoolVar(&f.forget, "forget", false, "remove the choice, so that the job's policy decides again")
+	flags.BoolVar(&f.current, "current", false, currentHelp)
+	f.registerAsOf(command)
+	return command
+}
+
+func (f *chooseFlags) run(command *cobra.Command, args []string) error {
+	if f.forget {
+		f.reason = "none"
+	} else if (f.source != "") == command.Flags().Changed("value") {
+		return errors.New("give either --source NAME or --value TEXT")
+	}
+	last := len(args) - 1
+	request, err := f.jobRequest(args[:last])
+	if err != nil {
+		return err
+	}
+	r, err := openReview(command.Context(), request)
+	if err != nil {
+		return err
+	}
+	picked, err := pick(args[last:], differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
+	if err != nil {
+		return err
+	}
+	choice, err := history.NewChoice(r, picked[0], f.source, f.value, f.reason)
+	if err == nil && !f.current && !f.forget {
+		err = refuseMoved(command.Context(), r, picked, f.asOf != "")
+	}
+	if err != nil {
+		return err
+	}
+	if f.forget {
+		removed, err := history.RemoveChoice(r.Job, choice)
+		if err == nil && removed == nil {
+			err = fmt.Errorf("there is no choice for %s", choice.Describe())
+		} else if err == nil {
+			fmt.Println(words.Printable("Forgot the choice for " + choice.Describe()))
+		}
+		return err
+	}
+	if _, err = history.SaveChoice(r.Job, choice); err == nil {
+		fmt.Println(words.Printable(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), choice.Describe())))
+		fmt.Println(words.Printable("  " + choice.DescribePin()))
+	}
+	return err
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+)
+
+func historyCommand() *cobra.Command {
+	var out outputFlags
+	command := &cobra.Command{
+		Use:   "history JOB",
+		Short: "List a job's recorded runs",
+		Args:  atMost(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return new(readingFlags).withHistory(command.Context(), args, func(_ review.Request, h *history.History) error {
+				if len(h.Runs) == 0 {
+					tellNotes([]string{"no run is recorded; record one with tieout run"})
+				}
+				return out.writeReport(command.Context(), h, reports.Runs(h))
+			})
+		},
+	}
+	out.register(command, reports.Formats)
+	return command
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+)
+
+// layoutFlags pick the differences that a report lists, and how.
+type layoutFlags struct {
+	verdicts []string
+	report   string
+}
+
+func (f *layoutFlags) register(command *cobra.Command) {
+	registerVerdicts(command, &f.verdicts)
+	command.Flags().StringVar(&f.report, "report", "", "write the job's own report with this `NAME`")
+}
+
+func registerVerdicts(command *cobra.Command, into *[]string) {
+	command.Flags().StringSliceVar(into, "verdict", nil, "list only the differences with these `VERDICTS`")
+}
+
+func (f *layoutFlags) given() bool { return f.report != "" || len(f.verdicts) > 0 }
+
+func (f *layoutFlags) of(j *job.Job) (job.Layout, error) {
+	layout, own := j.Layout(f.report, f.verdicts)
+	if own || f.report == "" || f.report == job.Differences {
+		return layout, nil
+	}
+	var names []string
+	for _, l := range j.Layouts {
+		names = append(names, l.Name)
+	}
+	return layout, fmt.Errorf("--report: the job defines no report %s; %s", words.Quote(f.report), words.Suggest(f.report, names))
+}

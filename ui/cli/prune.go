@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+type pruneFlags struct {
+	before string
+	keep   int
+	runs   []int
+	dryRun bool
+}
+
+func pruneCommand() *cobra.Command {
+	var f pruneFlags
+	command := &cobra.Command{
+		Use:   "prune JOB --before DATE | --keep DAYS | --run NUMBER",
+		Short: "Delete old runs from a job's history",
+		Long: `Delete runs for good, with the rows that no other run shares. Nothing else ever
+deletes a run. For unused suppressions, see tieout suppress prune.`,
+		Example: `  tieout prune pipeline --before 2026-01-01 --dry-run
+  tieout prune pipeline --keep 250`,
+		Args: atMost(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return new(readingFlags).withHistory(command.Context(), args, func(_ review.Request, h *history.History) error {
+				runs, err := f.pick(h)
+				if err != nil {
+					return err
+				}
+				if len(runs) == 0 {
+					fmt.Println("No run is that old.")
+					return nil
+				}
+				what, size := fmt.Sprintf("%s, from %s to %s", words.Count(len(runs), "run"), runs[0].Day(), runs[len(runs)-1].Day()), h.Size()
+				if f.dryRun {
+					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
+				} else if err = h.Remove(command.Context(), runs); err == nil {
+					fmt.Printf("Deleted %s, which freed %s; %s kept.\n", what, humanize.IBytes(uint64(max(0, size-h.Size()))), words.Number(len(h.Runs)))
+				}
+				return err
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.before, "before", "", "delete the runs from before this `DATE`")
+	flags.IntVar(&f.keep, "keep", 0, "delete all but the runs of the last `DAYS` that have one")
+	flags.IntSliceVar(&f.runs, "run", nil, "delete the runs with these `NUMBERS`")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "say what would go, and delete nothing")
+	return command
+}
+
+func (f *pruneFlags) pick(h *history.History) ([]*history.Run, error) {
+	var goes func(*history.Run) bool
+	switch days := h.Days(); {
+	case f.before != "" && f.keep == 0 && f.runs == nil:
+		date, err := words.ParseDate(f.before)
+		if err != nil {
+			return nil, fmt.Errorf("--before: %w", err)
+		}
+		if len(days) > 0 && days[len(days)-1].Date.Before(date) {
+			return nil, fmt.Errorf("--before: that would delete every run, as the last is of %s; to start afresh, delete %s", days[len(days)-1].Day(), history.Path(h.Job))
+		}
+		goes = func(run *history.Run) bool { return run.Date.Before(date) }
+	case f.keep > 0 && f.before == "" && f.runs == nil:
+		goes = func(run *history.Run) bool { return run.Date.Before(days[max(0, len(days)-f.keep)].Date) }
+	case f.runs != nil && f.before == "" && f.keep == 0:
+		for _, number := range f.runs {
+			if _, err := h.Find(history.Selector{Run: number}); err != nil {
+				return nil, err
+			}
+		}
+		goes = func(run *history.Run) bool { return slices.Contains(f.runs, run.ID) }
+	default:
+		return nil, errors.New("say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER")
+	}
+	return slices.DeleteFunc(slices.Clone(h.Runs), func(run *history.Run) bool { return !goes(run) }), nil
+}

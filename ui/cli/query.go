@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/query"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+	"github.com/tieout-dev/tieout/reports/publish"
+)
+
+func queryCommand() *cobra.Command {
+	var flags recordedFlags
+	var out outputFlags
+	var tables bool
+	command := &cobra.Command{
+		Use:   "query JOB SQL",
+		Short: "Ask the recorded runs a question in SQL",
+		Long: `Run one SELECT, in SQLite's dialect, over a copy of the history. The tables are
+runs, sources, inputs, differences, changes and arrivals, and each source by its
+name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
+		Example: `  tieout query bonds --tables
+  tieout query bonds 'select date, verdict, count(*) from differences where last group by 1, 2'
+  tieout query bonds 'select isin, coupon from "alpha@2027-01-04" where coupon > 5' -o high.xml`,
+		Args: atMost(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, asked := command.Context(), job.Query{Name: "Query"}
+			if !tables && len(args) == 0 {
+				return errors.New("tieout query needs JOB SQL; see tieout query --help")
+			}
+			if !tables {
+				args, asked.SQL = args[:len(args)-1], args[len(args)-1]
+			}
+			return flags.withHistory(ctx, args, func(request review.Request, h *history.History) error {
+				which, err := flags.selector(request)
+				if err = cmp.Or(err, out.check()); err != nil {
+					return err
+				}
+				var document *reports.Document
+				if !tables {
+					document, err = publish.Query(ctx, h, which, asked)
+				} else if run, missing := h.Find(which); missing != nil {
+					return missing
+				} else {
+					list, failure := query.Tables(ctx, h, run)
+					document, err = reports.OfTable(list), failure
+				}
+				if err != nil {
+					return err
+				}
+				return out.writeReport(ctx, h, document)
+			})
+		},
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&tables, "tables", false, "list the tables and their columns")
+	out.register(command, reports.Formats)
+	return command
+}

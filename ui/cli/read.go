@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+)
+
+type readFlags struct {
+	readingFlags
+	out   outputFlags
+	trace []string
+}
+
+func readCommand() *cobra.Command {
+	var flags readFlags
+	command := &cobra.Command{
+		Use:   "read FILE... | JOB SOURCE",
+		Short: "Print a source as tieout reads it, or convert it",
+		Long: `Print one source after its rules, or write it in another format. Rows keep their
+order, and local spellings become plain ones. Several files form one table.`,
+		Example: `  tieout read feed.xml
+  tieout read positions.csv.gz -o positions.parquet
+  tieout read bonds alpha --format json
+  tieout read bonds alpha --trace XS0123456789`,
+		Args: needs(1),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
+	}
+	flags.out.register(command, output.TableFormats)
+	command.Flags().StringArrayVar(&flags.trace, "trace", nil, "show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
+	flags.register(command)
+	return command
+}
+
+// sourceToRead returns a job, and the name of the source in it that the arguments mean.
+func sourceToRead(args []string) (*job.Job, string, error) {
+	if !job.IsFileName(args[0]) && (isFile(args[0]) || !exists(args[0]+job.Suffix)) {
+		source := job.Source{Name: "source"}
+		for _, arg := range args {
+			source.Given = append(source.Given, job.ParseArgument(arg).Path)
+		}
+		return &job.Job{Sources: []job.Source{source}}, source.Name, nil
+	}
+	name := ""
+	if len(args) > 1 && job.IsSourceName(args[1]) {
+		name, args = args[1], append(args[:1:1], args[2:]...)
+	}
+	j, err := openJob(args)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case name == "" && len(j.Sources) > 1:
+		return nil, "", errors.New("say which source of the job to read; " + words.Suggest("", j.SourceNames()))
+	case name == "":
+		name = j.Sources[0].Name
+	}
+	return j, name, nil
+}
+
+func (f *readFlags) run(ctx context.Context, args []string) error {
+	request, err := f.newRequest()
+	if err != nil {
+		return err
+	}
+	j, name, err := sourceToRead(args)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(f.apply(j), f.out.check()); err != nil {
+		return err
+	}
+	feeds := feeds.Open(j, request.AsOf, nil)
+	defer feeds.Close()
+	if len(f.trace) > 0 {
+		return f.printTrace(ctx, feeds, j, name)
+	}
+	source, err := feeds.Source(ctx, name)
+	if err != nil {
+		return err
+	}
+	rows, notes, err := feeds.Plain(ctx, source, f.out.writesAny(output.Format.UsesValues))
+	if err != nil {
+		return err
+	}
+	tellNotes(notes)
+	err = f.out.writeWith(feeds.Paths(), func(w io.Writer, format output.Format) error {
+		write := func(w io.Writer) error { return output.WriteTable(ctx, w, format, rows, f.out.options) }
+		if source.Steps != nil && slices.Contains(f.out.targets(), stdout) {
+			return output.WholeOrNothing(w, write) // a rule may abort at the last row
+		}
+		return write(w)
+	})
+	if err != nil || source.Rejected == nil {
+		return err
+	}
+	return tellRejected(source)
+}
+
+// tellRejected lists the rows that a source's rules left out as faulty.
+func tellRejected(source *feeds.Source) error {
+	const most = 20
+	rejected := source.Rejected()
+	if len(rejected) == 0 {
+		return nil
+	}
+	for _, row := range rejected[:min(len(rejected), most)] {
+		tell(fmt.Sprintf("%s: rejected: %s", row.Place, row.Message))
+	}
+	tell(words.Count(len(rejected), "row") + " rejected in all")
+	return errOpen
+}

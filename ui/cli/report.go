@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+	"github.com/tieout-dev/tieout/reports/publish"
+)
+
+type reportFlags struct {
+	recordedFlags
+	out      outputFlags
+	report   publish.Report
+	from, to string
+}
+
+func reportCommand() *cobra.Command {
+	var f reportFlags
+	command := &cobra.Command{
+		Use:   "report JOB KIND",
+		Short: "Report on the recorded runs",
+		Long: `Report on the recorded runs, without reading the feeds. KIND is one of:
+
+  differences    the result of one run
+  ageing         its open differences by age, and those resolved since the day before
+  suppressions   the suppression list, and what each entry covers in that run
+  changes        each field that a source changed from one day to the next
+  arrivals       the rows that are new, terminated or expired
+  scorecard      coverage, agreement and outliers, by source and column
+
+or the name of one of the job's own reports or queries. Those and the first three are about
+the latest run, unless --as-of or --run picks another. The rest cover every day.`,
+		Example: `  tieout report bonds changes --source alpha --key XS0123456789
+  tieout report bonds arrivals --from 2027-01-04 -o arrivals.xlsx
+  tieout report bonds differences --as-of 2027-01-04 -o bonds.pdf`,
+		Args: cobra.MatchAll(needs(1), atMost(2)),
+		RunE: func(command *cobra.Command, args []string) error {
+			f.report.Kind = args[len(args)-1]
+			if len(args) == 1 && (job.IsFileName(args[0]) || exists(args[0]+job.Suffix)) {
+				return errors.New("say which report; " + words.Suggest("", new(job.Daily).ReportKinds()))
+			}
+			return f.withHistory(command.Context(), args[:len(args)-1], func(request review.Request, h *history.History) error {
+				if err := cmp.Or(publish.CheckKind(h.Job, f.report.Kind), f.checkApplicable(command, h.Job), f.complete(request), f.out.check()); err != nil {
+					return err
+				}
+				return f.write(command.Context(), h)
+			})
+		},
+	}
+	flags := command.Flags()
+	f.register(command)
+	flags.StringVar(&f.report.Filter.Source, "source", "", "only the source with this `NAME`")
+	flags.StringArrayVar(&f.report.Filter.Key, "key", nil, "only the row with this `KEY`; repeat it for each part")
+	flags.StringArrayVar(&f.report.Filter.Columns, "column", nil, "only changes in this `COLUMN` (repeatable)")
+	flags.StringVar(&f.from, "from", "", "only the days from this `DATE`")
+	flags.StringVar(&f.to, "to", "", "only the days up to this `DATE`")
+	flags.BoolVar(&f.report.Filter.EveryRun, "every-run", false, "go from run to run, and not from day to day")
+	flags.BoolVar(&f.report.All, "all", false, "have ageing list explained differences too")
+	registerVerdicts(command, &f.report.Verdicts)
+	f.out.register(command, reports.Formats)
+	return command
+}
+
+// checkApplicable refuses a filter that the report would ignore.
+func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error {
+	own := map[string][]string{
+		job.Changes:   {"source", "from", "to", "key", "every-run", "column"},
+		job.Arrivals:  {"source", "from", "to", "key", "every-run"},
+		job.Scorecard: {"source", "from", "to"},
+		job.Ageing:    {"run", "all"},
+	}[f.report.Kind]
+	if own == nil {
+		own = []string{"run"}
+	}
+	if j.ListsDifferences(f.report.Kind) {
+		own = append(own, "verdict")
+	}
+	for _, name := range []string{"source", "from", "to", "key", "every-run", "column", "run", "all", "verdict"} {
+		if command.Flags().Changed(name) && !slices.Contains(own, name) {
+			return fmt.Errorf("--%s does not apply to the report %s; see tieout report --help", name, words.Quote(f.report.Kind))
+		}
+	}
+	return nil
+}
+
+func (f *reportFlags) complete(request review.Request) (err error) {
+	period := &f.report.Filter.Period
+	// A report on many days, as of a date, ends there.
+	for _, end := range []struct {
+		name, text string
+		into       *time.Time
+	}{{"from", f.from, &period.From}, {"to", cmp.Or(f.to, f.asOf), &period.To}} {
+		if end.text == "" {
+			continue
+		}
+		if *end.into, err = words.ParseDate(end.text); err != nil {
+			return fmt.Errorf("--%s: %w", end.name, err)
+		}
+	}
+	if !period.To.IsZero() && period.To.Before(period.From) {
+		return errors.New("the last day is before the first; swap --from and --to")
+	}
+	f.report.Request = request
+	f.report.Which, err = f.selector(request)
+	return err
+}
+
+func (f *reportFlags) write(ctx context.Context, h *history.History) error {
+	if f.report.Kind == job.Suppressions && len(h.Runs) == 0 {
+		_, entries, err := loadList(&comparisonFlags{}, []string{h.Job.Path})
+		if err != nil {
+			return err
+		}
+		tellNotes([]string{"hits are not counted, because no run is recorded"})
+		return f.out.writeReport(ctx, h, reports.Suppressions(entries, nil))
+	}
+	document, about, err := f.report.Build(ctx, h)
+	if err == nil {
+		err = f.out.writeReport(ctx, h, document)
+	}
+	if err == nil && h.Job.ListsDifferences(f.report.Kind) {
+		return statusOf(about)
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports"
+	"github.com/tieout-dev/tieout/ui"
+)
+
+// Command returns the root of the command line.
+func Command() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	root := &cobra.Command{
+		Use:   "tieout [A B [C...] | JOB]",
+		Short: "Reconcile tables, and remember what has been explained",
+		Long: `tieout aligns the rows of two or more sources by key, shows their differences
+field by field, and remembers the ones you tag so that later runs suppress them.
+
+Given files or a job, it opens the workbench. Without a terminal, or with
+--format or -o, it acts as "tieout compare". A source is PATH or NAME=PATH, and
+"-" is standard input.
+
+Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
+		Example: `  tieout demo                             try it on a bundled example
+  tieout legacy.xlsx replica.xlsx         review two files; the key is found
+  tieout compare a.csv b.csv --key id     print the differences
+  tieout pipeline                         open the job pipeline.tieout.yaml`,
+		Version:       version(),
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 && len(job.In(".")) != 1 && interactive(&out) {
+				return openStartScreen(command, &flags)
+			}
+			if len(args) == 0 && len(job.In(".")) == 0 {
+				return command.Help()
+			}
+			if err := misspeltCommand(command, args); err != nil {
+				return err
+			}
+			request, err := flags.request(args)
+			if err != nil {
+				return err
+			}
+			if flags.asOf == "" && interactive(&out) {
+				request = asOfLatestDelivery(request)
+			}
+			return openOrPrint(command, request, &out)
+		},
+	}
+	flags.register(root)
+	out.register(root, reports.Formats)
+	root.SetFlagErrorFunc(flagError)
+	cobra.EnableCommandSorting = false
+	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), testCommand(), suppressCommand())
+	root.AddCommand(dailyCommands()...)
+	root.AddCommand(schemaCommand())
+	completeJobs(root)
+	return root
+}
+
+// asOfLatestDelivery spares someone who opens a job before today's files have come
+// from looking up the date. A script never gets an older day in the place of today.
+func asOfLatestDelivery(request review.Request) review.Request {
+	if day, _ := request.Job.LatestDelivery(request.AsOf); !day.Equal(request.AsOf) {
+		request.AsOf = day
+		request.Notes = append(request.Notes, "this is "+day.Format("Monday 2006-01-02")+", the latest day that has all its files")
+	}
+	return request
+}
+
+// misspeltCommand catches a first argument that is neither a file nor a job, and is nearly a command.
+func misspeltCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 || exists(args[0]) || exists(args[0]+job.Suffix) {
+		return nil
+	}
+	if nearest, ok := words.Nearest(args[0], commandNames(root)); ok {
+		return fmt.Errorf("there is no command, file or job %s; did you mean tieout %s?", words.Quote(args[0]), nearest)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// interactive reports whether the user is there to work in the workbench.
+func interactive(out *outputFlags) bool {
+	return !out.given() && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+}
+
+// openOrPrint opens the workbench if it can be used, and otherwise prints the result.
+func openOrPrint(command *cobra.Command, request review.Request, out *outputFlags) error {
+	if !interactive(out) {
+		return printComparison(command.Context(), request, out)
+	}
+	request.Job.Compare.Totals = true
+	r, err := ui.Run(command.Context(), request)
+	return leaveWorkbench(command, request, r, err)
+}
+
+// leaveWorkbench tells how things stand once the workbench has closed.
+func leaveWorkbench(command *cobra.Command, request review.Request, r *review.Review, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case command.Context().Err() != nil:
+		return command.Context().Err()
+	case r == nil:
+		return fmt.Errorf("stopped before the sources were compared")
+	}
+	fmt.Printf("%s: %s\n", words.Printable(r.Job.Name()), standing(r))
+	tellSaved(request.Job, r)
+	return statusOf(r)
+}
+
+// standing is a review in one line.
+func standing(r *review.Review) string {
+	return fmt.Sprintf("%s open, %s explained; paired %s, overall %s",
+		words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), r.Result.Cells.Paired(), r.Result.Cells.Overall())
+}
+
+func tellSaved(before *job.Job, r *review.Review) {
+	if before.Path == "" && r.Job.Path != "" {
+		tell(fmt.Sprintf("saved the job %s, with its suppressions in %s", r.Job.Path, r.Job.ListPath()))
+		tellVariables(r.Job)
+	}
+}
+
+func tellVariables(saved *job.Job) {
+	if names := saved.Variables(); len(names) > 0 {
+		tell("no password is saved; set " + words.List(names) + " in the environment to run the job")
+	}
+}
+
+func statusOf(r *review.Review) error {
+	if r.Clean() {
+		return nil
+	}
+	return errOpen
+}
+
+// release is set when a release is built.
+var release string
+
+func version() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

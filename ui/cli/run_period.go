@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports/publish"
+)
+
+// periodFlags have a job run for many days.
+type periodFlags struct {
+	from, to string
+}
+
+func (f *periodFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.from, "from", "", "run each business day from this `DATE`")
+	command.Flags().StringVar(&f.to, "to", "", "the last `DATE` to run (default: today)")
+}
+
+func (f *periodFlags) given() bool { return f.from != "" || f.to != "" }
+
+// days returns the business days of the period.
+func (f *periodFlags) days(request review.Request) (days []time.Time, err error) {
+	if f.from == "" {
+		return nil, errors.New("--to needs --from; for one day, use --as-of")
+	}
+	from, err := words.ParseDate(f.from)
+	if err != nil {
+		return nil, fmt.Errorf("--from: %w", err)
+	}
+	to, err := words.ParseDate(cmp.Or(f.to, request.Today.Format(time.DateOnly)))
+	if err != nil {
+		return nil, fmt.Errorf("--to: %w", err)
+	}
+	for day := from; !day.After(to); day = day.AddDate(0, 0, 1) {
+		if request.Job.IsBusinessDay(day) {
+			days = append(days, day)
+		}
+	}
+	if days == nil {
+		return nil, fmt.Errorf("there is no business day from %s to %s; check the dates, and the job's weekend and holidays", f.from, to.Format(time.DateOnly))
+	}
+	return days, nil
+}
+
+func (f *periodFlags) run(ctx context.Context, request review.Request, partial string) error {
+	days, err := f.days(request)
+	if err != nil {
+		return err
+	}
+	if !request.Job.ReadsByDate() {
+		return fmt.Errorf("%s: no source has {date}, so every day would read the same data; put it in their paths", request.Job.Path)
+	}
+	var status error
+	var told []string
+	failed := 0
+	for _, request.AsOf = range days {
+		outcome, err := record(ctx, request, partial)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if outcome != nil {
+			// A note on how a feed is read would otherwise come every day.
+			notes := slices.DeleteFunc(slices.Concat(outcome.Review.AllNotes(), outcome.Notes), func(note string) bool { return slices.Contains(told, note) })
+			tellNotes(notes)
+			told, status = append(told, notes...), cmp.Or(status, statusOf(outcome.Review))
+			fmt.Println(words.Printable(dayLine(outcome)))
+		}
+		if err != nil {
+			failed++
+			tell(err.Error())
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%s of %s failed", words.Number(failed), words.Count(len(days), "day"))
+	}
+	return status
+}
+
+func dayLine(outcome *publish.Outcome) string {
+	r := outcome.Review
+	line := r.AsOf.Format(time.DateOnly) + ": " + standing(r)
+	if outcome.Run.Partial != "" {
+		line += "; partial: " + outcome.Run.Partial
+	}
+	if len(outcome.Published) > 0 {
+		line += "; wrote " + strings.Join(outcome.Published, ", ")
+	}
+	return line
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/ui"
+	"github.com/tieout-dev/tieout/ui/start"
+)
+
+// openStartScreen lets the user pick what to review, and opens it.
+func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
+	var request review.Request
+	example := ""
+	r, err := ui.Start(command.Context(), func(choice start.Choice) (_ review.Request, err error) {
+		if choice.Example != "" {
+			if example, err = enterExample(choice.Example, ""); err != nil {
+				return request, err
+			}
+			choice.Paths = []string{filepath.Base(example)}
+		}
+		if request, err = flags.request(choice.Paths); err == nil {
+			request.Job.Compare.Totals = true
+			if flags.asOf == "" {
+				request = asOfLatestDelivery(request)
+			}
+		}
+		return request, err
+	})
+	if r == nil && err == nil {
+		return command.Context().Err()
+	}
+	if err = leaveWorkbench(command, request, r, err); example != "" {
+		if tellExample(example); errors.Is(err, errOpen) {
+			return nil
+		}
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+)
+
+func testCommand() *cobra.Command {
+	var flags comparisonFlags
+	var out outputFlags
+	command := &cobra.Command{
+		Use:   "test JOB",
+		Short: "Run a job's scenarios through its rules",
+		Long: `Run the rows that each scenario gives through its source's rules, and show where
+the result is not as expected. The source's own files are not read.
+
+Exit status: 0 all passed, 1 some failed, 2 error.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			request, err := flags.request(args)
+			if err != nil {
+				return err
+			}
+			j := request.Job
+			if len(j.Scenarios) == 0 {
+				return fmt.Errorf("%s: the job has no scenarios to test; give it a list of scenarios", j.Path)
+			}
+			results, failed := make([][]feeds.Failure, len(j.Scenarios)), 0
+			for i := range j.Scenarios {
+				if results[i], err = feeds.Test(command.Context(), j, &j.Scenarios[i], request.AsOf); err != nil {
+					return err
+				}
+				failed += min(1, len(results[i]))
+			}
+			if out.given() {
+				err = out.writeWith(j.Files(), func(w io.Writer, format output.Format) error {
+					return output.WriteTable(command.Context(), w, format, scenarioTable(j, results), out.options)
+				})
+			}
+			if err == nil && !out.toStdout() {
+				err = printScenarios(command.Context(), j, results, failed)
+			}
+			if err == nil && failed > 0 {
+				return errOpen
+			}
+			return err
+		},
+	}
+	out.register(command, output.TableFormats)
+	flags.registerQuietly(command)
+	return command
+}
+
+var failureColumns = []string{"row", "column", "expected", "actual"}
+
+func failureRow(f feeds.Failure) []output.Cell {
+	row := ""
+	if f.Row > 0 {
+		row = strconv.Itoa(f.Row)
+	}
+	return textCells(row, f.Column, f.Expected, f.Actual)
+}
+
+func textCells(texts ...string) []output.Cell {
+	cells := make([]output.Cell, len(texts))
+	for i, text := range texts {
+		cells[i] = output.TextCell(text)
+	}
+	return cells
+}
+
+// scenarioTable has a row for each scenario that passed, and for each failure of the others.
+func scenarioTable(j *job.Job, results [][]feeds.Failure) output.Table {
+	var rows [][]output.Cell
+	for i, failures := range results {
+		s := j.Scenarios[i]
+		if len(failures) == 0 {
+			rows = append(rows, textCells(s.Name, s.Source, "passed", "", "", "", ""))
+		}
+		for _, failure := range failures {
+			rows = append(rows, append(textCells(s.Name, s.Source, "failed"), failureRow(failure)...))
+		}
+	}
+	return output.TableOf("Scenarios", append([]string{"scenario", "source", "result"}, failureColumns...), rows)
+}
+
+func printScenarios(ctx context.Context, j *job.Job, results [][]feeds.Failure, failed int) error {
+	for i, failures := range results {
+		s := j.Scenarios[i]
+		if len(failures) == 0 {
+			fmt.Println("ok    " + words.Printable(s.Name))
+			continue
+		}
+		fmt.Printf("FAIL  %s (%s)\n\n", words.Printable(s.Name), words.Printable(s.Place.String()))
+		var rows [][]output.Cell
+		for _, failure := range failures {
+			rows = append(rows, failureRow(failure))
+		}
+		if err := output.WriteTable(ctx, os.Stdout, output.Text, output.TableOf("", failureColumns, rows), output.Options{}); err != nil {
+			return err
+		}
+		fmt.Println()
+	}
+	fmt.Printf("%d passed, %d failed\n", len(results)-failed, failed)
+	return nil
+}

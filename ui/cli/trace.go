@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/sources/rules"
+)
+
+// traceKey reads what --trace was given: the values of the job's key, or COLUMN=VALUE.
+func traceKey(j *job.Job, typed []string) (key, values []string) {
+	if len(typed) == 1 && len(j.Compare.Key) > 1 {
+		if typed = strings.Split(typed[0], ","); len(typed) == 1 {
+			typed = strings.Split(typed[0], " / ")
+		}
+	}
+	for _, text := range typed {
+		column, value, named := strings.Cut(text, "=")
+		if !named || column == "" || value == "" || value[0] == '=' {
+			return j.Compare.Key, typed
+		}
+		key, values = append(key, column), append(values, value)
+	}
+	return key, values
+}
+
+func (f *readFlags) printTrace(ctx context.Context, feeds *feeds.Feeds, j *job.Job, name string) error {
+	key, values := traceKey(j, f.trace)
+	traces, err := feeds.Trace(ctx, name, key, values)
+	if err != nil {
+		return err
+	}
+	return f.out.writeWith(feeds.Paths(), func(w io.Writer, format output.Format) error {
+		return output.WriteTable(ctx, w, format, traceTable(traces, format == output.Text), f.out.options)
+	})
+}
+
+// traceTable lists what each step did, and then the rows that came out. To be read
+// by eye, it names each step only once.
+func traceTable(traces []rules.Trace, byEye bool) output.Table {
+	var rows [][]output.Cell
+	add := func(step, at string, c review.Change) {
+		number := ""
+		if c.Row > 0 {
+			number = strconv.Itoa(c.Row)
+		}
+		rows = append(rows, textCells(step, at, number, c.Column, c.From, c.To, c.What))
+	}
+	for _, trace := range traces {
+		changes := review.Changes(trace)
+		for i, c := range changes {
+			switch {
+			case byEye && i > 0 && changes[i-1].Step == c.Step:
+				add("", "", c)
+			case c.Step.Name == "":
+				add("read", c.Place.String(), c)
+			default:
+				add(c.Step.Name, fmt.Sprintf("%s:%d", filepath.Base(c.Step.File), c.Step.Line), c)
+			}
+		}
+		last, step := trace.Moments[len(trace.Moments)-1], "result"
+		for r, cells := range last.Rows {
+			for i, cell := range cells {
+				if add(step, "", review.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)}); byEye {
+					step = ""
+				}
+			}
+		}
+	}
+	return output.TableOf("Trace", []string{"step", "at", "row", "column", "from", "to", "note"}, rows)
+}

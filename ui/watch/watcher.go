@@ -1,0 +1,252 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/reports/publish"
+)
+
+// watcher watches one job.
+type watcher struct {
+	Options
+	job   *job.Job
+	turn  *sync.Mutex
+	lock  *flock.Flock
+	state *state
+
+	// history is closed, and serves only for its list of runs.
+	history                *history.History
+	jobStamp, historyStamp string
+	// trouble is why the job or its history cannot be read now.
+	trouble string
+	// attempts are by date, or by the number of a run that is still to be published.
+	attempts map[string]*attempt
+	summary  Summary
+}
+
+// attempt is what is known of one delivery while its files, and the job, stay the same.
+type attempt struct {
+	stamp string
+	// notBefore is when it will have settled, or may be tried again.
+	notBefore time.Time
+	failures  int
+	// repeat is set once it has been run, or proves to be a copy of what was.
+	repeat bool
+}
+
+func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error) {
+	if err := check(j); err != nil {
+		return nil, err
+	}
+	if _, err := output.StateFolder(j.Path); err != nil {
+		return nil, err
+	}
+	lock := flock.New(output.StatePath(j.Path, j.Name()+".watch.lock"), flock.SetPermissions(0o666))
+	if held, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("%s: cannot lock the job: %w; check that you may write to its folder", j.Path, err)
+	} else if !held {
+		return nil, fmt.Errorf("%s: the job is being watched already; stop the other tieout watch first", j.Path)
+	}
+	return &watcher{
+		Options: options, job: j, turn: turn, lock: lock, attempts: map[string]*attempt{},
+		state: loadState(output.StatePath(j.Path, j.Name()+".watch.json")),
+	}, nil
+}
+
+func (w *watcher) close() { _ = w.lock.Unlock() } // the end of the process frees it too
+
+func stampOf(paths ...string) (stamp string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			stamp += fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp + "."
+}
+
+// refresh reads the job and the list of runs again if they changed.
+func (w *watcher) refresh(ctx context.Context) error {
+	if stamp := stampOf(append(w.job.Files(), w.job.ChoicesPath())...); stamp != w.jobStamp {
+		j, err := job.Load(w.job.Path)
+		if err == nil {
+			err = check(j)
+		}
+		if err != nil {
+			return err
+		}
+		w.job, w.jobStamp = j, stamp
+	}
+	if stamp := stampOf(history.Path(w.job)); stamp != w.historyStamp {
+		h, err := history.Open(ctx, w.job)
+		if err != nil {
+			return err
+		}
+		h.Close()
+		w.history, w.historyStamp = h, stamp
+	}
+	return nil
+}
+
+// look does whatever is due, and reports whether some delivery is still settling.
+func (w *watcher) look(ctx context.Context) (settling bool) {
+	if err := w.refresh(ctx); err != nil {
+		if ctx.Err() == nil && err.Error() != w.trouble {
+			w.fail(ctx, w.dateAt(w.wall(w.Now())), err.Error(), err)
+		}
+		w.trouble = err.Error()
+		return false
+	}
+	w.trouble = ""
+	w.resume(ctx)
+	now := w.Now()
+	due, attempts := w.due(now), map[string]*attempt{unpublished: w.attempts[unpublished]}
+	for _, d := range w.late(now, due) {
+		date := d.date.Format(time.DateOnly)
+		if message := date + " is late: still waiting for " + words.List(d.missing); w.state.first("late "+date, now) {
+			w.log(message)
+			w.call(ctx, event{date: d.date, result: "late", message: message})
+		}
+	}
+	var ready *delivery
+	for _, d := range due {
+		name, stamp := d.date.Format(time.DateOnly), d.stamp()+w.jobStamp
+		if d.missing != nil {
+			stamp = "waiting for " + words.List(d.missing)
+		}
+		a := w.attempts[name]
+		if a == nil || a.stamp != stamp {
+			if a = (&attempt{stamp: stamp}); d.missing == nil && d.files != nil {
+				a.notBefore = now.Add(w.settle())
+			} else if d.missing != nil && d.newest().After(now.Add(-day)) {
+				w.log(name + ": " + stamp)
+			}
+		}
+		attempts[name] = a
+		if d.missing == nil && !a.repeat {
+			// Days are run in order, so one that is still settling holds back those after it.
+			if !now.Before(a.notBefore) && ready == nil && !settling {
+				ready = d
+			}
+			settling = settling || a.failures == 0
+		}
+	}
+	if w.attempts = attempts; ready != nil {
+		w.run(ctx, ready, attempts[ready.date.Format(time.DateOnly)])
+	}
+	return settling
+}
+
+const unpublished = "unpublished"
+
+func (w *watcher) request(date time.Time) review.Request {
+	return review.Request{Job: w.job, AsOf: date, Today: words.Day(w.wall(w.Now())), Author: w.Author}
+}
+
+func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	if deliveryOf(w.job, d.date).stamp() != d.stamp() {
+		return // it moved while another job had its turn
+	}
+	scheduled := w.job.Watch.Schedule != nil && d.databases
+	if run := w.history.On(d.date); run != nil && !scheduled && d.sameBytes(ctx, run) {
+		a.repeat = true
+		return
+	}
+	w.state.Started = &started{Date: d.date}
+	if last := w.lastRecorded(); last != nil {
+		w.state.Started.After = last.ID
+	}
+	var outcome *publish.Outcome
+	err := w.state.save()
+	if err == nil {
+		outcome, err = publish.Run(ctx, history.Recording{Request: w.request(d.date), At: w.Now()})
+	}
+	if outcome != nil {
+		a.repeat = !scheduled
+		a = &attempt{stamp: w.jobStamp}
+		w.attempts[unpublished] = a
+	}
+	w.conclude(ctx, d.date, a, outcome, err)
+}
+
+// resume publishes a run that a failure or a stop left recorded but unpublished.
+func (w *watcher) resume(ctx context.Context) {
+	s := w.state.Started
+	if s == nil {
+		return
+	}
+	at := slices.IndexFunc(w.history.Runs, func(run *history.Run) bool { return run.ID > s.After && run.Date.Equal(s.Date) })
+	if at < 0 || w.history.On(s.Date) != w.history.Runs[at] {
+		w.state.Started = nil // it was not recorded, or has been run again since
+		return
+	}
+	a := w.attempts[unpublished]
+	if a == nil || a.stamp != w.jobStamp {
+		a = &attempt{stamp: w.jobStamp}
+	}
+	if w.attempts[unpublished] = a; !w.Now().Before(a.notBefore) {
+		w.turn.Lock()
+		defer w.turn.Unlock()
+		outcome, err := publish.Republish(ctx, w.request(s.Date), w.history.Runs[at].ID)
+		w.conclude(ctx, s.Date, a, outcome, err)
+	}
+}
+
+// conclude logs how an attempt ended, and calls the job's command.
+func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outcome *publish.Outcome, err error) {
+	w.historyStamp = "" // a coarse clock may not show that it changed
+	if outcome != nil {
+		defer debug.FreeOSMemory()
+		defer outcome.Review.Result.Close()
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return
+	case err != nil:
+		// A bad feed stays bad until it changes, but a database or a disk may come back.
+		const firstWait, mostDoublings = time.Minute, 6
+		a.notBefore, a.failures = w.Now().Add(firstWait<<min(a.failures, mostDoublings)), a.failures+1
+		w.fail(ctx, date, a.stamp, err)
+		return
+	}
+	run, r := outcome.Run, outcome.Review
+	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status, words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
+	w.log(message)
+	for _, note := range append(r.AllNotes(), outcome.Notes...) {
+		w.log("note: " + note)
+	}
+	for _, name := range outcome.Published {
+		w.log("wrote " + name)
+	}
+	w.summary.Open = w.summary.Open || !r.Clean()
+	if w.call(ctx, event{date: date, result: run.Status, message: message, outcome: outcome}); ctx.Err() == nil {
+		w.state.Started = nil
+		_ = w.state.save() // at worst a restart publishes it again
+	}
+}
+
+// fail logs a failure, and calls the job's command the first time that the same thing fails.
+func (w *watcher) fail(ctx context.Context, date time.Time, what string, err error) {
+	w.summary.Failed = true
+	message := date.Format(time.DateOnly) + " failed: " + err.Error()
+	w.log(message)
+	if w.state.first("failed "+date.Format(time.DateOnly)+" "+strconv.FormatUint(xxh3.HashString(what), 16), w.Now()) {
+		w.call(ctx, event{date: date, result: "error", message: message})
+	}
+}
