@@ -3,10 +3,9 @@ package compare
 import (
 	"context"
 	"math/rand/v2"
-	"runtime"
 	"slices"
-	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -22,7 +21,7 @@ type aligner struct {
 func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
 	a := &aligner{plan: p, tables: tables, index: newIndex(), progress: progress}
 	seed := rand.Uint64() // so that no file can be made to collide
-	for range runtime.GOMAXPROCS(0) {
+	for range parallel.Workers() {
 		a.workers = append(a.workers, newWorker(p, a.index, seed))
 	}
 	largest := 0
@@ -145,15 +144,8 @@ func (a *aligner) sweep(ctx context.Context) error {
 
 // each shares n tasks among the workers.
 func (a *aligner) each(ctx context.Context, n int, do func(w *worker, i int)) error {
-	var taken atomic.Int64
-	return table.Parallel(ctx, min(n, len(a.workers)), func(ctx context.Context, worker int) error {
-		for ctx.Err() == nil {
-			i := int(taken.Add(1)) - 1
-			if i >= n {
-				break
-			}
-			do(a.workers[worker], i)
-		}
-		return ctx.Err()
+	return parallel.Share(ctx, n, func(_ context.Context, worker, i int) error {
+		do(a.workers[worker], i)
+		return nil
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -65,7 +66,7 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 		return nil, fmt.Errorf("a comparison takes up to %d sources, not %d", MaxSources, len(sources))
 	}
 	var result *Result
-	err := table.Guard(func() (err error) {
+	err := parallel.Guard(func() (err error) {
 		result, err = run(ctx, sources, options, true, progress)
 		return err
 	})

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -70,7 +71,7 @@ type partition struct {
 // cut deals the rows of all sources into the partitions.
 func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.Progress) error {
 	seed := rand.Uint64()
-	dealers := make([]dealer, runtime.GOMAXPROCS(0))
+	dealers := make([]dealer, parallel.Workers())
 	for i := range dealers {
 		dealers[i] = dealer{
 			worker: newWorker(p, nil, seed), partitions: partitions, buffers: make([]table.Block, len(partitions)),

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"math/bits"
-	"runtime"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -49,7 +49,7 @@ func (p *plan) profile(ctx context.Context, columns []int, sample *profile, prog
 		if sample != nil {
 			left = source.Table.Size() / int64(scratch.Shares(sample.memoryFor(p, len(columns))))
 			if progress.Expect(left); left == source.Table.Size() {
-				readers = make([]reader, runtime.GOMAXPROCS(0))
+				readers = make([]reader, parallel.Workers())
 			}
 		}
 		err := source.Table.Scan(ctx, len(readers), func(worker, part int, block *table.Block) error {

@@ -2,8 +2,8 @@ package compare
 
 import (
 	"context"
-	"runtime"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -30,7 +30,7 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 	}
 	totals, lead := make([][]table.Value, len(columns)), make([]int, len(columns))
 	for s, source := range p.sources {
-		adders := make([]adder, runtime.GOMAXPROCS(0))
+		adders := make([]adder, parallel.Workers())
 		for i := range adders {
 			adders[i] = adder{sums: table.Apart[table.Sum](len(columns)), numbers: table.Apart[int](len(columns)), others: table.Apart[int](len(columns))}
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -82,7 +83,7 @@ func ordinary(t testing.TB) *review.Review {
 		entry("2", "due", "ROLLED", "moved to a business day", "2027-02-28", "2027-03-01"),
 		entry("3", "amount", "FEE", "the fee of 0.5", "7", "7.5"),
 	}
-	r.Outcome = suppress.Apply(r.Result, nil, r.Entries, today)
+	r.Outcome = suppress.Apply(r.Result, nil, r.Entries, formula.Calendar{Today: today})
 	return r
 }
 

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/parallel"
 )
 
 // writeJSON writes the result that docs/result.schema.json describes. It holds no
@@ -99,35 +98,29 @@ func appendStrings(dst []byte, texts []string) []byte {
 // batch is how many differences a core encodes between writes.
 const batch = 512
 
-// writeJSONDifferences encodes batches on all cores. The turn to write goes round
-// the workers in order.
+// writeJSONDifferences encodes batches on all cores. Each is written once the one before it has been.
 func (c *comparison) writeJSONDifferences(ctx context.Context, w io.Writer) error {
 	batches := (c.count() + batch - 1) / batch
-	turns := make([]chan struct{}, max(1, min(runtime.GOMAXPROCS(0), batches)))
+	turns := make([]chan struct{}, batches+1)
 	for i := range turns {
-		turns[i] = make(chan struct{}, 1)
+		turns[i] = make(chan struct{})
 	}
-	turns[0] <- struct{}{}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var group sync.WaitGroup
-	for worker := range turns {
-		group.Go(func() {
-			e := c.newEncoder()
-			for n := worker; n < batches; n += len(turns) {
-				encoded := e.encode(n*batch, min((n+1)*batch, c.count()))
-				select {
-				case <-ctx.Done():
-					return
-				case <-turns[worker]:
-				}
-				if _, err := w.Write(encoded); err != nil {
-					stop(err)
-				}
-				turns[(worker+1)%len(turns)] <- struct{}{}
-			}
-		})
-	}
-	group.Wait()
-	return context.Cause(ctx)
+	close(turns[0])
+	encoders := make([]*encoder, parallel.Workers())
+	return parallel.Share(ctx, batches, func(ctx context.Context, worker, n int) error {
+		if encoders[worker] == nil {
+			encoders[worker] = c.newEncoder()
+		}
+		encoded := encoders[worker].encode(n*batch, min((n+1)*batch, c.count()))
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-turns[n]:
+		}
+		if _, err := w.Write(encoded); err != nil {
+			return err
+		}
+		close(turns[n+1])
+		return nil
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -100,7 +101,7 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 			}
 			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), suppress.Note{Date: today})
 			entries := must(must(change, err).Preview(r.Entries))
-			if after := suppress.Apply(r.Result, r.Findings, entries, today); after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
+			if after := suppress.Apply(r.Result, r.Findings, entries, formula.Calendar{Today: today}); after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
 				t.Errorf("%d were open, and now the verdicts are %v", r.Outcome.Open, after.Verdicts)
 			}
 		})

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/delimited"
@@ -105,7 +106,7 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 		}
 	}
 	var t *table.Table
-	err = table.Guard(func() (err error) {
+	err = parallel.Guard(func() (err error) {
 		t, err = f.read(r, ctx, file)
 		return err
 	})

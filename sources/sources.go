@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/input"
 )
@@ -29,7 +30,7 @@ type Document struct {
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
 	r := &reader{options: options, progress: progress, all: &Opened{Table: &table.Table{Workbook: true, KeepsNull: true}}}
 	for _, path := range paths {
-		if err := table.Guard(func() error { return r.readPath(ctx, path) }); err != nil {
+		if err := parallel.Guard(func() error { return r.readPath(ctx, path) }); err != nil {
 			_ = r.all.Close()
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package suppress
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
@@ -99,16 +98,17 @@ type Outcome struct {
 	Notes           []string
 }
 
-// Apply rules on every difference of a result, as of a date. The entries cover
+// Apply rules on every difference of a result, as of a calendar's date. The entries cover
 // what the findings of the verdict rules, if there are any, leave open.
-func Apply(r *compare.Result, findings []*Finding, entries []*Entry, asOf time.Time, holidays ...time.Time) *Outcome {
+func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar formula.Calendar) *Outcome {
+	asOf := calendar.Today
 	o := &Outcome{Rulings: make([]Ruling, len(r.Differences)), Uses: make([]Use, len(entries)), Verdicts: map[string]int{}}
 	for i, finding := range findings {
 		if finding != nil {
 			o.Rulings[i].Finding = finding
 		}
 	}
-	m := newMatcher(r, formula.NewCalendar(asOf, holidays))
+	m := newMatcher(r, calendar)
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for _, scope := range []Scope{Pinned, AnyValue, Pattern} {
 		for i, entry := range entries {

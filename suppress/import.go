@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -40,7 +41,7 @@ func importSheet(ctx context.Context, path string, options sources.Options, job 
 		return nil, nil, err
 	}
 	defer opened.Close() //nolint:errcheck // nothing was written
-	err = table.Guard(func() (err error) {
+	err = parallel.Guard(func() (err error) {
 		if slices.Contains(opened.Names(), StampHeading) {
 			rows, err = readReport(ctx, opened.Table, job.Verdict)
 			return err

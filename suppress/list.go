@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
@@ -80,7 +80,7 @@ type Change struct {
 // undoes this one. It reads the file anew under a lock, so that nobody else's
 // entries are lost, and leaves alone a file that it cannot read.
 func Edit(path string, change Change) (entries []*Entry, undo Change, err error) {
-	err = output.Locked(path, func() error {
+	err = atomicfile.Locked(path, func() error {
 		document, old, err := load(path)
 		if err != nil {
 			return err
@@ -153,7 +153,7 @@ func save(path string, document *yamlfile.Node, entries []*Entry) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return output.WriteFile(path, func(w io.Writer) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -84,7 +85,7 @@ func TestWhatASuppressionCoversLater(t *testing.T) {
 		{"a pattern covers the column, and no rows", suppress.Pattern, [2]string{"1|a", "1|b"}, [2]string{"1|c / 2|a / 3", "1|d / 2|b"}, 1, suppress.Active},
 	} {
 		entries := saved(t, entryFor(result(t, c.then[0], c.then[1]), 0, c.scope))
-		outcome := suppress.Apply(result(t, c.later[0], c.later[1]), nil, entries, today)
+		outcome := suppress.Apply(result(t, c.later[0], c.later[1]), nil, entries, formula.Calendar{Today: today})
 		if outcome.Open != c.open || outcome.Uses[0].State != c.state {
 			t.Errorf("%s: %d open, and the entry is %s", c.why, outcome.Open, outcome.Uses[0].State)
 		}
@@ -109,7 +110,7 @@ func TestPatterns(t *testing.T) {
 		"and not after":                            {[]suppress.Entry{expired}, 3},
 		"a note on one difference outranks it all": {[]suppress.Entry{pattern, investigating}, 2},
 	} {
-		if got := suppress.Apply(r, nil, saved(t, c.entries...), today).Open; got != c.open {
+		if got := suppress.Apply(r, nil, saved(t, c.entries...), formula.Calendar{Today: today}).Open; got != c.open {
 			t.Errorf("%s: %d open", why, got)
 		}
 	}
@@ -204,7 +205,7 @@ func BenchmarkTenThousand(b *testing.B) {
 	}
 	b.Run("run", func(b *testing.B) {
 		for b.Loop() {
-			if entries, err := suppress.Load(path); err != nil || suppress.Apply(r, nil, entries, today).Open != 0 {
+			if entries, err := suppress.Load(path); err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
 				b.Fatal(err)
 			}
 		}

@@ -3,13 +3,11 @@ package suppress
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/formula"
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -84,13 +82,15 @@ type check func(*cursor) (bool, error)
 func (v *vocabulary) sift(ctx context.Context, positions []int, newCheck func() check) (Selection, error) {
 	const share = 4096
 	parts := make([]Selection, (len(positions)+share-1)/share)
-	var taken atomic.Int64
-	err := table.Parallel(ctx, min(runtime.GOMAXPROCS(0), len(parts)), func(ctx context.Context, _ int) error {
-		c, holds := v.cursor(), newCheck()
-		for n := int(taken.Add(1)) - 1; n < len(parts) && ctx.Err() == nil; n = int(taken.Add(1)) - 1 {
-			parts[n] = c.sift(positions[n*share:min((n+1)*share, len(positions))], holds)
+	cursors := make([]*cursor, parallel.Workers())
+	checks := make([]check, len(cursors))
+	err := parallel.Share(ctx, len(parts), func(_ context.Context, worker, n int) error {
+		if cursors[worker] == nil {
+			cursors[worker], checks[worker] = v.cursor(), newCheck()
 		}
-		return ctx.Err()
+		end := min((n+1)*share, len(positions))
+		parts[n] = cursors[worker].sift(positions[n*share:end], checks[worker])
+		return nil
 	})
 	held := 0
 	for _, part := range parts {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -26,7 +27,7 @@ func dateFunctions() []function {
 			usage: "today()", about: "The as-of date of the run, never the clock.",
 			example: `today() > "2001-01-01"`, makes: makesDate,
 			build: onCalendar(func(e *Evaluator, out *value, _ []*value) *value {
-				return e.setDate(out, e.formula.calendar.today, nil)
+				return e.setDate(out, e.formula.calendar.Today, nil)
 			}),
 		},
 		{
@@ -43,13 +44,13 @@ func dateFunctions() []function {
 		},
 		{
 			usage: "weekday(date)", about: "From 1 for Monday to 7 for Sunday.",
-			example: `weekday("2027-01-31") == 7`, makes: makesNumber, call: datePart(func(t time.Time) int { return dayNumber(t)%7 + 1 }),
+			example: `weekday("2027-01-31") == 7`, makes: makesNumber, call: datePart(func(t time.Time) int { return calendar.DayNumber(t)%7 + 1 }),
 		},
 		{
 			usage: "days_between(from, to)", about: "The days from one date to another, whatever their times. Negative if `to` is earlier.",
 			example: `days_between("2027-01-31", "2027-03-01") == 29`, makes: makesNumber,
 			call: func(_ *Evaluator, out *value, args []*value) *value {
-				return out.setNumber(whole(dayNumber(dateOf(args[1])) - dayNumber(dateOf(args[0]))))
+				return out.setNumber(whole(calendar.DayNumber(dateOf(args[1])) - calendar.DayNumber(dateOf(args[0]))))
 			},
 		},
 		{
@@ -94,12 +95,6 @@ const secondsInDay = 24 * 60 * 60
 
 func civil(year int, month time.Month, day int) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-}
-
-// dayNumber counts days from a Monday before the year 0.
-func dayNumber(date time.Time) int {
-	const before1970 = 719_533
-	return int((date.Unix() + before1970*secondsInDay) / secondsInDay)
 }
 
 func digits(text []byte) int {

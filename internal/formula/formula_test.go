@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -39,7 +40,7 @@ func compileFor(text string, row *testRow) (*Formula, error) {
 	if err != nil {
 		return nil, err
 	}
-	return syntax.Compile(Scope{Names: row.names, Calendar: NewCalendar(civil(2027, 1, 4), []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)})})
+	return syntax.Compile(Scope{Names: row.names, Calendar: Calendar{civil(2027, 1, 4), calendar.New(nil, []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)})}})
 }
 
 func evaluate(text string, row *testRow) (table.Cell, error) {
@@ -188,24 +189,6 @@ func TestAnyFormulaGivesResultOrError(t *testing.T) {
 			if len(piece) > 1 && strings.HasSuffix(piece, "(") {
 				check(piece + args + ")")
 			}
-		}
-	})
-}
-
-func TestBusinessDaysAgreeWithWalking(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		day := rapid.Custom(func(t *rapid.T) time.Time { return civil(2027, 1, rapid.IntRange(-20, 20).Draw(t, "day")) })
-		holidays, start, count := rapid.SliceOf(day).Draw(t, "holidays"), day.Draw(t, "start"), rapid.IntRange(-15, 15).Draw(t, "count")
-		want := start
-		for left := max(count, -count); left > 0; {
-			want = want.AddDate(0, 0, count/max(count, -count))
-			if want.Weekday()%6 != 0 && !slices.Contains(holidays, want) {
-				left--
-			}
-		}
-		calendar := NewCalendar(start, holidays)
-		if got := calendar.step(dayNumber(start), count); got != dayNumber(want) {
-			t.Fatalf("off by %d days", got-dayNumber(want))
 		}
 	})
 }

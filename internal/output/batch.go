@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -55,7 +56,7 @@ func (b *Batch) AddTable(url, name string, mode Mode, rows Table) {
 // transaction. Only then does it commit the transactions and rename the files.
 // It returns the names of what was published.
 func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
-	var drafts []*draft
+	var drafts []*atomicfile.Draft
 	taken := map[string]bool{}
 	for _, file := range b.files {
 		absolute, _ := filepath.Abs(file.path)
@@ -65,11 +66,11 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 		if err := checkNotInput(file.path, b.Inputs); err != nil {
 			return nil, err
 		}
-		d, err := prepare(file.path, file.write)
+		d, err := atomicfile.Prepare(file.path, file.write)
 		if err != nil {
-			return nil, explain(file.path, err)
+			return nil, err
 		}
-		defer d.discard()
+		defer d.Discard()
 		taken[absolute], drafts = true, append(drafts, d)
 	}
 	var transactions []*sqldb.Transaction
@@ -94,8 +95,8 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 		}
 	}
 	for i, d := range drafts {
-		if err := d.publish(); err != nil {
-			return published, partly(explain(b.files[i].path, err), published)
+		if err := d.Publish(); err != nil {
+			return published, partly(err, published)
 		}
 		published = append(published, b.files[i].path)
 	}

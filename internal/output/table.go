@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -139,14 +140,14 @@ func WriteResult(path string, inputs []string, write func(io.Writer) error) erro
 	if err := checkNotInput(path, inputs); err != nil {
 		return err
 	}
-	return WriteFile(path, write)
+	return atomicfile.Write(path, write)
 }
 
 func checkNotInput(path string, inputs []string) error {
 	absolute, _ := filepath.Abs(path)
 	for _, input := range inputs {
 		// An input such as the suppression list may not exist yet.
-		if other, err := filepath.Abs(input); err == nil && other == absolute || Same(path, input) {
+		if other, err := filepath.Abs(input); err == nil && other == absolute || atomicfile.Same(path, input) {
 			return fmt.Errorf("%s: this file is one of the inputs, and writing would replace it; choose another name", path)
 		}
 	}

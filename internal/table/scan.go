@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime/debug"
 	"unsafe"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/tieout-dev/tieout/internal/parallel"
 )
 
 // ErrStop ends a scan early, without making it fail.
 var ErrStop = errors.New("scan stopped")
-
-// errFault stands in when a file cannot be read and does not say why.
-var errFault = errors.New("a file became unreadable while it was being read; check its disk or share and run again")
 
 // Visit is given each block of a scan, with the numbers of its worker and its
 // part. The block's Rows are reused once it returns.
@@ -25,7 +21,7 @@ type Visit func(worker, part int, block *Block) error
 func (t *Table) Scan(ctx context.Context, workers int, visit Visit) error {
 	for p, part := range t.Parts {
 		cursor := part.Rows.Blocks()
-		err := Parallel(ctx, workers, func(ctx context.Context, worker int) error {
+		err := parallel.Together(ctx, workers, func(ctx context.Context, worker int) error {
 			var block Block
 			for ctx.Err() == nil {
 				if more, err := cursor.Next(&block); !more || err != nil {
@@ -49,34 +45,6 @@ func (t *Table) Scan(ctx context.Context, workers int, visit Visit) error {
 		}
 	}
 	return nil
-}
-
-// Parallel runs work on several goroutines that may touch mapped files, and
-// returns the first error.
-func Parallel(ctx context.Context, workers int, work func(ctx context.Context, worker int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		group.Go(func() error {
-			return Guard(func() error { return work(ctx, worker) })
-		})
-	}
-	return group.Wait()
-}
-
-// Guard runs work, and turns the fault of touching a mapped file that has been
-// cut short into an error.
-func Guard(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = errFault
-		default:
-			panic(cause)
-		}
-	}()
-	return work()
 }
 
 // Place is where a row came from.
@@ -105,7 +73,7 @@ func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cel
 			return nil
 		})
 	}()
-	err := Guard(func() error {
+	err := parallel.Guard(func() error {
 		var splitter Splitter
 		for block := range blocks {
 			projection := block.part.ProjectAll()

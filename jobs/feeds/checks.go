@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -29,7 +29,7 @@ func checkOnePipe(j *job.Job) error {
 func checkDistinct(opened []*Source) error {
 	same := func(a, b *table.Part) bool {
 		x, y := a.Origin, b.Origin
-		return x.Sheet == y.Sheet && (x.File == y.File || output.Same(x.File, y.File))
+		return x.Sheet == y.Sheet && (x.File == y.File || atomicfile.Same(x.File, y.File))
 	}
 	for i, source := range opened {
 		for _, other := range opened[:i] {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -86,16 +87,14 @@ func (f *Feeds) Sources(ctx context.Context) ([]*Source, error) {
 	return f.openAll(ctx, f.job.SourceNames())
 }
 
-// openAll opens sources side by side. Of several errors it returns the first
-// source's, so that the same input always gives the same message.
+// openAll opens sources side by side.
 func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) {
-	opened, errs := make([]*Source, len(names)), make([]error, len(names))
-	var group sync.WaitGroup
-	for i, name := range names {
-		group.Go(func() { opened[i], errs[i] = f.Source(ctx, name) })
-	}
-	group.Wait()
-	return opened, cmp.Or(errs...)
+	opened := make([]*Source, len(names))
+	err := parallel.Each(len(names), func(i int) (err error) {
+		opened[i], err = f.Source(ctx, names[i])
+		return err
+	})
+	return opened, err
 }
 
 // Compare compares the job's sources. One source alone has no differences but its rejected rows.

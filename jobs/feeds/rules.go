@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -21,7 +20,7 @@ import (
 // source with the given name, or to none.
 func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
 	return rules.Env{
-		Calendar: formula.NewCalendar(f.asOf, f.job.Holidays),
+		Calendar: f.job.CalendarOn(f.asOf),
 		Table:    func(ctx context.Context, table string) (rules.Reference, error) { return f.reference(ctx, name, table) },
 		Reading: func(t *table.Table, column int) (table.Reading, error) {
 			if f.isText(t.Columns[column].Name) {

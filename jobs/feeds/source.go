@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -59,7 +60,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 		}
 	}
 	read := source.Table
-	err = table.Guard(func() error { return f.applyRules(ctx, source, input) })
+	err = parallel.Guard(func() error { return f.applyRules(ctx, source, input) })
 	return source, cmp.Or(read.Verify(), err)
 }
 

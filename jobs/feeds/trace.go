@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/rules"
@@ -60,7 +61,7 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 		}
 	}
 	var traces []rules.Trace
-	err = table.Guard(func() error {
+	err = parallel.Guard(func() error {
 		return source.pipeline.Trace(ctx, pick, func(trace rules.Trace) error {
 			if traces = append(traces, trace); len(traces) == mostTraces {
 				return table.ErrStop

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -159,7 +159,7 @@ func editChoices(j *job.Job, choice *Choice, add bool) (old *Choice, err error) 
 		return nil, errors.New("only a job has a golden record; save these files as one with tieout init")
 	}
 	path := j.ChoicesPath()
-	err = output.Locked(path, func() error {
+	err = atomicfile.Locked(path, func() error {
 		document, choices, err := loadChoices(path)
 		if err != nil {
 			return err
@@ -179,7 +179,7 @@ func editChoices(j *job.Job, choice *Choice, add bool) (old *Choice, err error) 
 			list.Content = append(list.Content, yamlfile.Clone(c.node))
 		}
 		yamlfile.Set(document.Content[0], "choices", list)
-		return output.WriteFile(path, func(w io.Writer) error {
+		return atomicfile.Write(path, func(w io.Writer) error {
 			text, err := yamlfile.Format(document)
 			if err == nil {
 				_, err = w.Write(text)

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
@@ -37,7 +36,7 @@ func (h *History) Record(ctx context.Context, what Recording, feeds *feeds.Feeds
 	if err != nil {
 		return nil, err
 	}
-	if _, err := output.StateFolder(h.Job.Path); err != nil {
+	if _, err := atomicfile.StateFolder(h.Job.Path); err != nil {
 		return nil, err
 	}
 	feeds.StartHashing(ctx)
@@ -135,16 +134,13 @@ func (c *recorder) keepSnapshots(ctx context.Context, w *store.Writer) ([]store.
 		return nil, err
 	}
 	kept := make([]store.Kept, len(opened))
-	group, ctx := errgroup.WithContext(ctx)
-	for s, source := range opened {
-		c.Progress.Expect(source.Table.Size())
-		group.Go(func() (err error) {
-			kept[s], err = keepSnapshot(ctx, w, source.Table, result, s, c.Progress)
-			c.run.Sources[s].Snapshot = kept[s].Snapshot
-			return err
-		})
-	}
-	return kept, group.Wait()
+	err = parallel.Together(ctx, len(opened), func(ctx context.Context, s int) (err error) {
+		c.Progress.Expect(opened[s].Table.Size())
+		kept[s], err = keepSnapshot(ctx, w, opened[s].Table, result, s, c.Progress)
+		c.run.Sources[s].Snapshot = kept[s].Snapshot
+		return err
+	})
+	return kept, err
 }
 
 func keepSnapshot(ctx context.Context, w *store.Writer, t *table.Table, result *compare.Result, source int, progress *table.Progress) (store.Kept, error) {

@@ -57,8 +57,8 @@ const defaultDays = 10
 // later suppression cleans no day. needed is 0 for the job's own number.
 func (h *History) Streak(asOf time.Time, needed int) *Streak {
 	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Days, defaultDays)}
-	date := h.Job.BusinessDayBefore(asOf.AddDate(0, 0, 1))
-	for ; len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) && (s.Broken == nil || len(s.Days) < s.Needed); date = h.Job.BusinessDayBefore(date) {
+	date := h.Job.Calendar.Before(asOf.AddDate(0, 0, 1))
+	for ; len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) && (s.Broken == nil || len(s.Days) < s.Needed); date = h.Job.Calendar.Before(date) {
 		day := h.judge(date)
 		switch s.Days = append(s.Days, day); {
 		case s.Broken != nil:
@@ -87,7 +87,7 @@ func (h *History) judge(date time.Time) Day {
 		return day(Partial, run.Partial)
 	}
 	last := h.Before(date)
-	for _, earlier := range []*Run{last, h.On(h.Job.BusinessDayBefore(date))} {
+	for _, earlier := range []*Run{last, h.On(h.Job.Calendar.Before(date))} {
 		if earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{}) && !h.Job.Gate.AllowUnchanged {
 			return day(Unchanged, "its inputs were those of "+earlier.Day()+" byte for byte, so a feed may be dead")
 		}

@@ -123,8 +123,8 @@ func (j *Job) FollowFeed() {
 	}
 	first, firstDay := undated(j.Sources[0].Given[0])
 	second, secondDay := undated(j.Sources[1].Given[0])
-	j.Sources[0].previous = first == second && firstDay.Equal(j.BusinessDayBefore(secondDay))
-	j.Sources[1].previous = first == second && secondDay.Equal(j.BusinessDayBefore(firstDay))
+	j.Sources[0].previous = first == second && firstDay.Equal(j.Calendar.Before(secondDay))
+	j.Sources[1].previous = first == second && secondDay.Equal(j.Calendar.Before(firstDay))
 }
 
 // DateOfFiles returns the latest date in the names of the files that were given, or zero.

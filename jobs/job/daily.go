@@ -2,10 +2,7 @@ package job
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/tieout-dev/tieout/compare/golden"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -17,8 +14,6 @@ type Daily struct {
 	Golden golden.Policy
 	// Expires is the column that holds the date on which a row ends.
 	Expires string
-	// Weekend is nil for Saturday and Sunday.
-	Weekend []time.Weekday
 	Gate    Gate
 	Watch   Watch
 	Queries []Query
@@ -42,7 +37,6 @@ func (d *Daily) fields() map[string]yamlfile.Reader {
 	return map[string]yamlfile.Reader{
 		"golden":  group(policyFields(&d.Golden)),
 		"expires": yamlfile.String(&d.Expires),
-		"weekend": d.readWeekend,
 		"gate": group(map[string]yamlfile.Reader{
 			"days":            yamlfile.Parsed(&d.Gate.Days, daysFrom(1)),
 			"allow_unchanged": yamlfile.Bool(&d.Gate.AllowUnchanged),
@@ -64,44 +58,6 @@ func daysFrom(least int) func(string) (int, error) {
 		}
 		return n, nil
 	}
-}
-
-func (d *Daily) readWeekend(node *yamlfile.Node) error {
-	names := []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
-	d.Weekend = []time.Weekday{}
-	return yamlfile.Each(yamlfile.Text(func(text string) error {
-		day := time.Weekday(slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToLower(text), name) }))
-		switch {
-		case day < 0:
-			return fmt.Errorf("%s is not a day of the week; %s", words.Quote(text), words.Suggest(text, names))
-		case slices.Contains(d.Weekend, day):
-		case len(d.Weekend) == len(names)-1:
-			return fmt.Errorf("the weekend leaves no business day; remove %s", words.Quote(text))
-		default:
-			d.Weekend = append(d.Weekend, day)
-		}
-		return nil
-	}))(node)
-}
-
-// IsHoliday reports whether the job lists a date among its holidays.
-func (j *Job) IsHoliday(date time.Time) bool { return slices.ContainsFunc(j.Holidays, date.Equal) }
-
-// IsBusinessDay reports whether a date is neither a holiday nor in the weekend.
-func (j *Job) IsBusinessDay(date time.Time) bool {
-	weekend := j.Weekend
-	if weekend == nil {
-		weekend = []time.Weekday{time.Saturday, time.Sunday}
-	}
-	return !slices.Contains(weekend, date.Weekday()) && !j.IsHoliday(date)
-}
-
-// BusinessDayBefore returns the last business day before a date.
-func (j *Job) BusinessDayBefore(date time.Time) time.Time {
-	for date = date.AddDate(0, 0, -1); !j.IsBusinessDay(date); {
-		date = date.AddDate(0, 0, -1)
-	}
-	return date
 }
 
 // ChoicesPath is the file of the analysts' choices for the golden record.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
@@ -87,7 +87,7 @@ func (j *Job) carryOver(old *Job) {
 
 // Commit writes the revision, unless someone has changed the file since it was made.
 func (r Revision) Commit() error {
-	return output.Locked(r.path, func() error {
+	return atomicfile.Locked(r.path, func() error {
 		now, err := os.ReadFile(r.path)
 		if err != nil && !r.fresh {
 			return err
@@ -95,7 +95,7 @@ func (r Revision) Commit() error {
 		if r.fresh && taken(r.path) || !r.fresh && !bytes.Equal(now, r.before) {
 			return fmt.Errorf("%s: the job was changed meanwhile, so it is left as it is; reload, and try again", r.path)
 		}
-		return output.WriteFile(r.path, func(w io.Writer) error {
+		return atomicfile.Write(r.path, func(w io.Writer) error {
 			_, err := w.Write(r.after)
 			return err
 		})

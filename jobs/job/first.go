@@ -6,14 +6,14 @@ import (
 	"os"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 )
 
 // SaveOrJoin saves a job that was made from files under a free name in the current
 // folder. If someone else has just saved the very same job, it returns that one,
 // so that people who tag the same files at once share one list.
 func (j *Job) SaveOrJoin(result *compare.Result) (saved *Job, err error) {
-	err = output.Locked(j.Name()+".first", func() error {
+	err = atomicfile.Locked(j.Name()+".first", func() error {
 		for n := 1; ; n++ {
 			path := j.numberedPath(n)
 			if !taken(path) {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/mapping"
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
@@ -35,9 +35,8 @@ type Job struct {
 	Compare  compare.Options
 	Pushdown Pushdown
 	// Verdicts name the causes of differences. The first that matches wins.
-	Verdicts []*suppress.Rule
-	// Holidays are not business days.
-	Holidays  []time.Time
+	Verdicts  []*suppress.Rule
+	Calendar  calendar.Calendar
 	Scenarios []Scenario
 	// Included are the files that it takes rulesets from.
 	Included []string
@@ -98,7 +97,7 @@ func (j *Job) ListPath() string {
 }
 
 // HistoryPath is the file of the job's recorded runs.
-func (j *Job) HistoryPath() string { return output.StatePath(j.Path, j.Name()+".history.db") }
+func (j *Job) HistoryPath() string { return atomicfile.StatePath(j.Path, j.Name()+".history.db") }
 
 func stem(path string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path, filepath.Ext(path)), ".tieout")

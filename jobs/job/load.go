@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -84,6 +85,7 @@ func parse(path string, text []byte) (*Job, error) {
 }
 
 func (j *Job) read(top *yamlfile.Node) error {
+	var off daysOff
 	fields := map[string]yamlfile.Reader{
 		"version":     yamlfile.Version(formatVersion),
 		"key":         yamlfile.Strings(&j.Compare.Key),
@@ -99,14 +101,13 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"include":     j.readIncludes(j.Path),
 		"verdicts":    yamlfile.Each(j.readVerdict),
 		"scenarios":   yamlfile.Each(j.readScenario),
-		"holidays": yamlfile.Each(yamlfile.Text(func(text string) error {
-			day, err := words.ParseDate(text)
-			j.Holidays = append(j.Holidays, day)
-			return err
-		})),
+		"weekend":     off.readWeekend,
+		"holidays":    yamlfile.Each(yamlfile.Text(off.readHoliday)),
 	}
 	maps.Copy(fields, j.fields())
-	return yamlfile.Fields(top, fields)
+	err := yamlfile.Fields(top, fields)
+	j.Calendar = calendar.New(off.weekend, off.holidays)
+	return err
 }
 
 func (j *Job) readColumn(name, settings *yamlfile.Node) error {

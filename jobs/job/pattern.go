@@ -30,7 +30,7 @@ type dateWriter func(layout string, previous bool) string
 func (j *Job) on(date time.Time) dateWriter {
 	return func(layout string, previous bool) string {
 		if previous {
-			return j.BusinessDayBefore(date).Format(layout)
+			return j.Calendar.Before(date).Format(layout)
 		}
 		return date.Format(layout)
 	}

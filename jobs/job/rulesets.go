@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -39,7 +39,7 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(from), path)
 		}
-		if slices.ContainsFunc(j.Files(), func(loaded string) bool { return output.Same(loaded, path) }) {
+		if slices.ContainsFunc(j.Files(), func(loaded string) bool { return atomicfile.Same(loaded, path) }) {
 			return nil
 		}
 		text, err := os.ReadFile(path)

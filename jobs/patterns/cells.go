@@ -5,12 +5,10 @@ import (
 	"context"
 	"hash/maphash"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
@@ -51,16 +49,12 @@ func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	suspicion := suspicionOf(r)
 	groups := readGroups(ctx, newReader(r, suspicion))
 	found := make([][]Pattern, len(groups))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, g := range groups {
-		workers.Go(func() error {
-			rd := newReader(r, suspicion)
-			found[i] = append(g.cover(ctx, rd), g.repeats(rd)...)
-			return ctx.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	err := parallel.Share(ctx, len(groups), func(ctx context.Context, _, i int) error {
+		rd := newReader(r, suspicion)
+		found[i] = append(groups[i].cover(ctx, rd), groups[i].repeats(rd)...)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	left := map[int][]int{}

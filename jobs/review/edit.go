@@ -79,7 +79,7 @@ func (r *Review) Effect(change suppress.Change) (Effect, error) {
 	for _, entry := range r.Entries {
 		old[entry] = true
 	}
-	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.AsOf, r.Job.Holidays...).Uses {
+	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.Calendar()).Uses {
 		switch {
 		case old[entries[i]]:
 		case use.Fault != nil:

@@ -99,7 +99,7 @@ func From(request Request, fill func(*Review) error) (*Review, error) {
 
 func (r *Review) with(entries []*suppress.Entry) *Review {
 	next := *r
-	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.AsOf, r.Job.Holidays...)
+	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.Calendar())
 	return &next
 }
 

@@ -5,14 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -108,21 +106,17 @@ func (c *checker) snapshot(ctx context.Context, hash Hash) error {
 }
 
 func (c *checker) leaves(ctx context.Context, hashes []Hash) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, hash := range hashes {
-		group.Go(func() error {
+	// The tasks keep the outer context, so that one damaged blob is not blamed on its neighbours.
+	return parallel.Share(ctx, len(hashes), func(_ context.Context, _, i int) error {
+		c.mu.Lock()
+		err, seen := c.seen[hashes[i]]
+		c.mu.Unlock()
+		if !seen {
+			_, err = c.Blob(ctx, hashes[i])
 			c.mu.Lock()
-			err, seen := c.seen[hash]
+			c.seen[hashes[i]] = err
 			c.mu.Unlock()
-			if !seen {
-				_, err = c.Blob(ctx, hash)
-				c.mu.Lock()
-				c.seen[hash] = err
-				c.mu.Unlock()
-			}
-			return err
-		})
-	}
-	return group.Wait()
+		}
+		return err
+	})
 }

@@ -3,10 +3,9 @@ package store
 import (
 	"context"
 	"encoding/binary"
-	"runtime"
 	"slices"
-	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -29,7 +28,7 @@ func (w *Writer) Snapshot(ctx context.Context, t *table.Table, readings []table.
 	for c, own := range t.Columns {
 		m.Columns = append(m.Columns, column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c]})
 	}
-	k := &keeper{writer: w, readings: readings, key: key, progress: progress, workers: make([]keepWorker, runtime.GOMAXPROCS(0))}
+	k := &keeper{writer: w, readings: readings, key: key, progress: progress, workers: make([]keepWorker, parallel.Workers())}
 	for i := range k.workers {
 		k.workers[i].filled = make([]int, len(t.Columns))
 	}
@@ -92,7 +91,7 @@ func (k *keeper) keep(ctx context.Context, p *table.Part) (pages []Hash, err err
 
 func (k *keeper) keepPage(ctx context.Context, p *table.Part, blocks []table.Block) (Hash, error) {
 	entries, projection := make([]entry, len(blocks)), p.ProjectAll()
-	err := share(ctx, len(blocks), func(worker, i int) (err error) {
+	err := parallel.Share(ctx, len(blocks), func(ctx context.Context, worker, i int) (err error) {
 		w, block := &k.workers[worker], &blocks[i]
 		entries[i] = entry{line: block.Line, keys: k.survey(w, projection, block)}
 		entries[i].block, err = k.writer.Blob(ctx, w.encode(block, projection.Packed()))
@@ -129,17 +128,4 @@ func (k *keeper) survey(w *keepWorker, projection *table.Projection, block *tabl
 // appendKeyPart leaves out the kind of the value, which a key that is typed does not tell.
 func appendKeyPart(dst []byte, value table.Value) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(value.Text))), value.Text...)
-}
-
-// share does n tasks on all cores.
-func share(ctx context.Context, n int, do func(worker, i int) error) error {
-	var taken atomic.Int64
-	return table.Parallel(ctx, min(n, runtime.GOMAXPROCS(0)), func(ctx context.Context, worker int) error {
-		for i := int(taken.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
-			if err := do(worker, i); err != nil {
-				return err
-			}
-		}
-		return ctx.Err()
-	})
 }

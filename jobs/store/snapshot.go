@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -142,7 +143,7 @@ func (s *Snapshot) Table(ctx context.Context) (*table.Table, error) {
 	t, rows := s.empty()
 	err := s.eachPage(ctx, func(part int, entries []entry) error {
 		blocks := make([]table.Block, len(entries))
-		err := share(ctx, len(entries), func(_, i int) (err error) {
+		err := parallel.Share(ctx, len(entries), func(ctx context.Context, _, i int) (err error) {
 			blocks[i], err = s.block(ctx, &entries[i])
 			return err
 		})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -110,7 +111,7 @@ func (r *Rows) addTable(batch *output.Batch, o *job.Output, t output.Table, date
 // CheckNotRead refuses to write to the history, or to a database table that the job reads.
 func (r *Rows) CheckNotRead(url, name string, date time.Time) error {
 	file, isFile := sqldb.SQLitePath(url)
-	if isFile && output.Same(file, history.Path(r.job)) {
+	if isFile && atomicfile.Same(file, history.Path(r.job)) {
 		return fmt.Errorf("%s is the job's history; write to another database", file)
 	}
 	bare := func(name string) string {
@@ -120,7 +121,7 @@ func (r *Rows) CheckNotRead(url, name string, date time.Time) error {
 		paths, options, _ := r.job.Resolve(&source, date) // what cannot be found is not read
 		for _, path := range paths {
 			own, _ := sqldb.SQLitePath(path)
-			same := sqldb.IsURL(path) && sqldb.Redact(path) == sqldb.Redact(url) || isFile && output.Same(file, cmp.Or(own, path))
+			same := sqldb.IsURL(path) && sqldb.Redact(path) == sqldb.Redact(url) || isFile && atomicfile.Same(file, cmp.Or(own, path))
 			if same && options.Query == "" && (options.Table == "" || bare(options.Table) == bare(name)) {
 				return fmt.Errorf("the table %s is what %s reads, and writing would change it; choose another table", words.Quote(name), words.Quote(source.Name))
 			}

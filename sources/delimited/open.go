@@ -6,16 +6,16 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // Open finds the table in a file of UTF-8 text. With no separator, it finds that
-// too. The table owns the file, unless there is an error. Call it under table.Guard.
+// too. The table owns the file, unless there is an error. Call it under parallel.Guard.
 func Open(ctx context.Context, file *input.File, separator string, layout grid.Options) (*table.Table, error) {
 	body := &rows{file: file, origin: table.Origin{File: file.Name}, firstLine: 1}
 	body.text = bytes.TrimSuffix(bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), []byte("\x1a"))
@@ -124,7 +124,7 @@ func filledFields(ctx context.Context, t *table.Table, header grid.Row, fields i
 		splitter table.Splitter
 		filled   []bool
 	}
-	surveys := make([]survey, runtime.GOMAXPROCS(0))
+	surveys := make([]survey, parallel.Workers())
 	part := t.Parts[0]
 	err := t.Scan(ctx, len(surveys), func(worker, _ int, block *table.Block) error {
 		s := &surveys[worker]

@@ -23,7 +23,7 @@ const Stdin = "-"
 const smallFile = 1 << 20
 
 // File is the whole content of an input. A large one is mapped, so touch Bytes
-// only under table.Guard.
+// only under parallel.Guard.
 type File struct {
 	Name  string
 	Bytes []byte

@@ -6,12 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/nested"
 )
@@ -51,7 +51,7 @@ type feed struct {
 // Read reads a feed from its whole text, which may be a mapped file. The table
 // keeps no reference to the text.
 func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*table.Table, error) {
-	f := &feed{ctx: ctx, text: text, workers: runtime.GOMAXPROCS(0), leastPiece: 1 << 20}
+	f := &feed{ctx: ctx, text: text, workers: parallel.Workers(), leastPiece: 1 << 20}
 	return f.read(origin, o)
 }
 
@@ -61,7 +61,7 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	f.current = f.newReader(0, 0)
 	var t *table.Table
 	place := origin.String()
-	err := table.Guard(func() (err error) {
+	err := parallel.Guard(func() (err error) {
 		if err = f.document(o); err == nil {
 			f.finishPiece()
 			t, err = nested.Table(origin, f.pieces...)

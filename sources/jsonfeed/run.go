@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/sources/nested"
 )
 
@@ -51,7 +51,7 @@ func (f *feed) run(closer byte) {
 		readers = append(readers, f.newReader(cut, f.current.depth))
 	}
 	more := make([]bool, len(readers))
-	err := table.Parallel(f.ctx, len(readers), func(_ context.Context, i int) error {
+	err := parallel.Together(f.ctx, len(readers), func(_ context.Context, i int) error {
 		more[i] = readers[i].records(closer, limits[i])
 		return nil
 	})

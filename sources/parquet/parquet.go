@@ -15,6 +15,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -27,15 +28,12 @@ func Read(ctx context.Context, r io.ReaderAt, size int64, origin table.Origin, p
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
 	spools := make([]table.Spool, len(f.groups))
-	var taken atomic.Int64
-	err := table.Parallel(ctx, min(len(spools), runtime.GOMAXPROCS(0)), func(ctx context.Context, _ int) error {
-		columns := make([]column, len(f.leaves))
-		for g := int(taken.Add(1)) - 1; g < len(spools); g = int(taken.Add(1)) - 1 {
-			if err := f.readGroup(ctx, g, columns, &spools[g]); err != nil {
-				return err
-			}
+	columns := make([][]column, parallel.Workers())
+	err := parallel.Share(ctx, len(spools), func(ctx context.Context, worker, g int) error {
+		if columns[worker] == nil {
+			columns[worker] = make([]column, len(f.leaves))
 		}
-		return nil
+		return f.readGroup(ctx, g, columns[worker], &spools[g])
 	})
 	if err != nil {
 		return nil, err

@@ -1,13 +1,13 @@
 package rules
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -153,11 +153,9 @@ func prepareSearches(b *binder, searches []*search, survey func(op) error) error
 			return err
 		}
 	}
-	fetches, ctx := errgroup.WithContext(b.ctx)
-	for _, s := range searches {
-		fetches.Go(func() error { return s.Fetch(ctx) })
-	}
-	return fetches.Wait()
+	return parallel.Together(b.ctx, len(searches), func(ctx context.Context, i int) error {
+		return searches[i].Fetch(ctx)
+	})
 }
 
 func (s *search) readColumns(b *binder) error {

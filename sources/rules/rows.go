@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -106,7 +107,7 @@ func (c *cursor) advance(block *table.Block) (more bool) {
 	if w == nil {
 		return false
 	}
-	err := table.Guard(func() (err error) {
+	err := parallel.Guard(func() (err error) {
 		if order, more, err = c.take(block); !more || err != nil {
 			return err
 		}

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
-	"sync"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -145,7 +144,7 @@ func (s *stylesheet) apply(ctx context.Context, input *table.Table, steps []step
 
 // add queues a batch, and runs the queue once there is one for each core.
 func (t *transformation) add(b *batch) error {
-	if t.waiting = append(t.waiting, b); len(t.waiting) < runtime.GOMAXPROCS(0) {
+	if t.waiting = append(t.waiting, b); len(t.waiting) < parallel.Workers() {
 		return nil
 	}
 	return t.flush()
@@ -154,21 +153,29 @@ func (t *transformation) add(b *batch) error {
 func (t *transformation) flush() error {
 	batches := t.waiting
 	t.waiting = nil
-	var group sync.WaitGroup
-	faults := make([]error, len(batches))
-	for i, b := range batches {
-		group.Go(func() { b.output, b.messages, faults[i] = t.processor.run(t.ctx, b.xml) })
+	err := parallel.Each(len(batches), func(i int) (err error) {
+		b := batches[i]
+		b.output, b.messages, err = t.processor.run(t.ctx, b.xml)
+		return t.blame(b, err)
+	})
+	if err != nil {
+		return err
 	}
-	group.Wait()
-	for i, b := range batches {
-		if faults[i] == nil {
-			faults[i] = t.collector.add(t.ctx, b)
-		}
-		if faults[i] != nil {
-			return fmt.Errorf("%s: on the records from %s: %w", t.collector.sheet, b.first().origin.At(b.first().line), faults[i])
+	for _, b := range batches {
+		if err := t.collector.add(t.ctx, b); err != nil {
+			return t.blame(b, err)
 		}
 	}
 	return nil
+}
+
+// blame gives an error the stylesheet, and the place of its batch.
+func (t *transformation) blame(b *batch, err error) error {
+	if err == nil {
+		return nil
+	}
+	first := b.first()
+	return fmt.Errorf("%s: on the records from %s: %w", t.collector.sheet, first.origin.At(first.line), err)
 }
 
 // first returns the first record, or else the top of the file.

@@ -2,10 +2,10 @@ package spelling
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -35,7 +35,7 @@ func (s *Survey) Overturned(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	// Once any column shows a decimal point, only a column's own values can say otherwise.
-	t, counters := s.table, make([]counter, runtime.GOMAXPROCS(0))
+	t, counters := s.table, make([]counter, parallel.Workers())
 	var surprised atomic.Bool
 	err := t.Scan(ctx, len(counters), func(worker, part int, block *table.Block) error {
 		c, projection := &counters[worker], t.Parts[part].Project(columns)

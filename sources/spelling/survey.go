@@ -4,10 +4,10 @@ package spelling
 import (
 	"bytes"
 	"context"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -111,7 +111,7 @@ func (s *Survey) Complete(ctx context.Context, progress *table.Progress) error {
 	if s.Whole {
 		return nil
 	}
-	t, workers := s.table, runtime.GOMAXPROCS(0)
+	t, workers := s.table, parallel.Workers()
 	counters, counts := make([]counter, workers), make([][]shapes, workers)
 	progress.Expect(t.Size())
 	err := t.Scan(ctx, workers, func(worker, part int, block *table.Block) error {

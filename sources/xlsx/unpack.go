@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -32,7 +33,7 @@ func unpack(ctx context.Context, file *zip.File, progress *table.Progress) *unpa
 	ctx, u.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(u.filled)
-		u.err = table.Guard(func() error { return u.inflate(ctx, file, progress) })
+		u.err = parallel.Guard(func() error { return u.inflate(ctx, file, progress) })
 	}()
 	return u
 }

@@ -42,7 +42,7 @@ func (f *periodFlags) days(request review.Request) (days []time.Time, err error)
 		return nil, fmt.Errorf("--to: %w", err)
 	}
 	for day := from; !day.After(to); day = day.AddDate(0, 0, 1) {
-		if request.Job.IsBusinessDay(day) {
+		if request.Job.Calendar.IsBusinessDay(day) {
 			days = append(days, day)
 		}
 	}

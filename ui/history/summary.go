@@ -46,7 +46,7 @@ func (s *Screen) summary(width int) []draw.Line {
 func (s *Screen) streak() (*history.Streak, time.Time) {
 	asOf := s.review.AsOf
 	if asOf.Equal(s.review.Today) && s.listed.On(asOf) == nil {
-		asOf = s.review.Job.BusinessDayBefore(asOf)
+		asOf = s.review.Job.Calendar.Before(asOf)
 	}
 	return s.listed.Streak(asOf, 0), asOf
 }

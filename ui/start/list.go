@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -88,7 +88,7 @@ func filledSheets(ctx context.Context, path string) (names []string) {
 		return nil
 	}
 	defer file.Close()
-	_ = table.Guard(func() error {
+	_ = parallel.Guard(func() error {
 		book, err := xlsx.Open(file, file.Size())
 		if err != nil {
 			return err

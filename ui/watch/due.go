@@ -129,7 +129,7 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 		if dated {
 			date = w.dateAt(slot)
 		}
-		if !w.job.IsHoliday(words.Day(slot)) {
+		if !w.job.Calendar.IsHoliday(words.Day(slot)) {
 			slots[date], dates = slot, append(dates, date)
 		}
 	}
@@ -159,7 +159,7 @@ func (w *watcher) late(now time.Time, due []*delivery) (late []*delivery) {
 		})
 	}
 	// Without a time of day, a feed is late once its day is over.
-	arrival := w.job.BusinessDayBefore(words.Day(wall.Add(-cmp.Or(w.job.Watch.Due, day))).Add(day))
+	arrival := w.job.Calendar.Before(words.Day(wall.Add(-cmp.Or(w.job.Watch.Due, day))).Add(day))
 	date := w.dateAt(arrival)
 	expected := len(w.history.Runs) > 0 && date.After(w.history.Runs[0].Date) || w.job.Watch.Due > 0 && arrival.Equal(words.Day(wall))
 	if !expected || w.history.On(date) != nil {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 )
 
 // state is what a watch must remember beside the history. Losing it repeats a
@@ -36,7 +36,7 @@ func loadState(path string) *state {
 }
 
 func (s *state) save() error {
-	return output.WriteFile(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	return atomicfile.Write(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
 // first reports whether an event is news, and remembers it.

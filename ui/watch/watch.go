@@ -111,7 +111,7 @@ func (w *watcher) wall(moment time.Time) time.Time {
 func (w *watcher) dateAt(wall time.Time) time.Time {
 	date := words.Day(wall)
 	for range w.job.Watch.Lag {
-		date = w.job.BusinessDayBefore(date)
+		date = w.job.Calendar.Before(date)
 	}
 	return date
 }

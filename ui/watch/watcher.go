@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -53,10 +53,10 @@ func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error)
 	if err := check(j); err != nil {
 		return nil, err
 	}
-	if _, err := output.StateFolder(j.Path); err != nil {
+	if _, err := atomicfile.StateFolder(j.Path); err != nil {
 		return nil, err
 	}
-	lock := flock.New(output.StatePath(j.Path, j.Name()+".watch.lock"), flock.SetPermissions(0o666))
+	lock := flock.New(atomicfile.StatePath(j.Path, j.Name()+".watch.lock"), flock.SetPermissions(0o666))
 	if held, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("%s: cannot lock the job: %w; check that you may write to its folder", j.Path, err)
 	} else if !held {
@@ -64,7 +64,7 @@ func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error)
 	}
 	return &watcher{
 		Options: options, job: j, turn: turn, lock: lock, attempts: map[string]*attempt{},
-		state: loadState(output.StatePath(j.Path, j.Name()+".watch.json")),
+		state: loadState(atomicfile.StatePath(j.Path, j.Name()+".watch.json")),
 	}, nil
 }
 

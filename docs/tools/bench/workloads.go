@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 )
 
 // workload is one kind of job.
@@ -85,7 +85,7 @@ func (w *workload) generate(folder string) error {
 	}
 	for source, f := range w.files {
 		job += fmt.Sprintf("  s%d: {path: %s, rules: %s}\n", source, w.path(source), w.rules)
-		if err := output.WriteFile(filepath.Join(folder, w.path(source)), func(out io.Writer) error { return f.write(out, w.shape, source) }); err != nil {
+		if err := atomicfile.Write(filepath.Join(folder, w.path(source)), func(out io.Writer) error { return f.write(out, w.shape, source) }); err != nil {
 			return err
 		}
 	}

@@ -1,5 +1,6 @@
-// Package output writes files so that they appear whole or not at all.
-package output
+// Package atomicfile writes files so that they appear whole or not at all, and
+// lets one process at a time edit them.
+package atomicfile
 
 import (
 	"bufio"
@@ -17,16 +18,24 @@ import (
 	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
-// WriteFile replaces the file at path with what write produces. If anything
-// fails, the old file stays. A new file gets ordinary permissions, and a
-// replaced one keeps its own.
-func WriteFile(path string, write func(io.Writer) error) error {
-	d, err := prepare(path, write)
-	if err == nil {
-		defer d.discard()
-		err = d.publish()
+// Write replaces the file at path with what write produces. If anything fails,
+// the old file stays. A new file gets ordinary permissions, and a replaced one
+// keeps its own.
+func Write(path string, write func(io.Writer) error) error {
+	draft, err := Prepare(path, write)
+	if err != nil {
+		return err
 	}
-	return explain(path, err)
+	defer draft.Discard()
+	return draft.Publish()
+}
+
+// WriteBytes is Write for a text that is ready.
+func WriteBytes(path string, text []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
 }
 
 func explain(path string, err error) error {
@@ -45,15 +54,27 @@ func explain(path string, err error) error {
 	return fmt.Errorf("%s: cannot write it: %w; check the folder, its permissions and its free space, and that no other program has the file open", path, err)
 }
 
-// draft is a complete file beside the place that it is meant for. A device has none.
-type draft struct {
-	temporary, path string
+// Draft is a complete file beside the place that it is meant for. A device has none.
+type Draft struct {
+	// name is the path as it was given, and path the same without links.
+	name, path string
+	temporary  string
 }
 
-func prepare(path string, write func(io.Writer) error) (*draft, error) {
+// Prepare writes a draft of the file at path. Discard it when done.
+func Prepare(path string, write func(io.Writer) error) (*Draft, error) {
+	draft, err := prepare(path, write)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	draft.name = path
+	return draft, nil
+}
+
+func prepare(path string, write func(io.Writer) error) (*Draft, error) {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
-		return &draft{}, writeDevice(path, write)
+		return &Draft{}, writeDevice(path, write)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -61,7 +82,7 @@ func prepare(path string, write func(io.Writer) error) (*draft, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	d := &draft{filepath.Join(filepath.Dir(path), draftPrefix(path)+rand.Text()[:10]+".tmp"), path}
+	d := &Draft{path: path, temporary: filepath.Join(filepath.Dir(path), draftPrefix(path)+rand.Text()[:10]+".tmp")}
 	file, err := os.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
@@ -73,7 +94,7 @@ func prepare(path string, write func(io.Writer) error) (*draft, error) {
 		err = file.Sync()
 	}
 	if err = cmp.Or(err, file.Close()); err != nil {
-		d.discard()
+		d.Discard()
 	}
 	return d, err
 }
@@ -96,15 +117,16 @@ func sweepDrafts(path string) {
 	}
 }
 
-// discard fails harmlessly after publish.
-func (d *draft) discard() { _ = os.Remove(d.temporary) }
+// Discard removes the draft, unless it has been published.
+func (d *Draft) Discard() { _ = os.Remove(d.temporary) }
 
-func (d *draft) publish() error {
+// Publish puts the draft in the place of the file.
+func (d *Draft) Publish() error {
 	if d.path == "" {
 		return nil
 	}
 	if err := os.Rename(d.temporary, d.path); err != nil {
-		return err
+		return explain(d.name, err)
 	}
 	// The rename lasts through a power cut only once the folder is synced. Not every system can.
 	if dir, err := os.Open(filepath.Dir(d.path)); err == nil {
@@ -135,24 +157,4 @@ func Same(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
 	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
-// WholeOrNothing passes on what write produces only once it has succeeded, for a
-// stream that cannot be replaced as a file can.
-func WholeOrNothing(w io.Writer, write func(io.Writer) error) error {
-	draft, err := scratch.Create()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = draft.Close() }() // it has no name, and has been read
-	if err := write(draft); err != nil {
-		if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Path == draft.Name() {
-			return scratch.Explain(err)
-		}
-		return err
-	}
-	if _, err = draft.Seek(0, io.SeekStart); err == nil {
-		_, err = io.Copy(w, draft)
-	}
-	return err
 }
