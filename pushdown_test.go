@@ -20,6 +20,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 )
@@ -246,7 +247,7 @@ func (c pushdownCase) query(names []string, kinds []family, usual []string, pool
 // outcome is all that a comparison says, and whether any row was discarded.
 func outcome(ctx context.Context, j *job.Job, when job.Pushdown) (text string, discarded bool) {
 	j.Pushdown, j.Compare.Totals = when, true
-	r, err := review.Open(ctx, review.Request{Job: j}, nil)
+	r, err := new(review.Session).Open(ctx, reconcile.Request{Job: j, Totals: j.Compare.Totals}, nil)
 	if err != nil {
 		// Which of several doubtful cells is named depends on the order of the rows.
 		return regexp.MustCompile(`.*(could (mark|have) ).*`).ReplaceAllString(err.Error(), "undecided"), false

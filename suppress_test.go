@@ -72,7 +72,7 @@ func TestTwentyProcessesLoseNoSuppression(t *testing.T) {
 			})
 		}
 		group.Wait()
-		entries, err := suppress.Load(filepath.Join(folder, "a-vs-b.suppressions.yaml"))
+		entries, err := suppress.List.Load(filepath.Join(folder, "a-vs-b.suppressions.yaml"))
 		if err != nil || len(entries) != 20*(round+1) || filesIn(folder) != tidyFolder {
 			t.Fatalf("round %d left %d entries in %s (%v)", round, len(entries), filesIn(folder), err)
 		}
@@ -92,7 +92,7 @@ func TestAKilledSaveLeavesTheOldListOrTheNew(t *testing.T) {
 		before, _ := os.ReadFile(path)
 		killWhen(t, adding(folder, id), func() bool { return filesIn(folder) != tidyFolder })
 		after, _ := os.ReadFile(path)
-		entries, err := suppress.Load(path)
+		entries, err := suppress.List.Load(path)
 		if err != nil || !bytes.Equal(before, after) && (len(entries) != bytes.Count(before, []byte("- id:"))+1 || !bytes.Contains(after, []byte(id))) {
 			t.Fatalf("the list is neither the old nor the new (%v):\n%s", err, after)
 		}

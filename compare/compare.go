@@ -72,6 +72,9 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	})
 	for _, source := range sources {
 		if changed := source.Table.Verify(); changed != nil {
+			if result != nil {
+				result.Close()
+			}
 			return nil, changed
 		}
 	}

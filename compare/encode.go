@@ -6,42 +6,15 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// encodedHead is all of a result but its records, which follow it. Histories hold
-// it as JSON, so a field of Result that is renamed must keep its old name there.
-type encodedHead struct {
-	Result   Result
-	Folded   []string
-	Readings [][]table.Reading
-	Views    []encodedView
-	// Formats are the codes of the number formats in the records.
-	Formats              []string
-	Records, Differences int
-	// Bytes is the size of the records' rows.
-	Bytes int64
-}
-
-type encodedView struct {
-	Source    int
-	Origin    table.Origin
-	Separator string
-	Fields    []int
-	// Rejected names the fields of rejected rows.
-	Rejected []string
-}
-
-// Reading returns how a source's cells in a column became values.
-func (r *Result) Reading(source, column int) table.Reading { return r.readings[source][column] }
-
 // Encode writes the whole result, for Decode to read in any later process.
-func (r *Result) Encode(w io.Writer) error {
+func (r *Result) Encode(w io.Writer, annex Annex) error {
 	e := encoder{views: map[*view]int{}}
-	head, err := json.Marshal(e.head(r))
+	head, err := json.Marshal(e.head(r, annex))
 	if err == nil {
 		_, err = w.Write(appendSized(nil, head))
 	}
@@ -57,15 +30,8 @@ type encoder struct {
 	buf, row []byte
 }
 
-func (e *encoder) head(r *Result) *encodedHead {
-	h := &encodedHead{Result: *r, Readings: r.readings, Records: len(r.Records), Differences: len(r.Differences)}
-	h.Result.Records = nil
-	if n := slices.IndexFunc(r.Differences, func(d Difference) bool { return d.Record != nil }); n >= 0 {
-		h.Result.Differences = r.Differences[:n]
-	}
-	for _, column := range r.Columns {
-		h.Folded = append(h.Folded, column.folded)
-	}
+func (e *encoder) head(r *Result, annex Annex) *storedHead {
+	h := storeHead(r, annex)
 	for _, record := range r.Records {
 		for source := range record.In.All() {
 			row := &record.rows[source]
@@ -73,7 +39,7 @@ func (e *encoder) head(r *Result) *encodedHead {
 			if _, known := e.views[row.view]; known {
 				continue
 			}
-			v := encodedView{Source: source, Origin: row.view.origin}
+			v := storedView{Source: source, Origin: row.view.origin}
 			if v.Separator, v.Fields = row.view.all.Layout(); record.Rejection != nil {
 				v.Rejected = append([]string{}, record.Rejection.Columns...)
 			}
@@ -96,7 +62,7 @@ func (e *encoder) portable(row *row) []byte {
 func (e *encoder) record(record *Record) []byte {
 	out := appendSized(appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.differences)), record.key)
 	for _, d := range record.differences {
-		out = appendNumbers(out, d.Column+1, int(d.Kind), int(d.In), int(d.Outliers))
+		out = appendNumbers(out, d.Column+1, storedKind(d.Kind), int(d.In), int(d.Outliers))
 	}
 	for source := range record.In.All() {
 		row := &record.rows[source]
@@ -117,13 +83,13 @@ func appendNumbers(dst []byte, numbers ...int) []byte {
 }
 
 // Decode reads what Encode wrote. It trusts the bytes, so r must check them.
-func Decode(from io.Reader) (*Result, error) {
+func Decode(from io.Reader) (*Result, Annex, error) {
 	d := &decoder{from: bufio.NewReaderSize(from, 1<<16), store: &recordStore{}}
 	if text := d.sized(nil); d.err == nil {
 		d.err = json.Unmarshal(text, &d.head)
 	}
 	if d.err != nil {
-		return nil, d.err
+		return nil, Annex{}, d.err
 	}
 	r := d.prepare()
 	if scratch.Shares(workingFactor*d.head.Bytes) > 1 {
@@ -142,15 +108,15 @@ func Decode(from io.Reader) (*Result, error) {
 	}
 	if d.err != nil {
 		r.Close()
-		return nil, d.err
+		return nil, Annex{}, d.err
 	}
-	return r, nil
+	return r, d.head.annex(), nil
 }
 
 type decoder struct {
 	from  *bufio.Reader
 	err   error
-	head  encodedHead
+	head  storedHead
 	store *recordStore
 
 	views    []*view
@@ -161,12 +127,9 @@ type decoder struct {
 
 // prepare returns the result without its records.
 func (d *decoder) prepare() *Result {
-	r := d.head.Result
-	r.readings, r.views, d.rows = d.head.Readings, make([][]*view, len(r.Sources)), make([]row, len(r.Sources))
-	for c := range r.Columns {
-		r.Columns[c].folded = d.head.Folded[c]
-	}
-	r.orderByName()
+	r := d.head.result()
+	r.views = make([][]*view, len(r.Sources))
+	d.rows = make([]row, len(r.Sources))
 	for _, v := range d.head.Views {
 		part := table.Part{Separator: v.Separator, Fields: v.Fields}
 		made := &view{source: v.Source, origin: v.Origin, key: part.Project(r.Key), all: part.ProjectAll()}
@@ -175,24 +138,14 @@ func (d *decoder) prepare() *Result {
 	for _, code := range d.head.Formats {
 		d.formats = append(d.formats, table.FormatOf(code))
 	}
-	return &r
-}
-
-// orderByName sets the orders of columns that no source's layout affects.
-func (r *Result) orderByName() {
-	for c := range r.Columns {
-		r.byName = append(r.byName, c)
-	}
-	byName := func(a, b int) int { return strings.Compare(r.Columns[a].folded, r.Columns[b].folded) }
-	slices.SortFunc(r.byName, byName)
-	r.keyByName = slices.SortedFunc(slices.Values(r.Key), byName)
+	return r
 }
 
 func (d *decoder) record(r *Result) *Record {
 	in, occurrence, found, start := SourceSet(d.number()), d.number(), d.number(), len(r.Differences)
 	d.key = d.sized(d.key)
 	for range found {
-		r.Differences = append(r.Differences, Difference{Column: d.number() - 1, Kind: Kind(d.number()), In: SourceSet(d.number()), Outliers: SourceSet(d.number())})
+		r.Differences = append(r.Differences, Difference{Column: d.number() - 1, Kind: storedKinds[d.number()], In: SourceSet(d.number()), Outliers: SourceSet(d.number())})
 	}
 	var rejected []string
 	for source := range in.All() {

@@ -14,15 +14,16 @@ func TestADecodedResultIsTheSame(t *testing.T) {
 		w := drawWorld(t, true)
 		result := run(t, w.options, w.sheets...)
 		var first, second bytes.Buffer
-		mustEqual(t, result.Encode(&first), nil)
-		decoded, err := compare.Decode(bytes.NewReader(first.Bytes()))
+		mustEqual(t, result.Encode(&first, compare.Annex{Notes: result.Notes}), nil)
+		decoded, annex, err := compare.Decode(bytes.NewReader(first.Bytes()))
 		mustEqual(t, err, nil)
+		mustEqual(t, annex.Notes, result.Notes)
 		mustEqual(t, findingsOf(decoded, true), findingsOf(result, true))
-		mustEqual(t, decoded.Encode(&second), nil)
+		mustEqual(t, decoded.Encode(&second, annex), nil)
 		mustEqual(t, second.String(), first.String())
 
 		cut := rapid.IntRange(0, first.Len()-1).Draw(t, "cut")
-		if _, err := compare.Decode(bytes.NewReader(first.Bytes()[:cut])); err == nil {
+		if _, _, err := compare.Decode(bytes.NewReader(first.Bytes()[:cut])); err == nil {
 			t.Fatalf("%d of %d bytes were taken for a result", cut, first.Len())
 		}
 	})

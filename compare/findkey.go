@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -53,12 +53,13 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 	return nil
 }
 
-func (p *plan) noKeyNote(shared []int) string {
-	note := "no set of columns is unique, so whole rows are compared, exactly; to see which cells differ, name the columns that identify a row"
+func (p *plan) noKeyNote(shared []int) note.Note {
+	const cause = "no-key"
+	text := "no set of columns is unique, so whole rows are compared, exactly; to see which cells differ, name the columns that identify a row"
 	if at := slices.IndexFunc(shared, p.keyLike); at >= 0 {
-		return fmt.Sprintf("%s, as in --key %s", note, words.Quote(p.columns[shared[at]].Name))
+		return note.Warn(cause, "%s, as in --key %s", text, words.Quote(p.columns[shared[at]].Name))
 	}
-	return note + " with --key"
+	return note.Warn(cause, "%s with --key", text)
 }
 
 func (p *plan) keyLike(c int) bool { return keyLikeName().MatchString(p.columns[c].Name) }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
-	"slices"
-	"sort"
 
 	"github.com/zeebo/xxh3"
 
@@ -94,6 +92,10 @@ func (in *Inspector) Plain(record *Record, source, column int) string {
 
 // Holds reports whether a cell has the value that plain text stands for.
 func (in *Inspector) Holds(record *Record, source, column int, plain string) bool {
+	// Without its type, the cell's own text may mean something else.
+	if in.Plain(record, source, column) == plain {
+		return true
+	}
 	value, other := in.Value(record, source, column), in.plainValue(source, column, plain)
 	if value.Kind == table.Bool {
 		other = other.AsBool()
@@ -104,41 +106,6 @@ func (in *Inspector) Holds(record *Record, source, column int, plain string) boo
 func (in *Inspector) plainValue(source, column int, plain string) table.Value {
 	reading := in.result.readings[source][column].Plain()
 	return in.parser.Value(&reading, table.Cell{Bytes: []byte(plain)})
-}
-
-// Key returns the parts of a record's key, in their plain spelling. A part that
-// the sources write differently is in its shortest form.
-func (in *Inspector) Key(record *Record) []string {
-	parts := make([]string, len(in.result.Key))
-	first := record.In.First()
-	for i, column := range in.result.Key {
-		parts[i] = in.Plain(record, first, column)
-		for source := range record.In.All() {
-			if !bytes.Equal(in.Cell(record, source, column).Bytes, in.Cell(record, first, column).Bytes) && in.Plain(record, source, column) != parts[i] {
-				parts[i] = string(in.Value(record, first, column).Text)
-			}
-		}
-	}
-	return parts
-}
-
-// Find returns the range of the result's differences that have the given key.
-func (in *Inspector) Find(key []string) (from, to int) {
-	in.record = nil
-	in.parser.Reset()
-	in.buf = in.buf[:0]
-	for i, column := range in.result.Key {
-		in.buf = in.plainValue(0, column, key[i]).AppendOrdered(in.buf)
-	}
-	differences := in.result.Differences
-	from, _ = slices.BinarySearchFunc(differences, in.buf, func(d Difference, key []byte) int {
-		if d.Record == nil {
-			return -1
-		}
-		return bytes.Compare(d.Record.key, key)
-	})
-	count := sort.Search(len(differences)-from, func(i int) bool { return !bytes.Equal(differences[from+i].Record.key, in.buf) })
-	return from, from + count
 }
 
 // Contents returns a fingerprint of the values in a source's row, ignored columns aside.
@@ -159,12 +126,6 @@ func (in *Inspector) Contents(record *Record, source int) string {
 // Agree reports whether two sources have the same value in a cell.
 func (in *Inspector) Agree(record *Record, column, a, b int) bool {
 	return in.parser.AllEqual([]table.Value{in.Value(record, a, column), in.Value(record, b, column)})
-}
-
-// Gap returns how far the value of a cell in one source is above that in
-// another, with its sign, if both are numbers.
-func (in *Inspector) Gap(record *Record, column, from, to int) (string, bool) {
-	return table.Gap(in.Value(record, from, column), in.Value(record, to, column))
 }
 
 // ID returns the name of a difference. It depends only on the key, the column,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/spelling"
@@ -27,10 +28,10 @@ type plan struct {
 	// guessedKey is set if the key is only likely, for the comparison to confirm.
 	guessedKey bool
 	textKeys   []int // key columns that turned out to need comparing as text
-	notes      []string
+	notes      []note.Note
 
 	surveys       []*spelling.Survey // by source
-	spellingNotes []string
+	spellingNotes []note.Note
 
 	// Set by prepare.
 	checks []check

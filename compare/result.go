@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
+	"slices"
+	"strings"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -24,7 +27,8 @@ type Result struct {
 
 	Rows  RowCounts
 	Cells CellCounts
-	Notes []string
+	// Notes tell what reading and aligning skipped or assumed.
+	Notes []note.Note
 	// Differences are those of whole columns, and then the rest by key and column.
 	Differences []Difference
 	// Records are the aligned rows that were kept, by key.
@@ -37,8 +41,8 @@ type Result struct {
 	byName, keyByName []int
 }
 
-// Close removes the temporary file of a result that is larger than memory. The
-// end of the process does the same.
+// Close removes the temporary file of a result that is larger than memory. Its
+// differences and records may not be read afterwards.
 func (r *Result) Close() { r.overflow.close() }
 
 // SourceSummary describes one source.
@@ -51,8 +55,6 @@ type SourceSummary struct {
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
 	Steps    []Step
-	// SHA256 goes with Origins, if hashes were asked for: the hash of each file, or "" for a database.
-	SHA256 []string
 }
 
 // Step accounts for the rows that reached one step of a source's rules.
@@ -189,6 +191,13 @@ type Difference struct {
 }
 
 // Record is one aligned row, as each source wrote it.
+//
+// Past the memory budget, a record lives in a mapped file, where the garbage
+// collector does not look. A pointer from it, its rows or its differences to the
+// heap would not keep its target alive, and reading it later would be a
+// use-after-free. So they point only into the same file, and at views, which the
+// result holds. A record with a Rejection stays on the heap. After Result.Close,
+// no record may be read.
 type Record struct {
 	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
 	Occurrence int
@@ -292,4 +301,17 @@ func (r *Result) Empty() bool {
 		}
 	}
 	return true
+}
+
+// Reading returns how a source's cells in a column became values.
+func (r *Result) Reading(source, column int) table.Reading { return r.readings[source][column] }
+
+// orderByName sets the orders of columns that no source's layout affects.
+func (r *Result) orderByName() {
+	for c := range r.Columns {
+		r.byName = append(r.byName, c)
+	}
+	byName := func(a, b int) int { return strings.Compare(r.Columns[a].folded, r.Columns[b].folded) }
+	slices.SortFunc(r.byName, byName)
+	r.keyByName = slices.SortedFunc(slices.Values(r.Key), byName)
 }

@@ -47,8 +47,8 @@ func (p *plan) decideSpellings() (changed bool) {
 			decision := &decisions[s][p.at[s][c]]
 			changed = changed || p.readings[s][c].Spelling != decision.Spelling
 			p.readings[s][c].Spelling = decision.Spelling
-			if decision.Note != "" && column.Role != Ignored {
-				p.spellingNotes = append(p.spellingNotes, decision.Note)
+			if decision.Note != nil && column.Role != Ignored {
+				p.spellingNotes = append(p.spellingNotes, decision.Note.About(p.sources[s].Name))
 			}
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -75,7 +75,7 @@ func (p *plan) result(t *tally) *Result {
 			summary.Steps = source.Steps()
 		}
 		r.Sources = append(r.Sources, summary)
-		r.Notes = append(r.Notes, source.Table.AllNotes()...)
+		r.Notes = append(r.Notes, note.AllAbout(source.Name, source.Table.AllNotes())...)
 	}
 
 	r.Notes = append(r.Notes, p.alignmentNotes(t)...)
@@ -178,17 +178,20 @@ func sortRecords(records []*Record) []sortedRecord {
 	return sorted
 }
 
-func (p *plan) alignmentNotes(t *tally) []string {
+func (p *plan) alignmentNotes(t *tally) []note.Note {
 	notes := slices.Concat(p.spellingNotes, p.notes)
 	for _, c := range p.textKeys {
-		notes = append(notes, fmt.Sprintf("key column %s is compared as text, because a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))
+		notes = append(notes, note.Inform("text-key", "key column %s is compared as text, because "+
+			"a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))
 	}
 	if n := t.repeatedKeys; n > 0 && !p.wholeRows {
-		notes = append(notes, fmt.Sprintf("%s %s repeated; identical rows were paired first, and the rest by fewest differing cells", words.Count(n, "key"), words.Pick(n, "is", "are")))
+		notes = append(notes, note.Warn("repeated-keys", "%s %s repeated; identical rows were paired first, "+
+			"and the rest by fewest differing cells", words.Count(n, "key"), words.Pick(n, "is", "are")))
 	}
 	for _, c := range p.key {
 		if n := t.columns[c].storedApart; n > 0 {
-			notes = append(notes, fmt.Sprintf("key column %s has another type or number format in %s; keys pair by value", words.Quote(p.columns[c].Name), words.Count(n, "row")))
+			notes = append(notes, note.Warn("key-storage", "key column %s has another type or number format in %s; "+
+				"keys pair by value", words.Quote(p.columns[c].Name), words.Count(n, "row")))
 		}
 	}
 	return notes

@@ -20,7 +20,7 @@ var ageBands = [...]struct {
 // Ageing returns the differences of a review that are open, oldest first, and then
 // the open ones that were resolved since the day before. all adds the explained ones.
 func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool) (*Document, error) {
-	ages, err := h.Ages(ctx, r)
+	ages, err := r.Ages(ctx, h)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (l *ageingList) add(result *compare.Result, in *compare.Inspector, i int, a
 	d, text := &result.Differences[i], output.TextCell
 	var key, column output.Cell
 	if d.Record != nil {
-		key = text(history.KeyText(in.Key(d.Record)))
+		key = text(in.KeyText(d.Record))
 	}
 	if d.Column >= 0 {
 		column = text(result.Columns[d.Column].Name)
@@ -97,11 +97,12 @@ func (l *ageingList) addResolved(ctx context.Context, h *history.History, ages *
 	if len(ages.Resolved) == 0 {
 		return nil
 	}
-	result, rulings, err := h.Result(ctx, ages.Previous)
+	loaded, err := h.Load(ctx, ages.Previous)
 	if err != nil {
 		return err
 	}
-	defer result.Close()
+	defer loaded.Close()
+	result, rulings := loaded.Result, loaded.Rulings
 	in := result.Inspect()
 	for _, i := range ages.Resolved {
 		if all || rulings[i].Open {

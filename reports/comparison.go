@@ -41,8 +41,8 @@ func (c *comparison) document() *Document {
 	if !c.AsOf.IsZero() {
 		d.Subtitle = "As of " + c.AsOf.Format(time.DateOnly)
 	}
-	if c.Run != 0 {
-		d.Subtitle += fmt.Sprintf(", run %d", c.Run)
+	if c.Run != nil {
+		d.Subtitle += fmt.Sprintf(", run %d", c.Run.ID)
 	}
 	if len(c.Result.Differences) > 0 {
 		d.Breakdowns = append(d.Breakdowns, c.byVerdict(), c.byColumn())
@@ -185,13 +185,13 @@ func (c *comparison) headline() Headline {
 	h := Headline{Word: strings.ToUpper(string(c.Status())), Failed: !c.Clean()}
 	open, explained := c.Outcome.Open, c.Outcome.Explained
 	switch c.Status() {
-	case review.Match:
+	case suppress.Match:
 		h.Text = "No differences in " + words.Count(c.Result.Rows.Paired, "row")
-	case review.Explained:
+	case suppress.Explained:
 		h.Text = words.Count(explained, "difference") + " explained, none open"
-	case review.Empty:
+	case suppress.Empty:
 		h.Text = "No source has a row, so nothing was compared"
-	case review.Differ:
+	case suppress.Differ:
 		if h.Text = words.Count(open, "open difference"); explained > 0 {
 			h.Text += ", " + words.Number(explained) + " explained"
 		}

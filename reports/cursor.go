@@ -144,41 +144,18 @@ func (at *cursor) shown(source int) output.Cell {
 	return cell
 }
 
-// gap is the second source's number minus the first's. With more sources, it is
-// the largest minus the smallest.
 func (at *cursor) gap() output.Cell {
-	if at.Kind != compare.KindValue {
+	gap, found := at.inspector.Gap(at.Difference)
+	if !found || at.Kind != compare.KindValue {
 		return output.Cell{}
 	}
-	from, to := 0, 1
-	if len(at.result.Sources) > 2 {
-		from, to = at.extremes()
-	}
-	gap, ok := at.inspector.Gap(at.Record, at.Column, from, to)
-	if !ok || from == to {
+	signed, fits := gap.Signed()
+	if !fits {
 		return output.Cell{}
 	}
-	cell := at.text(strings.TrimPrefix(gap, "+"))
+	cell := at.text(strings.TrimPrefix(signed, "+"))
 	cell.Value = table.Value{Kind: table.Number, Text: cell.Text}
 	return cell
-}
-
-// extremes returns the sources with the smallest and the largest number, or the
-// same one twice if not all have a number.
-func (at *cursor) extremes() (low, high int) {
-	low, high = at.In.First(), at.In.First()
-	for source := range at.In.All() {
-		fromLow, ok := at.inspector.Gap(at.Record, at.Column, low, source)
-		if !ok {
-			return low, low
-		}
-		if fromLow[0] == '-' {
-			low = source
-		} else if fromHigh, _ := at.inspector.Gap(at.Record, at.Column, high, source); fromHigh[0] == '+' {
-			high = source
-		}
-	}
-	return low, high
 }
 
 // storage is the type or number format in which a source's cell differs.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -24,7 +25,7 @@ type Document struct {
 	Headline   Headline
 	Facts      []Fact
 	Breakdowns []Breakdown
-	Notes      []string
+	Notes      []note.Note
 	SignOff    bool
 
 	// Sections follow the summary, and list everything.
@@ -116,8 +117,8 @@ func (d *Document) tables() []footedTable {
 
 func (d *Document) factsAndNotes() []Fact {
 	facts := slices.Clone(d.Facts)
-	for _, note := range d.Notes {
-		facts = append(facts, Fact{"Note", note})
+	for _, n := range d.Notes {
+		facts = append(facts, Fact{"Note", n.String()})
 	}
 	return facts
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // totals are the figures of the JSON result, flat.
@@ -67,7 +67,7 @@ func (c *comparison) checks() []Check {
 		return Check{Name: name, Failure: failure, Details: c.differences(name, slices.Values(open[column]), fields)}
 	}
 	checks := []Check{check("every row is in every source", unpaired, c.unpaired)}
-	if c.Status() == review.Empty {
+	if c.Status() == suppress.Empty {
 		checks[0].Failure = c.headline().Text
 	}
 	if slices.ContainsFunc(c.Result.Sources, hasRules) {

@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -48,7 +49,13 @@ func opened(t testing.TB, options compare.Options, files ...string) *review.Revi
 	}
 	j := must(job.FromFiles(arguments))
 	j.Compare = options
-	return must(review.Open(t.Context(), review.Request{Job: j, AsOf: today, Today: today, Author: "analyst"}, &table.Progress{}))
+	return reviewed(t, reconcile.Request{Job: j, AsOf: today, Totals: options.Totals})
+}
+
+func reviewed(t testing.TB, request reconcile.Request) *review.Review {
+	session := &review.Session{Author: "analyst", Today: today}
+	t.Cleanup(session.Close)
+	return must(session.Open(t.Context(), request, nil))
 }
 
 var byID = compare.Options{Key: []string{"id"}}

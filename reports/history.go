@@ -5,13 +5,15 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 )
 
 // ofHistory returns a document of one table, about a job over a period.
-func ofHistory(h *history.History, t output.Table, period history.Period, notes []string) *Document {
+func ofHistory(h *history.History, t output.Table, period history.Period, notes []note.Note) *Document {
 	d := OfTable(t)
 	d.Title, d.Notes = t.Name+": "+h.Job.Name(), notes
 	from, to := period.From.Format(time.DateOnly), period.To.Format(time.DateOnly)
@@ -39,7 +41,7 @@ func boolCell(b bool) output.Cell { return output.TextCell(strconv.FormatBool(b)
 func Changes(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
 	rows, text := output.NewBuffer(), output.TextCell
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
-		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(history.KeyText(c.Key)), text(c.Column), text(c.From), text(c.To))
+		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(compare.KeyText(c.Key)), text(c.Column), text(c.From), text(c.To))
 	})
 	d := ofHistory(h, rows.Table("Changes", []string{"date", "source", "key", "column", "from", "to"}), filter.Period, notes)
 	d.count("changes", rows.Len())
@@ -55,7 +57,7 @@ func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*
 	}
 	notes, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
 		counts[a.Event]++
-		row := []output.Cell{dateCell(a.Run.Date), text(a.Source), text(history.KeyText(a.Key)), text(string(a.Event)), text(a.Expires), boolCell(a.Present)}
+		row := []output.Cell{dateCell(a.Run.Date), text(a.Source), text(compare.KeyText(a.Key)), text(string(a.Event)), text(a.Expires), boolCell(a.Present)}
 		return rows.Add(row[:len(columns)]...)
 	})
 	d := ofHistory(h, rows.Table("Arrivals", columns), filter.Period, notes)

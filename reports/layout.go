@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -41,7 +42,8 @@ type laying struct {
 	review  *review.Review
 	subject suppress.Subject
 	// terms say how the differences were picked.
-	terms, notes []string
+	terms []string
+	notes []note.Note
 }
 
 func (l *laying) fault(term job.Term, err error) error {
@@ -64,7 +66,7 @@ func (l *laying) pick(ctx context.Context) (only []int, err error) {
 	}
 	found, err := test.Select(ctx, only)
 	if l.terms = append(l.terms, "for which "+l.Filter.Formula); found.Failure != nil {
-		l.notes = append(l.notes, fmt.Sprintf("the report's filter failed on %s, which it lists so that none is hidden; first at %v",
+		l.notes = append(l.notes, note.Warn("formula-failed", "the report's filter failed on %s, which it lists so that none is hidden; first at %v",
 			words.Count(len(found.Failed), "difference"), found.Failure))
 	}
 	return append(found.Positions, found.Failed...), err
@@ -92,7 +94,7 @@ func (l *laying) withVerdicts() ([]int, error) {
 		if _, near := words.Nearest(name, known); near || l.Name == "" {
 			return nil, fmt.Errorf("no rule or suppression has the verdict %s; %s", words.Quote(name), words.Suggest(name, known))
 		}
-		l.notes = append(l.notes, "no rule or suppression has the verdict "+words.Quote(name))
+		l.notes = append(l.notes, note.Warn("unknown-verdict", "no rule or suppression has the verdict %s", words.Quote(name)))
 	}
 	l.terms = append(l.terms, "with the verdict "+strings.Join(wanted, " or "))
 	only := []int{}

@@ -62,7 +62,7 @@ func (c *comparison) preview(t terminal) {
 }
 
 func (c *comparison) previewHeader() previewLine {
-	key := strings.Join(c.Result.KeyNames(), " / ")
+	key := compare.KeyText(c.Result.KeyNames())
 	if c.Result.WholeRows {
 		key = "row"
 	}
@@ -84,7 +84,7 @@ func (at *cursor) previewLine() previewLine {
 			key = append(key, orEmpty(visible(part)))
 		}
 	}
-	line := previewLine{cells: []snippet{{text: at.id(), code: faint}, {text: strings.Join(key, " / ")}, {text: visible(string(at.place().Text))}}}
+	line := previewLine{cells: []snippet{{text: at.id(), code: faint}, {text: compare.KeyText(key)}, {text: visible(string(at.place().Text))}}}
 	for source := range at.result.Sources {
 		line.cells = append(line.cells, at.snippet(source))
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/parallel"
 )
@@ -57,7 +58,7 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	line(`"open": %d`, c.Outcome.Open)
 	line(`"explained": %d`, c.Outcome.Explained)
 	line(`"verdicts": {%s}`, verdicts)
-	line(`"notes": %s`, appendStrings(nil, c.AllNotes()))
+	line(`"notes": %s`, appendStrings(nil, note.Texts(c.AllNotes())))
 	if p := r.Pushdown; p != nil {
 		line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
@@ -47,7 +48,7 @@ verdicts:
 	}
 	j := must(job.Load("x.tieout.yaml"))
 	j.Compare.Totals = true
-	return must(review.Open(t.Context(), review.Request{Job: j, AsOf: today, Today: today}, nil))
+	return reviewed(t, reconcile.Request{Job: j, AsOf: today, Totals: j.Compare.Totals})
 }
 
 func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
@@ -99,8 +100,8 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), suppress.Note{Date: today})
-			entries := must(must(change, err).Preview(r.Entries))
+			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), today)
+			entries := must(suppress.List.Preview(r.Entries, must(change, err)))
 			if after := suppress.Apply(r.Result, r.Findings, entries, formula.Calendar{Today: today}); after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
 				t.Errorf("%d were open, and now the verdicts are %v", r.Outcome.Open, after.Verdicts)
 			}

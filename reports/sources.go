@@ -58,8 +58,9 @@ type hashedFile struct {
 
 func (c *comparison) hashedFiles() []hashedFile {
 	var files []hashedFile
-	for _, source := range c.Result.Sources {
-		for i, sum := range source.SHA256 {
+	for s, sums := range c.Hashes {
+		source := &c.Result.Sources[s]
+		for i, sum := range sums {
 			if sum != "" {
 				files = append(files, hashedFile{source.Name, source.Origins[i].OnDisk(), sum})
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/totals"
 )
 
 // mostTotals keeps a summary to one page.
@@ -18,7 +18,7 @@ const mostTotals = 6
 // controlTotals returns the totals for the summary, those with the most to look
 // into first, and a section of them all if the summary cannot hold that.
 func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
-	bridges := c.Bridges()
+	bridges := totals.Bridges(c.Result, c.Outcome.Rulings)
 	if len(bridges) == 0 {
 		return nil, nil
 	}
@@ -33,13 +33,13 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 		sections = []Section{{Table: output.TableOf(b.Name, b.Columns, c.bridgeRows(bridges)), Lead: 1}}
 		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, words.Number(len(bridges)))
 	}
-	slices.SortStableFunc(bridges, func(a, b review.Bridge) int { return c.urgency(b) - c.urgency(a) })
+	slices.SortStableFunc(bridges, func(a, b totals.Bridge) int { return c.urgency(b) - c.urgency(a) })
 	b.Rows, b.Footnotes = c.bridgeRows(bridges[:min(mostTotals, len(bridges))]), []string{legend}
 	return []Breakdown{b}, sections
 }
 
 // urgency puts amounts before whole numbers, which may be codes, and then what is open before what is explained.
-func (c *comparison) urgency(b review.Bridge) (urgency int) {
+func (c *comparison) urgency(b totals.Bridge) (urgency int) {
 	parts := []table.Value{b.Open, b.Unpaired, b.Explained, b.Tolerated}
 	if at := slices.IndexFunc(parts, func(v table.Value) bool { return string(v.Text) != "0" }); at >= 0 {
 		urgency = len(parts) - at
@@ -50,7 +50,7 @@ func (c *comparison) urgency(b review.Bridge) (urgency int) {
 	return urgency
 }
 
-func (c *comparison) bridgeRows(bridges []review.Bridge) [][]output.Cell {
+func (c *comparison) bridgeRows(bridges []totals.Bridge) [][]output.Cell {
 	rows := make([][]output.Cell, len(bridges))
 	for i, b := range bridges {
 		column, sources := &c.Result.Columns[b.Column], c.Result.Sources

@@ -82,8 +82,8 @@ func summaryPage(d *Document) output.Page {
 	if len(d.Notes) > 0 {
 		s.wide(32, headingLook, "Notes")
 	}
-	for _, note := range d.Notes {
-		s.wide(0, textLook, note)
+	for _, n := range d.Notes {
+		s.wide(0, textLook, n.String())
 	}
 	if d.SignOff {
 		s.signOff()

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -128,7 +129,8 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if len(skipped) > 0 {
-		r.all.Notes = append(r.all.Notes, fmt.Sprintf("%s: read %s and not %s; --member chooses another", file.Name, words.Quote(members[0].Name), words.QuoteAll(skipped)))
+		unread := note.Warn("unread-members", "read %s and not %s; --member chooses another", words.Quote(members[0].Name), words.QuoteAll(skipped))
+		r.all.Notes = append(r.all.Notes, unread.At(file.Name))
 	}
 	limit, first := &unpacker{left: table.MaxUnpacked(file.Size())}, len(r.all.Parts)
 	for _, member := range members {

@@ -188,10 +188,10 @@ func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (
 	return namingFile(jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options))
 }
 
-// namingFile starts each of a feed's notes with its file.
+// namingFile gives each of a feed's notes its file.
 func namingFile(t *table.Table, err error) (*table.Table, error) {
 	for i := 0; err == nil && i < len(t.Notes); i++ {
-		t.Notes[i] = t.Parts[0].Origin.File + ": " + t.Notes[i]
+		t.Notes[i].Place = t.Parts[0].Origin.File
 	}
 	return t, err
 }

@@ -60,7 +60,9 @@ type Setting struct {
 	Switch bool
 	// Many is set when each use adds a value, and a job gives a list.
 	Many bool
-	Set  func(o *Options, value string) error
+	// Narrows is set if it can keep rows or values from being compared.
+	Narrows bool
+	Set     func(o *Options, value string) error
 	// Get returns nothing if the option is not set.
 	Get func(o *Options) []string
 }
@@ -72,7 +74,7 @@ var Settings = []Setting{
 		Set: setSeparator,
 		Get: func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)", func(o *Options) *string { return &o.Sheet }),
+	narrowing(textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)", func(o *Options) *string { return &o.Sheet })),
 	{
 		Name: "encoding", Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
 		Set: func(o *Options, value string) error {
@@ -83,8 +85,8 @@ var Settings = []Setting{
 		Get: func(o *Options) []string { return given(o.Encoding) },
 	},
 	switchSetting("no-header", "the first row is data; columns are A, B, C...", func(o *Options) *bool { return &o.Layout.NoHeader }),
-	countSetting("header-row", "the header is on line or row `N` (default: found)", func(o *Options) *int { return &o.Layout.HeaderRow }),
-	countSetting("skip-footer", "leave out the last `N` filled rows, such as totals", func(o *Options) *int { return &o.Layout.SkipFooter }),
+	narrowing(countSetting("header-row", "the header is on line or row `N` (default: found)", func(o *Options) *int { return &o.Layout.HeaderRow })),
+	narrowing(countSetting("skip-footer", "leave out the last `N` filled rows, such as totals", func(o *Options) *int { return &o.Layout.SkipFooter })),
 	{
 		Name: "date-order", Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
 		Set: func(o *Options, value string) error {
@@ -109,17 +111,17 @@ var Settings = []Setting{
 		Get: func(o *Options) []string { return given(decimalCommas[o.Spelling.Decimal]) },
 	},
 	{
-		Name: "nulls", Help: "a `TEXT` that stands for an empty cell, such as NULL (repeatable)", Many: true,
-		Set: func(o *Options, value string) error { o.Nulls = append(o.Nulls, value); return nil },
+		Name: "nulls", Help: "a `TEXT` that stands for an empty cell, such as NULL (repeatable)", Many: true, Narrows: true,
+		Set: func(o *Options, value string) error { o.Nulls = append(slices.Clip(o.Nulls), value); return nil },
 		Get: func(o *Options) []string { return o.Nulls },
 	},
-	textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)", func(o *Options) *string { return &o.Records }),
-	textSetting("member", "the `NAME` or glob of the files to read from a zip", func(o *Options) *string { return &o.Member }),
+	narrowing(textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)", func(o *Options) *string { return &o.Records })),
+	narrowing(textSetting("member", "the `NAME` or glob of the files to read from a zip", func(o *Options) *string { return &o.Member })),
 	{
-		Name: "layout", Help: "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)", Many: true,
+		Name: "layout", Help: "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)", Many: true, Narrows: true,
 		Set: func(o *Options, value string) error {
 			field, err := fixed.ParseField(value, o.Fields)
-			o.Fields = append(o.Fields, field)
+			o.Fields = append(slices.Clip(o.Fields), field)
 			return err
 		},
 		Get: func(o *Options) (fields []string) {
@@ -129,8 +131,8 @@ var Settings = []Setting{
 			return fields
 		},
 	},
-	textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table }),
-	textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query }),
+	narrowing(textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table })),
+	narrowing(textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query })),
 	{
 		Name: "timeout", Help: "give up on a query after this `TIME`, such as 90s or 5m",
 		Set: func(o *Options, value string) (err error) {
@@ -162,6 +164,16 @@ var (
 	dateOrders    = []string{table.DayFirst: "dmy", table.MonthFirst: "mdy"}
 	decimalCommas = []string{table.DecimalPoint: "false", table.DecimalComma: "true"}
 )
+
+// SettingNamed returns the setting with a name, which must be one of theirs.
+func SettingNamed(name string) Setting {
+	return Settings[slices.IndexFunc(Settings, func(s Setting) bool { return s.Name == name })]
+}
+
+func narrowing(s Setting) Setting {
+	s.Narrows = true
+	return s
+}
 
 func given(value string) []string {
 	if value == "" {

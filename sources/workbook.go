@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
@@ -43,8 +44,9 @@ func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table,
 	}
 	t.Workbook = true
 	if len(others) > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("%s: read sheet %s and not %s; --sheet chooses another",
-			file.Name, words.Quote(sheet.Name), words.QuoteAll(sheetNames(others))))
+		unread := note.Warn("unread-sheets", "read sheet %s and not %s; --sheet chooses another",
+			words.Quote(sheet.Name), words.QuoteAll(sheetNames(others)))
+		t.Notes = append(t.Notes, unread.At(file.Name))
 	}
 	if visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden }); len(visible) > 0 {
 		r.all.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)

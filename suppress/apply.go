@@ -1,21 +1,22 @@
 package suppress
 
 import (
-	"fmt"
-
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// Finding is what a verdict rule of the job says about a difference.
+// Finding is what a verdict rule of the job says about a difference. Histories
+// store it by its tags.
 type Finding struct {
 	// Rule is the rule's name. Verdict is the same, or NoProof if it found no evidence.
-	Rule, Verdict string
-	Reason        string
+	Rule    string `json:"Rule"`
+	Verdict string `json:"Verdict"`
+	Reason  string `json:"Reason"`
 	// Evidence is the row that proves it, and EvidenceFrom where that row is.
-	Evidence     []Field
-	EvidenceFrom string
+	Evidence     []Field `json:"Evidence"`
+	EvidenceFrom string  `json:"EvidenceFrom"`
 }
 
 // Ruling is what the job's rules and its list say about one difference.
@@ -84,7 +85,7 @@ type Use struct {
 	// Fault says why a formula could not be used on this result.
 	Fault error
 	// Failure tells of the differences on which it failed, if it did on some.
-	Failure string
+	Failure *note.Note
 }
 
 // Outcome is a list applied to a result.
@@ -93,9 +94,10 @@ type Outcome struct {
 	Rulings []Ruling
 	Uses    []Use
 
+	Status          Status
 	Open, Explained int
 	Verdicts        map[string]int
-	Notes           []string
+	Notes           []note.Note
 }
 
 // Apply rules on every difference of a result, as of a calendar's date. The entries cover
@@ -123,6 +125,7 @@ func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar fo
 		}
 	}
 	o.count()
+	o.Status = statusOf(r, o)
 	return o
 }
 
@@ -131,17 +134,17 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() })
 	covered := found.Positions
 	if err != nil {
-		o.Notes = append(o.Notes, fmt.Sprintf("suppression %s covers nothing: %v", entry.ID, err))
+		o.Notes = append(o.Notes, note.Warn("faulty-suppression", "suppression %s covers nothing: %v", entry.ID, err))
 		return Use{State: Faulty, Fault: err}
 	}
-	var failure string
+	var failure *note.Note
 	if len(found.Failed) > 0 {
-		failure = found.note("suppression " + entry.ID)
-		o.Notes = append(o.Notes, failure)
+		failure = new(found.note("suppression " + entry.ID))
+		o.Notes = append(o.Notes, *failure)
 	}
 	// Under a repeated key, one entry covers one occurrence.
 	if entry.Scope != Pattern && len(covered) > 1 {
-		covered = covered[:1]
+		covered = m.meant(entry, covered)
 	}
 	switch {
 	case len(covered) == 0 && len(found.Failed) > 0:
@@ -149,7 +152,7 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
-		o.Notes = append(o.Notes, fmt.Sprintf("suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
+		o.Notes = append(o.Notes, note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
 			entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap)))
 		return Use{State: OverCap, Hits: len(covered)}
 	}
@@ -202,12 +205,13 @@ func (o *Outcome) count() {
 	for _, use := range o.Uses {
 		states[use.State]++
 	}
-	note := func(state State, one, many string) {
+	tell := func(state State, one, many string) {
 		if n := states[state]; n > 0 {
-			o.Notes = append(o.Notes, words.Count(n, "suppression")+" "+words.Pick(n, one, many))
+			cause := note.Cause(state.String() + "-suppressions")
+			o.Notes = append(o.Notes, note.Warn(cause, "%s %s", words.Count(n, "suppression"), words.Pick(n, one, many)))
 		}
 	}
-	note(Changed, "no longer applies, because the values changed", "no longer apply, because the values changed")
-	note(Expired, "has expired", "have expired")
-	note(Unused, "is unused: it matches no difference", "are unused: they match no difference")
+	tell(Changed, "no longer applies, because the values changed", "no longer apply, because the values changed")
+	tell(Expired, "has expired", "have expired")
+	tell(Unused, "is unused: it matches no difference", "are unused: they match no difference")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/internal/yamllist"
 )
 
 // Verdicts with a meaning of their own. Any other explains a difference.
@@ -43,8 +43,10 @@ var ScopeNames = []string{"pinned", "any-value", "pattern"}
 func (s Scope) String() string { return ScopeNames[s] }
 
 // Field is a name and its text: a part of a key, or what one source holds.
+// Histories store it by its tags.
 type Field struct {
-	Name, Text string
+	Name string `json:"Name"`
+	Text string `json:"Text"`
 }
 
 // Target says which differences an entry covers.
@@ -69,7 +71,7 @@ type Target struct {
 	Cap int
 }
 
-// Note is what the analyst says about the differences.
+// Note is what the analyst says about the differences. Saving it signs it, unless it has an author.
 type Note struct {
 	Verdict string
 	Reason  string
@@ -86,10 +88,7 @@ type Entry struct {
 	Target
 	Note
 
-	// node is the entry as the file has it, with its comments. It is never changed.
-	node *yamlfile.Node
-	// lines are its text in the file, if a save may copy that.
-	lines []byte
+	written yamllist.Written
 }
 
 // Expired reports whether the entry has stopped applying on a date.
@@ -161,7 +160,7 @@ func (t *Target) Describe() string {
 	for _, part := range t.Key {
 		parts = append(parts, part.Text)
 	}
-	key, what := strings.Join(parts, " / "), t.Column
+	key, what := compare.KeyText(parts), t.Column
 	switch {
 	case t.Kind == compare.KindColumn.String():
 		what = strings.TrimSpace(t.Column + " (column)")
@@ -178,7 +177,21 @@ func (t *Target) Describe() string {
 }
 
 // KeepComments has the entry written with the comments of one that it replaces.
-func (e *Entry) KeepComments(old *Entry) { e.node = old.node }
+func (e *Entry) KeepComments(old *Entry) { e.written = old.written }
+
+// Revised returns the entry with another target and note. Whoever changes more
+// than the expiry or the cap answers for the entry, so it is then to be signed anew.
+func (e *Entry) Revised(target Target, note Note) Entry {
+	revised := Entry{ID: e.ID, Target: target, Note: note}
+	revised.Author, revised.Date = e.Author, e.Date
+	if note.Verdict != e.Verdict || note.Reason != e.Reason || target.Same() != e.Same() {
+		revised.Unsign()
+	}
+	return revised
+}
+
+// Unsign has the note signed by whoever saves it next.
+func (n *Note) Unsign() { n.Author, n.Date = "", time.Time{} }
 
 // DescribePin says for how long the target keeps covering a difference.
 func (t *Target) DescribePin() string {
@@ -187,12 +200,21 @@ func (t *Target) DescribePin() string {
 		return "at any value, and for differences that appear later"
 	case t.Scope == AnyValue:
 		return "at any value"
-	case t.Kind == compare.KindRejected.String():
-		return "while the row is rejected for the same reason, and its contents stay the same"
 	case len(t.Contents) > 0:
-		return "while the row is missing from " + words.List(t.MissingFrom) + ", and its contents stay the same"
+		return "while " + t.DescribeState() + ", and its contents stay the same"
+	}
+	return "while " + t.DescribeState()
+}
+
+// DescribeState says what a pinned target is pinned to.
+func (t *Target) DescribeState() string {
+	switch {
+	case t.Kind == compare.KindRejected.String():
+		return "the row is rejected for the same reason"
+	case len(t.Contents) > 0:
+		return "the row is missing from " + words.List(t.MissingFrom)
 	case len(t.Values) == 0:
-		return "while the column is missing from " + words.List(t.MissingFrom)
+		return "the column is missing from " + words.List(t.MissingFrom)
 	}
 	pins := make([]string, len(t.Values))
 	for i, value := range t.Values {
@@ -201,5 +223,5 @@ func (t *Target) DescribePin() string {
 			pins[i] += " (" + t.Stored[i].Text + ")"
 		}
 	}
-	return "while " + words.List(pins)
+	return words.List(pins)
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -27,14 +25,14 @@ func newEntryReader() *entryReader {
 	r.fields = map[string]yamlfile.Reader{
 		"id":           yamlfile.String(&e.ID),
 		"scope":        yamlfile.Parsed(&e.Scope, ParseScope),
-		"key":          readFields(&e.Key),
+		"key":          ReadFields(&e.Key),
 		"column":       yamlfile.String(&e.Column),
 		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
 		"when":         ReadFormula(func(text string) error { e.When = text; return nil }),
 		"missing_from": yamlfile.Strings(&e.MissingFrom),
-		"values":       readFields(&e.Values),
-		"stored":       readFields(&e.Stored),
-		"contents":     readFields(&e.Contents),
+		"values":       ReadFields(&e.Values),
+		"stored":       ReadFields(&e.Stored),
+		"contents":     ReadFields(&e.Contents),
 		"cap":          yamlfile.Parsed(&e.Cap, ParseCap),
 		"verdict":      yamlfile.Parsed(&e.Verdict, ParseVerdict),
 		"reason":       yamlfile.String(&e.Reason),
@@ -46,7 +44,7 @@ func newEntryReader() *entryReader {
 }
 
 func (r *entryReader) read(node *yamlfile.Node) (*Entry, error) {
-	r.entry = Entry{node: node}
+	r.entry = Entry{}
 	if err := yamlfile.Fields(node, r.fields); err != nil {
 		return nil, err
 	}
@@ -56,9 +54,6 @@ func (r *entryReader) read(node *yamlfile.Node) (*Entry, error) {
 	}
 	return &entry, entry.Check()
 }
-
-// ID returns a name for an entry that was not made from one difference.
-func (t *Target) ID() string { return fmt.Sprintf("%016x", xxh3.HashString(fmt.Sprint(*t))) }
 
 // ParseScope reads the name of a scope.
 func ParseScope(text string) (Scope, error) {
@@ -104,7 +99,8 @@ func ReadFormula(use func(string) error) yamlfile.Reader {
 	}
 }
 
-func readFields(into *[]Field) yamlfile.Reader {
+// ReadFields reads a mapping of names to texts.
+func ReadFields(into *[]Field) yamlfile.Reader {
 	return func(node *yamlfile.Node) error {
 		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
 			*into = append(*into, Field{Name: name.Value})
@@ -113,12 +109,8 @@ func readFields(into *[]Field) yamlfile.Reader {
 	}
 }
 
-// render returns the entry for the file, with the comments of the node it replaces, if any.
-func (e *Entry) render(old *yamlfile.Node) *yamlfile.Node {
-	node := yamlfile.Map()
-	if old != nil {
-		node = yamlfile.Clone(old)
-	}
+// render writes the entry over a mapping.
+func (e *Entry) render(node *yamlfile.Node) {
 	var scope, missing, limit *yamlfile.Node
 	if e.Scope != Pinned {
 		scope = yamlfile.Scalar(e.Scope.String())
@@ -131,21 +123,20 @@ func (e *Entry) render(old *yamlfile.Node) *yamlfile.Node {
 	}
 	yamlfile.Set(node, "id", textNode(e.ID))
 	yamlfile.Set(node, "scope", scope)
-	yamlfile.Set(node, "key", fieldsNode(e.Key))
+	yamlfile.Set(node, "key", FieldsNode(e.Key))
 	yamlfile.Set(node, "column", textNode(e.Column))
 	yamlfile.Set(node, "kind", textNode(e.Kind))
 	yamlfile.Set(node, "when", textNode(e.When))
 	yamlfile.Set(node, "missing_from", missing)
-	yamlfile.Set(node, "values", fieldsNode(e.Values))
-	yamlfile.Set(node, "stored", fieldsNode(e.Stored))
-	yamlfile.Set(node, "contents", fieldsNode(e.Contents))
+	yamlfile.Set(node, "values", FieldsNode(e.Values))
+	yamlfile.Set(node, "stored", FieldsNode(e.Stored))
+	yamlfile.Set(node, "contents", FieldsNode(e.Contents))
 	yamlfile.Set(node, "cap", limit)
 	yamlfile.Set(node, "verdict", textNode(e.Verdict))
 	yamlfile.Set(node, "reason", textNode(e.Reason))
 	yamlfile.Set(node, "author", textNode(e.Author))
 	yamlfile.Set(node, "date", dateNode(e.Date))
 	yamlfile.Set(node, "expires", dateNode(e.Expires))
-	return node
 }
 
 func textNode(text string) *yamlfile.Node {
@@ -162,7 +153,8 @@ func dateNode(date time.Time) *yamlfile.Node {
 	return yamlfile.Bare(date.Format(time.DateOnly))
 }
 
-func fieldsNode(fields []Field) *yamlfile.Node {
+// FieldsNode writes what ReadFields reads, or returns nil if there are no fields.
+func FieldsNode(fields []Field) *yamlfile.Node {
 	if len(fields) == 0 {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources/rules"
@@ -73,7 +74,7 @@ func TestPatternsWithAFormula(t *testing.T) {
 		c.target.Scope = suppress.Pattern
 		entries := saved(t, suppress.Entry{ID: "p", Target: c.target, Note: suppress.Note{Verdict: "KNOWN", Reason: "why"}})
 		o := suppress.Apply(r, nil, entries, formula.Calendar{Today: today})
-		if use := o.Uses[0]; use.State != c.state || use.Hits != c.hits || o.Explained != c.hits || !strings.Contains(strings.Join(o.Notes, "\n"), c.note) {
+		if use := o.Uses[0]; use.State != c.state || use.Hits != c.hits || o.Explained != c.hits || !strings.Contains(strings.Join(note.Texts(o.Notes), "\n"), c.note) {
 			t.Errorf("%s: %+v, notes %q", c.why, use, o.Notes)
 		}
 	}
@@ -118,7 +119,7 @@ func judge(t testing.TB, log *changelog, ours, theirs string, texts ...string) (
 	if err != nil {
 		t.Fatal(err)
 	}
-	return findings, notes
+	return findings, note.Texts(notes)
 }
 
 func TestTheFirstRuleThatMatchesWins(t *testing.T) {

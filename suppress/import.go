@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -16,7 +17,7 @@ import (
 
 // Import reads the suppressions in a file: a list kept as a table, or a report
 // that was typed into. The notes say what was passed over.
-func Import(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []string, err error) {
+func Import(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []note.Note, err error) {
 	sheets, isReport := reportSheets(ctx, path)
 	if options.Sheet != "" || len(sheets) == 0 {
 		if isReport && options.Sheet == "" {
@@ -34,7 +35,7 @@ func Import(ctx context.Context, path string, options sources.Options, job Impor
 	return rows, notes, nil
 }
 
-func importSheet(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []string, err error) {
+func importSheet(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []note.Note, err error) {
 	options.Layout.Expect = []string{"reason"}
 	opened, err := sources.Open(ctx, []string{path}, options, nil)
 	if err != nil {
@@ -48,7 +49,8 @@ func importSheet(ctx context.Context, path string, options sources.Options, job 
 		}
 		var unused []string
 		if rows, unused, err = readSheet(ctx, opened.Table, job); len(unused) > 0 {
-			notes = []string{fmt.Sprintf("%s: %s %s not imported", path, words.QuoteAll(unused), words.Pick(len(unused), "is", "are"))}
+			left := note.Warn("unused-headings", "%s %s not imported", words.QuoteAll(unused), words.Pick(len(unused), "is", "are"))
+			notes = append(notes, left.At(path))
 		}
 		notes = append(notes, opened.Notes...)
 		return err

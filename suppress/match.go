@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"context"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 }
 
 // places yields the differences at the target's key and column.
-func (m *matcher) places(t *Target) func(yield func(int) bool) {
+func (m *matcher) places(t *Target) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		column := -1
 		if t.Column != "" {
@@ -70,41 +71,59 @@ func (m *matcher) places(t *Target) func(yield func(int) bool) {
 				return
 			}
 		}
-		from, to, keyMatches := m.keyRange(t)
-		for i := from; i < to; i++ {
-			d := &m.result.Differences[i]
-			if (d.Column == column || t.Scope == Pattern && column < 0) && keyMatches(d.Record) && !yield(i) {
+		anyColumn := t.Scope == Pattern && column < 0
+		for i := range m.atKey(t) {
+			if (anyColumn || m.result.Differences[i].Column == column) && !yield(i) {
 				return
 			}
 		}
 	}
 }
 
-// keyRange returns the differences that may have the target's key, and a test for them.
-func (m *matcher) keyRange(t *Target) (from, to int, matches func(*compare.Record) bool) {
+// atKey yields the differences that have the target's key.
+func (m *matcher) atKey(t *Target) iter.Seq[int] {
 	r := m.result
-	always := func(*compare.Record) bool { return true }
+	none := slices.Values([]int{})
 	key := make([]string, len(r.Key))
 	var places []int
 	for _, part := range t.Key {
 		at := slices.Index(r.Key, m.column(part.Name))
 		if at < 0 {
-			return 0, 0, nil
+			return none
 		}
-		key[at], places = part.Text, append(places, at)
+		key[at] = part.Text
+		places = append(places, at)
 	}
 	switch {
 	case t.Scope == Pattern && len(t.Key) == 0:
-		return 0, len(r.Differences), always
+		return m.whose(len(r.Differences), func(*compare.Record) bool { return true })
 	case t.Scope == Pattern:
-		return 0, len(r.Differences), m.globTest(key, places)
+		return m.whose(len(r.Differences), m.globTest(key, places))
 	case t.Kind == compare.KindColumn.String():
-		return 0, min(len(r.Columns), len(r.Differences)), func(record *compare.Record) bool { return record == nil }
+		return m.whose(min(len(r.Columns), len(r.Differences)), func(record *compare.Record) bool { return record == nil })
 	case len(t.Key) != len(r.Key):
-		return 0, 0, nil
+		return none
 	}
-	from, to = m.inspector.Find(key)
-	return from, to, always
+	return slices.Values(m.inspector.Find(key))
+}
+
+// whose yields those of the first n differences whose record passes a test.
+func (m *matcher) whose(n int, passes func(*compare.Record) bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range n {
+			if passes(m.result.Differences[i].Record) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// meant picks the one difference that an entry covers, among several that it
+// matches: the one that it was made for, or else the first.
+func (m *matcher) meant(entry *Entry, matched []int) []int {
+	at := slices.IndexFunc(matched, func(i int) bool { return m.inspector.ID(&m.result.Differences[i]) == entry.ID })
+	at = max(at, 0)
+	return matched[at : at+1]
 }
 
 var globMarks = strings.NewReplacer(`\*`, ".*", `\?`, ".")

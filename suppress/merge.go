@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -28,8 +29,8 @@ func (t *Target) Same() string {
 
 // Merge returns the change that makes a list say what some imported rows say, and
 // the entries that no row is about. A row that is in the list already changes
-// nothing. uses may be nil. signature signs the rows that are not.
-func Merge(entries []*Entry, uses []Use, rows []Imported, signature Note) (change Change, others []*Entry, err error) {
+// nothing. uses may be nil.
+func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (change Change, others []*Entry, err error) {
 	if rows, err = distinctRows(rows); err != nil {
 		return change, nil, err
 	}
@@ -43,11 +44,10 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, signature Note) (chang
 			if entry.Same() == old.Same() && entry.Cap == old.Cap && sameNote(entry.Note, old.Note) {
 				continue
 			}
-			if row.Stamped && old.Expired(signature.Date) {
-				entry.Expires = signature.Expires
+			if row.Stamped && old.Expired(today) {
+				entry.Expires = time.Time{}
 			}
 		}
-		entry.Author, entry.Date = cmp.Or(entry.Author, signature.Author), cmp.Or(entry.Date, signature.Date)
 		if entry.ID = cmp.Or(entry.ID, entry.Target.ID()); old != nil {
 			change.Replace = append(change.Replace, entry)
 		} else {

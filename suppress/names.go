@@ -198,36 +198,12 @@ func (c *cursor) sources(set compare.SourceSet) table.Cell {
 	return list
 }
 
-// gap is the largest value of a cell less the smallest, as a tolerance measures
-// it. It is blank unless they are all numbers.
+// gap is blank unless all the values of a cell are numbers.
 func (c *cursor) gap() (table.Cell, *table.Reading) {
-	if !c.Kind.OfCell() {
-		return table.Cell{}, nil
-	}
-	var low, high table.Value
-	for source := range c.In.All() {
-		value := c.inspector.Value(c.Record, source, c.Column)
-		if value.Kind != table.Number {
-			return table.Cell{}, nil
-		}
-		if low.Kind == table.Empty || c.below(value, low) {
-			low = value
-		}
-		if high.Kind == table.Empty || c.below(high, value) {
-			high = value
+	if gap, found := c.inspector.Gap(c.Difference); found {
+		if size, fits := gap.Size(); fits {
+			return table.Cell{Bytes: size.Text, Type: table.TypeNumber}, nil
 		}
 	}
-	var gap table.Sum
-	if !gap.Add(high) || !gap.Subtract(low) {
-		return table.Cell{}, nil
-	}
-	return table.Cell{Bytes: gap.Value().Text, Type: table.TypeNumber}, nil
-}
-
-func (c *cursor) below(a, b table.Value) bool {
-	start := len(c.buf)
-	c.buf = a.AppendOrdered(c.buf)
-	middle := len(c.buf)
-	c.buf = b.AppendOrdered(c.buf)
-	return string(c.buf[start:middle]) < string(c.buf[middle:])
+	return table.Cell{}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -53,7 +54,7 @@ func describe(entries []*suppress.Entry) string {
 func TestASpreadsheetLosesNothing(t *testing.T) {
 	folder := t.TempDir()
 	rapid.Check(t, func(rt *rapid.T) {
-		entries, err := suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")}.Preview(nil)
+		entries, err := suppress.List.Preview(nil, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")})
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -70,11 +71,11 @@ func TestASpreadsheetLosesNothing(t *testing.T) {
 		if err != nil {
 			rt.Fatal(err)
 		}
-		fresh, _, _ := suppress.Merge(nil, nil, rows, suppress.Note{})
-		if back, err := fresh.Preview(nil); err != nil || describe(back) != describe(entries) {
+		fresh, _, _ := suppress.Merge(nil, nil, rows, today)
+		if back, err := suppress.List.Preview(nil, fresh); err != nil || describe(back) != describe(entries) {
 			rt.Fatalf("%v\n got %swant %s", err, describe(back), describe(entries))
 		}
-		if again, others, _ := suppress.Merge(entries, nil, rows, suppress.Note{}); len(again.Add)+len(again.Replace)+len(others) > 0 {
+		if again, others, _ := suppress.Merge(entries, nil, rows, today); len(again.Add)+len(again.Replace)+len(others) > 0 {
 			rt.Fatalf("importing it again changes %+v", again)
 		}
 	})
@@ -85,7 +86,7 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.suppressions.yaml")
 	rapid.Check(t, func(rt *rapid.T) {
 		_ = os.Remove(path)
-		entries, _, err := suppress.Edit(path, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")})
+		entries, _, err := suppress.List.Edit(path, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")}, yamllist.Signature{})
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -102,9 +103,9 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 		changed := *rapid.SampledFrom(entries).Draw(rt, "changed")
 		changed.Reason = "another"
 		change := suppress.Change{Add: []suppress.Entry{anyEntry(rt)}, Replace: []suppress.Entry{changed}}
-		want, _ := change.Preview(entries)
-		_, _, errEdit := suppress.Edit(path, change)
-		got, errLoad := suppress.Load(path)
+		want, _ := suppress.List.Preview(entries, change)
+		_, _, errEdit := suppress.List.Edit(path, change, yamllist.Signature{})
+		got, errLoad := suppress.List.Load(path)
 		if text, _ = os.ReadFile(path); errEdit != nil || errLoad != nil || describe(got) != describe(want) || strings.Count(string(text), "# by hand") != comments {
 			rt.Fatalf("%v %v\n got %swant %s%s", errEdit, errLoad, describe(got), describe(want), text)
 		}

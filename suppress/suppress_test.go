@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -51,10 +52,10 @@ func entryFor(r *compare.Result, i int, scope suppress.Scope) suppress.Entry {
 func saved(t *testing.T, entries ...suppress.Entry) []*suppress.Entry {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "x.suppressions.yaml")
-	if _, _, err := suppress.Edit(path, suppress.Change{Add: entries}); err != nil {
+	if _, _, err := suppress.List.Edit(path, suppress.Change{Add: entries}, yamllist.Signature{}); err != nil {
 		t.Fatal(err)
 	}
-	loaded, err := suppress.Load(path)
+	loaded, err := suppress.List.Load(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,17 +151,17 @@ suppressions:
 	if err := os.WriteFile(path, []byte(handWritten), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	entries, err := suppress.Load(path)
+	entries, err := suppress.List.Load(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	edited := *entries[0]
 	edited.Reason = "changed"
-	_, undo, err := suppress.Edit(path, suppress.Change{Add: []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)}, Replace: []suppress.Entry{edited}, Remove: []string{"z"}})
+	_, undo, err := suppress.List.Edit(path, suppress.Change{Add: []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)}, Replace: []suppress.Entry{edited}, Remove: []string{"z"}}, yamllist.Signature{})
 	if text, _ := os.ReadFile(path); err != nil || !strings.Contains(string(text), "  # Ask again in March.\n  - id: m") || !strings.Contains(string(text), "reason: changed # ticket 12") {
 		t.Fatalf("error %v, list:\n%s", err, text)
 	}
-	_, _, err = suppress.Edit(path, undo)
+	_, _, err = suppress.List.Edit(path, undo, yamllist.Signature{})
 	if text, _ := os.ReadFile(path); err != nil || string(text) != handWritten {
 		t.Errorf("error %v, list:\n%s", err, text)
 	}
@@ -182,7 +183,7 @@ func TestMalformedListsAreRefusedWithTheirLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, _, err := suppress.Edit(path, suppress.Change{})
+		_, _, err := suppress.List.Edit(path, suppress.Change{}, yamllist.Signature{})
 		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || string(after) != text {
 			t.Errorf("%q: got %v", text, err)
 		}
@@ -200,19 +201,19 @@ func BenchmarkTenThousand(b *testing.B) {
 		change.Add = append(change.Add, entryFor(r, i, suppress.Pinned))
 	}
 	path := filepath.Join(b.TempDir(), "x.suppressions.yaml")
-	if _, _, err := suppress.Edit(path, change); err != nil {
+	if _, _, err := suppress.List.Edit(path, change, yamllist.Signature{}); err != nil {
 		b.Fatal(err)
 	}
 	b.Run("run", func(b *testing.B) {
 		for b.Loop() {
-			if entries, err := suppress.Load(path); err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
+			if entries, err := suppress.List.Load(path); err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
 				b.Fatal(err)
 			}
 		}
 	})
 	b.Run("save", func(b *testing.B) {
 		for b.Loop() {
-			if _, _, err := suppress.Edit(path, suppress.Change{}); err != nil {
+			if _, _, err := suppress.List.Edit(path, suppress.Change{}, yamllist.Signature{}); err != nil {
 				b.Fatal(err)
 			}
 		}

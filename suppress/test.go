@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -51,8 +52,8 @@ type Selection struct {
 	Failure error
 }
 
-func (s Selection) note(who string) string {
-	return fmt.Sprintf("%s failed on %s, which it leaves open; %s %v",
+func (s Selection) note(who string) note.Note {
+	return note.Warn("formula-failed", "%s failed on %s, which it leaves open; %s %v",
 		who, words.Count(len(s.Failed), "difference"), words.Pick(len(s.Failed), "at", "first at"), s.Failure)
 }
 
@@ -125,7 +126,7 @@ func (c *cursor) sift(positions []int, holds check) (s Selection) {
 func (c *cursor) place() string {
 	var parts []string
 	if c.Record != nil {
-		parts = append(parts, "key "+words.Quote(strings.Join(c.inspector.Key(c.Record), " / ")))
+		parts = append(parts, "key "+words.Quote(c.inspector.KeyText(c.Record)))
 	}
 	if c.Column >= 0 {
 		parts = append(parts, "column "+words.Quote(c.vocabulary.Result.Columns[c.Column].Name))

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/browse"
 )
 
 func million(b *testing.B) *driver {
@@ -67,8 +67,8 @@ func BenchmarkMillion(b *testing.B) {
 	run("filter/menu", func() { d.press("f") }, func() { d.press("esc") })
 	d.press("f", "amount")
 	run("filter/apply", func() { d.press("enter") }, func() { d.press("esc", "f", "amount") })
-	run("index", func() { review.NewIndex(d.review.Result).Prepare(b.Context()) }, func() {})
-	run("sort/gap", func() { review.NewIndex(d.review.Result).Sorted(review.GapOrder) }, func() {})
+	run("index", func() { browse.NewIndex(d.review.Result).Prepare(b.Context()) }, func() {})
+	run("sort/gap", func() { browse.NewIndex(d.review.Result).Sorted(browse.GapOrder) }, func() {})
 }
 
 // BenchmarkHugeCell times a frame among records whose cells hold a megabyte each.

@@ -2,8 +2,6 @@ package ui
 
 import (
 	"testing"
-
-	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 const twoSources = "# Ours against theirs.\nkey: [id] # as agreed\nsources:\n  ours: a.csv\n  theirs: b.csv\n"
@@ -55,7 +53,7 @@ func TestColumnEdits(t *testing.T) {
 func TestColumnEditsThatAreRefused(t *testing.T) {
 	d := onColumns(t, legacy, replica).press("x").shows(`"id" is part of the key`)
 	d.press("jjt", "abc", "enter").shows("is not an amount").press("esc", "K", "cleint", "enter").shows(`did you mean "client"?`).press("esc")
-	d.review.Flags = func(j *job.Job) error { j.Compare.Key = []string{"id"}; return nil }
+	d.review.Request.Overrides.Key = []string{"id"}
 	d.press("K", "client", "enter").shows("a flag on the command line overrules this").press("esc")
 
 	d.press("t", "1")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -160,17 +159,12 @@ func TestKindsOfResult(t *testing.T) {
 
 func TestFindings(t *testing.T) {
 	d := open(t, "id", legacy, replica)
-	r, err := review.From(d.request, func(r *review.Review) error {
-		r.Result, r.Findings = d.review.Result, []*suppress.Finding{
-			{Rule: "REPRICED", Verdict: "REPRICED", Evidence: []suppress.Field{{Name: "by", Text: "desk"}}, EvidenceFrom: "log.csv:7"},
-			{Rule: "BILLED_LATE", Verdict: suppress.NoProof},
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
+	c := *d.review.Comparison
+	c.Findings = []*suppress.Finding{
+		{Rule: "REPRICED", Verdict: "REPRICED", Evidence: []suppress.Field{{Name: "by", Text: "desk"}}, EvidenceFrom: "log.csv:7"},
+		{Rule: "BILLED_LATE", Verdict: suppress.NoProof},
 	}
-	d.show(r)
+	d.show(d.session.Review(&c, nil))
 	d.press("g").shows("› ? 1 status", "1 of 4", "NO_PROOF", "Rule BILLED_LATE; no evidence")
 	d.press("f", "repriced", "enter").shows("› ✓ 1 amount", "Evidence log.csv:7 by desk").press("t").shows("explains this already")
 }
@@ -189,14 +183,13 @@ func TestRejectedRow(t *testing.T) {
 	all[1].Rejected = func() []compare.Rejection {
 		return []compare.Rejection{{Message: "no such client", Columns: []string{"id"}, Cells: []table.Cell{{Bytes: []byte("9")}}}}
 	}
-	r, err := review.From(d.request, func(r *review.Review) (err error) {
-		r.Result, err = compare.Run(t.Context(), all, d.request.Job.Compare, nil)
-		return err
-	})
+	result, err := compare.Run(t.Context(), all, d.request.Job.Compare, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.show(r)
+	c := *d.review.Comparison
+	c.Result = result
+	d.show(d.session.Review(&c, nil))
 	d.press("/such", "enter").shows("9 (rejected) no such client source2", "Rejected by the rules of source2").hides("missing")
 	d.press("enter").hides("missing").press("tx", "enter").saved("9 (rejected)|pinned|KNOWN|x")
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/picker"
@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite the table of keys in docs/workb
 
 func TestKeyTableIsCurrent(t *testing.T) {
 	const path, start, end = "../docs/workbench.md", "<!-- keys: go test ./ui -update -->\n", "<!-- end of keys -->\n"
-	m := newModel(t.Context(), review.Request{}, nil, nil)
+	m := newModel(t.Context(), newSession(), reconcile.Request{}, nil, nil)
 	groups := m.commonKeys()
 	for _, s := range m.screens {
 		groups = append(groups, s.Keys()...)

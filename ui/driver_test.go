@@ -14,6 +14,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -67,12 +68,14 @@ func begin(tb testing.TB, key string, files ...string) *driver {
 		tb.Fatal(err)
 	}
 	j.Compare.Key = strings.Fields(key)
-	return drive(tb, review.Request{Job: j, AsOf: today, Today: today, Author: "ana"})
+	return drive(tb, reconcile.Request{Job: j, AsOf: today})
 }
 
-func drive(tb testing.TB, request review.Request) *driver {
+func newSession() *review.Session { return &review.Session{Author: "ana", Today: today} }
+
+func drive(tb testing.TB, request reconcile.Request) *driver {
 	d := &driver{TB: tb}
-	d.model = newModel(tb.Context(), request, theme.New(termenv.ANSI256), &d.clipboard)
+	d.model = newModel(tb.Context(), newSession(), request, theme.New(termenv.ANSI256), &d.clipboard)
 	d.pending = append(d.pending, d.Init())
 	d.resize(80, 24)
 	return d
@@ -169,7 +172,7 @@ func (d *driver) check(want bool, texts []string) *driver {
 // saved checks the list on disk: for each entry, what it covers, its scope, verdict and reason.
 func (d *driver) saved(want ...string) *driver {
 	d.Helper()
-	entries, err := suppress.Load(d.review.Job.ListPath())
+	entries, err := suppress.List.Load(d.review.Job.ListPath())
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -196,14 +199,13 @@ func inFolder(tb testing.TB, files ...string) {
 }
 
 // jobRequest asks for the job j of the current folder.
-func jobRequest(tb testing.TB, asOf time.Time) review.Request {
+func jobRequest(tb testing.TB, asOf time.Time) reconcile.Request {
 	tb.Helper()
 	j, err := job.Load("j.tieout.yaml")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	j.Compare.Totals = true
-	return review.Request{Job: j, AsOf: asOf, Today: today, Author: "ana"}
+	return reconcile.Request{Job: j, AsOf: asOf, Totals: true}
 }
 
 // openJob starts the workbench on a job and its files.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
@@ -52,7 +53,7 @@ func (m *model) openExport() {
 		if err != nil {
 			return file.Blame(err)
 		}
-		var only *review.Set
+		var only *bitset.Set
 		if include.Edited() {
 			only = &shown
 		}
@@ -83,7 +84,7 @@ func exportPath(path string) (string, error) {
 }
 
 // checkExport starts an export once the edits before it are made, and asks first if the file exists.
-func (m *model) checkExport(form *dialog.Form, path string, only *review.Set) {
+func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
 	m.enqueue(task{run: func(r *review.Review) func() {
 		_, err := os.Lstat(path)
 		return func() {
@@ -104,7 +105,7 @@ func (m *model) checkExport(form *dialog.Form, path string, only *review.Set) {
 	}})
 }
 
-func (m *model) startExport(r *review.Review, path string, only *review.Set) {
+func (m *model) startExport(r *review.Review, path string, only *bitset.Set) {
 	ctx, cancel := context.WithCancel(m.ctx)
 	m.export = exporter{path: path, cancel: cancel}
 	m.Go(func() func() {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -49,10 +49,10 @@ func widestIn(width int, lines ...draw.Line) draw.Line {
 // name draws the job's name. The number of a recorded run comes first, so that it is never cut.
 func (m *model) name() draw.Line {
 	name := draw.Text(theme.Strong, " "+m.review.Job.Name()+" ")
-	if m.review.Run == 0 {
+	if m.review.Run == nil {
 		return name
 	}
-	run := fmt.Sprint(" run ", m.review.Run)
+	run := fmt.Sprint(" run ", m.review.Run.ID)
 	if m.width >= 100 {
 		run += " of " + m.review.AsOf.Format(time.DateOnly)
 	}
@@ -107,7 +107,7 @@ func (m *model) counts() draw.Line {
 	outcome := m.review.Outcome
 	open := draw.Text(theme.Bad, " • "+words.Number(outcome.Open)+" open")
 	switch {
-	case m.review.Status() == review.Empty:
+	case m.review.Status() == suppress.Empty:
 		open = draw.Text(theme.Warning, " ! empty")
 	case outcome.Open == 0:
 		open = draw.Text(theme.Muted, " 0 open")

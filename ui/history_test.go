@@ -2,9 +2,8 @@ package ui
 
 import (
 	"testing"
+	"time"
 
-	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
 
@@ -14,9 +13,11 @@ func record(tb testing.TB, feeds ...string) {
 	for i, feed := range feeds {
 		write(tb, "b.csv", feed)
 		request := jobRequest(tb, today.AddDate(0, 0, i-6))
-		if _, err := publish.Run(tb.Context(), history.Recording{Request: request, Progress: new(table.Progress)}); err != nil {
+		session := newSession()
+		if _, err := publish.Run(tb.Context(), session, request, time.Time{}, nil); err != nil {
 			tb.Fatal(err)
 		}
+		session.Close()
 	}
 }
 
@@ -53,7 +54,7 @@ func TestHistory(t *testing.T) {
 func TestHistoryWithoutRuns(t *testing.T) {
 	d := openJob(t, twoSources, "a.csv", legacy, "b.csv", replica).hides("age").press("H").shows("No run is recorded")
 	d.press("History").shows("No run is recorded yet", "tieout run j")
-	if file(history.Path(d.review.Job)) != "" {
+	if file(d.review.Job.HistoryPath()) != "" {
 		t.Error("looking at the history created one")
 	}
 	open(t, "id", legacy, replica).press("History").shows("Runs belong to a job")
@@ -61,6 +62,6 @@ func TestHistoryWithoutRuns(t *testing.T) {
 
 func TestDamagedHistoryDoesNotStopAReview(t *testing.T) {
 	d := withPast(t)
-	write(t, history.Path(d.review.Job), "this is no database, though it is long enough to be taken for the start of one")
+	write(t, d.review.Job.HistoryPath(), "this is no database, though it is long enough to be taken for the start of one")
 	d.press("r").shows("3 open", "The ages of the differences are not known").press("History").shows("The history cannot be read")
 }

@@ -40,7 +40,7 @@ func (m *model) load() {
 	}
 	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {
 		if old == nil {
-			r, err := review.Open(ctx, request, progress)
+			r, err := m.session.Open(ctx, request, progress)
 			return func() { m.opened(r, err) }, nil
 		}
 		r, err := old.Reload(ctx, progress)

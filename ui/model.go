@@ -8,6 +8,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/jobs/browse"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -27,7 +30,8 @@ type model struct {
 	theme    *theme.Theme
 	terminal io.Writer
 
-	request review.Request
+	session *review.Session
+	request reconcile.Request
 	review  *review.Review
 	loading *loading
 	// start is nil unless the analyst came by way of the start screen.
@@ -48,7 +52,9 @@ type model struct {
 	tasks []task
 	// commands are those started since the last update returned.
 	commands []tea.Cmd
-	export   exporter
+	// working counts the pieces of background work that have not finished.
+	working int
+	export  exporter
 	// writing is read-locked while a file is being written.
 	writing sync.RWMutex
 
@@ -60,8 +66,8 @@ type model struct {
 // finished is the message of background work: what is left to do among the model's methods.
 type finished func()
 
-func newModel(ctx context.Context, request review.Request, t *theme.Theme, terminal io.Writer) *model {
-	m := &model{ctx: ctx, request: request, theme: t, terminal: terminal}
+func newModel(ctx context.Context, session *review.Session, request reconcile.Request, t *theme.Theme, terminal io.Writer) *model {
+	m := &model{ctx: ctx, session: session, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
 	m.screens = []screen.Screen{m.differences, patterns.New(m), columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
 	m.current, m.keyAlarm = m.screens[0], patterns.KeyAlarm{Host: m}
@@ -100,6 +106,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	// Drawing may start background work, which only Update can hand over.
 	m.draw()
+	m.closeUnused()
 	if m.quitting && len(m.tasks) == 0 && !m.export.running() {
 		return m, tea.Quit
 	}
@@ -117,7 +124,29 @@ func (m *model) started() tea.Cmd {
 
 // Go implements screen.Host.
 func (m *model) Go(work func() (finish func())) {
-	m.commands = append(m.commands, func() tea.Msg { return finished(work()) })
+	m.working++
+	m.commands = append(m.commands, func() tea.Msg {
+		finish := work()
+		return finished(func() {
+			m.working--
+			finish()
+		})
+	})
+}
+
+// closeUnused closes the comparisons that are no longer shown. Reading a closed
+// one would crash, so it waits until no background work or dialog may hold one.
+func (m *model) closeUnused() {
+	if m.review == nil || m.working > 0 || m.dialog() != nil {
+		return
+	}
+	kept := []*compare.Result{m.review.Result}
+	for _, s := range m.screens {
+		if holder, ok := s.(screen.Holder); ok {
+			kept = append(kept, holder.Holds())
+		}
+	}
+	m.session.KeepOnly(kept...)
 }
 
 // Open implements screen.Host.
@@ -132,7 +161,7 @@ func (m *model) dialog() dialog.Dialog {
 }
 
 // Browse implements screen.Host.
-func (m *model) Browse(filter review.Filter) {
+func (m *model) Browse(filter browse.Filter) {
 	m.current = m.differences
 	m.differences.Browse(filter)
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -12,7 +13,7 @@ import (
 )
 
 // Resolver turns what was chosen on the start screen into what to review.
-type Resolver func(start.Choice) (review.Request, error)
+type Resolver func(start.Choice) (reconcile.Request, error)
 
 // startWith has the workbench begin on the start screen.
 func (m *model) startWith(resolve Resolver) {
@@ -34,7 +35,7 @@ func (m *model) startAgain(err error) {
 	m.start.Show()
 }
 
-func (m *model) open(request review.Request) {
+func (m *model) open(request reconcile.Request) {
 	m.request, m.fatal = request, nil
 	m.load()
 }

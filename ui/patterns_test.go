@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/jobs/demo"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -30,7 +31,7 @@ func TestTheDemoIsSixCauses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := drive(t, review.Request{Job: j, AsOf: today, Today: today, Author: "ana"}).settle()
+	d := drive(t, reconcile.Request{Job: j, AsOf: today}).settle()
 	if n := d.review.Outcome.Open; n < 4000 {
 		t.Fatalf("the demo has only %d differences", n)
 	}
@@ -101,7 +102,7 @@ func TestConfirmingPairings(t *testing.T) {
 func TestABetterKey(t *testing.T) {
 	d := open(t, "line", "line,isin,v\n1,XS1,5\n2,XS2,6\n3,XS3,7\n", "line,isin,v\n3,XS3,7\n4,XS2,6\n5,XS1,8\n")
 	d.shows("The key or the grain looks wrong: 1 of 3 rows in left pairs", "B switches to isin, which pairs 3 rows")
-	if notes := d.review.AllNotes(); len(notes) != 1 || !strings.Contains(notes[0], "looks wrong") {
+	if notes := d.review.AllNotes(); len(notes) != 1 || notes[0].Cause != review.FewPairedCause {
 		t.Errorf("the command line is told %q", notes)
 	}
 	if d.press("B").hides("looks wrong"); !strings.Contains(d.jobFile(), "key: [isin]") {

@@ -17,30 +17,36 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
 // Run opens the workbench and returns the review as the analyst left it (nil if they left before it had loaded).
-func Run(ctx context.Context, request review.Request) (*review.Review, error) {
-	for _, source := range request.Job.Sources {
+// Background work may still be reading then, so the session is for the end of the process to close.
+func Run(ctx context.Context, session *review.Session, request reconcile.Request) (*review.Review, error) {
+	j, err := request.Effective()
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range j.Sources {
 		if slices.Contains(source.Given, input.Stdin) && term.IsTerminal(int(os.Stdin.Fd())) {
 			return nil, fmt.Errorf("source %s is standard input, but nothing is piped to it; pipe a table in, or give a file", words.Quote(source.Name))
 		}
 	}
-	return run(ctx, request, nil)
+	return run(ctx, session, request, nil)
 }
 
 // Start is Run from the start screen. If nothing was chosen, the review is nil and so is the error.
-func Start(ctx context.Context, resolve Resolver) (*review.Review, error) {
-	return run(ctx, review.Request{}, resolve)
+func Start(ctx context.Context, session *review.Session, resolve Resolver) (*review.Review, error) {
+	return run(ctx, session, reconcile.Request{}, resolve)
 }
 
-func run(ctx context.Context, request review.Request, resolve Resolver) (*review.Review, error) {
+func run(ctx context.Context, session *review.Session, request reconcile.Request, resolve Resolver) (*review.Review, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	m := newModel(ctx, request, theme.Detect(os.Stdout), os.Stdout)
+	m := newModel(ctx, session, request, theme.Detect(os.Stdout), os.Stdout)
 	if resolve != nil {
 		m.startWith(resolve)
 	}

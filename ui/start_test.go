@@ -8,13 +8,13 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/ui/start"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-func resolve(choice start.Choice) (request review.Request, err error) {
-	request = review.Request{AsOf: today, Today: today, Author: "ana"}
+func resolve(choice start.Choice) (request reconcile.Request, err error) {
+	request = reconcile.Request{AsOf: today}
 	var arguments []job.Argument
 	for _, path := range choice.Paths {
 		arguments = append(arguments, job.Argument{Path: path})
@@ -30,7 +30,7 @@ func resolve(choice start.Choice) (request review.Request, err error) {
 func onStart(t *testing.T) *driver {
 	t.Helper()
 	d := &driver{TB: t}
-	d.model = newModel(t.Context(), review.Request{}, theme.New(termenv.ANSI256), &d.clipboard)
+	d.model = newModel(t.Context(), newSession(), reconcile.Request{}, theme.New(termenv.ANSI256), &d.clipboard)
 	d.startWith(resolve)
 	d.pending = append(d.pending, d.Init())
 	return d.resize(80, 24).settle()

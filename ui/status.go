@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -33,10 +34,10 @@ func (m *model) fail(err error) {
 }
 
 // notes returns what the analyst should know about the result.
-func (m *model) notes() []string {
+func (m *model) notes() []note.Note {
 	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		notes = append(notes, "the key "+words.QuoteAll(names)+" was found; K on the Columns screen chooses another")
+		notes = append(notes, note.Inform("key-found", "the key %s was found; K on the Columns screen chooses another", words.QuoteAll(names)))
 	}
 	return notes
 }
@@ -49,8 +50,8 @@ func (m *model) openNotes() {
 	}
 	m.Open(&dialog.Reader{Title: "Notes", Text: func(width int) []draw.Line {
 		var lines []draw.Line
-		for _, note := range notes {
-			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, note), width)...)
+		for _, n := range notes {
+			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, n.String()), width)...)
 		}
 		for _, event := range log {
 			lines = append(lines, draw.Hang(draw.Text(theme.Muted, "· "), draw.Whole(theme.Plain, event), width)...)
@@ -99,9 +100,9 @@ func (m *model) activity() draw.Line {
 		return draw.Text(theme.Muted, " … Saving")
 	}
 	notes := m.notes()
-	if len(notes) == 0 || len(notes) == 1 && review.FewPaired(m.review.Result) != "" { // the alarm says it
+	if len(notes) == 0 || len(notes) == 1 && notes[0].Cause == review.FewPairedCause { // the alarm says it
 		return m.frame.leftOut
 	}
 	hint := draw.Text(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
-	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0]), hint, m.width)
+	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0].String()), hint, m.width)
 }

@@ -72,7 +72,7 @@ func (m *model) edited(next *review.Review, message string, err error) {
 
 func (m *model) undo() {
 	m.Edit(screen.Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
-		next, what, err := r.Undo()
+		next, what, err := r.Undo(m.ctx, nil)
 		if errors.Is(err, review.ErrNothingToUndo) {
 			return r, "There is nothing to undo.", nil
 		}

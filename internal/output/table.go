@@ -3,6 +3,7 @@ package output
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -162,3 +163,16 @@ type Total struct {
 
 // distinct numbers the repeats among names, in a form that XML and SQL accept.
 func distinct(names []string) []string { return table.NumberRepeats(names, "%s_%d") }
+
+// Filled reports whether the table has a row.
+func (t Table) Filled() (bool, error) {
+	filled := false
+	err := t.Rows(func([]Cell) error {
+		filled = true
+		return table.ErrStop
+	})
+	if errors.Is(err, table.ErrStop) {
+		err = nil
+	}
+	return filled, err
+}

@@ -30,7 +30,7 @@ func (c Cell) Identical(other Cell) bool {
 // spelling, so that no local spelling ever applies to them.
 type Type uint8
 
-// The types of cell.
+// The types of cell. Histories store their numbers, so a new one goes last.
 const (
 	Untyped    Type = iota // from a text file; also null
 	TypeText               // may still spell a number or a date

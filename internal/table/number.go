@@ -155,8 +155,8 @@ func smallNumber(text []byte) (digits int64, exponent int32) {
 	return digits, exponent
 }
 
-// Gap returns to minus from, exactly and with its sign, if both are numbers.
-func Gap(from, to Value) (string, bool) {
+// Subtract returns to minus from, exactly and with its sign, if both are numbers.
+func Subtract(to, from Value) (string, bool) {
 	var a, b apd.Decimal
 	if !from.Decimal(&a) || !to.Decimal(&b) {
 		return "", false

@@ -9,15 +9,15 @@ import (
 // Spelling is how a column writes numbers and dates, beyond the plain way. Text
 // that does not fit the spelling is read plainly.
 type Spelling struct {
-	Decimal DecimalMark
-	Dates   DateOrder
+	Decimal DecimalMark `json:"Decimal"`
+	Dates   DateOrder   `json:"Dates"`
 }
 
 // DecimalMark is the decimal mark of a column whose numbers may also have
 // thousands marks, brackets or a trailing minus.
 type DecimalMark uint8
 
-// The decimal marks. The zero value allows only plain numbers.
+// The decimal marks. The zero value allows only plain numbers. Histories store their numbers.
 const (
 	DecimalPoint DecimalMark = iota + 1
 	DecimalComma
@@ -29,7 +29,7 @@ const (
 // month names, slashes or dots.
 type DateOrder uint8
 
-// The orders. The zero value allows only ISO dates.
+// The orders. The zero value allows only ISO dates. Histories store their numbers.
 const (
 	DayFirst DateOrder = iota + 1
 	MonthFirst

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
@@ -204,7 +205,7 @@ func (s *Spool) Release(block *Block) {
 }
 
 // Notes implements Rows.
-func (*Spool) Notes() []string { return nil }
+func (*Spool) Notes() []note.Note { return nil }
 
 // Verify implements Rows. A spool owns its bytes, so they cannot change.
 func (*Spool) Verify() error { return nil }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
@@ -21,7 +23,7 @@ type Table struct {
 	// Census is set when a database kept back some of the rows.
 	Census *Census
 	// Notes tell the analyst what reading skipped or assumed.
-	Notes []string
+	Notes []note.Note
 }
 
 // Column is a named column of a table.
@@ -43,12 +45,12 @@ type Part struct {
 	Rows   Rows
 }
 
-// Origin says where a part came from.
+// Origin says where a part came from. Histories store it by its tags.
 type Origin struct {
-	File  string
-	Sheet string
+	File  string `json:"File"`
+	Sheet string `json:"Sheet"`
 	// Container is the zip or SQLite file that holds File, if one does.
-	Container string
+	Container string `json:"Container"`
 }
 
 // OnDisk returns the path of the file that was opened.
@@ -73,7 +75,7 @@ type Rows interface {
 	// Release says that a block's bytes are not needed soon. They stay valid.
 	Release(*Block)
 	// Notes tells what a complete pass noticed.
-	Notes() []string
+	Notes() []note.Note
 	// Verify fails if the bytes changed since they were opened.
 	Verify() error
 	Close() error
@@ -134,8 +136,8 @@ func (t *Table) Size() int64 {
 }
 
 // AllNotes returns the notes of opening the table and of scanning it.
-func (t *Table) AllNotes() []string {
-	notes := append([]string(nil), t.Notes...)
+func (t *Table) AllNotes() []note.Note {
+	notes := slices.Clone(t.Notes)
 	for _, part := range t.Parts {
 		notes = append(notes, part.Rows.Notes()...)
 	}

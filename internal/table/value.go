@@ -13,7 +13,7 @@ import (
 // Kind is what a cell means, however it was stored.
 type Kind uint8
 
-// The kinds of value.
+// The kinds of value. Histories store their numbers, so a new one goes last.
 const (
 	Empty Kind = iota
 	Text
@@ -26,8 +26,8 @@ const (
 // Value is the meaning of a cell. Each value has exactly one Text, so equality,
 // hashing and pinning all come down to comparing bytes.
 type Value struct {
-	Kind Kind
-	Text []byte
+	Kind Kind   `json:"Kind"`
+	Text []byte `json:"Text"`
 }
 
 // Equal is the one definition of equality, for keys and cells alike.
@@ -52,20 +52,20 @@ func (v Value) AsBool() Value {
 var boolWords = [][]byte{[]byte("true"), []byte("false")}
 
 // Reading says how the cells of one column of one source become values. The
-// zero Reading is the plain one.
+// zero Reading is the plain one. Histories store it by its tags.
 type Reading struct {
 	// Text stops numbers and dates from being recognised.
-	Text bool
+	Text bool `json:"Text"`
 	// FoldCase makes letter case not matter.
-	FoldCase bool
+	FoldCase bool `json:"FoldCase"`
 	// Booleans makes "true" and "false" booleans, in any case.
-	Booleans bool
+	Booleans bool `json:"Booleans"`
 	// EmptyText keeps empty text apart from null.
-	EmptyText bool
+	EmptyText bool `json:"EmptyText"`
 	// Serials makes numbers the dates that they stand for.
-	Serials  bool
-	Spelling Spelling
-	Nulls    Nulls
+	Serials  bool     `json:"Serials"`
+	Spelling Spelling `json:"Spelling"`
+	Nulls    Nulls    `json:"Nulls"`
 }
 
 // Nulls are the texts that a source writes for an empty cell. They are kept in

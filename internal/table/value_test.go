@@ -92,7 +92,7 @@ func TestNumbersAgreeWithBigRat(t *testing.T) {
 		if got := bytes.Compare(x.AppendOrdered(nil), y.AppendOrdered(nil)); got != exact(a).Cmp(exact(b)) {
 			t.Fatalf("%s against %s sorts as %d", a, b, got)
 		}
-		gap, _ := Gap(x, y)
+		gap, _ := Subtract(y, x)
 		if exact(gap).Cmp(new(big.Rat).Sub(exact(b), exact(a))) != 0 {
 			t.Fatalf("%s - %s = %s", b, a, gap)
 		}

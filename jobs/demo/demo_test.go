@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/demo"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -30,7 +31,7 @@ func TestExamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := review.Open(context.Background(), review.Request{Job: j}, nil)
+		r, err := new(review.Session).Open(context.Background(), reconcile.Request{Job: j}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -56,7 +56,7 @@ func (f *Feeds) join(ctx context.Context, source *Source) error {
 func checkJoin(name string, r *compare.Result) error {
 	in := r.Inspect()
 	for _, record := range r.Records {
-		key := words.Quote(strings.Join(in.Key(record), " / "))
+		key := words.Quote(in.KeyText(record))
 		if record.Occurrence > 0 {
 			origin, line := record.Where(record.In.First())
 			return fmt.Errorf("%s: source %s joins its files by key, and %s is repeated; group the rows first, or use a lookup", origin.At(line), words.Quote(name), key)

@@ -3,7 +3,6 @@
 package feeds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -25,8 +25,6 @@ type Feeds struct {
 	job      *job.Job
 	asOf     time.Time
 	progress *table.Progress
-	// preferWhole is set for a run that keeps every row.
-	preferWhole bool
 
 	mu      sync.Mutex
 	opening map[string]func() (*Source, error)
@@ -38,7 +36,9 @@ type Feeds struct {
 	standIns map[string]*table.Table
 	closers  []func()
 	inputs   []Input
-	hashes   map[string]*hashedFile
+	// read are the tables of the files and databases that were opened.
+	read   []*table.Table
+	hashes map[string]*hashedFile
 }
 
 // Open returns the feeds of a job. Close them when done.
@@ -97,24 +97,28 @@ func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) 
 	return opened, err
 }
 
-// Compare compares the job's sources. One source alone has no differences but its rejected rows.
-func (f *Feeds) Compare(ctx context.Context) (*compare.Result, error) {
-	return f.pushDownOrRead(ctx)
-}
-
-// Align is Compare with a record of every row, for picking the best values.
+// Align compares the sources with a record of every row, for picking the best values.
 func (f *Feeds) Align(ctx context.Context) (*compare.Result, error) {
 	options := f.job.Compare
 	options.EveryRow = true
 	return f.compare(ctx, options)
 }
 
+// Job returns the job whose feeds these are.
+func (f *Feeds) Job() *job.Job { return f.job }
+
+// AsOf returns the date of the feeds.
+func (f *Feeds) AsOf() time.Time { return f.asOf }
+
 func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.Result, error) {
 	opened, err := f.Sources(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkDistinct(opened), checkSheets(opened)); err != nil {
+	if err := checkDistinct(opened); err != nil {
+		return nil, err
+	}
+	if err := checkSheets(opened); err != nil {
 		return nil, err
 	}
 	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
@@ -124,39 +128,35 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)", err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
 		}
 	}
-	if err == nil {
-		err = f.finishTables(ctx, result)
-	}
 	return result, err
 }
 
-// finishTables checks that the reference tables that were used held still, and
-// adds their notes to a result.
-func (f *Feeds) finishTables(ctx context.Context, result *compare.Result) error {
+// TableNotes checks that the reference tables that were used so far held still,
+// and returns the notes of reading them.
+func (f *Feeds) TableNotes(ctx context.Context) ([]note.Note, error) {
+	var notes []note.Note
 	for _, definition := range f.job.Tables {
 		if f.opening[definition.Name] == nil {
 			continue
 		}
 		t, err := f.Source(ctx, definition.Name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if err := t.Table.Verify(); err != nil {
-			return err
+			return nil, err
 		}
-		notes := t.Table.AllNotes()
-		if t.Rejected != nil {
-			if rejected := t.Rejected(); len(rejected) > 0 {
-				notes = append(notes, fmt.Sprintf("table %s rejected %s, the first at %s: %s", t.Name, words.Count(len(rejected), "row"), rejected[0].Place, rejected[0].Message))
-			}
+		notes = append(notes, note.AllAbout(t.Name, t.Table.AllNotes())...)
+		if t.Rejected == nil {
+			continue
 		}
-		for _, note := range notes {
-			if !slices.Contains(result.Notes, note) {
-				result.Notes = append(result.Notes, note)
-			}
+		if rejected := t.Rejected(); len(rejected) > 0 {
+			n := note.Warn("table-rejections", "table %s rejected %s, the first at %s: %s",
+				t.Name, words.Count(len(rejected), "row"), rejected[0].Place, rejected[0].Message)
+			notes = append(notes, n.About(t.Name))
 		}
 	}
-	return nil
+	return notes, nil
 }
 
 func forComparing(opened []*Source) []compare.Source {

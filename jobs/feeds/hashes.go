@@ -78,16 +78,17 @@ func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err err
 	return sum, info, nil
 }
 
-// Sign gives the sources of a new result the hashes of their files, if those were started.
-func (f *Feeds) Sign(result *compare.Result) (err error) {
-	for s := 0; s < len(result.Sources) && f.hashes != nil; s++ {
-		source := &result.Sources[s]
-		source.SHA256 = make([]string, len(source.Origins))
-		for i, origin := range source.Origins {
-			if source.SHA256[i], _, err = f.Hash(origin); err != nil {
-				return err
+// Hashes returns the SHA-256 of each origin of each source of a result.
+func (f *Feeds) Hashes(result *compare.Result) ([][]string, error) {
+	hashes := make([][]string, len(result.Sources))
+	for s, source := range result.Sources {
+		for _, origin := range source.Origins {
+			sum, _, err := f.Hash(origin)
+			if err != nil {
+				return nil, err
 			}
+			hashes[s] = append(hashes[s], sum)
 		}
 	}
-	return nil
+	return hashes, nil
 }

@@ -3,6 +3,7 @@ package feeds
 import (
 	"context"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -10,7 +11,7 @@ import (
 // Plain returns a source's rows for writing, in order and in the plain spelling,
 // with the notes of reading it. A fault in its files shows here, but its rules
 // run, and may abort, only as the rows are written. Cells have their values if typed is set.
-func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.Table, []string, error) {
+func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.Table, []note.Note, error) {
 	t := source.Table
 	readings, notes, err := f.Readings(ctx, source)
 	if err != nil {
@@ -46,7 +47,7 @@ func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.T
 
 // Readings returns how the cells of each column of a source become values, with
 // notes on that. It reads all that the source's rules read, without running them.
-func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, []string, error) {
+func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, []note.Note, error) {
 	read := source.Table
 	if source.pipeline != nil {
 		read = source.pipeline.Base

@@ -1,7 +1,6 @@
 package feeds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/pushdown"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -17,10 +17,6 @@ import (
 	"github.com/tieout-dev/tieout/sources/database"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
-
-// PreferWhole has Compare read every row, so that Sources can give them afterwards,
-// unless the job asks for pushdown. Result.Pushdown says which happened.
-func (f *Feeds) PreferWhole() { f.preferWhole = true }
 
 // Explain returns the SQL by which Compare would push down.
 func (f *Feeds) Explain(ctx context.Context) (string, error) {
@@ -38,24 +34,28 @@ func (f *Feeds) Explain(ctx context.Context) (string, error) {
 	return plan.Explain(), nil
 }
 
-// pushDownOrRead compares inside the database if it may and can, and otherwise reads every row.
-func (f *Feeds) pushDownOrRead(ctx context.Context) (*compare.Result, error) {
+// Compare compares the job's sources: inside the database if it may and can, and
+// otherwise by reading every row, which a note may explain. One source alone has
+// no differences but its rejected rows. With keepRows, it pushes down only if the
+// job asks for that, so that Sources can give the rows afterwards.
+func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []note.Note, error) {
 	asked := f.job.Pushdown == job.PushAlways
 	f.mu.Lock()
 	alreadyRead := slices.ContainsFunc(f.job.Sources, func(s job.Source) bool { return f.opening[s.Name] != nil })
 	f.mu.Unlock()
-	if f.job.Pushdown == job.PushNever || f.preferWhole && !asked || alreadyRead {
-		return f.compare(ctx, f.job.Compare)
+	var notes []note.Note
+	if f.job.Pushdown != job.PushNever && (asked || !keepRows) && !alreadyRead {
+		result, err := f.pushDown(ctx)
+		reason, expected := obstacle(err)
+		if reason == "" {
+			return result, nil, err
+		}
+		if expected || asked {
+			notes = append(notes, note.Inform("no-pushdown", "every row was read, without pushdown, because %s", reason))
+		}
 	}
-	result, err := f.pushDown(ctx)
-	reason, expected := obstacle(err)
-	if reason == "" {
-		return result, err
-	}
-	if result, err = f.compare(ctx, f.job.Compare); err == nil && (expected || asked) {
-		result.Notes = append(result.Notes, "every row was read, without pushdown, because "+reason)
-	}
-	return result, err
+	result, err := f.compare(ctx, f.job.Compare)
+	return result, notes, err
 }
 
 // obstacle returns what keeps a comparison from being pushed down, if err is
@@ -106,7 +106,10 @@ func (f *Feeds) pushDown(ctx context.Context) (*compare.Result, error) {
 func (f *Feeds) planPushdown(ctx context.Context) (*database.Server, *pushdown.Plan, error) {
 	databases, err := f.databases()
 	if err == nil {
-		err = cmp.Or(database.CheckTogether(databases), f.checkPushable())
+		err = database.CheckTogether(databases)
+	}
+	if err == nil {
+		err = f.checkPushable()
 	}
 	if err != nil {
 		return nil, nil, err
@@ -115,6 +118,15 @@ func (f *Feeds) planPushdown(ctx context.Context) (*database.Server, *pushdown.P
 	if err != nil {
 		return nil, nil, err
 	}
+	plan, err := f.planOn(ctx, server)
+	if err != nil {
+		server.Close()
+		return nil, nil, err
+	}
+	return server, plan, nil
+}
+
+func (f *Feeds) planOn(ctx context.Context, server *database.Server) (*pushdown.Plan, error) {
 	var empty []*table.Table
 	for _, member := range server.Members {
 		empty = append(empty, member.Empty())
@@ -124,14 +136,13 @@ func (f *Feeds) planPushdown(ctx context.Context) (*database.Server, *pushdown.P
 		err = checkDistinct(opened)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	described := make([]pushdown.Source, len(opened))
 	for s, source := range opened {
 		described[s] = pushdown.Source{Source: source.Source, From: source.baseColumns(), Nulls: source.definition.Options.Nulls}
 	}
-	plan, err := pushdown.New(server, described, f.job.Compare)
-	return server, plan, err
+	return pushdown.New(server, described, f.job.Compare)
 }
 
 // databases returns the table or query behind each source.

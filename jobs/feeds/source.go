@@ -44,7 +44,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	case len(definition.Join) > 0:
 		err = f.join(ctx, source)
 	default:
-		documents, err = f.read(ctx, source)
+		documents, err = f.readSource(ctx, source)
 	}
 	if err != nil || definition.Rules == nil {
 		return source, err
@@ -64,7 +64,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	return source, cmp.Or(read.Verify(), err)
 }
 
-func (f *Feeds) read(ctx context.Context, source *Source) (*sources.Opened, error) {
+func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened, error) {
 	paths, options, err := f.job.Resolve(source.definition, f.asOf)
 	if err != nil {
 		return nil, err
@@ -88,6 +88,7 @@ func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, opti
 	f.onClose(func() { _ = opened.Close() }) // nothing was written
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.read = append(f.read, opened.Table)
 	for _, part := range opened.Parts {
 		f.inputs = append(f.inputs, Input{name, part.Origin})
 	}
@@ -99,6 +100,13 @@ func (f *Feeds) Inputs() []Input {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.SortedStableFunc(slices.Values(f.inputs), func(a, b Input) int { return cmp.Compare(a.Source, b.Source) })
+}
+
+// Read returns the tables of all that has been read so far, before any rules.
+func (f *Feeds) Read() []*table.Table {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.read)
 }
 
 // Paths returns the files that have been read so far, and the job's own. No output may replace one.

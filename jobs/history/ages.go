@@ -13,9 +13,10 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/store"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // State is how a difference stands against the recorded day before.
@@ -61,7 +62,8 @@ func (a *Ages) Of(difference int) Age { return a.marks[difference].age(a.marks[d
 // OfResolved returns the age of a difference that Resolved names.
 func (a *Ages) OfResolved(difference int) Age { return a.before[difference].age(Resolved) }
 
-func (a *Ages) notes() []string {
+// Notes tell how many differences are in each state, if there was a day before.
+func (a *Ages) Notes() []note.Note {
 	if a.Previous == nil || a.Counts == [Resolved + 1]int{} {
 		return nil
 	}
@@ -69,7 +71,7 @@ func (a *Ages) notes() []string {
 	for state, n := range a.Counts {
 		parts = append(parts, words.Number(n)+" "+State(state).String())
 	}
-	return []string{"since " + a.Previous.Day() + ": " + words.List(parts)}
+	return []note.Note{note.Inform("ages", "since %s: %s", a.Previous.Day(), words.List(parts))}
 }
 
 // mark is what a run keeps of a difference, for later runs to know it by.
@@ -117,39 +119,46 @@ func appendHeld(dst []byte, in *compare.Inspector, d *compare.Difference, source
 	return append(append(append(dst, cell.Bytes...), byte(cell.Type)), cell.Format.String()...)
 }
 
-// Moved returns those of some differences of a review that a run had with other values.
-func (h *History) Moved(ctx context.Context, r *review.Review, differences []int, run *Run) ([]int, error) {
+// Moved returns those of some differences of a result that a run had with other values.
+func (h *History) Moved(ctx context.Context, r *compare.Result, differences []int, run *Run) ([]int, error) {
 	before, err := h.storedMarks(ctx, run)
 	if err != nil {
 		return nil, err
 	}
-	ages := inherit(marksOf(r.Result, r.AsOf), before, r.AsOf)
+	ages := inherit(marksOf(r, run.Date), before, run.Date)
 	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool { return ages.Of(i).State != Changed }), nil
 }
 
-// keepAges stores the marks of the new run. A damaged day before does not stop
-// it: the ages then start again.
-func (c *recorder) keepAges(ctx context.Context, w *store.Writer, earlier *History) (*Ages, error) {
-	marks := marksOf(c.review.Result, c.run.Date)
-	ages, err := earlier.against(ctx, marks, c.run.Date)
-	if errors.Is(err, store.ErrDamaged) {
-		c.review.Notes = append(c.review.Notes, "the ages of the differences start again, because "+err.Error())
-		ages, err = &Ages{marks: marks}, nil
-	}
-	if err != nil {
+// keepAges stores the marks of the new run, and returns notes on them. A damaged
+// day before does not stop it: the ages then start again.
+func (e *Entry) keepAges(ctx context.Context, w *store.Writer, earlier *History) ([]note.Note, error) {
+	marks := marksOf(e.Result, e.Run.Date)
+	var notes []note.Note
+	ages, err := earlier.against(ctx, marks, e.Run.Date)
+	switch {
+	case errors.Is(err, store.ErrDamaged):
+		notes = append(notes, note.Warn("ages-lost", "the ages of the differences start again, because %v", err))
+	case err != nil:
 		return nil, err
+	case ages.Previous != nil:
+		e.Run.Previous = ages.Previous.ID
+		notes = ages.Notes()
 	}
-	if ages.Previous != nil {
-		c.run.Previous = ages.Previous.ID
-	}
-	c.run.Marks, err = w.Stream(ctx, func(w io.Writer) (err error) {
-		order, buf := binary.LittleEndian, make([]byte, 0, markSize)
-		for i := 0; i < len(marks) && err == nil; i++ {
-			_, err = w.Write(order.AppendUint32(order.AppendUint64(order.AppendUint64(buf, marks[i].id), marks[i].values), uint32(marks[i].since)))
+	e.Run.Marks, err = w.Stream(ctx, func(w io.Writer) error { return writeMarks(w, marks) })
+	return notes, err
+}
+
+func writeMarks(w io.Writer, marks []mark) error {
+	buf := make([]byte, markSize)
+	for _, m := range marks {
+		binary.LittleEndian.PutUint64(buf, m.id)
+		binary.LittleEndian.PutUint64(buf[8:], m.values)
+		binary.LittleEndian.PutUint32(buf[16:], uint32(m.since))
+		if _, err := w.Write(buf); err != nil {
+			return err
 		}
-		return err
-	})
-	return ages, err
+	}
+	return nil
 }
 
 func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
@@ -167,19 +176,12 @@ func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
 	return marks, nil
 }
 
-// Ages sets the differences of a review, recorded or not, against the recorded day before it.
-func (h *History) Ages(ctx context.Context, r *review.Review) (*Ages, error) {
-	if r.Run == 0 {
-		return h.against(ctx, marksOf(r.Result, r.AsOf), r.AsOf)
-	}
-	run, err := h.Find(Selector{Run: r.Run})
-	if err != nil {
-		return nil, err
-	}
-	return h.AgesOf(ctx, run)
+// Ages sets the differences of a result that is not recorded against the recorded day before its date.
+func (h *History) Ages(ctx context.Context, r *compare.Result, date time.Time) (*Ages, error) {
+	return h.against(ctx, marksOf(r, date), date)
 }
 
-// AgesOf is Ages for a run that has not been opened.
+// AgesOf is Ages for a recorded run.
 func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
 	marks, err := h.storedMarks(ctx, run)
 	if err != nil {
@@ -191,7 +193,7 @@ func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
 // against ages the marks of a date by the days before it. A day without rows
 // shows nothing to be resolved, so it is passed over.
 func (h *History) against(ctx context.Context, marks []mark, date time.Time) (*Ages, error) {
-	days := slices.DeleteFunc(h.Days(), func(run *Run) bool { return !run.Date.Before(date) || run.Status == string(review.Empty) })
+	days := slices.DeleteFunc(h.Days(), func(run *Run) bool { return !run.Date.Before(date) || run.Status == string(suppress.Empty) })
 	if len(days) == 0 {
 		return oldest(marks, date), nil
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -25,7 +26,7 @@ type Change struct {
 
 // Changes yields the changes of each source in turn, by date, key and column, and
 // returns notes on them. With a key in the filter it is quick however long the history.
-func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) error) (notes []string, err error) {
+func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) error) (notes []note.Note, err error) {
 	return h.walk(ctx, f, false, func(s *step) error {
 		in, names := s.result.Inspect(), s.result.ColumnNames()
 		wanted := make([]bool, len(names))
@@ -72,7 +73,7 @@ type Arrival struct {
 
 // Arrivals is Changes for whole rows. A row that goes has expired if its date has
 // come, and is otherwise terminated. One that stays expires once its date is past.
-func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) error) (notes []string, err error) {
+func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) error) (notes []note.Note, err error) {
 	var columns []string
 	known := h.Job.Expires == ""
 	notes, err = h.walk(ctx, f, !known, func(s *step) error {

@@ -1,5 +1,4 @@
-// Package history records the runs of a job, and answers questions about them.
-// The workbench and the command line both use it.
+// Package history stores and loads the runs of a job, and answers questions about them.
 package history
 
 import (
@@ -28,15 +27,12 @@ type History struct {
 	reader store.Reader
 }
 
-// Path returns the file of a job's history.
-func Path(j *job.Job) string { return j.HistoryPath() }
-
 // Open reads the list of a job's runs. A job that never ran has none. Close it when done.
 func Open(ctx context.Context, j *job.Job) (*History, error) {
 	if j.Path == "" {
 		return nil, errors.New("only a job has a history; save these files as one with tieout init")
 	}
-	s, err := store.Open(Path(j))
+	s, err := store.Open(j.HistoryPath())
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +44,7 @@ func Open(ctx context.Context, j *job.Job) (*History, error) {
 	return h, nil
 }
 
-// Close releases the file. Reviews that were opened from it stay usable.
+// Close releases the file. Results that were loaded from it stay usable.
 func (h *History) Close() { h.store.Close() }
 
 // Size is the number of bytes that the history takes on disk.
@@ -56,7 +52,7 @@ func (h *History) Size() int64 { return h.store.Size() }
 
 // Files returns the files that no report of the history may replace.
 func (h *History) Files() []string {
-	files := append(h.Job.Files(), h.Job.ChoicesPath(), Path(h.Job))
+	files := append(h.Job.Files(), h.Job.ChoicesPath(), h.Job.HistoryPath())
 	files = append(files, h.Job.DataFiles(words.Day(time.Now()))...)
 	for _, run := range h.Runs {
 		for _, input := range run.Inputs {
@@ -182,12 +178,3 @@ func (h *History) JobText(ctx context.Context, run *Run) ([]byte, error) {
 
 // Check reads the whole history, and returns what is wrong with it.
 func (h *History) Check(ctx context.Context) ([]string, error) { return h.store.Check(ctx) }
-
-// Remove deletes runs for good.
-func (h *History) Remove(ctx context.Context, runs []*Run) error {
-	err := h.store.Remove(ctx, runs)
-	if err == nil {
-		h.Runs = slices.DeleteFunc(slices.Clone(h.Runs), func(run *Run) bool { return slices.Contains(runs, run) })
-	}
-	return err
-}

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 // Score is how one source did in one column, or in all of them if Column is empty.
+// It is stored by the names of its fields.
 type Score struct {
 	Source, Column string
 	// Rows counts the rows that any source had, and Filled those for which this one
@@ -91,7 +93,7 @@ type Scorecard struct {
 	Days []*Run
 	// Sources has a score for each source, and Columns one for each of its columns.
 	Sources, Columns []Score
-	Notes            []string
+	Notes            []note.Note
 }
 
 // Scorecard scores one source, or all if it is empty, over the days of a period.

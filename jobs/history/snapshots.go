@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/store"
@@ -52,7 +53,7 @@ func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Tab
 }
 
 // noteMissingRows says which runs have no snapshots.
-func noteMissingRows(runs []*Run, leaves string) []string {
+func noteMissingRows(runs []*Run, leaves string) []note.Note {
 	var days []string
 	for _, run := range runs {
 		if slices.ContainsFunc(run.Sources, func(s store.Source) bool { return s.Snapshot == store.Hash{} }) {
@@ -62,5 +63,5 @@ func noteMissingRows(runs []*Run, leaves string) []string {
 	if days == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s out %s, when the comparison ran inside a database and no rows were kept", leaves, words.List(days))}
+	return []note.Note{note.Warn("no-snapshots", "%s out %s, when the comparison ran inside a database and no rows were kept", leaves, words.List(days))}
 }

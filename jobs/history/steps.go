@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/store"
@@ -47,14 +47,14 @@ type walk struct {
 	keyNames []string
 	everyRow bool
 	visit    func(*step) error
-	notes    []string
+	notes    []note.Note
 	// seen are the columns of every snapshot that was read.
 	seen []string
 	// found is set once a snapshot has rows.
 	found bool
 }
 
-func (h *History) walk(ctx context.Context, f Filter, everyRow bool, visit func(*step) error) (notes []string, err error) {
+func (h *History) walk(ctx context.Context, f Filter, everyRow bool, visit func(*step) error) (notes []note.Note, err error) {
 	names, err := h.sourcesNamed(f.Source)
 	if err = cmp.Or(err, h.NeedRuns()); err != nil {
 		return nil, err
@@ -78,14 +78,11 @@ func (h *History) walk(ctx context.Context, f Filter, everyRow bool, visit func(
 		}
 	}
 	if f.Key != nil && w.seen != nil && !w.found {
-		w.notes = append(w.notes, "no row has the key "+words.Quote(KeyText(w.Key))+" on these days")
+		w.notes = append(w.notes, note.Warn("unknown-key", "no row has the key %s on these days", words.Quote(compare.KeyText(w.Key))))
 	}
 	inPeriod := slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return !f.Has(run.Date) })
 	return append(w.notes, noteMissingRows(inPeriod, "this report leaves")...), nil
 }
-
-// KeyText is a key as the reports of the history write it.
-func KeyText(parts []string) string { return strings.Join(parts, " / ") }
 
 // settleKey finds the columns of the filter's key, whose parts may have come as one text.
 func (w *walk) settleKey() error {
@@ -93,16 +90,12 @@ func (w *walk) settleKey() error {
 		return nil
 	}
 	w.keyNames = w.Runs[len(w.Runs)-1].Key
-	for _, between := range []string{" / ", ","} {
-		if parts := strings.Split(w.Key[0], between); len(w.Key) == 1 && len(parts) == len(w.keyNames) {
-			w.Key = parts
-		}
-	}
+	w.Key = compare.ParseKey(w.Key, len(w.keyNames))
 	switch {
 	case len(w.keyNames) == 0:
 		return fmt.Errorf("%s: the last run had no key; give the job one", w.Job.Path)
 	case len(w.Key) != len(w.keyNames):
-		return fmt.Errorf("%s: the key is %s; give a value for each, as in %s", w.Job.Path, words.List(w.keyNames), words.Quote(KeyText(w.keyNames)))
+		return fmt.Errorf("%s: the key is %s; give a value for each, as in %s", w.Job.Path, words.List(w.keyNames), words.Quote(compare.KeyText(w.keyNames)))
 	}
 	return nil
 }
@@ -204,7 +197,8 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 	}
 	result, err := compare.Run(ctx, sides, options, nil)
 	if errors.As(err, new(compare.ColumnError)) {
-		w.notes = append(w.notes, fmt.Sprintf("%s: %s is a new baseline, because the key changed after %s", name, to.run.Day(), from.run.Day()))
+		baseline := note.Warn("new-baseline", "%s: %s is a new baseline, because the key changed after %s", name, to.run.Day(), from.run.Day())
+		w.notes = append(w.notes, baseline.About(name))
 		return nil
 	}
 	if err != nil {
@@ -215,8 +209,12 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 		if d.Kind != compare.KindColumn {
 			break
 		}
-		what := map[bool]string{true: "appeared", false: "disappeared"}[d.In.Has(after)]
-		w.notes = append(w.notes, fmt.Sprintf("%s: column %s %s on %s", name, words.Quote(result.Columns[d.Column].Name), what, to.run.Day()))
+		what := "disappeared"
+		if d.In.Has(after) {
+			what = "appeared"
+		}
+		n := note.Warn("changed-columns", "%s: column %s %s on %s", name, words.Quote(result.Columns[d.Column].Name), what, to.run.Day())
+		w.notes = append(w.notes, n.About(name))
 	}
 	return w.visit(&step{name, from.run, to.run, result})
 }

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/store"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // Standing is what a business day does to the streak.
@@ -79,7 +79,7 @@ func (h *History) judge(date time.Time) Day {
 		return day(Missing, "no run is recorded")
 	case run.Damage != nil:
 		return day(Damaged, "its run is damaged")
-	case run.Status == string(review.Empty):
+	case run.Status == string(suppress.Empty):
 		return day(Empty, "no source had a row")
 	case run.Open > 0:
 		return day(Unclean, words.Count(run.Open, "difference")+words.Pick(run.Open, " was open", " were open"))

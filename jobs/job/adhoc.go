@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -49,18 +50,26 @@ func FromFiles(arguments []Argument) (*Job, error) {
 	return j, nil
 }
 
-// Matching returns the job in a folder whose sources match the files, set to
-// read them, or nil if there is none. Notes tell of jobs that could not be read.
-func Matching(folder string, arguments []Argument) (match *Job, notes []string, err error) {
+// Match is a job whose sources fit some files.
+type Match struct {
+	Job *Job
+	// Files have it read those files, in their order.
+	Files Overrides
+}
+
+// Matching returns the job in a folder whose sources match the files, or nil if
+// there is none. Notes tell of jobs that could not be read.
+func Matching(folder string, arguments []Argument) (match *Match, notes []note.Note, err error) {
 	var paths []string
 	for _, path := range In(folder) {
 		j, err := Load(path)
 		if err != nil {
-			notes = append(notes, fmt.Sprintf("a job in this folder was not considered, and neither were its suppressions: %v", err))
+			notes = append(notes, note.Warn("unreadable-job", "a job in this folder was not considered, and neither were its suppressions: %v", err))
 			continue
 		}
-		if j.adopt(arguments) {
-			match, paths = j, append(paths, path)
+		if files, fit := j.assign(arguments); fit {
+			match = &Match{Job: j, Files: files}
+			paths = append(paths, path)
 		}
 	}
 	if len(paths) > 1 {
@@ -69,23 +78,22 @@ func Matching(folder string, arguments []Argument) (match *Job, notes []string, 
 	return match, notes, nil
 }
 
-// adopt gives each file to the source that it fits, and puts the sources in the
-// files' order. It reports whether every source got one.
-func (j *Job) adopt(arguments []Argument) bool {
+// assign gives each file to the source that it fits, and reports whether every source got one.
+func (j *Job) assign(arguments []Argument) (Overrides, bool) {
+	var files Overrides
 	free := slices.Clone(j.Sources)
-	var adopted []Source
 	for _, argument := range arguments {
 		at := slices.IndexFunc(free, func(source Source) bool {
 			return (argument.Name == "" || argument.Name == source.Name) && j.fits(&source, argument.Path)
 		})
 		if at < 0 {
-			return false
+			return files, false
 		}
-		free[at].Given = []string{argument.Path}
-		adopted, free = append(adopted, free[at]), slices.Delete(free, at, at+1)
+		files.Files = append(files.Files, Argument{Name: free[at].Name, Path: argument.Path})
+		files.Order = append(files.Order, free[at].Name)
+		free = slices.Delete(free, at, at+1)
 	}
-	j.Sources = adopted
-	return len(free) == 0
+	return files, len(free) == 0
 }
 
 // datesInNames are the ways that a date is found in a file's name.
@@ -115,16 +123,23 @@ func undated(path string) (pattern string, on time.Time) {
 	return path, on
 }
 
-// FollowFeed has a job that is made from two files of one feed, a business day
-// apart, saved as each day against the day before. It leaves any other job alone.
-func (j *Job) FollowFeed() {
+// dayBefore returns the source whose file is the other's of the business day
+// before, if the job is made from two files of one feed, and otherwise -1.
+func (j *Job) dayBefore() int {
 	if len(j.Sources) != 2 {
-		return
+		return -1
 	}
 	first, firstDay := undated(j.Sources[0].Given[0])
 	second, secondDay := undated(j.Sources[1].Given[0])
-	j.Sources[0].previous = first == second && firstDay.Equal(j.Calendar.Before(secondDay))
-	j.Sources[1].previous = first == second && secondDay.Equal(j.Calendar.Before(firstDay))
+	switch {
+	case first != second:
+		return -1
+	case firstDay.Equal(j.Calendar.Before(secondDay)):
+		return 0
+	case secondDay.Equal(j.Calendar.Before(firstDay)):
+		return 1
+	}
+	return -1
 }
 
 // DateOfFiles returns the latest date in the names of the files that were given, or zero.
@@ -138,14 +153,15 @@ func (j *Job) DateOfFiles() (latest time.Time) {
 }
 
 // setPatterns gives the sources paths relative to the job's file. Dates become
-// placeholders, unless that would make two sources the same.
-func (j *Job) setPatterns() error {
+// placeholders, unless that would make two sources the same. The source at
+// previous, if there is one, reads the business day before.
+func (j *Job) setPatterns(previous int) error {
 	folder, err := filepath.Abs(filepath.Dir(j.Path))
 	if err != nil {
 		return err
 	}
 	var literal, dated []string
-	for _, source := range j.Sources {
+	for i, source := range j.Sources {
 		given := source.Given[0]
 		if sources.IsURL(given) {
 			literal, dated = append(literal, ""), append(dated, "")
@@ -163,7 +179,7 @@ func (j *Job) setPatterns() error {
 		}
 		path = filepath.ToSlash(path)
 		pattern, _ := undated(path)
-		if source.previous {
+		if i == previous {
 			pattern = strings.ReplaceAll(pattern, "{date", previousMark)
 		}
 		literal, dated = append(literal, path), append(dated, pattern)

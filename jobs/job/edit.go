@@ -3,11 +3,9 @@ package job
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -31,12 +29,11 @@ func (r Revision) Reversed() Revision {
 
 // Revise returns what an edit would make of the job's file, comments kept. It
 // writes nothing. A job that has no file is taken as Save would write it.
-func (j *Job) Revise(edit Edit, result *compare.Result) (r Revision, err error) {
-	if r.path, r.fresh = j.Path, j.Path == ""; r.fresh {
-		var draft *Job
-		if draft, r.before, err = j.draft(j.freePath(), result); err == nil {
-			r.path = draft.Path
-		}
+func (j *Job) Revise(edit Edit, draft Draft) (r Revision, err error) {
+	r = Revision{path: j.Path, fresh: j.Path == ""}
+	if r.fresh {
+		r.path = j.freePath()
+		r.before, err = j.draft(r.path, draft)
 	} else {
 		r.before, err = os.ReadFile(j.Path)
 	}
@@ -53,37 +50,8 @@ func (j *Job) Revise(edit Edit, result *compare.Result) (r Revision, err error) 
 	return r, err
 }
 
-// Revised returns the job as it is after a revision, reading the same files.
-func (j *Job) Revised(r Revision) (*Job, error) {
-	next, err := parse(r.path, r.after)
-	if err != nil {
-		return nil, err
-	}
-	next.carryOver(j)
-	return next, nil
-}
-
-// Reload returns the job as its file is now, reading the same files.
-func (j *Job) Reload() (*Job, error) {
-	next, err := Load(j.Path)
-	if err != nil {
-		return nil, err
-	}
-	next.carryOver(j)
-	return next, nil
-}
-
-// carryOver takes from an older version what the command line gave it: files, and their order.
-func (j *Job) carryOver(old *Job) {
-	j.Compare.Totals = old.Compare.Totals
-	for _, source := range slices.Concat(old.Sources, old.Tables) {
-		if same, err := j.Source(source.Name); err == nil {
-			same.Given = source.Given
-		}
-	}
-	order := append(old.SourceNames(), j.SourceNames()...)
-	slices.SortStableFunc(j.Sources, func(a, b Source) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
-}
+// Job returns the job as it is after the revision.
+func (r Revision) Job() (*Job, error) { return parse(r.path, r.after) }
 
 // Commit writes the revision, unless someone has changed the file since it was made.
 func (r Revision) Commit() error {
@@ -95,10 +63,7 @@ func (r Revision) Commit() error {
 		if r.fresh && taken(r.path) || !r.fresh && !bytes.Equal(now, r.before) {
 			return fmt.Errorf("%s: the job was changed meanwhile, so it is left as it is; reload, and try again", r.path)
 		}
-		return atomicfile.Write(r.path, func(w io.Writer) error {
-			_, err := w.Write(r.after)
-			return err
-		})
+		return atomicfile.WriteBytes(r.path, r.after)
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -24,7 +23,8 @@ const (
 	listSuffix = ".suppressions.yaml"
 )
 
-// Job says what to compare, and how.
+// Job says what to compare, and how. It never changes once it is read: With
+// returns another.
 type Job struct {
 	// Path is the job's file. It is empty for files given on the command line,
 	// until they are saved as a job.
@@ -41,6 +41,8 @@ type Job struct {
 	// Included are the files that it takes rulesets from.
 	Included []string
 	library  rules.Library
+	// texts are its file and the included ones, as they were read.
+	texts [][]byte
 	Daily
 }
 
@@ -60,11 +62,6 @@ type Source struct {
 	// Rules are nil if it has none.
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node
-	// Renames and Selected become its rules when a new job is saved.
-	Renames  []mapping.Match
-	Selected []string
-	// previous is set if its file is to be saved as that of the business day before.
-	previous bool
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.

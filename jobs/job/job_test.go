@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -44,7 +43,7 @@ func TestSavedJobsMatchTheirFiles(t *testing.T) {
 		}
 		j, err := FromFiles(arguments(c.files))
 		if err == nil {
-			j, err = j.Save("", &compare.Result{})
+			j, err = j.SaveOrJoin(Draft{})
 		}
 		if err == nil {
 			j, err = Load(j.Path)
@@ -74,7 +73,7 @@ func TestANewJobDoesNotAdoptAnotherList(t *testing.T) {
 	t.Chdir(t.TempDir())
 	create(t, map[string]string{"a.csv": "", "b.csv": "", "a-vs-b.suppressions.yaml": ""})
 	j, _ := FromFiles([]Argument{{Path: "a.csv"}, {Path: "b.csv"}})
-	if saved, err := j.Save("", &compare.Result{}); err != nil || saved.Path != "a-vs-b-2.tieout.yaml" {
+	if saved, err := j.SaveOrJoin(Draft{}); err != nil || saved.Path != "a-vs-b-2.tieout.yaml" {
 		t.Errorf("saved %+v, error %v", saved, err)
 	}
 }
@@ -106,7 +105,7 @@ columns:
 		for _, edit := range []Edit{SetKey([]string{"id", "day"}), SetIgnored("007", true), SetColumn("Net", "tolerance", "0.10"), AddRule("a", step)} {
 			edit(top)
 		}
-	}, nil)
+	}, Draft{})
 	if err == nil {
 		err = revision.Commit()
 	}

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,15 +70,17 @@ func parse(path string, text []byte) (*Job, error) {
 	if err != nil {
 		return nil, yamlfile.In(path, err)
 	}
-	j := &Job{Path: path}
+	j := &Job{Path: path, texts: [][]byte{text}}
 	if err := j.read(document.Content[0]); err != nil {
 		return nil, yamlfile.In(path, err)
 	}
 	if len(j.Sources) == 0 {
 		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
 	}
-	if err := cmp.Or(j.parseRules(), j.checkScenarios(), j.checkProofs()); err != nil {
-		return nil, err
+	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs} {
+		if err := step(); err != nil {
+			return nil, err
+		}
 	}
 	return j, nil
 }

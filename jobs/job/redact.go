@@ -1,8 +1,6 @@
 package job
 
 import (
-	"os"
-
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -16,15 +14,12 @@ var (
 	onlyVariable = words.Pattern(`^\$\{\w+\}$`)
 )
 
-// Text returns the job's file, followed by those that it includes, without secrets:
-// the passwords of URLs, even in comments, and the arguments of its command.
+// Text returns the job's file as it was read, followed by those that it includes, without
+// secrets: the passwords of URLs, even in comments, and the arguments of its command.
 func (j *Job) Text() ([]byte, error) {
 	var all []byte
 	for i, path := range append([]string{j.Path}, j.Included...) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
+		text := j.texts[i]
 		document, err := yamlfile.Parse(text)
 		if err != nil {
 			return nil, yamlfile.In(path, err)
@@ -47,7 +42,7 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	const hidden = "***"
 	set := func(text *string, to string) { changed, *text = changed || *text != to, to }
 	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
-		set(text, urlInText().ReplaceAllStringFunc(*text, sqldb.Redact))
+		set(text, redactText(*text))
 	}
 	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) && !onlyVariable().MatchString(node.Value) {
 		set(&node.Value, hidden)
@@ -64,3 +59,5 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	}
 	return changed
 }
+
+func redactText(text string) string { return urlInText().ReplaceAllStringFunc(text, sqldb.Redact) }

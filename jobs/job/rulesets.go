@@ -47,6 +47,7 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 			return fmt.Errorf("%w; the path is relative to the file that includes it", err)
 		}
 		j.Included = append(j.Included, path)
+		j.texts = append(j.texts, text)
 		document, err := yamlfile.Parse(text)
 		if err != nil {
 			return yamlfile.In(path, err)

@@ -6,37 +6,51 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
 
-// Save writes a job that was made from files, with the key that its result
-// used, and returns it as saved. With no path, it takes a free name in the
-// current folder. It never replaces a job, or adopts another's suppressions.
-func (j *Job) Save(path string, result *compare.Result) (*Job, error) {
-	if path == "" {
-		path = j.freePath()
-	} else if taken(path) {
+// Draft is what comparing some files has shown, for saving them as a job.
+type Draft struct {
+	Key []string
+	// Renames and Selected go with the sources, if they are set, and become their rules.
+	Renames  [][]mapping.Match
+	Selected [][]string
+	// FollowFeed saves two files of one feed, a business day apart, as each day against the day before.
+	FollowFeed bool
+}
+
+// Save writes a job that was made from files, and returns it as saved. It never
+// replaces a job, or adopts another's suppressions.
+func (j *Job) Save(path string, draft Draft) (*Job, error) {
+	if taken(path) {
 		return nil, fmt.Errorf("%s: a job or a suppression list of this name exists; choose another with -o", path)
 	}
-	saved, text, err := j.draft(path, result)
+	text, err := j.draft(path, draft)
 	if err != nil {
 		return nil, err
 	}
-	return saved, Revision{path: path, after: text, fresh: true}.Commit()
+	revision := Revision{path: path, after: text, fresh: true}
+	saved, err := revision.Job()
+	if err != nil {
+		return nil, err
+	}
+	return saved, revision.Commit()
 }
 
-// draft returns the job as it would be saved at path, and the text of its file.
-func (j *Job) draft(path string, result *compare.Result) (*Job, []byte, error) {
+// draft returns the text of the job as it would be saved at path.
+func (j *Job) draft(path string, draft Draft) ([]byte, error) {
 	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
-	saved.Compare.Key = result.KeyNames()
-	if err := saved.setPatterns(); err != nil {
-		return nil, nil, err
+	saved.Compare.Key = draft.Key
+	previous := -1
+	if draft.FollowFeed {
+		previous = j.dayBefore()
 	}
-	text, err := yamlfile.Format(saved.document())
-	return saved, text, err
+	if err := saved.setPatterns(previous); err != nil {
+		return nil, err
+	}
+	return yamlfile.Format(saved.document(draft))
 }
 
 func (j *Job) freePath() string {
@@ -54,14 +68,14 @@ func taken(path string) bool {
 }
 
 // document returns the job's file, with a comment on each part.
-func (j *Job) document() *yamlfile.Node {
+func (j *Job) document(draft Draft) *yamlfile.Node {
 	document, _ := yamlfile.Parse([]byte("# A tieout job. Open it with `tieout NAME`, or print its result with `tieout compare NAME`.\n\nversion: " + formatVersion))
 	top := document.Content[0]
 	add := func(name string, value *yamlfile.Node, comment ...string) {
 		yamlfile.Set(top, name, value).HeadComment = "\n# " + strings.Join(comment, "\n# ")
 	}
 	add("key", yamlfile.InlineList(j.Compare.Key), "The columns that identify a row. With none, tieout looks for them in each run.")
-	add("sources", j.sourcesNode(),
+	add("sources", j.sourcesNode(draft),
 		"Paths are relative to this file. {date} is the as-of date, and all the files",
 		"that match * or ? form one table. Each reading flag of `tieout compare` is a",
 		"field here too, such as sheet, separator, date_order or skip_footer.")
@@ -83,9 +97,9 @@ func (j *Job) document() *yamlfile.Node {
 	return document
 }
 
-func (j *Job) sourcesNode() *yamlfile.Node {
+func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 	all := yamlfile.Map()
-	for _, source := range j.Sources {
+	for i, source := range j.Sources {
 		node := yamlfile.Map()
 		if source.URL != "" {
 			yamlfile.Set(node, "url", yamlfile.Scalar(source.URL))
@@ -101,14 +115,14 @@ func (j *Job) sourcesNode() *yamlfile.Node {
 				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(values[0]))
 			}
 		}
-		yamlfile.Set(node, "rules", firstRules(source))
+		yamlfile.Set(node, "rules", draft.rules(i))
 		yamlfile.Set(all, source.Name, node)
 	}
 	return all
 }
 
-// firstRules returns the rules that rename and select a new source's columns, or nil if there are none.
-func firstRules(source Source) *yamlfile.Node {
+// rules returns the rules that rename and select a new source's columns, or nil if there are none.
+func (d Draft) rules(source int) *yamlfile.Node {
 	var steps []*yamlfile.Node
 	add := func(name string, body *yamlfile.Node) {
 		if step := yamlfile.Map(); len(body.Content) > 0 {
@@ -116,8 +130,12 @@ func firstRules(source Source) *yamlfile.Node {
 			steps = append(steps, step)
 		}
 	}
-	add("rename", renamesNode(source.Renames))
-	add("select", yamlfile.InlineList(source.Selected))
+	if d.Renames != nil {
+		add("rename", renamesNode(d.Renames[source]))
+	}
+	if d.Selected != nil {
+		add("select", yamlfile.InlineList(d.Selected[source]))
+	}
 	if steps == nil {
 		return nil
 	}

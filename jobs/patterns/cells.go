@@ -10,7 +10,6 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 // group is the differences of one column in which the same sources stand apart.
@@ -157,7 +156,7 @@ type sides struct {
 // is the one that is least often an outlier, so that a row which some source
 // lacks joins the pattern of the rest.
 func (rd *reader) base(d *compare.Difference) int {
-	base := review.Baseline(d)
+	base := d.Baseline()
 	for source := range d.In.All() {
 		if d.Outliers == 0 && rd.suspicion[d.Column][source] < rd.suspicion[d.Column][base] {
 			base = source

@@ -81,7 +81,7 @@ const (
 )
 
 func numberClaims(claims []claim, base, odd table.Value) []claim {
-	gap, ok := table.Gap(base, odd)
+	gap, ok := table.Subtract(odd, base)
 	if !ok {
 		return claims
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -22,7 +23,7 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 		return r.Outcome.Rulings[i].Entry == nil && !r.Outcome.Rulings[i].Open()
 	}
 	var c Coverage
-	inside, wasOpen := review.SetOf(meant), review.Set{}
+	inside, wasOpen := bitset.Of(meant), bitset.Set{}
 	for i, now := range counterparts(before.Result, after.Result) {
 		if now >= 0 && before.Outcome.Rulings[i].Open() {
 			wasOpen.Put(now, true)
@@ -63,11 +64,13 @@ func counterparts(before, after *compare.Result) []int {
 		if positions[i] = places[old.ID(d)] - 1; positions[i] >= 0 || !rereadKey || d.Record == nil {
 			continue
 		}
-		from, to := in.Find(old.Key(d.Record))
-		if at := slices.IndexFunc(after.Differences[from:to], func(e compare.Difference) bool {
+		same := in.Find(old.Key(d.Record))
+		at := slices.IndexFunc(same, func(j int) bool {
+			e := &after.Differences[j]
 			return e.Kind == d.Kind && e.Column == d.Column && e.Record.Occurrence == d.Record.Occurrence
-		}); at >= 0 {
-			positions[i] = from + at
+		})
+		if at >= 0 {
+			positions[i] = same[at]
 		}
 	}
 	return positions

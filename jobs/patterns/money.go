@@ -7,7 +7,6 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 var (
@@ -81,7 +80,7 @@ func withZero(v table.Value) (low, high table.Value) {
 // extremes returns the least and the greatest amount of a cell. Empty is zero,
 // and beside text there is no gap.
 func extremes(in *compare.Inspector, d *compare.Difference) (low, high table.Value) {
-	low = in.Value(d.Record, review.Baseline(d), d.Column)
+	low = in.Value(d.Record, d.Baseline(), d.Column)
 	high = low
 	for source := range d.In.All() {
 		switch value := in.Value(d.Record, source, d.Column); {
@@ -98,7 +97,7 @@ func extremes(in *compare.Inspector, d *compare.Difference) (low, high table.Val
 
 func less(a, b table.Value) bool {
 	if len(a.Text) > 15 && len(b.Text) > 15 { // floats could not tell them apart
-		gap, _ := table.Gap(a, b)
+		gap, _ := table.Subtract(b, a)
 		return strings.HasPrefix(gap, "+")
 	}
 	return roughly(a) < roughly(b)

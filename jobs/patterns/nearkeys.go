@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 // Pairing is two unpaired rows that seem to be one, by the positions of their
@@ -57,12 +57,12 @@ type matcher struct {
 	// shared are the compared columns that every source has.
 	shared   []int
 	loners   []loner
-	paired   review.Set
+	paired   bitset.Set
 	pairings [len(nearnessNames)][]Pairing
 }
 
 // nearKeyPatterns returns a pattern for each way in which unpaired rows are near, and their positions.
-func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, review.Set) {
+func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.Set) {
 	m := &matcher{result: r, in: r.Inspect()}
 	if m.read(ctx); len(m.loners) > 0 {
 		for _, l := range m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -44,7 +45,7 @@ func openJob(tb testing.TB, text string) *review.Review {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	r, err := review.Open(tb.Context(), review.Request{Job: j}, new(table.Progress))
+	r, err := new(review.Session).Open(tb.Context(), reconcile.Request{Job: j}, new(table.Progress))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -370,7 +371,7 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 			if err != nil || proposal.After.Outcome.Open != r.Outcome.Open-2 {
 				t.Fatalf("key %s: one pairing did not settle two rows: %v", key, err)
 			}
-			if r, err = r.Accept("pairing", proposal); err != nil {
+			if r, err = r.Commit(review.Edit{Job: proposal}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 
 	"modernc.org/sqlite"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -36,7 +37,7 @@ func Check(text string) (statement string, err error) {
 
 // Run answers a query. A source's name alone stands for its rows in the given run,
 // and :date and :run for that run's date and number.
-func Run(ctx context.Context, h *history.History, run *history.Run, text string) (result output.Table, notes []string, err error) {
+func Run(ctx context.Context, h *history.History, run *history.Run, text string) (result output.Table, notes []note.Note, err error) {
 	statement, err := Check(text)
 	if err != nil {
 		return result, nil, err
@@ -75,7 +76,7 @@ type session struct {
 	history *history.History
 	run     *history.Run
 	conn    *sql.Conn
-	notes   []string
+	notes   []note.Note
 }
 
 func (s *session) ask(ctx context.Context, statement string) (output.Table, error) {

@@ -212,17 +212,18 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 	if err != nil {
 		return err
 	}
-	result, rulings, err := s.history.Result(ctx, run)
+	loaded, err := s.history.Load(ctx, run)
 	if err != nil {
 		return err
 	}
-	defer result.Close()
+	defer loaded.Close()
+	result, rulings := loaded.Result, loaded.Rulings
 	in, sources, last := result.Inspect(), s.history.SourceNames(), s.isLast(run)
 	for i := range result.Differences {
 		d, ruling, age := &result.Differences[i], rulings[i], ages.Of(i)
 		key, column, reason := "", "", ruling.Reason
 		if d.Record != nil {
-			key = history.KeyText(in.Key(d.Record))
+			key = in.KeyText(d.Record)
 		}
 		if d.Column >= 0 {
 			column = result.Columns[d.Column].Name
@@ -257,7 +258,7 @@ func (s *session) addChanges(ctx context.Context, r *relation) error {
 		return table.Value{Kind: valueOf([]byte(text)).Kind, Text: []byte(text)}
 	}
 	notes, err := s.history.Changes(ctx, history.Filter{}, func(c history.Change) error {
-		return r.add(c.Run.ID, c.Run.Day(), c.Source, history.KeyText(c.Key), c.Column, written(c.From), written(c.To))
+		return r.add(c.Run.ID, c.Run.Day(), c.Source, compare.KeyText(c.Key), c.Column, written(c.From), written(c.To))
 	})
 	s.notes = append(s.notes, notes...)
 	return err
@@ -265,7 +266,7 @@ func (s *session) addChanges(ctx context.Context, r *relation) error {
 
 func (s *session) addArrivals(ctx context.Context, r *relation) error {
 	notes, err := s.history.Arrivals(ctx, history.Filter{}, func(a history.Arrival) error {
-		return r.add(a.Run.ID, a.Run.Day(), a.Source, history.KeyText(a.Key), string(a.Event))
+		return r.add(a.Run.ID, a.Run.Day(), a.Source, compare.KeyText(a.Key), string(a.Event))
 	})
 	s.notes = append(s.notes, notes...)
 	return err

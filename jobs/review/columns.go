@@ -13,36 +13,6 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 )
 
-// ColumnCount counts the differences in one column.
-type ColumnCount struct {
-	Open, Explained int
-	// Outliers counts, by source, the cells in which it stood against a majority.
-	Outliers []int
-}
-
-// ColumnCounts returns the counts of each of the result's columns.
-func (r *Review) ColumnCounts() []ColumnCount {
-	counts := make([]ColumnCount, len(r.Result.Columns))
-	for c := range counts {
-		counts[c].Outliers = make([]int, len(r.Result.Sources))
-	}
-	for i := range r.Result.Differences {
-		d := &r.Result.Differences[i]
-		if d.Column < 0 {
-			continue
-		}
-		if r.Outcome.Rulings[i].Open() {
-			counts[d.Column].Open++
-		} else {
-			counts[d.Column].Explained++
-		}
-		for source := range d.Outliers.All() {
-			counts[d.Column].Outliers[source]++
-		}
-	}
-	return counts
-}
-
 // ColumnSettings returns what the job and the command line together say of a column.
 func (r *Review) ColumnSettings(name string) compare.ColumnOptions {
 	all := compare.ColumnOptions{Name: name}
@@ -65,12 +35,12 @@ type Mapping struct {
 // SuggestMappings reads the sources again, and returns the columns that seem to
 // be the same by their values and their names.
 func (r *Review) SuggestMappings(ctx context.Context) ([]Mapping, error) {
-	if err := r.Repeatable(); err != nil {
+	if err := r.Job.Repeatable(); err != nil {
 		return nil, err
 	}
-	feeds := feeds.Open(r.Job, r.AsOf, new(table.Progress))
-	defer feeds.Close()
-	proposals, err := feeds.RenameAlike(ctx)
+	f := feeds.Open(r.Job, r.AsOf, nil)
+	defer f.Close()
+	proposals, err := f.RenameAlike(ctx)
 	var mappings []Mapping
 	names := r.Result.ColumnNames()
 	for _, match := range slices.Concat(proposals...) {

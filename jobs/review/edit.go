@@ -1,135 +1,112 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
+	"errors"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamllist"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// DefaultVerdict is the verdict of a tag that names none.
-const DefaultVerdict = "KNOWN"
+// Edit is one thing that an analyst does to the files of a job. Only one of its changes is set.
+type Edit struct {
+	// What names it for undo, as in "tag of 3 differences".
+	What string
 
-// Verdicts returns the verdicts to offer: the default, the one that keeps a
-// difference open, those in the list by how often they are used, and common ones.
-func (r *Review) Verdicts() []string {
-	verdicts, uses := []string{DefaultVerdict, suppress.Investigating}, map[string]int{}
-	var listed []string
-	for _, entry := range r.Entries {
-		if uses[entry.Verdict]++; uses[entry.Verdict] == 1 {
-			listed = append(listed, entry.Verdict)
-		}
-	}
-	slices.SortStableFunc(listed, func(a, b string) int { return cmp.Compare(uses[b], uses[a]) })
-	for _, verdict := range append(listed, "THEIR_BUG", "OUR_BUG", "TIMING", "ROUNDING") {
-		if !slices.Contains(verdicts, verdict) {
-			verdicts = append(verdicts, verdict)
-		}
-	}
-	return verdicts
+	Suppressions suppress.Change
+	Choices      choices.Change
+	Job          *Proposal
 }
 
-var period = words.Pattern(`^(\d{1,4}) ?(d|days?|w|weeks?|m|months?|y|years?)$`)
+// step is an edit that can be undone, with those before it.
+type step struct {
+	// reverse takes back an edit of a list.
+	reverse Edit
+	// revision is set for an edit of the job, and request is then the one from before it.
+	revision *job.Revision
+	request  reconcile.Request
 
-// ParseExpiry reads a date, a period from today such as "30d", or "never".
-func (r *Request) ParseExpiry(text string) (time.Time, error) {
-	text = strings.ToLower(strings.TrimSpace(text))
-	if text == "" || text == "never" {
-		return time.Time{}, nil
-	}
-	if parts := period().FindStringSubmatch(text); parts != nil {
-		n, _ := strconv.Atoi(parts[1]) // four digits at most
-		unit := map[byte][3]int{'d': {0, 0, 1}, 'w': {0, 0, 7}, 'm': {0, 1, 0}, 'y': {1, 0, 0}}[parts[2][0]]
-		text = r.Today.AddDate(n*unit[0], n*unit[1], n*unit[2]).Format(time.DateOnly)
-	}
-	date, err := words.ParseDate(text)
+	before *step
+}
+
+// Commit writes an edit, signed by the session's author, and returns the review
+// after it. The first edit of files that have no job saves one for them.
+func (r *Review) Commit(edit Edit) (*Review, error) {
+	next, reverse, err := r.apply(edit, r.Session.signature())
 	if err != nil {
-		err = fmt.Errorf("%w, or give a period such as 30d, 6w or 3m", err)
-	}
-	return date, err
-}
-
-// Effect is what the entries that a change adds or replaces would do.
-type Effect struct {
-	// Covered counts the differences that they would cover, and OverCap those
-	// that they would match but leave, because of a cap.
-	Covered, OverCap int
-	// Failures tell of differences on which their formulas fail.
-	Failures []string
-}
-
-// Effect works out what a change would do, without making it.
-func (r *Review) Effect(change suppress.Change) (Effect, error) {
-	var effect Effect
-	entries, err := change.Preview(r.Entries)
-	if err != nil {
-		return effect, err
-	}
-	old := make(map[*suppress.Entry]bool, len(r.Entries))
-	for _, entry := range r.Entries {
-		old[entry] = true
-	}
-	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.Calendar()).Uses {
-		switch {
-		case old[entries[i]]:
-		case use.Fault != nil:
-			return effect, use.Fault
-		case use.State == suppress.OverCap:
-			effect.OverCap += use.Hits
-		default:
-			if effect.Covered += use.Hits; use.Failure != "" {
-				effect.Failures = append(effect.Failures, use.Failure)
-			}
-		}
-	}
-	return effect, nil
-}
-
-// Concerning returns the differences that an entry matches, or used to cover.
-func (r *Review) Concerning(entry *suppress.Entry) Set {
-	set := SetOf(suppress.Covers(r.Result, &entry.Target, r.Calendar()))
-	for i, ruling := range r.Outcome.Rulings {
-		if ruling.Lapsed == entry {
-			set.Put(i, true)
-		}
-	}
-	return set
-}
-
-// Repeatable fails if a source cannot be read again, as a reload or a saved job would need to.
-func (r *Request) Repeatable() error {
-	for _, source := range r.Job.Sources {
-		for _, path := range source.Given {
-			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
-				return fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file first", words.Quote(source.Name))
-			}
-		}
-	}
-	return nil
-}
-
-// Reload compares the sources, by the job, as they are now. Earlier edits can still be undone.
-func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review, error) {
-	if err := r.Repeatable(); err != nil {
 		return nil, err
 	}
-	load := r.Job.Reload
-	if r.Job.Path == "" {
-		load = func() (*job.Job, error) { return r.Job, nil }
+	next.undo = &step{reverse: reverse, before: r.undo}
+	if edit.Job != nil {
+		next.undo.revision, next.undo.request = &edit.Job.revision, r.Request
 	}
-	next, err := r.under(ctx, load, progress)
-	if err == nil {
-		next.undo = r.undo
+	return next, nil
+}
+
+// ErrNothingToUndo is the error of Undo when no edit is left.
+var ErrNothingToUndo = errors.New("there is nothing to undo")
+
+// Undo takes back the last edit, and says which that was. Taking back an edit of
+// the job compares the sources as they are now, which may not be as they were.
+func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, string, error) {
+	if r.undo == nil {
+		return nil, "", ErrNothingToUndo
 	}
-	return next, err
+	edit := r.undo.reverse
+	if revision := r.undo.revision; revision != nil {
+		var err error
+		if edit.Job, err = r.try(ctx, revision.Reversed(), r.undo.request, progress); err != nil {
+			return nil, "", err
+		}
+	}
+	// What comes back keeps the signature that it had, even if that was none.
+	next, _, err := r.apply(edit, yamllist.Signature{})
+	if err != nil {
+		return nil, "", err
+	}
+	next.undo = r.undo.before
+	return next, edit.What, nil
+}
+
+// apply writes an edit, and returns the review after it and the edit that takes it back.
+func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse Edit, err error) {
+	// An edit that is not sound must not leave a new job behind.
+	if _, err := suppress.List.Preview(nil, suppress.Change{Add: edit.Suppressions.Add}); err != nil {
+		return nil, reverse, err
+	}
+	next = new(*r)
+	if edit.Job != nil {
+		next.Comparison = edit.Job.After.Comparison
+	} else if next.Comparison, err = r.Saved(); err != nil {
+		return nil, reverse, err
+	}
+	entries, reverse, err := write(next.Job, r.Entries, edit, by)
+	if err != nil {
+		return nil, reverse, err
+	}
+	return next.with(entries), reverse, nil
+}
+
+func (s *Session) signature() yamllist.Signature {
+	return yamllist.Signature{Author: s.Author, Date: s.Today}
+}
+
+// write is the one place where an edit reaches a job's files. It returns the
+// job's suppressions after the edit, given those before it.
+func write(j *job.Job, entries []*suppress.Entry, edit Edit, by yamllist.Signature) ([]*suppress.Entry, Edit, error) {
+	reverse := Edit{What: edit.What}
+	var err error
+	switch {
+	case edit.Job != nil:
+		err = edit.Job.revision.Commit()
+	case edit.Choices.Len() > 0:
+		_, reverse.Choices, err = choices.List.Edit(j.ChoicesPath(), edit.Choices, by)
+	case edit.Suppressions.Len() > 0:
+		entries, reverse.Suppressions, err = suppress.List.Edit(j.ListPath(), edit.Suppressions, by)
+	}
+	return entries, reverse, err
 }

@@ -1,12 +1,8 @@
 package review
 
 import (
-	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/suppress"
 )
-
-// Calendar returns the as-of date and the job's holidays, for formulas.
-func (r *Request) Calendar() formula.Calendar { return r.Job.CalendarOn(r.AsOf) }
 
 // Test compiles a formula that filters the review's differences, of every kind.
 // Besides what a verdict rule sees, it sees verdict, reason and open.

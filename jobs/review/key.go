@@ -7,10 +7,9 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/feeds"
-	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 )
 
 // FewPaired says so if under half of the smaller source's rows pair, and is otherwise empty.
@@ -30,47 +29,36 @@ func FewPaired(r *compare.Result) string {
 		words.Number(paired), words.Count(worst.Rows, "row"), worst.Name, words.Pick(paired, "pairs", "pair"), words.QuoteAll(r.KeyNames()))
 }
 
-func keyNotes(r *compare.Result) []string {
-	switch warning := FewPaired(r); {
-	case warning == "":
+// FewPairedCause is the cause of the note that goes with FewPaired.
+const FewPairedCause note.Cause = "few-paired"
+
+func keyNotes(r *compare.Result) []note.Note {
+	warning := FewPaired(r)
+	if warning == "" {
 		return nil
-	case r.KeyFound:
-		return []string{warning + "; check that a row means the same in each source"}
-	default:
-		return []string{warning + "; with no key given, tieout finds the one that pairs most"}
 	}
+	remedy := "with no key given, tieout finds the one that pairs most"
+	if r.KeyFound {
+		remedy = "check that a row means the same in each source"
+	}
+	return []note.Note{note.Warn(FewPairedCause, "%s; %s", warning, remedy)}
 }
 
 // BetterKey looks for a key on which most rows pair, and says how many do. It may find none.
 func (r *Review) BetterKey(ctx context.Context) (key []string, paired int, err error) {
-	if r.Result.KeyFound || r.Recorded != nil || r.Repeatable() != nil {
+	if r.Result.KeyFound || r.Run != nil || r.Job.Repeatable() != nil {
 		return nil, 0, nil
 	}
 	keyless := *r.Job
-	keyless.Compare.Key, keyless.Compare.Totals = nil, false
-	feeds := feeds.Open(&keyless, r.AsOf, new(table.Progress))
-	defer feeds.Close()
-	result, err := feeds.Compare(ctx)
+	keyless.Compare.Key = nil
+	keyless.Verdicts = nil // they may name the key
+	c, err := reconcile.Open(ctx, reconcile.Request{Job: &keyless, AsOf: r.AsOf}, nil)
 	if err != nil {
 		return nil, 0, err
 	}
-	defer result.Close()
-	if result.WholeRows || FewPaired(result) != "" {
+	defer c.Close()
+	if c.Result.WholeRows || FewPaired(c.Result) != "" {
 		return nil, 0, nil
 	}
-	return result.KeyNames(), result.Rows.Paired, nil
-}
-
-// ProposeKey is Propose for a new key, which from then on outranks the command line's.
-func (r *Review) ProposeKey(ctx context.Context, key []string, progress *table.Progress) (*Proposal, error) {
-	trial := *r
-	if flags := r.Flags; flags != nil {
-		trial.Flags = func(j *job.Job) error {
-			saved := j.Compare.Key
-			err := flags(j)
-			j.Compare.Key = saved
-			return err
-		}
-	}
-	return trial.Propose(ctx, job.SetKey(key), progress)
+	return c.Result.KeyNames(), c.Result.Rows.Paired, nil
 }

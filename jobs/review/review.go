@@ -1,148 +1,82 @@
-// Package review is what an analyst does with a result: look through it, tag
-// differences, and take tags back. The workbench and the command line both use it.
+// Package review is what an analyst does with a comparison: tag differences,
+// choose golden values, edit the job, and take any of that back. The workbench
+// and the command line both use it.
 package review
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
-	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/feeds"
-	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// Request says what to review.
-type Request struct {
-	Job *job.Job
-	// AsOf picks the dated files, and decides which suppressions have expired.
-	AsOf time.Time
-	// Author and Today sign new suppressions.
-	Author string
-	Today  time.Time
-	// Notes say how the request was understood.
-	Notes []string
-	// Flags, if set, lays the command line's settings over a job that has been read again.
-	Flags func(*job.Job) error
-	// Recorded, if set, opens a recorded run in the place of the sources.
-	Recorded func(context.Context, Request) (*Review, error)
-}
-
-// Review is a result with the job's suppressions laid over it. It never changes:
-// an edit returns a new Review, so any goroutine may read one.
+// Review is a comparison with the job's suppressions laid over it. It never
+// changes: an edit returns a new Review, so any goroutine may read one.
 type Review struct {
-	Request
-	Result *compare.Result
-	// Findings go with the result's differences. There are none if the job has no verdict rules.
-	Findings []*suppress.Finding
-	Entries  []*suppress.Entry
-	Outcome  *suppress.Outcome
-	// Run is the number of the recorded run that this is, or 0.
-	Run int
+	*reconcile.Comparison
+	Session *Session
+	Entries []*suppress.Entry
+	Outcome *suppress.Outcome
 
-	inputs []string
-	undo   *step
+	undo *step
 }
 
-// Open compares the job's sources, and applies its verdict rules and suppressions.
-func Open(ctx context.Context, request Request, progress *table.Progress) (*Review, error) {
-	if request.Recorded != nil {
-		return request.Recorded(ctx, request)
-	}
-	if len(request.Job.Sources) < 2 {
-		return nil, fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", request.Job.Path)
-	}
-	feeds := feeds.Open(request.Job, request.AsOf, progress)
-	defer feeds.Close()
-	return FromFeeds(ctx, request, feeds)
-}
-
-// FromFeeds is Open for feeds that the caller has more use for.
-func FromFeeds(ctx context.Context, request Request, feeds *feeds.Feeds) (*Review, error) {
-	return From(request, func(r *Review) (err error) {
-		if request.Job.Compare.Totals { // the reports that show totals show hashes too
-			feeds.StartHashing(ctx)
-		}
-		if r.Result, err = feeds.Compare(ctx); err == nil {
-			r.Findings, err = feeds.Judge(ctx, r.Result)
-		}
-		if err == nil {
-			err = feeds.Sign(r.Result)
-		}
-		r.inputs = feeds.Paths()
-		return err
-	})
-}
-
-// From lays the job's suppressions over the result and findings that fill gives the review.
-func From(request Request, fill func(*Review) error) (*Review, error) {
-	r := &Review{Request: request, inputs: request.Job.Files()}
-	// A long list takes a while to read, so it is read beside the sources.
-	var entries []*suppress.Entry
-	loaded := make(chan error, 1)
-	go func() {
-		var err error
-		if path := request.Job.ListPath(); path != "" {
-			entries, err = suppress.Load(path)
-		}
-		loaded <- err
-	}()
-	if err := cmp.Or(fill(r), <-loaded); err != nil {
-		return nil, err
-	}
-	return r.with(entries), nil
-}
-
+// with returns the review under another list of suppressions.
 func (r *Review) with(entries []*suppress.Entry) *Review {
 	next := *r
-	next.Entries, next.Outcome = entries, suppress.Apply(r.Result, r.Findings, entries, r.Calendar())
+	next.Entries = entries
+	next.Outcome = suppress.Apply(r.Result, r.Findings, entries, r.Calendar())
 	return &next
 }
 
-// Status is the result in one word.
-type Status string
-
-// The statuses.
-const (
-	Match     Status = "match"
-	Explained Status = "explained"
-	Differ    Status = "differ"
-	// Empty says that no source had a row, which proves nothing.
-	Empty Status = "empty"
-)
-
 // Status returns the result in one word.
-func (r *Review) Status() Status {
-	switch {
-	case r.Result.Empty():
-		return Empty
-	case r.Outcome.Open > 0:
-		return Differ
-	case r.Outcome.Explained > 0:
-		return Explained
-	}
-	return Match
-}
+func (r *Review) Status() suppress.Status { return r.Outcome.Status }
 
 // Clean reports whether rows were compared and nothing is open.
-func (r *Review) Clean() bool { return r.Status() == Match || r.Status() == Explained }
+func (r *Review) Clean() bool { return r.Status().Clean() }
 
 // AllNotes returns everything that the analyst should know about how the result came about.
-func (r *Review) AllNotes() []string {
-	return slices.Concat(r.Notes, r.Result.Notes, r.Outcome.Notes, keyNotes(r.Result))
+func (r *Review) AllNotes() []note.Note {
+	notes := slices.Concat(r.Request.Notes, r.RunNotes)
+	if run := r.Run; run != nil && run.Open != r.Outcome.Open && r.Request.Recorded != nil {
+		notes = append(notes, note.Inform("later-suppressions", "today's suppressions apply; on the day, %s %s open",
+			words.Number(run.Open), words.Pick(run.Open, "was", "were")))
+	}
+	return slices.Concat(notes, r.Notes, r.Outcome.Notes, keyNotes(r.Result))
 }
 
-// Inputs returns the files that the review came from, which no report may replace.
-func (r *Review) Inputs() []string {
-	paths := slices.Concat(r.inputs, r.Job.Files())
-	for _, source := range r.Result.Sources {
-		for _, origin := range source.Origins {
-			paths = append(paths, origin.OnDisk())
-		}
+// Reload compares the sources, by the job, as they are now. Earlier edits can still be undone.
+func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review, error) {
+	if err := r.Job.Repeatable(); err != nil {
+		return nil, err
 	}
-	return paths
+	request, err := r.Request.Reread()
+	if err != nil {
+		return nil, err
+	}
+	next, err := r.Session.Open(ctx, request, progress)
+	if err != nil {
+		return nil, err
+	}
+	next.undo = r.undo
+	return next, nil
+}
+
+// Record adds the review, whose request must have kept the rows, to the job's
+// history. at is the moment at which the run started.
+func (r *Review) Record(ctx context.Context, h *history.History, at time.Time, progress *table.Progress) (*Review, error) {
+	with := reconcile.Recording{Outcome: r.Outcome, Author: r.Session.Author, At: at}
+	recorded, err := r.Comparison.Record(ctx, h, with, progress)
+	if err != nil {
+		return nil, err
+	}
+	next := *r
+	next.Comparison = recorded
+	return &next, nil
 }

@@ -1,14 +1,37 @@
 package review
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"context"
+	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/suppress"
 )
+
+// DefaultVerdict is the verdict of a tag that names none.
+const DefaultVerdict = "KNOWN"
+
+// Verdicts returns the verdicts to offer: the default, the one that keeps a
+// difference open, those in the list by how often they are used, and common ones.
+func (r *Review) Verdicts() []string {
+	verdicts, uses := []string{DefaultVerdict, suppress.Investigating}, map[string]int{}
+	var listed []string
+	for _, entry := range r.Entries {
+		if uses[entry.Verdict]++; uses[entry.Verdict] == 1 {
+			listed = append(listed, entry.Verdict)
+		}
+	}
+	slices.SortStableFunc(listed, func(a, b string) int { return cmp.Compare(uses[b], uses[a]) })
+	for _, verdict := range append(listed, "THEIR_BUG", "OUR_BUG", "TIMING", "ROUNDING") {
+		if !slices.Contains(verdicts, verdict) {
+			verdicts = append(verdicts, verdict)
+		}
+	}
+	return verdicts
+}
 
 // Tag is what an analyst says about some differences.
 type Tag struct {
@@ -17,39 +40,27 @@ type Tag struct {
 	Expires         time.Time
 }
 
-// step is an edit that can be undone, with those before it.
-type step struct {
-	what string
-	undo suppress.Change
-	// revision is set if it was an edit of the job, and earlier is then the review before it.
-	revision *job.Revision
-	earlier  *Review
-	// beside is set if it was an edit of another file, and takes it back.
-	beside func() error
-	before *step
-}
-
 // Tag suppresses the differences at the given positions in the result.
 func (r *Review) Tag(differences []int, tag Tag) (*Review, error) {
 	change, err := r.Tagging(differences, tag)
 	if err != nil {
 		return nil, err
 	}
-	return r.Edit("tag of "+words.Count(len(differences), "difference"), change)
+	return r.Commit(Edit{What: "tag of " + words.Count(len(differences), "difference"), Suppressions: change})
 }
 
 // Tagging returns the change that Tag would make. A new entry takes the place
 // of one that was about the same single difference, or was the same pattern.
 func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 	var change suppress.Change
-	note, err := r.Note(tag)
+	said, err := r.Note(tag)
 	if err != nil {
 		return change, err
 	}
 	inspector, patterns := r.Result.Inspect(), map[string]bool{}
 	for _, i := range differences {
 		d := &r.Result.Differences[i]
-		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: note}
+		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: said}
 		ruling := r.Outcome.Rulings[i]
 		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Lapsed} {
 			if old != nil && (old.Scope != suppress.Pattern || tag.Scope == suppress.Pattern && old.Target.ID() == entry.Target.ID()) {
@@ -68,65 +79,76 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 	return change, nil
 }
 
-// Note checks a tag, and signs it.
-func (r *Request) Note(tag Tag) (suppress.Note, error) {
+// Note checks a tag, and returns what it says.
+func (r *Review) Note(tag Tag) (suppress.Note, error) {
 	verdict, err := suppress.ParseVerdict(tag.Verdict)
-	note := suppress.Note{Verdict: verdict, Reason: tag.Reason, Author: r.Author, Date: r.Today, Expires: tag.Expires}
-	if err == nil && note.Expired(r.AsOf) {
-		err = fmt.Errorf("a suppression that expires on %s would not apply as of %s; give a later date",
-			tag.Expires.Format(time.DateOnly), r.AsOf.Format(time.DateOnly))
+	if err != nil {
+		return suppress.Note{}, err
 	}
-	return note, err
+	return suppress.Note{Verdict: verdict, Reason: tag.Reason, Expires: tag.Expires}, CheckExpiry(tag.Expires, r.AsOf)
 }
 
-// Edit changes the suppression list on disk. what names the edit, for undo. The
-// first edit of files that have no job saves one for them.
-func (r *Review) Edit(what string, change suppress.Change) (*Review, error) {
-	if _, err := (suppress.Change{Add: change.Add}).Preview(nil); err != nil {
-		return nil, err
+// TaggingByFormula returns the change that adds a pattern for each of some conditions.
+func (r *Review) TaggingByFormula(conditions []string, tag Tag) (suppress.Change, error) {
+	var change suppress.Change
+	said, err := r.Note(tag)
+	if err != nil {
+		return change, err
 	}
-	j := r.Job
-	if j.Path == "" {
-		var err error
-		if j, err = j.SaveOrJoin(r.Result); err != nil {
+	for _, when := range conditions {
+		target := suppress.Target{Scope: suppress.Pattern, When: when}
+		change.Add = append(change.Add, suppress.Entry{ID: target.ID(), Target: target, Note: said})
+	}
+	return change, nil
+}
+
+// Restating returns the change that adds some patterns. One that the list has
+// already gets the new note and cap instead.
+func (r *Review) Restating(patterns []suppress.Entry) (suppress.Change, error) {
+	var rows []suppress.Imported
+	for _, entry := range patterns {
+		entry.ID = ""
+		// Whoever gives a pattern again stands for it from then on.
+		entry.Author, entry.Date = r.Session.Author, r.Session.Today
+		rows = append(rows, suppress.Imported{Entry: entry})
+	}
+	change, _, err := suppress.Merge(r.Entries, nil, rows, r.Session.Today)
+	return change, err
+}
+
+// Taggable returns those of some differences that a suppression can cover, which
+// are all but those that a verdict rule explains. It fails if tags cannot be saved.
+func (r *Review) Taggable(differences []int) ([]int, error) {
+	if r.Job.Path == "" {
+		if err := r.Job.Repeatable(); err != nil {
 			return nil, err
 		}
 	}
-	entries, undo, err := suppress.Edit(j.ListPath(), change)
-	if err != nil {
-		return nil, err
-	}
-	next := r.with(entries)
-	next.Job, next.undo = j, &step{what: what, undo: undo, before: r.undo}
-	return next, nil
+	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool {
+		ruling := r.Outcome.Rulings[i]
+		return ruling.Entry == nil && !ruling.Open()
+	}), nil
 }
 
-// ErrNothingToUndo is the error of Undo when no edit is left.
-var ErrNothingToUndo = errors.New("there is nothing to undo")
-
-// Undo takes back the last edit, and says which that was.
-func (r *Review) Undo() (*Review, string, error) {
-	if r.undo == nil {
-		return nil, "", ErrNothingToUndo
+// Moved returns those of some differences that had other values in a recorded run:
+// the last, or that of the review's date if sameDay is set and there is one. Their
+// ids are the same, so those may be the only values that the analyst saw.
+func (r *Review) Moved(ctx context.Context, differences []int, sameDay bool) (moved []int, since *history.Run, err error) {
+	if r.Job.Path == "" {
+		return nil, nil, nil
 	}
-	undo := r.undoChange
-	if r.undo.revision != nil {
-		undo = r.undoRevision
-	} else if r.undo.beside != nil {
-		undo = r.undoBeside
-	}
-	next, err := undo()
+	h, err := history.Open(ctx, r.Job)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	next.undo = r.undo.before
-	return next, r.undo.what, nil
-}
-
-func (r *Review) undoChange() (*Review, error) {
-	entries, _, err := suppress.Edit(r.Job.ListPath(), r.undo.undo)
-	if err != nil {
-		return nil, err
+	defer h.Close()
+	if len(h.Runs) == 0 {
+		return nil, nil, nil
 	}
-	return r.with(entries), nil
+	since = h.Runs[len(h.Runs)-1]
+	if run := h.On(r.AsOf); sameDay && run != nil {
+		since = run
+	}
+	moved, err = h.Moved(ctx, r.Result, differences, since)
+	return moved, since, err
 }

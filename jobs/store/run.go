@@ -11,7 +11,8 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 )
 
-// Run is the summary of one recorded execution of a job. It is stored as JSON.
+// Run is the summary of one recorded execution of a job. It is stored as JSON by
+// the names of its fields, so none may be renamed, and a new one is left out when empty.
 type Run struct {
 	// ID counts the runs from 1, in the order of recording. Pruning frees no number.
 	ID int
@@ -25,6 +26,8 @@ type Run struct {
 	Verdicts        map[string]int
 	// Partial says why the run proves less than a whole one would, if it does.
 	Partial string `json:",omitempty"`
+	// Overrides are the arguments and flags that were laid over the job, without their secrets.
+	Overrides []string `json:",omitempty"`
 
 	// Key is empty if whole rows were compared.
 	Key     []string
@@ -80,7 +83,7 @@ func (r *Run) String() string { return fmt.Sprintf("run %d of %s", r.ID, r.Day()
 
 // Runs returns every run by date, and those of one date in the order of recording.
 func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
-	if exists, err := r.store.exists(ctx, r.from); !exists {
+	if version, err := r.store.version(ctx, r.from); version == 0 {
 		return nil, err
 	}
 	var runs []*Run

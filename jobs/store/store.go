@@ -19,16 +19,6 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// schemaVersion covers the tables and the form of every blob.
-const schemaVersion = 1
-
-const schema = `
-CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, summary TEXT NOT NULL, hash BLOB NOT NULL);
-CREATE TABLE blobs (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
-CREATE TABLE uses (run INTEGER NOT NULL, blob INTEGER NOT NULL, PRIMARY KEY (run, blob)) WITHOUT ROWID;
-CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;
-PRAGMA user_version = 1`
-
 // Jobs live on network drives, where a write-ahead log is unsafe, so the journal
 // stays the default one. On macOS only fullfsync reaches the disk.
 // A writer waits an hour for another, which may be
@@ -40,8 +30,9 @@ var ErrDamaged = errors.New("the history is damaged")
 
 // Store is the history of one job. Any goroutine may use it.
 type Store struct {
-	path string
-	db   *sql.DB
+	path       string
+	db         *sql.DB
+	migrations []migration
 }
 
 // Open returns the history in the file at path. The file is not touched until it
@@ -56,7 +47,7 @@ func Open(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{path: path, db: sql.OpenDB(connector)}
+	s := &Store{path: path, db: sql.OpenDB(connector), migrations: migrations}
 	s.db.SetMaxOpenConns(1)
 	return s, nil
 }
@@ -79,24 +70,6 @@ type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// exists reports whether anything was ever recorded, and refuses a newer schema.
-func (s *Store) exists(ctx context.Context, q querier) (bool, error) {
-	if _, err := os.Stat(s.path); errors.Is(err, os.ErrNotExist) {
-		return false, nil
-	}
-	var version, tables int
-	err := q.QueryRowContext(ctx, "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&version, &tables)
-	switch {
-	case err != nil:
-		return false, s.explain(err)
-	case version > schemaVersion:
-		return false, fmt.Errorf("%s: the history has schema version %d, and this tieout reads up to version %d; upgrade tieout", s.path, version, schemaVersion)
-	case version == 0 && tables > 0:
-		return false, fmt.Errorf("%s: this database is not a history of tieout; move it away", s.path)
-	}
-	return version > 0, nil
-}
-
 // change runs work in one transaction, once no other process is writing.
 func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := s.create(ctx); err != nil {
@@ -112,10 +85,7 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 		return s.explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit, and otherwise the journal undoes the change later
-	exists, err := s.exists(ctx, tx)
-	if err == nil && !exists {
-		_, err = tx.ExecContext(ctx, schema)
-	}
+	err = s.migrate(ctx, tx)
 	if err == nil {
 		err = work(tx)
 	}

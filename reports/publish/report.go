@@ -16,8 +16,7 @@ import (
 // Report asks for a report on the recorded runs.
 type Report struct {
 	// Kind is one of the job's ReportKinds.
-	Kind    string
-	Request review.Request
+	Kind string
 	// Which picks the run of a report on one run, and Filter the part of the history for the others.
 	Which  history.Selector
 	Filter history.Filter
@@ -25,9 +24,6 @@ type Report struct {
 	All bool
 	// Verdicts, if set, pick the differences that a report of them lists.
 	Verdicts []string
-
-	// review is the run, if it is open already.
-	review *review.Review
 }
 
 // CheckKind fails if a job has no report of a kind.
@@ -38,39 +34,40 @@ func CheckKind(j *job.Job, kind string) error {
 	return nil
 }
 
-// Build returns the report's document, and the review that it is about if it is about one run.
-func (r Report) Build(ctx context.Context, h *history.History) (d *reports.Document, about *review.Review, err error) {
-	kind := r.Kind
-	if h.Job.ListsDifferences(kind) {
-		kind = job.Differences
+// OfOneRun reports whether the report needs the review of its run.
+func (r Report) OfOneRun(j *job.Job) bool {
+	return j.ListsDifferences(r.Kind) || r.Kind == job.Ageing || r.Kind == job.Suppressions
+}
+
+// Build returns the report's document. about is the review of its run, if it needs one.
+func (r Report) Build(ctx context.Context, h *history.History, about *review.Review) (*reports.Document, error) {
+	if r.OfOneRun(h.Job) {
+		return r.ofReview(ctx, h, about)
 	}
-	switch kind {
+	switch r.Kind {
 	case job.Changes:
-		d, err = reports.Changes(ctx, h, r.Filter)
+		return reports.Changes(ctx, h, r.Filter)
 	case job.Arrivals:
-		d, err = reports.Arrivals(ctx, h, r.Filter)
+		return reports.Arrivals(ctx, h, r.Filter)
 	case job.Scorecard:
-		var card *history.Scorecard
-		if err = h.NeedRuns(); err != nil {
-			return nil, nil, err
-		}
-		if card, err = h.Scorecard(ctx, r.Filter.Source, r.Filter.Period); err == nil {
-			d = reports.Scorecard(h, card, r.Filter.Period)
-		}
-	case job.Differences, job.Ageing, job.Suppressions:
-		if about = r.review; about == nil {
-			about, err = review.Open(ctx, history.Request(r.Request, r.Which), nil)
-		}
-		if err == nil {
-			d, err = r.ofReview(ctx, h, about)
-		}
-	default:
-		if err = CheckKind(h.Job, r.Kind); err == nil {
-			saved := h.Job.Queries[slices.IndexFunc(h.Job.Queries, func(q job.Query) bool { return q.Name == r.Kind })]
-			d, err = Query(ctx, h, r.Which, saved)
-		}
+		return r.scorecard(ctx, h)
 	}
-	return d, about, err
+	if err := CheckKind(h.Job, r.Kind); err != nil {
+		return nil, err
+	}
+	saved := slices.IndexFunc(h.Job.Queries, func(q job.Query) bool { return q.Name == r.Kind })
+	return Query(ctx, h, r.Which, h.Job.Queries[saved])
+}
+
+func (r Report) scorecard(ctx context.Context, h *history.History) (*reports.Document, error) {
+	if err := h.NeedRuns(); err != nil {
+		return nil, err
+	}
+	card, err := h.Scorecard(ctx, r.Filter.Source, r.Filter.Period)
+	if err != nil {
+		return nil, err
+	}
+	return reports.Scorecard(h, card, r.Filter.Period), nil
 }
 
 func (r Report) ofReview(ctx context.Context, h *history.History, about *review.Review) (*reports.Document, error) {

@@ -1,103 +1,140 @@
-// Package publish does what a job does each day: it records a run, and publishes the
-// job's reports and outputs. The command line and the watcher both use it.
+// Package publish does what a job does each day: it records a run, and writes the
+// job's reports and outputs. Every command that writes a job's outputs goes through it.
 package publish
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
-	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 )
 
-// Outcome is a recorded run, and what became of its reports and outputs.
+// Outcome is a recorded run, and what became of its reports and outputs. Its
+// comparison stays open until its session closes it.
 type Outcome struct {
-	Review *review.Review
-	Run    *history.Run
+	*review.Review
 	// Published names the files and tables that were written.
 	Published []string
-	Notes     []string
+	// Remarks tell of the outputs.
+	Remarks []note.Note
 }
 
-// Run compares, records and publishes. If only publishing fails, there is an
-// outcome as well as an error.
-func Run(ctx context.Context, what history.Recording) (*Outcome, error) {
-	j := what.Request.Job
-	if err := CheckJob(j); err != nil {
+// Run compares, records and publishes. at is the moment at which the run starts.
+// If only publishing fails, there is an outcome as well as an error.
+func Run(ctx context.Context, s *review.Session, request reconcile.Request, at time.Time, progress *table.Progress) (*Outcome, error) {
+	if err := CheckJob(request.Job); err != nil {
 		return nil, err
 	}
-	h, err := history.Open(ctx, j)
-	if err != nil {
-		return nil, err
-	}
-	defer h.Close()
-	j.Compare.Totals = j.Compare.Totals || slices.ContainsFunc(j.Reports, showsTotals)
-	feeds := feeds.Open(j, what.Request.AsOf, what.Progress)
-	defer feeds.Close()
-	r, err := h.Record(ctx, what, feeds)
-	if err != nil {
-		return nil, err
-	}
-	return publishRun(ctx, h, r, feeds)
-}
-
-// showsTotals reports whether a report is worth the further pass that control totals take.
-func showsTotals(report job.Report) bool {
-	format, _ := formatOf(reports.Formats, report.Format, report.Path)
-	return report.Kind == job.Differences && reports.ForPeople(format)
-}
-
-// Republish writes the reports and outputs of a run that was recorded but not
-// published. Its outputs come from the feeds as they are now.
-func Republish(ctx context.Context, request review.Request, run int) (*Outcome, error) {
 	h, err := history.Open(ctx, request.Job)
 	if err != nil {
 		return nil, err
 	}
 	defer h.Close()
-	r, err := review.Open(ctx, history.Request(request, history.Selector{Run: run}), nil)
+	request.KeepRows = true
+	request.Totals = request.Totals || slices.ContainsFunc(request.Job.Reports, showsTotals)
+	r, err := s.Open(ctx, request, progress)
 	if err != nil {
 		return nil, err
 	}
-	feeds := feeds.Open(r.Job, r.AsOf, nil)
-	defer feeds.Close()
-	return publishRun(ctx, h, r, feeds)
+	if r, err = r.Record(ctx, h, at, progress); err != nil {
+		return nil, err
+	}
+	return publishRun(ctx, h, r, r)
 }
 
-func publishRun(ctx context.Context, h *history.History, r *review.Review, feeds *feeds.Feeds) (*Outcome, error) {
-	run, err := h.Find(history.Selector{Run: r.Run})
+// Republish writes the reports and outputs of a run that was recorded but not
+// published. Its outputs come from the feeds as they are now.
+func Republish(ctx context.Context, s *review.Session, request reconcile.Request, run int) (*Outcome, error) {
+	h, err := history.Open(ctx, request.Job)
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Review: r, Run: run}
-	p := &publisher{Outcome: outcome, history: h, rows: NewRows(r.Job, feeds)}
-	defer p.rows.Close()
-	if err = p.addReports(ctx); err == nil {
-		err = p.addOutputs(ctx)
+	defer h.Close()
+	recorded, err := s.Open(ctx, request.OfRun(history.Selector{Run: run}), nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(request.Job.Outputs) == 0 {
+		return publishRun(ctx, h, recorded, recorded)
+	}
+	request.AsOf, request.KeepRows = recorded.AsOf, true
+	now, err := s.Open(ctx, request, nil)
+	if err != nil {
+		return &Outcome{Review: recorded}, unpublished(recorded, err)
+	}
+	return publishRun(ctx, h, recorded, now)
+}
+
+// publishRun writes the reports of a recorded run, and the outputs of a review that has kept its rows.
+func publishRun(ctx context.Context, h *history.History, recorded, rows *review.Review) (*Outcome, error) {
+	outcome := &Outcome{Review: recorded}
+	p := NewPublisher(rows.Feeds)
+	defer p.Close()
+	p.Protect(slices.Concat(h.Files(), recorded.Inputs()))
+	err := p.addReports(ctx, h, recorded)
+	if err == nil {
+		err = p.AddOutputs(ctx, h, rows)
+	}
+	if held := (Held{}); errors.As(err, &held) {
+		p.Notes = append(p.Notes, note.Warn("outputs-held", "%v", held))
+		err = nil
 	}
 	if err == nil {
-		p.batch.Inputs = append(h.Files(), r.Inputs()...)
-		outcome.Published, err = p.batch.Publish(ctx)
+		outcome.Published, err = p.Publish(ctx)
 	}
-	if err != nil {
-		err = fmt.Errorf("%s is recorded, but its reports and outputs are not published: %w", run, err)
-	}
-	return outcome, err
+	outcome.Remarks = p.Notes
+	return outcome, unpublished(recorded, err)
 }
 
-type publisher struct {
-	*Outcome
-	history *history.History
-	rows    *Rows
-	batch   output.Batch
+func unpublished(r *review.Review, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s is recorded, but its reports and outputs are not published: %w", r.Run, err)
+}
+
+func (p *Publisher) addReports(ctx context.Context, h *history.History, r *review.Review) error {
+	j := r.Job
+	for _, report := range j.Reports {
+		asked := Report{Kind: report.Kind, Which: history.Selector{Run: r.Run.ID}}
+		asked.Filter.Source = report.Source
+		asked.Filter.To = r.AsOf
+		if report.Kind != job.Scorecard {
+			asked.Filter.From = r.AsOf
+		}
+		document, err := asked.Build(ctx, h, r)
+		if err != nil {
+			return at(j, report.Line, err)
+		}
+		path, format, err := destination(j, reports.Formats, report.Path, report.Format, r.AsOf)
+		if err != nil {
+			return at(j, report.Line, err)
+		}
+		p.AddFile(path, func(w io.Writer) error { return reports.Write(ctx, w, format, document) })
+	}
+	return nil
+}
+
+// destination returns the file and the format that a report or an output has on a date.
+func destination(j *job.Job, formats output.Formats, pattern, name string, date time.Time) (string, output.Format, error) {
+	path, err := j.Destination(pattern, date)
+	if err != nil {
+		return "", "", err
+	}
+	format, err := formatOf(formats, name, path)
+	return path, format, err
 }
 
 func formatOf(formats output.Formats, name, path string) (output.Format, error) {
@@ -114,43 +151,8 @@ func at(j *job.Job, line int, err error) error {
 	return &yamlfile.Error{File: j.Path, Line: line, Err: err}
 }
 
-func (p *publisher) addReports(ctx context.Context) error {
-	j, date := p.Review.Job, p.Review.AsOf
-	for _, report := range j.Reports {
-		asked := Report{Kind: report.Kind, Request: p.Review.Request, Which: history.Selector{Run: p.Run.ID}, review: p.Review}
-		if asked.Filter.Source, asked.Filter.To = report.Source, date; report.Kind != job.Scorecard {
-			asked.Filter.From = date
-		}
-		document, _, err := asked.Build(ctx, p.history)
-		if err != nil {
-			return at(j, report.Line, err)
-		}
-		path, errPath := j.Destination(report.Path, date)
-		format, errFormat := formatOf(reports.Formats, report.Format, path)
-		if err := cmp.Or(errPath, errFormat); err != nil {
-			return at(j, report.Line, err)
-		}
-		p.batch.AddFile(path, func(w io.Writer) error { return reports.Write(ctx, w, format, document) })
-	}
-	return nil
-}
-
-func (p *publisher) addOutputs(ctx context.Context) error {
-	j := p.Review.Job
-	if len(j.Outputs) == 0 {
-		return nil
-	}
-	// A feed that came empty must not wipe out what yesterday's run published.
-	for _, source := range p.Run.Sources {
-		if source.Rows == 0 {
-			p.Notes = append(p.Notes, fmt.Sprintf("the outputs are left as they were, because source %q has no rows", source.Name))
-			return nil
-		}
-	}
-	if last := p.history.Runs[len(p.history.Runs)-1]; last.Date.After(p.Run.Date) {
-		p.rows.Superseded = last.Day()
-	}
-	notes, err := p.rows.AddOutputs(ctx, &p.batch, j.Outputs, p.Review.AsOf)
-	p.Notes = append(p.Notes, notes...)
-	return err
+// showsTotals reports whether a report is worth the further pass that control totals take.
+func showsTotals(report job.Report) bool {
+	format, _ := formatOf(reports.Formats, report.Format, report.Path)
+	return report.Kind == job.Differences && reports.ForPeople(format)
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -45,7 +46,7 @@ func readAll(text, separator string, layout grid.Options) (lines []line, notes [
 		return nil
 	})
 	slices.SortFunc(lines, func(a, b line) int { return a.number - b.number })
-	return lines, t.AllNotes(), err
+	return lines, note.Texts(t.AllNotes()), err
 }
 
 func TestReading(t *testing.T) {

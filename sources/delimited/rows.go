@@ -10,6 +10,7 @@ import (
 
 	fastutf8 "github.com/segmentio/asm/utf8"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -38,13 +39,14 @@ func (r *rows) Close() error {
 	return nil
 }
 
-func (r *rows) Notes() []string {
+func (r *rows) Notes() []note.Note {
 	short := r.short.Load()
 	if short == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s: %s %s fewer fields than the header; the rest count as empty",
-		r.origin, words.Count(short, "row"), words.Pick(short, "has", "have"))}
+	n := note.Warn("short-rows", "%s %s fewer fields than the header; the rest count as empty",
+		words.Count(short, "row"), words.Pick(short, "has", "have"))
+	return []note.Note{n.At(r.origin.String())}
 }
 
 func (r *rows) Blocks() table.Cursor {

@@ -1,10 +1,10 @@
 package grid
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -40,7 +40,7 @@ func Columns(header Row, filled []bool) (columns []table.Column, fields []int) {
 }
 
 // TitleNotes names the rows that were skipped above the header.
-func TitleNotes(origin table.Origin, titles []Row) []string {
+func TitleNotes(origin table.Origin, titles []Row) []note.Note {
 	if len(titles) == 0 {
 		return nil
 	}
@@ -48,21 +48,24 @@ func TitleNotes(origin table.Origin, titles []Row) []string {
 	for i, title := range titles {
 		texts[i] = title.text()
 	}
-	return []string{fmt.Sprintf("%s: skipped %s above the header: %s", origin, words.Count(len(titles), "title row"), words.QuoteAll(texts))}
+	skipped := note.Inform("title-rows", "skipped %s above the header: %s", words.Count(len(titles), "title row"), words.QuoteAll(texts))
+	return []note.Note{skipped.At(origin.String())}
 }
 
 var footerWords = words.Pattern(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|ergebnis|trailer|trl|eof|end of|(record|row)s? ?count)\b`)
 
 // FooterNotes points out a last row that looks like totals or a trailer.
-func FooterNotes(origin table.Origin, last Row, columns int) []string {
+func FooterNotes(origin table.Origin, last Row, columns int) []note.Note {
 	if len(last.Cells) == 0 || !footerWords().MatchString(last.text()) && (last.filled() > 1 || columns < 2 || !strings.Contains(last.text(), " ")) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s: the last row, %s, looks like totals or a trailer and is compared as data; --skip-footer 1 leaves it out", origin, words.Quote(last.text()))}
+	footer := note.Warn("footer-as-data", "the last row, %s, looks like totals or a trailer and is compared as data; "+
+		"--skip-footer 1 leaves it out", words.Quote(last.text()))
+	return []note.Note{footer.At(origin.String())}
 }
 
 // SpoolFooterNotes is FooterNotes for a part whose rows are in a spool.
-func SpoolFooterNotes(part *table.Part, rows *table.Spool) []string {
+func SpoolFooterNotes(part *table.Part, rows *table.Spool) []note.Note {
 	var splitter table.Splitter
 	return FooterNotes(part.Origin, NewRow(0, splitter.Split(part.ProjectAll(), rows.Last())), len(part.Fields))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/nested/nestedtest"
 )
@@ -68,7 +69,7 @@ func TestDocumentsOnAnyNumberOfWorkers(t *testing.T) {
 				t.Errorf("%s, on %d:\n got %s\nwant %s", c.why, workers, got, c.want)
 				break
 			}
-			if err == nil && !strings.Contains(strings.Join(feed.Notes, "\n"), c.note) {
+			if err == nil && !strings.Contains(strings.Join(note.Texts(feed.Notes), "\n"), c.note) {
 				t.Errorf("%s: notes %q lack %q", c.why, feed.Notes, c.note)
 				break
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -83,14 +84,17 @@ func NoMatch(path string, choices []Choice) error {
 	return fmt.Errorf("there are no records at %s; set --records to one of %s", path, some(choices))
 }
 
+// Unread is the cause of the note on what lies outside the records.
+const Unread note.Cause = "outside-records"
+
 // Notes tell where the records were found, if they had to be, and what lies outside them.
-func Notes(found, outside []string) []string {
-	var notes []string
+func Notes(found, outside []string) []note.Note {
+	var notes []note.Note
 	if len(found) > 0 {
-		notes = append(notes, fmt.Sprintf("the records are %s; --records chooses others", some(found)))
+		notes = append(notes, note.Inform("records-found", "the records are %s; --records chooses others", some(found)))
 	}
 	if len(outside) > 0 {
-		notes = append(notes, "outside the records, and not read: "+some(outside))
+		notes = append(notes, note.Warn(Unread, "outside the records, and not read: %s", some(outside)))
 	}
 	return notes
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/xmlfeed"
@@ -26,7 +27,7 @@ type collector struct {
 	spools  []*table.Spool
 	cells   []table.Cell
 	rows    int
-	notes   []string
+	notes   []note.Note
 }
 
 // read returns the columns and rows of one output.
@@ -64,7 +65,7 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 			c.records = record.path
 		}
 	}
-	c.note(b.messages)
+	c.noteMessages(b.messages)
 	share := len(rows)
 	if share == b.records {
 		share = 1
@@ -90,11 +91,12 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	return c.spool(b.first(), made, rows...)
 }
 
-func (c *collector) note(messages []string) {
+func (c *collector) noteMessages(messages []string) {
 	const most = 10
 	for _, message := range messages {
-		if note := fmt.Sprintf("%s says: %.200s", c.sheet, words.Printable(message)); len(c.notes) < most && !slices.Contains(c.notes, note) {
-			c.notes = append(c.notes, note)
+		said := note.Warn("stylesheet-message", "%s says: %.200s", c.sheet, words.Printable(message))
+		if len(c.notes) < most && !slices.Contains(c.notes, said) {
+			c.notes = append(c.notes, said)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -16,7 +17,7 @@ type Decision struct {
 	// they were taken to be.
 	Weak, Lists bool
 	// Note tells the analyst why some cells that look like numbers or dates stay text.
-	Note string
+	Note *note.Note
 }
 
 // Decide returns the spelling of each column. A column's own values decide it if
@@ -43,8 +44,9 @@ func (s *Survey) Decide() []Decision {
 			d.Spelling.Decimal = table.DecimalComma
 		}
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
-		if d.Note != "" {
-			d.Note = fmt.Sprintf("%s: column %s %s", s.table.Parts[0].Origin, words.Quote(column.Name), d.Note)
+		if d.Note != nil {
+			d.Note.Place = s.table.Parts[0].Origin.String()
+			d.Note.Text = "column " + words.Quote(column.Name) + " " + d.Note.Text
 		}
 	}
 	return decisions
@@ -93,7 +95,8 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 	d.Weak = stated == 0 && commas && !marked && !s.any(table.MarkedComma)
 	d.Lists = commas && mark == 0
 	if mark == 0 && s.mostlyNotLists() {
-		d.Note = "mixes ways of writing numbers, so only plain ones are read as numbers; --decimal-comma or --decimal-comma=false settles it"
+		d.Note = new(note.Warn("mixed-numbers", "mixes ways of writing numbers, so only plain ones are read as numbers; "+
+			"--decimal-comma or --decimal-comma=false settles it"))
 	}
 }
 
@@ -121,7 +124,8 @@ func (d *Decision) decideOrder(s *shapes, stated table.DateOrder, source []table
 	case stated != 0:
 		order = stated
 	case s.any(table.DayFirstDate):
-		d.Note = "has both day-first and month-first dates, so they are compared as text; --date-order settles it"
+		d.Note = new(note.Warn("mixed-dates", "has both day-first and month-first dates, so they are compared as text; "+
+			"--date-order settles it"))
 	case !s.any(table.DayOrMonth):
 		order = table.DayFirst // either reads them the same
 	case len(source) == 1:
@@ -173,14 +177,14 @@ func (e *UndecidedError) Error() string {
 }
 
 // Readings surveys the whole table, and returns how to read each column, with the notes on that.
-func (s *Survey) Readings(ctx context.Context, progress *table.Progress) (readings []table.Reading, notes []string, err error) {
+func (s *Survey) Readings(ctx context.Context, progress *table.Progress) (readings []table.Reading, notes []note.Note, err error) {
 	if err := s.Complete(ctx, progress); err != nil {
 		return nil, nil, err
 	}
 	for c, decision := range s.Decide() {
 		readings = append(readings, s.reading(c, decision))
-		if decision.Note != "" {
-			notes = append(notes, decision.Note)
+		if decision.Note != nil {
+			notes = append(notes, *decision.Note)
 		}
 	}
 	return readings, notes, nil

@@ -72,7 +72,7 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	}
 	for c, d := range s.Decide() {
 		s.local = s.local || d.Spelling != table.Spelling{}
-		if d.Spelling.Undecided() || d.Lists || d.Note != "" || d.Weak && !s.semicolons() || s.borrows(c) {
+		if d.Spelling.Undecided() || d.Lists || d.Note != nil || d.Weak && !s.semicolons() || s.borrows(c) {
 			return s, s.Complete(ctx, progress)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/sources/nested"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
@@ -179,7 +180,7 @@ func (p plan) leadsToRecords(at string) bool {
 }
 
 // notes tell where the records are, and name all that the rows leave out.
-func (p plan) notes(read *pass) []string {
+func (p plan) notes(read *pass) []note.Note {
 	var outside []string
 	var visit func(*node)
 	visit = func(n *node) {
@@ -207,7 +208,7 @@ func (p plan) notes(read *pass) []string {
 	}
 	switch {
 	case len(p.records) == 0:
-		return append([]string{"it has no records"}, nested.Notes(nil, outside)...)
+		return append([]note.Note{note.Warn("no-records", "it has no records")}, nested.Notes(nil, outside)...)
 	case p.found:
 		return nested.Notes(p.records, outside)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/nested/nestedtest"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
@@ -98,7 +99,7 @@ func TestFindingTheRecords(t *testing.T) {
 		feed, err := readText(c.xml, c.path)
 		if got := nestedtest.Dump(feed, err); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.why, got, c.want)
-		} else if err == nil && !strings.Contains(strings.Join(feed.Notes, "\n"), c.note) {
+		} else if err == nil && !strings.Contains(strings.Join(note.Texts(feed.Notes), "\n"), c.note) {
 			t.Errorf("%s: notes %q lack %q", c.why, feed.Notes, c.note)
 		}
 	}

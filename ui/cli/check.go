@@ -11,6 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/reports"
@@ -37,7 +38,7 @@ Exit status: 0 all is sound, 2 something is not.`,
 			var c checklist
 			c.check(ctx, request.Job)
 			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
-			if err := out.write(ctx, document, append(request.Job.Files(), request.Job.ChoicesPath(), history.Path(request.Job))); err != nil || c.faults == nil {
+			if err := out.write(ctx, document, append(request.Job.Files(), request.Job.ChoicesPath(), request.Job.HistoryPath())); err != nil || c.faults == nil {
 				return err
 			}
 			return errors.New(c.faults[0])
@@ -63,10 +64,10 @@ func (c *checklist) add(part, detail string, err error) {
 
 func (c *checklist) check(ctx context.Context, j *job.Job) {
 	c.add("job", words.Count(len(j.Sources), "source")+": "+strings.Join(j.SourceNames(), ", "), publish.CheckJob(j))
-	entries, err := suppress.Load(j.ListPath())
+	entries, err := suppress.List.Load(j.ListPath())
 	c.add("suppressions", words.Count(len(entries), "suppression"), err)
-	if choices, err := history.LoadChoices(j); choices != nil || err != nil {
-		c.add("choices", words.Count(len(choices), "choice"), err)
+	if chosen, err := choices.Load(j); chosen != nil || err != nil {
+		c.add("choices", words.Count(len(chosen), "choice"), err)
 	}
 	h, err := history.Open(ctx, j)
 	if err != nil {

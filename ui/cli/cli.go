@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -73,11 +74,13 @@ func tell(message string) {
 	fmt.Fprintln(os.Stderr, "tieout:", words.Printable(message))
 }
 
-func tellNotes(notes []string) {
-	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, "note:", words.Printable(note))
+func tellNotes(notes []note.Note) {
+	for _, n := range notes {
+		tellNote(n.String())
 	}
 }
+
+func tellNote(text string) { fmt.Fprintln(os.Stderr, "note:", words.Printable(text)) }
 
 // flagError adds the nearest flag to the error for an unknown one.
 func flagError(command *cobra.Command, err error) error {

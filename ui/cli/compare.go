@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 )
@@ -33,7 +33,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 				return err
 			}
 			if explain {
-				request.Job.Compare.Totals = out.forPeople()
+				request.Totals = out.forPeople()
 				return printSQL(command.Context(), request)
 			}
 			return printComparison(command.Context(), request, &out)
@@ -46,13 +46,17 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	return command
 }
 
-func printComparison(ctx context.Context, request review.Request, out *outputFlags) error {
-	_, err := out.layout.of(request.Job)
-	if err = cmp.Or(err, out.check()); err != nil {
+func printComparison(ctx context.Context, request reconcile.Request, out *outputFlags) error {
+	if _, err := out.layout.of(request.Job); err != nil {
 		return err
 	}
-	request.Job.Compare.Totals = out.forPeople()
-	r, err := openReview(ctx, request)
+	if err := out.check(); err != nil {
+		return err
+	}
+	request.Totals = out.forPeople()
+	session := newSession("")
+	defer session.Close()
+	r, err := openReview(ctx, session, request)
 	if err != nil {
 		return err
 	}
@@ -81,8 +85,8 @@ func printReview(ctx context.Context, r *review.Review, out *outputFlags) error 
 	return statusOf(r)
 }
 
-func openReview(ctx context.Context, request review.Request) (*review.Review, error) {
+func openReview(ctx context.Context, session *review.Session, request reconcile.Request) (*review.Review, error) {
 	var progress table.Progress
 	defer showProgress(&progress)()
-	return review.Open(ctx, request, &progress)
+	return session.Open(ctx, request, &progress)
 }

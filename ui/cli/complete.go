@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
 )
@@ -55,15 +54,18 @@ func (f *comparisonFlags) completeColumns(command *cobra.Command, args []string,
 	}
 	ctx, cancel := context.WithTimeout(command.Context(), completionWait)
 	defer cancel()
-	feeds := feeds.Open(request.Job, request.AsOf, nil)
-	defer feeds.Close()
+	opened, err := request.Feeds(nil)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	defer opened.Close()
 	var names []string
-	for _, definition := range request.Job.Sources {
+	for _, definition := range opened.Job().Sources {
 		// A press of tab must not run a query, or use up a pipe.
 		if definition.URL != "" || slices.ContainsFunc(definition.Given, func(path string) bool { return sources.IsURL(path) || !isRegular(path) }) {
 			continue
 		}
-		if source, err := feeds.Source(ctx, definition.Name); err == nil {
+		if source, err := opened.Source(ctx, definition.Name); err == nil {
 			names = source.Table.Names()
 			break
 		}

@@ -9,7 +9,8 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -21,19 +22,12 @@ func dailyCommands() []*cobra.Command {
 	}
 }
 
-// jobRequest opens JOB [NAME=PATH...], or the folder's one job, and applies the flags to it.
-func (f *readingFlags) jobRequest(args []string) (review.Request, error) {
-	request, err := f.newRequest()
-	if err != nil {
-		return request, err
+// jobRequest is requestForJob for a command that takes no files in the place of a job.
+func (f *readingFlags) jobRequest(args []string) (reconcile.Request, error) {
+	if len(args) > 0 && isFile(args[0]) && !job.IsFileName(args[0]) {
+		return reconcile.Request{}, fmt.Errorf("%s: this is not a job; write one for your files with tieout init", args[0])
 	}
-	if len(args) > 0 && isFile(args[0]) && !namesJob(append(args[:1:1], "")) {
-		return request, fmt.Errorf("%s: this is not a job; write one for your files with tieout init", args[0])
-	}
-	if request.Job, err = openJob(args); err != nil {
-		return request, err
-	}
-	return request, f.apply(request.Job)
+	return f.requestForJob(args)
 }
 
 // recordedFlags pick a recorded run.
@@ -48,7 +42,7 @@ func (f *recordedFlags) register(command *cobra.Command) {
 	command.Flags().IntVar(&f.run, "run", 0, "take the run with this `NUMBER`")
 }
 
-func (f *recordedFlags) selector(request review.Request) (history.Selector, error) {
+func (f *recordedFlags) selector(request reconcile.Request) (history.Selector, error) {
 	which := history.Selector{Run: f.run}
 	if f.asOf != "" {
 		if which.Date = request.AsOf; f.run != 0 {
@@ -59,7 +53,7 @@ func (f *recordedFlags) selector(request review.Request) (history.Selector, erro
 }
 
 // withHistory calls use with the history of the job that the arguments name.
-func (f *readingFlags) withHistory(ctx context.Context, args []string, use func(review.Request, *history.History) error) error {
+func (f *readingFlags) withHistory(ctx context.Context, args []string, use func(reconcile.Request, *history.History) error) error {
 	request, err := f.jobRequest(args)
 	if err != nil {
 		return err

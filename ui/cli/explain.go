@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/feeds"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 )
 
 // printSQL prints the statements by which a database would compare the sources.
-func printSQL(ctx context.Context, request review.Request) error {
-	feeds := feeds.Open(request.Job, request.AsOf, nil)
-	defer feeds.Close()
-	statements, err := feeds.Explain(ctx)
+func printSQL(ctx context.Context, request reconcile.Request) error {
+	opened, err := request.Feeds(nil)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	statements, err := opened.Explain(ctx)
 	for line := range strings.Lines(statements) {
 		fmt.Println(words.Printable(strings.TrimSuffix(line, "\n")))
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -30,7 +30,7 @@ Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 			if command.Flags().Changed("days") && days < 1 {
 				return errors.New("--days: a gate needs at least one day")
 			}
-			return flags.withHistory(command.Context(), args, func(request review.Request, h *history.History) error {
+			return flags.withHistory(command.Context(), args, func(request reconcile.Request, h *history.History) error {
 				streak := h.Streak(request.AsOf, days)
 				err := out.writeReport(command.Context(), h, reports.Gate(h, streak, request.AsOf))
 				if err == nil && !streak.Passed() {

@@ -1,23 +1,20 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"time"
+	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
 
@@ -38,7 +35,8 @@ func goldenCommand() *cobra.Command {
 policy or an analyst's choice picks. It reads the sources as they are now, and
 records nothing.
 
-Exit status: 0 written, 1 there were no rows or some were rejected, 2 error.`,
+Exit status: 0 written, 1 there were no rows, some were rejected or an output was
+left as it was, 2 error.`,
 		Example: `  tieout golden bonds -o bonds.parquet
   tieout golden bonds --explain
   tieout golden bonds --into '${MASTER_DB}' --table bond --mode replace`,
@@ -68,89 +66,102 @@ func (f *goldenFlags) check(j *job.Job) (err error) {
 	case f.mode != "":
 		f.into.Mode, err = output.ParseMode(f.mode)
 	}
-	return cmp.Or(err, f.out.check(), publish.CheckJob(j))
+	if err != nil {
+		return err
+	}
+	if err := f.out.check(); err != nil {
+		return err
+	}
+	return publish.CheckJob(j)
 }
 
 func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	request, err := f.jobRequest(args)
-	if err == nil {
-		err = f.check(request.Job)
-	}
 	if err != nil {
 		return err
 	}
-	var progress table.Progress
-	feeds := feeds.Open(request.Job, request.AsOf, &progress)
-	defer feeds.Close()
-	rows := publish.NewRows(request.Job, feeds)
-	defer rows.Close()
-	stop := showProgress(&progress)
-	t, notes, err := rows.Table(ctx, f.into.Source, f.into.Explain)
-	if stop(); err != nil {
+	if err := f.check(request.Job); err != nil {
 		return err
 	}
-	status := tellAligned(rows.Aligned)
-	tellNotes(notes)
+	var progress table.Progress
+	stopProgress := sync.OnceFunc(showProgress(&progress))
+	defer stopProgress()
+	session := newSession("")
+	defer session.Close()
+
+	// Whether the job's outputs may be written depends on how its sources compare.
+	var r *review.Review
+	var opened *feeds.Feeds
+	if f.publish {
+		request.KeepRows = true
+		if r, err = session.Open(ctx, request, &progress); err != nil {
+			return err
+		}
+		opened = r.Feeds
+	} else {
+		if opened, err = request.Feeds(&progress); err != nil {
+			return err
+		}
+		defer opened.Close()
+	}
+	p := publish.NewPublisher(opened)
+	defer p.Close()
+	t, err := p.Table(ctx, f.into.Source, f.into.Explain)
+	stopProgress()
+	if err != nil {
+		return err
+	}
+	gaps, incomplete := p.GoldenGaps()
+	tellNotes(gaps)
+	err = f.write(ctx, p, t, r)
+	if err == nil && (incomplete || p.Left) {
+		return errOpen
+	}
+	return err
+}
+
+// write publishes every file and table that was asked for, or none. r is set if the job's own outputs are.
+func (f *goldenFlags) write(ctx context.Context, p *publish.Publisher, t output.Table, r *review.Review) error {
+	err := f.gather(ctx, p, t, r)
+	tellNotes(p.Notes)
+	if err != nil {
+		return err
+	}
 	if f.out.toStdout() || !f.out.given() && !f.publish && f.into.URL == "" {
 		only := outputFlags{formats: f.out.formats, format: f.out.format}
-		err = only.writeWith(nil, func(w io.Writer, format output.Format) error {
+		err := only.writeWith(nil, func(w io.Writer, format output.Format) error {
 			return output.WriteTable(ctx, w, format, t, f.out.options)
 		})
-	}
-	if err == nil {
-		err = f.write(ctx, request.Job, request.AsOf, rows, t, feeds)
-	}
-	return cmp.Or(err, status)
-}
-
-// tellAligned says what the golden record lacks, and returns the exit status for that.
-func tellAligned(aligned *compare.Result) error {
-	if aligned == nil {
-		return nil
-	}
-	tellNotes(aligned.Notes)
-	status := error(nil)
-	for _, source := range aligned.Sources {
-		if source.Rejected > 0 {
-			tellNotes([]string{fmt.Sprintf("the rules of %s rejected %s, which tieout compare lists", source.Name, words.Count(source.Rejected, "row"))})
-		} else if source.Rows == 0 {
-			tellNotes([]string{source.Name + " has no rows"})
-		}
-		if source.Rejected > 0 || aligned.Empty() {
-			status = errOpen
-		}
-	}
-	return status
-}
-
-// write publishes every file and table that was asked for, or none.
-func (f *goldenFlags) write(ctx context.Context, j *job.Job, date time.Time, rows *publish.Rows, t output.Table, feeds *feeds.Feeds) error {
-	var batch output.Batch
-	for _, path := range slices.DeleteFunc(slices.Clone(f.out.paths), func(path string) bool { return path == stdout }) {
-		format, _ := f.out.formatOf(path)
-		batch.AddFile(path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, f.out.options) })
-	}
-	if (f.publish || f.into.URL != "") && rows.Aligned != nil && rows.Aligned.Empty() {
-		return errors.New("no source has a row, so the outputs are left as they were")
-	}
-	if f.into.URL != "" {
-		// Like every path on the command line, it is not relative to the job.
-		url, name, err := new(job.Job).Database(&f.into, date)
-		if err = cmp.Or(err, rows.CheckNotRead(url, name, date)); err != nil {
-			return fmt.Errorf("--into: %w", err)
-		}
-		batch.AddTable(url, name, f.into.Mode, t)
-	}
-	if f.publish {
-		notes, err := rows.AddOutputs(ctx, &batch, j.Outputs, date)
-		if tellNotes(notes); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	batch.Inputs = append(feeds.Paths(), j.ChoicesPath(), history.Path(j))
-	published, err := batch.Publish(ctx)
+	published, err := p.Publish(ctx)
 	for _, name := range published {
 		tell("wrote " + name)
 	}
 	return err
+}
+
+func (f *goldenFlags) gather(ctx context.Context, p *publish.Publisher, t output.Table, r *review.Review) error {
+	for _, path := range f.out.paths {
+		if path != stdout {
+			format, _ := f.out.formatOf(path) // it has been checked
+			p.AddFile(path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, f.out.options) })
+		}
+	}
+	if f.into.URL != "" {
+		if err := p.AddTable(ctx, &f.into); err != nil {
+			return fmt.Errorf("--into: %w", err)
+		}
+	}
+	if r == nil {
+		return nil
+	}
+	h, err := history.Open(ctx, r.Job)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return p.AddOutputs(ctx, h, r)
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/choices"
+	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 type chooseFlags struct {
@@ -40,9 +41,7 @@ NAME.choices.yaml beside the job, which you may also edit by hand.`,
 }
 
 func (f *chooseFlags) run(command *cobra.Command, args []string) error {
-	if f.forget {
-		f.reason = "none"
-	} else if (f.source != "") == command.Flags().Changed("value") {
+	if !f.forget && (f.source != "") == command.Flags().Changed("value") {
 		return errors.New("give either --source NAME or --value TEXT")
 	}
 	last := len(args) - 1
@@ -50,33 +49,49 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	r, err := openReview(command.Context(), request)
+	session := newSession("")
+	defer session.Close()
+	r, err := openReview(command.Context(), session, request)
 	if err != nil {
 		return err
 	}
-	picked, err := pick(args[last:], differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
+	picked, err := pickDifferences(r, args[last:])
 	if err != nil {
 		return err
 	}
-	choice, err := history.NewChoice(r, picked[0], f.source, f.value, f.reason)
-	if err == nil && !f.current && !f.forget {
+	field, err := choices.Field(r.Result, picked[0])
+	if err != nil {
+		return err
+	}
+	if f.forget {
+		return forgetChoice(r, field)
+	}
+	change, err := field.Choose(f.source, f.value, f.reason)
+	if err == nil && !f.current {
 		err = refuseMoved(command.Context(), r, picked, f.asOf != "")
 	}
 	if err != nil {
 		return err
 	}
-	if f.forget {
-		removed, err := history.RemoveChoice(r.Job, choice)
-		if err == nil && removed == nil {
-			err = fmt.Errorf("there is no choice for %s", choice.Describe())
-		} else if err == nil {
-			fmt.Println(words.Printable("Forgot the choice for " + choice.Describe()))
-		}
+	if _, err := r.Commit(review.Edit{Choices: change}); err != nil {
 		return err
 	}
-	if _, err = history.SaveChoice(r.Job, choice); err == nil {
-		fmt.Println(words.Printable(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), choice.Describe())))
-		fmt.Println(words.Printable("  " + choice.DescribePin()))
+	fmt.Println(words.Printable(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), field.Describe())))
+	fmt.Println(words.Printable("  " + field.DescribePin()))
+	return nil
+}
+
+func forgetChoice(r *review.Review, field *choices.Choice) error {
+	chosen, err := choices.Load(r.Job)
+	if err != nil {
+		return err
 	}
-	return err
+	if !field.IsAmong(chosen) {
+		return fmt.Errorf("there is no choice for %s", field.Describe())
+	}
+	if _, err := r.Commit(review.Edit{Choices: field.Forget()}); err != nil {
+		return err
+	}
+	fmt.Println(words.Printable("Forgot the choice for " + field.Describe()))
+	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -15,9 +15,9 @@ func historyCommand() *cobra.Command {
 		Short: "List a job's recorded runs",
 		Args:  atMost(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return new(readingFlags).withHistory(command.Context(), args, func(_ review.Request, h *history.History) error {
+			return new(readingFlags).withHistory(command.Context(), args, func(_ reconcile.Request, h *history.History) error {
 				if len(h.Runs) == 0 {
-					tellNotes([]string{"no run is recorded; record one with tieout run"})
+					tellNote("no run is recorded; record one with tieout run")
 				}
 				return out.writeReport(command.Context(), h, reports.Runs(h))
 			})

@@ -1,19 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
@@ -43,20 +38,24 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 			if err != nil {
 				return err
 			}
-			r, err := proposeAndCompare(command.Context(), request)
+			request.MapColumns = true
+			session := newSession("")
+			defer session.Close()
+			r, err := openReview(command.Context(), session, request)
 			if err != nil {
 				return err
 			}
 			tellNotes(r.AllNotes())
-			r.Job.FollowFeed()
-			treatLoneColumns(r, common)
+			draft := r.Draft()
+			draft.FollowFeed = true
+			draft.Selected = selectColumns(r, common)
 			if path == "" {
 				path = r.Job.Name()
 			}
 			if !job.IsFileName(path) {
 				path += job.Suffix
 			}
-			saved, err := r.Job.Save(path, r.Result)
+			saved, err := r.Job.Save(path, draft)
 			if err != nil {
 				return err
 			}
@@ -77,25 +76,19 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 	return command
 }
 
-// treatLoneColumns leaves out the columns that one source alone has, or says how to.
-func treatLoneColumns(r *review.Review, leaveOut bool) {
-	shared := slices.DeleteFunc(slices.Clone(r.Result.Columns), func(c compare.Column) bool { return c.In.Len() == 1 && c.Role != compare.Ignored })
-	lone := len(r.Result.Columns) - len(shared)
-	if lone == 0 {
-		return
+// selectColumns returns, by source, the columns to keep if those that one source
+// alone has are to be left out. Otherwise it says how to do that.
+func selectColumns(r *review.Review, leaveOut bool) [][]string {
+	shared, others := r.SharedColumns()
+	switch {
+	case others == 0:
+		return nil
+	case !leaveOut:
+		tellNote("a column that only one file has is an open difference; to leave out the " + words.Number(others) + " here, use init --common")
+		return nil
 	}
-	if !leaveOut {
-		tellNotes([]string{"a column that only one file has is an open difference; to leave out the " + words.Number(lone) + " here, use init --common"})
-		return
-	}
-	for _, column := range shared {
-		for i := range r.Job.Sources {
-			if source := &r.Job.Sources[i]; column.In.Has(i) {
-				source.Selected = append(source.Selected, column.Name)
-			}
-		}
-	}
-	tellNotes([]string{"left out " + words.Count(lone, "column") + " that only one file has"})
+	tellNote("left out " + words.Count(others, "column") + " that only one file has")
+	return shared
 }
 
 // commandFor returns the command that opens a new job on the files that it was made from.
@@ -104,29 +97,8 @@ func commandFor(saved *job.Job, r *review.Review) string {
 	if strings.ContainsAny(name, " &()") {
 		name = `"` + name + `"`
 	}
-	if day := r.Job.DateOfFiles(); saved.ReadsByDate() && !day.IsZero() && !day.Equal(r.Today) {
+	if day := r.Job.DateOfFiles(); saved.ReadsByDate() && !day.IsZero() && !day.Equal(r.Session.Today) {
 		name += " --as-of " + day.Format(time.DateOnly)
 	}
 	return "tieout " + name
-}
-
-// proposeAndCompare renames the columns that seem to correspond, and compares.
-func proposeAndCompare(ctx context.Context, request review.Request) (*review.Review, error) {
-	var progress table.Progress
-	defer showProgress(&progress)()
-	feeds := feeds.Open(request.Job, request.AsOf, &progress)
-	defer feeds.Close()
-	proposals, err := feeds.RenameAlike(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for i, matches := range proposals {
-		source := &request.Job.Sources[i]
-		source.Renames = matches
-		if len(matches) > 0 {
-			request.Notes = append(request.Notes, fmt.Sprintf("%s: renamed %s, such as %s to %s; check the job, which gives the evidence",
-				source.Name, words.Count(len(matches), "column"), words.Quote(matches[0].From), words.Quote(matches[0].To)))
-		}
-	}
-	return review.FromFeeds(ctx, request, feeds)
 }

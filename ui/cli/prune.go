@@ -3,14 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 )
 
 type pruneFlags struct {
@@ -31,7 +30,7 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
   tieout prune pipeline --keep 250`,
 		Args: atMost(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return new(readingFlags).withHistory(command.Context(), args, func(_ review.Request, h *history.History) error {
+			return new(readingFlags).withHistory(command.Context(), args, func(_ reconcile.Request, h *history.History) error {
 				runs, err := f.pick(h)
 				if err != nil {
 					return err
@@ -60,28 +59,21 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 }
 
 func (f *pruneFlags) pick(h *history.History) ([]*history.Run, error) {
-	var goes func(*history.Run) bool
-	switch days := h.Days(); {
+	switch {
 	case f.before != "" && f.keep == 0 && f.runs == nil:
 		date, err := words.ParseDate(f.before)
 		if err != nil {
 			return nil, fmt.Errorf("--before: %w", err)
 		}
-		if len(days) > 0 && days[len(days)-1].Date.Before(date) {
-			return nil, fmt.Errorf("--before: that would delete every run, as the last is of %s; to start afresh, delete %s", days[len(days)-1].Day(), history.Path(h.Job))
+		runs, err := h.OlderThan(date)
+		if err != nil {
+			return nil, fmt.Errorf("--before: %w", err)
 		}
-		goes = func(run *history.Run) bool { return run.Date.Before(date) }
+		return runs, nil
 	case f.keep > 0 && f.before == "" && f.runs == nil:
-		goes = func(run *history.Run) bool { return run.Date.Before(days[max(0, len(days)-f.keep)].Date) }
+		return h.BeforeLast(f.keep)
 	case f.runs != nil && f.before == "" && f.keep == 0:
-		for _, number := range f.runs {
-			if _, err := h.Find(history.Selector{Run: number}); err != nil {
-				return nil, err
-			}
-		}
-		goes = func(run *history.Run) bool { return slices.Contains(f.runs, run.ID) }
-	default:
-		return nil, errors.New("say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER")
+		return h.Numbered(f.runs)
 	}
-	return slices.DeleteFunc(slices.Clone(h.Runs), func(run *history.Run) bool { return !goes(run) }), nil
+	return nil, errors.New("say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER")
 }

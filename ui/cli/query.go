@@ -9,7 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/query"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -36,7 +36,7 @@ name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
 			if !tables {
 				args, asked.SQL = args[:len(args)-1], args[len(args)-1]
 			}
-			return flags.withHistory(ctx, args, func(request review.Request, h *history.History) error {
+			return flags.withHistory(ctx, args, func(request reconcile.Request, h *history.History) error {
 				which, err := flags.selector(request)
 				if err = cmp.Or(err, out.check()); err != nil {
 					return err

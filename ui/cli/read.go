@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 )
 
 type readFlags struct {
@@ -41,58 +42,56 @@ order, and local spellings become plain ones. Several files form one table.`,
 	return command
 }
 
-// sourceToRead returns a job, and the name of the source in it that the arguments mean.
-func sourceToRead(args []string) (*job.Job, string, error) {
+// request returns what to read, and the name of the source in it that the arguments mean.
+func (f *readFlags) request(args []string) (request reconcile.Request, name string, err error) {
 	if !job.IsFileName(args[0]) && (isFile(args[0]) || !exists(args[0]+job.Suffix)) {
 		source := job.Source{Name: "source"}
 		for _, arg := range args {
 			source.Given = append(source.Given, job.ParseArgument(arg).Path)
 		}
-		return &job.Job{Sources: []job.Source{source}}, source.Name, nil
+		request, err = f.requestFor(&job.Job{Sources: []job.Source{source}}, job.Overrides{})
+		return request, source.Name, err
 	}
-	name := ""
 	if len(args) > 1 && job.IsSourceName(args[1]) {
-		name, args = args[1], append(args[:1:1], args[2:]...)
+		name = args[1]
+		args = slices.Concat(args[:1], args[2:])
 	}
-	j, err := openJob(args)
+	request, err = f.requestForJob(args)
 	switch {
-	case err != nil:
-		return nil, "", err
-	case name == "" && len(j.Sources) > 1:
-		return nil, "", errors.New("say which source of the job to read; " + words.Suggest("", j.SourceNames()))
-	case name == "":
-		name = j.Sources[0].Name
+	case err != nil || name != "":
+		return request, name, err
+	case len(request.Job.Sources) > 1:
+		return request, "", errors.New("say which source of the job to read; " + words.Suggest("", request.Job.SourceNames()))
 	}
-	return j, name, nil
+	return request, request.Job.Sources[0].Name, nil
 }
 
 func (f *readFlags) run(ctx context.Context, args []string) error {
-	request, err := f.newRequest()
+	request, name, err := f.request(args)
 	if err != nil {
 		return err
 	}
-	j, name, err := sourceToRead(args)
+	if err := f.out.check(); err != nil {
+		return err
+	}
+	opened, err := request.Feeds(nil)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(f.apply(j), f.out.check()); err != nil {
-		return err
-	}
-	feeds := feeds.Open(j, request.AsOf, nil)
-	defer feeds.Close()
+	defer opened.Close()
 	if len(f.trace) > 0 {
-		return f.printTrace(ctx, feeds, j, name)
+		return f.printTrace(ctx, opened, name)
 	}
-	source, err := feeds.Source(ctx, name)
+	source, err := opened.Source(ctx, name)
 	if err != nil {
 		return err
 	}
-	rows, notes, err := feeds.Plain(ctx, source, f.out.writesAny(output.Format.UsesValues))
+	rows, notes, err := opened.Plain(ctx, source, f.out.writesAny(output.Format.UsesValues))
 	if err != nil {
 		return err
 	}
 	tellNotes(notes)
-	err = f.out.writeWith(feeds.Paths(), func(w io.Writer, format output.Format) error {
+	err = f.out.writeWith(opened.Paths(), func(w io.Writer, format output.Format) error {
 		write := func(w io.Writer) error { return output.WriteTable(ctx, w, format, rows, f.out.options) }
 		if source.Steps != nil && slices.Contains(f.out.targets(), stdout) {
 			return output.WholeOrNothing(w, write) // a rule may abort at the last row

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
@@ -50,11 +51,11 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 			if len(args) == 1 && (job.IsFileName(args[0]) || exists(args[0]+job.Suffix)) {
 				return errors.New("say which report; " + words.Suggest("", new(job.Daily).ReportKinds()))
 			}
-			return f.withHistory(command.Context(), args[:len(args)-1], func(request review.Request, h *history.History) error {
+			return f.withHistory(command.Context(), args[:len(args)-1], func(request reconcile.Request, h *history.History) error {
 				if err := cmp.Or(publish.CheckKind(h.Job, f.report.Kind), f.checkApplicable(command, h.Job), f.complete(request), f.out.check()); err != nil {
 					return err
 				}
-				return f.write(command.Context(), h)
+				return f.write(command.Context(), request, h)
 			})
 		},
 	}
@@ -94,7 +95,7 @@ func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error 
 	return nil
 }
 
-func (f *reportFlags) complete(request review.Request) (err error) {
+func (f *reportFlags) complete(request reconcile.Request) (err error) {
 	period := &f.report.Filter.Period
 	// A report on many days, as of a date, ends there.
 	for _, end := range []struct {
@@ -111,26 +112,34 @@ func (f *reportFlags) complete(request review.Request) (err error) {
 	if !period.To.IsZero() && period.To.Before(period.From) {
 		return errors.New("the last day is before the first; swap --from and --to")
 	}
-	f.report.Request = request
 	f.report.Which, err = f.selector(request)
 	return err
 }
 
-func (f *reportFlags) write(ctx context.Context, h *history.History) error {
+func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *history.History) error {
+	session := newSession("")
+	defer session.Close()
 	if f.report.Kind == job.Suppressions && len(h.Runs) == 0 {
-		_, entries, err := loadList(&comparisonFlags{}, []string{h.Job.Path})
+		list, err := session.ReadList(request)
 		if err != nil {
 			return err
 		}
-		tellNotes([]string{"hits are not counted, because no run is recorded"})
-		return f.out.writeReport(ctx, h, reports.Suppressions(entries, nil))
+		tellNote("hits are not counted, because no run is recorded")
+		return f.out.writeReport(ctx, h, reports.Suppressions(list.Entries, nil))
 	}
-	document, about, err := f.report.Build(ctx, h)
-	if err == nil {
-		err = f.out.writeReport(ctx, h, document)
+	var about *review.Review
+	if f.report.OfOneRun(h.Job) {
+		var err error
+		if about, err = session.Open(ctx, request.OfRun(f.report.Which), nil); err != nil {
+			return err
+		}
 	}
-	if err == nil && h.Job.ListsDifferences(f.report.Kind) {
-		return statusOf(about)
+	document, err := f.report.Build(ctx, h, about)
+	if err != nil {
+		return err
 	}
-	return err
+	if err := f.out.writeReport(ctx, h, document); err != nil || !h.Job.ListsDifferences(f.report.Kind) {
+		return err
+	}
+	return statusOf(about)
 }

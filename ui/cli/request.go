@@ -8,43 +8,55 @@ import (
 	"os/user"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources"
 )
 
-// request turns arguments and flags into what to review.
-func (f *comparisonFlags) request(args []string) (review.Request, error) {
-	request, err := f.newRequest()
-	if err != nil {
-		return request, err
-	}
+// request turns arguments and flags into what to compare.
+func (f *comparisonFlags) request(args []string) (reconcile.Request, error) {
 	if namesJob(args) {
-		request.Job, err = openJob(args)
-	} else {
-		request.Job, request.Notes, err = jobForFiles(args, !f.noJob)
+		return f.requestForJob(args)
 	}
+	arguments := make([]job.Argument, len(args))
+	for i, arg := range args {
+		arguments[i] = job.ParseArgument(arg)
+	}
+	match, notes, err := jobForFiles(arguments, !f.noJob)
 	if err != nil {
-		return request, err
+		return reconcile.Request{}, err
 	}
-	if request.Job.Path != "" {
-		request.Flags = f.apply // a new job is saved with them
-	}
-	return request, f.apply(request.Job)
+	request, err := f.requestFor(match.Job, match.Files)
+	request.Notes = notes
+	return request, err
 }
 
-func (f *readingFlags) newRequest() (review.Request, error) {
-	today := words.Day(time.Now())
-	request := review.Request{AsOf: today, Today: today, Author: author()}
-	if f.asOf == "" {
-		return request, nil
+// requestForJob is request for JOB [NAME=PATH...], or with no arguments the folder's one job.
+func (f *readingFlags) requestForJob(args []string) (reconcile.Request, error) {
+	j, err := openJob(args[:min(1, len(args))])
+	if err != nil {
+		return reconcile.Request{}, err
 	}
-	var err error
-	if request.AsOf, err = words.ParseDate(f.asOf); err != nil {
-		err = fmt.Errorf("--as-of: %w", err)
+	var files job.Overrides
+	for _, arg := range args[min(1, len(args)):] {
+		argument := job.ParseArgument(arg)
+		if argument.Name == "" {
+			return reconcile.Request{}, fmt.Errorf("say which source of the job %s is, as in %s=%[1]s", arg, j.Sources[0].Name)
+		}
+		files.Files = append(files.Files, argument)
 	}
-	return request, err
+	return f.requestFor(j, files)
+}
+
+// newSession returns the session of a command. Its author is the given one, if there is one.
+func newSession(name string) *review.Session {
+	if name == "" {
+		name = author()
+	}
+	return &review.Session{Author: name, Today: words.Day(time.Now())}
 }
 
 func author() string {
@@ -73,7 +85,7 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// openJob opens JOB [NAME=PATH...], or with no arguments the folder's one job.
+// openJob opens the job that an argument names, or with none the folder's one job.
 func openJob(args []string) (*job.Job, error) {
 	if len(args) == 0 {
 		switch paths := job.In("."); len(paths) {
@@ -91,38 +103,19 @@ func openJob(args []string) (*job.Job, error) {
 	if isFile(args[0]) && !job.IsFileName(args[0]) && !exists(args[0]+job.Suffix) {
 		return nil, fmt.Errorf("%s: this is not a job, and there is nothing to compare it with; give a second source", args[0])
 	}
-	j, err := job.Open(args[0])
-	if err != nil {
-		return nil, err
-	}
-	for _, arg := range args[1:] {
-		argument := job.ParseArgument(arg)
-		if argument.Name == "" {
-			return nil, fmt.Errorf("say which source of the job %s is, as in %s=%[1]s", arg, j.Sources[0].Name)
-		}
-		source, err := j.Source(argument.Name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", j.Path, err)
-		}
-		source.Given = append(source.Given, argument.Path)
-	}
-	return j, nil
+	return job.Open(args[0])
 }
 
 // jobForFiles returns the job in the current folder that matches the files, or a new one.
-func jobForFiles(args []string, match bool) (j *job.Job, notes []string, err error) {
-	arguments := make([]job.Argument, len(args))
-	for i, arg := range args {
-		arguments[i] = job.ParseArgument(arg)
-	}
-	if match {
-		if j, notes, err = job.Matching(".", arguments); err != nil {
+func jobForFiles(arguments []job.Argument, search bool) (match *job.Match, notes []note.Note, err error) {
+	if search {
+		if match, notes, err = job.Matching(".", arguments); err != nil {
 			return nil, nil, err
 		}
 	}
-	if j != nil {
-		return j, append(notes, fmt.Sprintf("using the job %s, whose sources match these files", j.Path)), nil
+	if match != nil {
+		return match, append(notes, note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path)), nil
 	}
-	j, err = job.FromFiles(arguments)
-	return j, notes, err
+	j, err := job.FromFiles(arguments)
+	return &job.Match{Job: j}, notes, err
 }

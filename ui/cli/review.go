@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -28,7 +27,7 @@ over it; the run itself never changes. Without a terminal, or with --format or
 			if err != nil {
 				return err
 			}
-			return openOrPrint(command, history.Request(request, which), &out)
+			return openOrPrint(command, request.OfRun(which), &out)
 		},
 	}
 	flags.register(command)

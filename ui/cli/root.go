@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui"
@@ -52,7 +53,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 				return err
 			}
 			if flags.asOf == "" && interactive(&out) {
-				request = asOfLatestDelivery(request)
+				request = request.AtLatestDelivery()
 			}
 			return openOrPrint(command, request, &out)
 		},
@@ -66,16 +67,6 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	root.AddCommand(schemaCommand())
 	completeJobs(root)
 	return root
-}
-
-// asOfLatestDelivery spares someone who opens a job before today's files have come
-// from looking up the date. A script never gets an older day in the place of today.
-func asOfLatestDelivery(request review.Request) review.Request {
-	if day, _ := request.Job.LatestDelivery(request.AsOf); !day.Equal(request.AsOf) {
-		request.AsOf = day
-		request.Notes = append(request.Notes, "this is "+day.Format("Monday 2006-01-02")+", the latest day that has all its files")
-	}
-	return request
 }
 
 // misspeltCommand catches a first argument that is neither a file nor a job, and is nearly a command.
@@ -100,17 +91,17 @@ func interactive(out *outputFlags) bool {
 }
 
 // openOrPrint opens the workbench if it can be used, and otherwise prints the result.
-func openOrPrint(command *cobra.Command, request review.Request, out *outputFlags) error {
+func openOrPrint(command *cobra.Command, request reconcile.Request, out *outputFlags) error {
 	if !interactive(out) {
 		return printComparison(command.Context(), request, out)
 	}
-	request.Job.Compare.Totals = true
-	r, err := ui.Run(command.Context(), request)
+	request.Totals = true
+	r, err := ui.Run(command.Context(), newSession(""), request)
 	return leaveWorkbench(command, request, r, err)
 }
 
 // leaveWorkbench tells how things stand once the workbench has closed.
-func leaveWorkbench(command *cobra.Command, request review.Request, r *review.Review, err error) error {
+func leaveWorkbench(command *cobra.Command, request reconcile.Request, r *review.Review, err error) error {
 	switch {
 	case err != nil:
 		return err

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
@@ -36,9 +36,9 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
   tieout run pipeline --as-of 2027-01-04 replica=corrected.csv
   tieout run pipeline --from 2027-01-04 --to 2027-01-15`,
 		RunE: func(command *cobra.Command, args []string) error {
-			request, err := (&readingFlags{asOf: flags.asOf}).jobRequest(args)
+			request, err := flags.jobRequest(args)
 			if err == nil {
-				err = cmp.Or(flags.apply(request.Job), out.check())
+				err = out.check()
 			}
 			if err != nil {
 				return err
@@ -47,9 +47,9 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 				if len(args) > 1 || out.given() || flags.asOf != "" {
 					return errors.New("--from and --to run the job's own files and reports; leave out NAME=PATH, --as-of, --format and -o")
 				}
-				return period.run(command.Context(), request, flags.leniency())
+				return period.run(command.Context(), request)
 			}
-			return runJob(command.Context(), request, flags.leniency(), &out)
+			return runJob(command.Context(), request, &out)
 		},
 	}
 	period.register(command)
@@ -58,25 +58,19 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	return command
 }
 
-// leniency says how the flags make a run less strict than its job, if they do.
-func (f *comparisonFlags) leniency() string {
-	if len(f.ignore)+len(f.tolerances)+len(f.ignoreCase) > 0 || f.valuesOnly {
-		return "flags made it less strict than the job"
-	}
-	return ""
-}
-
-func runJob(ctx context.Context, request review.Request, partial string, out *outputFlags) error {
-	request.Job.Compare.Totals = out.forPeople()
-	outcome, err := record(ctx, request, partial)
+func runJob(ctx context.Context, request reconcile.Request, out *outputFlags) error {
+	request.Totals = out.forPeople()
+	session := newSession("")
+	defer session.Close()
+	outcome, err := record(ctx, session, request)
 	if outcome == nil {
 		return err
 	}
 	status := printRun(ctx, outcome.Review, out)
 	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && outcome.Review.Clean() {
-		tellNotes([]string{"the gate will not count this run as clean: " + outcome.Run.Partial})
+		tellNote("the gate will not count this run as clean: " + outcome.Run.Partial)
 	}
-	tellNotes(outcome.Notes)
+	tellNotes(outcome.Remarks)
 	tell("recorded " + outcome.Run.String())
 	for _, name := range outcome.Published {
 		tell("wrote " + name)
@@ -84,10 +78,10 @@ func runJob(ctx context.Context, request review.Request, partial string, out *ou
 	return cmp.Or(err, status)
 }
 
-func record(ctx context.Context, request review.Request, partial string) (*publish.Outcome, error) {
+func record(ctx context.Context, session *review.Session, request reconcile.Request) (*publish.Outcome, error) {
 	var progress table.Progress
 	defer showProgress(&progress)()
-	return publish.Run(ctx, history.Recording{Request: request, At: time.Now(), Partial: partial, Progress: &progress})
+	return publish.Run(ctx, session, request, time.Now(), &progress)
 }
 
 // printRun is printReview, but for one source alone it claims no match.

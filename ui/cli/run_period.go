@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
 
@@ -29,7 +30,7 @@ func (f *periodFlags) register(command *cobra.Command) {
 func (f *periodFlags) given() bool { return f.from != "" || f.to != "" }
 
 // days returns the business days of the period.
-func (f *periodFlags) days(request review.Request) (days []time.Time, err error) {
+func (f *periodFlags) days(request reconcile.Request) (days []time.Time, err error) {
 	if f.from == "" {
 		return nil, errors.New("--to needs --from; for one day, use --as-of")
 	}
@@ -37,42 +38,47 @@ func (f *periodFlags) days(request review.Request) (days []time.Time, err error)
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w", err)
 	}
-	to, err := words.ParseDate(cmp.Or(f.to, request.Today.Format(time.DateOnly)))
+	to, err := words.ParseDate(cmp.Or(f.to, time.Now().Format(time.DateOnly)))
 	if err != nil {
 		return nil, fmt.Errorf("--to: %w", err)
 	}
-	for day := from; !day.After(to); day = day.AddDate(0, 0, 1) {
-		if request.Job.Calendar.IsBusinessDay(day) {
-			days = append(days, day)
-		}
-	}
-	if days == nil {
+	if days = request.Job.Calendar.Days(from, to); days == nil {
 		return nil, fmt.Errorf("there is no business day from %s to %s; check the dates, and the job's weekend and holidays", f.from, to.Format(time.DateOnly))
 	}
 	return days, nil
 }
 
-func (f *periodFlags) run(ctx context.Context, request review.Request, partial string) error {
+func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error {
 	days, err := f.days(request)
 	if err != nil {
 		return err
 	}
-	if !request.Job.ReadsByDate() {
+	j, err := request.Effective()
+	if err != nil {
+		return err
+	}
+	if !j.ReadsByDate() {
 		return fmt.Errorf("%s: no source has {date}, so every day would read the same data; put it in their paths", request.Job.Path)
 	}
 	var status error
-	var told []string
+	var told []note.Note
+	session := newSession("")
+	defer session.Close()
 	failed := 0
 	for _, request.AsOf = range days {
-		outcome, err := record(ctx, request, partial)
+		session.Close() // nothing of the day before is needed
+		outcome, err := record(ctx, session, request)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if outcome != nil {
 			// A note on how a feed is read would otherwise come every day.
-			notes := slices.DeleteFunc(slices.Concat(outcome.Review.AllNotes(), outcome.Notes), func(note string) bool { return slices.Contains(told, note) })
-			tellNotes(notes)
-			told, status = append(told, notes...), cmp.Or(status, statusOf(outcome.Review))
+			before := len(told)
+			told = note.AppendNew(told, slices.Concat(outcome.AllNotes(), outcome.Remarks)...)
+			tellNotes(told[before:])
+			if !outcome.Clean() {
+				status = errOpen
+			}
 			fmt.Println(words.Printable(dayLine(outcome)))
 		}
 		if err != nil {

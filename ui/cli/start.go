@@ -6,16 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/ui"
 	"github.com/tieout-dev/tieout/ui/start"
 )
 
 // openStartScreen lets the user pick what to review, and opens it.
 func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
-	var request review.Request
+	var request reconcile.Request
 	example := ""
-	r, err := ui.Start(command.Context(), func(choice start.Choice) (_ review.Request, err error) {
+	r, err := ui.Start(command.Context(), newSession(""), func(choice start.Choice) (_ reconcile.Request, err error) {
 		if choice.Example != "" {
 			if example, err = enterExample(choice.Example, ""); err != nil {
 				return request, err
@@ -23,9 +23,9 @@ func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 			choice.Paths = []string{filepath.Base(example)}
 		}
 		if request, err = flags.request(choice.Paths); err == nil {
-			request.Job.Compare.Totals = true
+			request.Totals = true
 			if flags.asOf == "" {
-				request = asOfLatestDelivery(request)
+				request = request.AtLatestDelivery()
 			}
 		}
 		return request, err

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -80,19 +80,21 @@ func suppressListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s, err := openList(command.Context(), request)
+			session := newSession("")
+			defer session.Close()
+			list, err := openList(command.Context(), session, request)
 			if err != nil {
 				return err
 			}
-			picked, err := choice.filter(s)
+			picked, err := list.Pick(choice.Filter)
 			if err != nil {
 				return err
 			}
-			inputs, uses := request.Job.Files(), s.uses
-			if s.review != nil {
-				inputs, uses = s.review.Inputs(), itemsAt(s.uses, picked)
+			inputs, uses := request.Job.Files(), list.Uses()
+			if list.Review != nil {
+				inputs, uses = list.Review.Inputs(), itemsAt(uses, picked)
 			}
-			return out.write(command.Context(), reports.Suppressions(itemsAt(s.entries, picked), uses), inputs)
+			return out.write(command.Context(), reports.Suppressions(itemsAt(list.Entries, picked), uses), inputs)
 		},
 	}
 	choice.register(command, false)
@@ -109,22 +111,12 @@ func itemsAt[T any](all []T, positions []int) []T {
 	return items
 }
 
-func savedJobRequest(flags *comparisonFlags, args []string) (review.Request, error) {
+func savedJobRequest(flags *comparisonFlags, args []string) (reconcile.Request, error) {
 	request, err := flags.request(args)
 	if err == nil && request.Job.Path == "" {
 		err = errors.New("no job in this folder matches these files, so they have no suppressions")
 	}
 	return request, err
-}
-
-// loadList reads the list of the job that the arguments name, without reading its sources.
-func loadList(flags *comparisonFlags, args []string) (review.Request, []*suppress.Entry, error) {
-	request, err := savedJobRequest(flags, args)
-	if err != nil {
-		return request, nil, err
-	}
-	entries, err := suppress.Load(request.Job.ListPath())
-	return request, entries, err
 }
 
 func suppressRemoveCommand() *cobra.Command {
@@ -136,14 +128,16 @@ func suppressRemoveCommand() *cobra.Command {
 		Short: "Remove suppressions, so that their differences are open again",
 		Args:  needs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if choice.states[suppress.Unused] {
+			if choice.States[suppress.Unused] {
 				return errors.New("tieout suppress prune removes the unused ones, once it has checked that the run is whole")
 			}
-			s, chosen, err := choice.open(command.Context(), &flags, args, "remove")
+			session := newSession("")
+			defer session.Close()
+			list, chosen, err := choice.open(command.Context(), session, &flags, args, "remove")
 			if err != nil || len(chosen) == 0 {
 				return err
 			}
-			return s.save(suppress.Change{}, chosen, dryRun)
+			return saveChange(list, suppress.Change{}, chosen, dryRun)
 		},
 	}
 	choice.register(command, true)
@@ -168,28 +162,24 @@ whose row or column some source lacks.`,
 			if err != nil {
 				return err
 			}
-			r, err := openReview(command.Context(), request)
+			session := newSession("")
+			defer session.Close()
+			r, err := openReview(command.Context(), session, request)
 			if err != nil {
 				return err
 			}
-			prunable, err := r.Prunable()
+			prunable, kept, err := r.Prunable(command.Context())
 			if err != nil {
 				return err
-			}
-			kept := -len(prunable)
-			for _, use := range r.Outcome.Uses {
-				if use.State == suppress.Unused || use.State == suppress.Expired {
-					kept++
-				}
 			}
 			if kept > 0 {
-				tellNotes([]string{"kept " + words.Count(kept, "unused suppression") + " whose row or column was not compared in this run"})
+				tellNote("kept " + words.Count(kept, "unused suppression") + " whose row or column was not compared in this run")
 			}
 			if len(prunable) == 0 {
 				fmt.Println("There is nothing to prune.")
 				return nil
 			}
-			return stateOf(r).save(suppress.Change{}, prunable, dryRun)
+			return saveChange(r.List(), suppress.Change{}, prunable, dryRun)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")

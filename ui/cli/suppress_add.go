@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -38,7 +36,7 @@ pattern. Files may stand in place of JOB, and are then saved as one.`,
 	return command
 }
 
-func (f *addFlags) tag(request *review.Request, byID bool) (tag review.Tag, err error) {
+func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err error) {
 	usual := suppress.Pinned
 	switch {
 	case f.verdict == "" || f.reason == "":
@@ -50,7 +48,7 @@ func (f *addFlags) tag(request *review.Request, byID bool) (tag review.Tag, err 
 	}
 	tag = review.Tag{Verdict: f.verdict, Reason: f.reason}
 	if tag.Scope, err = f.readScope(usual); err == nil {
-		tag.Expires, err = request.ParseExpiry(f.expires)
+		tag.Expires, err = session.ParseExpiry(f.expires)
 	}
 	return tag, err
 }
@@ -61,16 +59,17 @@ func (f *addFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Author = cmp.Or(f.author, request.Author)
-	tag, err := f.tag(&request, len(typed) > 0)
+	session := newSession(f.author)
+	defer session.Close()
+	tag, err := f.tag(session, len(typed) > 0)
 	if err != nil {
 		return err
 	}
-	if latest := asOfLatestDelivery(request); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
+	if latest := request.AtLatestDelivery(); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
 		request = latest
 		tellNotes(request.Notes)
 	}
-	r, err := openReview(ctx, request)
+	r, err := openReview(ctx, session, request)
 	if err != nil {
 		return err
 	}
@@ -84,20 +83,14 @@ func (f *addFlags) run(ctx context.Context, args []string) error {
 		}
 	}
 	if tag.Scope == suppress.Pattern {
-		// Giving a pattern again changes its note or its cap.
-		var rows []suppress.Imported
-		for _, entry := range change.Add {
-			entry.ID = ""
-			rows = append(rows, suppress.Imported{Entry: entry})
-		}
-		if change, _, err = suppress.Merge(r.Entries, nil, rows, suppress.Note{}); err != nil {
+		if change, err = r.Restating(change.Add); err != nil {
 			return err
 		}
-		if len(change.Add)+len(change.Replace) == 0 {
+		if change.Len() == 0 {
 			tell("the list has this pattern already")
 		}
 	}
-	return stateOf(r).save(change, nil, f.dryRun)
+	return saveChange(r.List(), change, nil, f.dryRun)
 }
 
 // change tags the differences with the given ids. Without any, it adds a pattern that is yet to be shaped.
@@ -106,7 +99,7 @@ func (f *addFlags) change(ctx context.Context, r *review.Review, ids []string, t
 		note, err := r.Note(tag)
 		return suppress.Change{Add: []suppress.Entry{{Target: suppress.Target{Scope: suppress.Pattern}, Note: note}}}, err
 	}
-	picked, err := pick(ids, differenceIDs(r.Result), "difference", "it may be gone, and tieout compare shows those there are now")
+	picked, err := pickDifferences(r, ids)
 	if err == nil && tag.Scope == suppress.Pinned && !f.current {
 		err = refuseMoved(ctx, r, picked, f.comparison.asOf != "")
 	}
@@ -116,10 +109,12 @@ func (f *addFlags) change(ctx context.Context, r *review.Review, ids []string, t
 	return r.Tagging(picked, tag)
 }
 
-func differenceIDs(result *compare.Result) []string {
-	ids, inspector := make([]string, len(result.Differences)), result.Inspect()
-	for i := range result.Differences {
-		ids[i] = inspector.ID(&result.Differences[i])
+// pickDifferences returns the positions of the differences whose ids were typed.
+func pickDifferences(r *review.Review, typed []string) ([]int, error) {
+	inspector := r.Result.Inspect()
+	ids := make([]string, len(r.Result.Differences))
+	for i := range ids {
+		ids[i] = inspector.ID(&r.Result.Differences[i])
 	}
-	return ids
+	return pick(typed, ids, "difference", "it may be gone, and tieout compare shows those there are now")
 }

@@ -7,53 +7,32 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// choiceFlags pick suppressions. An entry must be in one of the states, and fit all the rest.
+// choiceFlags pick suppressions.
 type choiceFlags struct {
-	states                  [suppress.Faulty + 1]bool
-	verdict, column, author string
-	all                     bool
+	suppress.Filter
+	all bool
 }
 
 func (f *choiceFlags) register(command *cobra.Command, edits bool) {
 	flags := command.Flags()
-	flags.BoolVar(&f.states[suppress.Unused], "unused", false, "those that match no difference")
-	flags.BoolVar(&f.states[suppress.Expired], "expired", false, "those that have expired")
-	flags.BoolVar(&f.states[suppress.Changed], "changed", false, "those whose difference has other values now")
-	flags.BoolVar(&f.states[suppress.Active], "active", false, "those that cover a difference")
-	flags.StringVar(&f.verdict, "with-verdict", "", "those with the verdict `NAME`")
-	flags.StringVar(&f.column, "in-column", "", "those about this `COLUMN`")
-	flags.StringVar(&f.author, "by", "", "those signed by `AUTHOR`")
+	flags.BoolVar(&f.States[suppress.Unused], "unused", false, "those that match no difference")
+	flags.BoolVar(&f.States[suppress.Expired], "expired", false, "those that have expired")
+	flags.BoolVar(&f.States[suppress.Changed], "changed", false, "those whose difference has other values now")
+	flags.BoolVar(&f.States[suppress.Active], "active", false, "those that cover a difference")
+	flags.StringVar(&f.Verdict, "with-verdict", "", "those with the verdict `NAME`")
+	flags.StringVar(&f.Column, "in-column", "", "those about this `COLUMN`")
+	flags.StringVar(&f.Author, "by", "", "those signed by `AUTHOR`")
 	if edits {
 		flags.BoolVar(&f.all, "all", false, "every suppression")
 	}
 }
 
-func (f *choiceFlags) needsUses() bool {
-	return f.states[suppress.Unused] || f.states[suppress.Changed] || f.states[suppress.Active]
-}
-
-// filter returns the positions of the entries that the flags pick.
-func (f *choiceFlags) filter(s *listState) (picked []int, err error) {
-	byState := slices.Contains(f.states[:], true)
-	if s.review == nil && f.needsUses() {
-		return nil, fmt.Errorf("the sources must be compared to tell which suppressions are in use: %w", s.trouble)
-	}
-	for i, entry := range s.entries {
-		inState := f.states[suppress.Expired] && entry.Expired(s.AsOf) || s.uses != nil && f.states[s.uses[i].State]
-		if (!byState || inState) && (f.verdict == "" || entry.Verdict == suppress.VerdictName(f.verdict)) &&
-			(f.column == "" || table.FoldName(entry.Column) == table.FoldName(f.column)) && (f.author == "" || entry.Author == f.author) {
-			picked = append(picked, i)
-		}
-	}
-	return picked, nil
-}
-
 // open returns the list of the job in the arguments, and the entries that their ids and the flags pick.
-func (f *choiceFlags) open(ctx context.Context, flags *comparisonFlags, args []string, verb string) (s *listState, chosen []*suppress.Entry, err error) {
+func (f *choiceFlags) open(ctx context.Context, session *review.Session, flags *comparisonFlags, args []string, verb string) (list *review.List, chosen []*suppress.Entry, err error) {
 	subject, typed := cutIDs(args)
 	if len(typed) == 0 && *f == (choiceFlags{}) {
 		return nil, nil, fmt.Errorf("give the ids of the suppressions to %s, which tieout suppress list shows, or a filter such as --expired, or --all", verb)
@@ -62,30 +41,30 @@ func (f *choiceFlags) open(ctx context.Context, flags *comparisonFlags, args []s
 	if err != nil {
 		return nil, nil, err
 	}
-	if verb == "remove" && !f.needsUses() {
-		s, err = readList(request) // comparing may take minutes, and would tell nothing
+	if verb == "remove" && !f.NeedsUses() {
+		list, err = session.ReadList(request) // comparing may take minutes, and would tell nothing
 	} else {
-		s, err = openList(ctx, request)
+		list, err = openList(ctx, session, request)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	ids := make([]string, len(s.entries))
-	for i, entry := range s.entries {
+	ids := make([]string, len(list.Entries))
+	for i, entry := range list.Entries {
 		ids[i] = entry.ID
 	}
 	named, err := pick(typed, ids, "suppression", "tieout suppress list shows them")
 	if err != nil {
 		return nil, nil, err
 	}
-	picked, err := f.filter(s)
+	picked, err := list.Pick(f.Filter)
 	for _, i := range picked {
 		if _, found := slices.BinarySearch(named, i); found || len(typed) == 0 {
-			chosen = append(chosen, s.entries[i])
+			chosen = append(chosen, list.Entries[i])
 		}
 	}
 	if err == nil && len(chosen) == 0 {
 		fmt.Println("No suppression fits, so there is nothing to " + verb + ".")
 	}
-	return s, chosen, err
+	return list, chosen, err
 }

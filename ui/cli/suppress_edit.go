@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,56 +42,69 @@ func (f *editFlags) run(ctx context.Context, args []string) error {
 	if !f.shapesPattern() && !slices.ContainsFunc([]string{"verdict", "reason", "expires", "scope", "cap", "author"}, f.given) {
 		return errors.New("say what to change, with --verdict, --reason, --expires, --cap or --scope")
 	}
-	s, chosen, err := f.choice.open(ctx, &f.comparison, args, "change")
+	session := newSession(f.author)
+	defer session.Close()
+	list, chosen, err := f.choice.open(ctx, session, &f.comparison, args, "change")
 	if err != nil || len(chosen) == 0 {
 		return err
 	}
-	if f.shapesPattern() && s.review == nil {
-		return s.trouble
+	if f.shapesPattern() && list.Review == nil {
+		return list.Trouble
 	}
-	s.Author = cmp.Or(f.author, s.Author)
 	var change suppress.Change
 	for _, old := range chosen {
-		entry := *old
-		if err := cmp.Or(f.retarget(&entry.Target, s.review, len(chosen) > 1), f.renote(&entry.Note, &s.Request)); err != nil {
+		entry, err := f.revised(old, list, len(chosen) > 1)
+		if err != nil {
 			return fmt.Errorf("suppression %s: %w", old.ID, err)
 		}
 		change.Replace = append(change.Replace, entry)
 	}
-	return s.save(change, nil, f.dryRun)
+	return saveChange(list, change, nil, f.dryRun)
 }
 
-func (f *editFlags) retarget(t *suppress.Target, r *review.Review, several bool) error {
+// revised returns an entry with what the flags change. several is set if they are for others too.
+func (f *editFlags) revised(old *suppress.Entry, list *review.List, several bool) (suppress.Entry, error) {
+	target, err := f.target(old.Target, list.Review, several)
+	if err != nil {
+		return suppress.Entry{}, err
+	}
+	said, err := f.note(old.Note, list)
+	entry := old.Revised(target, said)
+	if f.given("author") {
+		entry.Unsign()
+	}
+	return entry, err
+}
+
+func (f *editFlags) target(t suppress.Target, r *review.Review, several bool) (suppress.Target, error) {
 	scope, err := f.readScope(t.Scope)
-	switch {
-	case err != nil:
-		return err
-	case scope < t.Scope:
-		return fmt.Errorf("its scope is %s, and cannot be narrowed; remove it, and add the differences by their ids", t.Scope)
-	case scope != suppress.Pattern && several:
-		*t = t.Widened(scope) // a cap is for the patterns among them
-		return nil
+	if err != nil {
+		return t, err
 	}
-	*t = t.Widened(scope)
-	return f.shape(t, r)
+	if t, err = t.Rescoped(scope); err != nil {
+		return t, err
+	}
+	if scope != suppress.Pattern && several {
+		return t, nil // a cap is for the patterns among them
+	}
+	err = f.shape(&t, r)
+	return t, err
 }
 
-func (f *editFlags) renote(note *suppress.Note, request *review.Request) (err error) {
-	if f.shapesPattern() || slices.ContainsFunc([]string{"verdict", "reason", "scope", "author"}, f.given) {
-		note.Author, note.Date = request.Author, request.Today
-	}
+func (f *editFlags) note(said suppress.Note, list *review.List) (_ suppress.Note, err error) {
 	if f.given("reason") {
-		note.Reason = f.reason
+		said.Reason = f.reason
 	}
 	if f.given("verdict") {
-		if note.Verdict, err = suppress.ParseVerdict(f.verdict); err != nil {
-			return err
+		if said.Verdict, err = suppress.ParseVerdict(f.verdict); err != nil {
+			return said, err
 		}
 	}
-	if f.given("expires") {
-		if note.Expires, err = request.ParseExpiry(f.expires); err == nil {
-			_, err = request.Note(review.Tag{Verdict: note.Verdict, Expires: note.Expires})
-		}
+	if !f.given("expires") {
+		return said, nil
 	}
-	return err
+	if said.Expires, err = list.Session.ParseExpiry(f.expires); err != nil {
+		return said, err
+	}
+	return said, review.CheckExpiry(said.Expires, list.AsOf)
 }

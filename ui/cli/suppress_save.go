@@ -5,75 +5,45 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// listState is a job's list, and how it fares against the sources.
-type listState struct {
-	review.Request
-	entries []*suppress.Entry
-	// review and uses are nil if the sources were not compared, and trouble may say why.
-	review  *review.Review
-	uses    []suppress.Use
-	trouble error
-}
-
-func stateOf(r *review.Review) *listState {
-	return &listState{Request: r.Request, entries: r.Entries, review: r, uses: r.Outcome.Uses}
-}
-
 // openList reads a job's list, which does not depend on today's feeds being there.
-func openList(ctx context.Context, request review.Request) (*listState, error) {
-	r, trouble := openReview(ctx, request)
-	switch {
-	case trouble == nil:
-		return stateOf(r), nil
-	case ctx.Err() != nil || request.Job.Path == "":
-		return nil, trouble
+func openList(ctx context.Context, session *review.Session, request reconcile.Request) (*review.List, error) {
+	var progress table.Progress
+	stopProgress := showProgress(&progress)
+	list, err := session.OpenList(ctx, request, &progress)
+	stopProgress()
+	if err == nil && list.Trouble != nil {
+		tellNote("hits are not counted, because " + list.Trouble.Error())
 	}
-	s, err := readList(request)
-	if s.trouble = trouble; err == nil {
-		tellNotes([]string{"hits are not counted, because " + trouble.Error()})
-	}
-	return s, err
+	return list, err
 }
 
-func readList(request review.Request) (*listState, error) {
-	entries, err := suppress.Load(request.Job.ListPath())
-	return &listState{Request: request, entries: entries}, err
-}
-
-// save makes a change unless it is a dry run, and says what that is and what it covers.
-func (s *listState) save(change suppress.Change, removed []*suppress.Entry, dryRun bool) (err error) {
-	for _, entry := range removed {
-		change.Remove = append(change.Remove, entry.ID)
-	}
-	var effect review.Effect
-	after := s.review
-	if s.review != nil {
-		effect, err = s.review.Effect(change)
-	} else {
-		_, err = change.Preview(s.entries)
-	}
-	switch {
-	case err != nil || dryRun:
-	case s.review != nil:
-		after, err = s.review.Edit("edit", change)
-	default:
-		_, _, err = suppress.Edit(s.Job.ListPath(), change)
-	}
+// saveChange makes a change unless it is a dry run, and says what that is and what it covers.
+func saveChange(list *review.List, change suppress.Change, removed []*suppress.Entry, dryRun bool) error {
+	change.Remove = append(change.Remove, suppress.Removal(removed).Remove...)
+	effect, err := list.Effect(change)
 	if err != nil {
 		return err
 	}
+	var after *review.Review
+	if !dryRun {
+		if after, err = list.Commit(change); err != nil {
+			return err
+		}
+	}
 	printChange(change, removed, dryRun)
-	if s.review != nil && len(change.Add)+len(change.Replace) > 0 {
+	if list.Review != nil && len(change.Add)+len(change.Replace) > 0 {
 		printEffect(effect, dryRun)
 	}
-	if s.review != nil && !dryRun {
+	if after != nil {
 		fmt.Printf("%s open, %s explained\n", words.Number(after.Outcome.Open), words.Number(after.Outcome.Explained))
-		tellSaved(s.Job, after)
+		tellSaved(list.Job, after)
 	}
 	return nil
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
-	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -24,7 +21,11 @@ func suppressExportCommand() *cobra.Command {
 		Example: "  tieout suppress export pipeline -o suppressions.xlsx",
 		Args:    cobra.MatchAll(needs(1), atMost(2)),
 		RunE: func(command *cobra.Command, args []string) error {
-			request, entries, err := loadList(&comparisonFlags{}, args[:1])
+			request, err := savedJobRequest(&comparisonFlags{}, args[:1])
+			if err != nil {
+				return err
+			}
+			list, err := newSession("").ReadList(request)
 			if err != nil {
 				return err
 			}
@@ -33,7 +34,7 @@ func suppressExportCommand() *cobra.Command {
 			}
 			inputs := append(request.Job.Files(), request.Job.DataFiles(request.AsOf)...)
 			return out.writeWith(inputs, func(w io.Writer, format output.Format) error {
-				return output.WriteTable(command.Context(), w, format, suppress.Sheet(entries), out.options)
+				return output.WriteTable(command.Context(), w, format, suppress.Sheet(list.Entries), out.options)
 			})
 		},
 	}
@@ -43,9 +44,9 @@ func suppressExportCommand() *cobra.Command {
 
 type importFlags struct {
 	comparison             comparisonFlags
-	options                sources.Options
+	from                   review.Import
 	verdict, scope, author string
-	replace, dryRun        bool
+	dryRun                 bool
 }
 
 func suppressImportCommand() *cobra.Command {
@@ -67,66 +68,40 @@ the list already changes nothing, and one that is not sound refuses the whole im
 	flags.StringVar(&f.verdict, "verdict", review.DefaultVerdict, "the verdict `NAME` of rows that have none")
 	flags.StringVar(&f.scope, "scope", suppress.Pinned.String(), "the `SCOPE` of rows that have none")
 	flags.StringVar(&f.author, "author", "", "the `NAME` that signs rows without an author (default: $TIEOUT_AUTHOR, or your user name)")
-	flags.StringVar(&f.options.Sheet, "sheet", "", "the `NAME` of the sheet that holds the list")
-	flags.StringVar(&f.options.Encoding, "encoding", "", "the `NAME` of the file's encoding, if it is not UTF-8")
-	flags.BoolVar(&f.replace, "replace", false, "also remove the suppressions that the file lacks")
+	flags.StringVar(&f.from.Options.Sheet, "sheet", "", "the `NAME` of the sheet that holds the list")
+	flags.StringVar(&f.from.Options.Encoding, "encoding", "", "the `NAME` of the file's encoding, if it is not UTF-8")
+	flags.BoolVar(&f.from.Replace, "replace", false, "also remove the suppressions that the file lacks")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "say what would change, and save nothing")
 	f.comparison.registerQuietly(command)
 	return command
 }
 
 func (f *importFlags) run(ctx context.Context, subject []string, path string) error {
-	request, errRequest := f.comparison.request(subject)
-	verdict, errVerdict := suppress.ParseVerdict(f.verdict)
-	scope, errScope := suppress.ParseScope(f.scope)
-	if err := cmp.Or(errRequest, errVerdict, errScope); err != nil {
-		return err
-	}
-	s, err := openList(ctx, request)
+	request, err := f.comparison.request(subject)
 	if err != nil {
 		return err
 	}
-	job := suppress.Importing{Key: s.Job.Compare.Key, Sources: s.Job.SourceNames(), Scope: scope, Verdict: verdict}
-	if s.review != nil {
-		job.Key = s.review.Result.KeyNames()
+	f.from.Path = path
+	if f.from.Verdict, err = suppress.ParseVerdict(f.verdict); err != nil {
+		return err
 	}
-	rows, notes, err := suppress.Import(ctx, path, f.options, job)
-	if err = cmp.Or(err, s.checkImported(rows)); err != nil {
-		return fmt.Errorf("%w; nothing was imported", err)
+	if f.from.Scope, err = suppress.ParseScope(f.scope); err != nil {
+		return err
 	}
-	tellNotes(notes)
-	if f.replace && (len(rows) == 0 || rows[0].Stamped) {
-		return errors.New("--replace needs a whole list, and this is a report or has no rows; nothing was imported")
-	}
-	change, others, err := suppress.Merge(s.entries, s.uses, rows, suppress.Note{Author: cmp.Or(f.author, s.Author), Date: s.Today})
+	session := newSession(f.author)
+	defer session.Close()
+	list, err := openList(ctx, session, request)
 	if err != nil {
 		return err
 	}
-	if !f.replace {
-		others = nil
+	importing, err := list.Import(ctx, f.from)
+	if err != nil {
+		return err
 	}
-	if len(change.Add)+len(change.Replace)+len(others) == 0 {
-		fmt.Printf("Nothing to import: the file has %s, and none is new.\n", words.Count(len(rows), "suppression"))
+	tellNotes(importing.Notes)
+	if importing.Change.Len()+len(importing.Removed) == 0 {
+		fmt.Printf("Nothing to import: the file has %s, and none is new.\n", words.Count(importing.Rows, "suppression"))
 		return nil
 	}
-	return s.save(change, others, f.dryRun)
-}
-
-// checkImported refuses a row whose column, key or formula is misspelt, unless the list has it already.
-func (s *listState) checkImported(rows []suppress.Imported) error {
-	if s.review == nil {
-		return nil
-	}
-	listed := map[string]bool{}
-	for _, entry := range s.entries {
-		listed[entry.Same()] = true
-	}
-	for _, row := range rows {
-		if !listed[row.Same()] {
-			if err := row.CheckNames(s.review.Result); err != nil {
-				return fmt.Errorf("%s: %w", row.Place, err)
-			}
-		}
-	}
-	return nil
+	return saveChange(list, importing.Change, importing.Removed, f.dryRun)
 }

@@ -31,7 +31,10 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 			if err != nil {
 				return err
 			}
-			j := request.Job
+			j, err := request.Effective()
+			if err != nil {
+				return err
+			}
 			if len(j.Scenarios) == 0 {
 				return fmt.Errorf("%s: the job has no scenarios to test; give it a list of scenarios", j.Path)
 			}

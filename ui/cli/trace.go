@@ -8,20 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // traceKey reads what --trace was given: the values of the job's key, or COLUMN=VALUE.
 func traceKey(j *job.Job, typed []string) (key, values []string) {
-	if len(typed) == 1 && len(j.Compare.Key) > 1 {
-		if typed = strings.Split(typed[0], ","); len(typed) == 1 {
-			typed = strings.Split(typed[0], " / ")
-		}
-	}
+	typed = compare.ParseKey(typed, len(j.Compare.Key))
 	for _, text := range typed {
 		column, value, named := strings.Cut(text, "=")
 		if !named || column == "" || value == "" || value[0] == '=' {
@@ -32,13 +28,13 @@ func traceKey(j *job.Job, typed []string) (key, values []string) {
 	return key, values
 }
 
-func (f *readFlags) printTrace(ctx context.Context, feeds *feeds.Feeds, j *job.Job, name string) error {
-	key, values := traceKey(j, f.trace)
-	traces, err := feeds.Trace(ctx, name, key, values)
+func (f *readFlags) printTrace(ctx context.Context, opened *feeds.Feeds, name string) error {
+	key, values := traceKey(opened.Job(), f.trace)
+	traces, err := opened.Trace(ctx, name, key, values)
 	if err != nil {
 		return err
 	}
-	return f.out.writeWith(feeds.Paths(), func(w io.Writer, format output.Format) error {
+	return f.out.writeWith(opened.Paths(), func(w io.Writer, format output.Format) error {
 		return output.WriteTable(ctx, w, format, traceTable(traces, format == output.Text), f.out.options)
 	})
 }
@@ -47,7 +43,7 @@ func (f *readFlags) printTrace(ctx context.Context, feeds *feeds.Feeds, j *job.J
 // by eye, it names each step only once.
 func traceTable(traces []rules.Trace, byEye bool) output.Table {
 	var rows [][]output.Cell
-	add := func(step, at string, c review.Change) {
+	add := func(step, at string, c rules.Change) {
 		number := ""
 		if c.Row > 0 {
 			number = strconv.Itoa(c.Row)
@@ -55,7 +51,7 @@ func traceTable(traces []rules.Trace, byEye bool) output.Table {
 		rows = append(rows, textCells(step, at, number, c.Column, c.From, c.To, c.What))
 	}
 	for _, trace := range traces {
-		changes := review.Changes(trace)
+		changes := trace.Changes()
 		for i, c := range changes {
 			switch {
 			case byEye && i > 0 && changes[i-1].Step == c.Step:
@@ -69,7 +65,7 @@ func traceTable(traces []rules.Trace, byEye bool) output.Table {
 		last, step := trace.Moments[len(trace.Moments)-1], "result"
 		for r, cells := range last.Rows {
 			for i, cell := range cells {
-				if add(step, "", review.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)}); byEye {
+				if add(step, "", rules.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)}); byEye {
 					step = ""
 				}
 			}

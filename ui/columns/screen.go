@@ -6,8 +6,11 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/totals"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/picker"
@@ -23,8 +26,8 @@ type Screen struct {
 	order int
 	panes screen.Panes
 	// counts is nil until the screen is used, so that a tag elsewhere does not wait for it.
-	counts      []review.ColumnCount
-	bridges     screen.Lazy[*review.Review, []review.Bridge]
+	counts      []browse.ColumnCount
+	bridges     screen.Lazy[*review.Review, []totals.Bridge]
 	suggestions screen.Lazy[*compare.Result, suggestions]
 	// busy is set while a key waits for the suggestions.
 	busy bool
@@ -64,9 +67,9 @@ func (s *Screen) Show(r *review.Review) {
 
 func (s *Screen) column(c int) *compare.Column { return &s.review.Result.Columns[c] }
 
-func (s *Screen) count(c int) review.ColumnCount {
+func (s *Screen) count(c int) browse.ColumnCount {
 	if s.counts == nil {
-		s.counts = s.review.ColumnCounts()
+		s.counts = browse.ColumnCounts(s.review.Result, s.review.Outcome.Rulings)
 	}
 	return s.counts[c]
 }
@@ -77,7 +80,7 @@ func (s *Screen) arrange(keep, cursor int) {
 	for c := range s.review.Result.Columns {
 		texts = append(texts, []string{s.column(c).Name, s.setting(c)})
 	}
-	rows := review.Rank(s.text, texts)
+	rows := search.Rank(s.text, texts)
 	slices.SortStableFunc(rows, func(a, b int) int {
 		switch s.order {
 		case byOpen:
@@ -121,10 +124,10 @@ func (s *Screen) withColumn(do func(c int)) func() { return s.panes.With(s.host,
 
 func (s *Screen) browse(c int) {
 	count, name := s.count(c), s.column(c).Name
-	filter := review.Filter{}.With(review.ByColumn, name)
+	filter := browse.Filter{}.With(browse.ByColumn, name)
 	switch {
 	case count.Open > 0:
-		s.host.Browse(filter.With(review.ByState, review.StateOpen))
+		s.host.Browse(filter.With(browse.ByState, browse.StateOpen))
 	case count.Explained > 0:
 		s.host.Browse(filter)
 	default:

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/totals"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -18,12 +18,14 @@ func (s *Screen) totals(c, width int) []draw.Line {
 	if column.Totals == nil {
 		return nil
 	}
-	bridges, ready := s.bridges.Get(s.host, r, r.Bridges)
+	bridges, ready := s.bridges.Get(s.host, r, func() []totals.Bridge {
+		return totals.Bridges(r.Result, r.Outcome.Rulings)
+	})
 	names := []string{"", "total", "gap", "open", "explained", "in tolerance", "unpaired rows"}
 	var amounts [][]table.Value
 	for source := range column.In.All() {
 		of := make([]table.Value, len(names))
-		if at := slices.IndexFunc(bridges, func(b review.Bridge) bool { return b.Column == c && b.Source == source }); at >= 0 {
+		if at := slices.IndexFunc(bridges, func(b totals.Bridge) bool { return b.Column == c && b.Source == source }); at >= 0 {
 			b := bridges[at]
 			of = []table.Value{2: b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired}
 		}

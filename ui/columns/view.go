@@ -140,7 +140,7 @@ func (s *Screen) addSharing(facts *screen.Facts, c int) {
 	}
 	r := s.review.Result
 	facts.Add("not in", draw.Text(theme.Bad, words.List(r.Names((1<<len(r.Sources)-1)&^s.column(c).In))))
-	if len(s.review.Mappings(c, nil)) == 0 || s.review.Recorded != nil {
+	if len(s.review.Mappings(c, nil)) == 0 || s.review.Run != nil {
 		return
 	}
 	found, ready := s.suggested()

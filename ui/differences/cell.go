@@ -6,7 +6,6 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -33,7 +32,7 @@ func changed(in *compare.Inspector, d *compare.Difference, source int) draw.Valu
 		value.To = value.From
 		return value
 	}
-	if baseline := review.Baseline(d); source != baseline {
+	if baseline := d.Baseline(); source != baseline {
 		if other := in.Cell(d.Record, baseline, d.Column).Bytes; !bytes.Equal(cell, other) {
 			return draw.Against(cell, other)
 		}
@@ -95,7 +94,7 @@ func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
 	var line draw.Line
 	for i, part := range in.Key(d.Record) {
 		if i > 0 {
-			line = line.Add(theme.Muted, " / ")
+			line = line.Add(theme.Muted, compare.KeySeparator)
 		}
 		if line = draw.Join(line, draw.Data(part)); line.Width() > excerptSize {
 			break

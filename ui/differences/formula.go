@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/formula"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -72,12 +72,12 @@ func (c *condition) readsRulings() bool {
 // toggleUnproven shows the differences for which a rule claims a cause and has no evidence.
 func (s *Screen) toggleUnproven() {
 	switch {
-	case s.filter.Wanted[review.ByVerdict] == suppress.NoProof:
+	case s.filter.Wanted[browse.ByVerdict] == suppress.NoProof:
 		s.Browse(openOnly)
 	case s.unproven() == 0:
 		s.host.Say("No difference is " + suppress.NoProof + ": no verdict rule lacks its evidence.")
 	default:
-		s.Browse(review.Filter{}.With(review.ByVerdict, suppress.NoProof))
+		s.Browse(browse.Filter{}.With(browse.ByVerdict, suppress.NoProof))
 	}
 }
 

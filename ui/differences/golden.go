@@ -5,7 +5,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/ui/golden"
 )
 
@@ -14,7 +14,7 @@ import (
 func (s *Screen) loadGolden() {
 	r := s.review
 	s.host.Go(func() func() {
-		g, err := history.NewGolden(r.Job, r.Result)
+		g, err := choices.NewGolden(r.Job, r.Result)
 		return func() {
 			switch {
 			case r != s.review:
@@ -38,7 +38,7 @@ func (s *Screen) chooseGolden() {
 		return
 	}
 	s.host.Await("Reading the choices", func(context.Context, *table.Progress) (func(), error) {
-		g, err := history.NewGolden(r.Job, r.Result)
+		g, err := choices.NewGolden(r.Job, r.Result)
 		return func() { golden.Choose(s.host, r, g, at) }, err
 	})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -49,8 +49,10 @@ func (c *listCells) row(i int) *listRow {
 		row.values = append(row.values, c.value(d, source))
 	}
 	if mayBeNumbers(c.in, d) {
-		gap, _ := review.WidestGap(c.in, d)
-		row.gap = draw.Text(theme.Muted, gap)
+		if gap, found := c.in.Gap(d); found {
+			signed, _ := gap.Signed()
+			row.gap = draw.Text(theme.Muted, signed)
+		}
 	}
 	c.drawn[i] = row
 	return row
@@ -86,7 +88,7 @@ func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 // twoSides stands for many sources with two: one that most agree with, and one that stands out.
 func (c *listCells) twoSides(i int) []draw.Line {
 	d, values := &c.result.Differences[i], c.row(i).values
-	baseline, odd := review.Baseline(d), d.Outliers
+	baseline, odd := d.Baseline(), d.Outliers
 	switch {
 	case d.Kind == compare.KindRejected:
 		return []draw.Line{nil, values[baseline], draw.Text(theme.Muted, c.result.Sources[baseline].Name)}
@@ -107,8 +109,8 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	r := s.review.Result
 	spare := width - draw.FrameWidth - grid.Margin - keyAndColumn - perSource*len(r.Sources)
 	abridged := spare < 0 && len(r.Sources) > 2
-	withGap := spare >= gapWidth || s.order == review.GapOrder
-	withVerdict := s.filter.Wanted[review.ByState] != review.StateOpen
+	withGap := spare >= gapWidth || s.order == browse.GapOrder
+	withVerdict := s.filter.Wanted[browse.ByState] != browse.StateOpen
 
 	names := []string{"key", "column"}
 	if abridged {
@@ -157,8 +159,8 @@ func (s *Screen) terms() string {
 
 func (s *Screen) listTitle() draw.Line {
 	title := draw.Text(theme.Strong, s.terms())
-	if s.order != review.KeyOrder {
-		title = title.Add(theme.Muted, " · by "+review.OrderNames[s.order])
+	if s.order != browse.KeyOrder {
+		title = title.Add(theme.Muted, " · by "+browse.OrderNames[s.order])
 	}
 	if s.where.failure != nil {
 		title = title.Add(theme.Warning, " ! it fails on some; = says why")
@@ -189,7 +191,7 @@ func (s *Screen) emptyList() []draw.Line {
 }
 
 // narrowed reports whether the list is anything but all that is open.
-func (s *Screen) narrowed() bool { return s.terms() != review.StateOpen }
+func (s *Screen) narrowed() bool { return s.terms() != browse.StateOpen }
 
 func agreement(r *compare.Result) string {
 	text := fmt.Sprintf("%s and %s agree in %s", words.Count(r.Rows.Paired, "row"), words.Count(r.Cells.Compared, "cell"), words.Count(len(r.Sources), "source"))

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
@@ -16,24 +16,24 @@ func (s *Screen) openFilter() {
 	r, filter, hits, past := s.review, s.filter, s.find.hits, s.past
 	s.counting = true
 	s.host.Go(func() func() {
-		choices, byAge := r.Choices(filter, hits), s.ageItems(past, r, filter, hits)
+		choices, byAge := filter.Choices(r.Result, r.Outcome.Rulings, hits), s.ageItems(past, r, filter, hits)
 		return func() {
 			s.counting = false
 			items := make([]picker.Item, len(choices))
 			for i, choice := range choices {
 				items[i] = s.filterItem(choice)
 			}
-			states := len(slices.DeleteFunc(choices, func(c review.Choice) bool { return c.Facet != review.ByState }))
+			states := len(slices.DeleteFunc(choices, func(c browse.Choice) bool { return c.Facet != browse.ByState }))
 			s.host.Open(picker.New("Filter", slices.Insert(items, states, byAge...)))
 		}
 	})
 }
 
 // filterItem returns the menu item that sets a condition, or lifts it if it is in force.
-func (s *Screen) filterItem(choice review.Choice) picker.Item {
+func (s *Screen) filterItem(choice browse.Choice) picker.Item {
 	on, next := s.filter.Wanted[choice.Facet] == choice.Value, s.filter.With(choice.Facet, choice.Value)
 	switch {
-	case choice.Facet == review.ByState:
+	case choice.Facet == browse.ByState:
 		on = next.Wanted == s.filter.Wanted
 	case on:
 		next = s.filter.With(choice.Facet, "")
@@ -46,15 +46,15 @@ func (s *Screen) filterItem(choice review.Choice) picker.Item {
 
 func (s *Screen) toggleColumn() {
 	at, ok := s.list.Current()
-	facet, name := review.ByColumn, ""
+	facet, name := browse.ByColumn, ""
 	switch {
-	case s.filter.Wanted[review.ByColumn] != "":
-	case s.filter.Wanted[review.ByKind] != "" && (!ok || s.review.Result.Differences[at].Column < 0):
-		facet = review.ByKind
+	case s.filter.Wanted[browse.ByColumn] != "":
+	case s.filter.Wanted[browse.ByKind] != "" && (!ok || s.review.Result.Differences[at].Column < 0):
+		facet = browse.ByKind
 	case !ok:
 		s.host.Say(nothingSelected)
 	case s.review.Result.Differences[at].Column < 0:
-		facet, name = review.ByKind, s.review.Result.Differences[at].Kind.String()
+		facet, name = browse.ByKind, s.review.Result.Differences[at].Kind.String()
 	default:
 		name = columnName(s.review.Result, &s.review.Result.Differences[at])
 	}
@@ -63,8 +63,8 @@ func (s *Screen) toggleColumn() {
 
 func (s *Screen) openSort() {
 	var items []picker.Item
-	for i, name := range review.OrderNames {
-		order := review.Order(i)
+	for i, name := range browse.OrderNames {
+		order := browse.Order(i)
 		items = append(items, picker.Item{Label: name, On: order == s.order, Choose: func() {
 			s.order = order
 			s.search(-1, 0)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -25,7 +26,7 @@ type pageContent struct {
 	difference    *compare.Difference
 	ruling        suppress.Ruling
 	ages          *history.Ages
-	golden        *history.Golden
+	golden        *choices.Golden
 	width, height int
 }
 

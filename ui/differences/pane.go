@@ -5,7 +5,6 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -46,7 +45,7 @@ func (v *recordView) layout(sub subject, width, widestValue int) layout {
 	label := min(v.labelWidth, max(width/4, width-len(r.Sources)*24))
 	fitting := max(2, (width-label)/(narrowestValue+grid.Gutter))
 	var sources []int
-	for _, set := range []compare.SourceSet{1 << review.Baseline(sub.Difference), sub.Outliers, r.Missing(sub.Difference), sub.In, 1<<len(r.Sources) - 1} {
+	for _, set := range []compare.SourceSet{1 << sub.Difference.Baseline(), sub.Outliers, r.Missing(sub.Difference), sub.In, 1<<len(r.Sources) - 1} {
 		for source := range set.All() {
 			if len(sources) < fitting && !slices.Contains(sources, source) {
 				sources = append(sources, source)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -65,7 +66,7 @@ func (sub subject) ageStory() draw.Line {
 }
 
 // ageItems returns the part of the filter menu that goes by age. It may run in the background.
-func (s *Screen) ageItems(a *ager, r *review.Review, filter review.Filter, hits []int) (items []picker.Item) {
+func (s *Screen) ageItems(a *ager, r *review.Review, filter browse.Filter, hits []int) (items []picker.Item) {
 	ages, _ := a.read() // loadAges has told of an error
 	if ages == nil {
 		return nil

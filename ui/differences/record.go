@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
@@ -28,7 +29,7 @@ type subject struct {
 	differing map[int]field
 	// ages and golden may be nil.
 	ages   *history.Ages
-	golden *history.Golden
+	golden *choices.Golden
 }
 
 // field is a column of a record.
@@ -110,7 +111,7 @@ func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.
 	return draw.Value{Bytes: in.Cell(sub.Record, source, f.column).Bytes}.Excerpt(theme.Plain, most)
 }
 
-// remark draws what there is to add to a differing value: its gap, type and format.
+// remark draws what there is to add to a differing value: how far it is from the baseline, its type and its format.
 func remark(in *compare.Inspector, f field, source int) draw.Line {
 	d := f.difference
 	if d == nil || !d.In.Has(source) {
@@ -120,9 +121,9 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 		return storage(in, d, source, theme.Highlight)
 	}
 	var line draw.Line
-	if baseline := review.Baseline(d); mayBeNumbers(in, d) && !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
-		if gap, ok := in.Gap(d.Record, d.Column, baseline, source); ok {
-			line = draw.Text(theme.Warning, " "+gap)
+	if baseline := d.Baseline(); mayBeNumbers(in, d) && !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
+		if offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column)); ok {
+			line = draw.Text(theme.Warning, " "+offset)
 		}
 	}
 	return draw.Join(line, storage(in, d, source, theme.Muted))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 )
@@ -20,7 +20,7 @@ const (
 // finder holds the differences that match the typed text, sorted. No edit changes
 // those, so after a tag only the filter is applied again.
 type finder struct {
-	index *review.Index
+	index *browse.Index
 	text  string
 	hits  []int
 	fuzzy bool
@@ -48,7 +48,7 @@ func (s *Screen) search(keep int, delay time.Duration) {
 	if s.find.running {
 		s.find.stop()
 	}
-	if s.find.text == "" && s.where.test == nil && s.order == review.KeyOrder {
+	if s.find.text == "" && s.where.test == nil && s.order == browse.KeyOrder {
 		s.find.hits, s.find.fuzzy, s.find.running = s.find.index.Sorted(s.order), false, false
 		s.refilter(keep)
 		return
@@ -59,7 +59,7 @@ func (s *Screen) search(keep int, delay time.Duration) {
 }
 
 // advance runs a search for a while, shows what it has, and goes on.
-func (s *Screen) advance(ctx context.Context, search *review.Search, keep int, delay time.Duration) {
+func (s *Screen) advance(ctx context.Context, search *browse.Search, keep int, delay time.Duration) {
 	s.host.Go(func() func() {
 		select {
 		case <-ctx.Done():
@@ -87,7 +87,7 @@ func (s *Screen) advance(ctx context.Context, search *review.Search, keep int, d
 	})
 }
 
-func (s *Screen) setFilter(filter review.Filter) {
+func (s *Screen) setFilter(filter browse.Filter) {
 	s.filter = filter
 	s.list.Refit()
 	s.refilter(s.current())

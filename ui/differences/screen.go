@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/jobs/browse"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -19,8 +21,8 @@ type Screen struct {
 	host   screen.Host
 	review *review.Review
 
-	filter review.Filter
-	order  review.Order
+	filter browse.Filter
+	order  browse.Order
 	find   finder
 	where  condition
 	// counting is set while the filter menu is being worked out.
@@ -35,7 +37,7 @@ type Screen struct {
 	tags tagger
 	past *ager
 	// golden is nil if the job has no use for a golden record.
-	golden *history.Golden
+	golden *choices.Golden
 	// ruled are the sources that have rules.
 	ruled []string
 }
@@ -45,7 +47,7 @@ func New(host screen.Host) *Screen {
 	return &Screen{host: host, filter: openOnly}
 }
 
-var openOnly = review.Filter{}.With(review.ByState, review.StateOpen)
+var openOnly = browse.Filter{}.With(browse.ByState, browse.StateOpen)
 
 // Title implements screen.Screen.
 func (*Screen) Title() string { return "Differences" }
@@ -93,7 +95,7 @@ func (s *Screen) load(r *review.Review) {
 		s.find.stopPreparing()
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	index := review.NewIndex(r.Result)
+	index := browse.NewIndex(r.Result)
 	s.find.index, s.find.hits, s.find.stopPreparing = index, nil, stop
 	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
 	s.golden, s.ruled = nil, withRules(r.Job)
@@ -108,13 +110,13 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	if d.Record == nil || !slices.Equal(old.KeyNames(), r.KeyNames()) || len(old.Key) != len(r.Key) {
 		return -1
 	}
-	from, to := r.Inspect().Find(old.Inspect().Key(d.Record))
-	for i := from; i < to; i++ {
+	in, key := r.Inspect(), old.Inspect().Key(d.Record)
+	for _, i := range in.Find(key) {
 		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
 			return i
 		}
 	}
-	return min(from, len(r.Differences)-1)
+	return min(in.Near(key), len(r.Differences)-1)
 }
 
 func columnName(r *compare.Result, d *compare.Difference) string {
@@ -131,14 +133,14 @@ func (s *Screen) current() int {
 }
 
 // Browse shows the differences that a filter admits, from the first.
-func (s *Screen) Browse(filter review.Filter) {
+func (s *Screen) Browse(filter browse.Filter) {
 	s.filter, s.find.text, s.where, s.page = filter, "", condition{}, nil
 	s.search(-1, 0)
 }
 
 // Shown returns the listed differences, and says how they were chosen.
-func (s *Screen) Shown() (shown review.Set, terms string) {
-	return review.SetOf(s.list.Rows), s.terms()
+func (s *Screen) Shown() (shown bitset.Set, terms string) {
+	return bitset.Of(s.list.Rows), s.terms()
 }
 
 // Keys implements screen.Screen.

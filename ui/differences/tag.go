@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
@@ -28,7 +29,7 @@ const manyEntries = 500
 
 type pendingTag struct {
 	positions []int
-	set       review.Set
+	set       bitset.Set
 	ruling    suppress.Ruling
 }
 
@@ -39,20 +40,7 @@ func (s *Screen) taggable() []int {
 		s.host.Say(nothingSelected)
 		return nil
 	}
-	if s.review.Job.Path == "" {
-		if err := s.review.Repeatable(); err != nil {
-			s.host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
-			return nil
-		}
-	}
-	chosen = slices.DeleteFunc(chosen, func(i int) bool {
-		ruling := s.review.Outcome.Rulings[i]
-		return ruling.Entry == nil && !ruling.Open()
-	})
-	if len(chosen) == 0 {
-		s.host.Say("A verdict rule of the job explains this already.")
-	}
-	return chosen
+	return screen.Taggable(s.host, s.review, chosen)
 }
 
 func (s *Screen) openTag() {
@@ -160,7 +148,7 @@ func patternOf(t *suppress.Target, chosen int) string {
 // save queues a tag. Unless it is a pattern, what it covers is known, so the list moves on at once.
 func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 	tag := review.Tag{Verdict: note.Verdict, Reason: note.Reason, Scope: scope, Expires: note.Expires}
-	set, foreseen := review.SetOf(chosen), scope != suppress.Pattern
+	set, foreseen := bitset.Of(chosen), scope != suppress.Pattern
 	entry := &suppress.Entry{Target: suppress.Target{Scope: scope}, Note: note}
 	s.tags.last, s.tags.pending = &tag, append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry}})
 	delete(s.tags.failed, chosen[0])
@@ -208,7 +196,7 @@ func (s *Screen) takeBack(chosen []int, tag review.Tag, goBack bool) {
 }
 
 // selectNextOpen selects the first open difference from the cursor on, going round, that was not just tagged.
-func (s *Screen) selectNextOpen(tagged review.Set) {
+func (s *Screen) selectNextOpen(tagged bitset.Set) {
 	rows := s.list.Rows
 	for step := range rows {
 		if at := (s.list.Cursor() + step) % len(rows); !tagged.Has(rows[at]) && s.ruling(rows[at]).Open() {

@@ -6,9 +6,11 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	picking "github.com/tieout-dev/tieout/compare/golden"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/browse"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -25,7 +27,7 @@ type Browser struct {
 	review *review.Review
 	// aligned is nil while the browser is closed.
 	aligned *compare.Result
-	golden  *history.Golden
+	golden  *choices.Golden
 
 	text  string
 	only  int
@@ -47,6 +49,9 @@ func NewBrowser(host screen.Host) *Browser { return &Browser{host: host} }
 
 // IsOpen reports whether the browser has the screen.
 func (b *Browser) IsOpen() bool { return b.aligned != nil }
+
+// Holds is as screen.Holder's.
+func (b *Browser) Holds() *compare.Result { return b.aligned }
 
 // Busy is as screen.Screen's.
 func (b *Browser) Busy() bool { return b.busy }
@@ -72,9 +77,9 @@ func (b *Browser) Open() {
 		if err != nil {
 			return nil, err
 		}
-		g, err := history.NewGolden(r.Job, aligned)
+		g, err := choices.NewGolden(r.Job, aligned.Result)
 		return func() {
-			b.aligned, b.golden, b.text, b.only, b.panes = aligned, g, "", everyRecord, screen.Panes{}
+			b.aligned, b.golden, b.text, b.only, b.panes = aligned.Result, g, "", everyRecord, screen.Panes{}
 			b.search()
 		}, err
 	})
@@ -85,7 +90,7 @@ func (b *Browser) close() {
 	b.asked++
 }
 
-func tallyOf(g *history.Golden, in *compare.Inspector, record *compare.Record) (t tally) {
+func tallyOf(g *choices.Golden, in *compare.Inspector, record *compare.Record) (t tally) {
 	for _, d := range record.Differences() {
 		if d.Kind != compare.KindValue {
 			continue
@@ -106,7 +111,7 @@ func (b *Browser) search() {
 	b.busy = true
 	asked, j, aligned, g, text, only := b.asked, b.review.Job, b.aligned, b.golden, strings.ToLower(b.text), b.only
 	b.host.Go(func() func() {
-		fresh, err := history.NewGolden(j, aligned)
+		fresh, err := choices.NewGolden(j, aligned)
 		if err == nil {
 			g = fresh
 		}
@@ -114,7 +119,7 @@ func (b *Browser) search() {
 		in := aligned.Inspect()
 		for i, record := range aligned.Records {
 			if record.Rejection == nil && (only == everyRecord || tallyOf(g, in, record)[only] > 0) &&
-				(text == "" || strings.Contains(strings.ToLower(history.KeyText(in.Key(record))), text)) {
+				(text == "" || strings.Contains(strings.ToLower(in.KeyText(record)), text)) {
 				rows = append(rows, i)
 			}
 		}
@@ -166,11 +171,9 @@ func (b *Browser) openFilter() {
 
 func (b *Browser) browse(at int) {
 	key := b.aligned.Inspect().Key(b.aligned.Records[at])
-	var filter review.Filter
-	if filter.Within.Label = "key " + history.KeyText(key); len(key) == len(b.review.Result.Key) {
-		for from, to := b.review.Result.Inspect().Find(key); from < to; from++ {
-			filter.Within.Set.Put(from, true)
-		}
+	var filter browse.Filter
+	if filter.Within.Label = "key " + compare.KeyText(key); len(key) == len(b.review.Result.Key) {
+		filter.Within.Set = bitset.Of(b.review.Result.Inspect().Find(key))
 	}
 	if filter.Within.Set.Len() == 0 {
 		b.host.Say("The sources agree on this row.")
@@ -186,7 +189,7 @@ func (b *Browser) View(width, height int) []draw.Line {
 
 func (b *Browser) table(int) grid.Table {
 	title, in := "golden record", b.aligned.Inspect()
-	if b.review.Run != 0 {
+	if b.review.Run != nil {
 		title += " of that day's files, as they are now"
 	}
 	if b.only != everyRecord {
@@ -209,7 +212,7 @@ func (b *Browser) table(int) grid.Table {
 			sources = strings.Join(b.aligned.Names(record.In), ", ")
 		}
 		return symbol, []draw.Line{
-			draw.Data(history.KeyText(in.Key(record))), draw.Text(theme.Muted, sources),
+			draw.Data(in.KeyText(record)), draw.Text(theme.Muted, sources),
 			screen.Figure(theme.Plain, t[0]), screen.Figure(theme.Warning, t[1]), screen.Figure(theme.Plain, t[2]),
 		}
 	}
@@ -220,7 +223,7 @@ func (b *Browser) table(int) grid.Table {
 func (b *Browser) details(at int) screen.Details {
 	r, g, record := b.aligned, b.golden, b.aligned.Records[at]
 	in := r.Inspect()
-	return screen.Details{Title: history.KeyText(in.Key(record)), Text: func(width int) []draw.Line {
+	return screen.Details{Title: in.KeyText(record), Text: func(width int) []draw.Line {
 		contested := map[int]bool{}
 		for _, d := range record.Differences() {
 			contested[d.Column] = d.Kind == compare.KindValue

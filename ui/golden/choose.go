@@ -3,13 +3,11 @@ package golden
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	picking "github.com/tieout-dev/tieout/compare/golden"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -45,12 +43,12 @@ func Source(r *compare.Result, choice picking.Choice) string {
 }
 
 // Story tells which value wins at a difference between values, and what an analyst said of it.
-func Story(g *history.Golden, r *compare.Result, at int) draw.Line {
+func Story(g *choices.Golden, r *compare.Result, at int) draw.Line {
 	d, in := &r.Differences[at], r.Inspect()
 	choice := g.Pick(in, d.Record, d.Column)
 	line := draw.Join(draw.Text(theme.Plain, "Golden "), draw.Data(string(choice.Cell(in, d.Record, d.Column).Bytes)).Cut(40),
 		draw.Text(theme.Plain, " from "+Source(r, choice)).Add(theme.Muted, ", "), Rule(choice))
-	note := func(c *history.Choice) draw.Line {
+	note := func(c *choices.Choice) draw.Line {
 		return draw.Text(theme.Plain, c.Reason).Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.Author, Date: c.Date}))
 	}
 	if own := g.Chosen[at]; own != nil {
@@ -63,7 +61,7 @@ func Story(g *history.Golden, r *compare.Result, at int) draw.Line {
 }
 
 // Choose asks which value should win at a difference between values.
-func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
+func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 	d, in := &r.Result.Differences[at], r.Result.Inspect()
 	old := g.Chosen[at]
 	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Names(d.In), ownValue), Fixed: true}
@@ -81,7 +79,7 @@ func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
 		winner.Options = append(winner.Options, byRules)
 	}
 	form := &dialog.Form{
-		Title: "The golden " + r.Result.Columns[d.Column].Name + " of " + strings.Join(in.Key(d.Record), " / "), Verb: "save",
+		Title: "The golden " + r.Result.Columns[d.Column].Name + " of " + in.KeyText(d.Record), Verb: "save",
 		Fields: []*dialog.Field{winner, value, reason},
 	}
 	for source := range d.In.All() {
@@ -95,46 +93,36 @@ func Choose(host screen.Host, r *review.Review, g *history.Golden, at int) {
 		}
 	}
 	form.Submit = func() error {
-		source, own, why := winner.Value(), "", reason.Value()
-		switch source {
-		case ownValue:
-			source, own = "", value.Value()
-		case byRules:
-			source, why = "", byRules
+		field, err := choices.Field(r.Result, at)
+		if err != nil {
+			return err
 		}
-		choice, err := history.NewChoice(r, at, source, own, why)
-		if err == nil {
-			save(host, form, choice, winner.Value() == byRules)
+		change, did := field.Forget(), "The rules choose the golden value of "
+		if source := winner.Value(); source != byRules {
+			own := ""
+			if source == ownValue {
+				source, own = "", value.Value()
+			}
+			if change, err = field.Choose(source, own, reason.Value()); err != nil {
+				return reason.Blame(err)
+			}
+			did = "Chose the golden value of "
 		}
-		return reason.Blame(err)
+		save(host, form, change, did+words.Quote(field.Column)+".")
+		return nil
 	}
 	form.Changed(winner)
 	host.Open(form)
 }
 
-func save(host screen.Host, form *dialog.Form, choice *history.Choice, remove bool) {
-	write, did := history.SaveChoice, "Chose the golden value of "
-	if remove {
-		write, did = history.RemoveChoice, "The rules choose the golden value of "
-	}
-	edit := func(j *job.Job) (func() error, error) {
-		old, err := write(j, choice)
-		return func() (err error) {
-			if old != nil {
-				_, err = history.SaveChoice(j, old)
-			} else {
-				_, err = history.RemoveChoice(j, choice)
-			}
-			return err
-		}, err
-	}
+func save(host screen.Host, form *dialog.Form, change choices.Change, message string) {
 	host.Edit(screen.Edit{
 		Apply: func(r *review.Review) (*review.Review, string, error) {
-			next, err := r.EditBeside("choice of a golden value", edit)
+			next, err := r.Commit(review.Edit{What: "choice of a golden value", Choices: change})
 			if err != nil {
 				return nil, "", fmt.Errorf("the choice was not saved: %w", err)
 			}
-			return next, did + words.Quote(choice.Column) + ".", nil
+			return next, message, nil
 		},
 		Done: screen.ReopenOnFailure(host, form),
 	})

@@ -3,8 +3,8 @@ package grid
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -16,7 +16,7 @@ type List struct {
 	Rows []int
 
 	cursor, top, height int
-	marks               review.Set
+	marks               bitset.Set
 	// anchor is where a range began, while ranging.
 	anchor  int
 	ranging bool
@@ -106,7 +106,7 @@ func (l *List) EndRange() bool {
 	return was
 }
 
-func (l *List) allMarks() review.Set {
+func (l *List) allMarks() bitset.Set {
 	if !l.ranging {
 		return l.marks
 	}
@@ -126,7 +126,7 @@ func (l *List) toggleAll() {
 }
 
 // Mark marks some rows, and no others.
-func (l *List) Mark(rows []int) { l.marks, l.ranging = review.SetOf(rows), false }
+func (l *List) Mark(rows []int) { l.marks, l.ranging = bitset.Of(rows), false }
 
 // Unmark drops the range or else the marks, and reports whether there were any.
 func (l *List) Unmark() bool {

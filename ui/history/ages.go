@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -25,7 +26,7 @@ var States = []history.State{history.New, history.Changed, history.Recurring}
 func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error) {
 	err = ask(ctx, r.Job, func(h *history.History) error {
 		if h.Before(r.AsOf) != nil {
-			ages, err = h.Ages(ctx, r)
+			ages, err = r.Ages(ctx, h)
 		}
 		return err
 	})
@@ -36,7 +37,7 @@ func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error)
 }
 
 // InState narrows a filter to the differences of a result that are in a state.
-func InState(filter review.Filter, r *compare.Result, ages *history.Ages, state history.State) review.Filter {
+func InState(filter browse.Filter, r *compare.Result, ages *history.Ages, state history.State) browse.Filter {
 	filter.Within.Label, filter.Within.Set = state.String(), nil
 	for i := range r.Differences {
 		filter.Within.Set.Put(i, ages.Of(i).State == state)
@@ -65,7 +66,7 @@ func (s *Screen) aged(row int) (aged, bool) {
 		ctx := context.Background()
 		a.err = ask(ctx, j, func(h *history.History) (err error) {
 			if run == nil {
-				a.Ages, err = h.Ages(ctx, live)
+				a.Ages, err = live.Ages(ctx, h)
 			} else {
 				a.Ages, err = h.AgesOf(ctx, run)
 			}
@@ -111,7 +112,7 @@ func (s *Screen) offerStates(ages *history.Ages) {
 	var items []picker.Item
 	for _, state := range States {
 		items = append(items, picker.Item{Label: state.String(), Note: words.Number(ages.Counts[state]), Choose: func() {
-			s.host.Browse(InState(review.Filter{}, s.review.Result, ages, state))
+			s.host.Browse(InState(browse.Filter{}, s.review.Result, ages, state))
 		}})
 	}
 	items = append(items, picker.Item{Label: history.Resolved.String(), Note: words.Number(len(ages.Resolved)), Choose: func() { s.openResolved(ages) }})
@@ -129,11 +130,13 @@ func (s *Screen) openResolved(ages *history.Ages) {
 	s.host.Await("Reading "+ages.Previous.String(), func(ctx context.Context, _ *table.Progress) (func(), error) {
 		var rows [][]draw.Line
 		err := ask(ctx, j, func(h *history.History) error {
-			result, _, err := h.Result(ctx, ages.Previous)
-			if err == nil {
-				rows = resolvedRows(result, ages, ages.Resolved[:min(most, len(ages.Resolved))], asOf)
+			loaded, err := h.Load(ctx, ages.Previous)
+			if err != nil {
+				return err
 			}
-			return err
+			defer loaded.Close()
+			rows = resolvedRows(loaded.Result, ages, ages.Resolved[:min(most, len(ages.Resolved))], asOf)
+			return nil
 		})
 		title := words.Count(len(ages.Resolved), "difference") + " resolved since " + ages.Previous.String()
 		if len(ages.Resolved) > most {
@@ -152,7 +155,7 @@ func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf t
 		d := &r.Differences[i]
 		row := []draw.Line{nil, draw.Text(theme.Muted, "("+d.Kind.String()+")"), draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d"), inBrief(r, in, d)}
 		if d.Record != nil {
-			row[0] = draw.Data(history.KeyText(in.Key(d.Record)))
+			row[0] = draw.Data(in.KeyText(d.Record))
 		}
 		if d.Column >= 0 {
 			row[1] = draw.Text(theme.Plain, r.Columns[d.Column].Name)
@@ -177,7 +180,7 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 		line = draw.Join(line.Add(theme.Muted, r.Sources[source].Name+" "), value(source), draw.Space(2))
 	}
 	if d.Outliers != 0 {
-		line = draw.Join(line.Add(theme.Muted, "others "), value(review.Baseline(d)))
+		line = draw.Join(line.Add(theme.Muted, "others "), value(d.Baseline()))
 	}
 	return line
 }

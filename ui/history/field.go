@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -58,7 +60,7 @@ type event struct {
 func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 	host.Await("Reading the history", func(ctx context.Context, _ *table.Progress) (func(), error) {
 		var events []event
-		var notes []string
+		var notes []note.Note
 		var days []*history.Run
 		err := ask(ctx, j, func(h *history.History) (err error) {
 			if days = h.Days(); len(days) > 0 {
@@ -71,13 +73,13 @@ func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 				host.Say("No run is recorded, so this field has no past; the History screen says how to start.")
 				return
 			}
-			title := strings.TrimSpace(history.KeyText(key)+" "+column) + " over time"
+			title := strings.TrimSpace(compare.KeyText(key)+" "+column) + " over time"
 			host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return timeline(days, events, notes, width) }})
 		}, err
 	})
 }
 
-func eventsOf(ctx context.Context, h *history.History, key []string, column string) (events []event, notes []string, err error) {
+func eventsOf(ctx context.Context, h *history.History, key []string, column string) (events []event, notes []note.Note, err error) {
 	filter := history.Filter{Key: key}
 	if _, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
 		events = append(events, event{run: a.Run, source: a.Source, column: "(row)", to: draw.Text(theme.Warning, string(a.Event))})
@@ -97,12 +99,12 @@ func eventsOf(ctx context.Context, h *history.History, key []string, column stri
 	return events, notes, err
 }
 
-func timeline(days []*history.Run, events []event, notes []string, width int) []draw.Line {
+func timeline(days []*history.Run, events []event, notes []note.Note, width int) []draw.Line {
 	facts := screen.Facts{Width: width}
 	facts.Block(draw.Text(theme.Plain, fmt.Sprintf("%s in %s, from %s to %s.",
 		words.Count(len(events), "change"), words.Count(len(days), "recorded day"), days[0].Day(), days[len(days)-1].Day())).Wrap(width)...)
-	for _, note := range notes {
-		facts.Block(draw.Text(theme.Warning, "! "+note).Wrap(width)...)
+	for _, n := range notes {
+		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
 	if len(events) == 0 {
 		return facts.Lines

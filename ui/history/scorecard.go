@@ -46,8 +46,8 @@ func scorecard(card *history.Scorecard, width int) []draw.Line {
 		})
 	}
 	facts := screen.Facts{Width: width}
-	for _, note := range card.Notes {
-		facts.Block(draw.Text(theme.Warning, "! "+note).Wrap(width)...)
+	for _, n := range card.Notes {
+		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
 	facts.Block(draw.Text(theme.Muted, "Coverage: rows with a value. Agreement: cells equal to all the others, or in the majority. Outlier: times against a majority.").Wrap(width)...)
 	facts.Block(grid.Figures(rows, 2, width)...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -55,9 +56,18 @@ func (s *Screen) Mouse(mouse screen.Mouse) {
 
 // Show implements screen.Screen.
 func (s *Screen) Show(r *review.Review) {
-	if s.review = r; r.Run == 0 {
+	s.review = r
+	if r.Run == nil {
 		s.live = r
 	}
+}
+
+// Holds implements screen.Holder.
+func (s *Screen) Holds() *compare.Result {
+	if s.live == nil {
+		return nil
+	}
+	return s.live.Result
 }
 
 // ask opens a job's history for one question. A job with no file has no runs.
@@ -102,16 +112,16 @@ func (s *Screen) run(row int) *history.Run {
 // isShown reports whether a row is the review that the workbench shows.
 func (s *Screen) isShown(row int) bool {
 	if s.run(row) == nil {
-		return s.review.Run == 0
+		return s.review.Run == nil
 	}
-	return s.run(row).ID == s.review.Run
+	return s.review.Run != nil && s.run(row).ID == s.review.Run.ID
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	return []keys.Group{{Title: "History", Off: len(s.panes.List.Rows) == 0, Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the run", Hint: "open", Do: s.withRow(func(row int) {
-			s.open(row, func() { s.host.Browse(review.Filter{}.With(review.ByState, review.StateOpen)) })
+			s.open(row, func() { s.host.Browse(browse.Filter{}.With(browse.ByState, browse.StateOpen)) })
 		})},
 		{Keys: "f", Help: "Show what is new, recurring, changed or resolved in it", Hint: "what changed", Do: s.withRow(s.openStates)},
 		{Keys: "H", Help: "Follow one field over time", Hint: "field", Do: s.withRow(func(int) { s.openFieldForm() })},
@@ -129,16 +139,20 @@ func (s *Screen) open(row int, then func()) {
 		then()
 		return
 	}
-	request, live, run, doing := s.review.Request, s.live, s.run(row), "Comparing the sources"
-	if request.Notes, request.Recorded, request.AsOf = nil, nil, request.Today; run != nil {
-		request, doing = history.Request(request, history.Selector{Run: run.ID}), "Opening "+run.String()
+	session, live, run := s.review.Session, s.live, s.run(row)
+	request := s.review.Request
+	request.Notes, request.Recorded, request.AsOf = nil, nil, session.Today
+	doing := "Comparing the sources"
+	if run != nil {
+		request = request.OfRun(history.Selector{Run: run.ID})
+		doing = "Opening " + run.String()
 	}
 	s.host.Await(doing, func(ctx context.Context, progress *table.Progress) (finish func(), err error) {
 		var r *review.Review
 		if run == nil && live != nil {
 			r, err = live.Reload(ctx, progress)
 		} else {
-			r, err = review.Open(ctx, request, progress)
+			r, err = session.Open(ctx, request, progress)
 		}
 		return func() { s.host.Switch(r); then() }, err
 	})

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -45,7 +45,7 @@ func (s *Screen) summary(width int) []draw.Line {
 // if that has no run yet: a day that is not over has broken nothing.
 func (s *Screen) streak() (*history.Streak, time.Time) {
 	asOf := s.review.AsOf
-	if asOf.Equal(s.review.Today) && s.listed.On(asOf) == nil {
+	if asOf.Equal(s.review.Session.Today) && s.listed.On(asOf) == nil {
 		asOf = s.review.Job.Calendar.Before(asOf)
 	}
 	return s.listed.Streak(asOf, 0), asOf
@@ -81,7 +81,7 @@ func trend(days []*history.Run, width int) draw.Line {
 	var line draw.Line
 	for _, run := range days {
 		switch {
-		case run.Damage != nil || run.Status == string(review.Empty):
+		case run.Damage != nil || run.Status == string(suppress.Empty):
 			line = line.Add(theme.Warning, "!")
 		case run.Open == 0:
 			line = line.Add(theme.Good, "·")

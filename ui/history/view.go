@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -46,7 +47,7 @@ func (s *Screen) noRuns() []draw.Line {
 
 // figures are what a row has, recorded or not.
 type figures struct {
-	status          review.Status
+	status          suppress.Status
 	open, explained int
 	cells           compare.CellCounts
 	verdicts        map[string]int
@@ -54,7 +55,7 @@ type figures struct {
 
 func (s *Screen) figures(row int) (f figures, known bool) {
 	if run := s.run(row); run != nil {
-		return figures{review.Status(run.Status), run.Open, run.Explained, run.Cells, run.Verdicts}, run.Damage == nil
+		return figures{suppress.Status(run.Status), run.Open, run.Explained, run.Cells, run.Verdicts}, run.Damage == nil
 	}
 	if s.live == nil {
 		return f, false
@@ -85,7 +86,7 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 	case !known:
 		symbol, cells[2] = draw.Text(theme.Bad, "✗"), draw.Text(theme.Bad, "damaged")
 		return symbol, cells
-	case f.status == review.Empty || run != nil && run.Partial != "":
+	case f.status == suppress.Empty || run != nil && run.Partial != "":
 		symbol = draw.Text(theme.Warning, "!")
 	case f.open == 0:
 		symbol = draw.Text(theme.Good, "✓")
@@ -131,6 +132,7 @@ func verdicts(counts map[string]int) (line draw.Line) {
 
 func addRun(facts *screen.Facts, run *history.Run) {
 	facts.Add("partial", draw.Text(theme.Warning, run.Partial))
+	facts.Add("given", draw.Text(theme.Plain, strings.Join(run.Overrides, " ")))
 	var rows draw.Line
 	for _, source := range run.Sources {
 		rows = rows.Add(theme.Plain, fmt.Sprintf("%s %s  ", source.Name, words.Number(source.Rows)))

@@ -74,7 +74,7 @@ func (a *KeyAlarm) switchKey() {
 		}
 		p, err := r.ProposeKey(context.Background(), key, new(table.Progress))
 		if err == nil {
-			r, err = r.Accept("change of key", p)
+			r, err = r.Commit(review.Edit{What: "change of key", Job: p})
 		}
 		if err != nil {
 			return nil, "", fmt.Errorf("the key was not changed: %w", err)

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/patterns"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -120,7 +123,7 @@ func (s *Screen) list() {
 	for i := range s.all {
 		texts[i] = append([]string{s.all[i].Name}, s.all[i].ColumnNames(s.review.Result)...)
 	}
-	rows := review.Rank(s.find, texts)
+	rows := search.Rank(s.find, texts)
 	slices.SortFunc(rows, func(a, b int) int {
 		byMoney := 0
 		if s.byMoney {
@@ -170,11 +173,11 @@ func (s *Screen) withPattern(do func(at int)) func() {
 }
 
 func (s *Screen) browse(at int) {
-	var filter review.Filter
+	var filter browse.Filter
 	if s.open[at] > 0 {
-		filter = filter.With(review.ByState, review.StateOpen)
+		filter = filter.With(browse.ByState, browse.StateOpen)
 	}
-	filter.Within.Label, filter.Within.Set = s.all[at].Title(), review.SetOf(s.all[at].Positions)
+	filter.Within.Label, filter.Within.Set = s.all[at].Title(), bitset.Of(s.all[at].Positions)
 	s.host.Browse(filter)
 }
 

@@ -40,11 +40,10 @@ func (s *Screen) openTag(int) {
 	}
 	slices.Sort(t.open)
 	t.conditions = sync.OnceValues(func() ([]string, error) { return conditionsOf(t.review.Result, chosen) })
-	switch err := s.review.Repeatable(); {
+	switch {
 	case len(chosen) == 0:
 		s.host.Say("Nothing is open there; enter shows what explains it.")
-	case err != nil && s.review.Job.Path == "":
-		s.host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
+	case len(screen.Taggable(s.host, s.review, t.open)) == 0:
 	case len(chosen) == 1:
 		s.host.Open(s.tagForm(t, chosen[0].Verdict(), about))
 	default:
@@ -67,20 +66,15 @@ func conditionsOf(r *compare.Result, chosen []*patterns.Pattern) (conditions []s
 }
 
 // change returns an entry for each difference or, at the scope pattern, one with the formula of each cause.
-func (t *tagging) change(r *review.Review, tag review.Tag) (change suppress.Change, err error) {
+func (t *tagging) change(r *review.Review, tag review.Tag) (suppress.Change, error) {
 	if tag.Scope != suppress.Pattern {
 		return r.Tagging(t.open, tag)
 	}
-	note, err := r.Note(tag)
-	if err != nil {
-		return change, err
-	}
 	conditions, err := t.conditions()
-	for _, when := range conditions {
-		target := suppress.Target{Scope: suppress.Pattern, When: when}
-		change.Add = append(change.Add, suppress.Entry{ID: target.ID(), Target: target, Note: note})
+	if err != nil {
+		return suppress.Change{}, err
 	}
-	return change, err
+	return r.TaggingByFormula(conditions, tag)
 }
 
 var scopeRemarks = [...]string{
@@ -133,7 +127,7 @@ func (s *Screen) save(form *dialog.Form, t *tagging, tag review.Tag) {
 		Apply: func(r *review.Review) (tagged *review.Review, message string, err error) {
 			change, err := t.change(r, tag)
 			if err == nil {
-				tagged, err = r.Edit("tag of "+words.Count(len(t.open), "difference"), change)
+				tagged, err = r.Commit(review.Edit{What: "tag of " + words.Count(len(t.open), "difference"), Suppressions: change})
 			}
 			if err != nil {
 				return nil, "", fmt.Errorf("the tag was not saved: %w", err)

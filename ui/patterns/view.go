@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -215,7 +214,7 @@ func pairingRows(r *compare.Result, pairings []patterns.Pairing) [][]draw.Line {
 }
 
 func keysOf(r *compare.Result, in *compare.Inspector, pairing patterns.Pairing) (base, odd string) {
-	key := func(i int) string { return strings.Join(in.Key(r.Differences[i].Record), " / ") }
+	key := func(i int) string { return in.KeyText(r.Differences[i].Record) }
 	return key(pairing.Base), key(pairing.Odd)
 }
 

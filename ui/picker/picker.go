@@ -4,7 +4,7 @@ package picker
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -51,7 +51,7 @@ func (p *Picker) narrow() {
 	for i, item := range p.items {
 		texts[i] = []string{item.Label, item.Group}
 	}
-	p.shown, p.cursor = review.Rank(p.input.Text(), texts), 0
+	p.shown, p.cursor = search.Rank(p.input.Text(), texts), 0
 }
 
 // Keys implements dialog.Dialog.

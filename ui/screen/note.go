@@ -27,10 +27,10 @@ func NewNoteFields(r *review.Review, note suppress.Note) NoteFields {
 	}
 }
 
-// Read returns the note that the fields hold, checked and signed.
+// Read returns the note that the fields hold, checked.
 func (f NoteFields) Read(r *review.Review) (suppress.Note, error) { return f.read(r, nil) }
 
-// Revise returns a note with what was edited in the fields. Whoever changes its words signs it.
+// Revise returns a note with what was edited in the fields.
 func (f NoteFields) Revise(r *review.Review, old suppress.Note) (suppress.Note, error) {
 	return f.read(r, &old)
 }
@@ -40,19 +40,18 @@ func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.No
 		note = *old
 	}
 	if old == nil || f.Reason.Edited() {
-		if note.Reason, note.Author, note.Date = f.Reason.Value(), r.Author, r.Today; note.Reason == "" {
+		if note.Reason = f.Reason.Value(); note.Reason == "" {
 			return note, f.Reason.Blame(errors.New("give a reason, so that others know why this is acceptable"))
 		}
 	}
 	if old == nil || f.Verdict.Edited() {
-		note.Author, note.Date = r.Author, r.Today
 		if note.Verdict, err = suppress.ParseVerdict(f.Verdict.Value()); err != nil {
 			return note, f.Verdict.Blame(err)
 		}
 	}
 	if old == nil || f.Expires.Edited() {
-		if note.Expires, err = r.ParseExpiry(f.Expires.Value()); err == nil {
-			_, err = r.Note(review.Tag{Verdict: note.Verdict, Expires: note.Expires})
+		if note.Expires, err = r.Session.ParseExpiry(f.Expires.Value()); err == nil {
+			err = review.CheckExpiry(note.Expires, r.AsOf)
 		}
 	}
 	return note, f.Expires.Blame(err)
@@ -120,4 +119,15 @@ func describe(effect review.Effect, err error) draw.Line {
 // Covers says how many differences something will cover.
 func Covers(n int) draw.Line {
 	return draw.Text(theme.Plain, "Covers ").Add(theme.Strong, words.Count(n, "difference")).Add(theme.Plain, ".")
+}
+
+// Taggable returns those of some differences that a suppression can cover. If there are none, it says why.
+func Taggable(host Host, r *review.Review, differences []int) []int {
+	taggable, err := r.Taggable(differences)
+	if err != nil {
+		host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
+	} else if len(taggable) == 0 {
+		host.Say("A verdict rule of the job explains this already.")
+	}
+	return taggable
 }

@@ -45,16 +45,18 @@ type reviser struct {
 	cancel   context.CancelFunc
 	// weighed is what the revision's Weigh said, once it has been shown.
 	weighed []draw.Line
+	// shown is the proposal in the preview, once nothing in the background reads it.
+	shown *review.Proposal
 }
 
 // Revise opens a form that edits the job. plan reads its fields, and returns nil
 // if they change nothing. Every change is previewed by comparing the sources again.
 func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
-	if r.Recorded != nil {
+	if r.Run != nil {
 		host.Say("A recorded run never changes. To change how the sources are compared, open the job with: tieout " + r.Job.Name())
 		return
 	}
-	if err := r.Repeatable(); err != nil {
+	if err := r.Job.Repeatable(); err != nil {
 		host.Say("The job cannot be changed, as " + err.Error() + ".")
 		return
 	}
@@ -67,6 +69,11 @@ func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revisi
 func (v *reviser) preview() {
 	v.cancel()
 	v.weighed = nil
+	// Each key that is typed compares again, so these cannot wait for the form to close.
+	if v.shown != nil {
+		v.shown.Discard()
+		v.shown = nil
+	}
 	if v.revision, v.problem = v.plan(); v.problem != nil || v.revision == nil {
 		v.show(nil)
 		return
@@ -89,8 +96,10 @@ func (v *reviser) preview() {
 		}
 		return func() {
 			if ctx.Err() == nil {
-				v.problem, v.weighed = err, weighed
+				v.problem, v.weighed, v.shown = err, weighed, p
 				v.show(p)
+			} else if p != nil {
+				p.Discard()
 			}
 		}
 	})
@@ -156,7 +165,7 @@ func (v *reviser) submit() error {
 			}
 			var next *review.Review
 			if err == nil {
-				next, err = r.Accept(revision.What, p)
+				next, err = r.Commit(review.Edit{What: revision.What, Job: p})
 			}
 			if err != nil {
 				return nil, "", fmt.Errorf("the %s was not saved: %w", revision.What, err)

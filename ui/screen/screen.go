@@ -4,7 +4,9 @@ package screen
 import (
 	"context"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -24,6 +26,13 @@ type Screen interface {
 	// Busy reports whether the screen awaits work that changes what the next key
 	// would act on. Keys wait until it is over.
 	Busy() bool
+}
+
+// Holder is a screen that reads a result besides that of the review it was last
+// shown. The workbench closes all others.
+type Holder interface {
+	// Holds returns that result, or nil.
+	Holds() *compare.Result
 }
 
 // Mouse is a click, or a turn of the wheel, at a point of the screen.
@@ -48,7 +57,7 @@ type Host interface {
 	// Copy puts rows on the clipboard. what names them for the status line.
 	Copy(what string, rows [][]string)
 	// Browse goes to the differences, and shows those that a filter admits.
-	Browse(review.Filter)
+	Browse(browse.Filter)
 	// Switch shows another review of the job, such as a recorded run.
 	Switch(r *review.Review)
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -30,6 +32,9 @@ func New(host screen.Host) *Screen { return &Screen{host: host, golden: golden.N
 
 // Title implements screen.Screen.
 func (*Screen) Title() string { return "Sources" }
+
+// Holds implements screen.Holder.
+func (s *Screen) Holds() *compare.Result { return s.golden.Holds() }
 
 // Busy implements screen.Screen.
 func (s *Screen) Busy() bool { return s.golden.Busy() }
@@ -71,9 +76,9 @@ func (s *Screen) current() *compare.SourceSummary {
 }
 
 func (s *Screen) browseRows(kind compare.Kind, relation string) {
-	var filter review.Filter
-	rows := s.review.RowsOf(s.panes.List.Cursor(), kind)
-	if filter.Within.Label, filter.Within.Set = relation+s.current().Name, review.SetOf(rows); len(rows) == 0 {
+	var filter browse.Filter
+	rows := browse.RowsOf(s.review.Result, s.panes.List.Cursor(), kind)
+	if filter.Within.Label, filter.Within.Set = relation+s.current().Name, bitset.Of(rows); len(rows) == 0 {
 		s.host.Say("No row is " + filter.Within.Label + ".")
 		return
 	}
@@ -81,7 +86,7 @@ func (s *Screen) browseRows(kind compare.Kind, relation string) {
 }
 
 func (s *Screen) browseMissing() {
-	s.host.Browse(review.Filter{}.With(review.ByMissing, s.current().Name))
+	s.host.Browse(browse.Filter{}.With(browse.ByMissing, s.current().Name))
 }
 
 func (s *Screen) openTrace() {

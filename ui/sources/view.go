@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	readers "github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -50,12 +51,16 @@ func (s *Screen) details(at int) screen.Details {
 	source := &s.review.Result.Sources[at]
 	return screen.Details{Title: source.Name, Corner: draw.Text(theme.Muted, words.Count(source.Rows, "row")), Text: func(width int) []draw.Line {
 		facts := screen.Facts{Width: width}
-		addOrigins(&facts, source)
+		var hashes []string
+		if s.review.Hashes != nil {
+			hashes = s.review.Hashes[at]
+		}
+		addOrigins(&facts, source, hashes)
 		facts.Add("options", s.options(source.Name))
 		facts.Add("columns", s.columns(at))
 		s.addSpellings(&facts, at)
-		for _, note := range s.review.NotesOn(at) {
-			facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, note))
+		for _, n := range s.review.NotesOn(at) {
+			facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, n.String()))
 		}
 		facts.Block(s.steps(source, width)...)
 		facts.Block(s.rejections(at, width)...)
@@ -63,7 +68,7 @@ func (s *Screen) details(at int) screen.Details {
 	}}
 }
 
-func addOrigins(facts *screen.Facts, source *compare.SourceSummary) {
+func addOrigins(facts *screen.Facts, source *compare.SourceSummary, hashes []string) {
 	const most = 200
 	label := "read"
 	for i, origin := range source.Origins[:min(most, len(source.Origins))] {
@@ -71,8 +76,8 @@ func addOrigins(facts *screen.Facts, source *compare.SourceSummary) {
 		if origin.Sheet != "" {
 			line = line.Add(theme.Muted, "  sheet ").Add(theme.Plain, origin.Sheet)
 		}
-		if i < len(source.SHA256) && source.SHA256[i] != "" {
-			line = line.Add(theme.Muted, "  SHA-256 "+source.SHA256[i][:12]+"…")
+		if i < len(hashes) && hashes[i] != "" {
+			line = line.Add(theme.Muted, "  SHA-256 "+hashes[i][:12]+"…")
 		}
 		facts.Add(label, line)
 		label = ""
@@ -161,7 +166,7 @@ func (s *Screen) rejections(at, width int) []draw.Line {
 		return nil
 	}
 	if s.rejected[at] == nil {
-		s.rejected[at] = s.review.RowsOf(at, compare.KindRejected)
+		s.rejected[at] = browse.RowsOf(s.review.Result, at, compare.KindRejected)
 	}
 	lines := []draw.Line{draw.Text(theme.Strong, words.Count(r.Sources[at].Rejected, "rejected row")).Add(theme.Accent, "  x").Add(theme.Muted, " shows them")}
 	for _, i := range s.rejected[at][:min(most, len(s.rejected[at]))] {

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/spelling"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -30,10 +29,14 @@ type question struct {
 
 // Ask has the analyst settle why a request failed to load, and reports whether
 // they can. answered is given the request with the answers in it.
-func Ask(host screen.Host, request review.Request, failure error, answered func(review.Request)) bool {
+func Ask(host screen.Host, request reconcile.Request, failure error, answered func(reconcile.Request)) bool {
+	j, err := request.Effective()
+	if err != nil {
+		return false
+	}
 	questions := questionsOf(failure)
 	for _, q := range questions {
-		if source, err := request.Job.Source(q.source); err != nil || settingNamed(q.setting).Get(&source.Options) != nil {
+		if source, err := j.Source(q.source); err != nil || sources.SettingNamed(q.setting).Get(&source.Options) != nil {
 			return false // asking again would go round in circles
 		}
 	}
@@ -43,14 +46,15 @@ func Ask(host screen.Host, request review.Request, failure error, answered func(
 	return len(questions) > 0
 }
 
-func askEach(host screen.Host, request review.Request, questions []question, answered func(review.Request)) {
+func askEach(host screen.Host, request reconcile.Request, questions []question, answered func(reconcile.Request)) {
 	if len(questions) == 0 {
 		answered(request)
 		return
 	}
 	q := questions[0]
 	host.Open(q.picker(func(value string) {
-		askEach(host, withAnswer(request, q.source, q.setting, value), questions[1:], answered)
+		answer := job.Setting{Name: q.setting, Source: q.source, Value: value}
+		askEach(host, request.Answered(answer), questions[1:], answered)
 	}))
 }
 
@@ -95,36 +99,9 @@ func spellingQuestion(doubt *spelling.UndecidedError) question {
 	for i, value := range q.values {
 		var options sources.Options
 		var parser table.Parser
-		_ = settingNamed(q.setting).Set(&options, value) // the values are the setting's own
+		_ = sources.SettingNamed(q.setting).Set(&options, value) // the values are the setting's own
 		meaning := parser.Plain(&table.Reading{Spelling: options.Spelling}, table.Cell{Bytes: []byte(doubt.Text)})
 		q.labels[i] += ": " + string(meaning.Bytes)
 	}
 	return q
-}
-
-func settingNamed(name string) sources.Setting {
-	return sources.Settings[slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })]
-}
-
-// withAnswer gives a source a setting, as its flag would. A new job is saved with it.
-func withAnswer(request review.Request, name, setting, value string) review.Request {
-	answer := func(j *job.Job) error {
-		source, err := j.Source(name)
-		if err != nil {
-			return err
-		}
-		return settingNamed(setting).Set(&source.Options, value)
-	}
-	_ = answer(request.Job) // the source is the job's, and the value one that the setting takes
-	if flags := request.Flags; request.Job.Path != "" {
-		request.Flags = func(j *job.Job) error {
-			if flags == nil {
-				return answer(j)
-			}
-			return errors.Join(flags(j), answer(j))
-		}
-		request.Notes = append(slices.Clip(request.Notes), fmt.Sprintf("for later runs, add %s: %s to source %s in %s",
-			strings.ReplaceAll(setting, "-", "_"), value, name, request.Job.Path))
-	}
-	return request
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/demo"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -31,10 +31,14 @@ type Choice struct {
 }
 
 // Apply gives the request that was made of the choice's paths the chosen sheets.
-func (c Choice) Apply(request review.Request) review.Request {
+func (c Choice) Apply(request reconcile.Request) reconcile.Request {
+	j, err := request.Effective()
+	if err != nil {
+		return request // opening it says what is wrong
+	}
 	for i, sheet := range c.Sheets {
-		if source := &request.Job.Sources[i]; sheet != "" && sheet != source.Options.Sheet {
-			request = withAnswer(request, source.Name, "sheet", sheet)
+		if source := &j.Sources[i]; sheet != "" && sheet != source.Options.Sheet {
+			request = request.Answered(job.Setting{Name: "sheet", Source: source.Name, Value: sheet})
 		}
 	}
 	return request

@@ -1,6 +1,7 @@
 package suppressions
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,10 +19,10 @@ import (
 // save queues a change. what names it for undo, and did tells that it was made.
 // If it fails, the form that it came from opens again as it was.
 func (s *Screen) save(what, did string, change suppress.Change, form *dialog.Form) {
-	count := words.Count(len(change.Add)+len(change.Replace)+len(change.Remove), "suppression")
+	count := words.Count(change.Len(), "suppression")
 	s.host.Edit(screen.Edit{
 		Apply: func(r *review.Review) (*review.Review, string, error) {
-			next, err := r.Edit(what+" of "+count, change)
+			next, err := r.Commit(review.Edit{What: what + " of " + count, Suppressions: change})
 			if err != nil {
 				return nil, "", fmt.Errorf("the %s was not saved: %w", what, err)
 			}
@@ -67,14 +68,15 @@ func (s *Screen) openChange(int) {
 	}
 	change := func() (change suppress.Change, err error) {
 		for _, old := range entries {
-			entry := *old
-			if entry.Note, err = fields.Revise(r, old.Note); err == nil && capField.Edited() && entry.Scope == suppress.Pattern {
-				entry.Cap, err = readCap(capField)
+			target := old.Target
+			said, err := fields.Revise(r, old.Note)
+			if err == nil && capField.Edited() && target.Scope == suppress.Pattern {
+				target.Cap, err = readCap(capField)
 			}
 			if err != nil {
 				return change, err
 			}
-			change.Replace = append(change.Replace, entry)
+			change.Replace = append(change.Replace, old.Revised(target, said))
 		}
 		return change, nil
 	}
@@ -135,24 +137,17 @@ func readCap(field *dialog.Field) (int, error) {
 func (s *Screen) remove(int) {
 	entries := s.chosen()
 	if len(entries) == 1 {
-		s.save("deletion", "Deleted", removal(entries), nil)
+		s.save("deletion", "Deleted", suppress.Removal(entries), nil)
 		return
 	}
 	s.host.Open(&dialog.Confirm{
 		Title: "Delete " + words.Count(len(entries), "suppression") + "?", Text: about(entries), Verb: "delete",
-		Yes: func() { s.save("deletion", "Deleted", removal(entries), nil) },
+		Yes: func() { s.save("deletion", "Deleted", suppress.Removal(entries), nil) },
 	})
 }
 
-func removal(entries []*suppress.Entry) (change suppress.Change) {
-	for _, entry := range entries {
-		change.Remove = append(change.Remove, entry.ID)
-	}
-	return change
-}
-
 func (s *Screen) prune() {
-	entries, err := s.review.Prunable()
+	entries, _, err := s.review.Prunable(context.Background())
 	switch {
 	case err != nil:
 		s.host.Say("Nothing was pruned: " + err.Error() + ".")
@@ -161,7 +156,7 @@ func (s *Screen) prune() {
 	default:
 		s.host.Open(&dialog.Confirm{
 			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?", Text: about(entries), Verb: "prune",
-			Yes: func() { s.save("pruning", "Pruned", removal(entries), nil) },
+			Yes: func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
 		})
 	}
 }

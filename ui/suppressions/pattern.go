@@ -120,16 +120,16 @@ func (s *Screen) openWiden(at int) {
 	pattern := newPatternFields(r.Result, old.Target)
 	form := &dialog.Form{Title: "Widen a suppression", Verb: "save", About: about([]*suppress.Entry{old}), Fields: append([]*dialog.Field{scope}, pattern.all()...)}
 
-	// Whoever widens an entry answers for what it now covers, and so signs it.
 	widened := func() (entry suppress.Entry, err error) {
-		entry = *old
-		entry.Author, entry.Date = r.Author, r.Today
+		target := old.Widened(suppress.AnyValue)
 		if scope.Value() == suppress.Pattern.String() {
-			entry.Target, err = pattern.read()
-		} else {
-			entry.Target = old.Widened(suppress.AnyValue)
+			target, err = pattern.read()
 		}
-		return entry, cmp.Or(err, entry.Check())
+		entry = old.Revised(target, old.Note)
+		if err == nil {
+			err = entry.Check()
+		}
+		return entry, err
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(*dialog.Field) {

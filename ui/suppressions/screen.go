@@ -4,7 +4,9 @@ package suppressions
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -93,7 +95,7 @@ func matching(r *review.Review, text, state string) []int {
 			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.Author, e.Scope.String(), r.Outcome.Uses[i].State.String(), e.ID}
 		}
 	}
-	return slices.DeleteFunc(review.Rank(text, texts), func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state })
+	return slices.DeleteFunc(search.Rank(text, texts), func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state })
 }
 
 // Keys implements screen.Screen.
@@ -155,7 +157,7 @@ func (s *Screen) browse(at int) {
 	r, entry := s.review, s.review.Entries[at]
 	s.busy = true
 	s.host.Go(func() func() {
-		var filter review.Filter
+		var filter browse.Filter
 		filter.Within.Label, filter.Within.Set = "under "+entry.Describe(), r.Concerning(entry)
 		return func() {
 			if s.busy = false; filter.Within.Set.Len() == 0 {

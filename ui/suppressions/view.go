@@ -61,7 +61,7 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
 	look, age := states[use.State], ""
 	if !e.Date.IsZero() {
-		age = words.Number(days(e.Date, s.review.Today)) + "d"
+		age = words.Number(days(e.Date, s.review.Session.Today)) + "d"
 	}
 	return draw.Text(look.style, look.symbol), []draw.Line{
 		draw.Text(theme.Plain, e.Describe()),

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -23,14 +23,14 @@ func Open(host screen.Host, r *review.Review, sources, key []string) {
 	host.Await("Tracing", func(ctx context.Context, progress *table.Progress) (func(), error) {
 		all, err := r.TraceKey(ctx, sources, key, progress)
 		return func() {
-			host.Open(&dialog.Reader{Title: strings.Join(key, " / ") + " through the rules", Text: func(width int) []draw.Line { return lines(r, all, width) }})
+			host.Open(&dialog.Reader{Title: compare.KeyText(key) + " through the rules", Text: func(width int) []draw.Line { return lines(r, all, width) }})
 		}, err
 	})
 }
 
 func lines(r *review.Review, all []review.SourceTrace, width int) []draw.Line {
 	facts := screen.Facts{Width: width}
-	if r.Run != 0 {
+	if r.Run != nil {
 		facts.Block(draw.Text(theme.Warning, "! These are the files and the rules as they are now, not as they were recorded.").Wrap(width)...)
 	}
 	for _, source := range all {
@@ -48,8 +48,8 @@ func lines(r *review.Review, all []review.SourceTrace, width int) []draw.Line {
 // story draws each step, and beside it what it changed.
 func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 	var rows [][]draw.Line
-	changes := review.Changes(trace)
-	several := slices.ContainsFunc(changes, func(c review.Change) bool { return c.Row > 1 })
+	changes := trace.Changes()
+	several := slices.ContainsFunc(changes, func(c rules.Change) bool { return c.Row > 1 })
 	for i, c := range changes {
 		text := change(c)
 		if i > 0 && changes[i-1].Step == c.Step && changes[i-1].Row == c.Row {
@@ -89,7 +89,7 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 	return lines
 }
 
-func change(c review.Change) draw.Line {
+func change(c rules.Change) draw.Line {
 	line := draw.Text(theme.Muted, c.Column+" ")
 	switch {
 	case c.What == "no change" || c.What == "new row":

@@ -71,7 +71,7 @@ func deliveryOf(j *job.Job, date time.Time) *delivery {
 				arrived = false
 				continue
 			}
-			input := store.Input{Source: source.Name, Path: history.FromJob(j, path), Size: info.Size(), Modified: info.ModTime()}
+			input := store.Input{Source: source.Name, Path: j.Relative(path), Size: info.Size(), Modified: info.ModTime()}
 			d.files = append(d.files, file{input, path, i >= len(feeds)})
 		}
 		if !arrived {

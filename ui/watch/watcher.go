@@ -17,6 +17,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -91,7 +92,7 @@ func (w *watcher) refresh(ctx context.Context) error {
 		}
 		w.job, w.jobStamp = j, stamp
 	}
-	if stamp := stampOf(history.Path(w.job)); stamp != w.historyStamp {
+	if stamp := stampOf(w.job.HistoryPath()); stamp != w.historyStamp {
 		h, err := history.Open(ctx, w.job)
 		if err != nil {
 			return err
@@ -153,8 +154,13 @@ func (w *watcher) look(ctx context.Context) (settling bool) {
 
 const unpublished = "unpublished"
 
-func (w *watcher) request(date time.Time) review.Request {
-	return review.Request{Job: w.job, AsOf: date, Today: words.Day(w.wall(w.Now())), Author: w.Author}
+// newSession returns the session of one run, and a function that gives back all that the run took.
+func (w *watcher) newSession() (session *review.Session, end func()) {
+	session = &review.Session{Author: w.Author, Today: words.Day(w.wall(w.Now()))}
+	return session, func() {
+		session.Close()
+		debug.FreeOSMemory()
+	}
 }
 
 func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
@@ -172,10 +178,12 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 	if last := w.lastRecorded(); last != nil {
 		w.state.Started.After = last.ID
 	}
+	session, end := w.newSession()
+	defer end()
 	var outcome *publish.Outcome
 	err := w.state.save()
 	if err == nil {
-		outcome, err = publish.Run(ctx, history.Recording{Request: w.request(d.date), At: w.Now()})
+		outcome, err = publish.Run(ctx, session, reconcile.Request{Job: w.job, AsOf: d.date}, w.Now(), nil)
 	}
 	if outcome != nil {
 		a.repeat = !scheduled
@@ -203,7 +211,9 @@ func (w *watcher) resume(ctx context.Context) {
 	if w.attempts[unpublished] = a; !w.Now().Before(a.notBefore) {
 		w.turn.Lock()
 		defer w.turn.Unlock()
-		outcome, err := publish.Republish(ctx, w.request(s.Date), w.history.Runs[at].ID)
+		session, end := w.newSession()
+		defer end()
+		outcome, err := publish.Republish(ctx, session, reconcile.Request{Job: w.job, AsOf: s.Date}, w.history.Runs[at].ID)
 		w.conclude(ctx, s.Date, a, outcome, err)
 	}
 }
@@ -211,10 +221,6 @@ func (w *watcher) resume(ctx context.Context) {
 // conclude logs how an attempt ended, and calls the job's command.
 func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outcome *publish.Outcome, err error) {
 	w.historyStamp = "" // a coarse clock may not show that it changed
-	if outcome != nil {
-		defer debug.FreeOSMemory()
-		defer outcome.Review.Result.Close()
-	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return
@@ -228,8 +234,8 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 	run, r := outcome.Run, outcome.Review
 	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status, words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
 	w.log(message)
-	for _, note := range append(r.AllNotes(), outcome.Notes...) {
-		w.log("note: " + note)
+	for _, n := range append(r.AllNotes(), outcome.Remarks...) {
+		w.log("note: " + n.String())
 	}
 	for _, name := range outcome.Published {
 		w.log("wrote " + name)

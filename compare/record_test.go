@@ -1,0 +1,41 @@
+package compare
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+)
+
+// TestRecordsGainNoPointer fails when something that may live in a mapped file gains
+// a field that points anywhere. See Record before adding one to this list.
+func TestRecordsGainNoPointer(t *testing.T) {
+	safe := []string{
+		"Difference.Record",  // into the same file, or to a rejected record, which Result.Records holds
+		"Record.Rejection",   // nil in the file
+		"Record.differences", // into the same file
+		"Record.key",         // likewise
+		"Record.rows",        // likewise
+		"row.bytes",          // likewise
+		"row.view",           // held by Result.views
+	}
+	var pointing []string
+	for _, mapped := range []reflect.Type{reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row]()} {
+		for field := range mapped.Fields() {
+			if field.Type.Kind() > reflect.Complex128 { // the kinds up to there are plain numbers
+				pointing = append(pointing, mapped.Name()+"."+field.Name)
+			}
+		}
+	}
+	slices.Sort(pointing)
+	if !slices.Equal(pointing, safe) {
+		t.Errorf("the fields that hold pointers are %v, and only %v are known to be safe", pointing, safe)
+	}
+}
+
+func TestEveryKindIsStored(t *testing.T) {
+	for kind := range KindNames {
+		if storedKind(Kind(kind)) < 0 {
+			t.Errorf("%s has no stored number", Kind(kind))
+		}
+	}
+}

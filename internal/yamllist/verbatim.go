@@ -1,0 +1,84 @@
+package yamllist
+
+import (
+	"bytes"
+	"crypto/rand"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+// Writing YAML is slow, so a save copies the lines of the items that it does not change.
+
+const itemStart = "  - "
+
+// keepLines gives each item its lines in the file, if they can be moved as they are.
+func keepLines(text []byte, items []*Written) {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	// YAML counts these as line ends too.
+	for _, mark := range []string{"\r", "\u0085", "\u2028", "\u2029"} {
+		if bytes.Contains(text, []byte(mark)) {
+			return
+		}
+	}
+	starts := []int{0, 0} // of each line, from 1
+	for line := range bytes.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	opens := func(e *Written) bool {
+		return e.node.Line < len(starts) && bytes.HasPrefix(text[starts[e.node.Line]:], []byte(itemStart))
+	}
+	for i := 1; i < len(items); i++ {
+		if item, next := items[i-1], items[i]; opens(item) && opens(next) && !annotated(item.node) {
+			if lines := text[starts[item.node.Line]:starts[next.node.Line]]; !commentLine(lines) {
+				item.lines = lines
+			}
+		}
+	}
+}
+
+// annotated reports whether a node has comments, or ties to other nodes.
+func annotated(node *yamlfile.Node) bool {
+	return len(node.HeadComment)+len(node.LineComment)+len(node.FootComment)+len(node.Anchor) > 0 ||
+		node.Alias != nil || slices.ContainsFunc(node.Content, annotated)
+}
+
+// commentLine reports whether some line may be a comment, which could belong to a neighbour.
+func commentLine(lines []byte) bool {
+	for line := range bytes.Lines(lines) {
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+			return true
+		}
+	}
+	return false
+}
+
+// format returns the text of a list with the given items.
+func format(document *yamlfile.Node, field string, items []*Written) ([]byte, error) {
+	list, standIn := yamlfile.List(), "kept"+rand.Text()
+	var kept [][]byte
+	for i, item := range items {
+		switch {
+		case item.lines == nil:
+			// Sorting could put an alias before its anchor, so aliases are written out.
+			list.Content = append(list.Content, yamlfile.Clone(item.node))
+		case i > 0 && items[i-1].lines != nil:
+			kept[len(kept)-1] = append(kept[len(kept)-1], item.lines...)
+		default:
+			list.Content, kept = append(list.Content, yamlfile.Scalar(standIn)), append(kept, slices.Clone(item.lines))
+		}
+	}
+	top := document.Content[0]
+	top.Style = 0 // a line to a field, so that the stand-ins have lines of their own
+	yamlfile.Set(top, field, list)
+	outline, err := yamlfile.Format(document)
+	if err != nil {
+		return nil, err
+	}
+	var text []byte
+	for _, lines := range kept {
+		before, after, _ := bytes.Cut(outline, []byte(itemStart+standIn+"\n"))
+		text, outline = append(append(text, before...), lines...), after
+	}
+	return append(text, outline...), nil
+}

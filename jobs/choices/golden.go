@@ -1,0 +1,146 @@
+package choices
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/golden"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Golden picks the best value of each field of a result, by the job's policy and its analysts' choices.
+type Golden struct {
+	*golden.Picker
+	// Chosen has the choices that hold, and Lapsed those whose field now differs in
+	// another way, by the position of their difference in the result.
+	Chosen, Lapsed map[int]*Choice
+
+	result *compare.Result
+}
+
+// NewGolden returns the golden record of a result. Pick works on the result of any
+// review. The tables need a record of every row, which Feeds.Align gives.
+func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
+	picker, err := golden.NewPicker(result, j.Golden)
+	if err != nil {
+		return nil, fmt.Errorf("%s: golden: %w", j.Path, err)
+	}
+	choices, err := Load(j)
+	if err != nil {
+		return nil, err
+	}
+	g := &Golden{Picker: picker, Chosen: map[int]*Choice{}, Lapsed: map[int]*Choice{}, result: result}
+	for _, choice := range choices {
+		source := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == choice.Source })
+		covered := suppress.Covers(result, &choice.Target, formula.Calendar{})
+		for _, i := range covered {
+			g.Chosen[i] = choice
+			g.Override(result.Differences[i].Record, result.Differences[i].Column, source, choice.Value)
+		}
+		if len(covered) == 0 {
+			for _, i := range suppress.Covers(result, &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}, formula.Calendar{}) {
+				g.Lapsed[i] = choice
+			}
+		}
+	}
+	return g, nil
+}
+
+// Notes say what in the golden record needs a look.
+func (g *Golden) Notes() (notes []note.Note) {
+	flagged, in := 0, g.result.Inspect()
+	for _, d := range g.result.Differences {
+		if d.Kind == compare.KindValue && g.Pick(in, d.Record, d.Column).Flagged {
+			flagged++
+		}
+	}
+	if flagged > 0 {
+		notes = append(notes, note.Warn("flagged-fields", "%s %s flagged: no majority or latest value decided, "+
+			"so the preferred source did; tieout golden --explain shows which",
+			words.Count(flagged, "field"), words.Pick(flagged, "is", "are")))
+	}
+	if n := len(g.Lapsed); n > 0 {
+		notes = append(notes, note.Warn("lapsed-choices", "%s no longer %s, because the values changed",
+			words.Count(n, "choice"), words.Pick(n, "applies", "apply")))
+	}
+	return notes
+}
+
+// cell returns the winning value of a field for writing.
+func (g *Golden) cell(in *compare.Inspector, record *compare.Record, column int, choice golden.Choice) output.Cell {
+	plain := choice.Cell(in, record, column)
+	cell := output.Cell{Text: plain.Bytes, Type: plain.Type}
+	if choice.Source >= 0 {
+		cell.Value, cell.Format = in.Value(record, choice.Source, column), in.Cell(record, choice.Source, column).Format
+	} else if choice.Value != "" {
+		reading := g.result.Reading(0, column).Plain()
+		cell.Value = new(table.Parser).Value(&reading, plain)
+	}
+	return cell
+}
+
+func (g *Golden) eachRecord(visit func(in *compare.Inspector, record *compare.Record) error) error {
+	in := g.result.Inspect()
+	for _, record := range g.result.Records {
+		if record.Rejection != nil {
+			continue
+		}
+		if err := visit(in, record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Rows returns the winning values, with a row for each key.
+func (g *Golden) Rows() output.Table {
+	return output.Table{Name: "golden", Columns: g.result.ColumnNames(), Rows: func(yield func([]output.Cell) error) error {
+		row := make([]output.Cell, len(g.result.Columns))
+		return g.eachRecord(func(in *compare.Inspector, record *compare.Record) error {
+			for c := range row {
+				row[c] = g.cell(in, record, c, g.Pick(in, record, c))
+			}
+			return yield(row)
+		})
+	}}
+}
+
+// Explained returns a row for each filled field outside the key, with the source and the rule behind it.
+func (g *Golden) Explained() output.Table {
+	r, text := g.result, output.TextCell
+	reasons := map[compare.Difference]*Choice{}
+	for i, choice := range g.Chosen {
+		reasons[compare.Difference{Record: r.Differences[i].Record, Column: r.Differences[i].Column}] = choice
+	}
+	columns := []string{"key", "column", "value", "source", "rule", "flagged", "reason", "author"}
+	return output.Table{Name: "golden", Columns: columns, Rows: func(yield func([]output.Cell) error) error {
+		return g.eachRecord(func(in *compare.Inspector, record *compare.Record) error {
+			key := text(in.KeyText(record))
+			for c, column := range r.Columns {
+				choice := g.Pick(in, record, c)
+				if column.Role == compare.KeyPart || choice.Rule == "" {
+					continue
+				}
+				row := []output.Cell{key, text(column.Name), g.cell(in, record, c, choice), {}, text(choice.Rule), text(strconv.FormatBool(choice.Flagged)), {}, {}}
+				if choice.Source >= 0 {
+					row[3] = text(r.Sources[choice.Source].Name)
+				}
+				if own := reasons[compare.Difference{Record: record, Column: c}]; own != nil {
+					row[6], row[7] = text(own.Reason), text(own.Author)
+				}
+				if err := yield(row); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}}
+}

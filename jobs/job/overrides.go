@@ -1,0 +1,179 @@
+package job
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// Overrides are what a command line, or an answer in the workbench, lays over a job.
+type Overrides struct {
+	// Files take the place of the paths of the sources or tables that they name.
+	Files []Argument
+	// Order names sources that are to come first, in that order.
+	Order []string
+
+	Key, Ignore, Text, IgnoreCase []string
+	// Tolerances are each an amount for all columns, or COLUMN=AMOUNT.
+	Tolerances                     []string
+	Strict, ValuesOnly, NoPushdown bool
+	Settings                       []Setting
+}
+
+// Setting gives one of sources.Settings a value.
+type Setting struct {
+	Name string
+	// Source is empty for all sources. A value for one source outranks that.
+	Source string
+	Value  string
+}
+
+// ParseSetting reads what a reading flag was given: VALUE, or SOURCE=VALUE.
+func (j *Job) ParseSetting(setting sources.Setting, text string) Setting {
+	name, value, cut := strings.Cut(text, "=")
+	switch {
+	case !slices.Contains(j.SourceNames(), name):
+	case cut:
+		return Setting{Name: setting.Name, Source: name, Value: value}
+	case setting.Switch: // as in --no-header=left
+		return Setting{Name: setting.Name, Source: name, Value: "true"}
+	}
+	return Setting{Name: setting.Name, Value: text}
+}
+
+// With returns the job as it is under some overrides.
+func (j *Job) With(o Overrides) (*Job, error) {
+	next := *j
+	next.Sources = slices.Clone(j.Sources)
+	next.Tables = slices.Clone(j.Tables)
+	for _, file := range o.Files {
+		source, err := next.Source(file.Name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", j.Path, err)
+		}
+		source.Given = append(slices.Clip(source.Given), file.Path)
+	}
+	order := slices.Concat(o.Order, j.SourceNames())
+	slices.SortStableFunc(next.Sources, func(a, b Source) int {
+		return slices.Index(order, a.Name) - slices.Index(order, b.Name)
+	})
+	if o.NoPushdown {
+		next.Pushdown = PushNever
+	}
+	if err := o.layOver(&next.Compare); err != nil {
+		return nil, err
+	}
+	for _, forAll := range []bool{true, false} {
+		for _, setting := range o.Settings {
+			if (setting.Source == "") != forAll {
+				continue
+			}
+			if err := next.set(setting); err != nil {
+				return nil, fmt.Errorf("--%s: %w", setting.Name, err)
+			}
+		}
+	}
+	return &next, nil
+}
+
+func (o Overrides) layOver(options *compare.Options) error {
+	if len(o.Key) > 0 {
+		options.Key = o.Key
+	}
+	options.Ignore = slices.Concat(options.Ignore, o.Ignore)
+	options.Strict = options.Strict || o.Strict
+	options.ValuesOnly = options.ValuesOnly || o.ValuesOnly
+	options.Columns = slices.Clone(options.Columns)
+	for _, name := range o.Text {
+		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, Text: true})
+	}
+	for _, name := range o.IgnoreCase {
+		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, FoldCase: true})
+	}
+	for _, text := range o.Tolerances {
+		at := strings.LastIndexByte(text, '=')
+		tolerance, err := table.ParseTolerance(text[at+1:])
+		switch {
+		case err != nil:
+			return err
+		case at < 0:
+			options.Tolerance = tolerance
+		default:
+			options.Columns = append(options.Columns, compare.ColumnOptions{Name: text[:at], Tolerance: tolerance})
+		}
+	}
+	return nil
+}
+
+func (j *Job) set(s Setting) error {
+	setting := sources.SettingNamed(s.Name)
+	if s.Source != "" {
+		source, err := j.Source(s.Source)
+		if err != nil {
+			return err
+		}
+		return setting.Set(&source.Options, s.Value)
+	}
+	for i := range j.Sources {
+		err := setting.Set(&j.Sources[i].Options, s.Value)
+		if err == nil {
+			continue
+		}
+		if name, _, cut := strings.Cut(s.Value, "="); cut && IsSourceName(name) {
+			return fmt.Errorf("there is no source %s; %s", words.Quote(name), words.Suggest(name, j.SourceNames()))
+		}
+		return err
+	}
+	return nil
+}
+
+// GivenFiles returns the overrides by which a saved version of the job reads the
+// files that this one was given.
+func (j *Job) GivenFiles() Overrides {
+	o := Overrides{Order: j.SourceNames()}
+	for _, source := range j.Sources {
+		for _, path := range source.Given {
+			o.Files = append(o.Files, Argument{Name: source.Name, Path: path})
+		}
+	}
+	return o
+}
+
+// Arguments returns the overrides as they would be typed, without secrets.
+func (o Overrides) Arguments() []string {
+	var arguments []string
+	add := func(prefix string, values ...string) {
+		for _, value := range values {
+			arguments = append(arguments, prefix+redactText(value))
+		}
+	}
+	addSwitch := func(flag string, on bool) {
+		if on {
+			arguments = append(arguments, flag)
+		}
+	}
+	for _, file := range o.Files {
+		add(file.Name+"=", file.Path)
+	}
+	add("--key=", o.Key...)
+	add("--ignore=", o.Ignore...)
+	add("--tolerance=", o.Tolerances...)
+	add("--text=", o.Text...)
+	add("--ignore-case=", o.IgnoreCase...)
+	addSwitch("--strict", o.Strict)
+	addSwitch("--values-only", o.ValuesOnly)
+	addSwitch("--no-pushdown", o.NoPushdown)
+	for _, setting := range o.Settings {
+		prefix := "--" + setting.Name + "="
+		if setting.Source != "" {
+			prefix += setting.Source + "="
+		}
+		add(prefix, setting.Value)
+	}
+	return arguments
+}

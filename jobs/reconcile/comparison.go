@@ -1,0 +1,158 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/mapping"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Comparison is what came of a request. It never changes, and any goroutine may
+// read it until it is closed.
+type Comparison struct {
+	Request Request
+	// Job is the request's job under its overrides, with the text that was really used.
+	Job  *job.Job
+	AsOf time.Time
+
+	Result *compare.Result
+	// Findings go with the result's differences. There are none if the job has no verdict rules.
+	Findings []*suppress.Finding
+	// Notes tell of the reading, the aligning and the verdict rules.
+	Notes []note.Note
+	// Hashes go with the result's sources and their origins, if they were asked for.
+	Hashes [][]string
+	// Renames go with the sources, if the request was to map columns.
+	Renames [][]mapping.Match
+
+	// Shortfall says why the sources prove less than whole ones would.
+	Shortfall Shortfall
+	// Departure says how the overrides made the comparison another than the job's own.
+	Departure Departure
+
+	// Run is the recorded run that this is, or nil, and RunNotes set it among the others.
+	Run      *history.Run
+	RunNotes []note.Note
+
+	// Feeds are the open sources, if the request was to keep the rows.
+	Feeds *feeds.Feeds
+	paths []string
+}
+
+// Open carries out a request. Close the comparison when done.
+func Open(ctx context.Context, request Request, progress *table.Progress) (*Comparison, error) {
+	j, err := request.Effective()
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Request: request, Job: j, AsOf: request.AsOf}
+	if request.Recorded != nil {
+		err = c.load(ctx, *request.Recorded)
+	} else {
+		err = c.compare(ctx, progress)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	c.Shortfall = ShortfallOf(c.Result)
+	c.Departure = departureOf(request, j)
+	return c, nil
+}
+
+// Close releases every file, mapping and connection. The differences and records
+// of the result may not be read afterwards.
+func (c *Comparison) Close() {
+	if c.Result != nil {
+		c.Result.Close()
+	}
+	if c.Feeds != nil {
+		c.Feeds.Close()
+	}
+}
+
+func (c *Comparison) compare(ctx context.Context, progress *table.Progress) error {
+	request := c.Request
+	if len(c.Job.Sources) < 2 && !request.KeepRows && !request.EveryRow {
+		return fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", c.Job.Path)
+	}
+	f := feeds.Open(c.Job, c.AsOf, progress)
+	if request.KeepRows {
+		c.Feeds = f
+	} else {
+		defer f.Close()
+	}
+	hashed := request.Totals || request.KeepRows
+	if hashed {
+		f.StartHashing(ctx)
+	}
+	err := c.align(ctx, f)
+	if err == nil && !request.EveryRow {
+		err = c.judge(ctx, f)
+	}
+	if err == nil && hashed {
+		c.Hashes, err = f.Hashes(c.Result)
+	}
+	c.paths = f.Paths()
+	return err
+}
+
+func (c *Comparison) align(ctx context.Context, f *feeds.Feeds) (err error) {
+	if c.Request.MapColumns {
+		if c.Renames, err = f.RenameAlike(ctx); err != nil {
+			return err
+		}
+	}
+	var notes []note.Note
+	if c.Request.EveryRow {
+		c.Result, err = f.Align(ctx)
+	} else {
+		c.Result, notes, err = f.Compare(ctx, c.Request.KeepRows)
+	}
+	if err != nil {
+		return err
+	}
+	ofTables, err := f.TableNotes(ctx)
+	c.Notes = note.AppendNew(slices.Concat(c.renameNotes(), c.Result.Notes), ofTables...)
+	c.Notes = append(c.Notes, notes...)
+	return err
+}
+
+// judge applies the job's verdict rules, which may open more tables.
+func (c *Comparison) judge(ctx context.Context, f *feeds.Feeds) error {
+	if len(c.Job.Verdicts) == 0 {
+		return nil
+	}
+	findings, notes, err := suppress.Judge(ctx, c.Result, c.Job.Verdicts, f.Env(ctx, ""))
+	if err != nil {
+		return err
+	}
+	c.Findings = findings
+	ofTables, err := f.TableNotes(ctx)
+	c.Notes = note.AppendNew(append(c.Notes, notes...), ofTables...)
+	return err
+}
+
+// Inputs returns the files that the comparison came from, which no report may replace.
+func (c *Comparison) Inputs() []string {
+	paths := slices.Concat(c.paths, c.Job.Files())
+	for _, source := range c.Result.Sources {
+		for _, origin := range source.Origins {
+			paths = append(paths, origin.OnDisk())
+		}
+	}
+	return paths
+}
+
+// Calendar returns the as-of date and the job's business days, for formulas.
+func (c *Comparison) Calendar() formula.Calendar { return c.Job.CalendarOn(c.AsOf) }

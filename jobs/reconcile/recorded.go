@@ -1,0 +1,150 @@
+package reconcile
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/store"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// load fills the comparison from a recorded run, without the feeds.
+func (c *Comparison) load(ctx context.Context, which history.Selector) error {
+	h, err := history.Open(ctx, c.Job)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	run, err := h.Find(which)
+	if err != nil {
+		return err
+	}
+	loaded, err := h.Load(ctx, run)
+	if err != nil {
+		return err
+	}
+	c.Run, c.AsOf = run, run.Date
+	c.Result = loaded.Result
+	c.Notes, c.Hashes = loaded.Annex.Notes, loaded.Annex.Hashes
+	if slices.ContainsFunc(loaded.Rulings, func(ruling *history.Ruling) bool { return ruling.Finding != nil }) {
+		for _, ruling := range loaded.Rulings {
+			c.Findings = append(c.Findings, ruling.Finding)
+		}
+	}
+
+	when := run.Recorded.Local().Format("2006-01-02 15:04 MST")
+	c.RunNotes = []note.Note{note.Inform("recorded-run", "%s, recorded at %s", run, when)}
+	// Damage to the day before must not keep this one from being looked at.
+	if ages, err := h.AgesOf(ctx, run); err == nil {
+		c.RunNotes = append(c.RunNotes, ages.Notes()...)
+	} else {
+		c.RunNotes = append(c.RunNotes, note.Warn("ages-lost", "the ages of the differences are not known: %v", err))
+	}
+	return nil
+}
+
+// Ages sets the differences, recorded or not, against the recorded day before.
+func (c *Comparison) Ages(ctx context.Context, h *history.History) (*history.Ages, error) {
+	if c.Run != nil {
+		return h.AgesOf(ctx, c.Run)
+	}
+	return h.Ages(ctx, c.Result, c.AsOf)
+}
+
+// Recording is what a run holds besides its comparison.
+type Recording struct {
+	Outcome *suppress.Outcome
+	Author  string
+	// At is the moment at which the run started.
+	At time.Time
+}
+
+// Record adds the comparison, which must have kept its rows, to a history. It
+// returns the same comparison as that run; closing either closes both.
+func (c *Comparison) Record(ctx context.Context, h *history.History, with Recording, progress *table.Progress) (*Comparison, error) {
+	entry := &history.Entry{
+		Run:     c.summary(with),
+		Result:  c.Result,
+		Annex:   compare.Annex{Notes: c.Notes, Hashes: c.Hashes},
+		Rulings: with.Outcome.Rulings,
+		Read:    c.Feeds.Read(),
+	}
+	var err error
+	if entry.JobText, err = c.Job.Text(); err != nil {
+		return nil, err
+	}
+	if entry.Run.Inputs, err = c.describeInputs(); err != nil {
+		return nil, err
+	}
+	if entry.Sources, err = c.sourceTables(ctx); err != nil {
+		return nil, err
+	}
+	recorded := *c
+	recorded.Run = entry.Run
+	if recorded.RunNotes, err = h.Record(ctx, entry, progress); err != nil {
+		return nil, err
+	}
+	return &recorded, nil
+}
+
+func (c *Comparison) summary(with Recording) *history.Run {
+	run := &history.Run{
+		Date:      c.AsOf,
+		Recorded:  with.At.UTC(),
+		Author:    with.Author,
+		Status:    string(with.Outcome.Status),
+		Open:      with.Outcome.Open,
+		Explained: with.Outcome.Explained,
+		Verdicts:  with.Outcome.Verdicts,
+		Partial:   c.Partial(),
+		Overrides: c.Request.Overrides.Arguments(),
+		Key:       c.Result.KeyNames(),
+		Rows:      c.Result.Rows,
+		Cells:     c.Result.Cells,
+	}
+	for _, s := range c.Result.Sources {
+		source := store.Source{Name: s.Name, Rows: s.Rows, Only: s.Only, Missing: s.Missing, Rejected: s.Rejected}
+		run.Sources = append(run.Sources, source)
+	}
+	return run
+}
+
+// sourceTables returns the rows of each source, or nil if they stayed in a database.
+func (c *Comparison) sourceTables(ctx context.Context) ([]*table.Table, error) {
+	if c.Result.Pushdown != nil {
+		return nil, nil
+	}
+	opened, err := c.Feeds.Sources(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tables := make([]*table.Table, len(opened))
+	for s, source := range opened {
+		tables[s] = source.Table
+	}
+	return tables, nil
+}
+
+func (c *Comparison) describeInputs() ([]store.Input, error) {
+	var inputs []store.Input
+	for _, read := range c.Feeds.Inputs() {
+		sum, file, err := c.Feeds.Hash(read.Origin)
+		if err != nil {
+			return nil, err
+		}
+		input := store.Input{Source: read.Source, Path: read.Origin.String()}
+		if file != nil {
+			input.Path = c.Job.Relative(read.Origin.OnDisk())
+			input.SHA256, input.Size, input.Modified = sum, file.Size(), file.ModTime().UTC()
+		}
+		if !slices.Contains(inputs, input) {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs, nil
+}

@@ -1,0 +1,114 @@
+// Package reconcile carries out a request: it compares a job's sources, or loads a
+// recorded run, and gives back a comparison that owns all that came of it.
+package reconcile
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+)
+
+// Request says what to compare. It is plain data, and can be carried out any number of times.
+type Request struct {
+	// Job is as its file has it, or as it was made from files.
+	Job *job.Job
+	// AsOf picks the dated files, and decides which suppressions have expired.
+	AsOf      time.Time
+	Overrides job.Overrides
+	// Recorded, if set, picks a recorded run to take the place of the sources.
+	Recorded *history.Selector
+	// Notes say how the request was understood.
+	Notes []note.Note
+
+	// Totals asks for control totals and the hashes of the files, which take another pass.
+	Totals bool
+	// KeepRows leaves the sources open, so that their rows can be recorded and
+	// published. One source is then enough.
+	KeepRows bool
+	// EveryRow asks for a record of every aligned row, and for no verdicts.
+	EveryRow bool
+	// MapColumns gives the columns that seem to correspond the same names.
+	MapColumns bool
+}
+
+// Effective returns the job under the overrides.
+func (r Request) Effective() (*job.Job, error) {
+	j, err := r.Job.With(r.Overrides)
+	if err != nil {
+		return nil, err
+	}
+	j.Compare.Totals = r.Totals
+	return j, nil
+}
+
+// Feeds returns the sources and tables of the request, for work that compares
+// nothing. Close them when done.
+func (r Request) Feeds(progress *table.Progress) (*feeds.Feeds, error) {
+	j, err := r.Effective()
+	if err != nil {
+		return nil, err
+	}
+	return feeds.Open(j, r.AsOf, progress), nil
+}
+
+// Under returns the request for another version of its job. The first file of a
+// job holds the settings that were overrides until then.
+func (r Request) Under(j *job.Job) Request {
+	if r.Job.Path == "" && j.Path != "" {
+		noPushdown := r.Overrides.NoPushdown
+		r.Overrides = r.Job.GivenFiles()
+		r.Overrides.NoPushdown = noPushdown
+	}
+	r.Job = j
+	return r
+}
+
+// Reread returns the request for its job as the file is now.
+func (r Request) Reread() (Request, error) {
+	if r.Job.Path == "" {
+		return r, nil
+	}
+	j, err := job.Load(r.Job.Path)
+	if err != nil {
+		return r, err
+	}
+	return r.Under(j), nil
+}
+
+// OfRun returns the request for a recorded run of its job.
+func (r Request) OfRun(which history.Selector) Request {
+	r.Recorded = &which
+	return r
+}
+
+// Answered returns the request with a setting that its files left open. A new job is saved with it.
+func (r Request) Answered(setting job.Setting) Request {
+	r.Overrides.Settings = append(slices.Clip(r.Overrides.Settings), setting)
+	if r.Job.Path != "" {
+		hint := note.Inform("answered", "for later runs, add %s: %s to source %s in %s",
+			strings.ReplaceAll(setting.Name, "-", "_"), setting.Value, setting.Source, r.Job.Path)
+		r.Notes = append(slices.Clip(r.Notes), hint.About(setting.Source))
+	}
+	return r
+}
+
+// AtLatestDelivery spares someone who opens a job before today's files have come
+// from looking up the date. A script never gets an older day in the place of today.
+func (r Request) AtLatestDelivery() Request {
+	j, err := r.Effective()
+	if err != nil {
+		return r // carrying it out says what is wrong
+	}
+	if day, _ := j.LatestDelivery(r.AsOf); !day.Equal(r.AsOf) {
+		r.AsOf = day
+		moved := note.Inform("latest-delivery", "this is %s, the latest day that has all its files", day.Format("Monday 2006-01-02"))
+		r.Notes = append(slices.Clip(r.Notes), moved)
+	}
+	return r
+}

@@ -1,0 +1,119 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// Shortfall is why a result proves less than a whole one would. A wide suppression
+// can explain all its differences away, and they still prove nothing. The gate, the
+// publisher and pruning all go by it.
+type Shortfall struct {
+	// Why is empty for a whole result.
+	Why string
+	// Empty names the first source that has no rows, if there is one.
+	Empty string
+}
+
+// ShortfallOf judges whether a result is whole.
+func ShortfallOf(r *compare.Result) Shortfall {
+	var s Shortfall
+	if at := slices.IndexFunc(r.Sources, func(s compare.SourceSummary) bool { return s.Rows == 0 }); at >= 0 {
+		s.Empty = r.Sources[at].Name
+	}
+	lacksColumns := slices.ContainsFunc(r.Columns, func(c compare.Column) bool {
+		return c.Role == compare.Compared && c.In.Len() < len(r.Sources)
+	})
+	switch {
+	case len(r.Sources) == 1:
+		s.Why = "the job has one source, so nothing was compared"
+	case s.Empty != "":
+		s.Why = "source " + words.Quote(s.Empty) + " had no rows"
+	case r.Rows.Paired == 0:
+		s.Why = "no row was paired"
+	case r.Cells.Compared == 0 && r.Cells.Uncompared > 0 && lacksColumns:
+		s.Why = "the sources share no column outside the key"
+	}
+	return s
+}
+
+// Shrunk says which source has under half of its usual rows, if one has. runs are those recorded so far.
+func (c *Comparison) Shrunk(runs []*history.Run) string {
+	for _, source := range c.Result.Sources {
+		if usual, where := c.usualRows(source.Name, runs); source.Rows*2 < usual {
+			return fmt.Sprintf("source %s has only %s, against %s %s",
+				words.Quote(source.Name), words.Count(source.Rows, "row"), words.Number(usual), where)
+		}
+	}
+	return ""
+}
+
+// usualRows is the most that a source had in the last few runs. One may be the
+// run in question, so with fewer than two the other sources stand in.
+func (c *Comparison) usualRows(name string, runs []*history.Run) (usual int, where string) {
+	const recent = 10
+	for _, run := range runs[max(0, len(runs)-recent):] {
+		if source := run.Source(name); source != nil && source.Rows > usual {
+			usual, where = source.Rows, "in "+run.String()
+		}
+	}
+	for _, other := range c.Result.Sources {
+		if len(runs) < 2 && other.Rows > usual {
+			usual, where = other.Rows, "in "+words.Quote(other.Name)
+		}
+	}
+	return usual, where
+}
+
+// Departure is how far some overrides take a comparison from its job. Other files are none.
+type Departure struct {
+	// Changed is set if the sources are compared in another way, and Loosened if
+	// that way can pass what the job's own would not.
+	Changed, Loosened bool
+}
+
+func departureOf(request Request, effective *job.Job) Departure {
+	own, o := request.Job, request.Overrides
+	if own.Path == "" {
+		return Departure{} // the overrides are all that it has
+	}
+	var d Departure
+	d.Loosened = len(o.Ignore)+len(o.Tolerances)+len(o.IgnoreCase) > 0 || o.ValuesOnly
+	for _, override := range o.Settings {
+		setting := sources.SettingNamed(override.Name)
+		if setting.Narrows && readsOtherwise(own, effective, setting) {
+			d.Loosened = true
+		}
+	}
+	sameKey := slices.EqualFunc(own.Compare.Key, effective.Compare.Key, func(a, b string) bool {
+		return table.FoldName(a) == table.FoldName(b)
+	})
+	d.Changed = d.Loosened || !sameKey || len(o.Text) > 0 || effective.Compare.Strict != own.Compare.Strict
+	return d
+}
+
+// readsOtherwise reports whether some source has another value for a setting than its job gives it.
+func readsOtherwise(own, effective *job.Job, setting sources.Setting) bool {
+	return slices.ContainsFunc(own.Sources, func(source job.Source) bool {
+		overridden, _ := effective.Source(source.Name) // overrides remove no source
+		return !slices.Equal(setting.Get(&source.Options), setting.Get(&overridden.Options))
+	})
+}
+
+// Partial says why the comparison cannot count as a clean run, whatever is open, if there is a reason.
+func (c *Comparison) Partial() string {
+	switch {
+	case c.Departure.Loosened:
+		return "flags made it less strict than the job"
+	case c.Result.Empty():
+		return "" // its status says so
+	}
+	return c.Shortfall.Why
+}

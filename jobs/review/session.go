@@ -1,0 +1,90 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Session is one analyst at work. It signs their edits, and owns the comparisons
+// that are opened for them. Any goroutine may use it.
+type Session struct {
+	Author string
+	Today  time.Time
+
+	mu   sync.Mutex
+	open []*reconcile.Comparison
+}
+
+// Compare carries out a request. The comparison stays open until the session closes it.
+func (s *Session) Compare(ctx context.Context, request reconcile.Request, progress *table.Progress) (*reconcile.Comparison, error) {
+	c, err := reconcile.Open(ctx, request, progress)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open = append(s.open, c)
+	return c, nil
+}
+
+// Open carries out a request, and lays the job's suppressions over what comes of it.
+func (s *Session) Open(ctx context.Context, request reconcile.Request, progress *table.Progress) (*Review, error) {
+	// A long list takes a while to read, so it is read beside the sources.
+	load := sync.OnceValues(func() ([]*suppress.Entry, error) { return loadEntries(request.Job) })
+	go load() //nolint:errcheck // the error is kept for the second call
+	c, err := s.Compare(ctx, request, progress)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := load()
+	if err != nil {
+		s.Release(c)
+		return nil, err
+	}
+	return s.Review(c, entries), nil
+}
+
+// Review lays some suppressions over a comparison.
+func (s *Session) Review(c *reconcile.Comparison, entries []*suppress.Entry) *Review {
+	return (&Review{Comparison: c, Session: s}).with(entries)
+}
+
+func loadEntries(j *job.Job) ([]*suppress.Entry, error) {
+	if j.Path == "" {
+		return nil, nil
+	}
+	return suppress.List.Load(j.ListPath())
+}
+
+// Release closes a comparison that nobody will read again.
+func (s *Session) Release(c *reconcile.Comparison) {
+	s.closeIf(func(result *compare.Result) bool { return result == c.Result })
+}
+
+// KeepOnly closes every comparison but those with the given results. Nobody may be reading the others.
+func (s *Session) KeepOnly(kept ...*compare.Result) {
+	s.closeIf(func(result *compare.Result) bool { return !slices.Contains(kept, result) })
+}
+
+// Close closes every comparison. The session may then open more.
+func (s *Session) Close() { s.KeepOnly() }
+
+func (s *Session) closeIf(done func(*compare.Result) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open = slices.DeleteFunc(s.open, func(c *reconcile.Comparison) bool {
+		if !done(c.Result) {
+			return false
+		}
+		c.Close()
+		return true
+	})
+}

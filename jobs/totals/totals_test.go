@@ -1,0 +1,47 @@
+package totals_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/totals"
+)
+
+func TestBridgeAddsUp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"a.csv":         "id,amount,name,day\n1,10.00,x,2027-01-04\n2,20,x,\n3,30,x,\n4,999999999999999999.5,x,\n5,n/a,x,\n",
+		"b.csv":         "id;amount;name;day\n1;10,01;x;46391\n2;25;x;\n3;(30);x;\n5;7;x;\n6;0,125;x;\n",
+		"j.tieout.yaml": "key: id\ntolerance: 0.01\nsources: {a: a.csv, b: b.csv}\n",
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	j, err := job.Open("j")
+	if err != nil {
+		t.Fatal(err)
+	}
+	j.Compare.Totals = true
+	r, err := new(review.Session).Open(context.Background(), reconcile.Request{Job: j, Totals: j.Compare.Totals}, nil)
+	if err == nil {
+		r, err = r.Tag([]int{0}, review.Tag{Verdict: "KNOWN", Reason: "a fee"})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := ""
+	for _, b := range totals.Bridges(r.Result, r.Outcome.Rulings) {
+		totals := r.Result.Columns[b.Column].Totals
+		got += fmt.Sprintf("%s to %s is %s: %s open, %s explained, %s tolerated, %s unpaired",
+			totals[b.Base].Text, totals[b.Source].Text, b.Gap.Text, b.Open.Text, b.Explained.Text, b.Tolerated.Text, b.Unpaired.Text)
+	}
+	if want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: -53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"; got != want {
+		t.Errorf("got %s", got)
+	}
+}

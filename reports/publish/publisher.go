@@ -1,0 +1,163 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/choices"
+	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/review"
+)
+
+// Publisher gathers files and database tables, and writes all of them or none. It
+// holds back any output that would lose what is there.
+type Publisher struct {
+	// Notes tell of the golden record, and of outputs that were left.
+	Notes []note.Note
+	// Left is set once an output is left as it was, because a later run wrote it.
+	Left bool
+
+	feeds *feeds.Feeds
+	batch output.Batch
+
+	// These are set once the golden record is asked for.
+	aligned    *compare.Result
+	golden     *choices.Golden
+	tableNotes []note.Note
+}
+
+// NewPublisher returns a publisher of the rows of some feeds. Close it before
+// them. They may be nil if no rows will be asked for.
+func NewPublisher(f *feeds.Feeds) *Publisher { return &Publisher{feeds: f} }
+
+// Close releases the golden record.
+func (p *Publisher) Close() {
+	if p.aligned != nil {
+		p.aligned.Close()
+	}
+}
+
+// Held is the error of outputs that are not written, because the feeds are not fit for that.
+type Held struct {
+	Why string
+}
+
+func (h Held) Error() string { return "the outputs are left as they were, because " + h.Why }
+
+// holdIfEmpty keeps a feed that came empty from wiping out what yesterday's run published.
+func holdIfEmpty(source string) error {
+	if source == "" {
+		return nil
+	}
+	return Held{Why: "source " + words.Quote(source) + " has no rows"}
+}
+
+// Protect names files that nothing may replace, besides those that the feeds read.
+func (p *Publisher) Protect(paths []string) { p.batch.Inputs = append(p.batch.Inputs, paths...) }
+
+// AddFile adds a file with what write produces.
+func (p *Publisher) AddFile(path string, write func(io.Writer) error) { p.batch.AddFile(path, write) }
+
+// AddOutputs adds the job's own outputs. r is the review whose feeds the publisher has.
+func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *review.Review) error {
+	if len(r.Job.Outputs) == 0 {
+		return nil
+	}
+	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
+		return err
+	}
+	for _, o := range r.Job.Outputs {
+		if later := laterRun(h, &o, r.AsOf); later != nil {
+			p.Left = true
+			p.Notes = append(p.Notes, note.Warn("output-superseded", "%s is left as it was, because a run as of %s is recorded",
+				cmp.Or(o.Path, o.Table), later.Day()))
+			continue
+		}
+		t, err := p.Table(ctx, o.Source, o.Explain)
+		if err != nil {
+			return err
+		}
+		if o.URL == "" {
+			err = p.addOutputFile(ctx, &o, t)
+		} else {
+			err = p.addTable(r.Job, &o, t)
+		}
+		if err != nil {
+			return at(r.Job, o.Line, err)
+		}
+	}
+	return nil
+}
+
+// laterRun returns the run, if there is one, whose rows an output of an earlier date would replace.
+func laterRun(h *history.History, o *job.Output, date time.Time) *history.Run {
+	if len(h.Runs) == 0 || o.Mode == output.Append || strings.Contains(cmp.Or(o.Path, o.Table), "{date") {
+		return nil
+	}
+	if last := h.Runs[len(h.Runs)-1]; last.Date.After(date) {
+		return last
+	}
+	return nil
+}
+
+// AddTable adds a database table that the command line names.
+func (p *Publisher) AddTable(ctx context.Context, o *job.Output) error {
+	t, err := p.Table(ctx, o.Source, o.Explain)
+	if err != nil {
+		return err
+	}
+	empty := o.Source
+	if o.Source == "" {
+		empty = reconcile.ShortfallOf(p.aligned).Empty
+	} else if filled, err := t.Filled(); err != nil {
+		return err
+	} else if filled {
+		empty = ""
+	}
+	if err := holdIfEmpty(empty); err != nil {
+		return err
+	}
+	// Like every path on the command line, it is not relative to the job.
+	return p.addTable(new(job.Job), o, t)
+}
+
+func (p *Publisher) addOutputFile(ctx context.Context, o *job.Output, t output.Table) error {
+	path, format, err := destination(p.feeds.Job(), output.TableFormats, o.Path, o.Format, p.feeds.AsOf())
+	if err != nil {
+		return err
+	}
+	p.AddFile(path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, output.Options{}) })
+	return nil
+}
+
+// addTable adds a database table, whose URL is relative to base.
+func (p *Publisher) addTable(base *job.Job, o *job.Output, t output.Table) error {
+	url, name, err := base.Database(o, p.feeds.AsOf())
+	if err != nil {
+		return err
+	}
+	if err := checkNotRead(p.feeds.Job(), url, name, p.feeds.AsOf()); err != nil {
+		return err
+	}
+	p.batch.AddTable(url, name, o.Mode, t)
+	return nil
+}
+
+// Publish writes all that was added, and returns the names of what was written.
+func (p *Publisher) Publish(ctx context.Context) ([]string, error) {
+	if p.feeds != nil {
+		j := p.feeds.Job()
+		p.Protect(append(p.feeds.Paths(), j.ChoicesPath(), j.HistoryPath()))
+	}
+	return p.batch.Publish(ctx)
+}
