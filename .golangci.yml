@@ -12,6 +12,7 @@ linters:
     - gocritic
     - gocyclo
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -21,6 +22,10 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    # The formatter cannot break a long text or comment, so this finds what it leaves.
+    lll:
+      line-length: 120
+      tab-width: 1
     gocyclo:
       min-complexity: 25
     errcheck:
@@ -37,6 +42,12 @@ formatters:
   enable:
     - gofmt
     - goimports
+    - golines
   settings:
+    golines:
+      max-len: 120
+      tab-len: 1
+      reformat-tags: false
+      chain-split-dots: true
     goimports:
       local-prefixes: [github.com/tieout-dev/tieout]

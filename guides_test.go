@@ -32,7 +32,8 @@ func TestGuides(t *testing.T) {
 			}
 			reader := &guideReader{T: t, folder: t.TempDir()}
 			for _, block := range fenced.FindAllStringSubmatch(string(text), -1) {
-				switch name, language, body := block[1], block[2], block[3]; {
+				name, language, body := block[1], block[2], block[3]
+				switch {
 				case language == "console":
 					for _, step := range prompt.Split(body, -1)[1:] {
 						reader.run(step)
@@ -55,7 +56,8 @@ type guideReader struct {
 func (r *guideReader) add(name, text string) {
 	path := filepath.Join(r.folder, name)
 	before, _ := os.ReadFile(path) // most are new
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, append(before, text...), 0o666)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, append(before, text...), 0o666))
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -73,14 +75,18 @@ func (r *guideReader) run(step string) {
 		return
 	}
 	command := exec.Command(args[0], args[1:]...)
-	command.Dir, command.Env = r.folder, append(os.Environ(), "TIEOUT_AUTHOR=analyst")
+	command.Dir = r.folder
+	command.Env = append(os.Environ(), "TIEOUT_AUTHOR=analyst")
 	printed, err := command.CombinedOutput()
-	if got, want := strconv.Itoa(exitStatus(err)), cmp.Or(status, "0"); got != want {
+	got := strconv.Itoa(exitStatus(err))
+	want := cmp.Or(status, "0")
+	if got != want {
 		r.Fatalf("%s\nexits with %s, not %s:\n%s", typed, got, want, printed)
 	}
 	var pattern strings.Builder
 	for line := range strings.Lines(shown) {
-		if line = strings.TrimSuffix(line, "\n"); line != "…" {
+		line = strings.TrimSuffix(line, "\n")
+		if line != "…" {
 			pattern.WriteString(`(?m:^` + strings.ReplaceAll(regexp.QuoteMeta(line), "…", ".*") + `\r?$)(?s:.*)`)
 		}
 	}

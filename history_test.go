@@ -37,7 +37,8 @@ func newBook(t *testing.T, more string) *book {
 }
 
 func (b *book) must(err error) {
-	if b.Helper(); err != nil {
+	b.Helper()
+	if err != nil {
 		b.Fatal(err)
 	}
 }
@@ -48,7 +49,8 @@ func (b *book) write(name, text string) { b.must(os.WriteFile(b.path(name), []by
 
 // feed returns rows that no other seed shares, and that compress badly.
 func feed(seed uint64, rows int) string {
-	random, text := rand.New(rand.NewPCG(seed, 0)), []byte("id,amount,code\n")
+	random := rand.New(rand.NewPCG(seed, 0))
+	text := []byte("id,amount,code\n")
 	for i := range rows {
 		text = fmt.Appendf(text, "%d,%d,X%x%x%x\n", i, i, random.Uint64(), random.Uint64(), random.Uint64())
 	}
@@ -62,8 +64,11 @@ func (b *book) deliver(seed uint64, rows int) {
 }
 
 func (b *book) command(args ...string) (*exec.Cmd, *bytes.Buffer) {
-	command, said := exec.Command("tieout", args...), &bytes.Buffer{}
-	command.Dir, command.Stdout, command.Stderr = b.folder, said, said
+	command := exec.Command("tieout", args...)
+	said := &bytes.Buffer{}
+	command.Dir = b.folder
+	command.Stdout = said
+	command.Stderr = said
 	return command, said
 }
 
@@ -100,7 +105,8 @@ func (b *book) historySize() int64 {
 
 func TestKilledRuns(t *testing.T) {
 	const rows = 40_000 // more than SQLite's cache holds, so the file is written to before the commit
-	b, random := newBook(t, ""), rand.New(rand.NewPCG(1, 2))
+	b := newBook(t, "")
+	random := rand.New(rand.NewPCG(1, 2))
 	// The moments of the kills spread around the time that a run takes, however fast the machine.
 	wait, killed, midWrite := 20*time.Millisecond, 0, 0
 	var finished []string
@@ -168,7 +174,9 @@ func TestRunsAtOnce(t *testing.T) {
 	if got := b.recorded(); len(got) != 4 {
 		t.Errorf("the history has the runs %v", got)
 	}
-	if size, one := b.historySize(), len(feed(1, 20_000)); size > int64(one) {
+	size := b.historySize()
+	one := len(feed(1, 20_000))
+	if size > int64(one) {
 		t.Errorf("the same feeds four times take %d bytes, and one feed is %d", size, one)
 	}
 }

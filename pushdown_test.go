@@ -222,7 +222,8 @@ func (c pushdownCase) query(names []string, kinds []family, usual []string, pool
 			cells = append(cells, c.cell(value, types[i]))
 		}
 		tuple := "(" + strings.Join(cells, ", ") + ")"
-		if tuples = append(tuples, tuple); n == 1 && c.rarely("repeated") {
+		tuples = append(tuples, tuple)
+		if n == 1 && c.rarely("repeated") {
 			tuples = append(tuples, tuple)
 		}
 	}
@@ -235,7 +236,8 @@ func (c pushdownCase) query(names []string, kinds []family, usual []string, pool
 		selected = selected[:len(selected)-1]
 	}
 	if c.rarely("renamed") {
-		selected[1], rules = "id AS code, 'x' AS extra", ", rules: [{rename: {code: id}}, {drop: extra}]"
+		selected[1] = "id AS code, 'x' AS extra"
+		rules = ", rules: [{rename: {code: id}}, {drop: extra}]"
 	}
 	if c.rarely("reordered") {
 		slices.Reverse(selected)
@@ -268,14 +270,17 @@ func outcome(ctx context.Context, j *job.Job, when job.Pushdown) (text string, d
 			fmt.Fprintf(&out, "total %s\n", total.Text)
 		}
 	}
-	if text = out.String(); strings.Contains(text, "the server refused") {
+	text = out.String()
+	if strings.Contains(text, "the server refused") {
 		return text, false
 	}
 	return withoutPushdown(text), r.Result.Pushdown != nil && r.Result.Pushdown.RowsFetched < rows
 }
 
 func checkPushdown(t *testing.T, address string, c pushdownCase) {
-	path, cases, discards := filepath.Join(t.TempDir(), "case"+job.Suffix), 0, 0
+	path := filepath.Join(t.TempDir(), "case"+job.Suffix)
+	cases := 0
+	discards := 0
 	rapid.Check(t, func(rt *rapid.T) {
 		c.T = rt
 		text := c.job(address)
@@ -291,7 +296,8 @@ func checkPushdown(t *testing.T, address string, c pushdownCase) {
 		if local != pushed || strings.Contains(local, "query failed") {
 			rt.Fatalf("%s%s%.400s", text, diff.Diff("local", []byte(local), "pushed down", []byte(pushed)), local)
 		}
-		if cases++; discarded {
+		cases++
+		if discarded {
 			discards++
 		}
 	})
@@ -316,7 +322,8 @@ func TestPushdownAgreesOnPostgres(t *testing.T) {
 		return func(statements string) error { return conn.Exec(context.Background(), statements).Close() }
 	}
 	// An extension belongs to a whole database, so the test has its own.
-	admin, name := connect(), fmt.Sprint("pushdown", os.Getpid())
+	admin := connect()
+	name := fmt.Sprint("pushdown", os.Getpid())
 	if err := admin("CREATE DATABASE " + name); err != nil {
 		t.Fatal(err)
 	}

@@ -117,9 +117,11 @@ func TestCommandsAskTheTerminalNothing(t *testing.T) {
 
 func TestAJobOpensOnItsLatestFiles(t *testing.T) {
 	t.Parallel()
-	folder, day := pair(t, t.TempDir(), "10.01"), time.Now().AddDate(0, 0, -3).Format(time.DateOnly)
+	folder := pair(t, t.TempDir(), "10.01")
+	day := time.Now().AddDate(0, 0, -3).Format(time.DateOnly)
 	job := []byte("sources: {a: a.csv, b: 'b-{date}.csv'}")
-	if err := errors.Join(os.Rename(filepath.Join(folder, "b.csv"), filepath.Join(folder, "b-"+day+".csv")), os.WriteFile(filepath.Join(folder, "j.tieout.yaml"), job, 0o666)); err != nil {
+	err := errors.Join(os.Rename(filepath.Join(folder, "b.csv"), filepath.Join(folder, "b-"+day+".csv")), os.WriteFile(filepath.Join(folder, "j.tieout.yaml"), job, 0o666))
+	if err != nil {
 		t.Fatal(err)
 	}
 	startIn(t, folder, "j").shows(day + ", the latest day").press("q").ends(1)

@@ -113,7 +113,9 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		a.index.unclaim()
 		a.progress.Expect(t.Size())
 		for _, w := range a.workers {
-			w.tally, w.kept, w.contested = newTally(a.plan), nil, false
+			w.tally = newTally(a.plan)
+			w.kept = nil
+			w.contested = false
 		}
 	}
 	for _, w := range a.workers {

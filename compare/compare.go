@@ -129,7 +129,8 @@ func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, er
 		if err == nil && !again && !p.learnTextKeys(found) {
 			return found, nil
 		}
-		if found.overflow.close(); err != nil {
+		found.overflow.close()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -157,7 +157,8 @@ func TestManyBlocks(t *testing.T) {
 	}
 	left := many("a", n, row)
 	right := many("b", 2*n, func(i int) []string {
-		switch cells := row(i); {
+		cells := row(i)
+		switch {
 		case i%100 == 0:
 			return nil
 		case i == n+1:

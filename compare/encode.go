@@ -40,10 +40,12 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 				continue
 			}
 			v := storedView{Source: source, Origin: row.view.origin}
-			if v.Separator, v.Fields = row.view.all.Layout(); record.Rejection != nil {
+			v.Separator, v.Fields = row.view.all.Layout()
+			if record.Rejection != nil {
 				v.Rejected = append([]string{}, record.Rejection.Columns...)
 			}
-			e.views[row.view], h.Views = len(h.Views), append(h.Views, v)
+			e.views[row.view] = len(h.Views)
+			h.Views = append(h.Views, v)
 		}
 	}
 	h.Formats = e.formats.Codes
@@ -85,7 +87,8 @@ func appendNumbers(dst []byte, numbers ...int) []byte {
 // Decode reads what Encode wrote. It trusts the bytes, so r must check them.
 func Decode(from io.Reader) (*Result, Annex, error) {
 	d := &decoder{from: bufio.NewReaderSize(from, 1<<16), store: &recordStore{}}
-	if text := d.sized(nil); d.err == nil {
+	text := d.sized(nil)
+	if d.err == nil {
 		d.err = json.Unmarshal(text, &d.head)
 	}
 	if d.err != nil {
@@ -99,7 +102,8 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 	r.Differences = append(allocate[Difference](d.store.disk, d.head.Differences)[:0], r.Differences...)
 	r.Records = make([]*Record, d.head.Records)
 	for i := 0; i < len(r.Records) && d.err == nil; i++ {
-		if r.Records[i] = d.record(r); d.err == nil {
+		r.Records[i] = d.record(r)
+		if d.err == nil {
 			r.Records[i].place = i
 		}
 	}
@@ -142,7 +146,10 @@ func (d *decoder) prepare() *Result {
 }
 
 func (d *decoder) record(r *Result) *Record {
-	in, occurrence, found, start := SourceSet(d.number()), d.number(), d.number(), len(r.Differences)
+	in := SourceSet(d.number())
+	occurrence := d.number()
+	found := d.number()
+	start := len(r.Differences)
 	d.key = d.sized(d.key)
 	for range found {
 		r.Differences = append(r.Differences, Difference{Column: d.number() - 1, Kind: storedKinds[d.number()], In: SourceSet(d.number()), Outliers: SourceSet(d.number())})
@@ -174,7 +181,8 @@ func (d *decoder) record(r *Result) *Record {
 // rejected completes the record of a rejected row. It is moved to the heap, where
 // the garbage collector sees its Rejection.
 func (d *decoder) rejected(stored *Record, columns []string) *Record {
-	record, row := *stored, stored.rows[stored.In.First()]
+	record := *stored
+	row := stored.rows[stored.In.First()]
 	part := table.Part{Fields: table.MatchNames(columns, columns)}
 	record.Rejection = &Rejection{
 		Place: table.Place{Origin: row.view.origin, Line: row.line}, Message: string(d.sized(nil)),

@@ -43,7 +43,8 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 	if err := s.run(ctx, shared, hasty); err != nil {
 		return err
 	}
-	if p.wholeRows = s.best == nil; p.wholeRows {
+	p.wholeRows = s.best == nil
+	if p.wholeRows {
 		s.best = shared
 		p.notes = append(p.notes, p.noKeyNote(shared))
 	}
@@ -112,7 +113,8 @@ func (s *keySearch) guess(labels []int) bool {
 // confirmsKey reports whether a guessed key proved unique, and paired so many
 // rows that no search could do much better.
 func (p *plan) confirmsKey(found *tally) bool {
-	rows, paired := make([]int, len(p.sources)), found.everywhere*len(p.sources)
+	rows := make([]int, len(p.sources))
+	paired := found.everywhere * len(p.sources)
 	for s := range rows {
 		rows[s] = found.everywhere
 	}
@@ -168,7 +170,8 @@ func (s *keySearch) among(ctx context.Context, columns []int) error {
 		s.consider([]int{c})
 	}
 	named := len(s.best) == 1 && s.plan.keyLike(s.best[0]) && s.convincing()
-	if columns = columns[:min(len(columns), mostCandidates)]; named || s.perfect() || len(columns) < 2 || !s.sample.try(columns, false).unique {
+	columns = columns[:min(len(columns), mostCandidates)]
+	if named || s.perfect() || len(columns) < 2 || !s.sample.try(columns, false).unique {
 		return nil
 	}
 	if err := s.load(ctx, columns); err != nil {
@@ -213,7 +216,8 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 				from = slices.Index(columns, set[len(set)-1]) + 1
 			}
 			for _, c := range columns[from:] {
-				if budget -= 100; s.perfect() && size >= len(s.best) || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
+				budget -= 100
+				if s.perfect() && size >= len(s.best) || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
 					return
 				}
 				if wider := append(slices.Clip(set), c); !s.consider(wider) {

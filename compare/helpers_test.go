@@ -113,7 +113,8 @@ func describe(r *compare.Result) []string {
 		for s := range d.In.All() {
 			values = append(values, fmt.Sprintf("%s=%s", r.Sources[s].Name, in.Cell(d.Record, s, d.Column).Bytes))
 		}
-		if line += " " + sorted(values); d.Outliers != 0 {
+		line += " " + sorted(values)
+		if d.Outliers != 0 {
 			line += " outlier " + sorted(r.Names(d.Outliers))
 		}
 		lines = append(lines, line)

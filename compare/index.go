@@ -89,7 +89,8 @@ func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) 
 func (x *index) home(hash uint32) int { return home(hash, len(x.slots)) }
 
 func (x *index) after(at int) int {
-	if at++; at == len(x.slots) {
+	at++
+	if at == len(x.slots) {
 		return 0
 	}
 	return at

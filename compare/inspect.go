@@ -96,7 +96,8 @@ func (in *Inspector) Holds(record *Record, source, column int, plain string) boo
 	if in.Plain(record, source, column) == plain {
 		return true
 	}
-	value, other := in.Value(record, source, column), in.plainValue(source, column, plain)
+	value := in.Value(record, source, column)
+	other := in.plainValue(source, column, plain)
 	if value.Kind == table.Bool {
 		other = other.AsBool()
 	}

@@ -54,8 +54,10 @@ func (w *worker) judgeCells(present SourceSet) {
 		w.cells[s] = w.splitters[s].Split(w.rows[s].view.checked, w.rows[s].bytes)
 	}
 	w.parser.Reset()
-	checks, lead := w.plan.checks, w.cells[present.First()]
-	next, third := present&(present-1), present.Len() > 2
+	checks := w.plan.checks
+	lead := w.cells[present.First()]
+	next := present & (present - 1)
+	third := present.Len() > 2
 	if next == 0 {
 		return
 	}

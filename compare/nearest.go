@@ -38,7 +38,8 @@ func (w *worker) pairNearest(ctx context.Context) {
 	slices.SortFunc(g.members, func(a, b member) int { return cmp.Or(byContent(a, b), byPlace(&a, &b)) })
 	n := nearest{w: w, members: g.members}
 	for i, m := range g.members {
-		n.leader, n.sources = append(n.leader, int32(i)), append(n.sources, 1<<m.view.source)
+		n.leader = append(n.leader, int32(i))
+		n.sources = append(n.sources, 1<<m.view.source)
 	}
 	// A large group is whittled down by steps that take linear time.
 	for _, step := range []func(context.Context, []int32){n.oneCellApart, n.sharingRareValues} {
@@ -68,7 +69,8 @@ func (n *nearest) find(i int32) int32 {
 
 // join unites the sets of two rows, unless a source has a row in both.
 func (n *nearest) join(a, b int32) {
-	if a, b = n.find(a), n.find(b); n.sources[a]&n.sources[b] == 0 {
+	a, b = n.find(a), n.find(b)
+	if n.sources[a]&n.sources[b] == 0 {
 		n.leader[max(a, b)] = min(a, b)
 		n.sources[min(a, b)] = n.sources[a] | n.sources[b]
 	}
@@ -80,7 +82,8 @@ func (n *nearest) open() []int32 {
 	var seen SourceSet
 	for i := range n.members {
 		if n.sources[n.find(int32(i))] != n.w.group.sources {
-			open, seen = append(open, int32(i)), seen|1<<n.members[i].view.source
+			open = append(open, int32(i))
+			seen = seen | 1<<n.members[i].view.source
 		}
 	}
 	if seen.Len() < 2 {
@@ -133,7 +136,8 @@ func (n *nearest) cost(a, b *member) int {
 				w.parser.Reset()
 				split = true
 			}
-			if w.readValues(i, both, w.plan.readings); check.tolerance.Allows(w.values) {
+			w.readValues(i, both, w.plan.readings)
+			if check.tolerance.Allows(w.values) {
 				cost++
 				continue
 			}

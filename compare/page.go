@@ -51,7 +51,8 @@ func newPage(rows *hashedRows, from, to int, room func(n int) []uint32) page {
 			return p
 		}
 	}
-	p.starts, p.line = room(len(spans)+1), rows.Line+int(spans[0].Line)
+	p.starts = room(len(spans) + 1)
+	p.line = rows.Line + int(spans[0].Line)
 	for i := range spans {
 		p.starts[i] = spans[i].Start
 	}

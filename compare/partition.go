@@ -27,7 +27,8 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	var tables []*table.Table
 	var size int64
 	for _, source := range p.sources {
-		tables, size = append(tables, source.Table), size+source.Table.Size()
+		tables = append(tables, source.Table)
+		size = size + source.Table.Size()
 	}
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
@@ -159,7 +160,8 @@ func (d *dealer) flushAll() error {
 func (t *tally) addPartition(found *tally) error {
 	if t.overflow == nil && len(found.records) > 0 && scratch.Short() {
 		// The heap also holds the partition's index, which is garbage by now.
-		if runtime.GC(); scratch.Short() {
+		runtime.GC()
+		if scratch.Short() {
 			t.overflow = newDiskStore()
 		}
 	}

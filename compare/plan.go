@@ -134,7 +134,8 @@ func (p *plan) matchColumns() {
 		p.at[s] = slices.Repeat([]int{-1}, len(names))
 		for i, c := range table.MatchNames(names, own) {
 			if c < 0 {
-				names, p.at[s] = append(names, own[i]), append(p.at[s], i)
+				names = append(names, own[i])
+				p.at[s] = append(p.at[s], i)
 			} else {
 				p.at[s][c] = i
 			}
@@ -278,7 +279,8 @@ func (p *plan) prepare() {
 				check.pointOpen |= 1 << s
 			}
 		}
-		p.checks, checked = append(p.checks, check), append(checked, c)
+		p.checks = append(p.checks, check)
+		checked = append(checked, c)
 	}
 
 	var shapes []*view

@@ -48,12 +48,14 @@ func (p *plan) profile(ctx context.Context, columns []int, sample *profile, prog
 		readers, left := make([]reader, 1), int64(0)
 		if sample != nil {
 			left = source.Table.Size() / int64(scratch.Shares(sample.memoryFor(p, len(columns))))
-			if progress.Expect(left); left == source.Table.Size() {
+			progress.Expect(left)
+			if left == source.Table.Size() {
 				readers = make([]reader, parallel.Workers())
 			}
 		}
 		err := source.Table.Scan(ctx, len(readers), func(worker, part int, block *table.Block) error {
-			r, projection := &readers[worker], p.project(s, source.Table.Parts[part], columns)
+			r := &readers[worker]
+			projection := p.project(s, source.Table.Parts[part], columns)
 			chunk := make([][]uint64, len(p.columns))
 			for _, c := range columns {
 				chunk[c] = make([]uint64, len(block.Rows))
@@ -77,7 +79,8 @@ func (p *plan) profile(ctx context.Context, columns []int, sample *profile, prog
 				return nil
 			}
 			pr.bytes += size
-			if left -= size; left <= 0 {
+			left -= size
+			if left <= 0 {
 				return table.ErrStop
 			}
 			return nil
@@ -85,7 +88,8 @@ func (p *plan) profile(ctx context.Context, columns []int, sample *profile, prog
 		if err != nil {
 			return nil, err
 		}
-		pr.chunks, pr.rows = append(pr.chunks, nil), append(pr.rows, 0)
+		pr.chunks = append(pr.chunks, nil)
+		pr.rows = append(pr.rows, 0)
 		for _, r := range readers {
 			for _, chunk := range r.chunks {
 				pr.chunks[s] = append(pr.chunks[s], chunk)
@@ -185,7 +189,8 @@ func (pr *profile) unpaired(key []int) *profile {
 				if pr.find(hash).in.Len() > 1 {
 					continue
 				}
-				if rest.rows[s]++; kept == nil {
+				rest.rows[s]++
+				if kept == nil {
 					kept = make([][]uint64, len(chunk))
 				}
 				for c, column := range chunk {

@@ -46,7 +46,8 @@ func drawWorld(t *rapid.T, repeats bool) world {
 	})
 	truth := rapid.SliceOfN(row, 0, 14).Draw(t, "rows")
 	for s := range rapid.IntRange(2, 4).Draw(t, "sources") {
-		rows, seen := [][]string{{"k1", "k2", "a", "b", "c"}}, map[[2]string]bool{}
+		rows := [][]string{{"k1", "k2", "a", "b", "c"}}
+		seen := map[[2]string]bool{}
 		for _, row := range truth {
 			for range rapid.SampledFrom([]int{1, 1, 1, 1, 0, 2}).Draw(t, "copies") {
 				if seen[[2]string(row)] && !repeats {
@@ -56,7 +57,8 @@ func drawWorld(t *rapid.T, repeats bool) world {
 				if c := rapid.IntRange(2, 8).Draw(t, "changed"); c < len(own) {
 					own[c] = cell.Draw(t, "to")
 				}
-				rows, seen[[2]string(row)] = append(rows, own), true
+				rows = append(rows, own)
+				seen[[2]string(row)] = true
 			}
 		}
 		if rapid.IntRange(0, 5).Draw(t, "narrow") == 0 {
@@ -147,7 +149,9 @@ func TestEveryRowIsAccountedForOnce(t *testing.T) {
 			}
 		}
 		r := run(t, w.options, w.sheets...)
-		seen, records, in := map[string]int{}, map[*compare.Record]bool{}, r.Inspect()
+		seen := map[string]int{}
+		records := map[*compare.Record]bool{}
+		in := r.Inspect()
 		for _, d := range r.Differences {
 			if d.Record == nil || records[d.Record] {
 				continue
@@ -183,7 +187,8 @@ func TestRepeatedKeysPairAsManyRowsAsPossible(t *testing.T) {
 				for _, cell := range row[:columns] {
 					values = append(values, naiveValue(cell))
 				}
-				if name := fmt.Sprintf("%q", values); i < len(left.rows)-1 {
+				name := fmt.Sprintf("%q", values)
+				if i < len(left.rows)-1 {
 					counts[name]++
 				} else if counts[name]--; counts[name] >= 0 {
 					n++
@@ -212,7 +217,8 @@ func TestAgreesWithNaiveReference(t *testing.T) {
 var naiveNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+(e\d)?)?$`)
 
 func naiveValue(cell string) string {
-	if cell = strings.TrimSpace(cell); naiveNumber.MatchString(cell) {
+	cell = strings.TrimSpace(cell)
+	if naiveNumber.MatchString(cell) {
 		number, _ := new(big.Rat).SetString(cell)
 		return "#" + number.String()
 	}
@@ -228,7 +234,8 @@ func naiveClose(values []string, tolerance string) bool {
 		}
 		numbers = append(numbers, number)
 	}
-	low, high := slices.MinFunc(numbers, (*big.Rat).Cmp), slices.MaxFunc(numbers, (*big.Rat).Cmp)
+	low := slices.MinFunc(numbers, (*big.Rat).Cmp)
+	high := slices.MaxFunc(numbers, (*big.Rat).Cmp)
 	limit := big.NewRat(1, 100)
 	if tolerance == "1%" {
 		limit.Mul(limit, high)
@@ -285,12 +292,15 @@ func naive(w world) findings {
 
 func (f *findings) naiveCell(w world, key string, c int, rows map[string][]string) {
 	var shown, values []string
-	camps, spellings := map[string][]string{}, map[string]bool{}
+	camps := map[string][]string{}
+	spellings := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(rows)) {
 		if row := rows[name]; c < len(row) {
 			value := naiveValue(row[c])
-			shown, values = append(shown, name+"="+row[c]), append(values, value)
-			camps[value], spellings[row[c]] = append(camps[value], name), true
+			shown = append(shown, name+"="+row[c])
+			values = append(values, value)
+			camps[value] = append(camps[value], name)
+			spellings[row[c]] = true
 		}
 	}
 	if len(values) > 0 && len(values) < len(w.sheets) {
@@ -324,7 +334,8 @@ func TestPartitionsGiveTheSameResult(t *testing.T) {
 	checks := 0
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t, true)
-		if checks++; checks%8 != 0 {
+		checks++
+		if checks%8 != 0 {
 			return // each check makes several files
 		}
 		scratch.SetBudget(0)

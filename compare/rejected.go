@@ -51,7 +51,8 @@ func (p *plan) rejectedRecords(r *Result) []*Record {
 		if source.Rejected == nil {
 			continue
 		}
-		rejections, first := source.Rejected(), len(records)
+		rejections := source.Rejected()
+		first := len(records)
 		r.Sources[s].Rejected = len(rejections)
 		var v *view
 		for i := range rejections {
@@ -62,7 +63,8 @@ func (p *plan) rejectedRecords(r *Result) []*Record {
 			w.rows[s] = row{view: v, bytes: table.Pack(rejection.Cells), line: rejection.Place.Line}
 			w.keys = w.appendKey(w.keys[:0], v, w.rows[s].bytes)
 			record := w.store.save(w.rows, 1<<s, w.keys, 0, []Difference{{Kind: KindRejected, Column: -1, In: 1 << s}})
-			record.Rejection, records = rejection, append(records, record)
+			record.Rejection = rejection
+			records = append(records, record)
 		}
 		p.numberOccurrences(records[first:])
 	}
@@ -82,7 +84,8 @@ func (p *plan) numberOccurrences(records []*Record) {
 		for n < len(records) && bytes.Equal(records[n].key, records[0].key) {
 			n++
 		}
-		if same := records[:n]; n > 1 {
+		same := records[:n]
+		if n > 1 {
 			contents := make(map[*Record]string, n)
 			for _, record := range same {
 				contents[record] = string(record.Rejection.appendContents(nil, p.columns))

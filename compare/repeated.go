@@ -41,7 +41,11 @@ type member struct {
 // judgeRepeated pairs and judges the rows of a key that some source repeats.
 func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	g := &w.group
-	g.sources, g.members, g.cells, g.tuples, g.slab = 0, g.members[:0], g.cells[:0], g.tuples[:0], g.slab[:0]
+	g.sources = 0
+	g.members = g.members[:0]
+	g.cells = g.cells[:0]
+	g.tuples = g.tuples[:0]
+	g.slab = g.slab[:0]
 	for chain != 0 {
 		var m member
 		m.row, chain = w.index.row(chain), w.index.next(chain)
@@ -94,7 +98,8 @@ func byContent(a, b member) int {
 
 // byPlace breaks the ties between rows that have the same contents.
 func byPlace(a, b *member) int {
-	if c := cmp.Or(cmp.Compare(a.view.source, b.view.source), cmp.Compare(a.exact, b.exact), cmp.Compare(a.raw, b.raw)); c != 0 {
+	c := cmp.Or(cmp.Compare(a.view.source, b.view.source), cmp.Compare(a.exact, b.exact), cmp.Compare(a.raw, b.raw))
+	if c != 0 {
 		return c
 	}
 	return cmp.Or(cmp.Compare(a.view.origin.File, b.view.origin.File), cmp.Compare(a.line, b.line))
@@ -141,7 +146,9 @@ func (g *group) pairAlike(hash func(*member) uint64) {
 			for n < len(order) && order[n].hash == first && order[n].source == order[0].source {
 				n++
 			}
-			runs, fewest, order = append(runs, order[:n]), min(fewest, n), order[n:]
+			runs = append(runs, order[:n])
+			fewest = min(fewest, n)
+			order = order[n:]
 		}
 		if len(runs) < g.sources.Len() {
 			fewest = 0

@@ -91,7 +91,8 @@ func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table
 	for s, survey := range p.surveys {
 		surprised, err := survey.Overturned(ctx)
 		if err == nil && (surprised || found.surprised.Has(s)) {
-			learnt, err = true, survey.Complete(ctx, progress)
+			learnt = true
+			err = survey.Complete(ctx, progress)
 		}
 		if err != nil {
 			return false, err
@@ -147,7 +148,8 @@ func (p *plan) doubtError(d *doubt) error {
 // raiseDoubt records the first ambiguous cell among w.cells at a position.
 func (w *worker) raiseDoubt(in SourceSet, i, column int) {
 	for s := range in.All() {
-		if cell, r := w.cells[s][i], &w.rows[s]; w.parser.Ambiguous(w.plan.readings[s][column], cell) {
+		cell, r := w.cells[s][i], &w.rows[s]
+		if w.parser.Ambiguous(w.plan.readings[s][column], cell) {
 			cell.Bytes = slices.Clone(cell.Bytes)
 			w.tally.doubt = earlier(w.tally.doubt, &doubt{s, column, r.view.origin, r.line, cell})
 			return

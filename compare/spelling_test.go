@@ -81,7 +81,8 @@ func TestSpellingShownOnlyByTheLastRow(t *testing.T) {
 }
 
 func TestALateDateOverrulesAnotherColumn(t *testing.T) {
-	a, b := parse("a", "id|v|other\n0|12/25/2024|"), parse("b", "id|v|other\n0|12/25/2024|")
+	a := parse("a", "id|v|other\n0|12/25/2024|")
+	b := parse("b", "id|v|other\n0|12/25/2024|")
 	for i := range 60_000 {
 		a.rows = append(a.rows, []string{fmt.Sprint(i + 1), "02/04/2024", "25/12/2024"})
 		b.rows = append(b.rows, []string{fmt.Sprint(i + 1), "2024-04-02", "2024-12-25"})
@@ -92,7 +93,8 @@ func TestALateDateOverrulesAnotherColumn(t *testing.T) {
 }
 
 func TestALateDateTakesItsSourcesOrder(t *testing.T) {
-	a, b := parse("a", "id|v|other"), parse("b", "id|v|other")
+	a := parse("a", "id|v|other")
+	b := parse("b", "id|v|other")
 	for i := range 60_000 {
 		a.rows = append(a.rows, []string{fmt.Sprint(i), "", "25/12/2024"})
 		b.rows = append(b.rows, []string{fmt.Sprint(i), "", "12/25/2024"})
@@ -107,7 +109,8 @@ func TestThousandsThatEqualByMisreading(t *testing.T) {
 	for i := range 100_000 {
 		fmt.Fprint(&whole, 2000+i, "|")
 	}
-	a, b := column("a", whole.String()+"1.000|1.234,5"), column("b", whole.String()+"1|1.234,5")
+	a := column("a", whole.String()+"1.000|1.234,5")
+	b := column("b", whole.String()+"1|1.234,5")
 	mustEqual(t, run(t, keyed("id"), a, b).Cells.Different, 1)
 	mustEqual(t, run(t, keyed("v"), a, b).Rows.Paired, 100_001)
 

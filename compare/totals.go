@@ -28,7 +28,8 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 	if len(columns) == 0 {
 		return nil
 	}
-	totals, lead := make([][]table.Value, len(columns)), make([]int, len(columns))
+	totals := make([][]table.Value, len(columns))
+	lead := make([]int, len(columns))
 	for s, source := range p.sources {
 		adders := make([]adder, parallel.Workers())
 		for i := range adders {
@@ -45,7 +46,8 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 				sum.AddSum(&adders[a].sums[i])
 				lead[i] += adders[a].numbers[i] - adders[a].others[i]
 			}
-			if totals[i] = append(totals[i], table.Value{}); p.columns[c].In.Has(s) {
+			totals[i] = append(totals[i], table.Value{})
+			if p.columns[c].In.Has(s) {
 				totals[i][s] = sum.Value()
 			}
 		}

@@ -74,7 +74,8 @@ func (w *worker) hashKeys(v *view, block *table.Block, spans []table.Span) {
 	}
 	start := 0
 	for i, end := range w.keyEnds[:len(spans)] {
-		w.hashes[i], start = w.hash(w.keys[start:end]), end
+		w.hashes[i] = w.hash(w.keys[start:end])
+		start = end
 	}
 }
 
@@ -126,12 +127,14 @@ func (w *worker) probe(v *view, block *table.Block) {
 		keyStart := 0
 		for i, span := range spans {
 			l := &lookups[i]
-			streamed.bytes, streamed.line = block.Row(span), block.Line+int(span.Line)
+			streamed.bytes = block.Row(span)
+			streamed.line = block.Line + int(span.Line)
 			if !w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]]) {
 				span.Start = uint32(len(kept.Data))
 				kept.Data = append(kept.Data, streamed.bytes...)
 				span.End = uint32(len(kept.Data))
-				kept.Rows, kept.hashes = append(kept.Rows, span), append(kept.hashes, l.hash)
+				kept.Rows = append(kept.Rows, span)
+				kept.hashes = append(kept.hashes, l.hash)
 			}
 			keyStart = w.keyEnds[i]
 		}
@@ -199,7 +202,8 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 	x := w.index
 	same := false
 	for l.slot != 0 {
-		if same = identical(&l.held, streamed); same || w.hasKey(&l.held, key) {
+		same = identical(&l.held, streamed)
+		if same || w.hasKey(&l.held, key) {
 			break
 		}
 		if l.at, l.slot = x.seek(x.after(l.at), l.hash); l.slot != 0 {
@@ -215,7 +219,9 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 		return true
 	}
 	own := &w.rows[streamed.view.source]
-	own.view, own.bytes, own.line = streamed.view, streamed.bytes, streamed.line
+	own.view = streamed.view
+	own.bytes = streamed.bytes
+	own.line = streamed.line
 	w.rows[l.held.view.source] = l.held
 	if present != w.plan.all {
 		present |= w.gather(x.next(ref(l.slot)))

@@ -145,7 +145,9 @@ func TestSchemaOffersOnlyRealFields(t *testing.T) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	link, heading, unlinked := regexp.MustCompile(`\]\(([^):]*?)(?:#([\w-]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	link := regexp.MustCompile(`\]\(([^):]*?)(?:#([\w-]+))?\)`)
+	heading := regexp.MustCompile(`(?m)^#+ (.*)`)
+	unlinked := regexp.MustCompile(`[^\w -]`)
 	for _, page := range pages() {
 		for _, found := range link.FindAllSubmatch(must(os.ReadFile(page)), -1) {
 			target := page

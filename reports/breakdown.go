@@ -55,7 +55,8 @@ func (b Breakdown) bars() [][]bar {
 	for _, row := range bars {
 		end := 0.0
 		for i := range row {
-			row[i].start, row[i].length = end, max(row[i].length/longest*(1-thinnest), thinnest)
+			row[i].start = end
+			row[i].length = max(row[i].length/longest*(1-thinnest), thinnest)
 			end += row[i].length
 		}
 	}

@@ -49,7 +49,8 @@ func startBrowser(t *testing.T) *browser {
 		return must([2]*os.File{read, write}, err)
 	}
 	in, out := pipe(), pipe()
-	command.ExtraFiles, command.SysProcAttr = []*os.File{in[0], out[1]}, &syscall.SysProcAttr{Setpgid: true}
+	command.ExtraFiles = []*os.File{in[0], out[1]}
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -94,7 +94,8 @@ func newComparison(r *review.Review, only []int) *comparison {
 	if only != nil {
 		c.only = slices.Clone(only)
 		slices.Sort(c.only)
-		if c.only = slices.Compact(c.only); len(c.only) == len(r.Result.Differences) {
+		c.only = slices.Compact(c.only)
+		if len(c.only) == len(r.Result.Differences) {
 			c.only = nil
 		}
 	}
@@ -192,7 +193,8 @@ func (c *comparison) headline() Headline {
 	case suppress.Empty:
 		h.Text = "No source has a row, so nothing was compared"
 	case suppress.Differ:
-		if h.Text = words.Count(open, "open difference"); explained > 0 {
+		h.Text = words.Count(open, "open difference")
+		if explained > 0 {
 			h.Text += ", " + words.Number(explained) + " explained"
 		}
 	}

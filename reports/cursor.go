@@ -33,7 +33,10 @@ func (c *comparison) cursor() *cursor {
 }
 
 func (c *comparison) move(at *cursor, i int) {
-	at.Difference, at.Ruling, at.position, at.buf = &c.Result.Differences[i], c.Outcome.Rulings[i], i, at.buf[:0]
+	at.Difference = &c.Result.Differences[i]
+	at.Ruling = c.Outcome.Rulings[i]
+	at.position = i
+	at.buf = at.buf[:0]
 }
 
 func (at *cursor) text(text string) output.Cell {

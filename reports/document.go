@@ -152,7 +152,8 @@ func integerCell(n int) output.Cell { return numberCell(strconv.Itoa(n)) }
 
 func countCell(n int) output.Cell {
 	cell := integerCell(n)
-	cell.Text, cell.Format = []byte(words.Number(n)), table.FormatOf("#,##0")
+	cell.Text = []byte(words.Number(n))
+	cell.Format = table.FormatOf("#,##0")
 	return cell
 }
 

@@ -35,7 +35,8 @@ func excerptOf(ctx context.Context, t output.Table, rows, characters int, show f
 	}
 	e.header = keep(t.Header())
 	return e, t.Each(ctx, func(row []output.Cell) error {
-		if e.total++; e.total <= rows {
+		e.total++
+		if e.total <= rows {
 			e.rows = append(e.rows, keep(row))
 		}
 		return nil

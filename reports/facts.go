@@ -216,7 +216,8 @@ func (c *comparison) everyColumn() output.Table {
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
 			role := [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}[column.Role]
 			filled := copy(row, []output.Cell{output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", "))})
-			if cells := column.Cells; column.Role == compare.Compared {
+			cells := column.Cells
+			if column.Role == compare.Compared {
 				copy(row[filled:], []output.Cell{
 					output.TextCell(column.Tolerance.String()), countCell(cells.Compared), countCell(cells.Different), countCell(cells.Tolerated),
 					countCell(cells.Respelled), countCell(cells.Uncompared), rateCell(cells.Paired()), rateCell(cells.Overall()),
@@ -248,6 +249,7 @@ func rateCell(rate compare.Rate) output.Cell {
 	if rate.Of == 0 {
 		cell.Mark = output.Remark
 	}
-	cell.Text, cell.Format = []byte(rate.String()), table.FormatOf("0.00%")
+	cell.Text = []byte(rate.String())
+	cell.Format = table.FormatOf("0.00%")
 	return cell
 }

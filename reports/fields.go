@@ -30,7 +30,8 @@ func (c *comparison) differences(name string, positions iter.Seq[int], fields []
 func (c *comparison) table(name string, fields []field, walk func(at *cursor, emit func() error) error) output.Table {
 	t := output.Table{Name: name, Columns: fieldNames(fields)}
 	t.Rows = func(yield func([]output.Cell) error) error {
-		at, row := c.cursor(), make([]output.Cell, len(fields))
+		at := c.cursor()
+		row := make([]output.Cell, len(fields))
 		return walk(at, func() error {
 			for i := range fields {
 				row[i] = fields[i].cell(at)

@@ -131,8 +131,10 @@ func many(t testing.TB, n int) *review.Review {
 // workbooks has a difference of type and one of number format.
 func workbooks(t testing.TB) *review.Review {
 	t.Chdir(t.TempDir())
-	formatted, text := numberCell("1.5"), numberCell("4")
-	formatted.Format, text.Type = table.FormatOf("0.000"), table.TypeText
+	formatted := numberCell("1.5")
+	text := numberCell("4")
+	formatted.Format = table.FormatOf("0.000")
+	text.Type = table.TypeText
 	for name, row := range map[string][]output.Cell{"a.xlsx": {integerCell(1), numberCell("1.5"), numberCell("4")}, "b.xlsx": {integerCell(1), formatted, text}} {
 		d := OfTable(output.TableOf("Data", []string{"id", "rate", "count"}, [][]output.Cell{row}))
 		if err := WriteFile(t.Context(), name, output.XLSX, d, nil); err != nil {

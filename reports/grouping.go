@@ -29,7 +29,8 @@ func (l *laying) order(ctx context.Context) (starts []int, err error) {
 		}
 		for i := range ranks {
 			r := &ranks[i]
-			if r.rank = appendRank(r.rank, value(r.position), term.Descending); n < len(l.Group) {
+			r.rank = appendRank(r.rank, value(r.position), term.Descending)
+			if n < len(l.Group) {
 				r.group = len(r.rank)
 			}
 		}
@@ -37,7 +38,8 @@ func (l *laying) order(ctx context.Context) (starts []int, err error) {
 	slices.SortFunc(ranks, func(a, b ranked) int { return cmp.Or(bytes.Compare(a.rank, b.rank), a.position-b.position) })
 	l.sequence = make([]int, len(ranks))
 	for n, r := range ranks {
-		if l.sequence[n] = r.position; n == 0 || !bytes.Equal(r.rank[:r.group], ranks[n-1].rank[:ranks[n-1].group]) {
+		l.sequence[n] = r.position
+		if n == 0 || !bytes.Equal(r.rank[:r.group], ranks[n-1].rank[:ranks[n-1].group]) {
 			starts = append(starts, n)
 		}
 	}

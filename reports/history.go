@@ -15,8 +15,10 @@ import (
 // ofHistory returns a document of one table, about a job over a period.
 func ofHistory(h *history.History, t output.Table, period history.Period, notes []note.Note) *Document {
 	d := OfTable(t)
-	d.Title, d.Notes = t.Name+": "+h.Job.Name(), notes
-	from, to := period.From.Format(time.DateOnly), period.To.Format(time.DateOnly)
+	d.Title = t.Name + ": " + h.Job.Name()
+	d.Notes = notes
+	from := period.From.Format(time.DateOnly)
+	to := period.To.Format(time.DateOnly)
 	switch {
 	case period.From.IsZero() && period.To.IsZero():
 	case period.From.IsZero():
@@ -39,7 +41,8 @@ func boolCell(b bool) output.Cell { return output.TextCell(strconv.FormatBool(b)
 
 // Changes returns the fields that sources gave new values.
 func Changes(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
-	rows, text := output.NewBuffer(), output.TextCell
+	rows := output.NewBuffer()
+	text := output.TextCell
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
 		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(compare.KeyText(c.Key)), text(c.Column), text(c.From), text(c.To))
 	})
@@ -50,7 +53,9 @@ func Changes(ctx context.Context, h *history.History, filter history.Filter) (*D
 
 // Arrivals returns the rows that came, went or expired.
 func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
-	rows, text, counts := output.NewBuffer(), output.TextCell, map[history.Event]int{}
+	rows := output.NewBuffer()
+	text := output.TextCell
+	counts := map[history.Event]int{}
 	columns := []string{"date", "source", "key", "event"}
 	if h.Job.Expires != "" {
 		columns = append(columns, "expires", "present")
@@ -98,7 +103,8 @@ func Runs(h *history.History) *Document {
 	var data, rows [][]output.Cell
 	text := output.TextCell
 	for _, run := range h.Runs {
-		status, recorded := text(run.Status), run.Recorded
+		status := text(run.Status)
+		recorded := run.Recorded
 		if run.Damage != nil {
 			status = text(string(history.Damaged))
 		}
@@ -135,11 +141,13 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 		if day.Standing.Breaks() {
 			row[1].Mark = output.Differs
 		}
-		rows, data = append(rows, row), append(data, figures)
+		rows = append(rows, row)
+		data = append(data, figures)
 	}
 	names := []string{"date", "day", "run", "open", "explained", "paired", "overall", "note"}
 	d := ofHistory(h, output.TableOf("Gate", names, data), history.Period{From: asOf, To: asOf}, nil)
-	d.Sections, d.SignOff = []Section{{Table: output.TableOf("Business days", names, rows), Lead: 1}}, true
+	d.Sections = []Section{{Table: output.TableOf("Business days", names, rows), Lead: 1}}
+	d.SignOff = true
 	d.Headline = Headline{Word: "PASSED", Text: words.Count(s.Clean, "clean business day") + " in a row; " + words.Number(s.Needed) + " needed"}
 	if !s.Passed() {
 		d.Headline.Word, d.Headline.Failed = "NOT YET", true

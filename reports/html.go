@@ -104,7 +104,8 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 	bars := b.bars()
 	for i, row := range b.Rows {
 		w.WriteString("</tr>\n")
-		if line("td", row); b.Bars == 0 {
+		line("td", row)
+		if b.Bars == 0 {
 			continue
 		}
 		w.WriteString(`<td class="bars"><svg aria-hidden="true">`)
@@ -128,7 +129,8 @@ func writeHTMLSection(ctx context.Context, w *bufio.Writer, s Section) error {
 	size := 0
 	err := s.Stream(ctx, w, func(dst []byte, row []output.Cell) []byte {
 		if size > chunkBytes {
-			dst, size = append(dst, "]</script>\n"+open...), 0
+			dst = append(dst, "]</script>\n"+open...)
+			size = 0
 		} else {
 			dst = append(dst, ",\n"...)
 		}

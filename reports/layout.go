@@ -65,7 +65,8 @@ func (l *laying) pick(ctx context.Context) (only []int, err error) {
 		return nil, l.fault(*l.Filter, err)
 	}
 	found, err := test.Select(ctx, only)
-	if l.terms = append(l.terms, "for which "+l.Filter.Formula); found.Failure != nil {
+	l.terms = append(l.terms, "for which "+l.Filter.Formula)
+	if found.Failure != nil {
 		l.notes = append(l.notes, note.Warn("formula-failed", "the report's filter failed on %s, which it lists so that none is hidden; first at %v",
 			words.Count(len(found.Failed), "difference"), found.Failure))
 	}
@@ -87,7 +88,8 @@ func (l *laying) withVerdicts() ([]int, error) {
 	var wanted []string
 	for _, typed := range l.Verdicts {
 		name := suppress.VerdictName(typed)
-		if wanted = append(wanted, name); slices.Contains(known, name) {
+		wanted = append(wanted, name)
+		if slices.Contains(known, name) {
 			continue
 		}
 		// A job's report must not stop its runs on the day that a verdict's last suppression is pruned.
@@ -118,7 +120,8 @@ func (l *laying) arrange(ctx context.Context) (*Document, error) {
 		return nil, err
 	}
 	d := l.document()
-	d.Title, d.Notes = cmp.Or(l.Title, d.Title), append(d.Notes, l.notes...)
+	d.Title = cmp.Or(l.Title, d.Title)
+	d.Notes = append(d.Notes, l.notes...)
 	var list Section
 	if len(columns) > 0 {
 		list = Section{Table: l.differences("Differences", l.listed(), ledBy(groups, columns)), Lead: len(groups)}

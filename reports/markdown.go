@@ -51,7 +51,8 @@ func writeMarkdownTable(ctx context.Context, w *bufio.Writer, t output.Table) er
 	w.WriteByte('\n')
 	w.Write(appendMarkdownRow(nil, t.Header()))
 	for _, numeric := range shape.Numeric {
-		if w.WriteString("|---"); numeric {
+		w.WriteString("|---")
+		if numeric {
 			w.WriteByte(':')
 		}
 	}

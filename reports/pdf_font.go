@@ -113,12 +113,14 @@ func (t *typeface) wrap(with pen, text string, width float64) []string {
 	var lines []string
 	start, space, used := 0, 0, 0.0
 	for at, r := range text {
-		if used += t.measure(with, string(r)); used > width+0.01 && at > start {
+		used += t.measure(with, string(r))
+		if used > width+0.01 && at > start {
 			end := at
 			if space > start {
 				end = space
 			}
-			lines, start = append(lines, text[start:end]), end
+			lines = append(lines, text[start:end])
+			start = end
 			used = t.measure(with, text[start:at]+string(r))
 		}
 		if r == ' ' {

@@ -56,7 +56,8 @@ func (p *pdf) summary(ctx context.Context, d *Document) error {
 	p.paragraph(titlePen, margin, d.Title)
 	p.paragraph(labelPen, margin, d.Subtitle)
 	if h := d.Headline; h.Word != "" {
-		with, wash := pen{13, true, output.Green}, output.PaleGreen
+		with := pen{13, true, output.Green}
+		wash := output.PaleGreen
 		if h.Failed {
 			with.colour, wash = output.Red, output.PaleRed
 		}
@@ -80,7 +81,8 @@ func (p *pdf) summary(ctx context.Context, d *Document) error {
 	for rest := d.Breakdowns; len(rest) > 0; rest = rest[1:] {
 		var err error
 		if len(rest) > 1 && rest[1].Beside && p.width > 0 {
-			err, rest = p.pair(ctx, rest[0], rest[1]), rest[1:]
+			err = p.pair(ctx, rest[0], rest[1])
+			rest = rest[1:]
 		} else {
 			err = p.breakdown(ctx, rest[0])
 		}

@@ -83,7 +83,8 @@ func (g *grid) bands(lead int, room float64) []band {
 
 // band shares out the room: first to columns that would wrap, and then evenly.
 func (g *grid) band(columns []int, room float64) band {
-	least, wanted := sum(g.least, columns), sum(g.wanted, columns)
+	least := sum(g.least, columns)
+	wanted := sum(g.wanted, columns)
 	b := band{columns: columns}
 	for _, i := range columns {
 		width := g.wanted[i] + (room-wanted)/float64(len(columns))

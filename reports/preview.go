@@ -43,10 +43,12 @@ func (c *comparison) preview(t terminal) {
 	if c.Outcome.Open == 0 {
 		return
 	}
-	lines, at := []previewLine{c.previewHeader()}, c.cursor()
+	lines := []previewLine{c.previewHeader()}
+	at := c.cursor()
 	for i := range c.where(c.isOpen) {
 		c.move(at, i)
-		if lines = append(lines, at.previewLine()); len(lines) > previewed {
+		lines = append(lines, at.previewLine())
+		if len(lines) > previewed {
 			break
 		}
 	}
@@ -131,7 +133,8 @@ func (at *cursor) snippet(source int) snippet {
 	case cell.Mark == output.Remark:
 		s.code = faint
 	case at.storedApart():
-		s.text, s.number = s.text+" ("+visible(at.storage(source))+")", false
+		s.text = s.text + " (" + visible(at.storage(source)) + ")"
+		s.number = false
 	case at.Kind == compare.KindValue && cell.Value.Kind == table.Text && len(cell.Text) == 0:
 		s.text = `""`
 	}
@@ -150,7 +153,8 @@ func fit(lines []previewLine, width int) (widths []int, fits bool) {
 	for i := range widths {
 		for _, line := range lines[1:] {
 			cell := line.cells[i]
-			if widths[i] = max(widths[i], ansi.StringWidth(cell.text)); cell.number || i == 0 {
+			widths[i] = max(widths[i], ansi.StringWidth(cell.text))
+			if cell.number || i == 0 {
 				least[i] = max(least[i], ansi.StringWidth(cell.text))
 			}
 		}
@@ -244,13 +248,16 @@ func focus(values []snippet, widths []int) {
 	if len(texts) < 2 || width == 0 {
 		return
 	}
-	first, last, same := slices.Min(texts), slices.Max(texts), 0
+	first := slices.Min(texts)
+	last := slices.Max(texts)
+	same := 0
 	for same < len(first) && first[same] == last[same] {
 		same++
 	}
 	// A few characters before the first that differs show where it is.
 	for kept := 0; same > 0 && kept < width/4; {
-		if same--; utf8.RuneStart(first[same]) {
+		same--
+		if utf8.RuneStart(first[same]) {
 			kept++
 		}
 	}

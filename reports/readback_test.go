@@ -129,7 +129,8 @@ func (r jsonResult) totals() record {
 		}
 	}
 	for name, rate := range r.MatchRate {
-		if totals["match_rate."+name] = ""; rate != nil {
+		totals["match_rate."+name] = ""
+		if rate != nil {
 			totals["match_rate."+name] = rate.String()
 		}
 	}
@@ -200,7 +201,8 @@ func TestJUnitFailsWithTheOpenDifferences(t *testing.T) {
 				case "property":
 					totals[inner.attributes()["name"]] = inner.attributes()["value"]
 				case "failure":
-					ids, failures = append(ids, anID.FindAllString(inner.Text, -1)...), failures+1
+					ids = append(ids, anID.FindAllString(inner.Text, -1)...)
+					failures = failures + 1
 				}
 			}
 		}

@@ -126,7 +126,8 @@ func (e *encoder) appendRejection(out []byte) []byte {
 	out = output.AppendJSON(append(out, `, "source": `...), e.names(e.In))
 	out = append(output.AppendJSON(append(out, `, "message": `...), rejection.Message), `, "row": {`...)
 	for i, name := range output.JSONNames(rejection.Columns) {
-		if out = append(comma(out, i), name...); len(rejection.Cells[i].Bytes) == 0 {
+		out = append(comma(out, i), name...)
+		if len(rejection.Cells[i].Bytes) == 0 {
 			out = append(out, "null"...)
 		} else {
 			out = output.AppendJSON(out, rejection.Cells[i].Bytes)

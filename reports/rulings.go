@@ -95,7 +95,8 @@ func (c *comparison) findingFields() []field {
 
 // stamp is what an import needs in order to pin the values that the report shows.
 func (at *cursor) stamp() output.Cell {
-	target, verdict := suppress.TargetOf(at.result, at.inspector, at.Difference, suppress.Pinned), at.Verdict()
+	target := suppress.TargetOf(at.result, at.inspector, at.Difference, suppress.Pinned)
+	verdict := at.Verdict()
 	if verdict == suppress.Divergent || verdict == suppress.NoProof {
 		verdict = ""
 	}

@@ -30,7 +30,8 @@ func (c *comparison) sections() []Section {
 
 func (c *comparison) wholeRowSections() []Section {
 	sections := []Section{c.editable(c.unpairedFields(), c.unpairedRows)}
-	if sections[0].SheetOnly = !c.has.unpaired; c.has.rejected {
+	sections[0].SheetOnly = !c.has.unpaired
+	if c.has.rejected {
 		sections = append(sections, c.editable(c.rejectedFields(), c.rejectedRows))
 	}
 	return sections

@@ -21,7 +21,8 @@ func Summary(w io.Writer, r *review.Review, width int, colour bool) error {
 		width = usualWidth
 	}
 	return output.Buffered(w, func(w *bufio.Writer) error {
-		c, t := newComparison(r, nil), terminal{w, max(width, narrowest), colour}
+		c := newComparison(r, nil)
+		t := terminal{w, max(width, narrowest), colour}
 		t.headline(c.headline())
 		t.facts(slices.Concat(c.sourceFacts(), c.facts(), c.groupFacts()))
 		c.preview(t)

@@ -80,14 +80,16 @@ func TestSummaryDetails(t *testing.T) {
 func TestSummaryFitsAnyWidthAndHoldsNoControlCharacter(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("ab1.- 東😀é\x1b\n\u202e")), 0, 120, -1)
 	rapid.Check(t, func(rt *rapid.T) {
-		name, key := "c"+text.Draw(rt, "column"), "k"+text.Draw(rt, "key")
+		name := "c" + text.Draw(rt, "column")
+		key := "k" + text.Draw(rt, "key")
 		files := make([]string, rapid.IntRange(2, 4).Draw(rt, "sources"))
 		for i := range files {
 			var out strings.Builder
 			rows := [][]string{{"id", name}, {key, text.Draw(rt, "value")}}
 			files[i] = must(&out, csv.NewWriter(&out).WriteAll(rows)).String()
 		}
-		r, width := compared(t, byID, files...), rapid.IntRange(narrowest, 160).Draw(rt, "width")
+		r := compared(t, byID, files...)
+		width := rapid.IntRange(narrowest, 160).Draw(rt, "width")
 		plain := summaryOf(r, width, false)
 		if coloured := summaryOf(r, width, true); coloured == plain || ansi.Strip(coloured) != plain {
 			rt.Fatalf("colour changes more than the colour:\n%s\n%s", coloured, plain)

@@ -34,7 +34,8 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, words.Number(len(bridges)))
 	}
 	slices.SortStableFunc(bridges, func(a, b totals.Bridge) int { return c.urgency(b) - c.urgency(a) })
-	b.Rows, b.Footnotes = c.bridgeRows(bridges[:min(mostTotals, len(bridges))]), []string{legend}
+	b.Rows = c.bridgeRows(bridges[:min(mostTotals, len(bridges))])
+	b.Footnotes = []string{legend}
 	return []Breakdown{b}, sections
 }
 

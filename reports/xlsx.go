@@ -142,7 +142,8 @@ func (s *summarySheet) signOff() {
 	s.wide(32, headingLook, "Sign-off")
 	each := (s.Columns - 1) / len(signFields)
 	for _, signer := range signers {
-		blanks, labels := []output.Span{span(signer, signerLook, 1)}, []output.Span{span("", mutedLook, 1)}
+		blanks := []output.Span{span(signer, signerLook, 1)}
+		labels := []output.Span{span("", mutedLook, 1)}
 		for _, name := range signFields {
 			blanks, labels = append(blanks, span("", blankLook, each)), append(labels, span(name, captionLook, each))
 		}

@@ -99,7 +99,8 @@ type unpacker struct {
 
 func (u *unpacker) Read(p []byte) (int, error) {
 	n, err := u.stream.Read(p)
-	if u.left -= int64(n); u.left < 0 {
+	u.left -= int64(n)
+	if u.left < 0 {
 		return n, table.ErrUnpacksTooFar
 	}
 	if err != nil && err != io.EOF { //nolint:errorlint // a Reader's end is exactly io.EOF
@@ -132,7 +133,8 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		unread := note.Warn("unread-members", "read %s and not %s; --member chooses another", words.Quote(members[0].Name), words.QuoteAll(skipped))
 		r.all.Notes = append(r.all.Notes, unread.At(file.Name))
 	}
-	limit, first := &unpacker{left: table.MaxUnpacked(file.Size())}, len(r.all.Parts)
+	limit := &unpacker{left: table.MaxUnpacked(file.Size())}
+	first := len(r.all.Parts)
 	for _, member := range members {
 		name := file.Name + "/" + member.Name
 		if member.Flags&1 != 0 {
@@ -165,7 +167,8 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	for _, member := range archive.File {
 		// Finder adds a shadow of each file.
 		if member.Mode()&fs.ModeType == 0 && !strings.HasPrefix(member.Name, "__MACOSX/") && !strings.HasPrefix(path.Base(member.Name), ".") {
-			names, files = append(names, member.Name), append(files, member)
+			names = append(names, member.Name)
+			files = append(files, member)
 		}
 	}
 	for _, member := range files {

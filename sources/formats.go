@@ -101,7 +101,8 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	}
 	if f == nil {
 		head := bytes.TrimPrefix(file.Head(1024), []byte(input.BOM))
-		if f = findFormat(func(f *format) bool { return f.start != nil && f.start().Match(head) }); f == nil {
+		f = findFormat(func(f *format) bool { return f.start != nil && f.start().Match(head) })
+		if f == nil {
 			f = &formats[0]
 		}
 	}
@@ -220,7 +221,8 @@ func (c *countedReader) Read(p []byte) (int, error) {
 	const firstLook = 4 << 20
 	n, err := c.section.Read(p)
 	before := c.read
-	switch c.read += int64(n); {
+	c.read += int64(n)
+	switch {
 	case before > firstLook:
 		c.progress.Advance(int64(n))
 	case c.read > firstLook:

@@ -103,7 +103,8 @@ var Settings = []Setting{
 		Name: "decimal-comma", Help: "1,234 has decimals; =false says that it has thousands (default: inferred)", Switch: true,
 		Set: func(o *Options, value string) error {
 			comma, err := words.ParseBool(value)
-			if o.Spelling.Decimal = table.DecimalPoint; comma {
+			o.Spelling.Decimal = table.DecimalPoint
+			if comma {
 				o.Spelling.Decimal = table.DecimalComma
 			}
 			return err
@@ -151,7 +152,8 @@ var Settings = []Setting{
 	{
 		Name: "input-format", Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(formatNames(), ", "),
 		Set: func(o *Options, value string) error {
-			if o.Format = strings.ToLower(value); !slices.Contains(formatNames(), o.Format) {
+			o.Format = strings.ToLower(value)
+			if !slices.Contains(formatNames(), o.Format) {
 				return fmt.Errorf("unknown format %s; %s", words.Quote(value), words.Suggest(value, formatNames()))
 			}
 			return nil

@@ -67,7 +67,8 @@ func (r *reader) add(other *table.Table) {
 	places := table.MatchNames(all.Names(), other.Names())
 	for i, column := range other.Columns {
 		if places[i] < 0 {
-			places[i], all.Columns = len(all.Columns), append(all.Columns, column)
+			places[i] = len(all.Columns)
+			all.Columns = append(all.Columns, column)
 		}
 		all.Columns[places[i]].Types |= column.Types
 	}

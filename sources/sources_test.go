@@ -95,7 +95,8 @@ func read(t *testing.T, o sources.Options, files ...string) (string, error) {
 	err = opened.EachRow(context.Background(), func(_ table.Place, cells []table.Cell) error {
 		separator := " / "
 		for _, cell := range cells {
-			text, separator = text+separator+string(cell.Bytes), "|"
+			text = text + separator + string(cell.Bytes)
+			separator = "|"
 		}
 		return nil
 	})
@@ -105,7 +106,8 @@ func read(t *testing.T, o sources.Options, files ...string) (string, error) {
 func TestOneTableInEveryWrapping(t *testing.T) {
 	const csv, xml = "id,name\n1,Zoë\n2,Søren\n", "<f><r><id>1</id><name>Zoë</name></r><r><id>2</id><name>Søren</name></r></f>"
 	const json, lines = `[{"id":1,"name":"Zoë"},{"id":2,"name":"Søren"}]`, "{\"id\":1,\"name\":\"Zoë\"}\n{\"id\":2,\"name\":\"Søren\"}\n"
-	latin, utf16 := charmap.Windows1252.NewEncoder(), unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder()
+	latin := charmap.Windows1252.NewEncoder()
+	utf16 := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder()
 	for _, c := range []struct {
 		name, content string
 		settings      []string

@@ -192,7 +192,8 @@ func (o *Outcome) count() {
 			divergent++
 			continue
 		}
-		if o.Verdicts[ruling.Verdict()]++; !ruling.Open() {
+		o.Verdicts[ruling.Verdict()]++
+		if !ruling.Open() {
 			o.Explained++
 		}
 	}

@@ -91,7 +91,8 @@ func (l *changelog) Matching(_ context.Context, _ []string, keys [][]table.Value
 	for _, key := range keys {
 		if id := key[0].Text; id[len(id)-1]%2 == 0 {
 			for day := range 3 {
-				if err := spool.Add(day+1, []table.Cell{{Bytes: id}, {Bytes: []byte("v")}, {Bytes: fmt.Append(nil, day)}}); err != nil {
+				err := spool.Add(day+1, []table.Cell{{Bytes: id}, {Bytes: []byte("v")}, {Bytes: fmt.Append(nil, day)}})
+				if err != nil {
 					return nil, err
 				}
 			}

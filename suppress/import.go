@@ -30,7 +30,8 @@ func Import(ctx context.Context, path string, options sources.Options, job Impor
 		if err != nil {
 			return nil, nil, err
 		}
-		rows, notes = append(rows, more...), append(notes, remarks...)
+		rows = append(rows, more...)
+		notes = append(notes, remarks...)
 	}
 	return rows, notes, nil
 }
@@ -79,7 +80,8 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 		const deepest = 20
 		_ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {
 			if slices.ContainsFunc(cells, func(cell table.Cell) bool { return string(cell.Bytes) == StampHeading }) {
-				names, number = append(names, sheet.Name), deepest
+				names = append(names, sheet.Name)
+				number = deepest
 			}
 			if number >= deepest {
 				return table.ErrStop

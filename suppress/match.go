@@ -67,7 +67,8 @@ func (m *matcher) places(t *Target) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		column := -1
 		if t.Column != "" {
-			if column = m.column(t.Column); column < 0 {
+			column = m.column(t.Column)
+			if column < 0 {
 				return
 			}
 		}

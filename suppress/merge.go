@@ -38,7 +38,8 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (chan
 	for i, row := range rows {
 		entry, old := row.Entry, matches[i]
 		if old != nil {
-			if entry.ID = old.ID; row.Stamped {
+			entry.ID = old.ID
+			if row.Stamped {
 				entry.Expires = old.Expires // a report has no place for it
 			}
 			if entry.Same() == old.Same() && entry.Cap == old.Cap && sameNote(entry.Note, old.Note) {
@@ -48,7 +49,8 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (chan
 				entry.Expires = time.Time{}
 			}
 		}
-		if entry.ID = cmp.Or(entry.ID, entry.Target.ID()); old != nil {
+		entry.ID = cmp.Or(entry.ID, entry.Target.ID())
+		if old != nil {
 			change.Replace = append(change.Replace, entry)
 		} else {
 			change.Add = append(change.Add, entry)
@@ -67,9 +69,11 @@ func distinctRows(rows []Imported) (distinct []Imported, err error) {
 	first := map[string]Imported{}
 	for _, row := range rows {
 		identity := row.ID + row.Same()
-		switch other, seen := first[identity]; {
+		other, seen := first[identity]
+		switch {
 		case !seen || !row.Stamped:
-			first[identity], distinct = row, append(distinct, row)
+			first[identity] = row
+			distinct = append(distinct, row)
 		case !sameNote(row.Note, other.Note):
 			return nil, fmt.Errorf("%s: this difference has another verdict or reason at %s; keep one", row.Place, other.Place)
 		}
@@ -80,7 +84,8 @@ func distinctRows(rows []Imported) (distinct []Imported, err error) {
 // matchRows finds the entry that each row is a version of: one with its id and
 // target, or else its target, or else its id.
 func matchRows(entries []*Entry, uses []Use, rows []Imported) (matches []*Entry, claimed map[*Entry]bool) {
-	matches, claimed = make([]*Entry, len(rows)), map[*Entry]bool{}
+	matches = make([]*Entry, len(rows))
+	claimed = map[*Entry]bool{}
 	active := map[*Entry]bool{}
 	for i, use := range uses {
 		active[entries[i]] = use.State == Active

@@ -97,7 +97,8 @@ func (v *vocabulary) addRow(source int, mentioned []string) {
 }
 
 func (v *vocabulary) add(name string, get getter) {
-	v.names, v.getters = append(v.names, name), append(v.getters, get)
+	v.names = append(v.names, name)
+	v.getters = append(v.getters, get)
 }
 
 // addAlias adds a name unless another has its spelling.
@@ -164,7 +165,9 @@ func (v *vocabulary) cursor() *cursor {
 }
 
 func (c *cursor) move(at int) {
-	c.Difference, c.at, c.buf = &c.vocabulary.Result.Differences[at], at, c.buf[:0]
+	c.Difference = &c.vocabulary.Result.Differences[at]
+	c.at = at
+	c.buf = c.buf[:0]
 }
 
 // Cell implements formula.Row.

@@ -22,7 +22,8 @@ type proof struct {
 }
 
 func parseProof(file string, node *yamlfile.Node) (*proof, error) {
-	p, lookup := &proof{when: always()}, yamlfile.Map()
+	p := &proof{when: always()}
+	lookup := yamlfile.Map()
 	lookup.Line = node.Line
 	keep := func(name string) yamlfile.Reader {
 		return func(value *yamlfile.Node) error { yamlfile.Set(lookup, name, value).Line = value.Line; return nil }
@@ -58,7 +59,8 @@ func (p *proof) bind(ctx context.Context, s Subject, env rules.Env) (*prover, er
 		return nil, err
 	}
 	// The condition sees the table's row too, as proof.NAME, TABLE.NAME or just NAME.
-	first, readings := len(v.names), make([]table.Reading, len(finder.Columns))
+	first := len(v.names)
+	readings := make([]table.Reading, len(finder.Columns))
 	for _, prefix := range []string{"proof.", p.table + ".", ""} {
 		for column, name := range finder.Columns {
 			v.add(prefix+name, func(c *cursor) (table.Cell, *table.Reading) { return c.evidence[column], &readings[column] })

@@ -105,7 +105,8 @@ func Judge(ctx context.Context, result *compare.Result, all []*Rule, env rules.E
 		}
 	}
 	findings = make([]*Finding, len(result.Differences))
-	left, failed := bound[0].test.vocabulary.everyPosition(), make([]bool, len(findings))
+	left := bound[0].test.vocabulary.everyPosition()
+	failed := make([]bool, len(findings))
 	for _, rule := range bound {
 		trouble, err := rule.judge(ctx, slices.Clone(left), findings)
 		if err != nil {
@@ -148,7 +149,8 @@ func (r boundRule) judge(ctx context.Context, positions []int, findings []*Findi
 		return matched, nil
 	}
 	proved, err := r.prover.prove(ctx, matched.Positions, claim, findings)
-	if matched.Failed = append(matched.Failed, proved.Failed...); matched.Failure == nil {
+	matched.Failed = append(matched.Failed, proved.Failed...)
+	if matched.Failure == nil {
 		matched.Failure = proved.Failure
 	}
 	return matched, err

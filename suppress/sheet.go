@@ -52,7 +52,8 @@ func Sheet(entries []*Entry) output.Table {
 			plain("cap", func(e *Entry) string { return strings.TrimPrefix(strconv.Itoa(e.Cap), "0") }),
 		},
 		groupColumns(entries, 2), groupColumns(entries, 3))
-	names, rows := make([]string, len(columns)), make([][]output.Cell, len(entries))
+	names := make([]string, len(columns))
+	rows := make([][]output.Cell, len(entries))
 	textFormat := table.FormatOf("@")
 	for c, column := range columns {
 		names[c] = column.name
@@ -72,7 +73,8 @@ func dayText(day time.Time) string {
 
 func groupColumns(entries []*Entry, group int) []sheetColumn {
 	var columns []sheetColumn
-	seen, of := map[string]bool{}, fieldGroups[group].of
+	seen := map[string]bool{}
+	of := fieldGroups[group].of
 	for _, entry := range entries {
 		for _, field := range *of(&entry.Target) {
 			if !seen[field.Name] {

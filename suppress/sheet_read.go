@@ -88,7 +88,8 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 		prefix, rest, _ := strings.Cut(strings.TrimSpace(name), ".")
 		for g, group := range fieldGroups {
 			if rest != "" && strings.EqualFold(prefix, group.name) {
-				r.groups[g], taken[at] = append(r.groups[g], namedColumn{rest, at}), true
+				r.groups[g] = append(r.groups[g], namedColumn{rest, at})
+				taken[at] = true
 			}
 		}
 	}
@@ -128,9 +129,10 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 		}
 		// Passing over a misspelt expiry or key would widen what the entries cover.
 		folded := []rune(table.FoldName(name))
-		if near := slices.IndexFunc(lacking, func(known string) bool {
+		near := slices.IndexFunc(lacking, func(known string) bool {
 			return len(known) > 3 && words.Distance(folded, []rune(table.FoldName(known))) == 1
-		}); near >= 0 {
+		})
+		if near >= 0 {
 			return nil, fmt.Errorf("the heading %s is not understood; did you mean %s?", words.Quote(name), words.Quote(lacking[near]))
 		}
 		unused = append(unused, name)
@@ -176,7 +178,8 @@ func nodeFor(field, text string) *yamlfile.Node {
 	case "scope", "kind":
 		text = strings.ReplaceAll(table.FoldName(text), " ", "-")
 	case "date", "expires":
-		if text = strings.TrimSuffix(text, "T00:00:00"); strings.EqualFold(text, "never") {
+		text = strings.TrimSuffix(text, "T00:00:00")
+		if strings.EqualFold(text, "never") {
 			text = ""
 		}
 	}

@@ -38,7 +38,9 @@ func anyEntry(t *rapid.T) suppress.Entry {
 	case 3:
 		e.Scope, e.Expires = suppress.AnyValue, today
 	default:
-		e.Scope, e.When, e.Cap = suppress.Pattern, `"ours" in outliers || -gap < 1`, 10
+		e.Scope = suppress.Pattern
+		e.When = `"ours" in outliers || -gap < 1`
+		e.Cap = 10
 	}
 	return e
 }
@@ -91,7 +93,8 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 			rt.Fatal(err)
 		}
 		text, _ := os.ReadFile(path)
-		parts, comments := strings.Split(string(text), "\n  - id: "), 0
+		parts := strings.Split(string(text), "\n  - id: ")
+		comments := 0
 		for i := range parts[1:] {
 			if rapid.Bool().Draw(rt, "commented") {
 				parts[i], comments = parts[i]+"\n  # by hand", comments+1

@@ -29,7 +29,8 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 	}
 	fields := func(name string, fields []Field) {
 		for i, field := range fields {
-			if dst = append(dst, ", "...); i == 0 {
+			dst = append(dst, ", "...)
+			if i == 0 {
 				dst = append(append(dst, name...), ": {"...)
 			}
 			dst = strconv.AppendQuote(append(strconv.AppendQuote(dst, field.Name), ": "...), field.Text)
@@ -81,7 +82,8 @@ func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imp
 	if ruled < 0 {
 		return nil, fmt.Errorf(`%s: the columns "Verdict" and "Reason" are not side by side; put them back as they were`, t.Parts[0].Origin)
 	}
-	stamp, id := slices.Index(names, StampHeading), slices.Index(names, "Difference id")
+	stamp := slices.Index(names, StampHeading)
+	id := slices.Index(names, "Difference id")
 	err = t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		text := func(at int) string { return string(bytes.TrimSpace(cells[at].Bytes)) }
 		entry, typed, err := typedEntry(text(stamp), text(ruled), text(ruled+1), verdict)
@@ -101,7 +103,8 @@ func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imp
 
 // typedEntry returns the entry for a row of a report, unless that says what it said when it was written.
 func typedEntry(stamp, verdict, reason, usual string) (entry Entry, typed bool, err error) {
-	if verdict = VerdictName(verdict); verdict == Divergent || verdict == NoProof {
+	verdict = VerdictName(verdict)
+	if verdict == Divergent || verdict == NoProof {
 		verdict = ""
 	}
 	if verdict == "" && reason == "" {
@@ -122,6 +125,7 @@ func typedEntry(stamp, verdict, reason, usual string) (entry Entry, typed bool, 
 	if verdict == entry.Verdict && letters(reason) == letters(entry.Reason) {
 		return entry, false, nil
 	}
-	entry.Verdict, entry.Reason = cmp.Or(verdict, usual), reason
+	entry.Verdict = cmp.Or(verdict, usual)
+	entry.Reason = reason
 	return entry, true, entry.Check()
 }

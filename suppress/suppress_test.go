@@ -97,7 +97,9 @@ func TestPatterns(t *testing.T) {
 	r := result(t, "XS1|a / XS2|a / US1|a", "XS1|b / XS2|b / US1|b")
 	pattern := entryFor(r, 0, suppress.Pattern)
 	pattern.Key = []suppress.Field{{Name: "ID", Text: "XS*"}}
-	capped, expired, investigating := pattern, pattern, entryFor(r, 1, suppress.Pinned)
+	capped := pattern
+	expired := pattern
+	investigating := entryFor(r, 1, suppress.Pinned)
 	capped.Cap, expired.Expires, investigating.Verdict = 1, today.AddDate(0, 0, -1), suppress.Investigating
 	lastDay := pattern
 	lastDay.Expires = today
@@ -120,7 +122,9 @@ func TestPatterns(t *testing.T) {
 func TestAwkwardTextSurvivesTheFile(t *testing.T) {
 	for _, text := range []string{"007", "1.10", "null", "~", "yes", "a: b # c", "{x}", "line\nbreak", "a\r\nb", "\x1b[31m", "'\"", "\u2028", "2027-01-04", "<<", "=======\nx", " padded "} {
 		entry := suppress.Entry{ID: "1e5", Note: suppress.Note{Verdict: "X", Reason: text + ".", Author: text}}
-		entry.Key, entry.Column, entry.Values = []suppress.Field{{Name: text, Text: text}}, text, []suppress.Field{{Name: "a", Text: text}, {Name: "b"}}
+		entry.Key = []suppress.Field{{Name: text, Text: text}}
+		entry.Column = text
+		entry.Values = []suppress.Field{{Name: "a", Text: text}, {Name: "b"}}
 		if got := saved(t, entry)[0]; got.ID != entry.ID || !reflect.DeepEqual(got.Target, entry.Target) || got.Note != entry.Note {
 			t.Errorf("%q came back as %+v", text, got)
 		}
@@ -193,7 +197,8 @@ func TestMalformedListsAreRefusedWithTheirLine(t *testing.T) {
 func BenchmarkTenThousand(b *testing.B) {
 	var ours, theirs []string
 	for i := range 10_000 {
-		ours, theirs = append(ours, fmt.Sprint("K", i, "|", i)), append(theirs, fmt.Sprint("K", i, "|x"))
+		ours = append(ours, fmt.Sprint("K", i, "|", i))
+		theirs = append(theirs, fmt.Sprint("K", i, "|x"))
 	}
 	r := result(b, strings.Join(ours, " / "), strings.Join(theirs, " / "))
 	var change suppress.Change

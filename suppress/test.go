@@ -99,7 +99,8 @@ func (v *vocabulary) sift(ctx context.Context, positions []int, newCheck func() 
 	}
 	all := Selection{Positions: make([]int, 0, held)}
 	for _, part := range parts {
-		all.Positions, all.Failed = append(all.Positions, part.Positions...), append(all.Failed, part.Failed...)
+		all.Positions = append(all.Positions, part.Positions...)
+		all.Failed = append(all.Failed, part.Failed...)
 		if all.Failure == nil {
 			all.Failure = part.Failure
 		}
@@ -110,9 +111,11 @@ func (v *vocabulary) sift(ctx context.Context, positions []int, newCheck func() 
 func (c *cursor) sift(positions []int, holds check) (s Selection) {
 	for _, i := range positions {
 		c.move(i)
-		switch held, err := holds(c); {
+		held, err := holds(c)
+		switch {
 		case err != nil:
-			if s.Failed = append(s.Failed, i); s.Failure == nil {
+			s.Failed = append(s.Failed, i)
+			if s.Failure == nil {
 				s.Failure = fmt.Errorf("%s: %w", c.place(), err)
 			}
 		case held:

@@ -24,7 +24,8 @@ func (m *model) Copy(what string, rows [][]string) {
 	for i, row := range rows {
 		for c, cell := range row {
 			// Pasted into a spreadsheet, text must stay text.
-			if row[c] = words.Printable(cell); formulaStart().MatchString(cell) && !signedNumber().MatchString(cell) {
+			row[c] = words.Printable(cell)
+			if formulaStart().MatchString(cell) && !signedNumber().MatchString(cell) {
 				row[c] = "'" + row[c]
 			}
 		}

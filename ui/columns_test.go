@@ -40,10 +40,12 @@ func TestColumnEdits(t *testing.T) {
 			if file("j.tieout.yaml") != twoSources {
 				t.Error("the preview changed the job")
 			}
-			if d.press("enter").wrote("j.tieout.yaml", c.written, "# Ours against theirs."); d.review.Outcome.Open != c.open {
+			d.press("enter").wrote("j.tieout.yaml", c.written, "# Ours against theirs.")
+			if d.review.Outcome.Open != c.open {
 				t.Errorf("%d are open, want %d", d.review.Outcome.Open, c.open)
 			}
-			if d.press("u").shows("3 open"); file("j.tieout.yaml") != twoSources {
+			d.press("u").shows("3 open")
+			if file("j.tieout.yaml") != twoSources {
 				t.Errorf("undo left the job as:\n%s", file("j.tieout.yaml"))
 			}
 		})

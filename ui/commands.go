@@ -115,7 +115,8 @@ func inColumns(blocks [][]draw.Line, width int) []draw.Line {
 	for i := 0; half < len(all)/2; i++ {
 		half += len(blocks[i])
 	}
-	lines, widths := make([]draw.Line, half), grid.Widths{width/2 - 1, width/2 - 1}
+	lines := make([]draw.Line, half)
+	widths := grid.Widths{width/2 - 1, width/2 - 1}
 	all = append(all, make([]draw.Line, half)...)
 	for y := range lines {
 		lines[y] = widths.Row([]draw.Line{all[y], all[half+y]})

@@ -126,7 +126,8 @@ func TestWideRecord(t *testing.T) {
 	file := func(changed string) string {
 		header, row := "id", "1"
 		for c := range 200 {
-			header, row = header+fmt.Sprintf(",c%d", c), row+","+map[bool]string{true: changed, false: "same"}[c >= 100]
+			header = header + fmt.Sprintf(",c%d", c)
+			row = row + "," + map[bool]string{true: changed, false: "same"}[c >= 100]
 		}
 		return header + "\n" + row + "\n"
 	}

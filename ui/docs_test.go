@@ -26,7 +26,8 @@ func TestKeyTableIsCurrent(t *testing.T) {
 	form := &dialog.Form{Fields: []*dialog.Field{{}}}
 	groups = slices.Concat(groups, new(dialog.Find).Keys(), form.Keys(), picker.New("", nil).Keys(), m.urgentKeys())
 
-	table, listed := "| Where | Keys | Action |\n|---|---|---|\n", map[string]bool{}
+	table := "| Where | Keys | Action |\n|---|---|---|\n"
+	listed := map[string]bool{}
 	for _, group := range groups {
 		if !listed[group.Title] {
 			listed[group.Title] = true

@@ -119,7 +119,8 @@ func (m *model) startExport(r *review.Review, path string, only *bitset.Set) {
 		err := reports.Export(ctx, r, path, positions)
 		abandoned := ctx.Err() != nil
 		return func() {
-			switch m.export = (exporter{}); {
+			m.export = (exporter{})
+			switch {
 			case err == nil:
 				m.Say("Exported " + path + ".")
 				m.status.log = append(m.status.log, "exported "+path)

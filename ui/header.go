@@ -18,7 +18,11 @@ func (m *model) header() []draw.Line {
 	cells := m.review.Result.Cells
 	rates := draw.Text(theme.Muted, "  paired ").Add(theme.Strong, cells.Paired().String()).
 		Add(theme.Muted, "  overall ").Add(theme.Strong, cells.Overall().String()+" ")
-	brand, name, tabs, key, counts := draw.Text(theme.Accent, " tieout "), m.name(), m.tabs(), m.key(), m.counts()
+	brand := draw.Text(theme.Accent, " tieout ")
+	name := m.name()
+	tabs := m.tabs()
+	key := m.key()
+	counts := m.counts()
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
 		m.frame.leftOut = draw.Spread(key, widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil), m.width-1)
@@ -28,7 +32,8 @@ func (m *model) header() []draw.Line {
 		}
 		return []draw.Line{draw.Spread(widestIn(m.width-right.Width(), named, name), right, m.width), tabs.Cut(m.width)}
 	}
-	if m.frame.leftOut = nil; tabs.Width()+key.Width()+counts.Width()+2 > m.width {
+	m.frame.leftOut = nil
+	if tabs.Width()+key.Width()+counts.Width()+2 > m.width {
 		m.frame.leftOut, key = key, nil
 	}
 	job := widestIn(m.width-rates.Width(), draw.Join(named, m.sources(true, " rows")), draw.Join(name, m.sources(true, "")),
@@ -81,7 +86,8 @@ func (m *model) tabs() (line draw.Line) {
 	for _, letters := range []int{m.width, 3, 0} {
 		line, m.frame.tabEnds = draw.Space(1), nil
 		for i, s := range m.screens {
-			if title := s.Title(); s == m.current {
+			title := s.Title()
+			if s == m.current {
 				line = line.Add(theme.Chip, fmt.Sprintf(" %d %s ", i+1, title))
 			} else {
 				line = line.Add(theme.Muted, fmt.Sprintf(" %d ", i+1)).Add(theme.Plain, title[:min(letters, len(title))]+" ")

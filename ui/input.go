@@ -21,7 +21,8 @@ func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
 	var strokes []tea.KeyMsg
 	// A key that closely follows esc looks like one pressed with alt.
 	if key.Alt {
-		strokes, key.Alt = append(strokes, tea.KeyMsg{Type: tea.KeyEsc}), false
+		strokes = append(strokes, tea.KeyMsg{Type: tea.KeyEsc})
+		key.Alt = false
 	}
 	if key.Type == tea.KeyCtrlJ {
 		key.Type = tea.KeyEnter

@@ -66,7 +66,8 @@ func (m *model) Await(doing string, work func(context.Context, *table.Progress) 
 			if m.loading != l {
 				return
 			}
-			switch m.loading = nil; {
+			m.loading = nil
+			switch {
 			case m.ctx.Err() != nil:
 				m.quit()
 			case err != nil:
@@ -100,7 +101,8 @@ func (m *model) stopLoading() {
 
 func (m *model) cancelLoading() {
 	m.Say(m.loading.doing + " was cancelled.")
-	if m.stopLoading(); m.choosing() {
+	m.stopLoading()
+	if m.choosing() {
 		m.start.Offer()
 	}
 }
@@ -112,7 +114,8 @@ func (l *loading) view() draw.Line {
 	if expected > 0 {
 		l.share = max(l.share, min(1, float64(done)/float64(expected)))
 	}
-	full, spinner := int(l.share*width), []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	full := int(l.share * width)
+	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	line := draw.Text(theme.Accent, string(spinner[l.ticks%len(spinner)])+" ")
 	if expected == 0 {
 		return line

@@ -70,7 +70,8 @@ func newModel(ctx context.Context, session *review.Session, request reconcile.Re
 	m := &model{ctx: ctx, session: session, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
 	m.screens = []screen.Screen{m.differences, patterns.New(m), columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
-	m.current, m.keyAlarm = m.screens[0], patterns.KeyAlarm{Host: m}
+	m.current = m.screens[0]
+	m.keyAlarm = patterns.KeyAlarm{Host: m}
 	return m
 }
 
@@ -154,7 +155,8 @@ func (m *model) Open(d dialog.Dialog) { m.dialogs = append(m.dialogs, d) }
 
 // dialog returns the dialog that has the keys, or nil.
 func (m *model) dialog() dialog.Dialog {
-	if m.dialogs = slices.DeleteFunc(m.dialogs, dialog.Dialog.Closed); len(m.dialogs) == 0 {
+	m.dialogs = slices.DeleteFunc(m.dialogs, dialog.Dialog.Closed)
+	if len(m.dialogs) == 0 {
 		return nil
 	}
 	return m.dialogs[len(m.dialogs)-1]

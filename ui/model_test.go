@@ -68,7 +68,8 @@ func TestLoading(t *testing.T) {
 	if !d.exited || d.review != nil || d.fatal != nil {
 		t.Errorf("cancelling must leave with nothing: exited %v, error %v", d.exited, d.fatal)
 	}
-	if d = open(t, "nope", legacy, replica); !d.exited || d.fatal == nil {
+	d = open(t, "nope", legacy, replica)
+	if !d.exited || d.fatal == nil {
 		t.Errorf("a failed first load must leave with its error: exited %v", d.exited)
 	}
 	d = open(t, "id", legacy, replica).press("j")
@@ -91,7 +92,8 @@ func TestExport(t *testing.T) {
 	if lines() != 2 {
 		t.Errorf("the filtered export has %d lines, want a header and one difference", lines())
 	}
-	if d.press("enter").burst("yq").settle(); !d.exited || lines() != 6 {
+	d.press("enter").burst("yq").settle()
+	if !d.exited || lines() != 6 {
 		t.Errorf("quitting must wait for the export: exited %v, %d lines", d.exited, lines())
 	}
 }
@@ -138,7 +140,8 @@ func checkFrames(t *testing.T, d *driver) {
 	base := d.review
 	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab", "right", "pgdown")
 	rapid.Check(t, func(t *rapid.T) {
-		width, height := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width"), rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")
+		width := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width")
+		height := rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")
 		d := drive(d.TB, d.review.Request)
 		d.loading, d.pending = nil, nil
 		d.show(base)

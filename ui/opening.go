@@ -44,7 +44,8 @@ func (m *model) open(request reconcile.Request) {
 func (m *model) opened(r *review.Review, err error) {
 	switch {
 	case err == nil:
-		if m.show(r); m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
+		m.show(r)
+		if m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
 			columns.OpenKey(m, r)
 		}
 	case start.Ask(m, m.request, err, m.open):
@@ -70,7 +71,8 @@ func (m *model) opening() []draw.Line {
 	if d == nil {
 		return nil
 	}
-	brand, failure := draw.Text(theme.Accent, " tieout ").Add(theme.Muted, " reconcile tables, and remember what has been explained").Cut(m.width), m.failureLines()
+	brand := draw.Text(theme.Accent, " tieout ").Add(theme.Muted, " reconcile tables, and remember what has been explained").Cut(m.width)
+	failure := m.failureLines()
 	body := make([]draw.Line, m.height-headerHeight-len(failure)-1)
 	m.overlay(body, d)
 	return slices.Concat([]draw.Line{brand, nil}, body, failure, []draw.Line{keys.Footer(d.Keys(), m.width)})

@@ -44,7 +44,8 @@ func TestTheDemoIsSixCauses(t *testing.T) {
 	press("enter")
 	for _, formula := range []string{"blank(replica)", "add_days(legacy, -1)", `trim_left(legacy, "0")`} {
 		press("w").shows("Just these")
-		if press("enter"); !strings.Contains(d.jobFile(), formula) {
+		press("enter")
+		if !strings.Contains(d.jobFile(), formula) {
 			t.Fatalf("no %s in\n%s", formula, d.jobFile())
 		}
 	}
@@ -52,7 +53,8 @@ func TestTheDemoIsSixCauses(t *testing.T) {
 		press("t").press("a reason")
 		press("enter")
 	}
-	if d.shows("nothing is open"); d.review.Outcome.Open != 0 || pressed >= 40 || !strings.Contains(d.jobFile(), "# Each system stamps") {
+	d.shows("nothing is open")
+	if d.review.Outcome.Open != 0 || pressed >= 40 || !strings.Contains(d.jobFile(), "# Each system stamps") {
 		t.Errorf("%d open after %d keys, with the job\n%s", d.review.Outcome.Open, pressed, d.jobFile())
 	}
 }
@@ -105,7 +107,8 @@ func TestABetterKey(t *testing.T) {
 	if notes := d.review.AllNotes(); len(notes) != 1 || notes[0].Cause != review.FewPairedCause {
 		t.Errorf("the command line is told %q", notes)
 	}
-	if d.press("B").hides("looks wrong"); !strings.Contains(d.jobFile(), "key: [isin]") {
+	d.press("B").hides("looks wrong")
+	if !strings.Contains(d.jobFile(), "key: [isin]") {
 		t.Errorf("the job is\n%s", d.jobFile())
 	}
 	d.press("u").shows("B switches to isin")

@@ -87,7 +87,8 @@ func TestEverySheetIsAskedFor(t *testing.T) {
 		t.Errorf("with no answer the error must stand: exited %v", d.exited)
 	}
 	d := drive(t, request).burst("\r\r").settle().shows("Which sheet of a.xlsx?").press("Q2", "enter").shows("Which sheet of b.xlsx?").press("Q2", "enter")
-	if d.shows("1 amount 2 4").press("tx", "enter").wrote("a-vs-b.tieout.yaml", "sheet: Q2"); d.fatal != nil {
+	d.shows("1 amount 2 4").press("tx", "enter").wrote("a-vs-b.tieout.yaml", "sheet: Q2")
+	if d.fatal != nil {
 		t.Errorf("the answered question is still an error: %v", d.fatal)
 	}
 }

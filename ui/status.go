@@ -43,7 +43,8 @@ func (m *model) notes() []note.Note {
 }
 
 func (m *model) openNotes() {
-	notes, log := m.notes(), slices.Clone(m.status.log)
+	notes := m.notes()
+	log := slices.Clone(m.status.log)
 	if len(notes)+len(log) == 0 {
 		m.Say("There are no notes on this comparison.")
 		return
@@ -64,7 +65,8 @@ func (m *model) failureLines() []draw.Line {
 	if m.status.failure == nil {
 		return nil
 	}
-	sign, text := draw.Text(theme.Bad, " ✗ "), draw.Text(theme.Bad, m.status.failure.Error())
+	sign := draw.Text(theme.Bad, " ✗ ")
+	text := draw.Text(theme.Bad, m.status.failure.Error())
 	if m.review == nil {
 		return draw.Most(draw.Hang(sign, text, m.width-1), m.height/4, m.width)
 	}

@@ -17,7 +17,8 @@ type task struct {
 
 func (m *model) enqueue(t task) {
 	m.status.failure = nil
-	if m.tasks = append(m.tasks, t); len(m.tasks) == 1 {
+	m.tasks = append(m.tasks, t)
+	if len(m.tasks) == 1 {
 		m.startTask()
 	}
 }
@@ -30,7 +31,8 @@ func (m *model) startTask() {
 		finish := t.run(r)
 		return func() {
 			finish()
-			if m.tasks = m.tasks[1:]; len(m.tasks) > 0 {
+			m.tasks = m.tasks[1:]
+			if len(m.tasks) > 0 {
 				m.startTask()
 			}
 		}

@@ -41,8 +41,10 @@ func (m *model) workbench() []draw.Line {
 	header := m.header()
 	status, d := m.statusLines(), m.dialog()
 	height := m.height - headerHeight - len(status) - 1
-	body, groups := m.current.View(m.width, height), m.keys()
-	switch _, inline := d.(*dialog.Find); {
+	body := m.current.View(m.width, height)
+	groups := m.keys()
+	_, inline := d.(*dialog.Find)
+	switch {
 	case m.loading != nil:
 		groups = m.urgentKeys()
 	case inline:

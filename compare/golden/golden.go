@@ -145,7 +145,8 @@ func (p *Picker) Pick(in *compare.Inspector, record *compare.Record, column int)
 	filled := held[:0]
 	for _, s := range rule.order {
 		if record.In.Has(s) && in.Value(record, s, column).Kind != table.Empty {
-			if filled = append(filled, s); !rule.majority && rule.latest < 0 {
+			filled = append(filled, s)
+			if !rule.majority && rule.latest < 0 {
 				break
 			}
 		}
@@ -200,7 +201,9 @@ func byRecency(in *compare.Inspector, record *compare.Record, column, stamp int,
 		ordered := value.AppendOrdered(nil)
 		switch c := bytes.Compare(ordered, best); {
 		case c > 0:
-			latest, best, kind = []int{s}, ordered, value.Kind
+			latest = []int{s}
+			best = ordered
+			kind = value.Kind
 		case c == 0:
 			latest = append(latest, s)
 		}
@@ -217,7 +220,8 @@ func byRecency(in *compare.Inspector, record *compare.Record, column, stamp int,
 // Table returns the winning values as a table, with a row for each record.
 func (p *Picker) Table(ctx context.Context, origin table.Origin) (*table.Table, error) {
 	var spool table.Spool
-	in, cells := p.result.Inspect(), make([]table.Cell, len(p.rules))
+	in := p.result.Inspect()
+	cells := make([]table.Cell, len(p.rules))
 	for i, record := range p.result.Records {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -11,7 +11,8 @@ import (
 )
 
 func TestPick(t *testing.T) {
-	majority, latest := []ColumnPolicy{{Name: "v", Majority: true}}, []ColumnPolicy{{Name: "v", Latest: "at"}}
+	majority := []ColumnPolicy{{Name: "v", Majority: true}}
+	latest := []ColumnPolicy{{Name: "v", Latest: "at"}}
 	for _, c := range []struct {
 		why    string
 		policy Policy

@@ -89,7 +89,8 @@ func pair(from, to []*column) []Match {
 		for _, b := range to {
 			m := Match{From: a.name, To: b.name, Values: a.overlap(b), Names: likeness(a.words, b.words), to: b}
 			// The few values of a column that is mostly empty may well turn up in a full one.
-			less, more := min(a.filled(), b.filled()), max(a.filled(), b.filled())
+			less := min(a.filled(), b.filled())
+			more := max(a.filled(), b.filled())
 			if less < more/2 && m.Names < 0.75 || less < more/4 && m.Names < 1 {
 				continue
 			}
@@ -101,7 +102,8 @@ func pair(from, to []*column) []Match {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b Match) int { return cmp.Compare(b.weight(), a.weight()) })
-	chosen, taken := map[string]Match{}, map[string]bool{}
+	chosen := map[string]Match{}
+	taken := map[string]bool{}
 	for _, m := range candidates {
 		if _, done := chosen[m.From]; !done && !taken[m.To] {
 			chosen[m.From], taken[m.To], m.to.agreed = m, true, true

@@ -53,7 +53,8 @@ func describe(ctx context.Context, t *table.Table, progress *table.Progress) ([]
 }
 
 func (c *column) add(value table.Value) {
-	if c.rows++; value.Kind == table.Empty {
+	c.rows++
+	if value.Kind == table.Empty {
 		return
 	}
 	c.kinds[value.Kind]++
@@ -61,7 +62,8 @@ func (c *column) add(value table.Value) {
 	if hash > c.limit {
 		return
 	}
-	if c.counts[hash]++; len(c.counts) > 2*sampleValues {
+	c.counts[hash]++
+	if len(c.counts) > 2*sampleValues {
 		c.limit = slices.Sorted(maps.Keys(c.counts))[sampleValues]
 		maps.DeleteFunc(c.counts, func(hash uint64, _ int) bool { return hash > c.limit })
 	}
@@ -86,7 +88,8 @@ func (c *column) overlap(other *column) float64 {
 	var shared, ours, theirs int
 	for hash, n := range c.counts {
 		if hash <= limit {
-			shared, ours = shared+min(n, other.counts[hash]), ours+n
+			shared = shared + min(n, other.counts[hash])
+			ours = ours + n
 		}
 	}
 	for hash, n := range other.counts {

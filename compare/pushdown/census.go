@@ -91,8 +91,10 @@ func (c *census) usual(p probe) string {
 	}
 	subject := p.Text
 	for i, null := range nulls {
-		if nulls[i] = c.sql.Literal(null); p.Float != "" {
-			subject, nulls[i] = p.Float, fmt.Sprintf("CAST(%s AS %s)", nulls[i], p.FloatType)
+		nulls[i] = c.sql.Literal(null)
+		if p.Float != "" {
+			subject = p.Float
+			nulls[i] = fmt.Sprintf("CAST(%s AS %s)", nulls[i], p.FloatType)
 		}
 	}
 	return fmt.Sprintf("(%s AND %s NOT IN (%s))", p.Usual, subject, strings.Join(nulls, ", "))
@@ -155,7 +157,8 @@ func (c *census) textStatement(batch []probe) string {
 func (c *census) class(v string, batch []probe) string {
 	var cases strings.Builder
 	when := func(condition, class string) { fmt.Fprintf(&cases, "\n    WHEN %s THEN %s", condition, class) }
-	itself, layout := "'=' || "+v, fmt.Sprintf("translate(%s, '023456789', '111111111')", v)
+	itself := "'=' || " + v
+	layout := fmt.Sprintf("translate(%s, '023456789', '111111111')", v)
 	for i, p := range batch {
 		if p.each {
 			when(fmt.Sprint("tieout_column = ", i), itself)
@@ -186,12 +189,15 @@ func (c *census) take(ctx context.Context) (*table.Census, error) {
 	}
 	taken := &table.Census{Rows: count(rows[0][0]), Columns: make([][]table.Figure, len(c.member.Fields))}
 	for i, p := range c.typed {
-		usual, others, sum := count(rows[0][1+3*i]), count(rows[0][2+3*i]), rows[0][3+3*i]
+		usual := count(rows[0][1+3*i])
+		others := count(rows[0][2+3*i])
+		sum := rows[0][3+3*i]
 		if usual > 0 && !c.addsText(p) {
 			taken.Columns[p.place] = append(taken.Columns[p.place], table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum})
 		}
 		if others > 0 {
-			p.value, p.each = unless(c.usual(p), p.Text), true
+			p.value = unless(c.usual(p), p.Text)
+			p.each = true
 			c.text = append(c.text, p)
 		}
 	}

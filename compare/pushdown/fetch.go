@@ -56,7 +56,10 @@ func (p *Plan) everyRow() string {
 
 // classes selects each key class that must be fetched, and one row with a null class for all the others.
 func (p *Plan) classes() string {
-	n, keys, groups, respellable := len(p.sources), numbered("k", len(p.key)), p.groups(), p.respellable()
+	n := len(p.sources)
+	keys := numbered("k", len(p.key))
+	groups := p.groups()
+	respellable := p.respellable()
 	var branches []string
 	for s, member := range p.server.Members {
 		selected := append([]string{fmt.Sprintf("%d AS source_bit", uint64(1)<<s)}, p.keyClasses(s)...)
@@ -78,7 +81,8 @@ func (p *Plan) classes() string {
 	for _, digest := range numbered("digest", len(groups)) {
 		identical += fmt.Sprintf(" AND min(%s) = max(%[1]s)", digest)
 	}
-	judged, outer := append(slices.Clone(keys), identical+" AS identical"), []string{}
+	judged := append(slices.Clone(keys), identical+" AS identical")
+	outer := []string{}
 	for _, key := range keys {
 		outer = append(outer, fmt.Sprintf("CASE WHEN NOT identical THEN %s END AS %[1]s", key))
 	}
@@ -104,7 +108,8 @@ func (p *Plan) groups() (groups [][]*column) {
 	at := map[compare.SourceSet]int{}
 	for _, c := range slices.Concat(p.key, p.checked) {
 		if _, known := at[c.In]; !known {
-			at[c.In], groups = len(groups), append(groups, nil)
+			at[c.In] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[at[c.In]] = append(groups[at[c.In]], c)
 	}
@@ -154,7 +159,8 @@ func (p *Plan) doubt(group []*column, source int) []string {
 	for _, c := range group {
 		for s := range c.In.All() {
 			if condition := c.fields[s].Exact; c.mixed && condition != "" {
-				if needed = true; s == source {
+				needed = true
+				if s == source {
 					exact = append(exact, condition)
 				}
 			}

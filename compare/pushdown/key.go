@@ -60,7 +60,8 @@ func (c *column) judgeKey(censuses []*table.Census) error {
 			if figure.Cell.Type != table.TypeText {
 				continue
 			}
-			shape, text := parser.Shape(figure.Cell), bytes.TrimSpace(figure.Cell.Bytes)
+			shape := parser.Shape(figure.Cell)
+			text := bytes.TrimSpace(figure.Cell.Bytes)
 			spelled = spelled || shape.Local() || shape == table.PointOrMark || figure.Class == clockClass || kind == table.Time ||
 				kind == table.Number && bytes.ContainsAny(text, "eE") || kind == table.Date && len(text) > len(time.DateOnly)
 		}

@@ -38,7 +38,10 @@ var nearlySpelled = rapid.Custom(func(t *rapid.T) string {
 // The patterns restate what package table recognises. If it learns a spelling that
 // they lack, SQL would take such cells for words, and never ask what they mean.
 func TestPatternsCoverEverySpelling(t *testing.T) {
-	meaningful, startsWithName, isNumber, isDate := compiled(notWords), compiled(nameFirst), compiled(padded(number)), compiled(padded(date, clock))
+	meaningful := compiled(notWords)
+	startsWithName := compiled(nameFirst)
+	isNumber := compiled(padded(number))
+	isDate := compiled(padded(date, clock))
 	readings := []table.Reading{
 		{Spelling: table.Spelling{Decimal: table.DecimalPoint, Dates: table.DayFirst}},
 		{Spelling: table.Spelling{Decimal: table.DecimalComma, Dates: table.MonthFirst}},

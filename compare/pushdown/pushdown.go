@@ -117,7 +117,8 @@ func (p *Plan) newColumn(number int, correspondence compare.Correspondence) *col
 
 // admit refuses a column whose cells SQL cannot write, if anything depends on them.
 func (p *Plan) admit(c *column) error {
-	name, isKey := words.Quote(c.Name), c.Role == compare.KeyPart
+	name := words.Quote(c.Name)
+	isKey := c.Role == compare.KeyPart
 	for s := range c.In.All() {
 		field := c.fields[s]
 		sameNulls := table.NullsOf(p.sources[s].Nulls) == table.NullsOf(p.sources[c.In.First()].Nulls)
@@ -254,7 +255,8 @@ func (c *column) inEverySource(cell table.Cell, holders compare.SourceSet) (cell
 		if !holders.Has(s) && (!c.mixed || !c.fields[s].Holds(cell.Bytes)) {
 			return nil
 		}
-		if cells = append(cells, cell); c.mixed {
+		cells = append(cells, cell)
+		if c.mixed {
 			cells[len(cells)-1].Type = c.fields[s].Cell(string(cell.Bytes)).Type
 		}
 	}

@@ -44,7 +44,9 @@ func (n *node) only(types table.TypeSet) bool { return !n.open && n.makes == typ
 // include notes that n may give whatever the others give.
 func (n *node) include(others ...*node) *node {
 	for _, other := range others {
-		n.makes, n.passes, n.open = n.makes|other.makes, append(n.passes, other.passes...), n.open || other.open
+		n.makes = n.makes | other.makes
+		n.passes = append(n.passes, other.passes...)
+		n.open = n.open || other.open
 	}
 	return n
 }
@@ -80,7 +82,8 @@ func (c *compiler) register(n int) int {
 
 func (c *compiler) compile(tree ast.Node) (*node, error) {
 	// The tree shares the middle of a < b < c, so its own size is no bound.
-	if c.nodes++; c.nodes > maxNodes {
+	c.nodes++
+	if c.nodes > maxNodes {
 		return nil, errTooComplex
 	}
 	varying := c.varying
@@ -166,10 +169,12 @@ func (c *compiler) name(name string, bare bool) (*node, error) {
 	}
 	slot := slices.Index(c.scope.Names, name)
 	if slot < 0 && c.open {
-		slot, c.scope.Names = len(c.scope.Names), append(c.scope.Names, name)
+		slot = len(c.scope.Names)
+		c.scope.Names = append(c.scope.Names, name)
 	}
 	if slot < 0 {
-		if slot = table.FindName(c.scope.Names, name); slot < 0 {
+		slot = table.FindName(c.scope.Names, name)
+		if slot < 0 {
 			return nil, c.unknown(name, bare)
 		}
 	}

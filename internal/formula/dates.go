@@ -144,7 +144,9 @@ func (e *Evaluator) setDate(out *value, date time.Time, clock []byte) *value {
 }
 
 func makeDate(e *Evaluator, out *value, args []*value) *value {
-	year, month, day := e.integer(args, 0), e.integer(args, 1), e.integer(args, 2)
+	year := e.integer(args, 0)
+	month := e.integer(args, 1)
+	day := e.integer(args, 2)
 	date := civil(year, time.Month(month), day)
 	if int(date.Month()) != month || date.Day() != day || date.Year() != year {
 		return e.failf("there is no day %d in month %d of %d", day, month, year)

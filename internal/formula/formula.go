@@ -134,7 +134,8 @@ type Evaluator struct {
 
 // Test reports whether a condition holds for a row.
 func (e *Evaluator) Test(f *Formula, row Row) (bool, error) {
-	if holds := e.truth(e.run(f, row)); e.err == nil {
+	holds := e.truth(e.run(f, row))
+	if e.err == nil {
 		return holds, nil
 	}
 	return false, f.syntax.fault(e.err)
@@ -156,7 +157,11 @@ func (e *Evaluator) Cell(f *Formula, row Row) (table.Cell, *table.Reading, error
 }
 
 func (e *Evaluator) run(f *Formula, row Row) *value {
-	e.formula, e.row, e.buf, e.spent, e.err = f, row, e.buf[:0], 0, nil
+	e.formula = f
+	e.row = row
+	e.buf = e.buf[:0]
+	e.spent = 0
+	e.err = nil
 	e.parser.Reset()
 	e.reserve(f.registers)
 	return f.root.eval(e)
@@ -189,7 +194,8 @@ const budget = 256 << 20
 
 // spend reports whether the evaluation may go on to do so much work.
 func (e *Evaluator) spend(work int) bool {
-	if e.spent += work; e.spent > budget {
+	e.spent += work
+	if e.spent > budget {
 		e.failf("it handles more than the limit of %d MiB for one row; simplify it", budget>>20)
 	}
 	return e.err == nil

@@ -30,7 +30,8 @@ func rowOf(pairs ...string) *testRow {
 		if strings.HasPrefix(pair[1], "[") {
 			cell.Type = table.TypeList
 		}
-		row.names, row.cells = append(row.names, pair[0]), append(row.cells, cell)
+		row.names = append(row.names, pair[0])
+		row.cells = append(row.cells, cell)
 	}
 	return row
 }

@@ -99,7 +99,8 @@ func listFunctions() []function {
 }
 
 func (v *value) setList(items []value) *value {
-	if *v = (value{}); len(items) > 0 {
+	*v = (value{})
+	if len(items) > 0 {
 		v.kind, v.items = list, items
 	}
 	return v
@@ -128,7 +129,8 @@ func (e *Evaluator) listCell(items []value) table.Cell {
 	}
 	cells := make([]table.Cell, len(items))
 	for i := range items {
-		if cells[i] = e.cell(&items[i]); !e.spend(len(cells[i].Bytes)) {
+		cells[i] = e.cell(&items[i])
+		if !e.spend(len(cells[i].Bytes)) {
 			return table.Cell{}
 		}
 		if items[i].fromRow {
@@ -201,7 +203,8 @@ func buildList(c *compiler, f *function, args []*node) (*node, error) {
 }
 
 func split(e *Evaluator, out *value, args []*value) *value {
-	text, separator := e.written(args[0]), e.written(args[1])
+	text := e.written(args[0])
+	separator := e.written(args[1])
 	if len(text) == 0 || !e.spend(itemCost*bytes.Count(text, separator)) {
 		return &blank
 	}
@@ -215,7 +218,8 @@ func split(e *Evaluator, out *value, args []*value) *value {
 // overItems builds a function that evaluates its second argument for each item of its first.
 func overItems(finish func(e *Evaluator, out *value, items, results []value) *value) builder {
 	return func(c *compiler, f *function, args []*node) (*node, error) {
-		r, cost := c.register(1), itemCost+len(c.syntax.text)
+		r := c.register(1)
+		cost := itemCost + len(c.syntax.text)
 		return &node{makes: f.makes, open: f.makes == makesList, eval: func(e *Evaluator) *value {
 			items, outer := asList(args[0].eval(e)), e.item
 			if !e.spend(cost * len(items)) {

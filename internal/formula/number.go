@@ -103,7 +103,8 @@ func (n number) append(dst []byte) []byte {
 		dst = append(dst, '-')
 	}
 	start := len(dst)
-	if dst = strconv.AppendUint(dst, magnitude(n.units), 10); n.scale == 0 {
+	dst = strconv.AppendUint(dst, magnitude(n.units), 10)
+	if n.scale == 0 {
 		return dst
 	}
 	for len(dst)-start <= n.scale {

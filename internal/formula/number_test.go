@@ -67,8 +67,10 @@ func quo34(a, b *big.Rat) *big.Rat {
 func TestNumbersAgreeWithMathBig(t *testing.T) {
 	compiled := map[string]*Formula{}
 	rapid.Check(t, func(t *rapid.T) {
-		textA, textB := decimals.Draw(t, "a"), decimals.Draw(t, "b")
-		places, exponent := rapid.IntRange(-25, 25).Draw(t, "places"), rapid.IntRange(-4, 6).Draw(t, "exponent")
+		textA := decimals.Draw(t, "a")
+		textB := decimals.Draw(t, "b")
+		places := rapid.IntRange(-25, 25).Draw(t, "places")
+		exponent := rapid.IntRange(-4, 6).Draw(t, "exponent")
 		row := rowOf("a", textA, "b", textB, "p", strconv.Itoa(places), "n", strconv.Itoa(exponent))
 		a, b := ratio(textA), ratio(textB)
 		order := a.Cmp(b)

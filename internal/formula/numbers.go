@@ -166,7 +166,8 @@ func withoutMarks(text, point []byte) []byte {
 			return nil
 		}
 	}
-	if integer = bytes.Join(groups, nil); found {
+	integer = bytes.Join(groups, nil)
+	if found {
 		return append(append(integer, '.'), fraction...)
 	}
 	return integer

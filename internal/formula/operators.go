@@ -91,7 +91,9 @@ func checkList(n *node) error {
 }
 
 func ordering(operator string, left, right *node) *node {
-	below, same, above := operator[0] == '<', len(operator) == 2, operator[0] == '>'
+	below := operator[0] == '<'
+	same := len(operator) == 2
+	above := operator[0] == '>'
 	return test(func(e *Evaluator) bool {
 		a, b := left.eval(e), right.eval(e)
 		if a.kind == table.Empty || b.kind == table.Empty {
@@ -127,7 +129,8 @@ func (e *Evaluator) calculate(out *value, operate operation, a, b *value) *value
 
 // numbers reports whether both values are numbers, and fails if one is filled and is not.
 func (e *Evaluator) numbers(a, b *value) bool {
-	first, second := numeric.accept(e, a), numeric.accept(e, b)
+	first := numeric.accept(e, a)
+	second := numeric.accept(e, b)
 	return first && second
 }
 
@@ -172,7 +175,8 @@ func (c *compiler) plus(left, right *node) (*node, error) {
 func (c *compiler) minus(left, right *node) (*node, error) {
 	r := c.register(1)
 	return &node{makes: sumTypes(left, right), eval: func(e *Evaluator) *value {
-		switch a, b := left.eval(e), right.eval(e); {
+		a, b := left.eval(e), right.eval(e)
+		switch {
 		case a.kind == table.Empty && b.kind == table.Date:
 			return &blank
 		case a.kind == table.Date && b.kind == table.Date:

@@ -79,7 +79,8 @@ func compilePattern(text string) (*pattern, error) {
 
 func replaceMatches(e *Evaluator, out *value, p *pattern, text []byte, args []*value) *value {
 	// Looking for each match may read the rest of the text.
-	template, cost := e.written(args[2]), p.size*(len(text)+1)
+	template := e.written(args[2])
+	cost := p.size * (len(text) + 1)
 	matches := p.FindAllSubmatchIndex(text, (budget-e.spent)/cost+1)
 	if !e.spend(len(matches) * (cost + len(template) + bytes.Count(template, []byte("$"))*len(text))) {
 		return &blank

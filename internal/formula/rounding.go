@@ -69,7 +69,8 @@ func (n number) quotient(by number, places int) (quotient number, rest, divisor 
 	}
 	scaled, ok := times(by.units, tens[max(-shift, 0)])
 	high, low := bits.Mul64(magnitude(n.units), uint64(tens[max(shift, 0)]))
-	if divisor = magnitude(scaled); !ok || high<<1|low>>63 >= divisor {
+	divisor = magnitude(scaled)
+	if !ok || high<<1|low>>63 >= divisor {
 		return quotient, 0, 0, false
 	}
 	units, rest := bits.Div64(high, low, divisor)

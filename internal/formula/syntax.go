@@ -74,7 +74,8 @@ func mask(text string) (string, error) {
 	end := 0
 	for _, at := range token().FindAllStringIndex(text, -1) {
 		masked.WriteString(text[end:at[0]])
-		word, before := text[at[0]:at[1]], strings.TrimSpace(masked.String())
+		word := text[at[0]:at[1]]
+		before := strings.TrimSpace(masked.String())
 		end = at[1]
 		if remedy := mistake(word); remedy != "" {
 			return "", fmt.Errorf("%s at character %d is not understood; %s", word, utf8.RuneCountInString(text[:at[0]])+1, remedy)
@@ -86,7 +87,8 @@ func mask(text string) (string, error) {
 
 // standIn returns what expr is shown for a token, given the masked text before it.
 func standIn(word, before string, called bool) string {
-	length, lower := utf8.RuneCountInString(word), strings.ToLower(word)
+	length := utf8.RuneCountInString(word)
+	lower := strings.ToLower(word)
 	switch c := word[0]; {
 	case strings.IndexByte("=!<>&|", c) >= 0:
 		return word
@@ -151,7 +153,8 @@ func unescape(text string) string {
 	var plain strings.Builder
 	for {
 		before, after, found := strings.Cut(text, `\`)
-		if plain.WriteString(before); !found {
+		plain.WriteString(before)
+		if !found {
 			return plain.String()
 		}
 		if at := strings.IndexByte(`\"'ntr`, after[0]); at >= 0 {

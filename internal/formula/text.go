@@ -148,11 +148,13 @@ func offset(text []byte, n int) int {
 }
 
 func mid(e *Evaluator, out *value, args []*value) *value {
-	text, start := e.written(args[0]), e.integer(args, 1)
+	text := e.written(args[0])
+	start := e.integer(args, 1)
 	if start < 1 {
 		return e.failf("mid cannot start at %d; the first character is 1", start)
 	}
-	if text = text[offset(text, start-1):]; len(args) > 2 {
+	text = text[offset(text, start-1):]
+	if len(args) > 2 {
 		text = text[:offset(text, e.integer(args, 2))]
 	}
 	return e.setText(out, text)
@@ -160,7 +162,8 @@ func mid(e *Evaluator, out *value, args []*value) *value {
 
 func padder(left bool) implementation {
 	return func(e *Evaluator, out *value, args []*value) *value {
-		text, character := e.written(args[0]), []byte("0")
+		text := e.written(args[0])
+		character := []byte("0")
 		if len(args) > 2 {
 			character = e.written(args[2])
 		}
@@ -179,7 +182,9 @@ func padder(left bool) implementation {
 }
 
 func replace(e *Evaluator, out *value, args []*value) *value {
-	text, old, replacement := e.written(args[0]), e.written(args[1]), e.written(args[2])
+	text := e.written(args[0])
+	old := e.written(args[1])
+	replacement := e.written(args[2])
 	if len(old) > 0 && e.spend(bytes.Count(text, old)*len(replacement)) {
 		text = bytes.ReplaceAll(text, old, replacement)
 	}

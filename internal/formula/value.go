@@ -52,19 +52,27 @@ func (e *Evaluator) read(out *value, cell table.Cell, reading *table.Reading, fr
 		*out = blank
 		return out
 	}
-	out.cell, out.reading, out.fromRow, out.computed = cell, reading, fromRow, false
+	out.cell = cell
+	out.reading = reading
+	out.fromRow = fromRow
+	out.computed = false
 	if cell.Type == table.TypeList {
 		return e.readList(out)
 	}
 	meaning := e.parser.Value(orPlain(reading), cell)
-	if out.kind, out.text = meaning.Kind, meaning.Text; len(out.text) == 0 {
+	out.kind, out.text = meaning.Kind, meaning.Text
+	if len(out.text) == 0 {
 		out.kind = table.Empty // even where a source keeps empty text apart from null
 	}
 	return out
 }
 
 func (v *value) setNumber(n number) *value {
-	v.kind, v.computed, v.fromRow, v.num, v.reading = table.Number, true, false, n, nil
+	v.kind = table.Number
+	v.computed = true
+	v.fromRow = false
+	v.num = n
+	v.reading = nil
 	return v
 }
 

@@ -47,7 +47,8 @@ func (b *Batch) AddFile(path string, write func(io.Writer) error) {
 func (b *Batch) AddTable(url, name string, mode Mode, rows Table) {
 	at := slices.IndexFunc(b.databases, func(d batchDatabase) bool { return d.url == url })
 	if at < 0 {
-		at, b.databases = len(b.databases), append(b.databases, batchDatabase{url: url})
+		at = len(b.databases)
+		b.databases = append(b.databases, batchDatabase{url: url})
 	}
 	b.databases[at].tables = append(b.databases[at].tables, batchTable{name, mode, rows})
 }
@@ -71,7 +72,8 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 			return nil, err
 		}
 		defer d.Discard()
-		taken[absolute], drafts = true, append(drafts, d)
+		taken[absolute] = true
+		drafts = append(drafts, d)
 	}
 	var transactions []*sqldb.Transaction
 	for _, database := range b.databases {

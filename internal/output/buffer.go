@@ -51,7 +51,8 @@ func (b *Buffer) Table(name string, columns []string) Table {
 		return b.spool.Table(table.Origin{}, columns).EachRow(context.Background(), func(_ table.Place, cells []table.Cell) error {
 			parser.Reset()
 			for i, cell := range cells {
-				if row[i] = (Cell{Text: cell.Bytes}); cell.Type != table.Untyped {
+				row[i] = (Cell{Text: cell.Bytes})
+				if cell.Type != table.Untyped {
 					row[i].Value = parser.Value(&table.Reading{}, cell)
 				}
 			}

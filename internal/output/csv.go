@@ -60,7 +60,8 @@ func appendField(dst, text []byte, defuse bool) []byte {
 		return append(dst, text...)
 	}
 	for _, c := range text {
-		if dst = append(dst, c); c == '"' {
+		dst = append(dst, c)
+		if c == '"' {
 			dst = append(dst, c)
 		}
 	}

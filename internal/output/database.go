@@ -47,7 +47,9 @@ func (s *survey) field(name string) sqldb.Field {
 	case s.kind == table.Bool:
 		field.Kind = sqldb.Bool
 	case s.kind == table.Number:
-		field.Kind, field.Whole, field.Places = sqldb.Number, s.whole, s.places
+		field.Kind = sqldb.Number
+		field.Whole = s.whole
+		field.Places = s.places
 	case s.instant:
 		field.Kind = sqldb.Instant
 	case s.timed:

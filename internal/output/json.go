@@ -26,10 +26,12 @@ func AppendJSON[T string | []byte](dst []byte, text T) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))
-		if i += size; size > 1 && !unicode.IsControl(r) && r != '\u2028' && r != '\u2029' {
+		i += size
+		if size > 1 && !unicode.IsControl(r) && r != '\u2028' && r != '\u2029' {
 			continue
 		}
-		dst, start = append(dst, text[start:i-size]...), i
+		dst = append(dst, text[start:i-size]...)
+		start = i
 		switch r {
 		case '"', '\\':
 			dst = append(dst, '\\', c)
@@ -67,7 +69,9 @@ func WriteJSON(ctx context.Context, w *bufio.Writer, t Table, totals []Total) er
 		fmt.Fprintf(w, "  %s: %s,\n", AppendJSON(nil, total.Name), value)
 	}
 	w.WriteString(`  "rows": [`)
-	names, before, after := JSONNames(t.Columns), "\n    ", "]\n}\n"
+	names := JSONNames(t.Columns)
+	before := "\n    "
+	after := "]\n}\n"
 	err := t.Stream(ctx, w, func(dst []byte, row []Cell) []byte {
 		dst = append(dst, before...)
 		before, after = ",\n    ", "\n  ]\n}\n"

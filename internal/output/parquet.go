@@ -147,7 +147,8 @@ func (s *survey) shortDecimal(cell *Cell) parquet.Value {
 		n = n*10 + int64(digit-'0')
 	}
 	for place := range s.places {
-		if n *= 10; place < len(fraction) {
+		n *= 10
+		if place < len(fraction) {
 			n += int64(fraction[place] - '0')
 		}
 	}

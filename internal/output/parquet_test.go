@@ -50,7 +50,8 @@ func TestParquetTypesAreExact(t *testing.T) {
 
 func TestParquetKeepsTheOrderOfColumns(t *testing.T) {
 	data := written(t, Parquet, TableOf("", []string{"z", "a.b", "z"}, [][]Cell{untyped("x", "1", "y")}), Options{})
-	reader, rows := parquet.NewReader(bytes.NewReader(data)), make([]parquet.Row, 1)
+	reader := parquet.NewReader(bytes.NewReader(data))
+	rows := make([]parquet.Row, 1)
 	_, _ = reader.ReadRows(rows) // the last comes with EOF
 	if got := fmt.Sprint(reader.Schema().Columns(), rows[0]); got != "[[z] [a.b] [z_2]] [x 1 y]" {
 		t.Errorf("got %s", got)

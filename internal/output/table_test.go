@@ -109,7 +109,8 @@ func TestAnyTableReadsBack(t *testing.T) {
 		from := TableOf("", names, [][]Cell{untyped(texts...)})
 
 		// encoding/csv reads CRLF in a field as LF.
-		if got := checked(csv.NewReader(bytes.NewReader(written(t, CSV, from, Options{Raw: true}))).ReadAll()); fmt.Sprint(got) != strings.ReplaceAll(fmt.Sprint([][]string{names, texts}), "\r\n", "\n") {
+		got := checked(csv.NewReader(bytes.NewReader(written(t, CSV, from, Options{Raw: true}))).ReadAll())
+		if fmt.Sprint(got) != strings.ReplaceAll(fmt.Sprint([][]string{names, texts}), "\r\n", "\n") {
 			rt.Fatalf("CSV: %q", got)
 		}
 		var object map[string]string

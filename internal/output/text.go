@@ -68,7 +68,8 @@ type Shape struct {
 // Measure goes through a table for its shape.
 func Measure(ctx context.Context, t Table) (Shape, error) {
 	n := len(t.Columns)
-	shape, mixed := Shape{Widths: make([]int, n), Numeric: make([]bool, n), stored: make([]int, n)}, make([]bool, n)
+	shape := Shape{Widths: make([]int, n), Numeric: make([]bool, n), stored: make([]int, n)}
+	mixed := make([]bool, n)
 	err := t.Each(ctx, func(row []Cell) error {
 		shape.Rows++
 		for i := range row {

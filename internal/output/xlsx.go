@@ -85,7 +85,8 @@ func (b *Workbook) addSheet(wanted string) (string, error) {
 		start, _ := cutUnits(base, excelize.MaxSheetNameLength-len(suffix))
 		name = strings.TrimSpace(start) + suffix
 	}
-	if b.names = append(b.names, name); len(b.names) == 1 {
+	b.names = append(b.names, name)
+	if len(b.names) == 1 {
 		return name, b.file.SetSheetName("Sheet1", name)
 	}
 	_, err := b.file.NewSheet(name)

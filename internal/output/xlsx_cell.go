@@ -71,7 +71,8 @@ func (b *Workbook) cell(cell *Cell, look *Look) (excelize.Cell, error) {
 	}
 	if value == nil && len(cell.Text) > 0 {
 		text, err := b.fitted(string(xmlSafe(cell.Text)))
-		if value = literal(text); err != nil {
+		value = literal(text)
+		if err != nil {
 			return excelize.Cell{}, err
 		}
 	}
@@ -276,7 +277,8 @@ func literal(text string) any {
 // cutUnits splits text after at most n UTF-16 units, which is how Excel counts characters.
 func cutUnits(text string, n int) (start, rest string) {
 	for at, r := range text {
-		if n -= utf16.RuneLen(r); n < 0 {
+		n -= utf16.RuneLen(r)
+		if n < 0 {
 			return text[:at], text[at:]
 		}
 	}

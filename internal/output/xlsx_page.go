@@ -70,7 +70,8 @@ func (b *Workbook) setUpLines(sheet string, p Page) error {
 	var errs []error
 	total, down := 0.0, 1
 	for i, line := range p.Lines {
-		if total += p.height(line); total > tallest {
+		total += p.height(line)
+		if total > tallest {
 			down = 0
 		}
 		if line.Chart != nil {

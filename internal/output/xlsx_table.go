@@ -83,7 +83,8 @@ func (s *tableSheet) side(column int) int {
 func (s *tableSheet) write(row []Cell, look func(column int) *Look, options ...excelize.RowOpts) error {
 	s.row++
 	for i := range row {
-		if s.values[i] = nil; row[i].Null() && row[i].Mark == Unmarked {
+		s.values[i] = nil
+		if row[i].Null() && row[i].Mark == Unmarked {
 			continue
 		}
 		var err error
@@ -102,15 +103,20 @@ func (s *tableSheet) start() error {
 		return err
 	}
 	// The header has two lines at least, so that the filter's buttons sit under the names.
-	widths, total, frozen, lines := make([]float64, len(s.header)), 0, 0, 2
+	widths := make([]float64, len(s.header))
+	total := 0
+	frozen := 0
+	lines := 2
 	for i := range widths[:s.shown] {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
 		width := min(max(max(s.Widths[i], s.stored[i])*11/10+3, min(header, widestHeader)+3, narrowestColumn), widestColumn)
-		if total += width; i < s.lead && total <= mostFrozen {
+		total += width
+		if i < s.lead && total <= mostFrozen {
 			frozen++
 		}
-		widths[i], lines = float64(width), max(lines, min(header/(width-2)+1, 4))
+		widths[i] = float64(width)
+		lines = max(lines, min(header/(width-2)+1, 4))
 	}
 	if err := s.setUp(sheet, total); err != nil {
 		return err
@@ -125,7 +131,9 @@ func (s *tableSheet) start() error {
 	if err := errors.Join(err, freeze(s.stream, frozen)); err != nil {
 		return err
 	}
-	s.row, s.values, s.cells = 0, make([]any, len(s.header)), make([]excelize.Cell, len(s.header))
+	s.row = 0
+	s.values = make([]any, len(s.header))
+	s.cells = make([]excelize.Cell, len(s.header))
 	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64(lines * lineHeight)})
 }
 
@@ -160,7 +168,8 @@ func setWidths(stream *excelize.StreamWriter, widths []float64) error {
 
 // freeze keeps the header and the first columns in view.
 func freeze(stream *excelize.StreamWriter, columns int) error {
-	pane, corner := "bottomRight", cellName(columns+1, 2, false)
+	pane := "bottomRight"
+	corner := cellName(columns+1, 2, false)
 	if columns == 0 {
 		pane = "bottomLeft"
 	}

@@ -57,7 +57,8 @@ func TestWorkbookCells(t *testing.T) {
 	book := opened(t, written(t, XLSX, oneColumn(cells...), Options{}))
 	for i, test := range tests {
 		name := cellName(1, i+2, false)
-		shown, raw := checked(book.GetCellValue("Data", name)), ""
+		shown := checked(book.GetCellValue("Data", name))
+		raw := ""
 		if checked(book.GetCellType("Data", name)) != excelize.CellTypeInlineString {
 			raw = checked(book.GetCellValue("Data", name, excelize.Options{RawCellValue: true}))
 		}
@@ -68,13 +69,16 @@ func TestWorkbookCells(t *testing.T) {
 	if panes := checked(book.GetPanes("Data")); !panes.Freeze || panes.YSplit != 1 {
 		t.Errorf("the header is not frozen: %+v", panes)
 	}
-	if got, want := fmt.Sprint(book.GetDefinedName()), fmt.Sprintf("'Data'!$A$1:$A$%d", len(tests)+1); !strings.Contains(got, want) {
+	got := fmt.Sprint(book.GetDefinedName())
+	want := fmt.Sprintf("'Data'!$A$1:$A$%d", len(tests)+1)
+	if !strings.Contains(got, want) {
 		t.Errorf("no filter covers %s: %s", want, got)
 	}
 }
 
 func TestLongTextIsKeptWhole(t *testing.T) {
-	fits, long := strings.Repeat("é", excelize.TotalCellChars), strings.Repeat("😀", 40_000)
+	fits := strings.Repeat("é", excelize.TotalCellChars)
+	long := strings.Repeat("😀", 40_000)
 	book := opened(t, written(t, XLSX, oneColumn(TextCell(fits), TextCell(long)), Options{}))
 	rows := checked(book.GetRows("Data"))
 	if rows[1][0] != fits || !strings.Contains(rows[2][0], `row 1 of the sheet "Long text"`) {
@@ -140,7 +144,8 @@ func BenchmarkWideTable(b *testing.B) {
 	for n := range variety {
 		texts = append(texts, fmt.Sprint("Client ", n*7919%variety), fmt.Sprintf("%d.%02d", n*31, n%100), fmt.Sprintf("2027-%02d-%02d", n%12+1, n%28+1))
 	}
-	cells, row := untyped(texts...), make([]Cell, columns)
+	cells := untyped(texts...)
+	row := make([]Cell, columns)
 	from := Table{Columns: distinct(slices.Repeat([]string{"column"}, columns)), Rows: func(yield func([]Cell) error) error {
 		for r := range rows {
 			for c := range row {

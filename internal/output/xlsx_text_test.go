@@ -11,7 +11,8 @@ import (
 func TestTextThatLooksLikeAnEscapeReadsBack(t *testing.T) {
 	for _, text := range []string{"Deal_xd83d__xde00_Name", "_x0041_x0042_", "_x005F_x0041_", "a <&> _x000D_\r\n b_x"} {
 		data := written(t, XLSX, oneColumn(TextCell(text)), Options{})
-		book, got := checked(xlsx.Open(bytes.NewReader(data), int64(len(data)))), ""
+		book := checked(xlsx.Open(bytes.NewReader(data), int64(len(data))))
+		got := ""
 		err := book.Read(t.Context(), book.Sheets()[0], nil, func(_ int, cells []table.Cell) error {
 			got = string(cells[0].Bytes)
 			return nil

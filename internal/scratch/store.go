@@ -89,7 +89,8 @@ func (s *Store) reserve(size int) (memory []byte, offset int64, err error) {
 			return nil, 0, err
 		}
 	}
-	memory, offset = s.segments[len(s.segments)-1][s.used:s.used+size], s.start+int64(s.used)
+	memory = s.segments[len(s.segments)-1][s.used : s.used+size]
+	offset = s.start + int64(s.used)
 	s.used += (size + alignment - 1) / alignment * alignment
 	return memory, offset, nil
 }
@@ -109,7 +110,9 @@ func (s *Store) grow(size int) (err error) {
 	}
 	segment, err := mmap.MapRegion(s.file, size, mmap.RDWR, 0, start)
 	if err == nil {
-		s.segments, s.start, s.used = append(s.segments, segment), start, 0
+		s.segments = append(s.segments, segment)
+		s.start = start
+		s.used = 0
 	}
 	return err
 }
@@ -152,5 +155,9 @@ func (s *Store) Close() {
 	if s.file != nil {
 		_ = s.file.Close()
 	}
-	s.file, s.segments, s.trim, s.start, s.used = nil, nil, nil, 0, 0
+	s.file = nil
+	s.segments = nil
+	s.trim = nil
+	s.start = 0
+	s.used = 0
 }

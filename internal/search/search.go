@@ -73,7 +73,8 @@ func (q Query) Match(text []byte) (matches, exact bool) {
 	exact = true
 	for _, w := range q {
 		if !bytes.Contains(text, w.text) {
-			if exact = false; !w.loose || w.scatteredIn(text) == nil {
+			exact = false
+			if !w.loose || w.scatteredIn(text) == nil {
 				return false, false
 			}
 		}
@@ -134,7 +135,8 @@ func BestFirst(hits []Hit) []int {
 // the fuzzy matches, best first.
 func Rank(typed string, items [][]string) []int {
 	const holds, starts, is = 1 << 28, 1 << 29, 1 << 30
-	q, whole := Parse(typed), AppendFolded(nil, []byte(strings.TrimSpace(typed)))
+	q := Parse(typed)
+	whole := AppendFolded(nil, []byte(strings.TrimSpace(typed)))
 	var hits []Hit
 	var text []byte
 	for i, fields := range items {
@@ -142,7 +144,8 @@ func Rank(typed string, items [][]string) []int {
 		for _, field := range fields {
 			text = append(AppendFolded(text, []byte(field)), FieldEnd)
 		}
-		switch matches, exact := q.Match(text); {
+		matches, exact := q.Match(text)
+		switch {
 		case bytes.HasPrefix(text, whole) && len(whole) > 0 && text[len(whole)] == FieldEnd:
 			hits = append(hits, Hit{i, is})
 		case bytes.HasPrefix(text, whole):

@@ -66,11 +66,14 @@ type Conn struct {
 func New(url string, timeout time.Duration) (*Conn, error) {
 	c := &Conn{Name: Redact(url), timeout: timeout, connectTimeout: min(defaultConnectTimeout, cmp.Or(timeout, defaultConnectTimeout))}
 	if path, ok := SQLitePath(url); ok {
-		c.Dialect, c.settings, c.scrubber = SQLite, settings{path: path}, strings.NewReplacer()
+		c.Dialect = SQLite
+		c.settings = settings{path: path}
+		c.scrubber = strings.NewReplacer()
 		return c, nil
 	}
 	a, err := parse(url)
-	if c.Dialect = dialectOf(a.scheme); c.Dialect == nil {
+	c.Dialect = dialectOf(a.scheme)
+	if c.Dialect == nil {
 		err = errors.New("this is not a database URL; start it with postgres://, mysql://, sqlite:, sqlserver://, oracle:// or trino://")
 	}
 	if err != nil {

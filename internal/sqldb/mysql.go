@@ -48,8 +48,13 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.User, config.Passwd, config.DBName = s.user, s.password, s.path
-	config.ParseTime, config.MultiStatements, config.ColumnsWithAlias, config.Logger = false, false, false, &mysql.NopLogger{}
+	config.User = s.user
+	config.Passwd = s.password
+	config.DBName = s.path
+	config.ParseTime = false
+	config.MultiStatements = false
+	config.ColumnsWithAlias = false
+	config.Logger = &mysql.NopLogger{}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
@@ -70,7 +75,8 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 // it. No method gives it, and it tells a boolean from a number.
 func amendMySQL(rows driver.Rows, columns []Column) {
 	for i := range columns {
-		if columns[i].Type = strings.TrimPrefix(columns[i].Type, "UNSIGNED "); columns[i].Type == "BIT" {
+		columns[i].Type = strings.TrimPrefix(columns[i].Type, "UNSIGNED ")
+		if columns[i].Type == "BIT" {
 			field := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns").Index(i)
 			columns[i].Precision = int(field.FieldByName("length").Uint())
 		}

@@ -57,7 +57,9 @@ func (d *Dialect) splitName(name string) (typed, folded []string) {
 		} else if d.fold != nil {
 			read = d.fold(part)
 		}
-		typed, folded, rest = append(typed, part), append(folded, read), rest[len(found[0]):]
+		typed = append(typed, part)
+		folded = append(folded, read)
+		rest = rest[len(found[0]):]
 	}
 	return typed, folded
 }

@@ -98,7 +98,8 @@ func (c *Column) modify(modifier int) {
 		// The scale is the last 11 bits, and has a sign.
 		c.Precision, c.Scale = (modifier-4)>>16, int(int16(modifier-4)<<5>>5)
 	case strings.HasPrefix(c.Type, "TIME"):
-		if c.Scale = modifier; modifier < 0 {
+		c.Scale = modifier
+		if modifier < 0 {
 			c.Scale = 6
 		}
 	}
@@ -131,7 +132,8 @@ func postgresText(arg any) []byte {
 	if !isArray {
 		return fmt.Append([]byte{}, arg)
 	}
-	escaper, quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`), make([]string, len(elements))
+	escaper := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	quoted := make([]string, len(elements))
 	for i, element := range elements {
 		quoted[i] = `"` + escaper.Replace(fmt.Sprint(element)) + `"`
 	}
@@ -166,7 +168,8 @@ func (s *postgresSession) columnType(ctx context.Context, oid uint32) (Column, e
 		}
 		column.Separator = row[3][0]
 	default:
-		if column.Type = strings.ToUpper(row[0]); column.Type == "MONEY" {
+		column.Type = strings.ToUpper(row[0])
+		if column.Type == "MONEY" {
 			column.Scale, err = strconv.Atoi(row[4])
 		}
 	}

@@ -105,7 +105,8 @@ func (s sqliteSession) query(ctx context.Context, statement string, args []any, 
 // interruptWhenDone stops the running query when ctx ends. The driver does so
 // only until the first row, and has no method for it, so we borrow its handle.
 func (s sqliteSession) interruptWhenDone(ctx context.Context) (stop func()) {
-	handle, interrupted := uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint()), make(chan struct{})
+	handle := uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint())
+	interrupted := make(chan struct{})
 	prevent := context.AfterFunc(ctx, func() {
 		defer close(interrupted)
 		tls := libc.NewTLS()

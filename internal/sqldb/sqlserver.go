@@ -33,12 +33,14 @@ func sqlserverURL(s settings) string {
 	s.take("timezone")
 	// To the driver a path is an instance. Given a port it ignores that, and would read the login's default database.
 	if _, _, err := net.SplitHostPort(s.host); err == nil && s.path != "" {
-		s.parameters["database"], s.path = cmp.Or(s.take("database"), s.path), ""
+		s.parameters["database"] = cmp.Or(s.take("database"), s.path)
+		s.path = ""
 	}
 	// Left alone, it encrypts the login, without checking the certificate, and sends the rows in the clear.
 	encrypt := s.take("encrypt")
 	if encrypt == "" {
-		encrypt, s.parameters["trustservercertificate"] = "true", cmp.Or(s.take("trustservercertificate"), "true")
+		encrypt = "true"
+		s.parameters["trustservercertificate"] = cmp.Or(s.take("trustservercertificate"), "true")
 	}
 	s.parameters["encrypt"] = encrypt
 	return s.url("sqlserver")

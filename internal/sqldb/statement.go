@@ -26,13 +26,15 @@ func (d *Dialect) Statement(query string) (string, error) {
 		case ended:
 			return "", errSeveralStatements
 		case verb == "" && word != "(":
-			if verb = word; !slices.Contains([]string{"SELECT", "WITH", "VALUES", "TABLE", "SHOW"}, verb) {
+			verb = word
+			if !slices.Contains([]string{"SELECT", "WITH", "VALUES", "TABLE", "SHOW"}, verb) {
 				return "", fmt.Errorf("the query starts with %.20q, and sources are only read; start it with SELECT or WITH", query[t.start:t.end])
 			}
 		case slices.Contains(forbidden, word) && previous != ".":
 			return "", fmt.Errorf("the query holds %s, and sources are only read; give a query that only selects", word)
 		}
-		if end, previous = t.end, word; start < 0 {
+		end, previous = t.end, word
+		if start < 0 {
 			start = t.start
 		}
 	}

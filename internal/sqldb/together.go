@@ -19,7 +19,8 @@ func (c *Conn) SameSession(other *Conn) bool {
 
 // SameRights reports whether two connections reach the same tables, by their Qualified names.
 func (c *Conn) SameRights(other *Conn) bool {
-	a, b := c.settings.clone(), other.settings.clone()
+	a := c.settings.clone()
+	b := other.settings.clone()
 	if c.Dialect == Trino {
 		for _, s := range []*settings{&a, &b} {
 			s.path = ""

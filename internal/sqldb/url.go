@@ -76,7 +76,8 @@ func parse(text string) (address, error) {
 	if prefix == nil {
 		return address{}, errMalformed
 	}
-	a, text := address{scheme: strings.ToLower(prefix[1])}, text[len(prefix[0]):]
+	a := address{scheme: strings.ToLower(prefix[1])}
+	text = text[len(prefix[0]):]
 	for start := 0; ; {
 		if parts := afterLogin().FindStringSubmatch(text[start:]); parts != nil {
 			a.user, a.password, _ = strings.Cut(text[:max(0, start-1)], ":")
@@ -100,7 +101,8 @@ func splitParameters(query string) (parameters []parameter) {
 		return nil
 	}
 	for piece := range strings.SplitSeq(strings.TrimSuffix(query, "&"), "&") {
-		if name, value, _ := strings.Cut(piece, "="); namedValue().MatchString(piece) {
+		name, value, _ := strings.Cut(piece, "=")
+		if namedValue().MatchString(piece) {
 			parameters = append(parameters, parameter{name, value})
 		} else {
 			parameters[len(parameters)-1].value += "&" + piece
@@ -142,7 +144,9 @@ func (a address) redacted() string {
 	if login != "" {
 		login += "@"
 	}
-	text, separator, afterSecret := a.scheme+"://"+login+a.host+a.path, "?", false
+	text := a.scheme + "://" + login + a.host + a.path
+	separator := "?"
+	afterSecret := false
 	for _, p := range a.parameters {
 		// What follows a secret may be the rest of it, typed with a raw &.
 		if afterSecret && !placeName().MatchString(p.name) {
@@ -158,13 +162,15 @@ func (a address) redacted() string {
 
 // scrubber hides the secrets in every spelling that a driver might echo.
 func (a address) scrubber() *strings.Replacer {
-	secrets, afterSecret := []string{a.password}, false
+	secrets := []string{a.password}
+	afterSecret := false
 	for _, p := range a.parameters {
 		if afterSecret && !p.secret() && !placeName().MatchString(p.name) {
 			secrets = append(secrets, p.name, p.name+"="+p.value)
 		}
 		if p.secret() {
-			secrets, afterSecret = append(secrets, p.value), true
+			secrets = append(secrets, p.value)
+			afterSecret = true
 		}
 	}
 	var spellings, pairs []string

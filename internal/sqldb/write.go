@@ -206,7 +206,8 @@ func (t *target) match(d *Dialect, columns described) error {
 		if at < 0 {
 			return fmt.Errorf("it has no column %s; add one, or drop the table to have it created anew", words.Quote(field.Name))
 		}
-		t.columns, t.existing = append(t.columns, d.Quote(columns[at].Name)), append(t.existing, columns[at])
+		t.columns = append(t.columns, d.Quote(columns[at].Name))
+		t.existing = append(t.existing, columns[at])
 	}
 	return nil
 }
@@ -227,7 +228,8 @@ func (t *Transaction) create(ctx context.Context, target *target) error {
 	}
 	// MySQL commits a new table by itself, which ends the transaction. The next statement starts another.
 	err := t.run(ctx, statement+" ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
-	if t.conn.Close(); err == nil {
+	t.conn.Close()
+	if err == nil {
 		t.created = append(t.created, target.quoted)
 	}
 	return err
@@ -257,12 +259,14 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 	err = target.Rows(func(row []any) error {
 		for i, value := range row {
 			text, _ := value.(string)
-			if size += len(text); target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
+			size += len(text)
+			if target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
 				return fmt.Errorf("%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
 					t.conn.Name, words.Quote(target.Table), words.Quote(target.existing[i].Name), words.Quote(text))
 			}
 		}
-		if values = append(values, row...); len(values)+len(row) > mostValues || size > mostBytes {
+		values = append(values, row...)
+		if len(values)+len(row) > mostValues || size > mostBytes {
 			return flush()
 		}
 		return nil

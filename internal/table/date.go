@@ -110,7 +110,8 @@ func parseClock(text []byte) (at clock, rest []byte, ok bool) {
 		if at.hour < 1 || at.hour > 12 {
 			return at, nil, false
 		}
-		if at.hour %= 12; rest[0]|0x20 == 'p' {
+		at.hour %= 12
+		if rest[0]|0x20 == 'p' {
 			at.hour += 12
 		}
 		rest = bytes.TrimLeft(rest[2:], " ")

@@ -107,11 +107,13 @@ func isDateMark(c byte) bool { return c == '/' || c == '.' || c == '-' }
 
 func nextDatePart(text []byte, first bool) (part datePart, rest []byte, ok bool) {
 	if !first && len(text) > 1 && (isDateMark(text[0]) || text[0] == ',' || text[0] == ' ') {
-		if part.before, text = text[0], text[1:]; !isDigit(text[0]) {
+		part.before, text = text[0], text[1:]
+		if !isDigit(text[0]) {
 			text = bytes.TrimPrefix(bytes.TrimLeft(text, ", "), []byte("de "))
 		}
 	}
-	if part.digits = skipDigits(text, 0); part.digits > 0 {
+	part.digits = skipDigits(text, 0)
+	if part.digits > 0 {
 		part.number, ok = parseDigits(text[:part.digits])
 		rest = text[part.digits:]
 		if len(rest) > 2 && rest[0] >= 'n' && (rest[2] == ' ' || rest[2] == ',') && slices.Contains([]string{"st", "nd", "rd", "th"}, string(rest[:2])) {
@@ -126,7 +128,8 @@ func nextDatePart(text []byte, first bool) (part datePart, rest []byte, ok bool)
 		if !unicode.IsLetter(r) {
 			break
 		}
-		name, text = utf8.AppendRune(name, unicode.ToLower(r)), text[size:]
+		name = utf8.AppendRune(name, unicode.ToLower(r))
+		text = text[size:]
 	}
 	if len(name) < 3 || len(text) == 0 {
 		return part, nil, false

@@ -79,7 +79,8 @@ func NumberRepeats(names []string, format string) []string {
 	count := map[string]int{}
 	for i, name := range names {
 		distinct[i] = name
-		if count[name]++; count[name] == 1 {
+		count[name]++
+		if count[name] == 1 {
 			continue
 		}
 		for ; taken[distinct[i]]; count[name]++ {

@@ -64,7 +64,8 @@ func parseExponent(text []byte) (exponent int, signed, ok bool) {
 		return 0, false, false
 	}
 	digits := text[1:]
-	if signed = digits[0] == '-' || digits[0] == '+'; signed {
+	signed = digits[0] == '-' || digits[0] == '+'
+	if signed {
 		digits = digits[1:]
 	}
 	if exponent, ok = parseDigits(digits); !ok || exponent > maxExponent {

@@ -18,7 +18,8 @@ type Packer struct {
 // Add appends a row, with a line number that counts from the block's.
 func (p *Packer) Add(line uint32, cells []Cell) error {
 	start := len(p.data)
-	switch p.data = appendPacked(p.data, cells); {
+	p.data = appendPacked(p.data, cells)
+	switch {
 	case len(p.data)-start > MaxRowBytes:
 		return ErrRowTooLarge
 	case len(p.data)+12*len(p.rows) > maxPackedBlock:
@@ -30,6 +31,7 @@ func (p *Packer) Add(line uint32, cells []Cell) error {
 
 // Take fills block with the rows added since the last call, in bytes of its own.
 func (p *Packer) Take(block *Block) {
-	block.Data, block.Rows = bytes.Clone(p.data), append(block.Rows[:0], p.rows...)
+	block.Data = bytes.Clone(p.data)
+	block.Rows = append(block.Rows[:0], p.rows...)
 	p.data, p.rows = p.data[:0], p.rows[:0]
 }

@@ -54,7 +54,9 @@ func (s Spelling) Settled() [2]Spelling {
 
 // Ambiguous reports whether a cell has two values under an undecided spelling.
 func (p *Parser) Ambiguous(reading Reading, cell Cell) bool {
-	first, second, both := reading, reading, reading.Spelling.Settled()
+	first := reading
+	second := reading
+	both := reading.Spelling.Settled()
 	first.Spelling, second.Spelling = both[0], both[1]
 	return !p.Value(&first, cell).Equal(p.Value(&second, cell))
 }
@@ -120,7 +122,8 @@ func (p *Parser) markedNumber(text []byte, mark byte) ([]byte, bool) {
 			if group != 3 && (group != 2 || !lakhs) {
 				return nil, false
 			}
-			p.buf, at = append(p.buf, text[at:at+group]...), at+group
+			p.buf = append(p.buf, text[at:at+group]...)
+			at = at + group
 		}
 		if group != 3 {
 			return nil, false

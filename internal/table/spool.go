@@ -80,7 +80,8 @@ func (s *Spool) room(size int) (*Block, error) {
 			if err != nil {
 				return nil, err
 			}
-			next, *last = Block{Data: last.Data[:0], Rows: last.Rows[:0]}, kept
+			next = Block{Data: last.Data[:0], Rows: last.Rows[:0]}
+			*last = kept
 		}
 	}
 	// Blocks start small, so that a small table stays small.
@@ -91,7 +92,8 @@ func (s *Spool) room(size int) (*Block, error) {
 
 // AddBlock appends rows that are already in a block, packed or not.
 func (s *Spool) AddBlock(block Block) {
-	s.blocks, s.size = append(s.blocks, block), s.size+int64(len(block.Data))
+	s.blocks = append(s.blocks, block)
+	s.size = s.size + int64(len(block.Data))
 }
 
 // cellOverhead is the most that packing adds to a cell: a gap, a tag, a format and a length.
@@ -143,8 +145,12 @@ func (s *Spool) Extend(other *Spool, lines int) {
 		}
 		s.types[i] |= types
 	}
-	s.size, s.stores = s.size+other.size, append(s.stores, other.stores...)
-	other.blocks, other.types, other.size, other.stores = nil, nil, 0, nil
+	s.size = s.size + other.size
+	s.stores = append(s.stores, other.stores...)
+	other.blocks = nil
+	other.types = nil
+	other.size = 0
+	other.stores = nil
 }
 
 // DropLast removes up to n rows from the end.

@@ -18,7 +18,8 @@ func AppendReformatted(dst, row []byte, change func(Format) Format) []byte {
 			copied = next
 			n, next = uvarint(row, next)
 		}
-		if at = next; tag != gapTag {
+		at = next
+		if tag != gapTag {
 			at += n
 		}
 	}
@@ -38,7 +39,8 @@ func (l *FormatList) Number(format Format) Format {
 		if l.numbers == nil {
 			l.numbers = map[Format]Format{}
 		}
-		number, l.Codes = Format(len(l.Codes)), append(l.Codes, format.String())
+		number = Format(len(l.Codes))
+		l.Codes = append(l.Codes, format.String())
 		l.numbers[format] = number
 	}
 	return number

@@ -44,7 +44,8 @@ func (s *Sum) addSmall(digits int64, exponent int32) bool {
 		if s.small != 0 {
 			s.addLarge(apd.New(s.small, s.exponent))
 		}
-		s.small, s.exponent = 0, min(s.exponent, exponent)
+		s.small = 0
+		s.exponent = min(s.exponent, exponent)
 	}
 	for ; exponent > s.exponent; exponent-- {
 		if digits > room || digits < -room {

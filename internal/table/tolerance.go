@@ -23,7 +23,8 @@ func ParseTolerance(text string) (*Tolerance, error) {
 	if !parser.Value(&Reading{}, Cell{Bytes: []byte(amount)}).Decimal(&t.limit) || t.limit.Sign() < 0 {
 		return nil, fmt.Errorf("tolerance %q is not an amount such as 0.01 or a share such as 0.5%%", text)
 	}
-	if t.relative = relative; relative {
+	t.relative = relative
+	if relative {
 		t.limit.Exponent -= 2
 	}
 	return t, nil

@@ -54,7 +54,8 @@ func TestEquality(t *testing.T) {
 }
 
 func TestSpelledValues(t *testing.T) {
-	point, comma := Reading{Spelling: Spelling{Decimal: DecimalPoint}}, Reading{Spelling: Spelling{Decimal: DecimalComma}}
+	point := Reading{Spelling: Spelling{Decimal: DecimalPoint}}
+	comma := Reading{Spelling: Spelling{Decimal: DecimalComma}}
 	dmy := Reading{Spelling: Spelling{Dates: DayFirst}}
 	for _, c := range []struct {
 		reading    Reading

@@ -41,7 +41,9 @@ func Nearest(wrong string, known []string) (nearest string, ok bool) {
 // Distance counts the insertions, deletions, changes and swaps of neighbours
 // that turn a into b.
 func Distance(a, b []rune) int {
-	before, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	before := make([]int, len(b)+1)
+	last := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}

@@ -48,7 +48,8 @@ func Quote(text string) string {
 	const most = 60
 	count := 0
 	for at := range text {
-		if count++; count > most {
+		count++
+		if count > most {
 			return `"` + Printable(text[:at]) + `…"`
 		}
 	}

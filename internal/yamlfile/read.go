@@ -110,7 +110,8 @@ type Reader func(*Node) error
 
 // Pairs visits the names and values of a mapping in order.
 func Pairs(node *Node, visit func(name, value *Node) error) error {
-	if node = resolved(node); IsNull(node) {
+	node = resolved(node)
+	if IsNull(node) {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode {

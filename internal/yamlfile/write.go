@@ -65,7 +65,9 @@ func Set(mapping *Node, name string, value *Node) *Node {
 		i, mapping.Content = len(mapping.Content), append(mapping.Content, Scalar(name), value)
 	default:
 		old := mapping.Content[i+1]
-		value.HeadComment, value.LineComment, value.FootComment = old.HeadComment, old.LineComment, old.FootComment
+		value.HeadComment = old.HeadComment
+		value.LineComment = old.LineComment
+		value.FootComment = old.FootComment
 		mapping.Content[i+1] = value
 	}
 	return mapping.Content[i]
@@ -130,7 +132,8 @@ func collectionAt(mapping *Node, name string, empty *Node) *Node {
 
 // KeepBlankLines has the blank lines between a document's top fields written again.
 func KeepBlankLines(document *Node, text []byte) {
-	lines, fields := bytes.Split(text, []byte("\n")), document.Content[0].Content
+	lines := bytes.Split(text, []byte("\n"))
+	fields := document.Content[0].Content
 	for i := 2; i < len(fields); i += 2 {
 		above := fields[i].Line - 2
 		for above > 0 && above < len(lines) && bytes.HasPrefix(lines[above], []byte("#")) {

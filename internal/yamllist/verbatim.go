@@ -29,7 +29,8 @@ func keepLines(text []byte, items []*Written) {
 		return e.node.Line < len(starts) && bytes.HasPrefix(text[starts[e.node.Line]:], []byte(itemStart))
 	}
 	for i := 1; i < len(items); i++ {
-		if item, next := items[i-1], items[i]; opens(item) && opens(next) && !annotated(item.node) {
+		item, next := items[i-1], items[i]
+		if opens(item) && opens(next) && !annotated(item.node) {
 			if lines := text[starts[item.node.Line]:starts[next.node.Line]]; !commentLine(lines) {
 				item.lines = lines
 			}
@@ -55,7 +56,8 @@ func commentLine(lines []byte) bool {
 
 // format returns the text of a list with the given items.
 func format(document *yamlfile.Node, field string, items []*Written) ([]byte, error) {
-	list, standIn := yamlfile.List(), "kept"+rand.Text()
+	list := yamlfile.List()
+	standIn := "kept" + rand.Text()
 	var kept [][]byte
 	for i, item := range items {
 		switch {
@@ -65,7 +67,8 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 		case i > 0 && items[i-1].lines != nil:
 			kept[len(kept)-1] = append(kept[len(kept)-1], item.lines...)
 		default:
-			list.Content, kept = append(list.Content, yamlfile.Scalar(standIn)), append(kept, slices.Clone(item.lines))
+			list.Content = append(list.Content, yamlfile.Scalar(standIn))
+			kept = append(kept, slices.Clone(item.lines))
 		}
 	}
 	top := document.Content[0]
@@ -78,7 +81,8 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	var text []byte
 	for _, lines := range kept {
 		before, after, _ := bytes.Cut(outline, []byte(itemStart+standIn+"\n"))
-		text, outline = append(append(text, before...), lines...), after
+		text = append(append(text, before...), lines...)
+		outline = after
 	}
 	return append(text, outline...), nil
 }

@@ -85,11 +85,13 @@ func (f Filter) Sieve(r *compare.Result) *Sieve {
 	s := &Sieve{filter: f, result: r, onlyOpen: f.Wanted[ByState] == StateOpen, onlyExplained: f.Wanted[ByState] == StateExplained}
 	for facet := ByKind; facet < facetCount; facet++ {
 		names := s.names(facet)
-		if s.wanted[facet] = slices.Index(names, f.Wanted[facet]); f.Wanted[facet] == "" {
+		s.wanted[facet] = slices.Index(names, f.Wanted[facet])
+		if f.Wanted[facet] == "" {
 			s.wanted[facet] = -1
 			continue
 		}
-		if s.byPlace = true; s.wanted[facet] < 0 {
+		s.byPlace = true
+		if s.wanted[facet] < 0 {
 			s.wanted[facet] = len(names)
 		}
 	}
@@ -122,7 +124,8 @@ func (s *Sieve) Sift(rulings []suppress.Ruling) bitset.Set {
 	passes := s.admitsRuling(last)
 	for i := range rulings {
 		if rulings[i] != last {
-			last, passes = rulings[i], s.admitsRuling(rulings[i])
+			last = rulings[i]
+			passes = s.admitsRuling(rulings[i])
 		}
 		if passes && s.within(i) && (!s.byPlace || s.misses(&s.result.Differences[i]) == 0) {
 			admitted[i>>6] |= 1 << (i & 63)
@@ -180,7 +183,8 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 		d, ruling := &r.Differences[i], rulings[i]
 		missed := s.misses(d)
 		if missed == 0 {
-			if verdicts[ruling.Verdict()]++; ruling.Open() {
+			verdicts[ruling.Verdict()]++
+			if ruling.Open() {
 				open++
 			}
 		}

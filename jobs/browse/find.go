@@ -50,7 +50,8 @@ func (x *Index) Prepare(ctx context.Context) {
 }
 
 func newPage(r *compare.Result, differences []compare.Difference) *page {
-	p, in := &page{ends: make([]int, 1, len(differences)+1)}, r.Inspect()
+	p := &page{ends: make([]int, 1, len(differences)+1)}
+	in := r.Inspect()
 	for i := range differences {
 		if i == 64 {
 			p.text = slices.Grow(p.text, min(1<<20, len(p.text)*len(differences)/60))
@@ -123,7 +124,8 @@ func (s *Search) Step() (finished bool) {
 	}
 	passed, taken := s.where.next(positions[s.done:])
 	if len(s.query) == 0 {
-		s.exact, passed = append(s.exact, passed...), nil
+		s.exact = append(s.exact, passed...)
+		passed = nil
 	}
 	for _, i := range passed {
 		text := s.index.searchable(i)

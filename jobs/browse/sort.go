@@ -38,9 +38,11 @@ func (x *Index) sort(order Order) []int {
 		rank     float64
 		position int
 	}
-	ranks, in := make([]ranked, len(differences)), x.result.Inspect()
+	ranks := make([]ranked, len(differences))
+	in := x.result.Inspect()
 	for i := range differences {
-		if ranks[i] = (ranked{float64(differences[i].Column), i}); order == GapOrder {
+		ranks[i] = (ranked{float64(differences[i].Column), i})
+		if order == GapOrder {
 			ranks[i].rank = -gapSize(in, &differences[i])
 		}
 	}

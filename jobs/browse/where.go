@@ -35,11 +35,13 @@ func (c *condition) next(positions []int) (passed []int, taken int) {
 		taken = min(len(positions), pageSize)
 		return positions[:taken], taken
 	}
-	if taken = min(len(positions), 8*pageSize); taken == 0 {
+	taken = min(len(positions), 8*pageSize)
+	if taken == 0 {
 		return nil, 0
 	}
 	selection, _ := c.test.Select(context.Background(), positions[:taken]) // it fails only when cancelled
-	if c.failed += len(selection.Failed); c.failure == nil {
+	c.failed += len(selection.Failed)
+	if c.failure == nil {
 		c.failure = selection.Failure
 	}
 	return selection.Positions, taken

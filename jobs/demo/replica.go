@@ -89,10 +89,13 @@ func newProposal(random *rand.Rand, proposal int) []sale {
 		base.invoice = fmt.Sprintf("NF-%06d", 3*proposal+51_000)
 	}
 	var sales []sale
-	months, first := 2+random.IntN(4), random.IntN(len(locations))
+	months := 2 + random.IntN(4)
+	first := random.IntN(len(locations))
 	for l := range 1 + random.IntN(3) {
 		for m := range months {
-			s, month, location := base, start.AddDate(0, m, 0), locations[(first+l)%len(locations)]
+			s := base
+			month := start.AddDate(0, m, 0)
+			location := locations[(first+l)%len(locations)]
 			s.location, s.costCentre, s.period = location.code, location.costCentre, month.Format("2006-01")
 			s.insertions = 4 + random.IntN(90)
 			s.gross = s.insertions * (4_500 + 35*random.IntN(900))
@@ -123,7 +126,10 @@ func writeSales(path string, sales []sale) (err error) {
 		err = errors.Join(err, styleErr)
 		return func(value any) excelize.Cell { return excelize.Cell{StyleID: id, Value: value} }
 	}
-	money, percent, date, stamp := styled("#,##0.00"), styled("0%"), styled("dd/mm/yyyy"), styled("dd/mm/yyyy hh:mm")
+	money := styled("#,##0.00")
+	percent := styled("0%")
+	date := styled("dd/mm/yyyy")
+	stamp := styled("dd/mm/yyyy hh:mm")
 	sheet, sheetErr := book.NewStreamWriter("Pipeline")
 	if err = errors.Join(err, sheetErr); err != nil {
 		return err

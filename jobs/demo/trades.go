@@ -31,8 +31,12 @@ func writeTrades(folder string) error {
 	var platform, ledger []string
 	total := 0
 	for i := range 2000 {
-		id, traded := fmt.Sprint("T-", 20_001+i), day(2026, 12, pick(random, []int{14, 15, 16, 17, 18, 18, 21, 21, 22, 22, 22, 23}))
-		in, money, quantity, cents := pick(random, books), pick(random, currencies), 100*(1+random.IntN(400)), 2000+random.IntN(12_000)
+		id := fmt.Sprint("T-", 20_001+i)
+		traded := day(2026, 12, pick(random, []int{14, 15, 16, 17, 18, 18, 21, 21, 22, 22, 22, 23}))
+		in := pick(random, books)
+		money := pick(random, currencies)
+		quantity := 100 * (1 + random.IntN(400))
+		cents := 2000 + random.IntN(12_000)
 		status := "DONE"
 		switch {
 		case i%25 == 6:
@@ -50,7 +54,8 @@ func writeTrades(folder string) error {
 			settles = settles.AddDate(0, 0, 2)
 		}
 		post := func(entry string, euroCents int) {
-			ledger, total = append(ledger, fmt.Sprintf("%s,%s,%s,%s,%s", id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents))), total+euroCents
+			ledger = append(ledger, fmt.Sprintf("%s,%s,%s,%s,%s", id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents)))
+			total = total + euroCents
 		}
 		amount := (200*quantity*cents + money.perEuro) / (2 * money.perEuro)
 		if status != "QUOTE" {

@@ -60,7 +60,8 @@ func writeVendors(folder string) error {
 		if one(200) {
 			a.frequency = 3
 		}
-		alpha, gamma = append(alpha, a.xml()), append(gamma, g.json("LIVE"))
+		alpha = append(alpha, a.xml())
+		gamma = append(gamma, g.json("LIVE"))
 		if !one(80) {
 			beta = append(beta, b.csv())
 		}

@@ -66,7 +66,8 @@ func checkJoin(name string, r *compare.Result) error {
 				continue
 			}
 			filled := slices.DeleteFunc(slices.Collect(d.In.All()), func(s int) bool { return in.Value(record, s, d.Column).Kind == table.Empty })
-			if at := slices.IndexFunc(filled, func(s int) bool { return !in.Agree(record, d.Column, filled[0], s) }); at >= 0 {
+			at := slices.IndexFunc(filled, func(s int) bool { return !in.Agree(record, d.Column, filled[0], s) })
+			if at >= 0 {
 				origin, line := record.Where(filled[at])
 				return fmt.Errorf("%s: column %s of key %s has another value in %s; to say which wins, make the files tables and merge them",
 					origin.At(line), words.Quote(r.Columns[d.Column].Name), key, r.Sources[filled[0]].Name)

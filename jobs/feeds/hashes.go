@@ -50,7 +50,8 @@ func HashFile(ctx context.Context, path string) (string, error) {
 		return "", err
 	}
 	defer file.Close() //nolint:errcheck // nothing was written
-	sum, buffer := sha256.New(), make([]byte, 256<<10)
+	sum := sha256.New()
+	buffer := make([]byte, 256<<10)
 	for ctx.Err() == nil {
 		if n, err := io.CopyBuffer(sum, io.LimitReader(file, 16<<20), buffer); n == 0 || err != nil {
 			return hex.EncodeToString(sum.Sum(nil)), err

@@ -28,14 +28,17 @@ func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.T
 			parser.Reset()
 			for i := range cells {
 				cell, reading, out := &cells[i], &readings[i], &row[i]
-				out.Text, out.Type, out.Format = cell.Bytes, cell.Type, cell.Format
+				out.Text = cell.Bytes
+				out.Type = cell.Type
+				out.Format = cell.Format
 				if respelled[i] {
 					plain := parser.Plain(reading, *cell)
 					out.Text, out.Type = plain.Bytes, plain.Type
 				}
 				// A format without types needs a value only to tell null from empty
 				// text, and a negative number from a formula.
-				if out.Value = (table.Value{}); typed || len(out.Text) == 0 || out.Text[0] == '-' {
+				out.Value = (table.Value{})
+				if typed || len(out.Text) == 0 || out.Text[0] == '-' {
 					out.Value = parser.Value(reading, *cell)
 				}
 			}
@@ -69,7 +72,8 @@ func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, 
 		} else if from := source.pipeline.Columns[i].From; from >= 0 {
 			readings[i] = known[from]
 		}
-		readings[i].Text, readings[i].EmptyText = f.isText(column.Name), source.Table.KeepsNull
+		readings[i].Text = f.isText(column.Name)
+		readings[i].EmptyText = source.Table.KeepsNull
 	}
 	return readings, notes, nil
 }

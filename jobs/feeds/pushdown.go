@@ -79,7 +79,8 @@ func (f *Feeds) pushDown(ctx context.Context) (*compare.Result, error) {
 		return nil, err
 	}
 	tables, discarded, err := plan.Run(ctx)
-	if server.Close(); err != nil {
+	server.Close()
+	if err != nil {
 		return nil, err
 	}
 	for _, t := range tables {
@@ -188,7 +189,8 @@ func (f *Feeds) afterRules(ctx context.Context, tables []*table.Table) ([]*Sourc
 		definition := &f.job.Sources[s]
 		definition.Options.Declare(t)
 		source := &Source{Source: compare.Source{Name: definition.Name, Table: t}, definition: definition}
-		if opened[s] = source; definition.Rules == nil {
+		opened[s] = source
+		if definition.Rules == nil {
 			continue
 		}
 		if err := f.applyRules(ctx, source, rules.Source{Table: t}); err != nil {
@@ -208,7 +210,8 @@ func (f *Feeds) afterRules(ctx context.Context, tables []*table.Table) ([]*Sourc
 func (s *Source) baseColumns() []int {
 	places := make([]int, len(s.Table.Columns))
 	for i := range places {
-		if places[i] = i; s.pipeline != nil {
+		places[i] = i
+		if s.pipeline != nil {
 			places[i] = s.pipeline.Columns[i].From
 		}
 	}

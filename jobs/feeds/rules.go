@@ -140,7 +140,9 @@ func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Sour
 	if err != nil {
 		return err
 	}
-	source.Table, source.pipeline, source.base = pipeline.Table, pipeline, survey
+	source.Table = pipeline.Table
+	source.pipeline = pipeline
+	source.base = survey
 	// The rows that showed a column's spelling may not get through the rules.
 	known := survey.known()
 	for i, column := range pipeline.Columns {

@@ -127,7 +127,8 @@ func checkRows(expected, actual []literalRow) []Failure {
 	claim = func(e int, tried []bool) bool {
 		for a := range actual {
 			if !tried[a] && expected[e].against(actual[a]) == nil {
-				if tried[a] = true; partner[a] < 0 || claim(partner[a], tried) {
+				tried[a] = true
+				if partner[a] < 0 || claim(partner[a], tried) {
 					partner[a] = e
 					return true
 				}
@@ -143,7 +144,8 @@ func checkRows(expected, actual []literalRow) []Failure {
 	}
 	var failures []Failure
 	for _, e := range unmet {
-		nearest, differences := -1, []Failure{{Column: "(row)", Expected: expected[e].String()}}
+		nearest := -1
+		differences := []Failure{{Column: "(row)", Expected: expected[e].String()}}
 		for a := range actual {
 			if found := expected[e].against(actual[a]); partner[a] < 0 && (nearest < 0 || len(found) < len(differences)) {
 				nearest, differences = a, found
@@ -175,7 +177,8 @@ func checkRejected(expected []string, source *Source, failures []Failure) []Fail
 		}
 	}
 	for _, piece := range expected {
-		if at := slices.IndexFunc(messages, func(message string) bool { return strings.Contains(message, piece) }); at >= 0 {
+		at := slices.IndexFunc(messages, func(message string) bool { return strings.Contains(message, piece) })
+		if at >= 0 {
 			messages = slices.Delete(messages, at, at+1)
 		} else {
 			failures = append(failures, Failure{Column: "(rejected)", Expected: piece})

@@ -34,15 +34,18 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	pick := func(columns []rules.Column) func([]table.Cell) bool {
 		var finals, own []string
 		for _, column := range columns {
-			finals, own = append(finals, column.Final), append(own, column.Name)
+			finals = append(finals, column.Final)
+			own = append(own, column.Name)
 		}
 		places := make([]int, len(values))
 		for i := range values {
-			if places[i] = table.FindName(finals, key[i]); places[i] < 0 {
+			places[i] = table.FindName(finals, key[i])
+			if places[i] < 0 {
 				places[i] = table.FindName(own, key[i])
 			}
 		}
-		if names = own; slices.Contains(places, -1) {
+		names = own
+		if slices.Contains(places, -1) {
 			return nil
 		}
 		seen = true
@@ -63,7 +66,8 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	var traces []rules.Trace
 	err = parallel.Guard(func() error {
 		return source.pipeline.Trace(ctx, pick, func(trace rules.Trace) error {
-			if traces = append(traces, trace); len(traces) == mostTraces {
+			traces = append(traces, trace)
+			if len(traces) == mostTraces {
 				return table.ErrStop
 			}
 			return nil

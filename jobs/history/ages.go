@@ -90,7 +90,8 @@ func (m mark) age(state State) Age {
 }
 
 func marksOf(r *compare.Result, date time.Time) []mark {
-	marks, in := make([]mark, len(r.Differences)), r.Inspect()
+	marks := make([]mark, len(r.Differences))
+	in := r.Inspect()
 	var buf []byte
 	for i := range marks {
 		d := &r.Differences[i]
@@ -169,7 +170,8 @@ func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", run, err)
 	}
-	marks, order := make([]mark, 0, len(data)/markSize), binary.LittleEndian
+	marks := make([]mark, 0, len(data)/markSize)
+	order := binary.LittleEndian
 	for m := range slices.Chunk(data, markSize) {
 		marks = append(marks, mark{id: order.Uint64(m), values: order.Uint64(m[8:]), since: int32(order.Uint32(m[16:]))})
 	}
@@ -232,7 +234,8 @@ func oldest(marks []mark, date time.Time) *Ages {
 
 // inherit gives the marks of a date their states and ages, from those of the day before.
 func inherit(marks, before []mark, date time.Time) *Ages {
-	ages, places := &Ages{marks: marks, before: before}, make(map[uint64]int32, len(before))
+	ages := &Ages{marks: marks, before: before}
+	places := make(map[uint64]int32, len(before))
 	for i := range before {
 		places[before[i].id] = int32(i)
 	}
@@ -241,7 +244,8 @@ func inherit(marks, before []mark, date time.Time) *Ages {
 		m := &marks[i]
 		m.since, m.state = dayNumber(date), New
 		if at, found := places[m.id]; found {
-			if m.since, m.state, stays[at] = before[at].since, Recurring, true; m.values != before[at].values {
+			m.since, m.state, stays[at] = before[at].since, Recurring, true
+			if m.values != before[at].values {
 				m.state = Changed
 			}
 		}

@@ -28,7 +28,8 @@ type Change struct {
 // returns notes on them. With a key in the filter it is quick however long the history.
 func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) error) (notes []note.Note, err error) {
 	return h.walk(ctx, f, false, func(s *step) error {
-		in, names := s.result.Inspect(), s.result.ColumnNames()
+		in := s.result.Inspect()
+		names := s.result.ColumnNames()
 		wanted := make([]bool, len(names))
 		for c, name := range names {
 			wanted[c] = f.Columns == nil || table.FindName(f.Columns, name) >= 0
@@ -78,7 +79,8 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 	known := h.Job.Expires == ""
 	notes, err = h.walk(ctx, f, !known, func(s *step) error {
 		in, column := s.result.Inspect(), -1
-		if columns = s.result.ColumnNames(); h.Job.Expires != "" {
+		columns = s.result.ColumnNames()
+		if h.Job.Expires != "" {
 			column = table.FindName(columns, h.Job.Expires)
 			known = known || column >= 0
 		}
@@ -87,7 +89,8 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 			if column >= 0 {
 				a.Expires = expiry(in, record, column)
 			}
-			if a.Event = s.event(record, a.Expires); a.Event == "" {
+			a.Event = s.event(record, a.Expires)
+			if a.Event == "" {
 				continue
 			}
 			a.Key = in.Key(record)

@@ -33,7 +33,9 @@ func (e *Entry) writeRulings(w io.Writer) error {
 		first := rest[0]
 		s := stretch{Ruling: Ruling{Finding: first.Finding, Verdict: first.Verdict(), Open: first.Open()}}
 		if entry := first.Entry; entry != nil {
-			s.Suppression, s.Reason, s.Author = entry.ID, entry.Reason, entry.Author
+			s.Suppression = entry.ID
+			s.Reason = entry.Reason
+			s.Author = entry.Author
 		}
 		for s.Count < len(rest) && rest[s.Count] == first {
 			s.Count++

@@ -43,14 +43,16 @@ func scoresOf(r *compare.Result, kept []store.Kept) []Score {
 	for _, source := range r.Sources {
 		all += source.Only
 	}
-	scores, width := make([]Score, len(r.Sources)*len(r.Columns)), len(r.Columns)
+	scores := make([]Score, len(r.Sources)*len(r.Columns))
+	width := len(r.Columns)
 	for i := range scores {
 		s, c, score := i/width, i%width, &scores[i]
 		column := &r.Columns[c]
 		if column.Role != compare.Compared {
 			continue
 		}
-		if score.Source, score.Column = r.Sources[s].Name, column.Name; kept != nil {
+		score.Source, score.Column = r.Sources[s].Name, column.Name
+		if kept != nil {
 			score.Rows, score.Filled = all, kept[s].Filled[c]
 		}
 		for present, n := range groups {
@@ -76,10 +78,12 @@ func scoresOf(r *compare.Result, kept []store.Kept) []Score {
 
 // rowsBySources counts the aligned rows by the sources that have them.
 func rowsBySources(r *compare.Result) map[compare.SourceSet]int {
-	groups, everywhere := map[compare.SourceSet]int{}, r.Sources[0].Rows
+	groups := map[compare.SourceSet]int{}
+	everywhere := r.Sources[0].Rows
 	for _, d := range r.Differences {
 		if d.Kind == compare.KindRow {
-			if groups[d.In]++; d.In.Has(0) {
+			groups[d.In]++
+			if d.In.Has(0) {
 				everywhere--
 			}
 		}
@@ -103,7 +107,8 @@ func (h *History) Scorecard(ctx context.Context, source string, period Period) (
 		return nil, err
 	}
 	card := &Scorecard{Days: slices.DeleteFunc(h.Days(), func(run *Run) bool { return !period.Has(run.Date) })}
-	places, folded := map[[2]string]int{}, map[string]string{}
+	places := map[[2]string]int{}
+	folded := map[string]string{}
 	for _, run := range slices.Backward(card.Days) {
 		if run.Damage != nil {
 			return nil, run.Damage
@@ -120,7 +125,8 @@ func (h *History) Scorecard(ctx context.Context, source string, period Period) (
 			if at, known := places[place]; known {
 				card.Columns[at].add(score)
 			} else if slices.Contains(names, score.Source) {
-				places[place], card.Columns = len(card.Columns), append(card.Columns, score)
+				places[place] = len(card.Columns)
+				card.Columns = append(card.Columns, score)
 			}
 		}
 	}

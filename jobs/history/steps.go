@@ -138,11 +138,13 @@ func (w *walk) source(ctx context.Context, name string, all []*Run) error {
 		if err != nil {
 			return err
 		}
-		if w.see(next.table); last != nil {
+		w.see(next.table)
+		if last != nil {
 			err = w.step(ctx, name, last, next)
 		}
 		last.close()
-		if last = next; err != nil {
+		last = next
+		if err != nil {
 			return err
 		}
 	}

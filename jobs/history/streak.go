@@ -60,7 +60,8 @@ func (h *History) Streak(asOf time.Time, needed int) *Streak {
 	date := h.Job.Calendar.Before(asOf.AddDate(0, 0, 1))
 	for ; len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) && (s.Broken == nil || len(s.Days) < s.Needed); date = h.Job.Calendar.Before(date) {
 		day := h.judge(date)
-		switch s.Days = append(s.Days, day); {
+		s.Days = append(s.Days, day)
+		switch {
 		case s.Broken != nil:
 		case day.Standing.Breaks():
 			s.Broken = &day

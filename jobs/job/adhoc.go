@@ -164,7 +164,8 @@ func (j *Job) setPatterns(previous int) error {
 	for i, source := range j.Sources {
 		given := source.Given[0]
 		if sources.IsURL(given) {
-			literal, dated = append(literal, ""), append(dated, "")
+			literal = append(literal, "")
+			dated = append(dated, "")
 			continue
 		}
 		if info, err := os.Stat(given); given == input.Stdin || err != nil || !info.Mode().IsRegular() {
@@ -182,7 +183,8 @@ func (j *Job) setPatterns(previous int) error {
 		if i == previous {
 			pattern = strings.ReplaceAll(pattern, "{date", previousMark)
 		}
-		literal, dated = append(literal, path), append(dated, pattern)
+		literal = append(literal, path)
+		dated = append(dated, pattern)
 	}
 	for i := range j.Sources {
 		path := dated[i]

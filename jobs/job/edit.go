@@ -112,7 +112,8 @@ func AddRule(source string, step *yamlfile.Node) Edit {
 	return func(top *yamlfile.Node) {
 		all := yamlfile.MapAt(top, "sources")
 		if path := yamlfile.Get(all, source); path != nil && yamlfile.IsText(path) {
-			settings, bare := yamlfile.Map(), yamlfile.Clone(path)
+			settings := yamlfile.Map()
+			bare := yamlfile.Clone(path)
 			path.LineComment = ""
 			yamlfile.Set(settings, "path", bare)
 			yamlfile.Set(all, source, settings)

@@ -114,7 +114,8 @@ func (j *Job) Source(name string) (*Source, error) {
 	var names []string
 	for _, list := range [][]Source{j.Sources, j.Tables} {
 		for i := range list {
-			if names = append(names, list[i].Name); list[i].Name == name {
+			names = append(names, list[i].Name)
+			if list[i].Name == name {
 				return &list[i], nil
 			}
 		}

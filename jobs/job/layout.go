@@ -82,7 +82,8 @@ func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[strin
 	case slices.Contains(d.ReportKinds(), l.Name):
 		return fmt.Errorf("%s is a report already; give this one another name", words.Quote(l.Name))
 	}
-	d.Layouts, report.Kind = append(d.Layouts, l), l.Name
+	d.Layouts = append(d.Layouts, l)
+	report.Kind = l.Name
 	return nil
 }
 

@@ -117,7 +117,8 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 		"tolerance":   yamlfile.Parsed(&column.Tolerance, table.ParseTolerance),
 		"ignore_case": yamlfile.Bool(&column.FoldCase),
 		"type": yamlfile.Text(func(text string) error {
-			if column.Text = text == "text"; !column.Text && text != "auto" {
+			column.Text = text == "text"
+			if !column.Text && text != "auto" {
 				return fmt.Errorf("unknown type %s; %s", words.Quote(text), words.Suggest(text, []string{"text", "auto"}))
 			}
 			return nil

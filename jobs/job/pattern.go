@@ -49,7 +49,8 @@ func (j *Job) Expand(pattern string, date time.Time) (string, error) {
 func expand(pattern string, date dateWriter) (string, error) {
 	var err error
 	expanded := placeholder().ReplaceAllStringFunc(pattern, func(found string) string {
-		match, previous := placeholder().FindStringSubmatch(found), strings.HasPrefix(found, previousMark)
+		match := placeholder().FindStringSubmatch(found)
+		previous := strings.HasPrefix(found, previousMark)
 		switch {
 		case match[2] != "":
 			value, set := os.LookupEnv(match[2])

@@ -55,7 +55,8 @@ func readColumnPolicy(column *golden.ColumnPolicy, node *yamlfile.Node) error {
 		return yamlfile.Strings(&column.Prefer)(node)
 	case yamlfile.IsText(node):
 		return yamlfile.Text(func(text string) error {
-			if column.Majority = text == golden.ByMajority; !column.Majority {
+			column.Majority = text == golden.ByMajority
+			if !column.Majority {
 				return fmt.Errorf("%s is not a rule; write majority, {prefer: [SOURCE...]} or {latest: COLUMN}", words.Quote(text))
 			}
 			return nil

@@ -15,7 +15,8 @@ const (
 func (p *Pushdown) read(node *yamlfile.Node) error {
 	var on bool
 	err := yamlfile.Bool(&on)(node)
-	if *p = PushNever; on {
+	*p = PushNever
+	if on {
 		*p = PushAlways
 	}
 	return err

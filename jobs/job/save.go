@@ -125,7 +125,8 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 func (d Draft) rules(source int) *yamlfile.Node {
 	var steps []*yamlfile.Node
 	add := func(name string, body *yamlfile.Node) {
-		if step := yamlfile.Map(); len(body.Content) > 0 {
+		step := yamlfile.Map()
+		if len(body.Content) > 0 {
 			yamlfile.Set(step, name, body)
 			steps = append(steps, step)
 		}

@@ -80,7 +80,8 @@ func (j *Job) checkScenarios() error {
 			err = errors.New("say which source this scenario tests; " + words.Suggest("", j.SourceNames()))
 		}
 		for name := range s.Tables {
-			if _, unknown := j.Source(name); err == nil {
+			_, unknown := j.Source(name)
+			if err == nil {
 				err = unknown
 			}
 		}

@@ -177,7 +177,8 @@ func (rd *reader) read(d *compare.Difference) sides {
 		if d.Kind != compare.KindValue && values[0].Equal(values[1]) || d.Kind == compare.KindValue && rd.parser.AllEqual(values[:]) {
 			continue
 		}
-		if s.odd |= 1 << source; s.odd.Len() == 1 {
+		s.odd |= 1 << source
+		if s.odd.Len() == 1 {
 			s.values, rd.claims = values, claimsOfKind(rd.claims[:0], d.Kind, values)
 		} else if !values[1].Equal(s.values[1]) {
 			s.plain, rd.more = false, claimsOfKind(rd.more[:0], d.Kind, values)
@@ -193,7 +194,8 @@ func (rd *reader) read(d *compare.Difference) sides {
 
 // aspect returns that of a source's cell in which the sources differ.
 func (rd *reader) aspect(d *compare.Difference, source int) table.Value {
-	switch cell := rd.in.Cell(d.Record, source, d.Column); d.Kind {
+	cell := rd.in.Cell(d.Record, source, d.Column)
+	switch d.Kind {
 	case compare.KindType:
 		return table.Value{Kind: table.Text, Text: []byte(cell.Type.String())}
 	case compare.KindFormat:
@@ -222,7 +224,8 @@ func claimsOfKind(claims []claim, kind compare.Kind, values [2]table.Value) []cl
 func (s *sides) member(position int) member {
 	m := member{position: position, plain: s.plain}
 	for side, value := range s.values {
-		m.hash[side], m.number[side] = maphash.Bytes(seed, value.Text), math.NaN()
+		m.hash[side] = maphash.Bytes(seed, value.Text)
+		m.number[side] = math.NaN()
 		if value.Kind == table.Number {
 			m.number[side], m.places[side] = float(value.Text), uint8(min(places(value.Text), math.MaxUint8))
 		}

@@ -88,7 +88,8 @@ func numberClaims(claims []claim, base, odd table.Value) []claim {
 	if strings.Contains(gap, ".") {
 		gap = strings.TrimSuffix(strings.TrimRight(gap, "0"), ".")
 	}
-	a, b := bytes.TrimPrefix(base.Text, []byte("-")), bytes.TrimPrefix(odd.Text, []byte("-"))
+	a := bytes.TrimPrefix(base.Text, []byte("-"))
+	b := bytes.TrimPrefix(odd.Text, []byte("-"))
 	if bytes.Equal(a, b) {
 		claims = append(claims, claim{cause: signFlip})
 	} else if power, ok := powerOfTen(a, b); ok && (base.Text[0] == '-') == (odd.Text[0] == '-') {
@@ -104,7 +105,8 @@ func numberClaims(claims []claim, base, odd table.Value) []claim {
 // been rounded to. If both were, in different ways, they are one last digit apart;
 // in whole numbers, tenths or tiny amounts, that is more likely another value.
 func roundingClaims(claims []claim, gap, size float64, placesA, placesB int) []claim {
-	fewer, more := min(placesA, placesB), max(placesA, placesB)
+	fewer := min(placesA, placesB)
+	more := max(placesA, placesB)
 	if gap <= size*noise && more > 4 {
 		claims = append(claims, claim{cause: floatNoise})
 	}

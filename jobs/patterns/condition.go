@@ -70,7 +70,8 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		about = append(about, fieldName(r, t.source, t.column)+" == "+literal(t.value))
 	}
 	var tests []string
-	switch odd := literals(r.Names(p.odd)); {
+	odd := literals(r.Names(p.odd))
+	switch {
 	case p.cause == unknown, p.cause == nearKey, p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:
 		tests = []string{"missing_from == " + oneOrList(odd)}
@@ -125,7 +126,8 @@ func (p *Pattern) across(r *compare.Result, holds relation) string {
 	}
 	var tests []string
 	for source, name := range names(1<<len(r.Sources) - 1) {
-		switch absent := literal(r.Sources[source].Name) + " in missing_from"; {
+		absent := literal(r.Sources[source].Name) + " in missing_from"
+		switch {
 		case p.odd.Has(source) && p.flipped:
 			tests = append(tests, holds(name, base))
 		case p.odd.Has(source):
@@ -182,9 +184,12 @@ func (p *Pattern) valuePairs(r *compare.Result, most int) [][2]string {
 	in, seen := r.Inspect(), map[[2]string]bool{}
 	for _, i := range p.Positions {
 		d := &r.Differences[i]
-		base, odd := in.Value(d.Record, (d.In&^p.odd).First(), d.Column), in.Value(d.Record, p.odd.First(), d.Column)
+		base := in.Value(d.Record, (d.In &^ p.odd).First(), d.Column)
+		odd := in.Value(d.Record, p.odd.First(), d.Column)
 		if values := [2]string{string(base.Text), string(odd.Text)}; !seen[values] {
-			if seen[values], pairs = true, append(pairs, values); len(pairs) > most {
+			seen[values] = true
+			pairs = append(pairs, values)
+			if len(pairs) > most {
 				return nil
 			}
 		}

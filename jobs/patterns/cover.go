@@ -53,7 +53,8 @@ func joinAffixes(patterns []Pattern) []Pattern {
 			continue
 		}
 		for _, q := range others {
-			if p.Positions = append(p.Positions, q.Positions...); p.a != "" {
+			p.Positions = append(p.Positions, q.Positions...)
+			if p.a != "" {
 				p.a += affixSeparator + q.a
 			} else {
 				p.b += affixSeparator + q.b
@@ -115,7 +116,8 @@ func (g *group) best(candidates []candidate, rd *reader) (best claim, covered []
 		if len(members) < len(covered) {
 			break
 		}
-		if seen[cause]++; !g.convincing(cause, members, seen[cause] <= outstanding(counts[cause])) {
+		seen[cause]++
+		if !g.convincing(cause, members, seen[cause] <= outstanding(counts[cause])) {
 			continue
 		}
 		claim := rd.read(&rd.result.Differences[g.members[c.first.member].position]).claims[c.first.nth]

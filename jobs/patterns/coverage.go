@@ -23,7 +23,8 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 		return r.Outcome.Rulings[i].Entry == nil && !r.Outcome.Rulings[i].Open()
 	}
 	var c Coverage
-	inside, wasOpen := bitset.Of(meant), bitset.Set{}
+	inside := bitset.Of(meant)
+	wasOpen := bitset.Set{}
 	for i, now := range counterparts(before.Result, after.Result) {
 		if now >= 0 && before.Outcome.Rulings[i].Open() {
 			wasOpen.Put(now, true)
@@ -50,7 +51,8 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 
 // counterparts gives each difference of one result its position in another, or -1.
 func counterparts(before, after *compare.Result) []int {
-	places, in := make(map[string]int, len(after.Differences)), after.Inspect()
+	places := make(map[string]int, len(after.Differences))
+	in := after.Inspect()
 	for i := range after.Differences {
 		places[in.ID(&after.Differences[i])] = i + 1
 	}
@@ -58,10 +60,12 @@ func counterparts(before, after *compare.Result) []int {
 	rereadKey := slices.Equal(before.KeyNames(), after.KeyNames()) && !before.WholeRows && !slices.EqualFunc(before.Key, after.Key, func(a, b int) bool {
 		return before.Reading(0, a).FoldCase == after.Reading(0, b).FoldCase
 	})
-	positions, old := make([]int, len(before.Differences)), before.Inspect()
+	positions := make([]int, len(before.Differences))
+	old := before.Inspect()
 	for i := range positions {
 		d := &before.Differences[i]
-		if positions[i] = places[old.ID(d)] - 1; positions[i] >= 0 || !rereadKey || d.Record == nil {
+		positions[i] = places[old.ID(d)] - 1
+		if positions[i] >= 0 || !rereadKey || d.Record == nil {
 			continue
 		}
 		same := in.Find(old.Key(d.Record))

@@ -89,7 +89,8 @@ func (c claim) ratio() float64 {
 // result. A small whole number must be exact, or any factor would fit it.
 func (m *member) scaling(c claim) (from, to, slack float64) {
 	from, to = m.number[1-result(c.flipped)], m.number[result(c.flipped)]
-	if slack = math.Pow10(-c.n) / 2; c.n < 2 && slack > math.Abs(to)/200 {
+	slack = math.Pow10(-c.n) / 2
+	if c.n < 2 && slack > math.Abs(to)/200 {
 		slack = 0
 	}
 	return from, to, slack + math.Abs(to)*1e-15
@@ -115,7 +116,8 @@ func (g *group) vote(sample []int32, c claim, divides bool) (claim, bool) {
 	if outstanding(counts) == 0 {
 		return c, false
 	}
-	if c.a = ratios[0]; divides {
+	c.a = ratios[0]
+	if divides {
 		c.a, c.b = "", c.a
 	}
 	return c, true

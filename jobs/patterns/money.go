@@ -18,7 +18,8 @@ var (
 
 // amountColumns guesses which columns hold money: those named so, and others with cents.
 func amountColumns(r *compare.Result) []bool {
-	cents, finer := make([]bool, len(r.Columns)), make([]bool, len(r.Columns))
+	cents := make([]bool, len(r.Columns))
+	finer := make([]bool, len(r.Columns))
 	in := r.Inspect()
 	for _, record := range Spread(r.Records, 200) {
 		for c := range r.Columns {
@@ -38,17 +39,20 @@ func amountColumns(r *compare.Result) []bool {
 // addUpMoney goes through the differences in their order, so that each record is split once.
 func addUpMoney(r *compare.Result, patterns []Pattern) {
 	amounts, in := amountColumns(r), r.Inspect()
-	owners, rowColumns := make([]int32, len(r.Differences)), make([]int, len(patterns))
+	owners := make([]int32, len(r.Differences))
+	rowColumns := make([]int, len(patterns))
 	for at := range patterns {
 		p := &patterns[at]
 		for _, i := range p.Positions {
 			owners[i] = int32(at)
 		}
-		if rowColumns[at] = -1; p.cause == missingRow || p.cause == rejected {
+		rowColumns[at] = -1
+		if p.cause == missingRow || p.cause == rejected {
 			rowColumns[at] = p.largestAmount(r, in, amounts)
 		}
 	}
-	sums, involved := make([]table.Sum, len(patterns)), make([]bool, len(patterns))
+	sums := make([]table.Sum, len(patterns))
+	involved := make([]bool, len(patterns))
 	for i, at := range owners {
 		var low, high table.Value
 		switch d := &r.Differences[i]; {
@@ -57,12 +61,14 @@ func addUpMoney(r *compare.Result, patterns []Pattern) {
 		case d.Kind == compare.KindValue && amounts[d.Column]:
 			low, high = extremes(in, d)
 		}
-		added, subtracted := sums[at].Add(high), sums[at].Subtract(low)
+		added := sums[at].Add(high)
+		subtracted := sums[at].Subtract(low)
 		involved[at] = involved[at] || added || subtracted
 	}
 	for at := range patterns {
 		if p := &patterns[at]; involved[at] {
-			if p.Money = sums[at].Value(); rowColumns[at] >= 0 {
+			p.Money = sums[at].Value()
+			if rowColumns[at] >= 0 {
 				p.MoneyIn = r.Columns[rowColumns[at]].Name
 			}
 		}
@@ -112,10 +118,12 @@ func roughly(v table.Value) float64 {
 
 // largestAmount returns the column of amounts in which a pattern's rows weigh most, or -1.
 func (p *Pattern) largestAmount(r *compare.Result, in *compare.Inspector, amounts []bool) int {
-	weights, best := make([]float64, len(amounts)), -1
+	weights := make([]float64, len(amounts))
+	best := -1
 	for _, i := range Spread(p.Positions, 200) {
 		for c, amount := range amounts {
-			if d := &r.Differences[i]; amount {
+			d := &r.Differences[i]
+			if amount {
 				weights[c] += math.Abs(roughly(in.Value(d.Record, d.In.First(), c)))
 			}
 		}

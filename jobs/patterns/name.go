@@ -18,8 +18,10 @@ func (p *Pattern) describe(r *compare.Result) {
 	has := make([]bool, len(r.Columns))
 	for _, i := range p.Positions {
 		d := &r.Differences[i]
-		if present |= d.In; d.Column >= 0 && !has[d.Column] {
-			has[d.Column], p.columns = true, append(p.columns, d.Column)
+		present |= d.In
+		if d.Column >= 0 && !has[d.Column] {
+			has[d.Column] = true
+			p.columns = append(p.columns, d.Column)
 		}
 	}
 	slices.Sort(p.columns)
@@ -31,11 +33,13 @@ func (p *Pattern) describe(r *compare.Result) {
 	default:
 		p.Where = words.Count(len(p.columns), "column")
 	}
-	subject, other := words.List(r.Names(p.odd)), words.List(r.Names(present&^p.odd))
+	subject := words.List(r.Names(p.odd))
+	other := words.List(r.Names(present &^ p.odd))
 	if p.flipped {
 		subject, other = other, subject
 	}
-	if p.Name = p.name(r, subject, other); p.trait != nil {
+	p.Name = p.name(r, subject, other)
+	if p.trait != nil {
 		p.Name += ": " + r.Columns[p.trait.column].Name + "=" + p.trait.value
 	}
 }

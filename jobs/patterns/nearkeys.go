@@ -64,7 +64,8 @@ type matcher struct {
 // nearKeyPatterns returns a pattern for each way in which unpaired rows are near, and their positions.
 func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.Set) {
 	m := &matcher{result: r, in: r.Inspect()}
-	if m.read(ctx); len(m.loners) > 0 {
+	m.read(ctx)
+	if len(m.loners) > 0 {
 		for _, l := range m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness) {
 			l.doubtful = true
 		}
@@ -81,9 +82,11 @@ func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.
 		p := Pattern{claim: claim{cause: nearKey, n: nearness}, Pairings: pairings}
 		slices.SortFunc(pairings, func(a, b Pairing) int { return a.Base - b.Base })
 		for _, pairing := range pairings {
-			p.Positions, p.odd = append(p.Positions, pairing.Base, pairing.Odd), p.odd|r.Differences[pairing.Odd].In
+			p.Positions = append(p.Positions, pairing.Base, pairing.Odd)
+			p.odd = p.odd | r.Differences[pairing.Odd].In
 		}
-		if slices.Sort(p.Positions); len(pairings) > 0 {
+		slices.Sort(p.Positions)
+		if len(pairings) > 0 {
 			patterns = append(patterns, p)
 		}
 	}
@@ -128,7 +131,8 @@ func (m *matcher) contents(record *compare.Record) uint64 {
 	for _, c := range m.shared {
 		value := m.in.Value(record, record.In.First(), c)
 		maphash.WriteComparable(&hash, maphash.Bytes(seed, value.Text))
-		if telling += min(1, len(value.Text)); value.Kind == table.Number && len(value.Text) > 3 {
+		telling += min(1, len(value.Text))
+		if value.Kind == table.Number && len(value.Text) > 3 {
 			telling++
 		}
 	}

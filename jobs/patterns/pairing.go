@@ -19,9 +19,11 @@ const pairedKey = "paired_key"
 // Confirm returns the remedy that remembers some pairings: a decode of the odd
 // sources' keys, which takes one line for each, and one look-up for each row.
 func Confirm(r *compare.Result, pairings []Pairing) Remedy {
-	bySource, in := make([][][2]string, len(r.Sources)), r.Inspect()
+	bySource := make([][][2]string, len(r.Sources))
+	in := r.Inspect()
 	for _, pairing := range pairings {
-		wanted, odd := strings.Join(in.Key(r.Differences[pairing.Base].Record), partSeparator), r.Differences[pairing.Odd].Record
+		wanted := strings.Join(in.Key(r.Differences[pairing.Base].Record), partSeparator)
+		odd := r.Differences[pairing.Odd].Record
 		for source := range odd.In.All() {
 			bySource[source] = append(bySource[source], [2]string{wanted, keyAsCode(r, in, odd, source)})
 		}
@@ -39,7 +41,8 @@ func Confirm(r *compare.Result, pairings []Pairing) Remedy {
 func keyAsCode(r *compare.Result, in *compare.Inspector, record *compare.Record, source int) string {
 	parts := make([]string, len(r.Key))
 	for i, column := range r.Key {
-		if parts[i] = in.Plain(record, source, column); len(parts) > 1 && in.Value(record, source, column).Kind != table.Empty {
+		parts[i] = in.Plain(record, source, column)
+		if len(parts) > 1 && in.Value(record, source, column).Kind != table.Empty {
 			parts[i] = strings.TrimSpace(string(in.Cell(record, source, column).Bytes))
 		}
 	}
@@ -92,7 +95,8 @@ func pairingSteps(key []string) (steps []*yamlfile.Node, codes *yamlfile.Node) {
 		step, codes := decodeStep(key[0], "if_missing", "keep")
 		return []*yamlfile.Node{step}, codes
 	}
-	names, parts := make([]string, len(key)), yamlfile.Map()
+	names := make([]string, len(key))
+	parts := yamlfile.Map()
 	for i, name := range key {
 		names[i] = identifier(name)
 		yamlfile.Set(parts, name, formulaNode(fmt.Sprintf("split(%s, %s)[%d]", pairedKey, literal(partSeparator), i)))

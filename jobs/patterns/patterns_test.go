@@ -90,7 +90,8 @@ func find(tb testing.TB, r *review.Review) []Pattern {
 	for _, p := range all {
 		positions = append(positions, p.Positions...)
 	}
-	if slices.Sort(positions); len(positions) != len(r.Result.Differences) || len(slices.Compact(positions)) != len(r.Result.Differences) {
+	slices.Sort(positions)
+	if len(positions) != len(r.Result.Differences) || len(slices.Compact(positions)) != len(r.Result.Differences) {
 		tb.Fatalf("%d differences are in patterns as %v", len(r.Result.Differences), positions)
 	}
 	return all
@@ -221,7 +222,8 @@ func TestMixedCausesComeApart(t *testing.T) {
 		r := column(t, "v", rows...)
 		all := find(t, r)
 		got := strings.Split(summary(all), "; ")
-		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		slices.Sort(got)
+		if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			rt.Fatalf("got %q, want %q", got, want)
 		}
 		coversExactly(t, r, &all[random.IntN(len(all))], "verdict")
@@ -235,7 +237,8 @@ func TestMoney(t *testing.T) {
 		got = append(got, p.Title()+"="+string(p.Money.Text)+p.MoneyIn)
 	}
 	// Gaps do not cancel, and a code is no amount.
-	if want := "amount: Sign flipped in b=0.6; cost_centre: No common cause=; amount: Empty in b=5; Missing from b=70.5amount"; strings.Join(got, "; ") != want {
+	want := "amount: Sign flipped in b=0.6; cost_centre: No common cause=; amount: Empty in b=5; Missing from b=70.5amount"
+	if strings.Join(got, "; ") != want {
 		t.Errorf("got %q", got)
 	}
 }
@@ -257,7 +260,8 @@ func TestMissingRowsShareAValue(t *testing.T) {
 	a, b := "id,deal status,v\n", "id,deal status,v\n"
 	for i := range 40 {
 		status := either(i < 10, "VOID", "LIVE")
-		if a += fmt.Sprintf("%d,%s,x%[1]d\n", i, status); i > 10 {
+		a += fmt.Sprintf("%d,%s,x%[1]d\n", i, status)
+		if i > 10 {
 			b += fmt.Sprintf("%d,%s,\n", i, status)
 		}
 	}

@@ -133,7 +133,8 @@ func (p *Pattern) tolerance(r *compare.Result) string {
 
 // decoding gives the odd sources the others' values, if each of theirs stands for just one.
 func (p *Pattern) decoding(r *compare.Result) []Remedy {
-	pairs, meanings := p.valuePairs(r, math.MaxInt), map[string]bool{}
+	pairs := p.valuePairs(r, math.MaxInt)
+	meanings := map[string]bool{}
 	for _, values := range pairs {
 		if meanings[values[1]] {
 			return nil
@@ -154,7 +155,8 @@ func (p *Pattern) decoding(r *compare.Result) []Remedy {
 
 // decodeStep returns a step, and its map. fallback and value say what becomes of other codes.
 func decodeStep(column, fallback, value string) (step, codes *yamlfile.Node) {
-	body, codes := mapping("column", yamlfile.Scalar(column)), yamlfile.Map()
+	body := mapping("column", yamlfile.Scalar(column))
+	codes = yamlfile.Map()
 	yamlfile.Set(body, fallback, yamlfile.Scalar(value))
 	yamlfile.Set(body, "map", codes)
 	return mapping("decode", body), codes

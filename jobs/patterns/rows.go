@@ -31,7 +31,9 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 		}
 		at, known := places[same]
 		if !known {
-			at, places[same], patterns = len(patterns), len(patterns), append(patterns, Pattern{claim: same.claim, odd: same.odd})
+			at = len(patterns)
+			places[same] = len(patterns)
+			patterns = append(patterns, Pattern{claim: same.claim, odd: same.odd})
 		}
 		patterns[at].Positions = append(patterns[at].Positions, i)
 	}

@@ -38,7 +38,9 @@ func splitByTrait(r *compare.Result, p Pattern) []Pattern {
 				rest = append(rest, i)
 			}
 		}
-		if patterns, p.Positions = append(patterns, with), rest; len(rest) == 0 {
+		patterns = append(patterns, with)
+		p.Positions = rest
+		if len(rest) == 0 {
 			return patterns
 		}
 	}
@@ -49,7 +51,8 @@ func findTrait(r *compare.Result, in *compare.Inspector, p *Pattern) *trait {
 	const sampleSize, fewest = 200, 3
 	first := &r.Differences[p.Positions[0]]
 	source := first.In.First()
-	if filled := first.In &^ p.odd; p.cause == empty && !p.flipped {
+	filled := first.In &^ p.odd
+	if p.cause == empty && !p.flipped {
 		source = filled.First()
 	} else if p.cause == empty {
 		source = p.odd.First()
@@ -58,11 +61,13 @@ func findTrait(r *compare.Result, in *compare.Inspector, p *Pattern) *trait {
 	for _, i := range Spread(p.Positions, sampleSize) {
 		own = append(own, r.Differences[i].Record)
 	}
-	if own = slices.Compact(own); len(own) < fewest {
+	own = slices.Compact(own)
+	if len(own) < fewest {
 		return nil
 	}
 	others := p.otherRecords(r, source, sampleSize)
-	ownCounts, otherCounts := countValues(r, in, own, source), countValues(r, in, others, source)
+	ownCounts := countValues(r, in, own, source)
+	otherCounts := countValues(r, in, others, source)
 
 	var best *trait
 	bestScore := 0.0
@@ -76,7 +81,8 @@ func findTrait(r *compare.Result, in *compare.Inspector, p *Pattern) *trait {
 			}
 			score := traitScore(n, len(own), otherCounts[c][value], len(others), stateLikeName().MatchString(column.Name))
 			if score > bestScore || score > 0 && score == bestScore && c == best.column && value < best.value {
-				best, bestScore = &trait{source, c, value}, score
+				best = &trait{source, c, value}
+				bestScore = score
 			}
 		}
 	}
@@ -88,7 +94,8 @@ func findTrait(r *compare.Result, in *compare.Inspector, p *Pattern) *trait {
 // there may be too few others to tell, and then only a status will do.
 func traitScore(n, own, m, others int, stateLike bool) float64 {
 	const enoughOthers = 10
-	share, usual := float64(n)/float64(own), (float64(m)+0.5)/(float64(others)+1)
+	share := float64(n) / float64(own)
+	usual := (float64(m) + 0.5) / (float64(others) + 1)
 	score := share * (1 - usual)
 	if stateLike {
 		score *= 1.2

@@ -20,12 +20,14 @@ func oneTypo(a, b string) bool {
 func (m *matcher) matchTypos(ctx context.Context) {
 	// With more loners than this the key is wrong, and with more alike they are a series.
 	const mostLoners, mostAlike = 100_000, 24
-	if m.dropPaired(); len(m.loners) > mostLoners {
+	m.dropPaired()
+	if len(m.loners) > mostLoners {
 		return
 	}
 	var all []signed
 	for i, l := range m.loners {
-		if runes := []rune(l.key); len(l.key) <= longestTypo {
+		runes := []rune(l.key)
+		if len(l.key) <= longestTypo {
 			all = append(all, signed{maphash.String(seed, l.key), i})
 			for at := range runes {
 				all = append(all, signed{maphash.String(seed, string(runes[:at])+string(runes[at+1:])), i})
@@ -33,7 +35,8 @@ func (m *matcher) matchTypos(ctx context.Context) {
 		}
 	}
 	const none, several = 0, -1
-	partners, other := make([]int, len(m.loners)), m.result.Inspect() // a partner's index, from 1
+	partners := make([]int, len(m.loners))
+	other := m.result.Inspect() // a partner's index, from 1
 	meet := func(a, b int) {
 		if partners[a] == none {
 			partners[a] = b + 1

@@ -47,7 +47,8 @@ func (r *relation) addValues(values []table.Value) error {
 		if c == len(r.kinds) {
 			r.kinds = append(r.kinds, kinds{})
 		}
-		switch k := &r.kinds[c]; value.Kind {
+		k := &r.kinds[c]
+		switch value.Kind {
 		case table.Empty:
 		case table.Number:
 			k.numbers, k.long = true, k.long || !fitsMachine(value.Text)
@@ -105,7 +106,8 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule", words.Quote(name), words.Count(len(r.columns), "column"), words.Number(mostColumns))
 	}
 	r.kinds = append(r.kinds, make([]kinds, len(r.columns))...)
-	quoted, definitions := sqldb.SQLite.Quote(name), make([]string, len(r.columns))
+	quoted := sqldb.SQLite.Quote(name)
+	definitions := make([]string, len(r.columns))
 	for c, column := range distinctInAnyCase(r.columns) {
 		definitions[c] = sqldb.SQLite.Quote(column) + " " + r.kinds[c].declared()
 	}

@@ -89,7 +89,9 @@ func (s *session) ask(ctx context.Context, statement string) (output.Table, erro
 	}
 	defer rows.Close() //nolint:errcheck // Err reports what matters
 	columns, err := rows.Columns()
-	buffer, values, cells := output.NewBuffer(), make([]any, len(columns)), make([]output.Cell, len(columns))
+	buffer := output.NewBuffer()
+	values := make([]any, len(columns))
+	cells := make([]output.Cell, len(columns))
 	into := make([]any, len(columns))
 	for i := range into {
 		into[i] = &values[i]

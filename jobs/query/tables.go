@@ -80,10 +80,12 @@ func (s *session) fill(ctx context.Context, name string, r *relation) error {
 	}
 	known := s.history.SourceNames()
 	for _, t := range fixedTables() {
-		if known = append(known, t.name); !strings.EqualFold(t.name, base) || t.each == nil && when != "" {
+		known = append(known, t.name)
+		if !strings.EqualFold(t.name, base) || t.each == nil && when != "" {
 			continue
 		}
-		if r.columns = t.columnsIn(s.history); t.each == nil {
+		r.columns = t.columnsIn(s.history)
+		if t.each == nil {
 			return t.all(s, ctx, r)
 		}
 		if when == "" {
@@ -187,7 +189,8 @@ func (s *session) addRun(ctx context.Context, r *relation, run *history.Run) err
 
 func (*session) addSources(_ context.Context, r *relation, run *history.Run) error {
 	for _, source := range run.Sources {
-		if err := r.add(run.ID, run.Day(), source.Name, source.Rows, source.Only, source.Missing, source.Rejected); err != nil {
+		err := r.add(run.ID, run.Day(), source.Name, source.Rows, source.Only, source.Missing, source.Rejected)
+		if err != nil {
 			return err
 		}
 	}
@@ -218,9 +221,13 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 	}
 	defer loaded.Close()
 	result, rulings := loaded.Result, loaded.Rulings
-	in, sources, last := result.Inspect(), s.history.SourceNames(), s.isLast(run)
+	in := result.Inspect()
+	sources := s.history.SourceNames()
+	last := s.isLast(run)
 	for i := range result.Differences {
-		d, ruling, age := &result.Differences[i], rulings[i], ages.Of(i)
+		d := &result.Differences[i]
+		ruling := rulings[i]
+		age := ages.Of(i)
 		key, column, reason := "", "", ruling.Reason
 		if d.Record != nil {
 			key = in.KeyText(d.Record)
@@ -241,7 +248,8 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		}
 		for _, name := range sources {
 			var value table.Value
-			if at := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == name }); at >= 0 && d.Kind.OfCell() {
+			at := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == name })
+			if at >= 0 && d.Kind.OfCell() {
 				value = table.Value{Kind: in.Value(d.Record, at, d.Column).Kind, Text: []byte(in.Plain(d.Record, at, d.Column))}
 			}
 			row = append(row, value)

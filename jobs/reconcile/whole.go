@@ -66,7 +66,8 @@ func (c *Comparison) usualRows(name string, runs []*history.Run) (usual int, whe
 	}
 	for _, other := range c.Result.Sources {
 		if len(runs) < 2 && other.Rows > usual {
-			usual, where = other.Rows, "in "+words.Quote(other.Name)
+			usual = other.Rows
+			where = "in " + words.Quote(other.Name)
 		}
 	}
 	return usual, where

@@ -94,7 +94,8 @@ func (r *Review) Renaming(mappings []Mapping) job.Edit {
 					yamlfile.Set(names, from.Name, yamlfile.Scalar(r.Result.Columns[m.To].Name))
 				}
 			}
-			if yamlfile.Set(step, "rename", names); len(names.Content) > 0 {
+			yamlfile.Set(step, "rename", names)
+			if len(names.Content) > 0 {
 				job.AddRule(source.Name, step)(top)
 			}
 		}

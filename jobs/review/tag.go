@@ -17,10 +17,12 @@ const DefaultVerdict = "KNOWN"
 // Verdicts returns the verdicts to offer: the default, the one that keeps a
 // difference open, those in the list by how often they are used, and common ones.
 func (r *Review) Verdicts() []string {
-	verdicts, uses := []string{DefaultVerdict, suppress.Investigating}, map[string]int{}
+	verdicts := []string{DefaultVerdict, suppress.Investigating}
+	uses := map[string]int{}
 	var listed []string
 	for _, entry := range r.Entries {
-		if uses[entry.Verdict]++; uses[entry.Verdict] == 1 {
+		uses[entry.Verdict]++
+		if uses[entry.Verdict] == 1 {
 			listed = append(listed, entry.Verdict)
 		}
 	}
@@ -57,7 +59,8 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 	if err != nil {
 		return change, err
 	}
-	inspector, patterns := r.Result.Inspect(), map[string]bool{}
+	inspector := r.Result.Inspect()
+	patterns := map[string]bool{}
 	for _, i := range differences {
 		d := &r.Result.Differences[i]
 		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: said}
@@ -69,7 +72,8 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 			}
 		}
 		if tag.Scope == suppress.Pattern {
-			if entry.ID = entry.Target.ID(); patterns[entry.ID] {
+			entry.ID = entry.Target.ID()
+			if patterns[entry.ID] {
 				continue
 			}
 			patterns[entry.ID] = true

@@ -198,7 +198,8 @@ type streamWriter struct {
 
 func (s *streamWriter) Write(p []byte) (int, error) {
 	for piece := range slices.Chunk(p, chunkSize) {
-		if s.pending = append(s.pending, piece...); len(s.pending) >= chunkSize {
+		s.pending = append(s.pending, piece...)
+		if len(s.pending) >= chunkSize {
 			if err := s.flush(); err != nil {
 				return 0, err
 			}
@@ -209,6 +210,7 @@ func (s *streamWriter) Write(p []byte) (int, error) {
 
 func (s *streamWriter) flush() error {
 	hash, err := s.writer.Blob(s.ctx, s.pending)
-	s.chunks, s.pending = append(s.chunks, hash), s.pending[:0]
+	s.chunks = append(s.chunks, hash)
+	s.pending = s.pending[:0]
 	return err
 }

@@ -20,7 +20,8 @@ type blockEncoder struct {
 func (e *blockEncoder) encode(block *table.Block, packed bool) []byte {
 	var formats table.FormatList
 	number, line := formats.Number, uint32(0)
-	out, tail := e.out[:0], binary.AppendUvarint(e.tail[:0], uint64(len(block.Rows)))
+	out := e.out[:0]
+	tail := binary.AppendUvarint(e.tail[:0], uint64(len(block.Rows)))
 	for _, span := range block.Rows {
 		start := len(out)
 		if packed {
@@ -32,13 +33,15 @@ func (e *blockEncoder) encode(block *table.Block, packed bool) []byte {
 	}
 	// Lines go apart from lengths, because a run of ones compresses to nothing.
 	for _, span := range block.Rows {
-		tail, line = binary.AppendUvarint(tail, uint64(span.Line-line)), span.Line
+		tail = binary.AppendUvarint(tail, uint64(span.Line-line))
+		line = span.Line
 	}
 	tail = binary.AppendUvarint(tail, uint64(len(formats.Codes)))
 	for _, code := range formats.Codes {
 		tail = append(binary.AppendUvarint(tail, uint64(len(code))), code...)
 	}
-	e.out, e.tail = binary.LittleEndian.AppendUint32(append(out, tail...), uint32(len(out))), tail
+	e.out = binary.LittleEndian.AppendUint32(append(out, tail...), uint32(len(out)))
+	e.tail = tail
 	return e.out
 }
 
@@ -66,7 +69,8 @@ func decodeBlock(stored []byte, line int) table.Block {
 	for i, span := range block.Rows {
 		start := len(data)
 		data = table.AppendReformatted(data, block.Row(span), func(f table.Format) table.Format { return formats[f] })
-		block.Rows[i].Start, block.Rows[i].End = uint32(start), uint32(len(data))
+		block.Rows[i].Start = uint32(start)
+		block.Rows[i].End = uint32(len(data))
 	}
 	block.Data = data
 	return block

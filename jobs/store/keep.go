@@ -78,7 +78,8 @@ func (k *keeper) keep(ctx context.Context, p *table.Part) (pages []Hash, err err
 		return err
 	}
 	err = (&table.Table{Parts: []*table.Part{p}}).Scan(ctx, 1, func(_, _ int, block *table.Block) error {
-		if blocks = append(blocks, table.Block{Data: block.Data, Rows: slices.Clone(block.Rows), Line: block.Line}); len(blocks) < pageBlocks {
+		blocks = append(blocks, table.Block{Data: block.Data, Rows: slices.Clone(block.Rows), Line: block.Line})
+		if len(blocks) < pageBlocks {
 			return nil
 		}
 		return flush()
@@ -90,7 +91,8 @@ func (k *keeper) keep(ctx context.Context, p *table.Part) (pages []Hash, err err
 }
 
 func (k *keeper) keepPage(ctx context.Context, p *table.Part, blocks []table.Block) (Hash, error) {
-	entries, projection := make([]entry, len(blocks)), p.ProjectAll()
+	entries := make([]entry, len(blocks))
+	projection := p.ProjectAll()
 	err := parallel.Share(ctx, len(blocks), func(ctx context.Context, worker, i int) (err error) {
 		w, block := &k.workers[worker], &blocks[i]
 		entries[i] = entry{line: block.Line, keys: k.survey(w, projection, block)}

@@ -166,13 +166,15 @@ func (s *Snapshot) Rows(ctx context.Context, names, texts []string) (*table.Tabl
 	f := finder{readings: s.Readings()}
 	for i, name := range names {
 		c := table.FindName(t.Names(), name)
-		if f.columns = append(f.columns, c); c < 0 {
+		f.columns = append(f.columns, c)
+		if c < 0 {
 			return t, nil
 		}
 		plain := f.readings[c].Plain()
 		f.wanted = appendKeyPart(f.wanted, f.parser.Value(&plain, table.Cell{Bytes: []byte(texts[i])}))
 	}
-	indexed, mark := slices.Equal(f.columns, s.manifest.Key), keyMark(f.wanted)
+	indexed := slices.Equal(f.columns, s.manifest.Key)
+	mark := keyMark(f.wanted)
 	return t, s.eachPage(ctx, func(part int, entries []entry) error {
 		for i := range entries {
 			marked := entries[i].rowsMarked(mark)
@@ -207,7 +209,8 @@ type finder struct {
 }
 
 func (f *finder) filter(part *table.Part, block *table.Block) table.Block {
-	found, projection := table.Block{Line: block.Line}, part.Project(f.columns)
+	found := table.Block{Line: block.Line}
+	projection := part.Project(f.columns)
 	for _, span := range block.Rows {
 		f.parser.Reset()
 		f.key = f.key[:0]

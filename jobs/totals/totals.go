@@ -31,7 +31,8 @@ func Bridges(r *compare.Result, rulings []suppress.Ruling) []Bridge {
 		for s := range column.In.All() {
 			if base := column.In.First(); column.Totals != nil && s != base {
 				p := &parts{Bridge: Bridge{Column: c, Base: base, Source: s}}
-				all, byColumn[c] = append(all, p), append(byColumn[c], p)
+				all = append(all, p)
+				byColumn[c] = append(byColumn[c], p)
 			}
 		}
 	}

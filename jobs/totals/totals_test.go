@@ -41,7 +41,8 @@ func TestBridgeAddsUp(t *testing.T) {
 		got += fmt.Sprintf("%s to %s is %s: %s open, %s explained, %s tolerated, %s unpaired",
 			totals[b.Base].Text, totals[b.Source].Text, b.Gap.Text, b.Open.Text, b.Explained.Text, b.Tolerated.Text, b.Unpaired.Text)
 	}
-	if want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: -53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"; got != want {
+	want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: -53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"
+	if got != want {
 		t.Errorf("got %s", got)
 	}
 }

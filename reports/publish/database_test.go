@@ -27,7 +27,8 @@ func rowsOf(failOnPass int, rows ...[]string) output.Table {
 				return err
 			}
 		}
-		if pass++; pass == failOnPass {
+		pass++
+		if pass == failOnPass {
 			return errors.New("the feed broke off")
 		}
 		return nil
@@ -53,7 +54,8 @@ func TestDatabaseTables(t *testing.T) {
 }
 
 func testDatabase(t *testing.T, url string) {
-	name, file := "written_"+strings.ToLower(rand.Text()), filepath.Join(t.TempDir(), "beside.txt")
+	name := "written_" + strings.ToLower(rand.Text())
+	file := filepath.Join(t.TempDir(), "beside.txt")
 	publish := func(mode output.Mode, tables map[string]output.Table) error {
 		var batch output.Batch
 		batch.AddFile(file, func(io.Writer) error { return nil })

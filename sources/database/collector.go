@@ -31,7 +31,9 @@ func (c *collector) Columns(described []sqldb.Column) error {
 	case c.columns != nil && len(described) != len(c.columns):
 		return fmt.Errorf("%s: the columns changed while they were being read; run again", c.origin)
 	}
-	c.columns, c.cells, c.list.Exact = nil, make([]table.Cell, len(described)), true
+	c.columns = nil
+	c.cells = make([]table.Cell, len(described))
+	c.list.Exact = true
 	for _, column := range described {
 		c.columns = append(c.columns, classify(c.dialect, column))
 	}
@@ -84,7 +86,8 @@ func (c *collector) add() error {
 func (c *collector) names() []string {
 	names := make([]string, len(c.columns))
 	for i, column := range c.columns {
-		if names[i] = column.Name; strings.TrimSpace(column.Name) == "" || column.Name == "?column?" {
+		names[i] = column.Name
+		if strings.TrimSpace(column.Name) == "" || column.Name == "?column?" {
 			names[i] = fmt.Sprintf("column %d", i+1)
 		}
 	}

@@ -50,11 +50,13 @@ func TestQueriesAsTyped(t *testing.T) {
 		const query = "-- it's; into\nWITH b AS (SELECT * FROM bond) SELECT id, due, ';?' AS id, 1 AS \" \" FROM b ORDER BY due DESC; -- done"
 		read, err := Read(t.Context(), Options{URL: s.url, Query: query})
 		must(t, err)
-		if names, rows := read.Names(), cellsOf(t, read); !slices.Equal(names, []string{"id", "due", "id", "column 4"}) || rows[0][0] != "number:2" || rows[0][2] != "text:;?" {
+		names, rows := read.Names(), cellsOf(t, read)
+		if !slices.Equal(names, []string{"id", "due", "id", "column 4"}) || rows[0][0] != "number:2" || rows[0][2] != "text:;?" {
 			t.Errorf("got %q and %q", names, rows)
 		}
 		read, err = Read(t.Context(), Options{URL: s.url, Query: "SELECT * FROM bond WHERE id = 0"})
-		if must(t, err); len(read.Columns) != 2 {
+		must(t, err)
+		if len(read.Columns) != 2 {
 			t.Errorf("a result with no rows has the columns %q", read.Names())
 		}
 	})
@@ -108,7 +110,8 @@ func TestStopping(t *testing.T) {
 			"mariadb":  "SELECT 1 FROM information_schema.processlist WHERE info LIKE '%AS " + mark + "'",
 		}[s.kind]
 		for tries := 0; running != "" && len(s.rows(t, running)) > 0; tries++ {
-			if time.Sleep(50 * time.Millisecond); tries == 100 {
+			time.Sleep(50 * time.Millisecond)
+			if tries == 100 {
 				t.Fatal("the server is still running the query")
 			}
 		}
@@ -150,7 +153,8 @@ func TestLostConnection(t *testing.T) {
 
 func TestServerThatFailsToAnswer(t *testing.T) {
 	t.Parallel()
-	rude, silent := listen(t, func(net.Conn) {}), listen(t, func(conn net.Conn) { _, _ = io.CopyN(io.Discard, conn, 1<<20) })
+	rude := listen(t, func(net.Conn) {})
+	silent := listen(t, func(conn net.Conn) { _, _ = io.CopyN(io.Discard, conn, 1<<20) })
 	for _, scheme := range []string{"postgres", "mysql", "sqlserver", "oracle", "trino"} {
 		for host, phrase := range map[string]string{rude: "cannot connect", silent: "did not answer"} {
 			timeout := map[string]time.Duration{silent: 50 * time.Millisecond}[host]
@@ -180,7 +184,8 @@ func TestPasswords(t *testing.T) {
 		}
 		for _, typed := range []string{password, url.QueryEscape(password)} {
 			read, err := Read(t.Context(), Options{URL: login(typed), Query: "SELECT 1"})
-			if must(t, err); read.Parts[0].Origin.File != login("***") {
+			must(t, err)
+			if read.Parts[0].Origin.File != login("***") {
 				t.Errorf("the origin is %s", read.Parts[0].Origin)
 			}
 		}

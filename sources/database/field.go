@@ -67,7 +67,8 @@ func (f *Field) Holds(text []byte) bool {
 
 func fieldOf(d *sqldb.Dialect, c column, name string) Field {
 	var f Field
-	switch element, isArray := strings.CutPrefix(c.Type, "ARRAY("); {
+	element, isArray := strings.CutPrefix(c.Type, "ARRAY(")
+	switch {
 	case c.Separator != 0:
 		c.Separator = 0
 		f = listField(d, c, name, "cardinality(%[1]s) = 1 AND array_ndims(%[1]s) = 1", "%[1]s[array_lower(%[1]s, 1)]")
@@ -94,7 +95,8 @@ func fieldOf(d *sqldb.Dialect, c column, name string) Field {
 }
 
 func listField(d *sqldb.Dialect, element column, name, isSingle, first string) Field {
-	isSingle, first = fmt.Sprintf(isSingle, name), fmt.Sprintf(first, name)
+	isSingle = fmt.Sprintf(isSingle, name)
+	first = fmt.Sprintf(first, name)
 	only := fieldOf(d, element, fmt.Sprintf("(CASE WHEN %s THEN %s END)", isSingle, first))
 	each := fieldOf(d, element, "tieout_list.tieout_element")
 	if each.Text == "" || each.Exact != "" || element.Type == "OTHER" {
@@ -150,7 +152,9 @@ func postgresField(c column, name string) Field {
 	case decimal:
 		f = typedField("decimal", table.TypeNumber, name, plain(name))
 		f.Usual = fmt.Sprintf("(abs(%[1]s) < 1e100 AND scale(%[1]s) < 100)", name)
-		f.Shortest, f.Scaled, f.Addend = plain("trim_scale("+name+")"), true, name
+		f.Shortest = plain("trim_scale(" + name + ")")
+		f.Scaled = true
+		f.Addend = name
 	case single, double:
 		f = floatField(d, c.floatBits(), name, plain(name))
 		f.Addend = name + "::text::numeric"
@@ -199,7 +203,8 @@ func trinoField(c column, name string) Field {
 		f.Whole, f.Addend = name, "CAST("+name+" AS DECIMAL(38))"
 	case c.Type == "DECIMAL":
 		f = typedField(fmt.Sprint("decimal ", c.Scale), table.TypeNumber, name, cast)
-		if f.Addend = name; c.Scale > 0 {
+		f.Addend = name
+		if c.Scale > 0 {
 			f.Shortest = "rtrim(rtrim(" + cast + ", '0'), '.')"
 		}
 	case c.kind == single || c.Type == "DOUBLE":

@@ -130,7 +130,8 @@ func (s *search) moment(c *column, written string) string {
 	if c.kind == date {
 		return written
 	}
-	if written = strings.TrimSuffix(written, "Z"); len(written) == len(time.DateOnly) {
+	written = strings.TrimSuffix(written, "Z")
+	if len(written) == len(time.DateOnly) {
 		written += "T00:00:00"
 	}
 	if s.dialect == sqldb.SQLServer {
@@ -153,7 +154,8 @@ func (s *search) oneOf(c *column, args []any) string {
 		s.args = append(s.args, args)
 		return fmt.Sprintf("%s IN (SELECT unnest(%s::%s[]))", name, s.dialect.Placeholder(len(s.args)), element)
 	}
-	cast, places := s.cast(c), make([]string, len(args))
+	cast := s.cast(c)
+	places := make([]string, len(args))
 	for i, arg := range args {
 		s.args = append(s.args, arg)
 		places[i] = fmt.Sprintf(cast, s.dialect.Placeholder(len(s.args)))

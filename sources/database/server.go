@@ -126,7 +126,9 @@ func (m *Member) Empty() *table.Table { return m.collector().table() }
 
 func (m *Member) collector() *collector {
 	rows := m.source.collector()
-	rows.columns, rows.cells, rows.list.Exact = m.source.columns, make([]table.Cell, len(m.Names)), true
+	rows.columns = m.source.columns
+	rows.cells = make([]table.Cell, len(m.Names))
+	rows.list.Exact = true
 	return rows
 }
 
@@ -152,12 +154,14 @@ func (s *Server) Texts(ctx context.Context, statement string) ([][]string, error
 func (s *Server) Deal(ctx context.Context, statement string) ([]*table.Table, []int, error) {
 	d := &dealer{starts: []int{1}}
 	for i, m := range s.Members {
-		d.hands, d.starts = append(d.hands, m.collector()), append(d.starts, d.starts[i]+len(m.Names))
+		d.hands = append(d.hands, m.collector())
+		d.starts = append(d.starts, d.starts[i]+len(m.Names))
 	}
 	err := s.Query(ctx, statement, nil, d)
 	tables := make([]*table.Table, len(d.hands))
 	for i, hand := range d.hands {
-		if tables[i] = hand.table(); err != nil {
+		tables[i] = hand.table()
+		if err != nil {
 			_ = tables[i].Close() // it only frees temporary files
 		}
 	}

@@ -47,7 +47,8 @@ func scratchName(t *testing.T) string {
 }
 
 func postgres(t *testing.T) server {
-	u, schema := serverURL(t, "TIEOUT_TEST_POSTGRES"), scratchName(t)
+	u := serverURL(t, "TIEOUT_TEST_POSTGRES")
+	schema := scratchName(t)
 	conn, err := pgconn.Connect(t.Context(), u.String())
 	must(t, err)
 	exec := func(statements string) { must(t, conn.Exec(context.Background(), statements).Close()) }
@@ -63,7 +64,8 @@ func postgres(t *testing.T) server {
 }
 
 func mariadb(t *testing.T) server {
-	u, name := serverURL(t, "TIEOUT_TEST_MYSQL"), scratchName(t)
+	u := serverURL(t, "TIEOUT_TEST_MYSQL")
+	name := scratchName(t)
 	password, _ := u.User.Password()
 	exec := executor(t, "mysql", fmt.Sprintf("%s:%s@tcp(%s)/?multiStatements=true", u.User.Username(), password, u.Host))
 	exec("CREATE DATABASE " + name + "; USE " + name)

@@ -68,7 +68,8 @@ func (s *Source) Close() error {
 func (s *Source) Matching(ctx context.Context, columns []string, keys [][]table.Value) (*table.Table, error) {
 	fields := make([]int, len(columns))
 	for i, name := range columns {
-		if fields[i] = table.FindName(s.names, name); fields[i] < 0 {
+		fields[i] = table.FindName(s.names, name)
+		if fields[i] < 0 {
 			return nil, fmt.Errorf("%s: there is no column %s; %s", s.origin, words.Quote(name), words.Suggest(name, s.names))
 		}
 	}

@@ -41,7 +41,8 @@ func connect(t *testing.T, o Options) *Source {
 func checkEveryKey(t *testing.T, o Options) {
 	whole, err := Read(t.Context(), o)
 	must(t, err)
-	rows, source := valuesOf(t, whole), connect(t, o)
+	rows := valuesOf(t, whole)
+	source := connect(t, o)
 	keys := map[string]table.Value{}
 	for _, text := range []string{"x' OR '1'='1", `{"\`, "a\x00b", "日本😀", "99999999999999999999", "1.5", "1e+300", "0000-01-01", "9999-12-31T23:59:59.999999999"} {
 		keys[text] = valueOf(text)
@@ -95,7 +96,8 @@ func TestMatchingOnTrino(t *testing.T) {
 		keys = append(keys, []table.Value{valueOf(strconv.Itoa(i))})
 	}
 	found, err := connect(t, Options{URL: url, Table: "tpch.tiny.customer"}).Matching(t.Context(), []string{"custkey"}, keys)
-	if must(t, err); len(cellsOf(t, found)) != 1500 {
+	must(t, err)
+	if len(cellsOf(t, found)) != 1500 {
 		t.Errorf("found %d of 1500 customers", len(cellsOf(t, found)))
 	}
 }
@@ -116,7 +118,8 @@ func TestMatchingInBatches(t *testing.T) {
 			var callers sync.WaitGroup
 			for range 2 {
 				callers.Go(func() {
-					if found, err := source.Matching(t.Context(), []string{"CODE", "part"}, append(keys[:rows:rows], keys[0])); err != nil {
+					found, err := source.Matching(t.Context(), []string{"CODE", "part"}, append(keys[:rows:rows], keys[0]))
+					if err != nil {
 						t.Error(err)
 					} else if got := len(cellsOf(t, found)); got != rows {
 						t.Errorf("%s: found %d rows, want each of %d once", query, got, rows)

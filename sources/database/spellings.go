@@ -58,7 +58,8 @@ func (s *Source) spellingsOf(ctx context.Context, field int) (spellings, error) 
 	// DISTINCT is no help: a collation would merge values that are not equal.
 	name := s.conn.Dialect.Quote(c.Name)
 	found := &spellingCollector{column: c, found: spellings{}}
-	if err := s.conn.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %s", name, s.from, unusual(s.conn.Dialect, name)), nil, found); err != nil {
+	err := s.conn.Query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %s", name, s.from, unusual(s.conn.Dialect, name)), nil, found)
+	if err != nil {
 		return nil, err
 	}
 	s.spellings[field] = found.found

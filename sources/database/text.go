@@ -108,10 +108,12 @@ func (s *speller) moment(raw []byte, zoned bool) table.Cell {
 		return table.Cell{Bytes: raw, Type: table.TypeDate}
 	}
 	raw[dateLength] = 'T'
-	if raw = bytes.TrimSuffix(raw, []byte("+00")); bytes.ContainsAny(raw[dateLength:], "+-") {
+	raw = bytes.TrimSuffix(raw, []byte("+00"))
+	if bytes.ContainsAny(raw[dateLength:], "+-") {
 		return table.Cell{Bytes: raw, Type: table.TypeDate} // the query changed the session's zone
 	}
-	if raw = trimFraction(raw); zoned {
+	raw = trimFraction(raw)
+	if zoned {
 		return s.wrote(append(append(s.buf, raw...), 'Z'), table.TypeDate)
 	}
 	return table.Cell{Bytes: raw, Type: table.TypeDate}

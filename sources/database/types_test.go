@@ -94,7 +94,8 @@ func TestTypes(t *testing.T) {
 		}
 		var columns, literals []string
 		for i, c := range storedValues[s.kind] {
-			columns, literals = append(columns, fmt.Sprintf("c%d %s", i, c.declared)), append(literals, c.literal)
+			columns = append(columns, fmt.Sprintf("c%d %s", i, c.declared))
+			literals = append(literals, c.literal)
 		}
 		s.exec(fmt.Sprintf("CREATE TABLE stored (%s); INSERT INTO stored VALUES (%s)", strings.Join(columns, ","), strings.Join(literals, ",")))
 		row := s.rows(t, "SELECT * FROM stored")[0]
@@ -128,7 +129,8 @@ func TestDriverValues(t *testing.T) {
 		{sqldb.Trino, "DATE", tokyo, "date:2024-02-29", "its time is made up"},
 		{sqldb.Trino, "ARRAY(VARCHAR)", []any{[]any{"a"}, nil}, `list:[["a"],null]`, "nesting stays"},
 	} {
-		s, column := speller{}, classify(c.dialect, sqldb.Column{Type: c.declared})
+		s := speller{}
+		column := classify(c.dialect, sqldb.Column{Type: c.declared})
 		s.list.Exact = true
 		cell, err := s.fromValue(&column, c.value)
 		if got := fmt.Sprintf("%s:%s", cell.Type, cell.Bytes); got != c.want || err != nil {

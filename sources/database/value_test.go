@@ -12,7 +12,8 @@ func TestARepeatedHourIsNotGuessed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	trino, oracle := classify(sqldb.Trino, sqldb.Column{Type: "TIMESTAMP WITH TIME ZONE"}), classify(sqldb.Oracle, sqldb.Column{Type: "TIMESTAMPTZ"})
+	trino := classify(sqldb.Trino, sqldb.Column{Type: "TIMESTAMP WITH TIME ZONE"})
+	oracle := classify(sqldb.Oracle, sqldb.Column{Type: "TIMESTAMPTZ"})
 	for text, ambiguous := range map[string]bool{
 		"2024-10-26T23:59:59Z": false, "2024-10-27T00:00:00Z": true, "2024-10-27T01:59:59Z": true, "2024-10-27T02:00:00Z": false,
 		"2024-03-31T00:30:00Z": false, "2024-03-31T01:30:00Z": false, // the clocks went forward

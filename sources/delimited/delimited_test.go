@@ -92,7 +92,8 @@ func TestReading(t *testing.T) {
 		for _, l := range lines {
 			rows = append(rows, strings.Join(l.cells, "|"))
 		}
-		got, note := strings.Join(rows, " / "), strings.Join(notes, "\n")
+		got := strings.Join(rows, " / ")
+		note := strings.Join(notes, "\n")
 		if err != nil || got != c.want || !strings.Contains(note, c.note) || c.note == "" && note != "" {
 			t.Errorf("%s: got %q, notes %q, error %v", c.why, got, note, err)
 		}
@@ -132,7 +133,8 @@ func TestRowsAcrossBlocks(t *testing.T) {
 	// Most line ends are inside quotes, so most guesses at a block's start are wrong.
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		text := []byte("id,text" + end)
-		want, number := []line{{0, []string{"id", "text"}}}, 2
+		want := []line{{0, []string{"id", "text"}}}
+		number := 2
 		for i := range 9000 {
 			breaks := i % 9
 			if i == 4000 {
@@ -140,7 +142,8 @@ func TestRowsAcrossBlocks(t *testing.T) {
 			}
 			cell := strings.Repeat(fmt.Sprint(i, `,"é"`, end), breaks) + "."
 			text = fmt.Appendf(text, `%d,"%s"%s`, i, strings.ReplaceAll(cell, `"`, `""`), end)
-			want, number = append(want, line{number, []string{fmt.Sprint(i), cell}}), number+breaks+1
+			want = append(want, line{number, []string{fmt.Sprint(i), cell}})
+			number = number + breaks + 1
 		}
 		if got, _, err := readAll(string(text), "", grid.Options{}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %d rows of %d, error %v", end, len(got), len(want), err)

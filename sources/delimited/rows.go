@@ -75,7 +75,9 @@ type boundary struct {
 func (c *cursor) Next(block *table.Block) (bool, error) {
 	for {
 		c.mu.Lock()
-		from, before, after := c.at, c.last, make(chan boundary, 1)
+		from := c.at
+		before := c.last
+		after := make(chan boundary, 1)
 		if from >= len(c.rows.text) {
 			c.mu.Unlock()
 			return false, nil

@@ -30,7 +30,8 @@ func readSample(text []byte, line int, separator string, throughLine int) sample
 			break
 		}
 		if filled := grid.NewRow(line, splitter.Fields(separator, text[at:row.end])); len(filled.Cells) > 0 {
-			s.rows, s.extents = append(s.rows, filled), append(s.extents, row)
+			s.rows = append(s.rows, filled)
+			s.extents = append(s.extents, row)
 		}
 		at, line = row.next, line+row.lines
 	}

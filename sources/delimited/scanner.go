@@ -112,18 +112,23 @@ func (s *scanner) countQuoted(line []byte, row *extent) bool {
 	var inside uint64 // all ones if the last window ended within quotes
 	mayOpen, mustEnd := uint64(1), uint64(0)
 	for {
-		quotes, separators := table.Positions(line, '"'), table.Positions(line, s.separator[0])
+		quotes := table.Positions(line, '"')
+		separators := table.Positions(line, s.separator[0])
 		within := quotes
 		for shift := 1; shift < 64; shift *= 2 {
 			within ^= within << shift
 		}
 		within ^= inside
-		opening, closing, edges := quotes&within, quotes&^within, quotes|separators
+		opening := quotes & within
+		closing := quotes &^ within
+		edges := quotes | separators
 		if opening&^(edges<<1|mayOpen) != 0 || (closing<<1|mustEnd)&^(edges|table.EndBit(line)) != 0 {
 			return false
 		}
 		fields += bits.OnesCount64(separators &^ within)
-		inside, mayOpen, mustEnd = uint64(int64(within)>>63), edges>>63, closing>>63
+		inside = uint64(int64(within) >> 63)
+		mayOpen = edges >> 63
+		mustEnd = closing >> 63
 		if len(line) < 64 {
 			break
 		}

@@ -84,7 +84,8 @@ func (f Field) appendNumber(dst, text []byte) ([]byte, bool) {
 
 // cell makes a cell of the field's text. A number goes into scratch.
 func (f Field) cell(text []byte, scratch *[]byte) (table.Cell, error) {
-	if text = bytes.TrimSpace(text); !f.Number || len(text) == 0 {
+	text = bytes.TrimSpace(text)
+	if !f.Number || len(text) == 0 {
 		return table.Cell{Bytes: text}, nil
 	}
 	start, ok := len(*scratch), false

@@ -37,12 +37,15 @@ func Read(ctx context.Context, text io.Reader, origin table.Origin, fields []Fie
 	number, filled := 0, 0
 	for lines.Scan() && ctx.Err() == nil {
 		line := bytes.TrimSuffix(lines.Bytes(), []byte("\x1a"))
-		if number++; number <= layout.HeaderRow || len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if number <= layout.HeaderRow || len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		slot := &ring[filled%len(ring)]
-		slot.text, slot.number = append(slot.text[:0], line...), number
-		if filled++; filled < len(ring) {
+		slot.text = append(slot.text[:0], line...)
+		slot.number = number
+		filled++
+		if filled < len(ring) {
 			continue
 		}
 		due := ring[filled%len(ring)]
@@ -98,7 +101,8 @@ func (c *cutter) add(line []byte, number int) error {
 		}
 	}
 	first := !c.seen
-	if c.seen = true; first && c.isHeader(line) {
+	c.seen = true
+	if first && c.isHeader(line) {
 		return nil
 	}
 	end := 0

@@ -34,7 +34,8 @@ func FuzzAgainstRunes(f *testing.F) {
 		read, err := Read(context.Background(), strings.NewReader(text), table.Origin{}, fields, grid.Options{})
 		var got, want []string
 		for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
-			if line = strings.TrimSuffix(line, "\x1a"); strings.TrimSpace(line) != "" {
+			line = strings.TrimSuffix(line, "\x1a")
+			if strings.TrimSpace(line) != "" {
 				runes := []rune(line + "   ")
 				want = append(want, strings.TrimSpace(string(runes[:2])), strings.TrimSpace(string(runes[3:])))
 			}

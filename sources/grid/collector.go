@@ -42,7 +42,8 @@ func (c *Collector) Add(line int, cells []table.Cell) error {
 	for i := range cells {
 		cells[i].Bytes = bytes.Clone(cells[i].Bytes)
 	}
-	c.sample, c.sampleCells = append(c.sample, NewRow(line, cells)), append(c.sampleCells, cells)
+	c.sample = append(c.sample, NewRow(line, cells))
+	c.sampleCells = append(c.sampleCells, cells)
 	if len(c.sample) < SampleRows || line < c.Layout.HeaderRow {
 		return nil
 	}

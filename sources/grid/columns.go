@@ -17,7 +17,8 @@ const unnamed = "(unnamed)"
 // lettered from the first filled one to the last.
 func Columns(header Row, filled []bool) (columns []table.Column, fields []int) {
 	add := func(name string, field int) {
-		columns, fields = append(columns, table.Column{Name: name}), append(fields, field)
+		columns = append(columns, table.Column{Name: name})
+		fields = append(fields, field)
 	}
 	for len(filled) > 0 && !filled[len(filled)-1] {
 		filled = filled[:len(filled)-1]

@@ -89,7 +89,9 @@ func headerByShape(sample []Row) int {
 // sample[current]. Skipping a real header would lose a row of data, and a header
 // may have gaps, so it takes more than one sign.
 func displaces(sample []Row, current, next int) bool {
-	title, candidate, body := sample[current], sample[next], sample[next+1:]
+	title := sample[current]
+	candidate := sample[next]
+	body := sample[next+1:]
 	unnamed := 0
 	for _, row := range body {
 		if row.fillsGapsOf(title) {
@@ -99,7 +101,8 @@ func displaces(sample []Row, current, next int) bool {
 	if 2*unnamed < len(body) {
 		return false
 	}
-	labels, filled := candidate.labels(), candidate.filled()
+	labels := candidate.labels()
+	filled := candidate.filled()
 	setApart := candidate.Line > sample[next-1].Line+1
 	// With more rows above it than below, the fuller row may well be a faulty last one.
 	late := next-current-1 > max(1, len(body))

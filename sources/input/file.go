@@ -173,7 +173,8 @@ func (f *File) Release(piece []byte) {
 	// steps, and twice over for the sake of a neighbour that was still at work.
 	const step = 2 << 20
 	start := cap(f.mapping) - cap(piece)
-	if from, to := start/step*step, (start+len(piece))/step*step; from < to {
+	from, to := start/step*step, (start+len(piece))/step*step
+	if from < to {
 		scratch.Drop(f.mapping[max(0, from-step):to])
 	}
 }

@@ -50,7 +50,9 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 	for _, lead := range leads {
 		count += lead.count
 	}
-	switch reading, named := nested.Judge(own, count), slices.ContainsFunc(leads, held); {
+	reading := nested.Judge(own, count)
+	named := slices.ContainsFunc(leads, held)
+	switch {
 	case reading == nested.OneRecord && (!named || leads[0].steps[len(steps)] == "items"): // An order has items.
 		return whole
 	case reading == nested.Unclear && !named:
@@ -135,7 +137,8 @@ func (f *feed) borrowHeader(path string, object member) {
 		if namesColumns(m.name) && m.kind == '[' && f.firstItem(m) == '"' {
 			rows := r.at
 			r.at = m.at
-			if r.readHeader(); r.err == nil {
+			r.readHeader()
+			if r.err == nil {
 				r.at = rows
 			}
 			f.outside = slices.DeleteFunc(f.outside, func(passed string) bool { return passed == path+"/"+m.name })

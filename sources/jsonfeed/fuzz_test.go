@@ -59,7 +59,9 @@ func FuzzFeed(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, path string) {
 		feed, err := readOn(1, text, Options{Records: path})
 		shared, sharedErr := readOn(5, text, Options{Records: path})
-		if one, many := nestedtest.Dump(feed, err), nestedtest.Dump(shared, sharedErr); one != many {
+		one := nestedtest.Dump(feed, err)
+		many := nestedtest.Dump(shared, sharedErr)
+		if one != many {
 			t.Fatalf("one worker gives %s, and five %s", one, many)
 		}
 		want := map[string]bool{}
@@ -73,7 +75,8 @@ func FuzzFeed(f *testing.F) {
 		have := map[string]bool{}
 		for _, row := range nestedtest.Rows(feed) {
 			for _, cell := range row.Cells {
-				if have[string(cell.Bytes)] = true; cell.Type == table.TypeList {
+				have[string(cell.Bytes)] = true
+				if cell.Type == table.TypeList {
 					if err := leaves(string(cell.Bytes), have); err != nil {
 						t.Fatalf("list %s: %v", cell.Bytes, err)
 					}
@@ -81,7 +84,8 @@ func FuzzFeed(f *testing.F) {
 			}
 		}
 		// Text that is in no cell may be in the header, or in a part that a note names.
-		header, noted := strings.Join(feed.Names(), "|"), strings.Contains(fmt.Sprint(feed.Notes), "not read")
+		header := strings.Join(feed.Names(), "|")
+		noted := strings.Contains(fmt.Sprint(feed.Notes), "not read")
 		for value := range want {
 			if !have[value] && !noted && !strings.Contains(header, value) && strings.TrimSpace(value) != "" {
 				t.Fatalf("%q is missing from %s", value, nestedtest.Dump(feed, nil))

@@ -56,7 +56,10 @@ func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*ta
 }
 
 func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
-	f.options, f.line, f.passed, f.extents = o, 1, map[string]bool{}, map[int]extent{}
+	f.options = o
+	f.line = 1
+	f.passed = map[string]bool{}
+	f.extents = map[int]extent{}
 	o.Progress.Expect(int64(len(f.text)))
 	f.current = f.newReader(0, 0)
 	var t *table.Table
@@ -131,7 +134,8 @@ func (f *feed) search() error {
 	}
 	found := all[0]
 	f.walk("", found.steps, found.read)
-	if f.found = []string{pathOf(found.steps)}; len(found.steps) == 0 && found.read == asRecord {
+	f.found = []string{pathOf(found.steps)}
+	if len(found.steps) == 0 && found.read == asRecord {
 		f.found = nil
 	}
 	return f.current.err
@@ -169,13 +173,15 @@ func (f *feed) walk(path string, steps []string, read reading) (reached bool) {
 			reached = f.walk(path, steps, read) || reached
 		}
 	case c == '{':
-		entered, object := false, member{at: f.current.at}
+		entered := false
+		object := member{at: f.current.at}
 		for more := f.current.enter('}'); more; more = f.current.more('}') {
 			switch name := string(f.current.name()); {
 			case name == steps[0] && entered:
 				f.current.fail(twice(name))
 			case name == steps[0]:
-				if entered = true; len(steps) == 1 {
+				entered = true
+				if len(steps) == 1 {
 					f.borrowHeader(path, object)
 				}
 				reached = f.walk(fmt.Sprintf("%s/%.200s", path, name), steps[1:], read)

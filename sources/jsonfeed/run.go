@@ -41,7 +41,8 @@ func (r *reader) records(closer byte, limit int) bool {
 // somewhere else, and the one after is thrown away and read again from there.
 func (f *feed) run(closer byte) {
 	if f.current.peek() == '[' && f.current.header == nil {
-		if f.current.readHeader(); !f.current.next(closer) {
+		f.current.readHeader()
+		if !f.current.next(closer) {
 			return
 		}
 	}

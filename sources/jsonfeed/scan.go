@@ -70,7 +70,8 @@ func (s *scanner) ended() bool { return s.peek() == 0 && s.at == len(s.text) }
 
 // enter passes the bracket that opens an object or array, and reports whether anything is in it.
 func (s *scanner) enter(closer byte) bool {
-	if s.depth++; s.depth > table.MaxNesting {
+	s.depth++
+	if s.depth > table.MaxNesting {
 		s.fail(table.ErrTooDeep)
 		return false
 	}
@@ -125,7 +126,8 @@ func (s *scanner) scalar(c byte) ([]byte, table.Type) {
 }
 
 func (s *scanner) word(word string) []byte {
-	start, end := s.at, min(s.at+len(word), len(s.text))
+	start := s.at
+	end := min(s.at+len(word), len(s.text))
 	if string(s.text[start:end]) != word {
 		s.expected("a value")
 		return nil
@@ -177,8 +179,10 @@ func (s *scanner) quoted() []byte {
 	at := start
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at : at+8])
-		if stops := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ') | word) & highs; stops != 0 {
-			if at += bits.TrailingZeros64(stops) / 8; text[at] == '"' {
+		stops := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ') | word) & highs
+		if stops != 0 {
+			at += bits.TrailingZeros64(stops) / 8
+			if text[at] == '"' {
 				s.at = at + 1
 				return text[start:at]
 			}
@@ -196,7 +200,8 @@ func (s *scanner) awkwardString(start int) []byte {
 		switch c := s.text[s.at]; {
 		case c == '"':
 			last := s.text[start:s.at]
-			if s.at++; len(s.decoded) == from {
+			s.at++
+			if len(s.decoded) == from {
 				return last
 			}
 			s.decoded = append(s.decoded, last...)
@@ -236,7 +241,8 @@ func (s *scanner) escape() rune {
 	}
 	if utf16.IsSurrogate(r) {
 		// Half a pair is refused, since replacing it would make unequal strings equal.
-		if r = utf16.DecodeRune(r, s.code()); r == utf8.RuneError {
+		r = utf16.DecodeRune(r, s.code())
+		if r == utf8.RuneError {
 			s.fail(errors.New(`a \u escape gives only half of a character; repair the text where it was cut`))
 		}
 	}

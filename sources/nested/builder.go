@@ -56,7 +56,8 @@ func (b *Builder) Begin() {
 
 // Enter adds an occurrence of a field, inside an occurrence of its parent.
 func (b *Builder) Enter(parent Place, f *Field) (Place, error) {
-	if f.Occur(); f.index == 0 {
+	f.Occur()
+	if f.index == 0 {
 		f.first = b.used
 	}
 	return b.add(parent, f, f.first, f.index)
@@ -84,7 +85,12 @@ func (b *Builder) add(parent Place, f *Field, first Place, index int32) (Place, 
 	}
 	b.used++
 	o := &b.places[place]
-	o.field, o.value, o.parent, o.first, o.index, o.listed = f, nil, parent, first, index, false
+	o.field = f
+	o.value = nil
+	o.parent = parent
+	o.first = first
+	o.index = index
+	o.listed = false
 	if index > 0 {
 		b.places[first].listed, b.hasLists = true, true
 	}

@@ -24,7 +24,9 @@ func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
 		layout := all.absorb(piece.Rows)
 		last := len(layouts) - 1
 		if last < 0 || !agree(layouts[last], layout) {
-			spools, layouts, last = append(spools, new(table.Spool)), append(layouts, nil), last+1
+			spools = append(spools, new(table.Spool))
+			layouts = append(layouts, nil)
+			last = last + 1
 		}
 		if len(layout) > len(layouts[last]) {
 			layouts[last] = layout
@@ -46,10 +48,12 @@ func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
 		for slot, united := range layouts[i] {
 			own[united] = slot
 		}
-		part, types := &table.Part{Origin: origin, Rows: spool}, spool.Types()
+		part := &table.Part{Origin: origin, Rows: spool}
+		types := spool.Types()
 		for c, f := range columns {
 			slot := own[f.slot]
-			if part.Fields = append(part.Fields, slot); slot >= 0 && slot < len(types) {
+			part.Fields = append(part.Fields, slot)
+			if slot >= 0 && slot < len(types) {
 				t.Columns[c].Types |= types[slot]
 			}
 		}
@@ -133,7 +137,8 @@ func columnNames(columns []*Field) ([]string, error) {
 		for i, f := range columns {
 			if names[i] == "" || uses[names[i]] > 1 {
 				names[i] = dotted(f, spell)
-				if size += len(names[i]); size > table.MaxRowBytes {
+				size += len(names[i])
+				if size > table.MaxRowBytes {
 					return nil, table.ErrRowTooLarge
 				}
 			}

@@ -67,7 +67,8 @@ func (f *Field) Child(name []byte, space string) (*Field, error) {
 	}
 	child := f.byName[key{string(name), space}]
 	if child == nil {
-		if *f.fields++; *f.fields > maxFields {
+		*f.fields++
+		if *f.fields > maxFields {
 			return nil, table.ErrTooManyColumns
 		}
 		child = f.add(string(name), space)

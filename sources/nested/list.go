@@ -41,7 +41,8 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 			continue
 		}
 		start := len(l.text)
-		if l.write(l.items, 0); len(l.text) > table.MaxRowBytes {
+		l.write(l.items, 0)
+		if len(l.text) > table.MaxRowBytes {
 			return table.ErrRowTooLarge
 		}
 		cells[slot] = table.Cell{Bytes: l.text[start:], Type: table.TypeList, Format: places[head].field.groupedBy(l.repeating)}
@@ -51,7 +52,9 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 
 // gather collects the items of one column.
 func (l *lister) gather(places []occurrence, head Place) {
-	l.items, l.indexes, l.repeating = l.items[:0], l.indexes[:0], l.repeating[:0]
+	l.items = l.items[:0]
+	l.indexes = l.indexes[:0]
+	l.repeating = l.repeating[:0]
 	for p := head; p != Record; p = places[p].next {
 		start := len(l.indexes)
 		for up := p; up != Record; up = places[up].parent {

@@ -34,7 +34,8 @@ func Container(name string) bool { return container().MatchString(snakeCase(name
 
 // Plural reports whether one name is the plural of another, as in <trades><trade>.
 func Plural(many, one string) bool {
-	many, one = strings.ToLower(many), strings.ToLower(one)
+	many = strings.ToLower(many)
+	one = strings.ToLower(one)
 	return many == one+"s" || many == one+"es" || many == strings.TrimSuffix(one, "y")+"ies"
 }
 

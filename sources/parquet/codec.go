@@ -89,14 +89,17 @@ func unpackLZ4(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, d
 func unpackHadoopLZ4(dst, src []byte) (int, error) {
 	done := 0
 	for rest := src; len(rest) >= 8; {
-		size, packed := int(binary.BigEndian.Uint32(rest)), int(binary.BigEndian.Uint32(rest[4:]))
-		if rest = rest[8:]; packed > len(rest) {
+		size := int(binary.BigEndian.Uint32(rest))
+		packed := int(binary.BigEndian.Uint32(rest[4:]))
+		rest = rest[8:]
+		if packed > len(rest) {
 			break
 		}
 		if n, err := unpackLZ4(dst[done:], take(&rest, packed)); err != nil || n != size {
 			break
 		}
-		if done += size; len(rest) == 0 {
+		done += size
+		if len(rest) == 0 {
 			return done, nil
 		}
 	}

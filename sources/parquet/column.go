@@ -56,7 +56,11 @@ func (c *column) start(f *file, l *leaf, chunk *format.ColumnChunk) error {
 	if err := resize(&f.budget, &c.chunk, meta.TotalCompressedSize); err != nil {
 		return err
 	}
-	c.leaf, c.budget, c.codec, c.unread, c.left = l, &f.budget, meta.Codec, c.chunk, meta.NumValues
+	c.leaf = l
+	c.budget = &f.budget
+	c.codec = meta.Codec
+	c.unread = c.chunk
+	c.left = meta.NumValues
 	c.entries, c.entry, c.dictionary = 0, 0, c.dictionary[:0]
 	return readAt(f.r, c.chunk, offset)
 }
@@ -111,7 +115,8 @@ func (c *column) readList(cell *table.Cell) error {
 		if err := c.readEntry(cell); err != nil {
 			return err
 		}
-		if c.list.Add(*cell); c.list.Size() > table.MaxCellBytes {
+		c.list.Add(*cell)
+		if c.list.Size() > table.MaxCellBytes {
 			return table.ErrCellTooLarge
 		}
 		if c.entry == c.entries && c.left > 0 {

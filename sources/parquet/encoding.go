@@ -9,7 +9,8 @@ import (
 // decodeValues leaves a page's values as indexes, or else in the plain encoding
 // with a byte for each boolean.
 func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) (err error) {
-	c.indexed, c.index = encoding == format.RLEDictionary || encoding == format.PlainDictionary, 0 //nolint:staticcheck // writers still use it
+	c.indexed = encoding == format.RLEDictionary || encoding == format.PlainDictionary
+	c.index = 0 //nolint:staticcheck // writers still use it
 	switch {
 	case c.indexed:
 		return c.decodeRuns(&c.indexes, count, data[1:], int(data[0]))
@@ -123,7 +124,10 @@ func (c *column) joinStreams(count int, data []byte) error {
 // decodeDeltas reads integers stored as their differences, writes each in width
 // bytes, and returns the data that follows them.
 func (c *column) decodeDeltas(into *[]byte, count int, data []byte, width int) ([]byte, error) {
-	blockSize, miniblocks, total, value := uvarint(&data), uvarint(&data), uvarint(&data), varint(&data)
+	blockSize := uvarint(&data)
+	miniblocks := uvarint(&data)
+	total := uvarint(&data)
+	value := varint(&data)
 	if total != uint64(count) || blockSize > 1<<24 || miniblocks == 0 || blockSize < 8*miniblocks {
 		return nil, damaged("a page's counts disagree")
 	}
@@ -180,8 +184,10 @@ func (c *column) decodeStrings(count int, data []byte, prefixed bool) (err error
 	}
 	out, previous := c.decoded[:0], []byte(nil)
 	for i := range count {
-		prefix, suffix := take(&previous, shared(i)), take(&data, int(binary.LittleEndian.Uint32(c.lengths[4*i:])))
-		if length := len(prefix) + len(suffix); c.width == 0 {
+		prefix := take(&previous, shared(i))
+		suffix := take(&data, int(binary.LittleEndian.Uint32(c.lengths[4*i:])))
+		length := len(prefix) + len(suffix)
+		if c.width == 0 {
 			out = binary.LittleEndian.AppendUint32(out, uint32(length))
 		} else if length != c.width {
 			return damaged("a value has the wrong length")

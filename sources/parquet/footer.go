@@ -40,7 +40,8 @@ func readFooter(r io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	case start < int64(len(head)):
 		return nil, damaged("its footer is longer than the file")
 	}
-	data, footer := make([]byte, length), new(format.FileMetaData)
+	data := make([]byte, length)
+	footer := new(format.FileMetaData)
 	if err := readAt(r, data, start); err != nil {
 		return nil, err
 	}
@@ -101,7 +102,8 @@ func (r *boundedReader) ReadField() (thrift.Field, error) {
 
 func (r *boundedReader) checkDepth(err error) error {
 	const interval, maxFrames = 1024, 10 * table.MaxNesting
-	if r.reads++; r.reads%interval == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	r.reads++
+	if r.reads%interval == 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return table.ErrTooDeep
 	}
 	return err

@@ -23,10 +23,12 @@ func (c *column) nextPage() error {
 			return damaged("a page's header cannot be read")
 		}
 		page := take(&rest, int(header.CompressedPageSize))
-		if c.unread = rest; header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(page) {
+		c.unread = rest
+		if header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(page) {
 			return damaged("a page fails its checksum")
 		}
-		switch size := int(header.UncompressedPageSize); header.Type {
+		size := int(header.UncompressedPageSize)
+		switch header.Type {
 		case format.DictionaryPage:
 			err = c.readDictionary(page, size, int(header.DictionaryPageHeader.V.NumValues))
 		case format.DataPage:
@@ -105,7 +107,8 @@ func (c *column) readPageV1(page []byte, size int, header *format.DataPageHeader
 }
 
 func (c *column) readPageV2(page []byte, size int, header *format.DataPageHeaderV2) (err error) {
-	repetitions, definitions := take(&page, int(header.RepetitionLevelsByteLength)), take(&page, int(header.DefinitionLevelsByteLength))
+	repetitions := take(&page, int(header.RepetitionLevelsByteLength))
+	definitions := take(&page, int(header.DefinitionLevelsByteLength))
 	if header.IsCompressed.V || !header.IsCompressed.Valid {
 		if page, err = c.unpack(page, size-len(repetitions)-len(definitions)); err != nil {
 			return err
@@ -115,7 +118,8 @@ func (c *column) readPageV2(page []byte, size int, header *format.DataPageHeader
 }
 
 func (c *column) decodePage(entries int, repetitions, definitions, data []byte, encoding format.Encoding) error {
-	if c.left -= int64(entries); entries < 0 || c.left < 0 {
+	c.left -= int64(entries)
+	if entries < 0 || c.left < 0 {
 		return damaged("a page has more values than its column")
 	}
 	if len(c.lists) > 0 {
@@ -136,7 +140,8 @@ func (c *column) decodePage(entries int, repetitions, definitions, data []byte, 
 			}
 		}
 	}
-	if c.entries = entries; values == 0 {
+	c.entries = entries
+	if values == 0 {
 		return nil
 	}
 	return c.decodeValues(values, data, encoding)

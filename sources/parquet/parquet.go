@@ -110,7 +110,8 @@ func (f *file) readGroup(ctx context.Context, g int, columns []column, spool *ta
 				return err
 			}
 		}
-		cells, charged := make([]table.Cell, len(columns)), int64(0)
+		cells := make([]table.Cell, len(columns))
+		charged := int64(0)
 		for ; row < int(group.NumRows); row++ {
 			for at = range columns {
 				if err := columns[at].read(&cells[at]); err != nil {
@@ -122,7 +123,8 @@ func (f *file) readGroup(ctx context.Context, g int, columns []column, spool *ta
 				return err
 			}
 			if grown := spool.Size() - charged; grown > table.BlockSize || row%4096 == 0 {
-				if charged += grown; ctx.Err() != nil {
+				charged += grown
+				if ctx.Err() != nil {
 					return ctx.Err()
 				}
 				if err := f.budget.spend(grown); err != nil {

@@ -53,7 +53,8 @@ func rowsOf(t failer, data []byte) (rows []map[string]string) {
 			for i, cell := range splitter.Split(all.Parts[0].ProjectAll(), block.Row(span)) {
 				row[all.Columns[i].Name] = fmt.Sprintf("%s:%s", cell.Type, cell.Bytes)
 			}
-			if rows = append(rows, row); block.Line+int(span.Line) != len(rows) {
+			rows = append(rows, row)
+			if block.Line+int(span.Line) != len(rows) {
 				return fmt.Errorf("row %d has the line %d", len(rows), block.Line+int(span.Line))
 			}
 		}
@@ -155,7 +156,8 @@ func (r encodedRow) cells() map[string]string {
 	for _, item := range r.List {
 		items = append(items, strconv.FormatInt(item, 10))
 	}
-	list, dict := `list:["`+strings.Join(items, `","`)+`"]`, "untyped:"
+	list := `list:["` + strings.Join(items, `","`) + `"]`
+	dict := "untyped:"
 	if len(items) == 0 {
 		list = "untyped:"
 	} else if len(items) == 1 {
@@ -172,7 +174,8 @@ func (r encodedRow) cells() map[string]string {
 }
 
 var encodedRows = rapid.Custom(func(t *rapid.T) encodedRow {
-	text, list := rapid.StringOfN(rapid.RuneFrom([]rune("abé")), 0, 6, -1), rapid.SliceOfN(rapid.Int64(), 0, 4).Draw(t, "list")
+	text := rapid.StringOfN(rapid.RuneFrom([]rune("abé")), 0, 6, -1)
+	list := rapid.SliceOfN(rapid.Int64(), 0, 4).Draw(t, "list")
 	return encodedRow{
 		text.Draw(t, "plain"), rapid.Ptr(text, true).Draw(t, "dict"), text.Draw(t, "lengths"), text.Draw(t, "prefixed"), rapid.Int32().Draw(t, "32"),
 		rapid.Int64().Draw(t, "64"), float64(rapid.Int16().Draw(t, "split")) / 7, rapid.Bool().Draw(t, "flag"), list, list,
@@ -199,7 +202,8 @@ func TestEveryEncodingAndCodec(t *testing.T) {
 }
 
 func TestHadoopLZ4(t *testing.T) {
-	text, block := bytes.Repeat([]byte("bond"), 50), make([]byte, 300)
+	text := bytes.Repeat([]byte("bond"), 50)
+	block := make([]byte, 300)
 	n, err := lz4.CompressBlock(text, block, nil)
 	must(t, err)
 	framed := append([]byte{0, 0, 0, byte(len(text)), 0, 0, 0, byte(n)}, block[:n]...)
@@ -233,7 +237,8 @@ func TestRefusals(t *testing.T) {
 		{"a row group is missing", "do not add up", changed(func(f *format.FileMetaData) { f.NumRows = 2 })},
 		{"LZO has no decoder", "snappy or zstd", changed(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO })},
 		{"a type cannot be stored so", "does not suit", changed(func(f *format.FileMetaData) {
-			f.Schema[1].LogicalType, f.Schema[1].ConvertedType.V = format.LogicalType{}, deprecated.UTF8
+			f.Schema[1].LogicalType = format.LogicalType{}
+			f.Schema[1].ConvertedType.V = deprecated.UTF8
 		})},
 		{"text is not UTF-8", `a.parquet:2: column "Name": the value is not valid UTF-8`, write(t, []indexed{{"a"}, {"\xff"}})},
 		{"a cell is too large", "larger than the limit", write(t, []named{{strings.Repeat("a", table.MaxCellBytes+1)}}, library.Compression(&library.Snappy))},

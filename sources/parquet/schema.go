@@ -69,7 +69,8 @@ func leavesOf(elements []format.SchemaElement) ([]leaf, error) {
 func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) error {
 	element := &s.rest[0]
 	s.rest = s.rest[1:]
-	if at.depth++; at.depth > table.MaxNesting {
+	at.depth++
+	if at.depth > table.MaxNesting {
 		return table.ErrTooDeep
 	}
 	repeated := element.RepetitionType.V == format.Repeated
@@ -117,7 +118,8 @@ func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
 	if strings.TrimSpace(l.name) == "" {
 		l.name = fmt.Sprintf("column %d", len(s.leaves)+1)
 	}
-	if s.size += len(l.name); s.size > table.MaxRowBytes {
+	s.size += len(l.name)
+	if s.size > table.MaxRowBytes {
 		return table.ErrRowTooLarge
 	}
 	if len(s.leaves) == table.MaxColumns {

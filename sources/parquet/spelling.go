@@ -39,17 +39,21 @@ func spellingOf(e *format.SchemaElement, width int) (spelling, error) {
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		spell, fits = spellText, isBytes
 	case *format.DecimalType:
-		spell, fits = decimalSpelling(int(logical.Scale), isBytes), (isInteger || isBytes) && -maxScale <= logical.Scale && logical.Scale <= maxScale
+		spell = decimalSpelling(int(logical.Scale), isBytes)
+		fits = (isInteger || isBytes) && -maxScale <= logical.Scale && logical.Scale <= maxScale
 	case *format.IntType:
-		if spell, fits = spellUnsigned, isInteger; logical.IsSigned {
+		spell, fits = spellUnsigned, isInteger
+		if logical.IsSigned {
 			spell = spellSigned
 		}
 	case *format.DateType:
 		spell, fits = spellDate, physical == format.Int32
 	case *format.TimeType:
-		spell, fits = timeSpelling(perSecond(logical.Unit)), isInteger
+		spell = timeSpelling(perSecond(logical.Unit))
+		fits = isInteger
 	case *format.TimestampType:
-		spell, fits = timestampSpelling(perSecond(logical.Unit), logical.IsAdjustedToUTC), physical == format.Int64
+		spell = timestampSpelling(perSecond(logical.Unit), logical.IsAdjustedToUTC)
+		fits = physical == format.Int64
 	case *format.UUIDType:
 		spell, fits = typed.UUID, width == 16
 	case *format.Float16Type:
@@ -57,7 +61,8 @@ func spellingOf(e *format.SchemaElement, width int) (spelling, error) {
 	case *format.BsonType, *format.GeometryType, *format.GeographyType:
 		spell, fits = typed.Hex, isBytes
 	default:
-		if spell, fits = physicalSpellings[physical], true; e.ConvertedType.V == deprecated.Interval {
+		spell, fits = physicalSpellings[physical], true
+		if e.ConvertedType.V == deprecated.Interval {
 			spell, fits = spellInterval, width == 12
 		}
 	}
@@ -77,7 +82,8 @@ func logicalType(e *format.SchemaElement) any {
 	if e.LogicalType.Value != nil || !e.ConvertedType.Valid {
 		return e.LogicalType.Value
 	}
-	millis, micros := format.TimeUnit{Value: &format.MilliSeconds{}}, format.TimeUnit{Value: &format.MicroSeconds{}}
+	millis := format.TimeUnit{Value: &format.MilliSeconds{}}
+	micros := format.TimeUnit{Value: &format.MicroSeconds{}}
 	switch e.ConvertedType.V {
 	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
 		return &format.StringType{}
@@ -198,7 +204,8 @@ func spellHalf(dst, raw []byte) ([]byte, table.Type) {
 		return typed.Float(dst, 0, 64)
 	}
 	exact := half(size)
-	low, high := (half(size-1)+exact)/2, (exact+half(size+1))/2
+	low := (half(size-1) + exact) / 2
+	high := (exact + half(size+1)) / 2
 	for decimals := 0; ; decimals++ {
 		short, _ := strconv.ParseFloat(string(strconv.AppendFloat(dst, exact, 'e', decimals, 64)), 64)
 		if low < short && short < high || size%2 == 0 && (short == low || short == high) {
@@ -209,7 +216,8 @@ func spellHalf(dst, raw []byte) ([]byte, table.Type) {
 
 // half is the value of a positive 16-bit float.
 func half(bits uint16) float64 {
-	exponent, fraction := int(bits>>10), float64(bits&0x3ff)
+	exponent := int(bits >> 10)
+	fraction := float64(bits & 0x3ff)
 	if exponent == 0 {
 		return math.Ldexp(fraction, -24)
 	}
@@ -271,6 +279,8 @@ func spellInt96(dst, raw []byte) ([]byte, table.Type) {
 
 // spellInterval writes months, days and milliseconds as an ISO 8601 duration.
 func spellInterval(dst, raw []byte) ([]byte, table.Type) {
-	months, days, millis := binary.LittleEndian.Uint32(raw), binary.LittleEndian.Uint32(raw[4:]), binary.LittleEndian.Uint32(raw[8:])
+	months := binary.LittleEndian.Uint32(raw)
+	days := binary.LittleEndian.Uint32(raw[4:])
+	millis := binary.LittleEndian.Uint32(raw[8:])
 	return fmt.Appendf(dst, "P%dM%dDT%d.%03dS", months, days, millis/1000, millis%1000), table.TypeText
 }

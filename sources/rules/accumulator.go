@@ -38,7 +38,8 @@ func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, re
 		}
 		return nil
 	}
-	better, err := a.count == 1 || kind == "last", error(nil)
+	better := a.count == 1 || kind == "last"
+	err := error(nil)
 	if !better && kind != "first" {
 		better, err = beats(kind, v, parser.Value(new(reading.Plain()), a.cell))
 	}

@@ -165,7 +165,8 @@ func (b *binder) findAll(wanted []string) ([]column, error) {
 func (b *binder) matching(name string) []column {
 	var matches []column
 	if at := b.position(name); at >= 0 {
-		if matches = append(matches, b.columns[at]); slices.Contains(b.named, table.FoldName(name)) {
+		matches = append(matches, b.columns[at])
+		if slices.Contains(b.named, table.FoldName(name)) {
 			return matches
 		}
 	}
@@ -195,7 +196,8 @@ func without(columns, unwanted []column) []column {
 func (b *binder) write(name string, from int, types table.TypeSet) int {
 	at := b.position(name)
 	if at < 0 {
-		at, b.columns = len(b.columns), append(b.columns, column{name, b.blank, len(b.slots)})
+		at = len(b.columns)
+		b.columns = append(b.columns, column{name, b.blank, len(b.slots)})
 		b.named = append(b.named, table.FoldName(name))
 	}
 	return b.rewrite(&b.columns[at], from, types)
@@ -204,7 +206,8 @@ func (b *binder) write(name string, from int, types table.TypeSet) int {
 func (b *binder) rewrite(c *column, from int, types table.TypeSet) int {
 	old := c.slot
 	if b.conditional() && old != b.blank {
-		from, types = b.slots[old].from, types|b.types(old)
+		from = b.slots[old].from
+		types = types | b.types(old)
 	}
 	c.slot = b.newSlot(from, types)
 	b.stage.otherwise = append(b.stage.otherwise, move{old, c.slot})

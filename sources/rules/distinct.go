@@ -26,7 +26,8 @@ func (d distinct) bind(b *binder) (link, error) {
 	for _, c := range columns {
 		b.need(c.slot)
 	}
-	asker, firsts := b.newAsker(), map[string]position{}
+	asker := b.newAsker()
+	firsts := map[string]position{}
 	b.stage.prepare = func(survey func(op) error) error {
 		return survey(func(w *worker) error {
 			at, key := w.position(asker), w.keyOf(columns)

@@ -42,12 +42,14 @@ func (e emit) bind(b *binder) (link, error) {
 			current := b.slotOf(change.name)
 			at := slices.IndexFunc(unchanged, func(m move) bool { return m.to == current })
 			if at < 0 {
-				at, unchanged = len(unchanged), append(unchanged, move{current, b.write(change.name, b.slots[current].from, b.types(current))})
+				at = len(unchanged)
+				unchanged = append(unchanged, move{current, b.write(change.name, b.slots[current].from, b.types(current))})
 			}
 			f, column := formulas[len(setters)], unchanged[at]
 			b.slots[column.to].types |= b.result(f).types
 			waiting := b.newSlot(b.slots[column.to].from, 0)
-			setters, rows[r] = append(setters, b.setter(f, column.from, waiting)), append(rows[r], move{waiting, column.to})
+			setters = append(setters, b.setter(f, column.from, waiting))
+			rows[r] = append(rows[r], move{waiting, column.to})
 		}
 	}
 	return func(next op) op {

@@ -49,18 +49,21 @@ func (e *explode) bind(b *binder) (link, error) {
 }
 
 func (w *worker) zip(moves []move, index int, next op) error {
-	lists, rows := make([][]table.Cell, len(moves)), 0
+	lists := make([][]table.Cell, len(moves))
+	rows := 0
 	for i, m := range moves {
 		lists[i] = formula.Items(w.cells[m.from])
 		rows = max(rows, len(lists[i]))
 	}
 	for row := range max(rows, 1) {
 		for i, m := range moves {
-			if w.cells[m.to] = (table.Cell{}); row < len(lists[i]) {
+			w.cells[m.to] = (table.Cell{})
+			if row < len(lists[i]) {
 				w.cells[m.to] = lists[i][row]
 			}
 		}
-		if w.cells[index] = (table.Cell{}); rows > 0 {
+		w.cells[index] = (table.Cell{})
+		if rows > 0 {
 			w.cells[index] = numberCell(row + 1)
 		}
 		if err := next(w); err != nil {

@@ -56,7 +56,8 @@ func readAssignments(into *[]assignment) yamlfile.Reader {
 // readChoice stores one of some words.
 func readChoice(into *string, choices ...string) yamlfile.Reader {
 	return yamlfile.Text(func(text string) error {
-		if *into = text; !slices.Contains(choices, text) {
+		*into = text
+		if !slices.Contains(choices, text) {
 			return fmt.Errorf("%s is not a choice here; %s", words.Quote(text), words.Suggest(text, choices))
 		}
 		return nil

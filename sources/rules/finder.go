@@ -129,7 +129,8 @@ func (m *Match) bind(ctx context.Context, scope formula.Scope, env *Env) (*Finde
 		return nil, err
 	}
 	if f.source.Batched != nil {
-		f.Columns, f.found = f.source.Batched.Columns(), map[string][]Found{}
+		f.Columns = f.source.Batched.Columns()
+		f.found = map[string][]Found{}
 	} else {
 		f.Columns = f.source.Whole.Names()
 	}
@@ -142,7 +143,8 @@ func (m *Match) bind(ctx context.Context, scope formula.Scope, env *Env) (*Finde
 		if err != nil {
 			return nil, yamlfile.At(key.value.node, err)
 		}
-		f.keys, f.formulas = append(f.keys, column), append(f.formulas, compiled)
+		f.keys = append(f.keys, column)
+		f.formulas = append(f.formulas, compiled)
 	}
 	return f, nil
 }
@@ -173,10 +175,14 @@ func (f *Finder) keyOf(p *Probe, row formula.Row, visit func(table.Value)) error
 			return err
 		}
 		own, other := *orPlain(reading), &f.readings[i]
-		own.Text, own.FoldCase, own.Booleans, own.EmptyText = other.Text, other.FoldCase, other.Booleans, false
+		own.Text = other.Text
+		own.FoldCase = other.FoldCase
+		own.Booleans = other.Booleans
+		own.EmptyText = false
 		p.parser.Reset()
 		v := p.parser.Value(&own, cell)
-		if p.key = appendKey(p.key, v); visit != nil {
+		p.key = appendKey(p.key, v)
+		if visit != nil {
 			visit(v)
 		}
 	}
@@ -196,7 +202,8 @@ func (f *Finder) Want(p *Probe, row formula.Row) error {
 	}
 	var key []table.Value
 	err := f.keyOf(p, row, func(v table.Value) { key = append(key, table.Value{Kind: v.Kind, Text: bytes.Clone(v.Text)}) })
-	f.found[string(p.key)], f.wanted = nil, append(f.wanted, key)
+	f.found[string(p.key)] = nil
+	f.wanted = append(f.wanted, key)
 	return err
 }
 
@@ -235,7 +242,8 @@ func (f *Finder) Fetch(ctx context.Context) error {
 func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]bool) error {
 	var parser table.Parser
 	var key []byte
-	taken, meant := make([]table.Cell, len(f.taken)), map[string][]byte{}
+	taken := make([]table.Cell, len(f.taken))
+	meant := map[string][]byte{}
 	return t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		parser.Reset()
 		key = key[:0]

@@ -97,7 +97,8 @@ func (g *group) bind(b *binder) (link, error) {
 	slots, err := r.layOut(b)
 	b.stage.prepare = func(survey func(op) error) error { return survey(r.add) }
 	return each(func(w *worker) error {
-		at, members := w.position(r.asker), r.groups[string(w.keyOf(r.by))]
+		at := w.position(r.asker)
+		members := r.groups[string(w.keyOf(r.by))]
 		if err := r.faults[at]; err != nil {
 			return err
 		}
@@ -135,7 +136,8 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 
 // add adds a row to its group: to all its aggregates or, if one fails, to none.
 func (r *grouper) add(w *worker) error {
-	at, m := w.position(r.asker), r.groups[string(w.keyOf(r.by))]
+	at := w.position(r.asker)
+	m := r.groups[string(w.keyOf(r.by))]
 	isNew := m == nil
 	if isNew {
 		m = &members{first: at, accumulators: make([]accumulator, len(r.aggregates))}
@@ -151,7 +153,8 @@ func (r *grouper) add(w *worker) error {
 			return nil // each scan rejects the row
 		}
 	}
-	if copy(m.accumulators, r.trial); isNew {
+	copy(m.accumulators, r.trial)
+	if isNew {
 		r.groups[string(w.key)] = m
 	}
 	return nil

@@ -14,7 +14,8 @@ type keys struct {
 
 // parseKeys reads a list that is written out, or one in a table, which is a lookup that takes nothing.
 func parseKeys(node *yamlfile.Node) (filter, error) {
-	k, l := &keys{}, &lookup{missing: ifMissing{action: "filter"}, several: "first"}
+	k := &keys{}
+	l := &lookup{missing: ifMissing{action: "filter"}, several: "first"}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
 		"column": yamlfile.String(&k.column), "values": yamlfile.Strings(&k.values),
 		"table": yamlfile.String(&l.table), "match": readAssignments(&l.keys),
@@ -37,7 +38,8 @@ func (k *keys) bind(b *binder) (link, error) {
 	if err != nil {
 		return nil, err
 	}
-	tested, listed := []column{b.columns[at]}, map[string]bool{}
+	tested := []column{b.columns[at]}
+	listed := map[string]bool{}
 	b.need(tested[0].slot)
 	b.stage.prepare = func(func(op) error) error {
 		for _, text := range k.values {

@@ -16,7 +16,9 @@ func Literal(file string, rows *yamlfile.Node) (*table.Table, error) {
 		err := yamlfile.Pairs(row, func(name, value *yamlfile.Node) error {
 			at := table.FindName(columns, name.Value)
 			if at < 0 {
-				at, columns, cells = len(columns), append(columns, name.Value), append(cells, table.Cell{})
+				at = len(columns)
+				columns = append(columns, name.Value)
+				cells = append(cells, table.Cell{})
 			}
 			var items []table.Cell
 			err := yamlfile.Each(yamlfile.Text(func(text string) error {

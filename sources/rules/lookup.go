@@ -126,7 +126,8 @@ func (s *search) bindTakes(b *binder) {
 		}
 		old, from := b.slotOf(t.into), computed
 		if s.when != nil || s.missing.action == "keep" {
-			from, types = b.slots[old].from, types|b.types(old)
+			from = b.slots[old].from
+			types = types | b.types(old)
 		}
 		s.kept = append(s.kept, move{old, b.write(t.into, from, types)})
 	}
@@ -208,7 +209,8 @@ func (s *search) apply(w *worker) error {
 
 func (s *search) miss(w *worker) error {
 	for _, m := range s.kept {
-		if w.cells[m.to] = (table.Cell{}); s.missing.action == "keep" {
+		w.cells[m.to] = (table.Cell{})
+		if s.missing.action == "keep" {
 			w.cells[m.to] = w.cells[m.from]
 		}
 	}

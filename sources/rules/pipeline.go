@@ -76,7 +76,9 @@ type Column struct {
 // they need: it indexes tables, fetches keys, finds groups and runs stylesheets.
 // If it fails, the source is still the caller's to close.
 func (r *Rules) Apply(ctx context.Context, source Source, env Env) (*Pipeline, error) {
-	pipeline, input, steps := &Pipeline{}, source.Table, r.steps
+	pipeline := &Pipeline{}
+	input := source.Table
+	steps := r.steps
 	if input == nil {
 		input = &table.Table{}
 	}
@@ -91,14 +93,17 @@ func (r *Rules) Apply(ctx context.Context, source Source, env Env) (*Pipeline, e
 		}
 		pipeline.programs = append(pipeline.programs, p)
 		// Of no records, nobody knows what fields a stylesheet would have made.
-		input, steps, source = output, steps[sheet+1:], Source{Partial: source.Partial || len(output.Columns) == 0}
+		input = output
+		steps = steps[sheet+1:]
+		source = Source{Partial: source.Partial || len(output.Columns) == 0}
 	}
 	p, err := newProgram(ctx, input, steps, source.Partial, &env)
 	if err != nil {
 		return nil, err
 	}
 	pipeline.programs = append(pipeline.programs, p)
-	pipeline.Table, pipeline.Base = p.output(), input
+	pipeline.Table = p.output()
+	pipeline.Base = input
 	pipeline.Columns = pipeline.describe(p, p.last)
 	return pipeline, nil
 }

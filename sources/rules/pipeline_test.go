@@ -57,7 +57,8 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		steps := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(models))), 1, 4).Draw(t, "steps")
 		p := apply("- select: n\n- "+strings.Join(steps, "\n- "), inputs[rapid.IntRange(0, 1).Draw(t, "packed")], Env{})
-		want, seen := make([]Count, len(steps)), make([]map[int]bool, len(steps))
+		want := make([]Count, len(steps))
+		seen := make([]map[int]bool, len(steps))
 		var output, rejected []string
 		var walk func(step, n int)
 		walk = func(step, n int) {
@@ -71,7 +72,8 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 			next := models[steps[step]](n, seen[step])
 			want[step].In, want[step].Out = want[step].In+1, want[step].Out+len(next)
 			if next == nil {
-				want[step].Rejected, rejected = want[step].Rejected+1, append(rejected, fmt.Sprint(n))
+				want[step].Rejected = want[step].Rejected + 1
+				rejected = append(rejected, fmt.Sprint(n))
 			} else if len(next) == 0 {
 				want[step].Filtered++
 			}
@@ -93,7 +95,8 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 			got = append(got, joined(r.Cells[:1]))
 		}
 		for i, count := range p.Counts()[1:] {
-			if count.Step = (Step{}); count != want[i] || !slices.Equal(got, rejected) {
+			count.Step = (Step{})
+			if count != want[i] || !slices.Equal(got, rejected) {
 				t.Fatalf("step %d: %+v, want %+v; rejected %v, want %v", i, count, want[i], got, rejected)
 			}
 		}
@@ -163,7 +166,8 @@ func TestSpellingsStayWithTheirColumns(t *testing.T) {
 
 func TestNamesAreCheckedBeforeAnythingIsRead(t *testing.T) {
 	env := Env{Reading: func(*table.Table, int) (table.Reading, error) { return table.Reading{}, errors.New("read") }}
-	if got := outcome("job.yaml", "- where: a > 1\n- drop: b", Source{Table: csvTable("in.csv", "a\n1")}, env); !strings.Contains(got, `no column "b"`) {
+	got := outcome("job.yaml", "- where: a > 1\n- drop: b", Source{Table: csvTable("in.csv", "a\n1")}, env)
+	if !strings.Contains(got, `no column "b"`) {
 		t.Error(got)
 	}
 }
@@ -183,7 +187,8 @@ func TestCellsKeepTypeAndFormat(t *testing.T) {
 
 func TestPartialInputHasEmptyColumns(t *testing.T) {
 	rules := "- rename: {X: x}\n- explode: call\n- when: blank(maturity)\n  set: {a: a + 1}\n- drop: [call, x, maturity, more]"
-	if got := outcome("job.yaml", rules, Source{Table: csvTable("in.csv", "a\n1"), Partial: true}, Env{}); got != "a 2:2" {
+	got := outcome("job.yaml", rules, Source{Table: csvTable("in.csv", "a\n1"), Partial: true}, Env{})
+	if got != "a 2:2" {
 		t.Error(got)
 	}
 }
@@ -283,12 +288,14 @@ const tradeRules = `
 func BenchmarkTrades(b *testing.B) {
 	var text bytes.Buffer
 	text.WriteString("trade_id,trade_date,isin,counterparty,trader,currency,quantity,price,net_amount,fee,status,note\n")
-	currencies, statuses := []string{"USD", "EUR", "JPY"}, []string{"NEW", "MATCHED", "BILLED", "SETTLED", "CANCELLED"}
+	currencies := []string{"USD", "EUR", "JPY"}
+	statuses := []string{"NEW", "MATCHED", "BILLED", "SETTLED", "CANCELLED"}
 	for n := range 3_000_000 {
 		fmt.Fprintf(&text, "T%09d,2025-05-23,XS%010d,Northwind Holdings Ltd,Sam Example,%s,%d,%d.%04d,%d.%02d,82.07,%s,\n",
 			n, n*7919, currencies[n%3], n%99_991, n%1999, n%9973, n*31%9_999_991, n%97, statuses[n%5])
 	}
-	trades, env := csvTable("trades.csv", text.String()), withTables(map[string]string{"fx": "code,rate\nUSD,1\nEUR,0.9213\nJPY,149.82"})
+	trades := csvTable("trades.csv", text.String())
+	env := withTables(map[string]string{"fx": "code,rate\nUSD,1\nEUR,0.9213\nJPY,149.82"})
 	for b.Loop() {
 		p := apply(tradeRules, trades, env)
 		err := p.Table.Scan(b.Context(), runtime.GOMAXPROCS(0), func(int, int, *table.Block) error { return nil })

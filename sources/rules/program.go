@@ -137,7 +137,8 @@ func (p *program) survey(ctx context.Context, step int, visit op) error {
 
 // walk takes the rows through a chain in order, and hands over each block's tally.
 func (p *program) walk(ctx context.Context, chain op, account func(*tally)) error {
-	w, blocks := p.newWorker(), make([]int, len(p.input.Parts))
+	w := p.newWorker()
+	blocks := make([]int, len(p.input.Parts))
 	return p.input.Scan(ctx, 1, func(_, part int, block *table.Block) error {
 		defer p.input.Parts[part].Rows.Release(block)
 		blocks[part]++

@@ -22,7 +22,8 @@ func parseRename(node *yamlfile.Node) (filter, error) {
 	var r rename
 	err := yamlfile.Pairs(node, func(old, value *yamlfile.Node) error {
 		return yamlfile.Text(func(name string) error {
-			if r = append(r, renaming{old.Value, name, old}); name == "" {
+			r = append(r, renaming{old.Value, name, old})
+			if name == "" {
 				return errors.New("the new name is empty; to remove a column use drop")
 			}
 			return nil
@@ -51,7 +52,8 @@ func (r rename) bind(b *binder) (link, error) {
 		if at := table.FindName(taken, one.new); at >= 0 {
 			return nil, yamlfile.Errorf(one.node, "there is already a column %s; drop or rename it first", words.Quote(taken[at]))
 		}
-		taken, b.column(olds[i].id).name = append(taken, one.new), one.new
+		taken = append(taken, one.new)
+		b.column(olds[i].id).name = one.new
 		b.named = append(b.named, table.FoldName(one.new))
 	}
 	return nil, nil
@@ -59,7 +61,8 @@ func (r rename) bind(b *binder) (link, error) {
 
 // moveCells renames in some rows only, by moving their cells to other columns.
 func (r rename) moveCells(b *binder, olds []column) link {
-	emptied, moves := b.remove(olds), make([]move, len(r))
+	emptied := b.remove(olds)
+	moves := make([]move, len(r))
 	for i, old := range olds {
 		moves[i] = move{old.slot, b.write(r[i].new, b.slots[old.slot].from, b.types(old.slot))}
 		b.transfer(old.slot, moves[i].to)

@@ -117,7 +117,8 @@ func (l *Library) Parse(file string, steps *yamlfile.Node) (*Rules, error) {
 	r := &Rules{}
 	err := yamlfile.Each(func(node *yamlfile.Node) error {
 		parsed, err := l.parseStep(file, node)
-		if r.steps = append(r.steps, parsed...); len(r.steps) > maxSteps {
+		r.steps = append(r.steps, parsed...)
+		if len(r.steps) > maxSteps {
 			return fmt.Errorf("the rules come to more than the limit of %s steps; use each ruleset once", words.Number(maxSteps))
 		}
 		return err

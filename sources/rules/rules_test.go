@@ -56,7 +56,8 @@ func lines(t *table.Table) ([]string, error) {
 	var mu sync.Mutex
 	err := t.Scan(context.Background(), 3, func(_, part int, block *table.Block) error {
 		var splitter table.Splitter
-		r, projection := run{part: part, line: block.Line + int(block.Rows[0].Line)}, t.Parts[part].ProjectAll()
+		r := run{part: part, line: block.Line + int(block.Rows[0].Line)}
+		projection := t.Parts[part].ProjectAll()
 		for _, span := range block.Rows {
 			r.rows = append(r.rows, fmt.Sprintf("%d:%s", block.Line+int(span.Line), joined(splitter.Split(projection, block.Row(span)))))
 		}

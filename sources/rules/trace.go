@@ -85,10 +85,12 @@ func (t *tracer) tapped(tap func(w *worker, step int)) op {
 }
 
 func (t *tracer) record(w *worker) Trace {
-	moments, reached := make([]Moment, len(t.described)), 0
+	moments := make([]Moment, len(t.described))
+	reached := 0
 	w.tally.reset()
 	err := w.start(t.tapped(func(w *worker, step int) {
-		moments[step].Rows, reached = append(moments[step].Rows, w.keep(t.columnsBefore(step))), step
+		moments[step].Rows = append(moments[step].Rows, w.keep(t.columnsBefore(step)))
+		reached = step
 	}))
 	if err != nil {
 		moments[reached+1].Faults = []string{err.Error()}
@@ -97,7 +99,8 @@ func (t *tracer) record(w *worker) Trace {
 		moments[r.step+1].Faults = append(moments[r.step+1].Faults, r.message)
 	}
 	for i := range moments {
-		if moments[i].Columns = t.described[i]; i > 0 {
+		moments[i].Columns = t.described[i]
+		if i > 0 {
 			moments[i].Step, moments[i].Filtered = t.stages[i-1].Step, w.tally.counts[i-1].filtered
 		}
 		if len(moments[i].Rows) == 0 {

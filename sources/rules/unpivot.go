@@ -47,7 +47,8 @@ func (u *unpivot) bind(b *binder) (link, error) {
 		b.need(c.slot)
 	}
 	emptied := b.remove(turned)
-	name, value := b.write(u.name, computed, table.TypeSet(0).With(table.TypeText)), b.write(u.value, computed, types)
+	name := b.write(u.name, computed, table.TypeSet(0).With(table.TypeText))
+	value := b.write(u.value, computed, types)
 	return func(next op) op {
 		return func(w *worker) error {
 			w.move(emptied)

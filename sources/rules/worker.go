@@ -52,7 +52,8 @@ func (w *worker) position(asker int) position {
 // run takes each row of a block through a chain of ops.
 func (w *worker) run(part, order int, block *table.Block, chain op) error {
 	projection := w.program.projections[part]
-	w.origin, w.at = w.program.input.Parts[part].Origin, position{part: part, block: order}
+	w.origin = w.program.input.Parts[part].Origin
+	w.at = position{part: part, block: order}
 	for i, span := range block.Rows {
 		w.span, w.line, w.at.row = span, block.Line+int(span.Line), i
 		w.cells = w.splitter.Split(projection, block.Row(span))
@@ -110,7 +111,8 @@ func cloneCells(cells []table.Cell) []table.Cell {
 	for i := range cells {
 		size += len(cells[i].Bytes)
 	}
-	clones, bytes := make([]table.Cell, len(cells)), make([]byte, 0, size)
+	clones := make([]table.Cell, len(cells))
+	bytes := make([]byte, 0, size)
 	for i, cell := range cells {
 		bytes = append(bytes, cell.Bytes...)
 		cell.Bytes = bytes[len(bytes)-len(cell.Bytes):]

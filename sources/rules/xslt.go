@@ -144,7 +144,8 @@ func (s *stylesheet) apply(ctx context.Context, input *table.Table, steps []step
 
 // add queues a batch, and runs the queue once there is one for each core.
 func (t *transformation) add(b *batch) error {
-	if t.waiting = append(t.waiting, b); len(t.waiting) < parallel.Workers() {
+	t.waiting = append(t.waiting, b)
+	if len(t.waiting) < parallel.Workers() {
 		return nil
 	}
 	return t.flush()
@@ -202,13 +203,16 @@ func (t *transformation) finish(batches int, common []byte) error {
 
 // transformRows shows the stylesheet the rows that come out of a program.
 func (t *transformation) transformRows(p *program, total *tally) error {
-	form, mark := t.rowForm(names(p.last)), p.marks[&t.gate]
+	form := t.rowForm(names(p.last))
+	mark := p.marks[&t.gate]
 	t.alone = treatsRecordsAlone(t.collector.sheet, "/"+xmlName(t.root)+"/"+form.row)
 	var b *batch
 	batches := 0
 	send := func() error {
 		full := b
-		full.xml, b, batches = append(full.xml, form.end...), nil, batches+1
+		full.xml = append(full.xml, form.end...)
+		b = nil
+		batches = batches + 1
 		return t.add(full)
 	}
 	err := p.walk(t.ctx, p.chain(len(p.stages), func(w *worker) error {
@@ -224,7 +228,9 @@ func (t *transformation) transformRows(p *program, total *tally) error {
 			b.entries = append(b.entries, entry{w.origin, w.line, w.keep(p.last)})
 			return nil
 		}
-		b.xml, b.entries, b.records = form.append(b.xml, w.gather(p.last)), append(b.entries, entry{origin: w.origin, line: w.line}), b.records+1
+		b.xml = form.append(b.xml, w.gather(p.last))
+		b.entries = append(b.entries, entry{origin: w.origin, line: w.line})
+		b.records = b.records + 1
 		if err := t.admit(len(b.xml)); err != nil {
 			return fatal{fmt.Errorf("%s: %w", w.origin, err)}
 		}

@@ -39,7 +39,8 @@ func (s *stylesheet) rowForm(columns []string) *rowForm {
 		for taken[name] {
 			name += "_" + strconv.Itoa(i+1)
 		}
-		taken[name], form.names = true, append(form.names, name)
+		taken[name] = true
+		form.names = append(form.names, name)
 	}
 	return form
 }
@@ -98,7 +99,8 @@ type element struct {
 // outline returns the paths of a document in the order in which they first appear.
 func outline(ctx context.Context, document io.Reader) ([]*element, error) {
 	var all []*element
-	scanner, open := xmlscan.New(document), []*element{{}}
+	scanner := xmlscan.New(document)
+	open := []*element{{}}
 	starts, size := []int{0}, 0
 	for token := scanner.Next(); token != xmlscan.Done && ctx.Err() == nil; token = scanner.Next() {
 		size += len(scanner.Text())
@@ -117,10 +119,12 @@ func outline(ctx context.Context, document io.Reader) ([]*element, error) {
 				parent.children = map[string]*element{}
 			}
 			e = &element{path: parent.path + "/" + string(scanner.Name()), depth: len(open)}
-			parent.children[string(scanner.Name())], all = e, append(all, e)
+			parent.children[string(scanner.Name())] = e
+			all = append(all, e)
 		}
 		e.count++
-		open, starts = append(open, e), append(starts, size)
+		open = append(open, e)
+		starts = append(starts, size)
 		size += 2 * len(scanner.FullName())
 		for _, attr := range scanner.Attrs() {
 			size += len(attr.Name) + len(attr.Value)
@@ -151,14 +155,19 @@ func dissect(ctx context.Context, feed Feed, record *element, visit func(offset,
 	}
 	var open []string
 	var text []byte
-	into, line, scanner := &frame, 0, xmlscan.New(document)
+	into := &frame
+	line := 0
+	scanner := xmlscan.New(document)
 	for token := scanner.Next(); token != xmlscan.Done && err == nil; token = scanner.Next() {
 		between := scanner.Text()
 		if token == xmlscan.Start && record != nil && len(open)+1 == record.depth && string(scanner.Name()) == path.Base(record.path) {
 			if len(bytes.TrimSpace(between)) > 0 {
-				frame, between = appendEscaped(frame, between), nil
+				frame = appendEscaped(frame, between)
+				between = nil
 			}
-			into, line, text = &text, scanner.Line(), text[:0]
+			into = &text
+			line = scanner.Line()
+			text = text[:0]
 		}
 		if len(open) > 0 {
 			*into = appendEscaped(*into, between)
@@ -190,11 +199,15 @@ func (t *transformation) transformFeed(feed Feed, counted *count) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", feed.Origin, err)
 	}
-	b, written, batches := &batch{origin: feed.Origin}, 0, 0
+	b := &batch{origin: feed.Origin}
+	written := 0
+	batches := 0
 	send := func() error {
 		full := b
 		full.xml = append(full.xml, frame[written:]...)
-		b, written, batches = &batch{origin: feed.Origin}, 0, batches+1
+		b = &batch{origin: feed.Origin}
+		written = 0
+		batches = batches + 1
 		return t.add(full)
 	}
 	_, err = dissect(t.ctx, feed, record, func(offset, line int, text []byte) error {
@@ -206,8 +219,10 @@ func (t *transformation) transformFeed(feed Feed, counted *count) error {
 				return err
 			}
 		}
-		b.xml, written = append(append(b.xml, frame[written:offset]...), text...), offset
-		b.entries, b.records = append(b.entries, entry{origin: feed.Origin, line: line}), b.records+1
+		b.xml = append(append(b.xml, frame[written:offset]...), text...)
+		written = offset
+		b.entries = append(b.entries, entry{origin: feed.Origin, line: line})
+		b.records = b.records + 1
 		counted.in++
 		return nil
 	})

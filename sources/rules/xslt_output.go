@@ -79,7 +79,8 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 			err = c.spool(e, passed, e.passed)
 		} else {
 			n := min(share, len(rows))
-			err, rows = c.spool(e, made, rows[:n]...), rows[n:]
+			err = c.spool(e, made, rows[:n]...)
+			rows = rows[n:]
 		}
 		if err != nil {
 			return err
@@ -114,7 +115,8 @@ func (c *collector) places(columns []string) []int {
 
 func (c *collector) spool(from entry, places []int, rows ...[]table.Cell) error {
 	if len(c.origins) == 0 || c.origins[len(c.origins)-1] != from.origin {
-		c.origins, c.spools = append(c.origins, from.origin), append(c.spools, new(table.Spool))
+		c.origins = append(c.origins, from.origin)
+		c.spools = append(c.spools, new(table.Spool))
 	}
 	for _, row := range rows {
 		c.cells = append(c.cells[:0], make([]table.Cell, len(c.columns))...)
@@ -141,7 +143,8 @@ func (c *collector) table(input *table.Table) *table.Table {
 		c.origins, c.spools = []table.Origin{{File: c.sheet}}, []*table.Spool{{}}
 	}
 	t := c.spools[0].Table(c.origins[0], c.columns)
-	t.Notes, t.Parts[0].Rows = append(input.AllNotes(), c.notes...), derived{c.spools[0], input}
+	t.Notes = append(input.AllNotes(), c.notes...)
+	t.Parts[0].Rows = derived{c.spools[0], input}
 	for i := 1; i < len(c.spools); i++ {
 		one := c.spools[i].Table(c.origins[i], c.columns)
 		for column := range t.Columns {

@@ -56,7 +56,9 @@ func (p *processor) close() { _ = os.Remove(p.wrapper) }
 func (p *processor) run(ctx context.Context, document []byte) (output []byte, messages []string, err error) {
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, p.program, "--nonet", "--nowrite", "--nomkdir", p.wrapper, "-")
-	command.Dir, command.Stdin, command.Stderr = p.folder, bytes.NewReader(document), &stderr
+	command.Dir = p.folder
+	command.Stdin = bytes.NewReader(document)
+	command.Stderr = &stderr
 	output, err = command.Output()
 	messages = strings.FieldsFunc(stderr.String(), func(r rune) bool { return r == '\n' || r == '\r' })
 	if ctx.Err() != nil {

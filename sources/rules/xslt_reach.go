@@ -77,14 +77,16 @@ func (p recordPath) confines(n *instruction, at scope, direct bool) bool {
 	case "call-template":
 		ok = at != aboveRecords
 	case "template":
-		if within = inRecord; n.attr("match") != "" {
+		within = inRecord
+		if n.attr("match") != "" {
 			within, ok = p.follow(n.attr("match"))
 		}
 	case "for-each", "apply-templates":
 		if at != aboveRecords {
 			within = inLoop
 		} else if ok, skip = direct, "select"; ok && n.attr("select") != "" {
-			if within, ok = p.follow(n.attr("select")); name == "apply-templates" {
+			within, ok = p.follow(n.attr("select"))
+			if name == "apply-templates" {
 				within = at // its parameters are worked out here
 			}
 		}

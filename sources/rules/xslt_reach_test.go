@@ -51,7 +51,8 @@ func TestOnlyStylesheetsThatTreatRecordsAloneAreBatched(t *testing.T) {
 
 func TestALargeDocumentIsDividedOrRefused(t *testing.T) {
 	large := &batch{xml: make([]byte, batchBytes), records: 1}
-	alone, whole := transformation{stylesheet: &stylesheet{}, alone: true}, transformation{stylesheet: &stylesheet{}}
+	alone := transformation{stylesheet: &stylesheet{}, alone: true}
+	whole := transformation{stylesheet: &stylesheet{}}
 	if !alone.full(large) || alone.admit(mostUnbatched+1) != nil {
 		t.Error("a stylesheet that treats records alone does not get batches")
 	}

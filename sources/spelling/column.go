@@ -31,7 +31,8 @@ func (s *Survey) Reading(ctx context.Context, column int, source string, progres
 	}
 	var parser table.Parser
 	return reading, s.table.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
-		if parser.Reset(); parser.Ambiguous(reading, cells[column]) {
+		parser.Reset()
+		if parser.Ambiguous(reading, cells[column]) {
 			return Undecided(place.String(), source, s.table.Columns[column].Name, cells[column])
 		}
 		return nil

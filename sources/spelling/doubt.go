@@ -35,10 +35,12 @@ func (s *Survey) Overturned(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	// Once any column shows a decimal point, only a column's own values can say otherwise.
-	t, counters := s.table, make([]counter, parallel.Workers())
+	t := s.table
+	counters := make([]counter, parallel.Workers())
 	var surprised atomic.Bool
 	err := t.Scan(ctx, len(counters), func(worker, part int, block *table.Block) error {
-		c, projection := &counters[worker], t.Parts[part].Project(columns)
+		c := &counters[worker]
+		projection := t.Parts[part].Project(columns)
 		for _, span := range block.Rows {
 			for i, cell := range c.splitter.Split(projection, block.Row(span)) {
 				if s.Surprises(&c.parser, columns[i], cell) {

@@ -112,7 +112,8 @@ func (s *Survey) Complete(ctx context.Context, progress *table.Progress) error {
 		return nil
 	}
 	t, workers := s.table, parallel.Workers()
-	counters, counts := make([]counter, workers), make([][]shapes, workers)
+	counters := make([]counter, workers)
+	counts := make([][]shapes, workers)
 	progress.Expect(t.Size())
 	err := t.Scan(ctx, workers, func(worker, part int, block *table.Block) error {
 		if counts[worker] == nil {

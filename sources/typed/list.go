@@ -31,7 +31,9 @@ type level struct {
 
 // Reset starts a new cell.
 func (l *List) Reset() {
-	l.text, l.open, l.first = l.text[:0], l.open[:0], table.Cell{Bytes: l.first.Bytes[:0]}
+	l.text = l.text[:0]
+	l.open = l.open[:0]
+	l.first = table.Cell{Bytes: l.first.Bytes[:0]}
 }
 
 // Depth is the number of open lists.
@@ -104,14 +106,16 @@ func (l *List) Cell() table.Cell {
 
 func (l *List) startItem() {
 	if n := len(l.open); n > 0 {
-		if l.open[n-1].items++; l.open[n-1].items > 1 {
+		l.open[n-1].items++
+		if l.open[n-1].items > 1 {
 			l.text = append(l.text, ',')
 		}
 	}
 }
 
 func (l *List) null() {
-	if l.text = append(l.text, "null"...); l.Exact {
+	l.text = append(l.text, "null"...)
+	if l.Exact {
 		l.keep()
 	}
 }

@@ -37,7 +37,8 @@ func millionths(dst []byte, n int64) []byte {
 		dst, n = append(dst, '-'), -n
 	}
 	dst = strconv.AppendInt(dst, n/1e6, 10)
-	if n %= 1e6; n > 0 {
+	n %= 1e6
+	if n > 0 {
 		dst = append(dst, '.')
 	}
 	for ; n > 0; n = n % 1e5 * 10 {
@@ -92,7 +93,8 @@ func UUID(dst, id []byte) ([]byte, table.Type) {
 // Instant writes a moment in UTC. A year that does not have four digits makes it text.
 func Instant(dst []byte, t time.Time) ([]byte, table.Type) {
 	start := len(dst)
-	if dst = t.UTC().AppendFormat(dst, time.RFC3339Nano); dst[start+4] != '-' {
+	dst = t.UTC().AppendFormat(dst, time.RFC3339Nano)
+	if dst[start+4] != '-' {
 		return dst, table.TypeText
 	}
 	return dst, table.TypeDate

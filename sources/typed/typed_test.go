@@ -22,7 +22,8 @@ func TestFloatIsShortest(t *testing.T) {
 
 func TestScaledIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		digits, scale := strconv.FormatInt(rapid.Int64().Draw(t, "digits"), 10), rapid.IntRange(-5, 25).Draw(t, "scale")
+		digits := strconv.FormatInt(rapid.Int64().Draw(t, "digits"), 10)
+		scale := rapid.IntRange(-5, 25).Draw(t, "scale")
 		want, _ := new(big.Rat).SetString(digits + "e" + strconv.Itoa(-scale))
 		if got, _ := Scaled([]byte("x"+digits), 1, scale); string(got) != "x"+want.FloatString(max(0, scale)) {
 			t.Fatalf("got %s, want %s", got, want)

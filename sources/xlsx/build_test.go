@@ -47,7 +47,8 @@ func workbook(rows string) parts {
 // with returns a copy with a part replaced, or removed if it is empty.
 func (p parts) with(name, content string) parts {
 	p = maps.Clone(p)
-	if p[name] = content; content == "" {
+	p[name] = content
+	if content == "" {
 		delete(p, name)
 	}
 	return p

@@ -144,10 +144,13 @@ func (r *sheetReader) value(literal []byte, stored storage, shows display) ([]by
 		kind = table.TypeBool
 		r.text, ok = appendBool(r.text, literal)
 	case storedError:
-		r.text, kind, ok = append(r.text, literal...), table.TypeError, true
+		r.text = append(r.text, literal...)
+		kind = table.TypeError
+		ok = true
 	}
 	if !ok {
-		r.text, kind = appendUnescaped(r.text, literal), table.TypeText
+		r.text = appendUnescaped(r.text, literal)
+		kind = table.TypeText
 	}
 	return r.text[start:], kind, nil
 }

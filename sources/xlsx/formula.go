@@ -65,7 +65,8 @@ func moved(formula string, down, across int) string {
 				return word
 			}
 			letters, digits := parts[2], parts[4]
-			if column, _ := columnOf([]byte(letters)); letters != "" && parts[1] == "" {
+			column, _ := columnOf([]byte(letters))
+			if letters != "" && parts[1] == "" {
 				letters = table.Letters(column + across)
 			}
 			if digits != "" && parts[3] == "" {

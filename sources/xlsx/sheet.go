@@ -53,7 +53,8 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 	number, stated := r.row+1, s.Attr("r")
 	if len(stated) > 0 {
-		if number = index(stated); number < 0 {
+		number = index(stated)
+		if number < 0 {
 			return damaged("a row after row %d is numbered %.20q", r.row, stated)
 		}
 	}
@@ -70,7 +71,8 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 		}
 		if !numbered {
 			_, digits := columnOf(s.Attr("r"))
-			r.row, numbered = max(r.row, index(digits)), true
+			r.row = max(r.row, index(digits))
+			numbered = true
 		}
 		err := r.readCell(s)
 		if err == nil && s.Err() == nil {
@@ -87,7 +89,8 @@ func (r *sheetReader) flush() error {
 	if len(r.cells) == 0 {
 		return nil
 	}
-	if r.unpacked += int64(len(r.cells)); r.unpacked > r.book.archive.limit {
+	r.unpacked += int64(len(r.cells))
+	if r.unpacked > r.book.archive.limit {
 		return table.ErrUnpacksTooFar
 	}
 	r.refusal = r.deliver(r.row, r.cells)

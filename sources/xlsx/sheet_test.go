@@ -68,7 +68,9 @@ func TestPlainCellsReadAsOthersDo(t *testing.T) {
 		}
 		row += "</row>"
 		read := func(rows string) string { return fmt.Sprint(dump(workbook(rows).zipped(t))) }
-		if got, want := read(row), read(strings.ReplaceAll(row, `"`, "'")); got != want || !strings.HasSuffix(got, "<nil>") {
+		got := read(row)
+		want := read(strings.ReplaceAll(row, `"`, "'"))
+		if got != want || !strings.HasSuffix(got, "<nil>") {
 			t.Fatalf("got %s\nwant %s", got, want)
 		}
 	})

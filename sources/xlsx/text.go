@@ -71,7 +71,8 @@ func appendUnescaped(dst, text []byte) []byte {
 		dst, text = append(dst, text[:at]...), text[at:]
 		r, length := escaped(text), escapeLength
 		if utf16.IsSurrogate(r) {
-			r, length = utf16.DecodeRune(r, escaped(text[length:])), 2*length
+			r = utf16.DecodeRune(r, escaped(text[length:]))
+			length = 2 * length
 			if r == utf8.RuneError {
 				r = -1
 			}
@@ -79,7 +80,8 @@ func appendUnescaped(dst, text []byte) []byte {
 		if r < 0 {
 			r, length = '_', 1
 		}
-		dst, text = utf8.AppendRune(dst, r), text[length:]
+		dst = utf8.AppendRune(dst, r)
+		text = text[length:]
 	}
 }
 

@@ -69,7 +69,8 @@ func (u *unpacker) Read(p []byte) (int, error) {
 		}
 		var open bool
 		u.chunk, open = <-u.filled
-		if u.taken = 0; !open {
+		u.taken = 0
+		if !open {
 			return 0, u.err
 		}
 	}
@@ -91,7 +92,8 @@ func asUTF8(r io.Reader) io.Reader {
 	// Reads larger than this buffer pass it by.
 	buffered := bufio.NewReaderSize(r, 16)
 	order := unicode.LittleEndian
-	switch head, _ := buffered.Peek(2); string(head) { // A failed read fails again.
+	head, _ := buffered.Peek(2)
+	switch string(head) { // A failed read fails again.
 	case "\xff\xfe", "<\x00":
 	case "\xfe\xff", "\x00<":
 		order = unicode.BigEndian

@@ -137,12 +137,16 @@ func (p *pass) content(parent *nested.Field, path string) error {
 
 // wrapper walks an element that is no record.
 func (p *pass) wrapper(f *nested.Field, role role) error {
-	if p.elements++; p.enough != nil && p.elements == p.nextCheck {
-		if p.nextCheck *= 2; p.enough() {
+	p.elements++
+	if p.enough != nil && p.elements == p.nextCheck {
+		p.nextCheck *= 2
+		if p.enough() {
 			return table.ErrStop
 		}
 	}
-	attrs, outer, rowsBefore := p.scanner.Attrs(), len(p.carried), p.rows.Root.Count
+	attrs := p.scanner.Attrs()
+	outer := len(p.carried)
+	rowsBefore := p.rows.Root.Count
 	defer p.namespaces.restore(p.namespaces.declare(attrs))
 	for _, attr := range attrs {
 		name, space, isData := p.namespaces.attribute(attr.Name)
@@ -153,7 +157,8 @@ func (p *pass) wrapper(f *nested.Field, role role) error {
 		if err != nil {
 			return err
 		}
-		if field.Occur(); role.carries {
+		field.Occur()
+		if role.carries {
 			if err := p.carry(name, role.path+space, f.Name+"."+field.Name, slices.Clone(attr.Value)); err != nil {
 				return err
 			}

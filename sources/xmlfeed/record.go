@@ -62,7 +62,8 @@ func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bo
 			return s.Text(), true, nil
 		}
 		if between := s.Text(); !blank(between) {
-			if text = append(text, between...); len(text) > table.MaxCellBytes {
+			text = append(text, between...)
+			if len(text) > table.MaxCellBytes {
 				return nil, false, table.ErrCellTooLarge
 			}
 		}

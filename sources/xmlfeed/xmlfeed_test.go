@@ -197,7 +197,8 @@ func FuzzFeed(f *testing.F) {
 		have := map[string]bool{}
 		for _, row := range nestedtest.Rows(feed) {
 			for _, cell := range row.Cells {
-				if have[string(cell.Bytes)] = true; cell.Type != table.TypeList {
+				have[string(cell.Bytes)] = true
+				if cell.Type != table.TypeList {
 					continue
 				}
 				for list := json.NewDecoder(strings.NewReader(string(cell.Bytes))); ; {

@@ -9,7 +9,9 @@ func (s *Scanner) Leaf() (text []byte, ok bool) {
 		s.depth--
 		return nil, true
 	}
-	buf, name, tag := s.buf, s.open[s.depth-1].name, s.nextTag(s.pos)
+	buf := s.buf
+	name := s.open[s.depth-1].name
+	tag := s.nextTag(s.pos)
 	end := tag + len("</") + len(name)
 	if end >= s.plainEnd || buf[tag+1] != '/' || buf[end] != '>' || !sameName(buf[tag+2:end], name) {
 		return nil, false

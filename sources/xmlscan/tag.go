@@ -60,7 +60,8 @@ func (s *Scanner) startTag(tag int) Token {
 	name := buf[tag+1 : at]
 	s.attrCount = 0
 	if buf[at] != '>' {
-		if at = s.attributes(at); s.err != nil {
+		at = s.attributes(at)
+		if s.err != nil {
 			return Done
 		}
 		if buf[at] == '/' && buf[at+1] == '>' {
@@ -146,8 +147,10 @@ func (s *Scanner) growAttrs(at int) bool {
 
 // openingQuote returns where a value starts, given where its attribute's name ends.
 func (s *Scanner) openingQuote(at int) int {
-	if at = skipSpace(s.buf, at); s.buf[at] == '=' {
-		if at = skipSpace(s.buf, at+1); s.buf[at] == '"' || s.buf[at] == '\'' {
+	at = skipSpace(s.buf, at)
+	if s.buf[at] == '=' {
+		at = skipSpace(s.buf, at+1)
+		if s.buf[at] == '"' || s.buf[at] == '\'' {
 			return at + 1
 		}
 	}
@@ -157,7 +160,9 @@ func (s *Scanner) openingQuote(at int) int {
 
 // valueStops marks the first byte of a word that ends a value or needs attention.
 func valueStops(word uint64, quote byte) uint64 {
-	quotes, tags, references := word^ones*uint64(quote), word^ones*'<', word^ones*'&'
+	quotes := word ^ ones*uint64(quote)
+	tags := word ^ ones*'<'
+	references := word ^ ones*'&'
 	return ((quotes - ones) | (tags - ones) | (references - ones) | (word - ones*' ')) &^ word & highs
 }
 
@@ -171,7 +176,8 @@ func (s *Scanner) awkwardValue(start int) ([]byte, int) {
 		return nil, s.end
 	}
 	from := len(s.values)
-	if s.values = s.decode(s.values, start, start+len(raw), true); len(s.values)-from > table.MaxCellBytes {
+	s.values = s.decode(s.values, start, start+len(raw), true)
+	if len(s.values)-from > table.MaxCellBytes {
 		s.fail(start, table.ErrCellTooLarge)
 	}
 	if s.err != nil {
@@ -189,7 +195,8 @@ func (s *Scanner) endTag(tag int) Token {
 	at := tag + 2 + len(name)
 	if at >= s.end || buf[at] != '>' || !sameName(buf[tag+2:at], name) {
 		end, _ := nameEnd(buf, tag+2)
-		if at = skipSpace(buf, end); buf[at] != '>' {
+		at = skipSpace(buf, end)
+		if buf[at] != '>' {
 			return s.unexpected(at, "a tag is not closed properly")
 		}
 		if found := buf[tag+2 : end]; !bytes.Equal(found, name) {

@@ -36,7 +36,8 @@ func (s *Scanner) awkwardText() int {
 			}
 			return tag
 		}
-		if at = s.markup(tag); at < 0 {
+		at = s.markup(tag)
+		if at < 0 {
 			break
 		}
 	}
@@ -51,7 +52,8 @@ func (s *Scanner) markup(at int) int {
 	switch {
 	case length != 0:
 	case hasPrefix(rest, "<![CDATA[") && s.depth > 0:
-		if length = enclosed(rest, "<![CDATA[", "]]>"); length > 0 {
+		length = enclosed(rest, "<![CDATA[", "]]>")
+		if length > 0 {
 			s.decoded = append(s.decoded, rest[len("<![CDATA["):length-len("]]>")]...)
 		}
 	case hasPrefix(rest, "<!DOCTYPE") && !s.rooted:
@@ -97,12 +99,14 @@ func doctypeLength(text []byte) int {
 		case '"', '\'':
 			length = enclosed(text[at:], string(c), string(c))
 		case '<':
-			if length = asideLength(text[at:]); length == 0 {
+			length = asideLength(text[at:])
+			if length == 0 {
 				length = 1
 				depth++
 			}
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}

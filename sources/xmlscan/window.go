@@ -105,7 +105,8 @@ func plainLineEnds(text []byte) []byte {
 		return text
 	}
 	for rest := text[kept:]; len(rest) > 0; {
-		if rest = rest[1:]; len(rest) == 0 || rest[0] != '\n' {
+		rest = rest[1:]
+		if len(rest) == 0 || rest[0] != '\n' {
 			text[kept] = '\n'
 			kept++
 		}

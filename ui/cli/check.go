@@ -57,7 +57,9 @@ type checklist struct {
 func (c *checklist) add(part, detail string, err error) {
 	result := output.TextCell("ok")
 	if err != nil {
-		result, detail, c.faults = output.Cell{Text: []byte("faulty"), Mark: output.Differs}, err.Error(), append(c.faults, err.Error())
+		result = output.Cell{Text: []byte("faulty"), Mark: output.Differs}
+		detail = err.Error()
+		c.faults = append(c.faults, err.Error())
 	}
 	c.rows = append(c.rows, []output.Cell{output.TextCell(part), result, output.TextCell(detail)})
 }

@@ -45,7 +45,8 @@ func (f *recordedFlags) register(command *cobra.Command) {
 func (f *recordedFlags) selector(request reconcile.Request) (history.Selector, error) {
 	which := history.Selector{Run: f.run}
 	if f.asOf != "" {
-		if which.Date = request.AsOf; f.run != 0 {
+		which.Date = request.AsOf
+		if f.run != 0 {
 			return which, errors.New("--as-of and --run each pick a run; give one")
 		}
 	}

@@ -36,7 +36,8 @@ outputs: ["out/golden-{date}.csv"]
 				t.Fatal(err)
 			}
 		}
-		if status := Main(append([]string{"run", "j", "--from", "2027-01-04", "--to", "2027-01-05"}, flags...)); status != exitOpen {
+		status := Main(append([]string{"run", "j", "--from", "2027-01-04", "--to", "2027-01-05"}, flags...))
+		if status != exitOpen {
 			t.Fatalf("exit status %d", status)
 		}
 		Main([]string{"review", "j", "-o", "out/recorded.csv"})

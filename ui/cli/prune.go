@@ -39,7 +39,8 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 					fmt.Println("No run is that old.")
 					return nil
 				}
-				what, size := fmt.Sprintf("%s, from %s to %s", words.Count(len(runs), "run"), runs[0].Day(), runs[len(runs)-1].Day()), h.Size()
+				what := fmt.Sprintf("%s, from %s to %s", words.Count(len(runs), "run"), runs[0].Day(), runs[len(runs)-1].Day())
+				size := h.Size()
 				if f.dryRun {
 					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
 				} else if err = h.Remove(command.Context(), runs); err == nil {

@@ -29,7 +29,8 @@ name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
   tieout query bonds 'select isin, coupon from "alpha@2027-01-04" where coupon > 5' -o high.xml`,
 		Args: atMost(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			ctx, asked := command.Context(), job.Query{Name: "Query"}
+			ctx := command.Context()
+			asked := job.Query{Name: "Query"}
 			if !tables && len(args) == 0 {
 				return errors.New("tieout query needs JOB SQL; see tieout query --help")
 			}

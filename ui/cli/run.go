@@ -86,7 +86,8 @@ func record(ctx context.Context, session *review.Session, request reconcile.Requ
 
 // printRun is printReview, but for one source alone it claims no match.
 func printRun(ctx context.Context, r *review.Review, out *outputFlags) error {
-	if source := r.Result.Sources[0]; len(r.Result.Sources) == 1 && len(r.Result.Differences) == 0 && !out.given() {
+	source := r.Result.Sources[0]
+	if len(r.Result.Sources) == 1 && len(r.Result.Differences) == 0 && !out.given() {
 		tellNotes(r.AllNotes())
 		fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
 		return statusOf(r)

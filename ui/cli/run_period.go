@@ -42,7 +42,8 @@ func (f *periodFlags) days(request reconcile.Request) (days []time.Time, err err
 	if err != nil {
 		return nil, fmt.Errorf("--to: %w", err)
 	}
-	if days = request.Job.Calendar.Days(from, to); days == nil {
+	days = request.Job.Calendar.Days(from, to)
+	if days == nil {
 		return nil, fmt.Errorf("there is no business day from %s to %s; check the dates, and the job's weekend and holidays", f.from, to.Format(time.DateOnly))
 	}
 	return days, nil

@@ -33,8 +33,10 @@ func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 	if r == nil && err == nil {
 		return command.Context().Err()
 	}
-	if err = leaveWorkbench(command, request, r, err); example != "" {
-		if tellExample(example); errors.Is(err, errOpen) {
+	err = leaveWorkbench(command, request, r, err)
+	if example != "" {
+		tellExample(example)
+		if errors.Is(err, errOpen) {
 			return nil
 		}
 	}

@@ -55,7 +55,8 @@ func pick(typed, ids []string, what, remedy string) ([]int, error) {
 		at, found := exact[text]
 		if !found {
 			starts := func(id string) bool { return len(text) >= 4 && strings.HasPrefix(id, text) }
-			if at = slices.IndexFunc(ids, starts); at < 0 {
+			at = slices.IndexFunc(ids, starts)
+			if at < 0 {
 				return nil, fmt.Errorf("there is no %s with the id %s; %s", what, words.Quote(text), remedy)
 			}
 			if slices.ContainsFunc(ids[at+1:], starts) {

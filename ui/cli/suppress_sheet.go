@@ -29,7 +29,8 @@ func suppressExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if out.paths = append(out.paths, args[1:]...); !out.given() {
+			out.paths = append(out.paths, args[1:]...)
+			if !out.given() {
 				out.format = string(output.CSV)
 			}
 			inputs := append(request.Job.Files(), request.Job.DataFiles(request.AsOf)...)

@@ -33,7 +33,8 @@ func showProgress(progress *table.Progress) (stop func()) {
 	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
 		return func() {}
 	}
-	quit, done := make(chan struct{}), make(chan struct{})
+	quit := make(chan struct{})
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		for wait, shown := 700*time.Millisecond, false; ; wait, shown = 200*time.Millisecond, true {

@@ -38,7 +38,8 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 			if len(j.Scenarios) == 0 {
 				return fmt.Errorf("%s: the job has no scenarios to test; give it a list of scenarios", j.Path)
 			}
-			results, failed := make([][]feeds.Failure, len(j.Scenarios)), 0
+			results := make([][]feeds.Failure, len(j.Scenarios))
+			failed := 0
 			for i := range j.Scenarios {
 				if results[i], err = feeds.Test(command.Context(), j, &j.Scenarios[i], request.AsOf); err != nil {
 					return err
@@ -109,7 +110,8 @@ func printScenarios(ctx context.Context, j *job.Job, results [][]feeds.Failure, 
 		for _, failure := range failures {
 			rows = append(rows, failureRow(failure))
 		}
-		if err := output.WriteTable(ctx, os.Stdout, output.Text, output.TableOf("", failureColumns, rows), output.Options{}); err != nil {
+		err := output.WriteTable(ctx, os.Stdout, output.Text, output.TableOf("", failureColumns, rows), output.Options{})
+		if err != nil {
 			return err
 		}
 		fmt.Println()

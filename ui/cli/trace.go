@@ -23,7 +23,8 @@ func traceKey(j *job.Job, typed []string) (key, values []string) {
 		if !named || column == "" || value == "" || value[0] == '=' {
 			return j.Compare.Key, typed
 		}
-		key, values = append(key, column), append(values, value)
+		key = append(key, column)
+		values = append(values, value)
 	}
 	return key, values
 }
@@ -65,7 +66,8 @@ func traceTable(traces []rules.Trace, byEye bool) output.Table {
 		last, step := trace.Moments[len(trace.Moments)-1], "result"
 		for r, cells := range last.Rows {
 			for i, cell := range cells {
-				if add(step, "", rules.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)}); byEye {
+				add(step, "", rules.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)})
+				if byEye {
 					step = ""
 				}
 			}

@@ -29,7 +29,8 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 		Example: `  tieout watch pipeline bonds
   tieout watch pipeline --once      for cron: run what is due, and exit`,
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if options.Author = author(); settle != "" {
+			options.Author = author()
+			if settle != "" {
 				if options.Settle, err = job.ParseSettle(settle); err != nil {
 					return fmt.Errorf("--settle: %w", err)
 				}

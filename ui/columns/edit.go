@@ -77,9 +77,13 @@ func (s *Screen) toggleIgnored(int) {
 	}
 	names := s.chosen()
 	ignore := slices.ContainsFunc(names, func(name string) bool { return !isIgnored(s.review, name) })
-	title, did, about := "Compare "+names.String()+" again", "Comparing "+names.String()+" again", "Its cells will count in both rates."
+	title := "Compare " + names.String() + " again"
+	did := "Comparing " + names.String() + " again"
+	about := "Its cells will count in both rates."
 	if ignore {
-		title, did, about = "Ignore "+names.String(), "Ignoring "+names.String(), "No run will report a difference in an ignored column."
+		title = "Ignore " + names.String()
+		did = "Ignoring " + names.String()
+		about = "No run will report a difference in an ignored column."
 	}
 	s.ask(title, remark(about), names.revision("setting", did,
 		func(name string) job.Edit { return job.SetIgnored(name, ignore) },

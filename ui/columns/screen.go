@@ -143,7 +143,8 @@ func (s *Screen) openFind() {
 
 func (s *Screen) setFind(text string) {
 	keep := -1
-	if s.panes.List.EndRange(); text == "" {
+	s.panes.List.EndRange()
+	if text == "" {
 		keep, _ = s.panes.List.Current()
 	}
 	s.text = text

@@ -25,15 +25,20 @@ func (s *Screen) totals(c, width int) []draw.Line {
 	var amounts [][]table.Value
 	for source := range column.In.All() {
 		of := make([]table.Value, len(names))
-		if at := slices.IndexFunc(bridges, func(b totals.Bridge) bool { return b.Column == c && b.Source == source }); at >= 0 {
+		at := slices.IndexFunc(bridges, func(b totals.Bridge) bool { return b.Column == c && b.Source == source })
+		if at >= 0 {
 			b := bridges[at]
 			of = []table.Value{2: b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired}
 		}
-		of[1], amounts = column.Totals[source], append(amounts, of)
+		of[1] = column.Totals[source]
+		amounts = append(amounts, of)
 	}
-	rows, places := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}, decimals(slices.Concat(amounts...))
+	rows := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}
+	places := decimals(slices.Concat(amounts...))
 	for i := 1; i < len(names); i++ {
-		row, style, label := []draw.Line{nil}, theme.Plain, names[i]
+		row := []draw.Line{nil}
+		style := theme.Plain
+		label := names[i]
 		if i > 2 {
 			style, label = theme.Muted, "  "+label
 		}
@@ -41,7 +46,8 @@ func (s *Screen) totals(c, width int) []draw.Line {
 			row = append(row, draw.Text(theme.Plain, amount(of[i], places, i > 1)))
 		}
 		if i <= 2 || slices.ContainsFunc(amounts, func(of []table.Value) bool { return !isZero(of[i]) }) {
-			row[0], rows = draw.Text(style, label), append(rows, row)
+			row[0] = draw.Text(style, label)
+			rows = append(rows, row)
 		}
 	}
 	if !ready || column.In.Len() == 1 {

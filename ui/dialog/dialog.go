@@ -64,7 +64,8 @@ func (r *Reader) Keys() []keys.Group {
 
 // View implements Dialog.
 func (r *Reader) View(width, height int) []draw.Line {
-	if width = min(width, 2*Width); width != r.width {
+	width = min(width, 2*Width)
+	if width != r.width {
 		r.width, r.pager.Lines = width, r.Text(width-draw.FrameWidth)
 	}
 	lines, scroll := r.pager.View(height - draw.FrameHeight)

@@ -50,7 +50,8 @@ func (f *Field) completion() (string, bool) {
 		return "", false
 	}
 	for _, matches := range []func(option, typed string) bool{strings.EqualFold, strings.HasPrefix} {
-		if at := slices.IndexFunc(f.Options, func(option string) bool { return matches(strings.ToLower(option), typed) }); at >= 0 {
+		at := slices.IndexFunc(f.Options, func(option string) bool { return matches(strings.ToLower(option), typed) })
+		if at >= 0 {
 			return f.Options[at], true
 		}
 	}
@@ -81,7 +82,8 @@ func (f *Field) typed(key tea.KeyMsg) {
 	case key.Type == tea.KeySpace:
 		f.step(1, tea.KeyRight)
 	case key.Type == tea.KeyRunes:
-		if at := slices.IndexFunc(f.Options, func(option string) bool { return strings.HasPrefix(option, string(key.Runes)) }); at >= 0 {
+		at := slices.IndexFunc(f.Options, func(option string) bool { return strings.HasPrefix(option, string(key.Runes)) })
+		if at >= 0 {
 			f.input.Offer(f.Options[at])
 		}
 	}

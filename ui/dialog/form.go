@@ -65,7 +65,8 @@ func (f *Form) Keys() []keys.Group {
 }
 
 func (f *Form) cancel() {
-	if f.Close(); f.Cancelled != nil {
+	f.Close()
+	if f.Cancelled != nil {
 		f.Cancelled()
 	}
 }
@@ -80,17 +81,20 @@ func (f *Form) Type(key tea.KeyMsg) {
 func (f *Form) edit(change func()) {
 	field := f.Fields[f.focus]
 	before := field.Value()
-	if change(); field.Value() == before {
+	change()
+	if field.Value() == before {
 		return
 	}
-	if f.problem = nil; f.Changed != nil {
+	f.problem = nil
+	if f.Changed != nil {
 		f.Changed(field)
 	}
 }
 
 func (f *Form) move(by int) {
 	for {
-		if f.focus = (f.focus + by + len(f.Fields)) % len(f.Fields); !f.Fields[f.focus].Hidden {
+		f.focus = (f.focus + by + len(f.Fields)) % len(f.Fields)
+		if !f.Fields[f.focus].Hidden {
 			return
 		}
 	}
@@ -98,7 +102,8 @@ func (f *Form) move(by int) {
 
 func (f *Form) submit() {
 	var blamed fieldError
-	if f.problem = f.Submit(); f.problem == nil {
+	f.problem = f.Submit()
+	if f.problem == nil {
 		f.Close()
 	} else if errors.As(f.problem, &blamed) {
 		f.focus = slices.Index(f.Fields, blamed.field)
@@ -139,7 +144,8 @@ func (f *Form) fieldLines(width, height int) []draw.Line {
 	for i, field := range f.Fields {
 		label := draw.Text(theme.Muted, "  "+field.Label)
 		if i == f.focus {
-			label, top = draw.Text(theme.Accent, "› "+field.Label), max(0, len(lines)+1-height)
+			label = draw.Text(theme.Accent, "› "+field.Label)
+			top = max(0, len(lines)+1-height)
 		}
 		if !field.Hidden {
 			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), field.view(i == f.focus).Clip(width-labelWidth)))

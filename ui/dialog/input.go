@@ -54,7 +54,9 @@ func (in *Input) View(hint string) draw.Line {
 	if in.editor != nil {
 		at = in.editor.Position()
 	}
-	before, rest, style := draw.Text(theme.Plain, string(text[:at])), text[at:], theme.Plain
+	before := draw.Text(theme.Plain, string(text[:at]))
+	rest := text[at:]
+	style := theme.Plain
 	if len(rest) == 0 {
 		rest, style = []rune(hint+" "), theme.Muted
 	}
@@ -96,7 +98,8 @@ func (f *Find) keep() {
 // Type implements Dialog.
 func (f *Find) Type(key tea.KeyMsg) {
 	before := f.Input.Text()
-	if f.Input.Type(key); f.Input.Text() != before {
+	f.Input.Type(key)
+	if f.Input.Text() != before {
 		f.Changed(f.Input.Text())
 	}
 }

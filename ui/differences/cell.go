@@ -96,7 +96,8 @@ func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
 		if i > 0 {
 			line = line.Add(theme.Muted, compare.KeySeparator)
 		}
-		if line = draw.Join(line, draw.Data(part)); line.Width() > excerptSize {
+		line = draw.Join(line, draw.Data(part))
+		if line.Width() > excerptSize {
 			break
 		}
 	}

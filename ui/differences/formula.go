@@ -27,7 +27,8 @@ func (s *Screen) openFormula() {
 	line.Input.Offer(s.where.text)
 	// A formula that is half typed leaves the list as it was.
 	line.Changed = func(text string) {
-		if line.Problem = s.compile(strings.TrimSpace(text)); line.Problem == nil {
+		line.Problem = s.compile(strings.TrimSpace(text))
+		if line.Problem == nil {
 			s.search(s.current(), debounce)
 		}
 	}

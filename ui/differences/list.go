@@ -87,7 +87,8 @@ func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 
 // twoSides stands for many sources with two: one that most agree with, and one that stands out.
 func (c *listCells) twoSides(i int) []draw.Line {
-	d, values := &c.result.Differences[i], c.row(i).values
+	d := &c.result.Differences[i]
+	values := c.row(i).values
 	baseline, odd := d.Baseline(), d.Outliers
 	switch {
 	case d.Kind == compare.KindRejected:

@@ -16,7 +16,8 @@ func (s *Screen) openFilter() {
 	r, filter, hits, past := s.review, s.filter, s.find.hits, s.past
 	s.counting = true
 	s.host.Go(func() func() {
-		choices, byAge := filter.Choices(r.Result, r.Outcome.Rulings, hits), s.ageItems(past, r, filter, hits)
+		choices := filter.Choices(r.Result, r.Outcome.Rulings, hits)
+		byAge := s.ageItems(past, r, filter, hits)
 		return func() {
 			s.counting = false
 			items := make([]picker.Item, len(choices))
@@ -31,7 +32,8 @@ func (s *Screen) openFilter() {
 
 // filterItem returns the menu item that sets a condition, or lifts it if it is in force.
 func (s *Screen) filterItem(choice browse.Choice) picker.Item {
-	on, next := s.filter.Wanted[choice.Facet] == choice.Value, s.filter.With(choice.Facet, choice.Value)
+	on := s.filter.Wanted[choice.Facet] == choice.Value
+	next := s.filter.With(choice.Facet, choice.Value)
 	switch {
 	case choice.Facet == browse.ByState:
 		on = next.Wanted == s.filter.Wanted
@@ -54,7 +56,8 @@ func (s *Screen) toggleColumn() {
 	case !ok:
 		s.host.Say(nothingSelected)
 	case s.review.Result.Differences[at].Column < 0:
-		facet, name = browse.ByKind, s.review.Result.Differences[at].Kind.String()
+		facet = browse.ByKind
+		name = s.review.Result.Differences[at].Kind.String()
 	default:
 		name = columnName(s.review.Result, &s.review.Result.Differences[at])
 	}
@@ -93,7 +96,8 @@ func (s *Screen) copyRows() {
 	rows := [][]string{slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"})}
 	in := r.Inspect()
 	for _, i := range chosen {
-		d, row := &r.Differences[i], make([]string, len(r.Key))
+		d := &r.Differences[i]
+		row := make([]string, len(r.Key))
 		if d.Record != nil {
 			row = in.Key(d.Record)
 		}

@@ -61,7 +61,8 @@ func (s *Screen) layOutPage(sub subject, width, height int) {
 	lines, selected, cut := view.pageLines(sub, content, quickly)
 	p.pager.Lines, p.drawn = lines, content
 	p.pager.View(content.height)
-	if p.pager.ScrollTo(0); selected > content.height*2/3 {
+	p.pager.ScrollTo(0)
+	if selected > content.height*2/3 {
 		p.pager.ScrollTo(selected - content.height/3)
 	}
 	if cut {
@@ -92,7 +93,8 @@ func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines [
 	if sub.Record == nil {
 		return sub.columnStory(page.width), 0, false
 	}
-	if lines = sub.story(page.width); len(lines) > 0 {
+	lines = sub.story(page.width)
+	if len(lines) > 0 {
 		lines = append(lines, nil)
 	}
 	fields := sub.fields(page.height - len(lines) - 2)
@@ -105,7 +107,8 @@ func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines [
 		if f.column == sub.Column {
 			selected = len(lines)
 		}
-		values, across := make([]draw.Line, len(r.Sources)), allFit
+		values := make([]draw.Line, len(r.Sources))
+		across := allFit
 		for source := range values {
 			values[source] = draw.Join(sub.value(v.in, f, source, most), remark(v.in, f, source))
 			cut = cut || len(v.in.Cell(sub.Record, source, f.column).Bytes) > most
@@ -128,7 +131,8 @@ func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines [
 
 // bySource puts each source's text beside its name.
 func bySource(r *compare.Result, texts []draw.Line, width int) []draw.Line {
-	names, nameWidth := make([]draw.Line, len(texts)), 0
+	names := make([]draw.Line, len(texts))
+	nameWidth := 0
 	for source := range names {
 		names[source] = draw.Text(theme.Muted, "  "+r.Sources[source].Name)
 		nameWidth = max(nameWidth, min(width/3, names[source].Width()))

@@ -132,7 +132,8 @@ func (v *recordView) fieldRows(sub subject, l layout, room int) (lines []draw.Li
 	if top >= 0 {
 		// Fill the room with the fields before the selected one, leaving a line for the next.
 		for used := len(v.fieldLines(sub, l, fields[top], room)); top > 0; top-- {
-			if used += len(v.fieldLines(sub, l, fields[top-1], room)); used > room || used == room && len(fields) > room {
+			used += len(v.fieldLines(sub, l, fields[top-1], room))
+			if used > room || used == room && len(fields) > room {
 				break
 			}
 		}

@@ -29,7 +29,8 @@ func (s *Screen) loadAges() {
 	s.host.Go(func() func() {
 		ages, err := a.read()
 		return func() {
-			if a.ages = ages; err != nil && s.past == a {
+			a.ages = ages
+			if err != nil && s.past == a {
 				s.host.Say("The ages of the differences are not known: " + err.Error() + ".")
 			}
 		}
@@ -54,7 +55,8 @@ func (s *Screen) ageCell(i int) draw.Line {
 
 // ageStory tells since when a difference has been there.
 func (sub subject) ageStory() draw.Line {
-	age, previous := sub.ages.Of(sub.at), sub.ages.Previous.Day()
+	age := sub.ages.Of(sub.at)
+	previous := sub.ages.Previous.Day()
 	if age.State == history.New {
 		return draw.Text(theme.Accent, "New").Add(theme.Plain, " since "+previous)
 	}

@@ -64,7 +64,8 @@ func (sub subject) fields(lines int) []field {
 	var first, middle, last []field
 	for c, column := range r.Columns {
 		f, differs := sub.differing[c]
-		switch f.column = c; {
+		f.column = c
+		switch {
 		case len(r.Columns) <= lines || differs:
 			first = append(first, f)
 		case column.Role == compare.Compared || r.WholeRows && column.Role == compare.KeyPart:
@@ -82,9 +83,11 @@ func (sub subject) label(f field) draw.Line {
 	sign, style := draw.Space(2), theme.Muted
 	switch {
 	case f.difference != nil && f.open:
-		sign, style = draw.Text(theme.Bad, "≠ "), theme.Plain
+		sign = draw.Text(theme.Bad, "≠ ")
+		style = theme.Plain
 	case f.difference != nil:
-		sign, style = draw.Text(theme.Good, "✓ "), theme.Plain
+		sign = draw.Text(theme.Good, "✓ ")
+		style = theme.Plain
 	case column.Role == compare.KeyPart && !sub.review.Result.WholeRows:
 		sign = draw.Text(theme.Muted, "# ")
 	case column.Role == compare.Ignored:
@@ -122,7 +125,8 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 	}
 	var line draw.Line
 	if baseline := d.Baseline(); mayBeNumbers(in, d) && !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
-		if offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column)); ok {
+		offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column))
+		if ok {
 			line = draw.Text(theme.Warning, " "+offset)
 		}
 	}

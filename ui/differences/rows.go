@@ -37,7 +37,8 @@ func (s *Screen) openFind() {
 
 func (s *Screen) setFind(text string) {
 	keep := -1
-	if s.find.text = text; text == "" {
+	s.find.text = text
+	if text == "" {
 		keep = s.current()
 	}
 	s.search(keep, debounce)
@@ -49,7 +50,9 @@ func (s *Screen) search(keep int, delay time.Duration) {
 		s.find.stop()
 	}
 	if s.find.text == "" && s.where.test == nil && s.order == browse.KeyOrder {
-		s.find.hits, s.find.fuzzy, s.find.running = s.find.index.Sorted(s.order), false, false
+		s.find.hits = s.find.index.Sorted(s.order)
+		s.find.fuzzy = false
+		s.find.running = false
 		s.refilter(keep)
 		return
 	}
@@ -76,8 +79,11 @@ func (s *Screen) advance(ctx context.Context, search *browse.Search, keep int, d
 				return
 			}
 			// With nothing yet, the last search's hits stay, so that the list does not flash.
-			if s.find.running = !finished; finished || len(hits) > 0 {
-				s.find.hits, s.find.fuzzy, s.where.failure = hits, fuzzy, failure
+			s.find.running = !finished
+			if finished || len(hits) > 0 {
+				s.find.hits = hits
+				s.find.fuzzy = fuzzy
+				s.where.failure = failure
 				s.refilter(keep)
 			}
 			if !finished {
@@ -98,14 +104,16 @@ func (s *Screen) setFilter(filter browse.Filter) {
 func (s *Screen) refilter(keep int) {
 	s.list.EndRange()
 	// Rulings are read in their own order: in that of the hits, most would miss the cache.
-	rulings, sieve := s.review.Outcome.Rulings, s.filter.Sieve(s.review.Result)
+	rulings := s.review.Outcome.Rulings
+	sieve := s.filter.Sieve(s.review.Result)
 	admitted := sieve.Sift(rulings)
 	for _, tag := range s.tags.pending {
 		for _, i := range tag.positions {
 			admitted.Put(i, sieve.Admits(i, tag.ruling))
 		}
 	}
-	rows, cursor := slices.Grow(s.list.Rows[:0], len(s.find.hits)), 0
+	rows := slices.Grow(s.list.Rows[:0], len(s.find.hits))
+	cursor := 0
 	for _, i := range s.find.hits {
 		if i == keep {
 			cursor = len(rows)
@@ -114,7 +122,8 @@ func (s *Screen) refilter(keep int) {
 			rows = append(rows, i)
 		}
 	}
-	if s.list.SetRows(rows, cursor); len(rows) == 0 {
+	s.list.SetRows(rows, cursor)
+	if len(rows) == 0 {
 		s.page = nil
 	}
 }

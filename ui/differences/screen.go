@@ -64,7 +64,8 @@ func (s *Screen) Show(r *review.Review) {
 	}
 	s.review = r
 	s.loadGolden()
-	if s.refilter(s.current()); s.where.readsRulings() {
+	s.refilter(s.current())
+	if s.where.readsRulings() {
 		s.recompile()
 		s.search(s.current(), 0)
 	}
@@ -96,7 +97,9 @@ func (s *Screen) load(r *review.Review) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	index := browse.NewIndex(r.Result)
-	s.find.index, s.find.hits, s.find.stopPreparing = index, nil, stop
+	s.find.index = index
+	s.find.hits = nil
+	s.find.stopPreparing = stop
 	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
 	s.golden, s.ruled = nil, withRules(r.Job)
 	s.loadGolden()
@@ -110,7 +113,8 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	if d.Record == nil || !slices.Equal(old.KeyNames(), r.KeyNames()) || len(old.Key) != len(r.Key) {
 		return -1
 	}
-	in, key := r.Inspect(), old.Inspect().Key(d.Record)
+	in := r.Inspect()
+	key := old.Inspect().Key(d.Record)
 	for _, i := range in.Find(key) {
 		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
 			return i
@@ -134,7 +138,10 @@ func (s *Screen) current() int {
 
 // Browse shows the differences that a filter admits, from the first.
 func (s *Screen) Browse(filter browse.Filter) {
-	s.filter, s.find.text, s.where, s.page = filter, "", condition{}, nil
+	s.filter = filter
+	s.find.text = ""
+	s.where = condition{}
+	s.page = nil
 	s.search(-1, 0)
 }
 
@@ -181,7 +188,9 @@ func (s *Screen) Keys() []keys.Group {
 
 // skipRecord selects the nearest difference of another record.
 func (s *Screen) skipRecord(by int) {
-	differences, rows, from := s.review.Result.Differences, s.list.Rows, s.list.Cursor()
+	differences := s.review.Result.Differences
+	rows := s.list.Rows
+	from := s.list.Cursor()
 	for at := from; at >= 0 && at < len(rows); at += by {
 		if record := differences[rows[at]].Record; record != differences[rows[from]].Record {
 			for at > 0 && differences[rows[at-1]].Record == record {

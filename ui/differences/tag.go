@@ -148,9 +148,11 @@ func patternOf(t *suppress.Target, chosen int) string {
 // save queues a tag. Unless it is a pattern, what it covers is known, so the list moves on at once.
 func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 	tag := review.Tag{Verdict: note.Verdict, Reason: note.Reason, Scope: scope, Expires: note.Expires}
-	set, foreseen := bitset.Of(chosen), scope != suppress.Pattern
+	set := bitset.Of(chosen)
+	foreseen := scope != suppress.Pattern
 	entry := &suppress.Entry{Target: suppress.Target{Scope: scope}, Note: note}
-	s.tags.last, s.tags.pending = &tag, append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry}})
+	s.tags.last = &tag
+	s.tags.pending = append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry}})
 	delete(s.tags.failed, chosen[0])
 	s.list.Unmark()
 	s.refilter(s.current())
@@ -189,7 +191,8 @@ func (s *Screen) takeBack(chosen []int, tag review.Tag, goBack bool) {
 	}
 	s.tags.failed[chosen[0]] = tag
 	if goBack && len(s.tags.pending) == 0 {
-		if s.list.Select(chosen[0]); len(chosen) > 1 {
+		s.list.Select(chosen[0])
+		if len(chosen) > 1 {
 			s.list.Mark(chosen)
 		}
 	}

@@ -47,7 +47,8 @@ func TestLayoutKeepsWidthAndText(t *testing.T) {
 		}
 		wrapped := ""
 		for _, part := range line.Wrap(width) {
-			if wrapped += plain(part); ansi.StringWidth(plain(part)) != part.Width() || part.Width() > width {
+			wrapped += plain(part)
+			if ansi.StringWidth(plain(part)) != part.Width() || part.Width() > width {
 				t.Fatalf("%q claims a width of %d in %d", plain(part), part.Width(), width)
 			}
 		}

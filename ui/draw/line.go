@@ -204,7 +204,8 @@ func (l Line) Wrap(width int) []Line {
 			case cut >= 0:
 				head, tail = s.splitAt(cut + len("↵"))
 			case tail.text == "" || tail.text[0] == ' ':
-				tail.text, tail.width = strings.TrimPrefix(tail.text, " "), max(0, tail.width-1)
+				tail.text = strings.TrimPrefix(tail.text, " ")
+				tail.width = max(0, tail.width-1)
 			case space >= 0:
 				head, tail = s.splitAt(space + 1)
 			case len(line) > 0 && strings.HasSuffix(line[len(line)-1].text, " "):
@@ -213,9 +214,13 @@ func (l Line) Wrap(width int) []Line {
 				_, size := utf8.DecodeRuneInString(s.text)
 				head, tail = s.splitAt(size)
 			}
-			line, room, s = append(line, head), room-head.width, tail
+			line = append(line, head)
+			room = room - head.width
+			s = tail
 			if cut >= 0 || s.text != "" {
-				lines, line, room = append(lines, line), nil, width
+				lines = append(lines, line)
+				line = nil
+				room = width
 			}
 		}
 	}

@@ -31,7 +31,9 @@ func (p Pane) Frame(lines []Line, width, height int) []Line {
 	if p.Focused {
 		style = theme.Accent
 	}
-	left, right, thumb := Text(style, "│ "), Text(style, " │"), Text(theme.Accent, " ┃")
+	left := Text(style, "│ ")
+	right := Text(style, " │")
+	thumb := Text(theme.Accent, " ┃")
 	inner := height - FrameHeight
 	from, to := p.Scroll.thumb(inner)
 	framed := []Line{edge(style, "╭", "╮", p.Title, p.Corner, width)}
@@ -101,7 +103,8 @@ func Overlay(under, box []Line, top, width int) {
 		for i := range faded {
 			faded[i].style = theme.Muted
 		}
-		if under[y] = faded; y >= top && y-top < len(box) {
+		under[y] = faded
+		if y >= top && y-top < len(box) {
 			over := Join(Space(1), box[y-top], Space(1))
 			left := (width - over.Width()) / 2
 			if left <= FrameWidth {

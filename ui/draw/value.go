@@ -98,7 +98,8 @@ func (v Value) Line(changed theme.Style) Line {
 		style = next
 		run.WriteRune(shown)
 	}
-	if line = append(line, newSpan(style, run.String())); v.From == len(text) {
+	line = append(line, newSpan(style, run.String()))
+	if v.From == len(text) {
 		line = append(line, span{style: changed})
 	}
 	return line

@@ -64,7 +64,8 @@ func (b *Browser) Show(r *review.Review) {
 	if b.IsOpen() && b.review.Result != r.Result {
 		b.close()
 	}
-	if b.review = r; b.IsOpen() {
+	b.review = r
+	if b.IsOpen() {
 		b.search()
 	}
 }
@@ -79,7 +80,11 @@ func (b *Browser) Open() {
 		}
 		g, err := choices.NewGolden(r.Job, aligned.Result)
 		return func() {
-			b.aligned, b.golden, b.text, b.only, b.panes = aligned.Result, g, "", everyRecord, screen.Panes{}
+			b.aligned = aligned.Result
+			b.golden = g
+			b.text = ""
+			b.only = everyRecord
+			b.panes = screen.Panes{}
 			b.search()
 		}, err
 	})
@@ -109,7 +114,12 @@ func tallyOf(g *choices.Golden, in *compare.Inspector, record *compare.Record) (
 func (b *Browser) search() {
 	b.asked++
 	b.busy = true
-	asked, j, aligned, g, text, only := b.asked, b.review.Job, b.aligned, b.golden, strings.ToLower(b.text), b.only
+	asked := b.asked
+	j := b.review.Job
+	aligned := b.aligned
+	g := b.golden
+	text := strings.ToLower(b.text)
+	only := b.only
 	b.host.Go(func() func() {
 		fresh, err := choices.NewGolden(j, aligned)
 		if err == nil {
@@ -172,7 +182,8 @@ func (b *Browser) openFilter() {
 func (b *Browser) browse(at int) {
 	key := b.aligned.Inspect().Key(b.aligned.Records[at])
 	var filter browse.Filter
-	if filter.Within.Label = "key " + compare.KeyText(key); len(key) == len(b.review.Result.Key) {
+	filter.Within.Label = "key " + compare.KeyText(key)
+	if len(key) == len(b.review.Result.Key) {
 		filter.Within.Set = bitset.Of(b.review.Result.Inspect().Find(key))
 	}
 	if filter.Within.Set.Len() == 0 {
@@ -188,7 +199,8 @@ func (b *Browser) View(width, height int) []draw.Line {
 }
 
 func (b *Browser) table(int) grid.Table {
-	title, in := "golden record", b.aligned.Inspect()
+	title := "golden record"
+	in := b.aligned.Inspect()
 	if b.review.Run != nil {
 		title += " of that day's files, as they are now"
 	}
@@ -203,8 +215,10 @@ func (b *Browser) table(int) grid.Table {
 		table.Empty = screen.Empty(theme.Strong, "Nothing here", "f and / change what is shown.")
 	}
 	table.Row = func(at int) (draw.Line, []draw.Line) {
-		record, symbol := b.aligned.Records[at], draw.Space(1)
-		t, sources := tallyOf(b.golden, in, record), "all"
+		record := b.aligned.Records[at]
+		symbol := draw.Space(1)
+		t := tallyOf(b.golden, in, record)
+		sources := "all"
 		if t[1] > 0 {
 			symbol = draw.Text(theme.Warning, "!")
 		}
@@ -234,7 +248,8 @@ func (b *Browser) details(at int) screen.Details {
 				if contested[c] != first || column.Role == compare.KeyPart && !r.WholeRows {
 					continue
 				}
-				choice, sign := g.Pick(in, record, c), draw.Space(2)
+				choice := g.Pick(in, record, c)
+				sign := draw.Space(2)
 				if first {
 					sign = draw.Text(theme.Bad, "≠ ")
 				}

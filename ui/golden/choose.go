@@ -62,10 +62,12 @@ func Story(g *choices.Golden, r *compare.Result, at int) draw.Line {
 
 // Choose asks which value should win at a difference between values.
 func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
-	d, in := &r.Result.Differences[at], r.Result.Inspect()
+	d := &r.Result.Differences[at]
+	in := r.Result.Inspect()
 	old := g.Chosen[at]
 	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Names(d.In), ownValue), Fixed: true}
-	value, reason := &dialog.Field{Label: "Value", Hint: "empty"}, &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}
+	value := &dialog.Field{Label: "Value", Hint: "empty"}
+	reason := &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}
 	if choice := g.Pick(in, d.Record, d.Column); choice.Source >= 0 {
 		winner.With(r.Result.Sources[choice.Source].Name)
 	} else {
@@ -97,7 +99,8 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 		if err != nil {
 			return err
 		}
-		change, did := field.Forget(), "The rules choose the golden value of "
+		change := field.Forget()
+		did := "The rules choose the golden value of "
 		if source := winner.Value(); source != byRules {
 			own := ""
 			if source == ownValue {

@@ -70,7 +70,8 @@ func (w Widths) Row(cells []draw.Line) draw.Line {
 
 // Wrapped draws cells in the columns, on as many lines as they need.
 func (w Widths) Wrapped(cells []draw.Line) []draw.Line {
-	parts, height := make([][]draw.Line, len(cells)), 0
+	parts := make([][]draw.Line, len(cells))
+	height := 0
 	for c, cell := range cells {
 		parts[c] = cell.Wrap(w[c])
 		height = max(height, len(parts[c]))

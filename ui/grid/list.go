@@ -65,7 +65,8 @@ func (l *List) Scroll(lines int) {
 // Click selects the row on a line of the list's pane.
 func (l *List) Click(y int) {
 	const above = 2 // the frame and the headings
-	if y -= above; y >= 0 && y < l.height && l.top+y < len(l.Rows) {
+	y -= above
+	if y >= 0 && y < l.height && l.top+y < len(l.Rows) {
 		l.cursor = l.top + y
 	}
 }
@@ -140,7 +141,8 @@ func (l *List) Unmark() bool {
 
 // Chosen returns the marked rows, or else the selected one.
 func (l *List) Chosen() []int {
-	if l.EndRange(); l.marks.Len() > 0 {
+	l.EndRange()
+	if l.marks.Len() > 0 {
 		return l.marks.Positions()
 	}
 	if row, ok := l.Current(); ok {
@@ -174,7 +176,8 @@ const Margin = 5
 
 // View draws the list in a pane.
 func (l *List) View(t Table, width, height int) []draw.Line {
-	pane, inner := draw.Pane{Title: t.Title, Focused: true}, width-draw.FrameWidth
+	pane := draw.Pane{Title: t.Title, Focused: true}
+	inner := width - draw.FrameWidth
 	l.height = max(1, height-draw.FrameHeight-1)
 	if len(l.Rows) == 0 {
 		return pane.Frame(draw.Centre(t.Empty, inner, height-draw.FrameHeight), width, height)
@@ -187,7 +190,8 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 	if layout := [2]int{len(t.Headings), width}; layout != l.layout {
 		l.layout, l.widths = layout, nil
 	}
-	symbols, cells := make([]draw.Line, len(shown)), make([][]draw.Line, len(shown))
+	symbols := make([]draw.Line, len(shown))
+	cells := make([][]draw.Line, len(shown))
 	for y, row := range shown {
 		symbols[y], cells[y] = t.Row(row)
 		l.widths.Grow(cells[y])
@@ -197,7 +201,9 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 			l.widths[c] = max(l.widths[c], heading.Width())
 		}
 	}
-	widths, marks, labels := l.widths.namingFirst(inner-Margin), l.allMarks(), len(t.Headings)-t.Figures
+	widths := l.widths.namingFirst(inner - Margin)
+	marks := l.allMarks()
+	labels := len(t.Headings) - t.Figures
 	lines := []draw.Line{draw.Join(draw.Space(Margin), widths.Row(widths.toRight(t.Headings, labels)))}
 	for y, row := range shown {
 		mark := draw.Space(1)
@@ -211,7 +217,8 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 			lines = append(lines, draw.Join(draw.Space(1), line))
 		}
 	}
-	if n := marks.Len(); l.ranging {
+	n := marks.Len()
+	if l.ranging {
 		pane.Corner = draw.Text(theme.Accent, "+ "+words.Number(n)+" marked").Add(theme.Muted, ", v ends the range")
 	} else if n > 0 {
 		pane.Corner = draw.Text(theme.Accent, "+ "+words.Number(n)+" marked")

@@ -13,10 +13,12 @@ type Split struct {
 func (s *Split) View(width, height, rows, detailWidth int, list, detail func(width, height int) []draw.Line) []draw.Line {
 	const leastListWidth = 68
 	if width >= leastListWidth+detailWidth {
-		s.listWidth, s.listHeight = min(width*11/20, width-detailWidth), height
+		s.listWidth = min(width*11/20, width-detailWidth)
+		s.listHeight = height
 		return draw.Beside(list(s.listWidth, height), detail(width-s.listWidth, height))
 	}
-	s.listWidth, s.listHeight = width, min((height+1)/2, max(rows, 3)+draw.FrameHeight+1)
+	s.listWidth = width
+	s.listHeight = min((height+1)/2, max(rows, 3)+draw.FrameHeight+1)
 	return append(list(width, s.listHeight), detail(width, height-s.listHeight)...)
 }
 

@@ -38,7 +38,8 @@ func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error)
 
 // InState narrows a filter to the differences of a result that are in a state.
 func InState(filter browse.Filter, r *compare.Result, ages *history.Ages, state history.State) browse.Filter {
-	filter.Within.Label, filter.Within.Set = state.String(), nil
+	filter.Within.Label = state.String()
+	filter.Within.Set = nil
 	for i := range r.Differences {
 		filter.Within.Set.Put(i, ages.Of(i).State == state)
 	}
@@ -77,7 +78,8 @@ func (s *Screen) aged(row int) (aged, bool) {
 }
 
 func (s *Screen) addStates(facts *screen.Facts, row int) {
-	switch a, ready := s.aged(row); {
+	a, ready := s.aged(row)
+	switch {
 	case !ready:
 		facts.Add("since", draw.Text(theme.Muted, "…"))
 	case a.err != nil:

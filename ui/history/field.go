@@ -21,7 +21,8 @@ import (
 )
 
 func (s *Screen) openFieldForm() {
-	r, names := s.review.Result, s.review.Result.ColumnNames()
+	r := s.review.Result
+	names := s.review.Result.ColumnNames()
 	if r.WholeRows {
 		s.host.Say("A field is followed by its key, and this job has none.")
 		return
@@ -30,7 +31,8 @@ func (s *Screen) openFieldForm() {
 	for _, name := range r.KeyNames() {
 		form.Fields = append(form.Fields, &dialog.Field{Label: name})
 	}
-	parts, column := form.Fields, &dialog.Field{Label: "Column", Hint: "all", Options: names}
+	parts := form.Fields
+	column := &dialog.Field{Label: "Column", Hint: "all", Options: names}
 	form.Fields = append(slices.Clip(parts), column)
 	form.Submit = func() error {
 		var key []string
@@ -63,7 +65,8 @@ func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 		var notes []note.Note
 		var days []*history.Run
 		err := ask(ctx, j, func(h *history.History) (err error) {
-			if days = h.Days(); len(days) > 0 {
+			days = h.Days()
+			if len(days) > 0 {
 				events, notes, err = eventsOf(ctx, h, key, column)
 			}
 			return err

@@ -139,9 +139,13 @@ func (s *Screen) open(row int, then func()) {
 		then()
 		return
 	}
-	session, live, run := s.review.Session, s.live, s.run(row)
+	session := s.review.Session
+	live := s.live
+	run := s.run(row)
 	request := s.review.Request
-	request.Notes, request.Recorded, request.AsOf = nil, nil, session.Today
+	request.Notes = nil
+	request.Recorded = nil
+	request.AsOf = session.Today
 	doing := "Comparing the sources"
 	if run != nil {
 		request = request.OfRun(history.Selector{Run: run.ID})

@@ -74,7 +74,8 @@ func why(d history.Day) string {
 func trend(days []*history.Run, width int) draw.Line {
 	const forFigures = 34
 	days = days[max(0, len(days)-max(5, width-forFigures)):]
-	most, bars := 1, []rune("▁▂▃▄▅▆▇█")
+	most := 1
+	bars := []rune("▁▂▃▄▅▆▇█")
 	for _, run := range days {
 		most = max(most, run.Open)
 	}

@@ -71,11 +71,14 @@ func (s *Screen) table(int) grid.Table {
 }
 
 func (s *Screen) row(row int) (draw.Line, []draw.Line) {
-	run, symbol := s.run(row), draw.Text(theme.Bad, "•")
+	run := s.run(row)
+	symbol := draw.Text(theme.Bad, "•")
 	cells := []draw.Line{draw.Text(theme.Plain, "now"), nil, draw.Text(theme.Muted, "not recorded"), nil, nil, nil, nil}
 	f, known := s.figures(row)
 	if run != nil {
-		cells[0], cells[1], cells[2] = draw.Text(theme.Plain, day(run.Date)), draw.Text(theme.Muted, strconv.Itoa(run.ID)), nil
+		cells[0] = draw.Text(theme.Plain, day(run.Date))
+		cells[1] = draw.Text(theme.Muted, strconv.Itoa(run.ID))
+		cells[2] = nil
 	}
 	if s.isShown(row) {
 		cells[2] = draw.Text(theme.Accent, "◂ shown")
@@ -84,7 +87,8 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 	case !known && run == nil:
 		return draw.Space(1), cells
 	case !known:
-		symbol, cells[2] = draw.Text(theme.Bad, "✗"), draw.Text(theme.Bad, "damaged")
+		symbol = draw.Text(theme.Bad, "✗")
+		cells[2] = draw.Text(theme.Bad, "damaged")
 		return symbol, cells
 	case f.status == suppress.Empty || run != nil && run.Partial != "":
 		symbol = draw.Text(theme.Warning, "!")
@@ -100,7 +104,8 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 func day(date time.Time) string { return date.Format("2006-01-02 Mon") }
 
 func (s *Screen) details(row int) screen.Details {
-	run, title := s.run(row), "the sources as they are now"
+	run := s.run(row)
+	title := "the sources as they are now"
 	if run != nil {
 		title = run.String()
 	}

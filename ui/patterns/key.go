@@ -33,13 +33,15 @@ type betterKey struct {
 // Show gives the alarm the review, at first and after every edit and reload.
 func (a *KeyAlarm) Show(r *review.Review) {
 	old := a.review
-	if a.review = r; old != nil && old.Result == r.Result {
+	a.review = r
+	if old != nil && old.Result == r.Result {
 		return
 	}
 	if a.better != nil {
 		a.stop()
 	}
-	if a.better, a.found = nil, nil; review.FewPaired(r.Result) == "" {
+	a.better, a.found = nil, nil
+	if review.FewPaired(r.Result) == "" {
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())

@@ -103,14 +103,18 @@ func (s *Screen) search() {
 // again, or else stays in its place, where the next open one now is.
 func (s *Screen) count() {
 	before, reopened := s.open, -1
-	s.open, s.counted, s.shown = make([]int, len(s.all)), s.review, shownDetails{}
+	s.open = make([]int, len(s.all))
+	s.counted = s.review
+	s.shown = shownDetails{}
 	for i := range s.all {
-		if s.open[i] = s.all[i].OpenCount(s.review); before != nil && s.open[i] > before[i] {
+		s.open[i] = s.all[i].OpenCount(s.review)
+		if before != nil && s.open[i] > before[i] {
 			reopened = i
 		}
 	}
 	s.list()
-	if at, ok := s.panes.List.Current(); reopened >= 0 {
+	at, ok := s.panes.List.Current()
+	if reopened >= 0 {
 		s.panes.List.Select(reopened)
 	} else if ok && s.open[at] == 0 && s.open[s.panes.List.Rows[0]] > 0 {
 		s.panes.List.MoveTo(0)
@@ -151,7 +155,8 @@ func (s *Screen) Keys() []keys.Group {
 	for _, group := range groups {
 		for i, binding := range group.Bindings {
 			group.Bindings[i].Do = func() {
-				if s.refresh(); s.ready {
+				s.refresh()
+				if s.ready {
 					binding.Do()
 				} else {
 					s.waiting = binding.Do
@@ -177,7 +182,8 @@ func (s *Screen) browse(at int) {
 	if s.open[at] > 0 {
 		filter = filter.With(browse.ByState, browse.StateOpen)
 	}
-	filter.Within.Label, filter.Within.Set = s.all[at].Title(), bitset.Of(s.all[at].Positions)
+	filter.Within.Label = s.all[at].Title()
+	filter.Within.Set = bitset.Of(s.all[at].Positions)
 	s.host.Browse(filter)
 }
 
@@ -215,7 +221,8 @@ func (s *Screen) copyList() {
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
-	if s.refresh(); !s.ready {
+	s.refresh()
+	if !s.ready {
 		text := screen.Empty(theme.Muted, "Looking for causes in "+words.Count(len(s.review.Result.Differences), "difference")+"…")
 		return draw.Pane{Focused: true}.Frame(draw.Centre(text, width-draw.FrameWidth, height-draw.FrameHeight), width, height)
 	}

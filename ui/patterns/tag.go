@@ -34,7 +34,8 @@ func (s *Screen) openTag(int) {
 	var about []draw.Line
 	t := &tagging{review: s.review}
 	for _, at := range s.panes.List.Chosen() {
-		if p := &s.all[at]; s.open[at] > 0 {
+		p := &s.all[at]
+		if s.open[at] > 0 {
 			chosen, t.open, about = append(chosen, p), append(t.open, p.Open(s.review)...), append(about, draw.Text(theme.Plain, "  "+p.Title()))
 		}
 	}
@@ -101,7 +102,8 @@ func (s *Screen) tagForm(t *tagging, verdict string, about []draw.Line) *dialog.
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(field *dialog.Field) {
-		switch remark := draw.Text(theme.Muted, scopeRemarks[scope()]); {
+		remark := draw.Text(theme.Muted, scopeRemarks[scope()])
+		switch {
 		case field != scopeField:
 		case scope() == suppress.Pattern:
 			preview.Count(t.review, func() (suppress.Change, error) {
@@ -139,7 +141,8 @@ func (s *Screen) save(form *dialog.Form, t *tagging, tag review.Tag) {
 			return tagged, "Tagged " + words.Count(n, "difference") + " " + tag.Verdict + ".", nil
 		},
 		Done: func(err error) {
-			if screen.ReopenOnFailure(s.host, form)(err); err == nil {
+			screen.ReopenOnFailure(s.host, form)(err)
+			if err == nil {
 				s.panes.List.Unmark()
 			}
 		},

@@ -25,7 +25,8 @@ func (s *Screen) table(width int) grid.Table {
 		countWidth, moneyWidth = max(countWidth, s.amountLeft(i).Width()), max(moneyWidth, money(&s.all[i]).Width())
 	}
 	headings := grid.Headings("count", "in", "cause", "")
-	if headings[0] = toRight(headings[0], countWidth); moneyWidth > 0 {
+	headings[0] = toRight(headings[0], countWidth)
+	if moneyWidth > 0 {
 		moneyWidth = max(moneyWidth, len("money"))
 		headings[3] = toRight(draw.Text(theme.Muted, "money"), moneyWidth)
 	}
@@ -36,7 +37,9 @@ func (s *Screen) table(width int) grid.Table {
 		whereWidth = max(whereWidth, min(room/3, draw.Text(theme.Plain, s.all[i].Where).Width()))
 	}
 	return grid.Table{Title: s.listTitle(), Headings: headings, Empty: s.emptyList(), Row: func(at int) (draw.Line, []draw.Line) {
-		p, symbol, style := &s.all[at], draw.Text(theme.Bad, "•"), theme.Plain
+		p := &s.all[at]
+		symbol := draw.Text(theme.Bad, "•")
+		style := theme.Plain
 		if s.open[at] == 0 {
 			symbol = draw.Text(theme.Good, "✓")
 		}
@@ -81,7 +84,8 @@ func money(p *patterns.Pattern) draw.Line {
 }
 
 func (s *Screen) listTitle() draw.Line {
-	title, rank := draw.Text(theme.Strong, words.Count(len(s.all), "pattern")), "count"
+	title := draw.Text(theme.Strong, words.Count(len(s.all), "pattern"))
+	rank := "count"
 	if s.byMoney {
 		rank = "money"
 	}
@@ -108,7 +112,8 @@ type shownDetails struct {
 }
 
 func (s *Screen) details(at int) screen.Details {
-	p, corner := &s.all[at], draw.Text(theme.Good, "✓ explained")
+	p := &s.all[at]
+	corner := draw.Text(theme.Good, "✓ explained")
 	if s.open[at] > 0 {
 		corner = draw.Text(theme.Bad, "• "+words.Number(s.open[at])+" open")
 	}
@@ -160,7 +165,8 @@ func (s *Screen) verdicts(p *patterns.Pattern) string {
 
 // samples returns a table of differences from all over the pattern, with its headings.
 func (s *Screen) samples(p *patterns.Pattern) [][]draw.Line {
-	r, positions := s.review.Result, patterns.Spread(p.Positions, mostSamples)
+	r := s.review.Result
+	positions := patterns.Spread(p.Positions, mostSamples)
 	if p.Pairings != nil {
 		return pairingRows(r, patterns.Spread(p.Pairings, mostSamples))
 	}

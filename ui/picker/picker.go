@@ -51,7 +51,8 @@ func (p *Picker) narrow() {
 	for i, item := range p.items {
 		texts[i] = []string{item.Label, item.Group}
 	}
-	p.shown, p.cursor = search.Rank(p.input.Text(), texts), 0
+	p.shown = search.Rank(p.input.Text(), texts)
+	p.cursor = 0
 }
 
 // Keys implements dialog.Dialog.
@@ -67,7 +68,8 @@ func (p *Picker) Keys() []keys.Group {
 }
 
 func (p *Picker) cancel() {
-	if p.Close(); p.Cancelled != nil {
+	p.Close()
+	if p.Cancelled != nil {
 		p.Cancelled()
 	}
 }
@@ -89,7 +91,8 @@ func (p *Picker) Type(key tea.KeyMsg) {
 
 // Click chooses the item on a line of the dialog.
 func (p *Picker) Click(y int) {
-	if y -= p.above; y >= 0 && y < p.height && p.top+y < len(p.shown) {
+	y -= p.above
+	if y >= 0 && y < p.height && p.top+y < len(p.shown) {
 		p.cursor = p.top + y
 		p.choose()
 	}
@@ -106,7 +109,8 @@ func (p *Picker) View(width, height int) []draw.Line {
 	for _, line := range p.About {
 		lines = append(lines, line.Wrap(inner)...)
 	}
-	if lines = draw.Most(lines, height/3, inner); len(lines) > 0 {
+	lines = draw.Most(lines, height/3, inner)
+	if len(lines) > 0 {
 		lines = append(lines, nil)
 	}
 	lines = append(lines, draw.Join(draw.Text(theme.Accent, "› "), p.input.View(hint)), nil)
@@ -133,7 +137,8 @@ func (p *Picker) View(width, height int) []draw.Line {
 		}
 		left := draw.Text(theme.Muted, heading).Fit(groupWidth).Add(theme.Good, tick).Add(theme.Plain, item.Label)
 		line := draw.Spread(left, draw.Text(theme.Muted, " "+item.Note+" "), inner-2)
-		if rows[y] = draw.Join(draw.Space(2), line); p.top+y == p.cursor {
+		rows[y] = draw.Join(draw.Space(2), line)
+		if p.top+y == p.cursor {
 			rows[y] = draw.Join(draw.Text(theme.Accent, "› "), line).Select()
 		}
 	}

@@ -28,7 +28,8 @@ func (l *Lazy[From, T]) Get(host Host, from From, work func() T) (value T, ready
 
 // Then uses the value that was last asked for, as soon as it is ready.
 func (l *Lazy[From, T]) Then(use func(T)) {
-	if l.then = use; l.ready && use != nil {
+	l.then = use
+	if l.ready && use != nil {
 		l.then = nil
 		use(l.value)
 	}

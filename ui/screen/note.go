@@ -40,7 +40,8 @@ func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.No
 		note = *old
 	}
 	if old == nil || f.Reason.Edited() {
-		if note.Reason = f.Reason.Value(); note.Reason == "" {
+		note.Reason = f.Reason.Value()
+		if note.Reason == "" {
 			return note, f.Reason.Blame(errors.New("give a reason, so that others know why this is acceptable"))
 		}
 	}

@@ -42,7 +42,8 @@ func (p *Panes) View(width, height, rows, detailWidth int, table func(width int)
 	}
 	return p.split.View(width, height, rows, detailWidth, list, func(width, height int) []draw.Line {
 		d := details(row)
-		if p.detail.Lines = d.Text(width - draw.FrameWidth); row != p.shown {
+		p.detail.Lines = d.Text(width - draw.FrameWidth)
+		if row != p.shown {
 			p.shown = row
 			p.detail.ScrollTo(0)
 		}

@@ -78,7 +78,9 @@ func (s *Screen) current() *compare.SourceSummary {
 func (s *Screen) browseRows(kind compare.Kind, relation string) {
 	var filter browse.Filter
 	rows := browse.RowsOf(s.review.Result, s.panes.List.Cursor(), kind)
-	if filter.Within.Label, filter.Within.Set = relation+s.current().Name, bitset.Of(rows); len(rows) == 0 {
+	filter.Within.Label = relation + s.current().Name
+	filter.Within.Set = bitset.Of(rows)
+	if len(rows) == 0 {
 		s.host.Say("No row is " + filter.Within.Label + ".")
 		return
 	}

@@ -130,7 +130,8 @@ func (s *Screen) addSpellings(facts *screen.Facts, at int) {
 			if way[1] == "" || !column.In.Has(at) {
 				continue
 			}
-			if columns[way] = append(columns[way], column.Name); !slices.Contains(ways, way) {
+			columns[way] = append(columns[way], column.Name)
+			if !slices.Contains(ways, way) {
 				ways = append(ways, way)
 			}
 		}

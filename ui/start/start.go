@@ -96,7 +96,8 @@ func (c *Chooser) Offer() {
 		items = slices.Insert(items, max(0, min(mostBeforeExamples, len(items)-1)), examples...)
 	}
 	menu := picker.New("What should tie out?", items)
-	if menu.About = c.about(); len(c.picked.Paths) > 0 {
+	menu.About = c.about()
+	if len(c.picked.Paths) > 0 {
 		menu.Cancelled = c.takeBack
 	}
 	c.host.Open(menu)
@@ -143,7 +144,8 @@ func (c *Chooser) item(e entry) picker.Item {
 // pick adds a file, after asking for its sheet if it has several.
 func (c *Chooser) pick(path string) {
 	add := func(sheet string) {
-		c.picked.Paths, c.picked.Sheets = append(c.picked.Paths, path), append(c.picked.Sheets, sheet)
+		c.picked.Paths = append(c.picked.Paths, path)
+		c.picked.Sheets = append(c.picked.Sheets, sheet)
 		c.Offer()
 	}
 	c.host.Await("Opening "+path, func(ctx context.Context, _ *table.Progress) (func(), error) {

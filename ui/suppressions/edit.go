@@ -56,7 +56,8 @@ func about(entries []*suppress.Entry) []draw.Line {
 func (s *Screen) openChange(int) {
 	r, entries := s.review, s.chosen()
 	shared, limit := sharedBy(entries)
-	fields, capField := screen.NewNoteFields(r, shared), newCapField(limit)
+	fields := screen.NewNoteFields(r, shared)
+	capField := newCapField(limit)
 	capField.Hidden = !slices.ContainsFunc(entries, func(e *suppress.Entry) bool { return e.Scope == suppress.Pattern })
 	form := &dialog.Form{
 		Title: "Change " + words.Count(len(entries), "suppression"), Verb: "save", About: about(entries),
@@ -64,7 +65,8 @@ func (s *Screen) openChange(int) {
 	}
 	if len(entries) > 1 {
 		fields.Reason.Hint, fields.Verdict.Hint = "as they are", "as they are"
-		fields.Expires.Hint, capField.Hint = "as they are (or a date, 30d, never)", "as they are (or a number, none)"
+		fields.Expires.Hint = "as they are (or a date, 30d, never)"
+		capField.Hint = "as they are (or a number, none)"
 	}
 	change := func() (change suppress.Change, err error) {
 		for _, old := range entries {

@@ -41,7 +41,8 @@ func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
 			if at := table.FindName(p.keyNames, part.Name); at >= 0 {
 				globs[at] = part.Text
 			} else {
-				p.keyNames, globs = append(p.keyNames, part.Name), append(globs, part.Text)
+				p.keyNames = append(p.keyNames, part.Name)
+				globs = append(globs, part.Text)
 			}
 		}
 	}
@@ -82,7 +83,8 @@ func (p *patternFields) read() (t suppress.Target, err error) {
 
 func (s *Screen) openAdd() {
 	r := s.review
-	pattern, fields := newPatternFields(r.Result, suppress.Target{}), screen.NewNoteFields(r, suppress.Note{Verdict: review.DefaultVerdict})
+	pattern := newPatternFields(r.Result, suppress.Target{})
+	fields := screen.NewNoteFields(r, suppress.Note{Verdict: review.DefaultVerdict})
 	form := &dialog.Form{Title: "Add a pattern", Verb: "save", Fields: append(pattern.all(), fields.Reason, fields.Verdict, fields.Expires)}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(field *dialog.Field) {
@@ -100,7 +102,8 @@ func (s *Screen) openAdd() {
 		if entry.Note, err = fields.Read(r); err != nil {
 			return err
 		}
-		if entry.ID, err = entry.Target.ID(), entry.Check(); err == nil {
+		entry.ID, err = entry.Target.ID(), entry.Check()
+		if err == nil {
 			s.save("addition", "Added", suppress.Change{Add: []suppress.Entry{entry}}, form)
 		}
 		return err

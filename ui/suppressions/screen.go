@@ -160,7 +160,8 @@ func (s *Screen) browse(at int) {
 		var filter browse.Filter
 		filter.Within.Label, filter.Within.Set = "under "+entry.Describe(), r.Concerning(entry)
 		return func() {
-			if s.busy = false; filter.Within.Set.Len() == 0 {
+			s.busy = false
+			if filter.Within.Set.Len() == 0 {
 				s.host.Say("This suppression matches no difference.")
 				return
 			}

@@ -62,7 +62,8 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 		case i == 0:
 			row[0] = draw.Text(theme.Accent, " read")
 		case changes[i-1].Step != c.Step:
-			row[0], row[1] = draw.Text(theme.Accent, " "+c.Step.Name), screen.RulePlace(j, c.Step.File, c.Step.Line)
+			row[0] = draw.Text(theme.Accent, " "+c.Step.Name)
+			row[1] = screen.RulePlace(j, c.Step.File, c.Step.Line)
 		}
 		if several && c.Row > 0 {
 			row[2] = draw.Text(theme.Muted, fmt.Sprint("row ", c.Row))

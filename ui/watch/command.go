@@ -34,11 +34,16 @@ func (w *watcher) call(ctx context.Context, e event) {
 	limited, cancel := context.WithTimeout(ctx, commandLimit)
 	defer cancel()
 	command := exec.CommandContext(limited, then[0], then[1:]...)
-	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = filepath.Dir(w.job.Path), w.Log, w.Log, time.Second
+	command.Dir = filepath.Dir(w.job.Path)
+	command.Stdout = w.Log
+	command.Stderr = w.Log
+	command.WaitDelay = time.Second
 	var run, open, explained string
 	var published []string
 	if o := e.outcome; o != nil {
-		run, open, explained = strconv.Itoa(o.Run.ID), strconv.Itoa(o.Run.Open), strconv.Itoa(o.Run.Explained)
+		run = strconv.Itoa(o.Run.ID)
+		open = strconv.Itoa(o.Run.Open)
+		explained = strconv.Itoa(o.Run.Explained)
 		for _, name := range o.Published {
 			if path, err := filepath.Abs(name); err == nil && !sqldb.IsURL(name) {
 				published = append(published, path)

@@ -36,7 +36,8 @@ type file struct {
 func feedsOf(j *job.Job) (feeds []*job.Source) {
 	names := j.SourceNames()
 	for i := 0; i < len(names); i++ {
-		switch source, err := j.Source(names[i]); {
+		source, err := j.Source(names[i])
+		switch {
 		case err != nil: // the run says so
 		case source.Merge == nil:
 			feeds = append(feeds, source)
@@ -126,7 +127,8 @@ func (d *delivery) sameBytes(ctx context.Context, run *history.Run) bool {
 			continue
 		}
 		sum, err := feeds.HashFile(ctx, f.onDisk)
-		if now = append(now, f.Source+" "+sum); err != nil {
+		now = append(now, f.Source+" "+sum)
+		if err != nil {
 			return false
 		}
 	}

@@ -47,7 +47,8 @@ func (w *watcher) horizon(now time.Time) time.Time {
 
 // arrived is due for feeds that have the date in their names.
 func (w *watcher) arrived(now time.Time) (due []*delivery) {
-	today, horizon := w.dateAt(w.wall(now)), w.horizon(now)
+	today := w.dateAt(w.wall(now))
+	horizon := w.horizon(now)
 	dates := []time.Time{today}
 	for _, feed := range feedsOf(w.job) {
 		for _, found := range w.job.DatedFiles(feed) {
@@ -61,7 +62,8 @@ func (w *watcher) arrived(now time.Time) (due []*delivery) {
 	// Numbers are never reused, so a gap in them shows that runs were pruned.
 	pruned := len(w.history.Runs) > 0 && w.lastRecorded().ID > len(w.history.Runs)
 	for _, date := range slices.CompactFunc(dates, time.Time.Equal) {
-		d, run := deliveryOf(w.job, date), w.history.On(date)
+		d := deliveryOf(w.job, date)
+		run := w.history.On(date)
 		switch {
 		case run != nil && !date.Equal(today) && !slices.ContainsFunc(d.renewed(run), w.isDated):
 			// An undated feed has moved on since, which is no reason to run an old day again.
@@ -122,7 +124,8 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 		from = slices.MaxFunc([]time.Time{words.Day(w.wall(first.Recorded)), w.horizon(now)}, time.Time.Compare)
 	}
 	// slots has the last time that has come for each date.
-	slots, dated := map[time.Time]time.Time{}, w.dated()
+	slots := map[time.Time]time.Time{}
+	dated := w.dated()
 	var dates []time.Time
 	for slot := w.job.Watch.Schedule.Next(from.Add(-time.Second)); !slot.IsZero() && !slot.After(wall); slot = w.job.Watch.Schedule.Next(slot) {
 		date := w.dateAt(wall)
@@ -142,7 +145,8 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 			continue
 		}
 		d := deliveryOf(w.job, date)
-		if run = w.history.On(date); run == nil || d.databases || d.renewed(run) != nil {
+		run = w.history.On(date)
+		if run == nil || d.databases || d.renewed(run) != nil {
 			due = append(due, w.awaitRenewal(d, w.job.Watch.WaitFor))
 		}
 	}

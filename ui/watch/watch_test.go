@@ -39,7 +39,8 @@ func newDesk(t *testing.T, text, watch string) *desk {
 }
 
 func (d *desk) must(err error) {
-	if d.Helper(); err != nil {
+	d.Helper()
+	if err != nil {
 		d.Fatal(err)
 	}
 }
@@ -93,7 +94,8 @@ func (d *desk) ran(want string) *desk {
 }
 
 func (d *desk) logged(times int, text string) *desk {
-	if d.Helper(); strings.Count(d.log.String(), text) != times {
+	d.Helper()
+	if strings.Count(d.log.String(), text) != times {
 		d.Fatalf("want %q %d times in\n%s", text, times, &d.log)
 	}
 	return d

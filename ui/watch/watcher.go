@@ -115,23 +115,27 @@ func (w *watcher) look(ctx context.Context) (settling bool) {
 	w.trouble = ""
 	w.resume(ctx)
 	now := w.Now()
-	due, attempts := w.due(now), map[string]*attempt{unpublished: w.attempts[unpublished]}
+	due := w.due(now)
+	attempts := map[string]*attempt{unpublished: w.attempts[unpublished]}
 	for _, d := range w.late(now, due) {
 		date := d.date.Format(time.DateOnly)
-		if message := date + " is late: still waiting for " + words.List(d.missing); w.state.first("late "+date, now) {
+		message := date + " is late: still waiting for " + words.List(d.missing)
+		if w.state.first("late "+date, now) {
 			w.log(message)
 			w.call(ctx, event{date: d.date, result: "late", message: message})
 		}
 	}
 	var ready *delivery
 	for _, d := range due {
-		name, stamp := d.date.Format(time.DateOnly), d.stamp()+w.jobStamp
+		name := d.date.Format(time.DateOnly)
+		stamp := d.stamp() + w.jobStamp
 		if d.missing != nil {
 			stamp = "waiting for " + words.List(d.missing)
 		}
 		a := w.attempts[name]
 		if a == nil || a.stamp != stamp {
-			if a = (&attempt{stamp: stamp}); d.missing == nil && d.files != nil {
+			a = (&attempt{stamp: stamp})
+			if d.missing == nil && d.files != nil {
 				a.notBefore = now.Add(w.settle())
 			} else if d.missing != nil && d.newest().After(now.Add(-day)) {
 				w.log(name + ": " + stamp)
@@ -146,7 +150,8 @@ func (w *watcher) look(ctx context.Context) (settling bool) {
 			settling = settling || a.failures == 0
 		}
 	}
-	if w.attempts = attempts; ready != nil {
+	w.attempts = attempts
+	if ready != nil {
 		w.run(ctx, ready, attempts[ready.date.Format(time.DateOnly)])
 	}
 	return settling
@@ -208,7 +213,8 @@ func (w *watcher) resume(ctx context.Context) {
 	if a == nil || a.stamp != w.jobStamp {
 		a = &attempt{stamp: w.jobStamp}
 	}
-	if w.attempts[unpublished] = a; !w.Now().Before(a.notBefore) {
+	w.attempts[unpublished] = a
+	if !w.Now().Before(a.notBefore) {
 		w.turn.Lock()
 		defer w.turn.Unlock()
 		session, end := w.newSession()
@@ -227,7 +233,8 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 	case err != nil:
 		// A bad feed stays bad until it changes, but a database or a disk may come back.
 		const firstWait, mostDoublings = time.Minute, 6
-		a.notBefore, a.failures = w.Now().Add(firstWait<<min(a.failures, mostDoublings)), a.failures+1
+		a.notBefore = w.Now().Add(firstWait << min(a.failures, mostDoublings))
+		a.failures = a.failures + 1
 		w.fail(ctx, date, a.stamp, err)
 		return
 	}
@@ -241,7 +248,8 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 		w.log("wrote " + name)
 	}
 	w.summary.Open = w.summary.Open || !r.Clean()
-	if w.call(ctx, event{date: date, result: run.Status, message: message, outcome: outcome}); ctx.Err() == nil {
+	w.call(ctx, event{date: date, result: run.Status, message: message, outcome: outcome})
+	if ctx.Err() == nil {
 		w.state.Started = nil
 		_ = w.state.save() // at worst a restart publishes it again
 	}

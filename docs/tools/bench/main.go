@@ -90,7 +90,9 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 	}
 	var stderr bytes.Buffer
 	command := exec.Command(args[0], args[1:]...)
-	command.Dir, command.Stdout, command.Stderr = b.folder, out, &stderr
+	command.Dir = b.folder
+	command.Stdout = out
+	command.Stderr = &stderr
 	start := time.Now()
 	err = command.Run()
 	took := time.Since(start)
@@ -139,7 +141,8 @@ func (b *bench) peerCount(command []string) (time.Duration, error) {
 // workbench times how long the first frame with a result takes to appear.
 func (b *bench) workbench() (time.Duration, error) {
 	command := exec.Command(b.binary, jobFile)
-	command.Dir, command.Env = b.folder, append(os.Environ(), "TERM=xterm-256color")
+	command.Dir = b.folder
+	command.Env = append(os.Environ(), "TERM=xterm-256color")
 	start := time.Now()
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 200})
 	if err != nil {
@@ -149,7 +152,8 @@ func (b *bench) workbench() (time.Duration, error) {
 	var seen []byte
 	for buffer := make([]byte, 1<<16); !bytes.Contains(seen, []byte("overall")); {
 		n, err := terminal.Read(buffer)
-		if seen = append(seen, buffer[:n]...); err != nil {
+		seen = append(seen, buffer[:n]...)
+		if err != nil {
 			return 0, fmt.Errorf("the workbench ended: %q", seen[max(0, len(seen)-300):])
 		}
 	}

@@ -93,7 +93,8 @@ func (w *workload) generate(folder string) error {
 	var list strings.Builder
 	list.WriteString("suppressions:\n")
 	for row, n := 0, 0; n < w.suppressed && row < w.shape.rows; row++ {
-		if quantity := 1 + noise(row, 6, 100_000); w.shape.differs(row) {
+		quantity := 1 + noise(row, 6, 100_000)
+		if w.shape.differs(row) {
 			fmt.Fprintf(&list, "  - key: {trade_id: %s}\n    column: quantity\n    values: {s0: %d, s1: %d}\n    verdict: KNOWN\n    reason: amended\n", tradeID(row), quantity, quantity+100_000)
 			n++
 		}

@@ -35,7 +35,8 @@ func main() {
 }
 
 func writeExtras(root *cobra.Command, folder string) error {
-	man, completions := filepath.Join(folder, "man"), filepath.Join(folder, "completions")
+	man := filepath.Join(folder, "man")
+	completions := filepath.Join(folder, "completions")
 	root.DisableAutoGenTag = true
 	return errors.Join(
 		os.MkdirAll(man, 0o777),

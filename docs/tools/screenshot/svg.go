@@ -36,7 +36,8 @@ func svg(screen *vt.Emulator) string {
 			for x < screen.Width() && (screen.CellAt(x, y).Width == 0 || screen.CellAt(x, y).Style.Equal(&style)) {
 				x++
 			}
-			fore, back := hex(style.Fg, ink), hex(style.Bg, paper)
+			fore := hex(style.Fg, ink)
+			back := hex(style.Bg, paper)
 			if style.Attrs&uv.AttrReverse != 0 {
 				fore, back = back, fore
 			}
@@ -46,7 +47,8 @@ func svg(screen *vt.Emulator) string {
 			drawRun(&text, screen, from, x, y, fore, style.Attrs&uv.AttrBold != 0)
 		}
 	}
-	w, h := screen.Width()*cellWidth+2*margin, screen.Height()*cellHeight+2*margin
+	w := screen.Width()*cellWidth + 2*margin
+	h := screen.Height()*cellHeight + 2*margin
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
 <rect width="%[1]d" height="%[2]d" rx="8" fill="%s"/>
 <g transform="translate(%d %[4]d)">
@@ -67,7 +69,8 @@ func drawRun(out *strings.Builder, screen *vt.Emulator, from, to, y int, colour 
 		if stroke, ok := strokes[content]; ok {
 			paths[stroke.width] += fmt.Sprintf("M%d %d%s", x*cellWidth, y*cellHeight, stroke.path)
 		} else if strings.TrimSpace(content) != "" {
-			letters, places = letters+content, append(places, fmt.Sprint(x*cellWidth))
+			letters = letters + content
+			places = append(places, fmt.Sprint(x*cellWidth))
 		}
 	}
 	for width, path := range paths {

@@ -50,7 +50,10 @@ func Start(command *exec.Cmd, width, height int) (t *Terminal, err error) {
 		err = pty.Setsize(t.outer, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
 	}
 	if err == nil {
-		command.Stdin, command.Stdout, command.Stderr, command.SysProcAttr = t.inner, t.inner, t.inner, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+		command.Stdin = t.inner
+		command.Stdout = t.inner
+		command.Stderr = t.inner
+		command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 		err = command.Start()
 	}
 	if err != nil {
