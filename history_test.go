@@ -149,7 +149,8 @@ func TestFullDisk(t *testing.T) {
 	for _, blocks := range []int64{8, b.historySize()/512 + 1000} {
 		command := exec.Command("sh", "-c", fmt.Sprintf("trap '' XFSZ; ulimit -f %d; exec tieout run book", blocks))
 		command.Dir = b.folder
-		if said, err := command.CombinedOutput(); exitStatus(err) != 2 || !bytes.Contains(said, []byte("book.history.db: cannot use the history")) {
+		if said, err := command.CombinedOutput(); exitStatus(err) != 2 ||
+			!bytes.Contains(said, []byte("book.history.db: cannot use the history")) {
 			t.Fatalf("%v: %s", err, said)
 		}
 		if got := b.recorded(); len(got) != 1 {
@@ -165,7 +166,14 @@ func TestRunsAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 4 {
 		group.Go(func() {
-			if command, said := b.command("run", "book", "--as-of", fmt.Sprint("2027-01-0", i+1)); exitStatus(command.Run()) != 1 {
+			if command, said := b.command(
+				"run",
+				"book",
+				"--as-of",
+				fmt.Sprint("2027-01-0", i+1),
+			); exitStatus(
+				command.Run(),
+			) != 1 {
 				t.Error(said)
 			}
 		})
@@ -253,7 +261,14 @@ func TestOldHistories(t *testing.T) {
 					t.Errorf("%s: %v\n%s", name, err, got)
 				}
 			}
-			if said := b.exits(1, "review", "book", "--format", "json"); !strings.Contains(said, `0.000"`) || !strings.Contains(said, "ticket-7") {
+			if said := b.exits(
+				1,
+				"review",
+				"book",
+				"--format",
+				"json",
+			); !strings.Contains(said, `0.000"`) ||
+				!strings.Contains(said, "ticket-7") {
 				t.Errorf("a number format or the evidence is lost:\n%s", said)
 			}
 		})
@@ -277,7 +292,10 @@ func TestWatchRunsASlowDeliveryOnce(t *testing.T) {
 	}
 	b.must(file.Close())
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if state, _ := os.ReadFile(b.path(".tieout/book.watch.json")); len(state) > 0 && !bytes.Contains(state, []byte("Started")) {
+		if state, _ := os.ReadFile(
+			b.path(".tieout/book.watch.json"),
+		); len(state) > 0 &&
+			!bytes.Contains(state, []byte("Started")) {
 			break
 		}
 	}
@@ -286,7 +304,8 @@ func TestWatchRunsASlowDeliveryOnce(t *testing.T) {
 	b.exits(0, "watch", "book", "--once")
 	called, _ := os.ReadFile(b.path("called"))
 	reports, _ := os.ReadDir(b.path("out"))
-	if runs := b.recorded(); len(runs) != 1 || len(reports) != 1 || string(called) != "match\n" || strings.Count(log.String(), "wrote ") != 1 {
+	if runs := b.recorded(); len(runs) != 1 || len(reports) != 1 || string(called) != "match\n" ||
+		strings.Count(log.String(), "wrote ") != 1 {
 		t.Errorf("runs %v, reports %v, command %q\n%s", runs, reports, called, log)
 	}
 }

@@ -84,7 +84,18 @@ func TestAKilledSaveLeavesTheOldListOrTheNew(t *testing.T) {
 	const attempts = 30
 	folder, ids := differingFiles(t, attempts+2)
 	// A long reason keeps the draft there long enough to be seen.
-	if out, err := tieoutIn(folder, "suppress", "add", "a.csv", "b.csv", ids[0], "--verdict", "KNOWN", "--reason", strings.Repeat("why ", 5000)).CombinedOutput(); err != nil {
+	if out, err := tieoutIn(
+		folder,
+		"suppress",
+		"add",
+		"a.csv",
+		"b.csv",
+		ids[0],
+		"--verdict",
+		"KNOWN",
+		"--reason",
+		strings.Repeat("why ", 5000),
+	).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	path := filepath.Join(folder, "a-vs-b.suppressions.yaml")
@@ -93,7 +104,9 @@ func TestAKilledSaveLeavesTheOldListOrTheNew(t *testing.T) {
 		killWhen(t, adding(folder, id), func() bool { return filesIn(folder) != tidyFolder })
 		after, _ := os.ReadFile(path)
 		entries, err := suppress.List.Load(path)
-		if err != nil || !bytes.Equal(before, after) && (len(entries) != bytes.Count(before, []byte("- id:"))+1 || !bytes.Contains(after, []byte(id))) {
+		if err != nil ||
+			!bytes.Equal(before, after) &&
+				(len(entries) != bytes.Count(before, []byte("- id:"))+1 || !bytes.Contains(after, []byte(id))) {
 			t.Fatalf("the list is neither the old nor the new (%v):\n%s", err, after)
 		}
 		if filesIn(folder) == tidyFolder {

@@ -82,7 +82,13 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 }
 
 // run compares the sources. If hasty, it may try a likely key before searching for the best.
-func run(ctx context.Context, sources []Source, options Options, hasty bool, progress *table.Progress) (*Result, error) {
+func run(
+	ctx context.Context,
+	sources []Source,
+	options Options,
+	hasty bool,
+	progress *table.Progress,
+) (*Result, error) {
 	p, err := newPlan(sources, options)
 	if err != nil {
 		return nil, err

@@ -136,7 +136,11 @@ func TestFingerprintsAreStable(t *testing.T) {
 	for i := range r.Differences {
 		got = append(got, in.ID(&r.Differences[i]))
 	}
-	mustEqual(t, append(got, in.Contents(r.Differences[2].Record, 0)), []string{"bea816d906c06dc1", "74865a96dda27d08", "3d6fa3b4dafe7034", "4925faade1faf6dd"})
+	mustEqual(
+		t,
+		append(got, in.Contents(r.Differences[2].Record, 0)),
+		[]string{"bea816d906c06dc1", "74865a96dda27d08", "3d6fa3b4dafe7034", "4925faade1faf6dd"},
+	)
 }
 
 // many returns a source of n rows, shuffled, that spans several blocks.
@@ -176,7 +180,11 @@ func TestManyBlocks(t *testing.T) {
 
 	d := r.Differences[0]
 	_, line := d.Record.Where(0)
-	mustEqual(t, line, 2*slices.IndexFunc(left.rows, func(row []string) bool { return row[0] == r.Inspect().Key(d.Record)[0] }))
+	mustEqual(
+		t,
+		line,
+		2*slices.IndexFunc(left.rows, func(row []string) bool { return row[0] == r.Inspect().Key(d.Record)[0] }),
+	)
 }
 
 func TestHugeGroupPairsNearestRows(t *testing.T) {
@@ -202,7 +210,12 @@ func TestHugeGroupPairsNearestRows(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	_, err := compare.Run(ctx, []compare.Source{parse("a", "id\n1").source(t), parse("b", "id\n1").source(t)}, keyed("id"), nil)
+	_, err := compare.Run(
+		ctx,
+		[]compare.Source{parse("a", "id\n1").source(t), parse("b", "id\n1").source(t)},
+		keyed("id"),
+		nil,
+	)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -85,7 +85,13 @@ func (p *plan) checkDiscarded() error {
 				values = append(values, parser.Value(&p.readings[s][c], cells[len(values)]))
 			}
 			if !parser.AllEqual(values) {
-				return Unproven(fmt.Sprintf("in column %s, %s does not mean the same in every source", words.Quote(p.columns[c].Name), words.Quote(string(cells[0].Bytes))))
+				return Unproven(
+					fmt.Sprintf(
+						"in column %s, %s does not mean the same in every source",
+						words.Quote(p.columns[c].Name),
+						words.Quote(string(cells[0].Bytes)),
+					),
+				)
 			}
 		}
 	}

@@ -152,7 +152,15 @@ func (d *decoder) record(r *Result) *Record {
 	start := len(r.Differences)
 	d.key = d.sized(d.key)
 	for range found {
-		r.Differences = append(r.Differences, Difference{Column: d.number() - 1, Kind: storedKinds[d.number()], In: SourceSet(d.number()), Outliers: SourceSet(d.number())})
+		r.Differences = append(
+			r.Differences,
+			Difference{
+				Column:   d.number() - 1,
+				Kind:     storedKinds[d.number()],
+				In:       SourceSet(d.number()),
+				Outliers: SourceSet(d.number()),
+			},
+		)
 	}
 	var rejected []string
 	for source := range in.All() {

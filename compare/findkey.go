@@ -14,7 +14,9 @@ import (
 // mostCandidates is how many columns are tried together for a composite key.
 const mostCandidates = 24
 
-var keyLikeName = words.Pattern(`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`)
+var keyLikeName = words.Pattern(
+	`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`,
+)
 
 // findKey chooses the smallest set of columns that is unique and pairs the most
 // rows. If there is none, whole rows are compared.
@@ -29,7 +31,11 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 		return nil
 	}
 	if len(shared) == 0 {
-		return ColumnError{errors.New("the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header, and if it is a title, --header-row")}
+		return ColumnError{
+			errors.New(
+				"the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header, and if it is a title, --header-row",
+			),
+		}
 	}
 	for _, c := range shared {
 		p.readSerials(c)
@@ -101,7 +107,8 @@ func (s *keySearch) run(ctx context.Context, shared []int, hasty bool) error {
 func (s *keySearch) guess(labels []int) bool {
 	const large = 16 << 20
 	p := s.plan
-	if len(labels) == 0 || !slices.ContainsFunc(p.sources, func(source Source) bool { return source.Table.Size() > large }) {
+	if len(labels) == 0 ||
+		!slices.ContainsFunc(p.sources, func(source Source) bool { return source.Table.Size() > large }) {
 		return false
 	}
 	s.whole = s.sample
@@ -132,7 +139,10 @@ func (p *plan) confirmsKey(found *tally) bool {
 }
 
 func (p *plan) fromTheLeft(columns []int) []int {
-	return slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return cmp.Compare(p.place(a), p.place(b)) })
+	return slices.SortedStableFunc(
+		slices.Values(columns),
+		func(a, b int) int { return cmp.Compare(p.place(a), p.place(b)) },
+	)
 }
 
 func compareBool(a, b bool) int {

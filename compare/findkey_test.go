@@ -42,7 +42,13 @@ func TestWholeRowsAreComparedAsMultisets(t *testing.T) {
 }
 
 func TestNoSharedColumnIsAnError(t *testing.T) {
-	if _, err := try(t, compare.Options{}, parse("a", "p\n1"), parse("b", "q\n1")); err == nil || !strings.Contains(err.Error(), "--no-header") {
+	if _, err := try(
+		t,
+		compare.Options{},
+		parse("a", "p\n1"),
+		parse("b", "q\n1"),
+	); err == nil ||
+		!strings.Contains(err.Error(), "--no-header") {
 		t.Errorf("got %v", err)
 	}
 }

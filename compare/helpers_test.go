@@ -56,7 +56,12 @@ func (s sheet) source(t failer) compare.Source {
 	if err := csv.NewWriter(&text).WriteAll(s.rows); err != nil {
 		t.Fatalf("%v", err)
 	}
-	opened, err := delimited.Open(context.Background(), &input.File{Name: s.name, Bytes: text.Bytes()}, ",", grid.Options{HeaderRow: 1})
+	opened, err := delimited.Open(
+		context.Background(),
+		&input.File{Name: s.name, Bytes: text.Bytes()},
+		",",
+		grid.Options{HeaderRow: 1},
+	)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -31,7 +31,9 @@ const (
 	claimed = 1 << 32
 )
 
-var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; split them by a part of the key")
+var errTooManyRows = errors.New(
+	"the sources have more rows than one comparison can hold; split them by a part of the key",
+)
 
 func newIndex() *index {
 	return &index{pages: make([]page, 1), entered: 1} // no ref may be zero

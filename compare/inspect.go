@@ -27,7 +27,11 @@ type Inspector struct {
 
 // Inspect returns a new Inspector.
 func (r *Result) Inspect() *Inspector {
-	return &Inspector{result: r, splitters: make([]table.Splitter, len(r.Sources)), cells: make([][]table.Cell, len(r.Sources))}
+	return &Inspector{
+		result:    r,
+		splitters: make([]table.Splitter, len(r.Sources)),
+		cells:     make([][]table.Cell, len(r.Sources)),
+	}
 }
 
 // Cell returns a cell as its source wrote it, or an empty one if the source

@@ -218,7 +218,8 @@ func (w *worker) noteKeyStorage(workbooks SourceSet) {
 	}
 	var unused Difference
 	for i, column := range w.plan.key {
-		if workbooks.Len() > 1 && (w.disagree(i, workbooks, sameType, &unused) || w.disagree(i, workbooks, sameFormat, &unused)) {
+		if workbooks.Len() > 1 &&
+			(w.disagree(i, workbooks, sameType, &unused) || w.disagree(i, workbooks, sameFormat, &unused)) {
 			w.tally.columns[column].storedApart++
 		}
 	}

@@ -150,13 +150,18 @@ func (n *nearest) cost(a, b *member) int {
 // oneCellApart pairs rows that are equal in all columns but one.
 func (n *nearest) oneCellApart(ctx context.Context, open []int32) {
 	hashes := n.w.group.cells
-	n.eachBucket(ctx, open, func(m *member, column int) uint64 { return m.value - hashes[m.cells+column] }, func(rows []int32) {
-		if len(rows) <= rareLimit {
-			n.takeClosest(n.appendPairs(nil, rows))
-		} else {
-			n.inTurn(rows)
-		}
-	})
+	n.eachBucket(
+		ctx,
+		open,
+		func(m *member, column int) uint64 { return m.value - hashes[m.cells+column] },
+		func(rows []int32) {
+			if len(rows) <= rareLimit {
+				n.takeClosest(n.appendPairs(nil, rows))
+			} else {
+				n.inTurn(rows)
+			}
+		},
+	)
 }
 
 // sharingRareValues weighs the pairs of rows that share a value few others have.
@@ -173,7 +178,12 @@ func (n *nearest) sharingRareValues(ctx context.Context, open []int32) {
 }
 
 // eachBucket visits, column by column, each set of open rows that have the same hash.
-func (n *nearest) eachBucket(ctx context.Context, open []int32, hash func(m *member, column int) uint64, visit func(rows []int32)) {
+func (n *nearest) eachBucket(
+	ctx context.Context,
+	open []int32,
+	hash func(m *member, column int) uint64,
+	visit func(rows []int32),
+) {
 	g := &n.w.group
 	columns := make([]int, len(g.seeds))
 	for c := range columns {
@@ -189,7 +199,10 @@ func (n *nearest) eachBucket(ctx context.Context, open []int32, hash func(m *mem
 				sorted = append(sorted, hashed{hash: hash(&n.members[i], column), place: i})
 			}
 		}
-		slices.SortFunc(sorted, func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.place, b.place)) })
+		slices.SortFunc(
+			sorted,
+			func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.place, b.place)) },
+		)
 		for i, item := range sorted {
 			rows = append(rows, item.place)
 			if i+1 == len(sorted) || sorted[i+1].hash != item.hash {

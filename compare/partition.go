@@ -128,7 +128,10 @@ func (d *dealer) deal(v *view, block *table.Block) error {
 		}
 		start := len(buffer.Data)
 		buffer.Data = append(buffer.Data, row...)
-		buffer.Rows = append(buffer.Rows, table.Span{Start: uint32(start), End: uint32(len(buffer.Data)), Line: uint32(block.Line) + span.Line})
+		buffer.Rows = append(
+			buffer.Rows,
+			table.Span{Start: uint32(start), End: uint32(len(buffer.Data)), Line: uint32(block.Line) + span.Line},
+		)
 	}
 	return nil
 }

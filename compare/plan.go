@@ -238,7 +238,10 @@ func (p *plan) applyColumnOptions() error {
 		}
 		column := &p.columns[c]
 		if options.Tolerance != nil && column.Role == KeyPart {
-			return fmt.Errorf("column %s is in the key, which never has a tolerance; remove its tolerance", words.Quote(options.Name))
+			return fmt.Errorf(
+				"column %s is in the key, which never has a tolerance; remove its tolerance",
+				words.Quote(options.Name),
+			)
 		}
 		if options.Text {
 			column.Tolerance = nil
@@ -287,7 +290,13 @@ func (p *plan) prepare() {
 	p.views = make([][]*view, len(p.sources))
 	for s, source := range p.sources {
 		for _, part := range source.Table.Parts {
-			v := &view{source: s, origin: part.Origin, key: p.project(s, part, p.key), checked: p.project(s, part, checked), all: p.project(s, part, every)}
+			v := &view{
+				source:  s,
+				origin:  part.Origin,
+				key:     p.project(s, part, p.key),
+				checked: p.project(s, part, checked),
+				all:     p.project(s, part, every),
+			}
 			v.shape = slices.IndexFunc(shapes, func(other *view) bool {
 				return v.key.Same(other.key) && v.checked.Same(other.checked) && p.readAlike(s, other.source)
 			})

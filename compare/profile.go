@@ -36,7 +36,12 @@ type seenKey struct {
 
 // profile reads some columns of every source: only its first block, or given
 // such a sample, all of it.
-func (p *plan) profile(ctx context.Context, columns []int, sample *profile, progress *table.Progress) (*profile, error) {
+func (p *plan) profile(
+	ctx context.Context,
+	columns []int,
+	sample *profile,
+	progress *table.Progress,
+) (*profile, error) {
 	type reader struct {
 		splitter table.Splitter
 		parser   table.Parser

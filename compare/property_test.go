@@ -26,7 +26,27 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var cellPool = []string{"", " ", "1", "1.0", "1.00", "1.01", "1.02", "-0", "0", "007", "7", "x", " x", "X", "a,b", "say \"hi\"", "two\nlines", "2.5e1", "25"}
+var cellPool = []string{
+	"",
+	" ",
+	"1",
+	"1.0",
+	"1.00",
+	"1.01",
+	"1.02",
+	"-0",
+	"0",
+	"007",
+	"7",
+	"x",
+	" x",
+	"X",
+	"a,b",
+	"say \"hi\"",
+	"two\nlines",
+	"2.5e1",
+	"25",
+}
 
 // world is some sources and the options to compare them with.
 type world struct {
@@ -41,7 +61,10 @@ func drawWorld(t *rapid.T, repeats bool) world {
 	}
 	cell := rapid.SampledFrom(cellPool)
 	row := rapid.Custom(func(t *rapid.T) []string {
-		key := []string{rapid.SampledFrom([]string{"1", "2", "10", "a", "a|b"}).Draw(t, "k1"), rapid.SampledFrom([]string{"", "b", "|b"}).Draw(t, "k2")}
+		key := []string{
+			rapid.SampledFrom([]string{"1", "2", "10", "a", "a|b"}).Draw(t, "k1"),
+			rapid.SampledFrom([]string{"", "b", "|b"}).Draw(t, "k2"),
+		}
 		return append(key, rapid.SliceOfN(cell, 3, 3).Draw(t, "cells")...)
 	})
 	truth := rapid.SliceOfN(row, 0, 14).Draw(t, "rows")
@@ -321,7 +344,10 @@ func (f *findings) naiveCell(w world, key string, c int, rows map[string][]strin
 		for value, camp := range camps {
 			if 2*len(camp) > len(values) && w.options.Tolerance == nil {
 				delete(camps, value)
-				line += " outlier " + strings.Join(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(camps))...))), ",")
+				line += " outlier " + strings.Join(
+					slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(camps))...))),
+					",",
+				)
 				break
 			}
 		}

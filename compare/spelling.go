@@ -57,7 +57,8 @@ func (p *plan) decideSpellings() (changed bool) {
 
 // noteSurprise records a differing cell whose shape the first rows of its source did not have.
 func (w *worker) noteSurprise(source, column int, cell table.Cell) {
-	if at := w.plan.at[source][column]; at >= 0 && !w.tally.surprised.Has(source) && w.plan.surveys[source].Surprises(&w.parser, at, cell) {
+	if at := w.plan.at[source][column]; at >= 0 && !w.tally.surprised.Has(source) &&
+		w.plan.surveys[source].Surprises(&w.parser, at, cell) {
 		w.tally.surprised |= 1 << source
 	}
 }

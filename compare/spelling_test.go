@@ -64,7 +64,13 @@ func TestOtherColumnsSettleAnUndecidedOne(t *testing.T) {
 }
 
 func TestUndecidedKey(t *testing.T) {
-	if _, err := try(t, keyed("v"), column("a", "2024-04-02"), column("b", "02/04/2024")); err == nil || !strings.Contains(err.Error(), "--date-order") {
+	if _, err := try(
+		t,
+		keyed("v"),
+		column("a", "2024-04-02"),
+		column("b", "02/04/2024"),
+	); err == nil ||
+		!strings.Contains(err.Error(), "--date-order") {
 		t.Errorf("got %v", err)
 	}
 	mustEqual(t, run(t, keyed("v"), column("a", "2/4/2024|3/4/2024"), column("b", "02/04/2024")).Rows.Paired, 1)

@@ -173,7 +173,11 @@ func sortRecords(records []*Record) []sortedRecord {
 		if a.lead != b.lead {
 			return cmp.Compare(a.lead, b.lead)
 		}
-		return cmp.Or(bytes.Compare(a.record.key, b.record.key), cmp.Compare(a.record.rejectedBy(), b.record.rejectedBy()), cmp.Compare(a.record.Occurrence, b.record.Occurrence))
+		return cmp.Or(
+			bytes.Compare(a.record.key, b.record.key),
+			cmp.Compare(a.record.rejectedBy(), b.record.rejectedBy()),
+			cmp.Compare(a.record.Occurrence, b.record.Occurrence),
+		)
 	})
 	return sorted
 }

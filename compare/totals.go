@@ -33,7 +33,11 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 	for s, source := range p.sources {
 		adders := make([]adder, parallel.Workers())
 		for i := range adders {
-			adders[i] = adder{sums: table.Apart[table.Sum](len(columns)), numbers: table.Apart[int](len(columns)), others: table.Apart[int](len(columns))}
+			adders[i] = adder{
+				sums:    table.Apart[table.Sum](len(columns)),
+				numbers: table.Apart[int](len(columns)),
+				others:  table.Apart[int](len(columns)),
+			}
 		}
 		if census := source.Table.Census; census != nil {
 			adders[0].addCensus(census, columns, p.at[s], p.readings[s])

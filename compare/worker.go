@@ -43,9 +43,18 @@ type worker struct {
 func newWorker(p *plan, x *index, seed uint64) *worker {
 	n := len(p.sources)
 	return &worker{
-		plan: p, index: x, seed: seed, tally: newTally(p),
-		keys: table.Apart[byte](batch * 64)[:0], otherKey: table.Apart[byte](256)[:0],
-		rows: table.Apart[row](n), splitters: table.Apart[table.Splitter](n), cells: table.Apart[[]table.Cell](n), values: table.Apart[table.Value](n),
+		plan:     p,
+		index:    x,
+		seed:     seed,
+		tally:    newTally(p),
+		keys:     table.Apart[byte](batch * 64)[:0],
+		otherKey: table.Apart[byte](256)[:0],
+		rows: table.Apart[row](
+			n,
+		),
+		splitters: table.Apart[table.Splitter](n),
+		cells:     table.Apart[[]table.Cell](n),
+		values:    table.Apart[table.Value](n),
 	}
 }
 

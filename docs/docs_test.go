@@ -62,7 +62,13 @@ func jobExamples() map[string]map[string]any {
 				delete(top, name)
 			}
 		case top["sources"] == nil:
-			top["sources"] = map[string]any{"alpha": "a.csv", "beta": "b.csv", "gamma": "c.csv", "legacy": "l.csv", "replica": "r.csv"}
+			top["sources"] = map[string]any{
+				"alpha":   "a.csv",
+				"beta":    "b.csv",
+				"gamma":   "c.csv",
+				"legacy":  "l.csv",
+				"replica": "r.csv",
+			}
 		}
 		examples[place] = top
 	}
@@ -104,7 +110,8 @@ func TestExamplesAreValidJobs(t *testing.T) {
 		}
 		// An example may name files and rulesets that it does not show.
 		err := load(t, string(must(json.Marshal(example))))
-		if err != nil && !regexp.MustCompile(`no such file|cannot find the|there is no (ruleset|source or table)`).MatchString(err.Error()) {
+		if err != nil &&
+			!regexp.MustCompile(`no such file|cannot find the|there is no (ruleset|source or table)`).MatchString(err.Error()) {
 			t.Errorf("%s: %v", place, err)
 		}
 	}
@@ -157,7 +164,11 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			text, err := os.ReadFile(target)
 			anchored := len(found[2]) == 0
 			for _, title := range heading.FindAllSubmatch(text, -1) {
-				anchored = anchored || bytes.Equal(found[2], bytes.ReplaceAll(unlinked.ReplaceAll(bytes.ToLower(title[1]), nil), []byte(" "), []byte("-")))
+				anchored = anchored ||
+					bytes.Equal(
+						found[2],
+						bytes.ReplaceAll(unlinked.ReplaceAll(bytes.ToLower(title[1]), nil), []byte(" "), []byte("-")),
+					)
 			}
 			if err != nil || !anchored {
 				t.Errorf("%s: %s leads nowhere", page, found[0])

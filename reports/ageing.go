@@ -44,7 +44,14 @@ func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool)
 	list := ageingList{rows: output.NewBuffer(), review: r}
 	in := r.Result.Inspect()
 	for _, i := range listed {
-		if err := list.add(r.Result, in, i, ages.Of(i), r.Outcome.Rulings[i].Verdict(), r.Outcome.Rulings[i].Open()); err != nil {
+		if err := list.add(
+			r.Result,
+			in,
+			i,
+			ages.Of(i),
+			r.Outcome.Rulings[i].Verdict(),
+			r.Outcome.Rulings[i].Open(),
+		); err != nil {
 			return nil, err
 		}
 	}
@@ -79,7 +86,14 @@ type ageingList struct {
 	counts [history.Resolved + 1]int
 }
 
-func (l *ageingList) add(result *compare.Result, in *compare.Inspector, i int, age history.Age, verdict string, open bool) error {
+func (l *ageingList) add(
+	result *compare.Result,
+	in *compare.Inspector,
+	i int,
+	age history.Age,
+	verdict string,
+	open bool,
+) error {
 	d, text := &result.Differences[i], output.TextCell
 	var key, column output.Cell
 	if d.Record != nil {

@@ -39,8 +39,19 @@ func startBrowser(t *testing.T) *browser {
 		t.Skip("install chromium to test the HTML report")
 	}
 	profile := must(os.MkdirTemp("", "tieout-chromium-"))
-	command := exec.Command(program, "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile, "--host-resolver-rules=MAP * ~NOTFOUND",
-		"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
+	command := exec.Command(
+		program,
+		"--headless",
+		"--remote-debugging-pipe",
+		"--user-data-dir="+profile,
+		"--host-resolver-rules=MAP * ~NOTFOUND",
+		"--disable-gpu",
+		"--disable-quic",
+		"--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-sync",
+	)
 	if os.Geteuid() == 0 {
 		command.Args = append(command.Args, "--no-sandbox") // it will not start as root otherwise
 	}
@@ -61,7 +72,9 @@ func startBrowser(t *testing.T) *browser {
 	})
 	b := &browser{t: t, commands: in[1], replies: bufio.NewReader(out[0])}
 	target := b.call("Target.createTarget", params{"url": "about:blank"})
-	b.session = fmt.Sprint(b.call("Target.attachToTarget", params{"targetId": target["targetId"], "flatten": true})["sessionId"])
+	b.session = fmt.Sprint(
+		b.call("Target.attachToTarget", params{"targetId": target["targetId"], "flatten": true})["sessionId"],
+	)
 	for _, domain := range []string{"Page", "Network", "Log", "Runtime"} {
 		b.call(domain+".enable", params{})
 	}
@@ -133,7 +146,10 @@ func (b *browser) open(d *Document, test func()) {
 // evaluate runs a script in which $ and $$ find elements, and waits for its value.
 func (b *browser) evaluate(script string) string {
 	const finders = "const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)];"
-	result := b.call("Runtime.evaluate", params{"expression": "{" + finders + script + "}", "returnByValue": true, "awaitPromise": true})
+	result := b.call(
+		"Runtime.evaluate",
+		params{"expression": "{" + finders + script + "}", "returnByValue": true, "awaitPromise": true},
+	)
 	return fmt.Sprint(result["result"].(params)["value"])
 }
 
@@ -158,7 +174,9 @@ func (b *browser) click(label string) {
 
 // column returns the first cells of a column of the first table.
 func (b *browser) column(n, most int) string {
-	return b.evaluate(fmt.Sprintf(`[...$(".grid tbody").rows].slice(0, %d).map(row => row.cells[%d].textContent).join("|")`, most, n))
+	return b.evaluate(
+		fmt.Sprintf(`[...$(".grid tbody").rows].slice(0, %d).map(row => row.cells[%d].textContent).join("|")`, most, n),
+	)
 }
 
 func TestHTMLInABrowser(t *testing.T) {

@@ -106,7 +106,8 @@ func (at *cursor) cell(source, column int) output.Cell {
 func showsAll(code string, value table.Value) bool {
 	whole, places, _ := strings.Cut(code, ".")
 	_, fraction, _ := bytes.Cut(value.Text, []byte("."))
-	return value.Kind == table.Number && (whole == "0" || whole == "#,##0") && strings.Trim(places, "0") == "" && len(places) >= len(fraction)
+	return value.Kind == table.Number && (whole == "0" || whole == "#,##0") && strings.Trim(places, "0") == "" &&
+		len(places) >= len(fraction)
 }
 
 // value is what a source has in the cell that differs.

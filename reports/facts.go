@@ -29,7 +29,10 @@ func (c *comparison) facts() []Fact {
 		{"Pushdown", c.pushdownFact()},
 		{"To investigate", c.doubtsFact()},
 		{"Tolerance", c.toleranceFact()},
-		{"Ignored", strings.Join(c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored }), ", ")},
+		{
+			"Ignored",
+			strings.Join(c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored }), ", "),
+		},
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Text == "" })
 }
@@ -202,25 +205,51 @@ func (c *comparison) byVerdict() Breakdown {
 func breakdown(name, by string, groups []group, most int) Breakdown {
 	b := Breakdown{Name: name, Columns: []string{by, "Open", "Explained", "Total"}}
 	for _, g := range capped(groups, most) {
-		b.Rows = append(b.Rows, []output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())})
+		b.Rows = append(
+			b.Rows,
+			[]output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())},
+		)
 	}
 	return b
 }
 
 // everyColumn accounts for each column, whether or not it differs.
 func (c *comparison) everyColumn() output.Table {
-	names := []string{"Column", "Role", "Missing from", "Tolerance", "Compared", "Different", "Within tolerance", "Respelled", "Never compared", "Paired rate", "Overall rate"}
+	names := []string{
+		"Column",
+		"Role",
+		"Missing from",
+		"Tolerance",
+		"Compared",
+		"Different",
+		"Within tolerance",
+		"Respelled",
+		"Never compared",
+		"Paired rate",
+		"Overall rate",
+	}
 	return output.Table{Name: "Columns", Columns: names, Rows: func(yield func([]output.Cell) error) error {
 		for _, column := range c.Result.Columns {
 			row := make([]output.Cell, len(names))
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
 			role := [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}[column.Role]
-			filled := copy(row, []output.Cell{output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", "))})
+			filled := copy(
+				row,
+				[]output.Cell{output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", "))},
+			)
 			cells := column.Cells
 			if column.Role == compare.Compared {
 				copy(row[filled:], []output.Cell{
-					output.TextCell(column.Tolerance.String()), countCell(cells.Compared), countCell(cells.Different), countCell(cells.Tolerated),
-					countCell(cells.Respelled), countCell(cells.Uncompared), rateCell(cells.Paired()), rateCell(cells.Overall()),
+					output.TextCell(
+						column.Tolerance.String(),
+					),
+					countCell(cells.Compared),
+					countCell(cells.Different),
+					countCell(cells.Tolerated),
+					countCell(cells.Respelled),
+					countCell(cells.Uncompared),
+					rateCell(cells.Paired()),
+					rateCell(cells.Overall()),
 				})
 			}
 			if err := yield(row); err != nil {

@@ -67,7 +67,10 @@ func entryField(name string, cell func(*cursor) output.Cell) field {
 func (c *comparison) keyFields(prefix string) []field {
 	var fields []field
 	for part, column := range c.Result.Key {
-		fields = append(fields, field{prefix + c.Result.Columns[column].Name, func(at *cursor) output.Cell { return at.keyPart(part) }})
+		fields = append(
+			fields,
+			field{prefix + c.Result.Columns[column].Name, func(at *cursor) output.Cell { return at.keyPart(part) }},
+		)
 	}
 	return fields
 }
@@ -76,7 +79,10 @@ func (c *comparison) keyFields(prefix string) []field {
 func (c *comparison) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
 	var fields []field
 	for s, source := range c.Result.Sources {
-		fields = append(fields, field{strings.Replace(pattern, "*", source.Name, 1), func(at *cursor) output.Cell { return cell(at, s) }})
+		fields = append(
+			fields,
+			field{strings.Replace(pattern, "*", source.Name, 1), func(at *cursor) output.Cell { return cell(at, s) }},
+		)
 	}
 	return fields
 }

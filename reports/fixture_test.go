@@ -83,7 +83,13 @@ func ordinary(t testing.TB) *review.Review {
 				Key: []suppress.Field{{Name: "id", Text: id}}, Column: column,
 				Values: []suppress.Field{{Name: "left", Text: left}, {Name: "right", Text: right}},
 			},
-			Note: suppress.Note{Verdict: verdict, Reason: reason, Author: "analyst", Date: today, Expires: today.AddDate(0, 1, 0)},
+			Note: suppress.Note{
+				Verdict: verdict,
+				Reason:  reason,
+				Author:  "analyst",
+				Date:    today,
+				Expires: today.AddDate(0, 1, 0),
+			},
 		}
 	}
 	r.Entries = []*suppress.Entry{
@@ -96,8 +102,19 @@ func ordinary(t testing.TB) *review.Review {
 
 // awkwardTexts are things that users' cells hold, and that mean something in some format.
 var awkwardTexts = []string{
-	`=SUM(A1:A9)`, `@name`, `-2+3`, `</script><img src="x.png" onerror="document.title='ran'">`, `<!-- ]]> &amp;`,
-	"red \x1b[31m bell \a", "\u009b31m", "a|b *c* [d](e) `f` _g_", "two\nlines", `"quoted" \ back`, "東京 😀 \u202e", "_x0041_", "\uffff",
+	`=SUM(A1:A9)`,
+	`@name`,
+	`-2+3`,
+	`</script><img src="x.png" onerror="document.title='ran'">`,
+	`<!-- ]]> &amp;`,
+	"red \x1b[31m bell \a",
+	"\u009b31m",
+	"a|b *c* [d](e) `f` _g_",
+	"two\nlines",
+	`"quoted" \ back`,
+	"東京 😀 \u202e",
+	"_x0041_",
+	"\uffff",
 }
 
 // awkward has each of those as a value, and markup in the name of its column.
@@ -122,7 +139,16 @@ func many(t testing.TB, n int) *review.Review {
 			} else {
 				amount += side * (i%7 + 1)
 			}
-			fmt.Fprintf(&sides[side], "T%07d,B%d,u%d,swap,EUR,%d.50,99.125,2027-01-04,2027-01-06,Party %d,%s,\n", i, i%40, i%300, amount, i%999, status)
+			fmt.Fprintf(
+				&sides[side],
+				"T%07d,B%d,u%d,swap,EUR,%d.50,99.125,2027-01-04,2027-01-06,Party %d,%s,\n",
+				i,
+				i%40,
+				i%300,
+				amount,
+				i%999,
+				status,
+			)
 		}
 	}
 	return compared(t, byID, sides[0].String(), sides[1].String())
@@ -154,7 +180,12 @@ var fixtures = map[string]func(testing.TB) *review.Review{
 	"match": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n1,1.0\n", "id,a\n1,1\n") },
 	"empty": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n", "id,a\n") },
 	"repeated and empty keys, strictly": func(t testing.TB) *review.Review {
-		return compared(t, compare.Options{Key: []string{"id"}, Strict: true}, "id,a\n1,x\n1,y\n,1.0\n", "id,a\n1,x\n1,z\n,1\n")
+		return compared(
+			t,
+			compare.Options{Key: []string{"id"}, Strict: true},
+			"id,a\n1,x\n1,y\n,1.0\n",
+			"id,a\n1,x\n1,z\n,1\n",
+		)
 	},
 	"whole rows": func(t testing.TB) *review.Review {
 		return compared(t, compare.Options{}, "a,b\nx,1\nx,1\ny,2\n", "a,b\nx,1\nx,1\nx,1\n")

@@ -85,7 +85,10 @@ func appendRank(rank []byte, value table.Value, descending bool) []byte {
 
 // subtotals has a row for each group, and one for them all.
 func (l *laying) subtotals(groups, sums []field, starts []int) output.Table {
-	t := output.Table{Name: "Totals", Columns: slices.Concat(fieldNames(groups), []string{"Open", "Explained"}, fieldNames(sums))}
+	t := output.Table{
+		Name:    "Totals",
+		Columns: slices.Concat(fieldNames(groups), []string{"Open", "Explained"}, fieldNames(sums)),
+	}
 	t.Rows = func(yield func([]output.Cell) error) error {
 		at := l.cursor()
 		line := func(from, to int, label func(f field) output.Cell) error {

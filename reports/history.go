@@ -44,9 +44,21 @@ func Changes(ctx context.Context, h *history.History, filter history.Filter) (*D
 	rows := output.NewBuffer()
 	text := output.TextCell
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
-		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(compare.KeyText(c.Key)), text(c.Column), text(c.From), text(c.To))
+		return rows.Add(
+			dateCell(c.Run.Date),
+			text(c.Source),
+			text(compare.KeyText(c.Key)),
+			text(c.Column),
+			text(c.From),
+			text(c.To),
+		)
 	})
-	d := ofHistory(h, rows.Table("Changes", []string{"date", "source", "key", "column", "from", "to"}), filter.Period, notes)
+	d := ofHistory(
+		h,
+		rows.Table("Changes", []string{"date", "source", "key", "column", "from", "to"}),
+		filter.Period,
+		notes,
+	)
 	d.count("changes", rows.Len())
 	return d, err
 }
@@ -62,7 +74,14 @@ func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*
 	}
 	notes, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
 		counts[a.Event]++
-		row := []output.Cell{dateCell(a.Run.Date), text(a.Source), text(compare.KeyText(a.Key)), text(string(a.Event)), text(a.Expires), boolCell(a.Present)}
+		row := []output.Cell{
+			dateCell(a.Run.Date),
+			text(a.Source),
+			text(compare.KeyText(a.Key)),
+			text(string(a.Event)),
+			text(a.Expires),
+			boolCell(a.Present),
+		}
 		return rows.Add(row[:len(columns)]...)
 	})
 	d := ofHistory(h, rows.Table("Arrivals", columns), filter.Period, notes)
@@ -77,18 +96,55 @@ func Scorecard(h *history.History, card *history.Scorecard, period history.Perio
 	var data, columns [][]output.Cell
 	text := output.TextCell
 	for _, s := range card.Columns {
-		columns = append(columns, []output.Cell{text(s.Source), text(s.Column), rateCell(s.Coverage()), rateCell(s.Agreement()), countCell(s.Outlier), countCell(s.Compared)})
+		columns = append(
+			columns,
+			[]output.Cell{
+				text(s.Source),
+				text(s.Column),
+				rateCell(s.Coverage()),
+				rateCell(s.Agreement()),
+				countCell(s.Outlier),
+				countCell(s.Compared),
+			},
+		)
 		data = append(data, []output.Cell{
-			text(s.Source), text(s.Column), fractionCell(s.Coverage(), resultPlaces), fractionCell(s.Agreement(), resultPlaces), integerCell(s.Outlier),
-			integerCell(s.Rows), integerCell(s.Filled), integerCell(s.Compared), integerCell(s.Agreed),
+			text(
+				s.Source,
+			),
+			text(s.Column),
+			fractionCell(s.Coverage(), resultPlaces),
+			fractionCell(s.Agreement(), resultPlaces),
+			integerCell(s.Outlier),
+			integerCell(s.Rows),
+			integerCell(s.Filled),
+			integerCell(s.Compared),
+			integerCell(s.Agreed),
 		})
 	}
 	names := []string{"source", "column", "coverage", "agreement", "outlier", "rows", "filled", "compared", "agreed"}
 	d := ofHistory(h, output.TableOf("Scorecard", names, data), period, card.Notes)
-	d.Sections = []Section{{Table: output.TableOf("By column", []string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"}, columns), Lead: 2}}
+	d.Sections = []Section{
+		{
+			Table: output.TableOf(
+				"By column",
+				[]string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"},
+				columns,
+			),
+			Lead: 2,
+		},
+	}
 	sources := Breakdown{Name: "By source", Columns: []string{"Source", "Coverage", "Agreement", "Outlier", "Compared"}}
 	for _, s := range card.Sources {
-		sources.Rows = append(sources.Rows, []output.Cell{text(s.Source), rateCell(s.Coverage()), rateCell(s.Agreement()), countCell(s.Outlier), countCell(s.Compared)})
+		sources.Rows = append(
+			sources.Rows,
+			[]output.Cell{
+				text(s.Source),
+				rateCell(s.Coverage()),
+				rateCell(s.Agreement()),
+				countCell(s.Outlier),
+				countCell(s.Compared),
+			},
+		)
 	}
 	d.Breakdowns = []Breakdown{sources}
 	if n := len(card.Days); n > 0 {
@@ -109,12 +165,33 @@ func Runs(h *history.History) *Document {
 			status = text(string(history.Damaged))
 		}
 		rows = append(rows, []output.Cell{
-			integerCell(run.ID), dateCell(run.Date), status, countCell(run.Open), countCell(run.Explained),
-			rateCell(run.Cells.Paired()), rateCell(run.Cells.Overall()), text(recorded.Local().Format("2006-01-02 15:04")), text(run.Author), text(run.Partial),
+			integerCell(run.ID),
+			dateCell(run.Date),
+			status,
+			countCell(run.Open),
+			countCell(run.Explained),
+			rateCell(
+				run.Cells.Paired(),
+			),
+			rateCell(run.Cells.Overall()),
+			text(recorded.Local().Format("2006-01-02 15:04")),
+			text(run.Author),
+			text(run.Partial),
 		})
 		data = append(data, []output.Cell{
-			integerCell(run.ID), dateCell(run.Date), status, integerCell(run.Open), integerCell(run.Explained),
-			fractionCell(run.Cells.Paired(), resultPlaces), fractionCell(run.Cells.Overall(), resultPlaces), text(recorded.Format(time.RFC3339)), text(run.Author), text(run.Partial),
+			integerCell(run.ID),
+			dateCell(run.Date),
+			status,
+			integerCell(run.Open),
+			integerCell(run.Explained),
+			fractionCell(
+				run.Cells.Paired(),
+				resultPlaces,
+			),
+			fractionCell(run.Cells.Overall(), resultPlaces),
+			text(recorded.Format(time.RFC3339)),
+			text(run.Author),
+			text(run.Partial),
 		})
 	}
 	names := []string{"run", "date", "result", "open", "explained", "paired", "overall", "recorded", "author", "partial"}
@@ -132,7 +209,16 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 		row := []output.Cell{dateCell(day.Date), text(string(day.Standing)), {}, {}, {}, {}, {}, text(day.Why)}
 		figures := append([]output.Cell{}, row...)
 		if run := day.Run; run != nil && run.Damage == nil {
-			copy(row[2:], []output.Cell{integerCell(run.ID), countCell(run.Open), countCell(run.Explained), rateCell(run.Cells.Paired()), rateCell(run.Cells.Overall())})
+			copy(
+				row[2:],
+				[]output.Cell{
+					integerCell(run.ID),
+					countCell(run.Open),
+					countCell(run.Explained),
+					rateCell(run.Cells.Paired()),
+					rateCell(run.Cells.Overall()),
+				},
+			)
 			copy(figures[2:], []output.Cell{
 				integerCell(run.ID), integerCell(run.Open), integerCell(run.Explained),
 				fractionCell(run.Cells.Paired(), resultPlaces), fractionCell(run.Cells.Overall(), resultPlaces),
@@ -148,7 +234,10 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 	d := ofHistory(h, output.TableOf("Gate", names, data), history.Period{From: asOf, To: asOf}, nil)
 	d.Sections = []Section{{Table: output.TableOf("Business days", names, rows), Lead: 1}}
 	d.SignOff = true
-	d.Headline = Headline{Word: "PASSED", Text: words.Count(s.Clean, "clean business day") + " in a row; " + words.Number(s.Needed) + " needed"}
+	d.Headline = Headline{
+		Word: "PASSED",
+		Text: words.Count(s.Clean, "clean business day") + " in a row; " + words.Number(s.Needed) + " needed",
+	}
 	if !s.Passed() {
 		d.Headline.Word, d.Headline.Failed = "NOT YET", true
 	}
@@ -164,7 +253,11 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 	}
 	d.count("streak", s.Clean)
 	d.count("days", s.Needed)
-	d.Totals = append(d.Totals, output.Total{Name: "result", Value: text(map[bool]string{true: "passed", false: "not yet"}[s.Passed()])},
-		output.Total{Name: "broken_on", Value: brokenOn}, output.Total{Name: "broken_by", Value: brokenBy})
+	d.Totals = append(
+		d.Totals,
+		output.Total{Name: "result", Value: text(map[bool]string{true: "passed", false: "not yet"}[s.Passed()])},
+		output.Total{Name: "broken_on", Value: brokenOn},
+		output.Total{Name: "broken_by", Value: brokenBy},
+	)
 	return d
 }

@@ -60,7 +60,13 @@ func writeHTMLSummary(w *bufio.Writer, d *Document) {
 		return
 	}
 	if h := d.Headline; h.Word != "" {
-		fmt.Fprintf(w, "<p class=\"headline failed-%t\"><strong>%s</strong> %s</p>\n", h.Failed, escaped(h.badge()), escaped(h.Text))
+		fmt.Fprintf(
+			w,
+			"<p class=\"headline failed-%t\"><strong>%s</strong> %s</p>\n",
+			h.Failed,
+			escaped(h.badge()),
+			escaped(h.Text),
+		)
 	}
 	w.WriteString("<div class=\"summary\">\n<div class=\"card\"><h2>Summary</h2><dl>\n")
 	for _, fact := range d.factsAndNotes() {
@@ -110,7 +116,13 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 		}
 		w.WriteString(`<td class="bars"><svg aria-hidden="true">`)
 		for _, bar := range bars[i] {
-			fmt.Fprintf(w, `<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="#%s"/>`, 100*bar.start, 100*bar.length, bar.colour)
+			fmt.Fprintf(
+				w,
+				`<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="#%s"/>`,
+				100*bar.start,
+				100*bar.length,
+				bar.colour,
+			)
 		}
 		w.WriteString("</svg></td>")
 	}

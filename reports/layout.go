@@ -67,8 +67,11 @@ func (l *laying) pick(ctx context.Context) (only []int, err error) {
 	found, err := test.Select(ctx, only)
 	l.terms = append(l.terms, "for which "+l.Filter.Formula)
 	if found.Failure != nil {
-		l.notes = append(l.notes, note.Warn("formula-failed", "the report's filter failed on %s, which it lists so that none is hidden; first at %v",
-			words.Count(len(found.Failed), "difference"), found.Failure))
+		l.notes = append(
+			l.notes,
+			note.Warn("formula-failed", "the report's filter failed on %s, which it lists so that none is hidden; first at %v",
+				words.Count(len(found.Failed), "difference"), found.Failure),
+		)
 	}
 	return append(found.Positions, found.Failed...), err
 }
@@ -94,9 +97,16 @@ func (l *laying) withVerdicts() ([]int, error) {
 		}
 		// A job's report must not stop its runs on the day that a verdict's last suppression is pruned.
 		if _, near := words.Nearest(name, known); near || l.Name == "" {
-			return nil, fmt.Errorf("no rule or suppression has the verdict %s; %s", words.Quote(name), words.Suggest(name, known))
+			return nil, fmt.Errorf(
+				"no rule or suppression has the verdict %s; %s",
+				words.Quote(name),
+				words.Suggest(name, known),
+			)
 		}
-		l.notes = append(l.notes, note.Warn("unknown-verdict", "no rule or suppression has the verdict %s", words.Quote(name)))
+		l.notes = append(
+			l.notes,
+			note.Warn("unknown-verdict", "no rule or suppression has the verdict %s", words.Quote(name)),
+		)
 	}
 	l.terms = append(l.terms, "with the verdict "+strings.Join(wanted, " or "))
 	only := []int{}
@@ -127,7 +137,10 @@ func (l *laying) arrange(ctx context.Context) (*Document, error) {
 		list = Section{Table: l.differences("Differences", l.listed(), ledBy(groups, columns)), Lead: len(groups)}
 		d.Sections, d.Data, d.writeJSON = nil, list.Table, nil
 	} else {
-		list = l.editable(ledBy(groups, l.fullFields()), func(fields []field) output.Table { return l.differences("Differences", l.listed(), fields) })
+		list = l.editable(
+			ledBy(groups, l.fullFields()),
+			func(fields []field) output.Table { return l.differences("Differences", l.listed(), fields) },
+		)
 		d.Sections = slices.DeleteFunc(l.wholeRowSections(), func(s Section) bool { return s.SheetOnly })
 	}
 	d.Sections = append([]Section{list}, d.Sections...)
@@ -184,11 +197,29 @@ func (l *laying) measure(term job.Term) (*suppress.Measure, error) {
 
 // ordinary finds a field that formulas lack, or that the ordinary report shows better.
 func (l *laying) ordinary(name string) (field, bool) {
-	fields := slices.Concat(l.keyFields(""), l.sourceFields("*", (*cursor).shown), l.noteFields(), l.findingFields(), l.lineFields(), []field{
-		{"Column", (*cursor).place}, textField("Kind", (*cursor).kind), textField("Verdict", (*cursor).verdict), textField("Reason", (*cursor).reason),
-		textField("Difference id", (*cursor).id), textField("Id", (*cursor).id), {"Gap", (*cursor).gap},
-	})
-	at := slices.IndexFunc(fields, func(f field) bool { return table.FoldName(f.name) == table.FoldName(strings.Trim(name, "`")) })
+	fields := slices.Concat(
+		l.keyFields(""),
+		l.sourceFields("*", (*cursor).shown),
+		l.noteFields(),
+		l.findingFields(),
+		l.lineFields(),
+		[]field{
+			{
+				"Column",
+				(*cursor).place,
+			},
+			textField("Kind", (*cursor).kind),
+			textField("Verdict", (*cursor).verdict),
+			textField("Reason", (*cursor).reason),
+			textField("Difference id", (*cursor).id),
+			textField("Id", (*cursor).id),
+			{"Gap", (*cursor).gap},
+		},
+	)
+	at := slices.IndexFunc(
+		fields,
+		func(f field) bool { return table.FoldName(f.name) == table.FoldName(strings.Trim(name, "`")) },
+	)
 	if at < 0 {
 		return field{}, false
 	}

@@ -53,7 +53,11 @@ func writePDF(ctx context.Context, w io.Writer, d *Document) error {
 	}
 	if p.substituted {
 		p.y += 3
-		p.paragraph(smallPen, margin, "A character that this document's font lacks is written as its Unicode number, as in [U+4E2D].")
+		p.paragraph(
+			smallPen,
+			margin,
+			"A character that this document's font lacks is written as its Unicode number, as in [U+4E2D].",
+		)
 	}
 	return p.Output(w)
 }

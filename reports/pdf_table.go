@@ -59,7 +59,12 @@ func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *e
 func (g *grid) headerPen() pen { return pen{g.size, true, output.White} }
 
 func (g *grid) pen(mark output.Mark) pen {
-	colours := [...]string{output.Unmarked: output.Ink, output.Differs: output.Red, output.Explained: output.Green, output.Remark: output.Muted}
+	colours := [...]string{
+		output.Unmarked:  output.Ink,
+		output.Differs:   output.Red,
+		output.Explained: output.Green,
+		output.Remark:    output.Muted,
+	}
 	return pen{g.size, mark == output.Differs, colours[mark]}
 }
 

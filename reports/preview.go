@@ -86,7 +86,13 @@ func (at *cursor) previewLine() previewLine {
 			key = append(key, orEmpty(visible(part)))
 		}
 	}
-	line := previewLine{cells: []snippet{{text: at.id(), code: faint}, {text: compare.KeyText(key)}, {text: visible(string(at.place().Text))}}}
+	line := previewLine{
+		cells: []snippet{
+			{text: at.id(), code: faint},
+			{text: compare.KeyText(key)},
+			{text: visible(string(at.place().Text))},
+		},
+	}
 	for source := range at.result.Sources {
 		line.cells = append(line.cells, at.snippet(source))
 	}

@@ -8,5 +8,12 @@ func (c *comparison) pushdownFact() string {
 		return ""
 	}
 	engine := map[string]string{"postgres": "PostgreSQL", "trino": "Trino"}[p.Engine]
-	return words.Count(p.RowsFetched, "row") + words.Pick(p.RowsFetched, " was", " were") + " read; the rest were found identical in " + engine
+	return words.Count(
+		p.RowsFetched,
+		"row",
+	) + words.Pick(
+		p.RowsFetched,
+		" was",
+		" were",
+	) + " read; the rest were found identical in " + engine
 }

@@ -103,7 +103,13 @@ var flatReaders = map[Format]func([]byte) []record{
 // flat is the JSON result's differences as records.
 func (r jsonResult) flat() (all []record) {
 	for _, d := range r.Differences {
-		flat := record{"id": d.ID, "kind": d.Kind, "column": d.Column, "verdict": d.Verdict, "open": strconv.FormatBool(d.Open)}
+		flat := record{
+			"id":      d.ID,
+			"kind":    d.Kind,
+			"column":  d.Column,
+			"verdict": d.Verdict,
+			"open":    strconv.FormatBool(d.Open),
+		}
 		for name, text := range d.Key {
 			flat["key."+name] = text
 		}
@@ -125,7 +131,11 @@ func (r jsonResult) totals() record {
 	}
 	for _, source := range r.Sources {
 		if source.Filtered != nil {
-			totals["sources."+source.Name+".filtered"], totals["sources."+source.Name+".rejected"] = strconv.Itoa(*source.Filtered), strconv.Itoa(*source.Rejected)
+			totals["sources."+source.Name+".filtered"], totals["sources."+source.Name+".rejected"] = strconv.Itoa(
+				*source.Filtered,
+			), strconv.Itoa(
+				*source.Rejected,
+			)
 		}
 	}
 	for name, rate := range r.MatchRate {
@@ -240,9 +250,18 @@ func sheetText(book *excelize.File, sheet string) string {
 func TestWorkbookHoldsTheSameDifferences(t *testing.T) {
 	eachFixture(t, func(t *testing.T, d *Document, result jsonResult) {
 		book := workbookOf(t, d)
-		sheets := map[bool][]record{true: records(must(book.GetRows("Differences"))), false: records(must(book.GetRows("Suppressed")))}
+		sheets := map[bool][]record{
+			true:  records(must(book.GetRows("Differences"))),
+			false: records(must(book.GetRows("Suppressed"))),
+		}
 		if len(sheets[true]) != result.Open || len(sheets[false]) != result.Explained {
-			t.Fatalf("got %d open and %d explained, want %d and %d", len(sheets[true]), len(sheets[false]), result.Open, result.Explained)
+			t.Fatalf(
+				"got %d open and %d explained, want %d and %d",
+				len(sheets[true]),
+				len(sheets[false]),
+				result.Open,
+				result.Explained,
+			)
 		}
 		for _, want := range result.Differences {
 			got := sheets[want.Open][0]

@@ -40,8 +40,19 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	}
 	var sources, verdicts []byte
 	for s, source := range r.Sources {
-		sources = fmt.Appendf(sources, "\n    "+`{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`,
-			output.AppendJSON(nil, source.Name), source.Rows, source.Only, source.Missing, appendStrings(nil, r.Unshared(s)), rulesJSON(&source))
+		sources = fmt.Appendf(
+			sources,
+			"\n    "+`{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`,
+			output.AppendJSON(
+				nil,
+				source.Name,
+			),
+			source.Rows,
+			source.Only,
+			source.Missing,
+			appendStrings(nil, r.Unshared(s)),
+			rulesJSON(&source),
+		)
 	}
 	for i, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
 		verdicts = fmt.Appendf(output.AppendJSON(comma(verdicts, i), verdict), ": %d", c.Outcome.Verdicts[verdict])

@@ -23,7 +23,12 @@ func (c *comparison) newEncoder() *encoder {
 	for s, source := range c.Result.Sources {
 		names[s] = source.Name
 	}
-	return &encoder{cursor: c.cursor(), comparison: c, sources: output.JSONNames(names), columns: output.JSONNames(c.Result.ColumnNames())}
+	return &encoder{
+		cursor:     c.cursor(),
+		comparison: c,
+		sources:    output.JSONNames(names),
+		columns:    output.JSONNames(c.Result.ColumnNames()),
+	}
 }
 
 // encode returns a range of the listed differences, a line each.

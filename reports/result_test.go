@@ -49,7 +49,10 @@ func closed(node any) any {
 func TestResultFitsThePublishedSchema(t *testing.T) {
 	parse := func(text []byte) any { return must(jsonschema.UnmarshalJSON(bytes.NewReader(text))) }
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("result.json", closed(parse(must(os.ReadFile("../docs/result.schema.json"))))); err != nil {
+	if err := compiler.AddResource(
+		"result.json",
+		closed(parse(must(os.ReadFile("../docs/result.schema.json")))),
+	); err != nil {
 		t.Fatal(err)
 	}
 	schema := compiler.MustCompile("result.json")
@@ -88,7 +91,16 @@ func TestSuppressionList(t *testing.T) {
 entry-2  2 due     pinned  ROLLED   moved to a business day  analyst  2027-01-04  2027-02-04  active      1
 entry-3  3 amount  pinned  FEE      the fee of 0.5           analyst  2027-01-04  2027-02-04  changed     0
 `)
-	expectIn(t, string(rendered(t, output.JSON, Suppressions(r.Entries, nil))),
-		`"schema": 1`, `{"id": "entry-3", `, `"key": "id=3", "column": "amount", "kind": null, "when": null, "values": "left=7, right=7.5"`)
-	expect(t, string(rendered(t, output.JSON, Suppressions([]*suppress.Entry{}, nil))), "{\n  \"schema\": 1,\n  \"rows\": []\n}\n")
+	expectIn(
+		t,
+		string(rendered(t, output.JSON, Suppressions(r.Entries, nil))),
+		`"schema": 1`,
+		`{"id": "entry-3", `,
+		`"key": "id=3", "column": "amount", "kind": null, "when": null, "values": "left=7, right=7.5"`,
+	)
+	expect(
+		t,
+		string(rendered(t, output.JSON, Suppressions([]*suppress.Entry{}, nil))),
+		"{\n  \"schema\": 1,\n  \"rows\": []\n}\n",
+	)
 }

@@ -73,7 +73,13 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 	if err := Summary(&terminal, r, 100, false); err != nil {
 		t.Fatal(err)
 	}
-	expectIn(t, terminal.String(), "4 rows, 1 only here, 1 rejected, 1 filtered out", "ours.csv:5: negative amount", "no evidence for MOVED")
+	expectIn(
+		t,
+		terminal.String(),
+		"4 rows, 1 only here, 1 rejected, 1 filtered out",
+		"ours.csv:5: negative amount",
+		"no evidence for MOVED",
+	)
 }
 
 // Each open difference gets a reason in the workbook. Importing that must explain
@@ -102,7 +108,13 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 			}
 			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), today)
 			entries := must(suppress.List.Preview(r.Entries, must(change, err)))
-			if after := suppress.Apply(r.Result, r.Findings, entries, formula.Calendar{Today: today}); after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
+			if after := suppress.Apply(
+				r.Result,
+				r.Findings,
+				entries,
+				formula.Calendar{Today: today},
+			); after.Open != 0 ||
+				after.Verdicts["KNOWN"] != r.Outcome.Open {
 				t.Errorf("%d were open, and now the verdicts are %v", r.Outcome.Open, after.Verdicts)
 			}
 		})

@@ -90,7 +90,11 @@ func (c *comparison) noteFields() []field {
 
 // findingFields say what a verdict rule found. The evidence comes first.
 func (c *comparison) findingFields() []field {
-	return []field{textField("Evidence", (*cursor).evidence), textField("Evidence at", (*cursor).evidenceFrom), textField("Rule", (*cursor).rule)}
+	return []field{
+		textField("Evidence", (*cursor).evidence),
+		textField("Evidence at", (*cursor).evidenceFrom),
+		textField("Rule", (*cursor).rule),
+	}
 }
 
 // stamp is what an import needs in order to pin the values that the report shows.

@@ -18,10 +18,16 @@ func (c *comparison) sections() []Section {
 	}
 	sections := []Section{c.editable(c.openFields(), listing("Differences", c.isOpen))}
 	if c.has.doubts {
-		sections = append(sections, c.editable(c.doubtFields(), listing("To investigate", func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) })))
+		sections = append(
+			sections,
+			c.editable(c.doubtFields(), listing("To investigate", func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) })),
+		)
 	}
 	explained := listing("Suppressed", func(i int) bool { return !c.isOpen(i) })(c.explainedFields())
-	sections = append(append(sections, c.wholeRowSections()...), Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained})
+	sections = append(
+		append(sections, c.wholeRowSections()...),
+		Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained},
+	)
 	if c.has.cells {
 		sections = append(sections, Section{Table: c.sideBySide(), Lead: lead - 1, SheetOnly: true})
 	}
@@ -108,12 +114,24 @@ func (c *comparison) doubtFields() []field {
 }
 
 func (c *comparison) explainedFields() []field {
-	return slices.Concat(c.ruledFields(), c.noteFields()[:1], when(c.has.entries, c.noteFields()[1:]...), c.evidenceFields(), c.lineFields())
+	return slices.Concat(
+		c.ruledFields(),
+		c.noteFields()[:1],
+		when(c.has.entries, c.noteFields()[1:]...),
+		c.evidenceFields(),
+		c.lineFields(),
+	)
 }
 
 // fullFields are for a table of both open and explained differences.
 func (c *comparison) fullFields() []field {
-	return slices.Concat(c.ruledFields(), c.claimFields(), when(c.has.entries, c.noteFields()...), c.evidenceFields(), c.lineFields())
+	return slices.Concat(
+		c.ruledFields(),
+		c.claimFields(),
+		when(c.has.entries, c.noteFields()...),
+		c.evidenceFields(),
+		c.lineFields(),
+	)
 }
 
 func (c *comparison) unpairedFields() []field {

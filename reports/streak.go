@@ -29,9 +29,15 @@ func (c *comparison) streakFact(ctx context.Context) string {
 		return ""
 	}
 	streak := h.Streak(last.Date, 0)
-	text := fmt.Sprintf("%s in a row, of %d needed, up to %s", words.Count(streak.Clean, "clean business day"), streak.Needed, last.Day())
+	text := fmt.Sprintf(
+		"%s in a row, of %d needed, up to %s",
+		words.Count(streak.Clean, "clean business day"),
+		streak.Needed,
+		last.Day(),
+	)
 	// That this very run has open differences needs no saying.
-	if broken := streak.Broken; broken != nil && !streak.Passed() && (!c.isRun(broken.Run) || broken.Standing != history.Unclean) {
+	if broken := streak.Broken; broken != nil && !streak.Passed() &&
+		(!c.isRun(broken.Run) || broken.Standing != history.Unclean) {
 		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Why + ")"
 	}
 	if c.Run == nil {

@@ -95,7 +95,8 @@ func TestSummaryFitsAnyWidthAndHoldsNoControlCharacter(t *testing.T) {
 			rt.Fatalf("colour changes more than the colour:\n%s\n%s", coloured, plain)
 		}
 		for line := range strings.SplitSeq(plain, "\n") {
-			if ansi.StringWidth(line) > width || strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+			if ansi.StringWidth(line) > width ||
+				strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 				rt.Fatalf("at width %d: %q", width, line)
 			}
 		}

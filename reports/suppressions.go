@@ -29,10 +29,24 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 			limit = integerCell(e.Cap)
 		}
 		briefRows = append(briefRows, row)
-		rows = append(rows, append(row[:len(row):len(row)],
-			text(joinFields(e.Key)), text(e.Column), text(e.Kind), text(e.When), text(joinFields(e.Values)), text(strings.Join(e.MissingFrom, ", ")), limit))
+		rows = append(rows, append(
+			row[:len(row):len(row)],
+			text(
+				joinFields(e.Key),
+			),
+			text(e.Column),
+			text(e.Kind),
+			text(e.When),
+			text(joinFields(e.Values)),
+			text(strings.Join(e.MissingFrom, ", ")),
+			limit,
+		))
 	}
 	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
-	d.Data = output.TableOf(d.Title, append(brief[:len(brief):len(brief)], "key", "column", "kind", "when", "values", "missing_from", "cap"), rows)
+	d.Data = output.TableOf(
+		d.Title,
+		append(brief[:len(brief):len(brief)], "key", "column", "kind", "when", "values", "missing_from", "cap"),
+		rows,
+	)
 	return d
 }

@@ -22,7 +22,10 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 	if len(bridges) == 0 {
 		return nil, nil
 	}
-	b := Breakdown{Name: "Control totals", Columns: []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated", "Unpaired"}}
+	b := Breakdown{
+		Name:    "Control totals",
+		Columns: []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated", "Unpaired"},
+	}
 	legend := "The gap is the second source's total less the first's"
 	if sources := c.Result.Sources; len(sources) == 2 {
 		b.Columns[1], b.Columns[2] = sources[0].Name, sources[1].Name
@@ -31,7 +34,11 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 	legend += ", and is the sum of the four amounts after it."
 	if len(bridges) > mostTotals {
 		sections = []Section{{Table: output.TableOf(b.Name, b.Columns, c.bridgeRows(bridges)), Lead: 1}}
-		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, words.Number(len(bridges)))
+		legend += fmt.Sprintf(
+			" These are %d of %s; the section Control totals has them all.",
+			mostTotals,
+			words.Number(len(bridges)),
+		)
 	}
 	slices.SortStableFunc(bridges, func(a, b totals.Bridge) int { return c.urgency(b) - c.urgency(a) })
 	b.Rows = c.bridgeRows(bridges[:min(mostTotals, len(bridges))])
@@ -45,7 +52,10 @@ func (c *comparison) urgency(b totals.Bridge) (urgency int) {
 	if at := slices.IndexFunc(parts, func(v table.Value) bool { return string(v.Text) != "0" }); at >= 0 {
 		urgency = len(parts) - at
 	}
-	if slices.ContainsFunc(c.Result.Columns[b.Column].Totals, func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') }) {
+	if slices.ContainsFunc(
+		c.Result.Columns[b.Column].Totals,
+		func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') },
+	) {
 		urgency += len(parts) + 1
 	}
 	return urgency
@@ -59,7 +69,15 @@ func (c *comparison) bridgeRows(bridges []totals.Bridge) [][]output.Cell {
 		if len(sources) > 2 {
 			name += fmt.Sprintf(" (%s, %s)", sources[b.Base].Name, sources[b.Source].Name)
 		}
-		amounts := amountCells(column.Totals[b.Base], column.Totals[b.Source], b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired)
+		amounts := amountCells(
+			column.Totals[b.Base],
+			column.Totals[b.Source],
+			b.Gap,
+			b.Open,
+			b.Explained,
+			b.Tolerated,
+			b.Unpaired,
+		)
 		rows[i] = append([]output.Cell{output.TextCell(name)}, amounts...)
 	}
 	return rows

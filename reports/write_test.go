@@ -45,8 +45,19 @@ func pdfText(data []byte) string {
 
 func TestWorkbookSheets(t *testing.T) {
 	book := workbookOf(t, Comparison(ordinary(t), nil))
-	expect(t, strings.Join(book.GetSheetList(), ", "), "Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns")
-	expectIn(t, sheetText(book, "Summary"), "✗ DIFFER: 6 open differences, 1 explained", "Match rate|66.67% paired, 34.78% overall", "left|bonds-a.csv|5|1|1", "Reviewed by")
+	expect(
+		t,
+		strings.Join(book.GetSheetList(), ", "),
+		"Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns",
+	)
+	expectIn(
+		t,
+		sheetText(book, "Summary"),
+		"✗ DIFFER: 6 open differences, 1 explained",
+		"Match rate|66.67% paired, 34.78% overall",
+		"left|bonds-a.csv|5|1|1",
+		"Reviewed by",
+	)
 	expectIn(t, sheetText(book, "Differences"), "|3|amount|value|7|8|1|DIVERGENT|FEE: the fee of 0.5|4|4|{")
 	expectIn(t, sheetText(book, "Unpaired rows"), "|007|left|6|right|DIVERGENT|Bond|3|2027-05-31|B|{")
 	expectIn(t, sheetText(book, "Suppressed"), "|ROLLED|moved to a business day|analyst|2027-01-04|2027-02-04|3|3\n")
@@ -65,7 +76,10 @@ func TestWorkbookSheets(t *testing.T) {
 func TestWorkbookShowsASpellingDifference(t *testing.T) {
 	book := workbookOf(t, Comparison(fixtures["repeated and empty keys, strictly"](t), nil))
 	for cell, want := range map[string]string{"F2": "1.0", "G2": "1"} {
-		if got := must(book.GetCellValue("Differences", cell)); got != want || must(book.GetCellType("Differences", cell)) != excelize.CellTypeInlineString {
+		if got := must(
+			book.GetCellValue("Differences", cell),
+		); got != want ||
+			must(book.GetCellType("Differences", cell)) != excelize.CellTypeInlineString {
 			t.Errorf("%s is %q, want the text %q", cell, got, want)
 		}
 	}
@@ -94,7 +108,11 @@ func TestFilteredReportSaysSo(t *testing.T) {
 		case output.Parquet:
 			text = fmt.Sprint(flatReaders[format](data))
 		}
-		if ids := anID.FindAllString(text, -1); !strings.Contains(text, "filtered") || fmt.Sprint(ids) != "[cca4c5ba016d16a5 9bb75f74b21e86b5]" {
+		if ids := anID.FindAllString(
+			text,
+			-1,
+		); !strings.Contains(text, "filtered") ||
+			fmt.Sprint(ids) != "[cca4c5ba016d16a5 9bb75f74b21e86b5]" {
 			t.Errorf("%s lists %v, or does not say that it is filtered", format, ids)
 		}
 	}
@@ -106,15 +124,31 @@ func TestFilteredReportSaysSo(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	d := Comparison(awkward(t), nil)
 	expectIn(t, string(rendered(t, output.CSV, d)), ",'=SUM(A1:A9),", ",'@name,", ",'-2+3,")
-	expectIn(t, string(rendered(t, output.Markdown, d)), "a\\|b \\*c\\* \\[d\\](e) \\`f\\` \\_g\\_", `\</script\>\<img`, "two↵lines", `\<b\>=x\</b\>`)
-	expectIn(t, pdfText(rendered(t, output.PDF, d)), "[U+6771][U+4EAC] [U+1F600]", "red [U+001B][31m", "is written as its Unicode number")
+	expectIn(
+		t,
+		string(rendered(t, output.Markdown, d)),
+		"a\\|b \\*c\\* \\[d\\](e) \\`f\\` \\_g\\_",
+		`\</script\>\<img`,
+		"two↵lines",
+		`\<b\>=x\</b\>`,
+	)
+	expectIn(
+		t,
+		pdfText(rendered(t, output.PDF, d)),
+		"[U+6771][U+4EAC] [U+1F600]",
+		"red [U+001B][31m",
+		"is written as its Unicode number",
+	)
 	for _, format := range []Format{output.Text, output.Markdown, output.JSON, output.JSONLines, output.HTML, output.JUnit} {
 		if text := string(rendered(t, format, d)); strings.ContainsAny(text, "\x1b\a\u009b") {
 			t.Errorf("%s has a control character", format)
 		}
 	}
 	book := workbookOf(t, d)
-	if formula := must(book.GetCellFormula("Differences", "E2")); formula != "" || must(book.GetCellValue("Differences", "E2")) != awkwardTexts[0] {
+	if formula := must(
+		book.GetCellFormula("Differences", "E2"),
+	); formula != "" ||
+		must(book.GetCellValue("Differences", "E2")) != awkwardTexts[0] {
 		t.Errorf("E2 is not the text %s; its formula is %q", awkwardTexts[0], formula)
 	}
 }
@@ -188,7 +222,14 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 		interrupted := output.Table{Columns: rows.Columns, Rows: func(yield func([]output.Cell) error) error {
 			return rows.Rows(func(row []output.Cell) error { defer cancel(); return yield(row) })
 		}}
-		if err := WriteFile(ctx, "out/report", format, OfTable(interrupted), nil); !errors.Is(err, context.Canceled) || len(must(os.ReadDir("out"))) > 0 {
+		if err := WriteFile(
+			ctx,
+			"out/report",
+			format,
+			OfTable(interrupted),
+			nil,
+		); !errors.Is(err, context.Canceled) ||
+			len(must(os.ReadDir("out"))) > 0 {
 			t.Errorf("%s, interrupted: got %v, and the files %v", format, err, must(os.ReadDir("out")))
 		}
 		cancel()

@@ -130,7 +130,12 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if len(skipped) > 0 {
-		unread := note.Warn("unread-members", "read %s and not %s; --member chooses another", words.Quote(members[0].Name), words.QuoteAll(skipped))
+		unread := note.Warn(
+			"unread-members",
+			"read %s and not %s; --member chooses another",
+			words.Quote(members[0].Name),
+			words.QuoteAll(skipped),
+		)
 		r.all.Notes = append(r.all.Notes, unread.At(file.Name))
 	}
 	limit := &unpacker{left: table.MaxUnpacked(file.Size())}
@@ -166,7 +171,8 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	var files []*zip.File
 	for _, member := range archive.File {
 		// Finder adds a shadow of each file.
-		if member.Mode()&fs.ModeType == 0 && !strings.HasPrefix(member.Name, "__MACOSX/") && !strings.HasPrefix(path.Base(member.Name), ".") {
+		if member.Mode()&fs.ModeType == 0 && !strings.HasPrefix(member.Name, "__MACOSX/") &&
+			!strings.HasPrefix(path.Base(member.Name), ".") {
 			names = append(names, member.Name)
 			files = append(files, member)
 		}
@@ -187,11 +193,16 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	case len(chosen) == 0 && glob != "":
 		return nil, nil, fmt.Errorf("no file in it matches %s; %s", words.Quote(glob), words.Suggest(glob, names))
 	case len(chosen) != 1 && glob == "":
-		return nil, nil, fmt.Errorf("it holds %s; choose with --member NAME, or read several as one table with --member '*.csv'", words.QuoteAll(names))
+		return nil, nil, fmt.Errorf(
+			"it holds %s; choose with --member NAME, or read several as one table with --member '*.csv'",
+			words.QuoteAll(names),
+		)
 	}
 	return chosen, skipped, nil
 }
 
-var documentation = words.Pattern(`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`)
+var documentation = words.Pattern(
+	`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`,
+)
 
 func isDocumentation(name string) bool { return documentation().MatchString(name) }

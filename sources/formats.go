@@ -38,9 +38,24 @@ type format struct {
 var formats = []format{
 	{name: "csv", extensions: []string{".csv", ".tsv", ".tab", ".psv"}, read: (*reader).readDelimited, keepsFile: true},
 	{name: "fixed", read: (*reader).readFixed},
-	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, magic: []string{zipMagic, "\xd0\xcf\x11\xe0"}, read: (*reader).readWorkbook},
-	{name: "xml", extensions: []string{".xml"}, start: words.Pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`), read: (*reader).readXML},
-	{name: "json", extensions: []string{".json"}, start: words.Pattern(`^\s*(\{\s*["}]|\[\s*[][{])`), read: (*reader).readJSON},
+	{
+		name:       "xlsx",
+		extensions: []string{".xlsx", ".xlsm"},
+		magic:      []string{zipMagic, "\xd0\xcf\x11\xe0"},
+		read:       (*reader).readWorkbook,
+	},
+	{
+		name:       "xml",
+		extensions: []string{".xml"},
+		start:      words.Pattern(`^\s*<([?!]|[\pL_][^<>]*>\s*<)`),
+		read:       (*reader).readXML,
+	},
+	{
+		name:       "json",
+		extensions: []string{".json"},
+		start:      words.Pattern(`^\s*(\{\s*["}]|\[\s*[][{])`),
+		read:       (*reader).readJSON,
+	},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, read: (*reader).readJSONLines},
 	{name: "parquet", extensions: []string{".parquet"}, magic: []string{"PAR1", "PARE"}, read: (*reader).readParquet},
 }
@@ -129,7 +144,8 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 	name := r.options.Encoding
 	if head := file.Head(200); name == "" && bytes.Contains(head, []byte("<?xml")) {
 		// A declaration that can be read as it stands is not in UTF-16, whatever it says.
-		if match := xmlEncoding().FindSubmatch(head); match != nil && !strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
+		if match := xmlEncoding().FindSubmatch(head); match != nil &&
+			!strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
 			name = string(match[1])
 		}
 	}
@@ -186,7 +202,9 @@ func (r *reader) readJSONLines(ctx context.Context, file *input.File) (*table.Ta
 
 func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (*table.Table, error) {
 	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress, Release: file.Release}
-	return namingFile(jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options))
+	return namingFile(
+		jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options),
+	)
 }
 
 // namingFile gives each of a feed's notes its file.

@@ -74,7 +74,13 @@ var Settings = []Setting{
 		Set: setSeparator,
 		Get: func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	narrowing(textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)", func(o *Options) *string { return &o.Sheet })),
+	narrowing(
+		textSetting(
+			"sheet",
+			"the `NAME` of a workbook's sheet (default: the first visible)",
+			func(o *Options) *string { return &o.Sheet },
+		),
+	),
 	{
 		Name: "encoding", Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
 		Set: func(o *Options, value string) error {
@@ -84,9 +90,25 @@ var Settings = []Setting{
 		},
 		Get: func(o *Options) []string { return given(o.Encoding) },
 	},
-	switchSetting("no-header", "the first row is data; columns are A, B, C...", func(o *Options) *bool { return &o.Layout.NoHeader }),
-	narrowing(countSetting("header-row", "the header is on line or row `N` (default: found)", func(o *Options) *int { return &o.Layout.HeaderRow })),
-	narrowing(countSetting("skip-footer", "leave out the last `N` filled rows, such as totals", func(o *Options) *int { return &o.Layout.SkipFooter })),
+	switchSetting(
+		"no-header",
+		"the first row is data; columns are A, B, C...",
+		func(o *Options) *bool { return &o.Layout.NoHeader },
+	),
+	narrowing(
+		countSetting(
+			"header-row",
+			"the header is on line or row `N` (default: found)",
+			func(o *Options) *int { return &o.Layout.HeaderRow },
+		),
+	),
+	narrowing(
+		countSetting(
+			"skip-footer",
+			"leave out the last `N` filled rows, such as totals",
+			func(o *Options) *int { return &o.Layout.SkipFooter },
+		),
+	),
 	{
 		Name: "date-order", Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
 		Set: func(o *Options, value string) error {
@@ -100,7 +122,9 @@ var Settings = []Setting{
 		Get: func(o *Options) []string { return given(dateOrders[o.Spelling.Dates]) },
 	},
 	{
-		Name: "decimal-comma", Help: "1,234 has decimals; =false says that it has thousands (default: inferred)", Switch: true,
+		Name:   "decimal-comma",
+		Help:   "1,234 has decimals; =false says that it has thousands (default: inferred)",
+		Switch: true,
 		Set: func(o *Options, value string) error {
 			comma, err := words.ParseBool(value)
 			o.Spelling.Decimal = table.DecimalPoint
@@ -116,8 +140,20 @@ var Settings = []Setting{
 		Set: func(o *Options, value string) error { o.Nulls = append(slices.Clip(o.Nulls), value); return nil },
 		Get: func(o *Options) []string { return o.Nulls },
 	},
-	narrowing(textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)", func(o *Options) *string { return &o.Records })),
-	narrowing(textSetting("member", "the `NAME` or glob of the files to read from a zip", func(o *Options) *string { return &o.Member })),
+	narrowing(
+		textSetting(
+			"records",
+			"the `PATH` of the repeating record in XML or JSON (default: found)",
+			func(o *Options) *string { return &o.Records },
+		),
+	),
+	narrowing(
+		textSetting(
+			"member",
+			"the `NAME` or glob of the files to read from a zip",
+			func(o *Options) *string { return &o.Member },
+		),
+	),
 	{
 		Name: "layout", Help: "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)", Many: true, Narrows: true,
 		Set: func(o *Options, value string) error {
@@ -132,7 +168,9 @@ var Settings = []Setting{
 			return fields
 		},
 	},
-	narrowing(textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table })),
+	narrowing(
+		textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table }),
+	),
 	narrowing(textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query })),
 	{
 		Name: "timeout", Help: "give up on a query after this `TIME`, such as 90s or 5m",
@@ -150,7 +188,8 @@ var Settings = []Setting{
 		},
 	},
 	{
-		Name: "input-format", Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(formatNames(), ", "),
+		Name: "input-format",
+		Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(formatNames(), ", "),
 		Set: func(o *Options, value string) error {
 			o.Format = strings.ToLower(value)
 			if !slices.Contains(formatNames(), o.Format) {

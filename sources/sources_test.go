@@ -73,7 +73,12 @@ func workbook(sheets ...string) string {
 func options(settings ...string) (o sources.Options) {
 	for _, text := range settings {
 		name, value, _ := strings.Cut(text, "=")
-		check(sources.Settings[slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })].Set(&o, value))
+		check(
+			sources.Settings[slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })].Set(
+				&o,
+				value,
+			),
+		)
 	}
 	return o
 }
@@ -138,7 +143,16 @@ func TestOneTableInEveryWrapping(t *testing.T) {
 }
 
 func TestFilesUniteTheirColumnsByName(t *testing.T) {
-	got, err := read(t, options(), "a.csv", "id,Unit Price\n1,5", "b.json", `[{"new":"x","unit_price":6,"ID":2}]`, "c.csv", "id\n3")
+	got, err := read(
+		t,
+		options(),
+		"a.csv",
+		"id,Unit Price\n1,5",
+		"b.json",
+		`[{"new":"x","unit_price":6,"ID":2}]`,
+		"c.csv",
+		"id\n3",
+	)
 	if want := "id|Unit Price|new / 1|5| / 2|6|x / 3||"; err != nil || got != want {
 		t.Errorf("got %q, error %v", got, err)
 	}
@@ -177,7 +191,13 @@ func TestRefusals(t *testing.T) {
 		{"a.dat", "12\n345\n", `a.dat:2: "5" stands after the layout's last position`, []string{"layout=id:2"}},
 		{"a.dat", "1x\n", `a.dat:1: field "id": "1x" is not digits`, []string{"layout=id:2 (0 decimals)"}},
 	} {
-		if _, err := read(t, options(c.settings...), c.name, c.content); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := read(
+			t,
+			options(c.settings...),
+			c.name,
+			c.content,
+		); err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, err, c.want)
 		}
 	}
@@ -185,7 +205,13 @@ func TestRefusals(t *testing.T) {
 
 func TestUnpackingIsLimited(t *testing.T) {
 	bomb := strings.Repeat(zstandard(strings.Repeat("0,0\n", 2<<20)), 40)
-	if _, err := read(t, options(), "a.csv.zst", bomb); err == nil || !strings.Contains(err.Error(), "unpacks to more than") {
+	if _, err := read(
+		t,
+		options(),
+		"a.csv.zst",
+		bomb,
+	); err == nil ||
+		!strings.Contains(err.Error(), "unpacks to more than") {
 		t.Errorf("got %v", err)
 	}
 }

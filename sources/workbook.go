@@ -82,7 +82,10 @@ func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.
 	case len(others) == 0:
 		return sheets[0], nil, nil
 	case at < 0:
-		return sheet, nil, fmt.Errorf("only hidden sheets have data; choose %s with --sheet", words.QuoteAll(sheetNames(others)))
+		return sheet, nil, fmt.Errorf(
+			"only hidden sheets have data; choose %s with --sheet",
+			words.QuoteAll(sheetNames(others)),
+		)
 	}
 	sheet = others[at]
 	return sheet, slices.Delete(others, at, at+1), nil

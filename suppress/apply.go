@@ -152,8 +152,11 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
-		o.Notes = append(o.Notes, note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
-			entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap)))
+		o.Notes = append(
+			o.Notes,
+			note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
+				entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap)),
+		)
 		return Use{State: OverCap, Hits: len(covered)}
 	}
 	for _, i := range covered {

@@ -74,7 +74,8 @@ func TestPatternsWithAFormula(t *testing.T) {
 		c.target.Scope = suppress.Pattern
 		entries := saved(t, suppress.Entry{ID: "p", Target: c.target, Note: suppress.Note{Verdict: "KNOWN", Reason: "why"}})
 		o := suppress.Apply(r, nil, entries, formula.Calendar{Today: today})
-		if use := o.Uses[0]; use.State != c.state || use.Hits != c.hits || o.Explained != c.hits || !strings.Contains(strings.Join(note.Texts(o.Notes), "\n"), c.note) {
+		if use := o.Uses[0]; use.State != c.state || use.Hits != c.hits || o.Explained != c.hits ||
+			!strings.Contains(strings.Join(note.Texts(o.Notes), "\n"), c.note) {
 			t.Errorf("%s: %+v, notes %q", c.why, use, o.Notes)
 		}
 	}
@@ -115,7 +116,9 @@ func judge(t testing.TB, log *changelog, ours, theirs string, texts ...string) (
 		}
 		all = append(all, rule)
 	}
-	env := rules.Env{Table: func(context.Context, string) (rules.Reference, error) { return rules.Reference{Batched: log}, nil }}
+	env := rules.Env{
+		Table: func(context.Context, string) (rules.Reference, error) { return rules.Reference{Batched: log}, nil },
+	}
 	findings, notes, err := suppress.Judge(t.Context(), result(t, ours, theirs), all, env)
 	if err != nil {
 		t.Fatal(err)
@@ -157,7 +160,13 @@ func rows(n int, suffix string) string {
 
 func TestQueriesDependOnBatches(t *testing.T) {
 	var log changelog
-	findings, _ := judge(t, &log, rows(12_000, ".1"), rows(12_000, ".2"), `{name: LOGGED, proof: {table: log, match: {id: id}}}`)
+	findings, _ := judge(
+		t,
+		&log,
+		rows(12_000, ".1"),
+		rows(12_000, ".2"),
+		`{name: LOGGED, proof: {table: log, match: {id: id}}}`,
+	)
 	proved := len(slices.DeleteFunc(findings, func(f *suppress.Finding) bool { return f.Verdict == suppress.NoProof }))
 	if log.queries != 3 || proved != 6000 {
 		t.Errorf("%d queries proved %d", log.queries, proved)

@@ -17,11 +17,20 @@ import (
 
 // Import reads the suppressions in a file: a list kept as a table, or a report
 // that was typed into. The notes say what was passed over.
-func Import(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []note.Note, err error) {
+func Import(
+	ctx context.Context,
+	path string,
+	options sources.Options,
+	job Importing,
+) (rows []Imported, notes []note.Note, err error) {
 	sheets, isReport := reportSheets(ctx, path)
 	if options.Sheet != "" || len(sheets) == 0 {
 		if isReport && options.Sheet == "" {
-			return nil, nil, fmt.Errorf("%s: this report has no column %q, so the values to pin are not known; export it again", path, StampHeading)
+			return nil, nil, fmt.Errorf(
+				"%s: this report has no column %q, so the values to pin are not known; export it again",
+				path,
+				StampHeading,
+			)
 		}
 		sheets = []string{options.Sheet}
 	}
@@ -36,7 +45,12 @@ func Import(ctx context.Context, path string, options sources.Options, job Impor
 	return rows, notes, nil
 }
 
-func importSheet(ctx context.Context, path string, options sources.Options, job Importing) (rows []Imported, notes []note.Note, err error) {
+func importSheet(
+	ctx context.Context,
+	path string,
+	options sources.Options,
+	job Importing,
+) (rows []Imported, notes []note.Note, err error) {
 	options.Layout.Expect = []string{"reason"}
 	opened, err := sources.Open(ctx, []string{path}, options, nil)
 	if err != nil {
@@ -50,7 +64,12 @@ func importSheet(ctx context.Context, path string, options sources.Options, job 
 		}
 		var unused []string
 		if rows, unused, err = readSheet(ctx, opened.Table, job); len(unused) > 0 {
-			left := note.Warn("unused-headings", "%s %s not imported", words.QuoteAll(unused), words.Pick(len(unused), "is", "are"))
+			left := note.Warn(
+				"unused-headings",
+				"%s %s not imported",
+				words.QuoteAll(unused),
+				words.Pick(len(unused), "is", "are"),
+			)
 			notes = append(notes, left.At(path))
 		}
 		notes = append(notes, opened.Notes...)
@@ -75,7 +94,9 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 		return nil, false
 	}
 	for _, sheet := range book.Sheets() {
-		isReport = isReport || sheet.Name == "Summary" && slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == "Differences" })
+		isReport = isReport ||
+			sheet.Name == "Summary" &&
+				slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == "Differences" })
 		// People add a few lines above a header.
 		const deepest = 20
 		_ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {

@@ -29,7 +29,13 @@ type matcher struct {
 }
 
 func newMatcher(r *compare.Result, calendar formula.Calendar) *matcher {
-	return &matcher{result: r, inspector: r.Inspect(), calendar: calendar, names: r.ColumnNames(), columns: map[string]int{}}
+	return &matcher{
+		result:    r,
+		inspector: r.Inspect(),
+		calendar:  calendar,
+		names:     r.ColumnNames(),
+		columns:   map[string]int{},
+	}
 }
 
 func (m *matcher) column(name string) int {
@@ -134,7 +140,9 @@ var globMarks = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 func (m *matcher) globTest(globs []string, places []int) func(*compare.Record) bool {
 	patterns := make([]*regexp.Regexp, len(globs))
 	for _, at := range places {
-		patterns[at] = regexp.MustCompile("(?s)^" + globMarks.Replace(regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))) + "$")
+		patterns[at] = regexp.MustCompile(
+			"(?s)^" + globMarks.Replace(regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))) + "$",
+		)
 	}
 	return func(record *compare.Record) bool {
 		if record == nil {

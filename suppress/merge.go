@@ -24,7 +24,20 @@ func (t *Target) Same() string {
 	if c.Kind == "" && len(c.Values) > 0 {
 		c.Kind = "value"
 	}
-	return fmt.Sprintf("%d %q", c.Scope, []any{c.Key, table.FoldName(c.Column), c.Kind, c.When, slices.Sorted(slices.Values(c.MissingFrom)), c.Values, c.Stored, c.Contents})
+	return fmt.Sprintf(
+		"%d %q",
+		c.Scope,
+		[]any{
+			c.Key,
+			table.FoldName(c.Column),
+			c.Kind,
+			c.When,
+			slices.Sorted(slices.Values(c.MissingFrom)),
+			c.Values,
+			c.Stored,
+			c.Contents,
+		},
+	)
 }
 
 // Merge returns the change that makes a list say what some imported rows say, and
@@ -90,7 +103,11 @@ func matchRows(entries []*Entry, uses []Use, rows []Imported) (matches []*Entry,
 	for i, use := range uses {
 		active[entries[i]] = use.State == Active
 	}
-	identities := []func(*Entry) string{func(e *Entry) string { return e.ID + " " + e.Same() }, (*Entry).Same, func(e *Entry) string { return e.ID }}
+	identities := []func(*Entry) string{
+		func(e *Entry) string { return e.ID + " " + e.Same() },
+		(*Entry).Same,
+		func(e *Entry) string { return e.ID },
+	}
 	for pass, identity := range identities {
 		free := map[string][]*Entry{}
 		for _, entry := range entries {

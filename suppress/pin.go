@@ -142,7 +142,10 @@ func sourceNames(r *compare.Result) []string { return r.Names(1<<len(r.Sources) 
 // Rescoped is Widened for a scope that someone asked for.
 func (t Target) Rescoped(scope Scope) (Target, error) {
 	if scope < t.Scope {
-		return t, fmt.Errorf("its scope is %s, and cannot be narrowed; remove it, and add the differences by their ids", t.Scope)
+		return t, fmt.Errorf(
+			"its scope is %s, and cannot be narrowed; remove it, and add the differences by their ids",
+			t.Scope,
+		)
 	}
 	return t.Widened(scope), nil
 }

@@ -28,7 +28,10 @@ func parseProof(file string, node *yamlfile.Node) (*proof, error) {
 	keep := func(name string) yamlfile.Reader {
 		return func(value *yamlfile.Node) error { yamlfile.Set(lookup, name, value).Line = value.Line; return nil }
 	}
-	err := yamlfile.Fields(node, map[string]yamlfile.Reader{"table": keep("table"), "match": keep("match"), "when": p.when.read})
+	err := yamlfile.Fields(
+		node,
+		map[string]yamlfile.Reader{"table": keep("table"), "match": keep("match"), "when": p.when.read},
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,12 @@ type boundRule struct {
 // Judge gives each difference the finding of the first rule that matches it, and
 // returns notes for the analyst. A difference on which a formula fails gets no
 // finding, since nobody can tell whether a later rule would have been reached.
-func Judge(ctx context.Context, result *compare.Result, all []*Rule, env rules.Env) (findings []*Finding, notes []note.Note, err error) {
+func Judge(
+	ctx context.Context,
+	result *compare.Result,
+	all []*Rule,
+	env rules.Env,
+) (findings []*Finding, notes []note.Note, err error) {
 	if result.Empty() {
 		return nil, nil, nil // its columns may be unknown
 	}
@@ -101,7 +106,10 @@ func Judge(ctx context.Context, result *compare.Result, all []*Rule, env rules.E
 			return nil, nil, rule.Fault(err)
 		}
 		for _, name := range bound[i].test.vocabulary.absent {
-			notes = append(notes, note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name)))
+			notes = append(
+				notes,
+				note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name)),
+			)
 		}
 	}
 	findings = make([]*Finding, len(result.Differences))

@@ -36,7 +36,10 @@ func Sheet(entries []*Entry) output.Table {
 		return sheetColumn{name, func(e *Entry) string { return escapeCell(text(e)) }}
 	}
 	columns := slices.Concat(
-		[]sheetColumn{plain("suppression", func(e *Entry) string { return e.ID }), plain("scope", func(e *Entry) string { return e.Scope.String() })},
+		[]sheetColumn{
+			plain("suppression", func(e *Entry) string { return e.ID }),
+			plain("scope", func(e *Entry) string { return e.Scope.String() }),
+		},
 		groupColumns(entries, 0),
 		[]sheetColumn{plain("column", func(e *Entry) string { return e.Column })},
 		groupColumns(entries, 1),
@@ -51,7 +54,9 @@ func Sheet(entries []*Entry) output.Table {
 			plain("when", func(e *Entry) string { return e.When }),
 			plain("cap", func(e *Entry) string { return strings.TrimPrefix(strconv.Itoa(e.Cap), "0") }),
 		},
-		groupColumns(entries, 2), groupColumns(entries, 3))
+		groupColumns(entries, 2),
+		groupColumns(entries, 3),
+	)
 	names := make([]string, len(columns))
 	rows := make([][]output.Cell, len(entries))
 	textFormat := table.FormatOf("@")
@@ -79,7 +84,13 @@ func groupColumns(entries []*Entry, group int) []sheetColumn {
 		for _, field := range *of(&entry.Target) {
 			if !seen[field.Name] {
 				seen[field.Name] = true
-				columns = append(columns, sheetColumn{fieldGroups[group].name + "." + field.Name, func(e *Entry) string { return fieldCell(*of(&e.Target), field.Name) }})
+				columns = append(
+					columns,
+					sheetColumn{
+						fieldGroups[group].name + "." + field.Name,
+						func(e *Entry) string { return fieldCell(*of(&e.Target), field.Name) },
+					},
+				)
 			}
 		}
 	}

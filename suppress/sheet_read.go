@@ -44,7 +44,16 @@ var headings = map[string][]string{
 	"reason":       {"reason", "explanation", "comment", "comments", "note", "notes", "why"},
 	"author":       {"author", "by", "who", "added by", "approved by", "analyst"},
 	"date":         {"date", "added", "added on", "date added"},
-	"expires":      {"expires", "expires on", "expiry", "expiry date", "expiration", "expiration date", "until", "valid until"},
+	"expires": {
+		"expires",
+		"expires on",
+		"expiry",
+		"expiry date",
+		"expiration",
+		"expiration date",
+		"until",
+		"valid until",
+	},
 }
 
 // sheetReader knows which column of a spreadsheet holds what.
@@ -116,7 +125,10 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 	}
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(headings)) {
-		if !slices.ContainsFunc(headings[field], func(name string) bool { r.columns[field] = take(name); return r.columns[field] >= 0 }) {
+		if !slices.ContainsFunc(
+			headings[field],
+			func(name string) bool { r.columns[field] = take(name); return r.columns[field] >= 0 },
+		) {
 			lacking = append(lacking, headings[field]...)
 		}
 	}
@@ -133,7 +145,11 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 			return len(known) > 3 && words.Distance(folded, []rune(table.FoldName(known))) == 1
 		})
 		if near >= 0 {
-			return nil, fmt.Errorf("the heading %s is not understood; did you mean %s?", words.Quote(name), words.Quote(lacking[near]))
+			return nil, fmt.Errorf(
+				"the heading %s is not understood; did you mean %s?",
+				words.Quote(name),
+				words.Quote(lacking[near]),
+			)
 		}
 		unused = append(unused, name)
 	}

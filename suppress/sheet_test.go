@@ -16,8 +16,31 @@ import (
 )
 
 var awkward = rapid.OneOf(
-	rapid.SampledFrom([]string{"", "007", "1.10", "1e5", " padded ", "=A1", "'=A1", "-x", `""`, `"a"`, "(none)", "a\r\nb", "a\nb", "\x1b[0m", "_x0041_", "# no", "a: b", "2027-01-04", "null"}),
-	rapid.StringN(0, 6, -1))
+	rapid.SampledFrom(
+		[]string{
+			"",
+			"007",
+			"1.10",
+			"1e5",
+			" padded ",
+			"=A1",
+			"'=A1",
+			"-x",
+			`""`,
+			`"a"`,
+			"(none)",
+			"a\r\nb",
+			"a\nb",
+			"\x1b[0m",
+			"_x0041_",
+			"# no",
+			"a: b",
+			"2027-01-04",
+			"null",
+		},
+	),
+	rapid.StringN(0, 6, -1),
+)
 
 func anyEntry(t *rapid.T) suppress.Entry {
 	fields := func(names ...string) (fields []suppress.Field) {
@@ -26,7 +49,10 @@ func anyEntry(t *rapid.T) suppress.Entry {
 		}
 		return fields
 	}
-	e := suppress.Entry{ID: rapid.StringMatching(`[0-9e]{4}`).Draw(t, "id"), Note: suppress.Note{Verdict: "KNOWN", Reason: awkward.Draw(t, "reason") + ".", Author: "me", Date: today}}
+	e := suppress.Entry{
+		ID:   rapid.StringMatching(`[0-9e]{4}`).Draw(t, "id"),
+		Note: suppress.Note{Verdict: "KNOWN", Reason: awkward.Draw(t, "reason") + ".", Author: "me", Date: today},
+	}
 	e.Key, e.Column = fields("id", "a.b"), "v"
 	switch rapid.IntRange(0, 4).Draw(t, "shape") {
 	case 0:
@@ -56,7 +82,10 @@ func describe(entries []*suppress.Entry) string {
 func TestASpreadsheetLosesNothing(t *testing.T) {
 	folder := t.TempDir()
 	rapid.Check(t, func(rt *rapid.T) {
-		entries, err := suppress.List.Preview(nil, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")})
+		entries, err := suppress.List.Preview(
+			nil,
+			suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")},
+		)
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -88,7 +117,11 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.suppressions.yaml")
 	rapid.Check(t, func(rt *rapid.T) {
 		_ = os.Remove(path)
-		entries, _, err := suppress.List.Edit(path, suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")}, yamllist.Signature{})
+		entries, _, err := suppress.List.Edit(
+			path,
+			suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")},
+			yamllist.Signature{},
+		)
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -109,7 +142,10 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 		want, _ := suppress.List.Preview(entries, change)
 		_, _, errEdit := suppress.List.Edit(path, change, yamllist.Signature{})
 		got, errLoad := suppress.List.Load(path)
-		if text, _ = os.ReadFile(path); errEdit != nil || errLoad != nil || describe(got) != describe(want) || strings.Count(string(text), "# by hand") != comments {
+		if text, _ = os.ReadFile(
+			path,
+		); errEdit != nil || errLoad != nil || describe(got) != describe(want) ||
+			strings.Count(string(text), "# by hand") != comments {
 			rt.Fatalf("%v %v\n got %swant %s%s", errEdit, errLoad, describe(got), describe(want), text)
 		}
 	})

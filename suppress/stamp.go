@@ -64,7 +64,10 @@ func parseStamp(text string) (Entry, error) {
 	reader := newEntryReader()
 	document, err := yamlfile.Parse([]byte(text))
 	if err != nil || yamlfile.Fields(document.Content[0], reader.fields) != nil || reader.entry.Kind == "" {
-		return Entry{}, fmt.Errorf("the column %q is not as tieout wrote it, so the values to pin are not known; export the report again", StampHeading)
+		return Entry{}, fmt.Errorf(
+			"the column %q is not as tieout wrote it, so the values to pin are not known; export the report again",
+			StampHeading,
+		)
 	}
 	return reader.entry, nil
 }
@@ -80,7 +83,10 @@ func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imp
 		}
 	}
 	if ruled < 0 {
-		return nil, fmt.Errorf(`%s: the columns "Verdict" and "Reason" are not side by side; put them back as they were`, t.Parts[0].Origin)
+		return nil, fmt.Errorf(
+			`%s: the columns "Verdict" and "Reason" are not side by side; put them back as they were`,
+			t.Parts[0].Origin,
+		)
 	}
 	stamp := slices.Index(names, StampHeading)
 	id := slices.Index(names, "Difference id")

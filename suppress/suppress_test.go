@@ -34,7 +34,10 @@ func result(t testing.TB, ours, theirs string) *compare.Result {
 				t.Fatal(err)
 			}
 		}
-		sources = append(sources, compare.Source{Name: []string{"ours", "theirs"}[i], Table: spool.Table(table.Origin{}, []string{"id", "v", "w"})})
+		sources = append(
+			sources,
+			compare.Source{Name: []string{"ours", "theirs"}[i], Table: spool.Table(table.Origin{}, []string{"id", "v", "w"})},
+		)
 	}
 	r, err := compare.Run(context.Background(), sources, compare.Options{Key: []string{"id"}}, nil)
 	if err != nil {
@@ -45,7 +48,11 @@ func result(t testing.TB, ours, theirs string) *compare.Result {
 
 func entryFor(r *compare.Result, i int, scope suppress.Scope) suppress.Entry {
 	in, d := r.Inspect(), &r.Differences[i]
-	return suppress.Entry{ID: in.ID(d), Target: suppress.TargetOf(r, in, d, scope), Note: suppress.Note{Verdict: "KNOWN", Reason: "why", Author: "me", Date: today}}
+	return suppress.Entry{
+		ID:     in.ID(d),
+		Target: suppress.TargetOf(r, in, d, scope),
+		Note:   suppress.Note{Verdict: "KNOWN", Reason: "why", Author: "me", Date: today},
+	}
 }
 
 // saved writes entries to a new list, and reads them back.
@@ -125,7 +132,8 @@ func TestAwkwardTextSurvivesTheFile(t *testing.T) {
 		entry.Key = []suppress.Field{{Name: text, Text: text}}
 		entry.Column = text
 		entry.Values = []suppress.Field{{Name: "a", Text: text}, {Name: "b"}}
-		if got := saved(t, entry)[0]; got.ID != entry.ID || !reflect.DeepEqual(got.Target, entry.Target) || got.Note != entry.Note {
+		if got := saved(t, entry)[0]; got.ID != entry.ID || !reflect.DeepEqual(got.Target, entry.Target) ||
+			got.Note != entry.Note {
 			t.Errorf("%q came back as %+v", text, got)
 		}
 	}
@@ -161,8 +169,19 @@ suppressions:
 	}
 	edited := *entries[0]
 	edited.Reason = "changed"
-	_, undo, err := suppress.List.Edit(path, suppress.Change{Add: []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)}, Replace: []suppress.Entry{edited}, Remove: []string{"z"}}, yamllist.Signature{})
-	if text, _ := os.ReadFile(path); err != nil || !strings.Contains(string(text), "  # Ask again in March.\n  - id: m") || !strings.Contains(string(text), "reason: changed # ticket 12") {
+	_, undo, err := suppress.List.Edit(
+		path,
+		suppress.Change{
+			Add:     []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)},
+			Replace: []suppress.Entry{edited},
+			Remove:  []string{"z"},
+		},
+		yamllist.Signature{},
+	)
+	if text, _ := os.ReadFile(
+		path,
+	); err != nil || !strings.Contains(string(text), "  # Ask again in March.\n  - id: m") ||
+		!strings.Contains(string(text), "reason: changed # ticket 12") {
 		t.Fatalf("error %v, list:\n%s", err, text)
 	}
 	_, _, err = suppress.List.Edit(path, undo, yamllist.Signature{})
@@ -211,7 +230,10 @@ func BenchmarkTenThousand(b *testing.B) {
 	}
 	b.Run("run", func(b *testing.B) {
 		for b.Loop() {
-			if entries, err := suppress.List.Load(path); err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
+			if entries, err := suppress.List.Load(
+				path,
+			); err != nil ||
+				suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
 				b.Fatal(err)
 			}
 		}

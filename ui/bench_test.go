@@ -63,7 +63,11 @@ func BenchmarkMillion(b *testing.B) {
 			}
 		}, func() { d.press("esc") })
 	}
-	run("frame/columns", func() { d.burst("Columns") }, func() { d.settle().press("Differences").show(d.review); d.settle() })
+	run(
+		"frame/columns",
+		func() { d.burst("Columns") },
+		func() { d.settle().press("Differences").show(d.review); d.settle() },
+	)
 	run("filter/menu", func() { d.press("f") }, func() { d.press("esc") })
 	d.press("f", "amount")
 	run("filter/apply", func() { d.press("enter") }, func() { d.press("esc", "f", "amount") })

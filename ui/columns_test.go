@@ -14,7 +14,14 @@ func onColumns(t *testing.T, ours, theirs string) *driver {
 func TestColumnFigures(t *testing.T) {
 	d := onColumns(t, legacy, replica).shows("# id key", "• amount ━━×××××··· 33.33% 25.00% 2")
 	d.press("1", "tx", "enter", "Columns", "/amount", "enter", "i")
-	d.shows("1 equal × 2 different (1 open) · 1 not compared", "total 1,352.50 2,065.51", "gap +713.01", "open +720.00", "explained +0.01", "unpaired rows -7.00")
+	d.shows(
+		"1 equal × 2 different (1 open) · 1 not compared",
+		"total 1,352.50 2,065.51",
+		"gap +713.01",
+		"open +720.00",
+		"explained +0.01",
+		"unpaired rows -7.00",
+	)
 	d.press("esc", "enter").shows("open · column amount", "› • 2 amount", "1 of 1")
 	d.press("Columns", "esc", "s", "most", "enter").shows("› • client", "most open first")
 }
@@ -54,7 +61,11 @@ func TestColumnEdits(t *testing.T) {
 
 func TestColumnEditsThatAreRefused(t *testing.T) {
 	d := onColumns(t, legacy, replica).press("x").shows(`"id" is part of the key`)
-	d.press("jjt", "abc", "enter").shows("is not an amount").press("esc", "K", "cleint", "enter").shows(`did you mean "client"?`).press("esc")
+	d.press("jjt", "abc", "enter").
+		shows("is not an amount").
+		press("esc", "K", "cleint", "enter").
+		shows(`did you mean "client"?`).
+		press("esc")
 	d.review.Request.Overrides.Key = []string{"id"}
 	d.press("K", "client", "enter").shows("a flag on the command line overrules this").press("esc")
 
@@ -70,8 +81,22 @@ func TestColumnEditTypedAheadSavesTheJob(t *testing.T) {
 
 func TestMapping(t *testing.T) {
 	const ours, theirs = "id,coupon,owner\n1,4.25,Ann\n2,3.5,Bob\n3,1.75,Cy\n", "id,zz,x9,extra\n1,Ann,4.25,a\n2,Bob,3.5,b\n3,Cy,1.75,c\n"
-	d := onColumns(t, ours, theirs).press("m").shows(`Every source has "id"`).press("j").shows("not in theirs", "maybe x9: the same values")
-	d.press("m").shows("› theirs x9 the same values", "extra").press("enter").shows("theirs: x9 → coupon", "now 5", "after 3")
+	d := onColumns(
+		t,
+		ours,
+		theirs,
+	).press("m").
+		shows(`Every source has "id"`).
+		press("j").
+		shows("not in theirs", "maybe x9: the same values")
+	d.press("m").
+		shows("› theirs x9 the same values", "extra").
+		press("enter").
+		shows("theirs: x9 → coupon", "now 5", "after 3")
 	d.press("enter").wrote("j.tieout.yaml", "x9: coupon").shows("› = coupon")
-	d.press("u", "M").shows("Map 2 columns", "zz → owner").press("enter").wrote("j.tieout.yaml", "zz: owner", "x9: coupon").shows("1 open")
+	d.press("u", "M").
+		shows("Map 2 columns", "zz → owner").
+		press("enter").
+		wrote("j.tieout.yaml", "zz: owner", "x9: coupon").
+		shows("1 open")
 }

@@ -99,7 +99,10 @@ func (m *model) openHelp() {
 func helpBlock(group keys.Group) []draw.Line {
 	lines := []draw.Line{draw.Text(theme.Strong, group.Title)}
 	for _, binding := range group.Bindings {
-		lines = append(lines, draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16).Add(theme.Plain, binding.Help))
+		lines = append(
+			lines,
+			draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16).Add(theme.Plain, binding.Help),
+		)
 	}
 	return append(lines, nil)
 }

@@ -57,14 +57,31 @@ func TestTagFields(t *testing.T) {
 		{"a pattern takes the whole column", []string{"tab", "tab", "left"}, "* amount|pattern|KNOWN|x", "Tagged 2 differences"},
 	} {
 		t.Run(c.why, func(t *testing.T) {
-			open(t, "id", legacy, replica).press("tx").press(c.keys...).press("enter").saved(c.saved).shows(c.want, "› • 1 status")
+			open(
+				t,
+				"id",
+				legacy,
+				replica,
+			).press("tx").
+				press(c.keys...).
+				press("enter").
+				saved(c.saved).
+				shows(c.want, "› • 1 status")
 		})
 	}
 }
 
 func TestPatternIsPreviewedAndCanBeRetagged(t *testing.T) {
-	d := open(t, "id", legacy, replica).press("tx", "tab", "inv", "tab", "left").shows("Covers 2 differences", "stays open")
-	d.press("enter", "g", "tsolved", "tab", "kno", "tab", "left", "enter").saved("* amount|pattern|KNOWN|solved").shows("3 open")
+	d := open(
+		t,
+		"id",
+		legacy,
+		replica,
+	).press("tx", "tab", "inv", "tab", "left").
+		shows("Covers 2 differences", "stays open")
+	d.press("enter", "g", "tsolved", "tab", "kno", "tab", "left", "enter").
+		saved("* amount|pattern|KNOWN|solved").
+		shows("3 open")
 }
 
 func TestExpiry(t *testing.T) {
@@ -75,7 +92,11 @@ func TestExpiry(t *testing.T) {
 
 func TestMarks(t *testing.T) {
 	d := open(t, "id", legacy, replica)
-	d.press(" j ").shows("2 marked").press("tx", "enter").saved("1 amount|pinned|KNOWN|x", "2 amount|pinned|KNOWN|x").hides("marked")
+	d.press(" j ").
+		shows("2 marked").
+		press("tx", "enter").
+		saved("1 amount|pinned|KNOWN|x", "2 amount|pinned|KNOWN|x").
+		hides("marked")
 	d.press("gvj").shows("2 marked").press("esc").hides("marked")
 	d.press("a", ".").shows("Tag 3 differences").press("enter").shows("Nothing is open", "5 differences explained")
 }
@@ -84,7 +105,8 @@ func TestLapsedNote(t *testing.T) {
 	d := open(t, "id", legacy, replica).press("jj", "ta typo", "enter")
 	write(t, "b.csv", strings.Replace(replica, "800.00", "900.00", 1))
 	d.press("r").shows("› • 3 client", "Reloaded: 5 open, 4 before")
-	d.press("k").shows("› ↺ 2 amount", "Values changed; was KNOWN: a typo ana 2027-03-01", `right is "800.00"`, "no longer applies")
+	d.press("k").
+		shows("› ↺ 2 amount", "Values changed; was KNOWN: a typo ana 2027-03-01", `right is "800.00"`, "no longer applies")
 	d.press("u").saved()
 }
 
@@ -95,7 +117,12 @@ func TestFind(t *testing.T) {
 	d.press("/amt", "enter").shows(`like "amt"`, "1 of 2")
 	d.press("/amount 800", "enter").shows("› • 2 amount", "1 of 1")
 	d.press("/dias", "enter").shows("› • 4 (row)")
-	d.press("/zzz", "enter").shows("Nothing here").press("t").shows("No difference is selected").press("esc").shows("1 of 6")
+	d.press("/zzz", "enter").
+		shows("Nothing here").
+		press("t").
+		shows("No difference is selected").
+		press("esc").
+		shows("1 of 6")
 }
 
 func TestStaleSearchIsDropped(t *testing.T) {
@@ -132,7 +159,12 @@ func TestWideRecord(t *testing.T) {
 		return header + "\n" + row + "\n"
 	}
 	d := open(t, "id", file("old"), file("new")).shows("≠ c100 old new")
-	d.press("G").shows("≠ c199 old new").press("enter").shows("≠ c199 old new").press("G").shows("left a.csv:2", "value difference")
+	d.press("G").
+		shows("≠ c199 old new").
+		press("enter").
+		shows("≠ c199 old new").
+		press("G").
+		shows("left a.csv:2", "value difference")
 }
 
 func TestLongValueCanBeReadInFull(t *testing.T) {
@@ -162,12 +194,20 @@ func TestFindings(t *testing.T) {
 	d := open(t, "id", legacy, replica)
 	c := *d.review.Comparison
 	c.Findings = []*suppress.Finding{
-		{Rule: "REPRICED", Verdict: "REPRICED", Evidence: []suppress.Field{{Name: "by", Text: "desk"}}, EvidenceFrom: "log.csv:7"},
+		{
+			Rule:         "REPRICED",
+			Verdict:      "REPRICED",
+			Evidence:     []suppress.Field{{Name: "by", Text: "desk"}},
+			EvidenceFrom: "log.csv:7",
+		},
 		{Rule: "BILLED_LATE", Verdict: suppress.NoProof},
 	}
 	d.show(d.session.Review(&c, nil))
 	d.press("g").shows("› ? 1 status", "1 of 4", "NO_PROOF", "Rule BILLED_LATE; no evidence")
-	d.press("f", "repriced", "enter").shows("› ✓ 1 amount", "Evidence log.csv:7 by desk").press("t").shows("explains this already")
+	d.press("f", "repriced", "enter").
+		shows("› ✓ 1 amount", "Evidence log.csv:7 by desk").
+		press("t").
+		shows("explains this already")
 }
 
 func TestRejectedRow(t *testing.T) {
@@ -182,7 +222,9 @@ func TestRejectedRow(t *testing.T) {
 		all = append(all, compare.Source{Name: source.Name, Table: opened.Table})
 	}
 	all[1].Rejected = func() []compare.Rejection {
-		return []compare.Rejection{{Message: "no such client", Columns: []string{"id"}, Cells: []table.Cell{{Bytes: []byte("9")}}}}
+		return []compare.Rejection{
+			{Message: "no such client", Columns: []string{"id"}, Cells: []table.Cell{{Bytes: []byte("9")}}},
+		}
 	}
 	result, err := compare.Run(t.Context(), all, d.request.Job.Compare, nil)
 	if err != nil {
@@ -191,7 +233,9 @@ func TestRejectedRow(t *testing.T) {
 	c := *d.review.Comparison
 	c.Result = result
 	d.show(d.session.Review(&c, nil))
-	d.press("/such", "enter").shows("9 (rejected) no such client source2", "Rejected by the rules of source2").hides("missing")
+	d.press("/such", "enter").
+		shows("9 (rejected) no such client source2", "Rejected by the rules of source2").
+		hides("missing")
 	d.press("enter").hides("missing").press("tx", "enter").saved("9 (rejected)|pinned|KNOWN|x")
 }
 

@@ -46,7 +46,10 @@ func (m *model) openExport() {
 		if include.Edited() {
 			what = fmt.Sprintf("%s of %s: %s.", words.Number(shown.Len()), words.Count(all, "difference"), terms)
 		}
-		form.Preview = []draw.Line{draw.Text(theme.Plain, what), draw.Text(theme.Muted, "The ending sets the format: "+strings.Join(reports.Extensions(), " "))}
+		form.Preview = []draw.Line{
+			draw.Text(theme.Plain, what),
+			draw.Text(theme.Muted, "The ending sets the format: "+strings.Join(reports.Extensions(), " ")),
+		}
 	}
 	form.Submit = func() error {
 		path, err := exportPath(file.Value())

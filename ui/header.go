@@ -25,7 +25,11 @@ func (m *model) header() []draw.Line {
 	counts := m.counts()
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
-		m.frame.leftOut = draw.Spread(key, widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil), m.width-1)
+		m.frame.leftOut = draw.Spread(
+			key,
+			widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil),
+			m.width-1,
+		)
 		right := draw.Join(counts, rates)
 		if right.Width()+len(" tieout ") > m.width {
 			right = draw.Join(counts[:1], rates)
@@ -36,9 +40,21 @@ func (m *model) header() []draw.Line {
 	if tabs.Width()+key.Width()+counts.Width()+2 > m.width {
 		m.frame.leftOut, key = key, nil
 	}
-	job := widestIn(m.width-rates.Width(), draw.Join(named, m.sources(true, " rows")), draw.Join(name, m.sources(true, "")),
-		draw.Join(named, m.sources(false, " rows")), draw.Join(name, m.sources(false, "")), named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")))
-	return []draw.Line{draw.Spread(job, rates, m.width), draw.Spread(draw.Join(tabs, draw.Space(1), key), counts.Add(theme.Plain, " "), m.width)}
+	job := widestIn(
+		m.width-rates.Width(),
+		draw.Join(named, m.sources(true, " rows")),
+		draw.Join(name, m.sources(true, "")),
+		draw.Join(
+			named,
+			m.sources(false, " rows"),
+		),
+		draw.Join(name, m.sources(false, "")),
+		named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")),
+	)
+	return []draw.Line{
+		draw.Spread(job, rates, m.width),
+		draw.Spread(draw.Join(tabs, draw.Space(1), key), counts.Add(theme.Plain, " "), m.width),
+	}
 }
 
 // widestIn returns the first of some lines that fits a width, or else the last.

@@ -26,21 +26,37 @@ func record(tb testing.TB, feeds ...string) {
 func withPast(t *testing.T) *driver {
 	t.Helper()
 	inFolder(t, "j.tieout.yaml", twoSources, "a.csv", "id,n\n1,10\n2,20\n3,30\n4,40\n")
-	record(t, "id,n\n1,10\n2,20\n3,30\n4,40\n", "id,n\n2,20\n1,10\n3,30\n4,40\n", "id,n\n1,11\n2,20\n3,30\n4,40\n", "id,n\n1,11\n2,21\n3,31\n4,40\n")
+	record(
+		t,
+		"id,n\n1,10\n2,20\n3,30\n4,40\n",
+		"id,n\n2,20\n1,10\n3,30\n4,40\n",
+		"id,n\n1,11\n2,20\n3,30\n4,40\n",
+		"id,n\n1,11\n2,21\n3,31\n4,40\n",
+	)
 	write(t, "b.csv", "id,n\n1,11\n2,22\n3,30\n4,41\n")
 	return drive(t, jobRequest(t, today)).settle()
 }
 
 func TestAgesOfDifferences(t *testing.T) {
 	d := withPast(t).shows("1 n 10 11 4d", "2 n 20 22 3d~", "4 n 40 41 new", "4 days old; the same on 2027-02-26")
-	d.press("f").shows("age new 1", "changed 1", "recurring 1").press("new", "enter").shows("open · new", "› • 4 n", "1 of 1", "New since 2027-02-26")
+	d.press("f").
+		shows("age new 1", "changed 1", "recurring 1").
+		press("new", "enter").
+		shows("open · new", "› • 4 n", "1 of 1", "New since 2027-02-26")
 	d.press("esc", "gjH").shows("2 n over time", "2027-02-26 Fri theirs n 20 → 21")
 }
 
 func TestHistory(t *testing.T) {
-	d := withPast(t).press("History").shows("open ··▃█ 0 → 3 over 4 days", "streak ✓✓✗✗ 0 of 10 clean days", "broken by 2027-02-26 Fri")
+	d := withPast(
+		t,
+	).press("History").
+		shows("open ··▃█ 0 → 3 over 4 days", "streak ✓✓✗✗ 0 of 10 clean days", "broken by 2027-02-26 Fri")
 	d.shows("› • now ◂ shown 3", "✓ 2027-02-24 Wed 2 0", "1 new 1 recurring 1 changed 1 resolved")
-	d.press("f", "resolved", "enter").shows("3 n 3d ours 30 theirs 31").press("esc", "s").shows("theirs all 100.00% 75.00%").press("esc")
+	d.press("f", "resolved", "enter").
+		shows("3 n 3d ours 30 theirs 31").
+		press("esc", "s").
+		shows("theirs all 100.00% 75.00%").
+		press("esc")
 	d.press("H", "3", "enter").shows("theirs n 30 → 31").press("esc")
 
 	d.press("jj", "enter").shows("run 3 j", "1 open", "› • 1 n 10 11 new")
@@ -63,5 +79,8 @@ func TestHistoryWithoutRuns(t *testing.T) {
 func TestDamagedHistoryDoesNotStopAReview(t *testing.T) {
 	d := withPast(t)
 	write(t, d.review.Job.HistoryPath(), "this is no database, though it is long enough to be taken for the start of one")
-	d.press("r").shows("3 open", "The ages of the differences are not known").press("History").shows("The history cannot be read")
+	d.press("r").
+		shows("3 open", "The ages of the differences are not known").
+		press("History").
+		shows("The history cannot be read")
 }

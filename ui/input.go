@@ -14,7 +14,10 @@ import (
 // keystrokes takes apart keys that arrived together. Text pasted into a dialog stays text.
 func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
 	inDialog := m.dialog() != nil
-	editsWord := slices.Contains([]string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"}, key.String())
+	editsWord := slices.Contains(
+		[]string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"},
+		key.String(),
+	)
 	if inDialog && (key.Paste || editsWord) {
 		return []tea.KeyMsg{key}
 	}

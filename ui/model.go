@@ -66,10 +66,23 @@ type model struct {
 // finished is the message of background work: what is left to do among the model's methods.
 type finished func()
 
-func newModel(ctx context.Context, session *review.Session, request reconcile.Request, t *theme.Theme, terminal io.Writer) *model {
+func newModel(
+	ctx context.Context,
+	session *review.Session,
+	request reconcile.Request,
+	t *theme.Theme,
+	terminal io.Writer,
+) *model {
 	m := &model{ctx: ctx, session: session, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
-	m.screens = []screen.Screen{m.differences, patterns.New(m), columns.New(m), suppressions.New(m), history.New(m), sources.New(m)}
+	m.screens = []screen.Screen{
+		m.differences,
+		patterns.New(m),
+		columns.New(m),
+		suppressions.New(m),
+		history.New(m),
+		sources.New(m),
+	}
 	m.current = m.screens[0]
 	m.keyAlarm = patterns.KeyAlarm{Host: m}
 	return m

@@ -60,7 +60,9 @@ func TestFailedSaveLosesNothing(t *testing.T) {
 	}
 	d.press("Suppressions", "c", "other", "enter").shows("the change was not saved", "Reason other")
 	write(t, list, string(good))
-	d.press("enter", "1", "t", "enter").saved("1 amount|pinned|KNOWN|other", "1 status|pinned|KNOWN|a long reason").hides("not saved")
+	d.press("enter", "1", "t", "enter").
+		saved("1 amount|pinned|KNOWN|other", "1 status|pinned|KNOWN|a long reason").
+		hides("not saved")
 }
 
 func TestLoading(t *testing.T) {
@@ -74,13 +76,21 @@ func TestLoading(t *testing.T) {
 	}
 	d = open(t, "id", legacy, replica).press("j")
 	write(t, "b.csv", "")
-	d.press("r").shows("not reloaded: b.csv", "› • 1 status").press("esc").hides("not reloaded").press("n").shows("not reloaded")
+	d.press("r").
+		shows("not reloaded: b.csv", "› • 1 status").
+		press("esc").
+		hides("not reloaded").
+		press("n").
+		shows("not reloaded")
 }
 
 func TestExport(t *testing.T) {
 	d := open(t, "id", legacy, replica).press("e").shows("a-vs-b-2027-03-01.xlsx")
 	d.press("out.pages", "enter").shows("out.pages").press("esc")
-	d.press("/chen", "enter", "e", "out.csv", "tab", "right").shows("1 of 5 differences").press("enter").shows("Exported out.csv")
+	d.press("/chen", "enter", "e", "out.csv", "tab", "right").
+		shows("1 of 5 differences").
+		press("enter").
+		shows("Exported out.csv")
 	lines := func() int {
 		text, err := os.ReadFile("out.csv")
 		if err != nil {
@@ -138,7 +148,16 @@ func TestEveryFrameIsSafe(t *testing.T) {
 
 func checkFrames(t *testing.T, d *driver) {
 	base := d.review
-	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab", "right", "pgdown")
+	keys := append(
+		strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""),
+		"enter",
+		"enter",
+		"esc",
+		"esc",
+		"tab",
+		"right",
+		"pgdown",
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		width := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width")
 		height := rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")

@@ -65,13 +65,18 @@ func (m *model) opening() []draw.Line {
 			return nil
 		}
 		title := draw.Text(theme.Accent, "tieout").Add(theme.Plain, "  "+m.loading.doing)
-		return append(draw.Centre([]draw.Line{title, nil, m.loading.view()}, m.width, m.height-1), keys.Footer(m.urgentKeys(), m.width))
+		return append(
+			draw.Centre([]draw.Line{title, nil, m.loading.view()}, m.width, m.height-1),
+			keys.Footer(m.urgentKeys(), m.width),
+		)
 	}
 	d := m.dialog()
 	if d == nil {
 		return nil
 	}
-	brand := draw.Text(theme.Accent, " tieout ").Add(theme.Muted, " reconcile tables, and remember what has been explained").Cut(m.width)
+	brand := draw.Text(theme.Accent, " tieout ").
+		Add(theme.Muted, " reconcile tables, and remember what has been explained").
+		Cut(m.width)
 	failure := m.failureLines()
 	body := make([]draw.Line, m.height-headerHeight-len(failure)-1)
 	m.overlay(body, d)

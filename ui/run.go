@@ -32,7 +32,10 @@ func Run(ctx context.Context, session *review.Session, request reconcile.Request
 	}
 	for _, source := range j.Sources {
 		if slices.Contains(source.Given, input.Stdin) && term.IsTerminal(int(os.Stdin.Fd())) {
-			return nil, fmt.Errorf("source %s is standard input, but nothing is piped to it; pipe a table in, or give a file", words.Quote(source.Name))
+			return nil, fmt.Errorf(
+				"source %s is standard input, but nothing is piped to it; pipe a table in, or give a file",
+				words.Quote(source.Name),
+			)
 		}
 	}
 	return run(ctx, session, request, nil)
@@ -43,7 +46,12 @@ func Start(ctx context.Context, session *review.Session, resolve Resolver) (*rev
 	return run(ctx, session, reconcile.Request{}, resolve)
 }
 
-func run(ctx context.Context, session *review.Session, request reconcile.Request, resolve Resolver) (*review.Review, error) {
+func run(
+	ctx context.Context,
+	session *review.Session,
+	request reconcile.Request,
+	resolve Resolver,
+) (*review.Review, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	m := newModel(ctx, session, request, theme.Detect(os.Stdout), os.Stdout)
@@ -52,7 +60,13 @@ func run(ctx context.Context, session *review.Session, request reconcile.Request
 	}
 	// Bubble Tea opens the terminal itself when standard input is something else.
 	// Its own handling of signals would drop the edits that wait to be saved.
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(120))
+	program := tea.NewProgram(
+		m,
+		tea.WithAltScreen(),
+		tea.WithMouseCellMotion(),
+		tea.WithoutSignalHandler(),
+		tea.WithFPS(120),
+	)
 	defer context.AfterFunc(ctx, func() { program.Send(finished(m.quit)) })()
 
 	_, err := program.Run()

@@ -22,13 +22,21 @@ func openRuled(t *testing.T) *driver {
 }
 
 func TestSourcesAccountForEveryRow(t *testing.T) {
-	d := openRuled(t).press("Sources").shows("› ! ours a.csv 2 1 1 1", "where line 6 4 1 3", "reject line 7 3 1 2", "a.csv:4 no amount")
+	d := openRuled(
+		t,
+	).press("Sources").
+		shows("› ! ours a.csv 2 1 1 1", "where line 6 4 1 3", "reject line 7 3 1 2", "a.csv:4 no amount")
 	d.press("j").shows("numbers as in 1.234,50", "Monthly export").press("x").shows("No row is rejected by theirs")
 	d.press("o").shows("only in theirs", "› • 2 (row)", "1 of 1").press("Sources", "kx").shows("› • 3 (rejected)")
 }
 
 func TestTrace(t *testing.T) {
-	d := openRuled(t).shows("› • 2 (row)").press("T").shows("2 through the rules", "ours a.csv:3", "✗ filtered out").press("esc")
+	d := openRuled(
+		t,
+	).shows("› • 2 (row)").
+		press("T").
+		shows("2 through the rules", "ours a.csv:3", "✗ filtered out").
+		press("esc")
 	d.press("Sources", "T", "4", "enter").shows("status LATE → late", "result id 4 amount 4.5 status late").press("esc")
 	d.press("T", "9", "enter").shows(`no row of source "ours" has id "9"`).press("esc", "jT").shows("theirs has no rules")
 }
@@ -37,7 +45,16 @@ const vendors = "key: [id]\nsources: {a: a.csv, b: b.csv, c: c.csv}\ngolden: {pr
 
 func openVendors(t *testing.T) *driver {
 	t.Helper()
-	return openJob(t, vendors, "a.csv", "id,price\n1,10\n2,20\n3,30\n", "b.csv", "id,price\n1,10\n2,21\n3,30\n", "c.csv", "id,price\n1,11\n2,22\n3,30\n")
+	return openJob(
+		t,
+		vendors,
+		"a.csv",
+		"id,price\n1,10\n2,20\n3,30\n",
+		"b.csv",
+		"id,price\n1,10\n2,21\n3,30\n",
+		"c.csv",
+		"id,price\n1,11\n2,22\n3,30\n",
+	)
 }
 
 func TestGoldenChoice(t *testing.T) {
@@ -56,6 +73,9 @@ func TestGoldenRecord(t *testing.T) {
 	d := openVendors(t).press("Sources", "b").shows("golden record", "1 of 3", "≠ price 10 a majority")
 	d.press("G").shows("price 30 c majority").press("enter").shows("The sources agree on this row")
 	d.press("f", "flagged", "enter").shows("› ! 2", "1 of 1", "22 c ! preferred, as nothing decided")
-	d.press("enter").shows("key 2", "› • 2 price").press("b", "left", "tab", "why", "enter", "Sources").shows("Nothing here")
+	d.press("enter").
+		shows("key 2", "› • 2 price").
+		press("b", "left", "tab", "why", "enter", "Sources").
+		shows("Nothing here")
 	d.press("f", "chosen", "enter").shows("≠ price 21 b chosen").press("esc").shows("3 sources")
 }

@@ -42,7 +42,11 @@ func writeBook(t *testing.T, path string, q1, q2 int) {
 	book := excelize.NewFile()
 	for i, sheet := range []string{"Q1", "Q2"} {
 		_, err := book.NewSheet(sheet)
-		if err = errors.Join(err, book.SetSheetRow(sheet, "A1", &[]any{"id", "amount"}), book.SetSheetRow(sheet, "A2", &[]any{1, []int{q1, q2}[i]})); err != nil {
+		if err = errors.Join(
+			err,
+			book.SetSheetRow(sheet, "A1", &[]any{"id", "amount"}),
+			book.SetSheetRow(sheet, "A2", &[]any{1, []int{q1, q2}[i]}),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -54,10 +58,19 @@ func writeBook(t *testing.T, path string, q1, q2 int) {
 func TestStartWithFiles(t *testing.T) {
 	inFolder(t, "legacy.csv", legacy, "in/new/replica.csv", replica, "empty.csv", "", ".hidden.csv", legacy)
 	d := onStart(t).shows("in/new/replica.csv", "Try the example").hides(".hidden")
-	d.press("lgcy", "enter").shows("to compare legacy.csv with").press("empty", "enter", "enter").shows("✗ empty.csv", "Pick the first")
+	d.press("lgcy", "enter").
+		shows("to compare legacy.csv with").
+		press("empty", "enter", "enter").
+		shows("✗ empty.csv", "Pick the first")
 	d.press("empty", "enter", "esc").shows("Pick the first").hides("✗")
-	d.press("legacy", "enter", "in/", "enter").hides("empty.csv").press("enter").shows("Compare legacy.csv and replica.csv")
-	d.press("enter").shows("Keep it, or try another", "‹id›", "3 paired, 1 only in left").press("enter").shows("› • 1 amount")
+	d.press("legacy", "enter", "in/", "enter").
+		hides("empty.csv").
+		press("enter").
+		shows("Compare legacy.csv and replica.csv")
+	d.press("enter").
+		shows("Keep it, or try another", "‹id›", "3 paired, 1 only in left").
+		press("enter").
+		shows("› • 1 amount")
 	if len(job.In(".")) > 0 {
 		t.Error("keeping the key saved a job")
 	}
@@ -65,7 +78,13 @@ func TestStartWithFiles(t *testing.T) {
 
 func TestStartWithJobs(t *testing.T) {
 	inFolder(t, "a.csv", legacy, "b.csv", replica, "daily.tieout.yaml", twoSources, "broken.tieout.yaml", "kye: id\n")
-	onStart(t).press("broken", "enter").shows(`did you mean "key"?`).press("daily", "enter").shows("daily", "5 open").hides("kye")
+	onStart(
+		t,
+	).press("broken", "enter").
+		shows(`did you mean "key"?`).
+		press("daily", "enter").
+		shows("daily", "5 open").
+		hides("kye")
 	if d := onStart(t).press("esc"); !d.exited || d.fatal != nil {
 		t.Errorf("esc must leave quietly: exited %v, %v", d.exited, d.fatal)
 	}
@@ -86,7 +105,15 @@ func TestEverySheetIsAskedFor(t *testing.T) {
 	if d := drive(t, request).settle().press("esc"); !d.exited || d.fatal == nil {
 		t.Errorf("with no answer the error must stand: exited %v", d.exited)
 	}
-	d := drive(t, request).burst("\r\r").settle().shows("Which sheet of a.xlsx?").press("Q2", "enter").shows("Which sheet of b.xlsx?").press("Q2", "enter")
+	d := drive(
+		t,
+		request,
+	).burst("\r\r").
+		settle().
+		shows("Which sheet of a.xlsx?").
+		press("Q2", "enter").
+		shows("Which sheet of b.xlsx?").
+		press("Q2", "enter")
 	d.shows("1 amount 2 4").press("tx", "enter").wrote("a-vs-b.tieout.yaml", "sheet: Q2")
 	if d.fatal != nil {
 		t.Errorf("the answered question is still an error: %v", d.fatal)
@@ -94,11 +121,26 @@ func TestEverySheetIsAskedFor(t *testing.T) {
 }
 
 func TestSpellingIsAskedFor(t *testing.T) {
-	d := open(t, "id", "id,due\n1,2027-04-02\n", "id,due\n1,02/04/2027\n").shows("Day first: 2027-04-02", "Month first: 2027-02-04", "b.csv:2")
+	d := open(
+		t,
+		"id",
+		"id,due\n1,2027-04-02\n",
+		"id,due\n1,02/04/2027\n",
+	).shows("Day first: 2027-04-02", "Month first: 2027-02-04", "b.csv:2")
 	d.press("enter").shows("Everything ties out")
 
-	d = openJob(t, twoSources, "a.csv", "id,n\n1,1234\n", "b.csv", "id,n\n1,\"1,234\"\n").shows("It marks decimals: 1.234", "It marks thousands: 1234")
-	d.press("down", "enter").shows("Everything ties out", "add decimal_comma: false to source theirs").press("r").shows("Reloaded: 0 open")
+	d = openJob(
+		t,
+		twoSources,
+		"a.csv",
+		"id,n\n1,1234\n",
+		"b.csv",
+		"id,n\n1,\"1,234\"\n",
+	).shows("It marks decimals: 1.234", "It marks thousands: 1234")
+	d.press("down", "enter").
+		shows("Everything ties out", "add decimal_comma: false to source theirs").
+		press("r").
+		shows("Reloaded: 0 open")
 }
 
 func TestKeysWhileTheStartScreenLoads(t *testing.T) {

@@ -37,7 +37,10 @@ func (m *model) fail(err error) {
 func (m *model) notes() []note.Note {
 	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		notes = append(notes, note.Inform("key-found", "the key %s was found; K on the Columns screen chooses another", words.QuoteAll(names)))
+		notes = append(
+			notes,
+			note.Inform("key-found", "the key %s was found; K on the Columns screen chooses another", words.QuoteAll(names)),
+		)
 	}
 	return notes
 }
@@ -84,7 +87,13 @@ func (m *model) statusLines() []draw.Line {
 		return append(lines, find.View(m.width, m.height/6)...)
 	}
 	if m.status.message != "" && !m.quitting {
-		return append(lines, draw.Most(draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1), 2, m.width)...)
+		return append(
+			lines,
+			draw.Most(
+				draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1),
+				2,
+				m.width,
+			)...)
 	}
 	return append(lines, m.activity().Cut(m.width))
 }

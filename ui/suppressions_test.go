@@ -25,7 +25,12 @@ func TestChange(t *testing.T) {
 }
 
 func TestWiden(t *testing.T) {
-	d := tagged(t).press("w").shows("Covers 1 difference").press("enter").saved("1 amount|any-value|KNOWN|cents", "1 status|pinned|KNOWN|late")
+	d := tagged(
+		t,
+	).press("w").
+		shows("Covers 1 difference").
+		press("enter").
+		saved("1 amount|any-value|KNOWN|cents", "1 status|pinned|KNOWN|late")
 	d.press("w").shows("Covers 2 differences").press("up", "1").shows("more than the cap")
 	d.press("0", "enter").shows("* amount KNOWN active 2", "cap 10 differences", "2 open")
 }

@@ -28,7 +28,16 @@ func (m *model) draw() {
 	var lines []draw.Line
 	switch {
 	case m.width < leastWidth || m.height < leastHeight:
-		lines = draw.Centre([]draw.Line{draw.Text(theme.Plain, fmt.Sprintf("The window is too small: tieout needs %d×%d. q quits.", leastWidth, leastHeight))}, m.width, m.height)
+		lines = draw.Centre(
+			[]draw.Line{
+				draw.Text(
+					theme.Plain,
+					fmt.Sprintf("The window is too small: tieout needs %d×%d. q quits.", leastWidth, leastHeight),
+				),
+			},
+			m.width,
+			m.height,
+		)
 	case m.review != nil:
 		lines = m.workbench()
 	default:

@@ -214,7 +214,11 @@ func byRecency(in *compare.Inspector, record *compare.Record, column, stamp int,
 	if latest == nil {
 		latest = filled
 	}
-	return Choice{Source: latest[0], Rule: ByPrecedence, Flagged: agreeing(in, record, column, latest[0], latest) < len(latest)}
+	return Choice{
+		Source:  latest[0],
+		Rule:    ByPrecedence,
+		Flagged: agreeing(in, record, column, latest[0], latest) < len(latest),
+	}
 }
 
 // Table returns the winning values as a table, with a row for each record.

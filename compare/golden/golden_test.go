@@ -36,7 +36,10 @@ func TestPick(t *testing.T) {
 			if err := spool.Add(2, []table.Cell{{Bytes: []byte("k")}, {Bytes: []byte(value)}, {Bytes: []byte(at)}}); err != nil {
 				t.Fatal(err)
 			}
-			sources = append(sources, compare.Source{Name: string(rune('a' + i)), Table: spool.Table(table.Origin{}, []string{"id", "v", "at"})})
+			sources = append(
+				sources,
+				compare.Source{Name: string(rune('a' + i)), Table: spool.Table(table.Origin{}, []string{"id", "v", "at"})},
+			)
 		}
 		r, err := compare.Run(context.Background(), sources, compare.Options{Key: []string{"id"}, EveryRow: true}, nil)
 		if err != nil {

@@ -43,7 +43,10 @@ func (m Match) weight() float64 {
 // the names of columns in the tables before it.
 func Propose(ctx context.Context, tables []*table.Table, progress *table.Progress) ([][]Match, error) {
 	proposals := make([][]Match, len(tables))
-	if !slices.ContainsFunc(tables, func(t *table.Table) bool { return slices.Contains(table.MatchNames(tables[0].Names(), t.Names()), -1) }) {
+	if !slices.ContainsFunc(
+		tables,
+		func(t *table.Table) bool { return slices.Contains(table.MatchNames(tables[0].Names(), t.Names()), -1) },
+	) {
 		return proposals, nil
 	}
 	var known []*column

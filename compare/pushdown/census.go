@@ -149,8 +149,17 @@ func (c *census) textStatement(batch []probe) string {
 		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(%s AS %s) END)",
 			v, longestAddend, c.sql.Matches(v, padded(number)), c.sql.Replace(v, `[eE].*|[^0-9]`, ""), digitsType)
 	}
-	return fmt.Sprintf("SELECT tieout_column, %s,\n  max(%s), count(*), %s\nFROM %s\nCROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\nWHERE %[2]s IS NOT NULL GROUP BY 1, 2",
-		c.class(v, batch), v, sum, strings.TrimSpace(c.member.From+" "+batch[0].unnest), fmt.Sprintf(unpivot, strings.Join(values, ",\n  ")))
+	return fmt.Sprintf(
+		"SELECT tieout_column, %s,\n  max(%s), count(*), %s\nFROM %s\nCROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\nWHERE %[2]s IS NOT NULL GROUP BY 1, 2",
+		c.class(
+			v,
+			batch,
+		),
+		v,
+		sum,
+		strings.TrimSpace(c.member.From+" "+batch[0].unnest),
+		fmt.Sprintf(unpivot, strings.Join(values, ",\n  ")),
+	)
 }
 
 // class names the class of a text. A number's is its layout, and a date's is all but its minutes and seconds.
@@ -179,7 +188,12 @@ func (c *census) class(v string, batch []probe) string {
 		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, padded(number))), itself)
 	}
 	// A leading zero makes a code, and the exponent counts by its value.
-	return fmt.Sprintf("CASE%s\n    ELSE '#' || %s || ' ' || %s END", &cases, layout, c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1"))
+	return fmt.Sprintf(
+		"CASE%s\n    ELSE '#' || %s || ' ' || %s END",
+		&cases,
+		layout,
+		c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1"),
+	)
 }
 
 func (c *census) take(ctx context.Context) (*table.Census, error) {
@@ -193,7 +207,10 @@ func (c *census) take(ctx context.Context) (*table.Census, error) {
 		others := count(rows[0][2+3*i])
 		sum := rows[0][3+3*i]
 		if usual > 0 && !c.addsText(p) {
-			taken.Columns[p.place] = append(taken.Columns[p.place], table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum})
+			taken.Columns[p.place] = append(
+				taken.Columns[p.place],
+				table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum},
+			)
 		}
 		if others > 0 {
 			p.value = unless(c.usual(p), p.Text)

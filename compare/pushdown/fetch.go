@@ -25,9 +25,19 @@ func (p *Plan) fetchStatement() string {
 	if p.sql == sqldb.Postgres {
 		join, only = "FULL JOIN", "\nWHERE coalesce(c.classes, 0) > 0"
 	}
-	return fmt.Sprintf("SELECT CASE WHEN c.k1 IS NULL THEN 0 ELSE r.source END AS source,\n  %s,\n  %s\nFROM %s r\n%s %s c ON %s%s",
-		strings.Join(selected, ", "), strings.Join(append([]string{"c.classes"}, numbered("c.respelled", len(p.respellable()))...), ", "),
-		nested(p.everyRow()), join, nested(p.classes()), strings.Join(joined, " AND "), only)
+	return fmt.Sprintf(
+		"SELECT CASE WHEN c.k1 IS NULL THEN 0 ELSE r.source END AS source,\n  %s,\n  %s\nFROM %s r\n%s %s c ON %s%s",
+		strings.Join(
+			selected,
+			", ",
+		),
+		strings.Join(append([]string{"c.classes"}, numbered("c.respelled", len(p.respellable()))...), ", "),
+		nested(p.everyRow()),
+		join,
+		nested(p.classes()),
+		strings.Join(joined, " AND "),
+		only,
+	)
 }
 
 // everyRow selects the rows of all sources with their key classes. Each source
@@ -93,7 +103,10 @@ func (p *Plan) classes() string {
 		outer = append(outer, fmt.Sprintf("count(*) FILTER (WHERE respelled%d) AS respelled%[1]d", i+1))
 	}
 	byKey := "\nGROUP BY " + strings.Join(numbered("", len(keys)), ", ")
-	return selecting(outer, nested(selecting(judged, nested(strings.Join(branches, "\nUNION ALL\n"))+" digested")+byKey)+" judged") + byKey
+	return selecting(
+		outer,
+		nested(selecting(judged, nested(strings.Join(branches, "\nUNION ALL\n"))+" digested")+byKey)+" judged",
+	) + byKey
 }
 
 func (p *Plan) keyClasses(source int) (classes []string) {
@@ -142,7 +155,10 @@ func (p *Plan) digest(group []*column, source int) string {
 	}
 	cells = append(cells, p.doubt(group, source)...)
 	if p.sql == sqldb.Postgres {
-		return fmt.Sprintf(`encode(sha256(convert_to(ROW(%s)::text, 'UTF8')), 'base64') COLLATE "C"`, strings.Join(cells, ", "))
+		return fmt.Sprintf(
+			`encode(sha256(convert_to(ROW(%s)::text, 'UTF8')), 'base64') COLLATE "C"`,
+			strings.Join(cells, ", "),
+		)
 	}
 	var arrays []string
 	for some := range slices.Chunk(cells, batchSize) {

@@ -18,7 +18,8 @@ import (
 // rows are then fetched, which only costs time.
 func (p *Plan) keyClass(c *column, source int) string {
 	field, nulls := c.fields[source], p.sources[source].Nulls
-	if !slices.ContainsFunc(c.fields, func(f *database.Field) bool { return f.Whole == "" }) && len(nullsHeld(p.nulls, field)) == 0 {
+	if !slices.ContainsFunc(c.fields, func(f *database.Field) bool { return f.Whole == "" }) &&
+		len(nullsHeld(p.nulls, field)) == 0 {
 		return fmt.Sprintf("coalesce(%s, 0)", field.Whole)
 	}
 	folded := func(text string) string {
@@ -31,7 +32,12 @@ func (p *Plan) keyClass(c *column, source int) string {
 	if len(nulls) > 0 {
 		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(field.Text, anyOf(nulls)))
 	}
-	normal := folded(fmt.Sprintf("normalize(replace(%s, chr(13) || chr(10), chr(10)), NFC)", p.sql.Replace(text, `\A`+space+`+|`+space+`+\z`, "")))
+	normal := folded(
+		fmt.Sprintf(
+			"normalize(replace(%s, chr(13) || chr(10), chr(10)), NFC)",
+			p.sql.Replace(text, `\A`+space+`+|`+space+`+\z`, ""),
+		),
+	)
 	if c.loose {
 		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(normal, notWords))
 	} else {
@@ -52,7 +58,10 @@ func (c *column) judgeKey(censuses []*table.Census) error {
 	for s := range c.In.All() {
 		for _, figure := range censuses[s].Columns[c.places[s]] {
 			if figure.Class == foreignClass {
-				return unproven("key column %s ignores letter case and has text that is not ASCII, which SQL folds in another way", words.Quote(c.Name))
+				return unproven(
+					"key column %s ignores letter case and has text that is not ASCII, which SQL folds in another way",
+					words.Quote(c.Name),
+				)
 			}
 			parser.Reset()
 			kind := parser.Value(&table.Reading{}, figure.Cell).Kind
@@ -62,8 +71,10 @@ func (c *column) judgeKey(censuses []*table.Census) error {
 			}
 			shape := parser.Shape(figure.Cell)
 			text := bytes.TrimSpace(figure.Cell.Bytes)
-			spelled = spelled || shape.Local() || shape == table.PointOrMark || figure.Class == clockClass || kind == table.Time ||
-				kind == table.Number && bytes.ContainsAny(text, "eE") || kind == table.Date && len(text) > len(time.DateOnly)
+			spelled = spelled || shape.Local() || shape == table.PointOrMark || figure.Class == clockClass ||
+				kind == table.Time ||
+				kind == table.Number && bytes.ContainsAny(text, "eE") ||
+				kind == table.Date && len(text) > len(time.DateOnly)
 		}
 	}
 	c.loose = !c.Text && (spelled || numbers && dates)

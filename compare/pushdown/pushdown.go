@@ -69,7 +69,11 @@ func New(server *database.Server, sources []Source, options compare.Options) (*P
 		}
 		for i, field := range server.Members[s].Fields {
 			if field.Storage == "" {
-				return nil, unproven("column %s has a type (%s) that tieout cannot compare in SQL", server.Members[s].Names[i], field.Declared)
+				return nil, unproven(
+					"column %s has a type (%s) that tieout cannot compare in SQL",
+					server.Members[s].Names[i],
+					field.Declared,
+				)
 			}
 		}
 	}
@@ -99,7 +103,12 @@ func unproven(format string, values ...any) error {
 }
 
 func (p *Plan) newColumn(number int, correspondence compare.Correspondence) *column {
-	c := &column{Correspondence: correspondence, number: number, fields: make([]*database.Field, len(p.sources)), places: make([]int, len(p.sources))}
+	c := &column{
+		Correspondence: correspondence,
+		number:         number,
+		fields:         make([]*database.Field, len(p.sources)),
+		places:         make([]int, len(p.sources)),
+	}
 	oneType, scaled := true, false
 	for s := range c.In.All() {
 		c.places[s] = p.sources[s].From[c.At[s]]
@@ -240,7 +249,11 @@ func (p *Plan) examples(censuses []*table.Census) map[int][][]table.Cell {
 		}
 		for s := range c.In.All() {
 			for _, figure := range censuses[s].Columns[c.places[s]] {
-				if cells := c.inEverySource(figure.Cell, holders[figure.Class]); cells != nil && holders[figure.Class].First() == s {
+				if cells := c.inEverySource(
+					figure.Cell,
+					holders[figure.Class],
+				); cells != nil &&
+					holders[figure.Class].First() == s {
 					examples[c.number] = append(examples[c.number], cells)
 				}
 			}

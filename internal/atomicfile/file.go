@@ -51,7 +51,11 @@ func explain(path string, err error) error {
 	default:
 		return err
 	}
-	return fmt.Errorf("%s: cannot write it: %w; check the folder, its permissions and its free space, and that no other program has the file open", path, err)
+	return fmt.Errorf(
+		"%s: cannot write it: %w; check the folder, its permissions and its free space, and that no other program has the file open",
+		path,
+		err,
+	)
 }
 
 // Draft is a complete file beside the place that it is meant for. A device has none.

@@ -30,8 +30,10 @@ func calendarFunctions() []function {
 			}),
 		},
 		{
-			usage: "business_days_between(from, to)", about: "The business days after the earlier date, through the later. Negative if `to` is earlier.",
-			example: `business_days_between("2027-01-29", "2027-02-02") == 2`, makes: makesNumber,
+			usage:   "business_days_between(from, to)",
+			about:   "The business days after the earlier date, through the later. Negative if `to` is earlier.",
+			example: `business_days_between("2027-01-29", "2027-02-02") == 2`,
+			makes:   makesNumber,
 			build: onCalendar(func(e *Evaluator, out *value, args []*value) *value {
 				return out.setNumber(whole(e.formula.calendar.Between(dateOf(args[0]), dateOf(args[1]))))
 			}),

@@ -14,8 +14,10 @@ func choiceFunctions() []function {
 			example: `coalesce("", nil, 5) == 5`, build: buildCoalesce,
 		},
 		{
-			usage: "if(condition, then, otherwise?)", about: "One value or the other, which is blank if left out. `c ? a : b` is the same.",
-			example: `if(2 > 1, "up", "down") == "up"`, build: buildIf,
+			usage:   "if(condition, then, otherwise?)",
+			about:   "One value or the other, which is blank if left out. `c ? a : b` is the same.",
+			example: `if(2 > 1, "up", "down") == "up"`,
+			build:   buildIf,
 		},
 	}
 }

@@ -142,7 +142,9 @@ func (c *compiler) translate(tree ast.Node) (*node, error) {
 	case *ast.SliceNode:
 		return nil, errors.New("there are no slices; use left(), mid() or right()")
 	}
-	return nil, errors.New("it uses syntax that formulas do not have; write one expression of names, values, operators and functions")
+	return nil, errors.New(
+		"it uses syntax that formulas do not have; write one expression of names, values, operators and functions",
+	)
 }
 
 // dotted returns the name that a, a.b or a["b"] spells.
@@ -199,7 +201,10 @@ func (c *compiler) number(typed string) (*node, error) {
 	cell := table.Cell{Bytes: []byte(strings.ReplaceAll(typed, "_", "")), Type: table.TypeNumber}
 	v := c.folder.read(new(value), cell, nil, false)
 	if v.kind != table.Number {
-		return nil, fmt.Errorf("%[1]s is not a number; write a code in quotes, \"%[1]s\", and a name in backquotes, `%[1]s`", typed)
+		return nil, fmt.Errorf(
+			"%[1]s is not a number; write a code in quotes, \"%[1]s\", and a name in backquotes, `%[1]s`",
+			typed,
+		)
 	}
 	return constant(*v.setNumber(c.folder.number(v)), makesNumber), c.folder.err
 }

@@ -35,20 +35,28 @@ func dateFunctions() []function {
 			example: `year("2027-01-31") == 2027`, makes: makesNumber, call: datePart(time.Time.Year),
 		},
 		{
-			usage: "month(date)", about: "The month, from 1 to 12.",
-			example: `month("2027-01-31") == 1`, makes: makesNumber, call: datePart(func(t time.Time) int { return int(t.Month()) }),
+			usage:   "month(date)",
+			about:   "The month, from 1 to 12.",
+			example: `month("2027-01-31") == 1`,
+			makes:   makesNumber,
+			call:    datePart(func(t time.Time) int { return int(t.Month()) }),
 		},
 		{
 			usage: "day(date)", about: "The day of the month.",
 			example: `day("2027-01-31") == 31`, makes: makesNumber, call: datePart(time.Time.Day),
 		},
 		{
-			usage: "weekday(date)", about: "From 1 for Monday to 7 for Sunday.",
-			example: `weekday("2027-01-31") == 7`, makes: makesNumber, call: datePart(func(t time.Time) int { return calendar.DayNumber(t)%7 + 1 }),
+			usage:   "weekday(date)",
+			about:   "From 1 for Monday to 7 for Sunday.",
+			example: `weekday("2027-01-31") == 7`,
+			makes:   makesNumber,
+			call:    datePart(func(t time.Time) int { return calendar.DayNumber(t)%7 + 1 }),
 		},
 		{
-			usage: "days_between(from, to)", about: "The days from one date to another, whatever their times. Negative if `to` is earlier.",
-			example: `days_between("2027-01-31", "2027-03-01") == 29`, makes: makesNumber,
+			usage:   "days_between(from, to)",
+			about:   "The days from one date to another, whatever their times. Negative if `to` is earlier.",
+			example: `days_between("2027-01-31", "2027-03-01") == 29`,
+			makes:   makesNumber,
 			call: func(_ *Evaluator, out *value, args []*value) *value {
 				return out.setNumber(whole(calendar.DayNumber(dateOf(args[1])) - calendar.DayNumber(dateOf(args[0]))))
 			},

@@ -87,7 +87,13 @@ func (s *Syntax) Compile(scope Scope) (*Formula, error) {
 		return nil, s.fault(err)
 	}
 	slices.Sort(c.slots)
-	return &Formula{syntax: s, root: root, calendar: scope.Calendar, slots: slices.Compact(c.slots), registers: c.registers}, nil
+	return &Formula{
+		syntax:    s,
+		root:      root,
+		calendar:  scope.Calendar,
+		slots:     slices.Compact(c.slots),
+		registers: c.registers,
+	}, nil
 }
 
 // Slots returns the slots that the formula may ask a Row for.

@@ -41,7 +41,12 @@ func compileFor(text string, row *testRow) (*Formula, error) {
 	if err != nil {
 		return nil, err
 	}
-	return syntax.Compile(Scope{Names: row.names, Calendar: Calendar{civil(2027, 1, 4), calendar.New(nil, []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)})}})
+	return syntax.Compile(
+		Scope{
+			Names:    row.names,
+			Calendar: Calendar{civil(2027, 1, 4), calendar.New(nil, []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)})},
+		},
+	)
 }
 
 func evaluate(text string, row *testRow) (table.Cell, error) {
@@ -54,9 +59,44 @@ func evaluate(text string, row *testRow) (table.Cell, error) {
 }
 
 func sample() *testRow {
-	row := rowOf("one", "1.0", "code", "007", "Net Amount", " 10.50 ", "Price (USD)", "3", "none", "", "name", "Zoe\u0308",
-		"issuer.name", "Acme", "beta.Last Invoice", "17", "flag", "TRUE", "when", "2027-01-29", "stamp", "2027-01-29 23:30:00-05:00",
-		"prices", `["101.50",null,"99"]`, "count", "2", "contains", "x", "version", "1.10", "city", "PARIS", "dmy", "5/3/2027", "long", strings.Repeat("a", 1<<20))
+	row := rowOf(
+		"one",
+		"1.0",
+		"code",
+		"007",
+		"Net Amount",
+		" 10.50 ",
+		"Price (USD)",
+		"3",
+		"none",
+		"",
+		"name",
+		"Zoe\u0308",
+		"issuer.name",
+		"Acme",
+		"beta.Last Invoice",
+		"17",
+		"flag",
+		"TRUE",
+		"when",
+		"2027-01-29",
+		"stamp",
+		"2027-01-29 23:30:00-05:00",
+		"prices",
+		`["101.50",null,"99"]`,
+		"count",
+		"2",
+		"contains",
+		"x",
+		"version",
+		"1.10",
+		"city",
+		"PARIS",
+		"dmy",
+		"5/3/2027",
+		"long",
+		strings.Repeat("a", 1<<20),
+	)
 	row.readings = map[string]*table.Reading{"version": {Text: true}, "city": {FoldCase: true}}
 	return row
 }
@@ -171,7 +211,9 @@ func TestConditionMustBeOne(t *testing.T) {
 }
 
 func TestAnyFormulaGivesResultOrError(t *testing.T) {
-	pieces := strings.Fields("one code none when stamp prices flag version 0 1.5 -1 1e400 \"\" \"a\" \"dd\" `x` nil true # . , , ( ( ) ) [ ] ? : ?? + - * / % ^ < == ! in not && matches ' é")
+	pieces := strings.Fields(
+		"one code none when stamp prices flag version 0 1.5 -1 1e400 \"\" \"a\" \"dd\" `x` nil true # . , , ( ( ) ) [ ] ? : ?? + - * / % ^ < == ! in not && matches ' é",
+	)
 	for _, topic := range topics() {
 		for _, f := range topic.functions {
 			pieces = append(pieces, f.name()+"(")
@@ -180,11 +222,20 @@ func TestAnyFormulaGivesResultOrError(t *testing.T) {
 	row := sample()
 	rapid.Check(t, func(t *rapid.T) {
 		check := func(text string) {
-			if cell, err := evaluate(text, row); err != nil && len(cell.Bytes) > 0 || cell.Type == table.TypeNumber && cell.Blank() {
+			if cell, err := evaluate(
+				text,
+				row,
+			); err != nil && len(cell.Bytes) > 0 ||
+				cell.Type == table.TypeNumber && cell.Blank() {
 				t.Fatalf("%s = %q, %v", text, cell.Bytes, err)
 			}
 		}
-		check(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "soup"), rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")))
+		check(
+			strings.Join(
+				rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "soup"),
+				rapid.SampledFrom([]string{"", " "}).Draw(t, "gap"),
+			),
+		)
 		args := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces[:15]), 0, 3).Draw(t, "args"), ",")
 		for _, piece := range pieces {
 			if len(piece) > 1 && strings.HasSuffix(piece, "(") {

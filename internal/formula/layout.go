@@ -68,7 +68,10 @@ func buildDate(c *compiler, f *function, args []*node) (*node, error) {
 		case err == nil:
 			return e.setDate(out, moment, moment.AppendFormat(nil, "T15:04:05.999999999"))
 		case len(args) == 1:
-			return e.failf(`%s is not a date such as 2027-01-31; give its layout, as in date(text, "dd/mm/yyyy")`, e.quote(given))
+			return e.failf(
+				`%s is not a date such as 2027-01-31; give its layout, as in date(text, "dd/mm/yyyy")`,
+				e.quote(given),
+			)
 		}
 		return e.failf("%s is not a date with the layout %s", e.quote(given), words.Quote(layout))
 	}), err

@@ -32,7 +32,27 @@ var (
 	errTooManyDigits  = fmt.Errorf("a number has more digits than the limit of %d; round it sooner", maxDigits)
 	errDivisionByZero = errors.New("division by zero; test the divisor first, as in rate == 0 ? nil : par / rate")
 
-	tens = [maxScale + 1]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+	tens = [maxScale + 1]int64{
+		1,
+		1e1,
+		1e2,
+		1e3,
+		1e4,
+		1e5,
+		1e6,
+		1e7,
+		1e8,
+		1e9,
+		1e10,
+		1e11,
+		1e12,
+		1e13,
+		1e14,
+		1e15,
+		1e16,
+		1e17,
+		1e18,
+	}
 )
 
 func whole(n int) number { return number{units: int64(n)} }
@@ -171,7 +191,11 @@ func (n number) add(other number) (number, error) {
 func (n number) subtract(other number) (number, error) { return n.add(other.negate()) }
 
 func (n number) multiply(other number) (number, error) {
-	if units, ok := times(n.units, other.units); ok && n.scale+other.scale <= maxScale && n.big == nil && other.big == nil {
+	if units, ok := times(
+		n.units,
+		other.units,
+	); ok && n.scale+other.scale <= maxScale && n.big == nil &&
+		other.big == nil {
 		return number{units: units, scale: n.scale + other.scale}, nil
 	}
 	return slowly(apd.BaseContext.Mul, n, other)

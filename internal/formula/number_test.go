@@ -15,12 +15,20 @@ import (
 // decimals draws numbers of all sizes, and many at the edges of machine integers and of rounding.
 var decimals = rapid.Custom(func(t *rapid.T) string {
 	digits := rapid.OneOf(
-		rapid.StringMatching(`[0-9]{1,4}`), rapid.StringMatching(`[1-9][0-9]{5,12}5?`), rapid.StringMatching(`[1-9][0-9]{16,19}`),
-		rapid.StringMatching(`[1-9][0-9]{20,45}`), rapid.StringMatching(`[1-5]0{0,22}`), rapid.StringMatching(`4?9{1,40}`),
+		rapid.StringMatching(
+			`[0-9]{1,4}`,
+		),
+		rapid.StringMatching(`[1-9][0-9]{5,12}5?`),
+		rapid.StringMatching(`[1-9][0-9]{16,19}`),
+		rapid.StringMatching(`[1-9][0-9]{20,45}`),
+		rapid.StringMatching(`[1-5]0{0,22}`),
+		rapid.StringMatching(`4?9{1,40}`),
 		rapid.SampledFrom([]string{"9223372036854775807", "9223372036854775808", "4611686018427387904", "3037000500"}),
 	).Draw(t, "digits")
 	scale := rapid.IntRange(0, 22).Draw(t, "scale")
-	return ratio(rapid.SampledFrom([]string{"", "-"}).Draw(t, "sign") + digits + ".0e-" + strconv.Itoa(scale)).FloatString(scale)
+	return ratio(
+		rapid.SampledFrom([]string{"", "-"}).Draw(t, "sign") + digits + ".0e-" + strconv.Itoa(scale),
+	).FloatString(scale)
 })
 
 func ratio(text string) *big.Rat {
@@ -84,18 +92,43 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 		}
 		sorted := map[bool][2]*big.Rat{true: {a, b}, false: {b, a}}[order < 0]
 		want := map[string]*big.Rat{
-			"a + b": add(a, b), "a - b": add(a, neg(b)), "a * b": mul(a, b), "a / b": quo34(a, b), "a % b": nil,
-			"-a": neg(a), "+a": a, "a ^ n": power, "a ** n": power, "a * b * a - b": add(mul(mul(a, b), a), neg(b)),
-			"(" + textA + ") * 1": a, "nil ?? a": a,
-			"a == b ? 1 : 0": bit[order == 0], "a != b ? 1 : 0": bit[order != 0], "a + 0 in [b] ? 1 : 0": bit[order == 0],
-			"a < b ? 1 : 0": bit[order < 0], "a <= b ? 1 : 0": bit[order <= 0], "a > b ? 1 : 0": bit[order > 0], "a >= b ? 1 : 0": bit[order >= 0],
+			"a + b":                  add(a, b),
+			"a - b":                  add(a, neg(b)),
+			"a * b":                  mul(a, b),
+			"a / b":                  quo34(a, b),
+			"a % b":                  nil,
+			"-a":                     neg(a),
+			"+a":                     a,
+			"a ^ n":                  power,
+			"a ** n":                 power,
+			"a * b * a - b":          add(mul(mul(a, b), a), neg(b)),
+			"(" + textA + ") * 1":    a,
+			"nil ?? a":               a,
+			"a == b ? 1 : 0":         bit[order == 0],
+			"a != b ? 1 : 0":         bit[order != 0],
+			"a + 0 in [b] ? 1 : 0":   bit[order == 0],
+			"a < b ? 1 : 0":          bit[order < 0],
+			"a <= b ? 1 : 0":         bit[order <= 0],
+			"a > b ? 1 : 0":          bit[order > 0],
+			"a >= b ? 1 : 0":         bit[order >= 0],
 			"a + b - b == a ? 1 : 0": bit[true],
-			"round(a, p)":            roundAt(a, places), "round(a)": roundAt(a, 0), "floor(a, p)": floorAt(a, places),
-			"ceil(a, p)": neg(floorAt(neg(a), places)), "trunc(a, p)": truncAt(a, places), "round(a * b, 2)": roundAt(mul(a, b), 2),
-			"abs(a)": new(big.Rat).Abs(a), "sign(a)": big.NewRat(int64(a.Sign()), 1),
-			"min(a, b)": sorted[0], "max([a, b])": sorted[1], "first(sort([a, b]))": sorted[0],
-			"sum(a, [b, a])": add(add(a, b), a), "average(a, b, a)": quo34(add(add(a, b), a), ratio("3")),
-			"number(text(a))": a, "fixed(a, p)": roundAt(a, places),
+			"round(a, p)":            roundAt(a, places),
+			"round(a)":               roundAt(a, 0),
+			"floor(a, p)":            floorAt(a, places),
+			"ceil(a, p)": neg(
+				floorAt(neg(a), places),
+			),
+			"trunc(a, p)":         truncAt(a, places),
+			"round(a * b, 2)":     roundAt(mul(a, b), 2),
+			"abs(a)":              new(big.Rat).Abs(a),
+			"sign(a)":             big.NewRat(int64(a.Sign()), 1),
+			"min(a, b)":           sorted[0],
+			"max([a, b])":         sorted[1],
+			"first(sort([a, b]))": sorted[0],
+			"sum(a, [b, a])":      add(add(a, b), a),
+			"average(a, b, a)":    quo34(add(add(a, b), a), ratio("3")),
+			"number(text(a))":     a,
+			"fixed(a, p)":         roundAt(a, places),
 		}
 		if b.Sign() != 0 {
 			want["a % b"] = add(a, neg(mul(b, truncAt(new(big.Rat).Quo(a, b), 0))))
@@ -115,7 +148,11 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 			if (err != nil) != (want == nil) || err == nil && ratio(string(got.Bytes)).Cmp(want) != 0 {
 				t.Fatalf("%s = %s, %v; want %v", text, got.Bytes, err, want)
 			}
-			if spelling := new(table.Parser).Value(&plain, got).Text; got.Type == table.TypeNumber && string(spelling) != string(got.Bytes) {
+			if spelling := new(
+				table.Parser,
+			).Value(&plain, got).
+				Text; got.Type == table.TypeNumber &&
+				string(spelling) != string(got.Bytes) {
 				t.Fatalf("%s = %s, which is spelt %s", text, got.Bytes, spelling)
 			}
 		}

@@ -51,8 +51,10 @@ func numberFunctions() []function {
 			example: `max("2027-01-31", "2026-12-31") == "2027-01-31"`, passes: true, call: extreme(1),
 		},
 		{
-			usage: "sum(value...)", about: "The total of some numbers or lists. Blanks are skipped, and only blanks give a blank.",
-			example: "sum([0.1, 0.2], nil) == 0.3", makes: makesNumber,
+			usage:   "sum(value...)",
+			about:   "The total of some numbers or lists. Blanks are skipped, and only blanks give a blank.",
+			example: "sum([0.1, 0.2], nil) == 0.3",
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				total, _ := e.total(out, args)
 				return total
@@ -98,7 +100,11 @@ func buildRound(c *compiler, f *function, args []*node) (*node, error) {
 	if !known || args[0].divisor == nil {
 		return c.apply(f, args), nil
 	}
-	return c.arithmetic(func(a, b number) (number, error) { return a.divideAndRound(b, places) }, args[0].dividend, args[0].divisor)
+	return c.arithmetic(
+		func(a, b number) (number, error) { return a.divideAndRound(b, places) },
+		args[0].dividend,
+		args[0].divisor,
+	)
 }
 
 func extreme(direction int) implementation {
@@ -150,7 +156,10 @@ func toNumber(e *Evaluator, out *value, args []*value) *value {
 	e.buf = append(e.buf, digits...)
 	read := e.read(out, table.Cell{Bytes: e.buf[start:], Type: table.TypeNumber}, nil, false)
 	if read.kind != table.Number || digits[0] == '-' {
-		return e.failf(`%s is not a number; if it has thousands marks or a decimal comma, name its decimal point, as in number(text, ",")`, e.quote(given))
+		return e.failf(
+			`%s is not a number; if it has thousands marks or a decimal comma, name its decimal point, as in number(text, ",")`,
+			e.quote(given),
+		)
 	}
 	return out.setNumber(e.number(read))
 }

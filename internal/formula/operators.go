@@ -44,9 +44,19 @@ func (c *compiler) binary(tree *ast.BinaryNode) (*node, error) {
 	left, right := operands[0], operands[1]
 	switch tree.Operator {
 	case "&&", "and":
-		return test(func(e *Evaluator) bool { return e.truth(left.eval(e)) && e.truth(right.eval(e)) }), condition.admit(left, right)
+		return test(
+				func(e *Evaluator) bool { return e.truth(left.eval(e)) && e.truth(right.eval(e)) },
+			), condition.admit(
+				left,
+				right,
+			)
 	case "||", "or":
-		return test(func(e *Evaluator) bool { return e.truth(left.eval(e)) || e.truth(right.eval(e)) }), condition.admit(left, right)
+		return test(
+				func(e *Evaluator) bool { return e.truth(left.eval(e)) || e.truth(right.eval(e)) },
+			), condition.admit(
+				left,
+				right,
+			)
 	case "==", "!=":
 		wanted := tree.Operator == "=="
 		return test(func(e *Evaluator) bool { return e.equal(left.eval(e), right.eval(e)) == wanted }), nil
@@ -145,7 +155,10 @@ func (e *Evaluator) result(out *value, n number, err error) *value {
 }
 
 func notNumber(text []byte) error {
-	return fmt.Errorf("%s is not a number; read a code such as 007 with number(), and join text with concat()", words.Quote(string(text)))
+	return fmt.Errorf(
+		"%s is not a number; read a code such as 007 with number(), and join text with concat()",
+		words.Quote(string(text)),
+	)
 }
 
 // plus joins or adds according to the formula alone. If the cells decided,
@@ -154,7 +167,9 @@ func (c *compiler) plus(left, right *node) (*node, error) {
 	if left.only(makesText) || right.only(makesText) {
 		for _, pair := range [][2]*node{{left, right}, {right, left}} {
 			if text := pair[0].constant; pair[1].only(makesNumber) && (text == nil || text.kind != table.Text) {
-				return nil, errors.New("+ has text on one side and a number on the other; add with number() or date(), or join with concat()")
+				return nil, errors.New(
+					"+ has text on one side and a number on the other; add with number() or date(), or join with concat()",
+				)
 			}
 		}
 		return c.apply(findFunction("concat"), []*node{left, right}), nil

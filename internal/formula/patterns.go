@@ -31,8 +31,11 @@ func patternFunctions() []function {
 			}),
 		},
 		{
-			usage: "replace_matches(text, pattern, new)", about: "Replaces every match. `${1}` in the new text is the first group.",
-			example: `replace_matches("Doe, Jo", "(.*), (.*)", "${2} ${1}") == "Jo Doe"`, makes: makesText, build: withPattern(replaceMatches),
+			usage:   "replace_matches(text, pattern, new)",
+			about:   "Replaces every match. `${1}` in the new text is the first group.",
+			example: `replace_matches("Doe, Jo", "(.*), (.*)", "${2} ${1}") == "Jo Doe"`,
+			makes:   makesText,
+			build:   withPattern(replaceMatches),
 		},
 	}
 }
@@ -67,7 +70,12 @@ func withPattern(call func(e *Evaluator, out *value, p *pattern, text []byte, ar
 func compilePattern(text string) (*pattern, error) {
 	tree, err := syntax.Parse(text, syntax.Perl)
 	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
-		return nil, fmt.Errorf("%s is not a regular expression: %s at %s", words.Quote(text), fault.Code, words.Quote(fault.Expr))
+		return nil, fmt.Errorf(
+			"%s is not a regular expression: %s at %s",
+			words.Quote(text),
+			fault.Code,
+			words.Quote(fault.Expr),
+		)
 	}
 	program, err := syntax.Compile(tree.Simplify())
 	if err != nil || len(program.Inst) > maxPatternSize {

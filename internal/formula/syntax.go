@@ -78,7 +78,12 @@ func mask(text string) (string, error) {
 		before := strings.TrimSpace(masked.String())
 		end = at[1]
 		if remedy := mistake(word); remedy != "" {
-			return "", fmt.Errorf("%s at character %d is not understood; %s", word, utf8.RuneCountInString(text[:at[0]])+1, remedy)
+			return "", fmt.Errorf(
+				"%s at character %d is not understood; %s",
+				word,
+				utf8.RuneCountInString(text[:at[0]])+1,
+				remedy,
+			)
 		}
 		masked.WriteString(standIn(word, before, strings.HasPrefix(strings.TrimSpace(text[end:]), "(")))
 	}
@@ -125,8 +130,11 @@ func explain(text []rune, fault *file.Error) error {
 		return errors.New("any, all, filter and map take a list and a formula, as in any(prices, # > 100)")
 	}
 	from := min(max(fault.From, 0), len(text))
-	return fmt.Errorf("%s at character %d is not expected; look for a missing operator, and write a name that has spaces with _ or in `backquotes`",
-		words.Quote(string(text[from:min(max(fault.To, from), len(text))])), from+1)
+	return fmt.Errorf(
+		"%s at character %d is not expected; look for a missing operator, and write a name that has spaces with _ or in `backquotes`",
+		words.Quote(string(text[from:min(max(fault.To, from), len(text))])),
+		from+1,
+	)
 }
 
 var errTooComplex = errors.New("it has more parts than the limit of 10,000; split it, or put long lists in a table")

@@ -68,8 +68,11 @@ func textFunctions() []function {
 			example: `mid("US037833100", 3, 4) == "0378"`, makes: makesText, call: mid,
 		},
 		{
-			usage: "pad_left(text, width, character?)", about: "Fills to a width on the left, with zeros unless told. A blank stays blank.",
-			example: `pad_left(4, 3) == "004"`, makes: makesText, call: padder(true),
+			usage:   "pad_left(text, width, character?)",
+			about:   "Fills to a width on the left, with zeros unless told. A blank stays blank.",
+			example: `pad_left(4, 3) == "004"`,
+			makes:   makesText,
+			call:    padder(true),
 		},
 		{
 			usage: "pad_right(text, width, character?)", about: "The same, on the right.",

@@ -135,9 +135,15 @@ func (s *survey) choose() (parquet.Node, converter) {
 	case !s.timed:
 		return parquet.Date(), func(cell *Cell) parquet.Value { return parquet.Int32Value(int32(moment(cell).Unix() / 86400)) }
 	case s.nanos:
-		return parquet.TimestampAdjusted(parquet.Nanosecond, s.instant), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixNano()) }
+		return parquet.TimestampAdjusted(
+			parquet.Nanosecond,
+			s.instant,
+		), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixNano()) }
 	}
-	return parquet.TimestampAdjusted(parquet.Microsecond, s.instant), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixMicro()) }
+	return parquet.TimestampAdjusted(
+		parquet.Microsecond,
+		s.instant,
+	), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixMicro()) }
 }
 
 func (s *survey) shortDecimal(cell *Cell) parquet.Value {

@@ -26,7 +26,11 @@ func checked[T any](value T, err error) T {
 // read returns a cell as a source of the given type would.
 func read(text string, stored table.Type) Cell {
 	var parser table.Parser
-	return Cell{Text: []byte(text), Type: stored, Value: parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(text), Type: stored})}
+	return Cell{
+		Text:  []byte(text),
+		Type:  stored,
+		Value: parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(text), Type: stored}),
+	}
 }
 
 func untyped(texts ...string) []Cell {
@@ -100,7 +104,10 @@ func TestCSVDefusesFormulasAndNothingElse(t *testing.T) {
 	}
 }
 
-var anyText = rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("a1 _:.-=\"',;<>&\\\n\t\x00\x1b\u0085\u2028\uffff東"))))
+var anyText = rapid.OneOf(
+	rapid.String(),
+	rapid.StringOf(rapid.RuneFrom([]rune("a1 _:.-=\"',;<>&\\\n\t\x00\x1b\u0085\u2028\uffff東"))),
+)
 
 func TestAnyTableReadsBack(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
@@ -115,7 +122,11 @@ func TestAnyTableReadsBack(t *testing.T) {
 		}
 		var object map[string]string
 		line := written(t, JSONLines, from, Options{})
-		if err := json.Unmarshal(line, &object); err != nil || len(object) != len(names) || bytes.ContainsFunc(line[:len(line)-1], unicode.IsControl) {
+		if err := json.Unmarshal(
+			line,
+			&object,
+		); err != nil || len(object) != len(names) ||
+			bytes.ContainsFunc(line[:len(line)-1], unicode.IsControl) {
 			rt.Fatalf("JSON: %s, %v", line, err)
 		}
 		var root struct {

@@ -36,7 +36,9 @@ func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*W
 			return err
 		}
 	}
-	if err := b.file.SetDocProps(&excelize.DocProperties{Title: string(xmlSafe([]byte(title))), Creator: "tieout"}); err != nil {
+	if err := b.file.SetDocProps(
+		&excelize.DocProperties{Title: string(xmlSafe([]byte(title))), Creator: "tieout"},
+	); err != nil {
 		return err
 	}
 	// excelize offers a buffer for the whole archive. Passing it by keeps memory flat.
@@ -98,7 +100,10 @@ func (b *Workbook) setUpPage(sheet, orientation string, across, down int) error 
 	const a4 = 9
 	return errors.Join(
 		b.file.SetSheetProps(sheet, &excelize.SheetPropsOptions{FitToPage: new(true)}),
-		b.file.SetPageLayout(sheet, &excelize.PageLayoutOptions{Size: new(a4), Orientation: &orientation, FitToWidth: &across, FitToHeight: &down}),
+		b.file.SetPageLayout(
+			sheet,
+			&excelize.PageLayoutOptions{Size: new(a4), Orientation: &orientation, FitToWidth: &across, FitToHeight: &down},
+		),
 		b.file.SetPageMargins(sheet, &excelize.PageLayoutMarginsOptions{
 			Left: new(0.5), Right: new(0.5), Top: new(0.6), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
 		}),

@@ -254,8 +254,16 @@ func (b *Workbook) fitted(text string) (string, error) {
 	o := b.overflow
 	o.rows++
 	start, _ := cutUnits(text, 200)
-	return fmt.Sprintf("[too long for a cell: the whole text is in row %d of the sheet %q] %s…", o.rows, o.stream.Sheet, start),
-		o.stream.SetRow(cellName(1, o.rows, false), pieces)
+	return fmt.Sprintf(
+			"[too long for a cell: the whole text is in row %d of the sheet %q] %s…",
+			o.rows,
+			o.stream.Sheet,
+			start,
+		),
+		o.stream.SetRow(
+			cellName(1, o.rows, false),
+			pieces,
+		)
 }
 
 // misescaped matches the text that excelize fails to escape: half a surrogate

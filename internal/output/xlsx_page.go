@@ -76,8 +76,12 @@ func (b *Workbook) setUpLines(sheet string, p Page) error {
 		}
 		if line.Chart != nil {
 			// A chart is anchored by the sizes that the sheet has before it is streamed.
-			errs = append(errs, b.file.SetColWidth(sheet, "A", "Z", float64(p.ColumnWidth)), b.file.SetRowHeight(sheet, i+1, line.Height),
-				b.file.AddChart(sheet, cellName(1, i+1, false), p.chart(sheet, line)))
+			errs = append(
+				errs,
+				b.file.SetColWidth(sheet, "A", "Z", float64(p.ColumnWidth)),
+				b.file.SetRowHeight(sheet, i+1, line.Height),
+				b.file.AddChart(sheet, cellName(1, i+1, false), p.chart(sheet, line)),
+			)
 		}
 	}
 	return errors.Join(append(errs,
@@ -119,14 +123,18 @@ func (p Page) chart(sheet string, line Line) *excelize.Chart {
 	const pixelsPerCharacter, pixelsPerPoint = 8, 1.2
 	font := excelize.Font{Family: "Calibri", Size: 10, Color: Ink}
 	chart := &excelize.Chart{
-		Type:      excelize.BarStacked,
-		Dimension: excelize.ChartDimension{Width: uint(p.Columns*p.ColumnWidth*pixelsPerCharacter - 8), Height: uint(line.Height*pixelsPerPoint - 8)},
-		Format:    excelize.GraphicOptions{OffsetY: 4, AltText: "A bar chart of the table above"},
-		Legend:    excelize.ChartLegend{Position: "right", Font: &font},
-		Border:    excelize.LineOptions{Type: excelize.LineNone},
-		XAxis:     excelize.ChartAxis{ReverseOrder: true, Font: font},
-		YAxis:     excelize.ChartAxis{None: true, Minimum: new(0.0)},
-		GapWidth:  new(uint(50)), VaryColors: new(false),
+		Type: excelize.BarStacked,
+		Dimension: excelize.ChartDimension{
+			Width:  uint(p.Columns*p.ColumnWidth*pixelsPerCharacter - 8),
+			Height: uint(line.Height*pixelsPerPoint - 8),
+		},
+		Format:     excelize.GraphicOptions{OffsetY: 4, AltText: "A bar chart of the table above"},
+		Legend:     excelize.ChartLegend{Position: "right", Font: &font},
+		Border:     excelize.LineOptions{Type: excelize.LineNone},
+		XAxis:      excelize.ChartAxis{ReverseOrder: true, Font: font},
+		YAxis:      excelize.ChartAxis{None: true, Minimum: new(0.0)},
+		GapWidth:   new(uint(50)),
+		VaryColors: new(false),
 	}
 	header := line.Chart.Header + 1
 	cells := func(column, from, to int) string {

@@ -28,8 +28,17 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 	for from := 0; from == 0 || from < len(t.Columns); from += excelize.MaxColumns {
 		to := min(from+excelize.MaxColumns, len(t.Columns))
 		s := &tableSheet{
-			Workbook: b, name: t.Name, header: t.Header()[from:to], lead: lead, shown: max(0, min(to, len(t.Columns)-t.Hidden)-from),
-			Shape: Shape{Rows: shape.Rows, Widths: shape.Widths[from:to], Numeric: shape.Numeric[from:to], stored: shape.stored[from:to]},
+			Workbook: b,
+			name:     t.Name,
+			header:   t.Header()[from:to],
+			lead:     lead,
+			shown:    max(0, min(to, len(t.Columns)-t.Hidden)-from),
+			Shape: Shape{
+				Rows:    shape.Rows,
+				Widths:  shape.Widths[from:to],
+				Numeric: shape.Numeric[from:to],
+				stored:  shape.stored[from:to],
+			},
 		}
 		if err := s.start(); err != nil {
 			return err
@@ -134,7 +143,11 @@ func (s *tableSheet) start() error {
 	s.row = 0
 	s.values = make([]any, len(s.header))
 	s.cells = make([]excelize.Cell, len(s.header))
-	return s.write(s.header, func(i int) *Look { return headerLooks[s.side(i)] }, excelize.RowOpts{Height: float64(lines * lineHeight)})
+	return s.write(
+		s.header,
+		func(i int) *Look { return headerLooks[s.side(i)] },
+		excelize.RowOpts{Height: float64(lines * lineHeight)},
+	)
 }
 
 func (s *tableSheet) setUp(sheet string, width int) error {
@@ -144,7 +157,9 @@ func (s *tableSheet) setUp(sheet string, width int) error {
 		s.file.AutoFilter(sheet, area, nil),
 		// Codes are text on purpose, and Excel's offer to convert them would lose their zeros.
 		s.file.AddIgnoredErrors(sheet, area, excelize.IgnoredErrorsNumberStoredAsText),
-		s.file.SetDefinedName(&excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet}),
+		s.file.SetDefinedName(
+			&excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet},
+		),
 		s.setUpPage(sheet, "landscape", width/pageWidth+1, 0),
 	)
 }

@@ -32,14 +32,24 @@ func TestWorkbookCells(t *testing.T) {
 		shown, raw string // raw is empty for text
 	}{
 		{"money keeps its places", plain("-1.50"), "-1.50", "-1.5"},
-		{"fifteen digits are exact, and not shown with an exponent", plain("123456789012345"), "123456789012345", "123456789012345"},
+		{
+			"fifteen digits are exact, and not shown with an exponent",
+			plain("123456789012345"),
+			"123456789012345",
+			"123456789012345",
+		},
 		{"a sixteenth digit would be lost", plain("1234567890.123456"), "1234567890.123456", ""},
 		{"leading zeros are not significant", plain("0.000000000000000012"), "0.000000000000000012", "1.2E-17"},
 		{"a code is not a number", plain("007"), "007", ""},
 		{"a workbook's text stays text", read("12", table.TypeText), "12", ""},
 		{"a workbook's format is kept", percent, "25%", "0.25"},
 		{"a date is a date", plain("2027-01-31"), "2027-01-31", "46418"},
-		{"a time is never cut down to the second before", plain("2027-01-31 08:00:00"), "2027-01-31 08:00:00", "46418.3333333334"},
+		{
+			"a time is never cut down to the second before",
+			plain("2027-01-31 08:00:00"),
+			"2027-01-31 08:00:00",
+			"46418.3333333334",
+		},
 		{"Excel has no offsets", plain("2027-01-31T08:00:00+01:00"), "2027-01-31T08:00:00+01:00", ""},
 		{"Excel has no microseconds", plain("2027-01-31T08:00:00.000001"), "2027-01-31T08:00:00.000001", ""},
 		{"Excel has no early dates", plain("1899-12-31"), "1899-12-31", ""},
@@ -142,21 +152,29 @@ func BenchmarkWideTable(b *testing.B) {
 	const rows, columns, variety = 69_783, 83, 9973
 	var texts []string
 	for n := range variety {
-		texts = append(texts, fmt.Sprint("Client ", n*7919%variety), fmt.Sprintf("%d.%02d", n*31, n%100), fmt.Sprintf("2027-%02d-%02d", n%12+1, n%28+1))
+		texts = append(
+			texts,
+			fmt.Sprint("Client ", n*7919%variety),
+			fmt.Sprintf("%d.%02d", n*31, n%100),
+			fmt.Sprintf("2027-%02d-%02d", n%12+1, n%28+1),
+		)
 	}
 	cells := untyped(texts...)
 	row := make([]Cell, columns)
-	from := Table{Columns: distinct(slices.Repeat([]string{"column"}, columns)), Rows: func(yield func([]Cell) error) error {
-		for r := range rows {
-			for c := range row {
-				row[c] = cells[(r*(c+1)+c)%variety*3+c%3]
+	from := Table{
+		Columns: distinct(slices.Repeat([]string{"column"}, columns)),
+		Rows: func(yield func([]Cell) error) error {
+			for r := range rows {
+				for c := range row {
+					row[c] = cells[(r*(c+1)+c)%variety*3+c%3]
+				}
+				if err := yield(row); err != nil {
+					return err
+				}
 			}
-			if err := yield(row); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
+			return nil
+		},
+	}
 	for _, format := range TableFormats {
 		b.Run(string(format), func(b *testing.B) {
 			for b.Loop() {

@@ -64,7 +64,11 @@ type Conn struct {
 // New checks a URL, and returns a Conn that connects when it is first used. A
 // timeout other than 0 bounds each query, with the reading of its rows.
 func New(url string, timeout time.Duration) (*Conn, error) {
-	c := &Conn{Name: Redact(url), timeout: timeout, connectTimeout: min(defaultConnectTimeout, cmp.Or(timeout, defaultConnectTimeout))}
+	c := &Conn{
+		Name:           Redact(url),
+		timeout:        timeout,
+		connectTimeout: min(defaultConnectTimeout, cmp.Or(timeout, defaultConnectTimeout)),
+	}
 	if path, ok := SQLitePath(url); ok {
 		c.Dialect = SQLite
 		c.settings = settings{path: path}
@@ -74,7 +78,9 @@ func New(url string, timeout time.Duration) (*Conn, error) {
 	a, err := parse(url)
 	c.Dialect = dialectOf(a.scheme)
 	if c.Dialect == nil {
-		err = errors.New("this is not a database URL; start it with postgres://, mysql://, sqlite:, sqlserver://, oracle:// or trino://")
+		err = errors.New(
+			"this is not a database URL; start it with postgres://, mysql://, sqlite:, sqlserver://, oracle:// or trino://",
+		)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Name, err)
@@ -107,7 +113,12 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 	// A failed session may be mid-result or mid-cancel, so it is never used again.
 	running := c.session
 	c.session = nil
-	err := await(limited, cancelGrace, func() error { return running.query(limited, statement, args, refusing{to}) }, running.close)
+	err := await(
+		limited,
+		cancelGrace,
+		func() error { return running.query(limited, statement, args, refusing{to}) },
+		running.close,
+	)
 	switch {
 	case err == nil:
 		c.session = running
@@ -115,7 +126,11 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("%s: the query did not finish within %s, and was cancelled; raise the timeout or narrow the query", c.Name, c.timeout)
+		return fmt.Errorf(
+			"%s: the query did not finish within %s, and was cancelled; raise the timeout or narrow the query",
+			c.Name,
+			c.timeout,
+		)
 	}
 	return c.explain(err, false)
 }
@@ -142,7 +157,11 @@ func (c *Conn) connect(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case lasting.Err() != nil:
-		return fmt.Errorf("%s: the server did not answer within %s; check the host, the port and any VPN or firewall, or add connect_timeout=SECONDS to the URL", c.Name, c.connectTimeout)
+		return fmt.Errorf(
+			"%s: the server did not answer within %s; check the host, the port and any VPN or firewall, or add connect_timeout=SECONDS to the URL",
+			c.Name,
+			c.connectTimeout,
+		)
 	}
 	return c.explain(err, true)
 }

@@ -22,7 +22,12 @@ type driverSession struct {
 }
 
 // begin connects, starts a transaction and runs statements in it.
-func begin(ctx context.Context, connector driver.Connector, readOnly bool, statements ...string) (*driverSession, error) {
+func begin(
+	ctx context.Context,
+	connector driver.Connector,
+	readOnly bool,
+	statements ...string,
+) (*driverSession, error) {
 	conn, err := connector.Connect(ctx)
 	if err != nil {
 		return nil, err

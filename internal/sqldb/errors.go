@@ -74,7 +74,10 @@ func (c *Conn) explain(err error, connecting bool) error {
 	}
 	kind := c.Dialect.classify(err, connecting)
 	said := words.Printable(strings.Join(strings.Fields(c.scrubber.Replace(err.Error())), " "))
-	return &failure{kind, fmt.Sprintf("%s: %s: %s; %s", c.Name, advice[kind].cause, strings.TrimSuffix(said, "."), advice[kind].remedy)}
+	return &failure{
+		kind,
+		fmt.Sprintf("%s: %s: %s; %s", c.Name, advice[kind].cause, strings.TrimSuffix(said, "."), advice[kind].remedy),
+	}
 }
 
 func (d *Dialect) classify(err error, connecting bool) fault {
@@ -88,7 +91,10 @@ func (d *Dialect) classify(err error, connecting bool) fault {
 	switch {
 	case connecting && (kind == badQuery || kind == dropped):
 		return unreachable
-	case errors.As(err, &network), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, driver.ErrBadConn):
+	case errors.As(err, &network),
+		errors.Is(err, io.EOF),
+		errors.Is(err, io.ErrUnexpectedEOF),
+		errors.Is(err, driver.ErrBadConn):
 		return dropped
 	}
 	return kind

@@ -19,9 +19,19 @@ var mysqlDialect = Dialect{
 	// The server runs what stands in /*! */ and /*M! */, so those are no comments.
 	comments: `--[ \t\r][^\n]*|--\n|--$|#[^\n]*|/\*\*/|/\*(?:[^!M]|M[^!]).*?\*/`,
 	faults: map[string]fault{
-		"Error 1146": noTable, "Error 1049": noDatabase, "Error 1045": badLogin, "Error 1698": badLogin, "Error 1044": denied,
-		"Error 1142": denied, "Error 1792": writes, "invalid connection": dropped, "Error 1927": dropped, "Error 1053": dropped,
-		"Error 1317": serverTimeout, "Error 1969": serverTimeout, "Error 3024": serverTimeout,
+		"Error 1146":         noTable,
+		"Error 1049":         noDatabase,
+		"Error 1045":         badLogin,
+		"Error 1698":         badLogin,
+		"Error 1044":         denied,
+		"Error 1142":         denied,
+		"Error 1792":         writes,
+		"invalid connection": dropped,
+		"Error 1927":         dropped,
+		"Error 1053":         dropped,
+		"Error 1317":         serverTimeout,
+		"Error 1969":         serverTimeout,
+		"Error 3024":         serverTimeout,
 	},
 }
 

@@ -32,6 +32,11 @@ func connectOracle(ctx context.Context, s settings) (session, error) {
 	s.take("server location")
 	s.parameters["SERVER LOCATION"] = "UTC"
 	// The driver refuses to start a read-only transaction, but the server can.
-	return opened(begin(ctx, ora.NewConnector(s.url("oracle")), false,
-		"ALTER SESSION SET TIME_ZONE = '+00:00' NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY", "SET TRANSACTION READ ONLY"))
+	return opened(begin(
+		ctx,
+		ora.NewConnector(s.url("oracle")),
+		false,
+		"ALTER SESSION SET TIME_ZONE = '+00:00' NLS_NUMERIC_CHARACTERS = '.,' NLS_SORT = BINARY",
+		"SET TRANSACTION READ ONLY",
+	))
 }

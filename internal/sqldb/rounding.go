@@ -40,7 +40,12 @@ func sqliteRounds(declared, text string) bool {
 	if !whole && keepsText().MatchString(declared) {
 		return false
 	}
-	if _, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64); err == nil && (whole || !holdsFloats().MatchString(declared)) {
+	if _, err := strconv.ParseInt(
+		strings.TrimSpace(text),
+		10,
+		64,
+	); err == nil &&
+		(whole || !holdsFloats().MatchString(declared)) {
 		return false
 	}
 	return floatRounds(text, 64)

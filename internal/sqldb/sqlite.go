@@ -59,7 +59,11 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_query_only=1&_busy_timeout=10000"}
+	file := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "mode=ro&_query_only=1&_busy_timeout=10000",
+	}
 	if s.writable {
 		file.RawQuery = "_txlock=immediate&_busy_timeout=10000"
 	}
@@ -96,7 +100,12 @@ func (s sqliteSession) query(ctx context.Context, statement string, args []any, 
 			inner = append(inner, fmt.Sprintf("c%d", i))
 			outer = append(outer, fmt.Sprintf(`+c%d AS "%s"`, i, strings.ReplaceAll(column.Name, `"`, `""`)))
 		}
-		statement = fmt.Sprintf("WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows", strings.Join(inner, ","), statement, strings.Join(outer, ","))
+		statement = fmt.Sprintf(
+			"WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows",
+			strings.Join(inner, ","),
+			statement,
+			strings.Join(outer, ","),
+		)
 	}
 	defer s.interruptWhenDone(ctx)()
 	return s.driverSession.query(ctx, statement, args, to)

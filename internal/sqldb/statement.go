@@ -28,7 +28,10 @@ func (d *Dialect) Statement(query string) (string, error) {
 		case verb == "" && word != "(":
 			verb = word
 			if !slices.Contains([]string{"SELECT", "WITH", "VALUES", "TABLE", "SHOW"}, verb) {
-				return "", fmt.Errorf("the query starts with %.20q, and sources are only read; start it with SELECT or WITH", query[t.start:t.end])
+				return "", fmt.Errorf(
+					"the query starts with %.20q, and sources are only read; start it with SELECT or WITH",
+					query[t.start:t.end],
+				)
 			}
 		case slices.Contains(forbidden, word) && previous != ".":
 			return "", fmt.Errorf("the query holds %s, and sources are only read; give a query that only selects", word)
@@ -48,7 +51,9 @@ type token struct{ start, end int }
 
 // tokens splits a query into words, strings, quoted names and marks, and leaves out comments.
 func (d *Dialect) tokens(query string) (tokens []token) {
-	next := regexp.MustCompile(`(?s)^(?:(\s+|` + d.comments + `)|` + d.quoted + `|'[^']*'|"[^"]*"|\d+(?:\.\d*)?(?:[eE]\d*)?|[\pL_@#][\pL\w$@#]*|.)`)
+	next := regexp.MustCompile(
+		`(?s)^(?:(\s+|` + d.comments + `)|` + d.quoted + `|'[^']*'|"[^"]*"|\d+(?:\.\d*)?(?:[eE]\d*)?|[\pL_@#][\pL\w$@#]*|.)`,
+	)
 	for at := 0; at < len(query); {
 		found := next.FindStringSubmatchIndex(query[at:])
 		end := at + found[1]

@@ -32,7 +32,8 @@ func (c *Conn) SameRights(other *Conn) bool {
 }
 
 func (s settings) equal(other settings) bool {
-	return s.user == other.user && s.password == other.password && s.path == other.path && maps.Equal(s.parameters, other.parameters)
+	return s.user == other.user && s.password == other.password && s.path == other.path &&
+		maps.Equal(s.parameters, other.parameters)
 }
 
 // Qualified completes the quoted name of a Trino table with the connection's catalog and schema.
@@ -66,7 +67,11 @@ func (d *Dialect) Matches(text, pattern string) string {
 // Replace replaces every match of a pattern in a text, in PostgreSQL or Trino. In with, $1 is a group.
 func (d *Dialect) Replace(text, pattern, with string) string {
 	if d == Postgres {
-		return "regexp_replace(" + text + ", " + d.pattern(pattern) + ", " + d.Literal(strings.ReplaceAll(with, "$", `\`)) + ", 'g')"
+		return "regexp_replace(" + text + ", " + d.pattern(
+			pattern,
+		) + ", " + d.Literal(
+			strings.ReplaceAll(with, "$", `\`),
+		) + ", 'g')"
 	}
 	return "regexp_replace(" + text + ", " + d.pattern(pattern) + ", " + d.Literal(with) + ")"
 }

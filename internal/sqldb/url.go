@@ -52,7 +52,9 @@ type address struct {
 
 type parameter struct{ name, value string }
 
-var errMalformed = errors.New("the URL cannot be read; write it as scheme://user:password@host:port/database?name=value, with %40 for any @ in a password or value")
+var errMalformed = errors.New(
+	"the URL cannot be read; write it as scheme://user:password@host:port/database?name=value, with %40 for any @ in a password or value",
+)
 
 const (
 	hostPattern = `(?:\[[\w:.%]+\]|[\pL\w.%-]*)(?::\d+)?`
@@ -61,7 +63,9 @@ const (
 
 var (
 	schemePrefix = words.Pattern(`^([A-Za-z][\w+.:-]*)://`)
-	afterLogin   = words.Pattern(`(?s)^(` + hostPattern + `(?:,` + hostPattern + `)*)(/[^?@=;]*)?(?:\?(` + namePattern + `.*)?)?$`)
+	afterLogin   = words.Pattern(
+		`(?s)^(` + hostPattern + `(?:,` + hostPattern + `)*)(/[^?@=;]*)?(?:\?(` + namePattern + `.*)?)?$`,
+	)
 	namedValue   = words.Pattern(`^` + namePattern)
 	secretName   = words.Pattern(`(?i)pass|pwd|secret|token|credential|hash|key|jwt`)
 	personalName = words.Pattern(`(?i)user|name|principal`)
@@ -117,7 +121,8 @@ func (p parameter) mayEndLogin() bool {
 }
 
 func (p parameter) secret() bool {
-	return secretName().MatchString(decode(p.name)) || strings.ContainsAny(decode(p.value), "=:") && secretName().MatchString(p.value)
+	return secretName().MatchString(decode(p.name)) ||
+		strings.ContainsAny(decode(p.value), "=:") && secretName().MatchString(p.value)
 }
 
 // decode undoes percent-encoding, unless the text shows that it was typed raw.
@@ -176,7 +181,13 @@ func (a address) scrubber() *strings.Replacer {
 	var spellings, pairs []string
 	for _, typed := range secrets {
 		for _, secret := range []string{typed, decode(typed)} {
-			spellings = append(spellings, secret, url.QueryEscape(secret), escape(secret), url.UserPassword("", secret).String()[1:])
+			spellings = append(
+				spellings,
+				secret,
+				url.QueryEscape(secret),
+				escape(secret),
+				url.UserPassword("", secret).String()[1:],
+			)
 		}
 	}
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -197,7 +208,13 @@ type settings struct {
 }
 
 func (a address) settings() settings {
-	s := settings{user: decode(a.user), password: a.plainPassword(), host: a.host, path: decode(strings.TrimPrefix(a.path, "/")), parameters: map[string]string{}}
+	s := settings{
+		user:       decode(a.user),
+		password:   a.plainPassword(),
+		host:       a.host,
+		path:       decode(strings.TrimPrefix(a.path, "/")),
+		parameters: map[string]string{},
+	}
 	for _, p := range a.parameters {
 		s.parameters[decode(strings.ReplaceAll(p.name, "+", " "))] = decode(p.value)
 	}

@@ -81,7 +81,10 @@ func Write(ctx context.Context, url string, loads []Load) (*Transaction, error) 
 		return nil, err
 	}
 	if c.Dialect == Oracle || c.Dialect == Trino {
-		return nil, fmt.Errorf("%s: tieout writes only to PostgreSQL, MySQL, SQLite and SQL Server; write a Parquet or CSV file, and load that", c.Name)
+		return nil, fmt.Errorf(
+			"%s: tieout writes only to PostgreSQL, MySQL, SQLite and SQL Server; write a Parquet or CSV file, and load that",
+			c.Name,
+		)
 	}
 	c.settings.writable = true
 	t := &Transaction{conn: c}
@@ -147,7 +150,11 @@ func (t *Transaction) find(ctx context.Context, load *Load, into *target) error 
 		return nil
 	}
 	if err == nil && !load.Replace && !load.Append {
-		return fmt.Errorf("%s: the table %s exists; say what becomes of its rows with --mode replace or --mode append", c.Name, words.Quote(load.Table))
+		return fmt.Errorf(
+			"%s: the table %s exists; say what becomes of its rows with --mode replace or --mode append",
+			c.Name,
+			words.Quote(load.Table),
+		)
 	}
 	if err == nil {
 		err = t.checkRollback(ctx, load.Table, folded)
@@ -174,7 +181,12 @@ func (t *Transaction) checkRollback(ctx context.Context, name string, parts []st
 	err := t.conn.Query(ctx, `SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
 		WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ? AND transactions <> 'YES'`, []any{schema, parts[len(parts)-1]}, &engines)
 	if err == nil && len(engines) > 0 {
-		err = fmt.Errorf("%s: the table %s uses the engine %s, which cannot undo a write that fails; convert it to InnoDB", t.conn.Name, words.Quote(name), engines[0][0])
+		err = fmt.Errorf(
+			"%s: the table %s uses the engine %s, which cannot undo a write that fails; convert it to InnoDB",
+			t.conn.Name,
+			words.Quote(name),
+			engines[0][0],
+		)
 	}
 	return err
 }
@@ -261,8 +273,13 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 			text, _ := value.(string)
 			size += len(text)
 			if target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
-				return fmt.Errorf("%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
-					t.conn.Name, words.Quote(target.Table), words.Quote(target.existing[i].Name), words.Quote(text))
+				return fmt.Errorf(
+					"%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
+					t.conn.Name,
+					words.Quote(target.Table),
+					words.Quote(target.existing[i].Name),
+					words.Quote(text),
+				)
 			}
 		}
 		values = append(values, row...)

@@ -17,8 +17,15 @@ type fit struct{ declared, exact, rounded string }
 func TestATableNeverRoundsWhatIsWritten(t *testing.T) {
 	const at = "2027-01-04T10:00:00"
 	onServers := []fit{
-		{"decimal(9, 2)", "1.500", "1.505"}, {"decimal(9, 2)", "15e-1", "1e-3"}, {"double precision", "0.30000000000000004", "9007199254740993"},
-		{"date", "2027-01-04", at}, {"time(1)", "10:00:00.5", "10:00:00.55"},
+		{
+			"decimal(9, 2)",
+			"1.500",
+			"1.505",
+		},
+		{"decimal(9, 2)", "15e-1", "1e-3"},
+		{"double precision", "0.30000000000000004", "9007199254740993"},
+		{"date", "2027-01-04", at},
+		{"time(1)", "10:00:00.5", "10:00:00.55"},
 	}
 	for variable, fits := range map[string][]fit{
 		"": {{"decimal(30, 2)", "9007199254740993", "1234567890123456.78"}, {"real", "0.1", "9007199254740993"}, {"integer", "1.5", "123456789012345678901"}},
@@ -57,7 +64,15 @@ func (f fit) test(t *testing.T, url string) {
 		return tx.Commit(t.Context())
 	}
 	add := func(value string) error {
-		return write("", Load{Table: name, Append: true, Fields: []Field{{Name: "v"}}, Rows: func(yield func([]any) error) error { return yield([]any{value}) }})
+		return write(
+			"",
+			Load{
+				Table:  name,
+				Append: true,
+				Fields: []Field{{Name: "v"}},
+				Rows:   func(yield func([]any) error) error { return yield([]any{value}) },
+			},
+		)
 	}
 	if err := write("CREATE TABLE " + name + " (day date, v " + f.declared + ")"); err != nil {
 		t.Fatal(err)

@@ -116,7 +116,8 @@ func nextDatePart(text []byte, first bool) (part datePart, rest []byte, ok bool)
 	if part.digits > 0 {
 		part.number, ok = parseDigits(text[:part.digits])
 		rest = text[part.digits:]
-		if len(rest) > 2 && rest[0] >= 'n' && (rest[2] == ' ' || rest[2] == ',') && slices.Contains([]string{"st", "nd", "rd", "th"}, string(rest[:2])) {
+		if len(rest) > 2 && rest[0] >= 'n' && (rest[2] == ' ' || rest[2] == ',') &&
+			slices.Contains([]string{"st", "nd", "rd", "th"}, string(rest[:2])) {
 			rest = rest[2:]
 		}
 		return part, rest, ok

@@ -78,7 +78,10 @@ func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cel
 		for block := range blocks {
 			projection := block.part.ProjectAll()
 			for _, span := range block.Rows {
-				if err := visit(Place{block.part.Origin, block.Line + int(span.Line)}, splitter.Split(projection, block.Row(span))); err != nil {
+				if err := visit(
+					Place{block.part.Origin, block.Line + int(span.Line)},
+					splitter.Split(projection, block.Row(span)),
+				); err != nil {
 					return err
 				}
 			}

@@ -57,7 +57,10 @@ func (s *Spool) Add(line int, cells []Cell) error {
 	}
 	start := len(block.Data)
 	block.Data = appendPacked(block.Data, cells)
-	block.Rows = append(block.Rows, Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)})
+	block.Rows = append(
+		block.Rows,
+		Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)},
+	)
 	s.size += int64(len(block.Data) - start)
 	return nil
 }

@@ -145,7 +145,11 @@ func TestPackedRowsSplitBack(t *testing.T) {
 		if rapid.Bool().Draw(t, "null") {
 			return Cell{}
 		}
-		return Cell{bytes.Repeat([]byte("x"), rapid.IntRange(0, 300).Draw(t, "length")), Type(rapid.IntRange(1, 6).Draw(t, "type")), Format(rapid.IntRange(0, 300).Draw(t, "format"))}
+		return Cell{
+			bytes.Repeat([]byte("x"), rapid.IntRange(0, 300).Draw(t, "length")),
+			Type(rapid.IntRange(1, 6).Draw(t, "type")),
+			Format(rapid.IntRange(0, 300).Draw(t, "format")),
+		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		cells := rapid.SliceOf(cell).Draw(t, "cells")
@@ -162,10 +166,21 @@ func TestPackedRowsSplitBack(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	if got := MatchNames([]string{"Trade Date", "v", "v", "id"}, []string{"V", " trade_date ", "TRADE-DATE", "v", "_id"}); !slices.Equal(got, []int{2, 0, -1, 1, -1}) {
+	if got := MatchNames(
+		[]string{"Trade Date", "v", "v", "id"},
+		[]string{"V", " trade_date ", "TRADE-DATE", "v", "_id"},
+	); !slices.Equal(
+		got,
+		[]int{2, 0, -1, 1, -1},
+	) {
 		t.Errorf("matched %v", got)
 	}
-	if got := DistinctNames([]string{"a", "a", "a (2)", "a"}); !slices.Equal(got, []string{"a", "a (3)", "a (2)", "a (4)"}) {
+	if got := DistinctNames(
+		[]string{"a", "a", "a (2)", "a"},
+	); !slices.Equal(
+		got,
+		[]string{"a", "a (3)", "a (2)", "a (4)"},
+	) {
 		t.Errorf("numbered %q", got)
 	}
 	if got := Letters(0) + Letters(26) + Letters(16383); got != "AAAXFD" {

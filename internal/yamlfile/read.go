@@ -56,16 +56,25 @@ var conflictMark = words.Pattern(`(?m)^(<{7}|>{7}|={7})( |\r?$)`)
 // Parse returns the document in text. Its one child is the top mapping, which
 // is empty if the text is.
 func Parse(text []byte) (*Node, error) {
-	if bytes.Contains(text, []byte("=======")) || bytes.Contains(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte(">>>>>>>")) {
+	if bytes.Contains(text, []byte("=======")) || bytes.Contains(text, []byte("<<<<<<<")) ||
+		bytes.Contains(text, []byte(">>>>>>>")) {
 		if at := conflictMark().FindIndex(text); at != nil {
-			return nil, &Error{Line: 1 + bytes.Count(text[:at[0]], []byte("\n")), Err: errors.New("this is the mark of a merge conflict; resolve the conflict and remove the marks")}
+			return nil, &Error{
+				Line: 1 + bytes.Count(text[:at[0]], []byte("\n")),
+				Err:  errors.New("this is the mark of a merge conflict; resolve the conflict and remove the marks"),
+			}
 		}
 	}
 	var document, second Node
 	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))))
 	switch err := decoder.Decode(&document); {
 	case errors.Is(err, io.EOF):
-		return &Node{Kind: yaml.DocumentNode, Line: 1, HeadComment: string(bytes.TrimSpace(text)), Content: []*Node{Map()}}, nil
+		return &Node{
+			Kind:        yaml.DocumentNode,
+			Line:        1,
+			HeadComment: string(bytes.TrimSpace(text)),
+			Content:     []*Node{Map()},
+		}, nil
 	case err != nil:
 		return nil, syntaxError(err)
 	}
@@ -86,7 +95,13 @@ func syntaxError(err error) error {
 	if !errors.As(err, &load) {
 		return &Error{Line: 1, Err: err}
 	}
-	return &Error{Line: max(1, load.Mark.Line), Err: fmt.Errorf("this is not valid YAML: %s; check the indentation, and put quotes around text with a colon, a brace or a #", load.Message)}
+	return &Error{
+		Line: max(1, load.Mark.Line),
+		Err: fmt.Errorf(
+			"this is not valid YAML: %s; check the indentation, and put quotes around text with a colon, a brace or a #",
+			load.Message,
+		),
+	}
 }
 
 func resolved(node *Node) *Node {
@@ -139,7 +154,12 @@ func Fields(node *Node, fields map[string]Reader) error {
 	return Pairs(node, func(name, value *Node) error {
 		read, known := fields[name.Value]
 		if !known {
-			return Errorf(name, "unknown field %s; %s", words.Quote(name.Value), words.Suggest(name.Value, slices.Sorted(maps.Keys(fields))))
+			return Errorf(
+				name,
+				"unknown field %s; %s",
+				words.Quote(name.Value),
+				words.Suggest(name.Value, slices.Sorted(maps.Keys(fields))),
+			)
 		}
 		return read(value)
 	})
@@ -198,7 +218,11 @@ func Strings(into *[]string) Reader {
 func Version(current string) Reader {
 	return Text(func(text string) error {
 		if text != current {
-			return fmt.Errorf("the file has format version %s, and this tieout reads version %s; upgrade tieout", words.Quote(text), current)
+			return fmt.Errorf(
+				"the file has format version %s, and this tieout reads version %s; upgrade tieout",
+				words.Quote(text),
+				current,
+			)
 		}
 		return nil
 	})

@@ -85,7 +85,13 @@ func Clone(node *Node) *Node {
 
 // Format returns the text of a document.
 func Format(document *Node) ([]byte, error) {
-	return yaml.Dump(document, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithQuotePreference(yaml.QuoteDouble))
+	return yaml.Dump(
+		document,
+		yaml.WithIndent(2),
+		yaml.WithCompactSeqIndent(false),
+		yaml.WithLineWidth(-1),
+		yaml.WithQuotePreference(yaml.QuoteDouble),
+	)
 }
 
 // WithEmptyNulls returns a copy of a node in which an unquoted null or ~ is empty.

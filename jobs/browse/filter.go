@@ -82,7 +82,12 @@ type Sieve struct {
 
 // Sieve returns the filter ready for a result.
 func (f Filter) Sieve(r *compare.Result) *Sieve {
-	s := &Sieve{filter: f, result: r, onlyOpen: f.Wanted[ByState] == StateOpen, onlyExplained: f.Wanted[ByState] == StateExplained}
+	s := &Sieve{
+		filter:        f,
+		result:        r,
+		onlyOpen:      f.Wanted[ByState] == StateOpen,
+		onlyExplained: f.Wanted[ByState] == StateExplained,
+	}
 	for facet := ByKind; facet < facetCount; facet++ {
 		names := s.names(facet)
 		s.wanted[facet] = slices.Index(names, f.Wanted[facet])
@@ -201,7 +206,10 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 		}
 	}
 	const states = 3
-	slices.SortStableFunc(choices[states:], func(a, b Choice) int { return cmp.Or(cmp.Compare(a.Facet, b.Facet), b.Count-a.Count) })
+	slices.SortStableFunc(
+		choices[states:],
+		func(a, b Choice) int { return cmp.Or(cmp.Compare(a.Facet, b.Facet), b.Count-a.Count) },
+	)
 	return choices
 }
 

@@ -102,15 +102,19 @@ func (g *Golden) eachRecord(visit func(in *compare.Inspector, record *compare.Re
 
 // Rows returns the winning values, with a row for each key.
 func (g *Golden) Rows() output.Table {
-	return output.Table{Name: "golden", Columns: g.result.ColumnNames(), Rows: func(yield func([]output.Cell) error) error {
-		row := make([]output.Cell, len(g.result.Columns))
-		return g.eachRecord(func(in *compare.Inspector, record *compare.Record) error {
-			for c := range row {
-				row[c] = g.cell(in, record, c, g.Pick(in, record, c))
-			}
-			return yield(row)
-		})
-	}}
+	return output.Table{
+		Name:    "golden",
+		Columns: g.result.ColumnNames(),
+		Rows: func(yield func([]output.Cell) error) error {
+			row := make([]output.Cell, len(g.result.Columns))
+			return g.eachRecord(func(in *compare.Inspector, record *compare.Record) error {
+				for c := range row {
+					row[c] = g.cell(in, record, c, g.Pick(in, record, c))
+				}
+				return yield(row)
+			})
+		},
+	}
 }
 
 // Explained returns a row for each filled field outside the key, with the source and the rule behind it.
@@ -129,7 +133,16 @@ func (g *Golden) Explained() output.Table {
 				if column.Role == compare.KeyPart || choice.Rule == "" {
 					continue
 				}
-				row := []output.Cell{key, text(column.Name), g.cell(in, record, c, choice), {}, text(choice.Rule), text(strconv.FormatBool(choice.Flagged)), {}, {}}
+				row := []output.Cell{
+					key,
+					text(column.Name),
+					g.cell(in, record, c, choice),
+					{},
+					text(choice.Rule),
+					text(strconv.FormatBool(choice.Flagged)),
+					{},
+					{},
+				}
 				if choice.Source >= 0 {
 					row[3] = text(r.Sources[choice.Source].Name)
 				}

@@ -50,7 +50,13 @@ func TestExamples(t *testing.T) {
 			t.Errorf("%s: got %v", name, got)
 		}
 		for i, scenario := range j.Scenarios {
-			if failures, err := feeds.Test(context.Background(), j, &j.Scenarios[i], time.Time{}); err != nil || failures != nil {
+			if failures, err := feeds.Test(
+				context.Background(),
+				j,
+				&j.Scenarios[i],
+				time.Time{},
+			); err != nil ||
+				failures != nil {
 				t.Errorf("%s: %s: %v, error %v", name, scenario.Name, failures, err)
 			}
 		}

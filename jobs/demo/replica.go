@@ -30,7 +30,13 @@ var (
 	}
 	agencies  = []string{"Direct", "Direct", "Ponto & Vírgula", "Estúdio Nove", "Agência Bússola"}
 	products  = []string{"Radio 30s", "Radio 15s", "Billboard", "Bus shelter", "Podcast read", "Homepage banner"}
-	locations = []struct{ code, costCentre string }{{"SP", "1100"}, {"RJ", "1200"}, {"BH", "2100"}, {"POA", "3100"}, {"REC", "0450"}}
+	locations = []struct{ code, costCentre string }{
+		{"SP", "1100"},
+		{"RJ", "1200"},
+		{"BH", "2100"},
+		{"POA", "3100"},
+		{"REC", "0450"},
+	}
 )
 
 // writeReplica writes a legacy export and its replica. They differ for six reasons:
@@ -144,8 +150,25 @@ func writeSales(path string, sales []sale) (err error) {
 	cents := func(n int) excelize.Cell { return money(float64(n) / 100) }
 	for i, s := range sales {
 		row := []any{
-			s.proposal, s.location, s.period, s.client, s.agency, s.product, s.costCentre, s.insertions, cents(s.gross),
-			percent(float64(s.discount) / 10_000), cents(s.net), cents(s.commission), s.status, s.invoice, date(s.created), date(s.due), stamp(s.exported),
+			s.proposal,
+			s.location,
+			s.period,
+			s.client,
+			s.agency,
+			s.product,
+			s.costCentre,
+			s.insertions,
+			cents(s.gross),
+			percent(
+				float64(s.discount) / 10_000,
+			),
+			cents(s.net),
+			cents(s.commission),
+			s.status,
+			s.invoice,
+			date(s.created),
+			date(s.due),
+			stamp(s.exported),
 		}
 		if err := sheet.SetRow("A"+strconv.Itoa(i+2), row); err != nil {
 			return err

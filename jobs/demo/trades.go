@@ -46,15 +46,30 @@ func writeTrades(folder string) error {
 		case one(400):
 			in = newBook
 		}
-		platform = append(platform, fmt.Sprintf(`{"trade_id": %q, "trade_date": %q, "status": %q, "book": %q, "currency": %q, "quantity": %d, "price": %d.%02d}`,
-			id, traded.Format(time.DateOnly), status, in.name, money.code, quantity, cents/100, cents%100))
+		platform = append(
+			platform,
+			fmt.Sprintf(
+				`{"trade_id": %q, "trade_date": %q, "status": %q, "book": %q, "currency": %q, "quantity": %d, "price": %d.%02d}`,
+				id,
+				traded.Format(time.DateOnly),
+				status,
+				in.name,
+				money.code,
+				quantity,
+				cents/100,
+				cents%100,
+			),
+		)
 
 		settles := traded.AddDate(0, 0, 2)
 		if traded.Weekday() >= time.Thursday {
 			settles = settles.AddDate(0, 0, 2)
 		}
 		post := func(entry string, euroCents int) {
-			ledger = append(ledger, fmt.Sprintf("%s,%s,%s,%s,%s", id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents)))
+			ledger = append(
+				ledger,
+				fmt.Sprintf("%s,%s,%s,%s,%s", id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents)),
+			)
 			total = total + euroCents
 		}
 		amount := (200*quantity*cents + money.perEuro) / (2 * money.perEuro)
@@ -72,7 +87,12 @@ func writeTrades(folder string) error {
 	}
 	return writeFiles(folder, map[string]string{
 		"platform.jsonl": strings.Join(platform, "\n"),
-		"ledger.csv":     "General ledger: trading,,,,\n,,,,\nTrade ID,Entry,Account,Value Date,Amount EUR\n" + strings.Join(ledger, "\n") + "\nTotal,,,," + accounting(total),
+		"ledger.csv": "General ledger: trading,,,,\n,,,,\nTrade ID,Entry,Account,Value Date,Amount EUR\n" + strings.Join(
+			ledger,
+			"\n",
+		) + "\nTotal,,,," + accounting(
+			total,
+		),
 	})
 }
 

@@ -34,9 +34,17 @@ func writeVendors(folder string) error {
 	for i := range 600 {
 		grade := random.IntN(len(ratings) - 1)
 		truth := bond{
-			isin: fmt.Sprintf("XS%010d", 2_410_000_000+i*7919), issuer: pick(random, issuers), currency: pick(random, []string{"EUR", "EUR", "USD", "GBP"}),
-			rating: ratings[grade], coupon: float64(4+random.IntN(56)) / 8, price: float64(8500+random.IntN(2500)) / 100,
-			frequency: pick(random, []int{1, 1, 2, 2, 4, 12}), updated: day(2026, 11, 20),
+			isin: fmt.Sprintf(
+				"XS%010d",
+				2_410_000_000+i*7919,
+			),
+			issuer:    pick(random, issuers),
+			currency:  pick(random, []string{"EUR", "EUR", "USD", "GBP"}),
+			rating:    ratings[grade],
+			coupon:    float64(4+random.IntN(56)) / 8,
+			price:     float64(8500+random.IntN(2500)) / 100,
+			frequency: pick(random, []int{1, 1, 2, 2, 4, 12}),
+			updated:   day(2026, 11, 20),
 		}
 		if !one(25) {
 			truth.maturity = day(2028+random.IntN(20), 1+random.IntN(12), 15)
@@ -71,8 +79,14 @@ func writeVendors(folder string) error {
 		}
 	}
 	return writeFiles(folder, map[string]string{
-		"alpha.xml":          "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<feed>\n" + strings.Join(alpha, "\n") + "\n</feed>",
-		"beta.csv":           "ISIN;Issuer;Currency;Coupon;Frequency;Maturity;Rating;Price;Updated At\n" + strings.Join(beta, "\n"),
+		"alpha.xml": "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<feed>\n" + strings.Join(
+			alpha,
+			"\n",
+		) + "\n</feed>",
+		"beta.csv": "ISIN;Issuer;Currency;Coupon;Frequency;Maturity;Rating;Price;Updated At\n" + strings.Join(
+			beta,
+			"\n",
+		),
 		"gamma.json":         "[\n" + strings.Join(gamma, ",\n") + "\n]",
 		"rating-actions.csv": strings.Join(actions, "\n"),
 	})
@@ -86,18 +100,47 @@ func (b bond) matures(layout, perpetual string) string {
 }
 
 func (b bond) xml() string {
-	return fmt.Sprintf(`  <instrument ISIN_CD="%s"><ISSUER><NAME>%s</NAME></ISSUER><CCY>%s</CCY><CPN>%.4f</CPN><FREQ>%d</FREQ><MTY>%s</MTY><RTG>%s</RTG><PX>%.2f</PX><ASOF>%s</ASOF></instrument>`,
-		b.isin, html.EscapeString(b.issuer), b.currency, b.coupon, b.frequency, b.matures(time.DateOnly, ""), b.rating, b.price, b.updated.Format(time.DateOnly))
+	return fmt.Sprintf(
+		`  <instrument ISIN_CD="%s"><ISSUER><NAME>%s</NAME></ISSUER><CCY>%s</CCY><CPN>%.4f</CPN><FREQ>%d</FREQ><MTY>%s</MTY><RTG>%s</RTG><PX>%.2f</PX><ASOF>%s</ASOF></instrument>`,
+		b.isin,
+		html.EscapeString(b.issuer),
+		b.currency,
+		b.coupon,
+		b.frequency,
+		b.matures(time.DateOnly, ""),
+		b.rating,
+		b.price,
+		b.updated.Format(time.DateOnly),
+	)
 }
 
 func (b bond) csv() string {
 	comma := func(format string, n float64) string { return strings.Replace(fmt.Sprintf(format, n), ".", ",", 1) }
 	return strings.Join([]string{
-		b.isin, b.issuer, b.currency, comma("%g", b.coupon), frequencies[b.frequency], b.matures("02.01.2006", ""), b.rating, comma("%.2f", b.price), b.updated.Format("02.01.2006"),
+		b.isin,
+		b.issuer,
+		b.currency,
+		comma("%g", b.coupon),
+		frequencies[b.frequency],
+		b.matures("02.01.2006", ""),
+		b.rating,
+		comma("%.2f", b.price),
+		b.updated.Format("02.01.2006"),
 	}, ";")
 }
 
 func (b bond) json(status string) string {
-	return fmt.Sprintf(`  {"id": %q, "status": %q, "issuer": %q, "terms": {"currency": %q, "coupon_bp": %g, "frequency": %q, "maturity": %q}, "rating": %q, "price": %.2f, "updated_at": %q}`,
-		b.isin, status, b.issuer, b.currency, 100*b.coupon, frequencies[b.frequency], b.matures(time.DateOnly, "2999-12-31"), b.rating, b.price, b.updated.Format(time.DateOnly))
+	return fmt.Sprintf(
+		`  {"id": %q, "status": %q, "issuer": %q, "terms": {"currency": %q, "coupon_bp": %g, "frequency": %q, "maturity": %q}, "rating": %q, "price": %.2f, "updated_at": %q}`,
+		b.isin,
+		status,
+		b.issuer,
+		b.currency,
+		100*b.coupon,
+		frequencies[b.frequency],
+		b.matures(time.DateOnly, "2999-12-31"),
+		b.rating,
+		b.price,
+		b.updated.Format(time.DateOnly),
+	)
 }

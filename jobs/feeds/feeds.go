@@ -44,8 +44,13 @@ type Feeds struct {
 // Open returns the feeds of a job. Close them when done.
 func Open(j *job.Job, asOf time.Time, progress *table.Progress) *Feeds {
 	return &Feeds{
-		job: j, asOf: asOf, progress: progress, opening: map[string]func() (*Source, error){}, dependencies: map[string][]string{},
-		connections: map[string]func() (*database.Source, error){}, surveys: map[*table.Table]*sharedSurvey{},
+		job:          j,
+		asOf:         asOf,
+		progress:     progress,
+		opening:      map[string]func() (*Source, error){},
+		dependencies: map[string][]string{},
+		connections:  map[string]func() (*database.Source, error){},
+		surveys:      map[*table.Table]*sharedSurvey{},
 	}
 }
 
@@ -125,7 +130,13 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 	if errors.As(err, new(compare.ColumnError)) {
 		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
 			s := opened[at]
-			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)", err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
+			err = fmt.Errorf(
+				"%w (sheet %s was read of %s; --sheet chooses among %s)",
+				err,
+				words.Quote(s.sheets[0]),
+				s.Table.Parts[0].Origin.File,
+				words.QuoteAll(s.sheets),
+			)
 		}
 	}
 	return result, err

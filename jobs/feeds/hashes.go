@@ -73,7 +73,8 @@ func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err err
 			info, err = os.Stat(path)
 		}
 	}
-	if err != nil || file == nil || !os.SameFile(info, file.before) || info.Size() != file.before.Size() || !info.ModTime().Equal(file.before.ModTime()) {
+	if err != nil || file == nil || !os.SameFile(info, file.before) || info.Size() != file.before.Size() ||
+		!info.ModTime().Equal(file.before.ModTime()) {
 		return "", nil, fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", path)
 	}
 	return sum, info, nil

@@ -141,7 +141,11 @@ func (f *Feeds) planOn(ctx context.Context, server *database.Server) (*pushdown.
 	}
 	described := make([]pushdown.Source, len(opened))
 	for s, source := range opened {
-		described[s] = pushdown.Source{Source: source.Source, From: source.baseColumns(), Nulls: source.definition.Options.Nulls}
+		described[s] = pushdown.Source{
+			Source: source.Source,
+			From:   source.baseColumns(),
+			Nulls:  source.definition.Options.Nulls,
+		}
 	}
 	return pushdown.New(server, described, f.job.Compare)
 }
@@ -151,7 +155,8 @@ func (f *Feeds) databases() ([]database.Options, error) {
 	var databases []database.Options
 	for i := range f.job.Sources {
 		definition := &f.job.Sources[i]
-		isURL := definition.URL != "" && len(definition.Given) == 0 || len(definition.Given) == 1 && sources.IsURL(definition.Given[0])
+		isURL := definition.URL != "" && len(definition.Given) == 0 ||
+			len(definition.Given) == 1 && sources.IsURL(definition.Given[0])
 		if !isURL || len(definition.Join) > 0 {
 			return nil, &database.Apart{Reason: fmt.Sprintf("source %s is not a table or a query", words.Quote(definition.Name))}
 		}
@@ -176,7 +181,9 @@ func (f *Feeds) checkPushable() error {
 			continue
 		}
 		if step, found := source.Rules.BeyondNames(); found {
-			return compare.Unproven(fmt.Sprintf("source %s has a rule that does more than name columns (%s)", words.Quote(source.Name), step))
+			return compare.Unproven(
+				fmt.Sprintf("source %s has a rule that does more than name columns (%s)", words.Quote(source.Name), step),
+			)
 		}
 	}
 	return nil

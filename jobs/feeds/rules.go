@@ -124,7 +124,11 @@ func (f *Feeds) needs(ctx context.Context, from string, names []string) ([]*Sour
 	}
 	f.mu.Unlock()
 	if at >= 0 {
-		return nil, fmt.Errorf("%s is built on %s, which is built on it; to look a source up in itself, list its file again under tables", words.Quote(from), words.Quote(names[at]))
+		return nil, fmt.Errorf(
+			"%s is built on %s, which is built on it; to look a source up in itself, list its file again under tables",
+			words.Quote(from),
+			words.Quote(names[at]),
+		)
 	}
 	return f.openAll(ctx, names)
 }

@@ -52,7 +52,10 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	input := rules.Source{Table: source.Table, Partial: len(source.Table.Columns) == 0}
 	if documents != nil && documents.Documents != nil {
 		if len(documents.Documents) < len(documents.Parts) {
-			return nil, fmt.Errorf("source %s starts with a stylesheet, so either all its files must be XML or none", words.Quote(source.Name))
+			return nil, fmt.Errorf(
+				"source %s starts with a stylesheet, so either all its files must be XML or none",
+				words.Quote(source.Name),
+			)
 		}
 		input = rules.Source{}
 		for _, document := range documents.Documents {
@@ -77,7 +80,12 @@ func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened
 	return opened, err
 }
 
-func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, options sources.Options) (*sources.Opened, error) {
+func (f *Feeds) openPaths(
+	ctx context.Context,
+	name string,
+	paths []string,
+	options sources.Options,
+) (*sources.Opened, error) {
 	if definition, _ := f.job.Source(name); definition.Rules == nil {
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
@@ -99,7 +107,10 @@ func (f *Feeds) openPaths(ctx context.Context, name string, paths []string, opti
 func (f *Feeds) Inputs() []Input {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.SortedStableFunc(slices.Values(f.inputs), func(a, b Input) int { return cmp.Compare(a.Source, b.Source) })
+	return slices.SortedStableFunc(
+		slices.Values(f.inputs),
+		func(a, b Input) int { return cmp.Compare(a.Source, b.Source) },
+	)
 }
 
 // Read returns the tables of all that has been read so far, before any rules.

@@ -56,7 +56,12 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 				if from := columns[at].From; from >= 0 {
 					reading = known[from]
 				}
-				if !parser.AllEqual([]table.Value{parser.Value(&reading, cells[at]), parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(values[i])})}) {
+				if !parser.AllEqual(
+					[]table.Value{
+						parser.Value(&reading, cells[at]),
+						parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(values[i])}),
+					},
+				) {
 					return false
 				}
 			}
@@ -77,9 +82,19 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	case err != nil && !errors.Is(err, table.ErrStop):
 		return nil, err
 	case !seen:
-		return nil, fmt.Errorf("no step of source %s has the column %s; %s", words.Quote(name), words.QuoteAll(key[:len(values)]), words.Suggest(key[0], names))
+		return nil, fmt.Errorf(
+			"no step of source %s has the column %s; %s",
+			words.Quote(name),
+			words.QuoteAll(key[:len(values)]),
+			words.Suggest(key[0], names),
+		)
 	case len(traces) == 0:
-		return nil, fmt.Errorf("no row of source %s has %s %s at any step", words.Quote(name), words.List(key[:len(values)]), words.QuoteAll(values))
+		return nil, fmt.Errorf(
+			"no row of source %s has %s %s at any step",
+			words.Quote(name),
+			words.List(key[:len(values)]),
+			words.QuoteAll(values),
+		)
 	}
 	return traces, nil
 }

@@ -195,7 +195,10 @@ func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
 // against ages the marks of a date by the days before it. A day without rows
 // shows nothing to be resolved, so it is passed over.
 func (h *History) against(ctx context.Context, marks []mark, date time.Time) (*Ages, error) {
-	days := slices.DeleteFunc(h.Days(), func(run *Run) bool { return !run.Date.Before(date) || run.Status == string(suppress.Empty) })
+	days := slices.DeleteFunc(
+		h.Days(),
+		func(run *Run) bool { return !run.Date.Before(date) || run.Status == string(suppress.Empty) },
+	)
 	if len(days) == 0 {
 		return oldest(marks, date), nil
 	}

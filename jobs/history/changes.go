@@ -40,7 +40,16 @@ func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) erro
 				if !d.Kind.OfCell() || !wanted[d.Column] {
 					continue
 				}
-				if err := yield(Change{s.to, s.source, key, names[d.Column], in.Plain(record, before, d.Column), in.Plain(record, after, d.Column)}); err != nil {
+				if err := yield(
+					Change{
+						s.to,
+						s.source,
+						key,
+						names[d.Column],
+						in.Plain(record, before, d.Column),
+						in.Plain(record, after, d.Column),
+					},
+				); err != nil {
 					return err
 				}
 			}
@@ -101,7 +110,12 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 		return nil
 	})
 	if err == nil && !known && columns != nil {
-		err = fmt.Errorf("%s: expires names the column %s, which no recorded run has; %s", h.Job.Path, words.Quote(h.Job.Expires), words.Suggest(h.Job.Expires, columns))
+		err = fmt.Errorf(
+			"%s: expires names the column %s, which no recorded run has; %s",
+			h.Job.Path,
+			words.Quote(h.Job.Expires),
+			words.Suggest(h.Job.Expires, columns),
+		)
 	}
 	return notes, err
 }

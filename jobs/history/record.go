@@ -96,7 +96,14 @@ func (e *Entry) keepSnapshots(ctx context.Context, w *store.Writer, progress *ta
 	return kept, err
 }
 
-func keepSnapshot(ctx context.Context, w *store.Writer, t *table.Table, result *compare.Result, source int, progress *table.Progress) (store.Kept, error) {
+func keepSnapshot(
+	ctx context.Context,
+	w *store.Writer,
+	t *table.Table,
+	result *compare.Result,
+	source int,
+	progress *table.Progress,
+) (store.Kept, error) {
 	columns := table.MatchNames(result.ColumnNames(), table.DistinctNames(t.Names()))
 	readings := make([]table.Reading, len(columns))
 	for own, column := range columns {

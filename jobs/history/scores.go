@@ -130,7 +130,10 @@ func (h *History) Scorecard(ctx context.Context, source string, period Period) (
 			}
 		}
 	}
-	slices.SortStableFunc(card.Columns, func(a, b Score) int { return slices.Index(names, a.Source) - slices.Index(names, b.Source) })
+	slices.SortStableFunc(
+		card.Columns,
+		func(a, b Score) int { return slices.Index(names, a.Source) - slices.Index(names, b.Source) },
+	)
 	for i, score := range card.Columns {
 		if i == 0 || card.Columns[i-1].Source != score.Source {
 			card.Sources = append(card.Sources, Score{Source: score.Source})

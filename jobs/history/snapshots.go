@@ -63,5 +63,12 @@ func noteMissingRows(runs []*Run, leaves string) []note.Note {
 	if days == nil {
 		return nil
 	}
-	return []note.Note{note.Warn("no-snapshots", "%s out %s, when the comparison ran inside a database and no rows were kept", leaves, words.List(days))}
+	return []note.Note{
+		note.Warn(
+			"no-snapshots",
+			"%s out %s, when the comparison ran inside a database and no rows were kept",
+			leaves,
+			words.List(days),
+		),
+	}
 }

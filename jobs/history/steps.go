@@ -54,7 +54,12 @@ type walk struct {
 	found bool
 }
 
-func (h *History) walk(ctx context.Context, f Filter, everyRow bool, visit func(*step) error) (notes []note.Note, err error) {
+func (h *History) walk(
+	ctx context.Context,
+	f Filter,
+	everyRow bool,
+	visit func(*step) error,
+) (notes []note.Note, err error) {
 	names, err := h.sourcesNamed(f.Source)
 	if err = cmp.Or(err, h.NeedRuns()); err != nil {
 		return nil, err
@@ -74,11 +79,19 @@ func (h *History) walk(ctx context.Context, f Filter, everyRow bool, visit func(
 	}
 	for _, column := range f.Columns {
 		if len(w.seen) > 0 && table.FindName(w.seen, column) < 0 {
-			return nil, fmt.Errorf("%s: no recorded run has a column %s; %s", h.Job.Path, words.Quote(column), words.Suggest(column, w.seen))
+			return nil, fmt.Errorf(
+				"%s: no recorded run has a column %s; %s",
+				h.Job.Path,
+				words.Quote(column),
+				words.Suggest(column, w.seen),
+			)
 		}
 	}
 	if f.Key != nil && w.seen != nil && !w.found {
-		w.notes = append(w.notes, note.Warn("unknown-key", "no row has the key %s on these days", words.Quote(compare.KeyText(w.Key))))
+		w.notes = append(
+			w.notes,
+			note.Warn("unknown-key", "no row has the key %s on these days", words.Quote(compare.KeyText(w.Key))),
+		)
 	}
 	inPeriod := slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return !f.Has(run.Date) })
 	return append(w.notes, noteMissingRows(inPeriod, "this report leaves")...), nil
@@ -95,7 +108,12 @@ func (w *walk) settleKey() error {
 	case len(w.keyNames) == 0:
 		return fmt.Errorf("%s: the last run had no key; give the job one", w.Job.Path)
 	case len(w.Key) != len(w.keyNames):
-		return fmt.Errorf("%s: the key is %s; give a value for each, as in %s", w.Job.Path, words.List(w.keyNames), words.Quote(compare.KeyText(w.keyNames)))
+		return fmt.Errorf(
+			"%s: the key is %s; give a value for each, as in %s",
+			w.Job.Path,
+			words.List(w.keyNames),
+			words.Quote(compare.KeyText(w.keyNames)),
+		)
 	}
 	return nil
 }
@@ -190,16 +208,26 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 	if w.Key != nil {
 		options.Key = w.keyNames
 	}
-	sides := []compare.Source{{Name: name, Table: w.asRead(name, from, to, &options)}, {Name: name, Table: w.asRead(name, to, from, &options)}}
+	sides := []compare.Source{
+		{Name: name, Table: w.asRead(name, from, to, &options)},
+		{Name: name, Table: w.asRead(name, to, from, &options)},
+	}
 	names := slices.Concat(from.table.Names(), to.table.Names())
 	for _, column := range w.Job.Compare.Ignore {
-		if table.FindName(names, column) >= 0 && table.FindName(w.Columns, column) < 0 && table.FindName(options.Key, column) < 0 {
+		if table.FindName(names, column) >= 0 && table.FindName(w.Columns, column) < 0 &&
+			table.FindName(options.Key, column) < 0 {
 			options.Ignore = append(options.Ignore, column)
 		}
 	}
 	result, err := compare.Run(ctx, sides, options, nil)
 	if errors.As(err, new(compare.ColumnError)) {
-		baseline := note.Warn("new-baseline", "%s: %s is a new baseline, because the key changed after %s", name, to.run.Day(), from.run.Day())
+		baseline := note.Warn(
+			"new-baseline",
+			"%s: %s is a new baseline, because the key changed after %s",
+			name,
+			to.run.Day(),
+			from.run.Day(),
+		)
 		w.notes = append(w.notes, baseline.About(name))
 		return nil
 	}
@@ -215,7 +243,14 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 		if d.In.Has(after) {
 			what = "appeared"
 		}
-		n := note.Warn("changed-columns", "%s: column %s %s on %s", name, words.Quote(result.Columns[d.Column].Name), what, to.run.Day())
+		n := note.Warn(
+			"changed-columns",
+			"%s: column %s %s on %s",
+			name,
+			words.Quote(result.Columns[d.Column].Name),
+			what,
+			to.run.Day(),
+		)
 		w.notes = append(w.notes, n.About(name))
 	}
 	return w.visit(&step{name, from.run, to.run, result})
@@ -234,7 +269,10 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
 		if reading.Text || reading.FoldCase {
-			options.Columns = append(options.Columns, compare.ColumnOptions{Name: column.Name, Text: reading.Text, FoldCase: reading.FoldCase})
+			options.Columns = append(
+				options.Columns,
+				compare.ColumnOptions{Name: column.Name, Text: reading.Text, FoldCase: reading.FoldCase},
+			)
 		}
 		known := []table.Spelling{stated, column.Reading.Spelling, reading.Spelling}
 		if !reading.Spelling.Undecided() {

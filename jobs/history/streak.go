@@ -89,7 +89,8 @@ func (h *History) judge(date time.Time) Day {
 	}
 	last := h.Before(date)
 	for _, earlier := range []*Run{last, h.On(h.Job.Calendar.Before(date))} {
-		if earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{}) && !h.Job.Gate.AllowUnchanged {
+		if earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{}) &&
+			!h.Job.Gate.AllowUnchanged {
 			return day(Unchanged, "its inputs were those of "+earlier.Day()+" byte for byte, so a feed may be dead")
 		}
 	}

@@ -21,7 +21,8 @@ func hasDate(pattern string) bool {
 // ReadsByDate reports whether the as-of date decides anything that the job reads.
 func (j *Job) ReadsByDate() bool {
 	return slices.ContainsFunc(slices.Concat(j.Sources, j.Tables), func(s Source) bool {
-		return s.Dated() || slices.ContainsFunc([]string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}, hasDate)
+		return s.Dated() ||
+			slices.ContainsFunc([]string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}, hasDate)
 	})
 }
 
@@ -35,7 +36,10 @@ func (j *Job) LatestDelivery(until time.Time) (time.Time, bool) {
 		}
 	}
 	for day := until; day.After(until.AddDate(-1, 0, 0)); day = day.AddDate(0, 0, -1) {
-		if !slices.ContainsFunc(patterns, func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) }) {
+		if !slices.ContainsFunc(
+			patterns,
+			func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) },
+		) {
 			return day, true
 		}
 	}
@@ -59,9 +63,15 @@ func (j *Job) DatedFiles(source *Source) (dated []DatedFile) {
 		if err != nil || !strings.Contains(layout, "02") || strings.Contains(pattern, previousMark) {
 			continue
 		}
-		form := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(j.Beside(marked)), "?")))
+		form := strings.NewReplacer(`\*`, ".*", `\?`, ".").
+			Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(j.Beside(marked)), "?")))
 		for _, one := range layouts {
-			form = strings.Replace(form, mark, "("+strings.ReplaceAll(regexp.QuoteMeta(anyCharacter.Replace(one)), `\?`, `\d`)+")", 1)
+			form = strings.Replace(
+				form,
+				mark,
+				"("+strings.ReplaceAll(regexp.QuoteMeta(anyCharacter.Replace(one)), `\?`, `\d`)+")",
+				1,
+			)
 		}
 		files, _ := j.matches(pattern, anyDate(anyCharacter.Replace)) // a path that is not valid has no files
 		matcher := regexp.MustCompile("^" + form + "$")

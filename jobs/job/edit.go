@@ -76,7 +76,10 @@ func SetKey(columns []string) Edit {
 func SetIgnored(column string, ignored bool) Edit {
 	return func(top *yamlfile.Node) {
 		list := yamlfile.ListAt(top, "ignore")
-		list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool { return table.FoldName(item.Value) == table.FoldName(column) })
+		list.Content = slices.DeleteFunc(
+			list.Content,
+			func(item *yamlfile.Node) bool { return table.FoldName(item.Value) == table.FoldName(column) },
+		)
 		if len(list.Content) == 0 {
 			yamlfile.Inline(list)
 		}

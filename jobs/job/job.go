@@ -66,7 +66,9 @@ type Source struct {
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.
 func (s *Source) ReadsAlike(other *Source) bool {
-	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query && s.Merge == other.Merge && s.Rules == other.Rules
+	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query &&
+		s.Merge == other.Merge &&
+		s.Rules == other.Rules
 }
 
 // Files returns the job's own files.
@@ -125,7 +127,8 @@ func (j *Job) Source(name string) (*Source, error) {
 
 // IsSourceName reports whether text can name a source.
 func IsSourceName(text string) bool {
-	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && r != '_' && r != '-' })
+	return text != "" && text[0] != '-' &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && r != '_' && r != '-' })
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -54,8 +54,16 @@ func (d *Daily) ListsDifferences(kind string) bool {
 func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[string]yamlfile.Reader) error {
 	var l Layout
 	own := map[string]yamlfile.Reader{
-		"name": yamlfile.String(&l.Name), "title": yamlfile.String(&l.Title), "verdict": yamlfile.Strings(&l.Verdicts),
-		"columns": readTerms(&l.Columns, false), "group": readTerms(&l.Group, false), "sort": readTerms(&l.Sort, true), "sum": readTerms(&l.Sums, false),
+		"name":    yamlfile.String(&l.Name),
+		"title":   yamlfile.String(&l.Title),
+		"verdict": yamlfile.Strings(&l.Verdicts),
+		"columns": readTerms(
+			&l.Columns,
+			false,
+		),
+		"group": readTerms(&l.Group, false),
+		"sort":  readTerms(&l.Sort, true),
+		"sum":   readTerms(&l.Sums, false),
 		"filter": func(node *yamlfile.Node) error {
 			return suppress.ReadFormula(func(text string) error {
 				l.Filter = &Term{Formula: text, Line: node.Line}

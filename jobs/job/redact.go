@@ -44,7 +44,8 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
 		set(text, redactText(*text))
 	}
-	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) && !onlyVariable().MatchString(node.Value) {
+	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) &&
+		!onlyVariable().MatchString(node.Value) {
 		set(&node.Value, hidden)
 	}
 	for i, child := range node.Content {

@@ -27,7 +27,10 @@ type Scenario struct {
 }
 
 func (j *Job) readScenario(node *yamlfile.Node) error {
-	s := Scenario{Place: table.Place{Origin: table.Origin{File: j.Path}, Line: node.Line}, Tables: map[string]*table.Table{}}
+	s := Scenario{
+		Place:  table.Place{Origin: table.Origin{File: j.Path}, Line: node.Line},
+		Tables: map[string]*table.Table{},
+	}
 	expects := false
 	literal := func(rows *yamlfile.Node) (*table.Table, error) {
 		return rules.Literal(j.Path, yamlfile.WithEmptyNulls(rows))

@@ -174,7 +174,8 @@ func (rd *reader) read(d *compare.Difference) sides {
 	rd.parser.Reset()
 	for source := range others.All() {
 		values := [2]table.Value{rd.aspect(d, base), rd.aspect(d, source)}
-		if d.Kind != compare.KindValue && values[0].Equal(values[1]) || d.Kind == compare.KindValue && rd.parser.AllEqual(values[:]) {
+		if d.Kind != compare.KindValue && values[0].Equal(values[1]) ||
+			d.Kind == compare.KindValue && rd.parser.AllEqual(values[:]) {
 			continue
 		}
 		s.odd |= 1 << source

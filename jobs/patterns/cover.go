@@ -99,7 +99,12 @@ func (g *group) ranked(candidates []candidate) []candidate {
 	}
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return len(c.members) == 0 })
 	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(len(b.members)-len(a.members), int(a.first.cause)-int(b.first.cause), int(a.first.member-b.first.member), int(a.first.nth)-int(b.first.nth))
+		return cmp.Or(
+			len(b.members)-len(a.members),
+			int(a.first.cause)-int(b.first.cause),
+			int(a.first.member-b.first.member),
+			int(a.first.nth)-int(b.first.nth),
+		)
 	})
 	return candidates
 }
@@ -125,7 +130,8 @@ func (g *group) best(candidates []candidate, rd *reader) (best claim, covered []
 			members = g.rounded(members, claim.n)
 		}
 		// Of two roundings that cover as much, the finer says more.
-		if cmp.Or(len(members)-len(covered), int(best.cause)-int(cause)) > 0 || len(members) == len(covered) && cause == rounding && best.cause == rounding && claim.n > best.n {
+		if cmp.Or(len(members)-len(covered), int(best.cause)-int(cause)) > 0 ||
+			len(members) == len(covered) && cause == rounding && best.cause == rounding && claim.n > best.n {
 			best, covered = claim, members
 		}
 	}

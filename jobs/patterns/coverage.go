@@ -57,9 +57,10 @@ func counterparts(before, after *compare.Result) []int {
 		places[in.ID(&after.Differences[i])] = i + 1
 	}
 	// Ids go by the values of the key, which change once its case is ignored.
-	rereadKey := slices.Equal(before.KeyNames(), after.KeyNames()) && !before.WholeRows && !slices.EqualFunc(before.Key, after.Key, func(a, b int) bool {
-		return before.Reading(0, a).FoldCase == after.Reading(0, b).FoldCase
-	})
+	rereadKey := slices.Equal(before.KeyNames(), after.KeyNames()) && !before.WholeRows &&
+		!slices.EqualFunc(before.Key, after.Key, func(a, b int) bool {
+			return before.Reading(0, a).FoldCase == after.Reading(0, b).FoldCase
+		})
 	positions := make([]int, len(before.Differences))
 	old := before.Inspect()
 	for i := range positions {

@@ -108,7 +108,10 @@ func (g *group) vote(sample []int32, c claim, divides bool) (claim, bool) {
 			votes[ratio]++
 		}
 	}
-	ratios := slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) })
+	ratios := slices.SortedFunc(
+		maps.Keys(votes),
+		func(a, b string) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) },
+	)
 	counts := make([]int, len(ratios))
 	for i, ratio := range ratios {
 		counts[i] = votes[ratio]

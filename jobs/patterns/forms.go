@@ -14,7 +14,10 @@ func (c claim) forms() []string {
 	case constant:
 		return []string{"$to == $value && !blank($from)"}
 	case lostZeros:
-		return []string{`$to == trim_left($from, "0") && !blank($to)`, `ends_with($from, $to) && trim_left($from, "0") == trim_left($to, "0")`}
+		return []string{
+			`$to == trim_left($from, "0") && !blank($to)`,
+			`ends_with($from, $to) && trim_left($from, "0") == trim_left($to, "0")`,
+		}
 	case letterCase:
 		return []string{"$to == upper($from)", "$to == lower($from)", "lower($to) == lower($from)"}
 	case spacing:
@@ -63,7 +66,11 @@ func (c claim) numberForms() []string {
 		return []string{"$to == $from " + either(c.n > 0, "* ", "/ ") + c.power()}
 	case factor:
 		product := "$from " + either(c.a != "", "* ", "/ ") + c.a + c.b
-		return []string{"$to == " + product, "$to == round(" + product + ", $n)", "abs($to - " + product + ") <= " + halfUnit(c.n) + " + abs($to) * 1e-15"}
+		return []string{
+			"$to == " + product,
+			"$to == round(" + product + ", $n)",
+			"abs($to - " + product + ") <= " + halfUnit(c.n) + " + abs($to) * 1e-15",
+		}
 	case offset:
 		return []string{"$to == $from " + c.a[:1] + " " + c.a[1:]}
 	case floatNoise:
@@ -71,8 +78,14 @@ func (c claim) numberForms() []string {
 	case rounding:
 		last := unit(c.n)
 		return []string{
-			"$to == round($from, $n)", "$from == round($to, $n)", "$to == trunc($from, $n)", "$from == trunc($to, $n)",
-			"$to == $from - " + last, "$to == $from + " + last, "abs($to - $from) <= " + halfUnit(c.n), "abs($to - $from) <= " + last,
+			"$to == round($from, $n)",
+			"$from == round($to, $n)",
+			"$to == trunc($from, $n)",
+			"$from == trunc($to, $n)",
+			"$to == $from - " + last,
+			"$to == $from + " + last,
+			"abs($to - $from) <= " + halfUnit(c.n),
+			"abs($to - $from) <= " + last,
 		}
 	}
 	return nil

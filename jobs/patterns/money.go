@@ -10,10 +10,14 @@ import (
 )
 
 var (
-	moneyLikeName = words.Pattern(`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|notional|principal|premium|payment|proceeds|` +
-		`(^|[^a-z])(net|fees?|tax|vat|par|cap|paid|cash|debit|credit|value|sales|ebitda|pnl|usd|eur|gbp)($|[^a-z])`)
-	otherNumberName = words.Pattern(`(?i)%|/|(^|[^a-z])(id|code|no|nr|number|ref|cent(re|er)|year|date|rate|ratio|pct|percent|yield|coupon|` +
-		`qty|quantity|count|lat|lon|lng|latitude|longitude|weight|score)($|[^a-z])`)
+	moneyLikeName = words.Pattern(
+		`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|notional|principal|premium|payment|proceeds|` +
+			`(^|[^a-z])(net|fees?|tax|vat|par|cap|paid|cash|debit|credit|value|sales|ebitda|pnl|usd|eur|gbp)($|[^a-z])`,
+	)
+	otherNumberName = words.Pattern(
+		`(?i)%|/|(^|[^a-z])(id|code|no|nr|number|ref|cent(re|er)|year|date|rate|ratio|pct|percent|yield|coupon|` +
+			`qty|quantity|count|lat|lon|lng|latitude|longitude|weight|score)($|[^a-z])`,
+	)
 )
 
 // amountColumns guesses which columns hold money: those named so, and others with cents.

@@ -105,7 +105,12 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 	case cutAt:
 		return fmt.Sprintf("Cut off at %s in %s", words.Count(p.n, "character"), subject)
 	case affix:
-		return fmt.Sprintf("%s missing in %s: %s", either(p.a != "", "Prefix", "Ending"), subject, words.QuoteAll(p.affixes()))
+		return fmt.Sprintf(
+			"%s missing in %s: %s",
+			either(p.a != "", "Prefix", "Ending"),
+			subject,
+			words.QuoteAll(p.affixes()),
+		)
 	case constant:
 		return fmt.Sprintf("Always %s in %s", shown(p.a), subject)
 	case pair:
@@ -152,7 +157,12 @@ func (c claim) period() string {
 	if c.cause == monthShift {
 		return cmp.Or(inUnits(size, 12, "year"), inUnits(size, 1, "month"))
 	}
-	return cmp.Or(inUnits(size, secondsInDay, "day"), inUnits(size, 60*60, "hour"), inUnits(size, 60, "minute"), inUnits(size, 1, "second"))
+	return cmp.Or(
+		inUnits(size, secondsInDay, "day"),
+		inUnits(size, 60*60, "hour"),
+		inUnits(size, 60, "minute"),
+		inUnits(size, 1, "second"),
+	)
 }
 
 func inUnits(size, unit int, name string) string {

@@ -162,7 +162,8 @@ func (m *matcher) bare(key string) string {
 	return m.eachPart(strings.ToLower(key), func(part string) string {
 		numeric := strings.Trim(strings.TrimPrefix(part, "-"), "0123456789.") == ""
 		return withoutZeros(without(part, func(r rune) bool {
-			return !numeric && (unicode.IsSpace(r) || strings.ContainsRune("-_./'*", r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r))
+			return !numeric &&
+				(unicode.IsSpace(r) || strings.ContainsRune("-_./'*", r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r))
 		}))
 	})
 }

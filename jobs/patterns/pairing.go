@@ -28,13 +28,17 @@ func Confirm(r *compare.Result, pairings []Pairing) Remedy {
 			bySource[source] = append(bySource[source], [2]string{wanted, keyAsCode(r, in, odd, source)})
 		}
 	}
-	return Remedy{Kind: "pair", Effect: "These rows will be paired in every run, and their cells compared.", edit: func(top *yamlfile.Node) {
-		for source, pairs := range bySource {
-			if len(pairs) > 0 {
-				addCodes(pairingsOf(top, r.Sources[source].Name, r.KeyNames()), pairs)
+	return Remedy{
+		Kind:   "pair",
+		Effect: "These rows will be paired in every run, and their cells compared.",
+		edit: func(top *yamlfile.Node) {
+			for source, pairs := range bySource {
+				if len(pairs) > 0 {
+					addCodes(pairingsOf(top, r.Sources[source].Name, r.KeyNames()), pairs)
+				}
 			}
-		}
-	}}
+		},
+	}
 }
 
 // keyAsCode returns a row's key as the decode sees it. Joined parts are as they were written.
@@ -101,7 +105,10 @@ func pairingSteps(key []string) (steps []*yamlfile.Node, codes *yamlfile.Node) {
 		names[i] = identifier(name)
 		yamlfile.Set(parts, name, formulaNode(fmt.Sprintf("split(%s, %s)[%d]", pairedKey, literal(partSeparator), i)))
 	}
-	join := mapping("set", mapping(pairedKey, formulaNode("concat("+strings.Join(names, ", "+literal(partSeparator)+", ")+")")))
+	join := mapping(
+		"set",
+		mapping(pairedKey, formulaNode("concat("+strings.Join(names, ", "+literal(partSeparator)+", ")+")")),
+	)
 	decode, codes := decodeStep(pairedKey, "default", "")
 	split := mapping("when", formulaNode("not blank("+pairedKey+")"))
 	yamlfile.Set(split, "set", parts)

@@ -129,7 +129,10 @@ func coversExactly(tb testing.TB, r *review.Review, p *Pattern, kind string) {
 	tb.Helper()
 	m := remedy(tb, r, p, kind)
 	got, after := try(tb, r, p.Positions, m)
-	if n := len(p.Positions); got != (Coverage{Inside: n, Of: n}) || strings.Contains(fmt.Sprint(after.AllNotes()), "failed") {
+	if n := len(
+		p.Positions,
+	); got != (Coverage{Inside: n, Of: n}) ||
+		strings.Contains(fmt.Sprint(after.AllNotes()), "failed") {
 		tb.Errorf("%s as %s %s: %+v %q", p.Name, kind, m.when, got, after.AllNotes())
 	}
 }
@@ -193,7 +196,10 @@ func TestPricesThatMovedHaveNoCause(t *testing.T) {
 			rows = append(rows, fmt.Sprintf("%.2f/%.2f", price, price*(1+0.02*random.NormFloat64())+0.08*random.NormFloat64()))
 		}
 		all := find(t, column(t, "price", rows...))
-		if left := len(all[0].Positions); all[0].HasCause() || left < 1250 || slices.ContainsFunc(all, func(p Pattern) bool { return p.cause >= rounding && p.cause <= offset }) {
+		if left := len(
+			all[0].Positions,
+		); all[0].HasCause() || left < 1250 ||
+			slices.ContainsFunc(all, func(p Pattern) bool { return p.cause >= rounding && p.cause <= offset }) {
 			t.Errorf("prices near %v: %s", size, summary(all))
 		}
 	}
@@ -231,7 +237,12 @@ func TestMixedCausesComeApart(t *testing.T) {
 }
 
 func TestMoney(t *testing.T) {
-	r := open(t, "key: [id]", "id,amount,cost_centre\n1,0.1,10\n2,-0.2,20\n3,5,30\n4,-70.5,1\n", "id,amount,cost_centre\n1,-0.1,11\n2,0.2,25\n3,,30\n")
+	r := open(
+		t,
+		"key: [id]",
+		"id,amount,cost_centre\n1,0.1,10\n2,-0.2,20\n3,5,30\n4,-70.5,1\n",
+		"id,amount,cost_centre\n1,-0.1,11\n2,0.2,25\n3,,30\n",
+	)
 	var got []string
 	for _, p := range find(t, r) {
 		got = append(got, p.Title()+"="+string(p.Money.Text)+p.MoneyIn)
@@ -278,7 +289,10 @@ func TestMissingRowsShareAValue(t *testing.T) {
 
 func TestRejectedRowsGoByMessage(t *testing.T) {
 	open(t, "key: [id]", "id,f,v\n1,6,1\n2,7,1\n3,1,-1\n", "id,f,v\n")
-	r := openJob(t, "key: [id]\nsources:\n  b: b.csv\n  a:\n    path: a.csv\n    rules:\n      - decode: {column: f, map: {1: A}}\n      - {when: v < 0, reject: negative}\n")
+	r := openJob(
+		t,
+		"key: [id]\nsources:\n  b: b.csv\n  a:\n    path: a.csv\n    rules:\n      - decode: {column: f, map: {1: A}}\n      - {when: v < 0, reject: negative}\n",
+	)
 	all := find(t, r)
 	if got := summary(all); got != `2 Rejected in a: unknown code "…" in column "f"; 1 Rejected in a: negative` {
 		t.Fatal(got)
@@ -340,7 +354,13 @@ func TestNearKeys(t *testing.T) {
 		t.Run(c.why, func(t *testing.T) {
 			r := open(t, "key: [id]", "id,v,w\n"+c.a+"\n", "id,v,w\n"+c.b+"\n")
 			all := find(t, r)
-			if got := strings.Split(summary(all), "; "); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(strings.SplitSeq(c.want, "; "))) {
+			if got := strings.Split(
+				summary(all),
+				"; ",
+			); !slices.Equal(
+				slices.Sorted(slices.Values(got)),
+				slices.Sorted(strings.SplitSeq(c.want, "; ")),
+			) {
 				t.Fatalf("got %q, want %s", got, c.want)
 			}
 			remedies, _ := all[0].Remedies(t.Context(), r.Result)
@@ -359,7 +379,12 @@ func TestIgnoringTheCaseOfAKeyLeavesOtherDifferences(t *testing.T) {
 }
 
 func TestATypoInARowThatAlsoDiffers(t *testing.T) {
-	r := open(t, "key: [id]", "id,u,v,w\nXS0123,Acme,EUR,1\nXS0999,Bolt,USD,2\n", "id,u,v,w\nXS0132,Acme,EUR,7\nXS0998,Cork,USD,3\n")
+	r := open(
+		t,
+		"key: [id]",
+		"id,u,v,w\nXS0123,Acme,EUR,1\nXS0999,Bolt,USD,2\n",
+		"id,u,v,w\nXS0132,Acme,EUR,7\nXS0998,Cork,USD,3\n",
+	)
 	if got := summary(find(t, r)); got != "2 Keys differ by a typo; 1 Missing from a; 1 Missing from b" {
 		t.Error(got)
 	}
@@ -371,7 +396,11 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 			"day,the key,part,v\n25/12/2026,ab,1.50,1\n26/12/2026,'c: #d,,2\n27/12/2026,same,0,3\n",
 			"day,the key,part,v\n25/12/2026,AB,1.50,1\n26/12/2026,'C: #D,,2\n27/12/2026,same,0,3\n")
 		for r.Outcome.Open > 0 {
-			proposal, err := r.Propose(t.Context(), new(Confirm(r.Result, find(t, r)[0].Pairings[:1])).Edit("", ""), new(table.Progress))
+			proposal, err := r.Propose(
+				t.Context(),
+				new(Confirm(r.Result, find(t, r)[0].Pairings[:1])).Edit("", ""),
+				new(table.Progress),
+			)
 			if err != nil || proposal.After.Outcome.Open != r.Outcome.Open-2 {
 				t.Fatalf("key %s: one pairing did not settle two rows: %v", key, err)
 			}
@@ -379,7 +408,10 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if text, _ := os.ReadFile("j.tieout.yaml"); strings.Count(string(text), "decode") != 1 || !strings.HasPrefix(string(text), "# mine") {
+		if text, _ := os.ReadFile(
+			"j.tieout.yaml",
+		); strings.Count(string(text), "decode") != 1 ||
+			!strings.HasPrefix(string(text), "# mine") {
 			t.Errorf("the job is\n%s", text)
 		}
 	}

@@ -66,7 +66,10 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 	var remedies []Remedy
 	when, err := p.Condition(ctx, r)
 	if when != "" {
-		remedies = append(remedies, Remedy{Kind: "verdict", Effect: "Such differences stay counted, and are explained in every run.", when: when})
+		remedies = append(
+			remedies,
+			Remedy{Kind: "verdict", Effect: "Such differences stay counted, and are explained in every run.", when: when},
+		)
 	}
 	columns := p.ColumnNames(r)
 	switch p.cause {
@@ -96,7 +99,8 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 
 // isTimeStamp reports whether each source has one date and time in all its rows, such as that of its export.
 func (p *Pattern) isTimeStamp(r *compare.Result) bool {
-	return p.cause == pair && len(p.Positions) >= r.Rows.Paired && dateAndTime().MatchString(p.a) && dateAndTime().MatchString(p.b)
+	return p.cause == pair && len(p.Positions) >= r.Rows.Paired && dateAndTime().MatchString(p.a) &&
+		dateAndTime().MatchString(p.b)
 }
 
 var dateAndTime = words.Pattern(`^\d{4}-\d\d-\d\dT`)

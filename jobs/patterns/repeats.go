@@ -88,7 +88,9 @@ func (t tally) frequent(free []int32) [][]int32 {
 	for _, i := range free {
 		m := &t.members[i]
 		n := t.pairs[m.hash]
-		if usual := 2*n >= min(t.sides[0][m.hash[0]], t.sides[1][m.hash[1]]) || 10*n >= len(free); usual && (n > 2 || n == 2 && m.text) {
+		if usual := 2*n >= min(t.sides[0][m.hash[0]], t.sides[1][m.hash[1]]) ||
+			10*n >= len(free); usual &&
+			(n > 2 || n == 2 && m.text) {
 			byPair[m.hash] = append(byPair[m.hash], i)
 		}
 	}

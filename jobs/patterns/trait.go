@@ -32,7 +32,8 @@ func splitByTrait(r *compare.Result, p Pattern) []Pattern {
 		with, rest := p, []int(nil)
 		with.trait, with.Positions = t, nil
 		for _, i := range p.Positions {
-			if record := r.Differences[i].Record; record.In.Has(t.source) && string(in.Value(record, t.source, t.column).Text) == t.value {
+			if record := r.Differences[i].Record; record.In.Has(t.source) &&
+				string(in.Value(record, t.source, t.column).Text) == t.value {
 				with.Positions = append(with.Positions, i)
 			} else {
 				rest = append(rest, i)

@@ -11,7 +11,8 @@ import (
 const shortestTypo, longestTypo = 3, 64
 
 func oneTypo(a, b string) bool {
-	return min(len(a), len(b)) >= shortestTypo && max(len(a), len(b)) <= longestTypo && words.Distance([]rune(a), []rune(b)) == 1
+	return min(len(a), len(b)) >= shortestTypo && max(len(a), len(b)) <= longestTypo &&
+		words.Distance([]rune(a), []rune(b)) == 1
 }
 
 // matchTypos pairs keys that are one slip apart, which are the same with one
@@ -51,7 +52,8 @@ func (m *matcher) matchTypos(ctx context.Context) {
 				continue
 			}
 			for _, y := range alike[:i] {
-				if a, b := &m.loners[x.loner], &m.loners[y.loner]; a.in&b.in == 0 && m.nearlyEqual(other, a, b) && oneTypo(a.key, b.key) {
+				if a, b := &m.loners[x.loner], &m.loners[y.loner]; a.in&b.in == 0 && m.nearlyEqual(other, a, b) &&
+					oneTypo(a.key, b.key) {
 					meet(x.loner, y.loner)
 					meet(y.loner, x.loner)
 				}

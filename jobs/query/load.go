@@ -103,7 +103,12 @@ func fitsMachine(number []byte) bool {
 func (s *session) create(ctx context.Context, name string, r *relation) error {
 	const mostColumns, mostValues = 2000, 240
 	if len(r.columns) == 0 || len(r.columns) > mostColumns {
-		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule", words.Quote(name), words.Count(len(r.columns), "column"), words.Number(mostColumns))
+		return fmt.Errorf(
+			"table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule",
+			words.Quote(name),
+			words.Count(len(r.columns), "column"),
+			words.Number(mostColumns),
+		)
 	}
 	r.kinds = append(r.kinds, make([]kinds, len(r.columns))...)
 	quoted := sqldb.SQLite.Quote(name)
@@ -111,7 +116,10 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 	for c, column := range distinctInAnyCase(r.columns) {
 		definitions[c] = sqldb.SQLite.Quote(column) + " " + r.kinds[c].declared()
 	}
-	if _, err := s.conn.ExecContext(ctx, fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", "))); err != nil {
+	if _, err := s.conn.ExecContext(
+		ctx,
+		fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", ")),
+	); err != nil {
 		return err
 	}
 	insert := func(values int) string {
@@ -141,7 +149,11 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 		_, err = s.conn.ExecContext(ctx, "COMMIT")
 	}
 	if err != nil && !errors.Is(err, ctx.Err()) {
-		err = fmt.Errorf("cannot unpack table %s: %w; make room for temporary files, or set TMPDIR to another folder", words.Quote(name), scratch.Explain(err))
+		err = fmt.Errorf(
+			"cannot unpack table %s: %w; make room for temporary files, or set TMPDIR to another folder",
+			words.Quote(name),
+			scratch.Explain(err),
+		)
 	}
 	return err
 }

@@ -37,7 +37,12 @@ func Check(text string) (statement string, err error) {
 
 // Run answers a query. A source's name alone stands for its rows in the given run,
 // and :date and :run for that run's date and number.
-func Run(ctx context.Context, h *history.History, run *history.Run, text string) (result output.Table, notes []note.Note, err error) {
+func Run(
+	ctx context.Context,
+	h *history.History,
+	run *history.Run,
+	text string,
+) (result output.Table, notes []note.Note, err error) {
 	statement, err := Check(text)
 	if err != nil {
 		return result, nil, err
@@ -63,7 +68,10 @@ func Run(ctx context.Context, h *history.History, run *history.Run, text string)
 		}
 		missing := missingTable().FindStringSubmatch(failure.Error())
 		if missing == nil {
-			return result, nil, fmt.Errorf("the query failed: %s; tieout query --tables lists the tables and their columns", sqliteFrame().ReplaceAllString(failure.Error(), ""))
+			return result, nil, fmt.Errorf(
+				"the query failed: %s; tieout query --tables lists the tables and their columns",
+				sqliteFrame().ReplaceAllString(failure.Error(), ""),
+			)
 		}
 		if err := s.unpack(ctx, missing[1]); err != nil {
 			return result, nil, err

@@ -25,10 +25,18 @@ type fixedTable struct {
 
 func fixedTables() []fixedTable {
 	return []fixedTable{
-		{name: "runs", each: (*session).addRun, columns: "run date last recorded author result partial open explained rows_paired rows_different cells_compared cells_different cells_uncompared paired overall job"},
+		{
+			name:    "runs",
+			each:    (*session).addRun,
+			columns: "run date last recorded author result partial open explained rows_paired rows_different cells_compared cells_different cells_uncompared paired overall job",
+		},
 		{name: "sources", each: (*session).addSources, columns: "run date source rows only missing rejected"},
 		{name: "inputs", each: (*session).addInputs, columns: "run date source path size modified sha256"},
-		{name: "differences", each: (*session).addDifferences, columns: "run date last id kind key column state since outliers missing_from verdict open reason author"},
+		{
+			name:    "differences",
+			each:    (*session).addDifferences,
+			columns: "run date last id kind key column state since outliers missing_from verdict open reason author",
+		},
 		{name: "changes", all: (*session).addChanges, columns: "run date source key column from to"},
 		{name: "arrivals", all: (*session).addArrivals, columns: "run date source key event"},
 	}
@@ -107,7 +115,10 @@ func (s *session) fill(ctx context.Context, name string, r *relation) error {
 	}
 	if when == "all" {
 		r.columns = []string{"run_id", "run_date"}
-		runs = slices.DeleteFunc(runs, func(run *history.Run) bool { return run.Damage == nil && run.Source(known[at]) == nil })
+		runs = slices.DeleteFunc(
+			runs,
+			func(run *history.Run) bool { return run.Damage == nil && run.Source(known[at]) == nil },
+		)
 	}
 	for _, run := range runs {
 		if err := s.addSnapshot(ctx, r, run, known[at], when == "all"); err != nil {
@@ -154,7 +165,13 @@ func (s *session) addSnapshot(ctx context.Context, r *relation, run *history.Run
 	}
 	values := make([]table.Value, len(r.columns))
 	if dated {
-		values[0], values[1] = table.Value{Kind: table.Number, Text: []byte(strconv.Itoa(run.ID))}, table.Value{Kind: table.Date, Text: []byte(run.Day())}
+		values[0], values[1] = table.Value{
+			Kind: table.Number,
+			Text: []byte(strconv.Itoa(run.ID)),
+		}, table.Value{
+			Kind: table.Date,
+			Text: []byte(run.Day()),
+		}
 	}
 	for c := range readings {
 		readings[c].FoldCase = false
@@ -183,8 +200,25 @@ func (s *session) addRun(ctx context.Context, r *relation, run *history.Run) err
 	if err != nil {
 		return err
 	}
-	return r.add(run.ID, run.Day(), s.isLast(run), run.Recorded.Format(time.RFC3339), run.Author, run.Status, run.Partial, run.Open, run.Explained,
-		run.Rows.Paired, run.Rows.Different, run.Cells.Compared, run.Cells.Different, run.Cells.Uncompared, fraction(run.Cells.Paired()), fraction(run.Cells.Overall()), string(job))
+	return r.add(
+		run.ID,
+		run.Day(),
+		s.isLast(run),
+		run.Recorded.Format(time.RFC3339),
+		run.Author,
+		run.Status,
+		run.Partial,
+		run.Open,
+		run.Explained,
+		run.Rows.Paired,
+		run.Rows.Different,
+		run.Cells.Compared,
+		run.Cells.Different,
+		run.Cells.Uncompared,
+		fraction(run.Cells.Paired()),
+		fraction(run.Cells.Overall()),
+		string(job),
+	)
 }
 
 func (*session) addSources(_ context.Context, r *relation, run *history.Run) error {
@@ -243,8 +277,24 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			reason = d.Record.Rejection.Message
 		}
 		row := []any{
-			run.ID, run.Day(), last, in.ID(d), d.Kind.String(), key, column, age.State.String(), age.Since.Format(time.DateOnly),
-			strings.Join(result.Names(d.Outliers), ", "), strings.Join(result.Names(result.Missing(d)), ", "), ruling.Verdict, ruling.Open, reason, ruling.Author,
+			run.ID,
+			run.Day(),
+			last,
+			in.ID(d),
+			d.Kind.String(),
+			key,
+			column,
+			age.State.String(),
+			age.Since.Format(time.DateOnly),
+			strings.Join(
+				result.Names(d.Outliers),
+				", ",
+			),
+			strings.Join(result.Names(result.Missing(d)), ", "),
+			ruling.Verdict,
+			ruling.Open,
+			reason,
+			ruling.Author,
 		}
 		for _, name := range sources {
 			var value table.Value

@@ -66,7 +66,12 @@ type Recording struct {
 
 // Record adds the comparison, which must have kept its rows, to a history. It
 // returns the same comparison as that run; closing either closes both.
-func (c *Comparison) Record(ctx context.Context, h *history.History, with Recording, progress *table.Progress) (*Comparison, error) {
+func (c *Comparison) Record(
+	ctx context.Context,
+	h *history.History,
+	with Recording,
+	progress *table.Progress,
+) (*Comparison, error) {
 	entry := &history.Entry{
 		Run:     c.summary(with),
 		Result:  c.Result,

@@ -18,7 +18,12 @@ func (r *Review) ColumnSettings(name string) compare.ColumnOptions {
 	all := compare.ColumnOptions{Name: name}
 	for _, o := range r.Job.Compare.Columns {
 		if table.FoldName(o.Name) == table.FoldName(name) {
-			all.Text, all.FoldCase, all.Tolerance = all.Text || o.Text, all.FoldCase || o.FoldCase, cmp.Or(o.Tolerance, all.Tolerance)
+			all.Text, all.FoldCase, all.Tolerance = all.Text ||
+				o.Text, all.FoldCase ||
+				o.FoldCase, cmp.Or(
+				o.Tolerance,
+				all.Tolerance,
+			)
 		}
 	}
 	return all
@@ -45,7 +50,8 @@ func (r *Review) SuggestMappings(ctx context.Context) ([]Mapping, error) {
 	names := r.Result.ColumnNames()
 	for _, match := range slices.Concat(proposals...) {
 		m := Mapping{table.FindName(names, match.From), table.FindName(names, match.To), match.Evidence()}
-		if m.From >= 0 && m.To >= 0 && r.mappable(m.From, m.To) && !slices.ContainsFunc(mappings, func(other Mapping) bool { return other.From == m.From }) {
+		if m.From >= 0 && m.To >= 0 && r.mappable(m.From, m.To) &&
+			!slices.ContainsFunc(mappings, func(other Mapping) bool { return other.From == m.From }) {
 			mappings = append(mappings, m)
 		}
 	}
@@ -77,7 +83,13 @@ func (r *Review) Mappings(column int, suggested []Mapping) []Mapping {
 	for c := range r.Result.Columns {
 		if r.mappable(column, c) && !slices.ContainsFunc(first, func(m Mapping) bool { return m.Other(column) == c }) {
 			// Columns stand in the order first seen.
-			rest, distance[c] = append(rest, Mapping{From: max(c, column), To: min(c, column)}), words.Distance(name(column), name(c))
+			rest, distance[c] = append(
+				rest,
+				Mapping{From: max(c, column), To: min(c, column)},
+			), words.Distance(
+				name(column),
+				name(c),
+			)
 		}
 	}
 	slices.SortStableFunc(rest, func(a, b Mapping) int { return distance[a.Other(column)] - distance[b.Other(column)] })

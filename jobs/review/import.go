@@ -33,7 +33,12 @@ type Importing struct {
 
 // Import reads a file, and returns what would make the list say what it says.
 func (l *List) Import(ctx context.Context, from Import) (*Importing, error) {
-	known := suppress.Importing{Key: l.Job.Compare.Key, Sources: l.Job.SourceNames(), Scope: from.Scope, Verdict: from.Verdict}
+	known := suppress.Importing{
+		Key:     l.Job.Compare.Key,
+		Sources: l.Job.SourceNames(),
+		Scope:   from.Scope,
+		Verdict: from.Verdict,
+	}
 	if l.Review != nil {
 		known.Key = l.Review.Result.KeyNames()
 	}

@@ -28,7 +28,12 @@ func (r *Review) ProposeKey(ctx context.Context, key []string, progress *table.P
 	return r.propose(ctx, job.SetKey(key), request, progress)
 }
 
-func (r *Review) propose(ctx context.Context, edit job.Edit, request reconcile.Request, progress *table.Progress) (*Proposal, error) {
+func (r *Review) propose(
+	ctx context.Context,
+	edit job.Edit,
+	request reconcile.Request,
+	progress *table.Progress,
+) (*Proposal, error) {
 	if err := r.Job.Repeatable(); err != nil {
 		return nil, err
 	}
@@ -40,7 +45,12 @@ func (r *Review) propose(ctx context.Context, edit job.Edit, request reconcile.R
 }
 
 // try carries out a request under the job that a revision gives.
-func (r *Review) try(ctx context.Context, revision job.Revision, request reconcile.Request, progress *table.Progress) (*Proposal, error) {
+func (r *Review) try(
+	ctx context.Context,
+	revision job.Revision,
+	request reconcile.Request,
+	progress *table.Progress,
+) (*Proposal, error) {
 	revised, err := revision.Job()
 	if err != nil {
 		return nil, err

@@ -70,7 +70,12 @@ func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review,
 
 // Record adds the review, whose request must have kept the rows, to the job's
 // history. at is the moment at which the run started.
-func (r *Review) Record(ctx context.Context, h *history.History, at time.Time, progress *table.Progress) (*Review, error) {
+func (r *Review) Record(
+	ctx context.Context,
+	h *history.History,
+	at time.Time,
+	progress *table.Progress,
+) (*Review, error) {
 	with := reconcile.Recording{Outcome: r.Outcome, Author: r.Session.Author, At: at}
 	recorded, err := r.Comparison.Record(ctx, h, with, progress)
 	if err != nil {

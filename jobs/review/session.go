@@ -24,7 +24,11 @@ type Session struct {
 }
 
 // Compare carries out a request. The comparison stays open until the session closes it.
-func (s *Session) Compare(ctx context.Context, request reconcile.Request, progress *table.Progress) (*reconcile.Comparison, error) {
+func (s *Session) Compare(
+	ctx context.Context,
+	request reconcile.Request,
+	progress *table.Progress,
+) (*reconcile.Comparison, error) {
 	c, err := reconcile.Open(ctx, request, progress)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,8 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: said}
 		ruling := r.Outcome.Rulings[i]
 		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Lapsed} {
-			if old != nil && (old.Scope != suppress.Pattern || tag.Scope == suppress.Pattern && old.Target.ID() == entry.Target.ID()) {
+			if old != nil &&
+				(old.Scope != suppress.Pattern || tag.Scope == suppress.Pattern && old.Target.ID() == entry.Target.ID()) {
 				change.Remove = append(change.Remove, old.ID)
 				entry.KeepComments(old)
 			}
@@ -137,7 +138,11 @@ func (r *Review) Taggable(differences []int) ([]int, error) {
 // Moved returns those of some differences that had other values in a recorded run:
 // the last, or that of the review's date if sameDay is set and there is one. Their
 // ids are the same, so those may be the only values that the analyst saw.
-func (r *Review) Moved(ctx context.Context, differences []int, sameDay bool) (moved []int, since *history.Run, err error) {
+func (r *Review) Moved(
+	ctx context.Context,
+	differences []int,
+	sameDay bool,
+) (moved []int, since *history.Run, err error) {
 	if r.Job.Path == "" {
 		return nil, nil, nil
 	}

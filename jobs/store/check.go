@@ -38,7 +38,10 @@ func (s *Store) Check(ctx context.Context) (faults []string, err error) {
 		var said string
 		err := rows.Scan(&said)
 		if err == nil && said != "ok" {
-			faults = append(faults, fmt.Sprintf("%s is damaged: %s; restore it from a backup", s.path, strings.Join(strings.Fields(said), " ")))
+			faults = append(
+				faults,
+				fmt.Sprintf("%s is damaged: %s; restore it from a backup", s.path, strings.Join(strings.Fields(said), " ")),
+			)
 		}
 		return err
 	})

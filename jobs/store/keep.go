@@ -23,12 +23,24 @@ type Kept struct {
 
 // Snapshot stores the rows of a table. readings say how its columns were read,
 // and key holds the positions of those that identify a row.
-func (w *Writer) Snapshot(ctx context.Context, t *table.Table, readings []table.Reading, key []int, progress *table.Progress) (Kept, error) {
+func (w *Writer) Snapshot(
+	ctx context.Context,
+	t *table.Table,
+	readings []table.Reading,
+	key []int,
+	progress *table.Progress,
+) (Kept, error) {
 	m := manifest{Workbook: t.Workbook, KeepsNull: t.KeepsNull, Key: key, Bytes: t.Size()}
 	for c, own := range t.Columns {
 		m.Columns = append(m.Columns, column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c]})
 	}
-	k := &keeper{writer: w, readings: readings, key: key, progress: progress, workers: make([]keepWorker, parallel.Workers())}
+	k := &keeper{
+		writer:   w,
+		readings: readings,
+		key:      key,
+		progress: progress,
+		workers:  make([]keepWorker, parallel.Workers()),
+	}
 	for i := range k.workers {
 		k.workers[i].filled = make([]int, len(t.Columns))
 	}
@@ -114,7 +126,8 @@ func (k *keeper) survey(w *keepWorker, projection *table.Projection, block *tabl
 		w.parser.Reset()
 		cells := w.splitter.Split(projection, block.Row(span))
 		for c := range cells {
-			if reading := &k.readings[c]; !cells[c].Blank() && (reading.Nulls == "" || w.parser.Value(reading, cells[c]).Kind != table.Empty) {
+			if reading := &k.readings[c]; !cells[c].Blank() &&
+				(reading.Nulls == "" || w.parser.Value(reading, cells[c]).Kind != table.Empty) {
 				w.filled[c]++
 			}
 		}

@@ -94,7 +94,8 @@ func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
 			return err
 		}
 		run, sum := &Run{}, hashOf(summary)
-		if string(sum[:]) != string(hash) || json.Unmarshal(summary, run) != nil || run.ID != id || run.Day() != string(date) {
+		if string(sum[:]) != string(hash) || json.Unmarshal(summary, run) != nil || run.ID != id ||
+			run.Day() != string(date) {
 			run = &Run{ID: id, Damage: r.store.damaged(fmt.Sprintf("the summary of run %d is not as it was recorded", id))}
 			run.Date, _ = time.Parse(time.DateOnly, string(date))
 		}
@@ -108,7 +109,8 @@ func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
 // summary, while no other run can be recorded.
 func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) error {
 	return s.change(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'").Scan(&run.ID); err != nil {
+		if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'").
+			Scan(&run.ID); err != nil {
 			return err
 		}
 		w := &Writer{Reader: Reader{s, tx}, tx: tx, run: run.ID}
@@ -128,7 +130,11 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 func (s *Store) Remove(ctx context.Context, runs []*Run) error {
 	return s.change(ctx, func(tx *sql.Tx) error {
 		for _, run := range runs {
-			if _, err := tx.ExecContext(ctx, "DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1", run.ID); err != nil {
+			if _, err := tx.ExecContext(
+				ctx,
+				"DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1",
+				run.ID,
+			); err != nil {
 				return err
 			}
 		}

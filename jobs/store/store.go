@@ -42,7 +42,11 @@ func Open(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=rw&" + settings}
+	file := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
+		RawQuery: "mode=rw&" + settings,
+	}
 	connector, err := sqlite.NewConnector(file.String())
 	if err != nil {
 		return nil, err
@@ -119,7 +123,12 @@ func (s *Store) explain(err error) error {
 	remedy := "check the disk or the share, its free space and your quota"
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
-		return fmt.Errorf("%s: %w: %s; restore the file from a backup, or move it away to start a new history", s.path, ErrDamaged, failure.Error())
+		return fmt.Errorf(
+			"%s: %w: %s; restore the file from a backup, or move it away to start a new history",
+			s.path,
+			ErrDamaged,
+			failure.Error(),
+		)
 	case sqlite3.SQLITE_FULL:
 		remedy = "make room on its disk; tieout prune removes old runs, but needs some room itself"
 	case sqlite3.SQLITE_BUSY:

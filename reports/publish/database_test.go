@@ -17,22 +17,31 @@ import (
 // rowsOf returns a table of plain texts, whose last row is followed by an error on the given pass.
 func rowsOf(failOnPass int, rows ...[]string) output.Table {
 	pass := 0
-	return output.Table{Columns: []string{`it's "odd"`, "Amount", "day", "at"}, Rows: func(yield func([]output.Cell) error) error {
-		for _, texts := range rows {
-			var row []output.Cell
-			for _, text := range texts {
-				row = append(row, output.Cell{Text: []byte(text), Value: new(table.Parser).Value(&table.Reading{}, table.Cell{Bytes: []byte(text)})})
+	return output.Table{
+		Columns: []string{`it's "odd"`, "Amount", "day", "at"},
+		Rows: func(yield func([]output.Cell) error) error {
+			for _, texts := range rows {
+				var row []output.Cell
+				for _, text := range texts {
+					row = append(
+						row,
+						output.Cell{
+							Text:  []byte(text),
+							Value: new(table.Parser).Value(&table.Reading{}, table.Cell{Bytes: []byte(text)}),
+						},
+					)
+				}
+				if err := yield(row); err != nil {
+					return err
+				}
 			}
-			if err := yield(row); err != nil {
-				return err
+			pass++
+			if pass == failOnPass {
+				return errors.New("the feed broke off")
 			}
-		}
-		pass++
-		if pass == failOnPass {
-			return errors.New("the feed broke off")
-		}
-		return nil
-	}}
+			return nil
+		},
+	}
 }
 
 func TestDatabaseTables(t *testing.T) {
@@ -86,7 +95,12 @@ func testDatabase(t *testing.T, url string) {
 			t.Fatalf("%s: %v\n got %q\nwant %q", why, err, got, want)
 		}
 	}
-	first := []string{"'); DROP TABLE x; -- é\\😀", "12345678901234567890.123456789", "2027-01-04", "2027-01-04T01:02:03.5Z"}
+	first := []string{
+		"'); DROP TABLE x; -- é\\😀",
+		"12345678901234567890.123456789",
+		"2027-01-04",
+		"2027-01-04T01:02:03.5Z",
+	}
 	second := []string{"007", "", "", ""}
 	if err := publish(output.Create, map[string]output.Table{"": rowsOf(0, first, second)}); err != nil {
 		t.Fatal(err)
@@ -115,7 +129,10 @@ func testDatabase(t *testing.T, url string) {
 			t.Errorf("a time went into a column of dates: %v", err)
 		}
 	}
-	if err := errors.Join(publish(output.Replace, map[string]output.Table{"": rowsOf(0, second)}), publish(output.Append, map[string]output.Table{"": rowsOf(0, first)})); err != nil {
+	if err := errors.Join(
+		publish(output.Replace, map[string]output.Table{"": rowsOf(0, second)}),
+		publish(output.Append, map[string]output.Table{"": rowsOf(0, first)}),
+	); err != nil {
 		t.Fatal(err)
 	}
 	holds("replace, and then append", kept[1], kept[0])

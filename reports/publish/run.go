@@ -33,7 +33,13 @@ type Outcome struct {
 
 // Run compares, records and publishes. at is the moment at which the run starts.
 // If only publishing fails, there is an outcome as well as an error.
-func Run(ctx context.Context, s *review.Session, request reconcile.Request, at time.Time, progress *table.Progress) (*Outcome, error) {
+func Run(
+	ctx context.Context,
+	s *review.Session,
+	request reconcile.Request,
+	at time.Time,
+	progress *table.Progress,
+) (*Outcome, error) {
 	if err := CheckJob(request.Job); err != nil {
 		return nil, err
 	}
@@ -128,7 +134,12 @@ func (p *Publisher) addReports(ctx context.Context, h *history.History, r *revie
 }
 
 // destination returns the file and the format that a report or an output has on a date.
-func destination(j *job.Job, formats output.Formats, pattern, name string, date time.Time) (string, output.Format, error) {
+func destination(
+	j *job.Job,
+	formats output.Formats,
+	pattern, name string,
+	date time.Time,
+) (string, output.Format, error) {
 	path, err := j.Destination(pattern, date)
 	if err != nil {
 		return "", "", err

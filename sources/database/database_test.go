@@ -32,7 +32,8 @@ func TestTableNames(t *testing.T) {
 		} {
 			read, err := Read(t.Context(), Options{URL: s.url, Table: name})
 			must(t, err)
-			if got := cellsOf(t, read)[0][0]; got != fmt.Sprint("number:", want) || read.Parts[0].Origin.Sheet != name || !read.KeepsNull {
+			if got := cellsOf(t, read)[0][0]; got != fmt.Sprint("number:", want) || read.Parts[0].Origin.Sheet != name ||
+				!read.KeepsNull {
 				t.Errorf("%s: read %s from %s, want table %d", name, got, read.Parts[0].Origin, want)
 			}
 		}
@@ -51,7 +52,8 @@ func TestQueriesAsTyped(t *testing.T) {
 		read, err := Read(t.Context(), Options{URL: s.url, Query: query})
 		must(t, err)
 		names, rows := read.Names(), cellsOf(t, read)
-		if !slices.Equal(names, []string{"id", "due", "id", "column 4"}) || rows[0][0] != "number:2" || rows[0][2] != "text:;?" {
+		if !slices.Equal(names, []string{"id", "due", "id", "column 4"}) || rows[0][0] != "number:2" ||
+			rows[0][2] != "text:;?" {
 			t.Errorf("got %q and %q", names, rows)
 		}
 		read, err = Read(t.Context(), Options{URL: s.url, Query: "SELECT * FROM bond WHERE id = 0"})
@@ -66,15 +68,29 @@ func TestNothingIsWritten(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, s server) {
 		s.exec("CREATE TABLE bond (id int); INSERT INTO bond VALUES (1)")
 		file := filepath.Join(t.TempDir(), "copy")
-		queries := []string{"DELETE FROM bond", "DROP TABLE bond", "SELECT 1; COMMIT; DELETE FROM bond", "SELECT * INTO other FROM bond"}
+		queries := []string{
+			"DELETE FROM bond",
+			"DROP TABLE bond",
+			"SELECT 1; COMMIT; DELETE FROM bond",
+			"SELECT * INTO other FROM bond",
+		}
 		switch s.kind {
 		case "postgres":
-			queries = append(queries, "WITH gone AS (DELETE FROM bond RETURNING id) SELECT * FROM gone", "COPY bond TO '"+file+"'")
+			queries = append(
+				queries,
+				"WITH gone AS (DELETE FROM bond RETURNING id) SELECT * FROM gone",
+				"COPY bond TO '"+file+"'",
+			)
 		case "mariadb":
 			s.exec("CREATE FUNCTION wipe() RETURNS int BEGIN DELETE FROM bond; RETURN 1; END")
 			queries = append(queries, "SELECT wipe()", "SELECT 1 /*! INTO OUTFILE '"+file+"' */")
 		case "sqlite":
-			queries = append(queries, "WITH a AS (SELECT 1) DELETE FROM bond RETURNING id", "VACUUM INTO '"+file+"'", "ATTACH '"+file+"' AS a")
+			queries = append(
+				queries,
+				"WITH a AS (SELECT 1) DELETE FROM bond RETURNING id",
+				"VACUUM INTO '"+file+"'",
+				"ATTACH '"+file+"' AS a",
+			)
 		}
 		for _, query := range queries {
 			phrase := "only read"
@@ -98,8 +114,12 @@ func TestStopping(t *testing.T) {
 			// The first row comes at once, so it is the wait for the second that has to stop.
 			"sqlite": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 1",
 		}[s.kind]
-		wantError(t, Options{URL: s.url + map[string]string{"postgres": "&connect_timeout=60", "mariadb": "?connect_timeout=60"}[s.kind],
-			Query: endless, Timeout: 300 * time.Millisecond}, "did not finish within 300ms")
+		wantError(
+			t,
+			Options{URL: s.url + map[string]string{"postgres": "&connect_timeout=60", "mariadb": "?connect_timeout=60"}[s.kind],
+				Query: endless, Timeout: 300 * time.Millisecond},
+			"did not finish within 300ms",
+		)
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(200*time.Millisecond, cancel)
 		if _, err := Read(ctx, Options{URL: s.url, Query: endless}); !errors.Is(err, context.Canceled) {
@@ -158,7 +178,10 @@ func TestServerThatFailsToAnswer(t *testing.T) {
 	for _, scheme := range []string{"postgres", "mysql", "sqlserver", "oracle", "trino"} {
 		for host, phrase := range map[string]string{rude: "cannot connect", silent: "did not answer"} {
 			timeout := map[string]time.Duration{silent: 50 * time.Millisecond}[host]
-			_, err := Read(t.Context(), Options{URL: scheme + "://ann:s3@cr/et@" + host + "/db", Table: "bond", Timeout: timeout})
+			_, err := Read(
+				t.Context(),
+				Options{URL: scheme + "://ann:s3@cr/et@" + host + "/db", Table: "bond", Timeout: timeout},
+			)
 			if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "s3") {
 				t.Errorf("%s: got %v, want %q and no password", scheme, err, phrase)
 			}
@@ -193,7 +216,11 @@ func TestPasswords(t *testing.T) {
 			"the login was refused": {URL: login(password + "!"), Query: "SELECT 1"},
 			"the query failed":      {URL: login(password), Query: "SELECT 1 '' '" + password + "' x y"},
 		} {
-			if _, err := Read(t.Context(), o); err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "Zq") {
+			if _, err := Read(
+				t.Context(),
+				o,
+			); err == nil || !strings.Contains(err.Error(), phrase) ||
+				strings.Contains(err.Error(), "Zq") {
 				t.Errorf("got %v, want %q and no password", err, phrase)
 			}
 		}
@@ -202,9 +229,15 @@ func TestPasswords(t *testing.T) {
 
 func TestSQLiteFiles(t *testing.T) {
 	s, folder := sqlite(t), t.TempDir()
-	s.exec("CREATE TABLE bond (name); INSERT INTO bond VALUES ('a'), (CAST(x'ff' AS TEXT)); VACUUM INTO '" + folder + "/é #1 %41?mode=rw.db'")
+	s.exec(
+		"CREATE TABLE bond (name); INSERT INTO bond VALUES ('a'), (CAST(x'ff' AS TEXT)); VACUUM INTO '" + folder + "/é #1 %41?mode=rw.db'",
+	)
 	t.Chdir(folder)
-	wantError(t, Options{URL: "sqlite:é #1 %41?mode=rw.db", Table: "bond"}, `[bond]:2: column "name": the text is not valid UTF-8`)
+	wantError(
+		t,
+		Options{URL: "sqlite:é #1 %41?mode=rw.db", Table: "bond"},
+		`[bond]:2: column "name": the text is not valid UTF-8`,
+	)
 	wantError(t, Options{URL: "sqlite://" + folder + "/missing.db", Table: "bond"}, "no such file")
 	if _, err := os.Stat("missing.db"); err == nil {
 		t.Error("reading created a file")

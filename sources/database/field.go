@@ -129,8 +129,13 @@ func floatField(d *sqldb.Dialect, bits int, name, text string) Field {
 	}
 	f.Storage = f.FloatType
 	f.Exact = d.Matches(text, fmt.Sprintf(`0|-?[0-9][0-9.]{1,%d}|-?[1-9]|NaN|-?Infinity`, length-1))
-	f.Usual = fmt.Sprintf("(CASE WHEN %[1]s BETWEEN 1e-3 AND %[2]s THEN TRUE WHEN %[1]s BETWEEN 1e-9 AND 1e-3 THEN %[1]s <> power(2, round(ln(%[1]s) / ln(2)))"+
-		" WHEN %[1]s = 0 THEN %[3]s = '0' ELSE FALSE END)", "abs("+name+")", limit, text)
+	f.Usual = fmt.Sprintf(
+		"(CASE WHEN %[1]s BETWEEN 1e-3 AND %[2]s THEN TRUE WHEN %[1]s BETWEEN 1e-9 AND 1e-3 THEN %[1]s <> power(2, round(ln(%[1]s) / ln(2)))"+
+			" WHEN %[1]s = 0 THEN %[3]s = '0' ELSE FALSE END)",
+		"abs("+name+")",
+		limit,
+		text,
+	)
 	return f
 }
 
@@ -165,7 +170,11 @@ func postgresField(c column, name string) Field {
 		f = typedField(c.Type, table.TypeDate, name, plain(name))
 		f.Usual = fmt.Sprintf("(%[1]s >= '0001-01-01' AND %[1]s < '10000-01-01')", name)
 		if c.kind != date {
-			f.Text = fmt.Sprintf("(CASE WHEN %s THEN replace(replace(%s, ' ', 'T'), '+00', 'Z') ELSE %[2]s END)", f.Usual, f.Text)
+			f.Text = fmt.Sprintf(
+				"(CASE WHEN %s THEN replace(replace(%s, ' ', 'T'), '+00', 'Z') ELSE %[2]s END)",
+				f.Usual,
+				f.Text,
+			)
 			f.Shortest = d.Replace(f.Text, `T00:00:00\z`, "")
 		}
 	case clock:
@@ -186,7 +195,11 @@ func trinoField(c column, name string) Field {
 	d, cast := sqldb.Trino, "CAST("+name+" AS VARCHAR)"
 	// The driver keeps nine digits of a second.
 	moment := func(text string, length int) string {
-		return d.Replace(fmt.Sprintf("substr(replace(%s, ' ', 'T'), 1, %d)", text, length+len(".123456789")), `(?:([.][0-9]*[1-9])0*|[.]0*)\z`, "$1")
+		return d.Replace(
+			fmt.Sprintf("substr(replace(%s, ' ', 'T'), 1, %d)", text, length+len(".123456789")),
+			`(?:([.][0-9]*[1-9])0*|[.]0*)\z`,
+			"$1",
+		)
 	}
 	var f Field
 	switch {
@@ -209,7 +222,12 @@ func trinoField(c column, name string) Field {
 		}
 	case c.kind == single || c.Type == "DOUBLE":
 		// A cast would round, and no decimal type has room for the sum.
-		f = floatField(d, c.floatBits(), name, d.Replace(fmt.Sprintf("IF(%[1]s IS NOT NULL, format('%%s', %[1]s))", name), `[.]0\z`, ""))
+		f = floatField(
+			d,
+			c.floatBits(),
+			name,
+			d.Replace(fmt.Sprintf("IF(%[1]s IS NOT NULL, format('%%s', %[1]s))", name), `[.]0\z`, ""),
+		)
 		f.Stored = fmt.Sprintf("to_hex(to_ieee754_%d(%s))", c.floatBits(), name)
 	case c.Type == "BOOLEAN":
 		f = typedField(c.Type, table.TypeBool, name, cast)

@@ -26,7 +26,10 @@ type search struct {
 // searchable reports whether the server can be asked for a value in a column.
 func (s *Source) searchable(field int) bool {
 	c := s.columns[field]
-	repeated := slices.ContainsFunc(slices.Delete(slices.Clone(s.columns), field, field+1), func(o column) bool { return o.Name == c.Name })
+	repeated := slices.ContainsFunc(
+		slices.Delete(slices.Clone(s.columns), field, field+1),
+		func(o column) bool { return o.Name == c.Name },
+	)
 	return s.from != "" && !repeated && c.Separator == 0 &&
 		slices.Contains([]kind{dynamic, text, padded, integer, decimal, date, timestamp, instant, uuid}, c.kind)
 }
@@ -84,7 +87,8 @@ func (c *column) cannotSeek(value table.Value) bool {
 	case dynamic, text, padded:
 		return value.Kind == table.Bool // in any mix of cases
 	case decimal:
-		return value.Kind == table.Number && len(value.Text) > maxDigits || slices.Contains([]string{"NaN", "Infinity", "-Infinity"}, string(value.Text))
+		return value.Kind == table.Number && len(value.Text) > maxDigits ||
+			slices.Contains([]string{"NaN", "Infinity", "-Infinity"}, string(value.Text))
 	case date, timestamp, instant:
 		return oddMoment().Match(value.Text) && (value.Kind != table.Date || string(value.Text[:4]) == "0000")
 	}
@@ -100,7 +104,12 @@ func (s *search) parameters(c *column, value table.Value) (args []any) {
 	}
 	switch c.kind {
 	case integer:
-		if unsigned, tooLarge := strconv.ParseUint(written, 10, 64); err != nil && tooLarge == nil && s.dialect == sqldb.MySQL {
+		if unsigned, tooLarge := strconv.ParseUint(
+			written,
+			10,
+			64,
+		); err != nil && tooLarge == nil &&
+			s.dialect == sqldb.MySQL {
 			args = append(args, unsigned)
 		}
 	case dynamic, text, padded:
@@ -118,7 +127,8 @@ func (s *search) parameters(c *column, value table.Value) (args []any) {
 			args = append(args, written)
 		}
 	case date, timestamp, instant:
-		if value.Kind == table.Date && strings.HasSuffix(written, "Z") == (c.kind == instant) && (c.kind != date || len(written) == len(time.DateOnly)) {
+		if value.Kind == table.Date && strings.HasSuffix(written, "Z") == (c.kind == instant) &&
+			(c.kind != date || len(written) == len(time.DateOnly)) {
 			args = append(args, s.moment(c, written))
 		}
 	}

@@ -77,8 +77,10 @@ func TestMatchingMissesNothing(t *testing.T) {
 		for _, text := range []string{"a", "A", " a", "a ", "a\t", "\u00e9", "e\u0301", "", " ", "1", "1.0", "-0", "1E+0", "007", "TRUE", "2024-01-02 00:00", "9:30"} {
 			s.exec(fmt.Sprintf("INSERT INTO t (v, c) VALUES ('%s', '%[1]s')", text))
 		}
-		s.exec(`INSERT INTO t (i, n, d, ts, tz, f) VALUES (1, 1.00, '2024-01-02', '2024-01-02 00:00:00', '2024-01-02 00:00:00', 0.1),
-			(0, 0.10, '2024-01-03', '2024-01-02 10:00:00.5', '2024-01-02 05:45:00', 1)`)
+		s.exec(
+			`INSERT INTO t (i, n, d, ts, tz, f) VALUES (1, 1.00, '2024-01-02', '2024-01-02 00:00:00', '2024-01-02 00:00:00', 0.1),
+			(0, 0.10, '2024-01-03', '2024-01-02 10:00:00.5', '2024-01-02 05:45:00', 1)`,
+		)
 		checkEveryKey(t, Options{URL: s.url, Table: "t"})
 	})
 }
@@ -95,7 +97,10 @@ func TestMatchingOnTrino(t *testing.T) {
 	for i := range 2500 {
 		keys = append(keys, []table.Value{valueOf(strconv.Itoa(i))})
 	}
-	found, err := connect(t, Options{URL: url, Table: "tpch.tiny.customer"}).Matching(t.Context(), []string{"custkey"}, keys)
+	found, err := connect(
+		t,
+		Options{URL: url, Table: "tpch.tiny.customer"},
+	).Matching(t.Context(), []string{"custkey"}, keys)
 	must(t, err)
 	if len(cellsOf(t, found)) != 1500 {
 		t.Errorf("found %d of 1500 customers", len(cellsOf(t, found)))
@@ -110,7 +115,13 @@ func TestMatchingInBatches(t *testing.T) {
 		for i := range rows {
 			// Across batches, these keys differ only in what a collation ignores.
 			code := fmt.Sprint(map[bool]string{true: "k", false: "K"}[i < batchSize], i%batchSize)
-			values, keys = append(values, fmt.Sprintf("('%s', %d)", code, i%100)), append(keys, []table.Value{valueOf(code), valueOf(strconv.Itoa(i % 100))})
+			values, keys = append(
+				values,
+				fmt.Sprintf("('%s', %d)", code, i%100),
+			), append(
+				keys,
+				[]table.Value{valueOf(code), valueOf(strconv.Itoa(i % 100))},
+			)
 		}
 		s.exec("CREATE TABLE t (code varchar(9), part int); INSERT INTO t VALUES ('k1', 2), " + strings.Join(values, ","))
 		for _, query := range []string{"SELECT * FROM t -- all", "SELECT code, part, 1 AS part FROM t"} {
@@ -136,7 +147,10 @@ func TestMatchingCountsQueries(t *testing.T) {
 	// The function gives each statement the next number, in a setting of the session.
 	s.exec(`CREATE FUNCTION next_number() RETURNS int LANGUAGE sql AS
 		$$ SELECT set_config('test.n', (coalesce(current_setting('test.n', true), '0')::int + 1)::text, true)::int $$`)
-	source := connect(t, Options{URL: s.url, Query: "SELECT id, (SELECT next_number()) AS statement FROM generate_series(1, 15000) id"})
+	source := connect(
+		t,
+		Options{URL: s.url, Query: "SELECT id, (SELECT next_number()) AS statement FROM generate_series(1, 15000) id"},
+	)
 	var keys [][]table.Value
 	for i := range 3 * batchSize {
 		keys = append(keys, []table.Value{valueOf(strconv.Itoa(i + 1))})

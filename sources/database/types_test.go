@@ -38,16 +38,31 @@ var storedValues = map[string][]storedValue{
 		{"uuid", "'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'", "text:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "lower case"},
 		{"jsonb", `'{"a":1.50}'`, `text:{"a": 1.50}`, "as the server writes it"},
 		{"bytea", `'\x00ff'`, "text:00ff", "hex"},
-		{"text[]", `ARRAY['a "b"', NULL, 'NULL', '', 'c,\d', NULL]`, `list:["a \"b\"",null,"NULL","","c,\\d",null]`, "quotes and nulls survive"},
+		{
+			"text[]",
+			`ARRAY['a "b"', NULL, 'NULL', '', 'c,\d', NULL]`,
+			`list:["a \"b\"",null,"NULL","","c,\\d",null]`,
+			"quotes and nulls survive",
+		},
 		{"int[]", "'[0:1][1:1]={{1},{2}}'", `list:[["1"],["2"]]`, "bounds go, and dimensions stay"},
-		{"timestamptz[]", "'{2024-01-01 00:00+01,infinity}'", `list:["2023-12-31T23:00:00Z","infinity"]`, "elements are spelled like cells"},
+		{
+			"timestamptz[]",
+			"'{2024-01-01 00:00+01,infinity}'",
+			`list:["2023-12-31T23:00:00Z","infinity"]`,
+			"elements are spelled like cells",
+		},
 		{"mood[]", "'{up,down}'", `list:["up","down"]`, "a user's type has no fixed number"},
 		{"price[]", "'{1.50}'", "number:1.50", "a list of one is its item, as in a feed"},
 		{"box[]", "'{(1,1),(0,0);(2,2),(0,0)}'", `list:["(1,1),(0,0)","(2,2),(0,0)"]`, "boxes have their own separator"},
 		{"int[]", "'{}'", "text:", "no items is not null"},
 	},
 	"mariadb": {
-		{"decimal(40,2)", "-12345678901234567890123456789012.10", "number:-12345678901234567890123456789012.10", "no float holds it"},
+		{
+			"decimal(40,2)",
+			"-12345678901234567890123456789012.10",
+			"number:-12345678901234567890123456789012.10",
+			"no float holds it",
+		},
 		{"decimal(6,2) zerofill", "0.5", "number:0.50", "0000.50 would be a code"},
 		{"int(6) zerofill", "42", "number:42", "000042 would be a code"},
 		{"bigint unsigned", "18446744073709551615", "number:18446744073709551615", "it is past int64"},
@@ -97,7 +112,13 @@ func TestTypes(t *testing.T) {
 			columns = append(columns, fmt.Sprintf("c%d %s", i, c.declared))
 			literals = append(literals, c.literal)
 		}
-		s.exec(fmt.Sprintf("CREATE TABLE stored (%s); INSERT INTO stored VALUES (%s)", strings.Join(columns, ","), strings.Join(literals, ",")))
+		s.exec(
+			fmt.Sprintf(
+				"CREATE TABLE stored (%s); INSERT INTO stored VALUES (%s)",
+				strings.Join(columns, ","),
+				strings.Join(literals, ","),
+			),
+		)
 		row := s.rows(t, "SELECT * FROM stored")[0]
 		for i, c := range storedValues[s.kind] {
 			if row[i] != c.want {

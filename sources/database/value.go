@@ -34,7 +34,11 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 	case time.Time:
 		// A time that came with an offset is exact, though parsing may have placed it in the machine's zone.
 		if c.wallClock && value.Location() != time.Local && repeats(value) {
-			return table.Cell{}, fmt.Errorf("%s came twice in %s, and the server does not say which is meant; select the column AT TIME ZONE 'UTC' in a query", value.Format(time.DateTime), value.Location())
+			return table.Cell{}, fmt.Errorf(
+				"%s came twice in %s, and the server does not say which is meant; select the column AT TIME ZONE 'UTC' in a query",
+				value.Format(time.DateTime),
+				value.Location(),
+			)
 		}
 		return s.fromTime(c, value), nil
 	case string:

@@ -137,7 +137,8 @@ func filledFields(ctx context.Context, t *table.Table, header grid.Row, fields i
 		for _, span := range block.Rows {
 			row := block.Row(span)
 			// Where each row ends in a separator, there is no need to split it.
-			if len(s.filled) == fields && fields > 0 && bytes.HasSuffix(row, []byte(part.Separator)) && !slices.Contains(s.filled[:fields-1], false) {
+			if len(s.filled) == fields && fields > 0 && bytes.HasSuffix(row, []byte(part.Separator)) &&
+				!slices.Contains(s.filled[:fields-1], false) {
 				continue
 			}
 			for i, cell := range s.splitter.Fields(part.Separator, row) {

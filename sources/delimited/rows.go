@@ -151,7 +151,10 @@ func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
 					end.short++
 				}
 			}
-			block.Rows = append(block.Rows, table.Span{Start: uint32(end.at - from), End: uint32(row.end - from), Line: uint32(end.line)})
+			block.Rows = append(
+				block.Rows,
+				table.Span{Start: uint32(end.at - from), End: uint32(row.end - from), Line: uint32(end.line)},
+			)
 		}
 		end.at = row.next
 		end.line += row.lines
@@ -195,8 +198,12 @@ func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
 			return table.ErrCellTooLarge
 		}
 		if overlong && i >= r.named && isFilled(cell) {
-			return fmt.Errorf("this row has %d fields and the header has %d; put quotes around a value that contains %s, name the extra column, or give the header's line with --header-row",
-				fields, r.named, words.Quote(r.separator))
+			return fmt.Errorf(
+				"this row has %d fields and the header has %d; put quotes around a value that contains %s, name the extra column, or give the header's line with --header-row",
+				fields,
+				r.named,
+				words.Quote(r.separator),
+			)
 		}
 	}
 	return nil

@@ -8,7 +8,9 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-var errUnclosedQuote = errors.New(`a quote opens a field here and does not close at the end of one; close it, and write a quote inside a field as ""`)
+var errUnclosedQuote = errors.New(
+	`a quote opens a field here and does not close at the end of one; close it, and write a quote inside a field as ""`,
+)
 
 // scanner finds where rows end, and counts their fields, without splitting them.
 // It remembers where the next line end and the next quote are, so that a row

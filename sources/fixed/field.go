@@ -28,10 +28,19 @@ var fieldForm = words.Pattern(`^(.+):\s*(\d{1,7})(?:\s*-\s*(\d{1,7}))?(?:\s*\((\
 func ParseField(text string, before []Field) (Field, error) {
 	match := fieldForm().FindStringSubmatch(strings.TrimSpace(text))
 	if match == nil {
-		return Field{}, fmt.Errorf("%s is not a field of a layout; give its positions as in amount: 13-24, or its width as in amount: 12", words.Quote(text))
+		return Field{}, fmt.Errorf(
+			"%s is not a field of a layout; give its positions as in amount: 13-24, or its width as in amount: 12",
+			words.Quote(text),
+		)
 	}
 	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
-	f := Field{Name: strings.TrimSpace(match[1]), First: number(match[2]), Last: number(match[3]), Number: match[4] != "", Decimals: number(match[4])}
+	f := Field{
+		Name:     strings.TrimSpace(match[1]),
+		First:    number(match[2]),
+		Last:     number(match[3]),
+		Number:   match[4] != "",
+		Decimals: number(match[4]),
+	}
 	if match[3] == "" {
 		end := 0
 		if len(before) > 0 {
@@ -40,11 +49,18 @@ func ParseField(text string, before []Field) (Field, error) {
 		f.First, f.Last = end+1, end+f.First
 	}
 	if f.First < 1 || f.Last < f.First {
-		return f, fmt.Errorf("field %s holds no character; positions count from 1, and include both ends", words.Quote(f.Name))
+		return f, fmt.Errorf(
+			"field %s holds no character; positions count from 1, and include both ends",
+			words.Quote(f.Name),
+		)
 	}
 	for _, other := range before {
 		if f.First <= other.Last && other.First <= f.Last {
-			return f, fmt.Errorf("field %s overlaps %s; positions count from 1, and include both ends", words.Quote(f.Name), words.Quote(other.Name))
+			return f, fmt.Errorf(
+				"field %s overlaps %s; positions count from 1, and include both ends",
+				words.Quote(f.Name),
+				words.Quote(other.Name),
+			)
 		}
 	}
 	return f, nil
@@ -62,7 +78,8 @@ func (f Field) String() string {
 // appendNumber appends padded digits, with a sign at either end, as a plain decimal.
 func (f Field) appendNumber(dst, text []byte) ([]byte, bool) {
 	digits := bytes.TrimSpace(bytes.Trim(text, "+-"))
-	if len(digits) == 0 || bytes.Count(text, []byte("-"))+bytes.Count(text, []byte("+")) > 1 || len(bytes.Trim(digits, "0123456789")) > 0 {
+	if len(digits) == 0 || bytes.Count(text, []byte("-"))+bytes.Count(text, []byte("+")) > 1 ||
+		len(bytes.Trim(digits, "0123456789")) > 0 {
 		return dst, false
 	}
 	if bytes.IndexByte(text, '-') >= 0 {
@@ -90,7 +107,11 @@ func (f Field) cell(text []byte, scratch *[]byte) (table.Cell, error) {
 	}
 	start, ok := len(*scratch), false
 	if *scratch, ok = f.appendNumber(*scratch, text); !ok {
-		return table.Cell{}, fmt.Errorf("field %s: %s is not digits with an optional sign; check the layout's positions", words.Quote(f.Name), words.Quote(string(text)))
+		return table.Cell{}, fmt.Errorf(
+			"field %s: %s is not digits with an optional sign; check the layout's positions",
+			words.Quote(f.Name),
+			words.Quote(string(text)),
+		)
 	}
 	return table.Cell{Bytes: (*scratch)[start:], Type: table.TypeNumber}, nil
 }

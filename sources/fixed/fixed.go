@@ -19,7 +19,13 @@ import (
 
 // Read cuts each line of UTF-8 text by the fields. The rows start after
 // layout.HeaderRow, or after a first line that holds the fields' names.
-func Read(ctx context.Context, text io.Reader, origin table.Origin, fields []Field, layout grid.Options) (*table.Table, error) {
+func Read(
+	ctx context.Context,
+	text io.Reader,
+	origin table.Origin,
+	fields []Field,
+	layout grid.Options,
+) (*table.Table, error) {
 	if len(fields) == 0 {
 		return nil, fmt.Errorf("%s: fixed-width text needs the positions of its fields; give the source a layout", origin)
 	}
@@ -116,7 +122,11 @@ func (c *cutter) add(line []byte, number int) error {
 	}
 	// Like a row with too many fields, this is how a shifted line shows.
 	if rest := bytes.TrimSpace(c.cut(line, end+1, len(line))); len(rest) > 0 {
-		return fmt.Errorf("%s stands after the layout's last position, %d; add a field for it, or check the positions and --encoding", words.Quote(string(rest)), end)
+		return fmt.Errorf(
+			"%s stands after the layout's last position, %d; add a field for it, or check the positions and --encoding",
+			words.Quote(string(rest)),
+			end,
+		)
 	}
 	return c.spool.Add(number, c.cells)
 }

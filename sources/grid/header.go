@@ -60,7 +60,11 @@ func FindHeader(sample []Row, o Options) (int, error) {
 	}
 	found := headerByShape(sample)
 	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
-		if named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) }); named >= 0 && (named < found || !holdRecords(sample[found:named+1])) {
+		if named := slices.IndexFunc(
+			sample,
+			func(r Row) bool { return r.names(o.Expect) },
+		); named >= 0 &&
+			(named < found || !holdRecords(sample[found:named+1])) {
 			return named, nil
 		}
 	}
@@ -116,7 +120,8 @@ func displaces(sample []Row, current, next int) bool {
 	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {
 		return false
 	}
-	return labels == filled && (setApart || 2*title.filled() <= filled && next == current+1 && title.Cells[0] != "" || candidate.headsFigures(body))
+	return labels == filled &&
+		(setApart || 2*title.filled() <= filled && next == current+1 && title.Cells[0] != "" || candidate.headsFigures(body))
 }
 
 // isCaption reports whether the first row, though as wide as the second, is like
@@ -132,7 +137,8 @@ func isCaption(rows []Row) bool {
 // holdRecords reports whether rows are a header and records that start with a
 // number or a date, which no block of titles does.
 func holdRecords(rows []Row) bool {
-	return rows[0].couldBeHeader() && slices.ContainsFunc(rows[1:], func(r Row) bool { return r.filled() > 1 && isFigure(r.Cells[0]) })
+	return rows[0].couldBeHeader() &&
+		slices.ContainsFunc(rows[1:], func(r Row) bool { return r.filled() > 1 && isFigure(r.Cells[0]) })
 }
 
 func (r Row) couldBeHeader() bool {

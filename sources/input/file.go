@@ -185,7 +185,8 @@ func (f *File) Verify() error {
 		return nil
 	}
 	now, err := os.Stat(f.Name)
-	if err != nil || !os.SameFile(now, f.opened) || now.Size() != f.opened.Size() || !now.ModTime().Equal(f.opened.ModTime()) {
+	if err != nil || !os.SameFile(now, f.opened) || now.Size() != f.opened.Size() ||
+		!now.ModTime().Equal(f.opened.ModTime()) {
 		return fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", f.Name)
 	}
 	return nil

@@ -18,7 +18,9 @@ import (
 const BOM = "\ufeff"
 
 // ErrNotUTF8 is a reader's error for invalid text. The reader adds the file and the line.
-var ErrNotUTF8 = errors.New("this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252, or save it as UTF-8")
+var ErrNotUTF8 = errors.New(
+	"this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
+)
 
 // Encoding returns the encoding with the given name. No name means UTF-8.
 func Encoding(name string) (encoding.Encoding, error) {
@@ -53,7 +55,11 @@ func (f *File) Decoded(ctx context.Context, from encoding.Encoding) (*File, erro
 	if at := bytes.Index(decoded.Bytes, []byte("\ufffd")); at >= 0 {
 		defer decoded.Close()
 		line := 1 + bytes.Count(decoded.Bytes[:at], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: this is not text in the encoding given; correct --encoding, or get a sound copy of the file", f.Name, line)
+		return nil, fmt.Errorf(
+			"%s:%d: this is not text in the encoding given; correct --encoding, or get a sound copy of the file",
+			f.Name,
+			line,
+		)
 	}
 	return decoded, nil
 }

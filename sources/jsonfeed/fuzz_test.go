@@ -45,7 +45,9 @@ func leaves(text string, set map[string]bool) error {
 }
 
 // notSyntax matches the refusals of text that encoding/json takes for sound.
-var notSyntax = regexp.MustCompile(`an object or array should|end of the text should|UTF-8|half of a|two members|header|--records|limit`)
+var notSyntax = regexp.MustCompile(
+	`an object or array should|end of the text should|UTF-8|half of a|two members|header|--records|limit`,
+)
 
 // FuzzFeed checks that the reader and encoding/json agree on what is JSON and on
 // every value in it, and that the number of workers changes nothing.

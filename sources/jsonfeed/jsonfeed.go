@@ -147,7 +147,10 @@ func (f *feed) documentAt(path string) error {
 	if strings.Contains(path, "/") {
 		separator = "/"
 	}
-	steps := slices.DeleteFunc(strings.Split(strings.TrimPrefix(path, "$."), separator), func(step string) bool { return step == "" })
+	steps := slices.DeleteFunc(
+		strings.Split(strings.TrimPrefix(path, "$."), separator),
+		func(step string) bool { return step == "" },
+	)
 	reached := false
 	for !f.current.ended() {
 		reached = f.walk("", steps, byShape) || reached

@@ -51,7 +51,13 @@ func (s *scanner) expected(what string) {
 	case found == 0 || found == utf8.RuneError && size == 1:
 		s.fail(errEncoding)
 	default:
-		s.fail(fmt.Errorf("the JSON is malformed: %q stands where %s should be; get a complete, sound copy of the file", found, what))
+		s.fail(
+			fmt.Errorf(
+				"the JSON is malformed: %q stands where %s should be; get a complete, sound copy of the file",
+				found,
+				what,
+			),
+		)
 	}
 }
 

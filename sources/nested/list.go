@@ -45,7 +45,11 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 		if len(l.text) > table.MaxRowBytes {
 			return table.ErrRowTooLarge
 		}
-		cells[slot] = table.Cell{Bytes: l.text[start:], Type: table.TypeList, Format: places[head].field.groupedBy(l.repeating)}
+		cells[slot] = table.Cell{
+			Bytes:  l.text[start:],
+			Type:   table.TypeList,
+			Format: places[head].field.groupedBy(l.repeating),
+		}
 	}
 	return nil
 }

@@ -21,7 +21,13 @@ import (
 )
 
 // Read returns every row of a file. A row's line is its ordinal.
-func Read(ctx context.Context, r io.ReaderAt, size int64, origin table.Origin, progress *table.Progress) (*table.Table, error) {
+func Read(
+	ctx context.Context,
+	r io.ReaderAt,
+	size int64,
+	origin table.Origin,
+	progress *table.Progress,
+) (*table.Table, error) {
 	f := &file{r: r, size: size, origin: origin, progress: progress}
 	f.budget.left.Store(table.MaxUnpacked(size))
 	if err := guard(f.open); err != nil {

@@ -91,16 +91,41 @@ func appendFooter(data, footer []byte) []byte {
 
 func TestTypes(t *testing.T) {
 	want := map[string]string{
-		"d32": "number:-4.20", "d64": "number:-0.000001", "d128": "number:-12345678901234567890123456.0001",
-		"u32": "number:4294967295", "u64": "number:18446744073709551615", "i8": "number:-5", "f32": "number:0.1", "f64": "text:NaN",
-		"day": "date:1969-12-31", "forever": "text:infinity", "clock": "date:01:02:03.5", "ms": "date:1969-12-31T23:59:59.999",
-		"ns": "date:2024-02-29T10:00:00.123456789", "instant": "date:2024-02-29T04:15:00Z", "span": "text:P1M2DT3.500S",
-		"id": "text:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "choice": "text:b", "doc": `text:{"a": 1}`,
-		"bytes": "text:ff00", "letters": "text:abc", "flag": "boolean:true", "nothing": "untyped:",
-		"issuer.name": "text:Acme", "issuer.address.city": "text:Oslo",
-		"gaps": `list:["1",null,"3"]`, "one": "number:7", "none": "untyped:", "matrix": `list:[["1","2"]]`, "ragged": `list:[["1","2"],null,"3"]`,
-		"call.price": "number:101.5", "call.days": `list:["1","2"]`, "puts.price": `list:[null,"2"]`, "puts.note": `text:a "b"`,
-		"tags.key": `list:["x","y"]`, "tags.value": `list:["1","2"]`,
+		"d32":                 "number:-4.20",
+		"d64":                 "number:-0.000001",
+		"d128":                "number:-12345678901234567890123456.0001",
+		"u32":                 "number:4294967295",
+		"u64":                 "number:18446744073709551615",
+		"i8":                  "number:-5",
+		"f32":                 "number:0.1",
+		"f64":                 "text:NaN",
+		"day":                 "date:1969-12-31",
+		"forever":             "text:infinity",
+		"clock":               "date:01:02:03.5",
+		"ms":                  "date:1969-12-31T23:59:59.999",
+		"ns":                  "date:2024-02-29T10:00:00.123456789",
+		"instant":             "date:2024-02-29T04:15:00Z",
+		"span":                "text:P1M2DT3.500S",
+		"id":                  "text:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+		"choice":              "text:b",
+		"doc":                 `text:{"a": 1}`,
+		"bytes":               "text:ff00",
+		"letters":             "text:abc",
+		"flag":                "boolean:true",
+		"nothing":             "untyped:",
+		"issuer.name":         "text:Acme",
+		"issuer.address.city": "text:Oslo",
+		"gaps":                `list:["1",null,"3"]`,
+		"one":                 "number:7",
+		"none":                "untyped:",
+		"matrix":              `list:[["1","2"]]`,
+		"ragged":              `list:[["1","2"],null,"3"]`,
+		"call.price":          "number:101.5",
+		"call.days":           `list:["1","2"]`,
+		"puts.price":          `list:[null,"2"]`,
+		"puts.note":           `text:a "b"`,
+		"tags.key":            `list:["x","y"]`,
+		"tags.value":          `list:["1","2"]`,
 	}
 	if got := rowsOf(t, duckdbFile(t))[0]; !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
@@ -167,9 +192,19 @@ func (r encodedRow) cells() map[string]string {
 		dict = "text:" + *r.Dict
 	}
 	return map[string]string{
-		"plain": "text:" + r.Plain, "dict": dict, "lengths": "text:" + r.Lengths, "prefixed": "text:" + r.Prefixed,
-		"delta32": fmt.Sprint("number:", r.Delta32), "delta64": fmt.Sprint("number:", r.Delta64), "split": fmt.Sprint("number:", r.Split),
-		"flag": fmt.Sprint("boolean:", r.Flag), "list": list, "bare": list,
+		"plain":    "text:" + r.Plain,
+		"dict":     dict,
+		"lengths":  "text:" + r.Lengths,
+		"prefixed": "text:" + r.Prefixed,
+		"delta32": fmt.Sprint(
+			"number:",
+			r.Delta32,
+		),
+		"delta64": fmt.Sprint("number:", r.Delta64),
+		"split":   fmt.Sprint("number:", r.Split),
+		"flag":    fmt.Sprint("boolean:", r.Flag),
+		"list":    list,
+		"bare":    list,
 	}
 }
 
@@ -177,19 +212,44 @@ var encodedRows = rapid.Custom(func(t *rapid.T) encodedRow {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("abé")), 0, 6, -1)
 	list := rapid.SliceOfN(rapid.Int64(), 0, 4).Draw(t, "list")
 	return encodedRow{
-		text.Draw(t, "plain"), rapid.Ptr(text, true).Draw(t, "dict"), text.Draw(t, "lengths"), text.Draw(t, "prefixed"), rapid.Int32().Draw(t, "32"),
-		rapid.Int64().Draw(t, "64"), float64(rapid.Int16().Draw(t, "split")) / 7, rapid.Bool().Draw(t, "flag"), list, list,
+		text.Draw(
+			t,
+			"plain",
+		),
+		rapid.Ptr(text, true).Draw(t, "dict"),
+		text.Draw(t, "lengths"),
+		text.Draw(t, "prefixed"),
+		rapid.Int32().Draw(t, "32"),
+		rapid.Int64().Draw(t, "64"),
+		float64(rapid.Int16().Draw(t, "split")) / 7,
+		rapid.Bool().Draw(t, "flag"),
+		list,
+		list,
 	}
 })
 
 func TestEveryEncodingAndCodec(t *testing.T) {
-	codecs := []compress.Codec{&library.Uncompressed, &library.Snappy, &library.Gzip, &library.Brotli, &library.Zstd, &library.Lz4Raw}
+	codecs := []compress.Codec{
+		&library.Uncompressed,
+		&library.Snappy,
+		&library.Gzip,
+		&library.Brotli,
+		&library.Zstd,
+		&library.Lz4Raw,
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.SampledFrom([]int{0, 1, 9, 33, 200}).Draw(t, "count")
 		rows := rapid.SliceOfN(encodedRows, count, count).Draw(t, "rows")
-		got := rowsOf(t, write(t, rows, library.Compression(rapid.SampledFrom(codecs).Draw(t, "codec")),
-			library.DataPageVersion(rapid.IntRange(1, 2).Draw(t, "version")), library.PageBufferSize(rapid.SampledFrom([]int{200, 1 << 16}).Draw(t, "page")),
-			library.MaxRowsPerRowGroup(rapid.Int64Range(20, 300).Draw(t, "group"))))
+		got := rowsOf(t, write(
+			t,
+			rows,
+			library.Compression(rapid.SampledFrom(codecs).Draw(t, "codec")),
+			library.DataPageVersion(
+				rapid.IntRange(1, 2).Draw(t, "version"),
+			),
+			library.PageBufferSize(rapid.SampledFrom([]int{200, 1 << 16}).Draw(t, "page")),
+			library.MaxRowsPerRowGroup(rapid.Int64Range(20, 300).Draw(t, "group")),
+		))
 		if len(got) != len(rows) {
 			t.Fatalf("got %d rows, want %d", len(got), len(rows))
 		}
@@ -253,7 +313,16 @@ func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	data := duckdbFile(t)
-	if _, err := Read(ctx, bytes.NewReader(data), int64(len(data)), table.Origin{}, nil); !errors.Is(err, context.Canceled) {
+	if _, err := Read(
+		ctx,
+		bytes.NewReader(data),
+		int64(len(data)),
+		table.Origin{},
+		nil,
+	); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -91,7 +91,8 @@ func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) erro
 		return s.addLeaf(at, element)
 	}
 	// Older writers repeat the item itself, and name it "array" or after the list.
-	holdsItem := wrapper != nil && isList(wrapper) && children == 1 && element.Name != "array" && element.Name != wrapper.Name+"_tuple"
+	holdsItem := wrapper != nil && isList(wrapper) && children == 1 && element.Name != "array" &&
+		element.Name != wrapper.Name+"_tuple"
 	if children != 1 || !isList(element) && !isMap(element) {
 		element = nil
 	}

@@ -73,8 +73,14 @@ func spellingOf(e *format.SchemaElement, width int) (spelling, error) {
 }
 
 var physicalSpellings = [...]spelling{
-	format.Boolean: spellBool, format.Int32: spellSigned, format.Int64: spellSigned, format.Int96: spellInt96,
-	format.Float: spellFloat, format.Double: spellFloat, format.ByteArray: spellBinary, format.FixedLenByteArray: spellBinary,
+	format.Boolean:           spellBool,
+	format.Int32:             spellSigned,
+	format.Int64:             spellSigned,
+	format.Int96:             spellInt96,
+	format.Float:             spellFloat,
+	format.Double:            spellFloat,
+	format.ByteArray:         spellBinary,
+	format.FixedLenByteArray: spellBinary,
 }
 
 // logicalType returns a field's type, which older writers give as a converted type.

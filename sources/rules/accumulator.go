@@ -15,7 +15,13 @@ type accumulator struct {
 	cell  table.Cell
 }
 
-func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, reading *table.Reading, separator string) error {
+func (a *accumulator) add(
+	kind string,
+	parser *table.Parser,
+	cell table.Cell,
+	reading *table.Reading,
+	separator string,
+) error {
 	v := parser.Value(reading, cell)
 	if len(v.Text) == 0 {
 		return nil
@@ -32,7 +38,10 @@ func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, re
 		if a.count > 1 {
 			a.cell.Bytes = append(a.cell.Bytes, separator...)
 		}
-		a.cell = table.Cell{Bytes: append(a.cell.Bytes, bytes.TrimSpace(parser.Plain(reading, cell).Bytes)...), Type: table.TypeText}
+		a.cell = table.Cell{
+			Bytes: append(a.cell.Bytes, bytes.TrimSpace(parser.Plain(reading, cell).Bytes)...),
+			Type:  table.TypeText,
+		}
 		if len(a.cell.Bytes) > table.MaxCellBytes {
 			return fmt.Errorf("it is longer than the limit of %d MiB", table.MaxCellBytes>>20)
 		}
@@ -53,7 +62,11 @@ func (a *accumulator) add(kind string, parser *table.Parser, cell table.Cell, re
 // beats reports whether a value is a new min or max.
 func beats(kind string, v, best table.Value) (bool, error) {
 	if v.Kind != best.Kind {
-		return false, fmt.Errorf("%s cannot be ordered with %s, earlier in its group", words.Quote(string(v.Text)), words.Quote(string(best.Text)))
+		return false, fmt.Errorf(
+			"%s cannot be ordered with %s, earlier in its group",
+			words.Quote(string(v.Text)),
+			words.Quote(string(best.Text)),
+		)
 	}
 	var x, y [48]byte
 	order := bytes.Compare(v.AppendOrdered(x[:0]), best.AppendOrdered(y[:0]))

@@ -137,7 +137,11 @@ func (b *binder) find(name string) (int, error) {
 		return at, nil
 	}
 	if !b.partial {
-		return 0, fmt.Errorf("there is no column %s at this step; %s", words.Quote(name), words.Suggest(name, names(b.columns)))
+		return 0, fmt.Errorf(
+			"there is no column %s at this step; %s",
+			words.Quote(name),
+			words.Suggest(name, names(b.columns)),
+		)
 	}
 	slot := b.newSlot(computed, 0)
 	b.columns = append(b.columns, column{name, slot, slot})

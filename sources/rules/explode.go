@@ -22,7 +22,10 @@ func parseExplode(node *yamlfile.Node) (filter, error) {
 	if yamlfile.IsText(node) || yamlfile.IsList(node) {
 		err = yamlfile.Strings(&e.columns)(node)
 	} else {
-		err = yamlfile.Fields(node, map[string]yamlfile.Reader{"columns": yamlfile.Strings(&e.columns), "index": yamlfile.String(&e.index)})
+		err = yamlfile.Fields(
+			node,
+			map[string]yamlfile.Reader{"columns": yamlfile.Strings(&e.columns), "index": yamlfile.String(&e.index)},
+		)
 	}
 	if err == nil && len(e.columns) == 0 {
 		err = errors.New("name the element or the columns that repeat, as in explode: call")
@@ -37,7 +40,10 @@ func (e *explode) bind(b *binder) (link, error) {
 	}
 	var moves []move
 	for _, c := range columns {
-		moves = append(moves, move{c.slot, b.rewrite(b.column(c.id), b.slots[c.slot].from, b.types(c.slot).With(table.Untyped))})
+		moves = append(
+			moves,
+			move{c.slot, b.rewrite(b.column(c.id), b.slots[c.slot].from, b.types(c.slot).With(table.Untyped))},
+		)
 	}
 	index := b.newSlot(computed, 0)
 	if e.index != "" {

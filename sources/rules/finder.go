@@ -52,7 +52,10 @@ func (m *Match) parse(node *yamlfile.Node, fields map[string]yamlfile.Reader) er
 	fields["table"], fields["match"] = yamlfile.String(&m.table), readAssignments(&m.keys)
 	err := yamlfile.Fields(node, fields)
 	if err == nil && (m.table == "" || len(m.keys) == 0) {
-		return yamlfile.Errorf(node, "give a table, and a formula for each of its columns to match, as in {table: fx, match: {code: currency}}")
+		return yamlfile.Errorf(
+			node,
+			"give a table, and a formula for each of its columns to match, as in {table: fx, match: {code: currency}}",
+		)
 	}
 	return err
 }
@@ -153,7 +156,12 @@ func (f *Finder) column(name string) (int, error) {
 	if at := table.FindName(f.Columns, name); at >= 0 {
 		return at, nil
 	}
-	return 0, fmt.Errorf("table %s has no column %s; %s", words.Quote(f.match.table), words.Quote(name), words.Suggest(name, f.Columns))
+	return 0, fmt.Errorf(
+		"table %s has no column %s; %s",
+		words.Quote(f.match.table),
+		words.Quote(name),
+		words.Suggest(name, f.Columns),
+	)
 }
 
 // read finds how a whole table's matched columns are read. A database's are plain.

@@ -118,7 +118,13 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 	kept := slices.Clone(r.by)
 	for i, a := range r.aggregates {
 		if table.FindName(names(kept), a.name) >= 0 {
-			return nil, yamlfile.Errorf(a.value.node, "the group has two columns %s; name one differently, as in %s: {another: %s}", words.Quote(a.name), a.kind, a.name)
+			return nil, yamlfile.Errorf(
+				a.value.node,
+				"the group has two columns %s; name one differently, as in %s: {another: %s}",
+				words.Quote(a.name),
+				a.kind,
+				a.name,
+			)
 		}
 		types := b.result(r.formulas[i]).types
 		switch a.kind {

@@ -230,9 +230,22 @@ func (s *search) takeAll(w *worker, found []Found) {
 }
 
 func (s *search) ambiguous(w *worker, found []Found) error {
-	several := fmt.Sprintf("table %s has %s with %s", words.Quote(s.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
+	several := fmt.Sprintf(
+		"table %s has %s with %s",
+		words.Quote(s.table),
+		words.Count(len(found), "row"),
+		s.describe(&w.Probe, w),
+	)
 	if s.several == "reject" {
 		return errors.New(several)
 	}
-	return w.abort(s.step, fmt.Errorf("%s, first %s and %s; match more columns, or set if_several to first, last or all", several, found[0].Place, found[1].Place))
+	return w.abort(
+		s.step,
+		fmt.Errorf(
+			"%s, first %s and %s; match more columns, or set if_several to first, last or all",
+			several,
+			found[0].Place,
+			found[1].Place,
+		),
+	)
 }

@@ -85,7 +85,10 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 			walk(0, n)
 		}
 		var got []string
-		_ = p.Table.EachRow(t.Context(), func(_ table.Place, cells []table.Cell) error { got = append(got, joined(cells[:1])); return nil })
+		_ = p.Table.EachRow(
+			t.Context(),
+			func(_ table.Place, cells []table.Cell) error { got = append(got, joined(cells[:1])); return nil },
+		)
 		if parallel := must(lines(p.Table)); !slices.Equal(got, output) || len(parallel) != len(output)+1 {
 			t.Fatalf("rows %v, want %v", got, output)
 		}
@@ -150,7 +153,14 @@ func TestSpellingsStayWithTheirColumns(t *testing.T) {
 	if !slices.Equal(asked, []string{"local", "plain"}) {
 		t.Errorf("asked about %v", asked)
 	}
-	want := []Column{{"amount", "amount", 0}, {"plain", "plain", 1}, {"unread", "unread", 2}, {"copy", "copy", 2}, {"twice", "twice", -1}, {"either", "either", -1}}
+	want := []Column{
+		{"amount", "amount", 0},
+		{"plain", "plain", 1},
+		{"unread", "unread", 2},
+		{"copy", "copy", 2},
+		{"twice", "twice", -1},
+		{"either", "either", -1},
+	}
 	if !slices.Equal(p.Columns, want) {
 		t.Errorf("columns %v", p.Columns)
 	}
@@ -159,7 +169,15 @@ func TestSpellingsStayWithTheirColumns(t *testing.T) {
 		got = append(got, joined(cells), string(new(table.Parser).Value(&comma, cells[0]).Text))
 		return nil
 	})
-	if want := []string{"1.000,5,1000.5,x,x,2001,1000.5", "1000.5", "2.500,2.500,y,y,5,2.5", "2.5"}; !slices.Equal(got, want) {
+	if want := []string{
+		"1.000,5,1000.5,x,x,2001,1000.5",
+		"1000.5",
+		"2.500,2.500,y,y,5,2.5",
+		"2.5",
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -178,7 +196,8 @@ func TestCellsKeepTypeAndFormat(t *testing.T) {
 	_ = spool.Add(2, []table.Cell{money, money})
 	p := apply("- set: {b: b * 1, c: a > 1}", spool.Table(table.Origin{}, []string{"a", "b"}), Env{})
 	_ = p.Table.EachRow(t.Context(), func(_ table.Place, cells []table.Cell) error {
-		if !cells[0].Identical(money) || !cells[1].Identical(money) || cells[2].Type != table.TypeBool || !p.Table.Columns[2].Types.Has(table.TypeBool) {
+		if !cells[0].Identical(money) || !cells[1].Identical(money) || cells[2].Type != table.TypeBool ||
+			!p.Table.Columns[2].Types.Has(table.TypeBool) {
 			t.Errorf("got %v", cells)
 		}
 		return nil
@@ -247,7 +266,10 @@ func TestFinderGivesEvidence(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if found := must(finder.Find(&probe, oneCell("8"))); len(found) != 1 || joined(found[0].Cells) != "8,4" || s.queries.Load() != 1 {
+	if found := must(
+		finder.Find(&probe, oneCell("8")),
+	); len(found) != 1 || joined(found[0].Cells) != "8,4" ||
+		s.queries.Load() != 1 {
 		t.Errorf("found %v in %d queries", found, s.queries.Load())
 	}
 }
@@ -267,7 +289,10 @@ func TestTrace(t *testing.T) {
 		}
 	}, func(trace Trace) error {
 		for _, m := range trace.Moments {
-			got = append(got, fmt.Sprint(trace.Place.Line, m.Step.Name, " ", m.Columns[0].Name, " ", len(m.Rows), m.Filtered, m.Faults))
+			got = append(
+				got,
+				fmt.Sprint(trace.Place.Line, m.Step.Name, " ", m.Columns[0].Name, " ", len(m.Rows), m.Filtered, m.Faults),
+			)
 		}
 		return nil
 	})

@@ -199,6 +199,9 @@ func (p *program) total() tally {
 	for i := range p.tallies {
 		total.add(&p.tallies[i])
 	}
-	slices.SortStableFunc(total.rejected, func(a, b rejection) int { return cmp.Or(a.at.part-b.at.part, a.at.block-b.at.block) })
+	slices.SortStableFunc(
+		total.rejected,
+		func(a, b rejection) int { return cmp.Or(a.at.part-b.at.part, a.at.block-b.at.block) },
+	)
 	return total
 }

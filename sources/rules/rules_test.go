@@ -26,7 +26,14 @@ func must[T any](value T, err error) T {
 }
 
 func csvTable(name, text string) *table.Table {
-	return must(delimited.Open(context.Background(), must(input.Copy(context.Background(), name, strings.NewReader(text))), ",", grid.Options{HeaderRow: 1}))
+	return must(
+		delimited.Open(
+			context.Background(),
+			must(input.Copy(context.Background(), name, strings.NewReader(text))),
+			",",
+			grid.Options{HeaderRow: 1},
+		),
+	)
 }
 
 func parse(file, text string) (*Rules, error) {
@@ -59,7 +66,10 @@ func lines(t *table.Table) ([]string, error) {
 		r := run{part: part, line: block.Line + int(block.Rows[0].Line)}
 		projection := t.Parts[part].ProjectAll()
 		for _, span := range block.Rows {
-			r.rows = append(r.rows, fmt.Sprintf("%d:%s", block.Line+int(span.Line), joined(splitter.Split(projection, block.Row(span)))))
+			r.rows = append(
+				r.rows,
+				fmt.Sprintf("%d:%s", block.Line+int(span.Line), joined(splitter.Split(projection, block.Row(span)))),
+			)
 		}
 		mu.Lock()
 		defer mu.Unlock()

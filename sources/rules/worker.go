@@ -82,7 +82,10 @@ func (w *worker) settle(step int, err error) error {
 		return err
 	default:
 		w.tally.counts[step].rejected++
-		w.tally.rejected = append(w.tally.rejected, rejection{w.at, w.place(), step, err.Error(), w.keep(w.program.stages[step].before)})
+		w.tally.rejected = append(
+			w.tally.rejected,
+			rejection{w.at, w.place(), step, err.Error(), w.keep(w.program.stages[step].before)},
+		)
 	}
 	return nil
 }

@@ -92,8 +92,12 @@ func (t *transformation) admit(bytes int) error {
 	if t.size > 0 || t.alone || bytes <= mostUnbatched {
 		return nil
 	}
-	return fmt.Errorf("the stylesheet would get over %d MiB of XML, and need twelve times that in memory; if it treats each record on its own, "+
-		"write xslt: {path: %s, batch: 10000}, and otherwise batch: all", mostUnbatched>>20, t.path)
+	return fmt.Errorf(
+		"the stylesheet would get over %d MiB of XML, and need twelve times that in memory; if it treats each record on its own, "+
+			"write xslt: {path: %s, batch: 10000}, and otherwise batch: all",
+		mostUnbatched>>20,
+		t.path,
+	)
 }
 
 // transformation is a stylesheet at work.
@@ -107,10 +111,18 @@ type transformation struct {
 }
 
 // apply takes the input through some steps, of which the stylesheet is the last.
-func (s *stylesheet) apply(ctx context.Context, input *table.Table, steps []step, source Source, env *Env) (*program, *table.Table, error) {
+func (s *stylesheet) apply(
+	ctx context.Context,
+	input *table.Table,
+	steps []step,
+	source Source,
+	env *Env,
+) (*program, *table.Table, error) {
 	own := steps[len(steps)-1]
 	if source.Feeds != nil && own.when != nil {
-		return nil, nil, own.fault(errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet"))
+		return nil, nil, own.fault(
+			errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet"),
+		)
 	}
 	path := s.path
 	if !filepath.IsAbs(path) {
@@ -125,7 +137,12 @@ func (s *stylesheet) apply(ctx context.Context, input *table.Table, steps []step
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &transformation{stylesheet: s, ctx: ctx, processor: processor, collector: collector{sheet: path, records: s.records, passed: names(p.last)}}
+	t := &transformation{
+		stylesheet: s,
+		ctx:        ctx,
+		processor:  processor,
+		collector:  collector{sheet: path, records: s.records, passed: names(p.last)},
+	}
 	total := p.newTally()
 	if source.Feeds == nil {
 		err = t.transformRows(p, &total)
@@ -196,7 +213,11 @@ func (t *transformation) finish(batches int, common []byte) error {
 	output, _, err := t.processor.run(t.ctx, common)
 	// A stylesheet may well refuse a feed with no records, and then it makes no rows of one.
 	if err == nil && t.collector.hasRecords(t.ctx, output) {
-		return fmt.Errorf("%s: it makes rows from something other than the repeating record, and each batch would repeat them; write xslt: {path: %s, batch: all}", t.collector.sheet, t.path)
+		return fmt.Errorf(
+			"%s: it makes rows from something other than the repeating record, and each batch would repeat them; write xslt: {path: %s, batch: all}",
+			t.collector.sheet,
+			t.path,
+		)
 	}
 	return t.ctx.Err()
 }

@@ -148,7 +148,12 @@ func bulk(all []*element) *element {
 
 // dissect writes a feed anew, with no DTD. It returns the frame, which is all but
 // the records, and passes each record to visit with its offset in that frame.
-func dissect(ctx context.Context, feed Feed, record *element, visit func(offset, line int, text []byte) error) (frame []byte, err error) {
+func dissect(
+	ctx context.Context,
+	feed Feed,
+	record *element,
+	visit func(offset, line int, text []byte) error,
+) (frame []byte, err error) {
 	document, err := feed.Open()
 	if err != nil {
 		return nil, err
@@ -160,7 +165,8 @@ func dissect(ctx context.Context, feed Feed, record *element, visit func(offset,
 	scanner := xmlscan.New(document)
 	for token := scanner.Next(); token != xmlscan.Done && err == nil; token = scanner.Next() {
 		between := scanner.Text()
-		if token == xmlscan.Start && record != nil && len(open)+1 == record.depth && string(scanner.Name()) == path.Base(record.path) {
+		if token == xmlscan.Start && record != nil && len(open)+1 == record.depth &&
+			string(scanner.Name()) == path.Base(record.path) {
 			if len(bytes.TrimSpace(between)) > 0 {
 				frame = appendEscaped(frame, between)
 				between = nil

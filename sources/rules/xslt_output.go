@@ -38,7 +38,10 @@ func (c *collector) read(ctx context.Context, output []byte) (columns []string, 
 	open := func() (io.Reader, error) { return bytes.NewReader(output), nil }
 	t, err := xmlfeed.Read(ctx, open, table.Origin{File: "its output"}, xmlfeed.Options{Records: c.records})
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w (the output must be one XML document, whose records the step's records: may name)", err)
+		return nil, nil, fmt.Errorf(
+			"%w (the output must be one XML document, whose records the step's records: may name)",
+			err,
+		)
 	}
 	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
 		rows = append(rows, cloneCells(cells))

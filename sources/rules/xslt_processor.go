@@ -67,7 +67,8 @@ func (p *processor) run(ctx context.Context, document []byte) (output []byte, me
 	// A document() that is missing or malformed is only a warning to xsltproc,
 	// and every lookup in it then gives nothing.
 	first := slices.IndexFunc(messages, func(line string) bool {
-		return strings.Contains(line, "failed to load") || strings.Contains(line, "I/O error") || strings.Contains(line, "parser error")
+		return strings.Contains(line, "failed to load") || strings.Contains(line, "I/O error") ||
+			strings.Contains(line, "parser error")
 	})
 	if err == nil && first < 0 {
 		return output, messages, nil
@@ -79,5 +80,8 @@ func (p *processor) run(ctx context.Context, document []byte) (output []byte, me
 	if first < 0 {
 		first = max(0, len(messages)-shown)
 	}
-	return nil, nil, fmt.Errorf("xsltproc says: %.1000s", words.Printable(strings.Join(messages[first:min(first+shown, len(messages))], "; ")))
+	return nil, nil, fmt.Errorf(
+		"xsltproc says: %.1000s",
+		words.Printable(strings.Join(messages[first:min(first+shown, len(messages))], "; ")),
+	)
 }

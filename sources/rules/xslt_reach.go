@@ -37,7 +37,9 @@ var (
 	xpathString = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 	xpathPrefix = regexp.MustCompile(`[\w.-]+:([\w*])`)
 	// xpathOutward finds what can leave the context node, or run code that is not seen.
-	xpathOutward = regexp.MustCompile(`\.\.|(ancestor|parent|preceding|following)[\w-]*\s*::|\b(key|id|evaluate|map|closure)\s*\(`)
+	xpathOutward = regexp.MustCompile(
+		`\.\.|(ancestor|parent|preceding|following)[\w-]*\s*::|\b(key|id|evaluate|map|closure)\s*\(`,
+	)
 	xpathOrdinal = regexp.MustCompile(`\b(position|last)\s*\(`)
 	xpathRooted  = regexp.MustCompile(`(?:^|[^\w)\]./]|\b(?:and|or|div|mod))(/[\w./@*-]*)`)
 	// xpathSteps is a path whose only predicate ends it, and is a comparison and so no position.
@@ -105,7 +107,8 @@ func (p recordPath) confines(n *instruction, at scope, direct bool) bool {
 			}
 		}
 	}
-	return ok && !slices.ContainsFunc(n.Children, func(child instruction) bool { return !p.confines(&child, within, direct) })
+	return ok &&
+		!slices.ContainsFunc(n.Children, func(child instruction) bool { return !p.confines(&child, within, direct) })
 }
 
 // bare empties an expression's strings, and drops its namespace prefixes.
@@ -122,7 +125,8 @@ func (p recordPath) follow(xpath string) (scope, bool) {
 			return to, false
 		}
 		last := parts[1][strings.LastIndex(parts[1], "/")+1:]
-		above := !strings.HasPrefix(last, "@") && last != "text()" && (!xpathName.MatchString(last) || slices.Contains(p[:len(p)-1], last))
+		above := !strings.HasPrefix(last, "@") && last != "text()" &&
+			(!xpathName.MatchString(last) || slices.Contains(p[:len(p)-1], last))
 		if parts[2] != "" && (above || !p.local(parts[2], inRecord)) {
 			return to, false
 		}
@@ -137,7 +141,8 @@ func (p recordPath) follow(xpath string) (scope, bool) {
 // beside the records, and other documents.
 func (p recordPath) local(xpath string, at scope) bool {
 	xpath = bare(xpath)
-	if xpathOutward.MatchString(xpath) || at != inLoop && xpathOrdinal.MatchString(xpath) || at == aboveRecords && !xpathConstant.MatchString(xpath) {
+	if xpathOutward.MatchString(xpath) || at != inLoop && xpathOrdinal.MatchString(xpath) ||
+		at == aboveRecords && !xpathConstant.MatchString(xpath) {
 		return false
 	}
 	for _, rooted := range xpathRooted.FindAllStringSubmatchIndex(xpath, -1) {

@@ -56,7 +56,10 @@ func TestALargeDocumentIsDividedOrRefused(t *testing.T) {
 	if !alone.full(large) || alone.admit(mostUnbatched+1) != nil {
 		t.Error("a stylesheet that treats records alone does not get batches")
 	}
-	if err := whole.admit(mostUnbatched + 1); whole.full(large) || err == nil || !strings.Contains(err.Error(), "batch: all") {
+	if err := whole.admit(
+		mostUnbatched + 1,
+	); whole.full(large) || err == nil ||
+		!strings.Contains(err.Error(), "batch: all") {
 		t.Errorf("any other must get the whole document, or be refused: %v", err)
 	}
 }

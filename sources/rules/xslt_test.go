@@ -55,14 +55,24 @@ func TestXSLT(t *testing.T) {
 		},
 	} {
 		folder := filepath.Join(t.TempDir(), "my rules & co")
-		err := errors.Join(os.Mkdir(folder, 0o700),
+		err := errors.Join(
+			os.Mkdir(folder, 0o700),
 			os.WriteFile(filepath.Join(folder, "rates.xml"), []byte(`<rates><rate code="DEM">1.95583</rate></rates>`), 0o600),
-			os.WriteFile(filepath.Join(folder, "a.xsl"), []byte(`<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:v="urn:vendor">`+
-				`<xsl:output encoding="ISO-8859-1"/><xsl:template match="/"><out>`+c.body+`</out></xsl:template></xsl:stylesheet>`), 0o600))
+			os.WriteFile(
+				filepath.Join(folder, "a.xsl"),
+				[]byte(`<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:v="urn:vendor">`+
+					`<xsl:output encoding="ISO-8859-1"/><xsl:template match="/"><out>`+c.body+`</out></xsl:template></xsl:stylesheet>`),
+				0o600,
+			),
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
-		source := Source{Feeds: []Feed{{table.Origin{File: "in.xml"}, func() (io.Reader, error) { return strings.NewReader(vendorFeed), nil }}}}
+		source := Source{
+			Feeds: []Feed{
+				{table.Origin{File: "in.xml"}, func() (io.Reader, error) { return strings.NewReader(vendorFeed), nil }},
+			},
+		}
 		if c.csv != "" {
 			source = Source{Table: csvTable("in.csv", c.csv)}
 		}
@@ -74,7 +84,15 @@ func TestXSLT(t *testing.T) {
 
 func TestMissingXSLTProcGivesTheInstallCommand(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got := outcome("job.yaml", "- xslt: xslt.go", Source{Table: csvTable("in.csv", "a\n1")}, Env{}); !strings.Contains(got, "apt-get install xsltproc") {
+	if got := outcome(
+		"job.yaml",
+		"- xslt: xslt.go",
+		Source{Table: csvTable("in.csv", "a\n1")},
+		Env{},
+	); !strings.Contains(
+		got,
+		"apt-get install xsltproc",
+	) {
 		t.Error(got)
 	}
 }

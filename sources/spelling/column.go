@@ -9,7 +9,12 @@ import (
 // Reading returns how to read a column whose values are about to be used, as a
 // rule uses them. It reads on only if the first rows leave the spelling open, and
 // fails if all of them do. source names the table, for that error.
-func (s *Survey) Reading(ctx context.Context, column int, source string, progress *table.Progress) (table.Reading, error) {
+func (s *Survey) Reading(
+	ctx context.Context,
+	column int,
+	source string,
+	progress *table.Progress,
+) (table.Reading, error) {
 	counts := &s.columns[column]
 	if !s.Whole {
 		switch reading := s.reading(column, Decision{}); {

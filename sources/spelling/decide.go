@@ -39,8 +39,10 @@ func (s *Survey) Decide() []Decision {
 		d, stated := &decisions[c], column.Reading.Spelling
 		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
 		// Where commas mark decimals, a later 1.234 among whole numbers is a thousand and more.
-		commas := stated.Decimal == table.DecimalComma || stated.Decimal == 0 && slices.Equal(marks, []table.DecimalMark{table.DecimalComma})
-		if !s.Whole && commas && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint() && !s.HasOnlyWords(c) && !s.HasDates(c) {
+		commas := stated.Decimal == table.DecimalComma ||
+			stated.Decimal == 0 && slices.Equal(marks, []table.DecimalMark{table.DecimalComma})
+		if !s.Whole && commas && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint() && !s.HasOnlyWords(c) &&
+			!s.HasDates(c) {
 			d.Spelling.Decimal = table.DecimalComma
 		}
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
@@ -157,7 +159,13 @@ func Align(decisions []*Decision) {
 func Undecided(place, source, column string, cell table.Cell) error {
 	var parser table.Parser
 	shape := parser.Shape(cell)
-	return &UndecidedError{Place: place, Source: source, Column: column, Text: string(cell.Bytes), Number: shape == table.CommaOrMark || shape == table.MarkedOrNot}
+	return &UndecidedError{
+		Place:  place,
+		Source: source,
+		Column: column,
+		Text:   string(cell.Bytes),
+		Number: shape == table.CommaOrMark || shape == table.MarkedOrNot,
+	}
 }
 
 // UndecidedError is the error of a cell that can be read in two ways.
@@ -169,15 +177,28 @@ type UndecidedError struct {
 
 func (e *UndecidedError) Error() string {
 	if e.Number {
-		return fmt.Sprintf("%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
-			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
+		return fmt.Sprintf(
+			"%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
+			e.Place,
+			words.Quote(e.Column),
+			words.Quote(e.Text),
+			e.Source,
+		)
 	}
-	return fmt.Sprintf("%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
-		e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
+	return fmt.Sprintf(
+		"%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
+		e.Place,
+		words.Quote(e.Column),
+		words.Quote(e.Text),
+		e.Source,
+	)
 }
 
 // Readings surveys the whole table, and returns how to read each column, with the notes on that.
-func (s *Survey) Readings(ctx context.Context, progress *table.Progress) (readings []table.Reading, notes []note.Note, err error) {
+func (s *Survey) Readings(
+	ctx context.Context,
+	progress *table.Progress,
+) (readings []table.Reading, notes []note.Note, err error) {
 	if err := s.Complete(ctx, progress); err != nil {
 		return nil, nil, err
 	}

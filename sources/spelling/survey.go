@@ -86,7 +86,8 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 // borrows reports whether a column has values with two meanings, and none of its own to choose by.
 func (s *Survey) borrows(column int) bool {
 	c := &s.columns[column]
-	return c.any(table.DayOrMonth) && c.order() == 0 || c.any(table.CommaOrMark, table.MarkedOrNot) && c.mark(s.semicolons()) == 0
+	return c.any(table.DayOrMonth) && c.order() == 0 ||
+		c.any(table.CommaOrMark, table.MarkedOrNot) && c.mark(s.semicolons()) == 0
 }
 
 // Surprises reports whether a cell of a column could change what the rows surveyed so far decided.
@@ -95,7 +96,10 @@ func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bo
 	case s.Whole:
 		return false
 	case cell.Type == table.TypeList:
-		return slices.ContainsFunc(table.Elements(cell), func(element table.Cell) bool { return s.Surprises(parser, column, element) })
+		return slices.ContainsFunc(
+			table.Elements(cell),
+			func(element table.Cell) bool { return s.Surprises(parser, column, element) },
+		)
 	}
 	shape := parser.Shape(cell)
 	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
@@ -165,7 +169,13 @@ func isNull(column *table.Column, cell table.Cell) bool {
 
 // HasDates reports whether a column has dates, in any spelling.
 func (s *Survey) HasDates(column int) bool {
-	return s.columns[column].any(table.PlainDate, table.ClearDate, table.DayFirstDate, table.MonthFirstDate, table.DayOrMonth)
+	return s.columns[column].any(
+		table.PlainDate,
+		table.ClearDate,
+		table.DayFirstDate,
+		table.MonthFirstDate,
+		table.DayOrMonth,
+	)
 }
 
 // HasNumbers reports whether a column has plain numbers.

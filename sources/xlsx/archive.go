@@ -23,10 +23,14 @@ import (
 const repair = "get a fresh copy, or open it in a spreadsheet program and save it again"
 
 var (
-	errOLE         = errors.New("this is an old .xls workbook, or one that is encrypted; remove any password and save it as .xlsx")
-	errBinary      = errors.New("this is a binary .xlsb workbook; save it as .xlsx")
-	errODS         = errors.New("this is an OpenDocument file, such as .ods; save it as .xlsx")
-	errNotZip      = errors.New("this is not an .xlsx workbook, whatever its name says; open it in a spreadsheet program and save it as .xlsx")
+	errOLE = errors.New(
+		"this is an old .xls workbook, or one that is encrypted; remove any password and save it as .xlsx",
+	)
+	errBinary = errors.New("this is a binary .xlsb workbook; save it as .xlsx")
+	errODS    = errors.New("this is an OpenDocument file, such as .ods; save it as .xlsx")
+	errNotZip = errors.New(
+		"this is not an .xlsx workbook, whatever its name says; open it in a spreadsheet program and save it as .xlsx",
+	)
 	errNoWorkbook  = errors.New("this zip file holds no workbook; save the data as .xlsx")
 	errTruncated   = errors.New("the workbook is truncated or damaged; " + repair)
 	errZipPassword = errors.New("the workbook is encrypted; remove the password and save it as .xlsx")
@@ -139,7 +143,12 @@ func (a *archive) related(all []relationship, kind, usual string) string {
 
 // scan calls read inside a part's root element. It then reads on to the end,
 // where the checksum is tested.
-func (a *archive) scan(ctx context.Context, name string, progress *table.Progress, read func(*xmlscan.Scanner) error) error {
+func (a *archive) scan(
+	ctx context.Context,
+	name string,
+	progress *table.Progress,
+	read func(*xmlscan.Scanner) error,
+) error {
 	file := a.parts[name]
 	switch {
 	case !a.has(name):

@@ -129,7 +129,12 @@ func (b *Book) Filled(sheet Sheet) (bool, error) {
 // Read calls row for each row of a sheet that has a filled cell. The cells are
 // indexed by column, end with the last filled one, and are valid only during the
 // call. An error from row is returned as it is.
-func (b *Book) Read(ctx context.Context, s Sheet, progress *table.Progress, row func(number int, cells []table.Cell) error) error {
+func (b *Book) Read(
+	ctx context.Context,
+	s Sheet,
+	progress *table.Progress,
+	row func(number int, cells []table.Cell) error,
+) error {
 	r := &sheetReader{book: b, deliver: row, column: -1}
 	err := b.read(ctx, s, progress, r)
 	if err == nil || err == r.refusal || ctx.Err() != nil { //nolint:errorlint // It asks where the error came from.

@@ -62,7 +62,8 @@ func TestSheetsAreWorksheetsInTabOrder(t *testing.T) {
 	book, err := open(workbook(oneRow).
 		with("xl/workbook.xml", `<workbook><sheets><sheet name="Chart" r:id="r2"/><sheet name="Old" state="veryHidden" r:id="r1"/><sheet name="P&amp;L" r:id="r0"/></sheets></workbook>`).
 		with("xl/_rels/workbook.xml.rels", relations("worksheet", "worksheets/sheet1.xml", "worksheet", "blank.xml", "chartsheet", "chart.xml")).
-		with("xl/blank.xml", `<worksheet><sheetData><row><c s="1"/><c t="str"><v> </v></c></row></sheetData></worksheet>`).zipped(t))
+		with("xl/blank.xml", `<worksheet><sheetData><row><c s="1"/><c t="str"><v> </v></c></row></sheetData></worksheet>`).
+		zipped(t))
 	must(t, err)
 	var got []string
 	for _, sheet := range book.Sheets() {
@@ -124,14 +125,27 @@ func TestProgressAndStopping(t *testing.T) {
 	must(t, err)
 	var progress table.Progress
 	last := 0
-	must(t, book.Read(t.Context(), book.Sheets()[0], &progress, func(number int, _ []table.Cell) error { last = number; return nil }))
+	must(
+		t,
+		book.Read(
+			t.Context(),
+			book.Sheets()[0],
+			&progress,
+			func(number int, _ []table.Cell) error { last = number; return nil },
+		),
+	)
 	if done, expected := progress.Bytes(); done != expected || done < rows || last != rows {
 		t.Errorf("%d of %d bytes, and %d rows", done, expected, last)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err = book.Read(ctx, book.Sheets()[0], nil, func(number int, _ []table.Cell) error { cancel(); last = number; return nil })
+	err = book.Read(
+		ctx,
+		book.Sheets()[0],
+		nil,
+		func(number int, _ []table.Cell) error { cancel(); last = number; return nil },
+	)
 	if !errors.Is(err, context.Canceled) || last == rows {
 		t.Errorf("cancelled: got %v after %d rows", err, last)
 	}

@@ -51,8 +51,10 @@ func (f *formulas) appendText(dst []byte, row, column int) []byte {
 var (
 	// formulaWord matches quoted and bracketed text whole, so that nothing in it
 	// passes for a reference, and a function's or sheet's name with the mark after it.
-	formulaWord = words.Pattern(`"[^"]*"|'[^']*'|\[[^\]]*\]|(?:\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)\b!?|[\pL\d_.$]+(?:[(!]|\[[^\]]*\])?`)
-	reference   = words.Pattern(`^(?:(\$?)([A-Z]{1,3}))?(?:(\$?)(\d{1,7}))?$`)
+	formulaWord = words.Pattern(
+		`"[^"]*"|'[^']*'|\[[^\]]*\]|(?:\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?\d+:\$?\d+)\b!?|[\pL\d_.$]+(?:[(!]|\[[^\]]*\])?`,
+	)
+	reference = words.Pattern(`^(?:(\$?)([A-Z]{1,3}))?(?:(\$?)(\d{1,7}))?$`)
 )
 
 // moved returns a formula as it reads when copied down and across.

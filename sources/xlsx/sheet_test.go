@@ -18,18 +18,54 @@ import (
 )
 
 var sheets = []struct{ why, rows, want string }{
-	{"missing references count on", `<row><c><v>1</v></c><c r="D1"/><c><v>2</v></c></row><row/><row><c><v>3</v></c></row>`, "A1 number 1; E1 number 2; A3 number 3"},
-	{"a cell may give its row's number", `<row><c r="b7"><v>1</v></c></row><row><c><v>2</v></c></row>`, "B7 number 1; A8 number 2"},
-	{"cells may come in any order, and a row in pieces", `<row r="2"><c r="C2"><v>3</v></c></row><row r="2"><c r="A2"><v>1</v></c></row>`, "A2 number 1; C2 number 3"},
-	{"an empty cell has no format", `<row><c s="1"/><c s="4" t="s"><v>1</v></c><c t="s"><v/></c><c t="s"><v>0</v></c></row>`, "D1 text zero"},
+	{
+		"missing references count on",
+		`<row><c><v>1</v></c><c r="D1"/><c><v>2</v></c></row><row/><row><c><v>3</v></c></row>`,
+		"A1 number 1; E1 number 2; A3 number 3",
+	},
+	{
+		"a cell may give its row's number",
+		`<row><c r="b7"><v>1</v></c></row><row><c><v>2</v></c></row>`,
+		"B7 number 1; A8 number 2",
+	},
+	{
+		"cells may come in any order, and a row in pieces",
+		`<row r="2"><c r="C2"><v>3</v></c></row><row r="2"><c r="A2"><v>1</v></c></row>`,
+		"A2 number 1; C2 number 3",
+	},
+	{
+		"an empty cell has no format",
+		`<row><c s="1"/><c s="4" t="s"><v>1</v></c><c t="s"><v/></c><c t="s"><v>0</v></c></row>`,
+		"D1 text zero",
+	},
 	{"phonetic runs are not text", `<row><c t="s"><v> 2 </v></c></row>`, "A1 text 青空"},
-	{"inline runs join", `<row><c t="inlineStr"><is><r><t>a</t></r><r><t> </t></r><r><t><![CDATA[<b]]></t></r></is></c></row>`, "A1 text a <b"},
-	{"escapes", `<row><c t="str"><v>a_x000D__x005F_x0041__xD83D__xDE00__xD83D_x_</v></c></row>`, "A1 text a\r_x0041_😀_xD83D_x_"},
-	{"booleans and errors", `<row><c t="b"><v>1</v></c><c t="b"><v>false</v></c><c t="e"><v>#N/A</v></c></row>`, "A1 boolean true; B1 boolean false; C1 error #N/A"},
-	{"what is no number is kept as text", `<row><c><v>NaN</v></c><c s="1"><v>0x10</v></c></row>`, "A1 text NaN; B1 text 0x10 as mm-dd-yy"},
+	{
+		"inline runs join",
+		`<row><c t="inlineStr"><is><r><t>a</t></r><r><t> </t></r><r><t><![CDATA[<b]]></t></r></is></c></row>`,
+		"A1 text a <b",
+	},
+	{
+		"escapes",
+		`<row><c t="str"><v>a_x000D__x005F_x0041__xD83D__xDE00__xD83D_x_</v></c></row>`,
+		"A1 text a\r_x0041_😀_xD83D_x_",
+	},
+	{
+		"booleans and errors",
+		`<row><c t="b"><v>1</v></c><c t="b"><v>false</v></c><c t="e"><v>#N/A</v></c></row>`,
+		"A1 boolean true; B1 boolean false; C1 error #N/A",
+	},
+	{
+		"what is no number is kept as text",
+		`<row><c><v>NaN</v></c><c s="1"><v>0x10</v></c></row>`,
+		"A1 text NaN; B1 text 0x10 as mm-dd-yy",
+	},
 	{"an unknown style is general", `<row><c s="99"><v>1</v></c><c s=""><v>2</v></c></row>`, "A1 number 1; B1 number 2"},
 	{"a formula gives its result", `<row><c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v></v></c></row>`, "A1 number 2"},
-	{"a formula with no result is never blank", `<row><c><f>A2&amp;B2</f><v/></c><c t="str"><f>NOW()</f></c></row>`, "A1 text =A2&B2; B1 text =NOW()"},
+	{
+		"a formula with no result is never blank",
+		`<row><c><f>A2&amp;B2</f><v/></c><c t="str"><f>NOW()</f></c></row>`,
+		"A1 text =A2&B2; B1 text =NOW()",
+	},
 	{
 		"a shared formula with no result is moved to its cell",
 		`<row><c><f t="shared" si="0">B1+$B$1</f><v>1</v></c></row><row><c r="B2"><f t="shared" si="0"/></c></row>`,
@@ -45,7 +81,11 @@ var sheets = []struct{ why, rows, want string }{
 		`<mc:AlternateContent><mc:Choice><row><c><v>1</v></c></row></mc:Choice><mc:Fallback><row><c><v>2</v></c></row></mc:Fallback></mc:AlternateContent>`,
 		"A1 number 2",
 	},
-	{"prefixes and layout do not matter", "<x:row r='1'>\n <x:c t='n'>\n <x:v>5</x:v><x:extLst><v>6</v></x:extLst></x:c></x:row>", "A1 number 5"},
+	{
+		"prefixes and layout do not matter",
+		"<x:row r='1'>\n <x:c t='n'>\n <x:v>5</x:v><x:extLst><v>6</v></x:extLst></x:c></x:row>",
+		"A1 number 5",
+	},
 }
 
 func TestSheets(t *testing.T) {
@@ -63,8 +103,18 @@ func TestPlainCellsReadAsOthersDo(t *testing.T) {
 		for column := range 40 {
 			pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "part") }
 			row += `<c r="` + table.Letters(column*20) + `1"` + pick("", ` s="1"`, ` s="99"`, ` s=""`) + pick(
-				`/>`, `><v>45366.25</v></c>`, `><v></v></c>`, `><v> 7</v></c>`, ` t="s"><v>2</v></c>`, ` t="b"><v>1</v></c>`, ` t="e"><v>#N/A</v></c>`,
-				` t="str"><v> a&amp;b</v></c>`, `><f>1</f><v>1</v></c>`, `><v>`+strings.Repeat("1", 130)+`</v></c>`, `><v>1</v><v>2</v></c>`)
+				`/>`,
+				`><v>45366.25</v></c>`,
+				`><v></v></c>`,
+				`><v> 7</v></c>`,
+				` t="s"><v>2</v></c>`,
+				` t="b"><v>1</v></c>`,
+				` t="e"><v>#N/A</v></c>`,
+				` t="str"><v> a&amp;b</v></c>`,
+				`><f>1</f><v>1</v></c>`,
+				`><v>`+strings.Repeat("1", 130)+`</v></c>`,
+				`><v>1</v><v>2</v></c>`,
+			)
 		}
 		row += "</row>"
 		read := func(rows string) string { return fmt.Sprint(dump(workbook(rows).zipped(t))) }
@@ -93,7 +143,10 @@ func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
 
 func TestNumbersDoNotDependOnHowAWriterSpellsThem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := float64(rapid.Int64Range(-1e15, 1e15).Draw(t, "digits")) / rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).Draw(t, "scale")
+		f := float64(
+			rapid.Int64Range(-1e15, 1e15).Draw(t, "digits"),
+		) / rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).
+			Draw(t, "scale")
 		short, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'f', -1, 64))
 		long, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'E', 16, 64))
 		if !bytes.Equal(short, long) {
@@ -167,7 +220,14 @@ func TestWorkbooksWrittenByExcelize(t *testing.T) {
 		must(t, err)
 		must(t, f.SetCellStyle("Sheet1", "G3", "H3", style))
 		must(t, f.SetCellFormula("Sheet1", "A4", "SUM(C3:D3)"))
-		must(t, f.SetCellRichText("Sheet1", "XFD4", []excelize.RichTextRun{{Text: "bo", Font: &excelize.Font{Bold: true}}, {Text: "th"}}))
+		must(
+			t,
+			f.SetCellRichText(
+				"Sheet1",
+				"XFD4",
+				[]excelize.RichTextRun{{Text: "bo", Font: &excelize.Font{Bold: true}}, {Text: "th"}},
+			),
+		)
 		file, err := f.WriteToBuffer()
 		must(t, err)
 		const want = "B3 text  a & <b>\n; C3 number 42; D3 number 0.3; E3 boolean true; F3 date 2024-03-15T07:00:00 as m/d/yy h:mm; " +
@@ -189,7 +249,9 @@ func FuzzSheet(f *testing.F) {
 	for _, c := range sheets {
 		f.Add(c.rows)
 	}
-	f.Add(`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c><v>-1.2345678901234567E-5</v></c></row>`)
+	f.Add(
+		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c><v>-1.2345678901234567E-5</v></c></row>`,
+	)
 	book, err := open(workbook("").zipped(f))
 	must(f, err)
 	shared, err := book.sharedStrings(f.Context(), nil)
@@ -201,7 +263,8 @@ func FuzzSheet(f *testing.F) {
 			}
 			for _, cell := range cells {
 				pattern := spelling[cell.Type]
-				if !utf8.Valid(cell.Bytes) || pattern != nil && !pattern.Match(cell.Bytes) || (len(cell.Bytes) == 0) != (cell.Type == table.Untyped) {
+				if !utf8.Valid(cell.Bytes) || pattern != nil && !pattern.Match(cell.Bytes) ||
+					(len(cell.Bytes) == 0) != (cell.Type == table.Untyped) {
 					t.Fatalf("%s cell %q", cell.Type, cell.Bytes)
 				}
 			}

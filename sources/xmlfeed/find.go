@@ -58,7 +58,8 @@ func leadsOf(n *node) (leads, rest []*node) {
 	for _, child := range n.elements() {
 		var lead bool
 		if repeating(child) {
-			lead = !nested.Housekeeping(child.Name) || nested.Plural(n.Name, child.Name) || child.Count > few || len(child.elements()) > 1
+			lead = !nested.Housekeeping(child.Name) || nested.Plural(n.Name, child.Name) || child.Count > few ||
+				len(child.elements()) > 1
 		} else if count := total(child.outermost(repeating)); count > 0 {
 			lead = !nested.Housekeeping(child.Name) || count > few
 		}
@@ -83,7 +84,8 @@ func ungrouped(n *node) *node {
 	}
 	const mostLabels = 2
 	attributes := n.attributes()
-	if !repeating(inner) || len(attributes)+len(labels) > mostLabels || slices.ContainsFunc(labels, func(l *node) bool { return !l.isLabel() }) {
+	if !repeating(inner) || len(attributes)+len(labels) > mostLabels ||
+		slices.ContainsFunc(labels, func(l *node) bool { return !l.isLabel() }) {
 		return n
 	}
 	// <day date="..."> around rates is a group, but <order id="..."> around lines is a record.
@@ -165,7 +167,10 @@ func substance(elements []*node) (blocks, values []*node) {
 
 // hollow reports whether n is like <bonds count="0"/>.
 func hollow(n *node) bool {
-	return !slices.ContainsFunc(n.Children, func(f *nested.Field) bool { return !isAttribute(f) || !nested.Housekeeping(f.Name) })
+	return !slices.ContainsFunc(
+		n.Children,
+		func(f *nested.Field) bool { return !isAttribute(f) || !nested.Housekeeping(f.Name) },
+	)
 }
 
 func names(nodes []*node) []string {

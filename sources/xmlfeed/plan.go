@@ -18,7 +18,9 @@ const ownText = "/text()"
 // maxPath bounds the length of a path, since every element's is kept.
 const maxPath = 4096
 
-var errLongPath = errors.New("the names of nested elements come to more than the limit of 4 KiB; check that the file is not damaged")
+var errLongPath = errors.New(
+	"the names of nested elements come to more than the limit of 4 KiB; check that the file is not damaged",
+)
 
 // node is an element of a document's shape, with the way to it.
 type node struct {
@@ -135,7 +137,9 @@ func follow(root *node, wanted string) ([]*node, error) {
 		end += "/" + string(local)
 	}
 	anchored := strings.HasPrefix(wanted, "/") && !strings.HasPrefix(wanted, "//")
-	records := root.parent.outermost(func(n *node) bool { return n.path == end || !anchored && strings.HasSuffix(n.path, end) })
+	records := root.parent.outermost(
+		func(n *node) bool { return n.path == end || !anchored && strings.HasSuffix(n.path, end) },
+	)
 	if len(records) > 0 {
 		return records, nil
 	}

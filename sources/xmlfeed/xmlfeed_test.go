@@ -22,12 +22,28 @@ func readText(xml, records string) (*table.Table, error) {
 }
 
 var flattenings = []struct{ why, records, want string }{
-	{"attributes and children, nested ones dotted", `<r id="1"><issuer><name>A</name></issuer><price currency="EUR">9</price></r>`, "id|issuer.name|price.currency|price / 1|A|EUR|9"},
+	{
+		"attributes and children, nested ones dotted",
+		`<r id="1"><issuer><name>A</name></issuer><price currency="EUR">9</price></r>`,
+		"id|issuer.name|price.currency|price / 1|A|EUR|9",
+	},
 	{"a late field is a column, and so is an empty one", `<r><a>1</a><e/></r><r><b>2</b></r>`, "a|e|b / 1|| / ||2"},
-	{"an empty block is no column of its own", `<r><issuer/></r><r><issuer> <name>A</name> </issuer></r>`, "issuer.name /  / A"},
+	{
+		"an empty block is no column of its own",
+		`<r><issuer/></r><r><issuer> <name>A</name> </issuer></r>`,
+		"issuer.name /  / A",
+	},
 	{"an attribute and a child of one name", `<r id="1"><id>2</id></r>`, "@id|id / 1|2"},
-	{"one name in two namespaces", `<r xmlns:a="urn:a" xmlns:b="urn:b"><a:id>1</a:id><b:id>2</b:id></r>`, "a:id|b:id / 1|2"},
-	{"two namespaces without prefixes", `<r><id xmlns="urn:a">1</id><id xmlns="urn:b">2</id><id>3</id></r>`, "{urn:a}id|{urn:b}id|id / 1|2|3"},
+	{
+		"one name in two namespaces",
+		`<r xmlns:a="urn:a" xmlns:b="urn:b"><a:id>1</a:id><b:id>2</b:id></r>`,
+		"a:id|b:id / 1|2",
+	},
+	{
+		"two namespaces without prefixes",
+		`<r><id xmlns="urn:a">1</id><id xmlns="urn:b">2</id><id>3</id></r>`,
+		"{urn:a}id|{urn:b}id|id / 1|2|3",
+	},
 	{"one namespace under two prefixes", `<r><a:id xmlns:a="u">1</a:id></r><r><id xmlns="u">2</id></r>`, "id / 1 / 2"},
 	{"a dot in a name is not nesting", `<r><a.b>1</a.b><a><b>2</b></a></r>`, `"a.b"|a.b / 1|2`},
 	{"nil is empty", `<r xmlns:i="http://www.w3.org/2001/XMLSchema-instance"><a i:nil="true"/><b>1</b></r>`, "a|b / |1"},
@@ -38,7 +54,11 @@ var flattenings = []struct{ why, records, want string }{
 		`<r><call><date>d1</date></call><call><date>d2</date><price>"2"</price></call><call><date>d3</date><price/></call></r>`,
 		`call.date|call.price / ["d1","d2","d3"]|[null,"\"2\""]`,
 	},
-	{"a list of one is plain, and of none empty", `<r><t>a</t><t/></r><r><t/><t> </t></r><r><t>a</t><t>b</t></r>`, `t / a /  / ["a","b"]`},
+	{
+		"a list of one is plain, and of none empty",
+		`<r><t>a</t><t/></r><r><t/><t> </t></r><r><t>a</t><t>b</t></r>`,
+		`t / a /  / ["a","b"]`,
+	},
 	{"a wrapper adds no depth", `<r><calls><call n="1"/><call n="2"/></calls></r>`, `calls.call.n / ["1","2"]`},
 	{
 		"nested repeats keep their parents",
@@ -65,32 +85,115 @@ var findings = []struct{ why, xml, path, want, note string }{
 	{
 		why:  "a header, even with repeats, is named and left out",
 		xml:  `<x at="1"><fileHeader><to n="1"/><to n="2"/><to n="3"/></fileHeader><vendor>V</vendor><body><bonds count="2">` + two + `</bonds></body><trailer>2</trailer></x>`,
-		want: "isin / A / B", note: "not read: /x/@at, /x/fileHeader, /x/vendor, /x/body/bonds/@count, /x/trailer",
+		want: "isin / A / B",
+		note: "not read: /x/@at, /x/fileHeader, /x/vendor, /x/body/bonds/@count, /x/trailer",
 	},
-	{why: "children outnumber the records", xml: `<x><bond><isin>A</isin>` + calls + `</bond><bond><isin>B</isin></bond></x>`, want: `isin|call.date / A|["1","2","3"] / B|`},
-	{why: "an identifier makes a record of a would-be group", xml: `<x><bond isin="A">` + calls + `</bond><bond isin="B"/></x>`, want: `isin|call.date / A|["1","2","3"] / B|`},
-	{why: "one record", xml: `<feed><header><v>1</v></header><bond><isin>A</isin><issuer><n>I</n></issuer></bond></feed>`, want: "isin|issuer.n / A|I"},
-	{why: "one record of one block", xml: `<x><bond><status>A</status><terms><n>I</n></terms></bond></x>`, want: "status|terms.n / A|I"},
-	{why: "one record with a list", xml: `<x><bond><isin>A</isin>` + calls + `</bond></x>`, want: `isin|call.date / A|["1","2","3"]`},
-	{why: "one record under its plural", xml: `<bonds><bond><name>A</name>` + calls + `</bond></bonds>`, want: `name|call.date / A|["1","2","3"]`},
+	{
+		why:  "children outnumber the records",
+		xml:  `<x><bond><isin>A</isin>` + calls + `</bond><bond><isin>B</isin></bond></x>`,
+		want: `isin|call.date / A|["1","2","3"] / B|`,
+	},
+	{
+		why:  "an identifier makes a record of a would-be group",
+		xml:  `<x><bond isin="A">` + calls + `</bond><bond isin="B"/></x>`,
+		want: `isin|call.date / A|["1","2","3"] / B|`,
+	},
+	{
+		why:  "one record",
+		xml:  `<feed><header><v>1</v></header><bond><isin>A</isin><issuer><n>I</n></issuer></bond></feed>`,
+		want: "isin|issuer.n / A|I",
+	},
+	{
+		why:  "one record of one block",
+		xml:  `<x><bond><status>A</status><terms><n>I</n></terms></bond></x>`,
+		want: "status|terms.n / A|I",
+	},
+	{
+		why:  "one record with a list",
+		xml:  `<x><bond><isin>A</isin>` + calls + `</bond></x>`,
+		want: `isin|call.date / A|["1","2","3"]`,
+	},
+	{
+		why:  "one record under its plural",
+		xml:  `<bonds><bond><name>A</name>` + calls + `</bond></bonds>`,
+		want: `name|call.date / A|["1","2","3"]`,
+	},
 	{why: "the root is the record", xml: `<bond><isin>A</isin><cpn>1</cpn></bond>`, want: "isin|cpn / A|1"},
 	{why: "none", xml: `<feed><header><v>1</v></header><bonds count="0"/></feed>`, note: "it has no records"},
 	{why: "bare values", xml: `<x><isin>A</isin><isin>B</isin></x>`, want: "isin / A / B"},
-	{why: "batches", xml: `<x><batch>` + two + `</batch><batch><bond><isin>C</isin></bond></batch></x>`, want: "isin / A / B / C"},
-	{why: "groups give their attributes, even when empty", xml: `<x><day on="1">` + two + `</day><day on="2"/></x>`, want: "on|isin / 1|A / 1|B / 2|"},
-	{why: "one group is read as many are", xml: `<x><day date="9">` + calls + `</day></x>`, want: "day.date|date / 9|1 / 9|2 / 9|3"},
-	{why: "groups give their labels", xml: `<x><group><desk>1</desk>` + two + `</group><group><desk>2</desk>` + two + `</group></x>`, want: "desk|isin / 1|A / 1|B / 2|A / 2|B"},
-	{why: "named groups", xml: `<x><added>` + two + `</added><removed><bond><isin>C</isin></bond></removed></x>`, want: "group|isin / added|A / added|B / removed|C"},
-	{why: "fields stay with their row", xml: `<data><row><f n="a">1</f><f n="b">2</f></row><row><f n="a">3</f></row></data>`, want: `f.n|f / ["a","b"]|["1","2"] / a|3`},
-	{why: "two kinds", xml: `<x>` + two + calls + `</x>`, want: "f.xml: the records could be any of /x/bond (2), /x/call (3); choose with --records PATH"},
-	{why: "one of a second kind", xml: `<x>` + two + `<swap><isin>C</isin></swap></x>`, want: "f.xml: the records could be any of /x/bond (2), /x/swap (1); choose with --records PATH"},
-	{why: "a header or a record", xml: `<x><a>1</a><b>1</b><c>1</c>` + calls + `</x>`, want: "f.xml: the records could be any of /x (1), /x/call (3); choose with --records PATH"},
+	{
+		why:  "batches",
+		xml:  `<x><batch>` + two + `</batch><batch><bond><isin>C</isin></bond></batch></x>`,
+		want: "isin / A / B / C",
+	},
+	{
+		why:  "groups give their attributes, even when empty",
+		xml:  `<x><day on="1">` + two + `</day><day on="2"/></x>`,
+		want: "on|isin / 1|A / 1|B / 2|",
+	},
+	{
+		why:  "one group is read as many are",
+		xml:  `<x><day date="9">` + calls + `</day></x>`,
+		want: "day.date|date / 9|1 / 9|2 / 9|3",
+	},
+	{
+		why:  "groups give their labels",
+		xml:  `<x><group><desk>1</desk>` + two + `</group><group><desk>2</desk>` + two + `</group></x>`,
+		want: "desk|isin / 1|A / 1|B / 2|A / 2|B",
+	},
+	{
+		why:  "named groups",
+		xml:  `<x><added>` + two + `</added><removed><bond><isin>C</isin></bond></removed></x>`,
+		want: "group|isin / added|A / added|B / removed|C",
+	},
+	{
+		why:  "fields stay with their row",
+		xml:  `<data><row><f n="a">1</f><f n="b">2</f></row><row><f n="a">3</f></row></data>`,
+		want: `f.n|f / ["a","b"]|["1","2"] / a|3`,
+	},
+	{
+		why:  "two kinds",
+		xml:  `<x>` + two + calls + `</x>`,
+		want: "f.xml: the records could be any of /x/bond (2), /x/call (3); choose with --records PATH",
+	},
+	{
+		why:  "one of a second kind",
+		xml:  `<x>` + two + `<swap><isin>C</isin></swap></x>`,
+		want: "f.xml: the records could be any of /x/bond (2), /x/swap (1); choose with --records PATH",
+	},
+	{
+		why:  "a header or a record",
+		xml:  `<x><a>1</a><b>1</b><c>1</c>` + calls + `</x>`,
+		want: "f.xml: the records could be any of /x (1), /x/call (3); choose with --records PATH",
+	},
 
-	{why: "a path chooses", xml: `<p:x>` + two + calls + `</p:x>`, path: "/q:x/bond/", want: "isin / A / B", note: "not read: /x/call"},
+	{
+		why:  "a path chooses",
+		xml:  `<p:x>` + two + calls + `</p:x>`,
+		path: "/q:x/bond/",
+		want: "isin / A / B",
+		note: "not read: /x/call",
+	},
 	{why: "a bare name", xml: `<x><y>` + two + calls + `</y></x>`, path: "call", want: "date / 1 / 2 / 3"},
-	{why: "a label after its records is named", xml: `<x><g><d>1</d>` + two + `</g><g>` + two + `<d>2</d></g></x>`, path: "bond", want: "d|isin / 1|A / 1|B / |A / |B", note: "not read: /x/g/d"},
-	{why: "a wrong path", xml: `<x>` + two + `</x>`, path: "/x/bnod", want: "f.xml: there are no records at /x/bnod; set --records to one of /x/bond (2)"},
-	{why: "a wrong root", xml: `<x/>`, path: "/feed/bond", want: "f.xml: there are no records at /feed/bond; set --records to one of /x (1)"},
+	{
+		why:  "a label after its records is named",
+		xml:  `<x><g><d>1</d>` + two + `</g><g>` + two + `<d>2</d></g></x>`,
+		path: "bond",
+		want: "d|isin / 1|A / 1|B / |A / |B",
+		note: "not read: /x/g/d",
+	},
+	{
+		why:  "a wrong path",
+		xml:  `<x>` + two + `</x>`,
+		path: "/x/bnod",
+		want: "f.xml: there are no records at /x/bnod; set --records to one of /x/bond (2)",
+	},
+	{
+		why:  "a wrong root",
+		xml:  `<x/>`,
+		path: "/feed/bond",
+		want: "f.xml: there are no records at /feed/bond; set --records to one of /x (1)",
+	},
 	{why: "a right path on an empty day", xml: `<x><vendor>V</vendor></x>`, path: "/x/bond", note: "it has no records"},
 }
 
@@ -137,7 +240,12 @@ func TestRowsHaveTheirLinesAndTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := nestedtest.Rows(feed)
-	if got := fmt.Sprint(rows[0].Line, rows[0].Cells[0].Type, rows[1].Line, rows[1].Cells[0].Type); got != "2 untyped 5 list" {
+	if got := fmt.Sprint(
+		rows[0].Line,
+		rows[0].Cells[0].Type,
+		rows[1].Line,
+		rows[1].Cells[0].Type,
+	); got != "2 untyped 5 list" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -62,7 +62,9 @@ var (
 	tolerated = regexp.MustCompile(`illegal character code|invalid XML name|expected (element|attribute|target) name|` +
 		`unescaped \]\]>|"--" not allowed|unsupported version|CharsetReader`)
 	// stricter are the faults that encoding/xml lets through.
-	stricter = regexp.MustCompile(`not valid UTF-8|nothing that is allowed here|is not a character|deeper than|text outside|ends inside`)
+	stricter = regexp.MustCompile(
+		`not valid UTF-8|nothing that is allowed here|is not a character|deeper than|text outside|ends inside`,
+	)
 	// spaces hides that encoding/xml leaves tabs and line ends in attribute values.
 	spaces = strings.NewReplacer("\t", " ", "\n", " ")
 	// unlikeDTD matches declarations that are no DTD, whose end each parser guesses in its own way.

@@ -51,7 +51,11 @@ var sound = []struct{ why, xml, want string }{
 	{"a DOCTYPE is passed whole", `<!DOCTYPE a SYSTEM "a>.dtd" [<!ENTITY e "]>"><!-- ' -->]><a/>`, `{a|}`},
 	{"a byte order mark is not text", "\uFEFF<é>ü</é>", `{é|ü}`},
 	{"a stray control character is kept", "<a>x\x1by</a>", "{a|x\x1by}"},
-	{"short cuts decline what is not plain", `<r><c><v>1</v></c><c><v>&lt;</v></c><c><v>1</v><v/></c></r>`, `{r|{c|{v|1}}{c|{v|<}}{c|{v|1}{v|}}}`},
+	{
+		"short cuts decline what is not plain",
+		`<r><c><v>1</v></c><c><v>&lt;</v></c><c><v>1</v><v/></c></r>`,
+		`{r|{c|{v|1}}{c|{v|<}}{c|{v|1}{v|}}}`,
+	},
 }
 
 func TestSoundDocumentsInWindowsOfEverySize(t *testing.T) {

@@ -40,7 +40,8 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 		},
 	}
 	flags.register(command)
-	command.Flags().BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
+	command.Flags().
+		BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
 	out.register(command, reports.Formats)
 	out.layout.register(command)
 	return command

@@ -44,7 +44,11 @@ func completeJobs(command *cobra.Command) {
 }
 
 // completeColumns offers the columns of the sources named so far, after any that are already typed.
-func (f *comparisonFlags) completeColumns(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (f *comparisonFlags) completeColumns(
+	command *cobra.Command,
+	args []string,
+	typed string,
+) ([]string, cobra.ShellCompDirective) {
 	if len(args) == 1 && isFile(args[0]) && !job.IsFileName(args[0]) {
 		args = []string{args[0], args[0]}
 	}
@@ -62,7 +66,8 @@ func (f *comparisonFlags) completeColumns(command *cobra.Command, args []string,
 	var names []string
 	for _, definition := range opened.Job().Sources {
 		// A press of tab must not run a query, or use up a pipe.
-		if definition.URL != "" || slices.ContainsFunc(definition.Given, func(path string) bool { return sources.IsURL(path) || !isRegular(path) }) {
+		if definition.URL != "" ||
+			slices.ContainsFunc(definition.Given, func(path string) bool { return sources.IsURL(path) || !isRegular(path) }) {
 			continue
 		}
 		if source, err := opened.Source(ctx, definition.Name); err == nil {

@@ -54,7 +54,11 @@ func (f *recordedFlags) selector(request reconcile.Request) (history.Selector, e
 }
 
 // withHistory calls use with the history of the job that the arguments name.
-func (f *readingFlags) withHistory(ctx context.Context, args []string, use func(reconcile.Request, *history.History) error) error {
+func (f *readingFlags) withHistory(
+	ctx context.Context,
+	args []string,
+	use func(reconcile.Request, *history.History) error,
+) error {
 	request, err := f.jobRequest(args)
 	if err != nil {
 		return err

@@ -30,12 +30,27 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringSliceVarP(&f.overrides.Key, "key", "k", nil, "the `COLUMNS` that identify a row (default: found)")
 	flags.StringSliceVar(&f.overrides.Ignore, "ignore", nil, "leave out these `COLUMNS`")
-	flags.StringArrayVar(&f.overrides.Tolerances, "tolerance", nil, "let numbers differ by this `AMOUNT`: 0.01, 0.5% or COLUMN=0.01")
+	flags.StringArrayVar(
+		&f.overrides.Tolerances,
+		"tolerance",
+		nil,
+		"let numbers differ by this `AMOUNT`: 0.01, 0.5% or COLUMN=0.01",
+	)
 	flags.StringSliceVar(&f.overrides.Text, "text", nil, "compare these `COLUMNS` as text, so that 1.10 is not 1.1")
 	flags.StringSliceVar(&f.overrides.IgnoreCase, "ignore-case", nil, "let letter case differ in these `COLUMNS`")
 	flags.BoolVar(&f.overrides.Strict, "strict", false, "report equal values that are written differently")
-	flags.BoolVar(&f.overrides.ValuesOnly, "values-only", false, "leave out the types and number formats of workbook cells")
-	flags.BoolVar(&f.overrides.NoPushdown, "no-pushdown", false, "read every row, even if all sources are on one PostgreSQL or Trino")
+	flags.BoolVar(
+		&f.overrides.ValuesOnly,
+		"values-only",
+		false,
+		"leave out the types and number formats of workbook cells",
+	)
+	flags.BoolVar(
+		&f.overrides.NoPushdown,
+		"no-pushdown",
+		false,
+		"read every row, even if all sources are on one PostgreSQL or Trino",
+	)
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
 	f.readingFlags.register(command)
 	for _, name := range []string{"key", "ignore", "text", "ignore-case"} {
@@ -73,7 +88,12 @@ func (f *readingFlags) register(command *cobra.Command) {
 		}
 	}
 	f.registerAsOf(command)
-	flags.StringVar(&f.memory, "memory", "", "use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)")
+	flags.StringVar(
+		&f.memory,
+		"memory",
+		"",
+		"use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)",
+	)
 }
 
 func (f *readingFlags) registerAsOf(command *cobra.Command) {
@@ -108,7 +128,10 @@ func (f *readingFlags) setBudget() error {
 	}
 	size, err := humanize.ParseBytes(f.memory)
 	if err != nil || size > math.MaxInt64/4 || size < 1<<20 {
-		return fmt.Errorf("--memory: %s is not a size of at least 1MiB; give one such as 512MiB or 2GiB", words.Quote(f.memory))
+		return fmt.Errorf(
+			"--memory: %s is not a size of at least 1MiB; give one such as 512MiB or 2GiB",
+			words.Quote(f.memory),
+		)
 	}
 	scratch.SetBudget(int64(size))
 	return nil

@@ -30,7 +30,10 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	flags.SortFlags = false
 	flags.StringVar(&f.format, "format", "", "write everything in this `FORMAT`: "+formats.String())
 	flags.StringArrayVarP(&f.paths, "output", "o", nil, "write to `FILE`, whose extension sets the format (repeatable)")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc(
+		"format",
+		cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp),
+	)
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
 }
 
@@ -85,7 +88,10 @@ func (f *outputFlags) check() error {
 // write sends a document to each target. No file among inputs is replaced.
 func (f *outputFlags) write(ctx context.Context, document *reports.Document, inputs []string) error {
 	document.Options = f.options
-	return f.writeWith(inputs, func(w io.Writer, format output.Format) error { return reports.Write(ctx, w, format, document) })
+	return f.writeWith(
+		inputs,
+		func(w io.Writer, format output.Format) error { return reports.Write(ctx, w, format, document) },
+	)
 }
 
 func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Format) error) error {

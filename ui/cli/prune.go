@@ -44,7 +44,12 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 				if f.dryRun {
 					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
 				} else if err = h.Remove(command.Context(), runs); err == nil {
-					fmt.Printf("Deleted %s, which freed %s; %s kept.\n", what, humanize.IBytes(uint64(max(0, size-h.Size()))), words.Number(len(h.Runs)))
+					fmt.Printf(
+						"Deleted %s, which freed %s; %s kept.\n",
+						what,
+						humanize.IBytes(uint64(max(0, size-h.Size()))),
+						words.Number(len(h.Runs)),
+					)
 				}
 				return err
 			})
@@ -76,5 +81,7 @@ func (f *pruneFlags) pick(h *history.History) ([]*history.Run, error) {
 	case f.runs != nil && f.before == "" && f.keep == 0:
 		return h.Numbered(f.runs)
 	}
-	return nil, errors.New("say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER")
+	return nil, errors.New(
+		"say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER",
+	)
 }

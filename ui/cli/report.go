@@ -51,13 +51,22 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 			if len(args) == 1 && (job.IsFileName(args[0]) || exists(args[0]+job.Suffix)) {
 				return errors.New("say which report; " + words.Suggest("", new(job.Daily).ReportKinds()))
 			}
-			return f.withHistory(command.Context(), args[:len(args)-1], func(request reconcile.Request, h *history.History) error {
-				err := cmp.Or(publish.CheckKind(h.Job, f.report.Kind), f.checkApplicable(command, h.Job), f.complete(request), f.out.check())
-				if err != nil {
-					return err
-				}
-				return f.write(command.Context(), request, h)
-			})
+			return f.withHistory(
+				command.Context(),
+				args[:len(args)-1],
+				func(request reconcile.Request, h *history.History) error {
+					err := cmp.Or(
+						publish.CheckKind(h.Job, f.report.Kind),
+						f.checkApplicable(command, h.Job),
+						f.complete(request),
+						f.out.check(),
+					)
+					if err != nil {
+						return err
+					}
+					return f.write(command.Context(), request, h)
+				},
+			)
 		},
 	}
 	flags := command.Flags()

@@ -101,7 +101,10 @@ func openJob(args []string) (*job.Job, error) {
 		return nil, fmt.Errorf("%s: there is nothing to compare it with; give a second source", url)
 	}
 	if isFile(args[0]) && !job.IsFileName(args[0]) && !exists(args[0]+job.Suffix) {
-		return nil, fmt.Errorf("%s: this is not a job, and there is nothing to compare it with; give a second source", args[0])
+		return nil, fmt.Errorf(
+			"%s: this is not a job, and there is nothing to compare it with; give a second source",
+			args[0],
+		)
 	}
 	return job.Open(args[0])
 }
@@ -114,7 +117,10 @@ func jobForFiles(arguments []job.Argument, search bool) (match *job.Match, notes
 		}
 	}
 	if match != nil {
-		return match, append(notes, note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path)), nil
+		return match, append(
+			notes,
+			note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path),
+		), nil
 	}
 	j, err := job.FromFiles(arguments)
 	return &job.Match{Job: j}, notes, err

@@ -45,7 +45,9 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 			}
 			if period.given() {
 				if len(args) > 1 || out.given() || flags.asOf != "" {
-					return errors.New("--from and --to run the job's own files and reports; leave out NAME=PATH, --as-of, --format and -o")
+					return errors.New(
+						"--from and --to run the job's own files and reports; leave out NAME=PATH, --as-of, --format and -o",
+					)
 				}
 				return period.run(command.Context(), request)
 			}

@@ -25,7 +25,11 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 			if len(args) == 0 {
 				return command.Help()
 			}
-			return fmt.Errorf("suppress has no command %s; %s", words.Quote(args[0]), words.Suggest(args[0], commandNames(command)))
+			return fmt.Errorf(
+				"suppress has no command %s; %s",
+				words.Quote(args[0]),
+				words.Suggest(args[0], commandNames(command)),
+			)
 		},
 	}
 	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressEditCommand(), suppressRemoveCommand(),

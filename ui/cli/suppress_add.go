@@ -42,7 +42,9 @@ func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err 
 	case f.verdict == "" || f.reason == "":
 		return tag, errors.New("a suppression needs --verdict to name the cause, and --reason to say why it is acceptable")
 	case !byID && !f.shapesPattern():
-		return tag, errors.New("give the ids of the differences to suppress, which tieout compare shows, or a pattern with --column, --kind, --key-glob or --when")
+		return tag, errors.New(
+			"give the ids of the differences to suppress, which tieout compare shows, or a pattern with --column, --kind, --key-glob or --when",
+		)
 	case !byID:
 		usual = suppress.Pattern
 	}
@@ -94,7 +96,12 @@ func (f *addFlags) run(ctx context.Context, args []string) error {
 }
 
 // change tags the differences with the given ids. Without any, it adds a pattern that is yet to be shaped.
-func (f *addFlags) change(ctx context.Context, r *review.Review, ids []string, tag review.Tag) (suppress.Change, error) {
+func (f *addFlags) change(
+	ctx context.Context,
+	r *review.Review,
+	ids []string,
+	tag review.Tag,
+) (suppress.Change, error) {
 	if len(ids) == 0 {
 		note, err := r.Note(tag)
 		return suppress.Change{Add: []suppress.Entry{{Target: suppress.Target{Scope: suppress.Pattern}, Note: note}}}, err

@@ -32,10 +32,19 @@ func (f *choiceFlags) register(command *cobra.Command, edits bool) {
 }
 
 // open returns the list of the job in the arguments, and the entries that their ids and the flags pick.
-func (f *choiceFlags) open(ctx context.Context, session *review.Session, flags *comparisonFlags, args []string, verb string) (list *review.List, chosen []*suppress.Entry, err error) {
+func (f *choiceFlags) open(
+	ctx context.Context,
+	session *review.Session,
+	flags *comparisonFlags,
+	args []string,
+	verb string,
+) (list *review.List, chosen []*suppress.Entry, err error) {
 	subject, typed := cutIDs(args)
 	if len(typed) == 0 && *f == (choiceFlags{}) {
-		return nil, nil, fmt.Errorf("give the ids of the suppressions to %s, which tieout suppress list shows, or a filter such as --expired, or --all", verb)
+		return nil, nil, fmt.Errorf(
+			"give the ids of the suppressions to %s, which tieout suppress list shows, or a filter such as --expired, or --all",
+			verb,
+		)
 	}
 	request, err := savedJobRequest(flags, subject)
 	if err != nil {

@@ -39,7 +39,8 @@ expiry or the cap signs the entry.`,
 }
 
 func (f *editFlags) run(ctx context.Context, args []string) error {
-	if !f.shapesPattern() && !slices.ContainsFunc([]string{"verdict", "reason", "expires", "scope", "cap", "author"}, f.given) {
+	if !f.shapesPattern() &&
+		!slices.ContainsFunc([]string{"verdict", "reason", "expires", "scope", "cap", "author"}, f.given) {
 		return errors.New("say what to change, with --verdict, --reason, --expires, --cap or --scope")
 	}
 	session := newSession(f.author)

@@ -55,7 +55,8 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 		},
 	}
 	command.Flags().BoolVar(&options.Once, "once", false, "run what is due now, and exit")
-	command.Flags().StringVar(&settle, "settle", "", "wait until the feeds have not changed for this `TIME` (default: the job's, or 10s)")
+	command.Flags().
+		StringVar(&settle, "settle", "", "wait until the feeds have not changed for this `TIME` (default: the job's, or 10s)")
 	command.Flags().StringVar(&flags.memory, "memory", "", "use temporary files past this `SIZE`, such as 2GiB")
 	return command
 }

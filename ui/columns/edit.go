@@ -35,7 +35,11 @@ func (names chosen) String() string {
 }
 
 // revision edits each of the columns. took checks one of them afterwards.
-func (names chosen) revision(what, did string, edit func(name string) job.Edit, took func(after *review.Review, name string) bool) *screen.Revision {
+func (names chosen) revision(
+	what, did string,
+	edit func(name string) job.Edit,
+	took func(after *review.Review, name string) bool,
+) *screen.Revision {
 	return &screen.Revision{
 		What: what + " of " + names.String(), Did: did,
 		Edit: func(top *yamlfile.Node) {
@@ -51,7 +55,12 @@ func (names chosen) revision(what, did string, edit func(name string) job.Edit, 
 
 // ask previews a revision that needs nothing but consent.
 func (s *Screen) ask(title string, about []draw.Line, revision *screen.Revision) {
-	screen.Revise(s.host, s.review, &dialog.Form{Title: title, Verb: "save", About: about}, func() (*screen.Revision, error) { return revision, nil })
+	screen.Revise(
+		s.host,
+		s.review,
+		&dialog.Form{Title: title, Verb: "save", About: about},
+		func() (*screen.Revision, error) { return revision, nil },
+	)
 }
 
 func remark(text string) []draw.Line { return []draw.Line{draw.Text(theme.Plain, text)} }
@@ -97,17 +106,33 @@ func (s *Screen) toggle(setting, value string, has func(compare.ColumnOptions) b
 	if !on {
 		value, title = "", titles[0]
 	}
-	s.ask("Compare "+names.String()+" "+title, remark(about), names.revision("setting", "Comparing "+names.String()+" "+title,
-		func(name string) job.Edit { return job.SetColumn(name, setting, value) },
-		func(after *review.Review, name string) bool { return has(after.ColumnSettings(name)) == on }))
+	s.ask(
+		"Compare "+names.String()+" "+title,
+		remark(about),
+		names.revision("setting", "Comparing "+names.String()+" "+title,
+			func(name string) job.Edit { return job.SetColumn(name, setting, value) },
+			func(after *review.Review, name string) bool { return has(after.ColumnSettings(name)) == on }),
+	)
 }
 
 func (s *Screen) toggleText(int) {
-	s.toggle("type", "text", func(o compare.ColumnOptions) bool { return o.Text }, [2]string{"by value", "as text"}, "By value 1.10 equals 1.1; as text it does not.")
+	s.toggle(
+		"type",
+		"text",
+		func(o compare.ColumnOptions) bool { return o.Text },
+		[2]string{"by value", "as text"},
+		"By value 1.10 equals 1.1; as text it does not.",
+	)
 }
 
 func (s *Screen) toggleCase(int) {
-	s.toggle("ignore_case", "true", func(o compare.ColumnOptions) bool { return o.FoldCase }, [2]string{"with its case", "in any case"}, "In any case, ACME equals Acme.")
+	s.toggle(
+		"ignore_case",
+		"true",
+		func(o compare.ColumnOptions) bool { return o.FoldCase },
+		[2]string{"with its case", "in any case"},
+		"In any case, ACME equals Acme.",
+	)
 }
 
 func (s *Screen) openTolerance(int) {
@@ -118,7 +143,12 @@ func (s *Screen) openTolerance(int) {
 	hint := cmp.Or(s.review.Job.Compare.Tolerance.String(), "none") + " (or an amount such as 0.01, or 0.5%)"
 	field := &dialog.Field{Label: "Tolerance", Hint: hint}
 	field.With(s.review.ColumnSettings(names[0]).Tolerance.String())
-	form := &dialog.Form{Title: "Tolerance of " + names.String(), Verb: "save", Fields: []*dialog.Field{field}, About: remark("Numbers that are no further apart than this count as equal.")}
+	form := &dialog.Form{
+		Title:  "Tolerance of " + names.String(),
+		Verb:   "save",
+		Fields: []*dialog.Field{field},
+		About:  remark("Numbers that are no further apart than this count as equal."),
+	}
 	screen.Revise(s.host, s.review, form, func() (*screen.Revision, error) {
 		text := field.Value()
 		if _, err := table.ParseTolerance(text); err != nil && text != "" {

@@ -79,5 +79,9 @@ func (s *Screen) askToMap(mappings []review.Mapping) {
 			Add(theme.Plain, from.Name+" → "+s.column(m.To).Name).Add(theme.Muted, "  "+m.Evidence))
 	}
 	count := words.Count(len(mappings), "column")
-	s.ask("Map "+count, about, &screen.Revision{What: "mapping of " + count, Did: "Mapped " + count, Edit: s.review.Renaming(mappings)})
+	s.ask(
+		"Map "+count,
+		about,
+		&screen.Revision{What: "mapping of " + count, Did: "Mapped " + count, Edit: s.review.Renaming(mappings)},
+	)
 }

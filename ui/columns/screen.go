@@ -40,7 +40,12 @@ const (
 	byName
 )
 
-var orderNames = []string{asRead: "as in the sources", byOpen: "most open first", byRate: "lowest rate first", byName: "name"}
+var orderNames = []string{
+	asRead: "as in the sources",
+	byOpen: "most open first",
+	byRate: "lowest rate first",
+	byName: "name",
+}
 
 // New returns the screen.
 func New(host screen.Host) *Screen { return &Screen{host: host} }

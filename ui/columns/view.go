@@ -32,7 +32,14 @@ func (s *Screen) table(width int) grid.Table {
 			column := s.column(c)
 			cells := []draw.Line{draw.Text(theme.Plain, column.Name), draw.Text(theme.Muted, s.setting(c)), nil, nil, nil, nil}
 			if column.Role == compare.Compared {
-				cells[2], cells[3], cells[4] = bar(column.Cells, barWidth), rate(column.Cells.Paired()), rate(column.Cells.Overall())
+				cells[2], cells[3], cells[4] = bar(
+					column.Cells,
+					barWidth,
+				), rate(
+					column.Cells.Paired(),
+				), rate(
+					column.Cells.Overall(),
+				)
 			}
 			if open := s.count(c).Open; open > 0 {
 				cells[5] = draw.Text(theme.Bad, words.Number(open))
@@ -105,23 +112,27 @@ func (s *Screen) setting(c int) string {
 }
 
 func (s *Screen) details(c int) screen.Details {
-	return screen.Details{Title: s.column(c).Name, Corner: draw.Text(theme.Muted, s.setting(c)), Text: func(width int) []draw.Line {
-		facts := screen.Facts{Width: width}
-		switch column := s.column(c); {
-		case column.Role == compare.Ignored:
-			facts.Add("ignored", draw.Text(theme.Plain, "It is not compared, and counts in neither rate; x compares it again."))
-		case column.Role == compare.KeyPart && s.review.Result.WholeRows:
-			facts.Add("no key", draw.Text(theme.Plain, "Whole rows are compared, so no cell can differ; K chooses a key."))
-		case column.Role == compare.KeyPart:
-			facts.Add("key", draw.Text(theme.Plain, words.List(s.review.Result.KeyNames())+"; K changes it."))
-			facts.Add("rows", pairing(s.review.Result))
-		default:
-			s.addSharing(&facts, c)
-			s.addCounts(&facts, c)
-			facts.Block(s.totals(c, width)...)
-		}
-		return facts.Lines
-	}}
+	return screen.Details{
+		Title:  s.column(c).Name,
+		Corner: draw.Text(theme.Muted, s.setting(c)),
+		Text: func(width int) []draw.Line {
+			facts := screen.Facts{Width: width}
+			switch column := s.column(c); {
+			case column.Role == compare.Ignored:
+				facts.Add("ignored", draw.Text(theme.Plain, "It is not compared, and counts in neither rate; x compares it again."))
+			case column.Role == compare.KeyPart && s.review.Result.WholeRows:
+				facts.Add("no key", draw.Text(theme.Plain, "Whole rows are compared, so no cell can differ; K chooses a key."))
+			case column.Role == compare.KeyPart:
+				facts.Add("key", draw.Text(theme.Plain, words.List(s.review.Result.KeyNames())+"; K changes it."))
+				facts.Add("rows", pairing(s.review.Result))
+			default:
+				s.addSharing(&facts, c)
+				s.addCounts(&facts, c)
+				facts.Block(s.totals(c, width)...)
+			}
+			return facts.Lines
+		},
+	}
 }
 
 func pairing(r *compare.Result) draw.Line {
@@ -148,7 +159,13 @@ func (s *Screen) addSharing(facts *screen.Facts, c int) {
 	case !ready:
 		facts.Add("maybe", draw.Text(theme.Muted, "Looking for a column like it…"))
 	case best.Evidence != "":
-		facts.Add("maybe", draw.Text(theme.Strong, s.column(best.Other(c)).Name).Add(theme.Plain, ": "+best.Evidence).Add(theme.Accent, "  m").Add(theme.Muted, " maps it"))
+		facts.Add(
+			"maybe",
+			draw.Text(theme.Strong, s.column(best.Other(c)).Name).
+				Add(theme.Plain, ": "+best.Evidence).
+				Add(theme.Accent, "  m").
+				Add(theme.Muted, " maps it"),
+		)
 	}
 }
 

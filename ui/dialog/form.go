@@ -148,7 +148,10 @@ func (f *Form) fieldLines(width, height int) []draw.Line {
 			top = max(0, len(lines)+1-height)
 		}
 		if !field.Hidden {
-			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), field.view(i == f.focus).Clip(width-labelWidth)))
+			lines = append(
+				lines,
+				draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), field.view(i == f.focus).Clip(width-labelWidth)),
+			)
 		}
 	}
 	return lines[top:min(len(lines), top+height)]

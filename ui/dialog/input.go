@@ -115,5 +115,8 @@ func (f *Find) View(width, height int) (lines []draw.Line) {
 	if f.Input.Text() == "" {
 		hint = f.Hint
 	}
-	return append(draw.Most(lines, height-1, width), draw.Join(draw.Text(theme.Accent, " "+cmp.Or(f.Prompt, "/")+" "), f.Input.View(hint).Clip(width-3)))
+	return append(
+		draw.Most(lines, height-1, width),
+		draw.Join(draw.Text(theme.Accent, " "+cmp.Or(f.Prompt, "/")+" "), f.Input.View(hint).Clip(width-3)),
+	)
 }

@@ -45,5 +45,6 @@ func (s *Screen) chooseGolden() {
 
 // wins reports whether a source's value of a differing field is the golden one.
 func (sub subject) wins(in *compare.Inspector, f field, source int) bool {
-	return sub.golden != nil && f.difference != nil && f.difference.Kind == compare.KindValue && sub.golden.Pick(in, sub.Record, f.column).Source == source
+	return sub.golden != nil && f.difference != nil && f.difference.Kind == compare.KindValue &&
+		sub.golden.Pick(in, sub.Record, f.column).Source == source
 }

@@ -61,7 +61,9 @@ func (c *listCells) row(i int) *listRow {
 // Rows draws some differences as a table with headings: key, column, each source's value, and gap.
 func Rows(r *compare.Result, positions []int) [][]draw.Line {
 	cells := newListCells(r)
-	rows := [][]draw.Line{grid.Headings(slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})...)}
+	rows := [][]draw.Line{
+		grid.Headings(slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})...),
+	}
 	for _, i := range positions {
 		row := cells.row(i)
 		rows = append(rows, slices.Concat([]draw.Line{row.key, row.column}, row.values, []draw.Line{row.gap}))
@@ -119,7 +121,11 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	} else {
 		names = append(names, s.review.Job.SourceNames()...)
 	}
-	table := grid.Table{Title: s.listTitle(), Headings: grid.Headings(append(names, "age", "gap", "verdict")...), Optional: 3}
+	table := grid.Table{
+		Title:    s.listTitle(),
+		Headings: grid.Headings(append(names, "age", "gap", "verdict")...),
+		Optional: 3,
+	}
 	table.Row = func(i int) (draw.Line, []draw.Line) {
 		row, ruling := s.cells.row(i), s.ruling(i)
 		values := row.values
@@ -180,13 +186,34 @@ func (s *Screen) emptyList() []draw.Line {
 	case s.find.running:
 		return screen.Empty(theme.Muted, "Looking…")
 	case r.Empty() && (len(r.Differences) == 0 || !s.narrowed()):
-		return screen.Empty(theme.Warning, "! The result is empty", "No source has a row, so nothing was compared. That is not a match.", "Check the files, then press r to read them again.")
+		return screen.Empty(
+			theme.Warning,
+			"! The result is empty",
+			"No source has a row, so nothing was compared. That is not a match.",
+			"Check the files, then press r to read them again.",
+		)
 	case len(r.Differences) == 0:
 		return screen.Empty(theme.Good, "✓ Everything ties out", agreement(r), rates)
 	case !s.narrowed():
-		return screen.Empty(theme.Good, "✓ Nothing is open", words.Count(len(r.Differences), "difference")+" explained; press f to see "+words.Pick(len(r.Differences), "it.", "them."), rates)
+		return screen.Empty(
+			theme.Good,
+			"✓ Nothing is open",
+			words.Count(
+				len(r.Differences),
+				"difference",
+			)+" explained; press f to see "+words.Pick(
+				len(r.Differences),
+				"it.",
+				"them.",
+			),
+			rates,
+		)
 	case s.find.text != "" && len(s.find.hits) > 0:
-		return screen.Empty(theme.Strong, "Nothing here", "The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.")
+		return screen.Empty(
+			theme.Strong,
+			"Nothing here",
+			"The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.",
+		)
 	}
 	return screen.Empty(theme.Strong, "Nothing here", "No difference fits: "+s.terms(), "esc goes back.")
 }
@@ -195,7 +222,12 @@ func (s *Screen) emptyList() []draw.Line {
 func (s *Screen) narrowed() bool { return s.terms() != browse.StateOpen }
 
 func agreement(r *compare.Result) string {
-	text := fmt.Sprintf("%s and %s agree in %s", words.Count(r.Rows.Paired, "row"), words.Count(r.Cells.Compared, "cell"), words.Count(len(r.Sources), "source"))
+	text := fmt.Sprintf(
+		"%s and %s agree in %s",
+		words.Count(r.Rows.Paired, "row"),
+		words.Count(r.Cells.Compared, "cell"),
+		words.Count(len(r.Sources), "source"),
+	)
 	if r.Cells.Respelled > 0 {
 		text += "; " + words.Number(r.Cells.Respelled) + " written differently"
 	}

@@ -93,7 +93,9 @@ func (s *Screen) copyRows() {
 	for _, column := range r.Key {
 		keyNames = append(keyNames, r.Columns[column].Name)
 	}
-	rows := [][]string{slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"})}
+	rows := [][]string{
+		slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"}),
+	}
 	in := r.Inspect()
 	for _, i := range chosen {
 		d := &r.Differences[i]

@@ -54,7 +54,14 @@ func (s *Screen) pageKeys() []keys.Group {
 func (s *Screen) layOutPage(sub subject, width, height int) {
 	const quickly = 2000 // bytes of each value that can be laid out within a frame
 	p, view := s.page, *s.record
-	content := pageContent{sub.Difference, sub.ruling, sub.ages, sub.golden, width - draw.FrameWidth, height - draw.FrameHeight}
+	content := pageContent{
+		sub.Difference,
+		sub.ruling,
+		sub.ages,
+		sub.golden,
+		width - draw.FrameWidth,
+		height - draw.FrameHeight,
+	}
 	if content == p.drawn {
 		return
 	}
@@ -83,7 +90,17 @@ func (s *Screen) pageView(at, width, height int) []draw.Line {
 	s.layOutPage(sub, width, height)
 	lines, scroll := s.page.pager.View(height - draw.FrameHeight)
 	place := draw.Text(theme.Muted, words.Number(s.list.Cursor()+1)+" of "+words.Number(len(s.list.Rows)))
-	return draw.Pane{Title: sub.key, Corner: sub.verdict(), Foot: place, Focused: true, Scroll: scroll}.Frame(lines, width, height)
+	return draw.Pane{
+		Title:   sub.key,
+		Corner:  sub.verdict(),
+		Foot:    place,
+		Focused: true,
+		Scroll:  scroll,
+	}.Frame(
+		lines,
+		width,
+		height,
+	)
 }
 
 // pageLines draws a record with about most bytes of each value. It returns the

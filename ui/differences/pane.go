@@ -81,7 +81,10 @@ func (l layout) cells(label draw.Line, cell func(source int) draw.Line) []draw.L
 // heading names the sources, and the file and line of each one's row.
 func (l layout) heading(sub subject) []draw.Line {
 	name := func(source int) draw.Line { return draw.Text(theme.Strong, sub.review.Result.Sources[source].Name) }
-	both := l.cells(nil, func(source int) draw.Line { return draw.Join(name(source), draw.Space(1), sub.where(source, false)) })
+	both := l.cells(
+		nil,
+		func(source int) draw.Line { return draw.Join(name(source), draw.Space(1), sub.where(source, false)) },
+	)
 	if l.holds(both) {
 		return []draw.Line{l.widths.Row(both)}
 	}
@@ -162,7 +165,9 @@ func (v *recordView) fieldLines(sub subject, l layout, f field, room int) []draw
 	lines := []draw.Line{l.widths.Row(l.cells(label, value))}
 	if height := min(4, room/2); f.column == sub.Column && height > 1 {
 		// Wrapping between words wastes room, so a little less than fits is taken.
-		lines = l.widths.Wrapped(l.cells(label, func(source int) draw.Line { return value(source).Clip(l.widths[1] * height * 3 / 4) }))
+		lines = l.widths.Wrapped(
+			l.cells(label, func(source int) draw.Line { return value(source).Clip(l.widths[1] * height * 3 / 4) }),
+		)
 		lines = lines[:min(len(lines), room)]
 	}
 	remarks := l.cells(nil, func(source int) draw.Line { return remark(v.in, f, source) })

@@ -84,14 +84,17 @@ func (s *Screen) ageItems(a *ager, r *review.Review, filter browse.Filter, hits 
 	}
 	for _, state := range past.States {
 		on := filter.Within.Label == state.String()
-		items = append(items, picker.Item{Group: "age", Label: state.String(), Note: words.Number(counts[state]), On: on, Choose: func() {
-			next := anyAge
-			if !on {
-				next = past.InState(anyAge, r.Result, ages, state)
-			}
-			s.setFilter(next)
-			s.list.MoveTo(0)
-		}})
+		items = append(
+			items,
+			picker.Item{Group: "age", Label: state.String(), Note: words.Number(counts[state]), On: on, Choose: func() {
+				next := anyAge
+				if !on {
+					next = past.InState(anyAge, r.Result, ages, state)
+				}
+				s.setFilter(next)
+				s.list.MoveTo(0)
+			}},
+		)
 	}
 	return items
 }

@@ -42,7 +42,16 @@ type field struct {
 
 func (s *Screen) subject(at int) subject {
 	d := &s.review.Result.Differences[at]
-	sub := subject{Difference: d, review: s.review, at: at, key: s.cells.row(at).key, ruling: s.ruling(at), differing: map[int]field{}, ages: s.past.ages, golden: s.golden}
+	sub := subject{
+		Difference: d,
+		review:     s.review,
+		at:         at,
+		key:        s.cells.row(at).key,
+		ruling:     s.ruling(at),
+		differing:  map[int]field{},
+		ages:       s.past.ages,
+		golden:     s.golden,
+	}
 	if d.Record == nil {
 		sub.key = s.cells.row(at).column
 		return sub
@@ -107,7 +116,10 @@ func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.
 	case !sub.review.Result.Columns[f.column].In.Has(source):
 		return draw.Text(theme.Muted, "no such column")
 	case sub.wins(in, f, source):
-		return draw.Join(draw.Text(theme.Warning, golden.Sign+" "), differingCell(in, f.difference, source, theme.Highlight, most))
+		return draw.Join(
+			draw.Text(theme.Warning, golden.Sign+" "),
+			differingCell(in, f.difference, source, theme.Highlight, most),
+		)
 	case f.difference != nil:
 		return differingCell(in, f.difference, source, theme.Highlight, most)
 	}
@@ -124,7 +136,8 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 		return storage(in, d, source, theme.Highlight)
 	}
 	var line draw.Line
-	if baseline := d.Baseline(); mayBeNumbers(in, d) && !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
+	if baseline := d.Baseline(); mayBeNumbers(in, d) &&
+		!in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
 		offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column))
 		if ok {
 			line = draw.Text(theme.Warning, " "+offset)
@@ -166,7 +179,10 @@ func (sub subject) story(width int) []draw.Line {
 		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
 	}
 	if sub.Kind == compare.KindRejected {
-		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, "Rejected by the rules of "+r.Sources[sub.In.First()].Name+": "+sub.Record.Rejection.Message))
+		add(
+			draw.Text(theme.Bad, "✗"),
+			draw.Text(theme.Plain, "Rejected by the rules of "+r.Sources[sub.In.First()].Name+": "+sub.Record.Rejection.Message),
+		)
 	}
 	if finding := sub.ruling.Finding; finding != nil {
 		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))
@@ -186,8 +202,11 @@ func (sub subject) story(width int) []draw.Line {
 		add(draw.Space(1), draw.Text(theme.Muted, "It applied "+old.DescribePin()+"."))
 	}
 	if n := sub.Outliers.Len(); n > 0 && sub.Kind.OfCell() {
-		add(draw.Text(theme.Bad, outlierSign), draw.Text(theme.Plain, words.List(r.Names(sub.Outliers))+words.Pick(n, " is the outlier", " are the outliers")).
-			Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"))
+		add(
+			draw.Text(theme.Bad, outlierSign),
+			draw.Text(theme.Plain, words.List(r.Names(sub.Outliers))+words.Pick(n, " is the outlier", " are the outliers")).
+				Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"),
+		)
 	}
 	if sub.golden != nil && sub.Kind == compare.KindValue {
 		add(draw.Text(theme.Warning, golden.Sign), golden.Story(sub.golden, r, sub.at))

@@ -116,7 +116,8 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	in := r.Inspect()
 	key := old.Inspect().Key(d.Record)
 	for _, i := range in.Find(key) {
-		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
+		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence &&
+			columnName(r, now) == columnName(old, d) {
 			return i
 		}
 	}
@@ -161,7 +162,12 @@ func (s *Screen) Keys() []keys.Group {
 		return text
 	}
 	inList := append([]keys.Group{{Title: "Differences", Bindings: []keys.Binding{
-		{Keys: "N", Help: "Show those with NO_PROOF, or all that are open again", Hint: hint(s.unproven() > 0, "no proof"), Do: s.toggleUnproven},
+		{
+			Keys: "N",
+			Help: "Show those with NO_PROOF, or all that are open again",
+			Hint: hint(s.unproven() > 0, "no proof"),
+			Do:   s.toggleUnproven,
+		},
 		{Keys: "enter", Help: "Open the record", Hint: "record", Do: s.openPage},
 		{Keys: "/", Help: "Find by key, column or value", Hint: "find", Do: s.openFind},
 		{Keys: "f", Help: "Filter by state, age, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
@@ -179,10 +185,32 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
 		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
-		{Keys: "Y", Help: "Copy the key", Do: s.withKey(func(_ int, key []string) { s.host.Copy("the key", [][]string{key}) })},
-		{Keys: "T", Help: "Trace its row through the rules", Hint: hint(len(s.ruled) > 0, "trace"), Minor: true, Do: s.withKey(s.openTrace)},
-		{Keys: "H", Help: "Follow its field over time", Hint: hint(s.past != nil && s.past.ages != nil, "past"), Minor: true, Do: s.withKey(s.openField)},
-		{Keys: "b", Help: "Choose the best value, for the golden record", Hint: hint(s.golden != nil, "best value"), Minor: true, Do: s.chooseGolden},
+		{
+			Keys: "Y",
+			Help: "Copy the key",
+			Do:   s.withKey(func(_ int, key []string) { s.host.Copy("the key", [][]string{key}) }),
+		},
+		{
+			Keys:  "T",
+			Help:  "Trace its row through the rules",
+			Hint:  hint(len(s.ruled) > 0, "trace"),
+			Minor: true,
+			Do:    s.withKey(s.openTrace),
+		},
+		{
+			Keys:  "H",
+			Help:  "Follow its field over time",
+			Hint:  hint(s.past != nil && s.past.ages != nil, "past"),
+			Minor: true,
+			Do:    s.withKey(s.openField),
+		},
+		{
+			Keys:  "b",
+			Help:  "Choose the best value, for the golden record",
+			Hint:  hint(s.golden != nil, "best value"),
+			Minor: true,
+			Do:    s.chooseGolden,
+		},
 	}}}, inList, s.pageKeys())
 }
 
@@ -239,7 +267,14 @@ func (s *Screen) View(width, height int) []draw.Line {
 		return s.pageView(at, width, height)
 	}
 	r := s.review.Result
-	return s.split.View(width, height, len(r.Differences), 20+18*len(r.Sources), s.listView, func(width, height int) []draw.Line {
-		return s.record.pane(s.subject(at), width, height)
-	})
+	return s.split.View(
+		width,
+		height,
+		len(r.Differences),
+		20+18*len(r.Sources),
+		s.listView,
+		func(width, height int) []draw.Line {
+			return s.record.pane(s.subject(at), width, height)
+		},
+	)
 }

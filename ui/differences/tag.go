@@ -123,7 +123,10 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 	}
 	if scope != suppress.Pattern {
 		if len(chosen) > manyEntries {
-			remark = remark.Add(theme.Warning, " ! That adds "+words.Number(len(chosen))+" entries to the list; the scope pattern needs one for each column.")
+			remark = remark.Add(
+				theme.Warning,
+				" ! That adds "+words.Number(len(chosen))+" entries to the list; the scope pattern needs one for each column.",
+			)
 		}
 		preview.Set(screen.Covers(len(chosen)), remark)
 		return

@@ -151,7 +151,12 @@ func (b *Browser) search() {
 // Keys is as screen.Screen's.
 func (b *Browser) Keys() []keys.Group {
 	groups := []keys.Group{{Title: "The golden record", Bindings: []keys.Binding{
-		{Keys: "enter", Help: "Show the row's differences, where b chooses a value", Hint: "differences", Do: b.withRecord(b.browse)},
+		{
+			Keys: "enter",
+			Help: "Show the row's differences, where b chooses a value",
+			Hint: "differences",
+			Do:   b.withRecord(b.browse),
+		},
 		{Keys: "/", Help: "Find by key", Hint: "find", Do: b.openFind},
 		{Keys: "f", Help: "Show only contested, flagged or chosen rows", Hint: "filter", Do: b.openFilter},
 		{Keys: "i", Help: "Read all its fields", Do: b.withRecord(func(at int) { b.host.Open(b.details(at).Reader()) })},
@@ -166,7 +171,11 @@ func (b *Browser) Keys() []keys.Group {
 func (b *Browser) withRecord(do func(at int)) func() { return b.panes.With(b.host, "row", do) }
 
 func (b *Browser) openFind() {
-	find := &dialog.Find{Hint: "a key, or part of one", Move: b.panes.List.Move, Changed: func(text string) { b.text = text; b.search() }}
+	find := &dialog.Find{
+		Hint:    "a key, or part of one",
+		Move:    b.panes.List.Move,
+		Changed: func(text string) { b.text = text; b.search() },
+	}
 	find.Input.Offer(b.text)
 	b.host.Open(find)
 }
@@ -210,7 +219,11 @@ func (b *Browser) table(int) grid.Table {
 	if b.text != "" {
 		title += " · with " + words.Quote(b.text)
 	}
-	table := grid.Table{Title: draw.Text(theme.Strong, title), Headings: grid.Headings(append([]string{"key", "in"}, tallyNames...)...), Figures: 3}
+	table := grid.Table{
+		Title:    draw.Text(theme.Strong, title),
+		Headings: grid.Headings(append([]string{"key", "in"}, tallyNames...)...),
+		Figures:  3,
+	}
 	if !b.busy {
 		table.Empty = screen.Empty(theme.Strong, "Nothing here", "f and / change what is shown.")
 	}
@@ -253,7 +266,15 @@ func (b *Browser) details(at int) screen.Details {
 				if first {
 					sign = draw.Text(theme.Bad, "≠ ")
 				}
-				rows = append(rows, []draw.Line{sign.Add(theme.Plain, column.Name), draw.Data(string(choice.Cell(in, record, c).Bytes)), draw.Text(theme.Plain, Source(r, choice)), Rule(choice)})
+				rows = append(
+					rows,
+					[]draw.Line{
+						sign.Add(theme.Plain, column.Name),
+						draw.Data(string(choice.Cell(in, record, c).Bytes)),
+						draw.Text(theme.Plain, Source(r, choice)),
+						Rule(choice),
+					},
+				)
 			}
 		}
 		return grid.Figures(rows, len(rows[0]), width)

@@ -27,7 +27,12 @@ func Rule(choice picking.Choice) draw.Line {
 	if choice.Flagged {
 		return draw.Text(theme.Warning, "! preferred, as nothing decided")
 	}
-	names := map[string]string{picking.ByPrecedence: "preferred", picking.ByMajority: "majority", picking.ByRecency: "latest", picking.ByAnalyst: "chosen"}
+	names := map[string]string{
+		picking.ByPrecedence: "preferred",
+		picking.ByMajority:   "majority",
+		picking.ByRecency:    "latest",
+		picking.ByAnalyst:    "chosen",
+	}
 	return draw.Text(theme.Muted, names[choice.Rule])
 }
 
@@ -46,10 +51,15 @@ func Source(r *compare.Result, choice picking.Choice) string {
 func Story(g *choices.Golden, r *compare.Result, at int) draw.Line {
 	d, in := &r.Differences[at], r.Inspect()
 	choice := g.Pick(in, d.Record, d.Column)
-	line := draw.Join(draw.Text(theme.Plain, "Golden "), draw.Data(string(choice.Cell(in, d.Record, d.Column).Bytes)).Cut(40),
-		draw.Text(theme.Plain, " from "+Source(r, choice)).Add(theme.Muted, ", "), Rule(choice))
+	line := draw.Join(
+		draw.Text(theme.Plain, "Golden "),
+		draw.Data(string(choice.Cell(in, d.Record, d.Column).Bytes)).Cut(40),
+		draw.Text(theme.Plain, " from "+Source(r, choice)).Add(theme.Muted, ", "),
+		Rule(choice),
+	)
 	note := func(c *choices.Choice) draw.Line {
-		return draw.Text(theme.Plain, c.Reason).Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.Author, Date: c.Date}))
+		return draw.Text(theme.Plain, c.Reason).
+			Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.Author, Date: c.Date}))
 	}
 	if own := g.Chosen[at]; own != nil {
 		return draw.Join(line.Add(theme.Muted, ": "), note(own))
@@ -85,11 +95,20 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 		Fields: []*dialog.Field{winner, value, reason},
 	}
 	for source := range d.In.All() {
-		form.About = append(form.About, draw.Join(draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16), draw.Space(1), draw.Data(in.Plain(d.Record, source, d.Column))))
+		form.About = append(
+			form.About,
+			draw.Join(
+				draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16),
+				draw.Space(1),
+				draw.Data(in.Plain(d.Record, source, d.Column)),
+			),
+		)
 	}
 	form.Changed = func(*dialog.Field) {
 		value.Hidden, reason.Hidden = winner.Value() != ownValue, winner.Value() == byRules
-		form.Preview = []draw.Line{draw.Text(theme.Muted, "It holds until a source's value changes, and explains no difference.")}
+		form.Preview = []draw.Line{
+			draw.Text(theme.Muted, "It holds until a source's value changes, and explains no difference."),
+		}
 		if reason.Hidden {
 			form.Preview = []draw.Line{draw.Text(theme.Muted, "The choice is removed, and the job's rules decide again.")}
 		}

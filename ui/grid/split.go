@@ -10,7 +10,10 @@ type Split struct {
 
 // View draws both. rows is the most rows that the list may hold, and
 // detailWidth the least that the details need to stand beside it.
-func (s *Split) View(width, height, rows, detailWidth int, list, detail func(width, height int) []draw.Line) []draw.Line {
+func (s *Split) View(
+	width, height, rows, detailWidth int,
+	list, detail func(width, height int) []draw.Line,
+) []draw.Line {
 	const leastListWidth = 68
 	if width >= leastListWidth+detailWidth {
 		s.listWidth = min(width*11/20, width-detailWidth)

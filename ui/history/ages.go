@@ -117,7 +117,14 @@ func (s *Screen) offerStates(ages *history.Ages) {
 			s.host.Browse(InState(browse.Filter{}, s.review.Result, ages, state))
 		}})
 	}
-	items = append(items, picker.Item{Label: history.Resolved.String(), Note: words.Number(len(ages.Resolved)), Choose: func() { s.openResolved(ages) }})
+	items = append(
+		items,
+		picker.Item{
+			Label:  history.Resolved.String(),
+			Note:   words.Number(len(ages.Resolved)),
+			Choose: func() { s.openResolved(ages) },
+		},
+	)
 	s.host.Open(picker.New("Since "+ages.Previous.String(), items))
 }
 
@@ -145,7 +152,9 @@ func (s *Screen) openResolved(ages *history.Ages) {
 			title += "; the first " + words.Number(most)
 		}
 		return func() {
-			s.host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0]), width) }})
+			s.host.Open(
+				&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0]), width) }},
+			)
 		}, err
 	})
 }
@@ -155,7 +164,12 @@ func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf t
 	rows := [][]draw.Line{grid.Headings("key", "column", "lasted", "was")}
 	for _, i := range positions {
 		d := &r.Differences[i]
-		row := []draw.Line{nil, draw.Text(theme.Muted, "("+d.Kind.String()+")"), draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d"), inBrief(r, in, d)}
+		row := []draw.Line{
+			nil,
+			draw.Text(theme.Muted, "("+d.Kind.String()+")"),
+			draw.Text(theme.Muted, words.Number(ages.OfResolved(i).Days(asOf))+"d"),
+			inBrief(r, in, d),
+		}
 		if d.Record != nil {
 			row[0] = draw.Data(in.KeyText(d.Record))
 		}

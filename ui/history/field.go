@@ -77,15 +77,25 @@ func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 				return
 			}
 			title := strings.TrimSpace(compare.KeyText(key)+" "+column) + " over time"
-			host.Open(&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return timeline(days, events, notes, width) }})
+			host.Open(
+				&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return timeline(days, events, notes, width) }},
+			)
 		}, err
 	})
 }
 
-func eventsOf(ctx context.Context, h *history.History, key []string, column string) (events []event, notes []note.Note, err error) {
+func eventsOf(
+	ctx context.Context,
+	h *history.History,
+	key []string,
+	column string,
+) (events []event, notes []note.Note, err error) {
 	filter := history.Filter{Key: key}
 	if _, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
-		events = append(events, event{run: a.Run, source: a.Source, column: "(row)", to: draw.Text(theme.Warning, string(a.Event))})
+		events = append(
+			events,
+			event{run: a.Run, source: a.Source, column: "(row)", to: draw.Text(theme.Warning, string(a.Event))},
+		)
 		return nil
 	}); err != nil {
 		return nil, nil, err
@@ -95,7 +105,10 @@ func eventsOf(ctx context.Context, h *history.History, key []string, column stri
 	}
 	notes, err = h.Changes(ctx, filter, func(c history.Change) error {
 		to := draw.Against([]byte(c.To), []byte(c.From)).Excerpt(theme.Changed, 400)
-		events = append(events, event{c.Run, c.Source, c.Column, draw.Data(c.From), draw.Join(draw.Text(theme.Accent, "→ "), to)})
+		events = append(
+			events,
+			event{c.Run, c.Source, c.Column, draw.Data(c.From), draw.Join(draw.Text(theme.Accent, "→ "), to)},
+		)
 		return nil
 	})
 	slices.SortStableFunc(events, func(a, b event) int { return b.run.Date.Compare(a.run.Date) })
@@ -104,8 +117,16 @@ func eventsOf(ctx context.Context, h *history.History, key []string, column stri
 
 func timeline(days []*history.Run, events []event, notes []note.Note, width int) []draw.Line {
 	facts := screen.Facts{Width: width}
-	facts.Block(draw.Text(theme.Plain, fmt.Sprintf("%s in %s, from %s to %s.",
-		words.Count(len(events), "change"), words.Count(len(days), "recorded day"), days[0].Day(), days[len(days)-1].Day())).Wrap(width)...)
+	facts.Block(draw.Text(theme.Plain, fmt.Sprintf(
+		"%s in %s, from %s to %s.",
+		words.Count(
+			len(events),
+			"change",
+		),
+		words.Count(len(days), "recorded day"),
+		days[0].Day(),
+		days[len(days)-1].Day(),
+	)).Wrap(width)...)
 	for _, n := range notes {
 		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
@@ -118,7 +139,10 @@ func timeline(days []*history.Run, events []event, notes []note.Note, width int)
 		if i == 0 || events[i-1].run != e.run {
 			date = draw.Text(theme.Plain, day(e.run.Date))
 		}
-		rows = append(rows, []draw.Line{date, draw.Text(theme.Plain, e.source), draw.Text(theme.Muted, e.column), e.from, e.to})
+		rows = append(
+			rows,
+			[]draw.Line{date, draw.Text(theme.Plain, e.source), draw.Text(theme.Muted, e.column), e.from, e.to},
+		)
 	}
 	facts.Block(grid.Figures(rows, len(rows[0]), width)...)
 	return facts.Lines

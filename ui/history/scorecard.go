@@ -23,7 +23,12 @@ func (s *Screen) openScorecard() {
 			return err
 		})
 		return func() {
-			s.host.Open(&dialog.Reader{Title: "Scorecard of " + words.Count(len(card.Days), "day"), Text: func(width int) []draw.Line { return scorecard(card, width) }})
+			s.host.Open(
+				&dialog.Reader{
+					Title: "Scorecard of " + words.Count(len(card.Days), "day"),
+					Text:  func(width int) []draw.Line { return scorecard(card, width) },
+				},
+			)
 		}, err
 	})
 }
@@ -41,15 +46,23 @@ func scorecard(card *history.Scorecard, width int) []draw.Line {
 			rows = append(rows, nil)
 		}
 		rows = append(rows, []draw.Line{
-			draw.Text(style, score.Source), draw.Text(style, field),
-			draw.Text(style, score.Coverage().String()), draw.Text(style, score.Agreement().String()), screen.Figure(theme.Bad, score.Outlier),
+			draw.Text(style, score.Source),
+			draw.Text(style, field),
+			draw.Text(
+				style,
+				score.Coverage().String(),
+			),
+			draw.Text(style, score.Agreement().String()),
+			screen.Figure(theme.Bad, score.Outlier),
 		})
 	}
 	facts := screen.Facts{Width: width}
 	for _, n := range card.Notes {
 		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
-	facts.Block(draw.Text(theme.Muted, "Coverage: rows with a value. Agreement: cells equal to all the others, or in the majority. Outlier: times against a majority.").Wrap(width)...)
+	facts.Block(
+		draw.Text(theme.Muted, "Coverage: rows with a value. Agreement: cells equal to all the others, or in the majority. Outlier: times against a majority.").
+			Wrap(width)...)
 	facts.Block(grid.Figures(rows, 2, width)...)
 	return facts.Lines
 }

@@ -123,10 +123,26 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "enter", Help: "Open the run", Hint: "open", Do: s.withRow(func(row int) {
 			s.open(row, func() { s.host.Browse(browse.Filter{}.With(browse.ByState, browse.StateOpen)) })
 		})},
-		{Keys: "f", Help: "Show what is new, recurring, changed or resolved in it", Hint: "what changed", Do: s.withRow(s.openStates)},
+		{
+			Keys: "f",
+			Help: "Show what is new, recurring, changed or resolved in it",
+			Hint: "what changed",
+			Do:   s.withRow(s.openStates),
+		},
 		{Keys: "H", Help: "Follow one field over time", Hint: "field", Do: s.withRow(func(int) { s.openFieldForm() })},
-		{Keys: "s", Help: "Read the scorecard of the sources", Hint: "scorecard", Do: s.withRow(func(int) { s.openScorecard() })},
-		{Keys: "d", Help: "Read the days of the streak", Hint: "days", Minor: true, Do: s.withRow(func(int) { s.openDays() })},
+		{
+			Keys: "s",
+			Help: "Read the scorecard of the sources",
+			Hint: "scorecard",
+			Do:   s.withRow(func(int) { s.openScorecard() }),
+		},
+		{
+			Keys:  "d",
+			Help:  "Read the days of the streak",
+			Hint:  "days",
+			Minor: true,
+			Do:    s.withRow(func(int) { s.openDays() }),
+		},
 		{Keys: "i", Help: "Read all its details", Do: s.withRow(func(row int) { s.host.Open(s.details(row).Reader()) })},
 	}}, s.panes.List.Movement()}
 }

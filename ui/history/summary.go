@@ -90,7 +90,8 @@ func trend(days []*history.Run, width int) draw.Line {
 			line = line.Add(theme.Accent, string(bars[run.Open*(len(bars)-1)/most]))
 		}
 	}
-	return line.Add(theme.Strong, "  "+words.Number(days[0].Open)+" → "+words.Number(days[len(days)-1].Open)).Add(theme.Muted, " over "+words.Count(len(days), "day"))
+	return line.Add(theme.Strong, "  "+words.Number(days[0].Open)+" → "+words.Number(days[len(days)-1].Open)).
+		Add(theme.Muted, " over "+words.Count(len(days), "day"))
 }
 
 func (s *Screen) openDays() {
@@ -98,7 +99,10 @@ func (s *Screen) openDays() {
 	s.host.Open(&dialog.Reader{Title: "Business days, latest first", Text: func(width int) []draw.Line {
 		var rows [][]draw.Line
 		for _, d := range streak.Days {
-			rows = append(rows, []draw.Line{standing(d.Standing), draw.Text(theme.Plain, day(d.Date)), draw.Text(theme.Plain, why(d))})
+			rows = append(
+				rows,
+				[]draw.Line{standing(d.Standing), draw.Text(theme.Plain, day(d.Date)), draw.Text(theme.Plain, why(d))},
+			)
 		}
 		return grid.Figures(rows, 3, width)
 	}})

@@ -33,16 +33,31 @@ func (s *Screen) View(width, height int) []draw.Line {
 	default:
 		return append(s.summary(width), s.panes.View(width, height-summaryHeight, len(p.Runs)+1, 60, s.table, s.details)...)
 	}
-	return draw.Pane{Focused: true}.Frame(draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight), width, height)
+	return draw.Pane{
+		Focused: true,
+	}.Frame(
+		draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight),
+		width,
+		height,
+	)
 }
 
 func (s *Screen) noRuns() []draw.Line {
-	lines := screen.Empty(theme.Strong, "No run is recorded yet", "Record one each day, and this screen shows the trend, the streak of clean days, what is new and what is resolved, and how each source scores.", "")
+	lines := screen.Empty(
+		theme.Strong,
+		"No run is recorded yet",
+		"Record one each day, and this screen shows the trend, the streak of clean days, what is new and what is resolved, and how each source scores.",
+		"",
+	)
 	command := func(name string) draw.Line { return draw.Text(theme.Accent, "tieout "+name+" "+s.review.Job.Name()) }
 	if s.review.Job.Path == "" {
 		lines = append(lines, draw.Text(theme.Plain, "Runs belong to a job. Your first tag saves one for these files; then"))
 	}
-	return append(lines, command("run").Add(theme.Plain, " records a run, and"), command("watch").Add(theme.Plain, " records one whenever the feeds arrive."))
+	return append(
+		lines,
+		command("run").Add(theme.Plain, " records a run, and"),
+		command("watch").Add(theme.Plain, " records one whenever the feeds arrive."),
+	)
 }
 
 // figures are what a row has, recorded or not.
@@ -60,7 +75,13 @@ func (s *Screen) figures(row int) (f figures, known bool) {
 	if s.live == nil {
 		return f, false
 	}
-	return figures{s.live.Status(), s.live.Outcome.Open, s.live.Outcome.Explained, s.live.Result.Cells, s.live.Outcome.Verdicts}, true
+	return figures{
+		s.live.Status(),
+		s.live.Outcome.Open,
+		s.live.Outcome.Explained,
+		s.live.Result.Cells,
+		s.live.Outcome.Verdicts,
+	}, true
 }
 
 func (s *Screen) table(int) grid.Table {
@@ -110,25 +131,32 @@ func (s *Screen) details(row int) screen.Details {
 		title = run.String()
 	}
 	f, known := s.figures(row)
-	return screen.Details{Title: title, Corner: draw.Text(theme.Muted, string(f.status)), Text: func(width int) []draw.Line {
-		facts := screen.Facts{Width: width}
-		switch {
-		case !known && run == nil:
-			return draw.Text(theme.Plain, "enter compares them.").Wrap(width)
-		case !known:
-			return draw.Text(theme.Bad, run.Damage.Error()).Wrap(width)
-		}
-		s.addStates(&facts, row)
-		facts.Add("verdicts", verdicts(f.verdicts))
-		if run != nil {
-			addRun(&facts, run)
-		}
-		return facts.Lines
-	}}
+	return screen.Details{
+		Title:  title,
+		Corner: draw.Text(theme.Muted, string(f.status)),
+		Text: func(width int) []draw.Line {
+			facts := screen.Facts{Width: width}
+			switch {
+			case !known && run == nil:
+				return draw.Text(theme.Plain, "enter compares them.").Wrap(width)
+			case !known:
+				return draw.Text(theme.Bad, run.Damage.Error()).Wrap(width)
+			}
+			s.addStates(&facts, row)
+			facts.Add("verdicts", verdicts(f.verdicts))
+			if run != nil {
+				addRun(&facts, run)
+			}
+			return facts.Lines
+		},
+	}
 }
 
 func verdicts(counts map[string]int) (line draw.Line) {
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names := slices.SortedFunc(
+		maps.Keys(counts),
+		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) },
+	)
 	for _, name := range names {
 		line = line.Add(theme.Plain, words.Number(counts[name])+" "+name+"  ")
 	}

@@ -81,7 +81,11 @@ func (a *KeyAlarm) switchKey() {
 		if err != nil {
 			return nil, "", fmt.Errorf("the key was not changed: %w", err)
 		}
-		return r, fmt.Sprintf("The key is now %s, which pairs %s.", words.List(key), words.Count(r.Result.Rows.Paired, "row")), nil
+		return r, fmt.Sprintf(
+			"The key is now %s, which pairs %s.",
+			words.List(key),
+			words.Count(r.Result.Rows.Paired, "row"),
+		), nil
 	}})
 }
 
@@ -95,13 +99,16 @@ func (a *KeyAlarm) View(width int) []draw.Line {
 	switch {
 	case a.found == nil:
 	case a.found.columns != nil:
-		advice = draw.Text(theme.Accent, "B").Add(theme.Plain, " switches to ").Add(theme.Strong, words.List(a.found.columns)).
+		advice = draw.Text(theme.Accent, "B").
+			Add(theme.Plain, " switches to ").
+			Add(theme.Strong, words.List(a.found.columns)).
 			Add(theme.Plain, ", which pairs "+words.Count(a.found.paired, "row")+".")
 	default:
 		advice = draw.Text(theme.Plain, "No other key pairs most rows. See Patterns for keys that nearly match.")
 	}
 	return []draw.Line{
-		draw.Text(theme.Highlight, " ! "+strings.ToUpper(warning[:1])+warning[1:]+strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))).Cut(width),
+		draw.Text(theme.Highlight, " ! "+strings.ToUpper(warning[:1])+warning[1:]+strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))).
+			Cut(width),
 		draw.Join(draw.Space(3), advice).Cut(width),
 	}
 }

@@ -24,7 +24,9 @@ func (s *Screen) openRule(at int) {
 		remedies, err := p.Remedies(ctx, r)
 		return func() {
 			if len(remedies) == 0 {
-				s.host.Say("These rows have nothing in common that a rule could go by, so it would hide any other missing row; t tags them.")
+				s.host.Say(
+					"These rows have nothing in common that a rule could go by, so it would hide any other missing row; t tags them.",
+				)
 			} else {
 				s.offer(p, p.Positions, remedies)
 			}
@@ -54,10 +56,15 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 		lines, err := patterns.YAML(edit)
 		form.About = yamlLines(lines)
 		what := remedy.Kind + " rule"
-		return &screen.Revision{What: what, Did: "Wrote the " + what, Edit: edit, Weigh: func(after *review.Review) ([]draw.Line, bool) {
-			line, alarming := weighed(patterns.Weigh(r, after, meant), p.Pairings != nil)
-			return []draw.Line{line, draw.Text(theme.Muted, remedy.Effect)}, alarming
-		}}, err
+		return &screen.Revision{
+			What: what,
+			Did:  "Wrote the " + what,
+			Edit: edit,
+			Weigh: func(after *review.Review) ([]draw.Line, bool) {
+				line, alarming := weighed(patterns.Weigh(r, after, meant), p.Pairings != nil)
+				return []draw.Line{line, draw.Text(theme.Muted, remedy.Effect)}, alarming
+			},
+		}, err
 	})
 }
 
@@ -71,7 +78,12 @@ func yamlLines(text []string) []draw.Line {
 		folded := draw.Hang(margin, draw.Whole(theme.Plain, rest), dialog.Width-draw.FrameWidth)
 		// After a long list of columns, the end of a formula says most.
 		if len(folded) > mostFolds {
-			folded = slices.Replace(folded, 1, len(folded)-mostFolds+2, draw.Join(draw.Space(margin.Width()), draw.Text(theme.Muted, "…")))
+			folded = slices.Replace(
+				folded,
+				1,
+				len(folded)-mostFolds+2,
+				draw.Join(draw.Space(margin.Width()), draw.Text(theme.Muted, "…")),
+			)
 		}
 		lines = append(lines, folded...)
 	}

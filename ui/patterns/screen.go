@@ -214,7 +214,10 @@ func (s *Screen) copyList() {
 	rows := [][]string{{"where", "cause", "differences", "open", "money"}}
 	for _, at := range s.panes.List.Rows {
 		p := &s.all[at]
-		rows = append(rows, []string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)})
+		rows = append(
+			rows,
+			[]string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)},
+		)
 	}
 	s.host.Copy(words.Count(len(rows)-1, "pattern"), rows)
 }
@@ -223,8 +226,17 @@ func (s *Screen) copyList() {
 func (s *Screen) View(width, height int) []draw.Line {
 	s.refresh()
 	if !s.ready {
-		text := screen.Empty(theme.Muted, "Looking for causes in "+words.Count(len(s.review.Result.Differences), "difference")+"…")
-		return draw.Pane{Focused: true}.Frame(draw.Centre(text, width-draw.FrameWidth, height-draw.FrameHeight), width, height)
+		text := screen.Empty(
+			theme.Muted,
+			"Looking for causes in "+words.Count(len(s.review.Result.Differences), "difference")+"…",
+		)
+		return draw.Pane{
+			Focused: true,
+		}.Frame(
+			draw.Centre(text, width-draw.FrameWidth, height-draw.FrameHeight),
+			width,
+			height,
+		)
 	}
 	return s.panes.View(width, height, len(s.all), 46+14*len(s.review.Result.Sources), s.table, s.details)
 }

@@ -36,7 +36,15 @@ func (s *Screen) openTag(int) {
 	for _, at := range s.panes.List.Chosen() {
 		p := &s.all[at]
 		if s.open[at] > 0 {
-			chosen, t.open, about = append(chosen, p), append(t.open, p.Open(s.review)...), append(about, draw.Text(theme.Plain, "  "+p.Title()))
+			chosen, t.open, about = append(
+				chosen,
+				p,
+			), append(
+				t.open,
+				p.Open(s.review)...), append(
+				about,
+				draw.Text(theme.Plain, "  "+p.Title()),
+			)
 		}
 	}
 	slices.Sort(t.open)

@@ -36,21 +36,26 @@ func (s *Screen) table(width int) grid.Table {
 	for i := range s.all {
 		whereWidth = max(whereWidth, min(room/3, draw.Text(theme.Plain, s.all[i].Where).Width()))
 	}
-	return grid.Table{Title: s.listTitle(), Headings: headings, Empty: s.emptyList(), Row: func(at int) (draw.Line, []draw.Line) {
-		p := &s.all[at]
-		symbol := draw.Text(theme.Bad, "•")
-		style := theme.Plain
-		if s.open[at] == 0 {
-			symbol = draw.Text(theme.Good, "✓")
-		}
-		if s.open[at] == 0 || !p.HasCause() {
-			style = theme.Muted
-		}
-		return symbol, []draw.Line{
-			toRight(s.amountLeft(at), countWidth), draw.Text(theme.Plain, p.Where).Cut(whereWidth),
-			draw.Text(style, p.Name).Cut(room - whereWidth), toRight(money(p), moneyWidth),
-		}
-	}}
+	return grid.Table{
+		Title:    s.listTitle(),
+		Headings: headings,
+		Empty:    s.emptyList(),
+		Row: func(at int) (draw.Line, []draw.Line) {
+			p := &s.all[at]
+			symbol := draw.Text(theme.Bad, "•")
+			style := theme.Plain
+			if s.open[at] == 0 {
+				symbol = draw.Text(theme.Good, "✓")
+			}
+			if s.open[at] == 0 || !p.HasCause() {
+				style = theme.Muted
+			}
+			return symbol, []draw.Line{
+				toRight(s.amountLeft(at), countWidth), draw.Text(theme.Plain, p.Where).Cut(whereWidth),
+				draw.Text(style, p.Name).Cut(room - whereWidth), toRight(money(p), moneyWidth),
+			}
+		},
+	}
 }
 
 func toRight(line draw.Line, width int) draw.Line { return draw.Spread(nil, line, width) }
@@ -195,7 +200,12 @@ func withCells(r *compare.Result, rows [][]draw.Line, positions []int) [][]draw.
 func startOfRow(r *compare.Result, in *compare.Inspector, record *compare.Record) (line draw.Line) {
 	const enough = 150
 	for c, column := range r.Columns {
-		if cell := in.Cell(record, record.In.First(), c); column.Role == compare.Compared && !cell.Blank() && line.Width() < enough {
+		if cell := in.Cell(
+			record,
+			record.In.First(),
+			c,
+		); column.Role == compare.Compared && !cell.Blank() &&
+			line.Width() < enough {
 			if line != nil {
 				line = line.Add(theme.Muted, " · ")
 			}
@@ -212,7 +222,9 @@ func pairingRows(r *compare.Result, pairings []patterns.Pairing) [][]draw.Line {
 	for _, pairing := range pairings {
 		a, b := keysOf(r, in, pairing)
 		rows = append(rows, []draw.Line{
-			draw.Against([]byte(a), []byte(b)).Excerpt(theme.Changed, 200), draw.Against([]byte(b), []byte(a)).Excerpt(theme.Changed, 200),
+			draw.Against([]byte(a), []byte(b)).
+				Excerpt(theme.Changed, 200),
+			draw.Against([]byte(b), []byte(a)).Excerpt(theme.Changed, 200),
 			startOfRow(r, in, r.Differences[pairing.Base].Record),
 		})
 	}

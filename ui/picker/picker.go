@@ -142,6 +142,9 @@ func (p *Picker) View(width, height int) []draw.Line {
 			rows[y] = draw.Join(draw.Text(theme.Accent, "› "), line).Select()
 		}
 	}
-	pane := draw.Pane{Title: draw.Text(theme.Strong, p.title), Scroll: draw.Scroll{Top: p.top, Shown: p.height, Total: len(p.shown)}}
+	pane := draw.Pane{
+		Title:  draw.Text(theme.Strong, p.title),
+		Scroll: draw.Scroll{Top: p.top, Shown: p.height, Total: len(p.shown)},
+	}
 	return dialog.Box(pane, append(lines, rows...), width, height)
 }

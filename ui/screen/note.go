@@ -112,7 +112,10 @@ func describe(effect review.Effect, err error) draw.Line {
 	case err != nil:
 		return draw.Text(theme.Warning, "! "+err.Error())
 	case effect.OverCap > 0:
-		return draw.Text(theme.Warning, "! Matches "+words.Count(effect.OverCap, "difference")+", more than the cap, and so covers none.")
+		return draw.Text(
+			theme.Warning,
+			"! Matches "+words.Count(effect.OverCap, "difference")+", more than the cap, and so covers none.",
+		)
 	}
 	return Covers(effect.Covered)
 }

@@ -34,7 +34,11 @@ func (d Details) Reader() dialog.Dialog { return &dialog.Reader{Title: d.Title, 
 
 // View draws both panes. rows is the most rows that the list may hold, and
 // detailWidth the least that the details need to stand beside it.
-func (p *Panes) View(width, height, rows, detailWidth int, table func(width int) grid.Table, details func(row int) Details) []draw.Line {
+func (p *Panes) View(
+	width, height, rows, detailWidth int,
+	table func(width int) grid.Table,
+	details func(row int) Details,
+) []draw.Line {
 	list := func(width, height int) []draw.Line { return p.List.View(table(width), width, height) }
 	row, ok := p.List.Current()
 	if !ok {

@@ -53,7 +53,9 @@ type reviser struct {
 // if they change nothing. Every change is previewed by comparing the sources again.
 func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
 	if r.Run != nil {
-		host.Say("A recorded run never changes. To change how the sources are compared, open the job with: tieout " + r.Job.Name())
+		host.Say(
+			"A recorded run never changes. To change how the sources are compared, open the job with: tieout " + r.Job.Name(),
+		)
 		return
 	}
 	if err := r.Job.Repeatable(); err != nil {
@@ -122,7 +124,10 @@ func (v *reviser) show(p *review.Proposal) {
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
-		v.form.Preview = append(figures(v.review, p.After), draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."))
+		v.form.Preview = append(
+			figures(v.review, p.After),
+			draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."),
+		)
 	}
 }
 
@@ -130,9 +135,19 @@ func (v *reviser) show(p *review.Proposal) {
 func figures(before, after *review.Review) []draw.Line {
 	of := func(r *review.Review) []string {
 		cells := r.Result.Cells
-		return []string{words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), words.Number(r.Result.Rows.Paired), cells.Paired().String(), cells.Overall().String()}
+		return []string{
+			words.Number(r.Outcome.Open),
+			words.Number(r.Outcome.Explained),
+			words.Number(r.Result.Rows.Paired),
+			cells.Paired().String(),
+			cells.Overall().String(),
+		}
 	}
-	rows := [][]draw.Line{grid.Headings("", "open", "explained", "rows paired", "paired", "overall"), grid.Headings("now"), grid.Headings("after")}
+	rows := [][]draw.Line{
+		grid.Headings("", "open", "explained", "rows paired", "paired", "overall"),
+		grid.Headings("now"),
+		grid.Headings("after"),
+	}
 	now, then := of(before), of(after)
 	for i := range now {
 		style := theme.Strong
@@ -170,7 +185,12 @@ func (v *reviser) submit() error {
 			if err != nil {
 				return nil, "", fmt.Errorf("the %s was not saved: %w", revision.What, err)
 			}
-			return next, fmt.Sprintf("%s: %s open, %s before.", revision.Did, words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)), nil
+			return next, fmt.Sprintf(
+				"%s: %s open, %s before.",
+				revision.Did,
+				words.Number(next.Outcome.Open),
+				words.Number(r.Outcome.Open),
+			), nil
 		},
 		Done: ReopenOnFailure(v.host, v.form),
 	})

@@ -58,11 +58,28 @@ func (s *Screen) Show(r *review.Review) {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	groups := []keys.Group{{Title: "Sources", Bindings: []keys.Binding{
-		{Keys: "i enter", Help: "Read all its details", Hint: "details", Minor: true, Do: func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) }},
+		{
+			Keys:  "i enter",
+			Help:  "Read all its details",
+			Hint:  "details",
+			Minor: true,
+			Do:    func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) },
+		},
 		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Do: s.openTrace},
 		{Keys: "b", Help: "Show the golden record: the best value of every field", Hint: "golden record", Do: s.golden.Open},
-		{Keys: "x", Help: "Show its rejected rows", Hint: "rejected", Do: func() { s.browseRows(compare.KindRejected, "rejected by ") }},
-		{Keys: "o", Help: "Show the rows that only it has", Hint: "only here", Minor: true, Do: func() { s.browseRows(compare.KindRow, "only in ") }},
+		{
+			Keys: "x",
+			Help: "Show its rejected rows",
+			Hint: "rejected",
+			Do:   func() { s.browseRows(compare.KindRejected, "rejected by ") },
+		},
+		{
+			Keys:  "o",
+			Help:  "Show the rows that only it has",
+			Hint:  "only here",
+			Minor: true,
+			Do:    func() { s.browseRows(compare.KindRow, "only in ") },
+		},
 		{Keys: "m", Help: "Show what it lacks", Hint: "missing", Minor: true, Do: s.browseMissing},
 	}}, s.panes.List.Movement()}
 	for i := range groups {

@@ -27,8 +27,18 @@ func (s *Screen) View(width, height int) []draw.Line {
 func (s *Screen) table(int) grid.Table {
 	sources := s.review.Result.Sources
 	table := grid.Table{
-		Title:    draw.Text(theme.Strong, words.Count(len(sources), "source")),
-		Headings: grid.Headings("source", "from", "rows", "only here", "missing", "filtered", "rejected"), Figures: 5, Optional: 2,
+		Title: draw.Text(theme.Strong, words.Count(len(sources), "source")),
+		Headings: grid.Headings(
+			"source",
+			"from",
+			"rows",
+			"only here",
+			"missing",
+			"filtered",
+			"rejected",
+		),
+		Figures:  5,
+		Optional: 2,
 	}
 	table.Row = func(at int) (draw.Line, []draw.Line) {
 		source, symbol := &sources[at], draw.Space(1)
@@ -40,8 +50,16 @@ func (s *Screen) table(int) grid.Table {
 			from = filepath.Base(source.Origins[0].File)
 		}
 		return symbol, []draw.Line{
-			draw.Text(theme.Plain, source.Name), draw.Text(theme.Muted, from), draw.Text(theme.Plain, words.Number(source.Rows)),
-			screen.Figure(theme.Plain, source.Only), screen.Figure(theme.Plain, source.Missing), screen.Figure(theme.Plain, source.Filtered()), screen.Figure(theme.Bad, source.Rejected),
+			draw.Text(theme.Plain, source.Name),
+			draw.Text(theme.Muted, from),
+			draw.Text(theme.Plain, words.Number(source.Rows)),
+			screen.Figure(
+				theme.Plain,
+				source.Only,
+			),
+			screen.Figure(theme.Plain, source.Missing),
+			screen.Figure(theme.Plain, source.Filtered()),
+			screen.Figure(theme.Bad, source.Rejected),
 		}
 	}
 	return table
@@ -49,23 +67,27 @@ func (s *Screen) table(int) grid.Table {
 
 func (s *Screen) details(at int) screen.Details {
 	source := &s.review.Result.Sources[at]
-	return screen.Details{Title: source.Name, Corner: draw.Text(theme.Muted, words.Count(source.Rows, "row")), Text: func(width int) []draw.Line {
-		facts := screen.Facts{Width: width}
-		var hashes []string
-		if s.review.Hashes != nil {
-			hashes = s.review.Hashes[at]
-		}
-		addOrigins(&facts, source, hashes)
-		facts.Add("options", s.options(source.Name))
-		facts.Add("columns", s.columns(at))
-		s.addSpellings(&facts, at)
-		for _, n := range s.review.NotesOn(at) {
-			facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, n.String()))
-		}
-		facts.Block(s.steps(source, width)...)
-		facts.Block(s.rejections(at, width)...)
-		return facts.Lines
-	}}
+	return screen.Details{
+		Title:  source.Name,
+		Corner: draw.Text(theme.Muted, words.Count(source.Rows, "row")),
+		Text: func(width int) []draw.Line {
+			facts := screen.Facts{Width: width}
+			var hashes []string
+			if s.review.Hashes != nil {
+				hashes = s.review.Hashes[at]
+			}
+			addOrigins(&facts, source, hashes)
+			facts.Add("options", s.options(source.Name))
+			facts.Add("columns", s.columns(at))
+			s.addSpellings(&facts, at)
+			for _, n := range s.review.NotesOn(at) {
+				facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, n.String()))
+			}
+			facts.Block(s.steps(source, width)...)
+			facts.Block(s.rejections(at, width)...)
+			return facts.Lines
+		},
+	}
 }
 
 func addOrigins(facts *screen.Facts, source *compare.SourceSummary, hashes []string) {
@@ -116,8 +138,16 @@ func (s *Screen) columns(at int) draw.Line {
 }
 
 var (
-	decimalMarks = map[table.DecimalMark]string{table.DecimalPoint: "as in 1,234.50", table.DecimalComma: "as in 1.234,50", table.EitherMark: "with either decimal mark"}
-	dateOrders   = map[table.DateOrder]string{table.DayFirst: "day first", table.MonthFirst: "month first", table.EitherOrder: "in either order"}
+	decimalMarks = map[table.DecimalMark]string{
+		table.DecimalPoint: "as in 1,234.50",
+		table.DecimalComma: "as in 1.234,50",
+		table.EitherMark:   "with either decimal mark",
+	}
+	dateOrders = map[table.DateOrder]string{
+		table.DayFirst:    "day first",
+		table.MonthFirst:  "month first",
+		table.EitherOrder: "in either order",
+	}
 )
 
 // addSpellings tells which columns were read in another way than the plain one.
@@ -153,8 +183,15 @@ func (s *Screen) steps(source *compare.SourceSummary, width int) []draw.Line {
 			style = theme.Strong
 		}
 		rows = append(rows, []draw.Line{
-			draw.Text(theme.Plain, step.Name), screen.RulePlace(s.review.Job, step.File, step.Line).Tail(width / 4),
-			draw.Text(theme.Plain, words.Number(step.In)), screen.Figure(theme.Plain, step.Filtered), screen.Figure(theme.Bad, step.Rejected), draw.Text(style, words.Number(step.Out)),
+			draw.Text(theme.Plain, step.Name),
+			screen.RulePlace(s.review.Job, step.File, step.Line).Tail(width / 4),
+			draw.Text(
+				theme.Plain,
+				words.Number(step.In),
+			),
+			screen.Figure(theme.Plain, step.Filtered),
+			screen.Figure(theme.Bad, step.Rejected),
+			draw.Text(style, words.Number(step.Out)),
 		})
 	}
 	return grid.Figures(rows, 2, width)
@@ -169,10 +206,20 @@ func (s *Screen) rejections(at, width int) []draw.Line {
 	if s.rejected[at] == nil {
 		s.rejected[at] = browse.RowsOf(s.review.Result, at, compare.KindRejected)
 	}
-	lines := []draw.Line{draw.Text(theme.Strong, words.Count(r.Sources[at].Rejected, "rejected row")).Add(theme.Accent, "  x").Add(theme.Muted, " shows them")}
+	lines := []draw.Line{
+		draw.Text(theme.Strong, words.Count(r.Sources[at].Rejected, "rejected row")).
+			Add(theme.Accent, "  x").
+			Add(theme.Muted, " shows them"),
+	}
 	for _, i := range s.rejected[at][:min(most, len(s.rejected[at]))] {
 		rejection := r.Differences[i].Record.Rejection
-		lines = append(lines, draw.Hang(draw.Text(theme.Bad, "✗ "), draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message), width)...)
+		lines = append(
+			lines,
+			draw.Hang(
+				draw.Text(theme.Bad, "✗ "),
+				draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message),
+				width,
+			)...)
 	}
 	return lines
 }

@@ -70,8 +70,14 @@ func (q *question) picker(answer func(value string)) *picker.Picker {
 
 func sheetQuestion(c feeds.SheetChoice) question {
 	return question{
-		title: "Which sheet of " + filepath.Base(c.File) + "?", about: "The workbook has several filled sheets, and one is compared.",
-		source: c.Source, setting: "sheet", values: c.Sheets, labels: c.Sheets,
+		title: "Which sheet of " + filepath.Base(
+			c.File,
+		) + "?",
+		about:   "The workbook has several filled sheets, and one is compared.",
+		source:  c.Source,
+		setting: "sheet",
+		values:  c.Sheets,
+		labels:  c.Sheets,
 	}
 }
 
@@ -90,12 +96,27 @@ func questionsOf(failure error) (questions []question) {
 }
 
 func spellingQuestion(doubt *spelling.UndecidedError) question {
-	q := question{title: "Day or month first in " + doubt.Source + "?", setting: "date-order", values: []string{"dmy", "mdy"}, labels: []string{"Day first", "Month first"}}
+	q := question{
+		title:   "Day or month first in " + doubt.Source + "?",
+		setting: "date-order",
+		values:  []string{"dmy", "mdy"},
+		labels:  []string{"Day first", "Month first"},
+	}
 	if doubt.Number {
-		q = question{title: "What is the comma in " + doubt.Source + "?", setting: "decimal-comma", values: []string{"true", "false"}, labels: []string{"It marks decimals", "It marks thousands"}}
+		q = question{
+			title:   "What is the comma in " + doubt.Source + "?",
+			setting: "decimal-comma",
+			values:  []string{"true", "false"},
+			labels:  []string{"It marks decimals", "It marks thousands"},
+		}
 	}
 	q.source = doubt.Source
-	q.about = fmt.Sprintf("%s: column %s has %s. No value tells how to read it, and the result depends on that.", doubt.Place, words.Quote(doubt.Column), words.Quote(doubt.Text))
+	q.about = fmt.Sprintf(
+		"%s: column %s has %s. No value tells how to read it, and the result depends on that.",
+		doubt.Place,
+		words.Quote(doubt.Column),
+		words.Quote(doubt.Text),
+	)
 	for i, value := range q.values {
 		var options sources.Options
 		var parser table.Parser

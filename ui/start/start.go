@@ -78,7 +78,15 @@ func (c *Chooser) enter(folder string) {
 func (c *Chooser) Offer() {
 	var items []picker.Item
 	if len(c.picked.Paths) > 1 {
-		items = append(items, picker.Item{Group: "ready", Label: "Compare " + c.pickedNames(), Note: "or pick more", Choose: func() { c.open(c.picked) }})
+		items = append(
+			items,
+			picker.Item{
+				Group:  "ready",
+				Label:  "Compare " + c.pickedNames(),
+				Note:   "or pick more",
+				Choose: func() { c.open(c.picked) },
+			},
+		)
 	}
 	for _, e := range c.found {
 		// A workbook stays on offer for its other sheets.
@@ -90,7 +98,10 @@ func (c *Chooser) Offer() {
 	if len(c.picked.Paths) == 0 {
 		var examples []picker.Item
 		for _, name := range demo.Names() {
-			examples = append(examples, picker.Item{Group: "demo", Label: "Try the example " + name, Choose: func() { c.open(Choice{Example: name}) }})
+			examples = append(
+				examples,
+				picker.Item{Group: "demo", Label: "Try the example " + name, Choose: func() { c.open(Choice{Example: name}) }},
+			)
 		}
 		// In view however many files there are, but not in the way of the jobs and the first files.
 		items = slices.Insert(items, max(0, min(mostBeforeExamples, len(items)-1)), examples...)

@@ -45,7 +45,10 @@ func about(entries []*suppress.Entry) []draw.Line {
 	const most = 4
 	var lines []draw.Line
 	for _, e := range entries[:min(most, len(entries))] {
-		lines = append(lines, draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict).Cut(dialog.Width-draw.FrameWidth))
+		lines = append(
+			lines,
+			draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict).Cut(dialog.Width-draw.FrameWidth),
+		)
 	}
 	if len(entries) > most {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(entries)-most)+" more"))
@@ -157,8 +160,13 @@ func (s *Screen) prune() {
 		s.host.Say("No suppression is unused or expired.")
 	default:
 		s.host.Open(&dialog.Confirm{
-			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?", Text: about(entries), Verb: "prune",
-			Yes: func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
+			Title: "Prune " + words.Count(
+				len(entries),
+				"unused or expired suppression",
+			) + "?",
+			Text: about(entries),
+			Verb: "prune",
+			Yes:  func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
 		})
 	}
 }

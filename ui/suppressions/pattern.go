@@ -30,9 +30,14 @@ type patternFields struct {
 
 func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
 	p := &patternFields{
-		result: r, old: old, keyNames: r.KeyNames(), limit: newCapField(old.Cap),
-		column: (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
-		kind:   (&dialog.Field{Label: "Kind", Options: append([]string{anyCell}, compare.KindNames...), Fixed: true}).With(cmp.Or(old.Kind, anyCell)),
+		result:   r,
+		old:      old,
+		keyNames: r.KeyNames(),
+		limit:    newCapField(old.Cap),
+		column:   (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
+		kind: (&dialog.Field{Label: "Kind", Options: append([]string{anyCell}, compare.KindNames...), Fixed: true}).With(
+			cmp.Or(old.Kind, anyCell),
+		),
 	}
 	p.when = (&dialog.Field{Label: "Formula", Hint: "any (or " + screen.ExampleFormula(r) + ")"}).With(old.When)
 	globs := make([]string, len(p.keyNames))
@@ -59,7 +64,9 @@ func (p *patternFields) all() []*dialog.Field {
 func (p *patternFields) read() (t suppress.Target, err error) {
 	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value(), When: p.when.Value()}
 	if names := p.result.ColumnNames(); p.column.Edited() && t.Column != "" && table.FindName(names, t.Column) < 0 {
-		return t, p.column.Blame(fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names)))
+		return t, p.column.Blame(
+			fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names)),
+		)
 	}
 	if p.kind.Value() != anyCell {
 		t.Kind = p.kind.Value()
@@ -85,13 +92,25 @@ func (s *Screen) openAdd() {
 	r := s.review
 	pattern := newPatternFields(r.Result, suppress.Target{})
 	fields := screen.NewNoteFields(r, suppress.Note{Verdict: review.DefaultVerdict})
-	form := &dialog.Form{Title: "Add a pattern", Verb: "save", Fields: append(pattern.all(), fields.Reason, fields.Verdict, fields.Expires)}
+	form := &dialog.Form{
+		Title:  "Add a pattern",
+		Verb:   "save",
+		Fields: append(pattern.all(), fields.Reason, fields.Verdict, fields.Expires),
+	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(field *dialog.Field) {
 		if slices.Contains(pattern.all(), field) {
 			target, err := pattern.read()
-			entry := suppress.Entry{ID: target.ID(), Target: target, Note: suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"}}
-			preview.Count(r, func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err }, applies(&target))
+			entry := suppress.Entry{
+				ID:     target.ID(),
+				Target: target,
+				Note:   suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"},
+			}
+			preview.Count(
+				r,
+				func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err },
+				applies(&target),
+			)
 		}
 	}
 	form.Submit = func() (err error) {
@@ -108,7 +127,10 @@ func (s *Screen) openAdd() {
 		}
 		return err
 	}
-	preview.Set(draw.Text(theme.Muted, "Give a column, a kind, a form of key or a formula, and see what it would cover."), draw.Text(theme.Muted, screen.FormulaNames(r.Result)))
+	preview.Set(
+		draw.Text(theme.Muted, "Give a column, a kind, a form of key or a formula, and see what it would cover."),
+		draw.Text(theme.Muted, screen.FormulaNames(r.Result)),
+	)
 	s.host.Open(form)
 }
 
@@ -121,7 +143,12 @@ func (s *Screen) openWiden(at int) {
 	wider := suppress.ScopeNames[min(old.Scope+1, suppress.Pattern):]
 	scope := (&dialog.Field{Label: "Scope", Options: wider, Fixed: true}).With(wider[0])
 	pattern := newPatternFields(r.Result, old.Target)
-	form := &dialog.Form{Title: "Widen a suppression", Verb: "save", About: about([]*suppress.Entry{old}), Fields: append([]*dialog.Field{scope}, pattern.all()...)}
+	form := &dialog.Form{
+		Title:  "Widen a suppression",
+		Verb:   "save",
+		About:  about([]*suppress.Entry{old}),
+		Fields: append([]*dialog.Field{scope}, pattern.all()...),
+	}
 
 	widened := func() (entry suppress.Entry, err error) {
 		target := old.Widened(suppress.AnyValue)
@@ -140,7 +167,11 @@ func (s *Screen) openWiden(at int) {
 			field.Hidden = scope.Value() != suppress.Pattern.String()
 		}
 		entry, err := widened()
-		preview.Count(r, func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err }, applies(&entry.Target))
+		preview.Count(
+			r,
+			func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err },
+			applies(&entry.Target),
+		)
 	}
 	form.Submit = func() error {
 		entry, err := widened()

@@ -92,10 +92,21 @@ func matching(r *review.Review, text, state string) []int {
 	texts := make([][]string, len(r.Entries))
 	for i, e := range r.Entries {
 		if text != "" {
-			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.Author, e.Scope.String(), r.Outcome.Uses[i].State.String(), e.ID}
+			texts[i] = []string{
+				e.Describe(),
+				e.Verdict,
+				e.Reason,
+				e.Author,
+				e.Scope.String(),
+				r.Outcome.Uses[i].State.String(),
+				e.ID,
+			}
 		}
 	}
-	return slices.DeleteFunc(search.Rank(text, texts), func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state })
+	return slices.DeleteFunc(
+		search.Rank(text, texts),
+		func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state },
+	)
 }
 
 // Keys implements screen.Screen.
@@ -127,10 +138,14 @@ func (s *Screen) back() {
 }
 
 func (s *Screen) openFind() {
-	find := &dialog.Find{Hint: "key, column, verdict, reason or author", Move: s.panes.List.Move, Changed: func(text string) {
-		s.text = text
-		s.search(-1, 0)
-	}}
+	find := &dialog.Find{
+		Hint: "key, column, verdict, reason or author",
+		Move: s.panes.List.Move,
+		Changed: func(text string) {
+			s.text = text
+			s.search(-1, 0)
+		},
+	}
 	find.Input.Offer(s.text)
 	s.host.Open(find)
 }
@@ -175,7 +190,19 @@ func (s *Screen) copyRows(int) {
 	rows := [][]string{{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}}
 	for _, at := range chosen {
 		e := s.review.Entries[at]
-		rows = append(rows, []string{e.ID, e.Describe(), e.Scope.String(), e.Verdict, e.Reason, e.Author, screen.Date(e.Date), screen.Date(e.Expires)})
+		rows = append(
+			rows,
+			[]string{
+				e.ID,
+				e.Describe(),
+				e.Scope.String(),
+				e.Verdict,
+				e.Reason,
+				e.Author,
+				screen.Date(e.Date),
+				screen.Date(e.Expires),
+			},
+		)
 	}
 	s.host.Copy(words.Count(len(chosen), "suppression"), rows)
 }

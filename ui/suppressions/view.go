@@ -17,8 +17,12 @@ var states = map[suppress.State]struct {
 	style           theme.Style
 	symbol, meaning string
 }{
-	suppress.Active:  {theme.Good, "✓", ""},
-	suppress.Changed: {theme.Warning, "↺", "the values are no longer those it was pinned to, so the difference is open again"},
+	suppress.Active: {theme.Good, "✓", ""},
+	suppress.Changed: {
+		theme.Warning,
+		"↺",
+		"the values are no longer those it was pinned to, so the difference is open again",
+	},
 	suppress.Unused:  {theme.Muted, "○", "it covers no difference"},
 	suppress.Expired: {theme.Bad, "✗", "it no longer applies"},
 	suppress.OverCap: {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
@@ -27,7 +31,14 @@ var states = map[suppress.State]struct {
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
-	return s.panes.View(width, height, len(s.review.Entries), 64, s.table, func(at int) screen.Details { return s.details(at, draw.Text) })
+	return s.panes.View(
+		width,
+		height,
+		len(s.review.Entries),
+		64,
+		s.table,
+		func(at int) screen.Details { return s.details(at, draw.Text) },
+	)
 }
 
 func (s *Screen) stateOf(at int) draw.Line {
@@ -78,7 +89,11 @@ func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 6
 
 // details describes an entry. line draws its texts, whole or cut.
 func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
-	return screen.Details{Title: s.review.Entries[at].Describe(), Corner: s.stateOf(at), Text: func(width int) []draw.Line { return s.facts(at, width, line) }}
+	return screen.Details{
+		Title:  s.review.Entries[at].Describe(),
+		Corner: s.stateOf(at),
+		Text:   func(width int) []draw.Line { return s.facts(at, width, line) },
+	}
 }
 
 func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) []draw.Line {

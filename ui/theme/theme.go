@@ -58,7 +58,10 @@ func New(profile termenv.Profile) *Theme {
 	// Rendering through lipgloss is too slow for every span of a frame, so each style is rendered once.
 	for style := range styleCount {
 		t.start[style], t.end[style], _ = strings.Cut(look(renderer.NewStyle(), style, false).Render("x"), "x")
-		t.start[style|Selected], t.end[style|Selected], _ = strings.Cut(look(renderer.NewStyle(), style, true).Render("x"), "x")
+		t.start[style|Selected], t.end[style|Selected], _ = strings.Cut(
+			look(renderer.NewStyle(), style, true).Render("x"),
+			"x",
+		)
 	}
 	return t
 }
@@ -96,7 +99,15 @@ func inColour(s lipgloss.Style, style Style, selected bool) lipgloss.Style {
 	case selected:
 		return s.Foreground(white).Background(navy)
 	}
-	tones := map[Style]lipgloss.CompleteColor{Muted: grey, Border: grey, Accent: blue, Good: green, Warning: amber, Bad: red, Changed: red}
+	tones := map[Style]lipgloss.CompleteColor{
+		Muted:   grey,
+		Border:  grey,
+		Accent:  blue,
+		Good:    green,
+		Warning: amber,
+		Bad:     red,
+		Changed: red,
+	}
 	if tone, ok := tones[style]; ok {
 		s = s.Foreground(tone)
 	}

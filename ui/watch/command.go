@@ -50,9 +50,17 @@ func (w *watcher) call(ctx context.Context, e event) {
 			}
 		}
 	}
-	command.Env = append(command.Environ(),
-		"TIEOUT_JOB="+w.job.Name(), "TIEOUT_DATE="+e.date.Format(time.DateOnly), "TIEOUT_RESULT="+e.result, "TIEOUT_MESSAGE="+words.Printable(e.message),
-		"TIEOUT_RUN="+run, "TIEOUT_OPEN="+open, "TIEOUT_EXPLAINED="+explained, "TIEOUT_FILES="+strings.Join(published, "\n"))
+	command.Env = append(
+		command.Environ(),
+		"TIEOUT_JOB="+w.job.Name(),
+		"TIEOUT_DATE="+e.date.Format(time.DateOnly),
+		"TIEOUT_RESULT="+e.result,
+		"TIEOUT_MESSAGE="+words.Printable(e.message),
+		"TIEOUT_RUN="+run,
+		"TIEOUT_OPEN="+open,
+		"TIEOUT_EXPLAINED="+explained,
+		"TIEOUT_FILES="+strings.Join(published, "\n"),
+	)
 	if err := command.Run(); err != nil && ctx.Err() == nil {
 		w.summary.Failed = true
 		w.log("the command " + words.Quote(then[0]) + " failed: " + err.Error())

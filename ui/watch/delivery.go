@@ -42,7 +42,12 @@ func feedsOf(j *job.Job) (feeds []*job.Source) {
 		case source.Merge == nil:
 			feeds = append(feeds, source)
 		default:
-			names = append(names, slices.DeleteFunc(slices.Clone(source.Merge.Policy.Prefer), func(name string) bool { return slices.Contains(names, name) })...)
+			names = append(
+				names,
+				slices.DeleteFunc(
+					slices.Clone(source.Merge.Policy.Prefer),
+					func(name string) bool { return slices.Contains(names, name) },
+				)...)
 		}
 	}
 	return feeds
@@ -68,7 +73,9 @@ func deliveryOf(j *job.Job, date time.Time) *delivery {
 		arrived := err == nil
 		for _, path := range paths {
 			info, err := os.Stat(path)
-			if err != nil || slices.Contains(unfinished, strings.ToLower(filepath.Ext(path))) && !slices.ContainsFunc(source.Patterns, sameEnding(path)) {
+			if err != nil ||
+				slices.Contains(unfinished, strings.ToLower(filepath.Ext(path))) &&
+					!slices.ContainsFunc(source.Patterns, sameEnding(path)) {
 				arrived = false
 				continue
 			}
@@ -110,7 +117,8 @@ func (d *delivery) renewed(run *history.Run) (names []string) {
 	for _, f := range d.files {
 		read := slices.ContainsFunc(run.Inputs, func(in store.Input) bool {
 			// A file that holds a database has no stamp in the run.
-			return in.Source == f.Source && (in.Path == f.Path && in.Size == f.Size && in.Modified.Equal(f.Modified) || in.SHA256 == "" && f.Modified.Before(run.Recorded))
+			return in.Source == f.Source &&
+				(in.Path == f.Path && in.Size == f.Size && in.Modified.Equal(f.Modified) || in.SHA256 == "" && f.Modified.Before(run.Recorded))
 		})
 		if !read && !f.reference && !slices.Contains(names, f.Source) {
 			names = append(names, f.Source)

@@ -165,7 +165,8 @@ func (w *watcher) late(now time.Time, due []*delivery) (late []*delivery) {
 	// Without a time of day, a feed is late once its day is over.
 	arrival := w.job.Calendar.Before(words.Day(wall.Add(-cmp.Or(w.job.Watch.Due, day))).Add(day))
 	date := w.dateAt(arrival)
-	expected := len(w.history.Runs) > 0 && date.After(w.history.Runs[0].Date) || w.job.Watch.Due > 0 && arrival.Equal(words.Day(wall))
+	expected := len(w.history.Runs) > 0 && date.After(w.history.Runs[0].Date) ||
+		w.job.Watch.Due > 0 && arrival.Equal(words.Day(wall))
 	if !expected || w.history.On(date) != nil {
 		return nil
 	}

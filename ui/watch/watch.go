@@ -71,7 +71,10 @@ func Watch(ctx context.Context, jobs []*job.Job, options Options) (Summary, erro
 // check fails if nothing would ever start a run of the job.
 func check(j *job.Job) error {
 	if j.Watch.Schedule == nil && !slices.ContainsFunc(feedsOf(j), func(s *job.Source) bool { return s.URL == "" }) {
-		return fmt.Errorf(`%s: the job reads only databases, so nothing arrives; give it a schedule, as in schedule: "10 1 * * 1-5"`, j.Path)
+		return fmt.Errorf(
+			`%s: the job reads only databases, so nothing arrives; give it a schedule, as in schedule: "10 1 * * 1-5"`,
+			j.Path,
+		)
 	}
 	// A variable that is not set would look like a feed that never comes.
 	for _, source := range slices.Concat(j.Sources, j.Tables) {

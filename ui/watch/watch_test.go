@@ -158,13 +158,30 @@ func TestARunThatWasNotPublishedIsPublishedAndNotRepeated(t *testing.T) {
 }
 
 func TestALateFeedIsToldOnceOnBusinessDays(t *testing.T) {
-	d := newDesk(t, dated+"holidays: 2027-01-05\n", `due: "07:30"`).feed("a-2027-01-04.csv", "1").wait(time.Hour).logged(0, "late")
+	d := newDesk(
+		t,
+		dated+"holidays: 2027-01-05\n",
+		`due: "07:30"`,
+	).feed("a-2027-01-04.csv", "1").
+		wait(time.Hour).
+		logged(0, "late")
 	d.wait(time.Hour).restart().wait(time.Hour).logged(1, "2027-01-04 is late: still waiting for b")
-	d.feed("b-20270104-1.csv", "1").wait(0).ran("4").wait(day).logged(1, "late").wait(day).logged(1, "2027-01-06 is late: still waiting for a and b")
+	d.feed("b-20270104-1.csv", "1").
+		wait(0).
+		ran("4").
+		wait(day).
+		logged(1, "late").
+		wait(day).
+		logged(1, "2027-01-06 is late: still waiting for a and b")
 }
 
 func TestASchedule(t *testing.T) {
-	d := newDesk(t, dated+`schedule: "0 7 * * 1-5"`+"\n", "lag: 1").feed("a-2027-01-01.csv", "1").feed("b-20270101-1.csv", "1")
+	d := newDesk(
+		t,
+		dated+`schedule: "0 7 * * 1-5"`+"\n",
+		"lag: 1",
+	).feed("a-2027-01-01.csv", "1").
+		feed("b-20270101-1.csv", "1")
 	d.wait(0).ran("").wait(time.Hour).ran("1").restart().wait(time.Hour).ran("1")
 	d.wait(day).logged(1, "2027-01-04 is late")
 	for _, day := range []string{"04", "05", "06"} {
@@ -185,7 +202,12 @@ func TestAScheduledTimeComesOnceWhenTheClocksGoBack(t *testing.T) {
 
 func TestAJobHasOneWatcher(t *testing.T) {
 	d := newDesk(t, undated, "")
-	if _, err := newWatcher(d.watcher.job, d.watcher.Options, nil); err == nil || !strings.Contains(err.Error(), "watched already") {
+	if _, err := newWatcher(
+		d.watcher.job,
+		d.watcher.Options,
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "watched already") {
 		t.Fatalf("a second watcher gave %v", err)
 	}
 }

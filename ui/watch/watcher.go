@@ -204,7 +204,10 @@ func (w *watcher) resume(ctx context.Context) {
 	if s == nil {
 		return
 	}
-	at := slices.IndexFunc(w.history.Runs, func(run *history.Run) bool { return run.ID > s.After && run.Date.Equal(s.Date) })
+	at := slices.IndexFunc(
+		w.history.Runs,
+		func(run *history.Run) bool { return run.ID > s.After && run.Date.Equal(s.Date) },
+	)
 	if at < 0 || w.history.On(s.Date) != w.history.Runs[at] {
 		w.state.Started = nil // it was not recorded, or has been run again since
 		return
@@ -239,7 +242,15 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 		return
 	}
 	run, r := outcome.Run, outcome.Review
-	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status, words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
+	message := fmt.Sprintf(
+		"%s: %s, %s open, %s explained; paired %s, overall %s",
+		run,
+		run.Status,
+		words.Number(run.Open),
+		words.Number(run.Explained),
+		run.Cells.Paired(),
+		run.Cells.Overall(),
+	)
 	w.log(message)
 	for _, n := range append(r.AllNotes(), outcome.Remarks...) {
 		w.log("note: " + n.String())

@@ -24,8 +24,19 @@ type shape struct {
 }
 
 var (
-	columns  = strings.Split("trade_id,trade_date,isin,counterparty,book,currency,quantity,price,net_amount,fee,status,note", ",")
-	firms    = []string{"Araújo Capital S.A.", "Müller Bank AG", "O'Neil Partners, Inc.", "Dvořák Securities", "Patel & Co", "Lefèvre Crédit", "Kim Holdings Ltd"}
+	columns = strings.Split(
+		"trade_id,trade_date,isin,counterparty,book,currency,quantity,price,net_amount,fee,status,note",
+		",",
+	)
+	firms = []string{
+		"Araújo Capital S.A.",
+		"Müller Bank AG",
+		"O'Neil Partners, Inc.",
+		"Dvořák Securities",
+		"Patel & Co",
+		"Lefèvre Crédit",
+		"Kim Holdings Ltd",
+	}
 	money    = []string{"USD", "EUR", "GBP", "JPY", "CHF", "BRL"}
 	statuses = []string{"NEW", "MATCHED", "SETTLED", "SETTLED", "REJECTED", "CANCELLED"}
 	notes    = []string{"", "", "", "", "", "", "", "manual review", "late, awaiting confirmation", `booked as "give-up"`}
@@ -66,9 +77,23 @@ func (s shape) each(source int, yield func(row []string) error) error {
 			quantity += 100_000
 		}
 		copy(row, []string{
-			s.id(i), time.Date(2024, 1, 1+noise(i, 1, 1000), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "XS" + strconv.Itoa(2_000_000_000+noise(i, 2, 20_000)),
-			pick(3, firms), "B" + strconv.Itoa(i%40), pick(5, money), strconv.Itoa(quantity), decimal(10_000+noise(i, 7, 20_000_000), 4),
-			decimal(noise(i, 8, 1e9)-5e8, 2), decimal(noise(i, 9, 50_000), 2), pick(10, statuses), pick(11, notes),
+			s.id(
+				i,
+			),
+			time.Date(2024, 1, 1+noise(i, 1, 1000), 0, 0, 0, 0, time.UTC).Format(time.DateOnly),
+			"XS" + strconv.Itoa(2_000_000_000+noise(i, 2, 20_000)),
+			pick(
+				3,
+				firms,
+			),
+			"B" + strconv.Itoa(i%40),
+			pick(5, money),
+			strconv.Itoa(quantity),
+			decimal(10_000+noise(i, 7, 20_000_000), 4),
+			decimal(noise(i, 8, 1e9)-5e8, 2),
+			decimal(noise(i, 9, 50_000), 2),
+			pick(10, statuses),
+			pick(11, notes),
 		})
 		for c := len(columns); c < len(row); c++ {
 			row[c] = decimal(noise(i, c, 1e7), 2)

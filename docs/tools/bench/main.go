@@ -77,7 +77,15 @@ func (b *bench) report() error {
 	if times[3] > 0 {
 		against = fmt.Sprintf("%s %.3f s | %.1f", peerName, times[3].Seconds(), float64(times[3])/float64(times[0]))
 	}
-	fmt.Printf("| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n", b.name, b.shape.rows, times[0].Seconds(), times[1].Seconds(), times[2].Seconds(), against)
+	fmt.Printf(
+		"| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n",
+		b.name,
+		b.shape.rows,
+		times[0].Seconds(),
+		times[1].Seconds(),
+		times[2].Seconds(),
+		against,
+	)
 	return nil
 }
 

@@ -34,11 +34,23 @@ func workloads(rows int) []workload {
 		{name: "plain"},
 		{name: "five-sources", files: slices.Repeat([]file{plainCSV}, 5)},
 		{name: "30%-differ", shape: shape{changed: 300}},
-		{name: "composite-key", shape: shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }}, key: "trade_id,book"},
-		{name: "text-key", shape: shape{id: func(i int) string { return fmt.Sprint("Fundo Ipê ", firms[i%2], " série ", i) }}},
+		{
+			name:  "composite-key",
+			shape: shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }},
+			key:   "trade_id,book",
+		},
+		{
+			name:  "text-key",
+			shape: shape{id: func(i int) string { return fmt.Sprint("Fundo Ipê ", firms[i%2], " série ", i) }},
+		},
 		{name: "repeated-key", shape: shape{id: func(i int) string { return tradeID(i / 200) }}},
 		{name: "found-key", findKey: true},
-		{name: "found-composite", shape: shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }}, key: "trade_id,book", findKey: true},
+		{
+			name:    "found-composite",
+			shape:   shape{id: func(i int) string { return strconv.Itoa(500_000 + i/40) }},
+			key:     "trade_id,book",
+			findKey: true,
+		},
 		{name: "1000-columns", shape: shape{rows: rows / 50, extra: 1000 - len(columns)}},
 		{name: "quoted-crlf", files: []file{quotedCSV, quotedCSV}},
 		{name: "local-spellings", files: []file{plainCSV, localCSV}},
@@ -49,11 +61,16 @@ func workloads(rows int) []workload {
 		{name: "json-lines", files: []file{jsonl, jsonl}},
 		{name: "parquet", files: []file{parquet, parquet}},
 		{
-			name: "rules", job: "tables: {fx: fx.csv}\n",
+			name:  "rules",
+			job:   "tables: {fx: fx.csv}\n",
 			rules: `[{lookup: [{table: fx, match: {code: currency}, take: [rate]}]}, {set: {net_amount: "round(net_amount * rate, 2)", fee: fee + 1}}, {drop: [rate]}]`,
 			from:  `(SELECT t.* REPLACE (round(net_amount::DECIMAL(18,2) * rate::DECIMAL(9,4), 2) AS net_amount, fee + 1 AS fee) FROM %s t JOIN 'fx.csv' ON code = currency)`,
 		},
-		{name: "verdicts", shape: shape{changed: 100}, job: `verdicts: [{name: LATE, when: 'column == "status"'}, {name: ADDED, when: 'column == "quantity" && s1.quantity > s0.quantity'}]` + "\n"},
+		{
+			name:  "verdicts",
+			shape: shape{changed: 100},
+			job:   `verdicts: [{name: LATE, when: 'column == "status"'}, {name: ADDED, when: 'column == "quantity" && s1.quantity > s0.quantity'}]` + "\n",
+		},
 		{name: "suppressions", shape: shape{changed: 20}, suppressed: rows / 100},
 	}
 	for i := range all {
@@ -85,7 +102,10 @@ func (w *workload) generate(folder string) error {
 	}
 	for source, f := range w.files {
 		job += fmt.Sprintf("  s%d: {path: %s, rules: %s}\n", source, w.path(source), w.rules)
-		if err := atomicfile.Write(filepath.Join(folder, w.path(source)), func(out io.Writer) error { return f.write(out, w.shape, source) }); err != nil {
+		if err := atomicfile.Write(
+			filepath.Join(folder, w.path(source)),
+			func(out io.Writer) error { return f.write(out, w.shape, source) },
+		); err != nil {
 			return err
 		}
 	}
@@ -95,7 +115,13 @@ func (w *workload) generate(folder string) error {
 	for row, n := 0, 0; n < w.suppressed && row < w.shape.rows; row++ {
 		quantity := 1 + noise(row, 6, 100_000)
 		if w.shape.differs(row) {
-			fmt.Fprintf(&list, "  - key: {trade_id: %s}\n    column: quantity\n    values: {s0: %d, s1: %d}\n    verdict: KNOWN\n    reason: amended\n", tradeID(row), quantity, quantity+100_000)
+			fmt.Fprintf(
+				&list,
+				"  - key: {trade_id: %s}\n    column: quantity\n    values: {s0: %d, s1: %d}\n    verdict: KNOWN\n    reason: amended\n",
+				tradeID(row),
+				quantity,
+				quantity+100_000,
+			)
 			n++
 		}
 	}

@@ -60,7 +60,13 @@ func reference(root *cobra.Command) string {
 		if text == "" {
 			text = command.Short + "."
 		}
-		fmt.Fprintf(&page, "\n## %s\n\n```\n%s\n```\n\n%s\n", command.CommandPath(), strings.TrimSuffix(command.UseLine(), " [flags]"), text)
+		fmt.Fprintf(
+			&page,
+			"\n## %s\n\n```\n%s\n```\n\n%s\n",
+			command.CommandPath(),
+			strings.TrimSuffix(command.UseLine(), " [flags]"),
+			text,
+		)
 		if command.Example != "" {
 			fmt.Fprintf(&page, "\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(command.Example), "\n  ", "\n"))
 		}

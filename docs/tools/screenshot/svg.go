@@ -42,21 +42,37 @@ func svg(screen *vt.Emulator) string {
 				fore, back = back, fore
 			}
 			if back != paper {
-				fmt.Fprintf(&backgrounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", from*cellWidth, y*cellHeight, (x-from)*cellWidth, cellHeight, back)
+				fmt.Fprintf(
+					&backgrounds,
+					`<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n",
+					from*cellWidth,
+					y*cellHeight,
+					(x-from)*cellWidth,
+					cellHeight,
+					back,
+				)
 			}
 			drawRun(&text, screen, from, x, y, fore, style.Attrs&uv.AttrBold != 0)
 		}
 	}
 	w := screen.Width()*cellWidth + 2*margin
 	h := screen.Height()*cellHeight + 2*margin
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
+	return fmt.Sprintf(
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
 <rect width="%[1]d" height="%[2]d" rx="8" fill="%s"/>
 <g transform="translate(%d %[4]d)">
 <g shape-rendering="crispEdges">
 %s</g>
 %s</g>
 </svg>
-`, w, h, paper, margin, &backgrounds, &text)
+`,
+		w,
+		h,
+		paper,
+		margin,
+		&backgrounds,
+		&text,
+	)
 }
 
 // drawRun draws some cells of a line that have one style.
@@ -80,7 +96,15 @@ func drawRun(out *strings.Builder, screen *vt.Emulator, from, to, y int, colour 
 	}
 	weight := map[bool]string{true: ` font-weight="bold"`}[bold]
 	if letters != "" {
-		fmt.Fprintf(out, `<text x="%s" y="%d" fill="%s"%s>%s</text>`+"\n", strings.Join(places, " "), y*cellHeight+15, colour, weight, html.EscapeString(letters))
+		fmt.Fprintf(
+			out,
+			`<text x="%s" y="%d" fill="%s"%s>%s</text>`+"\n",
+			strings.Join(places, " "),
+			y*cellHeight+15,
+			colour,
+			weight,
+			html.EscapeString(letters),
+		)
 	}
 }
 

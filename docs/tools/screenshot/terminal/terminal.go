@@ -40,7 +40,12 @@ type Terminal struct {
 
 // Start runs a command in a new terminal of a size. Close it when done.
 func Start(command *exec.Cmd, width, height int) (t *Terminal, err error) {
-	t = &Terminal{command: command, screen: vt.NewEmulator(width, height), changed: make(chan struct{}, 1), modes: map[ansi.Mode]bool{}}
+	t = &Terminal{
+		command: command,
+		screen:  vt.NewEmulator(width, height),
+		changed: make(chan struct{}, 1),
+		modes:   map[ansi.Mode]bool{},
+	}
 	// With CI set, libraries take it that there is no terminal to ask.
 	command.Env = append(append(os.Environ(), "TERM=xterm-256color", "CI=", "NO_COLOR=", "COLORTERM="), command.Env...)
 	if t.outer, t.inner, err = pty.Open(); err != nil {
