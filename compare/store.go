@@ -22,7 +22,7 @@ type disk struct {
 
 func newDiskStore() *recordStore {
 	s := &recordStore{disk: &disk{}}
-	s.disk.RestOften()
+	s.disk.DropPagesPeriodically()
 	return s
 }
 

@@ -121,8 +121,8 @@ func (s *Store) grow(size int) (err error) {
 	return err
 }
 
-// Rest gives back the memory behind everything in the store. It stays usable.
-func (s *Store) Rest() {
+// DropPages gives back the memory behind everything in the store, with madvise. It stays usable.
+func (s *Store) DropPages() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, segment := range s.segments {
@@ -130,14 +130,14 @@ func (s *Store) Rest() {
 	}
 }
 
-// RestOften rests the store until it is closed, for when its readers cannot say
-// what they have finished with.
-func (s *Store) RestOften() {
+// DropPagesPeriodically calls DropPages until the store is closed, for when its
+// readers cannot say what they have finished with.
+func (s *Store) DropPagesPeriodically() {
 	const interval = 50 * time.Millisecond
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.trim = time.AfterFunc(interval, func() {
-		s.Rest()
+		s.DropPages()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.trim != nil {

@@ -208,7 +208,7 @@ func (s *Spool) Release(block *Block) {
 	size := int64(len(block.Data))
 	if s.released.Add(size)%step < size {
 		for _, store := range s.stores {
-			store.Rest()
+			store.DropPages()
 		}
 	}
 }

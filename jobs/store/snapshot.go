@@ -105,7 +105,7 @@ func (r *storedRows) add(block table.Block, onDisk bool) (err error) {
 	if onDisk {
 		if r.disk == nil {
 			r.disk = &scratch.Store{}
-			r.disk.RestOften()
+			r.disk.DropPagesPeriodically()
 		}
 		block, err = block.KeptIn(r.disk)
 	}
