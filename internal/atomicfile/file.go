@@ -51,11 +51,8 @@ func explain(path string, err error) error {
 	default:
 		return err
 	}
-	return fmt.Errorf(
-		"%s: cannot write it: %w; check the folder, its permissions and its free space, and that no other program has the file open",
-		path,
-		err,
-	)
+	const remedy = "check the folder, its permissions and its free space, and that no other program has the file open"
+	return fmt.Errorf("%s: cannot write it: %w; %s", path, err, remedy)
 }
 
 // Draft is a complete file beside the place that it is meant for. A device has none.
@@ -97,7 +94,9 @@ func prepare(path string, write func(io.Writer) error) (*Draft, error) {
 	if err = buffered(file, write); err == nil {
 		err = file.Sync()
 	}
-	if err = cmp.Or(err, file.Close()); err != nil {
+	closeErr := file.Close()
+	err = cmp.Or(err, closeErr)
+	if err != nil {
 		d.Discard()
 	}
 	return d, err
@@ -134,7 +133,8 @@ func (d *Draft) Publish() error {
 	}
 	// The rename lasts through a power cut only once the folder is synced. Not every system can.
 	if dir, err := os.Open(filepath.Dir(d.path)); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+		_ = dir.Sync()
+		_ = dir.Close()
 	}
 	return nil
 }

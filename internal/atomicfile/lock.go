@@ -48,5 +48,6 @@ func Locked(path string, edit func() error) error {
 		return fmt.Errorf("%s: cannot lock it: %w; check that you may write to the job's folder", path, err)
 	}
 	sweepDrafts(path)
-	return errors.Join(edit(), lock.Unlock())
+	err = edit()
+	return errors.Join(err, lock.Unlock())
 }

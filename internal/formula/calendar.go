@@ -15,15 +15,19 @@ type Calendar struct {
 func calendarFunctions() []function {
 	return []function{
 		{
-			usage: "is_business_day(date)", about: "Whether it is neither in the job's `weekend` nor one of its `holidays`.",
-			example: `!is_business_day("2027-01-31")`, makes: makesBool,
+			usage:   "is_business_day(date)",
+			about:   "Whether it is neither in the job's `weekend` nor one of its `holidays`.",
+			example: `!is_business_day("2027-01-31")`,
+			makes:   makesBool,
 			build: onCalendar(func(e *Evaluator, _ *value, args []*value) *value {
 				return boolean(e.formula.calendar.IsBusinessDay(dateOf(args[0])))
 			}),
 		},
 		{
-			usage: "add_business_days(date, count)", about: "So many business days later, or earlier if the count is negative.",
-			example: `add_business_days("2027-01-29", 2) == "2027-02-02"`, makes: makesDate,
+			usage:   "add_business_days(date, count)",
+			about:   "So many business days later, or earlier if the count is negative.",
+			example: `add_business_days("2027-01-29", 2) == "2027-02-02"`,
+			makes:   makesDate,
 			build: onCalendar(func(e *Evaluator, out *value, args []*value) *value {
 				date := e.formula.calendar.Add(dateOf(args[0]), e.integer(args, 1))
 				return e.setDate(out, date, clockOf(args[0]))

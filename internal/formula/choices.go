@@ -5,13 +5,17 @@ import "github.com/tieout-dev/tieout/internal/table"
 func choiceFunctions() []function {
 	return []function{
 		{
-			usage: "blank(value)", about: "Whether the value is empty.",
-			example: `blank(" ")`, makes: makesBool,
-			call: func(_ *Evaluator, _ *value, args []*value) *value { return boolean(args[0].kind == table.Empty) },
+			usage:   "blank(value)",
+			about:   "Whether the value is empty.",
+			example: `blank(" ")`,
+			makes:   makesBool,
+			call:    func(_ *Evaluator, _ *value, args []*value) *value { return boolean(args[0].kind == table.Empty) },
 		},
 		{
-			usage: "coalesce(value...)", about: "The first value that is not blank. `a ?? b` is the same.",
-			example: `coalesce("", nil, 5) == 5`, build: buildCoalesce,
+			usage:   "coalesce(value...)",
+			about:   "The first value that is not blank. `a ?? b` is the same.",
+			example: `coalesce("", nil, 5) == 5`,
+			build:   buildCoalesce,
 		},
 		{
 			usage:   "if(condition, then, otherwise?)",

@@ -44,7 +44,7 @@ func (n *node) only(types table.TypeSet) bool { return !n.open && n.makes == typ
 // include notes that n may give whatever the others give.
 func (n *node) include(others ...*node) *node {
 	for _, other := range others {
-		n.makes = n.makes | other.makes
+		n.makes |= other.makes
 		n.passes = append(n.passes, other.passes...)
 		n.open = n.open || other.open
 	}
@@ -69,9 +69,9 @@ type compiler struct {
 	matched string
 	// varying counts the parts so far that differ from row to row or run to run.
 	varying int
-	// folder evaluates the parts that do not. It is never reset, so they stay
+	// constants evaluates the parts that do not. It is never reset, so they stay
 	// valid and share one budget.
-	folder Evaluator
+	constants Evaluator
 }
 
 // register reserves a run of registers, and returns the first.
@@ -91,8 +91,8 @@ func (c *compiler) compile(tree ast.Node) (*node, error) {
 	if err != nil || n.constant != nil || c.varying > varying {
 		return n, err
 	}
-	c.folder.reserve(c.registers)
-	return constant(*n.eval(&c.folder), 0).include(n), c.folder.err
+	c.constants.reserve(c.registers)
+	return constant(*n.eval(&c.constants), 0).include(n), c.constants.err
 }
 
 func (c *compiler) compileAll(trees ...ast.Node) ([]*node, error) {
@@ -199,16 +199,14 @@ func (c *compiler) unknown(name string, bare bool) error {
 
 func (c *compiler) number(typed string) (*node, error) {
 	cell := table.Cell{Bytes: []byte(strings.ReplaceAll(typed, "_", "")), Type: table.TypeNumber}
-	v := c.folder.read(new(value), cell, nil, false)
+	v := c.constants.read(new(value), cell, nil, false)
 	if v.kind != table.Number {
-		return nil, fmt.Errorf(
-			"%[1]s is not a number; write a code in quotes, \"%[1]s\", and a name in backquotes, `%[1]s`",
-			typed,
-		)
+		return nil, fmt.Errorf("%[1]s is not a number; write a code in quotes, \"%[1]s\", and a name in backquotes, `%[1]s`",
+			typed)
 	}
-	return constant(*v.setNumber(c.folder.number(v)), makesNumber), c.folder.err
+	return constant(*v.setNumber(c.constants.number(v)), makesNumber), c.constants.err
 }
 
 func (c *compiler) text(text string) *node {
-	return constant(*c.folder.setText(new(value), []byte(text)), makesText)
+	return constant(*c.constants.setText(new(value), []byte(text)), makesText)
 }

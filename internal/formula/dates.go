@@ -13,26 +13,39 @@ func dateFunctions() []function {
 		{
 			usage:   "date(value, layout?)",
 			about:   "The date of a timestamp or of `20270131`. With a layout, the date or timestamp that a text spells.",
-			example: `date("31.01.27", "dd.mm.yy") == date(20270131)`, makes: makesDate, build: buildDate,
+			example: `date("31.01.27", "dd.mm.yy") == date(20270131)`,
+			makes:   makesDate,
+			build:   buildDate,
 		},
 		{
-			usage: "format_date(date, layout)", about: "A date as text.",
-			example: `format_date("2027-01-31", "d mmm yyyy") == "31 Jan 2027"`, makes: makesText, build: buildFormatDate,
+			usage:   "format_date(date, layout)",
+			about:   "A date as text.",
+			example: `format_date("2027-01-31", "d mmm yyyy") == "31 Jan 2027"`,
+			makes:   makesText,
+			build:   buildFormatDate,
 		},
 		{
-			usage: "make_date(year, month, day)", about: "A date from its parts.",
-			example: `make_date(2027, 1, 31) == "2027-01-31"`, makes: makesDate, call: makeDate,
+			usage:   "make_date(year, month, day)",
+			about:   "A date from its parts.",
+			example: `make_date(2027, 1, 31) == "2027-01-31"`,
+			makes:   makesDate,
+			call:    makeDate,
 		},
 		{
-			usage: "today()", about: "The as-of date of the run, never the clock.",
-			example: `today() > "2001-01-01"`, makes: makesDate,
+			usage:   "today()",
+			about:   "The as-of date of the run, never the clock.",
+			example: `today() > "2001-01-01"`,
+			makes:   makesDate,
 			build: onCalendar(func(e *Evaluator, out *value, _ []*value) *value {
 				return e.setDate(out, e.formula.calendar.Today, nil)
 			}),
 		},
 		{
-			usage: "year(date)", about: "The year.",
-			example: `year("2027-01-31") == 2027`, makes: makesNumber, call: datePart(time.Time.Year),
+			usage:   "year(date)",
+			about:   "The year.",
+			example: `year("2027-01-31") == 2027`,
+			makes:   makesNumber,
+			call:    datePart(time.Time.Year),
 		},
 		{
 			usage:   "month(date)",
@@ -42,8 +55,11 @@ func dateFunctions() []function {
 			call:    datePart(func(t time.Time) int { return int(t.Month()) }),
 		},
 		{
-			usage: "day(date)", about: "The day of the month.",
-			example: `day("2027-01-31") == 31`, makes: makesNumber, call: datePart(time.Time.Day),
+			usage:   "day(date)",
+			about:   "The day of the month.",
+			example: `day("2027-01-31") == 31`,
+			makes:   makesNumber,
+			call:    datePart(time.Time.Day),
 		},
 		{
 			usage:   "weekday(date)",
@@ -62,35 +78,49 @@ func dateFunctions() []function {
 			},
 		},
 		{
-			usage: "months_between(from, to)", about: "The complete months from one date to another.",
-			example: `months_between("2027-01-31", "2027-03-30") == 1`, makes: makesNumber,
+			usage:   "months_between(from, to)",
+			about:   "The complete months from one date to another.",
+			example: `months_between("2027-01-31", "2027-03-30") == 1`,
+			makes:   makesNumber,
 			call: func(_ *Evaluator, out *value, args []*value) *value {
 				return out.setNumber(whole(monthsBetween(dateOf(args[0]), dateOf(args[1]))))
 			},
 		},
 		{
-			usage: "seconds_between(from, to)", about: "The seconds from one timestamp to another.",
-			example: `seconds_between("2027-01-31T09:00Z", "2027-01-31T10:01+01:00") == 60`, makes: makesNumber,
+			usage:   "seconds_between(from, to)",
+			about:   "The seconds from one timestamp to another.",
+			example: `seconds_between("2027-01-31T09:00Z", "2027-01-31T10:01+01:00") == 60`,
+			makes:   makesNumber,
 			call: func(_ *Evaluator, out *value, args []*value) *value {
 				return out.setNumber(secondsBetween(args[0], args[1]))
 			},
 		},
 		{
-			usage: "add_days(date, count)", about: "So many days later. `date + count` is the same.",
-			example: `add_days("2027-01-31", -31) == "2026-12-31"`, makes: makesDate,
-			call: func(e *Evaluator, out *value, args []*value) *value { return e.shift(out, args[0], args[1], 1) },
+			usage:   "add_days(date, count)",
+			about:   "So many days later. `date + count` is the same.",
+			example: `add_days("2027-01-31", -31) == "2026-12-31"`,
+			makes:   makesDate,
+			call:    func(e *Evaluator, out *value, args []*value) *value { return e.shift(out, args[0], args[1], 1) },
 		},
 		{
-			usage: "add_months(date, count)", about: "So many months later, or the end of that month if it is too short.",
-			example: `add_months("2027-01-31", 1) == "2027-02-28"`, makes: makesDate, call: monthAdder(1),
+			usage:   "add_months(date, count)",
+			about:   "So many months later, or the end of that month if it is too short.",
+			example: `add_months("2027-01-31", 1) == "2027-02-28"`,
+			makes:   makesDate,
+			call:    monthAdder(1),
 		},
 		{
-			usage: "add_years(date, count)", about: "So many years later, in the same way.",
-			example: `add_years("2028-02-29", 1) == "2029-02-28"`, makes: makesDate, call: monthAdder(12),
+			usage:   "add_years(date, count)",
+			about:   "So many years later, in the same way.",
+			example: `add_years("2028-02-29", 1) == "2029-02-28"`,
+			makes:   makesDate,
+			call:    monthAdder(12),
 		},
 		{
-			usage: "end_of_month(date)", about: "The last day of the month.",
-			example: `end_of_month("2028-02-03") == "2028-02-29"`, makes: makesDate,
+			usage:   "end_of_month(date)",
+			about:   "The last day of the month.",
+			example: `end_of_month("2028-02-03") == "2028-02-29"`,
+			makes:   makesDate,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				year, month, _ := dateOf(args[0]).Date()
 				return e.setDate(out, civil(year, month+1, 0), nil)

@@ -156,7 +156,8 @@ func (e *Evaluator) Cell(f *Formula, row Row) (table.Cell, *table.Reading, error
 		return cell, reading, nil
 	}
 	v := e.run(f, row)
-	if cell := e.cell(v); e.err == nil {
+	cell := e.cell(v)
+	if e.err == nil {
 		return cell, v.reading, nil
 	}
 	return table.Cell{}, nil, f.syntax.fault(e.err)
@@ -175,7 +176,8 @@ func (e *Evaluator) run(f *Formula, row Row) *value {
 
 func (e *Evaluator) reserve(registers int) {
 	if len(e.registers) < registers {
-		e.registers, e.arguments = make([]value, 2*registers), make([]*value, 2*registers)
+		e.registers = make([]value, 2*registers)
+		e.arguments = make([]*value, 2*registers)
 	}
 }
 

@@ -41,12 +41,9 @@ func compileFor(text string, row *testRow) (*Formula, error) {
 	if err != nil {
 		return nil, err
 	}
-	return syntax.Compile(
-		Scope{
-			Names:    row.names,
-			Calendar: Calendar{civil(2027, 1, 4), calendar.New(nil, []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)})},
-		},
-	)
+	holidays := []time.Time{civil(2027, 1, 1), civil(2026, 12, 26)}
+	days := Calendar{civil(2027, 1, 4), calendar.New(nil, holidays)}
+	return syntax.Compile(Scope{Names: row.names, Calendar: days})
 }
 
 func evaluate(text string, row *testRow) (table.Cell, error) {
@@ -60,42 +57,24 @@ func evaluate(text string, row *testRow) (table.Cell, error) {
 
 func sample() *testRow {
 	row := rowOf(
-		"one",
-		"1.0",
-		"code",
-		"007",
-		"Net Amount",
-		" 10.50 ",
-		"Price (USD)",
-		"3",
-		"none",
-		"",
-		"name",
-		"Zoe\u0308",
-		"issuer.name",
-		"Acme",
-		"beta.Last Invoice",
-		"17",
-		"flag",
-		"TRUE",
-		"when",
-		"2027-01-29",
-		"stamp",
-		"2027-01-29 23:30:00-05:00",
-		"prices",
-		`["101.50",null,"99"]`,
-		"count",
-		"2",
-		"contains",
-		"x",
-		"version",
-		"1.10",
-		"city",
-		"PARIS",
-		"dmy",
-		"5/3/2027",
-		"long",
-		strings.Repeat("a", 1<<20),
+		"one", "1.0",
+		"code", "007",
+		"Net Amount", " 10.50 ",
+		"Price (USD)", "3",
+		"none", "",
+		"name", "Zoe\u0308",
+		"issuer.name", "Acme",
+		"beta.Last Invoice", "17",
+		"flag", "TRUE",
+		"when", "2027-01-29",
+		"stamp", "2027-01-29 23:30:00-05:00",
+		"prices", `["101.50",null,"99"]`,
+		"count", "2",
+		"contains", "x",
+		"version", "1.10",
+		"city", "PARIS",
+		"dmy", "5/3/2027",
+		"long", strings.Repeat("a", 1<<20),
 	)
 	row.readings = map[string]*table.Reading{"version": {Text: true}, "city": {FoldCase: true}}
 	return row
@@ -124,14 +103,22 @@ func TestResults(t *testing.T) {
 		{`123456789012345678901234567890 + 1`, "123456789012345678901234567891", "literals of any length"},
 		{`2 / 3`, "0.6666666666666666666666666666666667", "34 digits"},
 		{`-2 ^ 2 + 1_000 + .5 + 1e-2`, "996.51", "precedence and forms of literal"},
-		{`none + 1 == nil && blank(-none) && blank(round(none / 0)) && blank(none - when) && blank(when + none)`, "true", "blanks spread"},
+		{
+			`none + 1 == nil && blank(-none) && blank(round(none / 0)) && blank(none - when) && blank(when + none)`,
+			"true",
+			"blanks spread",
+		},
 		{`none < 1 || none > 1 || none >= none || none == 0`, "false", "a blank is neither less nor more"},
 		{`none == "" && !none`, "true", "empty text is blank"},
 		{`issuer.name + " " + none + code`, "Acme 007", "+ joins beside text"},
 		{`one + count`, "3", "and adds otherwise"},
 		{`1 < count <= 2`, "true", "comparisons chain"},
 		{`count == 2 ? "two" : 1 / none`, "two", "choice"},
-		{`one in [2, 1] && none in ["A", nil] && 99.0 in prices && one in one && code not in [7]`, "true", "in uses equality"},
+		{
+			`one in [2, 1] && none in ["A", nil] && 99.0 in prices && one in one && code not in [7]`,
+			"true",
+			"in uses equality",
+		},
 		{`prices[0]`, "101.50", "an item is as written"},
 		{`one[0] + count(one) + count(none)`, "2", "a cell is a list of one"},
 		{`map(prices, # * 2)`, `["203",null,"198"]`, "lists stay parallel"},
@@ -203,7 +190,13 @@ func TestFaults(t *testing.T) {
 }
 
 func TestConditionMustBeOne(t *testing.T) {
-	for text, sound := range map[string]bool{"a + 1": false, `"yes"`: false, "upper(a)": false, "a": true, "a ? b : false": true} {
+	for text, sound := range map[string]bool{
+		"a + 1":         false,
+		`"yes"`:         false,
+		"upper(a)":      false,
+		"a":             true,
+		"a ? b : false": true,
+	} {
 		if _, err := ParseCondition(text); (err == nil) != sound {
 			t.Errorf("%s: %v", text, err)
 		}
@@ -211,9 +204,8 @@ func TestConditionMustBeOne(t *testing.T) {
 }
 
 func TestAnyFormulaGivesResultOrError(t *testing.T) {
-	pieces := strings.Fields(
-		"one code none when stamp prices flag version 0 1.5 -1 1e400 \"\" \"a\" \"dd\" `x` nil true # . , , ( ( ) ) [ ] ? : ?? + - * / % ^ < == ! in not && matches ' é",
-	)
+	pieces := strings.Fields("one code none when stamp prices flag version 0 1.5 -1 1e400 \"\" \"a\" \"dd\" `x` " +
+		"nil true # . , , ( ( ) ) [ ] ? : ?? + - * / % ^ < == ! in not && matches ' é")
 	for _, topic := range topics() {
 		for _, f := range topic.functions {
 			pieces = append(pieces, f.name()+"(")
@@ -222,20 +214,14 @@ func TestAnyFormulaGivesResultOrError(t *testing.T) {
 	row := sample()
 	rapid.Check(t, func(t *rapid.T) {
 		check := func(text string) {
-			if cell, err := evaluate(
-				text,
-				row,
-			); err != nil && len(cell.Bytes) > 0 ||
-				cell.Type == table.TypeNumber && cell.Blank() {
+			cell, err := evaluate(text, row)
+			if err != nil && len(cell.Bytes) > 0 || cell.Type == table.TypeNumber && cell.Blank() {
 				t.Fatalf("%s = %q, %v", text, cell.Bytes, err)
 			}
 		}
-		check(
-			strings.Join(
-				rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "soup"),
-				rapid.SampledFrom([]string{"", " "}).Draw(t, "gap"),
-			),
-		)
+		soup := rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "soup")
+		gap := rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")
+		check(strings.Join(soup, gap))
 		args := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces[:15]), 0, 3).Draw(t, "args"), ",")
 		for _, piece := range pieces {
 			if len(piece) > 1 && strings.HasSuffix(piece, "(") {
@@ -264,7 +250,12 @@ func TestArithmeticDoesNotAllocate(t *testing.T) {
 
 func BenchmarkMoney(b *testing.B) {
 	row := rowOf("amount", "1757892.23", "fee", "318.16", "rate", "1.95583")
-	for _, text := range []string{"round((amount - fee) * rate, 2)", "round(amount / rate, 2)", "amount / rate", `fee == "Y"`} {
+	for _, text := range []string{
+		"round((amount - fee) * rate, 2)",
+		"round(amount / rate, 2)",
+		"amount / rate",
+		`fee == "Y"`,
+	} {
 		b.Run(text, func(b *testing.B) {
 			f, _ := compileFor(text, row)
 			var e Evaluator

@@ -119,7 +119,8 @@ func (c *compiler) applyWith(f *function, args []*node, call implementation) *no
 	}
 	r := c.register(max(1, len(args)))
 	n := &node{makes: f.makes, eval: func(e *Evaluator) *value {
-		values, filled := e.arguments[r:r+len(args)], true
+		values := e.arguments[r : r+len(args)]
+		filled := true
 		for i, arg := range args {
 			values[i] = arg.eval(e)
 			filled = kinds[i].accept(e, values[i]) && filled
@@ -173,11 +174,19 @@ func (f *function) parameter(i int) parameter {
 // admit fails if a part of a formula can never be what is wanted.
 func (p parameter) admit(nodes ...*node) error {
 	for _, n := range nodes {
-		types, wanted := n.makes, ""
+		types := n.makes
 		if n.constant != nil && n.only(makesText) {
 			// Text that is written out is a number or a date if it spells one, and else never.
-			types = map[table.Kind]table.TypeSet{table.Number: makesNumber, table.Date: makesDate}[n.constant.kind]
+			switch n.constant.kind {
+			case table.Number:
+				types = makesNumber
+			case table.Date:
+				types = makesDate
+			default:
+				types = 0
+			}
 		}
+		wanted := ""
 		switch {
 		case p == fixedText && n.constant == nil:
 			return errors.New("a pattern or layout cannot come from a column; write it out in quotes")

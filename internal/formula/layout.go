@@ -9,27 +9,43 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
+// layoutPart is a piece of a layout as it is typed, and as Go writes it.
+type layoutPart struct{ typed, exact, loose string }
+
+// layoutParts has each part before any that it starts with.
+var layoutParts = []layoutPart{
+	{"yyyy", "2006", "2006"}, {"yy", "06", "06"},
+	{"mmmm", "January", "January"}, {"mmm", "Jan", "Jan"}, {"mm", "01", "1"}, {"m", "1", "1"},
+	{"dd", "02", "2"}, {"d", "2", "2"},
+	{"hh:mm", "15:04", "15:04"}, {"hhmm", "1504", "1504"}, {"ss", "05", "05"}, {"t", "T", "T"},
+}
+
+// nextLayoutPart returns the part that text starts with. A mark stands for itself.
+func nextLayoutPart(text string) (layoutPart, bool) {
+	for _, part := range layoutParts {
+		if strings.HasPrefix(text, part.typed) {
+			return part, true
+		}
+	}
+	c, mark := text[0], text[:1]
+	alphanumeric := 'a' <= c && c <= 'z' || '0' <= c && c <= '9'
+	// This would become _2, which to Go is a day padded with a space.
+	paddedDay := strings.HasPrefix(text, "_d") && !strings.HasPrefix(text, "_dd")
+	return layoutPart{mark, mark, mark}, !alphanumeric && !paddedDay
+}
+
 // goLayouts turns a layout such as dd/mm/yyyy into Go's, exactly and also with
 // leading zeros optional. As in a spreadsheet, mm after hh is minutes.
 func goLayouts(layout string) (exact, loose string, err error) {
-	parts := [][3]string{
-		{"yyyy", "2006", "2006"}, {"yy", "06", "06"},
-		{"mmmm", "January", "January"}, {"mmm", "Jan", "Jan"}, {"mm", "01", "1"}, {"m", "1", "1"},
-		{"dd", "02", "2"}, {"d", "2", "2"},
-		{"hh:mm", "15:04", "15:04"}, {"hhmm", "1504", "1504"}, {"ss", "05", "05"}, {"t", "T", "T"},
-	}
-next:
 	for rest := strings.ToLower(layout); rest != ""; {
-		for _, part := range parts {
-			if after, found := strings.CutPrefix(rest, part[0]); found {
-				exact, loose, rest = exact+part[1], loose+part[2], after
-				continue next
-			}
+		part, ok := nextLayoutPart(rest)
+		if !ok {
+			const remedy = "use yyyy, yy, mmmm, mmm, mm, m, dd, d, hh:mm and ss"
+			return "", "", fmt.Errorf("layout %s has an unknown part at %s; %s", words.Quote(layout), words.Quote(rest), remedy)
 		}
-		if c := rest[0]; 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || strings.HasPrefix(rest, "_d") && !strings.HasPrefix(rest, "_dd") {
-			return "", "", fmt.Errorf("layout %s has an unknown part at %s; use yyyy, yy, mmmm, mmm, mm, m, dd, d, hh:mm and ss", words.Quote(layout), words.Quote(rest))
-		}
-		exact, loose, rest = exact+rest[:1], loose+rest[:1], rest[1:]
+		exact += part.exact
+		loose += part.loose
+		rest = rest[len(part.typed):]
 	}
 	// Without marks between the parts, only their widths divide them.
 	if !strings.ContainsAny(layout, "/-. ") {
@@ -41,7 +57,7 @@ next:
 func buildDate(c *compiler, f *function, args []*node) (*node, error) {
 	layout := "yyyymmdd"
 	if len(args) > 1 {
-		layout = string(c.folder.written(args[1].constant))
+		layout = string(c.constants.written(args[1].constant))
 	}
 	if !strings.Contains(strings.ToLower(layout), "yy") {
 		return nil, fmt.Errorf(`layout %s has no year; write one such as "dd/mm/yyyy"`, words.Quote(layout))
@@ -68,17 +84,15 @@ func buildDate(c *compiler, f *function, args []*node) (*node, error) {
 		case err == nil:
 			return e.setDate(out, moment, moment.AppendFormat(nil, "T15:04:05.999999999"))
 		case len(args) == 1:
-			return e.failf(
-				`%s is not a date such as 2027-01-31; give its layout, as in date(text, "dd/mm/yyyy")`,
-				e.quote(given),
-			)
+			return e.failf(`%s is not a date such as 2027-01-31; give its layout, as in date(text, "dd/mm/yyyy")`,
+				e.quote(given))
 		}
 		return e.failf("%s is not a date with the layout %s", e.quote(given), words.Quote(layout))
 	}), err
 }
 
 func buildFormatDate(c *compiler, f *function, args []*node) (*node, error) {
-	layout, _, err := goLayouts(string(c.folder.written(args[1].constant)))
+	layout, _, err := goLayouts(string(c.constants.written(args[1].constant)))
 	return c.applyWith(f, args, func(e *Evaluator, out *value, args []*value) *value {
 		start := len(e.buf)
 		e.buf = momentOf(args[0]).AppendFormat(e.buf, layout)

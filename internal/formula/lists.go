@@ -13,12 +13,17 @@ const itemCost = 200
 func listFunctions() []function {
 	return []function{
 		{
-			usage: "list(value?...)", about: "A list of the values. `[a, b]` is the same.",
-			example: "2 in list(1, 2.0)", makes: makesList, build: buildList,
+			usage:   "list(value?...)",
+			about:   "A list of the values. `[a, b]` is the same.",
+			example: "2 in list(1, 2.0)",
+			makes:   makesList,
+			build:   buildList,
 		},
 		{
-			usage: "count(list)", about: "The number of items that are not blank.",
-			example: `count(["A", nil, "B"]) == 2`, makes: makesNumber,
+			usage:   "count(list)",
+			about:   "The number of items that are not blank.",
+			example: `count(["A", nil, "B"]) == 2`,
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				count := 0
 				e.eachFilled(args, func(*value) { count++ })
@@ -26,23 +31,32 @@ func listFunctions() []function {
 			},
 		},
 		{
-			usage: "item(list, index)", about: "An item, or a blank. The first is 0 and the last -1. `list[index]` is the same.",
-			example: `["A", "B"][1] == "B"`, passes: true,
-			call: func(e *Evaluator, _ *value, args []*value) *value { return item(args[0], e.integer(args, 1)) },
+			usage:   "item(list, index)",
+			about:   "An item, or a blank. The first is 0 and the last -1. `list[index]` is the same.",
+			example: `["A", "B"][1] == "B"`,
+			passes:  true,
+			call:    func(e *Evaluator, _ *value, args []*value) *value { return item(args[0], e.integer(args, 1)) },
 		},
 		{
-			usage: "first(list)", about: "The first item.",
-			example: "first([5, 6]) == 5", passes: true,
-			call: func(_ *Evaluator, _ *value, args []*value) *value { return item(args[0], 0) },
+			usage:   "first(list)",
+			about:   "The first item.",
+			example: "first([5, 6]) == 5",
+			passes:  true,
+			call:    func(_ *Evaluator, _ *value, args []*value) *value { return item(args[0], 0) },
 		},
 		{
-			usage: "last(list)", about: "The last item.",
-			example: "last([5, 6]) == 6", passes: true,
-			call: func(_ *Evaluator, _ *value, args []*value) *value { return item(args[0], -1) },
+			usage:   "last(list)",
+			about:   "The last item.",
+			example: "last([5, 6]) == 6",
+			passes:  true,
+			call:    func(_ *Evaluator, _ *value, args []*value) *value { return item(args[0], -1) },
 		},
 		{
-			usage: "sort(list)", about: "The items from least to greatest, without blanks.",
-			example: "sort([10, 9]) == [9, 10]", makes: makesList, passes: true,
+			usage:   "sort(list)",
+			about:   "The items from least to greatest, without blanks.",
+			example: "sort([10, 9]) == [9, 10]",
+			makes:   makesList,
+			passes:  true,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				var items []value
 				e.eachFilled(args, func(v *value) { items = append(items, *v) })
@@ -51,12 +65,17 @@ func listFunctions() []function {
 			},
 		},
 		{
-			usage: "split(text, separator)", about: "A list of the parts of a text.",
-			example: `split("A; B", ";") == ["A", "B"]`, makes: makesList | makesText, call: split,
+			usage:   "split(text, separator)",
+			about:   "A list of the parts of a text.",
+			example: `split("A; B", ";") == ["A", "B"]`,
+			makes:   makesList | makesText,
+			call:    split,
 		},
 		{
-			usage: "join(list, separator)", about: "The items that are not blank, as one text.",
-			example: `join(["A", nil, "B"], "/") == "A/B"`, makes: makesText,
+			usage:   "join(list, separator)",
+			about:   "The items that are not blank, as one text.",
+			example: `join(["A", nil, "B"], "/") == "A/B"`,
+			makes:   makesText,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				var parts [][]byte
 				e.eachFilled(args[:1], func(v *value) { parts = append(parts, e.written(v)) })
@@ -64,22 +83,28 @@ func listFunctions() []function {
 			},
 		},
 		{
-			usage: "any(list, condition)", about: "Whether the condition holds for some item, which it calls `#`.",
-			example: "any([99, 101], # > 100)", makes: makesBool,
+			usage:   "any(list, condition)",
+			about:   "Whether the condition holds for some item, which it calls `#`.",
+			example: "any([99, 101], # > 100)",
+			makes:   makesBool,
 			build: overItems(func(e *Evaluator, _ *value, _, results []value) *value {
 				return boolean(slices.ContainsFunc(results, func(v value) bool { return e.truth(&v) }))
 			}),
 		},
 		{
-			usage: "all(list, condition)", about: "Whether it holds for every item.",
-			example: "all([99, 101], # > 0)", makes: makesBool,
+			usage:   "all(list, condition)",
+			about:   "Whether it holds for every item.",
+			example: "all([99, 101], # > 0)",
+			makes:   makesBool,
 			build: overItems(func(e *Evaluator, _ *value, _, results []value) *value {
 				return boolean(!slices.ContainsFunc(results, func(v value) bool { return !e.truth(&v) }))
 			}),
 		},
 		{
-			usage: "filter(list, condition)", about: "The items for which it holds.",
-			example: "filter([99, 101, 102], # > 100) == [101, 102]", makes: makesList,
+			usage:   "filter(list, condition)",
+			about:   "The items for which it holds.",
+			example: "filter([99, 101, 102], # > 100) == [101, 102]",
+			makes:   makesList,
 			build: overItems(func(e *Evaluator, out *value, items, results []value) *value {
 				var kept []value
 				for i := range items {
@@ -91,15 +116,17 @@ func listFunctions() []function {
 			}),
 		},
 		{
-			usage: "map(list, formula)", about: "The result of the formula for each item.",
-			example: "map([99, 101], # / 100) == [0.99, 1.01]", makes: makesList,
-			build: overItems(func(_ *Evaluator, out *value, _, results []value) *value { return out.setList(results) }),
+			usage:   "map(list, formula)",
+			about:   "The result of the formula for each item.",
+			example: "map([99, 101], # / 100) == [0.99, 1.01]",
+			makes:   makesList,
+			build:   overItems(func(_ *Evaluator, out *value, _, results []value) *value { return out.setList(results) }),
 		},
 	}
 }
 
 func (v *value) setList(items []value) *value {
-	*v = (value{})
+	*v = value{}
 	if len(items) > 0 {
 		v.kind, v.items = list, items
 	}
@@ -221,7 +248,8 @@ func overItems(finish func(e *Evaluator, out *value, items, results []value) *va
 		r := c.register(1)
 		cost := itemCost + len(c.syntax.text)
 		return &node{makes: f.makes, open: f.makes == makesList, eval: func(e *Evaluator) *value {
-			items, outer := asList(args[0].eval(e)), e.item
+			items := asList(args[0].eval(e))
+			outer := e.item
 			if !e.spend(cost * len(items)) {
 				return &blank
 			}

@@ -32,26 +32,9 @@ var (
 	errTooManyDigits  = fmt.Errorf("a number has more digits than the limit of %d; round it sooner", maxDigits)
 	errDivisionByZero = errors.New("division by zero; test the divisor first, as in rate == 0 ? nil : par / rate")
 
-	tens = [maxScale + 1]int64{
-		1,
-		1e1,
-		1e2,
-		1e3,
-		1e4,
-		1e5,
-		1e6,
-		1e7,
-		1e8,
-		1e9,
-		1e10,
-		1e11,
-		1e12,
-		1e13,
-		1e14,
-		1e15,
-		1e16,
-		1e17,
-		1e18,
+	powersOfTen = [maxScale + 1]int64{
+		1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9,
+		1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
 	}
 )
 
@@ -85,7 +68,7 @@ func fromDecimal(d *apd.Decimal) (number, error) {
 	d.Reduce(d)
 	exponent := int(d.Exponent)
 	if d.Coeff.IsInt64() && -maxScale <= exponent && exponent <= maxScale {
-		if units, ok := times(d.Coeff.Int64(), tens[max(exponent, 0)]); ok {
+		if units, ok := times(d.Coeff.Int64(), powersOfTen[max(exponent, 0)]); ok {
 			return number{units: units * int64(d.Sign()), scale: max(-exponent, 0)}, nil
 		}
 	}
@@ -102,8 +85,8 @@ func (n number) decimal() *apd.Decimal {
 	return apd.New(n.units, int32(-n.scale))
 }
 
-// slowly does an operation on numbers of any size.
-func slowly(operation func(d, x, y *apd.Decimal) (apd.Condition, error), a, b number) (number, error) {
+// onDecimals does an operation on numbers of any size.
+func onDecimals(operation func(d, x, y *apd.Decimal) (apd.Condition, error), a, b number) (number, error) {
 	d := new(apd.Decimal)
 	if _, err := operation(d, a.decimal(), b.decimal()); err != nil {
 		return number{}, errTooManyDigits
@@ -139,8 +122,8 @@ func (n number) append(dst []byte) []byte {
 
 // integer returns n if it is a whole number of modest size.
 func (n number) integer() (int, bool) {
-	quotient := n.units / tens[n.scale]
-	return int(quotient), n.big == nil && n.units%tens[n.scale] == 0 && magnitude(quotient) <= 1e9
+	quotient := n.units / powersOfTen[n.scale]
+	return int(quotient), n.big == nil && n.units%powersOfTen[n.scale] == 0 && magnitude(quotient) <= 1e9
 }
 
 func magnitude(units int64) uint64 { return uint64(max(units, -units)) }
@@ -154,8 +137,8 @@ func times(a, b int64) (int64, bool) {
 // align returns the units of both numbers at one scale, if they fit.
 func align(a, b number) (x, y int64, scale int, ok bool) {
 	scale = max(a.scale, b.scale)
-	x, okX := times(a.units, tens[scale-a.scale])
-	y, okY := times(b.units, tens[scale-b.scale])
+	x, okX := times(a.units, powersOfTen[scale-a.scale])
+	y, okY := times(b.units, powersOfTen[scale-b.scale])
 	return x, y, scale, okX && okY && a.big == nil && b.big == nil
 }
 
@@ -185,20 +168,17 @@ func (n number) add(other number) (number, error) {
 		return number{units: x + y, scale: scale}, nil
 	}
 	// The base context has no precision, so nothing is rounded.
-	return slowly(apd.BaseContext.Add, n, other)
+	return onDecimals(apd.BaseContext.Add, n, other)
 }
 
 func (n number) subtract(other number) (number, error) { return n.add(other.negate()) }
 
 func (n number) multiply(other number) (number, error) {
-	if units, ok := times(
-		n.units,
-		other.units,
-	); ok && n.scale+other.scale <= maxScale && n.big == nil &&
-		other.big == nil {
+	units, ok := times(n.units, other.units)
+	if ok && n.scale+other.scale <= maxScale && n.big == nil && other.big == nil {
 		return number{units: units, scale: n.scale + other.scale}, nil
 	}
-	return slowly(apd.BaseContext.Mul, n, other)
+	return onDecimals(apd.BaseContext.Mul, n, other)
 }
 
 // remainder has the sign of n.
@@ -209,7 +189,7 @@ func (n number) remainder(by number) (number, error) {
 	if x, y, scale, ok := align(n, by); ok {
 		return number{units: x % y, scale: scale}, nil
 	}
-	return slowly(apd.BaseContext.WithPrecision(3*maxDigits).Rem, n, by)
+	return onDecimals(apd.BaseContext.WithPrecision(3*maxDigits).Rem, n, by)
 }
 
 func (n number) power(exponent number) (number, error) {
@@ -217,7 +197,8 @@ func (n number) power(exponent number) (number, error) {
 	if !ok {
 		return number{}, errors.New("a power must be a whole number, or the result would not be exact")
 	}
-	result, err := whole(1), error(nil)
+	result := whole(1)
+	var err error
 	for left := max(count, -count); left > 0 && err == nil; left /= 2 {
 		if left%2 == 1 {
 			result, err = result.multiply(n)

@@ -15,9 +15,7 @@ import (
 // decimals draws numbers of all sizes, and many at the edges of machine integers and of rounding.
 var decimals = rapid.Custom(func(t *rapid.T) string {
 	digits := rapid.OneOf(
-		rapid.StringMatching(
-			`[0-9]{1,4}`,
-		),
+		rapid.StringMatching(`[0-9]{1,4}`),
 		rapid.StringMatching(`[1-9][0-9]{5,12}5?`),
 		rapid.StringMatching(`[1-9][0-9]{16,19}`),
 		rapid.StringMatching(`[1-9][0-9]{20,45}`),
@@ -26,9 +24,8 @@ var decimals = rapid.Custom(func(t *rapid.T) string {
 		rapid.SampledFrom([]string{"9223372036854775807", "9223372036854775808", "4611686018427387904", "3037000500"}),
 	).Draw(t, "digits")
 	scale := rapid.IntRange(0, 22).Draw(t, "scale")
-	return ratio(
-		rapid.SampledFrom([]string{"", "-"}).Draw(t, "sign") + digits + ".0e-" + strconv.Itoa(scale),
-	).FloatString(scale)
+	sign := rapid.SampledFrom([]string{"", "-"}).Draw(t, "sign")
+	return ratio(sign + digits + ".0e-" + strconv.Itoa(scale)).FloatString(scale)
 })
 
 func ratio(text string) *big.Rat {
@@ -82,7 +79,12 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 		row := rowOf("a", textA, "b", textB, "p", strconv.Itoa(places), "n", strconv.Itoa(exponent))
 		a, b := ratio(textA), ratio(textB)
 		order := a.Cmp(b)
-		bit := map[bool]*big.Rat{true: ratio("1"), false: ratio("0")}
+		bit := func(holds bool) *big.Rat {
+			if holds {
+				return ratio("1")
+			}
+			return ratio("0")
+		}
 		power := ratio("1")
 		for range max(exponent, -exponent) {
 			power = mul(power, a)
@@ -90,7 +92,10 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 		if exponent < 0 {
 			power = quo34(ratio("1"), power)
 		}
-		sorted := map[bool][2]*big.Rat{true: {a, b}, false: {b, a}}[order < 0]
+		sorted := [2]*big.Rat{b, a}
+		if order < 0 {
+			sorted = [2]*big.Rat{a, b}
+		}
 		want := map[string]*big.Rat{
 			"a + b":                  add(a, b),
 			"a - b":                  add(a, neg(b)),
@@ -104,31 +109,29 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 			"a * b * a - b":          add(mul(mul(a, b), a), neg(b)),
 			"(" + textA + ") * 1":    a,
 			"nil ?? a":               a,
-			"a == b ? 1 : 0":         bit[order == 0],
-			"a != b ? 1 : 0":         bit[order != 0],
-			"a + 0 in [b] ? 1 : 0":   bit[order == 0],
-			"a < b ? 1 : 0":          bit[order < 0],
-			"a <= b ? 1 : 0":         bit[order <= 0],
-			"a > b ? 1 : 0":          bit[order > 0],
-			"a >= b ? 1 : 0":         bit[order >= 0],
-			"a + b - b == a ? 1 : 0": bit[true],
+			"a == b ? 1 : 0":         bit(order == 0),
+			"a != b ? 1 : 0":         bit(order != 0),
+			"a + 0 in [b] ? 1 : 0":   bit(order == 0),
+			"a < b ? 1 : 0":          bit(order < 0),
+			"a <= b ? 1 : 0":         bit(order <= 0),
+			"a > b ? 1 : 0":          bit(order > 0),
+			"a >= b ? 1 : 0":         bit(order >= 0),
+			"a + b - b == a ? 1 : 0": bit(true),
 			"round(a, p)":            roundAt(a, places),
 			"round(a)":               roundAt(a, 0),
 			"floor(a, p)":            floorAt(a, places),
-			"ceil(a, p)": neg(
-				floorAt(neg(a), places),
-			),
-			"trunc(a, p)":         truncAt(a, places),
-			"round(a * b, 2)":     roundAt(mul(a, b), 2),
-			"abs(a)":              new(big.Rat).Abs(a),
-			"sign(a)":             big.NewRat(int64(a.Sign()), 1),
-			"min(a, b)":           sorted[0],
-			"max([a, b])":         sorted[1],
-			"first(sort([a, b]))": sorted[0],
-			"sum(a, [b, a])":      add(add(a, b), a),
-			"average(a, b, a)":    quo34(add(add(a, b), a), ratio("3")),
-			"number(text(a))":     a,
-			"fixed(a, p)":         roundAt(a, places),
+			"ceil(a, p)":             neg(floorAt(neg(a), places)),
+			"trunc(a, p)":            truncAt(a, places),
+			"round(a * b, 2)":        roundAt(mul(a, b), 2),
+			"abs(a)":                 new(big.Rat).Abs(a),
+			"sign(a)":                big.NewRat(int64(a.Sign()), 1),
+			"min(a, b)":              sorted[0],
+			"max([a, b])":            sorted[1],
+			"first(sort([a, b]))":    sorted[0],
+			"sum(a, [b, a])":         add(add(a, b), a),
+			"average(a, b, a)":       quo34(add(add(a, b), a), ratio("3")),
+			"number(text(a))":        a,
+			"fixed(a, p)":            roundAt(a, places),
 		}
 		if b.Sign() != 0 {
 			want["a % b"] = add(a, neg(mul(b, truncAt(new(big.Rat).Quo(a, b), 0))))
@@ -148,11 +151,8 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 			if (err != nil) != (want == nil) || err == nil && ratio(string(got.Bytes)).Cmp(want) != 0 {
 				t.Fatalf("%s = %s, %v; want %v", text, got.Bytes, err, want)
 			}
-			if spelling := new(
-				table.Parser,
-			).Value(&plain, got).
-				Text; got.Type == table.TypeNumber &&
-				string(spelling) != string(got.Bytes) {
+			spelling := new(table.Parser).Value(&plain, got).Text
+			if got.Type == table.TypeNumber && string(spelling) != string(got.Bytes) {
 				t.Fatalf("%s = %s, which is spelt %s", text, got.Bytes, spelling)
 			}
 		}

@@ -9,24 +9,39 @@ import (
 func numberFunctions() []function {
 	return []function{
 		{
-			usage: "round(number, places?)", about: "Rounds half away from zero. Places may be negative.",
-			example: "round(-2.675, 2) == -2.68", makes: makesNumber, call: rounder(halfAway), build: buildRound,
+			usage:   "round(number, places?)",
+			about:   "Rounds half away from zero. Places may be negative.",
+			example: "round(-2.675, 2) == -2.68",
+			makes:   makesNumber,
+			call:    rounder(halfAway),
+			build:   buildRound,
 		},
 		{
-			usage: "floor(number, places?)", about: "Rounds down.",
-			example: "floor(-2.1) == -3", makes: makesNumber, call: rounder(down),
+			usage:   "floor(number, places?)",
+			about:   "Rounds down.",
+			example: "floor(-2.1) == -3",
+			makes:   makesNumber,
+			call:    rounder(down),
 		},
 		{
-			usage: "ceil(number, places?)", about: "Rounds up.",
-			example: "ceil(2.01, 1) == 2.1", makes: makesNumber, call: rounder(up),
+			usage:   "ceil(number, places?)",
+			about:   "Rounds up.",
+			example: "ceil(2.01, 1) == 2.1",
+			makes:   makesNumber,
+			call:    rounder(up),
 		},
 		{
-			usage: "trunc(number, places?)", about: "Rounds toward zero.",
-			example: "trunc(-2.9) == -2", makes: makesNumber, call: rounder(towardZero),
+			usage:   "trunc(number, places?)",
+			about:   "Rounds toward zero.",
+			example: "trunc(-2.9) == -2",
+			makes:   makesNumber,
+			call:    rounder(towardZero),
 		},
 		{
-			usage: "abs(number)", about: "The number without its sign.",
-			example: "abs(-1.5) == 1.5", makes: makesNumber,
+			usage:   "abs(number)",
+			about:   "The number without its sign.",
+			example: "abs(-1.5) == 1.5",
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				n := e.number(args[0])
 				if n.sign() < 0 {
@@ -36,19 +51,27 @@ func numberFunctions() []function {
 			},
 		},
 		{
-			usage: "sign(number)", about: "-1, 0 or 1.",
-			example: "sign(-0.2) == -1", makes: makesNumber,
+			usage:   "sign(number)",
+			about:   "-1, 0 or 1.",
+			example: "sign(-0.2) == -1",
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				return out.setNumber(whole(e.number(args[0]).sign()))
 			},
 		},
 		{
-			usage: "min(value...)", about: "The least of some numbers, dates or texts, or lists of them. Blanks are skipped.",
-			example: "min(3, nil, [2, 10]) == 2", passes: true, call: extreme(-1),
+			usage:   "min(value...)",
+			about:   "The least of some numbers, dates or texts, or lists of them. Blanks are skipped.",
+			example: "min(3, nil, [2, 10]) == 2",
+			passes:  true,
+			call:    extreme(-1),
 		},
 		{
-			usage: "max(value...)", about: "The greatest, in the same way.",
-			example: `max("2027-01-31", "2026-12-31") == "2027-01-31"`, passes: true, call: extreme(1),
+			usage:   "max(value...)",
+			about:   "The greatest, in the same way.",
+			example: `max("2027-01-31", "2026-12-31") == "2027-01-31"`,
+			passes:  true,
+			call:    extreme(1),
 		},
 		{
 			usage:   "sum(value...)",
@@ -61,8 +84,10 @@ func numberFunctions() []function {
 			},
 		},
 		{
-			usage: "average(value...)", about: "The mean, in the same way.",
-			example: "average(1, 2, nil) == 1.5", makes: makesNumber,
+			usage:   "average(value...)",
+			about:   "The mean, in the same way.",
+			example: "average(1, 2, nil) == 1.5",
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				total, count := e.total(out, args)
 				return e.calculate(out, number.divide, total, new(value).setNumber(whole(count)))
@@ -71,11 +96,16 @@ func numberFunctions() []function {
 		{
 			usage:   "number(text, point?)",
 			about:   "Reads a number that has leading zeros or a `+`. Given the decimal point, it also drops thousands marks.",
-			example: `number("007") == 7 && number("1.234,5", ",") == 1234.5`, makes: makesNumber, call: toNumber,
+			example: `number("007") == 7 && number("1.234,5", ",") == 1234.5`,
+			makes:   makesNumber,
+			call:    toNumber,
 		},
 		{
-			usage: "fixed(number, places)", about: "Rounds, and writes text with exactly that many places.",
-			example: `concat(fixed(2.5, 2), "%") == "2.50%"`, makes: makesText, call: fixed,
+			usage:   "fixed(number, places)",
+			about:   "Rounds, and writes text with exactly that many places.",
+			example: `concat(fixed(2.5, 2), "%") == "2.50%"`,
+			makes:   makesText,
+			call:    fixed,
 		},
 	}
 }
@@ -100,11 +130,8 @@ func buildRound(c *compiler, f *function, args []*node) (*node, error) {
 	if !known || args[0].divisor == nil {
 		return c.apply(f, args), nil
 	}
-	return c.arithmetic(
-		func(a, b number) (number, error) { return a.divideAndRound(b, places) },
-		args[0].dividend,
-		args[0].divisor,
-	)
+	divideAndRound := func(a, b number) (number, error) { return a.divideAndRound(b, places) }
+	return c.arithmetic(divideAndRound, args[0].dividend, args[0].divisor)
 }
 
 func extreme(direction int) implementation {
@@ -158,8 +185,7 @@ func toNumber(e *Evaluator, out *value, args []*value) *value {
 	if read.kind != table.Number || digits[0] == '-' {
 		return e.failf(
 			`%s is not a number; if it has thousands marks or a decimal comma, name its decimal point, as in number(text, ",")`,
-			e.quote(given),
-		)
+			e.quote(given))
 	}
 	return out.setNumber(e.number(read))
 }
@@ -170,8 +196,12 @@ func withoutMarks(text, point []byte) []byte {
 	integer, fraction, found := bytes.Cut(text, point)
 	groups := bytes.FieldsFunc(integer, func(r rune) bool { return bytes.ContainsRune([]byte(".,' ’\u00a0\u202f"), r) })
 	for i, group := range groups {
+		if i == 0 && !bytes.HasPrefix(integer, group) {
+			return nil
+		}
 		// Indian amounts have groups of two before the last.
-		if i > 0 && len(group) != 3 && (len(group) != 2 || i == len(groups)-1) || i == 0 && !bytes.HasPrefix(integer, group) {
+		indian := len(group) == 2 && i < len(groups)-1
+		if i > 0 && len(group) != 3 && !indian {
 			return nil
 		}
 	}

@@ -44,19 +44,11 @@ func (c *compiler) binary(tree *ast.BinaryNode) (*node, error) {
 	left, right := operands[0], operands[1]
 	switch tree.Operator {
 	case "&&", "and":
-		return test(
-				func(e *Evaluator) bool { return e.truth(left.eval(e)) && e.truth(right.eval(e)) },
-			), condition.admit(
-				left,
-				right,
-			)
+		both := func(e *Evaluator) bool { return e.truth(left.eval(e)) && e.truth(right.eval(e)) }
+		return test(both), condition.admit(left, right)
 	case "||", "or":
-		return test(
-				func(e *Evaluator) bool { return e.truth(left.eval(e)) || e.truth(right.eval(e)) },
-			), condition.admit(
-				left,
-				right,
-			)
+		either := func(e *Evaluator) bool { return e.truth(left.eval(e)) || e.truth(right.eval(e)) }
+		return test(either), condition.admit(left, right)
 	case "==", "!=":
 		wanted := tree.Operator == "=="
 		return test(func(e *Evaluator) bool { return e.equal(left.eval(e), right.eval(e)) == wanted }), nil
@@ -155,10 +147,8 @@ func (e *Evaluator) result(out *value, n number, err error) *value {
 }
 
 func notNumber(text []byte) error {
-	return fmt.Errorf(
-		"%s is not a number; read a code such as 007 with number(), and join text with concat()",
-		words.Quote(string(text)),
-	)
+	return fmt.Errorf("%s is not a number; read a code such as 007 with number(), and join text with concat()",
+		words.Quote(string(text)))
 }
 
 // plus joins or adds according to the formula alone. If the cells decided,

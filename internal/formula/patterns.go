@@ -13,15 +13,19 @@ import (
 func patternFunctions() []function {
 	return []function{
 		{
-			usage: "matches(text, pattern)", about: "Whether the pattern is found anywhere in the text.",
-			example: `matches("XS0123", "^[A-Z]{2}\d+$")`, makes: makesBool,
+			usage:   "matches(text, pattern)",
+			about:   "Whether the pattern is found anywhere in the text.",
+			example: `matches("XS0123", "^[A-Z]{2}\d+$")`,
+			makes:   makesBool,
 			build: withPattern(func(_ *Evaluator, _ *value, p *pattern, text []byte, _ []*value) *value {
 				return boolean(p.Match(text))
 			}),
 		},
 		{
-			usage: "extract(text, pattern)", about: "The first match, or its first group if it has one. Blank if there is none.",
-			example: `extract("ACME 4.25% 2031", "([\d.]+)%") == 4.25`, makes: makesText,
+			usage:   "extract(text, pattern)",
+			about:   "The first match, or its first group if it has one. Blank if there is none.",
+			example: `extract("ACME 4.25% 2031", "([\d.]+)%") == 4.25`,
+			makes:   makesText,
 			build: withPattern(func(e *Evaluator, out *value, p *pattern, text []byte, _ []*value) *value {
 				groups := p.FindSubmatch(text)
 				if groups == nil {
@@ -50,12 +54,12 @@ const maxPatternSize = 20_000
 
 func withPattern(call func(e *Evaluator, out *value, p *pattern, text []byte, args []*value) *value) builder {
 	return func(c *compiler, f *function, args []*node) (*node, error) {
-		p, err := compilePattern(string(c.folder.written(args[1].constant)))
+		p, err := compilePattern(string(c.constants.written(args[1].constant)))
 		if err != nil {
 			return nil, err
 		}
-		if !c.folder.spend(p.size * itemCost) {
-			return nil, c.folder.err
+		if !c.constants.spend(p.size * itemCost) {
+			return nil, c.constants.err
 		}
 		return c.applyWith(f, args, func(e *Evaluator, out *value, args []*value) *value {
 			text := e.written(args[0])
@@ -69,13 +73,10 @@ func withPattern(call func(e *Evaluator, out *value, p *pattern, text []byte, ar
 
 func compilePattern(text string) (*pattern, error) {
 	tree, err := syntax.Parse(text, syntax.Perl)
-	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
-		return nil, fmt.Errorf(
-			"%s is not a regular expression: %s at %s",
-			words.Quote(text),
-			fault.Code,
-			words.Quote(fault.Expr),
-		)
+	var fault *syntax.Error
+	if errors.As(err, &fault) {
+		return nil, fmt.Errorf("%s is not a regular expression: %s at %s",
+			words.Quote(text), fault.Code, words.Quote(fault.Expr))
 	}
 	program, err := syntax.Compile(tree.Simplify())
 	if err != nil || len(program.Inst) > maxPatternSize {

@@ -23,7 +23,7 @@ func (n number) round(places int, away rounding) (number, error) {
 	if places >= n.scale {
 		return n, nil
 	}
-	unit := tens[n.scale-places]
+	unit := powersOfTen[n.scale-places]
 	units, cut := n.units/unit, magnitude(n.units%unit)
 	if cut > 0 && away(n.units < 0, 2*cut >= uint64(unit)) {
 		units += int64(n.sign())
@@ -57,7 +57,7 @@ func (n number) divide(by number) (number, error) {
 	if quotient, rest, _, ok := n.quotient(by, min(n.scale+6, maxScale)); ok && rest == 0 {
 		return quotient, nil
 	}
-	return slowly(apd.BaseContext.WithPrecision(quotientDigits).Quo, n, by)
+	return onDecimals(apd.BaseContext.WithPrecision(quotientDigits).Quo, n, by)
 }
 
 // quotient divides in machine integers, cutting the result off after so many
@@ -67,8 +67,8 @@ func (n number) quotient(by number, places int) (quotient number, rest, divisor 
 	if n.big != nil || by.big != nil || places < 0 || places > maxScale || shift > maxScale {
 		return quotient, 0, 0, false
 	}
-	scaled, ok := times(by.units, tens[max(-shift, 0)])
-	high, low := bits.Mul64(magnitude(n.units), uint64(tens[max(shift, 0)]))
+	scaled, ok := times(by.units, powersOfTen[max(-shift, 0)])
+	high, low := bits.Mul64(magnitude(n.units), uint64(powersOfTen[max(shift, 0)]))
 	divisor = magnitude(scaled)
 	if !ok || high<<1|low>>63 >= divisor {
 		return quotient, 0, 0, false

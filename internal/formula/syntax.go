@@ -40,11 +40,16 @@ func parseTree(text string) (ast.Node, error) {
 	return tree.Node, err
 }
 
-var token = words.Pattern(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`(?:[^`]|``)*`" +
-	`|[\pL_$][\pL\pM\pN_$]*|\d{4}-\d\d?-\d\d?\b|\.?\d(?:[eE][-+]\d|[\pL\d_]|\.\d)*|[=!<>]=+|<>|=[<>]?|&&?|\|\|?|/[/*]|["'` + "`“”‘’]")
+var token = words.Pattern(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'` + // a text
+	"|`(?:[^`]|``)*`" + // a name in backquotes
+	`|[\pL_$][\pL\pM\pN_$]*` + // a bare name
+	`|\d{4}-\d\d?-\d\d?\b` + // a date that lacks its quotes
+	`|\.?\d(?:[eE][-+]\d|[\pL\d_]|\.\d)*` + // a number
+	`|[=!<>]=+|<>|=[<>]?|&&?|\|\|?|/[/*]` + // an operator, perhaps of another language
+	"|[\"'`“”‘’]") // a stray quote
 
-// mistake returns the remedy for a token that belongs to some other language.
-func mistake(word string) string {
+// foreignRemedy returns the remedy for a token that belongs to some other language.
+func foreignRemedy(word string) string {
 	switch word {
 	case "=", "===":
 		return "write == to compare"
@@ -77,15 +82,12 @@ func mask(text string) (string, error) {
 		word := text[at[0]:at[1]]
 		before := strings.TrimSpace(masked.String())
 		end = at[1]
-		if remedy := mistake(word); remedy != "" {
-			return "", fmt.Errorf(
-				"%s at character %d is not understood; %s",
-				word,
-				utf8.RuneCountInString(text[:at[0]])+1,
-				remedy,
-			)
+		if remedy := foreignRemedy(word); remedy != "" {
+			character := utf8.RuneCountInString(text[:at[0]]) + 1
+			return "", fmt.Errorf("%s at character %d is not understood; %s", word, character, remedy)
 		}
-		masked.WriteString(standIn(word, before, strings.HasPrefix(strings.TrimSpace(text[end:]), "(")))
+		called := strings.HasPrefix(strings.TrimSpace(text[end:]), "(")
+		masked.WriteString(standIn(word, before, called))
 	}
 	return masked.String() + text[end:], nil
 }
@@ -130,11 +132,9 @@ func explain(text []rune, fault *file.Error) error {
 		return errors.New("any, all, filter and map take a list and a formula, as in any(prices, # > 100)")
 	}
 	from := min(max(fault.From, 0), len(text))
-	return fmt.Errorf(
-		"%s at character %d is not expected; look for a missing operator, and write a name that has spaces with _ or in `backquotes`",
-		words.Quote(string(text[from:min(max(fault.To, from), len(text))])),
-		from+1,
-	)
+	to := min(max(fault.To, from), len(text))
+	const remedy = "look for a missing operator, and write a name that has spaces with _ or in `backquotes`"
+	return fmt.Errorf("%s at character %d is not expected; %s", words.Quote(string(text[from:to])), from+1, remedy)
 }
 
 var errTooComplex = errors.New("it has more parts than the limit of 10,000; split it, or put long lists in a table")

@@ -10,36 +10,59 @@ import (
 func textFunctions() []function {
 	return []function{
 		{
-			usage: "text(value)", about: "The value as it is written.",
-			example: `text(1) + text(2) == "12"`, makes: makesText, call: concat,
+			usage:   "text(value)",
+			about:   "The value as it is written.",
+			example: `text(1) + text(2) == "12"`,
+			makes:   makesText,
+			call:    concat,
 		},
 		{
-			usage: "concat(value...)", about: "Joins values as they are written. A blank adds nothing.",
-			example: `concat("XS", "007", nil) == "XS007"`, makes: makesText, call: concat,
+			usage:   "concat(value...)",
+			about:   "Joins values as they are written. A blank adds nothing.",
+			example: `concat("XS", "007", nil) == "XS007"`,
+			makes:   makesText,
+			call:    concat,
 		},
 		{
-			usage: "upper(text)", about: "In capitals.",
-			example: `upper("café") == "CAFÉ"`, makes: makesText, call: changer(bytes.ToUpper),
+			usage:   "upper(text)",
+			about:   "In capitals.",
+			example: `upper("café") == "CAFÉ"`,
+			makes:   makesText,
+			call:    changer(bytes.ToUpper),
 		},
 		{
-			usage: "lower(text)", about: "In small letters.",
-			example: `lower("EUR") == "eur"`, makes: makesText, call: changer(bytes.ToLower),
+			usage:   "lower(text)",
+			about:   "In small letters.",
+			example: `lower("EUR") == "eur"`,
+			makes:   makesText,
+			call:    changer(bytes.ToLower),
 		},
 		{
-			usage: "trim(text, characters?)", about: "Without white space, or the given characters, at either end.",
-			example: `trim("**A*B*", "*") == "A*B"`, makes: makesText, call: trimmer(bytes.Trim),
+			usage:   "trim(text, characters?)",
+			about:   "Without white space, or the given characters, at either end.",
+			example: `trim("**A*B*", "*") == "A*B"`,
+			makes:   makesText,
+			call:    trimmer(bytes.Trim),
 		},
 		{
-			usage: "trim_left(text, characters)", about: "Without the given characters at the start.",
-			example: `trim_left("00A10", "0") == "A10"`, makes: makesText, call: trimmer(bytes.TrimLeft),
+			usage:   "trim_left(text, characters)",
+			about:   "Without the given characters at the start.",
+			example: `trim_left("00A10", "0") == "A10"`,
+			makes:   makesText,
+			call:    trimmer(bytes.TrimLeft),
 		},
 		{
-			usage: "trim_right(text, characters)", about: "Without the given characters at the end.",
-			example: `trim_right("4.5%", "%") == 4.5`, makes: makesText, call: trimmer(bytes.TrimRight),
+			usage:   "trim_right(text, characters)",
+			about:   "Without the given characters at the end.",
+			example: `trim_right("4.5%", "%") == 4.5`,
+			makes:   makesText,
+			call:    trimmer(bytes.TrimRight),
 		},
 		{
-			usage: "len(text)", about: "The number of characters. For a list, use `count`.",
-			example: `len("Zoë") == 3`, makes: makesNumber,
+			usage:   "len(text)",
+			about:   "The number of characters. For a list, use `count`.",
+			example: `len("Zoë") == 3`,
+			makes:   makesNumber,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				if args[0].kind == list {
 					return e.failf("%s is a list; count its items with count()", e.quote(args[0]))
@@ -48,24 +71,31 @@ func textFunctions() []function {
 			},
 		},
 		{
-			usage: "left(text, count)", about: "The first characters.",
-			example: `left("XS0123", 2) == "XS"`, makes: makesText,
+			usage:   "left(text, count)",
+			about:   "The first characters.",
+			example: `left("XS0123", 2) == "XS"`,
+			makes:   makesText,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				text := e.written(args[0])
 				return e.setText(out, text[:offset(text, e.integer(args, 1))])
 			},
 		},
 		{
-			usage: "right(text, count)", about: "The last characters.",
-			example: `right("XS0123", 4) == "0123"`, makes: makesText,
+			usage:   "right(text, count)",
+			about:   "The last characters.",
+			example: `right("XS0123", 4) == "0123"`,
+			makes:   makesText,
 			call: func(e *Evaluator, out *value, args []*value) *value {
 				text := e.written(args[0])
 				return e.setText(out, text[offset(text, utf8.RuneCount(text)-e.integer(args, 1)):])
 			},
 		},
 		{
-			usage: "mid(text, start, count?)", about: "The characters from a position. The first is 1.",
-			example: `mid("US037833100", 3, 4) == "0378"`, makes: makesText, call: mid,
+			usage:   "mid(text, start, count?)",
+			about:   "The characters from a position. The first is 1.",
+			example: `mid("US037833100", 3, 4) == "0378"`,
+			makes:   makesText,
+			call:    mid,
 		},
 		{
 			usage:   "pad_left(text, width, character?)",
@@ -75,24 +105,39 @@ func textFunctions() []function {
 			call:    padder(true),
 		},
 		{
-			usage: "pad_right(text, width, character?)", about: "The same, on the right.",
-			example: `pad_right("DEUTDEFF", 11, "X") == "DEUTDEFFXXX"`, makes: makesText, call: padder(false),
+			usage:   "pad_right(text, width, character?)",
+			about:   "The same, on the right.",
+			example: `pad_right("DEUTDEFF", 11, "X") == "DEUTDEFFXXX"`,
+			makes:   makesText,
+			call:    padder(false),
 		},
 		{
-			usage: "replace(text, old, new)", about: "Replaces every occurrence.",
-			example: `replace("A-B-C", "-", "") == "ABC"`, makes: makesText, call: replace,
+			usage:   "replace(text, old, new)",
+			about:   "Replaces every occurrence.",
+			example: `replace("A-B-C", "-", "") == "ABC"`,
+			makes:   makesText,
+			call:    replace,
 		},
 		{
-			usage: "contains(text, part)", about: "Whether the part is in the text. A blank is in nothing.",
-			example: `contains("Acme Ltd", "Ltd")`, makes: makesBool, call: searcher(bytes.Contains),
+			usage:   "contains(text, part)",
+			about:   "Whether the part is in the text. A blank is in nothing.",
+			example: `contains("Acme Ltd", "Ltd")`,
+			makes:   makesBool,
+			call:    searcher(bytes.Contains),
 		},
 		{
-			usage: "starts_with(text, part)", about: "Whether the text starts with the part.",
-			example: `starts_with("XS0123", "XS")`, makes: makesBool, call: searcher(bytes.HasPrefix),
+			usage:   "starts_with(text, part)",
+			about:   "Whether the text starts with the part.",
+			example: `starts_with("XS0123", "XS")`,
+			makes:   makesBool,
+			call:    searcher(bytes.HasPrefix),
 		},
 		{
-			usage: "ends_with(text, part)", about: "Whether the text ends with the part.",
-			example: `ends_with("VOD.L", ".L")`, makes: makesBool, call: searcher(bytes.HasSuffix),
+			usage:   "ends_with(text, part)",
+			about:   "Whether the text ends with the part.",
+			example: `ends_with("VOD.L", ".L")`,
+			makes:   makesBool,
+			call:    searcher(bytes.HasSuffix),
 		},
 	}
 }

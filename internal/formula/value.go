@@ -176,7 +176,8 @@ func (e *Evaluator) meanings(a, b *value) (x, y table.Value) {
 }
 
 func (e *Evaluator) reread(v *value, own table.Reading, other *table.Reading) table.Value {
-	own.Text, own.FoldCase = own.Text || other.Text, own.FoldCase || other.FoldCase
+	own.Text = own.Text || other.Text
+	own.FoldCase = own.FoldCase || other.FoldCase
 	cell := e.cell(v)
 	if !e.spend(len(cell.Bytes)) {
 		return table.Value{}
@@ -202,6 +203,13 @@ func (e *Evaluator) order(a, b *value) int {
 }
 
 func kindName(kind table.Kind) string {
-	return [...]string{table.Empty: "blank", table.Text: "text", table.Number: "a number", table.Date: "a date",
-		table.Time: "a time", table.Bool: "a boolean", list: "a list"}[kind]
+	return [...]string{
+		table.Empty:  "blank",
+		table.Text:   "text",
+		table.Number: "a number",
+		table.Date:   "a date",
+		table.Time:   "a time",
+		table.Bool:   "a boolean",
+		list:         "a list",
+	}[kind]
 }

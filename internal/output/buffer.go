@@ -48,16 +48,16 @@ func (b *Buffer) Table(name string, columns []string) Table {
 		defer runtime.KeepAlive(b)
 		var parser table.Parser
 		row := make([]Cell, len(columns))
-		return b.spool.Table(table.Origin{}, columns).
-			EachRow(context.Background(), func(_ table.Place, cells []table.Cell) error {
-				parser.Reset()
-				for i, cell := range cells {
-					row[i] = (Cell{Text: cell.Bytes})
-					if cell.Type != table.Untyped {
-						row[i].Value = parser.Value(&table.Reading{}, cell)
-					}
+		spooled := b.spool.Table(table.Origin{}, columns)
+		return spooled.EachRow(context.Background(), func(_ table.Place, cells []table.Cell) error {
+			parser.Reset()
+			for i, cell := range cells {
+				row[i] = Cell{Text: cell.Bytes}
+				if cell.Type != table.Untyped {
+					row[i].Value = parser.Value(&table.Reading{}, cell)
 				}
-				return yield(row)
-			})
+			}
+			return yield(row)
+		})
 	}}
 }

@@ -85,11 +85,8 @@ func (all Formats) Named(name string) (Format, error) {
 			return format, nil
 		}
 	}
-	return "", fmt.Errorf(
-		"%s is not a format that this can be written in; %s",
-		words.Quote(name),
-		words.Suggest(name, all.Names()),
-	)
+	return "", fmt.Errorf("%s is not a format that this can be written in; %s",
+		words.Quote(name), words.Suggest(name, all.Names()))
 }
 
 // OfPath returns the format that a file's extension stands for.
@@ -107,17 +104,10 @@ func (all Formats) OfPath(path string) (Format, error) {
 	case longest > 0:
 		return found, nil
 	case extension == "":
-		return "", fmt.Errorf(
-			"%s: the name has no extension to tell the format; end it with one of %s",
-			path,
-			strings.Join(all.Extensions(), ", "),
-		)
+		return "", fmt.Errorf("%s: the name has no extension to tell the format; end it with one of %s",
+			path, strings.Join(all.Extensions(), ", "))
 	default:
-		return "", fmt.Errorf(
-			"%s: %s is not a format that this can be written in; %s",
-			path,
-			words.Quote(extension),
-			words.Suggest(extension, all.Extensions()),
-		)
+		return "", fmt.Errorf("%s: %s is not a format that this can be written in; %s",
+			path, words.Quote(extension), words.Suggest(extension, all.Extensions()))
 	}
 }

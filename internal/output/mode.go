@@ -22,9 +22,6 @@ func ParseMode(text string) (Mode, error) {
 	if mode := Mode(text); mode == Replace || mode == Append {
 		return mode, nil
 	}
-	return Create, fmt.Errorf(
-		"unknown mode %s; %s",
-		words.Quote(text),
-		words.Suggest(text, []string{string(Replace), string(Append)}),
-	)
+	known := []string{string(Replace), string(Append)}
+	return Create, fmt.Errorf("unknown mode %s; %s", words.Quote(text), words.Suggest(text, known))
 }

@@ -92,10 +92,12 @@ func (s *survey) add(cell *Cell) {
 		kind = table.Text
 	case kind == table.Number:
 		whole, _ := splitDecimal(cell.Value.Text)
-		s.whole, s.places = max(s.whole, len(whole)), max(s.places, cell.places())
+		s.whole = max(s.whole, len(whole))
+		s.places = max(s.places, cell.places())
 	case kind == table.Date:
 		text, instant := bytes.CutSuffix(cell.Value.Text, []byte("Z"))
-		s.instant, s.local = s.instant || instant, s.local || !instant
+		s.instant = s.instant || instant
+		s.local = s.local || !instant
 		s.timed = s.timed || len(text) > len(time.DateOnly)
 		s.nanos = s.nanos || len(text) > len("2006-01-02T15:04:05.000000")
 		s.distant = s.distant || string(text[:4]) < "1678" || string(text[:4]) > "2261"
@@ -133,18 +135,18 @@ func (s *survey) choose() (parquet.Node, converter) {
 	case s.kind == table.Number:
 		return parquet.Decimal(s.places, longDecimal, parquet.FixedLenByteArrayType(16)), s.longDecimal
 	case !s.timed:
-		return parquet.Date(), func(cell *Cell) parquet.Value { return parquet.Int32Value(int32(moment(cell).Unix() / 86400)) }
+		return parquet.Date(), unixDays
 	case s.nanos:
-		return parquet.TimestampAdjusted(
-			parquet.Nanosecond,
-			s.instant,
-		), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixNano()) }
+		return parquet.TimestampAdjusted(parquet.Nanosecond, s.instant), unixNanos
 	}
-	return parquet.TimestampAdjusted(
-		parquet.Microsecond,
-		s.instant,
-	), func(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixMicro()) }
+	return parquet.TimestampAdjusted(parquet.Microsecond, s.instant), unixMicros
 }
+
+func unixDays(cell *Cell) parquet.Value {
+	return parquet.Int32Value(int32(moment(cell).Unix() / 86400))
+}
+func unixMicros(cell *Cell) parquet.Value { return parquet.Int64Value(moment(cell).UnixMicro()) }
+func unixNanos(cell *Cell) parquet.Value  { return parquet.Int64Value(moment(cell).UnixNano()) }
 
 func (s *survey) shortDecimal(cell *Cell) parquet.Value {
 	whole, fraction := splitDecimal(cell.Value.Text)

@@ -23,10 +23,26 @@ func TestParquetTypesAreExact(t *testing.T) {
 		{"no decimal has 39 digits", untyped("1e+38", "1"), "STRING 1e+38 1"},
 		{"one code makes text of the column", untyped("1.0", "007"), "STRING 1.0 007"},
 		{"days may be before 1970", untyped("1969-12-31", "1970-01-03"), "DATE -1 2"},
-		{"a date is its midnight", untyped("1970-01-02", "1970-01-01 00:00:01.5"), "TIMESTAMP(isAdjustedToUTC=false,unit=MICROS) 86400000000 1500000"},
-		{"an offset makes an instant", untyped("1970-01-01T01:00:00.000000001+01:00"), "TIMESTAMP(isAdjustedToUTC=true,unit=NANOS) 1"},
-		{"instants and local times do not mix", untyped("2027-01-01T01:00Z", "2027-01-01"), "STRING 2027-01-01T01:00Z 2027-01-01"},
-		{"nanoseconds do not reach that year", untyped("2027-01-01T00:00:00.000000001", "9999-12-31"), "STRING 2027-01-01T00:00:00.000000001 9999-12-31"},
+		{
+			"a date is its midnight",
+			untyped("1970-01-02", "1970-01-01 00:00:01.5"),
+			"TIMESTAMP(isAdjustedToUTC=false,unit=MICROS) 86400000000 1500000",
+		},
+		{
+			"an offset makes an instant",
+			untyped("1970-01-01T01:00:00.000000001+01:00"),
+			"TIMESTAMP(isAdjustedToUTC=true,unit=NANOS) 1",
+		},
+		{
+			"instants and local times do not mix",
+			untyped("2027-01-01T01:00Z", "2027-01-01"),
+			"STRING 2027-01-01T01:00Z 2027-01-01",
+		},
+		{
+			"nanoseconds do not reach that year",
+			untyped("2027-01-01T00:00:00.000000001", "9999-12-31"),
+			"STRING 2027-01-01T00:00:00.000000001 9999-12-31",
+		},
 		{"booleans stay booleans", []Cell{read("true", table.TypeBool), read("false", table.TypeBool)}, "BOOLEAN true false"},
 		{"an empty column needs some type", untyped(""), "STRING <null>"},
 	} {

@@ -18,7 +18,8 @@ func WholeOrNothing(w io.Writer, write func(io.Writer) error) error {
 	}
 	defer func() { _ = draft.Close() }() // it has no name, and has been read
 	if err := write(draft); err != nil {
-		if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Path == draft.Name() {
+		var failed *fs.PathError
+		if errors.As(err, &failed) && failed.Path == draft.Name() {
 			return scratch.Explain(err)
 		}
 		return err

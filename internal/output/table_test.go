@@ -122,11 +122,8 @@ func TestAnyTableReadsBack(t *testing.T) {
 		}
 		var object map[string]string
 		line := written(t, JSONLines, from, Options{})
-		if err := json.Unmarshal(
-			line,
-			&object,
-		); err != nil || len(object) != len(names) ||
-			bytes.ContainsFunc(line[:len(line)-1], unicode.IsControl) {
+		err := json.Unmarshal(line, &object)
+		if err != nil || len(object) != len(names) || bytes.ContainsFunc(line[:len(line)-1], unicode.IsControl) {
 			rt.Fatalf("JSON: %s, %v", line, err)
 		}
 		var root struct {
@@ -156,7 +153,15 @@ func TestJSONStringsAgreeWithTheStandardLibrary(t *testing.T) {
 }
 
 func TestXMLKeepsTheNamesThatItCan(t *testing.T) {
-	for name, want := range map[string]string{"issuer.name": "issuer.name", "Größe": "Größe", "名前": "名前", "a:b": "a_b", "yield %": "yield__", "": "_", "-x": "_-x"} {
+	for name, want := range map[string]string{
+		"issuer.name": "issuer.name",
+		"Größe":       "Größe",
+		"名前":          "名前",
+		"a:b":         "a_b",
+		"yield %":     "yield__",
+		"":            "_",
+		"-x":          "_-x",
+	} {
 		if got := xmlName(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}

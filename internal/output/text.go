@@ -16,10 +16,8 @@ import (
 // Visible returns text as people should be shown it: on one line, with no control
 // characters, and with a symbol for each space that they could not otherwise see.
 func Visible(text []byte) []byte {
-	if n := len(
-		text,
-	); n == 0 ||
-		text[0] != ' ' && text[n-1] != ' ' && plainASCII(text) && !bytes.Contains(text, []byte("  ")) {
+	n := len(text)
+	if n == 0 || text[0] != ' ' && text[n-1] != ' ' && plainASCII(text) && !bytes.Contains(text, []byte("  ")) {
 		return text
 	}
 	shown := strings.Map(func(r rune) rune {

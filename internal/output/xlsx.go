@@ -36,9 +36,8 @@ func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*W
 			return err
 		}
 	}
-	if err := b.file.SetDocProps(
-		&excelize.DocProperties{Title: string(xmlSafe([]byte(title))), Creator: "tieout"},
-	); err != nil {
+	properties := &excelize.DocProperties{Title: string(xmlSafe([]byte(title))), Creator: "tieout"}
+	if err := b.file.SetDocProps(properties); err != nil {
 		return err
 	}
 	// excelize offers a buffer for the whole archive. Passing it by keeps memory flat.
@@ -79,7 +78,7 @@ func (b *Workbook) addSheet(wanted string) (string, error) {
 		base += " rows"
 	}
 	var name string
-	for n := 1; name == "" || slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) }); n++ {
+	for n := 1; name == "" || b.hasSheet(name); n++ {
 		suffix := ""
 		if n > 1 {
 			suffix = fmt.Sprintf(" (%d)", n)
@@ -95,18 +94,31 @@ func (b *Workbook) addSheet(wanted string) (string, error) {
 	return name, err
 }
 
+func (b *Workbook) hasSheet(name string) bool {
+	return slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) })
+}
+
 // setUpPage has a sheet print across so many pages and down so many, where 0 is as many as it takes.
 func (b *Workbook) setUpPage(sheet, orientation string, across, down int) error {
 	const a4 = 9
+	layout := &excelize.PageLayoutOptions{
+		Size:        new(a4),
+		Orientation: &orientation,
+		FitToWidth:  &across,
+		FitToHeight: &down,
+	}
+	margins := &excelize.PageLayoutMarginsOptions{
+		Left:   new(0.5),
+		Right:  new(0.5),
+		Top:    new(0.6),
+		Bottom: new(0.7),
+		Header: new(0.3),
+		Footer: new(0.3),
+	}
 	return errors.Join(
 		b.file.SetSheetProps(sheet, &excelize.SheetPropsOptions{FitToPage: new(true)}),
-		b.file.SetPageLayout(
-			sheet,
-			&excelize.PageLayoutOptions{Size: new(a4), Orientation: &orientation, FitToWidth: &across, FitToHeight: &down},
-		),
-		b.file.SetPageMargins(sheet, &excelize.PageLayoutMarginsOptions{
-			Left: new(0.5), Right: new(0.5), Top: new(0.6), Bottom: new(0.7), Header: new(0.3), Footer: new(0.3),
-		}),
+		b.file.SetPageLayout(sheet, layout),
+		b.file.SetPageMargins(sheet, margins),
 		b.file.SetHeaderFooter(sheet, &excelize.HeaderFooterOptions{OddFooter: "&L&8&F: &A&R&8Page &P of &N"}),
 	)
 }

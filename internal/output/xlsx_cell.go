@@ -71,10 +71,10 @@ func (b *Workbook) cell(cell *Cell, look *Look) (excelize.Cell, error) {
 	}
 	if value == nil && len(cell.Text) > 0 {
 		text, err := b.fitted(string(xmlSafe(cell.Text)))
-		value = literal(text)
 		if err != nil {
 			return excelize.Cell{}, err
 		}
+		value = literal(text)
 	}
 	id, known := b.styles[style{look, code}]
 	if !known {
@@ -254,16 +254,9 @@ func (b *Workbook) fitted(text string) (string, error) {
 	o := b.overflow
 	o.rows++
 	start, _ := cutUnits(text, 200)
-	return fmt.Sprintf(
-			"[too long for a cell: the whole text is in row %d of the sheet %q] %s…",
-			o.rows,
-			o.stream.Sheet,
-			start,
-		),
-		o.stream.SetRow(
-			cellName(1, o.rows, false),
-			pieces,
-		)
+	const notice = "[too long for a cell: the whole text is in row %d of the sheet %q] %s…"
+	err := o.stream.SetRow(cellName(1, o.rows, false), pieces)
+	return fmt.Sprintf(notice, o.rows, o.stream.Sheet, start), err
 }
 
 // misescaped matches the text that excelize fails to escape: half a surrogate

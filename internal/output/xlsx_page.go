@@ -84,10 +84,13 @@ func (b *Workbook) setUpLines(sheet string, p Page) error {
 			)
 		}
 	}
-	return errors.Join(append(errs,
+	errs = append(
+		errs,
 		b.file.SetSheetDimension(sheet, "A1:"+cellName(p.Columns, max(1, len(p.Lines)), false)),
 		b.file.SetSheetView(sheet, 0, &excelize.ViewOptions{ShowGridLines: new(false)}),
-		b.setUpPage(sheet, "portrait", 1, down))...)
+		b.setUpPage(sheet, "portrait", 1, down),
+	)
+	return errors.Join(errs...)
 }
 
 // height is worked out here because no spreadsheet fits a row to merged cells.
@@ -109,7 +112,10 @@ func (b *Workbook) writeLine(stream *excelize.StreamWriter, row int, spans []Spa
 			return err
 		}
 		first := len(values) + 1
-		values = append(append(values, cell), slices.Repeat([]any{excelize.Cell{StyleID: cell.StyleID}}, span.Columns-1)...)
+		values = append(values, cell)
+		for range span.Columns - 1 {
+			values = append(values, excelize.Cell{StyleID: cell.StyleID})
+		}
 		if span.Columns > 1 {
 			if err := stream.MergeCell(cellName(first, row, false), cellName(len(values), row, false)); err != nil {
 				return err

@@ -119,7 +119,9 @@ func (s *tableSheet) start() error {
 	for i := range widths[:s.shown] {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
-		width := min(max(max(s.Widths[i], s.stored[i])*11/10+3, min(header, widestHeader)+3, narrowestColumn), widestColumn)
+		content := max(s.Widths[i], s.stored[i]) * 11 / 10
+		wanted := max(content, min(header, widestHeader)) + 3
+		width := min(max(wanted, narrowestColumn), widestColumn)
 		total += width
 		if i < s.lead && total <= mostFrozen {
 			frozen++
@@ -143,23 +145,19 @@ func (s *tableSheet) start() error {
 	s.row = 0
 	s.values = make([]any, len(s.header))
 	s.cells = make([]excelize.Cell, len(s.header))
-	return s.write(
-		s.header,
-		func(i int) *Look { return headerLooks[s.side(i)] },
-		excelize.RowOpts{Height: float64(lines * lineHeight)},
-	)
+	look := func(i int) *Look { return headerLooks[s.side(i)] }
+	return s.write(s.header, look, excelize.RowOpts{Height: float64(lines * lineHeight)})
 }
 
 func (s *tableSheet) setUp(sheet string, width int) error {
 	area := "A1:" + cellName(max(1, len(s.header)), min(s.Rows, s.sheetRows)+1, false)
+	titles := &excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet}
 	return errors.Join(
 		s.file.SetSheetDimension(sheet, area),
 		s.file.AutoFilter(sheet, area, nil),
 		// Codes are text on purpose, and Excel's offer to convert them would lose their zeros.
 		s.file.AddIgnoredErrors(sheet, area, excelize.IgnoredErrorsNumberStoredAsText),
-		s.file.SetDefinedName(
-			&excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet},
-		),
+		s.file.SetDefinedName(titles),
 		s.setUpPage(sheet, "landscape", width/pageWidth+1, 0),
 	)
 }
@@ -189,7 +187,11 @@ func freeze(stream *excelize.StreamWriter, columns int) error {
 		pane = "bottomLeft"
 	}
 	return stream.SetPanes(&excelize.Panes{
-		Freeze: true, XSplit: columns, YSplit: 1, TopLeftCell: corner, ActivePane: pane,
-		Selection: []excelize.Selection{{SQRef: corner, ActiveCell: corner, Pane: pane}},
+		Freeze:      true,
+		XSplit:      columns,
+		YSplit:      1,
+		TopLeftCell: corner,
+		ActivePane:  pane,
+		Selection:   []excelize.Selection{{SQRef: corner, ActiveCell: corner, Pane: pane}},
 	})
 }

@@ -121,7 +121,12 @@ func TestColumnsContinueOnAnotherSheet(t *testing.T) {
 }
 
 func TestAnyNameMakesASheet(t *testing.T) {
-	for name, want := range map[string]string{"": "rows", "'a/b[1]'": "a b 1", "history": "history rows", strings.Repeat("😀", 20): strings.Repeat("😀", 15)} {
+	for name, want := range map[string]string{
+		"":                      "rows",
+		"'a/b[1]'":              "a b 1",
+		"history":               "history rows",
+		strings.Repeat("😀", 20): strings.Repeat("😀", 15),
+	} {
 		if got := opened(t, written(t, XLSX, TableOf(name, nil, nil), Options{})).GetSheetName(0); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}

@@ -58,7 +58,9 @@ func appendElement(dst []byte, name string, text []byte) []byte {
 		return append(dst, "/>"...)
 	}
 	dst = AppendXML(append(dst, '>'), text)
-	return append(append(append(dst, "</"...), name...), '>')
+	dst = append(dst, "</"...)
+	dst = append(dst, name...)
+	return append(dst, '>')
 }
 
 // AppendXML appends text that is safe in an element or an attribute, of XML or HTML.

@@ -24,11 +24,8 @@ func Explain(err error) error {
 	if !errors.As(err, &pathError) {
 		return err
 	}
-	return fmt.Errorf(
-		"cannot write a temporary file in %s: %w; make room there, or set TMPDIR to another folder",
-		os.TempDir(),
-		pathError.Err,
-	)
+	return fmt.Errorf("cannot write a temporary file in %s: %w; make room there, or set TMPDIR to another folder",
+		os.TempDir(), pathError.Err)
 }
 
 // Store holds arrays in a temporary file, mapped so that they are used like any

@@ -85,7 +85,8 @@ func New(url string, timeout time.Duration) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Name, err)
 	}
-	c.settings, c.scrubber = a.settings(), a.scrubber()
+	c.settings = a.settings()
+	c.scrubber = a.scrubber()
 	if text := c.settings.take("connect_timeout"); text != "" {
 		seconds, err := strconv.ParseUint(text, 10, 16)
 		if err != nil || seconds == 0 {
@@ -113,12 +114,8 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 	// A failed session may be mid-result or mid-cancel, so it is never used again.
 	running := c.session
 	c.session = nil
-	err := await(
-		limited,
-		cancelGrace,
-		func() error { return running.query(limited, statement, args, refusing{to}) },
-		running.close,
-	)
+	query := func() error { return running.query(limited, statement, args, markingReceiver{to}) }
+	err := await(limited, cancelGrace, query, running.close)
 	switch {
 	case err == nil:
 		c.session = running
@@ -126,11 +123,8 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf(
-			"%s: the query did not finish within %s, and was cancelled; raise the timeout or narrow the query",
-			c.Name,
-			c.timeout,
-		)
+		return fmt.Errorf("%s: the query did not finish within %s, and was cancelled; raise the timeout or narrow the query",
+			c.Name, c.timeout)
 	}
 	return c.explain(err, false)
 }
@@ -157,11 +151,8 @@ func (c *Conn) connect(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case lasting.Err() != nil:
-		return fmt.Errorf(
-			"%s: the server did not answer within %s; check the host, the port and any VPN or firewall, or add connect_timeout=SECONDS to the URL",
-			c.Name,
-			c.connectTimeout,
-		)
+		const remedy = "check the host, the port and any VPN or firewall, or add connect_timeout=SECONDS to the URL"
+		return fmt.Errorf("%s: the server did not answer within %s; %s", c.Name, c.connectTimeout, remedy)
 	}
 	return c.explain(err, true)
 }
@@ -171,7 +162,10 @@ func (c *Conn) connect(ctx context.Context) error {
 func await(ctx context.Context, grace time.Duration, work func() error, cleanUp func()) error {
 	done := make(chan error, 1)
 	go func() {
-		err := cmp.Or(recovering(work), ctx.Err())
+		err := recovering(work)
+		if err == nil {
+			err = ctx.Err()
+		}
 		if err != nil {
 			_ = recovering(func() error { cleanUp(); return nil })
 		}

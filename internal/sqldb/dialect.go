@@ -42,8 +42,13 @@ var (
 
 func dialectOf(scheme string) *Dialect {
 	return map[string]*Dialect{
-		"postgres": Postgres, "postgresql": Postgres, "mysql": MySQL, "mariadb": MySQL,
-		"sqlserver": SQLServer, "oracle": Oracle, "trino": Trino,
+		"postgres":   Postgres,
+		"postgresql": Postgres,
+		"mysql":      MySQL,
+		"mariadb":    MySQL,
+		"sqlserver":  SQLServer,
+		"oracle":     Oracle,
+		"trino":      Trino,
 	}[strings.ToLower(scheme)]
 }
 

@@ -88,7 +88,8 @@ func (s *driverSession) stream(ctx context.Context, rows driver.Rows, to Receive
 		s.amend(rows, columns)
 	}
 	err := to.Columns(columns)
-	for row := make([]driver.Value, len(columns)); err == nil; {
+	row := make([]driver.Value, len(columns))
+	for err == nil {
 		if err = rows.Next(row); err == nil {
 			err = errors.Join(to.Values(row), ctx.Err())
 		}
@@ -97,7 +98,7 @@ func (s *driverSession) stream(ctx context.Context, rows driver.Rows, to Receive
 		return err
 	}
 	if sets, ok := rows.(driver.RowsNextResultSet); ok && sets.HasNextResultSet() && sets.NextResultSet() == nil {
-		return worded{error: errSeveralStatements}
+		return ownError{error: errSeveralStatements}
 	}
 	return nil
 }
@@ -123,8 +124,8 @@ func (s *driverSession) close() {
 	_ = s.conn.Close()
 }
 
-// opened keeps a nil *driverSession from becoming a session that is not nil.
-func opened(s *driverSession, err error) (session, error) {
+// asSession keeps a nil *driverSession from becoming a session that is not nil.
+func asSession(s *driverSession, err error) (session, error) {
 	if err != nil {
 		return nil, err
 	}

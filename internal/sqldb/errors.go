@@ -58,14 +58,14 @@ func Refused(err error) bool {
 	return errors.As(err, &f) && f.fault == badQuery
 }
 
-// worded marks an error of ours, which already has its cause and remedy.
-type worded struct {
+// ownError marks an error of ours, which already has its cause and remedy.
+type ownError struct {
 	error
 	placed bool // it names the source too
 }
 
 func (c *Conn) explain(err error, connecting bool) error {
-	var ours worded
+	var ours ownError
 	if errors.As(err, &ours) {
 		if ours.placed {
 			return ours.error
@@ -74,10 +74,9 @@ func (c *Conn) explain(err error, connecting bool) error {
 	}
 	kind := c.Dialect.classify(err, connecting)
 	said := words.Printable(strings.Join(strings.Fields(c.scrubber.Replace(err.Error())), " "))
-	return &failure{
-		kind,
-		fmt.Sprintf("%s: %s: %s; %s", c.Name, advice[kind].cause, strings.TrimSuffix(said, "."), advice[kind].remedy),
-	}
+	said = strings.TrimSuffix(said, ".")
+	text := fmt.Sprintf("%s: %s: %s; %s", c.Name, advice[kind].cause, said, advice[kind].remedy)
+	return &failure{fault: kind, text: text}
 }
 
 func (d *Dialect) classify(err error, connecting bool) fault {
@@ -100,16 +99,16 @@ func (d *Dialect) classify(err error, connecting bool) fault {
 	return kind
 }
 
-// refusing keeps a receiver's errors apart from the driver's.
-type refusing struct{ to Receiver }
+// markingReceiver keeps a receiver's errors apart from the driver's.
+type markingReceiver struct{ to Receiver }
 
-func (r refusing) Columns(columns []Column) error  { return placed(r.to.Columns(columns)) }
-func (r refusing) Text(row [][]byte) error         { return placed(r.to.Text(row)) }
-func (r refusing) Values(row []driver.Value) error { return placed(r.to.Values(row)) }
+func (r markingReceiver) Columns(columns []Column) error  { return placed(r.to.Columns(columns)) }
+func (r markingReceiver) Text(row [][]byte) error         { return placed(r.to.Text(row)) }
+func (r markingReceiver) Values(row []driver.Value) error { return placed(r.to.Values(row)) }
 
 func placed(err error) error {
 	if err == nil {
 		return nil
 	}
-	return worded{error: err, placed: true}
+	return ownError{error: err, placed: true}
 }

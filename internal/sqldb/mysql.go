@@ -36,7 +36,8 @@ var mysqlDialect = Dialect{
 }
 
 // A server's own sql_select_limit would silently cut a table short.
-const mysqlSettings = "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, character_set_results = utf8mb4"
+const mysqlSettings = "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, " +
+	"character_set_results = utf8mb4"
 
 // mysqlSession always prepares its statements: the text protocol rounds a FLOAT to six digits.
 type mysqlSession struct {

@@ -33,12 +33,8 @@ func (c *Conn) Table(ctx context.Context, name string) (string, error) {
 	case len(loose) == 1 && loose[0] != quoted:
 		return loose[0], nil
 	case len(loose) > 1:
-		return "", fmt.Errorf(
-			"%s: the table %s could be %s; write one of these",
-			c.Name,
-			words.Quote(name),
-			words.Printable(strings.Join(loose, " or ")),
-		)
+		return "", fmt.Errorf("%s: the table %s could be %s; write one of these",
+			c.Name, words.Quote(name), words.Printable(strings.Join(loose, " or ")))
 	case f.fault == noTable && len(loose) == 0 && len(known) > 0 && len(typed) < 3:
 		return "", fmt.Errorf("%s: there is no table %s; %s", c.Name, words.Quote(name), words.Suggest(name, known))
 	}

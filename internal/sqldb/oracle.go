@@ -14,13 +14,22 @@ var oracleDialect = Dialect{
 	quotes:        `""`,
 	fold:          strings.ToUpper,
 	marker:        ":",
-	tables: `SELECT owner, object_name, CASE WHEN owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') THEN 1 ELSE 0 END FROM all_objects
+	tables: `SELECT owner, object_name, ` +
+		`CASE WHEN owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') THEN 1 ELSE 0 END FROM all_objects
 		WHERE object_type IN ('TABLE', 'VIEW') AND owner NOT IN ('SYS', 'SYSTEM')`,
 	quoted:   `[nN]?[qQ]'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|!.*?!|#.*?#|\|.*?\||~.*?~)'`,
 	comments: flatComments,
 	faults: map[string]fault{
-		"ORA-00942": noTable, "ORA-12514": noDatabase, "ORA-01017": badLogin, "ORA-28000": badLogin, "ORA-01031": denied,
-		"ORA-01456": writes, "ORA-14551": writes, "ORA-03113": dropped, "ORA-03135": dropped, "ORA-00028": dropped,
+		"ORA-00942": noTable,
+		"ORA-12514": noDatabase,
+		"ORA-01017": badLogin,
+		"ORA-28000": badLogin,
+		"ORA-01031": denied,
+		"ORA-01456": writes,
+		"ORA-14551": writes,
+		"ORA-03113": dropped,
+		"ORA-03135": dropped,
+		"ORA-00028": dropped,
 	},
 }
 
@@ -32,7 +41,7 @@ func connectOracle(ctx context.Context, s settings) (session, error) {
 	s.take("server location")
 	s.parameters["SERVER LOCATION"] = "UTC"
 	// The driver refuses to start a read-only transaction, but the server can.
-	return opened(begin(
+	return asSession(begin(
 		ctx,
 		ora.NewConnector(s.url("oracle")),
 		false,

@@ -16,14 +16,22 @@ var postgresDialect = Dialect{
 	quotes:        `""`,
 	fold:          strings.ToLower,
 	marker:        "$",
-	tables: `SELECT nspname, relname, pg_table_is_visible(c.oid)::int FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+	tables: `SELECT nspname, relname, pg_table_is_visible(c.oid)::int ` +
+		`FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 		WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema')`,
 	quoted:   `[eE]'(?:[^'\\]|\\.|'')*'|\$(?:[\pL_][\pL\w]*)?\$`,
 	comments: nestingComments,
 	faults: map[string]fault{
-		"SQLSTATE 42P01": noTable, "SQLSTATE 3D000": noDatabase, "SQLSTATE 28": badLogin, "SQLSTATE 42501": denied,
-		"SQLSTATE 25006": writes, "SQLSTATE 57P0": dropped, "SQLSTATE 25P03": dropped, "conn closed": dropped,
-		"SQLSTATE 57014": serverTimeout, "SQLSTATE 22021": notUTF8,
+		"SQLSTATE 42P01": noTable,
+		"SQLSTATE 3D000": noDatabase,
+		"SQLSTATE 28":    badLogin,
+		"SQLSTATE 42501": denied,
+		"SQLSTATE 25006": writes,
+		"SQLSTATE 57P0":  dropped,
+		"SQLSTATE 25P03": dropped,
+		"conn closed":    dropped,
+		"SQLSTATE 57014": serverTimeout,
+		"SQLSTATE 22021": notUTF8,
 	},
 }
 
@@ -31,7 +39,8 @@ var postgresDialect = Dialect{
 // connection pooler and leave nothing behind in it. All its statements see one snapshot.
 const postgresBegin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
 	SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
-	set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true), set_config('bytea_output', 'hex', true)`
+	set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true), ` +
+	`set_config('bytea_output', 'hex', true)`
 
 // postgresSession uses the protocol layer alone, which hands out rows without copying them.
 type postgresSession struct {
@@ -58,8 +67,19 @@ func connectPostgres(ctx context.Context, s settings) (session, error) {
 	opened := &postgresSession{conn: conn, types: map[uint32]Column{}}
 	// Knowing the usual types saves a round trip for each.
 	for oid, name := range map[uint32]string{
-		16: "BOOL", 19: "NAME", 20: "INT8", 21: "INT2", 23: "INT4", 25: "TEXT", 701: "FLOAT8", 1042: "BPCHAR",
-		1043: "VARCHAR", 1082: "DATE", 1114: "TIMESTAMP", 1184: "TIMESTAMPTZ", 1700: "NUMERIC",
+		16:   "BOOL",
+		19:   "NAME",
+		20:   "INT8",
+		21:   "INT2",
+		23:   "INT4",
+		25:   "TEXT",
+		701:  "FLOAT8",
+		1042: "BPCHAR",
+		1043: "VARCHAR",
+		1082: "DATE",
+		1114: "TIMESTAMP",
+		1184: "TIMESTAMPTZ",
+		1700: "NUMERIC",
 	} {
 		opened.types[oid] = Column{Type: name}
 	}
@@ -96,7 +116,8 @@ func (c *Column) modify(modifier int) {
 		c.Precision = modifier
 	case c.Type == "NUMERIC" && modifier >= 4:
 		// The scale is the last 11 bits, and has a sign.
-		c.Precision, c.Scale = (modifier-4)>>16, int(int16(modifier-4)<<5>>5)
+		c.Scale = int(int16(modifier-4) << 5 >> 5)
+		c.Precision = (modifier - 4) >> 16
 	case strings.HasPrefix(c.Type, "TIME"):
 		c.Scale = modifier
 		if modifier < 0 {
@@ -143,7 +164,8 @@ func postgresText(arg any) []byte {
 // postgresType describes a type: its name, its base if it is a domain, its
 // element if it is an array, its separator in arrays, and the decimals of money.
 const postgresType = `SELECT CASE typtype WHEN 'e' THEN 'enum' WHEN 'b' THEN typname ELSE 'other' END, typbasetype,
-	CASE WHEN typoutput = 'array_out'::regproc THEN typelem ELSE 0::oid END, typdelim, length(split_part(0::money::numeric::text, '.', 2))
+	CASE WHEN typoutput = 'array_out'::regproc THEN typelem ELSE 0::oid END, typdelim, ` +
+	`length(split_part(0::money::numeric::text, '.', 2))
 	FROM pg_type WHERE oid = $1`
 
 func (s *postgresSession) columnType(ctx context.Context, oid uint32) (Column, error) {
@@ -163,7 +185,8 @@ func (s *postgresSession) columnType(ctx context.Context, oid uint32) (Column, e
 	case base != 0:
 		column, err = s.columnType(ctx, uint32(base))
 	case element != 0:
-		if column, err = s.columnType(ctx, uint32(element)); column.Separator != 0 {
+		column, err = s.columnType(ctx, uint32(element))
+		if column.Separator != 0 {
 			column.Type = "OTHER" // the elements are arrays in a domain, and come as text
 		}
 		column.Separator = row[3][0]

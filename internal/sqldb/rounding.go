@@ -40,12 +40,8 @@ func sqliteRounds(declared, text string) bool {
 	if !whole && keepsText().MatchString(declared) {
 		return false
 	}
-	if _, err := strconv.ParseInt(
-		strings.TrimSpace(text),
-		10,
-		64,
-	); err == nil &&
-		(whole || !holdsFloats().MatchString(declared)) {
+	_, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	if err == nil && (whole || !holdsFloats().MatchString(declared)) {
 		return false
 	}
 	return floatRounds(text, 64)

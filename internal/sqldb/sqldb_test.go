@@ -10,11 +10,19 @@ import (
 
 func TestRedact(t *testing.T) {
 	for _, c := range []struct{ url, want, why string }{
-		{"postgres://ann:s3cret@db:5432/bonds?sslmode=require", "postgres://ann:***@db:5432/bonds?sslmode=require", "the rest names the source"},
+		{
+			"postgres://ann:s3cret@db:5432/bonds?sslmode=require",
+			"postgres://ann:***@db:5432/bonds?sslmode=require",
+			"the rest names the source",
+		},
 		{"mysql://ann:s3@c/r#e%t?@db/bonds", "mysql://ann:***@db/bonds", "typed raw"},
 		{"mysql://ann:123/s3cret@db/bonds", "mysql://ann:***@db/bonds", "it looks like a port and a path"},
 		{"postgres://ann@corp:s3cret@[::1],b:2/bonds", "postgres://ann@corp:***@[::1],b:2/bonds", "a user may hold an @"},
-		{"postgres://db/bonds?user=ann@corp&password=s3@c&r&e=t&sslmode=require", "postgres://db/bonds?user=ann@corp&password=***&sslmode=require", "a raw & may not end it"},
+		{
+			"postgres://db/bonds?user=ann@corp&password=s3@c&r&e=t&sslmode=require",
+			"postgres://db/bonds?user=ann@corp&password=***&sslmode=require",
+			"a raw & may not end it",
+		},
 		{"trino://db/hive?accessToken=s3cret&extra_credentials=a:b", "trino://db/hive?accessToken=***", "tokens are secrets"},
 		{"oracle://db/x?WALLET PASSWORD=s3cret", "oracle://db/x?WALLET PASSWORD=***", "any name with pass in it"},
 		{"postgres://db/x?options=-c%20password=s3cret", "postgres://db/x?options=***", "inside another value"},
@@ -52,7 +60,13 @@ func TestAnyPasswordWorksOrIsRefusedUnseen(t *testing.T) {
 }
 
 func TestIsURL(t *testing.T) {
-	for text, want := range map[string]bool{"MariaDB://db/x": true, "sqlite:a.db": true, "postgres.csv": false, `C:\a.csv`: false, "https://a/b.csv": false} {
+	for text, want := range map[string]bool{
+		"MariaDB://db/x":  true,
+		"sqlite:a.db":     true,
+		"postgres.csv":    false,
+		`C:\a.csv`:        false,
+		"https://a/b.csv": false,
+	} {
 		if IsURL(text) != want {
 			t.Errorf("%s: want %v", text, want)
 		}
@@ -64,11 +78,21 @@ func TestStatement(t *testing.T) {
 		dialect          *Dialect
 		query, want, why string
 	}{
-		{Postgres, "/* a /* ; */ ; */ (select $x$;$$ into$x$, E'\\';') ;; -- z", "(select $x$;$$ into$x$, E'\\';')", "nested comments and both kinds of string"},
+		{
+			Postgres,
+			"/* a /* ; */ ; */ (select $x$;$$ into$x$, E'\\';') ;; -- z",
+			"(select $x$;$$ into$x$, E'\\';')",
+			"nested comments and both kinds of string",
+		},
 		{Postgres, `select '\'; delete from t --'`, "", "a backslash escapes nothing in a plain string"},
 		{MySQL, "select '\\';', `into` # ;x", "select '\\';', `into`", "here it does"},
 		{MySQL, "select 1 --1 into outfile 'x'", "", "without a space, -- is two minus signs"},
-		{SQLServer, ";with a as (select [update] from t) select * from a", "with a as (select [update] from t) select * from a", "a common habit, and a quoted name"},
+		{
+			SQLServer,
+			";with a as (select [update] from t) select * from a",
+			"with a as (select [update] from t) select * from a",
+			"a common habit, and a quoted name",
+		},
 		{SQLServer, "select 1delete from t", "", "statements need nothing between them"},
 		{SQLServer, "select 1.commit", "", "the point belongs to the number"},
 		{Oracle, "select q'[it's; ok]' from dual;", "select q'[it's; ok]' from dual", "Oracle refuses the semicolon"},

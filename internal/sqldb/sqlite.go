@@ -25,8 +25,13 @@ var sqliteDialect = Dialect{
 	quoted:        "`[^`]*`" + `|\[[^\]]*\]`,
 	comments:      flatComments,
 	faults: map[string]fault{
-		"no such table": noTable, "not a database": noDatabase, "malformed (11)": noDatabase, "unable to open": noDatabase,
-		"readonly database": writes, "not authorized": writes, "database is locked": locked,
+		"no such table":      noTable,
+		"not a database":     noDatabase,
+		"malformed (11)":     noDatabase,
+		"unable to open":     noDatabase,
+		"readonly database":  writes,
+		"not authorized":     writes,
+		"database is locked": locked,
 	},
 }
 
@@ -49,11 +54,11 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 	switch info, err := os.Stat(s.path); {
 	case errors.Is(err, fs.ErrNotExist) && s.writable:
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, worded{error: errors.New("there is no such file; check the name and the folder")}
+		return nil, ownError{error: errors.New("there is no such file; check the name and the folder")}
 	case err != nil:
-		return nil, worded{error: err}
+		return nil, ownError{error: err}
 	case info.IsDir():
-		return nil, worded{error: errors.New("this is a folder; give a database file in it")}
+		return nil, ownError{error: errors.New("this is a folder; give a database file in it")}
 	}
 	path, err := filepath.Abs(s.path)
 	if err != nil {
@@ -100,12 +105,8 @@ func (s sqliteSession) query(ctx context.Context, statement string, args []any, 
 			inner = append(inner, fmt.Sprintf("c%d", i))
 			outer = append(outer, fmt.Sprintf(`+c%d AS "%s"`, i, strings.ReplaceAll(column.Name, `"`, `""`)))
 		}
-		statement = fmt.Sprintf(
-			"WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows",
-			strings.Join(inner, ","),
-			statement,
-			strings.Join(outer, ","),
-		)
+		statement = fmt.Sprintf("WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows",
+			strings.Join(inner, ","), statement, strings.Join(outer, ","))
 	}
 	defer s.interruptWhenDone(ctx)()
 	return s.driverSession.query(ctx, statement, args, to)

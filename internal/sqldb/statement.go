@@ -16,7 +16,9 @@ var errSeveralStatements = errors.New("the query holds several statements; give 
 // write files, and SQL Server has none.
 func (d *Dialect) Statement(query string) (string, error) {
 	forbidden := strings.Fields("INTO " + d.forbidden)
-	start, end, ended, verb, previous := -1, 0, false, "", ""
+	start, end := -1, 0
+	ended := false
+	var verb, previous string
 	for _, t := range d.tokens(query) {
 		word := strings.ToUpper(query[t.start:t.end])
 		switch {
@@ -28,15 +30,14 @@ func (d *Dialect) Statement(query string) (string, error) {
 		case verb == "" && word != "(":
 			verb = word
 			if !slices.Contains([]string{"SELECT", "WITH", "VALUES", "TABLE", "SHOW"}, verb) {
-				return "", fmt.Errorf(
-					"the query starts with %.20q, and sources are only read; start it with SELECT or WITH",
-					query[t.start:t.end],
-				)
+				return "", fmt.Errorf("the query starts with %.20q, and sources are only read; start it with SELECT or WITH",
+					query[t.start:t.end])
 			}
 		case slices.Contains(forbidden, word) && previous != ".":
 			return "", fmt.Errorf("the query holds %s, and sources are only read; give a query that only selects", word)
 		}
-		end, previous = t.end, word
+		end = t.end
+		previous = word
 		if start < 0 {
 			start = t.start
 		}
@@ -85,9 +86,11 @@ func commentEnd(query string, at int) int {
 	for depth := 1; depth > 0 && at < len(query); at++ {
 		switch query[at:min(at+2, len(query))] {
 		case "/*":
-			depth, at = depth+1, at+1
+			depth++
+			at++
 		case "*/":
-			depth, at = depth-1, at+1
+			depth--
+			at++
 		}
 	}
 	return at

@@ -43,7 +43,8 @@ func (c *Conn) Qualified(ctx context.Context, quoted string) (string, error) {
 		return "", err
 	}
 	parts, _ := c.Dialect.splitName(quoted)
-	return c.Dialect.Quote(slices.Concat(current[0][:max(0, 3-len(parts))], parts)...), nil
+	missing := current[0][:max(0, 3-len(parts))]
+	return c.Dialect.Quote(slices.Concat(missing, parts)...), nil
 }
 
 // Literal writes text as a string of PostgreSQL or Trino.
@@ -67,11 +68,8 @@ func (d *Dialect) Matches(text, pattern string) string {
 // Replace replaces every match of a pattern in a text, in PostgreSQL or Trino. In with, $1 is a group.
 func (d *Dialect) Replace(text, pattern, with string) string {
 	if d == Postgres {
-		return "regexp_replace(" + text + ", " + d.pattern(
-			pattern,
-		) + ", " + d.Literal(
-			strings.ReplaceAll(with, "$", `\`),
-		) + ", 'g')"
+		with = strings.ReplaceAll(with, "$", `\`)
+		return "regexp_replace(" + text + ", " + d.pattern(pattern) + ", " + d.Literal(with) + ", 'g')"
 	}
 	return "regexp_replace(" + text + ", " + d.pattern(pattern) + ", " + d.Literal(with) + ")"
 }

@@ -13,11 +13,15 @@ var trinoDialect = Dialect{
 	MaxParameters: 2000,
 	connect:       connectTrino,
 	quotes:        `""`,
-	tables:        `SELECT table_schema, table_name, IF(table_schema = current_schema, 1, 0) FROM information_schema.tables WHERE table_schema <> 'information_schema'`,
-	quoted:        `U&'[^']*'`,
-	comments:      flatComments,
+	tables: `SELECT table_schema, table_name, IF(table_schema = current_schema, 1, 0) ` +
+		`FROM information_schema.tables WHERE table_schema <> 'information_schema'`,
+	quoted:   `U&'[^']*'`,
+	comments: flatComments,
 	faults: map[string]fault{
-		"' does not exist": noTable, "401 Unauthorized": badLogin, "Access Denied": denied, "read-only transaction": writes,
+		"' does not exist":      noTable,
+		"401 Unauthorized":      badLogin,
+		"Access Denied":         denied,
+		"read-only transaction": writes,
 		"exceeded maximum time": serverTimeout,
 	},
 }
@@ -34,13 +38,14 @@ func connectTrino(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.TimeZone = "UTC"
 	// A statement prepared explicitly travels in a header, which a batch of keys overflows.
-	config.TimeZone, config.DisableExplicitPrepare = "UTC", true
+	config.DisableExplicitPrepare = true
 	// The driver would otherwise keep calling a closed port for two minutes.
 	config.RequestRetryMaxAttempts = cmp.Or(config.RequestRetryMaxAttempts, new(5))
 	connector, err := trino.NewConnector(config)
 	if err != nil {
 		return nil, err
 	}
-	return opened(begin(ctx, connector, true))
+	return asSession(begin(ctx, connector, true))
 }

@@ -52,9 +52,8 @@ type address struct {
 
 type parameter struct{ name, value string }
 
-var errMalformed = errors.New(
-	"the URL cannot be read; write it as scheme://user:password@host:port/database?name=value, with %40 for any @ in a password or value",
-)
+var errMalformed = errors.New("the URL cannot be read; " +
+	"write it as scheme://user:password@host:port/database?name=value, with %40 for any @ in a password or value")
 
 const (
 	hostPattern = `(?:\[[\w:.%]+\]|[\pL\w.%-]*)(?::\d+)?`
@@ -85,7 +84,8 @@ func parse(text string) (address, error) {
 	for start := 0; ; {
 		if parts := afterLogin().FindStringSubmatch(text[start:]); parts != nil {
 			a.user, a.password, _ = strings.Cut(text[:max(0, start-1)], ":")
-			a.host, a.path, a.parameters = parts[1], parts[2], splitParameters(parts[3])
+			a.host, a.path = parts[1], parts[2]
+			a.parameters = splitParameters(parts[3])
 			if strings.ContainsAny(a.user, "/;=?") || slices.ContainsFunc(a.parameters, parameter.mayEndLogin) {
 				return a, errMalformed
 			}
@@ -158,9 +158,11 @@ func (a address) redacted() string {
 			continue
 		}
 		if p.secret() {
-			p.value, afterSecret = hidden, true
+			p.value = hidden
+			afterSecret = true
 		}
-		text, separator = text+separator+p.name+"="+p.value, "&"
+		text += separator + p.name + "=" + p.value
+		separator = "&"
 	}
 	return text
 }
@@ -181,13 +183,8 @@ func (a address) scrubber() *strings.Replacer {
 	var spellings, pairs []string
 	for _, typed := range secrets {
 		for _, secret := range []string{typed, decode(typed)} {
-			spellings = append(
-				spellings,
-				secret,
-				url.QueryEscape(secret),
-				escape(secret),
-				url.UserPassword("", secret).String()[1:],
-			)
+			inLogin := url.UserPassword("", secret).String()[1:]
+			spellings = append(spellings, secret, url.QueryEscape(secret), escape(secret), inLogin)
 		}
 	}
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -218,7 +215,8 @@ func (a address) settings() settings {
 	for _, p := range a.parameters {
 		s.parameters[decode(strings.ReplaceAll(p.name, "+", " "))] = decode(p.value)
 	}
-	s.user, s.password = cmp.Or(s.take("user"), s.user), cmp.Or(s.take("password"), s.password)
+	s.user = cmp.Or(s.take("user"), s.user)
+	s.password = cmp.Or(s.take("password"), s.password)
 	return s
 }
 

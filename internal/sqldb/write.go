@@ -83,8 +83,7 @@ func Write(ctx context.Context, url string, loads []Load) (*Transaction, error) 
 	if c.Dialect == Oracle || c.Dialect == Trino {
 		return nil, fmt.Errorf(
 			"%s: tieout writes only to PostgreSQL, MySQL, SQLite and SQL Server; write a Parquet or CSV file, and load that",
-			c.Name,
-		)
+			c.Name)
 	}
 	c.settings.writable = true
 	t := &Transaction{conn: c}
@@ -146,15 +145,13 @@ func (t *Transaction) find(ctx context.Context, load *Load, into *target) error 
 	*into = target{Load: load, quoted: c.Dialect.Quote(folded...)}
 	var columns described
 	err := c.Query(ctx, "SELECT * FROM "+into.quoted+" WHERE 1 = 0", nil, &columns)
-	if f := (*failure)(nil); errors.As(err, &f) && f.fault == noTable {
+	var f *failure
+	if errors.As(err, &f) && f.fault == noTable {
 		return nil
 	}
 	if err == nil && !load.Replace && !load.Append {
-		return fmt.Errorf(
-			"%s: the table %s exists; say what becomes of its rows with --mode replace or --mode append",
-			c.Name,
-			words.Quote(load.Table),
-		)
+		return fmt.Errorf("%s: the table %s exists; say what becomes of its rows with --mode replace or --mode append",
+			c.Name, words.Quote(load.Table))
 	}
 	if err == nil {
 		err = t.checkRollback(ctx, load.Table, folded)
@@ -178,15 +175,12 @@ func (t *Transaction) checkRollback(ctx context.Context, name string, parts []st
 	}
 	var engines listing
 	schema := strings.Join(parts[:len(parts)-1], ".")
-	err := t.conn.Query(ctx, `SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
-		WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ? AND transactions <> 'YES'`, []any{schema, parts[len(parts)-1]}, &engines)
+	const query = `SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
+		WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ? AND transactions <> 'YES'`
+	err := t.conn.Query(ctx, query, []any{schema, parts[len(parts)-1]}, &engines)
 	if err == nil && len(engines) > 0 {
-		err = fmt.Errorf(
-			"%s: the table %s uses the engine %s, which cannot undo a write that fails; convert it to InnoDB",
-			t.conn.Name,
-			words.Quote(name),
-			engines[0][0],
-		)
+		err = fmt.Errorf("%s: the table %s uses the engine %s, which cannot undo a write that fails; convert it to InnoDB",
+			t.conn.Name, words.Quote(name), engines[0][0])
 	}
 	return err
 }
@@ -265,8 +259,10 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 		if len(values) == 0 {
 			return nil
 		}
-		defer func() { values, size = values[:0], 0 }()
-		return t.run(ctx, target.insert(t.conn.Dialect, len(values)), values...)
+		err := t.run(ctx, target.insert(t.conn.Dialect, len(values)), values...)
+		values = values[:0]
+		size = 0
+		return err
 	}
 	err = target.Rows(func(row []any) error {
 		for i, value := range row {
@@ -275,11 +271,7 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 			if target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
 				return fmt.Errorf(
 					"%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
-					t.conn.Name,
-					words.Quote(target.Table),
-					words.Quote(target.existing[i].Name),
-					words.Quote(text),
-				)
+					t.conn.Name, words.Quote(target.Table), words.Quote(target.existing[i].Name), words.Quote(text))
 			}
 		}
 		values = append(values, row...)

@@ -17,20 +17,23 @@ type fit struct{ declared, exact, rounded string }
 func TestATableNeverRoundsWhatIsWritten(t *testing.T) {
 	const at = "2027-01-04T10:00:00"
 	onServers := []fit{
-		{
-			"decimal(9, 2)",
-			"1.500",
-			"1.505",
-		},
+		{"decimal(9, 2)", "1.500", "1.505"},
 		{"decimal(9, 2)", "15e-1", "1e-3"},
 		{"double precision", "0.30000000000000004", "9007199254740993"},
 		{"date", "2027-01-04", at},
 		{"time(1)", "10:00:00.5", "10:00:00.55"},
 	}
 	for variable, fits := range map[string][]fit{
-		"": {{"decimal(30, 2)", "9007199254740993", "1234567890123456.78"}, {"real", "0.1", "9007199254740993"}, {"integer", "1.5", "123456789012345678901"}},
+		"": {
+			{"decimal(30, 2)", "9007199254740993", "1234567890123456.78"},
+			{"real", "0.1", "9007199254740993"},
+			{"integer", "1.5", "123456789012345678901"},
+		},
 		"TIEOUT_TEST_POSTGRES": append([]fit{
-			{"real", "0.1", "1234567.89"}, {"money", "1.25", "1.255"}, {"timestamp(0)", at, at + ".5"}, {"timestamptz", at + ".000001Z", at + ".0000001Z"},
+			{"real", "0.1", "1234567.89"},
+			{"money", "1.25", "1.255"},
+			{"timestamp(0)", at, at + ".5"},
+			{"timestamptz", at + ".000001Z", at + ".0000001Z"},
 		}, onServers...),
 		"TIEOUT_TEST_MYSQL": append([]fit{
 			{"float", "0.1", "1234567.89"}, {"double(9, 2)", "1.25", "1.255"}, {"int", "2", "2.5"}, {"datetime", at, at + ".5"},
@@ -64,15 +67,8 @@ func (f fit) test(t *testing.T, url string) {
 		return tx.Commit(t.Context())
 	}
 	add := func(value string) error {
-		return write(
-			"",
-			Load{
-				Table:  name,
-				Append: true,
-				Fields: []Field{{Name: "v"}},
-				Rows:   func(yield func([]any) error) error { return yield([]any{value}) },
-			},
-		)
+		rows := func(yield func([]any) error) error { return yield([]any{value}) }
+		return write("", Load{Table: name, Append: true, Fields: []Field{{Name: "v"}}, Rows: rows})
 	}
 	if err := write("CREATE TABLE " + name + " (day date, v " + f.declared + ")"); err != nil {
 		t.Fatal(err)
@@ -88,7 +84,8 @@ func (f fit) test(t *testing.T, url string) {
 
 func TestWhatSQLServerRounds(t *testing.T) {
 	for _, f := range []fit{
-		{"DATETIME", "2027-01-04T10:00:00.997", "2027-01-04T10:00:00.999"}, {"SMALLDATETIME", "2027-01-04T10:05:00", "2027-01-04T10:05:30"},
+		{"DATETIME", "2027-01-04T10:00:00.997", "2027-01-04T10:00:00.999"},
+		{"SMALLDATETIME", "2027-01-04T10:05:00", "2027-01-04T10:05:30"},
 		{"MONEY", "1.2345", "1.23456"}, {"FLOAT", "1234567.89", "9007199254740993"}, {"REAL", "0.1", "1234567.89"},
 	} {
 		if c := (Column{Type: f.declared}); SQLServer.rounds(c, f.exact) || !SQLServer.rounds(c, f.rounded) {

@@ -63,27 +63,18 @@ func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
 		at.minute -= offset
 		layout = instantLayout
 	}
-	p.buf = time.Date(year, time.Month(month), day, at.hour, at.minute, at.second, at.nano, time.UTC).
-		AppendFormat(p.buf, layout)
+	moment := time.Date(year, time.Month(month), day, at.hour, at.minute, at.second, at.nano, time.UTC)
+	p.buf = moment.AppendFormat(p.buf, layout)
 	return p.buf[start:], true
 }
 
 // AppendDate appends a date whose year has at most four digits, as YYYY-MM-DD.
 func AppendDate(dst []byte, year, month, day int) []byte {
 	digit := func(n int) byte { return '0' + byte(uint(n)%10) }
-	return append(
-		dst,
-		digit(year/1000),
-		digit(year/100),
-		digit(year/10),
-		digit(year),
-		'-',
-		digit(month/10),
-		digit(month),
-		'-',
-		digit(day/10),
-		digit(day),
-	)
+	return append(dst,
+		digit(year/1000), digit(year/100), digit(year/10), digit(year), '-',
+		digit(month/10), digit(month), '-',
+		digit(day/10), digit(day))
 }
 
 // timeOfDay reads a time with no date. Hours may pass 23, as in elapsed time.

@@ -87,9 +87,11 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 	}
 	switch {
 	case a.digits == 0:
-		a, b, d.ordered = b, a, true
+		a, b = b, a
+		d.ordered = true
 	case a.digits == 4:
-		a, c, d.ordered = c, a, true
+		a, c = c, a
+		d.ordered = true
 	case b.digits == 0:
 		d.ordered = true
 	case c.digits == 2 && b.before == '.' && a.digits+b.digits < 4:

@@ -29,7 +29,8 @@ func FoldName(name string) string {
 // FindName returns the position of the name that the user means, or -1. An
 // exact match wins, so that "Rate" and "rate" can be told apart.
 func FindName(names []string, wanted string) int {
-	found, folded := -1, FoldName(wanted)
+	folded := FoldName(wanted)
+	found := -1
 	for i, name := range names {
 		if name == wanted {
 			return i
@@ -58,7 +59,8 @@ func MatchNames(known, names []string) []int {
 		}
 		for i, name := range names {
 			if queue := free[form(name)]; matches[i] < 0 && len(queue) > 0 {
-				matches[i], taken[queue[0]] = queue[0], true
+				matches[i] = queue[0]
+				taken[queue[0]] = true
 				free[form(name)] = queue[1:]
 			}
 		}

@@ -104,11 +104,15 @@ func (p *Parser) shifted(negative bool, whole, fraction []byte, exponent int) []
 	case len(digits) == 0:
 		p.buf = append(p.buf, '0')
 	case point <= 0:
-		p.buf = append(appendZeros(append(p.buf, "0."...), -point), digits...)
+		p.buf = append(p.buf, "0."...)
+		p.buf = appendZeros(p.buf, -point)
+		p.buf = append(p.buf, digits...)
 	case point >= len(digits):
 		p.buf = appendZeros(append(p.buf, digits...), point-len(digits))
 	default:
-		p.buf = append(append(append(p.buf, digits[:point]...), '.'), digits[point:]...)
+		p.buf = append(p.buf, digits[:point]...)
+		p.buf = append(p.buf, '.')
+		p.buf = append(p.buf, digits[point:]...)
 	}
 	return p.buf[start:]
 }

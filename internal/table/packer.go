@@ -23,10 +23,8 @@ func (p *Packer) Add(line uint32, cells []Cell) error {
 	case len(p.data)-start > MaxRowBytes:
 		return ErrRowTooLarge
 	case len(p.data)+12*len(p.rows) > maxPackedBlock:
-		return fmt.Errorf(
-			"a few rows grow to more than the limit of %d MiB; drop large columns before multiplying rows",
-			maxPackedBlock>>20,
-		)
+		return fmt.Errorf("a few rows grow to more than the limit of %d MiB; drop large columns before multiplying rows",
+			maxPackedBlock>>20)
 	}
 	p.rows = append(p.rows, Span{Start: uint32(start), End: uint32(len(p.data)), Line: line})
 	return nil

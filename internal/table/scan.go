@@ -78,10 +78,9 @@ func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cel
 		for block := range blocks {
 			projection := block.part.ProjectAll()
 			for _, span := range block.Rows {
-				if err := visit(
-					Place{block.part.Origin, block.Line + int(span.Line)},
-					splitter.Split(projection, block.Row(span)),
-				); err != nil {
+				place := Place{block.part.Origin, block.Line + int(span.Line)}
+				cells := splitter.Split(projection, block.Row(span))
+				if err := visit(place, cells); err != nil {
 					return err
 				}
 			}
@@ -95,7 +94,8 @@ func (t *Table) EachRow(ctx context.Context, visit func(place Place, cells []Cel
 	if errors.Is(err, ErrStop) {
 		err = nil
 	}
-	return cmp.Or(t.Verify(), err)
+	changed := t.Verify()
+	return cmp.Or(changed, err)
 }
 
 // Pad keeps what one goroutine writes for every row out of the cache lines of

@@ -123,7 +123,7 @@ func (p *Parser) markedNumber(text []byte, mark byte) ([]byte, bool) {
 				return nil, false
 			}
 			p.buf = append(p.buf, text[at:at+group]...)
-			at = at + group
+			at += group
 		}
 		if group != 3 {
 			return nil, false

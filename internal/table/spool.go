@@ -57,10 +57,8 @@ func (s *Spool) Add(line int, cells []Cell) error {
 	}
 	start := len(block.Data)
 	block.Data = appendPacked(block.Data, cells)
-	block.Rows = append(
-		block.Rows,
-		Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)},
-	)
+	span := Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)}
+	block.Rows = append(block.Rows, span)
 	s.size += int64(len(block.Data) - start)
 	return nil
 }
@@ -96,7 +94,7 @@ func (s *Spool) room(size int) (*Block, error) {
 // AddBlock appends rows that are already in a block, packed or not.
 func (s *Spool) AddBlock(block Block) {
 	s.blocks = append(s.blocks, block)
-	s.size = s.size + int64(len(block.Data))
+	s.size += int64(len(block.Data))
 }
 
 // cellOverhead is the most that packing adds to a cell: a gap, a tag, a format and a length.
@@ -148,7 +146,7 @@ func (s *Spool) Extend(other *Spool, lines int) {
 		}
 		s.types[i] |= types
 	}
-	s.size = s.size + other.size
+	s.size += other.size
 	s.stores = append(s.stores, other.stores...)
 	other.blocks = nil
 	other.types = nil
@@ -161,7 +159,8 @@ func (s *Spool) DropLast(n int) {
 	for ; n > 0 && len(s.blocks) > 0; n-- {
 		last := &s.blocks[len(s.blocks)-1]
 		row := last.Rows[len(last.Rows)-1]
-		last.Rows, last.Data = last.Rows[:len(last.Rows)-1], last.Data[:row.Start]
+		last.Rows = last.Rows[:len(last.Rows)-1]
+		last.Data = last.Data[:row.Start]
 		s.size -= int64(row.End - row.Start)
 		if len(last.Rows) == 0 {
 			s.blocks = s.blocks[:len(s.blocks)-1]

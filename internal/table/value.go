@@ -85,7 +85,8 @@ func NullsOf(texts []string) Nulls {
 func (n Nulls) Has(text []byte) bool {
 	for rest := string(n); len(rest) > len(text); {
 		var null string
-		if null, rest, _ = strings.Cut(rest, "\x00"); null == string(text) {
+		null, rest, _ = strings.Cut(rest, "\x00")
+		if null == string(text) {
 			return true
 		}
 	}

@@ -64,10 +64,14 @@ func TestSpelledValues(t *testing.T) {
 		{point, "(1,234.50)", "-1234.5"}, {point, "−5", "-5"}, {point, "1,23", "1,23"}, {point, "1234,567", "1234,567"},
 		{point, "0,123", "0,123"}, {point, "1,234 567", "1,234 567"}, {point, "(-5)", "(-5)"}, {point, "007", "007"},
 		{comma, "1.234.567,80-", "-1234567.8"}, {comma, "1,5E+03", "1500"}, {comma, "12.5", "12.5"}, {comma, "1,", "1,"},
-		{dmy, "31/12/99", "1999-12-31"}, {dmy, "1/2/35", "2035-02-01"}, {dmy, "30/02/2024", "30/02/2024"}, {dmy, "1.2.24", "1.2.24"},
+		{dmy, "31/12/99", "1999-12-31"},
+		{dmy, "1/2/35", "2035-02-01"},
+		{dmy, "30/02/2024", "30/02/2024"},
+		{dmy, "1.2.24", "1.2.24"},
 		{dmy, "2024/3/5 7:05", "2024-03-05T07:05:00"}, {dmy, "Tue, 5 Mar 2024 10:00:00 +0100", "2024-03-05T09:00:00Z"},
 		{dmy, "5 de março de 2024", "2024-03-05"}, {dmy, "1/2-2024", "1/2-2024"}, {dmy, "May 2024", "May 2024"},
-		{Reading{Nulls: NullsOf([]string{"NULL", "-"})}, " - ", ""}, {Reading{Nulls: NullsOf([]string{"NULL"})}, "null", "null"},
+		{Reading{Nulls: NullsOf([]string{"NULL", "-"})}, " - ", ""},
+		{Reading{Nulls: NullsOf([]string{"NULL"})}, "null", "null"},
 	} {
 		if got := string(read(c.reading, c.text).Text); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.text, got, c.want)
@@ -126,7 +130,15 @@ func TestSumAgreesWithBigRat(t *testing.T) {
 }
 
 func FuzzValue(f *testing.F) {
-	for _, seed := range []string{"1.234,5", "(1,234.50)", "-.5e-3", "2024-03-15T10:00:00+01:00", "Mar 5th, 2024 3:04 pm", "02/04/24", "é"} {
+	for _, seed := range []string{
+		"1.234,5",
+		"(1,234.50)",
+		"-.5e-3",
+		"2024-03-15T10:00:00+01:00",
+		"Mar 5th, 2024 3:04 pm",
+		"02/04/24",
+		"é",
+	} {
 		f.Add(seed, uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, spelling uint8) {
@@ -166,21 +178,13 @@ func TestPackedRowsSplitBack(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	if got := MatchNames(
-		[]string{"Trade Date", "v", "v", "id"},
-		[]string{"V", " trade_date ", "TRADE-DATE", "v", "_id"},
-	); !slices.Equal(
-		got,
-		[]int{2, 0, -1, 1, -1},
-	) {
+	known := []string{"Trade Date", "v", "v", "id"}
+	wanted := []string{"V", " trade_date ", "TRADE-DATE", "v", "_id"}
+	if got := MatchNames(known, wanted); !slices.Equal(got, []int{2, 0, -1, 1, -1}) {
 		t.Errorf("matched %v", got)
 	}
-	if got := DistinctNames(
-		[]string{"a", "a", "a (2)", "a"},
-	); !slices.Equal(
-		got,
-		[]string{"a", "a (3)", "a (2)", "a (4)"},
-	) {
+	repeated := []string{"a", "a", "a (2)", "a"}
+	if got := DistinctNames(repeated); !slices.Equal(got, []string{"a", "a (3)", "a (2)", "a (4)"}) {
 		t.Errorf("numbered %q", got)
 	}
 	if got := Letters(0) + Letters(26) + Letters(16383); got != "AAAXFD" {

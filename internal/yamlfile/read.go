@@ -32,7 +32,8 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // At gives err the line of a node, unless it is nil or has a line already.
 func At(node *Node, err error) error {
-	if placed := (*Error)(nil); err == nil || errors.As(err, &placed) {
+	var placed *Error
+	if err == nil || errors.As(err, &placed) {
 		return err
 	}
 	return &Error{Line: node.Line, Err: err}
@@ -45,7 +46,8 @@ func Errorf(node *Node, format string, args ...any) error {
 
 // In names the file in an error that has a line but no file yet.
 func In(file string, err error) error {
-	if placed := (*Error)(nil); errors.As(err, &placed) && placed.File == "" {
+	var placed *Error
+	if errors.As(err, &placed) && placed.File == "" {
 		placed.File = file
 	}
 	return err
@@ -95,13 +97,9 @@ func syntaxError(err error) error {
 	if !errors.As(err, &load) {
 		return &Error{Line: 1, Err: err}
 	}
-	return &Error{
-		Line: max(1, load.Mark.Line),
-		Err: fmt.Errorf(
-			"this is not valid YAML: %s; check the indentation, and put quotes around text with a colon, a brace or a #",
-			load.Message,
-		),
-	}
+	const remedy = "check the indentation, and put quotes around text with a colon, a brace or a #"
+	err = fmt.Errorf("this is not valid YAML: %s; %s", load.Message, remedy)
+	return &Error{Line: max(1, load.Mark.Line), Err: err}
 }
 
 func resolved(node *Node) *Node {
@@ -154,12 +152,8 @@ func Fields(node *Node, fields map[string]Reader) error {
 	return Pairs(node, func(name, value *Node) error {
 		read, known := fields[name.Value]
 		if !known {
-			return Errorf(
-				name,
-				"unknown field %s; %s",
-				words.Quote(name.Value),
-				words.Suggest(name.Value, slices.Sorted(maps.Keys(fields))),
-			)
+			remedy := words.Suggest(name.Value, slices.Sorted(maps.Keys(fields)))
+			return Errorf(name, "unknown field %s; %s", words.Quote(name.Value), remedy)
 		}
 		return read(value)
 	})
@@ -218,11 +212,8 @@ func Strings(into *[]string) Reader {
 func Version(current string) Reader {
 	return Text(func(text string) error {
 		if text != current {
-			return fmt.Errorf(
-				"the file has format version %s, and this tieout reads version %s; upgrade tieout",
-				words.Quote(text),
-				current,
-			)
+			return fmt.Errorf("the file has format version %s, and this tieout reads version %s; upgrade tieout",
+				words.Quote(text), current)
 		}
 		return nil
 	})

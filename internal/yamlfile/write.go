@@ -62,7 +62,8 @@ func Set(mapping *Node, name string, value *Node) *Node {
 	case value == nil:
 		return nil
 	case i < 0:
-		i, mapping.Content = len(mapping.Content), append(mapping.Content, Scalar(name), value)
+		i = len(mapping.Content)
+		mapping.Content = append(mapping.Content, Scalar(name), value)
 	default:
 		old := mapping.Content[i+1]
 		value.HeadComment = old.HeadComment
@@ -76,7 +77,8 @@ func Set(mapping *Node, name string, value *Node) *Node {
 // Clone copies a node and all below it, with aliases written out.
 func Clone(node *Node) *Node {
 	clone := *resolved(node)
-	clone.Anchor, clone.Content = "", slices.Clone(clone.Content)
+	clone.Anchor = ""
+	clone.Content = slices.Clone(clone.Content)
 	for i, child := range clone.Content {
 		clone.Content[i] = Clone(child)
 	}

@@ -60,11 +60,8 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 		taken[id] = true
 	}
 	for id := range replacements {
-		return nil, undo, fmt.Errorf(
-			"%s %s is no longer in the list; someone else may have removed it",
-			f.Noun,
-			words.Quote(id),
-		)
+		return nil, undo, fmt.Errorf("%s %s is no longer in the list; someone else may have removed it",
+			f.Noun, words.Quote(id))
 	}
 	for _, item := range change.Add {
 		parts := f.Parts(&item)

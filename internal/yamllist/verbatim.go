@@ -40,8 +40,8 @@ func keepLines(text []byte, items []*Written) {
 
 // annotated reports whether a node has comments, or ties to other nodes.
 func annotated(node *yamlfile.Node) bool {
-	return len(node.HeadComment)+len(node.LineComment)+len(node.FootComment)+len(node.Anchor) > 0 ||
-		node.Alias != nil || slices.ContainsFunc(node.Content, annotated)
+	commented := node.HeadComment != "" || node.LineComment != "" || node.FootComment != ""
+	return commented || node.Anchor != "" || node.Alias != nil || slices.ContainsFunc(node.Content, annotated)
 }
 
 // commentLine reports whether some line may be a comment, which could belong to a neighbour.
