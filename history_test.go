@@ -108,16 +108,22 @@ func TestKilledRuns(t *testing.T) {
 	b := newBook(t, "")
 	random := rand.New(rand.NewPCG(1, 2))
 	// The moments of the kills spread around the time that a run takes, however fast the machine.
-	wait, killed, midWrite := 20*time.Millisecond, 0, 0
+	wait := 20 * time.Millisecond
+	killed, midWrite := 0, 0
 	var finished []string
 	for seed := uint64(0); killed < *kills; seed++ {
 		b.deliver(seed, rows)
 		command, said := b.command("run", "book")
 		b.must(command.Start())
 		timer := time.AfterFunc(time.Duration((0.3+random.Float64())*float64(wait)), func() { _ = command.Process.Kill() })
-		if status := exitStatus(command.Wait()); status == 1 {
+		status := exitStatus(command.Wait())
+		switch status {
+		case 1:
 			wait = wait * 3 / 4
-		} else if killed, wait = killed+1, wait*9/8; status != -1 {
+		case -1:
+			killed++
+			wait = wait * 9 / 8
+		default:
 			t.Fatalf("exit status %d: %s", status, said)
 		}
 		timer.Stop()
@@ -149,8 +155,8 @@ func TestFullDisk(t *testing.T) {
 	for _, blocks := range []int64{8, b.historySize()/512 + 1000} {
 		command := exec.Command("sh", "-c", fmt.Sprintf("trap '' XFSZ; ulimit -f %d; exec tieout run book", blocks))
 		command.Dir = b.folder
-		if said, err := command.CombinedOutput(); exitStatus(err) != 2 ||
-			!bytes.Contains(said, []byte("book.history.db: cannot use the history")) {
+		said, err := command.CombinedOutput()
+		if exitStatus(err) != 2 || !bytes.Contains(said, []byte("book.history.db: cannot use the history")) {
 			t.Fatalf("%v: %s", err, said)
 		}
 		if got := b.recorded(); len(got) != 1 {
@@ -166,14 +172,9 @@ func TestRunsAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 4 {
 		group.Go(func() {
-			if command, said := b.command(
-				"run",
-				"book",
-				"--as-of",
-				fmt.Sprint("2027-01-0", i+1),
-			); exitStatus(
-				command.Run(),
-			) != 1 {
+			command, said := b.command("run", "book", "--as-of", fmt.Sprint("2027-01-0", i+1))
+			err := command.Run()
+			if exitStatus(err) != 1 {
 				t.Error(said)
 			}
 		})
@@ -200,10 +201,13 @@ func (b *book) alter(statement string) {
 func TestDamageIsNeverServed(t *testing.T) {
 	const largest = "(SELECT id FROM blobs JOIN uses ON blob = id WHERE run = 1 ORDER BY length(data) DESC LIMIT 1)"
 	for name, statement := range map[string]string{
-		"a changed byte": "UPDATE blobs SET data = unhex(substr(hex(data), 1, 2000) || iif(substr(hex(data), 2001, 1) = '0', '1', '0') || substr(hex(data), 2002)) WHERE id = " + largest,
-		"a lost block":   "DELETE FROM blobs WHERE id = " + largest,
-		"another's rows": "UPDATE blobs SET data = (SELECT data FROM blobs WHERE id <> " + largest + " ORDER BY length(data) DESC) WHERE id = " + largest,
-		"a summary":      `DROP TRIGGER runs_never_change; UPDATE runs SET summary = replace(summary, '"Open":1', '"Open":0') WHERE id = 1`,
+		"a changed byte": "UPDATE blobs SET data = unhex(substr(hex(data), 1, 2000) || " +
+			"iif(substr(hex(data), 2001, 1) = '0', '1', '0') || substr(hex(data), 2002)) WHERE id = " + largest,
+		"a lost block": "DELETE FROM blobs WHERE id = " + largest,
+		"another's rows": "UPDATE blobs SET data = (SELECT data FROM blobs WHERE id <> " + largest +
+			" ORDER BY length(data) DESC) WHERE id = " + largest,
+		"a summary": `DROP TRIGGER runs_never_change; ` +
+			`UPDATE runs SET summary = replace(summary, '"Open":1', '"Open":0') WHERE id = 1`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBook(t, "")
@@ -212,7 +216,11 @@ func TestDamageIsNeverServed(t *testing.T) {
 				b.exits(1, "run", "book", "--as-of", fmt.Sprint("2027-01-0", day+4))
 			}
 			b.alter(statement)
-			for _, args := range [][]string{{"check", "book"}, {"report", "book", "changes"}, {"query", "book", `select * from "a@1", "b@1" limit 1`}} {
+			for _, args := range [][]string{
+				{"check", "book"},
+				{"report", "book", "changes"},
+				{"query", "book", `select * from "a@1", "b@1" limit 1`},
+			} {
 				if said := b.exits(2, args...); !strings.Contains(said, "damaged") {
 					t.Errorf("tieout %s: %s", args, said)
 				}
@@ -261,15 +269,9 @@ func TestOldHistories(t *testing.T) {
 					t.Errorf("%s: %v\n%s", name, err, got)
 				}
 			}
-			if said := b.exits(
-				1,
-				"review",
-				"book",
-				"--format",
-				"json",
-			); !strings.Contains(said, `0.000"`) ||
-				!strings.Contains(said, "ticket-7") {
-				t.Errorf("a number format or the evidence is lost:\n%s", said)
+			review := b.exits(1, "review", "book", "--format", "json")
+			if !strings.Contains(review, `0.000"`) || !strings.Contains(review, "ticket-7") {
+				t.Errorf("a number format or the evidence is lost:\n%s", review)
 			}
 		})
 	}
@@ -292,10 +294,8 @@ func TestWatchRunsASlowDeliveryOnce(t *testing.T) {
 	}
 	b.must(file.Close())
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if state, _ := os.ReadFile(
-			b.path(".tieout/book.watch.json"),
-		); len(state) > 0 &&
-			!bytes.Contains(state, []byte("Started")) {
+		state, _ := os.ReadFile(b.path(".tieout/book.watch.json"))
+		if len(state) > 0 && !bytes.Contains(state, []byte("Started")) {
 			break
 		}
 	}
@@ -304,8 +304,8 @@ func TestWatchRunsASlowDeliveryOnce(t *testing.T) {
 	b.exits(0, "watch", "book", "--once")
 	called, _ := os.ReadFile(b.path("called"))
 	reports, _ := os.ReadDir(b.path("out"))
-	if runs := b.recorded(); len(runs) != 1 || len(reports) != 1 || string(called) != "match\n" ||
-		strings.Count(log.String(), "wrote ") != 1 {
+	runs := b.recorded()
+	if len(runs) != 1 || len(reports) != 1 || string(called) != "match\n" || strings.Count(log.String(), "wrote ") != 1 {
 		t.Errorf("runs %v, reports %v, command %q\n%s", runs, reports, called, log)
 	}
 }

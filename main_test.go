@@ -108,7 +108,8 @@ func TestCases(t *testing.T) {
 				}
 			}
 			text, err := os.ReadFile(path)
-			if err = errors.Join(err, json.Unmarshal(text, &c)); err != nil {
+			err = errors.Join(err, json.Unmarshal(text, &c))
+			if err != nil {
 				t.Fatal(err)
 			}
 			files, _ := filepath.Glob(filepath.Join(folder, "[lr]*"))

@@ -85,194 +85,86 @@ type family struct {
 
 var families = []family{
 	{
-		[]string{
-			"text",
-			"varchar(40)",
-			"char(12)",
-			"citext",
-			"text COLLATE loose",
-		},
-		[]string{"varchar", "varchar(40)", "char(12)"},
-		[]string{
-			"a",
-			"A",
-			"a ",
-			" a",
-			"\u00a0a\t",
-			"é",
-			"e\u0301",
-			"É",
-			"ß",
-			"ss",
-			"",
-			" ",
-			"NA",
-			"na",
-			"x\r\ny",
-			"x\ny",
-			"a\n",
-			`",\`,
-			"a-",
-			"true",
-			"TRUE",
-			"[]",
+		postgres: []string{"text", "varchar(40)", "char(12)", "citext", "text COLLATE loose"},
+		trino:    []string{"varchar", "varchar(40)", "char(12)"},
+		values: []string{
+			"a", "A", "a ", " a", "\u00a0a\t", "é", "e\u0301", "É", "ß", "ss", "", " ", "NA", "na", "x\r\ny", "x\ny", "a\n",
+			`",\`, "a-", "true", "TRUE", "[]",
 		},
 	},
 	{
-		[]string{"text", "char(12)"},
-		[]string{"varchar"},
-		[]string{
-			"1",
-			"1.0",
-			"1.",
-			"01",
-			" 1",
-			"10",
-			"1e+1",
-			"1E1",
-			"0",
-			"-0",
-			"0.0",
-			".5",
-			"0.50",
-			"-.5",
-			"-999",
-			"-999.0",
-			"1.1",
-			"1.10",
-			"1\n",
+		postgres: []string{"text", "char(12)"},
+		trino:    []string{"varchar"},
+		values: []string{
+			"1", "1.0", "1.", "01", " 1", "10", "1e+1", "1E1", "0", "-0", "0.0", ".5", "0.50", "-.5", "-999", "-999.0",
+			"1.1", "1.10", "1\n",
 		},
 	},
 	{
-		[]string{"text"},
-		[]string{"varchar"},
-		[]string{
-			"1234",
-			"1.234",
-			"1,234",
-			"1.234,00",
-			"1,234.00",
-			"1 234",
-			"(1234)",
-			"1234-",
-			"12,5",
-			"12.5",
-			"1,2,3",
-			"0,125",
-			"7",
-			"1.5e+3",
-			"1500",
-			"NA",
-			"123456789012345678901234567890.5",
+		postgres: []string{"text"},
+		trino:    []string{"varchar"},
+		values: []string{
+			"1234", "1.234", "1,234", "1.234,00", "1,234.00", "1 234", "(1234)", "1234-", "12,5", "12.5", "1,2,3", "0,125",
+			"7", "1.5e+3", "1500", "NA", "123456789012345678901234567890.5",
 		},
 	},
 	{
-		[]string{"text"},
-		[]string{"varchar"},
-		[]string{
-			"2024-03-04",
-			"2024-03-04 00:00:00",
-			"2024-03-04T00:00",
-			"04/03/2024",
-			"4/3/2024",
-			"03/04/2024",
-			"25/12/2024",
-			"12/25/2024",
-			"4 Mar 2024",
-			"March 4th, 2024",
-			"20240304",
-			"45355",
-			"2024-02-30",
-			"10:30",
-			"10:30:00",
-			"04.03.2024 10:30:15",
-			"2024-03-04T10:30:15",
+		postgres: []string{"text"},
+		trino:    []string{"varchar"},
+		values: []string{
+			"2024-03-04", "2024-03-04 00:00:00", "2024-03-04T00:00", "04/03/2024", "4/3/2024", "03/04/2024", "25/12/2024",
+			"12/25/2024", "4 Mar 2024", "March 4th, 2024", "20240304", "45355", "2024-02-30", "10:30", "10:30:00",
+			"04.03.2024 10:30:15", "2024-03-04T10:30:15",
 		},
 	},
 	{
-		[]string{
-			"int",
-			"bigint",
-			"numeric",
-			"numeric(12,2)",
-			"float8",
-			"float4",
-			"text",
-			"money",
-			"jsonb",
-		},
-		[]string{"integer", "bigint", "decimal(12,2)", "decimal(20)", "double", "real", "varchar"},
-		[]string{"0", "1", "2", "10", "100", "-1", "-999", "45355", "16777217"},
+		postgres: []string{"int", "bigint", "numeric", "numeric(12,2)", "float8", "float4", "text", "money", "jsonb"},
+		trino:    []string{"integer", "bigint", "decimal(12,2)", "decimal(20)", "double", "real", "varchar"},
+		values:   []string{"0", "1", "2", "10", "100", "-1", "-999", "45355", "16777217"},
 	},
 	{
-		[]string{
-			"numeric",
-			"numeric(30,4)",
-			"float8",
-			"float4",
-			"text",
-		},
-		[]string{"decimal(30,4)", "decimal(30,2)", "double", "real", "varchar"},
-		[]string{
-			"0",
-			"-0",
-			"1.5",
-			"1.50",
-			"1.234",
-			"0.1",
-			"0.30000000000000004",
-			"-999",
-			"1e23",
-			"0.00001",
-			"0.000244140625",
-			"131072.125",
-			"1234567.891",
-			"NaN",
-			"Infinity",
+		postgres: []string{"numeric", "numeric(30,4)", "float8", "float4", "text"},
+		trino:    []string{"decimal(30,4)", "decimal(30,2)", "double", "real", "varchar"},
+		values: []string{
+			"0", "-0", "1.5", "1.50", "1.234", "0.1", "0.30000000000000004", "-999", "1e23", "0.00001", "0.000244140625",
+			"131072.125", "1234567.891", "NaN", "Infinity",
 		},
 	},
 	{
-		[]string{
-			"date",
-			"timestamp",
-			"timestamptz",
-			"text",
-		},
-		[]string{"date", "timestamp(3)", "timestamp(6)", "timestamp(3) with time zone", "varchar"},
-		[]string{
-			"2024-03-04",
-			"2024-03-04 00:00:00.5",
-			"2024-03-04 10:30:00",
-			"2024-03-04 16:15:00+05:45",
-			"9999-12-31",
-			"infinity",
-			"0044-03-15 BC",
+		postgres: []string{"date", "timestamp", "timestamptz", "text"},
+		trino:    []string{"date", "timestamp(3)", "timestamp(6)", "timestamp(3) with time zone", "varchar"},
+		values: []string{
+			"2024-03-04", "2024-03-04 00:00:00.5", "2024-03-04 10:30:00", "2024-03-04 16:15:00+05:45", "9999-12-31",
+			"infinity", "0044-03-15 BC",
 		},
 	},
 	{
-		[]string{"time", "timetz", "interval", "text"},
-		[]string{"time(0)", "time(3)", "varchar"},
-		[]string{"10:30", "10:30:00", "00:00:00", "10:30:00.5"},
-	},
-	{[]string{"boolean", "text"}, []string{"boolean", "varchar"}, []string{"true", "TRUE", "false", "f"}},
-	{
-		[]string{"json", "jsonb", "text", "bytea"},
-		[]string{"json", "varbinary", "varchar"},
-		[]string{`{"a":1}`, `{"a": 1}`, "1.0", "1", "null", `"a"`},
+		postgres: []string{"time", "timetz", "interval", "text"},
+		trino:    []string{"time(0)", "time(3)", "varchar"},
+		values:   []string{"10:30", "10:30:00", "00:00:00", "10:30:00.5"},
 	},
 	{
-		[]string{"uuid", "text"},
-		[]string{"uuid", "varchar"},
-		[]string{
-			"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
-			"A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11",
+		postgres: []string{"boolean", "text"},
+		trino:    []string{"boolean", "varchar"},
+		values:   []string{"true", "TRUE", "false", "f"},
+	},
+	{
+		postgres: []string{"json", "jsonb", "text", "bytea"},
+		trino:    []string{"json", "varbinary", "varchar"},
+		values:   []string{`{"a":1}`, `{"a": 1}`, "1.0", "1", "null", `"a"`},
+	},
+	{
+		postgres: []string{"uuid", "text"},
+		trino:    []string{"uuid", "varchar"},
+		values: []string{
+			"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11",
 			"00000000-0000-0000-0000-000000000000",
 		},
 	},
 	{
-		[]string{"text[]", "numeric[]"},
-		[]string{"array(varchar)"},
-		[]string{"{}", "{1}", "{1.0}", "{1,2}", "{1.0,2}", "{NULL}", "{1,NULL}", `{"1,5",2}`, "{{1}}"},
+		postgres: []string{"text[]", "numeric[]"},
+		trino:    []string{"array(varchar)"},
+		values:   []string{"{}", "{1}", "{1.0}", "{1,2}", "{1.0,2}", "{NULL}", "{1,NULL}", `{"1,5",2}`, "{{1}}"},
 	},
 }
 
@@ -336,17 +228,12 @@ func (c pushdownCase) job(address string) string {
 	}
 	text := "key: " + pick(c, []string{"[id]", "[id, part]", "[n]", "[n]", "[n, id]"}) + "\n" +
 		pick(c, []string{"", "", "", "strict: true\n", "tolerance: 0.5\n", `ignore: ['Net "amount"']` + "\n"}) +
-		pick(
-			c,
-			[]string{
-				"",
-				"",
-				"",
-				"columns: {id: {type: text}}\n",
-				"columns: {id: {ignore_case: true}}\n",
-				"columns: {part: {type: text}}\n",
-			},
-		) + "sources:\n"
+		pick(c, []string{
+			"", "", "",
+			"columns: {id: {type: text}}\n",
+			"columns: {id: {ignore_case: true}}\n",
+			"columns: {part: {type: text}}\n",
+		}) + "sources:\n"
 	shared := c.settings()
 	for s := range rapid.IntRange(2, 4).Draw(c.T, "sources") {
 		settings := shared
@@ -354,24 +241,15 @@ func (c pushdownCase) job(address string) string {
 			settings = c.settings()
 		}
 		query, rules := c.query(names, kinds, usual, pools, rows)
-		text += fmt.Sprintf(
-			"  s%d: {url: %q, query: %s%s%s}\n",
-			s,
-			address,
-			strconv.QuoteToASCII(fmt.Sprint(query, " AND 0 <= ", s)),
-			settings,
-			rules,
-		)
+		text += fmt.Sprintf("  s%d: {url: %q, query: %s%s%s}\n",
+			s, address, strconv.QuoteToASCII(fmt.Sprint(query, " AND 0 <= ", s)), settings, rules)
 	}
 	return text
 }
 
 func (c pushdownCase) settings() string {
 	return pick(c, []string{
-		"",
-		"",
-		"",
-		"",
+		"", "", "", "",
 		", nulls: [NA]",
 		", nulls: [NA, NaN, '-999', '9999-12-31']",
 		", nulls: ['0', '1', 'false']",
@@ -423,13 +301,10 @@ func (c pushdownCase) query(
 	if c.rarely("reordered") {
 		slices.Reverse(selected)
 	}
-	return fmt.Sprintf(
-		"SELECT %s FROM (VALUES %s) t (%s) WHERE n <> %d",
-		strings.Join(selected, ", "),
-		strings.Join(tuples, ", "),
-		strings.Join(quoted, ", "),
-		pick(c, []int{-1, -1, -1, -1, 0, 2}),
-	), rules
+	skipped := pick(c, []int{-1, -1, -1, -1, 0, 2})
+	query = fmt.Sprintf("SELECT %s FROM (VALUES %s) t (%s) WHERE n <> %d",
+		strings.Join(selected, ", "), strings.Join(tuples, ", "), strings.Join(quoted, ", "), skipped)
+	return query, rules
 }
 
 // outcome is all that a comparison says, and whether any row was discarded.
@@ -516,16 +391,13 @@ func TestPushdownAgreesOnPostgres(t *testing.T) {
 	t.Cleanup(func() { _ = admin("DROP DATABASE " + name + " WITH (FORCE)") })
 	address.Path = "/" + name
 	exec := connect()
-	if err := exec(
-		"CREATE EXTENSION citext; CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)",
-	); err != nil {
+	const setUp = "CREATE EXTENSION citext; " +
+		"CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)"
+	if err := exec(setUp); err != nil {
 		t.Fatal(err)
 	}
-	checkPushdown(
-		t,
-		address.String(),
-		pushdownCase{accepts: func(expression string) bool { return exec("SELECT "+expression) == nil }},
-	)
+	accepts := func(expression string) bool { return exec("SELECT "+expression) == nil }
+	checkPushdown(t, address.String(), pushdownCase{accepts: accepts})
 }
 
 // A case takes Trino several seconds, so this one runs only when asked for.

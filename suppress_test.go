@@ -84,18 +84,9 @@ func TestAKilledSaveLeavesTheOldListOrTheNew(t *testing.T) {
 	const attempts = 30
 	folder, ids := differingFiles(t, attempts+2)
 	// A long reason keeps the draft there long enough to be seen.
-	if out, err := tieoutIn(
-		folder,
-		"suppress",
-		"add",
-		"a.csv",
-		"b.csv",
-		ids[0],
-		"--verdict",
-		"KNOWN",
-		"--reason",
-		strings.Repeat("why ", 5000),
-	).CombinedOutput(); err != nil {
+	reason := strings.Repeat("why ", 5000)
+	first := tieoutIn(folder, "suppress", "add", "a.csv", "b.csv", ids[0], "--verdict", "KNOWN", "--reason", reason)
+	if out, err := first.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	path := filepath.Join(folder, "a-vs-b.suppressions.yaml")
@@ -104,9 +95,9 @@ func TestAKilledSaveLeavesTheOldListOrTheNew(t *testing.T) {
 		killWhen(t, adding(folder, id), func() bool { return filesIn(folder) != tidyFolder })
 		after, _ := os.ReadFile(path)
 		entries, err := suppress.List.Load(path)
-		if err != nil ||
-			!bytes.Equal(before, after) &&
-				(len(entries) != bytes.Count(before, []byte("- id:"))+1 || !bytes.Contains(after, []byte(id))) {
+		isOld := bytes.Equal(before, after)
+		isNew := len(entries) == bytes.Count(before, []byte("- id:"))+1 && bytes.Contains(after, []byte(id))
+		if err != nil || !isOld && !isNew {
 			t.Fatalf("the list is neither the old nor the new (%v):\n%s", err, after)
 		}
 		if filesIn(folder) == tidyFolder {

@@ -89,21 +89,14 @@ func TestReviewInATerminal(t *testing.T) {
 	review := func() session { return startIn(t, folder, "a.csv", "b.csv") }
 
 	s := review().shows("1 amount 10.00 10.01").
-		press("t").
-		shows("Covers 1 difference").
-		press("rounds up\r").
-		shows("Nothing is open")
-	s.press("e").
-		shows("Export").
-		press("out.csv\r").
-		shows("Exported out.csv").
-		press("q").
-		shows("0 open, 1 explained").
+		press("t").shows("Covers 1 difference").
+		press("rounds up\r").shows("Nothing is open")
+	s.press("e").shows("Export").
+		press("out.csv\r").shows("Exported out.csv").
+		press("q").shows("0 open, 1 explained").
 		ends(0)
-	if report, err := os.ReadFile(
-		filepath.Join(folder, "out.csv"),
-	); err != nil ||
-		!strings.Contains(string(report), "rounds up") {
+	report, err := os.ReadFile(filepath.Join(folder, "out.csv"))
+	if err != nil || !strings.Contains(string(report), "rounds up") {
 		t.Errorf("the export lacks the reason: %q, %v", report, err)
 	}
 
@@ -117,16 +110,10 @@ func TestStartScreenInATerminal(t *testing.T) {
 	t.Parallel()
 	folder := pair(t, t.TempDir(), "10.01")
 	startIn(t, folder).shows("What should tie out?").press("\x1b").ends(0)
-	startIn(
-		t,
-		folder,
-	).shows("b.csv").
-		press("a.csv\rb.csv\r\r").
-		shows("Keep it, or try another").
-		press("\r").
-		shows("1 amount 10.00 10.01").
-		press("\x03").
-		ends(1)
+	startIn(t, folder).shows("b.csv").
+		press("a.csv\rb.csv\r\r").shows("Keep it, or try another").
+		press("\r").shows("1 amount 10.00 10.01").
+		press("\x03").ends(1)
 }
 
 func TestCommandsAskTheTerminalNothing(t *testing.T) {

@@ -110,8 +110,8 @@ func TestExamplesAreValidJobs(t *testing.T) {
 		}
 		// An example may name files and rulesets that it does not show.
 		err := load(t, string(must(json.Marshal(example))))
-		if err != nil &&
-			!regexp.MustCompile(`no such file|cannot find the|there is no (ruleset|source or table)`).MatchString(err.Error()) {
+		notShown := regexp.MustCompile(`no such file|cannot find the|there is no (ruleset|source or table)`)
+		if err != nil && !notShown.MatchString(err.Error()) {
 			t.Errorf("%s: %v", place, err)
 		}
 	}
@@ -164,11 +164,9 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			text, err := os.ReadFile(target)
 			anchored := len(found[2]) == 0
 			for _, title := range heading.FindAllSubmatch(text, -1) {
-				anchored = anchored ||
-					bytes.Equal(
-						found[2],
-						bytes.ReplaceAll(unlinked.ReplaceAll(bytes.ToLower(title[1]), nil), []byte(" "), []byte("-")),
-					)
+				plain := unlinked.ReplaceAll(bytes.ToLower(title[1]), nil)
+				anchor := bytes.ReplaceAll(plain, []byte(" "), []byte("-"))
+				anchored = anchored || bytes.Equal(found[2], anchor)
 			}
 			if err != nil || !anchored {
 				t.Errorf("%s: %s leads nowhere", page, found[0])

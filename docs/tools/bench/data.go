@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/output"
@@ -24,10 +24,10 @@ type shape struct {
 }
 
 var (
-	columns = strings.Split(
-		"trade_id,trade_date,isin,counterparty,book,currency,quantity,price,net_amount,fee,status,note",
-		",",
-	)
+	columns = []string{
+		"trade_id", "trade_date", "isin", "counterparty", "book", "currency",
+		"quantity", "price", "net_amount", "fee", "status", "note",
+	}
 	firms = []string{
 		"Araújo Capital S.A.",
 		"Müller Bank AG",
@@ -52,7 +52,7 @@ func noise(row, column, n int) int {
 }
 
 func decimal(units, places int) string {
-	return strconv.FormatFloat(float64(units)/[]float64{2: 100, 4: 10_000}[places], 'f', places, 64)
+	return strconv.FormatFloat(float64(units)/math.Pow10(places), 'f', places, 64)
 }
 
 func (s shape) header() []string {
@@ -77,15 +77,10 @@ func (s shape) each(source int, yield func(row []string) error) error {
 			quantity += 100_000
 		}
 		copy(row, []string{
-			s.id(
-				i,
-			),
+			s.id(i),
 			time.Date(2024, 1, 1+noise(i, 1, 1000), 0, 0, 0, 0, time.UTC).Format(time.DateOnly),
 			"XS" + strconv.Itoa(2_000_000_000+noise(i, 2, 20_000)),
-			pick(
-				3,
-				firms,
-			),
+			pick(3, firms),
 			"B" + strconv.Itoa(i%40),
 			pick(5, money),
 			strconv.Itoa(quantity),

@@ -31,7 +31,8 @@ var (
 
 	gzipCSV = file{".csv.gz", func(w io.Writer, s shape, source int) error {
 		packed := gzip.NewWriter(w)
-		return errors.Join(plainCSV.write(packed, s, source), packed.Close())
+		err := plainCSV.write(packed, s, source)
+		return errors.Join(err, packed.Close())
 	}, plainCSV.sql}
 
 	quotedCSV = file{".csv", lines(true, func(w *bufio.Writer, _, row []string) {
@@ -45,7 +46,7 @@ var (
 	}), plainCSV.sql}
 
 	localCSV = file{".csv", lines(true, func(w *bufio.Writer, header, row []string) {
-		if &row[0] != &header[0] {
+		if isHeader := &row[0] == &header[0]; !isHeader {
 			row[1] = row[1][8:] + "." + row[1][5:7] + "." + row[1][:4]
 			for c := 7; c <= 9; c++ {
 				row[c] = strings.Replace(row[c], ".", ",", 1)

@@ -73,19 +73,13 @@ func (b *bench) report() error {
 		slices.Sort(all)
 		times[i] = all[len(all)/2]
 	}
+	compare, run, workbench, peerTime := times[0], times[1], times[2], times[3]
 	against := "not installed |"
-	if times[3] > 0 {
-		against = fmt.Sprintf("%s %.3f s | %.1f", peerName, times[3].Seconds(), float64(times[3])/float64(times[0]))
+	if peerTime > 0 {
+		against = fmt.Sprintf("%s %.3f s | %.1f", peerName, peerTime.Seconds(), float64(peerTime)/float64(compare))
 	}
-	fmt.Printf(
-		"| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n",
-		b.name,
-		b.shape.rows,
-		times[0].Seconds(),
-		times[1].Seconds(),
-		times[2].Seconds(),
-		against,
-	)
+	fmt.Printf("| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n",
+		b.name, b.shape.rows, compare.Seconds(), run.Seconds(), workbench.Seconds(), against)
 	return nil
 }
 
@@ -156,9 +150,14 @@ func (b *bench) workbench() (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _, _, _ = command.Process.Kill(), command.Wait(), terminal.Close() }()
+	defer func() {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+		_ = terminal.Close()
+	}()
 	var seen []byte
-	for buffer := make([]byte, 1<<16); !bytes.Contains(seen, []byte("overall")); {
+	buffer := make([]byte, 1<<16)
+	for !bytes.Contains(seen, []byte("overall")) {
 		n, err := terminal.Read(buffer)
 		seen = append(seen, buffer[:n]...)
 		if err != nil {

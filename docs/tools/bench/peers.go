@@ -29,7 +29,7 @@ func (w *workload) query() string {
 		// SQL cannot pair the rows of a repeated key; it can only find those with no twin.
 		return fmt.Sprintf("SELECT count(*) FROM (FROM %s EXCEPT ALL FROM %s)", source(0), source(1))
 	}
-	from, differing := source(0)+" s0", []string{}
+	from := source(0) + " s0"
 	for s := 1; s < len(w.files); s++ {
 		var on []string
 		for _, column := range key {
@@ -37,9 +37,13 @@ func (w *workload) query() string {
 		}
 		from += fmt.Sprintf(" FULL JOIN %s s%d ON %s", source(s), s, strings.Join(on, " AND "))
 	}
+	var differing []string
 	for _, column := range w.shape.header() {
+		if slices.Contains(key, column) {
+			continue
+		}
 		var tests []string
-		for s := 1; s < len(w.files) && !slices.Contains(key, column); s++ {
+		for s := 1; s < len(w.files); s++ {
 			tests = append(tests, fmt.Sprintf("s0.%s IS DISTINCT FROM s%d.%[1]s", column, s))
 		}
 		if tests != nil {

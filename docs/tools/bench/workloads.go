@@ -61,22 +61,27 @@ func workloads(rows int) []workload {
 		{name: "json-lines", files: []file{jsonl, jsonl}},
 		{name: "parquet", files: []file{parquet, parquet}},
 		{
-			name:  "rules",
-			job:   "tables: {fx: fx.csv}\n",
-			rules: `[{lookup: [{table: fx, match: {code: currency}, take: [rate]}]}, {set: {net_amount: "round(net_amount * rate, 2)", fee: fee + 1}}, {drop: [rate]}]`,
-			from:  `(SELECT t.* REPLACE (round(net_amount::DECIMAL(18,2) * rate::DECIMAL(9,4), 2) AS net_amount, fee + 1 AS fee) FROM %s t JOIN 'fx.csv' ON code = currency)`,
+			name: "rules",
+			job:  "tables: {fx: fx.csv}\n",
+			rules: `[{lookup: [{table: fx, match: {code: currency}, take: [rate]}]}, ` +
+				`{set: {net_amount: "round(net_amount * rate, 2)", fee: fee + 1}}, {drop: [rate]}]`,
+			from: `(SELECT t.* REPLACE (round(net_amount::DECIMAL(18,2) * rate::DECIMAL(9,4), 2) AS net_amount, ` +
+				`fee + 1 AS fee) FROM %s t JOIN 'fx.csv' ON code = currency)`,
 		},
 		{
 			name:  "verdicts",
 			shape: shape{changed: 100},
-			job:   `verdicts: [{name: LATE, when: 'column == "status"'}, {name: ADDED, when: 'column == "quantity" && s1.quantity > s0.quantity'}]` + "\n",
+			job: `verdicts: [{name: LATE, when: 'column == "status"'}, ` +
+				`{name: ADDED, when: 'column == "quantity" && s1.quantity > s0.quantity'}]` + "\n",
 		},
 		{name: "suppressions", shape: shape{changed: 20}, suppressed: rows / 100},
 	}
 	for i := range all {
 		w := &all[i]
-		w.key, w.from = cmp.Or(w.key, "trade_id"), cmp.Or(w.from, "%s")
-		w.shape.rows, w.shape.changed = cmp.Or(w.shape.rows, rows), cmp.Or(w.shape.changed, 5)
+		w.key = cmp.Or(w.key, "trade_id")
+		w.from = cmp.Or(w.from, "%s")
+		w.shape.rows = cmp.Or(w.shape.rows, rows)
+		w.shape.changed = cmp.Or(w.shape.changed, 5)
 		if w.shape.id == nil {
 			w.shape.id = tradeID
 		}
@@ -88,6 +93,13 @@ func workloads(rows int) []workload {
 }
 
 const jobFile = "job.tieout.yaml"
+
+const suppressionEntry = `  - key: {trade_id: %s}
+    column: quantity
+    values: {s0: %d, s1: %d}
+    verdict: KNOWN
+    reason: amended
+`
 
 func (w *workload) path(source int) string { return fmt.Sprint("s", source, w.files[source].extension) }
 
@@ -102,10 +114,8 @@ func (w *workload) generate(folder string) error {
 	}
 	for source, f := range w.files {
 		job += fmt.Sprintf("  s%d: {path: %s, rules: %s}\n", source, w.path(source), w.rules)
-		if err := atomicfile.Write(
-			filepath.Join(folder, w.path(source)),
-			func(out io.Writer) error { return f.write(out, w.shape, source) },
-		); err != nil {
+		write := func(out io.Writer) error { return f.write(out, w.shape, source) }
+		if err := atomicfile.Write(filepath.Join(folder, w.path(source)), write); err != nil {
 			return err
 		}
 	}
@@ -115,13 +125,7 @@ func (w *workload) generate(folder string) error {
 	for row, n := 0, 0; n < w.suppressed && row < w.shape.rows; row++ {
 		quantity := 1 + noise(row, 6, 100_000)
 		if w.shape.differs(row) {
-			fmt.Fprintf(
-				&list,
-				"  - key: {trade_id: %s}\n    column: quantity\n    values: {s0: %d, s1: %d}\n    verdict: KNOWN\n    reason: amended\n",
-				tradeID(row),
-				quantity,
-				quantity+100_000,
-			)
+			fmt.Fprintf(&list, suppressionEntry, tradeID(row), quantity, quantity+100_000)
 			n++
 		}
 	}

@@ -60,13 +60,8 @@ func reference(root *cobra.Command) string {
 		if text == "" {
 			text = command.Short + "."
 		}
-		fmt.Fprintf(
-			&page,
-			"\n## %s\n\n```\n%s\n```\n\n%s\n",
-			command.CommandPath(),
-			strings.TrimSuffix(command.UseLine(), " [flags]"),
-			text,
-		)
+		usage := strings.TrimSuffix(command.UseLine(), " [flags]")
+		fmt.Fprintf(&page, "\n## %s\n\n```\n%s\n```\n\n%s\n", command.CommandPath(), usage, text)
 		if command.Example != "" {
 			fmt.Fprintf(&page, "\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(command.Example), "\n  ", "\n"))
 		}
@@ -92,7 +87,8 @@ func describeFlags(page *strings.Builder, flags *pflag.FlagSet, explained map[st
 		case explained[row]:
 			above = append(above, "`--"+f.Name+"`")
 		default:
-			rows, explained[row] = append(rows, row), true
+			rows = append(rows, row)
+			explained[row] = true
 		}
 	})
 	if rows != nil {

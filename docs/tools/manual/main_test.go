@@ -21,7 +21,11 @@ func TestExtras(t *testing.T) {
 	if err := writeExtras(cli.Command(), folder); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"man/tieout.1": "--tolerance", "man/tieout-suppress-add.1": "--verdict", "completions/_tieout": "#compdef tieout"} {
+	for name, want := range map[string]string{
+		"man/tieout.1":              "--tolerance",
+		"man/tieout-suppress-add.1": "--verdict",
+		"completions/_tieout":       "#compdef tieout",
+	} {
 		if text, err := os.ReadFile(filepath.Join(folder, name)); !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %s (%v)", name, want, err)
 		}

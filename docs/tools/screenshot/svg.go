@@ -27,6 +27,17 @@ var strokes = map[string]struct {
 	"╰": {"m9 10.5q-4.5 0-4.5-4.5v-6", 1}, "╯": {"m0 10.5q4.5 0 4.5-4.5v-6", 1},
 }
 
+// document takes a width, a height, the paper's colour, the margin, the backgrounds and the text.
+const document = `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" ` +
+	`font-size="15" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
+<rect width="%[1]d" height="%[2]d" rx="8" fill="%s"/>
+<g transform="translate(%d %[4]d)">
+<g shape-rendering="crispEdges">
+%s</g>
+%s</g>
+</svg>
+`
+
 // svg draws a screen. Every character has its place, so any monospaced font lines up.
 func svg(screen *vt.Emulator) string {
 	var backgrounds, text strings.Builder
@@ -42,37 +53,15 @@ func svg(screen *vt.Emulator) string {
 				fore, back = back, fore
 			}
 			if back != paper {
-				fmt.Fprintf(
-					&backgrounds,
-					`<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n",
-					from*cellWidth,
-					y*cellHeight,
-					(x-from)*cellWidth,
-					cellHeight,
-					back,
-				)
+				fmt.Fprintf(&backgrounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n",
+					from*cellWidth, y*cellHeight, (x-from)*cellWidth, cellHeight, back)
 			}
 			drawRun(&text, screen, from, x, y, fore, style.Attrs&uv.AttrBold != 0)
 		}
 	}
 	w := screen.Width()*cellWidth + 2*margin
 	h := screen.Height()*cellHeight + 2*margin
-	return fmt.Sprintf(
-		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
-<rect width="%[1]d" height="%[2]d" rx="8" fill="%s"/>
-<g transform="translate(%d %[4]d)">
-<g shape-rendering="crispEdges">
-%s</g>
-%s</g>
-</svg>
-`,
-		w,
-		h,
-		paper,
-		margin,
-		&backgrounds,
-		&text,
-	)
+	return fmt.Sprintf(document, w, h, paper, margin, &backgrounds, &text)
 }
 
 // drawRun draws some cells of a line that have one style.
@@ -85,7 +74,7 @@ func drawRun(out *strings.Builder, screen *vt.Emulator, from, to, y int, colour 
 		if stroke, ok := strokes[content]; ok {
 			paths[stroke.width] += fmt.Sprintf("M%d %d%s", x*cellWidth, y*cellHeight, stroke.path)
 		} else if strings.TrimSpace(content) != "" {
-			letters = letters + content
+			letters += content
 			places = append(places, fmt.Sprint(x*cellWidth))
 		}
 	}
@@ -94,17 +83,13 @@ func drawRun(out *strings.Builder, screen *vt.Emulator, from, to, y int, colour 
 			fmt.Fprintf(out, `<path d="%s" fill="none" stroke="%s" stroke-width="%d"/>`+"\n", path, colour, width)
 		}
 	}
-	weight := map[bool]string{true: ` font-weight="bold"`}[bold]
+	weight := ""
+	if bold {
+		weight = ` font-weight="bold"`
+	}
 	if letters != "" {
-		fmt.Fprintf(
-			out,
-			`<text x="%s" y="%d" fill="%s"%s>%s</text>`+"\n",
-			strings.Join(places, " "),
-			y*cellHeight+15,
-			colour,
-			weight,
-			html.EscapeString(letters),
-		)
+		fmt.Fprintf(out, `<text x="%s" y="%d" fill="%s"%s>%s</text>`+"\n",
+			strings.Join(places, " "), y*cellHeight+15, colour, weight, html.EscapeString(letters))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -47,7 +48,8 @@ func Start(command *exec.Cmd, width, height int) (t *Terminal, err error) {
 		modes:   map[ansi.Mode]bool{},
 	}
 	// With CI set, libraries take it that there is no terminal to ask.
-	command.Env = append(append(os.Environ(), "TERM=xterm-256color", "CI=", "NO_COLOR=", "COLORTERM="), command.Env...)
+	settings := []string{"TERM=xterm-256color", "CI=", "NO_COLOR=", "COLORTERM="}
+	command.Env = slices.Concat(os.Environ(), settings, command.Env)
 	if t.outer, t.inner, err = pty.Open(); err != nil {
 		return nil, err
 	}
