@@ -115,13 +115,16 @@ func openArchive(file *input.File, name string) (*zip.Reader, error) {
 	if archive == nil && strings.EqualFold(path.Ext(name), ".zip") {
 		return nil, fmt.Errorf("%s: %w", file.Name, damaged(err))
 	}
-	if archive == nil || slices.ContainsFunc(archive.File, func(member *zip.File) bool {
-		name := strings.ToLower(strings.TrimLeft(strings.ReplaceAll(member.Name, `\`, "/"), "/"))
-		return name == "[content_types].xml" || name == "_rels/.rels" || name == "xl/workbook.xml" || name == "mimetype"
-	}) {
+	if archive == nil || slices.ContainsFunc(archive.File, marksDocument) {
 		return nil, nil
 	}
 	return archive, nil
+}
+
+// marksDocument reports whether a member is one that Office and OpenDocument files are known by.
+func marksDocument(member *zip.File) bool {
+	name := strings.ToLower(strings.TrimLeft(strings.ReplaceAll(member.Name, `\`, "/"), "/"))
+	return name == "[content_types].xml" || name == "_rels/.rels" || name == "xl/workbook.xml" || name == "mimetype"
 }
 
 func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip.Reader, wrappers int) error {
@@ -130,12 +133,8 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if len(skipped) > 0 {
-		unread := note.Warn(
-			"unread-members",
-			"read %s and not %s; --member chooses another",
-			words.Quote(members[0].Name),
-			words.QuoteAll(skipped),
-		)
+		unread := note.Warn("unread-members", "read %s and not %s; --member chooses another",
+			words.Quote(members[0].Name), words.QuoteAll(skipped))
 		r.all.Notes = append(r.all.Notes, unread.At(file.Name))
 	}
 	limit := &unpacker{left: table.MaxUnpacked(file.Size())}
@@ -171,8 +170,8 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	var files []*zip.File
 	for _, member := range archive.File {
 		// Finder adds a shadow of each file.
-		if member.Mode()&fs.ModeType == 0 && !strings.HasPrefix(member.Name, "__MACOSX/") &&
-			!strings.HasPrefix(path.Base(member.Name), ".") {
+		hidden := strings.HasPrefix(member.Name, "__MACOSX/") || strings.HasPrefix(path.Base(member.Name), ".")
+		if member.Mode()&fs.ModeType == 0 && !hidden {
 			names = append(names, member.Name)
 			files = append(files, member)
 		}
@@ -195,8 +194,7 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	case len(chosen) != 1 && glob == "":
 		return nil, nil, fmt.Errorf(
 			"it holds %s; choose with --member NAME, or read several as one table with --member '*.csv'",
-			words.QuoteAll(names),
-		)
+			words.QuoteAll(names))
 	}
 	return chosen, skipped, nil
 }

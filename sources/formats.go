@@ -129,7 +129,8 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	if changed := file.Verify(); changed != nil {
 		err = changed
 	}
-	if err != nil || !f.keepsFile && (f.name != "xml" || !r.options.LeaveXML) {
+	kept := f.keepsFile || f.name == "xml" && r.options.LeaveXML
+	if err != nil || !kept {
 		file.Close()
 	}
 	if err == nil {
@@ -144,8 +145,8 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 	name := r.options.Encoding
 	if head := file.Head(200); name == "" && bytes.Contains(head, []byte("<?xml")) {
 		// A declaration that can be read as it stands is not in UTF-16, whatever it says.
-		if match := xmlEncoding().FindSubmatch(head); match != nil &&
-			!strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
+		match := xmlEncoding().FindSubmatch(head)
+		if match != nil && !strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
 			name = string(match[1])
 		}
 	}
@@ -202,17 +203,19 @@ func (r *reader) readJSONLines(ctx context.Context, file *input.File) (*table.Ta
 
 func (r *reader) readJSONAs(ctx context.Context, file *input.File, lines bool) (*table.Table, error) {
 	options := jsonfeed.Options{Records: r.options.Records, Lines: lines, Progress: r.progress, Release: file.Release}
-	return namingFile(
-		jsonfeed.Read(ctx, bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), table.Origin{File: file.Name}, options),
-	)
+	text := bytes.TrimPrefix(file.Bytes, []byte(input.BOM))
+	return namingFile(jsonfeed.Read(ctx, text, table.Origin{File: file.Name}, options))
 }
 
 // namingFile gives each of a feed's notes its file.
 func namingFile(t *table.Table, err error) (*table.Table, error) {
-	for i := 0; err == nil && i < len(t.Notes); i++ {
+	if err != nil {
+		return t, err
+	}
+	for i := range t.Notes {
 		t.Notes[i].Place = t.Parts[0].Origin.File
 	}
-	return t, err
+	return t, nil
 }
 
 // text streams a file without its byte order mark, counting progress.

@@ -70,19 +70,16 @@ type Setting struct {
 // Settings lists every setting.
 var Settings = []Setting{
 	{
-		Name: "separator", Help: "the `CHAR` between fields, or tab (default: found)",
-		Set: setSeparator,
-		Get: func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
+		Name: "separator",
+		Help: "the `CHAR` between fields, or tab (default: found)",
+		Set:  setSeparator,
+		Get:  func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	narrowing(
-		textSetting(
-			"sheet",
-			"the `NAME` of a workbook's sheet (default: the first visible)",
-			func(o *Options) *string { return &o.Sheet },
-		),
-	),
+	narrowing(textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
+		func(o *Options) *string { return &o.Sheet })),
 	{
-		Name: "encoding", Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
+		Name: "encoding",
+		Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
 		Set: func(o *Options, value string) error {
 			o.Encoding = value
 			_, err := input.Encoding(value)
@@ -90,27 +87,15 @@ var Settings = []Setting{
 		},
 		Get: func(o *Options) []string { return given(o.Encoding) },
 	},
-	switchSetting(
-		"no-header",
-		"the first row is data; columns are A, B, C...",
-		func(o *Options) *bool { return &o.Layout.NoHeader },
-	),
-	narrowing(
-		countSetting(
-			"header-row",
-			"the header is on line or row `N` (default: found)",
-			func(o *Options) *int { return &o.Layout.HeaderRow },
-		),
-	),
-	narrowing(
-		countSetting(
-			"skip-footer",
-			"leave out the last `N` filled rows, such as totals",
-			func(o *Options) *int { return &o.Layout.SkipFooter },
-		),
-	),
+	switchSetting("no-header", "the first row is data; columns are A, B, C...",
+		func(o *Options) *bool { return &o.Layout.NoHeader }),
+	narrowing(countSetting("header-row", "the header is on line or row `N` (default: found)",
+		func(o *Options) *int { return &o.Layout.HeaderRow })),
+	narrowing(countSetting("skip-footer", "leave out the last `N` filled rows, such as totals",
+		func(o *Options) *int { return &o.Layout.SkipFooter })),
 	{
-		Name: "date-order", Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
+		Name: "date-order",
+		Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
 		Set: func(o *Options, value string) error {
 			at := slices.Index(dateOrders, strings.ToLower(value))
 			if at <= 0 {
@@ -136,26 +121,25 @@ var Settings = []Setting{
 		Get: func(o *Options) []string { return given(decimalCommas[o.Spelling.Decimal]) },
 	},
 	{
-		Name: "nulls", Help: "a `TEXT` that stands for an empty cell, such as NULL (repeatable)", Many: true, Narrows: true,
-		Set: func(o *Options, value string) error { o.Nulls = append(slices.Clip(o.Nulls), value); return nil },
+		Name:    "nulls",
+		Help:    "a `TEXT` that stands for an empty cell, such as NULL (repeatable)",
+		Many:    true,
+		Narrows: true,
+		Set: func(o *Options, value string) error {
+			o.Nulls = append(slices.Clip(o.Nulls), value)
+			return nil
+		},
 		Get: func(o *Options) []string { return o.Nulls },
 	},
-	narrowing(
-		textSetting(
-			"records",
-			"the `PATH` of the repeating record in XML or JSON (default: found)",
-			func(o *Options) *string { return &o.Records },
-		),
-	),
-	narrowing(
-		textSetting(
-			"member",
-			"the `NAME` or glob of the files to read from a zip",
-			func(o *Options) *string { return &o.Member },
-		),
-	),
+	narrowing(textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)",
+		func(o *Options) *string { return &o.Records })),
+	narrowing(textSetting("member", "the `NAME` or glob of the files to read from a zip",
+		func(o *Options) *string { return &o.Member })),
 	{
-		Name: "layout", Help: "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)", Many: true, Narrows: true,
+		Name:    "layout",
+		Help:    "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)",
+		Many:    true,
+		Narrows: true,
 		Set: func(o *Options, value string) error {
 			field, err := fixed.ParseField(value, o.Fields)
 			o.Fields = append(slices.Clip(o.Fields), field)
@@ -168,14 +152,15 @@ var Settings = []Setting{
 			return fields
 		},
 	},
-	narrowing(
-		textSetting("table", "the `NAME` of the table to read from a database", func(o *Options) *string { return &o.Table }),
-	),
+	narrowing(textSetting("table", "the `NAME` of the table to read from a database",
+		func(o *Options) *string { return &o.Table })),
 	narrowing(textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query })),
 	{
-		Name: "timeout", Help: "give up on a query after this `TIME`, such as 90s or 5m",
+		Name: "timeout",
+		Help: "give up on a query after this `TIME`, such as 90s or 5m",
 		Set: func(o *Options, value string) (err error) {
-			if o.Timeout, err = time.ParseDuration(value); err != nil || o.Timeout <= 0 {
+			o.Timeout, err = time.ParseDuration(value)
+			if err != nil || o.Timeout <= 0 {
 				return fmt.Errorf("%s is not a length of time; give one such as 90s or 5m", words.Quote(value))
 			}
 			return nil
@@ -239,15 +224,21 @@ func setSeparator(o *Options, value string) error {
 
 func textSetting(name, help string, field func(*Options) *string) Setting {
 	return Setting{
-		Name: name, Help: help,
-		Set: func(o *Options, value string) error { *field(o) = value; return nil },
+		Name: name,
+		Help: help,
+		Set: func(o *Options, value string) error {
+			*field(o) = value
+			return nil
+		},
 		Get: func(o *Options) []string { return given(*field(o)) },
 	}
 }
 
 func switchSetting(name, help string, field func(*Options) *bool) Setting {
 	return Setting{
-		Name: name, Help: help, Switch: true,
+		Name:   name,
+		Help:   help,
+		Switch: true,
 		Set: func(o *Options, value string) (err error) {
 			*field(o), err = words.ParseBool(value)
 			return err
@@ -264,7 +255,8 @@ func switchSetting(name, help string, field func(*Options) *bool) Setting {
 func countSetting(name, help string, field func(*Options) *int) Setting {
 	const most = 100_000
 	return Setting{
-		Name: name, Help: help,
+		Name: name,
+		Help: help,
 		Set: func(o *Options, value string) error {
 			n, err := strconv.Atoi(value)
 			if err != nil || n < 0 || n > most {

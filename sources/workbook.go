@@ -48,7 +48,8 @@ func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table,
 			words.Quote(sheet.Name), words.QuoteAll(sheetNames(others)))
 		t.Notes = append(t.Notes, unread.At(file.Name))
 	}
-	if visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden }); len(visible) > 0 {
+	visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden })
+	if len(visible) > 0 {
 		r.all.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)
 	}
 	return t, nil
@@ -82,10 +83,8 @@ func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.
 	case len(others) == 0:
 		return sheets[0], nil, nil
 	case at < 0:
-		return sheet, nil, fmt.Errorf(
-			"only hidden sheets have data; choose %s with --sheet",
-			words.QuoteAll(sheetNames(others)),
-		)
+		return sheet, nil, fmt.Errorf("only hidden sheets have data; choose %s with --sheet",
+			words.QuoteAll(sheetNames(others)))
 	}
 	sheet = others[at]
 	return sheet, slices.Delete(others, at, at+1), nil

@@ -45,7 +45,8 @@ func open(ctx context.Context, o Options) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch hasTable := strings.TrimSpace(o.Table) != ""; {
+	hasTable := strings.TrimSpace(o.Table) != ""
+	switch {
 	case hasTable && o.Query != "":
 		return nil, fmt.Errorf("%s: there is both a table and a query; give only one", conn.Name)
 	case hasTable:
@@ -56,10 +57,8 @@ func open(ctx context.Context, o Options) (*relation, error) {
 		}
 		return &relation{conn, table.Origin{File: conn.Name, Sheet: o.Table}, "SELECT * FROM " + name, name}, nil
 	case o.Query == "":
-		return nil, fmt.Errorf(
-			"%s: there is nothing to read; give --table NAME or --query SQL, or table: or query: in a job",
-			conn.Name,
-		)
+		return nil, fmt.Errorf("%s: there is nothing to read; give --table NAME or --query SQL, or table: or query: in a job",
+			conn.Name)
 	}
 	query, err := conn.Dialect.Statement(o.Query)
 	if err != nil {

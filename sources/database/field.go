@@ -46,7 +46,10 @@ type Field struct {
 func (f *Field) Cell(text string) table.Cell {
 	cell := table.Cell{Bytes: []byte(text), Type: table.TypeText}
 	if f.Float != "" {
-		bits := map[bool]int{true: 32, false: 64}[f.FloatType == "REAL"]
+		bits := 64
+		if f.FloatType == "REAL" {
+			bits = 32
+		}
 		if number, err := strconv.ParseFloat(text, bits); err == nil {
 			cell.Bytes, cell.Type = typed.Float(nil, number, bits)
 		}
@@ -60,9 +63,15 @@ func (f *Field) Cell(text string) table.Cell {
 // Holds reports whether text is of the kind that the usual cells are.
 func (f *Field) Holds(text []byte) bool {
 	value := new(table.Parser).Value(&table.Reading{Booleans: true}, table.Cell{Bytes: text})
-	return f.Usual != "" && f.Type == map[table.Kind]table.Type{
-		table.Text: table.TypeText, table.Number: table.TypeNumber, table.Date: table.TypeDate, table.Time: table.TypeDate, table.Bool: table.TypeBool,
-	}[value.Kind]
+	return f.Usual != "" && f.Type == typeOfKind[value.Kind]
+}
+
+var typeOfKind = map[table.Kind]table.Type{
+	table.Text:   table.TypeText,
+	table.Number: table.TypeNumber,
+	table.Date:   table.TypeDate,
+	table.Time:   table.TypeDate,
+	table.Bool:   table.TypeBool,
 }
 
 func fieldOf(d *sqldb.Dialect, c column, name string) Field {
@@ -77,8 +86,8 @@ func fieldOf(d *sqldb.Dialect, c column, name string) Field {
 		f = postgresField(c, name)
 	case isArray:
 		element, _, _ = strings.Cut(strings.TrimSuffix(element, ")"), "(")
-		if c := classify(d, sqldb.Column{Type: element}); c.kind == text || c.kind == integer {
-			f = listField(d, c, name, "cardinality(%s) = 1", "element_at(%s, 1)")
+		if item := classify(d, sqldb.Column{Type: element}); item.kind == text || item.kind == integer {
+			f = listField(d, item, name, "cardinality(%s) = 1", "element_at(%s, 1)")
 			f.Stored = "json_format(CAST(" + name + " AS JSON))"
 		}
 	default:
@@ -104,9 +113,12 @@ func listField(d *sqldb.Dialect, element column, name, isSingle, first string) F
 	}
 	several := fmt.Sprintf("NOT (%s AND %s IS NOT NULL) AND %s IS NOT NULL", isSingle, first, name)
 	return Field{
-		Storage: "list of " + each.Storage + element.Type, Type: table.TypeList, Usual: several,
-		Only: &only, Elements: &Field{Type: table.TypeText, Text: each.Text},
-		Unnest: fmt.Sprintf("CROSS JOIN unnest(CASE WHEN %s THEN %s END) AS tieout_list (tieout_element)", several, name),
+		Storage:  "list of " + each.Storage + element.Type,
+		Type:     table.TypeList,
+		Usual:    several,
+		Only:     &only,
+		Elements: &Field{Type: table.TypeText, Text: each.Text},
+		Unnest:   fmt.Sprintf("CROSS JOIN unnest(CASE WHEN %s THEN %s END) AS tieout_list (tieout_element)", several, name),
 	}
 }
 
@@ -129,13 +141,10 @@ func floatField(d *sqldb.Dialect, bits int, name, text string) Field {
 	}
 	f.Storage = f.FloatType
 	f.Exact = d.Matches(text, fmt.Sprintf(`0|-?[0-9][0-9.]{1,%d}|-?[1-9]|NaN|-?Infinity`, length-1))
-	f.Usual = fmt.Sprintf(
-		"(CASE WHEN %[1]s BETWEEN 1e-3 AND %[2]s THEN TRUE WHEN %[1]s BETWEEN 1e-9 AND 1e-3 THEN %[1]s <> power(2, round(ln(%[1]s) / ln(2)))"+
-			" WHEN %[1]s = 0 THEN %[3]s = '0' ELSE FALSE END)",
-		"abs("+name+")",
-		limit,
-		text,
-	)
+	const usual = "(CASE WHEN %[1]s BETWEEN 1e-3 AND %[2]s THEN TRUE" +
+		" WHEN %[1]s BETWEEN 1e-9 AND 1e-3 THEN %[1]s <> power(2, round(ln(%[1]s) / ln(2)))" +
+		" WHEN %[1]s = 0 THEN %[3]s = '0' ELSE FALSE END)"
+	f.Usual = fmt.Sprintf(usual, "abs("+name+")", limit, text)
 	return f
 }
 
@@ -170,11 +179,8 @@ func postgresField(c column, name string) Field {
 		f = typedField(c.Type, table.TypeDate, name, plain(name))
 		f.Usual = fmt.Sprintf("(%[1]s >= '0001-01-01' AND %[1]s < '10000-01-01')", name)
 		if c.kind != date {
-			f.Text = fmt.Sprintf(
-				"(CASE WHEN %s THEN replace(replace(%s, ' ', 'T'), '+00', 'Z') ELSE %[2]s END)",
-				f.Usual,
-				f.Text,
-			)
+			f.Text = fmt.Sprintf("(CASE WHEN %s THEN replace(replace(%s, ' ', 'T'), '+00', 'Z') ELSE %[2]s END)",
+				f.Usual, f.Text)
 			f.Shortest = d.Replace(f.Text, `T00:00:00\z`, "")
 		}
 	case clock:
@@ -192,14 +198,12 @@ func postgresField(c column, name string) Field {
 }
 
 func trinoField(c column, name string) Field {
-	d, cast := sqldb.Trino, "CAST("+name+" AS VARCHAR)"
+	d := sqldb.Trino
+	cast := "CAST(" + name + " AS VARCHAR)"
 	// The driver keeps nine digits of a second.
 	moment := func(text string, length int) string {
-		return d.Replace(
-			fmt.Sprintf("substr(replace(%s, ' ', 'T'), 1, %d)", text, length+len(".123456789")),
-			`(?:([.][0-9]*[1-9])0*|[.]0*)\z`,
-			"$1",
-		)
+		cut := fmt.Sprintf("substr(replace(%s, ' ', 'T'), 1, %d)", text, length+len(".123456789"))
+		return d.Replace(cut, `(?:([.][0-9]*[1-9])0*|[.]0*)\z`, "$1")
 	}
 	var f Field
 	switch {
@@ -222,12 +226,8 @@ func trinoField(c column, name string) Field {
 		}
 	case c.kind == single || c.Type == "DOUBLE":
 		// A cast would round, and no decimal type has room for the sum.
-		f = floatField(
-			d,
-			c.floatBits(),
-			name,
-			d.Replace(fmt.Sprintf("IF(%[1]s IS NOT NULL, format('%%s', %[1]s))", name), `[.]0\z`, ""),
-		)
+		written := d.Replace(fmt.Sprintf("IF(%[1]s IS NOT NULL, format('%%s', %[1]s))", name), `[.]0\z`, "")
+		f = floatField(d, c.floatBits(), name, written)
 		f.Stored = fmt.Sprintf("to_hex(to_ieee754_%d(%s))", c.floatBits(), name)
 	case c.Type == "BOOLEAN":
 		f = typedField(c.Type, table.TypeBool, name, cast)

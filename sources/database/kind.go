@@ -81,8 +81,11 @@ var typeNames = map[*sqldb.Dialect]map[kind]string{
 	},
 	// These are the driver's names. Its NCHAR is VARCHAR2, and a DATE holds a time too.
 	sqldb.Oracle: {
-		text: "NCHAR,VARCHAR", padded: "CHAR", decimal: "NUMBER", timestamp: "DATE,TIMESTAMP,TIMESTAMPDTY",
-		instant: "TIMESTAMPTZ,TIMESTAMPTZ_DTY,TIMESTAMPELTZ,TIMESTAMPLTZ_DTY",
+		text:      "NCHAR,VARCHAR",
+		padded:    "CHAR",
+		decimal:   "NUMBER",
+		timestamp: "DATE,TIMESTAMP,TIMESTAMPDTY",
+		instant:   "TIMESTAMPTZ,TIMESTAMPTZ_DTY,TIMESTAMPELTZ,TIMESTAMPLTZ_DTY",
 	},
 	sqldb.Trino: {
 		text:       "VARCHAR",

@@ -26,10 +26,8 @@ type search struct {
 // searchable reports whether the server can be asked for a value in a column.
 func (s *Source) searchable(field int) bool {
 	c := s.columns[field]
-	repeated := slices.ContainsFunc(
-		slices.Delete(slices.Clone(s.columns), field, field+1),
-		func(o column) bool { return o.Name == c.Name },
-	)
+	others := slices.Delete(slices.Clone(s.columns), field, field+1)
+	repeated := slices.ContainsFunc(others, func(o column) bool { return o.Name == c.Name })
 	return s.from != "" && !repeated && c.Separator == 0 &&
 		slices.Contains([]kind{dynamic, text, padded, integer, decimal, date, timestamp, instant, uuid}, c.kind)
 }
@@ -62,7 +60,8 @@ func (s *search) add(c *column, stored spellings, batch []key, part int) {
 		if c.cannotSeek(value) {
 			return
 		}
-		args = append(append(args, s.parameters(c, value)...), stored[string(value.Text)]...)
+		args = append(args, s.parameters(c, value)...)
+		args = append(args, stored[string(value.Text)]...)
 	}
 	var tests []string
 	if len(args) > 0 {
@@ -104,12 +103,8 @@ func (s *search) parameters(c *column, value table.Value) (args []any) {
 	}
 	switch c.kind {
 	case integer:
-		if unsigned, tooLarge := strconv.ParseUint(
-			written,
-			10,
-			64,
-		); err != nil && tooLarge == nil &&
-			s.dialect == sqldb.MySQL {
+		unsigned, unsignedErr := strconv.ParseUint(written, 10, 64)
+		if err != nil && unsignedErr == nil && s.dialect == sqldb.MySQL {
 			args = append(args, unsigned)
 		}
 	case dynamic, text, padded:

@@ -141,13 +141,16 @@ func distinctKeys(keys [][]table.Value) (distinct []key) {
 			parts[i] = parser.Value(&loosest, table.Cell{Bytes: part.Text})
 			id = appendPart(id, parts[i])
 		}
-		if k := (key{string(id), parts}); !seen[k.id] {
-			seen[k.id], distinct = true, append(distinct, k)
+		k := key{string(id), parts}
+		if !seen[k.id] {
+			seen[k.id] = true
+			distinct = append(distinct, k)
 		}
 	}
 	return distinct
 }
 
 func appendPart(id []byte, part table.Value) []byte {
-	return append(append(strconv.AppendInt(id, int64(len(part.Text)), 10), ':'), part.Text...)
+	id = append(strconv.AppendInt(id, int64(len(part.Text)), 10), ':')
+	return append(id, part.Text...)
 }

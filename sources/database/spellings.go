@@ -42,11 +42,8 @@ func unusual(dialect *sqldb.Dialect, name string) string {
 		return anyGlob(`%s COLLATE Latin1_General_BIN2 LIKE '%s'`, "%")
 	case sqldb.SQLite:
 		// GLOB stops at a NUL, which instr does not.
-		return fmt.Sprintf(
-			`typeof(%[1]s) IN ('real', 'blob') OR typeof(%[1]s) = 'text' AND (instr(%[1]s, char(0)) OR %s)`,
-			name,
-			anyGlob(`%s GLOB '%s'`, "*"),
-		)
+		return fmt.Sprintf(`typeof(%[1]s) IN ('real', 'blob') OR typeof(%[1]s) = 'text' AND (instr(%[1]s, char(0)) OR %s)`,
+			name, anyGlob(`%s GLOB '%s'`, "*"))
 	case sqldb.Trino:
 		name = "CAST(" + name + " AS VARCHAR)"
 	}
@@ -62,12 +59,8 @@ func (s *Source) spellingsOf(ctx context.Context, field int) (spellings, error) 
 	// DISTINCT is no help: a collation would merge values that are not equal.
 	name := s.conn.Dialect.Quote(c.Name)
 	found := &spellingCollector{column: c, found: spellings{}}
-	err := s.conn.Query(
-		ctx,
-		fmt.Sprintf("SELECT %s FROM %s WHERE %s", name, s.from, unusual(s.conn.Dialect, name)),
-		nil,
-		found,
-	)
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s", name, s.from, unusual(s.conn.Dialect, name))
+	err := s.conn.Query(ctx, query, nil, found)
 	if err != nil {
 		return nil, err
 	}

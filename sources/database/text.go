@@ -101,8 +101,8 @@ func (s *speller) money(raw []byte, scale int) table.Cell {
 // lacks stays text: infinity, a year BC or past 9999, and MySQL's zero dates.
 func (s *speller) moment(raw []byte, zoned bool) table.Cell {
 	const dateLength = len("2006-01-02")
-	if len(raw) < dateLength || raw[4] != '-' || raw[len(raw)-1] == 'C' || string(raw[5:7]) == "00" ||
-		string(raw[8:10]) == "00" {
+	usualYear := len(raw) >= dateLength && raw[4] == '-' && raw[len(raw)-1] != 'C'
+	if !usualYear || string(raw[5:7]) == "00" || string(raw[8:10]) == "00" {
 		return table.Cell{Bytes: trimFraction(raw), Type: table.TypeText}
 	}
 	if len(raw) == dateLength {
@@ -141,7 +141,8 @@ func (s *speller) fromArray(c *column, raw []byte) (table.Cell, error) {
 		case c.Separator:
 		default:
 			var element []byte
-			if element, raw = cutElement(raw, c.Separator); element == nil {
+			element, raw = cutElement(raw, c.Separator)
+			if element == nil {
 				s.list.Add(table.Cell{})
 				continue
 			}

@@ -36,9 +36,7 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 		if c.wallClock && value.Location() != time.Local && repeats(value) {
 			return table.Cell{}, fmt.Errorf(
 				"%s came twice in %s, and the server does not say which is meant; select the column AT TIME ZONE 'UTC' in a query",
-				value.Format(time.DateTime),
-				value.Location(),
-			)
+				value.Format(time.DateTime), value.Location())
 		}
 		return s.fromTime(c, value), nil
 	case string:
@@ -63,7 +61,8 @@ func repeats(t time.Time) bool {
 	_, offset := t.Zone()
 	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
 		_, other := t.Add(near).Zone()
-		if _, then := t.Add(time.Duration(offset-other) * time.Second).Zone(); other != offset && then == other {
+		_, then := t.Add(time.Duration(offset-other) * time.Second).Zone()
+		if other != offset && then == other {
 			return true
 		}
 	}

@@ -23,7 +23,8 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 		return nil, fmt.Errorf("%s: %w", body.origin.At(1), input.ErrNotUTF8)
 	}
 	if rest, named := cutSeparatorLine(body.text); named != "" {
-		body.text, body.firstLine, body.separator = rest, 2, named
+		body.text, body.firstLine = rest, 2
+		body.separator = named
 	}
 	if separator != "" {
 		body.separator = separator

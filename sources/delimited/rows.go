@@ -85,7 +85,8 @@ func (c *cursor) Next(block *table.Block) (bool, error) {
 		c.at, c.last = from+table.BlockSize, after
 		c.mu.Unlock()
 
-		if ok, err := c.rows.stretch(from, before, after, block); !ok || len(block.Rows) > 0 {
+		ok, err := c.rows.stretch(from, before, after, block)
+		if !ok || len(block.Rows) > 0 {
 			return ok, err
 		}
 	}
@@ -151,10 +152,8 @@ func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
 					end.short++
 				}
 			}
-			block.Rows = append(
-				block.Rows,
-				table.Span{Start: uint32(end.at - from), End: uint32(row.end - from), Line: uint32(end.line)},
-			)
+			span := table.Span{Start: uint32(end.at - from), End: uint32(row.end - from), Line: uint32(end.line)}
+			block.Rows = append(block.Rows, span)
 		}
 		end.at = row.next
 		end.line += row.lines
@@ -199,11 +198,9 @@ func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
 		}
 		if overlong && i >= r.named && isFilled(cell) {
 			return fmt.Errorf(
-				"this row has %d fields and the header has %d; put quotes around a value that contains %s, name the extra column, or give the header's line with --header-row",
-				fields,
-				r.named,
-				words.Quote(r.separator),
-			)
+				"this row has %d fields and the header has %d; put quotes around a value that contains %s, "+
+					"name the extra column, or give the header's line with --header-row",
+				fields, r.named, words.Quote(r.separator))
 		}
 	}
 	return nil

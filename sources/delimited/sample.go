@@ -23,7 +23,12 @@ func readSample(text []byte, line int, separator string, throughLine int) sample
 	var s sample
 	var splitter table.Splitter
 	scan := newScanner(text, separator, 0)
-	for at := 0; at < len(text) && (len(s.rows) < grid.SampleRows && (at < 4<<20 || len(s.rows) < 3) || line <= throughLine); {
+	for at := 0; at < len(text); {
+		// Very long rows end the sample early, once there are a few.
+		enough := len(s.rows) >= grid.SampleRows || at >= 4<<20 && len(s.rows) >= 3
+		if enough && line > throughLine {
+			break
+		}
 		row, err := scan.row(at)
 		if err != nil {
 			s.fault, s.faultLine = err, line+row.lines-1

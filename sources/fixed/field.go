@@ -30,10 +30,12 @@ func ParseField(text string, before []Field) (Field, error) {
 	if match == nil {
 		return Field{}, fmt.Errorf(
 			"%s is not a field of a layout; give its positions as in amount: 13-24, or its width as in amount: 12",
-			words.Quote(text),
-		)
+			words.Quote(text))
 	}
-	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
+	number := func(digits string) int {
+		n, _ := strconv.Atoi(digits) // a part that is left out is 0
+		return n
+	}
 	f := Field{
 		Name:     strings.TrimSpace(match[1]),
 		First:    number(match[2]),
@@ -49,18 +51,13 @@ func ParseField(text string, before []Field) (Field, error) {
 		f.First, f.Last = end+1, end+f.First
 	}
 	if f.First < 1 || f.Last < f.First {
-		return f, fmt.Errorf(
-			"field %s holds no character; positions count from 1, and include both ends",
-			words.Quote(f.Name),
-		)
+		return f, fmt.Errorf("field %s holds no character; positions count from 1, and include both ends",
+			words.Quote(f.Name))
 	}
 	for _, other := range before {
 		if f.First <= other.Last && other.First <= f.Last {
-			return f, fmt.Errorf(
-				"field %s overlaps %s; positions count from 1, and include both ends",
-				words.Quote(f.Name),
-				words.Quote(other.Name),
-			)
+			return f, fmt.Errorf("field %s overlaps %s; positions count from 1, and include both ends",
+				words.Quote(f.Name), words.Quote(other.Name))
 		}
 	}
 	return f, nil
@@ -78,8 +75,8 @@ func (f Field) String() string {
 // appendNumber appends padded digits, with a sign at either end, as a plain decimal.
 func (f Field) appendNumber(dst, text []byte) ([]byte, bool) {
 	digits := bytes.TrimSpace(bytes.Trim(text, "+-"))
-	if len(digits) == 0 || bytes.Count(text, []byte("-"))+bytes.Count(text, []byte("+")) > 1 ||
-		len(bytes.Trim(digits, "0123456789")) > 0 {
+	signs := bytes.Count(text, []byte("-")) + bytes.Count(text, []byte("+"))
+	if len(digits) == 0 || signs > 1 || len(bytes.Trim(digits, "0123456789")) > 0 {
 		return dst, false
 	}
 	if bytes.IndexByte(text, '-') >= 0 {
@@ -105,13 +102,12 @@ func (f Field) cell(text []byte, scratch *[]byte) (table.Cell, error) {
 	if !f.Number || len(text) == 0 {
 		return table.Cell{Bytes: text}, nil
 	}
-	start, ok := len(*scratch), false
-	if *scratch, ok = f.appendNumber(*scratch, text); !ok {
-		return table.Cell{}, fmt.Errorf(
-			"field %s: %s is not digits with an optional sign; check the layout's positions",
-			words.Quote(f.Name),
-			words.Quote(string(text)),
-		)
+	start := len(*scratch)
+	var ok bool
+	*scratch, ok = f.appendNumber(*scratch, text)
+	if !ok {
+		return table.Cell{}, fmt.Errorf("field %s: %s is not digits with an optional sign; check the layout's positions",
+			words.Quote(f.Name), words.Quote(string(text)))
 	}
 	return table.Cell{Bytes: (*scratch)[start:], Type: table.TypeNumber}, nil
 }

@@ -63,7 +63,8 @@ func Read(
 	if errors.Is(err, bufio.ErrTooLong) {
 		err = table.ErrRowTooLarge
 	}
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", origin.At(number+1), err)
 	}
 	if filled == 0 && (layout.HeaderRow == 0 || number == 0) {
@@ -124,9 +125,7 @@ func (c *cutter) add(line []byte, number int) error {
 	if rest := bytes.TrimSpace(c.cut(line, end+1, len(line))); len(rest) > 0 {
 		return fmt.Errorf(
 			"%s stands after the layout's last position, %d; add a field for it, or check the positions and --encoding",
-			words.Quote(string(rest)),
-			end,
-		)
+			words.Quote(string(rest)), end)
 	}
 	return c.spool.Add(number, c.cells)
 }

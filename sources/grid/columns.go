@@ -49,23 +49,23 @@ func TitleNotes(origin table.Origin, titles []Row) []note.Note {
 	for i, title := range titles {
 		texts[i] = title.text()
 	}
-	skipped := note.Inform(
-		"title-rows",
-		"skipped %s above the header: %s",
-		words.Count(len(titles), "title row"),
-		words.QuoteAll(texts),
-	)
+	skipped := note.Inform("title-rows", "skipped %s above the header: %s",
+		words.Count(len(titles), "title row"), words.QuoteAll(texts))
 	return []note.Note{skipped.At(origin.String())}
 }
 
 var footerWords = words.Pattern(
-	`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|ergebnis|trailer|trl|eof|end of|(record|row)s? ?count)\b`,
+	`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|ergebnis|` +
+		`trailer|trl|eof|end of|(record|row)s? ?count)\b`,
 )
 
 // FooterNotes points out a last row that looks like totals or a trailer.
 func FooterNotes(origin table.Origin, last Row, columns int) []note.Note {
-	if len(last.Cells) == 0 ||
-		!footerWords().MatchString(last.text()) && (last.filled() > 1 || columns < 2 || !strings.Contains(last.text(), " ")) {
+	if len(last.Cells) == 0 {
+		return nil
+	}
+	lonePhrase := last.filled() <= 1 && columns >= 2 && strings.Contains(last.text(), " ")
+	if !lonePhrase && !footerWords().MatchString(last.text()) {
 		return nil
 	}
 	footer := note.Warn("footer-as-data", "the last row, %s, looks like totals or a trailer and is compared as data; "+

@@ -60,11 +60,8 @@ func FindHeader(sample []Row, o Options) (int, error) {
 	}
 	found := headerByShape(sample)
 	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
-		if named := slices.IndexFunc(
-			sample,
-			func(r Row) bool { return r.names(o.Expect) },
-		); named >= 0 &&
-			(named < found || !holdRecords(sample[found:named+1])) {
+		named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) })
+		if named >= 0 && (named < found || !holdRecords(sample[found:named+1])) {
 			return named, nil
 		}
 	}
@@ -120,8 +117,8 @@ func displaces(sample []Row, current, next int) bool {
 	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {
 		return false
 	}
-	return labels == filled &&
-		(setApart || 2*title.filled() <= filled && next == current+1 && title.Cells[0] != "" || candidate.headsFigures(body))
+	justUnderSparse := 2*title.filled() <= filled && next == current+1 && title.Cells[0] != ""
+	return labels == filled && (setApart || justUnderSparse || candidate.headsFigures(body))
 }
 
 // isCaption reports whether the first row, though as wide as the second, is like

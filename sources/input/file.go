@@ -74,7 +74,8 @@ func Open(ctx context.Context, path string) (*File, error) {
 func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
 	r = cancellable{ctx, r}
 	var head bytes.Buffer
-	switch _, err := io.CopyN(&head, r, smallFile); {
+	_, err := io.CopyN(&head, r, smallFile)
+	switch {
 	case err == io.EOF: //nolint:errorlint // only CopyN's own EOF means a complete stream
 		return &File{Name: name, Bytes: head.Bytes()}, nil
 	case err != nil:
@@ -85,12 +86,14 @@ func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &File{Name: name, handle: handle}
-	if _, err = io.Copy(handle, io.MultiReader(&head, r)); err == nil {
+	_, err = io.Copy(handle, io.MultiReader(&head, r))
+	if err == nil {
 		err = f.mapHandle()
 	}
 	if err != nil {
 		f.Close()
-		if failed := (*fs.PathError)(nil); errors.As(err, &failed) && failed.Op == "write" {
+		var failed *fs.PathError
+		if errors.As(err, &failed) && failed.Op == "write" {
 			err = scratch.Explain(err)
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -185,8 +188,8 @@ func (f *File) Verify() error {
 		return nil
 	}
 	now, err := os.Stat(f.Name)
-	if err != nil || !os.SameFile(now, f.opened) || now.Size() != f.opened.Size() ||
-		!now.ModTime().Equal(f.opened.ModTime()) {
+	same := err == nil && os.SameFile(now, f.opened)
+	if !same || now.Size() != f.opened.Size() || !now.ModTime().Equal(f.opened.ModTime()) {
 		return fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", f.Name)
 	}
 	return nil

@@ -57,9 +57,7 @@ func (f *File) Decoded(ctx context.Context, from encoding.Encoding) (*File, erro
 		line := 1 + bytes.Count(decoded.Bytes[:at], []byte("\n"))
 		return nil, fmt.Errorf(
 			"%s:%d: this is not text in the encoding given; correct --encoding, or get a sound copy of the file",
-			f.Name,
-			line,
-		)
+			f.Name, line)
 	}
 	return decoded, nil
 }

@@ -41,8 +41,10 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 	held := func(c candidate) bool { return nested.Container(c.steps[len(steps)]) }
 	if len(leads) == 0 {
 		// An empty array, or a lone object, is the data only if little else could be.
-		if len(hollow) == 1 && nested.Judge(own, 0) == nested.Wrapper &&
-			(len(own) == 0 || len(own) == 1 && hollow[0].count == 0 || held(hollow[0])) {
+		if len(hollow) != 1 || nested.Judge(own, 0) != nested.Wrapper {
+			return whole
+		}
+		if len(own) == 0 || len(own) == 1 && hollow[0].count == 0 || held(hollow[0]) {
 			return hollow
 		}
 		return whole
@@ -99,10 +101,8 @@ func (f *feed) keyed(members []member) bool {
 	}
 	seen := map[string]bool{}
 	alike, coded, envelope := 0, 0, 0
-	members = slices.DeleteFunc(
-		slices.Clone(members[:min(sample, len(members))]),
-		func(m member) bool { return m.kind != '{' },
-	)
+	members = slices.Clone(members[:min(sample, len(members))])
+	members = slices.DeleteFunc(members, func(m member) bool { return m.kind != '{' })
 	for _, m := range members {
 		if nested.Housekeeping(m.name) || nested.Container(m.name) {
 			envelope++

@@ -65,12 +65,14 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	var t *table.Table
 	place := origin.String()
 	err := parallel.Guard(func() (err error) {
-		if err = f.document(o); err == nil {
+		err = f.document(o)
+		if err == nil {
 			f.finishPiece()
 			t, err = nested.Table(origin, f.pieces...)
 		}
-		if at := (*fault)(nil); errors.As(err, &at) {
-			place = origin.At(1 + bytes.Count(f.text[:at.at], []byte{'\n'}))
+		var failure *fault
+		if errors.As(err, &failure) {
+			place = origin.At(1 + bytes.Count(f.text[:failure.at], []byte{'\n'}))
 		}
 		return err
 	})
@@ -147,10 +149,8 @@ func (f *feed) documentAt(path string) error {
 	if strings.Contains(path, "/") {
 		separator = "/"
 	}
-	steps := slices.DeleteFunc(
-		strings.Split(strings.TrimPrefix(path, "$."), separator),
-		func(step string) bool { return step == "" },
-	)
+	steps := strings.Split(strings.TrimPrefix(path, "$."), separator)
+	steps = slices.DeleteFunc(steps, func(step string) bool { return step == "" })
 	reached := false
 	for !f.current.ended() {
 		reached = f.walk("", steps, byShape) || reached
@@ -179,7 +179,8 @@ func (f *feed) walk(path string, steps []string, read reading) (reached bool) {
 		entered := false
 		object := member{at: f.current.at}
 		for more := f.current.enter('}'); more; more = f.current.more('}') {
-			switch name := string(f.current.name()); {
+			name := string(f.current.name())
+			switch {
 			case name == steps[0] && entered:
 				f.current.fail(twice(name))
 			case name == steps[0]:
@@ -221,7 +222,8 @@ func (f *feed) collection(read reading) {
 	r := f.current
 	c := r.peek()
 	if c == '{' && read == byShape {
-		if s := r.scanner; allObjects(f.listMembers(&s)) {
+		ahead := r.scanner // a copy, so that r stays where it is
+		if allObjects(f.listMembers(&ahead)) {
 			read = asKeyed
 		}
 	}

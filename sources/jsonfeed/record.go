@@ -30,8 +30,12 @@ type reader struct {
 
 func (f *feed) newReader(at, depth int) *reader {
 	return &reader{
-		scanner: scanner{text: f.text, at: at, depth: depth}, ctx: f.ctx, options: &f.options,
-		rows: nested.NewBuilder(), counted: at, reported: at,
+		scanner:  scanner{text: f.text, at: at, depth: depth},
+		ctx:      f.ctx,
+		options:  &f.options,
+		rows:     nested.NewBuilder(),
+		counted:  at,
+		reported: at,
 	}
 }
 
@@ -67,7 +71,8 @@ func (r *reader) record(keyed bool) (key []byte) {
 	r.rows.Begin()
 	if keyed {
 		key = r.name()
-		if place, f := r.added("key"); f != nil {
+		place, f := r.added("key")
+		if f != nil {
 			r.rows.Set(place, key, table.TypeText)
 		}
 	}
@@ -79,7 +84,8 @@ func (r *reader) record(keyed bool) (key []byte) {
 	case c == 'n':
 		r.scalar(c)
 	default:
-		if place, f := r.added("value"); f != nil {
+		place, f := r.added("value")
+		if f != nil {
 			r.value(place, f)
 		}
 	}
@@ -178,7 +184,8 @@ func (r *reader) readHeader() {
 		}
 		uses[f.Name]++
 		r.header = append(r.header, f)
-		if place, err := r.rows.Enter(nested.Record, f); r.check(err) {
+		place, err := r.rows.Enter(nested.Record, f)
+		if r.check(err) {
 			r.rows.Set(place, nil, table.Untyped)
 		}
 	}
@@ -186,13 +193,16 @@ func (r *reader) readHeader() {
 
 // items adds those of the array that starts here, under the header's names.
 func (r *reader) items() {
-	for i, more := 0, r.enter(']'); more; i, more = i+1, r.more(']') {
+	i := 0
+	for more := r.enter(']'); more; more = r.more(']') {
 		if i == len(r.header) {
 			r.fail(fmt.Errorf("a row has more than the header's %d values; name the extra column in the header", i))
 			return
 		}
-		if place, err := r.rows.Enter(nested.Record, r.header[i]); r.check(err) {
+		place, err := r.rows.Enter(nested.Record, r.header[i])
+		if r.check(err) {
 			r.value(place, r.header[i])
 		}
+		i++
 	}
 }

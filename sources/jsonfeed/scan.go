@@ -51,13 +51,8 @@ func (s *scanner) expected(what string) {
 	case found == 0 || found == utf8.RuneError && size == 1:
 		s.fail(errEncoding)
 	default:
-		s.fail(
-			fmt.Errorf(
-				"the JSON is malformed: %q stands where %s should be; get a complete, sound copy of the file",
-				found,
-				what,
-			),
-		)
+		const malformed = "the JSON is malformed: %q stands where %s should be; get a complete, sound copy of the file"
+		s.fail(fmt.Errorf(malformed, found, what))
 	}
 }
 
@@ -152,7 +147,9 @@ func (s *scanner) number() []byte {
 		s.digits("a digit")
 	}
 	if s.accept('e') || s.accept('E') {
-		_ = s.accept('+') || s.accept('-')
+		if !s.accept('+') {
+			s.accept('-')
+		}
 		s.digits("a digit")
 	}
 	return s.text[start:s.at]

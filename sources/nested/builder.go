@@ -51,7 +51,9 @@ func NewBuilder() *Builder {
 // Begin starts a record.
 func (b *Builder) Begin() {
 	b.Root.Count++
-	b.used, b.hasLists, b.kept = Record+1, false, b.kept[:0]
+	b.used = Record + 1
+	b.hasLists = false
+	b.kept = b.kept[:0]
 }
 
 // Enter adds an occurrence of a field, inside an occurrence of its parent.
@@ -92,7 +94,8 @@ func (b *Builder) add(parent Place, f *Field, first Place, index int32) (Place, 
 	o.index = index
 	o.listed = false
 	if index > 0 {
-		b.places[first].listed, b.hasLists = true, true
+		b.places[first].listed = true
+		b.hasLists = true
 	}
 	return place, nil
 }
@@ -128,7 +131,8 @@ func (b *Builder) End(line int) error {
 	for i := range places {
 		if o := &places[i]; len(o.value) > 0 {
 			cell := &b.cells[o.field.slot]
-			cell.Bytes, cell.Type, o.field.Filled = o.value, o.kind, true
+			cell.Bytes, cell.Type = o.value, o.kind
+			o.field.Filled = true
 			width = max(width, o.field.slot+1)
 		}
 	}

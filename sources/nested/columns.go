@@ -26,7 +26,7 @@ func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
 		if last < 0 || !agree(layouts[last], layout) {
 			spools = append(spools, new(table.Spool))
 			layouts = append(layouts, nil)
-			last = last + 1
+			last++
 		}
 		if len(layout) > len(layouts[last]) {
 			layouts[last] = layout

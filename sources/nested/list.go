@@ -112,7 +112,8 @@ func (l *lister) write(items []item, depth int) {
 		} else {
 			l.write(items[:n], depth+1)
 		}
-		l.text, items = append(l.text, ','), items[n:]
+		l.text = append(l.text, ',')
+		items = items[n:]
 	}
 	l.text[len(l.text)-1] = ']'
 }

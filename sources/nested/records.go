@@ -18,7 +18,8 @@ var (
 		`as_?of(_?date)?|(generated|created|published)(_?(at|on))?)$`)
 	container = words.Pattern(
 		`(^|_)(feed|list|response|envelope|export|extract|report|batch|file|data|dataset|result_?set|table)$|` +
-			`^(root|doc|document|body|payload|results?|records|rows|items|entries|values?|features|content|channel|group|page|block|chunk|section)$`,
+			`^(root|doc|document|body|payload|results?|records|rows|items|entries|values?|features|` +
+			`content|channel|group|page|block|chunk|section)$`,
 	)
 	identifier = words.Pattern(`^(?i:_?id|key|uuid|isin|cusip|sedol|figi|lei|sku)$`)
 	wordStart  = words.Pattern(`([a-z\d])([A-Z])|[- ]`)

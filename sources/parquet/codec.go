@@ -27,7 +27,8 @@ func (c *column) unpack(page []byte, size int) ([]byte, error) {
 		return nil, err
 	}
 	out := c.unpacked[:size:size]
-	if n, err := codecs[c.codec](out, page); err != nil || n != size {
+	n, err := codecs[c.codec](out, page)
+	if err != nil || n != size {
 		return nil, damaged("a page cannot be unpacked")
 	}
 	return out, nil
@@ -35,8 +36,12 @@ func (c *column) unpack(page []byte, size int) ([]byte, error) {
 
 // Each codec fills dst, and allocates nothing in proportion to what src claims.
 var codecs = [...]func(dst, src []byte) (int, error){
-	format.Snappy: unpackSnappy, format.Gzip: unpackGzip, format.Brotli: unpackBrotli,
-	format.Lz4: unpackHadoopLZ4, format.Zstd: unpackZstd, format.Lz4Raw: unpackLZ4,
+	format.Snappy: unpackSnappy,
+	format.Gzip:   unpackGzip,
+	format.Brotli: unpackBrotli,
+	format.Lz4:    unpackHadoopLZ4,
+	format.Zstd:   unpackZstd,
+	format.Lz4Raw: unpackLZ4,
 }
 
 func unpackSnappy(dst, src []byte) (int, error) {
@@ -95,7 +100,8 @@ func unpackHadoopLZ4(dst, src []byte) (int, error) {
 		if packed > len(rest) {
 			break
 		}
-		if n, err := unpackLZ4(dst[done:], take(&rest, packed)); err != nil || n != size {
+		n, err := unpackLZ4(dst[done:], take(&rest, packed))
+		if err != nil || n != size {
 			break
 		}
 		done += size

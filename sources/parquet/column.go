@@ -61,7 +61,8 @@ func (c *column) start(f *file, l *leaf, chunk *format.ColumnChunk) error {
 	c.codec = meta.Codec
 	c.unread = c.chunk
 	c.left = meta.NumValues
-	c.entries, c.entry, c.dictionary = 0, 0, c.dictionary[:0]
+	c.entries, c.entry = 0, 0
+	c.dictionary = c.dictionary[:0]
 	return readAt(f.r, c.chunk, offset)
 }
 
@@ -105,7 +106,8 @@ func (c *column) readList(cell *table.Cell) error {
 	if c.repetitions[c.entry] != 0 {
 		return damaged("a list continues that never began")
 	}
-	for c.list.Reset(); ; {
+	c.list.Reset()
+	for {
 		for c.list.Depth() > int(c.repetitions[c.entry]) {
 			c.list.Close()
 		}

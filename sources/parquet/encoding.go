@@ -9,8 +9,9 @@ import (
 // decodeValues leaves a page's values as indexes, or else in the plain encoding
 // with a byte for each boolean.
 func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) (err error) {
-	c.indexed = encoding == format.RLEDictionary || encoding == format.PlainDictionary
-	c.index = 0 //nolint:staticcheck // writers still use it
+	oldDictionary := encoding == format.PlainDictionary //nolint:staticcheck // writers still use it
+	c.indexed = encoding == format.RLEDictionary || oldDictionary
+	c.index = 0
 	switch {
 	case c.indexed:
 		return c.decodeRuns(&c.indexes, count, data[1:], int(data[0]))

@@ -13,7 +13,8 @@ import (
 
 // nextPage decodes pages until it has one with entries.
 func (c *column) nextPage() error {
-	for c.entries, c.entry = 0, 0; c.entries == 0; {
+	c.entries, c.entry = 0, 0
+	for c.entries == 0 {
 		if c.left <= 0 {
 			return damaged("it has fewer values than rows")
 		}

@@ -83,7 +83,9 @@ func (f *file) open() error {
 		if err := f.budget.spend(min(group.NumRows, 1<<50) * rowOverhead); err != nil {
 			return err
 		}
-		f.firstRows, rows, bytes = append(f.firstRows, int(rows)), rows+group.NumRows, bytes+packedSize(&group)
+		f.firstRows = append(f.firstRows, int(rows))
+		rows += group.NumRows
+		bytes += packedSize(&group)
 	}
 	if rows != footer.NumRows {
 		return damaged("its row groups do not add up to its count of rows")

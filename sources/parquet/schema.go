@@ -91,8 +91,8 @@ func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) erro
 		return s.addLeaf(at, element)
 	}
 	// Older writers repeat the item itself, and name it "array" or after the list.
-	holdsItem := wrapper != nil && isList(wrapper) && children == 1 && element.Name != "array" &&
-		element.Name != wrapper.Name+"_tuple"
+	holdsItem := wrapper != nil && isList(wrapper) && children == 1 &&
+		element.Name != "array" && element.Name != wrapper.Name+"_tuple"
 	if children != 1 || !isList(element) && !isMap(element) {
 		element = nil
 	}
@@ -126,10 +126,17 @@ func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
 	if len(s.leaves) == table.MaxColumns {
 		return table.ErrTooManyColumns
 	}
-	l.width = [...]int{
-		format.Boolean: 1, format.Int32: 4, format.Int64: 8, format.Int96: 12, format.Float: 4, format.Double: 8,
-		format.ByteArray: 0, format.FixedLenByteArray: int(element.TypeLength.V),
-	}[l.physical]
+	widths := [...]int{
+		format.Boolean:           1,
+		format.Int32:             4,
+		format.Int64:             8,
+		format.Int96:             12,
+		format.Float:             4,
+		format.Double:            8,
+		format.ByteArray:         0,
+		format.FixedLenByteArray: int(element.TypeLength.V),
+	}
+	l.width = widths[l.physical]
 	if l.physical == format.FixedLenByteArray && l.width <= 0 {
 		return damaged("a field has no length")
 	}

@@ -200,7 +200,11 @@ func appendBigEndian(dst, raw []byte) []byte {
 func spellHalf(dst, raw []byte) ([]byte, table.Type) {
 	const infinity = 0x7c00
 	bits := binary.LittleEndian.Uint16(raw)
-	size, sign := bits&0x7fff, 1-2*float64(bits>>15)
+	size := bits & 0x7fff
+	sign := 1.0
+	if bits&0x8000 != 0 {
+		sign = -1
+	}
 	switch {
 	case size > infinity:
 		return typed.Float(dst, math.NaN(), 64)

@@ -48,7 +48,7 @@ func (a *accumulator) add(
 		return nil
 	}
 	better := a.count == 1 || kind == "last"
-	err := error(nil)
+	var err error
 	if !better && kind != "first" {
 		better, err = beats(kind, v, parser.Value(new(reading.Plain()), a.cell))
 	}
@@ -62,11 +62,8 @@ func (a *accumulator) add(
 // beats reports whether a value is a new min or max.
 func beats(kind string, v, best table.Value) (bool, error) {
 	if v.Kind != best.Kind {
-		return false, fmt.Errorf(
-			"%s cannot be ordered with %s, earlier in its group",
-			words.Quote(string(v.Text)),
-			words.Quote(string(best.Text)),
-		)
+		return false, fmt.Errorf("%s cannot be ordered with %s, earlier in its group",
+			words.Quote(string(v.Text)), words.Quote(string(best.Text)))
 	}
 	var x, y [48]byte
 	order := bytes.Compare(v.AppendOrdered(x[:0]), best.AppendOrdered(y[:0]))

@@ -137,11 +137,8 @@ func (b *binder) find(name string) (int, error) {
 		return at, nil
 	}
 	if !b.partial {
-		return 0, fmt.Errorf(
-			"there is no column %s at this step; %s",
-			words.Quote(name),
-			words.Suggest(name, names(b.columns)),
-		)
+		return 0, fmt.Errorf("there is no column %s at this step; %s",
+			words.Quote(name), words.Suggest(name, names(b.columns)))
 	}
 	slot := b.newSlot(computed, 0)
 	b.columns = append(b.columns, column{name, slot, slot})
@@ -211,7 +208,7 @@ func (b *binder) rewrite(c *column, from int, types table.TypeSet) int {
 	old := c.slot
 	if b.conditional() && old != b.blank {
 		from = b.slots[old].from
-		types = types | b.types(old)
+		types |= b.types(old)
 	}
 	c.slot = b.newSlot(from, types)
 	b.stage.otherwise = append(b.stage.otherwise, move{old, c.slot})

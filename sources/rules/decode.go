@@ -34,16 +34,18 @@ func textCell(text string) table.Cell {
 func parseDecode(node *yamlfile.Node) (filter, error) {
 	d := &decode{}
 	err := yamlfile.Fields(node, d.missing.fields(map[string]yamlfile.Reader{
-		"column":  yamlfile.String(&d.column),
-		"into":    yamlfile.String(&d.into),
-		"default": yamlfile.Text(func(text string) error { d.fallback = new(textCell(text)); return nil }),
+		"column": yamlfile.String(&d.column),
+		"into":   yamlfile.String(&d.into),
+		"default": yamlfile.Text(func(text string) error {
+			d.fallback = new(textCell(text))
+			return nil
+		}),
 		"map": func(node *yamlfile.Node) error {
 			return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
-				return yamlfile.Text(
-					func(text string) error { d.codes = append(d.codes, code{name, textCell(text)}); return nil },
-				)(
-					value,
-				)
+				return yamlfile.Text(func(text string) error {
+					d.codes = append(d.codes, code{name, textCell(text)})
+					return nil
+				})(value)
 			})
 		},
 	}))
@@ -91,11 +93,8 @@ func (d *decoder) index(column *table.Reading) error {
 	for _, code := range d.codes {
 		for _, key := range literalKeys(code.node.Value, column) {
 			if other, repeated := d.meanings[key]; repeated && !other.Identical(code.meaning) {
-				return yamlfile.Errorf(
-					code.node,
-					"code %s equals an earlier one; keep one, or make the column's type text",
-					words.Quote(code.node.Value),
-				)
+				return yamlfile.Errorf(code.node, "code %s equals an earlier one; keep one, or make the column's type text",
+					words.Quote(code.node.Value))
 			}
 			d.meanings[key] = code.meaning
 		}

@@ -30,7 +30,8 @@ func (d distinct) bind(b *binder) (link, error) {
 	firsts := map[string]position{}
 	b.stage.prepare = func(survey func(op) error) error {
 		return survey(func(w *worker) error {
-			at, key := w.position(asker), w.keyOf(columns)
+			at := w.position(asker)
+			key := w.keyOf(columns)
 			if _, seen := firsts[string(key)]; !seen {
 				firsts[string(key)] = at
 			}
@@ -38,7 +39,8 @@ func (d distinct) bind(b *binder) (link, error) {
 		})
 	}
 	return each(func(w *worker) error {
-		if firsts[string(w.keyOf(columns))] != w.position(asker) {
+		at := w.position(asker)
+		if firsts[string(w.keyOf(columns))] != at {
 			return errFiltered
 		}
 		return nil

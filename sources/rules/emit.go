@@ -43,7 +43,8 @@ func (e emit) bind(b *binder) (link, error) {
 			at := slices.IndexFunc(unchanged, func(m move) bool { return m.to == current })
 			if at < 0 {
 				at = len(unchanged)
-				unchanged = append(unchanged, move{current, b.write(change.name, b.slots[current].from, b.types(current))})
+				to := b.write(change.name, b.slots[current].from, b.types(current))
+				unchanged = append(unchanged, move{current, to})
 			}
 			f, column := formulas[len(setters)], unchanged[at]
 			b.slots[column.to].types |= b.result(f).types

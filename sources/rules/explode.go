@@ -22,10 +22,10 @@ func parseExplode(node *yamlfile.Node) (filter, error) {
 	if yamlfile.IsText(node) || yamlfile.IsList(node) {
 		err = yamlfile.Strings(&e.columns)(node)
 	} else {
-		err = yamlfile.Fields(
-			node,
-			map[string]yamlfile.Reader{"columns": yamlfile.Strings(&e.columns), "index": yamlfile.String(&e.index)},
-		)
+		err = yamlfile.Fields(node, map[string]yamlfile.Reader{
+			"columns": yamlfile.Strings(&e.columns),
+			"index":   yamlfile.String(&e.index),
+		})
 	}
 	if err == nil && len(e.columns) == 0 {
 		err = errors.New("name the element or the columns that repeat, as in explode: call")
@@ -40,10 +40,8 @@ func (e *explode) bind(b *binder) (link, error) {
 	}
 	var moves []move
 	for _, c := range columns {
-		moves = append(
-			moves,
-			move{c.slot, b.rewrite(b.column(c.id), b.slots[c.slot].from, b.types(c.slot).With(table.Untyped))},
-		)
+		to := b.rewrite(b.column(c.id), b.slots[c.slot].from, b.types(c.slot).With(table.Untyped))
+		moves = append(moves, move{c.slot, to})
 	}
 	index := b.newSlot(computed, 0)
 	if e.index != "" {
@@ -63,12 +61,12 @@ func (w *worker) zip(moves []move, index int, next op) error {
 	}
 	for row := range max(rows, 1) {
 		for i, m := range moves {
-			w.cells[m.to] = (table.Cell{})
+			w.cells[m.to] = table.Cell{}
 			if row < len(lists[i]) {
 				w.cells[m.to] = lists[i][row]
 			}
 		}
-		w.cells[index] = (table.Cell{})
+		w.cells[index] = table.Cell{}
 		if rows > 0 {
 			w.cells[index] = numberCell(row + 1)
 		}

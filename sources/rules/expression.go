@@ -44,12 +44,10 @@ func readAssignments(into *[]assignment) yamlfile.Reader {
 		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
 			a := assignment{name: name.Value}
 			err := readExpression(&a.value, formula.Parse)(value)
-			if err != nil && node.Style != 0 && value.Style == 0 &&
-				strings.Count(value.Value, "(") > strings.Count(value.Value, ")") {
-				return fmt.Errorf(
-					"the formula %s is cut off at a comma; inside {...}, put quotes around it",
-					words.Quote(value.Value),
-				)
+			unclosed := strings.Count(value.Value, "(") > strings.Count(value.Value, ")")
+			if err != nil && node.Style != 0 && value.Style == 0 && unclosed {
+				return fmt.Errorf("the formula %s is cut off at a comma; inside {...}, put quotes around it",
+					words.Quote(value.Value))
 			}
 			*into = append(*into, a)
 			return err

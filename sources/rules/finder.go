@@ -49,13 +49,12 @@ func ParseMatch(file string, node *yamlfile.Node) (*Match, error) {
 // parse reads a mapping that may have some other fields as well.
 func (m *Match) parse(node *yamlfile.Node, fields map[string]yamlfile.Reader) error {
 	m.step.Line = node.Line
-	fields["table"], fields["match"] = yamlfile.String(&m.table), readAssignments(&m.keys)
+	fields["table"] = yamlfile.String(&m.table)
+	fields["match"] = readAssignments(&m.keys)
 	err := yamlfile.Fields(node, fields)
 	if err == nil && (m.table == "" || len(m.keys) == 0) {
-		return yamlfile.Errorf(
-			node,
-			"give a table, and a formula for each of its columns to match, as in {table: fx, match: {code: currency}}",
-		)
+		return yamlfile.Errorf(node,
+			"give a table, and a formula for each of its columns to match, as in {table: fx, match: {code: currency}}")
 	}
 	return err
 }
@@ -116,7 +115,8 @@ func (m *Match) Bind(ctx context.Context, scope formula.Scope, naming Naming, en
 	for i := len(f.keys) - 1; i >= 0; i-- {
 		if slot, copies := f.formulas[i].Copies(); copies && slot == naming.Slot {
 			f.namers = append(f.namers, f.keys[i])
-			f.keys, f.formulas = slices.Delete(f.keys, i, i+1), slices.Delete(f.formulas, i, i+1)
+			f.keys = slices.Delete(f.keys, i, i+1)
+			f.formulas = slices.Delete(f.formulas, i, i+1)
 		}
 	}
 	return f, f.read(&env)
@@ -156,12 +156,8 @@ func (f *Finder) column(name string) (int, error) {
 	if at := table.FindName(f.Columns, name); at >= 0 {
 		return at, nil
 	}
-	return 0, fmt.Errorf(
-		"table %s has no column %s; %s",
-		words.Quote(f.match.table),
-		words.Quote(name),
-		words.Suggest(name, f.Columns),
-	)
+	return 0, fmt.Errorf("table %s has no column %s; %s",
+		words.Quote(f.match.table), words.Quote(name), words.Suggest(name, f.Columns))
 }
 
 // read finds how a whole table's matched columns are read. A database's are plain.
@@ -182,7 +178,8 @@ func (f *Finder) keyOf(p *Probe, row formula.Row, visit func(table.Value)) error
 		if err != nil {
 			return err
 		}
-		own, other := *orPlain(reading), &f.readings[i]
+		own := *orPlain(reading)
+		other := &f.readings[i]
 		own.Text = other.Text
 		own.FoldCase = other.FoldCase
 		own.Booleans = other.Booleans

@@ -121,10 +121,7 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 			return nil, yamlfile.Errorf(
 				a.value.node,
 				"the group has two columns %s; name one differently, as in %s: {another: %s}",
-				words.Quote(a.name),
-				a.kind,
-				a.name,
-			)
+				words.Quote(a.name), a.kind, a.name)
 		}
 		types := b.result(r.formulas[i]).types
 		switch a.kind {

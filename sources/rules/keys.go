@@ -17,10 +17,13 @@ func parseKeys(node *yamlfile.Node) (filter, error) {
 	k := &keys{}
 	l := &lookup{missing: ifMissing{action: "filter"}, several: "first"}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
-		"column": yamlfile.String(&k.column), "values": yamlfile.Strings(&k.values),
-		"table": yamlfile.String(&l.table), "match": readAssignments(&l.keys),
+		"column": yamlfile.String(&k.column),
+		"values": yamlfile.Strings(&k.values),
+		"table":  yamlfile.String(&l.table),
+		"match":  readAssignments(&l.keys),
 	})
-	inline, inTable := k.column != "" || len(k.values) > 0, l.table != "" || len(l.keys) > 0
+	inline := k.column != "" || len(k.values) > 0
+	inTable := l.table != "" || len(l.keys) > 0
 	switch {
 	case err != nil:
 		return nil, err

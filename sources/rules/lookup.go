@@ -47,10 +47,16 @@ func parseLookup(node *yamlfile.Node) (filter, error) {
 
 func (l *lookup) readTake(node *yamlfile.Node) error {
 	if yamlfile.IsText(node) {
-		return yamlfile.Text(func(name string) error { l.takes = append(l.takes, take{name, name}); return nil })(node)
+		return yamlfile.Text(func(name string) error {
+			l.takes = append(l.takes, take{name, name})
+			return nil
+		})(node)
 	}
 	return yamlfile.Pairs(node, func(into, value *yamlfile.Node) error {
-		return yamlfile.Text(func(from string) error { l.takes = append(l.takes, take{into.Value, from}); return nil })(value)
+		return yamlfile.Text(func(from string) error {
+			l.takes = append(l.takes, take{into.Value, from})
+			return nil
+		})(value)
 	})
 }
 
@@ -124,10 +130,11 @@ func (s *search) bindTakes(b *binder) {
 		if s.several == "all" {
 			types = types.With(table.TypeList)
 		}
-		old, from := b.slotOf(t.into), computed
+		old := b.slotOf(t.into)
+		from := computed
 		if s.when != nil || s.missing.action == "keep" {
 			from = b.slots[old].from
-			types = types | b.types(old)
+			types |= b.types(old)
 		}
 		s.kept = append(s.kept, move{old, b.write(t.into, from, types)})
 	}
@@ -174,7 +181,8 @@ func (s *search) readColumns(b *binder) error {
 		r.Booleans = r.Booleans || b.result(&bound{f, s.scope}).types.Has(table.TypeBool)
 		if name, copies := f.Copies(); copies {
 			own := orPlain(b.readings[s.scope[name]])
-			r.Text, r.FoldCase = r.Text || own.Text, r.FoldCase || own.FoldCase
+			r.Text = r.Text || own.Text
+			r.FoldCase = r.FoldCase || own.FoldCase
 		}
 	}
 	return err
@@ -209,7 +217,7 @@ func (s *search) apply(w *worker) error {
 
 func (s *search) miss(w *worker) error {
 	for _, m := range s.kept {
-		w.cells[m.to] = (table.Cell{})
+		w.cells[m.to] = table.Cell{}
 		if s.missing.action == "keep" {
 			w.cells[m.to] = w.cells[m.from]
 		}
@@ -230,22 +238,12 @@ func (s *search) takeAll(w *worker, found []Found) {
 }
 
 func (s *search) ambiguous(w *worker, found []Found) error {
-	several := fmt.Sprintf(
-		"table %s has %s with %s",
-		words.Quote(s.table),
-		words.Count(len(found), "row"),
-		s.describe(&w.Probe, w),
-	)
+	several := fmt.Sprintf("table %s has %s with %s",
+		words.Quote(s.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
 	if s.several == "reject" {
 		return errors.New(several)
 	}
-	return w.abort(
-		s.step,
-		fmt.Errorf(
-			"%s, first %s and %s; match more columns, or set if_several to first, last or all",
-			several,
-			found[0].Place,
-			found[1].Place,
-		),
-	)
+	cause := fmt.Errorf("%s, first %s and %s; match more columns, or set if_several to first, last or all",
+		several, found[0].Place, found[1].Place)
+	return w.abort(s.step, cause)
 }

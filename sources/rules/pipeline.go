@@ -92,9 +92,9 @@ func (r *Rules) Apply(ctx context.Context, source Source, env Env) (*Pipeline, e
 			return nil, err
 		}
 		pipeline.programs = append(pipeline.programs, p)
-		// Of no records, nobody knows what fields a stylesheet would have made.
 		input = output
 		steps = steps[sheet+1:]
+		// Of no records, nobody knows what fields a stylesheet would have made.
 		source = Source{Partial: source.Partial || len(output.Columns) == 0}
 	}
 	p, err := newProgram(ctx, input, steps, source.Partial, &env)

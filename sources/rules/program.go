@@ -33,7 +33,8 @@ func newProgram(ctx context.Context, input *table.Table, steps []step, partial b
 	for i, c := range input.Columns {
 		b.columns = append(b.columns, column{c.Name, b.newSlot(i, c.Types), i})
 	}
-	p.first, b.blank = slices.Clone(b.columns), b.newSlot(computed, 0)
+	p.first = slices.Clone(b.columns)
+	b.blank = b.newSlot(computed, 0)
 	for _, s := range steps {
 		if err := b.bindStep(s); err != nil {
 			return nil, s.fault(err)
@@ -69,7 +70,8 @@ func (p *program) layOut(env *Env, needed []bool) error {
 	p.readings = make([]*table.Reading, len(p.slots))
 	for i, s := range p.slots {
 		if s.from != computed {
-			p.readings[i], columns[s.from] = &readings[s.from], s.from
+			p.readings[i] = &readings[s.from]
+			columns[s.from] = s.from
 		}
 	}
 	for _, part := range p.input.Parts {
@@ -108,7 +110,8 @@ func (s *stage) op(index int, next op) op {
 	}
 	return func(w *worker) error {
 		w.tally.counts[index].in++
-		applies, err := true, error(nil)
+		applies := true
+		var err error
 		if s.applies != nil {
 			applies, err = s.applies(w)
 		}
@@ -199,9 +202,8 @@ func (p *program) total() tally {
 	for i := range p.tallies {
 		total.add(&p.tallies[i])
 	}
-	slices.SortStableFunc(
-		total.rejected,
-		func(a, b rejection) int { return cmp.Or(a.at.part-b.at.part, a.at.block-b.at.block) },
-	)
+	slices.SortStableFunc(total.rejected, func(a, b rejection) int {
+		return cmp.Or(a.at.part-b.at.part, a.at.block-b.at.block)
+	})
 	return total
 }

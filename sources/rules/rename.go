@@ -50,11 +50,8 @@ func (r rename) bind(b *binder) (link, error) {
 	taken := names(without(b.columns, olds))
 	for i, one := range r {
 		if at := table.FindName(taken, one.new); at >= 0 {
-			return nil, yamlfile.Errorf(
-				one.node,
-				"there is already a column %s; drop or rename it first",
-				words.Quote(taken[at]),
-			)
+			return nil, yamlfile.Errorf(one.node, "there is already a column %s; drop or rename it first",
+				words.Quote(taken[at]))
 		}
 		taken = append(taken, one.new)
 		b.column(olds[i].id).name = one.new

@@ -103,12 +103,14 @@ func (c *cursor) Next(block *table.Block) (bool, error) {
 func (c *cursor) advance(block *table.Block) (more bool) {
 	c.busy.RLock()
 	defer c.busy.RUnlock()
-	w, order := c.hire(), 0
+	w := c.idleWorker()
 	if w == nil {
 		return false
 	}
+	order := 0
 	err := parallel.Guard(func() (err error) {
-		if order, more, err = c.take(block); !more || err != nil {
+		order, more, err = c.take(block)
+		if !more || err != nil {
 			return err
 		}
 		return c.transform(w, order, block)
@@ -124,8 +126,8 @@ func (c *cursor) advance(block *table.Block) (more bool) {
 	return more && err == nil
 }
 
-// hire returns a worker, or nil if the pass has failed.
-func (c *cursor) hire() *worker {
+// idleWorker returns a worker, or nil if the pass has failed.
+func (c *cursor) idleWorker() *worker {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	last := len(c.idle) - 1
@@ -141,7 +143,8 @@ func (c *cursor) hire() *worker {
 }
 
 func (c *cursor) take(block *table.Block) (order int, more bool, err error) {
-	part, count := c.program.input.Parts[c.part], 0
+	part := c.program.input.Parts[c.part]
+	count := 0
 	if part.Separator == "" && c.chain != nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -95,12 +95,8 @@ func (l *Library) Define(file string, rulesets *yamlfile.Node) error {
 	}
 	return yamlfile.In(file, yamlfile.Pairs(rulesets, func(name, steps *yamlfile.Node) error {
 		if other := l.sets[name.Value]; other != nil {
-			return fmt.Errorf(
-				"ruleset %s is already defined at %s:%d; rename one",
-				words.Quote(name.Value),
-				other.file,
-				other.line,
-			)
+			return fmt.Errorf("ruleset %s is already defined at %s:%d; rename one",
+				words.Quote(name.Value), other.file, other.line)
 		}
 		l.sets[name.Value] = &ruleset{file: file, line: name.Line, node: steps}
 		return nil
@@ -137,18 +133,12 @@ func (l *Library) Parse(file string, steps *yamlfile.Node) (*Rules, error) {
 func (l *Library) ruleset(name string) (*Rules, error) {
 	set := l.sets[name]
 	if set == nil {
-		return nil, fmt.Errorf(
-			"there is no ruleset %s; %s",
-			words.Quote(name),
-			words.Suggest(name, slices.Sorted(maps.Keys(l.sets))),
-		)
+		return nil, fmt.Errorf("there is no ruleset %s; %s",
+			words.Quote(name), words.Suggest(name, slices.Sorted(maps.Keys(l.sets))))
 	}
 	if at := slices.Index(l.open, name); at >= 0 {
-		return nil, fmt.Errorf(
-			"ruleset %s uses itself, through %s; remove one use",
-			words.Quote(name),
-			words.QuoteAll(l.open[at:]),
-		)
+		return nil, fmt.Errorf("ruleset %s uses itself, through %s; remove one use",
+			words.Quote(name), words.QuoteAll(l.open[at:]))
 	}
 	var err error
 	if set.rules == nil {

@@ -16,7 +16,8 @@ func parseSelect(node *yamlfile.Node) (filter, error) {
 }
 
 func parseColumns(node *yamlfile.Node) (columns []string, err error) {
-	if err = yamlfile.Strings(&columns)(node); err == nil && len(columns) == 0 {
+	err = yamlfile.Strings(&columns)(node)
+	if err == nil && len(columns) == 0 {
 		err = errors.New("no column is named; list them, as in [isin, coupon]")
 	}
 	return columns, err

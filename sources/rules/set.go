@@ -26,7 +26,8 @@ func (s set) bind(b *binder) (link, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, old := b.result(f), b.slotOf(a.name)
+		result := b.result(f)
+		old := b.slotOf(a.name)
 		setters[i] = b.setter(f, old, b.write(a.name, result.from, result.types))
 	}
 	return each(func(w *worker) error { return w.set(setters) }), nil

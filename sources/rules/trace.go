@@ -101,7 +101,8 @@ func (t *tracer) record(w *worker) Trace {
 	for i := range moments {
 		moments[i].Columns = t.described[i]
 		if i > 0 {
-			moments[i].Step, moments[i].Filtered = t.stages[i-1].Step, w.tally.counts[i-1].filtered
+			moments[i].Step = t.stages[i-1].Step
+			moments[i].Filtered = w.tally.counts[i-1].filtered
 		}
 		if len(moments[i].Rows) == 0 {
 			return Trace{w.place(), moments[:i+1]}

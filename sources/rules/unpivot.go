@@ -19,8 +19,10 @@ type unpivot struct {
 func parseUnpivot(node *yamlfile.Node) (filter, error) {
 	u := &unpivot{name: "name", value: "value"}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
-		"columns": yamlfile.Strings(&u.columns), "keep": yamlfile.Strings(&u.keep),
-		"name": yamlfile.String(&u.name), "value": yamlfile.String(&u.value),
+		"columns": yamlfile.Strings(&u.columns),
+		"keep":    yamlfile.Strings(&u.keep),
+		"name":    yamlfile.String(&u.name),
+		"value":   yamlfile.String(&u.value),
 	})
 	if err == nil && (len(u.columns) == 0) == (len(u.keep) == 0) {
 		err = errors.New("give either columns, which become rows, or keep, which are all the others")
@@ -43,7 +45,8 @@ func (u *unpivot) bind(b *binder) (link, error) {
 	var types table.TypeSet
 	var headings []table.Cell
 	for _, c := range turned {
-		types, headings = types|b.types(c.slot), append(headings, textCell(c.name))
+		types |= b.types(c.slot)
+		headings = append(headings, textCell(c.name))
 		b.need(c.slot)
 	}
 	emptied := b.remove(turned)

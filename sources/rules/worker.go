@@ -55,7 +55,9 @@ func (w *worker) run(part, order int, block *table.Block, chain op) error {
 	w.origin = w.program.input.Parts[part].Origin
 	w.at = position{part: part, block: order}
 	for i, span := range block.Rows {
-		w.span, w.line, w.at.row = span, block.Line+int(span.Line), i
+		w.span = span
+		w.line = block.Line + int(span.Line)
+		w.at.row = i
 		w.cells = w.splitter.Split(projection, block.Row(span))
 		if err := w.start(chain); err != nil {
 			return err
@@ -75,17 +77,16 @@ func (w *worker) place() table.Place { return table.Place{Origin: w.origin, Line
 
 // settle accounts for a row that did not get through a step.
 func (w *worker) settle(step int, err error) error {
-	switch failure := (fatal{}); {
+	var failure fatal
+	switch {
 	case errors.Is(err, errFiltered):
 		w.tally.counts[step].filtered++
 	case errors.As(err, &failure):
 		return err
 	default:
 		w.tally.counts[step].rejected++
-		w.tally.rejected = append(
-			w.tally.rejected,
-			rejection{w.at, w.place(), step, err.Error(), w.keep(w.program.stages[step].before)},
-		)
+		cells := w.keep(w.program.stages[step].before)
+		w.tally.rejected = append(w.tally.rejected, rejection{w.at, w.place(), step, err.Error(), cells})
 	}
 	return nil
 }
@@ -176,7 +177,9 @@ func (w *worker) keyOf(columns []column) []byte {
 
 // appendKey appends a value so that the parts of a key cannot run together.
 func appendKey(key []byte, v table.Value) []byte {
-	return append(binary.AppendUvarint(append(key, byte(v.Kind)), uint64(len(v.Text))), v.Text...)
+	key = append(key, byte(v.Kind))
+	key = binary.AppendUvarint(key, uint64(len(v.Text)))
+	return append(key, v.Text...)
 }
 
 // put copies a cell into a slot, so that it means there what it does under its own reading.

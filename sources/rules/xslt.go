@@ -40,8 +40,12 @@ func parseXSLT(node *yamlfile.Node) (filter, error) {
 	read := yamlfile.String(&s.path)
 	if !yamlfile.IsText(node) {
 		fields := map[string]yamlfile.Reader{
-			"path": read, "records": yamlfile.String(&s.records), "batch": yamlfile.Parsed(&s.size, parseBatch),
-			"root": yamlfile.String(&s.root), "row": yamlfile.String(&s.row), "attributes": yamlfile.Bool(&s.attributes),
+			"path":       read,
+			"records":    yamlfile.String(&s.records),
+			"batch":      yamlfile.Parsed(&s.size, parseBatch),
+			"root":       yamlfile.String(&s.root),
+			"row":        yamlfile.String(&s.row),
+			"attributes": yamlfile.Bool(&s.attributes),
 		}
 		read = func(node *yamlfile.Node) error { return yamlfile.Fields(node, fields) }
 	}
@@ -93,11 +97,9 @@ func (t *transformation) admit(bytes int) error {
 		return nil
 	}
 	return fmt.Errorf(
-		"the stylesheet would get over %d MiB of XML, and need twelve times that in memory; if it treats each record on its own, "+
-			"write xslt: {path: %s, batch: 10000}, and otherwise batch: all",
-		mostUnbatched>>20,
-		t.path,
-	)
+		"the stylesheet would get over %d MiB of XML, and need twelve times that in memory; "+
+			"if it treats each record on its own, write xslt: {path: %s, batch: 10000}, and otherwise batch: all",
+		mostUnbatched>>20, t.path)
 }
 
 // transformation is a stylesheet at work.
@@ -120,9 +122,8 @@ func (s *stylesheet) apply(
 ) (*program, *table.Table, error) {
 	own := steps[len(steps)-1]
 	if source.Feeds != nil && own.when != nil {
-		return nil, nil, own.fault(
-			errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet"),
-		)
+		err := errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet")
+		return nil, nil, own.fault(err)
 	}
 	path := s.path
 	if !filepath.IsAbs(path) {
@@ -214,10 +215,9 @@ func (t *transformation) finish(batches int, common []byte) error {
 	// A stylesheet may well refuse a feed with no records, and then it makes no rows of one.
 	if err == nil && t.collector.hasRecords(t.ctx, output) {
 		return fmt.Errorf(
-			"%s: it makes rows from something other than the repeating record, and each batch would repeat them; write xslt: {path: %s, batch: all}",
-			t.collector.sheet,
-			t.path,
-		)
+			"%s: it makes rows from something other than the repeating record, and each batch would repeat them; "+
+				"write xslt: {path: %s, batch: all}",
+			t.collector.sheet, t.path)
 	}
 	return t.ctx.Err()
 }
@@ -233,7 +233,7 @@ func (t *transformation) transformRows(p *program, total *tally) error {
 		full := b
 		full.xml = append(full.xml, form.end...)
 		b = nil
-		batches = batches + 1
+		batches++
 		return t.add(full)
 	}
 	err := p.walk(t.ctx, p.chain(len(p.stages), func(w *worker) error {
@@ -251,7 +251,7 @@ func (t *transformation) transformRows(p *program, total *tally) error {
 		}
 		b.xml = form.append(b.xml, w.gather(p.last))
 		b.entries = append(b.entries, entry{origin: w.origin, line: w.line})
-		b.records = b.records + 1
+		b.records++
 		if err := t.admit(len(b.xml)); err != nil {
 			return fatal{fmt.Errorf("%s: %w", w.origin, err)}
 		}

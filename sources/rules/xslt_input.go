@@ -73,19 +73,30 @@ func (f *rowForm) append(dst []byte, cells []table.Cell) []byte {
 			items = formula.Items(cell)
 		}
 		for _, item := range items {
-			dst = append(append(append(dst, '<'), f.names[i]...), '>')
-			dst = appendEndTag(appendEscaped(dst, item.Bytes), f.names[i])
+			dst = appendStartTag(dst, f.names[i])
+			dst = appendEscaped(dst, item.Bytes)
+			dst = appendEndTag(dst, f.names[i])
 		}
 	}
 	return appendEndTag(dst, f.row)
 }
 
 func appendAttribute(dst, name, value []byte) []byte {
-	return append(appendEscaped(append(append(append(dst, ' '), name...), `="`...), value), '"')
+	dst = append(append(dst, ' '), name...)
+	dst = append(dst, `="`...)
+	return append(appendEscaped(dst, value), '"')
+}
+
+func appendStartTag(dst []byte, name string) []byte {
+	dst = append(dst, '<')
+	dst = append(dst, name...)
+	return append(dst, '>')
 }
 
 func appendEndTag(dst []byte, name string) []byte {
-	return append(append(append(dst, "</"...), name...), '>')
+	dst = append(dst, "</"...)
+	dst = append(dst, name...)
+	return append(dst, '>')
 }
 
 // element is all the elements at one path of a document.
@@ -187,9 +198,11 @@ func dissect(
 			*into = append(*into, '>')
 			continue
 		}
-		*into, open = appendEndTag(*into, open[len(open)-1]), open[:len(open)-1]
+		*into = appendEndTag(*into, open[len(open)-1])
+		open = open[:len(open)-1]
 		if into == &text && len(open) < record.depth {
-			into, err = &frame, errors.Join(visit(len(frame), line, text), ctx.Err())
+			into = &frame
+			err = errors.Join(visit(len(frame), line, text), ctx.Err())
 		}
 	}
 	return frame, errors.Join(err, scanner.Err())
@@ -199,7 +212,8 @@ func dissect(
 // whole document, header and trailer included, less the other batches' records.
 func (t *transformation) transformFeed(feed Feed, counted *count) error {
 	record, frame, err := t.frameOf(feed)
-	if fault := (*xmlscan.Error)(nil); errors.As(err, &fault) {
+	var fault *xmlscan.Error
+	if errors.As(err, &fault) {
 		return fmt.Errorf("%s: %w", feed.Origin.At(fault.Line), fault.Err)
 	}
 	if err != nil {
@@ -213,7 +227,7 @@ func (t *transformation) transformFeed(feed Feed, counted *count) error {
 		full.xml = append(full.xml, frame[written:]...)
 		b = &batch{origin: feed.Origin}
 		written = 0
-		batches = batches + 1
+		batches++
 		return t.add(full)
 	}
 	_, err = dissect(t.ctx, feed, record, func(offset, line int, text []byte) error {
@@ -225,10 +239,11 @@ func (t *transformation) transformFeed(feed Feed, counted *count) error {
 				return err
 			}
 		}
-		b.xml = append(append(b.xml, frame[written:offset]...), text...)
+		b.xml = append(b.xml, frame[written:offset]...)
+		b.xml = append(b.xml, text...)
 		written = offset
 		b.entries = append(b.entries, entry{origin: feed.Origin, line: line})
-		b.records = b.records + 1
+		b.records++
 		counted.in++
 		return nil
 	})

@@ -38,10 +38,8 @@ func (c *collector) read(ctx context.Context, output []byte) (columns []string, 
 	open := func() (io.Reader, error) { return bytes.NewReader(output), nil }
 	t, err := xmlfeed.Read(ctx, open, table.Origin{File: "its output"}, xmlfeed.Options{Records: c.records})
 	if err != nil {
-		return nil, nil, fmt.Errorf(
-			"%w (the output must be one XML document, whose records the step's records: may name)",
-			err,
-		)
+		const unreadable = "%w (the output must be one XML document, whose records the step's records: may name)"
+		return nil, nil, fmt.Errorf(unreadable, err)
 	}
 	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
 		rows = append(rows, cloneCells(cells))
@@ -64,7 +62,8 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	}
 	if c.records == "" && len(rows) > 1 {
 		all, _ := outline(ctx, bytes.NewReader(b.output)) // it has just been read
-		if record := bulk(slices.DeleteFunc(all, func(e *element) bool { return e.count != len(rows) })); record != nil {
+		oncePerRow := slices.DeleteFunc(all, func(e *element) bool { return e.count != len(rows) })
+		if record := bulk(oncePerRow); record != nil {
 			c.records = record.path
 		}
 	}
@@ -73,7 +72,8 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	if share == b.records {
 		share = 1
 	}
-	made, passed := c.places(columns), []int(nil)
+	made := c.places(columns)
+	var passed []int
 	if len(b.entries) > b.records {
 		passed = c.places(c.passed)
 	}
@@ -110,7 +110,8 @@ func (c *collector) places(columns []string) []int {
 	places := table.MatchNames(c.columns, columns)
 	for i, place := range places {
 		if place < 0 {
-			places[i], c.columns = len(c.columns), append(c.columns, columns[i])
+			places[i] = len(c.columns)
+			c.columns = append(c.columns, columns[i])
 		}
 	}
 	return places
@@ -143,7 +144,8 @@ func (c *collector) close() {
 // table returns the rows, as a table that answers for the one they were made from.
 func (c *collector) table(input *table.Table) *table.Table {
 	if len(c.spools) == 0 {
-		c.origins, c.spools = []table.Origin{{File: c.sheet}}, []*table.Spool{{}}
+		c.origins = []table.Origin{{File: c.sheet}}
+		c.spools = []*table.Spool{{}}
 	}
 	t := c.spools[0].Table(c.origins[0], c.columns)
 	t.Notes = append(input.AllNotes(), c.notes...)

@@ -41,10 +41,12 @@ func newProcessor(sheet string) (*processor, error) {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(sheet), "/")}
-	_, err = fmt.Fprintf(wrapper, `<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">`+
-		`<import href="%s"/><output method="xml" encoding="UTF-8"/></stylesheet>`, appendEscaped(nil, []byte(address.String())))
+	const importer = `<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">` +
+		`<import href="%s"/><output method="xml" encoding="UTF-8"/></stylesheet>`
+	_, err = fmt.Fprintf(wrapper, importer, appendEscaped(nil, []byte(address.String())))
 	p := &processor{program: program, folder: filepath.Dir(sheet), wrapper: wrapper.Name()}
-	if err = errors.Join(err, wrapper.Close()); err != nil {
+	err = errors.Join(err, wrapper.Close())
+	if err != nil {
 		p.close()
 	}
 	return p, err
@@ -80,8 +82,6 @@ func (p *processor) run(ctx context.Context, document []byte) (output []byte, me
 	if first < 0 {
 		first = max(0, len(messages)-shown)
 	}
-	return nil, nil, fmt.Errorf(
-		"xsltproc says: %.1000s",
-		words.Printable(strings.Join(messages[first:min(first+shown, len(messages))], "; ")),
-	)
+	said := strings.Join(messages[first:min(first+shown, len(messages))], "; ")
+	return nil, nil, fmt.Errorf("xsltproc says: %.1000s", words.Printable(said))
 }

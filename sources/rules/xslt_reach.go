@@ -66,11 +66,13 @@ func treatsRecordsAlone(sheet, records string) bool {
 // confines checks an instruction. A loop over records is allowed only where
 // direct says that its output goes to the result, and not into a value.
 func (p recordPath) confines(n *instruction, at scope, direct bool) bool {
-	name, within := "", at
+	name := ""
+	within := at
 	if n.XMLName.Space == "http://www.w3.org/1999/XSL/Transform" {
 		name = n.XMLName.Local
 	}
-	ok, skip := true, ""
+	ok := true
+	skip := "" // an attribute that is checked as a path, and not as a value
 	switch name {
 	case "import", "include", "key", "number":
 		return false
@@ -86,7 +88,11 @@ func (p recordPath) confines(n *instruction, at scope, direct bool) bool {
 	case "for-each", "apply-templates":
 		if at != aboveRecords {
 			within = inLoop
-		} else if ok, skip = direct, "select"; ok && n.attr("select") != "" {
+			break
+		}
+		ok = direct
+		skip = "select"
+		if ok && n.attr("select") != "" {
 			within, ok = p.follow(n.attr("select"))
 			if name == "apply-templates" {
 				within = at // its parameters are worked out here
@@ -107,8 +113,15 @@ func (p recordPath) confines(n *instruction, at scope, direct bool) bool {
 			}
 		}
 	}
-	return ok &&
-		!slices.ContainsFunc(n.Children, func(child instruction) bool { return !p.confines(&child, within, direct) })
+	if !ok {
+		return false
+	}
+	for i := range n.Children {
+		if !p.confines(&n.Children[i], within, direct) {
+			return false
+		}
+	}
+	return true
 }
 
 // bare empties an expression's strings, and drops its namespace prefixes.

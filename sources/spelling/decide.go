@@ -36,13 +36,14 @@ func (s *Survey) Decide() []Decision {
 	}
 	decisions := make([]Decision, len(s.columns))
 	for c, column := range s.table.Columns {
-		d, stated := &decisions[c], column.Reading.Spelling
+		d := &decisions[c]
+		stated := column.Reading.Spelling
 		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
 		// Where commas mark decimals, a later 1.234 among whole numbers is a thousand and more.
 		commas := stated.Decimal == table.DecimalComma ||
 			stated.Decimal == 0 && slices.Equal(marks, []table.DecimalMark{table.DecimalComma})
-		if !s.Whole && commas && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint() && !s.HasOnlyWords(c) &&
-			!s.HasDates(c) {
+		open := !s.Whole && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint()
+		if commas && open && !s.HasOnlyWords(c) && !s.HasDates(c) {
 			d.Spelling.Decimal = table.DecimalComma
 		}
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
@@ -178,20 +179,14 @@ type UndecidedError struct {
 func (e *UndecidedError) Error() string {
 	if e.Number {
 		return fmt.Sprintf(
-			"%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
-			e.Place,
-			words.Quote(e.Column),
-			words.Quote(e.Text),
-			e.Source,
-		)
+			"%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; "+
+				"say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
+			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
 	}
 	return fmt.Sprintf(
-		"%s: column %s: %s could have its day or its month first, and no value tells which; say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
-		e.Place,
-		words.Quote(e.Column),
-		words.Quote(e.Text),
-		e.Source,
-	)
+		"%s: column %s: %s could have its day or its month first, and no value tells which; "+
+			"say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
+		e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
 }
 
 // Readings surveys the whole table, and returns how to read each column, with the notes on that.

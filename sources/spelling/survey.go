@@ -96,10 +96,9 @@ func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bo
 	case s.Whole:
 		return false
 	case cell.Type == table.TypeList:
-		return slices.ContainsFunc(
-			table.Elements(cell),
-			func(element table.Cell) bool { return s.Surprises(parser, column, element) },
-		)
+		return slices.ContainsFunc(table.Elements(cell), func(element table.Cell) bool {
+			return s.Surprises(parser, column, element)
+		})
 	}
 	shape := parser.Shape(cell)
 	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
@@ -115,7 +114,8 @@ func (s *Survey) Complete(ctx context.Context, progress *table.Progress) error {
 	if s.Whole {
 		return nil
 	}
-	t, workers := s.table, parallel.Workers()
+	t := s.table
+	workers := parallel.Workers()
 	counters := make([]counter, workers)
 	counts := make([][]shapes, workers)
 	progress.Expect(t.Size())
@@ -169,13 +169,8 @@ func isNull(column *table.Column, cell table.Cell) bool {
 
 // HasDates reports whether a column has dates, in any spelling.
 func (s *Survey) HasDates(column int) bool {
-	return s.columns[column].any(
-		table.PlainDate,
-		table.ClearDate,
-		table.DayFirstDate,
-		table.MonthFirstDate,
-		table.DayOrMonth,
-	)
+	counts := &s.columns[column]
+	return counts.any(table.PlainDate, table.ClearDate, table.DayFirstDate, table.MonthFirstDate, table.DayOrMonth)
 }
 
 // HasNumbers reports whether a column has plain numbers.

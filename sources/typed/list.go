@@ -66,7 +66,8 @@ func (l *List) Add(cell table.Cell) {
 // Close ends the innermost list.
 func (l *List) Close() {
 	closed := l.open[len(l.open)-1]
-	l.open, l.text = l.open[:len(l.open)-1], l.text[:closed.end]
+	l.open = l.open[:len(l.open)-1]
+	l.text = l.text[:closed.end]
 	switch {
 	case closed.kept == 0 && l.Exact:
 		l.text = append(l.text, "[]"...)

@@ -34,7 +34,8 @@ func Float(dst []byte, f float64, bits int) ([]byte, table.Type) {
 
 func millionths(dst []byte, n int64) []byte {
 	if n < 0 {
-		dst, n = append(dst, '-'), -n
+		dst = append(dst, '-')
+		n = -n
 	}
 	dst = strconv.AppendInt(dst, n/1e6, 10)
 	n %= 1e6

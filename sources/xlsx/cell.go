@@ -94,7 +94,8 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 			answered = answered || stored == storedText || kind != table.Untyped
 		case "is":
 			r.text = appendRichText(r.text, s)
-			value, kind, answered = r.text[start:], table.TypeText, true
+			value, kind = r.text[start:], table.TypeText
+			answered = true
 		case "f":
 			r.formulas.read(s, r.row, r.column)
 			computed = true
@@ -122,7 +123,8 @@ func (r *sheetReader) value(literal []byte, stored storage, shows display) ([]by
 	if len(literal) == 0 {
 		return nil, table.Untyped, nil
 	}
-	start, kind, ok := len(r.text), table.TypeDate, false
+	start := len(r.text)
+	kind, ok := table.TypeDate, false
 	switch stored {
 	case storedShared:
 		n, bounds := index(literal), r.strings.bounds

@@ -73,12 +73,16 @@ func appendClock(dst []byte, ms int64) []byte {
 
 func appendPair(dst []byte, n int) []byte { return append(dst, '0'+byte(n/10), '0'+byte(n%10)) }
 
+var isoLayouts = []string{
+	time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", time.TimeOnly, "15:04",
+}
+
 // appendISO appends a date that is stored as ISO text, spelled as one stored as
 // a serial would be, and reports whether it is a date.
 func appendISO(dst, literal []byte, shows display) ([]byte, bool) {
 	// A workbook has no time zone. Writers that add a Z mean the time as it stands.
 	text := strings.TrimSuffix(strings.TrimPrefix(string(literal), "T"), "Z")
-	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", time.TimeOnly, "15:04"} {
+	for _, layout := range isoLayouts {
 		t, err := time.Parse(layout, text)
 		if err != nil {
 			continue

@@ -51,7 +51,8 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 // readRow adds a row element's cells to the pending row. Some writers spread one
 // row over several elements, so a row is delivered only once another begins.
 func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
-	number, stated := r.row+1, s.Attr("r")
+	number := r.row + 1
+	stated := s.Attr("r")
 	if len(stated) > 0 {
 		number = index(stated)
 		if number < 0 {

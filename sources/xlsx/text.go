@@ -68,7 +68,8 @@ func appendUnescaped(dst, text []byte) []byte {
 		if at < 0 {
 			return append(dst, text...)
 		}
-		dst, text = append(dst, text[:at]...), text[at:]
+		dst = append(dst, text[:at]...)
+		text = text[at:]
 		r, length := escaped(text), escapeLength
 		if utf16.IsSurrogate(r) {
 			r = utf16.DecodeRune(r, escaped(text[length:]))

@@ -41,7 +41,7 @@ func unpack(ctx context.Context, file *zip.File, progress *table.Progress) *unpa
 func (u *unpacker) inflate(ctx context.Context, file *zip.File, progress *table.Progress) error {
 	source, err := file.Open()
 	var unpacked, reported int64
-	for ; err == nil; err = cmp.Or(err, ctx.Err()) {
+	for err == nil {
 		var chunk []byte
 		select {
 		case chunk = <-u.spent:
@@ -58,6 +58,7 @@ func (u *unpacker) inflate(ctx context.Context, file *zip.File, progress *table.
 		packed := int64(float64(unpacked) / float64(max(1, file.UncompressedSize64)) * float64(file.CompressedSize64))
 		progress.Advance(packed - reported)
 		reported = packed
+		err = cmp.Or(err, ctx.Err())
 	}
 	return err
 }

@@ -167,10 +167,9 @@ func substance(elements []*node) (blocks, values []*node) {
 
 // hollow reports whether n is like <bonds count="0"/>.
 func hollow(n *node) bool {
-	return !slices.ContainsFunc(
-		n.Children,
-		func(f *nested.Field) bool { return !isAttribute(f) || !nested.Housekeeping(f.Name) },
-	)
+	return !slices.ContainsFunc(n.Children, func(f *nested.Field) bool {
+		return !isAttribute(f) || !nested.Housekeeping(f.Name)
+	})
 }
 
 func names(nodes []*node) []string {

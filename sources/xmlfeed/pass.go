@@ -61,8 +61,13 @@ type carried struct {
 
 func newPass(ctx context.Context, p plan) *pass {
 	return &pass{
-		ctx: ctx, plan: p, document: nested.NewTree(), roles: map[*nested.Field]role{},
-		nextCheck: sampleElements, rows: nested.NewBuilder(), late: map[*nested.Field]bool{},
+		ctx:       ctx,
+		plan:      p,
+		document:  nested.NewTree(),
+		roles:     map[*nested.Field]role{},
+		nextCheck: sampleElements,
+		rows:      nested.NewBuilder(),
+		late:      map[*nested.Field]bool{},
 	}
 }
 
@@ -72,7 +77,8 @@ func (p *pass) run(open func() (io.Reader, error)) error {
 		return err
 	}
 	p.scanner = xmlscan.New(cancellable{p.ctx, text})
-	switch err := p.content(p.document, ""); {
+	err = p.content(p.document, "")
+	switch {
 	case errors.Is(err, table.ErrStop):
 	case p.scanner.Err() != nil:
 		return p.scanner.Err()
@@ -100,7 +106,8 @@ func (p *pass) graft() {
 
 // content walks what is inside an element that is no record.
 func (p *pass) content(parent *nested.Field, path string) error {
-	for rowsBefore := p.rows.Root.Count; ; {
+	rowsBefore := p.rows.Root.Count
+	for {
 		token := p.scanner.Next()
 		if token != xmlscan.Done && !blank(p.scanner.Text()) {
 			parent.Filled = true
@@ -147,7 +154,8 @@ func (p *pass) wrapper(f *nested.Field, role role) error {
 	attrs := p.scanner.Attrs()
 	outer := len(p.carried)
 	rowsBefore := p.rows.Root.Count
-	defer p.namespaces.restore(p.namespaces.declare(attrs))
+	mark := p.namespaces.declare(attrs)
+	defer p.namespaces.restore(mark)
 	for _, attr := range attrs {
 		name, space, isData := p.namespaces.attribute(attr.Name)
 		if !isData {
@@ -170,7 +178,8 @@ func (p *pass) wrapper(f *nested.Field, role role) error {
 	case err != nil || p.rows.Root.Count > rowsBefore || len(p.carried) == outer:
 	case p.plan.found:
 		// What was taken for a group may be a record whose list is empty, so it must not vanish.
-		if err = p.begin(); err == nil {
+		err = p.begin()
+		if err == nil {
 			err = p.rows.End(line)
 		}
 	case !slices.Contains(p.emptyGroups, role.path):

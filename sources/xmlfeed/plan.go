@@ -137,9 +137,9 @@ func follow(root *node, wanted string) ([]*node, error) {
 		end += "/" + string(local)
 	}
 	anchored := strings.HasPrefix(wanted, "/") && !strings.HasPrefix(wanted, "//")
-	records := root.parent.outermost(
-		func(n *node) bool { return n.path == end || !anchored && strings.HasSuffix(n.path, end) },
-	)
+	records := root.parent.outermost(func(n *node) bool {
+		return n.path == end || !anchored && strings.HasSuffix(n.path, end)
+	})
 	if len(records) > 0 {
 		return records, nil
 	}
@@ -165,7 +165,8 @@ func (p plan) same(other plan) bool {
 
 func (p plan) role(at string) role {
 	r := role{path: at, carries: p.carriers[at], label: p.carriers[at+ownText]}
-	if _, r.record = slices.BinarySearch(p.records, at); r.record && len(p.records) > 1 {
+	_, r.record = slices.BinarySearch(p.records, at)
+	if r.record && len(p.records) > 1 {
 		// Being under <added> and not <removed> is part of a record. The paths
 		// are sorted, so what the first and last share, all do.
 		shared := path.Dir(p.records[0])

@@ -10,7 +10,8 @@ import (
 
 // record spools the element just started.
 func (p *pass) record(f *nested.Field, role role) error {
-	line, outer := p.scanner.Line(), len(p.carried)
+	line := p.scanner.Line()
+	outer := len(p.carried)
 	if role.group != "" {
 		if err := p.carry([]byte("group"), "", "_group", []byte(role.group)); err != nil {
 			return err

@@ -25,10 +25,8 @@ func (s *Scanner) fail(at int, err error) Token {
 }
 
 func (s *Scanner) malformed(at int, format string, args ...any) Token {
-	return s.fail(
-		at,
-		fmt.Errorf("the XML is malformed: %s; get a complete, sound copy of the file", fmt.Sprintf(format, args...)),
-	)
+	problem := fmt.Sprintf(format, args...)
+	return s.fail(at, fmt.Errorf("the XML is malformed: %s; get a complete, sound copy of the file", problem))
 }
 
 // unexpected refuses the byte at a place, unless the window merely ends there.

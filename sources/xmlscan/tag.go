@@ -112,8 +112,11 @@ func (s *Scanner) attributes(at int) int {
 		name := buf[start:at]
 		if buf[at] == '=' && buf[at+1] == '"' {
 			at += 2
-		} else if at = s.openingQuote(at); at >= s.end {
-			return s.end
+		} else {
+			at = s.openingQuote(at)
+			if at >= s.end {
+				return s.end
+			}
 		}
 		quote, stops := buf[at-1], uint64(0)
 		for start = at; stops == 0; at += bits.TrailingZeros64(stops) / 8 {
@@ -121,7 +124,8 @@ func (s *Scanner) attributes(at int) int {
 		}
 		value := buf[start:at]
 		if buf[at] != quote || len(value) > table.MaxCellBytes {
-			if value, at = s.awkwardValue(start); at >= s.end {
+			value, at = s.awkwardValue(start)
+			if at >= s.end {
 				return s.end
 			}
 		}

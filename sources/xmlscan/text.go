@@ -176,13 +176,9 @@ func (s *Scanner) badReference(at int, name []byte, ended bool) {
 	case ended && hasPrefix(name, "#"):
 		s.malformed(at, "&%.20s; is not a character", name)
 	case ended && len(name) > 0 && end == at+1+len(name):
-		s.fail(
-			at,
-			fmt.Errorf(
-				"the entity &%.80s; is not one of XML's own five, and DTDs are never expanded; replace it with its text",
-				name,
-			),
-		)
+		const unknown = "the entity &%.80s; is not one of XML's own five, and DTDs are never expanded; " +
+			"replace it with its text"
+		s.fail(at, fmt.Errorf(unknown, name))
 	default:
 		s.malformed(at, `a "&" starts no reference (in text it is written &amp;)`)
 	}

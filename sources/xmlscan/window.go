@@ -46,7 +46,8 @@ func (w *window) slide() {
 	if size := len(w.buf) - padding; len(unread)+utf8.UTFMax > size/2 {
 		w.buf = make([]byte, 2*size+utf8.UTFMax+padding)
 	}
-	w.pos, w.counted, w.end = 0, 0, copy(w.buf, unread)
+	w.pos, w.counted = 0, 0
+	w.end = copy(w.buf, unread)
 	w.end += len(w.checked(w.read(w.buf[w.end : len(w.buf)-padding])))
 	clear(w.buf[w.end : w.end+padding])
 	if mark := "\uFEFF"; !w.begun && bytes.HasPrefix(w.buf, []byte(mark)) {
