@@ -73,12 +73,7 @@ func workbook(sheets ...string) string {
 func options(settings ...string) (o sources.Options) {
 	for _, text := range settings {
 		name, value, _ := strings.Cut(text, "=")
-		check(
-			sources.Settings[slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })].Set(
-				&o,
-				value,
-			),
-		)
+		check(sources.SettingNamed(name).Set(&o, value))
 	}
 	return o
 }
@@ -109,8 +104,10 @@ func read(t *testing.T, o sources.Options, files ...string) (string, error) {
 }
 
 func TestOneTableInEveryWrapping(t *testing.T) {
-	const csv, xml = "id,name\n1,Zoë\n2,Søren\n", "<f><r><id>1</id><name>Zoë</name></r><r><id>2</id><name>Søren</name></r></f>"
-	const json, lines = `[{"id":1,"name":"Zoë"},{"id":2,"name":"Søren"}]`, "{\"id\":1,\"name\":\"Zoë\"}\n{\"id\":2,\"name\":\"Søren\"}\n"
+	const csv = "id,name\n1,Zoë\n2,Søren\n"
+	const xml = "<f><r><id>1</id><name>Zoë</name></r><r><id>2</id><name>Søren</name></r></f>"
+	const json = `[{"id":1,"name":"Zoë"},{"id":2,"name":"Søren"}]`
+	const lines = "{\"id\":1,\"name\":\"Zoë\"}\n{\"id\":2,\"name\":\"Søren\"}\n"
 	latin := charmap.Windows1252.NewEncoder()
 	utf16 := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder()
 	for _, c := range []struct {
@@ -122,7 +119,11 @@ func TestOneTableInEveryWrapping(t *testing.T) {
 		{"a.zst", zstandard(lines), nil},
 		{"a.zip", zipped("data/a.xml", xml, "README.txt", "hello", "__MACOSX/._a.xml", "x"), nil},
 		{"a.zip", zipped("a.json.gz", gzipped(json)), nil},
-		{"a.zip", zipped("1.csv", "id,name\n1,Zoë", "2.csv", "name;id\nSøren;2", "other.json", "[]"), []string{"member=*.csv"}},
+		{
+			"a.zip",
+			zipped("1.csv", "id,name\n1,Zoë", "2.csv", "name;id\nSøren;2", "other.json", "[]"),
+			[]string{"member=*.csv"},
+		},
 		{"a.zip", zipped("a.xlsx", workbook("Data", csv)), nil},
 		{"a.xlsx.gz", gzipped(workbook("(Old)", "x\ny", "Data", "Report\n\n"+csv+"Total,2")), []string{"skip-footer=1"}},
 		{"misnamed.csv", workbook("Notes", "hello", "Data", csv), []string{"sheet=data"}},
@@ -134,7 +135,11 @@ func TestOneTableInEveryWrapping(t *testing.T) {
 		{"a.xml", must(latin.String(`<?xml version='1.0' encoding='ISO-8859-1'?>` + xml)), nil},
 		{"a.txt", must(latin.String(csv)), []string{"encoding=windows-1252"}},
 		{"a.xml", csv, []string{"input-format=csv"}},
-		{"a.dat", "ID  NAME\r\n0001Zoë\r\n\r\n0002Søren\r\nTRAILER 2 RECORDS\r\n", []string{"layout=id:4 (0 decimals)", "layout=name:5-9", "skip-footer=1"}},
+		{
+			"a.dat",
+			"ID  NAME\r\n0001Zoë\r\n\r\n0002Søren\r\nTRAILER 2 RECORDS\r\n",
+			[]string{"layout=id:4 (0 decimals)", "layout=name:5-9", "skip-footer=1"},
+		},
 	} {
 		if got, err := read(t, options(c.settings...), c.name, c.content); err != nil || got != "id|name / 1|Zoë / 2|Søren" {
 			t.Errorf("%s %q: got %q, error %v", c.name, c.settings, got, err)
@@ -143,15 +148,10 @@ func TestOneTableInEveryWrapping(t *testing.T) {
 }
 
 func TestFilesUniteTheirColumnsByName(t *testing.T) {
-	got, err := read(
-		t,
-		options(),
-		"a.csv",
-		"id,Unit Price\n1,5",
-		"b.json",
-		`[{"new":"x","unit_price":6,"ID":2}]`,
-		"c.csv",
-		"id\n3",
+	got, err := read(t, options(),
+		"a.csv", "id,Unit Price\n1,5",
+		"b.json", `[{"new":"x","unit_price":6,"ID":2}]`,
+		"c.csv", "id\n3",
 	)
 	if want := "id|Unit Price|new / 1|5| / 2|6|x / 3||"; err != nil || got != want {
 		t.Errorf("got %q, error %v", got, err)
@@ -191,13 +191,8 @@ func TestRefusals(t *testing.T) {
 		{"a.dat", "12\n345\n", `a.dat:2: "5" stands after the layout's last position`, []string{"layout=id:2"}},
 		{"a.dat", "1x\n", `a.dat:1: field "id": "1x" is not digits`, []string{"layout=id:2 (0 decimals)"}},
 	} {
-		if _, err := read(
-			t,
-			options(c.settings...),
-			c.name,
-			c.content,
-		); err == nil ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := read(t, options(c.settings...), c.name, c.content)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, err, c.want)
 		}
 	}
@@ -205,13 +200,8 @@ func TestRefusals(t *testing.T) {
 
 func TestUnpackingIsLimited(t *testing.T) {
 	bomb := strings.Repeat(zstandard(strings.Repeat("0,0\n", 2<<20)), 40)
-	if _, err := read(
-		t,
-		options(),
-		"a.csv.zst",
-		bomb,
-	); err == nil ||
-		!strings.Contains(err.Error(), "unpacks to more than") {
+	_, err := read(t, options(), "a.csv.zst", bomb)
+	if err == nil || !strings.Contains(err.Error(), "unpacks to more than") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -28,12 +28,13 @@ func TestTableNames(t *testing.T) {
 			s.exec(fmt.Sprintf("CREATE TABLE %s AS SELECT %d AS n", quote+name+quote, i))
 		}
 		for name, want := range map[string]int{
-			"BOND": 0, schema + ".Bond": 0, "Issuer": 1, "issuer": 1, `"Issuer"`: 1, "order": 2, "[order]": 2, "a.b": 3, "x; drop table bond --": 4,
+			"BOND": 0, schema + ".Bond": 0, "Issuer": 1, "issuer": 1, `"Issuer"`: 1, "order": 2, "[order]": 2, "a.b": 3,
+			"x; drop table bond --": 4,
 		} {
 			read, err := Read(t.Context(), Options{URL: s.url, Table: name})
 			must(t, err)
-			if got := cellsOf(t, read)[0][0]; got != fmt.Sprint("number:", want) || read.Parts[0].Origin.Sheet != name ||
-				!read.KeepsNull {
+			got := cellsOf(t, read)[0][0]
+			if got != fmt.Sprint("number:", want) || read.Parts[0].Origin.Sheet != name || !read.KeepsNull {
 				t.Errorf("%s: read %s from %s, want table %d", name, got, read.Parts[0].Origin, want)
 			}
 		}
@@ -48,7 +49,8 @@ func TestTableNames(t *testing.T) {
 func TestQueriesAsTyped(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, s server) {
 		s.exec("CREATE TABLE bond (id int, due date); INSERT INTO bond VALUES (1, '2024-01-01'), (2, '2024-01-02')")
-		const query = "-- it's; into\nWITH b AS (SELECT * FROM bond) SELECT id, due, ';?' AS id, 1 AS \" \" FROM b ORDER BY due DESC; -- done"
+		const query = "-- it's; into\nWITH b AS (SELECT * FROM bond) SELECT id, due, ';?' AS id, 1 AS \" \" FROM b " +
+			"ORDER BY due DESC; -- done"
 		read, err := Read(t.Context(), Options{URL: s.url, Query: query})
 		must(t, err)
 		names, rows := read.Names(), cellsOf(t, read)
@@ -114,12 +116,9 @@ func TestStopping(t *testing.T) {
 			// The first row comes at once, so it is the wait for the second that has to stop.
 			"sqlite": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 1",
 		}[s.kind]
-		wantError(
-			t,
-			Options{URL: s.url + map[string]string{"postgres": "&connect_timeout=60", "mariadb": "?connect_timeout=60"}[s.kind],
-				Query: endless, Timeout: 300 * time.Millisecond},
-			"did not finish within 300ms",
-		)
+		slowConnect := map[string]string{"postgres": "&connect_timeout=60", "mariadb": "?connect_timeout=60"}[s.kind]
+		options := Options{URL: s.url + slowConnect, Query: endless, Timeout: 300 * time.Millisecond}
+		wantError(t, options, "did not finish within 300ms")
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(200*time.Millisecond, cancel)
 		if _, err := Read(ctx, Options{URL: s.url, Query: endless}); !errors.Is(err, context.Canceled) {
@@ -166,7 +165,10 @@ func TestLostConnection(t *testing.T) {
 				_ = upstream.Close()
 			}
 		})
-		query := map[string]string{"postgres": "SELECT generate_series(1, 100000)", "mariadb": "SELECT * FROM seq_1_to_100000"}[s.kind]
+		query := map[string]string{
+			"postgres": "SELECT generate_series(1, 100000)",
+			"mariadb":  "SELECT * FROM seq_1_to_100000",
+		}[s.kind]
 		wantError(t, Options{URL: u.String(), Query: query}, "the connection was lost")
 	})
 }
@@ -178,10 +180,8 @@ func TestServerThatFailsToAnswer(t *testing.T) {
 	for _, scheme := range []string{"postgres", "mysql", "sqlserver", "oracle", "trino"} {
 		for host, phrase := range map[string]string{rude: "cannot connect", silent: "did not answer"} {
 			timeout := map[string]time.Duration{silent: 50 * time.Millisecond}[host]
-			_, err := Read(
-				t.Context(),
-				Options{URL: scheme + "://ann:s3@cr/et@" + host + "/db", Table: "bond", Timeout: timeout},
-			)
+			options := Options{URL: scheme + "://ann:s3@cr/et@" + host + "/db", Table: "bond", Timeout: timeout}
+			_, err := Read(t.Context(), options)
 			if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "s3") {
 				t.Errorf("%s: got %v, want %q and no password", scheme, err, phrase)
 			}
@@ -216,11 +216,8 @@ func TestPasswords(t *testing.T) {
 			"the login was refused": {URL: login(password + "!"), Query: "SELECT 1"},
 			"the query failed":      {URL: login(password), Query: "SELECT 1 '' '" + password + "' x y"},
 		} {
-			if _, err := Read(
-				t.Context(),
-				o,
-			); err == nil || !strings.Contains(err.Error(), phrase) ||
-				strings.Contains(err.Error(), "Zq") {
+			_, err := Read(t.Context(), o)
+			if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "Zq") {
 				t.Errorf("got %v, want %q and no password", err, phrase)
 			}
 		}
@@ -230,14 +227,12 @@ func TestPasswords(t *testing.T) {
 func TestSQLiteFiles(t *testing.T) {
 	s, folder := sqlite(t), t.TempDir()
 	s.exec(
-		"CREATE TABLE bond (name); INSERT INTO bond VALUES ('a'), (CAST(x'ff' AS TEXT)); VACUUM INTO '" + folder + "/é #1 %41?mode=rw.db'",
+		"CREATE TABLE bond (name); INSERT INTO bond VALUES ('a'), (CAST(x'ff' AS TEXT)); " +
+			"VACUUM INTO '" + folder + "/é #1 %41?mode=rw.db'",
 	)
 	t.Chdir(folder)
-	wantError(
-		t,
-		Options{URL: "sqlite:é #1 %41?mode=rw.db", Table: "bond"},
-		`[bond]:2: column "name": the text is not valid UTF-8`,
-	)
+	wantError(t, Options{URL: "sqlite:é #1 %41?mode=rw.db", Table: "bond"},
+		`[bond]:2: column "name": the text is not valid UTF-8`)
 	wantError(t, Options{URL: "sqlite://" + folder + "/missing.db", Table: "bond"}, "no such file")
 	if _, err := os.Stat("missing.db"); err == nil {
 		t.Error("reading created a file")

@@ -44,7 +44,10 @@ func checkEveryKey(t *testing.T, o Options) {
 	rows := valuesOf(t, whole)
 	source := connect(t, o)
 	keys := map[string]table.Value{}
-	for _, text := range []string{"x' OR '1'='1", `{"\`, "a\x00b", "日本😀", "99999999999999999999", "1.5", "1e+300", "0000-01-01", "9999-12-31T23:59:59.999999999"} {
+	for _, text := range []string{
+		"x' OR '1'='1", `{"\`, "a\x00b", "日本😀", "99999999999999999999", "1.5", "1e+300", "0000-01-01",
+		"9999-12-31T23:59:59.999999999",
+	} {
 		keys[text] = valueOf(text)
 	}
 	for _, value := range slices.Concat(rows...) {
@@ -67,18 +70,26 @@ func checkEveryKey(t *testing.T, o Options) {
 func TestMatchingMissesNothing(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, s server) {
 		s.exec(map[string]string{
-			"postgres": `CREATE TYPE mood AS ENUM ('up'); CREATE TABLE t (v varchar(30), c char(30), i int2, n numeric, d date, ts timestamp, tz timestamptz, f float4, u uuid, e mood);
+			"postgres": `CREATE TYPE mood AS ENUM ('up');
+				CREATE TABLE t (v varchar(30), c char(30), i int2, n numeric, d date, ts timestamp,
+				tz timestamptz, f float4, u uuid, e mood);
 				INSERT INTO t (n, d, u, e) VALUES ('NaN', 'infinity', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'up')`,
-			"mariadb": `CREATE TABLE t (v varchar(30), c char(30), i smallint, n decimal(5,2), d date, ts datetime(3), tz timestamp null, f float,
+			"mariadb": `CREATE TABLE t (v varchar(30), c char(30), i smallint, n decimal(5,2), d date, ts datetime(3),
+				tz timestamp null, f float,
 				u bigint unsigned, l varchar(5) character set latin1, e enum('2', '1'));
 				INSERT INTO t (d, u, l, e) VALUES ('0000-00-00', 18446744073709551615, 'é', '1')`,
-			"sqlite": `CREATE TABLE t (v text collate nocase, c, i int, n numeric, d date, ts datetime, tz timestamp, f real); INSERT INTO t (c) VALUES (x'12'), (1.0), (1)`,
+			"sqlite": `CREATE TABLE t (v text collate nocase, c, i int, n numeric, d date, ts datetime, tz timestamp, f real);
+				INSERT INTO t (c) VALUES (x'12'), (1.0), (1)`,
 		}[s.kind])
-		for _, text := range []string{"a", "A", " a", "a ", "a\t", "\u00e9", "e\u0301", "", " ", "1", "1.0", "-0", "1E+0", "007", "TRUE", "2024-01-02 00:00", "9:30"} {
+		for _, text := range []string{
+			"a", "A", " a", "a ", "a\t", "\u00e9", "e\u0301", "", " ", "1", "1.0", "-0", "1E+0", "007", "TRUE",
+			"2024-01-02 00:00", "9:30",
+		} {
 			s.exec(fmt.Sprintf("INSERT INTO t (v, c) VALUES ('%s', '%[1]s')", text))
 		}
 		s.exec(
-			`INSERT INTO t (i, n, d, ts, tz, f) VALUES (1, 1.00, '2024-01-02', '2024-01-02 00:00:00', '2024-01-02 00:00:00', 0.1),
+			`INSERT INTO t (i, n, d, ts, tz, f)
+			VALUES (1, 1.00, '2024-01-02', '2024-01-02 00:00:00', '2024-01-02 00:00:00', 0.1),
 			(0, 0.10, '2024-01-03', '2024-01-02 10:00:00.5', '2024-01-02 05:45:00', 1)`,
 		)
 		checkEveryKey(t, Options{URL: s.url, Table: "t"})
@@ -91,16 +102,15 @@ func TestMatchingOnTrino(t *testing.T) {
 		t.Skip("TIEOUT_TEST_TRINO is not set")
 	}
 	checkEveryKey(t, Options{URL: url, Query: `SELECT * FROM (VALUES
-		(' é', CHAR 'a ', 1, 1.00, DATE '2024-01-02', TIMESTAMP '2024-01-02 00:00:00.5', TIMESTAMP '2024-01-02 05:45 +05:45', UUID 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'),
+		(' é', CHAR 'a ', 1, 1.00, DATE '2024-01-02', TIMESTAMP '2024-01-02 00:00:00.5',
+			TIMESTAMP '2024-01-02 05:45 +05:45', UUID 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'),
 		('1.0', 'a', NULL, NULL, NULL, TIMESTAMP '2024-01-02 00:00:00', NULL, NULL)) t (v, c, i, n, d, ts, tz, u)`})
 	var keys [][]table.Value
 	for i := range 2500 {
 		keys = append(keys, []table.Value{valueOf(strconv.Itoa(i))})
 	}
-	found, err := connect(
-		t,
-		Options{URL: url, Table: "tpch.tiny.customer"},
-	).Matching(t.Context(), []string{"custkey"}, keys)
+	customers := connect(t, Options{URL: url, Table: "tpch.tiny.customer"})
+	found, err := customers.Matching(t.Context(), []string{"custkey"}, keys)
 	must(t, err)
 	if len(cellsOf(t, found)) != 1500 {
 		t.Errorf("found %d of 1500 customers", len(cellsOf(t, found)))
@@ -114,14 +124,13 @@ func TestMatchingInBatches(t *testing.T) {
 		var keys [][]table.Value
 		for i := range rows {
 			// Across batches, these keys differ only in what a collation ignores.
-			code := fmt.Sprint(map[bool]string{true: "k", false: "K"}[i < batchSize], i%batchSize)
-			values, keys = append(
-				values,
-				fmt.Sprintf("('%s', %d)", code, i%100),
-			), append(
-				keys,
-				[]table.Value{valueOf(code), valueOf(strconv.Itoa(i % 100))},
-			)
+			letter := "K"
+			if i < batchSize {
+				letter = "k"
+			}
+			code := fmt.Sprint(letter, i%batchSize)
+			values = append(values, fmt.Sprintf("('%s', %d)", code, i%100))
+			keys = append(keys, []table.Value{valueOf(code), valueOf(strconv.Itoa(i % 100))})
 		}
 		s.exec("CREATE TABLE t (code varchar(9), part int); INSERT INTO t VALUES ('k1', 2), " + strings.Join(values, ","))
 		for _, query := range []string{"SELECT * FROM t -- all", "SELECT code, part, 1 AS part FROM t"} {
@@ -147,10 +156,8 @@ func TestMatchingCountsQueries(t *testing.T) {
 	// The function gives each statement the next number, in a setting of the session.
 	s.exec(`CREATE FUNCTION next_number() RETURNS int LANGUAGE sql AS
 		$$ SELECT set_config('test.n', (coalesce(current_setting('test.n', true), '0')::int + 1)::text, true)::int $$`)
-	source := connect(
-		t,
-		Options{URL: s.url, Query: "SELECT id, (SELECT next_number()) AS statement FROM generate_series(1, 15000) id"},
-	)
+	const query = "SELECT id, (SELECT next_number()) AS statement FROM generate_series(1, 15000) id"
+	source := connect(t, Options{URL: s.url, Query: query})
 	var keys [][]table.Value
 	for i := range 3 * batchSize {
 		keys = append(keys, []table.Value{valueOf(strconv.Itoa(i + 1))})

@@ -112,13 +112,8 @@ func TestTypes(t *testing.T) {
 			columns = append(columns, fmt.Sprintf("c%d %s", i, c.declared))
 			literals = append(literals, c.literal)
 		}
-		s.exec(
-			fmt.Sprintf(
-				"CREATE TABLE stored (%s); INSERT INTO stored VALUES (%s)",
-				strings.Join(columns, ","),
-				strings.Join(literals, ","),
-			),
-		)
+		s.exec(fmt.Sprintf("CREATE TABLE stored (%s); INSERT INTO stored VALUES (%s)",
+			strings.Join(columns, ","), strings.Join(literals, ",")))
 		row := s.rows(t, "SELECT * FROM stored")[0]
 		for i, c := range storedValues[s.kind] {
 			if row[i] != c.want {
@@ -137,13 +132,25 @@ func TestDriverValues(t *testing.T) {
 		value     any
 		want, why string
 	}{
-		{sqldb.SQLServer, "UNIQUEIDENTIFIER", []byte("\x99\xbc\xee\xa0\x0b\x9c\xf8\x4e\xbb\x6d\x6b\xb9\xbd\x38\x0a\x11"), "text:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "three groups are backwards"},
+		{
+			sqldb.SQLServer,
+			"UNIQUEIDENTIFIER",
+			[]byte("\x99\xbc\xee\xa0\x0b\x9c\xf8\x4e\xbb\x6d\x6b\xb9\xbd\x38\x0a\x11"),
+			"text:a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+			"three groups are backwards",
+		},
 		{sqldb.SQLServer, "MONEY", []byte("-12.5000"), "number:-12.5000", "it comes as bytes, like binary"},
 		{sqldb.SQLServer, "VARBINARY", []byte("12"), "text:3132", "it comes as bytes, like a decimal"},
 		{sqldb.SQLServer, "REAL", float64(float32(0.1)), "number:0.1", "the driver widens it"},
 		{sqldb.SQLServer, "DATETIMEOFFSET", tokyo, "date:2024-02-28T23:00:00Z", "an instant"},
 		{sqldb.SQLServer, "TIME", tokyo, "date:08:00:00", "its date is made up"},
-		{sqldb.Oracle, "NUMBER", "0.10000000000000000000000000000000000001", "number:0.10000000000000000000000000000000000001", "it comes as text"},
+		{
+			sqldb.Oracle,
+			"NUMBER",
+			"0.10000000000000000000000000000000000001",
+			"number:0.10000000000000000000000000000000000001",
+			"it comes as text",
+		},
 		{sqldb.Oracle, "DATE", tokyo, "date:2024-02-29T08:00:00", "its zone is made up, and its time is not"},
 		{sqldb.Oracle, "TIMESTAMPLTZ_DTY", tokyo, "date:2024-02-28T23:00:00Z", "an instant"},
 		{sqldb.Oracle, "CHAR", "a  ", "text:a", "padding"},

@@ -15,7 +15,8 @@ func TestARepeatedHourIsNotGuessed(t *testing.T) {
 	trino := classify(sqldb.Trino, sqldb.Column{Type: "TIMESTAMP WITH TIME ZONE"})
 	oracle := classify(sqldb.Oracle, sqldb.Column{Type: "TIMESTAMPTZ"})
 	for text, ambiguous := range map[string]bool{
-		"2024-10-26T23:59:59Z": false, "2024-10-27T00:00:00Z": true, "2024-10-27T01:59:59Z": true, "2024-10-27T02:00:00Z": false,
+		"2024-10-26T23:59:59Z": false, "2024-10-27T00:00:00Z": true, "2024-10-27T01:59:59Z": true,
+		"2024-10-27T02:00:00Z": false,
 		"2024-03-31T00:30:00Z": false, "2024-03-31T01:30:00Z": false, // the clocks went forward
 	} {
 		at, _ := time.Parse(time.RFC3339, text)

@@ -62,29 +62,103 @@ func TestReading(t *testing.T) {
 		{why: "any character can be named", text: "a§b\n\"1§\"§¦2\n", separator: "§", want: "a|b / 1§|¦2"},
 		{why: "one column may hold semicolons", text: "name\nx;y\nz\nw\n", want: "name / x;y / z / w"},
 		{why: "quotes may follow a space", text: "a, b\n1, \"x, \"\"y\"\"\" \n", want: `a|b / 1|x, "y"`},
-		{why: "a quote inside a field is text", text: "a,b\n5\" pipe,\"Big\" Joe\n3,4\n", want: `a|b / 5" pipe|"Big" Joe / 3|4`},
+		{
+			why:  "a quote inside a field is text",
+			text: "a,b\n5\" pipe,\"Big\" Joe\n3,4\n",
+			want: `a|b / 5" pipe|"Big" Joe / 3|4`,
+		},
 		{why: "blank rows of any kind", text: "a,b\n\n , \n\"\",\"\"\n\u00a0,\n1,2\n,,,,\n\x1a", want: "a|b / 1|2"},
-		{why: "a short row is padded", text: "a,b,c\n1\n1,2,3\n", want: "a|b|c / 1|| / 1|2|3", note: "1 row has fewer fields"},
+		{
+			why:  "a short row is padded",
+			text: "a,b,c\n1\n1,2,3\n",
+			want: "a|b|c / 1|| / 1|2|3",
+			note: "1 row has fewer fields",
+		},
 		{why: "empty fields past the header are harmless", text: "a,b\n1,2,,\n", want: "a|b / 1|2"},
 		{why: "unnamed empty columns are skipped", text: ",a,,b,\n,1,,2,\n", want: "a|b / 1|2"},
 		{why: "an unnamed filled one is not", text: ",a,b\n0,x,y\n1,z,w\n", want: "(unnamed)|a|b / 0|x|y / 1|z|w"},
-		{why: "a header with gaps is not a title", text: ",a,,b\nx,y,z,w\np,q,r,s\n", want: "(unnamed)|a|(unnamed)|b / x|y|z|w / p|q|r|s"},
-		{why: "titles are skipped and named", text: "Report,,\nBy,ops,\n,,\na,b,c\nx,y,z\n", want: "a|b|c / x|y|z", note: `2 title rows above the header: "Report" and "By ops"`},
-		{why: "a title's comma does not hide semicolons", text: "Sales, 2024\na;b\nx;1\ny;2\n", want: "a|b / x|1 / y|2", note: "Sales, 2024"},
-		{why: "columns may be years", text: "Sales\nregion,2023,2024\nx,1,2\n", want: "region|2023|2024 / x|1|2", note: "Sales"},
+		{
+			why:  "a header with gaps is not a title",
+			text: ",a,,b\nx,y,z,w\np,q,r,s\n",
+			want: "(unnamed)|a|(unnamed)|b / x|y|z|w / p|q|r|s",
+		},
+		{
+			why:  "titles are skipped and named",
+			text: "Report,,\nBy,ops,\n,,\na,b,c\nx,y,z\n",
+			want: "a|b|c / x|y|z",
+			note: `2 title rows above the header: "Report" and "By ops"`,
+		},
+		{
+			why:  "a title's comma does not hide semicolons",
+			text: "Sales, 2024\na;b\nx;1\ny;2\n",
+			want: "a|b / x|1 / y|2",
+			note: "Sales, 2024",
+		},
+		{
+			why:  "columns may be years",
+			text: "Sales\nregion,2023,2024\nx,1,2\n",
+			want: "region|2023|2024 / x|1|2",
+			note: "Sales",
+		},
 		{why: "a row of group names", text: "Who,,Sums\nid,name,net\n1,x,2\n", want: "id|name|net / 1|x|2", note: "Who Sums"},
-		{why: "a title as wide as the header", text: "Positions, as of Jan 5, 2024\n\nid,net,ccy\n1,2,E\n", want: "id|net|ccy / 1|2|E", note: "Positions"},
+		{
+			why:  "a title as wide as the header",
+			text: "Positions, as of Jan 5, 2024\n\nid,net,ccy\n1,2,E\n",
+			want: "id|net|ccy / 1|2|E",
+			note: "Positions",
+		},
 		{why: "or a caption", text: "Date:,2024-01-05\nid,net\n1,2\n", want: "id|net / 1|2", note: "Date:"},
-		{why: "rows above a late remark are not titles", text: "a,b,\nx,y,\nz,w,\n\np,q,r\n", want: "a|b|(unnamed) / x|y| / z|w| / p|q|r"},
+		{
+			why:  "rows above a late remark are not titles",
+			text: "a,b,\nx,y,\nz,w,\n\np,q,r\n",
+			want: "a|b|(unnamed) / x|y| / z|w| / p|q|r",
+		},
 		{why: "nor are names above a late semicolon", text: "name\nann\nbob\nx;y\n", want: "name / ann / bob / x;y"},
-		{why: "a value that is the key's name makes no header", text: "code,label\n1,x\n2,id\n", layout: grid.Options{Expect: []string{"id"}}, want: "code|label / 1|x / 2|id"},
-		{why: "a footer may span lines", text: "a,b\nx,1\n\"No\r\n\"\"advice\"\"\nhere\",\n", layout: grid.Options{SkipFooter: 1}, want: "a|b / x|1"},
+		{
+			why:    "a value that is the key's name makes no header",
+			text:   "code,label\n1,x\n2,id\n",
+			layout: grid.Options{Expect: []string{"id"}},
+			want:   "code|label / 1|x / 2|id",
+		},
+		{
+			why:    "a footer may span lines",
+			text:   "a,b\nx,1\n\"No\r\n\"\"advice\"\"\nhere\",\n",
+			layout: grid.Options{SkipFooter: 1},
+			want:   "a|b / x|1",
+		},
 		{why: "comment lines", text: "# Source: a, b\nid,v\n1,2\n", want: "id|v / 1|2", note: "# Source"},
-		{why: "the key shows where the header is", text: "By,ops\nid,v\n1,2\n", layout: grid.Options{Expect: []string{"ID"}}, want: "id|v / 1|2", note: "By ops"},
-		{why: "or the user does", text: "x,y\n\na,b\n1,2\n", layout: grid.Options{HeaderRow: 3}, want: "a|b / 1|2", note: "x y"},
-		{why: "a totals row is data, pointed out", text: "a,b\nx,1\nTotal,1\n", want: "a|b / x|1 / Total|1", note: "--skip-footer"},
-		{why: "until it is skipped", text: "a,b\nx,1\nTotal,1\n\nend,of,file\n", layout: grid.Options{SkipFooter: 2}, want: "a|b / x|1"},
-		{why: "without a header, columns start at the first filled", text: ",1\n,2,,3,\n", layout: grid.Options{NoHeader: true}, want: "A|B|C / 1|| / 2||3"},
+		{
+			why:    "the key shows where the header is",
+			text:   "By,ops\nid,v\n1,2\n",
+			layout: grid.Options{Expect: []string{"ID"}},
+			want:   "id|v / 1|2",
+			note:   "By ops",
+		},
+		{
+			why:    "or the user does",
+			text:   "x,y\n\na,b\n1,2\n",
+			layout: grid.Options{HeaderRow: 3},
+			want:   "a|b / 1|2",
+			note:   "x y",
+		},
+		{
+			why:  "a totals row is data, pointed out",
+			text: "a,b\nx,1\nTotal,1\n",
+			want: "a|b / x|1 / Total|1",
+			note: "--skip-footer",
+		},
+		{
+			why:    "until it is skipped",
+			text:   "a,b\nx,1\nTotal,1\n\nend,of,file\n",
+			layout: grid.Options{SkipFooter: 2},
+			want:   "a|b / x|1",
+		},
+		{
+			why:    "without a header, columns start at the first filled",
+			text:   ",1\n,2,,3,\n",
+			layout: grid.Options{NoHeader: true},
+			want:   "A|B|C / 1|| / 2||3",
+		},
 		{why: "a header alone is a table", text: "a,b", want: "a|b"},
 	} {
 		lines, notes, err := readAll(c.text, c.separator, c.layout)
@@ -153,7 +227,10 @@ func TestRowsAcrossBlocks(t *testing.T) {
 
 // FuzzAgainstEncodingCSV holds the reader to encoding/csv wherever that accepts the text.
 func FuzzAgainstEncodingCSV(f *testing.F) {
-	for _, seed := range []string{"1,2,3\n", "\"a\"\"\",\"b\nc\",\r\n,,x", " a , b\n", strings.Repeat("long field ", 9) + ",\"q\"," + strings.Repeat("z", 70)} {
+	for _, seed := range []string{
+		"1,2,3\n", "\"a\"\"\",\"b\nc\",\r\n,,x", " a , b\n",
+		strings.Repeat("long field ", 9) + ",\"q\"," + strings.Repeat("z", 70),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, body string) {

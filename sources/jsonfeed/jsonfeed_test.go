@@ -69,7 +69,8 @@ var documents = []struct{ why, json, path, want, note string }{
 		why:  "an envelope",
 		json: `{"meta":{"links":[{"a":1}]},"data":{"base":"x","bonds":` + two + `},"errors":[]}`,
 		want: "isin / A / B",
-		note: "the records are /data/bonds; --records chooses others\noutside the records, and not read: /meta, /data/base, /errors",
+		note: "the records are /data/bonds; --records chooses others\n" +
+			"outside the records, and not read: /meta, /data/base, /errors",
 	},
 	{
 		why:  "an envelope around much text",
@@ -169,21 +170,23 @@ func TestLinesTypesAndProgress(t *testing.T) {
 }
 
 var refusals = map[string]string{
-	"":                                      "f.json:1: the JSON ends where an object or array should be",
-	"[{\"a\":1},\n{\"a\":2}":                `f.json:2: the JSON ends where "," or "]" should be`,
-	"{\"a\":1}\n{\"a\":1}\n{\"a\":\"x":      "f.json:3: the JSON ends where a closing quote should be",
-	"{\"a\":1}\n{\"a\":01}\n{\"a\":nil}":    `f.json:2: the JSON is malformed: '1' stands where "," or "}" should be`,
-	"[{\"a\":1},\n]":                        "f.json:2: the JSON is malformed: ']' stands where a value should be",
-	`[{"a":NaN}]`:                           "f.json:1: the JSON is malformed: 'N' stands where a value should be",
-	`[{"a":1}] x`:                           "f.json:1: the JSON is malformed: 'x' stands where the end of the text should be",
+	"":                                   "f.json:1: the JSON ends where an object or array should be",
+	"[{\"a\":1},\n{\"a\":2}":             `f.json:2: the JSON ends where "," or "]" should be`,
+	"{\"a\":1}\n{\"a\":1}\n{\"a\":\"x":   "f.json:3: the JSON ends where a closing quote should be",
+	"{\"a\":1}\n{\"a\":01}\n{\"a\":nil}": `f.json:2: the JSON is malformed: '1' stands where "," or "}" should be`,
+	"[{\"a\":1},\n]":                     "f.json:2: the JSON is malformed: ']' stands where a value should be",
+	`[{"a":NaN}]`:                        "f.json:1: the JSON is malformed: 'N' stands where a value should be",
+	`[{"a":1}] x`: "f.json:1: the JSON is malformed: 'x' stands where the end of the " +
+		"text should be",
 	"[{\"a\":1,\n\"\\u0061\":2}]":           `f.json:2: an object has two members named "a"`,
 	"{\"A1\":{\"n\":1},\n\"A1\":{\"n\":2}}": `f.json:2: an object has two members named "A1"`,
-	"[\n{\"a\":\"caf\xe9\"}]":               "f.json:2: the text is not valid UTF-8; name the file's encoding with --encoding",
-	"[\x00]\x00":                            "f.json:1: the text is not valid UTF-8",
-	`[{"a":"\ud83d"}]`:                      `f.json:1: a \u escape gives only half`,
-	`[[1,2],[3,4]]`:                         "f.json:1: the records are arrays, so the first must name the columns",
-	"[[\"a\"],\n[1,2]]":                     "f.json:2: a row has more than the header's 1 values",
-	strings.Repeat(`{"a":`, 101):            "f.json:1: the nesting is deeper than the limit",
+	"[\n{\"a\":\"caf\xe9\"}]": "f.json:2: the text is not valid UTF-8; " +
+		"name the file's encoding with --encoding",
+	"[\x00]\x00":                 "f.json:1: the text is not valid UTF-8",
+	`[{"a":"\ud83d"}]`:           `f.json:1: a \u escape gives only half`,
+	`[[1,2],[3,4]]`:              "f.json:1: the records are arrays, so the first must name the columns",
+	"[[\"a\"],\n[1,2]]":          "f.json:2: a row has more than the header's 1 values",
+	strings.Repeat(`{"a":`, 101): "f.json:1: the nesting is deeper than the limit",
 }
 
 func TestRefusals(t *testing.T) {

@@ -151,7 +151,12 @@ func TestRarerTypes(t *testing.T) {
 		{spellHalf, "\xff\xfb", "-65500", "the largest"},
 		{spellHalf, "\x01\x00", "0.00000006", "the smallest"},
 		{spellHalf, "\x00\x7c", "Infinity", "it is no number"},
-		{spellInt96, "\x01\x00\x00\x00\x00\x00\x00\x00\x8b\x3d\x25\x00", "1969-12-31T00:00:00.000000001", "the day before the epoch"},
+		{
+			spellInt96,
+			"\x01\x00\x00\x00\x00\x00\x00\x00\x8b\x3d\x25\x00",
+			"1969-12-31T00:00:00.000000001",
+			"the day before the epoch",
+		},
 		{decimalSpelling(2, true), "\xff", "-0.01", "one byte has a sign too"},
 		{decimalSpelling(0, true), "\x00\x80\x00\x00\x00\x00\x00\x00\x00", "9223372036854775808", "just past int64"},
 		{decimalSpelling(-2, true), "\x05", "500", "a negative scale"},
@@ -196,15 +201,12 @@ func (r encodedRow) cells() map[string]string {
 		"dict":     dict,
 		"lengths":  "text:" + r.Lengths,
 		"prefixed": "text:" + r.Prefixed,
-		"delta32": fmt.Sprint(
-			"number:",
-			r.Delta32,
-		),
-		"delta64": fmt.Sprint("number:", r.Delta64),
-		"split":   fmt.Sprint("number:", r.Split),
-		"flag":    fmt.Sprint("boolean:", r.Flag),
-		"list":    list,
-		"bare":    list,
+		"delta32":  fmt.Sprint("number:", r.Delta32),
+		"delta64":  fmt.Sprint("number:", r.Delta64),
+		"split":    fmt.Sprint("number:", r.Split),
+		"flag":     fmt.Sprint("boolean:", r.Flag),
+		"list":     list,
+		"bare":     list,
 	}
 }
 
@@ -212,10 +214,7 @@ var encodedRows = rapid.Custom(func(t *rapid.T) encodedRow {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("abé")), 0, 6, -1)
 	list := rapid.SliceOfN(rapid.Int64(), 0, 4).Draw(t, "list")
 	return encodedRow{
-		text.Draw(
-			t,
-			"plain",
-		),
+		text.Draw(t, "plain"),
 		rapid.Ptr(text, true).Draw(t, "dict"),
 		text.Draw(t, "lengths"),
 		text.Draw(t, "prefixed"),
@@ -244,9 +243,7 @@ func TestEveryEncodingAndCodec(t *testing.T) {
 			t,
 			rows,
 			library.Compression(rapid.SampledFrom(codecs).Draw(t, "codec")),
-			library.DataPageVersion(
-				rapid.IntRange(1, 2).Draw(t, "version"),
-			),
+			library.DataPageVersion(rapid.IntRange(1, 2).Draw(t, "version")),
 			library.PageBufferSize(rapid.SampledFrom([]int{200, 1 << 16}).Draw(t, "page")),
 			library.MaxRowsPerRowGroup(rapid.Int64Range(20, 300).Draw(t, "group")),
 		))
@@ -289,19 +286,43 @@ func TestRefusals(t *testing.T) {
 		{"it is empty", "not a Parquet file", nil},
 		{"its end is missing", "cut short", sound[:len(sound)-1]},
 		{"its footer is encrypted", "encrypted", []byte("PARE\x00\x00\x00\x00PARE")},
-		{"its columns are encrypted", "encrypted", changed(func(f *format.FileMetaData) { f.EncryptionAlgorithm.Value = &format.AesGcmV1{} })},
+		{
+			"its columns are encrypted",
+			"encrypted",
+			changed(func(f *format.FileMetaData) { f.EncryptionAlgorithm.Value = &format.AesGcmV1{} }),
+		},
 		{"a list claims two billion items", "damaged", appendFooter([]byte(magic), []byte("\x29\xfc\xff\xff\xff\xff\x07"))},
 		{"structures nest without end", "damaged", appendFooter([]byte(magic), bytes.Repeat([]byte{0xfc}, 8<<20))},
-		{"it claims endless rows", "unpacks to more", changed(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = math.MaxInt64 })},
-		{"it claims a row too many", `:2: column "d32": the file is damaged`, changed(func(f *format.FileMetaData) { f.NumRows, f.RowGroups[0].NumRows = 2, 2 })},
+		{
+			"it claims endless rows",
+			"unpacks to more",
+			changed(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = math.MaxInt64 }),
+		},
+		{
+			"it claims a row too many",
+			`:2: column "d32": the file is damaged`,
+			changed(func(f *format.FileMetaData) { f.NumRows, f.RowGroups[0].NumRows = 2, 2 }),
+		},
 		{"a row group is missing", "do not add up", changed(func(f *format.FileMetaData) { f.NumRows = 2 })},
-		{"LZO has no decoder", "snappy or zstd", changed(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO })},
+		{
+			"LZO has no decoder",
+			"snappy or zstd",
+			changed(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }),
+		},
 		{"a type cannot be stored so", "does not suit", changed(func(f *format.FileMetaData) {
 			f.Schema[1].LogicalType = format.LogicalType{}
 			f.Schema[1].ConvertedType.V = deprecated.UTF8
 		})},
-		{"text is not UTF-8", `a.parquet:2: column "Name": the value is not valid UTF-8`, write(t, []indexed{{"a"}, {"\xff"}})},
-		{"a cell is too large", "larger than the limit", write(t, []named{{strings.Repeat("a", table.MaxCellBytes+1)}}, library.Compression(&library.Snappy))},
+		{
+			"text is not UTF-8",
+			`a.parquet:2: column "Name": the value is not valid UTF-8`,
+			write(t, []indexed{{"a"}, {"\xff"}}),
+		},
+		{
+			"a cell is too large",
+			"larger than the limit",
+			write(t, []named{{strings.Repeat("a", table.MaxCellBytes+1)}}, library.Compression(&library.Snappy)),
+		},
 	} {
 		if _, err := read(c.data); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.why, err, c.want)
@@ -313,16 +334,8 @@ func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	data := duckdbFile(t)
-	if _, err := Read(
-		ctx,
-		bytes.NewReader(data),
-		int64(len(data)),
-		table.Origin{},
-		nil,
-	); !errors.Is(
-		err,
-		context.Canceled,
-	) {
+	_, err := Read(ctx, bytes.NewReader(data), int64(len(data)), table.Origin{}, nil)
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -47,12 +47,22 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 	inputs := []*table.Table{text, oneLine(text)}
 	// Each step comes with what it does to a number: the rows it gives, or nil to reject it.
 	models := map[string]func(n int, seen map[int]bool) []int{
-		"where: n % 3 != 0":                   func(n int, _ map[int]bool) []int { return []int{n}[:min(1, n%3)] },
-		"set: {n: n + 1}":                     func(n int, _ map[int]bool) []int { return []int{n + 1} },
-		"emit: [{}, {n: n % 50}]":             func(n int, _ map[int]bool) []int { return []int{n, n % 50} },
-		"{when: n % 7 == 0, reject: unlucky}": func(n int, _ map[int]bool) []int { return append([]int(nil), []int{n}[:min(1, n%7)]...) },
-		"distinct: n":                         firstOnly,
-		"group: {by: n, count: rows}":         firstOnly,
+		"where: n % 3 != 0": func(n int, _ map[int]bool) []int {
+			if n%3 == 0 {
+				return []int{} // filtered
+			}
+			return []int{n}
+		},
+		"set: {n: n + 1}":         func(n int, _ map[int]bool) []int { return []int{n + 1} },
+		"emit: [{}, {n: n % 50}]": func(n int, _ map[int]bool) []int { return []int{n, n % 50} },
+		"{when: n % 7 == 0, reject: unlucky}": func(n int, _ map[int]bool) []int {
+			if n%7 == 0 {
+				return nil // rejected
+			}
+			return []int{n}
+		},
+		"distinct: n":                 firstOnly,
+		"group: {by: n, count: rows}": firstOnly,
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		steps := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(models))), 1, 4).Draw(t, "steps")
@@ -72,7 +82,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 			next := models[steps[step]](n, seen[step])
 			want[step].In, want[step].Out = want[step].In+1, want[step].Out+len(next)
 			if next == nil {
-				want[step].Rejected = want[step].Rejected + 1
+				want[step].Rejected++
 				rejected = append(rejected, fmt.Sprint(n))
 			} else if len(next) == 0 {
 				want[step].Filtered++
@@ -85,10 +95,10 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 			walk(0, n)
 		}
 		var got []string
-		_ = p.Table.EachRow(
-			t.Context(),
-			func(_ table.Place, cells []table.Cell) error { got = append(got, joined(cells[:1])); return nil },
-		)
+		_ = p.Table.EachRow(t.Context(), func(_ table.Place, cells []table.Cell) error {
+			got = append(got, joined(cells[:1]))
+			return nil
+		})
 		if parallel := must(lines(p.Table)); !slices.Equal(got, output) || len(parallel) != len(output)+1 {
 			t.Fatalf("rows %v, want %v", got, output)
 		}
@@ -169,15 +179,8 @@ func TestSpellingsStayWithTheirColumns(t *testing.T) {
 		got = append(got, joined(cells), string(new(table.Parser).Value(&comma, cells[0]).Text))
 		return nil
 	})
-	if want := []string{
-		"1.000,5,1000.5,x,x,2001,1000.5",
-		"1000.5",
-		"2.500,2.500,y,y,5,2.5",
-		"2.5",
-	}; !slices.Equal(
-		got,
-		want,
-	) {
+	wantCells := []string{"1.000,5,1000.5,x,x,2001,1000.5", "1000.5", "2.500,2.500,y,y,5,2.5", "2.5"}
+	if !slices.Equal(got, wantCells) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -205,7 +208,8 @@ func TestCellsKeepTypeAndFormat(t *testing.T) {
 }
 
 func TestPartialInputHasEmptyColumns(t *testing.T) {
-	rules := "- rename: {X: x}\n- explode: call\n- when: blank(maturity)\n  set: {a: a + 1}\n- drop: [call, x, maturity, more]"
+	rules := "- rename: {X: x}\n- explode: call\n- when: blank(maturity)\n  set: {a: a + 1}\n" +
+		"- drop: [call, x, maturity, more]"
 	got := outcome("job.yaml", rules, Source{Table: csvTable("in.csv", "a\n1"), Partial: true}, Env{})
 	if got != "a 2:2" {
 		t.Error(got)
@@ -266,10 +270,8 @@ func TestFinderGivesEvidence(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if found := must(
-		finder.Find(&probe, oneCell("8")),
-	); len(found) != 1 || joined(found[0].Cells) != "8,4" ||
-		s.queries.Load() != 1 {
+	found := must(finder.Find(&probe, oneCell("8")))
+	if len(found) != 1 || joined(found[0].Cells) != "8,4" || s.queries.Load() != 1 {
 		t.Errorf("found %v in %d queries", found, s.queries.Load())
 	}
 }
@@ -289,10 +291,8 @@ func TestTrace(t *testing.T) {
 		}
 	}, func(trace Trace) error {
 		for _, m := range trace.Moments {
-			got = append(
-				got,
-				fmt.Sprint(trace.Place.Line, m.Step.Name, " ", m.Columns[0].Name, " ", len(m.Rows), m.Filtered, m.Faults),
-			)
+			moment := fmt.Sprint(trace.Place.Line, m.Step.Name, " ", m.Columns[0].Name, " ", len(m.Rows), m.Filtered, m.Faults)
+			got = append(got, moment)
 		}
 		return nil
 	})

@@ -26,14 +26,8 @@ func must[T any](value T, err error) T {
 }
 
 func csvTable(name, text string) *table.Table {
-	return must(
-		delimited.Open(
-			context.Background(),
-			must(input.Copy(context.Background(), name, strings.NewReader(text))),
-			",",
-			grid.Options{HeaderRow: 1},
-		),
-	)
+	file := must(input.Copy(context.Background(), name, strings.NewReader(text)))
+	return must(delimited.Open(context.Background(), file, ",", grid.Options{HeaderRow: 1}))
 }
 
 func parse(file, text string) (*Rules, error) {
@@ -66,10 +60,8 @@ func lines(t *table.Table) ([]string, error) {
 		r := run{part: part, line: block.Line + int(block.Rows[0].Line)}
 		projection := t.Parts[part].ProjectAll()
 		for _, span := range block.Rows {
-			r.rows = append(
-				r.rows,
-				fmt.Sprintf("%d:%s", block.Line+int(span.Line), joined(splitter.Split(projection, block.Row(span)))),
-			)
+			cells := splitter.Split(projection, block.Row(span))
+			r.rows = append(r.rows, fmt.Sprintf("%d:%s", block.Line+int(span.Line), joined(cells)))
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -120,31 +112,130 @@ func TestSteps(t *testing.T) {
 		{"a conditional drop empties cells", `- {when: a == 1, drop: b}`, "a,b\n1,x\n2,y", "a,b 2:1, 3:2,y"},
 		{"so does a conditional select", `- {when: a == 1, select: b}`, "a,b\n1,x\n2,y", "b,a 2:x, 3:y,2"},
 		{"a copy is as written", `- set: {b: a, a: a + 0}`, "a\n1.50", "a,b 2:1.5,1.50"},
-		{"a failing formula rejects the row as it arrived", `- set: {a: a + 1, b: 1 / (a - 2)}`, "a\n1\n3", `a,b 3:4,0.5 !2:1 (formula "1 / (a - 2)": division by zero`},
-		{"emitted rows swap cells, and later steps do not leak between them", "- emit: [{}, {a: b, b: a, c: 1}, {}]\n- set: {a: a * 10}", "a,b\n1,2", "a,b,c 2:10,2, 2:20,1,1 2:10,2,"},
+		{
+			"a failing formula rejects the row as it arrived",
+			`- set: {a: a + 1, b: 1 / (a - 2)}`,
+			"a\n1\n3",
+			`a,b 3:4,0.5 !2:1 (formula "1 / (a - 2)": division by zero`,
+		},
+		{
+			"emitted rows swap cells, and later steps do not leak between them",
+			"- emit: [{}, {a: b, b: a, c: 1}, {}]\n- set: {a: a * 10}",
+			"a,b\n1,2",
+			"a,b,c 2:10,2, 2:20,1,1 2:10,2,",
+		},
 		{"a contra never goes out without its trade", `- emit: [{}, {a: -a}]`, "a\nx", `a !2:x (formula "-a"`},
-		{"codes can be kept", `- decode: {column: a, into: b, map: {1: A, "": none}, if_missing: keep}`, "a,z\n1.0,z\n01,z\n,z", "a,z,b 2:1.0,z,A 3:01,z,01 4:,z,none"},
-		{"lists are decoded and exploded", "- set: {a: 'split(a, \";\")'}\n- decode: {column: a, map: {1: A}, default: '?'}\n- explode: a", "a\n1;2", "a 2:A 2:?"},
-		{"a conditional unpivot keeps the columns", `- {when: k == 1, unpivot: {columns: "m*"}}`, "k,m1,m2\n1,a,b\n2,c,d", "k,m1,m2,name,value 2:1,,,m1,a 2:1,,,m2,b 3:2,c,d,,"},
-		{"distinct goes by value, also among the rows of one line", "- emit: [{}, {}]\n- distinct: all", "a\n1\n1.0\n2", "a 2:1 4:2"},
-		{"a faulty row adds to no aggregate", `- group: {by: k, count: n, sum: v}`, "k,v\na,x\na,1\na,2\nb,", `k,n,v 3:a,2,3 5:b,1, !2:a,x (sum of "v": "x" is not a number`},
-		{"min and max go by value", `- group: {min: {lo: v}, max: {hi: v}, first: v, last: {z: v}}`, "v\n9\n10\n-1.50\n3", "lo,hi,v,z 2:-1.50,10,9,3"},
-		{"other rows pass a conditional group", `- {when: k == "a", group: {by: k, sum: v}}`, "k,v\na,1\nb,5\nb,6\na,2", "k,v 2:a,3 3:b,5 4:b,6"},
-		{"007 is not 7", `- lookup: {table: t, match: {k: a}, take: v}`, "a\n1.0\n007\n7", `a,v 2:1.0,one 3:007,bond !4:7 (table "t" has no row with k "7")`},
-		{"several matches stop the run", `- lookup: {table: t, match: {k: a}, take: v}`, "a\n2", `in.csv:2: table "t" has 2 rows with k "2", first t.csv:3 and t.csv:4`},
-		{"unless one is chosen", "- lookup:\n  - {table: t, match: {k: a}, take: {f: v}, if_several: first}\n  - {table: t, match: {k: a}, take: {l: v}, if_several: last}\n  - {table: t, match: {k: a}, take: v, if_several: all}", "a\n2", `a,f,l,v 2:2,two,deux,["two","deux"]`},
-		{"a stage sees the row as it arrived, and applies in order", "- lookup:\n  - {table: t, match: {k: a}, take: {a: v, x: v}}\n  - {table: t, match: {k: a + 8}, take: {x: v}, if_missing: keep}\n  - {table: t, match: {k: a}, take: {y: v}, when: a > 1}", "a\n1", "a,x,y 2:one,one,"},
-		{"a miss can abort", `- lookup: {table: t, match: {k: a}, if_missing: abort, message: stop}`, "a\n5", `in.csv:2: stop: table "t" has no row with k "5" (lookup at job.yaml:1)`},
+		{
+			"codes can be kept",
+			`- decode: {column: a, into: b, map: {1: A, "": none}, if_missing: keep}`,
+			"a,z\n1.0,z\n01,z\n,z",
+			"a,z,b 2:1.0,z,A 3:01,z,01 4:,z,none",
+		},
+		{
+			"lists are decoded and exploded",
+			"- set: {a: 'split(a, \";\")'}\n- decode: {column: a, map: {1: A}, default: '?'}\n- explode: a",
+			"a\n1;2",
+			"a 2:A 2:?",
+		},
+		{
+			"a conditional unpivot keeps the columns",
+			`- {when: k == 1, unpivot: {columns: "m*"}}`,
+			"k,m1,m2\n1,a,b\n2,c,d",
+			"k,m1,m2,name,value 2:1,,,m1,a 2:1,,,m2,b 3:2,c,d,,",
+		},
+		{
+			"distinct goes by value, also among the rows of one line",
+			"- emit: [{}, {}]\n- distinct: all",
+			"a\n1\n1.0\n2",
+			"a 2:1 4:2",
+		},
+		{
+			"a faulty row adds to no aggregate",
+			`- group: {by: k, count: n, sum: v}`,
+			"k,v\na,x\na,1\na,2\nb,",
+			`k,n,v 3:a,2,3 5:b,1, !2:a,x (sum of "v": "x" is not a number`,
+		},
+		{
+			"min and max go by value",
+			`- group: {min: {lo: v}, max: {hi: v}, first: v, last: {z: v}}`,
+			"v\n9\n10\n-1.50\n3",
+			"lo,hi,v,z 2:-1.50,10,9,3",
+		},
+		{
+			"other rows pass a conditional group",
+			`- {when: k == "a", group: {by: k, sum: v}}`,
+			"k,v\na,1\nb,5\nb,6\na,2",
+			"k,v 2:a,3 3:b,5 4:b,6",
+		},
+		{
+			"007 is not 7",
+			`- lookup: {table: t, match: {k: a}, take: v}`,
+			"a\n1.0\n007\n7",
+			`a,v 2:1.0,one 3:007,bond !4:7 (table "t" has no row with k "7")`,
+		},
+		{
+			"several matches stop the run",
+			`- lookup: {table: t, match: {k: a}, take: v}`,
+			"a\n2",
+			`in.csv:2: table "t" has 2 rows with k "2", first t.csv:3 and t.csv:4`,
+		},
+		{
+			"unless one is chosen",
+			"- lookup:\n  - {table: t, match: {k: a}, take: {f: v}, if_several: first}\n" +
+				"  - {table: t, match: {k: a}, take: {l: v}, if_several: last}\n" +
+				"  - {table: t, match: {k: a}, take: v, if_several: all}",
+			"a\n2",
+			`a,f,l,v 2:2,two,deux,["two","deux"]`,
+		},
+		{
+			"a stage sees the row as it arrived, and applies in order",
+			"- lookup:\n  - {table: t, match: {k: a}, take: {a: v, x: v}}\n" +
+				"  - {table: t, match: {k: a + 8}, take: {x: v}, if_missing: keep}\n" +
+				"  - {table: t, match: {k: a}, take: {y: v}, when: a > 1}",
+			"a\n1",
+			"a,x,y 2:one,one,",
+		},
+		{
+			"a miss can abort",
+			`- lookup: {table: t, match: {k: a}, if_missing: abort, message: stop}`,
+			"a\n5",
+			`in.csv:2: stop: table "t" has no row with k "5" (lookup at job.yaml:1)`,
+		},
 
 		{"unknown step", "- drop: a\n- renam: {a: b}", "a\n1", `job.yaml:2: unknown field "renam"; did you mean "rename"?`},
 		{"two steps in one", "- drop: a\n  set: {b: 1}", "a\n1", "job.yaml:2: this step has both drop and set"},
-		{"renamed away", "- rename: {amount: net}\n- set:\n    b: 1\n    c: nett", "amount\n1", `job.yaml:4: formula "nett": unknown name "nett"; did you mean "net"?`},
+		{
+			"renamed away",
+			"- rename: {amount: net}\n- set:\n    b: 1\n    c: nett",
+			"amount\n1",
+			`job.yaml:4: formula "nett": unknown name "nett"; did you mean "net"?`,
+		},
 		{"a rename overwrites nothing", "- rename: {a: B}", "a,b\n1,2", `job.yaml:1: there is already a column "b"`},
-		{"YAML would drop the first word", "- where: !blank(a) or a", "a\n1", "job.yaml:1: put quotes around a formula that starts with !"},
-		{"YAML would drop the !", "- where: ! blank(a)", "a\n1", "job.yaml:1: put quotes around a formula that starts with !"},
-		{"YAML cuts at the comma", "- set: {b: round(a, 2)}", "a\n1", `job.yaml:1: the formula "round(a" is cut off at a comma`},
+		{
+			"YAML would drop the first word",
+			"- where: !blank(a) or a",
+			"a\n1",
+			"job.yaml:1: put quotes around a formula that starts with !",
+		},
+		{
+			"YAML would drop the !",
+			"- where: ! blank(a)",
+			"a\n1",
+			"job.yaml:1: put quotes around a formula that starts with !",
+		},
+		{
+			"YAML cuts at the comma",
+			"- set: {b: round(a, 2)}",
+			"a\n1",
+			`job.yaml:1: the formula "round(a" is cut off at a comma`,
+		},
 		{"a condition is no message", "- reject: a < 0", "a\n1", "job.yaml:1: reject gives only the message"},
-		{"table's column", "- lookup:\n  - {table: t, match: {k: a}, take: vv}", "a\n1", `job.yaml:2: table "t" has no column "vv"; did you mean "v"?`},
+		{
+			"table's column",
+			"- lookup:\n  - {table: t, match: {k: a}, take: vv}",
+			"a\n1",
+			`job.yaml:2: table "t" has no column "vv"; did you mean "v"?`,
+		},
 		{"equal codes", "- decode: {column: a, map: {1: A, 1.0: B}}", "a\n1", `job.yaml:1: code "1.0" equals an earlier one`},
 	} {
 		got := outcome("job.yaml", c.rules, Source{Table: csvTable("in.csv", c.in)}, env)

@@ -28,21 +28,44 @@ func TestXSLT(t *testing.T) {
 		t.Skip("xsltproc is not installed")
 	}
 	const bond = `<xsl:for-each select="/v:feed/v:bonds/v:bond"><bond><isin><xsl:value-of select="@id"/></isin>
-		<ccy><xsl:value-of select="v:ccy"/></ccy><around><xsl:value-of select="concat(/v:feed/@from, /v:feed/v:trailer)"/></around>
+		<ccy><xsl:value-of select="v:ccy"/></ccy>
+		<around><xsl:value-of select="concat(/v:feed/@from, /v:feed/v:trailer)"/></around>
 		<rate><xsl:value-of select="document('rates.xml')//rate[@code = current()/v:ccy]"/></rate>
-		<xsl:for-each select="v:call"><call><price><xsl:value-of select="."/></price></call></xsl:for-each></bond></xsl:for-each>`
-	const bonds = `isin,ccy,around,rate,call.price 5:X1,DEM,gammaend,1.95583,["1","2"] 6:X2,A&B,gammaend,, 7:X3,Zoë,gammaend,,["3","4"]`
+		<xsl:for-each select="v:call">
+		<call><price><xsl:value-of select="."/></price></call></xsl:for-each></bond></xsl:for-each>`
+	const bonds = `isin,ccy,around,rate,call.price 5:X1,DEM,gammaend,1.95583,["1","2"] 6:X2,A&B,gammaend,, ` +
+		`7:X3,Zoë,gammaend,,["3","4"]`
 	for _, c := range []struct{ why, rules, body, csv, want string }{
 		{"the vendor's own XML", "- xslt: a.xsl", bond, "", bonds},
 		{"batches change nothing", "- xslt: {path: a.xsl, batch: 2}", bond, "", bonds},
 		{"later steps see its columns", "- xslt: a.xsl\n- where: rate > 1\n- select: isin", bond, "", "isin 5:X1"},
-		{"rows from the frame would repeat", "- xslt: {path: a.xsl, batch: 2}", bond + "<bond><isin>total</isin></bond>", "", "batch: all}"},
-		{"a missing document is no empty one", "- xslt: a.xsl", strings.Replace(bond, "rates.xml", "gone.xml", 1), "", "gone.xml"},
-		{"a stylesheet may stop the run", "- xslt: a.xsl", `<xsl:message terminate="yes">bad feed</xsl:message>`, "", "in.xml:5: xsltproc says: bad feed"},
+		{
+			"rows from the frame would repeat",
+			"- xslt: {path: a.xsl, batch: 2}",
+			bond + "<bond><isin>total</isin></bond>",
+			"",
+			"batch: all}",
+		},
+		{
+			"a missing document is no empty one",
+			"- xslt: a.xsl",
+			strings.Replace(bond, "rates.xml", "gone.xml", 1),
+			"",
+			"gone.xml",
+		},
+		{
+			"a stylesheet may stop the run",
+			"- xslt: a.xsl",
+			`<xsl:message terminate="yes">bad feed</xsl:message>`,
+			"",
+			"in.xml:5: xsltproc says: bad feed",
+		},
 		{"a missing stylesheet", "- xslt: b.xsl", "", "", "job.yaml:1: the stylesheet cannot be read"},
 		{
-			"rows are simple XML, and others pass in order", "- set: {c: n * 2}\n- {when: n != 2, xslt: {path: a.xsl, batch: 2}}",
-			`<xsl:for-each select="/rows/row"><r n="{c}" name="{Full_Name}!"/></xsl:for-each>`, "n,Full Name\n1,<a>\n2,b\n3,c\nx,d\n4,e",
+			"rows are simple XML, and others pass in order",
+			"- set: {c: n * 2}\n- {when: n != 2, xslt: {path: a.xsl, batch: 2}}",
+			`<xsl:for-each select="/rows/row"><r n="{c}" name="{Full_Name}!"/></xsl:for-each>`,
+			"n,Full Name\n1,<a>\n2,b\n3,c\nx,d\n4,e",
 			`n,name,Full Name,c 2:2,<a>!,, 3:2,,b,4 4:6,c!,, 6:8,e!,, !5:x,d (formula "n * 2"`,
 		},
 		{
@@ -55,15 +78,13 @@ func TestXSLT(t *testing.T) {
 		},
 	} {
 		folder := filepath.Join(t.TempDir(), "my rules & co")
+		sheet := `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:v="urn:vendor">` +
+			`<xsl:output encoding="ISO-8859-1"/><xsl:template match="/"><out>` + c.body + `</out></xsl:template>` +
+			`</xsl:stylesheet>`
 		err := errors.Join(
 			os.Mkdir(folder, 0o700),
 			os.WriteFile(filepath.Join(folder, "rates.xml"), []byte(`<rates><rate code="DEM">1.95583</rate></rates>`), 0o600),
-			os.WriteFile(
-				filepath.Join(folder, "a.xsl"),
-				[]byte(`<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:v="urn:vendor">`+
-					`<xsl:output encoding="ISO-8859-1"/><xsl:template match="/"><out>`+c.body+`</out></xsl:template></xsl:stylesheet>`),
-				0o600,
-			),
+			os.WriteFile(filepath.Join(folder, "a.xsl"), []byte(sheet), 0o600),
 		)
 		if err != nil {
 			t.Fatal(err)
@@ -84,15 +105,8 @@ func TestXSLT(t *testing.T) {
 
 func TestMissingXSLTProcGivesTheInstallCommand(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if got := outcome(
-		"job.yaml",
-		"- xslt: xslt.go",
-		Source{Table: csvTable("in.csv", "a\n1")},
-		Env{},
-	); !strings.Contains(
-		got,
-		"apt-get install xsltproc",
-	) {
+	got := outcome("job.yaml", "- xslt: xslt.go", Source{Table: csvTable("in.csv", "a\n1")}, Env{})
+	if !strings.Contains(got, "apt-get install xsltproc") {
 		t.Error(got)
 	}
 }

@@ -39,17 +39,26 @@ func TestFormsOfWorkbook(t *testing.T) {
 		{"UTF-16", utf16(unicode.LittleEndian, unicode.UseBOM), usual},
 		{"UTF-16 without a mark", utf16(unicode.BigEndian, unicode.IgnoreBOM), usual},
 		{"parts have any name", parts{
-			"_rels/.rels":              relations("officeDocument", "/Book/Main.xml"),
-			`book\main.xml`:            plain["xl/workbook.xml"],
-			"book/_rels/MAIN.xml.rels": relations("worksheet", `..\my%20data.xml`, "styles", "/looks", "sharedStrings", "./words.xml"),
-			"my data.xml":              plain[sheetPart],
-			"looks":                    plain["xl/styles.xml"],
-			"book/words.xml":           plain["xl/sharedStrings.xml"],
-			sheetPart:                  "<worksheet/>",
+			"_rels/.rels":   relations("officeDocument", "/Book/Main.xml"),
+			`book\main.xml`: plain["xl/workbook.xml"],
+			"book/_rels/MAIN.xml.rels": relations(
+				"worksheet", `..\my%20data.xml`,
+				"styles", "/looks",
+				"sharedStrings", "./words.xml",
+			),
+			"my data.xml":    plain[sheetPart],
+			"looks":          plain["xl/styles.xml"],
+			"book/words.xml": plain["xl/sharedStrings.xml"],
+			sheetPart:        "<worksheet/>",
 		}, usual},
-		{"no styles or strings", workbook(`<row><c s="1"><v>7</v></c></row>`).with("xl/styles.xml", "").with("xl/sharedStrings.xml", ""), "A1 number 7"},
+		{
+			"no styles or strings",
+			workbook(`<row><c s="1"><v>7</v></c></row>`).with("xl/styles.xml", "").with("xl/sharedStrings.xml", ""),
+			"A1 number 7",
+		},
 		{"a built-in format can be redefined, and general is general in any case", plain.with("xl/styles.xml",
-			`<styleSheet><numFmts><numFmt numFmtId="14" formatCode="GENERAL"/></numFmts><cellXfs><xf/><xf numFmtId="14"/></cellXfs></styleSheet>`),
+			`<styleSheet><numFmts><numFmt numFmtId="14" formatCode="GENERAL"/></numFmts><cellXfs><xf/><xf numFmtId="14"/>`+
+				`</cellXfs></styleSheet>`),
 			"A1 text zero; B1 number 45366"},
 	} {
 		if got, err := dump(c.parts.zipped(t)); got != c.want || err != nil {
@@ -60,8 +69,10 @@ func TestFormsOfWorkbook(t *testing.T) {
 
 func TestSheetsAreWorksheetsInTabOrder(t *testing.T) {
 	book, err := open(workbook(oneRow).
-		with("xl/workbook.xml", `<workbook><sheets><sheet name="Chart" r:id="r2"/><sheet name="Old" state="veryHidden" r:id="r1"/><sheet name="P&amp;L" r:id="r0"/></sheets></workbook>`).
-		with("xl/_rels/workbook.xml.rels", relations("worksheet", "worksheets/sheet1.xml", "worksheet", "blank.xml", "chartsheet", "chart.xml")).
+		with("xl/workbook.xml", `<workbook><sheets><sheet name="Chart" r:id="r2"/><sheet name="Old" `+
+			`state="veryHidden" r:id="r1"/><sheet name="P&amp;L" r:id="r0"/></sheets></workbook>`).
+		with("xl/_rels/workbook.xml.rels", relations("worksheet", "worksheets/sheet1.xml", "worksheet", "blank.xml",
+			"chartsheet", "chart.xml")).
 		with("xl/blank.xml", `<worksheet><sheetData><row><c s="1"/><c t="str"><v> </v></c></row></sheetData></worksheet>`).
 		zipped(t))
 	must(t, err)
@@ -93,18 +104,42 @@ func TestRefusals(t *testing.T) {
 		{"a changed string", bytes.Replace(whole, []byte("zero"), []byte("hero"), 1), "checksum"},
 		{"old or encrypted", []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1 and so on"), "save it as .xlsx"},
 		{"text under a workbook's name", []byte("id,name\n"), "not an .xlsx workbook"},
-		{"binary", parts{"_rels/.rels": relations("officeDocument", "xl/workbook.bin"), "xl/workbook.bin": "\x83"}.zipped(t), ".xlsb"},
+		{
+			"binary",
+			parts{"_rels/.rels": relations("officeDocument", "xl/workbook.bin"), "xl/workbook.bin": "\x83"}.zipped(t),
+			".xlsb",
+		},
 		{"OpenDocument", parts{"mimetype": "x", "content.xml": "<a/>"}.zipped(t), ".ods"},
 		{"some other zip", parts{"a.csv": "id"}.zipped(t), "holds no workbook"},
 		{"a text document", plain.with("xl/workbook.xml", "<document/>").zipped(t), "holds no workbook"},
 		{"no sheets", plain.with("xl/workbook.xml", "<workbook/>").zipped(t), "no worksheet"},
-		{"a lost sheet", plain.with(sheetPart, "").zipped(t), `sheet "Data": the workbook is damaged: its part /xl/worksheets/sheet1.xml is missing`},
+		{
+			"a lost sheet",
+			plain.with(sheetPart, "").zipped(t),
+			`sheet "Data": the workbook is damaged: its part /xl/worksheets/sheet1.xml is missing`,
+		},
 		{"two versions of a sheet", plain.with(strings.ToUpper(sheetPart), "<worksheet/>").zipped(t), "two parts named"},
-		{"an unfinished sheet", plain.with(sheetPart, "<worksheet><sheetData>"+oneRow).zipped(t), "after row 1, the XML is malformed"},
+		{
+			"an unfinished sheet",
+			plain.with(sheetPart, "<worksheet><sheetData>"+oneRow).zipped(t),
+			"after row 1, the XML is malformed",
+		},
 		{"a broken cell", workbook(`<row r="4"><c r="B4"><v>1</c></row>`).zipped(t), "cell B4: the workbook is damaged"},
-		{"a string out of range", workbook(`<row r="2"><c r="C2" t="s"><v>3</v></c></row>`).zipped(t), `sheet "Data": cell C2: the workbook is damaged: it refers to shared string 3, but there are 3`},
-		{"a cell with two values", workbook(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`).zipped(t), "stored twice"},
-		{"a column past the limit", workbook(`<row><c r="ZZZZZZZZZZZZZZZZ1"><v>1</v></c></row>`).zipped(t), "more columns than the limit"},
+		{
+			"a string out of range",
+			workbook(`<row r="2"><c r="C2" t="s"><v>3</v></c></row>`).zipped(t),
+			`sheet "Data": cell C2: the workbook is damaged: it refers to shared string 3, but there are 3`,
+		},
+		{
+			"a cell with two values",
+			workbook(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`).zipped(t),
+			"stored twice",
+		},
+		{
+			"a column past the limit",
+			workbook(`<row><c r="ZZZZZZZZZZZZZZZZ1"><v>1</v></c></row>`).zipped(t),
+			"more columns than the limit",
+		},
 		{"a part that unpacks too far", bomb, "unpacks to more than"},
 	} {
 		if _, err := dump(c.file); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -125,27 +160,21 @@ func TestProgressAndStopping(t *testing.T) {
 	must(t, err)
 	var progress table.Progress
 	last := 0
-	must(
-		t,
-		book.Read(
-			t.Context(),
-			book.Sheets()[0],
-			&progress,
-			func(number int, _ []table.Cell) error { last = number; return nil },
-		),
-	)
+	must(t, book.Read(t.Context(), book.Sheets()[0], &progress, func(number int, _ []table.Cell) error {
+		last = number
+		return nil
+	}))
 	if done, expected := progress.Bytes(); done != expected || done < rows || last != rows {
 		t.Errorf("%d of %d bytes, and %d rows", done, expected, last)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err = book.Read(
-		ctx,
-		book.Sheets()[0],
-		nil,
-		func(number int, _ []table.Cell) error { cancel(); last = number; return nil },
-	)
+	err = book.Read(ctx, book.Sheets()[0], nil, func(number int, _ []table.Cell) error {
+		cancel()
+		last = number
+		return nil
+	})
 	if !errors.Is(err, context.Canceled) || last == rows {
 		t.Errorf("cancelled: got %v after %d rows", err, last)
 	}

@@ -25,13 +25,8 @@ const (
 func relations(kindsAndTargets ...string) string {
 	xml := "<Relationships>"
 	for i := 0; i < len(kindsAndTargets); i += 2 {
-		xml += fmt.Sprintf(
-			`<Relationship Id="r%d" Type="%s%s" Target="%s"/>`,
-			i/2,
-			relationKind,
-			kindsAndTargets[i],
-			kindsAndTargets[i+1],
-		)
+		xml += fmt.Sprintf(`<Relationship Id="r%d" Type="%s%s" Target="%s"/>`,
+			i/2, relationKind, kindsAndTargets[i], kindsAndTargets[i+1])
 	}
 	return xml + "</Relationships>"
 }
@@ -43,17 +38,15 @@ func workbook(rows string) parts {
 		"_rels/.rels":     relations("officeDocument", "xl/workbook.xml"),
 		"xl/workbook.xml": `<workbook><sheets><sheet name="Data" r:id="r0"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": relations(
-			"worksheet",
-			"worksheets/sheet1.xml",
-			"styles",
-			"styles.xml",
-			"sharedStrings",
-			"sharedStrings.xml",
+			"worksheet", "worksheets/sheet1.xml",
+			"styles", "styles.xml",
+			"sharedStrings", "sharedStrings.xml",
 		),
 		"xl/styles.xml": `<styleSheet><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>` +
 			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="21"/><xf numFmtId="46"/><xf numFmtId="2"/></cellXfs></styleSheet>`,
-		"xl/sharedStrings.xml": `<sst><si><t>zero</t></si><si/><si><r><rPr><b/></rPr><t>青</t></r><r><t>空</t></r><rPh><t>アオ</t></rPh></si></sst>`,
-		sheetPart:              `<worksheet><dimension ref="A1"/><sheetData>` + rows + `</sheetData></worksheet>`,
+		"xl/sharedStrings.xml": `<sst><si><t>zero</t></si><si/><si><r><rPr><b/></rPr><t>青</t></r><r><t>空</t></r><rPh>` +
+			`<t>アオ</t></rPh></si></sst>`,
+		sheetPart: `<worksheet><dimension ref="A1"/><sheetData>` + rows + `</sheetData></worksheet>`,
 	}
 }
 

@@ -73,12 +73,14 @@ var sheets = []struct{ why, rows, want string }{
 	},
 	{
 		"ISO dates read as serials do",
-		`<row><c t="d"><v>2024-03-15T00:00:00.000Z</v></c><c t="d"><v>2024-03-15T06:59:59.99999</v></c><c t="d"><v>10:10:10.5</v></c><c t="d"><v>PT36H</v></c><c t="d"><v>soon</v></c></row>`,
+		`<row><c t="d"><v>2024-03-15T00:00:00.000Z</v></c><c t="d"><v>2024-03-15T06:59:59.99999</v></c><c t="d">` +
+			`<v>10:10:10.5</v></c><c t="d"><v>PT36H</v></c><c t="d"><v>soon</v></c></row>`,
 		"A1 date 2024-03-15; B1 date 2024-03-15T07:00:00; C1 date 10:10:10.500; D1 date 36:00:00; E1 text soon",
 	},
 	{
 		"alternative content counts once",
-		`<mc:AlternateContent><mc:Choice><row><c><v>1</v></c></row></mc:Choice><mc:Fallback><row><c><v>2</v></c></row></mc:Fallback></mc:AlternateContent>`,
+		`<mc:AlternateContent><mc:Choice><row><c><v>1</v></c></row></mc:Choice><mc:Fallback><row><c><v>2</v></c></row>` +
+			`</mc:Fallback></mc:AlternateContent>`,
 		"A1 number 2",
 	},
 	{
@@ -128,11 +130,23 @@ func TestPlainCellsReadAsOthersDo(t *testing.T) {
 
 func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
 	for literal, want := range map[string]string{
-		"0": "0", "-0": "0", "-0.00": "0", "100": "100", "1.50": "1.5", "10.0": "10", "5.": "5", ".5": "0.5", "+007": "7",
+		"0":     "0",
+		"-0":    "0",
+		"-0.00": "0",
+		"100":   "100",
+		"1.50":  "1.5",
+		"10.0":  "10",
+		"5.":    "5",
+		".5":    "0.5",
+		"+007":  "7",
 		"-0.25": "-0.25", "1E-7": "0.0000001", "1.5e3": "1500",
-		"4.3499999999999996": "4.35", "0.30000000000000004": "0.3", "0.99999999999999989": "1",
-		"123456789012.3456": "123456789012.346", "0.000123456789012345": "0.000123456789012345",
-		"12345678901234567890": "12345678901234567890", "9007199254740993.0": "9007199254740993",
+		"4.3499999999999996":     "4.35",
+		"0.30000000000000004":    "0.3",
+		"0.99999999999999989":    "1",
+		"123456789012.3456":      "123456789012.346",
+		"0.000123456789012345":   "0.000123456789012345",
+		"12345678901234567890":   "12345678901234567890",
+		"9007199254740993.0":     "9007199254740993",
 		"9.9999999999999992E+22": "100000000000000000000000", "1.234567890123456E+15": "1234567890123456",
 	} {
 		if got, ok := appendNumber(nil, []byte(literal)); string(got) != want || !ok {
@@ -143,10 +157,9 @@ func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
 
 func TestNumbersDoNotDependOnHowAWriterSpellsThem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := float64(
-			rapid.Int64Range(-1e15, 1e15).Draw(t, "digits"),
-		) / rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).
-			Draw(t, "scale")
+		digits := rapid.Int64Range(-1e15, 1e15).Draw(t, "digits")
+		scale := rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).Draw(t, "scale")
+		f := float64(digits) / scale
 		short, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'f', -1, 64))
 		long, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'E', 16, 64))
 		if !bytes.Equal(short, long) {
@@ -189,7 +202,10 @@ func TestSerials(t *testing.T) {
 
 func TestWhatFormatsShow(t *testing.T) {
 	for want, codes := range map[display][]string{
-		asNumber:  {"0.00", "@", `#,##0 "days"`, `0\d`, "0.00 USD", "[Red]0.0", "0.00E+00", `General"h"`, "[$-409]General", `_-* #,##0_-`, `"Yes";;"No"`, "[Magenta]General"},
+		asNumber: {
+			"0.00", "@", `#,##0 "days"`, `0\d`, "0.00 USD", "[Red]0.0", "0.00E+00", `General"h"`, "[$-409]General",
+			`_-* #,##0_-`, `"Yes";;"No"`, "[Magenta]General",
+		},
 		asDate:    {"yyyy-mm-dd", "DD/MM/YYYY hh:mm:ss.000", "mmm", "[$-F800]dddd", "d-mmm;@", builtIn[27], builtIn[71]},
 		asTime:    {"h:mm AM/PM", "mm:ss.0", "[$-F400]h:mm:ss", `h"d"`, builtIn[33]},
 		asElapsed: {"[h]:mm", "[MM]:SS", "[s].00"},
@@ -220,17 +236,12 @@ func TestWorkbooksWrittenByExcelize(t *testing.T) {
 		must(t, err)
 		must(t, f.SetCellStyle("Sheet1", "G3", "H3", style))
 		must(t, f.SetCellFormula("Sheet1", "A4", "SUM(C3:D3)"))
-		must(
-			t,
-			f.SetCellRichText(
-				"Sheet1",
-				"XFD4",
-				[]excelize.RichTextRun{{Text: "bo", Font: &excelize.Font{Bold: true}}, {Text: "th"}},
-			),
-		)
+		runs := []excelize.RichTextRun{{Text: "bo", Font: &excelize.Font{Bold: true}}, {Text: "th"}}
+		must(t, f.SetCellRichText("Sheet1", "XFD4", runs))
 		file, err := f.WriteToBuffer()
 		must(t, err)
-		const want = "B3 text  a & <b>\n; C3 number 42; D3 number 0.3; E3 boolean true; F3 date 2024-03-15T07:00:00 as m/d/yy h:mm; " +
+		const want = "B3 text  a & <b>\n; C3 number 42; D3 number 0.3; E3 boolean true; " +
+			"F3 date 2024-03-15T07:00:00 as m/d/yy h:mm; " +
 			"H3 number 0.125 as 0.0%; A4 text =SUM(C3:D3); XFD4 text both"
 		if got, err := dump(file.Bytes()); got != want || err != nil {
 			t.Errorf("1904 dates %v:\n got %q, %v\nwant %q", from1904, got, err, want)
@@ -250,7 +261,8 @@ func FuzzSheet(f *testing.F) {
 		f.Add(c.rows)
 	}
 	f.Add(
-		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c><v>-1.2345678901234567E-5</v></c></row>`,
+		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c>` +
+			`<v>-1.2345678901234567E-5</v></c></row>`,
 	)
 	book, err := open(workbook("").zipped(f))
 	must(f, err)

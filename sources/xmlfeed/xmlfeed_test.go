@@ -51,7 +51,8 @@ var flattenings = []struct{ why, records, want string }{
 	{"text beside children is kept", `<r><p>a <b>x</b>c</p></r>`, "p.b|p / x|a c"},
 	{
 		"lists stay parallel",
-		`<r><call><date>d1</date></call><call><date>d2</date><price>"2"</price></call><call><date>d3</date><price/></call></r>`,
+		`<r><call><date>d1</date></call><call><date>d2</date><price>"2"</price></call><call><date>d3</date>` +
+			`<price/></call></r>`,
 		`call.date|call.price / ["d1","d2","d3"]|[null,"\"2\""]`,
 	},
 	{
@@ -62,7 +63,8 @@ var flattenings = []struct{ why, records, want string }{
 	{"a wrapper adds no depth", `<r><calls><call n="1"/><call n="2"/></calls></r>`, `calls.call.n / ["1","2"]`},
 	{
 		"nested repeats keep their parents",
-		`<r><leg><cf>1</cf><cf>2</cf></leg><leg><cf>3</cf></leg></r><r><leg><cf>1</cf></leg><leg><cf>2</cf><cf>3</cf></leg></r><r><leg><cf>1</cf><cf>2</cf></leg><leg/></r>`,
+		`<r><leg><cf>1</cf><cf>2</cf></leg><leg><cf>3</cf></leg></r><r><leg><cf>1</cf></leg><leg><cf>2</cf>` +
+			`<cf>3</cf></leg></r><r><leg><cf>1</cf><cf>2</cf></leg><leg/></r>`,
 		`leg.cf / [["1","2"],"3"] / ["1",["2","3"]] / [["1","2"]]`,
 	},
 }
@@ -83,8 +85,9 @@ const (
 var findings = []struct{ why, xml, path, want, note string }{
 	{why: "plain", xml: `<x>` + two + `</x>`, want: "isin / A / B", note: "the records are /x/bond;"},
 	{
-		why:  "a header, even with repeats, is named and left out",
-		xml:  `<x at="1"><fileHeader><to n="1"/><to n="2"/><to n="3"/></fileHeader><vendor>V</vendor><body><bonds count="2">` + two + `</bonds></body><trailer>2</trailer></x>`,
+		why: "a header, even with repeats, is named and left out",
+		xml: `<x at="1"><fileHeader><to n="1"/><to n="2"/><to n="3"/></fileHeader><vendor>V</vendor><body>` +
+			`<bonds count="2">` + two + `</bonds></body><trailer>2</trailer></x>`,
 		want: "isin / A / B",
 		note: "not read: /x/@at, /x/fileHeader, /x/vendor, /x/body/bonds/@count, /x/trailer",
 	},
@@ -240,12 +243,8 @@ func TestRowsHaveTheirLinesAndTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := nestedtest.Rows(feed)
-	if got := fmt.Sprint(
-		rows[0].Line,
-		rows[0].Cells[0].Type,
-		rows[1].Line,
-		rows[1].Cells[0].Type,
-	); got != "2 untyped 5 list" {
+	got := fmt.Sprint(rows[0].Line, rows[0].Cells[0].Type, rows[1].Line, rows[1].Cells[0].Type)
+	if got != "2 untyped 5 list" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -256,8 +255,9 @@ func TestRefusals(t *testing.T) {
 		fmt.Fprintf(&wide, "<f%d>1</f%[1]d>", i)
 	}
 	for xml, want := range map[string]string{
-		"<x>\n" + two:                         "f.xml:2: the XML is malformed: it ends before <x> is closed",
-		"<x>\n<r a='\xe9'/></x>":              "f.xml:2: the text is not valid UTF-8; name the file's encoding with --encoding",
+		"<x>\n" + two: "f.xml:2: the XML is malformed: it ends before <x> is closed",
+		"<x>\n<r a='\xe9'/></x>": "f.xml:2: the text is not valid UTF-8; " +
+			"name the file's encoding with --encoding",
 		"<x><r a='1'/>\n<r a='1' a='2'/></x>": "f.xml:2: the XML is malformed: an element has the attribute a twice",
 		"<x><r>" + wide.String() + "</r></x>": "f.xml:1: there are more columns than the limit",
 	} {
