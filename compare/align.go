@@ -83,11 +83,9 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 	empty := first == 1
 	if empty {
 		// Memory that is first read and then written is faulted in twice.
-		if err := a.each(
-			ctx,
-			(len(x.slots)+hugeSlots-1)/hugeSlots,
-			func(_ *worker, i int) { x.slots[i*hugeSlots].Store(0) },
-		); err != nil {
+		hugePages := (len(x.slots) + hugeSlots - 1) / hugeSlots
+		writePage := func(_ *worker, i int) { x.slots[i*hugeSlots].Store(0) }
+		if err := a.each(ctx, hugePages, writePage); err != nil {
 			return err
 		}
 	}

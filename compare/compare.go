@@ -81,12 +81,12 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	return result, err
 }
 
-// run compares the sources. If hasty, it may try a likely key before searching for the best.
+// run compares the sources. If mayGuess, it may try a likely key before searching for the best.
 func run(
 	ctx context.Context,
 	sources []Source,
 	options Options,
-	hasty bool,
+	mayGuess bool,
 	progress *table.Progress,
 ) (*Result, error) {
 	p, err := newPlan(sources, options)
@@ -97,7 +97,7 @@ func run(
 		return nil, err
 	}
 	if len(options.Key) == 0 {
-		if err := p.findKey(ctx, hasty, progress); err != nil {
+		if err := p.findKey(ctx, mayGuess, progress); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +112,8 @@ func run(
 	p.countDiscarded(found)
 	result := p.result(found)
 	p.describeDiscarded(result)
-	if err = p.fault(found); err == nil && options.Totals {
+	err = p.fault(found)
+	if err == nil && options.Totals {
 		err = p.addUp(ctx, progress)
 	}
 	if err != nil {
@@ -132,13 +133,17 @@ func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, er
 			return nil, err
 		}
 		again, err := p.learnSpellings(ctx, found, progress)
-		if err == nil && !again && !p.learnTextKeys(found) {
+		if err != nil {
+			found.overflow.close()
+			return nil, err
+		}
+		if !again {
+			again = p.learnTextKeys(found)
+		}
+		if !again {
 			return found, nil
 		}
 		found.overflow.close()
-		if err != nil {
-			return nil, err
-		}
 	}
 }
 

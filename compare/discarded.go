@@ -85,13 +85,9 @@ func (p *plan) checkDiscarded() error {
 				values = append(values, parser.Value(&p.readings[s][c], cells[len(values)]))
 			}
 			if !parser.AllEqual(values) {
-				return Unproven(
-					fmt.Sprintf(
-						"in column %s, %s does not mean the same in every source",
-						words.Quote(p.columns[c].Name),
-						words.Quote(string(cells[0].Bytes)),
-					),
-				)
+				column := words.Quote(p.columns[c].Name)
+				example := words.Quote(string(cells[0].Bytes))
+				return Unproven(fmt.Sprintf("in column %s, %s does not mean the same in every source", column, example))
 			}
 		}
 	}
@@ -122,11 +118,14 @@ func (a *adder) addCensus(census *table.Census, columns, at []int, readings []ta
 		}
 		for _, figure := range census.Columns[at[c]] {
 			a.parser.Reset()
-			switch value := a.parser.Value(&readings[c], figure.Cell); {
-			case figure.InList:
-			case a.sums[i].Add(figure.Total(value)):
+			value := a.parser.Value(&readings[c], figure.Cell)
+			if figure.InList {
+				continue
+			}
+			added := a.sums[i].Add(figure.Total(value))
+			if added {
 				a.numbers[i] += figure.Count
-			case value.Kind != table.Empty:
+			} else if value.Kind != table.Empty {
 				a.others[i] += figure.Count
 			}
 		}

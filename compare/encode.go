@@ -15,13 +15,18 @@ import (
 func (r *Result) Encode(w io.Writer, annex Annex) error {
 	e := encoder{views: map[*view]int{}}
 	head, err := json.Marshal(e.head(r, annex))
-	if err == nil {
-		_, err = w.Write(appendSized(nil, head))
+	if err != nil {
+		return err
 	}
-	for i := 0; i < len(r.Records) && err == nil; i++ {
-		_, err = w.Write(e.record(r.Records[i]))
+	if _, err := w.Write(appendSized(nil, head)); err != nil {
+		return err
 	}
-	return err
+	for _, record := range r.Records {
+		if _, err := w.Write(e.record(record)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type encoder struct {
@@ -62,13 +67,15 @@ func (e *encoder) portable(row *row) []byte {
 }
 
 func (e *encoder) record(record *Record) []byte {
-	out := appendSized(appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.differences)), record.key)
+	out := appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.differences))
+	out = appendSized(out, record.key)
 	for _, d := range record.differences {
 		out = appendNumbers(out, d.Column+1, storedKind(d.Kind), int(d.In), int(d.Outliers))
 	}
 	for source := range record.In.All() {
 		row := &record.rows[source]
-		out = appendSized(appendNumbers(out, e.views[row.view], row.line), e.portable(row))
+		out = appendNumbers(out, e.views[row.view], row.line)
+		out = appendSized(out, e.portable(row))
 	}
 	if record.Rejection != nil {
 		out = appendSized(out, record.Rejection.Message)
@@ -137,7 +144,8 @@ func (d *decoder) prepare() *Result {
 	for _, v := range d.head.Views {
 		part := table.Part{Separator: v.Separator, Fields: v.Fields}
 		made := &view{source: v.Source, origin: v.Origin, key: part.Project(r.Key), all: part.ProjectAll()}
-		d.views, r.views[v.Source] = append(d.views, made), append(r.views[v.Source], made)
+		d.views = append(d.views, made)
+		r.views[v.Source] = append(r.views[v.Source], made)
 	}
 	for _, code := range d.head.Formats {
 		d.formats = append(d.formats, table.FormatOf(code))
@@ -152,23 +160,26 @@ func (d *decoder) record(r *Result) *Record {
 	start := len(r.Differences)
 	d.key = d.sized(d.key)
 	for range found {
-		r.Differences = append(
-			r.Differences,
-			Difference{
-				Column:   d.number() - 1,
-				Kind:     storedKinds[d.number()],
-				In:       SourceSet(d.number()),
-				Outliers: SourceSet(d.number()),
-			},
-		)
+		r.Differences = append(r.Differences, Difference{
+			Column:   d.number() - 1,
+			Kind:     storedKinds[d.number()],
+			In:       SourceSet(d.number()),
+			Outliers: SourceSet(d.number()),
+		})
 	}
 	var rejected []string
 	for source := range in.All() {
-		v, row := d.number(), &d.rows[source]
-		row.view, row.line, rejected = d.views[v], d.number(), d.head.Views[v].Rejected
+		v := d.number()
+		row := &d.rows[source]
+		row.view = d.views[v]
+		row.line = d.number()
+		rejected = d.head.Views[v].Rejected
 		if len(d.formats) == 0 || !row.view.all.Packed() {
 			row.bytes = d.sized(row.bytes)
-		} else if d.raw = d.sized(d.raw); d.err == nil {
+			continue
+		}
+		d.raw = d.sized(d.raw)
+		if d.err == nil {
 			row.bytes = table.AppendReformatted(row.bytes[:0], d.raw, func(f table.Format) table.Format { return d.formats[f] })
 		}
 	}
@@ -193,8 +204,10 @@ func (d *decoder) rejected(stored *Record, columns []string) *Record {
 	row := stored.rows[stored.In.First()]
 	part := table.Part{Fields: table.MatchNames(columns, columns)}
 	record.Rejection = &Rejection{
-		Place: table.Place{Origin: row.view.origin, Line: row.line}, Message: string(d.sized(nil)),
-		Columns: columns, Cells: new(table.Splitter).Split(part.ProjectAll(), row.bytes),
+		Place:   table.Place{Origin: row.view.origin, Line: row.line},
+		Message: string(d.sized(nil)),
+		Columns: columns,
+		Cells:   new(table.Splitter).Split(part.ProjectAll(), row.bytes),
 	}
 	record.differences[0].Record = &record
 	return &record

@@ -14,13 +14,16 @@ import (
 // mostCandidates is how many columns are tried together for a composite key.
 const mostCandidates = 24
 
-var keyLikeName = words.Pattern(
-	`(?i:(^|[^a-z])(id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid)$)|[a-z](Id|ID)$`,
-)
+const keyWords = `id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid`
+
+var keyLikeName = words.Pattern(`(?i:(^|[^a-z])(` + keyWords + `)$)|[a-z](Id|ID)$`)
+
+var errNoSharedColumn = errors.New("the sources have no column name in common, so there is nothing to align rows on; " +
+	"if their first row is data, use --no-header, and if it is a title, --header-row")
 
 // findKey chooses the smallest set of columns that is unique and pairs the most
 // rows. If there is none, whole rows are compared.
-func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress) error {
+func (p *plan) findKey(ctx context.Context, mayGuess bool, progress *table.Progress) error {
 	var shared []int
 	for c, column := range p.columns {
 		if column.Role == Compared && column.In == p.all {
@@ -31,11 +34,7 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 		return nil
 	}
 	if len(shared) == 0 {
-		return ColumnError{
-			errors.New(
-				"the sources have no column name in common, so there is nothing to align rows on; if their first row is data, use --no-header, and if it is a title, --header-row",
-			),
-		}
+		return ColumnError{errNoSharedColumn}
 	}
 	for _, c := range shared {
 		p.readSerials(c)
@@ -46,7 +45,7 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 	if s.sample, err = p.profile(ctx, shared, nil, nil); err != nil {
 		return err
 	}
-	if err := s.run(ctx, shared, hasty); err != nil {
+	if err := s.run(ctx, shared, mayGuess); err != nil {
 		return err
 	}
 	p.wholeRows = s.best == nil
@@ -62,7 +61,8 @@ func (p *plan) findKey(ctx context.Context, hasty bool, progress *table.Progress
 
 func (p *plan) noKeyNote(shared []int) note.Note {
 	const cause = "no-key"
-	text := "no set of columns is unique, so whole rows are compared, exactly; to see which cells differ, name the columns that identify a row"
+	const text = "no set of columns is unique, so whole rows are compared, exactly; " +
+		"to see which cells differ, name the columns that identify a row"
 	if at := slices.IndexFunc(shared, p.keyLike); at >= 0 {
 		return note.Warn(cause, "%s, as in --key %s", text, words.Quote(p.columns[shared[at]].Name))
 	}
@@ -82,7 +82,7 @@ type keySearch struct {
 	paired int
 }
 
-func (s *keySearch) run(ctx context.Context, shared []int, hasty bool) error {
+func (s *keySearch) run(ctx context.Context, shared []int, mayGuess bool) error {
 	// Among equals, the first wins: columns named like keys, then from the left.
 	ranked := slices.Clone(shared)
 	slices.SortStableFunc(ranked, func(a, b int) int {
@@ -93,28 +93,32 @@ func (s *keySearch) run(ctx context.Context, shared []int, hasty bool) error {
 		tolerance := s.plan.columns[c].Tolerance
 		return s.sample.fractions[c] && !s.plan.keyLike(c) || tolerance != s.plan.options.Tolerance
 	})
-	if hasty && s.guess(labels) {
-		return nil
+	if mayGuess {
+		s.guess(labels)
+		if s.plan.guessedKey {
+			return nil
+		}
 	}
-	if err := s.among(ctx, labels); err != nil || len(labels) == len(ranked) || s.convincing() {
+	if err := s.among(ctx, labels); err != nil {
 		return err
+	}
+	if len(labels) == len(ranked) || s.convincing() {
+		return nil
 	}
 	return s.among(ctx, ranked)
 }
 
 // guess takes the first rows' word for the key, if the sources are large and
 // their leading columns are the obvious choice. Searching costs more than comparing.
-func (s *keySearch) guess(labels []int) bool {
-	const large = 16 << 20
+func (s *keySearch) guess(labels []int) {
 	p := s.plan
-	if len(labels) == 0 ||
-		!slices.ContainsFunc(p.sources, func(source Source) bool { return source.Table.Size() > large }) {
-		return false
+	isLarge := func(source Source) bool { return source.Table.Size() > 16<<20 }
+	if len(labels) == 0 || !slices.ContainsFunc(p.sources, isLarge) {
+		return
 	}
 	s.whole = s.sample
 	s.leading(p.fromTheLeft(labels[:min(len(labels), mostCandidates)]))
 	p.guessedKey = s.best != nil
-	return p.guessedKey
 }
 
 // confirmsKey reports whether a guessed key proved unique, and paired so many
@@ -139,10 +143,8 @@ func (p *plan) confirmsKey(found *tally) bool {
 }
 
 func (p *plan) fromTheLeft(columns []int) []int {
-	return slices.SortedStableFunc(
-		slices.Values(columns),
-		func(a, b int) int { return cmp.Compare(p.place(a), p.place(b)) },
-	)
+	byPlace := func(a, b int) int { return cmp.Compare(p.place(a), p.place(b)) }
+	return slices.SortedStableFunc(slices.Values(columns), byPlace)
 }
 
 func compareBool(a, b bool) int {
@@ -171,7 +173,12 @@ func (s *keySearch) perfect() bool { return s.best != nil && s.paired == s.whole
 
 // among searches the given columns: alone first, since that needs few of them in memory.
 func (s *keySearch) among(ctx context.Context, columns []int) error {
-	singles := slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return !s.sample.try([]int{c}, false).unique })
+	var singles []int
+	for _, c := range columns {
+		if s.sample.try([]int{c}, false).unique {
+			singles = append(singles, c)
+		}
+	}
 	singles = singles[:min(len(singles), mostCandidates)]
 	if err := s.load(ctx, singles); err != nil {
 		return err
@@ -200,17 +207,22 @@ func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
 			columns = append(slices.Clip(columns), c)
 		}
 	}
-	if s.whole, err = s.plan.profile(ctx, columns, s.sample, s.progress); err == nil && s.best != nil {
+	s.whole, err = s.plan.profile(ctx, columns, s.sample, s.progress)
+	if err != nil {
+		return err
+	}
+	if s.best != nil {
 		s.whole.try(s.best, false)
 		s.unpaired = s.whole.unpaired(s.best)
 	}
-	return err
+	return nil
 }
 
 // composites tries ever larger sets, for as long as the size of the sources justifies.
 func (s *keySearch) composites(ctx context.Context, columns []int) {
 	columns = s.plan.fromTheLeft(columns)
-	if !s.leading(columns) {
+	anyUnique := s.leading(columns)
+	if !anyUnique {
 		return
 	}
 	s.sample.work, s.whole.work = 0, 0
@@ -230,7 +242,9 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 				if s.perfect() && size >= len(s.best) || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
 					return
 				}
-				if wider := append(slices.Clip(set), c); !s.consider(wider) {
+				wider := append(slices.Clip(set), c)
+				exhausted := s.consider(wider)
+				if !exhausted {
 					next = append(next, wider)
 				}
 			}
@@ -274,7 +288,9 @@ func (s *keySearch) consider(key []int) bool {
 	}
 	trial := s.whole.try(key, false)
 	if trial.unique && (s.best == nil || trial.paired > s.paired || smaller && trial.paired == s.paired) {
-		s.best, s.paired, s.unpaired = key, trial.paired, s.whole.unpaired(key)
+		s.best = key
+		s.paired = trial.paired
+		s.unpaired = s.whole.unpaired(key)
 	}
 	return trial.unique
 }

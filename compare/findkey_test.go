@@ -14,9 +14,24 @@ func TestFindingTheKey(t *testing.T) {
 		{"unique in every source", "p|q\n1|a\n2|b", "p|q\n1|a\n1|b", "q"},
 		{"a tie goes to the column named like a key", "qty|trade_id\n5|a\n6|b", "qty|trade_id\n5|a\n6|b", "trade_id"},
 		{"and then to the left", "p|q\n5|a\n6|b", "p|q\n5|a\n6|b", "p"},
-		{"an amount is not a key while anything else is", "acct|day|amt\nA|1|1.5\nA|2|2.5\nB|1|3.5", "acct|day|amt\nA|1|1.5\nA|2|2.5\nB|1|3.5", "acct,day"},
-		{"a composite beats a single column that pairs fewer", "acct|day|qty\nA|1|10\nA|2|20\nB|1|30", "acct|day|qty\nA|1|10\nA|2|21\nB|1|30", "acct,day"},
-		{"a smaller set beats the leading columns", "a|b|c|d\n1|1|1|1\n1|1|2|2\n1|2|1|3\n2|1|1|1", "a|b|c|d\n1|1|1|1\n1|1|2|2\n1|2|1|3\n2|1|1|1", "a,d"},
+		{
+			"an amount is not a key while anything else is",
+			"acct|day|amt\nA|1|1.5\nA|2|2.5\nB|1|3.5",
+			"acct|day|amt\nA|1|1.5\nA|2|2.5\nB|1|3.5",
+			"acct,day",
+		},
+		{
+			"a composite beats a single column that pairs fewer",
+			"acct|day|qty\nA|1|10\nA|2|20\nB|1|30",
+			"acct|day|qty\nA|1|10\nA|2|21\nB|1|30",
+			"acct,day",
+		},
+		{
+			"a smaller set beats the leading columns",
+			"a|b|c|d\n1|1|1|1\n1|1|2|2\n1|2|1|3\n2|1|1|1",
+			"a|b|c|d\n1|1|1|1\n1|1|2|2\n1|2|1|3\n2|1|1|1",
+			"a,d",
+		},
 		{"a column that one source lacks cannot be the key", "id|name\n1|A\n2|B", "name\nA\nB", "name"},
 		{"duplicate rows leave none", "p|q\n1|a\n1|a", "p|q\n1|a", ""},
 	} {
@@ -42,13 +57,8 @@ func TestWholeRowsAreComparedAsMultisets(t *testing.T) {
 }
 
 func TestNoSharedColumnIsAnError(t *testing.T) {
-	if _, err := try(
-		t,
-		compare.Options{},
-		parse("a", "p\n1"),
-		parse("b", "q\n1"),
-	); err == nil ||
-		!strings.Contains(err.Error(), "--no-header") {
+	_, err := try(t, compare.Options{}, parse("a", "p\n1"), parse("b", "q\n1"))
+	if err == nil || !strings.Contains(err.Error(), "--no-header") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -56,12 +56,8 @@ func (s sheet) source(t failer) compare.Source {
 	if err := csv.NewWriter(&text).WriteAll(s.rows); err != nil {
 		t.Fatalf("%v", err)
 	}
-	opened, err := delimited.Open(
-		context.Background(),
-		&input.File{Name: s.name, Bytes: text.Bytes()},
-		",",
-		grid.Options{HeaderRow: 1},
-	)
+	file := &input.File{Name: s.name, Bytes: text.Bytes()}
+	opened, err := delimited.Open(context.Background(), file, ",", grid.Options{HeaderRow: 1})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

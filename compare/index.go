@@ -31,9 +31,8 @@ const (
 	claimed = 1 << 32
 )
 
-var errTooManyRows = errors.New(
-	"the sources have more rows than one comparison can hold; split them by a part of the key",
-)
+var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; " +
+	"split them by a part of the key")
 
 func newIndex() *index {
 	return &index{pages: make([]page, 1), entered: 1} // no ref may be zero
@@ -47,7 +46,8 @@ func (x *index) room(n int) []uint32 {
 		x.spare = scattered[uint32](max(n, min(4*x.issued, 1<<22)))
 	}
 	room := x.spare[:n:n]
-	x.spare, x.issued = x.spare[n:], x.issued+n
+	x.spare = x.spare[n:]
+	x.issued += n
 	return room
 }
 
@@ -170,7 +170,8 @@ func (x *index) fetchHeads(p *page, from int, hashes []uint32) (fetched byte) {
 		if _, slot := x.seek(x.home(hash), hash); slot != 0 {
 			var own row
 			p.read(from+i, &own)
-			heads, fetched = append(heads, ref(slot)), fetched+touch(own.bytes)
+			heads = append(heads, ref(slot))
+			fetched += touch(own.bytes)
 		}
 	}
 	return fetched + x.fetchRows(heads)
@@ -188,7 +189,8 @@ func (x *index) fetchRows(refs []ref) (fetched byte) {
 	var rows [batch][]byte
 	for i, r := range refs {
 		if r != 0 {
-			rows[i], refs[i] = x.row(r).bytes, x.next(r)
+			rows[i] = x.row(r).bytes
+			refs[i] = x.next(r)
 		}
 	}
 	for _, row := range rows[:len(refs)] {

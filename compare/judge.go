@@ -15,7 +15,7 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 	} else {
 		w.tally.partial[present]++
 		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present})
-		w.noteRowSurprises(present)
+		w.noteRowShapes(present)
 		if w.plan.doubtfulKey != nil {
 			w.doubtKey(present)
 		}
@@ -107,9 +107,10 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {
 	case !near:
-		difference.Kind, difference.Outliers = KindValue, w.valueOutliers(in, check.tolerance)
+		difference.Kind = KindValue
+		difference.Outliers = w.valueOutliers(in, check.tolerance)
 		for s := range in.All() {
-			w.noteSurprise(s, check.column, w.cells[s][i])
+			w.noteNewShape(s, check.column, w.cells[s][i])
 		}
 	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameType, &difference):
 		difference.Kind = KindType

@@ -83,7 +83,7 @@ func (n *nearest) open() []int32 {
 	for i := range n.members {
 		if n.sources[n.find(int32(i))] != n.w.group.sources {
 			open = append(open, int32(i))
-			seen = seen | 1<<n.members[i].view.source
+			seen |= 1 << n.members[i].view.source
 		}
 	}
 	if seen.Len() < 2 {
@@ -150,18 +150,14 @@ func (n *nearest) cost(a, b *member) int {
 // oneCellApart pairs rows that are equal in all columns but one.
 func (n *nearest) oneCellApart(ctx context.Context, open []int32) {
 	hashes := n.w.group.cells
-	n.eachBucket(
-		ctx,
-		open,
-		func(m *member, column int) uint64 { return m.value - hashes[m.cells+column] },
-		func(rows []int32) {
-			if len(rows) <= rareLimit {
-				n.takeClosest(n.appendPairs(nil, rows))
-			} else {
-				n.inTurn(rows)
-			}
-		},
-	)
+	hashOfOthers := func(m *member, column int) uint64 { return m.value - hashes[m.cells+column] }
+	n.eachBucket(ctx, open, hashOfOthers, func(rows []int32) {
+		if len(rows) <= rareLimit {
+			n.takeClosest(n.appendPairs(nil, rows))
+		} else {
+			n.inTurn(rows)
+		}
+	})
 }
 
 // sharingRareValues weighs the pairs of rows that share a value few others have.
@@ -199,10 +195,9 @@ func (n *nearest) eachBucket(
 				sorted = append(sorted, hashed{hash: hash(&n.members[i], column), place: i})
 			}
 		}
-		slices.SortFunc(
-			sorted,
-			func(a, b hashed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.place, b.place)) },
-		)
+		slices.SortFunc(sorted, func(a, b hashed) int {
+			return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.place, b.place))
+		})
 		for i, item := range sorted {
 			rows = append(rows, item.place)
 			if i+1 == len(sorted) || sorted[i+1].hash != item.hash {

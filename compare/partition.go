@@ -28,7 +28,7 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	var size int64
 	for _, source := range p.sources {
 		tables = append(tables, source.Table)
-		size = size + source.Table.Size()
+		size += source.Table.Size()
 	}
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
@@ -69,14 +69,16 @@ type partition struct {
 	spool  *table.Spool // of the part being cut
 }
 
-// cut deals the rows of all sources into the partitions.
+// cut distributes the rows of all sources among the partitions.
 func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.Progress) error {
 	seed := rand.Uint64()
-	dealers := make([]dealer, parallel.Workers())
-	for i := range dealers {
-		dealers[i] = dealer{
-			worker: newWorker(p, nil, seed), partitions: partitions, buffers: make([]table.Block, len(partitions)),
-			limit: max(16<<10, min(table.BlockSize, partitionBuffers/len(partitions)/len(dealers))),
+	partitioners := make([]partitioner, parallel.Workers())
+	for i := range partitioners {
+		partitioners[i] = partitioner{
+			worker:     newWorker(p, nil, seed),
+			partitions: partitions,
+			buffers:    make([]table.Block, len(partitions)),
+			limit:      max(16<<10, min(table.BlockSize, partitionBuffers/len(partitions)/len(partitioners))),
 		}
 	}
 	for s, source := range p.sources {
@@ -85,59 +87,60 @@ func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.
 		}
 		for number, part := range source.Table.Parts {
 			for i := range partitions {
-				into, share := &partitions[i], *part
+				into := &partitions[i]
+				share := *part
 				into.spool = &table.Spool{}
 				share.Rows = into.spool
 				into.tables[s].Parts = append(into.tables[s].Parts, &share)
 			}
 			one := table.Table{Parts: []*table.Part{part}}
-			err := one.Scan(ctx, len(dealers), func(worker, _ int, block *table.Block) error {
+			err := one.Scan(ctx, len(partitioners), func(worker, _ int, block *table.Block) error {
 				defer part.Rows.Release(block)
 				progress.Advance(int64(len(block.Data)))
-				return dealers[worker].deal(p.views[s][number], block)
+				return partitioners[worker].distribute(p.views[s][number], block)
 			})
-			for d := 0; d < len(dealers) && err == nil; d++ {
-				err = dealers[d].flushAll()
-			}
 			if err != nil {
 				return err
+			}
+			for i := range partitioners {
+				if err := partitioners[i].flushAll(); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
-// dealer is one goroutine's share of cutting.
-type dealer struct {
+// partitioner is one goroutine's share of cutting.
+type partitioner struct {
 	*worker
 	partitions []partition
 	buffers    []table.Block // by partition
 	limit      int
 }
 
-func (d *dealer) deal(v *view, block *table.Block) error {
+func (p *partitioner) distribute(v *view, block *table.Block) error {
 	for _, span := range block.Rows {
 		row := block.Row(span)
-		d.keys = d.appendKey(d.keys[:0], v, row)
-		i := int(uint64(d.hash(d.keys)) * uint64(len(d.partitions)) >> hashBits)
-		buffer := &d.buffers[i]
-		if len(buffer.Data)+len(row) > d.limit || len(buffer.Rows) >= d.limit/8 {
-			if err := d.flush(i); err != nil {
+		p.keys = p.appendKey(p.keys[:0], v, row)
+		i := int(uint64(p.hash(p.keys)) * uint64(len(p.partitions)) >> hashBits)
+		buffer := &p.buffers[i]
+		if len(buffer.Data)+len(row) > p.limit || len(buffer.Rows) >= p.limit/8 {
+			if err := p.flush(i); err != nil {
 				return err
 			}
 		}
 		start := len(buffer.Data)
 		buffer.Data = append(buffer.Data, row...)
-		buffer.Rows = append(
-			buffer.Rows,
-			table.Span{Start: uint32(start), End: uint32(len(buffer.Data)), Line: uint32(block.Line) + span.Line},
-		)
+		line := uint32(block.Line) + span.Line
+		buffer.Rows = append(buffer.Rows, table.Span{Start: uint32(start), End: uint32(len(buffer.Data)), Line: line})
 	}
 	return nil
 }
 
-func (d *dealer) flush(i int) error {
-	buffer, into := &d.buffers[i], &d.partitions[i]
+func (p *partitioner) flush(i int) error {
+	buffer, into := &p.buffers[i], &p.partitions[i]
 	if len(buffer.Rows) == 0 {
 		return nil
 	}
@@ -149,9 +152,9 @@ func (d *dealer) flush(i int) error {
 	return err
 }
 
-func (d *dealer) flushAll() error {
-	for i := range d.buffers {
-		if err := d.flush(i); err != nil {
+func (p *partitioner) flushAll() error {
+	for i := range p.buffers {
+		if err := p.flush(i); err != nil {
 			return err
 		}
 	}

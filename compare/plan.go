@@ -225,7 +225,8 @@ func (p *plan) applyIgnore() error {
 		if p.columns[c].Role == KeyPart {
 			return fmt.Errorf("column %s is both in the key and ignored; take it out of one", words.Quote(name))
 		}
-		p.columns[c].Role, p.columns[c].Tolerance = Ignored, nil
+		p.columns[c].Role = Ignored
+		p.columns[c].Tolerance = nil
 	}
 	return nil
 }
@@ -238,10 +239,8 @@ func (p *plan) applyColumnOptions() error {
 		}
 		column := &p.columns[c]
 		if options.Tolerance != nil && column.Role == KeyPart {
-			return fmt.Errorf(
-				"column %s is in the key, which never has a tolerance; remove its tolerance",
-				words.Quote(options.Name),
-			)
+			name := words.Quote(options.Name)
+			return fmt.Errorf("column %s is in the key, which never has a tolerance; remove its tolerance", name)
 		}
 		if options.Text {
 			column.Tolerance = nil
@@ -301,7 +300,8 @@ func (p *plan) prepare() {
 				return v.key.Same(other.key) && v.checked.Same(other.checked) && p.readAlike(s, other.source)
 			})
 			if v.shape < 0 {
-				v.shape, shapes = len(shapes), append(shapes, v)
+				v.shape = len(shapes)
+				shapes = append(shapes, v)
 			}
 			p.views[s] = append(p.views[s], v)
 		}

@@ -50,7 +50,8 @@ func (p *plan) profile(
 	pr := &profile{fractions: make([]bool, len(p.columns))}
 	for s, source := range p.sources {
 		// If the hashes of all rows would not fit in memory, the first rows must do.
-		readers, left := make([]reader, 1), int64(0)
+		readers := make([]reader, 1)
+		var left int64
 		if sample != nil {
 			left = source.Table.Size() / int64(scratch.Shares(sample.memoryFor(p, len(columns))))
 			progress.Expect(left)
@@ -112,7 +113,8 @@ func (pr *profile) memoryFor(p *plan, columns int) int64 {
 		size += source.Table.Size()
 	}
 	const perRow, perCell = 96, 24 // with room for trials and garbage
-	return size / max(1, pr.bytes/int64(max(1, pr.total()))) * int64(perRow+perCell*columns)
+	rowBytes := max(1, pr.bytes/int64(max(1, pr.total())))
+	return size / rowBytes * int64(perRow+perCell*columns)
 }
 
 func (pr *profile) total() int {
@@ -157,7 +159,8 @@ func (pr *profile) try(key []int, despiteRepeats bool) trial {
 				case seen.in != 0:
 					result.paired++
 				}
-				seen.hash, seen.in = hash, seen.in|1<<s
+				seen.hash = hash
+				seen.in |= 1 << s
 			}
 		}
 	}

@@ -27,25 +27,8 @@ func TestMain(m *testing.M) {
 }
 
 var cellPool = []string{
-	"",
-	" ",
-	"1",
-	"1.0",
-	"1.00",
-	"1.01",
-	"1.02",
-	"-0",
-	"0",
-	"007",
-	"7",
-	"x",
-	" x",
-	"X",
-	"a,b",
-	"say \"hi\"",
-	"two\nlines",
-	"2.5e1",
-	"25",
+	"", " ", "1", "1.0", "1.00", "1.01", "1.02", "-0", "0", "007", "7",
+	"x", " x", "X", "a,b", "say \"hi\"", "two\nlines", "2.5e1", "25",
 }
 
 // world is some sources and the options to compare them with.
@@ -344,10 +327,9 @@ func (f *findings) naiveCell(w world, key string, c int, rows map[string][]strin
 		for value, camp := range camps {
 			if 2*len(camp) > len(values) && w.options.Tolerance == nil {
 				delete(camps, value)
-				line += " outlier " + strings.Join(
-					slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(camps))...))),
-					",",
-				)
+				outliers := slices.Concat(slices.Collect(maps.Values(camps))...)
+				slices.Sort(outliers)
+				line += " outlier " + strings.Join(outliers, ",")
 				break
 			}
 		}

@@ -19,7 +19,9 @@ func TestRecordsGainNoPointer(t *testing.T) {
 		"row.view",           // held by Result.views
 	}
 	var pointing []string
-	for _, mapped := range []reflect.Type{reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row]()} {
+	for _, mapped := range []reflect.Type{
+		reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row](),
+	} {
 		for field := range mapped.Fields() {
 			if field.Type.Kind() > reflect.Complex128 { // the kinds up to there are plain numbers
 				pointing = append(pointing, mapped.Name()+"."+field.Name)

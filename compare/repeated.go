@@ -47,8 +47,8 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	g.tuples = g.tuples[:0]
 	g.slab = g.slab[:0]
 	for chain != 0 {
-		var m member
-		m.row, chain = w.index.row(chain), w.index.next(chain)
+		m := member{row: w.index.row(chain)}
+		chain = w.index.next(chain)
 		g.members = append(g.members, m)
 		g.sources |= 1 << m.view.source
 	}
@@ -86,7 +86,8 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 	slices.SortStableFunc(g.tuples, func(a, b []member) int { return slices.CompareFunc(a, b, byContent) })
 	occurrence := 1
 	for _, tuple := range g.tuples {
-		if w.judgeTuple(tuple, occurrence) {
+		recorded := w.judgeTuple(tuple, occurrence)
+		if recorded {
 			occurrence++
 		}
 	}
@@ -137,7 +138,8 @@ func (g *group) pairAlike(hash func(*member) uint64) {
 		}
 		return byPlace(&members[a.place], &members[b.place])
 	})
-	g.order, g.members, g.spare = order, g.spare[:0], members
+	g.order = order
+	g.members, g.spare = g.spare[:0], members
 	var held [MaxSources][]hashed
 	for len(order) > 0 {
 		runs, fewest := held[:0], len(order) // of one hash, by source

@@ -237,8 +237,10 @@ func (s SourceSet) First() int { return bits.TrailingZeros32(uint32(s)) }
 // All yields the sources in order.
 func (s SourceSet) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for rest := s; rest != 0 && yield(rest.First()); {
-			rest &= rest - 1
+		for rest := s; rest != 0; rest &= rest - 1 {
+			if !yield(rest.First()) {
+				return
+			}
 		}
 	}
 }

@@ -55,11 +55,11 @@ func (p *plan) decideSpellings() (changed bool) {
 	return changed
 }
 
-// noteSurprise records a differing cell whose shape the first rows of its source did not have.
-func (w *worker) noteSurprise(source, column int, cell table.Cell) {
-	if at := w.plan.at[source][column]; at >= 0 && !w.tally.surprised.Has(source) &&
-		w.plan.surveys[source].Surprises(&w.parser, at, cell) {
-		w.tally.surprised |= 1 << source
+// noteNewShape records a differing cell whose shape the first rows of its source did not have.
+func (w *worker) noteNewShape(source, column int, cell table.Cell) {
+	at := w.plan.at[source][column]
+	if at >= 0 && !w.tally.newShapes.Has(source) && w.plan.surveys[source].Surprises(&w.parser, at, cell) {
+		w.tally.newShapes |= 1 << source
 	}
 }
 
@@ -77,29 +77,35 @@ func (w *worker) notePoint(source, column int, cell table.Cell) {
 	w.plan.surveys[source].Doubt(&w.parser, w.plan.at[source][column], cell)
 }
 
-// noteRowSurprises is noteSurprise for the cells of an unpaired row.
-func (w *worker) noteRowSurprises(present SourceSet) {
+// noteRowShapes is noteNewShape for the cells of an unpaired row.
+func (w *worker) noteRowShapes(present SourceSet) {
 	for s := range present.All() {
 		for c, cell := range w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes) {
-			w.noteSurprise(s, c, cell)
+			w.noteNewShape(s, c, cell)
 		}
 	}
 }
 
-// learnSpellings surveys the sources that held a surprise, and reports whether any reading changed.
+// learnSpellings surveys the sources that held a new shape, and reports whether any reading changed.
 func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
 	learnt := false
 	for s, survey := range p.surveys {
-		surprised, err := survey.Overturned(ctx)
-		if err == nil && (surprised || found.surprised.Has(s)) {
-			learnt = true
-			err = survey.Complete(ctx, progress)
-		}
+		overturned, err := survey.Overturned(ctx)
 		if err != nil {
 			return false, err
 		}
+		if !overturned && !found.newShapes.Has(s) {
+			continue
+		}
+		if err := survey.Complete(ctx, progress); err != nil {
+			return false, err
+		}
+		learnt = true
 	}
-	return learnt && p.decideSpellings(), nil
+	if !learnt {
+		return false, nil
+	}
+	return p.decideSpellings(), nil
 }
 
 // readSerials has the numbers of a key column read as dates if some source has
@@ -202,9 +208,10 @@ func (p *plan) prepareDoubts() {
 	for _, c := range p.key {
 		var undecided, decided bool
 		for s, survey := range p.surveys {
-			if p.readings[s][c].Spelling.Undecided() {
+			spelt, at := p.readings[s][c].Spelling, p.at[s][c]
+			if spelt.Undecided() {
 				undecided = true
-			} else if p.readings[s][c].Spelling != (table.Spelling{}) || survey.HasDates(p.at[s][c]) || survey.HasNumbers(p.at[s][c]) {
+			} else if spelt != (table.Spelling{}) || survey.HasDates(at) || survey.HasNumbers(at) {
 				decided = true
 			}
 		}

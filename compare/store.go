@@ -35,8 +35,11 @@ func (s *recordStore) close() {
 func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
 	record := &s.records.take(s.disk, 1)[0]
 	*record = Record{
-		Occurrence: occurrence, In: present, key: s.bytes.clone(s.disk, key),
-		rows: s.rows.take(s.disk, len(rows)), differences: s.differences.clone(s.disk, found),
+		Occurrence:  occurrence,
+		In:          present,
+		key:         s.bytes.clone(s.disk, key),
+		rows:        s.rows.take(s.disk, len(rows)),
+		differences: s.differences.clone(s.disk, found),
 	}
 	for source := range present.All() {
 		record.rows[source] = rows[source]
@@ -49,7 +52,8 @@ func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence
 func allocate[T any](d *disk, n int) []T {
 	if d != nil && d.err == nil {
 		var items []T
-		if items, d.err = scratch.Make[T](&d.Store, n); d.err == nil {
+		items, d.err = scratch.Make[T](&d.Store, n)
+		if d.err == nil {
 			return items
 		}
 	}

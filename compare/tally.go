@@ -23,8 +23,8 @@ type tally struct {
 	columns       []columnTally
 	records       []*Record
 	doubt         *doubt
-	// surprised are the sources whose spellings need a closer look.
-	surprised SourceSet
+	// newShapes are the sources with a cell unlike their sample, whose spellings need a closer look.
+	newShapes SourceSet
 	// overflow holds the records that did not fit in memory, if any did not.
 	overflow *recordStore
 }
@@ -45,7 +45,7 @@ func (t *tally) add(other *tally) {
 	t.everywhere += other.everywhere
 	t.differentRows += other.differentRows
 	t.repeatedKeys += other.repeatedKeys
-	t.surprised |= other.surprised
+	t.newShapes |= other.newShapes
 	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
 	for present, n := range other.partial {
@@ -62,8 +62,14 @@ func (t *tally) add(other *tally) {
 // result turns a finished pass into the result.
 func (p *plan) result(t *tally) *Result {
 	r := &Result{
-		Columns: p.columns, Key: p.key, KeyFound: len(p.options.Key) == 0, WholeRows: p.wholeRows,
-		Rows: RowCounts{Different: t.differentRows}, readings: p.readings, views: p.views, overflow: t.overflow,
+		Columns:   p.columns,
+		Key:       p.key,
+		KeyFound:  len(p.options.Key) == 0,
+		WholeRows: p.wholeRows,
+		Rows:      RowCounts{Different: t.differentRows},
+		readings:  p.readings,
+		views:     p.views,
+		overflow:  t.overflow,
 	}
 	r.orderByName()
 	for _, source := range p.sources {
@@ -137,7 +143,8 @@ func (r *Result) listDifferences(records []*Record) {
 	r.Records = records
 	for i, item := range sortRecords(records) {
 		record, start := item.record, len(r.Differences)
-		r.Records[i], record.place = record, i
+		r.Records[i] = record
+		record.place = i
 		for _, difference := range record.differences {
 			difference.Record = record
 			r.Differences = append(r.Differences, difference)

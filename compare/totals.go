@@ -29,7 +29,7 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 		return nil
 	}
 	totals := make([][]table.Value, len(columns))
-	lead := make([]int, len(columns))
+	surplus := make([]int, len(columns)) // of numbers over other values
 	for s, source := range p.sources {
 		adders := make([]adder, parallel.Workers())
 		for i := range adders {
@@ -48,7 +48,7 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 			var sum table.Sum
 			for a := range adders {
 				sum.AddSum(&adders[a].sums[i])
-				lead[i] += adders[a].numbers[i] - adders[a].others[i]
+				surplus[i] += adders[a].numbers[i] - adders[a].others[i]
 			}
 			totals[i] = append(totals[i], table.Value{})
 			if p.columns[c].In.Has(s) {
@@ -57,7 +57,7 @@ func (p *plan) addUp(ctx context.Context, progress *table.Progress) error {
 		}
 	}
 	for i, c := range columns {
-		if lead[i] > 0 {
+		if surplus[i] > 0 {
 			p.columns[c].Totals = totals[i]
 		}
 	}
@@ -92,10 +92,11 @@ func (a *adder) add(projection *table.Projection, columns []int, readings []tabl
 	for _, span := range block.Rows {
 		a.parser.Reset()
 		for i, cell := range a.splitter.Split(projection, block.Row(span)) {
-			switch value := a.parser.Value(&readings[columns[i]], cell); {
-			case a.sums[i].Add(value):
+			value := a.parser.Value(&readings[columns[i]], cell)
+			added := a.sums[i].Add(value)
+			if added {
 				a.numbers[i]++
-			case value.Kind != table.Empty:
+			} else if value.Kind != table.Empty {
 				a.others[i]++
 			}
 		}

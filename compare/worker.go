@@ -43,15 +43,13 @@ type worker struct {
 func newWorker(p *plan, x *index, seed uint64) *worker {
 	n := len(p.sources)
 	return &worker{
-		plan:     p,
-		index:    x,
-		seed:     seed,
-		tally:    newTally(p),
-		keys:     table.Apart[byte](batch * 64)[:0],
-		otherKey: table.Apart[byte](256)[:0],
-		rows: table.Apart[row](
-			n,
-		),
+		plan:      p,
+		index:     x,
+		seed:      seed,
+		tally:     newTally(p),
+		keys:      table.Apart[byte](batch * 64)[:0],
+		otherKey:  table.Apart[byte](256)[:0],
+		rows:      table.Apart[row](n),
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
 		values:    table.Apart[table.Value](n),
@@ -108,7 +106,8 @@ func (w *worker) gather(chain ref) SourceSet {
 	var present SourceSet
 	for chain != 0 {
 		r := w.index.row(chain)
-		w.rows[r.view.source], chain = r, w.index.next(chain)
+		w.rows[r.view.source] = r
+		chain = w.index.next(chain)
 		present |= 1 << r.view.source
 	}
 	return present
@@ -138,7 +137,8 @@ func (w *worker) probe(v *view, block *table.Block) {
 			l := &lookups[i]
 			streamed.bytes = block.Row(span)
 			streamed.line = block.Line + int(span.Line)
-			if !w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]]) {
+			judged := w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]])
+			if !judged {
 				span.Start = uint32(len(kept.Data))
 				kept.Data = append(kept.Data, streamed.bytes...)
 				span.End = uint32(len(kept.Data))
@@ -199,7 +199,12 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 // would wait for all the writes before it.
 func (w *worker) claim(lookups []lookup) {
 	for i := range lookups {
-		if l := &lookups[i]; l.unique() && w.index.slots[l.at].Or(claimed)&claimed != 0 {
+		l := &lookups[i]
+		if !l.unique() {
+			continue
+		}
+		before := w.index.slots[l.at].Or(claimed)
+		if before&claimed != 0 {
 			w.index.slots[l.at].Or(repeated)
 			w.contested = true
 		}
@@ -215,7 +220,8 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 		if same || w.hasKey(&l.held, key) {
 			break
 		}
-		if l.at, l.slot = x.seek(x.after(l.at), l.hash); l.slot != 0 {
+		l.at, l.slot = x.seek(x.after(l.at), l.hash)
+		if l.slot != 0 {
 			l.held = x.row(ref(l.slot))
 		}
 	}

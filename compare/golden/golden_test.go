@@ -20,13 +20,38 @@ func TestPick(t *testing.T) {
 		want   string
 	}{
 		{"the first filled value wins", Policy{Prefer: []string{"c", "b"}}, [3]string{"1|", "2|", "|"}, "b prefer false"},
-		{"a column has its own order", Policy{Prefer: []string{"b"}, Columns: []ColumnPolicy{{Name: "V", Prefer: []string{"c"}}}}, [3]string{"1|", "2|", "3|"}, "c prefer false"},
+		{
+			"a column has its own order",
+			Policy{Prefer: []string{"b"}, Columns: []ColumnPolicy{{Name: "V", Prefer: []string{"c"}}}},
+			[3]string{"1|", "2|", "3|"},
+			"c prefer false",
+		},
 		{"a majority is by value", Policy{Columns: majority}, [3]string{"1|", "2.0|", "2|"}, "b majority false"},
 		{"blanks do not vote", Policy{Columns: majority}, [3]string{"|", "|", "3|"}, "c majority false"},
-		{"without one, precedence decides and says so", Policy{Prefer: []string{"c"}, Columns: majority}, [3]string{"1|", "2|", "3|"}, "c prefer true"},
-		{"the latest row is by instant", Policy{Columns: latest}, [3]string{"1|2027-01-04T10:00:00+02:00", "2|2027-01-04T09:00:00Z", "3|2027-01-04T09:00:00.5Z"}, "c latest false"},
-		{"a later row without a value is passed over", Policy{Columns: latest}, [3]string{"1|2027-01-04", "|2027-01-09", "3|2027-01-05"}, "c latest false"},
-		{"a tie between different values is flagged", Policy{Columns: latest}, [3]string{"1|2027-01-04", "2|2027-01-05", "3|2027-01-05"}, "b prefer true"},
+		{
+			"without one, precedence decides and says so",
+			Policy{Prefer: []string{"c"}, Columns: majority},
+			[3]string{"1|", "2|", "3|"},
+			"c prefer true",
+		},
+		{
+			"the latest row is by instant",
+			Policy{Columns: latest},
+			[3]string{"1|2027-01-04T10:00:00+02:00", "2|2027-01-04T09:00:00Z", "3|2027-01-04T09:00:00.5Z"},
+			"c latest false",
+		},
+		{
+			"a later row without a value is passed over",
+			Policy{Columns: latest},
+			[3]string{"1|2027-01-04", "|2027-01-09", "3|2027-01-05"},
+			"c latest false",
+		},
+		{
+			"a tie between different values is flagged",
+			Policy{Columns: latest},
+			[3]string{"1|2027-01-04", "2|2027-01-05", "3|2027-01-05"},
+			"b prefer true",
+		},
 		{"words have no order in time", Policy{Columns: latest}, [3]string{"1|monday", "2|tuesday", "3|"}, "a prefer true"},
 	} {
 		var sources []compare.Source
@@ -36,10 +61,8 @@ func TestPick(t *testing.T) {
 			if err := spool.Add(2, []table.Cell{{Bytes: []byte("k")}, {Bytes: []byte(value)}, {Bytes: []byte(at)}}); err != nil {
 				t.Fatal(err)
 			}
-			sources = append(
-				sources,
-				compare.Source{Name: string(rune('a' + i)), Table: spool.Table(table.Origin{}, []string{"id", "v", "at"})},
-			)
+			filled := spool.Table(table.Origin{}, []string{"id", "v", "at"})
+			sources = append(sources, compare.Source{Name: string(rune('a' + i)), Table: filled})
 		}
 		r, err := compare.Run(context.Background(), sources, compare.Options{Key: []string{"id"}, EveryRow: true}, nil)
 		if err != nil {

@@ -43,10 +43,8 @@ func (m Match) weight() float64 {
 // the names of columns in the tables before it.
 func Propose(ctx context.Context, tables []*table.Table, progress *table.Progress) ([][]Match, error) {
 	proposals := make([][]Match, len(tables))
-	if !slices.ContainsFunc(
-		tables,
-		func(t *table.Table) bool { return slices.Contains(table.MatchNames(tables[0].Names(), t.Names()), -1) },
-	) {
+	hasOwnNames := func(t *table.Table) bool { return slices.Contains(table.MatchNames(tables[0].Names(), t.Names()), -1) }
+	if !slices.ContainsFunc(tables, hasOwnNames) {
 		return proposals, nil
 	}
 	var known []*column
@@ -109,7 +107,9 @@ func pair(from, to []*column) []Match {
 	taken := map[string]bool{}
 	for _, m := range candidates {
 		if _, done := chosen[m.From]; !done && !taken[m.To] {
-			chosen[m.From], taken[m.To], m.to.agreed = m, true, true
+			chosen[m.From] = m
+			taken[m.To] = true
+			m.to.agreed = true
 		}
 	}
 	var matches []Match

@@ -42,8 +42,8 @@ func TestPropose(t *testing.T) {
 	for _, m := range proposals[1] {
 		got = append(got, m.From+"="+m.To)
 	}
-	if want := "F1=puttable F2=isin CPN=coupon PRC=price F5=callable"; strings.Join(got, " ") != want ||
-		proposals[0] != nil {
+	const want = "F1=puttable F2=isin CPN=coupon PRC=price F5=callable"
+	if strings.Join(got, " ") != want || proposals[0] != nil {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
@@ -53,12 +53,12 @@ func TestSourcesMeetInOneFullColumn(t *testing.T) {
 	name := func(i, oddEvery int) string { return fmt.Sprint("Land ", i, strings.Repeat("!", 1-min(i%oddEvery, 1))) }
 	first := tableOf(t, "formal|short", 200, func(i int) string { return name(i, 200) + "|" + name(i, 10) })
 	second := tableOf(t, "F1", 200, func(i int) string { return name(i, 200) })
-	third := tableOf(
-		t,
-		"G1|rare",
-		200,
-		func(i int) string { return name(i, 10) + "|" + map[bool]string{true: name(i, 10)}[i < 9] },
-	)
+	third := tableOf(t, "G1|rare", 200, func(i int) string {
+		if i < 9 {
+			return name(i, 10) + "|" + name(i, 10)
+		}
+		return name(i, 10) + "|"
+	})
 	proposals, err := Propose(context.Background(), []*table.Table{first, second, third}, nil)
 	if got := proposals[2]; err != nil || len(got) != 1 || got[0].From != "G1" || got[0].To != "formal" {
 		t.Errorf("got %v, %v; want G1 as formal, and nothing else", got, err)

@@ -51,10 +51,11 @@ func sameWord(a, b string) bool {
 	}
 	rest := b
 	for _, r := range a {
-		var found bool
-		if _, rest, found = strings.Cut(rest, string(r)); !found {
+		_, after, found := strings.Cut(rest, string(r))
+		if !found {
 			return len(a) > 4 && words.Distance([]rune(a), []rune(b)) == 1
 		}
+		rest = after
 	}
 	return true
 }

@@ -88,8 +88,8 @@ func (c *column) overlap(other *column) float64 {
 	var shared, ours, theirs int
 	for hash, n := range c.counts {
 		if hash <= limit {
-			shared = shared + min(n, other.counts[hash])
-			ours = ours + n
+			shared += min(n, other.counts[hash])
+			ours += n
 		}
 	}
 	for hash, n := range other.counts {

@@ -149,17 +149,13 @@ func (c *census) textStatement(batch []probe) string {
 		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(%s AS %s) END)",
 			v, longestAddend, c.sql.Matches(v, padded(number)), c.sql.Replace(v, `[eE].*|[^0-9]`, ""), digitsType)
 	}
-	return fmt.Sprintf(
-		"SELECT tieout_column, %s,\n  max(%s), count(*), %s\nFROM %s\nCROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\nWHERE %[2]s IS NOT NULL GROUP BY 1, 2",
-		c.class(
-			v,
-			batch,
-		),
-		v,
-		sum,
-		strings.TrimSpace(c.member.From+" "+batch[0].unnest),
-		fmt.Sprintf(unpivot, strings.Join(values, ",\n  ")),
-	)
+	const statement = "SELECT tieout_column, %s,\n  max(%s), count(*), %s\n" +
+		"FROM %s\n" +
+		"CROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\n" +
+		"WHERE %[2]s IS NOT NULL GROUP BY 1, 2"
+	from := strings.TrimSpace(c.member.From + " " + batch[0].unnest)
+	cells := fmt.Sprintf(unpivot, strings.Join(values, ",\n  "))
+	return fmt.Sprintf(statement, c.class(v, batch), v, sum, from, cells)
 }
 
 // class names the class of a text. A number's is its layout, and a date's is all but its minutes and seconds.
@@ -188,12 +184,8 @@ func (c *census) class(v string, batch []probe) string {
 		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, padded(number))), itself)
 	}
 	// A leading zero makes a code, and the exponent counts by its value.
-	return fmt.Sprintf(
-		"CASE%s\n    ELSE '#' || %s || ' ' || %s END",
-		&cases,
-		layout,
-		c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1"),
-	)
+	zeroAndExponent := c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1")
+	return fmt.Sprintf("CASE%s\n    ELSE '#' || %s || ' ' || %s END", &cases, layout, zeroAndExponent)
 }
 
 func (c *census) take(ctx context.Context) (*table.Census, error) {
@@ -207,10 +199,8 @@ func (c *census) take(ctx context.Context) (*table.Census, error) {
 		others := count(rows[0][2+3*i])
 		sum := rows[0][3+3*i]
 		if usual > 0 && !c.addsText(p) {
-			taken.Columns[p.place] = append(
-				taken.Columns[p.place],
-				table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum},
-			)
+			figure := table.Figure{Class: p.part + usualClass, Cell: c.usualCell(p), Count: usual, Digits: sum}
+			taken.Columns[p.place] = append(taken.Columns[p.place], figure)
 		}
 		if others > 0 {
 			p.value = unless(c.usual(p), p.Text)
@@ -249,10 +239,19 @@ func count(text string) int {
 // digits are its value, so the sum of the column can stand for the sum of theirs.
 func (c *census) usualCell(p probe) table.Cell {
 	for i := 0; ; i++ {
-		text := map[table.Type]string{
-			table.TypeNumber: strconv.Itoa(1 + i), table.TypeDate: time.Time{}.AddDate(0, 0, i).Format(time.DateOnly),
-			table.TypeBool: strconv.FormatBool(i == 0), table.TypeList: "[" + strings.Repeat(" ", i) + "]", table.TypeText: strings.Repeat("x", 1+i),
-		}[p.Type]
+		var text string
+		switch p.Type {
+		case table.TypeNumber:
+			text = strconv.Itoa(1 + i)
+		case table.TypeDate:
+			text = time.Time{}.AddDate(0, 0, i).Format(time.DateOnly)
+		case table.TypeBool:
+			text = strconv.FormatBool(i == 0)
+		case table.TypeList:
+			text = "[" + strings.Repeat(" ", i) + "]"
+		case table.TypeText:
+			text = strings.Repeat("x", 1+i)
+		}
 		// If both true and false are nulls, no boolean is usual.
 		if !slices.Contains(c.nulls, text) {
 			return table.Cell{Bytes: []byte(text), Type: p.Type}

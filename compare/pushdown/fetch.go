@@ -25,19 +25,15 @@ func (p *Plan) fetchStatement() string {
 	if p.sql == sqldb.Postgres {
 		join, only = "FULL JOIN", "\nWHERE coalesce(c.classes, 0) > 0"
 	}
-	return fmt.Sprintf(
-		"SELECT CASE WHEN c.k1 IS NULL THEN 0 ELSE r.source END AS source,\n  %s,\n  %s\nFROM %s r\n%s %s c ON %s%s",
-		strings.Join(
-			selected,
-			", ",
-		),
-		strings.Join(append([]string{"c.classes"}, numbered("c.respelled", len(p.respellable()))...), ", "),
-		nested(p.everyRow()),
-		join,
-		nested(p.classes()),
-		strings.Join(joined, " AND "),
-		only,
-	)
+	counts := append([]string{"c.classes"}, numbered("c.respelled", len(p.respellable()))...)
+	columns := []string{
+		"CASE WHEN c.k1 IS NULL THEN 0 ELSE r.source END AS source",
+		strings.Join(selected, ", "),
+		strings.Join(counts, ", "),
+	}
+	on := strings.Join(joined, " AND ")
+	from := fmt.Sprintf("%s r\n%s %s c ON %s", nested(p.everyRow()), join, nested(p.classes()), on)
+	return selecting(columns, from) + only
 }
 
 // everyRow selects the rows of all sources with their key classes. Each source
@@ -103,10 +99,9 @@ func (p *Plan) classes() string {
 		outer = append(outer, fmt.Sprintf("count(*) FILTER (WHERE respelled%d) AS respelled%[1]d", i+1))
 	}
 	byKey := "\nGROUP BY " + strings.Join(numbered("", len(keys)), ", ")
-	return selecting(
-		outer,
-		nested(selecting(judged, nested(strings.Join(branches, "\nUNION ALL\n"))+" digested")+byKey)+" judged",
-	) + byKey
+	digests := strings.Join(branches, "\nUNION ALL\n")
+	judgements := selecting(judged, nested(digests)+" digested") + byKey
+	return selecting(outer, nested(judgements)+" judged") + byKey
 }
 
 func (p *Plan) keyClasses(source int) (classes []string) {
@@ -155,10 +150,8 @@ func (p *Plan) digest(group []*column, source int) string {
 	}
 	cells = append(cells, p.doubt(group, source)...)
 	if p.sql == sqldb.Postgres {
-		return fmt.Sprintf(
-			`encode(sha256(convert_to(ROW(%s)::text, 'UTF8')), 'base64') COLLATE "C"`,
-			strings.Join(cells, ", "),
-		)
+		row := strings.Join(cells, ", ")
+		return fmt.Sprintf(`encode(sha256(convert_to(ROW(%s)::text, 'UTF8')), 'base64') COLLATE "C"`, row)
 	}
 	var arrays []string
 	for some := range slices.Chunk(cells, batchSize) {

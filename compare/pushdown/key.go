@@ -18,8 +18,8 @@ import (
 // rows are then fetched, which only costs time.
 func (p *Plan) keyClass(c *column, source int) string {
 	field, nulls := c.fields[source], p.sources[source].Nulls
-	if !slices.ContainsFunc(c.fields, func(f *database.Field) bool { return f.Whole == "" }) &&
-		len(nullsHeld(p.nulls, field)) == 0 {
+	allWhole := !slices.ContainsFunc(c.fields, func(f *database.Field) bool { return f.Whole == "" })
+	if allWhole && len(nullsHeld(p.nulls, field)) == 0 {
 		return fmt.Sprintf("coalesce(%s, 0)", field.Whole)
 	}
 	folded := func(text string) string {
@@ -32,12 +32,8 @@ func (p *Plan) keyClass(c *column, source int) string {
 	if len(nulls) > 0 {
 		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(field.Text, anyOf(nulls)))
 	}
-	normal := folded(
-		fmt.Sprintf(
-			"normalize(replace(%s, chr(13) || chr(10), chr(10)), NFC)",
-			p.sql.Replace(text, `\A`+space+`+|`+space+`+\z`, ""),
-		),
-	)
+	trimmed := p.sql.Replace(text, `\A`+space+`+|`+space+`+\z`, "")
+	normal := folded(fmt.Sprintf("normalize(replace(%s, chr(13) || chr(10), chr(10)), NFC)", trimmed))
 	if c.loose {
 		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(normal, notWords))
 	} else {
@@ -58,14 +54,13 @@ func (c *column) judgeKey(censuses []*table.Census) error {
 	for s := range c.In.All() {
 		for _, figure := range censuses[s].Columns[c.places[s]] {
 			if figure.Class == foreignClass {
-				return unproven(
-					"key column %s ignores letter case and has text that is not ASCII, which SQL folds in another way",
-					words.Quote(c.Name),
-				)
+				return unproven("key column %s ignores letter case and has text that is not ASCII, "+
+					"which SQL folds in another way", words.Quote(c.Name))
 			}
 			parser.Reset()
 			kind := parser.Value(&table.Reading{}, figure.Cell).Kind
-			numbers, dates = numbers || kind == table.Number, dates || kind == table.Date
+			numbers = numbers || kind == table.Number
+			dates = dates || kind == table.Date
 			if figure.Cell.Type != table.TypeText {
 				continue
 			}

@@ -12,8 +12,9 @@ const (
 	space  = `[\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]`
 	letter = `A-Za-z\u00c0-\u024f\u212a`
 
-	numberBody = `(?:[0-9]+(?:[., '\u00a0\u202f\u2009\u2019][0-9]{3}|,[0-9]{2})*(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?`
-	number     = `(?:[-(\u2212]` + space + `*)?` + numberBody + `(?:` + space + `*[-)])?`
+	numberBody = `(?:[0-9]+(?:[., '\u00a0\u202f\u2009\u2019][0-9]{3}|,[0-9]{2})*(?:[.,][0-9]*)?|[.,][0-9]+)` +
+		`(?:[eE][-+]?[0-9]+)?`
+	number = `(?:[-(\u2212]` + space + `*)?` + numberBody + `(?:` + space + `*[-)])?`
 	// commaList is such as 1,2,3, which shows that a column's commas are not decimal marks.
 	commaList = `[0-9][0-9. ]*,[0-9,. ]*`
 	clock     = `[0-9]{1,3}:[0-9].*`
@@ -24,13 +25,15 @@ const (
 	nameOrGap = `[-/., ` + letter + `]*`
 	name      = `[` + letter + `]{3}` + nameOrGap
 	dateMark  = `[-/.][, ]*(?:de )?`
-	date      = `(?:(?:` + name + `)?` + year + `(?:` + dateMark + day + dateMark + `|[-/., ]*(?:de )?` + name + `)|` + name + day + `[-/., ]+(?:de )?)` +
+	date      = `(?:(?:` + name + `)?` + year + `(?:` + dateMark + day + dateMark + `|[-/., ]*(?:de )?` + name + `)|` +
+		name + day + `[-/., ]+(?:de )?)` +
 		year + `(?:,|,?[Tt ] *[0-9]+:.*)?`
 	// nameFirst matches every date that starts with a letter.
 	nameFirst = `[^0-9]+[0-9][0-9]?[0-9]?[0-9]?[^0-9].*`
 
 	// isoDate matches only dates, and timestamps in UTC or no zone, that are surely valid.
-	isoDate = `[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)` +
+	isoDate = `[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|` +
+		`(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)` +
 		`(?:[T ](?:[01][0-9]|2[0-3])` + minutesAndSeconds + `(?:Z|[+-]00(?::00)?)?)?`
 	minutesAndSeconds = `:[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,9})?`
 )

@@ -27,32 +27,18 @@ var nearlySpelled = rapid.Custom(func(t *rapid.T) string {
 	var text string
 	if rapid.Bool().Draw(t, "date") {
 		mark := from("/|.|-|. | |, | de ||-de ")
-		text = from(
-			"||||Mon |tuesday, |Sat.",
-		) + from(
-			"4|04|25|2024|Mar|août|OKT|4th",
-		) + mark + from(
-			"3|03|12|March|déc|1st",
-		) + mark + from(
-			"24|2024|04|5th",
-		) +
-			from(
-				"|||,| 10:30|T10:30:15.5Z|, 1:05 PM| 25:00",
-			)
+		text = from("||||Mon |tuesday, |Sat.") +
+			from("4|04|25|2024|Mar|août|OKT|4th") + mark +
+			from("3|03|12|March|déc|1st") + mark +
+			from("24|2024|04|5th") +
+			from("|||,| 10:30|T10:30:15.5Z|, 1:05 PM| 25:00")
 	} else {
-		text = from(
-			"|||-|(|( |−|+",
-		) + from(
-			"1|12|0|007|1234||10:30",
-		) + from(
-			"||,234|.234| 234|'234|\u202f234|,34,567|,2,3|’234",
-		) + from(
-			"||.5|,50|.|:15",
-		) + from(
-			"||||e+3|E3| pm",
-		) + from(
-			"|||-|)| )",
-		)
+		text = from("|||-|(|( |−|+") +
+			from("1|12|0|007|1234||10:30") +
+			from("||,234|.234| 234|'234|\u202f234|,34,567|,2,3|’234") +
+			from("||.5|,50|.|:15") +
+			from("||||e+3|E3| pm") +
+			from("|||-|)| )")
 	}
 	return from("||| |\u00a0|\n") + text + from("||| |\u3000|\r\n|x")
 })

@@ -69,11 +69,8 @@ func New(server *database.Server, sources []Source, options compare.Options) (*P
 		}
 		for i, field := range server.Members[s].Fields {
 			if field.Storage == "" {
-				return nil, unproven(
-					"column %s has a type (%s) that tieout cannot compare in SQL",
-					server.Members[s].Names[i],
-					field.Declared,
-				)
+				name := server.Members[s].Names[i]
+				return nil, unproven("column %s has a type (%s) that tieout cannot compare in SQL", name, field.Declared)
 			}
 		}
 	}
@@ -115,7 +112,8 @@ func (p *Plan) newColumn(number int, correspondence compare.Correspondence) *col
 		c.fields[s] = &p.server.Members[s].Fields[c.places[s]]
 		first := c.fields[c.In.First()]
 		c.mixed = c.mixed || c.fields[s].Storage != first.Storage
-		oneType, scaled = oneType && c.fields[s].Type == first.Type, scaled || c.fields[s].Scaled
+		oneType = oneType && c.fields[s].Type == first.Type
+		scaled = scaled || c.fields[s].Scaled
 	}
 	kind := c.fields[c.In.First()].Type
 	// A null such as 0 is one only as it is written, and so is a key that turns out to be text.
@@ -249,11 +247,11 @@ func (p *Plan) examples(censuses []*table.Census) map[int][][]table.Cell {
 		}
 		for s := range c.In.All() {
 			for _, figure := range censuses[s].Columns[c.places[s]] {
-				if cells := c.inEverySource(
-					figure.Cell,
-					holders[figure.Class],
-				); cells != nil &&
-					holders[figure.Class].First() == s {
+				held := holders[figure.Class]
+				if held.First() != s {
+					continue
+				}
+				if cells := c.inEverySource(figure.Cell, held); cells != nil {
 					examples[c.number] = append(examples[c.number], cells)
 				}
 			}
