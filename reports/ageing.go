@@ -31,11 +31,7 @@ func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool)
 		for ages.Of(i).Days(r.AsOf) > ageBands[band].most {
 			band++
 		}
-		if ruling.Open() {
-			bands[band].open++
-		} else {
-			bands[band].explained++
-		}
+		bands[band].add(ruling.Open())
 		if all || ruling.Open() {
 			listed = append(listed, i)
 		}
@@ -44,14 +40,8 @@ func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool)
 	list := ageingList{rows: output.NewBuffer(), review: r}
 	in := r.Result.Inspect()
 	for _, i := range listed {
-		if err := list.add(
-			r.Result,
-			in,
-			i,
-			ages.Of(i),
-			r.Outcome.Rulings[i].Verdict(),
-			r.Outcome.Rulings[i].Open(),
-		); err != nil {
+		ruling := r.Outcome.Rulings[i]
+		if err := list.add(r.Result, in, i, ages.Of(i), ruling.Verdict(), ruling.Open()); err != nil {
 			return nil, err
 		}
 	}
@@ -94,7 +84,8 @@ func (l *ageingList) add(
 	verdict string,
 	open bool,
 ) error {
-	d, text := &result.Differences[i], output.TextCell
+	d := &result.Differences[i]
+	text := output.TextCell
 	var key, column output.Cell
 	if d.Record != nil {
 		key = text(in.KeyText(d.Record))

@@ -72,9 +72,8 @@ func startBrowser(t *testing.T) *browser {
 	})
 	b := &browser{t: t, commands: in[1], replies: bufio.NewReader(out[0])}
 	target := b.call("Target.createTarget", params{"url": "about:blank"})
-	b.session = fmt.Sprint(
-		b.call("Target.attachToTarget", params{"targetId": target["targetId"], "flatten": true})["sessionId"],
-	)
+	attached := b.call("Target.attachToTarget", params{"targetId": target["targetId"], "flatten": true})
+	b.session = fmt.Sprint(attached["sessionId"])
 	for _, domain := range []string{"Page", "Network", "Log", "Runtime"} {
 		b.call(domain+".enable", params{})
 	}
@@ -146,10 +145,8 @@ func (b *browser) open(d *Document, test func()) {
 // evaluate runs a script in which $ and $$ find elements, and waits for its value.
 func (b *browser) evaluate(script string) string {
 	const finders = "const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)];"
-	result := b.call(
-		"Runtime.evaluate",
-		params{"expression": "{" + finders + script + "}", "returnByValue": true, "awaitPromise": true},
-	)
+	expression := "{" + finders + script + "}"
+	result := b.call("Runtime.evaluate", params{"expression": expression, "returnByValue": true, "awaitPromise": true})
 	return fmt.Sprint(result["result"].(params)["value"])
 }
 
@@ -158,14 +155,16 @@ func (b *browser) status() string { return b.evaluate(`$(".status").textContent`
 // search types into the first search box, and waits for the table to follow.
 func (b *browser) search(text string) {
 	b.evaluate(`$("input").focus(); $("input").select();
-		window.drawn = new Promise(done => new MutationObserver(() => done()).observe($("tbody:not(.card *)"), {childList: true})); 0`)
+		window.drawn = new Promise(done =>
+			new MutationObserver(() => done()).observe($("tbody:not(.card *)"), {childList: true})); 0`)
 	b.call("Input.insertText", params{"text": text})
 	b.evaluate("drawn")
 }
 
 func (b *browser) choose(filter, option string) {
 	b.evaluate(fmt.Sprintf(`const s = $("select[aria-label=%s]");
-		s.selectedIndex = [...s.options].findIndex(o => o.text.startsWith(%q)); s.dispatchEvent(new Event("change"))`, filter, option))
+		s.selectedIndex = [...s.options].findIndex(o => o.text.startsWith(%q));
+		s.dispatchEvent(new Event("change"))`, filter, option))
 }
 
 func (b *browser) click(label string) {
@@ -174,9 +173,8 @@ func (b *browser) click(label string) {
 
 // column returns the first cells of a column of the first table.
 func (b *browser) column(n, most int) string {
-	return b.evaluate(
-		fmt.Sprintf(`[...$(".grid tbody").rows].slice(0, %d).map(row => row.cells[%d].textContent).join("|")`, most, n),
-	)
+	const script = `[...$(".grid tbody").rows].slice(0, %d).map(row => row.cells[%d].textContent).join("|")`
+	return b.evaluate(fmt.Sprintf(script, most, n))
 }
 
 func TestHTMLInABrowser(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 // facts are the lines of the summary, in every format and on the terminal.
 func (c *comparison) facts() []Fact {
 	r := c.Result
+	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored })
 	facts := []Fact{
 		{"Filtered", c.filterFact()},
 		{"Match rate", fmt.Sprintf("%s paired, %s overall", r.Cells.Paired(), r.Cells.Overall())},
@@ -29,10 +30,7 @@ func (c *comparison) facts() []Fact {
 		{"Pushdown", c.pushdownFact()},
 		{"To investigate", c.doubtsFact()},
 		{"Tolerance", c.toleranceFact()},
-		{
-			"Ignored",
-			strings.Join(c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored }), ", "),
-		},
+		{"Ignored", strings.Join(ignored, ", ")},
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Text == "" })
 }
@@ -83,7 +81,8 @@ func (c *comparison) rowsFact() string {
 		text += " (" + words.Number(n) + words.Pick(n, " differs)", " differ)")
 	}
 	text = andCount(text, c.unpaired.total(), "missing from a source")
-	return andCount(andCount(text, c.rejected.total(), "rejected"), c.filteredOut(), "filtered out by rules")
+	text = andCount(text, c.rejected.total(), "rejected")
+	return andCount(text, c.filteredOut(), "filtered out by rules")
 }
 
 func (c *comparison) filteredOut() int {
@@ -108,7 +107,8 @@ func (c *comparison) doubtsFact() string {
 func (c *comparison) cellsFact() string {
 	cells := c.Result.Cells
 	text := andCount(words.Number(cells.Compared)+" compared", cells.Different, "different")
-	return andCount(andCount(text, cells.Tolerated, "within tolerance"), cells.Respelled, "equal but written differently")
+	text = andCount(text, cells.Tolerated, "within tolerance")
+	return andCount(text, cells.Respelled, "equal but written differently")
 }
 
 func (c *comparison) uncomparedFact() string {
@@ -194,7 +194,8 @@ func capped(groups []group, most int) []group {
 
 func (c *comparison) byColumn() Breakdown {
 	b := breakdown("Differences by column", "Column", c.columnGroups(), mostGroups)
-	b.Bars, b.Beside = 2, true
+	b.Bars = 2
+	b.Beside = true
 	return b
 }
 
@@ -205,13 +206,13 @@ func (c *comparison) byVerdict() Breakdown {
 func breakdown(name, by string, groups []group, most int) Breakdown {
 	b := Breakdown{Name: name, Columns: []string{by, "Open", "Explained", "Total"}}
 	for _, g := range capped(groups, most) {
-		b.Rows = append(
-			b.Rows,
-			[]output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())},
-		)
+		row := []output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())}
+		b.Rows = append(b.Rows, row)
 	}
 	return b
 }
+
+var roleNames = [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}
 
 // everyColumn accounts for each column, whether or not it differs.
 func (c *comparison) everyColumn() output.Table {
@@ -232,17 +233,13 @@ func (c *comparison) everyColumn() output.Table {
 		for _, column := range c.Result.Columns {
 			row := make([]output.Cell, len(names))
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
-			role := [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}[column.Role]
-			filled := copy(
-				row,
-				[]output.Cell{output.TextCell(column.Name), output.TextCell(role), output.TextCell(strings.Join(missing, ", "))},
-			)
+			row[0] = output.TextCell(column.Name)
+			row[1] = output.TextCell(roleNames[column.Role])
+			row[2] = output.TextCell(strings.Join(missing, ", "))
 			cells := column.Cells
 			if column.Role == compare.Compared {
-				copy(row[filled:], []output.Cell{
-					output.TextCell(
-						column.Tolerance.String(),
-					),
+				copy(row[3:], []output.Cell{
+					output.TextCell(column.Tolerance.String()),
 					countCell(cells.Compared),
 					countCell(cells.Different),
 					countCell(cells.Tolerated),

@@ -67,10 +67,8 @@ func entryField(name string, cell func(*cursor) output.Cell) field {
 func (c *comparison) keyFields(prefix string) []field {
 	var fields []field
 	for part, column := range c.Result.Key {
-		fields = append(
-			fields,
-			field{prefix + c.Result.Columns[column].Name, func(at *cursor) output.Cell { return at.keyPart(part) }},
-		)
+		name := prefix + c.Result.Columns[column].Name
+		fields = append(fields, field{name, func(at *cursor) output.Cell { return at.keyPart(part) }})
 	}
 	return fields
 }
@@ -79,10 +77,8 @@ func (c *comparison) keyFields(prefix string) []field {
 func (c *comparison) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
 	var fields []field
 	for s, source := range c.Result.Sources {
-		fields = append(
-			fields,
-			field{strings.Replace(pattern, "*", source.Name, 1), func(at *cursor) output.Cell { return cell(at, s) }},
-		)
+		name := strings.Replace(pattern, "*", source.Name, 1)
+		fields = append(fields, field{name, func(at *cursor) output.Cell { return cell(at, s) }})
 	}
 	return fields
 }

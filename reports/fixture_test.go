@@ -139,16 +139,8 @@ func many(t testing.TB, n int) *review.Review {
 			} else {
 				amount += side * (i%7 + 1)
 			}
-			fmt.Fprintf(
-				&sides[side],
-				"T%07d,B%d,u%d,swap,EUR,%d.50,99.125,2027-01-04,2027-01-06,Party %d,%s,\n",
-				i,
-				i%40,
-				i%300,
-				amount,
-				i%999,
-				status,
-			)
+			const line = "T%07d,B%d,u%d,swap,EUR,%d.50,99.125,2027-01-04,2027-01-06,Party %d,%s,\n"
+			fmt.Fprintf(&sides[side], line, i, i%40, i%300, amount, i%999, status)
 		}
 	}
 	return compared(t, byID, sides[0].String(), sides[1].String())
@@ -161,7 +153,10 @@ func workbooks(t testing.TB) *review.Review {
 	text := numberCell("4")
 	formatted.Format = table.FormatOf("0.000")
 	text.Type = table.TypeText
-	for name, row := range map[string][]output.Cell{"a.xlsx": {integerCell(1), numberCell("1.5"), numberCell("4")}, "b.xlsx": {integerCell(1), formatted, text}} {
+	for name, row := range map[string][]output.Cell{
+		"a.xlsx": {integerCell(1), numberCell("1.5"), numberCell("4")},
+		"b.xlsx": {integerCell(1), formatted, text},
+	} {
 		d := OfTable(output.TableOf("Data", []string{"id", "rate", "count"}, [][]output.Cell{row}))
 		if err := WriteFile(t.Context(), name, output.XLSX, d, nil); err != nil {
 			t.Fatal(err)
@@ -180,12 +175,8 @@ var fixtures = map[string]func(testing.TB) *review.Review{
 	"match": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n1,1.0\n", "id,a\n1,1\n") },
 	"empty": func(t testing.TB) *review.Review { return compared(t, byID, "id,a\n", "id,a\n") },
 	"repeated and empty keys, strictly": func(t testing.TB) *review.Review {
-		return compared(
-			t,
-			compare.Options{Key: []string{"id"}, Strict: true},
-			"id,a\n1,x\n1,y\n,1.0\n",
-			"id,a\n1,x\n1,z\n,1\n",
-		)
+		strict := compare.Options{Key: []string{"id"}, Strict: true}
+		return compared(t, strict, "id,a\n1,x\n1,y\n,1.0\n", "id,a\n1,x\n1,z\n,1\n")
 	},
 	"whole rows": func(t testing.TB) *review.Review {
 		return compared(t, compare.Options{}, "a,b\nx,1\nx,1\ny,2\n", "a,b\nx,1\nx,1\nx,1\n")

@@ -13,7 +13,7 @@ import (
 
 // order puts the listed differences in the order of their groups and then of the
 // sort, and returns where in it each group starts.
-func (l *laying) order(ctx context.Context) (starts []int, err error) {
+func (l *arranger) order(ctx context.Context) (starts []int, err error) {
 	type ranked struct {
 		rank            []byte
 		group, position int
@@ -24,7 +24,10 @@ func (l *laying) order(ctx context.Context) (starts []int, err error) {
 	}
 	for n, term := range slices.Concat(l.Group, l.Sort) {
 		value, err := l.sortValue(term)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for i := range ranks {
@@ -47,7 +50,7 @@ func (l *laying) order(ctx context.Context) (starts []int, err error) {
 }
 
 // sortValue prefers the formula, in which a gap has no sign, so that the widest come together.
-func (l *laying) sortValue(term job.Term) (func(i int) table.Value, error) {
+func (l *arranger) sortValue(term job.Term) (func(i int) table.Value, error) {
 	measure, err := l.measure(term)
 	if err == nil {
 		return func(i int) table.Value {
@@ -77,14 +80,16 @@ func appendRank(rank []byte, value table.Value, descending bool) []byte {
 	}
 	start := len(rank) + 1
 	rank = value.AppendOrdered(append(rank, 0))
-	for i := start; i < len(rank) && descending; i++ {
-		rank[i] = ^rank[i]
+	if descending {
+		for i := start; i < len(rank); i++ {
+			rank[i] = ^rank[i]
+		}
 	}
 	return rank
 }
 
 // subtotals has a row for each group, and one for them all.
-func (l *laying) subtotals(groups, sums []field, starts []int) output.Table {
+func (l *arranger) subtotals(groups, sums []field, starts []int) output.Table {
 	t := output.Table{
 		Name:    "Totals",
 		Columns: slices.Concat(fieldNames(groups), []string{"Open", "Explained"}, fieldNames(sums)),

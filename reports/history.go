@@ -44,21 +44,11 @@ func Changes(ctx context.Context, h *history.History, filter history.Filter) (*D
 	rows := output.NewBuffer()
 	text := output.TextCell
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
-		return rows.Add(
-			dateCell(c.Run.Date),
-			text(c.Source),
-			text(compare.KeyText(c.Key)),
-			text(c.Column),
-			text(c.From),
-			text(c.To),
-		)
+		key := compare.KeyText(c.Key)
+		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(key), text(c.Column), text(c.From), text(c.To))
 	})
-	d := ofHistory(
-		h,
-		rows.Table("Changes", []string{"date", "source", "key", "column", "from", "to"}),
-		filter.Period,
-		notes,
-	)
+	columns := []string{"date", "source", "key", "column", "from", "to"}
+	d := ofHistory(h, rows.Table("Changes", columns), filter.Period, notes)
 	d.count("changes", rows.Len())
 	return d, err
 }
@@ -96,21 +86,16 @@ func Scorecard(h *history.History, card *history.Scorecard, period history.Perio
 	var data, columns [][]output.Cell
 	text := output.TextCell
 	for _, s := range card.Columns {
-		columns = append(
-			columns,
-			[]output.Cell{
-				text(s.Source),
-				text(s.Column),
-				rateCell(s.Coverage()),
-				rateCell(s.Agreement()),
-				countCell(s.Outlier),
-				countCell(s.Compared),
-			},
-		)
+		columns = append(columns, []output.Cell{
+			text(s.Source),
+			text(s.Column),
+			rateCell(s.Coverage()),
+			rateCell(s.Agreement()),
+			countCell(s.Outlier),
+			countCell(s.Compared),
+		})
 		data = append(data, []output.Cell{
-			text(
-				s.Source,
-			),
+			text(s.Source),
 			text(s.Column),
 			fractionCell(s.Coverage(), resultPlaces),
 			fractionCell(s.Agreement(), resultPlaces),
@@ -123,28 +108,17 @@ func Scorecard(h *history.History, card *history.Scorecard, period history.Perio
 	}
 	names := []string{"source", "column", "coverage", "agreement", "outlier", "rows", "filled", "compared", "agreed"}
 	d := ofHistory(h, output.TableOf("Scorecard", names, data), period, card.Notes)
-	d.Sections = []Section{
-		{
-			Table: output.TableOf(
-				"By column",
-				[]string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"},
-				columns,
-			),
-			Lead: 2,
-		},
-	}
+	headings := []string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"}
+	d.Sections = []Section{{Table: output.TableOf("By column", headings, columns), Lead: 2}}
 	sources := Breakdown{Name: "By source", Columns: []string{"Source", "Coverage", "Agreement", "Outlier", "Compared"}}
 	for _, s := range card.Sources {
-		sources.Rows = append(
-			sources.Rows,
-			[]output.Cell{
-				text(s.Source),
-				rateCell(s.Coverage()),
-				rateCell(s.Agreement()),
-				countCell(s.Outlier),
-				countCell(s.Compared),
-			},
-		)
+		sources.Rows = append(sources.Rows, []output.Cell{
+			text(s.Source),
+			rateCell(s.Coverage()),
+			rateCell(s.Agreement()),
+			countCell(s.Outlier),
+			countCell(s.Compared),
+		})
 	}
 	d.Breakdowns = []Breakdown{sources}
 	if n := len(card.Days); n > 0 {
@@ -170,9 +144,7 @@ func Runs(h *history.History) *Document {
 			status,
 			countCell(run.Open),
 			countCell(run.Explained),
-			rateCell(
-				run.Cells.Paired(),
-			),
+			rateCell(run.Cells.Paired()),
 			rateCell(run.Cells.Overall()),
 			text(recorded.Local().Format("2006-01-02 15:04")),
 			text(run.Author),
@@ -184,10 +156,7 @@ func Runs(h *history.History) *Document {
 			status,
 			integerCell(run.Open),
 			integerCell(run.Explained),
-			fractionCell(
-				run.Cells.Paired(),
-				resultPlaces,
-			),
+			fractionCell(run.Cells.Paired(), resultPlaces),
 			fractionCell(run.Cells.Overall(), resultPlaces),
 			text(recorded.Format(time.RFC3339)),
 			text(run.Author),
@@ -209,19 +178,19 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 		row := []output.Cell{dateCell(day.Date), text(string(day.Standing)), {}, {}, {}, {}, {}, text(day.Why)}
 		figures := append([]output.Cell{}, row...)
 		if run := day.Run; run != nil && run.Damage == nil {
-			copy(
-				row[2:],
-				[]output.Cell{
-					integerCell(run.ID),
-					countCell(run.Open),
-					countCell(run.Explained),
-					rateCell(run.Cells.Paired()),
-					rateCell(run.Cells.Overall()),
-				},
-			)
+			copy(row[2:], []output.Cell{
+				integerCell(run.ID),
+				countCell(run.Open),
+				countCell(run.Explained),
+				rateCell(run.Cells.Paired()),
+				rateCell(run.Cells.Overall()),
+			})
 			copy(figures[2:], []output.Cell{
-				integerCell(run.ID), integerCell(run.Open), integerCell(run.Explained),
-				fractionCell(run.Cells.Paired(), resultPlaces), fractionCell(run.Cells.Overall(), resultPlaces),
+				integerCell(run.ID),
+				integerCell(run.Open),
+				integerCell(run.Explained),
+				fractionCell(run.Cells.Paired(), resultPlaces),
+				fractionCell(run.Cells.Overall(), resultPlaces),
 			})
 		}
 		if day.Standing.Breaks() {
@@ -238,8 +207,11 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 		Word: "PASSED",
 		Text: words.Count(s.Clean, "clean business day") + " in a row; " + words.Number(s.Needed) + " needed",
 	}
+	result := "passed"
 	if !s.Passed() {
-		d.Headline.Word, d.Headline.Failed = "NOT YET", true
+		result = "not yet"
+		d.Headline.Word = "NOT YET"
+		d.Headline.Failed = true
 	}
 	var brokenOn, brokenBy output.Cell
 	switch {
@@ -253,9 +225,8 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 	}
 	d.count("streak", s.Clean)
 	d.count("days", s.Needed)
-	d.Totals = append(
-		d.Totals,
-		output.Total{Name: "result", Value: text(map[bool]string{true: "passed", false: "not yet"}[s.Passed()])},
+	d.Totals = append(d.Totals,
+		output.Total{Name: "result", Value: text(result)},
 		output.Total{Name: "broken_on", Value: brokenOn},
 		output.Total{Name: "broken_by", Value: brokenBy},
 	)

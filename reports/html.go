@@ -60,13 +60,8 @@ func writeHTMLSummary(w *bufio.Writer, d *Document) {
 		return
 	}
 	if h := d.Headline; h.Word != "" {
-		fmt.Fprintf(
-			w,
-			"<p class=\"headline failed-%t\"><strong>%s</strong> %s</p>\n",
-			h.Failed,
-			escaped(h.badge()),
-			escaped(h.Text),
-		)
+		const headline = `<p class="headline failed-%t"><strong>%s</strong> %s</p>` + "\n"
+		fmt.Fprintf(w, headline, h.Failed, escaped(h.badge()), escaped(h.Text))
 	}
 	w.WriteString("<div class=\"summary\">\n<div class=\"card\"><h2>Summary</h2><dl>\n")
 	for _, fact := range d.factsAndNotes() {
@@ -116,13 +111,8 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 		}
 		w.WriteString(`<td class="bars"><svg aria-hidden="true">`)
 		for _, bar := range bars[i] {
-			fmt.Fprintf(
-				w,
-				`<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="#%s"/>`,
-				100*bar.start,
-				100*bar.length,
-				bar.colour,
-			)
+			const rect = `<rect x="%.2f%%" width="%.2f%%" height="100%%" fill="#%s"/>`
+			fmt.Fprintf(w, rect, 100*bar.start, 100*bar.length, bar.colour)
 		}
 		w.WriteString("</svg></td>")
 	}
@@ -174,7 +164,10 @@ func appendHTMLRow(dst []byte, row []output.Cell) []byte {
 	dst = append(dst, '"')
 	for i := range row {
 		if value := row[i].Value; (value.Kind == table.Number || value.Kind == table.Date) && !plainlyWritten(&row[i]) {
-			dst = output.AppendJSON(append(strconv.AppendInt(append(dst, ','), int64(i), 10), ','), value.Text)
+			dst = append(dst, ',')
+			dst = strconv.AppendInt(dst, int64(i), 10)
+			dst = append(dst, ',')
+			dst = output.AppendJSON(dst, value.Text)
 		}
 	}
 	dst = append(dst, ']')

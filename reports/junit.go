@@ -32,12 +32,8 @@ func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
 	counts := fmt.Sprintf(`name="%s" tests="%d" failures="%d" errors="0"`, escaped(d.Title), len(checks), failures)
 	fmt.Fprintf(w, "%s<testsuites %s>\n  <testsuite %[2]s>\n    <properties>\n", xml.Header, counts)
 	for _, total := range d.Totals {
-		fmt.Fprintf(
-			w,
-			"      <property name=\"%s\" value=\"%s\"/>\n",
-			escaped(total.Name),
-			output.AppendXML(nil, total.Value.Text),
-		)
+		value := output.AppendXML(nil, total.Value.Text)
+		fmt.Fprintf(w, "      <property name=\"%s\" value=\"%s\"/>\n", escaped(total.Name), value)
 	}
 	w.WriteString("    </properties>\n")
 	for _, check := range checks {
@@ -60,13 +56,8 @@ func writeTestCase(ctx context.Context, w *bufio.Writer, suite string, check Che
 		if err != nil {
 			return err
 		}
-		if err := output.WriteTable(
-			ctx,
-			&details,
-			output.Text,
-			output.TableOf("", check.Details.Columns, e.rows),
-			output.Options{},
-		); err != nil {
+		shown := output.TableOf("", check.Details.Columns, e.rows)
+		if err := output.WriteTable(ctx, &details, output.Text, shown, output.Options{}); err != nil {
 			return err
 		}
 		details.WriteString(e.omitted())

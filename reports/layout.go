@@ -20,7 +20,7 @@ import (
 // LaidOut returns the report of a comparison with the differences that a layout
 // picks, open and explained, in one table. Its summary is that of the whole comparison.
 func LaidOut(ctx context.Context, r *review.Review, layout job.Layout) (*Document, error) {
-	l := &laying{Layout: layout, review: r, subject: r.Subject()}
+	l := &arranger{Layout: layout, review: r, subject: r.Subject()}
 	only, err := l.pick(ctx)
 	if err != nil {
 		return nil, err
@@ -35,8 +35,8 @@ func LaidOut(ctx context.Context, r *review.Review, layout job.Layout) (*Documen
 	return l.arrange(ctx)
 }
 
-// laying is a layout being applied to a review.
-type laying struct {
+// arranger applies a layout to a review.
+type arranger struct {
 	job.Layout
 	*comparison
 	review  *review.Review
@@ -46,12 +46,12 @@ type laying struct {
 	notes []note.Note
 }
 
-func (l *laying) fault(term job.Term, err error) error {
+func (l *arranger) fault(term job.Term, err error) error {
 	return &yamlfile.Error{File: l.review.Job.Path, Line: term.Line, Err: err}
 }
 
 // pick returns the positions of the differences to list, or nil for all.
-func (l *laying) pick(ctx context.Context) (only []int, err error) {
+func (l *arranger) pick(ctx context.Context) (only []int, err error) {
 	if len(l.Verdicts) > 0 {
 		if only, err = l.withVerdicts(); err != nil {
 			return nil, err
@@ -67,18 +67,16 @@ func (l *laying) pick(ctx context.Context) (only []int, err error) {
 	found, err := test.Select(ctx, only)
 	l.terms = append(l.terms, "for which "+l.Filter.Formula)
 	if found.Failure != nil {
-		l.notes = append(
-			l.notes,
-			note.Warn("formula-failed", "the report's filter failed on %s, which it lists so that none is hidden; first at %v",
-				words.Count(len(found.Failed), "difference"), found.Failure),
-		)
+		const text = "the report's filter failed on %s, which it lists so that none is hidden; first at %v"
+		failed := words.Count(len(found.Failed), "difference")
+		l.notes = append(l.notes, note.Warn("formula-failed", text, failed, found.Failure))
 	}
 	return append(found.Positions, found.Failed...), err
 }
 
 // withVerdicts refuses what looks like a misspelt verdict, whose empty report
 // would pass for good news.
-func (l *laying) withVerdicts() ([]int, error) {
+func (l *arranger) withVerdicts() ([]int, error) {
 	known := append(l.review.Verdicts(), suppress.Divergent, suppress.NoProof)
 	for verdict := range l.review.Outcome.Verdicts {
 		known = append(known, verdict)
@@ -95,18 +93,12 @@ func (l *laying) withVerdicts() ([]int, error) {
 		if slices.Contains(known, name) {
 			continue
 		}
+		unknown := "no rule or suppression has the verdict " + words.Quote(name)
 		// A job's report must not stop its runs on the day that a verdict's last suppression is pruned.
 		if _, near := words.Nearest(name, known); near || l.Name == "" {
-			return nil, fmt.Errorf(
-				"no rule or suppression has the verdict %s; %s",
-				words.Quote(name),
-				words.Suggest(name, known),
-			)
+			return nil, fmt.Errorf("%s; %s", unknown, words.Suggest(name, known))
 		}
-		l.notes = append(
-			l.notes,
-			note.Warn("unknown-verdict", "no rule or suppression has the verdict %s", words.Quote(name)),
-		)
+		l.notes = append(l.notes, note.Warn("unknown-verdict", "%s", unknown))
 	}
 	l.terms = append(l.terms, "with the verdict "+strings.Join(wanted, " or "))
 	only := []int{}
@@ -118,11 +110,17 @@ func (l *laying) withVerdicts() ([]int, error) {
 	return only, nil
 }
 
-func (l *laying) arrange(ctx context.Context) (*Document, error) {
-	groups, errGroups := l.fields(l.Group)
-	columns, errColumns := l.fields(l.Columns)
-	sums, errSums := l.fields(l.Sums)
-	if err := cmp.Or(errGroups, errColumns, errSums); err != nil {
+func (l *arranger) arrange(ctx context.Context) (*Document, error) {
+	groups, err := l.fields(l.Group)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := l.fields(l.Columns)
+	if err != nil {
+		return nil, err
+	}
+	sums, err := l.fields(l.Sums)
+	if err != nil {
 		return nil, err
 	}
 	starts, err := l.order(ctx)
@@ -135,12 +133,12 @@ func (l *laying) arrange(ctx context.Context) (*Document, error) {
 	var list Section
 	if len(columns) > 0 {
 		list = Section{Table: l.differences("Differences", l.listed(), ledBy(groups, columns)), Lead: len(groups)}
-		d.Sections, d.Data, d.writeJSON = nil, list.Table, nil
+		d.Sections = nil
+		d.Data = list.Table
+		d.writeJSON = nil
 	} else {
-		list = l.editable(
-			ledBy(groups, l.fullFields()),
-			func(fields []field) output.Table { return l.differences("Differences", l.listed(), fields) },
-		)
+		listing := func(fields []field) output.Table { return l.differences("Differences", l.listed(), fields) }
+		list = l.editable(ledBy(groups, l.fullFields()), listing)
 		d.Sections = slices.DeleteFunc(l.wholeRowSections(), func(s Section) bool { return s.SheetOnly })
 	}
 	d.Sections = append([]Section{list}, d.Sections...)
@@ -159,7 +157,7 @@ func ledBy(groups, fields []field) []field {
 }
 
 // fields returns a field for each term: the ordinary report's of that name, or else the formula's result.
-func (l *laying) fields(terms []job.Term) ([]field, error) {
+func (l *arranger) fields(terms []job.Term) ([]field, error) {
 	var fields []field
 	for _, term := range terms {
 		if f, ok := l.ordinary(term.Formula); ok {
@@ -184,7 +182,7 @@ func (l *laying) fields(terms []job.Term) ([]field, error) {
 	return fields, nil
 }
 
-func (l *laying) measure(term job.Term) (*suppress.Measure, error) {
+func (l *arranger) measure(term job.Term) (*suppress.Measure, error) {
 	if l.Result.Empty() {
 		term.Formula = "nil" // its columns may be unknown
 	}
@@ -196,7 +194,7 @@ func (l *laying) measure(term job.Term) (*suppress.Measure, error) {
 }
 
 // ordinary finds a field that formulas lack, or that the ordinary report shows better.
-func (l *laying) ordinary(name string) (field, bool) {
+func (l *arranger) ordinary(name string) (field, bool) {
 	fields := slices.Concat(
 		l.keyFields(""),
 		l.sourceFields("*", (*cursor).shown),
@@ -204,10 +202,7 @@ func (l *laying) ordinary(name string) (field, bool) {
 		l.findingFields(),
 		l.lineFields(),
 		[]field{
-			{
-				"Column",
-				(*cursor).place,
-			},
+			{"Column", (*cursor).place},
 			textField("Kind", (*cursor).kind),
 			textField("Verdict", (*cursor).verdict),
 			textField("Reason", (*cursor).reason),
@@ -216,10 +211,8 @@ func (l *laying) ordinary(name string) (field, bool) {
 			{"Gap", (*cursor).gap},
 		},
 	)
-	at := slices.IndexFunc(
-		fields,
-		func(f field) bool { return table.FoldName(f.name) == table.FoldName(strings.Trim(name, "`")) },
-	)
+	wanted := table.FoldName(strings.Trim(name, "`"))
+	at := slices.IndexFunc(fields, func(f field) bool { return table.FoldName(f.name) == wanted })
 	if at < 0 {
 		return field{}, false
 	}

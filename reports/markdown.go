@@ -66,8 +66,11 @@ func appendMarkdownRow(dst []byte, row []output.Cell) []byte {
 		if cell.Mark == output.Remark {
 			emphasis = "*"
 		}
-		dst = append(append(dst, "| "...), emphasis...)
-		dst = append(append(appendMarkdown(dst, cell.Text), emphasis...), ' ')
+		dst = append(dst, "| "...)
+		dst = append(dst, emphasis...)
+		dst = appendMarkdown(dst, cell.Text)
+		dst = append(dst, emphasis...)
+		dst = append(dst, ' ')
 	}
 	return append(dst, "|\n"...)
 }
@@ -94,4 +97,6 @@ func appendMarkdown(dst, text []byte) []byte {
 	return dst
 }
 
-func isAlphanumeric(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}

@@ -53,11 +53,8 @@ func writePDF(ctx context.Context, w io.Writer, d *Document) error {
 	}
 	if p.substituted {
 		p.y += 3
-		p.paragraph(
-			smallPen,
-			margin,
-			"A character that this document's font lacks is written as its Unicode number, as in [U+4E2D].",
-		)
+		const legend = "A character that this document's font lacks is written as its Unicode number, as in [U+4E2D]."
+		p.paragraph(smallPen, margin, legend)
 	}
 	return p.Output(w)
 }
@@ -75,7 +72,8 @@ func newPDF() (p *pdf, err error) {
 
 func (p *pdf) newPage(orientation string) {
 	p.AddPageFormat(orientation, p.GetPageSizeStr("A4"))
-	p.orientation, p.y = orientation, margin
+	p.orientation = orientation
+	p.y = margin
 }
 
 // room is the width between the margins.

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/tieout-dev/tieout/internal/output"
@@ -25,7 +24,10 @@ func (p *pdf) summaryPage(ctx context.Context, d *Document) error {
 		p.width = p.room() / scale
 		p.TransformBegin()
 		p.TransformScaleXY(100*scale, margin, margin)
-		defer func() { p.endTransform(); p.width = 0 }()
+		defer func() {
+			p.endTransform()
+			p.width = 0
+		}()
 	}
 	return p.summary(ctx, d)
 }
@@ -41,15 +43,19 @@ func (p *pdf) pair(ctx context.Context, left, right Breakdown) error {
 	const share, gutter = 0.38, 6
 	whole, top := p.width, p.y
 	p.width = whole * share
-	errLeft := p.breakdown(ctx, left)
+	if err := p.breakdown(ctx, left); err != nil {
+		return err
+	}
 	bottom := p.y
 	p.TransformBegin()
 	p.TransformTranslateX(p.width + gutter)
-	p.width, p.y = whole-p.width-gutter, top
-	errRight := p.breakdown(ctx, right)
+	p.width = whole - p.width - gutter
+	p.y = top
+	err := p.breakdown(ctx, right)
 	p.endTransform()
-	p.width, p.y = whole, max(bottom, p.y)
-	return cmp.Or(errLeft, errRight)
+	p.width = whole
+	p.y = max(bottom, p.y)
+	return err
 }
 
 func (p *pdf) summary(ctx context.Context, d *Document) error {

@@ -32,7 +32,8 @@ type band struct {
 }
 
 func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *excerpt, error) {
-	e, err := excerptOf(ctx, t, max(1, min(pdfRows, pdfCells/max(1, len(t.Columns)))), pdfCharacters, p.drawable)
+	mostRows := max(1, min(pdfRows, pdfCells/max(1, len(t.Columns))))
+	e, err := excerptOf(ctx, t, mostRows, pdfCharacters, p.drawable)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -166,10 +167,13 @@ func (p *pdf) rows(g *grid, b band, beside func(row int, y, height float64)) {
 	header := p.layOut(g, b, g.header, true)
 	for i, row := range g.rows {
 		line := p.layOut(g, b, row, false)
+		needsHeader := true
 		if i == 0 {
 			p.reserve(header.height + line.height)
+		} else {
+			needsHeader = p.reserve(line.height)
 		}
-		if i == 0 || p.reserve(line.height) {
+		if needsHeader {
 			p.draw(header)
 		}
 		beside(i, p.y, line.height)

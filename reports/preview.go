@@ -128,8 +128,9 @@ func orEmpty(text string) string {
 func (at *cursor) snippet(source int) snippet {
 	cell := at.shown(source)
 	s := snippet{
-		text: orEmpty(string(output.Visible(cell.Text))),
-		data: len(cell.Text) > 0 && cell.Mark != output.Remark, number: cell.Value.Kind == table.Number,
+		text:   orEmpty(string(output.Visible(cell.Text))),
+		data:   len(cell.Text) > 0 && cell.Mark != output.Remark,
+		number: cell.Value.Kind == table.Number,
 	}
 	switch {
 	case at.Kind == compare.KindRejected:
@@ -139,7 +140,7 @@ func (at *cursor) snippet(source int) snippet {
 	case cell.Mark == output.Remark:
 		s.code = faint
 	case at.storedApart():
-		s.text = s.text + " (" + visible(at.storage(source)) + ")"
+		s.text += " (" + visible(at.storage(source)) + ")"
 		s.number = false
 	case at.Kind == compare.KindValue && cell.Value.Kind == table.Text && len(cell.Text) == 0:
 		s.text = `""`

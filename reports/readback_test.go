@@ -131,11 +131,8 @@ func (r jsonResult) totals() record {
 	}
 	for _, source := range r.Sources {
 		if source.Filtered != nil {
-			totals["sources."+source.Name+".filtered"], totals["sources."+source.Name+".rejected"] = strconv.Itoa(
-				*source.Filtered,
-			), strconv.Itoa(
-				*source.Rejected,
-			)
+			totals["sources."+source.Name+".filtered"] = strconv.Itoa(*source.Filtered)
+			totals["sources."+source.Name+".rejected"] = strconv.Itoa(*source.Rejected)
 		}
 	}
 	for name, rate := range r.MatchRate {
@@ -255,13 +252,8 @@ func TestWorkbookHoldsTheSameDifferences(t *testing.T) {
 			false: records(must(book.GetRows("Suppressed"))),
 		}
 		if len(sheets[true]) != result.Open || len(sheets[false]) != result.Explained {
-			t.Fatalf(
-				"got %d open and %d explained, want %d and %d",
-				len(sheets[true]),
-				len(sheets[false]),
-				result.Open,
-				result.Explained,
-			)
+			t.Fatalf("got %d open and %d explained, want %d and %d",
+				len(sheets[true]), len(sheets[false]), result.Open, result.Explained)
 		}
 		for _, want := range result.Differences {
 			got := sheets[want.Open][0]

@@ -40,22 +40,14 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	}
 	var sources, verdicts []byte
 	for s, source := range r.Sources {
-		sources = fmt.Appendf(
-			sources,
-			"\n    "+`{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`,
-			output.AppendJSON(
-				nil,
-				source.Name,
-			),
-			source.Rows,
-			source.Only,
-			source.Missing,
-			appendStrings(nil, r.Unshared(s)),
-			rulesJSON(&source),
-		)
+		const format = "\n    " + `{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`
+		name := output.AppendJSON(nil, source.Name)
+		unshared := appendStrings(nil, r.Unshared(s))
+		sources = fmt.Appendf(sources, format, name, source.Rows, source.Only, source.Missing, unshared, rulesJSON(&source))
 	}
 	for i, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
-		verdicts = fmt.Appendf(output.AppendJSON(comma(verdicts, i), verdict), ": %d", c.Outcome.Verdicts[verdict])
+		verdicts = output.AppendJSON(comma(verdicts, i), verdict)
+		verdicts = fmt.Appendf(verdicts, ": %d", c.Outcome.Verdicts[verdict])
 	}
 	fmt.Fprintln(w, "{")
 	line(`"schema": %d`, output.Schema)

@@ -101,7 +101,9 @@ func (e *encoder) appendCell(out []byte) []byte {
 		out = e.appendValue(append(comma(out, source-first), e.sources[source]...), source, e.Column)
 	}
 	if e.storedApart() {
-		out = append(append(append(out, `}, "`...), e.kind()...), `s": {`...)
+		out = append(out, `}, "`...)
+		out = append(out, e.kind()...)
+		out = append(out, `s": {`...)
 		for source := range e.In.All() {
 			out = output.AppendJSON(append(comma(out, source-first), e.sources[source]...), e.storage(source))
 		}
@@ -129,7 +131,8 @@ func (e *encoder) appendAbsence(out []byte) []byte {
 func (e *encoder) appendRejection(out []byte) []byte {
 	rejection := e.Record.Rejection
 	out = output.AppendJSON(append(out, `, "source": `...), e.names(e.In))
-	out = append(output.AppendJSON(append(out, `, "message": `...), rejection.Message), `, "row": {`...)
+	out = output.AppendJSON(append(out, `, "message": `...), rejection.Message)
+	out = append(out, `, "row": {`...)
 	for i, name := range output.JSONNames(rejection.Columns) {
 		out = append(comma(out, i), name...)
 		if len(rejection.Cells[i].Bytes) == 0 {
@@ -175,7 +178,8 @@ func (e *encoder) appendFinding(out []byte) []byte {
 	}
 	out = append(out, `, "evidence": {`...)
 	for i, field := range e.Finding.Evidence {
-		out = output.AppendJSON(append(output.AppendJSON(comma(out, i), field.Name), ": "...), field.Text)
+		out = output.AppendJSON(comma(out, i), field.Name)
+		out = output.AppendJSON(append(out, ": "...), field.Text)
 	}
 	return output.AppendJSON(append(out, `}, "evidence_from": `...), e.Finding.EvidenceFrom)
 }

@@ -20,12 +20,19 @@ func TestResultIsExactlyAsDocumented(t *testing.T) {
 
 func TestResultDetails(t *testing.T) {
 	for fixture, wanted := range map[string][]string{
-		"workbooks":                         {`"types": {"left": "number", "right": "text"}`, `"formats": {"left": "0.0", "right": "0.000"}`},
+		"workbooks": {
+			`"types": {"left": "number", "right": "text"}`,
+			`"formats": {"left": "0.0", "right": "0.000"}`,
+		},
 		"three sources":                     {`"outliers": ["source3"]`, `"values": {"source1": "1", "source2": "2"}`},
 		"repeated and empty keys, strictly": {`"key": {"id": null}`, `"key": {"id": "1"}, "occurrence": 1`},
 		"whole rows":                        {`"key": [],`, `"key": {"a": "y", "b": "2"}`},
-		"empty":                             {`"match_rate": {"paired": null, "overall": null}`, `"verdicts": {}`, `"differences": []`},
-		"match":                             {`"match_rate": {"paired": 1, "overall": 1}`},
+		"empty": {
+			`"match_rate": {"paired": null, "overall": null}`,
+			`"verdicts": {}`,
+			`"differences": []`,
+		},
+		"match": {`"match_rate": {"paired": 1, "overall": 1}`},
 	} {
 		t.Run(fixture, func(t *testing.T) {
 			expectIn(t, string(rendered(t, output.JSON, Comparison(fixtures[fixture](t), nil))), wanted...)
@@ -49,10 +56,8 @@ func closed(node any) any {
 func TestResultFitsThePublishedSchema(t *testing.T) {
 	parse := func(text []byte) any { return must(jsonschema.UnmarshalJSON(bytes.NewReader(text))) }
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource(
-		"result.json",
-		closed(parse(must(os.ReadFile("../docs/result.schema.json")))),
-	); err != nil {
+	document := closed(parse(must(os.ReadFile("../docs/result.schema.json"))))
+	if err := compiler.AddResource("result.json", document); err != nil {
 		t.Fatal(err)
 	}
 	schema := compiler.MustCompile("result.json")
@@ -91,16 +96,11 @@ func TestSuppressionList(t *testing.T) {
 entry-2  2 due     pinned  ROLLED   moved to a business day  analyst  2027-01-04  2027-02-04  active      1
 entry-3  3 amount  pinned  FEE      the fee of 0.5           analyst  2027-01-04  2027-02-04  changed     0
 `)
-	expectIn(
-		t,
-		string(rendered(t, output.JSON, Suppressions(r.Entries, nil))),
+	expectIn(t, string(rendered(t, output.JSON, Suppressions(r.Entries, nil))),
 		`"schema": 1`,
 		`{"id": "entry-3", `,
 		`"key": "id=3", "column": "amount", "kind": null, "when": null, "values": "left=7, right=7.5"`,
 	)
-	expect(
-		t,
-		string(rendered(t, output.JSON, Suppressions([]*suppress.Entry{}, nil))),
-		"{\n  \"schema\": 1,\n  \"rows\": []\n}\n",
-	)
+	empty := rendered(t, output.JSON, Suppressions([]*suppress.Entry{}, nil))
+	expect(t, string(empty), "{\n  \"schema\": 1,\n  \"rows\": []\n}\n")
 }

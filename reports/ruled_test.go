@@ -54,7 +54,9 @@ verdicts:
 func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 	r := ruled(t)
 	d := Comparison(r, nil)
-	for _, format := range []Format{output.JSON, output.CSV, output.XML, output.JSONLines, output.Text, output.Markdown, output.HTML} {
+	for _, format := range []Format{
+		output.JSON, output.CSV, output.XML, output.JSONLines, output.Text, output.Markdown, output.HTML,
+	} {
 		expectIn(t, string(rendered(t, format, d)), "negative amount", "changed hands", "registry", "log.csv:2", "their fee")
 	}
 	expectIn(t, string(rendered(t, output.JUnit, d)), "no row is rejected", "negative amount")
@@ -73,9 +75,7 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 	if err := Summary(&terminal, r, 100, false); err != nil {
 		t.Fatal(err)
 	}
-	expectIn(
-		t,
-		terminal.String(),
+	expectIn(t, terminal.String(),
 		"4 rows, 1 only here, 1 rejected, 1 filtered out",
 		"ours.csv:5: negative amount",
 		"no evidence for MOVED",
@@ -108,13 +108,8 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 			}
 			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), today)
 			entries := must(suppress.List.Preview(r.Entries, must(change, err)))
-			if after := suppress.Apply(
-				r.Result,
-				r.Findings,
-				entries,
-				formula.Calendar{Today: today},
-			); after.Open != 0 ||
-				after.Verdicts["KNOWN"] != r.Outcome.Open {
+			after := suppress.Apply(r.Result, r.Findings, entries, formula.Calendar{Today: today})
+			if after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
 				t.Errorf("%d were open, and now the verdicts are %v", r.Outcome.Open, after.Verdicts)
 			}
 		})
@@ -123,7 +118,11 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 
 func TestAmountsKeepEveryDigit(t *testing.T) {
 	for digits, want := range map[string]string{
-		"0": "0", "-100": "-100", "-1000.5": "-1,000.50", "123456.789": "123,456.789", "12345678901234567890.01": "12,345,678,901,234,567,890.01",
+		"0":                       "0",
+		"-100":                    "-100",
+		"-1000.5":                 "-1,000.50",
+		"123456.789":              "123,456.789",
+		"12345678901234567890.01": "12,345,678,901,234,567,890.01",
 	} {
 		expect(t, string(amountCells(numberCell(digits).Value)[0].Text), want)
 	}

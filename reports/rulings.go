@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -111,7 +112,7 @@ func (at *cursor) stamp() output.Cell {
 
 // editable returns a section that, in a workbook, people may type verdicts and reasons into.
 func (c *comparison) editable(fields []field, table func([]field) output.Table) Section {
-	sheet := table(append(fields[:len(fields):len(fields)], field{suppress.StampHeading, (*cursor).stamp}))
+	sheet := table(append(slices.Clip(fields), field{suppress.StampHeading, (*cursor).stamp}))
 	sheet.Hidden = 1
 	return Section{Table: table(fields), Sheet: &sheet, Lead: 1 + len(c.Result.KeyNames())}
 }

@@ -18,16 +18,13 @@ func (c *comparison) sections() []Section {
 	}
 	sections := []Section{c.editable(c.openFields(), listing("Differences", c.isOpen))}
 	if c.has.doubts {
-		sections = append(
-			sections,
-			c.editable(c.doubtFields(), listing("To investigate", func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) })),
-		)
+		doubtful := func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) }
+		sections = append(sections, c.editable(c.doubtFields(), listing("To investigate", doubtful)))
 	}
-	explained := listing("Suppressed", func(i int) bool { return !c.isOpen(i) })(c.explainedFields())
-	sections = append(
-		append(sections, c.wholeRowSections()...),
-		Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained},
-	)
+	sections = append(sections, c.wholeRowSections()...)
+	isExplained := func(i int) bool { return !c.isOpen(i) }
+	explained := c.differences("Suppressed", c.where(isExplained), c.explainedFields())
+	sections = append(sections, Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained})
 	if c.has.cells {
 		sections = append(sections, Section{Table: c.sideBySide(), Lead: lead - 1, SheetOnly: true})
 	}
@@ -155,7 +152,8 @@ func (c *comparison) unpairedRows(fields []field) output.Table {
 	return c.table("Unpaired rows", fields, func(at *cursor, emit func() error) error {
 		for i := range c.ofKind(compare.KindRow) {
 			c.move(at, i)
-			for at.source = range at.In.All() {
+			for source := range at.In.All() {
+				at.source = source
 				if err := emit(); err != nil {
 					return err
 				}

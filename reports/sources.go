@@ -17,20 +17,15 @@ const mostFiles = 5
 // sources accounts for each source's rows, and names the bytes that they came from.
 func (c *comparison) sources() Breakdown {
 	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
-	ruled := slices.ContainsFunc(
-		c.Result.Sources,
-		func(s compare.SourceSummary) bool { return s.Rejected+s.Filtered() > 0 },
-	)
-	if ruled {
+	lostRows := func(s compare.SourceSummary) bool { return s.Rejected+s.Filtered() > 0 }
+	if slices.ContainsFunc(c.Result.Sources, lostRows) {
 		b.Columns = append(b.Columns, "Filtered out", "Rejected")
 	}
 	for _, source := range c.Result.Sources {
 		row := []output.Cell{
 			output.TextCell(source.Name),
 			output.TextCell(origins(source)),
-			countCell(
-				source.Rows,
-			),
+			countCell(source.Rows),
 			countCell(source.Only),
 			countCell(source.Missing),
 			countCell(source.Filtered()),
@@ -100,10 +95,8 @@ func (c *comparison) sourceSections() []Section {
 		hashes = append(hashes, []output.Cell{text(file.source), text(file.path), text(file.sum)})
 	}
 	if len(hashes) > mostFiles {
-		sections = append(
-			sections,
-			Section{Table: output.TableOf("Files", []string{"Source", "File", "SHA-256"}, hashes), Lead: 1},
-		)
+		names := []string{"Source", "File", "SHA-256"}
+		sections = append(sections, Section{Table: output.TableOf("Files", names, hashes), Lead: 1})
 	}
 	return sections
 }

@@ -21,7 +21,7 @@ func (c *comparison) streakFact(ctx context.Context) string {
 	}
 	defer h.Close()
 	// A later run of the same day must not change the report of this one.
-	if at := slices.IndexFunc(h.Runs, func(run *history.Run) bool { return c.isRun(run) }); at >= 0 {
+	if at := slices.IndexFunc(h.Runs, c.isRun); at >= 0 {
 		h.Runs = h.Runs[:at+1]
 	}
 	last := h.Before(c.AsOf.AddDate(0, 0, 1))
@@ -29,15 +29,12 @@ func (c *comparison) streakFact(ctx context.Context) string {
 		return ""
 	}
 	streak := h.Streak(last.Date, 0)
-	text := fmt.Sprintf(
-		"%s in a row, of %d needed, up to %s",
-		words.Count(streak.Clean, "clean business day"),
-		streak.Needed,
-		last.Day(),
-	)
+	days := words.Count(streak.Clean, "clean business day")
+	text := fmt.Sprintf("%s in a row, of %d needed, up to %s", days, streak.Needed, last.Day())
 	// That this very run has open differences needs no saying.
-	if broken := streak.Broken; broken != nil && !streak.Passed() &&
-		(!c.isRun(broken.Run) || broken.Standing != history.Unclean) {
+	broken := streak.Broken
+	obvious := broken != nil && c.isRun(broken.Run) && broken.Standing == history.Unclean
+	if broken != nil && !streak.Passed() && !obvious {
 		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Why + ")"
 	}
 	if c.Run == nil {

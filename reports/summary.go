@@ -88,7 +88,8 @@ func (c *comparison) sourceFacts() []Fact {
 		if len(c.Result.Sources) > 2 {
 			text = andCount(text, source.Missing, "missing here")
 		}
-		text = andCount(andCount(text, source.Rejected, "rejected"), source.Filtered(), "filtered out")
+		text = andCount(text, source.Rejected, "rejected")
+		text = andCount(text, source.Filtered(), "filtered out")
 		facts = append(facts, Fact{source.Name, text})
 	}
 	return facts

@@ -63,15 +63,28 @@ func TestSummaryDetails(t *testing.T) {
 		{"the reader must know there was no key", fixtures["whole rows"], []string{"whole rows were compared"}},
 		{"a sample says that it is one", func(t testing.TB) *review.Review { return many(t, 25) }, []string{"… and 5 more"}},
 		{
-			"a match says what it rests on", pair(loose, "id,a,b,c\n1,1,1,x\n", "id,a,b,c\n1,1.1,1,y\n"),
-			[]string{"✓ MATCH", "id (found automatically)", "1 within tolerance", "5% on b, 0.1 on every other number", "Ignored     c"},
+			"a match says what it rests on",
+			pair(loose, "id,a,b,c\n1,1,1,x\n", "id,a,b,c\n1,1.1,1,y\n"),
+			[]string{
+				"✓ MATCH", "id (found automatically)", "1 within tolerance",
+				"5% on b, 0.1 on every other number", "Ignored     c",
+			},
 		},
 		{
-			"stray spaces would look equal", pair(compare.Options{Key: []string{"id"}, Strict: true}, "id,a\n1,x \n2,a\u00a0b\n", "id,a\n1,x\n2,a  b\n"),
+			"stray spaces would look equal",
+			pair(compare.Options{Key: []string{"id"}, Strict: true}, "id,a\n1,x \n2,a\u00a0b\n", "id,a\n1,x\n2,a  b\n"),
 			[]string{"x·    x\n", "a␣b   a··b\n"},
 		},
-		{"cutting long values keeps where they differ", pair(byID, "id,a\n1,"+long+"ONE\n", "id,a\n1,"+long+"TWO\n"), []string{"ords ONE", "ords TWO"}},
-		{"wide characters take two cells", pair(byID, "id,a\n1,東京都\n2,abc\n", "id,a\n1,x\n2,y\n"), []string{"東京都  x\n", "abc     y\n"}},
+		{
+			"cutting long values keeps where they differ",
+			pair(byID, "id,a\n1,"+long+"ONE\n", "id,a\n1,"+long+"TWO\n"),
+			[]string{"ords ONE", "ords TWO"},
+		},
+		{
+			"wide characters take two cells",
+			pair(byID, "id,a\n1,東京都\n2,abc\n", "id,a\n1,x\n2,y\n"),
+			[]string{"東京都  x\n", "abc     y\n"},
+		},
 	} {
 		t.Run(test.why, func(t *testing.T) { expectIn(t, summaryOf(test.review(t), 80, false), test.want...) })
 	}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
@@ -29,24 +30,14 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 			limit = integerCell(e.Cap)
 		}
 		briefRows = append(briefRows, row)
-		rows = append(rows, append(
-			row[:len(row):len(row)],
-			text(
-				joinFields(e.Key),
-			),
-			text(e.Column),
-			text(e.Kind),
-			text(e.When),
-			text(joinFields(e.Values)),
-			text(strings.Join(e.MissingFrom, ", ")),
-			limit,
-		))
+		details := []output.Cell{
+			text(joinFields(e.Key)), text(e.Column), text(e.Kind), text(e.When),
+			text(joinFields(e.Values)), text(strings.Join(e.MissingFrom, ", ")), limit,
+		}
+		rows = append(rows, slices.Concat(row, details))
 	}
 	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
-	d.Data = output.TableOf(
-		d.Title,
-		append(brief[:len(brief):len(brief)], "key", "column", "kind", "when", "values", "missing_from", "cap"),
-		rows,
-	)
+	detailed := []string{"key", "column", "kind", "when", "values", "missing_from", "cap"}
+	d.Data = output.TableOf(d.Title, slices.Concat(brief, detailed), rows)
 	return d
 }

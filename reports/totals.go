@@ -34,11 +34,8 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 	legend += ", and is the sum of the four amounts after it."
 	if len(bridges) > mostTotals {
 		sections = []Section{{Table: output.TableOf(b.Name, b.Columns, c.bridgeRows(bridges)), Lead: 1}}
-		legend += fmt.Sprintf(
-			" These are %d of %s; the section Control totals has them all.",
-			mostTotals,
-			words.Number(len(bridges)),
-		)
+		all := words.Number(len(bridges))
+		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, all)
 	}
 	slices.SortStableFunc(bridges, func(a, b totals.Bridge) int { return c.urgency(b) - c.urgency(a) })
 	b.Rows = c.bridgeRows(bridges[:min(mostTotals, len(bridges))])
@@ -52,10 +49,8 @@ func (c *comparison) urgency(b totals.Bridge) (urgency int) {
 	if at := slices.IndexFunc(parts, func(v table.Value) bool { return string(v.Text) != "0" }); at >= 0 {
 		urgency = len(parts) - at
 	}
-	if slices.ContainsFunc(
-		c.Result.Columns[b.Column].Totals,
-		func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') },
-	) {
+	hasDecimals := func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') }
+	if slices.ContainsFunc(c.Result.Columns[b.Column].Totals, hasDecimals) {
 		urgency += len(parts) + 1
 	}
 	return urgency
@@ -69,15 +64,8 @@ func (c *comparison) bridgeRows(bridges []totals.Bridge) [][]output.Cell {
 		if len(sources) > 2 {
 			name += fmt.Sprintf(" (%s, %s)", sources[b.Base].Name, sources[b.Source].Name)
 		}
-		amounts := amountCells(
-			column.Totals[b.Base],
-			column.Totals[b.Source],
-			b.Gap,
-			b.Open,
-			b.Explained,
-			b.Tolerated,
-			b.Unpaired,
-		)
+		first, second := column.Totals[b.Base], column.Totals[b.Source]
+		amounts := amountCells(first, second, b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired)
 		rows[i] = append([]output.Cell{output.TextCell(name)}, amounts...)
 	}
 	return rows

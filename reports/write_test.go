@@ -45,14 +45,9 @@ func pdfText(data []byte) string {
 
 func TestWorkbookSheets(t *testing.T) {
 	book := workbookOf(t, Comparison(ordinary(t), nil))
-	expect(
-		t,
-		strings.Join(book.GetSheetList(), ", "),
-		"Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns",
-	)
-	expectIn(
-		t,
-		sheetText(book, "Summary"),
+	const sheets = "Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns"
+	expect(t, strings.Join(book.GetSheetList(), ", "), sheets)
+	expectIn(t, sheetText(book, "Summary"),
 		"✗ DIFFER: 6 open differences, 1 explained",
 		"Match rate|66.67% paired, 34.78% overall",
 		"left|bonds-a.csv|5|1|1",
@@ -76,17 +71,22 @@ func TestWorkbookSheets(t *testing.T) {
 func TestWorkbookShowsASpellingDifference(t *testing.T) {
 	book := workbookOf(t, Comparison(fixtures["repeated and empty keys, strictly"](t), nil))
 	for cell, want := range map[string]string{"F2": "1.0", "G2": "1"} {
-		if got := must(
-			book.GetCellValue("Differences", cell),
-		); got != want ||
-			must(book.GetCellType("Differences", cell)) != excelize.CellTypeInlineString {
+		got := must(book.GetCellValue("Differences", cell))
+		if got != want || must(book.GetCellType("Differences", cell)) != excelize.CellTypeInlineString {
 			t.Errorf("%s is %q, want the text %q", cell, got, want)
 		}
 	}
 }
 
 func TestASourceFormatNeverRoundsADifferenceAway(t *testing.T) {
-	for code, want := range map[string]bool{"#,##0.000": true, "0.0000": true, "0.00": false, "0": false, "0.000,": false, "0.000%": false} {
+	for code, want := range map[string]bool{
+		"#,##0.000": true,
+		"0.0000":    true,
+		"0.00":      false,
+		"0":         false,
+		"0.000,":    false,
+		"0.000%":    false,
+	} {
 		if got := showsAll(code, numberCell("1.004").Value); got != want {
 			t.Errorf("%s: got %t", code, got)
 		}
@@ -108,11 +108,8 @@ func TestFilteredReportSaysSo(t *testing.T) {
 		case output.Parquet:
 			text = fmt.Sprint(flatReaders[format](data))
 		}
-		if ids := anID.FindAllString(
-			text,
-			-1,
-		); !strings.Contains(text, "filtered") ||
-			fmt.Sprint(ids) != "[cca4c5ba016d16a5 9bb75f74b21e86b5]" {
+		ids := anID.FindAllString(text, -1)
+		if !strings.Contains(text, "filtered") || fmt.Sprint(ids) != "[cca4c5ba016d16a5 9bb75f74b21e86b5]" {
 			t.Errorf("%s lists %v, or does not say that it is filtered", format, ids)
 		}
 	}
@@ -124,31 +121,27 @@ func TestFilteredReportSaysSo(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	d := Comparison(awkward(t), nil)
 	expectIn(t, string(rendered(t, output.CSV, d)), ",'=SUM(A1:A9),", ",'@name,", ",'-2+3,")
-	expectIn(
-		t,
-		string(rendered(t, output.Markdown, d)),
+	expectIn(t, string(rendered(t, output.Markdown, d)),
 		"a\\|b \\*c\\* \\[d\\](e) \\`f\\` \\_g\\_",
 		`\</script\>\<img`,
 		"two↵lines",
 		`\<b\>=x\</b\>`,
 	)
-	expectIn(
-		t,
-		pdfText(rendered(t, output.PDF, d)),
+	expectIn(t, pdfText(rendered(t, output.PDF, d)),
 		"[U+6771][U+4EAC] [U+1F600]",
 		"red [U+001B][31m",
 		"is written as its Unicode number",
 	)
-	for _, format := range []Format{output.Text, output.Markdown, output.JSON, output.JSONLines, output.HTML, output.JUnit} {
+	for _, format := range []Format{
+		output.Text, output.Markdown, output.JSON, output.JSONLines, output.HTML, output.JUnit,
+	} {
 		if text := string(rendered(t, format, d)); strings.ContainsAny(text, "\x1b\a\u009b") {
 			t.Errorf("%s has a control character", format)
 		}
 	}
 	book := workbookOf(t, d)
-	if formula := must(
-		book.GetCellFormula("Differences", "E2"),
-	); formula != "" ||
-		must(book.GetCellValue("Differences", "E2")) != awkwardTexts[0] {
+	formula := must(book.GetCellFormula("Differences", "E2"))
+	if formula != "" || must(book.GetCellValue("Differences", "E2")) != awkwardTexts[0] {
 		t.Errorf("E2 is not the text %s; its formula is %q", awkwardTexts[0], formula)
 	}
 }
@@ -222,14 +215,8 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 		interrupted := output.Table{Columns: rows.Columns, Rows: func(yield func([]output.Cell) error) error {
 			return rows.Rows(func(row []output.Cell) error { defer cancel(); return yield(row) })
 		}}
-		if err := WriteFile(
-			ctx,
-			"out/report",
-			format,
-			OfTable(interrupted),
-			nil,
-		); !errors.Is(err, context.Canceled) ||
-			len(must(os.ReadDir("out"))) > 0 {
+		err := WriteFile(ctx, "out/report", format, OfTable(interrupted), nil)
+		if !errors.Is(err, context.Canceled) || len(must(os.ReadDir("out"))) > 0 {
 			t.Errorf("%s, interrupted: got %v, and the files %v", format, err, must(os.ReadDir("out")))
 		}
 		cancel()
@@ -245,7 +232,11 @@ func TestExport(t *testing.T) {
 	}
 	expectIn(t, string(must(os.ReadFile("Report.JUNIT.XML"))), "<testsuites")
 	expectIn(t, string(must(os.ReadFile("Report.XML"))), "<rows")
-	for path, want := range map[string]string{"./bonds-a.csv": "one of the inputs", "report.xslx": `did you mean ".xlsx"?`, "csv": "has no extension"} {
+	for path, want := range map[string]string{
+		"./bonds-a.csv": "one of the inputs",
+		"report.xslx":   `did you mean ".xlsx"?`,
+		"csv":           "has no extension",
+	} {
 		expectIn(t, fmt.Sprint(Export(t.Context(), r, path, nil)), want)
 	}
 	expectIn(t, string(must(os.ReadFile("bonds-a.csv"))), "1,Alpha,1.50")

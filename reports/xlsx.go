@@ -145,7 +145,8 @@ func (s *summarySheet) signOff() {
 		blanks := []output.Span{span(signer, signerLook, 1)}
 		labels := []output.Span{span("", mutedLook, 1)}
 		for _, name := range signFields {
-			blanks, labels = append(blanks, span("", blankLook, each)), append(labels, span(name, captionLook, each))
+			blanks = append(blanks, span("", blankLook, each))
+			labels = append(labels, span(name, captionLook, each))
 		}
 		s.add(30, blanks...)
 		s.add(0, labels...)

@@ -17,14 +17,7 @@ import (
 func CheckJob(j *job.Job) error {
 	var errs []error
 	for _, report := range j.Reports {
-		err := cmp.Or(CheckKind(j, report.Kind), checkFormat(reports.Formats, report.Format, report.Path))
-		if err == nil && report.Source != "" {
-			err = checkSources(j, report.Source)
-			if !slices.Contains([]string{job.Changes, job.Arrivals, job.Scorecard}, report.Kind) {
-				err = fmt.Errorf("the report %s is not about one source; remove source", words.Quote(report.Kind))
-			}
-		}
-		errs = append(errs, at(j, report.Line, err))
+		errs = append(errs, at(j, report.Line, checkReport(j, report)))
 	}
 	for _, o := range j.Outputs {
 		if o.Path != "" {
@@ -50,6 +43,22 @@ func CheckJob(j *job.Job) error {
 	}
 	in("wait_for", checkSources(j, j.Watch.WaitFor...))
 	return cmp.Or(errs...)
+}
+
+func checkReport(j *job.Job, report job.Report) error {
+	if err := CheckKind(j, report.Kind); err != nil {
+		return err
+	}
+	if err := checkFormat(reports.Formats, report.Format, report.Path); err != nil {
+		return err
+	}
+	if report.Source == "" {
+		return nil
+	}
+	if !slices.Contains([]string{job.Changes, job.Arrivals, job.Scorecard}, report.Kind) {
+		return fmt.Errorf("the report %s is not about one source; remove source", words.Quote(report.Kind))
+	}
+	return checkSources(j, report.Source)
 }
 
 func checkFormat(formats output.Formats, name, path string) error {

@@ -23,13 +23,8 @@ func rowsOf(failOnPass int, rows ...[]string) output.Table {
 			for _, texts := range rows {
 				var row []output.Cell
 				for _, text := range texts {
-					row = append(
-						row,
-						output.Cell{
-							Text:  []byte(text),
-							Value: new(table.Parser).Value(&table.Reading{}, table.Cell{Bytes: []byte(text)}),
-						},
-					)
+					value := new(table.Parser).Value(&table.Reading{}, table.Cell{Bytes: []byte(text)})
+					row = append(row, output.Cell{Text: []byte(text), Value: value})
 				}
 				if err := yield(row); err != nil {
 					return err
@@ -129,10 +124,10 @@ func testDatabase(t *testing.T, url string) {
 			t.Errorf("a time went into a column of dates: %v", err)
 		}
 	}
-	if err := errors.Join(
-		publish(output.Replace, map[string]output.Table{"": rowsOf(0, second)}),
-		publish(output.Append, map[string]output.Table{"": rowsOf(0, first)}),
-	); err != nil {
+	if err := publish(output.Replace, map[string]output.Table{"": rowsOf(0, second)}); err != nil {
+		t.Fatal(err)
+	}
+	if err := publish(output.Append, map[string]output.Table{"": rowsOf(0, first)}); err != nil {
 		t.Fatal(err)
 	}
 	holds("replace, and then append", kept[1], kept[0])

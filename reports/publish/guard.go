@@ -29,11 +29,8 @@ func checkNotRead(j *job.Job, url, name string, date time.Time) error {
 			same := sqldb.IsURL(path) && sqldb.Redact(path) == sqldb.Redact(url) ||
 				isFile && atomicfile.Same(file, cmp.Or(own, path))
 			if same && options.Query == "" && (options.Table == "" || bare(options.Table) == bare(name)) {
-				return fmt.Errorf(
-					"the table %s is what %s reads, and writing would change it; choose another table",
-					words.Quote(name),
-					words.Quote(source.Name),
-				)
+				return fmt.Errorf("the table %s is what %s reads, and writing would change it; choose another table",
+					words.Quote(name), words.Quote(source.Name))
 			}
 		}
 	}

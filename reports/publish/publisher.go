@@ -116,13 +116,17 @@ func (p *Publisher) AddTable(ctx context.Context, o *job.Output) error {
 	if err != nil {
 		return err
 	}
-	empty := o.Source
+	var empty string
 	if o.Source == "" {
 		empty = reconcile.ShortfallOf(p.aligned).Empty
-	} else if filled, err := t.Filled(); err != nil {
-		return err
-	} else if filled {
-		empty = ""
+	} else {
+		filled, err := t.Filled()
+		if err != nil {
+			return err
+		}
+		if !filled {
+			empty = o.Source
+		}
 	}
 	if err := holdIfEmpty(empty); err != nil {
 		return err

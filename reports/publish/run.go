@@ -75,7 +75,8 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 	if len(request.Job.Outputs) == 0 {
 		return publishRun(ctx, h, recorded, recorded)
 	}
-	request.AsOf, request.KeepRows = recorded.AsOf, true
+	request.AsOf = recorded.AsOf
+	request.KeepRows = true
 	now, err := s.Open(ctx, request, nil)
 	if err != nil {
 		return &Outcome{Review: recorded}, unpublished(recorded, err)
