@@ -152,11 +152,9 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
-		o.Notes = append(
-			o.Notes,
-			note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
-				entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap)),
-		)
+		overCap := note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
+			entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap))
+		o.Notes = append(o.Notes, overCap)
 		return Use{State: OverCap, Hits: len(covered)}
 	}
 	for _, i := range covered {
@@ -177,7 +175,8 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 	} else if entry.Scope != Pattern {
 		for i := range m.places(&entry.Target) {
 			if shown(i) {
-				o.Rulings[i].Lapsed, state = entry, Changed
+				o.Rulings[i].Lapsed = entry
+				state = Changed
 				break
 			}
 		}

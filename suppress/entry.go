@@ -108,10 +108,8 @@ func ParseVerdict(text string) (string, error) {
 	case name == Divergent || name == NoProof:
 		return "", fmt.Errorf("%s is for differences that nothing explains; name the cause, or use %s", name, Investigating)
 	case !verdictForm().MatchString(name):
-		return "", fmt.Errorf(
-			"%s is not a verdict; name the cause in letters, digits and _, as in THEIR_BUG",
-			words.Quote(text),
-		)
+		quoted := words.Quote(text)
+		return "", fmt.Errorf("%s is not a verdict; name the cause in letters, digits and _, as in THEIR_BUG", quoted)
 	}
 	return name, nil
 }

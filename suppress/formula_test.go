@@ -47,8 +47,11 @@ func TestWhatFormulasSee(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		`kind == "rows"`: `did you mean "row"`, `column != "vv"`: `did you mean "v"`, `their.v > 1`: `did you mean "theirs.v"`,
-		`"our" in outliers`: `did you mean "ours"`, `open`: "unknown name",
+		`kind == "rows"`:    `did you mean "row"`,
+		`column != "vv"`:    `did you mean "v"`,
+		`their.v > 1`:       `did you mean "theirs.v"`,
+		`"our" in outliers`: `did you mean "ours"`,
+		`open`:              "unknown name",
 	} {
 		if _, err := suppress.Compile(text, suppress.Subject{Result: r}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
@@ -66,10 +69,28 @@ func TestPatternsWithAFormula(t *testing.T) {
 		note   string
 	}{
 		{"a missing row is not a blank cell", suppress.Target{When: "blank(theirs.v)"}, suppress.Active, 1, ""},
-		{"unless the formula tests kind", suppress.Target{When: `kind != "column" && blank(theirs.v)`}, suppress.Active, 2, ""},
+		{
+			"unless the formula tests kind",
+			suppress.Target{When: `kind != "column" && blank(theirs.v)`},
+			suppress.Active,
+			2,
+			"",
+		},
 		{"or the pattern has one", suppress.Target{Kind: "row", When: "ours.v == 1"}, suppress.Active, 1, ""},
-		{"a failure leaves that difference open", suppress.Target{Column: "v", When: "theirs - ours < 1"}, suppress.Active, 1, `at key "3", column "v"`},
-		{"a name that is gone must not look unused, or prune would drop it", suppress.Target{When: "ours.gone > 1"}, suppress.Faulty, 0, "unknown name"},
+		{
+			"a failure leaves that difference open",
+			suppress.Target{Column: "v", When: "theirs - ours < 1"},
+			suppress.Active,
+			1,
+			`at key "3", column "v"`,
+		},
+		{
+			"a name that is gone must not look unused, or prune would drop it",
+			suppress.Target{When: "ours.gone > 1"},
+			suppress.Faulty,
+			0,
+			"unknown name",
+		},
 	} {
 		c.target.Scope = suppress.Pattern
 		entries := saved(t, suppress.Entry{ID: "p", Target: c.target, Note: suppress.Note{Verdict: "KNOWN", Reason: "why"}})
@@ -160,13 +181,8 @@ func rows(n int, suffix string) string {
 
 func TestQueriesDependOnBatches(t *testing.T) {
 	var log changelog
-	findings, _ := judge(
-		t,
-		&log,
-		rows(12_000, ".1"),
-		rows(12_000, ".2"),
-		`{name: LOGGED, proof: {table: log, match: {id: id}}}`,
-	)
+	const rule = `{name: LOGGED, proof: {table: log, match: {id: id}}}`
+	findings, _ := judge(t, &log, rows(12_000, ".1"), rows(12_000, ".2"), rule)
 	proved := len(slices.DeleteFunc(findings, func(f *suppress.Finding) bool { return f.Verdict == suppress.NoProof }))
 	if log.queries != 3 || proved != 6000 {
 		t.Errorf("%d queries proved %d", log.queries, proved)
@@ -175,7 +191,11 @@ func TestQueriesDependOnBatches(t *testing.T) {
 
 func BenchmarkFormulaOnAMillion(b *testing.B) {
 	r := result(b, rows(1_000_000, ".1"), rows(1_000_000, ".2"))
-	for name, text := range map[string]string{"column": `column == "w"`, "row": `column == "v" && theirs.v > ours.v`, "gap": "gap < 0.5"} {
+	for name, text := range map[string]string{
+		"column": `column == "w"`,
+		"row":    `column == "v" && theirs.v > ours.v`,
+		"gap":    "gap < 0.5",
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				suppress.Covers(r, &suppress.Target{Scope: suppress.Pattern, When: text}, formula.Calendar{})

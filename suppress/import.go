@@ -26,15 +26,13 @@ func Import(
 	sheets, isReport := reportSheets(ctx, path)
 	if options.Sheet != "" || len(sheets) == 0 {
 		if isReport && options.Sheet == "" {
-			return nil, nil, fmt.Errorf(
-				"%s: this report has no column %q, so the values to pin are not known; export it again",
-				path,
-				StampHeading,
-			)
+			const unstamped = "%s: this report has no column %q, so the values to pin are not known; export it again"
+			return nil, nil, fmt.Errorf(unstamped, path, StampHeading)
 		}
 		sheets = []string{options.Sheet}
 	}
-	for _, options.Sheet = range sheets {
+	for _, sheet := range sheets {
+		options.Sheet = sheet
 		more, remarks, err := importSheet(ctx, path, options, job)
 		if err != nil {
 			return nil, nil, err
@@ -63,13 +61,10 @@ func importSheet(
 			return err
 		}
 		var unused []string
-		if rows, unused, err = readSheet(ctx, opened.Table, job); len(unused) > 0 {
-			left := note.Warn(
-				"unused-headings",
-				"%s %s not imported",
-				words.QuoteAll(unused),
-				words.Pick(len(unused), "is", "are"),
-			)
+		rows, unused, err = readSheet(ctx, opened.Table, job)
+		if len(unused) > 0 {
+			verb := words.Pick(len(unused), "is", "are")
+			left := note.Warn("unused-headings", "%s %s not imported", words.QuoteAll(unused), verb)
 			notes = append(notes, left.At(path))
 		}
 		notes = append(notes, opened.Notes...)
@@ -93,16 +88,16 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 	if err != nil {
 		return nil, false
 	}
+	hasSheet := func(name string) bool {
+		return slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == name })
+	}
 	for _, sheet := range book.Sheets() {
-		isReport = isReport ||
-			sheet.Name == "Summary" &&
-				slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == "Differences" })
 		// People add a few lines above a header.
 		const deepest = 20
 		_ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {
 			if slices.ContainsFunc(cells, func(cell table.Cell) bool { return string(cell.Bytes) == StampHeading }) {
 				names = append(names, sheet.Name)
-				number = deepest
+				return table.ErrStop
 			}
 			if number >= deepest {
 				return table.ErrStop
@@ -110,5 +105,5 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 			return nil
 		})
 	}
-	return names, isReport
+	return names, hasSheet("Summary") && hasSheet("Differences")
 }

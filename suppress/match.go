@@ -140,9 +140,8 @@ var globMarks = strings.NewReplacer(`\*`, ".*", `\?`, ".")
 func (m *matcher) globTest(globs []string, places []int) func(*compare.Record) bool {
 	patterns := make([]*regexp.Regexp, len(globs))
 	for _, at := range places {
-		patterns[at] = regexp.MustCompile(
-			"(?s)^" + globMarks.Replace(regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))) + "$",
-		)
+		quoted := regexp.QuoteMeta(strings.ToValidUTF8(globs[at], "?"))
+		patterns[at] = regexp.MustCompile("(?s)^" + globMarks.Replace(quoted) + "$")
 	}
 	return func(record *compare.Record) bool {
 		if record == nil {

@@ -24,20 +24,9 @@ func (t *Target) Same() string {
 	if c.Kind == "" && len(c.Values) > 0 {
 		c.Kind = "value"
 	}
-	return fmt.Sprintf(
-		"%d %q",
-		c.Scope,
-		[]any{
-			c.Key,
-			table.FoldName(c.Column),
-			c.Kind,
-			c.When,
-			slices.Sorted(slices.Values(c.MissingFrom)),
-			c.Values,
-			c.Stored,
-			c.Contents,
-		},
-	)
+	missing := slices.Sorted(slices.Values(c.MissingFrom))
+	parts := []any{c.Key, table.FoldName(c.Column), c.Kind, c.When, missing, c.Values, c.Stored, c.Contents}
+	return fmt.Sprintf("%d %q", c.Scope, parts)
 }
 
 // Merge returns the change that makes a list say what some imported rows say, and
@@ -121,12 +110,18 @@ func matchRows(entries []*Entry, uses []Use, rows []Imported) (matches []*Entry,
 				continue
 			}
 			name := identity(&rows[i].Entry)
-			// An old report must not displace an entry that covers today's values.
-			if len(free[name]) == 0 || pass == len(identities)-1 && rows[i].Stamped && (uses == nil || active[free[name][0]]) {
+			if len(free[name]) == 0 {
 				continue
 			}
-			matches[i], free[name] = free[name][0], free[name][1:]
-			claimed[matches[i]] = true
+			entry := free[name][0]
+			// An old report must not displace an entry that covers today's values.
+			byIDAlone := pass == len(identities)-1
+			if byIDAlone && rows[i].Stamped && (uses == nil || active[entry]) {
+				continue
+			}
+			matches[i] = entry
+			free[name] = free[name][1:]
+			claimed[entry] = true
 		}
 	}
 	return matches, claimed

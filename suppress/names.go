@@ -59,10 +59,9 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	}
 	v.add("gap", (*cursor).gap)
 	v.add("outliers", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(c.Outliers), asText })
-	v.add(
-		"missing_from",
-		func(c *cursor) (table.Cell, *table.Reading) { return c.sources(r.Missing(c.Difference)), asText },
-	)
+	v.add("missing_from", func(c *cursor) (table.Cell, *table.Reading) {
+		return c.sources(r.Missing(c.Difference)), asText
+	})
 	v.addText("rejection", func(c *cursor) string {
 		if c.Kind != compare.KindRejected {
 			return ""

@@ -111,7 +111,8 @@ func (t Target) Widened(scope Scope) Target {
 	} else if len(t.Values) > 0 {
 		t.Kind = ""
 	}
-	t.Scope, t.Values, t.Stored, t.Contents = scope, nil, nil, nil
+	t.Scope = scope
+	t.Values, t.Stored, t.Contents = nil, nil, nil
 	return t
 }
 
@@ -142,10 +143,8 @@ func sourceNames(r *compare.Result) []string { return r.Names(1<<len(r.Sources) 
 // Rescoped is Widened for a scope that someone asked for.
 func (t Target) Rescoped(scope Scope) (Target, error) {
 	if scope < t.Scope {
-		return t, fmt.Errorf(
-			"its scope is %s, and cannot be narrowed; remove it, and add the differences by their ids",
-			t.Scope,
-		)
+		const tooWide = "its scope is %s, and cannot be narrowed; remove it, and add the differences by their ids"
+		return t, fmt.Errorf(tooWide, t.Scope)
 	}
 	return t.Widened(scope), nil
 }

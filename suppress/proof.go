@@ -26,19 +26,21 @@ func parseProof(file string, node *yamlfile.Node) (*proof, error) {
 	lookup := yamlfile.Map()
 	lookup.Line = node.Line
 	keep := func(name string) yamlfile.Reader {
-		return func(value *yamlfile.Node) error { yamlfile.Set(lookup, name, value).Line = value.Line; return nil }
+		return func(value *yamlfile.Node) error {
+			yamlfile.Set(lookup, name, value).Line = value.Line
+			return nil
+		}
 	}
-	err := yamlfile.Fields(
-		node,
-		map[string]yamlfile.Reader{"table": keep("table"), "match": keep("match"), "when": p.when.read},
-	)
+	fields := map[string]yamlfile.Reader{"table": keep("table"), "match": keep("match"), "when": p.when.read}
+	err := yamlfile.Fields(node, fields)
 	if err != nil {
 		return nil, err
 	}
 	if p.match, err = rules.ParseMatch(file, lookup); err != nil {
 		return nil, err
 	}
-	p.table, p.mentioned = yamlfile.Clone(yamlfile.Get(lookup, "table")).Value, slices.Clone(p.when.syntax.Names())
+	p.table = yamlfile.Clone(yamlfile.Get(lookup, "table")).Value
+	p.mentioned = slices.Clone(p.when.syntax.Names())
 	return p, yamlfile.Pairs(yamlfile.Get(lookup, "match"), func(_, value *yamlfile.Node) error {
 		var syntax *formula.Syntax
 		err := yamlfile.Parsed(&syntax, formula.Parse)(value)
@@ -74,12 +76,19 @@ func (p *proof) bind(ctx context.Context, s Subject, env rules.Env) (*prover, er
 		return nil, yamlfile.At(p.when.node, err)
 	}
 	source, err := env.Table(ctx, p.table)
+	if err != nil {
+		return nil, err
+	}
 	for _, slot := range when.formula.Slots() {
-		if column := (slot - first) % len(readings); slot >= first && err == nil && source.Batched == nil {
-			readings[column], err = env.Reading(source.Whole, column)
+		if slot < first || source.Batched != nil {
+			continue
+		}
+		column := (slot - first) % len(readings)
+		if readings[column], err = env.Reading(source.Whole, column); err != nil {
+			return nil, err
 		}
 	}
-	return &prover{finder: finder, when: when}, err
+	return &prover{finder: finder, when: when}, nil
 }
 
 // prove looks for the evidence of some differences, with a query for each batch

@@ -106,10 +106,8 @@ func Judge(
 			return nil, nil, rule.Fault(err)
 		}
 		for _, name := range bound[i].test.vocabulary.absent {
-			notes = append(
-				notes,
-				note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name)),
-			)
+			absent := note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name))
+			notes = append(notes, absent)
 		}
 	}
 	findings = make([]*Finding, len(result.Differences))

@@ -21,6 +21,14 @@ var fieldGroups = []struct {
 	{"contents", func(t *Target) *[]Field { return &t.Contents }},
 }
 
+// The places in fieldGroups.
+const (
+	keyGroup = iota
+	valuesGroup
+	storedGroup
+	contentsGroup
+)
+
 // notPinned stands for a source or a key column that other entries have, and this one does not.
 const notPinned = "(none)"
 
@@ -40,9 +48,9 @@ func Sheet(entries []*Entry) output.Table {
 			plain("suppression", func(e *Entry) string { return e.ID }),
 			plain("scope", func(e *Entry) string { return e.Scope.String() }),
 		},
-		groupColumns(entries, 0),
+		groupColumns(entries, keyGroup),
 		[]sheetColumn{plain("column", func(e *Entry) string { return e.Column })},
-		groupColumns(entries, 1),
+		groupColumns(entries, valuesGroup),
 		[]sheetColumn{
 			plain("verdict", func(e *Entry) string { return e.Verdict }),
 			plain("reason", func(e *Entry) string { return e.Reason }),
@@ -52,10 +60,10 @@ func Sheet(entries []*Entry) output.Table {
 			plain("kind", func(e *Entry) string { return e.Kind }),
 			plain("missing_from", func(e *Entry) string { return strings.Join(e.MissingFrom, ", ") }),
 			plain("when", func(e *Entry) string { return e.When }),
-			plain("cap", func(e *Entry) string { return strings.TrimPrefix(strconv.Itoa(e.Cap), "0") }),
+			plain("cap", func(e *Entry) string { return capText(e.Cap) }),
 		},
-		groupColumns(entries, 2),
-		groupColumns(entries, 3),
+		groupColumns(entries, storedGroup),
+		groupColumns(entries, contentsGroup),
 	)
 	names := make([]string, len(columns))
 	rows := make([][]output.Cell, len(entries))
@@ -67,6 +75,13 @@ func Sheet(entries []*Entry) output.Table {
 		}
 	}
 	return output.TableOf("Suppressions", names, rows)
+}
+
+func capText(limit int) string {
+	if limit == 0 {
+		return ""
+	}
+	return strconv.Itoa(limit)
 }
 
 func dayText(day time.Time) string {
@@ -84,13 +99,10 @@ func groupColumns(entries []*Entry, group int) []sheetColumn {
 		for _, field := range *of(&entry.Target) {
 			if !seen[field.Name] {
 				seen[field.Name] = true
-				columns = append(
-					columns,
-					sheetColumn{
-						fieldGroups[group].name + "." + field.Name,
-						func(e *Entry) string { return fieldCell(*of(&e.Target), field.Name) },
-					},
-				)
+				columns = append(columns, sheetColumn{
+					name: fieldGroups[group].name + "." + field.Name,
+					text: func(e *Entry) string { return fieldCell(*of(&e.Target), field.Name) },
+				})
 			}
 		}
 	}

@@ -45,14 +45,7 @@ var headings = map[string][]string{
 	"author":       {"author", "by", "who", "added by", "approved by", "analyst"},
 	"date":         {"date", "added", "added on", "date added"},
 	"expires": {
-		"expires",
-		"expires on",
-		"expiry",
-		"expiry date",
-		"expiration",
-		"expiration date",
-		"until",
-		"valid until",
+		"expires", "expires on", "expiry", "expiry date", "expiration", "expiration date", "until", "valid until",
 	},
 }
 
@@ -60,7 +53,9 @@ var headings = map[string][]string{
 type sheetReader struct {
 	Importing
 	*entryReader
-	names   []string
+	names []string
+	// taken marks the columns whose meaning is known.
+	taken   []bool
 	columns map[string]int
 	// groups go with fieldGroups.
 	groups [4][]namedColumn
@@ -91,52 +86,70 @@ func readSheet(ctx context.Context, t *table.Table, job Importing) (rows []Impor
 	return rows, unused, err
 }
 
-func (r *sheetReader) findColumns() (unused []string, err error) {
-	taken := make([]bool, len(r.names))
+// take claims the free column with the first of some headings that one has, and returns its place or -1.
+func (r *sheetReader) take(names ...string) int {
+	for _, name := range names {
+		for at := range r.names {
+			if !r.taken[at] && table.FoldName(r.names[at]) == table.FoldName(name) {
+				r.taken[at] = true
+				return at
+			}
+		}
+	}
+	return -1
+}
+
+func (r *sheetReader) addToGroup(group int, name string, at int) {
+	if at >= 0 {
+		r.groups[group] = append(r.groups[group], namedColumn{name, at})
+	}
+}
+
+// findGroups finds the columns of fieldGroups. Bare names count only in a group that has no heading such as key.isin.
+func (r *sheetReader) findGroups() {
 	for at, name := range r.names {
 		prefix, rest, _ := strings.Cut(strings.TrimSpace(name), ".")
 		for g, group := range fieldGroups {
 			if rest != "" && strings.EqualFold(prefix, group.name) {
-				r.groups[g] = append(r.groups[g], namedColumn{rest, at})
-				taken[at] = true
+				r.addToGroup(g, rest, at)
+				r.taken[at] = true
 			}
 		}
 	}
-	take := func(name string) int {
-		for at := range r.names {
-			if !taken[at] && table.FoldName(r.names[at]) == table.FoldName(name) {
-				taken[at] = true
-				return at
+	for g, names := range [][]string{keyGroup: r.Key, valuesGroup: r.Sources} {
+		if len(r.groups[g]) > 0 {
+			continue
+		}
+		for _, name := range names {
+			// Both headings are claimed, though the bare one wins.
+			at := r.take(name)
+			suffixed := r.take(name + " value")
+			if at < 0 {
+				at = suffixed
 			}
-		}
-		return -1
-	}
-	for g, names := range [][]string{r.Key, r.Sources} {
-		for _, name := range names[:len(names)*max(0, 1-len(r.groups[g]))] {
-			if at := cmp.Or(take(name)+1, take(name+" value")+1) - 1; at >= 0 {
-				r.groups[g] = append(r.groups[g], namedColumn{name, at})
-			}
+			r.addToGroup(g, name, at)
 		}
 	}
-	if len(r.Key) == 1 && r.groups[0] == nil {
-		if at := take("key"); at >= 0 {
-			r.groups[0] = []namedColumn{{r.Key[0], at}}
-		}
+	if len(r.Key) == 1 && r.groups[keyGroup] == nil {
+		r.addToGroup(keyGroup, r.Key[0], r.take("key"))
 	}
+}
+
+func (r *sheetReader) findColumns() (unused []string, err error) {
+	r.taken = make([]bool, len(r.names))
+	r.findGroups()
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(headings)) {
-		if !slices.ContainsFunc(
-			headings[field],
-			func(name string) bool { r.columns[field] = take(name); return r.columns[field] >= 0 },
-		) {
+		r.columns[field] = r.take(headings[field]...)
+		if r.columns[field] < 0 {
 			lacking = append(lacking, headings[field]...)
 		}
 	}
-	if r.groups[0] == nil {
+	if r.groups[keyGroup] == nil {
 		lacking = append(lacking, r.Key...)
 	}
 	for at, name := range r.names {
-		if taken[at] {
+		if r.taken[at] {
 			continue
 		}
 		// Passing over a misspelt expiry or key would widen what the entries cover.
@@ -145,11 +158,8 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 			return len(known) > 3 && words.Distance(folded, []rune(table.FoldName(known))) == 1
 		})
 		if near >= 0 {
-			return nil, fmt.Errorf(
-				"the heading %s is not understood; did you mean %s?",
-				words.Quote(name),
-				words.Quote(lacking[near]),
-			)
+			meant := words.Quote(lacking[near])
+			return nil, fmt.Errorf("the heading %s is not understood; did you mean %s?", words.Quote(name), meant)
 		}
 		unused = append(unused, name)
 	}

@@ -16,29 +16,10 @@ import (
 )
 
 var awkward = rapid.OneOf(
-	rapid.SampledFrom(
-		[]string{
-			"",
-			"007",
-			"1.10",
-			"1e5",
-			" padded ",
-			"=A1",
-			"'=A1",
-			"-x",
-			`""`,
-			`"a"`,
-			"(none)",
-			"a\r\nb",
-			"a\nb",
-			"\x1b[0m",
-			"_x0041_",
-			"# no",
-			"a: b",
-			"2027-01-04",
-			"null",
-		},
-	),
+	rapid.SampledFrom([]string{
+		"", "007", "1.10", "1e5", " padded ", "=A1", "'=A1", "-x", `""`, `"a"`, "(none)",
+		"a\r\nb", "a\nb", "\x1b[0m", "_x0041_", "# no", "a: b", "2027-01-04", "null",
+	}),
 	rapid.StringN(0, 6, -1),
 )
 
@@ -82,10 +63,8 @@ func describe(entries []*suppress.Entry) string {
 func TestASpreadsheetLosesNothing(t *testing.T) {
 	folder := t.TempDir()
 	rapid.Check(t, func(rt *rapid.T) {
-		entries, err := suppress.List.Preview(
-			nil,
-			suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")},
-		)
+		added := rapid.SliceOfN(rapid.Custom(anyEntry), 1, 4).Draw(rt, "entries")
+		entries, err := suppress.List.Preview(nil, suppress.Change{Add: added})
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -117,11 +96,8 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.suppressions.yaml")
 	rapid.Check(t, func(rt *rapid.T) {
 		_ = os.Remove(path)
-		entries, _, err := suppress.List.Edit(
-			path,
-			suppress.Change{Add: rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")},
-			yamllist.Signature{},
-		)
+		added := rapid.SliceOfN(rapid.Custom(anyEntry), 2, 6).Draw(rt, "entries")
+		entries, _, err := suppress.List.Edit(path, suppress.Change{Add: added}, yamllist.Signature{})
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -142,9 +118,8 @@ func TestEditsLeaveTheOtherEntriesAsTheyWere(t *testing.T) {
 		want, _ := suppress.List.Preview(entries, change)
 		_, _, errEdit := suppress.List.Edit(path, change, yamllist.Signature{})
 		got, errLoad := suppress.List.Load(path)
-		if text, _ = os.ReadFile(
-			path,
-		); errEdit != nil || errLoad != nil || describe(got) != describe(want) ||
+		text, _ = os.ReadFile(path)
+		if errEdit != nil || errLoad != nil || describe(got) != describe(want) ||
 			strings.Count(string(text), "# by hand") != comments {
 			rt.Fatalf("%v %v\n got %swant %s%s", errEdit, errLoad, describe(got), describe(want), text)
 		}

@@ -24,7 +24,10 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 	dst = append(append(dst, "{kind: "...), t.Kind...)
 	text := func(name, text string) {
 		if text != "" {
-			dst = strconv.AppendQuote(append(append(append(dst, ", "...), name...), ": "...), text)
+			dst = append(dst, ", "...)
+			dst = append(dst, name...)
+			dst = append(dst, ": "...)
+			dst = strconv.AppendQuote(dst, text)
 		}
 	}
 	fields := func(name string, fields []Field) {
@@ -33,7 +36,9 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 			if i == 0 {
 				dst = append(append(dst, name...), ": {"...)
 			}
-			dst = strconv.AppendQuote(append(strconv.AppendQuote(dst, field.Name), ": "...), field.Text)
+			dst = strconv.AppendQuote(dst, field.Name)
+			dst = append(dst, ": "...)
+			dst = strconv.AppendQuote(dst, field.Text)
 			if i == len(fields)-1 {
 				dst = append(dst, '}')
 			}
@@ -63,11 +68,12 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 func parseStamp(text string) (Entry, error) {
 	reader := newEntryReader()
 	document, err := yamlfile.Parse([]byte(text))
-	if err != nil || yamlfile.Fields(document.Content[0], reader.fields) != nil || reader.entry.Kind == "" {
-		return Entry{}, fmt.Errorf(
-			"the column %q is not as tieout wrote it, so the values to pin are not known; export the report again",
-			StampHeading,
-		)
+	if err == nil {
+		err = yamlfile.Fields(document.Content[0], reader.fields)
+	}
+	if err != nil || reader.entry.Kind == "" {
+		return Entry{}, fmt.Errorf("the column %q is not as tieout wrote it, so the values to pin are not known; "+
+			"export the report again", StampHeading)
 	}
 	return reader.entry, nil
 }
@@ -83,10 +89,8 @@ func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imp
 		}
 	}
 	if ruled < 0 {
-		return nil, fmt.Errorf(
-			`%s: the columns "Verdict" and "Reason" are not side by side; put them back as they were`,
-			t.Parts[0].Origin,
-		)
+		const apart = `%s: the columns "Verdict" and "Reason" are not side by side; put them back as they were`
+		return nil, fmt.Errorf(apart, t.Parts[0].Origin)
 	}
 	stamp := slices.Index(names, StampHeading)
 	id := slices.Index(names, "Difference id")

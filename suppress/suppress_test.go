@@ -34,10 +34,8 @@ func result(t testing.TB, ours, theirs string) *compare.Result {
 				t.Fatal(err)
 			}
 		}
-		sources = append(
-			sources,
-			compare.Source{Name: []string{"ours", "theirs"}[i], Table: spool.Table(table.Origin{}, []string{"id", "v", "w"})},
-		)
+		filled := spool.Table(table.Origin{}, []string{"id", "v", "w"})
+		sources = append(sources, compare.Source{Name: []string{"ours", "theirs"}[i], Table: filled})
 	}
 	r, err := compare.Run(context.Background(), sources, compare.Options{Key: []string{"id"}}, nil)
 	if err != nil {
@@ -77,20 +75,104 @@ func TestWhatASuppressionCoversLater(t *testing.T) {
 		open        int
 		state       suppress.State
 	}{
-		{"the analyst approved 4.25 against 4.5, not any future value", suppress.Pinned, [2]string{"1|4.25", "1|4.5"}, [2]string{"1|4.25", "1|4.75"}, 1, suppress.Changed},
-		{"nor the same values the other way round", suppress.Pinned, [2]string{"1|4.25", "1|4.5"}, [2]string{"1|4.5", "1|4.25"}, 1, suppress.Changed},
-		{"a respelling is no change", suppress.Pinned, [2]string{"1|1234.5", "1|2"}, [2]string{"1.0|1.234,50", "1|2.00"}, 0, suppress.Active},
-		{"a value pinned in a local spelling is stored plainly", suppress.Pinned, [2]string{"1|1.234,50", "1|2"}, [2]string{"1|1234.5", "1|2"}, 0, suppress.Active},
+		{
+			"the analyst approved 4.25 against 4.5, not any future value",
+			suppress.Pinned,
+			[2]string{"1|4.25", "1|4.5"},
+			[2]string{"1|4.25", "1|4.75"},
+			1,
+			suppress.Changed,
+		},
+		{
+			"nor the same values the other way round",
+			suppress.Pinned,
+			[2]string{"1|4.25", "1|4.5"},
+			[2]string{"1|4.5", "1|4.25"},
+			1,
+			suppress.Changed,
+		},
+		{
+			"a respelling is no change",
+			suppress.Pinned,
+			[2]string{"1|1234.5", "1|2"},
+			[2]string{"1.0|1.234,50", "1|2.00"},
+			0,
+			suppress.Active,
+		},
+		{
+			"a value pinned in a local spelling is stored plainly",
+			suppress.Pinned,
+			[2]string{"1|1.234,50", "1|2"},
+			[2]string{"1|1234.5", "1|2"},
+			0,
+			suppress.Active,
+		},
 		{"007 is not 7", suppress.Pinned, [2]string{"1|007", "1|x"}, [2]string{"1|7", "1|x"}, 1, suppress.Changed},
-		{"empty is not the word null", suppress.Pinned, [2]string{"1|", "1|x"}, [2]string{"1|null", "1|x"}, 1, suppress.Changed},
-		{"another cell of the row may change", suppress.Pinned, [2]string{"1|a|p", "1|b|p"}, [2]string{"1|a|q", "1|b|q"}, 0, suppress.Active},
-		{"an unpaired row is pinned to its contents", suppress.Pinned, [2]string{"1|a / 9", "9"}, [2]string{"1|b / 9", "9"}, 1, suppress.Changed},
+		{
+			"empty is not the word null",
+			suppress.Pinned,
+			[2]string{"1|", "1|x"},
+			[2]string{"1|null", "1|x"},
+			1,
+			suppress.Changed,
+		},
+		{
+			"another cell of the row may change",
+			suppress.Pinned,
+			[2]string{"1|a|p", "1|b|p"},
+			[2]string{"1|a|q", "1|b|q"},
+			0,
+			suppress.Active,
+		},
+		{
+			"an unpaired row is pinned to its contents",
+			suppress.Pinned,
+			[2]string{"1|a / 9", "9"},
+			[2]string{"1|b / 9", "9"},
+			1,
+			suppress.Changed,
+		},
 		{"and to its side", suppress.Pinned, [2]string{"1|a / 9", "9"}, [2]string{"9", "1|a / 9"}, 1, suppress.Changed},
-		{"one entry covers one occurrence", suppress.Pinned, [2]string{"1|a / 9", "9"}, [2]string{"1|a / 1|a / 9", "9"}, 1, suppress.Active},
-		{"whichever that has become", suppress.Pinned, [2]string{"1|a / 9", "9"}, [2]string{"1|b / 1|c / 1|a / 1|d / 9", "9"}, 3, suppress.Active},
-		{"a difference that is gone leaves it unused", suppress.Pinned, [2]string{"1|a", "1|b"}, [2]string{"1|a", "1|a"}, 0, suppress.Unused},
-		{"any-value follows the cell, and no other", suppress.AnyValue, [2]string{"1|a", "1|b"}, [2]string{"1|c|x / 2|a", "1|d|y / 2|b"}, 2, suppress.Active},
-		{"a pattern covers the column, and no rows", suppress.Pattern, [2]string{"1|a", "1|b"}, [2]string{"1|c / 2|a / 3", "1|d / 2|b"}, 1, suppress.Active},
+		{
+			"one entry covers one occurrence",
+			suppress.Pinned,
+			[2]string{"1|a / 9", "9"},
+			[2]string{"1|a / 1|a / 9", "9"},
+			1,
+			suppress.Active,
+		},
+		{
+			"whichever that has become",
+			suppress.Pinned,
+			[2]string{"1|a / 9", "9"},
+			[2]string{"1|b / 1|c / 1|a / 1|d / 9", "9"},
+			3,
+			suppress.Active,
+		},
+		{
+			"a difference that is gone leaves it unused",
+			suppress.Pinned,
+			[2]string{"1|a", "1|b"},
+			[2]string{"1|a", "1|a"},
+			0,
+			suppress.Unused,
+		},
+		{
+			"any-value follows the cell, and no other",
+			suppress.AnyValue,
+			[2]string{"1|a", "1|b"},
+			[2]string{"1|c|x / 2|a", "1|d|y / 2|b"},
+			2,
+			suppress.Active,
+		},
+		{
+			"a pattern covers the column, and no rows",
+			suppress.Pattern,
+			[2]string{"1|a", "1|b"},
+			[2]string{"1|c / 2|a / 3", "1|d / 2|b"},
+			1,
+			suppress.Active,
+		},
 	} {
 		entries := saved(t, entryFor(result(t, c.then[0], c.then[1]), 0, c.scope))
 		outcome := suppress.Apply(result(t, c.later[0], c.later[1]), nil, entries, formula.Calendar{Today: today})
@@ -127,13 +209,16 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestAwkwardTextSurvivesTheFile(t *testing.T) {
-	for _, text := range []string{"007", "1.10", "null", "~", "yes", "a: b # c", "{x}", "line\nbreak", "a\r\nb", "\x1b[31m", "'\"", "\u2028", "2027-01-04", "<<", "=======\nx", " padded "} {
+	for _, text := range []string{
+		"007", "1.10", "null", "~", "yes", "a: b # c", "{x}", "line\nbreak", "a\r\nb", "\x1b[31m", "'\"",
+		"\u2028", "2027-01-04", "<<", "=======\nx", " padded ",
+	} {
 		entry := suppress.Entry{ID: "1e5", Note: suppress.Note{Verdict: "X", Reason: text + ".", Author: text}}
 		entry.Key = []suppress.Field{{Name: text, Text: text}}
 		entry.Column = text
 		entry.Values = []suppress.Field{{Name: "a", Text: text}, {Name: "b"}}
-		if got := saved(t, entry)[0]; got.ID != entry.ID || !reflect.DeepEqual(got.Target, entry.Target) ||
-			got.Note != entry.Note {
+		got := saved(t, entry)[0]
+		if got.ID != entry.ID || !reflect.DeepEqual(got.Target, entry.Target) || got.Note != entry.Note {
 			t.Errorf("%q came back as %+v", text, got)
 		}
 	}
@@ -169,18 +254,14 @@ suppressions:
 	}
 	edited := *entries[0]
 	edited.Reason = "changed"
-	_, undo, err := suppress.List.Edit(
-		path,
-		suppress.Change{
-			Add:     []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)},
-			Replace: []suppress.Entry{edited},
-			Remove:  []string{"z"},
-		},
-		yamllist.Signature{},
-	)
-	if text, _ := os.ReadFile(
-		path,
-	); err != nil || !strings.Contains(string(text), "  # Ask again in March.\n  - id: m") ||
+	change := suppress.Change{
+		Add:     []suppress.Entry{entryFor(result(t, "1|a", "1|b"), 0, suppress.Pinned)},
+		Replace: []suppress.Entry{edited},
+		Remove:  []string{"z"},
+	}
+	_, undo, err := suppress.List.Edit(path, change, yamllist.Signature{})
+	text, _ := os.ReadFile(path)
+	if err != nil || !strings.Contains(string(text), "  # Ask again in March.\n  - id: m") ||
 		!strings.Contains(string(text), "reason: changed # ticket 12") {
 		t.Fatalf("error %v, list:\n%s", err, text)
 	}
@@ -230,10 +311,8 @@ func BenchmarkTenThousand(b *testing.B) {
 	}
 	b.Run("run", func(b *testing.B) {
 		for b.Loop() {
-			if entries, err := suppress.List.Load(
-				path,
-			); err != nil ||
-				suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
+			entries, err := suppress.List.Load(path)
+			if err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
 				b.Fatal(err)
 			}
 		}
