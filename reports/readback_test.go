@@ -209,7 +209,7 @@ func TestJUnitFailsWithTheOpenDifferences(t *testing.T) {
 					totals[inner.attributes()["name"]] = inner.attributes()["value"]
 				case "failure":
 					ids = append(ids, anID.FindAllString(inner.Text, -1)...)
-					failures = failures + 1
+					failures++
 				}
 			}
 		}
