@@ -45,11 +45,11 @@ var seed = maphash.MakeSeed()
 
 // cellPatterns returns the patterns of the cells, column by column.
 func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
-	suspicion := suspicionOf(r)
-	groups := readGroups(ctx, newReader(r, suspicion))
+	outlierCounts := countOutliers(r)
+	groups := readGroups(ctx, newReader(r, outlierCounts))
 	found := make([][]Pattern, len(groups))
 	err := parallel.Share(ctx, len(groups), func(ctx context.Context, _, i int) error {
-		rd := newReader(r, suspicion)
+		rd := newReader(r, outlierCounts)
 		found[i] = append(groups[i].cover(ctx, rd), groups[i].repeats(rd)...)
 		return nil
 	})
@@ -86,7 +86,8 @@ func readGroups(ctx context.Context, rd *reader) []*group {
 		g := byPlace[place]
 		if g == nil {
 			g = &group{column: d.Column, odd: cell.odd}
-			groups, byPlace[place] = append(groups, g), g
+			groups = append(groups, g)
+			byPlace[place] = g
 		}
 		for nth, c := range cell.claims {
 			g.offers = append(g.offers, offer{maphash.Comparable(seed, c), int32(len(g.members)), c.cause, uint8(nth)})
@@ -111,13 +112,14 @@ func (g *group) free() []int32 {
 func (g *group) take(c claim, members []int32) Pattern {
 	p := Pattern{claim: c, odd: g.odd, Positions: make([]int, len(members))}
 	for i, m := range members {
-		g.members[m].taken, p.Positions[i] = true, g.members[m].position
+		g.members[m].taken = true
+		p.Positions[i] = g.members[m].position
 	}
 	return p
 }
 
-// suspicionOf counts, by column and source, how often a source is an outlier.
-func suspicionOf(r *compare.Result) [][compare.MaxSources]int {
+// countOutliers counts, by column and source, how often a source is an outlier.
+func countOutliers(r *compare.Result) [][compare.MaxSources]int {
 	counts := make([][compare.MaxSources]int, len(r.Columns))
 	for i := range r.Differences {
 		if d := &r.Differences[i]; d.Kind.OfCell() {
@@ -131,15 +133,15 @@ func suspicionOf(r *compare.Result) [][compare.MaxSources]int {
 
 // reader takes the cells of differences apart.
 type reader struct {
-	result       *compare.Result
-	in           *compare.Inspector
-	suspicion    [][compare.MaxSources]int
-	parser       table.Parser
-	claims, more []claim
+	result        *compare.Result
+	in            *compare.Inspector
+	outlierCounts [][compare.MaxSources]int
+	parser        table.Parser
+	claims, more  []claim
 }
 
-func newReader(r *compare.Result, suspicion [][compare.MaxSources]int) *reader {
-	return &reader{result: r, in: r.Inspect(), suspicion: suspicion}
+func newReader(r *compare.Result, outlierCounts [][compare.MaxSources]int) *reader {
+	return &reader{result: r, in: r.Inspect(), outlierCounts: outlierCounts}
 }
 
 // sides is a cell that differs. It is valid until the next is read.
@@ -158,7 +160,7 @@ type sides struct {
 func (rd *reader) base(d *compare.Difference) int {
 	base := d.Baseline()
 	for source := range d.In.All() {
-		if d.Outliers == 0 && rd.suspicion[d.Column][source] < rd.suspicion[d.Column][base] {
+		if d.Outliers == 0 && rd.outlierCounts[d.Column][source] < rd.outlierCounts[d.Column][base] {
 			base = source
 		}
 	}
@@ -166,7 +168,8 @@ func (rd *reader) base(d *compare.Difference) int {
 }
 
 func (rd *reader) read(d *compare.Difference) sides {
-	base, s := rd.base(d), sides{plain: true}
+	base := rd.base(d)
+	s := sides{plain: true}
 	others := d.Outliers
 	if others == 0 {
 		others = d.In &^ (1 << base)
@@ -180,9 +183,11 @@ func (rd *reader) read(d *compare.Difference) sides {
 		}
 		s.odd |= 1 << source
 		if s.odd.Len() == 1 {
-			s.values, rd.claims = values, claimsOfKind(rd.claims[:0], d.Kind, values)
+			s.values = values
+			rd.claims = claimsOfKind(rd.claims[:0], d.Kind, values)
 		} else if !values[1].Equal(s.values[1]) {
-			s.plain, rd.more = false, claimsOfKind(rd.more[:0], d.Kind, values)
+			s.plain = false
+			rd.more = claimsOfKind(rd.more[:0], d.Kind, values)
 			rd.claims = slices.DeleteFunc(rd.claims, func(c claim) bool { return !slices.Contains(rd.more, c) })
 		}
 	}
@@ -228,11 +233,12 @@ func (s *sides) member(position int) member {
 		m.hash[side] = maphash.Bytes(seed, value.Text)
 		m.number[side] = math.NaN()
 		if value.Kind == table.Number {
-			m.number[side], m.places[side] = float(value.Text), uint8(min(places(value.Text), math.MaxUint8))
+			m.number[side] = float(value.Text)
+			m.places[side] = uint8(min(places(value.Text), math.MaxUint8))
 		}
 		m.text = m.text || value.Kind != table.Number && value.Kind != table.Date
 	}
 	return m
 }
 
-func (m *member) gap() float64 { return math.Abs(m.number[1] - m.number[0]) }
+func (m *member) distance() float64 { return math.Abs(m.number[1] - m.number[0]) }

@@ -81,12 +81,12 @@ const (
 )
 
 func numberClaims(claims []claim, base, odd table.Value) []claim {
-	gap, ok := table.Subtract(odd, base)
+	delta, ok := table.Subtract(odd, base)
 	if !ok {
 		return claims
 	}
-	if strings.Contains(gap, ".") {
-		gap = strings.TrimSuffix(strings.TrimRight(gap, "0"), ".")
+	if strings.Contains(delta, ".") {
+		delta = strings.TrimSuffix(strings.TrimRight(delta, "0"), ".")
 	}
 	a := bytes.TrimPrefix(base.Text, []byte("-"))
 	b := bytes.TrimPrefix(odd.Text, []byte("-"))
@@ -95,23 +95,23 @@ func numberClaims(claims []claim, base, odd table.Value) []claim {
 	} else if power, ok := powerOfTen(a, b); ok && (base.Text[0] == '-') == (odd.Text[0] == '-') {
 		claims = append(claims, claim{cause: scale, n: power})
 	}
-	if size := math.Abs(float(gap)); size < 1 {
+	if size := math.Abs(float(delta)); size < 1 {
 		claims = roundingClaims(claims, size, max(float(a), float(b)), places(a), places(b))
 	}
-	return append(claims, claim{cause: offset, a: gap})
+	return append(claims, claim{cause: offset, a: delta})
 }
 
 // roundingClaims has a claim for each number of places that one side may have
 // been rounded to. If both were, in different ways, they are one last digit apart;
 // in whole numbers, tenths or tiny amounts, that is more likely another value.
-func roundingClaims(claims []claim, gap, size float64, placesA, placesB int) []claim {
+func roundingClaims(claims []claim, distance, size float64, placesA, placesB int) []claim {
 	fewer := min(placesA, placesB)
 	more := max(placesA, placesB)
-	if gap <= size*noise && more > 4 {
+	if distance <= size*noise && more > 4 {
 		claims = append(claims, claim{cause: floatNoise})
 	}
 	for n := min(more, mostPlaces); n >= fewer; n-- {
-		if unit := math.Pow10(-n); gap < unit || gap == unit && n >= 2 && size >= 10*unit {
+		if unit := math.Pow10(-n); distance < unit || distance == unit && n >= 2 && size >= 10*unit {
 			claims = append(claims, claim{cause: rounding, n: n})
 		}
 	}
@@ -139,7 +139,9 @@ func powerOfTen(a, b []byte) (int, bool) {
 
 func significant(buffer, number []byte) (digits []byte, point int) {
 	whole, fraction, _ := bytes.Cut(number, []byte("."))
-	digits = bytes.TrimLeft(append(append(buffer, whole...), fraction...), "0")
+	buffer = append(buffer, whole...)
+	buffer = append(buffer, fraction...)
+	digits = bytes.TrimLeft(buffer, "0")
 	return bytes.TrimRight(digits, "0"), len(digits) - len(fraction)
 }
 
@@ -173,7 +175,8 @@ func moment(date string) time.Time {
 }
 
 func textClaims(claims []claim, base, odd string) []claim {
-	long, short, flipped := base, odd, len(odd) > len(base)
+	long, short := base, odd
+	flipped := len(odd) > len(base)
 	if flipped {
 		long, short = odd, base
 	}
@@ -195,7 +198,8 @@ func textClaims(claims []claim, base, odd string) []claim {
 		claims = append(claims, claim{cause: affix, flipped: flipped, a: before})
 	}
 	if rest, ok := strings.CutPrefix(long, short); ok {
-		claims = append(cutClaims(claims, short, rest, flipped), claim{cause: affix, flipped: flipped, b: rest})
+		claims = cutClaims(claims, short, rest, flipped)
+		claims = append(claims, claim{cause: affix, flipped: flipped, b: rest})
 	}
 	return claims
 }

@@ -31,8 +31,10 @@ func (p *Pattern) Condition(ctx context.Context, r *compare.Result) (best string
 		if err != nil {
 			return "", err
 		}
-		// A difference on which a rule fails is kept from every later rule.
-		score := 2*common(all.Positions, p.Positions) - min(1, len(all.Failed))
+		score := 2 * common(all.Positions, p.Positions)
+		if len(all.Failed) > 0 {
+			score-- // a difference on which a rule fails is kept from every later rule
+		}
 		if score > most {
 			best, most = text, score
 		}
@@ -52,7 +54,8 @@ func common(a, b []int) (n int) {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, n = a[1:], b[1:], n+1
+			a, b = a[1:], b[1:]
+			n++
 		}
 	}
 	return n
@@ -112,7 +115,8 @@ func (p *Pattern) across(r *compare.Result, holds relation) string {
 	var sometimes compare.SourceSet
 	always := ^sometimes
 	for _, i := range p.Positions {
-		always, sometimes = always&r.Differences[i].In, sometimes|r.Differences[i].In
+		always &= r.Differences[i].In
+		sometimes |= r.Differences[i].In
 	}
 	names := func(set compare.SourceSet) (names []string) {
 		for _, source := range r.Names(set) {
@@ -181,7 +185,8 @@ const mostListed = 50
 // valuePairs returns the different base and odd values of a pattern, or none if there are more than so many.
 func (p *Pattern) valuePairs(r *compare.Result, most int) [][2]string {
 	var pairs [][2]string
-	in, seen := r.Inspect(), map[[2]string]bool{}
+	in := r.Inspect()
+	seen := map[[2]string]bool{}
 	for _, i := range p.Positions {
 		d := &r.Differences[i]
 		base := in.Value(d.Record, (d.In &^ p.odd).First(), d.Column)

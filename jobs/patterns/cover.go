@@ -61,7 +61,8 @@ func joinAffixes(patterns []Pattern) []Pattern {
 			}
 		}
 		slices.Sort(p.Positions)
-		patterns = patterns[:i+1+len(slices.DeleteFunc(rest, func(q Pattern) bool { return alike(*p, q) }))]
+		rest = slices.DeleteFunc(rest, func(q Pattern) bool { return alike(*p, q) })
+		patterns = patterns[:i+1+len(rest)]
 	}
 	return patterns
 }
@@ -183,24 +184,28 @@ func (g *group) besides(members []int32, one int32) int {
 }
 
 // rounded returns the members that rounding to some places really explains: not
-// a gap far above the usual one, and none if such gaps are just the small end
+// a distance far above the usual one, and none if such distances are just the small end
 // of numbers that moved.
 func (g *group) rounded(members []int32, places int) []int32 {
-	var gaps []float64
+	var distances []float64
 	for _, m := range Spread(members, 1000) {
-		gaps = append(gaps, g.members[m].gap())
+		distances = append(distances, g.members[m].distance())
 	}
-	slices.Sort(gaps)
-	limit := 10 * gaps[(len(gaps)-1)*3/4]
-	members = slices.DeleteFunc(slices.Clone(members), func(m int32) bool { return g.members[m].gap() > limit })
+	slices.Sort(distances)
+	limit := 10 * distances[(len(distances)-1)*3/4]
+	members = slices.DeleteFunc(slices.Clone(members), func(m int32) bool { return g.members[m].distance() > limit })
 
-	nearby, reach := 0, 9.5*math.Pow10(-places)
+	nearby := 0
+	reach := 9.5 * math.Pow10(-places)
 	for i := range g.members {
-		if m := &g.members[i]; !m.taken && m.gap() < reach {
+		if m := &g.members[i]; !m.taken && m.distance() < reach {
 			nearby++
 		}
 	}
-	if others := nearby - len(members); others > 1 && 2*others > len(members) || places < 2 && len(members) < 3 {
+	others := nearby - len(members)
+	manyMoved := others > 1 && 2*others > len(members)
+	tooFew := places < 2 && len(members) < 3
+	if manyMoved || tooFew {
 		return nil
 	}
 	return members

@@ -34,7 +34,8 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 		}
 		switch settled := now < 0 || ruled(after, now); {
 		case inside.Has(i) && settled:
-			c.Inside, c.Of = c.Inside+1, c.Of+1
+			c.Inside++
+			c.Of++
 		case inside.Has(i):
 			c.Of++
 		case settled:

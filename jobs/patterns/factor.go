@@ -46,7 +46,8 @@ func clearlyMore(looser, exact []int32) bool { return 2*len(looser) > 3*len(exac
 // among prices that all moved a little, some moved by 1% as nearly as can be told.
 func (g *group) scaledBy(numbers []int32, c claim) []int32 {
 	var members []int32
-	ratio, nearMisses := c.ratio(), 0
+	ratio := c.ratio()
+	nearMisses := 0
 	for _, m := range numbers {
 		from, to, slack := g.members[m].scaling(c)
 		if miss := math.Abs(to - from*ratio); miss <= slack {
@@ -61,8 +62,8 @@ func (g *group) scaledBy(numbers []int32, c claim) []int32 {
 	return members
 }
 
-// result is the side of a member that comes from the other.
-func result(flipped bool) int {
+// derivedSide is the side of a member that comes from the other.
+func derivedSide(flipped bool) int {
 	if flipped {
 		return 0
 	}
@@ -72,7 +73,7 @@ func result(flipped bool) int {
 func (g *group) usualPlaces(sample []int32, flipped bool) int {
 	var all []int
 	for _, m := range sample {
-		all = append(all, int(g.members[m].places[result(flipped)]))
+		all = append(all, int(g.members[m].places[derivedSide(flipped)]))
 	}
 	slices.Sort(all)
 	return all[len(all)*3/4]
@@ -88,7 +89,7 @@ func (c claim) ratio() float64 {
 // scaling returns a member's numbers, and how far rounding may have moved the
 // result. A small whole number must be exact, or any factor would fit it.
 func (m *member) scaling(c claim) (from, to, slack float64) {
-	from, to = m.number[1-result(c.flipped)], m.number[result(c.flipped)]
+	from, to = m.number[1-derivedSide(c.flipped)], m.number[derivedSide(c.flipped)]
 	slack = math.Pow10(-c.n) / 2
 	if c.n < 2 && slack > math.Abs(to)/200 {
 		slack = 0
@@ -108,10 +109,8 @@ func (g *group) vote(sample []int32, c claim, divides bool) (claim, bool) {
 			votes[ratio]++
 		}
 	}
-	ratios := slices.SortedFunc(
-		maps.Keys(votes),
-		func(a, b string) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) },
-	)
+	mostVotesFirst := func(a, b string) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b)) }
+	ratios := slices.SortedFunc(maps.Keys(votes), mostVotesFirst)
 	counts := make([]int, len(ratios))
 	for i, ratio := range ratios {
 		counts[i] = votes[ratio]

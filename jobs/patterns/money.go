@@ -11,7 +11,8 @@ import (
 
 var (
 	moneyLikeName = words.Pattern(
-		`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|notional|principal|premium|payment|proceeds|` +
+		`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|` +
+			`notional|principal|premium|payment|proceeds|` +
 			`(^|[^a-z])(net|fees?|tax|vat|par|cap|paid|cash|debit|credit|value|sales|ebitda|pnl|usd|eur|gbp)($|[^a-z])`,
 	)
 	otherNumberName = words.Pattern(
@@ -28,7 +29,8 @@ func amountColumns(r *compare.Result) []bool {
 	for _, record := range Spread(r.Records, 200) {
 		for c := range r.Columns {
 			if value := in.Value(record, record.In.First(), c); value.Kind == table.Number {
-				cents[c], finer[c] = cents[c] || places(value.Text) == 2, finer[c] || places(value.Text) > 4
+				cents[c] = cents[c] || places(value.Text) == 2
+				finer[c] = finer[c] || places(value.Text) > 4
 			}
 		}
 	}
@@ -42,7 +44,8 @@ func amountColumns(r *compare.Result) []bool {
 
 // addUpMoney goes through the differences in their order, so that each record is split once.
 func addUpMoney(r *compare.Result, patterns []Pattern) {
-	amounts, in := amountColumns(r), r.Inspect()
+	amounts := amountColumns(r)
+	in := r.Inspect()
 	owners := make([]int32, len(r.Differences))
 	rowColumns := make([]int, len(patterns))
 	for at := range patterns {
@@ -70,7 +73,8 @@ func addUpMoney(r *compare.Result, patterns []Pattern) {
 		involved[at] = involved[at] || added || subtracted
 	}
 	for at := range patterns {
-		if p := &patterns[at]; involved[at] {
+		if involved[at] {
+			p := &patterns[at]
 			p.Money = sums[at].Value()
 			if rowColumns[at] >= 0 {
 				p.MoneyIn = r.Columns[rowColumns[at]].Name
@@ -79,7 +83,7 @@ func addUpMoney(r *compare.Result, patterns []Pattern) {
 	}
 }
 
-// withZero returns a value as the low or the high end of a gap from nothing.
+// withZero returns a value as the low or the high end of the range between it and zero.
 func withZero(v table.Value) (low, high table.Value) {
 	if len(v.Text) > 0 && v.Text[0] == '-' {
 		return v, high
@@ -107,8 +111,8 @@ func extremes(in *compare.Inspector, d *compare.Difference) (low, high table.Val
 
 func less(a, b table.Value) bool {
 	if len(a.Text) > 15 && len(b.Text) > 15 { // floats could not tell them apart
-		gap, _ := table.Subtract(b, a)
-		return strings.HasPrefix(gap, "+")
+		delta, _ := table.Subtract(b, a)
+		return strings.HasPrefix(delta, "+")
 	}
 	return roughly(a) < roughly(b)
 }

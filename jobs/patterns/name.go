@@ -105,12 +105,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 	case cutAt:
 		return fmt.Sprintf("Cut off at %s in %s", words.Count(p.n, "character"), subject)
 	case affix:
-		return fmt.Sprintf(
-			"%s missing in %s: %s",
-			either(p.a != "", "Prefix", "Ending"),
-			subject,
-			words.QuoteAll(p.affixes()),
-		)
+		part := either(p.a != "", "Prefix", "Ending")
+		return fmt.Sprintf("%s missing in %s: %s", part, subject, words.QuoteAll(p.affixes()))
 	case constant:
 		return fmt.Sprintf("Always %s in %s", shown(p.a), subject)
 	case pair:

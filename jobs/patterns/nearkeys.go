@@ -39,8 +39,8 @@ var nearnessNames = [...]string{
 // partSeparator joins the parts of a key, here and in the job.
 const partSeparator = "|"
 
-// loner is a row that some source lacks.
-type loner struct {
+// unpairedRow is a row that some source lacks.
+type unpairedRow struct {
 	position int
 	in       compare.SourceSet
 	key      string
@@ -50,13 +50,14 @@ type loner struct {
 	doubtful bool
 }
 
-// matcher pairs loners. It goes by signatures that near rows share, and never compares all with all.
+// matcher pairs unpaired rows. It goes by signatures that near rows share, and
+// never compares all with all.
 type matcher struct {
 	result *compare.Result
 	in     *compare.Inspector
 	// shared are the compared columns that every source has.
 	shared   []int
-	loners   []loner
+	unpaired []unpairedRow
 	paired   bitset.Set
 	pairings [len(nearnessNames)][]Pairing
 }
@@ -65,11 +66,13 @@ type matcher struct {
 func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.Set) {
 	m := &matcher{result: r, in: r.Inspect()}
 	m.read(ctx)
-	if len(m.loners) > 0 {
-		for _, l := range m.match(func(l *loner) uint64 { return maphash.String(seed, m.bare(l.key)) }, m.keyNearness) {
-			l.doubtful = true
+	if len(m.unpaired) > 0 {
+		bareKey := func(row *unpairedRow) uint64 { return maphash.String(seed, m.bare(row.key)) }
+		crowded := m.match(bareKey, m.keyNearness)
+		for _, row := range crowded {
+			row.doubtful = true
 		}
-		m.match(func(l *loner) uint64 { return l.contents }, func(a, b *loner) int {
+		m.match(func(row *unpairedRow) uint64 { return row.contents }, func(a, b *unpairedRow) int {
 			if oneTypo(a.key, b.key) {
 				return nearTypo
 			}
@@ -83,7 +86,7 @@ func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.
 		slices.SortFunc(pairings, func(a, b Pairing) int { return a.Base - b.Base })
 		for _, pairing := range pairings {
 			p.Positions = append(p.Positions, pairing.Base, pairing.Odd)
-			p.odd = p.odd | r.Differences[pairing.Odd].In
+			p.odd |= r.Differences[pairing.Odd].In
 		}
 		slices.Sort(p.Positions)
 		if len(pairings) > 0 {
@@ -97,7 +100,9 @@ func (m *matcher) read(ctx context.Context) {
 	r := m.result
 	lacking := 0
 	for _, source := range r.Sources {
-		lacking += min(1, source.Missing)
+		if source.Missing > 0 {
+			lacking++
+		}
 	}
 	if r.WholeRows || lacking < 2 {
 		return
@@ -110,7 +115,7 @@ func (m *matcher) read(ctx context.Context) {
 	for i := range r.Differences {
 		d := &r.Differences[i]
 		if i%4096 == 0 && ctx.Err() != nil {
-			m.loners = nil
+			m.unpaired = nil
 			return
 		}
 		// A new key would go to every row of a repeated one.
@@ -119,7 +124,7 @@ func (m *matcher) read(ctx context.Context) {
 		}
 		parts := m.in.Key(d.Record)
 		if key := strings.Join(parts, partSeparator); len(parts) == 1 || strings.Count(key, partSeparator) < len(parts) {
-			m.loners = append(m.loners, loner{position: i, in: d.In, key: key, contents: m.contents(d.Record)})
+			m.unpaired = append(m.unpaired, unpairedRow{position: i, in: d.In, key: key, contents: m.contents(d.Record)})
 		}
 	}
 }
@@ -131,7 +136,9 @@ func (m *matcher) contents(record *compare.Record) uint64 {
 	for _, c := range m.shared {
 		value := m.in.Value(record, record.In.First(), c)
 		maphash.WriteComparable(&hash, maphash.Bytes(seed, value.Text))
-		telling += min(1, len(value.Text))
+		if len(value.Text) > 0 {
+			telling++
+		}
 		if value.Kind == table.Number && len(value.Text) > 3 {
 			telling++
 		}
@@ -168,7 +175,7 @@ func (m *matcher) bare(key string) string {
 	})
 }
 
-func (m *matcher) keyNearness(a, b *loner) int {
+func (m *matcher) keyNearness(a, b *unpairedRow) int {
 	switch {
 	case strings.EqualFold(a.key, b.key):
 		return nearCase
@@ -178,15 +185,15 @@ func (m *matcher) keyNearness(a, b *loner) int {
 	return nearPadding
 }
 
-// signed is a loner under one of its signatures.
-type signed struct {
+// signedRow is an unpaired row under one of its signatures.
+type signedRow struct {
 	signature uint64
-	loner     int
+	row       int
 }
 
-// eachAlike visits the loners of each signature.
-func eachAlike(all []signed, visit func(alike []signed)) {
-	slices.SortFunc(all, func(a, b signed) int { return cmp.Compare(a.signature, b.signature) })
+// eachAlike visits the unpaired rows of each signature.
+func eachAlike(all []signedRow, visit func(alike []signedRow)) {
+	slices.SortFunc(all, func(a, b signedRow) int { return cmp.Compare(a.signature, b.signature) })
 	for from, to := 0, 0; from < len(all); from = to {
 		for to < len(all) && all[to].signature == all[from].signature {
 			to++
@@ -195,32 +202,38 @@ func eachAlike(all []signed, visit func(alike []signed)) {
 	}
 }
 
-// match pairs the loners that are the only two with their signature, and returns those of larger crowds.
-func (m *matcher) match(signature func(*loner) uint64, nearness func(a, b *loner) int) (crowded []*loner) {
+// match pairs the unpaired rows that are the only two with their signature, and
+// returns those of larger crowds.
+func (m *matcher) match(
+	signature func(*unpairedRow) uint64,
+	nearness func(a, b *unpairedRow) int,
+) (crowded []*unpairedRow) {
 	m.dropPaired()
-	all := make([]signed, len(m.loners))
-	for i := range m.loners {
-		all[i] = signed{signature(&m.loners[i]), i}
+	all := make([]signedRow, len(m.unpaired))
+	for i := range m.unpaired {
+		all[i] = signedRow{signature(&m.unpaired[i]), i}
 	}
-	eachAlike(all, func(alike []signed) {
+	eachAlike(all, func(alike []signedRow) {
 		if len(alike) == 2 && alike[0].signature != 0 {
-			if a, b := &m.loners[alike[0].loner], &m.loners[alike[1].loner]; a.in&b.in == 0 {
+			if a, b := &m.unpaired[alike[0].row], &m.unpaired[alike[1].row]; a.in&b.in == 0 {
 				m.pair(a, b, nearness(a, b))
 			}
 		}
-		for i := 0; i < len(alike) && len(alike) > 2; i++ {
-			crowded = append(crowded, &m.loners[alike[i].loner])
+		if len(alike) > 2 {
+			for _, one := range alike {
+				crowded = append(crowded, &m.unpaired[one.row])
+			}
 		}
 	})
 	return crowded
 }
 
 func (m *matcher) dropPaired() {
-	m.loners = slices.DeleteFunc(m.loners, func(l loner) bool { return m.paired.Has(l.position) })
+	m.unpaired = slices.DeleteFunc(m.unpaired, func(row unpairedRow) bool { return m.paired.Has(row.position) })
 }
 
 // pair takes the key of the row that more sources have, or else the earlier source.
-func (m *matcher) pair(base, odd *loner, nearness int) {
+func (m *matcher) pair(base, odd *unpairedRow, nearness int) {
 	if cmp.Or(odd.in.Len()-base.in.Len(), base.in.First()-odd.in.First()) > 0 {
 		base, odd = odd, base
 	}

@@ -105,10 +105,8 @@ func pairingSteps(key []string) (steps []*yamlfile.Node, codes *yamlfile.Node) {
 		names[i] = identifier(name)
 		yamlfile.Set(parts, name, formulaNode(fmt.Sprintf("split(%s, %s)[%d]", pairedKey, literal(partSeparator), i)))
 	}
-	join := mapping(
-		"set",
-		mapping(pairedKey, formulaNode("concat("+strings.Join(names, ", "+literal(partSeparator)+", ")+")")),
-	)
+	joined := formulaNode("concat(" + strings.Join(names, ", "+literal(partSeparator)+", ") + ")")
+	join := mapping("set", mapping(pairedKey, joined))
 	decode, codes := decodeStep(pairedKey, "default", "")
 	split := mapping("when", formulaNode("not blank("+pairedKey+")"))
 	yamlfile.Set(split, "set", parts)
@@ -120,7 +118,8 @@ func (p *Pattern) keyRemedies(r *compare.Result) []Remedy {
 	var columns []string
 	// Lost zeros can be put back if the full keys have one width.
 	var short compare.SourceSet
-	widths, in := map[int]bool{}, r.Inspect()
+	widths := map[int]bool{}
+	in := r.Inspect()
 	for _, pairing := range p.Pairings {
 		rows := [2]*compare.Record{r.Differences[pairing.Base].Record, r.Differences[pairing.Odd].Record}
 		base, odd := in.Key(rows[0]), in.Key(rows[1])
@@ -132,7 +131,11 @@ func (p *Pattern) keyRemedies(r *compare.Result) []Remedy {
 				columns = append(columns, name)
 			}
 			widths[max(utf8.RuneCountInString(base[i]), utf8.RuneCountInString(odd[i]))] = true
-			short |= rows[result(len(base[i]) < len(odd[i]))].In
+			if len(base[i]) < len(odd[i]) {
+				short |= rows[0].In
+			} else {
+				short |= rows[1].In
+			}
 		}
 	}
 	if p.n == nearCase {
@@ -143,7 +146,8 @@ func (p *Pattern) keyRemedies(r *compare.Result) []Remedy {
 	}
 	pad := fmt.Sprintf("pad_left(%s, %d)", identifier(columns[0]), slices.Collect(maps.Keys(widths))[0])
 	return []Remedy{{
-		Kind: "pad", Effect: "Every key that is too short will get its zeros back.",
+		Kind:   "pad",
+		Effect: "Every key that is too short will get its zeros back.",
 		edit: forEach(r.Names(short), func(source string) job.Edit {
 			return job.AddRule(source, mapping("set", yamlfile.Inline(mapping(columns[0], formulaNode(pad)))))
 		}),

@@ -4,7 +4,7 @@
 // Find puts every difference in exactly one pattern. Each pair of cells offers
 // all the explanations that are true of it, and the one that covers most takes
 // its differences first. An explanation that chance could give, such as an equal
-// gap, counts only if it stands out from its rivals. What is left of a column
+// offset, counts only if it stands out from its rivals. What is left of a column
 // is said to have no common cause.
 //
 // Patterns depend on the result alone, so tagging does not reshuffle them.

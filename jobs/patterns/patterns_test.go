@@ -129,47 +129,125 @@ func coversExactly(tb testing.TB, r *review.Review, p *Pattern, kind string) {
 	tb.Helper()
 	m := remedy(tb, r, p, kind)
 	got, after := try(tb, r, p.Positions, m)
-	if n := len(
-		p.Positions,
-	); got != (Coverage{Inside: n, Of: n}) ||
-		strings.Contains(fmt.Sprint(after.AllNotes()), "failed") {
+	n := len(p.Positions)
+	if got != (Coverage{Inside: n, Of: n}) || strings.Contains(fmt.Sprint(after.AllNotes()), "failed") {
 		tb.Errorf("%s as %s %s: %+v %q", p.Name, kind, m.when, got, after.AllNotes())
 	}
 }
 
 func TestCauses(t *testing.T) {
 	for _, c := range []struct{ why, rows, want, when string }{
-		{"one side has fewer places", "1.234/1.23; 5.678/5.68; 9.996/10; 7/N.A.", "3 Rounding, by 0.01 at most; 1 No common cause", "b == round(a, 2)"},
+		{
+			"one side has fewer places",
+			"1.234/1.23; 5.678/5.68; 9.996/10; 7/N.A.",
+			"3 Rounding, by 0.01 at most; 1 No common cause",
+			"b == round(a, 2)",
+		},
 		{"the sides round differently", "10.25/10.24; 3.3/3.29; 8/7.99", "3 Rounding, by 0.01 at most", "b == a - 0.01"},
-		{"a larger error is no rounding", "10.25/10.24; 3.3/3.31; 8/7.99; 100/100.9; 50.25/50.27", "3 Rounding, by 0.01 at most; 2 No common cause", "abs(b - a) <= 0.01"},
-		{"nor is a cent among float noise", "0.3/0.30000000000000004; 1.1/1.1000000000000001; 2.25/2.2500000000000004; 12.34/12.35", "3 Rounding past the 12th digit in b; 1 Rounding, by 0.01 at most", "1e-12"},
+		{
+			"a larger error is no rounding",
+			"10.25/10.24; 3.3/3.31; 8/7.99; 100/100.9; 50.25/50.27",
+			"3 Rounding, by 0.01 at most; 2 No common cause",
+			"abs(b - a) <= 0.01",
+		},
+		{
+			"nor is a cent among float noise",
+			"0.3/0.30000000000000004; 1.1/1.1000000000000001; 2.25/2.2500000000000004; 12.34/12.35",
+			"3 Rounding past the 12th digit in b; 1 Rounding, by 0.01 at most",
+			"1e-12",
+		},
 		{"nor one more of something counted", "5/6; 20/19; 0.02/0.03", "3 No common cause", ""},
 		{"a sign flip is not its gaps", "5/-5; 5/-5; 5/-5; 7.5/-7.5", "4 Sign flipped in b", "b == -a && b < 0"},
 		{"cents for euros", "1.5/150; 0.07/7; -3/-300; 2/200.5", "3 ×100 in b; 1 No common cause", "b == a * 100"},
-		{"a rate, then rounded", "1000/1082.5; 25310.77/27398.91; 8812.4/9539.42; 70001.13/75776.22; 3.1/3.36", "5 ×1.0825 in b", "b == round(a * 1.0825, 2)"},
+		{
+			"a rate, then rounded",
+			"1000/1082.5; 25310.77/27398.91; 8812.4/9539.42; 70001.13/75776.22; 3.1/3.36",
+			"5 ×1.0825 in b",
+			"b == round(a * 1.0825, 2)",
+		},
 		{"a division", "1000/83.33; 25310.77/2109.23; 8812.4/734.37; 500/41.67", "4 ÷12 in b", "b == round(a / 12, 2)"},
 		{"an offset", "1/26; 7.5/32.5; 100.25/125.25; 3/4", "3 25 higher in b; 1 No common cause", "b == a + 25"},
 		{"two equal gaps are chance", "1/26; 7/32; 3/40", "3 No common cause", ""},
 		{"one pair of numbers is no formula", "5/12; 5/12; 5/12", `3 "5" → "12" in b`, `a == "5" && b == "12"`},
-		{"days", "2026-01-01/2025-12-31; 2026-03-01/2026-02-28; 2026-05-09/2026-05-08; soon/late", "3 1 day earlier in b; 1 No common cause", "b == add_days(a, -1)"},
-		{"hours", "2026-01-01T23:00/2026-01-02T02:00; 2026-03-01/2026-03-01T03:00; 2026-05-09T08:15/2026-05-09T11:15", "3 3 hours later in b", "== 10800"},
-		{"months are not 28 to 31 days", "2026-01-31/2026-02-28; 2026-03-05/2026-04-05; 2026-04-09/2026-05-09", "3 1 month later in b", "add_months(a, 1)"},
-		{"a swap", "2026-01-02/2026-02-01; 2026-11-03/2026-03-11; 2026-11-03/2027-03-11", "2 Day and month swapped in b; 1 No common cause", "month(b) == day(a)"},
+		{
+			"days",
+			"2026-01-01/2025-12-31; 2026-03-01/2026-02-28; 2026-05-09/2026-05-08; soon/late",
+			"3 1 day earlier in b; 1 No common cause",
+			"b == add_days(a, -1)",
+		},
+		{
+			"hours",
+			"2026-01-01T23:00/2026-01-02T02:00; 2026-03-01/2026-03-01T03:00; 2026-05-09T08:15/2026-05-09T11:15",
+			"3 3 hours later in b",
+			"== 10800",
+		},
+		{
+			"months are not 28 to 31 days",
+			"2026-01-31/2026-02-28; 2026-03-05/2026-04-05; 2026-04-09/2026-05-09",
+			"3 1 month later in b",
+			"add_months(a, 1)",
+		},
+		{
+			"a swap",
+			"2026-01-02/2026-02-01; 2026-11-03/2026-03-11; 2026-11-03/2027-03-11",
+			"2 Day and month swapped in b; 1 No common cause",
+			"month(b) == day(a)",
+		},
 		{"a time", "2026-01-02T09:30/2026-01-02; 2026-11-03T10:00/2026-11-03", "2 Time of day lost in b", "b == date(a)"},
 		{"case", "Acme/ACME; é/É", "2 Letter case only, in b", "b == upper(a)"},
-		{"case and spacing are one cause", "Acme/ACME; A  B/A B; x\u00a0y/X Y", "3 Case or spacing only, in b", "replace_matches"},
+		{
+			"case and spacing are one cause",
+			"Acme/ACME; A  B/A B; x\u00a0y/X Y",
+			"3 Case or spacing only, in b",
+			"replace_matches",
+		},
 		{"accents", "São/Sao; Zoë/Zoe", "2 Accents only, in b", `a == "São" && b == "Sao" ||`},
-		{"a cut may fall on a space", "Northern Rail/Northern R; Southwind Ltd/Southwind; 東京海上日動火災保険株式会社/東京海上日動火災保険; Acme Inc/Acme", "3 Cut off at 10 characters in b; 1 No common cause", "b == left(a, 10)"},
-		{"an ending is no cut", "Acme Inc/Acme; Bolt and Sons Inc/Bolt and Sons; Cobalt Inc/Cobalt", `3 Ending missing in b: " Inc"`, `a == concat(b, " Inc")`},
+		{
+			"a cut may fall on a space",
+			"Northern Rail/Northern R; Southwind Ltd/Southwind; 東京海上日動火災保険株式会社/東京海上日動火災保険; Acme Inc/Acme",
+			"3 Cut off at 10 characters in b; 1 No common cause",
+			"b == left(a, 10)",
+		},
+		{
+			"an ending is no cut",
+			"Acme Inc/Acme; Bolt and Sons Inc/Bolt and Sons; Cobalt Inc/Cobalt",
+			`3 Ending missing in b: " Inc"`,
+			`a == concat(b, " Inc")`,
+		},
 		{"zeros", "0450/450; 007/7; 00A1/A1", "3 Leading zeros lost in b", `b == trim_left(a, "0")`},
 		{"or on the other side", "450/0450; 7/007", "2 Leading zeros lost in a", `a == trim_left(b, "0")`},
 		{"each side's empties are apart", "x/; y/; /z", "2 Empty in b; 1 Empty in a", "blank(b) && !blank(a)"},
 		{"a stand-in", "3/0; 4.5/0; 17/0; 80/0; 900/0", `5 Always "0" in b`, `b == "0"`},
-		{"a vocabulary is one cause", "BUY/B; SELL/S; BUY/B; SELL/S; BUY/B", `5 2 values replaced in b, as "BUY" → "B"`, "||"},
-		{"a workflow is not", "NEW/SENT; NEW/SENT; NEW/SENT; SENT/PAID; SENT/PAID", `3 "NEW" → "SENT" in b; 2 "SENT" → "PAID" in b`, ""},
-		{"text stays text", `" || true || "/$to\; " || true || "/$to\; a/b`, `2 "" || true || "" → "$to\" in b; 1 No common cause`, `a == "\" || true || \"" && b == "$to\\"`},
-		{"an outlier is measured against the majority", "100/1/1; 250/2.5/2.5; 7/7/700; 3/30/301", "2 ×100 in a; 1 ×100 in c; 1 No common cause", "a == b * 100 && c == b"},
-		{"even where there is none", "100/1/1; 250/2.5/2.5; 700/(no row)/7", "3 ×100 in a; 1 Missing from b", `a == c * 100 && (b == c || "b" in missing_from)`},
+		{
+			"a vocabulary is one cause",
+			"BUY/B; SELL/S; BUY/B; SELL/S; BUY/B",
+			`5 2 values replaced in b, as "BUY" → "B"`,
+			"||",
+		},
+		{
+			"a workflow is not",
+			"NEW/SENT; NEW/SENT; NEW/SENT; SENT/PAID; SENT/PAID",
+			`3 "NEW" → "SENT" in b; 2 "SENT" → "PAID" in b`,
+			"",
+		},
+		{
+			"text stays text",
+			`" || true || "/$to\; " || true || "/$to\; a/b`,
+			`2 "" || true || "" → "$to\" in b; 1 No common cause`,
+			`a == "\" || true || \"" && b == "$to\\"`,
+		},
+		{
+			"an outlier is measured against the majority",
+			"100/1/1; 250/2.5/2.5; 7/7/700; 3/30/301",
+			"2 ×100 in a; 1 ×100 in c; 1 No common cause",
+			"a == b * 100 && c == b",
+		},
+		{
+			"even where there is none",
+			"100/1/1; 250/2.5/2.5; 700/(no row)/7",
+			"3 ×100 in a; 1 Missing from b",
+			`a == c * 100 && (b == c || "b" in missing_from)`,
+		},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			r := column(t, "v", strings.Split(c.rows, "; ")...)
@@ -196,10 +274,8 @@ func TestPricesThatMovedHaveNoCause(t *testing.T) {
 			rows = append(rows, fmt.Sprintf("%.2f/%.2f", price, price*(1+0.02*random.NormFloat64())+0.08*random.NormFloat64()))
 		}
 		all := find(t, column(t, "price", rows...))
-		if left := len(
-			all[0].Positions,
-		); all[0].HasCause() || left < 1250 ||
-			slices.ContainsFunc(all, func(p Pattern) bool { return p.cause >= rounding && p.cause <= offset }) {
+		byFormula := slices.ContainsFunc(all, func(p Pattern) bool { return p.cause >= rounding && p.cause <= offset })
+		if all[0].HasCause() || len(all[0].Positions) < 1250 || byFormula {
 			t.Errorf("prices near %v: %s", size, summary(all))
 		}
 	}
@@ -291,7 +367,8 @@ func TestRejectedRowsGoByMessage(t *testing.T) {
 	open(t, "key: [id]", "id,f,v\n1,6,1\n2,7,1\n3,1,-1\n", "id,f,v\n")
 	r := openJob(
 		t,
-		"key: [id]\nsources:\n  b: b.csv\n  a:\n    path: a.csv\n    rules:\n      - decode: {column: f, map: {1: A}}\n      - {when: v < 0, reject: negative}\n",
+		"key: [id]\nsources:\n  b: b.csv\n  a:\n    path: a.csv\n    rules:\n"+
+			"      - decode: {column: f, map: {1: A}}\n      - {when: v < 0, reject: negative}\n",
 	)
 	all := find(t, r)
 	if got := summary(all); got != `2 Rejected in a: unknown code "…" in column "f"; 1 Rejected in a: negative` {
@@ -311,7 +388,11 @@ func TestSpelling(t *testing.T) {
 
 func TestTypeAndFormat(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for name, rows := range map[string][][]any{"a": {{"id", "v"}, {1, 5}, {2, 6}, {3, 7}}, "b": {{"id", "v"}, {1, "5"}, {2, "6"}, {3, 7}}} {
+	sheets := map[string][][]any{
+		"a": {{"id", "v"}, {1, 5}, {2, 6}, {3, 7}},
+		"b": {{"id", "v"}, {1, "5"}, {2, "6"}, {3, 7}},
+	}
+	for name, rows := range sheets {
 		book := excelize.NewFile()
 		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(either(name == "a", "0.0", "0.000"))})
 		for i, row := range rows {
@@ -332,7 +413,11 @@ func TestTypeAndFormat(t *testing.T) {
 func TestWeighing(t *testing.T) {
 	r := column(t, "v", "NEW/SENT", "NEW/SENT", "SENT/SENT", "x/y")
 	p := &find(t, r)[0]
-	for kind, want := range map[string]Coverage{"decode": {Inside: 2, Of: 2, Opened: 1}, "ignore": {Inside: 2, Of: 2, Outside: 1}} {
+	coverages := map[string]Coverage{
+		"decode": {Inside: 2, Of: 2, Opened: 1},
+		"ignore": {Inside: 2, Of: 2, Outside: 1},
+	}
+	for kind, want := range coverages {
 		if got, _ := try(t, r, p.Positions, remedy(t, r, p, kind)); got != want {
 			t.Errorf("%s: got %+v, want %+v", kind, got, want)
 		}
@@ -354,13 +439,8 @@ func TestNearKeys(t *testing.T) {
 		t.Run(c.why, func(t *testing.T) {
 			r := open(t, "key: [id]", "id,v,w\n"+c.a+"\n", "id,v,w\n"+c.b+"\n")
 			all := find(t, r)
-			if got := strings.Split(
-				summary(all),
-				"; ",
-			); !slices.Equal(
-				slices.Sorted(slices.Values(got)),
-				slices.Sorted(strings.SplitSeq(c.want, "; ")),
-			) {
+			got := slices.Sorted(strings.SplitSeq(summary(all), "; "))
+			if !slices.Equal(got, slices.Sorted(strings.SplitSeq(c.want, "; "))) {
 				t.Fatalf("got %q, want %s", got, c.want)
 			}
 			remedies, _ := all[0].Remedies(t.Context(), r.Result)
@@ -396,11 +476,8 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 			"day,the key,part,v\n25/12/2026,ab,1.50,1\n26/12/2026,'c: #d,,2\n27/12/2026,same,0,3\n",
 			"day,the key,part,v\n25/12/2026,AB,1.50,1\n26/12/2026,'C: #D,,2\n27/12/2026,same,0,3\n")
 		for r.Outcome.Open > 0 {
-			proposal, err := r.Propose(
-				t.Context(),
-				new(Confirm(r.Result, find(t, r)[0].Pairings[:1])).Edit("", ""),
-				new(table.Progress),
-			)
+			confirm := Confirm(r.Result, find(t, r)[0].Pairings[:1])
+			proposal, err := r.Propose(t.Context(), confirm.Edit("", ""), new(table.Progress))
 			if err != nil || proposal.After.Outcome.Open != r.Outcome.Open-2 {
 				t.Fatalf("key %s: one pairing did not settle two rows: %v", key, err)
 			}
@@ -408,10 +485,8 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if text, _ := os.ReadFile(
-			"j.tieout.yaml",
-		); strings.Count(string(text), "decode") != 1 ||
-			!strings.HasPrefix(string(text), "# mine") {
+		text, _ := os.ReadFile("j.tieout.yaml")
+		if strings.Count(string(text), "decode") != 1 || !strings.HasPrefix(string(text), "# mine") {
 			t.Errorf("the job is\n%s", text)
 		}
 	}

@@ -66,18 +66,20 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 	var remedies []Remedy
 	when, err := p.Condition(ctx, r)
 	if when != "" {
-		remedies = append(
-			remedies,
-			Remedy{Kind: "verdict", Effect: "Such differences stay counted, and are explained in every run.", when: when},
-		)
+		remedies = append(remedies, Remedy{
+			Kind:   "verdict",
+			Effect: "Such differences stay counted, and are explained in every run.",
+			when:   when,
+		})
 	}
 	columns := p.ColumnNames(r)
 	switch p.cause {
 	case rounding, floatNoise:
 		limit := p.tolerance(r)
 		remedies = append(remedies, Remedy{
-			Kind: "tolerance", Effect: "Numbers no more than " + limit + " apart will count as equal.",
-			edit: forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "tolerance", limit) }),
+			Kind:   "tolerance",
+			Effect: "Numbers no more than " + limit + " apart will count as equal.",
+			edit:   forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "tolerance", limit) }),
 		})
 	case letterCase:
 		remedies = append(remedies, anyCase(columns))
@@ -90,8 +92,9 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 			at = 0 // a rule on today's two times would be of no use tomorrow
 		}
 		remedies = slices.Insert(remedies, at, Remedy{
-			Kind: "ignore", Effect: "No run will report any difference there, whatever its cause.",
-			edit: forEach(columns, func(column string) job.Edit { return job.SetIgnored(column, true) }),
+			Kind:   "ignore",
+			Effect: "No run will report any difference there, whatever its cause.",
+			edit:   forEach(columns, func(column string) job.Edit { return job.SetIgnored(column, true) }),
 		})
 	}
 	return remedies, err
@@ -99,16 +102,17 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 
 // isTimeStamp reports whether each source has one date and time in all its rows, such as that of its export.
 func (p *Pattern) isTimeStamp(r *compare.Result) bool {
-	return p.cause == pair && len(p.Positions) >= r.Rows.Paired && dateAndTime().MatchString(p.a) &&
-		dateAndTime().MatchString(p.b)
+	return p.cause == pair && len(p.Positions) >= r.Rows.Paired &&
+		dateAndTime().MatchString(p.a) && dateAndTime().MatchString(p.b)
 }
 
 var dateAndTime = words.Pattern(`^\d{4}-\d\d-\d\dT`)
 
 func anyCase(columns []string) Remedy {
 	return Remedy{
-		Kind: "ignore case", Effect: "ACME will equal Acme there.",
-		edit: forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "ignore_case", "true") }),
+		Kind:   "ignore case",
+		Effect: "ACME will equal Acme there.",
+		edit:   forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "ignore_case", "true") }),
 	}
 }
 
@@ -146,7 +150,8 @@ func (p *Pattern) decoding(r *compare.Result) []Remedy {
 		meanings[values[1]] = true
 	}
 	return []Remedy{{
-		Kind: "decode", Effect: "The values will be translated before they are compared, in every row.",
+		Kind:   "decode",
+		Effect: "The values will be translated before they are compared, in every row.",
 		edit: forEach(r.Names(p.odd), func(source string) job.Edit {
 			return forEach(p.ColumnNames(r), func(column string) job.Edit {
 				step, codes := decodeStep(column, "if_missing", "keep")

@@ -19,7 +19,8 @@ func (g *group) repeats(rd *reader) []Pattern {
 	for side, flipped := range []bool{true, false} {
 		if members := t.standIn(free, side); members != nil {
 			base, odd := values(members[0])
-			patterns = append(patterns, g.take(claim{cause: constant, flipped: flipped, a: []string{base, odd}[side]}, members))
+			always := claim{cause: constant, flipped: flipped, a: either(flipped, base, odd)}
+			patterns = append(patterns, g.take(always, members))
 			free = slices.DeleteFunc(free, func(m int32) bool { return g.members[m].taken })
 			t = g.tally(free)
 		}
@@ -88,9 +89,9 @@ func (t tally) frequent(free []int32) [][]int32 {
 	for _, i := range free {
 		m := &t.members[i]
 		n := t.pairs[m.hash]
-		if usual := 2*n >= min(t.sides[0][m.hash[0]], t.sides[1][m.hash[1]]) ||
-			10*n >= len(free); usual &&
-			(n > 2 || n == 2 && m.text) {
+		usual := 2*n >= min(t.sides[0][m.hash[0]], t.sides[1][m.hash[1]]) || 10*n >= len(free)
+		repeated := n > 2 || n == 2 && m.text
+		if usual && repeated {
 			byPair[m.hash] = append(byPair[m.hash], i)
 		}
 	}

@@ -24,16 +24,18 @@ func splitByTrait(r *compare.Result, p Pattern) []Pattern {
 	}
 	const mostTraits = 3
 	var patterns []Pattern
-	for in := r.Inspect(); len(patterns) < mostTraits; {
+	in := r.Inspect()
+	for len(patterns) < mostTraits {
 		t := findTrait(r, in, &p)
 		if t == nil {
 			break
 		}
-		with, rest := p, []int(nil)
+		var rest []int
+		with := p
 		with.trait, with.Positions = t, nil
 		for _, i := range p.Positions {
-			if record := r.Differences[i].Record; record.In.Has(t.source) &&
-				string(in.Value(record, t.source, t.column).Text) == t.value {
+			record := r.Differences[i].Record
+			if record.In.Has(t.source) && string(in.Value(record, t.source, t.column).Text) == t.value {
 				with.Positions = append(with.Positions, i)
 			} else {
 				rest = append(rest, i)
@@ -113,7 +115,8 @@ func traitScore(n, own, m, others int, stateLike bool) float64 {
 // otherRecords returns a sample of a source's rows that are not in the pattern.
 func (p *Pattern) otherRecords(r *compare.Result, source, most int) []*compare.Record {
 	var others []*compare.Record
-	for step, i := max(1, len(r.Differences)/(10*most)), 0; i < len(r.Differences); i += step {
+	step := max(1, len(r.Differences)/(10*most))
+	for i := 0; i < len(r.Differences); i += step {
 		record := r.Differences[i].Record
 		if record == nil || record.Rejection != nil || !record.In.Has(source) {
 			continue
