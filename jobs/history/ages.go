@@ -99,7 +99,9 @@ func marksOf(r *compare.Result, date time.Time) []mark {
 		marks[i] = mark{id: id, since: dayNumber(date)}
 		// A sum does not depend on the order of the sources.
 		for source := range d.In.All() {
-			buf = appendHeld(append(append(buf[:0], r.Sources[source].Name...), 0), in, d, source)
+			buf = append(buf[:0], r.Sources[source].Name...)
+			buf = append(buf, 0)
+			buf = appendHeld(buf, in, d, source)
 			marks[i].values += xxh3.Hash(buf)
 		}
 	}
@@ -117,7 +119,9 @@ func appendHeld(dst []byte, in *compare.Inspector, d *compare.Difference, source
 		return append(dst, in.Value(d.Record, source, d.Column).Text...)
 	}
 	cell := in.Cell(d.Record, source, d.Column)
-	return append(append(append(dst, cell.Bytes...), byte(cell.Type)), cell.Format.String()...)
+	dst = append(dst, cell.Bytes...)
+	dst = append(dst, byte(cell.Type))
+	return append(dst, cell.Format.String()...)
 }
 
 // Moved returns those of some differences of a result that a run had with other values.
@@ -195,10 +199,9 @@ func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
 // against ages the marks of a date by the days before it. A day without rows
 // shows nothing to be resolved, so it is passed over.
 func (h *History) against(ctx context.Context, marks []mark, date time.Time) (*Ages, error) {
-	days := slices.DeleteFunc(
-		h.Days(),
-		func(run *Run) bool { return !run.Date.Before(date) || run.Status == string(suppress.Empty) },
-	)
+	days := slices.DeleteFunc(h.Days(), func(run *Run) bool {
+		return !run.Date.Before(date) || run.Status == string(suppress.Empty)
+	})
 	if len(days) == 0 {
 		return oldest(marks, date), nil
 	}
@@ -247,7 +250,8 @@ func inherit(marks, before []mark, date time.Time) *Ages {
 		m := &marks[i]
 		m.since, m.state = dayNumber(date), New
 		if at, found := places[m.id]; found {
-			m.since, m.state, stays[at] = before[at].since, Recurring, true
+			m.since, m.state = before[at].since, Recurring
+			stays[at] = true
 			if m.values != before[at].values {
 				m.state = Changed
 			}

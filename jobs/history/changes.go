@@ -40,16 +40,15 @@ func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) erro
 				if !d.Kind.OfCell() || !wanted[d.Column] {
 					continue
 				}
-				if err := yield(
-					Change{
-						s.to,
-						s.source,
-						key,
-						names[d.Column],
-						in.Plain(record, before, d.Column),
-						in.Plain(record, after, d.Column),
-					},
-				); err != nil {
+				change := Change{
+					Run:    s.to,
+					Source: s.source,
+					Key:    key,
+					Column: names[d.Column],
+					From:   in.Plain(record, before, d.Column),
+					To:     in.Plain(record, after, d.Column),
+				}
+				if err := yield(change); err != nil {
 					return err
 				}
 			}
@@ -87,7 +86,8 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 	var columns []string
 	known := h.Job.Expires == ""
 	notes, err = h.walk(ctx, f, !known, func(s *step) error {
-		in, column := s.result.Inspect(), -1
+		in := s.result.Inspect()
+		column := -1
 		columns = s.result.ColumnNames()
 		if h.Job.Expires != "" {
 			column = table.FindName(columns, h.Job.Expires)
@@ -110,12 +110,8 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 		return nil
 	})
 	if err == nil && !known && columns != nil {
-		err = fmt.Errorf(
-			"%s: expires names the column %s, which no recorded run has; %s",
-			h.Job.Path,
-			words.Quote(h.Job.Expires),
-			words.Suggest(h.Job.Expires, columns),
-		)
+		err = fmt.Errorf("%s: expires names the column %s, which no recorded run has; %s",
+			h.Job.Path, words.Quote(h.Job.Expires), words.Suggest(h.Job.Expires, columns))
 	}
 	return notes, err
 }

@@ -39,14 +39,16 @@ func (s *Score) add(other Score) {
 
 // scoresOf scores every source in every compared column of a result.
 func scoresOf(r *compare.Result, kept []store.Kept) []Score {
-	groups, all := rowsBySources(r), r.Rows.Paired
+	groups := rowsBySources(r)
+	all := r.Rows.Paired
 	for _, source := range r.Sources {
 		all += source.Only
 	}
 	scores := make([]Score, len(r.Sources)*len(r.Columns))
 	width := len(r.Columns)
 	for i := range scores {
-		s, c, score := i/width, i%width, &scores[i]
+		s, c := i/width, i%width
+		score := &scores[i]
 		column := &r.Columns[c]
 		if column.Role != compare.Compared {
 			continue
@@ -57,7 +59,8 @@ func scoresOf(r *compare.Result, kept []store.Kept) []Score {
 		}
 		for present, n := range groups {
 			if holders := present & column.In; holders.Has(s) && holders.Len() > 1 {
-				score.Compared, score.Agreed = score.Compared+n, score.Agreed+n
+				score.Compared += n
+				score.Agreed += n
 			}
 		}
 	}
@@ -66,8 +69,10 @@ func scoresOf(r *compare.Result, kept []store.Kept) []Score {
 			continue
 		}
 		for s := range d.In.All() {
-			if score := &scores[s*width+d.Column]; d.Outliers.Has(s) {
-				score.Agreed, score.Outlier = score.Agreed-1, score.Outlier+1
+			score := &scores[s*width+d.Column]
+			if d.Outliers.Has(s) {
+				score.Agreed--
+				score.Outlier++
 			} else if d.Outliers == 0 {
 				score.Agreed--
 			}
@@ -130,10 +135,9 @@ func (h *History) Scorecard(ctx context.Context, source string, period Period) (
 			}
 		}
 	}
-	slices.SortStableFunc(
-		card.Columns,
-		func(a, b Score) int { return slices.Index(names, a.Source) - slices.Index(names, b.Source) },
-	)
+	slices.SortStableFunc(card.Columns, func(a, b Score) int {
+		return slices.Index(names, a.Source) - slices.Index(names, b.Source)
+	})
 	for i, score := range card.Columns {
 		if i == 0 || card.Columns[i-1].Source != score.Source {
 			card.Sources = append(card.Sources, Score{Source: score.Source})

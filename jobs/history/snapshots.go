@@ -42,7 +42,8 @@ func (h *History) ColumnNames(ctx context.Context, run *Run, source string) ([]s
 	return s.Names(), nil
 }
 
-// Rows returns the rows that a source had in a run, after its rules, and how each column was read. Close the table when done.
+// Rows returns the rows that a source had in a run, after its rules, and how each column was read.
+// Close the table when done.
 func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Table, []table.Reading, error) {
 	s, err := h.snapshot(ctx, run, source)
 	if err != nil {
@@ -63,12 +64,6 @@ func noteMissingRows(runs []*Run, leaves string) []note.Note {
 	if days == nil {
 		return nil
 	}
-	return []note.Note{
-		note.Warn(
-			"no-snapshots",
-			"%s out %s, when the comparison ran inside a database and no rows were kept",
-			leaves,
-			words.List(days),
-		),
-	}
+	const format = "%s out %s, when the comparison ran inside a database and no rows were kept"
+	return []note.Note{note.Warn("no-snapshots", format, leaves, words.List(days))}
 }

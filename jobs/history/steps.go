@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +60,10 @@ func (h *History) walk(
 	visit func(*step) error,
 ) (notes []note.Note, err error) {
 	names, err := h.sourcesNamed(f.Source)
-	if err = cmp.Or(err, h.NeedRuns()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := h.NeedRuns(); err != nil {
 		return nil, err
 	}
 	w := &walk{History: h, Filter: f, everyRow: everyRow, visit: visit}
@@ -79,19 +81,13 @@ func (h *History) walk(
 	}
 	for _, column := range f.Columns {
 		if len(w.seen) > 0 && table.FindName(w.seen, column) < 0 {
-			return nil, fmt.Errorf(
-				"%s: no recorded run has a column %s; %s",
-				h.Job.Path,
-				words.Quote(column),
-				words.Suggest(column, w.seen),
-			)
+			return nil, fmt.Errorf("%s: no recorded run has a column %s; %s",
+				h.Job.Path, words.Quote(column), words.Suggest(column, w.seen))
 		}
 	}
 	if f.Key != nil && w.seen != nil && !w.found {
-		w.notes = append(
-			w.notes,
-			note.Warn("unknown-key", "no row has the key %s on these days", words.Quote(compare.KeyText(w.Key))),
-		)
+		key := words.Quote(compare.KeyText(w.Key))
+		w.notes = append(w.notes, note.Warn("unknown-key", "no row has the key %s on these days", key))
 	}
 	inPeriod := slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return !f.Has(run.Date) })
 	return append(w.notes, noteMissingRows(inPeriod, "this report leaves")...), nil
@@ -108,12 +104,8 @@ func (w *walk) settleKey() error {
 	case len(w.keyNames) == 0:
 		return fmt.Errorf("%s: the last run had no key; give the job one", w.Job.Path)
 	case len(w.Key) != len(w.keyNames):
-		return fmt.Errorf(
-			"%s: the key is %s; give a value for each, as in %s",
-			w.Job.Path,
-			words.List(w.keyNames),
-			words.Quote(compare.KeyText(w.keyNames)),
-		)
+		return fmt.Errorf("%s: the key is %s; give a value for each, as in %s",
+			w.Job.Path, words.List(w.keyNames), words.Quote(compare.KeyText(w.keyNames)))
 	}
 	return nil
 }
@@ -134,8 +126,11 @@ func (l *loaded) close() {
 func (w *walk) source(ctx context.Context, name string, all []*Run) error {
 	var runs []*Run
 	for _, run := range all {
-		switch source := run.Source(name); {
-		case !w.To.IsZero() && run.Date.After(w.To), run.Damage == nil && (source == nil || source.Snapshot == store.Hash{}):
+		source := run.Source(name)
+		tooLate := !w.To.IsZero() && run.Date.After(w.To)
+		noRows := run.Damage == nil && (source == nil || source.Snapshot == store.Hash{})
+		switch {
+		case tooLate, noRows:
 		case run.Date.Before(w.From):
 			runs = []*Run{run} // the last before the period is its baseline
 		default:
@@ -178,7 +173,10 @@ func readAhead(ctx context.Context, loads []func() (*loaded, error)) (stop func(
 			_, _ = loads[i]() // the outcome is kept
 		}
 	})
-	return func() { cancel(); reader.Wait() }
+	return func() {
+		cancel()
+		reader.Wait()
+	}
 }
 
 func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error) {
@@ -197,9 +195,12 @@ func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error)
 
 func (w *walk) see(t *table.Table) {
 	w.found = w.found || t.Size() > 0
-	if names := t.Names(); !slices.Equal(names, w.seen) {
-		w.seen = append(w.seen, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(w.seen, name) })...)
+	names := t.Names()
+	if slices.Equal(names, w.seen) {
+		return
 	}
+	unseen := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(w.seen, name) })
+	w.seen = append(w.seen, unseen...)
 }
 
 // step compares two snapshots of a source, by value alone and with no tolerance.
@@ -221,13 +222,8 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 	}
 	result, err := compare.Run(ctx, sides, options, nil)
 	if errors.As(err, new(compare.ColumnError)) {
-		baseline := note.Warn(
-			"new-baseline",
-			"%s: %s is a new baseline, because the key changed after %s",
-			name,
-			to.run.Day(),
-			from.run.Day(),
-		)
+		baseline := note.Warn("new-baseline", "%s: %s is a new baseline, because the key changed after %s",
+			name, to.run.Day(), from.run.Day())
 		w.notes = append(w.notes, baseline.About(name))
 		return nil
 	}
@@ -243,14 +239,8 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 		if d.In.Has(after) {
 			what = "appeared"
 		}
-		n := note.Warn(
-			"changed-columns",
-			"%s: column %s %s on %s",
-			name,
-			words.Quote(result.Columns[d.Column].Name),
-			what,
-			to.run.Day(),
-		)
+		n := note.Warn("changed-columns", "%s: column %s %s on %s",
+			name, words.Quote(result.Columns[d.Column].Name), what, to.run.Day())
 		w.notes = append(w.notes, n.About(name))
 	}
 	return w.visit(&step{name, from.run, to.run, result})
@@ -269,10 +259,8 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
 		if reading.Text || reading.FoldCase {
-			options.Columns = append(
-				options.Columns,
-				compare.ColumnOptions{Name: column.Name, Text: reading.Text, FoldCase: reading.FoldCase},
-			)
+			own := compare.ColumnOptions{Name: column.Name, Text: reading.Text, FoldCase: reading.FoldCase}
+			options.Columns = append(options.Columns, own)
 		}
 		known := []table.Spelling{stated, column.Reading.Spelling, reading.Spelling}
 		if !reading.Spelling.Undecided() {

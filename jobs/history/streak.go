@@ -58,7 +58,10 @@ const defaultDays = 10
 func (h *History) Streak(asOf time.Time, needed int) *Streak {
 	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Days, defaultDays)}
 	date := h.Job.Calendar.Before(asOf.AddDate(0, 0, 1))
-	for ; len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) && (s.Broken == nil || len(s.Days) < s.Needed); date = h.Job.Calendar.Before(date) {
+	for len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) {
+		if s.Broken != nil && len(s.Days) >= s.Needed {
+			break
+		}
 		day := h.judge(date)
 		s.Days = append(s.Days, day)
 		switch {
@@ -68,6 +71,7 @@ func (h *History) Streak(asOf time.Time, needed int) *Streak {
 		case day.Standing == Clean:
 			s.Clean++
 		}
+		date = h.Job.Calendar.Before(date)
 	}
 	return s
 }
@@ -89,8 +93,8 @@ func (h *History) judge(date time.Time) Day {
 	}
 	last := h.Before(date)
 	for _, earlier := range []*Run{last, h.On(h.Job.Calendar.Before(date))} {
-		if earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{}) &&
-			!h.Job.Gate.AllowUnchanged {
+		unchanged := earlier != nil && earlier.Delivery == run.Delivery && run.Delivery != (store.Hash{})
+		if unchanged && !h.Job.Gate.AllowUnchanged {
 			return day(Unchanged, "its inputs were those of "+earlier.Day()+" byte for byte, so a feed may be dead")
 		}
 	}

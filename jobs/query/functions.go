@@ -23,7 +23,8 @@ func registerFunctions() {
 	registration.Do(func() {
 		sqlite.MustRegisterCollationUtf8(byValue, func(a, b string) int { return bytes.Compare(ordered(a), ordered(b)) })
 		sqlite.MustRegisterFunction("exact_sum", &sqlite.FunctionImpl{
-			NArgs: 1, Deterministic: true,
+			NArgs:         1,
+			Deterministic: true,
 			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return &exactSum{}, nil },
 		})
 	})

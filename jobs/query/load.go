@@ -51,7 +51,8 @@ func (r *relation) addValues(values []table.Value) error {
 		switch value.Kind {
 		case table.Empty:
 		case table.Number:
-			k.numbers, k.long = true, k.long || !fitsMachine(value.Text)
+			k.numbers = true
+			k.long = k.long || !fitsMachine(value.Text)
 		default:
 			k.others = true
 		}
@@ -74,7 +75,10 @@ func (r *relation) add(row ...any) error {
 		case number:
 			text = string(value)
 		case bool:
-			text = map[bool]string{true: "1", false: "0"}[value]
+			text = "0"
+			if value {
+				text = "1"
+			}
 		case table.Value:
 			kind, text = value.Kind, string(value.Text)
 		default:
@@ -103,12 +107,8 @@ func fitsMachine(number []byte) bool {
 func (s *session) create(ctx context.Context, name string, r *relation) error {
 	const mostColumns, mostValues = 2000, 240
 	if len(r.columns) == 0 || len(r.columns) > mostColumns {
-		return fmt.Errorf(
-			"table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule",
-			words.Quote(name),
-			words.Count(len(r.columns), "column"),
-			words.Number(mostColumns),
-		)
+		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule",
+			words.Quote(name), words.Count(len(r.columns), "column"), words.Number(mostColumns))
 	}
 	r.kinds = append(r.kinds, make([]kinds, len(r.columns))...)
 	quoted := sqldb.SQLite.Quote(name)
@@ -116,10 +116,8 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 	for c, column := range distinctInAnyCase(r.columns) {
 		definitions[c] = sqldb.SQLite.Quote(column) + " " + r.kinds[c].declared()
 	}
-	if _, err := s.conn.ExecContext(
-		ctx,
-		fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", ")),
-	); err != nil {
+	begin := fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", "))
+	if _, err := s.conn.ExecContext(ctx, begin); err != nil {
 		return err
 	}
 	insert := func(values int) string {
@@ -149,11 +147,8 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 		_, err = s.conn.ExecContext(ctx, "COMMIT")
 	}
 	if err != nil && !errors.Is(err, ctx.Err()) {
-		err = fmt.Errorf(
-			"cannot unpack table %s: %w; make room for temporary files, or set TMPDIR to another folder",
-			words.Quote(name),
-			scratch.Explain(err),
-		)
+		err = fmt.Errorf("cannot unpack table %s: %w; make room for temporary files, or set TMPDIR to another folder",
+			words.Quote(name), scratch.Explain(err))
 	}
 	return err
 }

@@ -68,10 +68,8 @@ func Run(
 		}
 		missing := missingTable().FindStringSubmatch(failure.Error())
 		if missing == nil {
-			return result, nil, fmt.Errorf(
-				"the query failed: %s; tieout query --tables lists the tables and their columns",
-				sqliteFrame().ReplaceAllString(failure.Error(), ""),
-			)
+			return result, nil, fmt.Errorf("the query failed: %s; tieout query --tables lists the tables and their columns",
+				sqliteFrame().ReplaceAllString(failure.Error(), ""))
 		}
 		if err := s.unpack(ctx, missing[1]); err != nil {
 			return result, nil, err
@@ -105,7 +103,8 @@ func (s *session) ask(ctx context.Context, statement string) (output.Table, erro
 		into[i] = &values[i]
 	}
 	for err == nil && rows.Next() {
-		if err = rows.Scan(into...); err == nil {
+		err = rows.Scan(into...)
+		if err == nil {
 			for i, value := range values {
 				cells[i] = cellOf(value)
 			}

@@ -26,9 +26,10 @@ type fixedTable struct {
 func fixedTables() []fixedTable {
 	return []fixedTable{
 		{
-			name:    "runs",
-			each:    (*session).addRun,
-			columns: "run date last recorded author result partial open explained rows_paired rows_different cells_compared cells_different cells_uncompared paired overall job",
+			name: "runs",
+			each: (*session).addRun,
+			columns: "run date last recorded author result partial open explained rows_paired rows_different " +
+				"cells_compared cells_different cells_uncompared paired overall job",
 		},
 		{name: "sources", each: (*session).addSources, columns: "run date source rows only missing rejected"},
 		{name: "inputs", each: (*session).addInputs, columns: "run date source path size modified sha256"},
@@ -115,10 +116,9 @@ func (s *session) fill(ctx context.Context, name string, r *relation) error {
 	}
 	if when == "all" {
 		r.columns = []string{"run_id", "run_date"}
-		runs = slices.DeleteFunc(
-			runs,
-			func(run *history.Run) bool { return run.Damage == nil && run.Source(known[at]) == nil },
-		)
+		runs = slices.DeleteFunc(runs, func(run *history.Run) bool {
+			return run.Damage == nil && run.Source(known[at]) == nil
+		})
 	}
 	for _, run := range runs {
 		if err := s.addSnapshot(ctx, r, run, known[at], when == "all"); err != nil {
@@ -140,7 +140,8 @@ func (s *session) runsAt(when string) ([]*history.Run, error) {
 	case strings.Contains(when, "-"):
 		which.Date, err = words.ParseDate(when)
 	default:
-		if which.Run, _ = strconv.Atoi(when); which.Run < 1 {
+		which.Run, _ = strconv.Atoi(when)
+		if which.Run < 1 {
 			err = fmt.Errorf("%s follows the @ of a table; give a date, the number of a run, or all", words.Quote(when))
 		}
 	}
@@ -160,18 +161,14 @@ func (s *session) addSnapshot(ctx context.Context, r *relation, run *history.Run
 	places := table.MatchNames(r.columns, t.Names())
 	for c, place := range places {
 		if place < 0 || dated && place < 2 {
-			places[c], r.columns = len(r.columns), append(r.columns, t.Columns[c].Name)
+			places[c] = len(r.columns)
+			r.columns = append(r.columns, t.Columns[c].Name)
 		}
 	}
 	values := make([]table.Value, len(r.columns))
 	if dated {
-		values[0], values[1] = table.Value{
-			Kind: table.Number,
-			Text: []byte(strconv.Itoa(run.ID)),
-		}, table.Value{
-			Kind: table.Date,
-			Text: []byte(run.Day()),
-		}
+		values[0] = table.Value{Kind: table.Number, Text: []byte(strconv.Itoa(run.ID))}
+		values[1] = table.Value{Kind: table.Date, Text: []byte(run.Day())}
 	}
 	for c := range readings {
 		readings[c].FoldCase = false
@@ -262,7 +259,8 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		d := &result.Differences[i]
 		ruling := rulings[i]
 		age := ages.Of(i)
-		key, column, reason := "", "", ruling.Reason
+		var key, column string
+		reason := ruling.Reason
 		if d.Record != nil {
 			key = in.KeyText(d.Record)
 		}
@@ -286,10 +284,7 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			column,
 			age.State.String(),
 			age.Since.Format(time.DateOnly),
-			strings.Join(
-				result.Names(d.Outliers),
-				", ",
-			),
+			strings.Join(result.Names(d.Outliers), ", "),
 			strings.Join(result.Names(result.Missing(d)), ", "),
 			ruling.Verdict,
 			ruling.Open,

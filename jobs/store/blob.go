@@ -144,12 +144,9 @@ func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 		}
 		defer w.buffers.Put(buffer)
 		*buffer = compressor().EncodeAll(contents, (*buffer)[:0])
-		err = w.execute(
-			ctx,
-			"INSERT INTO blobs (hash, data) VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id",
-			[]any{hash[:], *buffer},
-			&id,
-		)
+		const upsert = "INSERT INTO blobs (hash, data) VALUES (?, ?) " +
+			"ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id"
+		err = w.execute(ctx, upsert, []any{hash[:], *buffer}, &id)
 	}
 	if err == nil {
 		err = w.execute(ctx, "INSERT OR IGNORE INTO uses VALUES (?, ?)", []any{w.run, id})

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,14 +37,13 @@ func (s *Store) Check(ctx context.Context) (faults []string, err error) {
 		var said string
 		err := rows.Scan(&said)
 		if err == nil && said != "ok" {
-			faults = append(
-				faults,
-				fmt.Sprintf("%s is damaged: %s; restore it from a backup", s.path, strings.Join(strings.Fields(said), " ")),
-			)
+			oneLine := strings.Join(strings.Fields(said), " ")
+			faults = append(faults, fmt.Sprintf("%s is damaged: %s; restore it from a backup", s.path, oneLine))
 		}
 		return err
 	})
-	if err = s.explain(err); errors.Is(err, ErrDamaged) {
+	err = s.explain(err)
+	if errors.Is(err, ErrDamaged) {
 		return append(faults, err.Error()), nil
 	}
 	return faults, err
@@ -64,7 +62,7 @@ type unsound string
 func (u unsound) Error() string        { return string(u) + " cannot be read as recorded" }
 func (u unsound) Is(target error) bool { return target == ErrDamaged }
 
-func in(part string, err error) error {
+func inPart(part string, err error) error {
 	if errors.Is(err, ErrDamaged) {
 		return unsound(part)
 	}
@@ -79,16 +77,19 @@ func (c *checker) run(ctx context.Context, run *Run) error {
 	for _, stream := range []Hash{run.Result, run.Rulings, run.Marks} {
 		var chunks []Hash
 		if err := c.Value(ctx, stream, &chunks); err != nil {
-			return in("its result", err)
+			return inPart("its result", err)
 		}
 		leaves = append(leaves, chunks...)
 	}
 	if err := c.leaves(ctx, leaves); err != nil {
-		return in("its result", err)
+		return inPart("its result", err)
 	}
-	for _, source := range slices.DeleteFunc(slices.Clone(run.Sources), func(s Source) bool { return s.Snapshot == Hash{} }) {
+	for _, source := range run.Sources {
+		if source.Snapshot == (Hash{}) {
+			continue
+		}
 		if err := c.snapshot(ctx, source.Snapshot); err != nil {
-			return in("its snapshot of "+words.Quote(source.Name), err)
+			return inPart("its snapshot of "+words.Quote(source.Name), err)
 		}
 	}
 	return nil

@@ -86,7 +86,8 @@ func (k *keeper) keep(ctx context.Context, p *table.Part) (pages []Hash, err err
 	var blocks []table.Block
 	flush := func() error {
 		page, err := k.keepPage(ctx, p, blocks)
-		pages, blocks = append(pages, page), blocks[:0]
+		pages = append(pages, page)
+		blocks = blocks[:0]
 		return err
 	}
 	err = (&table.Table{Parts: []*table.Part{p}}).Scan(ctx, 1, func(_, _ int, block *table.Block) error {

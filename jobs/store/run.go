@@ -93,9 +93,14 @@ func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
 		if err := rows.Scan(&id, &date, &summary, &hash); err != nil {
 			return err
 		}
-		run, sum := &Run{}, hashOf(summary)
-		if string(sum[:]) != string(hash) || json.Unmarshal(summary, run) != nil || run.ID != id ||
-			run.Day() != string(date) {
+		run := &Run{}
+		sum := hashOf(summary)
+		sound := string(sum[:]) == string(hash)
+		if sound {
+			err := json.Unmarshal(summary, run)
+			sound = err == nil && run.ID == id && run.Day() == string(date)
+		}
+		if !sound {
 			run = &Run{ID: id, Damage: r.store.damaged(fmt.Sprintf("the summary of run %d is not as it was recorded", id))}
 			run.Date, _ = time.Parse(time.DateOnly, string(date))
 		}
@@ -109,8 +114,8 @@ func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
 // summary, while no other run can be recorded.
 func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) error {
 	return s.change(ctx, func(tx *sql.Tx) error {
-		if err := tx.QueryRowContext(ctx, "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'").
-			Scan(&run.ID); err != nil {
+		const nextID = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'runs'"
+		if err := tx.QueryRowContext(ctx, nextID).Scan(&run.ID); err != nil {
 			return err
 		}
 		w := &Writer{Reader: Reader{s, tx}, tx: tx, run: run.ID}
@@ -129,12 +134,9 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 // Remove deletes some runs, and the blobs that no other uses, and shrinks the file.
 func (s *Store) Remove(ctx context.Context, runs []*Run) error {
 	return s.change(ctx, func(tx *sql.Tx) error {
+		const remove = "DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1"
 		for _, run := range runs {
-			if _, err := tx.ExecContext(
-				ctx,
-				"DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1",
-				run.ID,
-			); err != nil {
+			if _, err := tx.ExecContext(ctx, remove, run.ID); err != nil {
 				return err
 			}
 		}

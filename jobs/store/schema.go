@@ -19,7 +19,8 @@ var migrations = []migration{
 CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, date TEXT NOT NULL, summary TEXT NOT NULL, hash BLOB NOT NULL);
 CREATE TABLE blobs (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
 CREATE TABLE uses (run INTEGER NOT NULL, blob INTEGER NOT NULL, PRIMARY KEY (run, blob)) WITHOUT ROWID;
-CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;`),
+CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs ` +
+		`BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;`),
 }
 
 func statements(text string) migration {

@@ -89,14 +89,13 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 		return s.explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit, and otherwise the journal undoes the change later
-	err = s.migrate(ctx, tx)
-	if err == nil {
-		err = work(tx)
+	if err := s.migrate(ctx, tx); err != nil {
+		return s.explain(err)
 	}
-	if err == nil {
-		err = tx.Commit()
+	if err := work(tx); err != nil {
+		return s.explain(err)
 	}
-	return s.explain(err)
+	return s.explain(tx.Commit())
 }
 
 // create makes the file, with the permissions that a shared folder expects and
@@ -105,12 +104,13 @@ func (s *Store) create(ctx context.Context) error {
 	if s.Size() > 0 {
 		return nil
 	}
-	if file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
+	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
 		_ = file.Close()
 	} else if !errors.Is(err, os.ErrExist) {
 		return fmt.Errorf("%w; check that you may write to the job's folder", err)
 	}
-	_, err := s.db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL")
+	_, err = s.db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL")
 	return s.explain(err)
 }
 
@@ -123,12 +123,8 @@ func (s *Store) explain(err error) error {
 	remedy := "check the disk or the share, its free space and your quota"
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
-		return fmt.Errorf(
-			"%s: %w: %s; restore the file from a backup, or move it away to start a new history",
-			s.path,
-			ErrDamaged,
-			failure.Error(),
-		)
+		return fmt.Errorf("%s: %w: %s; restore the file from a backup, or move it away to start a new history",
+			s.path, ErrDamaged, failure.Error())
 	case sqlite3.SQLITE_FULL:
 		remedy = "make room on its disk; tieout prune removes old runs, but needs some room itself"
 	case sqlite3.SQLITE_BUSY:

@@ -67,10 +67,8 @@ func TestASnapshotGivesBackItsRows(t *testing.T) {
 			for c, name := range []string{"a", "b"} {
 				some, err := snapshot.Rows(t.Context(), []string{name}, []string{"1.00"})
 				must(err)
-				if !slices.Equal(
-					dump(t, some, every),
-					dump(t, original, func(cells []table.Cell) bool { return strings.HasPrefix(string(cells[c].Bytes), "1") }),
-				) {
+				hasOne := func(cells []table.Cell) bool { return strings.HasPrefix(string(cells[c].Bytes), "1") }
+				if !slices.Equal(dump(t, some, every), dump(t, original, hasOne)) {
 					t.Fatalf("the rows with 1 in %s differ", name)
 				}
 			}

@@ -70,7 +70,10 @@ func Bridges(r *compare.Result, rulings []suppress.Ruling) []Bridge {
 		totals := r.Columns[p.Column].Totals
 		rest.Add(totals[p.Source])
 		rest.Subtract(totals[p.Base])
-		p.Gap, p.Open, p.Explained, p.Unpaired = rest.Value(), p.open.Value(), p.explained.Value(), p.unpaired.Value()
+		p.Gap = rest.Value()
+		p.Open = p.open.Value()
+		p.Explained = p.explained.Value()
+		p.Unpaired = p.unpaired.Value()
 		// Every other cell is equal or within tolerance, and the equal ones cancel.
 		rest.Subtract(p.Open)
 		rest.Subtract(p.Explained)

@@ -38,18 +38,12 @@ func TestBridgeAddsUp(t *testing.T) {
 	got := ""
 	for _, b := range totals.Bridges(r.Result, r.Outcome.Rulings) {
 		totals := r.Result.Columns[b.Column].Totals
-		got += fmt.Sprintf(
-			"%s to %s is %s: %s open, %s explained, %s tolerated, %s unpaired",
-			totals[b.Base].Text,
-			totals[b.Source].Text,
-			b.Gap.Text,
-			b.Open.Text,
-			b.Explained.Text,
-			b.Tolerated.Text,
-			b.Unpaired.Text,
-		)
+		got += fmt.Sprintf("%s to %s is %s: %s open, %s explained, %s tolerated, %s unpaired",
+			totals[b.Base].Text, totals[b.Source].Text, b.Gap.Text,
+			b.Open.Text, b.Explained.Text, b.Tolerated.Text, b.Unpaired.Text)
 	}
-	want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: -53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"
+	want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: " +
+		"-53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"
 	if got != want {
 		t.Errorf("got %s", got)
 	}
