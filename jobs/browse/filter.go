@@ -206,10 +206,9 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 		}
 	}
 	const states = 3
-	slices.SortStableFunc(
-		choices[states:],
-		func(a, b Choice) int { return cmp.Or(cmp.Compare(a.Facet, b.Facet), b.Count-a.Count) },
-	)
+	slices.SortStableFunc(choices[states:], func(a, b Choice) int {
+		return cmp.Or(cmp.Compare(a.Facet, b.Facet), b.Count-a.Count)
+	})
 	return choices
 }
 

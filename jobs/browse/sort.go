@@ -41,7 +41,7 @@ func (x *Index) sort(order Order) []int {
 	ranks := make([]ranked, len(differences))
 	in := x.result.Inspect()
 	for i := range differences {
-		ranks[i] = (ranked{float64(differences[i].Column), i})
+		ranks[i] = ranked{float64(differences[i].Column), i}
 		if order == GapOrder {
 			ranks[i].rank = -gapSize(in, &differences[i])
 		}

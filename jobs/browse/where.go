@@ -26,11 +26,8 @@ func (s *Search) Failure() error {
 	if s.where.failed == 0 {
 		return nil
 	}
-	return fmt.Errorf(
-		"the formula fails on %s, left out here; %w",
-		words.Count(s.where.failed, "difference"),
-		s.where.failure,
-	)
+	failed := words.Count(s.where.failed, "difference")
+	return fmt.Errorf("the formula fails on %s, left out here; %w", failed, s.where.failure)
 }
 
 // next takes enough of some positions for one step, and returns those that pass.

@@ -99,11 +99,8 @@ func (c *Choice) check() error {
 	case len(c.Key) == 0 || c.Column == "" || len(c.Values) == 0:
 		return errors.New("a choice needs a key, a column, and the values that it was made among")
 	case c.Source != "" && !slices.Contains(holders, c.Source):
-		return fmt.Errorf(
-			"there is no source %s with this field; %s",
-			words.Quote(c.Source),
-			words.Suggest(c.Source, holders),
-		)
+		remedy := words.Suggest(c.Source, holders)
+		return fmt.Errorf("there is no source %s with this field; %s", words.Quote(c.Source), remedy)
 	case strings.TrimSpace(c.Reason) == "":
 		return errors.New("a choice needs a reason; say why this value is the right one")
 	}

@@ -46,7 +46,8 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 			g.Override(result.Differences[i].Record, result.Differences[i].Column, source, choice.Value)
 		}
 		if len(covered) == 0 {
-			for _, i := range suppress.Covers(result, &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}, formula.Calendar{}) {
+			field := &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}
+			for _, i := range suppress.Covers(result, field, formula.Calendar{}) {
 				g.Lapsed[i] = choice
 			}
 		}
@@ -79,7 +80,8 @@ func (g *Golden) cell(in *compare.Inspector, record *compare.Record, column int,
 	plain := choice.Cell(in, record, column)
 	cell := output.Cell{Text: plain.Bytes, Type: plain.Type}
 	if choice.Source >= 0 {
-		cell.Value, cell.Format = in.Value(record, choice.Source, column), in.Cell(record, choice.Source, column).Format
+		cell.Value = in.Value(record, choice.Source, column)
+		cell.Format = in.Cell(record, choice.Source, column).Format
 	} else if choice.Value != "" {
 		reading := g.result.Reading(0, column).Plain()
 		cell.Value = new(table.Parser).Value(&reading, plain)
@@ -133,22 +135,16 @@ func (g *Golden) Explained() output.Table {
 				if column.Role == compare.KeyPart || choice.Rule == "" {
 					continue
 				}
-				row := []output.Cell{
-					key,
-					text(column.Name),
-					g.cell(in, record, c, choice),
-					{},
-					text(choice.Rule),
-					text(strconv.FormatBool(choice.Flagged)),
-					{},
-					{},
-				}
+				var source, reason, author output.Cell
 				if choice.Source >= 0 {
-					row[3] = text(r.Sources[choice.Source].Name)
+					source = text(r.Sources[choice.Source].Name)
 				}
 				if own := reasons[compare.Difference{Record: record, Column: c}]; own != nil {
-					row[6], row[7] = text(own.Reason), text(own.Author)
+					reason, author = text(own.Reason), text(own.Author)
 				}
+				value := g.cell(in, record, c, choice)
+				flagged := text(strconv.FormatBool(choice.Flagged))
+				row := []output.Cell{key, text(column.Name), value, source, text(choice.Rule), flagged, reason, author}
 				if err := yield(row); err != nil {
 					return err
 				}

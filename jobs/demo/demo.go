@@ -53,25 +53,32 @@ func Create(name, folder string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	fixed, err := fs.Sub(files, "examples/"+name)
-	if err == nil {
-		err = errors.Join(os.CopyFS(folder, fixed), examples[at].generate(folder))
-	}
-	if err != nil {
+	if err := examples[at].write(folder); err != nil {
 		return "", errors.Join(err, os.RemoveAll(folder))
 	}
 	return filepath.Abs(job.In(folder)[0])
 }
 
-func newFolder(path string) (_ string, err error) {
-	if path == "" {
-		if path, err = os.MkdirTemp("", "tieout-demo-"); err != nil {
-			err = fmt.Errorf("%w; set TMPDIR to a folder you can write to", err)
-		}
-	} else if err = os.Mkdir(path, 0o777); err != nil {
-		err = fmt.Errorf("%w; name a new folder, in one that you can write to", err)
+func (e example) write(folder string) error {
+	fixed, err := fs.Sub(files, "examples/"+e.name)
+	if err != nil {
+		return err
 	}
-	return path, err
+	return errors.Join(os.CopyFS(folder, fixed), e.generate(folder))
+}
+
+func newFolder(path string) (string, error) {
+	if path == "" {
+		scratch, err := os.MkdirTemp("", "tieout-demo-")
+		if err != nil {
+			return "", fmt.Errorf("%w; set TMPDIR to a folder you can write to", err)
+		}
+		return scratch, nil
+	}
+	if err := os.Mkdir(path, 0o777); err != nil {
+		return "", fmt.Errorf("%w; name a new folder, in one that you can write to", err)
+	}
+	return path, nil
 }
 
 func writeFiles(folder string, texts map[string]string) error {

@@ -50,13 +50,8 @@ func TestExamples(t *testing.T) {
 			t.Errorf("%s: got %v", name, got)
 		}
 		for i, scenario := range j.Scenarios {
-			if failures, err := feeds.Test(
-				context.Background(),
-				j,
-				&j.Scenarios[i],
-				time.Time{},
-			); err != nil ||
-				failures != nil {
+			failures, err := feeds.Test(context.Background(), j, &j.Scenarios[i], time.Time{})
+			if err != nil || failures != nil {
 				t.Errorf("%s: %s: %v, error %v", name, scenario.Name, failures, err)
 			}
 		}

@@ -57,7 +57,8 @@ func writeReplica(folder string) error {
 			old.exported = time.Date(2026, 9, 4, 1, 10, 3, 0, time.UTC)
 			copied.exported = time.Date(2026, 9, 4, 9, 42, 17, 0, time.UTC)
 
-			old.commission, copied.commission = (s.net*125+500)/1000, s.net*125/1000
+			old.commission = (s.net*125 + 500) / 1000
+			copied.commission = s.net * 125 / 1000
 			if s.status == "SCHEDULED" {
 				copied.invoice = ""
 			}
@@ -88,8 +89,12 @@ func writeReplica(folder string) error {
 func newProposal(random *rand.Rand, proposal int) []sale {
 	start := time.Date(2026, time.June+time.Month(random.IntN(4)), 1, 0, 0, 0, 0, time.UTC)
 	base := sale{
-		proposal: proposal, client: pick(random, clients), agency: pick(random, agencies), product: pick(random, products),
-		discount: 500 * random.IntN(6), created: start.AddDate(0, 0, -5-random.IntN(40)),
+		proposal: proposal,
+		client:   pick(random, clients),
+		agency:   pick(random, agencies),
+		product:  pick(random, products),
+		discount: 500 * random.IntN(6),
+		created:  start.AddDate(0, 0, -5-random.IntN(40)),
 	}
 	if start.Month() < time.September {
 		base.invoice = fmt.Sprintf("NF-%06d", 3*proposal+51_000)
@@ -102,7 +107,8 @@ func newProposal(random *rand.Rand, proposal int) []sale {
 			s := base
 			month := start.AddDate(0, m, 0)
 			location := locations[(first+l)%len(locations)]
-			s.location, s.costCentre, s.period = location.code, location.costCentre, month.Format("2006-01")
+			s.location, s.costCentre = location.code, location.costCentre
+			s.period = month.Format("2006-01")
 			s.insertions = 4 + random.IntN(90)
 			s.gross = s.insertions * (4_500 + 35*random.IntN(900))
 			s.net = s.gross - s.gross*s.discount/10_000
@@ -150,25 +156,9 @@ func writeSales(path string, sales []sale) (err error) {
 	cents := func(n int) excelize.Cell { return money(float64(n) / 100) }
 	for i, s := range sales {
 		row := []any{
-			s.proposal,
-			s.location,
-			s.period,
-			s.client,
-			s.agency,
-			s.product,
-			s.costCentre,
-			s.insertions,
-			cents(s.gross),
-			percent(
-				float64(s.discount) / 10_000,
-			),
-			cents(s.net),
-			cents(s.commission),
-			s.status,
-			s.invoice,
-			date(s.created),
-			date(s.due),
-			stamp(s.exported),
+			s.proposal, s.location, s.period, s.client, s.agency, s.product, s.costCentre, s.insertions,
+			cents(s.gross), percent(float64(s.discount) / 10_000), cents(s.net), cents(s.commission),
+			s.status, s.invoice, date(s.created), date(s.due), stamp(s.exported),
 		}
 		if err := sheet.SetRow("A"+strconv.Itoa(i+2), row); err != nil {
 			return err

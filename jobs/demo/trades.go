@@ -27,7 +27,7 @@ var (
 // the holiday, books some contras with the wrong sign, and posts a few trades twice.
 func writeTrades(folder string) error {
 	random := rand.New(rand.NewPCG(2026, 12))
-	one := func(in int) bool { return random.IntN(in) == 0 }
+	oneIn := func(n int) bool { return random.IntN(n) == 0 }
 	var platform, ledger []string
 	total := 0
 	for i := range 2000 {
@@ -41,58 +41,43 @@ func writeTrades(folder string) error {
 		switch {
 		case i%25 == 6:
 			status = "CANCELLED"
-		case one(12):
+		case oneIn(12):
 			status = "QUOTE"
-		case one(400):
+		case oneIn(400):
 			in = newBook
 		}
-		platform = append(
-			platform,
-			fmt.Sprintf(
-				`{"trade_id": %q, "trade_date": %q, "status": %q, "book": %q, "currency": %q, "quantity": %d, "price": %d.%02d}`,
-				id,
-				traded.Format(time.DateOnly),
-				status,
-				in.name,
-				money.code,
-				quantity,
-				cents/100,
-				cents%100,
-			),
-		)
+		const trade = `{"trade_id": %q, "trade_date": %q, "status": %q, "book": %q, "currency": %q, ` +
+			`"quantity": %d, "price": %d.%02d}`
+		date := traded.Format(time.DateOnly)
+		line := fmt.Sprintf(trade, id, date, status, in.name, money.code, quantity, cents/100, cents%100)
+		platform = append(platform, line)
 
 		settles := traded.AddDate(0, 0, 2)
 		if traded.Weekday() >= time.Thursday {
 			settles = settles.AddDate(0, 0, 2)
 		}
 		post := func(entry string, euroCents int) {
-			ledger = append(
-				ledger,
-				fmt.Sprintf("%s,%s,%s,%s,%s", id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents)),
-			)
-			total = total + euroCents
+			fields := []string{id, entry, in.account, settles.Format("1/2/2006"), accounting(euroCents)}
+			ledger = append(ledger, strings.Join(fields, ","))
+			total += euroCents
 		}
 		amount := (200*quantity*cents + money.perEuro) / (2 * money.perEuro)
 		if status != "QUOTE" {
 			post("TRADE", amount)
 		}
 		switch {
-		case status == "CANCELLED" && one(6):
+		case status == "CANCELLED" && oneIn(6):
 			post("CONTRA", amount)
 		case status == "CANCELLED":
 			post("CONTRA", -amount)
-		case status == "DONE" && one(300):
+		case status == "DONE" && oneIn(300):
 			post("TRADE", amount)
 		}
 	}
+	const heading = "General ledger: trading,,,,\n,,,,\nTrade ID,Entry,Account,Value Date,Amount EUR\n"
 	return writeFiles(folder, map[string]string{
 		"platform.jsonl": strings.Join(platform, "\n"),
-		"ledger.csv": "General ledger: trading,,,,\n,,,,\nTrade ID,Entry,Account,Value Date,Amount EUR\n" + strings.Join(
-			ledger,
-			"\n",
-		) + "\nTotal,,,," + accounting(
-			total,
-		),
+		"ledger.csv":     heading + strings.Join(ledger, "\n") + "\nTotal,,,," + accounting(total),
 	})
 }
 

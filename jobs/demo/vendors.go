@@ -28,16 +28,13 @@ var (
 // writeVendors writes three feeds of the same bonds, with the faults that vendors have.
 func writeVendors(folder string) error {
 	random := rand.New(rand.NewPCG(2026, 11))
-	one := func(in int) bool { return random.IntN(in) == 0 }
+	oneIn := func(n int) bool { return random.IntN(n) == 0 }
 	var alpha, beta, gamma []string
 	actions := []string{"isin,date,from,to"}
 	for i := range 600 {
 		grade := random.IntN(len(ratings) - 1)
 		truth := bond{
-			isin: fmt.Sprintf(
-				"XS%010d",
-				2_410_000_000+i*7919,
-			),
+			isin:      fmt.Sprintf("XS%010d", 2_410_000_000+i*7919),
 			issuer:    pick(random, issuers),
 			currency:  pick(random, []string{"EUR", "EUR", "USD", "GBP"}),
 			rating:    ratings[grade],
@@ -46,47 +43,46 @@ func writeVendors(folder string) error {
 			frequency: pick(random, []int{1, 1, 2, 2, 4, 12}),
 			updated:   day(2026, 11, 20),
 		}
-		if !one(25) {
+		if !oneIn(25) {
 			truth.maturity = day(2028+random.IntN(20), 1+random.IntN(12), 15)
 		}
 		a, b, g := truth, truth, truth
-		if one(20) {
-			b.price, b.updated = b.price+float64(random.IntN(60)-61)/100, day(2026, 11, 19)
+		if oneIn(20) {
+			b.price += float64(random.IntN(60)-61) / 100
+			b.updated = day(2026, 11, 19)
 		}
-		if one(25) {
+		if oneIn(25) {
 			a.rating, b.rating = ratings[grade+1], ratings[grade+1]
-			if !one(5) {
+			if !oneIn(5) {
 				actions = append(actions, fmt.Sprintf("%s,2026-11-18,%s,%s", truth.isin, g.rating, a.rating))
 			}
 		}
-		if one(60) {
+		if oneIn(60) {
 			a.coupon *= 100
 		}
-		if one(30) {
+		if oneIn(30) {
 			b.issuer = strings.ToUpper(b.issuer)
 		}
-		if one(200) {
+		if oneIn(200) {
 			a.frequency = 3
 		}
 		alpha = append(alpha, a.xml())
 		gamma = append(gamma, g.json("LIVE"))
-		if !one(80) {
+		if !oneIn(80) {
 			beta = append(beta, b.csv())
 		}
-		if one(50) {
+		if oneIn(50) {
 			g.isin = "TMP" + g.isin[3:]
 			gamma = append(gamma, g.json("DRAFT"))
 		}
 	}
+	const (
+		xmlHeading = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<feed>\n"
+		csvHeading = "ISIN;Issuer;Currency;Coupon;Frequency;Maturity;Rating;Price;Updated At\n"
+	)
 	return writeFiles(folder, map[string]string{
-		"alpha.xml": "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<feed>\n" + strings.Join(
-			alpha,
-			"\n",
-		) + "\n</feed>",
-		"beta.csv": "ISIN;Issuer;Currency;Coupon;Frequency;Maturity;Rating;Price;Updated At\n" + strings.Join(
-			beta,
-			"\n",
-		),
+		"alpha.xml":          xmlHeading + strings.Join(alpha, "\n") + "\n</feed>",
+		"beta.csv":           csvHeading + strings.Join(beta, "\n"),
 		"gamma.json":         "[\n" + strings.Join(gamma, ",\n") + "\n]",
 		"rating-actions.csv": strings.Join(actions, "\n"),
 	})
@@ -100,18 +96,10 @@ func (b bond) matures(layout, perpetual string) string {
 }
 
 func (b bond) xml() string {
-	return fmt.Sprintf(
-		`  <instrument ISIN_CD="%s"><ISSUER><NAME>%s</NAME></ISSUER><CCY>%s</CCY><CPN>%.4f</CPN><FREQ>%d</FREQ><MTY>%s</MTY><RTG>%s</RTG><PX>%.2f</PX><ASOF>%s</ASOF></instrument>`,
-		b.isin,
-		html.EscapeString(b.issuer),
-		b.currency,
-		b.coupon,
-		b.frequency,
-		b.matures(time.DateOnly, ""),
-		b.rating,
-		b.price,
-		b.updated.Format(time.DateOnly),
-	)
+	const element = `  <instrument ISIN_CD="%s"><ISSUER><NAME>%s</NAME></ISSUER><CCY>%s</CCY><CPN>%.4f</CPN>` +
+		`<FREQ>%d</FREQ><MTY>%s</MTY><RTG>%s</RTG><PX>%.2f</PX><ASOF>%s</ASOF></instrument>`
+	return fmt.Sprintf(element, b.isin, html.EscapeString(b.issuer), b.currency, b.coupon,
+		b.frequency, b.matures(time.DateOnly, ""), b.rating, b.price, b.updated.Format(time.DateOnly))
 }
 
 func (b bond) csv() string {
@@ -130,17 +118,10 @@ func (b bond) csv() string {
 }
 
 func (b bond) json(status string) string {
-	return fmt.Sprintf(
-		`  {"id": %q, "status": %q, "issuer": %q, "terms": {"currency": %q, "coupon_bp": %g, "frequency": %q, "maturity": %q}, "rating": %q, "price": %.2f, "updated_at": %q}`,
-		b.isin,
-		status,
-		b.issuer,
-		b.currency,
-		100*b.coupon,
-		frequencies[b.frequency],
-		b.matures(time.DateOnly, "2999-12-31"),
-		b.rating,
-		b.price,
-		b.updated.Format(time.DateOnly),
-	)
+	const object = `  {"id": %q, "status": %q, "issuer": %q, ` +
+		`"terms": {"currency": %q, "coupon_bp": %g, "frequency": %q, "maturity": %q}, ` +
+		`"rating": %q, "price": %.2f, "updated_at": %q}`
+	return fmt.Sprintf(object, b.isin, status, b.issuer,
+		b.currency, 100*b.coupon, frequencies[b.frequency], b.matures(time.DateOnly, "2999-12-31"),
+		b.rating, b.price, b.updated.Format(time.DateOnly))
 }

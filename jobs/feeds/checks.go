@@ -38,12 +38,9 @@ func checkDistinct(opened []*Source) error {
 			}
 			for _, part := range source.Table.Parts {
 				if slices.ContainsFunc(other.Table.Parts, func(p *table.Part) bool { return same(p, part) }) {
-					return fmt.Errorf(
-						"%s: sources %s and %s are the same file or table, so they would always match; give two, or two sheets with --sheet SOURCE=NAME",
-						part.Origin,
-						words.Quote(other.Name),
-						words.Quote(source.Name),
-					)
+					return fmt.Errorf("%s: sources %s and %s are the same file or table, so they would always match; "+
+						"give two, or two sheets with --sheet SOURCE=NAME",
+						part.Origin, words.Quote(other.Name), words.Quote(source.Name))
 				}
 			}
 		}
@@ -62,11 +59,8 @@ type SheetChoice struct {
 }
 
 func (e *SheetChoice) Error() string {
-	return fmt.Sprintf(
-		"%s: this workbook has the sheets %s, and another source has several too; choose with --sheet NAME, or --sheet SOURCE=NAME",
-		e.File,
-		words.QuoteAll(e.Sheets),
-	)
+	return fmt.Sprintf("%s: this workbook has the sheets %s, and another source has several too; "+
+		"choose with --sheet NAME, or --sheet SOURCE=NAME", e.File, words.QuoteAll(e.Sheets))
 }
 
 func checkSheets(opened []*Source) error {

@@ -25,11 +25,8 @@ func (f *Feeds) merge(ctx context.Context, source *Source) error {
 		key = f.job.Compare.Key
 	}
 	if len(key) == 0 {
-		return fmt.Errorf(
-			"%s: source %s merges by key; give the job a key, or the merge its own",
-			f.job.Path,
-			words.Quote(source.Name),
-		)
+		return fmt.Errorf("%s: source %s merges by key; give the job a key, or the merge its own",
+			f.job.Path, words.Quote(source.Name))
 	}
 	_, err = f.combine(ctx, source, forComparing(opened), key, merge.Policy)
 	return err
@@ -63,31 +60,21 @@ func checkJoin(name string, r *compare.Result) error {
 		key := words.Quote(in.KeyText(record))
 		if record.Occurrence > 0 {
 			origin, line := record.Where(record.In.First())
-			return fmt.Errorf(
-				"%s: source %s joins its files by key, and %s is repeated; group the rows first, or use a lookup",
-				origin.At(line),
-				words.Quote(name),
-				key,
-			)
+			return fmt.Errorf("%s: source %s joins its files by key, and %s is repeated; group the rows first, or use a lookup",
+				origin.At(line), words.Quote(name), key)
 		}
 		for _, d := range record.Differences() {
 			if d.Kind != compare.KindValue {
 				continue
 			}
-			filled := slices.DeleteFunc(
-				slices.Collect(d.In.All()),
-				func(s int) bool { return in.Value(record, s, d.Column).Kind == table.Empty },
-			)
+			isEmpty := func(s int) bool { return in.Value(record, s, d.Column).Kind == table.Empty }
+			filled := slices.DeleteFunc(slices.Collect(d.In.All()), isEmpty)
 			at := slices.IndexFunc(filled, func(s int) bool { return !in.Agree(record, d.Column, filled[0], s) })
 			if at >= 0 {
 				origin, line := record.Where(filled[at])
-				return fmt.Errorf(
-					"%s: column %s of key %s has another value in %s; to say which wins, make the files tables and merge them",
-					origin.At(line),
-					words.Quote(r.Columns[d.Column].Name),
-					key,
-					r.Sources[filled[0]].Name,
-				)
+				return fmt.Errorf("%s: column %s of key %s has another value in %s; "+
+					"to say which wins, make the files tables and merge them",
+					origin.At(line), words.Quote(r.Columns[d.Column].Name), key, r.Sources[filled[0]].Name)
 			}
 		}
 	}
@@ -105,10 +92,8 @@ func (f *Feeds) combine(
 ) (*compare.Result, error) {
 	options := compare.Options{Key: key, ValuesOnly: true, EveryRow: true}
 	for _, column := range f.job.Compare.Columns {
-		if slices.ContainsFunc(
-			from,
-			func(s compare.Source) bool { return table.FindName(s.Table.Names(), column.Name) >= 0 },
-		) {
+		hasColumn := func(s compare.Source) bool { return table.FindName(s.Table.Names(), column.Name) >= 0 }
+		if slices.ContainsFunc(from, hasColumn) {
 			column.Tolerance = nil
 			options.Columns = append(options.Columns, column)
 		}

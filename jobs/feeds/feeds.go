@@ -130,13 +130,8 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 	if errors.As(err, new(compare.ColumnError)) {
 		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
 			s := opened[at]
-			err = fmt.Errorf(
-				"%w (sheet %s was read of %s; --sheet chooses among %s)",
-				err,
-				words.Quote(s.sheets[0]),
-				s.Table.Parts[0].Origin.File,
-				words.QuoteAll(s.sheets),
-			)
+			err = fmt.Errorf("%w (sheet %s was read of %s; --sheet chooses among %s)",
+				err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
 		}
 	}
 	return result, err

@@ -53,7 +53,8 @@ func HashFile(ctx context.Context, path string) (string, error) {
 	sum := sha256.New()
 	buffer := make([]byte, 256<<10)
 	for ctx.Err() == nil {
-		if n, err := io.CopyBuffer(sum, io.LimitReader(file, 16<<20), buffer); n == 0 || err != nil {
+		n, err := io.CopyBuffer(sum, io.LimitReader(file, 16<<20), buffer)
+		if n == 0 || err != nil {
 			return hex.EncodeToString(sum.Sum(nil)), err
 		}
 	}
@@ -65,19 +66,25 @@ func HashFile(ctx context.Context, path string) (string, error) {
 func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err error) {
 	path := origin.OnDisk()
 	file := f.hashes[path]
-	if info, _ = os.Stat(path); sources.IsURL(origin.File) || file == nil && (info == nil || !info.Mode().IsRegular()) {
+	info, _ = os.Stat(path)
+	isFile := file != nil || info != nil && info.Mode().IsRegular()
+	if sources.IsURL(origin.File) || !isFile {
 		return "", nil, nil
 	}
 	if file != nil {
-		if sum, err = file.sum(); err == nil {
+		sum, err = file.sum()
+		if err == nil {
 			info, err = os.Stat(path)
 		}
 	}
-	if err != nil || file == nil || !os.SameFile(info, file.before) || info.Size() != file.before.Size() ||
-		!info.ModTime().Equal(file.before.ModTime()) {
+	if err != nil || file == nil || !unchanged(file.before, info) {
 		return "", nil, fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", path)
 	}
 	return sum, info, nil
+}
+
+func unchanged(before, now fs.FileInfo) bool {
+	return os.SameFile(now, before) && now.Size() == before.Size() && now.ModTime().Equal(before.ModTime())
 }
 
 // Hashes returns the SHA-256 of each origin of each source of a result.

@@ -37,7 +37,7 @@ func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.T
 				}
 				// A format without types needs a value only to tell null from empty
 				// text, and a negative number from a formula.
-				out.Value = (table.Value{})
+				out.Value = table.Value{}
 				if typed || len(out.Text) == 0 || out.Text[0] == '-' {
 					out.Value = parser.Value(reading, *cell)
 				}

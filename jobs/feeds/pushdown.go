@@ -106,13 +106,13 @@ func (f *Feeds) pushDown(ctx context.Context) (*compare.Result, error) {
 // planPushdown returns the server that has all the sources, which is the caller's to close, and the SQL for it.
 func (f *Feeds) planPushdown(ctx context.Context) (*database.Server, *pushdown.Plan, error) {
 	databases, err := f.databases()
-	if err == nil {
-		err = database.CheckTogether(databases)
-	}
-	if err == nil {
-		err = f.checkPushable()
-	}
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := database.CheckTogether(databases); err != nil {
+		return nil, nil, err
+	}
+	if err := f.checkPushable(); err != nil {
 		return nil, nil, err
 	}
 	server, err := database.Together(ctx, databases)
@@ -133,10 +133,10 @@ func (f *Feeds) planOn(ctx context.Context, server *database.Server) (*pushdown.
 		empty = append(empty, member.Empty())
 	}
 	opened, err := f.afterRules(ctx, empty)
-	if err == nil {
-		err = checkDistinct(opened)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := checkDistinct(opened); err != nil {
 		return nil, err
 	}
 	described := make([]pushdown.Source, len(opened))
@@ -181,9 +181,8 @@ func (f *Feeds) checkPushable() error {
 			continue
 		}
 		if step, found := source.Rules.BeyondNames(); found {
-			return compare.Unproven(
-				fmt.Sprintf("source %s has a rule that does more than name columns (%s)", words.Quote(source.Name), step),
-			)
+			name := words.Quote(source.Name)
+			return compare.Unproven(fmt.Sprintf("source %s has a rule that does more than name columns (%s)", name, step))
 		}
 	}
 	return nil

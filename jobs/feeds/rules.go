@@ -124,11 +124,8 @@ func (f *Feeds) needs(ctx context.Context, from string, names []string) ([]*Sour
 	}
 	f.mu.Unlock()
 	if at >= 0 {
-		return nil, fmt.Errorf(
-			"%s is built on %s, which is built on it; to look a source up in itself, list its file again under tables",
-			words.Quote(from),
-			words.Quote(names[at]),
-		)
+		return nil, fmt.Errorf("%s is built on %s, which is built on it; "+
+			"to look a source up in itself, list its file again under tables", words.Quote(from), words.Quote(names[at]))
 	}
 	return f.openAll(ctx, names)
 }
@@ -150,8 +147,11 @@ func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Sour
 	// The rows that showed a column's spelling may not get through the rules.
 	known := survey.known()
 	for i, column := range pipeline.Columns {
-		if column.From >= 0 && !known[column.From].Spelling.Undecided() && known[column.From].Spelling != (table.Spelling{}) {
-			source.Table.Columns[i].Reading.Spelling = known[column.From].Spelling
+		if column.From < 0 {
+			continue
+		}
+		if found := known[column.From].Spelling; !found.Undecided() && found != (table.Spelling{}) {
+			source.Table.Columns[i].Reading.Spelling = found
 		}
 	}
 	inherited := source.Rejected
@@ -201,8 +201,13 @@ func (s *Source) steps() []compare.Step {
 	var steps []compare.Step
 	for _, count := range s.pipeline.Counts() {
 		steps = append(steps, compare.Step{
-			Name: count.Step.Name, File: count.Step.File, Line: count.Step.Line,
-			In: count.In, Out: count.Out, Filtered: count.Filtered, Rejected: count.Rejected,
+			Name:     count.Step.Name,
+			File:     count.Step.File,
+			Line:     count.Step.Line,
+			In:       count.In,
+			Out:      count.Out,
+			Filtered: count.Filtered,
+			Rejected: count.Rejected,
 		})
 	}
 	return steps

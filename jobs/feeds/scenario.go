@@ -138,7 +138,8 @@ func checkRows(expected, actual []literalRow) []Failure {
 	}
 	var unmet []int
 	for e := range expected {
-		if !claim(e, make([]bool, len(actual))) {
+		met := claim(e, make([]bool, len(actual)))
+		if !met {
 			unmet = append(unmet, e)
 		}
 	}

@@ -52,10 +52,8 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	input := rules.Source{Table: source.Table, Partial: len(source.Table.Columns) == 0}
 	if documents != nil && documents.Documents != nil {
 		if len(documents.Documents) < len(documents.Parts) {
-			return nil, fmt.Errorf(
-				"source %s starts with a stylesheet, so either all its files must be XML or none",
-				words.Quote(source.Name),
-			)
+			return nil, fmt.Errorf("source %s starts with a stylesheet, so either all its files must be XML or none",
+				words.Quote(source.Name))
 		}
 		input = rules.Source{}
 		for _, document := range documents.Documents {
@@ -64,7 +62,11 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	}
 	read := source.Table
 	err = parallel.Guard(func() error { return f.applyRules(ctx, source, input) })
-	return source, cmp.Or(read.Verify(), err)
+	// A file that changed under the rules is the likelier cause of their error.
+	if changed := read.Verify(); changed != nil {
+		return source, changed
+	}
+	return source, err
 }
 
 func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened, error) {
@@ -107,10 +109,8 @@ func (f *Feeds) openPaths(
 func (f *Feeds) Inputs() []Input {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.SortedStableFunc(
-		slices.Values(f.inputs),
-		func(a, b Input) int { return cmp.Compare(a.Source, b.Source) },
-	)
+	bySource := func(a, b Input) int { return cmp.Compare(a.Source, b.Source) }
+	return slices.SortedStableFunc(slices.Values(f.inputs), bySource)
 }
 
 // Read returns the tables of all that has been read so far, before any rules.

@@ -29,7 +29,8 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	case len(values) > len(key):
 		return nil, fmt.Errorf("the key is %s, so give no more than %s", words.List(key), words.Count(len(key), "value"))
 	}
-	known, seen := source.base.known(), false
+	known := source.base.known()
+	seen := false
 	var names []string
 	pick := func(columns []rules.Column) func([]table.Cell) bool {
 		var finals, own []string
@@ -56,12 +57,9 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 				if from := columns[at].From; from >= 0 {
 					reading = known[from]
 				}
-				if !parser.AllEqual(
-					[]table.Value{
-						parser.Value(&reading, cells[at]),
-						parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(values[i])}),
-					},
-				) {
+				held := parser.Value(&reading, cells[at])
+				wanted := parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(values[i])})
+				if !parser.AllEqual([]table.Value{held, wanted}) {
 					return false
 				}
 			}
@@ -82,19 +80,11 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	case err != nil && !errors.Is(err, table.ErrStop):
 		return nil, err
 	case !seen:
-		return nil, fmt.Errorf(
-			"no step of source %s has the column %s; %s",
-			words.Quote(name),
-			words.QuoteAll(key[:len(values)]),
-			words.Suggest(key[0], names),
-		)
+		return nil, fmt.Errorf("no step of source %s has the column %s; %s",
+			words.Quote(name), words.QuoteAll(key[:len(values)]), words.Suggest(key[0], names))
 	case len(traces) == 0:
-		return nil, fmt.Errorf(
-			"no row of source %s has %s %s at any step",
-			words.Quote(name),
-			words.List(key[:len(values)]),
-			words.QuoteAll(values),
-		)
+		return nil, fmt.Errorf("no row of source %s has %s %s at any step",
+			words.Quote(name), words.List(key[:len(values)]), words.QuoteAll(values))
 	}
 	return traces, nil
 }

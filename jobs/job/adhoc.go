@@ -64,10 +64,8 @@ func Matching(folder string, arguments []Argument) (match *Match, notes []note.N
 	for _, path := range In(folder) {
 		j, err := Load(path)
 		if err != nil {
-			notes = append(
-				notes,
-				note.Warn("unreadable-job", "a job in this folder was not considered, and neither were its suppressions: %v", err),
-			)
+			const format = "a job in this folder was not considered, and neither were its suppressions: %v"
+			notes = append(notes, note.Warn("unreadable-job", format, err))
 			continue
 		}
 		if files, fit := j.assign(arguments); fit {
@@ -172,10 +170,8 @@ func (j *Job) setPatterns(previous int) error {
 			continue
 		}
 		if info, err := os.Stat(given); given == input.Stdin || err != nil || !info.Mode().IsRegular() {
-			return fmt.Errorf(
-				"source %s is not a file, so a job cannot read it again; save it to a file first",
-				words.Quote(source.Name),
-			)
+			return fmt.Errorf("source %s is not a file, so a job cannot read it again; save it to a file first",
+				words.Quote(source.Name))
 		}
 		path, err := filepath.Abs(given)
 		if err != nil {
@@ -199,7 +195,8 @@ func (j *Job) setPatterns(previous int) error {
 				path = literal[i]
 			}
 		}
-		if source := &j.Sources[i]; path == "" {
+		source := &j.Sources[i]
+		if path == "" {
 			source.URL = withoutSecrets(source.Given[0], source.Name)
 		} else {
 			source.Patterns = []string{path}

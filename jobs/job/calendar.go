@@ -33,9 +33,8 @@ func (d *daysOff) readWeekend(node *yamlfile.Node) error {
 	names := []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
 	d.weekend = []time.Weekday{}
 	return yamlfile.Each(yamlfile.Text(func(text string) error {
-		day := time.Weekday(
-			slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToLower(text), name) }),
-		)
+		lower := strings.ToLower(text)
+		day := time.Weekday(slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(lower, name) }))
 		switch {
 		case day < 0:
 			return fmt.Errorf("%s is not a day of the week; %s", words.Quote(text), words.Suggest(text, names))

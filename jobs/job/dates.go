@@ -21,8 +21,8 @@ func hasDate(pattern string) bool {
 // ReadsByDate reports whether the as-of date decides anything that the job reads.
 func (j *Job) ReadsByDate() bool {
 	return slices.ContainsFunc(slices.Concat(j.Sources, j.Tables), func(s Source) bool {
-		return s.Dated() ||
-			slices.ContainsFunc([]string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}, hasDate)
+		texts := []string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}
+		return s.Dated() || slices.ContainsFunc(texts, hasDate)
 	})
 }
 
@@ -36,10 +36,8 @@ func (j *Job) LatestDelivery(until time.Time) (time.Time, bool) {
 		}
 	}
 	for day := until; day.After(until.AddDate(-1, 0, 0)); day = day.AddDate(0, 0, -1) {
-		if !slices.ContainsFunc(
-			patterns,
-			func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) },
-		) {
+		missing := func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) }
+		if !slices.ContainsFunc(patterns, missing) {
 			return day, true
 		}
 	}
@@ -58,20 +56,19 @@ func (j *Job) DatedFiles(source *Source) (dated []DatedFile) {
 	anyCharacter := strings.NewReplacer("0", "?", "1", "?", "2", "?", "6", "?")
 	for _, pattern := range source.Patterns {
 		var layouts []string
-		marked, err := expand(pattern, func(layout string, _ bool) string { layouts = append(layouts, layout); return mark })
+		marked, err := expand(pattern, func(layout string, _ bool) string {
+			layouts = append(layouts, layout)
+			return mark
+		})
 		layout := strings.Join(layouts, " ")
 		if err != nil || !strings.Contains(layout, "02") || strings.Contains(pattern, previousMark) {
 			continue
 		}
-		form := strings.NewReplacer(`\*`, ".*", `\?`, ".").
-			Replace(regexp.QuoteMeta(strings.ToValidUTF8(filepath.ToSlash(j.Beside(marked)), "?")))
+		path := strings.ToValidUTF8(filepath.ToSlash(j.Beside(marked)), "?")
+		form := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(path))
 		for _, one := range layouts {
-			form = strings.Replace(
-				form,
-				mark,
-				"("+strings.ReplaceAll(regexp.QuoteMeta(anyCharacter.Replace(one)), `\?`, `\d`)+")",
-				1,
-			)
+			digits := strings.ReplaceAll(regexp.QuoteMeta(anyCharacter.Replace(one)), `\?`, `\d`)
+			form = strings.Replace(form, mark, "("+digits+")", 1)
 		}
 		files, _ := j.matches(pattern, anyDate(anyCharacter.Replace)) // a path that is not valid has no files
 		matcher := regexp.MustCompile("^" + form + "$")

@@ -76,10 +76,9 @@ func SetKey(columns []string) Edit {
 func SetIgnored(column string, ignored bool) Edit {
 	return func(top *yamlfile.Node) {
 		list := yamlfile.ListAt(top, "ignore")
-		list.Content = slices.DeleteFunc(
-			list.Content,
-			func(item *yamlfile.Node) bool { return table.FoldName(item.Value) == table.FoldName(column) },
-		)
+		list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool {
+			return table.FoldName(item.Value) == table.FoldName(column)
+		})
 		if len(list.Content) == 0 {
 			yamlfile.Inline(list)
 		}
@@ -104,7 +103,10 @@ func SetColumn(column, setting, value string) Edit {
 		}
 		if value != "" {
 			yamlfile.Set(settings, setting, yamlfile.Bare(value))
-		} else if yamlfile.Set(settings, setting, nil); len(settings.Content) == 0 {
+			return
+		}
+		yamlfile.Set(settings, setting, nil)
+		if len(settings.Content) == 0 {
 			yamlfile.Set(columns, column, nil)
 		}
 	}

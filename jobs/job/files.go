@@ -33,10 +33,8 @@ func (j *Job) Repeatable() error {
 	for _, source := range j.Sources {
 		for _, path := range source.Given {
 			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
-				return fmt.Errorf(
-					"source %s came through a pipe, which cannot be read again; save it to a file first",
-					words.Quote(source.Name),
-				)
+				return fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file first",
+					words.Quote(source.Name))
 			}
 		}
 	}

@@ -27,10 +27,27 @@ func TestSavedJobsMatchTheirFiles(t *testing.T) {
 		why, name             string
 		files, saved, another []string
 	}{
-		{"dates become patterns", "pipeline", []string{"old pipeline 2027-01-04.xlsx", "out/new_pipeline_20270104.xlsx"},
-			[]string{"old pipeline {date}.xlsx", "out/new_pipeline_{date:YYYYMMDD}.xlsx"}, []string{"old pipeline 2027-02-01.xlsx", "out/new_pipeline_20270201.xlsx"}},
-		{"unless only the dates tell the sources apart", "2027-01-04-vs-2027-01-05", []string{"2027-01-04.csv", "2027-01-05.csv"}, []string{"2027-01-04.csv", "2027-01-05.csv"}, nil},
-		{"other long numbers and brackets stay", "a-12345678-vs-b-1", []string{"a-12345678.csv", "b [1].csv"}, []string{"a-12345678.csv", "b [1].csv"}, nil},
+		{
+			"dates become patterns",
+			"pipeline",
+			[]string{"old pipeline 2027-01-04.xlsx", "out/new_pipeline_20270104.xlsx"},
+			[]string{"old pipeline {date}.xlsx", "out/new_pipeline_{date:YYYYMMDD}.xlsx"},
+			[]string{"old pipeline 2027-02-01.xlsx", "out/new_pipeline_20270201.xlsx"},
+		},
+		{
+			"unless only the dates tell the sources apart",
+			"2027-01-04-vs-2027-01-05",
+			[]string{"2027-01-04.csv", "2027-01-05.csv"},
+			[]string{"2027-01-04.csv", "2027-01-05.csv"},
+			nil,
+		},
+		{
+			"other long numbers and brackets stay",
+			"a-12345678-vs-b-1",
+			[]string{"a-12345678.csv", "b [1].csv"},
+			[]string{"a-12345678.csv", "b [1].csv"},
+			nil,
+		},
 		{"a password is never saved", "left-vs-b", []string{"postgres://me:hunter2@db/x", "b.csv"},
 			[]string{"postgres://me:${LEFT_PASSWORD}@db/x", "b.csv"}, []string{"postgres://me:changed@db/x", "b.csv"}},
 	} {
@@ -102,7 +119,13 @@ columns:
 	step := yamlfile.Map()
 	yamlfile.Set(step, "drop", yamlfile.InlineList([]string{"x"}))
 	revision, err := j.Revise(func(top *yamlfile.Node) {
-		for _, edit := range []Edit{SetKey([]string{"id", "day"}), SetIgnored("007", true), SetColumn("Net", "tolerance", "0.10"), AddRule("a", step)} {
+		edits := []Edit{
+			SetKey([]string{"id", "day"}),
+			SetIgnored("007", true),
+			SetColumn("Net", "tolerance", "0.10"),
+			AddRule("a", step),
+		}
+		for _, edit := range edits {
 			edit(top)
 		}
 	}, Draft{})

@@ -57,13 +57,10 @@ func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[strin
 		"name":    yamlfile.String(&l.Name),
 		"title":   yamlfile.String(&l.Title),
 		"verdict": yamlfile.Strings(&l.Verdicts),
-		"columns": readTerms(
-			&l.Columns,
-			false,
-		),
-		"group": readTerms(&l.Group, false),
-		"sort":  readTerms(&l.Sort, true),
-		"sum":   readTerms(&l.Sums, false),
+		"columns": readTerms(&l.Columns, false),
+		"group":   readTerms(&l.Group, false),
+		"sort":    readTerms(&l.Sort, true),
+		"sum":     readTerms(&l.Sums, false),
 		"filter": func(node *yamlfile.Node) error {
 			return suppress.ReadFormula(func(text string) error {
 				l.Filter = &Term{Formula: text, Line: node.Line}
@@ -74,9 +71,13 @@ func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[strin
 	}
 	given := false
 	for name, read := range own {
-		fields[name] = func(node *yamlfile.Node) error { given = true; return read(node) }
+		fields[name] = func(node *yamlfile.Node) error {
+			given = true
+			return read(node)
+		}
 	}
-	if err := pathOrFields(node, fields); err != nil || !given {
+	err := pathOrFields(node, fields)
+	if err != nil || !given {
 		return err
 	}
 	if l.Name == "" {
@@ -108,7 +109,8 @@ func readTerms(into *[]Term, sorts bool) yamlfile.Reader {
 			}
 			_, err := formula.Parse(term.Formula)
 			if err != nil && plainName().MatchString(term.Formula) {
-				term.Formula, err = "`"+term.Formula+"`", nil
+				term.Formula = "`" + term.Formula + "`"
+				err = nil
 			}
 			*into = append(*into, term)
 			return err

@@ -65,7 +65,7 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	if o.NoPushdown {
 		next.Pushdown = PushNever
 	}
-	if err := o.layOver(&next.Compare); err != nil {
+	if err := o.applyTo(&next.Compare); err != nil {
 		return nil, err
 	}
 	for _, forAll := range []bool{true, false} {
@@ -81,7 +81,7 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	return &next, nil
 }
 
-func (o Overrides) layOver(options *compare.Options) error {
+func (o Overrides) applyTo(options *compare.Options) error {
 	if len(o.Key) > 0 {
 		options.Key = o.Key
 	}

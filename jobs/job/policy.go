@@ -30,9 +30,8 @@ func readMerge(into **Merge) yamlfile.Reader {
 			err = yamlfile.Fields(node, fields)
 		}
 		if err == nil && len(m.Policy.Prefer) < 2 {
-			err = errors.New(
-				"a merge needs two or more sources or tables, the most trusted first, as in merge: [platform, back_office]",
-			)
+			err = errors.New("a merge needs two or more sources or tables, the most trusted first, " +
+				"as in merge: [platform, back_office]")
 		}
 		return err
 	}

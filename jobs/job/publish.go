@@ -81,9 +81,7 @@ func (d *Daily) readReport(node *yamlfile.Node) error {
 	r := Report{Line: node.Line, Kind: Differences}
 	layouts := len(d.Layouts)
 	err := d.readLayout(node, &r, map[string]yamlfile.Reader{
-		"path": yamlfile.String(
-			&r.Path,
-		),
+		"path":   yamlfile.String(&r.Path),
 		"format": yamlfile.String(&r.Format),
 		"report": yamlfile.String(&r.Kind),
 		"source": yamlfile.String(&r.Source),
@@ -101,17 +99,13 @@ func (d *Daily) readReport(node *yamlfile.Node) error {
 func (d *Daily) readOutput(node *yamlfile.Node) error {
 	o := Output{Line: node.Line}
 	err := pathOrFields(node, map[string]yamlfile.Reader{
-		"source": yamlfile.String(
-			&o.Source,
-		),
+		"source":  yamlfile.String(&o.Source),
 		"explain": yamlfile.Bool(&o.Explain),
 		"path":    yamlfile.String(&o.Path),
 		"format":  yamlfile.String(&o.Format),
-		"url": yamlfile.String(
-			&o.URL,
-		),
-		"table": yamlfile.String(&o.Table),
-		"mode":  yamlfile.Parsed(&o.Mode, output.ParseMode),
+		"url":     yamlfile.String(&o.URL),
+		"table":   yamlfile.String(&o.Table),
+		"mode":    yamlfile.Parsed(&o.Mode, output.ParseMode),
 	})
 	d.Outputs = append(d.Outputs, o)
 	switch {
@@ -120,9 +114,8 @@ func (d *Daily) readOutput(node *yamlfile.Node) error {
 	case (o.Path == "") == (o.URL == ""):
 		return errors.New("an output needs either a path, or a url and a table")
 	case o.URL != "" && (o.Table == "" || o.Mode == output.Create):
-		return errors.New(
-			"an output to a database needs a table, and mode: replace or mode: append to say what becomes of the rows that are there",
-		)
+		return errors.New("an output to a database needs a table, " +
+			"and mode: replace or mode: append to say what becomes of the rows that are there")
 	case o.Path != "" && (o.Table != "" || o.Mode != output.Create):
 		return errors.New("a file has no table or mode; remove them, or give a url in the place of the path")
 	case o.Explain && o.Source != "":
@@ -139,8 +132,10 @@ func (j *Job) Destination(pattern string, date time.Time) (string, error) {
 
 // Database returns the URL and the table that an output has on a date.
 func (j *Job) Database(o *Output, date time.Time) (url, table string, err error) {
-	if url, err = j.resolveURL(o.URL, date); err == nil {
-		table, err = j.Expand(o.Table, date)
+	url, err = j.resolveURL(o.URL, date)
+	if err != nil {
+		return "", "", err
 	}
+	table, err = j.Expand(o.Table, date)
 	return url, table, err
 }

@@ -40,7 +40,10 @@ func (j *Job) Text() ([]byte, error) {
 // redact hides the secrets in the value of a field, and reports whether there were any.
 func redact(node *yamlfile.Node, field string) (changed bool) {
 	const hidden = "***"
-	set := func(text *string, to string) { changed, *text = changed || *text != to, to }
+	set := func(text *string, to string) {
+		changed = changed || *text != to
+		*text = to
+	}
 	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
 		set(text, redactText(*text))
 	}

@@ -57,7 +57,9 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 			return yamlfile.In(path, j.readRulesets(path)(top))
 		}
 		return yamlfile.In(path, yamlfile.Fields(top, map[string]yamlfile.Reader{
-			"version": yamlfile.Version(formatVersion), "rulesets": j.readRulesets(path), "include": j.readIncludes(path),
+			"version":  yamlfile.Version(formatVersion),
+			"rulesets": j.readRulesets(path),
+			"include":  j.readIncludes(path),
 		}))
 	}))
 }

@@ -69,20 +69,14 @@ func taken(path string) bool {
 
 // document returns the job's file, with a comment on each part.
 func (j *Job) document(draft Draft) *yamlfile.Node {
-	document, _ := yamlfile.Parse(
-		[]byte(
-			"# A tieout job. Open it with `tieout NAME`, or print its result with `tieout compare NAME`.\n\nversion: " + formatVersion,
-		),
-	)
+	const heading = "# A tieout job. Open it with `tieout NAME`, or print its result with `tieout compare NAME`."
+	document, _ := yamlfile.Parse([]byte(heading + "\n\nversion: " + formatVersion))
 	top := document.Content[0]
 	add := func(name string, value *yamlfile.Node, comment ...string) {
 		yamlfile.Set(top, name, value).HeadComment = "\n# " + strings.Join(comment, "\n# ")
 	}
-	add(
-		"key",
-		yamlfile.InlineList(j.Compare.Key),
-		"The columns that identify a row. With none, tieout looks for them in each run.",
-	)
+	add("key", yamlfile.InlineList(j.Compare.Key),
+		"The columns that identify a row. With none, tieout looks for them in each run.")
 	add("sources", j.sourcesNode(draft),
 		"Paths are relative to this file. {date} is the as-of date, and all the files",
 		"that match * or ? form one table. Each reading flag of `tieout compare` is a",
@@ -94,11 +88,8 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 		"  code: {type: text}   so that 1.10 is not 1.1",
 		"  name: {ignore_case: true}")
 	if j.Compare.Tolerance != nil {
-		add(
-			"tolerance",
-			yamlfile.Bare(j.Compare.Tolerance.String()),
-			"How far apart numbers may be, in columns with no tolerance of their own.",
-		)
+		add("tolerance", yamlfile.Bare(j.Compare.Tolerance.String()),
+			"How far apart numbers may be, in columns with no tolerance of their own.")
 	}
 	if j.Compare.Strict {
 		add("strict", yamlfile.Bare("true"), "Equal values that are written differently are differences.")

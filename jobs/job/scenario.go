@@ -39,7 +39,10 @@ func (j *Job) readScenario(node *yamlfile.Node) error {
 		"name":   yamlfile.String(&s.Name),
 		"source": yamlfile.String(&s.Source),
 		"aborts": yamlfile.String(&s.Aborts),
-		"given":  func(rows *yamlfile.Node) (err error) { s.Given, err = literal(rows); return err },
+		"given": func(rows *yamlfile.Node) (err error) {
+			s.Given, err = literal(rows)
+			return err
+		},
 		"rejected": func(messages *yamlfile.Node) error {
 			s.Rejected = []string{}
 			return yamlfile.Strings(&s.Rejected)(messages)

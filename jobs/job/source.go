@@ -32,7 +32,10 @@ func (j *Job) readSource(source *Source, settings *yamlfile.Node) error {
 		"url":   yamlfile.String(&source.URL),
 		"join":  yamlfile.Strings(&source.Join),
 		"merge": readMerge(&source.Merge),
-		"rules": func(node *yamlfile.Node) error { source.ruleNodes = node; return nil },
+		"rules": func(node *yamlfile.Node) error {
+			source.ruleNodes = node
+			return nil
+		},
 	}
 	for _, setting := range sources.Settings {
 		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })

@@ -16,9 +16,8 @@ func (j *Job) resolveURL(pattern string, asOf time.Time) (string, error) {
 		return "", err
 	}
 	if !sources.IsURL(url) {
-		return "", errors.New(
-			"its url does not start with a scheme such as postgres://, mysql:// or sqlite:; for a file, use path",
-		)
+		return "", errors.New("its url does not start with a scheme such as postgres://, mysql:// or sqlite:; " +
+			"for a file, use path")
 	}
 	if path, ok := sqldb.SQLitePath(url); ok {
 		return "sqlite:" + j.Beside(path), nil

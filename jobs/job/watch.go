@@ -52,10 +52,8 @@ func (w *Watch) fields() map[string]yamlfile.Reader {
 func parseZone(text string) (*time.Location, error) {
 	zone, err := time.LoadLocation(text)
 	if err != nil {
-		return nil, fmt.Errorf(
-			"%s is not a time zone that this machine knows; write it as in Europe/London",
-			words.Quote(text),
-		)
+		return nil, fmt.Errorf("%s is not a time zone that this machine knows; write it as in Europe/London",
+			words.Quote(text))
 	}
 	return zone, nil
 }
@@ -86,15 +84,12 @@ type Schedule struct {
 func parseSchedule(text string) (*Schedule, error) {
 	const remedy = `give minute, hour, day, month and weekday, as in "10 1 * * 1-5"`
 	if strings.Contains(text, "TZ=") || strings.HasPrefix(text, "@every") {
-		return nil, fmt.Errorf(
-			"the schedule %s is not plain cron; %s, and any time zone as watch: {timezone: NAME}",
-			words.Quote(text),
-			remedy,
-		)
+		return nil, fmt.Errorf("the schedule %s is not plain cron; %s, and any time zone as watch: {timezone: NAME}",
+			words.Quote(text), remedy)
 	}
 	// As in cron itself, a day of the month and a weekday are alternatives.
-	parsed, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom).
-		Parse("CRON_TZ=UTC " + text)
+	const syntax = cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom
+	parsed, err := cron.MustNewParser(syntax).Parse("CRON_TZ=UTC " + text)
 	if err != nil {
 		return nil, fmt.Errorf("the schedule %s cannot be read: %w; %s", words.Quote(text), err, remedy)
 	}

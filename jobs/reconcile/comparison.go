@@ -96,14 +96,20 @@ func (c *Comparison) compare(ctx context.Context, progress *table.Progress) erro
 	if hashed {
 		f.StartHashing(ctx)
 	}
-	err := c.align(ctx, f)
-	if err == nil && !request.EveryRow {
-		err = c.judge(ctx, f)
+	if err := c.align(ctx, f); err != nil {
+		return err
 	}
-	if err == nil && hashed {
-		c.Hashes, err = f.Hashes(c.Result)
+	if !request.EveryRow {
+		if err := c.judge(ctx, f); err != nil {
+			return err
+		}
 	}
 	c.paths = f.Paths()
+	if !hashed {
+		return nil
+	}
+	var err error
+	c.Hashes, err = f.Hashes(c.Result)
 	return err
 }
 

@@ -107,11 +107,8 @@ func (r Request) AtLatestDelivery() Request {
 	}
 	if day, _ := j.LatestDelivery(r.AsOf); !day.Equal(r.AsOf) {
 		r.AsOf = day
-		moved := note.Inform(
-			"latest-delivery",
-			"this is %s, the latest day that has all its files",
-			day.Format("Monday 2006-01-02"),
-		)
+		date := day.Format("Monday 2006-01-02")
+		moved := note.Inform("latest-delivery", "this is %s, the latest day that has all its files", date)
 		r.Notes = append(slices.Clip(r.Notes), moved)
 	}
 	return r

@@ -18,12 +18,9 @@ func (r *Review) ColumnSettings(name string) compare.ColumnOptions {
 	all := compare.ColumnOptions{Name: name}
 	for _, o := range r.Job.Compare.Columns {
 		if table.FoldName(o.Name) == table.FoldName(name) {
-			all.Text, all.FoldCase, all.Tolerance = all.Text ||
-				o.Text, all.FoldCase ||
-				o.FoldCase, cmp.Or(
-				o.Tolerance,
-				all.Tolerance,
-			)
+			all.Text = all.Text || o.Text
+			all.FoldCase = all.FoldCase || o.FoldCase
+			all.Tolerance = cmp.Or(o.Tolerance, all.Tolerance)
 		}
 	}
 	return all
@@ -83,13 +80,8 @@ func (r *Review) Mappings(column int, suggested []Mapping) []Mapping {
 	for c := range r.Result.Columns {
 		if r.mappable(column, c) && !slices.ContainsFunc(first, func(m Mapping) bool { return m.Other(column) == c }) {
 			// Columns stand in the order first seen.
-			rest, distance[c] = append(
-				rest,
-				Mapping{From: max(c, column), To: min(c, column)},
-			), words.Distance(
-				name(column),
-				name(c),
-			)
+			rest = append(rest, Mapping{From: max(c, column), To: min(c, column)})
+			distance[c] = words.Distance(name(column), name(c))
 		}
 	}
 	slices.SortStableFunc(rest, func(a, b Mapping) int { return distance[a.Other(column)] - distance[b.Other(column)] })

@@ -81,8 +81,11 @@ func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse 
 	next = new(*r)
 	if edit.Job != nil {
 		next.Comparison = edit.Job.After.Comparison
-	} else if next.Comparison, err = r.Saved(); err != nil {
-		return nil, reverse, err
+	} else {
+		next.Comparison, err = r.Saved()
+		if err != nil {
+			return nil, reverse, err
+		}
 	}
 	entries, reverse, err := write(next.Job, r.Entries, edit, by)
 	if err != nil {

@@ -20,24 +20,18 @@ func FewPaired(r *compare.Result) string {
 	}
 	smallest := slices.MinFunc(filled, func(a, b compare.SourceSummary) int { return a.Rows - b.Rows })
 	// Among many sources, one may be keyed differently while the others pair well.
-	worst := slices.MinFunc(
-		filled,
-		func(a, b compare.SourceSummary) int { return cmp.Or(a.Rows-a.Only-(b.Rows-b.Only), a.Rows-b.Rows) },
-	)
+	worst := slices.MinFunc(filled, func(a, b compare.SourceSummary) int {
+		pairedA, pairedB := a.Rows-a.Only, b.Rows-b.Only
+		return cmp.Or(pairedA-pairedB, a.Rows-b.Rows)
+	})
 	paired := worst.Rows - worst.Only
 	if 2*paired >= smallest.Rows {
 		return ""
 	}
-	return fmt.Sprintf(
-		"the key or the grain looks wrong: %s of %s in %s %s on %s",
-		words.Number(
-			paired,
-		),
-		words.Count(worst.Rows, "row"),
-		worst.Name,
-		words.Pick(paired, "pairs", "pair"),
-		words.QuoteAll(r.KeyNames()),
-	)
+	rows := words.Count(worst.Rows, "row")
+	key := words.QuoteAll(r.KeyNames())
+	return fmt.Sprintf("the key or the grain looks wrong: %s of %s in %s %s on %s",
+		words.Number(paired), rows, worst.Name, words.Pick(paired, "pairs", "pair"), key)
 }
 
 // FewPairedCause is the cause of the note that goes with FewPaired.

@@ -84,11 +84,13 @@ func (s *Session) Close() { s.KeepOnly() }
 func (s *Session) closeIf(done func(*compare.Result) bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.open = slices.DeleteFunc(s.open, func(c *reconcile.Comparison) bool {
-		if !done(c.Result) {
-			return false
+	var kept []*reconcile.Comparison
+	for _, c := range s.open {
+		if done(c.Result) {
+			c.Close()
+		} else {
+			kept = append(kept, c)
 		}
-		c.Close()
-		return true
-	})
+	}
+	s.open = kept
 }
