@@ -38,13 +38,12 @@ Exit status: 0 all is sound, 2 something is not.`,
 			var c checklist
 			c.check(ctx, request.Job)
 			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
-			if err := out.write(
-				ctx,
-				document,
-				append(request.Job.Files(), request.Job.ChoicesPath(), request.Job.HistoryPath()),
-			); err != nil ||
-				c.faults == nil {
+			inputs := append(request.Job.Files(), request.Job.ChoicesPath(), request.Job.HistoryPath())
+			if err := out.write(ctx, document, inputs); err != nil {
 				return err
+			}
+			if len(c.faults) == 0 {
+				return nil
 			}
 			return errors.New(c.faults[0])
 		},
@@ -88,13 +87,8 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 	}
 	detail := "no run is recorded"
 	if n := len(h.Runs); n > 0 {
-		detail = fmt.Sprintf(
-			"%s from %s to %s, in %s",
-			words.Count(n, "run"),
-			h.Runs[0].Day(),
-			h.Runs[n-1].Day(),
-			humanize.IBytes(uint64(h.Size())),
-		)
+		size := humanize.IBytes(uint64(h.Size()))
+		detail = fmt.Sprintf("%s from %s to %s, in %s", words.Count(n, "run"), h.Runs[0].Day(), h.Runs[n-1].Day(), size)
 	}
 	if faults == nil || err != nil {
 		c.add("history", detail, err)

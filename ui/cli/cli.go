@@ -44,7 +44,8 @@ func Main(args []string) int {
 	root := Command()
 	root.SetArgs(joinSwitches(args))
 	var failed *fs.PathError
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	switch {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errOpen):

@@ -40,8 +40,8 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 		},
 	}
 	flags.register(command)
-	command.Flags().
-		BoolVar(&explain, "explain", false, "print the SQL that PostgreSQL or Trino would run, and compare nothing")
+	command.Flags().BoolVar(&explain, "explain", false,
+		"print the SQL that PostgreSQL or Trino would run, and compare nothing")
 	out.register(command, reports.Formats)
 	out.layout.register(command)
 	return command
@@ -71,10 +71,10 @@ func printReview(ctx context.Context, r *review.Review, out *outputFlags) error 
 	if out.given() {
 		layout, _ := out.layout.of(r.Job) // it has been checked
 		document, err := reports.LaidOut(ctx, r, layout)
-		if err == nil {
-			err = out.write(ctx, document, r.Inputs())
-		}
 		if err != nil {
+			return err
+		}
+		if err := out.write(ctx, document, r.Inputs()); err != nil {
 			return err
 		}
 	}

@@ -63,11 +63,11 @@ func (f *comparisonFlags) completeColumns(
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	defer opened.Close()
+	isURLOrPipe := func(path string) bool { return sources.IsURL(path) || !isRegular(path) }
 	var names []string
 	for _, definition := range opened.Job().Sources {
 		// A press of tab must not run a query, or use up a pipe.
-		if definition.URL != "" ||
-			slices.ContainsFunc(definition.Given, func(path string) bool { return sources.IsURL(path) || !isRegular(path) }) {
+		if definition.URL != "" || slices.ContainsFunc(definition.Given, isURLOrPipe) {
 			continue
 		}
 		if source, err := opened.Source(ctx, definition.Name); err == nil {
@@ -75,7 +75,8 @@ func (f *comparisonFlags) completeColumns(
 			break
 		}
 	}
-	return startingWith(typed, typed[:strings.LastIndexByte(typed, ',')+1], names), cobra.ShellCompDirectiveNoFileComp
+	earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+	return startingWith(typed, earlier, names), cobra.ShellCompDirectiveNoFileComp
 }
 
 // startingWith returns those of the names that, after prefix, continue what was typed.

@@ -30,27 +30,15 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringSliceVarP(&f.overrides.Key, "key", "k", nil, "the `COLUMNS` that identify a row (default: found)")
 	flags.StringSliceVar(&f.overrides.Ignore, "ignore", nil, "leave out these `COLUMNS`")
-	flags.StringArrayVar(
-		&f.overrides.Tolerances,
-		"tolerance",
-		nil,
-		"let numbers differ by this `AMOUNT`: 0.01, 0.5% or COLUMN=0.01",
-	)
+	flags.StringArrayVar(&f.overrides.Tolerances, "tolerance", nil,
+		"let numbers differ by this `AMOUNT`: 0.01, 0.5% or COLUMN=0.01")
 	flags.StringSliceVar(&f.overrides.Text, "text", nil, "compare these `COLUMNS` as text, so that 1.10 is not 1.1")
 	flags.StringSliceVar(&f.overrides.IgnoreCase, "ignore-case", nil, "let letter case differ in these `COLUMNS`")
 	flags.BoolVar(&f.overrides.Strict, "strict", false, "report equal values that are written differently")
-	flags.BoolVar(
-		&f.overrides.ValuesOnly,
-		"values-only",
-		false,
-		"leave out the types and number formats of workbook cells",
-	)
-	flags.BoolVar(
-		&f.overrides.NoPushdown,
-		"no-pushdown",
-		false,
-		"read every row, even if all sources are on one PostgreSQL or Trino",
-	)
+	flags.BoolVar(&f.overrides.ValuesOnly, "values-only", false,
+		"leave out the types and number formats of workbook cells")
+	flags.BoolVar(&f.overrides.NoPushdown, "no-pushdown", false,
+		"read every row, even if all sources are on one PostgreSQL or Trino")
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
 	f.readingFlags.register(command)
 	for _, name := range []string{"key", "ignore", "text", "ignore-case"} {
@@ -88,12 +76,8 @@ func (f *readingFlags) register(command *cobra.Command) {
 		}
 	}
 	f.registerAsOf(command)
-	flags.StringVar(
-		&f.memory,
-		"memory",
-		"",
-		"use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)",
-	)
+	flags.StringVar(&f.memory, "memory", "",
+		"use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)")
 }
 
 func (f *readingFlags) registerAsOf(command *cobra.Command) {
@@ -128,10 +112,8 @@ func (f *readingFlags) setBudget() error {
 	}
 	size, err := humanize.ParseBytes(f.memory)
 	if err != nil || size > math.MaxInt64/4 || size < 1<<20 {
-		return fmt.Errorf(
-			"--memory: %s is not a size of at least 1MiB; give one such as 512MiB or 2GiB",
-			words.Quote(f.memory),
-		)
+		return fmt.Errorf("--memory: %s is not a size of at least 1MiB; give one such as 512MiB or 2GiB",
+			words.Quote(f.memory))
 	}
 	scratch.SetBudget(int64(size))
 	return nil
@@ -163,12 +145,16 @@ func joinSwitches(args []string) []string {
 	joined := []string{}
 	for i, arg := range args {
 		_, value, _ := strings.Cut(arg, "=")
-		if (value == "true" || value == "false") && i > 0 && !strings.HasPrefix(arg, "-") &&
-			slices.ContainsFunc(sources.Settings, func(s sources.Setting) bool { return s.Switch && args[i-1] == "--"+s.Name }) {
+		isBoolean := value == "true" || value == "false"
+		if isBoolean && i > 0 && !strings.HasPrefix(arg, "-") && isSwitchFlag(args[i-1]) {
 			joined[len(joined)-1] += "=" + arg
 			continue
 		}
 		joined = append(joined, arg)
 	}
 	return joined
+}
+
+func isSwitchFlag(arg string) bool {
+	return slices.ContainsFunc(sources.Settings, func(s sources.Setting) bool { return s.Switch && arg == "--"+s.Name })
 }

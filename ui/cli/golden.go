@@ -55,7 +55,7 @@ left as it was, 2 error.`,
 	return command
 }
 
-func (f *goldenFlags) check(j *job.Job) (err error) {
+func (f *goldenFlags) check(j *job.Job) error {
 	switch {
 	case (f.into.URL == "") != (f.into.Table == "") || f.mode != "" && f.into.URL == "":
 		return errors.New("to write to a database, give both --into URL and --table NAME")
@@ -63,11 +63,13 @@ func (f *goldenFlags) check(j *job.Job) (err error) {
 		return errors.New("only the golden record can be explained; leave out --explain or --source")
 	case f.publish && len(j.Outputs) == 0:
 		return fmt.Errorf("%s: the job lists no outputs; add some, or name a file with -o", j.Path)
-	case f.mode != "":
-		f.into.Mode, err = output.ParseMode(f.mode)
 	}
-	if err != nil {
-		return err
+	if f.mode != "" {
+		mode, err := output.ParseMode(f.mode)
+		if err != nil {
+			return err
+		}
+		f.into.Mode = mode
 	}
 	if err := f.out.check(); err != nil {
 		return err

@@ -67,11 +67,13 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 		return forgetChoice(r, field)
 	}
 	change, err := field.Choose(f.source, f.value, f.reason)
-	if err == nil && !f.current {
-		err = refuseMoved(command.Context(), r, picked, f.asOf != "")
-	}
 	if err != nil {
 		return err
+	}
+	if !f.current {
+		if err := refuseMoved(command.Context(), r, picked, f.asOf != ""); err != nil {
+			return err
+		}
 	}
 	if _, err := r.Commit(review.Edit{Choices: change}); err != nil {
 		return err

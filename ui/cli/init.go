@@ -31,9 +31,8 @@ apart, become {previous} and {date}, so that each day is compared with the last.
   tieout init before=2027-01-04.csv after=2027-01-05.csv -o prices`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if namesJob(args) {
-				return errors.New(
-					"init makes a job from files; give two or more, or two days of one feed, and name the job with -o",
-				)
+				return errors.New("init makes a job from files; " +
+					"give two or more, or two days of one feed, and name the job with -o")
 			}
 			flags.noJob = true
 			request, err := flags.request(args)
@@ -65,12 +64,8 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 			if names := r.Result.KeyNames(); len(names) > 0 {
 				key = "the key " + words.Printable(strings.Join(names, ", "))
 			}
-			fmt.Printf(
-				"Wrote %s with %s, which pairs %s.\n",
-				words.Printable(saved.Path),
-				key,
-				words.Count(r.Result.Rows.Paired, "row"),
-			)
+			fmt.Printf("Wrote %s with %s, which pairs %s.\n", words.Printable(saved.Path), key,
+				words.Count(r.Result.Rows.Paired, "row"))
 			fmt.Println("Open it with:", words.Printable(commandFor(saved, r)))
 			tellVariables(saved)
 			return nil
@@ -91,11 +86,8 @@ func selectColumns(r *review.Review, leaveOut bool) [][]string {
 	case others == 0:
 		return nil
 	case !leaveOut:
-		tellNote(
-			"a column that only one file has is an open difference; to leave out the " + words.Number(
-				others,
-			) + " here, use init --common",
-		)
+		tellNote("a column that only one file has is an open difference; " +
+			"to leave out the " + words.Number(others) + " here, use init --common")
 		return nil
 	}
 	tellNote("left out " + words.Count(others, "column") + " that only one file has")

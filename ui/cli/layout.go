@@ -35,9 +35,6 @@ func (f *layoutFlags) of(j *job.Job) (job.Layout, error) {
 	for _, l := range j.Layouts {
 		names = append(names, l.Name)
 	}
-	return layout, fmt.Errorf(
-		"--report: the job defines no report %s; %s",
-		words.Quote(f.report),
-		words.Suggest(f.report, names),
-	)
+	return layout, fmt.Errorf("--report: the job defines no report %s; %s", words.Quote(f.report),
+		words.Suggest(f.report, names))
 }

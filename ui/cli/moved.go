@@ -22,8 +22,6 @@ func refuseMoved(ctx context.Context, r *review.Review, differences []int, dateG
 		target := suppress.TargetOf(r.Result, in, d, suppress.Pinned)
 		tell(fmt.Sprintf("%s  %s has changed: now %s", in.ID(d), target.Describe(), target.DescribeState()))
 	}
-	return fmt.Errorf(
-		"the values moved since %s, so nothing was saved; if you accept them as they are now, add --current",
-		run,
-	)
+	return fmt.Errorf("the values moved since %s, so nothing was saved; if you accept them as they are now, add --current",
+		run)
 }

@@ -30,10 +30,8 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	flags.SortFlags = false
 	flags.StringVar(&f.format, "format", "", "write everything in this `FORMAT`: "+formats.String())
 	flags.StringArrayVarP(&f.paths, "output", "o", nil, "write to `FILE`, whose extension sets the format (repeatable)")
-	_ = command.RegisterFlagCompletionFunc(
-		"format",
-		cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp),
-	)
+	completeFormat := cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("format", completeFormat)
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
 }
 
@@ -88,10 +86,9 @@ func (f *outputFlags) check() error {
 // write sends a document to each target. No file among inputs is replaced.
 func (f *outputFlags) write(ctx context.Context, document *reports.Document, inputs []string) error {
 	document.Options = f.options
-	return f.writeWith(
-		inputs,
-		func(w io.Writer, format output.Format) error { return reports.Write(ctx, w, format, document) },
-	)
+	return f.writeWith(inputs, func(w io.Writer, format output.Format) error {
+		return reports.Write(ctx, w, format, document)
+	})
 }
 
 func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Format) error) error {
@@ -100,15 +97,16 @@ func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Fo
 	}
 	for _, path := range f.targets() {
 		format, _ := f.formatOf(path)
-		var err error
 		if path == stdout {
-			err = write(standardOutput(), format)
-		} else if err = output.WriteResult(path, inputs, func(w io.Writer) error { return write(w, format) }); err == nil {
-			tell("wrote " + path)
+			if err := write(standardOutput(), format); err != nil {
+				return err
+			}
+			continue
 		}
-		if err != nil {
+		if err := output.WriteResult(path, inputs, func(w io.Writer) error { return write(w, format) }); err != nil {
 			return err
 		}
+		tell("wrote " + path)
 	}
 	return nil
 }

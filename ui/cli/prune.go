@@ -43,15 +43,14 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 				size := h.Size()
 				if f.dryRun {
 					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
-				} else if err = h.Remove(command.Context(), runs); err == nil {
-					fmt.Printf(
-						"Deleted %s, which freed %s; %s kept.\n",
-						what,
-						humanize.IBytes(uint64(max(0, size-h.Size()))),
-						words.Number(len(h.Runs)),
-					)
+					return nil
 				}
-				return err
+				if err := h.Remove(command.Context(), runs); err != nil {
+					return err
+				}
+				freed := humanize.IBytes(uint64(max(0, size-h.Size())))
+				fmt.Printf("Deleted %s, which freed %s; %s kept.\n", what, freed, words.Number(len(h.Runs)))
+				return nil
 			})
 		},
 	}
@@ -81,7 +80,6 @@ func (f *pruneFlags) pick(h *history.History) ([]*history.Run, error) {
 	case f.runs != nil && f.before == "" && f.keep == 0:
 		return h.Numbered(f.runs)
 	}
-	return nil, errors.New(
-		"say which runs to delete, with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER",
-	)
+	return nil, errors.New("say which runs to delete, " +
+		"with one of --before DATE, --keep DAYS (at least 1) and --run NUMBER")
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -35,21 +35,23 @@ name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
 				return errors.New("tieout query needs JOB SQL; see tieout query --help")
 			}
 			if !tables {
-				args, asked.SQL = args[:len(args)-1], args[len(args)-1]
+				last := len(args) - 1
+				asked.SQL = args[last]
+				args = args[:last]
 			}
 			return flags.withHistory(ctx, args, func(request reconcile.Request, h *history.History) error {
 				which, err := flags.selector(request)
-				if err = cmp.Or(err, out.check()); err != nil {
+				if err != nil {
+					return err
+				}
+				if err := out.check(); err != nil {
 					return err
 				}
 				var document *reports.Document
-				if !tables {
-					document, err = publish.Query(ctx, h, which, asked)
-				} else if run, missing := h.Find(which); missing != nil {
-					return missing
+				if tables {
+					document, err = listTables(ctx, h, which)
 				} else {
-					list, failure := query.Tables(ctx, h, run)
-					document, err = reports.OfTable(list), failure
+					document, err = publish.Query(ctx, h, which, asked)
 				}
 				if err != nil {
 					return err
@@ -62,4 +64,17 @@ name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
 	command.Flags().BoolVar(&tables, "tables", false, "list the tables and their columns")
 	out.register(command, reports.Formats)
 	return command
+}
+
+// listTables returns the tables that a query about a run can use.
+func listTables(ctx context.Context, h *history.History, which history.Selector) (*reports.Document, error) {
+	run, err := h.Find(which)
+	if err != nil {
+		return nil, err
+	}
+	list, err := query.Tables(ctx, h, run)
+	if err != nil {
+		return nil, err
+	}
+	return reports.OfTable(list), nil
 }

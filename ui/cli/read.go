@@ -37,8 +37,8 @@ order, and local spellings become plain ones. Several files form one table.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.out.register(command, output.TableFormats)
-	command.Flags().
-		StringArrayVar(&flags.trace, "trace", nil, "show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
+	command.Flags().StringArrayVar(&flags.trace, "trace", nil,
+		"show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
 	flags.register(command)
 	return command
 }

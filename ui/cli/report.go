@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,22 +50,22 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 			if len(args) == 1 && (job.IsFileName(args[0]) || exists(args[0]+job.Suffix)) {
 				return errors.New("say which report; " + words.Suggest("", new(job.Daily).ReportKinds()))
 			}
-			return f.withHistory(
-				command.Context(),
-				args[:len(args)-1],
-				func(request reconcile.Request, h *history.History) error {
-					err := cmp.Or(
-						publish.CheckKind(h.Job, f.report.Kind),
-						f.checkApplicable(command, h.Job),
-						f.complete(request),
-						f.out.check(),
-					)
-					if err != nil {
-						return err
-					}
-					return f.write(command.Context(), request, h)
-				},
-			)
+			ctx := command.Context()
+			return f.withHistory(ctx, args[:len(args)-1], func(request reconcile.Request, h *history.History) error {
+				if err := publish.CheckKind(h.Job, f.report.Kind); err != nil {
+					return err
+				}
+				if err := f.checkApplicable(command, h.Job); err != nil {
+					return err
+				}
+				if err := f.parseSelection(request); err != nil {
+					return err
+				}
+				if err := f.out.check(); err != nil {
+					return err
+				}
+				return f.write(ctx, request, h)
+			})
 		},
 	}
 	flags := command.Flags()
@@ -85,13 +84,17 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 
 // checkApplicable refuses a filter that the report would ignore.
 func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error {
-	own := map[string][]string{
-		job.Changes:   {"source", "from", "to", "key", "every-run", "column"},
-		job.Arrivals:  {"source", "from", "to", "key", "every-run"},
-		job.Scorecard: {"source", "from", "to"},
-		job.Ageing:    {"run", "all"},
-	}[f.report.Kind]
-	if own == nil {
+	var own []string
+	switch f.report.Kind {
+	case job.Changes:
+		own = []string{"source", "from", "to", "key", "every-run", "column"}
+	case job.Arrivals:
+		own = []string{"source", "from", "to", "key", "every-run"}
+	case job.Scorecard:
+		own = []string{"source", "from", "to"}
+	case job.Ageing:
+		own = []string{"run", "all"}
+	default:
 		own = []string{"run"}
 	}
 	if j.ListsDifferences(f.report.Kind) {
@@ -105,18 +108,18 @@ func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error 
 	return nil
 }
 
-func (f *reportFlags) complete(request reconcile.Request) (err error) {
+// parseSelection gives the report the period and the run that the flags pick.
+func (f *reportFlags) parseSelection(request reconcile.Request) (err error) {
 	period := &f.report.Filter.Period
-	// A report on many days, as of a date, ends there.
-	for _, end := range []struct {
-		name, text string
-		into       *time.Time
-	}{{"from", f.from, &period.From}, {"to", cmp.Or(f.to, f.asOf), &period.To}} {
-		if end.text == "" {
-			continue
+	if f.from != "" {
+		if period.From, err = words.ParseDate(f.from); err != nil {
+			return fmt.Errorf("--from: %w", err)
 		}
-		if *end.into, err = words.ParseDate(end.text); err != nil {
-			return fmt.Errorf("--%s: %w", end.name, err)
+	}
+	// A report on many days, as of a date, ends there.
+	if to := cmp.Or(f.to, f.asOf); to != "" {
+		if period.To, err = words.ParseDate(to); err != nil {
+			return fmt.Errorf("--to: %w", err)
 		}
 	}
 	if !period.To.IsZero() && period.To.Before(period.From) {
@@ -148,8 +151,11 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 	if err != nil {
 		return err
 	}
-	if err := f.out.writeReport(ctx, h, document); err != nil || !h.Job.ListsDifferences(f.report.Kind) {
+	if err := f.out.writeReport(ctx, h, document); err != nil {
 		return err
+	}
+	if !h.Job.ListsDifferences(f.report.Kind) {
+		return nil
 	}
 	return statusOf(about)
 }

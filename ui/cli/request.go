@@ -36,12 +36,13 @@ func (f *comparisonFlags) request(args []string) (reconcile.Request, error) {
 
 // requestForJob is request for JOB [NAME=PATH...], or with no arguments the folder's one job.
 func (f *readingFlags) requestForJob(args []string) (reconcile.Request, error) {
-	j, err := openJob(args[:min(1, len(args))])
+	jobArgs := min(1, len(args))
+	j, err := openJob(args[:jobArgs])
 	if err != nil {
 		return reconcile.Request{}, err
 	}
 	var files job.Overrides
-	for _, arg := range args[min(1, len(args)):] {
+	for _, arg := range args[jobArgs:] {
 		argument := job.ParseArgument(arg)
 		if argument.Name == "" {
 			return reconcile.Request{}, fmt.Errorf("say which source of the job %s is, as in %s=%[1]s", arg, j.Sources[0].Name)
@@ -101,10 +102,8 @@ func openJob(args []string) (*job.Job, error) {
 		return nil, fmt.Errorf("%s: there is nothing to compare it with; give a second source", url)
 	}
 	if isFile(args[0]) && !job.IsFileName(args[0]) && !exists(args[0]+job.Suffix) {
-		return nil, fmt.Errorf(
-			"%s: this is not a job, and there is nothing to compare it with; give a second source",
-			args[0],
-		)
+		return nil, fmt.Errorf("%s: this is not a job, and there is nothing to compare it with; give a second source",
+			args[0])
 	}
 	return job.Open(args[0])
 }
@@ -117,10 +116,8 @@ func jobForFiles(arguments []job.Argument, search bool) (match *job.Match, notes
 		}
 	}
 	if match != nil {
-		return match, append(
-			notes,
-			note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path),
-		), nil
+		found := note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path)
+		return match, append(notes, found), nil
 	}
 	j, err := job.FromFiles(arguments)
 	return &job.Match{Job: j}, notes, err

@@ -37,17 +37,16 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
   tieout run pipeline --from 2027-01-04 --to 2027-01-15`,
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := flags.jobRequest(args)
-			if err == nil {
-				err = out.check()
-			}
 			if err != nil {
+				return err
+			}
+			if err := out.check(); err != nil {
 				return err
 			}
 			if period.given() {
 				if len(args) > 1 || out.given() || flags.asOf != "" {
-					return errors.New(
-						"--from and --to run the job's own files and reports; leave out NAME=PATH, --as-of, --format and -o",
-					)
+					return errors.New("--from and --to run the job's own files and reports; " +
+						"leave out NAME=PATH, --as-of, --format and -o")
 				}
 				return period.run(command.Context(), request)
 			}
@@ -69,7 +68,7 @@ func runJob(ctx context.Context, request reconcile.Request, out *outputFlags) er
 		return err
 	}
 	status := printRun(ctx, outcome.Review, out)
-	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && outcome.Review.Clean() {
+	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && outcome.Clean() {
 		tellNote("the gate will not count this run as clean: " + outcome.Run.Partial)
 	}
 	tellNotes(outcome.Remarks)

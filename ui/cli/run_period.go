@@ -44,11 +44,8 @@ func (f *periodFlags) days(request reconcile.Request) (days []time.Time, err err
 	}
 	days = request.Job.Calendar.Days(from, to)
 	if days == nil {
-		return nil, fmt.Errorf(
-			"there is no business day from %s to %s; check the dates, and the job's weekend and holidays",
-			f.from,
-			to.Format(time.DateOnly),
-		)
+		return nil, fmt.Errorf("there is no business day from %s to %s; check the dates, and the job's weekend and holidays",
+			f.from, to.Format(time.DateOnly))
 	}
 	return days, nil
 }
@@ -63,17 +60,16 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 		return err
 	}
 	if !j.ReadsByDate() {
-		return fmt.Errorf(
-			"%s: no source has {date}, so every day would read the same data; put it in their paths",
-			request.Job.Path,
-		)
+		return fmt.Errorf("%s: no source has {date}, so every day would read the same data; put it in their paths",
+			request.Job.Path)
 	}
 	var status error
 	var told []note.Note
 	session := newSession("")
 	defer session.Close()
 	failed := 0
-	for _, request.AsOf = range days {
+	for _, day := range days {
+		request.AsOf = day
 		session.Close() // nothing of the day before is needed
 		outcome, err := record(ctx, session, request)
 		if ctx.Err() != nil {

@@ -22,13 +22,14 @@ func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 			}
 			choice.Paths = []string{filepath.Base(example)}
 		}
-		if request, err = flags.request(choice.Paths); err == nil {
-			request.Totals = true
-			if flags.asOf == "" {
-				request = request.AtLatestDelivery()
-			}
+		if request, err = flags.request(choice.Paths); err != nil {
+			return request, err
 		}
-		return request, err
+		request.Totals = true
+		if flags.asOf == "" {
+			request = request.AtLatestDelivery()
+		}
+		return request, nil
 	})
 	if r == nil && err == nil {
 		return command.Context().Err()

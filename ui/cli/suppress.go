@@ -25,11 +25,8 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 			if len(args) == 0 {
 				return command.Help()
 			}
-			return fmt.Errorf(
-				"suppress has no command %s; %s",
-				words.Quote(args[0]),
-				words.Suggest(args[0], commandNames(command)),
-			)
+			remedy := words.Suggest(args[0], commandNames(command))
+			return fmt.Errorf("suppress has no command %s; %s", words.Quote(args[0]), remedy)
 		},
 	}
 	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressEditCommand(), suppressRemoveCommand(),
@@ -97,7 +94,8 @@ func suppressListCommand() *cobra.Command {
 			}
 			inputs, uses := request.Job.Files(), list.Uses()
 			if list.Review != nil {
-				inputs, uses = list.Review.Inputs(), itemsAt(uses, picked)
+				inputs = list.Review.Inputs()
+				uses = itemsAt(uses, picked)
 			}
 			return out.write(command.Context(), reports.Suppressions(itemsAt(list.Entries, picked), uses), inputs)
 		},

@@ -42,16 +42,16 @@ func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err 
 	case f.verdict == "" || f.reason == "":
 		return tag, errors.New("a suppression needs --verdict to name the cause, and --reason to say why it is acceptable")
 	case !byID && !f.shapesPattern():
-		return tag, errors.New(
-			"give the ids of the differences to suppress, which tieout compare shows, or a pattern with --column, --kind, --key-glob or --when",
-		)
+		return tag, errors.New("give the ids of the differences to suppress, which tieout compare shows, " +
+			"or a pattern with --column, --kind, --key-glob or --when")
 	case !byID:
 		usual = suppress.Pattern
 	}
 	tag = review.Tag{Verdict: f.verdict, Reason: f.reason}
-	if tag.Scope, err = f.readScope(usual); err == nil {
-		tag.Expires, err = session.ParseExpiry(f.expires)
+	if tag.Scope, err = f.readScope(usual); err != nil {
+		return tag, err
 	}
+	tag.Expires, err = session.ParseExpiry(f.expires)
 	return tag, err
 }
 

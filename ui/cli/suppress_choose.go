@@ -41,10 +41,8 @@ func (f *choiceFlags) open(
 ) (list *review.List, chosen []*suppress.Entry, err error) {
 	subject, typed := cutIDs(args)
 	if len(typed) == 0 && *f == (choiceFlags{}) {
-		return nil, nil, fmt.Errorf(
-			"give the ids of the suppressions to %s, which tieout suppress list shows, or a filter such as --expired, or --all",
-			verb,
-		)
+		return nil, nil, fmt.Errorf("give the ids of the suppressions to %s, which tieout suppress list shows, "+
+			"or a filter such as --expired, or --all", verb)
 	}
 	request, err := savedJobRequest(flags, subject)
 	if err != nil {

@@ -29,21 +29,13 @@ func (f *entryFlags) register(command *cobra.Command) {
 	f.given = flags.Changed
 	flags.StringVar(&f.verdict, "verdict", "", "the `NAME` of the cause; INVESTIGATING keeps the difference open")
 	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why it is acceptable")
-	flags.StringVar(
-		&f.expires,
-		"expires",
-		"",
-		"the last `DATE` on which it applies, a period such as 30d, 6w or 3m, or never",
-	)
+	flags.StringVar(&f.expires, "expires", "",
+		"the last `DATE` on which it applies, a period such as 30d, 6w or 3m, or never")
 	flags.StringVar(&f.scope, "scope", "", "`SCOPE`: pinned (these values), any-value (this key and column) or pattern")
 	flags.StringVar(&f.column, "column", "", "a pattern: differences in this `COLUMN`")
 	flags.StringVar(&f.kind, "kind", "", "a pattern: differences of this `KIND`: "+strings.Join(compare.KindNames, ", "))
-	flags.StringArrayVar(
-		&f.globs,
-		"key-glob",
-		nil,
-		"a pattern: keys that fit this `GLOB`, such as 'XS*' or book='FX??' (repeatable)",
-	)
+	flags.StringArrayVar(&f.globs, "key-glob", nil,
+		"a pattern: keys that fit this `GLOB`, such as 'XS*' or book='FX??' (repeatable)")
 	flags.StringVar(&f.when, "when", "", "a pattern: differences for which this `FORMULA` holds")
 	flags.StringVar(&f.limit, "cap", "", "a pattern covers nothing once it matches more than `N` differences, or none")
 	flags.StringVar(&f.author, "author", "", "the `NAME` to sign with (default: $TIEOUT_AUTHOR, or your user name)")
@@ -58,10 +50,8 @@ func (f *entryFlags) shapesPattern() bool {
 func (f *entryFlags) readScope(usual suppress.Scope) (suppress.Scope, error) {
 	scope, err := suppress.ParseScope(cmp.Or(f.scope, usual.String()))
 	if err == nil && scope != suppress.Pattern && f.shapesPattern() {
-		err = fmt.Errorf(
-			"--column, --kind, --key-glob and --when describe a pattern, and this has the scope %s; remove them, or add --scope pattern",
-			scope,
-		)
+		err = fmt.Errorf("--column, --kind, --key-glob and --when describe a pattern, and this has the scope %s; "+
+			"remove them, or add --scope pattern", scope)
 	}
 	return scope, err
 }
@@ -113,11 +103,8 @@ func readGlobs(typed, key []string) (globs []suppress.Field, err error) {
 		case text == "":
 			continue
 		case !named && len(key) != 1:
-			return nil, fmt.Errorf(
-				"--key-glob: say which part of the key %s is for, as in COLUMN=%[1]s; %s",
-				text,
-				words.Suggest("", key),
-			)
+			return nil, fmt.Errorf("--key-glob: say which part of the key %s is for, as in COLUMN=%[1]s; %s", text,
+				words.Suggest("", key))
 		case !named:
 			name, glob = key[0], text
 		}

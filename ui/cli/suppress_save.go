@@ -51,10 +51,8 @@ func saveChange(list *review.List, change suppress.Change, removed []*suppress.E
 func printEffect(effect review.Effect, dryRun bool) {
 	fmt.Println(pickVerb(dryRun, "Covers", "Would cover"), words.Count(effect.Covered, "difference"))
 	if effect.OverCap > 0 {
-		fmt.Printf(
-			"A pattern matches %s, which is more than its cap, so it covers none\n",
-			words.Count(effect.OverCap, "difference"),
-		)
+		fmt.Printf("A pattern matches %s, which is more than its cap, so it covers none\n",
+			words.Count(effect.OverCap, "difference"))
 	}
 	tellNotes(effect.Failures)
 }
@@ -87,8 +85,7 @@ func printEntry(verb string, entry *suppress.Entry) {
 	if !entry.Expires.IsZero() {
 		terms += ", until " + entry.Expires.Format(time.DateOnly)
 	}
-	fmt.Println(
-		words.Printable(fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)),
-	)
+	heading := fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)
+	fmt.Println(words.Printable(heading))
 	fmt.Println(words.Printable("  " + terms))
 }

@@ -68,12 +68,8 @@ the list already changes nothing, and one that is not sound refuses the whole im
 	flags := command.Flags()
 	flags.StringVar(&f.verdict, "verdict", review.DefaultVerdict, "the verdict `NAME` of rows that have none")
 	flags.StringVar(&f.scope, "scope", suppress.Pinned.String(), "the `SCOPE` of rows that have none")
-	flags.StringVar(
-		&f.author,
-		"author",
-		"",
-		"the `NAME` that signs rows without an author (default: $TIEOUT_AUTHOR, or your user name)",
-	)
+	flags.StringVar(&f.author, "author", "",
+		"the `NAME` that signs rows without an author (default: $TIEOUT_AUTHOR, or your user name)")
 	flags.StringVar(&f.from.Options.Sheet, "sheet", "", "the `NAME` of the sheet that holds the list")
 	flags.StringVar(&f.from.Options.Encoding, "encoding", "", "the `NAME` of the file's encoding, if it is not UTF-8")
 	flags.BoolVar(&f.from.Replace, "replace", false, "also remove the suppressions that the file lacks")

@@ -37,7 +37,9 @@ func showProgress(progress *table.Progress) (stop func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for wait, shown := 700*time.Millisecond, false; ; wait, shown = 200*time.Millisecond, true {
+		wait := 700 * time.Millisecond
+		shown := false
+		for {
 			select {
 			case <-quit:
 				if shown {
@@ -47,6 +49,8 @@ func showProgress(progress *table.Progress) (stop func()) {
 			case <-time.After(wait):
 				read, expected := progress.Bytes()
 				fmt.Fprintf(os.Stderr, "\rreading: %s of %s MB\x1b[K", words.Number(read/1e6), words.Number(expected/1e6))
+				wait = 200 * time.Millisecond
+				shown = true
 			}
 		}
 	}()

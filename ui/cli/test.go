@@ -44,20 +44,27 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 				if results[i], err = feeds.Test(command.Context(), j, &j.Scenarios[i], request.AsOf); err != nil {
 					return err
 				}
-				failed += min(1, len(results[i]))
+				if len(results[i]) > 0 {
+					failed++
+				}
 			}
 			if out.given() {
 				err = out.writeWith(j.Files(), func(w io.Writer, format output.Format) error {
 					return output.WriteTable(command.Context(), w, format, scenarioTable(j, results), out.options)
 				})
+				if err != nil {
+					return err
+				}
 			}
-			if err == nil && !out.toStdout() {
-				err = printScenarios(command.Context(), j, results, failed)
+			if !out.toStdout() {
+				if err := printScenarios(command.Context(), j, results, failed); err != nil {
+					return err
+				}
 			}
-			if err == nil && failed > 0 {
+			if failed > 0 {
 				return errOpen
 			}
-			return err
+			return nil
 		},
 	}
 	out.register(command, output.TableFormats)

@@ -40,9 +40,9 @@ func (f *readFlags) printTrace(ctx context.Context, opened *feeds.Feeds, name st
 	})
 }
 
-// traceTable lists what each step did, and then the rows that came out. To be read
-// by eye, it names each step only once.
-func traceTable(traces []rules.Trace, byEye bool) output.Table {
+// traceTable lists what each step did, and then the rows that came out. For people,
+// it names each step only once.
+func traceTable(traces []rules.Trace, forPeople bool) output.Table {
 	var rows [][]output.Cell
 	add := func(step, at string, c rules.Change) {
 		number := ""
@@ -55,7 +55,7 @@ func traceTable(traces []rules.Trace, byEye bool) output.Table {
 		changes := trace.Changes()
 		for i, c := range changes {
 			switch {
-			case byEye && i > 0 && changes[i-1].Step == c.Step:
+			case forPeople && i > 0 && changes[i-1].Step == c.Step:
 				add("", "", c)
 			case c.Step.Name == "":
 				add("read", c.Place.String(), c)
@@ -63,11 +63,12 @@ func traceTable(traces []rules.Trace, byEye bool) output.Table {
 				add(c.Step.Name, fmt.Sprintf("%s:%d", filepath.Base(c.Step.File), c.Step.Line), c)
 			}
 		}
-		last, step := trace.Moments[len(trace.Moments)-1], "result"
+		last := trace.Moments[len(trace.Moments)-1]
+		step := "result"
 		for r, cells := range last.Rows {
 			for i, cell := range cells {
 				add(step, "", rules.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)})
-				if byEye {
+				if forPeople {
 					step = ""
 				}
 			}

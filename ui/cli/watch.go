@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,14 +37,19 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 				}
 			}
 			var jobs []*job.Job
-			for i := range max(1, len(args)) {
-				request, err := flags.jobRequest(args[i:min(i+1, len(args))])
+			jobArgs := slices.Collect(slices.Chunk(args, 1))
+			if len(args) == 0 {
+				jobArgs = [][]string{nil} // the folder's one job
+			}
+			for _, one := range jobArgs {
+				request, err := flags.jobRequest(one)
 				if err != nil {
 					return err
 				}
 				jobs = append(jobs, request.Job)
 			}
-			switch summary, err := watch.Watch(command.Context(), jobs, options); {
+			summary, err := watch.Watch(command.Context(), jobs, options)
+			switch {
 			case err != nil || !options.Once:
 				return err
 			case command.Context().Err() != nil || summary.Failed:
@@ -55,8 +61,8 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 		},
 	}
 	command.Flags().BoolVar(&options.Once, "once", false, "run what is due now, and exit")
-	command.Flags().
-		StringVar(&settle, "settle", "", "wait until the feeds have not changed for this `TIME` (default: the job's, or 10s)")
+	command.Flags().StringVar(&settle, "settle", "",
+		"wait until the feeds have not changed for this `TIME` (default: the job's, or 10s)")
 	command.Flags().StringVar(&flags.memory, "memory", "", "use temporary files past this `SIZE`, such as 2GiB")
 	return command
 }
