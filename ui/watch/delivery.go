@@ -42,12 +42,9 @@ func feedsOf(j *job.Job) (feeds []*job.Source) {
 		case source.Merge == nil:
 			feeds = append(feeds, source)
 		default:
-			names = append(
-				names,
-				slices.DeleteFunc(
-					slices.Clone(source.Merge.Policy.Prefer),
-					func(name string) bool { return slices.Contains(names, name) },
-				)...)
+			listed := func(name string) bool { return slices.Contains(names, name) }
+			parts := slices.DeleteFunc(slices.Clone(source.Merge.Policy.Prefer), listed)
+			names = append(names, parts...)
 		}
 	}
 	return feeds
@@ -57,7 +54,8 @@ func feedsOf(j *job.Job) (feeds []*job.Source) {
 var unfinished = []string{".part", ".partial", ".filepart", ".crdownload", ".tmp"}
 
 func deliveryOf(j *job.Job, date time.Time) *delivery {
-	d, feeds := &delivery{date: date}, feedsOf(j)
+	d := &delivery{date: date}
+	feeds := feedsOf(j)
 	all := feeds
 	for i := range j.Tables {
 		if !slices.Contains(feeds, &j.Tables[i]) && j.Tables[i].Merge == nil {
@@ -73,9 +71,7 @@ func deliveryOf(j *job.Job, date time.Time) *delivery {
 		arrived := err == nil
 		for _, path := range paths {
 			info, err := os.Stat(path)
-			if err != nil ||
-				slices.Contains(unfinished, strings.ToLower(filepath.Ext(path))) &&
-					!slices.ContainsFunc(source.Patterns, sameEnding(path)) {
+			if err != nil || inTransfer(path, source) {
 				arrived = false
 				continue
 			}
@@ -89,8 +85,11 @@ func deliveryOf(j *job.Job, date time.Time) *delivery {
 	return d
 }
 
-func sameEnding(path string) func(string) bool {
-	return func(pattern string) bool { return filepath.Ext(pattern) == filepath.Ext(path) }
+// inTransfer reports whether a file has an unfinished ending that the source does not ask for.
+func inTransfer(path string, source *job.Source) bool {
+	ending := filepath.Ext(path)
+	sameEnding := func(pattern string) bool { return filepath.Ext(pattern) == ending }
+	return slices.Contains(unfinished, strings.ToLower(ending)) && !slices.ContainsFunc(source.Patterns, sameEnding)
 }
 
 // stamp changes whenever any of the files does.
@@ -116,9 +115,10 @@ func (d *delivery) newest() (newest time.Time) {
 func (d *delivery) renewed(run *history.Run) (names []string) {
 	for _, f := range d.files {
 		read := slices.ContainsFunc(run.Inputs, func(in store.Input) bool {
+			sameStamp := in.Path == f.Path && in.Size == f.Size && in.Modified.Equal(f.Modified)
 			// A file that holds a database has no stamp in the run.
-			return in.Source == f.Source &&
-				(in.Path == f.Path && in.Size == f.Size && in.Modified.Equal(f.Modified) || in.SHA256 == "" && f.Modified.Before(run.Recorded))
+			olderDatabase := in.SHA256 == "" && f.Modified.Before(run.Recorded)
+			return in.Source == f.Source && (sameStamp || olderDatabase)
 		})
 		if !read && !f.reference && !slices.Contains(names, f.Source) {
 			names = append(names, f.Source)

@@ -127,13 +127,15 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 	slots := map[time.Time]time.Time{}
 	dated := w.dated()
 	var dates []time.Time
-	for slot := w.job.Watch.Schedule.Next(from.Add(-time.Second)); !slot.IsZero() && !slot.After(wall); slot = w.job.Watch.Schedule.Next(slot) {
+	schedule := w.job.Watch.Schedule
+	for slot := schedule.Next(from.Add(-time.Second)); !slot.IsZero() && !slot.After(wall); slot = schedule.Next(slot) {
 		date := w.dateAt(wall)
 		if dated {
 			date = w.dateAt(slot)
 		}
 		if !w.job.Calendar.IsHoliday(words.Day(slot)) {
-			slots[date], dates = slot, append(dates, date)
+			slots[date] = slot
+			dates = append(dates, date)
 		}
 	}
 	for _, date := range slices.CompactFunc(dates, time.Time.Equal) {

@@ -29,8 +29,13 @@ type started struct {
 
 func loadState(path string) *state {
 	s := &state{path: path}
-	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, s) != nil || s.Told == nil {
-		s.Started, s.Told = nil, map[string]time.Time{}
+	text, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(text, s)
+	}
+	if err != nil || s.Told == nil {
+		s.Started = nil
+		s.Told = map[string]time.Time{}
 	}
 	return s
 }
@@ -39,8 +44,8 @@ func (s *state) save() error {
 	return atomicfile.Write(s.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
-// first reports whether an event is news, and remembers it.
-func (s *state) first(event string, now time.Time) bool {
+// remember records an event, and reports whether it is news.
+func (s *state) remember(event string, now time.Time) bool {
 	const memory = 400 * day
 	if _, told := s.Told[event]; told {
 		return false

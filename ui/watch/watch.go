@@ -63,7 +63,8 @@ func Watch(ctx context.Context, jobs []*job.Job, options Options) (Summary, erro
 	group.Wait()
 	var all Summary
 	for _, w := range watchers {
-		all.Open, all.Failed = all.Open || w.summary.Open, all.Failed || w.summary.Failed
+		all.Open = all.Open || w.summary.Open
+		all.Failed = all.Failed || w.summary.Failed
 	}
 	return all, nil
 }
@@ -71,10 +72,8 @@ func Watch(ctx context.Context, jobs []*job.Job, options Options) (Summary, erro
 // check fails if nothing would ever start a run of the job.
 func check(j *job.Job) error {
 	if j.Watch.Schedule == nil && !slices.ContainsFunc(feedsOf(j), func(s *job.Source) bool { return s.URL == "" }) {
-		return fmt.Errorf(
-			`%s: the job reads only databases, so nothing arrives; give it a schedule, as in schedule: "10 1 * * 1-5"`,
-			j.Path,
-		)
+		return fmt.Errorf("%s: the job reads only databases, so nothing arrives; "+
+			`give it a schedule, as in schedule: "10 1 * * 1-5"`, j.Path)
 	}
 	// A variable that is not set would look like a feed that never comes.
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
@@ -93,7 +92,11 @@ func (w *watcher) loop(ctx context.Context) {
 		}
 		w.log("watching for " + how)
 	}
-	for settling := w.look(ctx); ctx.Err() == nil && (settling || !w.Once); settling = w.look(ctx) {
+	for {
+		settling := w.poll(ctx)
+		if ctx.Err() != nil || w.Once && !settling {
+			return
+		}
 		select {
 		case <-ctx.Done():
 			return

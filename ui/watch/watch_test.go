@@ -70,7 +70,7 @@ func (d *desk) feed(name, amount string) *desk { return d.write(name, "id,amount
 
 // wait lets time pass, and then looks for as long as anything is settling.
 func (d *desk) wait(passes time.Duration) *desk {
-	for d.now = d.now.Add(passes); d.watcher.look(d.Context()); {
+	for d.now = d.now.Add(passes); d.watcher.poll(d.Context()); {
 		d.now = d.now.Add(defaultSettle)
 	}
 	return d
@@ -106,9 +106,9 @@ func TestADeliveryRunsOnceItIsWholeAndOnlyOnce(t *testing.T) {
 	d.feed("b-20270104-1.csv.part", "1").wait(time.Hour).ran("")
 	d.must(os.Remove(d.path("b-20270104-1.csv.part")))
 	for _, growing := range []string{"id,am", "id,amount\n", "id,amount\n1,1\n"} {
-		d.write("b-20270104-1.csv", growing).watcher.look(d.Context())
+		d.write("b-20270104-1.csv", growing).watcher.poll(d.Context())
 		d.now = d.now.Add(defaultSettle - 2*time.Second)
-		d.watcher.look(d.Context())
+		d.watcher.poll(d.Context())
 	}
 	d.ran("").wait(0).ran("4").wait(time.Hour).restart().wait(time.Hour).ran("4")
 	// Sent again it is no new delivery, but corrected it is.
@@ -158,11 +158,8 @@ func TestARunThatWasNotPublishedIsPublishedAndNotRepeated(t *testing.T) {
 }
 
 func TestALateFeedIsToldOnceOnBusinessDays(t *testing.T) {
-	d := newDesk(
-		t,
-		dated+"holidays: 2027-01-05\n",
-		`due: "07:30"`,
-	).feed("a-2027-01-04.csv", "1").
+	d := newDesk(t, dated+"holidays: 2027-01-05\n", `due: "07:30"`).
+		feed("a-2027-01-04.csv", "1").
 		wait(time.Hour).
 		logged(0, "late")
 	d.wait(time.Hour).restart().wait(time.Hour).logged(1, "2027-01-04 is late: still waiting for b")
@@ -176,11 +173,8 @@ func TestALateFeedIsToldOnceOnBusinessDays(t *testing.T) {
 }
 
 func TestASchedule(t *testing.T) {
-	d := newDesk(
-		t,
-		dated+`schedule: "0 7 * * 1-5"`+"\n",
-		"lag: 1",
-	).feed("a-2027-01-01.csv", "1").
+	d := newDesk(t, dated+`schedule: "0 7 * * 1-5"`+"\n", "lag: 1").
+		feed("a-2027-01-01.csv", "1").
 		feed("b-20270101-1.csv", "1")
 	d.wait(0).ran("").wait(time.Hour).ran("1").restart().wait(time.Hour).ran("1")
 	d.wait(day).logged(1, "2027-01-04 is late")
@@ -202,12 +196,8 @@ func TestAScheduledTimeComesOnceWhenTheClocksGoBack(t *testing.T) {
 
 func TestAJobHasOneWatcher(t *testing.T) {
 	d := newDesk(t, undated, "")
-	if _, err := newWatcher(
-		d.watcher.job,
-		d.watcher.Options,
-		nil,
-	); err == nil ||
-		!strings.Contains(err.Error(), "watched already") {
+	_, err := newWatcher(d.watcher.job, d.watcher.Options, nil)
+	if err == nil || !strings.Contains(err.Error(), "watched already") {
 		t.Fatalf("a second watcher gave %v", err)
 	}
 }

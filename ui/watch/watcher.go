@@ -58,14 +58,20 @@ func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error)
 		return nil, err
 	}
 	lock := flock.New(atomicfile.StatePath(j.Path, j.Name()+".watch.lock"), flock.SetPermissions(0o666))
-	if held, err := lock.TryLock(); err != nil {
+	held, err := lock.TryLock()
+	if err != nil {
 		return nil, fmt.Errorf("%s: cannot lock the job: %w; check that you may write to its folder", j.Path, err)
-	} else if !held {
+	}
+	if !held {
 		return nil, fmt.Errorf("%s: the job is being watched already; stop the other tieout watch first", j.Path)
 	}
 	return &watcher{
-		Options: options, job: j, turn: turn, lock: lock, attempts: map[string]*attempt{},
-		state: loadState(atomicfile.StatePath(j.Path, j.Name()+".watch.json")),
+		Options:  options,
+		job:      j,
+		turn:     turn,
+		lock:     lock,
+		attempts: map[string]*attempt{},
+		state:    loadState(atomicfile.StatePath(j.Path, j.Name()+".watch.json")),
 	}, nil
 }
 
@@ -103,8 +109,8 @@ func (w *watcher) refresh(ctx context.Context) error {
 	return nil
 }
 
-// look does whatever is due, and reports whether some delivery is still settling.
-func (w *watcher) look(ctx context.Context) (settling bool) {
+// poll does whatever is due, and reports whether some delivery is still settling.
+func (w *watcher) poll(ctx context.Context) (settling bool) {
 	if err := w.refresh(ctx); err != nil {
 		if ctx.Err() == nil && err.Error() != w.trouble {
 			w.fail(ctx, w.dateAt(w.wall(w.Now())), err.Error(), err)
@@ -120,7 +126,8 @@ func (w *watcher) look(ctx context.Context) (settling bool) {
 	for _, d := range w.late(now, due) {
 		date := d.date.Format(time.DateOnly)
 		message := date + " is late: still waiting for " + words.List(d.missing)
-		if w.state.first("late "+date, now) {
+		isNews := w.state.remember("late "+date, now)
+		if isNews {
 			w.log(message)
 			w.call(ctx, event{date: d.date, result: "late", message: message})
 		}
@@ -134,7 +141,7 @@ func (w *watcher) look(ctx context.Context) (settling bool) {
 		}
 		a := w.attempts[name]
 		if a == nil || a.stamp != stamp {
-			a = (&attempt{stamp: stamp})
+			a = &attempt{stamp: stamp}
 			if d.missing == nil && d.files != nil {
 				a.notBefore = now.Add(w.settle())
 			} else if d.missing != nil && d.newest().After(now.Add(-day)) {
@@ -204,10 +211,9 @@ func (w *watcher) resume(ctx context.Context) {
 	if s == nil {
 		return
 	}
-	at := slices.IndexFunc(
-		w.history.Runs,
-		func(run *history.Run) bool { return run.ID > s.After && run.Date.Equal(s.Date) },
-	)
+	at := slices.IndexFunc(w.history.Runs, func(run *history.Run) bool {
+		return run.ID > s.After && run.Date.Equal(s.Date)
+	})
 	if at < 0 || w.history.On(s.Date) != w.history.Runs[at] {
 		w.state.Started = nil // it was not recorded, or has been run again since
 		return
@@ -237,20 +243,13 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 		// A bad feed stays bad until it changes, but a database or a disk may come back.
 		const firstWait, mostDoublings = time.Minute, 6
 		a.notBefore = w.Now().Add(firstWait << min(a.failures, mostDoublings))
-		a.failures = a.failures + 1
+		a.failures++
 		w.fail(ctx, date, a.stamp, err)
 		return
 	}
 	run, r := outcome.Run, outcome.Review
-	message := fmt.Sprintf(
-		"%s: %s, %s open, %s explained; paired %s, overall %s",
-		run,
-		run.Status,
-		words.Number(run.Open),
-		words.Number(run.Explained),
-		run.Cells.Paired(),
-		run.Cells.Overall(),
-	)
+	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status,
+		words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
 	w.log(message)
 	for _, n := range append(r.AllNotes(), outcome.Remarks...) {
 		w.log("note: " + n.String())
@@ -271,7 +270,9 @@ func (w *watcher) fail(ctx context.Context, date time.Time, what string, err err
 	w.summary.Failed = true
 	message := date.Format(time.DateOnly) + " failed: " + err.Error()
 	w.log(message)
-	if w.state.first("failed "+date.Format(time.DateOnly)+" "+strconv.FormatUint(xxh3.HashString(what), 16), w.Now()) {
+	hash := strconv.FormatUint(xxh3.HashString(what), 16)
+	isNews := w.state.remember("failed "+date.Format(time.DateOnly)+" "+hash, w.Now())
+	if isNews {
 		w.call(ctx, event{date: date, result: "error", message: message})
 	}
 }
