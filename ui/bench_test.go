@@ -50,12 +50,18 @@ func BenchmarkMillion(b *testing.B) {
 	// Until the first hits are drawn, with the debounce.
 	for name, text := range map[string]string{"many": "billed", "last": "t0499999", "fuzzy": "pndg", "none": "zebra"} {
 		run("find/"+name, func() {
-			for d.burst("/" + text); d.differences.Busy() && !strings.Contains(d.text(), " 1 of ") || strings.Contains(d.text(), "of 1,000,000"); {
+			d.burst("/" + text)
+			for d.differences.Busy() && !strings.Contains(d.text(), " 1 of ") || strings.Contains(d.text(), "of 1,000,000") {
 				d.step()
 			}
 		}, func() { d.press("esc") })
 	}
-	for name, text := range map[string]string{"many": "gap > 10", "last": `left.id == "T0499999"`, "none": `column == "amount" && left.amount * 2 < 0`} {
+	formulas := map[string]string{
+		"many": "gap > 10",
+		"last": `left.id == "T0499999"`,
+		"none": `column == "amount" && left.amount * 2 < 0`,
+	}
+	for name, text := range formulas {
 		run("formula/"+name, func() {
 			d.burst("=").send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
 			for d.differences.Busy() && strings.Contains(d.text(), "of 1,000,000") {
@@ -63,11 +69,10 @@ func BenchmarkMillion(b *testing.B) {
 			}
 		}, func() { d.press("esc") })
 	}
-	run(
-		"frame/columns",
-		func() { d.burst("Columns") },
-		func() { d.settle().press("Differences").show(d.review); d.settle() },
-	)
+	run("frame/columns", func() { d.burst("Columns") }, func() {
+		d.settle().press("Differences").show(d.review)
+		d.settle()
+	})
 	run("filter/menu", func() { d.press("f") }, func() { d.press("esc") })
 	d.press("f", "amount")
 	run("filter/apply", func() { d.press("enter") }, func() { d.press("esc", "f", "amount") })

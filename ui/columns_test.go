@@ -14,20 +14,15 @@ func onColumns(t *testing.T, ours, theirs string) *driver {
 func TestColumnFigures(t *testing.T) {
 	d := onColumns(t, legacy, replica).shows("# id key", "• amount ━━×××××··· 33.33% 25.00% 2")
 	d.press("1", "tx", "enter", "Columns", "/amount", "enter", "i")
-	d.shows(
-		"1 equal × 2 different (1 open) · 1 not compared",
-		"total 1,352.50 2,065.51",
-		"gap +713.01",
-		"open +720.00",
-		"explained +0.01",
-		"unpaired rows -7.00",
-	)
+	d.shows("1 equal × 2 different (1 open) · 1 not compared", "total 1,352.50 2,065.51", "gap +713.01", "open +720.00",
+		"explained +0.01", "unpaired rows -7.00")
 	d.press("esc", "enter").shows("open · column amount", "› • 2 amount", "1 of 1")
 	d.press("Columns", "esc", "s", "most", "enter").shows("› • client", "most open first")
 }
 
 func TestColumnEdits(t *testing.T) {
-	const ours, theirs = "id,name,amount,code\n1,Acme,1.00,1.1\n2,Bolt,2.00,2\n", "id,name,amount,code\n1,ACME,1.01,1.10\n2,Bolt,2.50,2\n"
+	const ours = "id,name,amount,code\n1,Acme,1.00,1.1\n2,Bolt,2.00,2\n"
+	const theirs = "id,name,amount,code\n1,ACME,1.01,1.10\n2,Bolt,2.50,2\n"
 	for _, c := range []struct {
 		why              string
 		keys             []string
@@ -80,12 +75,10 @@ func TestColumnEditTypedAheadSavesTheJob(t *testing.T) {
 }
 
 func TestMapping(t *testing.T) {
-	const ours, theirs = "id,coupon,owner\n1,4.25,Ann\n2,3.5,Bob\n3,1.75,Cy\n", "id,zz,x9,extra\n1,Ann,4.25,a\n2,Bob,3.5,b\n3,Cy,1.75,c\n"
-	d := onColumns(
-		t,
-		ours,
-		theirs,
-	).press("m").
+	const ours = "id,coupon,owner\n1,4.25,Ann\n2,3.5,Bob\n3,1.75,Cy\n"
+	const theirs = "id,zz,x9,extra\n1,Ann,4.25,a\n2,Bob,3.5,b\n3,Cy,1.75,c\n"
+	d := onColumns(t, ours, theirs).
+		press("m").
 		shows(`Every source has "id"`).
 		press("j").
 		shows("not in theirs", "maybe x9: the same values")

@@ -24,7 +24,10 @@ func (m *model) commonKeys() []keys.Group {
 		tabs = append(tabs, keys.Binding{Keys: strconv.Itoa(i + 1), Help: "Go to " + s.Title(), Do: func() { m.current = s }})
 	}
 	turn := func(by int) func() {
-		return func() { m.current = m.screens[(slices.Index(m.screens, m.current)+by+len(m.screens))%len(m.screens)] }
+		return func() {
+			at := slices.Index(m.screens, m.current)
+			m.current = m.screens[(at+by+len(m.screens))%len(m.screens)]
+		}
 	}
 	return []keys.Group{{Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
 		{Keys: "tab", Help: "Next screen", Do: turn(1)},
@@ -70,7 +73,8 @@ func (m *model) openPalette() {
 	m.Open(picker.New("Commands", items))
 }
 
-const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
+const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   " +
+	"+ marked   ≠ differs   ◆ outlier   ★ golden value   " +
 	"3d~ 3 days old, values changed   = every cell agrees   " +
 	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
@@ -99,10 +103,8 @@ func (m *model) openHelp() {
 func helpBlock(group keys.Group) []draw.Line {
 	lines := []draw.Line{draw.Text(theme.Strong, group.Title)}
 	for _, binding := range group.Bindings {
-		lines = append(
-			lines,
-			draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16).Add(theme.Plain, binding.Help),
-		)
+		labels := draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16)
+		lines = append(lines, labels.Add(theme.Plain, binding.Help))
 	}
 	return append(lines, nil)
 }

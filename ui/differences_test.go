@@ -51,18 +51,20 @@ func TestTagFields(t *testing.T) {
 		saved, want string
 	}{
 		{"a verdict is free text", []string{"tab", "late feed"}, "1 amount|pinned|LATE_FEED|x", "4 open"},
-		{"half a name must not explain away what was meant to stay open", []string{"tab", "inv"}, "1 amount|pinned|INVESTIGATING|x", "? 1 amount"},
+		{
+			"half a name must not explain away what was meant to stay open",
+			[]string{"tab", "inv"}, "1 amount|pinned|INVESTIGATING|x", "? 1 amount",
+		},
 		{"the arrows offer verdicts", []string{"tab", "right", "right"}, "1 amount|pinned|THEIR_BUG|x", "4 open"},
 		{"any value", []string{"tab", "tab", "right"}, "1 amount|any-value|KNOWN|x", "4 open"},
-		{"a pattern takes the whole column", []string{"tab", "tab", "left"}, "* amount|pattern|KNOWN|x", "Tagged 2 differences"},
+		{
+			"a pattern takes the whole column",
+			[]string{"tab", "tab", "left"}, "* amount|pattern|KNOWN|x", "Tagged 2 differences",
+		},
 	} {
 		t.Run(c.why, func(t *testing.T) {
-			open(
-				t,
-				"id",
-				legacy,
-				replica,
-			).press("tx").
+			open(t, "id", legacy, replica).
+				press("tx").
 				press(c.keys...).
 				press("enter").
 				saved(c.saved).
@@ -72,12 +74,8 @@ func TestTagFields(t *testing.T) {
 }
 
 func TestPatternIsPreviewedAndCanBeRetagged(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		legacy,
-		replica,
-	).press("tx", "tab", "inv", "tab", "left").
+	d := open(t, "id", legacy, replica).
+		press("tx", "tab", "inv", "tab", "left").
 		shows("Covers 2 differences", "stays open")
 	d.press("enter", "g", "tsolved", "tab", "kno", "tab", "left", "enter").
 		saved("* amount|pattern|KNOWN|solved").
@@ -153,7 +151,7 @@ func TestWideRecord(t *testing.T) {
 	file := func(changed string) string {
 		header, row := "id", "1"
 		for c := range 200 {
-			header = header + fmt.Sprintf(",c%d", c)
+			header += fmt.Sprintf(",c%d", c)
 			row = row + "," + map[bool]string{true: changed, false: "same"}[c >= 100]
 		}
 		return header + "\n" + row + "\n"
@@ -178,11 +176,20 @@ func TestKindsOfResult(t *testing.T) {
 		why, key, left, right string
 		want                  []string
 	}{
-		{"a match gives its counts", "id", legacy, legacy, []string{"Everything ties out", "4 rows and 12 cells", "paired 100.00%, overall 100.00%"}},
+		{
+			"a match gives its counts", "id", legacy, legacy,
+			[]string{"Everything ties out", "4 rows and 12 cells", "paired 100.00%, overall 100.00%"},
+		},
 		{"no rows prove nothing", "id", "id,x\n", "id,x\n", []string{"The result is empty", "not a match"}},
-		{"a column has no record", "id", "id,x,y\n1,a,b\n", "id,x\n1,a\n", []string{"(column) y present missing", "✗ missing right b.csv"}},
+		{
+			"a column has no record", "id", "id,x,y\n1,a,b\n", "id,x\n1,a\n",
+			[]string{"(column) y present missing", "✗ missing right b.csv"},
+		},
 		{"repeats are told apart", "id", "id,x\n1,a\n1,b\n", "id,x\n1,a\n1,c\n", []string{"1 #1 x b c"}},
-		{"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n", []string{"whole rows are compared", "a / b #1 (row) present missing"}},
+		{
+			"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n",
+			[]string{"whole rows are compared", "a / b #1 (row) present missing"},
+		},
 		{"a found key is named", "", legacy, replica, []string{`the key "id" was found`}},
 		{"what cannot be seen is drawn", "id", "id,x\n1,a  b\u00a0c \n", "id,x\n1,\n", []string{"a··b␣c· ∅"}},
 	} {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -99,10 +98,16 @@ func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
 				m.startExport(r, path, only)
 			default:
 				form.Reopen()
-				m.dialogs = slices.Concat(m.dialogs, []dialog.Dialog{form, &dialog.Confirm{
-					Title: "Replace the file?", Text: []draw.Line{draw.Text(theme.Plain, path+" exists already.")}, Verb: "replace",
-					Yes: func() { form.Close(); m.startExport(r, path, only) },
-				}})
+				m.Open(form)
+				m.Open(&dialog.Confirm{
+					Title: "Replace the file?",
+					Text:  []draw.Line{draw.Text(theme.Plain, path+" exists already.")},
+					Verb:  "replace",
+					Yes: func() {
+						form.Close()
+						m.startExport(r, path, only)
+					},
+				})
 			}
 		}
 	}})
@@ -122,7 +127,7 @@ func (m *model) startExport(r *review.Review, path string, only *bitset.Set) {
 		err := reports.Export(ctx, r, path, positions)
 		abandoned := ctx.Err() != nil
 		return func() {
-			m.export = (exporter{})
+			m.export = exporter{}
 			switch {
 			case err == nil:
 				m.Say("Exported " + path + ".")

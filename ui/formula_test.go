@@ -19,12 +19,8 @@ func TestFormulaFilterFollowsTags(t *testing.T) {
 }
 
 func TestPatternWithFormula(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		legacy,
-		replica,
-	).press("Suppressions", "+", "tab", "tab", "tab", "gapp < 1").
+	d := open(t, "id", legacy, replica).
+		press("Suppressions", "+", "tab", "tab", "tab", "gapp < 1").
 		shows(`did you mean "gap"?`)
 	d.press("ctrl+u", "gap < 1").
 		shows("Covers 1 difference").
@@ -34,7 +30,8 @@ func TestPatternWithFormula(t *testing.T) {
 }
 
 func TestProof(t *testing.T) {
-	const rule = "tables: {log: log.csv}\nverdicts:\n  - {name: REPRICED, reason: the desk did, when: 'column == \"amount\"', proof: {table: log, match: {id: id}}}\n"
+	const rule = "tables: {log: log.csv}\nverdicts:\n" +
+		"  - {name: REPRICED, reason: the desk did, when: 'column == \"amount\"', proof: {table: log, match: {id: id}}}\n"
 	d := openJob(t, twoSources+rule, "a.csv", legacy, "b.csv", replica, "log.csv", "id,by\n1,Ito\n").shows("N no proof")
 	d.press("N").
 		shows("› ? 2 amount", "REPRICED?", "1 of 1", "Rule REPRICED: the desk did; no evidence was found").

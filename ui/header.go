@@ -25,11 +25,8 @@ func (m *model) header() []draw.Line {
 	counts := m.counts()
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
-		m.frame.leftOut = draw.Spread(
-			key,
-			widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil),
-			m.width-1,
-		)
+		sources := widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil)
+		m.frame.leftOut = draw.Spread(key, sources, m.width-1)
 		right := draw.Join(counts, rates)
 		if right.Width()+len(" tieout ") > m.width {
 			right = draw.Join(counts[:1], rates)
@@ -44,10 +41,7 @@ func (m *model) header() []draw.Line {
 		m.width-rates.Width(),
 		draw.Join(named, m.sources(true, " rows")),
 		draw.Join(name, m.sources(true, "")),
-		draw.Join(
-			named,
-			m.sources(false, " rows"),
-		),
+		draw.Join(named, m.sources(false, " rows")),
 		draw.Join(name, m.sources(false, "")),
 		named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")),
 	)
@@ -100,7 +94,8 @@ func (m *model) sources(withFiles bool, unit string) draw.Line {
 // tabs draws the screens. If their titles do not all fit, the others are cut short.
 func (m *model) tabs() (line draw.Line) {
 	for _, letters := range []int{m.width, 3, 0} {
-		line, m.frame.tabEnds = draw.Space(1), nil
+		line = draw.Space(1)
+		m.frame.tabEnds = nil
 		for i, s := range m.screens {
 			title := s.Title()
 			if s == m.current {

@@ -26,13 +26,8 @@ func record(tb testing.TB, feeds ...string) {
 func withPast(t *testing.T) *driver {
 	t.Helper()
 	inFolder(t, "j.tieout.yaml", twoSources, "a.csv", "id,n\n1,10\n2,20\n3,30\n4,40\n")
-	record(
-		t,
-		"id,n\n1,10\n2,20\n3,30\n4,40\n",
-		"id,n\n2,20\n1,10\n3,30\n4,40\n",
-		"id,n\n1,11\n2,20\n3,30\n4,40\n",
-		"id,n\n1,11\n2,21\n3,31\n4,40\n",
-	)
+	record(t, "id,n\n1,10\n2,20\n3,30\n4,40\n", "id,n\n2,20\n1,10\n3,30\n4,40\n", "id,n\n1,11\n2,20\n3,30\n4,40\n",
+		"id,n\n1,11\n2,21\n3,31\n4,40\n")
 	write(t, "b.csv", "id,n\n1,11\n2,22\n3,30\n4,41\n")
 	return drive(t, jobRequest(t, today)).settle()
 }
@@ -47,9 +42,8 @@ func TestAgesOfDifferences(t *testing.T) {
 }
 
 func TestHistory(t *testing.T) {
-	d := withPast(
-		t,
-	).press("History").
+	d := withPast(t).
+		press("History").
 		shows("open ··▃█ 0 → 3 over 4 days", "streak ✓✓✗✗ 0 of 10 clean days", "broken by 2027-02-26 Fri")
 	d.shows("› • now ◂ shown 3", "✓ 2027-02-24 Wed 2 0", "1 new 1 recurring 1 changed 1 resolved")
 	d.press("f", "resolved", "enter").

@@ -11,13 +11,13 @@ import (
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
+// wordKeys move through or delete a word of the text in a dialog.
+var wordKeys = []string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"}
+
 // keystrokes takes apart keys that arrived together. Text pasted into a dialog stays text.
 func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
 	inDialog := m.dialog() != nil
-	editsWord := slices.Contains(
-		[]string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"},
-		key.String(),
-	)
+	editsWord := slices.Contains(wordKeys, key.String())
 	if inDialog && (key.Paste || editsWord) {
 		return []tea.KeyMsg{key}
 	}
@@ -50,8 +50,14 @@ func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
 // that the same keys do the same however fast they are typed.
 func (m *model) receive(msg tea.Msg) {
 	key, isKey := msg.(tea.KeyMsg)
+	if isKey {
+		wasUrgent := keys.Dispatch(m.urgentKeys(), key.String())
+		if wasUrgent {
+			return
+		}
+	}
 	switch {
-	case isKey && keys.Dispatch(m.urgentKeys(), key.String()), m.quitting:
+	case m.quitting:
 	case !m.waiting() && len(m.held) == 0:
 		m.handle(msg)
 	case isKey:
@@ -89,7 +95,11 @@ func (m *model) handle(msg tea.Msg) {
 		if m.review == nil {
 			m.status.failure = nil
 		}
-		if key.Paste || !keys.Dispatch(d.Keys(), key.String()) {
+		bound := false
+		if !key.Paste {
+			bound = keys.Dispatch(d.Keys(), key.String())
+		}
+		if !bound {
 			d.Type(key)
 		}
 		return
@@ -102,7 +112,13 @@ func (m *model) handle(msg tea.Msg) {
 }
 
 func (m *model) mouse(mouse tea.MouseMsg) {
-	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelDown: 1, tea.MouseButtonWheelUp: -1}[mouse.Button]
+	wheel := 0
+	switch mouse.Button {
+	case tea.MouseButtonWheelDown:
+		wheel = 1
+	case tea.MouseButtonWheelUp:
+		wheel = -1
+	}
 	if mouse.Action != tea.MouseActionPress || wheel == 0 && mouse.Button != tea.MouseButtonLeft {
 		return
 	}
@@ -112,8 +128,10 @@ func (m *model) mouse(mouse tea.MouseMsg) {
 		d = nil
 	}
 	switch clickable, ok := d.(interface{ Click(y int) }); {
-	case d != nil && wheel != 0:
-		keys.Dispatch(d.Keys(), map[int]string{1: "down", -1: "up"}[wheel])
+	case d != nil && wheel > 0:
+		keys.Dispatch(d.Keys(), "down")
+	case d != nil && wheel < 0:
+		keys.Dispatch(d.Keys(), "up")
 	case ok:
 		clickable.Click(mouse.Y - m.frame.dialogTop)
 	case d != nil:

@@ -34,7 +34,8 @@ func (m *model) load() {
 	if m.quitting {
 		return
 	}
-	old, request, doing := m.review, m.request, "Reloading"
+	old, request := m.review, m.request
+	doing := "Reloading"
 	if old == nil {
 		doing = "Comparing " + words.List(request.Job.SourceNames())
 	}
@@ -88,7 +89,10 @@ func (m *model) tick(ctx context.Context, l *loading) {
 		case <-ctx.Done():
 			return func() {}
 		case <-time.After(tickInterval):
-			return func() { l.ticks++; m.tick(ctx, l) }
+			return func() {
+				l.ticks++
+				m.tick(ctx, l)
+			}
 		}
 	})
 }

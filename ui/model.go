@@ -197,7 +197,9 @@ func (m *model) show(r *review.Review) {
 
 // quit leaves once everything that was asked for is on disk.
 func (m *model) quit() {
-	m.quitting, m.held, m.dialogs = true, nil, nil
+	m.quitting = true
+	m.held = nil
+	m.dialogs = nil
 	if m.loading != nil {
 		m.stopLoading()
 	}

@@ -19,12 +19,24 @@ func TestKeysTypedAhead(t *testing.T) {
 		why         string
 		keys, saved []string
 	}{
-		{"each tag lands on the next difference", []string{"ta\rtb\r"}, []string{"1 amount|pinned|KNOWN|a", "1 status|pinned|KNOWN|b"}},
+		{
+			"each tag lands on the next difference",
+			[]string{"ta\rtb\r"},
+			[]string{"1 amount|pinned|KNOWN|a", "1 status|pinned|KNOWN|b"},
+		},
 		{"a tag waits for the search before it", []string{"/chen\rtq\r"}, []string{"3 client|pinned|KNOWN|q"}},
 		{"and for the filter", []string{"fstatus\rta\r"}, []string{"1 status|pinned|KNOWN|a"}},
 		{"undo comes in its turn", []string{"ta\rtb\rutc\r"}, []string{"1 amount|pinned|KNOWN|a", "1 status|pinned|KNOWN|c"}},
-		{"what a pattern covers is skipped", []string{"ta\t\t", "left", "\rjtb\r"}, []string{"* amount|pattern|KNOWN|a", "3 client|pinned|KNOWN|b"}},
-		{"another screen sees the edits before it", []string{"ta\rtb\r", "Suppressions", "gd"}, []string{"1 status|pinned|KNOWN|b"}},
+		{
+			"what a pattern covers is skipped",
+			[]string{"ta\t\t", "left", "\rjtb\r"},
+			[]string{"* amount|pattern|KNOWN|a", "3 client|pinned|KNOWN|b"},
+		},
+		{
+			"another screen sees the edits before it",
+			[]string{"ta\rtb\r", "Suppressions", "gd"},
+			[]string{"1 status|pinned|KNOWN|b"},
+		},
 	} {
 		t.Run(c.why, func(t *testing.T) {
 			d := begin(t, "id", legacy, replica).burst(c.keys...).burst("q").settle().saved(c.saved...)
@@ -139,7 +151,8 @@ func TestEveryFrameIsSafe(t *testing.T) {
 		checkFrames(t, open(t, "id", append(files, files[0], files[0])...).press("jtwhy", "enter"))
 	})
 	t.Run("a job with rules and a past", func(t *testing.T) {
-		const text = "key: [id]\ngolden: {prefer: [b]}\nsources:\n  a: {path: a.csv, rules: [{when: n == 3, reject: \"no\\e\"}]}\n  b: b.csv\n  c: c.csv\n"
+		const text = "key: [id]\ngolden: {prefer: [b]}\nsources:\n" +
+			"  a: {path: a.csv, rules: [{when: n == 3, reject: \"no\\e\"}]}\n  b: b.csv\n  c: c.csv\n"
 		inFolder(t, "j.tieout.yaml", text, "a.csv", files[0], "c.csv", files[2])
 		record(t, files[0], files[1])
 		checkFrames(t, drive(t, jobRequest(t, today)).settle())
@@ -148,16 +161,8 @@ func TestEveryFrameIsSafe(t *testing.T) {
 
 func checkFrames(t *testing.T, d *driver) {
 	base := d.review
-	keys := append(
-		strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""),
-		"enter",
-		"enter",
-		"esc",
-		"esc",
-		"tab",
-		"right",
-		"pgdown",
-	)
+	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab",
+		"right", "pgdown")
 	rapid.Check(t, func(t *rapid.T) {
 		width := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width")
 		height := rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")

@@ -18,11 +18,12 @@ type Resolver func(start.Choice) (reconcile.Request, error)
 // startWith has the workbench begin on the start screen.
 func (m *model) startWith(resolve Resolver) {
 	m.start = start.New(m, func(choice start.Choice) {
-		if request, err := resolve(choice); err != nil {
+		request, err := resolve(choice)
+		if err != nil {
 			m.startAgain(err)
-		} else {
-			m.open(choice.Apply(request))
+			return
 		}
+		m.open(choice.Apply(request))
 	})
 }
 
@@ -36,21 +37,25 @@ func (m *model) startAgain(err error) {
 }
 
 func (m *model) open(request reconcile.Request) {
-	m.request, m.fatal = request, nil
+	m.request = request
+	m.fatal = nil
 	m.load()
 }
 
 // opened ends the first load: with the workbench, a question, or the error.
 func (m *model) opened(r *review.Review, err error) {
-	switch {
-	case err == nil:
+	if err == nil {
 		m.show(r)
 		if m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
 			columns.OpenKey(m, r)
 		}
-	case start.Ask(m, m.request, err, m.open):
-		// It stands if there is no answer. Keys typed ahead were not meant as one.
-		m.fatal, m.held = err, nil
+		return
+	}
+	asked := start.Ask(m, m.request, err, m.open)
+	switch {
+	case asked:
+		m.fatal = err // it stands if there is no answer
+		m.held = nil  // keys typed ahead were not meant as one
 	case m.start != nil:
 		m.startAgain(err)
 	default:
@@ -65,10 +70,8 @@ func (m *model) opening() []draw.Line {
 			return nil
 		}
 		title := draw.Text(theme.Accent, "tieout").Add(theme.Plain, "  "+m.loading.doing)
-		return append(
-			draw.Centre([]draw.Line{title, nil, m.loading.view()}, m.width, m.height-1),
-			keys.Footer(m.urgentKeys(), m.width),
-		)
+		body := draw.Centre([]draw.Line{title, nil, m.loading.view()}, m.width, m.height-1)
+		return append(body, keys.Footer(m.urgentKeys(), m.width))
 	}
 	d := m.dialog()
 	if d == nil {

@@ -37,10 +37,9 @@ func TestTheDemoIsSixCauses(t *testing.T) {
 	}
 	pressed := 0
 	press := func(keys ...string) *driver { pressed += len(keys); return d.press(keys...) }
-	press(
-		"2",
-	).shows("6 patterns", "commission Rounding, by 0.01 at most", "invoice Empty in replica: status=SCHEDULED", "due_on 1 day earlier in replica",
-		"cost_centre Leading zeros lost in replica", `status "PENDING" → "BILLED" in replica`, "(rows) Missing from replica: status=CANCELLED")
+	press("2").shows("6 patterns", "commission Rounding, by 0.01 at most", "invoice Empty in replica: status=SCHEDULED",
+		"due_on 1 day earlier in replica", "cost_centre Leading zeros lost in replica",
+		`status "PENDING" → "BILLED" in replica`, "(rows) Missing from replica: status=CANCELLED")
 
 	press("w", "right").shows("commission: {tolerance: 0.01}", "Just these")
 	press("enter")
@@ -67,12 +66,8 @@ const (
 )
 
 func TestRankingAndBrowsingPatterns(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		ledger,
-		bank,
-	).press("Patterns").
+	d := open(t, "id", ledger, bank).
+		press("Patterns").
 		shows(`› • 3 state "NEW" → "SENT" in right`, "2 amount Sign flipped in right 24.00")
 	d.press("s").shows("by money", "› • 1 amount No common cause 983.00")
 	d.press("/sign", "enter").hides("No common cause").shows("1 5 -5 -10")
@@ -81,12 +76,8 @@ func TestRankingAndBrowsingPatterns(t *testing.T) {
 
 func TestTaggingPatterns(t *testing.T) {
 	// The keys arrive before the patterns are found.
-	d := begin(
-		t,
-		"id",
-		ledger,
-		bank,
-	).burst("Patterns", "jtwhy\r").
+	d := begin(t, "id", ledger, bank).
+		burst("Patterns", "jtwhy\r").
 		settle().
 		saved("1 amount|pinned|SIGN_FLIP|why", "2 amount|pinned|SIGN_FLIP|why")
 	d.shows("› • 1 amount No common cause", "✓ 2 amount Sign").press("u").saved().shows("› • 2 amount Sign")
@@ -101,12 +92,8 @@ func TestTaggingPatterns(t *testing.T) {
 }
 
 func TestARuleThatCoversMoreMustBeSeen(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		ledger,
-		bank,
-	).press("Patterns", "w", "right").
+	d := open(t, "id", ledger, bank).
+		press("Patterns", "w", "right").
 		shows("+ SENT: NEW", "! It makes 1 new difference").
 		press("esc")
 	d.press("j", "w").
@@ -123,12 +110,8 @@ func TestARuleThatCoversMoreMustBeSeen(t *testing.T) {
 }
 
 func TestConfirmingPairings(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		"id,v\nab,1\ncd,2\nef,3\nw,0\nx,0\ny,0\n",
-		"id,v\nAB,1\nCD,2\nEF,4\nw,0\nx,0\ny,0\n",
-	).press("Patterns").
+	d := open(t, "id", "id,v\nab,1\ncd,2\nef,3\nw,0\nx,0\ny,0\n", "id,v\nAB,1\nCD,2\nEF,4\nw,0\nx,0\ny,0\n").
+		press("Patterns").
 		shows("Keys differ in letter case", "3 likely pairs", "p pair")
 	d.press("p", "cd", "enter").shows("+ CD: cd", "Covers 2 differences").press("enter").shows("2 likely pairs")
 	d.press("p", "enter").shows("Paired, they show 1 new difference").press("enter", "r").shows("1 open").hides("likely")

@@ -32,10 +32,8 @@ func Run(ctx context.Context, session *review.Session, request reconcile.Request
 	}
 	for _, source := range j.Sources {
 		if slices.Contains(source.Given, input.Stdin) && term.IsTerminal(int(os.Stdin.Fd())) {
-			return nil, fmt.Errorf(
-				"source %s is standard input, but nothing is piped to it; pipe a table in, or give a file",
-				words.Quote(source.Name),
-			)
+			return nil, fmt.Errorf("source %s is standard input, but nothing is piped to it; pipe a table in, or give a file",
+				words.Quote(source.Name))
 		}
 	}
 	return run(ctx, session, request, nil)

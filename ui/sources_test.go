@@ -22,18 +22,16 @@ func openRuled(t *testing.T) *driver {
 }
 
 func TestSourcesAccountForEveryRow(t *testing.T) {
-	d := openRuled(
-		t,
-	).press("Sources").
+	d := openRuled(t).
+		press("Sources").
 		shows("› ! ours a.csv 2 1 1 1", "where line 6 4 1 3", "reject line 7 3 1 2", "a.csv:4 no amount")
 	d.press("j").shows("numbers as in 1.234,50", "Monthly export").press("x").shows("No row is rejected by theirs")
 	d.press("o").shows("only in theirs", "› • 2 (row)", "1 of 1").press("Sources", "kx").shows("› • 3 (rejected)")
 }
 
 func TestTrace(t *testing.T) {
-	d := openRuled(
-		t,
-	).shows("› • 2 (row)").
+	d := openRuled(t).
+		shows("› • 2 (row)").
 		press("T").
 		shows("2 through the rules", "ours a.csv:3", "✗ filtered out").
 		press("esc")
@@ -41,20 +39,13 @@ func TestTrace(t *testing.T) {
 	d.press("T", "9", "enter").shows(`no row of source "ours" has id "9"`).press("esc", "jT").shows("theirs has no rules")
 }
 
-const vendors = "key: [id]\nsources: {a: a.csv, b: b.csv, c: c.csv}\ngolden: {prefer: [c], columns: {price: majority}}\n"
+const vendors = "key: [id]\nsources: {a: a.csv, b: b.csv, c: c.csv}\n" +
+	"golden: {prefer: [c], columns: {price: majority}}\n"
 
 func openVendors(t *testing.T) *driver {
 	t.Helper()
-	return openJob(
-		t,
-		vendors,
-		"a.csv",
-		"id,price\n1,10\n2,20\n3,30\n",
-		"b.csv",
-		"id,price\n1,10\n2,21\n3,30\n",
-		"c.csv",
-		"id,price\n1,11\n2,22\n3,30\n",
-	)
+	return openJob(t, vendors, "a.csv", "id,price\n1,10\n2,20\n3,30\n", "b.csv", "id,price\n1,10\n2,21\n3,30\n", "c.csv",
+		"id,price\n1,11\n2,22\n3,30\n")
 }
 
 func TestGoldenChoice(t *testing.T) {

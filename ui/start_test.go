@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/muesli/termenv"
@@ -41,12 +40,13 @@ func writeBook(t *testing.T, path string, q1, q2 int) {
 	t.Helper()
 	book := excelize.NewFile()
 	for i, sheet := range []string{"Q1", "Q2"} {
-		_, err := book.NewSheet(sheet)
-		if err = errors.Join(
-			err,
-			book.SetSheetRow(sheet, "A1", &[]any{"id", "amount"}),
-			book.SetSheetRow(sheet, "A2", &[]any{1, []int{q1, q2}[i]}),
-		); err != nil {
+		if _, err := book.NewSheet(sheet); err != nil {
+			t.Fatal(err)
+		}
+		if err := book.SetSheetRow(sheet, "A1", &[]any{"id", "amount"}); err != nil {
+			t.Fatal(err)
+		}
+		if err := book.SetSheetRow(sheet, "A2", &[]any{1, []int{q1, q2}[i]}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -78,9 +78,8 @@ func TestStartWithFiles(t *testing.T) {
 
 func TestStartWithJobs(t *testing.T) {
 	inFolder(t, "a.csv", legacy, "b.csv", replica, "daily.tieout.yaml", twoSources, "broken.tieout.yaml", "kye: id\n")
-	onStart(
-		t,
-	).press("broken", "enter").
+	onStart(t).
+		press("broken", "enter").
 		shows(`did you mean "key"?`).
 		press("daily", "enter").
 		shows("daily", "5 open").
@@ -105,10 +104,8 @@ func TestEverySheetIsAskedFor(t *testing.T) {
 	if d := drive(t, request).settle().press("esc"); !d.exited || d.fatal == nil {
 		t.Errorf("with no answer the error must stand: exited %v", d.exited)
 	}
-	d := drive(
-		t,
-		request,
-	).burst("\r\r").
+	d := drive(t, request).
+		burst("\r\r").
 		settle().
 		shows("Which sheet of a.xlsx?").
 		press("Q2", "enter").
@@ -121,22 +118,12 @@ func TestEverySheetIsAskedFor(t *testing.T) {
 }
 
 func TestSpellingIsAskedFor(t *testing.T) {
-	d := open(
-		t,
-		"id",
-		"id,due\n1,2027-04-02\n",
-		"id,due\n1,02/04/2027\n",
-	).shows("Day first: 2027-04-02", "Month first: 2027-02-04", "b.csv:2")
+	d := open(t, "id", "id,due\n1,2027-04-02\n", "id,due\n1,02/04/2027\n").
+		shows("Day first: 2027-04-02", "Month first: 2027-02-04", "b.csv:2")
 	d.press("enter").shows("Everything ties out")
 
-	d = openJob(
-		t,
-		twoSources,
-		"a.csv",
-		"id,n\n1,1234\n",
-		"b.csv",
-		"id,n\n1,\"1,234\"\n",
-	).shows("It marks decimals: 1.234", "It marks thousands: 1234")
+	d = openJob(t, twoSources, "a.csv", "id,n\n1,1234\n", "b.csv", "id,n\n1,\"1,234\"\n").
+		shows("It marks decimals: 1.234", "It marks thousands: 1234")
 	d.press("down", "enter").
 		shows("Everything ties out", "add decimal_comma: false to source theirs").
 		press("r").

@@ -25,7 +25,8 @@ func (m *model) Say(message string) { m.status.message = message }
 
 // fail shows an error. It calls off a quit, as the analyst believes that their work is saved.
 func (m *model) fail(err error) {
-	m.status.failure, m.status.log = err, append(m.status.log, err.Error())
+	m.status.failure = err
+	m.status.log = append(m.status.log, err.Error())
 	if m.ctx.Err() != nil {
 		m.fatal = err
 	} else {
@@ -37,10 +38,8 @@ func (m *model) fail(err error) {
 func (m *model) notes() []note.Note {
 	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		notes = append(
-			notes,
-			note.Inform("key-found", "the key %s was found; K on the Columns screen chooses another", words.QuoteAll(names)),
-		)
+		const message = "the key %s was found; K on the Columns screen chooses another"
+		notes = append(notes, note.Inform("key-found", message, words.QuoteAll(names)))
 	}
 	return notes
 }
@@ -87,13 +86,8 @@ func (m *model) statusLines() []draw.Line {
 		return append(lines, find.View(m.width, m.height/6)...)
 	}
 	if m.status.message != "" && !m.quitting {
-		return append(
-			lines,
-			draw.Most(
-				draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1),
-				2,
-				m.width,
-			)...)
+		message := draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1)
+		return append(lines, draw.Most(message, 2, m.width)...)
 	}
 	return append(lines, m.activity().Cut(m.width))
 }

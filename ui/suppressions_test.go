@@ -25,9 +25,8 @@ func TestChange(t *testing.T) {
 }
 
 func TestWiden(t *testing.T) {
-	d := tagged(
-		t,
-	).press("w").
+	d := tagged(t).
+		press("w").
 		shows("Covers 1 difference").
 		press("enter").
 		saved("1 amount|any-value|KNOWN|cents", "1 status|pinned|KNOWN|late")

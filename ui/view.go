@@ -28,16 +28,8 @@ func (m *model) draw() {
 	var lines []draw.Line
 	switch {
 	case m.width < leastWidth || m.height < leastHeight:
-		lines = draw.Centre(
-			[]draw.Line{
-				draw.Text(
-					theme.Plain,
-					fmt.Sprintf("The window is too small: tieout needs %d×%d. q quits.", leastWidth, leastHeight),
-				),
-			},
-			m.width,
-			m.height,
-		)
+		message := fmt.Sprintf("The window is too small: tieout needs %d×%d. q quits.", leastWidth, leastHeight)
+		lines = draw.Centre([]draw.Line{draw.Text(theme.Plain, message)}, m.width, m.height)
 	case m.review != nil:
 		lines = m.workbench()
 	default:
@@ -48,7 +40,8 @@ func (m *model) draw() {
 
 func (m *model) workbench() []draw.Line {
 	header := m.header()
-	status, d := m.statusLines(), m.dialog()
+	status := m.statusLines()
+	d := m.dialog()
 	height := m.height - headerHeight - len(status) - 1
 	body := m.current.View(m.width, height)
 	groups := m.keys()

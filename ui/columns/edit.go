@@ -41,7 +41,8 @@ func (names chosen) revision(
 	took func(after *review.Review, name string) bool,
 ) *screen.Revision {
 	return &screen.Revision{
-		What: what + " of " + names.String(), Did: did,
+		What: what + " of " + names.String(),
+		Did:  did,
 		Edit: func(top *yamlfile.Node) {
 			for _, name := range names {
 				edit(name)(top)
@@ -55,12 +56,8 @@ func (names chosen) revision(
 
 // ask previews a revision that needs nothing but consent.
 func (s *Screen) ask(title string, about []draw.Line, revision *screen.Revision) {
-	screen.Revise(
-		s.host,
-		s.review,
-		&dialog.Form{Title: title, Verb: "save", About: about},
-		func() (*screen.Revision, error) { return revision, nil },
-	)
+	form := &dialog.Form{Title: title, Verb: "save", About: about}
+	screen.Revise(s.host, s.review, form, func() (*screen.Revision, error) { return revision, nil })
 }
 
 func remark(text string) []draw.Line { return []draw.Line{draw.Text(theme.Plain, text)} }
@@ -101,38 +98,27 @@ func (s *Screen) toggleIgnored(int) {
 
 // toggle turns a setting on, or off if all the chosen columns have it. Titles say what off and on do.
 func (s *Screen) toggle(setting, value string, has func(compare.ColumnOptions) bool, titles [2]string, about string) {
-	names, title := s.chosen(), titles[1]
+	names := s.chosen()
+	title := titles[1]
 	on := slices.ContainsFunc(names, func(name string) bool { return !has(s.review.ColumnSettings(name)) })
 	if !on {
-		value, title = "", titles[0]
+		value = ""
+		title = titles[0]
 	}
-	s.ask(
-		"Compare "+names.String()+" "+title,
-		remark(about),
-		names.revision("setting", "Comparing "+names.String()+" "+title,
-			func(name string) job.Edit { return job.SetColumn(name, setting, value) },
-			func(after *review.Review, name string) bool { return has(after.ColumnSettings(name)) == on }),
-	)
+	revision := names.revision("setting", "Comparing "+names.String()+" "+title,
+		func(name string) job.Edit { return job.SetColumn(name, setting, value) },
+		func(after *review.Review, name string) bool { return has(after.ColumnSettings(name)) == on })
+	s.ask("Compare "+names.String()+" "+title, remark(about), revision)
 }
 
 func (s *Screen) toggleText(int) {
-	s.toggle(
-		"type",
-		"text",
-		func(o compare.ColumnOptions) bool { return o.Text },
-		[2]string{"by value", "as text"},
-		"By value 1.10 equals 1.1; as text it does not.",
-	)
+	asText := func(o compare.ColumnOptions) bool { return o.Text }
+	s.toggle("type", "text", asText, [2]string{"by value", "as text"}, "By value 1.10 equals 1.1; as text it does not.")
 }
 
 func (s *Screen) toggleCase(int) {
-	s.toggle(
-		"ignore_case",
-		"true",
-		func(o compare.ColumnOptions) bool { return o.FoldCase },
-		[2]string{"with its case", "in any case"},
-		"In any case, ACME equals Acme.",
-	)
+	foldsCase := func(o compare.ColumnOptions) bool { return o.FoldCase }
+	s.toggle("ignore_case", "true", foldsCase, [2]string{"with its case", "in any case"}, "In any case, ACME equals Acme.")
 }
 
 func (s *Screen) openTolerance(int) {

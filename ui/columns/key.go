@@ -46,7 +46,8 @@ func OpenKey(host screen.Host, r *review.Review) {
 			return nil, errors.New("give at least one column")
 		}
 		return &screen.Revision{
-			What: "change of key", Did: "The key is " + words.List(key),
+			What: "change of key",
+			Did:  "The key is " + words.List(key),
 			Edit: func(top *yamlfile.Node) {
 				job.SetKey(key)(top)
 				for _, name := range key {

@@ -50,7 +50,9 @@ func (s *Screen) openMap(c int) {
 		for _, m := range s.review.Mappings(c, found.mappings) {
 			other := s.column(m.Other(c))
 			items = append(items, picker.Item{
-				Group: words.List(s.review.Result.Names(other.In)), Label: other.Name, Note: m.Evidence,
+				Group:  words.List(s.review.Result.Names(other.In)),
+				Label:  other.Name,
+				Note:   m.Evidence,
 				Choose: func() { s.askToMap([]review.Mapping{m}) },
 			})
 		}
@@ -79,9 +81,6 @@ func (s *Screen) askToMap(mappings []review.Mapping) {
 			Add(theme.Plain, from.Name+" → "+s.column(m.To).Name).Add(theme.Muted, "  "+m.Evidence))
 	}
 	count := words.Count(len(mappings), "column")
-	s.ask(
-		"Map "+count,
-		about,
-		&screen.Revision{What: "mapping of " + count, Did: "Mapped " + count, Edit: s.review.Renaming(mappings)},
-	)
+	revision := &screen.Revision{What: "mapping of " + count, Did: "Mapped " + count, Edit: s.review.Renaming(mappings)}
+	s.ask("Map "+count, about, revision)
 }

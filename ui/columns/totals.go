@@ -1,7 +1,6 @@
 package columns
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -40,7 +39,8 @@ func (s *Screen) totals(c, width int) []draw.Line {
 		style := theme.Plain
 		label := names[i]
 		if i > 2 {
-			style, label = theme.Muted, "  "+label
+			style = theme.Muted
+			label = "  " + label
 		}
 		for _, of := range amounts {
 			row = append(row, draw.Text(theme.Plain, amount(of[i], places, i > 1)))
@@ -63,17 +63,18 @@ func inBands(rows [][]draw.Line, width int) []draw.Line {
 		widths.Grow(row)
 	}
 	var lines []draw.Line
-	for from, each := 1, max(1, (width-widths[0])/(slices.Max(widths[1:])+grid.Gutter)); from < len(widths); from += each {
+	perBand := max(1, (width-widths[0])/(slices.Max(widths[1:])+grid.Gutter))
+	for from := 1; from < len(widths); from += perBand {
 		band := make([][]draw.Line, len(rows))
 		for y, row := range rows {
-			band[y] = slices.Concat(row[:1], row[from:min(from+each, len(row))])
+			band[y] = slices.Concat(row[:1], row[from:min(from+perBand, len(row))])
 		}
 		lines = append(lines, grid.Figures(band, 1, width)...)
 	}
 	return lines
 }
 
-func isZero(v table.Value) bool { return cmp.Or(string(v.Text), "0") == "0" }
+func isZero(v table.Value) bool { return len(v.Text) == 0 || string(v.Text) == "0" }
 
 // decimals returns how many decimal places the finest of some numbers has.
 func decimals(values []table.Value) (places int) {

@@ -26,20 +26,17 @@ func (s *Screen) table(width int) grid.Table {
 	}
 	barWidth := max(0, min(24, (width-60)/2))
 	return grid.Table{
-		Title: title, Headings: grid.Headings("column", "", "", "paired", "overall", "open"), Figures: 3,
-		Empty: screen.Empty(theme.Strong, "Nothing here", "esc goes back."),
+		Title:    title,
+		Headings: grid.Headings("column", "", "", "paired", "overall", "open"),
+		Figures:  3,
+		Empty:    screen.Empty(theme.Strong, "Nothing here", "esc goes back."),
 		Row: func(c int) (draw.Line, []draw.Line) {
 			column := s.column(c)
 			cells := []draw.Line{draw.Text(theme.Plain, column.Name), draw.Text(theme.Muted, s.setting(c)), nil, nil, nil, nil}
 			if column.Role == compare.Compared {
-				cells[2], cells[3], cells[4] = bar(
-					column.Cells,
-					barWidth,
-				), rate(
-					column.Cells.Paired(),
-				), rate(
-					column.Cells.Overall(),
-				)
+				cells[2] = bar(column.Cells, barWidth)
+				cells[3] = rate(column.Cells.Paired())
+				cells[4] = rate(column.Cells.Overall())
 			}
 			if open := s.count(c).Open; open > 0 {
 				cells[5] = draw.Text(theme.Bad, words.Number(open))
@@ -66,7 +63,11 @@ func bar(cells compare.CellCounts, width int) draw.Line {
 	if all == 0 || width < 4 {
 		return nil
 	}
-	uncompared := min(width-min(1, cells.Different), (cells.Uncompared*width+all-1)/all)
+	room := width
+	if cells.Different > 0 {
+		room--
+	}
+	uncompared := min(room, (cells.Uncompared*width+all-1)/all)
 	different := min(width-uncompared, (cells.Different*width+all-1)/all)
 	return draw.Text(theme.Good, strings.Repeat(equalPart, width-different-uncompared)).
 		Add(theme.Bad, strings.Repeat(differentPart, different)).Add(theme.Muted, strings.Repeat(uncomparedPart, uncompared))
@@ -92,7 +93,8 @@ func (s *Screen) unshared(c int) bool { return s.column(c).In.Len() < len(s.revi
 
 // setting says in a few words what sets a column apart.
 func (s *Screen) setting(c int) string {
-	r, column, settings := s.review.Result, s.column(c), s.review.ColumnSettings(s.column(c).Name)
+	r, column := s.review.Result, s.column(c)
+	settings := s.review.ColumnSettings(column.Name)
 	if column.Role == compare.Ignored {
 		return "ignored"
 	}
@@ -159,13 +161,8 @@ func (s *Screen) addSharing(facts *screen.Facts, c int) {
 	case !ready:
 		facts.Add("maybe", draw.Text(theme.Muted, "Looking for a column like it…"))
 	case best.Evidence != "":
-		facts.Add(
-			"maybe",
-			draw.Text(theme.Strong, s.column(best.Other(c)).Name).
-				Add(theme.Plain, ": "+best.Evidence).
-				Add(theme.Accent, "  m").
-				Add(theme.Muted, " maps it"),
-		)
+		suggestion := draw.Text(theme.Strong, s.column(best.Other(c)).Name).Add(theme.Plain, ": "+best.Evidence)
+		facts.Add("maybe", suggestion.Add(theme.Accent, "  m").Add(theme.Muted, " maps it"))
 	}
 }
 

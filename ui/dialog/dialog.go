@@ -66,7 +66,8 @@ func (r *Reader) Keys() []keys.Group {
 func (r *Reader) View(width, height int) []draw.Line {
 	width = min(width, 2*Width)
 	if width != r.width {
-		r.width, r.pager.Lines = width, r.Text(width-draw.FrameWidth)
+		r.width = width
+		r.pager.Lines = r.Text(width - draw.FrameWidth)
 	}
 	lines, scroll := r.pager.View(height - draw.FrameHeight)
 	pane := draw.Pane{Title: draw.Text(theme.Strong, r.Title), Scroll: scroll}

@@ -52,7 +52,8 @@ func (f *Form) Keys() []keys.Group {
 	if len(f.Fields) == 0 {
 		return []keys.Group{{Bindings: ends}}
 	}
-	field, choose := f.Fields[f.focus], ""
+	field := f.Fields[f.focus]
+	choose := ""
 	if field.choosing() {
 		choose = "choose"
 	}
@@ -148,10 +149,8 @@ func (f *Form) fieldLines(width, height int) []draw.Line {
 			top = max(0, len(lines)+1-height)
 		}
 		if !field.Hidden {
-			lines = append(
-				lines,
-				draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), field.view(i == f.focus).Clip(width-labelWidth)),
-			)
+			value := field.view(i == f.focus).Clip(width - labelWidth)
+			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), value))
 		}
 	}
 	return lines[top:min(len(lines), top+height)]

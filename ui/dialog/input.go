@@ -50,7 +50,8 @@ func (in *Input) View(hint string) draw.Line {
 	if in.editor == nil && in.offered != "" {
 		return draw.Text(theme.Selected, in.offered).Add(theme.Cursor, " ")
 	}
-	text, at := []rune(in.Text()), 0
+	text := []rune(in.Text())
+	at := 0
 	if in.editor != nil {
 		at = in.editor.Position()
 	}
@@ -58,7 +59,8 @@ func (in *Input) View(hint string) draw.Line {
 	rest := text[at:]
 	style := theme.Plain
 	if len(rest) == 0 {
-		rest, style = []rune(hint+" "), theme.Muted
+		rest = []rune(hint + " ")
+		style = theme.Muted
 	}
 	return before.Add(theme.Cursor, string(rest[:1])).Add(style, string(rest[1:]))
 }
@@ -115,8 +117,6 @@ func (f *Find) View(width, height int) (lines []draw.Line) {
 	if f.Input.Text() == "" {
 		hint = f.Hint
 	}
-	return append(
-		draw.Most(lines, height-1, width),
-		draw.Join(draw.Text(theme.Accent, " "+cmp.Or(f.Prompt, "/")+" "), f.Input.View(hint).Clip(width-3)),
-	)
+	prompt := draw.Text(theme.Accent, " "+cmp.Or(f.Prompt, "/")+" ")
+	return append(draw.Most(lines, height-1, width), draw.Join(prompt, f.Input.View(hint).Clip(width-3)))
 }

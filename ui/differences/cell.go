@@ -60,7 +60,8 @@ func storage(in *compare.Inspector, d *compare.Difference, source int, style the
 	types, formats := false, false
 	for other := range d.In.All() {
 		if other := in.Cell(d.Record, other, d.Column); cell.Type != table.Untyped && other.Type != table.Untyped {
-			types, formats = types || other.Type != cell.Type, formats || other.Format != cell.Format
+			types = types || other.Type != cell.Type
+			formats = formats || other.Format != cell.Format
 		}
 	}
 	var line draw.Line

@@ -61,9 +61,8 @@ func (c *listCells) row(i int) *listRow {
 // Rows draws some differences as a table with headings: key, column, each source's value, and gap.
 func Rows(r *compare.Result, positions []int) [][]draw.Line {
 	cells := newListCells(r)
-	rows := [][]draw.Line{
-		grid.Headings(slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})...),
-	}
+	headings := slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})
+	rows := [][]draw.Line{grid.Headings(headings...)}
 	for _, i := range positions {
 		row := cells.row(i)
 		rows = append(rows, slices.Concat([]draw.Line{row.key, row.column}, row.values, []draw.Line{row.gap}))
@@ -141,7 +140,8 @@ func (s *Screen) listView(width, height int) []draw.Line {
 		} else if withVerdict && ruling.Verdict() != suppress.Divergent {
 			verdict = draw.Text(theme.Muted, ruling.Verdict())
 		}
-		return symbolOf(ruling), append(append([]draw.Line{row.key, row.column}, values...), s.ageCell(i), gap, verdict)
+		return symbolOf(ruling), slices.Concat([]draw.Line{row.key, row.column}, values,
+			[]draw.Line{s.ageCell(i), gap, verdict})
 	}
 	if len(s.list.Rows) == 0 {
 		table.Empty = s.emptyList()
@@ -186,34 +186,18 @@ func (s *Screen) emptyList() []draw.Line {
 	case s.find.running:
 		return screen.Empty(theme.Muted, "Looking…")
 	case r.Empty() && (len(r.Differences) == 0 || !s.narrowed()):
-		return screen.Empty(
-			theme.Warning,
-			"! The result is empty",
+		return screen.Empty(theme.Warning, "! The result is empty",
 			"No source has a row, so nothing was compared. That is not a match.",
-			"Check the files, then press r to read them again.",
-		)
+			"Check the files, then press r to read them again.")
 	case len(r.Differences) == 0:
 		return screen.Empty(theme.Good, "✓ Everything ties out", agreement(r), rates)
 	case !s.narrowed():
-		return screen.Empty(
-			theme.Good,
-			"✓ Nothing is open",
-			words.Count(
-				len(r.Differences),
-				"difference",
-			)+" explained; press f to see "+words.Pick(
-				len(r.Differences),
-				"it.",
-				"them.",
-			),
-			rates,
-		)
+		n := len(r.Differences)
+		explained := words.Count(n, "difference") + " explained; press f to see " + words.Pick(n, "it.", "them.")
+		return screen.Empty(theme.Good, "✓ Nothing is open", explained, rates)
 	case s.find.text != "" && len(s.find.hits) > 0:
-		return screen.Empty(
-			theme.Strong,
-			"Nothing here",
-			"The filter hides "+words.Count(len(s.find.hits), "hit")+"; f changes it.",
-		)
+		hidden := words.Count(len(s.find.hits), "hit")
+		return screen.Empty(theme.Strong, "Nothing here", "The filter hides "+hidden+"; f changes it.")
 	}
 	return screen.Empty(theme.Strong, "Nothing here", "No difference fits: "+s.terms(), "esc goes back.")
 }
@@ -222,12 +206,8 @@ func (s *Screen) emptyList() []draw.Line {
 func (s *Screen) narrowed() bool { return s.terms() != browse.StateOpen }
 
 func agreement(r *compare.Result) string {
-	text := fmt.Sprintf(
-		"%s and %s agree in %s",
-		words.Count(r.Rows.Paired, "row"),
-		words.Count(r.Cells.Compared, "cell"),
-		words.Count(len(r.Sources), "source"),
-	)
+	text := fmt.Sprintf("%s and %s agree in %s", words.Count(r.Rows.Paired, "row"),
+		words.Count(r.Cells.Compared, "cell"), words.Count(len(r.Sources), "source"))
 	if r.Cells.Respelled > 0 {
 		text += "; " + words.Number(r.Cells.Respelled) + " written differently"
 	}

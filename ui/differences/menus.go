@@ -41,8 +41,14 @@ func (s *Screen) filterItem(choice browse.Choice) picker.Item {
 		next = s.filter.With(choice.Facet, "")
 	}
 	return picker.Item{
-		Group: choice.Facet.String(), Label: cmp.Or(choice.Value, "all"), Note: words.Number(choice.Count), On: on,
-		Choose: func() { s.setFilter(next); s.list.MoveTo(0) },
+		Group: choice.Facet.String(),
+		Label: cmp.Or(choice.Value, "all"),
+		Note:  words.Number(choice.Count),
+		On:    on,
+		Choose: func() {
+			s.setFilter(next)
+			s.list.MoveTo(0)
+		},
 	}
 }
 
@@ -93,9 +99,8 @@ func (s *Screen) copyRows() {
 	for _, column := range r.Key {
 		keyNames = append(keyNames, r.Columns[column].Name)
 	}
-	rows := [][]string{
-		slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"}),
-	}
+	headings := slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"})
+	rows := [][]string{headings}
 	in := r.Inspect()
 	for _, i := range chosen {
 		d := &r.Differences[i]

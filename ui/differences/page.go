@@ -55,12 +55,12 @@ func (s *Screen) layOutPage(sub subject, width, height int) {
 	const quickly = 2000 // bytes of each value that can be laid out within a frame
 	p, view := s.page, *s.record
 	content := pageContent{
-		sub.Difference,
-		sub.ruling,
-		sub.ages,
-		sub.golden,
-		width - draw.FrameWidth,
-		height - draw.FrameHeight,
+		difference: sub.Difference,
+		ruling:     sub.ruling,
+		ages:       sub.ages,
+		golden:     sub.golden,
+		width:      width - draw.FrameWidth,
+		height:     height - draw.FrameHeight,
 	}
 	if content == p.drawn {
 		return
@@ -90,17 +90,8 @@ func (s *Screen) pageView(at, width, height int) []draw.Line {
 	s.layOutPage(sub, width, height)
 	lines, scroll := s.page.pager.View(height - draw.FrameHeight)
 	place := draw.Text(theme.Muted, words.Number(s.list.Cursor()+1)+" of "+words.Number(len(s.list.Rows)))
-	return draw.Pane{
-		Title:   sub.key,
-		Corner:  sub.verdict(),
-		Foot:    place,
-		Focused: true,
-		Scroll:  scroll,
-	}.Frame(
-		lines,
-		width,
-		height,
-	)
+	pane := draw.Pane{Title: sub.key, Corner: sub.verdict(), Foot: place, Focused: true, Scroll: scroll}
+	return pane.Frame(lines, width, height)
 }
 
 // pageLines draws a record with about most bytes of each value. It returns the
@@ -135,7 +126,8 @@ func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines [
 		if across {
 			lines = append(lines, l.widths.Wrapped(slices.Insert(values, 0, sub.label(f)))...)
 		} else {
-			lines = append(append(lines, sub.label(f).Wrap(page.width)...), bySource(r, values, page.width)...)
+			lines = append(lines, sub.label(f).Wrap(page.width)...)
+			lines = append(lines, bySource(r, values, page.width)...)
 		}
 	}
 	places := make([]draw.Line, len(r.Sources))

@@ -45,7 +45,11 @@ func (v *recordView) layout(sub subject, width, widestValue int) layout {
 	label := min(v.labelWidth, max(width/4, width-len(r.Sources)*24))
 	fitting := max(2, (width-label)/(narrowestValue+grid.Gutter))
 	var sources []int
-	for _, set := range []compare.SourceSet{1 << sub.Difference.Baseline(), sub.Outliers, r.Missing(sub.Difference), sub.In, 1<<len(r.Sources) - 1} {
+	everySource := compare.SourceSet(1<<len(r.Sources) - 1)
+	byPriority := []compare.SourceSet{
+		1 << sub.Baseline(), sub.Outliers, r.Missing(sub.Difference), sub.In, everySource,
+	}
+	for _, set := range byPriority {
 		for source := range set.All() {
 			if len(sources) < fitting && !slices.Contains(sources, source) {
 				sources = append(sources, source)
@@ -81,10 +85,9 @@ func (l layout) cells(label draw.Line, cell func(source int) draw.Line) []draw.L
 // heading names the sources, and the file and line of each one's row.
 func (l layout) heading(sub subject) []draw.Line {
 	name := func(source int) draw.Line { return draw.Text(theme.Strong, sub.review.Result.Sources[source].Name) }
-	both := l.cells(
-		nil,
-		func(source int) draw.Line { return draw.Join(name(source), draw.Space(1), sub.where(source, false)) },
-	)
+	both := l.cells(nil, func(source int) draw.Line {
+		return draw.Join(name(source), draw.Space(1), sub.where(source, false))
+	})
 	if l.holds(both) {
 		return []draw.Line{l.widths.Row(both)}
 	}
@@ -134,7 +137,8 @@ func (v *recordView) fieldRows(sub subject, l layout, room int) (lines []draw.Li
 	top := slices.IndexFunc(fields, func(f field) bool { return f.column == sub.Column })
 	if top >= 0 {
 		// Fill the room with the fields before the selected one, leaving a line for the next.
-		for used := len(v.fieldLines(sub, l, fields[top], room)); top > 0; top-- {
+		used := len(v.fieldLines(sub, l, fields[top], room))
+		for ; top > 0; top-- {
 			used += len(v.fieldLines(sub, l, fields[top-1], room))
 			if used > room || used == room && len(fields) > room {
 				break
@@ -165,9 +169,8 @@ func (v *recordView) fieldLines(sub subject, l layout, f field, room int) []draw
 	lines := []draw.Line{l.widths.Row(l.cells(label, value))}
 	if height := min(4, room/2); f.column == sub.Column && height > 1 {
 		// Wrapping between words wastes room, so a little less than fits is taken.
-		lines = l.widths.Wrapped(
-			l.cells(label, func(source int) draw.Line { return value(source).Clip(l.widths[1] * height * 3 / 4) }),
-		)
+		clipped := func(source int) draw.Line { return value(source).Clip(l.widths[1] * height * 3 / 4) }
+		lines = l.widths.Wrapped(l.cells(label, clipped))
 		lines = lines[:min(len(lines), room)]
 	}
 	remarks := l.cells(nil, func(source int) draw.Line { return remark(v.in, f, source) })

@@ -14,8 +14,8 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// ager knows how old the differences are. The first frame does not wait for it.
-type ager struct {
+// ageLoader knows how old the differences are. The first frame does not wait for it.
+type ageLoader struct {
 	// ages are nil until they are read, and if no day before is recorded.
 	ages *history.Ages
 	// read waits for them. Any goroutine may call it.
@@ -24,7 +24,7 @@ type ager struct {
 
 func (s *Screen) loadAges() {
 	r := s.review
-	a := &ager{read: sync.OnceValues(func() (*history.Ages, error) { return past.Ages(context.Background(), r) })}
+	a := &ageLoader{read: sync.OnceValues(func() (*history.Ages, error) { return past.Ages(context.Background(), r) })}
 	s.past = a
 	s.host.Go(func() func() {
 		ages, err := a.read()
@@ -68,7 +68,7 @@ func (sub subject) ageStory() draw.Line {
 }
 
 // ageItems returns the part of the filter menu that goes by age. It may run in the background.
-func (s *Screen) ageItems(a *ager, r *review.Review, filter browse.Filter, hits []int) (items []picker.Item) {
+func (s *Screen) ageItems(a *ageLoader, r *review.Review, filter browse.Filter, hits []int) (items []picker.Item) {
 	ages, _ := a.read() // loadAges has told of an error
 	if ages == nil {
 		return nil
@@ -84,17 +84,16 @@ func (s *Screen) ageItems(a *ager, r *review.Review, filter browse.Filter, hits 
 	}
 	for _, state := range past.States {
 		on := filter.Within.Label == state.String()
-		items = append(
-			items,
-			picker.Item{Group: "age", Label: state.String(), Note: words.Number(counts[state]), On: on, Choose: func() {
-				next := anyAge
-				if !on {
-					next = past.InState(anyAge, r.Result, ages, state)
-				}
-				s.setFilter(next)
-				s.list.MoveTo(0)
-			}},
-		)
+		choose := func() {
+			next := anyAge
+			if !on {
+				next = past.InState(anyAge, r.Result, ages, state)
+			}
+			s.setFilter(next)
+			s.list.MoveTo(0)
+		}
+		count := words.Number(counts[state])
+		items = append(items, picker.Item{Group: "age", Label: state.String(), Note: count, On: on, Choose: choose})
 	}
 	return items
 }

@@ -116,10 +116,8 @@ func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.
 	case !sub.review.Result.Columns[f.column].In.Has(source):
 		return draw.Text(theme.Muted, "no such column")
 	case sub.wins(in, f, source):
-		return draw.Join(
-			draw.Text(theme.Warning, golden.Sign+" "),
-			differingCell(in, f.difference, source, theme.Highlight, most),
-		)
+		value := differingCell(in, f.difference, source, theme.Highlight, most)
+		return draw.Join(draw.Text(theme.Warning, golden.Sign+" "), value)
 	case f.difference != nil:
 		return differingCell(in, f.difference, source, theme.Highlight, most)
 	}
@@ -136,11 +134,13 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 		return storage(in, d, source, theme.Highlight)
 	}
 	var line draw.Line
-	if baseline := d.Baseline(); mayBeNumbers(in, d) &&
-		!in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
-		offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column))
-		if ok {
-			line = draw.Text(theme.Warning, " "+offset)
+	if mayBeNumbers(in, d) {
+		baseline := d.Baseline()
+		if !in.Value(d.Record, baseline, d.Column).Equal(in.Value(d.Record, source, d.Column)) {
+			offset, ok := table.Subtract(in.Value(d.Record, source, d.Column), in.Value(d.Record, baseline, d.Column))
+			if ok {
+				line = draw.Text(theme.Warning, " "+offset)
+			}
 		}
 	}
 	return draw.Join(line, storage(in, d, source, theme.Muted))
@@ -179,10 +179,8 @@ func (sub subject) story(width int) []draw.Line {
 		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
 	}
 	if sub.Kind == compare.KindRejected {
-		add(
-			draw.Text(theme.Bad, "✗"),
-			draw.Text(theme.Plain, "Rejected by the rules of "+r.Sources[sub.In.First()].Name+": "+sub.Record.Rejection.Message),
-		)
+		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Name + ": " + sub.Record.Rejection.Message
+		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, rejection))
 	}
 	if finding := sub.ruling.Finding; finding != nil {
 		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))
@@ -202,11 +200,9 @@ func (sub subject) story(width int) []draw.Line {
 		add(draw.Space(1), draw.Text(theme.Muted, "It applied "+old.DescribePin()+"."))
 	}
 	if n := sub.Outliers.Len(); n > 0 && sub.Kind.OfCell() {
-		add(
-			draw.Text(theme.Bad, outlierSign),
-			draw.Text(theme.Plain, words.List(r.Names(sub.Outliers))+words.Pick(n, " is the outlier", " are the outliers")).
-				Add(theme.Muted, "; "+words.Number(sub.In.Len()-n)+" sources agree"),
-		)
+		outliers := words.List(r.Names(sub.Outliers)) + words.Pick(n, " is the outlier", " are the outliers")
+		others := "; " + words.Number(sub.In.Len()-n) + " sources agree"
+		add(draw.Text(theme.Bad, outlierSign), draw.Text(theme.Plain, outliers).Add(theme.Muted, others))
 	}
 	if sub.golden != nil && sub.Kind == compare.KindValue {
 		add(draw.Text(theme.Warning, golden.Sign), golden.Story(sub.golden, r, sub.at))

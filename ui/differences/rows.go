@@ -69,7 +69,8 @@ func (s *Screen) advance(ctx context.Context, search *browse.Search, keep int, d
 		case <-time.After(delay):
 		}
 		finished := false
-		for end := time.Now().Add(searchSlice); !finished && ctx.Err() == nil && time.Now().Before(end); {
+		end := time.Now().Add(searchSlice)
+		for !finished && ctx.Err() == nil && time.Now().Before(end) {
 			finished = search.Step()
 		}
 		hits, fuzzy := search.Hits()

@@ -35,7 +35,7 @@ type Screen struct {
 	// page is the record on the whole screen, while it is open.
 	page *page
 	tags tagger
-	past *ager
+	past *ageLoader
 	// golden is nil if the job has no use for a golden record.
 	golden *choices.Golden
 	// ruled are the sources that have rules.
@@ -87,8 +87,11 @@ func (s *Screen) load(r *review.Review) {
 	if at, ok := s.list.Current(); ok {
 		place = samePlace(s.review.Result, &s.review.Result.Differences[at], r.Result)
 	}
-	s.review, s.filter.Within.Label, s.tags.failed = r, "", nil
-	s.cells, s.record = newListCells(r.Result), newRecordView(r.Result)
+	s.review = r
+	s.filter.Within.Label = ""
+	s.tags.failed = nil
+	s.cells = newListCells(r.Result)
+	s.record = newRecordView(r.Result)
 	s.list.Forget()
 	s.list.Rows = nil
 
@@ -100,8 +103,12 @@ func (s *Screen) load(r *review.Review) {
 	s.find.index = index
 	s.find.hits = nil
 	s.find.stopPreparing = stop
-	s.host.Go(func() func() { index.Prepare(ctx); return func() {} })
-	s.golden, s.ruled = nil, withRules(r.Job)
+	s.host.Go(func() func() {
+		index.Prepare(ctx)
+		return func() {}
+	})
+	s.golden = nil
+	s.ruled = withRules(r.Job)
 	s.loadGolden()
 	s.loadAges()
 	s.recompile()
@@ -116,8 +123,8 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	in := r.Inspect()
 	key := old.Inspect().Key(d.Record)
 	for _, i := range in.Find(key) {
-		if now := &r.Differences[i]; now.Record.Occurrence == d.Record.Occurrence &&
-			columnName(r, now) == columnName(old, d) {
+		now := &r.Differences[i]
+		if now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
 			return i
 		}
 	}
@@ -267,14 +274,6 @@ func (s *Screen) View(width, height int) []draw.Line {
 		return s.pageView(at, width, height)
 	}
 	r := s.review.Result
-	return s.split.View(
-		width,
-		height,
-		len(r.Differences),
-		20+18*len(r.Sources),
-		s.listView,
-		func(width, height int) []draw.Line {
-			return s.record.pane(s.subject(at), width, height)
-		},
-	)
+	record := func(width, height int) []draw.Line { return s.record.pane(s.subject(at), width, height) }
+	return s.split.View(width, height, len(r.Differences), 20+18*len(r.Sources), s.listView, record)
 }

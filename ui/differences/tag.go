@@ -73,7 +73,9 @@ func (s *Screen) tagForm(chosen []int, tag review.Tag) *dialog.Form {
 	scopeField := (&dialog.Field{Label: "Scope", Options: suppress.ScopeNames, Fixed: true}).With(tag.Scope.String())
 	scope := func() suppress.Scope { return suppress.Scope(slices.Index(suppress.ScopeNames, scopeField.Value())) }
 	form := &dialog.Form{
-		Title: "Tag " + words.Count(len(chosen), "difference"), Verb: "save", About: s.about(chosen),
+		Title:  "Tag " + words.Count(len(chosen), "difference"),
+		Verb:   "save",
+		About:  s.about(chosen),
 		Fields: []*dialog.Field{fields.Reason, fields.Verdict, scopeField, fields.Expires},
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
@@ -123,10 +125,9 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 	}
 	if scope != suppress.Pattern {
 		if len(chosen) > manyEntries {
-			remark = remark.Add(
-				theme.Warning,
-				" ! That adds "+words.Number(len(chosen))+" entries to the list; the scope pattern needs one for each column.",
-			)
+			entries := words.Number(len(chosen)) + " entries"
+			warning := " ! That adds " + entries + " to the list; the scope pattern needs one for each column."
+			remark = remark.Add(theme.Warning, warning)
 		}
 		preview.Set(screen.Covers(len(chosen)), remark)
 		return

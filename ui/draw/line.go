@@ -95,7 +95,8 @@ func (s span) split(width int) (head, tail span) {
 		if used+w > width {
 			break
 		}
-		at, used = at+len(cluster), used+w
+		at += len(cluster)
+		used += w
 	}
 	return span{s.text[:at], used, s.style}, span{s.text[at:], s.width - used, s.style}
 }
@@ -215,7 +216,7 @@ func (l Line) Wrap(width int) []Line {
 				head, tail = s.splitAt(size)
 			}
 			line = append(line, head)
-			room = room - head.width
+			room -= head.width
 			s = tail
 			if cut >= 0 || s.text != "" {
 				lines = append(lines, line)
@@ -239,7 +240,8 @@ func (s span) splitAt(at int) (head, tail span) {
 func Hang(label, line Line, width int) []Line {
 	lines := line.Wrap(width - label.Width())
 	for i := range lines {
-		lines[i], label = Join(label, lines[i]), Space(label.Width())
+		lines[i] = Join(label, lines[i])
+		label = Space(label.Width())
 	}
 	return lines
 }

@@ -76,7 +76,8 @@ func (v Value) Line(changed theme.Style) Line {
 	}
 	var line Line
 	var run strings.Builder
-	text, style := string(v.Bytes), theme.Plain
+	text := string(v.Bytes)
+	style := theme.Plain
 	onlySpaces := strings.TrimSpace(text[v.From:v.To]) == ""
 	for at, r := range text {
 		inChange := v.From <= at && at < v.To

@@ -40,6 +40,13 @@ type Browser struct {
 // tally counts a record's fields: those in which the sources disagree, and of those the flagged and the chosen.
 type tally [3]int
 
+// The positions in a tally.
+const (
+	contestedFields = iota
+	flaggedFields
+	chosenFields
+)
+
 var tallyNames = []string{"contested", "flagged", "chosen"}
 
 const everyRecord = -1
@@ -100,11 +107,11 @@ func tallyOf(g *choices.Golden, in *compare.Inspector, record *compare.Record) (
 		if d.Kind != compare.KindValue {
 			continue
 		}
-		t[0]++
+		t[contestedFields]++
 		if choice := g.Pick(in, record, d.Column); choice.Flagged {
-			t[1]++
+			t[flaggedFields]++
 		} else if choice.Rule == picking.ByAnalyst {
-			t[2]++
+			t[chosenFields]++
 		}
 	}
 	return t
@@ -172,9 +179,12 @@ func (b *Browser) withRecord(do func(at int)) func() { return b.panes.With(b.hos
 
 func (b *Browser) openFind() {
 	find := &dialog.Find{
-		Hint:    "a key, or part of one",
-		Move:    b.panes.List.Move,
-		Changed: func(text string) { b.text = text; b.search() },
+		Hint: "a key, or part of one",
+		Move: b.panes.List.Move,
+		Changed: func(text string) {
+			b.text = text
+			b.search()
+		},
 	}
 	find.Input.Offer(b.text)
 	b.host.Open(find)
@@ -183,7 +193,11 @@ func (b *Browser) openFind() {
 func (b *Browser) openFilter() {
 	var items []picker.Item
 	for i, name := range append([]string{"all"}, tallyNames...) {
-		items = append(items, picker.Item{Label: name, On: b.only == i-1, Choose: func() { b.only = i - 1; b.search() }})
+		only := everyRecord + i
+		items = append(items, picker.Item{Label: name, On: b.only == only, Choose: func() {
+			b.only = only
+			b.search()
+		}})
 	}
 	b.host.Open(picker.New("Filter", items))
 }
@@ -232,15 +246,18 @@ func (b *Browser) table(int) grid.Table {
 		symbol := draw.Space(1)
 		t := tallyOf(b.golden, in, record)
 		sources := "all"
-		if t[1] > 0 {
+		if t[flaggedFields] > 0 {
 			symbol = draw.Text(theme.Warning, "!")
 		}
 		if record.In.Len() < len(b.aligned.Sources) {
 			sources = strings.Join(b.aligned.Names(record.In), ", ")
 		}
 		return symbol, []draw.Line{
-			draw.Data(in.KeyText(record)), draw.Text(theme.Muted, sources),
-			screen.Figure(theme.Plain, t[0]), screen.Figure(theme.Warning, t[1]), screen.Figure(theme.Plain, t[2]),
+			draw.Data(in.KeyText(record)),
+			draw.Text(theme.Muted, sources),
+			screen.Figure(theme.Plain, t[contestedFields]),
+			screen.Figure(theme.Warning, t[flaggedFields]),
+			screen.Figure(theme.Plain, t[chosenFields]),
 		}
 	}
 	return table
@@ -266,15 +283,12 @@ func (b *Browser) details(at int) screen.Details {
 				if first {
 					sign = draw.Text(theme.Bad, "≠ ")
 				}
-				rows = append(
-					rows,
-					[]draw.Line{
-						sign.Add(theme.Plain, column.Name),
-						draw.Data(string(choice.Cell(in, record, c).Bytes)),
-						draw.Text(theme.Plain, Source(r, choice)),
-						Rule(choice),
-					},
-				)
+				rows = append(rows, []draw.Line{
+					sign.Add(theme.Plain, column.Name),
+					draw.Data(string(choice.Cell(in, record, c).Bytes)),
+					draw.Text(theme.Plain, Source(r, choice)),
+					Rule(choice),
+				})
 			}
 		}
 		return grid.Figures(rows, len(rows[0]), width)

@@ -91,27 +91,23 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 		winner.Options = append(winner.Options, byRules)
 	}
 	form := &dialog.Form{
-		Title: "The golden " + r.Result.Columns[d.Column].Name + " of " + in.KeyText(d.Record), Verb: "save",
+		Title:  "The golden " + r.Result.Columns[d.Column].Name + " of " + in.KeyText(d.Record),
+		Verb:   "save",
 		Fields: []*dialog.Field{winner, value, reason},
 	}
 	for source := range d.In.All() {
-		form.About = append(
-			form.About,
-			draw.Join(
-				draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16),
-				draw.Space(1),
-				draw.Data(in.Plain(d.Record, source, d.Column)),
-			),
-		)
+		name := draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16)
+		text := draw.Data(in.Plain(d.Record, source, d.Column))
+		form.About = append(form.About, draw.Join(name, draw.Space(1), text))
 	}
 	form.Changed = func(*dialog.Field) {
-		value.Hidden, reason.Hidden = winner.Value() != ownValue, winner.Value() == byRules
-		form.Preview = []draw.Line{
-			draw.Text(theme.Muted, "It holds until a source's value changes, and explains no difference."),
-		}
+		value.Hidden = winner.Value() != ownValue
+		reason.Hidden = winner.Value() == byRules
+		preview := "It holds until a source's value changes, and explains no difference."
 		if reason.Hidden {
-			form.Preview = []draw.Line{draw.Text(theme.Muted, "The choice is removed, and the job's rules decide again.")}
+			preview = "The choice is removed, and the job's rules decide again."
 		}
+		form.Preview = []draw.Line{draw.Text(theme.Muted, preview)}
 	}
 	form.Submit = func() error {
 		field, err := choices.Field(r.Result, at)

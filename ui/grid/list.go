@@ -28,7 +28,8 @@ type List struct {
 
 // SetRows replaces the rows, and puts the cursor at an index without moving it on the screen.
 func (l *List) SetRows(rows []int, cursor int) {
-	l.Rows, l.top = rows, l.top+cursor-l.cursor
+	l.Rows = rows
+	l.top += cursor - l.cursor
 	l.MoveTo(cursor)
 }
 
@@ -87,14 +88,20 @@ func (l *List) Keys() []keys.Group {
 func (l *List) Movement() keys.Group { return movement(l.Move, &l.height) }
 
 func (l *List) toggle() {
-	if row, ok := l.Current(); ok && !l.EndRange() {
+	row, ok := l.Current()
+	if !ok {
+		return
+	}
+	wasRanging := l.EndRange()
+	if !wasRanging {
 		l.marks.Put(row, !l.marks.Has(row))
 		l.Move(1)
 	}
 }
 
 func (l *List) toggleRange() {
-	if !l.EndRange() && len(l.Rows) > 0 {
+	wasRanging := l.EndRange()
+	if !wasRanging && len(l.Rows) > 0 {
 		l.anchor, l.ranging = l.cursor, true
 	}
 }

@@ -24,7 +24,7 @@ var States = []history.State{history.New, history.Changed, history.Recurring}
 
 // Ages sets a review against the recorded day before it. They are nil if there is no such day.
 func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error) {
-	err = ask(ctx, r.Job, func(h *history.History) error {
+	err = withHistory(ctx, r.Job, func(h *history.History) error {
 		if h.Before(r.AsOf) != nil {
 			ages, err = r.Ages(ctx, h)
 		}
@@ -65,7 +65,7 @@ func (s *Screen) aged(row int) (aged, bool) {
 	}
 	return s.ages.Get(s.host, of, func() (a aged) {
 		ctx := context.Background()
-		a.err = ask(ctx, j, func(h *history.History) (err error) {
+		a.err = withHistory(ctx, j, func(h *history.History) (err error) {
 			if run == nil {
 				a.Ages, err = live.Ages(ctx, h)
 			} else {
@@ -117,14 +117,11 @@ func (s *Screen) offerStates(ages *history.Ages) {
 			s.host.Browse(InState(browse.Filter{}, s.review.Result, ages, state))
 		}})
 	}
-	items = append(
-		items,
-		picker.Item{
-			Label:  history.Resolved.String(),
-			Note:   words.Number(len(ages.Resolved)),
-			Choose: func() { s.openResolved(ages) },
-		},
-	)
+	items = append(items, picker.Item{
+		Label:  history.Resolved.String(),
+		Note:   words.Number(len(ages.Resolved)),
+		Choose: func() { s.openResolved(ages) },
+	})
 	s.host.Open(picker.New("Since "+ages.Previous.String(), items))
 }
 
@@ -138,7 +135,7 @@ func (s *Screen) openResolved(ages *history.Ages) {
 	j, asOf := s.review.Job, s.review.AsOf
 	s.host.Await("Reading "+ages.Previous.String(), func(ctx context.Context, _ *table.Progress) (func(), error) {
 		var rows [][]draw.Line
-		err := ask(ctx, j, func(h *history.History) error {
+		err := withHistory(ctx, j, func(h *history.History) error {
 			loaded, err := h.Load(ctx, ages.Previous)
 			if err != nil {
 				return err
@@ -151,11 +148,8 @@ func (s *Screen) openResolved(ages *history.Ages) {
 		if len(ages.Resolved) > most {
 			title += "; the first " + words.Number(most)
 		}
-		return func() {
-			s.host.Open(
-				&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return grid.Figures(rows, len(rows[0]), width) }},
-			)
-		}, err
+		text := func(width int) []draw.Line { return grid.Figures(rows, len(rows[0]), width) }
+		return func() { s.host.Open(&dialog.Reader{Title: title, Text: text}) }, err
 	})
 }
 

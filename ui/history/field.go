@@ -64,7 +64,7 @@ func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 		var events []event
 		var notes []note.Note
 		var days []*history.Run
-		err := ask(ctx, j, func(h *history.History) (err error) {
+		err := withHistory(ctx, j, func(h *history.History) (err error) {
 			days = h.Days()
 			if len(days) > 0 {
 				events, notes, err = eventsOf(ctx, h, key, column)
@@ -77,9 +77,8 @@ func OpenField(host screen.Host, j *job.Job, key []string, column string) {
 				return
 			}
 			title := strings.TrimSpace(compare.KeyText(key)+" "+column) + " over time"
-			host.Open(
-				&dialog.Reader{Title: title, Text: func(width int) []draw.Line { return timeline(days, events, notes, width) }},
-			)
+			text := func(width int) []draw.Line { return timeline(days, events, notes, width) }
+			host.Open(&dialog.Reader{Title: title, Text: text})
 		}, err
 	})
 }
@@ -91,13 +90,12 @@ func eventsOf(
 	column string,
 ) (events []event, notes []note.Note, err error) {
 	filter := history.Filter{Key: key}
-	if _, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
-		events = append(
-			events,
-			event{run: a.Run, source: a.Source, column: "(row)", to: draw.Text(theme.Warning, string(a.Event))},
-		)
+	_, err = h.Arrivals(ctx, filter, func(a history.Arrival) error {
+		what := draw.Text(theme.Warning, string(a.Event))
+		events = append(events, event{run: a.Run, source: a.Source, column: "(row)", to: what})
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	if column != "" {
@@ -105,10 +103,8 @@ func eventsOf(
 	}
 	notes, err = h.Changes(ctx, filter, func(c history.Change) error {
 		to := draw.Against([]byte(c.To), []byte(c.From)).Excerpt(theme.Changed, 400)
-		events = append(
-			events,
-			event{c.Run, c.Source, c.Column, draw.Data(c.From), draw.Join(draw.Text(theme.Accent, "→ "), to)},
-		)
+		to = draw.Join(draw.Text(theme.Accent, "→ "), to)
+		events = append(events, event{run: c.Run, source: c.Source, column: c.Column, from: draw.Data(c.From), to: to})
 		return nil
 	})
 	slices.SortStableFunc(events, func(a, b event) int { return b.run.Date.Compare(a.run.Date) })
@@ -117,16 +113,9 @@ func eventsOf(
 
 func timeline(days []*history.Run, events []event, notes []note.Note, width int) []draw.Line {
 	facts := screen.Facts{Width: width}
-	facts.Block(draw.Text(theme.Plain, fmt.Sprintf(
-		"%s in %s, from %s to %s.",
-		words.Count(
-			len(events),
-			"change",
-		),
-		words.Count(len(days), "recorded day"),
-		days[0].Day(),
-		days[len(days)-1].Day(),
-	)).Wrap(width)...)
+	summary := fmt.Sprintf("%s in %s, from %s to %s.",
+		words.Count(len(events), "change"), words.Count(len(days), "recorded day"), days[0].Day(), days[len(days)-1].Day())
+	facts.Block(draw.Text(theme.Plain, summary).Wrap(width)...)
 	for _, n := range notes {
 		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
@@ -139,10 +128,8 @@ func timeline(days []*history.Run, events []event, notes []note.Note, width int)
 		if i == 0 || events[i-1].run != e.run {
 			date = draw.Text(theme.Plain, day(e.run.Date))
 		}
-		rows = append(
-			rows,
-			[]draw.Line{date, draw.Text(theme.Plain, e.source), draw.Text(theme.Muted, e.column), e.from, e.to},
-		)
+		row := []draw.Line{date, draw.Text(theme.Plain, e.source), draw.Text(theme.Muted, e.column), e.from, e.to}
+		rows = append(rows, row)
 	}
 	facts.Block(grid.Figures(rows, len(rows[0]), width)...)
 	return facts.Lines

@@ -18,17 +18,15 @@ func (s *Screen) openScorecard() {
 	j := s.review.Job
 	s.host.Await("Adding up the scores", func(ctx context.Context, _ *table.Progress) (func(), error) {
 		var card *history.Scorecard
-		err := ask(ctx, j, func(h *history.History) (err error) {
+		err := withHistory(ctx, j, func(h *history.History) (err error) {
 			card, err = h.Scorecard(ctx, "", history.Period{})
 			return err
 		})
 		return func() {
-			s.host.Open(
-				&dialog.Reader{
-					Title: "Scorecard of " + words.Count(len(card.Days), "day"),
-					Text:  func(width int) []draw.Line { return scorecard(card, width) },
-				},
-			)
+			s.host.Open(&dialog.Reader{
+				Title: "Scorecard of " + words.Count(len(card.Days), "day"),
+				Text:  func(width int) []draw.Line { return scorecard(card, width) },
+			})
 		}, err
 	})
 }
@@ -48,10 +46,7 @@ func scorecard(card *history.Scorecard, width int) []draw.Line {
 		rows = append(rows, []draw.Line{
 			draw.Text(style, score.Source),
 			draw.Text(style, field),
-			draw.Text(
-				style,
-				score.Coverage().String(),
-			),
+			draw.Text(style, score.Coverage().String()),
 			draw.Text(style, score.Agreement().String()),
 			screen.Figure(theme.Bad, score.Outlier),
 		})
@@ -60,9 +55,9 @@ func scorecard(card *history.Scorecard, width int) []draw.Line {
 	for _, n := range card.Notes {
 		facts.Block(draw.Text(theme.Warning, "! "+n.String()).Wrap(width)...)
 	}
-	facts.Block(
-		draw.Text(theme.Muted, "Coverage: rows with a value. Agreement: cells equal to all the others, or in the majority. Outlier: times against a majority.").
-			Wrap(width)...)
+	const legend = "Coverage: rows with a value. Agreement: cells equal to all the others, or in the majority. " +
+		"Outlier: times against a majority."
+	facts.Block(draw.Text(theme.Muted, legend).Wrap(width)...)
 	facts.Block(grid.Figures(rows, 2, width)...)
 	return facts.Lines
 }

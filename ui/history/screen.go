@@ -70,8 +70,8 @@ func (s *Screen) Holds() *compare.Result {
 	return s.live.Result
 }
 
-// ask opens a job's history for one question. A job with no file has no runs.
-func ask(ctx context.Context, j *job.Job, question func(*history.History) error) error {
+// withHistory opens a job's history for one question. A job with no file has no runs.
+func withHistory(ctx context.Context, j *job.Job, question func(*history.History) error) error {
 	if j.Path == "" {
 		return question(&history.History{Job: j})
 	}
@@ -87,11 +87,15 @@ func ask(ctx context.Context, j *job.Job, question func(*history.History) error)
 func (s *Screen) load() (p past, ready bool) {
 	r := s.review
 	p, ready = s.past.Get(s.host, r.Result, func() (p past) {
-		p.err = ask(context.Background(), r.Job, func(h *history.History) error { p.History = h; return nil })
+		p.err = withHistory(context.Background(), r.Job, func(h *history.History) error {
+			p.History = h
+			return nil
+		})
 		return p
 	})
 	if ready && p.History != s.listed {
-		s.listed, s.panes.List.Rows = p.History, nil
+		s.listed = p.History
+		s.panes.List.Rows = nil
 		if p.err == nil && len(p.Runs) > 0 {
 			rows := screen.Positions(len(p.Runs) + 1)
 			slices.Reverse(rows)
@@ -174,6 +178,9 @@ func (s *Screen) open(row int, then func()) {
 		} else {
 			r, err = session.Open(ctx, request, progress)
 		}
-		return func() { s.host.Switch(r); then() }, err
+		return func() {
+			s.host.Switch(r)
+			then()
+		}, err
 	})
 }

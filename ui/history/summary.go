@@ -99,10 +99,8 @@ func (s *Screen) openDays() {
 	s.host.Open(&dialog.Reader{Title: "Business days, latest first", Text: func(width int) []draw.Line {
 		var rows [][]draw.Line
 		for _, d := range streak.Days {
-			rows = append(
-				rows,
-				[]draw.Line{standing(d.Standing), draw.Text(theme.Plain, day(d.Date)), draw.Text(theme.Plain, why(d))},
-			)
+			date := draw.Text(theme.Plain, day(d.Date))
+			rows = append(rows, []draw.Line{standing(d.Standing), date, draw.Text(theme.Plain, why(d))})
 		}
 		return grid.Figures(rows, 3, width)
 	}})

@@ -33,22 +33,14 @@ func (s *Screen) View(width, height int) []draw.Line {
 	default:
 		return append(s.summary(width), s.panes.View(width, height-summaryHeight, len(p.Runs)+1, 60, s.table, s.details)...)
 	}
-	return draw.Pane{
-		Focused: true,
-	}.Frame(
-		draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight),
-		width,
-		height,
-	)
+	centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
+	return draw.Pane{Focused: true}.Frame(centred, width, height)
 }
 
 func (s *Screen) noRuns() []draw.Line {
-	lines := screen.Empty(
-		theme.Strong,
-		"No run is recorded yet",
-		"Record one each day, and this screen shows the trend, the streak of clean days, what is new and what is resolved, and how each source scores.",
-		"",
-	)
+	const advice = "Record one each day, and this screen shows the trend, the streak of clean days, " +
+		"what is new and what is resolved, and how each source scores."
+	lines := screen.Empty(theme.Strong, "No run is recorded yet", advice, "")
 	command := func(name string) draw.Line { return draw.Text(theme.Accent, "tieout "+name+" "+s.review.Job.Name()) }
 	if s.review.Job.Path == "" {
 		lines = append(lines, draw.Text(theme.Plain, "Runs belong to a job. Your first tag saves one for these files; then"))
@@ -76,18 +68,20 @@ func (s *Screen) figures(row int) (f figures, known bool) {
 		return f, false
 	}
 	return figures{
-		s.live.Status(),
-		s.live.Outcome.Open,
-		s.live.Outcome.Explained,
-		s.live.Result.Cells,
-		s.live.Outcome.Verdicts,
+		status:    s.live.Status(),
+		open:      s.live.Outcome.Open,
+		explained: s.live.Outcome.Explained,
+		cells:     s.live.Result.Cells,
+		verdicts:  s.live.Outcome.Verdicts,
 	}, true
 }
 
 func (s *Screen) table(int) grid.Table {
 	return grid.Table{
 		Title:    draw.Text(theme.Strong, words.Count(len(s.listed.Runs), "run")),
-		Headings: grid.Headings("date", "run", "", "open", "explained", "paired", "overall"), Figures: 4, Row: s.row,
+		Headings: grid.Headings("date", "run", "", "open", "explained", "paired", "overall"),
+		Figures:  4,
+		Row:      s.row,
 	}
 }
 
@@ -116,9 +110,10 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 	case f.open == 0:
 		symbol = draw.Text(theme.Good, "✓")
 	}
-	for i, text := range []string{words.Number(f.open), words.Number(f.explained), f.cells.Paired().String(), f.cells.Overall().String()} {
-		cells[3+i] = draw.Text(theme.Plain, text)
-	}
+	cells[3] = draw.Text(theme.Plain, words.Number(f.open))
+	cells[4] = draw.Text(theme.Plain, words.Number(f.explained))
+	cells[5] = draw.Text(theme.Plain, f.cells.Paired().String())
+	cells[6] = draw.Text(theme.Plain, f.cells.Overall().String())
 	return symbol, cells
 }
 
@@ -153,11 +148,8 @@ func (s *Screen) details(row int) screen.Details {
 }
 
 func verdicts(counts map[string]int) (line draw.Line) {
-	names := slices.SortedFunc(
-		maps.Keys(counts),
-		func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) },
-	)
-	for _, name := range names {
+	commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
 		line = line.Add(theme.Plain, words.Number(counts[name])+" "+name+"  ")
 	}
 	return line

@@ -81,11 +81,8 @@ func (a *KeyAlarm) switchKey() {
 		if err != nil {
 			return nil, "", fmt.Errorf("the key was not changed: %w", err)
 		}
-		return r, fmt.Sprintf(
-			"The key is now %s, which pairs %s.",
-			words.List(key),
-			words.Count(r.Result.Rows.Paired, "row"),
-		), nil
+		paired := words.Count(r.Result.Rows.Paired, "row")
+		return r, fmt.Sprintf("The key is now %s, which pairs %s.", words.List(key), paired), nil
 	}})
 }
 
@@ -106,9 +103,10 @@ func (a *KeyAlarm) View(width int) []draw.Line {
 	default:
 		advice = draw.Text(theme.Plain, "No other key pairs most rows. See Patterns for keys that nearly match.")
 	}
+	banner := " ! " + strings.ToUpper(warning[:1]) + warning[1:]
+	padding := strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))
 	return []draw.Line{
-		draw.Text(theme.Highlight, " ! "+strings.ToUpper(warning[:1])+warning[1:]+strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))).
-			Cut(width),
+		draw.Text(theme.Highlight, banner+padding).Cut(width),
 		draw.Join(draw.Space(3), advice).Cut(width),
 	}
 }

@@ -24,9 +24,8 @@ func (s *Screen) openRule(at int) {
 		remedies, err := p.Remedies(ctx, r)
 		return func() {
 			if len(remedies) == 0 {
-				s.host.Say(
-					"These rows have nothing in common that a rule could go by, so it would hide any other missing row; t tags them.",
-				)
+				s.host.Say("These rows have nothing in common that a rule could go by, " +
+					"so it would hide any other missing row; t tags them.")
 			} else {
 				s.offer(p, p.Positions, remedies)
 			}
@@ -78,12 +77,8 @@ func yamlLines(text []string) []draw.Line {
 		folded := draw.Hang(margin, draw.Whole(theme.Plain, rest), dialog.Width-draw.FrameWidth)
 		// After a long list of columns, the end of a formula says most.
 		if len(folded) > mostFolds {
-			folded = slices.Replace(
-				folded,
-				1,
-				len(folded)-mostFolds+2,
-				draw.Join(draw.Space(margin.Width()), draw.Text(theme.Muted, "…")),
-			)
+			ellipsis := draw.Join(draw.Space(margin.Width()), draw.Text(theme.Muted, "…"))
+			folded = slices.Replace(folded, 1, len(folded)-mostFolds+2, ellipsis)
 		}
 		lines = append(lines, folded...)
 	}
@@ -96,7 +91,10 @@ func yamlLines(text []string) []draw.Line {
 // weighed tells what an edit covers, and reports whether that is not just what it was meant for.
 func weighed(c patterns.Coverage, pairs bool) (line draw.Line, alarming bool) {
 	line = screen.Covers(c.Inside + c.Outside)
-	warn := func(text string) { line, alarming = line.Add(theme.Warning, " ! "+text), true }
+	warn := func(text string) {
+		line = line.Add(theme.Warning, " ! "+text)
+		alarming = true
+	}
 	if c.Outside > 0 {
 		warn(fmt.Sprintf("%s of them %s not of this pattern.", words.Number(c.Outside), words.Pick(c.Outside, "is", "are")))
 	}

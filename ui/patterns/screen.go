@@ -63,7 +63,9 @@ func (s *Screen) Show(r *review.Review) {
 		if s.stop != nil {
 			s.stop()
 		}
-		s.stop, s.ready, s.open = nil, false, nil
+		s.stop = nil
+		s.ready = false
+		s.open = nil
 	}
 	s.review = r
 }
@@ -102,7 +104,8 @@ func (s *Screen) search() {
 // count lists the patterns anew. The cursor goes to one that has been opened
 // again, or else stays in its place, where the next open one now is.
 func (s *Screen) count() {
-	before, reopened := s.open, -1
+	before := s.open
+	reopened := -1
 	s.open = make([]int, len(s.all))
 	s.counted = s.review
 	s.shown = shownDetails{}
@@ -129,11 +132,17 @@ func (s *Screen) list() {
 	}
 	rows := search.Rank(s.find, texts)
 	slices.SortFunc(rows, func(a, b int) int {
+		switch {
+		case s.open[a] > 0 && s.open[b] == 0:
+			return -1
+		case s.open[a] == 0 && s.open[b] > 0:
+			return 1
+		}
 		byMoney := 0
 		if s.byMoney {
 			byMoney = cmp.Compare(s.all[b].Stake(), s.all[a].Stake())
 		}
-		return cmp.Or(min(1, s.open[b])-min(1, s.open[a]), byMoney, s.open[b]-s.open[a], a-b)
+		return cmp.Or(byMoney, s.open[b]-s.open[a], a-b)
 	})
 	s.panes.List.EndRange()
 	s.panes.List.SetRows(rows, s.panes.List.Cursor())
@@ -214,10 +223,8 @@ func (s *Screen) copyList() {
 	rows := [][]string{{"where", "cause", "differences", "open", "money"}}
 	for _, at := range s.panes.List.Rows {
 		p := &s.all[at]
-		rows = append(
-			rows,
-			[]string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)},
-		)
+		row := []string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)}
+		rows = append(rows, row)
 	}
 	s.host.Copy(words.Count(len(rows)-1, "pattern"), rows)
 }
@@ -226,17 +233,10 @@ func (s *Screen) copyList() {
 func (s *Screen) View(width, height int) []draw.Line {
 	s.refresh()
 	if !s.ready {
-		text := screen.Empty(
-			theme.Muted,
-			"Looking for causes in "+words.Count(len(s.review.Result.Differences), "difference")+"…",
-		)
-		return draw.Pane{
-			Focused: true,
-		}.Frame(
-			draw.Centre(text, width-draw.FrameWidth, height-draw.FrameHeight),
-			width,
-			height,
-		)
+		count := words.Count(len(s.review.Result.Differences), "difference")
+		message := screen.Empty(theme.Muted, "Looking for causes in "+count+"…")
+		centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
+		return draw.Pane{Focused: true}.Frame(centred, width, height)
 	}
 	return s.panes.View(width, height, len(s.all), 46+14*len(s.review.Result.Sources), s.table, s.details)
 }

@@ -36,23 +36,20 @@ func (s *Screen) openTag(int) {
 	for _, at := range s.panes.List.Chosen() {
 		p := &s.all[at]
 		if s.open[at] > 0 {
-			chosen, t.open, about = append(
-				chosen,
-				p,
-			), append(
-				t.open,
-				p.Open(s.review)...), append(
-				about,
-				draw.Text(theme.Plain, "  "+p.Title()),
-			)
+			chosen = append(chosen, p)
+			t.open = append(t.open, p.Open(s.review)...)
+			about = append(about, draw.Text(theme.Plain, "  "+p.Title()))
 		}
 	}
 	slices.Sort(t.open)
 	t.conditions = sync.OnceValues(func() ([]string, error) { return conditionsOf(t.review.Result, chosen) })
-	switch {
-	case len(chosen) == 0:
+	if len(chosen) == 0 {
 		s.host.Say("Nothing is open there; enter shows what explains it.")
-	case len(screen.Taggable(s.host, s.review, t.open)) == 0:
+		return
+	}
+	taggable := screen.Taggable(s.host, s.review, t.open)
+	switch {
+	case len(taggable) == 0: // Taggable has said why
 	case len(chosen) == 1:
 		s.host.Open(s.tagForm(t, chosen[0].Verdict(), about))
 	default:
@@ -105,7 +102,9 @@ func (s *Screen) tagForm(t *tagging, verdict string, about []draw.Line) *dialog.
 	scopeField := (&dialog.Field{Label: "Scope", Options: scopes, Fixed: true}).With(scopes[0])
 	scope := func() suppress.Scope { return suppress.Scope(slices.Index(suppress.ScopeNames, scopeField.Value())) }
 	form := &dialog.Form{
-		Title: "Tag " + words.Count(len(t.open), "difference"), Verb: "save", About: about,
+		Title:  "Tag " + words.Count(len(t.open), "difference"),
+		Verb:   "save",
+		About:  about,
 		Fields: []*dialog.Field{fields.Reason, fields.Verdict, scopeField, fields.Expires},
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}

@@ -22,7 +22,8 @@ const mostSamples = 40
 func (s *Screen) table(width int) grid.Table {
 	countWidth, moneyWidth := len("count"), 0
 	for i := range s.all {
-		countWidth, moneyWidth = max(countWidth, s.amountLeft(i).Width()), max(moneyWidth, money(&s.all[i]).Width())
+		countWidth = max(countWidth, s.amountLeft(i).Width())
+		moneyWidth = max(moneyWidth, money(&s.all[i]).Width())
 	}
 	headings := grid.Headings("count", "in", "cause", "")
 	headings[0] = toRight(headings[0], countWidth)
@@ -51,8 +52,10 @@ func (s *Screen) table(width int) grid.Table {
 				style = theme.Muted
 			}
 			return symbol, []draw.Line{
-				toRight(s.amountLeft(at), countWidth), draw.Text(theme.Plain, p.Where).Cut(whereWidth),
-				draw.Text(style, p.Name).Cut(room - whereWidth), toRight(money(p), moneyWidth),
+				toRight(s.amountLeft(at), countWidth),
+				draw.Text(theme.Plain, p.Where).Cut(whereWidth),
+				draw.Text(style, p.Name).Cut(room - whereWidth),
+				toRight(money(p), moneyWidth),
 			}
 		},
 	}
@@ -200,12 +203,8 @@ func withCells(r *compare.Result, rows [][]draw.Line, positions []int) [][]draw.
 func startOfRow(r *compare.Result, in *compare.Inspector, record *compare.Record) (line draw.Line) {
 	const enough = 150
 	for c, column := range r.Columns {
-		if cell := in.Cell(
-			record,
-			record.In.First(),
-			c,
-		); column.Role == compare.Compared && !cell.Blank() &&
-			line.Width() < enough {
+		cell := in.Cell(record, record.In.First(), c)
+		if column.Role == compare.Compared && !cell.Blank() && line.Width() < enough {
 			if line != nil {
 				line = line.Add(theme.Muted, " · ")
 			}
@@ -222,8 +221,7 @@ func pairingRows(r *compare.Result, pairings []patterns.Pairing) [][]draw.Line {
 	for _, pairing := range pairings {
 		a, b := keysOf(r, in, pairing)
 		rows = append(rows, []draw.Line{
-			draw.Against([]byte(a), []byte(b)).
-				Excerpt(theme.Changed, 200),
+			draw.Against([]byte(a), []byte(b)).Excerpt(theme.Changed, 200),
 			draw.Against([]byte(b), []byte(a)).Excerpt(theme.Changed, 200),
 			startOfRow(r, in, r.Differences[pairing.Base].Record),
 		})

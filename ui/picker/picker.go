@@ -101,7 +101,8 @@ func (p *Picker) Click(y int) {
 // View implements dialog.Dialog.
 func (p *Picker) View(width, height int) []draw.Line {
 	width = min(width, dialog.Width)
-	inner, hint := width-draw.FrameWidth, ""
+	inner := width - draw.FrameWidth
+	hint := ""
 	if p.input.Text() == "" {
 		hint = "type to narrow"
 	}
@@ -128,7 +129,9 @@ func (p *Picker) View(width, height int) []draw.Line {
 	}
 	group := ""
 	for y, at := range p.shown[p.top:min(len(p.shown), p.top+p.height)] {
-		item, heading, tick := p.items[at], "", "  "
+		item := p.items[at]
+		heading := ""
+		tick := "  "
 		if item.Group != group {
 			group, heading = item.Group, item.Group
 		}

@@ -112,10 +112,8 @@ func describe(effect review.Effect, err error) draw.Line {
 	case err != nil:
 		return draw.Text(theme.Warning, "! "+err.Error())
 	case effect.OverCap > 0:
-		return draw.Text(
-			theme.Warning,
-			"! Matches "+words.Count(effect.OverCap, "difference")+", more than the cap, and so covers none.",
-		)
+		matches := words.Count(effect.OverCap, "difference")
+		return draw.Text(theme.Warning, "! Matches "+matches+", more than the cap, and so covers none.")
 	}
 	return Covers(effect.Covered)
 }

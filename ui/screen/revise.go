@@ -53,9 +53,8 @@ type reviser struct {
 // if they change nothing. Every change is previewed by comparing the sources again.
 func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
 	if r.Run != nil {
-		host.Say(
-			"A recorded run never changes. To change how the sources are compared, open the job with: tieout " + r.Job.Name(),
-		)
+		host.Say("A recorded run never changes. " +
+			"To change how the sources are compared, open the job with: tieout " + r.Job.Name())
 		return
 	}
 	if err := r.Job.Repeatable(); err != nil {
@@ -63,7 +62,9 @@ func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revisi
 		return
 	}
 	v := &reviser{host: host, review: r, form: form, plan: plan, cancel: func() {}}
-	form.Changed, form.Submit, form.Cancelled = func(*dialog.Field) { v.preview() }, v.submit, func() { v.cancel() }
+	form.Changed = func(*dialog.Field) { v.preview() }
+	form.Submit = v.submit
+	form.Cancelled = func() { v.cancel() }
 	v.preview()
 	host.Open(form)
 }
@@ -76,7 +77,8 @@ func (v *reviser) preview() {
 		v.shown.Discard()
 		v.shown = nil
 	}
-	if v.revision, v.problem = v.plan(); v.problem != nil || v.revision == nil {
+	v.revision, v.problem = v.plan()
+	if v.problem != nil || v.revision == nil {
 		v.show(nil)
 		return
 	}
@@ -98,7 +100,9 @@ func (v *reviser) preview() {
 		}
 		return func() {
 			if ctx.Err() == nil {
-				v.problem, v.weighed, v.shown = err, weighed, p
+				v.problem = err
+				v.weighed = weighed
+				v.shown = p
 				v.show(p)
 			} else if p != nil {
 				p.Discard()
@@ -124,10 +128,8 @@ func (v *reviser) show(p *review.Proposal) {
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
-		v.form.Preview = append(
-			figures(v.review, p.After),
-			draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."),
-		)
+		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it.")
+		v.form.Preview = append(figures(v.review, p.After), where)
 	}
 }
 
@@ -154,7 +156,8 @@ func figures(before, after *review.Review) []draw.Line {
 		if now[i] == then[i] {
 			style = theme.Muted
 		}
-		rows[1], rows[2] = append(rows[1], draw.Text(theme.Plain, now[i])), append(rows[2], draw.Text(style, then[i]))
+		rows[1] = append(rows[1], draw.Text(theme.Plain, now[i]))
+		rows[2] = append(rows[2], draw.Text(style, then[i]))
 	}
 	if before == after {
 		rows = rows[:2]
@@ -166,7 +169,8 @@ func (v *reviser) submit() error {
 	if v.problem != nil || v.revision == nil {
 		return v.problem
 	}
-	revision, proposal, unseen := v.revision, v.proposal, v.revision.Weigh != nil && v.weighed == nil
+	revision, proposal := v.revision, v.proposal
+	unseen := revision.Weigh != nil && v.weighed == nil
 	v.host.Edit(Edit{
 		Apply: func(r *review.Review) (*review.Review, string, error) {
 			p, err := proposal()
@@ -185,12 +189,8 @@ func (v *reviser) submit() error {
 			if err != nil {
 				return nil, "", fmt.Errorf("the %s was not saved: %w", revision.What, err)
 			}
-			return next, fmt.Sprintf(
-				"%s: %s open, %s before.",
-				revision.Did,
-				words.Number(next.Outcome.Open),
-				words.Number(r.Outcome.Open),
-			), nil
+			now, before := words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)
+			return next, fmt.Sprintf("%s: %s open, %s before.", revision.Did, now, before), nil
 		},
 		Done: ReopenOnFailure(v.host, v.form),
 	})

@@ -50,7 +50,8 @@ func (s *Screen) Mouse(mouse screen.Mouse) {
 
 // Show implements screen.Screen.
 func (s *Screen) Show(r *review.Review) {
-	s.review, s.rejected = r, map[int][]int{}
+	s.review = r
+	s.rejected = map[int][]int{}
 	s.golden.Show(r)
 	s.panes.List.SetRows(screen.Positions(len(r.Result.Sources)), s.panes.List.Cursor())
 }

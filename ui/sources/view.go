@@ -27,21 +27,14 @@ func (s *Screen) View(width, height int) []draw.Line {
 func (s *Screen) table(int) grid.Table {
 	sources := s.review.Result.Sources
 	table := grid.Table{
-		Title: draw.Text(theme.Strong, words.Count(len(sources), "source")),
-		Headings: grid.Headings(
-			"source",
-			"from",
-			"rows",
-			"only here",
-			"missing",
-			"filtered",
-			"rejected",
-		),
+		Title:    draw.Text(theme.Strong, words.Count(len(sources), "source")),
+		Headings: grid.Headings("source", "from", "rows", "only here", "missing", "filtered", "rejected"),
 		Figures:  5,
 		Optional: 2,
 	}
 	table.Row = func(at int) (draw.Line, []draw.Line) {
-		source, symbol := &sources[at], draw.Space(1)
+		source := &sources[at]
+		symbol := draw.Space(1)
 		if source.Rows == 0 || source.Rejected > 0 || len(s.review.NotesOn(at)) > 0 {
 			symbol = draw.Text(theme.Warning, "!")
 		}
@@ -53,10 +46,7 @@ func (s *Screen) table(int) grid.Table {
 			draw.Text(theme.Plain, source.Name),
 			draw.Text(theme.Muted, from),
 			draw.Text(theme.Plain, words.Number(source.Rows)),
-			screen.Figure(
-				theme.Plain,
-				source.Only,
-			),
+			screen.Figure(theme.Plain, source.Only),
 			screen.Figure(theme.Plain, source.Missing),
 			screen.Figure(theme.Plain, source.Filtered()),
 			screen.Figure(theme.Bad, source.Rejected),
@@ -124,7 +114,8 @@ func (s *Screen) options(name string) (line draw.Line) {
 }
 
 func (s *Screen) columns(at int) draw.Line {
-	r, n := s.review.Result, 0
+	r := s.review.Result
+	n := 0
 	for _, column := range r.Columns {
 		if column.In.Has(at) {
 			n++
@@ -185,10 +176,7 @@ func (s *Screen) steps(source *compare.SourceSummary, width int) []draw.Line {
 		rows = append(rows, []draw.Line{
 			draw.Text(theme.Plain, step.Name),
 			screen.RulePlace(s.review.Job, step.File, step.Line).Tail(width / 4),
-			draw.Text(
-				theme.Plain,
-				words.Number(step.In),
-			),
+			draw.Text(theme.Plain, words.Number(step.In)),
 			screen.Figure(theme.Plain, step.Filtered),
 			screen.Figure(theme.Bad, step.Rejected),
 			draw.Text(style, words.Number(step.Out)),
@@ -213,13 +201,8 @@ func (s *Screen) rejections(at, width int) []draw.Line {
 	}
 	for _, i := range s.rejected[at][:min(most, len(s.rejected[at]))] {
 		rejection := r.Differences[i].Record.Rejection
-		lines = append(
-			lines,
-			draw.Hang(
-				draw.Text(theme.Bad, "✗ "),
-				draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message),
-				width,
-			)...)
+		text := draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message)
+		lines = append(lines, draw.Hang(draw.Text(theme.Bad, "✗ "), text, width)...)
 	}
 	return lines
 }

@@ -70,9 +70,7 @@ func (q *question) picker(answer func(value string)) *picker.Picker {
 
 func sheetQuestion(c feeds.SheetChoice) question {
 	return question{
-		title: "Which sheet of " + filepath.Base(
-			c.File,
-		) + "?",
+		title:   "Which sheet of " + filepath.Base(c.File) + "?",
 		about:   "The workbook has several filled sheets, and one is compared.",
 		source:  c.Source,
 		setting: "sheet",
@@ -111,12 +109,8 @@ func spellingQuestion(doubt *spelling.UndecidedError) question {
 		}
 	}
 	q.source = doubt.Source
-	q.about = fmt.Sprintf(
-		"%s: column %s has %s. No value tells how to read it, and the result depends on that.",
-		doubt.Place,
-		words.Quote(doubt.Column),
-		words.Quote(doubt.Text),
-	)
+	q.about = fmt.Sprintf("%s: column %s has %s. No value tells how to read it, and the result depends on that.",
+		doubt.Place, words.Quote(doubt.Column), words.Quote(doubt.Text))
 	for i, value := range q.values {
 		var options sources.Options
 		var parser table.Parser

@@ -78,15 +78,12 @@ func (c *Chooser) enter(folder string) {
 func (c *Chooser) Offer() {
 	var items []picker.Item
 	if len(c.picked.Paths) > 1 {
-		items = append(
-			items,
-			picker.Item{
-				Group:  "ready",
-				Label:  "Compare " + c.pickedNames(),
-				Note:   "or pick more",
-				Choose: func() { c.open(c.picked) },
-			},
-		)
+		items = append(items, picker.Item{
+			Group:  "ready",
+			Label:  "Compare " + c.pickedNames(),
+			Note:   "or pick more",
+			Choose: func() { c.open(c.picked) },
+		})
 	}
 	for _, e := range c.found {
 		// A workbook stays on offer for its other sheets.
@@ -98,10 +95,11 @@ func (c *Chooser) Offer() {
 	if len(c.picked.Paths) == 0 {
 		var examples []picker.Item
 		for _, name := range demo.Names() {
-			examples = append(
-				examples,
-				picker.Item{Group: "demo", Label: "Try the example " + name, Choose: func() { c.open(Choice{Example: name}) }},
-			)
+			examples = append(examples, picker.Item{
+				Group:  "demo",
+				Label:  "Try the example " + name,
+				Choose: func() { c.open(Choice{Example: name}) },
+			})
 		}
 		// In view however many files there are, but not in the way of the jobs and the first files.
 		items = slices.Insert(items, max(0, min(mostBeforeExamples, len(items)-1)), examples...)
@@ -142,11 +140,14 @@ func (c *Chooser) item(e entry) picker.Item {
 	item := picker.Item{Group: kindNames[e.kind], Label: filepath.ToSlash(e.name)}
 	switch e.kind {
 	case jobFile:
-		item.Label, item.Choose = strings.TrimSuffix(item.Label, job.Suffix), func() { c.open(Choice{Paths: []string{path}}) }
+		item.Label = strings.TrimSuffix(item.Label, job.Suffix)
+		item.Choose = func() { c.open(Choice{Paths: []string{path}}) }
 	case folder:
-		item.Label, item.Choose = item.Label+"/", func() { c.enter(path) }
+		item.Label += "/"
+		item.Choose = func() { c.enter(path) }
 	default:
-		item.On, item.Note = slices.Contains(c.picked.Paths, path), humanize.Bytes(uint64(e.size))
+		item.On = slices.Contains(c.picked.Paths, path)
+		item.Note = humanize.Bytes(uint64(e.size))
 		item.Choose = func() { c.pick(path) }
 	}
 	return item

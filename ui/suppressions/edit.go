@@ -45,10 +45,8 @@ func about(entries []*suppress.Entry) []draw.Line {
 	const most = 4
 	var lines []draw.Line
 	for _, e := range entries[:min(most, len(entries))] {
-		lines = append(
-			lines,
-			draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict).Cut(dialog.Width-draw.FrameWidth),
-		)
+		line := draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict)
+		lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 	}
 	if len(entries) > most {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(entries)-most)+" more"))
@@ -63,7 +61,9 @@ func (s *Screen) openChange(int) {
 	capField := newCapField(limit)
 	capField.Hidden = !slices.ContainsFunc(entries, func(e *suppress.Entry) bool { return e.Scope == suppress.Pattern })
 	form := &dialog.Form{
-		Title: "Change " + words.Count(len(entries), "suppression"), Verb: "save", About: about(entries),
+		Title:  "Change " + words.Count(len(entries), "suppression"),
+		Verb:   "save",
+		About:  about(entries),
 		Fields: []*dialog.Field{fields.Reason, fields.Verdict, fields.Expires, capField},
 	}
 	if len(entries) > 1 {
@@ -146,8 +146,10 @@ func (s *Screen) remove(int) {
 		return
 	}
 	s.host.Open(&dialog.Confirm{
-		Title: "Delete " + words.Count(len(entries), "suppression") + "?", Text: about(entries), Verb: "delete",
-		Yes: func() { s.save("deletion", "Deleted", suppress.Removal(entries), nil) },
+		Title: "Delete " + words.Count(len(entries), "suppression") + "?",
+		Text:  about(entries),
+		Verb:  "delete",
+		Yes:   func() { s.save("deletion", "Deleted", suppress.Removal(entries), nil) },
 	})
 }
 
@@ -160,13 +162,10 @@ func (s *Screen) prune() {
 		s.host.Say("No suppression is unused or expired.")
 	default:
 		s.host.Open(&dialog.Confirm{
-			Title: "Prune " + words.Count(
-				len(entries),
-				"unused or expired suppression",
-			) + "?",
-			Text: about(entries),
-			Verb: "prune",
-			Yes:  func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
+			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?",
+			Text:  about(entries),
+			Verb:  "prune",
+			Yes:   func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
 		})
 	}
 }

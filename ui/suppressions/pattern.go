@@ -29,15 +29,14 @@ type patternFields struct {
 }
 
 func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
+	kinds := append([]string{anyCell}, compare.KindNames...)
 	p := &patternFields{
 		result:   r,
 		old:      old,
 		keyNames: r.KeyNames(),
 		limit:    newCapField(old.Cap),
 		column:   (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
-		kind: (&dialog.Field{Label: "Kind", Options: append([]string{anyCell}, compare.KindNames...), Fixed: true}).With(
-			cmp.Or(old.Kind, anyCell),
-		),
+		kind:     (&dialog.Field{Label: "Kind", Options: kinds, Fixed: true}).With(cmp.Or(old.Kind, anyCell)),
 	}
 	p.when = (&dialog.Field{Label: "Formula", Hint: "any (or " + screen.ExampleFormula(r) + ")"}).With(old.When)
 	globs := make([]string, len(p.keyNames))
@@ -64,9 +63,8 @@ func (p *patternFields) all() []*dialog.Field {
 func (p *patternFields) read() (t suppress.Target, err error) {
 	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value(), When: p.when.Value()}
 	if names := p.result.ColumnNames(); p.column.Edited() && t.Column != "" && table.FindName(names, t.Column) < 0 {
-		return t, p.column.Blame(
-			fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names)),
-		)
+		err := fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names))
+		return t, p.column.Blame(err)
 	}
 	if p.kind.Value() != anyCell {
 		t.Kind = p.kind.Value()
@@ -106,11 +104,8 @@ func (s *Screen) openAdd() {
 				Target: target,
 				Note:   suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"},
 			}
-			preview.Count(
-				r,
-				func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err },
-				applies(&target),
-			)
+			change := func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err }
+			preview.Count(r, change, applies(&target))
 		}
 	}
 	form.Submit = func() (err error) {
@@ -121,11 +116,12 @@ func (s *Screen) openAdd() {
 		if entry.Note, err = fields.Read(r); err != nil {
 			return err
 		}
-		entry.ID, err = entry.Target.ID(), entry.Check()
-		if err == nil {
-			s.save("addition", "Added", suppress.Change{Add: []suppress.Entry{entry}}, form)
+		entry.ID = entry.Target.ID()
+		if err := entry.Check(); err != nil {
+			return err
 		}
-		return err
+		s.save("addition", "Added", suppress.Change{Add: []suppress.Entry{entry}}, form)
+		return nil
 	}
 	preview.Set(
 		draw.Text(theme.Muted, "Give a column, a kind, a form of key or a formula, and see what it would cover."),
@@ -167,11 +163,8 @@ func (s *Screen) openWiden(at int) {
 			field.Hidden = scope.Value() != suppress.Pattern.String()
 		}
 		entry, err := widened()
-		preview.Count(
-			r,
-			func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err },
-			applies(&entry.Target),
-		)
+		change := func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err }
+		preview.Count(r, change, applies(&entry.Target))
 	}
 	form.Submit = func() error {
 		entry, err := widened()

@@ -49,7 +49,8 @@ func (s *Screen) Show(r *review.Review) {
 	if s.review != nil && len(r.Entries) > len(s.review.Entries) {
 		id = firstNew(s.review.Entries, r.Entries)
 	}
-	s.review, s.panes.List.Rows = r, nil
+	s.review = r
+	s.panes.List.Rows = nil
 	s.panes.List.Forget()
 	s.search(slices.IndexFunc(r.Entries, func(e *suppress.Entry) bool { return e.ID == id }), s.panes.List.Cursor())
 }
@@ -92,21 +93,12 @@ func matching(r *review.Review, text, state string) []int {
 	texts := make([][]string, len(r.Entries))
 	for i, e := range r.Entries {
 		if text != "" {
-			texts[i] = []string{
-				e.Describe(),
-				e.Verdict,
-				e.Reason,
-				e.Author,
-				e.Scope.String(),
-				r.Outcome.Uses[i].State.String(),
-				e.ID,
-			}
+			stateName := r.Outcome.Uses[i].State.String()
+			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.Author, e.Scope.String(), stateName, e.ID}
 		}
 	}
-	return slices.DeleteFunc(
-		search.Rank(text, texts),
-		func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state },
-	)
+	inOtherState := func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state }
+	return slices.DeleteFunc(search.Rank(text, texts), inOtherState)
 }
 
 // Keys implements screen.Screen.
@@ -162,7 +154,10 @@ func (s *Screen) openFilter() {
 		}}
 	}
 	items := []picker.Item{item("all", "", len(s.review.Entries))}
-	for _, state := range []suppress.State{suppress.Active, suppress.Changed, suppress.Unused, suppress.Expired, suppress.OverCap, suppress.Faulty} {
+	offered := []suppress.State{
+		suppress.Active, suppress.Changed, suppress.Unused, suppress.Expired, suppress.OverCap, suppress.Faulty,
+	}
+	for _, state := range offered {
 		items = append(items, item(state.String(), state.String(), counts[state]))
 	}
 	s.host.Open(picker.New("Filter", items))
@@ -173,7 +168,8 @@ func (s *Screen) browse(at int) {
 	s.busy = true
 	s.host.Go(func() func() {
 		var filter browse.Filter
-		filter.Within.Label, filter.Within.Set = "under "+entry.Describe(), r.Concerning(entry)
+		filter.Within.Label = "under " + entry.Describe()
+		filter.Within.Set = r.Concerning(entry)
 		return func() {
 			s.busy = false
 			if filter.Within.Set.Len() == 0 {
@@ -190,19 +186,8 @@ func (s *Screen) copyRows(int) {
 	rows := [][]string{{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}}
 	for _, at := range chosen {
 		e := s.review.Entries[at]
-		rows = append(
-			rows,
-			[]string{
-				e.ID,
-				e.Describe(),
-				e.Scope.String(),
-				e.Verdict,
-				e.Reason,
-				e.Author,
-				screen.Date(e.Date),
-				screen.Date(e.Expires),
-			},
-		)
+		date, expires := screen.Date(e.Date), screen.Date(e.Expires)
+		rows = append(rows, []string{e.ID, e.Describe(), e.Scope.String(), e.Verdict, e.Reason, e.Author, date, expires})
 	}
 	s.host.Copy(words.Count(len(chosen), "suppression"), rows)
 }

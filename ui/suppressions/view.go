@@ -31,14 +31,8 @@ var states = map[suppress.State]struct {
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
-	return s.panes.View(
-		width,
-		height,
-		len(s.review.Entries),
-		64,
-		s.table,
-		func(at int) screen.Details { return s.details(at, draw.Text) },
-	)
+	details := func(at int) screen.Details { return s.details(at, draw.Text) }
+	return s.panes.View(width, height, len(s.review.Entries), 64, s.table, details)
 }
 
 func (s *Screen) stateOf(at int) draw.Line {
@@ -70,7 +64,8 @@ func (s *Screen) table(int) grid.Table {
 
 func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
-	look, age := states[use.State], ""
+	look := states[use.State]
+	age := ""
 	if !e.Date.IsZero() {
 		age = words.Number(days(e.Date, s.review.Session.Today)) + "d"
 	}

@@ -57,11 +57,10 @@ func New(profile termenv.Profile) *Theme {
 	t := &Theme{}
 	// Rendering through lipgloss is too slow for every span of a frame, so each style is rendered once.
 	for style := range styleCount {
-		t.start[style], t.end[style], _ = strings.Cut(look(renderer.NewStyle(), style, false).Render("x"), "x")
-		t.start[style|Selected], t.end[style|Selected], _ = strings.Cut(
-			look(renderer.NewStyle(), style, true).Render("x"),
-			"x",
-		)
+		plain := look(renderer.NewStyle(), style, false).Render("x")
+		selected := look(renderer.NewStyle(), style, true).Render("x")
+		t.start[style], t.end[style], _ = strings.Cut(plain, "x")
+		t.start[style|Selected], t.end[style|Selected], _ = strings.Cut(selected, "x")
 	}
 	return t
 }

@@ -23,12 +23,10 @@ func Open(host screen.Host, r *review.Review, sources, key []string) {
 	host.Await("Tracing", func(ctx context.Context, progress *table.Progress) (func(), error) {
 		all, err := r.TraceKey(ctx, sources, key, progress)
 		return func() {
-			host.Open(
-				&dialog.Reader{
-					Title: compare.KeyText(key) + " through the rules",
-					Text:  func(width int) []draw.Line { return lines(r, all, width) },
-				},
-			)
+			host.Open(&dialog.Reader{
+				Title: compare.KeyText(key) + " through the rules",
+				Text:  func(width int) []draw.Line { return lines(r, all, width) },
+			})
 		}, err
 	})
 }
@@ -36,9 +34,8 @@ func Open(host screen.Host, r *review.Review, sources, key []string) {
 func lines(r *review.Review, all []review.SourceTrace, width int) []draw.Line {
 	facts := screen.Facts{Width: width}
 	if r.Run != nil {
-		facts.Block(
-			draw.Text(theme.Warning, "! These are the files and the rules as they are now, not as they were recorded.").
-				Wrap(width)...)
+		const warning = "! These are the files and the rules as they are now, not as they were recorded."
+		facts.Block(draw.Text(theme.Warning, warning).Wrap(width)...)
 	}
 	for _, source := range all {
 		name := draw.Text(theme.Strong, source.Source+"  ")
