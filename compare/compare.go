@@ -6,6 +6,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -54,6 +55,19 @@ type ColumnOptions struct {
 	Text      bool
 	FoldCase  bool
 	Tolerance *table.Tolerance
+}
+
+// Column returns what all the settings of a column say together.
+func (o *Options) Column(name string) ColumnOptions {
+	all := ColumnOptions{Name: name}
+	for _, one := range o.Columns {
+		if table.FoldName(one.Name) == table.FoldName(name) {
+			all.Text = all.Text || one.Text
+			all.FoldCase = all.FoldCase || one.FoldCase
+			all.Tolerance = cmp.Or(one.Tolerance, all.Tolerance)
+		}
+	}
+	return all
 }
 
 // ColumnError says that the sources lack the columns to be aligned on.

@@ -58,7 +58,7 @@ func (p *plan) decideSpellings() (changed bool) {
 // noteNewShape records a differing cell whose shape the first rows of its source did not have.
 func (w *worker) noteNewShape(source, column int, cell table.Cell) {
 	at := w.plan.at[source][column]
-	if at >= 0 && !w.tally.newShapes.Has(source) && w.plan.surveys[source].Surprises(&w.parser, at, cell) {
+	if at >= 0 && !w.tally.newShapes.Has(source) && w.plan.surveys[source].HasNewShape(&w.parser, at, cell) {
 		w.tally.newShapes |= 1 << source
 	}
 }

@@ -81,6 +81,14 @@ func ParseCap(text string) (int, error) {
 	return n, nil
 }
 
+// ParseOptionalCap is ParseCap for someone who may also take a cap away.
+func ParseOptionalCap(text string) (int, error) {
+	if text == "" || text == "none" {
+		return 0, nil
+	}
+	return ParseCap(text)
+}
+
 func optionalDate(text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil

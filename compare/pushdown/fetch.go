@@ -9,7 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/sqldb"
 )
 
-// fetchStatement selects what database.Server.Deal takes: the rows of every key
+// fetchStatement selects what database.Server.FetchBySource takes: the rows of every key
 // class that is not discarded, and one row that counts the classes that are. Being
 // one statement, it cannot count a row that it did not compare.
 func (p *Plan) fetchStatement() string {

@@ -188,7 +188,7 @@ func (p *Plan) Run(ctx context.Context) ([]*table.Table, *compare.Discarded, err
 			return nil, nil, err
 		}
 	}
-	tables, counts, err := p.server.Deal(ctx, p.fetchStatement())
+	tables, counts, err := p.server.FetchBySource(ctx, p.fetchStatement())
 	if err != nil {
 		return nil, nil, err
 	}

@@ -22,6 +22,8 @@ type Golden struct {
 	// Chosen has the choices that hold, and Lapsed those whose field now differs in
 	// another way, by the position of their difference in the result.
 	Chosen, Lapsed map[int]*Choice
+	// Configured is set if the job has a policy, or some choice bears on the result.
+	Configured bool
 
 	result *compare.Result
 }
@@ -52,6 +54,7 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 			}
 		}
 	}
+	g.Configured = len(j.Golden.Prefer)+len(j.Golden.Columns)+len(g.Chosen)+len(g.Lapsed) > 0
 	return g, nil
 }
 

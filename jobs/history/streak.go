@@ -103,3 +103,11 @@ func (h *History) judge(date time.Time) Day {
 	}
 	return day(Clean, "")
 }
+
+// LastDue returns the last date, up to asOf, whose run should be there by now. Today's may yet come.
+func (h *History) LastDue(asOf, today time.Time) time.Time {
+	if asOf.Equal(today) && h.On(asOf) == nil {
+		return h.Job.Calendar.Before(asOf)
+	}
+	return asOf
+}

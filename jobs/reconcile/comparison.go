@@ -66,7 +66,7 @@ func Open(ctx context.Context, request Request, progress *table.Progress) (*Comp
 		return nil, err
 	}
 	c.Shortfall = ShortfallOf(c.Result)
-	c.Departure = departureOf(request, j)
+	c.Departure = departureOf(request.Job, j)
 	return c, nil
 }
 

@@ -80,25 +80,32 @@ type Departure struct {
 	Changed, Loosened bool
 }
 
-func departureOf(request Request, effective *job.Job) Departure {
-	own, o := request.Job, request.Overrides
+// departureOf sets a job against itself under some overrides. A flag that repeats the job changes nothing.
+func departureOf(own, effective *job.Job) Departure {
 	if own.Path == "" {
 		return Departure{} // the overrides are all that it has
 	}
+	was, now := &own.Compare, &effective.Compare
 	var d Departure
-	d.Loosened = len(o.Ignore)+len(o.Tolerances)+len(o.IgnoreCase) > 0 || o.ValuesOnly
-	for _, override := range o.Settings {
-		setting := sources.SettingNamed(override.Name)
-		if setting.Narrows && readsOtherwise(own, effective, setting) {
-			d.Loosened = true
-		}
+	d.Changed = !slices.EqualFunc(was.Key, now.Key, sameName) || was.Strict != now.Strict
+	d.Loosened = was.ValuesOnly != now.ValuesOnly || was.Tolerance.String() != now.Tolerance.String()
+	for _, name := range now.Ignore {
+		d.Loosened = d.Loosened || table.FindName(was.Ignore, name) < 0
 	}
-	sameKey := slices.EqualFunc(own.Compare.Key, effective.Compare.Key, func(a, b string) bool {
-		return table.FoldName(a) == table.FoldName(b)
-	})
-	d.Changed = d.Loosened || !sameKey || len(o.Text) > 0 || effective.Compare.Strict != own.Compare.Strict
+	for _, column := range now.Columns {
+		before, after := was.Column(column.Name), now.Column(column.Name)
+		d.Changed = d.Changed || before.Text != after.Text
+		d.Loosened = d.Loosened || before.FoldCase != after.FoldCase
+		d.Loosened = d.Loosened || before.Tolerance.String() != after.Tolerance.String()
+	}
+	for _, setting := range sources.Settings {
+		d.Loosened = d.Loosened || setting.Narrows && readsOtherwise(own, effective, setting)
+	}
+	d.Changed = d.Changed || d.Loosened
 	return d
 }
+
+func sameName(a, b string) bool { return table.FoldName(a) == table.FoldName(b) }
 
 // readsOtherwise reports whether some source has another value for a setting than its job gives it.
 func readsOtherwise(own, effective *job.Job, setting sources.Setting) bool {

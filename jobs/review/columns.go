@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -12,19 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
-
-// ColumnSettings returns what the job and the command line together say of a column.
-func (r *Review) ColumnSettings(name string) compare.ColumnOptions {
-	all := compare.ColumnOptions{Name: name}
-	for _, o := range r.Job.Compare.Columns {
-		if table.FoldName(o.Name) == table.FoldName(name) {
-			all.Text = all.Text || o.Text
-			all.FoldCase = all.FoldCase || o.FoldCase
-			all.Tolerance = cmp.Or(o.Tolerance, all.Tolerance)
-		}
-	}
-	return all
-}
 
 // Mapping says that two of a result's columns, which no source has both of, are the same.
 type Mapping struct {

@@ -8,7 +8,10 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 )
 
@@ -66,4 +69,16 @@ func (r *Review) BetterKey(ctx context.Context) (key []string, paired int, err e
 		return nil, 0, nil
 	}
 	return c.Result.KeyNames(), c.Result.Rows.Paired, nil
+}
+
+// Rekeying returns the edit that gives the job a key. A column of a key cannot be ignored.
+func (r *Review) Rekeying(key []string) job.Edit {
+	return func(top *yamlfile.Node) {
+		job.SetKey(key)(top)
+		for _, name := range key {
+			if table.FindName(r.Job.Compare.Ignore, name) >= 0 {
+				job.SetIgnored(name, false)(top)
+			}
+		}
+	}
 }

@@ -25,7 +25,7 @@ func (r *Review) Propose(ctx context.Context, edit job.Edit, progress *table.Pro
 func (r *Review) ProposeKey(ctx context.Context, key []string, progress *table.Progress) (*Proposal, error) {
 	request := r.Request
 	request.Overrides.Key = nil
-	return r.propose(ctx, job.SetKey(key), request, progress)
+	return r.propose(ctx, r.Rekeying(key), request, progress)
 }
 
 func (r *Review) propose(

@@ -148,10 +148,10 @@ func (s *Server) Texts(ctx context.Context, statement string) ([][]string, error
 	return texts, err
 }
 
-// Deal runs a statement that selects a member's number, from 1, then the columns
+// FetchBySource runs a statement that selects a member's number, from 1, then the columns
 // of every member, and then whole numbers. It returns each member's rows, and the
 // whole numbers of the row that is no member's, if there is one.
-func (s *Server) Deal(ctx context.Context, statement string) ([]*table.Table, []int, error) {
+func (s *Server) FetchBySource(ctx context.Context, statement string) ([]*table.Table, []int, error) {
 	d := &dealer{starts: []int{1}}
 	for i, m := range s.Members {
 		d.hands = append(d.hands, m.collector())

@@ -20,6 +20,13 @@ type Change struct {
 	What string
 }
 
+// Some of what can happen to a traced row.
+const (
+	NewRow   = "new row"
+	NoChange = "no change"
+	Dropped  = "dropped"
+)
+
 // Changes tells the story of a traced row: its fields as read, what each step changed, and how it ended.
 func (trace Trace) Changes() []Change {
 	var all []Change
@@ -37,7 +44,7 @@ func (trace Trace) Changes() []Change {
 				old = before.Rows[min(r, n-1)]
 			}
 			if len(before.Rows) > 0 && r >= len(before.Rows) {
-				add(Change{Row: r + 1, What: "new row"})
+				add(Change{Row: r + 1, What: NewRow})
 			}
 			if len(moment.Rows) < len(before.Rows) || len(moment.Rows) > len(before.Rows) && len(before.Rows) > 1 {
 				old = nil // which row became which is not known, so each is shown whole
@@ -54,7 +61,7 @@ func (trace Trace) Changes() []Change {
 			add(Change{What: "rejected: " + fault})
 		}
 		if len(all) == first {
-			add(Change{What: "no change"})
+			add(Change{What: NoChange})
 		}
 		before = moment
 	}
@@ -79,7 +86,7 @@ func rowChanges(oldColumns []Column, old []table.Cell, columns []Column, cells [
 	}
 	for i, column := range oldColumns {
 		if old != nil && !slices.ContainsFunc(columns, func(c Column) bool { return c.Final == column.Final }) {
-			changes = append(changes, Change{Column: column.Name, From: string(old[i].Bytes), What: "dropped"})
+			changes = append(changes, Change{Column: column.Name, From: string(old[i].Bytes), What: Dropped})
 		}
 	}
 	return changes

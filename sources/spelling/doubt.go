@@ -43,7 +43,7 @@ func (s *Survey) Overturned(ctx context.Context) (bool, error) {
 		projection := t.Parts[part].Project(columns)
 		for _, span := range block.Rows {
 			for i, cell := range c.splitter.Split(projection, block.Row(span)) {
-				if s.Surprises(&c.parser, columns[i], cell) {
+				if s.HasNewShape(&c.parser, columns[i], cell) {
 					surprised.Store(true)
 				}
 			}

@@ -47,7 +47,7 @@ const (
 )
 
 // Sample surveys the first rows, and the rest only if those leave something open.
-// Its user must call Complete on meeting a cell that Surprises it.
+// Its user must call Complete on meeting a cell that HasNewShape it.
 func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
 	if t.Census != nil {
 		return fromCensus(t), nil
@@ -90,14 +90,14 @@ func (s *Survey) borrows(column int) bool {
 		c.any(table.CommaOrMark, table.MarkedOrNot) && c.mark(s.semicolons()) == 0
 }
 
-// Surprises reports whether a cell of a column could change what the rows surveyed so far decided.
-func (s *Survey) Surprises(parser *table.Parser, column int, cell table.Cell) bool {
+// HasNewShape reports whether a cell of a column could change what the rows surveyed so far decided.
+func (s *Survey) HasNewShape(parser *table.Parser, column int, cell table.Cell) bool {
 	switch {
 	case s.Whole:
 		return false
 	case cell.Type == table.TypeList:
 		return slices.ContainsFunc(table.Elements(cell), func(element table.Cell) bool {
-			return s.Surprises(parser, column, element)
+			return s.HasNewShape(parser, column, element)
 		})
 	}
 	shape := parser.Shape(cell)

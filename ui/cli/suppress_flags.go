@@ -59,11 +59,8 @@ func (f *entryFlags) readScope(usual suppress.Scope) (suppress.Scope, error) {
 // shape lays the flags of a pattern over a target. The result is needed only if shapesPattern.
 func (f *entryFlags) shape(t *suppress.Target, r *review.Review) (err error) {
 	if f.given("cap") {
-		t.Cap = 0
-		if f.limit != "none" {
-			if t.Cap, err = suppress.ParseCap(f.limit); err != nil {
-				return err
-			}
+		if t.Cap, err = suppress.ParseOptionalCap(f.limit); err != nil {
+			return err
 		}
 	}
 	if f.given("kind") {

@@ -100,14 +100,14 @@ func (s *Screen) toggleIgnored(int) {
 func (s *Screen) toggle(setting, value string, has func(compare.ColumnOptions) bool, titles [2]string, about string) {
 	names := s.chosen()
 	title := titles[1]
-	on := slices.ContainsFunc(names, func(name string) bool { return !has(s.review.ColumnSettings(name)) })
+	on := slices.ContainsFunc(names, func(name string) bool { return !has(s.review.Job.Compare.Column(name)) })
 	if !on {
 		value = ""
 		title = titles[0]
 	}
 	revision := names.revision("setting", "Comparing "+names.String()+" "+title,
 		func(name string) job.Edit { return job.SetColumn(name, setting, value) },
-		func(after *review.Review, name string) bool { return has(after.ColumnSettings(name)) == on })
+		func(after *review.Review, name string) bool { return has(after.Job.Compare.Column(name)) == on })
 	s.ask("Compare "+names.String()+" "+title, remark(about), revision)
 }
 
@@ -128,7 +128,7 @@ func (s *Screen) openTolerance(int) {
 	names := s.chosen()
 	hint := cmp.Or(s.review.Job.Compare.Tolerance.String(), "none") + " (or an amount such as 0.01, or 0.5%)"
 	field := &dialog.Field{Label: "Tolerance", Hint: hint}
-	field.With(s.review.ColumnSettings(names[0]).Tolerance.String())
+	field.With(s.review.Job.Compare.Column(names[0]).Tolerance.String())
 	form := &dialog.Form{
 		Title:  "Tolerance of " + names.String(),
 		Verb:   "save",
@@ -140,7 +140,7 @@ func (s *Screen) openTolerance(int) {
 		if _, err := table.ParseTolerance(text); err != nil && text != "" {
 			return nil, err
 		}
-		took := func(r *review.Review, name string) bool { return r.ColumnSettings(name).Tolerance.String() == text }
+		took := func(r *review.Review, name string) bool { return r.Job.Compare.Column(name).Tolerance.String() == text }
 		revision := names.revision("tolerance", "Set the tolerance of "+names.String()+" to "+cmp.Or(text, "none"),
 			func(name string) job.Edit { return job.SetColumn(name, "tolerance", text) }, took)
 		if revision.Took(s.review) {

@@ -7,8 +7,6 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/internal/yamlfile"
-	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -48,14 +46,7 @@ func OpenKey(host screen.Host, r *review.Review) {
 		return &screen.Revision{
 			What: "change of key",
 			Did:  "The key is " + words.List(key),
-			Edit: func(top *yamlfile.Node) {
-				job.SetKey(key)(top)
-				for _, name := range key {
-					if isIgnored(r, name) {
-						job.SetIgnored(name, false)(top)
-					}
-				}
-			},
+			Edit: r.Rekeying(key),
 			Took: func(after *review.Review) bool { return slices.Equal(after.Job.Compare.Key, key) },
 		}, nil
 	})

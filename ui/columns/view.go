@@ -94,7 +94,7 @@ func (s *Screen) unshared(c int) bool { return s.column(c).In.Len() < len(s.revi
 // setting says in a few words what sets a column apart.
 func (s *Screen) setting(c int) string {
 	r, column := s.review.Result, s.column(c)
-	settings := s.review.ColumnSettings(column.Name)
+	settings := s.review.Job.Compare.Column(column.Name)
 	if column.Role == compare.Ignored {
 		return "ignored"
 	}

@@ -21,7 +21,7 @@ func (s *Screen) loadGolden() {
 			case err != nil:
 				s.golden = nil
 				s.host.Say("There is no golden record: " + err.Error() + ".")
-			case len(r.Job.Golden.Prefer)+len(r.Job.Golden.Columns)+len(g.Chosen)+len(g.Lapsed) == 0:
+			case !g.Configured:
 				s.golden = nil
 			default:
 				s.golden = g

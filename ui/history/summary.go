@@ -44,10 +44,7 @@ func (s *Screen) summary(width int) []draw.Line {
 // streak counts back from the date of the review, or from the business day before
 // if that has no run yet: a day that is not over has broken nothing.
 func (s *Screen) streak() (*history.Streak, time.Time) {
-	asOf := s.review.AsOf
-	if asOf.Equal(s.review.Session.Today) && s.listed.On(asOf) == nil {
-		asOf = s.review.Job.Calendar.Before(asOf)
-	}
+	asOf := s.listed.LastDue(s.review.AsOf, s.review.Session.Today)
 	return s.listed.Streak(asOf, 0), asOf
 }
 

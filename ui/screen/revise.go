@@ -114,6 +114,7 @@ func (v *reviser) preview() {
 func (e *Revision) propose(ctx context.Context, r *review.Review) (*review.Proposal, error) {
 	p, err := r.Propose(ctx, e.Edit, new(table.Progress))
 	if err == nil && e.Took != nil && !e.Took(p.After) {
+		p.Discard()
 		return nil, errors.New("a flag on the command line overrules this; start tieout without it")
 	}
 	return p, err

@@ -132,10 +132,7 @@ func newCapField(limit int) *dialog.Field {
 }
 
 func readCap(field *dialog.Field) (int, error) {
-	if field.Value() == "" || field.Value() == "none" {
-		return 0, nil
-	}
-	limit, err := suppress.ParseCap(field.Value())
+	limit, err := suppress.ParseOptionalCap(field.Value())
 	return limit, field.Blame(err)
 }
 

@@ -97,11 +97,11 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 func change(c rules.Change) draw.Line {
 	line := draw.Text(theme.Muted, c.Column+" ")
 	switch {
-	case c.What == "no change" || c.What == "new row":
+	case c.What == rules.NoChange || c.What == rules.NewRow:
 		return draw.Text(theme.Muted, c.What)
 	case c.Column == "":
 		return draw.Text(theme.Bad, "✗ "+c.What)
-	case c.What == "dropped":
+	case c.What == rules.Dropped:
 		return draw.Text(theme.Muted, "−"+c.Column)
 	case c.What != "":
 		return draw.Text(theme.Plain, c.Column).Add(theme.Muted, " ("+c.What+")")
