@@ -120,6 +120,7 @@ func withColumns(sources []Source, options Options) []Source {
 		if t := source.Table; len(t.Columns) == 0 && t.Size() == 0 {
 			sources[s].Table = new(table.Spool).Table(t.Parts[0].Origin, names)
 			sources[s].Table.Notes = t.Notes
+			sources[s].Table.Outside = t.Outside
 		}
 	}
 	return sources

@@ -84,6 +84,7 @@ func (r *reader) add(other *table.Table) {
 	}
 	all.Parts = append(all.Parts, other.Parts...)
 	all.Notes = append(all.Notes, other.Notes...)
+	all.Outside = append(all.Outside, other.Outside...)
 	all.Workbook = all.Workbook && other.Workbook
 	all.KeepsNull = all.KeepsNull && other.KeepsNull
 }

@@ -24,6 +24,8 @@ type Table struct {
 	Census *Census
 	// Notes tell the analyst what reading skipped or assumed.
 	Notes []note.Note
+	// Outside is what its files hold besides the table, unless a setting left it out.
+	Outside []Outside
 }
 
 // Column is a named column of a table.

@@ -1,0 +1,25 @@
+package table
+
+// Outside is something that a source holds besides its table: a title, a trailer,
+// or a value of the envelope around its records. Where two sources have anything
+// of one group, all of that group is compared, by name.
+type Outside struct {
+	// Group is one of the constants below, or the path of the top of an envelope, such as /feed.
+	Group string
+	// Name is the same for its counterpart in another source: "title 2", or a path such as /feed/header/currency.
+	Name string
+	// Cells are a line's cells in their places, without the blank ones at its end. A value has one.
+	Cells []string
+	Place Place
+	// Unread is set for a part that was not read at all, and so can never be shown to agree.
+	Unread bool
+}
+
+// The groups of what lies outside a table. Their items are named by the group and a
+// number from 1, or for a sheet or a member by the group and its name.
+const (
+	Titles   = "title"
+	Trailers = "trailer"
+	Sheets   = "sheet"
+	Members  = "member"
+)
