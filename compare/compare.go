@@ -45,6 +45,8 @@ type Options struct {
 	EveryRow bool
 	// Totals adds up each column of numbers, which takes another pass.
 	Totals bool
+	// Usual has, by the name of a source, the rows that it is checked against.
+	Usual map[string]Usual
 	// Discarded is set if the tables lack rows that a database found identical. Each then has a census.
 	Discarded *Discarded
 }

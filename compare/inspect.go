@@ -140,6 +140,9 @@ func (in *Inspector) ID(d *Difference) string {
 	if d.Column >= 0 {
 		in.buf = appendSized(in.buf, in.result.Columns[d.Column].folded)
 	}
+	if aside := in.result.Aside(d); aside != nil {
+		in.buf = appendSized(in.buf, aside.Name)
+	}
 	if d.Record != nil {
 		for _, column := range in.result.keyByName {
 			value := in.Value(d.Record, d.Record.In.First(), column)

@@ -23,6 +23,9 @@ type plan struct {
 	at       [][]int           // by source and column: its place in the table, or -1
 	readings [][]table.Reading // by source and column
 
+	// ignoredOutside are the ignored names that are no columns.
+	ignoredOutside []string
+
 	key       []int
 	wholeRows bool
 	// guessedKey is set if the key is only likely, for the comparison to confirm.
@@ -220,6 +223,10 @@ func (p *plan) types(c int) table.TypeSet {
 func (p *plan) applyIgnore() error {
 	for _, name := range p.options.Ignore {
 		c, err := p.find(name, "to ignore")
+		if err != nil && p.namesOutside(name) {
+			p.ignoredOutside = append(p.ignoredOutside, name)
+			continue
+		}
 		if err != nil {
 			return err
 		}

@@ -29,11 +29,12 @@ type Result struct {
 	Cells CellCounts
 	// Notes tell what reading and aligning skipped or assumed.
 	Notes []note.Note
-	// Differences are those of whole columns, and then the rest by key and column.
+	// Differences are those of asides and whole columns, and then the rest by key and column.
 	Differences []Difference
 	// Records are the aligned rows that were kept, by key.
 	Records []*Record
 
+	asides   []Aside
 	views    [][]*view
 	overflow *recordStore
 	readings [][]table.Reading // by source and column
@@ -166,10 +167,12 @@ const (
 	KindRow
 	KindColumn
 	KindRejected
+	KindOutside
+	KindCheck
 )
 
 // KindNames are the names of the kinds, in order.
-var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected"}
+var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected", "outside", "check"}
 
 func (k Kind) String() string { return KindNames[k] }
 
@@ -177,17 +180,19 @@ func (k Kind) String() string { return KindNames[k] }
 func (k Kind) OfCell() bool { return k <= KindSpelling }
 
 // Difference is a cell that disagrees, a row or column that some source lacks,
-// or a rejected row. An Inspector gives its key, values and id.
+// a rejected row, or an Aside. An Inspector gives its key, values and id.
 type Difference struct {
-	// Record is nil for KindColumn.
+	// Record is nil for a whole column and for an aside.
 	Record *Record
-	// Column is a position in Result.Columns, or -1 for a whole row.
+	// Column is a position in Result.Columns, or -1 for a whole row or an aside.
 	Column int
 	Kind   Kind
 	// In are the sources that have the cell, row or column.
 	In SourceSet
 	// Outliers disagree with a strict majority, if there is one.
 	Outliers SourceSet
+
+	aside int32 // in Result.asides
 }
 
 // Record is one aligned row, as each source wrote it.
@@ -249,6 +254,9 @@ func (s SourceSet) All() iter.Seq[int] {
 func (r *Result) Missing(d *Difference) SourceSet {
 	if d.Kind == KindRejected {
 		return 0
+	}
+	if d.Kind.OfAside() {
+		return r.Aside(d).Missing
 	}
 	return allSources(len(r.Sources)) &^ d.In
 }

@@ -89,6 +89,15 @@ type storedDifference struct {
 	Record       *struct{} // always null
 	Column, Kind int
 	In, Outliers uint32
+	Aside        *storedAside `json:",omitempty"`
+}
+
+type storedAside struct {
+	Name    string
+	Texts   []string
+	Origins []table.Origin
+	Lines   []int
+	Missing uint32
 }
 
 type storedView struct {
@@ -106,7 +115,17 @@ type storedNote struct {
 
 // A kind or a role is stored as its place in these lists.
 var (
-	storedKinds = []Kind{KindValue, KindType, KindFormat, KindSpelling, KindRow, KindColumn, KindRejected}
+	storedKinds = []Kind{
+		KindValue,
+		KindType,
+		KindFormat,
+		KindSpelling,
+		KindRow,
+		KindColumn,
+		KindRejected,
+		KindOutside,
+		KindCheck,
+	}
 	storedRoles = []Role{Compared, KeyPart, Ignored}
 )
 
@@ -148,6 +167,7 @@ func storeHead(r *Result, annex Annex) *storedHead {
 			break
 		}
 		stored := storedDifference{Column: d.Column, Kind: storedKind(d.Kind), In: uint32(d.In), Outliers: uint32(d.Outliers)}
+		stored.Aside = storeAside(r.Aside(&d))
 		h.Result.Differences = append(h.Result.Differences, stored)
 	}
 	for _, n := range annex.Notes {
@@ -169,6 +189,26 @@ func storeSource(s SourceSummary) storedSource {
 		stored.Steps = append(stored.Steps, storedStep(step))
 	}
 	return stored
+}
+
+func storeAside(aside *Aside) *storedAside {
+	if aside == nil {
+		return nil
+	}
+	stored := &storedAside{Name: aside.Name, Texts: aside.Texts, Missing: uint32(aside.Missing)}
+	for _, place := range aside.Places {
+		stored.Origins = append(stored.Origins, place.Origin)
+		stored.Lines = append(stored.Lines, place.Line)
+	}
+	return stored
+}
+
+func (s *storedAside) aside() Aside {
+	aside := Aside{Name: s.Name, Texts: s.Texts, Missing: SourceSet(s.Missing)}
+	for i, origin := range s.Origins {
+		aside.Places = append(aside.Places, table.Place{Origin: origin, Line: s.Lines[i]})
+	}
+	return aside
 }
 
 // result returns the result without its records and their views.
@@ -197,6 +237,10 @@ func (h *storedHead) result() *Result {
 		})
 	}
 	for _, d := range h.Result.Differences {
+		if d.Aside != nil {
+			r.addAside(storedKinds[d.Kind], SourceSet(d.In), d.Aside.aside())
+			continue
+		}
 		r.Differences = append(r.Differences, Difference{
 			Column:   d.Column,
 			Kind:     storedKinds[d.Kind],

@@ -93,6 +93,8 @@ func (p *plan) result(t *tally) *Result {
 	for present, n := range t.partial {
 		r.countRows(present, n)
 	}
+	p.checkRows(r)
+	p.compareOutside(r)
 	for c, column := range r.Columns {
 		r.Cells.add(column.Cells)
 		if column.Role == Compared && column.In != p.all {

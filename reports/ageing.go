@@ -86,12 +86,13 @@ func (l *ageingList) add(
 ) error {
 	d := &result.Differences[i]
 	text := output.TextCell
-	var key, column output.Cell
+	var key output.Cell
 	if d.Record != nil {
 		key = text(in.KeyText(d.Record))
 	}
-	if d.Column >= 0 {
-		column = text(result.Columns[d.Column].Name)
+	var column output.Cell
+	if name := result.ColumnOf(d); name != "" {
+		column = text(name)
 	}
 	l.counts[age.State]++
 	return l.rows.Add(text(in.ID(d)), key, column, text(d.Kind.String()), text(age.State.String()),

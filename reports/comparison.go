@@ -65,8 +65,8 @@ type comparison struct {
 	// sequence, if set, has the listed differences in another order than the result's.
 	sequence []int
 	// columns counts all the differences by column, and the other two those of whole rows.
-	columns            []tally
-	unpaired, rejected tally
+	columns                                   []tally
+	unpaired, rejected, outside, failedChecks tally
 	// has says what is among the listed differences, so that no table or column is there for nothing.
 	has struct {
 		explained, unpaired, rejected, cells, stored, repeats, lapsed bool
@@ -105,6 +105,10 @@ func newComparison(r *review.Review, only []int) *comparison {
 			c.unpaired.add(c.isOpen(i))
 		case compare.KindRejected:
 			c.rejected.add(c.isOpen(i))
+		case compare.KindOutside:
+			c.outside.add(c.isOpen(i))
+		case compare.KindCheck:
+			c.failedChecks.add(c.isOpen(i))
 		default:
 			c.columns[d.Column].add(c.isOpen(i))
 		}

@@ -84,12 +84,9 @@ func (at *cursor) occurrence() output.Cell {
 	return at.integer(at.Record.Occurrence)
 }
 
-func (at *cursor) column() string {
-	if at.Column < 0 {
-		return ""
-	}
-	return at.result.Columns[at.Column].Name
-}
+func (at *cursor) column() string { return at.result.ColumnOf(at.Difference) }
+
+func (at *cursor) aside() *compare.Aside { return at.result.Aside(at.Difference) }
 
 // cell is any cell of the record.
 func (at *cursor) cell(source, column int) output.Cell {
@@ -112,6 +109,9 @@ func showsAll(code string, value table.Value) bool {
 
 // value is what a source has in the cell that differs.
 func (at *cursor) value(source int) output.Cell {
+	if aside := at.aside(); aside != nil {
+		return at.text(aside.Texts[source])
+	}
 	if !at.Kind.OfCell() {
 		return output.Cell{}
 	}
@@ -122,16 +122,18 @@ func (at *cursor) value(source int) output.Cell {
 	return cell
 }
 
+func (at *cursor) lacks(source int) bool { return at.result.Missing(at.Difference).Has(source) }
+
 // shown is value for people: marked, and with a word where there is no cell.
 func (at *cursor) shown(source int) output.Cell {
 	switch {
 	case at.Kind == compare.KindRejected && at.In.Has(source):
 		return at.remark("rejected")
-	case at.Kind == compare.KindRejected:
-		return output.Cell{}
-	case !at.In.Has(source):
+	case at.lacks(source):
 		return at.remark("missing")
-	case !at.Kind.OfCell():
+	case !at.In.Has(source):
+		return output.Cell{}
+	case !at.Kind.OfCell() && !at.Kind.OfAside():
 		return at.remark("present")
 	}
 	cell := at.value(source)
@@ -199,10 +201,16 @@ func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Di
 
 // line is where a source has the row. The file is named only if the source has several.
 func (at *cursor) line(source int) output.Cell {
-	if at.Record == nil || !at.Record.In.Has(source) {
+	var origin table.Origin
+	var line int
+	if aside := at.aside(); aside != nil {
+		origin, line = aside.Places[source].Origin, aside.Places[source].Line
+	} else if at.Record != nil && at.Record.In.Has(source) {
+		origin, line = at.Record.Where(source)
+	}
+	if line == 0 {
 		return output.Cell{}
 	}
-	origin, line := at.Record.Where(source)
 	if len(at.result.Sources[source].Origins) > 1 {
 		return at.text(origin.At(line))
 	}

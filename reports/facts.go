@@ -157,7 +157,12 @@ func largestFirst(groups []group) []group {
 const wholeRow, rejectedRow = "(whole row)", "(rejected row)"
 
 func (c *comparison) columnGroups() []group {
-	groups := []group{{wholeRow, c.unpaired}, {rejectedRow, c.rejected}}
+	groups := []group{
+		{wholeRow, c.unpaired},
+		{rejectedRow, c.rejected},
+		{"(outside the table)", c.outside},
+		{"(check)", c.failedChecks},
+	}
 	for i, counts := range c.columns {
 		groups = append(groups, group{c.Result.Columns[i].Name, counts})
 	}

@@ -43,12 +43,17 @@ func (c *comparison) totals() []output.Total {
 
 // checks makes a test case of the rows, and one of each compared column.
 func (c *comparison) checks() []Check {
-	const unpaired, rejected = -1, -2
+	const unpaired, rejected, outside, failedCheck = -1, -2, -3, -4
 	open := map[int][]int{}
 	for i := range c.where(c.isOpen) {
 		column := c.Result.Differences[i].Column
-		if c.Result.Differences[i].Kind == compare.KindRejected {
+		switch c.Result.Differences[i].Kind {
+		case compare.KindRejected:
 			column = rejected
+		case compare.KindOutside:
+			column = outside
+		case compare.KindCheck:
+			column = failedCheck
 		}
 		open[column] = append(open[column], i)
 	}
@@ -72,6 +77,12 @@ func (c *comparison) checks() []Check {
 	}
 	if slices.ContainsFunc(c.Result.Sources, hasRules) {
 		checks = append(checks, check("no row is rejected", rejected, c.rejected))
+	}
+	if c.outside.total() > 0 {
+		checks = append(checks, check("what lies outside the table agrees", outside, c.outside))
+	}
+	if c.failedChecks.total() > 0 {
+		checks = append(checks, check("every source has its usual rows", failedCheck, c.failedChecks))
 	}
 	for i, column := range c.Result.Columns {
 		if column.Role == compare.Compared {

@@ -86,6 +86,9 @@ func (at *cursor) previewLine() previewLine {
 			key = append(key, orEmpty(visible(part)))
 		}
 	}
+	if at.Kind.OfAside() {
+		key = []string{"(" + at.kind() + ")"}
+	}
 	line := previewLine{
 		cells: []snippet{
 			{text: at.id(), code: faint},
@@ -135,8 +138,10 @@ func (at *cursor) snippet(source int) snippet {
 	switch {
 	case at.Kind == compare.KindRejected:
 		s.text, s.code = string(cell.Text), red
-	case !at.In.Has(source):
+	case at.lacks(source):
 		s.text, s.code = "✗ "+s.text, red
+	case !at.In.Has(source):
+		s.text = ""
 	case cell.Mark == output.Remark:
 		s.code = faint
 	case at.storedApart():

@@ -42,12 +42,14 @@ func (e *encoder) encode(from, to int) []byte {
 		out = append(append(out, "\n    {\"id\": \""...), e.id()...)
 		out = append(append(out, `", "kind": "`...), e.kind()...)
 		out = e.appendKey(append(out, `", "key": {`...))
-		if e.Column >= 0 {
+		if e.Column >= 0 || e.Kind.OfAside() {
 			out = output.AppendJSON(append(out, `, "column": `...), e.column())
 		}
 		switch {
 		case e.Kind.OfCell():
 			out = e.appendCell(out)
+		case e.Kind.OfAside():
+			out = e.appendAside(out)
 		case e.Kind == compare.KindRejected:
 			out = e.appendRejection(out)
 		default:
@@ -109,6 +111,16 @@ func (e *encoder) appendCell(out []byte) []byte {
 		}
 	}
 	return e.appendSources(append(out, `}, "outliers": `...), e.Outliers)
+}
+
+func (e *encoder) appendAside(out []byte) []byte {
+	aside := e.aside()
+	out = append(out, `, "values": {`...)
+	for source := range e.In.All() {
+		out = append(comma(out, source-e.In.First()), e.sources[source]...)
+		out = output.AppendJSON(out, aside.Texts[source])
+	}
+	return e.appendSources(append(out, `}, "missing_from": `...), aside.Missing)
 }
 
 // appendAbsence writes who lacks a row or column, and the row as the first source that has it wrote it.

@@ -135,7 +135,9 @@ func (e *Entry) Check() error {
 		return errors.New("only a suppression of scope pattern has a cap; remove it")
 	case e.When != "":
 		return errors.New("only a suppression of scope pattern has a formula; set scope: pattern")
-	case !column && len(e.Key) == 0:
+	case e.OfAside() && len(e.Key) > 0:
+		return fmt.Errorf("a suppression of kind %s has no key; remove it", e.Kind)
+	case !column && !e.OfAside() && len(e.Key) == 0:
 		return errors.New("this suppression has no key; give one, or set scope: pattern")
 	case !row && e.Column == "":
 		return errors.New("this suppression has no column; give one, or set kind: row")
@@ -155,6 +157,14 @@ func (t *Target) checkPattern() (err error) {
 	return err
 }
 
+// OfAside reports whether the target is about a line outside the table or a check. Its column is then the name of that.
+func (t *Target) OfAside() bool {
+	return t.Kind == compare.KindOutside.String() || t.Kind == compare.KindCheck.String()
+}
+
+// Keyless reports whether the target is about differences that belong to no row.
+func (t *Target) Keyless() bool { return t.OfAside() || t.Kind == compare.KindColumn.String() }
+
 // Describe says in a few words what the target covers.
 func (t *Target) Describe() string {
 	var parts []string
@@ -163,8 +173,8 @@ func (t *Target) Describe() string {
 	}
 	key, what := compare.KeyText(parts), t.Column
 	switch {
-	case t.Kind == compare.KindColumn.String():
-		what = strings.TrimSpace(t.Column + " (column)")
+	case t.Keyless():
+		what = strings.TrimSpace(t.Column + " (" + t.Kind + ")")
 	case t.Column == "" && t.Kind != "":
 		what = "(" + t.Kind + ")"
 	}

@@ -70,6 +70,9 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 
 // places yields the differences at the target's key and column.
 func (m *matcher) places(t *Target) iter.Seq[int] {
+	if t.OfAside() {
+		return m.asides(t.Column)
+	}
 	return func(yield func(int) bool) {
 		column := -1
 		if t.Column != "" {
@@ -81,6 +84,18 @@ func (m *matcher) places(t *Target) iter.Seq[int] {
 		anyColumn := t.Scope == Pattern && column < 0
 		for i := range m.atKey(t) {
 			if (anyColumn || m.result.Differences[i].Column == column) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// asides yields the differences that are about an aside with a name, or with any if that is empty.
+func (m *matcher) asides(name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range m.result.Keyless() {
+			aside := m.result.Aside(&m.result.Differences[i])
+			if aside != nil && (name == "" || aside.Name == name) && !yield(i) {
 				return
 			}
 		}
@@ -107,7 +122,7 @@ func (m *matcher) atKey(t *Target) iter.Seq[int] {
 	case t.Scope == Pattern:
 		return m.whose(len(r.Differences), m.globTest(key, places))
 	case t.Kind == compare.KindColumn.String():
-		return m.whose(min(len(r.Columns), len(r.Differences)), func(record *compare.Record) bool { return record == nil })
+		return m.whose(r.Keyless(), func(record *compare.Record) bool { return record == nil })
 	case len(t.Key) != len(r.Key):
 		return none
 	}

@@ -44,12 +44,7 @@ const kindSlot, columnSlot = 0, 1
 func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	v, r := &vocabulary{Subject: s}, s.Result
 	v.addText("kind", func(c *cursor) string { return c.Kind.String() })
-	v.addText("column", func(c *cursor) string {
-		if c.Column < 0 {
-			return ""
-		}
-		return r.Columns[c.Column].Name
-	})
+	v.addText("column", func(c *cursor) string { return r.ColumnOf(c.Difference) })
 	if s.Rulings != nil {
 		v.addText("verdict", func(c *cursor) string { return s.Rulings[c.at].Verdict() })
 		v.addText("reason", func(c *cursor) string { return s.Rulings[c.at].Reason() })
@@ -69,7 +64,7 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 		return c.Record.Rejection.Message
 	})
 	for source := range r.Sources {
-		v.add(r.Sources[source].Name, func(c *cursor) (table.Cell, *table.Reading) { return c.cell(source, c.Column) })
+		v.add(r.Sources[source].Name, func(c *cursor) (table.Cell, *table.Reading) { return c.differing(source) })
 	}
 	for _, column := range r.Key {
 		key := func(c *cursor) (table.Cell, *table.Reading) { return c.cell(c.In.First(), column) }
@@ -126,6 +121,8 @@ func (v *vocabulary) respell(name, text string) (string, error) {
 	var known []string
 	what := name
 	switch {
+	case name == "column" && v.Result.MayNameAside(text):
+		return text, nil
 	case name == "column":
 		known = v.Result.ColumnNames()
 	case name == "kind":
@@ -178,6 +175,14 @@ func (c *cursor) Cell(slot int) (table.Cell, *table.Reading) { return c.vocabula
 func (c *cursor) bytes(text string) []byte {
 	c.buf = append(c.buf, text...)
 	return c.buf[len(c.buf)-len(text):]
+}
+
+// differing is what a source has in the cell or the aside that differs.
+func (c *cursor) differing(source int) (table.Cell, *table.Reading) {
+	if aside := c.vocabulary.Result.Aside(c.Difference); aside != nil {
+		return table.Cell{Bytes: c.bytes(aside.Texts[source])}, nil
+	}
+	return c.cell(source, c.Column)
 }
 
 func (c *cursor) cell(source, column int) (table.Cell, *table.Reading) {

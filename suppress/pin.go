@@ -12,12 +12,14 @@ import (
 // TargetOf returns the target that covers a difference at a scope. As a pattern,
 // that is all differences of its kind in its column.
 func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, scope Scope) Target {
-	t := Target{Scope: scope, Kind: d.Kind.String()}
-	if d.Column >= 0 {
-		t.Column = r.Columns[d.Column].Name
-	}
+	t := Target{Scope: scope, Kind: d.Kind.String(), Column: r.ColumnOf(d)}
 	if !d.Kind.OfCell() {
 		t.MissingFrom = r.Names(r.Missing(d))
+	}
+	if aside := r.Aside(d); aside != nil && scope == Pinned {
+		for source := range d.In.All() {
+			t.Values = append(t.Values, Field{r.Sources[source].Name, aside.Texts[source]})
+		}
 	}
 	if scope == Pattern || d.Record == nil {
 		return t
@@ -63,7 +65,7 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 	if !t.fits(r, d) {
 		return false
 	}
-	if t.Scope != Pinned || d.Record == nil {
+	if t.Scope != Pinned || d.Kind == compare.KindColumn {
 		return true
 	}
 	all := func(pins []Field, holds func(source int, text string) bool) bool {
@@ -74,6 +76,10 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 			}
 		}
 		return len(pins) == d.In.Len()
+	}
+	if aside := r.Aside(d); aside != nil {
+		return len(t.MissingFrom) == aside.Missing.Len() &&
+			all(t.Values, func(source int, text string) bool { return aside.Texts[source] == text })
 	}
 	if d.Column < 0 {
 		return all(t.Contents, func(source int, text string) bool { return in.Contents(d.Record, source) == text })
@@ -108,7 +114,7 @@ func (t Target) Widened(scope Scope) Target {
 	}
 	if scope == Pattern {
 		t.Key = nil
-	} else if len(t.Values) > 0 {
+	} else if len(t.Values) > 0 && !t.OfAside() {
 		t.Kind = ""
 	}
 	t.Scope = scope
@@ -125,7 +131,9 @@ func (t *Target) CheckNames(r *compare.Result) error {
 			err = fmt.Errorf("there is no %s %s; did you mean %s?", what, words.Quote(name), words.Quote(near))
 		}
 	}
-	check("column", t.Column, r.ColumnNames())
+	if !t.OfAside() {
+		check("column", t.Column, r.ColumnNames())
+	}
 	for _, part := range t.Key {
 		check("key column", part.Name, r.KeyNames())
 	}

@@ -131,8 +131,8 @@ func (c *cursor) place() string {
 	if c.Record != nil {
 		parts = append(parts, "key "+words.Quote(c.inspector.KeyText(c.Record)))
 	}
-	if c.Column >= 0 {
-		parts = append(parts, "column "+words.Quote(c.vocabulary.Result.Columns[c.Column].Name))
+	if name := c.vocabulary.Result.ColumnOf(c.Difference); name != "" {
+		parts = append(parts, "column "+words.Quote(name))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -65,8 +65,13 @@ func newPage(r *compare.Result, differences []compare.Difference) *page {
 // appendSearchable appends a difference's key, column and values. The values of
 // an unpaired row are all its cells.
 func appendSearchable(text []byte, r *compare.Result, in *compare.Inspector, d *compare.Difference) []byte {
-	if d.Column >= 0 {
-		text = append(search.AppendFolded(text, []byte(r.Columns[d.Column].Name)), search.FieldEnd)
+	if name := r.ColumnOf(d); name != "" {
+		text = append(search.AppendFolded(text, []byte(name)), search.FieldEnd)
+	}
+	if aside := r.Aside(d); aside != nil {
+		for _, line := range aside.Texts {
+			text = append(search.AppendFolded(text, []byte(line)), search.FieldEnd)
+		}
 	}
 	if d.Record == nil {
 		return text

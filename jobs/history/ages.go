@@ -101,7 +101,7 @@ func marksOf(r *compare.Result, date time.Time) []mark {
 		for source := range d.In.All() {
 			buf = append(buf[:0], r.Sources[source].Name...)
 			buf = append(buf, 0)
-			buf = appendHeld(buf, in, d, source)
+			buf = appendHeld(buf, r, in, d, source)
 			marks[i].values += xxh3.Hash(buf)
 		}
 	}
@@ -109,8 +109,10 @@ func marksOf(r *compare.Result, date time.Time) []mark {
 }
 
 // appendHeld appends what one source holds in a difference.
-func appendHeld(dst []byte, in *compare.Inspector, d *compare.Difference, source int) []byte {
+func appendHeld(dst []byte, r *compare.Result, in *compare.Inspector, d *compare.Difference, source int) []byte {
 	switch {
+	case d.Kind.OfAside():
+		return append(dst, r.Aside(d).Texts[source]...)
 	case d.Record == nil:
 		return dst
 	case d.Column < 0:

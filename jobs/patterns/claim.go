@@ -46,8 +46,10 @@ const (
 	spelling
 	missingRow
 	missingColumn
-	rejected // with the message a
-	nearKey  // of the nearness n
+	rejected    // with the message a
+	outside     // the line or value a
+	failedCheck // named a
+	nearKey     // of the nearness n
 )
 
 // claim is a statement about how the odd value of a cell comes from the base one.

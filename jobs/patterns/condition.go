@@ -75,7 +75,11 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 	var tests []string
 	odd := literals(r.Names(p.odd))
 	switch {
-	case p.cause == unknown, p.cause == nearKey, p.cause == missingRow && p.trait == nil:
+	case p.cause == unknown,
+		p.cause == nearKey,
+		p.cause == outside,
+		p.cause == failedCheck,
+		p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:
 		tests = []string{"missing_from == " + oneOrList(odd)}
 	case p.cause == rejected:

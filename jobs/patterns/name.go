@@ -25,10 +25,12 @@ func (p *Pattern) describe(r *compare.Result) {
 		}
 	}
 	slices.Sort(p.columns)
-	switch len(p.columns) {
-	case 0:
+	switch {
+	case p.cause == outside || p.cause == failedCheck:
+		p.Where = p.a
+	case len(p.columns) == 0:
 		p.Where = "(rows)"
-	case 1:
+	case len(p.columns) == 1:
 		p.Where = r.Columns[p.columns[0]].Name
 	default:
 		p.Where = words.Count(len(p.columns), "column")
@@ -84,6 +86,8 @@ var plainCauses = [...]struct{ name, verdict string }{
 	missingRow:     {"Missing from %s", "LEFT_OUT"},
 	missingColumn:  {"Column missing from %s", "LEFT_OUT"},
 	rejected:       {},
+	outside:        {},
+	failedCheck:    {"Under half the usual rows in %s", "FEWER_ROWS"},
 	nearKey:        {},
 }
 
@@ -119,6 +123,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return fmt.Sprintf("Format only: %s in %s, %s in %s", p.a, other, p.b, subject)
 	case rejected:
 		return fmt.Sprintf("Rejected in %s: %s", subject, p.message(r))
+	case outside:
+		return "Differs outside the table"
 	case nearKey:
 		return nearnessNames[p.n]
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// wholePatterns returns the patterns of unpaired rows, missing columns and rejected rows.
+// wholePatterns returns the patterns of unpaired rows, missing columns, rejected rows and asides.
 func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 	patterns, paired := nearKeyPatterns(ctx, r)
 	type sameness struct {
@@ -26,6 +26,10 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 		switch d.Kind {
 		case compare.KindColumn:
 			same.cause = missingColumn
+		case compare.KindOutside:
+			same.claim = claim{cause: outside, a: r.ColumnOf(d)}
+		case compare.KindCheck:
+			same = sameness{claim{cause: failedCheck, a: r.ColumnOf(d)}, d.In}
 		case compare.KindRejected:
 			same = sameness{claim{cause: rejected, a: template(d.Record.Rejection)}, d.In}
 		}

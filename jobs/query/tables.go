@@ -259,13 +259,10 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		d := &result.Differences[i]
 		ruling := rulings[i]
 		age := ages.Of(i)
-		var key, column string
+		var key string
 		reason := ruling.Reason
 		if d.Record != nil {
 			key = in.KeyText(d.Record)
-		}
-		if d.Column >= 0 {
-			column = result.Columns[d.Column].Name
 		}
 		switch {
 		case reason != "":
@@ -281,7 +278,7 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			in.ID(d),
 			d.Kind.String(),
 			key,
-			column,
+			result.ColumnOf(d),
 			age.State.String(),
 			age.Since.Format(time.DateOnly),
 			strings.Join(result.Names(d.Outliers), ", "),
@@ -296,6 +293,9 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			at := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == name })
 			if at >= 0 && d.Kind.OfCell() {
 				value = table.Value{Kind: in.Value(d.Record, at, d.Column).Kind, Text: []byte(in.Plain(d.Record, at, d.Column))}
+			}
+			if at >= 0 && d.Kind.OfAside() && d.In.Has(at) {
+				value = table.Value{Kind: table.Text, Text: []byte(result.Aside(d).Texts[at])}
 			}
 			row = append(row, value)
 		}

@@ -86,6 +86,10 @@ func (c *Comparison) compare(ctx context.Context, progress *table.Progress) erro
 	if len(c.Job.Sources) < 2 && !request.KeepRows && !request.EveryRow {
 		return fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", c.Job.Path)
 	}
+	var notes []note.Note
+	if !request.EveryRow {
+		c.Job.Compare.Usual, notes = usualRows(ctx, c.Job, c.AsOf)
+	}
 	f := feeds.Open(c.Job, c.AsOf, progress)
 	if request.KeepRows {
 		c.Feeds = f
@@ -104,6 +108,7 @@ func (c *Comparison) compare(ctx context.Context, progress *table.Progress) erro
 			return err
 		}
 	}
+	c.Notes = append(c.Notes, notes...)
 	c.paths = f.Paths()
 	if !hashed {
 		return nil

@@ -112,8 +112,10 @@ func (c *Comparison) summary(with Recording) *history.Run {
 		Rows:      c.Result.Rows,
 		Cells:     c.Result.Cells,
 	}
-	for _, s := range c.Result.Sources {
+	short := c.FailedChecks(with.Outcome)
+	for i, s := range c.Result.Sources {
 		source := store.Source{Name: s.Name, Rows: s.Rows, Only: s.Only, Missing: s.Missing, Rejected: s.Rejected}
+		source.Short = short.Has(i)
 		run.Sources = append(run.Sources, source)
 	}
 	return run

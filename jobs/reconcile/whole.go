@@ -47,7 +47,7 @@ func ShortfallOf(r *compare.Result) Shortfall {
 // Shrunk says which source has under half of its usual rows, if one has. runs are those recorded so far.
 func (c *Comparison) Shrunk(runs []*history.Run) string {
 	for _, source := range c.Result.Sources {
-		if usual, where := c.usualRows(source.Name, runs); source.Rows*2 < usual {
+		if usual, where := c.mostRows(source.Name, runs); source.Rows*2 < usual {
 			return fmt.Sprintf("source %s has only %s, against %s %s",
 				words.Quote(source.Name), words.Count(source.Rows, "row"), words.Number(usual), where)
 		}
@@ -55,9 +55,9 @@ func (c *Comparison) Shrunk(runs []*history.Run) string {
 	return ""
 }
 
-// usualRows is the most that a source had in the last few runs. One may be the
+// mostRows is the most that a source had in the last few runs. One may be the
 // run in question, so with fewer than two the other sources stand in.
-func (c *Comparison) usualRows(name string, runs []*history.Run) (usual int, where string) {
+func (c *Comparison) mostRows(name string, runs []*history.Run) (usual int, where string) {
 	const recent = 10
 	for _, run := range runs[max(0, len(runs)-recent):] {
 		if source := run.Source(name); source != nil && source.Rows > usual {

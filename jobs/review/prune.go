@@ -74,6 +74,9 @@ func (r *Review) recordedRuns(ctx context.Context) ([]*history.Run, error) {
 // reached reports whether all the sources had the column and the row that a target is about.
 func (r *Review) reached(in *compare.Inspector, t *suppress.Target) bool {
 	result := r.Result
+	if t.OfAside() {
+		return true
+	}
 	if t.Column != "" {
 		at := table.FindName(result.ColumnNames(), t.Column)
 		if at < 0 || result.Columns[at].In.Len() < len(result.Sources) && result.Columns[at].Role != compare.Ignored {

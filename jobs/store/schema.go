@@ -21,6 +21,8 @@ CREATE TABLE blobs (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB
 CREATE TABLE uses (run INTEGER NOT NULL, blob INTEGER NOT NULL, PRIMARY KEY (run, blob)) WITHOUT ROWID;
 CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs ` +
 		`BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;`),
+	// Version 2 has differences of the kinds outside and check. The tables stay as they are.
+	func(context.Context, *sql.Tx) error { return nil },
 }
 
 func statements(text string) migration {

@@ -76,6 +76,10 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
 		return err
 	}
+	if failed := r.FailedChecks(r.Outcome); failed != 0 {
+		return Held{Why: words.QuoteAll(r.Result.Names(failed)) + " had under half the usual rows; " +
+			"if that is right, tag the check and run again"}
+	}
 	for _, o := range r.Job.Outputs {
 		if later := laterRun(h, &o, r.AsOf); later != nil {
 			p.Left = true

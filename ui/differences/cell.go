@@ -90,7 +90,7 @@ func mayBeNumbers(in *compare.Inspector, d *compare.Difference) bool {
 // keyOf draws the key of a difference.
 func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
 	if d.Record == nil {
-		return draw.Text(theme.Muted, "(column)")
+		return draw.Text(theme.Muted, "("+d.Kind.String()+")")
 	}
 	var line draw.Line
 	for i, part := range in.Key(d.Record) {
@@ -126,8 +126,10 @@ func symbolOf(ruling suppress.Ruling) draw.Line {
 }
 
 // presence says what a source has of a difference that is not between its cell and others.
-func presence(d *compare.Difference, source int) string {
+func presence(r *compare.Result, d *compare.Difference, source int) string {
 	switch {
+	case d.Kind.OfAside() && !r.Missing(d).Has(source):
+		return r.Aside(d).Texts[source]
 	case d.Kind == compare.KindRejected && d.In.Has(source):
 		return d.Record.Rejection.Message
 	case d.Kind == compare.KindRejected:

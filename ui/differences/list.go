@@ -1,6 +1,7 @@
 package differences
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,8 +43,8 @@ func (c *listCells) row(i int) *listRow {
 	}
 	d := &c.result.Differences[i]
 	row := &listRow{key: keyOf(c.in, d), column: draw.Text(theme.Muted, "("+d.Kind.String()+")")}
-	if d.Column >= 0 {
-		row.column = draw.Text(theme.Plain, columnName(c.result, d))
+	if name := c.result.ColumnOf(d); name != "" {
+		row.column = draw.Text(theme.Plain, name)
 	}
 	for source := range c.result.Sources {
 		row.values = append(row.values, c.value(d, source))
@@ -72,12 +73,14 @@ func Rows(r *compare.Result, positions []int) [][]draw.Line {
 
 func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 	switch {
+	case d.Kind.OfAside() && d.In.Has(source):
+		return draw.Value{Bytes: []byte(presence(c.result, d, source))}.Excerpt(theme.Changed, excerptSize)
 	case d.Kind == compare.KindRejected:
-		return draw.Text(theme.Warning, presence(d, source))
+		return draw.Text(theme.Warning, presence(c.result, d, source))
 	case !d.Kind.OfCell() && !d.In.Has(source):
-		return draw.Text(theme.Changed, presence(d, source))
+		return draw.Text(theme.Changed, presence(c.result, d, source))
 	case !d.Kind.OfCell() || !d.In.Has(source):
-		return draw.Text(theme.Muted, presence(d, source))
+		return draw.Text(theme.Muted, presence(c.result, d, source))
 	}
 	value := differingCell(c.in, d, source, theme.Changed, excerptSize)
 	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
@@ -92,7 +95,9 @@ func (c *listCells) twoSides(i int) []draw.Line {
 	values := c.row(i).values
 	baseline, odd := d.Baseline(), d.Outliers
 	switch {
-	case d.Kind == compare.KindRejected:
+	case d.Kind.OfAside() && d.In.Len() > 1:
+		odd = c.result.Missing(d) | unlike(c.result.Aside(d), d.In, baseline)
+	case d.Kind == compare.KindRejected, d.Kind.OfAside():
 		return []draw.Line{nil, values[baseline], draw.Text(theme.Muted, c.result.Sources[baseline].Name)}
 	case !d.Kind.OfCell():
 		odd = c.result.Missing(d)
@@ -104,6 +109,17 @@ func (c *listCells) twoSides(i int) []draw.Line {
 		name += fmt.Sprintf(" and %d more", odd.Len()-1)
 	}
 	return []draw.Line{values[baseline], values[odd.First()], draw.Text(theme.Muted, name)}
+}
+
+// unlike returns the sources whose text is not the baseline's, or else all the others.
+func unlike(aside *compare.Aside, among compare.SourceSet, baseline int) compare.SourceSet {
+	var odd compare.SourceSet
+	for source := range among.All() {
+		if aside.Texts[source] != aside.Texts[baseline] {
+			odd |= 1 << source
+		}
+	}
+	return cmp.Or(odd, among&^(1<<baseline))
 }
 
 func (s *Screen) listView(width, height int) []draw.Line {

@@ -65,7 +65,7 @@ func (s *Screen) toggleColumn() {
 		facet = browse.ByKind
 		name = s.review.Result.Differences[at].Kind.String()
 	default:
-		name = columnName(s.review.Result, &s.review.Result.Differences[at])
+		name = s.review.Result.ColumnOf(&s.review.Result.Differences[at])
 	}
 	s.setFilter(s.filter.With(facet, name))
 }
@@ -108,12 +108,12 @@ func (s *Screen) copyRows() {
 		if d.Record != nil {
 			row = in.Key(d.Record)
 		}
-		row = append(row, columnName(r, d), d.Kind.String())
+		row = append(row, r.ColumnOf(d), d.Kind.String())
 		for source := range r.Sources {
 			if d.Kind.OfCell() && d.In.Has(source) {
 				row = append(row, string(in.Cell(d.Record, source, d.Column).Bytes))
 			} else {
-				row = append(row, presence(d, source))
+				row = append(row, presence(r, d, source))
 			}
 		}
 		rows = append(rows, append(row, s.ruling(i).Verdict()))

@@ -99,7 +99,7 @@ func (s *Screen) pageView(at, width, height int) []draw.Line {
 func (v *recordView) pageLines(sub subject, page pageContent, most int) (lines []draw.Line, selected int, cut bool) {
 	r := sub.review.Result
 	if sub.Record == nil {
-		return sub.columnStory(page.width), 0, false
+		return sub.keylessStory(page.width), 0, false
 	}
 	lines = sub.story(page.width)
 	if len(lines) > 0 {

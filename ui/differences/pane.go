@@ -103,7 +103,7 @@ func (v *recordView) pane(sub subject, width, height int) []draw.Line {
 	pane := draw.Pane{Title: sub.key, Corner: sub.verdict()}
 	inner, room := width-draw.FrameWidth, height-draw.FrameHeight
 	if sub.Record == nil {
-		return pane.Frame(sub.columnStory(inner), width, height)
+		return pane.Frame(sub.keylessStory(inner), width, height)
 	}
 	l := v.layout(sub, inner, v.widestValue(sub))
 	lines := l.heading(sub)

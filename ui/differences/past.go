@@ -111,5 +111,5 @@ func (s *Screen) withKey(do func(at int, key []string)) func() {
 }
 
 func (s *Screen) openField(at int, key []string) {
-	past.OpenField(s.host, s.review.Job, key, columnName(s.review.Result, &s.review.Result.Differences[at]))
+	past.OpenField(s.host, s.review.Job, key, s.review.Result.ColumnOf(&s.review.Result.Differences[at]))
 }

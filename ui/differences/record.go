@@ -241,21 +241,3 @@ func note(entry *suppress.Entry) draw.Line {
 	}
 	return draw.Whole(theme.Plain, entry.Reason).Add(theme.Muted, "  "+signature)
 }
-
-// columnStory tells of a column that some source lacks, which has no record to show.
-func (sub subject) columnStory(width int) []draw.Line {
-	r := sub.review.Result
-	lines := draw.Text(theme.Plain, "Not every source has this column.").Wrap(width)
-	for s, source := range r.Sources {
-		sign := draw.Text(theme.Good, "✓ present ")
-		if !sub.In.Has(s) {
-			sign = draw.Text(theme.Bad, "✗ missing ")
-		}
-		line := sign.Add(theme.Plain, " "+source.Name+"  ")
-		for _, origin := range source.Origins[:min(3, len(source.Origins))] {
-			line = line.Add(theme.Muted, origin.String()+" ")
-		}
-		lines = append(lines, line)
-	}
-	return slices.Concat(lines, []draw.Line{nil}, sub.story(width))
-}

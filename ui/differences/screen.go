@@ -124,18 +124,11 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	key := old.Inspect().Key(d.Record)
 	for _, i := range in.Find(key) {
 		now := &r.Differences[i]
-		if now.Record.Occurrence == d.Record.Occurrence && columnName(r, now) == columnName(old, d) {
+		if now.Record.Occurrence == d.Record.Occurrence && r.ColumnOf(now) == old.ColumnOf(d) {
 			return i
 		}
 	}
 	return min(in.Near(key), len(r.Differences)-1)
-}
-
-func columnName(r *compare.Result, d *compare.Difference) string {
-	if d.Column < 0 {
-		return ""
-	}
-	return r.Columns[d.Column].Name
 }
 
 // current returns the position of the selected difference, or -1.

@@ -167,8 +167,8 @@ func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf t
 		if d.Record != nil {
 			row[0] = draw.Data(in.KeyText(d.Record))
 		}
-		if d.Column >= 0 {
-			row[1] = draw.Text(theme.Plain, r.Columns[d.Column].Name)
+		if name := r.ColumnOf(d); name != "" {
+			row[1] = draw.Text(theme.Plain, name)
 		}
 		rows = append(rows, row)
 	}
@@ -180,6 +180,8 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 	switch {
 	case d.Kind == compare.KindRejected:
 		return draw.Text(theme.Plain, d.Record.Rejection.Message)
+	case d.Kind.OfAside():
+		return draw.Data(r.Aside(d).Texts[d.In.First()]).Cut(48)
 	case !d.Kind.OfCell():
 		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
 	}

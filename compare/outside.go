@@ -1,0 +1,150 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// outsideItem is what the sources hold under one name outside their tables.
+type outsideItem struct {
+	group, name string
+	// lines go with the sources. A source of several files may have several.
+	lines  [][]table.Outside
+	in     SourceSet
+	unread bool
+}
+
+// gatherOutside unites what lies outside the tables by name, and says which sources have each group.
+func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSet) {
+	groups = map[string]SourceSet{}
+	byName := map[string]*outsideItem{}
+	for s, source := range p.sources {
+		for _, line := range source.Table.Outside {
+			groups[line.Group] |= 1 << s
+			item := byName[line.Name]
+			if item == nil {
+				item = &outsideItem{group: line.Group, name: line.Name, lines: make([][]table.Outside, len(p.sources))}
+				byName[line.Name] = item
+				items = append(items, item)
+			}
+			item.in |= 1 << s
+			item.unread = item.unread || line.Unread
+			item.lines[s] = append(item.lines[s], line)
+		}
+	}
+	for _, item := range items {
+		for s, lines := range item.lines {
+			item.lines[s] = distinctLines(lines)
+		}
+	}
+	return items, groups
+}
+
+// distinctLines drops the repeats of a line that each of a source's files has.
+func distinctLines(lines []table.Outside) []table.Outside {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lines, func(line table.Outside) bool {
+		text := strings.Join(line.Cells, "\x00")
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
+// compareOutside adds the differences in what lies outside the tables. A title,
+// trailer or envelope that only one source has is none.
+func (p *plan) compareOutside(r *Result) {
+	items, groups := p.gatherOutside()
+	var ignored []string
+	for _, item := range items {
+		holders := groups[item.group]
+		switch {
+		case !p.differsOutside(item, holders):
+		case slices.ContainsFunc(p.ignoredOutside, item.isNamed):
+			ignored = append(ignored, item.name)
+		default:
+			r.addAside(KindOutside, item.in, item.aside(r, holders))
+		}
+	}
+	if ignored != nil {
+		r.Notes = append(r.Notes, note.Inform("ignored-outside", "ignored outside the table: %s", words.QuoteAll(ignored)))
+	}
+}
+
+func (p *plan) differsOutside(item *outsideItem, holders SourceSet) bool {
+	switch {
+	case item.unread && item.group == table.Sheets:
+		// Against a plain table, a workbook stands for the one sheet that was read.
+		return p.workbooks().Len() > 1
+	case item.unread:
+		return len(p.sources) > 1
+	case item.in != holders:
+		return true
+	}
+	first := item.lines[item.in.First()]
+	for s := range item.in.All() {
+		if !slices.EqualFunc(first, item.lines[s], p.sameLine) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plan) workbooks() SourceSet {
+	var workbooks SourceSet
+	for s, source := range p.sources {
+		if slices.ContainsFunc(source.Table.Parts, func(part *table.Part) bool { return part.Origin.Sheet != "" }) {
+			workbooks |= 1 << s
+		}
+	}
+	return workbooks
+}
+
+// sameLine compares two lines cell by cell. They belong to no column, so their cells are read plainly.
+func (p *plan) sameLine(a, b table.Outside) bool {
+	var parser table.Parser
+	value := func(text string) table.Value { return parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(text)}) }
+	return slices.EqualFunc(a.Cells, b.Cells, func(x, y string) bool {
+		return x == y || !p.options.Strict && value(x).Equal(value(y))
+	})
+}
+
+func (item *outsideItem) aside(r *Result, holders SourceSet) Aside {
+	aside := r.newAside(item.name)
+	aside.Missing = holders &^ item.in
+	for s := range item.in.All() {
+		var texts []string
+		for _, line := range item.lines[s] {
+			text := strings.Join(line.Cells, " | ")
+			if line.Unread {
+				text = "not compared"
+			}
+			texts = append(texts, text)
+		}
+		aside.Texts[s] = strings.Join(texts, "\n")
+		aside.Places[s] = item.lines[s][0].Place
+	}
+	return aside
+}
+
+// isNamed reports whether a name that the user gave means the item: its own, its
+// group's, or that of a path above it.
+func (item *outsideItem) isNamed(name string) bool {
+	if table.FoldName(name) == table.FoldName(item.name) || name == item.group {
+		return true
+	}
+	rest, below := strings.CutPrefix(item.name, name)
+	return below && strings.HasPrefix(name, "/") && strings.ContainsAny(rest[:1], "/[")
+}
+
+// namesOutside reports whether a name is for something outside the tables, which may be absent today.
+func (p *plan) namesOutside(name string) bool {
+	items, _ := p.gatherOutside()
+	return asideName().MatchString(name) || slices.ContainsFunc(items, func(item *outsideItem) bool {
+		return item.isNamed(name)
+	})
+}

@@ -1,0 +1,58 @@
+package differences
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// keylessStory draws a difference that belongs to no row.
+func (sub subject) keylessStory(width int) []draw.Line {
+	if sub.Kind.OfAside() {
+		return sub.asideStory(width)
+	}
+	return sub.columnStory(width)
+}
+
+func (sub subject) asideStory(width int) []draw.Line {
+	r := sub.review.Result
+	aside := r.Aside(sub.Difference)
+	about := words.Quote(aside.Name) + " lies outside the table."
+	if sub.Kind == compare.KindCheck {
+		about = "This source has under half the rows of its previous run. The job's outputs wait until that is tagged."
+	}
+	facts := screen.Facts{Width: width}
+	for source := range (sub.In | aside.Missing).All() {
+		text := draw.Text(theme.Bad, "✗ missing")
+		if sub.In.Has(source) {
+			text = draw.Whole(theme.Changed, aside.Texts[source])
+		}
+		if place := aside.Places[source]; place.Line > 0 {
+			text = text.Add(theme.Muted, "  "+place.String())
+		}
+		facts.Add(r.Sources[source].Name, text)
+	}
+	return slices.Concat(draw.Text(theme.Plain, about).Wrap(width), facts.Lines, []draw.Line{nil}, sub.story(width))
+}
+
+// columnStory tells of a column that some source lacks, which has no record to show.
+func (sub subject) columnStory(width int) []draw.Line {
+	r := sub.review.Result
+	lines := draw.Text(theme.Plain, "Not every source has this column.").Wrap(width)
+	for s, source := range r.Sources {
+		sign := draw.Text(theme.Good, "✓ present ")
+		if !sub.In.Has(s) {
+			sign = draw.Text(theme.Bad, "✗ missing ")
+		}
+		line := sign.Add(theme.Plain, " "+source.Name+"  ")
+		for _, origin := range source.Origins[:min(3, len(source.Origins))] {
+			line = line.Add(theme.Muted, origin.String()+" ")
+		}
+		lines = append(lines, line)
+	}
+	return slices.Concat(lines, []draw.Line{nil}, sub.story(width))
+}
