@@ -137,8 +137,8 @@ func unescapeCell(text string) string {
 		return plain
 	}
 	// CSV has this mark before text that a spreadsheet would run.
-	if len(text) > 1 && text[0] == '\'' && strings.ContainsRune("=+-@", rune(text[1])) {
-		return text[1:]
+	if rest, marked := strings.CutPrefix(text, "'"); marked && strings.IndexAny(rest, "=+-@＝＋－＠") == 0 {
+		return rest
 	}
 	return text
 }

@@ -6,17 +6,13 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
 // mostCopied is about the most bytes that terminals take onto the clipboard.
 const mostCopied = 74_000
-
-var (
-	formulaStart = words.Pattern(`^\s*[-+=@"]`)
-	signedNumber = words.Pattern(`^\s*[-+][\d.,]*\s*$`)
-)
 
 // Copy implements screen.Host. It goes through the terminal (OSC 52), so it works over SSH.
 func (m *model) Copy(what string, rows [][]string) {
@@ -25,7 +21,8 @@ func (m *model) Copy(what string, rows [][]string) {
 		for c, cell := range row {
 			// Pasted into a spreadsheet, text must stay text.
 			row[c] = words.Printable(cell)
-			if formulaStart().MatchString(cell) && !signedNumber().MatchString(cell) {
+			quoted := strings.HasPrefix(strings.TrimSpace(cell), `"`) // it would lose its quotes, and then run
+			if quoted || output.FormulaLike([]byte(cell)) {
 				row[c] = "'" + row[c]
 			}
 		}

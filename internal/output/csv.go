@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -35,18 +37,28 @@ func (t Table) Header() []Cell {
 }
 
 // formulaLike reports whether a spreadsheet might run the cell's text.
-func (c *Cell) formulaLike() bool {
-	if len(c.Text) == 0 {
+func (c *Cell) formulaLike() bool { return c.Value.Kind != table.Number && FormulaLike(c.Text) }
+
+// FormulaLike reports whether a spreadsheet might run a text. Some trim it first.
+func FormulaLike(text []byte) bool {
+	switch {
+	case len(text) == 0 || '0' <= text[0] && text[0] <= '9' || 'A' <= text[0] && text[0] <= 'z':
 		return false
-	}
-	switch c.Text[0] {
-	case '=', '@', '\t', '\r':
+	case text[0] == '\t' || text[0] == '\r':
 		return true
-	case '+', '-':
-		return c.Value.Kind != table.Number && len(bytes.TrimLeft(c.Text[1:], "0123456789.,")) > 0
+	}
+	text = bytes.TrimFunc(text, unseen)
+	switch first, size := utf8.DecodeRune(text); first {
+	case '=', '@', '＝', '＠':
+		return true
+	case '+', '-', '＋', '－':
+		return len(bytes.TrimLeft(text[size:], "0123456789.,")) > 0
 	}
 	return false
 }
+
+// unseen is true of spaces, control characters and invisible marks.
+func unseen(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
 
 func appendField(dst, text []byte, defuse bool) []byte {
 	quoted := needsQuotes(text)
