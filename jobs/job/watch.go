@@ -87,8 +87,10 @@ func parseSchedule(text string) (*Schedule, error) {
 		return nil, fmt.Errorf("the schedule %s is not plain cron; %s, and any time zone as watch: {timezone: NAME}",
 			words.Quote(text), remedy)
 	}
-	// As in cron itself, a day of the month and a weekday are alternatives.
-	const syntax = cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom
+	syntax := cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor
+	if daysAreAlternatives(text) {
+		syntax |= cron.DowOrDom
+	}
 	parsed, err := cron.MustNewParser(syntax).Parse("CRON_TZ=UTC " + text)
 	if err != nil {
 		return nil, fmt.Errorf("the schedule %s cannot be read: %w; %s", words.Quote(text), err, remedy)
@@ -98,6 +100,16 @@ func parseSchedule(text string) (*Schedule, error) {
 		return nil, fmt.Errorf("the schedule %s never comes round; %s", words.Quote(text), remedy)
 	}
 	return s, nil
+}
+
+// daysAreAlternatives reports whether a day of the month or a weekday is enough. As in
+// Vixie cron, both must fit if either field starts with a star, even that of */2.
+func daysAreAlternatives(schedule string) bool {
+	fields := strings.Fields(schedule)
+	if len(fields) != 5 {
+		return false
+	}
+	return !strings.ContainsAny(fields[2][:1]+fields[4][:1], "*?")
 }
 
 // Next returns the first time after the given one. Both are times on the wall,
