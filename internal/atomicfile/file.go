@@ -128,7 +128,7 @@ func (d *Draft) Publish() error {
 	if d.path == "" {
 		return nil
 	}
-	if err := os.Rename(d.temporary, d.path); err != nil {
+	if err := rename(d.temporary, d.path); err != nil {
 		return explain(d.name, err)
 	}
 	// The rename lasts through a power cut only once the folder is synced. Not every system can.
@@ -154,11 +154,4 @@ func buffered(file *os.File, write func(io.Writer) error) error {
 		return err
 	}
 	return w.Flush()
-}
-
-// Same reports whether two paths lead to one existing file.
-func Same(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

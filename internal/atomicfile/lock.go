@@ -15,8 +15,11 @@ import (
 // lockWait is far longer than any edit holds a lock.
 const lockWait = time.Minute
 
+// StateName is the name of the folder of tieout's own files.
+const StateName = ".tieout"
+
 // StatePath returns the path of one of tieout's own files beside the file at path.
-func StatePath(path, name string) string { return filepath.Join(filepath.Dir(path), ".tieout", name) }
+func StatePath(path, name string) string { return filepath.Join(filepath.Dir(path), StateName, name) }
 
 // StateFolder returns the folder for tieout's own files beside the file at
 // path, creating it so that git ignores it.
@@ -31,6 +34,25 @@ func StateFolder(path string) (string, error) {
 	return folder, os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666)
 }
 
+// NewLock returns a lock on the file at path, which it creates. NFS locks only a
+// file that is open for writing, so whoever may write in the folder may write to it.
+func NewLock(path string) *flock.Flock {
+	access := os.O_RDWR
+	if file, err := os.OpenFile(path, os.O_CREATE|access, 0o666); err == nil {
+		shareWithFolder(file)
+		_ = file.Close()
+	} else if errors.Is(err, fs.ErrPermission) {
+		access = os.O_RDONLY // it is someone else's, and this will do on a local disk
+	}
+	return flock.New(path, flock.SetFlag(os.O_CREATE|access), flock.SetPermissions(0o666))
+}
+
+func shareWithFolder(file *os.File) {
+	if folder, err := os.Stat(filepath.Dir(file.Name())); err == nil {
+		_ = file.Chmod(folder.Mode() & 0o666) // only its owner can
+	}
+}
+
 // Locked runs edit while no other tieout edits the file at path. The lock is on
 // a file of its own, because the edited one is replaced.
 func Locked(path string, edit func() error) error {
@@ -38,7 +60,7 @@ func Locked(path string, edit func() error) error {
 	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(folder, filepath.Base(path)+".lock"), flock.SetPermissions(0o666))
+	lock := NewLock(filepath.Join(folder, filepath.Base(path)+".lock"))
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	switch _, err := lock.TryLockContext(ctx, 10*time.Millisecond); {

@@ -36,8 +36,12 @@ func (h *History) Record(ctx context.Context, e *Entry, progress *table.Progress
 	if _, err := atomicfile.StateFolder(h.Job.Path); err != nil {
 		return nil, err
 	}
+	ofAccess, err := h.restrict(ctx, e.Run.Date)
+	if err != nil {
+		return nil, err
+	}
 	var notes []note.Note
-	err := h.store.Record(ctx, e.Run, func(w *store.Writer) (err error) {
+	err = h.store.Record(ctx, e.Run, func(w *store.Writer) (err error) {
 		// Another run may have been recorded since the history was opened.
 		earlier := &History{Job: h.Job, reader: w.Reader}
 		if earlier.Runs, err = w.Runs(ctx); err != nil {
@@ -52,7 +56,7 @@ func (h *History) Record(ctx context.Context, e *Entry, progress *table.Progress
 		return nil, err
 	}
 	h.Runs, err = h.reader.Runs(context.WithoutCancel(ctx))
-	return notes, err
+	return append(notes, ofAccess...), err
 }
 
 // keep stores the snapshots, and then all that depends on them.

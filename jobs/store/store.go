@@ -89,6 +89,9 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 		return s.explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit, and otherwise the journal undoes the change later
+	if err := s.prepareJournal(); err != nil {
+		return err
+	}
 	if err := s.migrate(ctx, tx); err != nil {
 		return s.explain(err)
 	}

@@ -57,7 +57,7 @@ func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error)
 	if _, err := atomicfile.StateFolder(j.Path); err != nil {
 		return nil, err
 	}
-	lock := flock.New(atomicfile.StatePath(j.Path, j.Name()+".watch.lock"), flock.SetPermissions(0o666))
+	lock := atomicfile.NewLock(atomicfile.StatePath(j.Path, j.Name()+".watch.lock"))
 	held, err := lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot lock the job: %w; check that you may write to its folder", j.Path, err)

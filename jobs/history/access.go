@@ -1,0 +1,33 @@
+package history
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/note"
+)
+
+// restrict closes the history to those who cannot read what a run of a date copies into it.
+func (h *History) restrict(ctx context.Context, date time.Time) ([]note.Note, error) {
+	data := h.Job.DataFiles(date)
+	files := slices.DeleteFunc(slices.Clone(data), isNoFile)
+	if err := h.store.Restrict(ctx, append(h.Job.Files(), files...)); err != nil {
+		return nil, err
+	}
+	if len(files) == len(data) {
+		return nil, nil
+	}
+	// Nothing tells who may read a server's rows or a pipe's, so they are kept to the team.
+	if err := h.store.KeepToGroup(); err != nil {
+		const text = "every user can read the history, which holds rows of a database or a pipe; its owner can run chmod o= %s"
+		return []note.Note{note.Warn("history-readable", text, h.Job.HistoryPath())}, nil
+	}
+	return nil, nil
+}
+
+func isNoFile(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || !info.Mode().IsRegular()
+}
