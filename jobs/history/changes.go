@@ -74,7 +74,7 @@ type Arrival struct {
 	Source string
 	Key    []string
 	Event  Event
-	// Present is set if the source has the row in Run.
+	// Present is set if the source has the row in Run, even if it was rejected.
 	Present bool
 	// Expires is the row's date in the job's expires column, if it has one.
 	Expires string
@@ -82,6 +82,7 @@ type Arrival struct {
 
 // Arrivals is Changes for whole rows. A row that goes has expired if its date has
 // come, and is otherwise terminated. One that stays expires once its date is past.
+// One that is rejected stays as it last was.
 func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) error) (notes []note.Note, err error) {
 	var columns []string
 	known := h.Job.Expires == ""
@@ -94,7 +95,7 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 			known = known || column >= 0
 		}
 		for _, record := range s.result.Records {
-			a := Arrival{Run: s.to, Source: s.source, Present: record.In.Has(after)}
+			a := Arrival{Run: s.to, Source: s.source, Present: record.In.Has(after) || s.rejected[record]}
 			if column >= 0 {
 				a.Expires = expiry(in, record, column)
 			}
@@ -133,9 +134,9 @@ func expiry(in *compare.Inspector, record *compare.Record, column int) string {
 
 func (s *step) event(record *compare.Record, expires string) Event {
 	switch {
-	case !record.In.Has(before):
+	case !record.In.Has(before) && !s.rejected[record]:
 		return Arrived
-	case record.In.Has(after):
+	case record.In.Has(after) || s.rejected[record]:
 		if expires != "" && s.from.Day() <= expires && expires < s.to.Day() {
 			return Expired
 		}

@@ -36,6 +36,8 @@ type step struct {
 	source   string
 	from, to *Run
 	result   *compare.Result
+	// rejected are the records that one run lacks only because it rejected the row.
+	rejected map[*compare.Record]bool
 }
 
 // walk goes through the steps of each source in turn, from the oldest.
@@ -123,20 +125,27 @@ func (l *loaded) close() {
 	}
 }
 
+// source goes through the steps of one source in the period. The last run before it is its baseline.
 func (w *walk) source(ctx context.Context, name string, all []*Run) error {
-	var runs []*Run
+	p := &past{history: w.History, name: name, read: map[*Run]*rejections{}}
+	baseline := 0
 	for _, run := range all {
 		source := run.Source(name)
 		tooLate := !w.To.IsZero() && run.Date.After(w.To)
 		noRows := run.Damage == nil && (source == nil || source.Snapshot == store.Hash{})
-		switch {
-		case tooLate, noRows:
-		case run.Date.Before(w.From):
-			runs = []*Run{run} // the last before the period is its baseline
-		default:
-			runs = append(runs, run)
+		if tooLate || noRows {
+			continue
 		}
+		if run.Date.Before(w.From) {
+			baseline = len(p.runs)
+		}
+		p.runs = append(p.runs, run)
 	}
+	runs, err := p.leadUp(ctx, baseline, w.everyRow)
+	if err != nil {
+		return err
+	}
+	runs = append(runs, p.runs[baseline:]...)
 	loads := make([]func() (*loaded, error), len(runs))
 	for i, run := range runs {
 		loads[i] = sync.OnceValues(func() (*loaded, error) { return w.load(ctx, run, name) })
@@ -153,7 +162,7 @@ func (w *walk) source(ctx context.Context, name string, all []*Run) error {
 		}
 		w.see(next.table)
 		if last != nil {
-			err = w.step(ctx, name, last, next)
+			err = w.step(ctx, p, last, next)
 		}
 		last.close()
 		last = next
@@ -204,7 +213,9 @@ func (w *walk) see(t *table.Table) {
 }
 
 // step compares two snapshots of a source, by value alone and with no tolerance.
-func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
+func (w *walk) step(ctx context.Context, p *past, from, to *loaded) error {
+	name := p.name
+	inPeriod := w.Has(to.run.Date)
 	options := compare.Options{Key: to.run.Key, ValuesOnly: true, EveryRow: w.everyRow}
 	if w.Key != nil {
 		options.Key = w.keyNames
@@ -224,13 +235,19 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 	if errors.As(err, new(compare.ColumnError)) {
 		baseline := note.Warn("new-baseline", "%s: %s is a new baseline, because the key changed after %s",
 			name, to.run.Day(), from.run.Day())
-		w.notes = append(w.notes, baseline.About(name))
+		if inPeriod {
+			w.notes = append(w.notes, baseline.About(name))
+		}
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("source %s from %s to %s: %w", words.Quote(name), from.run.Day(), to.run.Day(), err)
 	}
 	defer result.Close()
+	s := &step{source: name, from: from.run, to: to.run, result: result}
+	if err := w.followRejected(ctx, p, s, to.table); err != nil || !inPeriod {
+		return err
+	}
 	for _, d := range result.Differences {
 		if d.Kind != compare.KindColumn {
 			break
@@ -243,7 +260,7 @@ func (w *walk) step(ctx context.Context, name string, from, to *loaded) error {
 			name, words.Quote(result.Columns[d.Column].Name), what, to.run.Day())
 		w.notes = append(w.notes, n.About(name))
 	}
-	return w.visit(&step{name, from.run, to.run, result})
+	return w.visit(s)
 }
 
 // asRead returns a snapshot's table with each column stated to be spelled as its
