@@ -132,11 +132,9 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
-	if len(skipped) > 0 {
-		unread := note.Warn("unread-members", "read %s and not %s; --member chooses another",
-			words.Quote(members[0].Name), words.QuoteAll(skipped))
-		r.all.Notes = append(r.all.Notes, unread.At(file.Name))
-	}
+	r.addSkippedMembers(file.Name, members[0].Name, skipped)
+	outer := r.folders
+	defer func() { r.folders = outer }()
 	limit := &unpacker{left: table.MaxUnpacked(file.Size())}
 	first := len(r.all.Parts)
 	for _, member := range members {
@@ -154,6 +152,7 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		if err != nil {
 			return err
 		}
+		r.folders = slices.Concat(outer, memberFolders(member.Name, r.options.Member))
 		if err := r.readFile(ctx, unpacked, member.Name, wrappers); err != nil {
 			return err
 		}
@@ -164,26 +163,38 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 	return nil
 }
 
-// chooseMembers returns the files of a zip that match a glob, or else its one table.
+// addSkippedMembers accounts for the filled files of a zip that are not read.
+func (r *reader) addSkippedMembers(file, read string, skipped []string) {
+	if r.options.Member != "" || len(skipped) == 0 {
+		r.all.Notes = append(r.all.Notes, leftOutNotes(file, "member", r.options.Member, skipped)...)
+		return
+	}
+	for _, name := range skipped {
+		origin := table.Origin{File: file + "/" + name, Container: file}
+		r.all.Outside = append(r.all.Outside, unreadPart(table.Members, name, origin))
+	}
+	unread := note.Warn("unread-members", "read %s and not %s; --member chooses one and leaves out the others",
+		words.Quote(read), words.QuoteAll(skipped))
+	r.all.Notes = append(r.all.Notes, unread.At(file))
+}
+
+// chooseMembers returns the files of a zip that match a glob, or else its one table,
+// and the names of the other filled ones.
 func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skipped []string, err error) {
 	var names []string
 	var files []*zip.File
 	for _, member := range archive.File {
-		// Finder adds a shadow of each file.
-		hidden := strings.HasPrefix(member.Name, "__MACOSX/") || strings.HasPrefix(path.Base(member.Name), ".")
-		if member.Mode()&fs.ModeType == 0 && !hidden {
+		if member.Mode()&fs.ModeType == 0 && !litter().MatchString(member.Name) {
 			names = append(names, member.Name)
 			files = append(files, member)
 		}
 	}
 	for _, member := range files {
-		whole, _ := path.Match(glob, member.Name)
-		base, _ := path.Match(glob, path.Base(member.Name))
 		switch {
-		case glob == "" && len(files) > 1 && isDocumentation(member.Name):
-			skipped = append(skipped, member.Name)
-		case glob == "" || glob == member.Name || whole || base:
+		case isChosen(member.Name, glob, len(files) == 1):
 			chosen = append(chosen, member)
+		case member.UncompressedSize64 > 0:
+			skipped = append(skipped, member.Name)
 		}
 	}
 	switch {
@@ -199,8 +210,20 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	return chosen, skipped, nil
 }
 
+// isChosen reports whether a glob means a member. Without one, any is meant that may be a table.
+func isChosen(name, glob string, alone bool) bool {
+	hidden := strings.HasPrefix(path.Base(name), ".")
+	if glob == "" {
+		return alone || !hidden && !documentation().MatchString(name)
+	}
+	whole, _ := path.Match(glob, name)
+	base, _ := path.Match(glob, path.Base(name))
+	return glob == name || !hidden && (whole || base)
+}
+
+// litter is what Finder, Explorer and Hadoop put beside files.
+var litter = words.Pattern(`(?i)(^|/)(__MACOSX/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|\.[^/]*\.crc)$`)
+
 var documentation = words.Pattern(
 	`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`,
 )
-
-func isDocumentation(name string) bool { return documentation().MatchString(name) }

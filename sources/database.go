@@ -30,6 +30,5 @@ func (r *reader) readDatabase(ctx context.Context, url string) error {
 	if path, ok := sqldb.SQLitePath(url); ok {
 		t.Parts[0].Origin.Container = path
 	}
-	r.add(t)
-	return nil
+	return r.add(ctx, t)
 }

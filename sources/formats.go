@@ -133,10 +133,10 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	if err != nil || !kept {
 		file.Close()
 	}
-	if err == nil {
-		r.add(t)
+	if err != nil {
+		return err
 	}
-	return err
+	return r.add(ctx, t)
 }
 
 var xmlEncoding = words.Pattern(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)

@@ -33,6 +33,8 @@ type Options struct {
 	// Nulls are texts that stand for an empty cell.
 	Nulls []string
 
+	// Roots are the folders in which the globs that found the files start.
+	Roots []string
 	// LeaveXML has XML files opened as Documents, and not read as rows.
 	LeaveXML bool
 

@@ -29,7 +29,9 @@ type Document struct {
 // Open reads the files, or a database, as one table, with their columns united by name.
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
 	r := &reader{options: options, progress: progress, all: &Opened{Table: &table.Table{Workbook: true, KeepsNull: true}}}
-	for _, path := range paths {
+	folders := ownFolders(paths, options.Roots)
+	for i, path := range paths {
+		r.folders = folders[i]
 		if err := parallel.Guard(func() error { return r.readPath(ctx, path) }); err != nil {
 			_ = r.all.Close()
 			return nil, err
@@ -44,6 +46,8 @@ type reader struct {
 	options  Options
 	progress *table.Progress
 	all      *Opened
+	// folders are those of the file being read that belong to the source.
+	folders []string
 }
 
 func (r *reader) readPath(ctx context.Context, path string) error {
@@ -61,8 +65,18 @@ func (r *reader) readPath(ctx context.Context, path string) error {
 	return r.readFile(ctx, file, path, 0)
 }
 
-// add unites a table with those read so far.
-func (r *reader) add(other *table.Table) {
+// add takes the table of the file being read, and closes it if there is an error.
+func (r *reader) add(ctx context.Context, t *table.Table) error {
+	if err := addFolderColumns(ctx, t, folderColumns(r.folders)); err != nil {
+		_ = t.Close()
+		return err
+	}
+	r.unite(t)
+	return nil
+}
+
+// unite joins a table to those read so far.
+func (r *reader) unite(other *table.Table) {
 	all := r.all
 	places := table.MatchNames(all.Names(), other.Names())
 	for i, column := range other.Columns {

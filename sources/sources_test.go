@@ -78,15 +78,21 @@ func options(settings ...string) (o sources.Options) {
 	return o
 }
 
-// read takes the names and contents of files in turn, and returns their table as text.
-func read(t *testing.T, o sources.Options, files ...string) (string, error) {
+// open takes the names and contents of files in turn.
+func open(t *testing.T, o sources.Options, files ...string) (*sources.Opened, error) {
 	folder := t.TempDir()
 	var paths []string
 	for file := range slices.Chunk(files, 2) {
 		paths = append(paths, filepath.Join(folder, file[0]))
+		check(os.MkdirAll(filepath.Dir(paths[len(paths)-1]), 0o700))
 		check(os.WriteFile(paths[len(paths)-1], []byte(file[1]), 0o600))
 	}
-	opened, err := sources.Open(context.Background(), paths, o, nil)
+	return sources.Open(context.Background(), paths, o, nil)
+}
+
+// read returns the table in some files as text.
+func read(t *testing.T, o sources.Options, files ...string) (string, error) {
+	opened, err := open(t, o, files...)
 	if err != nil {
 		return "", err
 	}
@@ -215,6 +221,14 @@ func TestFileChangedWhileBeingRead(t *testing.T) {
 		"truncated": func(path string) error { return os.Truncate(path, 1000) },
 		"rewritten": func(path string) error { return os.WriteFile(path, append(bytes.ToUpper(text), "1,x"...), 0o600) },
 		"removed":   os.Remove,
+		"rewritten, with its time put back": func(path string) error {
+			before := must(os.Stat(path)).ModTime()
+			// File times are coarse, and a change within the same tick leaves no trace.
+			for must(os.Stat(path)).ModTime().Equal(before) {
+				check(os.WriteFile(path, bytes.ToUpper(text), 0o600))
+			}
+			return os.Chtimes(path, before, before)
+		},
 		"replaced": func(path string) error {
 			check(os.WriteFile(path+".new", text, 0o600))
 			return os.Rename(path+".new", path)

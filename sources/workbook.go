@@ -43,16 +43,43 @@ func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table,
 		return nil, err
 	}
 	t.Workbook = true
-	if len(others) > 0 {
-		unread := note.Warn("unread-sheets", "read sheet %s and not %s; --sheet chooses another",
-			words.Quote(sheet.Name), words.QuoteAll(sheetNames(others)))
-		t.Notes = append(t.Notes, unread.At(file.Name))
+	if r.options.Sheet != "" {
+		t.Notes = append(t.Notes, leftOutNotes(file.Name, "sheet", sheet.Name, otherFilledSheets(book, sheet))...)
 	}
+	r.addUnreadSheets(t, sheet, others)
+	return t, nil
+}
+
+// addUnreadSheets accounts for the filled sheets that nobody chose to leave out.
+func (r *reader) addUnreadSheets(t *table.Table, read xlsx.Sheet, others []xlsx.Sheet) {
+	if len(others) == 0 {
+		return
+	}
+	file := t.Parts[0].Origin.File
+	for _, other := range others {
+		t.Outside = append(t.Outside, unreadPart(table.Sheets, other.Name, table.Origin{File: file, Sheet: other.Name}))
+	}
+	unread := note.Warn("unread-sheets", "read sheet %s and not %s; --sheet chooses one and leaves out the others",
+		words.Quote(read.Name), words.QuoteAll(sheetNames(others)))
+	t.Notes = append(t.Notes, unread.At(file))
 	visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden })
 	if len(visible) > 0 {
-		r.all.Sheets = append([]string{sheet.Name}, sheetNames(visible)...)
+		r.all.Sheets = append([]string{read.Name}, sheetNames(visible)...)
 	}
-	return t, nil
+}
+
+// otherFilledSheets names what choosing a sheet leaves out. A damaged sheet may be the reason for the choice.
+func otherFilledSheets(book *xlsx.Book, chosen xlsx.Sheet) []string {
+	var names []string
+	for _, sheet := range book.Sheets() {
+		if sheet == chosen {
+			continue
+		}
+		if filled, err := book.Filled(sheet); filled || err != nil {
+			names = append(names, sheet.Name)
+		}
+	}
+	return names
 }
 
 // chooseSheet returns the named sheet, or else the first that is visible and

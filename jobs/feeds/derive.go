@@ -39,17 +39,20 @@ func (f *Feeds) join(ctx context.Context, source *Source) error {
 		return err
 	}
 	var files []compare.Source
+	var outside []table.Outside
 	for _, path := range paths {
 		opened, err := f.openPaths(ctx, source.Name, []string{path}, options)
 		if err != nil {
 			return err
 		}
 		files = append(files, compare.Source{Name: path, Table: opened.Table})
+		outside = append(outside, opened.Outside...)
 	}
 	result, err := f.combine(ctx, source, files, source.definition.Join, golden.Policy{})
 	if err != nil {
 		return err
 	}
+	source.Table.Outside = outside
 	return checkJoin(source.Name, result)
 }
 

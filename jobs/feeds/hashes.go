@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,13 +13,14 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // hashedFile is a file whose SHA-256 is worked out while it is compared. It is
 // looked at before it is first opened and again after it is last read, so the
 // hash is that of the bytes that were compared.
 type hashedFile struct {
-	before fs.FileInfo
+	before *input.Stamp
 	sum    func() (string, error)
 }
 
@@ -35,8 +35,8 @@ func (f *Feeds) StartHashing(ctx context.Context) {
 	for _, source := range slices.Concat(f.job.Sources, f.job.Tables) {
 		paths, _, _ := f.job.Resolve(&source, f.asOf) // opening the source says what is wrong
 		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && f.hashes[path] == nil {
-				f.hashes[path] = &hashedFile{info, sync.OnceValues(func() (string, error) { return HashFile(ctx, path) })}
+			if stamp, err := input.StampOf(path); err == nil && stamp.Info.Mode().IsRegular() && f.hashes[path] == nil {
+				f.hashes[path] = &hashedFile{stamp, sync.OnceValues(func() (string, error) { return HashFile(ctx, path) })}
 				go f.hashes[path].sum() //nolint:errcheck // the error is kept for whoever asks again
 			}
 		}
@@ -71,20 +71,14 @@ func (f *Feeds) Hash(origin table.Origin) (sum string, info fs.FileInfo, err err
 	if sources.IsURL(origin.File) || !isFile {
 		return "", nil, nil
 	}
-	if file != nil {
-		sum, err = file.sum()
-		if err == nil {
-			info, err = os.Stat(path)
-		}
+	if file == nil {
+		return "", nil, input.Changed(path)
 	}
-	if err != nil || file == nil || !unchanged(file.before, info) {
-		return "", nil, fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", path)
+	sum, err = file.sum()
+	if err != nil || file.before.Verify() != nil {
+		return "", nil, input.Changed(path)
 	}
-	return sum, info, nil
-}
-
-func unchanged(before, now fs.FileInfo) bool {
-	return os.SameFile(now, before) && now.Size() == before.Size() && now.ModTime().Equal(before.ModTime())
+	return sum, file.before.Info, nil
 }
 
 // Hashes returns the SHA-256 of each origin of each source of a result.

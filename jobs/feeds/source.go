@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -66,7 +67,20 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	if changed := read.Verify(); changed != nil {
 		return source, changed
 	}
+	if err == nil && input.Feeds != nil {
+		keepAccount(source.Table, read)
+	}
 	return source, err
+}
+
+// keepAccount gives the rows that a stylesheet made of some files what opening those found besides.
+func keepAccount(rows, files *table.Table) {
+	rows.Outside = slices.Concat(files.Outside, rows.Outside)
+	rows.Notes = slices.Concat(files.Notes, rows.Notes)
+	if folders := files.Names(); len(folders) > 0 {
+		const format = "a stylesheet sees only the text of the files, so their folders for %s are not compared"
+		rows.Notes = append(rows.Notes, note.Warn("unread-folders", format, words.QuoteAll(folders)))
+	}
 }
 
 func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened, error) {
@@ -75,6 +89,7 @@ func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened
 		return nil, err
 	}
 	options.LeaveXML = source.definition.Rules != nil && source.definition.Rules.ReadXML()
+	options.Roots = f.job.Roots(source.definition, f.asOf)
 	opened, err := f.openPaths(ctx, source.Name, paths, options)
 	if err == nil {
 		source.Table, source.sheets = opened.Table, opened.Sheets
@@ -91,6 +106,7 @@ func (f *Feeds) openPaths(
 	if definition, _ := f.job.Source(name); definition.Rules == nil {
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
+	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
 		return nil, err

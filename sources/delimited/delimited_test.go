@@ -125,6 +125,7 @@ func TestReading(t *testing.T) {
 			text:   "a,b\nx,1\n\"No\r\n\"\"advice\"\"\nhere\",\n",
 			layout: grid.Options{SkipFooter: 1},
 			want:   "a|b / x|1",
+			note:   "advice",
 		},
 		{why: "comment lines", text: "# Source: a, b\nid,v\n1,2\n", want: "id|v / 1|2", note: "# Source"},
 		{
@@ -139,7 +140,7 @@ func TestReading(t *testing.T) {
 			text:   "x,y\n\na,b\n1,2\n",
 			layout: grid.Options{HeaderRow: 3},
 			want:   "a|b / 1|2",
-			note:   "x y",
+			note:   `header_row left out 1 row: "x,y"`,
 		},
 		{
 			why:  "a totals row is data, pointed out",
@@ -152,6 +153,7 @@ func TestReading(t *testing.T) {
 			text:   "a,b\nx,1\nTotal,1\n\nend,of,file\n",
 			layout: grid.Options{SkipFooter: 2},
 			want:   "a|b / x|1",
+			note:   `skip_footer left out 2 rows: "Total,1", "end,of,file"`,
 		},
 		{
 			why:    "without a header, columns start at the first filled",

@@ -32,16 +32,14 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 	if body.separator == "" {
 		body.separator = findSeparator(body.text, body.firstLine, layout)
 	}
-	for range layout.SkipFooter {
-		body.text, _ = body.cutLastLine()
-	}
-
-	header, titles, err := body.skipHeader(layout)
+	footer := body.cutFooter(layout.SkipFooter)
+	top, err := body.skipHeader(layout)
 	if err != nil {
 		return nil, err
 	}
+	header := top.Header
 	part := &table.Part{Origin: body.origin, Separator: body.separator, Rows: body}
-	t := &table.Table{Parts: []*table.Part{part}, Notes: grid.TitleNotes(body.origin, titles)}
+	t := &table.Table{Parts: []*table.Part{part}}
 	var filled []bool
 	if layout.NoHeader || body.named < body.fields || slices.Contains(header.Cells, "") {
 		if filled, err = filledFields(ctx, t, header, body.fields); err != nil {
@@ -49,36 +47,50 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 		}
 	}
 	t.Columns, part.Fields = grid.Columns(header, filled)
-	if layout.SkipFooter == 0 {
-		_, last := body.cutLastLine()
-		t.Notes = append(t.Notes, grid.FooterNotes(body.origin, last, len(t.Columns))...)
-	}
+	top.Account(t, layout)
+	_, last := body.cutLastLine()
+	t.Notes = slices.Concat(t.Notes, footer.Notes(body.origin), grid.FooterNotes(part, last, layout))
 	return t, nil
 }
 
-// skipHeader moves the start of the rows past the header, and returns it and the titles above it.
-func (r *rows) skipHeader(layout grid.Options) (header grid.Row, titles []grid.Row, err error) {
+// skipHeader moves the start of the rows past the header, and returns the rows around it.
+func (r *rows) skipHeader(layout grid.Options) (top grid.Top, err error) {
 	s := readSample(r.text, r.firstLine, r.separator, layout.HeaderRow)
 	if len(s.rows) == 0 {
 		if s.fault != nil {
-			return header, nil, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), s.fault)
+			return top, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), s.fault)
 		}
-		return header, nil, fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
+		return top, fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
 	}
 	at, err := grid.FindHeader(s.rows, layout)
 	if err != nil {
-		return header, nil, fmt.Errorf("%s: %w", r.origin, err)
+		return top, fmt.Errorf("%s: %w", r.origin, err)
 	}
+	top = grid.SplitTop(s.rows, at)
 	if at < 0 {
-		return header, nil, nil
+		return top, nil
 	}
-	header, extent := s.rows[at], s.extents[at]
+	header, extent := top.Header, s.extents[at]
 	if line, err := validate(r.text[:extent.next]); err != nil {
-		return header, nil, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
+		return top, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
 	}
 	r.text, r.firstLine = r.text[extent.next:], header.Line+extent.lines
 	r.fields, r.named = extent.fields, len(header.Cells)
-	return header, s.rows[:at], nil
+	return top, nil
+}
+
+// cutFooter moves the end of the rows before their last n filled lines.
+func (r *rows) cutFooter(n int) grid.LeftOut {
+	footer := grid.LeftOut{Setting: "skip_footer"}
+	for range n {
+		text, last := r.cutLastLine()
+		if len(last.Cells) == 0 {
+			break
+		}
+		r.text = text
+		footer.AddBefore(last.Written(r.separator))
+	}
+	return footer
 }
 
 // cutLastLine returns the text before the last filled line, and that line.

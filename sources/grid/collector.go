@@ -22,8 +22,7 @@ type Collector struct {
 	sampleCells [][]table.Cell
 	started     bool
 
-	header Row
-	titles []Row
+	top Top
 	spool  table.Spool
 	rows   int
 	// firstFilled gives, by field, the first row that fills it, counting from 1.
@@ -56,9 +55,7 @@ func (c *Collector) start() error {
 	if err != nil {
 		return err
 	}
-	if at >= 0 {
-		c.header, c.titles = c.sample[at], c.sample[:at]
-	}
+	c.top = SplitTop(c.sample, at)
 	for i := at + 1; i < len(c.sample); i++ {
 		if err := c.addData(c.sample[i].Line, c.sampleCells[i]); err != nil {
 			return err
@@ -91,21 +88,24 @@ func (c *Collector) Table() (*table.Table, error) {
 			return nil, err
 		}
 	}
-	c.spool.DropLast(c.Layout.SkipFooter)
+	footer := LeftOut{Setting: "skip_footer"}
+	for range min(c.Layout.SkipFooter, c.rows) {
+		footer.AddBefore(LastRow(&c.spool).Written(""))
+		c.spool.DropLast(1)
+	}
 	filled := make([]bool, len(c.firstFilled))
 	for i, first := range c.firstFilled {
 		filled[i] = first > 0 && first <= c.rows-c.Layout.SkipFooter
 	}
 	part := &table.Part{Origin: c.Origin, Rows: &c.spool}
-	t := &table.Table{Parts: []*table.Part{part}, Notes: TitleNotes(c.Origin, c.titles)}
-	t.Columns, part.Fields = Columns(c.header, filled)
+	t := &table.Table{Parts: []*table.Part{part}}
+	t.Columns, part.Fields = Columns(c.top.Header, filled)
 	for i, field := range part.Fields {
 		if types := c.spool.Types(); field < len(types) {
 			t.Columns[i].Types = types[field]
 		}
 	}
-	if c.Layout.SkipFooter == 0 {
-		t.Notes = append(t.Notes, SpoolFooterNotes(part, &c.spool)...)
-	}
+	c.top.Account(t, c.Layout)
+	t.Notes = slices.Concat(t.Notes, footer.Notes(c.Origin), FooterNotes(part, LastRow(&c.spool), c.Layout))
 	return t, nil
 }

@@ -24,6 +24,15 @@ type Options struct {
 	SkipFooter int
 	// Expect are column names that the user has mentioned, such as the key.
 	Expect []string
+	// Advise says how to give one of these settings a value for this source alone. It may be nil.
+	Advise func(setting, value string) string
+}
+
+func (o Options) advise(setting, value string) string {
+	if o.Advise == nil {
+		return "--" + setting + "=" + value
+	}
+	return o.Advise(setting, value)
 }
 
 // Row is a row with at least one filled cell.

@@ -30,13 +30,17 @@ type File struct {
 
 	mapping mmap.MMap
 	handle  *os.File    // nil once the bytes are all in memory
-	opened  fs.FileInfo // of the user's file; nil for a copy of ours
+	opened  *Stamp // of the user's file; nil for a copy of ours
 }
 
 // Open opens the file at path, or standard input.
 func Open(ctx context.Context, path string) (*File, error) {
 	if path == Stdin {
 		return copyPipe(ctx, "standard input", os.Stdin)
+	}
+	stamp, err := StampOf(path)
+	if err != nil {
+		return nil, describe(path, err)
 	}
 	handle, err := os.Open(path)
 	if err != nil {
@@ -52,14 +56,14 @@ func Open(ctx context.Context, path string) (*File, error) {
 		defer f.Close()
 		return copyPipe(ctx, path, handle)
 	case info.Size() <= smallFile:
-		f.opened, f.Bytes = info, make([]byte, info.Size())
+		f.opened, f.Bytes = stamp, make([]byte, info.Size())
 		_, err = io.ReadFull(handle, f.Bytes)
 		if changed := f.Verify(); changed != nil {
 			f.Close()
 			return nil, changed
 		}
 	default:
-		f.opened = info
+		f.opened = stamp
 		err = f.mapHandle()
 	}
 	if err != nil {
@@ -187,12 +191,7 @@ func (f *File) Verify() error {
 	if f.opened == nil {
 		return nil
 	}
-	now, err := os.Stat(f.Name)
-	same := err == nil && os.SameFile(now, f.opened)
-	if !same || now.Size() != f.opened.Size() || !now.ModTime().Equal(f.opened.ModTime()) {
-		return fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", f.Name)
-	}
-	return nil
+	return f.opened.Verify()
 }
 
 // Close releases the file. Nothing was written to it, so nothing can fail that matters.

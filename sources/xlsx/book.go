@@ -28,6 +28,8 @@ type Book struct {
 	sheets   []Sheet
 	styles   []style
 	from1904 bool
+	// uncalculated is set if the writer left it to a spreadsheet to work out the formulas.
+	uncalculated bool
 
 	stringsPart string
 	stringsLock sync.Mutex
@@ -83,6 +85,8 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner, links []relationship) error {
 		switch string(name) {
 		case "workbookPr":
 			b.from1904 = isTrue(s.Attr("date1904"))
+		case "calcPr":
+			b.uncalculated = isTrue(s.Attr("fullCalcOnLoad"))
 		case "sheets":
 			for range children(s) {
 				b.addSheet(s, byID)

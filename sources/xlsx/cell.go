@@ -80,6 +80,7 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 		kind     table.Type
 		computed bool // there is a formula
 		answered bool // there is a result, if only empty text
+		standIn  bool // the result is one that writers store for want of the real one
 	)
 	for s.Next() == xmlscan.Start {
 		start := len(r.text)
@@ -92,10 +93,12 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 				}
 			}
 			answered = answered || stored == storedText || kind != table.Untyped
+			standIn = r.book.uncalculated && (len(value) == 0 || stored != storedShared && isZero(literal))
 		case "is":
 			r.text = appendRichText(r.text, s)
 			value, kind = r.text[start:], table.TypeText
 			answered = true
+			standIn = r.book.uncalculated && isZero(value)
 		case "f":
 			r.formulas.read(s, r.row, r.column)
 			computed = true
@@ -103,7 +106,7 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 			s.Leave(s.Depth() - 1)
 		}
 	}
-	if computed && !answered {
+	if computed && (!answered || standIn) {
 		start := len(r.text)
 		r.text = r.formulas.appendText(r.text, r.row, r.column)
 		value, kind = r.text[start:], table.TypeText
@@ -113,6 +116,9 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 	}
 	return r.place(value, kind, look.format)
 }
+
+// isZero reports whether a stored value is 0, false or empty text.
+func isZero(literal []byte) bool { return len(bytes.Trim(literal, "0. \t\r\n")) == 0 }
 
 // value converts what a cell stores. Anything that is not what its cell claims
 // to hold is kept as text.

@@ -288,3 +288,17 @@ func FuzzSheet(f *testing.F) {
 		}
 	})
 }
+
+func TestPlaceholdersAreNoResults(t *testing.T) {
+	book := workbook(`<row><c><f>A2*2</f><v>0</v></c><c s="1"><f>B2</f><v>0.0</v></c><c t="str"><f>C2</f><v></v></c>` +
+		`<c t="b"><f>D2</f><v>0</v></c><c><f>E2</f><v>0.5</v></c><c><v>0</v></c><c t="s"><f>G2</f><v>0</v></c></row>`)
+	const main = `<workbook><sheets><sheet name="Data" r:id="r0"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>`
+	const want = "A1 text =A2*2; B1 text =B2 as mm-dd-yy; C1 text =C2; D1 text =D2; " +
+		"E1 number 0.5; F1 number 0; G1 text zero"
+	if got, err := dump(book.with("xl/workbook.xml", main).zipped(t)); got != want || err != nil {
+		t.Errorf("got %q, error %v", got, err)
+	}
+	if got, err := dump(book.zipped(t)); !strings.HasPrefix(got, "A1 number 0;") || err != nil {
+		t.Errorf("a calculated 0: got %q, error %v", got, err)
+	}
+}

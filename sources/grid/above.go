@@ -1,0 +1,92 @@
+package grid
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Top is the first filled rows of a file or sheet, divided at the header.
+type Top struct {
+	Titles []Row
+	// Header has no cells if there is to be none.
+	Header Row
+	// Body is the first rows of data.
+	Body []Row
+}
+
+// SplitTop divides the first filled rows at what FindHeader returned.
+func SplitTop(sample []Row, header int) Top {
+	if header < 0 {
+		return Top{Body: sample}
+	}
+	return Top{Titles: sample[:header], Header: sample[header], Body: sample[header+1:]}
+}
+
+// Account gives a table of one part all that stands above its data, and the notes on that.
+func (top Top) Account(t *table.Table, o Options) {
+	part := t.Parts[0]
+	if o.HeaderRow > 0 {
+		above := LeftOut{Setting: "header_row"}
+		for _, title := range top.Titles {
+			above.Add(title.Written(part.Separator))
+		}
+		t.Notes = append(t.Notes, above.Notes(part.Origin)...)
+		return
+	}
+	if o.NoHeader {
+		return
+	}
+	for i, title := range top.Titles {
+		t.Outside = append(t.Outside, title.outside(part, table.Titles, fmt.Sprint(table.Titles, " ", i+1)))
+	}
+	t.Notes = append(t.Notes, titleNotes(part.Origin, top.Titles)...)
+
+	// Columns pair by name, whatever their order and case. That must not happen to
+	// values, so a header that may be data is compared as a line too.
+	likeData := top.headerLooksLikeData(o.Expect)
+	if likeData || top.titleMayBeHeader(o.Expect) {
+		t.Outside = append(t.Outside, top.Header.outside(part, table.FirstRow, table.FirstRow))
+	}
+	if likeData {
+		doubt := note.Warn("header-like-data", "%s looks like data and was taken for the header; if it is data, use %s; "+
+			"if it is the header, %s",
+			words.Quote(top.Header.Written(part.Separator)),
+			o.advise("no-header", "true"), o.advise("header-row", fmt.Sprint(top.Header.Line)))
+		t.Notes = append(t.Notes, doubt.At(part.Origin.At(top.Header.Line)))
+	}
+}
+
+// outside returns the row with its cells counted from the table's first column.
+// What stands to the left of that column joins the cell above it.
+func (r Row) outside(part *table.Part, group, name string) table.Outside {
+	margin := min(part.Fields[0]+1, len(r.Cells))
+	first := Row{Cells: r.Cells[:margin]}.text()
+	return table.Outside{
+		Group: group,
+		Name:  name,
+		Cells: slices.Concat([]string{first}, r.Cells[margin:]),
+		Place: table.Place{Origin: part.Origin, Line: r.Line},
+	}
+}
+
+func titleNotes(origin table.Origin, titles []Row) []note.Note {
+	if len(titles) == 0 {
+		return nil
+	}
+	texts := make([]string, len(titles))
+	for i, title := range titles {
+		texts[i] = title.text()
+	}
+	skipped := note.Inform("title-rows", "skipped %s above the header: %s",
+		words.Count(len(titles), "title row"), words.QuoteAll(texts))
+	return []note.Note{skipped.At(origin.String())}
+}
+
+func (r Row) text() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }), " ")
+}
