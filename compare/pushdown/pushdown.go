@@ -162,7 +162,11 @@ func (p *Plan) Explain() string {
 		}
 	}
 	show("The rows that are not identical in all sources, and a count of those that are.", p.fetchStatement())
-	return strings.TrimSuffix(text.String(), "\n")
+	shown := strings.TrimSuffix(text.String(), "\n")
+	for _, member := range p.server.Members {
+		shown = sqldb.HideQuoted(shown, member.From)
+	}
+	return shown
 }
 
 const withoutJIT = "SELECT set_config('jit', 'off', true)"

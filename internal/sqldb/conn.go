@@ -94,6 +94,11 @@ func New(url string, timeout time.Duration) (*Conn, error) {
 		}
 		c.connectTimeout = time.Duration(seconds) * time.Second
 	}
+	if c.Dialect == SQLServer {
+		if err := c.renameForSQLServer(); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Name, err)
+		}
+	}
 	return c, nil
 }
 

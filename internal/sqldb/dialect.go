@@ -2,6 +2,7 @@ package sqldb
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -28,6 +29,7 @@ type Dialect struct {
 	forbidden string
 	// faults gives the meaning of phrases in the driver's errors.
 	faults map[string]fault
+	tls    tlsAdvice
 }
 
 // The dialects.
@@ -60,6 +62,18 @@ func (d *Dialect) Quote(parts ...string) string {
 		quoted[i] = before + strings.ReplaceAll(part, after, after+after) + after
 	}
 	return strings.Join(quoted, ".")
+}
+
+// reselect returns a query of MySQL or SQLite with the named columns of another. expression
+// is given each one's number, and what stands for it there.
+func reselect(query string, names []string, expression func(i int, column string) string) string {
+	var inner, outer []string
+	for i, name := range names {
+		inner = append(inner, "c"+strconv.Itoa(i))
+		outer = append(outer, expression(i, inner[i])+" AS `"+strings.ReplaceAll(name, "`", "``")+"`")
+	}
+	return fmt.Sprintf("WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows",
+		strings.Join(inner, ","), query, strings.Join(outer, ","))
 }
 
 // Placeholder stands for a statement's nth parameter, counting from 1.

@@ -28,7 +28,9 @@ const (
 	locked
 )
 
-var advice = [...]struct{ cause, remedy string }{
+type explanation struct{ cause, remedy string }
+
+var advice = [...]explanation{
 	badQuery:      {"the query failed", "check it in the database's own client"},
 	noTable:       {"a table is missing", "check its name and schema"},
 	noDatabase:    {"the database cannot be opened", "check that the URL names a sound database"},
@@ -75,7 +77,14 @@ func (c *Conn) explain(err error, connecting bool) error {
 	kind := c.Dialect.classify(err, connecting)
 	said := words.Printable(strings.Join(strings.Fields(c.scrubber.Replace(err.Error())), " "))
 	said = strings.TrimSuffix(said, ".")
-	text := fmt.Sprintf("%s: %s: %s; %s", c.Name, advice[kind].cause, said, advice[kind].remedy)
+	if !connecting {
+		said = HideSecrets(said) // it may quote a query that logs in elsewhere
+	}
+	why := advice[kind]
+	if aboutTLS, is := c.Dialect.tls.explain(err); is && kind == unreachable {
+		why = aboutTLS
+	}
+	text := fmt.Sprintf("%s: %s: %s; %s", c.Name, why.cause, said, why.remedy)
 	return &failure{fault: kind, text: text}
 }
 

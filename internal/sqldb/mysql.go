@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/go-sql-driver/mysql"
@@ -33,11 +34,21 @@ var mysqlDialect = Dialect{
 		"Error 1969":         serverTimeout,
 		"Error 3024":         serverTimeout,
 	},
+	tls: tlsAdvice{
+		absent: []string{"server does not support TLS"},
+		off:    "tls=false",
+		trust:  "install the certificate of its authority, or write tls=skip-verify in the URL",
+	},
 }
 
-// A server's own sql_select_limit would silently cut a table short.
-const mysqlSettings = "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, " +
-	"character_set_results = utf8mb4"
+// mysqlSettings overrule the server's own: an init_connect that sets other NAMES would garble
+// the text that we send, and an sql_select_limit would silently cut a table short.
+func mysqlSettings(collation string) string {
+	if !strings.HasPrefix(collation, "utf8mb4_") {
+		collation = "utf8mb4_general_ci"
+	}
+	return "SET NAMES utf8mb4 COLLATE " + collation + ", time_zone = '+00:00', sql_select_limit = 18446744073709551615"
+}
 
 // mysqlSession always prepares its statements: the text protocol rounds a FLOAT to six digits.
 type mysqlSession struct {
@@ -46,13 +57,16 @@ type mysqlSession struct {
 	id        string
 }
 
-func connectMySQL(ctx context.Context, s settings) (session, error) {
+func mysqlConfig(s settings) (*mysql.Config, error) {
 	network, address := "tcp", s.host
 	if socket := s.take("socket"); socket != "" {
 		network, address = "unix", socket
 	}
 	if s.parameters["tls"] == "" && network == "tcp" {
-		s.parameters["tls"] = "preferred"
+		s.parameters["tls"] = "skip-verify" // which never falls back
+		if isLoopback(address) {
+			s.parameters["tls"] = "preferred"
+		}
 	}
 	s.take("charset")
 	config, err := mysql.ParseDSN(network + "(" + address + ")/" + s.query())
@@ -66,11 +80,19 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 	config.MultiStatements = false
 	config.ColumnsWithAlias = false
 	config.Logger = &mysql.NopLogger{}
+	return config, nil
+}
+
+func connectMySQL(ctx context.Context, s settings) (session, error) {
+	config, err := mysqlConfig(s)
+	if err != nil {
+		return nil, err
+	}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
 	}
-	inner, err := begin(ctx, connector, !s.writable, mysqlSettings)
+	inner, err := begin(ctx, connector, !s.writable, mysqlSettings(config.Collation))
 	if err != nil {
 		return nil, err
 	}
@@ -82,24 +104,72 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 	return &mysqlSession{inner, connector, id[0][0]}, nil
 }
 
-// amendMySQL reads the width of a BIT column from the driver's own record of
-// it. No method gives it, and it tells a boolean from a number.
+// computedBits is our name for a wide BIT that is not simply a table's column. MariaDB sends some
+// as bytes and some as digits, and does not say which, so that 5 cannot be told from 53.
+const computedBits = "COMPUTED BIT"
+
+// amendMySQL reads the width and flags of a BIT column from the driver's own record
+// of it. No method gives them, and the width tells a boolean from a number.
 func amendMySQL(rows driver.Rows, columns []Column) {
 	for i := range columns {
 		columns[i].Type = strings.TrimPrefix(columns[i].Type, "UNSIGNED ")
 		if columns[i].Type == "BIT" {
 			field := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns").Index(i)
 			columns[i].Precision = int(field.FieldByName("length").Uint())
+			const binaryFlag = 0x80
+			if field.FieldByName("flags").Uint()&binaryFlag != 0 && columns[i].Precision > 1 {
+				columns[i].Type = computedBits
+			}
 		}
 	}
 }
 
 func (s *mysqlSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
-	err := s.driverSession.query(ctx, statement, args, to)
+	first := &bitsReceiver{Receiver: to}
+	err := s.driverSession.query(ctx, statement, args, first)
+	if err == nil && first.unclear != nil {
+		err = s.driverSession.query(ctx, castBits(statement, first.unclear), args, to)
+	}
 	if ctx.Err() != nil {
 		s.kill()
 	}
 	return err
+}
+
+// bitsReceiver passes a result on, unless it has computedBits.
+type bitsReceiver struct {
+	Receiver
+	// unclear are the columns of a result that was held back.
+	unclear []Column
+}
+
+func (r *bitsReceiver) Columns(columns []Column) error {
+	if slices.ContainsFunc(columns, func(c Column) bool { return c.Type == computedBits }) {
+		r.unclear = columns
+		return nil
+	}
+	return r.Receiver.Columns(columns)
+}
+
+func (r *bitsReceiver) Values(row []driver.Value) error {
+	if r.unclear != nil {
+		return nil
+	}
+	return r.Receiver.Values(row)
+}
+
+// castBits returns a query that has numbers in the place of computedBits.
+func castBits(query string, columns []Column) string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	return reselect(query, names, func(i int, column string) string {
+		if columns[i].Type == computedBits {
+			return "CAST(" + column + " AS UNSIGNED)"
+		}
+		return column
+	})
 }
 
 // kill stops the running query. The driver only hangs up, which the server does

@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,11 @@ var postgresDialect = Dialect{
 		"SQLSTATE 57014": serverTimeout,
 		"SQLSTATE 22021": notUTF8,
 	},
+	tls: tlsAdvice{
+		absent: []string{"server refused TLS"},
+		off:    "sslmode=disable",
+		trust:  "add sslrootcert=FILE to the URL, with the certificate of its authority",
+	},
 }
 
 // The settings are local to the transaction, so that they pass through a
@@ -48,10 +54,13 @@ type postgresSession struct {
 	types map[uint32]Column
 }
 
-func connectPostgres(ctx context.Context, s settings) (session, error) {
+func postgresConfig(s settings) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(s.url("postgres"))
 	if err != nil {
 		return nil, err
+	}
+	if s.parameters["sslmode"] == "" && os.Getenv("PGSSLMODE") == "" {
+		config.Fallbacks = withoutDowngrades(config)
 	}
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	if config.RuntimeParams["application_name"] == "" {
@@ -59,6 +68,28 @@ func connectPostgres(ctx context.Context, s settings) (session, error) {
 	}
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace / 2}
+	}
+	return config, nil
+}
+
+// withoutDowngrades leaves out each attempt in the clear that follows one with TLS to the same remote
+// host. Only the driver knows the hosts, which may come from the environment or a service file.
+func withoutDowngrades(config *pgconn.Config) (kept []*pgconn.FallbackConfig) {
+	previous := &pgconn.FallbackConfig{Host: config.Host, TLSConfig: config.TLSConfig}
+	for _, attempt := range config.Fallbacks {
+		downgrade := attempt.TLSConfig == nil && previous.TLSConfig != nil && attempt.Host == previous.Host
+		if !downgrade || isLoopback(attempt.Host) {
+			kept = append(kept, attempt)
+		}
+		previous = attempt
+	}
+	return kept
+}
+
+func connectPostgres(ctx context.Context, s settings) (session, error) {
+	config, err := postgresConfig(s)
+	if err != nil {
+		return nil, err
 	}
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {

@@ -3,7 +3,6 @@ package sqldb
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -48,7 +47,15 @@ func SQLitePath(url string) (path string, ok bool) {
 	return path, true
 }
 
-type sqliteSession struct{ *driverSession }
+type sqliteSession struct {
+	*driverSession
+	unlocked unlockedRead
+}
+
+func sqliteURI(path, parameters string) string {
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}
+	return file.String()
+}
 
 func connectSQLite(ctx context.Context, s settings) (session, error) {
 	switch info, err := os.Stat(s.path); {
@@ -64,15 +71,20 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "mode=ro&_query_only=1&_busy_timeout=10000",
+	parameters := "_txlock=immediate"
+	var unlocked unlockedRead
+	if !s.writable {
+		// The side files are beside the real file.
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return nil, err
+		}
+		if unlocked, err = planUnlocked(ctx, path); err != nil {
+			return nil, err
+		}
+		// Without _dqs=0, a quoted name that no column has is taken for a string.
+		parameters = "mode=ro&_query_only=1&_dqs=0" + unlocked.parameters
 	}
-	if s.writable {
-		file.RawQuery = "_txlock=immediate&_busy_timeout=10000"
-	}
-	connector, err := sqlite.NewConnector(file.String())
+	connector, err := sqlite.NewConnector(sqliteURI(path, parameters+"&_busy_timeout=10000"))
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +92,15 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
+	opened := sqliteSession{inner, unlocked}
+	if unlocked.before != nil {
+		// Holding no lock, SQLite would think itself the last user of the log, and delete it.
+		if _, err := inner.conn.(sqlite.FileControl).FileControlPersistWAL("main", 1); err != nil {
+			return opened, err
+		}
+	}
 	// A read-only connection could still attach another file, and so create it.
-	return sqliteSession{inner}, inner.conn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(
+	return opened, inner.conn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(
 		func(action sqlite.AuthorizerActionCode, _, _, _, _ string) sqlite.AuthorizerReturnCode {
 			if action == sqlite.AuthAttach {
 				return sqlite.AuthorizerDeny
@@ -90,9 +109,17 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 		})
 }
 
-// query hides declared types from the driver, which would otherwise rewrite the
-// text in a DATE, DATETIME or TIMESTAMP column. A unary plus does only that.
 func (s sqliteSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
+	err := s.queryAsStored(ctx, statement, args, to)
+	if changed := s.unlocked.verify(); changed != nil {
+		return changed // which also explains any other error
+	}
+	return err
+}
+
+// queryAsStored hides declared types from the driver, which would otherwise rewrite the
+// text in a DATE, DATETIME or TIMESTAMP column. A unary plus does only that.
+func (s sqliteSession) queryAsStored(ctx context.Context, statement string, args []any, to Receiver) error {
 	columns, err := s.conn.(interface {
 		ColumnInfo(string) ([]sqlite.ColumnInfo, error)
 	}).ColumnInfo(statement)
@@ -100,13 +127,11 @@ func (s sqliteSession) query(ctx context.Context, statement string, args []any, 
 		return err
 	}
 	if slices.ContainsFunc(columns, declaresTime) {
-		var inner, outer []string
+		names := make([]string, len(columns))
 		for i, column := range columns {
-			inner = append(inner, fmt.Sprintf("c%d", i))
-			outer = append(outer, fmt.Sprintf(`+c%d AS "%s"`, i, strings.ReplaceAll(column.Name, `"`, `""`)))
+			names[i] = column.Name
 		}
-		statement = fmt.Sprintf("WITH tieout_rows(%s) AS (%s) SELECT %s FROM tieout_rows",
-			strings.Join(inner, ","), statement, strings.Join(outer, ","))
+		statement = reselect(statement, names, func(_ int, column string) string { return "+" + column })
 	}
 	defer s.interruptWhenDone(ctx)()
 	return s.driverSession.query(ctx, statement, args, to)

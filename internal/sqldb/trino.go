@@ -24,17 +24,27 @@ var trinoDialect = Dialect{
 		"read-only transaction": writes,
 		"exceeded maximum time": serverTimeout,
 	},
+	tls: tlsAdvice{
+		absent: []string{"HTTP response to HTTPS", "tls: "},
+		off:    "ssl=false",
+		trust:  "add SSLCertPath=FILE to the URL, with the certificate of its authority",
+	},
+}
+
+// trinoURL is the URL as the driver needs it.
+func trinoURL(s settings) string {
+	ssl := s.take("ssl")
+	secret := s.password != "" || s.parameters["accessToken"] != ""
+	securePort := strings.HasSuffix(s.host, ":443") || strings.HasSuffix(s.host, ":8443")
+	s.user = cmp.Or(s.user, "tieout")
+	if strings.EqualFold(ssl, "false") || ssl == "" && isLoopback(s.host) && !secret && !securePort {
+		return s.url("http")
+	}
+	return s.url("https")
 }
 
 func connectTrino(ctx context.Context, s settings) (session, error) {
-	ssl := strings.ToLower(s.take("ssl"))
-	secret := s.password != "" || s.parameters["accessToken"] != ""
-	scheme := "http"
-	if ssl == "true" || ssl == "" && (secret || strings.HasSuffix(s.host, ":443") || strings.HasSuffix(s.host, ":8443")) {
-		scheme = "https"
-	}
-	s.user = cmp.Or(s.user, "tieout")
-	config, err := trino.ParseDSN(s.url(scheme))
+	config, err := trino.ParseDSN(trinoURL(s))
 	if err != nil {
 		return nil, err
 	}

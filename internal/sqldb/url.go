@@ -31,6 +31,11 @@ func isSQLite(text string) bool {
 // cannot be told apart, only the scheme is left.
 func Redact(text string) string {
 	if isSQLite(text) {
+		// A path has no parameters, but someone may have typed them.
+		path, parameters, typed := strings.Cut(text, "?")
+		if typed && secretName().MatchString(parameters) && strings.Contains(parameters, "=") {
+			return path + "?" + hidden
+		}
 		return text
 	}
 	a, err := parse(text)
@@ -219,6 +224,9 @@ func (a address) settings() settings {
 	s.password = cmp.Or(s.take("password"), s.password)
 	return s
 }
+
+// get returns the value of a parameter, whatever its case.
+func (s settings) get(name string) string { return s.clone().take(name) }
 
 // take removes a parameter, whatever its case, and returns its value.
 func (s settings) take(name string) (value string) {

@@ -22,18 +22,24 @@ type Argument struct {
 
 // ParseArgument reads PATH or NAME=PATH.
 func ParseArgument(text string) Argument {
-	if name, path, named := strings.Cut(text, "="); named && IsSourceName(name) {
-		if _, err := os.Stat(text); err != nil {
-			return Argument{name, path}
-		}
+	name, path, named := strings.Cut(text, "=")
+	if _, err := os.Stat(text); err == nil || !named || !IsSourceName(name) {
+		return Argument{Path: text}
 	}
-	return Argument{Path: text}
+	// In password=..., what follows the name is no path.
+	if !sources.IsURL(path) && checkPath(name+"=?", path) != nil {
+		return Argument{Path: text}
+	}
+	return Argument{name, path}
 }
 
 // FromFiles returns a job, not yet saved, that compares the files.
 func FromFiles(arguments []Argument) (*Job, error) {
 	j := &Job{}
 	for i, argument := range arguments {
+		if err := argument.Check(); err != nil {
+			return nil, fmt.Errorf("source %d: %w", i+1, err)
+		}
 		name := argument.Name
 		switch {
 		case name != "":
@@ -215,7 +221,7 @@ func (j *Job) nameFromFiles() string {
 	for i, source := range j.Sources {
 		base := filepath.Base(source.Given[0])
 		base = strings.ToLower(strings.TrimSuffix(base, filepath.Ext(base)))
-		if sources.IsURL(source.Given[0]) {
+		if given := source.Given[0]; sources.IsURL(given) || checkPath(given, given) != nil {
 			base = strings.ToLower(source.Options.Table)
 		}
 		pattern, _ := undated(base)

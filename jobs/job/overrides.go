@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -149,7 +150,7 @@ func (o Overrides) Arguments() []string {
 	var arguments []string
 	add := func(prefix string, values ...string) {
 		for _, value := range values {
-			arguments = append(arguments, prefix+redactText(value))
+			arguments = append(arguments, prefix+sqldb.HideSecrets(value))
 		}
 	}
 	addSwitch := func(flag string, on bool) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 )
@@ -82,6 +83,11 @@ func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options s
 }
 
 func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
+	for _, path := range source.Given {
+		if err := (Argument{Path: path}).Check(); err != nil {
+			return nil, err
+		}
+	}
 	if len(source.Given) > 0 {
 		return source.Given, nil
 	}
@@ -123,7 +129,7 @@ func (j *Job) matches(pattern string, date dateWriter) ([]string, error) {
 	}
 	found, err := filepath.Glob(glob)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a valid path: %w", words.Quote(pattern), err)
+		return nil, fmt.Errorf("%s is not a valid path: %w", words.Quote(sqldb.HideSecrets(pattern)), err)
 	}
 	// A spreadsheet that is open has a lock file beside it, which is no feed.
 	return slices.DeleteFunc(found, func(file string) bool {
@@ -148,6 +154,9 @@ var (
 
 func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
 	path, _ := j.Expand(pattern, asOf)
+	if err := checkPath(path, j.Beside(path)); err != nil {
+		return err
+	}
 	remedy := "check the path, which is relative to the job"
 	switch {
 	case strings.Contains(path, "{"):

@@ -127,7 +127,10 @@ func (d *Daily) readOutput(node *yamlfile.Node) error {
 // Destination returns the file that a report or an output has on a date.
 func (j *Job) Destination(pattern string, date time.Time) (string, error) {
 	path, err := j.Expand(pattern, date)
-	return j.Beside(path), err
+	if err != nil {
+		return "", err
+	}
+	return j.Beside(path), checkPath(path, j.Beside(path))
 }
 
 // Database returns the URL and the table that an output has on a date.

@@ -1,21 +1,41 @@
 package job
 
 import (
+	"errors"
+	"os"
+
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
 
-var (
-	// A password may hold anything, so a URL is taken to run to the end of its line.
-	urlInText = words.Pattern(`[A-Za-z][\w+.-]+://[^\n]*`)
-	// A url that is more than one variable, and has no scheme of its own, may hold a password anywhere.
-	onlyVariable = words.Pattern(`^\$\{\w+\}$`)
-)
+// A url that is more than one variable, and has no scheme of its own, may hold a password anywhere.
+var onlyVariable = words.Pattern(`^\$\{\w+\}$`)
+
+// errNoPath stands in for what was given, which it must not repeat.
+var errNoPath = errors.New("this is no file, and is not repeated here because it may hold a password; " +
+	"give a database as postgres://user:password@host:port/database, " +
+	"or likewise with mysql://, sqlserver://, oracle:// or trino://, and in a job as its url")
+
+// checkPath refuses a path that names nothing, and looks like a way to log in to a database.
+func checkPath(path, onDisk string) error {
+	if _, err := os.Stat(onDisk); err != nil && sqldb.HoldsSecret(path) {
+		return errNoPath
+	}
+	return nil
+}
+
+// Check refuses another program's connection string, or a mistyped URL, without repeating it.
+func (a Argument) Check() error {
+	if sources.IsURL(a.Path) {
+		return nil
+	}
+	return checkPath(a.Path, a.Path)
+}
 
 // Text returns the job's file as it was read, followed by those that it includes, without
-// secrets: the passwords of URLs, even in comments, and the arguments of its command.
+// secrets: passwords, even in comments and queries, and the arguments of its command.
 func (j *Job) Text() ([]byte, error) {
 	var all []byte
 	for i, path := range append([]string{j.Path}, j.Included...) {
@@ -45,7 +65,7 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 		*text = to
 	}
 	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
-		set(text, redactText(*text))
+		set(text, sqldb.HideSecrets(*text))
 	}
 	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) &&
 		!onlyVariable().MatchString(node.Value) {
@@ -63,5 +83,3 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	}
 	return changed
 }
-
-func redactText(text string) string { return urlInText().ReplaceAllStringFunc(text, sqldb.Redact) }

@@ -49,7 +49,8 @@ func Run(
 	}
 	registerFunctions()
 	// A database without a name is private, spills to a temporary file, and goes when it is closed.
-	connector, err := sqlite.NewConnector("file:?_pragma=journal_mode(OFF)&_pragma=cache_size(-65536)")
+	// Without _dqs=0, a quoted name that no column has is taken for a string.
+	connector, err := sqlite.NewConnector("file:?_dqs=0&_pragma=journal_mode(OFF)&_pragma=cache_size(-65536)")
 	if err != nil {
 		return result, nil, err
 	}

@@ -2,6 +2,7 @@ package database
 
 import (
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -69,6 +70,10 @@ func (c *collector) Values(row []driver.Value) (err error) {
 }
 
 func (c *collector) refuse(column int, err error) error {
+	if c.dialect == sqldb.Oracle && errors.Is(err, errNotUTF8) {
+		err = errors.New("the text has bytes that the database's character set lacks; " +
+			"name the one that it was written in, as with charset=WE8MSWIN1252 in the URL")
+	}
 	return fmt.Errorf("%s: column %s: %w", c.origin.At(c.rows+1), words.Quote(c.names()[column]), err)
 }
 

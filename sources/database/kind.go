@@ -108,6 +108,8 @@ type column struct {
 	kind kind
 	// wallClock is set if a time with a zone arrives as what that zone's clocks showed.
 	wallClock bool
+	// item describes the items of a Trino array.
+	item *column
 }
 
 func classify(dialect *sqldb.Dialect, c sqldb.Column) column {
@@ -119,8 +121,8 @@ func classify(dialect *sqldb.Dialect, c sqldb.Column) column {
 			if kind == bits && c.Precision == 1 {
 				kind = boolean
 			}
-			return column{c, kind, dialect == sqldb.Trino}
+			return column{Column: c, kind: kind, wallClock: dialect == sqldb.Trino}
 		}
 	}
-	return column{c, other, dialect == sqldb.Trino}
+	return column{Column: c, kind: other, wallClock: dialect == sqldb.Trino, item: itemColumn(c.Type)}
 }

@@ -39,7 +39,8 @@ func unusual(dialect *sqldb.Dialect, name string) string {
 	case sqldb.MySQL:
 		return fmt.Sprintf(`CONVERT(%s USING utf8mb4) COLLATE utf8mb4_bin REGEXP '%s'`, name, unusualRegexp)
 	case sqldb.SQLServer:
-		return anyGlob(`%s COLLATE Latin1_General_BIN2 LIKE '%s'`, "%")
+		// On a varchar, the collation would first make question marks of what its code page lacks.
+		return anyGlob(`CAST(%s AS NVARCHAR(MAX)) COLLATE Latin1_General_BIN2 LIKE N'%s'`, "%")
 	case sqldb.SQLite:
 		// GLOB stops at a NUL, which instr does not.
 		return fmt.Sprintf(`typeof(%[1]s) IN ('real', 'blob') OR typeof(%[1]s) = 'text' AND (instr(%[1]s, char(0)) OR %s)`,

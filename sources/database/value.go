@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func (s *speller) fromValue(c *column, value any) (table.Cell, error) {
 		return s.fromBytes(c, value)
 	case []any:
 		s.list.Reset()
-		if err := s.addItems(c, value); err != nil {
+		if err := s.addItems(cmp.Or(c.item, c), value); err != nil {
 			return table.Cell{}, err
 		}
 		return s.listCell(), nil
@@ -114,7 +115,7 @@ func (s *speller) fromBytes(c *column, raw []byte) (table.Cell, error) {
 	return s.fromText(c, raw)
 }
 
-// addItems adds a Trino array to the list.
+// addItems adds a Trino array to the list. c describes its items.
 func (s *speller) addItems(c *column, items []any) error {
 	s.list.Open(true)
 	defer s.list.Close()
@@ -125,7 +126,11 @@ func (s *speller) addItems(c *column, items []any) error {
 			}
 			continue
 		}
-		cell, err := s.fromValue(c, item)
+		decoded, err := c.decodeItem(item)
+		if err != nil {
+			return err
+		}
+		cell, err := s.fromValue(c, decoded)
 		if err != nil {
 			return err
 		}

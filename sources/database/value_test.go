@@ -1,6 +1,7 @@
 package database
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -25,6 +26,14 @@ func TestARepeatedHourIsNotGuessed(t *testing.T) {
 		}
 		if cell, err := new(speller).fromValue(&oracle, at.In(berlin)); err != nil || string(cell.Bytes) != text {
 			t.Errorf("Oracle sends the instant itself: got %s, %v, want %s", cell.Bytes, err, text)
+		}
+	}
+}
+
+func TestSQLServerSeeksSpellingsInUnicode(t *testing.T) {
+	for test := range strings.SplitSeq(unusual(sqldb.SQLServer, "[k]"), " OR ") {
+		if !strings.HasPrefix(test, "CAST([k] AS NVARCHAR(MAX)) COLLATE ") {
+			t.Errorf("%s would see question marks for non-Latin text", test)
 		}
 	}
 }

@@ -17,8 +17,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/sources"
 )
 
 // Exit statuses. Scripts tell "there are differences" from "the run failed" by them.
@@ -60,12 +58,10 @@ func Main(args []string) int {
 	return exitError
 }
 
-// redact hides the passwords of any URLs among the arguments that a message quotes.
+// redact hides the passwords in any arguments that a message quotes.
 func redact(message string, args []string) string {
 	for _, arg := range args {
-		if url := job.ParseArgument(arg).Path; sources.IsURL(url) {
-			message = strings.ReplaceAll(message, url, sqldb.Redact(url))
-		}
+		message = sqldb.HideQuoted(message, arg)
 	}
 	return message
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -44,6 +45,9 @@ func (f *readingFlags) requestForJob(args []string) (reconcile.Request, error) {
 	var files job.Overrides
 	for _, arg := range args[jobArgs:] {
 		argument := job.ParseArgument(arg)
+		if err := argument.Check(); err != nil {
+			return reconcile.Request{}, err
+		}
 		if argument.Name == "" {
 			return reconcile.Request{}, fmt.Errorf("say which source of the job %s is, as in %s=%[1]s", arg, j.Sources[0].Name)
 		}
@@ -98,8 +102,12 @@ func openJob(args []string) (*job.Job, error) {
 			return nil, fmt.Errorf("this folder has the jobs %s; name one", words.List(paths))
 		}
 	}
-	if url := job.ParseArgument(args[0]).Path; sources.IsURL(url) {
-		return nil, fmt.Errorf("%s: there is nothing to compare it with; give a second source", url)
+	argument := job.ParseArgument(args[0])
+	if err := argument.Check(); err != nil && !exists(args[0]+job.Suffix) {
+		return nil, err
+	}
+	if sources.IsURL(argument.Path) {
+		return nil, fmt.Errorf("%s: there is nothing to compare it with; give a second source", sqldb.Redact(argument.Path))
 	}
 	if isFile(args[0]) && !job.IsFileName(args[0]) && !exists(args[0]+job.Suffix) {
 		return nil, fmt.Errorf("%s: this is not a job, and there is nothing to compare it with; give a second source",
