@@ -33,7 +33,7 @@ const (
 // it. name is what the content would be called once unpacked so far.
 func (r *reader) readFile(ctx context.Context, file *input.File, name string, wrappers int) error {
 	head := string(file.Head(4))
-	compressed := strings.HasPrefix(head, gzipMagic) || head == zstdMagic
+	compressed := isCompressed(head)
 	var archive *zip.Reader
 	if head == zipMagic || strings.EqualFold(path.Ext(name), ".zip") {
 		var err error
@@ -64,6 +64,10 @@ func (r *reader) readFile(ctx context.Context, file *input.File, name string, wr
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return r.readFile(ctx, unpacked, name, wrappers+1)
+}
+
+func isCompressed(head string) bool {
+	return strings.HasPrefix(head, gzipMagic) || strings.HasPrefix(head, zstdMagic)
 }
 
 func (r *reader) decompress(ctx context.Context, file *input.File, head string) (*input.File, error) {
@@ -133,6 +137,7 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	r.addSkippedMembers(file.Name, members[0].Name, skipped)
+	r.all.Kinds = r.all.Kinds.With(zipKind)
 	outer := r.folders
 	defer func() { r.folders = outer }()
 	limit := &unpacker{left: table.MaxUnpacked(file.Size())}

@@ -30,5 +30,5 @@ func (r *reader) readDatabase(ctx context.Context, url string) error {
 	if path, ok := sqldb.SQLitePath(url); ok {
 		t.Parts[0].Origin.Container = path
 	}
-	return r.add(ctx, t)
+	return r.add(ctx, t, DatabaseKind)
 }

@@ -136,7 +136,7 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	if err != nil {
 		return err
 	}
-	return r.add(ctx, t)
+	return r.add(ctx, t, f.name)
 }
 
 var xmlEncoding = words.Pattern(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)

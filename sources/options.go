@@ -64,7 +64,11 @@ type Setting struct {
 	Many bool
 	// Narrows is set if it can keep rows or values from being compared.
 	Narrows bool
-	Set     func(o *Options, value string) error
+	// Selects is set if it picks one table among those of a file or a database.
+	Selects bool
+	// For are the kinds of source that it has an effect on, unless that is all.
+	For Kinds
+	Set func(o *Options, value string) error
 	// Get returns nothing if the option is not set.
 	Get func(o *Options) []string
 }
@@ -74,14 +78,16 @@ var Settings = []Setting{
 	{
 		Name: "separator",
 		Help: "the `CHAR` between fields, or tab (default: found)",
+		For:  Kinds{"csv"},
 		Set:  setSeparator,
 		Get:  func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	narrowing(textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
+	selecting(Kinds{"xlsx"}, textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
 		func(o *Options) *string { return &o.Sheet })),
 	{
 		Name: "encoding",
 		Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
+		For:  textKinds,
 		Set: func(o *Options, value string) error {
 			o.Encoding = value
 			_, err := input.Encoding(value)
@@ -89,11 +95,11 @@ var Settings = []Setting{
 		},
 		Get: func(o *Options) []string { return given(o.Encoding) },
 	},
-	switchSetting("no-header", "the first row is data; columns are A, B, C...",
-		func(o *Options) *bool { return &o.Layout.NoHeader }),
-	narrowing(countSetting("header-row", "the header is on line or row `N` (default: found)",
+	onlyFor(gridKinds, switchSetting("no-header", "the first row is data; columns are A, B, C...",
+		func(o *Options) *bool { return &o.Layout.NoHeader })),
+	narrowing(gridKinds, countSetting("header-row", "the header is on line or row `N` (default: found)",
 		func(o *Options) *int { return &o.Layout.HeaderRow })),
-	narrowing(countSetting("skip-footer", "leave out the last `N` filled rows, such as totals",
+	narrowing(gridKinds, countSetting("skip-footer", "leave out the last `N` filled rows, such as totals",
 		func(o *Options) *int { return &o.Layout.SkipFooter })),
 	{
 		Name: "date-order",
@@ -133,13 +139,14 @@ var Settings = []Setting{
 		},
 		Get: func(o *Options) []string { return o.Nulls },
 	},
-	narrowing(textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)",
+	selecting(nestedKinds, textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)",
 		func(o *Options) *string { return &o.Records })),
-	narrowing(textSetting("member", "the `NAME` or glob of the files to read from a zip",
+	selecting(Kinds{zipKind}, textSetting("member", "the `NAME` or glob of the files to read from a zip",
 		func(o *Options) *string { return &o.Member })),
 	{
 		Name:    "layout",
 		Help:    "a `FIELD` of fixed-width text, such as amount:13-24 (repeatable)",
+		For:     Kinds{"fixed"},
 		Many:    true,
 		Narrows: true,
 		Set: func(o *Options, value string) error {
@@ -154,12 +161,14 @@ var Settings = []Setting{
 			return fields
 		},
 	},
-	narrowing(textSetting("table", "the `NAME` of the table to read from a database",
+	selecting(Kinds{DatabaseKind}, textSetting("table", "the `NAME` of the table to read from a database",
 		func(o *Options) *string { return &o.Table })),
-	narrowing(textSetting("query", "the `SQL` to read from a database", func(o *Options) *string { return &o.Query })),
+	selecting(Kinds{DatabaseKind}, textSetting("query", "the `SQL` to read from a database",
+		func(o *Options) *string { return &o.Query })),
 	{
 		Name: "timeout",
 		Help: "give up on a query after this `TIME`, such as 90s or 5m",
+		For:  Kinds{DatabaseKind},
 		Set: func(o *Options, value string) (err error) {
 			o.Timeout, err = time.ParseDuration(value)
 			if err != nil || o.Timeout <= 0 {
@@ -198,9 +207,19 @@ func SettingNamed(name string) Setting {
 	return Settings[slices.IndexFunc(Settings, func(s Setting) bool { return s.Name == name })]
 }
 
-func narrowing(s Setting) Setting {
-	s.Narrows = true
+func onlyFor(kinds Kinds, s Setting) Setting {
+	s.For = kinds
 	return s
+}
+
+func narrowing(kinds Kinds, s Setting) Setting {
+	s.Narrows = true
+	return onlyFor(kinds, s)
+}
+
+func selecting(kinds Kinds, s Setting) Setting {
+	s.Selects = true
+	return narrowing(kinds, s)
 }
 
 func given(value string) []string {

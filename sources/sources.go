@@ -14,6 +14,7 @@ import (
 // Opened is an open source.
 type Opened struct {
 	*table.Table
+	Kinds Kinds
 	// Sheets are the filled sheets of a workbook that has several, if none was named.
 	Sheets []string
 	// Documents are the XML files that were left unread, for a stylesheet.
@@ -66,7 +67,8 @@ func (r *reader) readPath(ctx context.Context, path string) error {
 }
 
 // add takes the table of the file being read, and closes it if there is an error.
-func (r *reader) add(ctx context.Context, t *table.Table) error {
+func (r *reader) add(ctx context.Context, t *table.Table, kind string) error {
+	r.all.Kinds = r.all.Kinds.With(kind)
 	if err := addFolderColumns(ctx, t, folderColumns(r.folders)); err != nil {
 		_ = t.Close()
 		return err

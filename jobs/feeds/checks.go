@@ -25,6 +25,14 @@ func checkOnePipe(j *job.Job) error {
 	return nil
 }
 
+// checkSettings refuses the settings that have no effect, as far as that is known once a source is read.
+func (f *Feeds) checkSettings(read string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.kinds[read] = f.kindsSoFar[read]
+	return f.job.CheckSettings(f.kinds)
+}
+
 // checkDistinct refuses two sources that are the same table, which would always match.
 func checkDistinct(opened []*Source) error {
 	same := func(a, b *table.Part) bool {

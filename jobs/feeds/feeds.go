@@ -16,6 +16,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/database"
 )
 
@@ -32,6 +33,8 @@ type Feeds struct {
 	dependencies map[string][]string
 	connections  map[string]func() (*database.Source, error)
 	surveys      map[*table.Table]*sharedSurvey
+	// kindsSoFar has, for each source, what its files are, and kinds the same once all of them are read.
+	kindsSoFar, kinds map[string]sources.Kinds
 	// standIns take the place of tables, in a scenario.
 	standIns map[string]*table.Table
 	closers  []func()
@@ -51,6 +54,8 @@ func Open(j *job.Job, asOf time.Time, progress *table.Progress) *Feeds {
 		dependencies: map[string][]string{},
 		connections:  map[string]func() (*database.Source, error){},
 		surveys:      map[*table.Table]*sharedSurvey{},
+		kinds:        map[string]sources.Kinds{},
+		kindsSoFar:   map[string]sources.Kinds{},
 	}
 }
 

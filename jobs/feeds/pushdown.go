@@ -39,6 +39,9 @@ func (f *Feeds) Explain(ctx context.Context) (string, error) {
 // no differences but its rejected rows. With keepRows, it pushes down only if the
 // job asks for that, so that Sources can give the rows afterwards.
 func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []note.Note, error) {
+	if err := f.job.CheckSettings(nil); err != nil {
+		return nil, nil, err
+	}
 	asked := f.job.Pushdown == job.PushAlways
 	f.mu.Lock()
 	alreadyRead := slices.ContainsFunc(f.job.Sources, func(s job.Source) bool { return f.opening[s.Name] != nil })

@@ -47,6 +47,9 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	default:
 		documents, err = f.readSource(ctx, source)
 	}
+	if err == nil {
+		err = f.checkSettings(source.Name)
+	}
 	if err != nil || definition.Rules == nil {
 		return source, err
 	}
@@ -114,6 +117,7 @@ func (f *Feeds) openPaths(
 	f.onClose(func() { _ = opened.Close() }) // nothing was written
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.kindsSoFar[name] = f.kindsSoFar[name].With(opened.Kinds...)
 	f.read = append(f.read, opened.Table)
 	for _, part := range opened.Parts {
 		f.inputs = append(f.inputs, Input{name, part.Origin})

@@ -64,8 +64,13 @@ type Match struct {
 }
 
 // Matching returns the job in a folder whose sources match the files, or nil if
-// there is none. Notes tell of jobs that could not be read.
-func Matching(folder string, arguments []Argument) (match *Match, notes []note.Note, err error) {
+// there is none. settings gives what the flags mean for a job, which must not pick
+// another table of the files. Notes tell of jobs that were passed over.
+func Matching(
+	folder string,
+	arguments []Argument,
+	settings func(*Job) []Setting,
+) (match *Match, notes []note.Note, err error) {
 	var paths []string
 	for _, path := range In(folder) {
 		j, err := Load(path)
@@ -74,10 +79,18 @@ func Matching(folder string, arguments []Argument) (match *Match, notes []note.N
 			notes = append(notes, note.Warn("unreadable-job", format, err))
 			continue
 		}
-		if files, fit := j.assign(arguments); fit {
-			match = &Match{Job: j, Files: files}
-			paths = append(paths, path)
+		files, fit := j.assign(arguments)
+		if !fit {
+			continue
 		}
+		found := &Match{Job: j, Files: files}
+		if setting := found.otherSelection(settings(j)); setting != "" {
+			const format = "the job %s was not used: it is for these files, but --%s is not its own"
+			notes = append(notes, note.Inform("job-of-another-table", format, path, setting))
+			continue
+		}
+		match = found
+		paths = append(paths, path)
 	}
 	if len(paths) > 1 {
 		return nil, nil, fmt.Errorf("these files match the jobs %s; name the one to use, or add --no-job", words.List(paths))

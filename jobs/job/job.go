@@ -41,6 +41,8 @@ type Job struct {
 	// Included are the files that it takes rulesets from.
 	Included []string
 	library  rules.Library
+	// flagged are the reading settings that overrides gave it.
+	flagged []Setting
 	// texts are its file and the included ones, as they were read.
 	texts [][]byte
 	Daily

@@ -79,7 +79,8 @@ func TestSavedJobsMatchTheirFiles(t *testing.T) {
 			if files == nil {
 				continue
 			}
-			if match, _, err := Matching(".", arguments(files)); err != nil || (match != nil) != (i > 0) {
+			noFlags := func(*Job) []Setting { return nil }
+			if match, _, err := Matching(".", arguments(files), noFlags); err != nil || (match != nil) != (i > 0) {
 				t.Errorf("%s: %q matched %v, error %v", c.why, files, match, err)
 			}
 		}

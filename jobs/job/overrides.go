@@ -52,6 +52,7 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	next := *j
 	next.Sources = slices.Clone(j.Sources)
 	next.Tables = slices.Clone(j.Tables)
+	next.flagged = slices.Concat(j.flagged, o.Settings)
 	for _, file := range o.Files {
 		source, err := next.Source(file.Name)
 		if err != nil {

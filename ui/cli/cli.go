@@ -81,6 +81,10 @@ func tellNote(text string) { fmt.Fprintln(os.Stderr, "note:", words.Printable(te
 
 // flagError adds the nearest flag to the error for an unknown one.
 func flagError(command *cobra.Command, err error) error {
+	var repeated repeatedFlag
+	if errors.As(err, &repeated) {
+		return repeated
+	}
 	remedy := fmt.Sprintf("see %s --help", command.CommandPath())
 	var unknown *pflag.NotExistError
 	if errors.As(err, &unknown) {

@@ -88,10 +88,9 @@ func (f *readingFlags) registerAsOf(command *cobra.Command) {
 func (f *readingFlags) requestFor(j *job.Job, files job.Overrides) (reconcile.Request, error) {
 	request := reconcile.Request{Job: j, AsOf: words.Day(time.Now()), Overrides: f.overrides}
 	request.Overrides.Files, request.Overrides.Order = files.Files, files.Order
-	for i, texts := range f.values {
-		for _, text := range texts {
-			request.Overrides.Settings = append(request.Overrides.Settings, j.ParseSetting(sources.Settings[i], text))
-		}
+	request.Overrides.Settings = f.settings(j)
+	if err := request.Overrides.CheckRepeats(); err != nil {
+		return request, err
 	}
 	var err error
 	if f.asOf != "" {
@@ -104,6 +103,17 @@ func (f *readingFlags) requestFor(j *job.Job, files job.Overrides) (reconcile.Re
 	}
 	_, err = request.Effective()
 	return request, err
+}
+
+// settings returns what the flags say about the sources of a job.
+func (f *readingFlags) settings(j *job.Job) []job.Setting {
+	var settings []job.Setting
+	for i, texts := range f.values {
+		for _, text := range texts {
+			settings = append(settings, j.ParseSetting(sources.Settings[i], text))
+		}
+	}
+	return settings
 }
 
 func (f *readingFlags) setBudget() error {

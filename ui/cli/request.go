@@ -26,7 +26,7 @@ func (f *comparisonFlags) request(args []string) (reconcile.Request, error) {
 	for i, arg := range args {
 		arguments[i] = job.ParseArgument(arg)
 	}
-	match, notes, err := jobForFiles(arguments, !f.noJob)
+	match, notes, err := f.jobForFiles(arguments)
 	if err != nil {
 		return reconcile.Request{}, err
 	}
@@ -117,9 +117,9 @@ func openJob(args []string) (*job.Job, error) {
 }
 
 // jobForFiles returns the job in the current folder that matches the files, or a new one.
-func jobForFiles(arguments []job.Argument, search bool) (match *job.Match, notes []note.Note, err error) {
-	if search {
-		if match, notes, err = job.Matching(".", arguments); err != nil {
+func (f *comparisonFlags) jobForFiles(arguments []job.Argument) (match *job.Match, notes []note.Note, err error) {
+	if !f.noJob {
+		if match, notes, err = job.Matching(".", arguments, f.settings); err != nil {
 			return nil, nil, err
 		}
 	}
