@@ -25,13 +25,14 @@ var (
 		`\b(?:postgres(?:ql)?|mysql|mariadb|sqlserver|oracle|trino)(?::|;?//)(\S)`,
 		// user:password@host, but not a drive's path or a cast.
 		`(?:[^\s:]{2}|\W\w|^\W):([^\s:]\S*@|[^\s:][^'"\n]*@)`,
-		`(?:^\w)?:(.*@(?:tcp|unix)\()`,
+		`:(.*@(?:tcp|unix)\()`,
+		`/(\S+@//)`,
 		`^\w:([^\s\\/].*@)`,
 		// A line of .pgpass.
 		`[\w*]:(?:\d{4,5}|\*):[^\s:]+:[^\s:]+:(\S)`,
 	}, "|"))
-	// user/password@host, as SQL*Plus takes it, differs from a path only by how it ends.
-	slashedSecret = words.Pattern(`(?:^|[\s='"(])\w+/(\S+@[^\s'"]+)`)
+	// user/password@host, as SQL*Plus takes it, and u:/password@host differ from paths only by how they end.
+	slashedSecret = words.Pattern(`(?:^|[\s='"(])(?:\w[\w#$.]*/|\w:)(\S+@[^\s'"]+)`)
 	fileEnding    = words.Pattern(
 		`(?i)(?:\*|\.(?:[ctp]sv|txt|dat|xls[xm]?|xml|xslt?|(?:nd)?jsonl?|ya?ml|parquet|db|sqlite3?|gz|zst|bz2|zip|html|pdf|md))$`,
 	)

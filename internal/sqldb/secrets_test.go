@@ -59,6 +59,8 @@ func TestWhatIsLeftOfAText(t *testing.T) {
 		"sqlplus scott/tiger@//db.example.com/x":  "sqlplus scott/***",
 		"a\nhost=db password=x\r\nb":              "a\nhost=db password=***\r\nb",
 		"was postgres://me:x@db/old":              "was postgres://me:***@db/old",
+		"c##ann/tiger@//db/x.db":                  "c##ann/***",
+		"u:/tiger@db":                             "u:***",
 		"feeds/ann@corp/a.csv":                    "",
 		"/home/ann@corp/feeds":                    "",
 		`C:\Users\ann@corp\a.csv`:                 "",

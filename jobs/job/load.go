@@ -72,14 +72,14 @@ func parse(path string, text []byte) (*Job, error) {
 	}
 	j := &Job{Path: path, texts: [][]byte{text}}
 	if err := j.read(document.Content[0]); err != nil {
-		return nil, yamlfile.In(path, err)
+		return nil, j.withoutQuotedSecrets(yamlfile.In(path, err))
 	}
 	if len(j.Sources) == 0 {
 		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
 	}
 	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs} {
 		if err := step(); err != nil {
-			return nil, err
+			return nil, j.withoutQuotedSecrets(err)
 		}
 	}
 	return j, nil

@@ -83,3 +83,24 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	}
 	return changed
 }
+
+// withoutQuotedSecrets hides the secrets in whatever an error quotes from the job's files.
+func (j *Job) withoutQuotedSecrets(err error) error {
+	message := err.Error()
+	var hide func(*yamlfile.Node)
+	hide = func(node *yamlfile.Node) {
+		message = sqldb.HideQuoted(message, node.Value)
+		for _, child := range node.Content {
+			hide(child)
+		}
+	}
+	for _, text := range j.texts {
+		if document, err := yamlfile.Parse(text); err == nil {
+			hide(document)
+		}
+	}
+	if message == err.Error() {
+		return err
+	}
+	return errors.New(message)
+}

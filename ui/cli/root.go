@@ -60,6 +60,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	}
 	flags.register(root)
 	out.register(root, reports.Formats)
+	root.PersistentPreRunE = refuseLoginAsOutput
 	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
 	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), testCommand(), suppressCommand())
