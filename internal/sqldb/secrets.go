@@ -34,7 +34,8 @@ var (
 	// user/password@host, as SQL*Plus takes it, and u:/password@host differ from paths only by how they end.
 	slashedSecret = words.Pattern(`(?:^|[\s='"(])(?:\w[\w#$.]*/|\w:)(\S+@[^\s'"]+)`)
 	fileEnding    = words.Pattern(
-		`(?i)(?:\*|\.(?:[ctp]sv|txt|dat|xls[xm]?|xml|xslt?|(?:nd)?jsonl?|ya?ml|parquet|db|sqlite3?|gz|zst|bz2|zip|html|pdf|md))$`,
+		`(?i)(?:\*|\.(?:[ctp]sv|txt|dat|xls[xm]?|xml|xslt?|(?:nd)?jsonl?|ya?ml|` +
+			`parquet|db|sqlite3?|gz|zst|bz2|zip|html|pdf|md))$`,
 	)
 	valueOnNextLine = words.Pattern(`(?i)(` + secretWord + `\s*=[ \t\r]*\n\s*).+`)
 	urlStart        = words.Pattern(`[A-Za-z][\w+.-]+://`)

@@ -35,7 +35,9 @@ func TestEveryNameForSQLServersDatabaseIsHeeded(t *testing.T) {
 func TestSQLServerIsToldTheOrderOfWrittenDates(t *testing.T) {
 	// A user's query keeps the meaning that it has in the server's own client.
 	for writable, want := range map[bool]string{true: "SET DATEFORMAT ymd", false: ""} {
-		connector, err := sqlserverConnector(settings{host: "db.invalid", parameters: map[string]string{}, writable: writable})
+		connector, err := sqlserverConnector(
+			settings{host: "db.invalid", parameters: map[string]string{}, writable: writable},
+		)
 		must(t, err)
 		if connector.SessionInitSQL != want {
 			t.Errorf("got %q, want %q", connector.SessionInitSQL, want)

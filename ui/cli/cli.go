@@ -96,6 +96,9 @@ func flagError(command *cobra.Command, err error) error {
 		}
 		if nearest, ok := words.Nearest(typed, names); ok {
 			remedy = "did you mean --" + nearest + "?"
+		} else if typed != unknown.GetSpecifiedName() {
+			// What follows the letter may be a password, as in mysql's -p.
+			err = fmt.Errorf("unknown flag: -%s", unknown.GetSpecifiedName())
 		}
 	}
 	return fmt.Errorf("%w; %s", err, remedy)
