@@ -31,11 +31,11 @@ func TestLinesAboveTheTable(t *testing.T) {
 		{"a clean table", rows, ""},
 		{"a title is whole", long + "\n\n" + rows, "title 1: " + long},
 		{"a small table", "account,cash\nA,1.5\n\n" + rows, "title 1: account|cash / title 2: A|1.5"},
-		{"an upper header", ",Actual,Budget\n" + rows, "title 1: |Actual|Budget"},
+		{"an upper header", ",Actual,Budget\nID,V,W\n1,5,6", "title 1: |Actual|Budget / first row: id|v|w"},
 		{
 			"places count from the table",
 			"Our report\n,,,Sums\n,id,v,w\n,1,5,6\n,2,7,8",
-			"title 1: Our report / title 2: ||Sums",
+			"title 1: Our report / title 2: ||Sums / first row: id|v|w",
 		},
 		{"a first row with a code", "k1,10,20\nk2,5,5", "first row: k1|10|20"},
 		{"with amounts", "ann,\"-1.5\",20\nbob,5,5", `first row: ann|-1.5|20`},

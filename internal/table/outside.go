@@ -22,6 +22,6 @@ const (
 	Trailers = "trailer"
 	Sheets   = "sheet"
 	Members  = "member"
-	// FirstRow is a header that may be data. Its one item has the group's name.
+	// FirstRow is a header that may be data, or whose order has a meaning. Its one item has the group's name.
 	FirstRow = "first row"
 )

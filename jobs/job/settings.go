@@ -104,7 +104,10 @@ func (c settingCheck) sameValue(a, b *Source) bool {
 
 // isFlagged reports whether an override gives the setting to the named source, or with no name to all.
 func (c settingCheck) isFlagged(source string) bool {
-	return slices.ContainsFunc(c.job.flagged, func(s Setting) bool { return s.Name == c.setting.Name && s.Source == source })
+	return slices.ContainsFunc(
+		c.job.flagged,
+		func(s Setting) bool { return s.Name == c.setting.Name && s.Source == source },
+	)
 }
 
 // isReplaced reports whether the setting is the job's own, written for another file than the source now has.

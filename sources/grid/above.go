@@ -45,20 +45,31 @@ func (top Top) Account(t *table.Table, o Options) {
 		t.Outside = append(t.Outside, title.outside(part, table.Titles, fmt.Sprint(table.Titles, " ", i+1)))
 	}
 	t.Notes = append(t.Notes, titleNotes(part.Origin, top.Titles)...)
+	top.accountForHeader(t, o)
+}
 
-	// Columns pair by name, whatever their order and case. That must not happen to
-	// values, so a header that may be data is compared as a line too.
-	likeData := top.headerLooksLikeData(o.Expect)
-	if likeData || top.titleMayBeHeader(o.Expect) {
-		t.Outside = append(t.Outside, top.Header.outside(part, table.FirstRow, table.FirstRow))
-	}
-	if likeData {
+// accountForHeader has a header compared as a line too, where pairing columns by
+// name, whatever their order and case, could hide a difference.
+func (top Top) accountForHeader(t *table.Table, o Options) {
+	part := t.Parts[0]
+	line := top.Header.outside(part, table.FirstRow, table.FirstRow)
+	switch {
+	case top.headerLooksLikeData(o.Expect):
 		doubt := note.Warn("header-like-data", "%s looks like data and was taken for the header; if it is data, use %s; "+
 			"if it is the header, %s",
 			words.Quote(top.Header.Written(part.Separator)),
 			o.advise("no-header", "true"), o.advise("header-row", fmt.Sprint(top.Header.Line)))
-		t.Notes = append(t.Notes, doubt.At(part.Origin.At(top.Header.Line)))
+		t.Notes = append(t.Notes, doubt.At(line.Place.String()))
+	case top.titleMayBeHeader(o.Expect):
+	case top.titleHeadsColumns():
+		// These are names for sure, so only their order counts.
+		for i, name := range line.Cells {
+			line.Cells[i] = table.FoldName(name)
+		}
+	default:
+		return
 	}
+	t.Outside = append(t.Outside, line)
 }
 
 // outside returns the row with its cells counted from the table's first column.

@@ -22,9 +22,9 @@ type Collector struct {
 	sampleCells [][]table.Cell
 	started     bool
 
-	top Top
-	spool  table.Spool
-	rows   int
+	top   Top
+	spool table.Spool
+	rows  int
 	// firstFilled gives, by field, the first row that fills it, counting from 1.
 	firstFilled []int
 }

@@ -33,11 +33,22 @@ func (top Top) headerLooksLikeData(expect []string) bool {
 // titleMayBeHeader reports whether the title may be the name of a single column,
 // whose values hold the separator, as with "name" above "Smith, John".
 func (top Top) titleMayBeHeader(expect []string) bool {
-	if len(top.Titles) == 0 {
-		return false
+	return len(top.rowAbove().Cells) == 1 && !top.headerIsVouchedFor(expect)
+}
+
+// titleHeadsColumns reports whether the last title is an upper header row. Its
+// cells then say something about whichever columns stand below them.
+func (top Top) titleHeadsColumns() bool {
+	above := top.rowAbove()
+	return len(above.Cells) > 1 && (slices.Contains(above.Cells, "") || above.couldBeHeader())
+}
+
+// rowAbove returns the title that touches the header. It has no cells if none does.
+func (top Top) rowAbove() Row {
+	if n := len(top.Titles); n > 0 && top.Titles[n-1].Line+1 == top.Header.Line {
+		return top.Titles[n-1]
 	}
-	last := top.Titles[len(top.Titles)-1]
-	return len(last.Cells) == 1 && last.Line+1 == top.Header.Line && !top.headerIsVouchedFor(expect)
+	return Row{}
 }
 
 func (top Top) headerIsVouchedFor(expect []string) bool {
@@ -97,7 +108,8 @@ func hasDigit(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDi
 func isYear(cell string) bool { return len(cell) == 4 && year().MatchString(cell) }
 
 func isMissing(cell string) bool {
-	return len(cell) <= 4 && slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
+	return len(cell) <= 4 &&
+		slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
 }
 
 var amount = words.Pattern(`^[^\pL\d]*\d+([, ']\d{3}|\.\d{3}\b)*([.,]\d+)?[^\pL\d]*$`)

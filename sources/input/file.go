@@ -29,8 +29,8 @@ type File struct {
 	Bytes []byte
 
 	mapping mmap.MMap
-	handle  *os.File    // nil once the bytes are all in memory
-	opened  *Stamp // of the user's file; nil for a copy of ours
+	handle  *os.File // nil once the bytes are all in memory
+	opened  *Stamp   // of the user's file; nil for a copy of ours
 }
 
 // Open opens the file at path, or standard input.
