@@ -121,6 +121,10 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 		r.Close()
 		return nil, Annex{}, d.err
 	}
+	for _, i := range d.head.Duplicates {
+		r.Differences[i].Duplicate = true
+		r.countDuplicate(r.Differences[i].In)
+	}
 	return r, d.head.annex(), nil
 }
 

@@ -2,19 +2,22 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // judge compares w.rows of the sources that are present, counts them, and
-// records their differences. It reports whether it made a record.
+// records their differences. It reports whether it made a record. Only a row of
+// a repeated key has an occurrence, and then w.group has its other rows.
 func (w *worker) judge(present SourceSet, occurrence int) bool {
 	w.found = w.found[:0]
 	if present == w.plan.all {
 		w.tally.everywhere++
 	} else {
 		w.tally.partial[present]++
-		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present})
+		duplicate := occurrence > 0 && w.group.sources != present
+		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present, Duplicate: duplicate})
 		w.noteRowShapes(present)
 		if w.plan.doubtfulKey != nil {
 			w.doubtKey(present)
@@ -112,10 +115,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		for s := range in.All() {
 			w.noteNewShape(s, check.column, w.cells[s][i])
 		}
-	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameType, &difference):
-		difference.Kind = KindType
-	case typed != 0 && w.values[0].Kind != table.Empty && w.disagree(i, typed, sameFormat, &difference):
-		difference.Kind = KindFormat
+	case typed != 0 && w.values[0].Kind != table.Empty && w.storedApart(i, typed, &difference):
 	case check.lists && w.regrouped(i, in):
 		difference.Kind = KindFormat
 	case !equal:
@@ -131,6 +131,45 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	}
 	counts.Different++
 	w.found = append(w.found, difference)
+	if !near && in&w.plan.typed != 0 {
+		w.judgeStorage(i, in)
+	}
+}
+
+// judgeStorage gives a cell whose values differ a second difference, if it is also
+// stored in another way. Otherwise explaining the value would hide that.
+func (w *worker) judgeStorage(i int, in SourceSet) {
+	var texts, others SourceSet
+	at := 0
+	for s := range in.All() {
+		switch kind := w.values[at].Kind; {
+		case !w.plan.typed.Has(s), kind == table.Empty, w.cells[s][i].Type == table.TypeError:
+		case kind == table.Text:
+			texts |= 1 << s
+		default:
+			others |= 1 << s
+		}
+		at++
+	}
+	// That N/A is text and 5 is not says no more than their values do.
+	among := cmp.Or(others, texts)
+	difference := Difference{Column: w.plan.checks[i].column, In: in}
+	if among != 0 && w.storedApart(i, among, &difference) {
+		w.found = append(w.found, difference)
+	}
+}
+
+// storedApart reports whether some workbooks' cells differ in type or else in format, and if so sets the kind.
+func (w *worker) storedApart(i int, among SourceSet, d *Difference) bool {
+	switch {
+	case w.disagree(i, among, sameType, d):
+		d.Kind = KindType
+	case w.disagree(i, among, sameFormat, d):
+		d.Kind = KindFormat
+	default:
+		return false
+	}
+	return true
 }
 
 // readValues sets w.values to the values of a checked cell, and reports whether all are equal.
@@ -219,8 +258,7 @@ func (w *worker) noteKeyStorage(workbooks SourceSet) {
 	}
 	var unused Difference
 	for i, column := range w.plan.key {
-		if workbooks.Len() > 1 &&
-			(w.disagree(i, workbooks, sameType, &unused) || w.disagree(i, workbooks, sameFormat, &unused)) {
+		if workbooks.Len() > 1 && w.storedApart(i, workbooks, &unused) {
 			w.tally.columns[column].storedApart++
 		}
 	}

@@ -51,23 +51,9 @@ func (in *Inspector) KeyText(record *Record) string { return KeyText(in.Key(reco
 
 // Find returns the positions of the result's differences that have a key, given as Key gives it.
 func (in *Inspector) Find(key []string) []int {
-	// A text does not always tell what its cell meant, so every meaning is followed up.
-	prefixes := [][]byte{nil}
-	for i, column := range in.result.Key {
-		var longer [][]byte
-		for _, meaning := range in.meanings(column, key[i]) {
-			for _, prefix := range prefixes {
-				prefix = slices.Concat(prefix, meaning)
-				if in.hasKeyPrefix(prefix) {
-					longer = append(longer, prefix)
-				}
-			}
-		}
-		prefixes = longer
-	}
 	var positions []int
 	differences := in.result.Differences
-	for _, whole := range prefixes {
+	for _, whole := range in.storedKeys(key) {
 		for i := in.seek(whole); i < len(differences) && bytes.Equal(differences[i].Record.key, whole); i++ {
 			if in.spellsKey(differences[i].Record, key) {
 				positions = append(positions, i)
@@ -75,6 +61,31 @@ func (in *Inspector) Find(key []string) []int {
 		}
 	}
 	return positions
+}
+
+// HasRecord reports whether the result kept a record with a key, given as Key gives it.
+func (in *Inspector) HasRecord(key []string) bool {
+	spelled := func(whole []byte) bool { return in.spellsKey(in.recordFrom(whole), key) }
+	return slices.ContainsFunc(in.storedKeys(key), spelled)
+}
+
+// storedKeys returns the keys of records that some texts may stand for. A text does
+// not always tell what its cell meant, so every meaning is followed up.
+func (in *Inspector) storedKeys(key []string) [][]byte {
+	prefixes := [][]byte{nil}
+	for i, column := range in.result.Key {
+		var longer [][]byte
+		for _, meaning := range in.meanings(column, key[i]) {
+			for _, prefix := range prefixes {
+				prefix = slices.Concat(prefix, meaning)
+				if record := in.recordFrom(prefix); record != nil && bytes.HasPrefix(record.key, prefix) {
+					longer = append(longer, prefix)
+				}
+			}
+		}
+		prefixes = longer
+	}
+	return prefixes
 }
 
 // Near returns the position at which the differences of a key are, or would be.
@@ -128,7 +139,12 @@ func (in *Inspector) seek(key []byte) int {
 	return at
 }
 
-func (in *Inspector) hasKeyPrefix(prefix []byte) bool {
-	at := in.seek(prefix)
-	return at < len(in.result.Differences) && bytes.HasPrefix(in.result.Differences[at].Record.key, prefix)
+// recordFrom returns the first record whose key is not before the given one, or nil.
+func (in *Inspector) recordFrom(key []byte) *Record {
+	records := in.result.Records
+	at, _ := slices.BinarySearchFunc(records, key, func(r *Record, key []byte) int { return bytes.Compare(r.key, key) })
+	if at == len(records) {
+		return nil
+	}
+	return records[at]
 }

@@ -53,9 +53,36 @@ type SourceSummary struct {
 	Rows    int
 	// Only counts its rows that no other source has, and Missing those it lacks.
 	Only, Missing int
+	// Duplicates are the surplus copies of keys, which those two include.
+	Duplicates DuplicateCounts
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
 	Steps    []Step
+}
+
+// DuplicateCounts counts the duplicates that a source has, those that no other has, and those that it lacks.
+type DuplicateCounts struct {
+	Here, Only, Missing int
+}
+
+// OnlyHere counts the rows whose key no other source has.
+func (s *SourceSummary) OnlyHere() int { return s.Only - s.Duplicates.Only }
+
+// MissingHere counts the rows that it lacks, other than duplicates.
+func (s *SourceSummary) MissingHere() int { return s.Missing - s.Duplicates.Missing }
+
+func (r *Result) countDuplicate(in SourceSet) {
+	for s := range r.Sources {
+		counts := &r.Sources[s].Duplicates
+		if in.Has(s) {
+			counts.Here++
+		} else {
+			counts.Missing++
+		}
+	}
+	if in.Len() == 1 {
+		r.Sources[in.First()].Duplicates.Only++
+	}
 }
 
 // Step accounts for the rows that reached one step of a source's rules.
@@ -158,7 +185,8 @@ func (r Rate) String() string {
 // Kind is what a difference is about.
 type Kind uint8
 
-// The kinds of difference. A cell counts once, as the first kind that applies.
+// The kinds of difference. A cell has the first kind that applies. Only a difference
+// in value may be followed by a second in the same cell, of type or format.
 const (
 	KindValue Kind = iota
 	KindType
@@ -179,6 +207,16 @@ func (k Kind) String() string { return KindNames[k] }
 // OfCell reports whether the kind is one of a cell, not of a whole row or column.
 func (k Kind) OfCell() bool { return k <= KindSpelling }
 
+// OfStorage reports whether the kind is about how a workbook stores a cell.
+func (k Kind) OfStorage() bool { return k == KindType || k == KindFormat }
+
+// SharesCell reports whether the difference at a position is the second in its
+// cell. What counts cells or adds up their gaps must pass over it.
+func (r *Result) SharesCell(i int) bool {
+	d := &r.Differences[i]
+	return d.Kind.OfStorage() && i > 0 && r.Differences[i-1].Record == d.Record && r.Differences[i-1].Column == d.Column
+}
+
 // Difference is a cell that disagrees, a row or column that some source lacks,
 // a rejected row, or an Aside. An Inspector gives its key, values and id.
 type Difference struct {
@@ -187,12 +225,27 @@ type Difference struct {
 	// Column is a position in Result.Columns, or -1 for a whole row or an aside.
 	Column int
 	Kind   Kind
+	// Duplicate is set for a surplus copy of a key: a row that a source lacks, although it has the key.
+	Duplicate bool
 	// In are the sources that have the cell, row or column.
 	In SourceSet
 	// Outliers disagree with a strict majority, if there is one.
 	Outliers SourceSet
 
 	aside int32 // in Result.asides
+}
+
+// Presence says in a word whether a source has the row or column of a difference.
+func (d *Difference) Presence(source int) string {
+	switch {
+	case d.Duplicate && d.In.Has(source):
+		return "duplicate"
+	case d.Duplicate:
+		return "no such copy"
+	case d.In.Has(source):
+		return "present"
+	}
+	return "missing"
 }
 
 // Record is one aligned row, as each source wrote it.

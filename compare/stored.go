@@ -34,6 +34,8 @@ type storedHead struct {
 	Bytes int64
 	// NoteFields go with the result's notes, which are whole sentences.
 	NoteFields []storedNote `json:",omitempty"`
+	// Duplicates are the positions of the differences that are.
+	Duplicates []int `json:",omitempty"`
 }
 
 type storedResult struct {
@@ -169,6 +171,11 @@ func storeHead(r *Result, annex Annex) *storedHead {
 		stored := storedDifference{Column: d.Column, Kind: storedKind(d.Kind), In: uint32(d.In), Outliers: uint32(d.Outliers)}
 		stored.Aside = storeAside(r.Aside(&d))
 		h.Result.Differences = append(h.Result.Differences, stored)
+	}
+	for i := range r.Differences {
+		if r.Differences[i].Duplicate {
+			h.Duplicates = append(h.Duplicates, i)
+		}
 	}
 	for _, n := range annex.Notes {
 		h.NoteFields = append(h.NoteFields, storedNote{string(n.Severity), n.Source, n.Place, string(n.Cause)})

@@ -149,6 +149,9 @@ func (r *Result) listDifferences(records []*Record) {
 		record.place = i
 		for _, difference := range record.differences {
 			difference.Record = record
+			if difference.Duplicate {
+				r.countDuplicate(difference.In)
+			}
 			r.Differences = append(r.Differences, difference)
 		}
 		record.differences = r.Differences[start:len(r.Differences):len(r.Differences)]

@@ -64,9 +64,9 @@ type comparison struct {
 	picked string
 	// sequence, if set, has the listed differences in another order than the result's.
 	sequence []int
-	// columns counts all the differences by column, and the other two those of whole rows.
-	columns                                   []tally
-	unpaired, rejected, outside, failedChecks tally
+	// columns counts all the differences by column, and the other three those of whole rows.
+	columns                                               []tally
+	unpaired, duplicates, rejected, outside, failedChecks tally
 	// has says what is among the listed differences, so that no table or column is there for nothing.
 	has struct {
 		explained, unpaired, rejected, cells, stored, repeats, lapsed bool
@@ -102,7 +102,11 @@ func newComparison(r *review.Review, only []int) *comparison {
 	for i := range r.Result.Differences {
 		switch d := &r.Result.Differences[i]; d.Kind {
 		case compare.KindRow:
-			c.unpaired.add(c.isOpen(i))
+			if d.Duplicate {
+				c.duplicates.add(c.isOpen(i))
+			} else {
+				c.unpaired.add(c.isOpen(i))
+			}
 		case compare.KindRejected:
 			c.rejected.add(c.isOpen(i))
 		case compare.KindOutside:
@@ -124,7 +128,7 @@ func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	has.unpaired = has.unpaired || d.Kind == compare.KindRow
 	has.rejected = has.rejected || d.Kind == compare.KindRejected
 	has.cells = has.cells || d.Kind.OfCell()
-	has.stored = has.stored || d.Kind == compare.KindType || d.Kind == compare.KindFormat
+	has.stored = has.stored || d.Kind.OfStorage()
 	has.repeats = has.repeats || d.Record != nil && d.Record.Occurrence > 0
 	if ruling == (suppress.Ruling{}) {
 		return

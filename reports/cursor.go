@@ -130,11 +130,11 @@ func (at *cursor) shown(source int) output.Cell {
 	case at.Kind == compare.KindRejected && at.In.Has(source):
 		return at.remark("rejected")
 	case at.lacks(source):
-		return at.remark("missing")
+		return at.remark(at.Presence(source))
 	case !at.In.Has(source):
 		return output.Cell{}
 	case !at.Kind.OfCell() && !at.Kind.OfAside():
-		return at.remark("present")
+		return at.remark(at.Presence(source))
 	}
 	cell := at.value(source)
 	if at.Kind == compare.KindSpelling {
@@ -174,7 +174,7 @@ func (at *cursor) storage(source int) string {
 }
 
 func (at *cursor) storedApart() bool {
-	return at.Kind == compare.KindType || at.Kind == compare.KindFormat
+	return at.Kind.OfStorage()
 }
 
 // stored says how equal values are stored differently: "number vs text".
@@ -198,6 +198,14 @@ func (at *cursor) names(set compare.SourceSet) string {
 
 func (at *cursor) outliers() string    { return at.names(at.Outliers) }
 func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Difference)) }
+
+// absence is missingFrom for people.
+func (at *cursor) absence() output.Cell {
+	if at.Duplicate {
+		return at.remark("(duplicate)")
+	}
+	return at.text(at.missingFrom())
+}
 
 // line is where a source has the row. The file is named only if the source has several.
 func (at *cursor) line(source int) output.Cell {

@@ -75,12 +75,17 @@ func andCount(text string, n int, what string) string {
 	return text + ", " + words.Number(n) + " " + what
 }
 
+func andDuplicates(text string, n int) string {
+	return andCount(text, n, words.Pick(n, "duplicate", "duplicates"))
+}
+
 func (c *comparison) rowsFact() string {
 	text := words.Number(c.Result.Rows.Paired) + " paired"
 	if n := c.Result.Rows.Different; n > 0 {
 		text += " (" + words.Number(n) + words.Pick(n, " differs)", " differ)")
 	}
 	text = andCount(text, c.unpaired.total(), "missing from a source")
+	text = andDuplicates(text, c.duplicates.total())
 	text = andCount(text, c.rejected.total(), "rejected")
 	return andCount(text, c.filteredOut(), "filtered out by rules")
 }
@@ -101,6 +106,12 @@ func (c *comparison) doubtsFact() string {
 	if n := c.Outcome.Verdicts[suppress.Investigating]; n > 0 {
 		parts = append(parts, words.Number(n)+" being investigated")
 	}
+	told := []string{suppress.Divergent, suppress.NoProof, suppress.Investigating}
+	for _, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
+		if suppress.Unsettled(verdict) && !slices.Contains(told, verdict) {
+			parts = append(parts, words.Number(c.Outcome.Verdicts[verdict])+" still open as "+verdict)
+		}
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -113,7 +124,7 @@ func (c *comparison) cellsFact() string {
 
 func (c *comparison) uncomparedFact() string {
 	var places []string
-	if n := c.unpaired.total(); n > 0 {
+	if n := c.unpaired.total() + c.duplicates.total(); n > 0 {
 		places = append(places, words.Count(n, "row"))
 	}
 	unshared := c.columnsWhere(func(column *compare.Column) bool {
@@ -154,11 +165,12 @@ func largestFirst(groups []group) []group {
 	return groups
 }
 
-const wholeRow, rejectedRow = "(whole row)", "(rejected row)"
+const wholeRow, duplicateRow, rejectedRow = "(whole row)", "(duplicate row)", "(rejected row)"
 
 func (c *comparison) columnGroups() []group {
 	groups := []group{
 		{wholeRow, c.unpaired},
+		{duplicateRow, c.duplicates},
 		{rejectedRow, c.rejected},
 		{"(outside the table)", c.outside},
 		{"(check)", c.failedChecks},
@@ -173,7 +185,7 @@ func (c *comparison) verdictGroups() []group {
 	var groups []group
 	for _, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
 		counts := tally{explained: c.Outcome.Verdicts[verdict]}
-		if verdict == suppress.Divergent || verdict == suppress.Investigating || verdict == suppress.NoProof {
+		if suppress.Unsettled(verdict) {
 			counts = tally{open: counts.explained}
 		}
 		groups = append(groups, group{verdict, counts})

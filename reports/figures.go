@@ -43,11 +43,15 @@ func (c *comparison) totals() []output.Total {
 
 // checks makes a test case of the rows, and one of each compared column.
 func (c *comparison) checks() []Check {
-	const unpaired, rejected, outside, failedCheck = -1, -2, -3, -4
+	const unpaired, rejected, outside, failedCheck, duplicate = -1, -2, -3, -4, -5
 	open := map[int][]int{}
 	for i := range c.where(c.isOpen) {
 		column := c.Result.Differences[i].Column
 		switch c.Result.Differences[i].Kind {
+		case compare.KindRow:
+			if c.Result.Differences[i].Duplicate {
+				column = duplicate
+			}
 		case compare.KindRejected:
 			column = rejected
 		case compare.KindOutside:
@@ -74,6 +78,9 @@ func (c *comparison) checks() []Check {
 	checks := []Check{check("every row is in every source", unpaired, c.unpaired)}
 	if c.Status() == suppress.Empty {
 		checks[0].Failure = c.headline().Text
+	}
+	if c.duplicates.total() > 0 {
+		checks = append(checks, check("no key has a duplicate", duplicate, c.duplicates))
 	}
 	if slices.ContainsFunc(c.Result.Sources, hasRules) {
 		checks = append(checks, check("no row is rejected", rejected, c.rejected))

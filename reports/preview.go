@@ -138,6 +138,10 @@ func (at *cursor) snippet(source int) snippet {
 	switch {
 	case at.Kind == compare.KindRejected:
 		s.text, s.code = string(cell.Text), red
+	case at.Duplicate && at.In.Has(source):
+		s.code = red
+	case at.Duplicate:
+		s.code = faint
 	case at.lacks(source):
 		s.text, s.code = "✗ "+s.text, red
 	case !at.In.Has(source):

@@ -129,6 +129,9 @@ func (e *encoder) appendAbsence(out []byte) []byte {
 	if e.Kind != compare.KindRow {
 		return out
 	}
+	if e.Duplicate {
+		out = append(out, `, "duplicate": true`...)
+	}
 	out = append(out, `, "row": {`...)
 	source, written := e.In.First(), 0
 	for column := range e.result.Columns {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // sections are the tables of a comparison. Differences and Suppressed between
@@ -65,6 +66,9 @@ func (at *cursor) place() output.Cell {
 	case compare.KindRejected:
 		return at.remark(rejectedRow)
 	case compare.KindRow:
+		if at.Duplicate {
+			return at.remark(duplicateRow)
+		}
 		return at.remark(wholeRow)
 	}
 	return at.text(at.column())
@@ -136,7 +140,7 @@ func (c *comparison) unpairedFields() []field {
 	fields := append(c.idFields(),
 		textField("Found in", func(at *cursor) string { return r.Sources[at.source].Name }),
 		field{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
-		textField("Missing from", (*cursor).missingFrom),
+		field{"Missing from", (*cursor).absence},
 		textField("Verdict", (*cursor).verdict),
 		textField("Reason", (*cursor).note))
 	for i, column := range r.Columns {
@@ -184,7 +188,7 @@ func (c *comparison) sideBySide() output.Table {
 			}
 			last = r.Differences[i].Record
 			c.move(at, i)
-			at.locate(i)
+			at.locate(i, c.Outcome.Rulings)
 			if err := emit(); err != nil {
 				return err
 			}
@@ -195,14 +199,15 @@ func (c *comparison) sideBySide() output.Table {
 
 // locate notes where each difference of the record is, given the position of one.
 // A filter hides none of them: an unmarked cell would look equal.
-func (at *cursor) locate(i int) {
+func (at *cursor) locate(i int, rulings []suppress.Ruling) {
 	all := at.result.Differences
 	for i > 0 && all[i-1].Record == at.Record {
 		i--
 	}
 	at.byColumn = append(at.byColumn[:0], make([]int, len(at.result.Columns))...)
 	for ; i < len(all) && all[i].Record == at.Record; i++ {
-		if all[i].Kind.OfCell() {
+		// Of a cell's two differences, one that is open must show.
+		if all[i].Kind.OfCell() && (!at.result.SharesCell(i) || !rulings[i-1].Open()) {
 			at.byColumn[all[i].Column] = i + 1
 		}
 	}
@@ -214,7 +219,7 @@ func (c *comparison) beside(at *cursor, source, column int) output.Cell {
 		return at.shown(source)
 	}
 	if !at.Record.In.Has(source) {
-		return at.remark("missing")
+		return at.remark(at.Record.Differences()[0].Presence(source))
 	}
 	return at.cell(source, column)
 }

@@ -17,6 +17,10 @@ const mostFiles = 5
 // sources accounts for each source's rows, and names the bytes that they came from.
 func (c *comparison) sources() Breakdown {
 	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
+	hasDuplicates := c.duplicates.total() > 0
+	if hasDuplicates {
+		b.Columns = append(b.Columns, "Duplicates")
+	}
 	lostRows := func(s compare.SourceSummary) bool { return s.Rejected+s.Filtered() > 0 }
 	if slices.ContainsFunc(c.Result.Sources, lostRows) {
 		b.Columns = append(b.Columns, "Filtered out", "Rejected")
@@ -26,11 +30,13 @@ func (c *comparison) sources() Breakdown {
 			output.TextCell(source.Name),
 			output.TextCell(origins(source)),
 			countCell(source.Rows),
-			countCell(source.Only),
-			countCell(source.Missing),
-			countCell(source.Filtered()),
-			countCell(source.Rejected),
+			countCell(source.OnlyHere()),
+			countCell(source.MissingHere()),
 		}
+		if hasDuplicates {
+			row = append(row, countCell(source.Duplicates.Here))
+		}
+		row = append(row, countCell(source.Filtered()), countCell(source.Rejected))
 		b.Rows = append(b.Rows, row[:len(b.Columns)])
 	}
 	files := c.hashedFiles()

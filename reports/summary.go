@@ -84,10 +84,11 @@ func (t terminal) facts(facts []Fact) {
 func (c *comparison) sourceFacts() []Fact {
 	var facts []Fact
 	for _, source := range c.Result.Sources {
-		text := andCount(origins(source)+": "+words.Count(source.Rows, "row"), source.Only, "only here")
+		text := andCount(origins(source)+": "+words.Count(source.Rows, "row"), source.OnlyHere(), "only here")
 		if len(c.Result.Sources) > 2 {
-			text = andCount(text, source.Missing, "missing here")
+			text = andCount(text, source.MissingHere(), "missing here")
 		}
+		text = andDuplicates(text, source.Duplicates.Here)
 		text = andCount(text, source.Rejected, "rejected")
 		text = andCount(text, source.Filtered(), "filtered out")
 		facts = append(facts, Fact{source.Name, text})

@@ -52,10 +52,7 @@ func (r Ruling) Reason() string {
 }
 
 // Open reports whether the difference still needs attention.
-func (r Ruling) Open() bool {
-	verdict := r.Verdict()
-	return verdict == Divergent || verdict == NoProof || verdict == Investigating
-}
+func (r Ruling) Open() bool { return Unsettled(r.Verdict()) }
 
 // free reports whether a suppression may cover the difference.
 func (r Ruling) free() bool { return r.Entry == nil && r.Open() }
@@ -131,7 +128,7 @@ func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar fo
 
 // cover gives an entry the differences that it matches and no other entry has.
 func (o *Outcome) cover(entry *Entry, m *matcher) Use {
-	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() })
+	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() && m.speaksOf(entry, i) })
 	covered := found.Positions
 	if err != nil {
 		o.Notes = append(o.Notes, note.Warn("faulty-suppression", "suppression %s covers nothing: %v", entry.ID, err))
@@ -152,15 +149,18 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
-		overCap := note.Warn("over-cap", "suppression %s (%s) matches %s, more than its cap of %s, so it covers none",
-			entry.ID, entry.Describe(), words.Count(len(covered), "difference"), words.Number(entry.Cap))
-		o.Notes = append(o.Notes, overCap)
+		o.Notes = append(o.Notes, overCap("suppression "+entry.ID+" ("+entry.Describe()+")", len(covered), entry.Cap))
 		return Use{State: OverCap, Hits: len(covered)}
 	}
 	for _, i := range covered {
 		o.Rulings[i].Entry = entry
 	}
 	return Use{State: Active, Hits: len(covered), Failure: failure}
+}
+
+func overCap(who string, matched, limit int) note.Note {
+	return note.Warn("over-cap", "%s matches %s, more than its cap of %s, so it covers none",
+		who, words.Count(matched, "difference"), words.Number(limit))
 }
 
 // lapse shows an entry that covers nothing on the open differences it used to cover.
@@ -174,7 +174,7 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 		}
 	} else if entry.Scope != Pattern {
 		for i := range m.places(&entry.Target) {
-			if shown(i) {
+			if shown(i) && m.sameAspect(entry, i) {
 				o.Rulings[i].Lapsed = entry
 				state = Changed
 				break
@@ -195,8 +195,10 @@ func (o *Outcome) count() {
 			continue
 		}
 		o.Verdicts[ruling.Verdict()]++
-		if !ruling.Open() {
-			o.Explained++
+	}
+	for verdict, n := range o.Verdicts {
+		if !Unsettled(verdict) {
+			o.Explained += n
 		}
 	}
 	if divergent > 0 {

@@ -14,16 +14,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamllist"
 )
 
-// Verdicts with a meaning of their own. Any other explains a difference.
-const (
-	// Divergent is the verdict of a difference that nobody has explained.
-	Divergent = "DIVERGENT"
-	// NoProof says that a cause was claimed without evidence. It stays open.
-	NoProof = "NO_PROOF"
-	// Investigating keeps a difference open, with a note on it.
-	Investigating = "INVESTIGATING"
-)
-
 // Scope is how much an entry covers.
 type Scope uint8
 
@@ -56,13 +46,15 @@ type Target struct {
 	Key []Field
 	// Column is empty for a row, and in a pattern that covers all columns.
 	Column string
-	// Kind is the name of a compare.Kind. Empty means any kind of cell difference.
+	// Kind is the name of a compare.Kind. Empty means a cell, but see matcher.speaksOf and Test.narrow.
 	Kind string
 	// When is a formula that narrows a pattern. If it tests kind, an empty Kind means any at all.
 	When string
 
 	// MissingFrom names the sources that lack the row or column.
 	MissingFrom []string
+	// Duplicate says that it is about surplus copies of a key, and not about missing rows.
+	Duplicate bool
 	// Values pins a cell, by source. Stored pins its type or number format, and
 	// Contents a fingerprint of an unpaired row.
 	Values, Stored, Contents []Field
@@ -94,26 +86,6 @@ type Entry struct {
 // Expired reports whether the entry has stopped applying on a date.
 func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.After(n.Expires) }
 
-var verdictForm = words.Pattern(`^[\p{L}\p{N}_]+$`)
-
-// VerdictName returns the name of a verdict as it is stored: "their bug" is THEIR_BUG.
-func VerdictName(text string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToUpper(text), "-", " ")), "_")
-}
-
-// ParseVerdict is VerdictName for a verdict that a rule or an analyst gives.
-func ParseVerdict(text string) (string, error) {
-	name := VerdictName(text)
-	switch {
-	case name == Divergent || name == NoProof:
-		return "", fmt.Errorf("%s is for differences that nothing explains; name the cause, or use %s", name, Investigating)
-	case !verdictForm().MatchString(name):
-		quoted := words.Quote(text)
-		return "", fmt.Errorf("%s is not a verdict; name the cause in letters, digits and _, as in THEIR_BUG", quoted)
-	}
-	return name, nil
-}
-
 // Check fails if the entry is incomplete, or could be read in two ways.
 func (e *Entry) Check() error {
 	if _, err := ParseVerdict(e.Verdict); err != nil {
@@ -127,6 +99,8 @@ func (e *Entry) Check() error {
 		return errors.New("a suppression needs a reason; say why the difference is acceptable")
 	case row && e.Column != "":
 		return fmt.Errorf("a suppression of kind %s has no column; remove one or the other", e.Kind)
+	case e.Duplicate && e.Kind != compare.KindRow.String():
+		return errors.New("only a row can be a duplicate; set kind: row")
 	case e.Scope != Pinned && pins:
 		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
 	case e.Scope == Pattern:
@@ -175,6 +149,8 @@ func (t *Target) Describe() string {
 	switch {
 	case t.Keyless():
 		what = strings.TrimSpace(t.Column + " (" + t.Kind + ")")
+	case t.Duplicate:
+		what = "(duplicate)"
 	case t.Column == "" && t.Kind != "":
 		what = "(" + t.Kind + ")"
 	}
@@ -222,6 +198,8 @@ func (t *Target) DescribeState() string {
 	switch {
 	case t.Kind == compare.KindRejected.String():
 		return "the row is rejected for the same reason"
+	case t.Duplicate:
+		return "the row is a duplicate"
 	case len(t.Contents) > 0:
 		return "the row is missing from " + words.List(t.MissingFrom)
 	case len(t.Values) == 0:

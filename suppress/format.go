@@ -30,6 +30,7 @@ func newEntryReader() *entryReader {
 		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
 		"when":         ReadFormula(func(text string) error { e.When = text; return nil }),
 		"missing_from": yamlfile.Strings(&e.MissingFrom),
+		"duplicate":    yamlfile.Bool(&e.Duplicate),
 		"values":       ReadFields(&e.Values),
 		"stored":       ReadFields(&e.Stored),
 		"contents":     ReadFields(&e.Contents),
@@ -119,12 +120,15 @@ func ReadFields(into *[]Field) yamlfile.Reader {
 
 // render writes the entry over a mapping.
 func (e *Entry) render(node *yamlfile.Node) {
-	var scope, missing, limit *yamlfile.Node
+	var scope, missing, duplicate, limit *yamlfile.Node
 	if e.Scope != Pinned {
 		scope = yamlfile.Scalar(e.Scope.String())
 	}
 	if len(e.MissingFrom) > 0 {
 		missing = yamlfile.InlineList(e.MissingFrom)
+	}
+	if e.Duplicate {
+		duplicate = yamlfile.Bare("true")
 	}
 	if e.Cap > 0 {
 		limit = yamlfile.Bare(strconv.Itoa(e.Cap))
@@ -136,6 +140,7 @@ func (e *Entry) render(node *yamlfile.Node) {
 	yamlfile.Set(node, "kind", textNode(e.Kind))
 	yamlfile.Set(node, "when", textNode(e.When))
 	yamlfile.Set(node, "missing_from", missing)
+	yamlfile.Set(node, "duplicate", duplicate)
 	yamlfile.Set(node, "values", FieldsNode(e.Values))
 	yamlfile.Set(node, "stored", FieldsNode(e.Stored))
 	yamlfile.Set(node, "contents", FieldsNode(e.Contents))

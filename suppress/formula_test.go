@@ -162,7 +162,8 @@ func TestTheFirstRuleThatMatchesWins(t *testing.T) {
 	if want := "NO_PROOF CASE LOGGED DIVERGENT DIVERGENT LATE"; strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
-	if got := fmt.Sprint(findings[2].EvidenceFrom, findings[2].Evidence); got != "log:3[{id 2} {field v} {day 2}]" {
+	const want = `log where id = "2" and field = "v"[{id 2} {field v} {day 2}]`
+	if got := fmt.Sprint(findings[2].EvidenceFrom, findings[2].Evidence); got != want {
 		t.Errorf("the evidence is not the first row that meets the condition: %s", got)
 	}
 	if len(notes) != 1 || !strings.Contains(notes[0], "rule SMALL at job:1 failed on 1 difference") {

@@ -24,6 +24,9 @@ func (t *Target) ID() string {
 		fieldsForID(t.Contents),
 		strconv.Itoa(t.Cap),
 	}
+	if t.Duplicate {
+		parts = append(parts, "duplicate")
+	}
 	return fmt.Sprintf("%016x", xxh3.HashString("{"+strings.Join(parts, " ")+"}"))
 }
 

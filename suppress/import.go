@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -31,9 +32,10 @@ func Import(
 		}
 		sheets = []string{options.Sheet}
 	}
+	long := newLongTexts(ctx, path)
 	for _, sheet := range sheets {
 		options.Sheet = sheet
-		more, remarks, err := importSheet(ctx, path, options, job)
+		more, remarks, err := importSheet(ctx, path, options, long, job)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -47,6 +49,7 @@ func importSheet(
 	ctx context.Context,
 	path string,
 	options sources.Options,
+	long *longTexts,
 	job Importing,
 ) (rows []Imported, notes []note.Note, err error) {
 	options.Layout.Expect = []string{"reason"}
@@ -57,24 +60,26 @@ func importSheet(
 	defer opened.Close() //nolint:errcheck // nothing was written
 	err = parallel.Guard(func() (err error) {
 		if slices.Contains(opened.Names(), StampHeading) {
-			rows, err = readReport(ctx, opened.Table, job.Verdict)
+			rows, err = readReport(ctx, opened.Table, long, job.Verdict)
 			return err
 		}
 		var unused []string
-		rows, unused, err = readSheet(ctx, opened.Table, job)
+		rows, unused, err = readSheet(ctx, opened.Table, long, job)
 		if len(unused) > 0 {
 			verb := words.Pick(len(unused), "is", "are")
 			left := note.Warn("unused-headings", "%s %s not imported", words.QuoteAll(unused), verb)
 			notes = append(notes, left.At(path))
 		}
-		notes = append(notes, opened.Notes...)
+		// A list is on one sheet, so it is no news that the others were left out.
+		ofOtherSheets := func(n note.Note) bool { return n.Cause == "left-out-parts" }
+		notes = append(notes, slices.DeleteFunc(opened.Notes, ofOtherSheets)...)
 		return err
 	})
 	return rows, notes, errors.Join(err, opened.Verify())
 }
 
-// reportSheets returns the sheets of a workbook that have stamps, and whether it is
-// one of our reports. Whatever is wrong with the file shows when it is read.
+// reportSheets returns the sheets of a workbook that are known to hold suppressions, and
+// whether it is one of our reports. Whatever is wrong with the file shows when it is read.
 func reportSheets(ctx context.Context, path string) (names []string, isReport bool) {
 	if path == input.Stdin {
 		return nil, false
@@ -104,6 +109,9 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 			}
 			return nil
 		})
+	}
+	if all := book.Sheets(); len(all) == 2 && all[1].Name == output.LongTextSheet {
+		return []string{all[0].Name}, false // an exported list
 	}
 	return names, hasSheet("Summary") && hasSheet("Differences")
 }

@@ -62,10 +62,31 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	if t.Kind == "" {
-		positions = test.narrow(positions)
+	return test.Select(context.Background(), test.narrow(positions, t))
+}
+
+// speaksOf reports whether an entry for one cell, which names no kind, is about a
+// difference there. It is about the value, unless it was made for the type or format.
+func (m *matcher) speaksOf(entry *Entry, i int) bool {
+	d := &m.result.Differences[i]
+	switch {
+	case entry.Kind != "" || entry.Scope == Pattern || !d.Kind.OfStorage():
+		return true
+	case entry.Scope == Pinned && !m.result.SharesCell(i):
+		return true // it pins equal values, so there is nothing else that it could mean
 	}
-	return test.Select(context.Background(), positions)
+	return entry.ID == m.inspector.ID(d)
+}
+
+// sameAspect tells which of a cell's two differences an entry was about. Any other difference passes.
+func (m *matcher) sameAspect(entry *Entry, i int) bool {
+	switch {
+	case m.result.SharesCell(i):
+		return entry.ofStorage()
+	case i+1 < len(m.result.Differences) && m.result.SharesCell(i+1):
+		return !entry.ofStorage()
+	}
+	return true
 }
 
 // places yields the differences at the target's key and column.

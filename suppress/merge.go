@@ -26,7 +26,7 @@ func (t *Target) Same() string {
 	}
 	missing := slices.Sorted(slices.Values(c.MissingFrom))
 	parts := []any{c.Key, table.FoldName(c.Column), c.Kind, c.When, missing, c.Values, c.Stored, c.Contents}
-	return fmt.Sprintf("%d %q", c.Scope, parts)
+	return fmt.Sprintf("%d %t %q", c.Scope, c.Duplicate && c.Scope != Pinned, parts)
 }
 
 // Merge returns the change that makes a list say what some imported rows say, and

@@ -28,6 +28,9 @@ type vocabulary struct {
 	readings [][]table.Reading // by source and column
 	// absent are the texts that column was matched against, and that name no column.
 	absent []string
+	// duplicateSlot is the place of the name duplicate, or -1, and keySlots are those of the key's columns.
+	duplicateSlot int
+	keySlots      []int
 }
 
 // getter gives the cell that a name stands for, and how to read it.
@@ -48,9 +51,7 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	if s.Rulings != nil {
 		v.addText("verdict", func(c *cursor) string { return s.Rulings[c.at].Verdict() })
 		v.addText("reason", func(c *cursor) string { return s.Rulings[c.at].Reason() })
-		v.add("open", func(c *cursor) (table.Cell, *table.Reading) {
-			return table.Cell{Bytes: c.bytes(strconv.FormatBool(s.Rulings[c.at].Open())), Type: table.TypeBool}, nil
-		})
+		v.addBool("open", func(c *cursor) bool { return s.Rulings[c.at].Open() })
 	}
 	v.add("gap", (*cursor).gap)
 	v.add("outliers", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(c.Outliers), asText })
@@ -66,10 +67,19 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	for source := range r.Sources {
 		v.add(r.Sources[source].Name, func(c *cursor) (table.Cell, *table.Reading) { return c.differing(source) })
 	}
+	firstOfKey := len(v.names)
 	for _, column := range r.Key {
 		key := func(c *cursor) (table.Cell, *table.Reading) { return c.cell(c.In.First(), column) }
 		v.addAlias(r.Columns[column].Name, key)
 		v.add("key."+r.Columns[column].Name, key)
+	}
+	for slot := firstOfKey; slot < len(v.names); slot++ {
+		v.keySlots = append(v.keySlots, slot)
+	}
+	v.duplicateSlot = -1
+	if table.FindName(v.names, "duplicate") < 0 {
+		v.duplicateSlot = len(v.names)
+		v.addBool("duplicate", func(c *cursor) bool { return c.Duplicate })
 	}
 	for source := range r.Sources {
 		v.addRow(source, mentioned)
@@ -109,6 +119,17 @@ func (v *vocabulary) addText(name string, text func(*cursor) string) {
 	v.add(name, func(c *cursor) (table.Cell, *table.Reading) {
 		return table.Cell{Bytes: c.bytes(text(c)), Type: table.TypeText}, asText
 	})
+}
+
+func (v *vocabulary) addBool(name string, holds func(*cursor) bool) {
+	v.add(name, func(c *cursor) (table.Cell, *table.Reading) {
+		return table.Cell{Bytes: c.bytes(strconv.FormatBool(holds(c))), Type: table.TypeBool}, nil
+	})
+}
+
+// isPlace reports whether a name only says where a difference is.
+func (v *vocabulary) isPlace(slot int) bool {
+	return slot == columnSlot || slices.Contains(v.keySlots, slot)
 }
 
 func (v *vocabulary) scope() formula.Scope {

@@ -12,7 +12,7 @@ import (
 // TargetOf returns the target that covers a difference at a scope. As a pattern,
 // that is all differences of its kind in its column.
 func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, scope Scope) Target {
-	t := Target{Scope: scope, Kind: d.Kind.String(), Column: r.ColumnOf(d)}
+	t := Target{Scope: scope, Kind: d.Kind.String(), Column: r.ColumnOf(d), Duplicate: d.Duplicate}
 	if !d.Kind.OfCell() {
 		t.MissingFrom = r.Names(r.Missing(d))
 	}
@@ -28,7 +28,7 @@ func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, s
 		t.Key = append(t.Key, Field{r.Columns[r.Key[i]].Name, part})
 	}
 	if scope == AnyValue {
-		if d.Kind.OfCell() {
+		if d.Kind.OfCell() && !d.Kind.OfStorage() {
 			t.Kind = ""
 		}
 		return t
@@ -94,6 +94,10 @@ func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
 	if t.Kind != d.Kind.String() && (t.Kind != "" || !d.Kind.OfCell() && t.When == "") {
 		return false
 	}
+	// Likewise for duplicates. Lists that predate the field pin them by their contents alone.
+	if t.Duplicate != d.Duplicate && (t.Duplicate || t.When == "" && t.Scope != Pinned) {
+		return false
+	}
 	if len(t.MissingFrom) == 0 {
 		return true
 	}
@@ -106,6 +110,10 @@ func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
 	return missing.Len() == len(t.MissingFrom)
 }
 
+func (t *Target) ofStorage() bool {
+	return t.Kind == compare.KindType.String() || t.Kind == compare.KindFormat.String()
+}
+
 // Widened returns the target at a scope that is no narrower. As a pattern, that is
 // all differences of its kind in its column.
 func (t Target) Widened(scope Scope) Target {
@@ -114,7 +122,7 @@ func (t Target) Widened(scope Scope) Target {
 	}
 	if scope == Pattern {
 		t.Key = nil
-	} else if len(t.Values) > 0 && !t.OfAside() {
+	} else if len(t.Values) > 0 && !t.OfAside() && !t.ofStorage() {
 		t.Kind = ""
 	}
 	t.Scope = scope

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
@@ -55,6 +57,9 @@ func parseProof(file string, node *yamlfile.Node) (*proof, error) {
 type prover struct {
 	finder *rules.Finder
 	when   *Test
+	// table is the job's name for it. inDatabase is set if its rows have no order, and so no line.
+	table      string
+	inDatabase bool
 }
 
 func (p *proof) bind(ctx context.Context, s Subject, env rules.Env) (*prover, error) {
@@ -88,7 +93,7 @@ func (p *proof) bind(ctx context.Context, s Subject, env rules.Env) (*prover, er
 			return nil, err
 		}
 	}
-	return &prover{finder: finder, when: when}, nil
+	return &prover{finder: finder, when: when, table: p.table, inDatabase: source.InDatabase()}, nil
 }
 
 // prove looks for the evidence of some differences, with a query for each batch
@@ -139,11 +144,28 @@ func (p *prover) evidence(probe *rules.Probe, c *cursor) (*rules.Found, error) {
 }
 
 func (p *prover) finding(claim Finding, row *rules.Found) *Finding {
-	claim.EvidenceFrom = row.Place.String()
+	claim.EvidenceFrom = p.cite(row)
 	for column, cell := range row.Cells {
 		if !cell.Blank() {
 			claim.Evidence = append(claim.Evidence, Field{p.finder.Columns[column], string(bytes.TrimSpace(cell.Bytes))})
 		}
 	}
 	return &claim
+}
+
+// cite says where to look a row up: by its line in a file, or in a database by the values that matched.
+func (p *prover) cite(row *rules.Found) string {
+	if !p.inDatabase {
+		return row.Place.String()
+	}
+	origin := row.Place.Origin
+	if origin.Sheet == "query" {
+		origin.Sheet = p.table
+	}
+	var tests []string
+	for _, column := range p.finder.Matched() {
+		value := bytes.TrimSpace(row.Cells[column].Bytes)
+		tests = append(tests, p.finder.Columns[column]+" = "+words.Quote(string(value)))
+	}
+	return origin.String() + " where " + strings.Join(tests, " and ")
 }

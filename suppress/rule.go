@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
@@ -22,6 +23,10 @@ type Rule struct {
 	reason string
 	when   condition
 	proof  *proof
+	// cap is the most differences that it may cover, or 0. Past it, it covers none.
+	cap int
+	// expires is the last day on which it applies, or zero.
+	expires time.Time
 
 	file string
 	node *yamlfile.Node
@@ -50,9 +55,11 @@ func (c *condition) read(node *yamlfile.Node) error {
 func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
 	r := &Rule{file: file, node: node, when: always()}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
-		"name":   yamlfile.Parsed(&r.Name, ParseVerdict),
-		"reason": yamlfile.String(&r.reason),
-		"when":   r.when.read,
+		"name":    yamlfile.Parsed(&r.Name, ParseVerdict),
+		"reason":  yamlfile.String(&r.reason),
+		"when":    r.when.read,
+		"cap":     yamlfile.Parsed(&r.cap, ParseCap),
+		"expires": yamlfile.Parsed(&r.expires, optionalDate),
 		"proof": func(node *yamlfile.Node) (err error) {
 			r.proof, err = parseProof(file, node)
 			return err
@@ -114,10 +121,15 @@ func Judge(
 	left := bound[0].test.vocabulary.everyPosition()
 	failed := make([]bool, len(findings))
 	for _, rule := range bound {
+		if (Note{Expires: rule.expires}).Expired(env.Calendar.Today) {
+			notes = append(notes, note.Warn("expired-rule", "%s expired on %s", rule, dayText(rule.expires)))
+			continue
+		}
 		trouble, err := rule.judge(ctx, slices.Clone(left), findings)
 		if err != nil {
 			return nil, nil, rule.Fault(err)
 		}
+		notes = append(notes, rule.keepToCap(trouble.Positions, findings)...)
 		if len(trouble.Failed) > 0 {
 			notes = append(notes, trouble.note(rule.String()))
 		}
@@ -136,14 +148,16 @@ func (r *Rule) bind(ctx context.Context, s Subject, env rules.Env) (boundRule, e
 		return b, yamlfile.At(r.when.node, err)
 	}
 	if r.proof != nil {
+		b.test.proved = true
 		b.prover, err = r.proof.bind(ctx, s, env)
 	}
 	return b, err
 }
 
-// judge sets the findings of those of some differences that the rule matches, and returns its failures.
+// judge sets the findings of those of some differences that the rule matches, and returns
+// those with its failures.
 func (r boundRule) judge(ctx context.Context, positions []int, findings []*Finding) (Selection, error) {
-	matched, err := r.test.Select(ctx, r.test.narrow(positions))
+	matched, err := r.test.Select(ctx, r.test.narrow(positions, &Target{}))
 	if err != nil || len(matched.Positions) == 0 {
 		return matched, err
 	}
@@ -160,4 +174,19 @@ func (r boundRule) judge(ctx context.Context, positions []int, findings []*Findi
 		matched.Failure = proved.Failure
 	}
 	return matched, err
+}
+
+// keepToCap takes back the verdicts that the rule gave among some differences, if they are too many.
+func (r *Rule) keepToCap(matched []int, findings []*Finding) []note.Note {
+	if r.cap == 0 {
+		return nil
+	}
+	covered := slices.DeleteFunc(matched, func(i int) bool { return findings[i] == nil || findings[i].Verdict == NoProof })
+	if len(covered) <= r.cap {
+		return nil
+	}
+	for _, i := range covered {
+		findings[i] = nil
+	}
+	return []note.Note{overCap(r.String(), len(covered), r.cap)}
 }

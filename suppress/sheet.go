@@ -62,6 +62,7 @@ func Sheet(entries []*Entry) output.Table {
 			plain("when", func(e *Entry) string { return e.When }),
 			plain("cap", func(e *Entry) string { return capText(e.Cap) }),
 		},
+		duplicateColumn(entries),
 		groupColumns(entries, storedGroup),
 		groupColumns(entries, contentsGroup),
 	)
@@ -75,6 +76,14 @@ func Sheet(entries []*Entry) output.Table {
 		}
 	}
 	return output.TableOf("Suppressions", names, rows)
+}
+
+// duplicateColumn is there only if some entry needs it.
+func duplicateColumn(entries []*Entry) []sheetColumn {
+	if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Duplicate }) {
+		return nil
+	}
+	return []sheetColumn{{"duplicate", func(e *Entry) string { return strconv.FormatBool(e.Duplicate) }}}
 }
 
 func capText(limit int) string {

@@ -38,6 +38,7 @@ var headings = map[string][]string{
 	"column":       {"column", "column name", "field", "field name"},
 	"kind":         {"kind"},
 	"missing_from": {"missing from"},
+	"duplicate":    {"duplicate"},
 	"when":         {"when", "formula", "condition"},
 	"cap":          {"cap", "limit"},
 	"verdict":      {"verdict", "cause", "category"},
@@ -68,12 +69,22 @@ type namedColumn struct {
 
 // readSheet reads a list of suppressions from a table, and names the columns that
 // it made no use of. It fails at the first row that is not a sound entry.
-func readSheet(ctx context.Context, t *table.Table, job Importing) (rows []Imported, unused []string, err error) {
+func readSheet(
+	ctx context.Context,
+	t *table.Table,
+	long *longTexts,
+	job Importing,
+) (rows []Imported, unused []string, err error) {
 	r := &sheetReader{Importing: job, entryReader: newEntryReader(), names: t.Names(), columns: map[string]int{}}
 	if unused, err = r.findColumns(); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", t.Parts[0].Origin, err)
 	}
 	err = t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
+		for at := range cells {
+			if err := long.restore(&cells[at]); err != nil {
+				return fmt.Errorf("%s: %w", place, err)
+			}
+		}
 		entry, err := r.row(cells)
 		if err != nil {
 			return fmt.Errorf("%s: %w", place, err)
@@ -106,7 +117,7 @@ func (r *sheetReader) addToGroup(group int, name string, at int) {
 }
 
 // findGroups finds the columns of fieldGroups. Bare names count only in a group that has no heading such as key.isin.
-func (r *sheetReader) findGroups() {
+func (r *sheetReader) findGroups() error {
 	for at, name := range r.names {
 		prefix, rest, _ := strings.Cut(strings.TrimSpace(name), ".")
 		for g, group := range fieldGroups {
@@ -121,23 +132,26 @@ func (r *sheetReader) findGroups() {
 			continue
 		}
 		for _, name := range names {
-			// Both headings are claimed, though the bare one wins.
 			at := r.take(name)
 			suffixed := r.take(name + " value")
-			if at < 0 {
-				at = suffixed
+			if at >= 0 && suffixed >= 0 {
+				return fmt.Errorf("the columns %s and %s could both hold the value of %s; remove or rename one",
+					words.Quote(r.names[at]), words.Quote(r.names[suffixed]), words.Quote(name))
 			}
-			r.addToGroup(g, name, at)
+			r.addToGroup(g, name, max(at, suffixed))
 		}
 	}
 	if len(r.Key) == 1 && r.groups[keyGroup] == nil {
 		r.addToGroup(keyGroup, r.Key[0], r.take("key"))
 	}
+	return nil
 }
 
 func (r *sheetReader) findColumns() (unused []string, err error) {
 	r.taken = make([]bool, len(r.names))
-	r.findGroups()
+	if err := r.findGroups(); err != nil {
+		return nil, err
+	}
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(headings)) {
 		r.columns[field] = r.take(headings[field]...)

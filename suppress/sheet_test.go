@@ -42,6 +42,7 @@ func anyEntry(t *rapid.T) suppress.Entry {
 		e.Kind, e.Values, e.Stored = "spelling", fields("ours", "theirs"), fields("ours", "theirs")
 	case 2:
 		e.Kind, e.Column, e.MissingFrom, e.Contents = "row", "", []string{"ours", "third"}, fields("theirs")
+		e.Duplicate = rapid.Bool().Draw(t, "duplicate")
 	case 3:
 		e.Scope, e.Expires = suppress.AnyValue, today
 	default:
@@ -89,6 +90,24 @@ func TestASpreadsheetLosesNothing(t *testing.T) {
 			rt.Fatalf("importing it again changes %+v", again)
 		}
 	})
+}
+
+func TestAValueTooLongForACellSurvivesAWorkbook(t *testing.T) {
+	// Spaces and escapes fall where the text is cut.
+	long := strings.Repeat("x", 32_766) + "  " + strings.Repeat("é_x0041_ 😀\n", 9000) + "end"
+	entries := []*suppress.Entry{new(entryFor(result(t, "1|"+long, "1|"+long+"s"), 0, suppress.Pinned))}
+	var file strings.Builder
+	if err := output.WriteTable(t.Context(), &file, output.XLSX, suppress.Sheet(entries), output.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "list.xlsx")
+	if err := os.WriteFile(path, []byte(file.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	rows, notes, err := suppress.Import(t.Context(), path, sources.Options{}, suppress.Importing{})
+	if err != nil || len(rows) != 1 || rows[0].Same() != entries[0].Same() || len(notes) > 0 {
+		t.Errorf("the values did not come back whole: %v %v", err, notes)
+	}
 }
 
 // A save copies the lines of entries that it leaves alone, which must be the right lines.

@@ -56,6 +56,9 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 		}
 		dst = append(dst, ']')
 	}
+	if t.Duplicate {
+		dst = append(dst, ", duplicate: true"...)
+	}
 	fields("values", t.Values)
 	fields("stored", t.Stored)
 	fields("contents", t.Contents)
@@ -80,7 +83,7 @@ func parseStamp(text string) (Entry, error) {
 
 // readReport reads the verdicts and reasons that were typed into a sheet of a
 // report. A reason alone gets the given verdict.
-func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imported, err error) {
+func readReport(ctx context.Context, t *table.Table, long *longTexts, verdict string) (rows []Imported, err error) {
 	// The sources' own columns may have these names too, but hardly side by side.
 	names, ruled := t.Names(), -1
 	for at := 1; at < len(names) && ruled < 0; at++ {
@@ -95,6 +98,11 @@ func readReport(ctx context.Context, t *table.Table, verdict string) (rows []Imp
 	stamp := slices.Index(names, StampHeading)
 	id := slices.Index(names, "Difference id")
 	err = t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
+		for _, at := range []int{stamp, ruled + 1} {
+			if err := long.restore(&cells[at]); err != nil {
+				return fmt.Errorf("%s: %w", place, err)
+			}
+		}
 		text := func(at int) string { return string(bytes.TrimSpace(cells[at].Bytes)) }
 		entry, typed, err := typedEntry(text(stamp), text(ruled), text(ruled+1), verdict)
 		if err != nil {

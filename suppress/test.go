@@ -17,6 +17,8 @@ import (
 type Test struct {
 	vocabulary *vocabulary
 	formula    *formula.Formula
+	// proved is set if a proof goes with it, which is then evidence for a value that differs.
+	proved bool
 }
 
 // Compile reads a condition, and checks its names against a subject.
@@ -33,14 +35,28 @@ func (v *vocabulary) compile(syntax *formula.Syntax) (*Test, error) {
 	return &Test{vocabulary: v, formula: compiled}, err
 }
 
-// narrow keeps the differences that a rule or a pattern with this test is about:
-// cells, unless it tests kind. Otherwise blank(beta.invoice) would explain every
-// row that beta lacks.
-func (t *Test) narrow(positions []int) []int {
-	if slices.Contains(t.formula.Slots(), kindSlot) {
-		return positions
-	}
-	return slices.DeleteFunc(positions, func(i int) bool { return !t.vocabulary.Result.Differences[i].Kind.OfCell() })
+// narrow keeps the differences that a rule or a pattern with this test is about, so
+// that it explains only what it speaks of. Unless it names a kind, that is cells:
+// otherwise blank(beta.invoice) would explain every row that beta lacks. If it looks at
+// the data it is about values, and not types or formats. And a duplicate is no missing row.
+// stated is what is said of the differences outside the formula.
+func (t *Test) narrow(positions []int, stated *Target) []int {
+	slots := t.formula.Slots()
+	namesKind := stated.Kind != "" || slices.Contains(slots, kindSlot)
+	namesDuplicates := stated.Duplicate || slices.Contains(slots, t.vocabulary.duplicateSlot)
+	readsData := slices.ContainsFunc(slots, func(slot int) bool { return !t.vocabulary.isPlace(slot) })
+	return slices.DeleteFunc(positions, func(i int) bool {
+		switch d := &t.vocabulary.Result.Differences[i]; {
+		case d.Duplicate:
+			return !namesDuplicates
+		case namesKind:
+			return false
+		case d.Kind.OfStorage():
+			return readsData || t.proved && t.vocabulary.Result.SharesCell(i)
+		default:
+			return !d.Kind.OfCell()
+		}
+	})
 }
 
 // Selection is the outcome of a test.

@@ -188,7 +188,7 @@ func TestKindsOfResult(t *testing.T) {
 		{"repeats are told apart", "id", "id,x\n1,a\n1,b\n", "id,x\n1,a\n1,c\n", []string{"1 #1 x b c"}},
 		{
 			"whole rows", "", "x,y\na,b\na,b\n", "x,y\na,b\n",
-			[]string{"whole rows are compared", "a / b #1 (row) present missing"},
+			[]string{"whole rows are compared", "a / b #1 (row) duplicate no such copy"},
 		},
 		{"a found key is named", "", legacy, replica, []string{`the key "id" was found`}},
 		{"what cannot be seen is drawn", "id", "id,x\n1,a  b\u00a0c \n", "id,x\n1,\n", []string{"a··b␣c· ∅"}},

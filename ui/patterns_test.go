@@ -169,3 +169,17 @@ func BenchmarkPinning(b *testing.B) {
 		})
 	}
 }
+
+func TestARuleForMissingRowsMustNotFitPairedOnes(t *testing.T) {
+	const kept = "id,cancelled\n4,N\n5,N\n6,N\n7,N\n"
+	d := open(t, "id", kept+"1,N\n2,N\n3,N\n", kept).press("Patterns")
+	d.press("w").shows("No rule: a rule on cancelled=N would also explain the loss of 4 paired rows")
+	d.press("t", "lost", "tab", "tab", "right", "right").shows("the loss of 4 paired rows")
+
+	d = open(t, "id", kept+"1,Y\n2,Y\n3,Y\n", kept).press("Patterns")
+	d.press("w").shows("Just these", "cap: 6")
+	d.press("tab", "tab", "tab", "tab", "30d", "enter")
+	if text := d.jobFile(); !strings.Contains(text, "cap: 6\n") || !strings.Contains(text, "expires: ") {
+		t.Errorf("the rule lacks its cap or its expiry:\n%s", text)
+	}
+}

@@ -225,6 +225,21 @@ type overflow struct {
 	rows   int
 }
 
+// LongTextSheet is the name of the overflow.
+const LongTextSheet = "Long text"
+
+var longTextPointer = words.Pattern(`(?s)^\[too long for a cell: the whole text is in row (\d+) .*?\] (.*)…$`)
+
+// LongTextPointer reads what stands in a cell for a text that is too long: its row in the overflow, and its start.
+func LongTextPointer(cell []byte) (row int, start string, points bool) {
+	parts := longTextPointer().FindSubmatch(cell)
+	if parts == nil {
+		return 0, "", false
+	}
+	row, err := strconv.Atoi(string(parts[1]))
+	return row, string(parts[2]), err == nil
+}
+
 // fitted returns text that a cell can hold. Longer text goes whole to a row of
 // another sheet, and the cell says which.
 func (b *Workbook) fitted(text string) (string, error) {
@@ -235,7 +250,7 @@ func (b *Workbook) fitted(text string) (string, error) {
 		return text, nil
 	}
 	if b.overflow == nil {
-		sheet, err := b.addSheet("Long text")
+		sheet, err := b.addSheet(LongTextSheet)
 		if err != nil {
 			return "", err
 		}

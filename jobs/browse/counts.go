@@ -39,7 +39,7 @@ func ColumnCounts(r *compare.Result, rulings []suppress.Ruling) []ColumnCount {
 func RowsOf(r *compare.Result, source int, kind compare.Kind) []int {
 	var positions []int
 	for i := range r.Differences {
-		if d := &r.Differences[i]; d.Kind == kind && d.In == 1<<source {
+		if d := &r.Differences[i]; d.Kind == kind && d.In == 1<<source && !d.Duplicate {
 			positions = append(positions, i)
 		}
 	}

@@ -156,7 +156,7 @@ func (s *Sieve) misses(d *compare.Difference) (missed uint) {
 	if w := s.wanted[ByOutlier]; w >= 0 && !d.Outliers.Has(w) {
 		missed |= 1 << ByOutlier
 	}
-	if w := s.wanted[ByMissing]; w >= 0 && !s.result.Missing(d).Has(w) {
+	if w := s.wanted[ByMissing]; w >= 0 && (d.Duplicate || !s.result.Missing(d).Has(w)) {
 		missed |= 1 << ByMissing
 	}
 	if w := s.wanted[ByColumn]; w >= 0 && w != d.Column {
@@ -225,7 +225,7 @@ func (s *Sieve) count(counts *[facetCount][]int, d *compare.Difference, missed u
 			counts[ByOutlier][source]++
 		}
 	}
-	if missed&^(1<<ByMissing) == 0 {
+	if missed&^(1<<ByMissing) == 0 && !d.Duplicate {
 		for source := range s.result.Missing(d).All() {
 			counts[ByMissing][source]++
 		}

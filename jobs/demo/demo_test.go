@@ -31,7 +31,8 @@ func TestExamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := new(review.Session).Open(context.Background(), reconcile.Request{Job: j}, nil)
+		request := reconcile.Request{Job: j, AsOf: time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)}
+		r, err := new(review.Session).Open(context.Background(), request, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

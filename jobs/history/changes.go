@@ -36,10 +36,12 @@ func (h *History) Changes(ctx context.Context, f Filter, yield func(Change) erro
 		}
 		for _, record := range s.result.Records {
 			key := in.Key(record)
+			last := -1
 			for _, d := range record.Differences() {
-				if !d.Kind.OfCell() || !wanted[d.Column] {
+				if !d.Kind.OfCell() || !wanted[d.Column] || d.Column == last {
 					continue
 				}
+				last = d.Column
 				change := Change{
 					Run:    s.to,
 					Source: s.source,

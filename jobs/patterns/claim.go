@@ -45,9 +45,11 @@ const (
 	storedFormat // a against b
 	spelling
 	missingRow
+	duplicateRow
 	missingColumn
 	rejected    // with the message a
 	outside     // the line or value a
+	outsideDate // the same, in nothing but dates and times
 	failedCheck // named a
 	nearKey     // of the nearness n
 )

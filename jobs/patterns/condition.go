@@ -10,13 +10,40 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// Condition returns the narrowest formula that holds for the whole pattern, or
+// Condition returns a formula for the pattern, or "" if it has none. It fails for
+// missing rows whose formula would also explain the loss of rows that are there today.
+func (p *Pattern) Condition(ctx context.Context, r *review.Review, progress *table.Progress) (string, error) {
+	if p.cause == missingRow && p.trait != nil {
+		if err := p.checkTraitIsRare(ctx, r, progress); err != nil {
+			return "", err
+		}
+	}
+	return p.narrowest(ctx, r.Result)
+}
+
+// Cap returns the most differences that a rule for the pattern should cover: about
+// twice today's, so that a usual day passes and a fault of another size does not.
+func (p *Pattern) Cap(r *compare.Result) int {
+	const least = 5
+	if r.Differences[p.Positions[0]].Record == nil {
+		return len(p.Positions) // there can be no more
+	}
+	limit, step := max(least, 2*len(p.Positions)), 1
+	for step*100 <= limit {
+		step *= 10
+	}
+	return (limit + step - 1) / step * step
+}
+
+// narrowest returns the narrowest formula that holds for the whole pattern, or
 // failing that for most of it, or else "". Each is tried as a verdict rule would try it.
-func (p *Pattern) Condition(ctx context.Context, r *compare.Result) (best string, err error) {
+func (p *Pattern) narrowest(ctx context.Context, r *compare.Result) (best string, err error) {
 	most := 0
 	for _, text := range p.conditions(r) {
 		test, fault := suppress.Compile(text, suppress.Subject{Result: r})
@@ -82,6 +109,11 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:
 		tests = []string{"missing_from == " + oneOrList(odd)}
+	case p.cause == duplicateRow:
+		tests = []string{and("duplicate", "missing_from == "+oneOrList(literals(r.Names(r.Missing(first)))))}
+	case p.cause == outsideDate:
+		about = slices.Insert(about, 0, "column == "+literal(p.a))
+		tests = []string{datesOf(r, first).test(r, first)}
 	case p.cause == rejected:
 		tests = p.rejectionTests(r)
 	case first.Kind == compare.KindValue:

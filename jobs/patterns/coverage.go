@@ -6,6 +6,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // Coverage is what an edit of the job does to the differences.
@@ -17,10 +18,11 @@ type Coverage struct {
 }
 
 // Weigh compares the reviews before and after an edit that was meant for some
-// differences. One is settled when it is gone, or a rule explains it.
+// differences. One is settled when it is gone, or a rule gives it its verdict.
 func Weigh(before, after *review.Review, meant []int) Coverage {
 	ruled := func(r *review.Review, i int) bool {
-		return r.Outcome.Rulings[i].Entry == nil && !r.Outcome.Rulings[i].Open()
+		finding := r.Outcome.Rulings[i].Finding
+		return finding != nil && finding.Verdict != suppress.NoProof
 	}
 	var c Coverage
 	inside := bitset.Of(meant)

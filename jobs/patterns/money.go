@@ -54,7 +54,7 @@ func addUpMoney(r *compare.Result, patterns []Pattern) {
 			owners[i] = int32(at)
 		}
 		rowColumns[at] = -1
-		if p.cause == missingRow || p.cause == rejected {
+		if p.cause == missingRow || p.cause == duplicateRow || p.cause == rejected {
 			rowColumns[at] = p.largestAmount(r, in, amounts)
 		}
 	}

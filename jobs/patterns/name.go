@@ -26,7 +26,7 @@ func (p *Pattern) describe(r *compare.Result) {
 	}
 	slices.Sort(p.columns)
 	switch {
-	case p.cause == outside || p.cause == failedCheck:
+	case p.cause == outside || p.cause == outsideDate || p.cause == failedCheck:
 		p.Where = p.a
 	case len(p.columns) == 0:
 		p.Where = "(rows)"
@@ -84,9 +84,11 @@ var plainCauses = [...]struct{ name, verdict string }{
 	storedFormat:   {"", "CELL_FORMAT"},
 	spelling:       {"Same value, spelled differently in %s", "SPELLING"},
 	missingRow:     {"Missing from %s", "LEFT_OUT"},
+	duplicateRow:   {"Duplicate in %s", "DUPLICATE"},
 	missingColumn:  {"Column missing from %s", "LEFT_OUT"},
 	rejected:       {},
 	outside:        {},
+	outsideDate:    {"", "TIMING"},
 	failedCheck:    {"Under half the usual rows in %s", "FEWER_ROWS"},
 	nearKey:        {},
 }
@@ -125,6 +127,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return fmt.Sprintf("Rejected in %s: %s", subject, p.message(r))
 	case outside:
 		return "Differs outside the table"
+	case outsideDate:
+		return "Only a date or time differs, outside the table"
 	case nearKey:
 		return nearnessNames[p.n]
 	}

@@ -37,7 +37,8 @@ type Pattern struct {
 	Pairings []Pairing
 
 	claim
-	// odd are the sources that stand apart: the outliers, or those that lack the row or column.
+	// odd are the sources that stand apart: the outliers, those that lack the row or column, or those
+	// that have a duplicate.
 	odd     compare.SourceSet
 	columns []int
 	trait   *trait

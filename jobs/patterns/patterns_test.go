@@ -108,7 +108,7 @@ func summary(all []Pattern) string {
 // try returns what a remedy does, and the review after it.
 func try(tb testing.TB, r *review.Review, meant []int, remedy Remedy) (Coverage, *review.Review) {
 	tb.Helper()
-	proposal, err := r.Propose(tb.Context(), remedy.Edit("WHY", "because"), new(table.Progress))
+	proposal, err := r.Propose(tb.Context(), remedy.Edit(Terms{Verdict: "WHY", Reason: "because"}), new(table.Progress))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -117,7 +117,7 @@ func try(tb testing.TB, r *review.Review, meant []int, remedy Remedy) (Coverage,
 
 func remedy(tb testing.TB, r *review.Review, p *Pattern, kind string) Remedy {
 	tb.Helper()
-	remedies, err := p.Remedies(tb.Context(), r.Result)
+	remedies, err := p.Remedies(tb.Context(), r, new(table.Progress))
 	at := slices.IndexFunc(remedies, func(m Remedy) bool { return m.Kind == kind })
 	if err != nil || at < 0 {
 		tb.Fatalf("%s has no %s: %v", p.Name, kind, err)
@@ -358,7 +358,7 @@ func TestMissingRowsShareAValue(t *testing.T) {
 		t.Fatal(got)
 	}
 	coversExactly(t, r, &all[1], "verdict")
-	if remedies, _ := all[2].Remedies(t.Context(), r.Result); len(remedies) > 0 {
+	if remedies, _ := all[2].Remedies(t.Context(), r, new(table.Progress)); len(remedies) > 0 {
 		t.Errorf("a rule for a row that was simply lost would hide the next: %+v", remedies)
 	}
 }
@@ -443,7 +443,7 @@ func TestNearKeys(t *testing.T) {
 			if !slices.Equal(got, slices.Sorted(strings.SplitSeq(c.want, "; "))) {
 				t.Fatalf("got %q, want %s", got, c.want)
 			}
-			remedies, _ := all[0].Remedies(t.Context(), r.Result)
+			remedies, _ := all[0].Remedies(t.Context(), r, new(table.Progress))
 			for _, m := range remedies {
 				if _, after := try(t, r, nil, m); after.Result.Rows.Paired != 1 {
 					t.Errorf("%s does not pair them", m.Kind)
@@ -477,7 +477,7 @@ func TestPairingsAreAddedToOneRule(t *testing.T) {
 			"day,the key,part,v\n25/12/2026,AB,1.50,1\n26/12/2026,'C: #D,,2\n27/12/2026,same,0,3\n")
 		for r.Outcome.Open > 0 {
 			confirm := Confirm(r.Result, find(t, r)[0].Pairings[:1])
-			proposal, err := r.Propose(t.Context(), confirm.Edit("", ""), new(table.Progress))
+			proposal, err := r.Propose(t.Context(), confirm.Edit(Terms{}), new(table.Progress))
 			if err != nil || proposal.After.Outcome.Open != r.Outcome.Open-2 {
 				t.Fatalf("key %s: one pairing did not settle two rows: %v", key, err)
 			}
@@ -526,8 +526,84 @@ func TestIgnoringComesFirstOnlyForATimeStamp(t *testing.T) {
 	const stamps = "2027-01-04 01:00:00/2027-01-04 02:10:00"
 	for last, want := range map[string]string{stamps: "ignore", "2027-01-04 01:00:00/2027-01-04 01:00:00": "verdict"} {
 		r := column(t, "run_at", stamps, stamps, stamps, last)
-		if remedies, err := find(t, r)[0].Remedies(t.Context(), r.Result); err != nil || remedies[0].Kind != want {
+		remedies, err := find(t, r)[0].Remedies(t.Context(), r, new(table.Progress))
+		if err != nil || remedies[0].Kind != want {
 			t.Errorf("with %s last: got %v, %v; want %s first", last, remedies, err, want)
+		}
+	}
+}
+
+func TestNoRuleForATraitThatPairedRowsHave(t *testing.T) {
+	a, b := "id,cancelled\n", "id,cancelled\n"
+	for i := range 20 {
+		a += fmt.Sprintf("%d,N\n", i)
+		if i >= 3 {
+			b += fmt.Sprintf("%d,N\n", i)
+		}
+	}
+	r := open(t, "key: [id]", a, b)
+	remedies, err := find(t, r)[0].Remedies(t.Context(), r, new(table.Progress))
+	if len(remedies) > 0 || !strings.Contains(fmt.Sprint(err), "the loss of 17 paired rows") {
+		t.Errorf("the identical rows were not consulted: %+v, %v", remedies, err)
+	}
+}
+
+func TestDuplicatesAreApartFromMissingRows(t *testing.T) {
+	r := open(t, "key: [id]", "id,v\n1,x\n1,x\n2,y\n2,z\n3,y\n", "id,v\n1,x\n2,y\n")
+	all := find(t, r)
+	if got := summary(all); got != "2 Duplicate in a; 1 Missing from b" {
+		t.Fatal(got)
+	}
+	coversExactly(t, r, &all[0], "verdict")
+}
+
+func TestDatesOutsideTheTable(t *testing.T) {
+	titled := func(titles ...string) {
+		for i, title := range titles {
+			write(t, fmt.Sprintf("%c.csv", 'a'+i), title+"\n\nid,v,w\n1,x,y\n2,y,z\n")
+		}
+	}
+	const job = "key: [id]\nsources: {a: a.csv, b: b.csv}\n"
+	for _, c := range []struct {
+		why           string
+		today, later  [2]string
+		dated, covers bool
+	}{
+		{"other days", [2]string{"Run 2027-01-04", "Run 5 Jan 2027"}, [2]string{"Run 2027-02-01", "Run 12 Feb 2027"}, true, true},
+		{
+			"a count that they agree on",
+			[2]string{"7 (rows) at 09:00", "7 (rows) at 9:05:10"},
+			[2]string{"12 (rows) at 10:00", "12 (rows) at 11:00"},
+			true, true,
+		},
+		{"and one that they do not", [2]string{"7 at 09:00", "7 at 09:05"}, [2]string{"7 at 09:00", "8 at 09:05"}, true, false},
+		{"a currency", [2]string{"H20270104 USD", "H20270105 USD"}, [2]string{"H20270104 USD", "H20270105 EUR"}, true, false},
+		{
+			"the time of printing does not excuse the as-of date",
+			[2]string{"As of 04/01/2027 printed 05/01/2027", "As of 04/01/2027 printed 06/01/2027"},
+			[2]string{"As of 04/01/2027 printed 05/01/2027", "As of 03/01/2027 printed 06/01/2027"},
+			true, false,
+		},
+		{"an amount is no date", [2]string{"Sum 20270104.50", "Sum 20270105.50"}, [2]string{}, false, false},
+		{"more than the date", [2]string{"USD 2027-01-04", "EUR 2027-01-05"}, [2]string{}, false, false},
+	} {
+		t.Chdir(t.TempDir())
+		titled(c.today[:]...)
+		r := openJob(t, job)
+		p := &find(t, r)[0]
+		if strings.HasPrefix(p.Name, "Only a date") != c.dated {
+			t.Fatalf("%s: %s", c.why, p.Name)
+		}
+		coversExactly(t, r, p, "ignore")
+		if !c.dated {
+			continue
+		}
+		coversExactly(t, r, p, "verdict")
+		rule := remedy(t, r, p, "verdict")
+		lines, _ := YAML(rule.Edit(Terms{Verdict: "TIMING"}))
+		titled(c.later[:]...)
+		if later := openJob(t, job+strings.Join(lines, "\n")); later.Clean() != c.covers {
+			t.Errorf("%s: %s leaves %d open", c.why, rule.when, later.Outcome.Open)
 		}
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -30,16 +32,29 @@ type Remedy struct {
 // IsVerdict reports whether the remedy is a verdict rule, which takes a name and a reason.
 func (m *Remedy) IsVerdict() bool { return m.when != "" }
 
-// Edit returns the change to the job.
-func (m *Remedy) Edit(verdict, reason string) job.Edit {
+// Terms are what a verdict rule says besides its formula. Cap and Expires may be zero.
+type Terms struct {
+	Verdict, Reason string
+	Cap             int
+	Expires         time.Time
+}
+
+// Edit returns the change to the job. Only a verdict rule has terms.
+func (m *Remedy) Edit(terms Terms) job.Edit {
 	if !m.IsVerdict() {
 		return m.edit
 	}
 	return func(top *yamlfile.Node) {
-		rule := mapping("name", yamlfile.Scalar(verdict))
+		rule := mapping("name", yamlfile.Scalar(terms.Verdict))
 		yamlfile.Set(rule, "when", formulaNode(m.when))
-		if reason != "" {
-			yamlfile.Set(rule, "reason", yamlfile.Scalar(reason))
+		if terms.Reason != "" {
+			yamlfile.Set(rule, "reason", yamlfile.Scalar(terms.Reason))
+		}
+		if terms.Cap > 0 {
+			yamlfile.Set(rule, "cap", yamlfile.Bare(strconv.Itoa(terms.Cap)))
+		}
+		if !terms.Expires.IsZero() {
+			yamlfile.Set(rule, "expires", yamlfile.Bare(terms.Expires.Format(time.DateOnly)))
 		}
 		job.AddVerdict(rule)(top)
 	}
@@ -59,12 +74,13 @@ func (p *Pattern) Verdict() string {
 }
 
 // Remedies returns those that suit the pattern, the one that hides least first.
-func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, error) {
+func (p *Pattern) Remedies(ctx context.Context, reviewed *review.Review, progress *table.Progress) ([]Remedy, error) {
+	r := reviewed.Result
 	if p.cause == nearKey {
 		return append(p.keyRemedies(r), Confirm(r, p.Pairings)), nil
 	}
 	var remedies []Remedy
-	when, err := p.Condition(ctx, r)
+	when, err := p.Condition(ctx, reviewed, progress)
 	if when != "" {
 		remedies = append(remedies, Remedy{
 			Kind:   "verdict",
@@ -85,6 +101,8 @@ func (p *Pattern) Remedies(ctx context.Context, r *compare.Result) ([]Remedy, er
 		remedies = append(remedies, anyCase(columns))
 	case pair, recoded:
 		remedies = append(remedies, p.decoding(r)...)
+	case outside, outsideDate:
+		columns = []string{p.a} // it is ignored by its name, as a column is
 	}
 	if len(columns) > 0 {
 		at := len(remedies)

@@ -24,10 +24,17 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 		}
 		same := sameness{claim{cause: missingRow}, r.Missing(d)}
 		switch d.Kind {
+		case compare.KindRow:
+			if d.Duplicate {
+				same = sameness{claim{cause: duplicateRow}, d.In}
+			}
 		case compare.KindColumn:
 			same.cause = missingColumn
 		case compare.KindOutside:
 			same.claim = claim{cause: outside, a: r.ColumnOf(d)}
+			if datesOf(r, d) != nil {
+				same.cause = outsideDate
+			}
 		case compare.KindCheck:
 			same = sameness{claim{cause: failedCheck, a: r.ColumnOf(d)}, d.In}
 		case compare.KindRejected:

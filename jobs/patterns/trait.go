@@ -1,17 +1,25 @@
 package patterns
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
 )
 
 // trait is a value that the rows of a pattern have in another column.
 type trait struct {
 	source, column int
 	value          string
+}
+
+func (t *trait) holds(in *compare.Inspector, record *compare.Record) bool {
+	return record.In.Has(t.source) && string(in.Value(record, t.source, t.column).Text) == t.value
 }
 
 var stateLikeName = words.Pattern(`(?i)status|state|stage|type|kind|flag|active|delet|cancel|void`)
@@ -34,8 +42,7 @@ func splitByTrait(r *compare.Result, p Pattern) []Pattern {
 		with := p
 		with.trait, with.Positions = t, nil
 		for _, i := range p.Positions {
-			record := r.Differences[i].Record
-			if record.In.Has(t.source) && string(in.Value(record, t.source, t.column).Text) == t.value {
+			if t.holds(in, r.Differences[i].Record) {
 				with.Positions = append(with.Positions, i)
 			} else {
 				rest = append(rest, i)
@@ -110,6 +117,34 @@ func traitScore(n, own, m, others int, stateLike bool) float64 {
 		return score
 	}
 	return 0
+}
+
+// checkTraitIsRare fails if many of the rows that are not missing have the trait of
+// the missing ones too. It is then not why they are missing.
+func (p *Pattern) checkTraitIsRare(ctx context.Context, r *review.Review, progress *table.Progress) error {
+	t, result := p.trait, r.Result
+	named := result.Columns[t.column].Name + "=" + t.value
+	having, err := r.CountRows(ctx, t.source, t.column, t.value, progress)
+	if err != nil {
+		return fmt.Errorf("there is no telling whether paired rows have %s too, as %w", named, err)
+	}
+	paired := result.Sources[t.source].Rows
+	in := result.Inspect()
+	for i := range result.Differences {
+		if d := &result.Differences[i]; d.Kind == compare.KindRow && d.In.Has(t.source) && d.In&p.odd == 0 {
+			paired--
+			if t.holds(in, d.Record) {
+				having--
+			}
+		}
+	}
+	switch {
+	case paired == 0:
+		return fmt.Errorf("no row is paired, so a rule on %s would explain the loss of any", named)
+	case 10*having > len(p.Positions) || 20*having > paired:
+		return fmt.Errorf("a rule on %s would also explain the loss of %s", named, words.Count(having, "paired row"))
+	}
+	return nil
 }
 
 // otherRecords returns a sample of a source's rows that are not in the pattern.

@@ -16,33 +16,98 @@ import (
 // Prunable returns the entries that have expired, or are unused although their
 // row and column were compared, and counts the unused ones that were not. It fails
 // if the run looks partial, since entries would then look unused that are not.
-func (r *Review) Prunable(ctx context.Context) (entries []*suppress.Entry, unreached int, err error) {
-	if why := r.cannotTellUse(ctx); why != "" {
-		return nil, 0, fmt.Errorf("%s, so this run cannot tell which suppressions are unused", why)
+func (r *Review) Prunable(
+	ctx context.Context,
+	progress *table.Progress,
+) (entries []*suppress.Entry, unreached int, err error) {
+	runs, err := r.recordedRuns(ctx)
+	if err != nil {
+		return nil, 0, cannotTell("the history cannot be read (" + err.Error() + ")")
 	}
-	in := r.Result.Inspect()
+	if why := r.cannotTellUse(runs); why != "" {
+		return nil, 0, cannotTell(why)
+	}
+	var unused []*suppress.Entry
 	for i, use := range r.Outcome.Uses {
-		switch {
-		case use.State == suppress.Unused && !r.reached(in, &r.Entries[i].Target):
-			unreached++
-		case use.State == suppress.Unused || use.State == suppress.Expired:
+		if use.State == suppress.Unused {
+			unused = append(unused, r.Entries[i])
+		}
+	}
+	reached, err := r.reachedOf(ctx, unused, runs, progress)
+	if err != nil {
+		return nil, 0, err
+	}
+	for i, use := range r.Outcome.Uses {
+		if use.State == suppress.Expired || reached[r.Entries[i]] {
 			entries = append(entries, r.Entries[i])
 		}
 	}
-	return entries, unreached, nil
+	return entries, len(unused) - len(reached), nil
+}
+
+// KeptUnused tells of the entries that Prunable counts as unreached.
+func KeptUnused(n int) string {
+	return "kept " + words.Count(n, "unused suppression") + " whose row or column was not compared in this run"
+}
+
+func cannotTell(why string) error {
+	return fmt.Errorf("%s, so this run cannot tell which suppressions are unused", why)
+}
+
+// reachedOf returns those of some unused entries whose rows and columns were compared.
+// A row that no source has is gone for good only if another run shows that the feeds
+// are whole. Without one, all of them may have been cut short alike.
+func (r *Review) reachedOf(
+	ctx context.Context,
+	unused []*suppress.Entry,
+	runs []*history.Run,
+	progress *table.Progress,
+) (map[*suppress.Entry]bool, error) {
+	reached := map[*suppress.Entry]bool{}
+	in := r.Result.Inspect()
+	blind := !slices.ContainsFunc(runs, r.isOtherRun)
+	var keyed []*suppress.Entry
+	for _, entry := range unused {
+		switch {
+		case !r.reached(in, &entry.Target):
+		case !blind || entry.Keyless():
+			reached[entry] = true
+		case entry.Scope != suppress.Pattern: // nobody can tell which rows a pattern had
+			keyed = append(keyed, entry)
+		}
+	}
+	if len(keyed) == 0 {
+		return reached, nil
+	}
+	aligned, err := r.Aligned(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Session.Release(aligned)
+	everyRow := aligned.Result.Inspect()
+	for _, entry := range keyed {
+		if key, fits := keyOf(aligned.Result, &entry.Target); fits && everyRow.HasRecord(key) {
+			reached[entry] = true
+		}
+	}
+	return reached, nil
+}
+
+// isOtherRun reports whether a run was of other feeds than the review's, and so says something about them.
+func (r *Review) isOtherRun(run *history.Run) bool {
+	return run.Date.Before(r.AsOf) || slices.ContainsFunc(r.Result.Sources, func(now compare.SourceSummary) bool {
+		then := run.Source(now.Name)
+		return then != nil && then.Rows != now.Rows
+	})
 }
 
 // cannotTellUse says what suggests that rows are missing, or were compared in
 // another way than the job's, if anything does.
-func (r *Review) cannotTellUse(ctx context.Context) string {
+func (r *Review) cannotTellUse(runs []*history.Run) string {
 	for i, d := range r.Result.Differences {
 		if d.Kind == compare.KindRejected && r.Outcome.Rulings[i].Open() {
 			return "source " + words.Quote(r.Result.Sources[d.In.First()].Name) + " has rejected rows that nothing explains"
 		}
-	}
-	runs, err := r.recordedRuns(ctx)
-	if err != nil {
-		return "the history cannot be read (" + err.Error() + ")"
 	}
 	if n := len(runs); n > 0 && runs[n-1].Date.After(r.AsOf) && !runs[n-1].Date.After(r.Session.Today) {
 		return "a later run is recorded, as of " + runs[n-1].Day()
@@ -86,15 +151,9 @@ func (r *Review) reached(in *compare.Inspector, t *suppress.Target) bool {
 	if t.Scope == suppress.Pattern || t.Kind == compare.KindColumn.String() {
 		return true
 	}
-	key := make([]string, len(result.Key))
-	for i, column := range result.Key {
-		at := slices.IndexFunc(t.Key, func(part suppress.Field) bool {
-			return table.FoldName(part.Name) == table.FoldName(result.Columns[column].Name)
-		})
-		if at < 0 || len(t.Key) != len(key) {
-			return false // it was made under another key
-		}
-		key[i] = t.Key[at].Text
+	key, fits := keyOf(result, t)
+	if !fits {
+		return false
 	}
 	for _, i := range in.Find(key) {
 		// A row that something else explains makes an entry for that row redundant.
@@ -103,4 +162,18 @@ func (r *Review) reached(in *compare.Inspector, t *suppress.Target) bool {
 		}
 	}
 	return true
+}
+
+// keyOf returns a target's key in the order of a result's, unless it was made under another key.
+func keyOf(result *compare.Result, t *suppress.Target) (key []string, fits bool) {
+	for _, column := range result.Key {
+		at := slices.IndexFunc(t.Key, func(part suppress.Field) bool {
+			return table.FoldName(part.Name) == table.FoldName(result.Columns[column].Name)
+		})
+		if at < 0 {
+			return nil, false
+		}
+		key = append(key, t.Key[at].Text)
+	}
+	return key, len(key) == len(t.Key)
 }

@@ -14,7 +14,7 @@ import (
 // DefaultVerdict is the verdict of a tag that names none.
 const DefaultVerdict = "KNOWN"
 
-// Verdicts returns the verdicts to offer: the default, the one that keeps a
+// Verdicts returns the verdicts to offer: the default, one that keeps a
 // difference open, those in the list by how often they are used, and common ones.
 func (r *Review) Verdicts() []string {
 	verdicts := []string{DefaultVerdict, suppress.Investigating}
@@ -93,15 +93,14 @@ func (r *Review) Note(tag Tag) (suppress.Note, error) {
 	return suppress.Note{Verdict: verdict, Reason: tag.Reason, Expires: tag.Expires}, CheckExpiry(tag.Expires, r.AsOf)
 }
 
-// TaggingByFormula returns the change that adds a pattern for each of some conditions.
-func (r *Review) TaggingByFormula(conditions []string, tag Tag) (suppress.Change, error) {
+// TaggingByFormula returns the change that adds some patterns, each with a formula.
+func (r *Review) TaggingByFormula(targets []suppress.Target, tag Tag) (suppress.Change, error) {
 	var change suppress.Change
 	said, err := r.Note(tag)
 	if err != nil {
 		return change, err
 	}
-	for _, when := range conditions {
-		target := suppress.Target{Scope: suppress.Pattern, When: when}
+	for _, target := range targets {
 		change.Add = append(change.Add, suppress.Entry{ID: target.ID(), Target: target, Note: said})
 	}
 	return change, nil

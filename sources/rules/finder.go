@@ -20,6 +20,15 @@ type Reference struct {
 	Batched Batched
 }
 
+// InDatabase reports whether the rows come from a database, where the number of one means nothing.
+func (r Reference) InDatabase() bool {
+	if r.Batched != nil {
+		return true
+	}
+	return !r.Whole.Workbook &&
+		slices.ContainsFunc(r.Whole.Parts, func(p *table.Part) bool { return p.Origin.Sheet != "" })
+}
+
 // Batched is a table that is asked only for the rows that are wanted.
 type Batched interface {
 	Columns() []string
@@ -293,6 +302,11 @@ func (f *Finder) Find(p *Probe, row formula.Row) ([]Found, error) {
 		p.key = appendKey(p.key, table.Value{Kind: table.Text, Text: name.Bytes})
 	}
 	return f.found[string(p.key)], nil
+}
+
+// Matched returns the columns by which rows are found, in the table's order.
+func (f *Finder) Matched() []int {
+	return slices.Sorted(slices.Values(slices.Concat(f.keys, f.namers)))
 }
 
 // describe words a row's key, which is known to evaluate, for a message.

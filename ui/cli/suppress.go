@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -158,7 +160,8 @@ func suppressPruneCommand() *cobra.Command {
 		Short: "Remove the suppressions that are unused or have expired",
 		Long: `Compare the job's own sources, and remove the suppressions that match nothing or
 have expired. It refuses to judge from a run that looks partial, and keeps an entry
-whose row or column some source lacks.`,
+whose row or column some source lacks. Until a recorded run shows how large the
+feeds should be, it also keeps patterns, and entries whose row is in no source.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := (&comparisonFlags{readingFlags: flags}).request(args)
@@ -171,12 +174,12 @@ whose row or column some source lacks.`,
 			if err != nil {
 				return err
 			}
-			prunable, kept, err := r.Prunable(command.Context())
+			prunable, kept, err := r.Prunable(command.Context(), new(table.Progress))
 			if err != nil {
 				return err
 			}
 			if kept > 0 {
-				tellNote("kept " + words.Count(kept, "unused suppression") + " whose row or column was not compared in this run")
+				tellNote(review.KeptUnused(kept))
 			}
 			if len(prunable) == 0 {
 				fmt.Println("There is nothing to prune.")

@@ -27,7 +27,8 @@ type entryFlags struct {
 func (f *entryFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.given = flags.Changed
-	flags.StringVar(&f.verdict, "verdict", "", "the `NAME` of the cause; INVESTIGATING keeps the difference open")
+	flags.StringVar(&f.verdict, "verdict", "",
+		"the `NAME` of the cause; one such as INVESTIGATING, PENDING or OPEN keeps the difference open")
 	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why it is acceptable")
 	flags.StringVar(&f.expires, "expires", "",
 		"the last `DATE` on which it applies, a period such as 30d, 6w or 3m, or never")
@@ -68,6 +69,7 @@ func (f *entryFlags) shape(t *suppress.Target, r *review.Review) (err error) {
 			return err
 		}
 		t.MissingFrom = nil
+		t.Duplicate = false
 	}
 	if f.given("column") {
 		if t.Column, err = columnNamed(f.column, r.Result.ColumnNames(), "column"); err != nil {

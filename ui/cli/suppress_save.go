@@ -85,6 +85,9 @@ func printEntry(verb string, entry *suppress.Entry) {
 	if !entry.Expires.IsZero() {
 		terms += ", until " + entry.Expires.Format(time.DateOnly)
 	}
+	if suppress.Unsettled(entry.Verdict) {
+		terms += "; it stays open, since " + entry.Verdict + " settles nothing"
+	}
 	heading := fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)
 	fmt.Println(words.Printable(heading))
 	fmt.Println(words.Printable("  " + terms))

@@ -66,7 +66,8 @@ the list already changes nothing, and one that is not sound refuses the whole im
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.verdict, "verdict", review.DefaultVerdict, "the verdict `NAME` of rows that have none")
+	flags.StringVar(&f.verdict, "verdict", suppress.Investigating,
+		"the verdict `NAME` of rows that have none; without it they stay open")
 	flags.StringVar(&f.scope, "scope", suppress.Pinned.String(), "the `SCOPE` of rows that have none")
 	flags.StringVar(&f.author, "author", "",
 		"the `NAME` that signs rows without an author (default: $TIEOUT_AUTHOR, or your user name)")

@@ -140,8 +140,11 @@ func (s *Screen) details(c int) screen.Details {
 func pairing(r *compare.Result) draw.Line {
 	line := draw.Text(theme.Plain, words.Number(r.Rows.Paired)+" paired")
 	for _, source := range r.Sources {
-		if source.Only > 0 {
-			line = line.Add(theme.Plain, ", "+words.Number(source.Only)+" only in "+source.Name)
+		if n := source.OnlyHere(); n > 0 {
+			line = line.Add(theme.Plain, ", "+words.Number(n)+" only in "+source.Name)
+		}
+		if n := source.Duplicates.Here; n > 0 {
+			line = line.Add(theme.Plain, ", "+words.Count(n, "duplicate")+" in "+source.Name)
 		}
 	}
 	return line

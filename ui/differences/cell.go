@@ -24,7 +24,7 @@ const (
 // Where there is a majority, only the outliers are marked.
 func changed(in *compare.Inspector, d *compare.Difference, source int) draw.Value {
 	cell := in.Cell(d.Record, source, d.Column).Bytes
-	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
+	if d.Kind.OfStorage() {
 		return draw.Value{Bytes: cell}
 	}
 	if d.Outliers != 0 && !d.Outliers.Has(source) {
@@ -134,8 +134,6 @@ func presence(r *compare.Result, d *compare.Difference, source int) string {
 		return d.Record.Rejection.Message
 	case d.Kind == compare.KindRejected:
 		return ""
-	case d.In.Has(source):
-		return "present"
 	}
-	return "missing"
+	return d.Presence(source)
 }

@@ -77,13 +77,13 @@ func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 		return draw.Value{Bytes: []byte(presence(c.result, d, source))}.Excerpt(theme.Changed, excerptSize)
 	case d.Kind == compare.KindRejected:
 		return draw.Text(theme.Warning, presence(c.result, d, source))
-	case !d.Kind.OfCell() && !d.In.Has(source):
+	case d.Duplicate && d.In.Has(source), !d.Duplicate && !d.Kind.OfCell() && !d.In.Has(source):
 		return draw.Text(theme.Changed, presence(c.result, d, source))
 	case !d.Kind.OfCell() || !d.In.Has(source):
 		return draw.Text(theme.Muted, presence(c.result, d, source))
 	}
 	value := differingCell(c.in, d, source, theme.Changed, excerptSize)
-	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
+	if d.Kind.OfStorage() {
 		return draw.Join(value, storage(c.in, d, source, theme.Changed))
 	}
 	return value

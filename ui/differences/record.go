@@ -57,9 +57,13 @@ func (s *Screen) subject(at int) subject {
 		return sub
 	}
 	all := d.Record.Differences()
-	first := at - slices.IndexFunc(all, func(other compare.Difference) bool { return other.Column == d.Column })
+	selected := func(other compare.Difference) bool { return other.Column == d.Column && other.Kind == d.Kind }
+	first := at - slices.IndexFunc(all, selected)
 	for i := range all {
-		if all[i].Kind.OfCell() {
+		// Of a cell's two differences, the selected one shows, or else one that is open.
+		other, shares := sub.differing[all[i].Column]
+		hidden := shares && first+i != at && (other.open || first+i-1 == at)
+		if all[i].Kind.OfCell() && !hidden {
 			sub.differing[all[i].Column] = field{all[i].Column, &all[i], s.ruling(first + i).Open()}
 		}
 	}
@@ -130,7 +134,7 @@ func remark(in *compare.Inspector, f field, source int) draw.Line {
 	if d == nil || !d.In.Has(source) {
 		return nil
 	}
-	if d.Kind == compare.KindType || d.Kind == compare.KindFormat {
+	if d.Kind.OfStorage() {
 		return storage(in, d, source, theme.Highlight)
 	}
 	var line draw.Line
@@ -152,6 +156,8 @@ func (sub subject) where(source int, whole bool) draw.Line {
 	case sub.Record.In.Has(source):
 	case sub.Kind == compare.KindRejected:
 		return nil
+	case sub.Record.Differences()[0].Duplicate:
+		return draw.Text(theme.Muted, sub.Record.Differences()[0].Presence(source))
 	default:
 		return draw.Text(theme.Bad, "✗ missing")
 	}
@@ -181,6 +187,10 @@ func (sub subject) story(width int) []draw.Line {
 	if sub.Kind == compare.KindRejected {
 		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Name + ": " + sub.Record.Rejection.Message
 		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, rejection))
+	}
+	if sub.Duplicate {
+		surplus := "A duplicate: this key is in " + words.List(r.Names(sub.In)) + " more often than elsewhere."
+		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, surplus))
 	}
 	if finding := sub.ruling.Finding; finding != nil {
 		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))

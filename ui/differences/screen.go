@@ -122,11 +122,16 @@ func samePlace(old *compare.Result, d *compare.Difference, r *compare.Result) in
 	}
 	in := r.Inspect()
 	key := old.Inspect().Key(d.Record)
+	place := -1
 	for _, i := range in.Find(key) {
 		now := &r.Differences[i]
-		if now.Record.Occurrence == d.Record.Occurrence && r.ColumnOf(now) == old.ColumnOf(d) {
-			return i
+		sameCell := now.Record.Occurrence == d.Record.Occurrence && r.ColumnOf(now) == old.ColumnOf(d)
+		if sameCell && (place < 0 || now.Kind == d.Kind) {
+			place = i
 		}
+	}
+	if place >= 0 {
+		return place
 	}
 	return min(in.Near(key), len(r.Differences)-1)
 }

@@ -120,9 +120,7 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 		text = "Each is pinned to its own values, and opens again if they change."
 	}
 	remark := draw.Text(theme.Muted, text)
-	if verdict == suppress.Investigating {
-		remark = remark.Add(theme.Warning, " It stays open, with this note.")
-	}
+	remark = screen.WithOpenness(remark, verdict)
 	if scope != suppress.Pattern {
 		if len(chosen) > manyEntries {
 			entries := words.Number(len(chosen)) + " entries"
@@ -143,6 +141,8 @@ func patternOf(t *suppress.Target, chosen int) string {
 		return "every difference with the kind and column of a marked one"
 	case t.Kind == compare.KindRejected.String():
 		return "every rejected row"
+	case t.Duplicate:
+		return "every copy of a key beyond those in " + words.List(t.MissingFrom)
 	case t.Kind == compare.KindRow.String():
 		return "every row missing from " + words.List(t.MissingFrom)
 	}
@@ -174,7 +174,7 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 			if !foreseen {
 				n = max(n, tagged.Outcome.Verdicts[tag.Verdict]-r.Outcome.Verdicts[tag.Verdict])
 			}
-			return tagged, "Tagged " + words.Count(n, "difference") + " " + tag.Verdict + ".", nil
+			return tagged, screen.Tagged(n, tag.Verdict), nil
 		},
 		Done: func(err error) {
 			s.tags.pending = s.tags.pending[1:]

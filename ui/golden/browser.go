@@ -270,7 +270,7 @@ func (b *Browser) details(at int) screen.Details {
 	return screen.Details{Title: in.KeyText(record), Text: func(width int) []draw.Line {
 		contested := map[int]bool{}
 		for _, d := range record.Differences() {
-			contested[d.Column] = d.Kind == compare.KindValue
+			contested[d.Column] = contested[d.Column] || d.Kind == compare.KindValue
 		}
 		rows := [][]draw.Line{grid.Headings("  field", "value", "source", "rule")}
 		for _, first := range []bool{true, false} {

@@ -182,6 +182,8 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 		return draw.Text(theme.Plain, d.Record.Rejection.Message)
 	case d.Kind.OfAside():
 		return draw.Data(r.Aside(d).Texts[d.In.First()]).Cut(48)
+	case d.Duplicate:
+		return draw.Text(theme.Plain, "duplicate in "+words.List(r.Names(d.In)))
 	case !d.Kind.OfCell():
 		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -19,18 +20,50 @@ import (
 )
 
 func (s *Screen) openRule(at int) {
-	p, r := &s.all[at], s.review.Result
-	s.host.Await("Working out a rule", func(ctx context.Context, _ *table.Progress) (func(), error) {
-		remedies, err := p.Remedies(ctx, r)
+	p, r := &s.all[at], s.review
+	s.host.Await("Working out a rule", func(ctx context.Context, progress *table.Progress) (func(), error) {
+		remedies, err := p.Remedies(ctx, r, progress)
 		return func() {
-			if len(remedies) == 0 {
-				s.host.Say("These rows have nothing in common that a rule could go by, " +
-					"so it would hide any other missing row; t tags them.")
-			} else {
+			switch {
+			case err != nil:
+				s.host.Say("No rule: " + err.Error() + "; t tags these.")
+			case len(remedies) == 0:
+				s.host.Say("No rule: nothing tells these from the next that is a real fault; t tags them.")
+			default:
 				s.offer(p, p.Positions, remedies)
 			}
-		}, err
+		}, ctx.Err()
 	})
+}
+
+// termFields are the fields of a verdict rule.
+type termFields struct {
+	screen.NoteFields
+	limit *dialog.Field
+}
+
+func newTermFields(r *review.Review, p *patterns.Pattern) termFields {
+	f := termFields{NoteFields: screen.NewNoteFields(r, suppress.Note{Verdict: p.Verdict(), Reason: p.Name})}
+	f.Verdict.Options = nil
+	f.limit = (&dialog.Field{Label: "Cap", Hint: "none"}).With(strconv.Itoa(p.Cap(r.Result)))
+	return f
+}
+
+func (f termFields) all() []*dialog.Field {
+	return []*dialog.Field{f.Reason, f.Verdict, f.limit, f.Expires}
+}
+
+// read returns the terms, as far as they are sound.
+func (f termFields) read(r *review.Review) (terms patterns.Terms, err error) {
+	terms.Reason = f.Reason.Value()
+	if terms.Verdict, err = suppress.ParseVerdict(f.Verdict.Value()); err != nil {
+		return terms, f.Verdict.Blame(err)
+	}
+	if terms.Cap, err = suppress.ParseOptionalCap(f.limit.Value()); err != nil {
+		return terms, f.limit.Blame(err)
+	}
+	terms.Expires, err = f.ReadExpiry(r)
+	return terms, err
 }
 
 // offer opens a form that writes one of some remedies for the differences at some positions.
@@ -41,17 +74,18 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 	}
 	r := s.review
 	kind := (&dialog.Field{Label: "Write as", Options: kinds, Fixed: true}).With(kinds[0])
-	reason := (&dialog.Field{Label: "Reason", Hint: "why is this acceptable?"}).With(p.Name)
-	name := (&dialog.Field{Label: "Verdict", Hint: "a name for the cause"}).With(p.Verdict())
-	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: []*dialog.Field{kind, reason, name}}
+	fields := newTermFields(r, p)
+	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: slices.Insert(fields.all(), 0, kind)}
 	screen.Revise(s.host, r, form, func() (*screen.Revision, error) {
 		remedy := &remedies[slices.Index(kinds, kind.Value())]
-		reason.Hidden, name.Hidden = !remedy.IsVerdict(), !remedy.IsVerdict()
-		verdict, err := suppress.ParseVerdict(name.Value())
-		if err != nil && remedy.IsVerdict() {
-			return nil, name.Blame(err)
+		for _, field := range fields.all() {
+			field.Hidden = !remedy.IsVerdict()
 		}
-		edit := remedy.Edit(verdict, reason.Value())
+		terms, err := fields.read(r)
+		if err != nil && remedy.IsVerdict() {
+			return nil, err
+		}
+		edit := remedy.Edit(terms)
 		lines, err := patterns.YAML(edit)
 		form.About = yamlLines(lines)
 		what := remedy.Kind + " rule"
@@ -61,10 +95,21 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 			Edit: edit,
 			Weigh: func(after *review.Review) ([]draw.Line, bool) {
 				line, alarming := weighed(patterns.Weigh(r, after, meant), p.Pairings != nil)
-				return []draw.Line{line, draw.Text(theme.Muted, remedy.Effect)}, alarming
+				return []draw.Line{line, effectOf(remedy, terms)}, alarming
 			},
 		}, err
 	})
+}
+
+// effectOf tells what a remedy does from now on.
+func effectOf(remedy *patterns.Remedy, terms patterns.Terms) draw.Line {
+	switch {
+	case remedy.IsVerdict() && suppress.Unsettled(terms.Verdict):
+		return draw.Text(theme.Warning, "Such differences stay open, since "+terms.Verdict+" settles nothing.")
+	case remedy.IsVerdict() && terms.Cap > 0:
+		return draw.Text(theme.Muted, remedy.Effect+" Past "+words.Number(terms.Cap)+", none is.")
+	}
+	return draw.Text(theme.Muted, remedy.Effect)
 }
 
 // yamlLines draws what will be added to the job, with long lines folded under their own start.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/patterns"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -25,8 +25,8 @@ type tagging struct {
 	review *review.Review
 	// open are the differences that it is for.
 	open []int
-	// conditions gives a formula for each of the patterns.
-	conditions func() ([]string, error)
+	// targets gives a formula and a cap for each of the patterns.
+	targets func() ([]suppress.Target, error)
 }
 
 func (s *Screen) openTag(int) {
@@ -42,7 +42,7 @@ func (s *Screen) openTag(int) {
 		}
 	}
 	slices.Sort(t.open)
-	t.conditions = sync.OnceValues(func() ([]string, error) { return conditionsOf(t.review.Result, chosen) })
+	t.targets = sync.OnceValues(func() ([]suppress.Target, error) { return targetsOf(t.review, chosen) })
 	if len(chosen) == 0 {
 		s.host.Say("Nothing is open there; enter shows what explains it.")
 		return
@@ -57,18 +57,18 @@ func (s *Screen) openTag(int) {
 	}
 }
 
-func conditionsOf(r *compare.Result, chosen []*patterns.Pattern) (conditions []string, err error) {
+func targetsOf(r *review.Review, chosen []*patterns.Pattern) (targets []suppress.Target, err error) {
 	for _, p := range chosen {
-		when, err := p.Condition(context.Background(), r)
+		when, err := p.Condition(context.Background(), r, new(table.Progress))
 		if err == nil && when == "" {
-			err = fmt.Errorf("no formula tells %s from other differences; choose another scope", words.Quote(p.Title()))
+			err = fmt.Errorf("no formula tells %s from other differences", words.Quote(p.Title()))
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w; choose another scope", err)
 		}
-		conditions = append(conditions, when)
+		targets = append(targets, suppress.Target{Scope: suppress.Pattern, When: when, Cap: p.Cap(r.Result)})
 	}
-	return conditions, nil
+	return targets, nil
 }
 
 // change returns an entry for each difference or, at the scope pattern, one with the formula of each cause.
@@ -76,17 +76,17 @@ func (t *tagging) change(r *review.Review, tag review.Tag) (suppress.Change, err
 	if tag.Scope != suppress.Pattern {
 		return r.Tagging(t.open, tag)
 	}
-	conditions, err := t.conditions()
+	targets, err := t.targets()
 	if err != nil {
 		return suppress.Change{}, err
 	}
-	return r.TaggingByFormula(conditions, tag)
+	return r.TaggingByFormula(targets, tag)
 }
 
 var scopeRemarks = [...]string{
 	suppress.Pinned:   "Each is pinned to its own values, and opens again if they change. New ones will be open.",
 	suppress.AnyValue: "Each stays covered at its key and column, whatever its values become.",
-	suppress.Pattern:  "One entry holds the formula of the cause, and covers later differences that fit it.",
+	suppress.Pattern:  "One entry holds the formula of the cause, and covers later ones up to twice as many.",
 }
 
 func (s *Screen) tagForm(t *tagging, verdict string, about []draw.Line) *dialog.Form {
@@ -109,9 +109,9 @@ func (s *Screen) tagForm(t *tagging, verdict string, about []draw.Line) *dialog.
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(field *dialog.Field) {
-		remark := draw.Text(theme.Muted, scopeRemarks[scope()])
+		remark := screen.WithOpenness(draw.Text(theme.Muted, scopeRemarks[scope()]), fields.Verdict.Value())
 		switch {
-		case field != scopeField:
+		case field != scopeField && field != fields.Verdict:
 		case scope() == suppress.Pattern:
 			preview.Count(t.review, func() (suppress.Change, error) {
 				return t.change(t.review, review.Tag{Verdict: review.DefaultVerdict, Reason: "preview", Scope: suppress.Pattern})
@@ -145,7 +145,7 @@ func (s *Screen) save(form *dialog.Form, t *tagging, tag review.Tag) {
 			if tag.Scope == suppress.Pattern {
 				n = tagged.Outcome.Verdicts[tag.Verdict] - r.Outcome.Verdicts[tag.Verdict]
 			}
-			return tagged, "Tagged " + words.Count(n, "difference") + " " + tag.Verdict + ".", nil
+			return tagged, screen.Tagged(n, tag.Verdict), nil
 		},
 		Done: func(err error) {
 			screen.ReopenOnFailure(s.host, form)(err)

@@ -51,11 +51,18 @@ func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.No
 		}
 	}
 	if old == nil || f.Expires.Edited() {
-		if note.Expires, err = r.Session.ParseExpiry(f.Expires.Value()); err == nil {
-			err = review.CheckExpiry(note.Expires, r.AsOf)
-		}
+		note.Expires, err = f.ReadExpiry(r)
 	}
-	return note, f.Expires.Blame(err)
+	return note, err
+}
+
+// ReadExpiry returns the expiry that its field holds, checked.
+func (f NoteFields) ReadExpiry(r *review.Review) (time.Time, error) {
+	expires, err := r.Session.ParseExpiry(f.Expires.Value())
+	if err == nil {
+		err = review.CheckExpiry(expires, r.AsOf)
+	}
+	return expires, f.Expires.Blame(err)
 }
 
 // Date writes a date, or nothing for the zero one.

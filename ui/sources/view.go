@@ -32,6 +32,11 @@ func (s *Screen) table(int) grid.Table {
 		Figures:  5,
 		Optional: 2,
 	}
+	hasDuplicates := slices.ContainsFunc(sources, func(s compare.SourceSummary) bool { return s.Duplicates.Here > 0 })
+	if hasDuplicates {
+		table.Headings = slices.Insert(table.Headings, 5, draw.Text(theme.Muted, "duplicates"))
+		table.Figures++
+	}
 	table.Row = func(at int) (draw.Line, []draw.Line) {
 		source := &sources[at]
 		symbol := draw.Space(1)
@@ -42,15 +47,17 @@ func (s *Screen) table(int) grid.Table {
 		if len(source.Origins) == 1 {
 			from = filepath.Base(source.Origins[0].File)
 		}
-		return symbol, []draw.Line{
+		cells := []draw.Line{
 			draw.Text(theme.Plain, source.Name),
 			draw.Text(theme.Muted, from),
 			draw.Text(theme.Plain, words.Number(source.Rows)),
-			screen.Figure(theme.Plain, source.Only),
-			screen.Figure(theme.Plain, source.Missing),
-			screen.Figure(theme.Plain, source.Filtered()),
-			screen.Figure(theme.Bad, source.Rejected),
+			screen.Figure(theme.Plain, source.OnlyHere()),
+			screen.Figure(theme.Plain, source.MissingHere()),
 		}
+		if hasDuplicates {
+			cells = append(cells, screen.Figure(theme.Plain, source.Duplicates.Here))
+		}
+		return symbol, append(cells, screen.Figure(theme.Plain, source.Filtered()), screen.Figure(theme.Bad, source.Rejected))
 	}
 	return table
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
@@ -151,10 +152,20 @@ func (s *Screen) remove(int) {
 }
 
 func (s *Screen) prune() {
-	entries, _, err := s.review.Prunable(context.Background())
+	r := s.review
+	s.host.Await("Looking for unused suppressions", func(ctx context.Context, progress *table.Progress) (func(), error) {
+		entries, kept, err := r.Prunable(ctx, progress)
+		if err != nil {
+			return func() { s.host.Say("Nothing was pruned: " + err.Error() + ".") }, ctx.Err()
+		}
+		return func() { s.confirmPruning(entries, kept) }, nil
+	})
+}
+
+func (s *Screen) confirmPruning(entries []*suppress.Entry, kept int) {
 	switch {
-	case err != nil:
-		s.host.Say("Nothing was pruned: " + err.Error() + ".")
+	case len(entries) == 0 && kept > 0:
+		s.host.Say("Nothing was pruned: " + review.KeptUnused(kept) + ".")
 	case len(entries) == 0:
 		s.host.Say("No suppression is unused or expired.")
 	default:

@@ -71,6 +71,7 @@ func (p *patternFields) read() (t suppress.Target, err error) {
 	}
 	if t.Kind == p.old.Kind {
 		t.MissingFrom = p.old.MissingFrom
+		t.Duplicate = p.old.Duplicate
 	}
 	for i, glob := range p.globs {
 		if glob.Value() != "" {

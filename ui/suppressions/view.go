@@ -117,7 +117,11 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	if use.Fault != nil {
 		add("fault", theme.Bad, use.Fault.Error())
 	}
-	add("not in", theme.Plain, words.List(e.MissingFrom))
+	if e.Duplicate {
+		add("row", theme.Plain, "a duplicate")
+	} else {
+		add("not in", theme.Plain, words.List(e.MissingFrom))
+	}
 	add("id", theme.Muted, e.ID)
 	add("list", theme.Muted, s.review.Job.ListPath())
 	return facts.Lines

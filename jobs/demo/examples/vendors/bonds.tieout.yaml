@@ -48,7 +48,10 @@ verdicts:
   - name: RATING_ACTION
     when: column == "rating"
     reason: the rating changed, and one vendor has not caught up
-    proof: {table: rating_actions, match: {isin: isin}}
+    proof:
+      table: rating_actions
+      match: {isin: isin}
+      when: proof.date <= today()
   - name: STALE_PRICE
     when: column == "price" && beta.updated_at < alpha.updated_at && alpha.price == gamma.price
     reason: beta's price is from an earlier day

@@ -1,0 +1,25 @@
+package screen
+
+import (
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// WithOpenness adds to a remark that a verdict, as it was typed, settles nothing, if that is so.
+func WithOpenness(remark draw.Line, verdict string) draw.Line {
+	if suppress.Unsettled(suppress.VerdictName(verdict)) {
+		return remark.Add(theme.Warning, " It stays open, with this note.")
+	}
+	return remark
+}
+
+// Tagged tells that some differences got a verdict.
+func Tagged(n int, verdict string) string {
+	text := "Tagged " + words.Count(n, "difference") + " " + verdict
+	if suppress.Unsettled(verdict) {
+		return text + words.Pick(n, "; it stays open.", "; they stay open.")
+	}
+	return text + "."
+}
