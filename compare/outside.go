@@ -38,21 +38,18 @@ func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSe
 	}
 	for _, item := range items {
 		for s, lines := range item.lines {
-			item.lines[s] = distinctLines(lines)
+			item.lines[s] = onceIfAlike(lines)
 		}
 	}
 	return items, groups
 }
 
-// distinctLines drops the repeats of a line that each of a source's files has.
-func distinctLines(lines []table.Outside) []table.Outside {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(lines, func(line table.Outside) bool {
-		text := strings.Join(line.Cells, "\x00")
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
+// onceIfAlike returns a line once if each of a source's files has the same.
+func onceIfAlike(lines []table.Outside) []table.Outside {
+	if slices.ContainsFunc(lines, func(line table.Outside) bool { return !slices.Equal(line.Cells, lines[0].Cells) }) {
+		return lines
+	}
+	return lines[:min(1, len(lines))]
 }
 
 // compareOutside adds the differences in what lies outside the tables. A title,

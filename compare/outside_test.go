@@ -32,6 +32,12 @@ func TestWhatLiesOutsideIsCompared(t *testing.T) {
 		{"a third has none", []lines{{title(1, "a")}, nil, {title(1, "b")}}, nil, []string{"title 1"}},
 		{"each file repeats its title", []lines{{title(1, "a"), title(1, "a")}, {title(1, "a")}}, nil, nil},
 		{"one file's title differs", []lines{{title(1, "a"), title(1, "b")}, {title(1, "a")}}, nil, []string{"title 1"}},
+		{
+			"which file has which",
+			[]lines{{title(1, "a"), title(1, "a"), title(1, "b")}, {title(1, "a"), title(1, "b"), title(1, "b")}},
+			nil,
+			[]string{"title 1"},
+		},
 		{"a title is no envelope", []lines{{title(1, "a")}, {path("/f/a", "1")}}, nil, nil},
 		{"what was not read never agrees", []lines{{member}, {member}}, nil, []string{"member b.csv"}},
 		{"a name that is absent today", []lines{nil, nil}, []string{"title 1"}, nil},

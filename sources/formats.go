@@ -60,7 +60,8 @@ var formats = []format{
 	{name: "parquet", extensions: []string{".parquet"}, magic: []string{"PAR1", "PARE"}, read: (*reader).readParquet},
 }
 
-func formatNames() []string {
+// FormatNames returns the names of the formats that files are read in.
+func FormatNames() []string {
 	names := make([]string, len(formats))
 	for i, f := range formats {
 		names[i] = f.name

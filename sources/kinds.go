@@ -59,7 +59,7 @@ func PossibleKinds(path string) Kinds {
 	case head == sqliteMagic:
 		return Kinds{DatabaseKind}
 	case head == "" || strings.HasPrefix(head, zipMagic) || isCompressed(head):
-		return Kinds(formatNames()).With(zipKind)
+		return Kinds(FormatNames()).With(zipKind)
 	case named != nil:
 		return Kinds{named.name}
 	}

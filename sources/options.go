@@ -185,11 +185,11 @@ var Settings = []Setting{
 	},
 	{
 		Name: "input-format",
-		Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(formatNames(), ", "),
+		Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(FormatNames(), ", "),
 		Set: func(o *Options, value string) error {
 			o.Format = strings.ToLower(value)
-			if !slices.Contains(formatNames(), o.Format) {
-				return fmt.Errorf("unknown format %s; %s", words.Quote(value), words.Suggest(value, formatNames()))
+			if !slices.Contains(FormatNames(), o.Format) {
+				return fmt.Errorf("unknown format %s; %s", words.Quote(value), words.Suggest(value, FormatNames()))
 			}
 			return nil
 		},

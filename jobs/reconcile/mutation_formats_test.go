@@ -33,7 +33,7 @@ const grid = hasAbove | hasTrailer | hasHeader
 var formats = map[string]format{
 	"CSV":        {reader: "csv", extension: "csv", holds: grid, write: inFile(delimited(','))},
 	"semicolons": {extension: "csv", holds: grid, write: inFile(delimited(';'))},
-	"TSV":        {reader: "tsv", extension: "tsv", holds: grid, write: inFile(delimited('\t'))},
+	"TSV":        {extension: "tsv", holds: grid, write: inFile(delimited('\t'))},
 	"gzip":       {extension: "csv.gz", holds: grid, write: inFile(gzipped)},
 	"zip":        {extension: "zip", holds: grid, write: inFile(zipped)},
 	"fixed width": {
@@ -45,11 +45,31 @@ var formats = map[string]format{
 	},
 	"a sheet":    {reader: "xlsx", extension: "xlsx", holds: grid | hasFormulas, write: workbook(false)},
 	"two sheets": {extension: "xlsx", holds: grid | hasFormulas | hasOtherSheet, write: workbook(true)},
-	"XML":        {reader: "xml", extension: "xml", holds: hasHeader | hasEnvelope | hasLists | hasSides, write: inFile(asXML)},
-	"JSON":       {reader: "json", extension: "json", holds: hasHeader | hasEnvelope | hasLists | hasSides, write: inFile(asJSON)},
-	"JSON Lines": {reader: "jsonl", extension: "jsonl", holds: hasHeader | hasLists | hasSides, write: inFile(asJSONLines)},
-	"Parquet":    {reader: "parquet", extension: "parquet", holds: hasLists, write: inFile(asParquet)},
-	"SQLite":     {extension: "db", holds: hasHeader, write: asSQLite, settings: []job.Setting{{Name: "table", Value: "t"}}},
+	"XML": {
+		reader:    "xml",
+		extension: "xml",
+		holds:     hasHeader | hasEnvelope | hasLists | hasSides,
+		write:     inFile(asXML),
+	},
+	"JSON": {
+		reader:    "json",
+		extension: "json",
+		holds:     hasHeader | hasEnvelope | hasLists | hasSides,
+		write:     inFile(asJSON),
+	},
+	"JSON Lines": {
+		reader:    "jsonl",
+		extension: "jsonl",
+		holds:     hasHeader | hasLists | hasSides,
+		write:     inFile(asJSONLines),
+	},
+	"Parquet": {reader: "parquet", extension: "parquet", holds: hasLists, write: inFile(asParquet)},
+	"SQLite": {
+		extension: "db",
+		holds:     hasHeader,
+		write:     asSQLite,
+		settings:  []job.Setting{{Name: "table", Value: "t"}},
+	},
 }
 
 func check(err error) { must(0, err) }
@@ -217,7 +237,9 @@ func asParquet(f *feed, w io.Writer) {
 func asSQLite(f *feed, path string) {
 	db := must(sql.Open("sqlite", path+"?_pragma=synchronous(0)"))
 	h := f.header
-	must(db.Exec(fmt.Sprintf("create table t (%s text, %s text, %s numeric, %s text, %s text)", h[0], h[1], h[2], h[3], h[4])))
+	must(
+		db.Exec(fmt.Sprintf("create table t (%s text, %s text, %s numeric, %s text, %s text)", h[0], h[1], h[2], h[3], h[4])),
+	)
 	for _, row := range f.rows {
 		must(db.Exec("insert into t values (?, ?, ?, ?, ?)", row[0], row[1], row[2], row[3], row[4]))
 	}
