@@ -29,7 +29,8 @@ type Document struct {
 
 // Open reads the files, or a database, as one table, with their columns united by name.
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
-	r := &reader{options: options, progress: progress, all: &Opened{Table: &table.Table{Workbook: true, KeepsNull: true}}}
+	all := &table.Table{Workbook: true, KeepsNull: true, Tells: table.TellsNull | table.TellsAbsent}
+	r := &reader{options: options, progress: progress, all: &Opened{Table: all}}
 	folders := ownFolders(paths, options.Roots)
 	for i, path := range paths {
 		r.folders = folders[i]
@@ -102,5 +103,6 @@ func (r *reader) unite(other *table.Table) {
 	all.Notes = append(all.Notes, other.Notes...)
 	all.Outside = append(all.Outside, other.Outside...)
 	all.Workbook = all.Workbook && other.Workbook
+	all.Tells &= other.Tells
 	all.KeepsNull = all.KeepsNull && other.KeepsNull
 }

@@ -3,6 +3,7 @@ package formula
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -22,23 +23,23 @@ func Items(cell table.Cell) []table.Cell {
 		switch {
 		case element[0] == '[':
 			items[i] = table.Cell{Bytes: element, Type: table.TypeList}
-		case element[0] == '"' && bytes.IndexByte(element, '\\') < 0:
+		case element[0] != '"':
+		case len(element) > len(`""`) && bytes.IndexByte(element, '\\') < 0:
 			items[i].Bytes = element[1 : len(element)-1]
 		case json.Unmarshal(element, &text) == nil:
-			items[i].Bytes = []byte(text)
+			items[i] = table.ItemCell(text)
 		}
 	}
 	return items
 }
 
-// List returns the cell that a feed with these items would have: blanks at the
-// end are left out, and a list of one is that item.
+func isNotNull(item table.Cell) bool { return !item.Blank() || item.Type == table.TypeText }
+
+// List returns the cell that a feed would have for one field of so many records:
+// a list of one is that item, and a list of nothing but nulls is null.
 func List(items []table.Cell) table.Cell {
-	for len(items) > 0 && items[len(items)-1].Blank() {
-		items = items[:len(items)-1]
-	}
 	switch {
-	case len(items) == 0:
+	case !slices.ContainsFunc(items, isNotNull):
 		return table.Cell{}
 	case len(items) == 1 && items[0].Type != table.TypeList:
 		return items[0]
@@ -47,13 +48,9 @@ func List(items []table.Cell) table.Cell {
 	for i, item := range items {
 		if item.Type == table.TypeList {
 			elements[i] = json.RawMessage(item.Bytes)
-		} else if !item.Blank() {
+		} else if isNotNull(item) {
 			elements[i] = string(item.Bytes)
 		}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(elements) // texts and lists always encode
-	return table.Cell{Bytes: bytes.TrimSpace(text.Bytes()), Type: table.TypeList}
+	return table.Cell{Bytes: table.EncodeList(elements), Type: table.TypeList}
 }

@@ -20,7 +20,24 @@ func Regrouped(a, b *Cell) bool {
 	return path(a) == path(b) && FoldName(a.Format.String()) != FoldName(b.Format.String())
 }
 
-// mapList returns a list with each filled element replaced by what change gives for it.
+// ItemCell returns the cell for an element of a list that is not null.
+func ItemCell(text string) Cell {
+	if text == "" {
+		return Cell{Type: TypeText}
+	}
+	return Cell{Bytes: []byte(text)}
+}
+
+// EncodeList writes strings, nulls and lists of them as the bytes of a list cell.
+func EncodeList(elements any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(elements) // texts and lists always encode
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// mapList returns a list with each element that is not null replaced by what change gives for it.
 func mapList(list []byte, change func(Cell) any) (any, bool) {
 	var elements any
 	if json.Unmarshal(list, &elements) != nil {
@@ -30,7 +47,7 @@ func mapList(list []byte, change func(Cell) any) (any, bool) {
 	walk = func(element any) any {
 		switch element := element.(type) {
 		case string:
-			return change(Cell{Bytes: []byte(element)})
+			return change(ItemCell(element))
 		case []any:
 			for i := range element {
 				element[i] = walk(element[i])
@@ -45,28 +62,49 @@ func mapList(list []byte, change func(Cell) any) (any, bool) {
 func Elements(list Cell) []Cell {
 	var elements []Cell
 	mapList(list.Bytes, func(element Cell) any {
-		elements = append(elements, element)
+		if !element.Blank() {
+			elements = append(elements, element)
+		}
 		return nil
 	})
 	return elements
 }
 
 // list rewrites a list with each element in its one spelling, so that lists
-// compare element by element.
-func (p *Parser) list(r *Reading, text []byte) []byte {
+// compare element by element. Like text, a list with nothing in it is empty,
+// unless the reading keeps that apart from null.
+func (p *Parser) list(r *Reading, text []byte) Value {
 	elements, ok := mapList(text, func(element Cell) any {
 		if value := p.Value(r, element); value.Kind != Empty {
 			return string(value.Text)
 		}
 		return nil
 	})
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if !ok || encoder.Encode(elements) != nil {
-		return text
+	if !ok {
+		return Value{Text, text}
 	}
-	return bytes.TrimSpace(out.Bytes())
+	if !r.EmptyText {
+		elements = nullIfVacant(elements)
+	}
+	if elements == nil {
+		return Value{}
+	}
+	return Value{Text, EncodeList(elements)}
+}
+
+// nullIfVacant replaces each list that has only nulls by a null.
+func nullIfVacant(element any) any {
+	list, isList := element.([]any)
+	if !isList {
+		return element
+	}
+	for i := range list {
+		list[i] = nullIfVacant(list[i])
+	}
+	if slices.ContainsFunc(list, func(item any) bool { return item != nil }) {
+		return list
+	}
+	return nil
 }
 
 func isList(v Value) bool { return v.Kind == Text && bytes.HasPrefix(v.Text, []byte("[")) }
@@ -79,6 +117,9 @@ func (t *Tolerance) allowsLists(values []Value) bool {
 	lists := make([][]Value, len(values))
 	for i, value := range values {
 		own, ok := mapList(value.Text, func(element Cell) any {
+			if element.Blank() {
+				return false
+			}
 			lists[i] = append(lists[i], parser.Value(&Reading{}, element))
 			return true
 		})

@@ -20,12 +20,37 @@ type Table struct {
 	Workbook bool
 	// KeepsNull is set when the source tells null from empty text.
 	KeepsNull bool
+	// Tells is what a feed, which has no schema, tells empty text from.
+	Tells Tells
 	// Census is set when a database kept back some of the rows.
 	Census *Census
 	// Notes tell the analyst what reading skipped or assumed.
 	Notes []note.Note
 	// Outside is what its files hold besides the table, unless a setting left it out.
 	Outside []Outside
+}
+
+// Tells is a set of the things that a source tells from empty text.
+type Tells uint8
+
+// In XML an empty element or an absent one may stand for another format's null,
+// so they differ only from each other.
+const (
+	TellsNull Tells = 1 << iota
+	TellsAbsent
+)
+
+// KeepEmptyApart reports whether empty text is a value of its own among some tables.
+func KeepEmptyApart(tables []*Table) bool {
+	common := TellsNull | TellsAbsent
+	for _, t := range tables {
+		if t.KeepsNull {
+			common &= TellsNull
+		} else {
+			common &= t.Tells
+		}
+	}
+	return common != 0
 }
 
 // Column is a named column of a table.

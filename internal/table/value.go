@@ -114,7 +114,7 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 	text := trim(cell.Bytes)
 	switch {
 	case len(text) == 0:
-		if r.EmptyText && cell.Type == TypeText {
+		if r.EmptyText && cell.Type == TypeText && !r.Nulls.Has(nil) {
 			return Value{Kind: Text}
 		}
 		return Value{}
@@ -123,7 +123,7 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 	case cell.Type == TypeBool:
 		return Value{Bool, text}
 	case cell.Type == TypeList:
-		return Value{Text, p.list(r, text)}
+		return p.list(r, text)
 	case !r.Text && (text[0] <= '9' || r.Spelling != Spelling{}):
 		value, ok := Value{}, false
 		if r.Spelling != (Spelling{}) && cell.Type <= TypeText {

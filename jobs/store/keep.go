@@ -31,6 +31,7 @@ func (w *Writer) Snapshot(
 	progress *table.Progress,
 ) (Kept, error) {
 	m := manifest{Workbook: t.Workbook, KeepsNull: t.KeepsNull, Key: key, Bytes: t.Size()}
+	m.Tells = t.Tells & table.TellsAbsent
 	for c, own := range t.Columns {
 		m.Columns = append(m.Columns, column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c]})
 	}

@@ -14,7 +14,9 @@ import (
 // manifest is the top of a snapshot: all of a table but its rows.
 type manifest struct {
 	Workbook, KeepsNull bool
-	Columns             []column
+	// Tells is kept for XML, where an empty element's name can be a value that changes.
+	Tells   table.Tells `json:",omitempty"`
+	Columns []column
 	// Key holds the positions of the columns by which the pages mark the rows.
 	Key   []int
 	Parts []part
@@ -77,6 +79,7 @@ func (s *Snapshot) Readings() []table.Reading {
 // empty returns the table without rows, with the spool of each part.
 func (s *Snapshot) empty() (*table.Table, []*storedRows) {
 	t := &table.Table{Workbook: s.manifest.Workbook, KeepsNull: s.manifest.KeepsNull}
+	t.Tells = s.manifest.Tells
 	for _, c := range s.manifest.Columns {
 		t.Columns = append(t.Columns, table.Column{Name: c.Name, Types: c.Types, Reading: c.Stated})
 	}

@@ -64,10 +64,12 @@ func (f *feed) candidates(steps []string, members []member) []candidate {
 	return leads
 }
 
+// few things in a header do not make it the data.
+const few = 20
+
 // survey sorts an object's members into those that lead to repeating records,
 // those that could hold one record or none, and the names of its own fields.
 func (f *feed) survey(steps []string, members []member) (leads, hollow []candidate, own []string) {
-	const few = 20 // so many things in a header do not make it the data
 	for _, m := range members {
 		c := candidate{steps: append(slices.Clip(steps), m.name), count: m.count}
 		inner := []candidate{c}
@@ -130,23 +132,22 @@ func namesColumns(name string) bool {
 	return slices.Contains([]string{"columns", "column_names", "fields", "header", "headers"}, name)
 }
 
-// borrowHeader takes the names of the columns from beside the rows that come
-// next, as in {"columns": [...], "data": [[...]]}, if they are arrays and there are any.
-func (f *feed) borrowHeader(path string, object member) {
+// borrowHeader takes the names of the columns from beside the rows in an object,
+// as in {"columns": [...], "data": [[...]]}, if they are arrays and there are any.
+func (f *feed) borrowHeader(steps []string, object member) {
 	r := f.current
 	if r.header != nil || r.peek() != '[' || f.firstItem(member{at: r.at}) != '[' {
 		return
 	}
 	for _, m := range f.inside(object) {
 		if namesColumns(m.name) && m.kind == '[' && f.firstItem(m) == '"' {
-			rows := r.at
+			back := r.at
 			r.at = m.at
 			r.readHeader()
 			if r.err == nil {
-				r.at = rows
+				r.at = back
 			}
-			f.outside = slices.DeleteFunc(f.outside, func(passed string) bool { return passed == path+"/"+m.name })
-			f.passed[path+"/"+m.name] = true
+			f.header = envelopePath(append(slices.Clip(steps), m.name))
 			return
 		}
 	}

@@ -85,11 +85,11 @@ func FuzzFeed(f *testing.F) {
 				}
 			}
 		}
-		// Text that is in no cell may be in the header, or in a part that a note names.
-		header := strings.Join(feed.Names(), "|")
-		noted := strings.Contains(fmt.Sprint(feed.Notes), "not read")
+		// Text that is in no cell may be in the header, the envelope, or a part that a note names.
+		header := strings.Join(feed.Names(), "|") + nestedtest.Outside(feed, nil)
+		noted := strings.Contains(fmt.Sprint(feed.Notes), "leaves out") || strings.Contains(header, "hash")
 		for value := range want {
-			if !have[value] && !noted && !strings.Contains(header, value) && strings.TrimSpace(value) != "" {
+			if !have[value] && !noted && !strings.Contains(header, strings.TrimSpace(value)) && strings.TrimSpace(value) != "" {
 				t.Fatalf("%q is missing from %s", value, nestedtest.Dump(feed, nil))
 			}
 		}

@@ -44,8 +44,12 @@ type feed struct {
 
 	extents map[int]extent
 	found   []string
-	outside []string
-	passed  map[string]bool // what is in outside
+
+	envelope *nested.Envelope
+	// header is the path of the columns' names, if they stand beside the rows.
+	header string
+	// leftOut counts the other records at each path, if the records were named.
+	leftOut map[string]int
 }
 
 // Read reads a feed from its whole text, which may be a mapped file. The table
@@ -58,7 +62,8 @@ func Read(ctx context.Context, text []byte, origin table.Origin, o Options) (*ta
 func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	f.options = o
 	f.line = 1
-	f.passed = map[string]bool{}
+	f.envelope = nested.NewEnvelope()
+	f.leftOut = map[string]int{}
 	f.extents = map[int]extent{}
 	o.Progress.Expect(int64(len(f.text)))
 	f.current = f.newReader(0, 0)
@@ -68,7 +73,7 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 		err = f.document(o)
 		if err == nil {
 			f.finishPiece()
-			t, err = nested.Table(origin, f.pieces...)
+			t, err = nested.Table(f.ctx, origin, f.pieces...)
 		}
 		var failure *fault
 		if errors.As(err, &failure) {
@@ -82,7 +87,8 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	t.Notes = nested.Notes(f.found, f.outside)
+	t.Tells = table.TellsNull
+	f.describe(t, origin)
 	return t, nil
 }
 
@@ -135,7 +141,7 @@ func (f *feed) search() error {
 		return nested.Ambiguous(choices(all))
 	}
 	found := all[0]
-	f.walk("", found.steps, found.read)
+	f.walk(found.steps, 0, found.read)
 	f.found = []string{pathOf(found.steps)}
 	if len(found.steps) == 0 && found.read == asRecord {
 		f.found = nil
@@ -151,9 +157,11 @@ func (f *feed) documentAt(path string) error {
 	}
 	steps := strings.Split(strings.TrimPrefix(path, "$."), separator)
 	steps = slices.DeleteFunc(steps, func(step string) bool { return step == "" })
-	reached := false
-	for !f.current.ended() {
-		reached = f.walk("", steps, byShape) || reached
+	reached := f.walk(steps, 0, byShape)
+	for page := 2; !f.current.ended(); page++ {
+		f.envelope.EnterItem(page)
+		reached = f.walk(steps, 0, byShape) || reached
+		f.envelope.Leave()
 	}
 	if reached || f.current.err != nil {
 		return f.current.err
@@ -164,48 +172,50 @@ func (f *feed) documentAt(path string) error {
 	return nil
 }
 
-// walk passes the next value, which is at a path, and reads the records that
-// the steps lead to. It reports whether they lead anywhere.
-func (f *feed) walk(path string, steps []string, read reading) (reached bool) {
+// walk passes the next value, to which so many of the steps have led, and reads
+// the records at their end. It reports whether they lead anywhere.
+func (f *feed) walk(steps []string, taken int, read reading) (reached bool) {
 	switch c := f.current.peek(); {
-	case len(steps) == 0:
+	case taken == len(steps):
 		f.collection(read)
 		return true
-	case c == '[':
+	case c == '[' && f.firstItem(member{at: f.current.at}) != ']':
+		item := 0
 		for more := f.current.enter(']'); more; more = f.current.more(']') {
-			reached = f.walk(path, steps, read) || reached
+			item++
+			f.envelope.EnterItem(item)
+			reached = f.walk(steps, taken, read) || reached
+			f.envelope.Leave()
 		}
 	case c == '{':
-		entered := false
-		object := member{at: f.current.at}
-		for more := f.current.enter('}'); more; more = f.current.more('}') {
-			name := string(f.current.name())
-			switch {
-			case name == steps[0] && entered:
-				f.current.fail(twice(name))
-			case name == steps[0]:
-				entered = true
-				if len(steps) == 1 {
-					f.borrowHeader(path, object)
-				}
-				reached = f.walk(fmt.Sprintf("%s/%.200s", path, name), steps[1:], read)
-			default:
-				f.pass(path + "/" + name)
-			}
-		}
+		return f.walkObject(steps, taken, read)
 	default:
-		f.pass(path)
+		f.pass()
 	}
 	return reached
 }
 
-// pass skips a value that is outside the records.
-func (f *feed) pass(path string) {
-	f.current.skip()
-	if !f.passed[path] {
-		f.passed[path] = true
-		f.outside = append(f.outside, path)
+func (f *feed) walkObject(steps []string, taken int, read reading) (reached bool) {
+	entered := false
+	object := member{at: f.current.at}
+	for more := f.current.enter('}'); more; more = f.current.more('}') {
+		name := string(f.current.name())
+		f.envelope.Enter(step(name))
+		switch {
+		case name != steps[taken]:
+			f.passMember(steps[:taken], name)
+		case entered:
+			f.current.fail(twice(name))
+		default:
+			entered = true
+			if taken == len(steps)-1 {
+				f.borrowHeader(steps[:taken], object)
+			}
+			reached = f.walk(steps, taken+1, read)
+		}
+		f.envelope.Leave()
 	}
+	return reached
 }
 
 // reading is how an object holds records.

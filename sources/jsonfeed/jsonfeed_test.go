@@ -33,13 +33,24 @@ var documents = []struct{ why, json, path, want, note string }{
 	{
 		why:  "lists stay parallel",
 		json: `[{"c":[{"d":1},{"d":2,"p":"x"},{"d":3,"p":null}]}]`,
-		want: `c.d|c.p / ["1","2","3"]|[null,"x"]`,
+		want: `c.d|c.p / ["1","2","3"]|[null,"x",null]`,
 	},
-	{why: "a list of one is plain", json: `[{"t":["a"]},{"t":"a"},{"t":["a",null]}]`, want: "t / a / a / a"},
+	{why: "a list of one is plain", json: `[{"t":["a"]},{"t":"a"},{"t":["a",null]}]`, want: `t / a / a / ["a",null]`},
+	{
+		why:  "a list keeps its length",
+		json: `[{"t":[null]},{"t":[""]},{"t":[null,null]},{"t":[]},{"t":["",null]}]`,
+		want: `t / [null] / [""] / [null,null] /  / ["",null]`,
+	},
+	{
+		why:  "so does a list of records",
+		json: `[{"c":[{"d":1},null]},{"c":[{"d":1},{"d":null}]}]`,
+		want: `c.d / ["1",null] / ["1",null]`,
+	},
+	{why: "an empty object is a value", json: `[{"t":{"Credit":{}}},{"t":{"Debit":{}}}]`, want: "t.Credit|t.Debit / {}| / |{}"},
 	{
 		why:  "arrays in arrays keep their depth",
-		json: `[{"t":[[1,2]]},{"t":[1,2]},{"t":[[1,2],[],[3]]}]`,
-		want: `t / [["1","2"]] / ["1","2"] / [["1","2"],null,"3"]`,
+		json: `[{"t":[[1,2]]},{"t":[1,2]},{"t":[[1,2],[],[3]]},{"t":[[1],[2]]},{"t":[[]]}]`,
+		want: `t / [["1","2"]] / ["1","2"] / [["1","2"],[],["3"]] / [["1"],["2"]] / [[]]`,
 	},
 	{why: "a dot in a name is not nesting", json: `[{"a.b":1,"a":{"b":2},"":3}]`, want: `"a.b"|a.b|"" / 1|2|3`},
 	{why: "bare values", json: `["A",2]`, want: "value / A / 2"},
@@ -69,8 +80,7 @@ var documents = []struct{ why, json, path, want, note string }{
 		why:  "an envelope",
 		json: `{"meta":{"links":[{"a":1}]},"data":{"base":"x","bonds":` + two + `},"errors":[]}`,
 		want: "isin / A / B",
-		note: "the records are /data/bonds; --records chooses others\n" +
-			"outside the records, and not read: /meta, /data/base, /errors",
+		note: "the records are /data/bonds; --records chooses others",
 	},
 	{
 		why:  "an envelope around much text",
@@ -105,7 +115,7 @@ var documents = []struct{ why, json, path, want, note string }{
 		json: `{"d":{"x":[{"n":1}],"y":` + two + `}}`,
 		path: "/d/y",
 		want: "isin / A / B",
-		note: "not read: /d/x",
+		note: "leaves out: /d/x (1)",
 	},
 	{
 		why:  "a dotted path, in each page",
@@ -118,7 +128,7 @@ var documents = []struct{ why, json, path, want, note string }{
 		json: `[{"on":1,"y":` + two + `},{"y":null}]`,
 		path: "y",
 		want: "isin / A / B",
-		note: "not read: /on",
+		note: ": /[1]/on",
 	},
 	{why: "a path to the top", json: `{"a":1,"y":` + two + `}`, path: "/", want: `a|y.isin / 1|["A","B"]`},
 	{
@@ -141,6 +151,28 @@ func TestDocumentsOnAnyNumberOfWorkers(t *testing.T) {
 				t.Errorf("%s: notes %q lack %q", c.why, feed.Notes, c.note)
 				break
 			}
+		}
+	}
+}
+
+func TestTheEnvelope(t *testing.T) {
+	for _, c := range []struct{ why, json, path, want string }{
+		{
+			why:  "every value has a path of its own",
+			json: `{"meta":{"n":2,"n":3,"a/b":null,"to":[[1],{}]},"data":` + two + `,"errors":[]}`,
+			want: `/errors=[] /meta/"a/b"=null /meta/n=2 /meta/n[2]=3 /meta/to[1][1]=1 /meta/to[2]={}`,
+		},
+		{why: "a header is no envelope", json: `{"columns":["a"],"data":[[1]]}`},
+		{
+			why:  "other records are left out by naming these, and a header is not",
+			json: `{"x":{"ccy":"USD","swaps":[{"n":1}]},"parties":{"from":{"n":1},"to":{"n":2}},"bonds":` + two + `}`,
+			path: "bonds",
+			want: "/parties/from/n=1 /parties/to/n=2 /x/ccy=USD",
+		},
+		{why: "pages", json: `{"p":1,"y":` + two + `}{"p":2,"y":[]}`, path: "y", want: "/[2]/p=2 /p=1"},
+	} {
+		if got := nestedtest.Outside(readOn(3, c.json, Options{Records: c.path})); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.why, got, c.want)
 		}
 	}
 }

@@ -14,6 +14,9 @@ import (
 // addedSpace is the Space of the columns that a record does not name itself.
 const addedSpace = " added"
 
+// emptyObject is the value of an object with no members, which is not an absent one.
+const emptyObject = "{}"
+
 // reader spools the records in one stretch of the text.
 type reader struct {
 	scanner
@@ -145,7 +148,7 @@ func (r *reader) value(place nested.Place, f *nested.Field) {
 	switch c := r.peek(); c {
 	case '{':
 		if !r.members(place, f) {
-			r.rows.Set(place, nil, table.Untyped)
+			r.rows.Set(place, []byte(emptyObject), table.TypeText)
 		}
 	case '[':
 		count := 0
@@ -157,9 +160,7 @@ func (r *reader) value(place nested.Place, f *nested.Field) {
 			r.value(item, f)
 			count++
 		}
-		if count == 0 {
-			r.rows.Set(place, nil, table.Untyped)
-		}
+		r.rows.EndArray(place, count)
 	default:
 		text, kind := r.scalar(c)
 		r.rows.Set(place, text, kind)

@@ -1,6 +1,10 @@
 package nested
 
-import "github.com/tieout-dev/tieout/internal/table"
+import (
+	"iter"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
 
 // Place is one occurrence of a field in the record being built.
 type Place int32
@@ -11,16 +15,20 @@ const Record Place = 0
 // maxPlaces counts each as the memory it takes, so that empty ones are bounded too.
 const maxPlaces = table.MaxRowBytes / 64
 
+// unset is the kind of a place that has no value of its own, not even a null.
+const unset = ^table.Type(0)
+
 type occurrence struct {
-	field  *Field
-	value  []byte
+	field *Field
+	value []byte
+	// kind tells what no bytes stand for: a null if Untyped, and else empty text or an empty list.
 	kind   table.Type
 	parent Place
 	// first is the earliest occurrence of this field in the same parent, and
-	// index counts from it. The first one says whether they make a list.
+	// index counts from it. The first one has the length of their list, or 0 if they make none.
 	first  Place
 	index  int32
-	listed bool
+	length int32
 	// next is the column's next value, in a record that has lists.
 	next Place
 }
@@ -45,7 +53,7 @@ type Builder struct {
 // NewBuilder returns a builder with no rows.
 func NewBuilder() *Builder {
 	root := NewTree()
-	return &Builder{Root: root, places: []occurrence{{field: root}}}
+	return &Builder{Root: root, places: []occurrence{{field: root, kind: unset}}}
 }
 
 // Begin starts a record.
@@ -70,11 +78,42 @@ func (b *Builder) Enter(parent Place, f *Field) (Place, error) {
 func (b *Builder) Item(array Place, index int) (Place, error) {
 	f := b.places[array].field
 	f.Count++
-	if outer := &b.places[array]; b.places[outer.parent].field == f {
-		// An array directly inside another keeps its depth: [[1,2]] is not [1,2].
-		b.places[outer.first].listed = true
-	}
 	return b.add(array, f, array+1, int32(index))
+}
+
+// EndArray follows the last of an array's items. An array of one is that item, unless
+// the item is blank or either is an array in an array: [[1],[2]] is not [1,2].
+func (b *Builder) EndArray(array Place, count int) {
+	o := &b.places[array]
+	inArray := b.places[o.parent].field == o.field
+	if inArray {
+		b.keepList(o.first)
+	}
+	switch {
+	case count == 0:
+		b.Set(array, nil, table.TypeList)
+	case inArray, b.places[array+1].kind != unset && table.Cell{Bytes: b.places[array+1].value}.Blank():
+		b.keepList(array + 1)
+	}
+}
+
+func (b *Builder) keepList(first Place) {
+	b.places[first].length = max(1, b.places[first].length)
+	b.hasLists = true
+}
+
+// Next returns the place that the next occurrence will have.
+func (b *Builder) Next() Place { return b.used }
+
+// Children yields the field of each occurrence in a parent, from a place on.
+func (b *Builder) Children(parent, from Place) iter.Seq[*Field] {
+	return func(yield func(*Field) bool) {
+		for _, o := range b.places[from:b.used] {
+			if o.parent == parent && !yield(o.field) {
+				return
+			}
+		}
+	}
 }
 
 func (b *Builder) add(parent Place, f *Field, first Place, index int32) (Place, error) {
@@ -89,12 +128,13 @@ func (b *Builder) add(parent Place, f *Field, first Place, index int32) (Place, 
 	o := &b.places[place]
 	o.field = f
 	o.value = nil
+	o.kind = unset
 	o.parent = parent
 	o.first = first
 	o.index = index
-	o.listed = false
+	o.length = 0
 	if index > 0 {
-		b.places[first].listed = true
+		b.places[first].length = index + 1
 		b.hasLists = true
 	}
 	return place, nil
@@ -111,8 +151,12 @@ func (b *Builder) Set(place Place, value []byte, kind table.Type) {
 	}
 }
 
-// SetCopy is Set for untyped text that is about to be overwritten.
+// SetCopy is Set for untyped text that is about to be overwritten. Empty text is no null.
 func (b *Builder) SetCopy(place Place, text []byte) error {
+	if len(text) == 0 {
+		b.Set(place, nil, table.TypeText)
+		return nil
+	}
 	start := len(b.kept)
 	if start > table.MaxRowBytes {
 		return table.ErrRowTooLarge
@@ -129,12 +173,19 @@ func (b *Builder) End(line int) error {
 	}
 	places, width := b.places[:b.used], 0
 	for i := range places {
-		if o := &places[i]; len(o.value) > 0 {
+		o := &places[i]
+		switch {
+		case len(o.value) > 0:
 			cell := &b.cells[o.field.slot]
 			cell.Bytes, cell.Type = o.value, o.kind
 			o.field.Filled = true
-			width = max(width, o.field.slot+1)
+		case o.kind == unset:
+			continue
+		case o.kind != table.Untyped:
+			b.cells[o.field.slot].Type = table.TypeText
+			o.field.wasEmpty = o.field.wasEmpty || o.kind == table.TypeText
 		}
+		width = max(width, o.field.slot+1)
 	}
 	cells := b.cells[:width]
 	defer clear(cells)

@@ -1,6 +1,7 @@
 package nested
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ type Piece struct {
 
 // Table joins the pieces of a file, in order. Columns stand in the order in
 // which they first appear, however the file was divided.
-func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
+func Table(ctx context.Context, origin table.Origin, pieces ...Piece) (*table.Table, error) {
 	all := union{root: NewTree()}
 	var spools []*table.Spool
 	var layouts [][]int // for each spool, the union's slot for each of its own
@@ -33,15 +34,15 @@ func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
 		}
 		spools[last].Extend(&piece.Rows.spool, piece.Lines)
 	}
-	// An empty <issuer/> is no column when other records show that it holds fields.
-	columns := slices.DeleteFunc(slices.Clone(all.slots), func(f *Field) bool { return !f.Filled && len(f.Children) > 0 })
+	columns, hollows := splitHollows(all.slots)
 	names, err := columnNames(columns)
 	if err != nil {
 		return nil, err
 	}
-	t := &table.Table{}
-	for _, name := range names {
-		t.Columns = append(t.Columns, table.Column{Name: name})
+	columns = withHollows(columns, hollows)
+	t := &table.Table{Columns: make([]table.Column, len(columns))}
+	for c, name := range names {
+		t.Columns[c].Name = name
 	}
 	for i, spool := range spools {
 		own := slices.Repeat([]int{-1}, len(all.slots))
@@ -58,6 +59,9 @@ func Table(origin table.Origin, pieces ...Piece) (*table.Table, error) {
 			}
 		}
 		t.Parts = append(t.Parts, part)
+	}
+	if len(hollows) > 0 {
+		return spread(ctx, t, hollows)
 	}
 	return t, nil
 }
@@ -84,6 +88,7 @@ func (u *union) absorb(b *Builder) []int {
 			u.slots = append(u.slots, same)
 		}
 		same.Filled = same.Filled || f.Filled
+		same.wasEmpty = same.wasEmpty || f.wasEmpty
 		layout[i] = same.slot
 	}
 	return layout

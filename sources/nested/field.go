@@ -25,6 +25,8 @@ type Field struct {
 	Count   int  // how often it has occurred
 	Repeats bool // it has occurred twice within one parent
 	Filled  bool // it has held a value of its own
+	// wasEmpty is set once it has held empty text, as <a/> does.
+	wasEmpty bool
 
 	parent *Field
 	byName map[key]*Field

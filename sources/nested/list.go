@@ -8,25 +8,36 @@ import (
 
 // lister writes the cells of a record's repeated fields as JSON arrays.
 type lister struct {
-	heads   []Place // each column's first value
-	items   []item
-	indexes []int32
-	text    []byte
+	heads []Place // each column's first value
+	items []item
+	steps []step
+	text  []byte
 	// repeating are the fields whose repeats made the list of the latest column.
 	repeating []*Field
 }
 
 // item is a value, and its position in each list around it, outermost first.
 type item struct {
-	value    []byte
-	position []int32
+	*occurrence
+	position []step
+}
+
+type step struct{ index, length int32 }
+
+// counts reports whether a place has something to list. A null member of a record
+// is as good as an absent one, but a null that is itself an item is not.
+func counts(places []occurrence, o *occurrence) bool {
+	if len(o.value) > 0 || o.kind != table.Untyped {
+		return o.kind != unset
+	}
+	return places[o.first].length > 0
 }
 
 // fill replaces each cell whose values lie in lists.
 func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 	l.heads = append(l.heads[:0], make([]Place, len(cells))...)
 	for p := Place(len(places)) - 1; p > Record; p-- {
-		if o := &places[p]; !(table.Cell{Bytes: o.value}).Blank() {
+		if o := &places[p]; counts(places, o) {
 			o.next, l.heads[o.field.slot] = l.heads[o.field.slot], p
 		}
 	}
@@ -36,8 +47,7 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 			continue
 		}
 		l.gather(places, head)
-		if alone(l.items, 0) {
-			cells[slot] = table.Cell{Bytes: places[head].value, Type: places[head].kind}
+		if len(l.items[0].position) == 0 {
 			continue
 		}
 		start := len(l.text)
@@ -57,27 +67,30 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 // gather collects the items of one column.
 func (l *lister) gather(places []occurrence, head Place) {
 	l.items = l.items[:0]
-	l.indexes = l.indexes[:0]
+	l.steps = l.steps[:0]
 	l.repeating = l.repeating[:0]
 	for p := head; p != Record; p = places[p].next {
-		start := len(l.indexes)
+		start := len(l.steps)
+		filled := len(places[p].value) > 0
 		for up := p; up != Record; up = places[up].parent {
-			if o := &places[up]; places[o.first].listed {
-				l.indexes = append(l.indexes, o.index)
-				if o.index > 0 && !slices.Contains(l.repeating, o.field) {
-					l.repeating = append(l.repeating, o.field)
-				}
+			o := &places[up]
+			length := places[o.first].length
+			if length > 0 {
+				l.steps = append(l.steps, step{o.index, length})
+			}
+			if length > 1 && filled && !slices.Contains(l.repeating, o.field) {
+				l.repeating = append(l.repeating, o.field)
 			}
 		}
-		slices.Reverse(l.indexes[start:])
-		l.items = append(l.items, item{places[p].value, l.indexes[start:]})
+		slices.Reverse(l.steps[start:])
+		l.items = append(l.items, item{&places[p], l.steps[start:]})
 	}
 }
 
 // groupedBy returns the Format of a list of the field's values. A list of one is
 // its item, so only this tells one parent with two children from two with one each.
 func (f *Field) groupedBy(repeating []*Field) table.Format {
-	if !slices.Equal(repeating, f.repeating) {
+	if f.grouping == table.General || !slices.Equal(repeating, f.repeating) {
 		f.repeating = slices.Clone(repeating)
 		f.grouping = table.FormatOf(dotted(f, func(step *Field) string {
 			if slices.Contains(repeating, step) {
@@ -89,22 +102,17 @@ func (f *Field) groupedBy(repeating []*Field) table.Format {
 	return f.grouping
 }
 
-// alone reports whether items are one value that comes first in every list from
-// a depth on. With trailing nulls dropped, those are lists of one.
-func alone(items []item, depth int) bool {
-	return len(items) == 1 && !slices.ContainsFunc(items[0].position[depth:], func(i int32) bool { return i > 0 })
-}
-
-// write appends items whose positions agree up to a depth.
+// write appends items whose positions agree up to a depth. A list has an item for
+// each repeat, so that those of one record's fields stay parallel to their ends.
 func (l *lister) write(items []item, depth int) {
-	if alone(items, depth) {
-		l.text = appendQuoted(l.text, items[0].value)
+	if len(items[0].position) == depth {
+		l.text = appendItem(l.text, items[0].occurrence)
 		return
 	}
 	l.text = append(l.text, '[')
-	for index := int32(0); len(items) > 0; index++ {
+	for index := range items[0].position[depth].length {
 		n := 0
-		for n < len(items) && items[n].position[depth] == index {
+		for n < len(items) && items[n].position[depth].index == index {
 			n++
 		}
 		if n == 0 {
@@ -116,6 +124,16 @@ func (l *lister) write(items []item, depth int) {
 		items = items[n:]
 	}
 	l.text[len(l.text)-1] = ']'
+}
+
+func appendItem(dst []byte, o *occurrence) []byte {
+	switch {
+	case o.kind == table.TypeList:
+		return append(dst, "[]"...)
+	case o.kind == table.Untyped && len(o.value) == 0:
+		return append(dst, "null"...)
+	}
+	return appendQuoted(dst, o.value)
 }
 
 // appendQuoted appends a JSON string that escapes only what it must, so that a

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -88,17 +89,23 @@ func NoMatch(path string, choices []Choice) error {
 	return fmt.Errorf("there are no records at %s; set --records to one of %s", path, some(choices))
 }
 
-// Unread is the cause of the note on what lies outside the records.
-const Unread note.Cause = "outside-records"
-
-// Notes tell where the records were found, if they had to be, and what lies outside them.
-func Notes(found, outside []string) []note.Note {
+// Notes tell where the records were found, if they had to be, what lies outside
+// them, and which other records were left out by naming these.
+func Notes(found []string, outside []table.Outside, leftOut []Choice) []note.Note {
 	var notes []note.Note
 	if len(found) > 0 {
 		notes = append(notes, note.Inform("records-found", "the records are %s; --records chooses others", some(found)))
 	}
 	if len(outside) > 0 {
-		notes = append(notes, note.Warn(Unread, "outside the records, and not read: %s", some(outside)))
+		paths := make([]string, len(outside))
+		for i, value := range outside {
+			paths[i] = value.Name
+		}
+		const text = "outside the records, and compared only with the envelope of another source under %s: %s"
+		notes = append(notes, note.Warn("outside-records", text, outside[0].Group, some(paths)))
+	}
+	if len(leftOut) > 0 {
+		notes = append(notes, note.Warn("other-records", "other records, which --records leaves out: %s", some(leftOut)))
 	}
 	return notes
 }

@@ -121,7 +121,10 @@ func (d *decoder) translate(w *worker, cell table.Cell) (table.Cell, error) {
 				return item, err
 			}
 		}
-		return formula.List(items), nil
+		if decoded := formula.List(items); !decoded.Blank() || len(table.Elements(cell)) > 0 {
+			return decoded, nil
+		}
+		return cell, nil // its length is all that it holds
 	}
 	reading := orPlain(w.program.readings[d.from])
 	v := w.parser.Value(reading, cell)

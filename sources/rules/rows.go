@@ -13,6 +13,7 @@ import (
 // output returns the program's rows as a table.
 func (p *program) output() *table.Table {
 	t := &table.Table{Workbook: p.input.Workbook, KeepsNull: p.input.KeepsNull, Notes: p.input.Notes}
+	t.Tells = p.input.Tells
 	t.Outside = p.input.Outside
 	for _, c := range p.last {
 		column := table.Column{Name: c.name, Types: p.slots[c.slot].types}

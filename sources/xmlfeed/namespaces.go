@@ -1,6 +1,11 @@
 package xmlfeed
 
-import "github.com/tieout-dev/tieout/sources/xmlscan"
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tieout-dev/tieout/sources/xmlscan"
+)
 
 const instanceNamespace = "http://www.w3.org/2001/XMLSchema-instance"
 
@@ -80,16 +85,48 @@ func (n *namespaces) element(full, local []byte) string {
 	return n.lookup(full[:len(full)-len(local)-1]).element
 }
 
-// attribute returns an attribute's local name and Space, and whether it is data
-// and not an instruction to parsers.
-func (n *namespaces) attribute(name []byte) (local []byte, space string, isData bool) {
-	prefix, local := xmlscan.SplitName(name)
-	if prefix == nil {
-		return local, attributeSpace, string(local) != "xmlns"
+// meaning is what an attribute is for.
+type meaning uint8
+
+const (
+	forParsers meaning = iota // a declaration, or where the schema is
+	data
+	saysNull // xsi:nil="true"
+)
+
+// attribute returns an attribute's local name, Space and value, and what it is for.
+func (n *namespaces) attribute(attr *xmlscan.Attr) (local []byte, space string, value []byte, m meaning) {
+	prefix, local := xmlscan.SplitName(attr.Name)
+	switch {
+	case string(attr.Name) == "xmlns" || string(prefix) == "xmlns":
+		return nil, "", nil, forParsers
+	case prefix == nil:
+		return local, attributeSpace, attr.Value, data
 	}
 	b := n.lookup(prefix)
-	if b.element == instanceNamespace || b.element == "xsi" {
-		return local, b.attribute, string(local) == "type"
+	if b.element != instanceNamespace && b.element != "xsi" {
+		return local, b.attribute, attr.Value, data
 	}
-	return local, b.attribute, string(prefix) != "xmlns"
+	switch value = bytes.TrimSpace(attr.Value); string(local) {
+	case "type":
+		return local, b.attribute, n.expand(value), data
+	case "nil":
+		if string(value) == "true" || string(value) == "1" {
+			return local, b.attribute, value, saysNull
+		}
+		return nil, "", nil, forParsers
+	case "schemaLocation", "noNamespaceSchemaLocation":
+		return nil, "", nil, forParsers
+	}
+	return local, b.attribute, attr.Value, data
+}
+
+// expand spells the name of a type with its namespace, as in {urn:bonds}Callable, whatever its prefix.
+func (n *namespaces) expand(name []byte) []byte {
+	prefix, local := xmlscan.SplitName(name)
+	space := n.element(name, local)
+	if space == string(prefix) {
+		return name // it has no namespace, or an undeclared prefix
+	}
+	return fmt.Appendf(nil, "{%s}%s", space, local)
 }

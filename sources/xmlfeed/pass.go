@@ -39,9 +39,8 @@ type pass struct {
 
 	rows    *nested.Builder
 	carried []carried
-	late    map[*nested.Field]bool // labels that came after records which they describe
-	// emptyGroups are the paths of groups whose own values reached no row.
-	emptyGroups []string
+	// envelope takes every value that reaches no row. A survey has none.
+	envelope *nested.Envelope
 }
 
 // role is what a plan makes of an element outside the records.
@@ -57,6 +56,9 @@ type role struct {
 type carried struct {
 	field *nested.Field
 	value []byte
+	// step and line say where it stands in its wrapper.
+	step string
+	line int
 }
 
 func newPass(ctx context.Context, p plan) *pass {
@@ -67,8 +69,14 @@ func newPass(ctx context.Context, p plan) *pass {
 		roles:     map[*nested.Field]role{},
 		nextCheck: sampleElements,
 		rows:      nested.NewBuilder(),
-		late:      map[*nested.Field]bool{},
 	}
+}
+
+// newReading returns a pass that keeps what is outside the records too.
+func newReading(ctx context.Context, p plan) *pass {
+	reading := newPass(ctx, p)
+	reading.envelope = nested.NewEnvelope()
+	return reading
 }
 
 func (p *pass) run(open func() (io.Reader, error)) error {
@@ -77,7 +85,7 @@ func (p *pass) run(open func() (io.Reader, error)) error {
 		return err
 	}
 	p.scanner = xmlscan.New(cancellable{p.ctx, text})
-	err = p.content(p.document, "")
+	_, err = p.content(p.document, "")
 	switch {
 	case errors.Is(err, table.ErrStop):
 	case p.scanner.Err() != nil:
@@ -104,42 +112,51 @@ func (p *pass) graft() {
 	}
 }
 
-// content walks what is inside an element that is no record.
-func (p *pass) content(parent *nested.Field, path string) error {
+// content walks what is inside an element that is no record, and reports whether
+// it has no children. Its text is then still the scanner's.
+func (p *pass) content(parent *nested.Field, path string) (leaf bool, err error) {
 	rowsBefore := p.rows.Root.Count
-	for {
+	for leaf = true; err == nil; leaf = false {
 		token := p.scanner.Next()
 		if token != xmlscan.Done && !blank(p.scanner.Text()) {
 			parent.Filled = true
+			if token == xmlscan.Start || !leaf {
+				p.envelope.AddAt(textStep, p.scanner.Text(), p.scanner.Line())
+			}
 		}
 		if token != xmlscan.Start {
-			return nil
+			return leaf, nil
 		}
-		f, err := parent.Child(p.scanner.Name(), "")
-		if err != nil {
-			return err
-		}
-		if f.Count == 0 {
-			if len(path) > maxPath {
-				return errLongPath
-			}
-			p.roles[f] = p.plan.role(path + "/" + f.Name)
-		}
-		f.Occur()
-		role := p.roles[f]
-		if role.record {
-			err = p.record(f, role)
-		} else {
-			err = p.wrapper(f, role)
-		}
-		if err == nil && role.label && !f.Again() {
-			p.late[f] = p.late[f] || p.rows.Root.Count > rowsBefore
-			err = p.carry([]byte(f.Name), role.path, parent.Name+"."+f.Name, slices.Clone(p.scanner.Text()))
-		}
-		if err != nil {
-			return err
-		}
+		err = p.child(parent, path, p.rows.Root.Count > rowsBefore)
 	}
+	return false, err
+}
+
+// child walks the element just started. It is late if records of its parent came before it.
+func (p *pass) child(parent *nested.Field, path string, late bool) error {
+	f, err := parent.Child(p.scanner.Name(), "")
+	if err != nil {
+		return err
+	}
+	if f.Count == 0 {
+		if len(path) > maxPath {
+			return errLongPath
+		}
+		p.roles[f] = p.plan.role(path + "/" + f.Name)
+	}
+	f.Occur()
+	role := p.roles[f]
+	if role.record {
+		return p.record(f, role)
+	}
+	line := p.scanner.Line()
+	// A label that comes after the records which it describes can no longer reach their rows.
+	role.label = role.label && !f.Again() && !late
+	if err := p.wrapper(f, role); err != nil || !role.label {
+		return err
+	}
+	label := carried{value: slices.Clone(p.scanner.Text()), step: f.Name, line: line}
+	return p.carry([]byte(f.Name), role.path, parent.Name+"."+f.Name, label)
 }
 
 // wrapper walks an element that is no record.
@@ -151,51 +168,82 @@ func (p *pass) wrapper(f *nested.Field, role role) error {
 			return table.ErrStop
 		}
 	}
-	attrs := p.scanner.Attrs()
 	outer := len(p.carried)
 	rowsBefore := p.rows.Root.Count
-	mark := p.namespaces.declare(attrs)
-	defer p.namespaces.restore(mark)
-	for _, attr := range attrs {
-		name, space, isData := p.namespaces.attribute(attr.Name)
-		if !isData {
-			continue
-		}
-		field, err := f.Child(name, space)
-		if err != nil {
-			return err
-		}
-		field.Occur()
-		if role.carries {
-			if err := p.carry(name, role.path+space, f.Name+"."+field.Name, slices.Clone(attr.Value)); err != nil {
-				return err
-			}
-		}
-	}
 	line := p.scanner.Line()
-	err := p.content(f, role.path)
-	switch {
-	case err != nil || p.rows.Root.Count > rowsBefore || len(p.carried) == outer:
-	case p.plan.found:
-		// What was taken for a group may be a record whose list is empty, so it must not vanish.
-		err = p.begin()
-		if err == nil {
-			err = p.rows.End(line)
-		}
-	case !slices.Contains(p.emptyGroups, role.path):
-		p.emptyGroups = append(p.emptyGroups, role.path)
+	mark := p.namespaces.declare(p.scanner.Attrs())
+	defer p.namespaces.restore(mark)
+	if !role.label {
+		p.envelope.Enter(f.Name)
+		defer p.envelope.Leave()
+	}
+	hasAttributes, err := p.wrapperAttributes(f, role, line)
+	if err != nil {
+		return err
+	}
+	leaf, err := p.content(f, role.path)
+	if err != nil {
+		return err
+	}
+	// An empty element counts, unless its attributes stand for it, or it is the whole document.
+	bare := !hasAttributes && p.scanner.Depth() > 0
+	if leaf && !role.label && (bare || !blank(p.scanner.Text())) {
+		p.envelope.Add(p.scanner.Text(), line)
+	}
+	if p.rows.Root.Count == rowsBefore && len(p.carried) > outer {
+		err = p.emptyGroup(p.carried[outer:], line)
 	}
 	p.carried = p.carried[:outer]
 	return err
 }
 
-func (p *pass) carry(name []byte, space, alias string, value []byte) error {
-	field, err := p.rows.Root.Child(name, wrapperSpace+space)
-	if err != nil {
+// wrapperAttributes takes those of the element just started, and reports whether any is data.
+func (p *pass) wrapperAttributes(f *nested.Field, role role, line int) (some bool, err error) {
+	for _, attr := range p.scanner.Attrs() {
+		name, space, value, meaning := p.namespaces.attribute(&attr)
+		if meaning != data {
+			continue
+		}
+		some = true
+		field, err := f.Child(name, space)
+		if err != nil {
+			return some, err
+		}
+		field.Occur()
+		step := "@" + field.Name
+		if !role.carries {
+			p.envelope.AddAt(step, value, line)
+			continue
+		}
+		own := carried{value: slices.Clone(value), step: step, line: line}
+		if err := p.carry(name, role.path+space, f.Name+"."+field.Name, own); err != nil {
+			return some, err
+		}
+	}
+	return some, nil
+}
+
+// emptyGroup keeps the values of a group that had no record to carry them to.
+func (p *pass) emptyGroup(values []carried, line int) error {
+	if !p.plan.found {
+		for _, c := range values {
+			p.envelope.AddAt(c.step, c.value, c.line)
+		}
+		return nil
+	}
+	// What was taken for a group may be a record whose list is empty.
+	if err := p.begin(); err != nil {
 		return err
 	}
-	field.Alias, field.Added = alias, true
-	p.carried = append(p.carried, carried{field, value})
+	return p.rows.End(line)
+}
+
+func (p *pass) carry(name []byte, space, alias string, c carried) (err error) {
+	if c.field, err = p.rows.Root.Child(name, wrapperSpace+space); err != nil {
+		return err
+	}
+	c.field.Alias, c.field.Added = alias, true
+	p.carried = append(p.carried, c)
 	return nil
 }
 

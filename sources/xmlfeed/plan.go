@@ -8,12 +8,16 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/nested"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
 // ownText ends the path of an element's text.
-const ownText = "/text()"
+const (
+	textStep = "text()"
+	ownText  = "/" + textStep
+)
 
 // maxPath bounds the length of a path, since every element's is kept.
 const maxPath = 4096
@@ -184,38 +188,46 @@ func (p plan) leadsToRecords(at string) bool {
 	return i < len(p.records) && strings.HasPrefix(p.records[i], at+"/")
 }
 
-// notes tell where the records are, and name all that the rows leave out.
-func (p plan) notes(read *pass) []note.Note {
-	var outside []string
-	var visit func(*node)
-	visit = func(n *node) {
+// others returns the other kinds of record at or below an element around the
+// records. Whoever named these has left those out.
+func (p plan) others(n *node) []nested.Choice {
+	if p.found {
+		return nil
+	}
+	var all []nested.Choice
+	leads, _ := leadsOf(n)
+	for _, child := range n.elements() {
+		lead := slices.ContainsFunc(leads, func(l *node) bool { return l.Field == child.Field })
+		inside := child.elements()
 		switch {
-		case p.role(n.path).record, p.role(n.path).label && !read.late[n.Field]:
-		case p.leadsToRecords(n.path) || n.parent.parent == nil:
-			if n.Filled {
-				outside = append(outside, n.path+ownText)
-			}
-			for _, name := range n.attributes() {
-				if !p.carriers[n.path] {
-					outside = append(outside, n.path+"/@"+name)
-				}
-			}
-			for _, child := range n.elements() {
-				visit(child)
-			}
-		case n.Filled || len(n.Children) > 0:
-			outside = append(outside, n.path)
+		case p.role(child.path).record:
+		case p.leadsToRecords(child.path):
+			all = append(all, p.others(child)...)
+		case lead && repeating(child):
+			all = append(all, choices(child)...)
+		case lead:
+			all = append(all, choices(child.outermost(repeating)...)...)
+		case len(inside) == 1 && nested.Plural(child.Name, inside[0].Name) && len(inside[0].Children) > 0 &&
+			!nested.Housekeeping(child.Name):
+			all = append(all, choices(inside...)...) // there is only one today
 		}
 	}
-	visit((&node{Field: read.document}).elements()[0])
-	for _, path := range read.emptyGroups {
-		outside = append(outside, "each "+path+" that has no record")
+	return all
+}
+
+// describe gives a table what lies outside its records, and notes on where they are.
+func (p plan) describe(t *table.Table, read *pass) {
+	root := (&node{Field: read.document}).elements()[0]
+	var others []nested.Choice
+	if !p.role(root.path).record {
+		others = p.others(root)
 	}
-	switch {
-	case len(p.records) == 0:
-		return append([]note.Note{note.Warn("no-records", "it has no records")}, nested.Notes(nil, outside)...)
-	case p.found:
-		return nested.Notes(p.records, outside)
+	t.Outside = read.envelope.Outside(root.path, t.Parts[0].Origin, others)
+	var found []string
+	if len(p.records) == 0 {
+		t.Notes = append(t.Notes, note.Warn("no-records", "it has no records"))
+	} else if p.found {
+		found = p.records
 	}
-	return nested.Notes(nil, outside)
+	t.Notes = append(t.Notes, nested.Notes(found, t.Outside, others)...)
 }

@@ -13,7 +13,7 @@ func (p *pass) record(f *nested.Field, role role) error {
 	line := p.scanner.Line()
 	outer := len(p.carried)
 	if role.group != "" {
-		if err := p.carry([]byte("group"), "", "_group", []byte(role.group)); err != nil {
+		if err := p.carry([]byte("group"), "", "_group", carried{value: []byte(role.group)}); err != nil {
 			return err
 		}
 	}
@@ -22,6 +22,10 @@ func (p *pass) record(f *nested.Field, role role) error {
 	}
 	p.carried = p.carried[:outer]
 	mark := p.namespaces.declare(p.scanner.Attrs())
+	_, err := p.attributes(nested.Record, p.rows.Root)
+	if err != nil {
+		return err
+	}
 	text, _, err := p.inside(nested.Record, p.rows.Root)
 	if err != nil {
 		return err
@@ -40,18 +44,14 @@ func (p *pass) record(f *nested.Field, role role) error {
 	return p.rows.End(line)
 }
 
-// inside adds the attributes and children of the element just started. It
-// returns the element's own text, and whether it had no children.
+// inside adds the children of the element just started. It returns the
+// element's own text, and whether it had no children.
 func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bool, err error) {
 	s := p.scanner
-	if attrs := s.Attrs(); len(attrs) > 0 {
-		if err := p.attributes(place, f, attrs); err != nil {
-			return nil, false, err
-		}
-	}
 	if text, ok := s.Leaf(); ok {
 		return text, true, nil
 	}
+	mixed := mixedText{next: p.rows.Next()}
 	for leaf = true; ; leaf = false {
 		if !leaf {
 			if err := p.expectedLeaves(place, f); err != nil {
@@ -63,13 +63,12 @@ func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bo
 			return s.Text(), true, nil
 		}
 		if between := s.Text(); !blank(between) {
-			text = append(text, between...)
-			if len(text) > table.MaxCellBytes {
-				return nil, false, table.ErrCellTooLarge
+			if err := mixed.add(p.rows, place, between); err != nil {
+				return nil, false, err
 			}
 		}
 		if token != xmlscan.Start {
-			return text, false, s.Err()
+			return mixed.text, false, s.Err()
 		}
 		if err := p.element(place, f); err != nil {
 			return nil, false, err
@@ -116,34 +115,59 @@ func (p *pass) element(within nested.Place, parent *nested.Field) error {
 	if err != nil {
 		return err
 	}
-	text, leaf, err := p.inside(place, f)
-	if err == nil && (leaf || len(text) > 0) {
-		err = p.rows.SetCopy(place, unlessBlank(text))
+	isNull, err := p.attributes(place, f)
+	if err != nil {
+		return err
 	}
+	hasAttributes := p.rows.Next() > place+1
+	text, leaf, err := p.inside(place, f)
 	p.namespaces.restore(mark)
+	text = unlessBlank(text)
+	switch {
+	case err != nil:
+		return err
+	case len(text) > 0:
+		err = p.rows.SetCopy(place, text)
+	case leaf && (isNull || hasAttributes):
+		p.rows.Set(place, nil, table.Untyped)
+	case leaf:
+		p.rows.Set(place, nil, table.TypeText)
+	}
+	if err == nil && isNull && (len(text) > 0 || !leaf) {
+		// It says that it is null and yet has content, so both are kept.
+		err = p.setAttribute(place, f, []byte("nil"), attributeSpace+instanceNamespace, []byte("xsi:nil"), []byte("true"))
+	}
 	return err
 }
 
-func (p *pass) attributes(place nested.Place, parent *nested.Field, attrs []xmlscan.Attr) error {
-	for i := range attrs {
-		attr := &attrs[i]
-		name, space, isData := p.namespaces.attribute(attr.Name)
-		if !isData {
-			continue
+// attributes adds those of the element just started, and reports whether they call it null.
+func (p *pass) attributes(place nested.Place, parent *nested.Field) (isNull bool, err error) {
+	attrs := p.scanner.Attrs()
+	for i := 0; i < len(attrs) && err == nil; i++ {
+		switch name, space, value, meaning := p.namespaces.attribute(&attrs[i]); meaning {
+		case data:
+			err = p.setAttribute(place, parent, name, space, attrs[i].Name, value)
+		case saysNull:
+			isNull = true
+		case forParsers:
 		}
-		f, err := parent.Child(name, space)
-		if err != nil {
-			return err
-		}
-		if f.Count == 0 {
-			f.Alias = "@" + string(attr.Name)
-		}
-		if err := p.set(place, f, attr.Value); err != nil {
-			return err
-		}
-		if f.Again() {
-			return fmt.Errorf("the XML is malformed: an element has the attribute %.80s twice; remove one", attr.Name)
-		}
+	}
+	return isNull, err
+}
+
+func (p *pass) setAttribute(at nested.Place, of *nested.Field, name []byte, space string, written, value []byte) error {
+	f, err := of.Child(name, space)
+	if err != nil {
+		return err
+	}
+	if f.Count == 0 {
+		f.Alias = "@" + string(written)
+	}
+	if err := p.set(at, f, value); err != nil {
+		return err
+	}
+	if f.Again() {
+		return fmt.Errorf("the XML is malformed: an element has the attribute %.80s twice; remove one", written)
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func read(ctx context.Context, open func() (io.Reader, error), origin table.Orig
 	if err != nil {
 		return nil, err
 	}
-	reading := newPass(ctx, guess)
+	reading := newReading(ctx, guess)
 	if err := reading.run(open); err != nil {
 		return nil, err
 	}
@@ -59,15 +59,16 @@ func read(ctx context.Context, open func() (io.Reader, error), origin table.Orig
 		return nil, err
 	}
 	if !final.same(guess) {
-		reading = newPass(ctx, final)
+		reading = newReading(ctx, final)
 		if err := reading.run(open); err != nil {
 			return nil, err
 		}
 	}
-	t, err := nested.Table(origin, nested.Piece{Rows: reading.rows})
+	t, err := nested.Table(ctx, origin, nested.Piece{Rows: reading.rows})
 	if err != nil {
 		return nil, err
 	}
-	t.Notes = final.notes(reading)
+	t.Tells = table.TellsAbsent
+	final.describe(t, reading)
 	return t, nil
 }

@@ -48,24 +48,41 @@ var flattenings = []struct{ why, records, want string }{
 	{"a dot in a name is not nesting", `<r><a.b>1</a.b><a><b>2</b></a></r>`, `"a.b"|a.b / 1|2`},
 	{"nil is empty", `<r xmlns:i="http://www.w3.org/2001/XMLSchema-instance"><a i:nil="true"/><b>1</b></r>`, "a|b / |1"},
 	{"a record's own text", `<r code="USD">1.1</r>`, "code|r / USD|1.1"},
-	{"text beside children is kept", `<r><p>a <b>x</b>c</p></r>`, "p.b|p / x|a c"},
+	{"text beside children is kept", `<r><p>a <b>x</b>c</p></r>`, "p.b|p / x|a <b/>c"},
+	{
+		"its pieces keep their places",
+		`<r><n>1<br/>25</n></r><r><n>12<br/><br/>5</n></r><r><n><br/>125</n></r><r><n>125<br/></n></r>`,
+		`n.br|n / |1<br/>25 / ["",""]|12<br/><br/>5 / |<br/>125 / |125`,
+	},
+	{
+		"a type is named by its namespace",
+		`<r xmlns:a="u" xsi:type="a:T"/><r xmlns="u" xsi:type="T"/><r xmlns:a="v" xsi:type="a:T"/><r xsi:type="T"/>` +
+			`<r xsi:type="b:T"/>`,
+		"type / {u}T / {u}T / {v}T / T / b:T",
+	},
+	{"what is nil and yet filled says both", `<r><a xsi:nil="1">5</a></r>`, "a|a.nil / 5|true"},
+	{
+		"an empty block in a list leaves its mark",
+		`<r><leg><i/></leg><leg><i><n>x</n></i></leg></r><r><leg/><leg><i><n>x</n></i></leg><leg n="1"/></r>`,
+		`leg.i.n|leg.n / ["","x"]| / ["","x",null]|["",null,"1"]`,
+	},
 	{
 		"lists stay parallel",
 		`<r><call><date>d1</date></call><call><date>d2</date><price>"2"</price></call><call><date>d3</date>` +
 			`<price/></call></r>`,
-		`call.date|call.price / ["d1","d2","d3"]|[null,"\"2\""]`,
+		`call.date|call.price / ["d1","d2","d3"]|[null,"\"2\"",""]`,
 	},
 	{
-		"a list of one is plain, and of none empty",
+		"a list keeps its length",
 		`<r><t>a</t><t/></r><r><t/><t> </t></r><r><t>a</t><t>b</t></r>`,
-		`t / a /  / ["a","b"]`,
+		`t / ["a",""] / ["",""] / ["a","b"]`,
 	},
 	{"a wrapper adds no depth", `<r><calls><call n="1"/><call n="2"/></calls></r>`, `calls.call.n / ["1","2"]`},
 	{
 		"nested repeats keep their parents",
 		`<r><leg><cf>1</cf><cf>2</cf></leg><leg><cf>3</cf></leg></r><r><leg><cf>1</cf></leg><leg><cf>2</cf>` +
 			`<cf>3</cf></leg></r><r><leg><cf>1</cf><cf>2</cf></leg><leg/></r>`,
-		`leg.cf / [["1","2"],"3"] / ["1",["2","3"]] / [["1","2"]]`,
+		`leg.cf / [["1","2"],"3"] / ["1",["2","3"]] / [["1","2"],""]`,
 	},
 }
 
@@ -85,11 +102,11 @@ const (
 var findings = []struct{ why, xml, path, want, note string }{
 	{why: "plain", xml: `<x>` + two + `</x>`, want: "isin / A / B", note: "the records are /x/bond;"},
 	{
-		why: "a header, even with repeats, is named and left out",
+		why: "a header, even with repeats, is named",
 		xml: `<x at="1"><fileHeader><to n="1"/><to n="2"/><to n="3"/></fileHeader><vendor>V</vendor><body>` +
 			`<bonds count="2">` + two + `</bonds></body><trailer>2</trailer></x>`,
 		want: "isin / A / B",
-		note: "not read: /x/@at, /x/fileHeader, /x/vendor, /x/body/bonds/@count, /x/trailer",
+		note: "/x: /x/@at, /x/fileHeader/to/@n, /x/fileHeader/to[2]/@n",
 	},
 	{
 		why:  "children outnumber the records",
@@ -175,7 +192,7 @@ var findings = []struct{ why, xml, path, want, note string }{
 		xml:  `<p:x>` + two + calls + `</p:x>`,
 		path: "/q:x/bond/",
 		want: "isin / A / B",
-		note: "not read: /x/call",
+		note: "leaves out: /x/call (3)",
 	},
 	{why: "a bare name", xml: `<x><y>` + two + calls + `</y></x>`, path: "call", want: "date / 1 / 2 / 3"},
 	{
@@ -183,7 +200,7 @@ var findings = []struct{ why, xml, path, want, note string }{
 		xml:  `<x><g><d>1</d>` + two + `</g><g>` + two + `<d>2</d></g></x>`,
 		path: "bond",
 		want: "d|isin / 1|A / 1|B / |A / |B",
-		note: "not read: /x/g/d",
+		note: ": /x/g[2]/d",
 	},
 	{
 		why:  "a wrong path",
@@ -207,6 +224,64 @@ func TestFindingTheRecords(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", c.why, got, c.want)
 		} else if err == nil && !strings.Contains(strings.Join(note.Texts(feed.Notes), "\n"), c.note) {
 			t.Errorf("%s: notes %q lack %q", c.why, feed.Notes, c.note)
+		}
+	}
+}
+
+func TestTheEnvelope(t *testing.T) {
+	for _, c := range []struct{ why, xml, path, want string }{
+		{
+			why: "values, but no declarations",
+			xml: `<x xmlns="u" xsi:schemaLocation="s" at="1"><header><ccy>USD</ccy><to>a</to><to>b</to><test/></header>` +
+				`note` + two + `<count>2</count></x>`,
+			want: "/x/@at=1 /x/count=2 /x/header/ccy=USD /x/header/test= /x/header/to=a /x/header/to[2]=b /x/text()=note",
+		},
+		{why: "what rows carry is in the rows", xml: `<x><day on="1">` + two + `</day><day on="2"/></x>`},
+		{
+			why:  "a group with no record",
+			xml:  `<x><g on="1"><d>a</d>` + two + `</g><g on="2"><d>b</d></g></x>`,
+			path: "bond",
+			want: "/x/g[2]/@on=2 /x/g[2]/d=b",
+		},
+		{
+			why:  "other records are left out by naming these, and a header is not",
+			xml:  `<x><static><ccy>USD</ccy>` + calls + `</static><swaps><swap n="1"/></swaps>` + two + `</x>`,
+			path: "bond",
+			want: "/x/static/ccy=USD",
+		},
+	} {
+		if got := nestedtest.Outside(readText(c.xml, c.path)); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.why, got, c.want)
+		}
+	}
+}
+
+func TestManyValuesUnderOnePathAreOne(t *testing.T) {
+	read := func(last string) string {
+		codes := strings.Repeat("<c>1</c>", 1000) + last
+		return nestedtest.Outside(readText("<x><header><ccy>USD</ccy>"+codes+"</header>"+two+"</x>", ""))
+	}
+	got := read("<c>1</c><c>2</c>")
+	if !strings.HasPrefix(got, "/x/header/c=1,002 values with the hash ") || !strings.HasSuffix(got, "/ccy=USD") {
+		t.Error(got)
+	}
+	if got == read("<c>2</c><c>1</c>") {
+		t.Error("the hash misses a change of order")
+	}
+}
+
+func TestAttributeDefaults(t *testing.T) {
+	const records = `]><f><r id="1"><p>5</p></r><r id="2" ccy="JPY"><p>6</p></r><r id="3"><p>7</p></r></f>`
+	for dtd, want := range map[string]string{
+		`<!ATTLIST r id ID #REQUIRED ccy (USD|JPY) 'USD'> <!ATTLIST r ccy CDATA "EUR">`: "id|ccy|p / 1|USD|5 / " +
+			"2|JPY|6 / 3|USD|7",
+		`<!ATTLIST p u CDATA #FIXED "a&gt;b"><!-- <!ATTLIST p v CDATA "1"> -->`: "id|p.u|p|ccy / 1|a>b|5| / " +
+			"2|a>b|6|JPY / 3|a>b|7|",
+		`<!ENTITY % d '<!ATTLIST r ccy CDATA "USD">'> %d;`: "f.xml:1: the DTD may give attributes defaults",
+		`<!ATTLIST r %d;>`: "f.xml:1: the DTD may give attributes defaults",
+	} {
+		if got := nestedtest.Dump(readText("<!DOCTYPE f ["+dtd+records, "")); !strings.HasPrefix(got, want) {
+			t.Errorf("%s:\n got %s\nwant %s", dtd, got, want)
 		}
 	}
 }
@@ -289,7 +364,7 @@ func values(xml string) (all []string) {
 	return all
 }
 
-// FuzzFeed checks that every value reaches the table, unless a note says that something did not.
+// FuzzFeed checks that every value reaches the table, or its envelope, unless a note says otherwise.
 func FuzzFeed(f *testing.F) {
 	for _, c := range flattenings {
 		f.Add("<feed>"+c.records+"</feed>", "r")
@@ -320,9 +395,13 @@ func FuzzFeed(f *testing.F) {
 				}
 			}
 		}
-		noted := strings.Contains(fmt.Sprint(feed.Notes), "not read")
+		for _, value := range feed.Outside {
+			have[value.Cells[0]] = true
+		}
+		noted := strings.Contains(fmt.Sprint(feed.Notes), "leaves out") ||
+			strings.Contains(fmt.Sprint(feed.Outside), "hash")
 		for _, value := range values(xml) {
-			if !have[value] && strings.TrimSpace(value) != "" && !noted {
+			if !have[value] && !have[strings.TrimSpace(value)] && strings.TrimSpace(value) != "" && !noted {
 				t.Fatalf("%q is missing from %s", value, nestedtest.Dump(feed, nil))
 			}
 		}

@@ -44,7 +44,10 @@ func (s *Scanner) NextLeaf(name string) (text []byte, ok bool) {
 	return buf[start:tag], true
 }
 
-func (s *Scanner) roomForChild() bool { return !s.selfEnded && s.depth > 0 && s.depth < len(s.open)-1 }
+// roomForChild reports whether a child may come next, and be no more than it looks.
+func (s *Scanner) roomForChild() bool {
+	return !s.selfEnded && s.depth > 0 && s.depth < len(s.open)-1 && s.defaults == nil
+}
 
 // Plain returns some of the text ahead, which has no references, for a caller
 // that knows the form of the current element's children. It may be empty.

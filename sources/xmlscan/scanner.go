@@ -1,8 +1,8 @@
 // Package xmlscan reads XML as a stream of tags, without allocating.
 //
-// It refuses a document whose structure is broken, and never fetches or expands
-// a DTD. It lets through faults that leave the meaning clear, such as a control
-// character in text, because real feeds have them.
+// It refuses a document whose structure is broken, and never fetches a DTD or
+// expands an entity. It lets through faults that leave the meaning clear, such as
+// a control character in text, because real feeds have them.
 package xmlscan
 
 import (
@@ -41,6 +41,8 @@ type Scanner struct {
 	attrCount int
 	// Text and attribute values that differ from how they are written are kept here.
 	decoded, values []byte
+	// defaults are the attributes that the document's own DTD gives to elements.
+	defaults map[string][]Attr
 
 	depth     int
 	open      [table.MaxNesting]element

@@ -77,6 +77,9 @@ func (s *Scanner) startTag(tag int) Token {
 			return Done
 		}
 	}
+	if s.defaults != nil {
+		s.addDefaults(name)
+	}
 	e := &s.open[s.depth]
 	e.name, e.local = name, 0
 	if seen&colon != 0 {

@@ -57,7 +57,7 @@ func (s *Scanner) markup(at int) int {
 			s.decoded = append(s.decoded, rest[len("<![CDATA["):length-len("]]>")]...)
 		}
 	case hasPrefix(rest, "<!DOCTYPE") && !s.rooted:
-		length = doctypeLength(rest)
+		length = s.doctype(at)
 	case len(rest) >= len("<![CDATA[") || bytes.IndexByte(rest, '>') >= 0:
 		s.malformed(at, `a "<!" starts nothing that is allowed here`)
 	}
@@ -88,34 +88,6 @@ func asideLength(text []byte) int {
 		return enclosed(text, "<?", "?>")
 	}
 	return 0
-}
-
-// doctypeLength measures a DOCTYPE with its declarations, or returns -1.
-func doctypeLength(text []byte) int {
-	depth := 0
-	for at := 0; at < len(text); {
-		length := 1
-		switch c := text[at]; c {
-		case '"', '\'':
-			length = enclosed(text[at:], string(c), string(c))
-		case '<':
-			length = asideLength(text[at:])
-			if length == 0 {
-				length = 1
-				depth++
-			}
-		case '>':
-			depth--
-			if depth == 0 {
-				return at + 1
-			}
-		}
-		if length < 0 {
-			break
-		}
-		at += length
-	}
-	return -1
 }
 
 // decode appends a stretch of the window with its references replaced. In an

@@ -3,6 +3,7 @@ package nestedtest
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -29,6 +30,19 @@ func Rows(t *table.Table) []Row {
 		return nil
 	})
 	return rows
+}
+
+// Outside gives what lies outside a table, sorted, as in "/f/a=1 /f/b=2", or else the error.
+func Outside(t *table.Table, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	var values []string
+	for _, value := range t.Outside {
+		values = append(values, value.Name+"="+value.Cells[0])
+	}
+	slices.Sort(values)
+	return strings.Join(values, " ")
 }
 
 // Dump gives a table's header and rows, as in "a|b / 1|2", or else the error.
