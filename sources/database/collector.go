@@ -34,7 +34,6 @@ func (c *collector) Columns(described []sqldb.Column) error {
 	}
 	c.columns = nil
 	c.cells = make([]table.Cell, len(described))
-	c.list.Exact = true
 	for _, column := range described {
 		c.columns = append(c.columns, classify(c.dialect, column))
 	}

@@ -128,7 +128,6 @@ func (m *Member) collector() *collector {
 	rows := m.source.collector()
 	rows.columns = m.source.columns
 	rows.cells = make([]table.Cell, len(m.Names))
-	rows.list.Exact = true
 	return rows
 }
 

@@ -135,7 +135,7 @@ func (s *speller) fromArray(c *column, raw []byte) (table.Cell, error) {
 	for raw = raw[bytes.IndexByte(raw, '{'):]; len(raw) > 0; {
 		switch raw[0] {
 		case '{':
-			s.list.Open(true)
+			s.list.Open()
 		case '}':
 			s.list.Close()
 		case c.Separator:

@@ -159,7 +159,6 @@ func TestDriverValues(t *testing.T) {
 	} {
 		s := speller{}
 		column := classify(c.dialect, sqldb.Column{Type: c.declared})
-		s.list.Exact = true
 		cell, err := s.fromValue(&column, c.value)
 		if got := fmt.Sprintf("%s:%s", cell.Type, cell.Bytes); got != c.want || err != nil {
 			t.Errorf("%s: got %s, %v; want %s, because %s", c.declared, got, err, c.want, c.why)

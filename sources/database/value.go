@@ -117,7 +117,7 @@ func (s *speller) fromBytes(c *column, raw []byte) (table.Cell, error) {
 
 // addItems adds a Trino array to the list. c describes its items.
 func (s *speller) addItems(c *column, items []any) error {
-	s.list.Open(true)
+	s.list.Open()
 	defer s.list.Close()
 	for _, item := range items {
 		if inner, ok := item.([]any); ok {

@@ -35,32 +35,39 @@ type column struct {
 	decoded, prefixes, lengths []byte
 
 	text []byte
+
+	// row has the entries of a row with lists, whose values are in kept.
+	row  []entry
+	kept []byte
 	list typed.List
+	// format is that of the latest list, in which repeats repeated.
+	format  table.Format
+	repeats uint64
 }
 
 // start loads the leaf's pages for a row group.
-func (c *column) start(f *file, l *leaf, chunk *format.ColumnChunk) error {
-	meta := &chunk.MetaData
-	offset := meta.DataPageOffset
-	if dictionary := meta.DictionaryPageOffset; dictionary > 0 && (dictionary < offset || offset == 0) {
+func (c *column) start(f *file, l *leaf, chunk *chunk) error {
+	pages := &chunk.Pages
+	offset := pages.DataOffset
+	if dictionary := pages.DictionaryOffset; dictionary > 0 && (dictionary < offset || offset == 0) {
 		offset = dictionary
 	}
 	switch {
 	case chunk.FilePath != "":
 		return errors.New("this file only describes others; give the data files beside it")
-	case meta.Type != l.physical:
+	case pages.Type != l.physical:
 		return damaged("a row group does not fit the schema")
-	case offset < 0 || offset > f.size || meta.TotalCompressedSize > f.size-offset:
+	case offset < 0 || offset > f.size || pages.PackedSize > f.size-offset:
 		return damaged("its pages lie outside the file")
 	}
-	if err := resize(&f.budget, &c.chunk, meta.TotalCompressedSize); err != nil {
+	if err := resize(&f.budget, &c.chunk, pages.PackedSize); err != nil {
 		return err
 	}
 	c.leaf = l
 	c.budget = &f.budget
-	c.codec = meta.Codec
+	c.codec = pages.Codec
 	c.unread = c.chunk
-	c.left = meta.NumValues
+	c.left = pages.NumValues
 	c.entries, c.entry = 0, 0
 	c.dictionary = c.dictionary[:0]
 	return readAt(f.r, c.chunk, offset)
@@ -68,7 +75,7 @@ func (c *column) start(f *file, l *leaf, chunk *format.ColumnChunk) error {
 
 func (c *column) finished() bool { return c.entry == c.entries && c.left == 0 }
 
-// read sets cell to the next row's.
+// read sets cell to the next row's, or gathers the entries for listCell.
 func (c *column) read(cell *table.Cell) error {
 	if c.entry == c.entries {
 		if err := c.nextPage(); err != nil {
@@ -76,7 +83,7 @@ func (c *column) read(cell *table.Cell) error {
 		}
 	}
 	if len(c.lists) > 0 {
-		return c.readList(cell)
+		return c.gather()
 	}
 	return c.readEntry(cell)
 }
@@ -88,6 +95,9 @@ func (c *column) readEntry(cell *table.Cell) error {
 		*cell = table.Cell{}
 		return nil
 	case c.indexed:
+		if int(c.indexes[c.index]) >= len(c.dictionary) {
+			return damaged("an index points outside its dictionary")
+		}
 		*cell = c.dictionary[c.indexes[c.index]]
 		c.index++
 	default:
@@ -98,40 +108,4 @@ func (c *column) readEntry(cell *table.Cell) error {
 		return errInvalid
 	}
 	return nil
-}
-
-// readList gathers the entries of one row. An entry's repetition level says in
-// which list it is a new item, and its definition level how many lists it is in.
-func (c *column) readList(cell *table.Cell) error {
-	if c.repetitions[c.entry] != 0 {
-		return damaged("a list continues that never began")
-	}
-	c.list.Reset()
-	for {
-		for c.list.Depth() > int(c.repetitions[c.entry]) {
-			c.list.Close()
-		}
-		for depth := c.list.Depth(); depth < len(c.lists) && c.definitions[c.entry] >= c.lists[depth].filled; depth++ {
-			c.list.Open(depth+1 < len(c.lists) && c.lists[depth+1].named == c.lists[depth].named)
-		}
-		if err := c.readEntry(cell); err != nil {
-			return err
-		}
-		c.list.Add(*cell)
-		if c.list.Size() > table.MaxCellBytes {
-			return table.ErrCellTooLarge
-		}
-		if c.entry == c.entries && c.left > 0 {
-			if err := c.nextPage(); err != nil {
-				return err
-			}
-		}
-		if c.entry == c.entries || c.repetitions[c.entry] == 0 {
-			*cell = c.list.Cell()
-			return nil
-		}
-		if int(c.repetitions[c.entry]) > c.list.Depth() {
-			return damaged("a list continues that never began")
-		}
-	}
 }

@@ -14,7 +14,8 @@ func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) 
 	c.index = 0
 	switch {
 	case c.indexed:
-		return c.decodeRuns(&c.indexes, count, data[1:], int(data[0]))
+		width := take(&data, 1)[0]
+		return c.decodeRuns(&c.indexes, count, data, int(width))
 	case c.physical == format.Boolean:
 		err = c.decodeBooleans(count, data, encoding)
 	case encoding == format.Plain:
@@ -35,7 +36,9 @@ func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) 
 
 func uvarint(data *[]byte) uint64 {
 	n, length := binary.Uvarint(*data)
-	_ = (*data)[length-1] // there is none if length is not positive
+	if length <= 0 {
+		panic(overrun{})
+	}
 	take(data, length)
 	return n
 }
@@ -52,7 +55,8 @@ func bitsAt(data []byte, i, width int) uint64 {
 		return binary.LittleEndian.Uint64(data[at:]) >> shift & (1<<width - 1)
 	}
 	var window [9]byte
-	copy(window[:], data[at:(i*width+width+7)/8:len(data)])
+	take(&data, at)
+	copy(window[:], take(&data, (shift+width+7)/8))
 	return (binary.LittleEndian.Uint64(window[:])>>shift | uint64(window[8])<<(64-shift)) & (1<<width - 1)
 }
 
@@ -90,6 +94,7 @@ func (c *column) decodeBooleans(count int, data []byte, encoding format.Encoding
 	}
 	switch encoding {
 	case format.Plain:
+		data = take(&data, (count+7)/8)
 		for i := range c.decoded {
 			c.decoded[i] = data[i/8] >> (i % 8) & 1
 		}

@@ -7,7 +7,6 @@ import (
 	"runtime"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -20,7 +19,7 @@ const (
 var errEncrypted = errors.New("the file is encrypted; export it again without encryption")
 
 // readFooter reads the description at the end of a file, which is followed by its length and the magic.
-func readFooter(r io.ReaderAt, size int64) (*format.FileMetaData, error) {
+func readFooter(r io.ReaderAt, size int64) (*metadata, error) {
 	var head [4]byte
 	var tail [8]byte
 	if size >= int64(len(head)+len(tail)) {
@@ -41,14 +40,14 @@ func readFooter(r io.ReaderAt, size int64) (*format.FileMetaData, error) {
 		return nil, damaged("its footer is longer than the file")
 	}
 	data := make([]byte, length)
-	footer := new(format.FileMetaData)
+	footer := new(metadata)
 	if err := readAt(r, data, start); err != nil {
 		return nil, err
 	}
 	if _, err := unmarshal(data, footer); err != nil {
 		return nil, damaged("its footer cannot be read")
 	}
-	if footer.EncryptionAlgorithm.Value != nil {
+	if footer.Encryption.Value != nil {
 		return nil, errEncrypted
 	}
 	return footer, nil
@@ -66,7 +65,12 @@ func readAt(r io.ReaderAt, data []byte, offset int64) error {
 }
 
 // unmarshal decodes the structure at the start of data, and returns what follows it.
-func unmarshal(data []byte, into any) ([]byte, error) {
+func unmarshal(data []byte, into any) (rest []byte, err error) {
+	defer func() {
+		if recover() != nil {
+			err = io.ErrUnexpectedEOF // the library trusts some of the lengths in its input
+		}
+	}()
 	r := &boundedReader{source: new(thrift.CompactProtocol).NewReaderFromBytes(data), size: len(data)}
 	if err := thrift.NewDecoder(r).Decode(into); err != nil {
 		return nil, err
@@ -90,6 +94,11 @@ func (r *boundedReader) ReadList() (thrift.List, error) {
 		return list, io.ErrUnexpectedEOF
 	}
 	return list, r.checkDepth(err)
+}
+
+// Discard is how the decoder passes a field that it does not know. Without it, it would lose its place.
+func (r *boundedReader) Discard(n int) (int, error) {
+	return r.source.(interface{ Discard(int) (int, error) }).Discard(n)
 }
 
 func (r *boundedReader) ReadSet() (thrift.Set, error) { return thrift.Set{}, errors.ErrUnsupported }

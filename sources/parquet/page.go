@@ -48,6 +48,9 @@ func (c *column) nextPage() error {
 // into spare capacity, where an earlier page may linger.
 func take(data *[]byte, n int) []byte {
 	all := *data
+	if uint(n) > uint(len(all)) {
+		panic(overrun{})
+	}
 	*data = all[n:]
 	return all[:n:n]
 }

@@ -10,10 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
+	"slices"
 	"sync/atomic"
-
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -32,6 +30,9 @@ func Read(
 	f.budget.left.Store(table.MaxUnpacked(size))
 	if err := guard(f.open); err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	if err := f.decideBinary(ctx); err != nil {
+		return nil, err
 	}
 	spools := make([]table.Spool, len(f.groups))
 	columns := make([][]column, parallel.Workers())
@@ -52,7 +53,14 @@ func Read(
 	for i, leaf := range f.leaves {
 		names[i] = leaf.name
 	}
-	return all.Table(origin, names), nil
+	t := all.Table(origin, names)
+	t.KeepsNull = true
+	for i, leaf := range f.leaves {
+		if leaf.text {
+			t.Columns[i].Types = t.Columns[i].Types.With(table.TypeText)
+		}
+	}
+	return t, nil
 }
 
 type file struct {
@@ -62,8 +70,9 @@ type file struct {
 	progress *table.Progress
 	budget   budget
 
-	leaves    []leaf
-	groups    []format.RowGroup
+	*schema
+	writer    string
+	groups    []rowGroup
 	firstRows []int // how many rows come before each group
 }
 
@@ -72,9 +81,13 @@ func (f *file) open() error {
 	if err != nil {
 		return err
 	}
-	if f.leaves, err = leavesOf(footer.Schema); err != nil {
+	if f.schema, err = readSchema(footer.Schema); err != nil {
 		return err
 	}
+	if err := markDurations(f.leaves, footer.Properties); err != nil {
+		return err
+	}
+	f.writer = footer.CreatedBy
 	var rows, bytes int64
 	for _, group := range footer.RowGroups {
 		if group.NumRows < 0 || len(group.Columns) != len(f.leaves) {
@@ -95,9 +108,9 @@ func (f *file) open() error {
 	return nil
 }
 
-func packedSize(group *format.RowGroup) (size int64) {
+func packedSize(group *rowGroup) (size int64) {
 	for i := range group.Columns {
-		size += group.Columns[i].MetaData.TotalCompressedSize
+		size += group.Columns[i].Pages.PackedSize
 	}
 	return size
 }
@@ -120,9 +133,16 @@ func (f *file) readGroup(ctx context.Context, g int, columns []column, spool *ta
 		}
 		cells := make([]table.Cell, len(columns))
 		charged := int64(0)
+		hasLists := slices.ContainsFunc(f.leaves, func(l leaf) bool { return len(l.lists) > 0 })
+		var sorter mapSorter
 		for ; row < int(group.NumRows); row++ {
 			for at = range columns {
 				if err := columns[at].read(&cells[at]); err != nil {
+					return err
+				}
+			}
+			if hasLists {
+				if at, err = f.finishLists(columns, cells, &sorter); err != nil {
 					return err
 				}
 			}
@@ -160,6 +180,24 @@ func (f *file) readGroup(ctx context.Context, g int, columns []column, spool *ta
 	return fmt.Errorf("%s: column %s: %w", f.origin.At(f.firstRows[g]+row+1), words.Quote(f.leaves[at].name), err)
 }
 
+// finishLists makes the cells of a row's lists. With an error it returns the column that has it.
+func (f *file) finishLists(columns []column, cells []table.Cell, sorter *mapSorter) (at int, err error) {
+	for _, m := range f.maps {
+		if err := sorter.sort(columns[m.from:m.to], m.level); err != nil {
+			return m.from, err
+		}
+	}
+	for at := range columns {
+		if len(columns[at].lists) == 0 {
+			continue
+		}
+		if err := columns[at].listCell(&cells[at]); err != nil {
+			return at, err
+		}
+	}
+	return 0, nil
+}
+
 func widest(cells []table.Cell) (at int) {
 	for i := range cells {
 		if len(cells[i].Bytes) > len(cells[at].Bytes) {
@@ -173,16 +211,19 @@ func damaged(detail any) error {
 	return fmt.Errorf("the file is damaged (%v); fetch or export it again", detail)
 }
 
-// guard reports an index out of range as damage. Lengths and offsets come from
-// the file, and Go's own bounds checks are what holds them to the data.
+// overrun is the panic of a length or an offset from the file that points outside
+// its data. It spares the decoders an error at every step.
+type overrun struct{}
+
+// guard reports an overrun as damage. Any other panic is no fault of the file's, and goes on.
 func guard(work func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case runtime.Error:
+		case overrun:
 			err = damaged("a length or an offset points outside its data")
 		default:
-			err = damaged(cause)
+			panic(cause)
 		}
 	}()
 	return work()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"slices"
@@ -23,6 +24,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/nested/nestedtest"
 )
 
 type failer interface {
@@ -76,7 +78,7 @@ func duckdbFile(t failer) []byte {
 }
 
 // withFooter returns a file with its footer changed.
-func withFooter(t failer, data []byte, change func(*format.FileMetaData)) []byte {
+func withFooter(t failer, data []byte, change func(*metadata)) []byte {
 	footer, err := readFooter(bytes.NewReader(data), int64(len(data)))
 	must(t, err)
 	change(footer)
@@ -115,22 +117,22 @@ func TestTypes(t *testing.T) {
 		"nothing":             "untyped:",
 		"issuer.name":         "text:Acme",
 		"issuer.address.city": "text:Oslo",
-		"gaps":                `list:["1",null,"3"]`,
+		"gaps":                `list:["1",null,"3",null]`,
 		"one":                 "number:7",
-		"none":                "untyped:",
+		"none":                "text:",
 		"matrix":              `list:[["1","2"]]`,
-		"ragged":              `list:[["1","2"],null,"3"]`,
+		"ragged":              `list:[["1","2"],[],["3"]]`,
 		"call.price":          "number:101.5",
 		"call.days":           `list:["1","2"]`,
 		"puts.price":          `list:[null,"2"]`,
-		"puts.note":           `text:a "b"`,
+		"puts.note":           `list:["a \"b\"",null]`,
 		"tags.key":            `list:["x","y"]`,
 		"tags.value":          `list:["1","2"]`,
 	}
 	if got := rowsOf(t, duckdbFile(t))[0]; !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-	legacy := rowsOf(t, withFooter(t, duckdbFile(t), func(footer *format.FileMetaData) {
+	legacy := rowsOf(t, withFooter(t, duckdbFile(t), func(footer *metadata) {
 		for i := range footer.Schema {
 			footer.Schema[i].LogicalType = format.LogicalType{}
 		}
@@ -189,7 +191,7 @@ func (r encodedRow) cells() map[string]string {
 	list := `list:["` + strings.Join(items, `","`) + `"]`
 	dict := "untyped:"
 	if len(items) == 0 {
-		list = "untyped:"
+		list = "text:"
 	} else if len(items) == 1 {
 		list = "number:" + items[0]
 	}
@@ -258,6 +260,75 @@ func TestEveryEncodingAndCodec(t *testing.T) {
 	})
 }
 
+func TestWhatArrowWrites(t *testing.T) {
+	data, err := os.ReadFile("testdata/arrow.parquet")
+	must(t, err)
+	rows := rowsOf(t, data)
+	for name, want := range map[string][2]string{
+		"s":                 {"date:00:00:05", "text:-25:00:00"},
+		"ms":                {"date:00:00:00.005", "date:00:00:05"},
+		"leg.ns":            {"date:00:00:00.000000005", "untyped:"},
+		"count":             {"number:5", "number:6"},
+		"bytes":             {"text:ff", "text:6666"},
+		"digits":            {"text:6666", "text:3130"},
+		"padded":            {"text:7820", "text:78"},
+		"words":             {"text:ash", "text:10"},
+		"name":              {"text:", "untyped:"},
+		"tags":              {`list:["",null]`, `list:[null]`},
+		"rates.key":         {`list:[["a","b"],["c","d"]]`, `list:[["a","b"],["c","d"]]`},
+		"rates.value.key":   {`list:[[["x","y"],"z"],[null,"w"]]`, `list:[[["x","y"],"z"],[null,"w"]]`},
+		"rates.value.value": {`list:[[["1","2"],"3"],[null,"4"]]`, `list:[[["1","2"],"3"],[null,"4"]]`},
+	} {
+		if got := [2]string{rows[0][name], rows[1][name]}; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestListsSayWhichLevelRepeats(t *testing.T) {
+	type leg struct{ Flow []int64 }
+	type trade struct{ Leg []leg }
+	all, err := read(write(t, []trade{{[]leg{{[]int64{1, 2}}}}, {[]leg{{[]int64{1}}, {[]int64{2}}}}}))
+	must(t, err)
+	rows := nestedtest.Rows(all)
+	if got := fmt.Sprint(rows[0].Cells[0].Format, rows[1].Cells[0].Format); got != "Leg.Flow[] Leg[].Flow" {
+		t.Error(got)
+	}
+}
+
+func TestAKeyNeedsNoValue(t *testing.T) {
+	data := withFooter(t, duckdbFile(t), func(f *metadata) { f.Properties = []property{{Key: "reviewed"}} })
+	if len(rowsOf(t, data)) != 1 {
+		t.Error("the row is missing")
+	}
+}
+
+func TestOurOwnPanicIsNotDamage(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("the panic was swallowed")
+		}
+	}()
+	var none []error
+	t.Error(guard(func() error { return none[len(t.Name())] }))
+}
+
+func TestDamageNeverPanics(t *testing.T) {
+	arrow, err := os.ReadFile("testdata/arrow.parquet")
+	must(t, err)
+	rows := rapid.SliceOfN(encodedRows, 40, 40).Example(1)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, sound := range [][]byte{duckdbFile(t), arrow, write(t, rows)} {
+		for range 1000 {
+			data := slices.Clone(sound)
+			data[random.IntN(len(data))] ^= byte(1 + random.IntN(255))
+			if _, err := read(data); err != nil && !strings.HasPrefix(err.Error(), "a.parquet") {
+				t.Errorf("the error does not name the file: %v", err)
+			}
+		}
+	}
+}
+
 func TestHadoopLZ4(t *testing.T) {
 	text := bytes.Repeat([]byte("bond"), 50)
 	block := make([]byte, 300)
@@ -278,7 +349,7 @@ func TestRefusals(t *testing.T) {
 		Name string `parquet:",dict"`
 	}
 	sound := duckdbFile(t)
-	changed := func(change func(*format.FileMetaData)) []byte { return withFooter(t, sound, change) }
+	changed := func(change func(*metadata)) []byte { return withFooter(t, sound, change) }
 	for _, c := range []struct {
 		why, want string
 		data      []byte
@@ -289,27 +360,27 @@ func TestRefusals(t *testing.T) {
 		{
 			"its columns are encrypted",
 			"encrypted",
-			changed(func(f *format.FileMetaData) { f.EncryptionAlgorithm.Value = &format.AesGcmV1{} }),
+			changed(func(f *metadata) { f.Encryption.Value = &format.AesGcmV1{} }),
 		},
 		{"a list claims two billion items", "damaged", appendFooter([]byte(magic), []byte("\x29\xfc\xff\xff\xff\xff\x07"))},
 		{"structures nest without end", "damaged", appendFooter([]byte(magic), bytes.Repeat([]byte{0xfc}, 8<<20))},
 		{
 			"it claims endless rows",
 			"unpacks to more",
-			changed(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = math.MaxInt64 }),
+			changed(func(f *metadata) { f.RowGroups[0].NumRows = math.MaxInt64 }),
 		},
 		{
 			"it claims a row too many",
 			`:2: column "d32": the file is damaged`,
-			changed(func(f *format.FileMetaData) { f.NumRows, f.RowGroups[0].NumRows = 2, 2 }),
+			changed(func(f *metadata) { f.NumRows, f.RowGroups[0].NumRows = 2, 2 }),
 		},
-		{"a row group is missing", "do not add up", changed(func(f *format.FileMetaData) { f.NumRows = 2 })},
+		{"a row group is missing", "do not add up", changed(func(f *metadata) { f.NumRows = 2 })},
 		{
 			"LZO has no decoder",
 			"snappy or zstd",
-			changed(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }),
+			changed(func(f *metadata) { f.RowGroups[0].Columns[0].Pages.Codec = format.LZO }),
 		},
-		{"a type cannot be stored so", "does not suit", changed(func(f *format.FileMetaData) {
+		{"a type cannot be stored so", "does not suit", changed(func(f *metadata) {
 			f.Schema[1].LogicalType = format.LogicalType{}
 			f.Schema[1].ConvertedType.V = deprecated.UTF8
 		})},

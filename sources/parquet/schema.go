@@ -16,9 +16,13 @@ import (
 // leaf is a field that holds values, and so is a column.
 type leaf struct {
 	name     string
+	steps    []string // of its name
 	physical format.Type
 	width    int // of a value, or 0 if it varies
 	spell    spelling
+	// text is set if the file declares it so. Bytes with no type are untyped, and an
+	// INT64 with none may be a duration.
+	text, untyped, maybeDuration bool
 	// present is the definition level of a value that is not null.
 	present uint32
 	// lists are the repeated fields on the way to the leaf, outermost first.
@@ -45,14 +49,15 @@ type place struct {
 type schema struct {
 	rest   []format.SchemaElement
 	leaves []leaf
+	maps   []mapping
 	size   int
 }
 
-func leavesOf(elements []format.SchemaElement) ([]leaf, error) {
+func readSchema(elements []format.SchemaElement) (*schema, error) {
 	if len(elements) == 0 {
 		return nil, damaged("it has no schema")
 	}
-	s := schema{rest: elements[1:]}
+	s := &schema{rest: elements[1:]}
 	for range elements[0].NumChildren.V {
 		if err := s.field(place{}, nil, true); err != nil {
 			return nil, err
@@ -61,12 +66,15 @@ func leavesOf(elements []format.SchemaElement) ([]leaf, error) {
 	if len(s.leaves) == 0 {
 		return nil, errors.New("the file has no columns; export it again")
 	}
-	return s.leaves, nil
+	return s, nil
 }
 
 // field reads the next field and those below it. wrapper is its parent if that
 // is a LIST or a MAP, and an item of a list is not named.
 func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) error {
+	if len(s.rest) == 0 {
+		return damaged("its schema lacks a field")
+	}
 	element := &s.rest[0]
 	s.rest = s.rest[1:]
 	at.depth++
@@ -96,10 +104,14 @@ func (s *schema) field(at place, wrapper *format.SchemaElement, named bool) erro
 	if children != 1 || !isList(element) && !isMap(element) {
 		element = nil
 	}
+	first := len(s.leaves)
 	for range children {
 		if err := s.field(at, element, !holdsItem); err != nil {
 			return err
 		}
+	}
+	if wrapper != nil && isMap(wrapper) && len(s.leaves) > first {
+		s.maps = append(s.maps, mapping{from: first, to: len(s.leaves), level: uint32(len(at.lists))})
 	}
 	return nil
 }
@@ -116,6 +128,7 @@ func isMap(e *format.SchemaElement) bool {
 
 func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
 	l := leaf{name: strings.Join(at.steps, "."), physical: element.Type.V, present: at.present, lists: at.lists}
+	l.steps = at.steps
 	if strings.TrimSpace(l.name) == "" {
 		l.name = fmt.Sprintf("column %d", len(s.leaves)+1)
 	}
@@ -136,12 +149,25 @@ func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
 		format.ByteArray:         0,
 		format.FixedLenByteArray: int(element.TypeLength.V),
 	}
+	if l.physical < 0 || int(l.physical) >= len(widths) {
+		return damaged("a field has an unknown type")
+	}
 	l.width = widths[l.physical]
 	if l.physical == format.FixedLenByteArray && l.width <= 0 {
 		return damaged("a field has no length")
 	}
 	if l.spell, err = spellingOf(element, l.width); err != nil {
 		return fmt.Errorf("column %s: %w", words.Quote(l.name), err)
+	}
+	switch logicalType(element).(type) {
+	case *format.StringType, *format.EnumType, *format.JsonType:
+		l.text = true
+	case *format.IntType:
+		l.maybeDuration = l.physical == format.Int64
+	case nil:
+		isBytes := l.physical == format.ByteArray || l.physical == format.FixedLenByteArray
+		l.untyped = isBytes && element.ConvertedType.V != deprecated.Interval
+		l.maybeDuration = l.physical == format.Int64
 	}
 	s.leaves = append(s.leaves, l)
 	return nil

@@ -79,8 +79,8 @@ var physicalSpellings = [...]spelling{
 	format.Int96:             spellInt96,
 	format.Float:             spellFloat,
 	format.Double:            spellFloat,
-	format.ByteArray:         spellBinary,
-	format.FixedLenByteArray: spellBinary,
+	format.ByteArray:         typed.Hex,
+	format.FixedLenByteArray: typed.Hex,
 }
 
 // logicalType returns a field's type, which older writers give as a converted type.
@@ -155,13 +155,6 @@ func spellFloat(dst, raw []byte) ([]byte, table.Type) {
 func spellText(dst, raw []byte) ([]byte, table.Type) {
 	if !utf8.Valid(raw) {
 		return dst, table.Untyped
-	}
-	return append(dst, raw...), table.TypeText
-}
-
-func spellBinary(dst, raw []byte) ([]byte, table.Type) {
-	if !utf8.Valid(raw) {
-		return typed.Hex(dst, raw)
 	}
 	return append(dst, raw...), table.TypeText
 }
@@ -257,15 +250,33 @@ func moment(ticks, perSecond int64) time.Time {
 // timeSpelling ignores whether a time is adjusted to UTC, which writers set on times that have no zone.
 func timeSpelling(perSecond int64) spelling {
 	return func(dst, raw []byte) ([]byte, table.Type) {
-		switch ticks := signed(raw); {
-		case ticks == secondsInDay*perSecond:
-			return append(dst, "24:00:00"...), table.TypeDate
-		case ticks < 0 || ticks > secondsInDay*perSecond:
-			return spellSigned(dst, raw) // no time of day, and not to be wrapped into one
-		default:
-			return typed.Time(dst, moment(ticks, perSecond))
+		ticks := signed(raw)
+		if ticks < 0 || ticks >= secondsInDay*perSecond {
+			return elapsed(dst, ticks, perSecond) // no time of day, and not to be wrapped into one
 		}
+		return typed.Time(dst, moment(ticks, perSecond))
 	}
+}
+
+func durationSpelling(perSecond int64) spelling {
+	return func(dst, raw []byte) ([]byte, table.Type) { return elapsed(dst, signed(raw), perSecond) }
+}
+
+// elapsed writes hours, minutes and seconds, as a workbook or a database shows a
+// duration. One that is negative, or has over three digits of hours, is text.
+func elapsed(dst []byte, ticks, perSecond int64) ([]byte, table.Type) {
+	perHour := 60 * 60 * perSecond
+	hours, rest := ticks/perHour, ticks%perHour
+	kind := table.TypeDate
+	if ticks < 0 || hours > 999 {
+		kind = table.TypeText
+	}
+	if ticks < 0 {
+		dst = append(dst, '-')
+		hours, rest = -hours, -rest
+	}
+	dst = fmt.Appendf(dst, "%02d", hours)
+	return moment(rest, perSecond).AppendFormat(dst, ":04:05.999999999"), kind
 }
 
 func timestampSpelling(perSecond int64, isInstant bool) spelling {

@@ -6,27 +6,26 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// List builds the cell for a list whose items may be lists. It follows the rules
-// of XML and JSON feeds, which cannot tell a list of one from a plain value:
-// trailing nulls are dropped, a list of one is its item, and one of none is empty.
+// List builds the cell for a list whose items may be lists, as XML and JSON feeds
+// have it. A list keeps its length, but one of a single value is that value, and
+// one of none is empty text.
 type List struct {
-	// Exact keeps every null and every inner list, and makes a list of none empty text.
-	Exact bool
-
 	text []byte
 	open []level
 	// first is the first value, which is the whole cell if it stays alone.
-	first table.Cell
+	first   table.Cell
+	repeats uint64
 }
 
 type level struct {
 	start int // where its bracket stands
 	items int
-	// kept counts the items up to the last one that stays, and end is where that one ends.
-	kept, end int
-	// matrix is set when the items are themselves lists, and not records with a
-	// list in them. Then [[1,2]] is not [1,2].
+	// records is set if its items are records, of which it lists one field.
+	records bool
+	// matrix is set if it is directly in a list, or holds one. Then [[1],[2]] is not [1,2].
 	matrix bool
+	// some is set once an item is not null, and filled once one holds a value.
+	some, filled bool
 }
 
 // Reset starts a new cell.
@@ -34,7 +33,11 @@ func (l *List) Reset() {
 	l.text = l.text[:0]
 	l.open = l.open[:0]
 	l.first = table.Cell{Bytes: l.first.Bytes[:0]}
+	l.repeats = 0
 }
+
+// Repeats has a bit for each depth at which a list with a value had several items.
+func (l *List) Repeats() uint64 { return l.repeats }
 
 // Depth is the number of open lists.
 func (l *List) Depth() int { return len(l.open) }
@@ -42,53 +45,56 @@ func (l *List) Depth() int { return len(l.open) }
 // Size is the length of the text so far.
 func (l *List) Size() int { return len(l.text) }
 
-// Open starts a list. It is a matrix if its items are themselves lists.
-func (l *List) Open(matrix bool) {
+// Open starts a list of values, or of lists of them.
+func (l *List) Open() {
+	inList := len(l.open) > 0 && !l.open[len(l.open)-1].records
+	if inList {
+		l.open[len(l.open)-1].matrix = true
+	}
+	l.push(level{matrix: inList})
+}
+
+// OpenRecords starts the list of one field of some records. It is null if the field always is.
+func (l *List) OpenRecords(matrix bool) { l.push(level{records: true, matrix: matrix}) }
+
+func (l *List) push(opened level) {
 	l.startItem()
-	l.open = append(l.open, level{start: len(l.text), end: len(l.text), matrix: matrix})
+	opened.start = len(l.text)
+	l.open = append(l.open, opened)
 	l.text = append(l.text, '[')
 }
 
 // Add appends a value, or a null for the zero Cell.
 func (l *List) Add(cell table.Cell) {
 	l.startItem()
-	if cell.Type == table.Untyped || !l.Exact && cell.Blank() {
-		l.null()
+	if cell.Type == table.Untyped {
+		l.text = append(l.text, "null"...)
 		return
 	}
 	if l.first.Type == table.Untyped {
 		l.first = table.Cell{Bytes: append(l.first.Bytes, cell.Bytes...), Type: cell.Type}
 	}
 	l.quote(cell.Bytes)
-	l.keep()
+	l.keep(!cell.Blank())
 }
 
 // Close ends the innermost list.
 func (l *List) Close() {
 	closed := l.open[len(l.open)-1]
 	l.open = l.open[:len(l.open)-1]
-	l.text = l.text[:closed.end]
 	switch {
-	case closed.kept == 0 && l.Exact:
-		l.text = append(l.text, "[]"...)
-	case closed.kept == 0:
-		l.null()
+	case closed.records && !closed.some:
+		l.text = append(l.text[:closed.start], "null"...)
 		return
-	case closed.kept == 1 && l.unwraps(closed):
+	case closed.items == 1 && !closed.matrix && (closed.records || closed.filled):
 		l.text = append(l.text[:closed.start], l.text[closed.start+1:]...)
 	default:
 		l.text = append(l.text, ']')
 	}
-	l.keep()
-}
-
-// unwraps reports whether a list of one item gives way to that item.
-func (l *List) unwraps(closed level) bool {
-	isValue := l.text[closed.start+1] == '"'
-	if l.Exact {
-		return isValue && len(l.open) == 0
+	if closed.items > 1 && closed.filled {
+		l.repeats |= 1 << len(l.open)
 	}
-	return isValue || !closed.matrix
+	l.keep(closed.filled)
 }
 
 // Cell closes every list and returns the result, which is valid until Reset.
@@ -114,16 +120,11 @@ func (l *List) startItem() {
 	}
 }
 
-func (l *List) null() {
-	l.text = append(l.text, "null"...)
-	if l.Exact {
-		l.keep()
-	}
-}
-
-func (l *List) keep() {
+// keep notes that the latest item is not null.
+func (l *List) keep(filled bool) {
 	if n := len(l.open); n > 0 {
-		l.open[n-1].kept, l.open[n-1].end = l.open[n-1].items, len(l.text)
+		l.open[n-1].some = true
+		l.open[n-1].filled = l.open[n-1].filled || filled
 	}
 }
 
