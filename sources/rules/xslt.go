@@ -157,7 +157,12 @@ func (s *stylesheet) apply(
 	}
 	total.counts[len(steps)].in = t.collector.rows
 	p.tallies = []tally{total}
-	return p, t.collector.table(input), nil
+	made := t.collector.table(input)
+	// Rows show a null as an empty element, so only a feed's own XML still tells the two apart.
+	if source.Feeds != nil {
+		made.Tells = table.TellsAbsent
+	}
+	return p, made, nil
 }
 
 // add queues a batch, and runs the queue once there is one for each core.

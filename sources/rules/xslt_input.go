@@ -19,7 +19,7 @@ import (
 
 func appendEscaped(dst, text []byte) []byte {
 	buffer := bytes.NewBuffer(dst)
-	_ = xml.EscapeText(buffer, text) // a buffer takes everything
+	_ = xml.EscapeText(buffer, hideControls(text)) // a buffer takes everything
 	return buffer.Bytes()
 }
 

@@ -28,38 +28,54 @@ type collector struct {
 	cells   []table.Cell
 	rows    int
 	notes   []note.Note
+	// outside is what the outputs hold besides their records, once however many batches repeat it.
+	outside []table.Outside
+	seen    map[[2]string]bool
 }
 
-// read returns the columns and rows of one output.
-func (c *collector) read(ctx context.Context, output []byte) (columns []string, rows [][]table.Cell, err error) {
-	if len(bytes.TrimSpace(output)) == 0 {
-		return nil, nil, nil
+// output is what one run of a stylesheet made.
+type output struct {
+	columns []string
+	rows    [][]table.Cell
+	outside []table.Outside
+}
+
+func (c *collector) read(ctx context.Context, text []byte) (made output, err error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return made, nil
 	}
-	open := func() (io.Reader, error) { return bytes.NewReader(output), nil }
+	open := func() (io.Reader, error) { return bytes.NewReader(text), nil }
 	t, err := xmlfeed.Read(ctx, open, table.Origin{File: "its output"}, xmlfeed.Options{Records: c.records})
 	if err != nil {
 		const unreadable = "%w (the output must be one XML document, whose records the step's records: may name)"
-		return nil, nil, fmt.Errorf(unreadable, err)
+		return made, fmt.Errorf(unreadable, err)
 	}
+	made.columns, made.outside = t.Names(), t.Outside
 	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
-		rows = append(rows, cloneCells(cells))
+		row := cloneCells(cells)
+		for i := range row {
+			row[i].Bytes = restoreControls(row[i])
+		}
+		made.rows = append(made.rows, row)
 		return nil
 	})
-	return t.Names(), rows, errors.Join(err, t.Close())
+	return made, errors.Join(err, t.Close())
 }
 
-func (c *collector) hasRecords(ctx context.Context, output []byte) bool {
-	_, rows, _ := c.read(ctx, output) // what cannot be read has none
-	return len(rows) > 0
+func (c *collector) hasRecords(ctx context.Context, text []byte) bool {
+	made, _ := c.read(ctx, text) // what cannot be read has none
+	return len(made.rows) > 0
 }
 
 // add collects a batch's rows. Nothing says which record a row was made from, so
 // they pair in order if they are as many, and else all rows go with the first.
 func (c *collector) add(ctx context.Context, b *batch) error {
-	columns, rows, err := c.read(ctx, b.output)
+	output, err := c.read(ctx, b.output)
 	if err != nil {
 		return err
 	}
+	c.keepOutside(output.outside, b.first())
+	rows := output.rows
 	if c.records == "" && len(rows) > 1 {
 		all, _ := outline(ctx, bytes.NewReader(b.output)) // it has just been read
 		oncePerRow := slices.DeleteFunc(all, func(e *element) bool { return e.count != len(rows) })
@@ -72,7 +88,7 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 	if share == b.records {
 		share = 1
 	}
-	made := c.places(columns)
+	made := c.places(output.columns)
 	var passed []int
 	if len(b.entries) > b.records {
 		passed = c.places(c.passed)
@@ -93,6 +109,21 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 		return nil
 	}
 	return c.spool(b.first(), made, rows...)
+}
+
+func (c *collector) keepOutside(values []table.Outside, from entry) {
+	if c.seen == nil {
+		c.seen = map[[2]string]bool{}
+	}
+	for _, value := range values {
+		text := string(restoreControls(table.Cell{Bytes: []byte(value.Cells[0])}))
+		if key := [2]string{value.Name, text}; !c.seen[key] {
+			c.seen[key] = true
+			value.Cells = []string{text}
+			value.Place = table.Place{Origin: from.origin, Line: from.line}
+			c.outside = append(c.outside, value)
+		}
+	}
 }
 
 func (c *collector) noteMessages(messages []string) {
@@ -149,6 +180,7 @@ func (c *collector) table(input *table.Table) *table.Table {
 	}
 	t := c.spools[0].Table(c.origins[0], c.columns)
 	t.Notes = append(input.AllNotes(), c.notes...)
+	t.Outside = slices.Concat(input.Outside, c.outside)
 	t.Parts[0].Rows = derived{c.spools[0], input}
 	for i := 1; i < len(c.spools); i++ {
 		one := c.spools[i].Table(c.origins[i], c.columns)

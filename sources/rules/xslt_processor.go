@@ -31,6 +31,9 @@ func newProcessor(sheet string) (*processor, error) {
 	if _, err := os.Stat(sheet); err != nil {
 		return nil, fmt.Errorf("the stylesheet cannot be read: %w; its path is relative to the file that names it", err)
 	}
+	if err := checkAttributes(sheet, map[string]bool{}); err != nil {
+		return nil, err
+	}
 	program, err := exec.LookPath("xsltproc")
 	if err != nil {
 		return nil, errors.New("an xslt step needs the program xsltproc; install it with sudo apt-get install xsltproc, " +
@@ -65,6 +68,9 @@ func (p *processor) run(ctx context.Context, document []byte) (output []byte, me
 	messages = strings.FieldsFunc(stderr.String(), func(r rune) bool { return r == '\n' || r == '\r' })
 	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
+	}
+	if err := skippedInstruction(messages); err != nil {
+		return nil, nil, err
 	}
 	// A document() that is missing or malformed is only a warning to xsltproc,
 	// and every lookup in it then gives nothing.

@@ -60,6 +60,25 @@ func TestXSLT(t *testing.T) {
 			"",
 			"in.xml:5: xsltproc says: bad feed",
 		},
+		{"a skipped instruction is no empty one", "- xslt: a.xsl", `<xsl:sequence select="1"/>`, "", "skips xsl:sequence"},
+		{
+			"nor is a skipped attribute",
+			"- xslt: a.xsl",
+			`<r><xsl:attribute name="a" select="1"/></r>`,
+			"",
+			"a.xsl:1: xsltproc skips the attribute select of xsl:attribute",
+		},
+		{
+			"a fallback is no skip", "- xslt: a.xsl",
+			`<xsl:sequence select="1"><xsl:fallback><r n="1"/><r n="2"/></xsl:fallback></xsl:sequence>`, "a\n1", "n 2:1 2:2",
+		},
+		{
+			"control characters survive",
+			"- set: {l: '[a, b]'}\n- xslt: a.xsl",
+			`<xsl:for-each select="//row"><r a="{a}"><xsl:copy-of select="b|l"/></r></xsl:for-each>`,
+			"a,b\nx\x01,\U0010FF01\nx\x02,\uFFFF",
+			"a,b,l 2:x\x01,\U0010FF01,[\"x\\u0001\",\"\U0010FF01\"] 3:x\x02,\uFFFF,",
+		},
 		{"a missing stylesheet", "- xslt: b.xsl", "", "", "job.yaml:1: the stylesheet cannot be read"},
 		{
 			"rows are simple XML, and others pass in order",
