@@ -6,7 +6,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -32,12 +34,15 @@ func Export(ctx context.Context, r *review.Review, path string, only []int) erro
 	if err != nil {
 		return err
 	}
-	return WriteFile(ctx, path, format, Comparison(r, only), r.Inputs())
+	if err := guard.File(ctx, r.Job, path); err != nil {
+		return err
+	}
+	return writeFile(ctx, path, format, Comparison(r, only))
 }
 
-// WriteFile writes a document whole or not at all, and never over one of the inputs.
-func WriteFile(ctx context.Context, path string, format Format, d *Document, inputs []string) error {
-	return output.WriteResult(path, inputs, func(w io.Writer) error { return Write(ctx, w, format, d) })
+// writeFile writes a document whole or not at all.
+func writeFile(ctx context.Context, path string, format Format, d *Document) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return Write(ctx, w, format, d) })
 }
 
 // ForPeople reports whether a format has the summary, with its control totals and hashes.

@@ -215,7 +215,7 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 		interrupted := output.Table{Columns: rows.Columns, Rows: func(yield func([]output.Cell) error) error {
 			return rows.Rows(func(row []output.Cell) error { defer cancel(); return yield(row) })
 		}}
-		err := WriteFile(ctx, "out/report", format, OfTable(interrupted), nil)
+		err := writeFile(ctx, "out/report", format, OfTable(interrupted))
 		if !errors.Is(err, context.Canceled) || len(must(os.ReadDir("out"))) > 0 {
 			t.Errorf("%s, interrupted: got %v, and the files %v", format, err, must(os.ReadDir("out")))
 		}

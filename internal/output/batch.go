@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
@@ -14,8 +13,8 @@ import (
 
 // Batch is several outputs, none of which is published until all are prepared.
 type Batch struct {
-	// Inputs are the files that no output may replace.
-	Inputs []string
+	// Repeated are the tables that Publish left as they were, because their rows had been appended before.
+	Repeated []Destination
 
 	files     []batchFile
 	databases []batchDatabase
@@ -33,8 +32,7 @@ type batchDatabase struct {
 }
 
 type batchTable struct {
-	name string
-	mode Mode
+	Destination
 	rows Table
 }
 
@@ -43,14 +41,14 @@ func (b *Batch) AddFile(path string, write func(io.Writer) error) {
 	b.files = append(b.files, batchFile{path, write})
 }
 
-// AddTable adds a table of the database at a URL.
-func (b *Batch) AddTable(url, name string, mode Mode, rows Table) {
-	at := slices.IndexFunc(b.databases, func(d batchDatabase) bool { return d.url == url })
+// AddTable adds a table of a database.
+func (b *Batch) AddTable(to Destination, rows Table) {
+	at := slices.IndexFunc(b.databases, func(d batchDatabase) bool { return d.url == to.URL })
 	if at < 0 {
 		at = len(b.databases)
-		b.databases = append(b.databases, batchDatabase{url: url})
+		b.databases = append(b.databases, batchDatabase{url: to.URL})
 	}
-	b.databases[at].tables = append(b.databases[at].tables, batchTable{name, mode, rows})
+	b.databases[at].tables = append(b.databases[at].tables, batchTable{to, rows})
 }
 
 // Publish writes every file beside its place, and every table in an open
@@ -60,19 +58,16 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 	var drafts []*atomicfile.Draft
 	taken := map[string]bool{}
 	for _, file := range b.files {
-		absolute, _ := filepath.Abs(file.path)
-		if taken[absolute] {
+		place := atomicfile.Resolve(file.path)
+		if taken[place] {
 			return nil, fmt.Errorf("%s: two outputs have this name; rename one", file.path)
-		}
-		if err := checkNotInput(file.path, b.Inputs); err != nil {
-			return nil, err
 		}
 		d, err := atomicfile.Prepare(file.path, file.write)
 		if err != nil {
 			return nil, err
 		}
 		defer d.Discard()
-		taken[absolute] = true
+		taken[place] = true
 		drafts = append(drafts, d)
 	}
 	var transactions []*sqldb.Transaction
@@ -93,7 +88,11 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 			return published, partly(err, published)
 		}
 		for _, table := range b.databases[i].tables {
-			published = append(published, fmt.Sprintf("%s[%s]", sqldb.Redact(b.databases[i].url), table.name))
+			if slices.Contains(t.Repeated, table.Table) {
+				b.Repeated = append(b.Repeated, table.Destination)
+			} else {
+				published = append(published, table.String())
+			}
 		}
 	}
 	for i, d := range drafts {

@@ -1,43 +1,94 @@
 package output
 
 import (
-	"bytes"
 	"context"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
+// Destination is a table of the database at a URL.
+type Destination struct {
+	URL, Table string
+	Mode       Mode
+	// Origin names what the rows are of, and AsOf is their date. Each origin appends a date only once.
+	Origin string
+	AsOf   time.Time
+}
+
+func (d Destination) String() string { return fmt.Sprintf("%s[%s]", sqldb.Redact(d.URL), d.Table) }
+
 func (d *batchDatabase) prepare(ctx context.Context) (*sqldb.Transaction, error) {
 	loads := make([]sqldb.Load, len(d.tables))
 	for i, t := range d.tables {
-		surveys := make([]survey, len(t.rows.Columns))
-		err := t.rows.Each(ctx, func(row []Cell) error {
-			for c := range row {
-				surveys[c].add(&row[c])
-			}
-			return nil
-		})
-		if err != nil {
+		var err error
+		if loads[i], err = t.load(ctx); err != nil {
 			return nil, err
-		}
-		load := &loads[i]
-		*load = sqldb.Load{Table: t.name, Replace: t.mode == Replace, Append: t.mode == Append}
-		for c, name := range distinct(t.rows.Columns) {
-			load.Fields = append(load.Fields, surveys[c].field(name))
-		}
-		load.Rows = func(yield func([]any) error) error {
-			values := make([]any, len(surveys))
-			return t.rows.Each(ctx, func(row []Cell) error {
-				for c := range row {
-					values[c] = parameter(&row[c], load.Fields[c].Kind)
-				}
-				return yield(values)
-			})
 		}
 	}
 	return sqldb.Write(ctx, d.url, loads)
 }
+
+// load goes through the rows once to describe them.
+func (t batchTable) load(ctx context.Context) (sqldb.Load, error) {
+	load := sqldb.Load{Table: t.Table, Replace: t.Mode == Replace, Append: t.Mode == Append}
+	surveys := make([]survey, len(t.rows.Columns))
+	var sum digest
+	err := t.rows.Each(ctx, func(row []Cell) error {
+		for c := range row {
+			surveys[c].add(&row[c])
+		}
+		if load.Append {
+			sum.add(row)
+		}
+		return nil
+	})
+	if sum.rows > 0 {
+		load.Once = &sqldb.Delivery{Job: t.Origin, Day: t.AsOf.Format(time.DateOnly), Digest: sum.String()}
+	}
+	for c, name := range distinct(t.rows.Columns) {
+		load.Fields = append(load.Fields, surveys[c].field(name))
+	}
+	load.Rows = func(yield func([]sqldb.Cell) error) error {
+		cells := make([]sqldb.Cell, len(surveys))
+		return t.rows.Each(ctx, func(row []Cell) error {
+			for c := range row {
+				cells[c] = sqldb.Cell{Text: row[c].Text, Value: row[c].Value}
+			}
+			return yield(cells)
+		})
+	}
+	return load, err
+}
+
+// digest is the same for the same rows in any order. Databases keep it, so it may not change.
+type digest struct {
+	rows      int
+	high, low uint64
+	row       []byte
+}
+
+func (d *digest) add(row []Cell) {
+	d.row = d.row[:0]
+	for i := range row {
+		text := row[i].Value.Text
+		if row[i].Kind() == table.Text {
+			text = row[i].Text
+		}
+		d.row = append(binary.AppendUvarint(d.row, uint64(len(text))), text...)
+	}
+	hash := xxh3.Hash128(d.row)
+	d.rows++
+	d.high += hash.Hi
+	d.low += hash.Lo
+}
+
+func (d *digest) String() string { return fmt.Sprintf("%016x%016x", d.high, d.low) }
 
 // field returns the kind of column that holds every cell exactly.
 func (s *survey) field(name string) sqldb.Field {
@@ -58,19 +109,4 @@ func (s *survey) field(name string) sqldb.Field {
 		field.Kind = sqldb.Date
 	}
 	return field
-}
-
-// parameter returns a cell as text, which the server converts without a float in between.
-func parameter(cell *Cell, kind sqldb.Kind) any {
-	switch {
-	case cell.Null() || cell.Value.Kind == table.Empty && kind != sqldb.Text:
-		return nil
-	case kind == sqldb.Text:
-		return string(cell.Text)
-	case kind == sqldb.Bool:
-		return bytes.EqualFold(cell.Value.Text, []byte("true"))
-	case kind == sqldb.Number && !bytes.ContainsAny(cell.Text, "eE"):
-		return string(bytes.TrimSpace(cell.Text)) // with the zeros of 1.50
-	}
-	return string(cell.Value.Text)
 }

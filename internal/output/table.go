@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
-	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -134,25 +132,6 @@ func Buffered(w io.Writer, write func(*bufio.Writer) error) error {
 		return err
 	}
 	return buffer.Flush()
-}
-
-// WriteResult is WriteFile for something made from the inputs, none of which it may replace.
-func WriteResult(path string, inputs []string, write func(io.Writer) error) error {
-	if err := checkNotInput(path, inputs); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, write)
-}
-
-func checkNotInput(path string, inputs []string) error {
-	absolute, _ := filepath.Abs(path)
-	for _, input := range inputs {
-		// An input such as the suppression list may not exist yet.
-		if other, err := filepath.Abs(input); err == nil && other == absolute || atomicfile.Same(path, input) {
-			return fmt.Errorf("%s: this file is one of the inputs, and writing would replace it; choose another name", path)
-		}
-	}
-	return nil
 }
 
 // Total is a figure about a whole table. A number is written as one.

@@ -10,8 +10,7 @@ import (
 )
 
 // rounds reports whether a column would store a value less exactly than it is
-// written. Servers do that without a word. What is no number or time at all is
-// left for them to refuse.
+// written. Servers do that without a word.
 func (d *Dialect) rounds(c Column, text string) bool {
 	if d == SQLite {
 		return sqliteRounds(c.Type, text)
@@ -37,9 +36,6 @@ func (d *Dialect) rounds(c Column, text string) bool {
 // sqliteRounds follows the rules by which a declared type makes numbers of text.
 func sqliteRounds(declared, text string) bool {
 	whole := strings.Contains(declared, "INT")
-	if !whole && keepsText().MatchString(declared) {
-		return false
-	}
 	_, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
 	if err == nil && (whole || !holdsFloats().MatchString(declared)) {
 		return false
@@ -47,10 +43,15 @@ func sqliteRounds(declared, text string) bool {
 	return floatRounds(text, 64)
 }
 
+func sqliteKeepsText(declared string) bool {
+	return !strings.Contains(declared, "INT") && keepsText().MatchString(declared)
+}
+
 var (
-	keepsText   = words.Pattern(`CHAR|CLOB|TEXT|BLOB|^$`)
-	holdsFloats = words.Pattern(`REAL|FLOA|DOUB`) //nolint:misspell // SQLite looks for just these letters
-	clockParts  = words.Pattern(`(\d+:\d\d)(?::(\d\d)(?:\.(\d+))?)?`)
+	sqliteNumber = words.Pattern(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$`)
+	keepsText    = words.Pattern(`CHAR|CLOB|TEXT|BLOB|^$`)
+	holdsFloats  = words.Pattern(`REAL|FLOA|DOUB`) //nolint:misspell // SQLite looks for just these letters
+	clockParts   = words.Pattern(`(\d+:\d\d)(?::(\d\d)(?:\.(\d+))?)?`)
 )
 
 // decimalOf returns a finite number without its idle zeros, or nil.

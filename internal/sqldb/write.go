@@ -2,8 +2,6 @@ package sqldb
 
 import (
 	"context"
-	"database/sql/driver"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,8 +37,10 @@ type Load struct {
 	// Replace deletes the rows of a table that exists, and Append keeps them. With neither, it is refused.
 	Replace, Append bool
 	Fields          []Field
-	// Rows yields a string, a bool or nil for each field.
-	Rows func(yield func(row []any) error) error
+	// Once, if set, keeps the rows from being appended a second time.
+	Once *Delivery
+	// Rows yields a cell for each field. It may be called more than once.
+	Rows func(yield func(row []Cell) error) error
 }
 
 // columnType returns the type of a new column. Numbers get all the room there is,
@@ -69,9 +69,14 @@ func (d *Dialect) columnType(f Field) string {
 
 // Transaction holds rows that are written, and not yet visible to anyone else.
 type Transaction struct {
+	// Repeated names the tables that were left as they were, because they have their delivery already.
+	Repeated []string
+
 	conn *Conn
 	// created are the tables that a rollback would leave behind.
 	created []string
+	// overtaken is set if the server objected to a step of an append that another run may have taken first.
+	overtaken bool
 }
 
 // Write loads tables of the database at a URL, in one transaction. Commit or not, close it.
@@ -80,35 +85,37 @@ func Write(ctx context.Context, url string, loads []Load) (*Transaction, error) 
 	if err != nil {
 		return nil, err
 	}
-	if c.Dialect == Oracle || c.Dialect == Trino {
+	if !c.Dialect.writable() {
 		return nil, fmt.Errorf(
 			"%s: tieout writes only to PostgreSQL, MySQL, SQLite and SQL Server; write a Parquet or CSV file, and load that",
 			c.Name)
 	}
 	c.settings.writable = true
+	// Another run may be first to create the table, to create the ledger, and to enter the day.
+	const mostTries = 4
 	t := &Transaction{conn: c}
-	if err := t.write(ctx, loads); err != nil {
+	err = t.write(ctx, loads)
+	for try := 1; err != nil && t.overtaken && try < mostTries; try++ {
+		t.overtaken, t.Repeated = false, nil
+		err = t.write(ctx, loads) // the failure ended the session, and so undid the rest
+	}
+	if err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-// target is a table as the server has it, or will.
-type target struct {
-	*Load
-	quoted string
-	// columns are quoted, and go with the fields. There are none if it is missing.
-	columns []string
-	// existing describes those columns, unless the table is new and so made to fit.
-	existing []Column
-}
+func (d *Dialect) writable() bool { return d != Oracle && d != Trino }
 
 func (t *Transaction) write(ctx context.Context, loads []Load) error {
 	// Looking for a table that is missing ends the session, so all looking comes first.
 	targets := make([]target, len(loads))
 	for i := range loads {
 		if err := t.find(ctx, &loads[i], &targets[i]); err != nil {
+			return err
+		}
+		if err := t.findLedger(ctx, &targets[i]); err != nil {
 			return err
 		}
 		if slices.ContainsFunc(targets[:i], func(other target) bool { return other.quoted == targets[i].quoted }) {
@@ -120,8 +127,11 @@ func (t *Transaction) write(ctx context.Context, loads []Load) error {
 			return err
 		}
 	}
+	if err := t.createLedgers(ctx, targets); err != nil {
+		return err
+	}
 	for i := range targets {
-		if err := t.fill(ctx, &targets[i]); err != nil {
+		if err := t.load(ctx, &targets[i]); err != nil {
 			return err
 		}
 	}
@@ -132,88 +142,11 @@ func (t *Transaction) run(ctx context.Context, statement string, args ...any) er
 	return t.conn.Query(ctx, statement, args, new(listing))
 }
 
-// described receives the columns of a result that has no rows.
-type described []Column
-
-func (d *described) Columns(columns []Column) error { *d = columns; return nil }
-func (*described) Text([][]byte) error              { return nil }
-func (*described) Values([]driver.Value) error      { return nil }
-
-func (t *Transaction) find(ctx context.Context, load *Load, into *target) error {
-	c := t.conn
-	_, folded := c.Dialect.splitName(load.Table)
-	*into = target{Load: load, quoted: c.Dialect.Quote(folded...)}
-	var columns described
-	err := c.Query(ctx, "SELECT * FROM "+into.quoted+" WHERE 1 = 0", nil, &columns)
-	var f *failure
-	if errors.As(err, &f) && f.fault == noTable {
-		return nil
-	}
-	if err == nil && !load.Replace && !load.Append {
-		return fmt.Errorf("%s: the table %s exists; say what becomes of its rows with --mode replace or --mode append",
-			c.Name, words.Quote(load.Table))
-	}
-	if err == nil {
-		err = t.checkRollback(ctx, load.Table, folded)
-	}
-	if err == nil && c.Dialect == SQLite {
-		err = t.declareTypes(ctx, folded[len(folded)-1], columns)
-	}
-	if err != nil {
-		return err
-	}
-	if err := into.match(c.Dialect, columns); err != nil {
-		return fmt.Errorf("%s: table %s: %w", c.Name, words.Quote(load.Table), err)
-	}
-	return nil
-}
-
-// checkRollback refuses a MySQL table whose engine ignores transactions.
-func (t *Transaction) checkRollback(ctx context.Context, name string, parts []string) error {
-	if t.conn.Dialect != MySQL {
-		return nil
-	}
-	var engines listing
-	schema := strings.Join(parts[:len(parts)-1], ".")
-	const query = `SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
-		WHERE table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ? AND transactions <> 'YES'`
-	err := t.conn.Query(ctx, query, []any{schema, parts[len(parts)-1]}, &engines)
-	if err == nil && len(engines) > 0 {
-		err = fmt.Errorf("%s: the table %s uses the engine %s, which cannot undo a write that fails; convert it to InnoDB",
-			t.conn.Name, words.Quote(name), engines[0][0])
-	}
-	return err
-}
-
-// declareTypes adds the types of an SQLite table's columns, which a query hides.
-func (t *Transaction) declareTypes(ctx context.Context, name string, columns described) error {
-	var declared listing
-	err := t.conn.Query(ctx, "SELECT name, upper(type) FROM pragma_table_info(?)", []any{name}, &declared)
-	for _, row := range declared {
-		if at := slices.IndexFunc(columns, func(c Column) bool { return c.Name == row[0] }); at >= 0 {
-			columns[at].Type = row[1]
+func (t *Transaction) runAll(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if err := t.run(ctx, statement); err != nil {
+			return err
 		}
-	}
-	return err
-}
-
-// match finds the column of each field.
-func (t *target) match(d *Dialect, columns described) error {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = column.Name
-	}
-	wanted := make([]string, len(t.Fields))
-	for i, field := range t.Fields {
-		wanted[i] = field.Name
-	}
-	for i, at := range table.MatchNames(names, wanted) {
-		field := t.Fields[i]
-		if at < 0 {
-			return fmt.Errorf("it has no column %s; add one, or drop the table to have it created anew", words.Quote(field.Name))
-		}
-		t.columns = append(t.columns, d.Quote(columns[at].Name))
-		t.existing = append(t.existing, columns[at])
 	}
 	return nil
 }
@@ -228,33 +161,59 @@ func (t *Transaction) create(ctx context.Context, target *target) error {
 		target.columns = append(target.columns, d.Quote(field.Name))
 		definitions[i] = target.columns[i] + " " + d.columnType(field)
 	}
-	statement := fmt.Sprintf("CREATE TABLE %s (%s)", target.quoted, strings.Join(definitions, ", "))
-	if d != MySQL {
-		return t.run(ctx, statement)
-	}
-	// MySQL commits a new table by itself, which ends the transaction. The next statement starts another.
-	err := t.run(ctx, statement+" ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
-	t.conn.Close()
-	if err == nil {
+	err := t.createTable(ctx, target.quoted+" ("+strings.Join(definitions, ", ")+")")
+	t.overtaken = target.Once != nil && Refused(err)
+	if err == nil && d == MySQL {
 		t.created = append(t.created, target.quoted)
 	}
 	return err
 }
 
-func (t *Transaction) fill(ctx context.Context, target *target) error {
-	var err error
-	if t.conn.Dialect == MySQL { // or it would cut a long text short
-		err = t.run(ctx, "SET sql_mode = 'STRICT_ALL_TABLES'")
+func (t *Transaction) createTable(ctx context.Context, definition string) error {
+	if t.conn.Dialect != MySQL {
+		return t.run(ctx, "CREATE TABLE "+definition)
 	}
-	if err == nil && target.Replace {
-		err = t.run(ctx, "DELETE FROM "+target.quoted)
+	// MySQL commits a new table by itself, which ends the transaction. The next statement starts another.
+	defer t.conn.Close()
+	return t.run(ctx, "CREATE TABLE "+definition+" ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+}
+
+// load leaves a table with the rows that it is to have.
+func (t *Transaction) load(ctx context.Context, target *target) error {
+	if t.conn.Dialect == MySQL { // or it would cut a long text short, and put a number of its own for a 0
+		if err := t.run(ctx, "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'"); err != nil {
+			return err
+		}
 	}
+	if target.Replace {
+		if err := t.empty(ctx, target); err != nil {
+			return err
+		}
+	}
+	fresh, err := t.enter(ctx, target)
 	if err != nil {
 		return err
 	}
+	if !fresh {
+		t.Repeated = append(t.Repeated, target.Table)
+		return nil
+	}
+	if err := t.fill(ctx, target); err != nil {
+		return err
+	}
+	for column := range target.slots {
+		if err := t.readBack(ctx, target, column); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Transaction) fill(ctx context.Context, target *target) error {
 	const mostValues, mostBytes = 1000, 1 << 20
 	var values []any
-	size := 0
+	var parser table.Parser
+	size, number := 0, 0
 	flush := func() error {
 		if len(values) == 0 {
 			return nil
@@ -264,17 +223,17 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 		size = 0
 		return err
 	}
-	err = target.Rows(func(row []any) error {
-		for i, value := range row {
-			text, _ := value.(string)
-			size += len(text)
-			if target.existing != nil && t.conn.Dialect.rounds(target.existing[i], text) {
-				return fmt.Errorf(
-					"%s: table %s: column %s is too coarse for %s, and would round it; widen it, or round the values in a rule",
-					t.conn.Name, words.Quote(target.Table), words.Quote(target.existing[i].Name), words.Quote(text))
+	err := target.Rows(func(row []Cell) error {
+		number++
+		parser.Reset()
+		for column, cell := range row {
+			value, err := target.parameter(column, cell, &parser)
+			if err != nil {
+				return t.refuse(target, column, number, err)
 			}
+			values = append(values, value)
+			size += len(cell.Text)
 		}
-		values = append(values, row...)
 		if len(values)+len(row) > mostValues || size > mostBytes {
 			return flush()
 		}
@@ -286,17 +245,10 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 	return flush()
 }
 
-func (t *target) insert(d *Dialect, values int) string {
-	statement := []byte("INSERT INTO " + t.quoted + " (" + strings.Join(t.columns, ", ") + ") VALUES (")
-	for n := range values {
-		if n > 0 && n%len(t.columns) == 0 {
-			statement = append(statement, "), ("...)
-		} else if n > 0 {
-			statement = append(statement, ", "...)
-		}
-		statement = append(statement, d.Placeholder(n+1)...)
-	}
-	return string(statement) + ")"
+// refuse gives its place to the reason why a column cannot take a row's value.
+func (t *Transaction) refuse(target *target, column, row int, why error) error {
+	return fmt.Errorf("%s: table %s: row %d: column %s %w",
+		t.conn.Name, words.Quote(target.Table), row, words.Quote(target.slots[column].Name), why)
 }
 
 // Commit makes the rows visible.

@@ -8,15 +8,36 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// Plain returns a source's rows for writing, in order and in the plain spelling,
+// Plain returns a source's rows in order and in the plain spelling,
 // with the notes of reading it. A fault in its files shows here, but its rules
 // run, and may abort, only as the rows are written. Cells have their values if typed is set.
 func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.Table, []note.Note, error) {
-	t := source.Table
 	readings, notes, err := f.Readings(ctx, source)
 	if err != nil {
 		return output.Table{}, nil, err
 	}
+	return plainRows(ctx, source, readings, typed), append(source.Table.AllNotes(), notes...), nil
+}
+
+// Export is Plain for rows that leave tieout, whose keys must stay apart. key may be unknown.
+func (f *Feeds) Export(
+	ctx context.Context,
+	source *Source,
+	key []string,
+	typed bool,
+) (output.Table, []note.Note, error) {
+	readings, notes, err := f.Readings(ctx, source)
+	if err == nil {
+		err = keepKeysApart(ctx, source.Table, readings, key, typed)
+	}
+	if err != nil {
+		return output.Table{}, nil, err
+	}
+	return plainRows(ctx, source, readings, typed), append(source.Table.AllNotes(), notes...), nil
+}
+
+func plainRows(ctx context.Context, source *Source, readings []table.Reading, typed bool) output.Table {
+	t := source.Table
 	respelled := make([]bool, len(readings))
 	for i, reading := range readings {
 		respelled[i] = reading.Spelling != table.Spelling{} || reading.Nulls != ""
@@ -45,7 +66,7 @@ func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.T
 			return yield(row)
 		})
 	}
-	return output.Table{Name: source.Name, Columns: t.Names(), Rows: rows}, append(t.AllNotes(), notes...), nil
+	return output.Table{Name: source.Name, Columns: t.Names(), Rows: rows}
 }
 
 // Readings returns how the cells of each column of a source become values, with

@@ -139,12 +139,3 @@ func (f *Feeds) Read() []*table.Table {
 	defer f.mu.Unlock()
 	return slices.Clone(f.read)
 }
-
-// Paths returns the files that have been read so far, and the job's own. No output may replace one.
-func (f *Feeds) Paths() []string {
-	paths := append(f.job.Files(), f.job.DataFiles(f.asOf)...) // a database that was only queried is no Input
-	for _, input := range f.Inputs() {
-		paths = append(paths, input.Origin.OnDisk())
-	}
-	return paths
-}

@@ -50,10 +50,8 @@ func (h *History) Close() { h.store.Close() }
 // Size is the number of bytes that the history takes on disk.
 func (h *History) Size() int64 { return h.store.Size() }
 
-// Files returns the files that no report of the history may replace.
-func (h *History) Files() []string {
-	files := append(h.Job.Files(), h.Job.ChoicesPath(), h.Job.HistoryPath())
-	files = append(files, h.Job.DataFiles(words.Day(time.Now()))...)
+// Files returns the files that the recorded runs read.
+func (h *History) Files() (files []string) {
 	for _, run := range h.Runs {
 		for _, input := range run.Inputs {
 			if input.SHA256 != "" {

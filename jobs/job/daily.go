@@ -60,5 +60,7 @@ func daysFrom(least int) func(string) (int, error) {
 	}
 }
 
+const choicesSuffix = ".choices.yaml"
+
 // ChoicesPath is the file of the analysts' choices for the golden record.
-func (j *Job) ChoicesPath() string { return stem(j.Path) + ".choices.yaml" }
+func (j *Job) ChoicesPath() string { return stem(j.Path) + choicesSuffix }

@@ -47,6 +47,8 @@ type Report struct {
 	Kind         string
 	// Source limits a report of the history to one source.
 	Source string
+	// Raw leaves text in CSV as it is, even if a spreadsheet would run it.
+	Raw bool
 }
 
 // Output is a file or a database table that each run fills with rows.
@@ -59,6 +61,8 @@ type Output struct {
 	Path, Format string
 	URL, Table   string
 	Mode         output.Mode
+	// Raw is as for a report, and is set unless the job says otherwise: programs read outputs.
+	Raw bool
 }
 
 func (d *Daily) readQuery(name, value *yamlfile.Node) error {
@@ -85,6 +89,7 @@ func (d *Daily) readReport(node *yamlfile.Node) error {
 		"format": yamlfile.String(&r.Format),
 		"report": yamlfile.String(&r.Kind),
 		"source": yamlfile.String(&r.Source),
+		"raw":    yamlfile.Bool(&r.Raw),
 	})
 	if err == nil && r.Path == "" {
 		if len(d.Layouts) > layouts {
@@ -97,12 +102,13 @@ func (d *Daily) readReport(node *yamlfile.Node) error {
 }
 
 func (d *Daily) readOutput(node *yamlfile.Node) error {
-	o := Output{Line: node.Line}
+	o := Output{Line: node.Line, Raw: true}
 	err := pathOrFields(node, map[string]yamlfile.Reader{
 		"source":  yamlfile.String(&o.Source),
 		"explain": yamlfile.Bool(&o.Explain),
 		"path":    yamlfile.String(&o.Path),
 		"format":  yamlfile.String(&o.Format),
+		"raw":     yamlfile.Bool(&o.Raw),
 		"url":     yamlfile.String(&o.URL),
 		"table":   yamlfile.String(&o.Table),
 		"mode":    yamlfile.Parsed(&o.Mode, output.ParseMode),

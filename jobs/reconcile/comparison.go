@@ -46,7 +46,6 @@ type Comparison struct {
 
 	// Feeds are the open sources, if the request was to keep the rows.
 	Feeds *feeds.Feeds
-	paths []string
 }
 
 // Open carries out a request. Close the comparison when done.
@@ -109,7 +108,6 @@ func (c *Comparison) compare(ctx context.Context, progress *table.Progress) erro
 		}
 	}
 	c.Notes = append(c.Notes, notes...)
-	c.paths = f.Paths()
 	if !hashed {
 		return nil
 	}
@@ -152,17 +150,6 @@ func (c *Comparison) judge(ctx context.Context, f *feeds.Feeds) error {
 	ofTables, err := f.TableNotes(ctx)
 	c.Notes = note.AppendNew(append(c.Notes, notes...), ofTables...)
 	return err
-}
-
-// Inputs returns the files that the comparison came from, which no report may replace.
-func (c *Comparison) Inputs() []string {
-	paths := slices.Concat(c.paths, c.Job.Files())
-	for _, source := range c.Result.Sources {
-		for _, origin := range source.Origins {
-			paths = append(paths, origin.OnDisk())
-		}
-	}
-	return paths
 }
 
 // Calendar returns the as-of date and the job's business days, for formulas.

@@ -65,7 +65,7 @@ func testDatabase(t *testing.T, url string) {
 		batch.AddFile(file, func(io.Writer) error { return nil })
 		for _, suffix := range []string{"", "_b"} {
 			if rows, given := tables[suffix]; given {
-				batch.AddTable(url, name+suffix, mode, rows)
+				batch.AddTable(output.Destination{URL: url, Table: name + suffix, Mode: mode}, rows)
 			}
 		}
 		_, err := batch.Publish(t.Context())

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/feeds"
+	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -27,8 +28,13 @@ type Publisher struct {
 	// Left is set once an output is left as it was, because a later run wrote it.
 	Left bool
 
+	job   *job.Job
 	feeds *feeds.Feeds
-	batch output.Batch
+	// key is that of the sources, if it is known.
+	key []string
+	// renewed is set if the feeds are no longer those of the run that is being published.
+	renewed bool
+	batch   output.Batch
 
 	// These are set once the golden record is asked for.
 	aligned    *compare.Result
@@ -36,9 +42,11 @@ type Publisher struct {
 	tableNotes []note.Note
 }
 
-// NewPublisher returns a publisher of the rows of some feeds. Close it before
+// NewPublisher returns a publisher of the rows of a job's feeds. Close it before
 // them. They may be nil if no rows will be asked for.
-func NewPublisher(f *feeds.Feeds) *Publisher { return &Publisher{feeds: f} }
+func NewPublisher(j *job.Job, f *feeds.Feeds) *Publisher {
+	return &Publisher{job: j, feeds: f, key: j.Compare.Key}
+}
 
 // Close releases the golden record.
 func (p *Publisher) Close() {
@@ -62,11 +70,18 @@ func holdIfEmpty(source string) error {
 	return Held{Why: "source " + words.Quote(source) + " has no rows"}
 }
 
-// Protect names files that nothing may replace, besides those that the feeds read.
-func (p *Publisher) Protect(paths []string) { p.batch.Inputs = append(p.batch.Inputs, paths...) }
+// AddFile adds a file with what write produces, unless it would replace something of the job's.
+func (p *Publisher) AddFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	return p.addFile(ctx, p.job, path, write)
+}
 
-// AddFile adds a file with what write produces.
-func (p *Publisher) AddFile(path string, write func(io.Writer) error) { p.batch.AddFile(path, write) }
+func (p *Publisher) addFile(ctx context.Context, j *job.Job, path string, write func(io.Writer) error) error {
+	if err := guard.File(ctx, j, path); err != nil {
+		return err
+	}
+	p.batch.AddFile(path, write)
+	return nil
+}
 
 // AddOutputs adds the job's own outputs. r is the review whose feeds the publisher has.
 func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *review.Review) error {
@@ -80,11 +95,18 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 		return Held{Why: words.QuoteAll(r.Result.Names(failed)) + " had under half the usual rows; " +
 			"if that is right, tag the check and run again"}
 	}
+	p.key = r.Result.KeyNames()
 	for _, o := range r.Job.Outputs {
 		if later := laterRun(h, &o, r.AsOf); later != nil {
 			p.Left = true
 			p.Notes = append(p.Notes, note.Warn("output-superseded", "%s is left as it was, because a run as of %s is recorded",
 				cmp.Or(o.Path, o.Table), later.Day()))
+			continue
+		}
+		if p.renewed && o.Mode == output.Append {
+			// Their rows are another delivery's, which its own run appends.
+			const text = "%s may lack the rows as of %s, whose files have changed since; run that date with its own files"
+			p.Notes = append(p.Notes, note.Warn("output-missed", text, o.Table, r.AsOf.Format(time.DateOnly)))
 			continue
 		}
 		t, err := p.Table(ctx, o.Source, o.Explain)
@@ -94,7 +116,7 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 		if o.URL == "" {
 			err = p.addOutputFile(ctx, &o, t)
 		} else {
-			err = p.addTable(r.Job, &o, t)
+			err = p.addTable(ctx, r.Job, &o, t)
 		}
 		if err != nil {
 			return at(r.Job, o.Line, err)
@@ -136,36 +158,45 @@ func (p *Publisher) AddTable(ctx context.Context, o *job.Output) error {
 		return err
 	}
 	// Like every path on the command line, it is not relative to the job.
-	return p.addTable(new(job.Job), o, t)
+	return p.addTable(ctx, new(job.Job), o, t)
 }
 
 func (p *Publisher) addOutputFile(ctx context.Context, o *job.Output, t output.Table) error {
-	path, format, err := destination(p.feeds.Job(), output.TableFormats, o.Path, o.Format, p.feeds.AsOf())
+	path, format, err := destination(p.job, output.TableFormats, o.Path, o.Format, p.feeds.AsOf())
 	if err != nil {
 		return err
 	}
-	p.AddFile(path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, output.Options{}) })
-	return nil
+	return p.addFile(ctx, p.job.Carrying(o), path, func(w io.Writer) error {
+		return output.WriteTable(ctx, w, format, t, output.Options{Raw: o.Raw})
+	})
 }
 
 // addTable adds a database table, whose URL is relative to base.
-func (p *Publisher) addTable(base *job.Job, o *job.Output, t output.Table) error {
+func (p *Publisher) addTable(ctx context.Context, base *job.Job, o *job.Output, t output.Table) error {
 	url, name, err := base.Database(o, p.feeds.AsOf())
 	if err != nil {
 		return err
 	}
-	if err := checkNotRead(p.feeds.Job(), url, name, p.feeds.AsOf()); err != nil {
+	if err := guard.Table(ctx, p.job, url, name, p.feeds.AsOf()); err != nil {
 		return err
 	}
-	p.batch.AddTable(url, name, o.Mode, t)
+	origin := p.job.Name()
+	switch {
+	case o.Source != "":
+		origin += "/" + o.Source
+	case o.Explain:
+		origin += " explained"
+	}
+	p.batch.AddTable(output.Destination{URL: url, Table: name, Mode: o.Mode, Origin: origin, AsOf: p.feeds.AsOf()}, t)
 	return nil
 }
 
 // Publish writes all that was added, and returns the names of what was written.
 func (p *Publisher) Publish(ctx context.Context) ([]string, error) {
-	if p.feeds != nil {
-		j := p.feeds.Job()
-		p.Protect(append(p.feeds.Paths(), j.ChoicesPath(), j.HistoryPath()))
+	published, err := p.batch.Publish(ctx)
+	for _, table := range p.batch.Repeated {
+		p.Notes = append(p.Notes, note.Inform("appended-before", "%s has these rows as of %s already, so none is added",
+			table, table.AsOf.Format(time.DateOnly)))
 	}
-	return p.batch.Publish(ctx)
+	return published, err
 }

@@ -18,7 +18,7 @@ func (p *Publisher) Table(ctx context.Context, source string, explain bool) (out
 		if err != nil {
 			return output.Table{}, err
 		}
-		t, _, err := p.feeds.Plain(ctx, opened, true)
+		t, _, err := p.feeds.Export(ctx, opened, p.key, true)
 		return t, err
 	}
 	if p.golden == nil {

@@ -87,9 +87,9 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 // publishRun writes the reports of a recorded run, and the outputs of a review that has kept its rows.
 func publishRun(ctx context.Context, h *history.History, recorded, rows *review.Review) (*Outcome, error) {
 	outcome := &Outcome{Review: recorded}
-	p := NewPublisher(rows.Feeds)
+	p := NewPublisher(rows.Job, rows.Feeds)
 	defer p.Close()
-	p.Protect(slices.Concat(h.Files(), recorded.Inputs()))
+	p.renewed = !slices.EqualFunc(recorded.Hashes, rows.Hashes, slices.Equal)
 	err := p.addReports(ctx, h, recorded)
 	if err == nil {
 		err = p.AddOutputs(ctx, h, rows)
@@ -129,7 +129,11 @@ func (p *Publisher) addReports(ctx context.Context, h *history.History, r *revie
 		if err != nil {
 			return at(j, report.Line, err)
 		}
-		p.AddFile(path, func(w io.Writer) error { return reports.Write(ctx, w, format, document) })
+		document.Options.Raw = report.Raw
+		err = p.AddFile(ctx, path, func(w io.Writer) error { return reports.Write(ctx, w, format, document) })
+		if err != nil {
+			return at(j, report.Line, err)
+		}
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ func TestTheServersOwnNamesGarbleNothing(t *testing.T) {
 	must(t, err)
 	plain.User = url.UserPassword(user, "pw")
 
-	rows := func(yield func([]any) error) error { return yield([]any{"Zürich"}) }
+	rows := func(yield func([]sqldb.Cell) error) error { return yield([]sqldb.Cell{{Text: []byte("Zürich")}}) }
 	load := sqldb.Load{Table: "t", Append: true, Fields: []sqldb.Field{{Name: "city"}}, Rows: rows}
 	written, err := sqldb.Write(t.Context(), plain.String(), []sqldb.Load{load})
 	must(t, err)

@@ -38,8 +38,7 @@ Exit status: 0 all is sound, 2 something is not.`,
 			var c checklist
 			c.check(ctx, request.Job)
 			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
-			inputs := append(request.Job.Files(), request.Job.ChoicesPath(), request.Job.HistoryPath())
-			if err := out.write(ctx, document, inputs); err != nil {
+			if err := out.write(ctx, request.Job, document); err != nil {
 				return err
 			}
 			if len(c.faults) == 0 {

@@ -74,7 +74,7 @@ func printReview(ctx context.Context, r *review.Review, out *outputFlags) error 
 		if err != nil {
 			return err
 		}
-		if err := out.write(ctx, document, r.Inputs()); err != nil {
+		if err := out.write(ctx, r.Job, document); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,7 @@ func (f *outputFlags) writeReport(ctx context.Context, h *history.History, docum
 	if format, _ := f.formatOf(f.targets()[0]); len(f.paths) == 0 && format == output.Text {
 		document.Notes = nil
 	}
-	return f.write(ctx, document, h.Files())
+	return f.write(ctx, h.Job, document)
 }
 
 // atMost checks that a command has no more than n arguments.

@@ -44,6 +44,7 @@ left as it was, 2 error.`,
 	}
 	flags := command.Flags()
 	f.out.register(command, output.TableFormats)
+	f.out.forPrograms(command)
 	flags.BoolVar(&f.into.Explain, "explain", false, "list every field with the source and the rule behind it")
 	flags.StringVar(&f.into.Source, "source", "", "write the rows of the source with this `NAME` instead")
 	flags.StringVar(&f.into.URL, "into", "", "write to the database at this `URL`, in one transaction")
@@ -106,7 +107,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 		}
 		defer opened.Close()
 	}
-	p := publish.NewPublisher(opened)
+	p := publish.NewPublisher(request.Job, opened)
 	defer p.Close()
 	t, err := p.Table(ctx, f.into.Source, f.into.Explain)
 	stopProgress()
@@ -124,17 +125,13 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 
 // write publishes every file and table that was asked for, or none. r is set if the job's own outputs are.
 func (f *goldenFlags) write(ctx context.Context, p *publish.Publisher, t output.Table, r *review.Review) error {
-	err := f.gather(ctx, p, t, r)
-	tellNotes(p.Notes)
-	if err != nil {
+	defer func() { tellNotes(p.Notes) }()
+	if err := f.gather(ctx, p, t, r); err != nil {
 		return err
 	}
 	if f.out.toStdout() || !f.out.given() && !f.publish && f.into.URL == "" {
-		only := outputFlags{formats: f.out.formats, format: f.out.format}
-		err := only.writeWith(nil, func(w io.Writer, format output.Format) error {
-			return output.WriteTable(ctx, w, format, t, f.out.options)
-		})
-		if err != nil {
+		format, _ := f.out.formatOf(stdout) // it has been checked
+		if err := output.WriteTable(ctx, standardOutput(), format, t, f.out.options); err != nil {
 			return err
 		}
 	}
@@ -147,9 +144,13 @@ func (f *goldenFlags) write(ctx context.Context, p *publish.Publisher, t output.
 
 func (f *goldenFlags) gather(ctx context.Context, p *publish.Publisher, t output.Table, r *review.Review) error {
 	for _, path := range f.out.paths {
-		if path != stdout {
-			format, _ := f.out.formatOf(path) // it has been checked
-			p.AddFile(path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, f.out.options) })
+		if path == stdout {
+			continue
+		}
+		format, _ := f.out.formatOf(path) // it has been checked
+		err := p.AddFile(ctx, path, func(w io.Writer) error { return output.WriteTable(ctx, w, format, t, f.out.options) })
+		if err != nil {
+			return err
 		}
 	}
 	if f.into.URL != "" {

@@ -9,7 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/jobs/guard"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -33,6 +36,14 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	completeFormat := cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("format", completeFormat)
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
+}
+
+// forPrograms makes --raw the default.
+func (f *outputFlags) forPrograms(command *cobra.Command) {
+	f.options.Raw = true
+	raw := command.Flags().Lookup("raw")
+	raw.DefValue = "true"
+	raw.Usage = "write CSV untouched; --raw=false guards text that a spreadsheet would run as a formula"
 }
 
 func (f *outputFlags) given() bool { return f.format != "" || len(f.paths) > 0 || f.layout.given() }
@@ -83,17 +94,26 @@ func (f *outputFlags) check() error {
 	return nil
 }
 
-// write sends a document to each target. No file among inputs is replaced.
-func (f *outputFlags) write(ctx context.Context, document *reports.Document, inputs []string) error {
+// write sends a document about a job to each target.
+func (f *outputFlags) write(ctx context.Context, j *job.Job, document *reports.Document) error {
 	document.Options = f.options
-	return f.writeWith(inputs, func(w io.Writer, format output.Format) error {
+	return f.writeWith(ctx, j, func(w io.Writer, format output.Format) error {
 		return reports.Write(ctx, w, format, document)
 	})
 }
 
-func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Format) error) error {
+// writeWith writes no target if one would replace something of the job's.
+func (f *outputFlags) writeWith(ctx context.Context, j *job.Job, write func(io.Writer, output.Format) error) error {
 	if err := f.check(); err != nil {
 		return err
+	}
+	for _, path := range f.paths {
+		if path == stdout {
+			continue
+		}
+		if err := guard.File(ctx, j, path); err != nil {
+			return err
+		}
 	}
 	for _, path := range f.targets() {
 		format, _ := f.formatOf(path)
@@ -103,7 +123,7 @@ func (f *outputFlags) writeWith(inputs []string, write func(io.Writer, output.Fo
 			}
 			continue
 		}
-		if err := output.WriteResult(path, inputs, func(w io.Writer) error { return write(w, format) }); err != nil {
+		if err := atomicfile.Write(path, func(w io.Writer) error { return write(w, format) }); err != nil {
 			return err
 		}
 		tell("wrote " + path)

@@ -87,12 +87,12 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	rows, notes, err := opened.Plain(ctx, source, f.out.writesAny(output.Format.UsesValues))
+	rows, notes, err := opened.Export(ctx, source, request.Job.Compare.Key, f.out.writesAny(output.Format.UsesValues))
 	if err != nil {
 		return err
 	}
 	tellNotes(notes)
-	err = f.out.writeWith(opened.Paths(), func(w io.Writer, format output.Format) error {
+	err = f.out.writeWith(ctx, request.Job, func(w io.Writer, format output.Format) error {
 		write := func(w io.Writer) error { return output.WriteTable(ctx, w, format, rows, f.out.options) }
 		if source.Steps != nil && slices.Contains(f.out.targets(), stdout) {
 			return output.WholeOrNothing(w, write) // a rule may abort at the last row

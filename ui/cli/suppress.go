@@ -94,12 +94,11 @@ func suppressListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			inputs, uses := request.Job.Files(), list.Uses()
+			uses := list.Uses()
 			if list.Review != nil {
-				inputs = list.Review.Inputs()
 				uses = itemsAt(uses, picked)
 			}
-			return out.write(command.Context(), reports.Suppressions(itemsAt(list.Entries, picked), uses), inputs)
+			return out.write(command.Context(), request.Job, reports.Suppressions(itemsAt(list.Entries, picked), uses))
 		},
 	}
 	choice.register(command, false)

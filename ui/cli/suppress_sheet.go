@@ -33,8 +33,7 @@ func suppressExportCommand() *cobra.Command {
 			if !out.given() {
 				out.format = string(output.CSV)
 			}
-			inputs := append(request.Job.Files(), request.Job.DataFiles(request.AsOf)...)
-			return out.writeWith(inputs, func(w io.Writer, format output.Format) error {
+			return out.writeWith(command.Context(), request.Job, func(w io.Writer, format output.Format) error {
 				return output.WriteTable(command.Context(), w, format, suppress.Sheet(list.Entries), out.options)
 			})
 		},

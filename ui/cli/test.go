@@ -49,7 +49,7 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 				}
 			}
 			if out.given() {
-				err = out.writeWith(j.Files(), func(w io.Writer, format output.Format) error {
+				err = out.writeWith(command.Context(), j, func(w io.Writer, format output.Format) error {
 					return output.WriteTable(command.Context(), w, format, scenarioTable(j, results), out.options)
 				})
 				if err != nil {

@@ -35,7 +35,7 @@ func (f *readFlags) printTrace(ctx context.Context, opened *feeds.Feeds, name st
 	if err != nil {
 		return err
 	}
-	return f.out.writeWith(opened.Paths(), func(w io.Writer, format output.Format) error {
+	return f.out.writeWith(ctx, opened.Job(), func(w io.Writer, format output.Format) error {
 		return output.WriteTable(ctx, w, format, traceTable(traces, format == output.Text), f.out.options)
 	})
 }
