@@ -127,3 +127,21 @@ func TestAmountsKeepEveryDigit(t *testing.T) {
 		expect(t, string(amountCells(numberCell(digits).Value)[0].Text), want)
 	}
 }
+
+func TestAStampTooLongForACellIsImportedWhole(t *testing.T) {
+	long := strings.Repeat("é x", 12_000)
+	r := compared(t, byID, "id,a\n1,"+long+"\n", "id,a\n1,"+long+"y\n")
+	book := workbookOf(t, Comparison(r, nil))
+	reason := slices.Index(must(book.GetRows("Differences"))[0], "Reason") + 1
+	if err := book.SetCellValue("Differences", must(excelize.CoordinatesToCellName(reason, 2)), "agreed"); err != nil {
+		t.Fatal(err)
+	}
+	if err := book.SaveAs("typed.xlsx"); err != nil {
+		t.Fatal(err)
+	}
+	rows, _, err := suppress.Import(t.Context(), "typed.xlsx", sources.Options{}, suppress.Importing{Verdict: "KNOWN"})
+	entries := []*suppress.Entry{&must(rows, err)[0].Entry}
+	if after := suppress.Apply(r.Result, nil, entries, formula.Calendar{Today: today}); after.Open != 0 {
+		t.Error("the imported entry does not cover the difference")
+	}
+}

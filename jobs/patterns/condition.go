@@ -28,11 +28,11 @@ func (p *Pattern) Condition(ctx context.Context, r *review.Review, progress *tab
 }
 
 // Cap returns the most differences that a rule for the pattern should cover: about
-// twice today's, so that a usual day passes and a fault of another size does not.
+// twice today's, so that a usual day passes and a fault of another size does not. 0 is none.
 func (p *Pattern) Cap(r *compare.Result) int {
 	const least = 5
 	if r.Differences[p.Positions[0]].Record == nil {
-		return len(p.Positions) // there can be no more
+		return 0 // its formula names each one, so there can be no more
 	}
 	limit, step := max(least, 2*len(p.Positions)), 1
 	for step*100 <= limit {

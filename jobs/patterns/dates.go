@@ -11,12 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// dateShape is a way to write a date or a time within a line.
-type dateShape struct {
-	// strict finds one. loose is for a rule, which knows where to look and must be readable.
-	strict, loose string
-}
-
 const (
 	dayNumber   = `(?:[12]\d|3[01]|0?[1-9])`
 	monthNumber = `(?:1[0-2]|0?[1-9])`
@@ -25,26 +19,18 @@ const (
 	hourNumber  = `(?:2[0-3]|[01]?\d)`
 )
 
-var dateShapes = []dateShape{
-	{yearNumber + `[-/.]` + monthNumber + `[-/.]` + dayNumber, `\d{4}[-/.]\d\d?[-/.]\d\d?`},
-	{dayNumber + `[-/.]` + dayNumber + `[-/.]` + yearNumber, `\d\d?[-/.]\d\d?[-/.]\d{4}`},
-	{dayNumber + `/` + dayNumber + `/\d\d`, `\d\d?/\d\d?/\d\d`},
-	{dayNumber + `[- ]` + monthName + `[- ]` + yearNumber, `\d\d?[- ]\pL{3,9}[- ]\d{4}`},
-	{dayNumber + `-` + monthName + `-\d\d`, `\d\d?-\pL{3,9}-\d\d`},
-	{monthName + ` ` + dayNumber + `,? ` + yearNumber, `\pL{3,9} \d\d?,? \d{4}`},
-	{`20\d\d(?:0[1-9]|1[0-2])[0-3]\d[T_]?[0-2]\d[0-5]\d[0-5]\d`, `20\d\d[01]\d[0-3]\d[T_]?\d{6}`},
-	{`20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])`, `20\d\d[01]\d[0-3]\d`},
-	{hourNumber + `:[0-5]\d(?::[0-6]\d(?:\.\d+)?)? ?[AaPp][Mm]`, `\d\d?:[\d:.]+ ?[AaPp][Mm]`},
-	{hourNumber + `:[0-5]\d(?::[0-6]\d(?:\.\d+)?)?`, `\d\d?:\d\d(?::\d\d(?:\.\d+)?)?`},
-}
-
-// anyDate has a group for each shape.
+// anyDate finds a date or a time within a line.
 var anyDate = sync.OnceValue(func() *regexp.Regexp {
-	var groups []string
-	for _, shape := range dateShapes {
-		groups = append(groups, "("+shape.strict+")")
-	}
-	return regexp.MustCompile(strings.Join(groups, "|"))
+	return regexp.MustCompile(strings.Join([]string{
+		yearNumber + `[-/.]` + monthNumber + `[-/.]` + dayNumber,
+		dayNumber + `[-/.]` + dayNumber + `[-/.]` + yearNumber,
+		dayNumber + `/` + dayNumber + `/\d\d`,
+		dayNumber + `[- ]` + monthName + `[- ]` + yearNumber,
+		dayNumber + `-` + monthName + `-\d\d`,
+		monthName + ` ` + dayNumber + `,? ` + yearNumber,
+		`20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:[T_]?[0-2]\d[0-5]\d(?:[0-5]\d)?)?`,
+		hourNumber + `:[0-5]\d(?::[0-6]\d(?:\.\d+)?)?(?: ?[AaPp][Mm]\b)?`,
+	}, "|"))
 })
 
 var (
@@ -54,21 +40,19 @@ var (
 
 // datedLine is a line cut at its dates and times. There is a text before each, and one after the last.
 type datedLine struct {
-	texts, dates, shapes []string
+	texts, dates []string
 }
 
 func cutAtDates(text string) datedLine {
 	var line datedLine
 	from := 0
-	for _, match := range anyDate().FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range anyDate().FindAllStringIndex(text, -1) {
 		start, end := match[0], match[1]
 		if startOfNumber().MatchString(text[max(0, start-2):start]) || restOfNumber().MatchString(text[end:]) {
 			continue
 		}
-		shape := slices.Index(match[2:], start) / 2
 		line.texts = append(line.texts, text[from:start])
 		line.dates = append(line.dates, text[start:end])
-		line.shapes = append(line.shapes, dateShapes[shape].loose)
 		from = end
 	}
 	line.texts = append(line.texts, text[from:])
@@ -106,14 +90,32 @@ func (lines datedLines) differing() (places []int) {
 func (lines datedLines) shape(at int) string {
 	var shapes []string
 	for _, line := range lines {
-		if !slices.Contains(shapes, line.shapes[at]) {
-			shapes = append(shapes, line.shapes[at])
+		if shape := shapeOf(line.dates[at]); !slices.Contains(shapes, shape) {
+			shapes = append(shapes, shape)
 		}
 	}
+	// The first that fits is taken, and must not be the start of another.
+	slices.SortStableFunc(shapes, func(a, b string) int { return len(b) - len(a) })
 	return either(len(shapes) == 1, shapes[0], "(?:"+strings.Join(shapes, "|")+")")
 }
 
-var digits = words.Pattern(`\d+`)
+var (
+	digits   = words.Pattern(`\d+`)
+	datePart = words.Pattern(`\d+|\pL+`)
+)
+
+// shapeOf matches the dates that are written like one.
+func shapeOf(date string) string {
+	return datePart().ReplaceAllStringFunc(regexp.QuoteMeta(date), func(part string) string {
+		switch {
+		case !digits().MatchString(part):
+			return `\pL+`
+		case len(part) >= len("20270131"): // only its length tells it from any other number
+			return `\d{` + strconv.Itoa(len(part)) + `}`
+		}
+		return `\d+`
+	})
+}
 
 // mask returns the arguments of replace_matches that blot out the dates that differ, and keep
 // all else: a time of printing must not excuse another as-of date in the same line.
@@ -135,14 +137,13 @@ func (lines datedLines) mask() (pattern, replacement string) {
 	return pattern, replacement
 }
 
+// lessEscaped makes a quoted pattern readable. A formula keeps these backslashes without a second.
+var lessEscaped = strings.NewReplacer(`\\\\`, `\\\\`, `\\d`, `\d`, `\\p`, `\p`, `\\.`, `\.`, `\\|`, `\|`)
+
 // test returns a formula that holds if the lines differ in the same dates, and in nothing else.
 func (lines datedLines) test(r *compare.Result, d *compare.Difference) string {
 	pattern, replacement := lines.mask()
-	// A formula keeps the backslash of \d, and reads better without a second.
-	arguments := strings.ReplaceAll(literal(pattern), `\\d`, `\d`) + ", " + literal(replacement)
-	if strings.Contains(pattern, `\\`) {
-		arguments = literal(pattern) + ", " + literal(replacement)
-	}
+	arguments := lessEscaped.Replace(literal(pattern)) + ", " + literal(replacement)
 	masked := func(source int) string {
 		return "replace_matches(" + identifier(r.Sources[source].Name) + ", " + arguments + ")"
 	}

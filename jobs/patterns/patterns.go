@@ -69,7 +69,7 @@ func Find(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 
 // Title is the name, with where it is.
 func (p *Pattern) Title() string {
-	if len(p.columns) == 0 {
+	if len(p.columns) == 0 && p.cause != outside && p.cause != outsideDate {
 		return p.Name
 	}
 	return p.Where + ": " + p.Name

@@ -584,6 +584,7 @@ func TestDatesOutsideTheTable(t *testing.T) {
 			[2]string{"As of 04/01/2027 printed 05/01/2027", "As of 03/01/2027 printed 06/01/2027"},
 			true, false,
 		},
+		{"a path", [2]string{`C:\data "x" 09:00`, `C:\data "x" 09:05`}, [2]string{`C:\data "x" 1:00`, `C:\data "x" 2:00`}, true, true},
 		{"an amount is no date", [2]string{"Sum 20270104.50", "Sum 20270105.50"}, [2]string{}, false, false},
 		{"more than the date", [2]string{"USD 2027-01-04", "EUR 2027-01-05"}, [2]string{}, false, false},
 	} {

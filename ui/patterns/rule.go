@@ -28,7 +28,7 @@ func (s *Screen) openRule(at int) {
 			case err != nil:
 				s.host.Say("No rule: " + err.Error() + "; t tags these.")
 			case len(remedies) == 0:
-				s.host.Say("No rule: nothing tells these from the next that is a real fault; t tags them.")
+				s.host.Say("No rule: it would also hide the next real fault like these; t tags them.")
 			default:
 				s.offer(p, p.Positions, remedies)
 			}
@@ -107,7 +107,7 @@ func effectOf(remedy *patterns.Remedy, terms patterns.Terms) draw.Line {
 	case remedy.IsVerdict() && suppress.Unsettled(terms.Verdict):
 		return draw.Text(theme.Warning, "Such differences stay open, since "+terms.Verdict+" settles nothing.")
 	case remedy.IsVerdict() && terms.Cap > 0:
-		return draw.Text(theme.Muted, remedy.Effect+" Past "+words.Number(terms.Cap)+", none is.")
+		return draw.Text(theme.Muted, remedy.Effect+" If there are more than the cap, all stay open.")
 	}
 	return draw.Text(theme.Muted, remedy.Effect)
 }
