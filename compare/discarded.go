@@ -101,7 +101,8 @@ func (p *plan) describeDiscarded(r *Result) {
 		return
 	}
 	r.Pushdown = &Pushdown{Engine: d.Engine}
-	for _, source := range r.Sources {
+	for s, source := range r.Sources {
+		r.Filled = append(r.Filled, p.countFilled(s))
 		r.Pushdown.RowsFetched += source.Rows - d.Rows
 		for i := range source.Steps {
 			source.Steps[i].In += d.Rows
@@ -130,4 +131,22 @@ func (a *adder) addCensus(census *table.Census, columns, at []int, readings []ta
 			}
 		}
 	}
+}
+
+// countFilled counts the cells of a source that hold a value, by column.
+func (p *plan) countFilled(source int) []int {
+	var parser table.Parser
+	filled := make([]int, len(p.columns))
+	for c, at := range p.at[source] {
+		if at < 0 {
+			continue
+		}
+		for _, figure := range p.sources[source].Table.Census.Columns[at] {
+			parser.Reset()
+			if !figure.InList && len(parser.Value(&p.readings[source][c], figure.Cell).Text) > 0 {
+				filled[c] += figure.Count
+			}
+		}
+	}
+	return filled
 }

@@ -111,7 +111,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	switch typed := in & w.plan.typed; {
 	case !near:
 		difference.Kind = KindValue
-		difference.Outliers = w.valueOutliers(in, check.tolerance)
+		difference.Outliers = valueOutliers(w.values, in, check.tolerance)
 		for s := range in.All() {
 			w.noteNewShape(s, check.column, w.cells[s][i])
 		}
@@ -218,18 +218,18 @@ func (w *worker) disagree(i int, among SourceSet, same func(a, b *table.Cell) bo
 }
 
 // valueOutliers returns the sources outside the strict majority that agrees on
-// w.values. A tolerance can allow two such majorities, and then there are none.
-func (w *worker) valueOutliers(in SourceSet, tolerance *table.Tolerance) SourceSet {
-	if len(w.values) < 3 {
+// their values. A tolerance can allow two such majorities, and then there are none.
+func valueOutliers(values []table.Value, in SourceSet, tolerance *table.Tolerance) SourceSet {
+	if len(values) < 3 {
 		return 0
 	}
 	var majority SourceSet
 	var members [MaxSources]table.Value
-	for _, centre := range w.values {
+	for _, centre := range values {
 		var camp SourceSet
 		j := 0
 		for s := range in.All() {
-			if value := w.values[j]; value.Equal(centre) || tolerance.Allows([]table.Value{centre, value}) {
+			if value := values[j]; value.Equal(centre) || tolerance.Allows([]table.Value{centre, value}) {
 				members[camp.Len()] = value
 				camp |= 1 << s
 			}

@@ -24,6 +24,8 @@ type Result struct {
 	WholeRows bool
 	// Pushdown is set when a database discarded the identical rows.
 	Pushdown *Pushdown
+	// Filled then counts the cells that hold a value, by source and column. It is not stored.
+	Filled [][]int
 
 	Rows  RowCounts
 	Cells CellCounts
@@ -123,6 +125,11 @@ type Column struct {
 	// Totals are the sums of a column of numbers, by source, if they were asked
 	// for. A source that lacks the column has an empty one.
 	Totals []table.Value
+	// NotAdded counts, by source, the filled cells that the totals leave out, if there are any.
+	NotAdded []int
+	// Group names the repeating group that it is in, if any. Aligns is set if it pairs that group's items.
+	Group  string
+	Aligns bool
 
 	folded string // the name as it is matched
 }

@@ -72,6 +72,9 @@ type storedColumn struct {
 	Tolerance *table.Tolerance
 	Cells     storedCellCounts
 	Totals    []table.Value
+	NotAdded  []int  `json:",omitempty"`
+	Group     string `json:",omitempty"`
+	Aligns    bool   `json:",omitempty"`
 }
 
 type storedPushdown struct {
@@ -162,6 +165,9 @@ func storeHead(r *Result, annex Annex) *storedHead {
 			Tolerance: column.Tolerance,
 			Cells:     storedCellCounts(column.Cells),
 			Totals:    column.Totals,
+			NotAdded:  column.NotAdded,
+			Group:     column.Group,
+			Aligns:    column.Aligns,
 		})
 	}
 	for _, d := range r.Differences {
@@ -240,6 +246,9 @@ func (h *storedHead) result() *Result {
 			Tolerance: column.Tolerance,
 			Cells:     CellCounts(column.Cells),
 			Totals:    column.Totals,
+			NotAdded:  column.NotAdded,
+			Group:     column.Group,
+			Aligns:    column.Aligns,
 			folded:    h.Folded[c],
 		})
 	}

@@ -60,6 +60,8 @@ type Column struct {
 	Types TypeSet
 	// Reading is what the user has said about its spelling and its nulls.
 	Reading Reading
+	// Group is the path of the outermost element that repeats around it, as call is for call.date.
+	Group string
 }
 
 // Part is the share of a table that came from one file, sheet or query.

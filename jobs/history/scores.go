@@ -18,8 +18,8 @@ type Score struct {
 	// Rows counts the rows that any source had, and Filled those for which this one
 	// had a value. Runs without snapshots add to neither.
 	Rows, Filled int
-	// Compared counts its cells that met another source's. Agreed are those equal to
-	// all the others or in the majority, and Outlier those outside a majority.
+	// Compared counts its cells that met another source's value. Agreed are those equal to
+	// all the others or in the majority, and Outlier those outside a majority. A blank has no vote.
 	Compared, Agreed, Outlier int
 }
 
@@ -39,62 +39,78 @@ func (s *Score) add(other Score) {
 
 // scoresOf scores every source in every compared column of a result.
 func scoresOf(r *compare.Result, kept []store.Kept) []Score {
-	groups := rowsBySources(r)
 	all := r.Rows.Paired
 	for _, source := range r.Sources {
 		all += source.Only
 	}
-	scores := make([]Score, len(r.Sources)*len(r.Columns))
-	width := len(r.Columns)
-	for i := range scores {
-		s, c := i/width, i%width
-		score := &scores[i]
-		column := &r.Columns[c]
-		if column.Role != compare.Compared {
-			continue
+	scores := make([][]Score, len(r.Sources))
+	for s, source := range r.Sources {
+		scores[s] = make([]Score, len(r.Columns))
+		for c, column := range r.Columns {
+			if column.Role != compare.Compared {
+				continue
+			}
+			score := Score{Source: source.Name, Column: column.Name}
+			if kept != nil {
+				score.Rows, score.Filled = all, kept[s].Filled[c]
+			}
+			// Every value met an equal one, unless a difference says otherwise.
+			if column.In.Len() > 1 {
+				score.Compared = score.Filled
+				if kept == nil {
+					score.Compared = r.Filled[s][c]
+				}
+				score.Agreed = score.Compared
+			}
+			scores[s][c] = score
 		}
-		score.Source, score.Column = r.Sources[s].Name, column.Name
-		if kept != nil {
-			score.Rows, score.Filled = all, kept[s].Filled[c]
-		}
-		for present, n := range groups {
-			if holders := present & column.In; holders.Has(s) && holders.Len() > 1 {
-				score.Compared += n
-				score.Agreed += n
+	}
+	in := r.Inspect()
+	for i := range r.Differences {
+		switch d := &r.Differences[i]; {
+		case d.Kind.OfCell() && !r.SharesCell(i):
+			vote := in.Vote(d)
+			deduct(scores, d.Column, vote)
+			countBlanks(scores, d, vote)
+		case d.Kind == compare.KindRow:
+			for c, column := range r.Columns {
+				if column.Role == compare.Compared && column.In.Len() > 1 && (column.In&d.In).Len() == 1 {
+					deduct(scores, c, compare.Vote{Filled: in.Filled(d.Record, c)})
+				}
 			}
 		}
 	}
-	for _, d := range r.Differences {
-		if !d.Kind.OfCell() {
-			continue
-		}
-		for s := range d.In.All() {
-			score := &scores[s*width+d.Column]
-			if d.Outliers.Has(s) {
-				score.Agreed--
-				score.Outlier++
-			} else if d.Outliers == 0 {
-				score.Agreed--
-			}
-		}
-	}
-	return slices.DeleteFunc(scores, func(s Score) bool { return s.Source == "" })
+	return slices.DeleteFunc(slices.Concat(scores...), func(s Score) bool { return s.Source == "" })
 }
 
-// rowsBySources counts the aligned rows by the sources that have them.
-func rowsBySources(r *compare.Result) map[compare.SourceSet]int {
-	groups := map[compare.SourceSet]int{}
-	everywhere := r.Sources[0].Rows
-	for _, d := range r.Differences {
-		if d.Kind == compare.KindRow {
-			groups[d.In]++
-			if d.In.Has(0) {
-				everywhere--
-			}
+// deduct takes a cell from the scores of the sources whose value did not agree, or met no other.
+func deduct(scores [][]Score, column int, vote compare.Vote) {
+	for s := range vote.Filled.All() {
+		score := &scores[s][column]
+		switch {
+		case vote.Filled.Len() == 1:
+			score.Compared--
+			score.Agreed--
+		case vote.Outliers.Has(s):
+			score.Agreed--
+			score.Outlier++
+		case !vote.Agreed.Has(s):
+			score.Agreed--
 		}
 	}
-	groups[compare.SourceSet(uint64(1)<<len(r.Sources)-1)] = everywhere
-	return groups
+}
+
+// countBlanks counts a cell against the sources that lack a value which another has.
+func countBlanks(scores [][]Score, d *compare.Difference, vote compare.Vote) {
+	if vote.Filled == 0 {
+		return
+	}
+	for s := range (d.In &^ vote.Filled).All() {
+		scores[s][d.Column].Compared++
+		if vote.Agreed != 0 {
+			scores[s][d.Column].Outlier++
+		}
+	}
 }
 
 // Scorecard is the scores of some days, added up.
