@@ -92,7 +92,6 @@ func (e *Entry) Check() error {
 		return err
 	}
 	row := e.Kind == compare.KindRow.String() || e.Kind == compare.KindRejected.String()
-	column := e.Kind == compare.KindColumn.String()
 	pins := len(e.Values)+len(e.Stored)+len(e.Contents) > 0
 	switch {
 	case strings.TrimSpace(e.Reason) == "":
@@ -105,17 +104,25 @@ func (e *Entry) Check() error {
 		return fmt.Errorf("a suppression of scope %s is not pinned to values; remove the scope or the values", e.Scope)
 	case e.Scope == Pattern:
 		return e.checkPattern()
-	case e.Cap > 0:
+	}
+	return e.checkNarrow(row)
+}
+
+// checkNarrow checks a target that is about one difference. row is set if that is a whole row.
+func (t *Target) checkNarrow(row bool) error {
+	column := t.Kind == compare.KindColumn.String()
+	switch {
+	case t.Cap > 0:
 		return errors.New("only a suppression of scope pattern has a cap; remove it")
-	case e.When != "":
+	case t.When != "":
 		return errors.New("only a suppression of scope pattern has a formula; set scope: pattern")
-	case e.OfAside() && len(e.Key) > 0:
-		return fmt.Errorf("a suppression of kind %s has no key; remove it", e.Kind)
-	case !column && !e.OfAside() && len(e.Key) == 0:
+	case t.OfAside() && len(t.Key) > 0:
+		return fmt.Errorf("a suppression of kind %s has no key; remove it", t.Kind)
+	case !column && !t.OfAside() && len(t.Key) == 0:
 		return errors.New("this suppression has no key; give one, or set scope: pattern")
-	case !row && e.Column == "":
+	case !row && t.Column == "":
 		return errors.New("this suppression has no column; give one, or set kind: row")
-	case e.Scope == Pinned && (row && len(e.Contents) == 0 || !row && !column && len(e.Values) == 0):
+	case t.Scope == Pinned && (row && len(t.Contents) == 0 || !row && !column && len(t.Values) == 0):
 		return errors.New("this suppression is pinned to no values; give them, or set scope: any-value")
 	}
 	return nil

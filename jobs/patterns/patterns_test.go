@@ -569,14 +569,24 @@ func TestDatesOutsideTheTable(t *testing.T) {
 		today, later  [2]string
 		dated, covers bool
 	}{
-		{"other days", [2]string{"Run 2027-01-04", "Run 5 Jan 2027"}, [2]string{"Run 2027-02-01", "Run 12 Feb 2027"}, true, true},
+		{
+			"other days",
+			[2]string{"Run 2027-01-04", "Run 5 Jan 2027"},
+			[2]string{"Run 2027-02-01", "Run 12 Feb 2027"},
+			true, true,
+		},
 		{
 			"a count that they agree on",
 			[2]string{"7 (rows) at 09:00", "7 (rows) at 9:05:10"},
 			[2]string{"12 (rows) at 10:00", "12 (rows) at 11:00"},
 			true, true,
 		},
-		{"and one that they do not", [2]string{"7 at 09:00", "7 at 09:05"}, [2]string{"7 at 09:00", "8 at 09:05"}, true, false},
+		{
+			"and one that they do not",
+			[2]string{"7 at 09:00", "7 at 09:05"},
+			[2]string{"7 at 09:00", "8 at 09:05"},
+			true, false,
+		},
 		{"a currency", [2]string{"H20270104 USD", "H20270105 USD"}, [2]string{"H20270104 USD", "H20270105 EUR"}, true, false},
 		{
 			"the time of printing does not excuse the as-of date",
@@ -584,7 +594,12 @@ func TestDatesOutsideTheTable(t *testing.T) {
 			[2]string{"As of 04/01/2027 printed 05/01/2027", "As of 03/01/2027 printed 06/01/2027"},
 			true, false,
 		},
-		{"a path", [2]string{`C:\data "x" 09:00`, `C:\data "x" 09:05`}, [2]string{`C:\data "x" 1:00`, `C:\data "x" 2:00`}, true, true},
+		{
+			"a path",
+			[2]string{`C:\data "x" 09:00`, `C:\data "x" 09:05`},
+			[2]string{`C:\data "x" 1:00`, `C:\data "x" 2:00`},
+			true, true,
+		},
 		{"an amount is no date", [2]string{"Sum 20270104.50", "Sum 20270105.50"}, [2]string{}, false, false},
 		{"more than the date", [2]string{"USD 2027-01-04", "EUR 2027-01-05"}, [2]string{}, false, false},
 	} {
