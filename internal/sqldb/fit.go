@@ -148,13 +148,7 @@ func (s *slot) convert(cell Cell, value table.Value, parser *table.Parser) (any,
 	text := string(value.Text)
 	switch {
 	case value.Kind == table.Bool:
-		// Where there are no booleans, tieout's own tables have them as 1 and 0.
-		takes := s.holds == booleans || s.holds == anything || s.dialect == MySQL && s.Type == "TINYINT"
-		truth := strings.EqualFold(text, "true")
-		if s.dialect == Postgres && s.Type == "BIT" {
-			return map[bool]string{false: "0", true: "1"}[truth], true
-		}
-		return truth, takes
+		return s.truth(strings.EqualFold(text, "true"))
 	case s.holds == anything && value.Kind == table.Text:
 		dated := strings.Contains(s.Type, "DATE") || strings.Contains(s.Type, "TIME")
 		return string(cell.Text), !dated && !sqliteNumber().Match(bytes.TrimSpace(cell.Text))
@@ -172,6 +166,14 @@ func (s *slot) convert(cell Cell, value table.Value, parser *table.Parser) (any,
 		return s.moment(value)
 	}
 	return text, s.holds == times && value.Kind == table.Time
+}
+
+// truth is convert for a boolean. Where there are none, tieout's own tables have 1 and 0.
+func (s *slot) truth(truth bool) (any, bool) {
+	if s.dialect == Postgres && s.Type == "BIT" {
+		return map[bool]string{false: "0", true: "1"}[truth], true
+	}
+	return truth, s.holds == booleans || s.holds == anything || s.dialect == MySQL && s.Type == "TINYINT"
 }
 
 // asNumber keeps the zeros of 1.50 if they are wanted. A column of integers refuses 1.0.

@@ -344,7 +344,8 @@ func TestWhatIsReadIsKnownUnderAnySpelling(t *testing.T) {
 }
 
 func TestTheTablesThatAQueryMentions(t *testing.T) {
-	query := "SELECT a, b FROM ([x y].[t] JOIN 2024_u ON f(c, d) = 1), db..v AS w CROSS APPLY (SELECT e, g FROM h) i GROUP BY j, k"
+	query := "SELECT a, b FROM ([x y].[t] JOIN 2024_u ON f(c, d) = 1), db..v AS w " +
+		"CROSS APPLY (SELECT e, g FROM h) i GROUP BY j, k"
 	if got := strings.Join(SQLServer.mentions(query), " "); got != "[x y].[t] 2024_u db..v h" {
 		t.Error(got)
 	}

@@ -20,11 +20,13 @@ func (h *History) restrict(ctx context.Context, date time.Time) ([]note.Note, er
 		return nil, nil
 	}
 	// Nothing tells who may read a server's rows or a pipe's, so they are kept to the team.
+	var notes []note.Note
 	if err := h.store.KeepToGroup(); err != nil {
-		const text = "every user can read the history, which holds rows of a database or a pipe; its owner can run chmod o= %s"
-		return []note.Note{note.Warn("history-readable", text, h.Job.HistoryPath())}, nil
+		notes = append(notes, note.Warn("history-readable",
+			"every user can read the history, which holds rows of a database or a pipe (%v); its owner can run chmod o= on it",
+			err))
 	}
-	return nil, nil
+	return notes, nil
 }
 
 func isNoFile(path string) bool {
