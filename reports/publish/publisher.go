@@ -16,7 +16,6 @@ import (
 	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 )
 
@@ -70,6 +69,18 @@ func holdIfEmpty(source string) error {
 	return Held{Why: "source " + words.Quote(source) + " has no rows"}
 }
 
+// holdIfShort does the same for a feed that was cut short.
+func holdIfShort(r *review.Review) error {
+	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
+		return err
+	}
+	if failed := r.FailedChecks(r.Outcome); failed != 0 {
+		return Held{Why: words.QuoteAll(r.Result.Names(failed)) + " had under half the usual rows; " +
+			"if that is right, tag the check and run again"}
+	}
+	return nil
+}
+
 // AddFile adds a file with what write produces, unless it would replace something of the job's.
 func (p *Publisher) AddFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	return p.addFile(ctx, p.job, path, write)
@@ -88,12 +99,8 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 	if len(r.Job.Outputs) == 0 {
 		return nil
 	}
-	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
+	if err := holdIfShort(r); err != nil {
 		return err
-	}
-	if failed := r.FailedChecks(r.Outcome); failed != 0 {
-		return Held{Why: words.QuoteAll(r.Result.Names(failed)) + " had under half the usual rows; " +
-			"if that is right, tag the check and run again"}
 	}
 	p.key = r.Result.KeyNames()
 	for _, o := range r.Job.Outputs {
@@ -136,25 +143,22 @@ func laterRun(h *history.History, o *job.Output, date time.Time) *history.Run {
 	return nil
 }
 
-// AddTable adds a database table that the command line names.
-func (p *Publisher) AddTable(ctx context.Context, o *job.Output) error {
+// AddTable adds a database table that the command line names. r is the review
+// whose feeds the publisher has, which only the rows of one source can do without.
+func (p *Publisher) AddTable(ctx context.Context, o *job.Output, r *review.Review) error {
 	t, err := p.Table(ctx, o.Source, o.Explain)
 	if err != nil {
 		return err
 	}
-	var empty string
-	if o.Source == "" {
-		empty = reconcile.ShortfallOf(p.aligned).Empty
-	} else {
-		filled, err := t.Filled()
-		if err != nil {
-			return err
-		}
-		if !filled {
-			empty = o.Source
-		}
+	filled, err := t.Filled()
+	switch {
+	case err != nil:
+	case r != nil:
+		err = holdIfShort(r)
+	case !filled:
+		err = holdIfEmpty(o.Source)
 	}
-	if err := holdIfEmpty(empty); err != nil {
+	if err != nil {
 		return err
 	}
 	// Like every path on the command line, it is not relative to the job.

@@ -92,10 +92,10 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	session := newSession("")
 	defer session.Close()
 
-	// Whether the job's outputs may be written depends on how its sources compare.
+	// Whether outputs may be written depends on how its sources compare.
 	var r *review.Review
 	var opened *feeds.Feeds
-	if f.publish {
+	if f.publish || f.into.URL != "" && f.into.Source == "" {
 		request.KeepRows = true
 		if r, err = session.Open(ctx, request, &progress); err != nil {
 			return err
@@ -123,7 +123,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	return err
 }
 
-// write publishes every file and table that was asked for, or none. r is set if the job's own outputs are.
+// write publishes every file and table that was asked for, or none.
 func (f *goldenFlags) write(ctx context.Context, p *publish.Publisher, t output.Table, r *review.Review) error {
 	defer func() { tellNotes(p.Notes) }()
 	if err := f.gather(ctx, p, t, r); err != nil {
@@ -154,11 +154,11 @@ func (f *goldenFlags) gather(ctx context.Context, p *publish.Publisher, t output
 		}
 	}
 	if f.into.URL != "" {
-		if err := p.AddTable(ctx, &f.into); err != nil {
+		if err := p.AddTable(ctx, &f.into, r); err != nil {
 			return fmt.Errorf("--into: %w", err)
 		}
 	}
-	if r == nil {
+	if !f.publish {
 		return nil
 	}
 	h, err := history.Open(ctx, r.Job)
