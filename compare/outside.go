@@ -22,8 +22,12 @@ type outsideItem struct {
 func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSet) {
 	groups = map[string]SourceSet{}
 	byName := map[string]*outsideItem{}
+	leftOut := p.leftOutPaths()
 	for s, source := range p.sources {
 		for _, line := range source.Table.Outside {
+			if leftOut.cover(line) {
+				continue
+			}
 			groups[line.Group] |= 1 << s
 			item := byName[line.Name]
 			if item == nil {

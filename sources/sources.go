@@ -29,7 +29,7 @@ type Document struct {
 
 // Open reads the files, or a database, as one table, with their columns united by name.
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
-	all := &table.Table{Workbook: true, KeepsNull: true, Tells: table.TellsNull | table.TellsAbsent}
+	all := &table.Table{Workbook: true, KeepsNull: true, Tells: table.TellsItems | table.TellsAbsent}
 	r := &reader{options: options, progress: progress, all: &Opened{Table: all}}
 	folders := ownFolders(paths, options.Roots)
 	for i, path := range paths {

@@ -22,10 +22,11 @@ func Regrouped(a, b *Cell) bool {
 
 // ItemCell returns the cell for an element of a list that is not null.
 func ItemCell(text string) Cell {
-	if text == "" {
-		return Cell{Type: TypeText}
+	cell := Cell{Bytes: []byte(text)}
+	if cell.Blank() {
+		cell.Type = TypeText
 	}
-	return Cell{Bytes: []byte(text)}
+	return cell
 }
 
 // EncodeList writes strings, nulls and lists of them as the bytes of a list cell.

@@ -13,6 +13,9 @@ type Outside struct {
 	Place Place
 	// Unread is set for a part that was not read at all, and so can never be shown to agree.
 	Unread bool
+	// LeftOut is set for a path of other records than those that were named. It has no cells,
+	// and nothing at or below it is compared, though another source may have only one or none there.
+	LeftOut bool
 }
 
 // The groups of what lies outside a table. Their items are named by the group and a

@@ -30,29 +30,6 @@ type Table struct {
 	Outside []Outside
 }
 
-// Tells is a set of the things that a source tells from empty text.
-type Tells uint8
-
-// In XML an empty element or an absent one may stand for another format's null,
-// so they differ only from each other.
-const (
-	TellsNull Tells = 1 << iota
-	TellsAbsent
-)
-
-// KeepEmptyApart reports whether empty text is a value of its own among some tables.
-func KeepEmptyApart(tables []*Table) bool {
-	common := TellsNull | TellsAbsent
-	for _, t := range tables {
-		if t.KeepsNull {
-			common &= TellsNull
-		} else {
-			common &= t.Tells
-		}
-	}
-	return common != 0
-}
-
 // Column is a named column of a table.
 type Column struct {
 	Name string

@@ -103,4 +103,5 @@ func (f *feed) describe(t *table.Table, origin table.Origin) {
 	}
 	t.Outside = f.envelope.Outside("/", origin, elsewhere)
 	t.Notes = nested.Notes(f.found, t.Outside, others)
+	t.Outside = append(t.Outside, nested.LeftOut("/", others)...)
 }

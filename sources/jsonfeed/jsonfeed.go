@@ -87,7 +87,10 @@ func (f *feed) read(origin table.Origin, o Options) (*table.Table, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", place, err)
 	}
-	t.Tells = table.TellsNull
+	t.Tells = table.TellsItems
+	for c := range t.Columns {
+		t.Columns[c].Types &^= table.TypeSet(0).With(table.Untyped) // that of blank text
+	}
 	f.describe(t, origin)
 	return t, nil
 }

@@ -89,7 +89,7 @@ func (r *reader) record(keyed bool) (key []byte) {
 	default:
 		place, f := r.added("value")
 		if f != nil {
-			r.value(place, f)
+			r.member(place, f)
 		}
 	}
 	if r.err == nil {
@@ -134,7 +134,7 @@ func (r *reader) members(within nested.Place, parent *nested.Field) (some bool) 
 		if !r.check(err) {
 			break
 		}
-		r.value(place, f)
+		r.member(place, f)
 		some = true
 	}
 	return some
@@ -142,6 +142,19 @@ func (r *reader) members(within nested.Place, parent *nested.Field) (some bool) 
 
 func twice(name string) error {
 	return fmt.Errorf("an object has two members named %.80q; remove or rename one", name)
+}
+
+// member adds a value that is no item of an array. Here feeds write "" and null for the same thing.
+func (r *reader) member(place nested.Place, f *nested.Field) {
+	if r.peek() != '"' {
+		r.value(place, f)
+		return
+	}
+	text := table.Cell{Bytes: r.quoted(), Type: table.TypeText}
+	if text.Blank() {
+		text.Type = table.Untyped
+	}
+	r.rows.Set(place, text.Bytes, text.Type)
 }
 
 func (r *reader) value(place nested.Place, f *nested.Field) {
@@ -202,7 +215,7 @@ func (r *reader) items() {
 		}
 		place, err := r.rows.Enter(nested.Record, r.header[i])
 		if r.check(err) {
-			r.value(place, r.header[i])
+			r.member(place, r.header[i])
 		}
 		i++
 	}

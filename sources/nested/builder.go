@@ -151,6 +151,9 @@ func (b *Builder) Set(place Place, value []byte, kind table.Type) {
 	}
 }
 
+// Mention makes a place's field a column, though the place has no value, not even a null.
+func (b *Builder) Mention(place Place) { b.Set(place, nil, unset) }
+
 // SetCopy is Set for untyped text that is about to be overwritten. Empty text is no null.
 func (b *Builder) SetCopy(place Place, text []byte) error {
 	if len(text) == 0 {
@@ -183,7 +186,7 @@ func (b *Builder) End(line int) error {
 			continue
 		case o.kind != table.Untyped:
 			b.cells[o.field.slot].Type = table.TypeText
-			o.field.wasEmpty = o.field.wasEmpty || o.kind == table.TypeText
+			o.field.wasEmpty = true
 		}
 		width = max(width, o.field.slot+1)
 	}

@@ -165,6 +165,15 @@ func (e *Envelope) Outside(group string, origin table.Origin, leftOut []Choice) 
 	return all
 }
 
+// LeftOut returns the marks of the other records, which no source's envelope may then include.
+func LeftOut(group string, others []Choice) []table.Outside {
+	var marks []table.Outside
+	for _, other := range others {
+		marks = append(marks, table.Outside{Group: group, Name: other.Path, LeftOut: true})
+	}
+	return marks
+}
+
 // fold returns the values at and below a branch, as one if they are too many.
 func (b *branch) fold(path string, leftOut map[string]bool) ([]value, digest) {
 	if leftOut[path] {

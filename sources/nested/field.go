@@ -25,7 +25,7 @@ type Field struct {
 	Count   int  // how often it has occurred
 	Repeats bool // it has occurred twice within one parent
 	Filled  bool // it has held a value of its own
-	// wasEmpty is set once it has held empty text, as <a/> does.
+	// wasEmpty is set once it has held something that is empty and yet not null, such as <a/> or [null].
 	wasEmpty bool
 
 	parent *Field

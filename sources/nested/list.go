@@ -50,6 +50,7 @@ func (l *lister) fill(cells []table.Cell, places []occurrence) error {
 		if len(l.items[0].position) == 0 {
 			continue
 		}
+		places[head].field.wasEmpty = true // which counts only if it is never filled
 		start := len(l.text)
 		l.write(l.items, 0)
 		if len(l.text) > table.MaxRowBytes {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -116,10 +117,11 @@ func (c *collector) keepOutside(values []table.Outside, from entry) {
 		c.seen = map[[2]string]bool{}
 	}
 	for _, value := range values {
-		text := string(restoreControls(table.Cell{Bytes: []byte(value.Cells[0])}))
-		if key := [2]string{value.Name, text}; !c.seen[key] {
+		for i, text := range value.Cells {
+			value.Cells[i] = string(restoreControls(table.Cell{Bytes: []byte(text)}))
+		}
+		if key := [2]string{value.Name, strings.Join(value.Cells, "")}; !c.seen[key] {
 			c.seen[key] = true
-			value.Cells = []string{text}
 			value.Place = table.Place{Origin: from.origin, Line: from.line}
 			c.outside = append(c.outside, value)
 		}

@@ -230,4 +230,5 @@ func (p plan) describe(t *table.Table, read *pass) {
 		found = p.records
 	}
 	t.Notes = append(t.Notes, nested.Notes(found, t.Outside, others)...)
+	t.Outside = append(t.Outside, nested.LeftOut(root.path, others)...)
 }

@@ -128,7 +128,9 @@ func (p *pass) element(within nested.Place, parent *nested.Field) error {
 		return err
 	case len(text) > 0:
 		err = p.rows.SetCopy(place, text)
-	case leaf && (isNull || hasAttributes):
+	case leaf && hasAttributes:
+		p.rows.Mention(place)
+	case leaf && isNull:
 		p.rows.Set(place, nil, table.Untyped)
 	case leaf:
 		p.rows.Set(place, nil, table.TypeText)

@@ -396,7 +396,7 @@ func FuzzFeed(f *testing.F) {
 			}
 		}
 		for _, value := range feed.Outside {
-			have[value.Cells[0]] = true
+			have[strings.Join(value.Cells, "")] = true
 		}
 		noted := strings.Contains(fmt.Sprint(feed.Notes), "leaves out") ||
 			strings.Contains(fmt.Sprint(feed.Outside), "hash")

@@ -39,7 +39,9 @@ func Outside(t *table.Table, err error) string {
 	}
 	var values []string
 	for _, value := range t.Outside {
-		values = append(values, value.Name+"="+value.Cells[0])
+		if !value.LeftOut {
+			values = append(values, value.Name+"="+value.Cells[0])
+		}
 	}
 	slices.Sort(values)
 	return strings.Join(values, " ")
