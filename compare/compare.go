@@ -8,6 +8,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,8 @@ const MaxSources = 32
 type Source struct {
 	Name  string
 	Table *table.Table
+	// Computed are the table's columns that rules made, whose types are not their source's word.
+	Computed []int
 	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
 	Rejected func() []Rejection
 	// Steps, if set, accounts for the rows of the last scan at each step of its rules.
@@ -43,6 +46,8 @@ type Options struct {
 	ValuesOnly bool
 	// EveryRow keeps a record of every aligned row, and not only of those that differ.
 	EveryRow bool
+	// EveryReading makes the result's readings hold for every row, and not only for its records.
+	EveryReading bool
 	// Totals adds up each column of numbers, which takes another pass.
 	Totals bool
 	// Usual has, by the name of a source, the rows that it is checked against.
@@ -112,18 +117,20 @@ func run(
 	if err := p.sampleSpellings(ctx, progress); err != nil {
 		return nil, err
 	}
+	if err := p.checkSettings(ctx, progress); err != nil {
+		return nil, err
+	}
 	if len(options.Key) == 0 {
 		if err := p.findKey(ctx, mayGuess, progress); err != nil {
 			return nil, err
 		}
 	}
 	found, err := p.settle(ctx, progress)
+	if errors.Is(err, errWrongGuess) {
+		return run(ctx, sources, options, false, progress)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if p.guessedKey && !p.confirmsKey(found) {
-		found.overflow.close()
-		return run(ctx, sources, options, false, progress)
 	}
 	p.countDiscarded(found)
 	result := p.result(found)
@@ -148,19 +155,30 @@ func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, er
 		if err != nil {
 			return nil, err
 		}
-		again, err := p.learnSpellings(ctx, found, progress)
-		if err != nil {
-			found.overflow.close()
-			return nil, err
-		}
-		if !again {
-			again = p.learnTextKeys(found)
-		}
-		if !again {
+		again, err := p.learn(ctx, found, progress)
+		if err == nil && !again {
 			return found, nil
 		}
 		found.overflow.close()
+		if err != nil {
+			return nil, err
+		}
 	}
+}
+
+// learn changes the plan by what a pass found, and reports whether it did. Each
+// step relies on those before it having nothing to change.
+func (p *plan) learn(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
+	if changed, err := p.learnSpellings(ctx, found, progress); changed || err != nil {
+		return changed, err
+	}
+	if err := p.confirmKey(ctx, found); err != nil {
+		return false, err
+	}
+	if p.learnTextKeys(found) || p.learnTextColumns(found) {
+		return true, nil
+	}
+	return p.learnWholeNumbers(ctx, found)
 }
 
 // fault returns what keeps a last pass from being the result.

@@ -7,12 +7,17 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
 // mostCandidates is how many columns are tried together for a composite key.
 const mostCandidates = 24
+
+// largeSource is the size from which a key is guessed before it is searched for.
+const largeSource = 1 << 20
 
 const keyWords = `id|key|code|ref|reference|number|no|nr|num|isin|cusip|sedol|symbol|ticker|sku|uuid|guid`
 
@@ -36,15 +41,9 @@ func (p *plan) findKey(ctx context.Context, mayGuess bool, progress *table.Progr
 	if len(shared) == 0 {
 		return ColumnError{errNoSharedColumn}
 	}
-	for _, c := range shared {
-		p.readSerials(c)
-	}
-	defer p.forgetSerials()
 	s := &keySearch{plan: p, progress: progress}
-	var err error
-	if s.sample, err = p.profile(ctx, shared, nil, nil); err != nil {
-		return err
-	}
+	defer s.store.Close()
+	defer p.forgetSerials()
 	if err := s.run(ctx, shared, mayGuess); err != nil {
 		return err
 	}
@@ -71,33 +70,44 @@ func (p *plan) noKeyNote(shared []int) note.Note {
 
 func (p *plan) keyLike(c int) bool { return keyLikeName().MatchString(p.columns[c].Name) }
 
+// keySearch finds a key that depends only on the rows, and not on their order or the memory.
 type keySearch struct {
 	plan     *plan
 	progress *table.Progress
-	// sample is the first rows, on which most sets fail quickly. whole is all
-	// rows, and unpaired those that the best key so far leaves alone.
-	sample, whole, unpaired *profile
+	// sample and head are the first rows, which can only rule a set out. whole is all rows.
+	sample, head, whole *profile
+	// unpaired are the rows that the best key so far leaves alone, if they are few.
+	unpaired *profile
+	// store holds whole, if memory does not.
+	store scratch.Store
 
 	best   []int
 	paired int
+	// work counts what trials cost at most, whatever the order of the rows made them cost.
+	work int
 }
 
 func (s *keySearch) run(ctx context.Context, shared []int, mayGuess bool) error {
+	p := s.plan
 	// Among equals, the first wins: columns named like keys, then from the left.
 	ranked := slices.Clone(shared)
 	slices.SortStableFunc(ranked, func(a, b int) int {
-		return cmp.Or(-compareBool(s.plan.keyLike(a), s.plan.keyLike(b)), cmp.Compare(s.plan.place(a), s.plan.place(b)))
+		return cmp.Or(-compareBool(p.keyLike(a), p.keyLike(b)), cmp.Compare(p.place(a), p.place(b)))
 	})
-	// An amount is often unique by chance, and is just what ought to be compared.
-	labels := slices.DeleteFunc(slices.Clone(ranked), func(c int) bool {
-		tolerance := s.plan.columns[c].Tolerance
-		return s.sample.fractions[c] && !s.plan.keyLike(c) || tolerance != s.plan.options.Tolerance
-	})
-	if mayGuess {
-		s.guess(labels)
-		if s.plan.guessedKey {
-			return nil
+	if mayGuess && slices.ContainsFunc(p.sources, func(source Source) bool { return source.Table.Size() > largeSource }) {
+		if err := s.guess(ctx, ranked); err != nil || s.best != nil {
+			return err
 		}
+	}
+	if err := p.surveyAll(ctx, s.progress); err != nil {
+		return err
+	}
+	if err := s.takeSample(ctx, ranked); err != nil {
+		return err
+	}
+	labels, err := p.confirmLabels(ctx, s.likelyLabels(ranked))
+	if err != nil {
+		return err
 	}
 	if err := s.among(ctx, labels); err != nil {
 		return err
@@ -108,27 +118,61 @@ func (s *keySearch) run(ctx context.Context, shared []int, mayGuess bool) error 
 	return s.among(ctx, ranked)
 }
 
-// guess takes the first rows' word for the key, if the sources are large and
-// their leading columns are the obvious choice. Searching costs more than comparing.
-func (s *keySearch) guess(labels []int) {
-	p := s.plan
-	isLarge := func(source Source) bool { return source.Table.Size() > 16<<20 }
-	if len(labels) == 0 || !slices.ContainsFunc(p.sources, isLarge) {
-		return
+func (s *keySearch) takeSample(ctx context.Context, columns []int) (err error) {
+	s.plan.decideSpellings()
+	for _, c := range columns {
+		s.plan.readSerials(c)
 	}
-	s.whole = s.sample
-	s.leading(p.fromTheLeft(labels[:min(len(labels), mostCandidates)]))
-	p.guessedKey = s.best != nil
+	s.sample, err = s.plan.sampleProfile(ctx, columns)
+	return err
 }
 
-// confirmsKey reports whether a guessed key proved unique, and paired so many
-// rows that no search could do much better.
-func (p *plan) confirmsKey(found *tally) bool {
-	rows := make([]int, len(p.sources))
-	paired := found.everywhere * len(p.sources)
-	for s := range rows {
-		rows[s] = found.everywhere
+// likelyLabels leaves out the columns that the sample shows to be amounts. An
+// amount is often unique by chance, and is just what ought to be compared.
+func (s *keySearch) likelyLabels(columns []int) []int {
+	p := s.plan
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool {
+		return s.sample.fractions[c] && !p.keyLike(c) || p.columns[c].Tolerance != p.options.Tolerance
+	})
+}
+
+// confirmLabels leaves out the columns that any row shows to be amounts.
+func (p *plan) confirmLabels(ctx context.Context, likely []int) ([]int, error) {
+	sure := func(c int) bool {
+		return p.keyLike(c) || p.everySurvey(c, (*spelling.Survey).Whole) && !p.anySurvey(c, (*spelling.Survey).HasAnyNumbers)
 	}
+	whole, err := p.columnsWithout(ctx, slices.DeleteFunc(slices.Clone(likely), sure), hasFraction)
+	return slices.DeleteFunc(slices.Clone(likely), func(c int) bool { return !sure(c) && !slices.Contains(whole, c) }), err
+}
+
+// guess takes the first column that the sample does not rule out. Searching costs more than comparing.
+func (s *keySearch) guess(ctx context.Context, ranked []int) error {
+	if err := s.plan.confirmSurveys(ctx, nil, s.progress); err != nil {
+		return err
+	}
+	if err := s.takeSample(ctx, ranked); err != nil {
+		return err
+	}
+	if singles := s.likelySingles(s.likelyLabels(ranked)); len(singles) > 0 {
+		s.best = singles[:1]
+		s.plan.guessedAmong = len(singles)
+	}
+	return nil
+}
+
+func (s *keySearch) likelySingles(columns []int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return !s.sample.try([]int{c}, false).unique })
+}
+
+var errWrongGuess = errors.New("the guessed key is not the one that a search would find")
+
+// confirmKey fails unless a pass has proved a guessed key to be the one that a search would find.
+func (p *plan) confirmKey(ctx context.Context, found *tally) error {
+	if p.guessedAmong == 0 {
+		return nil
+	}
+	rows := slices.Repeat([]int{found.everywhere}, len(p.sources))
+	paired := found.everywhere * len(p.sources)
 	for present, n := range found.partial {
 		for s := range present.All() {
 			rows[s] += n
@@ -137,9 +181,20 @@ func (p *plan) confirmsKey(found *tally) bool {
 			paired += n * present.Len()
 		}
 	}
-	pairable := (&profile{rows: rows}).pairable()
-	named := len(p.key) == 1 && p.keyLike(p.key[0])
-	return found.repeatedKeys == 0 && (100*paired >= 99*pairable || named && 2*paired >= pairable)
+	all := &profile{rows: rows}
+	unrivalled := p.guessedAmong == 1 && p.keyLike(p.key[0]) && all.half(paired)
+	p.guessedAmong = 0
+	if found.repeatedKeys > 0 || !all.nearlyAll(paired) && !unrivalled {
+		return errWrongGuess
+	}
+	if !kindSet(p.keyKinds[0].Load()).has(table.Number) {
+		return nil
+	}
+	labels, err := p.confirmLabels(ctx, p.key)
+	if err == nil && len(labels) == 0 {
+		return errWrongGuess
+	}
+	return err
 }
 
 func (p *plan) fromTheLeft(columns []int) []int {
@@ -166,25 +221,23 @@ func (p *plan) place(c int) int {
 	return sum
 }
 
-// convincing reports whether the best key pairs at least half of what could be paired.
-func (s *keySearch) convincing() bool { return s.best != nil && 2*s.paired >= s.whole.pairable() }
+func (s *keySearch) convincing() bool { return s.best != nil && s.whole.half(s.paired) }
 
 func (s *keySearch) perfect() bool { return s.best != nil && s.paired == s.whole.pairable() }
 
 // among searches the given columns: alone first, since that needs few of them in memory.
 func (s *keySearch) among(ctx context.Context, columns []int) error {
-	var singles []int
-	for _, c := range columns {
-		if s.sample.try([]int{c}, false).unique {
-			singles = append(singles, c)
+	for singles := range slices.Chunk(s.likelySingles(columns), mostCandidates) {
+		if err := s.load(ctx, singles); err != nil {
+			return err
 		}
-	}
-	singles = singles[:min(len(singles), mostCandidates)]
-	if err := s.load(ctx, singles); err != nil {
-		return err
-	}
-	for _, c := range singles {
-		s.consider([]int{c})
+		for _, c := range singles {
+			first := s.best == nil
+			s.consider([]int{c})
+			if first && s.best != nil && s.whole.nearlyAll(s.paired) {
+				return nil
+			}
+		}
 	}
 	named := len(s.best) == 1 && s.plan.keyLike(s.best[0]) && s.convincing()
 	columns = columns[:min(len(columns), mostCandidates)]
@@ -199,23 +252,34 @@ func (s *keySearch) among(ctx context.Context, columns []int) error {
 }
 
 func (s *keySearch) load(ctx context.Context, columns []int) (err error) {
-	if len(columns) == 0 {
-		return nil
-	}
 	for _, c := range s.best {
 		if !slices.Contains(columns, c) {
 			columns = append(slices.Clip(columns), c)
 		}
 	}
-	s.whole, err = s.plan.profile(ctx, columns, s.sample, s.progress)
-	if err != nil {
+	s.store.Close()
+	var store *scratch.Store
+	if scratch.Shares(s.sample.memoryFor(s.plan, len(columns))) > 1 {
+		store = &s.store
+		store.DropPagesPeriodically()
+	}
+	if s.whole, err = s.plan.wholeProfile(ctx, columns, store, s.progress); err != nil {
 		return err
 	}
+	s.head = s.whole.head()
 	if s.best != nil {
-		s.whole.try(s.best, false)
-		s.unpaired = s.whole.unpaired(s.best)
+		s.choose(s.best, s.paired)
 	}
 	return nil
+}
+
+func (s *keySearch) choose(key []int, paired int) {
+	s.best = key
+	s.paired = paired
+	s.unpaired = nil
+	if total := s.whole.total(); total-paired <= min(1000+total/10, 200_000) {
+		s.unpaired = s.whole.unpaired(key)
+	}
 }
 
 // composites tries ever larger sets, for as long as the size of the sources justifies.
@@ -225,7 +289,7 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 	if !anyUnique {
 		return
 	}
-	s.sample.work, s.whole.work = 0, 0
+	s.work = 0
 	budget := 4_000_000 + 30*s.whole.total()
 	// A set with a unique part pairs no more rows than that part, so only sets
 	// that repeat are extended.
@@ -238,8 +302,7 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 				from = slices.Index(columns, set[len(set)-1]) + 1
 			}
 			for _, c := range columns[from:] {
-				budget -= 100
-				if s.perfect() && size >= len(s.best) || s.sample.work+s.whole.work > budget || ctx.Err() != nil {
+				if s.perfect() && size >= len(s.best) || s.work > budget || ctx.Err() != nil {
 					return
 				}
 				wider := append(slices.Clip(set), c)
@@ -253,17 +316,24 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 	}
 }
 
+// try tests a set of columns on all rows, unless the first ones already repeat.
+func (s *keySearch) try(key []int) trial {
+	if !s.sample.try(key, false).unique || s.head != nil && !s.head.try(key, false).unique {
+		return trial{}
+	}
+	return s.whole.try(key, false)
+}
+
 // leading tries the fewest leading columns that are unique, since that is where
 // keys usually stand. It reports false if not even all the columns are.
 func (s *keySearch) leading(columns []int) bool {
-	unique := func(key []int) bool { return s.sample.try(key, false).unique && s.whole.try(key, false).unique }
 	for n := range columns {
 		key := columns[:n+1]
-		if !unique(key) {
+		if !s.try(key).unique {
 			continue
 		}
 		for i := n - 1; i >= 0; i-- {
-			if fewer := slices.Delete(slices.Clone(key), i, i+1); unique(fewer) {
+			if fewer := slices.Delete(slices.Clone(key), i, i+1); s.try(fewer).unique {
 				key = fewer
 			}
 		}
@@ -275,22 +345,23 @@ func (s *keySearch) leading(columns []int) bool {
 
 // consider makes a set the best if it is. It reports whether extending the set is pointless.
 func (s *keySearch) consider(key []int) bool {
-	if !s.sample.try(key, false).unique {
-		return false
-	}
+	total := s.whole.total()
+	s.work += 100 + min(total, 2000) + total/200
 	smaller := len(key) < len(s.best)
-	if s.best != nil && !smaller {
+	if s.unpaired != nil && !smaller {
 		// To do better, it must pair some rows that the best leaves alone.
-		s.whole.work += s.unpaired.total()
+		s.work += s.unpaired.total()
 		if s.unpaired.try(key, true).paired == 0 {
 			return true
 		}
 	}
-	trial := s.whole.try(key, false)
-	if trial.unique && (s.best == nil || trial.paired > s.paired || smaller && trial.paired == s.paired) {
-		s.best = key
-		s.paired = trial.paired
-		s.unpaired = s.whole.unpaired(key)
+	trial := s.try(key)
+	if !trial.unique {
+		return false
 	}
-	return trial.unique
+	s.work += total
+	if s.best == nil || trial.paired > s.paired || smaller && trial.paired == s.paired {
+		s.choose(key, trial.paired)
+	}
+	return true
 }

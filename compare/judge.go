@@ -18,7 +18,6 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 		w.tally.partial[present]++
 		duplicate := occurrence > 0 && w.group.sources != present
 		w.found = append(w.found, Difference{Kind: KindRow, Column: -1, In: present, Duplicate: duplicate})
-		w.noteRowShapes(present)
 		if w.plan.doubtfulKey != nil {
 			w.doubtKey(present)
 		}
@@ -33,7 +32,9 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 			w.noteKeyStorage(present & w.plan.typed)
 		}
 	}
-	if len(w.found) == 0 && !w.plan.options.EveryRow {
+	if len(w.found) > 0 {
+		w.seeRecord(present)
+	} else if !w.plan.options.EveryRow {
 		return false
 	}
 	first := &w.rows[present.First()]
@@ -54,7 +55,7 @@ func (w *worker) allIdentical(present SourceSet) bool {
 
 func (w *worker) judgeCells(present SourceSet) {
 	for s := range present.All() {
-		w.cells[s] = w.splitters[s].Split(w.rows[s].view.checked, w.rows[s].bytes)
+		w.cells[s] = w.splitters[s].Split(w.rows[s].view.judged, w.rows[s].bytes)
 	}
 	w.parser.Reset()
 	checks := w.plan.checks
@@ -64,10 +65,14 @@ func (w *worker) judgeCells(present SourceSet) {
 	if next == 0 {
 		return
 	}
+	if present == w.plan.all {
+		w.tally.split++
+	}
+	w.seeUnchecked(present)
 	second := w.cells[next.First()]
 	for i := range checks {
 		check := &checks[i]
-		if !third && check.alike && lead[i].Identical(second[i]) {
+		if !third && check.alike && lead[i].Identical(second[i]) && (!check.watched || len(lead[i].Bytes) == 0) {
 			continue
 		}
 		in := present & check.in
@@ -83,6 +88,9 @@ func (w *worker) judgeCells(present SourceSet) {
 			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
 		}
 		if sameBytes && check.alike && (sameStorage || !check.stored) {
+			if check.watched || check.sampled && !sameStorage {
+				w.see(i, check.column, in)
+			}
 			continue
 		}
 		w.judgeCell(i, in, sameBytes)
@@ -102,19 +110,17 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	if !equal && check.undecided {
 		near = w.agreeEitherWay(i, in)
 	}
-	for rest := in & check.pointOpen; rest != 0 && !sameBytes; rest &= rest - 1 {
-		if cell := &w.cells[rest.First()][i]; mayBeThousands(cell.Bytes) {
-			w.notePoint(rest.First(), check.column, *cell)
-		}
+	if check.sampled {
+		w.seeValues(i, check.column, in)
+	}
+	if near && !sameBytes {
+		counts.merged |= 1 << w.values[0].Kind
 	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {
 	case !near:
 		difference.Kind = KindValue
 		difference.Outliers = valueOutliers(w.values, in, check.tolerance)
-		for s := range in.All() {
-			w.noteNewShape(s, check.column, w.cells[s][i])
-		}
 	case typed != 0 && w.values[0].Kind != table.Empty && w.storedApart(i, typed, &difference):
 	case check.lists && w.regrouped(i, in):
 		difference.Kind = KindFormat

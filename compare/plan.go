@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -28,17 +29,23 @@ type plan struct {
 
 	key       []int
 	wholeRows bool
-	// guessedKey is set if the key is only likely, for the comparison to confirm.
-	guessedKey bool
-	textKeys   []int // key columns that turned out to need comparing as text
-	notes      []note.Note
+	// guessedAmong counts the columns that the key was guessed among, until a pass confirms it.
+	guessedAmong int
+	textKeys     []int // key columns that turned out to need comparing as text
+	notes        []note.Note
 
 	surveys       []*spelling.Survey // by source
-	spellingNotes []note.Note
+	spellingNotes [][]note.Note      // by column
 
 	// Set by prepare.
 	checks []check
 	views  [][]*view // by source and part
+	// unchecked are the key and ignored columns that every source has.
+	unchecked []int
+	// sampled marks the columns that some source has not surveyed whole.
+	sampled []bool
+	// keyKinds has the kinds of value that each part of the key has held.
+	keyKinds []atomic.Uint32
 	// settled are the readings with each undecided spelling taken one way, and the other.
 	settled [2][][]table.Reading
 	// doubtfulKey are the key columns that are undecided in some sources only.
@@ -60,17 +67,17 @@ type check struct {
 	lists bool
 	// undecided is set when some source has two possible spellings.
 	undecided bool
-	// pointOpen are the sources that have not shown yet what its points mark.
-	pointOpen SourceSet
-	tolerance *table.Tolerance
+	// sampled is set when its spelling is a guess, and watched if even its identical cells are then looked at.
+	sampled, watched bool
+	tolerance        *table.Tolerance
 }
 
 // view is how the engine reads the rows of one part of one source.
 type view struct {
 	source int
 	origin table.Origin
-	// The projections onto the key, the checked columns, and all columns.
-	key, checked, all *table.Projection
+	// The projections onto the key, the checked columns, those and then the unchecked ones, and all columns.
+	key, checked, judged, all *table.Projection
 	// Rows of one shape are identical if their bytes are.
 	shape int
 }
@@ -211,6 +218,8 @@ func (p *plan) addToKey(c int) {
 	}
 }
 
+func (p *plan) isText(c int) bool { return p.readings[0][c].Text }
+
 // types returns the types of a column's cells, over all sources.
 func (p *plan) types(c int) table.TypeSet {
 	var types table.TypeSet
@@ -239,31 +248,6 @@ func (p *plan) applyIgnore() error {
 	return nil
 }
 
-func (p *plan) applyColumnOptions() error {
-	for _, options := range p.options.Columns {
-		c, err := p.find(options.Name, "to apply settings to")
-		if err != nil {
-			return err
-		}
-		column := &p.columns[c]
-		if options.Tolerance != nil && column.Role == KeyPart {
-			name := words.Quote(options.Name)
-			return fmt.Errorf("column %s is in the key, which never has a tolerance; remove its tolerance", name)
-		}
-		if options.Text {
-			column.Tolerance = nil
-		} else if options.Tolerance != nil && column.Role == Compared {
-			column.Tolerance = options.Tolerance
-		}
-		for s := range p.sources {
-			reading := &p.readings[s][c]
-			reading.Text = reading.Text || options.Text
-			reading.FoldCase = reading.FoldCase || options.FoldCase
-		}
-	}
-	return nil
-}
-
 // prepare derives the checks and views, once the key and readings are set.
 func (p *plan) prepare() {
 	for _, c := range p.key {
@@ -271,9 +255,16 @@ func (p *plan) prepare() {
 	}
 	p.prepareDoubts()
 	p.checks = nil
+	p.unchecked = nil
+	p.sampled = make([]bool, len(p.columns))
+	p.keyKinds = table.Apart[atomic.Uint32](len(p.key))
 	var checked, every []int
 	for c, column := range p.columns {
 		every = append(every, c)
+		p.sampled[c] = !p.everySurvey(c, (*spelling.Survey).Whole)
+		if column.Role != Compared && column.In == p.all {
+			p.unchecked = append(p.unchecked, c)
+		}
 		if column.Role != Compared || column.In.Len() < 2 {
 			continue
 		}
@@ -285,10 +276,9 @@ func (p *plan) prepare() {
 		for s := range column.In.All() {
 			check.alike = check.alike && p.readings[s][c] == *first
 			check.undecided = check.undecided || p.readings[s][c].Spelling.Undecided()
-			if p.surveys[s].PointOpen(p.at[s][c]) {
-				check.pointOpen |= 1 << s
-			}
 		}
+		check.sampled = p.sampled[c]
+		check.watched = check.sampled && p.anySurvey(c, (*spelling.Survey).HasPoints)
 		p.checks = append(p.checks, check)
 		checked = append(checked, c)
 	}
@@ -302,10 +292,11 @@ func (p *plan) prepare() {
 				origin:  part.Origin,
 				key:     p.project(s, part, p.key),
 				checked: p.project(s, part, checked),
+				judged:  p.project(s, part, slices.Concat(checked, p.unchecked)),
 				all:     p.project(s, part, every),
 			}
 			v.shape = slices.IndexFunc(shapes, func(other *view) bool {
-				return v.key.Same(other.key) && v.checked.Same(other.checked) && p.readAlike(s, other.source)
+				return v.key.Same(other.key) && v.judged.Same(other.judged) && p.readAlike(s, other.source)
 			})
 			if v.shape < 0 {
 				v.shape = len(shapes)

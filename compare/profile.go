@@ -1,10 +1,11 @@
 package compare
 
 import (
-	"bytes"
 	"context"
+	"iter"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -23,87 +24,110 @@ type profile struct {
 	// fractions tells, by column, whether a number in it has decimals.
 	fractions []bool
 
-	// work counts the rows hashed by trials.
-	work   int
 	hashes []uint64
 	seen   []seenKey
 }
+
+// trialBytes is the memory that a trial may need for each row.
+const trialBytes = 96
 
 type seenKey struct {
 	hash uint64
 	in   SourceSet
 }
 
-// profile reads some columns of every source: only its first block, or given
-// such a sample, all of it.
-func (p *plan) profile(
-	ctx context.Context,
-	columns []int,
-	sample *profile,
-	progress *table.Progress,
-) (*profile, error) {
-	type reader struct {
-		splitter table.Splitter
-		parser   table.Parser
-		chunks   [][][]uint64
-	}
-	pr := &profile{fractions: make([]bool, len(p.columns))}
+func (p *plan) newProfile() *profile {
+	return &profile{chunks: make([][][][]uint64, len(p.sources)), rows: make([]int, len(p.sources))}
+}
+
+func (pr *profile) add(source int, chunk [][]uint64, rows int) {
+	pr.chunks[source] = append(pr.chunks[source], chunk)
+	pr.rows[source] += rows
+}
+
+// sampleProfile reads some columns of the first block of every source.
+func (p *plan) sampleProfile(ctx context.Context, columns []int) (*profile, error) {
+	pr := p.newProfile()
+	pr.fractions = make([]bool, len(p.columns))
 	for s, source := range p.sources {
-		// If the hashes of all rows would not fit in memory, the first rows must do.
-		readers := make([]reader, 1)
-		var left int64
-		if sample != nil {
-			left = source.Table.Size() / int64(scratch.Shares(sample.memoryFor(p, len(columns))))
-			progress.Expect(left)
-			if left == source.Table.Size() {
-				readers = make([]reader, parallel.Workers())
+		err := source.Table.Scan(ctx, 1, func(_, number int, block *table.Block) error {
+			part := source.Table.Parts[number]
+			pr.add(s, p.hashCells(s, part, block, columns), len(block.Rows))
+			pr.bytes += int64(len(block.Data))
+			for c, passed := range p.columnsPassing(s, part, block, columns, hasFraction) {
+				pr.fractions[c] = pr.fractions[c] || passed
 			}
-		}
-		err := source.Table.Scan(ctx, len(readers), func(worker, part int, block *table.Block) error {
-			r := &readers[worker]
-			projection := p.project(s, source.Table.Parts[part], columns)
-			chunk := make([][]uint64, len(p.columns))
-			for _, c := range columns {
-				chunk[c] = make([]uint64, len(block.Rows))
-			}
-			for i, span := range block.Rows {
-				r.parser.Reset()
-				for k, cell := range r.splitter.Split(projection, block.Row(span)) {
-					c := columns[k]
-					value := r.parser.Value(&p.readings[s][c], cell).AsBool()
-					chunk[c][i] = xxh3.HashSeed(value.Text, uint64(c)<<8|uint64(value.Kind))
-					if sample == nil && value.Kind == table.Number && bytes.IndexByte(value.Text, '.') >= 0 {
-						pr.fractions[c] = true
-					}
-				}
-			}
-			r.chunks = append(r.chunks, chunk)
-			size := int64(len(block.Data))
-			source.Table.Parts[part].Rows.Release(block)
-			progress.Advance(size)
-			if len(readers) > 1 {
-				return nil
-			}
-			pr.bytes += size
-			left -= size
-			if left <= 0 {
-				return table.ErrStop
-			}
-			return nil
+			return table.ErrStop
 		})
 		if err != nil {
 			return nil, err
 		}
-		pr.chunks = append(pr.chunks, nil)
-		pr.rows = append(pr.rows, 0)
-		for _, r := range readers {
-			for _, chunk := range r.chunks {
-				pr.chunks[s] = append(pr.chunks[s], chunk)
-				pr.rows[s] += len(chunk[columns[0]])
+	}
+	return pr, nil
+}
+
+// wholeProfile reads some columns of all rows, into the store if there is one.
+func (p *plan) wholeProfile(
+	ctx context.Context,
+	columns []int,
+	store *scratch.Store,
+	progress *table.Progress,
+) (*profile, error) {
+	pr := p.newProfile()
+	var mu sync.Mutex
+	for s, source := range p.sources {
+		progress.Expect(source.Table.Size())
+		err := source.Table.Scan(ctx, parallel.Workers(), func(_, number int, block *table.Block) (err error) {
+			part := source.Table.Parts[number]
+			chunk := p.hashCells(s, part, block, columns)
+			progress.Advance(int64(len(block.Data)))
+			part.Rows.Release(block)
+			for c := 0; c < len(chunk) && store != nil && err == nil; c++ {
+				chunk[c], err = scratch.Keep(store, chunk[c])
 			}
+			mu.Lock()
+			defer mu.Unlock()
+			pr.add(s, chunk, len(block.Rows))
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return pr, nil
+}
+
+// hashCells returns the chunk of a block.
+func (p *plan) hashCells(source int, part *table.Part, block *table.Block, columns []int) [][]uint64 {
+	var splitter table.Splitter
+	var parser table.Parser
+	projection := p.project(source, part, columns)
+	chunk := make([][]uint64, len(p.columns))
+	for _, c := range columns {
+		chunk[c] = make([]uint64, len(block.Rows))
+	}
+	for i, span := range block.Rows {
+		parser.Reset()
+		for k, cell := range splitter.Split(projection, block.Row(span)) {
+			c := columns[k]
+			value := parser.Value(&p.readings[source][c], cell).AsBool()
+			chunk[c][i] = xxh3.HashSeed(value.Text, uint64(c)<<8|uint64(value.Kind))
+		}
+	}
+	return chunk
+}
+
+// head returns the first rows of a large profile, among which a repeat is cheaper to find, or nil.
+func (pr *profile) head() *profile {
+	const chunks = 16
+	if len(pr.chunks[0]) < 4*chunks {
+		return nil
+	}
+	head := &profile{chunks: make([][][][]uint64, 1), rows: []int{0}}
+	for _, chunk := range pr.chunks[0][:chunks] {
+		head.add(0, chunk, len(slices.MaxFunc(chunk, func(a, b []uint64) int { return len(a) - len(b) })))
+	}
+	return head
 }
 
 // memoryFor estimates, from a sample, what a profile of all rows would take.
@@ -112,9 +136,9 @@ func (pr *profile) memoryFor(p *plan, columns int) int64 {
 	for _, source := range p.sources {
 		size += source.Table.Size()
 	}
-	const perRow, perCell = 96, 24 // with room for trials and garbage
+	const perCell = 24 // with room for garbage
 	rowBytes := max(1, pr.bytes/int64(max(1, pr.total())))
-	return size / rowBytes * int64(perRow+perCell*columns)
+	return size / rowBytes * int64(trialBytes+perCell*columns)
 }
 
 func (pr *profile) total() int {
@@ -131,6 +155,10 @@ func (pr *profile) pairable() int {
 	return pr.total() - rows[len(rows)-1] + rows[len(rows)-2]
 }
 
+// half and nearlyAll report whether so many paired rows are that much of what could be paired.
+func (pr *profile) half(paired int) bool      { return 2*paired >= pr.pairable() }
+func (pr *profile) nearlyAll(paired int) bool { return 100*paired >= 99*pr.pairable() }
+
 // trial is how a set of columns does as a key.
 type trial struct {
 	unique bool
@@ -140,18 +168,50 @@ type trial struct {
 
 // try tests a set of columns, and stops at the first repeat unless told to go on.
 func (pr *profile) try(key []int, despiteRepeats bool) trial {
-	size := 1 << bits.Len(uint(pr.total()*3/2))
+	result := trial{unique: true}
+	for part := range pr.shares() {
+		if !pr.enter(key, part, despiteRepeats, &result) {
+			return trial{}
+		}
+	}
+	return result
+}
+
+// share is one of the equal parts into which keys are divided, so that each part fits in memory.
+type share struct{ number, of uint64 }
+
+func (s share) has(hash uint64) bool { return (hash>>32)*s.of>>32 == s.number }
+
+func (pr *profile) shares() iter.Seq[share] {
+	of := uint64(scratch.Shares(trialBytes * int64(pr.total())))
+	return func(yield func(share) bool) {
+		for number := range of {
+			if !yield(share{number, of}) {
+				return
+			}
+		}
+	}
+}
+
+// enter fills pr.seen with a share of the keys, and reports whether it got through them.
+func (pr *profile) enter(key []int, part share, despiteRepeats bool, result *trial) bool {
+	rows := pr.total()
+	if part.of > 1 {
+		rows = rows/int(part.of) + 256 // shares are only about equal
+	}
+	size := 1 << bits.Len(uint(rows*3/2))
 	pr.seen = slices.Grow(pr.seen[:0], size)[:size]
 	clear(pr.seen)
-	pr.work += size / 16
-	result := trial{unique: true}
 	for s, chunks := range pr.chunks {
 		for _, chunk := range chunks {
 			for _, hash := range pr.keyHashes(chunk, key) {
+				if !part.has(hash) {
+					continue
+				}
 				seen := pr.find(hash)
 				switch {
 				case seen.in.Has(s) && !despiteRepeats:
-					return trial{}
+					return false
 				case seen.in.Has(s):
 					result.unique = false
 				case seen.in.Len() == 1:
@@ -164,7 +224,7 @@ func (pr *profile) try(key []int, despiteRepeats bool) trial {
 			}
 		}
 	}
-	return result
+	return true
 }
 
 func (pr *profile) keyHashes(chunk [][]uint64, key []int) []uint64 {
@@ -174,7 +234,6 @@ func (pr *profile) keyHashes(chunk [][]uint64, key []int) []uint64 {
 			pr.hashes[i] += hash
 		}
 	}
-	pr.work += len(pr.hashes)
 	return pr.hashes
 }
 
@@ -187,31 +246,36 @@ func (pr *profile) find(hash uint64) *seenKey {
 	}
 }
 
-// unpaired returns the profile of the rows that the key just tried left alone.
+// unpaired returns the profile of the rows that a unique key leaves alone.
 func (pr *profile) unpaired(key []int) *profile {
-	rest := &profile{rows: make([]int, len(pr.rows))}
-	for s, chunks := range pr.chunks {
-		var kept [][]uint64
-		for _, chunk := range chunks {
-			for i, hash := range pr.keyHashes(chunk, key) {
-				if pr.find(hash).in.Len() > 1 {
-					continue
-				}
-				rest.rows[s]++
-				if kept == nil {
-					kept = make([][]uint64, len(chunk))
-				}
-				for c, column := range chunk {
-					if column != nil {
-						kept[c] = append(kept[c], column[i])
+	rest := &profile{chunks: make([][][][]uint64, len(pr.rows)), rows: make([]int, len(pr.rows))}
+	for part := range pr.shares() {
+		pr.enter(key, part, true, new(trial))
+		for s, chunks := range pr.chunks {
+			var kept [][]uint64
+			for _, chunk := range chunks {
+				for i, hash := range pr.keyHashes(chunk, key) {
+					if part.has(hash) && pr.find(hash).in.Len() < 2 {
+						kept = appendRow(kept, chunk, i)
 					}
 				}
 			}
-		}
-		rest.chunks = append(rest.chunks, nil)
-		if kept != nil {
-			rest.chunks[s] = [][][]uint64{kept}
+			if kept != nil {
+				rest.add(s, kept, len(kept[key[0]]))
+			}
 		}
 	}
 	return rest
+}
+
+func appendRow(to, from [][]uint64, row int) [][]uint64 {
+	if to == nil {
+		to = make([][]uint64, len(from))
+	}
+	for c, column := range from {
+		if column != nil {
+			to[c] = append(to[c], column[row])
+		}
+	}
+	return to
 }

@@ -1,41 +1,20 @@
 package compare
 
 import (
-	"context"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
-// Spellings are inferred without reading a source twice. The first rows are
-// sampled, and a source is surveyed whole only if they leave something undecided.
-// A later cell that contradicts them is misread: then either it has the same bytes
-// in every source, or it ends up in a difference, where it is noticed. The
-// exception is a cell such as 1.000, which can equal 1 by being misread.
-
-func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) error {
-	for _, source := range p.sources {
-		survey, err := spelling.Sample(ctx, source.Table, progress)
-		if err != nil {
-			return err
-		}
-		p.surveys = append(p.surveys, survey)
-	}
-	p.decideSpellings()
-	return nil
-}
-
 // decideSpellings sets the readings from the surveys, and reports whether any changed.
 func (p *plan) decideSpellings() (changed bool) {
-	decisions := make([][]spelling.Decision, len(p.sources))
-	for s, survey := range p.surveys {
-		decisions[s] = survey.Decide()
-	}
-	p.spellingNotes = nil
+	decisions := p.decide()
+	p.spellingNotes = make([][]note.Note, len(p.columns))
 	for c, column := range p.columns {
 		// An ignored column needs its spelling too, for verdict rules and the golden record.
-		if p.readings[column.In.First()][c].Text {
+		if p.isText(c) {
 			continue
 		}
 		var own []*spelling.Decision
@@ -48,81 +27,68 @@ func (p *plan) decideSpellings() (changed bool) {
 			changed = changed || p.readings[s][c].Spelling != decision.Spelling
 			p.readings[s][c].Spelling = decision.Spelling
 			if decision.Note != nil && column.Role != Ignored {
-				p.spellingNotes = append(p.spellingNotes, decision.Note.About(p.sources[s].Name))
+				p.spellingNotes[c] = append(p.spellingNotes[c], decision.Note.About(p.sources[s].Name))
 			}
 		}
+	}
+	for _, c := range p.key {
+		changed = p.readSerials(c) || changed
 	}
 	return changed
 }
 
-// noteNewShape records a differing cell whose shape the first rows of its source did not have.
-func (w *worker) noteNewShape(source, column int, cell table.Cell) {
-	at := w.plan.at[source][column]
-	if at >= 0 && !w.tally.newShapes.Has(source) && w.plan.surveys[source].HasNewShape(&w.parser, at, cell) {
-		w.tally.newShapes |= 1 << source
-	}
-}
-
-// mayBeThousands is the quick test that comes before notePoint.
-func mayBeThousands(text []byte) bool {
-	end := len(text)
-	for end > 0 && text[end-1] == ' ' {
-		end--
-	}
-	return end > 4 && text[end-4] == '.'
-}
-
-// notePoint records a cell that was read as a decimal, where nothing has shown yet that the point marks those.
-func (w *worker) notePoint(source, column int, cell table.Cell) {
-	w.plan.surveys[source].Doubt(&w.parser, w.plan.at[source][column], cell)
-}
-
-// noteRowShapes is noteNewShape for the cells of an unpaired row.
-func (w *worker) noteRowShapes(present SourceSet) {
-	for s := range present.All() {
-		for c, cell := range w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes) {
-			w.noteNewShape(s, c, cell)
-		}
-	}
-}
-
-// learnSpellings surveys the sources that held a new shape, and reports whether any reading changed.
-func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
-	learnt := false
+// decide returns each source's own decisions. Commas that another source takes
+// for those of lists will be read so here too, and so must not decide other columns.
+func (p *plan) decide() [][]spelling.Decision {
+	decisions := make([][]spelling.Decision, len(p.sources))
 	for s, survey := range p.surveys {
-		overturned, err := survey.Overturned(ctx)
-		if err != nil {
-			return false, err
-		}
-		if !overturned && !found.newShapes.Has(s) {
-			continue
-		}
-		if err := survey.Complete(ctx, progress); err != nil {
-			return false, err
-		}
-		learnt = true
+		decisions[s] = survey.Decide(nil)
 	}
-	if !learnt {
-		return false, nil
+	lists := make([][]int, len(p.sources))
+	for c, column := range p.columns {
+		var weak SourceSet
+		listed := false
+		for s := range column.In.All() {
+			decision := &decisions[s][p.at[s][c]]
+			listed = listed || decision.Lists
+			if decision.Weak {
+				weak |= 1 << s
+			}
+		}
+		for s := range weak.All() {
+			if listed {
+				lists[s] = append(lists[s], p.at[s][c])
+			}
+		}
 	}
-	return p.decideSpellings(), nil
+	for s, survey := range p.surveys {
+		if lists[s] != nil {
+			decisions[s] = survey.Decide(lists[s])
+		}
+	}
+	return decisions
+}
+
+// notesOnSpelling returns the notes of the columns in which a difference shows what they are about.
+func (p *plan) notesOnSpelling(t *tally) (notes []note.Note) {
+	for c, own := range p.spellingNotes {
+		if t.columns[c].localInRecord {
+			notes = append(notes, own...)
+		}
+	}
+	return notes
 }
 
 // readSerials has the numbers of a key column read as dates if some source has
 // dates there. Cells get this pair by pair, but a key is hashed before its partner is known.
-func (p *plan) readSerials(c int) {
-	var dates, numbers SourceSet
-	for s := range p.columns[c].In.All() {
-		if p.surveys[s].HasDates(p.at[s][c]) {
-			dates |= 1 << s
-		}
-		if p.surveys[s].HasNumbers(p.at[s][c]) {
-			numbers |= 1 << s
-		}
-	}
+// It reports whether that is a change.
+func (p *plan) readSerials(c int) (changed bool) {
+	serials := p.anySurvey(c, (*spelling.Survey).HasDates) && p.anySurvey(c, (*spelling.Survey).HasNumbers)
+	changed = serials != p.readings[0][c].Serials
 	for s := range p.sources {
-		p.readings[s][c].Serials = dates != 0 && numbers != 0
+		p.readings[s][c].Serials = serials
 	}
+	return changed
 }
 
 func (p *plan) forgetSerials() {

@@ -23,8 +23,8 @@ type tally struct {
 	columns       []columnTally
 	records       []*Record
 	doubt         *doubt
-	// newShapes are the sources with a cell unlike their sample, whose spellings need a closer look.
-	newShapes SourceSet
+	// split counts the rows in all sources whose cells were compared one by one.
+	split int
 	// overflow holds the records that did not fit in memory, if any did not.
 	overflow *recordStore
 }
@@ -33,6 +33,10 @@ type columnTally struct {
 	CellCounts
 	// mergesKeys is set when one source has two spellings of one key value.
 	mergesKeys bool
+	// merged has the kinds of value that agreed although they were written differently.
+	merged kindSet
+	// localInRecord is set when a row with a difference has a local spelling in the column.
+	localInRecord bool
 	// storedApart counts key cells whose type or format differs between workbooks.
 	storedApart int
 }
@@ -45,7 +49,7 @@ func (t *tally) add(other *tally) {
 	t.everywhere += other.everywhere
 	t.differentRows += other.differentRows
 	t.repeatedKeys += other.repeatedKeys
-	t.newShapes |= other.newShapes
+	t.split += other.split
 	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
 	for present, n := range other.partial {
@@ -55,6 +59,8 @@ func (t *tally) add(other *tally) {
 		column := &t.columns[c]
 		column.add(counts.CellCounts)
 		column.mergesKeys = column.mergesKeys || counts.mergesKeys
+		column.merged |= counts.merged
+		column.localInRecord = column.localInRecord || counts.localInRecord
 		column.storedApart += counts.storedApart
 	}
 }
@@ -195,7 +201,7 @@ func sortRecords(records []*Record) []sortedRecord {
 }
 
 func (p *plan) alignmentNotes(t *tally) []note.Note {
-	notes := slices.Concat(p.spellingNotes, p.notes)
+	notes := slices.Concat(p.notesOnSpelling(t), p.notes)
 	for _, c := range p.textKeys {
 		notes = append(notes, note.Inform("text-key", "key column %s is compared as text, because "+
 			"a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))

@@ -61,10 +61,9 @@ func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
 	w.parser.Reset()
 	readings := w.plan.readings[v.source]
 	for i, cell := range w.keySplitter.Split(v.key, row) {
-		dst = w.parser.Value(&readings[w.plan.key[i]], cell).AppendOrdered(dst)
-		if mayBeThousands(cell.Bytes) {
-			w.notePoint(v.source, w.plan.key[i], cell)
-		}
+		value := w.parser.Value(&readings[w.plan.key[i]], cell)
+		dst = value.AppendOrdered(dst)
+		w.seeKey(i, value.Kind)
 	}
 	return dst
 }

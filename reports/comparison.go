@@ -206,5 +206,8 @@ func (c *comparison) headline() Headline {
 			h.Text += ", " + words.Number(explained) + " explained"
 		}
 	}
+	if n := c.Result.Cells.Tolerated; n > 0 && c.Clean() {
+		h.Text += "; " + words.Count(n, "cell") + words.Pick(n, " agrees", " agree") + " only within tolerance"
+	}
 	return h
 }

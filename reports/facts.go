@@ -147,9 +147,14 @@ func (c *comparison) toleranceFact() string {
 			parts = append(parts, own+" on "+column.Name)
 		}
 	}
-	if general != "" {
-		parts = append(parts, general+words.Pick(len(parts)+1, " on every number", " on every other number"))
+	if general == "" {
+		return strings.Join(parts, ", ")
 	}
+	general += words.Pick(len(parts)+1, " on every number", " on every other number")
+	if c.Job.Compare.Tolerance.Relative() {
+		general += ", except in columns of whole numbers"
+	}
+	parts = append(parts, general)
 	return strings.Join(parts, ", ")
 }
 

@@ -30,14 +30,11 @@ type column struct {
 }
 
 func describe(ctx context.Context, t *table.Table, progress *table.Progress) ([]*column, error) {
-	survey, err := spelling.Sample(ctx, t, progress)
+	survey, err := spelling.Take(ctx, t, progress)
 	if err != nil {
 		return nil, err
 	}
-	readings, _, err := survey.Readings(ctx, progress)
-	if err != nil {
-		return nil, err
-	}
+	readings := survey.Readings()
 	columns := make([]*column, len(t.Columns))
 	for i, name := range t.Names() {
 		columns[i] = &column{name: name, words: splitWords(name), counts: map[uint64]int{}, limit: math.MaxUint64}

@@ -174,6 +174,11 @@ func (c *census) class(v string, batch []probe) string {
 	if len(c.nulls) > 0 {
 		when(c.sql.Matches(v, anyOf(c.nulls)), itself)
 	}
+	isCode := c.sql.Matches(v, padded(code)) + " AND NOT " + c.sql.Matches(v, notWords)
+	when(
+		fmt.Sprintf("strpos(%s, '.') > 0 AND %s", v, isCode),
+		fmt.Sprintf("CASE WHEN length(%s) > %d THEN 'words' ELSE 'code' END", v, table.LongestSpelled),
+	)
 	// Most text fails the short pattern, which costs a server far less than the long one.
 	when(fmt.Sprintf("%[1]s >= 'A' AND %[1]s < '{' AND NOT %s", v, c.sql.Matches(v, nameFirst)), "'words'")
 	when("NOT "+c.sql.Matches(v, notWords), "'words'")
@@ -183,6 +188,7 @@ func (c *census) class(v string, batch []probe) string {
 	if c.options.Totals {
 		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, padded(number))), itself)
 	}
+	when(c.sql.Matches(v, padded(address)), "'#address ' || "+layout)
 	// A leading zero makes a code, and the exponent counts by its value.
 	zeroAndExponent := c.sql.Replace(v, `\A[^0-9]*(0?)[^eE]*`, "$1")
 	return fmt.Sprintf("CASE%s\n    ELSE '#' || %s || ' ' || %s END", &cases, layout, zeroAndExponent)

@@ -17,7 +17,10 @@ const (
 	number = `(?:[-(\u2212]` + space + `*)?` + numberBody + `(?:` + space + `*[-)])?`
 	// commaList is such as 1,2,3, which shows that a column's commas are not decimal marks.
 	commaList = `[0-9][0-9. ]*,[0-9,. ]*`
-	clock     = `[0-9]{1,3}:[0-9].*`
+	// code is such as 1.2.3 or V45.81, and address such as 192.168.100.200.
+	code    = `(?:[A-Za-z]{1,2}[0-9]+[.][0-9]|[0-9]+[.][0-9]+[.][0-9])[-+.0-9A-Za-z]*|0[0-9]+[.][0-9]+`
+	address = `(?:[1-9][0-9]?|1[0-9]{2}|2[0-4][0-9]|25[0-5])(?:[.](?:[01][0-9]{2}|2[0-4][0-9]|25[0-5])){3}`
+	clock   = `[0-9]{1,3}:[0-9].*`
 
 	ordinal   = `(?:st|nd|rd|th)?`
 	year      = `[0-9]{1,4}` + ordinal

@@ -33,7 +33,7 @@ var nearlySpelled = rapid.Custom(func(t *rapid.T) string {
 			from("24|2024|04|5th") +
 			from("|||,| 10:30|T10:30:15.5Z|, 1:05 PM| 25:00")
 	} else {
-		text = from("|||-|(|( |−|+") +
+		text = from("|||-|(|( |−|+|V") +
 			from("1|12|0|007|1234||10:30") +
 			from("||,234|.234| 234|'234|\u202f234|,34,567|,2,3|’234") +
 			from("||.5|,50|.|:15") +
@@ -49,6 +49,7 @@ func TestPatternsCoverEverySpelling(t *testing.T) {
 	meaningful := compiled(notWords)
 	startsWithName := compiled(nameFirst)
 	isNumber := compiled(padded(number))
+	isCode := compiled(padded(code))
 	isDate := compiled(padded(date, clock))
 	readings := []table.Reading{
 		{Spelling: table.Spelling{Decimal: table.DecimalPoint, Dates: table.DayFirst}},
@@ -58,7 +59,11 @@ func TestPatternsCoverEverySpelling(t *testing.T) {
 		var parser table.Parser
 		text := nearlySpelled.Draw(t, "text")
 		cell := table.Cell{Bytes: []byte(text), Type: table.TypeText}
-		if parser.Shape(cell) != table.NoShape &&
+		shape := parser.Shape(cell)
+		if !meaningful.MatchString(text) && isCode.MatchString(text) != (shape == table.Code) {
+			t.Fatalf("SQL and package table disagree on whether %q is a code", text)
+		}
+		if shape != table.NoShape && shape != table.Code &&
 			(!meaningful.MatchString(text) || text >= "A" && text < "{" && !startsWithName.MatchString(text)) {
 			t.Fatalf("%q has a shape, and is taken for words", text)
 		}

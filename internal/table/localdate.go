@@ -61,7 +61,7 @@ type datePart struct {
 
 // mayBeDate turns away most other text at once: a date ends in a digit, or a time's AM, PM or zone.
 func mayBeDate(text []byte) bool {
-	if len(text) < len("1/2/24") || len(text) > longestSpelled {
+	if len(text) < len("1/2/24") || len(text) > LongestSpelled {
 		return false
 	}
 	last := text[len(text)-1]

@@ -180,6 +180,7 @@ type Shape uint8
 const (
 	NoShape Shape = iota // words
 	Blank
+	Code        // 1.2.3 or V45.81
 	Whole       // 1234
 	PlainPoint  // 12.5
 	PointOrMark // 1.234
@@ -191,6 +192,8 @@ const (
 	CommaOrMark // 1,234
 	BareComma   // 12,5, which may also be a list
 	MarkedComma // 1.234,50 or -12,5
+	Dotted      // 1.234.567
+	Address     // 192.168.100.200, which may also be a number
 	BadNumber   // 1,2,3
 
 	ClearDate      // 15 Mar 2024, 2024/03/15 or 01/01/2024
@@ -215,7 +218,7 @@ func (p *Parser) Shape(cell Cell) Shape {
 	switch {
 	case len(text) == 0:
 		return Blank
-	case len(text) > longestSpelled:
+	case len(text) > LongestSpelled:
 		return NoShape
 	case cell.Type == TypeNumber:
 		return Whole
@@ -224,10 +227,36 @@ func (p *Parser) Shape(cell Cell) Shape {
 	case cell.Type > TypeText:
 		return NoShape
 	}
+	if shape, ok := usualShape(text); ok {
+		return shape
+	}
 	kept := len(p.buf)
 	shape := p.shapeOf(text)
 	p.buf = p.buf[:kept]
 	return shape
+}
+
+// usualShape tells most words and plain numbers at a glance.
+func usualShape(text []byte) (Shape, bool) {
+	first := text[0]
+	if isLetter(first) {
+		return NoShape, !mayBeDate(text) && !isCode(text)
+	}
+	if first == '-' && len(text) > 1 {
+		text = text[1:]
+	}
+	point := skipDigits(text, 0)
+	switch {
+	case point == 0 || text[0] == '0':
+		return NoShape, false
+	case point == len(text):
+		return Whole, true
+	case text[point] != '.' || skipDigits(text, point+1) != len(text):
+		return NoShape, false
+	case point <= 3 && len(text)-point == 4:
+		return PointOrMark, true
+	}
+	return PlainPoint, true
 }
 
 func (p *Parser) shapeOf(text []byte) Shape {
@@ -245,11 +274,14 @@ func (p *Parser) shapeOf(text []byte) Shape {
 	if isDigit(text[0]) && bytes.IndexByte(text, ',') > 0 && len(bytes.Trim(text, "0123456789,. ")) == 0 {
 		return BadNumber
 	}
+	if isCode(text) {
+		return Code
+	}
 	return NoShape
 }
 
-// longestSpelled is longer than any number or date that people write.
-const longestSpelled = 64
+// LongestSpelled is longer than any number or date that people write.
+const LongestSpelled = 64
 
 func (p *Parser) numberShape(text []byte) Shape {
 	if len(text) >= len(time.DateOnly) && text[4] == '-' && text[7] == '-' {
@@ -284,6 +316,9 @@ func (p *Parser) numberShape(text []byte) Shape {
 	if comma := skipDigits(text, 0); comma > 0 && text[comma] == ',' && skipDigits(text, comma+1) == len(text) {
 		return BareComma
 	}
+	if len(bytes.Trim(text, "0123456789.")) == 0 {
+		return dottedShape(text)
+	}
 	return MarkedComma
 }
 
@@ -292,8 +327,16 @@ func (p *Parser) dateShape(text []byte) Shape {
 	if !ok {
 		return NoShape
 	}
-	_, dayFirst := p.writtenMoment(d, DayFirst)
-	_, monthFirst := p.writtenMoment(d, MonthFirst)
+	dayFirst := validDate(d.year, d.second, d.first)
+	monthFirst := validDate(d.year, d.first, d.second)
+	if d.ordered {
+		monthFirst = dayFirst
+	}
+	if len(d.rest) > 0 {
+		if _, ok := p.moment(d.year, 1, 1, d.rest); !ok {
+			return NoShape
+		}
+	}
 	switch {
 	case dayFirst && monthFirst && d.ambiguous():
 		return DayOrMonth

@@ -37,6 +37,9 @@ func (t *Tolerance) String() string {
 	return t.text
 }
 
+// Relative reports whether the tolerance is a share, and not an amount.
+func (t *Tolerance) Relative() bool { return t != nil && t.relative }
+
 // Allows reports whether all the values are numbers, with the largest no more
 // than the tolerance above the smallest. Lists are judged element by element.
 func (t *Tolerance) Allows(values []Value) bool {

@@ -80,12 +80,7 @@ func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, 
 	if err != nil {
 		return nil, nil, err
 	}
-	survey.Lock()
-	defer survey.Unlock()
-	known, notes, err := survey.Readings(ctx, f.progress)
-	if err != nil {
-		return nil, nil, err
-	}
+	known := survey.Readings()
 	readings := make([]table.Reading, len(source.Table.Columns))
 	for i, column := range source.Table.Columns {
 		if source.pipeline == nil {
@@ -93,8 +88,8 @@ func (f *Feeds) Readings(ctx context.Context, source *Source) ([]table.Reading, 
 		} else if from := source.pipeline.Columns[i].From; from >= 0 {
 			readings[i] = known[from]
 		}
-		readings[i].Text = f.isText(column.Name)
+		readings[i].Text = readings[i].Text || f.isText(column.Name)
 		readings[i].EmptyText = source.Table.KeepsNull
 	}
-	return readings, notes, nil
+	return readings, survey.Notes(), nil
 }

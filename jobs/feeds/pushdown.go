@@ -57,7 +57,9 @@ func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []
 			notes = append(notes, note.Inform("no-pushdown", "every row was read, without pushdown, because %s", reason))
 		}
 	}
-	result, err := f.compare(ctx, f.job.Compare)
+	options := f.job.Compare
+	options.EveryReading = keepRows
+	result, err := f.compare(ctx, options)
 	return result, notes, err
 }
 

@@ -30,9 +30,7 @@ func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
 			if err != nil {
 				return table.Reading{}, err
 			}
-			s.Lock()
-			defer s.Unlock()
-			return s.Reading(ctx, column, s.source, f.progress)
+			return s.Reading(ctx, column, s.source)
 		},
 	}
 }
@@ -43,7 +41,7 @@ func (f *Feeds) isText(column string) bool {
 	})
 }
 
-// sharedSurvey is what is known of one table's spellings. Several sources may look things up in it.
+// sharedSurvey is the whole survey of one table. Several sources may look things up in it.
 type sharedSurvey struct {
 	sync.Mutex
 	*spelling.Survey
@@ -63,7 +61,7 @@ func (f *Feeds) survey(ctx context.Context, t *table.Table, source string) (*sha
 	defer s.Unlock()
 	var err error
 	if s.Survey == nil {
-		s.Survey, err = spelling.Sample(ctx, t, f.progress)
+		s.Survey, err = spelling.Take(ctx, t, f.progress)
 	}
 	return s, err
 }
@@ -137,22 +135,10 @@ func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Sour
 		return err
 	}
 	f.onClose(func() { _ = pipeline.Table.Close() })
-	survey, err := f.survey(ctx, pipeline.Base, source.Name)
-	if err != nil {
-		return err
-	}
 	source.Table = pipeline.Table
 	source.pipeline = pipeline
-	source.base = survey
-	// The rows that showed a column's spelling may not get through the rules.
-	known := survey.known()
-	for i, column := range pipeline.Columns {
-		if column.From < 0 {
-			continue
-		}
-		if found := known[column.From].Spelling; !found.Undecided() && found != (table.Spelling{}) {
-			source.Table.Columns[i].Reading.Spelling = found
-		}
+	if err := f.keepSpellings(ctx, source); err != nil {
+		return err
 	}
 	inherited := source.Rejected
 	source.Rejected = func() []compare.Rejection {
@@ -165,15 +151,36 @@ func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Sour
 	return nil
 }
 
-func (s *sharedSurvey) known() []table.Reading {
-	s.Lock()
-	defer s.Unlock()
-	return s.Known()
+// keepSpellings states the spellings of a source's rules' input for their output,
+// since the rows and columns that showed them may not get through.
+func (f *Feeds) keepSpellings(ctx context.Context, source *Source) error {
+	if source.pipeline.OnlyRenames() {
+		return nil
+	}
+	survey, err := f.survey(ctx, source.pipeline.Base, source.Name)
+	if err != nil {
+		return err
+	}
+	source.base = survey
+	known := survey.Readings()
+	for i, column := range source.pipeline.Columns {
+		if column.From < 0 {
+			source.Computed = append(source.Computed, i)
+			continue
+		}
+		if found := known[column.From].Spelling; !found.Undecided() && found != (table.Spelling{}) {
+			source.Table.Columns[i].Reading.Spelling = found
+		}
+	}
+	return nil
 }
 
 func (s *Source) rejections() []compare.Rejection {
 	var all []compare.Rejection
-	known := s.base.known()
+	var known []table.Reading
+	if s.base != nil {
+		known = s.base.Readings()
+	}
 	for _, r := range s.pipeline.Rejected() {
 		rejection := compare.Rejection{Place: r.Place, Message: r.Message, Cells: plainCells(known, r.Columns, r.Cells)}
 		for _, column := range r.Columns {

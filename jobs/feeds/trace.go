@@ -29,7 +29,11 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	case len(values) > len(key):
 		return nil, fmt.Errorf("the key is %s, so give no more than %s", words.List(key), words.Count(len(key), "value"))
 	}
-	known := source.base.known()
+	survey, err := f.survey(ctx, source.pipeline.Base, name)
+	if err != nil {
+		return nil, err
+	}
+	known := survey.Readings()
 	seen := false
 	var names []string
 	pick := func(columns []rules.Column) func([]table.Cell) bool {

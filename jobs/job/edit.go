@@ -85,6 +85,9 @@ func SetIgnored(column string, ignored bool) Edit {
 		if ignored {
 			list.Content = append(list.Content, yamlfile.Scalar(column))
 		}
+		if ignored && yamlfile.Get(top, "columns") != nil {
+			SetColumn(column, "tolerance", "")(top) // an ignored column may have none
+		}
 	}
 }
 

@@ -91,6 +91,12 @@ func (o Overrides) applyTo(options *compare.Options) error {
 	options.Strict = options.Strict || o.Strict
 	options.ValuesOnly = options.ValuesOnly || o.ValuesOnly
 	options.Columns = slices.Clone(options.Columns)
+	// A flag overrules the job's tolerance for its column.
+	for i, column := range options.Columns {
+		if table.FindName(slices.Concat(o.Ignore, o.Text), column.Name) >= 0 {
+			options.Columns[i].Tolerance = nil
+		}
+	}
 	for _, name := range o.Text {
 		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, Text: true})
 	}

@@ -125,6 +125,15 @@ func (p *Pipeline) describe(in *program, columns []column) []Column {
 	return described
 }
 
+// OnlyRenames reports whether the output has every row and column of Base, and no others.
+func (p *Pipeline) OnlyRenames() bool {
+	changed := func(part *table.Part) bool {
+		own, ok := part.Rows.(*rows)
+		return !ok || own.chain != nil || own.program.input != p.Base
+	}
+	return len(p.Columns) == len(p.Base.Columns) && !slices.ContainsFunc(p.Table.Parts, changed)
+}
+
 // Count accounts for the rows that reached a step. Rows that group or distinct
 // merged into another count as filtered.
 type Count struct {

@@ -4,11 +4,12 @@ import "github.com/tieout-dev/tieout/internal/table"
 
 // fromCensus is the whole survey of a table that lacks some of its source's rows.
 func fromCensus(t *table.Table) *Survey {
-	s := &Survey{table: t, columns: make([]shapes, len(t.Columns)), Whole: true}
+	s := newSurvey(t)
 	var parser table.Parser
 	for c, figures := range t.Census.Columns {
+		s.whole[c] = true
 		for _, figure := range figures {
-			if figure.InList || figure.Cell.Type != table.TypeList && !isNull(&t.Columns[c], figure.Cell) {
+			if figure.InList || figure.Cell.Type != table.TypeList && !isNull(&t.Columns[c], &figure.Cell) {
 				s.columns[c][parser.Shape(figure.Cell)] += figure.Count
 			}
 		}

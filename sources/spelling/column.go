@@ -3,34 +3,14 @@ package spelling
 import (
 	"context"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // Reading returns how to read a column whose values are about to be used, as a
-// rule uses them. It reads on only if the first rows leave the spelling open, and
-// fails if all of them do. source names the table, for that error.
-func (s *Survey) Reading(
-	ctx context.Context,
-	column int,
-	source string,
-	progress *table.Progress,
-) (table.Reading, error) {
-	counts := &s.columns[column]
-	if !s.Whole {
-		switch reading := s.reading(column, Decision{}); {
-		case s.local:
-			// A rule has no second chance, so it does not go by the first rows alone.
-		case counts.any(table.PlainPoint):
-			reading.Spelling.Decimal = table.DecimalPoint // later values may be large enough for thousands marks
-			return reading, nil
-		case counts.any(table.PlainDate) || s.HasOnlyWords(column):
-			return reading, nil
-		}
-		if err := s.Complete(ctx, progress); err != nil {
-			return table.Reading{}, err
-		}
-	}
-	reading := s.Known()[column]
+// rule uses them. It fails if they have two meanings. source names the table, for that error.
+func (s *Survey) Reading(ctx context.Context, column int, source string) (table.Reading, error) {
+	reading := s.Readings()[column]
 	if !reading.Spelling.Undecided() {
 		return reading, nil
 	}
@@ -44,15 +24,25 @@ func (s *Survey) Reading(
 	})
 }
 
-// Known returns how to read each column, by what has been surveyed so far.
-func (s *Survey) Known() []table.Reading {
+// Readings returns how to read each column of a table that was surveyed whole.
+func (s *Survey) Readings() []table.Reading {
 	readings := make([]table.Reading, len(s.columns))
-	for c, decision := range s.Decide() {
-		readings[c] = s.reading(c, decision)
+	for c, decision := range s.Decide(nil) {
+		readings[c].Nulls = s.table.Columns[c].Reading.Nulls
+		readings[c].Text = s.OfCodes(c) && !s.HasDates(c)
+		if !readings[c].Text {
+			readings[c].Spelling = decision.Spelling
+		}
 	}
 	return readings
 }
 
-func (s *Survey) reading(column int, d Decision) table.Reading {
-	return table.Reading{Spelling: d.Spelling, Nulls: s.table.Columns[column].Reading.Nulls}
+// Notes tell why some cells that look like numbers or dates stay text.
+func (s *Survey) Notes() (notes []note.Note) {
+	for _, decision := range s.Decide(nil) {
+		if decision.Note != nil {
+			notes = append(notes, *decision.Note)
+		}
+	}
+	return notes
 }

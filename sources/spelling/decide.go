@@ -1,7 +1,6 @@
 package spelling
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -22,12 +21,17 @@ type Decision struct {
 
 // Decide returns the spelling of each column. A column's own values decide it if
 // they can; then what the user stated; and then the other columns, if they agree.
-func (s *Survey) Decide() []Decision {
+// The commas of the columns in lists say nothing about those of the others.
+func (s *Survey) Decide(lists []int) []Decision {
 	var marks []table.DecimalMark
 	var orders []table.DateOrder
 	semicolons := s.semicolons()
 	for c := range s.columns {
-		if mark := s.columns[c].mark(semicolons); mark != 0 && !slices.Contains(marks, mark) {
+		mark := s.columns[c].mark(semicolons)
+		if mark == table.DecimalComma && slices.Contains(lists, c) {
+			mark = 0
+		}
+		if mark != 0 && !slices.Contains(marks, mark) {
 			marks = append(marks, mark)
 		}
 		if order := s.columns[c].order(); order != 0 && !slices.Contains(orders, order) {
@@ -39,13 +43,6 @@ func (s *Survey) Decide() []Decision {
 		d := &decisions[c]
 		stated := column.Reading.Spelling
 		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
-		// Where commas mark decimals, a later 1.234 among whole numbers is a thousand and more.
-		commas := stated.Decimal == table.DecimalComma ||
-			stated.Decimal == 0 && slices.Equal(marks, []table.DecimalMark{table.DecimalComma})
-		open := !s.Whole && d.Spelling.Decimal == 0 && !s.columns[c].showsPoint()
-		if commas && open && !s.HasOnlyWords(c) && !s.HasDates(c) {
-			d.Spelling.Decimal = table.DecimalComma
-		}
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
 		if d.Note != nil {
 			d.Note.Place = s.table.Parts[0].Origin.String()
@@ -56,7 +53,12 @@ func (s *Survey) Decide() []Decision {
 }
 
 func (s *shapes) showsPoint() bool { return s.any(table.PlainPoint, table.MarkedPoint) }
-func (s *shapes) showsComma() bool { return s.any(table.BareComma, table.MarkedComma) }
+func (s *shapes) showsComma() bool { return s.any(table.BareComma) || s.markedComma() }
+
+// markedComma reports whether some value can only be a number with a decimal comma. Beside 1.2.3, 1.200.300 is not.
+func (s *shapes) markedComma() bool {
+	return s.any(table.MarkedComma) || s.any(table.Dotted) && !s.any(table.Code)
+}
 
 // mark returns the decimal mark that a column's values show, if they show one.
 // A few values such as 2,2 among whole numbers are lists, except in a file with
@@ -67,14 +69,16 @@ func (s *shapes) mark(semicolons bool) table.DecimalMark {
 		return 0
 	case s.showsPoint():
 		return table.DecimalPoint
-	case s.any(table.MarkedComma) || semicolons || s.sum(table.BareComma, table.CommaOrMark) > s[table.Whole]:
+	case s.markedComma() || s.any(table.Marked, table.MarkedOrNot) || semicolons:
+		return table.DecimalComma
+	case s.sum(table.BareComma, table.CommaOrMark) > s[table.Whole]:
 		return table.DecimalComma
 	}
 	return 0
 }
 
 func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []table.DecimalMark, semicolons bool) {
-	commas := s.any(table.CommaOrMark, table.BareComma, table.MarkedComma)
+	commas := s.any(table.CommaOrMark) || s.showsComma()
 	marked := s.any(table.Marked, table.MarkedPoint, table.MarkedOrNot)
 	mixed := s.any(table.BadNumber) || s.showsPoint() && s.showsComma()
 	mark := s.mark(semicolons)
@@ -83,6 +87,7 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 	case stated != 0:
 		mark = stated
 	case mixed || !commas && !marked && !s.any(table.PointOrMark):
+	case !commas && !marked && s.any(table.Code, table.Address): // beside 1.2.3, 1.200 is no thousand
 	case len(source) == 1 && (source[0] == table.DecimalComma || !s.showsComma()):
 		mark = source[0]
 	case s.showsComma():
@@ -92,10 +97,10 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 		mark = table.DecimalPoint // the plain reading of 1.234 stands
 	}
 	// Where the spelling would change nothing, the plain one is faster.
-	if mark == table.DecimalComma && s.any(table.PointOrMark) || commas || marked {
+	if mark == table.DecimalComma && s.any(table.PointOrMark, table.Address) || commas || marked {
 		d.Spelling.Decimal = mark
 	}
-	d.Weak = stated == 0 && commas && !marked && !s.any(table.MarkedComma)
+	d.Weak = stated == 0 && commas && !marked && !s.markedComma()
 	d.Lists = commas && mark == 0
 	if mark == 0 && s.mostlyNotLists() {
 		d.Note = new(note.Warn("mixed-numbers", "mixes ways of writing numbers, so only plain ones are read as numbers; "+
@@ -105,7 +110,7 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 
 // mostlyNotLists reports whether the cells that have no plain meaning look like amounts.
 func (s *shapes) mostlyNotLists() bool {
-	return s.any(table.MarkedComma, table.MarkedPoint) || s[table.BareComma] > s.sum(table.Whole, table.PlainPoint)
+	return s.markedComma() || s.any(table.MarkedPoint) || s[table.BareComma] > s.sum(table.Whole, table.PlainPoint)
 }
 
 // order returns the order of day and month that a column's values show, if they show one.
@@ -187,21 +192,4 @@ func (e *UndecidedError) Error() string {
 		"%s: column %s: %s could have its day or its month first, and no value tells which; "+
 			"say so with --date-order %s=dmy or %[4]s=mdy (in a job, date_order)",
 		e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
-}
-
-// Readings surveys the whole table, and returns how to read each column, with the notes on that.
-func (s *Survey) Readings(
-	ctx context.Context,
-	progress *table.Progress,
-) (readings []table.Reading, notes []note.Note, err error) {
-	if err := s.Complete(ctx, progress); err != nil {
-		return nil, nil, err
-	}
-	for c, decision := range s.Decide() {
-		readings = append(readings, s.reading(c, decision))
-		if decision.Note != nil {
-			notes = append(notes, *decision.Note)
-		}
-	}
-	return readings, notes, nil
 }

@@ -15,12 +15,10 @@ import (
 type Survey struct {
 	table   *table.Table
 	columns []shapes
-	// Whole is set once every row has been looked at.
-	Whole bool
-	// local is set if the first rows showed any local spelling.
-	local bool
-	// doubted marks the columns where a cell such as 1.234 was relied on.
-	doubted []atomic.Bool
+	// whole marks the columns in which every cell has been counted.
+	whole []bool
+	// seen has, by column, the shapes that See was shown.
+	seen []atomic.Uint32
 }
 
 // shapes counts the cells of one column by shape.
@@ -29,7 +27,7 @@ type shapes [table.Shapes]int
 func (s *shapes) any(of ...table.Shape) bool { return s.sum(of...) > 0 }
 
 // shaped reports whether any cell looks like a number or a date.
-func (s *shapes) shaped() bool { return slices.Max(s[table.Blank+1:]) > 0 }
+func (s *shapes) shaped() bool { return slices.Max(s[table.Whole:]) > 0 }
 
 func (s *shapes) sum(of ...table.Shape) int {
 	sum := 0
@@ -39,132 +37,112 @@ func (s *shapes) sum(of ...table.Shape) int {
 	return sum
 }
 
-const (
-	// sampleRows is how many rows show whether a table is worth a whole survey.
-	sampleRows = 500
-	// smallTable is the size up to which a whole survey takes no time worth saving.
-	smallTable = 1 << 20
-)
+// numbers counts the cells that are numbers in some spelling.
+func (s *shapes) numbers() int {
+	return s.sum(table.Whole, table.PlainPoint, table.PointOrMark, table.Marked, table.MarkedPoint, table.MarkedOrNot,
+		table.CommaOrMark, table.BareComma, table.MarkedComma, table.Dotted, table.Address)
+}
 
-// Sample surveys the first rows, and the rest only if those leave something open.
-// Its user must call Complete on meeting a cell that HasNewShape it.
-func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
+func newSurvey(t *table.Table) *Survey {
+	n := len(t.Columns)
+	return &Survey{table: t, columns: make([]shapes, n), whole: make([]bool, n), seen: make([]atomic.Uint32, n)}
+}
+
+// Take surveys every row.
+func Take(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
 	if t.Census != nil {
 		return fromCensus(t), nil
 	}
-	s := &Survey{table: t, columns: make([]shapes, len(t.Columns)), doubted: make([]atomic.Bool, len(t.Columns))}
-	if t.KeepsNull || t.Size() <= smallTable {
-		// A database gives its rows in any order, so the first ones must not decide anything.
-		return s, s.Complete(ctx, progress)
-	}
-	var counter counter
-	err := t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
-		counter.count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.columns)
-		return table.ErrStop
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Until some value shows what the point marks, any column may yet show 1.234 to be thousands.
-	if slices.ContainsFunc(s.columns, func(c shapes) bool { return c.any(table.PointOrMark) }) &&
-		!slices.ContainsFunc(s.columns, func(c shapes) bool { return c.showsPoint() || c.showsComma() }) {
-		return s, s.Complete(ctx, progress)
-	}
-	for c, d := range s.Decide() {
-		s.local = s.local || d.Spelling != table.Spelling{}
-		if d.Spelling.Undecided() || d.Lists || d.Note != nil || d.Weak && !s.semicolons() || s.borrows(c) {
-			return s, s.Complete(ctx, progress)
-		}
-	}
-	// A column that is empty so far may yet need the spelling of the others.
-	if s.local && slices.ContainsFunc(s.columns, func(c shapes) bool { return !c.any(table.NoShape) && !c.shaped() }) {
-		return s, s.Complete(ctx, progress)
-	}
-	return s, nil
+	s := newSurvey(t)
+	return s, s.CompleteAll(ctx, progress)
 }
 
-// borrows reports whether a column has values with two meanings, and none of its own to choose by.
-func (s *Survey) borrows(column int) bool {
-	c := &s.columns[column]
-	return c.any(table.DayOrMonth) && c.order() == 0 ||
-		c.any(table.CommaOrMark, table.MarkedOrNot) && c.mark(s.semicolons()) == 0
+// CompleteAll is Complete for every column.
+func (s *Survey) CompleteAll(ctx context.Context, progress *table.Progress) error {
+	return s.Complete(ctx, s.every(), progress)
 }
 
-// HasNewShape reports whether a cell of a column could change what the rows surveyed so far decided.
-func (s *Survey) HasNewShape(parser *table.Parser, column int, cell table.Cell) bool {
-	switch {
-	case s.Whole:
-		return false
-	case cell.Type == table.TypeList:
-		return slices.ContainsFunc(table.Elements(cell), func(element table.Cell) bool {
-			return s.HasNewShape(parser, column, element)
-		})
+func (s *Survey) every() []int {
+	columns := make([]int, len(s.columns))
+	for c := range columns {
+		columns[c] = c
 	}
-	shape := parser.Shape(cell)
-	marks := shape == table.PlainPoint || shape == table.PointOrMark || shape == table.BadNumber
-	return s.columns[column][shape] == 0 && (shape.Local() || s.local && marks)
+	return columns
 }
 
-func (s *Survey) semicolons() bool {
-	return slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
-}
-
-// Complete surveys every row, unless that has been done.
-func (s *Survey) Complete(ctx context.Context, progress *table.Progress) error {
-	if s.Whole {
+// Complete surveys every row of some columns, unless that has been done.
+func (s *Survey) Complete(ctx context.Context, columns []int, progress *table.Progress) error {
+	columns = slices.DeleteFunc(slices.Clone(columns), s.Whole)
+	if len(columns) == 0 {
 		return nil
 	}
 	t := s.table
-	workers := parallel.Workers()
-	counters := make([]counter, workers)
-	counts := make([][]shapes, workers)
+	counters := make([]counter, parallel.Workers())
 	progress.Expect(t.Size())
-	err := t.Scan(ctx, workers, func(worker, part int, block *table.Block) error {
-		if counts[worker] == nil {
-			counts[worker] = make([]shapes, len(t.Columns))
-		}
-		counters[worker].count(t, part, block, block.Rows, counts[worker])
+	err := t.Scan(ctx, len(counters), func(worker, part int, block *table.Block) error {
+		counters[worker].count(t, part, block, block.Rows, columns)
 		progress.Advance(int64(len(block.Data)))
 		t.Parts[part].Rows.Release(block)
 		return nil
 	})
-	clear(s.columns)
-	for _, columns := range counts {
-		for c := range columns {
-			for shape, n := range columns[c] {
-				s.columns[c][shape] += n
-			}
-		}
+	if err != nil {
+		return err
 	}
-	s.Whole = err == nil
-	return err
+	for _, c := range columns {
+		s.columns[c] = shapes{}
+		s.whole[c] = true
+	}
+	for i := range counters {
+		s.add(&counters[i], columns)
+	}
+	return nil
 }
 
+// Whole reports whether every cell of a column has been counted.
+func (s *Survey) Whole(column int) bool { return s.whole[column] }
+
+func (s *Survey) add(from *counter, columns []int) {
+	for i := range from.counts {
+		for shape, n := range from.counts[i] {
+			s.columns[columns[i]][shape] += n
+		}
+	}
+}
+
+// counter is one goroutine's share of a survey.
 type counter struct {
 	splitter table.Splitter
 	parser   table.Parser
+	counts   []shapes
 }
 
-func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, into []shapes) {
-	projection := t.Parts[part].ProjectAll()
+func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, columns []int) {
+	if c.counts == nil {
+		c.counts = table.Apart[shapes](len(columns))
+	}
+	projection := t.Parts[part].Project(columns)
 	for _, span := range rows {
-		for i, cell := range c.splitter.Split(projection, block.Row(span)) {
-			if isNull(&t.Columns[i], cell) {
-				continue
-			}
-			if cell.Type != table.TypeList {
-				into[i][c.parser.Shape(cell)]++
-				continue
-			}
-			for _, element := range table.Elements(cell) {
-				into[i][c.parser.Shape(element)]++
+		cells := c.splitter.Split(projection, block.Row(span))
+		for i := range cells {
+			switch cell := &cells[i]; {
+			case isNull(&t.Columns[columns[i]], cell):
+			case cell.Type != table.TypeList:
+				c.counts[i][c.parser.Shape(*cell)]++
+			default:
+				for _, element := range table.Elements(*cell) {
+					c.counts[i][c.parser.Shape(element)]++
+				}
 			}
 		}
 	}
 }
 
-func isNull(column *table.Column, cell table.Cell) bool {
+func isNull(column *table.Column, cell *table.Cell) bool {
 	return column.Reading.Nulls != "" && column.Reading.Nulls.Has(bytes.TrimSpace(cell.Bytes))
+}
+
+func (s *Survey) semicolons() bool {
+	return slices.ContainsFunc(s.table.Parts, func(p *table.Part) bool { return p.Separator == ";" })
 }
 
 // HasDates reports whether a column has dates, in any spelling.
@@ -178,8 +156,36 @@ func (s *Survey) HasNumbers(column int) bool {
 	return s.columns[column].any(table.Whole, table.PlainPoint, table.PointOrMark)
 }
 
+// HasAnyNumbers reports whether a column has numbers, in any spelling.
+func (s *Survey) HasAnyNumbers(column int) bool { return s.columns[column].numbers() > 0 }
+
+// HasPoints reports whether a column has plain numbers with a point.
+func (s *Survey) HasPoints(column int) bool {
+	return s.columns[column].any(table.PlainPoint, table.PointOrMark)
+}
+
 // HasOnlyWords reports whether a column has words, and nothing that looks like a number or a date.
 func (s *Survey) HasOnlyWords(column int) bool {
 	counts := &s.columns[column]
-	return counts.any(table.NoShape) && !counts.shaped()
+	return counts.any(table.NoShape, table.Code) && !counts.shaped()
+}
+
+// Filled reports whether a column has any value.
+func (s *Survey) Filled(column int) bool { return s.HasOnlyWords(column) || s.columns[column].shaped() }
+
+// HasCodes reports whether a column has codes such as 1.2.3 or V45.81.
+func (s *Survey) HasCodes(column int) bool { return s.codes(column) > 0 }
+
+// OfCodes reports whether a column has too many codes for them to be slips among amounts.
+func (s *Survey) OfCodes(column int) bool {
+	const numbersPerCode = 20
+	return s.HasCodes(column) && numbersPerCode*s.codes(column) >= s.columns[column].numbers()
+}
+
+func (s *Survey) codes(column int) int {
+	counts := &s.columns[column]
+	if counts.showsComma() || s.table.Columns[column].Reading.Spelling.Decimal == table.DecimalComma {
+		return counts[table.Code]
+	}
+	return counts.sum(table.Code, table.Address)
 }

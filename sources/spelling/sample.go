@@ -1,0 +1,96 @@
+package spelling
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+const (
+	// sampleRows is how many rows make the first guess.
+	sampleRows = 500
+	// smallTable is the size up to which a whole survey takes no time worth saving.
+	smallTable = 1 << 20
+)
+
+// Sample surveys the first rows of a large table. What they decide is a guess:
+// its user must See each cell that it relies on, and Complete what is not Plain.
+func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Survey, error) {
+	if t.Census != nil || t.Size() <= smallTable {
+		return Take(ctx, t, progress)
+	}
+	s := newSurvey(t)
+	return s, t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
+		var first counter
+		first.count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.every())
+		s.add(&first, s.every())
+		return table.ErrStop
+	})
+}
+
+// See notes the shape of a cell, and reports whether it is in a local spelling.
+// Any goroutine may call it.
+func (s *Survey) See(parser *table.Parser, column int, cell *table.Cell) (local bool) {
+	if isNull(&s.table.Columns[column], cell) {
+		return false
+	}
+	if cell.Type == table.TypeList {
+		for _, element := range table.Elements(*cell) {
+			local = s.See(parser, column, &element) || local
+		}
+		return local
+	}
+	shape := parser.Shape(*cell)
+	if s.seen[column].Load()>>shape&1 == 0 {
+		s.seen[column].Or(1 << shape)
+	}
+	return shape.Local()
+}
+
+// SawPoint reports whether See was shown a decimal point in a column. No plain number can add to that.
+func (s *Survey) SawPoint(column int) bool { return s.seen[column].Load()>>table.PlainPoint&1 != 0 }
+
+// CountSeen adds what See was shown to the columns that are not whole.
+func (s *Survey) CountSeen() {
+	for c := range s.columns {
+		for shape := range table.Shapes {
+			if !s.whole[c] && s.seen[c].Load()>>shape&1 != 0 {
+				s.columns[c][shape]++
+			}
+		}
+	}
+}
+
+// Plain reports whether the cells counted in a column mean the same whatever its other cells are.
+func (s *Survey) Plain(column int) bool {
+	counts := &s.columns[column]
+	mayBeThousands := counts.any(table.PointOrMark) && !counts.any(table.PlainPoint)
+	return !s.HasLocal(column) && !mayBeThousands && !counts.any(table.Code)
+}
+
+// HasLocal reports whether a column has numbers or dates that are not written the plain way.
+func (s *Survey) HasLocal(column int) bool { return slices.Max(s.columns[column][table.Marked:]) > 0 }
+
+// Shows returns what a column's own values say of their spelling, which the other columns may borrow.
+func (s *Survey) Shows(column int) table.Spelling {
+	counts := &s.columns[column]
+	return table.Spelling{Decimal: counts.mark(s.semicolons()), Dates: counts.order()}
+}
+
+// Borrows reports whether the spelling of a column depends on the other columns.
+func (s *Survey) Borrows(column int) bool {
+	counts := &s.columns[column]
+	own := s.Shows(column)
+	stated := s.table.Columns[column].Reading.Spelling
+	marks := counts.any(table.PointOrMark, table.MarkedOrNot, table.CommaOrMark, table.BareComma)
+	return marks && own.Decimal == 0 && stated.Decimal == 0 ||
+		counts.any(table.DayOrMonth) && own.Dates == 0 && stated.Dates == 0
+}
+
+// Like reports whether two tables are of one kind, so that a row that both have counts the same in each.
+func (s *Survey) Like(other *Survey) bool {
+	packed := func(p *table.Part) bool { return p.Separator == "" }
+	return s.semicolons() == other.semicolons() &&
+		slices.ContainsFunc(s.table.Parts, packed) == slices.ContainsFunc(other.table.Parts, packed)
+}
