@@ -2,6 +2,7 @@
 package sources
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -87,7 +88,9 @@ func (r *reader) unite(other *table.Table) {
 			places[i] = len(all.Columns)
 			all.Columns = append(all.Columns, column)
 		}
-		all.Columns[places[i]].Types |= column.Types
+		united := &all.Columns[places[i]]
+		united.Types |= column.Types
+		united.Group = cmp.Or(united.Group, column.Group)
 	}
 	for _, part := range other.Parts {
 		fields := slices.Repeat([]int{-1}, len(all.Columns))

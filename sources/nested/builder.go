@@ -78,6 +78,7 @@ func (b *Builder) Enter(parent Place, f *Field) (Place, error) {
 func (b *Builder) Item(array Place, index int) (Place, error) {
 	f := b.places[array].field
 	f.Count++
+	f.Repeats = true
 	return b.add(array, f, array+1, int32(index))
 }
 

@@ -61,9 +61,24 @@ func Table(ctx context.Context, origin table.Origin, pieces ...Piece) (*table.Ta
 		t.Parts = append(t.Parts, part)
 	}
 	if len(hollows) > 0 {
-		return spread(ctx, t, hollows)
+		if t, err = spread(ctx, t, hollows); err != nil {
+			return nil, err
+		}
+	}
+	for c := range t.Columns {
+		t.Columns[c].Group = groupOf(columns[c])
 	}
 	return t, nil
+}
+
+// groupOf returns the path of the outermost field that repeats on the way to one, or "".
+func groupOf(f *Field) (group string) {
+	for ; f.parent != nil; f = f.parent {
+		if f.Repeats {
+			group = dotted(f, spellings[0])
+		}
+	}
+	return group
 }
 
 // agree reports whether one layout starts with the other.
@@ -104,6 +119,7 @@ func (u *union) counterpart(f *Field) *Field {
 		same = parent.add(f.Name, f.Space)
 		same.Alias, same.Added = f.Alias, f.Added
 	}
+	same.Repeats = same.Repeats || f.Repeats
 	return same
 }
 

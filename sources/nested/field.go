@@ -23,7 +23,7 @@ type Field struct {
 	Children []*Field
 
 	Count   int  // how often it has occurred
-	Repeats bool // it has occurred twice within one parent
+	Repeats bool // it has occurred twice within one parent, or is an array
 	Filled  bool // it has held a value of its own
 	// wasEmpty is set once it has held something that is empty and yet not null, such as <a/> or [null].
 	wasEmpty bool

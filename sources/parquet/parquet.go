@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -56,6 +57,9 @@ func Read(
 	t := all.Table(origin, names)
 	t.KeepsNull = true
 	for i, leaf := range f.leaves {
+		if len(leaf.lists) > 0 {
+			t.Columns[i].Group = strings.Join(leaf.steps[:leaf.lists[0].named], ".")
+		}
 		if leaf.text {
 			t.Columns[i].Types = t.Columns[i].Types.With(table.TypeText)
 		}

@@ -19,6 +19,7 @@ func (p *program) output() *table.Table {
 		column := table.Column{Name: c.name, Types: p.slots[c.slot].types}
 		if from := p.slots[c.slot].from; from != computed {
 			column.Reading = p.input.Columns[from].Reading
+			column.Group = p.input.Columns[from].Group
 		}
 		t.Columns = append(t.Columns, column)
 	}

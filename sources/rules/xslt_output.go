@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ type collector struct {
 	passed  []string // the columns of rows that the step does not apply to
 
 	columns []string
+	groups  []string // by column
 	origins []table.Origin
 	spools  []*table.Spool
 	cells   []table.Cell
@@ -37,6 +39,7 @@ type collector struct {
 // output is what one run of a stylesheet made.
 type output struct {
 	columns []string
+	groups  []string // by column
 	rows    [][]table.Cell
 	outside []table.Outside
 }
@@ -52,6 +55,9 @@ func (c *collector) read(ctx context.Context, text []byte) (made output, err err
 		return made, fmt.Errorf(unreadable, err)
 	}
 	made.columns, made.outside = t.Names(), t.Outside
+	for _, column := range t.Columns {
+		made.groups = append(made.groups, column.Group)
+	}
 	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
 		row := cloneCells(cells)
 		for i := range row {
@@ -90,6 +96,9 @@ func (c *collector) add(ctx context.Context, b *batch) error {
 		share = 1
 	}
 	made := c.places(output.columns)
+	for i, place := range made {
+		c.groups[place] = cmp.Or(c.groups[place], output.groups[i])
+	}
 	var passed []int
 	if len(b.entries) > b.records {
 		passed = c.places(c.passed)
@@ -145,6 +154,7 @@ func (c *collector) places(columns []string) []int {
 		if place < 0 {
 			places[i] = len(c.columns)
 			c.columns = append(c.columns, columns[i])
+			c.groups = append(c.groups, "")
 		}
 	}
 	return places
@@ -190,6 +200,9 @@ func (c *collector) table(input *table.Table) *table.Table {
 			t.Columns[column].Types |= one.Columns[column].Types
 		}
 		t.Parts = append(t.Parts, one.Parts...)
+	}
+	for i, group := range c.groups {
+		t.Columns[i].Group = group
 	}
 	for i, same := range table.MatchNames(input.Names(), c.columns) {
 		if same >= 0 {
