@@ -38,6 +38,7 @@ type Options struct {
 	Key     []string
 	Ignore  []string
 	Columns []ColumnOptions
+	Groups  []GroupOptions
 	// Tolerance applies to every column that has none of its own.
 	Tolerance *table.Tolerance
 	// Strict makes a difference of equal values that are written differently.
@@ -62,6 +63,8 @@ type ColumnOptions struct {
 	Text      bool
 	FoldCase  bool
 	Tolerance *table.Tolerance
+	// Total, if set, says whether it has a control total.
+	Total *bool
 }
 
 // Column returns what all the settings of a column say together.
@@ -72,6 +75,7 @@ func (o *Options) Column(name string) ColumnOptions {
 			all.Text = all.Text || one.Text
 			all.FoldCase = all.FoldCase || one.FoldCase
 			all.Tolerance = cmp.Or(one.Tolerance, all.Tolerance)
+			all.Total = cmp.Or(one.Total, all.Total)
 		}
 	}
 	return all

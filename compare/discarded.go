@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -123,11 +124,12 @@ func (a *adder) addCensus(census *table.Census, columns, at []int, readings []ta
 			if figure.InList {
 				continue
 			}
-			added := a.sums[i].Add(figure.Total(value))
-			if added {
-				a.numbers[i] += figure.Count
-			} else if value.Kind != table.Empty {
-				a.others[i] += figure.Count
+			total := figure.Total(value)
+			added := a.sums[i].Add(total)
+			a.looks[i].see(figure.Cell, value, added, figure.Count)
+			// The example of typed numbers is made up, and only their sum shows a fraction.
+			if added && bytes.ContainsAny(total.Text, "-.") {
+				a.looks[i].seeWidth(total.Text)
 			}
 		}
 	}

@@ -20,6 +20,8 @@ type Inspector struct {
 	cells     [][]table.Cell // by source; nil until needed
 	parser    table.Parser
 	buf       []byte
+	// alignments give a group's items in the order in which they were compared.
+	alignments []alignment
 	// warmed is where the records that were last brought into the cache end.
 	warmed  int
 	fetched byte
@@ -28,9 +30,10 @@ type Inspector struct {
 // Inspect returns a new Inspector.
 func (r *Result) Inspect() *Inspector {
 	return &Inspector{
-		result:    r,
-		splitters: make([]table.Splitter, len(r.Sources)),
-		cells:     make([][]table.Cell, len(r.Sources)),
+		result:     r,
+		splitters:  make([]table.Splitter, len(r.Sources)),
+		cells:      make([][]table.Cell, len(r.Sources)),
+		alignments: alignmentsOf(r.Columns, func(column int) int { return column }),
 	}
 }
 
@@ -51,6 +54,9 @@ func (in *Inspector) Cell(record *Record, source, column int) table.Cell {
 	}
 	if in.cells[source] == nil {
 		in.cells[source] = in.splitters[source].Split(row.view.all, row.bytes)
+		for i := range in.alignments {
+			in.alignments[i].sort(in.cells[source], in.result.readings[source])
+		}
 	}
 	return in.cells[source][column]
 }

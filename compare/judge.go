@@ -69,6 +69,7 @@ func (w *worker) judgeCells(present SourceSet) {
 		w.tally.split++
 	}
 	w.seeUnchecked(present)
+	w.alignItems(present)
 	second := w.cells[next.First()]
 	for i := range checks {
 		check := &checks[i]
@@ -109,6 +110,9 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	near := equal || check.tolerance.Allows(w.values)
 	if !equal && check.undecided {
 		near = w.agreeEitherWay(i, in)
+	}
+	if near && check.alignment != nil {
+		near = !w.mispaired(i, in)
 	}
 	if check.sampled {
 		w.seeValues(i, check.column, in)

@@ -38,8 +38,9 @@ type plan struct {
 	spellingNotes [][]note.Note      // by column
 
 	// Set by prepare.
-	checks []check
-	views  [][]*view // by source and part
+	checks     []check
+	alignments []alignment
+	views      [][]*view // by source and part
 	// unchecked are the key and ignored columns that every source has.
 	unchecked []int
 	// sampled marks the columns that some source has not surveyed whole.
@@ -70,6 +71,8 @@ type check struct {
 	// sampled is set when its spelling is a guess, and watched if even its identical cells are then looked at.
 	sampled, watched bool
 	tolerance        *table.Tolerance
+	// alignment is set if another column pairs the items of its lists.
+	alignment *alignment
 }
 
 // view is how the engine reads the rows of one part of one source.
@@ -100,7 +103,7 @@ func newPlan(sources []Source, options Options) (*plan, error) {
 		p.typed = 0
 	}
 	p.matchColumns()
-	for _, step := range []func() error{p.applyKey, p.applyIgnore, p.applyColumnOptions} {
+	for _, step := range []func() error{p.applyKey, p.applyIgnore, p.applyColumnOptions, p.applyGroups} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -282,6 +285,7 @@ func (p *plan) prepare() {
 		p.checks = append(p.checks, check)
 		checked = append(checked, c)
 	}
+	p.prepareGroups(checked)
 
 	var shapes []*view
 	p.views = make([][]*view, len(p.sources))

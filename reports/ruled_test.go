@@ -66,7 +66,9 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 		"To investigate|1 for which a rule found no evidence\n",
 		"ours|ours.csv|4|1|0|1|1\n",
 		fmt.Sprintf("SHA-256 of ours.csv: %x\n", sha256.Sum256([]byte(ruledOurs))),
-		"amount|1,047.50|3,041.01|1,993.51|1,999.50|1.00|0.01|-7.00\n",
+		"amount|1,047.50|3,041.01|1,993.51|1,992.50|1.00|0.01\n",
+		"of which unpaired rows|7.00|0.00|-7.00|-7.00|0.00\n",
+		"rejected rows, left out|-1.00\n",
 		"Differences by pattern")
 	expectIn(t, sheetText(book, "To investigate"), "|2|owner|value|Bob|Bea|NO_PROOF|MOVED: changed hands|")
 	expectIn(t, sheetText(book, "Rejected rows"), "|4|ours|5|negative amount|DIVERGENT|id=4, owner=Di, amount=-1|")

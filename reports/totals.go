@@ -12,61 +12,96 @@ import (
 	"github.com/tieout-dev/tieout/jobs/totals"
 )
 
-// mostTotals keeps a summary to one page.
-const mostTotals = 6
+// mostTotalRows keeps a summary to one page.
+const mostTotalRows = 8
+
+// controlTotal is one bridge as rows: its own, and those that say what is in it and what is not.
+type controlTotal struct {
+	rows    [][]output.Cell
+	urgency int
+}
 
 // controlTotals returns the totals for the summary, those with the most to look
 // into first, and a section of them all if the summary cannot hold that.
 func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
-	bridges := totals.Bridges(c.Result, c.Outcome.Rulings)
-	if len(bridges) == 0 {
+	var all []controlTotal
+	var rows [][]output.Cell
+	for _, account := range totals.Accounts(c.Result, c.Outcome.Rulings) {
+		for _, bridge := range account.Bridges {
+			total := controlTotal{c.bridgeRows(account, bridge), c.urgency(account, bridge)}
+			all = append(all, total)
+			rows = append(rows, total.rows...)
+		}
+	}
+	if len(all) == 0 {
 		return nil, nil
 	}
 	b := Breakdown{
 		Name:    "Control totals",
-		Columns: []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated", "Unpaired"},
+		Columns: []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated"},
 	}
 	legend := "The gap is the second source's total less the first's"
 	if sources := c.Result.Sources; len(sources) == 2 {
 		b.Columns[1], b.Columns[2] = sources[0].Name, sources[1].Name
 		legend = fmt.Sprintf("The gap is %s less %s", sources[1].Name, sources[0].Name)
 	}
-	legend += ", and is the sum of the four amounts after it."
-	if len(bridges) > mostTotals {
-		sections = []Section{{Table: output.TableOf(b.Name, b.Columns, c.bridgeRows(bridges)), Lead: 1}}
-		all := words.Number(len(bridges))
-		legend += fmt.Sprintf(" These are %d of %s; the section Control totals has them all.", mostTotals, all)
+	legend += ", and is the sum of the three amounts after it."
+	slices.SortStableFunc(all, func(a, b controlTotal) int { return b.urgency - a.urgency })
+	for shown, total := range all {
+		if len(b.Rows)+len(total.rows) > mostTotalRows {
+			sections = []Section{{Table: output.TableOf(b.Name, b.Columns, rows), Lead: 1}}
+			const more = " These are %d of %s; the section Control totals has them all."
+			legend += fmt.Sprintf(more, shown, words.Number(len(all)))
+			break
+		}
+		b.Rows = append(b.Rows, total.rows...)
 	}
-	slices.SortStableFunc(bridges, func(a, b totals.Bridge) int { return c.urgency(b) - c.urgency(a) })
-	b.Rows = c.bridgeRows(bridges[:min(mostTotals, len(bridges))])
 	b.Footnotes = []string{legend}
 	return []Breakdown{b}, sections
 }
 
-// urgency puts amounts before whole numbers, which may be codes, and then what is open before what is explained.
-func (c *comparison) urgency(b totals.Bridge) (urgency int) {
-	parts := []table.Value{b.Open, b.Unpaired, b.Explained, b.Tolerated}
-	if at := slices.IndexFunc(parts, func(v table.Value) bool { return string(v.Text) != "0" }); at >= 0 {
-		urgency = len(parts) - at
+// urgency puts what is open before what is explained, and then money before counts.
+func (c *comparison) urgency(a totals.Account, b totals.Bridge) (urgency int) {
+	parts := []table.Value{b.Open, a.Rejected[b.Base], a.Rejected[b.Source], b.Explained, b.Tolerated}
+	isSome := func(v table.Value) bool { return len(v.Text) > 0 && string(v.Text) != "0" }
+	if at := slices.IndexFunc(parts, isSome); at >= 0 {
+		urgency = 2 * (len(parts) - at)
 	}
 	hasDecimals := func(v table.Value) bool { return bytes.ContainsRune(v.Text, '.') }
-	if slices.ContainsFunc(c.Result.Columns[b.Column].Totals, hasDecimals) {
-		urgency += len(parts) + 1
+	if slices.ContainsFunc(c.Result.Columns[a.Column].Totals, hasDecimals) {
+		urgency++
 	}
 	return urgency
 }
 
-func (c *comparison) bridgeRows(bridges []totals.Bridge) [][]output.Cell {
-	rows := make([][]output.Cell, len(bridges))
-	for i, b := range bridges {
-		column, sources := &c.Result.Columns[b.Column], c.Result.Sources
-		name := column.Name
-		if len(sources) > 2 {
-			name += fmt.Sprintf(" (%s, %s)", sources[b.Base].Name, sources[b.Source].Name)
-		}
-		first, second := column.Totals[b.Base], column.Totals[b.Source]
-		amounts := amountCells(first, second, b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired)
-		rows[i] = append([]output.Cell{output.TextCell(name)}, amounts...)
+func (c *comparison) bridgeRows(a totals.Account, b totals.Bridge) [][]output.Cell {
+	const width = 6
+	column, sources := &c.Result.Columns[a.Column], c.Result.Sources
+	name := column.Name
+	if len(sources) > 2 {
+		name += fmt.Sprintf(" (%s, %s)", sources[b.Base].Name, sources[b.Source].Name)
+	}
+	var labels []string
+	var amounts []table.Value
+	add := func(label string, row [width]table.Value) {
+		labels = append(labels, label)
+		amounts = append(amounts, row[:]...)
+	}
+	add(name, [...]table.Value{column.Totals[b.Base], column.Totals[b.Source], b.Gap, b.Open, b.Explained, b.Tolerated})
+	if u := b.Unpaired; u != nil {
+		add("· of which unpaired rows", [width]table.Value{u.Base, u.Source, u.Gap, u.Open, u.Explained})
+	}
+	if first, second := a.Rejected[b.Base], a.Rejected[b.Source]; len(first.Text)+len(second.Text) > 0 {
+		add("· rejected rows, left out", [width]table.Value{first, second})
+	}
+	rows := slices.Collect(slices.Chunk(amountCells(amounts...), width))
+	if first, second := a.NotAdded[b.Base], a.NotAdded[b.Source]; first+second > 0 {
+		counts := [width]output.Cell{countCell(first), countCell(second)}
+		labels = append(labels, "· cells that are not numbers")
+		rows = append(rows, counts[:])
+	}
+	for i, label := range labels {
+		rows[i] = append([]output.Cell{output.TextCell(label)}, rows[i]...)
 	}
 	return rows
 }
@@ -82,6 +117,9 @@ func amountCells(amounts ...table.Value) []output.Cell {
 	format := table.FormatOf(strings.TrimSuffix("#,##0."+strings.Repeat("0", places), "."))
 	cells := make([]output.Cell, len(amounts))
 	for i, amount := range amounts {
+		if amount.Kind == table.Empty {
+			continue
+		}
 		whole, fraction, _ := strings.Cut(string(amount.Text), ".")
 		for at := len(whole) - 3; at > 0 && whole[at-1] != '-'; at -= 3 {
 			whole = whole[:at] + "," + whole[at:]

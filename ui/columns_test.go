@@ -14,8 +14,8 @@ func onColumns(t *testing.T, ours, theirs string) *driver {
 func TestColumnFigures(t *testing.T) {
 	d := onColumns(t, legacy, replica).shows("# id key", "• amount ━━×××××··· 33.33% 25.00% 2")
 	d.press("1", "tx", "enter", "Columns", "/amount", "enter", "i")
-	d.shows("1 equal × 2 different (1 open) · 1 not compared", "total 1,352.50 2,065.51", "gap +713.01", "open +720.00",
-		"explained +0.01", "unpaired rows -7.00")
+	d.shows("1 equal × 2 different (1 open) · 1 not compared", "total 1,352.50 2,065.51", "gap +713.01", "open +713.00",
+		"in unpaired rows -7.00", "explained +0.01")
 	d.press("esc", "enter").shows("open · column amount", "› • 2 amount", "1 of 1")
 	d.press("Columns", "esc", "s", "most", "enter").shows("› • client", "most open first")
 }

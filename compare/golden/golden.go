@@ -9,25 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 )
-
-// Policy says whose value wins. Whatever it leaves open goes to the first source
-// in Prefer that has a value, and then to the others in their order.
-type Policy struct {
-	Prefer  []string
-	Columns []ColumnPolicy
-}
-
-// ColumnPolicy is the exception for one column.
-type ColumnPolicy struct {
-	Name   string
-	Prefer []string
-	// Majority takes the value that more than half of the sources with one agree on.
-	Majority bool
-	// Latest takes the value from the row that is latest by this column.
-	Latest string
-}
 
 // The rules by which a value can win.
 const (
@@ -50,7 +32,7 @@ type Choice struct {
 // Picker applies a policy to the records of a result.
 type Picker struct {
 	result *compare.Result
-	rules  []rule // by column
+	rules  []*rule // by column
 	chosen map[field]Choice
 }
 
@@ -59,72 +41,27 @@ type field struct {
 	column int
 }
 
-type rule struct {
-	order    []int
-	majority bool
-	latest   int // a column, or -1
-}
-
 // NewPicker checks a policy against a result's sources and columns.
 func NewPicker(r *compare.Result, policy Policy) (*Picker, error) {
-	names := r.ColumnNames()
-	column := func(name string) (int, error) {
-		c := table.FindName(names, name)
-		if c < 0 {
-			return 0, fmt.Errorf("no source has a column %s; %s", words.Quote(name), words.Suggest(name, names))
-		}
-		return c, nil
-	}
-	order, err := sourceOrder(r, policy.Prefer)
-	if err != nil {
-		return nil, err
-	}
-	p := &Picker{result: r, rules: slices.Repeat([]rule{{order: order, latest: -1}}, len(names))}
-	for _, exception := range policy.Columns {
-		c, err := column(exception.Name)
-		if err != nil {
-			return nil, err
-		}
-		rule := &p.rules[c]
-		rule.majority = exception.Majority
-		if rule.order, err = sourceOrder(r, slices.Concat(exception.Prefer, policy.Prefer)); err != nil {
-			return nil, err
-		}
-		if exception.Latest != "" {
-			if rule.latest, err = column(exception.Latest); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return p, nil
-}
-
-// sourceOrder returns all the sources, with the preferred ones first.
-func sourceOrder(r *compare.Result, prefer []string) ([]int, error) {
-	var names []string
-	for _, source := range r.Sources {
-		names = append(names, source.Name)
-	}
-	var order []int
-	for _, name := range slices.Concat(prefer, names) {
-		s := slices.Index(names, name)
-		if s < 0 {
-			return nil, fmt.Errorf("there is no source %s to prefer; %s", words.Quote(name), words.Suggest(name, names))
-		}
-		if !slices.Contains(order, s) {
-			order = append(order, s)
-		}
-	}
-	return order, nil
+	rules, err := policy.rules(r)
+	return &Picker{result: r, rules: rules}, err
 }
 
 // Override has a field take an analyst's choice: a source's value even if that is
-// empty, or with a source of -1 the given one.
-func (p *Picker) Override(record *compare.Record, column, source int, value string) {
+// empty, or with a source of -1 the given one. A source wins the field's whole group.
+// It returns the columns that the choice decides.
+func (p *Picker) Override(record *compare.Record, column, source int, value string) []int {
 	if p.chosen == nil {
 		p.chosen = map[field]Choice{}
 	}
-	p.chosen[field{record, column}] = Choice{Source: source, Value: value, Rule: ByAnalyst}
+	columns := []int{column}
+	if source >= 0 {
+		columns = p.rules[column].columns
+	}
+	for _, c := range columns {
+		p.chosen[field{record, c}] = Choice{Source: source, Value: value, Rule: ByAnalyst}
+	}
+	return columns
 }
 
 // Cell returns the winning value of a field, in the plain spelling.
@@ -135,16 +72,16 @@ func (c Choice) Cell(in *compare.Inspector, record *compare.Record, column int) 
 	return in.PlainCell(record, c.Source, column)
 }
 
-// Pick chooses one field of a record.
+// Pick chooses one field of a record. All the fields of a repeating group have one winner.
 func (p *Picker) Pick(in *compare.Inspector, record *compare.Record, column int) Choice {
 	if choice, chosen := p.chosen[field{record, column}]; chosen {
 		return choice
 	}
-	rule := &p.rules[column]
+	rule := p.rules[column]
 	var held [compare.MaxSources]int
 	filled := held[:0]
 	for _, s := range rule.order {
-		if record.In.Has(s) && in.Value(record, s, column).Kind != table.Empty {
+		if record.In.Has(s) && rule.isFilled(in, record, s) {
 			filled = append(filled, s)
 			if !rule.majority && rule.latest < 0 {
 				break
@@ -155,39 +92,52 @@ func (p *Picker) Pick(in *compare.Inspector, record *compare.Record, column int)
 	case len(filled) == 0:
 		return Choice{Source: -1}
 	case rule.majority:
-		return byMajority(in, record, column, filled)
+		return rule.byMajority(in, record, filled)
 	case rule.latest >= 0:
-		return byRecency(in, record, column, rule.latest, filled)
+		return rule.byRecency(in, record, filled)
 	}
 	return Choice{Source: filled[0], Rule: ByPrecedence}
 }
 
-// agreeing counts the sources among some that have the same value as one.
-func agreeing(in *compare.Inspector, record *compare.Record, column, source int, among []int) int {
+func (r *rule) isFilled(in *compare.Inspector, record *compare.Record, source int) bool {
+	for _, c := range r.columns {
+		if in.Value(record, source, c).Kind != table.Empty {
+			return true
+		}
+	}
+	return false
+}
+
+// agreeing counts the sources among some that have the same values as one.
+func (r *rule) agreeing(in *compare.Inspector, record *compare.Record, source int, among []int) int {
 	n := 0
 	for _, other := range among {
-		if in.Agree(record, column, source, other) {
+		differs := func(c int) bool {
+			a, b := in.Cell(record, source, c), in.Cell(record, other, c)
+			return !in.Agree(record, c, source, other) || table.Regrouped(&a, &b)
+		}
+		if !slices.ContainsFunc(r.voting, differs) {
 			n++
 		}
 	}
 	return n
 }
 
-func byMajority(in *compare.Inspector, record *compare.Record, column int, filled []int) Choice {
+func (r *rule) byMajority(in *compare.Inspector, record *compare.Record, filled []int) Choice {
 	for _, s := range filled {
-		if 2*agreeing(in, record, column, s, filled) > len(filled) {
+		if 2*r.agreeing(in, record, s, filled) > len(filled) {
 			return Choice{Source: s, Rule: ByMajority}
 		}
 	}
 	return Choice{Source: filled[0], Rule: ByPrecedence, Flagged: true}
 }
 
-func byRecency(in *compare.Inspector, record *compare.Record, column, stamp int, filled []int) Choice {
+func (r *rule) byRecency(in *compare.Inspector, record *compare.Record, filled []int) Choice {
 	var latest []int
 	var best []byte
 	kind := table.Empty
 	for _, s := range filled {
-		value := in.Value(record, s, stamp)
+		value := in.Value(record, s, r.latest)
 		if value.Kind == table.Empty {
 			continue
 		}
@@ -217,7 +167,7 @@ func byRecency(in *compare.Inspector, record *compare.Record, column, stamp int,
 	return Choice{
 		Source:  latest[0],
 		Rule:    ByPrecedence,
-		Flagged: agreeing(in, record, column, latest[0], latest) < len(latest),
+		Flagged: r.agreeing(in, record, latest[0], latest) < len(latest),
 	}
 }
 
@@ -240,5 +190,9 @@ func (p *Picker) Table(ctx context.Context, origin table.Origin) (*table.Table, 
 			return nil, fmt.Errorf("%s: %w", origin.At(i+1), err)
 		}
 	}
-	return spool.Table(origin, p.result.ColumnNames()), nil
+	t := spool.Table(origin, p.result.ColumnNames())
+	for c, column := range p.result.Columns {
+		t.Columns[c].Group = column.Group
+	}
+	return t, nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/internal/yamllist"
@@ -31,6 +32,10 @@ type Choice struct {
 	// id names the field. It is not written.
 	id      string
 	written yamllist.Written
+	// unit names the fields of its repeating group, or only itself, and listed is
+	// set if a source has several items there. Only Field sets them.
+	unit   []string
+	listed bool
 }
 
 // Change is an edit of a list of choices.
@@ -134,21 +139,37 @@ func Field(r *compare.Result, difference int) (*Choice, error) {
 	if d.Kind != compare.KindValue {
 		return nil, fmt.Errorf("this is a difference of %s; only among different values is there one to choose", d.Kind)
 	}
-	target := suppress.TargetOf(r, r.Inspect(), d, suppress.Pinned)
-	return &Choice{Target: target, id: fieldID(&target)}, nil
+	in := r.Inspect()
+	target := suppress.TargetOf(r, in, d, suppress.Pinned)
+	choice := &Choice{Target: target, id: fieldID(&target)}
+	unit := r.Unit(d.Column)
+	for _, c := range unit {
+		choice.unit = append(choice.unit, fieldID(&suppress.Target{Key: target.Key, Column: r.Columns[c].Name}))
+		for s := range d.Record.In.All() {
+			choice.listed = choice.listed || len(unit) > 1 && in.Cell(d.Record, s, c).Type == table.TypeList
+		}
+	}
+	return choice, nil
 }
 
 // Choose returns the change that makes a choice for the field, in the place of
-// any earlier one. source names the winner, or is empty for the analyst's own value.
+// any earlier one in its group. source names the winner, or is empty for the analyst's own value.
 func (c *Choice) Choose(source, value, reason string) (Change, error) {
 	choice := Choice{Target: c.Target, Source: source, Value: value, Reason: reason, id: c.id}
+	switch {
+	case source != "":
+		return Change{Remove: c.unit, Add: []Choice{choice}}, choice.check()
+	case c.listed:
+		return Change{}, fmt.Errorf("%s is part of a repeating group, which is won whole; choose a source",
+			words.Quote(c.Column))
+	}
 	return Change{Remove: []string{c.id}, Add: []Choice{choice}}, choice.check()
 }
 
 // Forget returns the change that removes the choice for the field.
-func (c *Choice) Forget() Change { return Change{Remove: []string{c.id}} }
+func (c *Choice) Forget() Change { return Change{Remove: c.unit} }
 
 // IsAmong reports whether one of some choices is for the field.
 func (c *Choice) IsAmong(choices []*Choice) bool {
-	return slices.ContainsFunc(choices, func(other *Choice) bool { return other.id == c.id })
+	return slices.ContainsFunc(choices, func(other *Choice) bool { return slices.Contains(c.unit, other.id) })
 }

@@ -26,6 +26,13 @@ type Golden struct {
 	Configured bool
 
 	result *compare.Result
+	// deciding has the choice behind each field that an analyst decided.
+	deciding map[field]*Choice
+}
+
+type field struct {
+	record *compare.Record
+	column int
 }
 
 // NewGolden returns the golden record of a result. Pick works on the result of any
@@ -40,22 +47,40 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 		return nil, err
 	}
 	g := &Golden{Picker: picker, Chosen: map[int]*Choice{}, Lapsed: map[int]*Choice{}, result: result}
+	g.deciding = map[field]*Choice{}
+	// Of two choices in one repeating group, the later stands.
+	slices.SortStableFunc(choices, func(a, b *Choice) int { return a.Date.Compare(b.Date) })
 	for _, choice := range choices {
 		source := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == choice.Source })
 		covered := suppress.Covers(result, &choice.Target, formula.Calendar{})
 		for _, i := range covered {
-			g.Chosen[i] = choice
-			g.Override(result.Differences[i].Record, result.Differences[i].Column, source, choice.Value)
+			g.apply(choice, i, source)
 		}
 		if len(covered) == 0 {
-			field := &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}
-			for _, i := range suppress.Covers(result, field, formula.Calendar{}) {
+			anyValue := &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}
+			for _, i := range suppress.Covers(result, anyValue, formula.Calendar{}) {
 				g.Lapsed[i] = choice
 			}
 		}
 	}
 	g.Configured = len(j.Golden.Prefer)+len(j.Golden.Columns)+len(g.Chosen)+len(g.Lapsed) > 0
 	return g, nil
+}
+
+// apply lets a choice decide the field of a difference, and any that go with it.
+func (g *Golden) apply(choice *Choice, at, source int) {
+	d := &g.result.Differences[at]
+	columns := g.Override(d.Record, d.Column, source, choice.Value)
+	for _, c := range columns {
+		g.deciding[field{d.Record, c}] = choice
+	}
+	differences := d.Record.Differences()
+	first := at - slices.IndexFunc(differences, func(other compare.Difference) bool { return other == *d })
+	for i, other := range differences {
+		if other.Kind == compare.KindValue && slices.Contains(columns, other.Column) {
+			g.Chosen[first+i] = choice
+		}
+	}
 }
 
 // Notes say what in the golden record needs a look.
@@ -125,10 +150,6 @@ func (g *Golden) Rows() output.Table {
 // Explained returns a row for each filled field outside the key, with the source and the rule behind it.
 func (g *Golden) Explained() output.Table {
 	r, text := g.result, output.TextCell
-	reasons := map[compare.Difference]*Choice{}
-	for i, choice := range g.Chosen {
-		reasons[compare.Difference{Record: r.Differences[i].Record, Column: r.Differences[i].Column}] = choice
-	}
 	columns := []string{"key", "column", "value", "source", "rule", "flagged", "reason", "author"}
 	return output.Table{Name: "golden", Columns: columns, Rows: func(yield func([]output.Cell) error) error {
 		return g.eachRecord(func(in *compare.Inspector, record *compare.Record) error {
@@ -142,7 +163,7 @@ func (g *Golden) Explained() output.Table {
 				if choice.Source >= 0 {
 					source = text(r.Sources[choice.Source].Name)
 				}
-				if own := reasons[compare.Difference{Record: record, Column: c}]; own != nil {
+				if own := g.deciding[field{record, c}]; own != nil {
 					reason, author = text(own.Reason), text(own.Author)
 				}
 				value := g.cell(in, record, c, choice)

@@ -48,7 +48,7 @@ func (f *Feeds) join(ctx context.Context, source *Source) error {
 		files = append(files, compare.Source{Name: path, Table: opened.Table})
 		outside = append(outside, opened.Outside...)
 	}
-	result, err := f.combine(ctx, source, files, source.definition.Join, golden.Policy{})
+	result, err := f.combine(ctx, source, files, source.definition.Join, golden.Policy{FieldByField: true})
 	if err != nil {
 		return err
 	}
@@ -94,12 +94,19 @@ func (f *Feeds) combine(
 	policy golden.Policy,
 ) (*compare.Result, error) {
 	options := compare.Options{Key: key, ValuesOnly: true, EveryRow: true}
+	var columns []string
+	for _, s := range from {
+		columns = append(columns, s.Table.Names()...)
+	}
 	for _, column := range f.job.Compare.Columns {
-		hasColumn := func(s compare.Source) bool { return table.FindName(s.Table.Names(), column.Name) >= 0 }
-		if slices.ContainsFunc(from, hasColumn) {
+		if table.FindName(columns, column.Name) >= 0 {
 			column.Tolerance = nil
 			options.Columns = append(options.Columns, column)
 		}
+	}
+	// The lists of joined files go together by position, which sorting one of them would undo.
+	if !policy.FieldByField {
+		options.Groups = f.job.Compare.GroupsIn(columns)
 	}
 	result, err := compare.Run(ctx, from, options, f.progress)
 	if err != nil {

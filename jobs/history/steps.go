@@ -231,6 +231,7 @@ func (w *walk) step(ctx context.Context, p *past, from, to *loaded) error {
 			options.Ignore = append(options.Ignore, column)
 		}
 	}
+	options.Groups = w.Job.Compare.GroupsIn(names)
 	result, err := compare.Run(ctx, sides, options, nil)
 	if errors.As(err, new(compare.ColumnError)) {
 		baseline := note.Warn("new-baseline", "%s: %s is a new baseline, because the key changed after %s",

@@ -96,6 +96,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"pushdown":    j.Pushdown.read,
 		"values_only": yamlfile.Bool(&j.Compare.ValuesOnly),
 		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
+		"groups":      func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readGroup) },
 		"sources":     j.readSources(&j.Sources),
 		"tables":      j.readSources(&j.Tables),
 		"rulesets":    j.readRulesets(j.Path),
@@ -116,6 +117,10 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 	err := yamlfile.Fields(settings, map[string]yamlfile.Reader{
 		"tolerance":   yamlfile.Parsed(&column.Tolerance, table.ParseTolerance),
 		"ignore_case": yamlfile.Bool(&column.FoldCase),
+		"total": func(node *yamlfile.Node) error {
+			column.Total = new(bool)
+			return yamlfile.Bool(column.Total)(node)
+		},
 		"type": yamlfile.Text(func(text string) error {
 			column.Text = text == "text"
 			if !column.Text && text != "auto" {
@@ -127,6 +132,16 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 	if err == nil && column.Text && column.Tolerance != nil {
 		err = errors.New("a text column cannot have a tolerance; remove the type or the tolerance")
 	}
+	if err == nil && column.Text && column.Total != nil && *column.Total {
+		err = errors.New("a text column cannot have a total; remove the type or the total")
+	}
 	j.Compare.Columns = append(j.Compare.Columns, column)
+	return err
+}
+
+func (j *Job) readGroup(name, settings *yamlfile.Node) error {
+	group := compare.GroupOptions{Name: name.Value}
+	err := yamlfile.Fields(settings, map[string]yamlfile.Reader{"by": yamlfile.String(&group.By)})
+	j.Compare.Groups = append(j.Compare.Groups, group)
 	return err
 }

@@ -7,79 +7,69 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// Bridge accounts for the gap between two sources' totals of one column. Gap is
-// the total of Source less that of Base, and is the sum of the other four.
-type Bridge struct {
-	Column, Base, Source int
-
-	Gap table.Value
-	// Open and Explained come from cell differences, Tolerated from cells within
-	// tolerance, and Unpaired from rows that only one of the two has.
-	Open, Explained, Tolerated, Unpaired table.Value
+// Account is what stands behind the totals of one column.
+type Account struct {
+	Column int
+	// Rejected has, by source, the sum of its rejected rows, which no total
+	// includes. It is empty for a source that rejected none.
+	Rejected []table.Value
+	// NotAdded counts, by source, the filled cells that are not numbers, rejected or not.
+	NotAdded []int
+	// Bridges lead from the first source that has the column to each of the others.
+	Bridges []Bridge
 }
 
-// Bridges returns, for each column that has totals, a bridge from the first
-// source that has it to each of the others.
-func Bridges(r *compare.Result, rulings []suppress.Ruling) []Bridge {
-	type parts struct {
-		Bridge
-		open, explained, unpaired table.Sum
-	}
-	var all []*parts
-	byColumn := make([][]*parts, len(r.Columns))
+// Bridge accounts for the gap between two sources' totals of one column. Gap is
+// the total of Source less that of Base, and is the sum of Open, Explained and Tolerated.
+type Bridge struct {
+	Base, Source int
+
+	Gap table.Value
+	// Open and Explained come from differences, of cells and of whole rows alike,
+	// and Tolerated from cells within tolerance.
+	Open, Explained, Tolerated table.Value
+	// Unpaired is the share of the rows that only one of the two has, if there are any.
+	Unpaired *Unpaired
+}
+
+// Unpaired is the part of a Bridge that is in rows that only one of its sources has.
+type Unpaired struct {
+	// Base and Source are the sums of each one's own rows, which may cancel in the rest.
+	Base, Source         table.Value
+	Gap, Open, Explained table.Value
+}
+
+// Accounts returns an account of each column that has totals.
+func Accounts(r *compare.Result, rulings []suppress.Ruling) []Account {
+	var all []*ledger
+	byColumn := make([]*ledger, len(r.Columns))
 	for c, column := range r.Columns {
-		for s := range column.In.All() {
-			if base := column.In.First(); column.Totals != nil && s != base {
-				p := &parts{Bridge: Bridge{Column: c, Base: base, Source: s}}
-				all = append(all, p)
-				byColumn[c] = append(byColumn[c], p)
-			}
+		if column.Totals != nil {
+			byColumn[c] = newLedger(r, c)
+			all = append(all, byColumn[c])
 		}
 	}
 	if all == nil {
 		return nil
 	}
 	in := r.Inspect()
-	add := func(sum *table.Sum, p *parts, record *compare.Record) {
-		sum.Add(in.Value(record, p.Source, p.Column))
-		sum.Subtract(in.Value(record, p.Base, p.Column))
-	}
 	for i := range r.Differences {
 		switch d := &r.Differences[i]; {
 		case d.Kind == compare.KindRow:
-			for _, p := range all {
-				if d.In.Has(p.Base) != d.In.Has(p.Source) {
-					add(&p.unpaired, p, d.Record)
-				}
+			for _, l := range all {
+				l.addRow(in, d, rulings[i].Open())
 			}
-		case d.Kind.OfCell():
-			for _, p := range byColumn[d.Column] {
-				switch {
-				case !d.In.Has(p.Base) || !d.In.Has(p.Source):
-				case rulings[i].Open():
-					add(&p.open, p, d.Record)
-				default:
-					add(&p.explained, p, d.Record)
-				}
+		case d.Kind == compare.KindRejected:
+			for _, l := range all {
+				l.addRejected(in, d)
 			}
+		case d.Kind.OfCell() && byColumn[d.Column] != nil && !r.SharesCell(i):
+			byColumn[d.Column].addCell(in, d, rulings[i].Open())
 		}
 	}
-	bridges := make([]Bridge, len(all))
-	for i, p := range all {
-		var rest table.Sum
-		totals := r.Columns[p.Column].Totals
-		rest.Add(totals[p.Source])
-		rest.Subtract(totals[p.Base])
-		p.Gap = rest.Value()
-		p.Open = p.open.Value()
-		p.Explained = p.explained.Value()
-		p.Unpaired = p.unpaired.Value()
-		// Every other cell is equal or within tolerance, and the equal ones cancel.
-		rest.Subtract(p.Open)
-		rest.Subtract(p.Explained)
-		rest.Subtract(p.Unpaired)
-		p.Tolerated = rest.Value()
-		bridges[i] = p.Bridge
+	accounts := make([]Account, len(all))
+	for i, l := range all {
+		accounts[i] = l.account(r)
 	}
-	return bridges
+	return accounts
 }

@@ -36,14 +36,14 @@ func TestBridgeAddsUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := ""
-	for _, b := range totals.Bridges(r.Result, r.Outcome.Rulings) {
-		totals := r.Result.Columns[b.Column].Totals
-		got += fmt.Sprintf("%s to %s is %s: %s open, %s explained, %s tolerated, %s unpaired",
+	for _, a := range totals.Accounts(r.Result, r.Outcome.Rulings) {
+		totals, b := r.Result.Columns[a.Column].Totals, a.Bridges[0]
+		got += fmt.Sprintf("%s to %s is %s: %s open (%s unpaired), %s explained, %s tolerated; %v not added",
 			totals[b.Base].Text, totals[b.Source].Text, b.Gap.Text,
-			b.Open.Text, b.Explained.Text, b.Tolerated.Text, b.Unpaired.Text)
+			b.Open.Text, b.Unpaired.Open.Text, b.Explained.Text, b.Tolerated.Text, a.NotAdded)
 	}
 	want := "1000000000000000059.5 to 12.135 is -1000000000000000047.365: " +
-		"-53 open, 5 explained, 0.01 tolerated, -999999999999999999.375 unpaired"
+		"-1000000000000000052.375 open (-999999999999999999.375 unpaired), 5 explained, 0.01 tolerated; [1 0] not added"
 	if got != want {
 		t.Errorf("got %s", got)
 	}

@@ -27,7 +27,7 @@ type Screen struct {
 	panes screen.Panes
 	// counts is nil until the screen is used, so that a tag elsewhere does not wait for it.
 	counts      []browse.ColumnCount
-	bridges     screen.Lazy[*review.Review, []totals.Bridge]
+	accounts    screen.Lazy[*review.Review, []totals.Account]
 	suggestions screen.Lazy[*compare.Result, suggestions]
 	// busy is set while a key waits for the suggestions.
 	busy bool

@@ -5,11 +5,20 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/totals"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
+
+// figure is a line of a column's totals.
+type figure struct {
+	label  string
+	signed bool
+	// amounts go by source.
+	amounts []table.Value
+}
 
 // totals draws each source's sum of a column, and accounts for its gap from the first.
 func (s *Screen) totals(c, width int) []draw.Line {
@@ -17,43 +26,76 @@ func (s *Screen) totals(c, width int) []draw.Line {
 	if column.Totals == nil {
 		return nil
 	}
-	bridges, ready := s.bridges.Get(s.host, r, func() []totals.Bridge {
-		return totals.Bridges(r.Result, r.Outcome.Rulings)
+	accounts, _ := s.accounts.Get(s.host, r, func() []totals.Account {
+		return totals.Accounts(r.Result, r.Outcome.Rulings)
 	})
-	names := []string{"", "total", "gap", "open", "explained", "in tolerance", "unpaired rows"}
-	var amounts [][]table.Value
-	for source := range column.In.All() {
-		of := make([]table.Value, len(names))
-		at := slices.IndexFunc(bridges, func(b totals.Bridge) bool { return b.Column == c && b.Source == source })
-		if at >= 0 {
-			b := bridges[at]
-			of = []table.Value{2: b.Gap, b.Open, b.Explained, b.Tolerated, b.Unpaired}
-		}
-		of[1] = column.Totals[source]
-		amounts = append(amounts, of)
+	var account totals.Account
+	if at := slices.IndexFunc(accounts, func(a totals.Account) bool { return a.Column == c }); at >= 0 {
+		account = accounts[at]
+	}
+	figures := append([]figure{{label: "total", amounts: column.Totals}}, figuresOf(account)...)
+	places := 0
+	for _, f := range figures {
+		places = max(places, decimals(f.amounts))
 	}
 	rows := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}
-	places := decimals(slices.Concat(amounts...))
-	for i := 1; i < len(names); i++ {
-		row := []draw.Line{nil}
+	add := func(label string, text func(source int) string) {
 		style := theme.Plain
-		label := names[i]
-		if i > 2 {
+		if strings.HasPrefix(label, " ") {
 			style = theme.Muted
-			label = "  " + label
 		}
-		for _, of := range amounts {
-			row = append(row, draw.Text(theme.Plain, amount(of[i], places, i > 1)))
+		row := []draw.Line{draw.Text(style, label)}
+		for source := range column.In.All() {
+			row = append(row, draw.Text(theme.Plain, text(source)))
 		}
-		if i <= 2 || slices.ContainsFunc(amounts, func(of []table.Value) bool { return !isZero(of[i]) }) {
-			row[0] = draw.Text(style, label)
-			rows = append(rows, row)
-		}
+		rows = append(rows, row)
 	}
-	if !ready || column.In.Len() == 1 {
-		rows = rows[:2]
+	for _, f := range figures {
+		add(f.label, func(source int) string { return amount(f.amounts[source], places, f.signed) })
+	}
+	if slices.ContainsFunc(account.NotAdded, func(n int) bool { return n > 0 }) {
+		add("not numbers", func(source int) string { return words.Count(account.NotAdded[source], "cell") })
 	}
 	return inBands(rows, width)
+}
+
+// figuresOf returns the gap, those of its parts that come to anything, and the rejected rows.
+func figuresOf(a totals.Account) []figure {
+	part := func(label string) figure {
+		return figure{label: label, signed: true, amounts: make([]table.Value, len(a.Rejected))}
+	}
+	gap, tolerated := part("gap"), part("  in tolerance")
+	open, openRows := part("  open"), part("    in unpaired rows")
+	explained, explainedRows := part("  explained"), part("    in unpaired rows")
+	for _, b := range a.Bridges {
+		gap.amounts[b.Source] = b.Gap
+		open.amounts[b.Source] = b.Open
+		explained.amounts[b.Source] = b.Explained
+		tolerated.amounts[b.Source] = b.Tolerated
+		if b.Unpaired != nil {
+			openRows.amounts[b.Source] = b.Unpaired.Open
+			explainedRows.amounts[b.Source] = b.Unpaired.Explained
+		}
+	}
+	var figures []figure
+	if len(a.Bridges) > 0 {
+		figures = append(figures, gap)
+	}
+	isSome := func(f figure) bool {
+		return slices.ContainsFunc(f.amounts, func(v table.Value) bool { return !isZero(v) })
+	}
+	for _, parts := range [][]figure{{open, openRows}, {explained, explainedRows}, {tolerated}} {
+		// A part is shown above its unpaired rows even if cells cancel them.
+		if isSome(parts[len(parts)-1]) {
+			figures = append(figures, parts...)
+		} else if isSome(parts[0]) {
+			figures = append(figures, parts[0])
+		}
+	}
+	if slices.ContainsFunc(a.Rejected, func(v table.Value) bool { return v.Kind != table.Empty }) {
+		figures = append(figures, figure{label: "rejected, left out", amounts: a.Rejected})
+	}
+	return figures
 }
 
 // inBands draws a table of sources across in as many bands as it takes to cut no number.
