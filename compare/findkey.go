@@ -16,6 +16,9 @@ import (
 // mostCandidates is how many columns are tried together for a composite key.
 const mostCandidates = 24
 
+// mostGuessed is how many columns a guessed key may have, since every smaller set must be ruled out.
+const mostGuessed = 4
+
 // largeSource is the size from which a key is guessed before it is searched for.
 const largeSource = 1 << 20
 
@@ -145,7 +148,8 @@ func (p *plan) confirmLabels(ctx context.Context, likely []int) ([]int, error) {
 	return slices.DeleteFunc(slices.Clone(likely), func(c int) bool { return !sure(c) && !slices.Contains(whole, c) }), err
 }
 
-// guess takes the first column that the sample does not rule out. Searching costs more than comparing.
+// guess takes the first column, or else the leading ones, if the sample rules out
+// all that could beat them. Searching costs more than comparing.
 func (s *keySearch) guess(ctx context.Context, ranked []int) error {
 	if err := s.plan.confirmSurveys(ctx, nil, s.progress); err != nil {
 		return err
@@ -153,15 +157,40 @@ func (s *keySearch) guess(ctx context.Context, ranked []int) error {
 	if err := s.takeSample(ctx, ranked); err != nil {
 		return err
 	}
-	if singles := s.likelySingles(s.likelyLabels(ranked)); len(singles) > 0 {
+	labels := s.likelyLabels(ranked)
+	if singles := s.likelySingles(labels); len(singles) > 0 {
 		s.best = singles[:1]
 		s.plan.guessedAmong = len(singles)
+		return nil
+	}
+	if len(labels) > mostCandidates {
+		return nil
+	}
+	key := leading(s.plan.fromTheLeft(labels), s.likelyUnique)
+	if key != nil && len(key) <= mostGuessed && !s.anyLikelyUnique(nil, labels, len(key)-1) {
+		s.best = key
+		s.plan.guessedAmong = 1
 	}
 	return nil
 }
 
+func (s *keySearch) likelyUnique(key []int) bool { return s.sample.try(key, false).unique }
+
+// anyLikelyUnique reports whether the sample lets some n more columns make a set unique.
+func (s *keySearch) anyLikelyUnique(set, columns []int, n int) bool {
+	if n == 0 {
+		return s.likelyUnique(set)
+	}
+	for i, c := range columns {
+		if s.anyLikelyUnique(append(slices.Clip(set), c), columns[i+1:], n-1) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *keySearch) likelySingles(columns []int) []int {
-	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return !s.sample.try([]int{c}, false).unique })
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return !s.likelyUnique([]int{c}) })
 }
 
 var errWrongGuess = errors.New("the guessed key is not the one that a search would find")
@@ -182,16 +211,19 @@ func (p *plan) confirmKey(ctx context.Context, found *tally) error {
 		}
 	}
 	all := &profile{rows: rows}
-	unrivalled := p.guessedAmong == 1 && p.keyLike(p.key[0]) && all.half(paired)
+	unrivalled := p.guessedAmong == 1 && len(p.key) == 1 && p.keyLike(p.key[0]) && all.half(paired)
 	p.guessedAmong = 0
 	if found.repeatedKeys > 0 || !all.nearlyAll(paired) && !unrivalled {
 		return errWrongGuess
 	}
-	if !kindSet(p.keyKinds[0].Load()).has(table.Number) {
-		return nil
+	var numbers []int
+	for i, c := range p.key {
+		if kindSet(p.keyKinds[i].Load()).has(table.Number) {
+			numbers = append(numbers, c)
+		}
 	}
-	labels, err := p.confirmLabels(ctx, p.key)
-	if err == nil && len(labels) == 0 {
+	labels, err := p.confirmLabels(ctx, numbers)
+	if err == nil && len(labels) < len(numbers) {
 		return errWrongGuess
 	}
 	return err
@@ -241,7 +273,7 @@ func (s *keySearch) among(ctx context.Context, columns []int) error {
 	}
 	named := len(s.best) == 1 && s.plan.keyLike(s.best[0]) && s.convincing()
 	columns = columns[:min(len(columns), mostCandidates)]
-	if named || s.perfect() || len(columns) < 2 || !s.sample.try(columns, false).unique {
+	if named || s.perfect() || len(columns) < 2 || !s.likelyUnique(columns) {
 		return nil
 	}
 	if err := s.load(ctx, columns); err != nil {
@@ -285,10 +317,11 @@ func (s *keySearch) choose(key []int, paired int) {
 // composites tries ever larger sets, for as long as the size of the sources justifies.
 func (s *keySearch) composites(ctx context.Context, columns []int) {
 	columns = s.plan.fromTheLeft(columns)
-	anyUnique := s.leading(columns)
-	if !anyUnique {
+	first := leading(columns, func(key []int) bool { return s.try(key).unique })
+	if first == nil {
 		return
 	}
+	s.consider(first)
 	s.work = 0
 	budget := 4_000_000 + 30*s.whole.total()
 	// A set with a unique part pairs no more rows than that part, so only sets
@@ -302,7 +335,7 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 				from = slices.Index(columns, set[len(set)-1]) + 1
 			}
 			for _, c := range columns[from:] {
-				if s.perfect() && size >= len(s.best) || s.work > budget || ctx.Err() != nil {
+				if s.whole.nearlyAll(s.paired) && size >= len(s.best) || s.work > budget || ctx.Err() != nil {
 					return
 				}
 				wider := append(slices.Clip(set), c)
@@ -318,29 +351,28 @@ func (s *keySearch) composites(ctx context.Context, columns []int) {
 
 // try tests a set of columns on all rows, unless the first ones already repeat.
 func (s *keySearch) try(key []int) trial {
-	if !s.sample.try(key, false).unique || s.head != nil && !s.head.try(key, false).unique {
+	if !s.likelyUnique(key) || s.head != nil && !s.head.try(key, false).unique {
 		return trial{}
 	}
 	return s.whole.try(key, false)
 }
 
-// leading tries the fewest leading columns that are unique, since that is where
-// keys usually stand. It reports false if not even all the columns are.
-func (s *keySearch) leading(columns []int) bool {
+// leading returns the fewest leading columns that are unique, since that is where
+// keys usually stand. It returns nil if not even all the columns are.
+func leading(columns []int, unique func(key []int) bool) []int {
 	for n := range columns {
 		key := columns[:n+1]
-		if !s.try(key).unique {
+		if !unique(key) {
 			continue
 		}
 		for i := n - 1; i >= 0; i-- {
-			if fewer := slices.Delete(slices.Clone(key), i, i+1); s.try(fewer).unique {
+			if fewer := slices.Delete(slices.Clone(key), i, i+1); unique(fewer) {
 				key = fewer
 			}
 		}
-		s.consider(key)
-		return true
+		return key
 	}
-	return false
+	return nil
 }
 
 // consider makes a set the best if it is. It reports whether extending the set is pointless.

@@ -27,8 +27,9 @@ var families = [][]string{
 // drawSheets draws sources whose rows are mostly the same, as those are the ones that a pass does not look at.
 func drawSheets(t *rapid.T) []sheet {
 	sheets := make([]sheet, rapid.IntRange(2, 3).Draw(t, "sources"))
+	packed := rapid.IntRange(0, 4).Draw(t, "format") < 4 // which is quicker to make than CSV
 	for s := range sheets {
-		sheets[s] = sheet{name: fmt.Sprint("s", s), rows: [][]string{{"n", "x", "y", "z", "pad"}}}
+		sheets[s] = sheet{name: fmt.Sprint("s", s), packed: packed, rows: [][]string{{"n", "x", "y", "z", "pad"}}}
 	}
 	var cells [3]*rapid.Generator[string]
 	for c := range cells {
@@ -148,6 +149,27 @@ func TestTheFoundKeyDependsOnlyOnTheRows(t *testing.T) {
 					t.Errorf("%s, reversed %v, in %d bytes: got %q, want %q", c.why, lastFirst, budget, got, c.want)
 				}
 			}
+		}
+	}
+}
+
+func TestAGuessedCompositeKeyIsTheOneSearchedFor(t *testing.T) {
+	for _, c := range []struct {
+		last []string
+		want []string
+	}{
+		{[]string{"new", "1", "1"}, []string{"p", "q"}},
+		{[]string{"b1", "1", "2"}, []string{"p", "q", "r"}},
+		{[]string{"new", "0.5", "1"}, []string{"p", "q"}},
+	} {
+		for _, width := range []int{1, 400} {
+			s := sheet{name: "s", rows: [][]string{{"p", "q", "r", "pad"}}}
+			pad := strings.Repeat("x", width)
+			for i := range 3000 {
+				s.rows = append(s.rows, []string{fmt.Sprint("b", i/50), fmt.Sprint(i % 50), "1", pad})
+			}
+			s.rows = append(s.rows, append(slices.Clone(c.last), pad))
+			mustEqual(t, run(t, compare.Options{}, s, s).KeyNames(), c.want)
 		}
 	}
 }

@@ -236,29 +236,6 @@ func (p *Parser) Shape(cell Cell) Shape {
 	return shape
 }
 
-// usualShape tells most words and plain numbers at a glance.
-func usualShape(text []byte) (Shape, bool) {
-	first := text[0]
-	if isLetter(first) {
-		return NoShape, !mayBeDate(text) && !isCode(text)
-	}
-	if first == '-' && len(text) > 1 {
-		text = text[1:]
-	}
-	point := skipDigits(text, 0)
-	switch {
-	case point == 0 || text[0] == '0':
-		return NoShape, false
-	case point == len(text):
-		return Whole, true
-	case text[point] != '.' || skipDigits(text, point+1) != len(text):
-		return NoShape, false
-	case point <= 3 && len(text)-point == 4:
-		return PointOrMark, true
-	}
-	return PlainPoint, true
-}
-
 func (p *Parser) shapeOf(text []byte) Shape {
 	if text[0] <= '9' || text[0] == "−"[0] {
 		if shape := p.numberShape(text); shape != NoShape {
@@ -327,15 +304,19 @@ func (p *Parser) dateShape(text []byte) Shape {
 	if !ok {
 		return NoShape
 	}
-	dayFirst := validDate(d.year, d.second, d.first)
-	monthFirst := validDate(d.year, d.first, d.second)
-	if d.ordered {
-		monthFirst = dayFirst
-	}
 	if len(d.rest) > 0 {
 		if _, ok := p.moment(d.year, 1, 1, d.rest); !ok {
 			return NoShape
 		}
+	}
+	return d.shape()
+}
+
+func (d writtenDate) shape() Shape {
+	dayFirst := validDate(d.year, d.second, d.first)
+	monthFirst := validDate(d.year, d.first, d.second)
+	if d.ordered {
+		monthFirst = dayFirst
 	}
 	switch {
 	case dayFirst && monthFirst && d.ambiguous():
