@@ -98,6 +98,17 @@ func (w *worker) judgeCells(present SourceSet) {
 	}
 }
 
+// itemKinds returns the kinds of value in a source's cell, if it is a list.
+func (w *worker) itemKinds(i, source int) (kinds kindSet) {
+	if cell := w.cells[source][i]; cell.Type == table.TypeList {
+		reading := &w.plan.readings[source][w.plan.checks[i].column]
+		for _, item := range table.Elements(cell) {
+			kinds |= 1 << w.parser.Value(reading, item).Kind
+		}
+	}
+	return kinds
+}
+
 // judgeCell decides a cell that its bytes alone do not show to be equal.
 func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	check := &w.plan.checks[i]
@@ -118,7 +129,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		w.seeValues(i, check.column, in)
 	}
 	if near && !sameBytes {
-		counts.merged |= 1 << w.values[0].Kind
+		counts.merged |= 1<<w.values[0].Kind | w.itemKinds(i, in.First())
 	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {

@@ -166,10 +166,9 @@ func (p *plan) matchColumns() {
 		p.columns[c].folded = name
 	}
 
-	keepsNull := !slices.ContainsFunc(p.sources, func(s Source) bool { return !s.Table.KeepsNull })
 	for s := range p.sources {
 		p.at[s] = append(p.at[s], slices.Repeat([]int{-1}, len(names)-len(p.at[s]))...)
-		p.readings = append(p.readings, slices.Repeat([]table.Reading{{EmptyText: keepsNull}}, len(names)))
+		p.readings = append(p.readings, make([]table.Reading, len(names)))
 		for c, at := range p.at[s] {
 			if at >= 0 {
 				p.columns[c].In |= 1 << s
@@ -177,6 +176,7 @@ func (p *plan) matchColumns() {
 			}
 		}
 	}
+	p.keepEmptyApart()
 }
 
 // find returns the column that the user named, for the given purpose.

@@ -64,11 +64,11 @@ func (p *plan) holdsCodes(c int) bool {
 
 // storedAsText reports whether every filled cell of a column has the type text, by its source's own word.
 func (p *plan) storedAsText(c int) bool {
-	text := table.TypeSet(0).With(table.TypeText)
+	neutral := table.TypeSet(0).With(table.TypeError).With(table.TypeList)
 	for s := range p.columns[c].In.All() {
 		source, at := &p.sources[s], p.at[s][c]
 		if slices.Contains(source.Computed, at) ||
-			source.Table.Columns[at].Types.With(table.TypeError) != text.With(table.TypeError) {
+			source.Table.Columns[at].Types|neutral != neutral.With(table.TypeText) {
 			return false
 		}
 	}

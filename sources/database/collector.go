@@ -101,5 +101,11 @@ func (c *collector) names() []string {
 func (c *collector) table() *table.Table {
 	t := c.spool.Table(c.origin, c.names())
 	t.KeepsNull = c.dialect != sqldb.Oracle // which stores empty text as null
+	for i, column := range c.columns {
+		// The type of a list's cell does not show that of its items.
+		if types := &t.Columns[i].Types; types.Has(table.TypeList) && (column.kind == text || column.kind == padded) {
+			*types = types.With(table.TypeText)
+		}
+	}
 	return t
 }

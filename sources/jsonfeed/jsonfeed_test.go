@@ -46,7 +46,11 @@ var documents = []struct{ why, json, path, want, note string }{
 		json: `[{"c":[{"d":1},null]},{"c":[{"d":1},{"d":null}]}]`,
 		want: `c.d / ["1",null] / ["1",null]`,
 	},
-	{why: "an empty object is a value", json: `[{"t":{"Credit":{}}},{"t":{"Debit":{}}}]`, want: "t.Credit|t.Debit / {}| / |{}"},
+	{
+		why:  "an empty object is a value",
+		json: `[{"t":{"Credit":{}}},{"t":{"Debit":{}}}]`,
+		want: "t.Credit|t.Debit / {}| / |{}",
+	},
 	{
 		why:  "arrays in arrays keep their depth",
 		json: `[{"t":[[1,2]]},{"t":[1,2]},{"t":[[1,2],[],[3]]},{"t":[[1],[2]]},{"t":[[]]}]`,

@@ -42,7 +42,7 @@ func Table(ctx context.Context, origin table.Origin, pieces ...Piece) (*table.Ta
 	columns = withHollows(columns, hollows)
 	t := &table.Table{Columns: make([]table.Column, len(columns))}
 	for c, name := range names {
-		t.Columns[c].Name = name
+		t.Columns[c] = table.Column{Name: name, Types: columns[c].itemTypes}
 	}
 	for i, spool := range spools {
 		own := slices.Repeat([]int{-1}, len(all.slots))
@@ -104,6 +104,7 @@ func (u *union) absorb(b *Builder) []int {
 		}
 		same.Filled = same.Filled || f.Filled
 		same.wasEmpty = same.wasEmpty || f.wasEmpty
+		same.itemTypes |= f.itemTypes
 		layout[i] = same.slot
 	}
 	return layout

@@ -27,6 +27,8 @@ type Field struct {
 	Filled  bool // it has held a value of its own
 	// wasEmpty is set once it has held something that is empty and yet not null, such as <a/> or [null].
 	wasEmpty bool
+	// itemTypes are the types of the values in its lists.
+	itemTypes table.TypeSet
 
 	parent *Field
 	byName map[key]*Field

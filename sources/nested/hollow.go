@@ -65,7 +65,11 @@ func spread(ctx context.Context, t *table.Table, hollows []hollow) (*table.Table
 	if err = errors.Join(err, t.Close()); err != nil {
 		return nil, errors.Join(err, spool.Close())
 	}
-	return spool.Table(t.Parts[0].Origin, t.Names()[:width]), nil
+	made := spool.Table(t.Parts[0].Origin, t.Names()[:width])
+	for c := range made.Columns {
+		made.Columns[c].Types |= t.Columns[c].Types
+	}
+	return made, nil
 }
 
 // overlay returns a cell with its nulls made empty wherever the hollow's mark is.

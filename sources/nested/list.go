@@ -72,7 +72,11 @@ func (l *lister) gather(places []occurrence, head Place) {
 	l.repeating = l.repeating[:0]
 	for p := head; p != Record; p = places[p].next {
 		start := len(l.steps)
-		filled := len(places[p].value) > 0
+		own := &places[p]
+		filled := len(own.value) > 0
+		if filled && own.kind != table.Untyped {
+			own.field.itemTypes = own.field.itemTypes.With(own.kind)
+		}
 		for up := p; up != Record; up = places[up].parent {
 			o := &places[up]
 			length := places[o.first].length
@@ -84,7 +88,7 @@ func (l *lister) gather(places []occurrence, head Place) {
 			}
 		}
 		slices.Reverse(l.steps[start:])
-		l.items = append(l.items, item{&places[p], l.steps[start:]})
+		l.items = append(l.items, item{own, l.steps[start:]})
 	}
 }
 

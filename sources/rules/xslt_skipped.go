@@ -46,8 +46,14 @@ var laterAttributes = map[string][]string{
 	"with-param": {"tunnel"},
 }
 
-// laterEverywhere are those that any element may have. One that is no instruction gives them the prefix.
-var laterEverywhere = []string{"xpath-default-namespace", "expand-text", "use-when", "default-collation", "default-mode"}
+// laterEverywhere are those that any element may have. On a literal one they have the xsl prefix.
+var laterEverywhere = []string{
+	"xpath-default-namespace",
+	"expand-text",
+	"use-when",
+	"default-collation",
+	"default-mode",
+}
 
 // checkAttributes refuses the attributes that xsltproc would pass over without a word,
 // in a stylesheet and those that it takes in. What cannot be read is left for xsltproc to report.
@@ -87,8 +93,8 @@ func isSkipped(element, attribute xml.Name) bool {
 	if element.Space != xsltNamespace {
 		return attribute.Space == xsltNamespace && slices.Contains(laterEverywhere, attribute.Local)
 	}
-	return attribute.Space == "" &&
-		(slices.Contains(laterEverywhere, attribute.Local) || slices.Contains(laterAttributes[element.Local], attribute.Local))
+	later := slices.Concat(laterEverywhere, laterAttributes[element.Local])
+	return attribute.Space == "" && slices.Contains(later, attribute.Local)
 }
 
 func shownName(element xml.Name) string {
