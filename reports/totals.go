@@ -97,7 +97,7 @@ func (c *comparison) bridgeRows(a totals.Account, b totals.Bridge) [][]output.Ce
 	rows := slices.Collect(slices.Chunk(amountCells(amounts...), width))
 	if first, second := a.NotAdded[b.Base], a.NotAdded[b.Source]; first+second > 0 {
 		counts := [width]output.Cell{countCell(first), countCell(second)}
-		labels = append(labels, "· cells that are not numbers")
+		labels = append(labels, "· cells not added")
 		rows = append(rows, counts[:])
 	}
 	for i, label := range labels {

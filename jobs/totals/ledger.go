@@ -7,11 +7,13 @@ import (
 
 // ledger adds up the differences of one column.
 type ledger struct {
+	name         string
 	column, base int
 	// These go by source.
-	pairs    []pair
-	rejected []table.Sum
-	notAdded []int
+	pairs       []pair
+	rejected    []table.Sum
+	hasRejected []bool
+	notAdded    []int
 }
 
 // pair is the sums of one source against the base.
@@ -37,11 +39,13 @@ func (s *split) add(own, base table.Value, open bool) {
 
 func newLedger(r *compare.Result, column int) *ledger {
 	l := &ledger{
-		column:   column,
-		base:     r.Columns[column].In.First(),
-		pairs:    make([]pair, len(r.Sources)),
-		rejected: make([]table.Sum, len(r.Sources)),
-		notAdded: make([]int, len(r.Sources)),
+		name:        r.Columns[column].Name,
+		column:      column,
+		base:        r.Columns[column].In.First(),
+		pairs:       make([]pair, len(r.Sources)),
+		rejected:    make([]table.Sum, len(r.Sources)),
+		hasRejected: make([]bool, len(r.Sources)),
+		notAdded:    make([]int, len(r.Sources)),
 	}
 	copy(l.notAdded, r.Columns[column].NotAdded)
 	return l
@@ -78,7 +82,10 @@ func (l *ledger) addRejected(in *compare.Inspector, d *compare.Difference) {
 	s := d.In.First()
 	value := in.Value(d.Record, s, l.column)
 	added := l.rejected[s].Add(value)
-	if !added && len(value.Text) > 0 {
+	switch {
+	case added:
+		l.hasRejected[s] = true
+	case len(value.Text) > 0, table.FindName(d.Record.Rejection.Columns, l.name) < 0:
 		l.notAdded[s]++
 	}
 }
@@ -87,7 +94,7 @@ func (l *ledger) account(r *compare.Result) Account {
 	column := &r.Columns[l.column]
 	a := Account{Column: l.column, Rejected: make([]table.Value, len(r.Sources)), NotAdded: l.notAdded}
 	for s := range column.In.All() {
-		if r.Sources[s].Rejected > 0 {
+		if l.hasRejected[s] {
 			a.Rejected[s] = l.rejected[s].Value()
 		}
 		if s != l.base {

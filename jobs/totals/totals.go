@@ -11,9 +11,10 @@ import (
 type Account struct {
 	Column int
 	// Rejected has, by source, the sum of its rejected rows, which no total
-	// includes. It is empty for a source that rejected none.
+	// includes. It is empty if they hold no number.
 	Rejected []table.Value
-	// NotAdded counts, by source, the filled cells that are not numbers, rejected or not.
+	// NotAdded counts, by source, the filled cells that are not numbers, and the rows
+	// that were rejected before the rules made the column.
 	NotAdded []int
 	// Bridges lead from the first source that has the column to each of the others.
 	Bridges []Bridge
@@ -61,7 +62,9 @@ func Accounts(r *compare.Result, rulings []suppress.Ruling) []Account {
 			}
 		case d.Kind == compare.KindRejected:
 			for _, l := range all {
-				l.addRejected(in, d)
+				if r.Columns[l.column].In&d.In != 0 {
+					l.addRejected(in, d)
+				}
 			}
 		case d.Kind.OfCell() && byColumn[d.Column] != nil && !r.SharesCell(i):
 			byColumn[d.Column].addCell(in, d, rulings[i].Open())

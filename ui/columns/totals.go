@@ -54,7 +54,7 @@ func (s *Screen) totals(c, width int) []draw.Line {
 		add(f.label, func(source int) string { return amount(f.amounts[source], places, f.signed) })
 	}
 	if slices.ContainsFunc(account.NotAdded, func(n int) bool { return n > 0 }) {
-		add("not numbers", func(source int) string { return words.Count(account.NotAdded[source], "cell") })
+		add("not added", func(source int) string { return words.Count(account.NotAdded[source], "cell") })
 	}
 	return inBands(rows, width)
 }
