@@ -294,6 +294,9 @@ func TestListsSayWhichLevelRepeats(t *testing.T) {
 	if got := fmt.Sprint(rows[0].Cells[0].Format, rows[1].Cells[0].Format); got != "Leg.Flow[] Leg[].Flow" {
 		t.Error(got)
 	}
+	if group := all.Columns[0].Group; group != "Leg" {
+		t.Errorf("the column is in the group %q", group)
+	}
 }
 
 func TestAKeyNeedsNoValue(t *testing.T) {
