@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -80,21 +81,10 @@ func (s *shapes) mark(semicolons bool) table.DecimalMark {
 func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []table.DecimalMark, semicolons bool) {
 	commas := s.any(table.CommaOrMark) || s.showsComma()
 	marked := s.any(table.Marked, table.MarkedPoint, table.MarkedOrNot)
-	mixed := s.any(table.BadNumber) || s.showsPoint() && s.showsComma()
-	mark := s.mark(semicolons)
-	switch {
-	case mark != 0:
-	case stated != 0:
-		mark = stated
-	case mixed || !commas && !marked && !s.any(table.PointOrMark):
-	case !commas && !marked && s.any(table.Code, table.Address): // beside 1.2.3, 1.200 is no thousand
-	case len(source) == 1 && (source[0] == table.DecimalComma || !s.showsComma()):
-		mark = source[0]
-	case s.showsComma():
-	case s.any(table.CommaOrMark):
-		mark = table.EitherMark
-	default:
-		mark = table.DecimalPoint // the plain reading of 1.234 stands
+	mark := cmp.Or(s.mark(semicolons), stated)
+	// Beside 1.2.3, 1.200 is no thousand.
+	if mark == 0 && (commas || marked || s.any(table.PointOrMark) && !s.any(table.Code, table.Address)) {
+		mark = s.borrowedMark(source)
 	}
 	// Where the spelling would change nothing, the plain one is faster.
 	if mark == table.DecimalComma && s.any(table.PointOrMark, table.Address) || commas || marked {
@@ -106,6 +96,21 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 		d.Note = new(note.Warn("mixed-numbers", "mixes ways of writing numbers, so only plain ones are read as numbers; "+
 			"--decimal-comma or --decimal-comma=false settles it"))
 	}
+}
+
+// borrowedMark returns the decimal mark of a column that shows none, given those of its source's other columns.
+func (s *shapes) borrowedMark(source []table.DecimalMark) table.DecimalMark {
+	switch {
+	case s.any(table.BadNumber) || s.showsPoint() && s.showsComma():
+		return 0
+	case len(source) == 1 && (source[0] == table.DecimalComma || !s.showsComma()):
+		return source[0]
+	case s.showsComma():
+		return 0
+	case s.any(table.CommaOrMark):
+		return table.EitherMark
+	}
+	return table.DecimalPoint // the plain reading of 1.234 stands
 }
 
 // mostlyNotLists reports whether the cells that have no plain meaning look like amounts.
