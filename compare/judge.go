@@ -130,6 +130,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	}
 	if near && !sameBytes {
 		counts.merged |= 1<<w.values[0].Kind | w.itemKinds(i, in.First())
+		counts.mergedText = counts.mergedText || w.values[0].Kind == table.Number && w.allText(i, in)
 	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {

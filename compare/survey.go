@@ -208,7 +208,10 @@ func (w *worker) seeUnchecked(present SourceSet) {
 			w.see(i, c, present)
 		}
 		if !sameBytes && p.columns[c].Role == KeyPart {
-			w.tally.columns[c].merged |= 1 << w.parser.Value(&p.readings[present.First()][c], *first).Kind
+			counts := &w.tally.columns[c]
+			kind := w.parser.Value(&p.readings[present.First()][c], *first).Kind
+			counts.merged |= 1 << kind
+			counts.mergedText = counts.mergedText || kind == table.Number && w.allText(i, present)
 		}
 	}
 }

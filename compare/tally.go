@@ -35,6 +35,8 @@ type columnTally struct {
 	mergesKeys bool
 	// merged has the kinds of value that agreed although they were written differently.
 	merged kindSet
+	// mergedText is set if such numbers were stored as text by all their sources.
+	mergedText bool
 	// localInRecord is set when a row with a difference has a local spelling in the column.
 	localInRecord bool
 	// storedApart counts key cells whose type or format differs between workbooks.
@@ -60,6 +62,7 @@ func (t *tally) add(other *tally) {
 		column.add(counts.CellCounts)
 		column.mergesKeys = column.mergesKeys || counts.mergesKeys
 		column.merged |= counts.merged
+		column.mergedText = column.mergedText || counts.mergedText
 		column.localInRecord = column.localInRecord || counts.localInRecord
 		column.storedApart += counts.storedApart
 	}

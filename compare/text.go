@@ -17,7 +17,7 @@ func (p *plan) learnTextColumns(found *tally) (changed bool) {
 		if p.isText(c) || p.ownTolerance(c) {
 			continue
 		}
-		reason := p.whyText(c, found.columns[c].merged)
+		reason := p.whyText(c, &found.columns[c])
 		if reason == "" {
 			continue
 		}
@@ -34,24 +34,23 @@ func (p *plan) learnTextColumns(found *tally) (changed bool) {
 	return changed
 }
 
-// whyText says why a column is text, given the kinds of value that were made equal in it, if it is.
-func (p *plan) whyText(c int, merged kindSet) string {
+// whyText says why a column is text, given what was made equal in it, if it is.
+func (p *plan) whyText(c int, counts *columnTally) string {
 	const declared = "every source stores it as text"
 	column := &p.columns[c]
-	numbers := merged.has(table.Number)
+	numbers := counts.merged.has(table.Number)
+	moments := counts.merged.has(table.Date) || counts.merged.has(table.Time)
 	switch {
 	case column.Role == Ignored || column.In.Len() < 2:
 		return ""
 	case numbers && p.holdsCodes(c):
 		return "it has codes such as 1.2.3 or V45.81"
-	case !p.storedAsText(c) || p.statesSpelling(c):
+	case p.computed(c) || p.statesSpelling(c):
 		return ""
-	case !p.hasSchemas(c):
-		// JSON has no other way to hold a date, and amounts often come as strings.
-		if numbers && column.Tolerance == nil {
-			return declared
-		}
-	case numbers || merged.has(table.Date) || merged.has(table.Time) || !p.spelledAlike(c):
+	case p.hasSchemas(c) && p.storedAsText(c) && (numbers || moments || !p.spelledAlike(c)):
+		return declared
+	case column.Tolerance == nil && (counts.mergedText || numbers && p.storedAsText(c)):
+		// Only numbers, as JSON has no other way to hold a date. Amounts too come as strings, which a tolerance shows.
 		return declared
 	}
 	return ""
@@ -62,17 +61,35 @@ func (p *plan) holdsCodes(c int) bool {
 	return p.everySurvey(c, (*spelling.Survey).HasCodes) || p.anySurvey(c, (*spelling.Survey).OfCodes)
 }
 
-// storedAsText reports whether every filled cell of a column has the type text, by its source's own word.
+// storedAsText reports whether every filled cell of a column has the type text.
 func (p *plan) storedAsText(c int) bool {
 	neutral := table.TypeSet(0).With(table.TypeError).With(table.TypeList)
 	for s := range p.columns[c].In.All() {
-		source, at := &p.sources[s], p.at[s][c]
-		if slices.Contains(source.Computed, at) ||
-			source.Table.Columns[at].Types|neutral != neutral.With(table.TypeText) {
+		if p.sources[s].Table.Columns[p.at[s][c]].Types|neutral != neutral.With(table.TypeText) {
 			return false
 		}
 	}
 	return true
+}
+
+// allText reports whether the cells at a position of w.cells all have the type text.
+func (w *worker) allText(i int, in SourceSet) bool {
+	for ; in != 0; in &= in - 1 {
+		if w.cells[in.First()][i].Type != table.TypeText {
+			return false
+		}
+	}
+	return true
+}
+
+// computed reports whether a rule made the column in some source.
+func (p *plan) computed(c int) bool {
+	for s := range p.columns[c].In.All() {
+		if slices.Contains(p.sources[s].Computed, p.at[s][c]) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasSchemas reports whether a column comes only from databases and Parquet files.
