@@ -171,7 +171,10 @@ func (s *slot) convert(cell Cell, value table.Value, parser *table.Parser) (any,
 // truth is convert for a boolean. Where there are none, tieout's own tables have 1 and 0.
 func (s *slot) truth(truth bool) (any, bool) {
 	if s.dialect == Postgres && s.Type == "BIT" {
-		return map[bool]string{false: "0", true: "1"}[truth], true
+		if truth {
+			return "1", true
+		}
+		return "0", true
 	}
 	return truth, s.holds == booleans || s.holds == anything || s.dialect == MySQL && s.Type == "TINYINT"
 }

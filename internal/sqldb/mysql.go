@@ -37,7 +37,7 @@ var mysqlDialect = Dialect{
 	tls: tlsAdvice{
 		absent: []string{"server does not support TLS"},
 		off:    "tls=false",
-		trust:  "install the certificate of its authority, or write tls=skip-verify in the URL",
+		trust:  "install the certificate of its authority, or add tls=skip-verify to the URL to accept any",
 	},
 }
 
@@ -63,7 +63,7 @@ func mysqlConfig(s settings) (*mysql.Config, error) {
 		network, address = "unix", socket
 	}
 	if s.parameters["tls"] == "" && network == "tcp" {
-		s.parameters["tls"] = "skip-verify" // which never falls back
+		s.parameters["tls"] = "true"
 		if isLoopback(address) {
 			s.parameters["tls"] = "preferred"
 		}

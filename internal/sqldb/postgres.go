@@ -2,6 +2,7 @@ package sqldb
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"os"
 	"strconv"
@@ -37,7 +38,7 @@ var postgresDialect = Dialect{
 	tls: tlsAdvice{
 		absent: []string{"server refused TLS"},
 		off:    "sslmode=disable",
-		trust:  "add sslrootcert=FILE to the URL, with the certificate of its authority",
+		trust:  "add sslrootcert=FILE to the URL, with the certificate of its authority, or sslmode=require to accept any",
 	},
 }
 
@@ -61,6 +62,10 @@ func postgresConfig(s settings) (*pgconn.Config, error) {
 	}
 	if s.parameters["sslmode"] == "" && os.Getenv("PGSSLMODE") == "" {
 		config.Fallbacks = withoutDowngrades(config)
+		verifyRemote(config.Host, config.TLSConfig)
+		for _, attempt := range config.Fallbacks {
+			verifyRemote(attempt.Host, attempt.TLSConfig)
+		}
 	}
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	if config.RuntimeParams["application_name"] == "" {
@@ -84,6 +89,14 @@ func withoutDowngrades(config *pgconn.Config) (kept []*pgconn.FallbackConfig) {
 		previous = attempt
 	}
 	return kept
+}
+
+// verifyRemote has a remote host prove its name, or else anyone on the way could ask for the password.
+func verifyRemote(host string, config *tls.Config) {
+	if config != nil && !isLoopback(host) {
+		config.InsecureSkipVerify = false
+		config.ServerName = host
+	}
 }
 
 func connectPostgres(ctx context.Context, s settings) (session, error) {

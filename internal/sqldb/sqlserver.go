@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net"
 	"slices"
+	"strconv"
 	"strings"
 
 	mssql "github.com/microsoft/go-mssqldb"
@@ -40,7 +41,8 @@ var sqlserverDialect = Dialect{
 	tls: tlsAdvice{
 		absent: []string{"does not support encryption", "TLS Handshake failed"},
 		off:    "encrypt=disable",
-		trust:  "add certificate=FILE.pem to the URL, with the certificate of its authority",
+		trust: "add certificate=FILE.pem to the URL, with the certificate of its authority, " +
+			"or trustservercertificate=true to accept any",
 	},
 }
 
@@ -101,7 +103,8 @@ func sqlserverURL(s settings) string {
 	encrypt := s.take("encrypt")
 	if encrypt == "" {
 		encrypt = "true"
-		s.parameters["trustservercertificate"] = cmp.Or(s.take("trustservercertificate"), "true")
+		local := isLoopback(s.host)
+		s.parameters["trustservercertificate"] = cmp.Or(s.take("trustservercertificate"), strconv.FormatBool(local))
 	}
 	s.parameters["encrypt"] = encrypt
 	return s.url("sqlserver")

@@ -97,6 +97,45 @@ func TestOnlyLoopbackOrTheURLDoesWithoutTLS(t *testing.T) {
 	}
 }
 
+// acceptsAnyCertificate is like mayGoInTheClear. The other drivers check unless they are told not to.
+func acceptsAnyCertificate(t *testing.T, url string) bool {
+	switch dialect, s := settingsOf(t, url); dialect {
+	case Postgres:
+		config, err := postgresConfig(s)
+		must(t, err)
+		lax := func(f *pgconn.FallbackConfig) bool { return f.TLSConfig != nil && f.TLSConfig.InsecureSkipVerify }
+		return config.TLSConfig.InsecureSkipVerify || slices.ContainsFunc(config.Fallbacks, lax)
+	case MySQL:
+		config, err := mysqlConfig(s)
+		must(t, err)
+		return config.TLS.InsecureSkipVerify
+	default:
+		config, err := msdsn.Parse(sqlserverURL(s))
+		must(t, err)
+		return config.TLSConfig.InsecureSkipVerify
+	}
+}
+
+func TestARemoteHostMustProveItsName(t *testing.T) {
+	t.Setenv("PGSSLMODE", "")
+	for url, want := range map[string]bool{
+		"postgres://db.invalid/x":                            false,
+		"postgres://a.invalid,b.invalid/x":                   false,
+		"postgres://db.invalid/x?sslmode=require":            true,
+		"postgres://localhost/x":                             true,
+		"mysql://db.invalid/x":                               false,
+		"mysql://db.invalid/x?tls=skip-verify":               true,
+		"mysql://localhost/x":                                true,
+		"sqlserver://db.invalid":                             false,
+		"sqlserver://db.invalid?TrustServerCertificate=true": true,
+		"sqlserver://localhost":                              true,
+	} {
+		if got := acceptsAnyCertificate(t, url); got != want {
+			t.Errorf("%s accepts any certificate: got %t", url, got)
+		}
+	}
+}
+
 func TestARefusalOfTLSSaysWhatToAdd(t *testing.T) {
 	plain := httptest.NewServer(http.NotFoundHandler())
 	defer plain.Close()

@@ -425,8 +425,8 @@ func TestSQLServerURLs(t *testing.T) {
 		trusting           bool
 	}
 	for url, want := range map[string]meaning{
-		"sqlserver://u:p@host:1433/prod":                       {"prod", "", msdsn.EncryptionRequired, true},
-		"sqlserver://u:p@host:1433/one?Database=prod":          {"prod", "", msdsn.EncryptionRequired, true},
+		"sqlserver://u:p@host:1433/prod":                       {"prod", "", msdsn.EncryptionRequired, false},
+		"sqlserver://u:p@host:1433/one?Database=prod":          {"prod", "", msdsn.EncryptionRequired, false},
 		"sqlserver://u:p@host/one?database=prod&Encrypt=true":  {"prod", "one", msdsn.EncryptionRequired, false},
 		"sqlserver://u:p@host?TrustServerCertificate=false":    {"", "", msdsn.EncryptionRequired, false},
 		"sqlserver://u:p@host?database=legacy&encrypt=disable": {"legacy", "", msdsn.EncryptionDisabled, false},

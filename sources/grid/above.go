@@ -93,9 +93,9 @@ func titleNotes(origin table.Origin, titles []Row) []note.Note {
 	for i, title := range titles {
 		texts[i] = title.text()
 	}
-	skipped := note.Inform("title-rows", "skipped %s above the header: %s",
+	above := note.Inform("title-rows", "%s above the header: %s",
 		words.Count(len(titles), "title row"), words.QuoteAll(texts))
-	return []note.Note{skipped.At(origin.String())}
+	return []note.Note{above.At(origin.String())}
 }
 
 func (r Row) text() string {
