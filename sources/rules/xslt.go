@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -125,10 +124,7 @@ func (s *stylesheet) apply(
 		err := errors.New("a stylesheet that reads the feed itself has no rows to test; put the condition in the stylesheet")
 		return nil, nil, own.fault(err)
 	}
-	path := s.path
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(own.File), path)
-	}
+	path := namedIn(own.File, s.path)
 	processor, err := newProcessor(path)
 	if err != nil {
 		return nil, nil, own.fault(err)

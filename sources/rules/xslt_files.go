@@ -37,6 +37,14 @@ func namedIn(file, path string) string {
 	return filepath.Join(filepath.Dir(file), path)
 }
 
+// referredTo resolves a URL that a stylesheet names.
+func referredTo(sheet, href string) string {
+	if address, err := url.Parse(href); err == nil {
+		href = filepath.FromSlash(address.Path)
+	}
+	return namedIn(sheet, href)
+}
+
 var fileReference = words.Pattern(`(<(?:\w+:)?(?:import|include)\s[^>]*?href\s*=|\bdocument\s*\()\s*["']([^"']+)["']`)
 
 // addNamed adds a stylesheet, those that it imports, and the documents that they open by name.
@@ -47,14 +55,11 @@ func addNamed(files []string, sheet string) []string {
 	files = append(files, sheet)
 	text, _ := os.ReadFile(sheet) // one that cannot be read names nothing
 	for _, found := range fileReference().FindAllStringSubmatch(string(text), -1) {
-		path := found[2]
-		if address, err := url.Parse(path); err == nil {
-			path = filepath.FromSlash(address.Path)
-		}
+		path := referredTo(sheet, found[2])
 		if strings.HasPrefix(found[1], "<") {
-			files = addNamed(files, namedIn(sheet, path))
+			files = addNamed(files, path)
 		} else {
-			files = append(files, namedIn(sheet, path))
+			files = append(files, path)
 		}
 	}
 	return files

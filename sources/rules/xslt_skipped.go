@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -80,7 +78,7 @@ func checkAttributes(sheet string, seen map[string]bool) error {
 					sheet, line, attr.Name.Local, shownName(element.Name), onlyVersion1)
 			}
 			if name := shownName(element.Name); attr.Name.Local == "href" && (name == "xsl:import" || name == "xsl:include") {
-				if err := checkAttributes(beside(sheet, attr.Value), seen); err != nil {
+				if err := checkAttributes(referredTo(sheet, attr.Value), seen); err != nil {
 					return err
 				}
 			}
@@ -102,13 +100,4 @@ func shownName(element xml.Name) string {
 		return "xsl:" + element.Local
 	}
 	return element.Local
-}
-
-// beside returns the file that a stylesheet refers to.
-func beside(sheet, href string) string {
-	href = filepath.FromSlash(strings.TrimPrefix(href, "file://"))
-	if filepath.IsAbs(href) {
-		return href
-	}
-	return filepath.Join(filepath.Dir(sheet), href)
 }
