@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
 // judge compares w.rows of the sources that are present, counts them, and
@@ -76,6 +77,10 @@ func (w *worker) judgeCells(present SourceSet) {
 		if !third && check.alike && lead[i].Identical(second[i]) && (!check.watched || len(lead[i].Bytes) == 0) {
 			continue
 		}
+		if counts := &w.tally.columns[check.column]; counts.routine && !third && zeroPadded(&lead[i], &second[i]) {
+			counts.Respelled++
+			continue
+		}
 		in := present & check.in
 		others := in & (in - 1)
 		if others == 0 {
@@ -96,6 +101,19 @@ func (w *worker) judgeCells(present SourceSet) {
 		}
 		w.judgeCell(i, in, sameBytes)
 	}
+}
+
+func zeroPadded(a, b *table.Cell) bool {
+	return a.Type == table.Untyped && b.Type == table.Untyped && table.ZeroPadded(a.Bytes, b.Bytes)
+}
+
+// isRoutine reports whether a column's plain decimals that differ only in their
+// last zeros need just be counted, once one pair has been judged in full.
+func (p *plan) isRoutine(check *check) bool {
+	reading := &p.readings[check.in.First()][check.column]
+	plain := check.alike && reading.Spelling == table.Spelling{} && reading.Nulls == "" && !reading.Serials
+	return plain && !p.options.Strict && p.typed == 0 && !check.lists &&
+		(!check.sampled || p.everySurvey(check.column, (*spelling.Survey).SawPoint))
 }
 
 // itemKinds returns the kinds of value in a source's cell, if it is a list.
@@ -149,6 +167,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		difference.Kind = KindSpelling
 	default:
 		counts.Respelled++
+		counts.routine = counts.routine || w.values[0].Kind == table.Number && w.plan.isRoutine(check)
 		return
 	}
 	counts.Different++

@@ -37,6 +37,8 @@ type columnTally struct {
 	merged kindSet
 	// mergedText is set if such numbers were stored as text by all their sources.
 	mergedText bool
+	// routine is set once a worker need only count the decimals that differ in their last zeros.
+	routine bool
 	// localInRecord is set when a row with a difference has a local spelling in the column.
 	localInRecord bool
 	// storedApart counts key cells whose type or format differs between workbooks.

@@ -1,6 +1,9 @@
 package table
 
-import "time"
+import (
+	"bytes"
+	"time"
+)
 
 // usualShape tells the shapes of most cells at a glance, since a survey asks for millions. It agrees with shapeOf.
 func usualShape(text []byte) (Shape, bool) {
@@ -14,6 +17,23 @@ func usualShape(text []byte) (Shape, bool) {
 	}
 	shape := usualNumber(text)
 	return shape, shape != NoShape
+}
+
+// ZeroPadded reports whether two texts are one plain decimal, with more zeros at the end of either.
+func ZeroPadded(a, b []byte) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) == 0 || len(a) == len(b) || !bytes.Equal(a, b[:len(a)]) {
+		return false
+	}
+	for _, c := range b[len(a):] {
+		if c != '0' {
+			return false
+		}
+	}
+	shape := usualNumber(a)
+	return shape == PlainPoint || shape == PointOrMark
 }
 
 // usualDate knows 2024-12-25 and 25/12/2024.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,6 +21,11 @@ func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 			text = append(text, choices[random.IntN(len(choices))]...)
 		}
 		var parser Parser
+		padded := append(slices.Clip(text), "00"...)
+		value := func(text []byte) Value { return parser.Value(&Reading{}, Cell{Bytes: text}) }
+		if ZeroPadded(text, padded) && !value(text).Equal(value(padded)) {
+			t.Fatalf("%q is taken for %q", text, padded)
+		}
 		if quick, ok := usualShape(text); ok && quick != parser.shapeOf(text) {
 			t.Fatalf("%q has shape %d at a glance, and %d otherwise", text, quick, parser.shapeOf(text))
 		}
