@@ -116,6 +116,13 @@ func (p *plan) isRoutine(check *check) bool {
 		(!check.sampled || p.everySurvey(check.column, (*spelling.Survey).SawPoint))
 }
 
+// noteMerged records what kind of cells agreed although they are written differently.
+func (w *worker) noteMerged(i int, in SourceSet, counts *columnTally) {
+	kind := w.values[0].Kind
+	counts.merged |= 1<<kind | w.itemKinds(i, in.First())
+	counts.mergedText = counts.mergedText || kind == table.Number && w.allText(i, in)
+}
+
 // itemKinds returns the kinds of value in a source's cell, if it is a list.
 func (w *worker) itemKinds(i, source int) (kinds kindSet) {
 	if cell := w.cells[source][i]; cell.Type == table.TypeList {
@@ -147,8 +154,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		w.seeValues(i, check.column, in)
 	}
 	if near && !sameBytes {
-		counts.merged |= 1<<w.values[0].Kind | w.itemKinds(i, in.First())
-		counts.mergedText = counts.mergedText || w.values[0].Kind == table.Number && w.allText(i, in)
+		w.noteMerged(i, in, counts)
 	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {
