@@ -90,6 +90,7 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	defer out.Close()
 	var stderr bytes.Buffer
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = b.folder
@@ -102,7 +103,7 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 	if len(text) == 0 {
 		return nil, 0, errors.Join(err, fmt.Errorf("%s printed nothing: %s", args[0], &stderr))
 	}
-	return text, took, errors.Join(readErr, out.Close())
+	return text, took, readErr
 }
 
 func (b *bench) check(who string, different int) error {
