@@ -56,8 +56,8 @@ func onceIfAlike(lines []table.Outside) []table.Outside {
 	return lines[:min(1, len(lines))]
 }
 
-// compareOutside adds the differences in what lies outside the tables. A title,
-// trailer or envelope that only one source has is none.
+// compareOutside adds the differences in what lies outside the tables. A title
+// or envelope that only one source has is none.
 func (p *plan) compareOutside(r *Result) {
 	items, groups := p.gatherOutside()
 	var ignored []string

@@ -1,7 +1,7 @@
 package table
 
-// Outside is something that a source holds besides its table: a title, a trailer,
-// or a value of the envelope around its records. Where two sources have anything
+// Outside is something that a source holds besides its table: a title, an unread
+// sheet, or a value of the envelope around its records. Where two sources have anything
 // of one group, all of that group is compared, by name.
 type Outside struct {
 	// Group is one of the constants below, or the path of the top of an envelope, such as /feed.
@@ -21,10 +21,9 @@ type Outside struct {
 // The groups of what lies outside a table. Their items are named by the group and a
 // number from 1, or for a sheet or a member by the group and its name.
 const (
-	Titles   = "title"
-	Trailers = "trailer"
-	Sheets   = "sheet"
-	Members  = "member"
+	Titles  = "title"
+	Sheets  = "sheet"
+	Members = "member"
 	// FirstRow is a header that may be data, or whose order has a meaning. Its one item has the group's name.
 	FirstRow = "first row"
 )
