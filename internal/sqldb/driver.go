@@ -17,8 +17,8 @@ const commit = "COMMIT"
 type driverSession struct {
 	conn driver.Conn
 	tx   driver.Tx
-	// amend corrects what the driver says of a result's columns, if it is set.
-	amend func(driver.Rows, []Column)
+	// amend corrects what the driver says of a result's columns, or refuses them, if it is set.
+	amend func(driver.Rows, []Column) error
 }
 
 // begin connects, starts a transaction and runs statements in it.
@@ -85,7 +85,9 @@ func (s *driverSession) query(ctx context.Context, statement string, args []any,
 func (s *driverSession) stream(ctx context.Context, rows driver.Rows, to Receiver) error {
 	columns := describe(rows)
 	if s.amend != nil {
-		s.amend(rows, columns)
+		if err := s.amend(rows, columns); err != nil {
+			return err
+		}
 	}
 	err := to.Columns(columns)
 	row := make([]driver.Value, len(columns))

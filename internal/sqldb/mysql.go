@@ -110,7 +110,7 @@ const computedBits = "COMPUTED BIT"
 
 // amendMySQL reads the width and flags of a BIT column from the driver's own record
 // of it. No method gives them, and the width tells a boolean from a number.
-func amendMySQL(rows driver.Rows, columns []Column) {
+func amendMySQL(rows driver.Rows, columns []Column) error {
 	for i := range columns {
 		columns[i].Type = strings.TrimPrefix(columns[i].Type, "UNSIGNED ")
 		if columns[i].Type == "BIT" {
@@ -122,6 +122,7 @@ func amendMySQL(rows driver.Rows, columns []Column) {
 			}
 		}
 	}
+	return nil
 }
 
 func (s *mysqlSession) query(ctx context.Context, statement string, args []any, to Receiver) error {

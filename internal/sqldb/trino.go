@@ -3,10 +3,14 @@ package sqldb
 import (
 	"cmp"
 	"context"
+	"database/sql/driver"
+	"fmt"
 	"strings"
 	_ "time/tzdata" // Trino and Oracle send zones by name, which Windows cannot look up
 
 	"github.com/trinodb/trino-go-client/trino"
+
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 var trinoDialect = Dialect{
@@ -57,5 +61,25 @@ func connectTrino(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return asSession(begin(ctx, connector, true))
+	inner, err := begin(ctx, connector, true)
+	if err != nil {
+		return nil, err
+	}
+	inner.amend = refuseFinerTimes
+	return inner, nil
+}
+
+// finerItems matches an array of zoned times with over nine decimals. Items with no zone stay as they are sent.
+var finerItems = words.Pattern(`^(ARRAY\()+TIME\w*\(1\d\) WITH`)
+
+// refuseFinerTimes refuses the columns whose last digits the driver would drop.
+func refuseFinerTimes(rows driver.Rows, columns []Column) error {
+	for i, c := range columns {
+		decimals, _, _ := rows.(driver.RowsColumnTypePrecisionScale).ColumnTypePrecisionScale(i)
+		if strings.HasPrefix(c.Type, "TIME") && decimals > 9 || finerItems().MatchString(c.Type) {
+			const format = "column %s is finer than a nanosecond, which the driver would cut off; cast it to VARCHAR in a query"
+			return ownError{error: fmt.Errorf(format, words.Quote(c.Name))}
+		}
+	}
+	return nil
 }

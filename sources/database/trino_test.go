@@ -62,6 +62,23 @@ func TestTrinoSpellsAnItemLikeACell(t *testing.T) {
 	wantError(t, repeated, "came twice")
 }
 
+func TestTrinoLosesNoDigitsOfATime(t *testing.T) {
+	s := server{url: optionalTrino(t)}
+	const fine = "'2024-02-29 10:00:00.123456789012"
+	for _, value := range []string{
+		"TIMESTAMP " + fine + "'",
+		"TIMESTAMP " + fine + " UTC'",
+		"TIME '10:00:00.1234567891'",
+		"ARRAY[TIMESTAMP " + fine + " UTC']",
+	} {
+		wantError(t, Options{URL: s.url, Query: "SELECT " + value}, "finer than a nanosecond")
+	}
+	row := s.rows(t, "SELECT TIMESTAMP '2024-02-29 10:00:00.123456789', ARRAY[TIMESTAMP "+fine+"']")[0]
+	if !strings.HasSuffix(row[0], ".123456789") || !strings.HasSuffix(row[1], ".123456789012") {
+		t.Errorf("got %q", row)
+	}
+}
+
 func optionalTrino(t *testing.T) string {
 	url := os.Getenv("TIEOUT_TEST_TRINO")
 	if url == "" {
