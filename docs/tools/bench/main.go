@@ -90,7 +90,6 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	defer out.Close()
 	var stderr bytes.Buffer
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = b.folder
@@ -99,11 +98,12 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 	start := time.Now()
 	err = command.Run()
 	took := time.Since(start)
+	closeErr := out.Close()
 	text, readErr := os.ReadFile(path)
 	if len(text) == 0 {
 		return nil, 0, errors.Join(err, fmt.Errorf("%s printed nothing: %s", args[0], &stderr))
 	}
-	return text, took, readErr
+	return text, took, errors.Join(readErr, closeErr)
 }
 
 func (b *bench) check(who string, different int) error {
