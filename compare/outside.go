@@ -16,6 +16,8 @@ type outsideItem struct {
 	lines  [][]table.Outside
 	in     SourceSet
 	unread bool
+	// others are its counterparts in envelopes with another root, whose lines it has too.
+	others []*outsideItem
 }
 
 // gatherOutside unites what lies outside the tables by name, and says which sources have each group.
@@ -45,7 +47,36 @@ func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSe
 			item.lines[s] = onceIfAlike(lines)
 		}
 	}
-	return items, groups
+	return joinEnvelopes(items), groups
+}
+
+// joinEnvelopes makes one item of the values that have the same path below different
+// roots, since a new system often renames the root, or writes JSON for XML.
+func joinEnvelopes(items []*outsideItem) []*outsideItem {
+	byPath := map[string][]*outsideItem{}
+	return slices.DeleteFunc(items, func(item *outsideItem) bool {
+		if !strings.HasPrefix(item.group, "/") {
+			return false
+		}
+		below := strings.TrimPrefix(strings.TrimPrefix(item.name, item.group), "/")
+		path := table.FoldName(strings.ReplaceAll(below, "@", ""))
+		for _, first := range byPath[path] {
+			if first.group != item.group && first.in&item.in == 0 {
+				first.join(item)
+				return true
+			}
+		}
+		byPath[path] = append(byPath[path], item)
+		return false
+	})
+}
+
+func (item *outsideItem) join(other *outsideItem) {
+	item.others = append(item.others, other)
+	item.in |= other.in
+	for s := range other.in.All() {
+		item.lines[s] = other.lines[s]
+	}
 }
 
 // onceIfAlike returns a line once if each of a source's files has the same.
@@ -63,17 +94,35 @@ func (p *plan) compareOutside(r *Result) {
 	var ignored []string
 	for _, item := range items {
 		holders := groups[item.group]
+		for _, other := range item.others {
+			holders |= groups[other.group]
+		}
 		switch {
 		case !p.differsOutside(item, holders):
 		case slices.ContainsFunc(p.ignoredOutside, item.isNamed):
 			ignored = append(ignored, item.name)
 		default:
-			r.addAside(KindOutside, item.in, item.aside(r, holders))
+			aside := item.aside(r, holders)
+			r.addAside(KindOutside, item.in, aside)
+			r.Notes = append(r.Notes, item.whyItDiffers(aside)...)
 		}
 	}
 	if ignored != nil {
 		r.Notes = append(r.Notes, note.Inform("ignored-outside", "ignored outside the table: %s", words.QuoteAll(ignored)))
 	}
+}
+
+// whyItDiffers explains the differences that would be a puzzle.
+func (item *outsideItem) whyItDiffers(aside Aside) []note.Note {
+	switch {
+	case item.group == table.FirstRow:
+		const text = "the first row may be data, so it is compared too; --header-row or --no-header says what it is"
+		return []note.Note{note.Inform("first-row-differs", text)}
+	case !item.unread && aside.Missing == 0 && len(slices.Compact(slices.Clone(aside.Texts))) == 1:
+		const format = "%s is written alike, and means something else in each source's spelling of dates or numbers"
+		return []note.Note{note.Inform("outside-spelling", format, words.Quote(item.name))}
+	}
+	return nil
 }
 
 func (p *plan) differsOutside(item *outsideItem, holders SourceSet) bool {
@@ -86,10 +135,12 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet) bool {
 	case item.in != holders:
 		return true
 	}
-	first := item.lines[item.in.First()]
+	// Every pair counts, since a source that shows no spelling agrees with two that disagree.
 	for s := range item.in.All() {
-		if !slices.EqualFunc(first, item.lines[s], p.sameLine) {
-			return true
+		for other := range item.in.All() {
+			if s < other && !slices.EqualFunc(item.lines[s], item.lines[other], linePair{p, s, other}.same) {
+				return true
+			}
 		}
 	}
 	return false
@@ -103,15 +154,6 @@ func (p *plan) workbooks() SourceSet {
 		}
 	}
 	return workbooks
-}
-
-// sameLine compares two lines cell by cell. They belong to no column, so their cells are read plainly.
-func (p *plan) sameLine(a, b table.Outside) bool {
-	var parser table.Parser
-	value := func(text string) table.Value { return parser.Value(&table.Reading{}, table.Cell{Bytes: []byte(text)}) }
-	return slices.EqualFunc(a.Cells, b.Cells, func(x, y string) bool {
-		return x == y || !p.options.Strict && value(x).Equal(value(y))
-	})
 }
 
 func (item *outsideItem) aside(r *Result, holders SourceSet) Aside {
@@ -136,6 +178,9 @@ func (item *outsideItem) aside(r *Result, holders SourceSet) Aside {
 // group's, or that of a path above it.
 func (item *outsideItem) isNamed(name string) bool {
 	if table.FoldName(name) == table.FoldName(item.name) || name == item.group {
+		return true
+	}
+	if slices.ContainsFunc(item.others, func(other *outsideItem) bool { return other.isNamed(name) }) {
 		return true
 	}
 	rest, below := strings.CutPrefix(item.name, name)

@@ -11,6 +11,8 @@ type Outside struct {
 	// Cells are a line's cells in their places, without the blank ones at its end. A value has one.
 	Cells []string
 	Place Place
+	// Text is set if its file declares it to be text.
+	Text bool
 	// Unread is set for a part that was not read at all, and so can never be shown to agree.
 	Unread bool
 	// LeftOut is set for a path of other records than those that were named. It has no cells,

@@ -39,20 +39,17 @@ func (f *Feeds) join(ctx context.Context, source *Source) error {
 		return err
 	}
 	var files []compare.Source
-	var outside []table.Outside
 	for _, path := range paths {
 		opened, err := f.openPaths(ctx, source.Name, []string{path}, options)
 		if err != nil {
 			return err
 		}
 		files = append(files, compare.Source{Name: path, Table: opened.Table})
-		outside = append(outside, opened.Outside...)
 	}
 	result, err := f.combine(ctx, source, files, source.definition.Join, golden.Policy{FieldByField: true})
 	if err != nil {
 		return err
 	}
-	source.Table.Outside = outside
 	return checkJoin(source.Name, result)
 }
 
@@ -125,6 +122,9 @@ func (f *Feeds) combine(
 		return nil, err
 	}
 	merged := source.Table
+	for _, s := range from {
+		merged.Outside = append(merged.Outside, s.Table.Outside...)
+	}
 	f.onClose(func() { _ = merged.Close() })
 	merged.Notes = result.Notes
 

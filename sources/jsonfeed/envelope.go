@@ -83,10 +83,14 @@ func (f *feed) pass() {
 		}
 	default:
 		text, _ := r.scalar(c)
-		if c == 'n' {
-			text = []byte("null")
+		switch c {
+		case 'n':
+			f.envelope.Add([]byte("null"), line)
+		case '"':
+			f.envelope.AddText(text, line)
+		default:
+			f.envelope.Add(text, line)
 		}
-		f.envelope.Add(text, line)
 		r.decoded = r.decoded[:0]
 	}
 }
@@ -102,6 +106,15 @@ func (f *feed) describe(t *table.Table, origin table.Origin) {
 		elsewhere = append(slices.Clip(others), nested.Choice{Path: f.header})
 	}
 	t.Outside = f.envelope.Outside("/", origin, elsewhere)
+	if f.isOwnEnvelope(t.Outside) {
+		t.Outside = nil
+	}
 	t.Notes = nested.Notes(f.found, t.Outside, others)
 	t.Outside = append(t.Outside, nested.LeftOut("/", others)...)
+}
+
+// isOwnEnvelope tells the {"schema": 1, "rows": [...]} in which tieout writes a table. That is none of the data.
+func (f *feed) isOwnEnvelope(values []table.Outside) bool {
+	return slices.Equal(f.found, []string{"/rows"}) &&
+		len(values) == 1 && values[0].Name == "/schema" && values[0].Cells[0] == "1"
 }

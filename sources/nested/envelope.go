@@ -46,6 +46,7 @@ type opened struct {
 type value struct {
 	path, text string
 	line       int
+	declared   bool // to be text
 }
 
 // digest stands for any number of values. It is a sum, so only their paths give them an order.
@@ -127,7 +128,12 @@ func (e *Envelope) Leave() {
 }
 
 // Add records the value where the reader is.
-func (e *Envelope) Add(text []byte, line int) {
+func (e *Envelope) Add(text []byte, line int) { e.add(text, line, false) }
+
+// AddText is Add for a value that is declared to be text.
+func (e *Envelope) AddText(text []byte, line int) { e.add(text, line, true) }
+
+func (e *Envelope) add(text []byte, line int, declared bool) {
 	if e == nil {
 		return
 	}
@@ -135,7 +141,7 @@ func (e *Envelope) Add(text []byte, line int) {
 	b := e.open[len(e.open)-1].branch
 	b.digest.add(digest{count: 1, hash: xxh3.HashSeed(text, xxh3.Hash(e.path)), line: line})
 	if len(b.values) <= mostValues {
-		b.values = append(b.values, value{string(e.path), string(text), line})
+		b.values = append(b.values, value{string(e.path), string(text), line, declared})
 	}
 }
 
@@ -160,7 +166,7 @@ func (e *Envelope) Outside(group string, origin table.Origin, leftOut []Choice) 
 			v.path = "/"
 		}
 		place := table.Place{Origin: origin, Line: v.line}
-		all = append(all, table.Outside{Group: group, Name: v.path, Cells: []string{v.text}, Place: place})
+		all = append(all, table.Outside{Group: group, Name: v.path, Cells: []string{v.text}, Place: place, Text: v.declared})
 	}
 	return all
 }
@@ -187,7 +193,7 @@ func (b *branch) fold(path string, leftOut map[string]bool) ([]value, digest) {
 	}
 	if len(values) > mostValues {
 		text := fmt.Sprintf("%s with the hash %016x", words.Count(all.count, "value"), all.hash)
-		values = []value{{path, text, all.line}}
+		values = []value{{path: path, text: text, line: all.line}}
 	}
 	return values, all
 }

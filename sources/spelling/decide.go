@@ -24,8 +24,40 @@ type Decision struct {
 // they can; then what the user stated; and then the other columns, if they agree.
 // The commas of the columns in lists say nothing about those of the others.
 func (s *Survey) Decide(lists []int) []Decision {
-	var marks []table.DecimalMark
-	var orders []table.DateOrder
+	marks, orders := s.shown(lists)
+	semicolons := s.semicolons()
+	decisions := make([]Decision, len(s.columns))
+	for c, column := range s.table.Columns {
+		d := &decisions[c]
+		stated := column.Reading.Spelling
+		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
+		d.decideOrder(&s.columns[c], stated.Dates, orders)
+		if d.Note != nil {
+			d.Note.Place = s.table.Parts[0].Origin.String()
+			d.Note.Text = "column " + words.Quote(column.Name) + " " + d.Note.Text
+		}
+	}
+	return decisions
+}
+
+// DecideBeside returns the spelling of a cell that lies beside the table, as if it were one more column.
+func (s *Survey) DecideBeside(cell table.Cell) table.Spelling {
+	var stated table.Spelling
+	for _, column := range s.table.Columns {
+		stated.Decimal = cmp.Or(stated.Decimal, column.Reading.Spelling.Decimal)
+		stated.Dates = cmp.Or(stated.Dates, column.Reading.Spelling.Dates)
+	}
+	var own shapes
+	own[new(table.Parser).Shape(cell)]++
+	marks, orders := s.shown(nil)
+	var d Decision
+	d.decideMark(&own, stated.Decimal, marks, s.semicolons())
+	d.decideOrder(&own, stated.Dates, orders)
+	return d.Spelling
+}
+
+// shown returns the decimal marks and the orders of dates that the columns' own values show.
+func (s *Survey) shown(lists []int) (marks []table.DecimalMark, orders []table.DateOrder) {
 	semicolons := s.semicolons()
 	for c := range s.columns {
 		mark := s.columns[c].mark(semicolons)
@@ -39,18 +71,7 @@ func (s *Survey) Decide(lists []int) []Decision {
 			orders = append(orders, order)
 		}
 	}
-	decisions := make([]Decision, len(s.columns))
-	for c, column := range s.table.Columns {
-		d := &decisions[c]
-		stated := column.Reading.Spelling
-		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
-		d.decideOrder(&s.columns[c], stated.Dates, orders)
-		if d.Note != nil {
-			d.Note.Place = s.table.Parts[0].Origin.String()
-			d.Note.Text = "column " + words.Quote(column.Name) + " " + d.Note.Text
-		}
-	}
-	return decisions
+	return marks, orders
 }
 
 func (s *shapes) showsPoint() bool { return s.any(table.PlainPoint, table.MarkedPoint) }
