@@ -170,6 +170,16 @@ func BenchmarkPinning(b *testing.B) {
 	}
 }
 
+func TestTheRuleForATimeInATitleIsWrittenAsOffered(t *testing.T) {
+	const rows = "id,a,b\n1,2,3\n"
+	d := open(t, "id", "Printed 08:00\n"+rows, "Printed 09:00\n"+rows).press("Patterns")
+	d.press("w").shows("Just these")
+	d.press("enter")
+	if text := d.jobFile(); !strings.Contains(text, "TIMING") || strings.Contains(text, "cap:") {
+		t.Errorf("want a rule with no cap:\n%s", text)
+	}
+}
+
 func TestARuleForMissingRowsMustNotFitPairedOnes(t *testing.T) {
 	const kept = "id,cancelled\n4,N\n5,N\n6,N\n7,N\n"
 	d := open(t, "id", kept+"1,N\n2,N\n3,N\n", kept).press("Patterns")

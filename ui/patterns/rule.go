@@ -45,7 +45,10 @@ type termFields struct {
 func newTermFields(r *review.Review, p *patterns.Pattern) termFields {
 	f := termFields{NoteFields: screen.NewNoteFields(r, suppress.Note{Verdict: p.Verdict(), Reason: p.Name})}
 	f.Verdict.Options = nil
-	f.limit = (&dialog.Field{Label: "Cap", Hint: "none"}).With(strconv.Itoa(p.Cap(r.Result)))
+	f.limit = &dialog.Field{Label: "Cap", Hint: "none"}
+	if limit := p.Cap(r.Result); limit > 0 {
+		f.limit = f.limit.With(strconv.Itoa(limit))
+	}
 	return f
 }
 
