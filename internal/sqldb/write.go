@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -239,10 +240,26 @@ func (t *Transaction) fill(ctx context.Context, target *target) error {
 		}
 		return nil
 	})
-	if err != nil {
+	if err == nil {
+		err = flush()
+	}
+	if err == nil && target.Replace && t.conn.Dialect == SQLite {
+		err = t.checkKept(ctx, target, number)
+	}
+	return err
+}
+
+// checkKept fails if SQLite has dropped rows without a word, as ON CONFLICT REPLACE or IGNORE lets it.
+func (t *Transaction) checkKept(ctx context.Context, target *target, written int) error {
+	var kept listing
+	if err := t.conn.Query(ctx, "SELECT count(*) FROM "+target.quoted, nil, &kept); err != nil {
 		return err
 	}
-	return flush()
+	if kept[0][0] != strconv.Itoa(written) {
+		return fmt.Errorf("%s: table %s would hold %s of the %s; look for an ON CONFLICT clause or a trigger of its own",
+			t.conn.Name, words.Quote(target.Table), kept[0][0], words.Count(written, "row"))
+	}
+	return nil
 }
 
 // refuse gives its place to the reason why a column cannot take a row's value.

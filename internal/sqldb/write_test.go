@@ -227,6 +227,19 @@ func TestReplacingLeavesOtherTablesAlone(t *testing.T) {
 	})
 }
 
+func TestSQLiteMayNotDropRows(t *testing.T) {
+	onEachServer(t, func(d desk) {
+		if d.dialect != SQLite {
+			return
+		}
+		for _, action := range []string{"REPLACE", "IGNORE"} {
+			d.create("TABLE @" + action + " (v int UNIQUE ON CONFLICT " + action + ")")
+			_, err := d.write(Load{Table: "@" + action, Replace: true}, "1", "1")
+			d.refused(err, "would hold 1 of the 2 rows")
+		}
+	})
+}
+
 // A login to MySQL may not see a key, so the deletion itself must pass nothing on.
 func TestMySQLPassesNoDeletionOn(t *testing.T) {
 	onEachServer(t, func(d desk) {

@@ -115,7 +115,9 @@ func (c *Comparison) summary(with Recording) *history.Run {
 	short := c.FailedChecks(with.Outcome)
 	for i, s := range c.Result.Sources {
 		source := store.Source{Name: s.Name, Rows: s.Rows, Only: s.Only, Missing: s.Missing, Rejected: s.Rejected}
-		source.Short = short.Has(i)
+		if short.Has(i) {
+			source.ShortOf = c.Job.Compare.Usual[s.Name].Rows
+		}
 		run.Sources = append(run.Sources, source)
 	}
 	return run

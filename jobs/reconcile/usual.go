@@ -29,8 +29,11 @@ func usualRows(ctx context.Context, j *job.Job, asOf time.Time) (map[string]comp
 			break
 		}
 		for _, source := range run.Sources {
-			if source.Rows > 0 && !source.Short {
+			switch _, known := usual[source.Name]; {
+			case source.ShortOf == 0 && source.Rows > 0:
 				usual[source.Name] = compare.Usual{Rows: source.Rows, In: run.String()}
+			case source.ShortOf > 0 && !known:
+				usual[source.Name] = compare.Usual{Rows: source.ShortOf, In: "a run that was pruned"}
 			}
 		}
 	}

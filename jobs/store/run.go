@@ -51,8 +51,8 @@ type Run struct {
 type Source struct {
 	Name                          string
 	Rows, Only, Missing, Rejected int
-	// Short is set if it had under half its usual rows, and nothing explained that.
-	Short bool `json:",omitzero"`
+	// ShortOf is its usual rows, if it had under half of them and nothing explained that.
+	ShortOf int `json:",omitzero"`
 	// Snapshot is zero if the rows were not kept.
 	Snapshot Hash `json:",omitzero"`
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -69,8 +71,8 @@ func holdIfEmpty(source string) error {
 	return Held{Why: "source " + words.Quote(source) + " has no rows"}
 }
 
-// holdIfShort does the same for a feed that was cut short.
-func holdIfShort(r *review.Review) error {
+// HoldIfShort returns Held if a feed is empty, or was cut short.
+func HoldIfShort(r *review.Review) error {
 	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
 		return err
 	}
@@ -79,6 +81,14 @@ func holdIfShort(r *review.Review) error {
 			"if that is right, tag the check and run again"}
 	}
 	return nil
+}
+
+// IsOutput reports whether a file is one of a job's outputs on a date.
+func IsOutput(j *job.Job, path string, date time.Time) bool {
+	return slices.ContainsFunc(j.Outputs, func(o job.Output) bool {
+		own, err := j.Destination(o.Path, date)
+		return o.Path != "" && err == nil && atomicfile.SamePlace(own, path)
+	})
 }
 
 // AddFile adds a file with what write produces, unless it would replace something of the job's.
@@ -99,7 +109,7 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 	if len(r.Job.Outputs) == 0 {
 		return nil
 	}
-	if err := holdIfShort(r); err != nil {
+	if err := HoldIfShort(r); err != nil {
 		return err
 	}
 	p.key = r.Result.KeyNames()
@@ -154,7 +164,7 @@ func (p *Publisher) AddTable(ctx context.Context, o *job.Output, r *review.Revie
 	switch {
 	case err != nil:
 	case r != nil:
-		err = holdIfShort(r)
+		err = HoldIfShort(r)
 	case !filled:
 		err = holdIfEmpty(o.Source)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -95,10 +96,17 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	// Whether outputs may be written depends on how its sources compare.
 	var r *review.Review
 	var opened *feeds.Feeds
-	if f.publish || f.into.URL != "" && f.into.Source == "" {
+	isOutput := func(path string) bool { return publish.IsOutput(request.Job, path, request.AsOf) }
+	overwrites := slices.ContainsFunc(f.out.paths, isOutput)
+	if f.publish || overwrites || f.into.URL != "" && f.into.Source == "" {
 		request.KeepRows = true
 		if r, err = session.Open(ctx, request, &progress); err != nil {
 			return err
+		}
+		if overwrites {
+			if err := publish.HoldIfShort(r); err != nil {
+				return err
+			}
 		}
 		opened = r.Feeds
 	} else {
