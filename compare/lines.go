@@ -7,10 +7,13 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
+// speller decides the spelling of a cell outside one source's table.
+type speller func(table.Cell) table.Spelling
+
 // linePair compares what two sources have outside their tables, each in its own spelling.
 type linePair struct {
-	plan          *plan
-	first, second int
+	first, second speller
+	strict        bool
 }
 
 func (pair linePair) same(a, b table.Outside) bool {
@@ -27,18 +30,18 @@ func isCutFrom(cells, whole []string) bool {
 }
 
 func (pair linePair) sameCell(a, b string, declaredText bool) bool {
-	x, xDecided := pair.value(pair.first, a)
-	y, yDecided := pair.value(pair.second, b)
+	x, xDecided := pair.first.value(a)
+	y, yDecided := pair.second.value(b)
 	if a == b {
 		return !xDecided || !yDecided || x.Kind != y.Kind || x.Equal(y)
 	}
 	// Dates are always text in JSON, so only of a number does that say anything.
-	asText := pair.plan.options.Strict || declaredText && x.Kind == table.Number
+	asText := pair.strict || declaredText && x.Kind == table.Number
 	return !asText && x.Equal(y)
 }
 
-func (pair linePair) value(source int, text string) (value table.Value, decided bool) {
+func (spell speller) value(text string) (value table.Value, decided bool) {
 	cell := table.Cell{Bytes: []byte(text)}
-	reading := table.Reading{Spelling: pair.plan.surveys[source].DecideBeside(cell)}
+	reading := table.Reading{Spelling: spell(cell)}
 	return new(table.Parser).Value(&reading, cell), !reading.Spelling.Undecided()
 }

@@ -91,6 +91,10 @@ func onceIfAlike(lines []table.Outside) []table.Outside {
 // or envelope that only one source has is none.
 func (p *plan) compareOutside(r *Result) {
 	items, groups := p.gatherOutside()
+	spellers := make([]speller, len(p.sources))
+	for s, survey := range p.surveys {
+		spellers[s] = survey.Beside()
+	}
 	var ignored []string
 	for _, item := range items {
 		holders := groups[item.group]
@@ -98,7 +102,7 @@ func (p *plan) compareOutside(r *Result) {
 			holders |= groups[other.group]
 		}
 		switch {
-		case !p.differsOutside(item, holders):
+		case !p.differsOutside(item, holders, spellers):
 		case slices.ContainsFunc(p.ignoredOutside, item.isNamed):
 			ignored = append(ignored, item.name)
 		default:
@@ -125,7 +129,7 @@ func (item *outsideItem) whyItDiffers(aside Aside) []note.Note {
 	return nil
 }
 
-func (p *plan) differsOutside(item *outsideItem, holders SourceSet) bool {
+func (p *plan) differsOutside(item *outsideItem, holders SourceSet, spellers []speller) bool {
 	switch {
 	case item.unread && item.group == table.Sheets:
 		// Against a plain table, a workbook stands for the one sheet that was read.
@@ -138,7 +142,8 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet) bool {
 	// Every pair counts, since a source that shows no spelling agrees with two that disagree.
 	for s := range item.in.All() {
 		for other := range item.in.All() {
-			if s < other && !slices.EqualFunc(item.lines[s], item.lines[other], linePair{p, s, other}.same) {
+			pair := linePair{spellers[s], spellers[other], p.options.Strict}
+			if s < other && !slices.EqualFunc(item.lines[s], item.lines[other], pair.same) {
 				return true
 			}
 		}

@@ -40,20 +40,23 @@ func (s *Survey) Decide(lists []int) []Decision {
 	return decisions
 }
 
-// DecideBeside returns the spelling of a cell that lies beside the table, as if it were one more column.
-func (s *Survey) DecideBeside(cell table.Cell) table.Spelling {
+// Beside returns what decides the spelling of a cell that lies beside the table, as if it were one more column.
+func (s *Survey) Beside() func(table.Cell) table.Spelling {
 	var stated table.Spelling
 	for _, column := range s.table.Columns {
 		stated.Decimal = cmp.Or(stated.Decimal, column.Reading.Spelling.Decimal)
 		stated.Dates = cmp.Or(stated.Dates, column.Reading.Spelling.Dates)
 	}
-	var own shapes
-	own[new(table.Parser).Shape(cell)]++
 	marks, orders := s.shown(nil)
-	var d Decision
-	d.decideMark(&own, stated.Decimal, marks, s.semicolons())
-	d.decideOrder(&own, stated.Dates, orders)
-	return d.Spelling
+	semicolons := s.semicolons()
+	return func(cell table.Cell) table.Spelling {
+		var own shapes
+		own[new(table.Parser).Shape(cell)]++
+		var d Decision
+		d.decideMark(&own, stated.Decimal, marks, semicolons)
+		d.decideOrder(&own, stated.Dates, orders)
+		return d.Spelling
+	}
 }
 
 // shown returns the decimal marks and the orders of dates that the columns' own values show.
