@@ -8,18 +8,9 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// Plain returns a source's rows in order and in the plain spelling,
-// with the notes of reading it. A fault in its files shows here, but its rules
-// run, and may abort, only as the rows are written. Cells have their values if typed is set.
-func (f *Feeds) Plain(ctx context.Context, source *Source, typed bool) (output.Table, []note.Note, error) {
-	readings, notes, err := f.Readings(ctx, source)
-	if err != nil {
-		return output.Table{}, nil, err
-	}
-	return plainRows(ctx, source, readings, typed), append(source.Table.AllNotes(), notes...), nil
-}
-
-// Export is Plain for rows that leave tieout, whose keys must stay apart. key may be unknown.
+// Export returns a source's rows in order and in the plain spelling, with the notes of
+// reading it. Their keys stay apart; key may be unknown. A fault in its files shows here, but
+// its rules run, and may abort, only as the rows are written. Cells have their values if typed is set.
 func (f *Feeds) Export(
 	ctx context.Context,
 	source *Source,

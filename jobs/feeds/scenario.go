@@ -73,10 +73,11 @@ type literalRow struct {
 }
 
 func (f *Feeds) literalRows(ctx context.Context, source *Source) ([]literalRow, error) {
-	plain, _, err := f.Plain(ctx, source, true)
+	readings, _, err := f.Readings(ctx, source)
 	if err != nil {
 		return nil, err
 	}
+	plain := plainRows(ctx, source, readings, true)
 	var rows []literalRow
 	err = plain.Rows(func(cells []output.Cell) error {
 		row := literalRow{columns: plain.Columns}
