@@ -30,6 +30,8 @@ type format struct {
 	magic []string
 	start func() *regexp.Regexp
 	read  func(r *reader, ctx context.Context, file *input.File) (*table.Table, error)
+	// book is set instead of read for a format of workbook.
+	book bookOpener
 	// keepsFile is set when the table goes on using the file, and closes it.
 	keepsFile bool
 }
@@ -42,7 +44,7 @@ var formats = []format{
 		name:       "xlsx",
 		extensions: []string{".xlsx", ".xlsm"},
 		magic:      []string{zipMagic, "\xd0\xcf\x11\xe0"},
-		read:       (*reader).readWorkbook,
+		book:       openXLSX,
 	},
 	{
 		name:       "xml",
@@ -124,7 +126,11 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) (
 	}
 	var t *table.Table
 	err = parallel.Guard(func() (err error) {
-		t, err = f.read(r, ctx, file)
+		if f.book != nil {
+			t, err = r.readWorkbook(ctx, file, f.book)
+		} else {
+			t, err = f.read(r, ctx, file)
+		}
 		return err
 	})
 	if changed := file.Verify(); changed != nil {

@@ -11,19 +11,27 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
-func (r *reader) readWorkbook(ctx context.Context, file *input.File) (*table.Table, error) {
-	t, err := r.readSheet(ctx, file)
+// bookOpener opens one format of workbook.
+type bookOpener func(ctx context.Context, file *input.File) (workbook.Book, error)
+
+func openXLSX(_ context.Context, file *input.File) (workbook.Book, error) {
+	return xlsx.Open(file, file.Size())
+}
+
+func (r *reader) readWorkbook(ctx context.Context, file *input.File, open bookOpener) (*table.Table, error) {
+	t, err := r.readSheet(ctx, file, open)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	return t, nil
 }
 
-func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table, error) {
-	book, err := xlsx.Open(file, file.Size())
+func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpener) (*table.Table, error) {
+	book, err := open(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +40,7 @@ func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table,
 		return nil, err
 	}
 	rows := &grid.Collector{Origin: table.Origin{File: file.Name, Sheet: sheet.Name}, Layout: r.options.Layout}
-	if err := book.Read(ctx, sheet, r.progress, rows.Add); err != nil {
+	if _, err := book.Read(ctx, sheet, r.progress, rows.Add); err != nil {
 		return nil, err
 	}
 	t, err := rows.Table()
@@ -51,7 +59,7 @@ func (r *reader) readSheet(ctx context.Context, file *input.File) (*table.Table,
 }
 
 // addUnreadSheets accounts for the filled sheets that nobody chose to leave out.
-func (r *reader) addUnreadSheets(t *table.Table, read xlsx.Sheet, others []xlsx.Sheet) {
+func (r *reader) addUnreadSheets(t *table.Table, read workbook.Sheet, others []workbook.Sheet) {
 	if len(others) == 0 {
 		return
 	}
@@ -62,20 +70,20 @@ func (r *reader) addUnreadSheets(t *table.Table, read xlsx.Sheet, others []xlsx.
 	unread := note.Warn("unread-sheets", "read sheet %s and not %s; --sheet chooses one and leaves out the others",
 		words.Quote(read.Name), words.QuoteAll(sheetNames(others)))
 	t.Notes = append(t.Notes, unread.At(file))
-	visible := slices.DeleteFunc(others, func(s xlsx.Sheet) bool { return s.Hidden })
+	visible := slices.DeleteFunc(others, func(s workbook.Sheet) bool { return s.Hidden })
 	if len(visible) > 0 {
 		r.all.Sheets = append([]string{read.Name}, sheetNames(visible)...)
 	}
 }
 
 // otherFilledSheets names what choosing a sheet leaves out. A damaged sheet may be the reason for the choice.
-func otherFilledSheets(book *xlsx.Book, chosen xlsx.Sheet) []string {
+func otherFilledSheets(book workbook.Book, chosen workbook.Sheet) []string {
 	var names []string
 	for _, sheet := range book.Sheets() {
 		if sheet == chosen {
 			continue
 		}
-		if filled, err := book.Filled(sheet); filled || err != nil {
+		if filled, err := workbook.Filled(book, sheet); filled || err != nil {
 			names = append(names, sheet.Name)
 		}
 	}
@@ -84,7 +92,7 @@ func otherFilledSheets(book *xlsx.Book, chosen xlsx.Sheet) []string {
 
 // chooseSheet returns the named sheet, or else the first that is visible and
 // filled, together with the other filled ones.
-func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.Sheet, err error) {
+func chooseSheet(book workbook.Book, name string) (sheet workbook.Sheet, others []workbook.Sheet, err error) {
 	sheets := book.Sheets()
 	if name != "" {
 		at := table.FindName(sheetNames(sheets), name)
@@ -97,7 +105,7 @@ func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.
 		return sheets[0], nil, nil
 	}
 	for _, candidate := range sheets {
-		filled, err := book.Filled(candidate)
+		filled, err := workbook.Filled(book, candidate)
 		if err != nil {
 			return sheet, nil, err
 		}
@@ -105,7 +113,7 @@ func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.
 			others = append(others, candidate)
 		}
 	}
-	at := slices.IndexFunc(others, func(s xlsx.Sheet) bool { return !s.Hidden })
+	at := slices.IndexFunc(others, func(s workbook.Sheet) bool { return !s.Hidden })
 	switch {
 	case len(others) == 0:
 		return sheets[0], nil, nil
@@ -117,7 +125,7 @@ func chooseSheet(book *xlsx.Book, name string) (sheet xlsx.Sheet, others []xlsx.
 	return sheet, slices.Delete(others, at, at+1), nil
 }
 
-func sheetNames(sheets []xlsx.Sheet) []string {
+func sheetNames(sheets []workbook.Sheet) []string {
 	names := make([]string, len(sheets))
 	for i, sheet := range sheets {
 		names[i] = sheet.Name

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
@@ -94,12 +95,12 @@ func reportSheets(ctx context.Context, path string) (names []string, isReport bo
 		return nil, false
 	}
 	hasSheet := func(name string) bool {
-		return slices.ContainsFunc(book.Sheets(), func(s xlsx.Sheet) bool { return s.Name == name })
+		return slices.ContainsFunc(book.Sheets(), func(s workbook.Sheet) bool { return s.Name == name })
 	}
 	for _, sheet := range book.Sheets() {
 		// People add a few lines above a header.
 		const deepest = 20
-		_ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {
+		_, _ = book.Read(ctx, sheet, nil, func(number int, cells []table.Cell) error {
 			if slices.ContainsFunc(cells, func(cell table.Cell) bool { return string(cell.Bytes) == StampHeading }) {
 				names = append(names, sheet.Name)
 				return table.ErrStop

@@ -58,7 +58,8 @@ func readLongTexts(ctx context.Context, path string) (map[int]string, error) {
 	}
 	for _, sheet := range book.Sheets() {
 		if sheet.Name == output.LongTextSheet {
-			return texts, book.Read(ctx, sheet, nil, join)
+			_, err := book.Read(ctx, sheet, nil, join)
+			return texts, err
 		}
 	}
 	return texts, nil

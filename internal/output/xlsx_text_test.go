@@ -13,7 +13,7 @@ func TestTextThatLooksLikeAnEscapeReadsBack(t *testing.T) {
 		data := written(t, XLSX, oneColumn(TextCell(text)), Options{})
 		book := checked(xlsx.Open(bytes.NewReader(data), int64(len(data))))
 		got := ""
-		err := book.Read(t.Context(), book.Sheets()[0], nil, func(_ int, cells []table.Cell) error {
+		_, err := book.Read(t.Context(), book.Sheets()[0], nil, func(_ int, cells []table.Cell) error {
 			got = string(cells[0].Bytes)
 			return nil
 		})

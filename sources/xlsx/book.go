@@ -8,25 +8,26 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"slices"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
-// Sheet is a worksheet of a Book.
-type Sheet struct {
-	Name   string
-	Hidden bool
-	part   string
-}
+var (
+	errBinary = errors.New("this is a binary .xlsb workbook; save it as .xlsx")
+	errODS    = errors.New("this is an OpenDocument file, such as .ods; save it as .xlsx")
+)
 
 // Book is an open workbook. Several goroutines may read its sheets at once.
 type Book struct {
-	archive  *archive
-	sheets   []Sheet
-	styles   []style
+	archive *archive.Archive
+	sheets  []workbook.Sheet
+	// parts holds the name of each sheet's part, or "" if nothing says which it is.
+	parts    []string
+	styles   []workbook.Style
 	from1904 bool
 	// uncalculated is set if the writer left it to a spreadsheet to work out the formulas.
 	uncalculated bool
@@ -38,31 +39,31 @@ type Book struct {
 
 // Open reads a workbook's list of sheets and its styles.
 func Open(r io.ReaderAt, size int64) (*Book, error) {
-	a, err := openArchive(r, size)
+	a, err := archive.Open(r, size)
 	if err != nil {
 		return nil, err
 	}
-	top, err := a.relationships("/")
+	top, err := a.Relationships("/")
 	if err != nil {
 		return nil, err
 	}
-	main := a.related(top, "officedocument", "/xl/workbook.xml")
+	main := a.Related(top, "officedocument", "/xl/workbook.xml")
 	switch {
 	case path.Ext(main) == ".bin":
 		return nil, errBinary
-	case !a.has(main) && a.has("/mimetype") && a.has("/content.xml"):
+	case !a.Has(main) && a.Has("/mimetype") && a.Has("/content.xml"):
 		return nil, errODS
-	case !a.has(main):
-		return nil, errNoWorkbook
+	case !a.Has(main):
+		return nil, archive.ErrNoWorkbook
 	}
-	links, err := a.relationships(main)
+	links, err := a.Relationships(main)
 	if err != nil {
 		return nil, err
 	}
-	b := &Book{archive: a, stringsPart: a.related(links, "sharedstrings", "/xl/sharedstrings.xml")}
-	err = a.scan(context.Background(), main, nil, func(s *xmlscan.Scanner) error { return b.readWorkbook(s, links) })
-	if styles := a.related(links, "styles", "/xl/styles.xml"); err == nil && a.has(styles) {
-		err = a.scan(context.Background(), styles, nil, b.readStyles)
+	b := &Book{archive: a, stringsPart: a.Related(links, "sharedstrings", "/xl/sharedstrings.xml")}
+	err = a.Scan(context.Background(), main, nil, func(s *xmlscan.Scanner) error { return b.readWorkbook(s, links) })
+	if styles := a.Related(links, "styles", "/xl/styles.xml"); err == nil && a.Has(styles) {
+		err = a.Scan(context.Background(), styles, nil, b.readStyles)
 	}
 	if err != nil {
 		return nil, err
@@ -73,22 +74,22 @@ func Open(r io.ReaderAt, size int64) (*Book, error) {
 	return b, nil
 }
 
-func (b *Book) readWorkbook(s *xmlscan.Scanner, links []relationship) error {
+func (b *Book) readWorkbook(s *xmlscan.Scanner, links []archive.Relationship) error {
 	if string(s.Name()) != "workbook" {
-		return errNoWorkbook
+		return archive.ErrNoWorkbook
 	}
-	byID := map[string]relationship{}
+	byID := map[string]archive.Relationship{}
 	for _, link := range links {
-		byID[link.id] = link
+		byID[link.ID] = link
 	}
-	for name := range children(s) {
+	for name := range archive.Children(s) {
 		switch string(name) {
 		case "workbookPr":
 			b.from1904 = isTrue(s.Attr("date1904"))
 		case "calcPr":
 			b.uncalculated = isTrue(s.Attr("fullCalcOnLoad"))
 		case "sheets":
-			for range children(s) {
+			for range archive.Children(s) {
 				b.addSheet(s, byID)
 			}
 		}
@@ -98,63 +99,48 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner, links []relationship) error {
 
 // addSheet lists a sheet unless it is a chart, a dialog or a macro. One whose
 // part cannot be found is listed, so that the next is not read in its place.
-func (b *Book) addSheet(s *xmlscan.Scanner, links map[string]relationship) {
+func (b *Book) addSheet(s *xmlscan.Scanner, links map[string]archive.Relationship) {
 	link, linked := links[string(s.Attr("id"))]
 	state := string(s.Attr("state"))
-	sheet := Sheet{
+	sheet := workbook.Sheet{
 		Name:   string(appendUnescaped(nil, s.Attr("name"))),
 		Hidden: state == "hidden" || state == "veryHidden",
-		part:   link.target,
+		Index:  len(b.sheets),
 	}
-	if link.kind == "worksheet" || !linked && !sheet.Hidden {
+	if link.Kind == "worksheet" || !linked && !sheet.Hidden {
 		b.sheets = append(b.sheets, sheet)
+		b.parts = append(b.parts, link.Target)
 	}
 }
 
 func isTrue(value []byte) bool { return string(value) == "1" || string(value) == "true" }
 
 // Sheets returns the worksheets in the order of their tabs. There is at least one.
-func (b *Book) Sheets() []Sheet { return b.sheets }
+func (b *Book) Sheets() []workbook.Sheet { return b.sheets }
 
-// Filled reports whether any cell of a sheet is not blank.
-func (b *Book) Filled(sheet Sheet) (bool, error) {
-	err := b.Read(context.Background(), sheet, nil, func(_ int, cells []table.Cell) error {
-		if slices.ContainsFunc(cells, func(c table.Cell) bool { return !c.Blank() }) {
-			return table.ErrStop
-		}
-		return nil
-	})
-	if errors.Is(err, table.ErrStop) {
-		return true, nil
-	}
-	return false, err
-}
-
-// Read calls row for each row of a sheet that has a filled cell. The cells are
-// indexed by column, end with the last filled one, and are valid only during the
-// call. An error from row is returned as it is.
+// Read streams the rows of a sheet.
 func (b *Book) Read(
 	ctx context.Context,
-	s Sheet,
+	s workbook.Sheet,
 	progress *table.Progress,
-	row func(number int, cells []table.Cell) error,
-) error {
+	row workbook.RowFunc,
+) (workbook.Shape, error) {
 	r := &sheetReader{book: b, deliver: row, column: -1}
-	err := b.read(ctx, s, progress, r)
+	err := b.read(ctx, b.parts[s.Index], progress, r)
 	if err == nil || err == r.refusal || ctx.Err() != nil { //nolint:errorlint // It asks where the error came from.
-		return err
+		return r.shape, err
 	}
-	return fmt.Errorf("sheet %q: %w", s.Name, err)
+	return r.shape, fmt.Errorf("sheet %q: %w", s.Name, err)
 }
 
-func (b *Book) read(ctx context.Context, s Sheet, progress *table.Progress, r *sheetReader) (err error) {
-	if s.part == "" {
-		return damaged("nothing says which part holds this sheet")
+func (b *Book) read(ctx context.Context, part string, progress *table.Progress, r *sheetReader) (err error) {
+	if part == "" {
+		return workbook.Damaged("nothing says which part holds this sheet")
 	}
 	// The sheet's size is announced first, so that progress never runs backwards.
-	progress.Expect(b.archive.packedSize(s.part))
+	progress.Expect(b.archive.PackedSize(part))
 	if r.strings, err = b.sharedStrings(ctx, progress); err != nil {
 		return err
 	}
-	return b.archive.scan(ctx, s.part, progress, r.read)
+	return b.archive.Scan(ctx, part, progress, r.read)
 }

@@ -12,13 +12,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
 const oneRow = `<row><c t="s"><v>0</v></c><c s="1"><v>45366</v></c></row>`
 
 func TestFormsOfWorkbook(t *testing.T) {
 	const usual = "A1 text zero; B1 date 2024-03-15 as mm-dd-yy"
-	plain := workbook(oneRow)
+	plain := bookOf(oneRow)
 	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) parts {
 		encoded := parts{}
 		for name, content := range plain {
@@ -53,7 +54,7 @@ func TestFormsOfWorkbook(t *testing.T) {
 		}, usual},
 		{
 			"no styles or strings",
-			workbook(`<row><c s="1"><v>7</v></c></row>`).with("xl/styles.xml", "").with("xl/sharedStrings.xml", ""),
+			bookOf(`<row><c s="1"><v>7</v></c></row>`).with("xl/styles.xml", "").with("xl/sharedStrings.xml", ""),
 			"A1 number 7",
 		},
 		{"a built-in format can be redefined, and general is general in any case", plain.with("xl/styles.xml",
@@ -68,7 +69,7 @@ func TestFormsOfWorkbook(t *testing.T) {
 }
 
 func TestSheetsAreWorksheetsInTabOrder(t *testing.T) {
-	book, err := open(workbook(oneRow).
+	book, err := open(bookOf(oneRow).
 		with("xl/workbook.xml", `<workbook><sheets><sheet name="Chart" r:id="r2"/><sheet name="Old" `+
 			`state="veryHidden" r:id="r1"/><sheet name="P&amp;L" r:id="r0"/></sheets></workbook>`).
 		with("xl/_rels/workbook.xml.rels", relations("worksheet", "worksheets/sheet1.xml", "worksheet", "blank.xml",
@@ -78,7 +79,7 @@ func TestSheetsAreWorksheetsInTabOrder(t *testing.T) {
 	must(t, err)
 	var got []string
 	for _, sheet := range book.Sheets() {
-		filled, err := book.Filled(sheet)
+		filled, err := workbook.Filled(book, sheet)
 		must(t, err)
 		got = append(got, fmt.Sprintf("%s hidden=%v filled=%v", sheet.Name, sheet.Hidden, filled))
 	}
@@ -88,7 +89,7 @@ func TestSheetsAreWorksheetsInTabOrder(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	plain := workbook(oneRow)
+	plain := bookOf(oneRow)
 	whole := plain.zipped(t)
 	// The stated size of a part lies 22 bytes before its name in the zip's directory.
 	bomb := bytes.Clone(whole)
@@ -124,20 +125,20 @@ func TestRefusals(t *testing.T) {
 			plain.with(sheetPart, "<worksheet><sheetData>"+oneRow).zipped(t),
 			"after row 1, the XML is malformed",
 		},
-		{"a broken cell", workbook(`<row r="4"><c r="B4"><v>1</c></row>`).zipped(t), "cell B4: the workbook is damaged"},
+		{"a broken cell", bookOf(`<row r="4"><c r="B4"><v>1</c></row>`).zipped(t), "cell B4: the workbook is damaged"},
 		{
 			"a string out of range",
-			workbook(`<row r="2"><c r="C2" t="s"><v>3</v></c></row>`).zipped(t),
+			bookOf(`<row r="2"><c r="C2" t="s"><v>3</v></c></row>`).zipped(t),
 			`sheet "Data": cell C2: the workbook is damaged: it refers to shared string 3, but there are 3`,
 		},
 		{
 			"a cell with two values",
-			workbook(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`).zipped(t),
+			bookOf(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`).zipped(t),
 			"stored twice",
 		},
 		{
 			"a column past the limit",
-			workbook(`<row><c r="ZZZZZZZZZZZZZZZZ1"><v>1</v></c></row>`).zipped(t),
+			bookOf(`<row><c r="ZZZZZZZZZZZZZZZZ1"><v>1</v></c></row>`).zipped(t),
 			"more columns than the limit",
 		},
 		{"a part that unpacks too far", bomb, "unpacks to more than"},
@@ -146,9 +147,9 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", c.why, err, c.want)
 		}
 	}
-	book, err := open(longText.with(sheetPart, workbook(strings.Repeat(oneRow, 400))[sheetPart]).zipped(t))
+	book, err := open(longText.with(sheetPart, bookOf(strings.Repeat(oneRow, 400))[sheetPart]).zipped(t))
 	must(t, err)
-	err = book.Read(t.Context(), book.Sheets()[0], nil, func(int, []table.Cell) error { return nil })
+	_, err = book.Read(t.Context(), book.Sheets()[0], nil, func(int, []table.Cell) error { return nil })
 	if !errors.Is(err, table.ErrUnpacksTooFar) {
 		t.Errorf("one long string in every row: got %v", err)
 	}
@@ -156,21 +157,22 @@ func TestRefusals(t *testing.T) {
 
 func TestProgressAndStopping(t *testing.T) {
 	const rows = 50_000
-	book, err := open(workbook(strings.Repeat(oneRow, rows)).zipped(t))
+	book, err := open(bookOf(strings.Repeat(oneRow, rows)).zipped(t))
 	must(t, err)
 	var progress table.Progress
 	last := 0
-	must(t, book.Read(t.Context(), book.Sheets()[0], &progress, func(number int, _ []table.Cell) error {
+	_, err = book.Read(t.Context(), book.Sheets()[0], &progress, func(number int, _ []table.Cell) error {
 		last = number
 		return nil
-	}))
+	})
+	must(t, err)
 	if done, expected := progress.Bytes(); done != expected || done < rows || last != rows {
 		t.Errorf("%d of %d bytes, and %d rows", done, expected, last)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err = book.Read(ctx, book.Sheets()[0], nil, func(number int, _ []table.Cell) error {
+	_, err = book.Read(ctx, book.Sheets()[0], nil, func(number int, _ []table.Cell) error {
 		cancel()
 		last = number
 		return nil

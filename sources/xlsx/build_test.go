@@ -31,9 +31,9 @@ func relations(kindsAndTargets ...string) string {
 	return xml + "</Relationships>"
 }
 
-// workbook has one sheet with the given rows. Styles 1 to 4 are a date, a time,
+// bookOf has one sheet with the given rows. Styles 1 to 4 are a date, a time,
 // an elapsed time and two decimals.
-func workbook(rows string) parts {
+func bookOf(rows string) parts {
 	return parts{
 		"_rels/.rels":     relations("officeDocument", "xl/workbook.xml"),
 		"xl/workbook.xml": `<workbook><sheets><sheet name="Data" r:id="r0"/></sheets></workbook>`,
@@ -90,7 +90,7 @@ func dump(file []byte) (string, error) {
 		return "", err
 	}
 	var lines []string
-	err = book.Read(context.Background(), book.Sheets()[0], nil, func(number int, cells []table.Cell) error {
+	_, err = book.Read(context.Background(), book.Sheets()[0], nil, func(number int, cells []table.Cell) error {
 		for column, cell := range cells {
 			if cell.Identical(table.Cell{}) {
 				continue

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -35,15 +37,15 @@ func storageOf(t []byte) storage {
 	return storedText
 }
 
-func (r *sheetReader) style(n int) style {
+func (r *sheetReader) style(n int) workbook.Style {
 	if uint(n) < uint(len(r.book.styles)) {
 		return r.book.styles[n]
 	}
-	return style{}
+	return workbook.Style{}
 }
 
 // readAttrs moves to the column of the cell just started, and returns its storage and style.
-func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look style, err error) {
+func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look workbook.Style, err error) {
 	r.column++
 	for i := range attrs {
 		attr := &attrs[i]
@@ -54,7 +56,7 @@ func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look styl
 		case 'r':
 			column, _ := columnOf(attr.Value)
 			if column < 0 {
-				return stored, look, damaged("its reference is %.20q", attr.Value)
+				return stored, look, workbook.Damaged("its reference is %.20q", attr.Value)
 			}
 			r.column = column
 		case 's':
@@ -86,9 +88,9 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 		start := len(r.text)
 		switch string(s.Name()) {
 		case "v":
-			literal := content(s)
+			literal := archive.Content(s)
 			if len(value) == 0 {
-				if value, kind, err = r.value(literal, stored, look.shows); err != nil {
+				if value, kind, err = r.value(literal, stored, look.Shows); err != nil {
 					return err
 				}
 			}
@@ -114,7 +116,7 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 	if len(value) == 0 {
 		return nil
 	}
-	return r.place(value, kind, look.format)
+	return r.place(value, kind, look.Format)
 }
 
 // isZero reports whether a stored value is 0, false or empty text.
@@ -122,7 +124,7 @@ func isZero(literal []byte) bool { return len(bytes.Trim(literal, "0. \t\r\n")) 
 
 // value converts what a cell stores. Anything that is not what its cell claims
 // to hold is kept as text.
-func (r *sheetReader) value(literal []byte, stored storage, shows display) ([]byte, table.Type, error) {
+func (r *sheetReader) value(literal []byte, stored storage, shows workbook.Display) ([]byte, table.Type, error) {
 	if stored != storedText && len(literal) > 0 && (literal[0] <= ' ' || literal[len(literal)-1] <= ' ') {
 		literal = bytes.TrimSpace(literal)
 	}
@@ -135,19 +137,19 @@ func (r *sheetReader) value(literal []byte, stored storage, shows display) ([]by
 	case storedShared:
 		n, bounds := index(literal), r.strings.bounds
 		if n < 0 || n >= len(bounds)-1 {
-			return nil, table.Untyped, damaged("it refers to shared string %.20s, but there are %d", literal, len(bounds)-1)
+			return nil, table.Untyped, workbook.Damaged("it refers to shared string %.20s, but there are %d", literal, len(bounds)-1)
 		}
 		return r.strings.text[bounds[n]:bounds[n+1]], table.TypeText, nil
 	case storedNumber:
-		if shows != asNumber {
-			r.text, ok = appendSerial(r.text, literal, shows, r.book.from1904)
+		if shows != workbook.AsNumber {
+			r.text, ok = workbook.AppendSerial(r.text, literal, shows, r.book.from1904)
 		}
 		if !ok {
 			kind = table.TypeNumber
-			r.text, ok = appendNumber(r.text, literal)
+			r.text, ok = workbook.AppendNumber(r.text, literal)
 		}
 	case storedDate:
-		r.text, ok = appendISO(r.text, literal, shows)
+		r.text, ok = workbook.AppendISO(r.text, literal, shows)
 	case storedBool:
 		kind = table.TypeBool
 		r.text, ok = appendBool(r.text, literal)

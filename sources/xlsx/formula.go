@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -27,7 +28,7 @@ func (f *formulas) read(s *xmlscan.Scanner, row, column int) {
 	if string(s.Attr("t")) == "shared" {
 		f.group = index(s.Attr("si"))
 	}
-	f.text = append(f.text[:0], content(s)...)
+	f.text = append(f.text[:0], archive.Content(s)...)
 	if f.group >= 0 && len(f.text) > 0 {
 		if f.shared == nil {
 			f.shared = map[int]sharedFormula{}

@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -20,7 +21,7 @@ func (r *sheetReader) readPlainCells(s *xmlscan.Scanner) error {
 		if uint(column) >= table.MaxColumns {
 			break
 		}
-		look, stored := style{}, storedNumber
+		look, stored := workbook.Style{}, storedNumber
 		if string(w[at:][:5]) == `" s="` && w[at+5] != '"' {
 			var n int
 			n, at = w.digits(at + 5)
@@ -34,9 +35,9 @@ func (r *sheetReader) readPlainCells(s *xmlscan.Scanner) error {
 			break
 		}
 		rest, r.column = rest[size:], column
-		value, kind, err := r.value(literal, stored, look.shows)
+		value, kind, err := r.value(literal, stored, look.Shows)
 		if err == nil && len(value) > 0 {
-			err = r.place(value, kind, look.format)
+			err = r.place(value, kind, look.Format)
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -13,7 +15,8 @@ import (
 type sheetReader struct {
 	book    *Book
 	strings *sharedStrings
-	deliver func(number int, cells []table.Cell) error
+	deliver workbook.RowFunc
+	shape   workbook.Shape
 	refusal error // what deliver last returned
 
 	row, column int // of the cell being read; column A is 0
@@ -27,13 +30,13 @@ type sheetReader struct {
 
 func (r *sheetReader) read(s *xmlscan.Scanner) error {
 	if string(s.Name()) != "worksheet" {
-		return damaged("the sheet's part holds <%.80s> and no worksheet", s.Name())
+		return workbook.Damaged("the sheet's part holds <%.80s> and no worksheet", s.Name())
 	}
-	for section := range children(s) {
+	for section := range archive.Children(s) {
 		if string(section) != "sheetData" {
 			continue
 		}
-		for name := range children(s) {
+		for name := range archive.Children(s) {
 			if string(name) != "row" {
 				continue
 			}
@@ -43,7 +46,7 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 		}
 	}
 	if s.Err() != nil {
-		return explain(s.Err(), fmt.Sprintf("the sheet, after row %d", r.row))
+		return archive.Explain(s.Err(), fmt.Sprintf("the sheet, after row %d", r.row))
 	}
 	return r.flush()
 }
@@ -56,7 +59,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 	if len(stated) > 0 {
 		number = index(stated)
 		if number < 0 {
-			return damaged("a row after row %d is numbered %.20q", r.row, stated)
+			return workbook.Damaged("a row after row %d is numbered %.20q", r.row, stated)
 		}
 	}
 	if number != r.row {
@@ -66,7 +69,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 		r.row, r.column = number, -1
 	}
 	numbered := len(stated) > 0
-	for name := range children(s) {
+	for name := range archive.Children(s) {
 		if string(name) != "c" {
 			continue
 		}
@@ -80,7 +83,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 			err = r.readPlainCells(s)
 		}
 		if err != nil || s.Err() != nil {
-			return fmt.Errorf("cell %s%d: %w", table.Letters(r.column), r.row, cmp.Or(explain(s.Err(), "the sheet"), err))
+			return fmt.Errorf("cell %s%d: %w", table.Letters(r.column), r.row, cmp.Or(archive.Explain(s.Err(), "the sheet"), err))
 		}
 	}
 	return nil
@@ -91,7 +94,7 @@ func (r *sheetReader) flush() error {
 		return nil
 	}
 	r.unpacked += int64(len(r.cells))
-	if r.unpacked > r.book.archive.limit {
+	if r.unpacked > r.book.archive.Limit {
 		return table.ErrUnpacksTooFar
 	}
 	r.refusal = r.deliver(r.row, r.cells)
@@ -112,7 +115,7 @@ func (r *sheetReader) place(value []byte, kind table.Type, format table.Format) 
 	}
 	cell := &r.cells[r.column]
 	if cell.Bytes != nil && !bytes.Equal(cell.Bytes, value) {
-		return damaged("it is stored twice, with different values")
+		return workbook.Damaged("it is stored twice, with different values")
 	}
 	cell.Bytes, cell.Type, cell.Format = value, kind, format
 	r.unpacked += int64(len(value))

@@ -1,10 +1,8 @@
 package xlsx
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -92,7 +90,7 @@ var sheets = []struct{ why, rows, want string }{
 
 func TestSheets(t *testing.T) {
 	for _, c := range sheets {
-		if got, err := dump(workbook(c.rows).zipped(t)); got != c.want || err != nil {
+		if got, err := dump(bookOf(c.rows).zipped(t)); got != c.want || err != nil {
 			t.Errorf("%s:\n got %q, %v\nwant %q", c.why, got, err, c.want)
 		}
 	}
@@ -119,103 +117,13 @@ func TestPlainCellsReadAsOthersDo(t *testing.T) {
 			)
 		}
 		row += "</row>"
-		read := func(rows string) string { return fmt.Sprint(dump(workbook(rows).zipped(t))) }
+		read := func(rows string) string { return fmt.Sprint(dump(bookOf(rows).zipped(t))) }
 		got := read(row)
 		want := read(strings.ReplaceAll(row, `"`, "'"))
 		if got != want || !strings.HasSuffix(got, "<nil>") {
 			t.Fatalf("got %s\nwant %s", got, want)
 		}
 	})
-}
-
-func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
-	for literal, want := range map[string]string{
-		"0":     "0",
-		"-0":    "0",
-		"-0.00": "0",
-		"100":   "100",
-		"1.50":  "1.5",
-		"10.0":  "10",
-		"5.":    "5",
-		".5":    "0.5",
-		"+007":  "7",
-		"-0.25": "-0.25", "1E-7": "0.0000001", "1.5e3": "1500",
-		"4.3499999999999996":     "4.35",
-		"0.30000000000000004":    "0.3",
-		"0.99999999999999989":    "1",
-		"123456789012.3456":      "123456789012.346",
-		"0.000123456789012345":   "0.000123456789012345",
-		"12345678901234567890":   "12345678901234567890",
-		"9007199254740993.0":     "9007199254740993",
-		"9.9999999999999992E+22": "100000000000000000000000", "1.234567890123456E+15": "1234567890123456",
-	} {
-		if got, ok := appendNumber(nil, []byte(literal)); string(got) != want || !ok {
-			t.Errorf("%s: got %s, want %s", literal, got, want)
-		}
-	}
-}
-
-func TestNumbersDoNotDependOnHowAWriterSpellsThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		digits := rapid.Int64Range(-1e15, 1e15).Draw(t, "digits")
-		scale := rapid.SampledFrom([]float64{1, 3, 100, 1e9, 1e20}).Draw(t, "scale")
-		f := float64(digits) / scale
-		short, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'f', -1, 64))
-		long, _ := appendNumber(nil, strconv.AppendFloat(nil, f, 'E', 16, 64))
-		if !bytes.Equal(short, long) {
-			t.Fatalf("%s and %s", short, long)
-		}
-	})
-}
-
-func TestSerials(t *testing.T) {
-	for _, c := range []struct {
-		serial   string
-		shows    display
-		from1904 bool
-		want     string // empty if it stays a number
-	}{
-		{"45366", asDate, false, "2024-03-15"},
-		{"45366.291666666664", asDate, false, "2024-03-15T07:00:00"},
-		{"45366.99999999999", asDate, false, "2024-03-16"},
-		{"45366.000001423611", asTime, false, "2024-03-15T00:00:00.123"},
-		{"0.42372685185185183", asTime, false, "10:10:10"},
-		{"1.5", asElapsed, false, "36:00:00"},
-		{"10", asElapsed, true, "240:00:00"},
-		{"1.5", asDate, false, "1900-01-01T12:00:00"},
-		{"59", asDate, false, "1900-02-28"},
-		{"60", asDate, false, ""},
-		{"61", asDate, false, "1900-03-01"},
-		{"0", asDate, false, ""},
-		{"0", asDate, true, "1904-01-01"},
-		{"43904", asDate, true, "2024-03-15"},
-		{"2958465", asDate, false, "9999-12-31"},
-		{"2958466", asDate, false, ""},
-		{"2958465", asDate, true, ""},
-		{"-1", asDate, false, ""},
-	} {
-		if got, _ := appendSerial(nil, []byte(c.serial), c.shows, c.from1904); string(got) != c.want {
-			t.Errorf("%+v: got %q", c, got)
-		}
-	}
-}
-
-func TestWhatFormatsShow(t *testing.T) {
-	for want, codes := range map[display][]string{
-		asNumber: {
-			"0.00", "@", `#,##0 "days"`, `0\d`, "0.00 USD", "[Red]0.0", "0.00E+00", `General"h"`, "[$-409]General",
-			`_-* #,##0_-`, `"Yes";;"No"`, "[Magenta]General",
-		},
-		asDate:    {"yyyy-mm-dd", "DD/MM/YYYY hh:mm:ss.000", "mmm", "[$-F800]dddd", "d-mmm;@", builtIn[27], builtIn[71]},
-		asTime:    {"h:mm AM/PM", "mm:ss.0", "[$-F400]h:mm:ss", `h"d"`, builtIn[33]},
-		asElapsed: {"[h]:mm", "[MM]:SS", "[s].00"},
-	} {
-		for _, code := range codes {
-			if got := displayOf(code); got != want {
-				t.Errorf("%s: got %d, want %d", code, got, want)
-			}
-		}
-	}
 }
 
 func TestMovedFormulas(t *testing.T) {
@@ -264,7 +172,7 @@ func FuzzSheet(f *testing.F) {
 		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c>` +
 			`<v>-1.2345678901234567E-5</v></c></row>`,
 	)
-	book, err := open(workbook("").zipped(f))
+	book, err := open(bookOf("").zipped(f))
 	must(f, err)
 	shared, err := book.sharedStrings(f.Context(), nil)
 	must(f, err)
@@ -290,7 +198,7 @@ func FuzzSheet(f *testing.F) {
 }
 
 func TestPlaceholdersAreNoResults(t *testing.T) {
-	book := workbook(`<row><c><f>A2*2</f><v>0</v></c><c s="1"><f>B2</f><v>0.0</v></c><c t="str"><f>C2</f><v></v></c>` +
+	book := bookOf(`<row><c><f>A2*2</f><v>0</v></c><c s="1"><f>B2</f><v>0.0</v></c><c t="str"><f>C2</f><v></v></c>` +
 		`<c t="b"><f>D2</f><v>0</v></c><c><f>E2</f><v>0.5</v></c><c><v>0</v></c><c t="s"><f>G2</f><v>0</v></c></row>`)
 	const main = `<workbook><sheets><sheet name="Data" r:id="r0"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>`
 	const want = "A1 text =A2*2; B1 text =B2 as mm-dd-yy; C1 text =C2; D1 text =D2; " +

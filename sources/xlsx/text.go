@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -25,9 +26,9 @@ func (b *Book) sharedStrings(ctx context.Context, progress *table.Progress) (*sh
 		return b.strings, nil
 	}
 	all := &sharedStrings{bounds: []int{0}}
-	if b.archive.has(b.stringsPart) {
-		progress.Expect(b.archive.packedSize(b.stringsPart))
-		if err := b.archive.scan(ctx, b.stringsPart, progress, all.read); err != nil {
+	if b.archive.Has(b.stringsPart) {
+		progress.Expect(b.archive.PackedSize(b.stringsPart))
+		if err := b.archive.Scan(ctx, b.stringsPart, progress, all.read); err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +37,7 @@ func (b *Book) sharedStrings(ctx context.Context, progress *table.Progress) (*sh
 }
 
 func (t *sharedStrings) read(s *xmlscan.Scanner) error {
-	for name := range children(s) {
+	for name := range archive.Children(s) {
 		if string(name) == "si" {
 			t.text = appendRichText(t.text, s)
 			t.bounds = append(t.bounds, len(t.text))
@@ -48,10 +49,10 @@ func (t *sharedStrings) read(s *xmlscan.Scanner) error {
 // appendRichText appends the text of a string item or one of its runs. Phonetic
 // runs are hints to pronunciation, and no part of it.
 func appendRichText(dst []byte, s *xmlscan.Scanner) []byte {
-	for name := range children(s) {
+	for name := range archive.Children(s) {
 		switch string(name) {
 		case "t":
-			dst = appendUnescaped(dst, content(s))
+			dst = appendUnescaped(dst, archive.Content(s))
 		case "r":
 			dst = appendRichText(dst, s)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
@@ -94,7 +95,7 @@ func filledSheets(ctx context.Context, path string) (names []string) {
 			return err
 		}
 		for _, sheet := range book.Sheets() {
-			if filled, _ := book.Filled(sheet); filled && !sheet.Hidden {
+			if filled, _ := workbook.Filled(book, sheet); filled && !sheet.Hidden {
 				names = append(names, sheet.Name)
 			}
 		}

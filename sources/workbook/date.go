@@ -1,4 +1,4 @@
-package xlsx
+package workbook
 
 import (
 	"math"
@@ -20,15 +20,15 @@ const (
 	phantomDay = 60
 )
 
-// appendSerial appends a number of days as ISO text, and reports whether it can be a date or time.
-func appendSerial(dst, literal []byte, shows display, from1904 bool) ([]byte, bool) {
+// AppendSerial appends a number of days as ISO text, and reports whether it can be a date or time.
+func AppendSerial(dst, literal []byte, shows Display, from1904 bool) ([]byte, bool) {
 	serial, ok := parseFloat(literal)
 	if !ok || serial < 0 || serial > lastDay-epoch1900+1 {
 		return dst, false
 	}
 	ms := int64(math.Round(serial * day))
 	switch days := ms / day; {
-	case shows == asElapsed, shows == asTime && serial < 1:
+	case shows == AsElapsed, shows == AsTime && serial < 1:
 		return appendClock(dst, ms), true
 	case from1904:
 		ms += epoch1904 * day
@@ -77,9 +77,9 @@ var isoLayouts = []string{
 	time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", time.TimeOnly, "15:04",
 }
 
-// appendISO appends a date that is stored as ISO text, spelled as one stored as
+// AppendISO appends a date that is stored as ISO text, spelled as one stored as
 // a serial would be, and reports whether it is a date.
-func appendISO(dst, literal []byte, shows display) ([]byte, bool) {
+func AppendISO(dst, literal []byte, shows Display) ([]byte, bool) {
 	// A workbook has no time zone. Writers that add a Z mean the time as it stands.
 	text := strings.TrimSuffix(strings.TrimPrefix(string(literal), "T"), "Z")
 	for _, layout := range isoLayouts {
@@ -88,7 +88,7 @@ func appendISO(dst, literal []byte, shows display) ([]byte, bool) {
 			continue
 		}
 		ms := t.Round(time.Millisecond).UnixMilli()
-		if layout[0] == '1' || shows == asTime && t.Year() < 1900 {
+		if layout[0] == '1' || shows == AsTime && t.Year() < 1900 {
 			return appendClock(dst, (ms%day+day)%day), true
 		}
 		return appendMoment(dst, ms), true

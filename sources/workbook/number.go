@@ -1,7 +1,6 @@
-package xlsx
+package workbook
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 )
@@ -10,9 +9,9 @@ import (
 // are the noise of binary arithmetic.
 const significant = 15
 
-// appendNumber appends a stored number as a minimal plain decimal, and reports
+// AppendNumber appends a stored number as a minimal plain decimal, and reports
 // whether it is a number.
-func appendNumber(dst, literal []byte) ([]byte, bool) {
+func AppendNumber(dst, literal []byte) ([]byte, bool) {
 	if plain := asWritten(literal); plain != nil {
 		return append(dst, plain...), true
 	}
@@ -71,27 +70,4 @@ func parseFloat(literal []byte) (float64, bool) {
 	}
 	f, err := strconv.ParseFloat(string(literal), 64)
 	return f, err == nil
-}
-
-// index reads a small whole number, or returns -1.
-func index(digits []byte) int {
-	if len(digits) == 0 || len(digits) > 9 {
-		return paddedIndex(digits)
-	}
-	n := 0
-	for _, c := range digits {
-		if c-'0' > 9 {
-			return paddedIndex(digits)
-		}
-		n = n*10 + int(c-'0')
-	}
-	return n
-}
-
-func paddedIndex(digits []byte) int {
-	n, err := strconv.ParseInt(string(bytes.TrimSpace(digits)), 10, 32)
-	if err != nil || n < 0 {
-		return -1
-	}
-	return int(n)
 }
