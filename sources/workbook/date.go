@@ -23,7 +23,15 @@ const (
 // AppendSerial appends a number of days as ISO text, and reports whether it can be a date or time.
 func AppendSerial(dst, literal []byte, shows Display, from1904 bool) ([]byte, bool) {
 	serial, ok := parseFloat(literal)
-	if !ok || serial < 0 || serial > lastDay-epoch1900+1 {
+	if !ok {
+		return dst, false
+	}
+	return AppendDays(dst, serial, shows, from1904)
+}
+
+// AppendDays is AppendSerial for a finite number that is not stored as text.
+func AppendDays(dst []byte, serial float64, shows Display, from1904 bool) ([]byte, bool) {
+	if serial < 0 || serial > lastDay-epoch1900+1 {
 		return dst, false
 	}
 	ms := int64(math.Round(serial * day))

@@ -32,6 +32,35 @@ func StyleOf(code string) Style {
 	return Style{Format: table.FormatOf(code), Shows: displayOf(code)}
 }
 
+// Styles are those that cells refer to by number.
+type Styles []Style
+
+// StylesOf returns the styles that have the given numbers of format. The codes
+// are those that the workbook defines.
+func StylesOf(formats []int, codes map[int]string) Styles {
+	styles := make(Styles, len(formats))
+	byFormat := map[int]Style{}
+	for i, id := range formats {
+		if _, known := byFormat[id]; !known {
+			code, defined := codes[id]
+			if !defined {
+				code = BuiltInCode(id)
+			}
+			byFormat[id] = StyleOf(code)
+		}
+		styles[i] = byFormat[id]
+	}
+	return styles
+}
+
+// At returns style n, or the plain one if there is none such.
+func (s Styles) At(n int) Style {
+	if uint(n) < uint(len(s)) {
+		return s[n]
+	}
+	return Style{}
+}
+
 var (
 	// decoration matches literal text, padding, and bracketed colours, conditions and locales.
 	decoration  = words.Pattern(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p`)

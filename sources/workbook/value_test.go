@@ -2,6 +2,8 @@ package workbook
 
 import (
 	"bytes"
+	"math"
+	"math/rand/v2"
 	"strconv"
 	"testing"
 
@@ -31,6 +33,31 @@ func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
 	} {
 		if got, ok := AppendNumber(nil, []byte(literal)); string(got) != want || !ok {
 			t.Errorf("%s: got %s, want %s", literal, got, want)
+		}
+	}
+}
+
+func TestFloatsAreRoundedAsStrconvRoundsThem(t *testing.T) {
+	check := func(f float64) {
+		shown := f
+		if f != math.Trunc(f) {
+			shown, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'e', significant-1, 64), 64)
+		}
+		if got, want := AppendFloat(nil, f), strconv.FormatFloat(shown, 'f', -1, 64); string(got) != want {
+			t.Fatalf("%v: got %s, want %s", f, got, want)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for power := -10; power <= 17; power++ {
+		scale := math.Pow10(power)
+		above, below := scale, scale
+		for range 2000 {
+			check(above)
+			check(-below)
+			above, below = math.Nextafter(above, math.Inf(1)), math.Nextafter(below, 0)
+			check(random.Float64() * scale)
+			check(float64(1+random.IntN(1e6)) / scale)
+			check(math.Floor(random.Float64()*scale) + 1/float64(int(2)<<random.IntN(20))) // some are exact ties
 		}
 	}
 }
