@@ -38,12 +38,8 @@ func (f *feed) passMember(steps []string, name string) {
 	m.count = ahead.skip()
 	var leads []candidate
 	if ahead.err == nil {
-		leads, _, _ = f.survey(steps, []member{m})
+		leads = f.otherRecords(steps, m)
 	}
-	// A few objects alike, such as a sender and a receiver, are as likely to be a header.
-	leads = slices.DeleteFunc(leads, func(c candidate) bool {
-		return c.read == asRecord || c.read == asKeyed && c.count <= few
-	})
 	for _, lead := range leads {
 		f.leftOut[envelopePath(lead.steps)] += lead.count
 	}
@@ -52,6 +48,18 @@ func (f *feed) passMember(steps []string, name string) {
 		return
 	}
 	f.pass()
+}
+
+// otherRecords returns the records in a member that is beside the way to those that were named.
+func (f *feed) otherRecords(steps []string, m member) []candidate {
+	if m.kind != '{' && m.kind != '[' {
+		return nil
+	}
+	leads, _, _ := f.survey(steps, []member{m})
+	// A few objects alike, such as a sender and a receiver, are as likely to be a header.
+	return slices.DeleteFunc(leads, func(c candidate) bool {
+		return c.read == asRecord || c.read == asKeyed && c.count <= few
+	})
 }
 
 // pass adds the next value, which is outside the records, to the envelope.

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -41,6 +39,9 @@ type feed struct {
 	current *reader
 	line    int // on which current began
 	pieces  []nested.Piece
+
+	// labels are what the groups around the reader say about their records.
+	labels []label
 
 	extents map[int]extent
 	found   []string
@@ -144,81 +145,12 @@ func (f *feed) search() error {
 		return nested.Ambiguous(choices(all))
 	}
 	found := all[0]
-	f.walk(found.steps, 0, found.read)
+	f.walk(found.steps, 0, found.read, false)
 	f.found = []string{pathOf(found.steps)}
 	if len(found.steps) == 0 && found.read == asRecord {
 		f.found = nil
 	}
 	return f.current.err
-}
-
-// documentAt reads the records at a path, in each value at the top.
-func (f *feed) documentAt(path string) error {
-	separator := "."
-	if strings.Contains(path, "/") {
-		separator = "/"
-	}
-	steps := strings.Split(strings.TrimPrefix(path, "$."), separator)
-	steps = slices.DeleteFunc(steps, func(step string) bool { return step == "" })
-	reached := f.walk(steps, 0, byShape)
-	for page := 2; !f.current.ended(); page++ {
-		f.envelope.EnterItem(page)
-		reached = f.walk(steps, 0, byShape) || reached
-		f.envelope.Leave()
-	}
-	if reached || f.current.err != nil {
-		return f.current.err
-	}
-	if others := f.suggestions(); len(others) > 0 {
-		return nested.NoMatch(path, others)
-	}
-	return nil
-}
-
-// walk passes the next value, to which so many of the steps have led, and reads
-// the records at their end. It reports whether they lead anywhere.
-func (f *feed) walk(steps []string, taken int, read reading) (reached bool) {
-	switch c := f.current.peek(); {
-	case taken == len(steps):
-		f.collection(read)
-		return true
-	case c == '[' && f.firstItem(member{at: f.current.at}) != ']':
-		item := 0
-		for more := f.current.enter(']'); more; more = f.current.more(']') {
-			item++
-			f.envelope.EnterItem(item)
-			reached = f.walk(steps, taken, read) || reached
-			f.envelope.Leave()
-		}
-	case c == '{':
-		return f.walkObject(steps, taken, read)
-	default:
-		f.pass()
-	}
-	return reached
-}
-
-func (f *feed) walkObject(steps []string, taken int, read reading) (reached bool) {
-	entered := false
-	object := member{at: f.current.at}
-	for more := f.current.enter('}'); more; more = f.current.more('}') {
-		name := string(f.current.name())
-		f.envelope.Enter(step(name))
-		switch {
-		case name != steps[taken]:
-			f.passMember(steps[:taken], name)
-		case entered:
-			f.current.fail(twice(name))
-		default:
-			entered = true
-			if taken == len(steps)-1 {
-				f.borrowHeader(steps[:taken], object)
-			}
-			reached = f.walk(steps, taken+1, read)
-		}
-		f.envelope.Leave()
-	}
-	return reached
 }
 
 // reading is how an object holds records.

@@ -131,8 +131,7 @@ var documents = []struct{ why, json, path, want, note string }{
 		why:  "a path through arrays",
 		json: `[{"on":1,"y":` + two + `},{"y":null}]`,
 		path: "y",
-		want: "isin / A / B",
-		note: ": /[1]/on",
+		want: "on|isin / 1|A / 1|B",
 	},
 	{why: "a path to the top", json: `{"a":1,"y":` + two + `}`, path: "/", want: `a|y.isin / 1|["A","B"]`},
 	{
@@ -173,7 +172,7 @@ func TestTheEnvelope(t *testing.T) {
 			path: "bonds",
 			want: "/parties/from/n=1 /parties/to/n=2 /x/ccy=USD",
 		},
-		{why: "pages", json: `{"p":1,"y":` + two + `}{"p":2,"y":[]}`, path: "y", want: "/[2]/p=2 /p=1"},
+		{why: "a group with no records", json: `{"p":1,"y":` + two + `}{"p":2,"y":[]}`, path: "y", want: "/[2]/p=2"},
 	} {
 		if got := nestedtest.Outside(readOn(3, c.json, Options{Records: c.path})); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.why, got, c.want)

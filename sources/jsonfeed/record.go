@@ -26,6 +26,9 @@ type reader struct {
 
 	// header names the items of records that are arrays.
 	header []*nested.Field
+	labels *[]label
+	// spooled counts its records.
+	spooled int
 	// lines counts the line ends from the start of the stretch up to counted.
 	lines, counted int
 	reported       int
@@ -36,6 +39,7 @@ func (f *feed) newReader(at, depth int) *reader {
 		scanner:  scanner{text: f.text, at: at, depth: depth},
 		ctx:      f.ctx,
 		options:  &f.options,
+		labels:   &f.labels,
 		rows:     nested.NewBuilder(),
 		counted:  at,
 		reported: at,
@@ -72,6 +76,8 @@ func (r *reader) record(keyed bool) (key []byte) {
 	start, line := r.at, r.countLines()
 	r.decoded = r.decoded[:0]
 	r.rows.Begin()
+	r.spooled++
+	r.addLabels()
 	if keyed {
 		key = r.name()
 		place, f := r.added("key")

@@ -39,6 +39,7 @@ type pass struct {
 
 	rows    *nested.Builder
 	carried []carried
+	turns   turns
 	// envelope takes every value that reaches no row. A survey has none.
 	envelope *nested.Envelope
 }
@@ -49,6 +50,7 @@ type role struct {
 	record  bool
 	carries bool   // its attributes become columns
 	label   bool   // its text becomes a column
+	inTurn  bool   // the turn of the group that it is in may become a column
 	group   string // which of several paths to records this is
 }
 
@@ -69,6 +71,7 @@ func newPass(ctx context.Context, p plan) *pass {
 		roles:     map[*nested.Field]role{},
 		nextCheck: sampleElements,
 		rows:      nested.NewBuilder(),
+		turns:     turns{},
 	}
 }
 
@@ -146,6 +149,11 @@ func (p *pass) child(parent *nested.Field, path string, late bool) error {
 	}
 	f.Occur()
 	role := p.roles[f]
+	if role.inTurn && !f.Again() {
+		if err := p.carryTurn(parent, path); err != nil {
+			return err
+		}
+	}
 	if role.record {
 		return p.record(f, role)
 	}

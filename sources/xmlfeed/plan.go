@@ -19,6 +19,9 @@ const (
 	ownText  = "/" + textStep
 )
 
+// ownTurn ends the path of the way to the records, in a group that also holds what no row can carry.
+const ownTurn = "/position()"
+
 // maxPath bounds the length of a path, since every element's is kept.
 const maxPath = 4096
 
@@ -85,7 +88,7 @@ func choices(nodes ...*node) []nested.Choice {
 type plan struct {
 	records []string // paths, sorted
 	// carriers are the paths of elements outside the records whose attributes
-	// become columns, or with ownText added, whose text does.
+	// become columns, or with ownText or ownTurn added, whose text or turn does.
 	carriers map[string]bool
 	found    bool // nobody said where the records are
 	count    int
@@ -122,12 +125,18 @@ func (p plan) carry(wrapper, inner *node) {
 	if len(wrapper.attributes()) > 0 && (wrapper.Count > 1 || !holds(wrapper, inner)) {
 		p.carriers[wrapper.path] = true
 	}
-	for _, f := range wrapper.Children {
-		if f == inner.Field || wrapper.Count == 1 {
-			break
-		}
-		if label := (&node{Field: f}); !isAttribute(f) && label.isLabel() {
-			p.carriers[wrapper.path+"/"+f.Name+ownText] = true
+	if wrapper.Count == 1 {
+		return
+	}
+	early := true
+	for _, child := range wrapper.elements() {
+		switch {
+		case child.Field == inner.Field:
+			early = false
+		case early && child.isLabel():
+			p.carriers[child.path+ownText] = true
+		default:
+			p.carriers[inner.path+ownTurn] = true
 		}
 	}
 }
@@ -168,7 +177,7 @@ func (p plan) same(other plan) bool {
 }
 
 func (p plan) role(at string) role {
-	r := role{path: at, carries: p.carriers[at], label: p.carriers[at+ownText]}
+	r := role{path: at, carries: p.carriers[at], label: p.carriers[at+ownText], inTurn: p.carriers[at+ownTurn]}
 	_, r.record = slices.BinarySearch(p.records, at)
 	if r.record && len(p.records) > 1 {
 		// Being under <added> and not <removed> is part of a record. The paths

@@ -62,13 +62,13 @@ func (p *pass) inside(place nested.Place, f *nested.Field) (text []byte, leaf bo
 		if token == xmlscan.End && leaf {
 			return s.Text(), true, nil
 		}
-		if between := s.Text(); !blank(between) {
-			if err := mixed.add(p.rows, place, between); err != nil {
+		if between := s.Text(); len(between) > 0 {
+			if err := mixed.add(p.rows, place, between, token != xmlscan.Start); err != nil {
 				return nil, false, err
 			}
 		}
 		if token != xmlscan.Start {
-			return mixed.text, false, s.Err()
+			return mixed.finish(p.rows, place), false, s.Err()
 		}
 		if err := p.element(place, f); err != nil {
 			return nil, false, err

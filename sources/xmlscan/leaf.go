@@ -26,6 +26,9 @@ func (s *Scanner) Leaf() (text []byte, ok bool) {
 // <a/>, if it has the given name, and returns its text. Like Leaf it may decline.
 func (s *Scanner) NextLeaf(name string) (text []byte, ok bool) {
 	buf := s.buf
+	if buf[s.pos] == ' ' { // It may stand between two words.
+		return nil, false
+	}
 	open := skipSpace(buf, s.pos)
 	start := open + len("<>") + len(name)
 	if start >= s.plainEnd || !s.roomForChild() || buf[open] != '<' || string(buf[open+1:start-1]) != name {
