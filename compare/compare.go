@@ -92,7 +92,9 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	}
 	var result *Result
 	err := parallel.Guard(func() (err error) {
-		result, err = run(ctx, sources, options, true, progress)
+		if result, err = run(ctx, sources, options, true, progress); err == nil {
+			result, err = withMovedRows(ctx, result, sources, options, progress)
+		}
 		return err
 	})
 	for _, source := range sources {

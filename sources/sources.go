@@ -2,10 +2,8 @@
 package sources
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -75,37 +73,6 @@ func (r *reader) add(ctx context.Context, t *table.Table, kind string) error {
 		_ = t.Close()
 		return err
 	}
-	r.unite(t)
+	r.all.Unite(t)
 	return nil
-}
-
-// unite joins a table to those read so far.
-func (r *reader) unite(other *table.Table) {
-	all := r.all
-	places := table.MatchNames(all.Names(), other.Names())
-	for i, column := range other.Columns {
-		if places[i] < 0 {
-			places[i] = len(all.Columns)
-			all.Columns = append(all.Columns, column)
-		}
-		united := &all.Columns[places[i]]
-		united.Types |= column.Types
-		united.Group = cmp.Or(united.Group, column.Group)
-	}
-	for _, part := range other.Parts {
-		fields := slices.Repeat([]int{-1}, len(all.Columns))
-		for i, place := range places {
-			fields[place] = part.Fields[i]
-		}
-		part.Fields = fields
-	}
-	for _, part := range all.Parts {
-		part.Fields = append(part.Fields, slices.Repeat([]int{-1}, len(all.Columns)-len(part.Fields))...)
-	}
-	all.Parts = append(all.Parts, other.Parts...)
-	all.Notes = append(all.Notes, other.Notes...)
-	all.Outside = append(all.Outside, other.Outside...)
-	all.Workbook = all.Workbook && other.Workbook
-	all.Tells &= other.Tells
-	all.KeepsNull = all.KeepsNull && other.KeepsNull
 }

@@ -3,6 +3,7 @@ package feeds
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +38,10 @@ func (f *Feeds) join(ctx context.Context, source *Source) error {
 	paths, options, err := f.job.Resolve(source.definition, f.asOf)
 	if err != nil {
 		return err
+	}
+	options.Roots = f.job.Roots(source.definition, f.asOf)
+	for _, path := range paths {
+		options.Roots = append(options.Roots, filepath.Dir(path))
 	}
 	var files []compare.Source
 	for _, path := range paths {

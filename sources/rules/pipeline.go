@@ -44,6 +44,8 @@ type Feed struct {
 	Origin table.Origin
 	// Open gives the text, as UTF-8, from the start.
 	Open func() (io.Reader, error)
+	// AddFolders, if set, adds the columns of its folders to the rows that were made of it.
+	AddFolders func(ctx context.Context, rows *table.Table) error
 }
 
 // ReadXML reports whether the first step is a stylesheet, which must see an XML

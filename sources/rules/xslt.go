@@ -147,13 +147,16 @@ func (s *stylesheet) apply(
 	for i := 0; i < len(source.Feeds) && err == nil; i++ {
 		err = t.transformFeed(source.Feeds[i], &total.counts[0])
 	}
+	var made *table.Table
+	if err == nil {
+		made, err = t.collector.table(ctx, input, source.Feeds)
+	}
 	if err != nil {
 		t.collector.close()
 		return nil, nil, err
 	}
 	total.counts[len(steps)].in = t.collector.rows
 	p.tallies = []tally{total}
-	made := t.collector.table(input)
 	// Rows show a null as an empty element, so only a feed's own XML still tells the two apart.
 	if source.Feeds != nil {
 		made.Tells = table.TellsAbsent

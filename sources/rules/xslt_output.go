@@ -185,31 +185,35 @@ func (c *collector) close() {
 }
 
 // table returns the rows, as a table that answers for the one they were made from.
-func (c *collector) table(input *table.Table) *table.Table {
+func (c *collector) table(ctx context.Context, input *table.Table, feeds []Feed) (*table.Table, error) {
 	if len(c.spools) == 0 {
 		c.origins = []table.Origin{{File: c.sheet}}
 		c.spools = []*table.Spool{{}}
 	}
-	t := c.spools[0].Table(c.origins[0], c.columns)
-	t.Notes = append(input.AllNotes(), c.notes...)
-	t.Outside = slices.Concat(input.Outside, c.outside)
-	t.Parts[0].Rows = derived{c.spools[0], input}
-	for i := 1; i < len(c.spools); i++ {
-		one := c.spools[i].Table(c.origins[i], c.columns)
-		for column := range t.Columns {
-			t.Columns[column].Types |= one.Columns[column].Types
+	byOrigin := map[table.Origin]Feed{}
+	for _, feed := range feeds {
+		byOrigin[feed.Origin] = feed
+	}
+	t := &table.Table{Notes: append(input.AllNotes(), c.notes...), Outside: slices.Concat(input.Outside, c.outside)}
+	for i, spool := range c.spools {
+		one := spool.Table(c.origins[i], c.columns)
+		for column, group := range c.groups {
+			one.Columns[column].Group = group
 		}
-		t.Parts = append(t.Parts, one.Parts...)
+		if feed := byOrigin[c.origins[i]]; feed.AddFolders != nil {
+			if err := feed.AddFolders(ctx, one); err != nil {
+				return nil, err
+			}
+		}
+		t.Unite(one)
 	}
-	for i, group := range c.groups {
-		t.Columns[i].Group = group
-	}
-	for i, same := range table.MatchNames(input.Names(), c.columns) {
+	t.Parts[0].Rows = derived{t.Parts[0].Rows, input}
+	for i, same := range table.MatchNames(input.Names(), t.Names()) {
 		if same >= 0 {
 			t.Columns[i].Reading = input.Columns[same].Reading
 		}
 	}
-	return t
+	return t, nil
 }
 
 // derived are rows that verify and close the table they were made from.

@@ -110,7 +110,10 @@ func TestXSLT(t *testing.T) {
 		}
 		source := Source{
 			Feeds: []Feed{
-				{table.Origin{File: "in.xml"}, func() (io.Reader, error) { return strings.NewReader(vendorFeed), nil }},
+				{
+					Origin: table.Origin{File: "in.xml"},
+					Open:   func() (io.Reader, error) { return strings.NewReader(vendorFeed), nil },
+				},
 			},
 		}
 		if c.csv != "" {
