@@ -121,7 +121,7 @@ func (item *outsideItem) whyItDiffers(aside Aside) []note.Note {
 	switch {
 	case item.group == table.FirstRow:
 		const text = "the first row may be data, so it is compared too; --header-row or --no-header says what it is"
-		return []note.Note{note.Inform("first-row-differs", text)}
+		return []note.Note{note.Inform("first-row-differs", text).Offering("no-header", "true").Offering("header-row", "")}
 	case !item.unread && aside.Missing == 0 && len(slices.Compact(slices.Clone(aside.Texts))) == 1:
 		const format = "%s is written alike, and means something else in each source's spelling of dates or numbers"
 		return []note.Note{note.Inform("outside-spelling", format, words.Quote(item.name))}

@@ -180,7 +180,7 @@ func (r *reader) addSkippedMembers(file, read string, skipped []string) {
 	}
 	unread := note.Warn("unread-members", "read %s and not %s; --member chooses one and leaves out the others",
 		words.Quote(read), words.QuoteAll(skipped))
-	r.all.Notes = append(r.all.Notes, unread.At(file))
+	r.all.Notes = append(r.all.Notes, unread.Offering("member", read).At(file))
 }
 
 // chooseMembers returns the files of a zip that match a glob, or else its one table,

@@ -60,6 +60,8 @@ type Setting struct {
 	// Help has the name of the value in backquotes. A switch has no value.
 	Help   string
 	Switch bool
+	// Values are those that it can have, if they are few.
+	Values []string
 	// Many is set when each use adds a value, and a job gives a list.
 	Many bool
 	// Narrows is set if it can keep rows or values from being compared.
@@ -102,8 +104,9 @@ var Settings = []Setting{
 	narrowing(gridKinds, countSetting("skip-footer", "leave out the last `N` filled rows, such as totals",
 		func(o *Options) *int { return &o.Layout.SkipFooter })),
 	{
-		Name: "date-order",
-		Help: "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
+		Name:   "date-order",
+		Help:   "the `ORDER` of dates such as 02/04/2024: dmy or mdy (default: inferred)",
+		Values: dateOrders[1:],
 		Set: func(o *Options, value string) error {
 			at := slices.Index(dateOrders, strings.ToLower(value))
 			if at <= 0 {
@@ -184,8 +187,9 @@ var Settings = []Setting{
 		},
 	},
 	{
-		Name: "input-format",
-		Help: "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(FormatNames(), ", "),
+		Name:   "input-format",
+		Help:   "the source's `FORMAT`, if its name and its start mislead: " + strings.Join(FormatNames(), ", "),
+		Values: FormatNames(),
 		Set: func(o *Options, value string) error {
 			o.Format = strings.ToLower(value)
 			if !slices.Contains(FormatNames(), o.Format) {

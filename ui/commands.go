@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -36,6 +37,8 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "e", Help: "Export a report", Hint: "export", Do: m.openExport},
 		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
+		{Keys: "A", Help: "Apply the setting that the first note names", Do: m.applyNote},
+		{Keys: "R", Help: "Change how a source is read", Do: func() { reading.Choose(m, m.review) }},
 		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
 		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},

@@ -1,13 +1,11 @@
 package ui
 
 import (
-	"slices"
-
-	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -32,35 +30,6 @@ func (m *model) fail(err error) {
 	} else {
 		m.quitting = false
 	}
-}
-
-// notes returns what the analyst should know about the result.
-func (m *model) notes() []note.Note {
-	notes := m.review.AllNotes()
-	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		const message = "the key %s was found; K on the Columns screen chooses another"
-		notes = append(notes, note.Inform("key-found", message, words.QuoteAll(names)))
-	}
-	return notes
-}
-
-func (m *model) openNotes() {
-	notes := m.notes()
-	log := slices.Clone(m.status.log)
-	if len(notes)+len(log) == 0 {
-		m.Say("There are no notes on this comparison.")
-		return
-	}
-	m.Open(&dialog.Reader{Title: "Notes", Text: func(width int) []draw.Line {
-		var lines []draw.Line
-		for _, n := range notes {
-			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, n.String()), width)...)
-		}
-		for _, event := range log {
-			lines = append(lines, draw.Hang(draw.Text(theme.Muted, "· "), draw.Whole(theme.Plain, event), width)...)
-		}
-		return lines
-	}})
 }
 
 func (m *model) failureLines() []draw.Line {
@@ -108,6 +77,10 @@ func (m *model) activity() draw.Line {
 	if len(notes) == 0 || len(notes) == 1 && notes[0].Cause == review.FewPairedCause { // the alarm says it
 		return m.frame.leftOut
 	}
-	hint := draw.Text(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
+	var hint draw.Line
+	if remedies := m.review.Remedies(notes[0]); len(remedies) > 0 {
+		hint = draw.Text(theme.Accent, "  A").Add(theme.Plain, " "+reading.Describe(remedies[0])).Clip(m.width / 3)
+	}
+	hint = hint.Add(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
 	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0].String()), hint, m.width)
 }

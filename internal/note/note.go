@@ -30,6 +30,15 @@ type Note struct {
 	Place string
 	Cause Cause
 	Text  string
+	// Remedy is the reading setting that the text names, and Otherwise a second one. They are not stored.
+	Remedy, Otherwise Setting
+}
+
+// Setting is a reading setting of the note's source or, if it has none, of every source.
+type Setting struct {
+	Name string
+	// Value is empty if only the analyst can tell.
+	Value string
 }
 
 // Warn returns a warning, with its text formatted as by fmt.Sprintf.
@@ -51,6 +60,16 @@ func (n Note) At(place string) Note {
 // About returns the note with a source.
 func (n Note) About(source string) Note {
 	n.Source = source
+	return n
+}
+
+// Offering returns the note with a setting that deals with it, after any that it has.
+func (n Note) Offering(setting, value string) Note {
+	if n.Remedy.Name == "" {
+		n.Remedy = Setting{setting, value}
+	} else {
+		n.Otherwise = Setting{setting, value}
+	}
 	return n
 }
 

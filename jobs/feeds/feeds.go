@@ -139,7 +139,7 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 				err, words.Quote(s.sheets[0]), s.Table.Parts[0].Origin.File, words.QuoteAll(s.sheets))
 		}
 	}
-	return result, err
+	return result, blameSource(err, opened)
 }
 
 // TableNotes checks that the reference tables that were used so far held still,

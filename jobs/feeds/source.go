@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -61,7 +60,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 		}
 		input = rules.Source{}
 		for _, document := range documents.Documents {
-			input.Feeds = append(input.Feeds, rules.Feed(document))
+			input.Feeds = append(input.Feeds, rules.Feed{Origin: document.Origin, Open: document.Open})
 		}
 	}
 	read := source.Table
@@ -80,10 +79,6 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 func keepAccount(rows, files *table.Table) {
 	rows.Outside = slices.Concat(files.Outside, rows.Outside)
 	rows.Notes = slices.Concat(files.Notes, rows.Notes)
-	if folders := files.Names(); len(folders) > 0 {
-		const format = "a stylesheet sees only the text of the files, so their folders for %s are not compared"
-		rows.Notes = append(rows.Notes, note.Warn("unread-folders", format, words.QuoteAll(folders)))
-	}
 }
 
 func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened, error) {
@@ -112,7 +107,7 @@ func (f *Feeds) openPaths(
 	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
-		return nil, err
+		return nil, ReadError{name, err}
 	}
 	f.onClose(func() { _ = opened.Close() }) // nothing was written
 	f.mu.Lock()

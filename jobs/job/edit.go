@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources"
 )
 
 // Edit is a change to the top mapping of a job's file.
@@ -118,16 +119,37 @@ func SetColumn(column, setting, value string) Edit {
 // AddRule appends a step to a source's rules.
 func AddRule(source string, step *yamlfile.Node) Edit {
 	return func(top *yamlfile.Node) {
-		all := yamlfile.MapAt(top, "sources")
-		if path := yamlfile.Get(all, source); path != nil && yamlfile.IsText(path) {
-			settings := yamlfile.Map()
-			bare := yamlfile.Clone(path)
-			path.LineComment = ""
-			yamlfile.Set(settings, "path", bare)
-			yamlfile.Set(all, source, settings)
-		}
-		steps := yamlfile.ListAt(yamlfile.MapAt(all, source), "rules")
+		steps := yamlfile.ListAt(fieldsOf(top, source), "rules")
 		steps.Content = append(steps.Content, step)
+	}
+}
+
+// fieldsOf returns the mapping of a source, which it makes of a bare path.
+func fieldsOf(top *yamlfile.Node, source string) *yamlfile.Node {
+	all := yamlfile.MapAt(top, "sources")
+	if path := yamlfile.Get(all, source); path != nil && yamlfile.IsText(path) {
+		settings := yamlfile.Map()
+		bare := yamlfile.Clone(path)
+		path.LineComment = ""
+		yamlfile.Set(settings, "path", bare)
+		yamlfile.Set(all, source, settings)
+	}
+	return yamlfile.MapAt(all, source)
+}
+
+// Values are those of some reading settings, by name. A setting with none is to be left out.
+type Values = map[string][]string
+
+// SetReading sets how some sources are read.
+func SetReading(names []string, values Values) Edit {
+	return func(top *yamlfile.Node) {
+		for _, name := range names {
+			for _, setting := range sources.Settings {
+				if own, given := values[setting.Name]; given {
+					writeSetting(fieldsOf(top, name), setting, own)
+				}
+			}
+		}
 	}
 }
 

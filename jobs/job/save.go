@@ -110,18 +110,23 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 			yamlfile.Set(node, "path", yamlfile.Scalar(source.Patterns[0]))
 		}
 		for _, setting := range sources.Settings {
-			switch values := setting.Get(&source.Options); {
-			case len(values) == 0:
-			case setting.Many:
-				yamlfile.Set(node, fieldName(setting), yamlfile.InlineList(values))
-			default:
-				yamlfile.Set(node, fieldName(setting), yamlfile.Bare(values[0]))
-			}
+			writeSetting(node, setting, setting.Get(&source.Options))
 		}
 		yamlfile.Set(node, "rules", draft.rules(i))
 		yamlfile.Set(all, source.Name, node)
 	}
 	return all
+}
+
+func writeSetting(source *yamlfile.Node, setting sources.Setting, values []string) {
+	switch {
+	case len(values) == 0:
+		yamlfile.Set(source, fieldName(setting), nil)
+	case setting.Many:
+		yamlfile.Set(source, fieldName(setting), yamlfile.InlineList(values))
+	default:
+		yamlfile.Set(source, fieldName(setting), yamlfile.Bare(values[0]))
+	}
 }
 
 // rules returns the rules that rename and select a new source's columns, or nil if there are none.

@@ -3,6 +3,7 @@
 package reconcile
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +56,24 @@ func (r Request) Feeds(progress *table.Progress) (*feeds.Feeds, error) {
 		return nil, err
 	}
 	return feeds.Open(j, r.AsOf, progress), nil
+}
+
+// Glimpse returns the first rows of a source as they are read with other values for some settings.
+func (r Request) Glimpse(ctx context.Context, name string, values job.Values, rows int) (feeds.Glimpse, error) {
+	j, err := r.Effective()
+	if err != nil {
+		return feeds.Glimpse{}, err
+	}
+	source, err := j.Source(name)
+	if err == nil {
+		source.Options, err = source.Options.Replaced(values)
+	}
+	if err != nil {
+		return feeds.Glimpse{}, err
+	}
+	f := feeds.Open(j, r.AsOf, nil)
+	defer f.Close()
+	return f.Glimpse(ctx, name, rows)
 }
 
 // Under returns the request for another version of its job. The first file of a

@@ -59,6 +59,7 @@ func (top Top) accountForHeader(t *table.Table, o Options) {
 			"if it is the header, %s",
 			words.Quote(top.Header.Written(part.Separator)),
 			o.advise("no-header", "true"), o.advise("header-row", fmt.Sprint(top.Header.Line)))
+		doubt = doubt.Offering("no-header", "true").Offering("header-row", fmt.Sprint(top.Header.Line))
 		t.Notes = append(t.Notes, doubt.At(line.Place.String()))
 	case top.titleMayBeHeader(o.Expect):
 	case top.titleHeadsColumns():

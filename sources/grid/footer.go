@@ -24,7 +24,7 @@ func FooterNotes(part *table.Part, last Row, o Options) []note.Note {
 	}
 	footer := note.Warn("footer-as-data", "the last row, %s, looks like totals or a trailer and is compared as data; "+
 		"to leave it out, use %s", words.Quote(last.text()), o.advise("skip-footer", "1"))
-	return []note.Note{footer.At(part.Origin.String())}
+	return []note.Note{footer.Offering("skip-footer", "1").At(part.Origin.String())}
 }
 
 // LastRow returns the last row of a spool. It has no cells if there is none.

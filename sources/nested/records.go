@@ -94,7 +94,8 @@ func NoMatch(path string, choices []Choice) error {
 func Notes(found []string, outside []table.Outside, leftOut []Choice) []note.Note {
 	var notes []note.Note
 	if len(found) > 0 {
-		notes = append(notes, note.Inform("records-found", "the records are %s; --records chooses others", some(found)))
+		where := note.Inform("records-found", "the records are %s; --records chooses others", some(found))
+		notes = append(notes, where.Offering("records", ""))
 	}
 	if len(outside) > 0 {
 		paths := make([]string, len(outside))
@@ -105,7 +106,8 @@ func Notes(found []string, outside []table.Outside, leftOut []Choice) []note.Not
 		notes = append(notes, note.Warn("outside-records", text, outside[0].Group, some(paths)))
 	}
 	if len(leftOut) > 0 {
-		notes = append(notes, note.Warn("other-records", "other records, which --records leaves out: %s", some(leftOut)))
+		others := note.Warn("other-records", "other records, which --records leaves out: %s", some(leftOut))
+		notes = append(notes, others.Offering("records", ""))
 	}
 	return notes
 }

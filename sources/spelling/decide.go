@@ -118,7 +118,7 @@ func (d *Decision) decideMark(s *shapes, stated table.DecimalMark, source []tabl
 	d.Lists = commas && mark == 0
 	if mark == 0 && s.mostlyNotLists() {
 		d.Note = new(note.Warn("mixed-numbers", "mixes ways of writing numbers, so only plain ones are read as numbers; "+
-			"--decimal-comma or --decimal-comma=false settles it"))
+			"--decimal-comma or --decimal-comma=false settles it").Offering("decimal-comma", ""))
 	}
 }
 
@@ -162,7 +162,7 @@ func (d *Decision) decideOrder(s *shapes, stated table.DateOrder, source []table
 		order = stated
 	case s.any(table.DayFirstDate):
 		d.Note = new(note.Warn("mixed-dates", "has both day-first and month-first dates, so they are compared as text; "+
-			"--date-order settles it"))
+			"--date-order settles it").Offering("date-order", ""))
 	case !s.any(table.DayOrMonth):
 		order = table.DayFirst // either reads them the same
 	case len(source) == 1:

@@ -52,6 +52,8 @@ type Reader struct {
 	Title string
 	// Text lays the text out for a width.
 	Text func(width int) []draw.Line
+	// Actions are further keys.
+	Actions []keys.Binding
 
 	pager grid.Pager
 	width int
@@ -59,7 +61,8 @@ type Reader struct {
 
 // Keys implements Dialog.
 func (r *Reader) Keys() []keys.Group {
-	return []keys.Group{r.pager.Keys(), {Bindings: []keys.Binding{{Keys: "esc q enter ? n", Hint: "close", Do: r.Close}}}}
+	closing := keys.Binding{Keys: "esc q enter ? n", Hint: "close", Do: r.Close}
+	return []keys.Group{r.pager.Keys(), {Bindings: append([]keys.Binding{closing}, r.Actions...)}}
 }
 
 // View implements Dialog.

@@ -18,6 +18,8 @@ type Form struct {
 	Fields []*Field
 	// About stands above the fields, and Preview below them.
 	About, Preview []draw.Line
+	// KeepAbout has the fields scroll, where About would otherwise be cut.
+	KeepAbout bool
 	// Changed, if set, is called when a field's value has changed.
 	Changed func(*Field)
 	// Verb says what Submit does. If that fails, the form stays open and shows why.
@@ -107,9 +109,12 @@ func (f *Form) submit() {
 	if f.problem == nil {
 		f.Close()
 	} else if errors.As(f.problem, &blamed) {
-		f.focus = slices.Index(f.Fields, blamed.field)
+		f.Focus(blamed.field)
 	}
 }
+
+// Focus puts the cursor in a field.
+func (f *Form) Focus(field *Field) { f.focus = slices.Index(f.Fields, field) }
 
 // View implements Dialog.
 func (f *Form) View(width, height int) []draw.Line {
@@ -126,16 +131,24 @@ func (f *Form) View(width, height int) []draw.Line {
 	if len(below) > 0 {
 		below = draw.Most(append([]draw.Line{nil}, below...), room/2, inner)
 	}
-	fields := f.fieldLines(inner, room-len(below))
+	kept := 0
+	if f.KeepAbout {
+		kept = min(len(f.About)+1, room/3)
+	}
+	fields, more := f.fieldLines(inner, room-len(below)-kept)
 	above := draw.Most(f.About, room-len(below)-len(fields)-1, inner)
 	if len(above) > 0 && len(fields) > 0 {
 		above = append(slices.Clip(above), nil)
 	}
-	return Box(draw.Pane{Title: draw.Text(theme.Strong, f.Title)}, slices.Concat(above, fields, below), width, height)
+	pane := draw.Pane{Title: draw.Text(theme.Strong, f.Title)}
+	if more {
+		pane.Foot = draw.Text(theme.Muted, "↓ more fields")
+	}
+	return Box(pane, slices.Concat(above, fields, below), width, height)
 }
 
-// fieldLines draws as many fields as fit, the focused one among them.
-func (f *Form) fieldLines(width, height int) []draw.Line {
+// fieldLines draws as many fields as fit, the focused one among them, and reports whether more follow.
+func (f *Form) fieldLines(width, height int) (shown []draw.Line, more bool) {
 	labelWidth := 0
 	for _, field := range f.Fields {
 		labelWidth = max(labelWidth, min(width/3, draw.Text(theme.Plain, field.Label).Width()+4))
@@ -153,5 +166,5 @@ func (f *Form) fieldLines(width, height int) []draw.Line {
 			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), value))
 		}
 	}
-	return lines[top:min(len(lines), top+height)]
+	return lines[top:min(len(lines), top+height)], top+height < len(lines)
 }

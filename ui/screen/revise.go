@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ type Revision struct {
 	// What names it for undo, and Did tells that it was made.
 	What, Did string
 	Edit      job.Edit
+	// Propose, if set, takes the place of Edit, for one that is tried in a way of its own.
+	Propose func(context.Context, *review.Review) (*review.Proposal, error)
 	// Took, if set, reports whether the edit had its effect: a flag may overrule the job.
 	Took func(after *review.Review) bool
 	// Weigh, if set, is the preview. It runs in the background. An edit that it
@@ -52,21 +55,65 @@ type reviser struct {
 // Revise opens a form that edits the job. plan reads its fields, and returns nil
 // if they change nothing. Every change is previewed by comparing the sources again.
 func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
-	if r.Run != nil {
-		host.Say("A recorded run never changes. " +
-			"To change how the sources are compared, open the job with: tieout " + r.Job.Name())
-		return
-	}
-	if err := r.Job.Repeatable(); err != nil {
-		host.Say("The job cannot be changed, as " + err.Error() + ".")
+	if !Revisable(host, r) {
 		return
 	}
 	v := &reviser{host: host, review: r, form: form, plan: plan, cancel: func() {}}
-	form.Changed = func(*dialog.Field) { v.preview() }
+	changed := form.Changed
+	form.Changed = func(field *dialog.Field) {
+		if changed != nil {
+			changed(field)
+		}
+		v.preview()
+	}
 	form.Submit = v.submit
 	form.Cancelled = func() { v.cancel() }
 	v.preview()
 	host.Open(form)
+}
+
+// Revisable reports whether the job of a review can be edited. If not, it says why.
+func Revisable(host Host, r *review.Review) bool {
+	if r.Run != nil {
+		host.Say("A recorded run never changes. " +
+			"To change how the sources are compared, open the job with: tieout " + r.Job.Name())
+		return false
+	}
+	err := r.Job.Repeatable()
+	if err != nil {
+		host.Say("The job cannot be changed, as " + err.Error() + ".")
+	}
+	return err == nil
+}
+
+// Save writes a revision with no preview.
+func (e *Revision) Save(host Host) {
+	host.Edit(Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
+		p, err := e.propose(context.Background(), r)
+		return e.commit(r, p, err)
+	}})
+}
+
+// commit writes the revision's proposal, unless trying it failed.
+func (e *Revision) commit(r *review.Review, p *review.Proposal, err error) (*review.Review, string, error) {
+	var next *review.Review
+	if err == nil {
+		next, err = r.Commit(review.Edit{What: e.What, Job: p})
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("the %s was not saved: %w", e.What, err)
+	}
+	now, before := words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)
+	return next, fmt.Sprintf("%s: %s open, %s before.%s", e.Did, now, before, otherKey(r, next)), nil
+}
+
+// otherKey tells of a key that was found because the one before is gone.
+func otherKey(before, after *review.Review) string {
+	key := after.Result.KeyNames()
+	if !after.Result.KeyFound || len(key) == 0 || slices.Equal(key, before.Result.KeyNames()) {
+		return ""
+	}
+	return " The key " + words.QuoteAll(key) + " was found."
 }
 
 func (v *reviser) preview() {
@@ -112,6 +159,9 @@ func (v *reviser) preview() {
 }
 
 func (e *Revision) propose(ctx context.Context, r *review.Review) (*review.Proposal, error) {
+	if e.Propose != nil {
+		return e.Propose(ctx, r)
+	}
 	p, err := r.Propose(ctx, e.Edit, new(table.Progress))
 	if err == nil && e.Took != nil && !e.Took(p.After) {
 		p.Discard()
@@ -129,7 +179,7 @@ func (v *reviser) show(p *review.Proposal) {
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
-		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it.")
+		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."+otherKey(v.review, p.After))
 		v.form.Preview = append(figures(v.review, p.After), where)
 	}
 }
@@ -183,15 +233,7 @@ func (v *reviser) submit() error {
 					err = errors.New("its preview has a warning; read it, and press enter again")
 				}
 			}
-			var next *review.Review
-			if err == nil {
-				next, err = r.Commit(review.Edit{What: revision.What, Job: p})
-			}
-			if err != nil {
-				return nil, "", fmt.Errorf("the %s was not saved: %w", revision.What, err)
-			}
-			now, before := words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)
-			return next, fmt.Sprintf("%s: %s open, %s before.", revision.Did, now, before), nil
+			return revision.commit(r, p, err)
 		},
 		Done: ReopenOnFailure(v.host, v.form),
 	})

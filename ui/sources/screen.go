@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/golden"
 	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 	"github.com/tieout-dev/tieout/ui/trace"
@@ -66,6 +67,7 @@ func (s *Screen) Keys() []keys.Group {
 			Minor: true,
 			Do:    func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) },
 		},
+		{Keys: "s", Help: "Change how it is read", Hint: "settings", Do: s.openSettings},
 		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Do: s.openTrace},
 		{Keys: "b", Help: "Show the golden record: the best value of every field", Hint: "golden record", Do: s.golden.Open},
 		{
@@ -92,6 +94,8 @@ func (s *Screen) Keys() []keys.Group {
 func (s *Screen) current() *compare.SourceSummary {
 	return &s.review.Result.Sources[s.panes.List.Cursor()]
 }
+
+func (s *Screen) openSettings() { reading.Open(s.host, s.review, []string{s.current().Name}, "") }
 
 func (s *Screen) browseRows(kind compare.Kind, relation string) {
 	var filter browse.Filter

@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/sources/spelling"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/picker"
+	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -40,10 +41,11 @@ func Ask(host screen.Host, request reconcile.Request, failure error, answered fu
 			return false // asking again would go round in circles
 		}
 	}
-	if len(questions) > 0 {
-		askEach(host, request, questions, answered)
+	if len(questions) == 0 {
+		return reading.Mend(host, request, failure, answered)
 	}
-	return len(questions) > 0
+	askEach(host, request, questions, answered)
+	return true
 }
 
 func askEach(host screen.Host, request reconcile.Request, questions []question, answered func(reconcile.Request)) {

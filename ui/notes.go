@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/ui/dialog"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/reading"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// notes returns what the analyst should know about the result. Warnings that a setting deals with come first.
+func (m *model) notes() []note.Note {
+	var first, rest []note.Note
+	for _, n := range m.review.AllNotes() {
+		if n.Severity == note.Warning && n.Remedy.Name != "" {
+			first = append(first, n)
+		} else {
+			rest = append(rest, n)
+		}
+	}
+	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
+		const message = "the key %s was found; K on the Columns screen chooses another"
+		rest = append(rest, note.Inform("key-found", message, words.QuoteAll(names)))
+	}
+	return append(first, rest...)
+}
+
+func (m *model) applyNote() {
+	if notes := m.notes(); len(notes) > 0 {
+		if remedies := m.review.Remedies(notes[0]); len(remedies) > 0 {
+			reading.Apply(m, m.review, remedies[0])
+			return
+		}
+	}
+	m.Say("No note above the keys names a setting; n lists them all, and R changes how a source is read.")
+}
+
+func (m *model) openNotes() {
+	notes := m.notes()
+	log := slices.Clone(m.status.log)
+	if len(notes)+len(log) == 0 {
+		m.Say("There are no notes on this comparison.")
+		return
+	}
+	reader := &dialog.Reader{Title: "Notes"}
+	offers := make([][]draw.Line, len(notes))
+	for i, n := range notes {
+		offers[i] = m.offerRemedies(reader, n)
+	}
+	reader.Text = func(width int) []draw.Line {
+		var lines []draw.Line
+		for i, n := range notes {
+			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, n.String()), width)...)
+			lines = append(lines, offers[i]...)
+		}
+		for _, event := range log {
+			lines = append(lines, draw.Hang(draw.Text(theme.Muted, "· "), draw.Whole(theme.Plain, event), width)...)
+		}
+		return lines
+	}
+	m.Open(reader)
+}
+
+// offerRemedies gives each remedy of a note the next digit, while there is one, and returns a line for each.
+func (m *model) offerRemedies(reader *dialog.Reader, n note.Note) []draw.Line {
+	const digits = 9
+	if len(reader.Actions) == digits {
+		return nil
+	}
+	var lines []draw.Line
+	remedies := m.review.Remedies(n)
+	for _, remedy := range remedies[:min(len(remedies), digits-len(reader.Actions))] {
+		key := strconv.Itoa(len(reader.Actions) + 1)
+		reader.Actions = append(reader.Actions, keys.Binding{Keys: key, Do: func() {
+			reader.Close()
+			reading.Apply(m, m.review, remedy)
+		}})
+		offer := " " + reading.Describe(remedy) + " for " + words.List(remedy.Sources)
+		lines = append(lines, draw.Text(theme.Accent, "  "+key).Add(theme.Muted, offer))
+	}
+	return lines
+}
