@@ -3,31 +3,66 @@ package table
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/cockroachdb/apd/v3"
 )
 
-// Tolerance is how far apart numbers may be and still count as equal. A nil
-// Tolerance allows nothing.
+// Tolerance is how far apart numbers, or else dates and times, may be and still
+// count as equal. A nil Tolerance allows nothing.
 type Tolerance struct {
 	limit    apd.Decimal
 	relative bool
-	text     string
+	// span is the limit if ofTime is set.
+	span   time.Duration
+	ofTime bool
+	text   string
 }
 
-// ParseTolerance reads an amount such as "0.01", or a share such as "0.5%".
+// ParseTolerance reads an amount such as "0.01", a share such as "0.5%", or a time such as "2d".
 func ParseTolerance(text string) (*Tolerance, error) {
 	t := &Tolerance{text: strings.TrimSpace(text)}
 	amount, relative := strings.CutSuffix(t.text, "%")
+	var unit time.Duration
+	if !relative {
+		amount, unit = cutTimeUnit(amount)
+	}
 	var parser Parser
-	if !parser.Value(&Reading{}, Cell{Bytes: []byte(amount)}).Decimal(&t.limit) || t.limit.Sign() < 0 {
-		return nil, fmt.Errorf("tolerance %q is not an amount such as 0.01 or a share such as 0.5%%", text)
+	number := parser.Value(&Reading{}, Cell{Bytes: []byte(amount)})
+	if !number.Decimal(&t.limit) || t.limit.Sign() < 0 || unit > 0 && !t.setSpan(unit) {
+		return nil, fmt.Errorf("tolerance %q is not an amount such as 0.01, a share such as 0.5%% "+
+			"or a time in d, h, m, s or ms such as 2d", text)
 	}
 	t.relative = relative
 	if relative {
 		t.limit.Exponent -= 2
 	}
 	return t, nil
+}
+
+var timeUnits = []struct {
+	name string
+	size time.Duration
+}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"ms", time.Millisecond}, {"s", time.Second}}
+
+func cutTimeUnit(text string) (string, time.Duration) {
+	for _, unit := range timeUnits {
+		if amount, found := strings.CutSuffix(text, unit.name); found {
+			return amount, unit.size
+		}
+	}
+	return text, 0
+}
+
+// setSpan takes the limit as a number of some unit, and reports whether that is a whole number of nanoseconds.
+func (t *Tolerance) setSpan(unit time.Duration) bool {
+	var span apd.Decimal
+	if _, err := apd.BaseContext.Mul(&span, &t.limit, apd.New(int64(unit), 0)); err != nil {
+		return false
+	}
+	nanoseconds, err := span.Int64()
+	t.span, t.ofTime = time.Duration(nanoseconds), true
+	return err == nil
 }
 
 func (t *Tolerance) String() string {
@@ -40,7 +75,18 @@ func (t *Tolerance) String() string {
 // Relative reports whether the tolerance is a share, and not an amount.
 func (t *Tolerance) Relative() bool { return t != nil && t.relative }
 
-// Allows reports whether all the values are numbers, with the largest no more
+// OfTime reports whether the tolerance is for dates and times, and not for numbers.
+func (t *Tolerance) OfTime() bool { return t != nil && t.ofTime }
+
+// AppliesTo reports whether the tolerance is for a kind of value.
+func (t *Tolerance) AppliesTo(kind Kind) bool {
+	if t.OfTime() {
+		return kind == Date || kind == Time
+	}
+	return t != nil && kind == Number
+}
+
+// Allows reports whether it applies to all the values, and the largest is no more
 // than the tolerance above the smallest. Lists are judged element by element.
 func (t *Tolerance) Allows(values []Value) bool {
 	if t == nil {
@@ -48,6 +94,9 @@ func (t *Tolerance) Allows(values []Value) bool {
 	}
 	if len(values) > 0 && isList(values[0]) {
 		return t.allowsLists(values)
+	}
+	if t.ofTime {
+		return t.allowsMoments(values)
 	}
 	var low, high, next apd.Decimal
 	for i, value := range values {
@@ -74,4 +123,22 @@ func (t *Tolerance) Allows(values []Value) bool {
 	}
 	_, err := apd.BaseContext.Mul(&high, &high, &t.limit)
 	return err == nil && gap.Cmp(&high) <= 0
+}
+
+// allowsMoments knows no distance between an instant and a time without an offset.
+func (t *Tolerance) allowsMoments(values []Value) bool {
+	var earliest, latest time.Time
+	for i, value := range values {
+		moment, ok := value.Moment()
+		if !ok || value.Kind != values[0].Kind || value.IsInstant() != values[0].IsInstant() {
+			return false
+		}
+		if i == 0 || moment.Before(earliest) {
+			earliest = moment
+		}
+		if i == 0 || moment.After(latest) {
+			latest = moment
+		}
+	}
+	return !earliest.Add(t.span).Before(latest)
 }

@@ -66,6 +66,8 @@ type Reading struct {
 	Serials  bool     `json:"Serials"`
 	Spelling Spelling `json:"Spelling"`
 	Nulls    Nulls    `json:"Nulls"`
+
+	Conversion `json:"Conversion,omitzero"`
 }
 
 // Nulls are the texts that a source writes for an empty cell. They are kept in
@@ -96,7 +98,9 @@ func (n Nulls) Has(text []byte) bool {
 // Plain returns the reading for values of the same column that are not written
 // by its source, such as those in a suppression list.
 func (r Reading) Plain() Reading {
-	return Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans, Serials: r.Serials}
+	plain := Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans, Serials: r.Serials}
+	plain.Conversion = Conversion{As: r.As, AnyOrder: r.AnyOrder, Clock: r.Clock}
+	return plain
 }
 
 // Parser turns cells into values. A value's text is part of its cell where it
@@ -122,6 +126,8 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 		return Value{}
 	case cell.Type == TypeBool:
 		return Value{Bool, text}
+	case r.Converts():
+		return p.converted(r, cell, text)
 	case cell.Type == TypeList:
 		return p.list(r, text)
 	case !r.Text && (text[0] <= '9' || r.Spelling != Spelling{}):
