@@ -2,7 +2,6 @@ package sources
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +21,36 @@ func openXLSX(_ context.Context, file *input.File) (workbook.Book, error) {
 	return xlsx.Open(file, file.Size())
 }
 
+// bookFormats returns the formats of workbook.
+func bookFormats() (kinds Kinds) {
+	for _, f := range formats {
+		if f.book != nil {
+			kinds = append(kinds, f.name)
+		}
+	}
+	return kinds
+}
+
+func rangeSetting() Setting {
+	return Setting{
+		Name: "range",
+		Help: "read only these `CELLS` of a sheet: B4:F200, B4:F or B:F",
+		Set: func(o *Options, value string) (err error) {
+			o.Layout.Range = workbook.Range{}
+			if value != "" {
+				o.Layout.Range, err = workbook.ParseRange(value)
+			}
+			return err
+		},
+		Get: func(o *Options) []string {
+			if o.Layout.Range == (workbook.Range{}) {
+				return nil
+			}
+			return given(o.Layout.Range.String())
+		},
+	}
+}
+
 func (r *reader) readWorkbook(ctx context.Context, file *input.File, open bookOpener) (*table.Table, error) {
 	t, err := r.readSheet(ctx, file, open)
 	if err != nil {
@@ -39,14 +68,12 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 	if err != nil {
 		return nil, err
 	}
-	rows := &grid.Collector{Origin: table.Origin{File: file.Name, Sheet: sheet.Name}, Layout: r.options.Layout}
-	if _, err := book.Read(ctx, sheet, r.progress, rows.Add); err != nil {
-		return nil, err
-	}
-	t, err := rows.Table()
-	if errors.Is(err, grid.ErrEmpty) {
-		return nil, fmt.Errorf("sheet %s is empty; a table with no rows still needs its header", words.Quote(sheet.Name))
-	}
+	t, err := grid.Sheet{
+		Origin: table.Origin{File: file.Name, Sheet: sheet.Name},
+		Layout: r.options.Layout,
+		Limit:  table.MaxUnpacked(file.Size()),
+		Read:   func(row workbook.RowFunc) (workbook.Shape, error) { return book.Read(ctx, sheet, r.progress, row) },
+	}.Table(ctx)
 	if err != nil {
 		return nil, err
 	}

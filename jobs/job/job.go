@@ -69,7 +69,7 @@ type Source struct {
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.
 func (s *Source) ReadsAlike(other *Source) bool {
 	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query &&
-		s.Merge == other.Merge && s.Rules == other.Rules
+		s.Options.Layout.Range == other.Options.Layout.Range && s.Merge == other.Merge && s.Rules == other.Rules
 }
 
 // Files returns the job's own files.

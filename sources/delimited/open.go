@@ -33,10 +33,11 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 		body.separator = findSeparator(body.text, body.firstLine, layout)
 	}
 	footer := body.cutFooter(layout.SkipFooter)
-	top, err := body.skipHeader(layout)
+	stack, err := body.skipHeader(layout)
 	if err != nil {
 		return nil, err
 	}
+	top := stack.Top()
 	header := top.Header
 	part := &table.Part{Origin: body.origin, Separator: body.separator, Rows: body}
 	t := &table.Table{Parts: []*table.Part{part}}
@@ -48,35 +49,36 @@ func Open(ctx context.Context, file *input.File, separator string, layout grid.O
 	}
 	t.Columns, part.Fields = grid.Columns(header, filled)
 	top.Account(t, layout)
+	t.Notes = append(t.Notes, stack.Notes(body.origin, layout)...)
 	_, last := body.cutLastLine()
 	t.Notes = slices.Concat(t.Notes, footer.Notes(body.origin), grid.FooterNotes(part, last, layout))
 	return t, nil
 }
 
 // skipHeader moves the start of the rows past the header, and returns the rows around it.
-func (r *rows) skipHeader(layout grid.Options) (top grid.Top, err error) {
+func (r *rows) skipHeader(layout grid.Options) (stack grid.Stack, err error) {
 	s := readSample(r.text, r.firstLine, r.separator, layout.HeaderRow)
 	if len(s.rows) == 0 {
 		if s.fault != nil {
-			return top, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), s.fault)
+			return stack, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), s.fault)
 		}
-		return top, fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
+		return stack, fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
 	}
 	at, err := grid.FindHeader(s.rows, layout)
 	if err != nil {
-		return top, fmt.Errorf("%s: %w", r.origin, err)
+		return stack, fmt.Errorf("%s: %w", r.origin, err)
 	}
-	top = grid.SplitTop(s.rows, at)
+	stack = grid.FindStack(s.rows, at, layout, nil)
 	if at < 0 {
-		return top, nil
+		return stack, nil
 	}
-	header, extent := top.Header, s.extents[at]
+	header, extent := stack.Top().Header, s.extents[stack.Last]
 	if line, err := validate(r.text[:extent.next]); err != nil {
-		return top, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
+		return stack, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
 	}
 	r.text, r.firstLine = r.text[extent.next:], header.Line+extent.lines
-	r.fields, r.named = extent.fields, len(header.Cells)
-	return top, nil
+	r.fields, r.named = max(extent.fields, len(header.Cells)), len(header.Cells)
+	return stack, nil
 }
 
 // cutFooter moves the end of the rows before their last n filled lines.

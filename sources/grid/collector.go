@@ -7,21 +7,28 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
-// ErrEmpty says that there was no filled row, not even a header.
-var ErrEmpty = errors.New("it is empty; a table with no rows still needs its header")
+// errEmpty says that there was no filled row, not even a header.
+var errEmpty = errors.New("it is empty")
 
 // Collector makes a table of rows that arrive as cells, such as a sheet's.
 type Collector struct {
 	Origin table.Origin
 	Layout Options
+	// merged and merger are set once a sheet's merged cells are known.
+	merged []workbook.Range
+	merger *merger
 
 	// The first rows wait here until the header has been found among them.
 	sample      []Row
 	sampleCells [][]table.Cell
 	started     bool
 
+	// found is the header's place in the sample, and stack has the rows that go with it.
+	found int
+	stack Stack
 	top   Top
 	spool table.Spool
 	rows  int
@@ -55,8 +62,10 @@ func (c *Collector) start() error {
 	if err != nil {
 		return err
 	}
-	c.top = SplitTop(c.sample, at)
-	for i := at + 1; i < len(c.sample); i++ {
+	c.found = at
+	c.stack = FindStack(c.sample, at, c.Layout, c.merged)
+	c.top = c.stack.Top()
+	for i := c.stack.Last + 1; i < len(c.sample); i++ {
 		if err := c.addData(c.sample[i].Line, c.sampleCells[i]); err != nil {
 			return err
 		}
@@ -64,7 +73,12 @@ func (c *Collector) start() error {
 	return nil
 }
 
-func (c *Collector) addData(line int, cells []table.Cell) error {
+func (c *Collector) addData(line int, cells []table.Cell) (err error) {
+	if c.merger != nil {
+		if cells, err = c.merger.fill(line, cells); err != nil {
+			return fmt.Errorf("row %d: with its merged cells, %w", line, err)
+		}
+	}
 	c.rows++
 	c.firstFilled = append(c.firstFilled, make([]int, max(0, len(cells)-len(c.firstFilled)))...)
 	for i, first := range c.firstFilled[:len(cells)] {
@@ -78,16 +92,19 @@ func (c *Collector) addData(line int, cells []table.Cell) error {
 	return nil
 }
 
-// Table returns the table, once all rows have been added.
-func (c *Collector) Table() (*table.Table, error) {
-	if len(c.sample) == 0 {
-		return nil, ErrEmpty
+// finish is called once all rows have been added.
+func (c *Collector) finish() error {
+	switch {
+	case len(c.sample) == 0:
+		return errEmpty
+	case !c.started:
+		return c.start()
 	}
-	if !c.started {
-		if err := c.start(); err != nil {
-			return nil, err
-		}
-	}
+	return nil
+}
+
+// table returns the table of a finished Collector.
+func (c *Collector) table() *table.Table {
 	footer := LeftOut{Setting: "skip_footer"}
 	for range min(c.Layout.SkipFooter, c.rows) {
 		footer.AddBefore(LastRow(&c.spool).Written(""))
@@ -106,6 +123,7 @@ func (c *Collector) Table() (*table.Table, error) {
 		}
 	}
 	c.top.Account(t, c.Layout)
+	t.Notes = append(t.Notes, c.stack.Notes(c.Origin, c.Layout)...)
 	t.Notes = slices.Concat(t.Notes, footer.Notes(c.Origin), FooterNotes(part, LastRow(&c.spool), c.Layout))
-	return t, nil
+	return t
 }

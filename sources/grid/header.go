@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
 // SampleRows is how many filled rows are looked at to find the header.
@@ -20,6 +21,10 @@ type Options struct {
 	NoHeader bool
 	// HeaderRow is the line or sheet row of the header, or 0 to find it.
 	HeaderRow int
+	// HeaderRows is how many rows the header has, or 0 to find that.
+	HeaderRows int
+	// Range is the part of a sheet that holds the table, or zero for all of it.
+	Range workbook.Range
 	// SkipFooter is how many filled rows at the end are not data.
 	SkipFooter int
 	// Expect are column names that the user has mentioned, such as the key.

@@ -50,10 +50,7 @@ func (l *LeftOut) Notes(origin table.Origin) []note.Note {
 	if l.rows == 0 {
 		return nil
 	}
-	list := strings.Join(l.texts, ", ")
-	if more := l.rows - len(l.texts); more > 0 {
-		list += " and " + words.Number(more) + " more"
-	}
+	list := someOf(l.texts, l.rows)
 	shown := note.Inform("left-out-rows", "%s left out %s: %s", l.Setting, words.Count(l.rows, "row"), list)
 	return []note.Note{shown.At(origin.String())}
 }

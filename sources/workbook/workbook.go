@@ -34,7 +34,8 @@ type RowFunc func(number int, cells []table.Cell) error
 
 // Shape is how a sheet is laid out. Most formats tell this only after the cells.
 type Shape struct {
-	// Merged are ranges that show as one cell. Only the first of each is delivered filled.
+	// Merged are ranges that show as one cell. Their cells are delivered as they are stored,
+	// so as a rule only the first is filled.
 	Merged []Range
 	// HiddenRows are those that are hidden or filtered out, in order.
 	HiddenRows []Span

@@ -33,22 +33,44 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 		return workbook.Damaged("the sheet's part holds <%.80s> and no worksheet", s.Name())
 	}
 	for section := range archive.Children(s) {
-		if string(section) != "sheetData" {
-			continue
-		}
-		for name := range archive.Children(s) {
-			if string(name) != "row" {
-				continue
-			}
-			if err := r.readRow(s); err != nil {
+		switch string(section) {
+		case "sheetData":
+			if err := r.readRows(s); err != nil {
 				return err
 			}
+		case "mergeCells":
+			r.readMerges(s)
 		}
 	}
 	if s.Err() != nil {
 		return archive.Explain(s.Err(), fmt.Sprintf("the sheet, after row %d", r.row))
 	}
 	return r.flush()
+}
+
+func (r *sheetReader) readRows(s *xmlscan.Scanner) error {
+	for name := range archive.Children(s) {
+		if string(name) != "row" {
+			continue
+		}
+		hidden := isTrue(s.Attr("hidden"))
+		if err := r.readRow(s); err != nil {
+			return err
+		}
+		if spans := r.shape.HiddenRows; hidden && (len(spans) == 0 || spans[len(spans)-1].Last < r.row) {
+			r.shape.HideRows(r.row, r.row)
+		}
+	}
+	return nil
+}
+
+// readMerges passes over what is no range, such as a single cell, as spreadsheets do.
+func (r *sheetReader) readMerges(s *xmlscan.Scanner) {
+	for range archive.Children(s) {
+		if merged, err := workbook.ParseRange(string(s.Attr("ref"))); err == nil {
+			r.shape.Merged = append(r.shape.Merged, merged)
+		}
+	}
 }
 
 // readRow adds a row element's cells to the pending row. Some writers spread one

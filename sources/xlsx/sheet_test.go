@@ -172,16 +172,23 @@ func FuzzSheet(f *testing.F) {
 		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c>` +
 			`<v>-1.2345678901234567E-5</v></c></row>`,
 	)
+	f.Add(`<row hidden="1"><c r="A1"/><c r="B1" s="1"><v>45366</v></c><c r="C1" s="4" t="s"><v>2</v></c><c r="D1" s="2"/>` +
+		`<c r="AB1" t="b"><v>1</v></c><c r="F1" t="e"><v>#N/A</v></c><c r="G1" t="d"><v>2024-01-05</v></c></row>` +
+		`</sheetData><mergeCells><mergeCell ref="A1:B2"/></mergeCells><sheetData>`)
 	book, err := open(bookOf("").zipped(f))
 	must(f, err)
 	shared, err := book.sharedStrings(f.Context(), nil)
 	must(f, err)
-	f.Fuzz(func(t *testing.T, rows string) {
-		check := func(_ int, cells []table.Cell) error {
+	read := func(t *testing.T, rows string) (string, error) {
+		var all strings.Builder
+		check := func(number int, cells []table.Cell) error {
 			if len(cells[len(cells)-1].Bytes) == 0 {
 				t.Fatal("a row ends with an empty cell")
 			}
-			for _, cell := range cells {
+			for column, cell := range cells {
+				if cell.Bytes != nil {
+					fmt.Fprintf(&all, "%d %d %s %d %q\n", number, column, cell.Type, cell.Format, cell.Bytes)
+				}
 				pattern := spelling[cell.Type]
 				if !utf8.Valid(cell.Bytes) || pattern != nil && !pattern.Match(cell.Bytes) ||
 					(len(cell.Bytes) == 0) != (cell.Type == table.Untyped) {
@@ -190,9 +197,24 @@ func FuzzSheet(f *testing.F) {
 			}
 			return nil
 		}
-		s := xmlscan.New(strings.NewReader("<worksheet><sheetData>" + rows + "</sheetData></worksheet>"))
-		if s.Next() == xmlscan.Start {
-			_ = (&sheetReader{book: book, strings: shared, deliver: check, column: -1}).read(s)
+		// The short cut for plain cells needs a whole window of text ahead.
+		padding := strings.Repeat(" ", len(plainWindow{}))
+		s := xmlscan.New(strings.NewReader("<worksheet><sheetData>" + rows + padding + "</sheetData></worksheet>"))
+		if s.Next() != xmlscan.Start {
+			return "", s.Err()
+		}
+		err := (&sheetReader{book: book, strings: shared, deliver: check, column: -1}).read(s)
+		return all.String(), err
+	}
+	f.Fuzz(func(t *testing.T, rows string) {
+		short, shortErr := read(t, rows)
+		if strings.Contains(rows, "<![CDATA[") {
+			return // what looks like a cell there is a value
+		}
+		// A second space means nothing, and keeps every cell from the short cut.
+		general, generalErr := read(t, strings.ReplaceAll(rows, `<c r="`, `<c  r="`))
+		if (shortErr == nil) != (generalErr == nil) || shortErr == nil && short != general {
+			t.Fatalf("the short cut gives %q, %v; the general path %q, %v", short, shortErr, general, generalErr)
 		}
 	})
 }
