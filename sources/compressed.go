@@ -127,8 +127,8 @@ func openArchive(file *input.File, name string) (*zip.Reader, error) {
 
 // marksDocument reports whether a member is one that Office and OpenDocument files are known by.
 func marksDocument(member *zip.File) bool {
-	name := strings.ToLower(strings.TrimLeft(strings.ReplaceAll(member.Name, `\`, "/"), "/"))
-	return name == "[content_types].xml" || name == "_rels/.rels" || name == "xl/workbook.xml" || name == "mimetype"
+	marks := []string{"[content_types].xml", "_rels/.rels", "xl/workbook.xml", "mimetype", iWorkPart}
+	return slices.Contains(marks, partName(member))
 }
 
 func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip.Reader, wrappers int) error {

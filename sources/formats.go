@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -25,9 +23,14 @@ import (
 type format struct {
 	name       string
 	extensions []string
-	// A binary format has magic bytes that its files start with. The others are
-	// given UTF-8 text, and may have a pattern that their start is known by.
+	// A binary format has magic bytes that its files start with, or a part that
+	// tells it from other zip files, in lower case. The others are given UTF-8 text.
 	magic []string
+	part  string
+	// mark reports whether the start of a text proves the format, whatever the file
+	// is called. Every text is put to it, so it looks at a few bytes before any pattern.
+	mark func(head []byte) bool
+	// start is what its text is guessed by, if the name says nothing.
 	start func() *regexp.Regexp
 	read  func(r *reader, ctx context.Context, file *input.File) (*table.Table, error)
 	// book is set instead of read for a format of workbook.
@@ -35,6 +38,8 @@ type format struct {
 	// keepsFile is set when the table goes on using the file, and closes it.
 	keepsFile bool
 }
+
+func (f *format) binary() bool { return f.magic != nil || f.part != "" }
 
 // formats lists every format. The first is that of text which is known as no other.
 var formats = []format{
@@ -71,58 +76,20 @@ func FormatNames() []string {
 	return names
 }
 
-func findFormat(test func(f *format) bool) *format {
-	for i := range formats {
-		if test(&formats[i]) {
-			return &formats[i]
-		}
-	}
-	return nil
-}
-
-func formatOfName(name string) *format {
-	extension := strings.ToLower(path.Ext(name))
-	return findFormat(func(f *format) bool { return slices.Contains(f.extensions, extension) })
-}
-
-// NamesTable reports whether a file's name is that of a format, compressed or not.
-func NamesTable(name string) bool {
-	return formatOfName(name) != nil || formatOfName(strings.TrimSuffix(name, path.Ext(name))) != nil
-}
-
-// knownFormat returns the format that a file has by its magic bytes, the
-// options or its name, or nil if only its text can tell.
-func (r *reader) knownFormat(file *input.File, name string) *format {
-	head := string(file.Head(4))
-	magic := findFormat(func(f *format) bool { return slices.Contains(f.magic, head) })
-	// A header may well start with a column called PAR1; no text has control bytes so soon.
-	if magic != nil && bytes.ContainsFunc(file.Head(16), func(r rune) bool { return r < '\t' || r > '\r' && r < ' ' }) {
-		return magic
-	}
-	stated := r.options.Format
-	if len(r.options.Fields) > 0 {
-		stated = "fixed"
-	}
-	if f := findFormat(func(f *format) bool { return f.name == stated }); f != nil {
-		return f
-	}
-	return formatOfName(name)
-}
-
 // readTable adds the table in a file that is not compressed, and disposes of the file.
-func (r *reader) readTable(ctx context.Context, file *input.File, name string) (err error) {
-	f := r.knownFormat(file, name)
-	if f == nil || f.magic == nil {
+func (r *reader) readTable(ctx context.Context, file *input.File, name string) error {
+	f, err := r.options.knownFormat(file, name)
+	if err != nil {
+		file.Close()
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	if f == nil || !f.binary() {
 		if file, err = r.decode(ctx, file); err != nil {
 			return err
 		}
 	}
 	if f == nil {
-		head := bytes.TrimPrefix(file.Head(1024), []byte(input.BOM))
-		f = findFormat(func(f *format) bool { return f.start != nil && f.start().Match(head) })
-		if f == nil {
-			f = &formats[0]
-		}
+		f = r.options.textFormat(file.Head(headSize), name)
 	}
 	var t *table.Table
 	err = parallel.Guard(func() (err error) {

@@ -20,10 +20,21 @@ const (
 
 // The kinds that several settings are for.
 var (
-	gridKinds   = Kinds{"csv", "fixed", "xlsx"}
+	bookKinds   = kindsOf(func(f *format) bool { return f.book != nil })
+	gridKinds   = append(Kinds{"csv", "fixed"}, bookKinds...)
 	nestedKinds = Kinds{"xml", "json", "jsonl"}
-	textKinds   = Kinds{"csv", "fixed", "xml", "json", "jsonl"}
+	textKinds   = kindsOf(func(f *format) bool { return !f.binary() })
 )
+
+func kindsOf(test func(f *format) bool) Kinds {
+	var kinds Kinds
+	for i := range formats {
+		if test(&formats[i]) {
+			kinds = append(kinds, formats[i].name)
+		}
+	}
+	return kinds
+}
 
 // With returns the kinds and some more, each once.
 func (k Kinds) With(more ...string) Kinds {
@@ -54,16 +65,20 @@ func PossibleKinds(path string) Kinds {
 	if IsURL(path) {
 		return Kinds{DatabaseKind}
 	}
-	head := headOf(path, len(sqliteMagic))
-	switch named := formatOfName(path); {
-	case head == sqliteMagic:
+	head := headOf(path, headSize)
+	named := formatOfName(path)
+	switch {
+	case strings.HasPrefix(head, sqliteMagic):
 		return Kinds{DatabaseKind}
 	case head == "" || strings.HasPrefix(head, zipMagic) || isCompressed(head):
 		return Kinds(FormatNames()).With(zipKind)
-	case named != nil:
-		return Kinds{named.name}
+	case !mayBeText([]byte(head)) && formatOfMagic([]byte(head)) != nil:
+		return Kinds{formatOfMagic([]byte(head)).name}
+	case named == nil || isUTF16([]byte(head)):
+		return textKinds
 	}
-	return textKinds
+	// A setting can keep a file to what its name says.
+	return Kinds{named.name}.With(new(Options).textFormat([]byte(head), path).name)
 }
 
 // headOf returns up to n bytes of a file. It has none of a pipe, which can be read only once.

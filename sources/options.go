@@ -84,7 +84,7 @@ var Settings = []Setting{
 		Set:  setSeparator,
 		Get:  func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
 	},
-	selecting(Kinds{"xlsx"}, textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
+	selecting(bookKinds, textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
 		func(o *Options) *string { return &o.Sheet })),
 	{
 		Name: "encoding",
