@@ -23,6 +23,8 @@ const MaxSources = 32
 type Source struct {
 	Name  string
 	Table *table.Table
+	// Zone is that of its timestamps without an offset, if the user gave one.
+	Zone table.Zone
 	// Computed are the table's columns that rules made, whose types are not their source's word.
 	Computed []int
 	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
@@ -61,7 +63,9 @@ type Options struct {
 type ColumnOptions struct {
 	Name      string
 	Text      bool
+	As        table.As
 	FoldCase  bool
+	AnyOrder  bool
 	Tolerance *table.Tolerance
 	// Total, if set, says whether it has a control total.
 	Total *bool
@@ -73,7 +77,9 @@ func (o *Options) Column(name string) ColumnOptions {
 	for _, one := range o.Columns {
 		if table.FoldName(one.Name) == table.FoldName(name) {
 			all.Text = all.Text || one.Text
+			all.As = cmp.Or(one.As, all.As)
 			all.FoldCase = all.FoldCase || one.FoldCase
+			all.AnyOrder = all.AnyOrder || one.AnyOrder
 			all.Tolerance = cmp.Or(one.Tolerance, all.Tolerance)
 			all.Total = cmp.Or(one.Total, all.Total)
 		}
@@ -126,11 +132,15 @@ func run(
 	if err := p.checkSettings(ctx, progress); err != nil {
 		return nil, err
 	}
+	if err := p.setClocks(ctx); err != nil {
+		return nil, err
+	}
 	if len(options.Key) == 0 {
 		if err := p.findKey(ctx, mayGuess, progress); err != nil {
 			return nil, err
 		}
 	}
+	p.dropSpareClocks()
 	found, err := p.settle(ctx, progress)
 	if errors.Is(err, errWrongGuess) {
 		return run(ctx, sources, options, false, progress)

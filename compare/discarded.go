@@ -42,6 +42,7 @@ type Correspondence struct {
 	// At is its place in each source's table, or -1.
 	At             []int
 	Text, FoldCase bool
+	Conversion     table.Conversion
 }
 
 // Correspond matches the sources' columns as Run would, without reading a row.
@@ -53,6 +54,7 @@ func Correspond(sources []Source, options Options) ([]Correspondence, error) {
 	columns := make([]Correspondence, len(p.columns))
 	for c, column := range p.columns {
 		columns[c] = Correspondence{Column: column, Text: p.readings[0][c].Text, FoldCase: p.readings[0][c].FoldCase}
+		columns[c].Conversion = p.readings[0][c].Conversion
 		for s := range sources {
 			columns[c].At = append(columns[c].At, p.at[s][c])
 		}

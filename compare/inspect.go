@@ -136,7 +136,7 @@ func (in *Inspector) Contents(record *Record, source int) string {
 
 // Agree reports whether two sources have the same value in a cell.
 func (in *Inspector) Agree(record *Record, column, a, b int) bool {
-	return in.parser.AllEqual([]table.Value{in.Value(record, a, column), in.Value(record, b, column)})
+	return in.parser.AllEqual([]table.Value{in.Compared(record, a, column), in.Compared(record, b, column)})
 }
 
 // ID returns the name of a difference. It depends only on the key, the column,

@@ -139,7 +139,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	check := &w.plan.checks[i]
 	counts := &w.tally.columns[check.column]
 	equal := w.readValues(i, in, w.plan.readings)
-	if !equal && sameBytes {
+	if !equal && sameBytes && !w.plan.hangsOnZone(w.cells[in.First()][i]) {
 		// A stray value can cost one source its spelling, but this text has no second meaning.
 		equal = w.parser.Shape(w.cells[in.First()][i]).Clear()
 	}
@@ -226,7 +226,11 @@ func (w *worker) readValues(i int, in SourceSet, readings [][]table.Reading) boo
 	for s := range in.All() {
 		w.values = append(w.values, w.parser.Value(&readings[s][column], w.cells[s][i]))
 	}
-	return w.parser.AllEqual(w.values)
+	equal := w.parser.AllEqual(w.values)
+	if w.plan.checks[i].zoned {
+		return w.placeTimes(i, in)
+	}
+	return equal
 }
 
 // regrouped reports whether two sources nest the equal elements of a list differently.
@@ -282,7 +286,7 @@ func valueOutliers(values []table.Value, in SourceSet, tolerance *table.Toleranc
 			}
 			j++
 		}
-		spread := tolerance != nil && centre.Kind == table.Number && !tolerance.Allows(members[:camp.Len()])
+		spread := tolerance.AppliesTo(centre.Kind) && !tolerance.Allows(members[:camp.Len()])
 		if 2*camp.Len() <= in.Len() || spread {
 			continue
 		}

@@ -19,6 +19,8 @@ type plan struct {
 	all     SourceSet
 	// typed are the workbooks whose types and formats are compared: none, or several.
 	typed SourceSet
+	// zones are the different ones that the sources have.
+	zones []table.Zone
 
 	columns  []Column
 	at       [][]int           // by source and column: its place in the table, or -1
@@ -64,6 +66,8 @@ type check struct {
 	stored bool
 	// booleans is set when some source has typed booleans in the column.
 	booleans bool
+	// zoned is set when its timestamps are placed by their sources' zones.
+	zoned bool
 	// lists is set when some source has lists in it.
 	lists bool
 	// undecided is set when some source has two possible spellings.
@@ -94,6 +98,7 @@ type row struct {
 
 func newPlan(sources []Source, options Options) (*plan, error) {
 	p := &plan{sources: withColumns(sources, options), options: options, all: allSources(len(sources))}
+	p.zones = Zones(sources)
 	for s, source := range sources {
 		if source.Table.Workbook && !options.ValuesOnly {
 			p.typed |= 1 << s
@@ -272,7 +277,8 @@ func (p *plan) prepare() {
 			continue
 		}
 		first := &p.readings[column.In.First()][c]
-		check := check{column: c, in: column.In, alike: true, tolerance: column.Tolerance}
+		check := check{column: c, in: column.In, alike: len(p.zones) < 2, tolerance: column.Tolerance}
+		check.zoned = p.zones != nil && first.Clock == ""
 		check.lists = p.types(c).Has(table.TypeList)
 		check.stored = p.typed != 0 || check.lists || first.EmptyText || first.Spelling != table.Spelling{}
 		check.booleans = p.types(c).Has(table.TypeBool)
@@ -313,6 +319,9 @@ func (p *plan) prepare() {
 
 // readAlike reports whether two sources read every column that matters the same way.
 func (p *plan) readAlike(a, b int) bool {
+	if len(p.zones) > 1 && p.sources[a].Zone != p.sources[b].Zone {
+		return false
+	}
 	for c, column := range p.columns {
 		if column.Role != Ignored && p.readings[a][c] != p.readings[b][c] {
 			return false

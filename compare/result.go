@@ -52,7 +52,9 @@ func (r *Result) Close() { r.overflow.close() }
 type SourceSummary struct {
 	Name    string
 	Origins []table.Origin
-	Rows    int
+	// Zone is that of its timestamps without an offset, if it was given one.
+	Zone table.Zone
+	Rows int
 	// Only counts its rows that no other source has, and Missing those it lacks.
 	Only, Missing int
 	// Duplicates are the surplus copies of keys, which those two include.

@@ -20,20 +20,14 @@ func (p *plan) applyColumnOptions() error {
 		if err != nil {
 			return err
 		}
-		column := &p.columns[c]
 		if options.Tolerance != nil {
 			if err := p.admitTolerance(c, options.Name); err != nil {
 				return err
 			}
-			column.Tolerance = options.Tolerance
+			p.columns[c].Tolerance = options.Tolerance
 		}
-		if options.Text {
-			column.Tolerance = nil
-		}
-		for s := range p.sources {
-			reading := &p.readings[s][c]
-			reading.Text = reading.Text || options.Text
-			reading.FoldCase = reading.FoldCase || options.FoldCase
+		if err := p.applyType(c, p.options.Column(options.Name)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -46,8 +40,9 @@ func (p *plan) admitTolerance(c int, name string) error {
 		return fmt.Errorf("column %s is in the key, which never has a tolerance; remove its tolerance", quoted)
 	case p.columns[c].Role == Ignored:
 		return fmt.Errorf("column %s is ignored, so its tolerance cannot apply; remove one of the two", quoted)
-	case p.options.Column(name).Text:
-		return fmt.Errorf("column %s is compared as text, so its tolerance cannot apply; remove one of the two", quoted)
+	case !p.options.Column(name).TakesTolerance():
+		return fmt.Errorf("column %s is compared as %s, so its tolerance cannot apply; remove one of the two",
+			quoted, p.options.Column(name).Type())
 	}
 	return nil
 }
@@ -60,8 +55,17 @@ func (p *plan) ownTolerance(c int) bool {
 
 // checkSettings refuses a setting that can apply to nothing in its column. An empty column takes any.
 func (p *plan) checkSettings(ctx context.Context, progress *table.Progress) error {
-	lacksNumbers := func(c int) bool { return p.ownTolerance(c) && !p.anySurvey(c, (*spelling.Survey).HasAnyNumbers) }
-	if err := p.survey(ctx, p.columnsWhere(lacksNumbers), progress); err != nil {
+	// A survey knows nothing of the values that a conversion finds.
+	lacks := func(c int, kind table.Kind, has func(*spelling.Survey, int) bool) bool {
+		return p.ownTolerance(c) && p.columns[c].Tolerance.AppliesTo(kind) && !p.readings[0][c].Converts() &&
+			!p.anySurvey(c, has)
+	}
+	lacksNumbers := func(c int) bool { return lacks(c, table.Number, (*spelling.Survey).HasAnyNumbers) }
+	lacksDates := func(c int) bool { return lacks(c, table.Date, (*spelling.Survey).HasDates) }
+	if err := p.survey(ctx, slices.Concat(p.columnsWhere(lacksNumbers), p.columnsWhere(lacksDates)), progress); err != nil {
+		return err
+	}
+	if err := p.checkHaveTimes(ctx, p.columnsWhere(lacksDates)); err != nil {
 		return err
 	}
 	caseless := table.TypeSet(0).With(table.TypeNumber).With(table.TypeDate)
@@ -70,7 +74,8 @@ func (p *plan) checkSettings(ctx context.Context, progress *table.Progress) erro
 		switch types := p.types(c); {
 		case lacksNumbers(c) && p.anySurvey(c, (*spelling.Survey).Filled):
 			return fmt.Errorf("column %s has no numbers, and a tolerance applies only to those; "+
-				"remove its tolerance, or explain its differences with a verdict rule", name)
+				"remove its tolerance, give a time such as 2d if it has dates, or explain its differences with a verdict rule",
+				name)
 		case p.readings[0][c].FoldCase && p.hasSchemas(c) && types != 0 && types&^caseless == 0:
 			return fmt.Errorf("column %s holds numbers or dates, which have no letter case; "+
 				"remove its --ignore-case (in a job, ignore_case)", name)
@@ -104,12 +109,14 @@ func (p *plan) learnWholeNumbers(ctx context.Context, found *tally) (bool, error
 }
 
 func hasFraction(_ table.Cell, number table.Value) bool {
-	return bytes.IndexByte(number.Text, '.') >= 0
+	return number.Kind == table.Number && bytes.IndexByte(number.Text, '.') >= 0
 }
 
 // hasDecimals also takes 10.00 for an amount. 10.0 is how many programs write a whole number.
 func hasDecimals(cell table.Cell, number table.Value) bool {
-	return hasFraction(cell, number) || countDigits(cell.Bytes) >= countDigits(number.Text)+2
+	// Leading zeros are no decimals.
+	digits := func(text []byte) int { return countDigits(bytes.TrimLeft(text, " +-0")) }
+	return hasFraction(cell, number) || number.Kind == table.Number && digits(cell.Bytes) >= digits(number.Text)+2
 }
 
 func countDigits(text []byte) (digits int) {
@@ -121,48 +128,52 @@ func countDigits(text []byte) (digits int) {
 	return digits
 }
 
-// numberTest is a question about a cell that is a number.
-type numberTest func(cell table.Cell, number table.Value) bool
+// cellTest is a question about a cell, or an element of a list.
+type cellTest func(cell table.Cell, value table.Value) bool
 
-func (test numberTest) passes(parser *table.Parser, reading *table.Reading, cell table.Cell) bool {
+func (test cellTest) passes(parser *table.Parser, reading *table.Reading, cell table.Cell) bool {
 	if cell.Type == table.TypeList {
 		return slices.ContainsFunc(table.Elements(cell), func(e table.Cell) bool { return test.passes(parser, reading, e) })
 	}
-	value := parser.Value(reading, cell)
-	return value.Kind == table.Number && test(cell, value)
+	return test(cell, parser.Value(reading, cell))
 }
 
-// columnsWithout returns those of some columns in which no number of any source
+// columnsWithout returns those of some columns in which no cell of any source
 // passes a test. It reads no further than it must.
-func (p *plan) columnsWithout(ctx context.Context, columns []int, test numberTest) ([]int, error) {
-	var mu sync.Mutex
-	for s, source := range p.sources {
-		if len(columns) == 0 {
-			break
-		}
-		err := source.Table.Scan(ctx, parallel.Workers(), func(_, part int, block *table.Block) error {
-			mu.Lock()
-			open := columns
-			mu.Unlock()
-			passed := p.columnsPassing(s, source.Table.Parts[part], block, open, test)
-			source.Table.Parts[part].Rows.Release(block)
-			mu.Lock()
-			defer mu.Unlock()
-			columns = slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return passed[c] })
-			if len(columns) == 0 {
-				return table.ErrStop
-			}
-			return nil
-		})
-		if err != nil {
+func (p *plan) columnsWithout(ctx context.Context, columns []int, test cellTest) (_ []int, err error) {
+	for s := range p.sources {
+		if columns, err = p.columnsOfSourceWithout(ctx, s, columns, test); err != nil {
 			return nil, err
 		}
 	}
 	return columns, nil
 }
 
-// columnsPassing marks those of some columns in which a number of a block passes a test.
-func (p *plan) columnsPassing(s int, part *table.Part, block *table.Block, columns []int, test numberTest) []bool {
+func (p *plan) columnsOfSourceWithout(ctx context.Context, s int, columns []int, test cellTest) ([]int, error) {
+	if len(columns) == 0 {
+		return nil, nil
+	}
+	var mu sync.Mutex
+	t := p.sources[s].Table
+	err := t.Scan(ctx, parallel.Workers(), func(_, part int, block *table.Block) error {
+		mu.Lock()
+		open := columns
+		mu.Unlock()
+		passed := p.columnsPassing(s, t.Parts[part], block, open, test)
+		t.Parts[part].Rows.Release(block)
+		mu.Lock()
+		defer mu.Unlock()
+		columns = slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return passed[c] })
+		if len(columns) == 0 {
+			return table.ErrStop
+		}
+		return nil
+	})
+	return columns, err
+}
+
+// columnsPassing marks those of some columns in which a cell of a block passes a test.
+func (p *plan) columnsPassing(s int, part *table.Part, block *table.Block, columns []int, test cellTest) []bool {
 	var splitter table.Splitter
 	var parser table.Parser
 	passed := make([]bool, len(p.columns))

@@ -58,6 +58,7 @@ type storedSource struct {
 	Rows, Only, Missing, Rejected int
 	Steps                         []storedStep
 	SHA256                        []string
+	Zone                          table.Zone `json:",omitempty"`
 }
 
 type storedStep struct {
@@ -193,6 +194,7 @@ func storeSource(s SourceSummary) storedSource {
 	stored := storedSource{
 		Name:     s.Name,
 		Origins:  s.Origins,
+		Zone:     s.Zone,
 		Rows:     s.Rows,
 		Only:     s.Only,
 		Missing:  s.Missing,
@@ -270,6 +272,7 @@ func (h *storedHead) result() *Result {
 
 func (s storedSource) summary() SourceSummary {
 	summary := SourceSummary{
+		Zone:     s.Zone,
 		Name:     s.Name,
 		Origins:  s.Origins,
 		Rows:     s.Rows,

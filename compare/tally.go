@@ -84,7 +84,7 @@ func (p *plan) result(t *tally) *Result {
 	}
 	r.orderByName()
 	for _, source := range p.sources {
-		summary := SourceSummary{Name: source.Name}
+		summary := SourceSummary{Name: source.Name, Zone: source.Zone}
 		for _, part := range source.Table.Parts {
 			summary.Origins = append(summary.Origins, part.Origin)
 		}

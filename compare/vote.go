@@ -30,7 +30,7 @@ func (in *Inspector) Vote(d *Difference) Vote {
 	if vote.Filled != d.In {
 		var values []table.Value
 		for s := range vote.Filled.All() {
-			values = append(values, in.Value(d.Record, s, d.Column))
+			values = append(values, in.Compared(d.Record, s, d.Column))
 		}
 		tolerance := in.result.Columns[d.Column].Tolerance
 		if in.parser.AllEqual(values) || tolerance.Allows(values) {

@@ -30,6 +30,8 @@ func (c *comparison) facts() []Fact {
 		{"Pushdown", c.pushdownFact()},
 		{"To investigate", c.doubtsFact()},
 		{"Tolerance", c.toleranceFact()},
+		{"Compared as", c.typesFact()},
+		{"Time zone", c.zonesFact()},
 		{"Ignored", strings.Join(ignored, ", ")},
 	}
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Text == "" })
@@ -150,11 +152,36 @@ func (c *comparison) toleranceFact() string {
 	if general == "" {
 		return strings.Join(parts, ", ")
 	}
-	general += words.Pick(len(parts)+1, " on every number", " on every other number")
+	general += words.Pick(len(parts)+1, " on every ", " on every other ")
+	if c.Job.Compare.Tolerance.OfTime() {
+		general += "date and time"
+	} else {
+		general += "number"
+	}
 	if c.Job.Compare.Tolerance.Relative() {
 		general += ", except in columns of whole numbers"
 	}
 	parts = append(parts, general)
+	return strings.Join(parts, ", ")
+}
+
+func (c *comparison) typesFact() string {
+	var parts []string
+	for i, column := range c.Result.Columns {
+		if settings := c.Result.Settings(i); settings != nil && column.Role != compare.Ignored {
+			parts = append(parts, column.Name+" ("+strings.Join(settings, ", ")+")")
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (c *comparison) zonesFact() string {
+	var parts []string
+	for _, source := range c.Result.Sources {
+		if source.Zone != "" {
+			parts = append(parts, string(source.Zone)+" in "+source.Name)
+		}
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -32,6 +32,8 @@ type Options struct {
 	Spelling table.Spelling
 	// Nulls are texts that stand for an empty cell.
 	Nulls []string
+	// Zone is that of its timestamps without an offset.
+	Zone table.Zone
 
 	// Roots are the folders in which the globs that found the files start.
 	Roots []string
@@ -144,6 +146,16 @@ var Settings = []Setting{
 			return nil
 		},
 		Get: func(o *Options) []string { return o.Nulls },
+	},
+	{
+		Name:    "timezone",
+		Help:    "the `ZONE` of timestamps that have no offset, such as Europe/Berlin or +01:00",
+		Narrows: true,
+		Set: func(o *Options, value string) (err error) {
+			o.Zone, err = table.ParseZone(value)
+			return err
+		},
+		Get: func(o *Options) []string { return given(string(o.Zone)) },
 	},
 	selecting(nestedKinds, textSetting("records", "the `PATH` of the repeating record in XML or JSON (default: found)",
 		func(o *Options) *string { return &o.Records })),

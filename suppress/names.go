@@ -213,7 +213,7 @@ func (c *cursor) cell(source, column int) (table.Cell, *table.Reading) {
 	if c.Kind == compare.KindRejected {
 		return c.inspector.Cell(c.Record, source, column), nil // already in the plain spelling
 	}
-	return c.inspector.Cell(c.Record, source, column), &c.vocabulary.readings[source][column]
+	return c.inspector.ComparedCell(c.Record, source, column), &c.vocabulary.readings[source][column]
 }
 
 func (c *cursor) sources(set compare.SourceSet) table.Cell {

@@ -47,8 +47,8 @@ func (p *Plan) keyClass(c *column, source int) string {
 
 // judgeKey looks in the censuses for keys that keyClass would keep apart from
 // their equals. It knows plain numbers and ISO dates, but not 1e+3, 15 Mar 2024
-// or the serial number of a date.
-func (c *column) judgeKey(censuses []*table.Census) error {
+// or the serial number of a date, nor any time zone.
+func (c *column) judgeKey(censuses []*table.Census, zoned bool) error {
 	var parser table.Parser
 	var numbers, dates, spelled bool
 	for s := range c.In.All() {
@@ -71,6 +71,10 @@ func (c *column) judgeKey(censuses []*table.Census) error {
 				kind == table.Number && bytes.ContainsAny(text, "eE") ||
 				kind == table.Date && len(text) > len(time.DateOnly)
 		}
+	}
+	if zoned && !c.Text && (dates || spelled) {
+		return unproven("key column %s may have timestamps, which SQL does not read in a source's time zone",
+			words.Quote(c.Name))
 	}
 	c.loose = !c.Text && (spelled || numbers && dates)
 	return nil

@@ -39,6 +39,7 @@ type Plan struct {
 	options compare.Options
 	// nulls are those of all the sources.
 	nulls        []string
+	zones        []table.Zone
 	key, checked []*column
 }
 
@@ -73,6 +74,10 @@ func New(server *database.Server, sources []Source, options compare.Options) (*P
 				return nil, unproven("column %s has a type (%s) that tieout cannot compare in SQL", name, field.Declared)
 			}
 		}
+	}
+	p.zones = compare.Zones(headings)
+	if len(p.zones) > 1 {
+		return nil, unproven("the sources have different time zones, so that the same time is not the same instant")
 	}
 	columns, err := compare.Correspond(headings, options)
 	if err != nil {
@@ -139,7 +144,7 @@ func (p *Plan) admit(c *column) error {
 			return unproven("the sources have different nulls, which SQL cannot find in column %s", name)
 		}
 	}
-	return nil
+	return p.admitConversion(c)
 }
 
 // nullsHeld returns the nulls that could be usual cells of a typed field.
@@ -188,7 +193,7 @@ func (p *Plan) Run(ctx context.Context) ([]*table.Table, *compare.Discarded, err
 		}
 	}
 	for _, c := range p.key {
-		if err := c.judgeKey(censuses); err != nil {
+		if err := c.judgeKey(censuses, p.zones != nil); err != nil {
 			return nil, nil, err
 		}
 	}

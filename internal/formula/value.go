@@ -115,7 +115,7 @@ func (e *Evaluator) written(v *value) []byte {
 	switch {
 	case !e.spend(len(text)), v.fromRow && v.kind == table.Empty:
 		return nil
-	case v.fromRow && v.kind == table.Text && !orPlain(v.reading).FoldCase:
+	case v.fromRow && v.kind == table.Text && !alters(orPlain(v.reading)):
 		return v.text
 	case v.fromRow:
 		return bytes.TrimSpace(text)
@@ -166,18 +166,24 @@ func (e *Evaluator) equal(a, b *value) bool {
 }
 
 // meanings returns two values in the form in which they compare. What a column
-// of text, or one that ignores case, is compared with is read its way too.
+// with a type, or one that ignores case or order, is compared with is read its way too.
 func (e *Evaluator) meanings(a, b *value) (x, y table.Value) {
 	ra, rb := orPlain(a.reading), orPlain(b.reading)
-	if ra.Text || rb.Text || ra.FoldCase || rb.FoldCase || a.kind == list || b.kind == list {
+	if ra.Text || rb.Text || alters(ra) || alters(rb) || a.kind == list || b.kind == list {
 		return e.reread(a, *ra, rb), e.reread(b, *rb, ra)
 	}
 	return table.Value{Kind: a.kind, Text: e.spelling(a)}, table.Value{Kind: b.kind, Text: e.spelling(b)}
 }
 
+// alters reports whether a reading makes other values than a literal's would.
+func alters(r *table.Reading) bool { return r.FoldCase || r.Converts() }
+
 func (e *Evaluator) reread(v *value, own table.Reading, other *table.Reading) table.Value {
 	own.Text = own.Text || other.Text
 	own.FoldCase = own.FoldCase || other.FoldCase
+	if !v.fromRow {
+		own.Conversion = other.Plain().Conversion
+	}
 	cell := e.cell(v)
 	if !e.spend(len(cell.Bytes)) {
 		return table.Value{}

@@ -200,6 +200,7 @@ func (f *Feeds) afterRules(ctx context.Context, tables []*table.Table) ([]*Sourc
 		definition := &f.job.Sources[s]
 		definition.Options.Declare(t)
 		source := &Source{Source: compare.Source{Name: definition.Name, Table: t}, definition: definition}
+		source.Zone = definition.Options.Zone
 		opened[s] = source
 		if definition.Rules == nil {
 			continue

@@ -35,7 +35,7 @@ type Input struct {
 }
 
 func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, error) {
-	source := &Source{Source: compare.Source{Name: definition.Name}, definition: definition}
+	source := &Source{Source: compare.Source{Name: definition.Name, Zone: definition.Options.Zone}, definition: definition}
 	var documents *sources.Opened
 	var err error
 	switch {

@@ -276,8 +276,9 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	}
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
-		if reading.Text || reading.FoldCase {
-			own := compare.ColumnOptions{Name: column.Name, Text: reading.Text, FoldCase: reading.FoldCase}
+		own := compare.ColumnOptions{Text: reading.Text, As: reading.As, FoldCase: reading.FoldCase, AnyOrder: reading.AnyOrder}
+		if own != (compare.ColumnOptions{}) {
+			own.Name = column.Name
 			options.Columns = append(options.Columns, own)
 		}
 		known := []table.Spelling{stated, column.Reading.Spelling, reading.Spelling}

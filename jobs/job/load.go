@@ -121,16 +121,11 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 			column.Total = new(bool)
 			return yamlfile.Bool(column.Total)(node)
 		},
-		"type": yamlfile.Text(func(text string) error {
-			column.Text = text == "text"
-			if !column.Text && text != "auto" {
-				return fmt.Errorf("unknown type %s; %s", words.Quote(text), words.Suggest(text, []string{"text", "auto"}))
-			}
-			return nil
-		}),
+		"type":         yamlfile.Text(column.SetType),
+		"ignore_order": yamlfile.Bool(&column.AnyOrder),
 	})
-	if err == nil && column.Text && column.Tolerance != nil {
-		err = errors.New("a text column cannot have a tolerance; remove the type or the tolerance")
+	if err == nil && !column.TakesTolerance() && column.Tolerance != nil {
+		err = fmt.Errorf("a %s column cannot have a tolerance; remove the type or the tolerance", column.Type())
 	}
 	if err == nil && column.Text && column.Total != nil && *column.Total {
 		err = errors.New("a text column cannot have a total; remove the type or the total")

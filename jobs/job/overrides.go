@@ -20,6 +20,9 @@ type Overrides struct {
 	Order []string
 
 	Key, Ignore, Text, IgnoreCase []string
+	IgnoreOrder                   []string
+	// Types are each COLUMN=TYPE.
+	Types []string
 	// Tolerances are each an amount for all columns, or COLUMN=AMOUNT.
 	Tolerances                     []string
 	Strict, ValuesOnly, NoPushdown bool
@@ -91,14 +94,29 @@ func (o Overrides) applyTo(options *compare.Options) error {
 	options.Strict = options.Strict || o.Strict
 	options.ValuesOnly = options.ValuesOnly || o.ValuesOnly
 	options.Columns = slices.Clone(options.Columns)
-	// A flag overrules the job's tolerance for its column.
-	for i, column := range options.Columns {
-		if table.FindName(slices.Concat(o.Ignore, o.Text), column.Name) >= 0 {
-			options.Columns[i].Tolerance = nil
+	typed, err := o.typedColumns()
+	if err != nil {
+		return err
+	}
+	// A flag overrules the job's type and tolerance for its column.
+	for i := range options.Columns {
+		column := &options.Columns[i]
+		if table.FindName(o.Ignore, column.Name) >= 0 {
+			column.Tolerance = nil
+		}
+		for _, flagged := range typed {
+			if table.FoldName(flagged.Name) != table.FoldName(column.Name) {
+				continue
+			}
+			column.Text, column.As = flagged.Text, flagged.As
+			if !flagged.TakesTolerance() {
+				column.Tolerance = nil
+			}
 		}
 	}
-	for _, name := range o.Text {
-		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, Text: true})
+	options.Columns = append(options.Columns, typed...)
+	for _, name := range o.IgnoreOrder {
+		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, AnyOrder: true})
 	}
 	for _, name := range o.IgnoreCase {
 		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, FoldCase: true})
@@ -172,7 +190,9 @@ func (o Overrides) Arguments() []string {
 	add("--ignore=", o.Ignore...)
 	add("--tolerance=", o.Tolerances...)
 	add("--text=", o.Text...)
+	add("--type=", o.Types...)
 	add("--ignore-case=", o.IgnoreCase...)
+	add("--ignore-order=", o.IgnoreOrder...)
 	addSwitch("--strict", o.Strict)
 	addSwitch("--values-only", o.ValuesOnly)
 	addSwitch("--no-pushdown", o.NoPushdown)

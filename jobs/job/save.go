@@ -170,8 +170,11 @@ func (j *Job) columnsNode() *yamlfile.Node {
 			node = yamlfile.Inline(yamlfile.Map())
 			yamlfile.Set(all, column.Name, node)
 		}
-		if column.Text {
-			yamlfile.Set(node, "type", yamlfile.Scalar("text"))
+		if column.Type() != "" {
+			yamlfile.Set(node, "type", yamlfile.Scalar(column.Type()))
+		}
+		if column.AnyOrder {
+			yamlfile.Set(node, "ignore_order", yamlfile.Bare("true"))
 		}
 		if column.FoldCase {
 			yamlfile.Set(node, "ignore_case", yamlfile.Bare("true"))

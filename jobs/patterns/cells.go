@@ -209,7 +209,7 @@ func (rd *reader) aspect(d *compare.Difference, source int) table.Value {
 	case compare.KindSpelling:
 		return table.Value{Kind: table.Text, Text: cell.Bytes}
 	}
-	return rd.in.Value(d.Record, source, d.Column)
+	return rd.in.Compared(d.Record, source, d.Column)
 }
 
 func claimsOfKind(claims []claim, kind compare.Kind, values [2]table.Value) []claim {

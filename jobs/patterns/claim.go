@@ -21,25 +21,33 @@ const (
 	unknown cause = iota
 	empty
 	lostZeros
+	numberText
 	signFlip
 	scale // by ten to the power n
 	swapped
 	lostTime
+	timeZone // a, beside n
+	sameJSON
 	letterCase
 	spacing
 	caseAndSpacing
 	accents
+	booleans
+	sameList
+	reordered // lists, or with a those in JSON
 	floatNoise
-	rounding   // to n places
-	cutAt      // n characters
-	cutShort   // within a word, at any length
-	factor     // times a or divided by b, to n places
-	offset     // by a
-	monthShift // by n
-	timeShift  // by n seconds
-	affix      // one of a before, or one of b after
-	constant   // always a
-	pair       // a against b
+	float32s
+	rounding     // to n places
+	cutAt        // n characters
+	cutShort     // within a word, at any length
+	factor       // times a or divided by b, to n places
+	offset       // by a
+	monthShift   // by n
+	timeShift    // by n seconds
+	affix        // one of a before, or one of b after
+	timeRounding // to the precision n
+	constant     // always a
+	pair         // a against b
 	recoded
 	storedType   // a against b
 	storedFormat // a against b
@@ -65,13 +73,14 @@ type claim struct {
 
 // claimsOf appends all that is true of two unequal values, the narrower first.
 func claimsOf(claims []claim, base, odd table.Value) []claim {
+	claims = timeClaims(typeClaims(claims, base, odd), base, odd)
 	switch {
 	case len(base.Text) == 0 || len(odd.Text) == 0:
 		return append(claims, claim{cause: empty, flipped: len(odd.Text) > 0 || odd.Kind == table.Text})
 	case base.Kind == table.Number && odd.Kind == table.Number:
 		return numberClaims(claims, base, odd)
 	case base.Kind == table.Date && odd.Kind == table.Date:
-		return dateClaims(claims, string(base.Text), string(odd.Text))
+		return dateClaims(claims, base, odd)
 	case base.Kind == table.Text || odd.Kind == table.Text:
 		return textClaims(claims, string(base.Text), string(odd.Text))
 	}
@@ -149,9 +158,11 @@ func significant(buffer, number []byte) (digits []byte, point int) {
 	return bytes.TrimRight(digits, "0"), len(digits) - len(fraction)
 }
 
-func dateClaims(claims []claim, base, odd string) []claim {
+func dateClaims(claims []claim, baseDate, oddDate table.Value) []claim {
 	const day = len(time.DateOnly)
-	a, b := moment(base), moment(odd)
+	base, odd := string(baseDate.Text), string(oddDate.Text)
+	a, _ := baseDate.Moment()
+	b, _ := oddDate.Moment()
 	sameClock := base[day:] == odd[day:]
 	switch {
 	case base[:day] == odd[:day] && min(len(base), len(odd)) == day:
@@ -167,15 +178,6 @@ func dateClaims(claims []claim, base, odd string) []claim {
 		claims = append(claims, claim{cause: timeShift, n: int(b.Unix() - a.Unix())})
 	}
 	return claims
-}
-
-func moment(date string) time.Time {
-	layout := time.DateOnly
-	if len(date) > len(layout) {
-		layout = "2006-01-02T15:04:05"
-	}
-	t, _ := time.Parse(layout, strings.TrimSuffix(date, "Z")) // a value has one spelling
-	return t
 }
 
 func textClaims(claims []claim, base, odd string) []claim {

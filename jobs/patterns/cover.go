@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 )
 
 // candidate is a claim, and the free members that it is true of.
@@ -127,8 +128,14 @@ func (g *group) best(candidates []candidate, rd *reader) (best claim, covered []
 			continue
 		}
 		claim := rd.read(&rd.result.Differences[g.members[c.first.member].position]).claims[c.first.nth]
-		if cause == rounding {
+		switch {
+		case cause == rounding:
 			members = g.rounded(members, claim.n)
+		case cause == timeZone:
+			claim, members = g.inZone(rd, claim, members)
+		case cause == timeRounding && precisions[claim.n].unit > time.Second && !g.varied(members),
+			cause == reordered && mostlyInOrder(members, counts[sameJSON], counts[sameList]):
+			continue
 		}
 		// Of two roundings that cover as much, the finer says more.
 		if cmp.Or(len(members)-len(covered), int(best.cause)-int(cause)) > 0 ||
@@ -144,6 +151,8 @@ func (g *group) convincing(c cause, members []int32, standsOut bool) bool {
 	case empty:
 		// One value against nothing, such as N/A, is better told as a pair.
 		return len(members) < 3 || g.besides(members, members[0]) > 0 || !g.members[members[0]].plain
+	case float32s:
+		return g.showFloats(members)
 	case cutShort, affix:
 		return g.varied(members)
 	}

@@ -60,6 +60,14 @@ var plainCauses = [...]struct{ name, verdict string }{
 	unknown:        {},
 	empty:          {"Empty in %s", "LEFT_EMPTY"},
 	lostZeros:      {"Leading zeros lost in %s", "LOST_ZEROS"},
+	numberText:     {"Same number, written another way in %s", "NUMBER_AS_TEXT"},
+	timeZone:       {"", "TIME_ZONE"},
+	sameJSON:       {"Same JSON, written another way in %s", "JSON_SPELLING"},
+	booleans:       {"Same boolean, written another way in %s", "BOOLEAN_SPELLING"},
+	sameList:       {"Same list, written another way in %s", "LIST_SPELLING"},
+	reordered:      {"Same items, in another order in %s", "REORDERED"},
+	float32s:       {"Equal as 32-bit floats in %s", "FLOAT32"},
+	timeRounding:   {"", "ROUNDING"},
 	signFlip:       {"Sign flipped in %s", "SIGN_FLIP"},
 	scale:          {"", "SCALED"},
 	swapped:        {"Day and month swapped in %s", "DAY_MONTH_SWAP"},
@@ -108,6 +116,10 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return fmt.Sprintf("%s %s in %s", p.a[1:], either(p.a[0] == '+', "higher", "lower"), subject)
 	case monthShift, timeShift:
 		return fmt.Sprintf("%s %s in %s", p.period(), either(p.n > 0, "later", "earlier"), subject)
+	case timeZone:
+		return fmt.Sprintf("Local time (%s) in %s", p.a, subject)
+	case timeRounding:
+		return fmt.Sprintf("Times rounded to %s in %s", precisions[p.n].name, subject)
 	case cutAt:
 		return fmt.Sprintf("Cut off at %s in %s", words.Count(p.n, "character"), subject)
 	case affix:

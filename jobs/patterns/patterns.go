@@ -107,7 +107,8 @@ func acrossColumns(patterns []Pattern) []Pattern {
 	}
 	var joined []Pattern
 	for same, parts := range alike {
-		if len(parts) < fewest || same.cause == unknown || same.cause == recoded {
+		// A zone is a whole source's.
+		if len(parts) < fewest && same.cause != timeZone || same.cause == unknown || same.cause == recoded {
 			joined = append(joined, parts...)
 			continue
 		}

@@ -23,8 +23,11 @@ import (
 type Remedy struct {
 	// Kind names it in a word or two, and Effect says what it does from now on.
 	Kind, Effect string
+	// Zone is the likeliest time zone, if it sets one for the sources in local.
+	Zone table.Zone
 
-	edit job.Edit
+	local []string
+	edit  job.Edit
 	// when is the formula, if it is a verdict rule.
 	when string
 }
@@ -32,17 +35,20 @@ type Remedy struct {
 // IsVerdict reports whether the remedy is a verdict rule, which takes a name and a reason.
 func (m *Remedy) IsVerdict() bool { return m.when != "" }
 
-// Terms are what a verdict rule says besides its formula. Cap and Expires may be zero.
+// Terms are what a verdict rule says besides its formula, or else another zone than
+// the remedy's own. Cap, Expires and Zone may be zero.
 type Terms struct {
 	Verdict, Reason string
 	Cap             int
 	Expires         time.Time
+	Zone            table.Zone
 }
 
-// Edit returns the change to the job. Only a verdict rule has terms.
+// Edit returns the change to the job.
 func (m *Remedy) Edit(terms Terms) job.Edit {
 	if !m.IsVerdict() {
-		return m.edit
+		setZone := func(source string) job.Edit { return job.SetZone(source, cmp.Or(terms.Zone, m.Zone)) }
+		return job.Together(forEach(m.local, setZone), m.edit)
 	}
 	return func(top *yamlfile.Node) {
 		rule := mapping("name", yamlfile.Scalar(terms.Verdict))
@@ -91,12 +97,18 @@ func (p *Pattern) Remedies(ctx context.Context, reviewed *review.Review, progres
 	columns := p.ColumnNames(r)
 	switch p.cause {
 	case rounding, floatNoise:
-		limit := p.tolerance(r)
-		remedies = append(remedies, Remedy{
-			Kind:   "tolerance",
-			Effect: "Numbers no more than " + limit + " apart will count as equal.",
-			edit:   forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "tolerance", limit) }),
-		})
+		remedies = append(remedies, toleranceRemedy("Numbers", p.tolerance(r), columns))
+	case timeShift:
+		remedies = append(remedies, toleranceRemedy("Dates and times", p.timeTolerance(), columns))
+	case lostZeros:
+		remedies = append(remedies, typeRemedy(p.conversion(), columns))
+	// How a system stores its values is nothing to explain, so these settings go before a verdict.
+	case booleans, numberText, float32s, sameJSON, sameList, reordered:
+		remedies = slices.Insert(remedies, 0, typeRemedy(p.conversion(), columns))
+	case timeRounding:
+		remedies = slices.Insert(remedies, 0, toleranceRemedy("Times", p.timeTolerance(), columns))
+	case timeZone:
+		remedies = slices.Insert(remedies, 0, p.zoneRemedy(r))
 	case letterCase:
 		remedies = append(remedies, anyCase(columns))
 	case pair, recoded:
@@ -125,6 +137,14 @@ func (p *Pattern) isTimeStamp(r *compare.Result) bool {
 }
 
 var dateAndTime = words.Pattern(`^\d{4}-\d\d-\d\dT`)
+
+func toleranceRemedy(what, limit string, columns []string) Remedy {
+	return Remedy{
+		Kind:   "tolerance",
+		Effect: what + " no more than " + limit + " apart will count as equal.",
+		edit:   forEach(columns, func(column string) job.Edit { return job.SetColumn(column, "tolerance", limit) }),
+	}
+}
 
 func anyCase(columns []string) Remedy {
 	return Remedy{

@@ -172,6 +172,7 @@ func (s *session) addSnapshot(ctx context.Context, r *relation, run *history.Run
 	}
 	for c := range readings {
 		readings[c].FoldCase = false
+		readings[c].Conversion = table.Conversion{}
 	}
 	return t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
 		r.parser.Reset()

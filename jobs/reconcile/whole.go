@@ -94,8 +94,9 @@ func departureOf(own, effective *job.Job) Departure {
 	}
 	for _, column := range now.Columns {
 		before, after := was.Column(column.Name), now.Column(column.Name)
-		d.Changed = d.Changed || before.Text != after.Text
-		d.Loosened = d.Loosened || before.FoldCase != after.FoldCase
+		d.Changed = d.Changed || before.Type() != after.Type()
+		d.Loosened = d.Loosened || before.Type() != after.Type() && !after.Text
+		d.Loosened = d.Loosened || before.FoldCase != after.FoldCase || before.AnyOrder != after.AnyOrder
 		d.Loosened = d.Loosened || before.Tolerance.String() != after.Tolerance.String()
 	}
 	for _, setting := range sources.Settings {

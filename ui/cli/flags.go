@@ -31,8 +31,11 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags.StringSliceVarP(&f.overrides.Key, "key", "k", nil, "the `COLUMNS` that identify a row (default: found)")
 	flags.StringSliceVar(&f.overrides.Ignore, "ignore", nil, "leave out these `COLUMNS`")
 	flags.StringArrayVar(&f.overrides.Tolerances, "tolerance", nil,
-		"let numbers differ by this `AMOUNT`: 0.01, 0.5% or COLUMN=0.01")
+		"let numbers or times differ by this `AMOUNT`: 0.01, 0.5%, COLUMN=0.01 or COLUMN=2d")
 	flags.StringSliceVar(&f.overrides.Text, "text", nil, "compare these `COLUMNS` as text, so that 1.10 is not 1.1")
+	flags.StringSliceVar(&f.overrides.Types, "type", nil,
+		"say what a column holds, as `COLUMN=TYPE`: boolean, number, float32, json or list")
+	flags.StringSliceVar(&f.overrides.IgnoreOrder, "ignore-order", nil, "let lists be in any order in these `COLUMNS`")
 	flags.StringSliceVar(&f.overrides.IgnoreCase, "ignore-case", nil, "let letter case differ in these `COLUMNS`")
 	flags.BoolVar(&f.overrides.Strict, "strict", false, "report equal values that are written differently")
 	flags.BoolVar(&f.overrides.ValuesOnly, "values-only", false,
@@ -41,7 +44,7 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 		"read every row, even if all sources are on one PostgreSQL or Trino")
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
 	f.readingFlags.register(command)
-	for _, name := range []string{"key", "ignore", "text", "ignore-case"} {
+	for _, name := range []string{"key", "ignore", "text", "ignore-case", "ignore-order"} {
 		_ = command.RegisterFlagCompletionFunc(name, f.completeColumns) // each was just defined
 	}
 }

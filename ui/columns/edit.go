@@ -126,14 +126,14 @@ func (s *Screen) openTolerance(int) {
 		return
 	}
 	names := s.chosen()
-	hint := cmp.Or(s.review.Job.Compare.Tolerance.String(), "none") + " (or an amount such as 0.01, or 0.5%)"
+	hint := cmp.Or(s.review.Job.Compare.Tolerance.String(), "none") + " (or 0.01, 0.5%, 2d, 1ms...)"
 	field := &dialog.Field{Label: "Tolerance", Hint: hint}
 	field.With(s.review.Job.Compare.Column(names[0]).Tolerance.String())
 	form := &dialog.Form{
 		Title:  "Tolerance of " + names.String(),
 		Verb:   "save",
 		Fields: []*dialog.Field{field},
-		About:  remark("Numbers that are no further apart than this count as equal."),
+		About:  remark("Numbers or times that are no further apart than this count as equal."),
 	}
 	screen.Revise(s.host, s.review, form, func() (*screen.Revision, error) {
 		text := field.Value()

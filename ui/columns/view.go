@@ -110,7 +110,7 @@ func (s *Screen) setting(c int) string {
 	add(column.Tolerance != nil && column.Role == compare.Compared, "±"+column.Tolerance.String())
 	add(settings.Text, "text")
 	add(settings.FoldCase, "any case")
-	return strings.Join(parts, ", ")
+	return strings.Join(append(parts, r.Settings(c)...), ", ")
 }
 
 func (s *Screen) details(c int) screen.Details {
@@ -130,6 +130,7 @@ func (s *Screen) details(c int) screen.Details {
 			default:
 				s.addSharing(&facts, c)
 				s.addCounts(&facts, c)
+				s.addZones(&facts, c)
 				facts.Block(s.totals(c, width)...)
 			}
 			return facts.Lines

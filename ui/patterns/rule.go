@@ -78,15 +78,20 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 	r := s.review
 	kind := (&dialog.Field{Label: "Write as", Options: kinds, Fixed: true}).With(kinds[0])
 	fields := newTermFields(r, p)
-	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: slices.Insert(fields.all(), 0, kind)}
+	zone := (&dialog.Field{Label: "Zone"}).With(string(remedies[0].Zone))
+	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: slices.Insert(fields.all(), 0, kind, zone)}
 	screen.Revise(s.host, r, form, func() (*screen.Revision, error) {
 		remedy := &remedies[slices.Index(kinds, kind.Value())]
 		for _, field := range fields.all() {
 			field.Hidden = !remedy.IsVerdict()
 		}
+		zone.Hidden = remedy.Zone == ""
 		terms, err := fields.read(r)
 		if err != nil && remedy.IsVerdict() {
 			return nil, err
+		}
+		if terms.Zone, err = table.ParseZone(zone.Value()); err != nil && !zone.Hidden {
+			return nil, zone.Blame(err)
 		}
 		edit := remedy.Edit(terms)
 		lines, err := patterns.YAML(edit)

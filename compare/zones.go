@@ -1,0 +1,124 @@
+package compare
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// A source's zone says which instant its timestamps without an offset are. Cells
+// are placed in time side by side, which alone can settle the repeated hour. A key
+// is hashed before its partner is known, and a list is read whole, so those go by
+// what one zone's clocks showed.
+
+// Zones returns the different zones that some sources have.
+func Zones(sources []Source) (zones []table.Zone) {
+	for _, source := range sources {
+		if source.Zone != "" && !slices.Contains(zones, source.Zone) {
+			zones = append(zones, source.Zone)
+		}
+	}
+	return zones
+}
+
+// setClocks gives a clock to each column that may turn out to need one.
+func (p *plan) setClocks(ctx context.Context) error {
+	if p.zones == nil {
+		return nil
+	}
+	// A place changes its clocks, and so has times that no other zone's can stand for.
+	isPlace := func(zone table.Zone) bool { return strings.Contains(string(zone), "/") }
+	clock := p.zones[max(0, slices.IndexFunc(p.zones, isPlace))]
+	open := p.columnsWhere(func(c int) bool {
+		return !p.isText(c) && (len(p.options.Key) == 0 || p.needsClock(c))
+	})
+	// A clock cannot tell the two halves of its repeated hour apart, which offsets do.
+	withoutOffset := func(_ table.Cell, value table.Value) bool { return value.Kind != table.Empty && !value.IsInstant() }
+	onlyInstants := open
+	for s, source := range p.sources {
+		if source.Zone == "" {
+			continue
+		}
+		var err error
+		if onlyInstants, err = p.columnsOfSourceWithout(ctx, s, onlyInstants, withoutOffset); err != nil {
+			return err
+		}
+	}
+	for _, c := range open {
+		if slices.Contains(onlyInstants, c) {
+			continue
+		}
+		for s, source := range p.sources {
+			p.readings[s][c].Clock = clock
+			if source.Zone != clock {
+				p.readings[s][c].Zone = source.Zone
+			}
+		}
+	}
+	return nil
+}
+
+func (p *plan) needsClock(c int) bool {
+	reading := &p.readings[0][c]
+	return slices.Contains(p.key, c) || p.types(c).Has(table.TypeList) || reading.AnyOrder || reading.As == table.AsList
+}
+
+// dropSpareClocks takes the clock from the columns that were not found to be in the key.
+func (p *plan) dropSpareClocks() {
+	for _, c := range p.columnsWhere(func(c int) bool { return !p.needsClock(c) }) {
+		for s := range p.sources {
+			p.readings[s][c].Clock = ""
+			p.readings[s][c].Zone = ""
+		}
+	}
+}
+
+// placeTimes places w.values, those of a checked cell, and reports whether they are then all equal.
+func (w *worker) placeTimes(i int, in SourceSet) bool {
+	cells := make([]table.Zoned, 0, 4)
+	for s := range in.All() {
+		cells = append(cells, table.Zoned{Cell: w.cells[s][i], Zone: w.plan.sources[s].Zone})
+	}
+	w.parser.Place(w.values, cells)
+	return w.parser.AllEqual(w.values)
+}
+
+// hangsOnZone reports whether the same text may be another time in each source.
+func (p *plan) hangsOnZone(cell table.Cell) bool {
+	return len(p.zones) > 1 && bytes.IndexByte(cell.Bytes, ':') >= 0
+}
+
+// Compared returns a cell's value as it was set against the other sources'. That is
+// its Value, unless its source's zone made it an instant.
+func (in *Inspector) Compared(record *Record, source, column int) table.Value {
+	r := in.result
+	value := in.Value(record, source, column)
+	if value.Kind != table.Date || r.Sources[source].Zone == "" || r.readings[source][column].Clock != "" {
+		return value
+	}
+	var values []table.Value
+	var cells []table.Zoned
+	own := 0
+	for s := range record.In.All() {
+		if s == source {
+			own = len(values)
+		}
+		values = append(values, in.Value(record, s, column))
+		cells = append(cells, table.Zoned{Cell: in.Cell(record, s, column), Zone: r.Sources[s].Zone})
+	}
+	in.parser.Place(values, cells)
+	return values[own]
+}
+
+// ComparedCell is Cell, but gives the instant that a source's zone made of it.
+func (in *Inspector) ComparedCell(record *Record, source, column int) table.Cell {
+	if in.result.Sources[source].Zone != "" {
+		if value := in.Compared(record, source, column); value.IsInstant() && !in.Value(record, source, column).IsInstant() {
+			return table.Cell{Bytes: value.Text, Type: table.TypeDate}
+		}
+	}
+	return in.Cell(record, source, column)
+}
