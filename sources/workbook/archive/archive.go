@@ -30,7 +30,6 @@ var (
 	// ErrNoWorkbook is for a sound zip file of something else.
 	ErrNoWorkbook  = errors.New("this zip file holds no workbook; save the data as .xlsx")
 	errTruncated   = errors.New("the workbook is truncated or damaged; " + workbook.Repair)
-	errZipPassword = errors.New("the workbook is encrypted; remove the password and save it as .xlsx")
 )
 
 // Archive is the zip file that holds a workbook's parts.
@@ -145,6 +144,21 @@ func (a *Archive) Scan(
 	progress *table.Progress,
 	read func(*xmlscan.Scanner) error,
 ) error {
+	return a.Stream(ctx, name, progress, func(part io.Reader) error {
+		s := xmlscan.New(asUTF8(part))
+		if s.Next() == xmlscan.Start {
+			if err := read(s); err != nil {
+				return err
+			}
+		}
+		s.Leave(0)
+		s.Next()
+		return Explain(s.Err(), name)
+	})
+}
+
+// Stream calls read with the bytes of a part. The checksum is tested at their end.
+func (a *Archive) Stream(ctx context.Context, name string, progress *table.Progress, read func(io.Reader) error) error {
 	file := a.parts[name]
 	switch {
 	case !a.Has(name):
@@ -152,20 +166,12 @@ func (a *Archive) Scan(
 	case file == nil:
 		return workbook.Damaged("it has two parts named %s", name)
 	case file.Flags&1 != 0:
-		return errZipPassword
+		return workbook.ErrEncrypted
 	case file.UncompressedSize64 > uint64(a.Limit): // The zip reader holds a part to its stated size.
 		return table.ErrUnpacksTooFar
 	}
 	unpacked := unpack(ctx, file, progress)
 	defer unpacked.stop()
-	s := xmlscan.New(asUTF8(unpacked))
-	var err error
-	if s.Next() == xmlscan.Start {
-		err = read(s)
-	}
-	if err == nil {
-		s.Leave(0)
-		s.Next()
-	}
-	return cmp.Or(ctx.Err(), err, Explain(s.Err(), name))
+	err := read(unpacked)
+	return cmp.Or(ctx.Err(), err)
 }
