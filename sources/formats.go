@@ -16,6 +16,7 @@ import (
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/jsonfeed"
 	"github.com/tieout-dev/tieout/sources/parquet"
+	"github.com/tieout-dev/tieout/sources/xls"
 	"github.com/tieout-dev/tieout/sources/xmlfeed"
 )
 
@@ -45,12 +46,9 @@ func (f *format) binary() bool { return f.magic != nil || f.part != "" }
 var formats = []format{
 	{name: "csv", extensions: []string{".csv", ".tsv", ".tab", ".psv"}, read: (*reader).readDelimited, keepsFile: true},
 	{name: "fixed", read: (*reader).readFixed},
-	{
-		name:       "xlsx",
-		extensions: []string{".xlsx", ".xlsm"},
-		magic:      []string{zipMagic, "\xd0\xcf\x11\xe0"},
-		book:       openXLSX,
-	},
+	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, magic: []string{zipMagic}, book: openXLSX},
+	{name: "xlsb", extensions: []string{".xlsb"}, part: "xl/workbook.bin", book: openXLSB},
+	{name: "xls", extensions: []string{".xls"}, magic: xls.Magic, book: openXLS},
 	{
 		name:       "xml",
 		extensions: []string{".xml"},
@@ -76,20 +74,30 @@ func FormatNames() []string {
 	return names
 }
 
-// readTable adds the table in a file that is not compressed, and disposes of the file.
-func (r *reader) readTable(ctx context.Context, file *input.File, name string) error {
+// recognise returns the format of a file that is not compressed, and the file as that format
+// takes it. If there is an error, the file is closed.
+func (r *reader) recognise(ctx context.Context, file *input.File, name string) (*format, *input.File, error) {
 	f, err := r.options.knownFormat(file, name)
 	if err != nil {
 		file.Close()
-		return fmt.Errorf("%s: %w", file.Name, err)
+		return nil, nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if f == nil || !f.binary() {
 		if file, err = r.decode(ctx, file); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
 	if f == nil {
 		f = r.options.textFormat(file.Head(headSize), name)
+	}
+	return f, file, nil
+}
+
+// readTable adds the table in a file that is not compressed, and disposes of the file.
+func (r *reader) readTable(ctx context.Context, file *input.File, name string) error {
+	f, file, err := r.recognise(ctx, file, name)
+	if err != nil {
+		return err
 	}
 	var t *table.Table
 	err = parallel.Guard(func() (err error) {

@@ -6,19 +6,62 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/xls"
+	"github.com/tieout-dev/tieout/sources/xlsb"
 	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
 // bookOpener opens one format of workbook.
-type bookOpener func(ctx context.Context, file *input.File) (workbook.Book, error)
+type bookOpener func(ctx context.Context, file *input.File, options *Options) (workbook.Book, error)
 
-func openXLSX(_ context.Context, file *input.File) (workbook.Book, error) {
+func openXLSX(_ context.Context, file *input.File, _ *Options) (workbook.Book, error) {
 	return xlsx.Open(file, file.Size())
+}
+
+func openXLSB(ctx context.Context, file *input.File, _ *Options) (workbook.Book, error) {
+	return xlsb.Open(ctx, file, file.Size())
+}
+
+func openXLS(ctx context.Context, file *input.File, options *Options) (workbook.Book, error) {
+	encoding, err := input.Encoding(options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	return xls.Open(ctx, file.Bytes, encoding)
+}
+
+// LookInWorkbook calls look if a file is a workbook, of any format, that opens with no settings.
+// What is wrong with any other file is told when it is read.
+func LookInWorkbook(ctx context.Context, path string, look func(workbook.Book)) {
+	if headOf(path, 1) == "" {
+		return // A pipe can be read only once.
+	}
+	file, err := input.Open(ctx, path)
+	if err != nil {
+		return
+	}
+	_ = parallel.Guard(func() error {
+		var r reader
+		f, file, err := r.recognise(ctx, file, path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if f.book == nil {
+			return nil
+		}
+		book, err := f.book(ctx, file, &r.options)
+		if err == nil {
+			look(book)
+		}
+		return err
+	})
 }
 
 // bookFormats returns the formats of workbook.
@@ -60,7 +103,7 @@ func (r *reader) readWorkbook(ctx context.Context, file *input.File, open bookOp
 }
 
 func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpener) (*table.Table, error) {
-	book, err := open(ctx, file)
+	book, err := open(ctx, file, &r.options)
 	if err != nil {
 		return nil, err
 	}

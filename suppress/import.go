@@ -12,9 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
-	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/workbook"
-	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
 // Import reads the suppressions in a file: a list kept as a table, or a report
@@ -82,18 +80,11 @@ func importSheet(
 // reportSheets returns the sheets of a workbook that are known to hold suppressions, and
 // whether it is one of our reports. Whatever is wrong with the file shows when it is read.
 func reportSheets(ctx context.Context, path string) (names []string, isReport bool) {
-	if path == input.Stdin {
-		return nil, false
-	}
-	file, err := input.Open(ctx, path)
-	if err != nil {
-		return nil, false
-	}
-	defer file.Close()
-	book, err := xlsx.Open(file, file.Size())
-	if err != nil {
-		return nil, false
-	}
+	sources.LookInWorkbook(ctx, path, func(book workbook.Book) { names, isReport = stampedSheets(ctx, book) })
+	return names, isReport
+}
+
+func stampedSheets(ctx context.Context, book workbook.Book) (names []string, isReport bool) {
 	hasSheet := func(name string) bool {
 		return slices.ContainsFunc(book.Sheets(), func(s workbook.Sheet) bool { return s.Name == name })
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/input"
-	"github.com/tieout-dev/tieout/sources/xlsx"
+	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
 // longTexts are the texts that a workbook of ours keeps apart, because no cell can hold them.
@@ -37,17 +37,8 @@ func (l *longTexts) restore(cell *table.Cell) error {
 	return nil
 }
 
-func readLongTexts(ctx context.Context, path string) (map[int]string, error) {
-	file, err := input.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	book, err := xlsx.Open(file, file.Size())
-	if err != nil {
-		return nil, err
-	}
-	texts := map[int]string{}
+func readLongTexts(ctx context.Context, path string) (texts map[int]string, err error) {
+	texts = map[int]string{}
 	join := func(row int, pieces []table.Cell) error {
 		var text strings.Builder
 		for _, piece := range pieces {
@@ -56,11 +47,13 @@ func readLongTexts(ctx context.Context, path string) (map[int]string, error) {
 		texts[row] = text.String()
 		return nil
 	}
-	for _, sheet := range book.Sheets() {
-		if sheet.Name == output.LongTextSheet {
-			_, err := book.Read(ctx, sheet, nil, join)
-			return texts, err
+	sources.LookInWorkbook(ctx, path, func(book workbook.Book) {
+		for _, sheet := range book.Sheets() {
+			if sheet.Name == output.LongTextSheet {
+				_, err = book.Read(ctx, sheet, nil, join)
+				return
+			}
 		}
-	}
-	return texts, nil
+	})
+	return texts, err
 }

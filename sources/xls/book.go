@@ -18,9 +18,6 @@ var (
 	errTooOld = errors.New(
 		"this is a sheet in the format of Excel 2, 3 or 4; open it in a spreadsheet program and save it as .xlsx",
 	)
-	errNoRecords = errors.New(
-		"this is not an .xls workbook, whatever its name says; open it in a spreadsheet program and save it as .xlsx",
-	)
 	errCutShort = workbook.Damaged("it is cut short")
 )
 
@@ -124,7 +121,7 @@ func (g *globalsReader) readStart() error {
 	case kind == recordBOF2, kind == recordBOF3, kind == recordBOF4:
 		return errTooOld
 	case kind != recordBOF || len(body) < 4:
-		return errNoRecords
+		return workbook.ErrMisnamed
 	}
 	g.Version = biff.Version5
 	if two(body, 0) == version8 {

@@ -105,10 +105,13 @@ const (
 // cannot calculate store 0 or empty text, and ask the spreadsheet to do so on opening.
 func (r *sheetReader) readFormula(value []byte) error {
 	const onOpening = 0x02
+	formula := formulaAt(value, 14, false)
 	asks := r.uncalculated || value[8]&onOpening != 0
 	switch result := value[0]; {
 	case two(value, 6) != 0xffff:
-		if number := biff.Float(value); number != 0 || !asks {
+		// LibreOffice, which writes no index, stores 0 for text in a cell that it takes for a number, and does not ask.
+		number := biff.Float(value)
+		if number != 0 || !asks && (r.indexed || !r.GivesText(formula)) {
 			return r.PutNumber(number)
 		}
 	case result == resultText:
@@ -127,7 +130,7 @@ func (r *sheetReader) readFormula(value []byte) error {
 			return nil
 		}
 	}
-	return r.PutFormula(formulaAt(value, 14, false))
+	return r.PutFormula(formula)
 }
 
 // textResult returns the record that holds the result of the formula just read, and those after it.

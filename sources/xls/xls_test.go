@@ -120,6 +120,11 @@ func soundExamples() []example {
 			"S: A1 text a青",
 		},
 		{"formulas never calculated", uncalculated.XLS(), "S: A1 text =7; B1 text =7; C1 text =7; D1 number 7"},
+		{
+			"0 is no result of a formula that gives text",
+			bare(0x600, formula(0, 0, 0.0, join(seven, seven, 0x08)), formula(1, 0, 0.0, join(seven, seven, 0x04))),
+			"Sheet1: A1 text =7&7; A2 number 0",
+		},
 		{"a formula from xlwt", bare(0x600, formula(0, 0, u{3, 0, 0, 0xffff}, seven)), "Sheet1: A1 text =7"},
 		{
 			"a shared formula in a sheet that was never calculated",

@@ -37,13 +37,6 @@ func storageOf(t []byte) storage {
 	return storedText
 }
 
-func (r *sheetReader) style(n int) workbook.Style {
-	if uint(n) < uint(len(r.book.styles)) {
-		return r.book.styles[n]
-	}
-	return workbook.Style{}
-}
-
 // readAttrs moves to the column of the cell just started, and returns its storage and style.
 func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look workbook.Style, err error) {
 	r.column++
@@ -60,7 +53,7 @@ func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (stored storage, look work
 			}
 			r.column = column
 		case 's':
-			look = r.style(index(attr.Value))
+			look = r.book.styles.At(index(attr.Value))
 		case 't':
 			stored = storageOf(attr.Value)
 		}
@@ -85,7 +78,7 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 		standIn  bool // the result is one that writers store for want of the real one
 	)
 	for s.Next() == xmlscan.Start {
-		start := len(r.text)
+		start := len(r.Text)
 		switch string(s.Name()) {
 		case "v":
 			literal := archive.Content(s)
@@ -97,26 +90,23 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 			answered = answered || stored == storedText || kind != table.Untyped
 			standIn = r.book.uncalculated && (len(value) == 0 || stored != storedShared && isZero(literal))
 		case "is":
-			r.text = appendRichText(r.text, s)
-			value, kind = r.text[start:], table.TypeText
+			r.Text = appendRichText(r.Text, s)
+			value, kind = r.Text[start:], table.TypeText
 			answered = true
 			standIn = r.book.uncalculated && isZero(value)
 		case "f":
-			r.formulas.read(s, r.row, r.column)
+			r.formulas.read(s, r.Number, r.column)
 			computed = true
 		default:
 			s.Leave(s.Depth() - 1)
 		}
 	}
 	if computed && (!answered || standIn) {
-		start := len(r.text)
-		r.text = r.formulas.appendText(r.text, r.row, r.column)
-		value, kind = r.text[start:], table.TypeText
+		start := len(r.Text)
+		r.Text = r.formulas.appendText(r.Text, r.Number, r.column)
+		value, kind = r.Text[start:], table.TypeText
 	}
-	if len(value) == 0 {
-		return nil
-	}
-	return r.place(value, kind, look.Format)
+	return r.Place(r.column, value, kind, look.Format)
 }
 
 // isZero reports whether a stored value is 0, false or empty text.
@@ -131,38 +121,38 @@ func (r *sheetReader) value(literal []byte, stored storage, shows workbook.Displ
 	if len(literal) == 0 {
 		return nil, table.Untyped, nil
 	}
-	start := len(r.text)
+	start := len(r.Text)
 	kind, ok := table.TypeDate, false
 	switch stored {
 	case storedShared:
-		n, bounds := index(literal), r.strings.bounds
-		if n < 0 || n >= len(bounds)-1 {
-			return nil, table.Untyped, workbook.Damaged("it refers to shared string %.20s, but there are %d", literal, len(bounds)-1)
+		text, found := r.strings.At(index(literal))
+		if !found {
+			return nil, table.Untyped, r.strings.Lacks(string(literal))
 		}
-		return r.strings.text[bounds[n]:bounds[n+1]], table.TypeText, nil
+		return text, table.TypeText, nil
 	case storedNumber:
 		if shows != workbook.AsNumber {
-			r.text, ok = workbook.AppendSerial(r.text, literal, shows, r.book.from1904)
+			r.Text, ok = workbook.AppendSerial(r.Text, literal, shows, r.book.from1904)
 		}
 		if !ok {
 			kind = table.TypeNumber
-			r.text, ok = workbook.AppendNumber(r.text, literal)
+			r.Text, ok = workbook.AppendNumber(r.Text, literal)
 		}
 	case storedDate:
-		r.text, ok = workbook.AppendISO(r.text, literal, shows)
+		r.Text, ok = workbook.AppendISO(r.Text, literal, shows)
 	case storedBool:
 		kind = table.TypeBool
-		r.text, ok = appendBool(r.text, literal)
+		r.Text, ok = appendBool(r.Text, literal)
 	case storedError:
-		r.text = append(r.text, literal...)
+		r.Text = append(r.Text, literal...)
 		kind = table.TypeError
 		ok = true
 	}
 	if !ok {
-		r.text = appendUnescaped(r.text, literal)
+		r.Text = appendUnescaped(r.Text, literal)
 		kind = table.TypeText
 	}
-	return r.text[start:], kind, nil
+	return r.Text[start:], kind, nil
 }
 
 func appendBool(dst, literal []byte) ([]byte, bool) {

@@ -25,7 +25,7 @@ func (r *sheetReader) readPlainCells(s *xmlscan.Scanner) error {
 		if string(w[at:][:5]) == `" s="` && w[at+5] != '"' {
 			var n int
 			n, at = w.digits(at + 5)
-			look = r.style(n)
+			look = r.book.styles.At(n)
 		}
 		if string(w[at:][:5]) == `" t="` && w[at+5]-'a' < 26 {
 			stored, at = storageOf(w[at+5:][:1]), at+6
@@ -36,8 +36,8 @@ func (r *sheetReader) readPlainCells(s *xmlscan.Scanner) error {
 		}
 		rest, r.column = rest[size:], column
 		value, kind, err := r.value(literal, stored, look.Shows)
-		if err == nil && len(value) > 0 {
-			err = r.place(value, kind, look.Format)
+		if err == nil {
+			err = r.Place(r.column, value, kind, look.Format)
 		}
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 
@@ -13,19 +12,12 @@ import (
 
 // sheetReader turns the XML of one sheet into rows.
 type sheetReader struct {
-	book    *Book
-	strings *sharedStrings
-	deliver workbook.RowFunc
-	shape   workbook.Shape
-	refusal error // what deliver last returned
-
-	row, column int // of the cell being read; column A is 0
-	cells       []table.Cell
-	text        []byte // the bytes of this row's cells, except shared strings
-	formulas    formulas
-	// unpacked is the size of the rows so far. Shared strings and far-off cells
-	// can make it much larger than their XML.
-	unpacked int64
+	workbook.Rows
+	book     *Book
+	strings  *workbook.Strings
+	shape    workbook.Shape
+	column   int // of the cell being read; column A is 0
+	formulas formulas
 }
 
 func (r *sheetReader) read(s *xmlscan.Scanner) error {
@@ -43,9 +35,9 @@ func (r *sheetReader) read(s *xmlscan.Scanner) error {
 		}
 	}
 	if s.Err() != nil {
-		return archive.Explain(s.Err(), fmt.Sprintf("the sheet, after row %d", r.row))
+		return archive.Explain(s.Err(), fmt.Sprintf("the sheet, after row %d", r.Number))
 	}
-	return r.flush()
+	return r.Flush()
 }
 
 func (r *sheetReader) readRows(s *xmlscan.Scanner) error {
@@ -57,8 +49,8 @@ func (r *sheetReader) readRows(s *xmlscan.Scanner) error {
 		if err := r.readRow(s); err != nil {
 			return err
 		}
-		if spans := r.shape.HiddenRows; hidden && (len(spans) == 0 || spans[len(spans)-1].Last < r.row) {
-			r.shape.HideRows(r.row, r.row)
+		if spans := r.shape.HiddenRows; hidden && (len(spans) == 0 || spans[len(spans)-1].Last < r.Number) {
+			r.shape.HideRows(r.Number, r.Number)
 		}
 	}
 	return nil
@@ -76,19 +68,19 @@ func (r *sheetReader) readMerges(s *xmlscan.Scanner) {
 // readRow adds a row element's cells to the pending row. Some writers spread one
 // row over several elements, so a row is delivered only once another begins.
 func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
-	number := r.row + 1
+	number := r.Number + 1
 	stated := s.Attr("r")
 	if len(stated) > 0 {
 		number = index(stated)
 		if number < 0 {
-			return workbook.Damaged("a row after row %d is numbered %.20q", r.row, stated)
+			return workbook.Damaged("a row after row %d is numbered %.20q", r.Number, stated)
 		}
 	}
-	if number != r.row {
-		if err := r.flush(); err != nil {
+	if number != r.Number {
+		if err := r.MoveTo(number); err != nil {
 			return err
 		}
-		r.row, r.column = number, -1
+		r.column = -1
 	}
 	numbered := len(stated) > 0
 	for name := range archive.Children(s) {
@@ -97,7 +89,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 		}
 		if !numbered {
 			_, digits := columnOf(s.Attr("r"))
-			r.row = max(r.row, index(digits))
+			r.Number = max(r.Number, index(digits))
 			numbered = true
 		}
 		err := r.readCell(s)
@@ -105,42 +97,9 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 			err = r.readPlainCells(s)
 		}
 		if err != nil || s.Err() != nil {
-			return fmt.Errorf("cell %s%d: %w", table.Letters(r.column), r.row, cmp.Or(archive.Explain(s.Err(), "the sheet"), err))
+			return r.InCell(r.column, cmp.Or(archive.Explain(s.Err(), "the sheet"), err))
 		}
 	}
-	return nil
-}
-
-func (r *sheetReader) flush() error {
-	if len(r.cells) == 0 {
-		return nil
-	}
-	r.unpacked += int64(len(r.cells))
-	if r.unpacked > r.book.archive.Limit {
-		return table.ErrUnpacksTooFar
-	}
-	r.refusal = r.deliver(r.row, r.cells)
-	r.cells, r.text = r.cells[:0], r.text[:0]
-	return r.refusal
-}
-
-// place puts a cell in the current column of the pending row.
-func (r *sheetReader) place(value []byte, kind table.Type, format table.Format) error {
-	switch {
-	case len(value) > table.MaxCellBytes:
-		return table.ErrCellTooLarge
-	case len(r.text) > table.MaxRowBytes:
-		return table.ErrRowTooLarge
-	}
-	for len(r.cells) <= r.column {
-		r.cells = append(r.cells, table.Cell{})
-	}
-	cell := &r.cells[r.column]
-	if cell.Bytes != nil && !bytes.Equal(cell.Bytes, value) {
-		return workbook.Damaged("it is stored twice, with different values")
-	}
-	cell.Bytes, cell.Type, cell.Format = value, kind, format
-	r.unpacked += int64(len(value))
 	return nil
 }
 

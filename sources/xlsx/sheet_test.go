@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -177,7 +178,7 @@ func FuzzSheet(f *testing.F) {
 		`</sheetData><mergeCells><mergeCell ref="A1:B2"/></mergeCells><sheetData>`)
 	book, err := open(bookOf("").zipped(f))
 	must(f, err)
-	shared, err := book.sharedStrings(f.Context(), nil)
+	_, shared, err := book.Prepare(f.Context(), book.Sheets()[0], nil, book.readStrings)
 	must(f, err)
 	read := func(t *testing.T, rows string) (string, error) {
 		var all strings.Builder
@@ -203,7 +204,8 @@ func FuzzSheet(f *testing.F) {
 		if s.Next() != xmlscan.Start {
 			return "", s.Err()
 		}
-		err := (&sheetReader{book: book, strings: shared, deliver: check, column: -1}).read(s)
+		r := &sheetReader{Rows: workbook.Rows{Deliver: check, Limit: book.Limit}, book: book, strings: shared, column: -1}
+		err := r.read(s)
 		return all.String(), err
 	}
 	f.Fuzz(func(t *testing.T, rows string) {

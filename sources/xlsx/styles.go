@@ -21,16 +21,6 @@ func (b *Book) readStyles(s *xmlscan.Scanner) error {
 			}
 		}
 	}
-	styles := map[int]workbook.Style{}
-	for _, id := range ids {
-		if _, known := styles[id]; !known {
-			code, defined := codes[id]
-			if !defined {
-				code = workbook.BuiltInCode(id)
-			}
-			styles[id] = workbook.StyleOf(code)
-		}
-		b.styles = append(b.styles, styles[id])
-	}
+	b.styles = workbook.StylesOf(ids, codes)
 	return nil
 }

@@ -8,42 +8,21 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/workbook/archive"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
-// sharedStrings is the table of text that cells refer to by number.
-type sharedStrings struct {
-	text []byte
-	// String i lies between bounds i and i+1.
-	bounds []int
-}
-
-func (b *Book) sharedStrings(ctx context.Context, progress *table.Progress) (*sharedStrings, error) {
-	b.stringsLock.Lock()
-	defer b.stringsLock.Unlock()
-	if b.strings != nil {
-		return b.strings, nil
-	}
-	all := &sharedStrings{bounds: []int{0}}
-	if b.archive.Has(b.stringsPart) {
-		progress.Expect(b.archive.PackedSize(b.stringsPart))
-		if err := b.archive.Scan(ctx, b.stringsPart, progress, all.read); err != nil {
-			return nil, err
+func (b *Book) readStrings(ctx context.Context, part string, progress *table.Progress, all *workbook.Strings) error {
+	return b.Scan(ctx, part, progress, func(s *xmlscan.Scanner) error {
+		for name := range archive.Children(s) {
+			if string(name) == "si" {
+				all.Text = appendRichText(all.Text, s)
+				all.End()
+			}
 		}
-	}
-	b.strings = all
-	return all, nil
-}
-
-func (t *sharedStrings) read(s *xmlscan.Scanner) error {
-	for name := range archive.Children(s) {
-		if string(name) == "si" {
-			t.text = appendRichText(t.text, s)
-			t.bounds = append(t.bounds, len(t.text))
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // appendRichText appends the text of a string item or one of its runs. Phonetic

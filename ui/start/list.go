@@ -7,12 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
-	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/workbook"
-	"github.com/tieout-dev/tieout/sources/xlsx"
 )
 
 // kind is what an entry is, in the order in which they are offered.
@@ -81,25 +78,14 @@ func kindOf(name string) kind {
 	return otherFile
 }
 
-// filledSheets returns the visible sheets of a workbook that have data. Any other
-// file has none, and what is wrong with a damaged one is told when it is read.
+// filledSheets returns the visible sheets of a workbook that have data. Any other file has none.
 func filledSheets(ctx context.Context, path string) (names []string) {
-	file, err := input.Open(ctx, path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	_ = parallel.Guard(func() error {
-		book, err := xlsx.Open(file, file.Size())
-		if err != nil {
-			return err
-		}
+	sources.LookInWorkbook(ctx, path, func(book workbook.Book) {
 		for _, sheet := range book.Sheets() {
 			if filled, _ := workbook.Filled(book, sheet); filled && !sheet.Hidden {
 				names = append(names, sheet.Name)
 			}
 		}
-		return nil
 	})
 	return names
 }

@@ -21,15 +21,9 @@ import (
 )
 
 var (
-	errOLE = errors.New(
-		"this is an old .xls workbook, or one that is encrypted; remove any password and save it as .xlsx",
-	)
-	errNotZip = errors.New(
-		"this is not an .xlsx workbook, whatever its name says; open it in a spreadsheet program and save it as .xlsx",
-	)
 	// ErrNoWorkbook is for a sound zip file of something else.
-	ErrNoWorkbook  = errors.New("this zip file holds no workbook; save the data as .xlsx")
-	errTruncated   = errors.New("the workbook is truncated or damaged; " + workbook.Repair)
+	ErrNoWorkbook = errors.New("this zip file holds no workbook; save the data as .xlsx")
+	errTruncated  = errors.New("the workbook is truncated or damaged; " + workbook.Repair)
 )
 
 // Archive is the zip file that holds a workbook's parts.
@@ -46,16 +40,13 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if _, err := r.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if string(head) == "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" {
-		return nil, errOLE
-	}
 	// Nothing is extracted, so an error about unsafe names, which comes with a reader, is harmless.
 	zipped, _ := zip.NewReader(r, size)
 	switch {
 	case zipped == nil && bytes.HasPrefix(head, []byte("PK")):
 		return nil, errTruncated
 	case zipped == nil:
-		return nil, errNotZip
+		return nil, workbook.ErrMisnamed
 	}
 	zipped.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
 		return flate.NewReader(bufio.NewReaderSize(r, 64<<10))

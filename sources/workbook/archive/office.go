@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"io"
-	"path"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -26,37 +25,20 @@ type Office struct {
 	strings     *workbook.Strings // read when a sheet first is
 }
 
-// IsBinary reports whether a file is a workbook whose parts are binary, as those of .xlsb are.
-func IsBinary(r io.ReaderAt, size int64) bool {
-	a, err := Open(r, size)
-	if err != nil {
-		return false
-	}
-	main, _ := a.mainPart() // A failure shows again when the workbook is opened.
-	return path.Ext(main) == ".bin"
-}
-
-func (a *Archive) mainPart() (string, error) {
-	top, err := a.Relationships("/")
-	usual := "/xl/workbook.xml"
-	if !a.Has(usual) {
-		usual = "/xl/workbook.bin"
-	}
-	if main := a.Related(top, "officedocument", usual); err != nil || a.Has(main) {
-		return main, err
-	}
-	return "", ErrNoWorkbook
-}
-
 // OpenOffice finds the parts of a workbook. Their usual names have the given extension.
 func OpenOffice(r io.ReaderAt, size int64, extension string) (*Office, error) {
 	a, err := Open(r, size)
 	if err != nil {
 		return nil, err
 	}
-	o := &Office{Archive: a, links: map[string]Relationship{}}
-	if o.Main, err = a.mainPart(); err != nil {
+	top, err := a.Relationships("/")
+	if err != nil {
 		return nil, err
+	}
+	o := &Office{Archive: a, links: map[string]Relationship{}}
+	o.Main = a.Related(top, "officedocument", "/xl/workbook"+extension)
+	if !a.Has(o.Main) {
+		return nil, ErrNoWorkbook
 	}
 	links, err := a.Relationships(o.Main)
 	if err != nil {

@@ -24,7 +24,7 @@ type Cells struct {
 	Column int
 	Style  workbook.Style
 
-	shared map[place]Formula
+	shared map[place]sharedFormula
 }
 
 // place is a cell. Both numbers count from 0.
@@ -83,12 +83,27 @@ func (c *Cells) PutError(code byte) error {
 	return c.put(start, table.TypeError)
 }
 
+type sharedFormula struct {
+	Formula
+	givesText bool
+}
+
 // Share keeps the formula of a range, which its cells refer to by the row and column of one of them, from 0.
 func (c *Cells) Share(row, column int, f Formula) {
 	if c.shared == nil {
-		c.shared = map[place]Formula{}
+		c.shared = map[place]sharedFormula{}
 	}
-	c.shared[place{row, column}] = f
+	whole, _ := c.Book.parse(f, place{row, column})
+	c.shared[place{row, column}] = sharedFormula{f, whole.givesText()}
+}
+
+// GivesText reports whether no number can be a formula's result.
+func (c *Cells) GivesText(f Formula) bool {
+	if origin, refers := f.origin(c.Book.Version); refers {
+		return c.shared[origin].givesText
+	}
+	whole, _ := c.Book.parse(f, place{})
+	return whole.givesText()
 }
 
 // PutFormula places the text of a formula that has no result.
@@ -98,7 +113,7 @@ func (c *Cells) PutFormula(f Formula) error {
 		if !found {
 			return workbook.Damaged("it has no result, and its shared formula is missing")
 		}
-		f = shared
+		f = shared.Formula
 	}
 	start := len(c.Text)
 	c.Text = c.Book.appendFormula(c.Text, f, place{c.Number - 1, c.Column})

@@ -73,15 +73,23 @@ func (f Formula) origin(version Version) (place, bool) {
 // appendFormula appends a formula as a spreadsheet shows it in a cell. One with rare parts, such as
 // an array or a link to another workbook, is given in hexadecimal, so that different ones still differ.
 func (n *Names) appendFormula(dst []byte, f Formula, at place) []byte {
+	whole, ok := n.parse(f, at)
+	if !ok {
+		return fmt.Appendf(dst, "=(formula %x%x)", f.Tokens, f.Extra)
+	}
+	return whole.appendTo(append(dst, '='))
+}
+
+func (n *Names) parse(f Formula, at place) (whole term, ok bool) {
 	p := parser{Fields: Fields{Rest: f.Tokens}, names: n, at: at, shared: f.Shared}
 	p.failed = len(f.Tokens) > longestFormula
 	for len(p.Rest) > 0 && !p.failed {
 		p.readToken()
 	}
 	if p.failed || p.Short || len(p.stack) != 1 {
-		return fmt.Appendf(dst, "=(formula %x%x)", f.Tokens, f.Extra)
+		return term{}, false
 	}
-	return p.stack[0].appendTo(append(dst, '='))
+	return p.stack[0], true
 }
 
 // term is a part of a formula: its operands, and the text around them.
@@ -99,6 +107,22 @@ func (t *term) appendTo(dst []byte) []byte {
 		dst = t.operands[i].appendTo(dst)
 	}
 	return append(dst, t.after...)
+}
+
+// givesText reports whether a term's value is text, whatever its operands hold.
+func (t *term) givesText() bool {
+	switch t.before {
+	case "":
+		return t.between == "&"
+	case "(":
+		return len(t.operands) == 1 && t.operands[0].givesText()
+	case "IF(":
+		return len(t.operands) == 3 && t.operands[1].givesText() && t.operands[2].givesText()
+	case "CONCATENATE(", "TEXT(", "LEFT(", "MID(", "RIGHT(", "TRIM(", "UPPER(", "LOWER(", "PROPER(",
+		"SUBSTITUTE(", "REPLACE(", "REPT(", "CLEAN(", "CHAR(", "FIXED(", "DOLLAR(":
+		return true
+	}
+	return t.before[0] == '"'
 }
 
 // parser turns tokens into terms.

@@ -31,7 +31,7 @@ const SampleDump = "Données: A1 text text; B1 text 青空 😀; E1 boolean true
 	"A2 number -12; B2 number 0.3; C2 number 1000000000000000000000; D2 number 1234.5 as #,##0.00; E2 text 007 as @; " +
 	"A4 date 2024-04-02 as yyyy-mm-dd; B4 date 2024-04-02T18:00:00 as d/m/yy h:mm; C4 date 12:00:00 as h:mm; " +
 	"D4 date 30:00:00 as [h]:mm; A5 number -1 as yyyy-mm-dd; " +
-	"A6 number 0; B6 text x; D6 boolean false; E6 error #DIV/0!; merged [{{5 5} {0 2}}] hidden [{2 3} {6 6}]\n" +
+	"A6 number 0; B6 text x; D6 boolean false; E6 error #DIV/0!; merged [A5:C5] hidden [{2 3} {6 6}]\n" +
 	"Empty: \nOld (hidden): B1 text text"
 
 // CheckPromises reads a workbook that may be damaged, and says which promise of workbook.Book it breaks, if any.
