@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tieout-dev/tieout/sources"
-	"github.com/tieout-dev/tieout/sources/workbook"
+	books "github.com/tieout-dev/tieout/sources/workbook"
 	"github.com/tieout-dev/tieout/sources/workbook/biff"
 	"github.com/tieout-dev/tieout/sources/workbook/biff/bifftest"
 )
@@ -39,7 +39,7 @@ func TestBinaryWorkbooksAreKnownUnderAnyName(t *testing.T) {
 				}
 				_ = opened.Close()
 				sheets := 0
-				sources.LookInWorkbook(t.Context(), path, func(b workbook.Book) { sheets = len(b.Sheets()) })
+				sources.LookInWorkbook(t.Context(), path, func(b books.Book) { sheets = len(b.Sheets()) })
 				if sheets != 2 || !slices.Contains(sources.PossibleKinds(path), kind) {
 					t.Errorf("%s as %s: %d sheets, and it may be %s", kind, name, sheets, sources.PossibleKinds(path))
 				}
