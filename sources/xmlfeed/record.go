@@ -21,6 +21,14 @@ func (p *pass) record(f *nested.Field, role role) error {
 		return err
 	}
 	p.carried = p.carried[:outer]
+	if err := p.flatten(f.Name); err != nil {
+		return err
+	}
+	return p.rows.End(line)
+}
+
+// flatten adds all of the record just started to the row that was begun.
+func (p *pass) flatten(name string) error {
 	mark := p.namespaces.declare(p.scanner.Attrs())
 	_, err := p.attributes(nested.Record, p.rows.Root)
 	if err != nil {
@@ -31,17 +39,15 @@ func (p *pass) record(f *nested.Field, role role) error {
 		return err
 	}
 	p.namespaces.restore(mark)
-	if !blank(text) {
-		own, err := p.rows.Root.Child([]byte(f.Name), textSpace)
-		if err != nil {
-			return err
-		}
-		own.Alias, own.Added = "#text", true
-		if err := p.set(nested.Record, own, text); err != nil {
-			return err
-		}
+	if blank(text) {
+		return nil
 	}
-	return p.rows.End(line)
+	own, err := p.rows.Root.Child([]byte(name), textSpace)
+	if err != nil {
+		return err
+	}
+	own.Alias, own.Added = "#text", true
+	return p.set(nested.Record, own, text)
 }
 
 // inside adds the children of the element just started. It returns the
