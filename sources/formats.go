@@ -16,6 +16,7 @@ import (
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/jsonfeed"
 	"github.com/tieout-dev/tieout/sources/parquet"
+	"github.com/tieout-dev/tieout/sources/statement"
 	"github.com/tieout-dev/tieout/sources/xls"
 	"github.com/tieout-dev/tieout/sources/xmlfeed"
 )
@@ -63,6 +64,15 @@ var formats = []format{
 	},
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson"}, read: (*reader).readJSONLines},
 	{name: "parquet", extensions: []string{".parquet"}, magic: []string{"PAR1", "PARE"}, read: (*reader).readParquet},
+	{name: "camt", mark: statement.IsCamt, read: statementsIn(statement.Camt)},
+	{
+		name:       "mt940",
+		extensions: []string{".sta", ".mt940", ".mt942"},
+		mark:       statement.IsMT940,
+		read:       statementsIn(statement.MT940),
+	},
+	{name: "bai2", extensions: []string{".bai", ".bai2"}, mark: statement.IsBAI2, read: statementsIn(statement.BAI2)},
+	{name: "ofx", extensions: []string{".ofx", ".qfx"}, mark: statement.IsOFX, read: statementsIn(statement.OFX)},
 }
 
 // FormatNames returns the names of the formats that files are read in.
@@ -131,6 +141,9 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 		if match != nil && !strings.HasPrefix(strings.ToLower(string(match[1])), "utf") {
 			name = string(match[1])
 		}
+	}
+	if name == "" {
+		name = statement.DeclaredEncoding(file.Head(1024))
 	}
 	encoding, err := input.Encoding(name)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/input"
+	"github.com/tieout-dev/tieout/sources/statement"
 )
 
 // Opened is an open source.
@@ -18,6 +19,8 @@ type Opened struct {
 	Sheets []string
 	// Documents are the XML files that were left unread, for a stylesheet.
 	Documents []Document
+	// Statements are those of its files that are bank statements, in the order of the rows.
+	Statements []statement.Statement
 }
 
 // Document is the text of an XML file. It can be read until its source is closed.
@@ -38,6 +41,7 @@ func Open(ctx context.Context, paths []string, options Options, progress *table.
 			return nil, err
 		}
 	}
+	r.all.addBalances()
 	options.Declare(r.all.Table)
 	return r.all, nil
 }

@@ -26,6 +26,8 @@ type format struct {
 	holds             part
 	write             func(f *feed, path string)
 	settings          []job.Setting
+	// key is the column that holds the ids, if it is not called id.
+	key string
 }
 
 const grid = hasAbove | hasTrailer | hasHeader

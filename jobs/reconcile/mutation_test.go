@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -66,7 +67,7 @@ func (f format) compare(t *testing.T, a, b *feed, seed uint64) (suppress.Status,
 	}
 	request := reconcile.Request{Job: must(job.FromFiles(arguments)), Overrides: job.Overrides{Settings: f.settings}}
 	if seed&2 != 0 {
-		request.Overrides.Key = []string{"id"}
+		request.Overrides.Key = []string{cmp.Or(f.key, "id")}
 	}
 	session := new(review.Session)
 	defer session.Close()

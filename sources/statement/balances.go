@@ -48,7 +48,12 @@ func Balances(statements []Statement) ([]table.Outside, []note.Note) {
 	if len(spans) > shown {
 		texts = append(texts, "and "+words.Count(len(spans)-shown, "more account"))
 	}
-	return outside, []note.Note{note.Inform("balances", "%s", strings.Join(texts, "; "))}
+	told := note.Inform("balances", "%s", strings.Join(texts, "; "))
+	told.Place = statements[0].Place.Origin.File
+	if last := statements[len(statements)-1].Place.Origin.File; last != told.Place {
+		told.Place += " to " + last
+	}
+	return outside, []note.Note{told}
 }
 
 func spansOf(statements []Statement) []*span {

@@ -26,6 +26,7 @@ const (
 	entryReferenceRole
 	entryTextRole
 	batchRole
+	bankCodeRole
 
 	transactionRole
 	endToEndRole
@@ -72,6 +73,8 @@ func roleOf(path string) camtRole {
 		return entryReferenceRole
 	case "AddtlNtryInf":
 		return entryTextRole
+	case "BkTxCd.Prtry.Cd":
+		return bankCodeRole
 	case "NtryDtls.Btch.PmtInfId":
 		return batchRole
 	}
@@ -237,10 +240,15 @@ func (c *camtEntries) reference(bankReference string) string {
 
 func (c *camtEntries) text() string {
 	remittance := cmp.Or(c.joined(remittanceRole), c.joined(invoiceRole))
-	if c.isBatch() {
-		return cmp.Or(c.only(entryTextRole), remittance, c.joined(transactionTextRole))
+	// Some banks have words for their own code, such as "Incoming Wire".
+	kind := c.only(bankCodeRole)
+	if !strings.Contains(kind, " ") {
+		kind = ""
 	}
-	return cmp.Or(remittance, c.only(entryTextRole), c.only(transactionTextRole), c.joined(creditorReferenceRole))
+	if c.isBatch() {
+		return cmp.Or(c.only(entryTextRole), remittance, c.joined(transactionTextRole), kind)
+	}
+	return cmp.Or(remittance, c.only(entryTextRole), c.only(transactionTextRole), c.joined(creditorReferenceRole), kind)
 }
 
 // party returns the name of the other side, if the entry has just one.

@@ -16,11 +16,13 @@ type details struct {
 	whole string
 }
 
-var (
-	// numberedStart is that of the German structure, 166?00...?20..., which other countries write with other marks.
-	numberedStart = words.Pattern(`^(?:\d{3})?([?~^<>])\d\d`)
-	sepaKeyword   = words.Pattern(`(EREF|KREF|MREF|CRED|DEBT|COAM|OAMT|SVWZ|ABWA|ABWE|IBAN|BIC|PURP)\+`)
-)
+// numberedStart is that of the German structure, 166?00...?20..., which other countries write with other marks.
+var numberedStart = words.Pattern(`^(?:\d{3})?([?~^<>])\d\d`)
+
+// sepaKeywords each start a part of a purpose, with a plus.
+var sepaKeywords = []string{
+	"EREF", "KREF", "MREF", "CRED", "DEBT", "COAM", "OAMT", "SVWZ", "ABWA", "ABWE", "IBAN", "BIC", "PURP",
+}
 
 // readDetails reads the lines of a :86:, for a payment that the account's holder made or else received.
 func readDetails(lines []string, made bool) details {
@@ -67,6 +69,22 @@ func numberedDetails(whole, mark string) details {
 	return d
 }
 
+// nonSwiftDetails reads an :NS:, whose lines start with 01 to 14 for the purpose, and 15 or 16 for the name.
+func nonSwiftDetails(lines []string) details {
+	var purpose, name []string
+	for _, line := range lines {
+		if len(line) < 2 || !allDigits(line[:2]) {
+			continue
+		}
+		if number := twoDigits(line); number <= 14 {
+			purpose = append(purpose, line[2:])
+		} else if number <= 16 {
+			name = append(name, line[2:])
+		}
+	}
+	return details{text: oneLine(strings.Join(purpose, " ")), party: oneLine(strings.Join(name, ""))}
+}
+
 // subfields yields the number and the text of each. A mark that no two digits follow is text.
 func subfields(whole, mark string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
@@ -103,9 +121,17 @@ func sepaPurpose(purpose string) (reference, text string) {
 		}
 	}
 	start := 0
-	for _, match := range sepaKeyword().FindAllStringIndex(purpose, -1) {
-		take(purpose[start:match[0]])
-		keyword, start = purpose[match[0]:match[1]-1], match[1]
+	for at := range len(purpose) {
+		if purpose[at] != '+' {
+			continue
+		}
+		for _, next := range sepaKeywords {
+			if value, found := strings.CutSuffix(purpose[start:at], next); found {
+				take(value)
+				keyword, start = next, at+1
+				break
+			}
+		}
 	}
 	take(purpose[start:])
 	return cmp.Or(endToEnd, customer), oneLine(strings.Join(free, " "))

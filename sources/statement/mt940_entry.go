@@ -16,6 +16,8 @@ type mtEntry struct {
 	supplementary string
 	// details are the lines of its :86:, which some banks give a tag each.
 	details pieces
+	// nonSwift is what its :NS: says, which some banks write instead.
+	nonSwift details
 	// size is that of its other fields.
 	size int
 }
@@ -119,6 +121,9 @@ func (e *mtEntry) add(out *writer, tag string, lines []string) error {
 			return table.ErrRowTooLarge
 		}
 		out.further("tag_"+tag, text)
+		if tag == "NS" {
+			e.nonSwift = nonSwiftDetails(lines)
+		}
 		return nil
 	}
 	for _, line := range lines {
@@ -132,8 +137,8 @@ func (e *mtEntry) add(out *writer, tag string, lines []string) error {
 func (e *mtEntry) end(out *writer) error {
 	d := readDetails(e.details.texts, e.amount.Negative != e.reversal)
 	e.reference = cmp.Or(given(d.reference), e.reference)
-	e.party = d.party
-	e.text = cmp.Or(d.text, e.supplementary)
+	e.party = cmp.Or(d.party, e.nonSwift.party)
+	e.text = cmp.Or(d.text, e.nonSwift.text, e.supplementary)
 	out.further("party_account", d.account)
 	out.further("details", d.whole)
 	return out.end(&e.entry)

@@ -57,8 +57,8 @@ var mtExamples = []example{
 	},
 	{
 		why:     "an entry keeps fields that the standard lacks",
-		text:    mt940(oneOut+"//B1\nFee", ":NS:01x"),
-		columns: "reference text tag_NS", cells: "B1|Fee|01x",
+		text:    mt940(oneOut+"//B1\nFee", ":NS:15Ash", ":99:x"),
+		columns: "reference party text tag_NS tag_99", cells: "B1|Ash|Fee|15Ash|x",
 	},
 	{
 		why: "statements follow each other with any line ends",

@@ -34,8 +34,8 @@ func (w *writer) warnings() []note.Note {
 	return notes
 }
 
-// summary says how the file was read. It is the same for all of a source's files in one format.
+// summary says how the file was read.
 func (w *writer) summary(title string) note.Note {
-	const format = "read as %s, with a row for each entry; its headers and totals are compared only with those of %[1]s"
-	return note.Inform("statement-read", format, title)
+	const format = "read as %s, with a row for each entry; its headers and totals are compared only within that format"
+	return note.Inform("statement-read", format, title).At(w.origin.File)
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
-// HeadSize is how much of a text's start tells its format. An envelope may come first, with a signature.
-const HeadSize = 64 << 10
-
 // Each test looks for plain bytes first, so that other files compile no pattern.
 var (
 	// Lines of a bank's own may come first, but not those of a table that has messages in its cells.
