@@ -36,7 +36,7 @@ func (p *plan) setClocks(ctx context.Context) error {
 		return !p.isText(c) && (len(p.options.Key) == 0 || p.needsClock(c))
 	})
 	// A clock cannot tell the two halves of its repeated hour apart, which offsets do.
-	withoutOffset := func(_ table.Cell, value table.Value) bool { return value.Kind != table.Empty && !value.IsInstant() }
+	withoutOffset := func(_ table.Cell, v table.Value) bool { return !v.IsInstant() && countDigits(v.Text) > 0 }
 	onlyInstants := open
 	for s, source := range p.sources {
 		if source.Zone == "" {

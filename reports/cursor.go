@@ -73,7 +73,7 @@ func (at *cursor) keyPart(part int) output.Cell {
 		return output.Cell{}
 	}
 	cell := at.text(at.keyParts()[part])
-	cell.Value = at.inspector.Value(at.Record, at.Record.In.First(), at.result.Key[part])
+	cell.Value = at.inspector.Unconverted(at.Record, at.Record.In.First(), at.result.Key[part])
 	return cell
 }
 
@@ -91,7 +91,7 @@ func (at *cursor) aside() *compare.Aside { return at.result.Aside(at.Difference)
 // cell is any cell of the record.
 func (at *cursor) cell(source, column int) output.Cell {
 	written := at.inspector.Cell(at.Record, source, column)
-	cell := output.Cell{Text: written.Bytes, Value: at.inspector.Value(at.Record, source, column)}
+	cell := output.Cell{Text: written.Bytes, Value: at.inspector.Unconverted(at.Record, source, column)}
 	if written.Format != table.General && showsAll(written.Format.String(), cell.Value) {
 		cell.Format = written.Format
 	}

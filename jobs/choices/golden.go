@@ -108,10 +108,11 @@ func (g *Golden) cell(in *compare.Inspector, record *compare.Record, column int,
 	plain := choice.Cell(in, record, column)
 	cell := output.Cell{Text: plain.Bytes, Type: plain.Type}
 	if choice.Source >= 0 {
-		cell.Value = in.Value(record, choice.Source, column)
+		cell.Value = in.Unconverted(record, choice.Source, column)
 		cell.Format = in.Cell(record, choice.Source, column).Format
 	} else if choice.Value != "" {
 		reading := g.result.Reading(0, column).Plain()
+		reading.Conversion = table.Conversion{}
 		cell.Value = new(table.Parser).Value(&reading, plain)
 	}
 	return cell
