@@ -26,7 +26,7 @@ func (p *Parser) items(r *Reading, cell Cell, text []byte) Value {
 	if cell.Type != TypeList {
 		single.Spelling.Decimal = 0 // the commas that suggested one were those of lists
 	}
-	values, spelled := p.spellItems(&single, items, r.AnyOrder)
+	values, spelled := p.spellItems(&single, items, r.AnyOrder, 0)
 	switch {
 	case len(values) == 0 && r.EmptyText:
 		return Value{Kind: Text}
@@ -46,13 +46,13 @@ type item struct {
 
 // spellItems returns the values of some items, and the list of them in its one spelling.
 // Only the outermost list is sorted: one inside it is as a rule a pair, or a row of a matrix.
-func (p *Parser) spellItems(r *Reading, items []item, sorted bool) ([]Value, []byte) {
+func (p *Parser) spellItems(r *Reading, items []item, sorted bool, depth int) ([]Value, []byte) {
 	type spelledItem struct{ order, text []byte }
 	values := make([]Value, len(items))
 	all := make([]spelledItem, len(items))
 	for i, item := range items {
 		if item.nested {
-			values[i] = Value{Text, p.spellNested(r, item.cell.Bytes)}
+			values[i] = Value{Text, p.spellNested(r, item.cell.Bytes, depth+1)}
 			all[i].text = values[i].Text
 		} else if values[i] = p.Value(r, item.cell); values[i].Kind == Empty {
 			all[i].text = []byte("null")
@@ -74,9 +74,12 @@ func (p *Parser) spellItems(r *Reading, items []item, sorted bool) ([]Value, []b
 	return values, append(spelled, ']')
 }
 
-func (p *Parser) spellNested(r *Reading, text []byte) []byte {
-	if items := splitList(text, 1); items != nil {
-		_, spelled := p.spellItems(r, items, false)
+func (p *Parser) spellNested(r *Reading, text []byte, depth int) []byte {
+	if depth > maxDocumentDepth {
+		return text
+	}
+	if items := splitList(text, depth); items != nil {
+		_, spelled := p.spellItems(r, items, false, depth)
 		return spelled
 	}
 	if value, ok := p.document(r, Cell{}, text); ok {
@@ -89,8 +92,6 @@ func (p *Parser) spellNested(r *Reading, text []byte) []byte {
 func splitList(text []byte, depth int) []item {
 	isJSON := (text[0] == '[' || text[0] == '{') && json.Valid(text)
 	switch {
-	case (text[0] == '[' || text[0] == '{') && nestsTooDeep(text):
-		return nil
 	case isJSON && text[0] == '[':
 		return splitJSON(text)
 	case isJSON && (depth > 0 || len(text) > len("{}")):
@@ -101,25 +102,6 @@ func splitList(text []byte, depth int) []item {
 		return splitDelimited(text[1:len(text)-1], true)
 	}
 	return splitDelimited(text, false)
-}
-
-// nestsTooDeep reports whether brackets nest past maxDocumentDepth.
-func nestsTooDeep(text []byte) bool {
-	depth, quoted := 0, false
-	for at := 0; at < len(text) && depth <= maxDocumentDepth; at++ {
-		switch c := text[at]; {
-		case c == '\\':
-			at++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return depth > maxDocumentDepth
 }
 
 func splitJSON(text []byte) []item {
