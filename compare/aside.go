@@ -54,7 +54,7 @@ func (r *Result) addAside(kind Kind, in SourceSet, aside Aside) {
 	r.asides = append(r.asides, aside)
 }
 
-var asideName = words.Pattern(`(?i)^(title \d+$|(first row|moved rows)$|(sheet|member|rows of) |/)`)
+var asideName = words.Pattern(`(?i)^((title|page title|trailer) \d+$|(first row|moved rows)$|(sheet|member|rows of) |/)`)
 
 // MayNameAside reports whether a name is no column's, and has the form of an aside's. Such a one comes and goes.
 func (r *Result) MayNameAside(name string) bool {

@@ -38,8 +38,8 @@ func TestLinesAboveTheTable(t *testing.T) {
 			"title 1: Our report / title 2: ||Sums / first row: id|v|w",
 		},
 		{"a first row with a code", "k1,10,20\nk2,5,5", "first row: k1|10|20"},
-		{"with amounts", "ann,\"-1.5\",20\nbob,5,5", `first row: ann|-1.5|20`},
-		{"with a date", "ann,02/01/2024\nbob,5/1/2024", "first row: ann|02/01/2024"},
+		{"with numbers", "ann,\"1.5\",20\nbob,5,5", `first row: ann|1.5|20`},
+		{"with a date it is no header", "ann,02/01/2024\nbob,5/1/2024", ""},
 		{"with a missing value", "ann,N/A,7\nbob,1,2", "first row: ann|N/A|7"},
 		{"with a word that recurs", "ann,Rome\nbob,rome", "first row: ann|Rome"},
 		{"with nothing below", "ann,10,20", "first row: ann|10|20"},
@@ -53,6 +53,35 @@ func TestLinesAboveTheTable(t *testing.T) {
 		for name, content := range map[string]string{"a.csv": c.text, "a.xlsx": sheet} {
 			if got, _ := account(t, options(), name, content); got != c.want {
 				t.Errorf("%s, in %s: got %q, want %q", c.why, name, got, c.want)
+			}
+		}
+	}
+}
+
+func TestReportsReadAlikeAsTextAndSheets(t *testing.T) {
+	const rows = "id|v|w / 1|5|6 / 2|7|8"
+	for _, c := range []struct{ why, text, rows, outside string }{
+		{
+			"a disclaimer", "id,v,w\n1,5,6\n2,7,8\n\nFigures may change.\nAsh Bank plc", rows,
+			"trailer 1: Figures may change. / trailer 2: Ash Bank plc",
+		},
+		{"a count", "id,v,w\n1,5,6\n2,7,8\n\nRecords:,2", rows, "trailer 1: Records:|2"},
+		{"totals are data", "id,v,w\n1,5,6\n2,7,8\n\nTotal,12\n(3 rows)", rows + " / Total|12|", "trailer 1: (3 rows)"},
+		{"so is a sparse row", "id,v,w\n1,5,6\n2,7,8\n\nAsh Bank plc", rows + " / Ash Bank plc||", ""},
+		{
+			"pages", "Stock list\n\nid,v,w\n1,5,6\n\nPage 1 of 2\nStock list\n\nid,v,w\n2,7,8", rows,
+			"title 1: Stock list / page title 1: Stock list",
+		},
+		{
+			"a summary as wide as the table", "fund,opening,closing\nMain,1,2\n\nid,date,amount\n1,5,6", "id|date|amount / 1|5|6",
+			"title 1: fund|opening|closing / title 2: Main|1|2",
+		},
+		{"no header", "ash,2024-01-02,5.25\nelm,2024-01-03,6", "A|B|C / ash|2024-01-02|5.25 / elm|2024-01-03|6", ""},
+	} {
+		for name, content := range map[string]string{"a.csv": c.text, "a.xlsx": workbook("S", c.text)} {
+			got, err := read(t, options(), name, content)
+			if outside, _ := account(t, options(), name, content); got != c.rows || outside != c.outside || err != nil {
+				t.Errorf("%s, in %s: got %q and %q, error %v", c.why, name, got, outside, err)
 			}
 		}
 	}

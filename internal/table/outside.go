@@ -23,9 +23,11 @@ type Outside struct {
 // The groups of what lies outside a table. Their items are named by the group and a
 // number from 1, or for a sheet or a member by the group and its name.
 const (
-	Titles  = "title"
-	Sheets  = "sheet"
-	Members = "member"
+	Titles     = "title"
+	PageTitles = "page title"
+	Trailers   = "trailer"
+	Sheets     = "sheet"
+	Members    = "member"
 	// FirstRow is a header that may be data, or whose order has a meaning. Its one item has the group's name.
 	FirstRow = "first row"
 )

@@ -4,9 +4,11 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -14,123 +16,138 @@ import (
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
-// Open finds the table in a file of UTF-8 text. With no separator, it finds that
-// too. The table owns the file, unless there is an error. Call it under parallel.Guard.
+// Open is Dialect.Open for a file of which at most the separator is known.
 func Open(ctx context.Context, file *input.File, separator string, layout grid.Options) (*table.Table, error) {
-	body := &rows{file: file, origin: table.Origin{File: file.Name}, firstLine: 1}
-	body.text = bytes.TrimSuffix(bytes.TrimPrefix(file.Bytes, []byte(input.BOM)), []byte("\x1a"))
-	if bytes.IndexByte(body.text[:min(len(body.text), 64)], 0) >= 0 {
+	return Dialect{Separator: separator}.Open(ctx, file, layout)
+}
+
+// Open finds the table in a file of UTF-8 text, and whatever the dialect leaves open.
+// The table owns the file, unless there is an error. Call it under parallel.Guard.
+func (d Dialect) Open(ctx context.Context, file *input.File, layout grid.Options) (*table.Table, error) {
+	body := &rows{Dialect: d, layout: layout, file: file, origin: table.Origin{File: file.Name}, firstLine: 1}
+	body.style = sync.OnceValues(body.findStyle)
+	body.text = trimEnd(bytes.TrimPrefix(file.Bytes, []byte(input.BOM)))
+	if isWide(body.text) {
 		return nil, fmt.Errorf("%s: %w", body.origin.At(1), input.ErrNotUTF8)
 	}
 	if rest, named := cutSeparatorLine(body.text); named != "" {
 		body.text, body.firstLine = rest, 2
-		body.separator = named
+		body.Separator = cmp.Or(body.Separator, named)
 	}
-	if separator != "" {
-		body.separator = separator
+	if list := findRuledList(body.text, body.Separator); list != nil {
+		return list.read(ctx, body)
 	}
-	if body.separator == "" {
-		body.separator = findSeparator(body.text, body.firstLine, layout)
+	if body.Separator == "" {
+		body.Separator = findSeparator(body.text, body.firstLine, d, layout)
 	}
-	footer := body.cutFooter(layout.SkipFooter)
-	stack, err := body.skipHeader(layout)
+	return body.table(ctx)
+}
+
+// trimEnd removes what fills the last block of a file, and the Ctrl-Z that ends one from DOS.
+func trimEnd(text []byte) []byte {
+	trimmed := bytes.TrimRight(text, "\x00\x1a\r\n")
+	end := text[len(trimmed):]
+	if string(bytes.TrimRight(end, "\r\n")) == "\x00" || !bytes.ContainsAny(end, "\x00\x1a") {
+		return text
+	}
+	return trimmed
+}
+
+// isWide reports whether text starts like UTF-16 or UTF-32, with NULs that are no padding.
+func isWide(text []byte) bool {
+	for line := range bytes.Lines(text[:min(len(text), 64)]) {
+		if bytes.IndexByte(bytes.Trim(line, "\x00\r\n"), 0) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// table divides the text into its rows and what stands around them.
+func (r *rows) table(ctx context.Context) (*table.Table, error) {
+	footer := r.cutFooter(r.layout.SkipFooter)
+	stack, top, err := r.skipHeader()
 	if err != nil {
 		return nil, err
 	}
-	top := stack.Top()
+	trailers, err := r.cutTrailers()
+	if err != nil {
+		return nil, err
+	}
+	pages := stack.Pages(r.layout)
+	if pages == nil || len(r.header) == 0 {
+		r.header = nil
+	} else if stack.Last > 0 || r.rule != nil || bytes.Contains(r.text[:min(len(r.text), table.BlockSize)], r.header) {
+		// Only a report has more than its header at the top of a page, and it soon shows that it is one.
+		if err := r.findPages(ctx, pages); err != nil {
+			return nil, err
+		}
+	}
 	header := top.Header
-	part := &table.Part{Origin: body.origin, Separator: body.separator, Rows: body}
+	part := &table.Part{Origin: r.origin, Separator: r.Separator, Rows: r}
 	t := &table.Table{Parts: []*table.Part{part}}
 	var filled []bool
-	if layout.NoHeader || body.named < body.fields || slices.Contains(header.Cells, "") {
-		if filled, err = filledFields(ctx, t, header, body.fields); err != nil {
+	if len(header.Cells) == 0 || r.named < r.fields || slices.Contains(header.Cells, "") {
+		if filled, err = filledFields(ctx, t, header, r.fields); err != nil {
 			return nil, err
 		}
 	}
 	t.Columns, part.Fields = grid.Columns(header, filled)
-	top.Account(t, layout)
-	t.Notes = append(t.Notes, stack.Notes(body.origin, layout)...)
-	_, last := body.cutLastLine()
-	t.Notes = slices.Concat(t.Notes, footer.Notes(body.origin), grid.FooterNotes(part, last, layout))
+	if len(t.Columns) == 0 {
+		return nil, r.errEmpty()
+	}
+	top.Account(t, r.layout)
+	pages.Account(t)
+	t.Notes = slices.Concat(t.Notes, stack.Notes(r.origin, r.layout), r.rowNameNotes(), footer.Notes(r.origin))
+	_, last := r.rowBefore(len(r.text))
+	grid.AccountBelow(t, r.split(last), trailers, r.layout)
 	return t, nil
 }
 
-// skipHeader moves the start of the rows past the header, and returns the rows around it.
-func (r *rows) skipHeader(layout grid.Options) (stack grid.Stack, err error) {
-	s := readSample(r.text, r.firstLine, r.separator, layout.HeaderRow)
+func (r *rows) errEmpty() error {
+	return fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
+}
+
+// skipHeader moves the start of the rows past the header and any rule below it, and returns the rows around it.
+func (r *rows) skipHeader() (stack grid.Stack, top grid.Top, err error) {
+	s := readSample(r.text, r.firstLine, r.assumed(), r.layout.HeaderRow)
 	if len(s.rows) == 0 {
 		if s.fault != nil {
-			return stack, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), s.fault)
+			return stack, top, fmt.Errorf("%s: %w", r.origin.At(s.faultLine), r.explain(s.fault))
 		}
-		return stack, fmt.Errorf("%s: the file is empty; a table with no rows still needs its header", r.origin)
+		return stack, top, r.errEmpty()
 	}
-	at, err := grid.FindHeader(s.rows, layout)
+	at, err := grid.FindHeader(s.rows, r.layout)
 	if err != nil {
-		return stack, fmt.Errorf("%s: %w", r.origin, err)
+		return stack, top, fmt.Errorf("%s: %w", r.origin, err)
 	}
-	stack = grid.FindStack(s.rows, at, layout, nil)
-	if at < 0 {
-		return stack, nil
+	if below := at + 1; at >= 0 && below < len(s.rows) && underlines(s.rows[below], s.rows[at]) {
+		r.rule = r.text[s.starts[below]:s.extents[below].end]
+		r.layout.RuledHeader = s.rows[at].Line
+		stack = grid.FindStack(s.rows[:below], at, r.layout, nil)
+		top = stack.Top()
+		top.Body = s.rows[below+1:]
+	} else {
+		stack = grid.FindStack(s.rows, at, r.layout, nil)
+		top = stack.Settled(r.layout)
 	}
-	header, extent := stack.Top().Header, s.extents[stack.Last]
-	if line, err := validate(r.text[:extent.next]); err != nil {
-		return stack, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
+	if len(top.Header.Cells) > 0 {
+		written := s.extents[stack.Last]
+		r.header = bareLine(r.text[s.starts[stack.Last]:written.end])
+		r.quotedHeader = s.quoted[stack.Last]
+		r.fields = max(written.fields, len(top.Header.Cells))
 	}
-	r.text, r.firstLine = r.text[extent.next:], header.Line+extent.lines
-	r.fields, r.named = max(extent.fields, len(header.Cells)), len(header.Cells)
-	return stack, nil
-}
-
-// cutFooter moves the end of the rows before their last n filled lines.
-func (r *rows) cutFooter(n int) grid.LeftOut {
-	footer := grid.LeftOut{Setting: "skip_footer"}
-	for range n {
-		text, last := r.cutLastLine()
-		if len(last.Cells) == 0 {
-			break
-		}
-		r.text = text
-		footer.AddBefore(last.Written(r.separator))
+	above := len(s.rows) - len(top.Body)
+	top.Header = r.measure(s.from(above), top.Header)
+	if above == 0 {
+		return stack, top, nil
 	}
-	return footer
-}
-
-// cutLastLine returns the text before the last filled line, and that line.
-func (r *rows) cutLastLine() ([]byte, grid.Row) {
-	var splitter table.Splitter
-	for text := r.text; len(text) > 0; {
-		window := max(0, len(text)-table.BlockSize)
-		start := window + bytes.LastIndexAny(text[window:], "\r\n") + 1
-		if start == window && window > 0 {
-			break // too long to be a footer
-		}
-		start = quotedRowStart(text, start, window)
-		if row := grid.NewRow(0, splitter.Fields(r.separator, text[start:])); len(row.Cells) > 0 {
-			return text[:start], row
-		}
-		text = text[:max(0, start-1)]
+	last := s.extents[above-1]
+	if line, err := validate(r.text[:last.next]); err != nil {
+		return stack, top, fmt.Errorf("%s: %w", r.origin.At(r.firstLine+line), err)
 	}
-	return r.text, grid.Row{}
-}
-
-// quotedRowStart returns where the last row starts, given where the last line
-// does. They differ if that line closes a quoted field, as a disclaimer's may.
-func quotedRowStart(text []byte, lastLine, earliest int) int {
-	quotes := func(from, to int) int { return bytes.Count(text[from:to], []byte(`"`)) }
-	if quotes(lastLine, len(text))%2 == 0 || !bytes.HasSuffix(bytes.TrimRight(text, ",;|\t "), []byte(`"`)) {
-		return lastLine
-	}
-	for end := lastLine; end > earliest; {
-		start := earliest + bytes.LastIndexAny(text[earliest:end-1], "\r\n") + 1
-		if quotes(start, end)%2 == 1 {
-			if text[start] == '"' {
-				return start
-			}
-			break
-		}
-		end = start
-	}
-	return lastLine
+	r.text, r.firstLine = r.text[last.next:], s.rows[above-1].Line+last.lines
+	return stack, top, nil
 }
 
 // filledFields reads the rows to learn which unnamed fields hold a value.

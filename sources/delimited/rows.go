@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,26 +14,46 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
-// rows is the body of a delimited file. Its blocks point into the file itself.
+// rows is the body of a delimited file. Its blocks point into the file itself, unless it is in an odd style.
 type rows struct {
+	Dialect
+	shape
+	layout    grid.Options
 	file      *input.File
 	origin    table.Origin
-	text      []byte // from the line after the header
+	text      []byte // from the line after the header, up to any trailer
 	firstLine int
-	separator string
-	// fields is how many the header has, and named how far its names reach. Both
-	// are 0 without a header.
-	fields, named int
 
-	short atomic.Int64
+	// header is the row to skip wherever it comes again, if there is one.
+	header       []byte
+	quotedHeader bool
+	// rule is the line of dashes below the header, if it has one.
+	rule []byte
+	// margins has the starts of the page titles.
+	margins map[int]bool
+
+	style func() (style, error)
+	// odd is set once some rows had to be rewritten.
+	odd            atomic.Bool
+	short, repeats atomic.Int64
 }
 
-func (r *rows) Size() int64                { return int64(len(r.text)) }
-func (r *rows) Release(block *table.Block) { r.file.Release(block.Data) }
-func (r *rows) Verify() error              { return r.file.Verify() }
+func (r *rows) Size() int64   { return int64(len(r.text)) }
+func (r *rows) Verify() error { return r.file.Verify() }
+
+func (r *rows) Release(block *table.Block) {
+	// A piece of the file reaches as far as the file does, and a rewritten block does not.
+	piece, whole := block.Data[:cap(block.Data)], r.text[:cap(r.text)]
+	if len(piece) > 0 && len(whole) > 0 && &piece[len(piece)-1] == &whole[len(whole)-1] {
+		r.file.Release(block.Data)
+	}
+}
+
+func (r *rows) lineAt(offset int) int { return r.firstLine + countLines(r.text[:offset]) }
 
 func (r *rows) Close() error {
 	r.file.Close()
@@ -40,13 +61,20 @@ func (r *rows) Close() error {
 }
 
 func (r *rows) Notes() []note.Note {
+	notes := grid.RepeatNotes(r.origin, int(r.repeats.Load()))
+	if r.odd.Load() {
+		if s, err := r.style(); err == nil && s.escapes && r.Escapes == Found {
+			escapes := note.Inform("escapes", `backslashes are read as escapes, and \N as empty`)
+			notes = append(notes, escapes.At(r.origin.String()))
+		}
+	}
 	short := r.short.Load()
 	if short == 0 {
-		return nil
+		return notes
 	}
 	n := note.Warn("short-rows", "%s %s fewer fields than the header; the rest count as empty",
 		words.Count(short, "row"), words.Pick(short, "has", "have"))
-	return []note.Note{n.At(r.origin.String())}
+	return append(notes, n.At(r.origin.String()))
 }
 
 func (r *rows) Blocks() table.Cursor {
@@ -69,7 +97,7 @@ type cursor struct {
 
 // boundary is where one stretch's rows ended. Its channel is closed empty if they failed.
 type boundary struct {
-	at, line, short int
+	at, line, short, repeats int
 }
 
 func (c *cursor) Next(block *table.Block) (bool, error) {
@@ -102,54 +130,74 @@ func (r *rows) stretch(from int, before <-chan boundary, after chan<- boundary, 
 			guess = afterLineEnd(r.text, from-1+end)
 		}
 	}
-	end, err := r.cut(guess, to, block)
+	end, done := r.cut(guess, to, block)
+	var err error
+	// A wrong guess makes a clean file look odd, so that is not worth a rewrite.
+	if !done && r.odd.Load() {
+		end, err = r.rewrite(guess, to, block)
+		done = true
+	}
 	start, ok := <-before
 	if !ok {
 		return false, nil
 	}
 	if start.at != guess {
-		end, err = r.cut(start.at, to, block)
+		end, done = r.cut(start.at, to, block)
+		err = nil
+	}
+	if !done {
+		r.odd.Store(true)
+		end, err = r.rewrite(start.at, to, block)
 	}
 	block.Line = start.line
 	end.line += start.line
 	end.short += start.short
+	end.repeats += start.repeats
+	if errors.As(err, new(placedError)) {
+		return false, err
+	}
 	if err != nil {
 		return false, fmt.Errorf("%s: %w", r.origin.At(end.line), err)
 	}
 	if to == len(r.text) {
 		r.short.Store(int64(end.short))
+		r.repeats.Store(int64(end.repeats))
 	}
 	after <- end
 	return true, nil
 }
 
-// cut fills block with the rows that start between from and to. The lines of the
-// boundary count from the first of them, up to the faulty one if there is an error.
-func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
-	scan := newScanner(r.text, r.separator, from)
+// cut fills block with the rows that start between from and to. The lines of the boundary count from
+// the first of them. It gives up if they cannot be used as they stand, or have a fault for rewrite to name.
+func (r *rows) cut(from, to int, block *table.Block) (end boundary, done bool) {
+	scan := newScanner(r.text, r.Separator, from)
 	var splitter table.Splitter
-	end := boundary{at: from}
+	end.at = from
 	block.Rows = block.Rows[:0]
 	// Validating first brings the stretch into the cache while there is work to do.
 	validated := max(from, to-utf8.UTFMax)
 	for validated < to && !utf8.RuneStart(r.text[validated]) {
 		validated++
 	}
-	valid := fastutf8.Valid(r.text[from:validated])
+	if !fastutf8.Valid(r.text[from:validated]) {
+		return end, false
+	}
 	for end.at < to {
 		row, err := scan.row(end.at)
 		if err != nil {
-			end.line += row.lines - 1
-			return end, err
+			return end, false
 		}
 		text := r.text[end.at:row.end]
-		if !r.blank(text, &splitter) {
-			if row.fields != r.fields || len(text) > table.MaxCellBytes {
-				if err := r.check(text, row.fields, &splitter); err != nil {
-					return end, err
-				}
-				if row.fields < r.named {
-					end.short++
+		if len(text) > 0 && (isPadding(text[0]) || text[len(text)-1] == 0) {
+			return end, false
+		}
+		if row.fields > r.width && bytes.IndexByte(text, '"') >= 0 {
+			return end, false
+		}
+		if !r.blank(text, &splitter) && (!r.maySkip(text) || !r.skips(text, &end)) {
+			if row.fields != r.width || row.fields > r.fields && r.fields > 0 || len(text) > table.MaxCellBytes {
+				if len(text) > table.MaxRowBytes || r.check(splitter.Fields(r.Separator, text), &end) != nil {
+					return end, false
 				}
 			}
 			span := table.Span{Start: uint32(end.at - from), End: uint32(row.end - from), Line: uint32(end.line)}
@@ -159,52 +207,40 @@ func (r *rows) cut(from, to int, block *table.Block) (boundary, error) {
 		end.line += row.lines
 	}
 	block.Data = r.text[from:end.at]
-	if !valid || !utf8.Valid(r.text[validated:end.at]) {
-		line, err := validate(block.Data)
-		return boundary{line: line}, err
+	return end, !scan.stray && utf8.Valid(r.text[validated:end.at]) && r.readsPlainly(block.Data)
+}
+
+// maySkip rules out nearly every row of data, at the cost of a byte or two.
+func (r *rows) maySkip(row []byte) bool {
+	return r.margins != nil || len(r.header) > 0 && row[len(row)-1] == r.header[len(r.header)-1] &&
+		(len(row) == len(r.header) || row[0] == input.BOM[0])
+}
+
+// skips reports whether the row at a boundary is a page's title or header, and counts the latter.
+func (r *rows) skips(row []byte, at *boundary) bool {
+	if r.isHeader(row) {
+		at.repeats++
+		return true
 	}
-	return end, nil
+	return r.margins[at.at]
 }
 
 // blank reports whether a row has no filled field.
 func (r *rows) blank(row []byte, splitter *table.Splitter) bool {
 	for _, c := range row {
 		switch {
-		case c == r.separator[0] && len(r.separator) == 1, c <= ' ', c == '"':
-		case c < utf8.RuneSelf:
+		case c <= ' ', c == '"', c == r.Separator[0] && len(r.Separator) == 1:
+		case c < utf8.RuneSelf && c != r.Separator[0]:
 			return false
 		default:
-			// Only white space and separators outside ASCII remain in doubt.
-			return !slices.ContainsFunc(splitter.Fields(r.separator, row), isFilled)
+			// Only white space outside ASCII and longer separators remain in doubt.
+			return !slices.ContainsFunc(splitter.Fields(r.Separator, row), isFilled)
 		}
 	}
-	return !slices.ContainsFunc(splitter.Fields(r.separator, row), isFilled)
+	return !slices.ContainsFunc(splitter.Fields(r.Separator, row), isFilled)
 }
 
 func isFilled(cell table.Cell) bool { return !cell.Blank() }
-
-// check looks into a row that is very long, or has an unexpected number of fields.
-func (r *rows) check(row []byte, fields int, splitter *table.Splitter) error {
-	overlong := r.fields > 0 && fields > r.fields
-	switch {
-	case len(row) > table.MaxRowBytes:
-		return table.ErrRowTooLarge
-	case !overlong && len(row) <= table.MaxCellBytes:
-		return nil
-	}
-	for i, cell := range splitter.Fields(r.separator, row) {
-		if len(cell.Bytes) > table.MaxCellBytes {
-			return table.ErrCellTooLarge
-		}
-		if overlong && i >= r.named && isFilled(cell) {
-			return fmt.Errorf(
-				"this row has %d fields and the header has %d; put quotes around a value that contains %s, "+
-					"name the extra column, or give the header's line with --header-row",
-				fields, r.named, words.Quote(r.separator))
-		}
-	}
-	return nil
-}
 
 // validate returns an error, and how many lines precede it, if text is not UTF-8.
 func validate(text []byte) (int, error) {

@@ -2,16 +2,20 @@ package delimited
 
 import (
 	"bytes"
+	"errors"
+	"slices"
 
-	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/grid"
+	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // sample is the first filled rows of a file, read with one separator.
 type sample struct {
 	rows    []grid.Row
 	extents []extent
+	// starts are where the rows begin, and quoted whether they do with a quote.
+	starts []int
+	quoted []bool
 	// fault is what stopped it early, at faultLine.
 	fault     error
 	faultLine int
@@ -19,84 +23,72 @@ type sample struct {
 
 // readSample reads from the top of text, whose first line has the given number.
 // It reads on to throughLine at least.
-func readSample(text []byte, line int, separator string, throughLine int) sample {
+func readSample(text []byte, line int, assumed style, throughLine int) sample {
 	var s sample
-	var splitter table.Splitter
-	scan := newScanner(text, separator, 0)
+	quoting := newReader(text, assumed, 0)
+	literal := newReader(text, style{separator: assumed.separator, escapes: assumed.escapes}, 0)
 	for at := 0; at < len(text); {
 		// Very long rows end the sample early, once there are a few.
 		enough := len(s.rows) >= grid.SampleRows || at >= 4<<20 && len(s.rows) >= 3
 		if enough && line > throughLine {
 			break
 		}
-		row, err := scan.row(at)
+		if bytes.HasPrefix(text[at:], []byte(input.BOM)) {
+			at += len(input.BOM) // where files were joined
+		}
+		reader := quoting
+		row, err := reader.row(at)
+		if errors.Is(err, errUnclosedQuote) && assumed.separator == "\t" {
+			reader = literal // the pass finds out whether quotes are text
+			row, err = reader.row(at)
+		}
 		if err != nil {
 			s.fault, s.faultLine = err, line+row.lines-1
 			break
 		}
-		if filled := grid.NewRow(line, splitter.Fields(separator, text[at:row.end])); len(filled.Cells) > 0 {
-			s.rows = append(s.rows, filled)
-			s.extents = append(s.extents, row)
+		if filled := grid.NewRow(line, reader.cells()); len(filled.Cells) > 0 {
+			s.add(filled, row, at, bytes.HasPrefix(text[at:], []byte(`"`)) && reader == quoting)
 		}
 		at, line = row.next, line+row.lines
 	}
 	return s
 }
 
-var separatorLine = words.Pattern(`^"?(?i:sep)=([^"\r\n])"?[,;\t ]*(\r\n|\r|\n|$)`)
-
-// cutSeparatorLine removes the first line if it is Excel's "sep=;".
-func cutSeparatorLine(text []byte) (rest []byte, separator string) {
-	match := separatorLine().FindSubmatch(text[:min(len(text), table.MaxColumns)])
-	if match == nil {
-		return text, ""
-	}
-	return text[len(match[0]):], string(match[1])
+func (s *sample) add(row grid.Row, e extent, start int, quoted bool) {
+	s.rows = append(s.rows, row)
+	s.extents = append(s.extents, e)
+	s.starts = append(s.starts, start)
+	s.quoted = append(s.quoted, quoted)
 }
 
-// findSeparator returns the separator under which the first rows look most like a
-// table. On a tie the comma loses, as it is the one most often found inside values.
-func findSeparator(text []byte, line int, layout grid.Options) string {
-	best, bestScore := ",", 0
-	head := text[:min(len(text), table.BlockSize)]
-	for _, separator := range []string{"\t", ";", "|", ","} {
-		if !bytes.Contains(head, []byte(separator)) {
+// from returns the sample from one of its rows on.
+func (s sample) from(row int) sample {
+	return sample{rows: s.rows[row:], extents: s.extents[row:], starts: s.starts[row:], quoted: s.quoted[row:]}
+}
+
+// without returns the rows that are neither repeats of a header nor undivided, as titles and trailers are.
+func (s sample) without(header grid.Row) sample {
+	var kept sample
+	for i, row := range s.rows {
+		if (s.extents[i].fields > 1 || len(header.Cells) == 1) && !slices.Equal(row.Cells, header.Cells) {
+			kept.add(row, s.extents[i], s.starts[i], s.quoted[i])
+		}
+	}
+	return kept
+}
+
+// usualWidth returns the number of fields, from least up, that most rows have.
+func (s sample) usualWidth(least int) int {
+	counts := map[int]int{}
+	usual := least
+	for _, row := range s.extents {
+		if row.fields < least {
 			continue
 		}
-		if score := readSample(text, line, separator, layout.HeaderRow).score(layout); score > bestScore {
-			best, bestScore = separator, score
+		counts[row.fields]++
+		if lead := counts[row.fields] - counts[usual]; lead > 0 || lead == 0 && row.fields < usual {
+			usual = row.fields
 		}
 	}
-	return best
-}
-
-// score rates a sample by the rows that agree with its header on the number of
-// fields. It is 0 if the separator does not divide the header.
-func (s sample) score(layout grid.Options) int {
-	if len(s.rows) == 0 {
-		return 0
-	}
-	header, err := grid.FindHeader(s.rows, layout)
-	if err != nil {
-		return 0
-	}
-	header = max(header, 0)
-	fields := s.extents[header].fields
-	if fields < 2 {
-		return 0
-	}
-	agreeing := 0
-	for _, row := range s.extents[header:] {
-		switch {
-		case row.fields == fields:
-			agreeing += 2
-		case row.fields > 1:
-			agreeing++
-		}
-	}
-	// Without a header, one value that happens to hold a semicolon proves nothing.
-	if layout.NoHeader && agreeing <= len(s.rows) {
-		return 0
-	}
-	return agreeing*(table.MaxColumns+1) + len(s.rows[header].Cells)
+	return usual
 }

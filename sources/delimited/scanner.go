@@ -24,6 +24,8 @@ type scanner struct {
 	// its end for every block.
 	horizon       int
 	lf, cr, quote int
+	// stray is set once a field has gone on after its closing quote.
+	stray bool
 }
 
 // extent is what the scanner learns about a row.
@@ -159,6 +161,7 @@ func (s *scanner) skipQuoted(open, lineEnd int, row *extent) (int, error) {
 		case table.Unclosed:
 			return 0, errUnclosedQuote
 		case table.Literal:
+			s.stray = true
 			return open + 1, nil
 		}
 		if end > lineEnd {

@@ -41,11 +41,20 @@ func (top Top) Account(t *table.Table, o Options) {
 	if o.NoHeader {
 		return
 	}
-	for i, title := range top.Titles {
-		t.Outside = append(t.Outside, title.outside(part, table.Titles, fmt.Sprint(table.Titles, " ", i+1)))
+	if len(top.Titles) > 0 {
+		above := note.Inform("title-rows", "%s above the header: %s",
+			words.Count(len(top.Titles), "title row"), words.QuoteAll(setAside(t, table.Titles, top.Titles)))
+		t.Notes = append(t.Notes, above.At(part.Origin.String()))
 	}
-	t.Notes = append(t.Notes, titleNotes(part.Origin, top.Titles)...)
-	top.accountForHeader(t, o)
+	if len(top.Header.Cells) > 0 {
+		top.accountForHeader(t, o)
+		return
+	}
+	first := top.Body[0]
+	line := fmt.Sprint(first.Line)
+	none := note.Inform("no-header", "%s is data, so there is no header and the columns are A, B, C...; "+
+		"if it is the header, use %s", words.Quote(first.Written(part.Separator)), o.Advice("header-row", line))
+	t.Notes = append(t.Notes, none.Offering("header-row", line).At(part.Origin.At(first.Line)))
 }
 
 // accountForHeader has a header compared as a line too, where pairing columns by
@@ -58,7 +67,7 @@ func (top Top) accountForHeader(t *table.Table, o Options) {
 		doubt := note.Warn("header-like-data", "%s looks like data and was taken for the header; if it is data, use %s; "+
 			"if it is the header, %s",
 			words.Quote(top.Header.Written(part.Separator)),
-			o.advise("no-header", "true"), o.advise("header-row", fmt.Sprint(top.Header.Line)))
+			o.Advice("no-header", "true"), o.Advice("header-row", fmt.Sprint(top.Header.Line)))
 		doubt = doubt.Offering("no-header", "true").Offering("header-row", fmt.Sprint(top.Header.Line))
 		t.Notes = append(t.Notes, doubt.At(line.Place.String()))
 	case top.titleMayBeHeader(o.Expect):
@@ -76,7 +85,10 @@ func (top Top) accountForHeader(t *table.Table, o Options) {
 // outside returns the row with its cells counted from the table's first column.
 // What stands to the left of that column joins the cell above it.
 func (r Row) outside(part *table.Part, group, name string) table.Outside {
-	margin := min(part.Fields[0]+1, len(r.Cells))
+	margin := 1
+	if len(part.Fields) > 0 {
+		margin = min(part.Fields[0]+1, len(r.Cells))
+	}
 	first := Row{Cells: r.Cells[:margin]}.text()
 	return table.Outside{
 		Group: group,
@@ -84,19 +96,6 @@ func (r Row) outside(part *table.Part, group, name string) table.Outside {
 		Cells: slices.Concat([]string{first}, r.Cells[margin:]),
 		Place: table.Place{Origin: part.Origin, Line: r.Line},
 	}
-}
-
-func titleNotes(origin table.Origin, titles []Row) []note.Note {
-	if len(titles) == 0 {
-		return nil
-	}
-	texts := make([]string, len(titles))
-	for i, title := range titles {
-		texts[i] = title.text()
-	}
-	above := note.Inform("title-rows", "%s above the header: %s",
-		words.Count(len(titles), "title row"), words.QuoteAll(texts))
-	return []note.Note{above.At(origin.String())}
 }
 
 func (r Row) text() string {

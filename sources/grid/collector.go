@@ -27,11 +27,12 @@ type Collector struct {
 	started     bool
 
 	// found is the header's place in the sample, and stack has the rows that go with it.
-	found int
-	stack Stack
-	top   Top
-	spool table.Spool
-	rows  int
+	found   int
+	stack   Stack
+	top     Top
+	margins *margins
+	spool   table.Spool
+	rows    int
 	// firstFilled gives, by field, the first row that fills it, counting from 1.
 	firstFilled []int
 }
@@ -64,8 +65,9 @@ func (c *Collector) start() error {
 	}
 	c.found = at
 	c.stack = FindStack(c.sample, at, c.Layout, c.merged)
-	c.top = c.stack.Top()
-	for i := c.stack.Last + 1; i < len(c.sample); i++ {
+	c.top = c.stack.Settled(c.Layout)
+	c.margins = newMargins(c.stack, c.top, c.Layout)
+	for i := len(c.sample) - len(c.top.Body); i < len(c.sample); i++ {
 		if err := c.addData(c.sample[i].Line, c.sampleCells[i]); err != nil {
 			return err
 		}
@@ -74,6 +76,10 @@ func (c *Collector) start() error {
 }
 
 func (c *Collector) addData(line int, cells []table.Cell) (err error) {
+	if repeat, titles := c.margins.see(line, cells); repeat {
+		c.dropLast(titles)
+		return nil
+	}
 	if c.merger != nil {
 		if cells, err = c.merger.fill(line, cells); err != nil {
 			return fmt.Errorf("row %d: with its merged cells, %w", line, err)
@@ -92,6 +98,25 @@ func (c *Collector) addData(line int, cells []table.Cell) (err error) {
 	return nil
 }
 
+// dropLast takes back some rows.
+func (c *Collector) dropLast(n int) {
+	c.spool.DropLast(n)
+	c.rows -= n
+	for i, first := range c.firstFilled {
+		if first > c.rows {
+			c.firstFilled[i] = 0
+		}
+	}
+}
+
+// Table returns the table, once all rows have been added.
+func (c *Collector) Table() (*table.Table, error) {
+	if err := c.finish(); err != nil {
+		return nil, err
+	}
+	return c.table(), nil
+}
+
 // finish is called once all rows have been added.
 func (c *Collector) finish() error {
 	switch {
@@ -108,11 +133,13 @@ func (c *Collector) table() *table.Table {
 	footer := LeftOut{Setting: "skip_footer"}
 	for range min(c.Layout.SkipFooter, c.rows) {
 		footer.AddBefore(LastRow(&c.spool).Written(""))
-		c.spool.DropLast(1)
+		c.dropLast(1)
 	}
+	trailers := c.margins.trailers(c.Layout.SkipFooter)
+	c.dropLast(len(trailers))
 	filled := make([]bool, len(c.firstFilled))
 	for i, first := range c.firstFilled {
-		filled[i] = first > 0 && first <= c.rows-c.Layout.SkipFooter
+		filled[i] = first > 0
 	}
 	part := &table.Part{Origin: c.Origin, Rows: &c.spool}
 	t := &table.Table{Parts: []*table.Part{part}}
@@ -123,7 +150,9 @@ func (c *Collector) table() *table.Table {
 		}
 	}
 	c.top.Account(t, c.Layout)
-	t.Notes = append(t.Notes, c.stack.Notes(c.Origin, c.Layout)...)
-	t.Notes = slices.Concat(t.Notes, footer.Notes(c.Origin), FooterNotes(part, LastRow(&c.spool), c.Layout))
+	c.margins.pages.Account(t)
+	repeats := RepeatNotes(c.Origin, c.margins.repeats)
+	t.Notes = slices.Concat(t.Notes, c.stack.Notes(c.Origin, c.Layout), repeats, footer.Notes(c.Origin))
+	AccountBelow(t, LastRow(&c.spool), trailers, c.Layout)
 	return t
 }

@@ -56,8 +56,7 @@ func (top Top) headerIsVouchedFor(expect []string) bool {
 }
 
 func (top Top) signs() []sign {
-	// A report may repeat its header on each page.
-	body := slices.DeleteFunc(slices.Clone(top.Body), func(r Row) bool { return slices.Equal(r.Cells, top.Header.Cells) })
+	body := top.Header.records(top.Body)
 	signs := make([]sign, len(top.Header.Cells))
 	var below []string
 	for i, name := range top.Header.Cells {
@@ -109,7 +108,7 @@ func isYear(cell string) bool { return len(cell) == 4 && year().MatchString(cell
 
 func isMissing(cell string) bool {
 	return len(cell) <= 4 &&
-		slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(cell))
+		slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none", `\n`}, strings.ToLower(cell))
 }
 
 var amount = words.Pattern(`^[^\pL\d]*\d+([, ']\d{3}|\.\d{3}\b)*([.,]\d+)?[^\pL\d]*$`)

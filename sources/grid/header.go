@@ -25,6 +25,8 @@ type Options struct {
 	HeaderRows int
 	// Range is the part of a sheet that holds the table, or zero for all of it.
 	Range workbook.Range
+	// RuledHeader is the line that the rules of a list mark as its header, or 0.
+	RuledHeader int
 	// SkipFooter is how many filled rows at the end are not data.
 	SkipFooter int
 	// Expect are column names that the user has mentioned, such as the key.
@@ -33,7 +35,8 @@ type Options struct {
 	Advise func(setting, value string) string
 }
 
-func (o Options) advise(setting, value string) string {
+// Advice says how to give a setting a value.
+func (o Options) Advice(setting, value string) string {
 	if o.Advise == nil {
 		return "--" + setting + "=" + value
 	}
@@ -45,6 +48,11 @@ type Row struct {
 	Line int
 	// Cells are trimmed, and end with the last filled one.
 	Cells []string
+
+	// These are known only of rows that may be a trailer or a page's title.
+	Apart      bool // a blank row is above it
+	Short      bool // it is a line of text with fewer fields than the header
+	StartsPage bool // a form feed is before it
 }
 
 // NewRow copies the cells of a row. It has no Cells if none is filled.
@@ -72,6 +80,9 @@ func FindHeader(sample []Row, o Options) (int, error) {
 		}
 		return at, nil
 	}
+	if at := slices.IndexFunc(sample, func(r Row) bool { return r.Line == o.RuledHeader }); at >= 0 && o.RuledHeader > 0 {
+		return at, nil
+	}
 	found := headerByShape(sample)
 	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
 		named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) })
@@ -88,12 +99,14 @@ func headerByShape(sample []Row) int {
 	header := max(0, slices.IndexFunc(sample, func(r Row) bool { return !r.comment() }))
 	filled := sample[header].filled()
 	for next := header + 1; next < len(sample); next++ {
-		if n := sample[next].filled(); n > filled {
+		if n := sample[next].filled(); n >= filled && followsSummary(sample, header, next) {
+			header, filled = next, n
+		} else if n > filled {
 			if !displaces(sample, header, next) {
 				break
 			}
 			header, filled = next, n
-		} else if next == header+1 && n > 1 && isCaption(sample[header:]) {
+		} else if n > 1 && isCaption(sample[header:next], sample[next:]) {
 			header, filled = next, n
 		}
 	}
@@ -107,13 +120,15 @@ func displaces(sample []Row, current, next int) bool {
 	title := sample[current]
 	candidate := sample[next]
 	body := sample[next+1:]
-	unnamed := 0
+	unnamed, remarks := 0, 0
 	for _, row := range body {
 		if row.fillsGapsOf(title) {
 			unnamed++
+		} else if row.filled() == 1 && (row.isMarker() || isProse(row.text())) {
+			remarks++
 		}
 	}
-	if 2*unnamed < len(body) {
+	if 2*(unnamed+remarks) < len(body) {
 		return false
 	}
 	labels := candidate.labels()
@@ -135,14 +150,77 @@ func displaces(sample []Row, current, next int) bool {
 	return labels == filled && (setApart || justUnderSparse || candidate.headsFigures(body))
 }
 
-// isCaption reports whether the first row, though as wide as the second, is like
-// "Date:,2024-01-05", or a title with a date in it and a blank line below.
-func isCaption(rows []Row) bool {
-	title, candidate, body := rows[0], rows[1], rows[2:]
-	if title.labels() == title.filled() || !candidate.couldBeHeader() || !candidate.headsFigures(body) {
+// summaryRows is the most rows that a block of balances or totals above the header has.
+const summaryRows = 12
+
+// followsSummary reports whether sample[next] heads a table of its own, below a
+// few labelled figures, such as balances, and a blank line.
+func followsSummary(sample []Row, current, next int) bool {
+	summary, candidate, body := sample[current:next], sample[next], sample[next+1:]
+	if len(summary) > summaryRows || len(body) == 0 || !candidate.couldBeHeader() {
 		return false
 	}
-	return strings.HasSuffix(title.Cells[0], ":") || candidate.Line > title.Line+1 && body[0].Line == candidate.Line+1
+	setApart := candidate.Line > sample[next-1].Line+1 && body[0].Line == candidate.Line+1
+	// Records would start with a number, a date or a code.
+	records := len(summary) > 2 && summary[0].couldBeHeader() &&
+		slices.ContainsFunc(summary[1:], func(r Row) bool { return hasDigit(r.Cells[0]) })
+	if !setApart || records || slices.Equal(candidate.Cells, summary[0].Cells) || !candidate.headsFigures(body) {
+		return false
+	}
+	if candidate.filled() > summary[0].filled() {
+		return !holdRecords(summary) || candidate.familiar() > summary[0].familiar()
+	}
+	// A row of words in a table is no header, so it takes names that headers have.
+	return candidate.familiar() > summary[0].familiar() || candidate.familiar() > 1 && len(body) >= len(summary)
+}
+
+// isCaption reports whether the rows above a candidate, though as wide as it, are like
+// "Date:,2024-01-05" or "Sales,March", or a title with a date in it and a blank line below.
+func isCaption(above, rows []Row) bool {
+	title, candidate, body := above[0], rows[0], rows[1:]
+	if len(above) > summaryRows || !candidate.couldBeHeader() || !candidate.headsFigures(body) {
+		return false
+	}
+	if !slices.ContainsFunc(above, func(r Row) bool { return r.filled() > 1 && !strings.HasSuffix(r.Cells[0], ":") }) {
+		return true
+	}
+	if len(above) > 1 || slices.ContainsFunc(candidate.Cells, isPlaceholder) {
+		return false
+	}
+	setApart := candidate.Line > title.Line+1 && body[0].Line == candidate.Line+1
+	dated := title.labels() < title.filled() || year().MatchString(title.text())
+	if setApart && (dated || title.familiar() == 0) {
+		return true
+	}
+	return title.filled() == 2 && candidate.filled() == 2 && candidate.familiar() > title.familiar()
+}
+
+func isPlaceholder(cell string) bool { return cell != "" && isMissing(cell) }
+
+// familiarNames end the names of many columns, and few titles or values.
+const familiarNames = `id key code no nr number ref reference name date day time amount amt value price
+	qty quantity balance description payee account currency ccy isin symbol ticker sku item product customer net rate
+	count datum betrag wert konto menge preis montant libellé fecha importe importo bedrag`
+
+// familiar counts the cells that are like the usual names of columns.
+func (r Row) familiar() int {
+	names := strings.Fields(familiarNames)
+	n := 0
+	for _, cell := range r.Cells {
+		parts := strings.FieldsFunc(strings.ToLower(cell), func(c rune) bool { return !unicode.IsLetter(c) })
+		if len(parts) > 0 && len(parts) <= 2 && !hasDigit(cell) && slices.Contains(names, parts[len(parts)-1]) {
+			n++
+		}
+	}
+	return n
+}
+
+// records returns the rows below a header without its repeats, and without lone
+// cells, which may be page titles or trailers.
+func (r Row) records(body []Row) []Row {
+	return slices.DeleteFunc(slices.Clone(body), func(row Row) bool {
+		return slices.Equal(row.Cells, r.Cells) || row.filled() == 1 && r.filled() > 1
+	})
 }
 
 // holdRecords reports whether rows are a header and records that start with a
@@ -223,6 +301,7 @@ func (r Row) fillsGapsOf(other Row) bool {
 
 // headsFigures reports whether some label of the row has only figures below it.
 func (r Row) headsFigures(body []Row) bool {
+	body = r.records(body)
 	for i, name := range r.Cells {
 		figures := slices.ContainsFunc(body, func(row Row) bool { return isFigure(row.cell(i)) })
 		if isLabel(name) && figures && !slices.ContainsFunc(body, func(row Row) bool { return isLabel(row.cell(i)) }) {

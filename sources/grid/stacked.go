@@ -114,7 +114,7 @@ func (s Stack) Notes(origin table.Origin, o Options) []note.Note {
 	stacked := note.Inform("header-rows", "rows %d to %d are the header, and name the columns %s",
 		s.sample[s.First].Line, header.Line, words.QuoteAll(names))
 	if o.HeaderRows == 0 {
-		stacked.Text += "; for a header of one row, use " + o.advise("header-rows", "1")
+		stacked.Text += "; for a header of one row, use " + o.Advice("header-rows", "1")
 		stacked = stacked.Offering("header-rows", "1")
 	}
 	return []note.Note{stacked.At(origin.String())}
@@ -135,7 +135,6 @@ func (p rowPair) isMerged(merged []workbook.Range) bool {
 // from it agree. It takes more to show that a row which passed for data is none.
 func (p rowPair) belongsTogether(body []Row, lowerWasData bool) bool {
 	isCaption := func(cell string) bool { return strings.HasSuffix(cell, ":") }
-	isPlaceholder := func(cell string) bool { return cell != "" && isMissing(cell) }
 	if p.lower.filled() < 2 || slices.ContainsFunc(p.upper.Cells, isCaption) ||
 		slices.ContainsFunc(p.lower.Cells, isPlaceholder) {
 		return false
