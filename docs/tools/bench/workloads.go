@@ -56,6 +56,8 @@ func workloads(rows int) []workload {
 		{name: "local-spellings", files: []file{plainCSV, localCSV}},
 		{name: "csv-vs-xlsx", shape: shape{rows: rows / 4}, files: []file{plainCSV, workbook}},
 		{name: "inline-xlsx", shape: shape{rows: rows / 4}, files: []file{workbook, workbook}},
+		{name: "xls", shape: shape{rows: min(rows/16, 65_000), extra: 10}, files: []file{oldWorkbook, oldWorkbook}},
+		{name: "xlsb", shape: shape{rows: rows * 3 / 10, extra: 10}, files: []file{binaryWorkbook, binaryWorkbook}},
 		{name: "attribute-xml", shape: shape{rows: rows / 2}, files: []file{attributeXML, attributeXML}},
 		{name: "gzip", files: []file{gzipCSV, gzipCSV}},
 		{name: "json-lines", files: []file{jsonl, jsonl}},
