@@ -1,7 +1,10 @@
 package workbook
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 )
 
@@ -25,8 +28,8 @@ func AppendNumber(dst, literal []byte) ([]byte, bool) {
 // AppendFloat appends a finite number as a minimal plain decimal.
 func AppendFloat(dst []byte, f float64) []byte {
 	switch size := math.Abs(f); {
-	case size < 1e15 && f == float64(int64(f)):
-		return strconv.AppendInt(dst, int64(f), 10)
+	case f == 0:
+		return append(dst, '0')
 	case size < 1e15 && size >= 1e-7:
 		if f < 0 {
 			dst = append(dst, '-')
@@ -58,46 +61,60 @@ func shownDigits(f float64) (digits uint64, decimals int) {
 	scaled := float64(f * tens[decimals]) // The conversion keeps the compiler from fusing the product.
 	digits = uint64(int64(scaled))
 	rest := scaled - float64(int64(digits))
-	if rest == 0.5 {
-		// Only here can the product's own rounding have tipped the balance.
-		lost := math.FMA(f, tens[decimals], -scaled)
-		if lost > 0 || lost == 0 && digits%2 == 1 {
-			digits++
-		}
-	} else if rest > 0.5 {
+	if rest != 0.5 {
+		return digits + uint64(int64(2*rest)), decimals
+	}
+	// Only here can the product's own rounding have tipped the balance.
+	if lost := math.FMA(f, tens[decimals], -scaled); lost > 0 || lost == 0 && digits%2 == 1 {
 		digits++
 	}
 	return digits, decimals
 }
 
-// appendDecimal appends digits with a point before the last so many, and no zeros after those.
+// appendDecimal appends 15 or 16 digits with a point before the last so many, and no needless zeros.
+// Lengths vary from cell to cell, so it writes more bytes than it needs instead of looping.
 func appendDecimal(dst []byte, digits uint64, decimals int) []byte {
-	if decimals >= 8 && digits%1e8 == 0 {
-		digits, decimals = digits/1e8, decimals-8
+	const room = 40
+	high, low := eightDigits(digits/1e8), eightDigits(digits%1e8)
+	// These count among the 16 digits. The point may lie before them all.
+	first, point, end := bits.TrailingZeros64(high)/8, 16-decimals, 16-bits.LeadingZeros64(low)/8
+	if low == 0 {
+		end -= bits.LeadingZeros64(high) / 8
 	}
-	if decimals >= 4 && digits%1e4 == 0 {
-		digits, decimals = digits/1e4, decimals-4
+	at := len(dst)
+	dst = slices.Grow(dst, room)[:at+room]
+	if point <= first {
+		copy(dst[at:], "0.00000000")
+		at += 2 + first - point
+		putDigits(dst[at:], high, low, first)
+		return dst[:at+end-first]
 	}
-	for decimals > 0 && digits%10 == 0 {
-		digits, decimals = digits/10, decimals-1
+	putDigits(dst[at:], high, low, first)
+	at += point - first
+	if end <= point {
+		return dst[:at]
 	}
-	var text [24]byte
-	at := len(text)
-	for ; decimals >= 2; decimals -= 2 {
-		at -= 2
-		appendPair(text[:at], int(digits%100))
-		digits /= 100
-	}
-	if decimals == 1 {
-		at--
-		text[at] = '0' + byte(digits%10)
-		digits /= 10
-	}
-	dst = strconv.AppendUint(dst, digits, 10)
-	if at == len(text) {
-		return dst
-	}
-	return append(append(dst, '.'), text[at:]...)
+	dst[at] = '.'
+	putDigits(dst[at+1:], high, low, point)
+	return dst[:at+1+end-point]
+}
+
+// putDigits writes two groups of eightDigits as text, without the first so many.
+func putDigits(dst []byte, high, low uint64, skipped int) {
+	const zeros = 0x30303030_30303030
+	shift := 8 * uint(skipped) // A shift by 64 or more gives 0, and so does one that wraps below 0.
+	binary.LittleEndian.PutUint64(dst, zeros|high>>shift|low<<(64-shift)|low>>(shift-64))
+	binary.LittleEndian.PutUint64(dst[8:], zeros|low>>shift)
+}
+
+// eightDigits returns those of a number below 1e8, one in each byte, the first in the lowest.
+// Each step divides all the parts so far at once, by multiplying.
+func eightDigits(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f_0000_007f
+	pairs := hundreds | (fours-100*hundreds)<<16
+	upper := pairs * 103 >> 10 & 0xf_000f_000f_000f
+	return upper | (pairs-10*upper)<<8
 }
 
 // asWritten returns a plain decimal without its trailing zeros, or nil if it
