@@ -3,6 +3,7 @@ package xls
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"strings"
@@ -36,6 +37,11 @@ var otherContents = map[string]error{
 func recordsOf(ctx context.Context, file []byte) ([]byte, error) {
 	if !bytes.HasPrefix(file, []byte(containerMagic)) {
 		return file, nil
+	}
+	// The library panics if this count, of the sectors that index the table of sectors, overflows.
+	const headerSize, indexCount = 512, 72
+	if len(file) < headerSize || int(binary.LittleEndian.Uint32(file[indexCount:])) > len(file)/headerSize {
+		return nil, errContainer
 	}
 	container, err := mscfb.New(newMetered(file))
 	if err != nil {

@@ -204,6 +204,7 @@ func refusedExamples() []example {
 		{"half a file", sound[:len(sound)/2], "cut short"},
 		{"a sheet with no end", stream[:len(stream)-4], "cut short"},
 		{"a stream longer than its file", patched(sound, contents+128+120, 1<<31), "list of contents"},
+		{"a count that overflows", patched(sound, 72, 0xddbb76ed), "list of contents"},
 		{"contents that go round", patched(sound, sectors+4*8, 8), "list of contents"},
 		{"an entry inside itself", patched(sound, contents+128+76, 1), "list of contents"},
 		{"two sheets in one place", patched(two, first+13, binary.LittleEndian.Uint32(two[first:])), "in one place"},
