@@ -3,6 +3,7 @@ package statement
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -168,7 +169,7 @@ func codedDetails(whole string, made bool) details {
 	}
 	value := func(code string) string { return strings.Trim(strings.Join(parts[code], "/"), "/ ") }
 	// CNTP has an account, a bank, a name and a town.
-	counterparty := append(parts["CNTP"], "", "", "")
+	counterparty := slices.Concat(parts["CNTP"], []string{"", "", ""})
 	other := "ORDP"
 	if made {
 		other = "BENM"

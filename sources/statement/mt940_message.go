@@ -35,7 +35,7 @@ func (p *mtParser) statementField(tag string, lines []string) error {
 		m.isReport = true
 	case "34":
 		m.isReport = true
-		m.setCurrency(first[:min(len("EUR"), len(first))])
+		m.setCurrency(fmt.Sprintf("%.3s", first))
 	case "90":
 		m.hasTotals = true
 		if match := mtTotal().FindStringSubmatch(first); match != nil {

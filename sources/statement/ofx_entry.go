@@ -2,6 +2,7 @@ package statement
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -149,7 +150,7 @@ func (e *ofxEntry) end(currency string) error {
 	case e.isTrade(): // such as a split
 		e.amount = new(apd.Decimal)
 	default:
-		return malformed("<"+e.kind+">", "whole without a <TRNAMT>")
+		return errors.New("the entry has no <TRNAMT>; get a sound copy of the file")
 	}
 	// Zeros are the usual filler.
 	for _, reference := range []string{e.number, e.cheque} {

@@ -51,7 +51,7 @@ var ofxExamples = []example{
 		text:    ofx("<STMTTRN><TRNAMT>1\n<STMTTRN><TRNAMT>2</STMTTRN>"),
 		refused: "f:3: the entry from line 2",
 	},
-	{why: "an entry has no amount", text: ofx("<STMTTRN><FITID>1</STMTTRN>"), refused: "without a <TRNAMT>"},
+	{why: "an entry has no amount", text: ofx("<STMTTRN><FITID>1\n</STMTTRN>"), refused: "f:2: the entry has no <TRNAMT>"},
 	{why: "a failed download has no statement", text: "<OFX><SONRS><CODE>15500</SONRS></OFX>", refused: "no statement"},
 	{why: "nesting has a limit", text: ofx(strings.Repeat("<A>", 100) + "</A></A>"), refused: "deeper than the limit"},
 }

@@ -35,7 +35,8 @@ func IsCamt(head []byte) bool {
 
 // IsMT940 reports whether a text starts as an MT940 or MT942 message.
 func IsMT940(head []byte) bool {
-	return bytes.Contains(head, []byte(":20:")) && mt940Start().Match(head)
+	hasTags := bytes.Contains(head, []byte("\n:")) || bytes.Contains(head, []byte("\r:"))
+	return hasTags && mt940Start().Match(head)
 }
 
 // IsBAI2 reports whether a text starts as a BAI2 file.

@@ -94,10 +94,10 @@ type lineError struct {
 	line int
 }
 
-// onLine gives an error a line, unless it is nil.
+// onLine gives an error a line, unless it is nil or has one.
 func onLine(line int, err error) error {
-	if err == nil {
-		return nil
+	if _, has := errors.AsType[lineError](err); has || err == nil {
+		return err
 	}
 	return lineError{err, line}
 }

@@ -40,7 +40,8 @@ var (
 )
 
 // ownSpace keeps the columns above apart from a file's fields of the same names.
-const ownSpace = " statement"
+// It is not UTF-8, so that no XML can declare it.
+const ownSpace = " \xff"
 
 // writer collects what a parser finds. For each statement, call open and then close.
 // Between them, for each entry, call begin, add its further columns, and call end.
