@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/delimited"
 	"github.com/tieout-dev/tieout/sources/fixed"
+	"github.com/tieout-dev/tieout/sources/htmltable"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/jsonfeed"
 	"github.com/tieout-dev/tieout/sources/parquet"
@@ -50,6 +51,16 @@ var formats = []format{
 	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, magic: []string{zipMagic}, book: openXLSX},
 	{name: "xlsb", extensions: []string{".xlsb"}, part: "xl/workbook.bin", book: openXLSB},
 	{name: "xls", extensions: []string{".xls"}, magic: xls.Magic, book: openXLS},
+	{name: "ods", extensions: []string{".ods"}, part: "content.xml", book: openODS},
+	{name: "fods", extensions: []string{".fods"}, mark: marksFlatODS, book: openFlatODS},
+	{name: "spreadsheetml", mark: marksSpreadsheetML, book: openSpreadsheetML},
+	{
+		name:       "html",
+		extensions: []string{".html", ".htm", ".mht", ".mhtml"},
+		mark:       htmltable.Marks,
+		start:      htmltable.Start,
+		read:       (*reader).readHTML,
+	},
 	{
 		name:       "xml",
 		extensions: []string{".xml"},
@@ -144,6 +155,9 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 	}
 	if name == "" {
 		name = statement.DeclaredEncoding(file.Head(1024))
+	}
+	if name == "" {
+		name = htmltable.Charset(file.Head(headSize))
 	}
 	encoding, err := input.Encoding(name)
 	if err != nil {

@@ -21,9 +21,11 @@ const (
 // The kinds that several settings are for.
 var (
 	bookKinds   = kindsOf(func(f *format) bool { return f.book != nil })
-	gridKinds   = append(Kinds{"csv", "fixed"}, bookKinds...)
+	sheetKinds  = bookKinds.With("html")
+	gridKinds   = append(Kinds{"csv", "fixed"}, sheetKinds...)
 	nestedKinds = Kinds{"xml", "json", "jsonl"}
-	textKinds   = kindsOf(func(f *format) bool { return !f.binary() })
+	// The text of an .xls from before Excel 97 may need its encoding named too.
+	textKinds = kindsOf(func(f *format) bool { return !f.binary() || f.name == "xls" })
 )
 
 func kindsOf(test func(f *format) bool) Kinds {

@@ -64,15 +64,8 @@ func LookInWorkbook(ctx context.Context, path string, look func(workbook.Book)) 
 	})
 }
 
-// bookFormats returns the formats of workbook.
-func bookFormats() (kinds Kinds) {
-	for _, f := range formats {
-		if f.book != nil {
-			kinds = append(kinds, f.name)
-		}
-	}
-	return kinds
-}
+// bookFormats returns the formats that have sheets, if only one.
+func bookFormats() Kinds { return sheetKinds }
 
 func rangeSetting() Setting {
 	return Setting{

@@ -5,10 +5,7 @@
 // identical on both sides, so most are never split or parsed.
 package table
 
-import (
-	"bytes"
-	"sync"
-)
+import "bytes"
 
 // Cell is one field as its source wrote it. Bytes points into a block or a
 // scratch buffer, so copy it to keep it.
@@ -53,39 +50,6 @@ func (s TypeSet) Has(t Type) bool { return s&(1<<t) != 0 }
 
 // With returns the set with t added.
 func (s TypeSet) With(t Type) TypeSet { return s | 1<<t }
-
-// Format stands for a workbook's number format, or for how a list was nested. One
-// code has one Format in the whole process, so that rows of different files compare as bytes.
-type Format uint32
-
-// General is the format of a cell that has none.
-const General Format = 0
-
-var formats = struct {
-	sync.Mutex
-	codes  []string
-	byCode map[string]Format
-}{codes: []string{"General"}, byCode: map[string]Format{"General": General}}
-
-// FormatOf returns the Format for a code such as "#,##0.00".
-func FormatOf(code string) Format {
-	formats.Lock()
-	defer formats.Unlock()
-	format, known := formats.byCode[code]
-	if !known {
-		format = Format(len(formats.codes))
-		formats.codes = append(formats.codes, code)
-		formats.byCode[code] = format
-	}
-	return format
-}
-
-// String returns the format's code.
-func (f Format) String() string {
-	formats.Lock()
-	defer formats.Unlock()
-	return formats.codes[f]
-}
 
 // trim is bytes.TrimSpace, with a test for the usual case that inlines.
 func trim(b []byte) []byte {

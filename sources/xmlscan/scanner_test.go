@@ -1,6 +1,7 @@
 package xmlscan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,14 +12,17 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// render spells out a document's tokens. With shortCuts set it uses Leaf and
-// NextLeaf wherever they apply, which must change nothing.
+// render spells out a document's tokens. With shortCuts set it uses Leaf, NextLeaf,
+// Plain and Pass wherever they apply, which must change nothing.
 func render(s *Scanner, shortCuts bool) (string, error) {
 	var out strings.Builder
 	for token := s.Next(); token != Done; token = s.Next() {
 		out.Write(s.Text())
 		if token == End {
 			out.WriteString("}")
+			if shortCuts {
+				passChildren(s, &out)
+			}
 			continue
 		}
 		fmt.Fprintf(&out, "{%s", s.FullName())
@@ -31,13 +35,32 @@ func render(s *Scanner, shortCuts bool) (string, error) {
 		}
 		if text, ok := s.Leaf(); ok {
 			fmt.Fprintf(&out, "%s}", text)
-		} else if plain := s.Plain(); len(plain) > 0 && plain[0] == '<' { // or it would pass white space
-			if text, ok := s.NextLeaf("v"); ok {
-				fmt.Fprintf(&out, "{v|%s}", text)
-			}
 		}
+		passChildren(s, &out)
 	}
 	return out.String(), s.Err()
+}
+
+// passChildren takes the elements ahead that a short cut can: <v> by NextLeaf, and <w> by Plain and Pass.
+func passChildren(s *Scanner, out *strings.Builder) {
+	for {
+		plain := s.Plain()
+		if rest, found := bytes.CutPrefix(plain, []byte("<w>")); found {
+			end := min(TagAt(rest), len(rest))
+			if !bytes.HasPrefix(rest[end:], []byte("</w>")) {
+				return
+			}
+			fmt.Fprintf(out, "{w|%s}", rest[:end])
+			s.Pass(len("<w></w>") + end)
+			continue
+		}
+		blanks := string(plain[:len(plain)-len(bytes.TrimLeft(plain, " \t\n"))])
+		text, ok := s.NextLeaf("v")
+		if !ok {
+			return
+		}
+		fmt.Fprintf(out, "%s{v|%s}", blanks, text)
+	}
 }
 
 var sound = []struct{ why, xml, want string }{
@@ -51,6 +74,11 @@ var sound = []struct{ why, xml, want string }{
 	{"a DOCTYPE is passed whole", `<!DOCTYPE a SYSTEM "a>.dtd" [<!ENTITY e "]>"><!-- ' -->]><a/>`, `{a|}`},
 	{"a byte order mark is not text", "\uFEFF<é>ü</é>", `{é|ü}`},
 	{"a stray control character is kept", "<a>x\x1by</a>", "{a|x\x1by}"},
+	{
+		"short cuts pass runs of children",
+		"<r><w>1</w><w></w> <v>2</v>\n<v/><w>&lt;</w><w>3<v/></w><w>123456789</w></r>",
+		"{r|{w|1}{w|} {v|2}\n{v|}{w|<}{w|3{v|}}{w|123456789}}",
+	},
 	{
 		"short cuts decline what is not plain",
 		`<r><c><v>1</v></c><c><v>&lt;</v></c><c><v>1</v><v/></c></r>`,

@@ -1,0 +1,107 @@
+package spreadsheetml
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/workbook"
+)
+
+// storage is how a cell's value is written: the Type of its Data.
+type storage uint8
+
+const (
+	storedNothing storage = iota
+	storedText
+	storedNumber
+	storedDate
+	storedBool
+	storedError
+)
+
+func storageOf(name []byte) storage {
+	switch string(name) {
+	case "Number":
+		return storedNumber
+	case "DateTime":
+		return storedDate
+	case "Boolean":
+		return storedBool
+	case "Error":
+		return storedError
+	}
+	return storedText
+}
+
+// isResult reports whether a formula's data is its result, and not what a writer stores for want of one.
+func (b *book) isResult(data []byte, stored storage) bool {
+	if b.calculated {
+		return stored == storedText || len(bytes.TrimSpace(data)) > 0
+	}
+	return len(bytes.Trim(data, "0. \t\n")) > 0
+}
+
+// appendValue appends a cell's data. Anything that is not what its cell claims to hold is kept as text.
+func (b *book) appendValue(dst, data []byte, stored storage, shows workbook.Display) ([]byte, table.Type) {
+	if stored != storedText {
+		data = bytes.TrimSpace(data)
+	}
+	kind, ok := table.TypeDate, false
+	switch stored {
+	case storedNumber:
+		if shows != workbook.AsNumber {
+			dst, ok = workbook.AppendSerial(dst, data, shows, b.from1904)
+		}
+		if !ok {
+			kind = table.TypeNumber
+			dst, ok = workbook.AppendNumber(dst, data)
+		}
+	case storedDate:
+		dst, kind, ok = workbook.AppendMoment(dst, data, shows, b.from1904, workbook.PhantomCount)
+	case storedBool:
+		if truth, err := strconv.ParseBool(string(data)); err == nil {
+			return strconv.AppendBool(dst, truth), table.TypeBool
+		}
+	case storedError:
+		return append(dst, data...), table.TypeError
+	}
+	if !ok {
+		return append(dst, data...), table.TypeText
+	}
+	return dst, kind
+}
+
+var (
+	// formulaWord matches quoted text and names whole, so that nothing in them passes for a reference.
+	formulaWord = words.Pattern(`"[^"]*"|'[^']*'|(?:[\pL\d_.]|\[-?\d+\])+[(!]?`)
+	reference   = words.Pattern(`^R(\d{0,7}|\[-?\d{1,7}\])C(\d{0,5}|\[-?\d{1,5}\])$`)
+)
+
+// appendFormula appends a cell's formula as an .xlsx has it: =RC[-1]*R1C1 in B2 is =A2*$A$1.
+func appendFormula(dst, formula []byte, row, column int) []byte {
+	text := formulaWord().ReplaceAllStringFunc(strings.TrimPrefix(string(formula), "="), func(word string) string {
+		parts := reference().FindStringSubmatch(word)
+		if parts == nil {
+			return word
+		}
+		rowMark, y := coordinate(parts[1], row)
+		columnMark, x := coordinate(parts[2], column+1)
+		if x < 1 || y < 1 {
+			return word
+		}
+		return columnMark + table.Letters(x-1) + rowMark + strconv.Itoa(y)
+	})
+	return append(append(dst, '='), text...)
+}
+
+// coordinate reads 5, [-1] or nothing, as seen from a row or column that counts from 1.
+func coordinate(text string, from int) (mark string, n int) {
+	n, _ = strconv.Atoi(strings.Trim(text, "[]")) // Nothing is 0.
+	if text == "" || text[0] == '[' {
+		return "", from + n
+	}
+	return "$", n
+}
