@@ -62,7 +62,8 @@ func (p *plan) checkSettings(ctx context.Context, progress *table.Progress) erro
 	}
 	lacksNumbers := func(c int) bool { return lacks(c, table.Number, (*spelling.Survey).HasAnyNumbers) }
 	lacksDates := func(c int) bool { return lacks(c, table.Date, (*spelling.Survey).HasDates) }
-	if err := p.survey(ctx, slices.Concat(p.columnsWhere(lacksNumbers), p.columnsWhere(lacksDates)), progress); err != nil {
+	doubted := slices.Concat(p.columnsWhere(lacksNumbers), p.columnsWhere(lacksDates))
+	if err := p.survey(ctx, doubted, progress); err != nil {
 		return err
 	}
 	if err := p.checkHaveTimes(ctx, p.columnsWhere(lacksDates)); err != nil {

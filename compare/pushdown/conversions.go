@@ -21,7 +21,8 @@ func (p *Plan) admitConversion(c *column) error {
 		if c.mixed && stored == table.TypeList {
 			return unproven("column %s is converted, and an array in only some sources", name)
 		}
-		changesSums := c.Conversion.As == table.AsFloat32 || (stored == table.TypeNumber) != (c.Conversion.As == table.AsNumber)
+		as := c.Conversion.As
+		changesSums := as == table.AsFloat32 || (stored == table.TypeNumber) != (as == table.AsNumber)
 		if p.options.Totals && changesSums {
 			return unproven("column %s is converted, so SQL cannot add it up", name)
 		}

@@ -138,7 +138,8 @@ func TestTolerancesOfTime(t *testing.T) {
 
 // FuzzConversions holds that JSON keeps its meaning in its one spelling, and that no text breaks a conversion.
 func FuzzConversions(f *testing.F) {
-	for _, seed := range []string{`{"b":[1.50,"\u00e9",{}],"a":null}`, `{a,"b\"c",{1,NULL}}`, "b;a|c", "['x', 2]", "+007-"} {
+	seeds := []string{`{"b":[1.50,"\u00e9",{}],"a":null}`, `{a,"b\"c",{1,NULL}}`, "b;a|c", "['x', 2]", "+007-"}
+	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
