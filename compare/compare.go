@@ -151,7 +151,9 @@ func run(
 	p.countDiscarded(found)
 	result := p.result(found)
 	p.describeDiscarded(result)
-	err = p.fault(found)
+	if err = p.roundedKey(ctx); err == nil {
+		err = p.fault(found)
+	}
 	if err == nil && options.Totals {
 		err = p.addUp(ctx, progress)
 	}

@@ -151,7 +151,13 @@ func TestTypedCells(t *testing.T) {
 		want                 string
 	}{
 		{why: "a boolean equals its name in any case", a: cell("true", table.TypeBool, 0), b: cell("TRUE", table.Untyped, 0)},
-		{why: "but two texts do not", a: cell("true", table.Untyped, 0), b: cell("TRUE", table.Untyped, 0), want: "value"},
+		{
+			why:       "but the texts of two databases do not",
+			a:         cell("true", table.TypeText, 0),
+			b:         cell("TRUE", table.TypeText, 0),
+			databases: true,
+			want:      "value",
+		},
 		{why: "and it is never 1", a: cell("true", table.TypeBool, 0), b: cell("1", table.Untyped, 0), want: "value"},
 		{
 			why:       "workbooks compare types",

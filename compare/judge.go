@@ -141,7 +141,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	equal := w.readValues(i, in, w.plan.readings)
 	if !equal && sameBytes && !w.plan.hangsOnZone(w.cells[in.First()][i]) {
 		// A stray value can cost one source its spelling, but this text has no second meaning.
-		equal = w.parser.Shape(w.cells[in.First()][i]).Clear()
+		equal = w.parser.Clear(w.cells[in.First()][i])
 	}
 	near := equal || check.tolerance.Allows(w.values)
 	if !equal && check.undecided {
@@ -160,6 +160,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	switch typed := in & w.plan.typed; {
 	case !near:
 		difference.Kind = KindValue
+		w.sightDifference(i, in)
 		difference.Outliers = valueOutliers(w.values, in, check.tolerance)
 	case typed != 0 && w.values[0].Kind != table.Empty && w.storedApart(i, typed, &difference):
 	case check.lists && w.regrouped(i, in):
@@ -225,6 +226,12 @@ func (w *worker) readValues(i int, in SourceSet, readings [][]table.Reading) boo
 	w.values = w.values[:0]
 	for s := range in.All() {
 		w.values = append(w.values, w.parser.Value(&readings[s][column], w.cells[s][i]))
+	}
+	if readings[in.First()][column].Spelling.Extras&table.KeptCurrencies != 0 {
+		table.DropSharedCurrency(w.values)
+	}
+	if w.plan.checks[i].zoned {
+		w.parser.EpochsAsInstants(w.values)
 	}
 	equal := w.parser.AllEqual(w.values)
 	if w.plan.checks[i].zoned {

@@ -37,7 +37,14 @@ func (pair linePair) sameCell(a, b string, declaredText bool) bool {
 	}
 	// Dates are always text in JSON, so only of a number does that say anything.
 	asText := pair.strict || declaredText && x.Kind == table.Number
-	return !asText && x.Equal(y)
+	return !asText && x.Equal(y) && !inTwoCurrencies(a, b)
+}
+
+func inTwoCurrencies(a, b string) bool {
+	var parser table.Parser
+	x, _ := parser.Amount(parser.Unwrap(table.Cell{Bytes: []byte(a)}))
+	y, _ := parser.Amount(parser.Unwrap(table.Cell{Bytes: []byte(b)}))
+	return x.Currency != "" && y.Currency != "" && x.Currency != y.Currency
 }
 
 func (spell speller) value(text string) (value table.Value, decided bool) {

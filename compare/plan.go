@@ -39,7 +39,11 @@ type plan struct {
 	surveys       []*spelling.Survey // by source
 	spellingNotes [][]note.Note      // by column
 
+	// recased are the columns in which a pass has met true against True.
+	recased []int
+
 	// Set by prepare.
+	sightings  []sighting // by column
 	checks     []check
 	alignments []alignment
 	views      [][]*view // by source and part
@@ -262,6 +266,7 @@ func (p *plan) prepare() {
 		p.readSerials(c)
 	}
 	p.prepareDoubts()
+	p.sightings = table.Apart[sighting](len(p.columns))
 	p.checks = nil
 	p.unchecked = nil
 	p.sampled = make([]bool, len(p.columns))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
@@ -14,16 +15,24 @@ func (p *plan) decideSpellings() (changed bool) {
 	p.spellingNotes = make([][]note.Note, len(p.columns))
 	for c, column := range p.columns {
 		// An ignored column needs its spelling too, for verdict rules and the golden record.
-		if p.isText(c) {
-			continue
-		}
 		var own []*spelling.Decision
 		for s := range column.In.All() {
 			own = append(own, &decisions[s][p.at[s][c]])
 		}
 		spelling.Align(own)
+		if p.isText(c) {
+			changed = p.unwrapText(c, own[0].Spelling) || changed
+			continue
+		}
+		if own[0].Spelling.Extras&table.KeptCurrencies != 0 && column.Role != Ignored {
+			p.spellingNotes[c] = append(p.spellingNotes[c], currenciesNote(column.Name, spelling.CurrenciesOf(own)))
+		}
+		truths := p.holdsTruths(c)
 		for s := range column.In.All() {
 			decision := &decisions[s][p.at[s][c]]
+			if truths {
+				decision.Spelling.Extras |= table.Truths
+			}
 			changed = changed || p.readings[s][c].Spelling != decision.Spelling
 			p.readings[s][c].Spelling = decision.Spelling
 			if decision.Note != nil && column.Role != Ignored {
@@ -35,6 +44,21 @@ func (p *plan) decideSpellings() (changed bool) {
 		changed = p.readSerials(c) || changed
 	}
 	return changed
+}
+
+// unwrapText has a column of text keep the little of a spelling that applies to it, and reports whether that is a change.
+func (p *plan) unwrapText(c int, spelt table.Spelling) (changed bool) {
+	for s := range p.columns[c].In.All() {
+		own := &p.readings[s][c].Spelling
+		changed = changed || own.OfText() != spelt.OfText()
+		own.Extras |= spelt.OfText().Extras
+	}
+	return changed
+}
+
+func currenciesNote(column string, codes []string) note.Note {
+	return note.Warn("currencies", "column %s has amounts in several currencies (%s), "+
+		"so each equals only an amount in its own, and never a bare number", words.Quote(column), words.List(codes))
 }
 
 // decide returns each source's own decisions. Commas that another source takes
@@ -76,17 +100,21 @@ func (p *plan) notesOnSpelling(t *tally) (notes []note.Note) {
 			notes = append(notes, own...)
 		}
 	}
-	return notes
+	return append(notes, p.notesOnRounding()...)
 }
 
 // readSerials has the numbers of a key column read as dates if some source has
 // dates there. Cells get this pair by pair, but a key is hashed before its partner is known.
 // It reports whether that is a change.
 func (p *plan) readSerials(c int) (changed bool) {
-	serials := p.anySurvey(c, (*spelling.Survey).HasDates) && p.anySurvey(c, (*spelling.Survey).HasNumbers)
+	serials := p.anySurvey(c, (*spelling.Survey).HasDates) &&
+		(p.anySurvey(c, (*spelling.Survey).HasNumbers) || p.anySurvey(c, (*spelling.Survey).HasStamps))
 	changed = serials != p.readings[0][c].Serials
 	for s := range p.sources {
-		p.readings[s][c].Serials = serials
+		reading := &p.readings[s][c]
+		reading.Serials = serials
+		// A time zone is for the times that a clock showed, which an epoch time is not.
+		reading.Instants = serials && (reading.Instants || reading.Clock != "")
 	}
 	return changed
 }
@@ -94,7 +122,7 @@ func (p *plan) readSerials(c int) (changed bool) {
 func (p *plan) forgetSerials() {
 	for _, readings := range p.readings {
 		for c := range readings {
-			readings[c].Serials = false
+			readings[c].Serials, readings[c].Instants = false, false
 		}
 	}
 }
@@ -115,7 +143,8 @@ func earlier(a, b *doubt) *doubt {
 }
 
 func (p *plan) doubtError(d *doubt) error {
-	return spelling.Undecided(d.origin.At(d.line), p.sources[d.source].Name, p.columns[d.column].Name, d.cell)
+	spelt := p.readings[d.source][d.column].Spelling
+	return spelling.Undecided(d.origin.At(d.line), p.sources[d.source].Name, p.columns[d.column].Name, spelt, d.cell)
 }
 
 // raiseDoubt records the first ambiguous cell among w.cells at a position.

@@ -44,8 +44,16 @@ func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) (e
 	return err
 }
 
-// learnSpellings surveys what a pass has called into doubt, and reports whether any reading changed.
+// learnSpellings reports whether what a pass found changed any reading.
 func (p *plan) learnSpellings(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
+	if changed, err := p.confirmSample(ctx, found, progress); changed || err != nil {
+		return changed, err
+	}
+	return p.learnSightings(ctx, progress)
+}
+
+// confirmSample surveys what a pass has called into doubt, and reports whether any reading changed.
+func (p *plan) confirmSample(ctx context.Context, found *tally, progress *table.Progress) (bool, error) {
 	if !slices.Contains(p.sampled, true) {
 		return false, nil
 	}
@@ -76,7 +84,8 @@ func (p *plan) sawEveryCell(c int, found *tally) bool {
 // confirmSurveys completes the doubted columns, and whatever else the cells counted so far call for.
 func (p *plan) confirmSurveys(ctx context.Context, doubted []int, progress *table.Progress) error {
 	needed := p.columnsWhere(func(c int) bool {
-		return slices.Contains(doubted, c) || p.columns[c].In != p.all || !p.everySurvey(c, (*spelling.Survey).Plain)
+		return slices.Contains(doubted, c) || p.columns[c].In != p.all ||
+			!p.everySurvey(c, (*spelling.Survey).Plain) || !p.casedAlike(c)
 	})
 	if err := p.survey(ctx, needed, progress); err != nil {
 		return err

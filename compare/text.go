@@ -24,7 +24,7 @@ func (p *plan) learnTextColumns(found *tally) (changed bool) {
 		p.columns[c].Tolerance = nil
 		for s := range p.sources {
 			p.readings[s][c].Text = true
-			p.readings[s][c].Spelling = table.Spelling{}
+			p.readings[s][c].Spelling = p.readings[s][c].Spelling.OfText()
 		}
 		p.spellingNotes[c] = nil
 		p.notes = append(p.notes, note.Inform("text-column", "column %s is compared as text, because %s",
@@ -107,7 +107,7 @@ func (p *plan) statesSpelling(c int) bool {
 	for s := range p.columns[c].In.All() {
 		stated := p.sources[s].Table.Columns[p.at[s][c]].Reading.Spelling
 		used := p.readings[s][c].Spelling
-		if stated.Decimal != 0 && used.Decimal != 0 || stated.Dates != 0 && used.Dates != 0 {
+		if stated.Decimal != 0 && used.Decimal != 0 || stated.Dates != 0 && used.Dates != 0 || used.Negative != 0 {
 			return true
 		}
 	}

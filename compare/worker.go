@@ -64,6 +64,9 @@ func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
 		value := w.parser.Value(&readings[w.plan.key[i]], cell)
 		dst = value.AppendOrdered(dst)
 		w.seeKey(i, value.Kind)
+		if column := w.plan.key[i]; mayBeRounded(cell.Bytes) || readings[column].Serials {
+			w.sightKey(v.source, column, cell, value)
+		}
 	}
 	return dst
 }

@@ -137,6 +137,12 @@ var Settings = []Setting{
 		Get: func(o *Options) []string { return given(decimalCommas[o.Spelling.Decimal]) },
 	},
 	{
+		Name: "negative",
+		Help: "the `SIDE` that is negative in amounts such as 18.40 DR: DR or CR",
+		Set:  setNegative,
+		Get:  func(o *Options) []string { return given(o.Spelling.Negative.String()) },
+	},
+	{
 		Name:    "nulls",
 		Help:    "a `TEXT` that stands for an empty cell, such as NULL (repeatable)",
 		Many:    true,
@@ -260,6 +266,16 @@ func setSeparator(o *Options, value string) error {
 	}
 	o.Separator = value
 	return nil
+}
+
+func setNegative(o *Options, value string) error {
+	for _, side := range []table.Side{table.Debit, table.Credit} {
+		if strings.EqualFold(value, side.String()) {
+			o.Spelling.Negative = side
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is not a side of an account; give DR or CR", words.Quote(value))
 }
 
 func textSetting(name, help string, field func(*Options) *string) Setting {

@@ -146,8 +146,8 @@ func (c *census) textStatement(batch []probe) string {
 	const v = "tieout_text"
 	sum := "0"
 	if c.options.Totals {
-		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(%s AS %s) END)",
-			v, longestAddend, c.sql.Matches(v, padded(number)), c.sql.Replace(v, `[eE].*|[^0-9]`, ""), digitsType)
+		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(nullif(%s, '') AS %s) END)",
+			v, longestAddend, c.sql.Matches(v, number()), c.sql.Replace(v, table.Exponent+`|[^0-9]`, ""), digitsType)
 	}
 	const statement = "SELECT tieout_column, %s,\n  max(%s), count(*), %s\n" +
 		"FROM %s\n" +
@@ -174,19 +174,22 @@ func (c *census) class(v string, batch []probe) string {
 	if len(c.nulls) > 0 {
 		when(c.sql.Matches(v, anyOf(c.nulls)), itself)
 	}
-	isCode := c.sql.Matches(v, padded(code)) + " AND NOT " + c.sql.Matches(v, notWords)
+	isCode := c.sql.Matches(v, padded(code)) + " AND NOT " + c.sql.Matches(v, notWords())
 	when(
 		fmt.Sprintf("strpos(%s, '.') > 0 AND %s", v, isCode),
 		fmt.Sprintf("CASE WHEN length(%s) > %d THEN 'words' ELSE 'code' END", v, table.LongestSpelled),
 	)
 	// Most text fails the short pattern, which costs a server far less than the long one.
-	when(fmt.Sprintf("%[1]s >= 'A' AND %[1]s < '{' AND NOT %s", v, c.sql.Matches(v, nameFirst)), "'words'")
-	when("NOT "+c.sql.Matches(v, notWords), "'words'")
+	when(fmt.Sprintf("%[1]s >= 'A' AND %[1]s < '{' AND NOT %s", v, c.sql.Matches(v, nameFirst())), "'words'")
+	when("NOT "+c.sql.Matches(v, notWords()), "'words'")
 	when(c.sql.Matches(v, isoDate), "'ISO ' || "+layout)
 	when(c.sql.Matches(v, padded(clock)), c.sql.Literal(clockClass))
-	when(c.sql.Matches(v, padded(date)), layout+" || ' on ' || "+c.sql.Replace(v, minutesAndSeconds, ":"))
+	isDate := c.sql.Matches(v, padded(date)) + " AND NOT " + c.sql.Matches(v, number())
+	when(isDate, layout+" || ' on ' || "+c.sql.Replace(v, minutesAndSeconds, ":"))
 	if c.options.Totals {
-		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, padded(number))), itself)
+		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, number())), itself)
+		// The code of SLE5 would be taken for the start of an exponent.
+		when(c.sql.Matches(v, `.*[A-Z]`+table.Exponent+`.*`), itself)
 	}
 	when(c.sql.Matches(v, padded(address)), "'#address ' || "+layout)
 	// A leading zero makes a code, and the exponent counts by its value.

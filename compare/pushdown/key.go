@@ -35,7 +35,7 @@ func (p *Plan) keyClass(c *column, source int) string {
 	trimmed := p.sql.Replace(text, `\A`+space+`+|`+space+`+\z`, "")
 	normal := folded(fmt.Sprintf("normalize(replace(%s, chr(13) || chr(10), chr(10)), NFC)", trimmed))
 	if c.loose {
-		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(normal, notWords))
+		class += fmt.Sprintf(" WHEN %s THEN ''", p.sql.Matches(normal, notWords()))
 	} else {
 		// Most keys are their own class, and one test is cheaper than working that out.
 		class += fmt.Sprintf(" WHEN %s THEN %s", p.sql.Matches(text, `[A-Za-z1-9](?:[ -,/-~-]*[A-Za-z0-9])?`), folded(text))
@@ -64,10 +64,13 @@ func (c *column) judgeKey(censuses []*table.Census, zoned bool) error {
 			if figure.Cell.Type != table.TypeText {
 				continue
 			}
+			if table.IsRounded(figure.Cell) {
+				return unproven("key column %s has ids that a spreadsheet has rounded", words.Quote(c.Name))
+			}
 			shape := parser.Shape(figure.Cell)
 			text := bytes.TrimSpace(figure.Cell.Bytes)
-			spelled = spelled || shape.Local() || shape == table.PointOrMark || figure.Class == clockClass ||
-				kind == table.Time ||
+			spelled = spelled || shape.Local() || shape == table.PointOrMark || shape == table.Stamp ||
+				figure.Class == clockClass || kind == table.Time ||
 				kind == table.Number && bytes.ContainsAny(text, "eE") ||
 				kind == table.Date && len(text) > len(time.DateOnly)
 		}

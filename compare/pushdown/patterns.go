@@ -3,6 +3,8 @@ package pushdown
 import (
 	"regexp"
 	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // These patterns sort text, and never read it: that is left to package table. Each
@@ -14,7 +16,7 @@ const (
 
 	numberBody = `(?:[0-9]+(?:[., '\u00a0\u202f\u2009\u2019][0-9]{3}|,[0-9]{2})*(?:[.,][0-9]*)?|[.,][0-9]+)` +
 		`(?:[eE][-+]?[0-9]+)?`
-	number = `(?:[-(\u2212]` + space + `*)?` + numberBody + `(?:` + space + `*[-)])?`
+	side = `(?:[CD]R|[CcDd]r|DB)[.]?`
 	// commaList is such as 1,2,3, which shows that a column's commas are not decimal marks.
 	commaList = `[0-9][0-9. ]*,[0-9,. ]*`
 	// code is such as 1.2.3 or V45.81, and address such as 192.168.100.200.
@@ -25,14 +27,15 @@ const (
 	ordinal   = `(?:st|nd|rd|th)?`
 	year      = `[0-9]{1,4}` + ordinal
 	day       = `[0-9]{1,2}` + ordinal
-	nameOrGap = `[-/., ` + letter + `]*`
+	gap       = `[-/., \u00a0]`
+	nameOrGap = `[-/., \u00a0` + letter + `]*`
 	name      = `[` + letter + `]{3}` + nameOrGap
-	dateMark  = `[-/.][, ]*(?:de )?`
-	date      = `(?:(?:` + name + `)?` + year + `(?:` + dateMark + day + dateMark + `|[-/., ]*(?:de )?` + name + `)|` +
-		name + day + `[-/., ]+(?:de )?)` +
-		year + `(?:,|,?[Tt ] *[0-9]+:.*)?`
-	// nameFirst matches every date that starts with a letter.
-	nameFirst = `[^0-9]+[0-9][0-9]?[0-9]?[0-9]?[^0-9].*`
+	dateMark  = `[-/.][, \u00a0]*(?:de )?`
+	date      = `(?:(?:` + name + `)?` + year + `(?:` + dateMark + day + dateMark + `|` + gap + `*(?:de )?` + name + `)|` +
+		name + day + gap + `+(?:de )?)` +
+		year + `(?:,|` + joinedTime + `)?|[12][0-9]{7}` + joinedTime
+	// joinedTime is what follows the date of a timestamp.
+	joinedTime = `(?:[^0-9]+(?:[0-9]{6}|[0-9]+:|[0-9]{2}[-._][0-9]{2}[-._])|[^0-9]*T[^0-9]*[0-9]{4}).*`
 
 	// isoDate matches only dates, and timestamps in UTC or no zone, that are surely valid.
 	isoDate = `[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|` +
@@ -41,19 +44,34 @@ const (
 	minutesAndSeconds = `:[0-5][0-9]:[0-5][0-9](?:[.][0-9]{1,9})?`
 )
 
+// word matches a currency, CR or DR.
+func word() string { return `(?:` + quotedAny(table.CurrencyMarks()) + `|` + side + `)` }
+
+// affixes matches all that may stand before the digits of an amount, or after them.
+func affixes() string { return `(?:[-+()%\u2212]|` + space + `|` + word() + `)*` }
+
+func number() string { return affixes() + numberBody + affixes() }
+
+// nameFirst matches every date and amount that starts with a letter.
+func nameFirst() string { return `[^0-9]+[0-9][0-9]?[0-9]?[0-9]?[^0-9].*|` + word() + `[^A-Za-z].*` }
+
 // padded matches any of some patterns, with any white space around it.
 func padded(patterns ...string) string {
 	return space + `*(?:` + strings.Join(patterns, "|") + `)` + space + `*`
 }
 
 // notWords matches blanks, and all that may be a number, a date or a time.
-var notWords = space + `*(?:(?:` + strings.Join([]string{number, commaList, clock, date}, "|") + `)` + space + `*)?`
+func notWords() string {
+	return affixes() + `(?:` + numberBody + affixes() + `)?|` + padded(commaList, clock, date)
+}
 
 // anyOf matches the given texts, as a source's nulls are matched.
-func anyOf(texts []string) string {
+func anyOf(texts []string) string { return padded(quotedAny(texts)) }
+
+func quotedAny(texts []string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
 		quoted[i] = regexp.QuoteMeta(strings.TrimSpace(text))
 	}
-	return padded(quoted...)
+	return strings.Join(quoted, "|")
 }

@@ -112,11 +112,14 @@ func (e *Evaluator) cell(v *value) table.Cell {
 // written returns a value as text functions see it: 1.50 has four characters.
 func (e *Evaluator) written(v *value) []byte {
 	text := e.cell(v).Bytes
+	reading := orPlain(v.reading)
 	switch {
 	case !e.spend(len(text)), v.fromRow && v.kind == table.Empty:
 		return nil
-	case v.fromRow && v.kind == table.Text && !alters(orPlain(v.reading)):
+	case v.fromRow && v.kind == table.Text && !alters(reading) && !reading.Spelling.HasAffixes():
 		return v.text
+	case v.fromRow && reading.Spelling.Extras&table.Wrapping != 0:
+		return e.parser.Unwrap(v.cell).Bytes
 	case v.fromRow:
 		return bytes.TrimSpace(text)
 	}
@@ -172,7 +175,20 @@ func (e *Evaluator) meanings(a, b *value) (x, y table.Value) {
 	if ra.Text || rb.Text || alters(ra) || alters(rb) || a.kind == list || b.kind == list {
 		return e.reread(a, *ra, rb), e.reread(b, *rb, ra)
 	}
+	if (a.kind == table.Text || b.kind == table.Text) && (ra.Spelling.HasAffixes() || rb.Spelling.HasAffixes()) {
+		return e.reread(a, asAmount(a, rb), rb), e.reread(b, asAmount(b, ra), ra)
+	}
 	return table.Value{Kind: a.kind, Text: e.spelling(a)}, table.Value{Kind: b.kind, Text: e.spelling(b)}
+}
+
+// asAmount returns the reading that lets quoted text such as "$5" equal a column's amount, in that currency only.
+func asAmount(v *value, other *table.Reading) table.Reading {
+	own := *orPlain(v.reading)
+	if !v.fromRow {
+		own.Spelling = other.Spelling
+	}
+	own.Spelling = own.Spelling.KeepingCurrency()
+	return own
 }
 
 // alters reports whether a reading makes other values than a literal's would.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"github.com/cockroachdb/apd/v3"
+
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // Census describes every row of a source whose table holds only some of them.
@@ -39,13 +41,18 @@ func (f *Figure) Total(value Value) Value {
 		times.SetInt64(int64(f.Count))
 	} else {
 		// What the marks make of one cell's digits, a sign and a power of ten, they make of all.
-		mantissa, _, _ := bytes.Cut(bytes.ToLower(f.Cell.Bytes), []byte("e"))
+		mantissa := exponentPattern().ReplaceAll(f.Cell.Bytes, nil)
 		_, _, _ = digits.SetString(string(bytes.Map(keepDigit, mantissa)))
 		_, _ = apd.BaseContext.WithPrecision(1).Quo(&unit, &unit, &digits)
 	}
 	_, _ = apd.BaseContext.Mul(&unit, &unit, times)
 	return new(Parser).Value(&Reading{}, Cell{Bytes: unit.Append(nil, 'f')})
 }
+
+// Exponent is the pattern for what Digits leaves out of a number, besides its other characters.
+const Exponent = `[eE][-+]?[0-9]+`
+
+var exponentPattern = words.Pattern(Exponent)
 
 func keepDigit(r rune) rune {
 	if r < '0' || r > '9' {

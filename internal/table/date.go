@@ -14,19 +14,28 @@ const (
 
 // isoDate reads an ISO 8601 date, with or without a time and an offset.
 func (p *Parser) isoDate(text []byte) ([]byte, bool) {
-	if len(text) < len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+	if len(text) < len(time.DateOnly) {
 		return nil, false
 	}
-	year, okYear := parseDigits(text[:4])
-	month, okMonth := parseDigits(text[5:7])
-	day, okDay := parseDigits(text[8:10])
-	if !okYear || !okMonth || !okDay || !validDate(year, month, day) {
+	if text[4] != '-' {
+		return p.stamp(text, false)
+	}
+	year, month, day, ok := isoDay(text)
+	if !ok {
 		return nil, false
 	}
 	if len(text) == len(time.DateOnly) {
 		return text, true
 	}
 	return p.moment(year, month, day, text[10:])
+}
+
+// isoDay reads the YYYY-MM-DD that long enough text starts with.
+func isoDay(text []byte) (year, month, day int, ok bool) {
+	year, okYear := parseDigits(text[:4])
+	month, okMonth := parseDigits(text[5:7])
+	day, okDay := parseDigits(text[8:10])
+	return year, month, day, text[7] == '-' && okYear && okMonth && okDay && validDate(year, month, day)
 }
 
 func validDate(year, month, day int) bool {
@@ -39,15 +48,17 @@ func validDate(year, month, day int) bool {
 // moment spells a valid date followed by rest, which is empty or holds a time
 // and perhaps an offset.
 func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
+	if len(rest) > 0 {
+		return p.joined(year, month, day, rest, false)
+	}
 	start := len(p.buf)
-	if len(rest) == 0 {
-		p.buf = AppendDate(p.buf, year, month, day)
-		return p.buf[start:], true
-	}
-	if rest[0] != 'T' && rest[0] != ' ' {
-		return nil, false
-	}
-	at, rest, ok := parseClock(bytes.TrimLeft(rest[1:], " "))
+	p.buf = AppendDate(p.buf, year, month, day)
+	return p.buf[start:], true
+}
+
+// joined is moment for a date that has a time. For loose, see clockAfterDate.
+func (p *Parser) joined(year, month, day int, rest []byte, loose bool) ([]byte, bool) {
+	at, rest, ok := p.clockAfterDate(rest, loose)
 	if !ok || at.hour > 23 {
 		return nil, false
 	}
@@ -55,8 +66,8 @@ func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
 	if at == (clock{}) {
 		layout = time.DateOnly
 	}
-	if len(rest) > 0 {
-		offset, ok := parseOffset(rest)
+	if len(rest) > 0 && string(rest) != "Uhr" {
+		offset, ok := parseZone(rest)
 		if !ok {
 			return nil, false
 		}
@@ -64,6 +75,7 @@ func (p *Parser) moment(year, month, day int, rest []byte) ([]byte, bool) {
 		layout = instantLayout
 	}
 	moment := time.Date(year, time.Month(month), day, at.hour, at.minute, at.second, at.nano, time.UTC)
+	start := len(p.buf)
 	p.buf = moment.AppendFormat(p.buf, layout)
 	return p.buf[start:], true
 }
@@ -109,8 +121,8 @@ func parseClock(text []byte) (at clock, rest []byte, ok bool) {
 		at.second = second
 		at.nano, rest = nanoseconds(after)
 	}
-	rest = bytes.TrimLeft(rest, " \u202f")
-	if len(rest) >= 2 && rest[1]|0x20 == 'm' && (rest[0]|0x20 == 'a' || rest[0]|0x20 == 'p') {
+	rest = bytes.TrimLeftFunc(rest, isBlank)
+	if size := halfOfDay(rest); size > 0 {
 		if at.hour < 1 || at.hour > 12 {
 			return at, nil, false
 		}
@@ -118,9 +130,21 @@ func parseClock(text []byte) (at clock, rest []byte, ok bool) {
 		if rest[0]|0x20 == 'p' {
 			at.hour += 12
 		}
-		rest = bytes.TrimLeft(rest[2:], " ")
+		rest = bytes.TrimLeftFunc(rest[size:], isBlank)
 	}
 	return at, rest, true
+}
+
+// halfOfDay returns the length of the AM, PM, a.m. or p.m. that text starts with, or 0.
+func halfOfDay(text []byte) int {
+	switch {
+	case len(text) < 2 || text[0]|0x20 != 'a' && text[0]|0x20 != 'p':
+	case text[1]|0x20 == 'm':
+		return len("am")
+	case len(text) >= len("a.m.") && text[1] == '.' && text[2]|0x20 == 'm' && text[3] == '.':
+		return len("a.m.")
+	}
+	return 0
 }
 
 // sixtieths reads a colon and two digits below 60.

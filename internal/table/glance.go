@@ -8,7 +8,7 @@ import (
 // usualShape tells the shapes of most cells at a glance, since a survey asks for millions. It agrees with shapeOf.
 func usualShape(text []byte) (Shape, bool) {
 	if isLetter(text[0]) {
-		return NoShape, !mayBeDate(text) && !isCode(text)
+		return truthShape(text), !mayBeDate(text) && !isCode(text) && !mayHaveAffixes(text)
 	}
 	if len(text) == len(time.DateOnly) {
 		if shape := usualDate(text); shape != NoShape {

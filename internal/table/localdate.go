@@ -65,7 +65,8 @@ func mayBeDate(text []byte) bool {
 		return false
 	}
 	last := text[len(text)-1]
-	ends := isDigit(last) || last|0x20 == 'm' || last|0x20 == 'z' || last == 'C' || last == 'T'
+	ends := isDigit(last) || last|0x20 == 'm' || last|0x20 == 'z' || last == 'C' || last == 'T' ||
+		(last == ')' || last == ']' || last == '.' || last == 'r') && bytes.IndexByte(text, ':') >= 0
 	return ends && (isDigit(text[0]) || !isDigit(text[1]) && !isDigit(text[2]))
 }
 
@@ -80,7 +81,9 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 			return d, false
 		}
 	}
-	d.rest = bytes.TrimPrefix(text, []byte(","))
+	if string(text) != "," {
+		d.rest = text
+	}
 	a, b, c := parts[0], parts[1], parts[2]
 	if a.digits > 0 && b.digits > 0 && (b.before != c.before || !isDateMark(b.before)) {
 		return d, false
@@ -96,6 +99,8 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 		d.ordered = true
 	case c.digits == 2 && b.before == '.' && a.digits+b.digits < 4:
 		return d, false // a version, such as 1.2.24
+	case c.digits == 2 && len(d.rest) > 0 && bytes.IndexByte(d.rest, ':') < 0:
+		return d, false // a period, such as 01.02.24-15.02.24
 	}
 	d.first, d.second, d.year = a.number, b.number, c.number
 	if c.digits == 2 {
@@ -108,10 +113,12 @@ func parseWrittenDate(text []byte) (d writtenDate, ok bool) {
 func isDateMark(c byte) bool { return c == '/' || c == '.' || c == '-' }
 
 func nextDatePart(text []byte, first bool) (part datePart, rest []byte, ok bool) {
-	if !first && len(text) > 1 && (isDateMark(text[0]) || text[0] == ',' || text[0] == ' ') {
+	if !first && hasPrefix(text, "\u00a0") && len(text) > 2 {
+		part.before, text = ' ', text[2:]
+	} else if !first && len(text) > 1 && (isDateMark(text[0]) || text[0] == ',' || text[0] == ' ') {
 		part.before, text = text[0], text[1:]
 		if !isDigit(text[0]) {
-			text = bytes.TrimPrefix(bytes.TrimLeft(text, ", "), []byte("de "))
+			text = bytes.TrimPrefix(bytes.TrimLeft(text, ", \u00a0"), []byte("de "))
 		}
 	}
 	part.digits = skipDigits(text, 0)

@@ -11,7 +11,44 @@ import (
 type Spelling struct {
 	Decimal DecimalMark `json:"Decimal"`
 	Dates   DateOrder   `json:"Dates"`
+	Extras  Extras      `json:"Extras,omitempty"`
+	// Negative is which of CR and DR makes an amount negative.
+	Negative Side `json:"Negative,omitempty"`
 }
+
+// Extras is a set of the further things that a column's cells may have.
+type Extras uint8
+
+// The extras. Histories store their numbers.
+const (
+	Currencies Extras = 1 << iota // $5 is 5
+	// KeptCurrencies is set with Currencies where there are several. $5 then equals only USD 5.
+	KeptCurrencies
+	Percents // 5% is 0.05
+	Pluses   // +5 is 5
+	Sides    // 5 CR is 5 or -5
+	Wrapping // ="5", '5 and ５ are 5
+	Truths   // True is true
+
+	affixes = Currencies | Percents | Pluses | Sides
+)
+
+// HasAffixes reports whether numbers may have a currency, a percent sign, a plus, CR or DR.
+func (s Spelling) HasAffixes() bool { return s.Extras&affixes != 0 }
+
+// KeepingCurrency returns the spelling in which an amount does not lose its currency.
+func (s Spelling) KeepingCurrency() Spelling {
+	if s.Extras&Currencies != 0 {
+		s.Extras |= KeptCurrencies
+	}
+	return s
+}
+
+// OfText returns what is left of the spelling in a column of text.
+func (s Spelling) OfText() Spelling { return Spelling{Extras: s.Extras & Wrapping} }
+
+// SidesUndecided reports whether there are CR and DR, and nothing says which is negative.
+func (s Spelling) SidesUndecided() bool { return s.Extras&Sides != 0 && s.Negative == 0 }
 
 // DecimalMark is the decimal mark of a column whose numbers may also have
 // thousands marks, brackets or a trailing minus.
@@ -38,7 +75,9 @@ const (
 )
 
 // Undecided reports whether some text has two readings.
-func (s Spelling) Undecided() bool { return s.Decimal == EitherMark || s.Dates == EitherOrder }
+func (s Spelling) Undecided() bool {
+	return s.Decimal == EitherMark || s.Dates == EitherOrder || s.SidesUndecided()
+}
 
 // Settled returns the spellings that an undecided one might be.
 func (s Spelling) Settled() [2]Spelling {
@@ -48,6 +87,9 @@ func (s Spelling) Settled() [2]Spelling {
 	}
 	if s.Dates == EitherOrder {
 		both[0].Dates, both[1].Dates = DayFirst, MonthFirst
+	}
+	if s.SidesUndecided() {
+		both[0].Negative, both[1].Negative = Debit, Credit
 	}
 	return both
 }
@@ -63,20 +105,40 @@ func (p *Parser) Ambiguous(reading Reading, cell Cell) bool {
 
 // spelled reads text that is in a local spelling.
 func (p *Parser) spelled(s Spelling, text []byte) (Value, bool) {
-	if s.Decimal == EitherMark {
-		point, isPoint := p.localNumber(text, '.')
-		if comma, isComma := p.localNumber(text, ','); isPoint && isComma && bytes.Equal(point, comma) {
-			return Value{Number, point}, true
-		}
-	} else if s.Decimal != 0 {
-		if number, ok := p.localNumber(text, ".,"[s.Decimal-DecimalPoint]); ok {
+	if s.Decimal != 0 {
+		if number, ok := p.markedAs(s.Decimal, text); ok {
 			return Value{Number, number}, true
+		}
+	}
+	if s.HasAffixes() {
+		if value, ok := p.affixed(s, text); ok {
+			return value, true
+		}
+	}
+	if s.Extras&Truths != 0 {
+		if value := (Value{Text, text}).AsBool(); value.Kind == Bool {
+			return value, true
 		}
 	}
 	if s.Dates != 0 {
 		return p.localDate(text, s.Dates)
 	}
 	return Value{}, false
+}
+
+// markedAs reads a number in a column with the given decimal mark.
+func (p *Parser) markedAs(mark DecimalMark, text []byte) ([]byte, bool) {
+	switch mark {
+	case DecimalPoint:
+		return p.localNumber(text, '.')
+	case DecimalComma:
+		return p.localNumber(text, ',')
+	case EitherMark:
+		point, isPoint := p.localNumber(text, '.')
+		comma, isComma := p.localNumber(text, ',')
+		return point, isPoint && isComma && bytes.Equal(point, comma)
+	}
+	return nil, false
 }
 
 // localNumber reads a number with the given decimal mark.
@@ -180,6 +242,10 @@ type Shape uint8
 const (
 	NoShape Shape = iota // words
 	Blank
+	LowerTruth  // true or false
+	TitleTruth  // True, or any other mix of cases
+	UpperTruth  // TRUE
+	Stamp       // 20240315_101500, which is a timestamp beside one
 	Code        // 1.2.3 or V45.81
 	Whole       // 1234
 	PlainPoint  // 12.5
@@ -201,15 +267,27 @@ const (
 	MonthFirstDate // 12/25/2024
 	DayOrMonth     // 02/04/2024
 
+	Affixed // $5, 5% or +5: see Parser.Amount
+	Wrapped // ="5": see Parser.Unwrap
+
 	Shapes // the number of shapes
 )
 
 // Local reports whether the shape has no meaning in the plain spelling.
 func (s Shape) Local() bool { return s > PlainDate && s != BadNumber }
 
-// Clear reports whether the shape is local, and means one value in every spelling that can read it.
-func (s Shape) Clear() bool {
-	return s.Local() && s != MarkedOrNot && s != CommaOrMark && s != DayOrMonth
+// Clear reports whether a cell is in a local spelling, and means one value in every spelling that can read it.
+func (p *Parser) Clear(cell Cell) bool {
+	cell = p.Unwrap(cell)
+	shape := p.Shape(cell)
+	if shape == Affixed {
+		amount, _ := p.Amount(cell)
+		if amount.Side != 0 {
+			return false
+		}
+		shape = amount.Shape
+	}
+	return shape.Local() && shape != MarkedOrNot && shape != CommaOrMark && shape != DayOrMonth
 }
 
 // Shape classifies a cell. A typed number or date has no spelling of its own.
@@ -218,6 +296,8 @@ func (p *Parser) Shape(cell Cell) Shape {
 	switch {
 	case len(text) == 0:
 		return Blank
+	case mayBeWrapped(text) && cell.Type <= TypeText && isWrapped(text):
+		return Wrapped
 	case len(text) > LongestSpelled:
 		return NoShape
 	case cell.Type == TypeNumber:
@@ -248,13 +328,34 @@ func (p *Parser) shapeOf(text []byte) Shape {
 	if shape := p.dateShape(text); shape != NoShape {
 		return shape
 	}
+	if _, ok := p.stamp(text, true); ok {
+		return Stamp
+	}
+	if !isLetter(text[0]) || mayHaveAffixes(text) {
+		if _, ok := p.Amount(Cell{Bytes: text}); ok {
+			return Affixed
+		}
+	}
 	if isDigit(text[0]) && bytes.IndexByte(text, ',') > 0 && len(bytes.Trim(text, "0123456789,. ")) == 0 {
 		return BadNumber
 	}
 	if isCode(text) {
 		return Code
 	}
-	return NoShape
+	return truthShape(text)
+}
+
+func truthShape(text []byte) Shape {
+	if first := text[0] | 0x20; first != 't' && first != 'f' || (Value{Text, text}).AsBool().Kind != Bool {
+		return NoShape
+	}
+	switch string(text) {
+	case "true", "false":
+		return LowerTruth
+	case "TRUE", "FALSE":
+		return UpperTruth
+	}
+	return TitleTruth
 }
 
 // LongestSpelled is longer than any number or date that people write.

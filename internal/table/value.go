@@ -63,7 +63,9 @@ type Reading struct {
 	// EmptyText keeps empty text apart from null.
 	EmptyText bool `json:"EmptyText"`
 	// Serials makes numbers the dates that they stand for.
-	Serials  bool     `json:"Serials"`
+	Serials bool `json:"Serials"`
+	// Instants makes the epoch times among them instants, as the dates beside them are.
+	Instants bool     `json:"Instants,omitempty"`
 	Spelling Spelling `json:"Spelling"`
 	Nulls    Nulls    `json:"Nulls"`
 
@@ -98,7 +100,12 @@ func (n Nulls) Has(text []byte) bool {
 // Plain returns the reading for values of the same column that are not written
 // by its source, such as those in a suppression list.
 func (r Reading) Plain() Reading {
-	plain := Reading{Text: r.Text, FoldCase: r.FoldCase, Booleans: r.Booleans, Serials: r.Serials}
+	plain := Reading{Text: r.Text, FoldCase: r.FoldCase, Serials: r.Serials}
+	plain.Booleans = r.Booleans || r.Spelling.Extras&Truths != 0 && !r.Text
+	plain.Instants = r.Instants
+	if r.Spelling.Extras&KeptCurrencies != 0 {
+		plain.Spelling.Extras = Currencies | KeptCurrencies
+	}
 	plain.Conversion = Conversion{As: r.As, AnyOrder: r.AnyOrder, Clock: r.Clock}
 	return plain
 }
@@ -115,6 +122,9 @@ func (p *Parser) Reset() { p.buf = p.buf[:0] }
 
 // Value reads a cell.
 func (p *Parser) Value(r *Reading, cell Cell) Value {
+	if r.Spelling.Extras&Wrapping != 0 {
+		cell = p.Unwrap(cell)
+	}
 	text := trim(cell.Bytes)
 	switch {
 	case len(text) == 0:
@@ -138,8 +148,12 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 		if !ok {
 			value, ok = p.plain(text, cell.Type)
 		}
-		if ok && r.Serials {
-			return p.AsDate(value)
+		if r.Serials {
+			if !ok {
+				value = Value{Text, text}
+			}
+			value = p.besideDate(value, r.Instants)
+			ok = ok || value.Kind == Date
 		}
 		if ok {
 			return value
@@ -153,20 +167,21 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 }
 
 // AllEqual reports whether the values of one cell in several sources are equal.
-// Beside a typed boolean, its name is one too, and so is a serial number beside a
-// date; the values are changed to show it.
+// Beside a typed boolean, its name is one too, and so is a serial number or an epoch time
+// beside a date; the values are changed to show it.
 func (p *Parser) AllEqual(values []Value) bool {
 	kinds := 0
 	for i := range values {
 		kinds |= 1 << values[i].Kind
 	}
 	equal := true
+	instant := kinds&(1<<Date) != 0 && kinds != 1<<Date && slices.ContainsFunc(values, Value.IsInstant)
 	for i := range values {
 		if kinds&(1<<Bool) != 0 {
 			values[i] = values[i].AsBool()
 		}
 		if kinds&(1<<Date) != 0 {
-			values[i] = p.AsDate(values[i])
+			values[i] = p.besideDate(values[i], instant)
 		}
 		equal = equal && (i == 0 || values[i].Equal(values[0]))
 	}
@@ -176,6 +191,9 @@ func (p *Parser) AllEqual(values []Value) bool {
 // Plain returns a cell that means the same in the plain spelling, for use away
 // from its source. It is the cell itself, if that will do.
 func (p *Parser) Plain(r *Reading, cell Cell) Cell {
+	if r.Spelling.Extras&Wrapping != 0 && !cell.Blank() && isWrapped(trim(cell.Bytes)) {
+		cell = p.Unwrap(cell)
+	}
 	plain := r.Plain()
 	plain.EmptyText = r.EmptyText
 	if plain == *r {
@@ -191,6 +209,9 @@ func (p *Parser) Plain(r *Reading, cell Cell) Cell {
 		return Cell{Bytes: value.Text, Type: TypeDate}
 	case value.Kind == Empty:
 		return Cell{}
+	}
+	if amount, ok := p.withOwnMark(r.Spelling, trim(cell.Bytes)); ok {
+		value.Text = amount
 	}
 	cell.Bytes = value.Text
 	return cell

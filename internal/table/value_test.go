@@ -138,13 +138,26 @@ func FuzzValue(f *testing.F) {
 		"Mar 5th, 2024 3:04 pm",
 		"02/04/24",
 		"é",
+		"($1,234.50)",
+		"1.234,5 € DR",
+		`="１２%"`,
+		"20240105T101500 GMT+1",
+		"1710425100250",
 	} {
-		f.Add(seed, uint8(0))
+		f.Add(seed, uint16(0xfff1))
 	}
-	f.Fuzz(func(t *testing.T, text string, spelling uint8) {
+	f.Fuzz(func(t *testing.T, text string, spelling uint16) {
 		var p Parser
 		p.Shape(Cell{Bytes: []byte(text)})
-		value := read(Reading{Spelling: Spelling{DecimalMark(spelling & 3), DateOrder(spelling >> 2 & 3)}}, text)
+		p.Clear(Cell{Bytes: []byte(text)})
+		reading := Reading{Serials: spelling>>12&1 != 0}
+		reading.Spelling = Spelling{
+			Decimal:  DecimalMark(spelling & 3),
+			Dates:    DateOrder(spelling >> 2 & 3),
+			Extras:   Extras(spelling >> 4),
+			Negative: Side(spelling>>13) % 3,
+		}
+		value := read(reading, text)
 		// Suppressions store a value as its text, which must read back as itself.
 		if again := read(Reading{}, string(value.Text)); value.Kind != Text && !bytes.Equal(again.Text, value.Text) {
 			t.Errorf("%q is %q, which is %q", text, value.Text, again.Text)

@@ -24,6 +24,10 @@ func (f *Feeds) Export(
 	if err != nil {
 		return output.Table{}, nil, err
 	}
+	for i := range readings {
+		// Nothing else in what is written would tell dollars from euros.
+		readings[i].Spelling = readings[i].Spelling.KeepingCurrency()
+	}
 	return plainRows(ctx, source, readings, typed), append(source.Table.AllNotes(), notes...), nil
 }
 

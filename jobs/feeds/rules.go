@@ -23,12 +23,12 @@ func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
 		Calendar: f.job.CalendarOn(f.asOf),
 		Table:    func(ctx context.Context, table string) (rules.Reference, error) { return f.reference(ctx, name, table) },
 		Reading: func(t *table.Table, column int) (table.Reading, error) {
-			if f.isText(t.Columns[column].Name) {
-				return table.Reading{Text: true, Nulls: t.Columns[column].Reading.Nulls}, nil
-			}
 			s, err := f.survey(ctx, t, name)
 			if err != nil {
 				return table.Reading{}, err
+			}
+			if f.isText(t.Columns[column].Name) {
+				return s.AsText(column), nil
 			}
 			return s.Reading(ctx, column, s.source)
 		},

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -294,6 +295,8 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 			if s.Dates == table.DayFirst || s.Dates == table.MonthFirst {
 				column.Reading.Spelling.Dates = s.Dates
 			}
+			column.Reading.Spelling.Extras |= s.Extras
+			column.Reading.Spelling.Negative = cmp.Or(s.Negative, column.Reading.Spelling.Negative)
 		}
 	}
 	return &t

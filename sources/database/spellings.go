@@ -20,8 +20,10 @@ type spellings map[string][]any
 // Text may be unusual if it has anything but printable ASCII, has padding, or
 // starts like a number, date or time that can be written in several ways.
 const (
-	unusualRegexp = `[^ -~]|^[ .-]|[ ]$|^[0-9].*[.:]|^[0-9]+[eE][-+]`
-	unusualGlobs  = `*[^ -~]*|[-. ]*|*[ ]|[0-9]*[.:]*|[0-9]*[eE][-+]*`
+	unusualRegexp = `[^ -~]|^[ .-]|[ ]$|^[0-9].*[.:]|^[0-9]+[eE][-+]|` +
+		`^[12][0-9]{3}.*([T;].*[0-9]{4}|[0-9]{2}[-_][0-9]{2}[-_][0-9]{2})`
+	unusualGlobs  = `*[^ -~]*|[-. ]*|*[ ]|[0-9]*[.:]*|[0-9]*[eE][-+]*|` +
+		`[12][0-9][0-9][0-9]*[T;]*[0-9][0-9][0-9][0-9]*|[12][0-9][0-9][0-9]*[0-9][0-9][-_][0-9][0-9][-_][0-9][0-9]*`
 )
 
 // unusual is the test for a column's unusual values.

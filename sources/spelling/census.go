@@ -7,12 +7,14 @@ func fromCensus(t *table.Table) *Survey {
 	s := newSurvey(t)
 	var parser table.Parser
 	for c, figures := range t.Census.Columns {
+		var counted tally
 		s.whole[c] = true
 		for _, figure := range figures {
 			if figure.InList || figure.Cell.Type != table.TypeList && !isNull(&t.Columns[c], &figure.Cell) {
-				s.columns[c][parser.Shape(figure.Cell)] += figure.Count
+				counted.count(&parser, &figure.Cell, figure.Count, false)
 			}
 		}
+		s.set(c, &counted)
 	}
 	return s
 }

@@ -18,10 +18,18 @@ func (s *Survey) Reading(ctx context.Context, column int, source string) (table.
 	return reading, s.table.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		parser.Reset()
 		if parser.Ambiguous(reading, cells[column]) {
-			return Undecided(place.String(), source, s.table.Columns[column].Name, cells[column])
+			return Undecided(place.String(), source, s.table.Columns[column].Name, reading.Spelling, cells[column])
 		}
 		return nil
 	})
+}
+
+// AsText returns how to read a column that the user has said is text.
+func (s *Survey) AsText(column int) table.Reading {
+	reading := s.Readings()[column]
+	reading.Text = true
+	reading.Spelling = reading.Spelling.OfText()
+	return reading
 }
 
 // Readings returns how to read each column of a table that was surveyed whole.
@@ -30,8 +38,9 @@ func (s *Survey) Readings() []table.Reading {
 	for c, decision := range s.Decide(nil) {
 		readings[c].Nulls = s.table.Columns[c].Reading.Nulls
 		readings[c].Text = s.OfCodes(c) && !s.HasDates(c)
-		if !readings[c].Text {
-			readings[c].Spelling = decision.Spelling
+		readings[c].Spelling = decision.Spelling
+		if readings[c].Text {
+			readings[c].Spelling = decision.Spelling.OfText()
 		}
 	}
 	return readings

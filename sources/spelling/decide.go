@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -18,6 +19,11 @@ type Decision struct {
 	Weak, Lists bool
 	// Note tells the analyst why some cells that look like numbers or dates stay text.
 	Note *note.Note
+
+	// seen are the extras that its cells could use, and negative is the stated side.
+	seen       table.Extras
+	negative   table.Side
+	currencies []string
 }
 
 // Decide returns the spelling of each column. A column's own values decide it if
@@ -32,6 +38,7 @@ func (s *Survey) Decide(lists []int) []Decision {
 		stated := column.Reading.Spelling
 		d.decideMark(&s.columns[c], stated.Decimal, marks, semicolons)
 		d.decideOrder(&s.columns[c], stated.Dates, orders)
+		d.decideExtras(&s.columns[c], &s.affixes[c], stated)
 		if d.Note != nil {
 			d.Note.Place = s.table.Parts[0].Origin.String()
 			d.Note.Text = "column " + words.Quote(column.Name) + " " + d.Note.Text
@@ -46,15 +53,18 @@ func (s *Survey) Beside() func(table.Cell) table.Spelling {
 	for _, column := range s.table.Columns {
 		stated.Decimal = cmp.Or(stated.Decimal, column.Reading.Spelling.Decimal)
 		stated.Dates = cmp.Or(stated.Dates, column.Reading.Spelling.Dates)
+		stated.Negative = cmp.Or(stated.Negative, column.Reading.Spelling.Negative)
 	}
 	marks, orders := s.shown(nil)
 	semicolons := s.semicolons()
 	return func(cell table.Cell) table.Spelling {
-		var own shapes
-		own[new(table.Parser).Shape(cell)]++
+		var own tally
+		own.count(new(table.Parser), &cell, 1, true)
+		own.affixes.settle(&own.shapes, stated)
 		var d Decision
-		d.decideMark(&own, stated.Decimal, marks, semicolons)
-		d.decideOrder(&own, stated.Dates, orders)
+		d.decideMark(&own.shapes, stated.Decimal, marks, semicolons)
+		d.decideOrder(&own.shapes, stated.Dates, orders)
+		d.decideExtras(&own.shapes, &own.affixes, stated)
 		return d.Spelling
 	}
 }
@@ -177,6 +187,7 @@ func (d *Decision) decideOrder(s *shapes, stated table.DateOrder, source []table
 // one source cannot tell its commas from those of lists, then sources with no
 // better evidence read theirs the same way, and equal bytes stay equal.
 func Align(decisions []*Decision) {
+	alignExtras(decisions)
 	lists := slices.ContainsFunc(decisions, func(d *Decision) bool { return d.Lists })
 	undecided := slices.ContainsFunc(decisions, func(d *Decision) bool { return d.Spelling.Decimal == table.EitherMark })
 	for _, d := range decisions {
@@ -191,15 +202,22 @@ func Align(decisions []*Decision) {
 
 // Undecided returns the error for a cell whose meaning matters, and depends on
 // a spelling that its column does not show. place is its file and line.
-func Undecided(place, source, column string, cell table.Cell) error {
+func Undecided(place, source, column string, spelt table.Spelling, cell table.Cell) error {
 	var parser table.Parser
-	shape := parser.Shape(cell)
+	inner := parser.Unwrap(cell)
+	shape := parser.Shape(inner)
+	amount, affixed := parser.Amount(inner)
+	if affixed {
+		shape = amount.Shape
+	}
 	return &UndecidedError{
-		Place:  place,
-		Source: source,
-		Column: column,
-		Text:   string(cell.Bytes),
-		Number: shape == table.CommaOrMark || shape == table.MarkedOrNot,
+		Place:    place,
+		Source:   source,
+		Column:   column,
+		Text:     string(cell.Bytes),
+		Number:   shape == table.CommaOrMark || shape == table.MarkedOrNot || affixed,
+		Sides:    amount.Side != 0 && spelt.SidesUndecided(),
+		Spelling: spelt,
 	}
 }
 
@@ -208,14 +226,31 @@ type UndecidedError struct {
 	Place, Source, Column, Text string
 	// Number is set if the doubt is about the decimal mark, and not the order of day and month.
 	Number bool
+	// Sides is set if it is, first of all, about which of CR and DR is negative.
+	Sides bool
+	// Spelling is what is known of its column.
+	Spelling table.Spelling
+}
+
+func (e *UndecidedError) mark() string {
+	if strings.Contains(e.Text, ",") {
+		return "comma"
+	}
+	return "point"
 }
 
 func (e *UndecidedError) Error() string {
+	if e.Sides {
+		return fmt.Sprintf(
+			"%s: column %s: %s could be positive or negative, since a bank's CR is its customer's DR; "+
+				"say which is negative with --negative %s=DR or %[4]s=CR (in a job, negative)",
+			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
+	}
 	if e.Number {
 		return fmt.Sprintf(
-			"%s: column %s: in %s the comma could mark decimals or thousands, and no value tells which; "+
-				"say so with --decimal-comma %s=true or %[4]s=false (in a job, decimal_comma)",
-			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.Source)
+			"%s: column %s: in %s the %s could mark decimals or thousands, and no value tells which; "+
+				"say so with --decimal-comma %s=true or %[5]s=false (in a job, decimal_comma)",
+			e.Place, words.Quote(e.Column), words.Quote(e.Text), e.mark(), e.Source)
 	}
 	return fmt.Sprintf(
 		"%s: column %s: %s could have its day or its month first, and no value tells which; "+

@@ -22,9 +22,9 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	}
 	s := newSurvey(t)
 	return s, t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
-		var first counter
-		first.count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.every())
-		s.add(&first, s.every())
+		first := make([]counter, 1)
+		first[0].count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.every())
+		s.setAll(s.every(), first)
 		return table.ErrStop
 	})
 }

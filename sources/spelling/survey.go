@@ -15,6 +15,7 @@ import (
 type Survey struct {
 	table   *table.Table
 	columns []shapes
+	affixes []affixes
 	// whole marks the columns in which every cell has been counted.
 	whole []bool
 	// seen has, by column, the shapes that See was shown.
@@ -27,7 +28,18 @@ type shapes [table.Shapes]int
 func (s *shapes) any(of ...table.Shape) bool { return s.sum(of...) > 0 }
 
 // shaped reports whether any cell looks like a number or a date.
-func (s *shapes) shaped() bool { return slices.Max(s[table.Whole:]) > 0 }
+func (s *shapes) shaped() bool { return slices.Max(s[table.Whole:table.Affixed]) > 0 }
+
+func (s *shapes) add(other *shapes) {
+	for shape, n := range other {
+		s[shape] += n
+	}
+}
+
+func (s *shapes) truths() int { return s.sum(table.LowerTruth, table.TitleTruth, table.UpperTruth) }
+
+// words counts the filled cells that are no numbers or dates.
+func (s *shapes) words() int { return s.sum(table.NoShape, table.Stamp, table.Code) + s.truths() }
 
 func (s *shapes) sum(of ...table.Shape) int {
 	sum := 0
@@ -45,7 +57,13 @@ func (s *shapes) numbers() int {
 
 func newSurvey(t *table.Table) *Survey {
 	n := len(t.Columns)
-	return &Survey{table: t, columns: make([]shapes, n), whole: make([]bool, n), seen: make([]atomic.Uint32, n)}
+	return &Survey{
+		table:   t,
+		columns: make([]shapes, n),
+		affixes: make([]affixes, n),
+		whole:   make([]bool, n),
+		seen:    make([]atomic.Uint32, n),
+	}
 }
 
 // Take surveys every row.
@@ -89,48 +107,93 @@ func (s *Survey) Complete(ctx context.Context, columns []int, progress *table.Pr
 		return err
 	}
 	for _, c := range columns {
-		s.columns[c] = shapes{}
 		s.whole[c] = true
 	}
-	for i := range counters {
-		s.add(&counters[i], columns)
-	}
+	s.setAll(columns, counters)
 	return nil
 }
 
 // Whole reports whether every cell of a column has been counted.
 func (s *Survey) Whole(column int) bool { return s.whole[column] }
 
-func (s *Survey) add(from *counter, columns []int) {
-	for i := range from.counts {
-		for shape, n := range from.counts[i] {
-			s.columns[columns[i]][shape] += n
+// setAll replaces what is known of some columns by what the counters found in them.
+func (s *Survey) setAll(columns []int, counters []counter) {
+	for i, c := range columns {
+		var all tally
+		for j := range counters {
+			if counts := counters[j].counts; counts != nil {
+				all.shapes.add(&counts[i].shapes)
+				all.affixes.add(&counts[i].affixes)
+			}
 		}
+		s.set(c, &all)
 	}
+}
+
+func (s *Survey) set(column int, counted *tally) {
+	counted.affixes.settle(&counted.shapes, s.table.Columns[column].Reading.Spelling)
+	s.columns[column], s.affixes[column] = counted.shapes, counted.affixes
+}
+
+// tally is the count of some cells of one column.
+type tally struct {
+	shapes  shapes
+	affixes affixes
+}
+
+// count adds n cells like one. Unless unwraps is set, a wrapped cell is words.
+func (t *tally) count(parser *table.Parser, cell *table.Cell, n int, unwraps bool) {
+	shape := parser.Shape(*cell)
+	if shape >= table.Affixed {
+		shape = t.countWithin(parser, *cell, shape, n, unwraps)
+	} else if shape >= table.Whole && cell.Bytes[0] == '-' && cell.Type <= table.TypeText {
+		t.affixes.negatives = true
+	}
+	t.shapes[shape] += n
+}
+
+// countWithin counts what a wrapped or affixed cell holds, and returns the shape that is left to count.
+func (t *tally) countWithin(parser *table.Parser, cell table.Cell, shape table.Shape, n int, unwraps bool) table.Shape {
+	parser.Reset()
+	if shape == table.Wrapped {
+		if !unwraps {
+			return table.NoShape
+		}
+		t.shapes[table.Wrapped] += n
+		cell = parser.Unwrap(cell)
+		shape = parser.Shape(cell)
+	}
+	if shape == table.Affixed {
+		amount, _ := parser.Amount(cell)
+		t.affixes.count(&amount, n)
+	}
+	return shape
 }
 
 // counter is one goroutine's share of a survey.
 type counter struct {
 	splitter table.Splitter
 	parser   table.Parser
-	counts   []shapes
+	counts   []tally
 }
 
 func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, columns []int) {
 	if c.counts == nil {
-		c.counts = table.Apart[shapes](len(columns))
+		c.counts = table.Apart[tally](len(columns))
 	}
 	projection := t.Parts[part].Project(columns)
+	// What a database or a Parquet file holds was not written for a spreadsheet.
+	unwraps := !t.KeepsNull
 	for _, span := range rows {
 		cells := c.splitter.Split(projection, block.Row(span))
 		for i := range cells {
 			switch cell := &cells[i]; {
 			case isNull(&t.Columns[columns[i]], cell):
 			case cell.Type != table.TypeList:
-				c.counts[i][c.parser.Shape(*cell)]++
+				c.counts[i].count(&c.parser, cell, 1, unwraps)
 			default:
 				for _, element := range table.Elements(*cell) {
-					c.counts[i][c.parser.Shape(element)]++
+					c.counts[i].count(&c.parser, &element, 1, unwraps)
 				}
 			}
 		}
@@ -151,6 +214,31 @@ func (s *Survey) HasDates(column int) bool {
 	return counts.any(table.PlainDate, table.ClearDate, table.DayFirstDate, table.MonthFirstDate, table.DayOrMonth)
 }
 
+// HasStamps reports whether a column has text that is a timestamp only beside one.
+func (s *Survey) HasStamps(column int) bool { return s.columns[column].any(table.Stamp) }
+
+// Cases is a set of the ways to write true and false: in small letters, in capitals, or mixed.
+type Cases uint8
+
+// Truths describes the cells of a column that are true or false, as text.
+type Truths struct {
+	Cases Cases
+	// Count is how many they are, and Others how many other words the column has.
+	Count, Others int
+}
+
+// Truths returns those of a column.
+func (s *Survey) Truths(column int) Truths {
+	counts := &s.columns[column]
+	truths := Truths{Count: counts.truths(), Others: counts.words() - counts.truths()}
+	for i, shape := range []table.Shape{table.LowerTruth, table.TitleTruth, table.UpperTruth} {
+		if counts.any(shape) {
+			truths.Cases |= 1 << i
+		}
+	}
+	return truths
+}
+
 // HasNumbers reports whether a column has plain numbers.
 func (s *Survey) HasNumbers(column int) bool {
 	return s.columns[column].any(table.Whole, table.PlainPoint, table.PointOrMark)
@@ -167,7 +255,7 @@ func (s *Survey) HasPoints(column int) bool {
 // HasOnlyWords reports whether a column has words, and nothing that looks like a number or a date.
 func (s *Survey) HasOnlyWords(column int) bool {
 	counts := &s.columns[column]
-	return counts.any(table.NoShape, table.Code) && !counts.shaped()
+	return counts.words() > 0 && !counts.shaped()
 }
 
 // Filled reports whether a column has any value.

@@ -141,6 +141,7 @@ var (
 		table.DecimalComma: "as in 1.234,50",
 		table.EitherMark:   "with either decimal mark",
 	}
+	negativeSides = map[table.Side]string{table.Debit: "with DR negative", table.Credit: "with CR negative"}
 	dateOrders = map[table.DateOrder]string{
 		table.DayFirst:    "day first",
 		table.MonthFirst:  "month first",
@@ -154,7 +155,11 @@ func (s *Screen) addSpellings(facts *screen.Facts, at int) {
 	columns := map[[2]string][]string{}
 	for c, column := range s.review.Result.Columns {
 		spelling := s.review.Result.Reading(at, c).Spelling
-		for _, way := range [][2]string{{"numbers", decimalMarks[spelling.Decimal]}, {"dates", dateOrders[spelling.Dates]}} {
+		for _, way := range [][2]string{
+			{"numbers", decimalMarks[spelling.Decimal]},
+			{"dates", dateOrders[spelling.Dates]},
+			{"amounts", negativeSides[spelling.Negative]},
+		} {
 			if way[1] == "" || !column.In.Has(at) {
 				continue
 			}

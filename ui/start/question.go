@@ -110,11 +110,19 @@ func spellingQuestion(doubt *spelling.UndecidedError) question {
 			labels:  []string{"It marks decimals", "It marks thousands"},
 		}
 	}
+	if doubt.Sides {
+		q = question{
+			title:   "Which side is negative in " + doubt.Source + "?",
+			setting: "negative",
+			values:  []string{"DR", "CR"},
+			labels:  []string{"DR, as on a bank statement", "CR, as in a ledger"},
+		}
+	}
 	q.source = doubt.Source
 	q.about = fmt.Sprintf("%s: column %s has %s. No value tells how to read it, and the result depends on that.",
 		doubt.Place, words.Quote(doubt.Column), words.Quote(doubt.Text))
 	for i, value := range q.values {
-		var options sources.Options
+		options := sources.Options{Spelling: doubt.Spelling}
 		var parser table.Parser
 		_ = sources.SettingNamed(q.setting).Set(&options, value) // the values are the setting's own
 		meaning := parser.Plain(&table.Reading{Spelling: options.Spelling}, table.Cell{Bytes: []byte(doubt.Text)})
