@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
 // mostFiles keeps a summary to one page.
@@ -88,7 +89,7 @@ func (c *comparison) sourceSections() []Section {
 	for _, source := range c.Result.Sources {
 		for _, step := range source.Steps {
 			steps = append(steps, []output.Cell{
-				text(source.Name), text(step.Name), text(fmt.Sprintf("%s:%d", filepath.Base(step.File), step.Line)),
+				text(source.Name), text(step.Name), text(yamlfile.Place(filepath.Base(step.File), step.Line)),
 				countCell(step.In), countCell(step.Filtered), countCell(step.Rejected), countCell(step.Out),
 			})
 		}

@@ -27,8 +27,16 @@ type Error struct {
 	Err  error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *Error) Error() string { return fmt.Sprintf("%s: %v", Place(e.File, e.Line), e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
+
+// Place names a line of a file. What a flag gave has the flag for its file, and no line.
+func Place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
 
 // At gives err the line of a node, unless it is nil or has a line already.
 func At(node *Node, err error) error {

@@ -101,7 +101,7 @@ func (f *Feeds) openPaths(
 	paths []string,
 	options sources.Options,
 ) (*sources.Opened, error) {
-	if definition, _ := f.job.Source(name); definition.Rules == nil {
+	if definition, _ := f.job.Source(name); definition.OwnRules() == nil {
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
 	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }

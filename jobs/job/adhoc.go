@@ -23,7 +23,7 @@ type Argument struct {
 // ParseArgument reads PATH or NAME=PATH.
 func ParseArgument(text string) Argument {
 	name, path, named := strings.Cut(text, "=")
-	if _, err := os.Stat(text); err == nil || !named || !IsSourceName(name) {
+	if !named || !IsSourceName(name) || namesFiles(text) {
 		return Argument{Path: text}
 	}
 	// In password=..., what follows the name is no path.
@@ -188,7 +188,8 @@ func (j *Job) setPatterns(previous int) error {
 			dated = append(dated, "")
 			continue
 		}
-		if info, err := os.Stat(given); given == input.Stdin || err != nil || !info.Mode().IsRegular() {
+		info, err := os.Stat(given)
+		if !isGlob(given) && (given == input.Stdin || err != nil || !info.Mode().IsRegular()) {
 			return fmt.Errorf("source %s is not a file, so a job cannot read it again; save it to a file first",
 				words.Quote(source.Name))
 		}
@@ -236,6 +237,9 @@ func (j *Job) nameFromFiles() string {
 		base = strings.ToLower(strings.TrimSuffix(base, filepath.Ext(base)))
 		if given := source.Given[0]; sources.IsURL(given) || checkPath(given, given) != nil {
 			base = strings.ToLower(source.Options.Table)
+		}
+		if given := source.Given[0]; isGlob(given) && len(wordsOf(base)) == 0 {
+			base = strings.ToLower(filepath.Base(globRoot(given)))
 		}
 		pattern, _ := undated(base)
 		parts := wordsOf(placeholder().ReplaceAllString(pattern, " "))

@@ -88,6 +88,14 @@ func leadsTo(given, file string) bool {
 	if path, ok := sqldb.SQLitePath(given); ok {
 		given = path
 	}
+	if isGlob(given) {
+		folder, _ := filepath.Abs(".")
+		glob := escapeBrackets(given)
+		if !filepath.IsAbs(glob) {
+			glob = filepath.Join(escapeGlob(folder), glob)
+		}
+		return globReaches(glob, file)
+	}
 	if given != input.Stdin {
 		return atomicfile.SamePlace(given, file)
 	}

@@ -4,6 +4,7 @@ package job
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -64,12 +65,14 @@ type Source struct {
 	// Rules are nil if it has none.
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node
+	narrowing narrowing
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.
 func (s *Source) ReadsAlike(other *Source) bool {
 	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query &&
-		s.Options.Layout.Range == other.Options.Layout.Range && s.Merge == other.Merge && s.Rules == other.Rules
+		s.Options.Layout.Range == other.Options.Layout.Range && s.Merge == other.Merge &&
+		s.OwnRules() == other.OwnRules() && slices.Equal(s.narrowing.where, other.narrowing.where)
 }
 
 // Files returns the job's own files.

@@ -26,7 +26,9 @@ type Overrides struct {
 	// Tolerances are each an amount for all columns, or COLUMN=AMOUNT.
 	Tolerances                     []string
 	Strict, ValuesOnly, NoPushdown bool
-	Settings                       []Setting
+	// Where has conditions on rows, and Columns lists of columns, each for all sources or as SOURCE=VALUE.
+	Where, Columns []string
+	Settings       []Setting
 }
 
 // Setting gives one of sources.Settings a value.
@@ -71,6 +73,9 @@ func (j *Job) With(o Overrides) (*Job, error) {
 		next.Pushdown = PushNever
 	}
 	if err := o.applyTo(&next.Compare); err != nil {
+		return nil, err
+	}
+	if err := next.narrow(o, &j.Compare); err != nil {
 		return nil, err
 	}
 	for _, forAll := range []bool{true, false} {
@@ -188,6 +193,8 @@ func (o Overrides) Arguments() []string {
 	}
 	add("--key=", o.Key...)
 	add("--ignore=", o.Ignore...)
+	add("--where=", o.Where...)
+	add("--columns=", o.Columns...)
 	add("--tolerance=", o.Tolerances...)
 	add("--text=", o.Text...)
 	add("--type=", o.Types...)

@@ -83,13 +83,8 @@ func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options s
 }
 
 func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
-	for _, path := range source.Given {
-		if err := (Argument{Path: path}).Check(); err != nil {
-			return nil, err
-		}
-	}
 	if len(source.Given) > 0 {
-		return source.Given, nil
+		return givenPaths(source.Given)
 	}
 	if source.URL != "" {
 		url, err := j.resolveURL(source.URL, asOf)
@@ -127,16 +122,11 @@ func (j *Job) matches(pattern string, date dateWriter) ([]string, error) {
 	if !filepath.IsAbs(path) {
 		glob = filepath.Join(escapeGlob(filepath.Dir(j.Path)), glob)
 	}
-	found, err := filepath.Glob(glob)
+	found, err := globFiles(glob)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid path: %w", words.Quote(sqldb.HideSecrets(pattern)), err)
 	}
-	// A spreadsheet that is open has a lock file beside it, which is no feed.
-	return slices.DeleteFunc(found, func(file string) bool {
-		name := filepath.Base(file)
-		info, err := os.Stat(file)
-		return err != nil || info.IsDir() || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".")
-	}), nil
+	return found, nil
 }
 
 // Beside resolves a path that is relative to the job.

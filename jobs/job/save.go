@@ -112,7 +112,7 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 		for _, setting := range sources.Settings {
 			writeSetting(node, setting, setting.Get(&source.Options))
 		}
-		yamlfile.Set(node, "rules", draft.rules(i))
+		yamlfile.Set(node, "rules", draft.rules(i, source.narrowing.steps()))
 		yamlfile.Set(all, source.Name, node)
 	}
 	return all
@@ -129,9 +129,8 @@ func writeSetting(source *yamlfile.Node, setting sources.Setting, values []strin
 	}
 }
 
-// rules returns the rules that rename and select a new source's columns, or nil if there are none.
-func (d Draft) rules(source int) *yamlfile.Node {
-	var steps []*yamlfile.Node
+// rules returns some steps and then those that rename and select a new source's columns, or nil if there are none.
+func (d Draft) rules(source int, steps []*yamlfile.Node) *yamlfile.Node {
 	add := func(name string, body *yamlfile.Node) {
 		step := yamlfile.Map()
 		if len(body.Content) > 0 {

@@ -102,6 +102,9 @@ func departureOf(own, effective *job.Job) Departure {
 	for _, setting := range sources.Settings {
 		d.Loosened = d.Loosened || setting.Narrows && readsOtherwise(own, effective, setting)
 	}
+	for _, source := range effective.Sources {
+		d.Loosened = d.Loosened || source.Narrowed()
+	}
 	d.Changed = d.Changed || d.Loosened
 	return d
 }

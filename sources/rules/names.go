@@ -5,7 +5,7 @@ package rules
 func (r *Rules) BeyondNames() (Step, bool) {
 	for _, s := range r.steps {
 		switch s.filter.(type) {
-		case rename, selection, drop:
+		case rename, selection, flaggedSelection, drop:
 			if s.when == nil {
 				continue
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -18,6 +19,7 @@ type program struct {
 	stages      []*stage
 	marks       map[*gate]int // the slot of each gate's mark
 	askers      int           // steps that ask for positions
+	notes       []note.Note
 
 	readings    []*table.Reading    // for each slot; nil if computed
 	projections []*table.Projection // for each part

@@ -12,7 +12,8 @@ import (
 
 // output returns the program's rows as a table.
 func (p *program) output() *table.Table {
-	t := &table.Table{Workbook: p.input.Workbook, KeepsNull: p.input.KeepsNull, Notes: p.input.Notes}
+	t := &table.Table{Workbook: p.input.Workbook, KeepsNull: p.input.KeepsNull}
+	t.Notes = slices.Concat(p.input.Notes, p.notes)
 	t.Tells = p.input.Tells
 	t.Outside = p.input.Outside
 	for _, c := range p.last {

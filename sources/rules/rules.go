@@ -52,7 +52,7 @@ type Step struct {
 	Line int
 }
 
-func (s Step) String() string { return fmt.Sprintf("%s at %s:%d", s.Name, s.File, s.Line) }
+func (s Step) String() string { return s.Name + " at " + yamlfile.Place(s.File, s.Line) }
 
 type step struct {
 	Step

@@ -71,6 +71,9 @@ type readingFlags struct {
 
 func (f *readingFlags) register(command *cobra.Command) {
 	flags := command.Flags()
+	flags.StringArrayVar(&f.overrides.Where, "where", nil,
+		"keep only the rows that meet this `CONDITION`, such as 'amount > 0'")
+	flags.StringArrayVar(&f.overrides.Columns, "columns", nil, "keep only these `COLUMNS`, and the key if it is given")
 	f.values = make([][]string, len(sources.Settings))
 	for i, setting := range sources.Settings {
 		flag := flags.VarPF(settingValue{&f.values[i], setting.Switch}, setting.Name, "", setting.Help)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -136,5 +137,5 @@ func RulePlace(j *job.Job, file string, line int) draw.Line {
 	if filepath.Base(file) == filepath.Base(j.Path) {
 		return draw.Text(theme.Muted, fmt.Sprint("line ", line))
 	}
-	return draw.Text(theme.Muted, fmt.Sprint(filepath.Base(file), ":", line))
+	return draw.Text(theme.Muted, yamlfile.Place(filepath.Base(file), line))
 }
