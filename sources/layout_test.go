@@ -50,6 +50,7 @@ func TestHeadersOfSeveralRows(t *testing.T) {
 			"id|name|rate|rate", "title 1: Report|||Page one / first row: id|name|rate|rate",
 		},
 		{"a first row with gaps is data", "id,state,amount\n,open,late\nA,x,1", "", "id|state|amount", ""},
+		{"as is one of repeated words", "a,a,b,b\nx,x,y,y\nx,z,z,y", "", "a|a|b|b", ""},
 		{"as are missing values", "id,a,,b\n,NA,NA,NA\nA,1,2,3", "", "id|a|(unnamed)|b", ""},
 		{"a setting finds what is in doubt", "id,mass\n,kg\nA,1", "header-rows=2", "id|mass kg", ""},
 		{"and looks above", ",Plan,Fact\nid,v,w\nA,1,2", "header-rows=2", "id|Plan v|Fact w", ""},

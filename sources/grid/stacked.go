@@ -160,7 +160,12 @@ func (p rowPair) belongsTogether(body []Row, lowerWasData bool) bool {
 	if alone+repeating == 0 || lowerWasData && wide == 0 {
 		return false
 	}
-	return p.lower.headsFigures(body) || wide > 1 && repeating > 1
+	if p.lower.headsFigures(body) {
+		return true
+	}
+	// Above words, or as years above figures, only groups that tell their repeated names apart will do.
+	joined, _ := p.join()
+	return len(body) > 0 && wide > 1 && repeating > 1 && !slices.Contains(joined.repeated(), true)
 }
 
 // groups returns the columns that each upper name stands for: its own, and the
