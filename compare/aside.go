@@ -56,7 +56,10 @@ func (r *Result) addAside(kind Kind, in SourceSet, aside Aside) {
 
 var asideName = words.Pattern(`(?i)^((title|page title|trailer) \d+$|(first row|moved rows)$|(sheet|member|rows of) |/)`)
 
+// LooksLikeAside reports whether a name has the form of an aside's.
+func LooksLikeAside(name string) bool { return asideName().MatchString(name) }
+
 // MayNameAside reports whether a name is no column's, and has the form of an aside's. Such a one comes and goes.
 func (r *Result) MayNameAside(name string) bool {
-	return asideName().MatchString(name) && table.FindName(r.ColumnNames(), name) < 0
+	return LooksLikeAside(name) && table.FindName(r.ColumnNames(), name) < 0
 }

@@ -173,9 +173,11 @@ func FuzzSheet(f *testing.F) {
 		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c>` +
 			`<v>-1.2345678901234567E-5</v></c></row>`,
 	)
-	f.Add(`<row hidden="1"><c r="A1"/><c r="B1" s="1"><v>45366</v></c><c r="C1" s="4" t="s"><v>2</v></c><c r="D1" s="2"/>` +
-		`<c r="AB1" t="b"><v>1</v></c><c r="F1" t="e"><v>#N/A</v></c><c r="G1" t="d"><v>2024-01-05</v></c></row>` +
-		`</sheetData><mergeCells><mergeCell ref="A1:B2"/></mergeCells><sheetData>`)
+	f.Add(
+		`<row hidden="1"><c r="A1"/><c r="B1" s="1"><v>45366</v></c><c r="C1" s="4" t="s"><v>2</v></c><c r="D1" s="2"/>` +
+			`<c r="AB1" t="b"><v>1</v></c><c r="F1" t="e"><v>#N/A</v></c><c r="G1" t="d"><v>2024-01-05</v></c></row>` +
+			`</sheetData><mergeCells><mergeCell ref="A1:B2"/></mergeCells><sheetData>`,
+	)
 	book, err := open(bookOf("").zipped(f))
 	must(f, err)
 	_, shared, err := book.Prepare(f.Context(), book.Sheets()[0], nil, book.readStrings)
