@@ -57,7 +57,7 @@ func (s sheet) source(t failer) compare.Source {
 		t.Fatalf("%v", err)
 	}
 	file := &input.File{Name: s.name, Bytes: text.Bytes()}
-	opened, err := delimited.Open(context.Background(), file, ",", grid.Options{HeaderRow: 1})
+	opened, err := delimited.Dialect{Separator: ","}.Open(context.Background(), file, grid.Options{HeaderRow: 1})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/sources/delimited"
 	"github.com/tieout-dev/tieout/sources/fixed"
 	"github.com/tieout-dev/tieout/sources/htmltable"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -168,7 +167,7 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 }
 
 func (r *reader) readDelimited(ctx context.Context, file *input.File) (*table.Table, error) {
-	return delimited.Open(ctx, file, r.options.Separator, r.options.Layout)
+	return r.options.Dialect.Open(ctx, file, r.options.Layout)
 }
 
 func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table, error) {

@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/delimited"
 	"github.com/tieout-dev/tieout/sources/fixed"
 	"github.com/tieout-dev/tieout/sources/grid"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -23,11 +25,11 @@ type Options struct {
 	// Records is the path of the repeating record in XML or JSON.
 	Records string
 	// Fields are the layout of fixed-width text.
-	Fields    []fixed.Field
-	Separator string
-	Sheet     string
-	Encoding  string
-	Layout    grid.Options
+	Fields []fixed.Field
+	delimited.Dialect
+	Sheet    string
+	Encoding string
+	Layout   grid.Options
 	// Spelling settles what a column's own values leave open.
 	Spelling table.Spelling
 	// Nulls are texts that stand for an empty cell.
@@ -81,11 +83,17 @@ type Setting struct {
 var Settings = []Setting{
 	{
 		Name: "separator",
-		Help: "the `CHAR` between fields, or tab (default: found)",
+		Help: "the `TEXT` between fields, such as ; or ~|~, or tab (default: found)",
 		For:  Kinds{"csv"},
 		Set:  setSeparator,
-		Get:  func(o *Options) []string { return given(strings.ReplaceAll(o.Separator, "\t", "tab")) },
+		Get:  func(o *Options) []string { return given(separatorName(o.Separator)) },
 	},
+	dialectSetting("quotes", "quotes enclose fields; =false says that they are plain text (default: found)",
+		func(o *Options) *delimited.Choice { return &o.Quotes }),
+	dialectSetting("escapes", `backslashes escape, as in \t and \N; =false says that they do not (default: found)`,
+		func(o *Options) *delimited.Choice { return &o.Escapes }),
+	dialectSetting("row-names", "each row starts with a name that the header skips, as from R (default: found)",
+		func(o *Options) *delimited.Choice { return &o.RowNames }),
 	selecting(bookKinds, textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
 		func(o *Options) *string { return &o.Sheet })),
 	{
@@ -261,11 +269,43 @@ func setSeparator(o *Options, value string) error {
 	case "space":
 		value = " "
 	}
-	if utf8.RuneCountInString(value) != 1 || strings.ContainsAny(value, "\"\r\n") {
-		return fmt.Errorf("%s cannot separate fields; give one character, or tab", words.Quote(value))
+	const longest = 8
+	n := utf8.RuneCountInString(value)
+	// Letters are more likely the name of a sign, such as comma, than a separator.
+	isWord := n > 1 && !strings.ContainsFunc(value, func(c rune) bool { return !unicode.IsLetter(c) })
+	if n == 0 || n > longest || isWord || strings.ContainsAny(value, "\"\r\n") {
+		return fmt.Errorf("%s cannot separate fields; give one character, a few such as ~|~, or tab", words.Quote(value))
 	}
 	o.Separator = value
 	return nil
+}
+
+func separatorName(separator string) string {
+	if separator == "\t" {
+		return "tab"
+	}
+	return separator
+}
+
+// dialectSetting is a switch for delimited text that is found from the file unless it is given.
+func dialectSetting(name, help string, field func(*Options) *delimited.Choice) Setting {
+	return Setting{
+		Name:   name,
+		Help:   help,
+		Switch: true,
+		For:    Kinds{"csv"},
+		Set: func(o *Options, value string) error {
+			yes, err := words.ParseBool(value)
+			*field(o) = delimited.No
+			if yes {
+				*field(o) = delimited.Yes
+			}
+			return err
+		},
+		Get: func(o *Options) []string {
+			return given([]string{delimited.Yes: "true", delimited.No: "false"}[*field(o)])
+		},
+	}
 }
 
 func setNegative(o *Options, value string) error {

@@ -94,7 +94,7 @@ func (r *rows) findStyle() (style, error) {
 	}
 	return s, fmt.Errorf("%s: %s may be an escape, as in a database's dump, or plain text; "+
 		"say which with %s or %s", r.origin.At(r.lineAt(used.first)), r.text[used.first:used.first+2],
-		"--escapes=true", "--escapes=false")
+		r.layout.Advice("escapes", "true"), r.layout.Advice("escapes", "false"))
 }
 
 // escapes is what the backslashes of a file stand before.

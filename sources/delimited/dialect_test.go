@@ -47,6 +47,8 @@ var dialectCases = []struct{ why, text, want string }{
 	{"a rare sign", "a^b\n1^x, y\n", "a|b / 1|x, y"},
 	{"signs in one column", "name\nstd::map\nstd::set\n", "name / std::map / std::set"},
 	{"NULs", "a,b\x00\x00\n1,2\x00\x00\x00\n\x00\x003,4\n\x1a\x00\x00", "a|b / 1|2 / 3|4"},
+	{"a fence", "```csv\na,b\n1,2\n```\n", "a|b / 1|2 / title 1@1: ```csv / trailer 1@4: ```"},
+	{"a NUL in a value", "a,b\n1,ash\x00elm\n", "a|b / 1|ash\x00elm"},
 	{"one NUL is data", "a,b\n1,x\x00\n", "a|b / 1|x\x00"},
 	{"the header's separator", "t,p,r,m\n1\t,A,x\t, ,\n2\t,B,y\t, ,\n", "t|p|r|m / 1\t|A|x\t|  / 2\t|B|y\t| "},
 	{"every row ends with a separator", "a,b\n1,2,\n3,,\n", "a|b / 1|2 / 3|"},

@@ -16,11 +16,6 @@ import (
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
-// Open is Dialect.Open for a file of which at most the separator is known.
-func Open(ctx context.Context, file *input.File, separator string, layout grid.Options) (*table.Table, error) {
-	return Dialect{Separator: separator}.Open(ctx, file, layout)
-}
-
 // Open finds the table in a file of UTF-8 text, and whatever the dialect leaves open.
 // The table owns the file, unless there is an error. Call it under parallel.Guard.
 func (d Dialect) Open(ctx context.Context, file *input.File, layout grid.Options) (*table.Table, error) {
@@ -53,10 +48,11 @@ func trimEnd(text []byte) []byte {
 	return trimmed
 }
 
-// isWide reports whether text starts like UTF-16 or UTF-32, with NULs that are no padding.
+// isWide reports whether text starts like UTF-16 or UTF-32, with many NULs that are no padding.
 func isWide(text []byte) bool {
 	for line := range bytes.Lines(text[:min(len(text), 64)]) {
-		if bytes.IndexByte(bytes.Trim(line, "\x00\r\n"), 0) >= 0 {
+		line = bytes.Trim(line, "\x00\r\n")
+		if 4*bytes.Count(line, []byte{0}) > len(line) {
 			return true
 		}
 	}

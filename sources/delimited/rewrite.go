@@ -50,7 +50,7 @@ func (r *rows) rewrite(from, to int, block *table.Block) (boundary, error) {
 // explain adds the setting that reads past a reader's error.
 func (r *rows) explain(err error) error {
 	if errors.Is(err, errUnclosedQuote) {
-		return fmt.Errorf("%w, or use %s if quotes are plain text", err, "--quotes=false")
+		return fmt.Errorf("%w, or use %s if quotes are plain text", err, r.layout.Advice("quotes", "false"))
 	}
 	return err
 }

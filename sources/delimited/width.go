@@ -112,7 +112,7 @@ func (r *rows) check(cells []table.Cell, count *boundary) error {
 func (r *rows) overlong(fields int) error {
 	remedy := "or give the header's line with --header-row"
 	if r.mayNameRows {
-		remedy = "or use " + "--row-names=true" + " if each row starts with a name that the header skips"
+		remedy = "or use " + r.layout.Advice("row-names", "true") + " if each row starts with a name that the header skips"
 	}
 	return fmt.Errorf("this row has %d fields and the header has %d; put quotes around a value that contains %s, "+
 		"name the extra column, %s", fields, r.named, words.Quote(r.Separator), remedy)

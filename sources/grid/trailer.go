@@ -15,6 +15,9 @@ import (
 // MarginRows is the most filled rows that a trailer, or the titles of a page, may have.
 const MarginRows = 100
 
+// fence closes a table that was copied from Markdown.
+const fence = "```"
+
 // What a source alone has outside its table is only a note, so a row leaves the table
 // for what it says, and never just for where it stands or for being sparse.
 var (
@@ -64,7 +67,7 @@ func opensTrailer(rows []Row, columns int) bool {
 	r := rows[len(rows)-1]
 	text := r.text()
 	switch {
-	case queryCount().MatchString(text):
+	case queryCount().MatchString(text), text == fence:
 		return true
 	case columns == 1:
 		return false
@@ -82,7 +85,7 @@ func opensTrailer(rows []Row, columns int) bool {
 
 func (r Row) isMarker() bool {
 	text := r.text()
-	return queryCount().MatchString(text) || endMarker().MatchString(text) ||
+	return text == fence || queryCount().MatchString(text) || endMarker().MatchString(text) ||
 		r.filled() <= 2 && hasDigit(text) && stamp().MatchString(text) ||
 		r.filled() == 1 && strings.Count(text, " ") > 1 && stamp().MatchString(text)
 }

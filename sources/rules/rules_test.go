@@ -27,7 +27,7 @@ func must[T any](value T, err error) T {
 
 func csvTable(name, text string) *table.Table {
 	file := must(input.Copy(context.Background(), name, strings.NewReader(text)))
-	return must(delimited.Open(context.Background(), file, ",", grid.Options{HeaderRow: 1}))
+	return must(delimited.Dialect{Separator: ","}.Open(context.Background(), file, grid.Options{HeaderRow: 1}))
 }
 
 func parse(file, text string) (*Rules, error) {
