@@ -139,9 +139,9 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	check := &w.plan.checks[i]
 	counts := &w.tally.columns[check.column]
 	equal := w.readValues(i, in, w.plan.readings)
-	if !equal && sameBytes && !w.plan.hangsOnZone(w.cells[in.First()][i]) {
+	if !equal && sameBytes {
 		// A stray value can cost one source its spelling, but this text has no second meaning.
-		equal = w.parser.Clear(w.cells[in.First()][i])
+		equal = w.hasOneMeaning(w.cells[in.First()][i])
 	}
 	near := equal || check.tolerance.Allows(w.values)
 	if !equal && check.undecided {

@@ -14,7 +14,7 @@ import (
 // an outcome, so that rules can go on using the numbers and dates of the others.
 func (p *plan) learnTextColumns(found *tally) (changed bool) {
 	for c := range p.columns {
-		if p.isText(c) || p.ownTolerance(c) {
+		if p.isText(c) || p.ownTolerance(c) || p.hasType(c) {
 			continue
 		}
 		reason := p.whyText(c, &found.columns[c])
@@ -34,6 +34,12 @@ func (p *plan) learnTextColumns(found *tally) (changed bool) {
 	return changed
 }
 
+// hasType reports whether the user has said what a column's values are. Of a list's items, nothing is said.
+func (p *plan) hasType(c int) bool {
+	as := p.readings[0][c].As
+	return as != table.AsFound && as != table.AsList
+}
+
 // whyText says why a column is text, given what was made equal in it, if it is.
 func (p *plan) whyText(c int, counts *columnTally) string {
 	const declared = "every source stores it as text"
@@ -47,9 +53,9 @@ func (p *plan) whyText(c int, counts *columnTally) string {
 		return "it has codes such as 1.2.3 or V45.81"
 	case p.computed(c) || p.statesSpelling(c):
 		return ""
-	case p.hasSchemas(c) && p.storedAsText(c) && (numbers || moments || !p.spelledAlike(c)):
+	case p.hasSchemas(c) && p.storedAsText(c) && (numbers || moments && p.zones == nil || !p.spelledAlike(c)):
 		return declared
-	case column.Tolerance == nil && (counts.mergedText || numbers && p.storedAsText(c)):
+	case !column.Tolerance.AppliesTo(table.Number) && (counts.mergedText || numbers && p.storedAsText(c)):
 		// Only numbers, as JSON has no other way to hold a date. Amounts too come as strings, which a tolerance shows.
 		return declared
 	}

@@ -86,9 +86,10 @@ func (w *worker) placeTimes(i int, in SourceSet) bool {
 	return w.parser.AllEqual(w.values)
 }
 
-// hangsOnZone reports whether the same text may be another time in each source.
-func (p *plan) hangsOnZone(cell table.Cell) bool {
-	return len(p.zones) > 1 && bytes.IndexByte(cell.Bytes, ':') >= 0
+// hasOneMeaning reports whether a cell in a local spelling is the same value in every source.
+func (w *worker) hasOneMeaning(cell table.Cell) bool {
+	inTwoZones := len(w.plan.zones) > 1 && bytes.IndexByte(cell.Bytes, ':') >= 0
+	return !inTwoZones && w.parser.Clear(cell)
 }
 
 // Compared returns a cell's value as it was set against the other sources'. That is
@@ -109,6 +110,7 @@ func (in *Inspector) Compared(record *Record, source, column int) table.Value {
 		values = append(values, in.Value(record, s, column))
 		cells = append(cells, table.Zoned{Cell: in.Cell(record, s, column), Zone: r.Sources[s].Zone})
 	}
+	in.parser.AllEqual(values) // a number beside a date may be an instant
 	in.parser.Place(values, cells)
 	return values[own]
 }

@@ -278,6 +278,9 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
 		own := compare.ColumnOptions{Text: reading.Text, As: reading.As, FoldCase: reading.FoldCase, AnyOrder: reading.AnyOrder}
+		if own.As == table.AsFloat32 {
+			own.As = table.AsFound // it rounds, as a tolerance does
+		}
 		if own != (compare.ColumnOptions{}) {
 			own.Name = column.Name
 			options.Columns = append(options.Columns, own)
