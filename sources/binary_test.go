@@ -26,7 +26,8 @@ func TestBinaryWorkbooksAreKnownUnderAnyName(t *testing.T) {
 		{Name: "Cover", Rows: [][]any{{"note"}, {"hello"}}},
 		{Name: "Data", Rows: [][]any{{"id", "amount"}, {"a", 1.5}}},
 	}}
-	for kind, contents := range map[string][][]byte{"xls": {book.XLS(), book.Stream(biff.Version5)}, "xlsb": {book.XLSB()}} {
+	saved := map[string][][]byte{"xls": {book.XLS(), book.Stream(biff.Version5)}, "xlsb": {book.XLSB()}}
+	for kind, contents := range saved {
 		for _, content := range contents {
 			for _, name := range []string{"a.xls", "a.xlsb", "a.xlsx", "a.csv", "a.zip.download", "a"} {
 				path := savedAs(t, name, content)
@@ -51,7 +52,8 @@ func TestBinaryWorkbooksAreKnownUnderAnyName(t *testing.T) {
 func TestEncodingReachesOldWorkbooks(t *testing.T) {
 	book := bifftest.Book{Sheets: []bifftest.Sheet{{Name: "S", Rows: [][]any{{"caf\xe9"}, {1}}}}}
 	paths := []string{savedAs(t, "a.xls", book.Stream(biff.Version5))}
-	if _, err := sources.Open(t.Context(), paths, sources.Options{}, nil); err == nil || sources.SettingIn(err) != "encoding" {
+	_, err := sources.Open(t.Context(), paths, sources.Options{}, nil)
+	if err == nil || sources.SettingIn(err) != "encoding" {
 		t.Errorf("without an encoding: %v", err)
 	}
 	options := sources.Options{Encoding: "windows-1252"}
@@ -59,7 +61,7 @@ func TestEncodingReachesOldWorkbooks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer opened.Close()
+	t.Cleanup(func() { _ = opened.Close() })
 	at := slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == "encoding" })
 	if opened.Names()[0] != "café" || !sources.Settings[at].Applies(&options, opened.Kinds) {
 		t.Errorf("%s with the columns %s", opened.Kinds, opened.Names())

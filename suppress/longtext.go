@@ -3,6 +3,7 @@ package suppress
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,21 +40,19 @@ func (l *longTexts) restore(cell *table.Cell) error {
 
 func readLongTexts(ctx context.Context, path string) (texts map[int]string, err error) {
 	texts = map[int]string{}
-	join := func(row int, pieces []table.Cell) error {
-		var text strings.Builder
-		for _, piece := range pieces {
-			text.Write(piece.Bytes)
-		}
-		texts[row] = text.String()
-		return nil
-	}
 	sources.LookInWorkbook(ctx, path, func(book workbook.Book) {
-		for _, sheet := range book.Sheets() {
-			if sheet.Name == output.LongTextSheet {
-				_, err = book.Read(ctx, sheet, nil, join)
-				return
-			}
+		at := slices.IndexFunc(book.Sheets(), func(s workbook.Sheet) bool { return s.Name == output.LongTextSheet })
+		if at < 0 {
+			return
 		}
+		_, err = book.Read(ctx, book.Sheets()[at], nil, func(row int, pieces []table.Cell) error {
+			var text strings.Builder
+			for _, piece := range pieces {
+				text.Write(piece.Bytes)
+			}
+			texts[row] = text.String()
+			return nil
+		})
 	})
 	return texts, err
 }

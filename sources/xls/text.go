@@ -63,7 +63,8 @@ func (c *continued) int(size int) int {
 	return n
 }
 
-// appendUnicode appends a string of Excel 97 that has count characters, without its fonts and its hints to pronunciation.
+// appendUnicode appends a string of Excel 97 that has count characters,
+// without its fonts and its hints to pronunciation.
 func (c *continued) appendUnicode(dst []byte, count int) []byte {
 	const hasHints, hasFonts = 0x04, 0x08
 	flags := c.int(1)

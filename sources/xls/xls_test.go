@@ -83,7 +83,11 @@ func soundExamples() []example {
 		{"no container", bifftest.Sample().Stream(biff.Version8), bifftest.SampleDump},
 		{"the 1904 system", from1904.XLS(), "S: A1 date 1904-01-02 as d/m/y"},
 		{"a code page", rowOf("\xc4\xe0").Stream(biff.Version5, record(recordCodePage, u{1251})), "S: A1 text Да"},
-		{"a sheet alone", bare(0, record(recordLabel, u{0, 0, 0, 2}, "id"), number(1, 0, 5)), "Sheet1: A1 text id; A2 number 5"},
+		{
+			"a sheet alone",
+			bare(0, record(recordLabel, u{0, 0, 0, 2}, "id"), number(1, 0, 5)),
+			"Sheet1: A1 text id; A2 number 5",
+		},
 		{
 			"neighbours in one record",
 			sheetOf(record(recordMulRK, u{0, 1, 0}, int32(4<<2|2), u{0}, int32(125<<2|3), u{2})),
@@ -209,7 +213,11 @@ func refusedExamples() []example {
 		{"an entry inside itself", patched(sound, contents+128+76, 1), "list of contents"},
 		{"two sheets in one place", patched(two, first+13, binary.LittleEndian.Uint32(two[first:])), "in one place"},
 		{"a sheet past the end", patched(two, first, 1<<30), "not where the workbook says"},
-		{"a missing string", sheetOf(record(recordLabelSST, u{1, 1, 0, 9, 0})), "cell B2: the workbook is damaged: it refers"},
+		{
+			"a missing string",
+			sheetOf(record(recordLabelSST, u{1, 1, 0, 9, 0})),
+			"cell B2: the workbook is damaged: it refers",
+		},
 		{"half a number", sheetOf(record(recordNumber, u{0, 0, 0, 0})), "cut short"},
 		{"half a text", sheetOf(record(recordLabel, u{0, 0, 0, 9}, 0, "abc")), "cut short"},
 		{"a far column", sheetOf(record(recordNumber, u{0, 30000, 0}, 1.0)), "more columns than the limit"},

@@ -111,7 +111,11 @@ func soundExamples() []example {
 
 func TestSoundWorkbooks(t *testing.T) {
 	long := strings.Repeat("é", 300_000)
-	longer := example{"a record longer than any buffer", bookOf([]any{bifftest.Inline(long)}).Parts(), "S: A1 text " + long}
+	longer := example{
+		"a record longer than any buffer",
+		bookOf([]any{bifftest.Inline(long)}).Parts(),
+		"S: A1 text " + long,
+	}
 	for _, e := range append(soundExamples(), longer) {
 		if got := dump(e.parts.Zipped(zip.Deflate)); got != e.want {
 			t.Errorf("%s:\n got %.1000s\nwant %.1000s", e.name, got, e.want)
@@ -127,7 +131,11 @@ func refusedExamples() []example {
 		{"a cell in no row", with(sheetOf(), sheetPart, record(brtCellRk, u{0, 0, 2})), "in no row"},
 		{"half a string", with(sheetOf(), stringsPart, record(brtSSTItem, 0, u{9})), "cut short"},
 		{"rows out of order", sheetOf(row(5), row(2)), "a row after row 6 is numbered 3"},
-		{"a missing string", sheetOf(record(brtCellIsst, u{1, 0, 9})), `sheet "S": cell B1: the workbook is damaged: it refers`},
+		{
+			"a missing string",
+			sheetOf(record(brtCellIsst, u{1, 0, 9})),
+			`sheet "S": cell B1: the workbook is damaged: it refers`,
+		},
 		{"half a number", sheetOf(record(brtCellReal, u{0, 0, 0})), "cut short"},
 		{"a far column", sheetOf(record(brtCellRk, u{1 << 31, 0, 2})), "more columns than the limit"},
 		{"a huge record", sheetOf(join(brtCellSt, 0xff, 0xff, 0xff, 0x7f)), "larger than the limit"},

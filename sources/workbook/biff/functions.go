@@ -33,6 +33,8 @@ var functions = sync.OnceValue(func() map[int]function {
 })
 
 // functionList counts on from each number. A fixed count of arguments follows a slash.
+//
+//nolint:misspell // These are the functions' names.
 const functionList = `
 0 COUNT IF ISNA/1 ISERROR/1 SUM AVERAGE MIN MAX ROW COLUMN NA/0 NPV STDEV DOLLAR FIXED SIN/1 COS/1 TAN/1 ATAN/1 PI/0
 20 SQRT/1 EXP/1 LN/1 LOG10/1 ABS/1 INT/1 SIGN/1 ROUND/2 LOOKUP INDEX REPT/2 MID/3 LEN/1 VALUE/1 TRUE/0 FALSE/0

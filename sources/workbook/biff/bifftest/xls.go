@@ -16,7 +16,8 @@ func XLSRecord(kind uint16, fields ...any) []byte {
 // XLS returns the book as Excel 97 saves it.
 func (b Book) XLS() []byte { return Container("Workbook", b.Stream(biff.Version8)) }
 
-// Stream returns the records of the book, with some more before its sheets. Version5 takes the bytes of text as they are.
+// Stream returns the records of the book, with some more before its sheets.
+// Version5 takes the bytes of text as they are.
 func (b Book) Stream(version biff.Version, globals ...[]byte) []byte {
 	w := xlsWriter{version: version, uncalculated: b.Uncalculated}
 	sheets := make([][]byte, len(b.Sheets))
@@ -101,7 +102,12 @@ func (w *xlsWriter) sheet(s *Sheet) []byte {
 		}
 	}
 	for _, m := range s.Merged {
-		corners := []uint16{uint16(m.Rows.First - 1), uint16(m.Rows.Last - 1), uint16(m.Columns.First), uint16(m.Columns.Last)}
+		corners := []uint16{
+			uint16(m.Rows.First - 1),
+			uint16(m.Rows.Last - 1),
+			uint16(m.Columns.First),
+			uint16(m.Columns.Last),
+		}
 		records = append(records, XLSRecord(0xe5, uint16(1), corners)...)
 	}
 	return slices.Concat(records, s.Records, XLSRecord(0x0a))

@@ -62,7 +62,13 @@ func (b Book) Parts(globals ...[]byte) Parts {
 		main = append(main, XLSBRecord(156, uint32(flag(s.Hidden, 1)), uint32(i+1), Wide(id), Wide(s.Name))...)
 	}
 	calculation := XLSBRecord(157, [24]byte{}, b.Uncalculated, 0)
-	parts["xl/workbook.bin"] = slices.Concat(main, XLSBRecord(144), slices.Concat(globals...), calculation, XLSBRecord(132))
+	parts["xl/workbook.bin"] = slices.Concat(
+		main,
+		XLSBRecord(144),
+		slices.Concat(globals...),
+		calculation,
+		XLSBRecord(132),
+	)
 	parts["xl/_rels/workbook.bin.rels"] = relationships(links)
 	parts["xl/styles.bin"] = w.styles()
 	parts["xl/sharedStrings.bin"] = w.sharedStrings()
@@ -107,7 +113,12 @@ func (w *xlsbWriter) sheet(s *Sheet) []byte {
 	size := XLSBRecord(148, []uint32{0, uint32(max(0, len(s.Rows)-1)), 0, uint32(width - 1)})
 	records := slices.Concat(XLSBRecord(129), size, XLSBRecord(145), rows, s.Records, XLSBRecord(146))
 	for _, m := range s.Merged {
-		corners := []uint32{uint32(m.Rows.First - 1), uint32(m.Rows.Last - 1), uint32(m.Columns.First), uint32(m.Columns.Last)}
+		corners := []uint32{
+			uint32(m.Rows.First - 1),
+			uint32(m.Rows.Last - 1),
+			uint32(m.Columns.First),
+			uint32(m.Columns.Last),
+		}
 		records = append(records, XLSBRecord(176, corners)...)
 	}
 	return append(records, XLSBRecord(130)...)
