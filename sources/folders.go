@@ -2,6 +2,7 @@ package sources
 
 import (
 	"context"
+	"io"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -133,4 +134,11 @@ func holdsOnly(ctx context.Context, t *table.Table, column int, text string) (bo
 		return nil
 	})
 	return only, err
+}
+
+// document returns the XML file being read, whose rows are yet to be made.
+func (r *reader) document(origin table.Origin, open func() (io.Reader, error)) Document {
+	columns := folderColumns(r.folders)
+	addFolders := func(ctx context.Context, rows *table.Table) error { return addFolderColumns(ctx, rows, columns) }
+	return Document{Origin: origin, Open: open, AddFolders: addFolders}
 }

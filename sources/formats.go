@@ -184,7 +184,7 @@ func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, e
 	if !r.options.LeaveXML {
 		return namingFile(xmlfeed.Read(ctx, open, origin, xmlfeed.Options{Records: r.options.Records}))
 	}
-	r.all.Documents = append(r.all.Documents, Document{origin, open})
+	r.all.Documents = append(r.all.Documents, r.document(origin, open))
 	return &table.Table{Parts: []*table.Part{{Origin: origin, Rows: &unread{file: file}}}}, nil
 }
 

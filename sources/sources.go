@@ -27,6 +27,8 @@ type Opened struct {
 type Document struct {
 	Origin table.Origin
 	Open   func() (io.Reader, error)
+	// AddFolders gives the rows that were made of it the columns of its name=value folders.
+	AddFolders func(ctx context.Context, rows *table.Table) error
 }
 
 // Open reads the files, or a database, as one table, with their columns united by name.

@@ -60,7 +60,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 		}
 		input = rules.Source{}
 		for _, document := range documents.Documents {
-			input.Feeds = append(input.Feeds, rules.Feed{Origin: document.Origin, Open: document.Open})
+			input.Feeds = append(input.Feeds, rules.Feed(document))
 		}
 	}
 	read := source.Table
