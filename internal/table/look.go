@@ -11,6 +11,10 @@ import (
 // showAlike reports whether two codes of number format differ in no more than
 // saving a workbook in another format changes.
 func showAlike(a, b string) bool {
+	const longest = 8192 // far more than a spreadsheet allows
+	if len(a) > longest || len(b) > longest {
+		return a == b
+	}
 	lookA, lookB := lookOf(a), lookOf(b)
 	return lookA == lookB || mayShowAs(a, lookB) || mayShowAs(b, lookA)
 }

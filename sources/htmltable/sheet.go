@@ -71,13 +71,13 @@ func (s *sheet) endSection() error {
 
 // endLine makes a row of the text that is in no cell.
 func (s *sheet) endLine() error {
-	if len(bytes.TrimSpace(s.text.bytes)) == 0 {
-		s.text.reset()
-		return nil
-	}
 	if len(s.grids) > 0 && s.grid().inRow {
 		// It stands between cells, and waits for the row to end.
 		s.text.separate(' ')
+		return nil
+	}
+	if len(bytes.TrimSpace(s.text.bytes)) == 0 {
+		s.text.reset()
 		return nil
 	}
 	s.last++

@@ -51,6 +51,8 @@ type cell struct {
 	// text is what the cell shows, and shown whether it has so much as an empty paragraph.
 	text  []byte
 	shown bool
+	// statesText is set if an attribute holds its text, which is how Excel stores an empty result.
+	statesText bool
 }
 
 func (c *cell) readAttrs(attrs []xmlscan.Attr, styles map[string]*workbook.Style) (err error) {
@@ -73,6 +75,7 @@ func (c *cell) readAttrs(attrs []xmlscan.Attr, styles map[string]*workbook.Style
 			values[storedBool] = value
 		case "string-value":
 			values[storedText], values[storedError] = value, value
+			c.statesText = true
 		case "formula":
 			c.formula = append(c.formula, value...)
 		case "number-columns-repeated":
@@ -96,7 +99,7 @@ func (c *cell) needsText() bool { return len(c.value) == 0 || len(c.formula) > 0
 // uncalculated reports whether there is a formula and no result. A spreadsheet
 // writes what each result shows; a program that only stores 0 or false has none.
 func (c *cell) uncalculated() bool {
-	if len(c.formula) == 0 || c.shown {
+	if len(c.formula) == 0 || c.shown || c.statesText && c.stored == storedText {
 		return false
 	}
 	return len(bytes.Trim(c.value, "0.")) == 0 || string(c.value) == "false"

@@ -56,6 +56,8 @@ var cases = []booktest.Case{
 		Want: `A1==SUM(A2:$B$3,'a.b'!C1,";[.A1]"):text B1==1-1:text C1=0:number E1=#DIV/0!:error`},
 	{Why: "a boolean without a format", Text: row(`<table-cell formula="of:=TRUE()" value-type="float" value="1"><p>TRUE</p></table-cell>`),
 		Want: "A1=true:boolean"},
+	{Why: "Excel's empty result", Text: row(`<table-cell formula="of:=T(1)" value-type="string" string-value=""/>` + one),
+		Want: "B1=1:number"},
 	{Why: "empty repeats cost nothing", Text: sheet(
 		`<table-row number-rows-repeated="1000000"><table-cell number-columns-repeated="99999999999"/></table-row>` +
 			`<table-row><table-cell number-columns-repeated="26"/>` + one + `</table-row>`),

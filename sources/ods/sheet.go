@@ -237,6 +237,8 @@ func (r *sheetReader) readRuns(s *xmlscan.Scanner) error {
 			switch {
 			case err != nil:
 				return err
+			case len(c.value) > 0: // The text is read only to see whether it names an error.
+				n = 1
 			case n > table.MaxCellBytes:
 				return table.ErrCellTooLarge
 			case !r.afford(float64(n)):

@@ -66,10 +66,8 @@ type Sequence struct {
 	spent  int64 // on finding and keeping the leads, which share one Limit
 }
 
-// lead is how a sheet starts.
+// lead is the first row of a sheet that is not blank. It has no cells if there is none.
 type lead struct {
-	empty bool
-	// number and cells are its first row that is not blank, unless a fault comes before that.
 	number int
 	cells  []table.Cell
 }
@@ -97,10 +95,9 @@ func (q *Sequence) Add(s *xmlscan.Scanner, name string, hidden bool) error {
 		return table.ErrStop
 	}
 	_, err := q.Rows(s, &workbook.Rows{Deliver: keep, Limit: q.Limit})
-	if errors.Is(err, table.ErrUnpacksTooFar) || errors.Is(err, table.ErrRowTooLarge) {
+	if err != nil && !errors.Is(err, table.ErrStop) {
 		return fmt.Errorf("sheet %q: %w", name, err)
 	}
-	first.empty = err == nil // Any other fault shows again if the sheet is read.
 	q.leads = append(q.leads, first)
 	q.sheets = append(q.sheets, workbook.Sheet{Name: name, Hidden: hidden, Index: len(q.sheets)})
 	return nil
@@ -125,13 +122,11 @@ func (q *Sequence) Read(
 	row workbook.RowFunc,
 ) (shape workbook.Shape, err error) {
 	first := q.leads[sheet.Index]
-	if first.empty {
+	if first.cells == nil {
 		return shape, nil
 	}
-	if first.cells != nil {
-		if err := row(first.number, slices.Clone(first.cells)); err != nil {
-			return shape, err
-		}
+	if err := row(first.number, slices.Clone(first.cells)); err != nil {
+		return shape, err
 	}
 	var refusal error
 	rows := &workbook.Rows{Limit: q.Limit, Deliver: func(number int, cells []table.Cell) error {
