@@ -111,9 +111,9 @@ var Settings = []Setting{
 		func(o *Options) *bool { return &o.Layout.NoHeader })),
 	narrowing(gridKinds, countSetting("header-row", "the header is on line or row `N` (default: found)",
 		func(o *Options) *int { return &o.Layout.HeaderRow })),
-	narrowing(bookFormats().With("csv"), countSetting("header-rows", "the header is `N` rows high (default: found)",
+	narrowing(sheetKinds.With("csv"), countSetting("header-rows", "the header is `N` rows high (default: found)",
 		func(o *Options) *int { return &o.Layout.HeaderRows })),
-	selecting(bookFormats(), rangeSetting()),
+	selecting(sheetKinds, rangeSetting()),
 	narrowing(gridKinds, countSetting("skip-footer", "leave out the last `N` filled rows, such as totals",
 		func(o *Options) *int { return &o.Layout.SkipFooter })),
 	{

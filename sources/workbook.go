@@ -64,9 +64,6 @@ func LookInWorkbook(ctx context.Context, path string, look func(workbook.Book)) 
 	})
 }
 
-// bookFormats returns the formats that have sheets, if only one.
-func bookFormats() Kinds { return sheetKinds }
-
 func rangeSetting() Setting {
 	return Setting{
 		Name: "range",

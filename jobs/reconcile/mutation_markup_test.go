@@ -30,20 +30,25 @@ func init() {
 }
 
 // markup has the patterns by which a format spells each part of a workbook.
-type markup struct{ book, sheet, row, text, number, formula string }
+type markup struct{ book, sheet, hiddenSheet, row, text, number, formula string }
 
 var (
 	openDocument = markup{
-		book:    `<document mimetype="application/vnd.oasis.opendocument.spreadsheet"><body><spreadsheet>%s</spreadsheet></body></document>`,
-		sheet:   `<table name="%s">%s</table>`,
-		row:     `<table-row>%s</table-row>`,
-		text:    `<table-cell value-type="string"><p>%s</p></table-cell>`,
-		number:  `<table-cell value-type="float" value="%s"/>`,
-		formula: `<table-cell formula="of:=%s" value-type="float" value="0"/>`,
+		book: `<document mimetype="application/vnd.oasis.opendocument.spreadsheet">` +
+			`<styles><style name="h" family="table"><table-properties display="false"/></style></styles>` +
+			`<body><spreadsheet>%s</spreadsheet></body></document>`,
+		sheet:       `<table name="%s">%s</table>`,
+		hiddenSheet: `<table name="%s" style-name="h">%s</table>`,
+		row:         `<table-row>%s</table-row>`,
+		text:        `<table-cell value-type="string"><p>%s</p></table-cell>`,
+		number:      `<table-cell value-type="float" value="%s"/>`,
+		formula:     `<table-cell formula="of:=%s" value-type="float" value="0"/>`,
 	}
 	spreadsheetML = markup{
-		book:    `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">%s</Workbook>`,
-		sheet:   `<Worksheet Name="%s"><Table>%s</Table></Worksheet>`,
+		book:  `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">%s</Workbook>`,
+		sheet: `<Worksheet Name="%s"><Table>%s</Table></Worksheet>`,
+		hiddenSheet: `<Worksheet Name="%s"><Table>%s</Table>` +
+			`<WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions></Worksheet>`,
 		row:     `<Row>%s</Row>`,
 		text:    `<Cell><Data Type="String">%s</Data></Cell>`,
 		number:  `<Cell><Data Type="Number">%s</Data></Cell>`,
@@ -58,7 +63,7 @@ func (m markup) spell(f *feed, twoSheets bool) string {
 	}
 	sheets := fmt.Sprintf(m.sheet, "Sheet1", m.rows(f.lines(), last))
 	if twoSheets {
-		sheets += fmt.Sprintf(m.sheet, "More", m.rows(f.otherSheet, nil))
+		sheets += fmt.Sprintf(m.hiddenSheet, "More", m.rows(f.otherSheet, nil))
 	}
 	return fmt.Sprintf(m.book, sheets)
 }
