@@ -70,6 +70,16 @@ func TestHeadersOfSeveralRows(t *testing.T) {
 	}
 }
 
+func TestAHeaderOfTwoRowsOnEachPage(t *testing.T) {
+	const header = "id,Sum,\n,dr,cr\n"
+	const text = header + "A,1,2\n" + header + "B,3,4"
+	for name, content := range map[string]string{"a.csv": text, "a.xlsx": laidOut(text, "A1:A2", "A4:A5")} {
+		if got, err := read(t, options(), name, content); got != "id|Sum dr|Sum cr / A|1|2 / B|3|4" || err != nil {
+			t.Errorf("%s: got %q, error %v", name, got, err)
+		}
+	}
+}
+
 func TestSheetsLaidOutForPeople(t *testing.T) {
 	const framed = "Our title\n\n,id,v,,memo\nx,A,1\n,,2,,late\n,Total,3"
 	for _, c := range []struct {

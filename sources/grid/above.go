@@ -17,6 +17,9 @@ type Top struct {
 	Header Row
 	// Body is the first rows of data.
 	Body []Row
+
+	// stacked are the rows that Header was joined from, if there are several.
+	stacked []Row
 }
 
 // SplitTop divides the first filled rows at what FindHeader returned.

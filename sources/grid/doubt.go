@@ -56,7 +56,7 @@ func (top Top) headerIsVouchedFor(expect []string) bool {
 }
 
 func (top Top) signs() []sign {
-	body := top.Header.records(top.Body)
+	body := top.Header.records(withoutRepeats(top.Body, top.stacked))
 	signs := make([]sign, len(top.Header.Cells))
 	var below []string
 	for i, name := range top.Header.Cells {

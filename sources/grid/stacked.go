@@ -64,7 +64,8 @@ func (s Stack) keepsNames(header int, expect []string) bool {
 
 // isHeader reports whether each row needs the one above it to name the columns.
 func (s Stack) isHeader(found int, merged []workbook.Range) bool {
-	lower, body := s.sample[s.Last], s.sample[s.Last+1:]
+	lower := s.sample[s.Last]
+	body := withoutRepeats(s.sample[s.Last+1:], s.sample[s.First:s.Last+1])
 	for i := s.Last - 1; i >= s.First; i-- {
 		upper := s.sample[i]
 		if upper.Line+1 != s.sample[i+1].Line || upper.filled() < 2 || upper.hasAmounts() || s.sample[i+1].hasAmounts() {
@@ -77,6 +78,13 @@ func (s Stack) isHeader(found int, merged []workbook.Range) bool {
 		lower, _ = pair.join()
 	}
 	return true
+}
+
+// withoutRepeats leaves out the rows of a header, which a report may repeat on each page.
+func withoutRepeats(body, header []Row) []Row {
+	return slices.DeleteFunc(slices.Clone(body), func(row Row) bool {
+		return slices.ContainsFunc(header, func(h Row) bool { return slices.Equal(h.Cells, row.Cells) })
+	})
 }
 
 // joined returns the header as one row, and whether its names say all that its rows do.
@@ -96,6 +104,7 @@ func (s Stack) Top() Top {
 	if s.First == s.Last {
 		return top
 	}
+	top.stacked = s.sample[s.First : s.Last+1]
 	var whole bool
 	// Upper rows that the names do not wholly tell are still compared as lines.
 	if top.Header, whole = s.joined(); whole {
