@@ -36,7 +36,7 @@ type Source struct {
 // Options say what to compare, and how closely. Column names are the user's, and
 // match a source's whatever their case or spacing.
 type Options struct {
-	// Key aligns rows. If it is empty, one is found.
+	// Key aligns rows. If it is empty, a declared one is taken, or one is found.
 	Key     []string
 	Ignore  []string
 	Columns []ColumnOptions
@@ -98,7 +98,7 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	}
 	var result *Result
 	err := parallel.Guard(func() (err error) {
-		if result, err = run(ctx, sources, options, true, progress); err == nil {
+		if result, err = runKeyed(ctx, sources, options, progress); err == nil {
 			result, err = withMovedRows(ctx, result, sources, options, progress)
 		}
 		return err
@@ -114,12 +114,12 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	return result, err
 }
 
-// run compares the sources. If mayGuess, it may try a likely key before searching for the best.
+// run compares the sources. how applies if the options have no key.
 func run(
 	ctx context.Context,
 	sources []Source,
 	options Options,
-	mayGuess bool,
+	how keying,
 	progress *table.Progress,
 ) (*Result, error) {
 	p, err := newPlan(sources, options)
@@ -136,14 +136,15 @@ func run(
 		return nil, err
 	}
 	if len(options.Key) == 0 {
-		if err := p.findKey(ctx, mayGuess, progress); err != nil {
+		if err := p.findKey(ctx, how, progress); err != nil {
 			return nil, err
 		}
 	}
 	p.dropSpareClocks()
 	found, err := p.settle(ctx, progress)
 	if errors.Is(err, errWrongGuess) {
-		return run(ctx, sources, options, false, progress)
+		how.guess = false
+		return run(ctx, sources, options, how, progress)
 	}
 	if err != nil {
 		return nil, err
@@ -201,6 +202,9 @@ func (p *plan) learn(ctx context.Context, found *tally, progress *table.Progress
 
 // fault returns what keeps a last pass from being the result.
 func (p *plan) fault(found *tally) error {
+	if err := p.confirmDeclared(found); err != nil {
+		return err
+	}
 	if err := p.checkDiscarded(); err != nil {
 		return err
 	}

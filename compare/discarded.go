@@ -51,6 +51,9 @@ func Correspond(sources []Source, options Options) ([]Correspondence, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(p.key) == 0 && !p.takeDeclaredKey() {
+		return nil, Unproven("no key was given or declared")
+	}
 	columns := make([]Correspondence, len(p.columns))
 	for c, column := range p.columns {
 		columns[c] = Correspondence{Column: column, Text: p.readings[0][c].Text, FoldCase: p.readings[0][c].FoldCase}

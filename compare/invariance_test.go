@@ -131,7 +131,10 @@ func TestTheFoundKeyDependsOnlyOnTheRows(t *testing.T) {
 		want []string
 	}{
 		{"the first column is unique", []string{"new", "0", "0"}, []string{"p"}},
-		{"one repeat rules a column out", []string{"k1", "-1", "1"}, []string{"q"}},
+		{"a repeat in every source rules a column out", []string{"k1", "0", "1"}, []string{"q"}},
+		{"one negative number makes a column doubtful", []string{"k1", "-1", "1"}, []string{"p", "r"}},
+		{"so does one far from the others", []string{"k1", "900000", "1"}, []string{"p", "r"}},
+		{"a copy of a row rules nothing out", []string{"k1", "1", "0"}, []string{"p"}},
 		{"one fraction makes a column of amounts", []string{"k1", "0.5", "1"}, []string{"p", "r"}},
 	} {
 		for _, lastFirst := range []bool{false, true} {
@@ -171,5 +174,46 @@ func TestAGuessedCompositeKeyIsTheOneSearchedFor(t *testing.T) {
 			s.rows = append(s.rows, append(slices.Clone(c.last), pad))
 			mustEqual(t, run(t, compare.Options{}, s, s).KeyNames(), c.want)
 		}
+	}
+}
+
+// Sources past a megabyte have their key guessed, and must get the one that a search finds.
+func TestSlipsChangeNoKeyWithSizeOrOrder(t *testing.T) {
+	defer scratch.SetBudget(0)
+	const n = 1500
+	for seed := range uint64(24) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		pick := func(from ...int) int { return from[random.IntN(len(from))] }
+		header := []string{[]string{"p", "id"}[seed%2], "q", "r", "pad"}
+		perFirst, step := pick(1, 1, 30), pick(1, 97)
+		slips := []int{pick(0, 0, 1, 12, 40), pick(0, 1, 12, 40)}
+		changed := pick(0, 0, 50, 900)
+		keyOf := func(width int, shuffle bool) []string {
+			sheets := make([]sheet, 2)
+			for s := range sheets {
+				pad := strings.Repeat("x", width)
+				var rows [][]string
+				for i := range n + slips[s] {
+					j := i % n
+					row := []string{fmt.Sprint("k", j/perFirst), fmt.Sprint(j % 30), fmt.Sprint(j * step), pad}
+					if i >= n && seed%3 == 0 || s == 1 && j < changed {
+						row[2] = fmt.Sprint((n + i) * step)
+					}
+					rows = append(rows, row)
+				}
+				if shuffle {
+					random.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+				}
+				sheets[s] = sheet{name: fmt.Sprint("s", s), packed: true, rows: slices.Insert(rows, 0, header)}
+			}
+			r := run(t, compare.Options{}, sheets...)
+			defer r.Close()
+			return r.KeyNames()
+		}
+		scratch.SetBudget(0)
+		want := keyOf(0, false)
+		mustEqual(t, keyOf(800, false), want)
+		scratch.SetBudget(int64(pick(0, 256<<10)))
+		mustEqual(t, keyOf(800, true), want)
 	}
 }

@@ -60,7 +60,7 @@ func withMovedRows(
 		t.Outside = append(slices.Clip(t.Outside), moved.outside()...)
 		sources[s].Table = &t
 	}
-	return run(ctx, sources, options, true, progress)
+	return runKeyed(ctx, sources, options, progress)
 }
 
 // headingsOf returns the headings by source, or nil unless two sources have any.
@@ -145,7 +145,7 @@ func findMoves(
 	options.Ignore = slices.DeleteFunc(slices.Clone(options.Ignore), func(name string) bool {
 		return table.FindName(plain.ColumnNames(), name) < 0
 	})
-	headed, err := run(ctx, sources, options, true, progress)
+	headed, err := runKeyed(ctx, sources, options, progress)
 	if err != nil {
 		return nil, err
 	}

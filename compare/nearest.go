@@ -23,6 +23,9 @@ type nearest struct {
 	// leader gives the first row of each row's set, and sources each leader's sources.
 	leader  []int32
 	sources []SourceSet
+	// ruler and ranks are made once there is a tie.
+	ruler *ruler
+	ranks *counts
 }
 
 // candidate is a possible pair. As members are in order of content, a and b
@@ -30,6 +33,8 @@ type nearest struct {
 type candidate struct {
 	cost int
 	a, b int32
+	// distance is measured only among pairs of one cost.
+	distance float64
 }
 
 // pairNearest moves every member of the group to a tuple, alone if it must be.
@@ -50,7 +55,7 @@ func (w *worker) pairNearest(ctx context.Context) {
 	if open := n.open(); len(open) <= everyPairLimit {
 		n.takeClosest(n.appendPairs(nil, open))
 	}
-	n.inTurn(n.open())
+	n.alongAxis(n.open())
 
 	tuples := make([][]member, len(g.members))
 	for i, m := range g.members {
@@ -76,12 +81,17 @@ func (n *nearest) join(a, b int32) {
 	}
 }
 
+func (n *nearest) joinable(a, b int32) bool { return n.sources[n.find(a)]&n.sources[n.find(b)] == 0 }
+
+// complete reports whether a row's set has every source.
+func (n *nearest) complete(i int32) bool { return n.sources[n.find(i)] == n.w.group.sources }
+
 // open returns the rows whose set still lacks a source, if any of them can pair.
 func (n *nearest) open() []int32 {
 	var open []int32
 	var seen SourceSet
 	for i := range n.members {
-		if n.sources[n.find(int32(i))] != n.w.group.sources {
+		if !n.complete(int32(i)) {
 			open = append(open, int32(i))
 			seen |= 1 << n.members[i].view.source
 		}
@@ -109,8 +119,13 @@ func (n *nearest) takeClosest(pairs []candidate) {
 		pairs[i].cost = n.cost(&n.members[pairs[i].a], &n.members[pairs[i].b])
 	}
 	slices.SortFunc(pairs, byCost)
-	for _, pair := range pairs {
-		n.join(pair.a, pair.b)
+	for len(pairs) > 0 {
+		tied := 1
+		for tied < len(pairs) && pairs[tied].cost == pairs[0].cost {
+			tied++
+		}
+		n.takeTied(pairs[:tied])
+		pairs = pairs[tied:]
 	}
 }
 
@@ -155,7 +170,7 @@ func (n *nearest) oneCellApart(ctx context.Context, open []int32) {
 		if len(rows) <= rareLimit {
 			n.takeClosest(n.appendPairs(nil, rows))
 		} else {
-			n.inTurn(rows)
+			n.alongAxis(rows)
 		}
 	})
 }
@@ -180,18 +195,12 @@ func (n *nearest) eachBucket(
 	hash func(m *member, column int) uint64,
 	visit func(rows []int32),
 ) {
-	g := &n.w.group
-	columns := make([]int, len(g.seeds))
-	for c := range columns {
-		columns[c] = c
-	}
-	slices.SortFunc(columns, func(a, b int) int { return cmp.Compare(g.seeds[a], g.seeds[b]) })
 	var sorted []hashed
 	var rows []int32
-	for _, column := range columns {
+	for _, column := range n.w.group.columnsByName() {
 		sorted = sorted[:0]
 		for _, i := range open {
-			if n.sources[n.find(i)] != g.sources && ctx.Err() == nil {
+			if !n.complete(i) && ctx.Err() == nil {
 				sorted = append(sorted, hashed{hash: hash(&n.members[i], column), place: i})
 			}
 		}

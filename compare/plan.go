@@ -31,10 +31,11 @@ type plan struct {
 
 	key       []int
 	wholeRows bool
-	// guessedAmong counts the columns that the key was guessed among, until a pass confirms it.
-	guessedAmong int
-	textKeys     []int // key columns that turned out to need comparing as text
-	notes        []note.Note
+	// guessed is set until a pass confirms a guessed key, and declaredBy has the source of a declared one.
+	guessed    *keyGuess
+	declaredBy SourceSet
+	textKeys   []int // key columns that turned out to need comparing as text
+	notes      []note.Note
 
 	surveys       []*spelling.Survey // by source
 	spellingNotes [][]note.Note      // by column

@@ -21,8 +21,8 @@ type profile struct {
 	chunks [][][][]uint64
 	rows   []int // by source
 	bytes  int64 // of the rows in a sample
-	// fractions tells, by column, whether a number in it has decimals.
-	fractions []bool
+	// numerals are those of a sample's first blocks, by column.
+	numerals []numerals
 
 	hashes []uint64
 	seen   []seenKey
@@ -32,8 +32,9 @@ type profile struct {
 const trialBytes = 96
 
 type seenKey struct {
-	hash uint64
-	in   SourceSet
+	hash     uint64
+	in       SourceSet
+	repeated bool
 }
 
 func (p *plan) newProfile() *profile {
@@ -45,17 +46,20 @@ func (pr *profile) add(source int, chunk [][]uint64, rows int) {
 	pr.rows[source] += rows
 }
 
-// sampleProfile reads some columns of the first block of every source.
-func (p *plan) sampleProfile(ctx context.Context, columns []int) (*profile, error) {
+// sampleProfile reads some columns of the first blocks of every source.
+func (p *plan) sampleProfile(ctx context.Context, columns []int, blocks func(*table.Table) int) (*profile, error) {
 	pr := p.newProfile()
-	pr.fractions = make([]bool, len(p.columns))
+	pr.numerals = make([]numerals, len(p.columns))
 	for s, source := range p.sources {
 		err := source.Table.Scan(ctx, 1, func(_, number int, block *table.Block) error {
 			part := source.Table.Parts[number]
+			if len(pr.chunks[s]) == 0 {
+				p.countNumerals(pr.numerals, s, part, block, columns)
+			}
 			pr.add(s, p.hashCells(s, part, block, columns), len(block.Rows))
 			pr.bytes += int64(len(block.Data))
-			for c, passed := range p.columnsPassing(s, part, block, columns, hasFraction) {
-				pr.fractions[c] = pr.fractions[c] || passed
+			if len(pr.chunks[s]) < blocks(source.Table) {
+				return nil
 			}
 			return table.ErrStop
 		})
@@ -120,12 +124,14 @@ func (p *plan) hashCells(source int, part *table.Part, block *table.Block, colum
 // head returns the first rows of a large profile, among which a repeat is cheaper to find, or nil.
 func (pr *profile) head() *profile {
 	const chunks = 16
-	if len(pr.chunks[0]) < 4*chunks {
+	if !slices.ContainsFunc(pr.chunks, func(own [][][]uint64) bool { return len(own) >= 4*chunks }) {
 		return nil
 	}
-	head := &profile{chunks: make([][][][]uint64, 1), rows: []int{0}}
-	for _, chunk := range pr.chunks[0][:chunks] {
-		head.add(0, chunk, len(slices.MaxFunc(chunk, func(a, b []uint64) int { return len(a) - len(b) })))
+	head := &profile{chunks: make([][][][]uint64, len(pr.rows)), rows: make([]int, len(pr.rows))}
+	for s, own := range pr.chunks {
+		for _, chunk := range own[:min(len(own), chunks)] {
+			head.add(s, chunk, len(slices.MaxFunc(chunk, func(a, b []uint64) int { return len(a) - len(b) })))
+		}
 	}
 	return head
 }
@@ -161,16 +167,18 @@ func (pr *profile) nearlyAll(paired int) bool { return 100*paired >= 99*pr.paira
 
 // trial is how a set of columns does as a key.
 type trial struct {
-	unique bool
-	// paired counts the rows, over all sources, that have a partner.
-	paired int
+	// fits is set if it repeats no more than it may. Otherwise nothing is counted.
+	fits bool
+	// paired counts the rows, over all sources, that have a partner. A key counts once in each.
+	paired  int
+	surplus counts
 }
 
-// try tests a set of columns, and stops at the first repeat unless told to go on.
-func (pr *profile) try(key []int, despiteRepeats bool) trial {
-	result := trial{unique: true}
+// try tests a set of columns. It stops once they repeat more than is allowed, unless that is nil.
+func (pr *profile) try(key []int, allowed *leeway) trial {
+	result := trial{fits: true}
 	for part := range pr.shares() {
-		if !pr.enter(key, part, despiteRepeats, &result) {
+		if !pr.enter(key, part, allowed, &result) {
 			return trial{}
 		}
 	}
@@ -194,7 +202,7 @@ func (pr *profile) shares() iter.Seq[share] {
 }
 
 // enter fills pr.seen with a share of the keys, and reports whether it got through them.
-func (pr *profile) enter(key []int, part share, despiteRepeats bool, result *trial) bool {
+func (pr *profile) enter(key []int, part share, allowed *leeway, result *trial) bool {
 	rows := pr.total()
 	if part.of > 1 {
 		rows = rows/int(part.of) + 256 // shares are only about equal
@@ -210,10 +218,12 @@ func (pr *profile) enter(key []int, part share, despiteRepeats bool, result *tri
 				}
 				seen := pr.find(hash)
 				switch {
-				case seen.in.Has(s) && !despiteRepeats:
-					return false
 				case seen.in.Has(s):
-					result.unique = false
+					seen.repeated = true
+					result.surplus[s]++
+					if allowed != nil && !allowed.admits(result.surplus[:len(pr.rows)]) {
+						return false
+					}
 				case seen.in.Len() == 1:
 					result.paired += 2
 				case seen.in != 0:
@@ -246,16 +256,19 @@ func (pr *profile) find(hash uint64) *seenKey {
 	}
 }
 
-// unpaired returns the profile of the rows that a unique key leaves alone.
+// unpaired returns the profile of the rows that a key leaves alone, or does not tell apart.
 func (pr *profile) unpaired(key []int) *profile {
 	rest := &profile{chunks: make([][][][]uint64, len(pr.rows)), rows: make([]int, len(pr.rows))}
 	for part := range pr.shares() {
-		pr.enter(key, part, true, new(trial))
+		pr.enter(key, part, nil, new(trial))
 		for s, chunks := range pr.chunks {
 			var kept [][]uint64
 			for _, chunk := range chunks {
 				for i, hash := range pr.keyHashes(chunk, key) {
-					if part.has(hash) && pr.find(hash).in.Len() < 2 {
+					if !part.has(hash) {
+						continue
+					}
+					if seen := pr.find(hash); seen.in.Len() < 2 || seen.repeated {
 						kept = appendRow(kept, chunk, i)
 					}
 				}

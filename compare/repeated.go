@@ -50,6 +50,9 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 		m := member{row: w.index.row(chain)}
 		chain = w.index.next(chain)
 		g.members = append(g.members, m)
+		if g.sources.Has(m.view.source) {
+			w.tally.surplus[m.view.source]++
+		}
 		g.sources |= 1 << m.view.source
 	}
 	for i := range g.members {
@@ -91,6 +94,16 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 			occurrence++
 		}
 	}
+}
+
+// columnsByName returns the checked columns in an order that no source's layout affects.
+func (g *group) columnsByName() []int {
+	columns := make([]int, len(g.seeds))
+	for c := range columns {
+		columns[c] = c
+	}
+	slices.SortFunc(columns, func(a, b int) int { return cmp.Compare(g.seeds[a], g.seeds[b]) })
+	return columns
 }
 
 func byContent(a, b member) int {

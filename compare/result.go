@@ -18,8 +18,8 @@ type Result struct {
 	Columns []Column
 	// Key holds the positions in Columns of the columns that aligned the rows.
 	Key []int
-	// KeyFound is set when the key was not given.
-	KeyFound bool
+	// KeyFound is set when the key was not given, and KeyDeclared if it is then a source's primary key.
+	KeyFound, KeyDeclared bool
 	// WholeRows is set when there was no key: Key is then every shared column.
 	WholeRows bool
 	// Pushdown is set when a database discarded the identical rows.

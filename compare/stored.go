@@ -43,6 +43,7 @@ type storedResult struct {
 	Columns             []storedColumn
 	Key                 []int
 	KeyFound, WholeRows bool
+	KeyDeclared         bool `json:",omitempty"`
 	Pushdown            *storedPushdown
 	Rows                storedRowCounts
 	Cells               storedCellCounts
@@ -143,6 +144,7 @@ func storeHead(r *Result, annex Annex) *storedHead {
 	h.Result = storedResult{
 		Key:         r.Key,
 		KeyFound:    r.KeyFound,
+		KeyDeclared: r.KeyDeclared,
 		WholeRows:   r.WholeRows,
 		Pushdown:    (*storedPushdown)(r.Pushdown),
 		Rows:        storedRowCounts(r.Rows),
@@ -229,13 +231,14 @@ func (s *storedAside) aside() Aside {
 // result returns the result without its records and their views.
 func (h *storedHead) result() *Result {
 	r := &Result{
-		Key:       h.Result.Key,
-		KeyFound:  h.Result.KeyFound,
-		WholeRows: h.Result.WholeRows,
-		Pushdown:  (*Pushdown)(h.Result.Pushdown),
-		Rows:      RowCounts(h.Result.Rows),
-		Cells:     CellCounts(h.Result.Cells),
-		readings:  h.Readings,
+		Key:         h.Result.Key,
+		KeyFound:    h.Result.KeyFound,
+		KeyDeclared: h.Result.KeyDeclared,
+		WholeRows:   h.Result.WholeRows,
+		Pushdown:    (*Pushdown)(h.Result.Pushdown),
+		Rows:        RowCounts(h.Result.Rows),
+		Cells:       CellCounts(h.Result.Cells),
+		readings:    h.Readings,
 	}
 	for _, source := range h.Result.Sources {
 		r.Sources = append(r.Sources, source.summary())

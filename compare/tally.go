@@ -20,9 +20,11 @@ type tally struct {
 	partial       map[SourceSet]int
 	differentRows int
 	repeatedKeys  int
-	columns       []columnTally
-	records       []*Record
-	doubt         *doubt
+	// surplus counts the copies of keys after their first in a source.
+	surplus counts
+	columns []columnTally
+	records []*Record
+	doubt   *doubt
 	// split counts the rows in all sources whose cells were compared one by one.
 	split int
 	// overflow holds the records that did not fit in memory, if any did not.
@@ -53,6 +55,9 @@ func (t *tally) add(other *tally) {
 	t.everywhere += other.everywhere
 	t.differentRows += other.differentRows
 	t.repeatedKeys += other.repeatedKeys
+	for s, n := range other.surplus {
+		t.surplus[s] += n
+	}
 	t.split += other.split
 	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
@@ -73,14 +78,15 @@ func (t *tally) add(other *tally) {
 // result turns a finished pass into the result.
 func (p *plan) result(t *tally) *Result {
 	r := &Result{
-		Columns:   p.columns,
-		Key:       p.key,
-		KeyFound:  len(p.options.Key) == 0,
-		WholeRows: p.wholeRows,
-		Rows:      RowCounts{Different: t.differentRows},
-		readings:  p.readings,
-		views:     p.views,
-		overflow:  t.overflow,
+		Columns:     p.columns,
+		Key:         p.key,
+		KeyFound:    len(p.options.Key) == 0,
+		KeyDeclared: p.declaredBy != 0,
+		WholeRows:   p.wholeRows,
+		Rows:        RowCounts{Different: t.differentRows},
+		readings:    p.readings,
+		views:       p.views,
+		overflow:    t.overflow,
 	}
 	r.orderByName()
 	for _, source := range p.sources {
@@ -213,7 +219,7 @@ func (p *plan) alignmentNotes(t *tally) []note.Note {
 	}
 	if n := t.repeatedKeys; n > 0 && !p.wholeRows {
 		notes = append(notes, note.Warn("repeated-keys", "%s %s repeated; identical rows were paired first, "+
-			"and the rest by fewest differing cells", words.Count(n, "key"), words.Pick(n, "is", "are")))
+			"and the rest by fewest differing cells, then by nearness", words.Count(n, "key"), words.Pick(n, "is", "are")))
 	}
 	for _, c := range p.key {
 		if n := t.columns[c].storedApart; n > 0 {

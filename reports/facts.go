@@ -63,6 +63,8 @@ func (c *comparison) keyFact() string {
 	switch {
 	case c.Result.WholeRows:
 		return "none was found, so whole rows were compared"
+	case c.Result.KeyDeclared:
+		return key + " (the declared primary key)"
 	case c.Result.KeyFound:
 		return key + " (found automatically)"
 	}

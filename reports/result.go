@@ -53,6 +53,9 @@ func (c *comparison) writeJSONHead(w io.Writer) {
 	line(`"schema": %d`, output.Schema)
 	line(`"result": %q`, c.Status())
 	line(`"key": %s`, appendStrings(nil, r.KeyNames()))
+	if r.KeyDeclared {
+		line(`"key_declared": %t`, true)
+	}
 	line(`"sources": [%s`+"\n  ]", sources[:len(sources)-1])
 	line(`"rows": {"paired": %d, "different": %d}`, r.Rows.Paired, r.Rows.Different)
 	line(`"cells": {"compared": %d, "equal": %d, "different": %d, "uncompared": %d, "respelled": %d, "tolerated": %d}`,

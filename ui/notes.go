@@ -24,7 +24,10 @@ func (m *model) notes() []note.Note {
 		}
 	}
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
-		const message = "the key %s was found; K on the Columns screen chooses another"
+		message := "the key %s was found; K on the Columns screen chooses another"
+		if m.review.Result.KeyDeclared {
+			message = "the key %s is the declared primary key; K on the Columns screen chooses another"
+		}
 		rest = append(rest, note.Inform("key-found", message, words.QuoteAll(names)))
 	}
 	return append(first, rest...)

@@ -39,6 +39,8 @@ type Column struct {
 	Reading Reading
 	// Group is the path of the outermost element that repeats around it, as call is for call.date.
 	Group string
+	// Key is its share in the source's primary key.
+	Key KeyPart
 }
 
 // Part is the share of a table that came from one file, sheet or query.

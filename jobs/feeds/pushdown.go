@@ -178,9 +178,6 @@ func (f *Feeds) databases() ([]database.Options, error) {
 }
 
 func (f *Feeds) checkPushable() error {
-	if len(f.job.Compare.Key) == 0 {
-		return compare.Unproven("no key was given")
-	}
 	for _, source := range f.job.Sources {
 		if source.Rules == nil {
 			continue

@@ -4,6 +4,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
@@ -15,6 +16,8 @@ import (
 type collector struct {
 	dialect *sqldb.Dialect
 	origin  table.Origin
+	// key names the columns of the primary key, if there is one.
+	key []string
 	// keep chooses the rows to spool. Without it, all are.
 	keep func([]table.Cell) bool
 
@@ -102,6 +105,9 @@ func (c *collector) table() *table.Table {
 	t := c.spool.Table(c.origin, c.names())
 	t.KeepsNull = c.dialect != sqldb.Oracle // which stores empty text as null
 	for i, column := range c.columns {
+		if at := slices.Index(c.key, column.Name); at >= 0 {
+			t.Columns[i].Key = table.KeyPart{Number: at + 1, Of: len(c.key)}
+		}
 		// The type of a list's cell does not show that of its items.
 		if types := &t.Columns[i].Types; types.Has(table.TypeList) && (column.kind == text || column.kind == padded) {
 			*types = types.With(table.TypeText)

@@ -25,6 +25,9 @@ func Read(ctx context.Context, o Options) (*table.Table, error) {
 		return nil, err
 	}
 	defer r.conn.Close()
+	if err := r.learnKey(ctx, o); err != nil {
+		return nil, err
+	}
 	rows := r.collector()
 	if err := r.conn.Query(ctx, r.all, nil, rows); err != nil {
 		return nil, err
@@ -38,6 +41,8 @@ type relation struct {
 	origin table.Origin
 	// all selects every row, and from stands for them after FROM.
 	all, from string
+	// key is the primary key of a table, once it has been learnt.
+	key []string
 }
 
 func open(ctx context.Context, o Options) (*relation, error) {
@@ -55,7 +60,8 @@ func open(ctx context.Context, o Options) (*relation, error) {
 			conn.Close()
 			return nil, err
 		}
-		return &relation{conn, table.Origin{File: conn.Name, Sheet: o.Table}, "SELECT * FROM " + name, name}, nil
+		origin := table.Origin{File: conn.Name, Sheet: o.Table}
+		return &relation{conn: conn, origin: origin, all: "SELECT * FROM " + name, from: name}, nil
 	case o.Query == "":
 		return nil, fmt.Errorf("%s: there is nothing to read; give --table NAME or --query SQL, or table: or query: in a job",
 			conn.Name)
@@ -64,9 +70,17 @@ func open(ctx context.Context, o Options) (*relation, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", conn.Name, err)
 	}
-	return &relation{conn, table.Origin{File: conn.Name, Sheet: "query"}, query, "(" + query + ") tieout_query"}, nil
+	origin := table.Origin{File: conn.Name, Sheet: "query"}
+	return &relation{conn: conn, origin: origin, all: query, from: "(" + query + ") tieout_query"}, nil
+}
+
+func (r *relation) learnKey(ctx context.Context, o Options) (err error) {
+	if o.Query == "" && r.from != "" {
+		r.key, err = r.conn.PrimaryKey(ctx, r.from)
+	}
+	return err
 }
 
 func (r *relation) collector() *collector {
-	return &collector{dialect: r.conn.Dialect, origin: r.origin}
+	return &collector{dialect: r.conn.Dialect, origin: r.origin, key: r.key}
 }

@@ -102,6 +102,9 @@ func (s *Server) join(ctx context.Context, o Options) (*Member, error) {
 		return nil, err
 	}
 	defer source.conn.Close()
+	if err := source.learnKey(ctx, o); err != nil {
+		return nil, err
+	}
 	m := &Member{From: source.from, source: source}
 	for i, name := range table.DistinctNames(source.names) {
 		if o.Query == "" {

@@ -57,8 +57,10 @@ func aboutKey(r *review.Review) []draw.Line {
 	switch {
 	case r.Result.WholeRows:
 		text = "No set of columns is unique, so whole rows are compared."
+	case r.Result.KeyDeclared:
+		text = "This is the primary key that a source declares. Keep it, or try another."
 	case r.Result.KeyFound:
-		text = "This key is unique and pairs the most rows. Keep it, or try another."
+		text = "This key identifies the rows and pairs most. Keep it, or try another."
 	}
 	about := []draw.Line{draw.Text(theme.Plain, text), draw.Join(draw.Text(theme.Muted, "Rows now: "), pairing(r.Result))}
 	if len(r.Entries) > 0 {
