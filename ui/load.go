@@ -42,6 +42,9 @@ func (m *model) load() {
 	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {
 		if old == nil {
 			r, err := m.session.Open(ctx, request, progress)
+			if u := m.session.Unmapped(ctx, request, err, progress); u != nil {
+				return func() { m.offerMapping(u, err) }, nil
+			}
 			return func() { m.opened(r, err) }, nil
 		}
 		r, err := old.Reload(ctx, progress)

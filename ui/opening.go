@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/columns"
@@ -61,6 +62,29 @@ func (m *model) opened(r *review.Review, err error) {
 	default:
 		m.fatal = err
 	}
+}
+
+// offerMapping has the analyst map the columns of sources that share no name. The failure stands if they do not.
+func (m *model) offerMapping(u *review.Unmapped, failure error) {
+	m.fatal = failure
+	m.held = nil // keys typed ahead were not meant for it
+	mapper := columns.NewMapper(m, u)
+	mapper.Mapped = func(r *review.Review) {
+		m.fatal = nil
+		m.show(r)
+		key := "No key was found"
+		if !r.Result.WholeRows {
+			key = "The key is " + words.List(r.Result.KeyNames())
+		}
+		m.Say(key + ". The mapping is saved in " + r.Job.Path + ".")
+	}
+	mapper.Cancelled = func() {
+		if m.start != nil {
+			m.fatal = nil
+			m.start.Show()
+		}
+	}
+	m.Open(mapper)
 }
 
 // opening draws what comes before there is a review.

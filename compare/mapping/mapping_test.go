@@ -48,6 +48,54 @@ func TestPropose(t *testing.T) {
 	}
 }
 
+func TestOnlyPairedRowsMakeAMatchStrong(t *testing.T) {
+	for _, c := range []struct {
+		why          string
+		rows         int
+		ours, theirs func(i int) string
+		want         string
+	}{
+		{
+			"the same numbers, but in other rows", 100,
+			func(i int) string { return fmt.Sprintf("K%d|%d", i, i%7) },
+			func(i int) string { return fmt.Sprintf("K%d|%d", i, i/15) },
+			"F1=isin",
+		},
+		{
+			"the same numbers in the same rows", 100,
+			func(i int) string { return fmt.Sprintf("K%d|%d", i, i%7) },
+			func(i int) string { return fmt.Sprintf("K%d|%d", 99-i, (99-i)%7) },
+			"F1=isin F2=rating",
+		},
+		{
+			"a few small numbers alone", 5,
+			func(i int) string { return fmt.Sprintf("K%d|%d", i, i) },
+			func(i int) string { return fmt.Sprintf("L%d|%d", i, i) },
+			"",
+		},
+		{
+			"rows that only two columns pair", 100,
+			func(i int) string { return fmt.Sprintf("K%d|day %d", i/10, i%10) },
+			func(i int) string { return fmt.Sprintf("K%d|day %d", i%10, i/10) },
+			"F1=isin F2=rating",
+		},
+	} {
+		tables := []*table.Table{tableOf(t, "isin|rating", c.rows, c.ours), tableOf(t, "F1|F2", c.rows, c.theirs)}
+		proposals, err := Propose(t.Context(), tables, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		strong, _ := ByStrength(proposals[1])
+		for _, m := range strong {
+			got = append(got, m.From+"="+m.To)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
 // A nested feed has hundreds of fields that few records fill.
 func TestSourcesMeetInOneFullColumn(t *testing.T) {
 	name := func(i, oddEvery int) string { return fmt.Sprint("Land ", i, strings.Repeat("!", 1-min(i%oddEvery, 1))) }

@@ -143,9 +143,8 @@ func (f *Feeds) combine(
 	return result, nil
 }
 
-// RenameAlike gives the columns that seem to correspond the same names, for as
-// long as the feeds are open, and returns the matches by source.
-func (f *Feeds) RenameAlike(ctx context.Context) ([][]mapping.Match, error) {
+// Tables returns the tables of the sources that the job compares.
+func (f *Feeds) Tables(ctx context.Context) ([]*table.Table, error) {
 	opened, err := f.Sources(ctx)
 	if err != nil {
 		return nil, err
@@ -154,10 +153,21 @@ func (f *Feeds) RenameAlike(ctx context.Context) ([][]mapping.Match, error) {
 	for i, source := range opened {
 		tables[i] = source.Table
 	}
+	return tables, nil
+}
+
+// RenameAlike returns, by source, the columns that seem to correspond. Those with
+// strong evidence get the same names, for as long as the feeds are open.
+func (f *Feeds) RenameAlike(ctx context.Context) ([][]mapping.Match, error) {
+	tables, err := f.Tables(ctx)
+	if err != nil {
+		return nil, err
+	}
 	proposals, err := mapping.Propose(ctx, tables, f.progress)
 	for i, matches := range proposals {
 		names := tables[i].Names()
-		for _, m := range matches {
+		strong, _ := mapping.ByStrength(matches)
+		for _, m := range strong {
 			tables[i].Columns[slices.Index(names, m.From)].Name = m.To
 		}
 	}

@@ -32,7 +32,7 @@ type Comparison struct {
 	Notes []note.Note
 	// Hashes go with the result's sources and their origins, if they were asked for.
 	Hashes [][]string
-	// Renames go with the sources, if the request was to map columns.
+	// Renames go with the sources, if the request was to map columns. Only the strong ones were made.
 	Renames [][]mapping.Match
 
 	// Shortfall says why the sources prove less than whole ones would.
@@ -129,7 +129,7 @@ func (c *Comparison) align(ctx context.Context, f *feeds.Feeds) (err error) {
 		c.Result, notes, err = f.Compare(ctx, c.Request.KeepRows)
 	}
 	if err != nil {
-		return err
+		return c.withGuesses(err)
 	}
 	ofTables, err := f.TableNotes(ctx)
 	c.Notes = note.AppendNew(slices.Concat(c.renameNotes(), c.Result.Notes), ofTables...)

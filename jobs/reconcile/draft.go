@@ -1,7 +1,12 @@
 package reconcile
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -48,13 +53,31 @@ func (c *Comparison) SharedColumns() (shared [][]string, others int) {
 func (c *Comparison) renameNotes() []note.Note {
 	var notes []note.Note
 	for s, matches := range c.Renames {
-		if len(matches) == 0 {
-			continue
-		}
 		name := c.Job.Sources[s].Name
-		renamed := note.Warn("renamed-columns", "%s: renamed %s, such as %s to %s; check the job, which gives the evidence",
-			name, words.Count(len(matches), "column"), words.Quote(matches[0].From), words.Quote(matches[0].To))
-		notes = append(notes, renamed.About(name))
+		tell := func(cause note.Cause, format string, some []mapping.Match) {
+			if len(some) > 0 {
+				count := words.Count(len(some), "column")
+				n := note.Warn(cause, format, name, count, words.Quote(some[0].From), words.Quote(some[0].To))
+				notes = append(notes, n.About(name))
+			}
+		}
+		strong, weak := mapping.ByStrength(matches)
+		tell("renamed-columns", "%s: renamed %s, such as %s to %s; check the job, which gives the evidence", strong)
+		tell("guessed-columns", "%s: did not rename %s with weaker evidence, such as %s to %s; "+
+			"the job has a comment on each", weak)
 	}
 	return notes
+}
+
+// withGuesses adds the matches that were too weak to be made to an error that they might have spared.
+func (c *Comparison) withGuesses(err error) error {
+	var guesses []string
+	_, weak := mapping.ByStrength(slices.Concat(c.Renames...))
+	for _, m := range weak {
+		guesses = append(guesses, words.Quote(m.From)+" may be "+words.Quote(m.To)+" ("+m.Evidence()+")")
+	}
+	if len(guesses) == 0 || !errors.As(err, new(compare.ColumnError)) {
+		return err
+	}
+	return fmt.Errorf("%w. The evidence is too weak to rename more, but %s", err, words.List(guesses))
 }

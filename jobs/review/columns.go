@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -78,16 +79,13 @@ func (r *Review) Mappings(column int, suggested []Mapping) []Mapping {
 func (r *Review) Renaming(mappings []Mapping) job.Edit {
 	return func(top *yamlfile.Node) {
 		for s, source := range r.Result.Sources {
-			step, names := yamlfile.Map(), yamlfile.Map()
+			var renames []mapping.Match
 			for _, m := range mappings {
 				if from := &r.Result.Columns[m.From]; from.In.Has(s) {
-					yamlfile.Set(names, from.Name, yamlfile.Scalar(r.Result.Columns[m.To].Name))
+					renames = append(renames, mapping.Match{From: from.Name, To: r.Result.Columns[m.To].Name})
 				}
 			}
-			yamlfile.Set(step, "rename", names)
-			if len(names.Content) > 0 {
-				job.AddRule(source.Name, step)(top)
-			}
+			job.AddRenames(source.Name, renames)(top)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 	edit := r.undo.reverse
 	if revision := r.undo.revision; revision != nil {
 		var err error
-		if edit.Job, err = r.try(ctx, revision.Reversed(), r.undo.request, progress); err != nil {
+		if edit.Job, err = r.Session.try(ctx, revision.Reversed(), r.undo.request, progress); err != nil {
 			return nil, "", err
 		}
 	}

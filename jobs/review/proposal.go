@@ -41,11 +41,11 @@ func (r *Review) propose(
 	if err != nil {
 		return nil, err
 	}
-	return r.try(ctx, revision, request, progress)
+	return r.Session.try(ctx, revision, request, progress)
 }
 
 // try carries out a request under the job that a revision gives.
-func (r *Review) try(
+func (s *Session) try(
 	ctx context.Context,
 	revision job.Revision,
 	request reconcile.Request,
@@ -55,7 +55,7 @@ func (r *Review) try(
 	if err != nil {
 		return nil, err
 	}
-	after, err := r.Session.Open(ctx, request.Under(revised), progress)
+	after, err := s.Open(ctx, request.Under(revised), progress)
 	if err != nil {
 		return nil, err
 	}

@@ -21,8 +21,8 @@ func initCommand() *cobra.Command {
 		Use:   "init A B [C...]",
 		Short: "Write a commented job from files",
 		Long: `Write a job that compares the files, with the key that is found for them and the
-flags that you give. Columns that seem to correspond, by their names or their
-values, are renamed to match the first file's.
+flags that you give. Columns whose values agree row by row are renamed to match
+the first file's. Weaker guesses, such as a like name, become comments.
 
 A date in a file's name becomes {date}. Two files of one feed, a business day
 apart, become {previous} and {date}, so that each day is compared with the last.`,
