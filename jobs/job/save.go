@@ -113,7 +113,7 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 			writeSetting(node, setting, setting.Get(&source.Options))
 		}
 		yamlfile.Set(node, "rules", draft.rules(i, source.narrowing.steps()))
-		yamlfile.Set(all, source.Name, node)
+		yamlfile.Set(all, source.Name, node).HeadComment = draft.guessesComment(i)
 	}
 	return all
 }
@@ -139,7 +139,8 @@ func (d Draft) rules(source int, steps []*yamlfile.Node) *yamlfile.Node {
 		}
 	}
 	if d.Renames != nil {
-		add("rename", renamesNode(d.Renames[source]))
+		strong, _ := mapping.ByStrength(d.Renames[source])
+		add("rename", renamesNode(strong))
 	}
 	if d.Selected != nil {
 		add("select", yamlfile.InlineList(d.Selected[source]))

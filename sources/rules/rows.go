@@ -21,6 +21,7 @@ func (p *program) output() *table.Table {
 		if from := p.slots[c.slot].from; from != computed {
 			column.Reading = p.input.Columns[from].Reading
 			column.Group = p.input.Columns[from].Group
+			column.Key = p.input.Columns[from].Key
 		}
 		t.Columns = append(t.Columns, column)
 	}
