@@ -73,7 +73,8 @@ func TestReportsReadAlikeAsTextAndSheets(t *testing.T) {
 			"title 1: Stock list / page title 1: Stock list",
 		},
 		{
-			"a summary as wide as the table", "fund,opening,closing\nMain,1,2\n\nid,date,amount\n1,5,6", "id|date|amount / 1|5|6",
+			"a summary as wide as the table", "fund,opening,closing\nMain,1,2\n\nid,date,amount\n1,5,6",
+			"id|date|amount / 1|5|6",
 			"title 1: fund|opening|closing / title 2: Main|1|2",
 		},
 		{"no header", "ash,2024-01-02,5.25\nelm,2024-01-03,6", "A|B|C / ash|2024-01-02|5.25 / elm|2024-01-03|6", ""},

@@ -94,7 +94,8 @@ func (r *rows) check(cells []table.Cell, count *boundary) error {
 			"correct the row, or name the first column in the header", fields, r.width-1)
 	case r.headerless && fields > r.width:
 		return fmt.Errorf("this row has %d fields and the others have %d; put quotes around a value that contains %s, "+
-			"or use %s to allow rows of any length", fields, r.width, words.Quote(r.Separator), r.layout.Advice("no-header", "true"))
+			"or use %s to allow rows of any length",
+			fields, r.width, words.Quote(r.Separator), r.layout.Advice("no-header", "true"))
 	case fields > r.fields && slices.ContainsFunc(cells[r.named:], isFilled):
 		return r.overlong(fields)
 	case fields > r.width:
