@@ -253,7 +253,7 @@ func (w *worker) regrouped(i int, in SourceSet) bool {
 }
 
 func sameType(a, b *table.Cell) bool     { return a.Type == b.Type }
-func sameFormat(a, b *table.Cell) bool   { return a.Format == b.Format }
+func sameFormat(a, b *table.Cell) bool   { return a.Format.Alike(b.Format) }
 func sameSpelling(a, b *table.Cell) bool { return bytes.Equal(a.Bytes, b.Bytes) }
 
 // disagree reports whether the sources' cells differ in some respect, and if so names the outliers.
