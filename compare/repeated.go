@@ -194,7 +194,7 @@ func (w *worker) describe() {
 		m.cells = len(g.cells)
 		w.parser.Reset()
 		for c, cell := range w.splitters[0].Split(m.view.checked, m.bytes) {
-			value := w.parser.Value(&p.readings[m.view.source][p.checks[c].column], cell)
+			value := w.pairingValue(m.view.source, &p.checks[c], cell)
 			if p.checks[c].booleans {
 				value = value.AsBool()
 			}

@@ -29,9 +29,6 @@ func (p *plan) setClocks(ctx context.Context) error {
 	if p.zones == nil {
 		return nil
 	}
-	// A place changes its clocks, and so has times that no other zone's can stand for.
-	isPlace := func(zone table.Zone) bool { return strings.Contains(string(zone), "/") }
-	clock := p.zones[max(0, slices.IndexFunc(p.zones, isPlace))]
 	open := p.columnsWhere(func(c int) bool {
 		return !p.isText(c) && (len(p.options.Key) == 0 || p.needsClock(c))
 	})
@@ -51,14 +48,32 @@ func (p *plan) setClocks(ctx context.Context) error {
 		if slices.Contains(onlyInstants, c) {
 			continue
 		}
-		for s, source := range p.sources {
-			p.readings[s][c].Clock = clock
-			if source.Zone != clock {
-				p.readings[s][c].Zone = source.Zone
-			}
+		for s := range p.sources {
+			p.setClock(&p.readings[s][c], s)
 		}
 	}
 	return nil
+}
+
+// setClock gives one of a source's readings the clock that all sources share.
+func (p *plan) setClock(reading *table.Reading, source int) {
+	// A place changes its clocks, and so has times that no other zone's can stand for.
+	isPlace := func(zone table.Zone) bool { return strings.Contains(string(zone), "/") }
+	reading.Clock = p.zones[max(0, slices.IndexFunc(p.zones, isPlace))]
+	if zone := p.sources[source].Zone; zone != reading.Clock {
+		reading.Zone = zone
+	}
+}
+
+// pairingValue reads a checked cell for pairing the rows of a repeated key, where it has no partner yet.
+func (w *worker) pairingValue(source int, check *check, cell table.Cell) table.Value {
+	reading := &w.plan.readings[source][check.column]
+	if !check.zoned || reading.Text {
+		return w.parser.Value(reading, cell)
+	}
+	clocked := *reading
+	w.plan.setClock(&clocked, source)
+	return w.parser.Value(&clocked, cell)
 }
 
 func (p *plan) needsClock(c int) bool {
