@@ -46,7 +46,7 @@ func (p *plan) decideSpellings() (changed bool) {
 	return changed
 }
 
-// unwrapText has a column of text keep the little of a spelling that applies to it, and reports whether that is a change.
+// unwrapText has a column of text drop what guards its cells, and reports whether that is a change.
 func (p *plan) unwrapText(c int, spelt table.Spelling) (changed bool) {
 	for s := range p.columns[c].In.All() {
 		own := &p.readings[s][c].Spelling
