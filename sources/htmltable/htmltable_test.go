@@ -15,26 +15,51 @@ const (
 )
 
 var cases = []booktest.Case{
-	{Why: "cells and rows need no end tags", Text: "\ufeff<TABLE><TR><TH>a<TD>b<TR><TD>&nbsp;<TD>c", Want: "A1=a B1=b B2=c"},
-	{Why: "text is what shows, with its own spaces",
-		Text: "<table><tr><td>\n a  &amp;\n  <b>b</b><br>\n c<td><p>d</p><p>e</p><td>f <f@example.com><o:p></o:p><script>x</script></table>",
-		Want: "A1=a  & b\nc B1=d\ne C1=f <f@example.com>"},
-	{Why: "fields hold values",
-		Text: `<table><tr><td><input value=5><td><input type=checkbox checked><td><select><option>a<option selected>b</select><td><img alt=logo><tr><td><img alt=ok></table>`,
-		Want: "A1=5 B1=true C1=b A2=ok"},
-	{Why: "spans", Text: `<table><tr><td rowspan=2>a<td colspan='2"'>b<td rowspan=0>c<tr><td>d<td>e<td>f<tr style="display: none"><td>g</table>`,
-		Want: "A1=a B1=b D1=c B2=d C2=e E2=f A3=g merged:A1:A2 merged:B1:C1 merged:D1:D3 hidden:3-3"},
-	{Why: "all that is outside a table is a row",
-		Text: "<title>no</title><h1>x</h1>y<table><caption>z</caption><tr><td>a</td>stray<td>b</td></table>" + records + "end",
-		Want: "A1=x A2=y A3=z A4=a B4=b A5=stray A7=a B7=b A8=1 B8=2 A10=end"},
-	{Why: "a table that places another adds only its text", Text: "<table><tr><td>x<td>y<tr><td rowspan=9>menu<td>" + records + "z</table>",
-		Want: "A1=x B1=y A2=menu A3=a B3=b A4=1 B4=2 A6=z merged:A2:A2"},
+	{
+		Why:  "cells and rows need no end tags",
+		Text: "\ufeff<TABLE><TR><TH>a<TD>b<TR><TD>&nbsp;<TD>c",
+		Want: "A1=a B1=b B2=c",
+	},
+	{
+		Why: "text is what shows, with its own spaces",
+		Text: "<table><tr><td>\n a  &amp;\n  <b>b</b><br>\n c<td><p>d</p><p>e</p><td>f <f@example.com>" +
+			"<o:p></o:p><script>x</script></table>",
+		Want: "A1=a  & b\nc B1=d\ne C1=f <f@example.com>",
+	},
+	{
+		Why: "fields hold values",
+		Text: `<table><tr><td><input value=5><td><input type=checkbox checked><td><select><option>a` +
+			`<option selected>b</select><td><img alt=logo><tr><td><img alt=ok></table>`,
+		Want: "A1=5 B1=true C1=b A2=ok",
+	},
+	{
+		Why: "spans",
+		Text: `<table><tr><td rowspan=2>a<td colspan='2"'>b<td rowspan=0>c<tr><td>d<td>e<td>f` +
+			`<tr style="display: none"><td>g</table>`,
+		Want: "A1=a B1=b D1=c B2=d C2=e E2=f A3=g merged:A1:A2 merged:B1:C1 merged:D1:D3 hidden:3-3",
+	},
+	{
+		Why: "all that is outside a table is a row",
+		Text: "<title>no</title><h1>x</h1>y<table><caption>z</caption><tr><td>a</td>stray<td>b</td>" +
+			"</table>" + records + "end",
+		Want: "A1=x A2=y A3=z A4=a B4=b A5=stray A7=a B7=b A8=1 B8=2 A10=end",
+	},
+	{
+		Why:  "a table that places another adds only its text",
+		Text: "<table><tr><td>x<td>y<tr><td rowspan=9>menu<td>" + records + "z</table>",
+		Want: "A1=x B1=y A2=menu A3=a B3=b A4=1 B4=2 A6=z merged:A2:A2",
+	},
 	{Why: "a table in a cell of data is that cell's text",
 		Text: "<table><tr><td>a<td>b<tr><td><table><tr><td>$<td>5</table><td>c</table>", Want: "A1=a B1=b A2=$ 5 B2=c"},
-	{Why: "a spreadsheet states its values", Text: `<style><!--.xl1 {mso-number-format:"Short Date";} td.t{mso-number-format:\@}--></style><table><tr>` +
-		`<td x:num="1234.5678">1,235<td class=xl1 x:num="45365">14.03.24<td class=t>007<td x:num>5<td x:str="'1">1<td x:bool="TRUE">WAHR` +
-		`<td x:fmla="=A1"><td sdval="0.5" sdnum="1033;0;HH:MM">12:00<td x:num>1.250<td colspan=2 style='mso-ignore:colspan'>a</table>`,
-		Want: "A1=1234.5678:number B1=2024-03-14:date C1=007:text D1=5:number E1=1:text F1=true:boolean G1==A1:text H1=12:00:00:date I1=1.250 J1=a"},
+	{
+		Why: "a spreadsheet states its values",
+		Text: `<style><!--.xl1 {mso-number-format:"Short Date";} td.t{mso-number-format:\@}--></style><table><tr>` +
+			`<td x:num="1234.5678">1,235<td class=xl1 x:num="45365">14.03.24<td class=t>007<td x:num>5` +
+			`<td x:str="'1">1<td x:bool="TRUE">WAHR` +
+			`<td x:fmla="=A1"><td sdval="0.5" sdnum="1033;0;HH:MM">12:00<td x:num>1.250` +
+			`<td colspan=2 style='mso-ignore:colspan'>a</table>`,
+		Want: "A1=1234.5678:number B1=2024-03-14:date C1=007:text D1=5:number E1=1:text F1=true:boolean G1==A1:text H1=12:00:00:date I1=1.250 J1=a",
+	},
 	{Why: "a web archive", Text: mimeStart + "<table border=3D0><tr><td>=80=\r\n5</table>\r\n--x--\r\n", Want: "A1=€5"},
 	{Why: "a web archive of nothing", Text: mimeStart + "hello\r\n--x--\r\n", Want: "!no table"},
 	{Why: "a web archive cut short", Text: mimeStart + records, Want: "!cut short"},

@@ -71,7 +71,8 @@ func (p *parser) take() error {
 		p.takeText()
 	case html.CommentToken:
 		// One that is never closed would hide the rest of the page.
-		if raw := t.Raw(); bytes.HasPrefix(raw, []byte("<!--")) && t.end == p.page.size && !bytes.HasSuffix(raw, []byte("->")) {
+		unclosed := bytes.HasPrefix(t.Raw(), []byte("<!--")) && !bytes.HasSuffix(t.Raw(), []byte("->"))
+		if unclosed && t.end == p.page.size {
 			return errCutShort
 		}
 		if data, found := bytes.CutPrefix(t.Raw(), []byte("<![CDATA[")); found {
@@ -247,7 +248,8 @@ func (p *parser) takeTablePart(tag atom.Atom, starts bool) error {
 
 func (p *parser) isHidden() bool {
 	for name, value := range p.tokens.attributes {
-		if string(name) == "hidden" || string(name) == "style" && bytes.Contains(value, []byte("none")) && hiding().Match(value) {
+		if string(name) == "hidden" ||
+			string(name) == "style" && bytes.Contains(value, []byte("none")) && hiding().Match(value) {
 			return true
 		}
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 const testStyles = `<Styles><Style ss:ID="Default"><NumberFormat/></Style>
-<Style ss:ID="d"><NumberFormat ss:Format="Short Date"/></Style><Style ss:ID="t"><NumberFormat ss:Format="[h]:mm"/></Style>
+<Style ss:ID="d"><NumberFormat ss:Format="Short Date"/></Style>
+<Style ss:ID="t"><NumberFormat ss:Format="[h]:mm"/></Style>
 <Style ss:ID="p"><NumberFormat ss:Format="Percent"/></Style><Style ss:ID="child" ss:Parent="p"/></Styles>`
 
 func document(content string) string { return "<Workbook>" + testStyles + content + "</Workbook>" }
@@ -34,20 +35,34 @@ var cases = []booktest.Case{
 		cell(`ss:StyleID="t"`, "DateTime", "1900-01-01T12:00:00.000")),
 		Want: "A1=2024-03-14:date B1=2024-03-14:date:mm-dd-yy C1=09:30:00:date D1=36:00:00:date:[h]:mm"},
 	{Why: "indexes, spans and merges move what follows", Text: sheet(`<Column ss:Index="4" ss:StyleID="p"/>` +
-		`<Row ss:Index="3" ss:Span="1" ss:Hidden="1"/><Row>` + cell(`ss:Index="2" ss:MergeAcross="1" ss:MergeDown="2"`, "String", "a") + one + `</Row>`),
+		`<Row ss:Index="3" ss:Span="1" ss:Hidden="1"/>` +
+		`<Row>` + cell(`ss:Index="2" ss:MergeAcross="1" ss:MergeDown="2"`, "String", "a") + one + `</Row>`),
 		Want: "B5=a:text D5=1:number:0.00% merged:B5:C7 hidden:3-4"},
 	{Why: "a negative number is no date", Text: row(cell(`ss:StyleID="d"`, "DateTime", "1899-12-29T19:12:00.000")),
 		Want: "A1=-1.2:number:mm-dd-yy"},
-	{Why: "a comment is no data", Text: row(`<Cell><Comment><Data>no</Data></Comment></Cell>` + one), Want: "B1=1:number"},
-	{Why: "a program's formula is its text", Text: row(zero + `<Cell ss:Formula="=SUM(RC[-1]:R[2]C,R1C1,&quot;RC&quot;)"/>`),
-		Want: `A1==1-1:text B1==SUM(A1:B3,$A$1,"RC"):text`},
-	{Why: "a spreadsheet's 0 is a result", Text: document(`<ExcelWorkbook/><Worksheet><Table><Row>` + zero + `</Row></Table></Worksheet>`),
-		Want: "A1=0:number"},
-	{Why: "sheets", Text: document(`<Worksheet ss:Name="a"/><Worksheet ss:Name="b"><Table><Row>` + one + `</Row><Row>` + one +
-		`</Row></Table><WorksheetOptions><Visible>SheetVeryHidden</Visible></WorksheetOptions></Worksheet>`),
-		Want: "[a] hidden [b] A1=1:number A2=1:number"},
-	{Why: "a second table would go unread", Text: document(`<Worksheet><Table/><Table><Row>` + one + `</Row></Table></Worksheet>`),
-		Want: "!two tables"},
+	{Why: "a comment is no data", Text: row(`<Cell><Comment><Data>no</Data></Comment>` +
+		`</Cell>` + one), Want: "B1=1:number"},
+	{
+		Why:  "a program's formula is its text",
+		Text: row(zero + `<Cell ss:Formula="=SUM(RC[-1]:R[2]C,R1C1,&quot;RC&quot;)"/>`),
+		Want: `A1==1-1:text B1==SUM(A1:B3,$A$1,"RC"):text`,
+	},
+	{
+		Why:  "a spreadsheet's 0 is a result",
+		Text: document(`<ExcelWorkbook/><Worksheet><Table><Row>` + zero + `</Row></Table></Worksheet>`),
+		Want: "A1=0:number",
+	},
+	{
+		Why: "sheets",
+		Text: document(`<Worksheet ss:Name="a"/><Worksheet ss:Name="b"><Table><Row>` + one + `</Row><Row>` + one +
+			`</Row></Table><WorksheetOptions><Visible>SheetVeryHidden</Visible></WorksheetOptions></Worksheet>`),
+		Want: "[a] hidden [b] A1=1:number A2=1:number",
+	},
+	{
+		Why:  "a second table would go unread",
+		Text: document(`<Worksheet><Table/><Table><Row>` + one + `</Row></Table></Worksheet>`),
+		Want: "!two tables",
+	},
 	{Why: "rows out of order", Text: sheet(`<Row ss:Index="2"/><Row ss:Index="1"/>`), Want: "!row 1 comes after row 2"},
 	{Why: "two values in a place", Text: row(one + cell(`ss:Index="1"`, "Number", "2")), Want: "!stored twice"},
 	{Why: "too many columns", Text: row(cell(`ss:Index="20001"`, "Number", "2")), Want: "!more columns"},

@@ -81,7 +81,13 @@ func FuzzScanner(f *testing.F) {
 	f.Fuzz(func(t *testing.T, document []byte, window uint8) {
 		// What lies beyond the length must not count.
 		padded := append(bytes.Clone(document), "  <<<<<<"...)[:len(document)]
-		if at, want := TagAt(padded), bytes.IndexByte(document, '<'); want >= 0 && at != want || want < 0 && at < len(document) {
+		if at, want := TagAt(
+			padded,
+		), bytes.IndexByte(
+			document,
+			'<',
+		); want >= 0 && at != want ||
+			want < 0 && at < len(document) {
 			t.Fatalf("TagAt gives %d, and IndexByte %d", at, want)
 		}
 		got, err := render(newSized(bytes.NewReader(document), len(document)+8), false)
