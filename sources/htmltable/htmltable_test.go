@@ -58,7 +58,8 @@ var cases = []booktest.Case{
 			`<td x:str="'1">1<td x:bool="TRUE">WAHR` +
 			`<td x:fmla="=A1"><td sdval="0.5" sdnum="1033;0;HH:MM">12:00<td x:num>1.250` +
 			`<td colspan=2 style='mso-ignore:colspan'>a</table>`,
-		Want: "A1=1234.5678:number B1=2024-03-14:date C1=007:text D1=5:number E1=1:text F1=true:boolean G1==A1:text H1=12:00:00:date I1=1.250 J1=a",
+		Want: "A1=1234.5678:number B1=2024-03-14:date C1=007:text D1=5:number E1=1:text " +
+			"F1=true:boolean G1==A1:text H1=12:00:00:date I1=1.250 J1=a",
 	},
 	{Why: "a web archive", Text: mimeStart + "<table border=3D0><tr><td>=80=\r\n5</table>\r\n--x--\r\n", Want: "A1=€5"},
 	{Why: "a web archive of nothing", Text: mimeStart + "hello\r\n--x--\r\n", Want: "!no table"},

@@ -53,7 +53,8 @@ var cases = []booktest.Case{
 				`<table-cell value-type="time" time-value="-PT12H"/>` +
 				`<table-cell value-type="date" date-value="1899-12-31T12:00:00" style-name="t"/>`,
 		),
-		Want: `A1=2024-03-14:date B1=2024-03-14:date:dd.mmm" de "yy C1=36:05:00.500:date:[h]:mm D1=-0.5:number E1=36:00:00:date:[h]:mm`,
+		Want: `A1=2024-03-14:date B1=2024-03-14:date:dd.mmm" de "yy ` +
+			`C1=36:05:00.500:date:[h]:mm D1=-0.5:number E1=36:00:00:date:[h]:mm`,
 	},
 	{Why: "text keeps its spaces and lines, and not its comment", Text: row(
 		`<table-cell value-type="string"><annotation><p>no</p></annotation><p>a <s c="2"/><span>b</span>` +
@@ -97,7 +98,11 @@ var cases = []booktest.Case{
 		Text: sheet(`<table-row number-rows-repeated="400000000">` + one + `</table-row>`),
 		Want: "!unpacks",
 	},
-	{Why: "too many columns", Text: row(`<table-cell value="1" number-columns-repeated="20001"/>`), Want: "!more columns"},
+	{
+		Why:  "too many columns",
+		Text: row(`<table-cell value="1" number-columns-repeated="20001"/>`),
+		Want: "!more columns",
+	},
 	{
 		Why:  "too many spaces",
 		Text: row(`<table-cell><p><s c="99999999"/></p></table-cell>`),
