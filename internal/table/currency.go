@@ -65,10 +65,12 @@ func CurrencyMarks() []string { return slices.Sorted(maps.Keys(currencies())) }
 
 // writtenWithDollar reports whether a currency's own country writes it as $.
 func writtenWithDollar(code string) bool {
-	return strings.Contains("USD CAD AUD NZD HKD SGD TWD MXN ARS CLP COP", code)
+	const codes = "USD CAD AUD NZD HKD SGD TWD MXN ARS CLP COP"
+	return strings.Contains(codes, code)
 }
 
 // writtenWithPoint reports whether a currency's own country has a decimal point.
 func writtenWithPoint(code string) bool {
-	return strings.Contains("USD GBP JPY CNY INR Rs KRW AUD NZD HKD SGD TWD MXN CHF ILS THB PHP MYR NGN", code)
+	const codes = "USD GBP JPY CNY INR Rs KRW AUD NZD HKD SGD TWD MXN CHF ILS THB PHP MYR NGN"
+	return strings.Contains(codes, code)
 }

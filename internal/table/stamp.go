@@ -83,12 +83,12 @@ func compactDay(text []byte) (year, month, day int, ok bool) {
 // besideDate returns what a value stands for beside a date. An epoch time is an
 // instant if that date is one, and otherwise the time that it was in UTC.
 func (p *Parser) besideDate(v Value, instant bool) Value {
-	switch {
-	case v.Kind == Text:
+	switch v.Kind {
+	case Text:
 		if moment, ok := p.stamp(v.Text, true); ok {
 			return Value{Date, moment}
 		}
-	case v.Kind == Number:
+	case Number:
 		if moment, ok := p.digitStamp(v.Text); ok {
 			return Value{Date, moment}
 		}
