@@ -54,8 +54,8 @@ func (r *Result) addAside(kind Kind, in SourceSet, aside Aside) {
 	r.asides = append(r.asides, aside)
 }
 
-var asideName = words.Pattern(`(?i)^((title|page title|trailer) \d+$|(first row|moved rows)$|(sheet|member|rows of) |/|` +
-	`(opening|closing) balance\b)`)
+var asideName = words.Pattern(`(?i)^((title|page title|trailer) \d+$|(first row|moved rows)$|` +
+	`(sheet|member|rows of) |/|(opening|closing) balance\b)`)
 
 // LooksLikeAside reports whether a name has the form of an aside's.
 func LooksLikeAside(name string) bool { return asideName().MatchString(name) }

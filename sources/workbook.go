@@ -129,7 +129,7 @@ func (r *reader) addUnreadSheets(t *table.Table, read workbook.Sheet, others []w
 	}
 	unread := note.Warn("unread-sheets", "read sheet %s and not %s; --sheet chooses one and leaves out the others",
 		words.Quote(read.Name), words.QuoteAll(sheetNames(others)))
-	t.Notes = append(t.Notes, unread.At(file))
+	t.Notes = append(t.Notes, unread.Offering("sheet", read.Name).At(file))
 	visible := slices.DeleteFunc(others, func(s workbook.Sheet) bool { return s.Hidden })
 	if len(visible) > 0 {
 		r.all.Sheets = append([]string{read.Name}, sheetNames(visible)...)

@@ -1,6 +1,7 @@
 package suppress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
+	"github.com/tieout-dev/tieout/sources/delimited"
 	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
@@ -52,6 +54,8 @@ func importSheet(
 	job Importing,
 ) (rows []Imported, notes []note.Note, err error) {
 	options.Layout.Expect = []string{"reason"}
+	// Neither tieout nor a spreadsheet writes escapes.
+	options.Escapes = cmp.Or(options.Escapes, delimited.No)
 	opened, err := sources.Open(ctx, []string{path}, options, nil)
 	if err != nil {
 		return nil, nil, err

@@ -34,7 +34,7 @@ func (d *driver) goTo(label string) *driver {
 func TestOtherHeadersFindAnotherKey(t *testing.T) {
 	d := open(t, "id", amounts, amounts).press("R", "every", "enter").shows("are read")
 	d.goTo("no-header").press("right").shows("A B C", `The key "A" was found`)
-	d.press("enter").shows("0 open").wrote("a-vs-b.tieout.yaml", "no_header: true")
+	d.press("enter").shows("0 open").wrote("a-vs-b.tieout.yaml", "no_header: true", "key: [A]")
 }
 
 func TestOneKeyAppliesANote(t *testing.T) {

@@ -135,3 +135,8 @@ func TestKeysWhileTheStartScreenLoads(t *testing.T) {
 	d := onStart(t).burst("\r", "q4").settle().press("enter").shows("Compare a.csv and q4.csv")
 	d.burst("enter", "esc").settle().shows("Compare a.csv and q4.csv")
 }
+
+func TestTheNegativeSideIsAskedFor(t *testing.T) {
+	d := open(t, "id", "id,amount\n1,-18.40\n2,5.00\n", "id,amount\n1,18.40 DR\n2,5.00 CR\n").shows("18.40 DR")
+	d.press("enter").shows("Everything ties out")
+}

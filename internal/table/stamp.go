@@ -166,10 +166,7 @@ var zoneHours = []struct {
 	name  string
 	hours int
 }{
-	{
-		"UTC",
-		0,
-	},
+	{"UTC", 0},
 	{"UT", 0},
 	{"WET", 0},
 	{"WEST", 1},

@@ -148,6 +148,9 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 		if !ok {
 			value, ok = p.plain(text, cell.Type)
 		}
+		if r.Spelling.Extras&KeptCurrencies != 0 && cell.Type == TypeNumber && ok {
+			value = p.inCurrency(value, cell.Format.Currency())
+		}
 		if r.Serials {
 			if !ok {
 				value = Value{Text, text}

@@ -8,7 +8,6 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
 
@@ -28,10 +27,14 @@ func (r *Review) ProposeReading(
 		return p, err
 	}
 	request.Overrides.Key = nil
-	return r.propose(ctx, func(top *yamlfile.Node) {
-		edit(top)
-		job.SetKey(nil)(top)
-	}, request, progress)
+	keyless, err := r.propose(ctx, job.Together(edit, job.SetKey(nil)), request, progress)
+	if err != nil {
+		return nil, err
+	}
+	// The job holds the key that was found, so that the ids of its differences last.
+	key := keyless.After.Result.KeyNames()
+	keyless.Discard()
+	return r.propose(ctx, job.Together(edit, job.SetKey(key)), request, progress)
 }
 
 // overridesBesides returns the request's settings, less those that some sources now get other values for.

@@ -74,7 +74,7 @@ func (b *book) open(ctx context.Context) (workbook.Book, error) {
 		return nil, err
 	}
 	if len(b.Sheets()) == 0 {
-		return nil, archive.ErrNoSheet
+		return nil, workbook.ErrNoSheet
 	}
 	return b, nil
 }

@@ -139,6 +139,8 @@ func (s *Survey) set(column int, counted *tally) {
 type tally struct {
 	shapes  shapes
 	affixes affixes
+	// format is that of the latest number, since a workbook shows a currency by it.
+	format table.Format
 }
 
 // count adds n cells like one. Unless unwraps is set, a wrapped cell is words.
@@ -148,6 +150,12 @@ func (t *tally) count(parser *table.Parser, cell *table.Cell, n int, unwraps boo
 		shape = t.countWithin(parser, *cell, shape, n, unwraps)
 	} else if shape >= table.Whole && cell.Bytes[0] == '-' && cell.Type <= table.TypeText {
 		t.affixes.negatives = true
+	}
+	if cell.Format != t.format && cell.Type == table.TypeNumber {
+		t.format = cell.Format
+		if currency := cell.Format.Currency(); currency != "" {
+			t.affixes.currencies = withCurrency(t.affixes.currencies, currency)
+		}
 	}
 	t.shapes[shape] += n
 }

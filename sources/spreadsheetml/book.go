@@ -35,7 +35,7 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (workbook.Book, error)
 		return nil, err
 	}
 	if len(b.Sheets()) == 0 {
-		return nil, archive.ErrNoSheet
+		return nil, workbook.ErrNoSheet
 	}
 	return b, nil
 }

@@ -104,13 +104,13 @@ func (e *Revision) commit(r *review.Review, p *review.Proposal, err error) (*rev
 		return nil, "", fmt.Errorf("the %s was not saved: %w", e.What, err)
 	}
 	now, before := words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)
-	return next, fmt.Sprintf("%s: %s open, %s before.%s", e.Did, now, before, otherKey(r, next)), nil
+	return next, fmt.Sprintf("%s: %s open, %s before.%s", e.Did, now, before, e.otherKey(r, next)), nil
 }
 
 // otherKey tells of a key that was found because the one before is gone.
-func otherKey(before, after *review.Review) string {
+func (e *Revision) otherKey(before, after *review.Review) string {
 	key := after.Result.KeyNames()
-	if !after.Result.KeyFound || len(key) == 0 || slices.Equal(key, before.Result.KeyNames()) {
+	if e.Propose == nil || len(key) == 0 || slices.Equal(key, before.Result.KeyNames()) {
 		return ""
 	}
 	return " The key " + words.QuoteAll(key) + " was found."
@@ -179,7 +179,7 @@ func (v *reviser) show(p *review.Proposal) {
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
-		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."+otherKey(v.review, p.After))
+		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."+v.revision.otherKey(v.review, p.After))
 		v.form.Preview = append(figures(v.review, p.After), where)
 	}
 }

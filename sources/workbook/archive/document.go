@@ -106,9 +106,6 @@ func (q *Sequence) Add(s *xmlscan.Scanner, name string, hidden bool) error {
 // HideLast hides the sheet that was added last.
 func (q *Sequence) HideLast() { q.sheets[len(q.sheets)-1].Hidden = true }
 
-// ErrNoSheet is for a sound document without a worksheet.
-var ErrNoSheet = errors.New("the workbook has no worksheet; check that it is the right file")
-
 // Sheets returns the worksheets in the order of their tabs.
 func (q *Sequence) Sheets() []workbook.Sheet { return q.sheets }
 
