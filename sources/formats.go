@@ -167,7 +167,8 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 }
 
 func (r *reader) readDelimited(ctx context.Context, file *input.File) (*table.Table, error) {
-	return r.options.Dialect.Open(ctx, file, r.options.Layout)
+	dialect := r.options.Dialect
+	return dialect.Open(ctx, file, r.options.Layout)
 }
 
 func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table, error) {

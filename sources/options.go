@@ -271,8 +271,9 @@ func setSeparator(o *Options, value string) error {
 	}
 	const longest = 8
 	n := utf8.RuneCountInString(value)
-	// Letters are more likely the name of a sign, such as comma, than a separator.
-	isWord := n > 1 && !strings.ContainsFunc(value, func(c rune) bool { return !unicode.IsLetter(c) })
+	// A word is more likely the name of a sign, such as comma, or of a source.
+	first, _ := utf8.DecodeRuneInString(value)
+	isWord := n > 1 && unicode.IsLetter(first)
 	if n == 0 || n > longest || isWord || strings.ContainsAny(value, "\"\r\n") {
 		return fmt.Errorf("%s cannot separate fields; give one character, a few such as ~|~, or tab", words.Quote(value))
 	}

@@ -277,7 +277,12 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	}
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
-		own := compare.ColumnOptions{Text: reading.Text, As: reading.As, FoldCase: reading.FoldCase, AnyOrder: reading.AnyOrder}
+		own := compare.ColumnOptions{
+			Text:     reading.Text,
+			As:       reading.As,
+			FoldCase: reading.FoldCase,
+			AnyOrder: reading.AnyOrder,
+		}
 		if own.As == table.AsFloat32 {
 			own.As = table.AsFound // it rounds, as a tolerance does
 		}

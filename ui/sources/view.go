@@ -142,7 +142,7 @@ var (
 		table.EitherMark:   "with either decimal mark",
 	}
 	negativeSides = map[table.Side]string{table.Debit: "with DR negative", table.Credit: "with CR negative"}
-	dateOrders = map[table.DateOrder]string{
+	dateOrders    = map[table.DateOrder]string{
 		table.DayFirst:    "day first",
 		table.MonthFirst:  "month first",
 		table.EitherOrder: "in either order",
