@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // Offered reports whether a setting is worth asking about, for a source of some kinds.
@@ -57,4 +60,23 @@ func (o Options) Replaced(values map[string][]string) (Options, error) {
 		}
 	}
 	return next, nil
+}
+
+// FoundIn returns, by the name of a setting, the value that a part of a source shows it to have.
+func FoundIn(part *table.Part, kinds Kinds) map[string]string {
+	return map[string]string{
+		"separator":    separatorName(part.Separator),
+		"sheet":        part.Origin.Sheet,
+		"input-format": kinds.String(),
+	}
+}
+
+// FirstLines returns those of a file's start, for someone who has to choose its settings. Only text has any.
+func FirstLines(path string) []string {
+	head := headOf(path, headSize)
+	if hasControls([]byte(head[:min(16, len(head))])) {
+		return nil
+	}
+	head = strings.ToValidUTF8(strings.TrimPrefix(head, input.BOM), "\ufffd")
+	return strings.Split(strings.ReplaceAll(head, "\r\n", "\n"), "\n")
 }

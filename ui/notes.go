@@ -69,22 +69,25 @@ func (m *model) openNotes() {
 	m.Open(reader)
 }
 
-// offerRemedies gives each remedy of a note the next digit, while there is one, and returns a line for each.
+// offerRemedies gives each new remedy of a note the next digit, while there is one, and returns a line for each.
 func (m *model) offerRemedies(reader *dialog.Reader, n note.Note) []draw.Line {
 	const digits = 9
 	if len(reader.Actions) == digits {
 		return nil
 	}
 	var lines []draw.Line
-	remedies := m.review.Remedies(n)
-	for _, remedy := range remedies[:min(len(remedies), digits-len(reader.Actions))] {
+	for _, remedy := range m.review.Remedies(n) {
+		offer := reading.Describe(remedy) + " for " + words.List(remedy.Sources)
+		offered := slices.ContainsFunc(reader.Actions, func(b keys.Binding) bool { return b.Help == offer })
+		if offered || len(reader.Actions) == digits {
+			continue
+		}
 		key := strconv.Itoa(len(reader.Actions) + 1)
-		reader.Actions = append(reader.Actions, keys.Binding{Keys: key, Do: func() {
+		reader.Actions = append(reader.Actions, keys.Binding{Keys: key, Help: offer, Do: func() {
 			reader.Close()
 			reading.Apply(m, m.review, remedy)
 		}})
-		offer := " " + reading.Describe(remedy) + " for " + words.List(remedy.Sources)
-		lines = append(lines, draw.Text(theme.Accent, "  "+key).Add(theme.Muted, offer))
+		lines = append(lines, draw.Text(theme.Accent, "  "+key).Add(theme.Muted, " "+offer))
 	}
 	return lines
 }

@@ -12,7 +12,7 @@ const (
 
 func TestReadingSettingsArePreviewedAndSaved(t *testing.T) {
 	d := openJob(t, twoSources, "a.csv", amounts+"3,fir,\n", "b.csv", amounts+"3,fir,n/a\n").shows("1 open")
-	d.press("Sources", "j", "s").shows("How theirs is read", "id name amount", "3 fir n/a", "separator").hides("sheet")
+	d.press("Sources", "j", "s").shows("How theirs is read", "id name amount", "4 3 fir n/a", ", (found)").hides("sheet")
 	d.press(";").shows("id,name,amount", "3,fir,n/a").press("backspace")
 	d.goTo("nulls").press(`n/a, "x,y"`).shows("after 0").press("enter")
 	d.shows("Set nulls of theirs: 0 open, 1 before").wrote("j.tieout.yaml", `nulls: [n/a, "x,y"]`)
@@ -45,7 +45,7 @@ func TestOneKeyAppliesANote(t *testing.T) {
 }
 
 func TestASourceThatNeedsASettingOpensOnIt(t *testing.T) {
-	d := open(t, "id", "id,name\n1,café\n", "id,name\n1,caf\xe9\n").shows("this is not UTF-8", "› encoding")
+	d := open(t, "id", "id,name\n1,café\n", "id,name\n1,caf\xe9\n").shows("this is not UTF-8", "› encoding", "1 id,name")
 	d.press("windows-1252").shows("1 café").press("enter").shows("Everything ties out")
 
 	d = open(t, "id", "id,name\n1,café\n", "id,name\n1,caf\xe9\n").press("esc")

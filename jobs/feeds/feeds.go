@@ -131,6 +131,7 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 	if err := checkSheets(opened); err != nil {
 		return nil, err
 	}
+	nameByPosition(opened)
 	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
 	if errors.As(err, new(compare.ColumnError)) {
 		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {

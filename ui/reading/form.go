@@ -32,6 +32,8 @@ type form struct {
 	options sources.Options
 	// settings go with the fields.
 	settings []sources.Setting
+	// alone is set if there is no comparison, whose preview would tell why the source cannot be read.
+	alone bool
 	// cancel ends the reading for the latest preview.
 	cancel context.CancelFunc
 }
@@ -52,7 +54,7 @@ func open(host screen.Host, request reconcile.Request, names []string, setting s
 		f.KeepAbout = true
 		f.Changed = func(*dialog.Field) { f.preview() }
 		glimpse, err := request.Glimpse(ctx, names[0], nil, shownRows)
-		f.About = rowLines(glimpse, err)
+		f.show(glimpse, err)
 		f.addFields(glimpse, setting)
 		return func() { ready(f) }, nil
 	})
@@ -63,7 +65,11 @@ func (f *form) addFields(glimpse feeds.Glimpse, wanted string) {
 		if setting.Name != wanted && !setting.Offered(&f.options, glimpse.Kinds) {
 			continue
 		}
-		field := &dialog.Field{Label: setting.Name, Hint: hintOf(setting), Options: setting.Choices()}
+		field := &dialog.Field{
+			Label:   setting.Name,
+			Hint:    hintOf(setting, glimpse.Found[setting.Name]),
+			Options: setting.Choices(),
+		}
 		if setting.Name == "sheet" {
 			field.Options = glimpse.Sheets
 		}
@@ -75,8 +81,20 @@ func (f *form) addFields(glimpse feeds.Glimpse, wanted string) {
 	}
 }
 
-func hintOf(setting sources.Setting) string {
-	return strings.NewReplacer("`", "", " (repeatable)", "; commas part several").Replace(setting.Help)
+// helpMarks are the parts of a flag's help that a field has no use for.
+var helpMarks = words.Pattern("; =false .*| \\((default|repeatable).*|`[^`]*`")
+
+// hintOf returns what stands in a setting's empty field: the value that was found, or else what it is for.
+func hintOf(setting sources.Setting, found string) string {
+	if found != "" {
+		return found + "  (found)"
+	}
+	return helpMarks().ReplaceAllStringFunc(setting.Help, func(mark string) string {
+		if mark[0] != '`' {
+			return ""
+		}
+		return strings.ToLower(strings.Trim(mark, "`"))
+	})
 }
 
 // written returns a setting's values as a field shows them. Several are a line of CSV.
@@ -142,34 +160,44 @@ func (f *form) preview() {
 		glimpse, err := f.request.Glimpse(ctx, f.names[0], values, shownRows)
 		return func() {
 			if ctx.Err() == nil {
-				f.About = rowLines(glimpse, err)
+				f.show(glimpse, err)
 			}
 		}
 	})
 }
 
-// rowLines draws the first rows, or why there are none, always at one height so that the fields keep still.
-func rowLines(glimpse feeds.Glimpse, err error) []draw.Line {
-	const width = dialog.Width - draw.FrameWidth
-	lines := make([]draw.Line, 1+shownRows)
-	if err != nil {
-		problem := draw.Hang(draw.Text(theme.Warning, "! "), draw.Text(theme.Plain, err.Error()), width)
-		copy(lines, draw.Most(problem, len(lines), width))
-		return lines
+func (f *form) show(glimpse feeds.Glimpse, fault error) {
+	f.About = rowLines(glimpse.Rows)
+	if f.alone {
+		f.Preview = faultLines(fault)
 	}
+}
+
+func faultLines(fault error) []draw.Line {
+	if fault == nil {
+		return nil
+	}
+	return []draw.Line{draw.Text(theme.Warning, "! "+fault.Error())}
+}
+
+// rowLines draws numbered rows, always at one height so that the fields keep still.
+func rowLines(rows [][]string) []draw.Line {
+	const width = dialog.Width - draw.FrameWidth
 	var widths grid.Widths
-	rows := make([][]draw.Line, len(glimpse.Rows))
-	for y, texts := range glimpse.Rows {
+	cells := make([][]draw.Line, len(rows))
+	for y, texts := range rows {
 		style := theme.Plain
-		if y == 0 {
+		if texts[0] == "" {
 			style = theme.Strong
 		}
-		for _, text := range texts[:min(len(texts), width)] {
-			rows[y] = append(rows[y], draw.Text(style, text).Clip(max(width/4, width/len(texts)-2)))
+		cells[y] = []draw.Line{draw.Text(theme.Muted, texts[0])}
+		for _, text := range texts[1:min(len(texts), width)] {
+			cells[y] = append(cells[y], draw.Text(style, text).Clip(max(width/4, width/(len(texts)-1)-4)))
 		}
-		widths.Grow(rows[y])
+		widths.Grow(cells[y])
 	}
-	for y, row := range rows {
+	lines := make([]draw.Line, 1+shownRows)
+	for y, row := range cells {
 		lines[y] = widths.Row(row).Clip(width)
 	}
 	return lines

@@ -88,6 +88,8 @@ func Mend(host screen.Host, request reconcile.Request, failure error, answered f
 	}
 	open(host, request, []string{unread.Source}, setting, func(f *form) {
 		f.Verb = "compare"
+		f.alone = true
+		f.Preview = faultLines(failure)
 		f.Submit = func() error {
 			values, err := f.edited()
 			if err != nil {

@@ -179,7 +179,10 @@ func (v *reviser) show(p *review.Proposal) {
 	case p == nil:
 		v.form.Preview = figures(v.review, v.review)
 	default:
-		where := draw.Text(theme.Muted, "It is written to "+p.After.Job.Path+"; u undoes it."+v.revision.otherKey(v.review, p.After))
+		where := draw.Text(
+			theme.Muted,
+			"It is written to "+p.After.Job.Path+"; u undoes it."+v.revision.otherKey(v.review, p.After),
+		)
 		v.form.Preview = append(figures(v.review, p.After), where)
 	}
 }
