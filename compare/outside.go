@@ -16,6 +16,8 @@ type outsideItem struct {
 	lines  [][]table.Outside
 	in     SourceSet
 	unread bool
+	// doubted is the first of its lines that has a doubt, if any has.
+	doubted table.Outside
 	// others are its counterparts in envelopes with another root, whose lines it has too.
 	others []*outsideItem
 }
@@ -39,6 +41,9 @@ func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSe
 			}
 			item.in |= 1 << s
 			item.unread = item.unread || line.Unread
+			if item.doubted.Doubt == "" {
+				item.doubted = line
+			}
 			item.lines[s] = append(item.lines[s], line)
 		}
 	}
@@ -88,7 +93,7 @@ func onceIfAlike(lines []table.Outside) []table.Outside {
 }
 
 // compareOutside adds the differences in what lies outside the tables. A title
-// or envelope that only one source has is none.
+// or envelope that only one source has is none, unless its reader doubts it.
 func (p *plan) compareOutside(r *Result) {
 	items, groups := p.gatherOutside()
 	spellers := make([]speller, len(p.sources))
@@ -119,6 +124,9 @@ func (p *plan) compareOutside(r *Result) {
 // whyItDiffers explains the differences that would be a puzzle.
 func (item *outsideItem) whyItDiffers(aside Aside) []note.Note {
 	switch {
+	case item.doubted.Doubt != "":
+		why := note.Inform("outside-doubted", "%s %s", words.Quote(item.name), item.doubted.Doubt)
+		return []note.Note{why.At(item.doubted.Place.Origin.String())}
 	case item.group == table.FirstRow:
 		const text = "the first row may be data, so it is compared too; --header-row or --no-header says what it is"
 		return []note.Note{note.Inform("first-row-differs", text).Offering("no-header", "true").Offering("header-row", "")}
@@ -134,7 +142,7 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet, spellers []s
 	case item.unread && item.group == table.Sheets:
 		// Against a plain table, a workbook stands for the one sheet that was read.
 		return p.workbooks().Len() > 1
-	case item.unread:
+	case item.unread, item.doubted.Doubt != "":
 		return len(p.sources) > 1
 	case item.in != holders:
 		return true
