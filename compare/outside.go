@@ -106,6 +106,9 @@ func (p *plan) compareOutside(r *Result) {
 		for _, other := range item.others {
 			holders |= groups[other.group]
 		}
+		if item.doubted.Doubt != "" {
+			holders = allSources(len(p.sources))
+		}
 		switch {
 		case !p.differsOutside(item, holders, spellers):
 		case slices.ContainsFunc(p.ignoredOutside, item.isNamed):
@@ -124,7 +127,7 @@ func (p *plan) compareOutside(r *Result) {
 // whyItDiffers explains the differences that would be a puzzle.
 func (item *outsideItem) whyItDiffers(aside Aside) []note.Note {
 	switch {
-	case item.doubted.Doubt != "":
+	case item.doubted.Doubt != "" && item.group != table.Trailers: // their reader has warned of those
 		why := note.Inform("outside-doubted", "%s %s", words.Quote(item.name), item.doubted.Doubt)
 		return []note.Note{why.At(item.doubted.Place.Origin.String())}
 	case item.group == table.FirstRow:
@@ -142,7 +145,7 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet, spellers []s
 	case item.unread && item.group == table.Sheets:
 		// Against a plain table, a workbook stands for the one sheet that was read.
 		return p.workbooks().Len() > 1
-	case item.unread, item.doubted.Doubt != "":
+	case item.unread:
 		return len(p.sources) > 1
 	case item.in != holders:
 		return true

@@ -15,7 +15,7 @@ type Outside struct {
 	Text bool
 	// Unread is set for a part that was not read at all, and so can never be shown to agree.
 	Unread bool
-	// Doubt, if set, makes the line a difference even where only one source has any of its group.
+	// Doubt, if set, makes the line a difference unless every source has it alike.
 	// It says why, and follows the line's name in a note: "looks like a row of data".
 	Doubt string
 	// LeftOut is set for a path of other records than those that were named. It has no cells,
