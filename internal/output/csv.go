@@ -80,8 +80,8 @@ func appendField(dst, text []byte, defuse bool) []byte {
 	return append(dst, '"')
 }
 
-// special are the bytes that some reader could take for the end of a field.
-var special = [256]byte{'"': 1, ',': 1, ';': 1, '|': 1, '\t': 1, '\r': 1, '\n': 1}
+// special are the bytes that some reader could take for the end of a field, or for an escape.
+var special = [256]byte{'"': 1, '\\': 1, ',': 1, ';': 1, '|': 1, '\t': 1, '\r': 1, '\n': 1}
 
 // needsQuotes counts every usual separator, not just the one in use. A reader
 // that guesses another would otherwise start a cell, and perhaps a formula, inside the text.

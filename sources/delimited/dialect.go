@@ -76,12 +76,15 @@ func (r *rows) findStyle() (style, error) {
 	if r.Quotes == Found && r.doubtsQuotes() && r.Separator == "\t" {
 		dump.quotes = used.quote // a dump that encloses its fields escapes the quotes in them
 	}
+	telling := used.null || used.quote || used.boundary
 	switch {
 	case r.Escapes == Yes:
 		return dump, nil
 	case r.Escapes == No, used.first < 0, used.foreign, used.quote && !dump.quotes:
 		return s, nil
-	case used.null || used.quote || used.boundary:
+	case !telling && r.Separator != "\t", s.quotes && r.quotesGuardBackslashes():
+		return s, nil
+	case telling:
 		if r.misfits(dump) {
 			return s, nil
 		}
@@ -89,7 +92,7 @@ func (r *rows) findStyle() (style, error) {
 			return dump, nil
 		}
 	}
-	if r.Separator != "\t" {
+	if r.Separator != "\t" || r.hasOwnBackslashes() {
 		return s, nil
 	}
 	return s, fmt.Errorf("%s: %s may be an escape, as in a database's dump, or plain text; "+

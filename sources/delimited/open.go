@@ -70,6 +70,7 @@ func (r *rows) table(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.trailerRows = len(trailers)
 	pages := stack.Pages(r.layout)
 	if pages == nil || len(r.header) == 0 {
 		r.header = nil

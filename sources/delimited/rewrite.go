@@ -32,7 +32,7 @@ func (r *rows) rewrite(from, to int, block *table.Block) (boundary, error) {
 		}
 		if cells := reader.cells(); slices.ContainsFunc(cells, isFilled) && !r.skips(text, &end) {
 			if err := r.check(cells, &end); err != nil {
-				return end, err
+				return end, r.explainMisfit(err, end.at, s)
 			}
 			start := len(block.Data)
 			block.Data = appendRow(block.Data, cells, r.Separator)

@@ -130,6 +130,9 @@ func (s sample) score(layout grid.Options, usual bool) (agreeing, names int) {
 	if len(body.rows) > 0 && body.extents[0].fields == 1 && divided > 1 {
 		agreeing -= 3
 	}
+	if s.hidesHeader() {
+		agreeing /= 2
+	}
 	if s.fault != nil {
 		agreeing--
 	}
@@ -139,6 +142,23 @@ func (s sample) score(layout grid.Options, usual bool) (agreeing, names int) {
 		}
 	}
 	return agreeing, names
+}
+
+// hidesHeader reports whether an undivided row has another separator just as often as the
+// two divided rows below it, as a header has where rows are split at their decimal commas.
+func (s sample) hidesHeader() bool {
+	for i := 0; i+2 < len(s.rows); i++ {
+		if s.extents[i].fields > 1 || s.quoted[i] || s.extents[i+1].fields == 1 {
+			continue
+		}
+		for _, other := range usualSeparators[:len(usualSeparators)-1] {
+			count := func(row int) int { return strings.Count(s.rows[row].Written(" "), other) }
+			if n := count(i); n > 1 && count(i+1) == n && count(i+2) == n {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isEven reports whether nearly all the rows that are divided are as wide as the header, or have one more field.

@@ -23,6 +23,8 @@ type shape struct {
 	rowNames, headerless bool
 	// mayNameRows is set if most rows have one value more than the header.
 	mayNameRows bool
+	// trailerRows is how many rows were cut from the end as trailers.
+	trailerRows int
 }
 
 // measure completes the shape from the first rows, and returns the header as it lines up with them.

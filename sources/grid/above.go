@@ -33,6 +33,7 @@ func SplitTop(sample []Row, header int) Top {
 // Account gives a table of one part all that stands above its data, and the notes on that.
 func (top Top) Account(t *table.Table, o Options) {
 	part := t.Parts[0]
+	t.Notes = append(t.Notes, top.secondTableNotes(part, o)...)
 	if o.HeaderRow > 0 {
 		above := LeftOut{Setting: "header_row"}
 		for _, title := range top.Titles {
@@ -48,6 +49,7 @@ func (top Top) Account(t *table.Table, o Options) {
 		above := note.Inform("title-rows", "%s above the header: %s",
 			words.Count(len(top.Titles), "title row"), words.QuoteAll(setAside(t, table.Titles, top.Titles)))
 		t.Notes = append(t.Notes, above.At(part.Origin.String()))
+		top.doubtRecords(t, o)
 	}
 	if len(top.Header.Cells) > 0 {
 		top.accountForHeader(t, o)
@@ -55,9 +57,24 @@ func (top Top) Account(t *table.Table, o Options) {
 	}
 	first := top.Body[0]
 	line := fmt.Sprint(first.Line)
-	none := note.Inform("no-header", "%s is data, so there is no header and the columns are A, B, C...; "+
+	none := note.Inform("no-header", "%s was taken for data, so there is no header and the columns are A, B, C...; "+
 		"if it is the header, use %s", words.Quote(first.Written(part.Separator)), o.Advice("header-row", line))
 	t.Notes = append(t.Notes, none.Offering("header-row", line).At(part.Origin.At(first.Line)))
+}
+
+// doubtRecords doubts the titles, just set aside, that look like rows of the table.
+func (top Top) doubtRecords(t *table.Table, o Options) {
+	if len(top.Header.Cells) == 0 {
+		return
+	}
+	lines := t.Outside[len(t.Outside)-len(top.Titles):]
+	records := top.records()
+	header := fmt.Sprint(top.Header.Line - max(0, len(top.stacked)-1))
+	for i, title := range top.Titles {
+		if title.isRecord(records) {
+			lines[i].Doubt = "looks like a row of data above the header; to leave it out, use " + o.Advice("header-row", header)
+		}
+	}
 }
 
 // accountForHeader has a header compared as a line too, where pairing columns by
@@ -73,7 +90,7 @@ func (top Top) accountForHeader(t *table.Table, o Options) {
 			o.Advice("no-header", "true"), o.Advice("header-row", fmt.Sprint(top.Header.Line)))
 		doubt = doubt.Offering("no-header", "true").Offering("header-row", fmt.Sprint(top.Header.Line))
 		t.Notes = append(t.Notes, doubt.At(line.Place.String()))
-	case top.titleMayBeHeader(o.Expect):
+	case top.titleMayBeHeader(o.Expect), top.upperRowMayBeHeader(o.Expect):
 	case top.titleHeadsColumns():
 		// These are names for sure, so only their order counts.
 		for i, name := range line.Cells {

@@ -43,6 +43,45 @@ func (top Top) titleHeadsColumns() bool {
 	return len(above.Cells) > 1 && (slices.Contains(above.Cells, "") || above.couldBeHeader())
 }
 
+// upperRowMayBeHeader reports whether the last title is as likely to name the columns as the header is.
+func (top Top) upperRowMayBeHeader(expect []string) bool {
+	above := top.rowAbove()
+	return above.couldBeHeader() && above.familiar() >= top.Header.familiar() &&
+		(len(expect) == 0 || !top.Header.names(expect))
+}
+
+var summaryLabel = words.Pattern(`(?i):$|balance|saldo|solde|kontostand`)
+
+// isRecord reports whether a row above the header is like the given rows of
+// data: as full, with figures where they have figures and words where they have words.
+func (r Row) isRecord(records []Row) bool {
+	label := Row{Cells: r.Cells[:1]}
+	if r.filled() < 2 || r.comment() || label.isTotals() || label.familiar() > 0 || summaryLabel().MatchString(r.Cells[0]) {
+		return false
+	}
+	return slices.ContainsFunc(r.Cells, hasDigit) && slices.ContainsFunc(records, r.isShapedLike)
+}
+
+func (r Row) isShapedLike(record Row) bool {
+	if len(r.Cells) != len(record.Cells) {
+		return false
+	}
+	digits := false
+	for i, cell := range r.Cells {
+		other := record.Cells[i]
+		switch {
+		case cell == "" && other != "":
+			return false
+		case isMissing(cell) || isMissing(other):
+		case isFigure(cell) != isFigure(other), isAmount(cell) != isAmount(other):
+			return false
+		default:
+			digits = digits || hasDigit(cell) && hasDigit(other)
+		}
+	}
+	return digits
+}
+
 // rowAbove returns the title that touches the header. It has no cells if none does.
 func (top Top) rowAbove() Row {
 	if n := len(top.Titles); n > 0 && top.Titles[n-1].Line+1 == top.Header.Line {
@@ -52,11 +91,17 @@ func (top Top) rowAbove() Row {
 }
 
 func (top Top) headerIsVouchedFor(expect []string) bool {
-	return len(expect) > 0 && top.Header.names(expect) || slices.Contains(top.signs(), signOfName)
+	return len(expect) > 0 && top.Header.names(expect) || top.Header.namesAxis() ||
+		slices.Contains(top.signs(), signOfName)
+}
+
+// records returns the first rows of data, down to any second table.
+func (top Top) records() []Row {
+	return top.Header.records(withoutRepeats(top.Body[:top.secondTable()], top.stacked))
 }
 
 func (top Top) signs() []sign {
-	body := top.Header.records(withoutRepeats(top.Body, top.stacked))
+	body := top.records()
 	signs := make([]sign, len(top.Header.Cells))
 	var below []string
 	for i, name := range top.Header.Cells {

@@ -83,7 +83,7 @@ func FindHeader(sample []Row, o Options) (int, error) {
 	if at := slices.IndexFunc(sample, func(r Row) bool { return r.Line == o.RuledHeader }); at >= 0 && o.RuledHeader > 0 {
 		return at, nil
 	}
-	found := headerByShape(sample)
+	found := belowRaggedBlock(sample, headerByShape(sample))
 	if len(o.Expect) > 0 && !sample[found].names(o.Expect) {
 		named := slices.IndexFunc(sample, func(r Row) bool { return r.names(o.Expect) })
 		if named >= 0 && (named < found || !holdRecords(sample[found:named+1])) {
@@ -146,8 +146,56 @@ func displaces(sample []Row, current, next int) bool {
 	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {
 		return false
 	}
+	if !setApart && title.couldBeHeader() && candidate.isRecordUnder(title) {
+		return false
+	}
 	justUnderSparse := 2*title.filled() <= filled && next == current+1 && title.Cells[0] != ""
 	return labels == filled && (setApart || justUnderSparse || candidate.headsFigures(body))
+}
+
+// isRecordUnder reports whether a row of words is more likely the first record under a header with gaps.
+func (r Row) isRecordUnder(header Row) bool {
+	if r.familiar() > 0 {
+		return false
+	}
+	mostlyNamed := len(header.Cells) == len(r.Cells) && 2*header.filled() > r.filled()
+	return slices.ContainsFunc(r.Cells, isPlaceholder) || mostlyNamed && header.familiar() > 0
+}
+
+// belowRaggedBlock returns a later header than the one found, if that one only
+// opens a block of balances and account details, all sparser than the later one.
+func belowRaggedBlock(sample []Row, found int) int {
+	fullest := sample[found].filled()
+	for next := found + 1; next < min(len(sample), found+2*summaryRows); next++ {
+		candidate, body := sample[next], sample[next+1:]
+		if candidate.filled() <= fullest {
+			continue
+		}
+		fullest = candidate.filled()
+		if fullest > 2 && HeadsTable(sample[next:]) && !isTable(sample[found:next]) &&
+			candidate.familiar() >= sample[found].familiar() && mostFillGaps(body, sample[found]) {
+			return next
+		}
+	}
+	return found
+}
+
+// isTable reports whether rows are a header with records that it fits.
+func isTable(rows []Row) bool {
+	header, body := rows[0], rows[1:]
+	overlong := slices.ContainsFunc(body, func(r Row) bool { return len(r.Cells) > len(header.Cells) })
+	return holdRecords(rows) || header.couldBeHeader() && (header.familiar() > 1 || !overlong && header.headsFigures(body))
+}
+
+func mostFillGaps(body []Row, header Row) bool {
+	body = header.records(body)
+	n := 0
+	for _, row := range body {
+		if row.fillsGapsOf(header) {
+			n++
+		}
+	}
+	return 2*n > len(body)
 }
 
 // summaryRows is the most rows that a block of balances or totals above the header has.

@@ -22,7 +22,7 @@ var money = words.Pattern(`\d[.,]\d\d\D*$|^-\d`)
 // amount of money above figures, or else a code or a leading number and one more sign.
 func (top Top) headerIsData(expect []string) bool {
 	cells := top.Header.Cells
-	if len(expect) > 0 && top.Header.names(expect) {
+	if len(expect) > 0 && top.Header.names(expect) || top.Header.namesAxis() || top.Header.isSeries() {
 		return false
 	}
 	signs := top.signs()
