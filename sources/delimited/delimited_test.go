@@ -198,7 +198,7 @@ func TestRefusals(t *testing.T) {
 		{"name\nann\nSmith, John\nDoe, Jane\n", "f:3: this row has 2 fields"},
 		{"name\nann,5\nbob,6\n", "f:2: this row has 2 fields"},
 		{"id,name\nA,x\nB,y\nC,z,w\nD,q,5\n", "f:4: this row has 3 fields"},
-		{"id,net\n1,5\n\nccy,rate,by\nEUR,1.1,ecb\nUSD,1,fed\n", "f:4: this row has 3 fields"},
+		{"id,net\n1,5\n\nccy,rate,by\nEUR,1.1,ecb\nUSD,1,fed\n", "f:4: a second table starts here"},
 		{"amount\n1,5\n2,5\n", "f:2: this row has 2 fields"},
 		{"a,b\n1,\n2,\nx,3,\n", "f:4: this row has 3 fields and the others have 2"},
 		{"a,b\nx,,\n1,2\n3,4,\n", "f:3: this row has 2 fields and the others have 3"},

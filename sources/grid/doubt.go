@@ -56,7 +56,8 @@ var summaryLabel = words.Pattern(`(?i):$|balance|saldo|solde|kontostand`)
 // data: as full, with figures where they have figures and words where they have words.
 func (r Row) isRecord(records []Row) bool {
 	label := Row{Cells: r.Cells[:1]}
-	if r.filled() < 2 || r.comment() || label.isTotals() || label.familiar() > 0 || summaryLabel().MatchString(r.Cells[0]) {
+	if r.filled() < 2 || r.comment() || label.isTotals() || label.familiar() > 0 ||
+		summaryLabel().MatchString(r.Cells[0]) {
 		return false
 	}
 	return slices.ContainsFunc(r.Cells, hasDigit) && slices.ContainsFunc(records, r.isShapedLike)
@@ -75,6 +76,7 @@ func (r Row) isShapedLike(record Row) bool {
 		case isMissing(cell) || isMissing(other):
 		case isFigure(cell) != isFigure(other), isAmount(cell) != isAmount(other):
 			return false
+		case isYear(cell) && !isYear(other): // as in "Sales,2024"
 		default:
 			digits = digits || hasDigit(cell) && hasDigit(other)
 		}
