@@ -102,7 +102,7 @@ func headerByShape(sample []Row) int {
 		if n := sample[next].filled(); n >= filled && followsSummary(sample, header, next) {
 			header, filled = next, n
 		} else if n > filled {
-			if !displaces(sample, header, next) {
+			if !displaces(sample, header, next) || isFirstRecord(sample, header, next) {
 				break
 			}
 			header, filled = next, n
@@ -146,16 +146,15 @@ func displaces(sample []Row, current, next int) bool {
 	if holdRecords(sample[current:next]) || late && title.couldBeHeader() {
 		return false
 	}
-	if !setApart && title.couldBeHeader() && candidate.isRecordUnder(title) {
-		return false
-	}
 	justUnderSparse := 2*title.filled() <= filled && next == current+1 && title.Cells[0] != ""
 	return labels == filled && (setApart || justUnderSparse || candidate.headsFigures(body))
 }
 
-// isRecordUnder reports whether a row of words is more likely the first record under a header with gaps.
-func (r Row) isRecordUnder(header Row) bool {
-	if r.familiar() > 0 {
+// isFirstRecord reports whether sample[next], though fuller, is more likely a record under a header with gaps.
+func isFirstRecord(sample []Row, current, next int) bool {
+	header, r := sample[current], sample[next]
+	setApart := r.Line > sample[next-1].Line+1
+	if setApart || !header.couldBeHeader() || r.familiar() > 0 {
 		return false
 	}
 	mostlyNamed := len(header.Cells) == len(r.Cells) && 2*header.filled() > r.filled()

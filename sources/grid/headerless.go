@@ -10,7 +10,7 @@ import (
 func (s Stack) Settled(o Options) Top {
 	top := s.Top()
 	stated := o.NoHeader || o.HeaderRow > 0 || o.HeaderRows > 0 || o.RuledHeader > 0
-	if stated || s.First != s.Last || !top.headerIsData(o.Expect) {
+	if stated || s.First != s.Last || top.Header.namesAxis() || top.Header.isSeries() || !top.headerIsData(o.Expect) {
 		return top
 	}
 	return Top{Titles: top.Titles, Body: slices.Concat([]Row{top.Header}, top.Body)}
@@ -22,7 +22,7 @@ var money = words.Pattern(`\d[.,]\d\d\D*$|^-\d`)
 // amount of money above figures, or else a code or a leading number and one more sign.
 func (top Top) headerIsData(expect []string) bool {
 	cells := top.Header.Cells
-	if len(expect) > 0 && top.Header.names(expect) || top.Header.namesAxis() || top.Header.isSeries() {
+	if len(expect) > 0 && top.Header.names(expect) {
 		return false
 	}
 	signs := top.signs()
