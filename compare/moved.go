@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 // A title says something about the rows of its file. So where the files of one source have
 // different titles or envelopes, such as "In USD" and "In EUR", it matters which file a row is in.
+// So it does which page it is on, where those have titles such as "Account 111" and "Account 222".
 // That is found by comparing once more, with a column that says so.
 
 const (
@@ -29,6 +31,8 @@ type heading struct {
 	// id is the same for the file's counterpart in another source.
 	id    string
 	texts []string
+	// sections are those of its pages, and sectionIDs the same with ids for titles.
+	sections, sectionIDs []table.Section
 }
 
 // headings are those of a source's files.
@@ -65,6 +69,63 @@ func withMovedRows(
 
 // headingsOf returns the headings by source, or nil unless two sources have any.
 func headingsOf(sources []Source, options Options) []headings {
+	all := fileHeadings(sources, options)
+	if slices.Contains(options.Ignore, table.PageTitles) {
+		return all
+	}
+	return withSections(all, sources)
+}
+
+// withSections adds the sections of paged files. It pairs those with the same title, and the others by their order.
+func withSections(all []headings, sources []Source) []headings {
+	var holders SourceSet
+	titled := map[string]SourceSet{}
+	for s, source := range sources {
+		for _, line := range source.Table.Outside {
+			for _, section := range line.Sections {
+				holders |= 1 << s
+				titled[section.Title] |= 1 << s
+			}
+		}
+	}
+	if holders.Len() < 2 {
+		return all
+	}
+	for len(all) < len(sources) {
+		all = append(all, headings{})
+	}
+	for s := range holders.All() {
+		own := map[string]int{}
+		for _, line := range sources[s].Table.Outside {
+			if line.Sections == nil {
+				continue
+			}
+			h := all[s][line.Place.Origin]
+			h.sections, h.sectionIDs = line.Sections, slices.Clone(line.Sections)
+			for i, section := range h.sections {
+				id := fmt.Sprintf("page %x", xxh3.HashString(section.Title))
+				if titled[section.Title] != holders {
+					own[section.Title] = cmp.Or(own[section.Title], len(own)+1)
+					id = fmt.Sprint("other page ", own[section.Title])
+				}
+				h.sectionIDs[i].Title = h.id + id
+			}
+			all[s][line.Place.Origin] = h
+		}
+	}
+	return all
+}
+
+// over returns the texts that stand over a line.
+func (h heading) over(line int) []string {
+	if h.sections == nil {
+		return h.texts
+	}
+	return append(slices.Clip(h.texts), h.sections[table.SectionAt(h.sections, line)].Title)
+}
+
+// fileHeadings returns the headings of whole files.
+func fileHeadings(sources []Source, options Options) []headings {
 	if !slices.ContainsFunc(sources, func(s Source) bool { return len(s.Table.Parts) > 1 && len(s.Table.Outside) > 1 }) {
 		return nil
 	}
@@ -105,15 +166,19 @@ func (item *outsideItem) addHeadings(all []headings, holders SourceSet) {
 	}
 }
 
-// added returns a table with a column for the heading of each row's file.
+// added returns a table with a column for the heading of each row's file and page.
 func (h headings) added(t *table.Table) *table.Table {
 	with := *t
 	with.Outside, with.Parts = nil, nil
 	for _, part := range t.Parts {
 		own := *part
 		own.Fields = slices.Clone(part.Fields)
-		one := table.Table{Parts: []*table.Part{&own}}
-		one.AddConstants([]string{headingColumn}, []string{h[part.Origin].id})
+		if ids := h[part.Origin].sectionIDs; ids != nil {
+			own.AddSections(ids)
+		} else {
+			one := table.Table{Parts: []*table.Part{&own}}
+			one.AddConstants([]string{headingColumn}, []string{h[part.Origin].id})
+		}
 		with.Parts = append(with.Parts, &own)
 	}
 	with.Columns = append(slices.Clip(t.Columns), table.Column{Name: headingColumn})
@@ -204,7 +269,7 @@ func (m *moves) add(in *Inspector, record *Record, source int, h headings) {
 			text += ", " + in.Plain(record, source, d.Column)
 		}
 	}
-	text += " under " + words.QuoteAll(h[origin].texts)
+	text += " under " + words.QuoteAll(h[origin].over(line))
 	if m.shown == nil {
 		m.first = table.Place{Origin: origin, Line: line}
 	}

@@ -15,15 +15,30 @@ func (t *Table) AddConstants(names, texts []string) {
 		}
 	}
 	for _, part := range t.Parts {
-		// The cells go in front, since a row may end before its last field.
-		for i, field := range part.Fields {
-			if field >= 0 {
-				part.Fields[i] += len(filled)
-			}
-		}
+		part.shiftFields(len(filled))
 		part.Fields = append(part.Fields, fields...)
 		if len(filled) > 0 {
-			part.Rows = withPrefix(part.Rows, rowStart(filled, part.Separator))
+			part.Rows = withPrefixes(part.Rows, nil, [][]byte{rowStart(filled, part.Separator)})
+		}
+	}
+}
+
+// AddSections adds a field to a part, with the title of each row's section.
+func (p *Part) AddSections(sections []Section) {
+	prefixes := make([][]byte, len(sections))
+	for i, section := range sections {
+		prefixes[i] = rowStart([]Cell{{Bytes: []byte(section.Title)}}, p.Separator)
+	}
+	p.shiftFields(1)
+	p.Fields = append(p.Fields, 0)
+	p.Rows = withPrefixes(p.Rows, sections, prefixes)
+}
+
+// shiftFields makes room for cells in front, since a row may end before its last field.
+func (p *Part) shiftFields(by int) {
+	for i, field := range p.Fields {
+		if field >= 0 {
+			p.Fields[i] += by
 		}
 	}
 }
@@ -44,18 +59,20 @@ func rowStart(cells []Cell, separator string) []byte {
 	return start
 }
 
-// prefixedRows are other rows with the same bytes before each.
+// prefixedRows are other rows with some bytes before each.
 type prefixedRows struct {
 	Rows
-	prefix []byte
-	size   int64
+	// prefixes go with the sections. Without those there is one.
+	sections []Section
+	prefixes [][]byte
+	size     int64
 }
 
-func withPrefix(rows Rows, prefix []byte) Rows {
-	r := &prefixedRows{Rows: rows, prefix: prefix, size: rows.Size()}
+func withPrefixes(rows Rows, sections []Section, prefixes [][]byte) Rows {
+	r := &prefixedRows{Rows: rows, sections: sections, prefixes: prefixes, size: rows.Size()}
 	var first Block
 	if more, _ := rows.Blocks().Next(&first); more { // a fault shows again in a scan
-		r.size += r.size * int64(len(first.Rows)*len(prefix)) / int64(max(1, len(first.Data)))
+		r.size += r.size * int64(len(first.Rows)*len(prefixes[0])) / int64(max(1, len(first.Data)))
 	}
 	return r
 }
@@ -77,10 +94,11 @@ func (c *prefixedCursor) Next(block *Block) (bool, error) {
 	if more, err := c.input.Next(block); !more || err != nil {
 		return false, err
 	}
-	data := make([]byte, 0, len(block.Data)+len(block.Rows)*len(c.rows.prefix))
+	data := make([]byte, 0, len(block.Data)+len(block.Rows)*len(c.rows.prefixes[0]))
 	for i, span := range block.Rows {
 		start := len(data)
-		data = append(data, c.rows.prefix...)
+		section := SectionAt(c.rows.sections, block.Line+int(span.Line))
+		data = append(data, c.rows.prefixes[section]...)
 		data = append(data, block.Row(span)...)
 		block.Rows[i] = Span{Start: uint32(start), End: uint32(len(data)), Line: span.Line}
 	}

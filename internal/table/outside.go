@@ -1,5 +1,7 @@
 package table
 
+import "sort"
+
 // Outside is something that a source holds besides its table: a title, an unread
 // sheet, or a value of the envelope around its records. Where two sources have anything
 // of one group, all of that group is compared, by name.
@@ -21,6 +23,21 @@ type Outside struct {
 	// LeftOut is set for a path of other records than those that were named. It has no cells,
 	// and nothing at or below it is compared, though another source may have only one or none there.
 	LeftOut bool
+	// Sections are those of its file, in order, if its pages have different titles. Only its first page title has them.
+	Sections []Section
+}
+
+// Section is a run of pages with the same titles.
+type Section struct {
+	// Line is where it starts.
+	Line int
+	// Title is what its titles say, and those of some other section do not.
+	Title string
+}
+
+// SectionAt returns the position of the section that has a line.
+func SectionAt(sections []Section, line int) int {
+	return max(0, sort.Search(len(sections), func(i int) bool { return sections[i].Line > line })-1)
 }
 
 // The groups of what lies outside a table. Their items are named by the group and a

@@ -28,13 +28,13 @@ func (r *rows) cutFooter(n int) grid.LeftOut {
 }
 
 // cutTrailers moves the end of the rows before their trailers, and returns those.
-func (r *rows) cutTrailers() ([]grid.Row, error) {
+func (r *rows) cutTrailers(body []grid.Row) ([]grid.Row, error) {
 	columns := max(r.named, 1)
 	if r.fields == 0 {
 		columns = r.width
 	}
 	last, starts := r.rowsBefore(len(r.text), func(row grid.Row) bool { return row.MayBeMargin(columns) })
-	trailers := grid.Trailers(last, columns)
+	trailers := grid.Trailers(last, columns, body)
 	if len(trailers) == 0 {
 		return nil, nil
 	}

@@ -66,7 +66,7 @@ func (r *rows) table(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	trailers, err := r.cutTrailers()
+	trailers, err := r.cutTrailers(top.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +94,13 @@ func (r *rows) table(ctx context.Context) (*table.Table, error) {
 		return nil, r.errEmpty()
 	}
 	top.Account(t, r.layout)
-	pages.Account(t)
 	t.Notes = slices.Concat(t.Notes, stack.Notes(r.origin, r.layout), r.rowNameNotes(), footer.Notes(r.origin))
 	_, last := r.rowBefore(len(r.text))
-	grid.AccountBelow(t, r.split(last), trailers, r.layout)
+	below := grid.Below{Top: top, Pages: pages, Last: r.split(last), Trailers: trailers}
+	below.Repeats = func() int { return int(r.repeats.Load()) }
+	if err := below.Account(ctx, t, r.layout); err != nil {
+		return nil, err
+	}
 	return t, nil
 }
 

@@ -163,7 +163,7 @@ func (l *ruledList) read(ctx context.Context, r *rows) (*table.Table, error) {
 		r.file.Release(r.text[at:row.next])
 		at, line = row.next, line+row.lines
 	}
-	t, err := collector.Table()
+	t, err := collector.Table(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.origin, err)
 	}

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -110,11 +111,11 @@ func (c *Collector) dropLast(n int) {
 }
 
 // Table returns the table, once all rows have been added.
-func (c *Collector) Table() (*table.Table, error) {
+func (c *Collector) Table(ctx context.Context) (*table.Table, error) {
 	if err := c.finish(); err != nil {
 		return nil, err
 	}
-	return c.table(), nil
+	return c.table(ctx)
 }
 
 // finish is called once all rows have been added.
@@ -129,13 +130,13 @@ func (c *Collector) finish() error {
 }
 
 // table returns the table of a finished Collector.
-func (c *Collector) table() *table.Table {
+func (c *Collector) table(ctx context.Context) (*table.Table, error) {
 	footer := LeftOut{Setting: "skip_footer"}
 	for range min(c.Layout.SkipFooter, c.rows) {
 		footer.AddBefore(LastRow(&c.spool).Written(""))
 		c.dropLast(1)
 	}
-	trailers := c.margins.trailers(c.Layout.SkipFooter)
+	trailers := c.margins.trailers(c.Layout.SkipFooter, c.top.Body)
 	c.dropLast(len(trailers))
 	filled := make([]bool, len(c.firstFilled))
 	for i, first := range c.firstFilled {
@@ -150,9 +151,9 @@ func (c *Collector) table() *table.Table {
 		}
 	}
 	c.top.Account(t, c.Layout)
-	c.margins.pages.Account(t)
 	repeats := RepeatNotes(c.Origin, c.margins.repeats)
 	t.Notes = slices.Concat(t.Notes, c.stack.Notes(c.Origin, c.Layout), repeats, footer.Notes(c.Origin))
-	AccountBelow(t, LastRow(&c.spool), trailers, c.Layout)
-	return t
+	below := Below{Top: c.top, Pages: c.margins.pages, Last: LastRow(&c.spool), Trailers: trailers}
+	below.Repeats = func() int { return c.margins.repeats }
+	return t, below.Account(ctx, t, c.Layout)
 }

@@ -86,8 +86,8 @@ func (m *margins) worthALook(cells []table.Cell) bool {
 }
 
 // trailers returns the last rows that are no data, once some have been skipped.
-func (m *margins) trailers(skipped int) []Row {
-	return Trailers(m.run[:max(0, len(m.run)-skipped)], m.columns)
+func (m *margins) trailers(skipped int, body []Row) []Row {
+	return Trailers(m.run[:max(0, len(m.run)-skipped)], m.columns, body)
 }
 
 func (r Row) isWrittenIn(cells []table.Cell) bool {

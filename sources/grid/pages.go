@@ -21,6 +21,11 @@ type Pages struct {
 	// first has the titles of the first page, and seen those of the others.
 	first, seen map[string]bool
 	titles      []Row
+	// texts are the columns that hold free text.
+	texts map[int]bool
+	// sections are the runs of pages with the same titles, and claims the titles that speak of the rows.
+	sections []section
+	claims   []Row
 }
 
 // Pages returns nil unless a row that is like the header is sure to be no data.
@@ -33,6 +38,8 @@ func (s Stack) Pages(o Options) *Pages {
 	for _, title := range s.sample[:s.Last] {
 		p.first[title.unnumbered().text()] = true
 	}
+	p.texts = textColumns(top.Body, nil, p.columns)
+	p.sections = []section{{titles: headingsAmong(s.sample[:s.Last])}}
 	return p
 }
 
@@ -67,7 +74,7 @@ func (p *Pages) Break(above []Row) int {
 			continue
 		}
 		numbered := !slices.Equal(row.unnumbered().Cells, row.Cells) && (row.Apart || row.Short)
-		if row.StartsPage || numbered || p.repeats(row) || opensTrailer(above[:i+1], p.columns) {
+		if row.StartsPage || numbered || p.repeats(row) || opensTrailer(above[:i+1], p.columns, p.texts) {
 			p.keep(above[i:])
 			return len(above) - i
 		}
@@ -76,8 +83,13 @@ func (p *Pages) Break(above []Row) int {
 }
 
 func (p *Pages) keep(titles []Row) {
+	p.turn(titles)
 	for _, title := range titles {
 		title = title.unnumbered()
+		// What the first page says too stands above the rows, and is no trailer of those before it.
+		if text := title.text(); !p.first[text] && (statedCounts(text) != nil || cutShort().MatchString(text)) {
+			p.claims = append(p.claims, title)
+		}
 		if text := title.text(); text != "" && !p.seen[text] {
 			p.seen[text] = true
 			p.titles = append(p.titles, title)
@@ -85,13 +97,14 @@ func (p *Pages) keep(titles []Row) {
 	}
 }
 
-// Account gives a table of one part each different title of its later pages.
-func (p *Pages) Account(t *table.Table) {
+// account gives a table of one part each different title of its later pages.
+func (p *Pages) account(t *table.Table) {
 	if p == nil || len(p.titles) == 0 {
 		return
 	}
 	titles := note.Inform("page-titles", "%s above the repeated header: %s",
 		words.Count(len(p.titles), "page title"), words.QuoteAll(setAside(t, table.PageTitles, p.titles)))
+	t.Outside[len(t.Outside)-len(p.titles)].Sections = p.distinctSections()
 	t.Notes = append(t.Notes, titles.At(t.Parts[0].Origin.String()))
 }
 

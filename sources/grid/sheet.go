@@ -43,7 +43,11 @@ func (s Sheet) Table(ctx context.Context) (*table.Table, error) {
 		_ = rows.spool.Close()
 		return nil, err
 	}
-	t := rows.table()
+	t, err := rows.table(ctx)
+	if err != nil {
+		_ = rows.spool.Close()
+		return nil, err
+	}
 	hidden, err := hiddenNotes(ctx, s.Origin, &rows.spool, shape.HiddenRows)
 	t.Notes = slices.Concat(around, t.Notes, merger.notes(s.Origin), hidden)
 	return t, err
