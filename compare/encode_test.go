@@ -2,11 +2,13 @@ package compare_test
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 )
 
 func TestADecodedResultIsTheSame(t *testing.T) {
@@ -17,7 +19,11 @@ func TestADecodedResultIsTheSame(t *testing.T) {
 		mustEqual(t, result.Encode(&first, compare.Annex{Notes: result.Notes}), nil)
 		decoded, annex, err := compare.Decode(bytes.NewReader(first.Bytes()))
 		mustEqual(t, err, nil)
-		mustEqual(t, annex.Notes, result.Notes)
+		stored := slices.Clone(result.Notes)
+		for i := range stored { // A recorded run cannot be read in another way.
+			stored[i].Remedy, stored[i].Otherwise = note.Setting{}, note.Setting{}
+		}
+		mustEqual(t, annex.Notes, stored)
 		mustEqual(t, findingsOf(decoded, true), findingsOf(result, true))
 		mustEqual(t, decoded.Encode(&second, annex), nil)
 		mustEqual(t, second.String(), first.String())

@@ -9,11 +9,14 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// pageMark is a page's number, or the word that a page goes on. A list may end its title with the bare number.
+// pageMark is a page's number, or the word that a page goes on.
 var pageMark = words.Pattern(
 	`(?i)\(?\b(page|seite|pagina|página|blatt)\b[ .:]*\d+( ?(of|von|de|sur|di|van|/) ?\d+)?\)?|` +
-		`\(?\b(continued( on next page)?|cont'd|fortsetzung)\b\)?|^- \d+ -$| {3}\d{1,4}$`,
+		`\(?\b(continued( on next page)?|cont'd|fortsetzung)\b\)?|^- \d+ -$`,
 )
+
+// datedTitle is that of an ERP's list, which ends with the page's bare number. In "Account   222" that is no such thing.
+var datedTitle = words.Pattern(`^(\d{1,4}[-./]\d\d[-./]\d{2,4} .*) {3}\d{1,4}$`)
 
 // Pages gathers the titles of a report that repeats its header on each page.
 type Pages struct {
@@ -21,6 +24,8 @@ type Pages struct {
 	// first has the titles of the first page, and seen those of the others.
 	first, seen map[string]bool
 	titles      []Row
+	// leads are the words that the first page's titles start with.
+	leads []string
 	// texts are the columns that hold free text.
 	texts map[int]bool
 	// sections are the runs of pages with the same titles, and claims the titles that speak of the rows.
@@ -37,6 +42,7 @@ func (s Stack) Pages(o Options) *Pages {
 	p := &Pages{columns: top.Header.filled(), first: map[string]bool{}, seen: map[string]bool{}}
 	for _, title := range s.sample[:s.Last] {
 		p.first[title.unnumbered().text()] = true
+		p.leads = append(p.leads, title.firstWord())
 	}
 	p.texts = textColumns(top.Body, nil, p.columns)
 	p.sections = []section{{titles: headingsAmong(s.sample[:s.Last])}}
@@ -47,7 +53,8 @@ func (s Stack) Pages(o Options) *Pages {
 func (r Row) unnumbered() Row {
 	r.Cells = slices.Clone(r.Cells)
 	for i, cell := range r.Cells {
-		if rest := pageMark().ReplaceAllString(cell, ""); rest != cell {
+		rest := pageMark().ReplaceAllString(datedTitle().ReplaceAllString(cell, "$1"), "")
+		if rest != cell {
 			r.Cells[i] = strings.Trim(rest, " -–,|")
 		}
 	}
@@ -55,6 +62,11 @@ func (r Row) unnumbered() Row {
 		r.Cells = r.Cells[:len(r.Cells)-1]
 	}
 	return r
+}
+
+func (r Row) firstWord() string {
+	word, _, _ := strings.Cut(r.text(), " ")
+	return word
 }
 
 // MayHold reports whether a row could be among a page's titles.
@@ -73,8 +85,9 @@ func (p *Pages) Break(above []Row) int {
 		if i == 0 && !p.MayHold(row) {
 			continue
 		}
-		numbered := !slices.Equal(row.unnumbered().Cells, row.Cells) && (row.Apart || row.Short)
-		if row.StartsPage || numbered || p.repeats(row) || opensTrailer(above[:i+1], p.columns, p.texts) {
+		numbered := !slices.Equal(row.unnumbered().Cells, row.Cells)
+		likeTitle := (row.Apart || row.Short) && (numbered || slices.Contains(p.leads, row.firstWord()))
+		if row.StartsPage || likeTitle || p.repeats(row) || opensTrailer(above[:i+1], p.columns, p.texts) {
 			p.keep(above[i:])
 			return len(above) - i
 		}
