@@ -14,7 +14,21 @@ func TestValuesAsExportsWriteThem(t *testing.T) {
 		different     int
 		note, refusal string
 	}{
-		{why: "one currency is dropped", a: "1250.5|-18.4|0|7", b: "$1,250.50|($18.40)|$ -|7"},
+		{why: "one currency is dropped", a: "1250.5|-18.4|0|7", b: "$1,250.50|($18.40)|$ -|7", note: "bare numbers"},
+		{why: "accounts mark the first and last row", a: "5|6|7|8|9", b: "$5|6|7|8|$9", note: "bare numbers"},
+		{why: "against a source that marks all", a: "$5|$6|$7", b: "$5|6|7"},
+		{why: "a code on a few is an exception", a: "5|6|7", b: "5.00|6.00 JPY|7.00", different: 1, note: "only some"},
+		{why: "zeros need no code", a: "0|0|7", b: "0.00|0|7.00 JPY"},
+		{why: "a sign that moves", a: "5|€6|7", b: "€5|6|7", different: 2, note: "only some"},
+		{why: "and one that stays", a: "$5|6|$7", b: "$5.00|6.0|$7.00"},
+		{why: "a percentage is no amount", a: "5%|$6", b: "$0.05|$6.00", different: 1, note: "percentages"},
+		{why: "versions vary their decimals", a: "PHP 8.10|PHP 7.4", b: "PHP 8.1|PHP 7.4", different: 1},
+		{why: "in any source", a: "PHP 8.10|PHP 8.20", b: "PHP 8.1|PHP 8.2", different: 2},
+		{why: "but have no thousands", a: "TRY 1,250.50|TRY 7.50", b: "TRY 1250.5|TRY 7.5"},
+		{why: "other words show labels", a: "PHP 8.10|Java 17.0", b: "PHP 8.100|Java 17.0", different: 1},
+		{why: "even beside a usual code", a: "100|200|SKU 3", b: "CAD 100|CAD 200|SKU 3", different: 2},
+		{why: "CR in front needs a DR", a: "CR 1.10|CR 2.30", b: "CR 1.1|CR 2.3", different: 2},
+		{why: "and is then a side", a: "CR 1.10|DR 2.30", b: "CR 1.1|DR 2.3"},
 		{why: "a sign is its code", a: "USD 5|USD 1234.5", b: "$5.00|$1,234.50"},
 		{why: "an amount shows the decimal mark", a: "1234.5|1234", b: "1.234,50 €|1.234 €"},
 		{why: "dollars have thousands commas", a: "1234|5", b: "$1,234|$5"},
@@ -75,6 +89,15 @@ func TestKeysAsExportsWriteThem(t *testing.T) {
 	} {
 		if got := run(t, keyed("v"), column("a", c.a), column("b", c.b)).Rows.Paired; got != c.paired {
 			t.Errorf("%s against %s: %d paired", c.a, c.b, got)
+		}
+	}
+}
+
+func TestAColumnThatIsNamedForCodesHasNoCurrencyCodes(t *testing.T) {
+	for name, want := range map[string]int{"sku": 1, "part_no": 1, "price": 0, "cost_per_day": 0, "rate": 0} {
+		r := run(t, keyed("id"), parse("a", "id|"+name+"\n1|CAD 100"), parse("b", "id|"+name+"\n1|100"))
+		if r.Cells.Different != want {
+			t.Errorf("%s: got %q", name, describe(r))
 		}
 	}
 }

@@ -31,6 +31,9 @@ const (
 		"postcode phone telephone fax mobile ssn iban bic isin cusip sedol ean upc gtin isbn sku sic naics version " +
 		"status flag type rank rating year yr month quarter week day date time timestamp hour " +
 		"latitude longitude lat lon lng"
+	// periodWords are those of codeWords that also end the names of amounts, as in cost_per_day.
+	periodWords = "year yr month quarter week day date time hour"
+
 	rateWords  = "rate ratio pct percent percentage % yield coupon bps factor multiplier probability average avg"
 	thingWords = "account acct customer client vendor supplier counterparty employee user branch store desk book " +
 		"dept department division entity company region country currency product item order invoice ledger gl " +
@@ -54,6 +57,12 @@ func meaningOfName(name string) meaning {
 		}
 	}
 	return unsaid
+}
+
+// namesCode reports whether a name ends in a word for a code, such as sku or version.
+func namesCode(name string) bool {
+	parts := wordsOfName(name)
+	return len(parts) > 0 && isAmong(codeWords, parts[len(parts)-1]) && !isAmong(periodWords, parts[len(parts)-1])
 }
 
 func isAmong(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -38,8 +38,19 @@ func (r *Result) Inspect() *Inspector {
 }
 
 // Cell returns a cell as its source wrote it, or an empty one if the source
-// lacks the row or the column.
+// lacks the row or the column. A typed number shows its currency where that counts.
 func (in *Inspector) Cell(record *Record, source, column int) table.Cell {
+	cell := in.stored(record, source, column)
+	if cell.Format != table.General {
+		if amount, ok := in.parser.WithKeptCurrency(&in.result.readings[source][column], cell); ok {
+			cell.Bytes = amount
+		}
+	}
+	return cell
+}
+
+// stored is Cell for a parser to read.
+func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 	if record != in.record {
 		if record.place >= in.warmed && in.record != nil && record.place-in.record.place < warmRun/4 {
 			in.warm(record.place)
@@ -84,14 +95,14 @@ func (in *Inspector) warm(from int) {
 
 // Value returns what a cell means.
 func (in *Inspector) Value(record *Record, source, column int) table.Value {
-	cell := in.Cell(record, source, column)
+	cell := in.stored(record, source, column)
 	return in.parser.Value(&in.result.readings[source][column], cell)
 }
 
 // PlainCell returns a cell that means the same without its source's spelling: as
 // it was written, if that will do.
 func (in *Inspector) PlainCell(record *Record, source, column int) table.Cell {
-	cell := in.Cell(record, source, column)
+	cell := in.stored(record, source, column)
 	return in.parser.Plain(&in.result.readings[source][column], cell)
 }
 

@@ -153,8 +153,11 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 	if check.sampled {
 		w.seeValues(i, check.column, in)
 	}
-	if near && !sameBytes {
-		w.noteMerged(i, in, counts)
+	if near {
+		w.noteDroppedCurrency(i, check.column, in)
+		if !sameBytes {
+			w.noteMerged(i, in, counts)
+		}
 	}
 	difference := Difference{Column: check.column, In: in}
 	switch typed := in & w.plan.typed; {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
@@ -19,13 +18,14 @@ func (p *plan) decideSpellings() (changed bool) {
 		for s := range column.In.All() {
 			own = append(own, &decisions[s][p.at[s][c]])
 		}
+		own[0].Labels = own[0].Labels || namesCode(column.Name)
 		spelling.Align(own)
 		if p.isText(c) {
 			changed = p.unwrapText(c, own[0].Spelling) || changed
 			continue
 		}
 		if own[0].Spelling.Extras&table.KeptCurrencies != 0 && column.Role != Ignored {
-			p.spellingNotes[c] = append(p.spellingNotes[c], currenciesNote(column.Name, spelling.CurrenciesOf(own)))
+			p.spellingNotes[c] = append(p.spellingNotes[c], keptCurrencyNote(column.Name, own))
 		}
 		truths := p.holdsTruths(c)
 		for s := range column.In.All() {
@@ -54,11 +54,6 @@ func (p *plan) unwrapText(c int, spelt table.Spelling) (changed bool) {
 		own.Extras |= spelt.OfText().Extras
 	}
 	return changed
-}
-
-func currenciesNote(column string, codes []string) note.Note {
-	return note.Warn("currencies", "column %s has amounts in several currencies (%s), "+
-		"so each equals only an amount in its own, and never a bare number", words.Quote(column), words.List(codes))
 }
 
 // decide returns each source's own decisions. Commas that another source takes

@@ -195,8 +195,9 @@ func (w *worker) seeValues(i, column int, in SourceSet) {
 		s := in.First()
 		in &= in - 1
 		survey, at := w.plan.surveys[s], w.plan.at[s][column]
-		if w.values[j].Kind != table.Number || !survey.SawPoint(at) {
-			survey.See(&w.parser, at, &w.cells[s][i])
+		cell := &w.cells[s][i]
+		if w.values[j].Kind != table.Number || cell.Format != table.General || !survey.SawPoint(at) {
+			survey.See(&w.parser, at, cell)
 		}
 	}
 }
@@ -207,14 +208,17 @@ func (w *worker) seeUnchecked(present SourceSet) {
 	for k, c := range p.unchecked {
 		i := len(p.checks) + k
 		first := &w.cells[present.First()][i]
-		sameBytes, sameType := true, true
+		sameBytes, sameStorage := true, true
 		for others := present & (present - 1); others != 0; others &= others - 1 {
 			cell := &w.cells[others.First()][i]
 			sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
-			sameType = sameType && first.Type == cell.Type
+			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
 		}
-		if p.sampled[c] && (!sameBytes || !sameType) {
+		if p.sampled[c] && (!sameBytes || !sameStorage) {
 			w.see(i, c, present)
+		}
+		if (!sameBytes || !sameStorage) && p.columns[c].Role == KeyPart {
+			w.noteDroppedCurrency(i, c, present)
 		}
 		if !sameBytes && p.columns[c].Role == KeyPart {
 			counts := &w.tally.columns[c]

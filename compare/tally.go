@@ -43,6 +43,8 @@ type columnTally struct {
 	routine bool
 	// localInRecord is set when a row with a difference has a local spelling in the column.
 	localInRecord bool
+	// droppedCurrency is set when an amount with a currency agreed with a bare number.
+	droppedCurrency bool
 	// storedApart counts key cells whose type or format differs between workbooks.
 	storedApart int
 }
@@ -71,6 +73,7 @@ func (t *tally) add(other *tally) {
 		column.merged |= counts.merged
 		column.mergedText = column.mergedText || counts.mergedText
 		column.localInRecord = column.localInRecord || counts.localInRecord
+		column.droppedCurrency = column.droppedCurrency || counts.droppedCurrency
 		column.storedApart += counts.storedApart
 	}
 }
@@ -212,7 +215,7 @@ func sortRecords(records []*Record) []sortedRecord {
 }
 
 func (p *plan) alignmentNotes(t *tally) []note.Note {
-	notes := slices.Concat(p.notesOnSpelling(t), p.notes)
+	notes := slices.Concat(p.notesOnSpelling(t), p.notesOnDroppedCurrencies(t), p.notes)
 	for _, c := range p.textKeys {
 		notes = append(notes, note.Inform("text-key", "key column %s is compared as text, because "+
 			"a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))

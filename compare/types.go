@@ -86,7 +86,7 @@ func (r *Result) Settings(column int) (settings []string) {
 
 // Unconverted is Value for writing a cell out. A conversion is for comparing, and would round a float or sort a list.
 func (in *Inspector) Unconverted(record *Record, source, column int) table.Value {
-	cell := in.Cell(record, source, column)
+	cell := in.stored(record, source, column)
 	reading := &in.result.readings[source][column]
 	if reading.Converts() {
 		asFound := *reading

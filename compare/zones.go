@@ -123,7 +123,7 @@ func (in *Inspector) Compared(record *Record, source, column int) table.Value {
 			own = len(values)
 		}
 		values = append(values, in.Value(record, s, column))
-		cells = append(cells, table.Zoned{Cell: in.Cell(record, s, column), Zone: r.Sources[s].Zone})
+		cells = append(cells, table.Zoned{Cell: in.stored(record, s, column), Zone: r.Sources[s].Zone})
 	}
 	in.parser.AllEqual(values) // a number beside a date may be an instant
 	in.parser.Place(values, cells)
@@ -137,5 +137,5 @@ func (in *Inspector) ComparedCell(record *Record, source, column int) table.Cell
 			return table.Cell{Bytes: value.Text, Type: table.TypeDate}
 		}
 	}
-	return in.Cell(record, source, column)
+	return in.stored(record, source, column)
 }

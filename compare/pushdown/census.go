@@ -179,6 +179,7 @@ func (c *census) class(v string, batch []probe) string {
 		fmt.Sprintf("strpos(%s, '.') > 0 AND %s", v, isCode),
 		fmt.Sprintf("CASE WHEN length(%s) > %d THEN 'words' ELSE 'code' END", v, table.LongestSpelled),
 	)
+	when(c.sql.Matches(v, padded(table.Label))+" AND NOT "+c.sql.Matches(v, notWords()), "'label'")
 	// Most text fails the short pattern, which costs a server far less than the long one.
 	when(fmt.Sprintf("%[1]s >= 'A' AND %[1]s < '{' AND NOT %s", v, c.sql.Matches(v, nameFirst())), "'words'")
 	when("NOT "+c.sql.Matches(v, notWords()), "'words'")
@@ -186,6 +187,8 @@ func (c *census) class(v string, batch []probe) string {
 	when(c.sql.Matches(v, padded(clock)), c.sql.Literal(clockClass))
 	isDate := c.sql.Matches(v, padded(date)) + " AND NOT " + c.sql.Matches(v, number())
 	when(isDate, layout+" || ' on ' || "+c.sql.Replace(v, minutesAndSeconds, ":"))
+	// A zero says nothing of how many numbers have a currency.
+	when(c.sql.Matches(v, `[^1-9]*`), itself)
 	if c.options.Totals {
 		when(fmt.Sprintf("length(%s) > %d AND %s", v, longestAddend, c.sql.Matches(v, number())), itself)
 		// The code of SLE5 would be taken for the start of an exponent.

@@ -210,6 +210,13 @@ type Amount struct {
 	Thousands bool
 	// SideLast is set for 5 CR, and not for CR 5.
 	SideLast bool
+	// Coded is set if its currency is written as a code, and Zero if its number is 0.
+	Coded, Zero bool
+	// Label is set if it could be a name and a number, as CAD 100, PHP 8.10 and CR 1.10 could.
+	Label bool
+	// Rare is set for a label whose currency is often something else, and Decimals then counts its decimals.
+	Rare     bool
+	Decimals int
 }
 
 // Amount describes a cell, and reports whether it is a number with affixes.
@@ -235,10 +242,33 @@ func (p *Parser) Amount(cell Cell) (amount Amount, ok bool) {
 	}
 	amount.Code = isCode(text)
 	amount.SideLast = a.Side != 0 && !a.sideFirst
+	amount.Coded = isCurrencyCode(string(a.mark))
+	amount.Zero = IsZero(a.number)
 	if !amount.Code {
 		amount.Evidence = a.evidence()
+		amount.Label = a.mayBeLabel()
+	}
+	if amount.Label && a.Currency != "" && a.bare == Doubtful {
+		amount.Rare, amount.Decimals = true, a.decimals()
 	}
 	return amount, amount.Shape != NoShape
+}
+
+// mayBeLabel reports whether one word stands before a number that has no sign, thousands or decimal comma.
+func (a *Affixes) mayBeLabel() bool {
+	wordFirst := a.Needs == Currencies && a.markFirst && a.bare != Sure || a.Needs == Sides && a.sideFirst
+	signed := a.negative && a.gap // unlike PHP-8.10
+	return wordFirst && !signed && isDotted(a.number) && bytes.Count(a.number, []byte(".")) <= 1
+}
+
+// IsZero reports whether a number, in any spelling, has no digit but 0.
+func IsZero(number []byte) bool {
+	for _, c := range number {
+		if '1' <= c && c <= '9' || c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func (a *Affixes) evidence() Evidence {

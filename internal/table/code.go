@@ -1,6 +1,9 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // isCode reports whether text that is no number or date has a point between
 // digits, as 1.2.3, V45.81 and 038.9 do. The numbers beside such text are codes too.
@@ -40,4 +43,26 @@ func dottedShape(text []byte) Shape {
 		return Address
 	}
 	return Dotted
+}
+
+// Label is the pattern of a word and a number, such as Java 17.0 or SKU 200.
+const Label = `[A-Za-z]{2,12} [0-9][0-9.]{0,11}`
+
+// IsLabel reports whether text matches Label, once trimmed.
+func IsLabel(text []byte) bool {
+	const longestPart = 12
+	text = trim(text)
+	if len(text) == 0 || text[len(text)-1] > '9' {
+		return false
+	}
+	word, number, _ := bytes.Cut(text, []byte(" "))
+	if len(word) < 2 || len(word) > longestPart || len(number) == 0 || len(number) > longestPart {
+		return false
+	}
+	return isDigit(number[0]) && isDotted(number) && !slices.ContainsFunc(word, func(c byte) bool { return !isLetter(c) })
+}
+
+// isDotted reports whether text has only digits and points.
+func isDotted(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return !isDigit(c) && c != '.' })
 }

@@ -92,7 +92,10 @@ func (p *Parser) converted(r *Reading, cell Cell, text []byte) Value {
 }
 
 // booleanSpellings go with boolWords.
-var booleanSpellings = [][]string{{"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"}}
+var booleanSpellings = [][]string{
+	{"true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "ja", "oui"},
+	{"false", "f", "no", "n", "0", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"},
+}
 
 func asBoolean(value Value) (Value, bool) {
 	for i, spellings := range booleanSpellings {

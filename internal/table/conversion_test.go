@@ -15,7 +15,11 @@ func TestConversions(t *testing.T) {
 		classes [][]string
 	}{
 		{Conversion{As: AsBoolean}, [][]string{
-			{"true", "1", "1.0", "t", "T", "Y", " yes", "TRUE"}, {"false", "0", "f", "N", "No"},
+			{
+				"true", "1", "1.0", "t", "T", "Y", " yes", "TRUE",
+				"WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR", "Ja", "oui",
+			},
+			{"false", "0", "f", "N", "No", "FALSCH", "FAUX", "FALSO", "ONWAAR", "nein", "nee", "Non"},
 			{"2", "2.0"}, {"-1"}, {"maybe"}, {"Maybe"}, {""},
 		}},
 		{Conversion{As: AsNumber}, [][]string{

@@ -75,46 +75,7 @@ func writtenWithPoint(code string) bool {
 	return strings.Contains(codes, code)
 }
 
-// shownCurrencies holds the answers of Format.Currency.
-var shownCurrencies sync.Map
-
-// Currency returns the code of the currency in which a format shows a number, or "".
-func (f Format) Currency() string {
-	if f == General {
-		return ""
-	}
-	code, known := shownCurrencies.Load(f)
-	if !known {
-		code = currencyShownBy(f.String())
-		shownCurrencies.Store(f, code)
-	}
-	return code.(string)
-}
-
-func currencyShownBy(code string) string {
-	var shown strings.Builder
-	for _, token := range codeToken().FindAllString(code, -1) {
-		if token == ";" {
-			break
-		}
-		if text := tokenLook(token); strings.ContainsAny(text, "0#?[") || text == "" {
-			shown.WriteByte(' ')
-		} else {
-			shown.WriteString(text)
-		}
-	}
-	for word := range strings.FieldsFuncSeq(shown.String(), endsWord) {
-		if found, known := currencies()[strings.Trim(word, ",")]; known {
-			return found.code
-		}
-	}
-	return ""
-}
-
-// inCurrency makes a number the amount that its text would be, if it has a currency.
-func (p *Parser) inCurrency(number Value, currency string) Value {
-	if currency == "" || number.Kind != Number {
-		return number
-	}
-	return Value{Text, p.withAffixes(currency, number.Text, 0)}
+// isCurrencyCode tells a mark such as JPY from a sign.
+func isCurrencyCode(mark string) bool {
+	return len(mark) == len("JPY") && currencies()[mark].code == mark
 }

@@ -13,6 +13,8 @@ type formatEntry struct {
 	code string
 	// rebuilt is set if a reader put the code together from another notation.
 	rebuilt bool
+	// recalculated is set if the currency that the code shows may not be the number's.
+	recalculated bool
 }
 
 var formats = struct {
@@ -26,7 +28,7 @@ func FormatOf(code string) Format { return formatEntry{code: code}.format() }
 
 // RebuiltFormatOf is FormatOf for a workbook that does not store codes as an .xlsx
 // does, so that only what its code shows can be compared, and not how it is spelled.
-func RebuiltFormatOf(code string) Format { return formatEntry{code, true}.format() }
+func RebuiltFormatOf(code string) Format { return formatEntry{code: code, rebuilt: true}.format() }
 
 func (e formatEntry) format() Format {
 	formats.Lock()
@@ -52,7 +54,7 @@ func (f Format) String() string { return f.entry().code }
 // alike holds the answers of Alike, by pair.
 var alike sync.Map
 
-// Alike reports whether two formats are the same, or show the same if either is rebuilt.
+// Alike reports whether two formats are one code, however it is spelled, or show the same if either is rebuilt.
 func (f Format) Alike(other Format) bool {
 	if f == other {
 		return true
@@ -60,8 +62,16 @@ func (f Format) Alike(other Format) bool {
 	if answer, known := alike.Load([2]Format{f, other}); known {
 		return answer == true
 	}
-	a, b := f.entry(), other.entry()
-	answer := (a.rebuilt || b.rebuilt) && showAlike(a.code, b.code)
+	a, b := f.stored(), other.stored()
+	answer := sameCode(a.code, b.code) || (a.rebuilt || b.rebuilt) && showAlike(a.code, b.code)
 	alike.Store([2]Format{f, other}, answer)
 	return answer
+}
+
+// stored returns the format as a workbook has it. A carried currency is part of the value instead.
+func (f Format) stored() formatEntry {
+	if f.Unit().Carried {
+		return General.entry()
+	}
+	return f.entry()
 }

@@ -8,11 +8,46 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
+// longestCode is far more than a spreadsheet allows.
+const longestCode = 8192
+
+// sameCode reports whether two codes of number format differ only in quoting, escaping and letter case.
+func sameCode(a, b string) bool {
+	return a == b || len(a) <= longestCode && len(b) <= longestCode && evenlyQuoted(a) == evenlyQuoted(b)
+}
+
+// evenlyQuoted returns a code in small letters, in which only what would otherwise do something is escaped.
+func evenlyQuoted(code string) string {
+	tokens := codeToken().FindAllString(strings.ToLower(code), -1)
+	active := `0123456789#?%@*_;[]"\abdeghmnpsy`
+	isDate := slices.ContainsFunc(tokens, func(t string) bool { return len(t) == 1 && strings.ContainsAny(t, "ymdhs") })
+	if !isDate {
+		active += ".,/"
+	}
+	var out strings.Builder
+	for _, token := range tokens {
+		if len(token) == 1 || token[0] != '"' && token[0] != '\\' {
+			out.WriteString(token)
+			continue
+		}
+		literal := token[1:]
+		if token[0] == '"' {
+			literal = strings.TrimSuffix(literal, `"`)
+		}
+		for _, r := range literal {
+			if strings.ContainsRune(active, r) {
+				out.WriteByte('\\')
+			}
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
 // showAlike reports whether two codes of number format differ in no more than
 // saving a workbook in another format changes.
 func showAlike(a, b string) bool {
-	const longest = 8192 // far more than a spreadsheet allows
-	if len(a) > longest || len(b) > longest {
+	if len(a) > longestCode || len(b) > longestCode {
 		return a == b
 	}
 	lookA, lookB := lookOf(a), lookOf(b)

@@ -31,3 +31,41 @@ func TestRebuiltFormatsAreComparedByWhatTheyShow(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotingAndCaseMakeNoOtherFormat(t *testing.T) {
+	for _, c := range []struct {
+		a, b  string
+		alike bool
+	}{
+		{"yyyy-mm-dd", `yyyy\-mm\-dd`, true},
+		{"dd.mm.yyyy hh:mm", `DD\.MM\.YYYY\ HH:MM`, true},
+		{"dd/mm/yy", `dd"/"mm"/"yy`, true},
+		{`"$"#,##0;[Red]("$"#,##0)`, `\$#,##0;[RED]\(\$#,##0\)`, true},
+		{`0 "days"`, `0\ \d\a\y\s`, true},
+		{"General", "GENERAL", true},
+		{"0.00", `0\.00`, false},
+		{"0%", `0\%`, false},
+		{"d", `"d"`, false},
+		{"0;0", `0";"0`, false},
+		{"0 €", "0€", false},
+		{"0_)", "0", false},
+		{"[$-409]d-mmm", "d-mmm", false},
+	} {
+		if FormatOf(c.a).Alike(FormatOf(c.b)) != c.alike {
+			t.Errorf("%s and %s: want %v", c.a, c.b, c.alike)
+		}
+	}
+}
+
+func TestEveryCurrencyCanBeCarried(t *testing.T) {
+	for _, mark := range CurrencyMarks() {
+		carrier := Carrier(Cell{Bytes: []byte(mark + " 5")})
+		if unit := carrier.Unit(); unit.Currency != currencies()[mark].code || !unit.Carried || !carrier.Alike(General) {
+			t.Errorf("%s: got %+v", mark, unit)
+		}
+	}
+	dollars := FormatOf(`"$"0.00`)
+	if after := dollars.Recalculated(); after.Unit().Currency != "" || !after.Alike(dollars) {
+		t.Error("a recalculated number must keep its format and lose its currency")
+	}
+}

@@ -22,7 +22,7 @@ type Extras uint8
 // The extras. Histories store their numbers.
 const (
 	Currencies Extras = 1 << iota // $5 is 5
-	// KeptCurrencies is set with Currencies where there are several. $5 then equals only USD 5.
+	// KeptCurrencies is set with Currencies where it is unsafe to drop them, as among several. $5 then equals only USD 5.
 	KeptCurrencies
 	Percents // 5% is 0.05
 	Pluses   // +5 is 5

@@ -149,7 +149,7 @@ func (p *Parser) Value(r *Reading, cell Cell) Value {
 			value, ok = p.plain(text, cell.Type)
 		}
 		if r.Spelling.Extras&KeptCurrencies != 0 && cell.Type == TypeNumber && ok {
-			value = p.inCurrency(value, cell.Format.Currency())
+			value = p.inCurrency(value, cell.Format.Unit().Currency)
 		}
 		if r.Serials {
 			if !ok {
@@ -197,6 +197,9 @@ func (p *Parser) Plain(r *Reading, cell Cell) Cell {
 	if r.Spelling.Extras&Wrapping != 0 && !cell.Blank() && isWrapped(trim(cell.Bytes)) {
 		cell = p.Unwrap(cell)
 	}
+	if amount, ok := p.WithKeptCurrency(r, cell); ok {
+		return Cell{Bytes: amount}
+	}
 	plain := r.Plain()
 	plain.EmptyText = r.EmptyText
 	if plain == *r {
@@ -206,6 +209,8 @@ func (p *Parser) Plain(r *Reading, cell Cell) Cell {
 	switch {
 	case value.Equal(p.Value(&plain, cell)):
 		return cell
+	case value.Kind == Number && r.Spelling.Extras&Currencies != 0:
+		return Cell{Bytes: value.Text, Type: TypeNumber, Format: Carrier(cell)}
 	case value.Kind == Number:
 		return Cell{Bytes: value.Text, Type: TypeNumber}
 	case value.Kind == Date:

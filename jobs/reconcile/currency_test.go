@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -48,6 +49,36 @@ func TestAWorkbookHasTheCurrencyThatItShows(t *testing.T) {
 		}
 		if got := len(compared.Result.Differences); got != c.different {
 			t.Errorf("%q against %q: %d differences, want %d", c.formats, c.text, got, c.different)
+		}
+		compared.Close()
+	}
+}
+
+func TestAPageHasItsCurrencyAtAnySize(t *testing.T) {
+	for _, padding := range []int{0, 3000} {
+		folder := t.TempDir()
+		rows := "<meta charset=utf-8><table><tr><th>id<th>amount<th>text"
+		for i := range 600 {
+			rows += "<tr><td>" + strconv.Itoa(i) + "<td>1.5<td>" + strings.Repeat("x", padding)
+		}
+		var files []job.Argument
+		for i, sign := range []string{"$", "€"} {
+			path := filepath.Join(folder, strconv.Itoa(i)+".html")
+			if err := os.WriteFile(path, []byte(rows+"<tr><td>600<td sdval=5>"+sign+"5.00</table>"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			files = append(files, job.Argument{Path: path})
+		}
+		j, err := job.FromFiles(files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		compared, err := reconcile.Open(t.Context(), reconcile.Request{Job: j}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := len(compared.Result.Differences); got != 1 {
+			t.Errorf("padded by %d: %d differences, want 1", padding, got)
 		}
 		compared.Close()
 	}

@@ -111,7 +111,8 @@ func listField(d *sqldb.Dialect, element column, name, isSingle, first string) F
 	if each.Text == "" || each.Exact != "" || element.Type == "OTHER" {
 		return Field{}
 	}
-	several := fmt.Sprintf("NOT (%s AND %s IS NOT NULL) AND %s IS NOT NULL", isSingle, first, name)
+	// An array of no elements is read as an empty cell, and not as a list.
+	several := fmt.Sprintf("NOT (%s AND %s IS NOT NULL) AND cardinality(%s) > 0", isSingle, first, name)
 	return Field{
 		Storage:  "list of " + each.Storage + element.Type,
 		Type:     table.TypeList,

@@ -105,6 +105,12 @@ func (top Top) accountForHeader(t *table.Table, o Options) {
 // outside returns the row with its cells counted from the table's first column.
 // What stands to the left of that column joins the cell above it.
 func (r Row) outside(part *table.Part, group, name string) table.Outside {
+	r.Cells = slices.Clone(r.Cells)
+	for i := range r.Cells {
+		if amount, shown := r.amounts[i]; shown {
+			r.Cells[i] = amount
+		}
+	}
 	margin := 1
 	if len(part.Fields) > 0 {
 		margin = min(part.Fields[0]+1, len(r.Cells))

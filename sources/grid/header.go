@@ -48,6 +48,8 @@ type Row struct {
 	Line int
 	// Cells are trimmed, and end with the last filled one.
 	Cells []string
+	// amounts has, by position, the numbers whose format shows a currency, written with it.
+	amounts map[int]string
 
 	// These are known only of rows that may be a trailer or a page's title.
 	Apart      bool // a blank row is above it
@@ -63,6 +65,12 @@ func NewRow(line int, cells []table.Cell) Row {
 	row := Row{Line: line, Cells: make([]string, len(cells))}
 	for i, cell := range cells {
 		row.Cells[i] = strings.TrimSpace(string(cell.Bytes))
+		if amount, ok := new(table.Parser).WithCurrency(cell); ok {
+			if row.amounts == nil {
+				row.amounts = map[int]string{}
+			}
+			row.amounts[i] = string(amount)
+		}
 	}
 	return row
 }

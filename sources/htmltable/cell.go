@@ -3,6 +3,8 @@ package htmltable
 import (
 	"bytes"
 	"strconv"
+	"sync"
+	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
@@ -126,3 +128,18 @@ func (c *cell) value(shown []byte) ([]byte, table.Type) {
 	}
 	return shown, table.Untyped
 }
+
+// unit returns the format that keeps what a stated number lacks: the currency or the percent sign that is shown.
+func (c *cell) unit(shown []byte) table.Format {
+	if bytes.IndexByte(shown, '%') >= 0 {
+		return percentFormat()
+	}
+	if carrier := table.Carrier(table.Cell{Bytes: shown}); carrier != table.General {
+		return carrier
+	}
+	return table.Carrier(table.Cell{Type: table.TypeNumber, Format: c.style.Format})
+}
+
+var percentFormat = sync.OnceValue(func() table.Format { return table.FormatOf("0.00%") })
+
+func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }

@@ -61,6 +61,12 @@ var cases = []booktest.Case{
 		Want: "A1=1234.5678:number B1=2024-03-14:date C1=007:text D1=5:number E1=1:text " +
 			"F1=true:boolean G1==A1:text H1=12:00:00:date I1=1.250 J1=a",
 	},
+	{
+		Why: "a stated value keeps what it is shown in",
+		Text: `<table><tr><td sdval=5>5,00 €<td sdval=6 sdnum="1033;0;[$£]0">###<td x:num=0.05>5%` +
+			`<td sdval=7>₡7</table>`,
+		Want: `A1=5:number:[$€]\ 0.00######### B1=6:number:[$£]\ 0.00######### C1=0.05:number:0.00% D1=₡7`,
+	},
 	{Why: "a web archive", Text: mimeStart + "<table border=3D0><tr><td>=80=\r\n5</table>\r\n--x--\r\n", Want: "A1=€5"},
 	{Why: "a web archive of nothing", Text: mimeStart + "hello\r\n--x--\r\n", Want: "!no table"},
 	{Why: "a web archive cut short", Text: mimeStart + records, Want: "!cut short"},

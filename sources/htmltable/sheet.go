@@ -82,16 +82,16 @@ func (s *sheet) endLine() error {
 	}
 	s.last++
 	s.rows.Number = s.last
-	if err := s.place(0, s.text.take(), table.Untyped); err != nil {
+	if err := s.place(0, s.text.take(), table.Untyped, table.General); err != nil {
 		return err
 	}
 	return s.rows.Flush()
 }
 
-func (s *sheet) place(column int, value []byte, kind table.Type) error {
+func (s *sheet) place(column int, value []byte, kind table.Type, format table.Format) error {
 	start := len(s.rows.Text)
 	s.rows.Text = append(s.rows.Text, value...)
-	err := s.rows.Place(column, s.rows.Text[start:], kind, table.General)
+	err := s.rows.Place(column, s.rows.Text[start:], kind, format)
 	if !utf8.Valid(value) {
 		err = input.ErrNotUTF8
 	}
@@ -204,11 +204,19 @@ func (s *sheet) endCell() error {
 		return nil
 	}
 	c.open = false
-	value, kind := c.value(s.text.take())
+	shown := s.text.take()
+	value, kind := c.value(shown)
+	format := table.General
+	if kind == table.TypeNumber {
+		format = c.unit(shown)
+		if format == table.General && bytes.ContainsFunc(shown, isCurrencySign) {
+			value, kind = shown, table.Untyped // only its text can keep a currency that is not known
+		}
+	}
 	var err error
 	if len(bytes.TrimSpace(value)) > 0 {
 		s.filled++
-		err = s.place(c.column, value, kind)
+		err = s.place(c.column, value, kind, format)
 	}
 	s.text.add(c.before)
 	s.text.separate(' ')

@@ -13,6 +13,8 @@ type accumulator struct {
 	sum   table.Sum
 	count int
 	cell  table.Cell
+	// carrier has the currency of the sum.
+	carrier table.Format
 }
 
 func (a *accumulator) add(
@@ -34,12 +36,13 @@ func (a *accumulator) add(
 		if !a.sum.Add(v) {
 			return fmt.Errorf("%s is not a number, so it cannot be added up", words.Quote(string(v.Text)))
 		}
+		return a.addCurrency(table.Carrier(parser.Unwrap(cell)))
 	case "join":
 		if a.count > 1 {
 			a.cell.Bytes = append(a.cell.Bytes, separator...)
 		}
 		a.cell = table.Cell{
-			Bytes: append(a.cell.Bytes, bytes.TrimSpace(parser.Plain(reading, cell).Bytes)...),
+			Bytes: append(a.cell.Bytes, bytes.TrimSpace(asItem(parser, reading, cell).Bytes)...),
 			Type:  table.TypeText,
 		}
 		if len(a.cell.Bytes) > table.MaxCellBytes {
@@ -57,6 +60,25 @@ func (a *accumulator) add(
 		a.cell.Bytes = bytes.Clone(a.cell.Bytes)
 	}
 	return err
+}
+
+// addCurrency gives a sum the currency of one of its amounts.
+func (a *accumulator) addCurrency(carrier table.Format) error {
+	if carrier == table.General || carrier == a.carrier {
+		return nil
+	}
+	if own, added := a.carrier.Unit().Currency, carrier.Unit().Currency; own != "" && own != added {
+		return fmt.Errorf("an amount in %s cannot be added to those in %s, earlier in its group", added, own)
+	}
+	a.carrier = max(a.carrier, carrier) // the same one of $ and USD, in any order of rows
+	return nil
+}
+
+// asItem is Parser.Plain for a part of a text or a list, where only writing it can keep a currency.
+func asItem(parser *table.Parser, reading *table.Reading, cell table.Cell) table.Cell {
+	kept := *reading
+	kept.Spelling = kept.Spelling.KeepingCurrency()
+	return parser.Plain(&kept, cell)
 }
 
 // beats reports whether a value is a new min or max.
@@ -82,7 +104,7 @@ func (a *accumulator) result(kind string) table.Cell {
 		if a.count == 0 {
 			return table.Cell{}
 		}
-		return table.Cell{Bytes: a.sum.Value().Text, Type: table.TypeNumber}
+		return table.Cell{Bytes: a.sum.Value().Text, Type: table.TypeNumber, Format: a.carrier}
 	}
 	return a.cell
 }

@@ -231,7 +231,7 @@ func (s *search) takeAll(w *worker, found []Found) {
 	items := make([]table.Cell, len(found))
 	for i, m := range s.kept {
 		for row := range found {
-			items[row] = w.parser.Plain(&s.takenAs[i], found[row].Cells[i])
+			items[row] = asItem(&w.parser, &s.takenAs[i], found[row].Cells[i])
 		}
 		w.put(m.to, formula.List(items), nil)
 	}

@@ -60,11 +60,22 @@ func (w *worker) set(setters []setter) error {
 		if err != nil {
 			return err
 		}
-		// As in a spreadsheet, a cell that is given a new value keeps its format.
-		if old := &w.cells[s.old]; reading == nil && cell.Format == table.General && old.Type == cell.Type {
-			cell.Format = old.Format
+		if reading == nil && cell.Format == table.General {
+			cell.Format = inheritedFormat(w.cells[s.old], cell.Type)
 		}
 		w.put(s.to, cell, reading)
 	}
 	return nil
+}
+
+// inheritedFormat returns the format of a new value in an old cell. As in a spreadsheet
+// it is the old one, but says nothing of the currency, which the formula may have changed.
+func inheritedFormat(old table.Cell, kind table.Type) table.Format {
+	switch {
+	case old.Type == kind:
+		return old.Format.Recalculated()
+	case kind == table.TypeNumber:
+		return table.Carrier(old).Recalculated()
+	}
+	return table.General
 }

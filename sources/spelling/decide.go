@@ -19,11 +19,13 @@ type Decision struct {
 	Weak, Lists bool
 	// Note tells the analyst why some cells that look like numbers or dates stay text.
 	Note *note.Note
+	// Labels is set if such as CAD 100 are no amounts, unless some source surely has a currency.
+	Labels bool
 
-	// seen are the extras that its cells could use, and negative is the stated side.
-	seen       table.Extras
-	negative   table.Side
-	currencies []string
+	// seen are the extras that its cells could use, and sure those that they are known to.
+	seen, sure table.Extras
+	negative   table.Side // as stated
+	marking    marking
 }
 
 // Decide returns the spelling of each column. A column's own values decide it if
@@ -58,7 +60,7 @@ func (s *Survey) Beside() func(table.Cell) table.Spelling {
 	marks, orders := s.shown(nil)
 	semicolons := s.semicolons()
 	return func(cell table.Cell) table.Spelling {
-		var own tally
+		own := tally{inWorkbook: s.table.Workbook}
 		own.count(new(table.Parser), &cell, 1, true)
 		own.affixes.settle(&own.shapes, stated)
 		var d Decision

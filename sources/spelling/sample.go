@@ -42,6 +42,9 @@ func (s *Survey) See(parser *table.Parser, column int, cell *table.Cell) (local 
 		return local
 	}
 	shape := parser.Shape(*cell)
+	if cell.Type == table.TypeNumber && cell.Format.Unit().Currency != "" {
+		shape = table.Affixed // whether its currency counts depends on the other cells
+	}
 	if s.seen[column].Load()>>shape&1 == 0 {
 		s.seen[column].Or(1 << shape)
 	}

@@ -139,8 +139,11 @@ func (s *Survey) set(column int, counted *tally) {
 type tally struct {
 	shapes  shapes
 	affixes affixes
-	// format is that of the latest number, since a workbook shows a currency by it.
+	// inWorkbook is set if the cells are a workbook's.
+	inWorkbook bool
+	// format is that of the latest number to have one, and unit is its unit.
 	format table.Format
+	unit   *table.Unit
 }
 
 // count adds n cells like one. Unless unwraps is set, a wrapped cell is words.
@@ -151,13 +154,32 @@ func (t *tally) count(parser *table.Parser, cell *table.Cell, n int, unwraps boo
 	} else if shape >= table.Whole && cell.Bytes[0] == '-' && cell.Type <= table.TypeText {
 		t.affixes.negatives = true
 	}
-	if cell.Format != t.format && cell.Type == table.TypeNumber {
-		t.format = cell.Format
-		if currency := cell.Format.Currency(); currency != "" {
-			t.affixes.currencies = withCurrency(t.affixes.currencies, currency)
+	switch {
+	case shape == table.NoShape:
+		if table.IsLabel(cell.Bytes) {
+			t.affixes.labels += n
 		}
+	case shape < table.Whole || shape > table.Address || shape == table.PlainDate:
+	case cell.Format != table.General:
+		t.countFormatted(cell, n)
+	case !table.IsZero(cell.Bytes):
+		t.affixes.marking.bare += n
 	}
 	t.shapes[shape] += n
+}
+
+// countFormatted counts what the format of a number says.
+func (t *tally) countFormatted(cell *table.Cell, n int) {
+	if cell.Format != t.format {
+		t.format, t.unit = cell.Format, cell.Format.Unit()
+	}
+	unit := t.unit
+	if cell.Type != table.TypeNumber {
+		unit = table.General.Unit() // text is shown as it is
+	}
+	if t.affixes.countTyped(unit, table.IsZero(cell.Bytes), t.inWorkbook, n) {
+		t.shapes[table.Affixed] += n
+	}
 }
 
 // countWithin counts what a wrapped or affixed cell holds, and returns the shape that is left to count.
@@ -188,6 +210,9 @@ type counter struct {
 func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, columns []int) {
 	if c.counts == nil {
 		c.counts = table.Apart[tally](len(columns))
+		for i := range c.counts {
+			c.counts[i].inWorkbook = t.Workbook
+		}
 	}
 	projection := t.Parts[part].Project(columns)
 	// What a database or a Parquet file holds was not written for a spreadsheet.
@@ -272,9 +297,11 @@ func (s *Survey) Filled(column int) bool { return s.HasOnlyWords(column) || s.co
 // HasCodes reports whether a column has codes such as 1.2.3 or V45.81.
 func (s *Survey) HasCodes(column int) bool { return s.codes(column) > 0 }
 
+// numbersPerCode is how many numbers it takes for a code among them to be a slip.
+const numbersPerCode = 20
+
 // OfCodes reports whether a column has too many codes for them to be slips among amounts.
 func (s *Survey) OfCodes(column int) bool {
-	const numbersPerCode = 20
 	return s.HasCodes(column) && numbersPerCode*s.codes(column) >= s.columns[column].numbers()
 }
 
