@@ -15,7 +15,7 @@ var pageMark = words.Pattern(
 		`\(?\b(continued( on next page)?|cont'd|fortsetzung)\b\)?|^- \d+ -$`,
 )
 
-// datedTitle is that of an ERP's list, which ends with the page's bare number. In "Account   222" that is no such thing.
+// datedTitle is that of an ERP's list, which ends with the page's bare number, as "Account   222" does not.
 var datedTitle = words.Pattern(`^(\d{1,4}[-./]\d\d[-./]\d{2,4} .*) {3}\d{1,4}$`)
 
 // Pages gathers the titles of a report that repeats its header on each page.
