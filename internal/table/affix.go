@@ -109,6 +109,9 @@ func (a *Affixes) parse(text []byte) bool {
 
 // parseZero reads "$ -", which is how the accounting format of a spreadsheet shows 0.
 func (a *Affixes) parseZero(text []byte) bool {
+	if bytes.IndexByte(text, '-') < 0 && !bytes.ContainsRune(text, '−') {
+		return false // as for most words, which need not be looked up
+	}
 	a.number = zero
 	return a.scan(text, true) && a.Needs == Currencies && a.bare == Sure && a.negative && a.signs == 1 && !a.opened
 }
