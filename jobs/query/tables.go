@@ -293,7 +293,8 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			var value table.Value
 			at := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == name })
 			if at >= 0 && d.Kind.OfCell() {
-				value = table.Value{Kind: in.Unconverted(d.Record, at, d.Column).Kind, Text: []byte(in.Plain(d.Record, at, d.Column))}
+				kind := in.Unconverted(d.Record, at, d.Column).Kind
+				value = table.Value{Kind: kind, Text: []byte(in.Plain(d.Record, at, d.Column))}
 			}
 			if at >= 0 && d.Kind.OfAside() && d.In.Has(at) {
 				value = table.Value{Kind: table.Text, Text: []byte(result.Aside(d).Texts[at])}
