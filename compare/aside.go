@@ -8,7 +8,7 @@ import (
 )
 
 // Aside is what a difference is about when that is in no row and no column: a line
-// or value outside the tables, or a check of one source.
+// or value outside the tables, a check of one source, or a table that some source lacks.
 type Aside struct {
 	Name string
 	// Texts and Places go with the sources. They are empty for one that is not in the difference.
@@ -19,7 +19,7 @@ type Aside struct {
 }
 
 // OfAside reports whether differences of the kind have an Aside.
-func (k Kind) OfAside() bool { return k == KindOutside || k == KindCheck }
+func (k Kind) OfAside() bool { return k == KindOutside || k == KindCheck || k == KindTable }
 
 // Aside returns what a difference is about, or nil if that is a cell, a row or a column.
 func (r *Result) Aside(d *Difference) *Aside {

@@ -55,6 +55,10 @@ type Options struct {
 	Totals bool
 	// Usual has, by the name of a source, the rows that it is checked against.
 	Usual map[string]Usual
+	// IDScope, if set, gives the differences other ids than the same ones have elsewhere.
+	IDScope string
+	// Lacking names further sources, which have no such table.
+	Lacking []string
 	// Discarded is set if the tables lack rows that a database found identical. Each then has a census.
 	Discarded *Discarded
 }

@@ -151,7 +151,7 @@ func (in *Inspector) Agree(record *Record, column, a, b int) bool {
 }
 
 // ID returns the name of a difference. It depends only on the key, the column,
-// the kind and the occurrence, so it is the same in every run.
+// the kind, the occurrence and the IDScope, so it is the same in every run.
 func (in *Inspector) ID(d *Difference) string {
 	in.buf = append(in.buf[:0], d.Kind.String()...)
 	if d.Column >= 0 {
@@ -172,6 +172,9 @@ func (in *Inspector) ID(d *Difference) string {
 	}
 	if d.Kind == KindRejected {
 		in.buf = append(in.buf, in.result.Sources[d.In.First()].Name...)
+	}
+	if scope := in.result.idScope; scope != "" {
+		in.buf = appendSized(in.buf, scope)
 	}
 	return in.fingerprint()
 }

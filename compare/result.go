@@ -36,6 +36,7 @@ type Result struct {
 	// Records are the aligned rows that were kept, by key.
 	Records []*Record
 
+	idScope  string
 	asides   []Aside
 	views    [][]*view
 	overflow *recordStore
@@ -160,7 +161,8 @@ func (c CellCounts) Paired() Rate { return Rate{c.Equal(), c.Compared} }
 // nothing, find no differences, and look like a clean run.
 func (c CellCounts) Overall() Rate { return Rate{c.Equal(), c.Compared + c.Uncompared} }
 
-func (c *CellCounts) add(other CellCounts) {
+// Add adds other counts to these.
+func (c *CellCounts) Add(other CellCounts) {
 	c.Compared += other.Compared
 	c.Different += other.Different
 	c.Uncompared += other.Uncompared
@@ -206,10 +208,11 @@ const (
 	KindRejected
 	KindOutside
 	KindCheck
+	KindTable
 )
 
 // KindNames are the names of the kinds, in order.
-var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected", "outside", "check"}
+var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected", "outside", "check", "table"}
 
 func (k Kind) String() string { return KindNames[k] }
 

@@ -51,6 +51,7 @@ type storedResult struct {
 	// Differences are those that belong to no record.
 	Differences []storedDifference
 	Records     *struct{} // always null
+	IDScope     string    `json:",omitempty"`
 }
 
 type storedSource struct {
@@ -132,6 +133,7 @@ var (
 		KindRejected,
 		KindOutside,
 		KindCheck,
+		KindTable,
 	}
 	storedRoles = []Role{Compared, KeyPart, Ignored}
 )
@@ -145,6 +147,7 @@ func storeHead(r *Result, annex Annex) *storedHead {
 		Key:         r.Key,
 		KeyFound:    r.KeyFound,
 		KeyDeclared: r.KeyDeclared,
+		IDScope:     r.idScope,
 		WholeRows:   r.WholeRows,
 		Pushdown:    (*storedPushdown)(r.Pushdown),
 		Rows:        storedRowCounts(r.Rows),
@@ -234,6 +237,7 @@ func (h *storedHead) result() *Result {
 		Key:         h.Result.Key,
 		KeyFound:    h.Result.KeyFound,
 		KeyDeclared: h.Result.KeyDeclared,
+		idScope:     h.Result.IDScope,
 		WholeRows:   h.Result.WholeRows,
 		Pushdown:    (*Pushdown)(h.Result.Pushdown),
 		Rows:        RowCounts(h.Result.Rows),

@@ -68,7 +68,7 @@ func (t *tally) add(other *tally) {
 	}
 	for c, counts := range other.columns {
 		column := &t.columns[c]
-		column.add(counts.CellCounts)
+		column.Add(counts.CellCounts)
 		column.mergesKeys = column.mergesKeys || counts.mergesKeys
 		column.merged |= counts.merged
 		column.mergedText = column.mergedText || counts.mergedText
@@ -87,6 +87,7 @@ func (p *plan) result(t *tally) *Result {
 		KeyDeclared: p.declaredBy != 0,
 		WholeRows:   p.wholeRows,
 		Rows:        RowCounts{Different: t.differentRows},
+		idScope:     p.options.IDScope,
 		readings:    p.readings,
 		views:       p.views,
 		overflow:    t.overflow,
@@ -113,10 +114,11 @@ func (p *plan) result(t *tally) *Result {
 	for present, n := range t.partial {
 		r.countRows(present, n)
 	}
+	r.addMissingTable(p.options.Lacking)
 	p.checkRows(r)
 	p.compareOutside(r)
 	for c, column := range r.Columns {
-		r.Cells.add(column.Cells)
+		r.Cells.Add(column.Cells)
 		if column.Role == Compared && column.In != p.all {
 			r.Differences = append(r.Differences, Difference{Kind: KindColumn, Column: c, In: column.In})
 		}

@@ -109,7 +109,7 @@ func newComparison(r *review.Review, only []int) *comparison {
 			}
 		case compare.KindRejected:
 			c.rejected.add(c.isOpen(i))
-		case compare.KindOutside:
+		case compare.KindOutside, compare.KindTable:
 			c.outside.add(c.isOpen(i))
 		case compare.KindCheck:
 			c.failedChecks.add(c.isOpen(i))

@@ -54,7 +54,7 @@ func (c *comparison) checks() []Check {
 			}
 		case compare.KindRejected:
 			column = rejected
-		case compare.KindOutside:
+		case compare.KindOutside, compare.KindTable:
 			column = outside
 		case compare.KindCheck:
 			column = failedCheck

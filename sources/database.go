@@ -19,7 +19,11 @@ func IsURL(source string) bool {
 
 // Database returns the options for reading from the database at a URL.
 func (o *Options) Database(url string) database.Options {
-	return database.Options{URL: url, Table: o.Table, Query: o.Query, Timeout: o.Timeout}
+	options := database.Options{URL: url, Table: o.Table, Query: o.Query, Timeout: o.Timeout}
+	if o.Shelf != nil {
+		options.Shared = &o.Shelf.databases
+	}
+	return options
 }
 
 func (r *reader) readDatabase(ctx context.Context, url string) error {

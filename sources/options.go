@@ -39,6 +39,8 @@ type Options struct {
 
 	// Roots are the folders in which the globs that found the files start.
 	Roots []string
+	// Shelf, if set, has the workbooks, zips and databases that are open already.
+	Shelf *Shelf
 	// LeaveXML has XML files opened as Documents, and not read as rows.
 	LeaveXML bool
 

@@ -5,6 +5,7 @@ package suppress
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,6 +43,8 @@ type Field struct {
 // Target says which differences an entry covers.
 type Target struct {
 	Scope Scope
+	// Tables are for a job that compares many. A pattern may have several, which are globs, and any other has one.
+	Tables []string
 	// Key has a field per key column. In a pattern the texts are globs, and columns may be left out.
 	Key []Field
 	// Column is empty for a row, and in a pattern that covers all columns.
@@ -140,7 +143,8 @@ func (t *Target) checkPattern() (err error) {
 
 // OfAside reports whether the target is about a line outside the table or a check. Its column is then the name of that.
 func (t *Target) OfAside() bool {
-	return t.Kind == compare.KindOutside.String() || t.Kind == compare.KindCheck.String()
+	kind := slices.Index(compare.KindNames, t.Kind)
+	return kind >= 0 && compare.Kind(kind).OfAside()
 }
 
 // Keyless reports whether the target is about differences that belong to no row.

@@ -25,6 +25,7 @@ func newEntryReader() *entryReader {
 	r.fields = map[string]yamlfile.Reader{
 		"id":           yamlfile.String(&e.ID),
 		"scope":        yamlfile.Parsed(&e.Scope, ParseScope),
+		"table":        yamlfile.Strings(&e.Tables),
 		"key":          ReadFields(&e.Key),
 		"column":       yamlfile.String(&e.Column),
 		"kind":         yamlfile.Parsed(&e.Kind, ParseKind),
@@ -135,6 +136,7 @@ func (e *Entry) render(node *yamlfile.Node) {
 	}
 	yamlfile.Set(node, "id", textNode(e.ID))
 	yamlfile.Set(node, "scope", scope)
+	yamlfile.Set(node, "table", tablesNode(e.Tables))
 	yamlfile.Set(node, "key", FieldsNode(e.Key))
 	yamlfile.Set(node, "column", textNode(e.Column))
 	yamlfile.Set(node, "kind", textNode(e.Kind))
@@ -150,6 +152,16 @@ func (e *Entry) render(node *yamlfile.Node) {
 	yamlfile.Set(node, "author", textNode(e.Author))
 	yamlfile.Set(node, "date", dateNode(e.Date))
 	yamlfile.Set(node, "expires", dateNode(e.Expires))
+}
+
+func tablesNode(tables []string) *yamlfile.Node {
+	switch len(tables) {
+	case 0:
+		return nil
+	case 1:
+		return yamlfile.Scalar(tables[0])
+	}
+	return yamlfile.InlineList(tables)
 }
 
 func textNode(text string) *yamlfile.Node {

@@ -27,6 +27,9 @@ func (t *Target) ID() string {
 	if t.Duplicate {
 		parts = append(parts, "duplicate")
 	}
+	if len(t.Tables) > 0 {
+		parts = append(parts, "["+strings.Join(t.Tables, " ")+"]")
+	}
 	return fmt.Sprintf("%016x", xxh3.HashString("{"+strings.Join(parts, " ")+"}"))
 }
 

@@ -12,6 +12,8 @@ const (
 	Differ    Status = "differ"
 	// Empty says that no source had a row, which proves nothing.
 	Empty Status = "empty"
+	// Failed says of many tables that one could not be compared.
+	Failed Status = "error"
 )
 
 // Clean reports whether rows were compared and nothing is open.
@@ -19,7 +21,7 @@ func (s Status) Clean() bool { return s == Match || s == Explained }
 
 func statusOf(r *compare.Result, o *Outcome) Status {
 	switch {
-	case r.Empty():
+	case r.Empty() && !r.LacksTable():
 		return Empty
 	case o.Open > 0:
 		return Differ

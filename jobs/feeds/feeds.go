@@ -23,6 +23,9 @@ import (
 // Feeds are a job's sources and tables on one date. Each is opened when first
 // needed, once. Any goroutine may use them.
 type Feeds struct {
+	// Shelf, if it is set before anything is opened, has what other feeds read too.
+	Shelf *sources.Shelf
+
 	job      *job.Job
 	asOf     time.Time
 	progress *table.Progress

@@ -169,6 +169,7 @@ func (f *Feeds) databases() ([]database.Options, error) {
 		if err != nil {
 			return nil, err
 		}
+		options.Shelf = f.Shelf
 		databases = append(databases, options.Database(urls[0]))
 	}
 	if len(databases) < 2 || len(databases) > compare.MaxSources {

@@ -105,6 +105,7 @@ func (f *Feeds) openPaths(
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
 	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }
+	options.Shelf = f.Shelf
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
 		return nil, ReadError{name, err}

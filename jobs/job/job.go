@@ -47,6 +47,10 @@ type Job struct {
 	// texts are its file and the included ones, as they were read.
 	texts [][]byte
 	Daily
+
+	// Pair is set if this is the job for one of many tables, and whole is then the job for them all.
+	Pair  *Pair
+	whole *Job
 }
 
 // Source is one table of a job.
@@ -66,6 +70,8 @@ type Source struct {
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node
 	narrowing narrowing
+	// location, if set, is which of its many tables to read.
+	location *sources.Location
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.

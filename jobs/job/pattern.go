@@ -69,6 +69,9 @@ func expand(pattern string, date dateWriter) (string, error) {
 
 // Resolve returns the files or the URL of a source on a date, and how to read them.
 func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options sources.Options, err error) {
+	if source.location != nil {
+		return source.location.Paths, source.Options.At(source.location), nil
+	}
 	options = source.Options
 	paths, err = j.paths(source, asOf)
 	for _, text := range []*string{&options.Sheet, &options.Member, &options.Table, &options.Query} {

@@ -7,6 +7,9 @@ import (
 
 // Roots returns the folders in which a source's globs start on a date.
 func (j *Job) Roots(source *Source, asOf time.Time) []string {
+	if source.location != nil {
+		return source.location.Roots()
+	}
 	var roots []string
 	for _, path := range source.Given {
 		if isGlob(path) {

@@ -19,6 +19,14 @@ type Draft struct {
 	Selected [][]string
 	// FollowFeed saves two files of one feed, a business day apart, as each day against the day before.
 	FollowFeed bool
+	// Tables are set for sources that hold many, and then take the place of the rest.
+	Tables []TableDraft
+}
+
+// TableDraft is the draft of one of many tables.
+type TableDraft struct {
+	Name string
+	Draft
 }
 
 // Save writes a job that was made from files, and returns it as saved. It never

@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -50,22 +51,41 @@ type Comparison struct {
 
 // Open carries out a request. Close the comparison when done.
 func Open(ctx context.Context, request Request, progress *table.Progress) (*Comparison, error) {
+	return Shared{}.Open(ctx, request, progress)
+}
+
+// Shared is what the comparisons of many tables use together. Either part may be nil.
+type Shared struct {
+	Shelf *sources.Shelf
+	// History is that of the whole job.
+	History *history.History
+}
+
+// Open is the package's Open, for one of many tables.
+func (shared Shared) Open(ctx context.Context, request Request, progress *table.Progress) (*Comparison, error) {
 	j, err := request.Effective()
 	if err != nil {
 		return nil, err
 	}
+	own, err := request.under(job.Overrides{})
+	if err != nil {
+		return nil, err
+	}
 	c := &Comparison{Request: request, Job: j, AsOf: request.AsOf}
-	if request.Recorded != nil {
+	switch {
+	case request.Recorded != nil:
 		err = c.load(ctx, *request.Recorded)
-	} else {
-		err = c.compare(ctx, progress)
+	case request.Pair != nil && request.Pair.Lone():
+		c.Result = compare.Lone(j.SourceNames(), j.Compare)
+	default:
+		err = c.compare(ctx, shared, progress)
 	}
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	c.Shortfall = ShortfallOf(c.Result)
-	c.Departure = departureOf(request.Job, j)
+	c.Departure = departureOf(own, j)
 	return c, nil
 }
 
@@ -80,7 +100,7 @@ func (c *Comparison) Close() {
 	}
 }
 
-func (c *Comparison) compare(ctx context.Context, progress *table.Progress) error {
+func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table.Progress) error {
 	request := c.Request
 	if len(c.Job.Sources) < 2 && !request.KeepRows && !request.EveryRow {
 		return fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", c.Job.Path)
@@ -90,6 +110,7 @@ func (c *Comparison) compare(ctx context.Context, progress *table.Progress) erro
 		c.Job.Compare.Usual, notes = usualRows(ctx, c.Job, c.AsOf)
 	}
 	f := feeds.Open(c.Job, c.AsOf, progress)
+	f.Shelf = shared.Shelf
 	if request.KeepRows {
 		c.Feeds = f
 	} else {

@@ -14,7 +14,11 @@ import (
 
 // Draft returns what is to be saved with files that have no job yet.
 func (c *Comparison) Draft() job.Draft {
-	return job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames}
+	draft := job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames}
+	if name := c.Job.TableName(); name != "" {
+		return job.Draft{Tables: []job.TableDraft{{Name: name, Draft: draft}}}
+	}
+	return draft
 }
 
 // Saved saves the files as a job, unless they have one, and returns the same
@@ -27,6 +31,11 @@ func (c *Comparison) Saved() (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.Under(j)
+}
+
+// Under returns the same comparison under the job that its files were just saved as. Closing either closes both.
+func (c *Comparison) Under(j *job.Job) (_ *Comparison, err error) {
 	saved := *c
 	saved.Request = c.Request.Under(j)
 	saved.Departure = Departure{}

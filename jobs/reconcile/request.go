@@ -22,6 +22,8 @@ type Request struct {
 	// AsOf picks the dated files, and decides which suppressions have expired.
 	AsOf      time.Time
 	Overrides job.Overrides
+	// Pair, if set, is which of the job's many tables to compare.
+	Pair *job.Pair
 	// Recorded, if set, picks a recorded run to take the place of the sources.
 	Recorded *history.Selector
 	// Notes say how the request was understood.
@@ -39,8 +41,14 @@ type Request struct {
 }
 
 // Effective returns the job under the overrides.
-func (r Request) Effective() (*job.Job, error) {
-	j, err := r.Job.With(r.Overrides)
+func (r Request) Effective() (*job.Job, error) { return r.under(r.Overrides) }
+
+func (r Request) under(overrides job.Overrides) (j *job.Job, err error) {
+	if r.Pair != nil {
+		j, err = r.Job.ForTable(r.Pair, overrides)
+	} else {
+		j, err = r.Job.With(overrides)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamllist"
@@ -36,7 +37,8 @@ type step struct {
 // Commit writes an edit, signed by the session's author, and returns the review
 // after it. The first edit of files that have no job saves one for them.
 func (r *Review) Commit(edit Edit) (*Review, error) {
-	next, reverse, err := r.apply(edit, r.Session.signature())
+	edit.Suppressions = r.inTable(edit.Suppressions)
+	next, reverse, err := r.apply(edit, r.Session.Signature())
 	if err != nil {
 		return nil, err
 	}
@@ -45,6 +47,36 @@ func (r *Review) Commit(edit Edit) (*Review, error) {
 		next.undo.revision, next.undo.request = &edit.Job.revision, r.Request
 	}
 	return next, nil
+}
+
+// inTable gives the entries of a change that name no table the review's, if that is one of many.
+func (r *Review) inTable(change suppress.Change) suppress.Change {
+	name := r.Job.TableName()
+	if name == "" {
+		return change
+	}
+	change.Add = slices.Clone(change.Add)
+	for i := range change.Add {
+		if entry := &change.Add[i]; len(entry.Tables) == 0 {
+			entry.Tables = []string{name}
+		}
+	}
+	return change
+}
+
+// Reversal is what takes back an edit of the suppressions, the choices or the job.
+type Reversal struct {
+	Edit
+	// Revision is set for an edit of the job, and is that edit.
+	Revision *job.Revision
+}
+
+// ReversalTo returns what takes the review back to another, if one edit made it of that one.
+func (r *Review) ReversalTo(before *Review) (Reversal, bool) {
+	if r.undo == nil || r.undo.before != before.undo {
+		return Reversal{}, false
+	}
+	return Reversal{r.undo.reverse, r.undo.revision}, true
 }
 
 // ErrNothingToUndo is the error of Undo when no edit is left.
@@ -87,20 +119,22 @@ func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse 
 			return nil, reverse, err
 		}
 	}
-	entries, reverse, err := write(next.Job, r.Entries, edit, by)
+	entries, reverse, err := Write(next.Job, r.Listed.All(), edit, by)
 	if err != nil {
 		return nil, reverse, err
 	}
-	return next.with(entries), reverse, nil
+	next.Outcome = nil // the comparison may be another
+	return next.Relaid(suppress.IndexTables(entries)), reverse, nil
 }
 
-func (s *Session) signature() yamllist.Signature {
+// Signature is what the session's edits are signed with.
+func (s *Session) Signature() yamllist.Signature {
 	return yamllist.Signature{Author: s.Author, Date: s.Today}
 }
 
-// write is the one place where an edit reaches a job's files. It returns the
+// Write is the one place where an edit reaches a job's files. It returns the
 // job's suppressions after the edit, given those before it.
-func write(j *job.Job, entries []*suppress.Entry, edit Edit, by yamllist.Signature) ([]*suppress.Entry, Edit, error) {
+func Write(j *job.Job, entries []*suppress.Entry, edit Edit, by yamllist.Signature) ([]*suppress.Entry, Edit, error) {
 	reverse := Edit{What: edit.What}
 	var err error
 	switch {

@@ -34,7 +34,7 @@ func (s *Session) ReadList(request reconcile.Request) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := loadEntries(j)
+	entries, err := LoadEntries(j)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +89,6 @@ func (l *List) Commit(change suppress.Change) (*Review, error) {
 	if l.Review != nil {
 		return l.Review.Commit(edit)
 	}
-	_, _, err := write(l.Job, l.Entries, edit, l.Session.signature())
+	_, _, err := Write(l.Job, l.Entries, edit, l.Session.Signature())
 	return nil, err
 }

@@ -21,17 +21,22 @@ import (
 type Review struct {
 	*reconcile.Comparison
 	Session *Session
+	// Listed is the job's whole list, and Entries are those that are about the review's table.
+	Listed  *suppress.ByTable
 	Entries []*suppress.Entry
 	Outcome *suppress.Outcome
 
 	undo *step
 }
 
-// with returns the review under another list of suppressions.
-func (r *Review) with(entries []*suppress.Entry) *Review {
+// Relaid returns the review under another list of suppressions.
+func (r *Review) Relaid(list *suppress.ByTable) *Review {
 	next := *r
-	next.Entries = entries
-	next.Outcome = suppress.Apply(r.Result, r.Findings, entries, r.Calendar())
+	next.Listed = list
+	next.Entries = list.Of(r.Job.TableName())
+	if r.Outcome == nil || len(r.Entries)+len(next.Entries) > 0 {
+		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Calendar())
+	}
 	return &next
 }
 

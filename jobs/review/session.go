@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -33,16 +32,21 @@ func (s *Session) Compare(
 	if err != nil {
 		return nil, err
 	}
+	s.Adopt(c)
+	return c, nil
+}
+
+// Adopt has the session close a comparison that was opened elsewhere.
+func (s *Session) Adopt(c *reconcile.Comparison) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.open = append(s.open, c)
-	return c, nil
 }
 
 // Open carries out a request, and lays the job's suppressions over what comes of it.
 func (s *Session) Open(ctx context.Context, request reconcile.Request, progress *table.Progress) (*Review, error) {
 	// A long list takes a while to read, so it is read beside the sources.
-	load := sync.OnceValues(func() ([]*suppress.Entry, error) { return loadEntries(request.Job) })
+	load := sync.OnceValues(func() ([]*suppress.Entry, error) { return LoadEntries(request.Job) })
 	go load() //nolint:errcheck // the error is kept for the second call
 	c, err := s.Compare(ctx, request, progress)
 	if err != nil {
@@ -56,12 +60,18 @@ func (s *Session) Open(ctx context.Context, request reconcile.Request, progress 
 	return s.Review(c, entries), nil
 }
 
-// Review lays some suppressions over a comparison.
+// Review lays a job's suppressions over a comparison.
 func (s *Session) Review(c *reconcile.Comparison, entries []*suppress.Entry) *Review {
-	return (&Review{Comparison: c, Session: s}).with(entries)
+	return s.ReviewTable(c, suppress.IndexTables(entries))
 }
 
-func loadEntries(j *job.Job) ([]*suppress.Entry, error) {
+// ReviewTable is Review for one of many tables.
+func (s *Session) ReviewTable(c *reconcile.Comparison, list *suppress.ByTable) *Review {
+	return (&Review{Comparison: c, Session: s}).Relaid(list)
+}
+
+// LoadEntries returns a job's suppressions.
+func LoadEntries(j *job.Job) ([]*suppress.Entry, error) {
 	if j.Path == "" {
 		return nil, nil
 	}
@@ -75,7 +85,11 @@ func (s *Session) Release(c *reconcile.Comparison) {
 
 // KeepOnly closes every comparison but those with the given results. Nobody may be reading the others.
 func (s *Session) KeepOnly(kept ...*compare.Result) {
-	s.closeIf(func(result *compare.Result) bool { return !slices.Contains(kept, result) })
+	isKept := make(map[*compare.Result]bool, len(kept))
+	for _, result := range kept {
+		isKept[result] = true
+	}
+	s.closeIf(func(result *compare.Result) bool { return !isKept[result] })
 }
 
 // Close closes every comparison. The session may then open more.

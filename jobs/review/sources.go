@@ -50,5 +50,6 @@ func (r *Review) Aligned(ctx context.Context, progress *table.Progress) (*reconc
 		return nil, err
 	}
 	request := reconcile.Request{Job: r.Request.Job, AsOf: r.AsOf, Overrides: r.Request.Overrides, EveryRow: true}
+	request.Pair = r.Request.Pair
 	return r.Session.Compare(ctx, request, progress)
 }

@@ -16,6 +16,8 @@ type Options struct {
 	URL, Table, Query string
 	// Timeout bounds each query, with the reading of its rows. 0 is no limit.
 	Timeout time.Duration
+	// Shared, if set, has the connection to use.
+	Shared *Shared
 }
 
 // Read returns every row of a table or query.

@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -57,33 +58,49 @@ func printComparison(ctx context.Context, request reconcile.Request, out *output
 	request.Totals = out.forPeople()
 	session := newSession("")
 	defer session.Close()
-	r, err := openReview(ctx, session, request)
+	s, err := openSet(ctx, session, request)
 	if err != nil {
 		return err
 	}
-	return printReview(ctx, r, out)
+	return printSet(ctx, s, out)
 }
 
-// printReview writes a review where the flags say, and prints its summary unless
+// printSet writes a result where the flags say, and prints its summary unless
 // standard output is taken.
-func printReview(ctx context.Context, r *review.Review, out *outputFlags) error {
-	tellNotes(r.AllNotes())
+func printSet(ctx context.Context, s *tableset.Set, out *outputFlags) error {
+	tellNotes(s.AllNotes())
 	if out.given() {
-		layout, _ := out.layout.of(r.Job) // it has been checked
-		document, err := reports.LaidOut(ctx, r, layout)
+		layout, _ := out.layout.of(s.Job) // it has been checked
+		document, err := reports.OfSet(ctx, s, layout)
 		if err != nil {
 			return err
 		}
-		if err := out.write(ctx, r.Job, document); err != nil {
+		if err := out.write(ctx, s.Job, document); err != nil {
 			return err
 		}
 	}
 	if !out.toStdout() {
-		if err := reports.Summary(os.Stdout, r, terminalWidth(), useColour()); err != nil {
+		if err := reports.SetSummary(os.Stdout, s, terminalWidth(), useColour()); err != nil {
 			return err
 		}
 	}
-	return statusOf(r)
+	return statusOfSet(s)
+}
+
+func statusOfSet(s *tableset.Set) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	if !s.Figures().Status.Clean() {
+		return errOpen
+	}
+	return nil
+}
+
+func openSet(ctx context.Context, session *review.Session, request reconcile.Request) (*tableset.Set, error) {
+	var progress table.Progress
+	defer showProgress(&progress)()
+	return tableset.Open(ctx, session, request, &progress)
 }
 
 func openReview(ctx context.Context, session *review.Session, request reconcile.Request) (*review.Review, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -85,7 +86,7 @@ func record(ctx context.Context, session *review.Session, request reconcile.Requ
 	return publish.Run(ctx, session, request, time.Now(), &progress)
 }
 
-// printRun is printReview, but for one source alone it claims no match.
+// printRun is printSet, but for one source alone it claims no match.
 func printRun(ctx context.Context, r *review.Review, out *outputFlags) error {
 	source := r.Result.Sources[0]
 	if len(r.Result.Sources) == 1 && len(r.Result.Differences) == 0 && !out.given() {
@@ -93,5 +94,5 @@ func printRun(ctx context.Context, r *review.Review, out *outputFlags) error {
 		fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
 		return statusOf(r)
 	}
-	return printReview(ctx, r, out)
+	return printSet(ctx, tableset.Of(r), out)
 }

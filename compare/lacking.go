@@ -1,0 +1,40 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+// Lone returns the result for a table that too few of the named sources have for
+// anything to be compared. Its one difference says which lack it.
+func Lone(names []string, options Options) *Result {
+	r := &Result{idScope: options.IDScope, readings: make([][]table.Reading, len(names))}
+	for _, name := range names {
+		r.Sources = append(r.Sources, SourceSummary{Name: name})
+	}
+	r.addMissingTable(options.Lacking)
+	return r
+}
+
+// addMissingTable adds the difference of a table that some sources lack, if any do.
+func (r *Result) addMissingTable(lacking []string) {
+	if len(lacking) == 0 {
+		return
+	}
+	// The order of the sources must not change the id.
+	aside := r.newAside("missing from " + words.List(slices.Sorted(slices.Values(lacking))))
+	for s, source := range r.Sources {
+		aside.Texts[s] = "present"
+		if slices.Contains(lacking, source.Name) {
+			aside.Texts[s] = "missing"
+		}
+	}
+	r.addAside(KindTable, allSources(len(r.Sources)), aside)
+}
+
+// LacksTable reports whether some source has no such table. That is then the first difference.
+func (r *Result) LacksTable() bool {
+	return len(r.Differences) > 0 && r.Differences[0].Kind == KindTable
+}

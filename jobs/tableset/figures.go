@@ -1,0 +1,109 @@
+package tableset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+// Figures are those of all the tables together.
+type Figures struct {
+	Status          suppress.Status
+	Open, Explained int
+	Verdicts        map[string]int
+	Rows            compare.RowCounts
+	Cells           compare.CellCounts
+	// Tables counts them by their own results. Those that are pending are in no figure.
+	Tables map[suppress.Status]int
+}
+
+// Figures adds up the tables.
+func (s *Set) Figures() Figures {
+	f := Figures{Verdicts: map[string]int{}, Tables: map[suppress.Status]int{}}
+	for _, t := range s.Tables {
+		if !t.Pending() {
+			f.Tables[t.Status()]++
+		}
+	}
+	hasRows := false
+	for r := range s.Reviews() {
+		hasRows = hasRows || !r.Result.Empty()
+		f.Open += r.Outcome.Open
+		f.Explained += r.Outcome.Explained
+		for verdict, n := range r.Outcome.Verdicts {
+			f.Verdicts[verdict] += n
+		}
+		f.Rows.Paired += r.Result.Rows.Paired
+		f.Rows.Different += r.Result.Rows.Different
+		f.Cells.Add(r.Result.Cells)
+	}
+	f.Status = f.status(hasRows)
+	if r := s.One(); r != nil {
+		f.Status = r.Status()
+	}
+	return f
+}
+
+// status lets a table that is empty everywhere pass, unless its columns differ or no other has a row.
+func (f *Figures) status(hasRows bool) suppress.Status {
+	switch {
+	case f.Tables[suppress.Failed] > 0:
+		return suppress.Failed
+	case f.Open > 0:
+		return suppress.Differ
+	case !hasRows:
+		return suppress.Empty
+	case f.Explained > 0:
+		return suppress.Explained
+	}
+	return suppress.Match
+}
+
+// Err says which tables could not be compared, if any.
+func (s *Set) Err() error {
+	var failed []string
+	for _, t := range s.Tables {
+		if t.Err != nil {
+			failed = append(failed, t.Name)
+		}
+	}
+	if failed == nil {
+		return nil
+	}
+	return fmt.Errorf("%s of %s could not be compared: %s",
+		words.Number(len(failed)), words.Count(len(s.Tables), "table"), words.QuoteAll(failed))
+}
+
+// WorstFirst returns the tables in the order in which they need attention.
+func (s *Set) WorstFirst() []*Table {
+	return slices.SortedStableFunc(slices.Values(s.Tables), func(a, b *Table) int {
+		return cmp.Or(a.rank()-b.rank(), b.open()-a.open())
+	})
+}
+
+func (t *Table) open() int {
+	if t.Review == nil {
+		return 0
+	}
+	return t.Review.Outcome.Open
+}
+
+// rank puts a missing table before any number of differences, since all its rows are missing.
+func (t *Table) rank() int {
+	order := []suppress.Status{suppress.Explained, suppress.Match, suppress.Empty}
+	switch {
+	case t.Err != nil:
+		return 0
+	case t.open() > 0 && t.MissingFrom != nil:
+		return 1
+	case t.open() > 0:
+		return 2
+	case t.Pending():
+		return 3
+	}
+	return 4 + slices.Index(order, t.Status())
+}
