@@ -59,6 +59,10 @@ type Conn struct {
 	scrubber                *strings.Replacer
 	timeout, connectTimeout time.Duration
 	session                 session // nil until the first query, and after a failed one
+
+	// shared, if set, has the sessions that run its statements.
+	shared *sessions
+	late   bool
 }
 
 // New checks a URL, and returns a Conn that connects when it is first used. A
@@ -105,6 +109,9 @@ func New(url string, timeout time.Duration) (*Conn, error) {
 // Query runs a statement and streams its result. Pass a user's text through
 // Dialect.Statement first. When ctx ends, the server is told to stop.
 func (c *Conn) Query(ctx context.Context, statement string, args []any, to Receiver) error {
+	if c.shared != nil {
+		return c.shared.query(ctx, c, statement, args, to)
+	}
 	if c.session == nil {
 		if err := c.connect(ctx); err != nil {
 			return err
@@ -116,14 +123,9 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 		limited, cancel = context.WithTimeout(ctx, c.timeout)
 		defer cancel()
 	}
-	// A failed session may be mid-result or mid-cancel, so it is never used again.
-	running := c.session
-	c.session = nil
-	query := func() error { return running.query(limited, statement, args, markingReceiver{to}) }
-	err := await(limited, cancelGrace, query, running.close)
+	err := c.run(limited, statement, args, markingReceiver{to})
 	switch {
 	case err == nil:
-		c.session = running
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -132,6 +134,21 @@ func (c *Conn) Query(ctx context.Context, statement string, args []any, to Recei
 			c.Name, c.timeout)
 	}
 	return c.explain(err, false)
+}
+
+func (c *Conn) run(ctx context.Context, statement string, args []any, to Receiver) error {
+	running := c.session
+	c.session = nil
+	query := func() error { return running.query(ctx, statement, args, to) }
+	if settles, ok := running.(settler); ok && c.settings.pooled {
+		return c.runAndSettle(ctx, settles, query)
+	}
+	// A failed session may be mid-result or mid-cancel, so it is never used again.
+	err := await(ctx, cancelGrace, query, running.close)
+	if err == nil {
+		c.session = running
+	}
+	return err
 }
 
 func (c *Conn) connect(ctx context.Context) error {
@@ -204,8 +221,12 @@ func recovering(work func() error) (err error) {
 func (c *Conn) Close() {
 	if idle := c.session; idle != nil {
 		c.session = nil
-		over, cancel := context.WithCancel(context.Background())
-		cancel()
-		_ = await(over, cancelGrace, over.Err, idle.close)
+		hangUp(idle)
 	}
+}
+
+func hangUp(idle session) {
+	over, cancel := context.WithCancel(context.Background())
+	cancel()
+	_ = await(over, cancelGrace, over.Err, idle.close)
 }

@@ -22,6 +22,10 @@ type Dialect struct {
 	marker string
 	// tables lists each table's schema and name, and 1 if the name alone finds it.
 	tables string
+	// userTables lists the same of those that the URL selects, then 1 for a view, and its size in bytes.
+	userTables string
+	// absentSchemas, if it is set, lists the schemas that the URL selects in vain.
+	absentSchemas string
 	// quoted matches the strings and quoted names that standard SQL lacks, and
 	// comments the comments.
 	quoted, comments string

@@ -19,6 +19,8 @@ type driverSession struct {
 	tx   driver.Tx
 	// amend corrects what the driver says of a result's columns, or refuses them, if it is set.
 	amend func(driver.Rows, []Column) error
+	// interrupt, if it is set, ends a result early without ending the connection.
+	interrupt func()
 }
 
 // begin connects, starts a transaction and runs statements in it.
@@ -34,16 +36,23 @@ func begin(
 	}
 	s := &driverSession{conn: conn}
 	s.tx, err = conn.(driver.ConnBeginTx).BeginTx(ctx, driver.TxOptions{ReadOnly: readOnly})
-	for _, statement := range statements {
-		if err == nil {
-			_, err = conn.(driver.ExecerContext).ExecContext(ctx, statement, nil)
-		}
+	if err == nil {
+		err = s.exec(ctx, statements...)
 	}
 	if err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *driverSession) exec(ctx context.Context, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := s.conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *driverSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
@@ -68,7 +77,11 @@ func (s *driverSession) query(ctx context.Context, statement string, args []any,
 		return err
 	}
 	if err := s.stream(ctx, rows, to); err != nil {
-		abandon()
+		if s.interrupt != nil {
+			s.interrupt()
+		} else {
+			abandon()
+		}
 		_ = rows.Close()
 		return err
 	}

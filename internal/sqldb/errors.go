@@ -26,6 +26,7 @@ const (
 	serverTimeout
 	notUTF8
 	locked
+	altered
 )
 
 type explanation struct{ cause, remedy string }
@@ -41,6 +42,7 @@ var advice = [...]explanation{
 	dropped:       {"the connection was lost before the last row", "check the server and the network, and run again"},
 	serverTimeout: {"the server stopped the query", "narrow the query, or raise the server's limit"},
 	locked:        {"another program is writing to the database", "run again when it has finished"},
+	altered:       {"the table was changed after the snapshot began", "run again"},
 	notUTF8:       {"the stored text is not valid UTF-8", "correct it, or convert the column in a query"},
 }
 

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 )
@@ -16,7 +17,8 @@ var mysqlDialect = Dialect{
 	quotes:        "``",
 	tables: `SELECT table_schema, table_name, COALESCE(table_schema = DATABASE(), 0) FROM information_schema.tables
 		WHERE table_schema NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')`,
-	quoted: `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|/\*M?!\d*`,
+	userTables: mysqlUserTables,
+	quoted:     `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|/\*M?!\d*`,
 	// The server runs what stands in /*! */ and /*M! */, so those are no comments.
 	comments: `--[ \t\r][^\n]*|--\n|--$|#[^\n]*|/\*\*/|/\*(?:[^!M]|M[^!]).*?\*/`,
 	faults: map[string]fault{
@@ -30,6 +32,7 @@ var mysqlDialect = Dialect{
 		"invalid connection": dropped,
 		"Error 1927":         dropped,
 		"Error 1053":         dropped,
+		"Error 1412":         altered,
 		"Error 1317":         serverTimeout,
 		"Error 1969":         serverTimeout,
 		"Error 3024":         serverTimeout,
@@ -101,8 +104,36 @@ func connectMySQL(ctx context.Context, s settings) (session, error) {
 	if err := inner.query(ctx, "SELECT CONNECTION_ID()", nil, &id); err != nil {
 		return inner, err
 	}
-	return &mysqlSession{inner, connector, id[0][0]}, nil
+	opened := &mysqlSession{inner, connector, id[0][0]}
+	if !s.pooled {
+		return opened, nil
+	}
+	inner.interrupt = func() { opened.kill("QUERY") }
+	// The server's own level may be one that has no snapshot.
+	return pooledMySQL{opened}, inner.exec(ctx, "ROLLBACK", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+		"START TRANSACTION WITH CONSISTENT SNAPSHOT", savepoint)
 }
+
+// pooledMySQL has the server stop a query. The driver would hang up, and no other session can have the snapshot.
+type pooledMySQL struct{ *mysqlSession }
+
+func (s pooledMySQL) query(ctx context.Context, statement string, args []any, to Receiver) error {
+	lasting, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	interrupted := make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		defer close(interrupted)
+		time.AfterFunc(cancelGrace/2, abort)
+		s.interrupt()
+	})
+	err := s.mysqlSession.query(lasting, statement, args, to)
+	if !prevent() {
+		<-interrupted // or it might stop the next statement
+	}
+	return err
+}
+
+func (s pooledMySQL) settle(ctx context.Context) error { return s.exec(ctx, backToSavepoint) }
 
 // computedBits is our name for a wide BIT that is not simply a table's column. MariaDB sends some
 // as bytes and some as digits, and does not say which, so that 5 cannot be told from 53.
@@ -132,7 +163,7 @@ func (s *mysqlSession) query(ctx context.Context, statement string, args []any, 
 		err = s.driverSession.query(ctx, castBits(statement, first.unclear), args, to)
 	}
 	if ctx.Err() != nil {
-		s.kill()
+		s.kill("CONNECTION")
 	}
 	return err
 }
@@ -173,13 +204,13 @@ func castBits(query string, columns []Column) string {
 	})
 }
 
-// kill stops the running query. The driver only hangs up, which the server does
-// not notice until it has rows to send.
-func (s *mysqlSession) kill() {
+// kill stops the session's QUERY or its CONNECTION. The driver only hangs up, which
+// the server does not notice until it has rows to send.
+func (s *mysqlSession) kill(what string) {
 	ctx, cancel := context.WithTimeout(context.Background(), cancelGrace)
 	defer cancel()
 	if conn, err := s.connector.Connect(ctx); err == nil {
-		_, _ = conn.(driver.ExecerContext).ExecContext(ctx, "KILL "+s.id, nil)
+		_, _ = conn.(driver.ExecerContext).ExecContext(ctx, "KILL "+what+" "+s.id, nil)
 		_ = conn.Close()
 	}
 }

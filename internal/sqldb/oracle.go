@@ -20,8 +20,9 @@ var oracleDialect = Dialect{
 	tables: `SELECT owner, object_name, ` +
 		`CASE WHEN owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') THEN 1 ELSE 0 END FROM all_objects
 		WHERE object_type IN ('TABLE', 'VIEW') AND owner NOT IN ('SYS', 'SYSTEM')`,
-	quoted:   `[nN]?[qQ]'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|!.*?!|#.*?#|\|.*?\||~.*?~)'`,
-	comments: flatComments,
+	userTables: oracleUserTables,
+	quoted:     `[nN]?[qQ]'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|!.*?!|#.*?#|\|.*?\||~.*?~)'`,
+	comments:   flatComments,
 	faults: map[string]fault{
 		"ORA-00942": noTable,
 		"ORA-12514": noDatabase,

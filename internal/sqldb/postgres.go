@@ -21,8 +21,10 @@ var postgresDialect = Dialect{
 	tables: `SELECT nspname, relname, pg_table_is_visible(c.oid)::int ` +
 		`FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 		WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema')`,
-	quoted:   `[eE]'(?:[^'\\]|\\.|'')*'|\$(?:[\pL_][\pL\w]*)?\$`,
-	comments: nestingComments,
+	userTables:    postgresUserTables,
+	absentSchemas: postgresAbsentSchemas,
+	quoted:        `[eE]'(?:[^'\\]|\\.|'')*'|\$(?:[\pL_][\pL\w]*)?\$`,
+	comments:      nestingComments,
 	faults: map[string]fault{
 		"SQLSTATE 42P01": noTable,
 		"SQLSTATE 3D000": noDatabase,
@@ -44,15 +46,19 @@ var postgresDialect = Dialect{
 
 // The settings are local to the transaction, so that they pass through a
 // connection pooler and leave nothing behind in it. All its statements see one snapshot.
-const postgresBegin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-	SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
+const (
+	postgresBegin    = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;`
+	postgresSettings = `SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true),
 	set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true), ` +
-	`set_config('bytea_output', 'hex', true)`
+		`set_config('bytea_output', 'hex', true);`
+)
 
 // postgresSession uses the protocol layer alone, which hands out rows without copying them.
 type postgresSession struct {
 	conn  *pgconn.PgConn
 	types map[uint32]Column
+	// exported names its snapshot, if it is pooled and the server can share one.
+	exported string
 }
 
 func postgresConfig(s settings) (*pgconn.Config, error) {
@@ -127,10 +133,35 @@ func connectPostgres(ctx context.Context, s settings) (session, error) {
 	} {
 		opened.types[oid] = Column{Type: name}
 	}
-	if s.writable {
-		return opened, conn.Exec(ctx, strings.Replace(postgresBegin, " READ ONLY", "", 1)).Close()
+	switch {
+	case s.writable:
+		return opened, conn.Exec(ctx, strings.Replace(postgresBegin, " READ ONLY", "", 1)+postgresSettings).Close()
+	case s.pooled:
+		return opened, opened.beginPooled(ctx, s.snapshot)
 	}
-	return opened, conn.Exec(ctx, postgresBegin).Close()
+	return opened, conn.Exec(ctx, postgresBegin+postgresSettings).Close()
+}
+
+// beginPooled starts a transaction in the named snapshot, or in a new one, and exports that in turn.
+// So it can be joined for as long as any session lives.
+func (s *postgresSession) beginPooled(ctx context.Context, snapshot string) error {
+	begin := postgresBegin
+	if snapshot != "" {
+		begin += "SET TRANSACTION SNAPSHOT '" + strings.ReplaceAll(snapshot, "'", "''") + "';"
+	}
+	begin += postgresSettings
+	// Pushdown cannot turn this off itself: its statements take turns on the sessions.
+	const withoutJIT = `SELECT set_config(name, 'off', true) FROM pg_settings WHERE name = 'jit';`
+	results, err := s.conn.Exec(ctx, begin+withoutJIT+"SELECT pg_export_snapshot();"+savepoint).ReadAll()
+	if err != nil { // not every server that speaks the protocol can export
+		return s.conn.Exec(ctx, "ROLLBACK;"+begin+savepoint).Close()
+	}
+	s.exported = string(results[len(results)-2].Rows[0][0])
+	return nil
+}
+
+func (s *postgresSession) settle(ctx context.Context) error {
+	return s.conn.Exec(ctx, backToSavepoint).Close()
 }
 
 func (s *postgresSession) query(ctx context.Context, statement string, args []any, to Receiver) error {

@@ -21,6 +21,7 @@ var sqliteDialect = Dialect{
 	connect:       connectSQLite,
 	quotes:        `""`,
 	tables:        `SELECT 'main', name, 1 FROM sqlite_master WHERE type IN ('table', 'view')`,
+	userTables:    sqliteUserTables,
 	quoted:        "`[^`]*`" + `|\[[^\]]*\]`,
 	comments:      flatComments,
 	faults: map[string]fault{
@@ -99,6 +100,11 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 			return opened, err
 		}
 	}
+	if s.pooled {
+		if opened.unlocked, err = opened.holdSnapshot(ctx, path); err != nil {
+			return opened, err
+		}
+	}
 	// A read-only connection could still attach another file, and so create it.
 	return opened, inner.conn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(
 		func(action sqlite.AuthorizerActionCode, _, _, _, _ string) sqlite.AuthorizerReturnCode {
@@ -107,6 +113,32 @@ func connectSQLite(ctx context.Context, s settings) (session, error) {
 			}
 			return sqlite.AuthorizerOK
 		})
+}
+
+// holdSnapshot reads, which is when a transaction takes its snapshot. Without a log that is a lock, which
+// the process loses by closing the file anywhere, as after a look at its start. So the file is watched too.
+func (s sqliteSession) holdSnapshot(ctx context.Context, path string) (unlockedRead, error) {
+	var mode listing
+	const read = "SELECT journal_mode, (SELECT count(*) FROM sqlite_master) FROM pragma_journal_mode"
+	if err := s.query(ctx, read, nil, &mode); err != nil || mode[0][0] == "wal" || s.unlocked.before != nil {
+		return s.unlocked, err
+	}
+	info, err := os.Stat(path)
+	return unlockedRead{before: map[string]os.FileInfo{path: info}}, err
+}
+
+func (s sqliteSession) settle(ctx context.Context) error {
+	tls := libc.NewTLS()
+	defer tls.Close()
+	if sqlite3.Xsqlite3_get_autocommit(tls, s.handle()) != 0 {
+		return errSnapshotGone
+	}
+	return s.query(ctx, "SELECT 1", nil, new(listing))
+}
+
+// handle is the driver's own, for what it has no method for.
+func (s sqliteSession) handle() uintptr {
+	return uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint())
 }
 
 func (s sqliteSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
@@ -137,10 +169,9 @@ func (s sqliteSession) queryAsStored(ctx context.Context, statement string, args
 	return s.driverSession.query(ctx, statement, args, to)
 }
 
-// interruptWhenDone stops the running query when ctx ends. The driver does so
-// only until the first row, and has no method for it, so we borrow its handle.
+// interruptWhenDone stops the running query when ctx ends. The driver does so only until the first row.
 func (s sqliteSession) interruptWhenDone(ctx context.Context) (stop func()) {
-	handle := uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint())
+	handle := s.handle()
 	interrupted := make(chan struct{})
 	prevent := context.AfterFunc(ctx, func() {
 		defer close(interrupted)

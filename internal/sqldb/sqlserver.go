@@ -3,6 +3,8 @@ package sqldb
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,8 +25,9 @@ var sqlserverDialect = Dialect{
 	marker:        "@p",
 	tables: `SELECT TABLE_SCHEMA, TABLE_NAME, ` +
 		`CASE WHEN TABLE_SCHEMA IN (SCHEMA_NAME(), 'dbo') THEN 1 ELSE 0 END FROM INFORMATION_SCHEMA.TABLES`,
-	quoted:   `\[(?:[^\]]|\]\])*\]`,
-	comments: nestingComments,
+	userTables: sqlserverUserTables,
+	quoted:     `\[(?:[^\]]|\]\])*\]`,
+	comments:   nestingComments,
 	// SQL Server has no read-only transaction, and needs no semicolon between
 	// statements. These words are reserved, so no bare name is one of them.
 	forbidden: `INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP GRANT REVOKE DENY EXEC EXECUTE
@@ -124,5 +127,27 @@ func connectSQLServer(ctx context.Context, s settings) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return asSession(begin(ctx, connector, false))
+	opened, err := begin(ctx, connector, false)
+	if err != nil || !s.pooled {
+		return asSession(opened, err)
+	}
+	return opened, beginSQLServerSnapshot(ctx, opened)
+}
+
+// beginSQLServerSnapshot starts the session's transaction anew as a snapshot, if the database allows those.
+func beginSQLServerSnapshot(ctx context.Context, s *driverSession) error {
+	var allowing listing
+	const query = "SELECT name FROM sys.databases WHERE name = DB_NAME() AND snapshot_isolation_state = 1"
+	if err := s.query(ctx, query, nil, &allowing); err != nil || len(allowing) == 0 {
+		return err
+	}
+	if err := s.tx.Rollback(); err != nil {
+		return err
+	}
+	options := driver.TxOptions{Isolation: driver.IsolationLevel(sql.LevelSnapshot)}
+	tx, err := s.conn.(driver.ConnBeginTx).BeginTx(ctx, options)
+	if err == nil {
+		s.tx = tx
+	}
+	return err
 }

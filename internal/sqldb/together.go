@@ -28,6 +28,10 @@ func (c *Conn) SameRights(other *Conn) bool {
 			s.take("schema")
 		}
 	}
+	if c.Dialect == Postgres && a.pooled { // where they see one snapshot, too
+		a.take("search_path")
+		b.take("search_path")
+	}
 	return c.SameServer(other) && a.equal(b)
 }
 
@@ -36,8 +40,16 @@ func (s settings) equal(other settings) bool {
 		maps.Equal(s.parameters, other.parameters)
 }
 
-// Qualified completes the quoted name of a Trino table with the connection's catalog and schema.
+// Qualified completes the quoted name of a PostgreSQL or Trino table with the schema, and
+// the catalog, in which the connection finds it.
 func (c *Conn) Qualified(ctx context.Context, quoted string) (string, error) {
+	if c.Dialect == Postgres {
+		rows, err := c.list(ctx, "SELECT (pg_identify_object('pg_class'::regclass, $1::text::regclass, 0)).identity", quoted)
+		if err != nil {
+			return "", err
+		}
+		return rows[0][0], nil
+	}
 	var current listing
 	if err := c.Query(ctx, "SELECT current_catalog, current_schema", nil, &current); err != nil {
 		return "", err

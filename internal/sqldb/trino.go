@@ -19,8 +19,10 @@ var trinoDialect = Dialect{
 	quotes:        `""`,
 	tables: `SELECT table_schema, table_name, IF(table_schema = current_schema, 1, 0) ` +
 		`FROM information_schema.tables WHERE table_schema <> 'information_schema'`,
-	quoted:   `U&'[^']*'`,
-	comments: flatComments,
+	userTables:    trinoUserTables,
+	absentSchemas: trinoAbsentSchemas,
+	quoted:        `U&'[^']*'`,
+	comments:      flatComments,
 	faults: map[string]fault{
 		"' does not exist":      noTable,
 		"401 Unauthorized":      badLogin,

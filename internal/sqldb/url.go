@@ -207,6 +207,9 @@ type settings struct {
 	parameters                 map[string]string
 	// writable is set only by Write.
 	writable bool
+	// pooled is set only by a Pool, and snapshot is then one that another of its sessions has exported.
+	pooled   bool
+	snapshot string
 }
 
 func (a address) settings() settings {

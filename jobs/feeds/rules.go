@@ -82,6 +82,7 @@ func (f *Feeds) reference(ctx context.Context, from, name string) (rules.Referen
 			return rules.Reference{}, err
 		}
 		if len(paths) == 1 && sources.IsURL(paths[0]) {
+			options.Shelf = f.Shelf
 			return f.connect(ctx, name, options.Database(paths[0]))
 		}
 	}

@@ -16,7 +16,7 @@ type Options struct {
 	URL, Table, Query string
 	// Timeout bounds each query, with the reading of its rows. 0 is no limit.
 	Timeout time.Duration
-	// Shared, if set, has the connection to use.
+	// Shared, if set, has the connections to use.
 	Shared *Shared
 }
 
@@ -27,14 +27,19 @@ func Read(ctx context.Context, o Options) (*table.Table, error) {
 		return nil, err
 	}
 	defer r.conn.Close()
-	if err := r.learnKey(ctx, o); err != nil {
+	if err := r.learnKey(ctx); err != nil {
 		return nil, err
 	}
 	rows := r.collector()
 	if err := r.conn.Query(ctx, r.all, nil, rows); err != nil {
 		return nil, err
 	}
-	return rows.table(), nil
+	if err := r.checkUnspoilt(ctx); err != nil {
+		return nil, err
+	}
+	t := rows.table()
+	t.Notes = append(t.Notes, r.snapshotNotes()...)
+	return t, nil
 }
 
 // relation is a table or a query, and the connection to its database.
@@ -43,12 +48,13 @@ type relation struct {
 	origin table.Origin
 	// all selects every row, and from stands for them after FROM.
 	all, from string
+	isTable   bool
 	// key is the primary key of a table, once it has been learnt.
 	key []string
 }
 
 func open(ctx context.Context, o Options) (*relation, error) {
-	conn, err := sqldb.New(o.URL, o.Timeout)
+	conn, err := o.Shared.Conn(o.URL, o.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +69,7 @@ func open(ctx context.Context, o Options) (*relation, error) {
 			return nil, err
 		}
 		origin := table.Origin{File: conn.Name, Sheet: o.Table}
-		return &relation{conn: conn, origin: origin, all: "SELECT * FROM " + name, from: name}, nil
+		return &relation{conn: conn, origin: origin, all: "SELECT * FROM " + name, from: name, isTable: true}, nil
 	case o.Query == "":
 		return nil, fmt.Errorf("%s: there is nothing to read; give --table NAME or --query SQL, or table: or query: in a job",
 			conn.Name)
@@ -76,8 +82,8 @@ func open(ctx context.Context, o Options) (*relation, error) {
 	return &relation{conn: conn, origin: origin, all: query, from: "(" + query + ") tieout_query"}, nil
 }
 
-func (r *relation) learnKey(ctx context.Context, o Options) (err error) {
-	if o.Query == "" && r.from != "" {
+func (r *relation) learnKey(ctx context.Context) (err error) {
+	if r.isTable && r.from != "" {
 		r.key, err = r.conn.PrimaryKey(ctx, r.from)
 	}
 	return err

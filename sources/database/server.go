@@ -53,7 +53,7 @@ func Together(ctx context.Context, sources []Options) (*Server, error) {
 		}
 	}
 	server := &Server{}
-	if server.Conn, err = sqldb.New(sources[lead].URL, timeout); err != nil {
+	if server.Conn, err = sources[lead].Shared.Conn(sources[lead].URL, timeout); err != nil {
 		return nil, err
 	}
 	for _, o := range sources {
@@ -78,7 +78,7 @@ func leader(sources []Options) (int, error) {
 	conns := make([]*sqldb.Conn, len(sources))
 	for i, o := range sources {
 		var err error
-		if conns[i], err = sqldb.New(o.URL, 0); err != nil {
+		if conns[i], err = o.Shared.Conn(o.URL, 0); err != nil {
 			return 0, err
 		}
 	}
@@ -102,7 +102,7 @@ func (s *Server) join(ctx context.Context, o Options) (*Member, error) {
 		return nil, err
 	}
 	defer source.conn.Close()
-	if err := source.learnKey(ctx, o); err != nil {
+	if err := source.learnKey(ctx); err != nil {
 		return nil, err
 	}
 	m := &Member{From: source.from, source: source}
@@ -160,6 +160,9 @@ func (s *Server) FetchBySource(ctx context.Context, statement string) ([]*table.
 		d.starts = append(d.starts, d.starts[i]+len(m.Names))
 	}
 	err := s.Query(ctx, statement, nil, d)
+	if err == nil {
+		err = s.checkSnapshot(ctx)
+	}
 	tables := make([]*table.Table, len(d.hands))
 	for i, hand := range d.hands {
 		tables[i] = hand.table()
@@ -168,6 +171,21 @@ func (s *Server) FetchBySource(ctx context.Context, statement string) ([]*table.
 		}
 	}
 	return tables, d.numbers, err
+}
+
+// checkSnapshot fails if what the statements so far gave may not be the members' rows at one moment.
+func (s *Server) checkSnapshot(ctx context.Context) error {
+	late := s.Late()
+	for _, m := range s.Members {
+		if err := m.source.checkUnspoilt(ctx); err != nil {
+			return err
+		}
+		late = late || m.source.conn.Late()
+	}
+	if late {
+		return &Apart{Reason: "the connection that held the snapshot was lost", Nearly: true}
+	}
+	return nil
 }
 
 type dealer struct {
