@@ -23,8 +23,7 @@ func (r *Result) addMissingTable(lacking []string) {
 	if len(lacking) == 0 {
 		return
 	}
-	// The order of the sources must not change the id.
-	aside := r.newAside("missing from " + words.List(slices.Sorted(slices.Values(lacking))))
+	aside := r.newAside(MissingTableName(lacking))
 	for s, source := range r.Sources {
 		aside.Texts[s] = "present"
 		if slices.Contains(lacking, source.Name) {
@@ -32,6 +31,11 @@ func (r *Result) addMissingTable(lacking []string) {
 		}
 	}
 	r.addAside(KindTable, allSources(len(r.Sources)), aside)
+}
+
+// MissingTableName names the difference of a table that some sources lack. Their order must not change its id.
+func MissingTableName(lacking []string) string {
+	return "missing from " + words.List(slices.Sorted(slices.Values(lacking)))
 }
 
 // LacksTable reports whether some source has no such table. That is then the first difference.

@@ -13,14 +13,21 @@ import (
 func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 	text := output.TextCell
 	brief := []string{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}
+	tabled := suppress.NameTables(entries)
+	if tabled {
+		brief = slices.Insert(brief, 1, "table")
+	}
 	if uses != nil {
 		brief = append(brief, "state", "hits")
 	}
 	var rows, briefRows [][]output.Cell
 	for i, e := range entries {
 		row := []output.Cell{
-			text(e.ID), text(e.Describe()), text(e.Scope.String()), text(e.Verdict),
+			text(e.ID), text(e.DescribeInTable()), text(e.Scope.String()), text(e.Verdict),
 			text(e.Reason), text(e.Author), dateCell(e.Date), dateCell(e.Expires),
+		}
+		if tabled {
+			row = slices.Insert(row, 1, text(e.TablesText()))
 		}
 		if uses != nil {
 			row = append(row, text(uses[i].State.String()), integerCell(uses[i].Hits))

@@ -57,34 +57,6 @@ func (r Ruling) Open() bool { return Unsettled(r.Verdict()) }
 // free reports whether a suppression may cover the difference.
 func (r Ruling) free() bool { return r.Entry == nil && r.Open() }
 
-// State is how an entry fared against a result.
-type State uint8
-
-// The states of an entry.
-const (
-	Unused  State = iota // nothing differs there any more
-	Active               // it covers something
-	Changed              // the difference is there, with other values
-	Expired
-	OverCap // its pattern matches more than it may cover
-	Faulty  // its formula names something that the sources lack, or fails
-)
-
-func (s State) String() string {
-	return [...]string{"unused", "active", "changed", "expired", "over cap", "faulty"}[s]
-}
-
-// Use is what one entry did.
-type Use struct {
-	State State
-	// Hits counts the differences that it covers, or would cover but for its cap.
-	Hits int
-	// Fault says why a formula could not be used on this result.
-	Fault error
-	// Failure tells of the differences on which it failed, if it did on some.
-	Failure *note.Note
-}
-
 // Outcome is a list applied to a result.
 type Outcome struct {
 	// Rulings go with the result's differences, and Uses with the list's entries.
@@ -109,9 +81,9 @@ func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar fo
 	}
 	m := newMatcher(r, calendar)
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
-	for _, scope := range []Scope{Pinned, AnyValue, Pattern} {
+	for width := range widest + 1 {
 		for i, entry := range entries {
-			if entry.Scope == scope && !entry.Expired(asOf) {
+			if entry.width() == width && !entry.Expired(asOf) {
 				o.Uses[i] = o.cover(entry, m)
 			}
 		}
@@ -122,8 +94,19 @@ func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar fo
 		}
 	}
 	o.count()
+	o.tell(entries, r)
 	o.Status = statusOf(r, o)
 	return o
+}
+
+// widest is the width of a pattern for several tables. That of any other target is its scope.
+const widest = Pattern + 1
+
+func (t *Target) width() Scope {
+	if t.ForSeveral() {
+		return widest
+	}
+	return t.Scope
 }
 
 // cover gives an entry the differences that it matches and no other entry has.
@@ -131,7 +114,6 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() && m.speaksOf(entry, i) })
 	covered := found.Positions
 	if err != nil {
-		o.Notes = append(o.Notes, note.Warn("faulty-suppression", "suppression %s covers nothing: %v", entry.ID, err))
 		return Use{State: Faulty, Fault: err}
 	}
 	var failure *note.Note
@@ -145,11 +127,11 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	}
 	switch {
 	case len(covered) == 0 && len(found.Failed) > 0:
-		return Use{State: Faulty, Fault: found.Failure}
+		return Use{State: Faulty, Fault: found.Failure, Failure: failure}
 	case len(covered) == 0:
 		return Use{}
 	case entry.Cap > 0 && len(covered) > entry.Cap:
-		o.Notes = append(o.Notes, overCap("suppression "+entry.ID+" ("+entry.Describe()+")", len(covered), entry.Cap))
+		o.Notes = append(o.Notes, overCap("suppression "+entry.ID+" ("+entry.DescribeInTable()+")", len(covered), entry.Cap))
 		return Use{State: OverCap, Hits: len(covered)}
 	}
 	for _, i := range covered {
@@ -173,7 +155,7 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 			o.Rulings[i].Lapsed = entry
 		}
 	} else if entry.Scope != Pattern {
-		for i := range m.places(&entry.Target) {
+		for i := range m.oldPlaces(&entry.Target) {
 			if shown(i) && m.sameAspect(entry, i) {
 				o.Rulings[i].Lapsed = entry
 				state = Changed
@@ -205,18 +187,26 @@ func (o *Outcome) count() {
 		o.Verdicts[Divergent] = divergent
 	}
 	o.Open = len(o.Rulings) - o.Explained
+}
 
-	states := map[State]int{}
-	for _, use := range o.Uses {
-		states[use.State]++
-	}
-	tell := func(state State, one, many string) {
-		if n := states[state]; n > 0 {
-			cause := note.Cause(state.String() + "-suppressions")
-			o.Notes = append(o.Notes, note.Warn(cause, "%s %s", words.Count(n, "suppression"), words.Pick(n, one, many)))
+// tell notes the entries that do nothing. One table is no judge of a pattern for
+// several, nor a missing table of what is said of its rows.
+func (o *Outcome) tell(entries []*Entry, r *compare.Result) {
+	lone := r.LacksTable() && r.Empty()
+	tally := Tally{}
+	for i, entry := range entries {
+		use := &o.Uses[i]
+		coversNone := use.State == Unused || use.State == Faulty
+		switch {
+		case coversNone && lone && !entry.OfTable():
+			*use = Use{State: Uncompared}
+		case coversNone && entry.ForSeveral():
+			use.State = Idle
+		case use.State == Faulty && use.Failure == nil:
+			o.Notes = append(o.Notes, entry.FaultNote(use.Fault))
+		case !entry.ForSeveral():
+			tally[use.State]++
 		}
 	}
-	tell(Changed, "no longer applies, because the values changed", "no longer apply, because the values changed")
-	tell(Expired, "has expired", "have expired")
-	tell(Unused, "is unused: it matches no difference", "are unused: they match no difference")
+	o.Notes = append(o.Notes, tally.Notes("suppression", "")...)
 }

@@ -3,6 +3,7 @@
 package suppress
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -94,6 +95,9 @@ func (e *Entry) Check() error {
 	if _, err := ParseVerdict(e.Verdict); err != nil {
 		return err
 	}
+	if err := e.checkTables(); err != nil {
+		return err
+	}
 	row := e.Kind == compare.KindRow.String() || e.Kind == compare.KindRejected.String()
 	pins := len(e.Values)+len(e.Stored)+len(e.Contents) > 0
 	switch {
@@ -123,6 +127,10 @@ func (t *Target) checkNarrow(row bool) error {
 		return fmt.Errorf("a suppression of kind %s has no key; remove it", t.Kind)
 	case !column && !t.OfAside() && len(t.Key) == 0:
 		return errors.New("this suppression has no key; give one, or set scope: pattern")
+	case t.OfTable() && t.Column == "" && len(t.MissingFrom) == 0:
+		return errors.New("this suppression does not say which sources lack the table; give missing_from")
+	case t.OfTable():
+		return nil
 	case !row && t.Column == "":
 		return errors.New("this suppression has no column; give one, or set kind: row")
 	case t.Scope == Pinned && (row && len(t.Contents) == 0 || !row && !column && len(t.Values) == 0):
@@ -141,7 +149,11 @@ func (t *Target) checkPattern() (err error) {
 	return err
 }
 
-// OfAside reports whether the target is about a line outside the table or a check. Its column is then the name of that.
+// OfTable reports whether the target is about a table that some source lacks.
+func (t *Target) OfTable() bool { return t.Kind == compare.KindTable.String() }
+
+// OfAside reports whether the target is about a line outside the table, a check or a
+// missing table. Its column is then the name of that.
 func (t *Target) OfAside() bool {
 	kind := slices.Index(compare.KindNames, t.Kind)
 	return kind >= 0 && compare.Kind(kind).OfAside()
@@ -152,12 +164,22 @@ func (t *Target) Keyless() bool { return t.OfAside() || t.Kind == compare.KindCo
 
 // Describe says in a few words what the target covers.
 func (t *Target) Describe() string {
+	if len(t.Tables) == 0 {
+		return t.DescribeInTable()
+	}
+	return words.List(t.Tables) + ": " + t.DescribeInTable()
+}
+
+// DescribeInTable is Describe for where the table is plain to see.
+func (t *Target) DescribeInTable() string {
 	var parts []string
 	for _, part := range t.Key {
 		parts = append(parts, part.Text)
 	}
 	key, what := compare.KeyText(parts), t.Column
 	switch {
+	case t.OfTable():
+		what = t.describeLack() + " (table)"
 	case t.Keyless():
 		what = strings.TrimSpace(t.Column + " (" + t.Kind + ")")
 	case t.Duplicate:
@@ -165,13 +187,29 @@ func (t *Target) Describe() string {
 	case t.Column == "" && t.Kind != "":
 		what = "(" + t.Kind + ")"
 	}
-	if t.Scope == Pattern && key == "" {
+	if t.Scope == Pattern && key == "" && !t.OfTable() {
 		key = "*"
 	}
 	if t.When != "" {
 		what = strings.TrimSpace(what + " when " + t.When)
 	}
 	return strings.TrimSpace(key + " " + what)
+}
+
+// describeLack says which sources lack the table that a target is about, if it is particular.
+func (t *Target) describeLack() string {
+	if len(t.MissingFrom) > 0 {
+		return compare.MissingTableName(t.MissingFrom)
+	}
+	return cmp.Or(t.Column, "missing")
+}
+
+// DescribeCap says how many differences the target may cover, if it has a cap.
+func (t *Target) DescribeCap() string {
+	if t.ForSeveral() {
+		return words.Count(t.Cap, "difference") + " in each table"
+	}
+	return words.Count(t.Cap, "difference")
 }
 
 // KeepComments has the entry written with the comments of one that it replaces.
@@ -194,6 +232,8 @@ func (n *Note) Unsign() { n.Author, n.Date = "", time.Time{} }
 // DescribePin says for how long the target keeps covering a difference.
 func (t *Target) DescribePin() string {
 	switch {
+	case t.OfTable():
+		return "while " + t.DescribeState()
 	case t.Scope == Pattern:
 		return "at any value, and for differences that appear later"
 	case t.Scope == AnyValue:
@@ -207,6 +247,8 @@ func (t *Target) DescribePin() string {
 // DescribeState says what a pinned target is pinned to.
 func (t *Target) DescribeState() string {
 	switch {
+	case t.OfTable():
+		return "the table is " + t.describeLack()
 	case t.Kind == compare.KindRejected.String():
 		return "the row is rejected for the same reason"
 	case t.Duplicate:

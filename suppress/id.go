@@ -28,7 +28,7 @@ func (t *Target) ID() string {
 		parts = append(parts, "duplicate")
 	}
 	if len(t.Tables) > 0 {
-		parts = append(parts, "["+strings.Join(t.Tables, " ")+"]")
+		parts = append(parts, fmt.Sprintf("%q", t.Tables))
 	}
 	return fmt.Sprintf("%016x", xxh3.HashString("{"+strings.Join(parts, " ")+"}"))
 }

@@ -43,6 +43,9 @@ func Import(
 		rows = append(rows, more...)
 		notes = append(notes, remarks...)
 	}
+	for i := range rows {
+		job.place(&rows[i].Entry)
+	}
 	return rows, notes, nil
 }
 

@@ -29,10 +29,14 @@ var List = &yamllist.Format[Entry]{
 	},
 }
 
-// Compare orders targets by their keys, and then by their columns.
+// Compare orders targets by their tables, their keys and their columns.
 func (t *Target) Compare(other *Target) int {
 	byText := func(a, b Field) int { return strings.Compare(a.Text, b.Text) }
-	return cmp.Or(slices.CompareFunc(t.Key, other.Key, byText), strings.Compare(t.Column, other.Column))
+	return cmp.Or(
+		slices.Compare(t.Tables, other.Tables),
+		slices.CompareFunc(t.Key, other.Key, byText),
+		strings.Compare(t.Column, other.Column),
+	)
 }
 
 // Removal returns the change that removes some entries.

@@ -58,7 +58,7 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 	if t.When == "" {
 		return Selection{Positions: positions}, nil
 	}
-	test, err := Compile(t.When, Subject{Result: m.result, Calendar: m.calendar})
+	test, err := Compile(t.When, Subject{Result: m.result, Calendar: m.calendar, oneOfSeveral: t.ForSeveral()})
 	if err != nil {
 		return Selection{}, err
 	}
@@ -109,6 +109,15 @@ func (m *matcher) places(t *Target) iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// oldPlaces is places for a target that may have lapsed. A table that other sources
+// lack than before is the same difference to an analyst, though it has another name.
+func (m *matcher) oldPlaces(t *Target) iter.Seq[int] {
+	if t.OfTable() && m.result.LacksTable() {
+		return slices.Values([]int{0})
+	}
+	return m.places(t)
 }
 
 // asides yields the differences that are about an aside with a name, or with any if that is empty.

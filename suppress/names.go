@@ -18,6 +18,11 @@ type Subject struct {
 	Calendar formula.Calendar
 	// Rulings, if set, give formulas the names verdict, reason and open.
 	Rulings []Ruling
+	// Table, if set, gives them the name table.
+	Table string
+
+	// oneOfSeveral is set if the formula is also for other tables, whose columns and sources it may quote.
+	oneOfSeveral bool
 }
 
 // vocabulary is the names that a formula about a difference may use.
@@ -80,6 +85,9 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	if table.FindName(v.names, "duplicate") < 0 {
 		v.duplicateSlot = len(v.names)
 		v.addBool("duplicate", func(c *cursor) bool { return c.Duplicate })
+	}
+	if s.Table != "" && table.FindName(v.names, "table") < 0 {
+		v.addText("table", func(*cursor) string { return s.Table })
 	}
 	for source := range r.Sources {
 		v.addRow(source, mentioned)
@@ -152,11 +160,16 @@ func (v *vocabulary) respell(name, text string) (string, error) {
 		what, known = "source", sourceNames(v.Result)
 	case name == "verdict" && v.Rulings != nil:
 		return VerdictName(text), nil
+	case name == "table" && v.Table != "" && table.FoldName(text) == table.FoldName(v.Table):
+		return v.Table, nil
 	default:
 		return text, nil
 	}
 	if at := table.FindName(known, text); at >= 0 {
 		return known[at], nil
+	}
+	if v.oneOfSeveral && name != "kind" {
+		return text, nil
 	}
 	// A feed's optional field may be absent for a day.
 	if _, near := words.Nearest(text, known); !near && name == "column" {

@@ -68,6 +68,9 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 	if t.Scope != Pinned || d.Kind == compare.KindColumn {
 		return true
 	}
+	if t.OfTable() && len(t.Values) == 0 {
+		return true // it has named the sources that lack the table
+	}
 	all := func(pins []Field, holds func(source int, text string) bool) bool {
 		for source := range d.In.All() {
 			at := slices.IndexFunc(pins, func(pin Field) bool { return pin.Name == r.Sources[source].Name })
@@ -78,8 +81,8 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 		return len(pins) == d.In.Len()
 	}
 	if aside := r.Aside(d); aside != nil {
-		return len(t.MissingFrom) == aside.Missing.Len() &&
-			all(t.Values, func(source int, text string) bool { return aside.Texts[source] == text })
+		sameMissing := t.OfTable() || len(t.MissingFrom) == aside.Missing.Len()
+		return sameMissing && all(t.Values, func(source int, text string) bool { return aside.Texts[source] == text })
 	}
 	if d.Column < 0 {
 		return all(t.Contents, func(source int, text string) bool { return in.Contents(d.Record, source) == text })
@@ -90,6 +93,9 @@ func (t *Target) holds(r *compare.Result, in *compare.Inspector, d *compare.Diff
 
 // fits reports whether a difference is of the target's kind, and missing from the same sources.
 func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
+	if d.Kind == compare.KindTable {
+		return t.OfTable() && (len(t.MissingFrom) == 0 || compare.MissingTableName(t.MissingFrom) == r.ColumnOf(d))
+	}
 	// A formula decides for itself whether it is about cells alone.
 	if t.Kind != d.Kind.String() && (t.Kind != "" || !d.Kind.OfCell() && t.When == "") {
 		return false
@@ -122,6 +128,10 @@ func (t Target) Widened(scope Scope) Target {
 	}
 	if scope == Pattern {
 		t.Key = nil
+		t.Tables = slices.Clone(t.Tables)
+		for i, name := range t.Tables {
+			t.Tables[i] = table.QuoteGlob(name)
+		}
 	} else if len(t.Values) > 0 && !t.OfAside() && !t.ofStorage() {
 		t.Kind = ""
 	}

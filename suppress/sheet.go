@@ -48,6 +48,7 @@ func Sheet(entries []*Entry) output.Table {
 			plain("suppression", func(e *Entry) string { return e.ID }),
 			plain("scope", func(e *Entry) string { return e.Scope.String() }),
 		},
+		tableColumn(entries),
 		groupColumns(entries, keyGroup),
 		[]sheetColumn{plain("column", func(e *Entry) string { return e.Column })},
 		groupColumns(entries, valuesGroup),
@@ -76,6 +77,19 @@ func Sheet(entries []*Entry) output.Table {
 		}
 	}
 	return output.TableOf("Suppressions", names, rows)
+}
+
+// tableColumn is there only if some entry needs it.
+func tableColumn(entries []*Entry) []sheetColumn {
+	if !NameTables(entries) {
+		return nil
+	}
+	return []sheetColumn{{"table", func(e *Entry) string { return escapeCell(e.TablesText()) }}}
+}
+
+// NameTables reports whether some of the entries name a table.
+func NameTables(entries []*Entry) bool {
+	return slices.ContainsFunc(entries, func(e *Entry) bool { return len(e.Tables) > 0 })
 }
 
 // duplicateColumn is there only if some entry needs it.

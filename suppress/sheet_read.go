@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -21,6 +23,21 @@ type Importing struct {
 	// Scope and Verdict are for the rows that give none.
 	Scope   Scope
 	Verdict string
+	// Many is set if the job compares many tables, and Table is then for the rows that name none.
+	Many  bool
+	Table string
+}
+
+// place gives an entry that names no table the one for such rows. Its id is from a job
+// of one table, and the same as that of a like difference in any other, so it gets a new one.
+func (job Importing) place(entry *Entry) {
+	if job.Table == "" || len(entry.Tables) > 0 {
+		return
+	}
+	entry.Target = entry.In(job.Table)
+	if entry.ID != "" {
+		entry.ID = fmt.Sprintf("%016x", xxh3.HashString(entry.ID+" "+table.FoldName(job.Table)))
+	}
 }
 
 // Imported is an entry from a spreadsheet. Its author and date may be missing.
@@ -35,6 +52,7 @@ type Imported struct {
 var headings = map[string][]string{
 	"id":           {"suppression", "suppression id", "difference id", "id"},
 	"scope":        {"scope"},
+	"table":        {"table", "table name", "sheet"},
 	"column":       {"column", "column name", "field", "field name"},
 	"kind":         {"kind"},
 	"missing_from": {"missing from"},
@@ -154,6 +172,10 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 	}
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(headings)) {
+		// To a team with a job of one table, such a column is a remark like any other.
+		if field == "table" && !r.Many && !slices.Contains(r.names, "suppression") {
+			continue
+		}
 		r.columns[field] = r.take(headings[field]...)
 		if r.columns[field] < 0 {
 			lacking = append(lacking, headings[field]...)
@@ -196,9 +218,10 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 	if verdict == NoProof || verdict == Divergent && text("reason") == "" {
 		return nil, nil
 	}
+	// In this order, the scope is known before the table.
 	for _, field := range slices.Sorted(maps.Keys(r.columns)) {
 		if value := text(field); value != "" && (field != "verdict" || verdict != Divergent) {
-			if err := r.fields[field](nodeFor(field, value)); err != nil {
+			if err := r.fields[field](nodeFor(field, value, r.entry.Scope)); err != nil {
 				return nil, fmt.Errorf("column %s: %w", words.Quote(r.names[r.columns[field]]), cmp.Or(errors.Unwrap(err), err))
 			}
 		}
@@ -211,8 +234,12 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 }
 
 // nodeFor returns a cell as the list's file would have it.
-func nodeFor(field, text string) *yamlfile.Node {
+func nodeFor(field, text string, scope Scope) *yamlfile.Node {
 	switch field {
+	case "table":
+		if scope == Pattern {
+			return yamlfile.InlineList(ParseTables(text))
+		}
 	case "missing_from":
 		return yamlfile.InlineList(strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }))
 	case "scope", "kind":

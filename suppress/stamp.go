@@ -44,6 +44,7 @@ func AppendStamp(dst []byte, t *Target, verdict, reason string) []byte {
 			}
 		}
 	}
+	text("table", t.TablesText())
 	fields("key", t.Key)
 	text("column", t.Column)
 	if len(t.MissingFrom) > 0 {

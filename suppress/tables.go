@@ -1,54 +1,121 @@
 package suppress
 
 import (
+	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// ByTable finds the entries of a list that are about one table.
-type ByTable struct {
-	entries []*Entry
-	// named has positions by the folded name of a table, and wide those of entries that have a glob.
-	named map[string][]int
-	wide  []int
+// In returns the target for one of many tables, unless it names its own, or the name is empty.
+func (t Target) In(name string) Target {
+	if name == "" || len(t.Tables) > 0 {
+		return t
+	}
+	if t.Scope == Pattern {
+		name = table.QuoteGlob(name)
+	}
+	t.Tables = []string{name}
+	return t
 }
 
-// IndexTables prepares a list for a job that compares many tables.
-func IndexTables(entries []*Entry) *ByTable {
-	b := &ByTable{entries: entries, named: map[string][]int{}}
-	for i, entry := range entries {
-		if entry.Scope == Pattern && slices.ContainsFunc(entry.Tables, table.IsGlob) {
-			b.wide = append(b.wide, i)
-			continue
-		}
-		for _, name := range entry.Tables {
-			folded := table.FoldName(name)
-			b.named[folded] = append(b.named[folded], i)
+// TableNames parts the target's tables into plain names and globs.
+func (t *Target) TableNames() (names, globs []string) {
+	if t.Scope != Pattern {
+		return t.Tables, nil
+	}
+	for _, glob := range t.Tables {
+		if name, plain := table.UnquoteGlob(glob); plain {
+			names = append(names, name)
+		} else {
+			globs = append(globs, glob)
 		}
 	}
-	return b
+	return names, globs
 }
 
-// All returns the whole list.
-func (b *ByTable) All() []*Entry { return b.entries }
-
-// Of returns the entries about a table, in their order. The one table of a job that has
-// no more has no name, and all the entries that name none are about it.
-func (b *ByTable) Of(name string) []*Entry {
+// IsFor reports whether the target is about a table. The only one of a job has no name.
+func (t *Target) IsFor(name string) bool {
 	if name == "" {
-		return slices.DeleteFunc(slices.Clone(b.entries), func(e *Entry) bool { return len(e.Tables) > 0 })
+		return len(t.Tables) == 0
 	}
-	positions := slices.Clone(b.named[table.FoldName(name)])
-	for _, i := range b.wide {
-		if slices.ContainsFunc(b.entries[i].Tables, func(glob string) bool { return table.MatchName(glob, name) }) {
-			positions = append(positions, i)
+	names, globs := t.TableNames()
+	fits := func(glob string) bool { return table.MatchName(glob, name) }
+	return table.FindName(names, name) >= 0 || slices.ContainsFunc(globs, fits)
+}
+
+// ForSeveral reports whether the target may be about more than one table.
+func (t *Target) ForSeveral() bool {
+	if len(t.Tables) != 1 {
+		return len(t.Tables) > 1
+	}
+	_, globs := t.TableNames()
+	return len(globs) > 0
+}
+
+// sameTables returns texts that are the same for targets that name the same tables.
+func (t *Target) sameTables() []string {
+	var folded []string
+	for _, name := range t.Tables {
+		folded = append(folded, table.FoldName(name))
+	}
+	slices.Sort(folded)
+	return slices.Compact(folded)
+}
+
+func (t *Target) checkTables() error {
+	switch {
+	case slices.ContainsFunc(t.Tables, func(name string) bool { return strings.TrimSpace(name) == "" }):
+		return errors.New("this suppression has a table with no name; give one, or remove it")
+	case t.Scope != Pattern && len(t.Tables) > 1:
+		return errors.New("only a suppression of scope pattern is for several tables; keep one")
+	}
+	return nil
+}
+
+// CheckPlace fails if the target can cover nothing in a job that compares many tables, or in one that does not.
+func (t *Target) CheckPlace(many bool) error {
+	switch {
+	case many && len(t.Tables) == 0:
+		return errors.New("it names no table, and the job compares many")
+	case !many && len(t.Tables) > 0:
+		return errors.New("it names a table, and the job compares only one")
+	}
+	return nil
+}
+
+// TablesText returns the target's tables as a line of text. ParseTables reads a pattern's.
+func (t *Target) TablesText() string {
+	if t.Scope != Pattern {
+		return strings.Join(t.Tables, "")
+	}
+	texts := slices.Clone(t.Tables)
+	for i, name := range texts {
+		if strings.ContainsAny(name, `,"`) || strings.TrimSpace(name) != name {
+			texts[i] = strconv.Quote(name)
 		}
 	}
-	slices.Sort(positions)
-	var own []*Entry
-	for _, i := range slices.Compact(positions) {
-		own = append(own, b.entries[i])
+	return strings.Join(texts, ", ")
+}
+
+// ParseTables reads the tables of a pattern. Commas part them, and one that has a comma is in quotes.
+func ParseTables(text string) []string {
+	var names []string
+	for {
+		text = strings.TrimLeft(text, ", \t\r\n")
+		if text == "" {
+			return names
+		}
+		var name string
+		if quoted, err := strconv.QuotedPrefix(text); err == nil && text[0] == '"' {
+			name, _ = strconv.Unquote(quoted) // it was just found sound
+			text = text[len(quoted):]
+		} else {
+			name, text, _ = strings.Cut(text, ",")
+			name = strings.TrimSpace(name)
+		}
+		names = append(names, name)
 	}
-	return own
 }

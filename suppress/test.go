@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -39,6 +40,7 @@ func (v *vocabulary) compile(syntax *formula.Syntax) (*Test, error) {
 // that it explains only what it speaks of. Unless it names a kind, that is cells:
 // otherwise blank(beta.invoice) would explain every row that beta lacks. If it looks at
 // the data it is about values, and not types or formats. And a duplicate is no missing row.
+// A missing table is too much for a formula to take in by the way, as kind != "value" would.
 // stated is what is said of the differences outside the formula.
 func (t *Test) narrow(positions []int, stated *Target) []int {
 	slots := t.formula.Slots()
@@ -47,6 +49,8 @@ func (t *Test) narrow(positions []int, stated *Target) []int {
 	readsData := slices.ContainsFunc(slots, func(slot int) bool { return !t.vocabulary.isPlace(slot) })
 	return slices.DeleteFunc(positions, func(i int) bool {
 		switch d := &t.vocabulary.Result.Differences[i]; {
+		case d.Kind == compare.KindTable:
+			return !stated.OfTable()
 		case d.Duplicate:
 			return !namesDuplicates
 		case namesKind:

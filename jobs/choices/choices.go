@@ -56,6 +56,18 @@ var List = &yamllist.Format[Choice]{
 	},
 }
 
+// ErrManyTables says why there is no golden record where the sources hold many tables.
+var ErrManyTables = errors.New("a golden record is made of one table, and these sources hold many; " +
+	"give that table a job of its own")
+
+// CheckJob fails for the job of one of many tables, whose choices could not be told from another's.
+func CheckJob(j *job.Job) error {
+	if j.TableName() != "" {
+		return ErrManyTables
+	}
+	return nil
+}
+
 // Load reads a job's choices. A job that has no file has none.
 func Load(j *job.Job) ([]*Choice, error) {
 	if j.Path == "" {

@@ -38,6 +38,9 @@ type field struct {
 // NewGolden returns the golden record of a result. Pick works on the result of any
 // review. The tables need a record of every row, which Feeds.Align gives.
 func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
+	if err := CheckJob(j); err != nil {
+		return nil, err
+	}
 	picker, err := golden.NewPicker(result, j.Golden)
 	if err != nil {
 		return nil, fmt.Errorf("%s: golden: %w", j.Path, err)

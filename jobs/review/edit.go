@@ -37,6 +37,11 @@ type step struct {
 // Commit writes an edit, signed by the session's author, and returns the review
 // after it. The first edit of files that have no job saves one for them.
 func (r *Review) Commit(edit Edit) (*Review, error) {
+	if edit.Choices.Len() > 0 {
+		if err := choices.CheckJob(r.Job); err != nil {
+			return nil, err
+		}
+	}
 	edit.Suppressions = r.inTable(edit.Suppressions)
 	next, reverse, err := r.apply(edit, r.Session.Signature())
 	if err != nil {
@@ -55,11 +60,17 @@ func (r *Review) inTable(change suppress.Change) suppress.Change {
 	if name == "" {
 		return change
 	}
-	change.Add = slices.Clone(change.Add)
+	change.Add, change.Replace = slices.Clone(change.Add), slices.Clone(change.Replace)
 	for i := range change.Add {
-		if entry := &change.Add[i]; len(entry.Tables) == 0 {
-			entry.Tables = []string{name}
+		entry := &change.Add[i]
+		namedByTarget := entry.ID == entry.Target.ID()
+		entry.Target = entry.In(name)
+		if namedByTarget {
+			entry.ID = entry.Target.ID()
 		}
+	}
+	for i := range change.Replace {
+		change.Replace[i].Target = change.Replace[i].In(name)
 	}
 	return change
 }

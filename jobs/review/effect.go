@@ -15,32 +15,46 @@ type Effect struct {
 	Failures []note.Note
 }
 
-// Effect works out what a change would do, without making it.
+// Effect works out what a change would do in the review's table, without making it.
 func (r *Review) Effect(change suppress.Change) (Effect, error) {
 	var effect Effect
-	entries, err := suppress.List.Preview(r.Entries, change)
+	entries, err := suppress.List.Preview(r.Listed.All(), r.inTable(change))
 	if err != nil {
 		return effect, err
 	}
-	old := make(map[*suppress.Entry]bool, len(r.Entries))
-	for _, entry := range r.Entries {
-		old[entry] = true
+	err = effect.Add(r.Relaid(suppress.IndexTables(entries)), Newcomers(r.Listed.All(), entries))
+	return effect, err
+}
+
+// Newcomers returns those entries of a list after a change that it added or replaced.
+func Newcomers(before, after []*suppress.Entry) map[*suppress.Entry]bool {
+	newcomers := make(map[*suppress.Entry]bool, len(after))
+	for _, entry := range after {
+		newcomers[entry] = true
 	}
-	for i, use := range suppress.Apply(r.Result, r.Findings, entries, r.Calendar()).Uses {
+	for _, entry := range before {
+		delete(newcomers, entry)
+	}
+	return newcomers
+}
+
+// Add adds what some entries do in a review. It fails if one is faulty.
+func (e *Effect) Add(after *Review, wanted map[*suppress.Entry]bool) error {
+	for i, use := range after.Outcome.Uses {
 		switch {
-		case old[entries[i]]:
-		case use.Fault != nil:
-			return effect, use.Fault
+		case !wanted[after.Entries[i]]:
+		case use.State == suppress.Faulty:
+			return use.Fault
 		case use.State == suppress.OverCap:
-			effect.OverCap += use.Hits
+			e.OverCap += use.Hits
 		default:
-			effect.Covered += use.Hits
+			e.Covered += use.Hits
 			if use.Failure != nil {
-				effect.Failures = append(effect.Failures, *use.Failure)
+				e.Failures = append(e.Failures, *use.Failure)
 			}
 		}
 	}
-	return effect, nil
+	return nil
 }
 
 // Concerning returns the differences that an entry matches, or used to cover.

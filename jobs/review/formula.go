@@ -12,5 +12,10 @@ func (r *Review) Test(text string) (*suppress.Test, error) {
 
 // Subject returns what the formulas of filters and reports are asked of.
 func (r *Review) Subject() suppress.Subject {
-	return suppress.Subject{Result: r.Result, Calendar: r.Calendar(), Rulings: r.Outcome.Rulings}
+	return suppress.Subject{
+		Result:   r.Result,
+		Calendar: r.Calendar(),
+		Rulings:  r.Outcome.Rulings,
+		Table:    r.Job.TableName(),
+	}
 }

@@ -16,33 +16,79 @@ import (
 // Prunable returns the entries that have expired, or are unused although their
 // row and column were compared, and counts the unused ones that were not. It fails
 // if the run looks partial, since entries would then look unused that are not.
+// It leaves the patterns for several tables to their set.
 func (r *Review) Prunable(
 	ctx context.Context,
 	progress *table.Progress,
 ) (entries []*suppress.Entry, unreached int, err error) {
+	needs, err := r.Needs(ctx, progress)
+	for i, need := range needs {
+		switch {
+		case r.Entries[i].ForSeveral():
+		case need == Unneeded:
+			entries = append(entries, r.Entries[i])
+		case need == Unreached:
+			unreached++
+		}
+	}
+	return entries, unreached, err
+}
+
+// Need is what one table has to say on whether an entry may be pruned.
+type Need uint8
+
+// The needs.
+const (
+	Needed    Need = iota
+	Unreached      // it is unused, but its row or column was not compared
+	Unneeded
+	Unconcerned // it is for several tables, and names columns that this one has not
+)
+
+// Needs go with the review's entries. It fails if the run looks partial.
+func (r *Review) Needs(ctx context.Context, progress *table.Progress) ([]Need, error) {
 	runs, err := r.recordedRuns(ctx)
 	if err != nil {
-		return nil, 0, cannotTell("the history cannot be read (" + err.Error() + ")")
+		return nil, cannotTell("the history cannot be read (" + err.Error() + ")")
 	}
 	if why := r.cannotTellUse(runs); why != "" {
-		return nil, 0, cannotTell(why)
+		return nil, cannotTell(why)
 	}
+	needs := make([]Need, len(r.Entries))
 	var unused []*suppress.Entry
 	for i, use := range r.Outcome.Uses {
-		if use.State == suppress.Unused {
+		switch {
+		case use.State == suppress.Expired:
+			needs[i] = Unneeded
+		case use.State == suppress.Idle && r.isForOthers(r.Entries[i], use):
+			needs[i] = Unconcerned
+		case use.State == suppress.Idle && use.Fault != nil:
+			needs[i] = Unreached
+		case use.State == suppress.Idle || use.State == suppress.Unused:
+			needs[i] = Unreached
 			unused = append(unused, r.Entries[i])
 		}
 	}
 	reached, err := r.reachedOf(ctx, unused, runs, progress)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	for i, use := range r.Outcome.Uses {
-		if use.State == suppress.Expired || reached[r.Entries[i]] {
-			entries = append(entries, r.Entries[i])
+	for i, entry := range r.Entries {
+		if reached[entry] {
+			needs[i] = Unneeded
 		}
 	}
-	return entries, len(unused) - len(reached), nil
+	return needs, nil
+}
+
+// isForOthers reports whether a pattern names a column that no source has in the review's table.
+func (r *Review) isForOthers(pattern *suppress.Entry, use suppress.Use) bool {
+	if pattern.Column != "" && !pattern.OfAside() && table.FindName(r.Result.ColumnNames(), pattern.Column) < 0 {
+		return true
+	}
+	// If some source lacks a column today, that may be all that the formula misses.
+	lacking := func(c compare.Column) bool { return c.In.Len() < len(r.Result.Sources) }
+	return use.Fault != nil && use.Failure == nil && !slices.ContainsFunc(r.Result.Columns, lacking)
 }
 
 // KeptUnused tells of the entries that Prunable counts as unreached.
@@ -104,6 +150,9 @@ func (r *Review) isOtherRun(run *history.Run) bool {
 // cannotTellUse says what suggests that rows are missing, or were compared in
 // another way than the job's, if anything does.
 func (r *Review) cannotTellUse(runs []*history.Run) string {
+	if r.Result.LacksTable() {
+		return "the table is " + r.Result.ColumnOf(&r.Result.Differences[0])
+	}
 	for i, d := range r.Result.Differences {
 		if d.Kind == compare.KindRejected && r.Outcome.Rulings[i].Open() {
 			return "source " + words.Quote(r.Result.Sources[d.In.First()].Name) + " has rejected rows that nothing explains"

@@ -53,7 +53,11 @@ func (r *Review) AllNotes() []note.Note {
 		notes = append(notes, note.Inform("later-suppressions", "today's suppressions apply; on the day, %s %s open",
 			words.Number(run.Open), words.Pick(run.Open, "was", "were")))
 	}
-	return slices.Concat(notes, r.Notes, r.Outcome.Notes, keyNotes(r.Result))
+	notes = slices.Concat(notes, r.Notes, r.Outcome.Notes)
+	if r.Listed != nil && r.Job.TableName() == "" {
+		notes = append(notes, r.Listed.Misplaced(false)...)
+	}
+	return append(notes, keyNotes(r.Result)...)
 }
 
 // Reload compares the sources, by the job, as they are now. Earlier edits can still be undone.

@@ -20,7 +20,7 @@ func (r *Review) Verdicts() []string {
 	verdicts := []string{DefaultVerdict, suppress.Investigating}
 	uses := map[string]int{}
 	var listed []string
-	for _, entry := range r.Entries {
+	for _, entry := range r.Listed.All() {
 		uses[entry.Verdict]++
 		if uses[entry.Verdict] == 1 {
 			listed = append(listed, entry.Verdict)
@@ -63,11 +63,11 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 	patterns := map[string]bool{}
 	for _, i := range differences {
 		d := &r.Result.Differences[i]
-		entry := suppress.Entry{ID: inspector.ID(d), Target: suppress.TargetOf(r.Result, inspector, d, tag.Scope), Note: said}
+		target := suppress.TargetOf(r.Result, inspector, d, tag.Scope).In(r.Job.TableName())
+		entry := suppress.Entry{ID: inspector.ID(d), Target: target, Note: said}
 		ruling := r.Outcome.Rulings[i]
 		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Lapsed} {
-			if old != nil &&
-				(old.Scope != suppress.Pattern || tag.Scope == suppress.Pattern && old.Target.ID() == entry.Target.ID()) {
+			if old != nil && (old.Scope != suppress.Pattern || old.Cap == 0 && old.Same() == target.Same()) {
 				change.Remove = append(change.Remove, old.ID)
 				entry.KeepComments(old)
 			}
@@ -85,12 +85,15 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 }
 
 // Note checks a tag, and returns what it says.
-func (r *Review) Note(tag Tag) (suppress.Note, error) {
+func (r *Review) Note(tag Tag) (suppress.Note, error) { return tag.Note(r.AsOf) }
+
+// Note checks a tag that is to apply as of a date, and returns what it says.
+func (tag Tag) Note(asOf time.Time) (suppress.Note, error) {
 	verdict, err := suppress.ParseVerdict(tag.Verdict)
 	if err != nil {
 		return suppress.Note{}, err
 	}
-	return suppress.Note{Verdict: verdict, Reason: tag.Reason, Expires: tag.Expires}, CheckExpiry(tag.Expires, r.AsOf)
+	return suppress.Note{Verdict: verdict, Reason: tag.Reason, Expires: tag.Expires}, CheckExpiry(tag.Expires, asOf)
 }
 
 // TaggingByFormula returns the change that adds some patterns, each with a formula.
@@ -101,23 +104,10 @@ func (r *Review) TaggingByFormula(targets []suppress.Target, tag Tag) (suppress.
 		return change, err
 	}
 	for _, target := range targets {
+		target = target.In(r.Job.TableName())
 		change.Add = append(change.Add, suppress.Entry{ID: target.ID(), Target: target, Note: said})
 	}
 	return change, nil
-}
-
-// Restating returns the change that adds some patterns. One that the list has
-// already gets the new note and cap instead.
-func (r *Review) Restating(patterns []suppress.Entry) (suppress.Change, error) {
-	var rows []suppress.Imported
-	for _, entry := range patterns {
-		entry.ID = ""
-		// Whoever gives a pattern again stands for it from then on.
-		entry.Author, entry.Date = r.Session.Author, r.Session.Today
-		rows = append(rows, suppress.Imported{Entry: entry})
-	}
-	change, _, err := suppress.Merge(r.Entries, nil, rows, r.Session.Today)
-	return change, err
 }
 
 // Taggable returns those of some differences that a suppression can cover, which

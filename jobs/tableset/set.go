@@ -113,5 +113,5 @@ func (s *Set) AllNotes() []note.Note {
 	if r := s.One(); r != nil {
 		return r.AllNotes()
 	}
-	return slices.Concat(s.Request.Notes, s.Notes)
+	return slices.Concat(s.Request.Notes, s.Notes, s.listNotes())
 }

@@ -12,10 +12,13 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
 
@@ -87,6 +90,9 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	if err := f.check(request.Job); err != nil {
 		return err
 	}
+	if err := refuseManyTables(ctx, request); err != nil {
+		return err
+	}
 	var progress table.Progress
 	stopProgress := sync.OnceFunc(showProgress(&progress))
 	defer stopProgress()
@@ -129,6 +135,19 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 		return errOpen
 	}
 	return err
+}
+
+// refuseManyTables keeps the golden record from being made of the first of many tables alone.
+func refuseManyTables(ctx context.Context, request reconcile.Request) error {
+	plan, err := tableset.Find(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer plan.Close()
+	if plan.Many() {
+		return fmt.Errorf("%s: %w", request.Job.Path, choices.ErrManyTables)
+	}
+	return nil
 }
 
 // write publishes every file and table that was asked for, or none.

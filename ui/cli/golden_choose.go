@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 type chooseFlags struct {
@@ -49,17 +50,20 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseManyTables(command.Context(), request); err != nil {
+		return err
+	}
 	session := newSession("")
 	defer session.Close()
 	r, err := openReview(command.Context(), session, request)
 	if err != nil {
 		return err
 	}
-	picked, err := pickDifferences(r, args[last:])
+	picked, err := pickDifferences(tableset.Of(r), args[last:])
 	if err != nil {
 		return err
 	}
-	field, err := choices.Field(r.Result, picked[0])
+	field, err := choices.Field(r.Result, picked[0].differences[0])
 	if err != nil {
 		return err
 	}
@@ -71,7 +75,7 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if !f.current {
-		if err := refuseMoved(command.Context(), r, picked, f.asOf != ""); err != nil {
+		if err := refuseMoved(command.Context(), picked, f.asOf != ""); err != nil {
 			return err
 		}
 	}

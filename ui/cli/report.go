@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -133,7 +134,7 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 	session := newSession("")
 	defer session.Close()
 	if f.report.Kind == job.Suppressions && len(h.Runs) == 0 {
-		list, err := session.ReadList(request)
+		list, err := tableset.ReadList(session, request)
 		if err != nil {
 			return err
 		}

@@ -113,7 +113,7 @@ func leaveWorkbench(command *cobra.Command, request reconcile.Request, r *review
 		return fmt.Errorf("stopped before the sources were compared")
 	}
 	fmt.Printf("%s: %s\n", words.Printable(r.Job.Name()), standing(r))
-	tellSaved(request.Job, r)
+	tellSaved(request.Job, r.Job)
 	return statusOf(r)
 }
 
@@ -123,10 +123,10 @@ func standing(r *review.Review) string {
 		words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), r.Result.Cells.Paired(), r.Result.Cells.Overall())
 }
 
-func tellSaved(before *job.Job, r *review.Review) {
-	if before.Path == "" && r.Job.Path != "" {
-		tell(fmt.Sprintf("saved the job %s, with its suppressions in %s", r.Job.Path, r.Job.ListPath()))
-		tellVariables(r.Job)
+func tellSaved(before, after *job.Job) {
+	if before.Path == "" && after.Path != "" {
+		tell(fmt.Sprintf("saved the job %s, with its suppressions in %s", after.Path, after.ListPath()))
+		tellVariables(after)
 	}
 }
 

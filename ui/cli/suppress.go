@@ -11,7 +11,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -95,7 +94,7 @@ func suppressListCommand() *cobra.Command {
 				return err
 			}
 			uses := list.Uses()
-			if list.Review != nil {
+			if list.Set != nil {
 				uses = itemsAt(uses, picked)
 			}
 			return out.write(command.Context(), request.Job, reports.Suppressions(itemsAt(list.Entries, picked), uses))
@@ -160,7 +159,8 @@ func suppressPruneCommand() *cobra.Command {
 		Long: `Compare the job's own sources, and remove the suppressions that match nothing or
 have expired. It refuses to judge from a run that looks partial, and keeps an entry
 whose row or column some source lacks. Until a recorded run shows how large the
-feeds should be, it also keeps patterns, and entries whose row is in no source.`,
+feeds should be, it also keeps patterns, and entries whose row is in no source.
+Of many tables, each is judged by itself, and one that was not compared keeps its entries.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := (&comparisonFlags{readingFlags: flags}).request(args)
@@ -169,22 +169,20 @@ feeds should be, it also keeps patterns, and entries whose row is in no source.`
 			}
 			session := newSession("")
 			defer session.Close()
-			r, err := openReview(command.Context(), session, request)
+			s, err := openSet(command.Context(), session, request)
 			if err != nil {
 				return err
 			}
-			prunable, kept, err := r.Prunable(command.Context(), new(table.Progress))
+			prunable, kept, err := s.Prunable(command.Context(), new(table.Progress))
 			if err != nil {
 				return err
 			}
-			if kept > 0 {
-				tellNote(review.KeptUnused(kept))
-			}
+			tellNotes(kept)
 			if len(prunable) == 0 {
 				fmt.Println("There is nothing to prune.")
 				return nil
 			}
-			return saveChange(r.List(), suppress.Change{}, prunable, dryRun)
+			return saveChange(s.List(), suppress.Change{}, prunable, dryRun)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")

@@ -3,16 +3,19 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
 type addFlags struct {
 	comparison comparisonFlags
 	entryFlags
+	tables  []string
 	current bool
 }
 
@@ -23,14 +26,18 @@ func suppressAddCommand() *cobra.Command {
 		Short: "Suppress differences by their ids, or by a pattern",
 		Long: `Suppress the differences with the given ids, which "tieout compare" prints, for as
 long as their values stay the same. The start of an id is enough. Without ids, add a
-pattern. Files may stand in place of JOB, and are then saved as one.`,
+pattern, which in a job of many tables needs --in-table. Files may stand in place of
+JOB, and are then saved as one.`,
 		Example: `  tieout suppress add pipeline 3f9a1c07 --verdict THEIR_BUG --reason "repeats the last invoice"
   tieout suppress add pipeline --column fee --when 'gap <= 0.01' --cap 500 --expires 30d \
-      --verdict ROUNDING --reason "they round each line" --dry-run`,
+      --verdict ROUNDING --reason "they round each line" --dry-run
+  tieout suppress add migration --in-table '*' --column updated_at --verdict TIMING --reason "set on load"`,
 		Args: needs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.register(command)
+	command.Flags().StringArrayVar(&flags.tables, "in-table", nil,
+		"a pattern: in the table with this `NAME`, or those that fit a glob such as '*' (repeatable)")
 	command.Flags().BoolVar(&flags.current, "current", false, currentHelp)
 	flags.comparison.registerQuietly(command)
 	return command
@@ -50,6 +57,9 @@ func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err 
 	tag = review.Tag{Verdict: f.verdict, Reason: f.reason}
 	if tag.Scope, err = f.readScope(usual); err != nil {
 		return tag, err
+	}
+	if tag.Scope != suppress.Pattern && len(f.tables) > 0 {
+		return tag, errors.New("an id belongs to its table already; remove --in-table, or add --scope pattern")
 	}
 	tag.Expires, err = session.ParseExpiry(f.expires)
 	return tag, err
@@ -71,57 +81,109 @@ func (f *addFlags) run(ctx context.Context, args []string) error {
 		request = latest
 		tellNotes(request.Notes)
 	}
-	r, err := openReview(ctx, session, request)
+	s, err := openSet(ctx, session, request)
 	if err != nil {
 		return err
 	}
-	change, err := f.change(ctx, r, typed, tag)
+	tellFailed(s)
+	change, err := f.change(ctx, s, typed, tag)
 	if err != nil {
 		return err
 	}
 	for i := range change.Add {
-		if err := f.shape(&change.Add[i].Target, r); err != nil {
+		if err := f.place(&change.Add[i].Target, s); err != nil {
+			return err
+		}
+		if err := f.shape(&change.Add[i].Target, s); err != nil {
 			return err
 		}
 	}
 	if tag.Scope == suppress.Pattern {
-		if change, err = r.Restating(change.Add); err != nil {
+		if change, err = s.Restating(change.Add); err != nil {
 			return err
 		}
 		if change.Len() == 0 {
 			tell("the list has this pattern already")
 		}
 	}
-	return saveChange(r.List(), change, nil, f.dryRun)
+	return saveChange(s.List(), change, nil, f.dryRun)
+}
+
+// place gives a pattern its tables. None is taken for all unasked, since that would hide the most.
+func (f *addFlags) place(t *suppress.Target, s *tableset.Set) (err error) {
+	if len(f.tables) > 0 {
+		if t.Tables, err = s.TablesFor(f.tables, t.Scope); err != nil {
+			return fmt.Errorf("--in-table: %w", err)
+		}
+	}
+	if len(t.Tables) == 0 && s.One() == nil {
+		return errors.New("these sources hold many tables; say which the pattern is for with --in-table NAME, " +
+			"or --in-table '*' for all")
+	}
+	return nil
 }
 
 // change tags the differences with the given ids. Without any, it adds a pattern that is yet to be shaped.
 func (f *addFlags) change(
 	ctx context.Context,
-	r *review.Review,
+	s *tableset.Set,
 	ids []string,
 	tag review.Tag,
-) (suppress.Change, error) {
+) (all suppress.Change, err error) {
 	if len(ids) == 0 {
-		note, err := r.Note(tag)
+		note, err := tag.Note(s.AsOf)
 		return suppress.Change{Add: []suppress.Entry{{Target: suppress.Target{Scope: suppress.Pattern}, Note: note}}}, err
 	}
-	picked, err := pickDifferences(r, ids)
+	picked, err := pickDifferences(s, ids)
 	if err == nil && tag.Scope == suppress.Pinned && !f.current {
-		err = refuseMoved(ctx, r, picked, f.comparison.asOf != "")
+		err = refuseMoved(ctx, picked, f.comparison.asOf != "")
 	}
 	if err != nil {
-		return suppress.Change{}, err
+		return all, err
 	}
-	return r.Tagging(picked, tag)
+	for _, p := range picked {
+		change, err := p.review.Tagging(p.differences, tag)
+		if err != nil {
+			return all, err
+		}
+		all.Add = append(all.Add, change.Add...)
+		all.Remove = append(all.Remove, change.Remove...)
+	}
+	return all, nil
 }
 
-// pickDifferences returns the positions of the differences whose ids were typed.
-func pickDifferences(r *review.Review, typed []string) ([]int, error) {
-	inspector := r.Result.Inspect()
-	ids := make([]string, len(r.Result.Differences))
-	for i := range ids {
-		ids[i] = inspector.ID(&r.Result.Differences[i])
+// pickedIn are some differences of one table, by their positions.
+type pickedIn struct {
+	review      *review.Review
+	differences []int
+}
+
+// pickDifferences returns the differences whose ids were typed, for each table that has any.
+func pickDifferences(s *tableset.Set, typed []string) ([]pickedIn, error) {
+	var ids []string
+	for r := range s.Reviews() {
+		inspector := r.Result.Inspect()
+		for i := range r.Result.Differences {
+			ids = append(ids, inspector.ID(&r.Result.Differences[i]))
+		}
 	}
-	return pick(typed, ids, "difference", "it may be gone, and tieout compare shows those there are now")
+	positions, err := pick(typed, ids, "difference", "it may be gone, and tieout compare shows those there are now")
+	if err != nil {
+		return nil, err
+	}
+	var picked []pickedIn
+	first := 0
+	for r := range s.Reviews() {
+		end := first + len(r.Result.Differences)
+		var own []int
+		for len(positions) > 0 && positions[0] < end {
+			own = append(own, positions[0]-first)
+			positions = positions[1:]
+		}
+		if own != nil {
+			picked = append(picked, pickedIn{r, own})
+		}
+		first = end
+	}
+	return picked, nil
 }

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -24,6 +27,11 @@ func (f *choiceFlags) register(command *cobra.Command, edits bool) {
 	flags.BoolVar(&f.States[suppress.Changed], "changed", false, "those whose difference has other values now")
 	flags.BoolVar(&f.States[suppress.Active], "active", false, "those that cover a difference")
 	flags.StringVar(&f.Verdict, "with-verdict", "", "those with the verdict `NAME`")
+	inTable := "those for the table with this `NAME`, or a glob"
+	if edits {
+		inTable += ", and for no other"
+	}
+	flags.StringVar(&f.Table, "in-table", "", inTable)
 	flags.StringVar(&f.Column, "in-column", "", "those about this `COLUMN`")
 	flags.StringVar(&f.Author, "by", "", "those signed by `AUTHOR`")
 	if edits {
@@ -38,7 +46,7 @@ func (f *choiceFlags) open(
 	flags *comparisonFlags,
 	args []string,
 	verb string,
-) (list *review.List, chosen []*suppress.Entry, err error) {
+) (list *tableset.List, chosen []*suppress.Entry, err error) {
 	subject, typed := cutIDs(args)
 	if len(typed) == 0 && *f == (choiceFlags{}) {
 		return nil, nil, fmt.Errorf("give the ids of the suppressions to %s, which tieout suppress list shows, "+
@@ -49,7 +57,7 @@ func (f *choiceFlags) open(
 		return nil, nil, err
 	}
 	if verb == "remove" && !f.NeedsUses() {
-		list, err = session.ReadList(request) // comparing may take minutes, and would tell nothing
+		list, err = tableset.ReadList(session, request) // comparing may take minutes, and would tell nothing
 	} else {
 		list, err = openList(ctx, session, request)
 	}
@@ -65,13 +73,30 @@ func (f *choiceFlags) open(
 		return nil, nil, err
 	}
 	picked, err := list.Pick(f.Filter)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, i := range picked {
 		if _, found := slices.BinarySearch(named, i); found || len(typed) == 0 {
 			chosen = append(chosen, list.Entries[i])
 		}
 	}
-	if err == nil && len(chosen) == 0 {
+	chosen = f.withoutWider(chosen)
+	if len(chosen) == 0 {
 		fmt.Println("No suppression fits, so there is nothing to " + verb + ".")
 	}
-	return list, chosen, err
+	return list, chosen, nil
+}
+
+// withoutWider leaves out the patterns that are also for other tables than those asked for, and says so.
+func (f *choiceFlags) withoutWider(entries []*suppress.Entry) []*suppress.Entry {
+	if f.Table == "" {
+		return entries
+	}
+	within := itemsAt(entries, suppress.Filter{Table: f.Table, Wholly: true}.Pick(entries, nil, time.Time{}))
+	if n := len(entries) - len(within); n > 0 {
+		tellNote(fmt.Sprintf("left %s that %s also for other tables; give %s id without --in-table",
+			words.Count(n, "pattern"), words.Pick(n, "is", "are"), words.Pick(n, "its", "each one's")))
+	}
+	return within
 }

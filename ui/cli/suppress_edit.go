@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -16,6 +17,7 @@ type editFlags struct {
 	comparison comparisonFlags
 	entryFlags
 	choice choiceFlags
+	tables []string
 }
 
 func suppressEditCommand() *cobra.Command {
@@ -33,6 +35,8 @@ expiry or the cap signs the entry.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.register(command)
+	command.Flags().StringArrayVar(&flags.tables, "set-table", nil,
+		"make it for the table with this `NAME`, or a pattern for a glob (repeatable)")
 	flags.choice.register(command, true)
 	flags.comparison.registerQuietly(command)
 	return command
@@ -40,7 +44,7 @@ expiry or the cap signs the entry.`,
 
 func (f *editFlags) run(ctx context.Context, args []string) error {
 	if !f.shapesPattern() &&
-		!slices.ContainsFunc([]string{"verdict", "reason", "expires", "scope", "cap", "author"}, f.given) {
+		!slices.ContainsFunc([]string{"verdict", "reason", "expires", "scope", "cap", "author", "set-table"}, f.given) {
 		return errors.New("say what to change, with --verdict, --reason, --expires, --cap or --scope")
 	}
 	session := newSession(f.author)
@@ -49,7 +53,7 @@ func (f *editFlags) run(ctx context.Context, args []string) error {
 	if err != nil || len(chosen) == 0 {
 		return err
 	}
-	if f.shapesPattern() && list.Review == nil {
+	if (f.shapesPattern() || f.given("set-table")) && list.Set == nil {
 		return list.Trouble
 	}
 	var change suppress.Change
@@ -64,8 +68,8 @@ func (f *editFlags) run(ctx context.Context, args []string) error {
 }
 
 // revised returns an entry with what the flags change. several is set if they are for others too.
-func (f *editFlags) revised(old *suppress.Entry, list *review.List, several bool) (suppress.Entry, error) {
-	target, err := f.target(old.Target, list.Review, several)
+func (f *editFlags) revised(old *suppress.Entry, list *tableset.List, several bool) (suppress.Entry, error) {
+	target, err := f.target(old.Target, list.Set, several)
 	if err != nil {
 		return suppress.Entry{}, err
 	}
@@ -77,7 +81,7 @@ func (f *editFlags) revised(old *suppress.Entry, list *review.List, several bool
 	return entry, err
 }
 
-func (f *editFlags) target(t suppress.Target, r *review.Review, several bool) (suppress.Target, error) {
+func (f *editFlags) target(t suppress.Target, s *tableset.Set, several bool) (suppress.Target, error) {
 	scope, err := f.readScope(t.Scope)
 	if err != nil {
 		return t, err
@@ -85,14 +89,20 @@ func (f *editFlags) target(t suppress.Target, r *review.Review, several bool) (s
 	if t, err = t.Rescoped(scope); err != nil {
 		return t, err
 	}
+	if f.given("set-table") {
+		named := slices.DeleteFunc(slices.Clone(f.tables), func(name string) bool { return name == "" })
+		if t.Tables, err = s.TablesFor(named, scope); err != nil {
+			return t, fmt.Errorf("--set-table: %w", err)
+		}
+	}
 	if scope != suppress.Pattern && several {
 		return t, nil // a cap is for the patterns among them
 	}
-	err = f.shape(&t, r)
+	err = f.shape(&t, s)
 	return t, err
 }
 
-func (f *editFlags) note(said suppress.Note, list *review.List) (_ suppress.Note, err error) {
+func (f *editFlags) note(said suppress.Note, list *tableset.List) (_ suppress.Note, err error) {
 	if f.given("reason") {
 		said.Reason = f.reason
 	}

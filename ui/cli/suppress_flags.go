@@ -11,7 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -57,8 +57,8 @@ func (f *entryFlags) readScope(usual suppress.Scope) (suppress.Scope, error) {
 	return scope, err
 }
 
-// shape lays the flags of a pattern over a target. The result is needed only if shapesPattern.
-func (f *entryFlags) shape(t *suppress.Target, r *review.Review) (err error) {
+// shape lays the flags of a pattern over a target. The set is needed only if shapesPattern.
+func (f *entryFlags) shape(t *suppress.Target, s *tableset.Set) (err error) {
 	if f.given("cap") {
 		if t.Cap, err = suppress.ParseOptionalCap(f.limit); err != nil {
 			return err
@@ -71,16 +71,23 @@ func (f *entryFlags) shape(t *suppress.Target, r *review.Review) (err error) {
 		t.MissingFrom = nil
 		t.Duplicate = false
 	}
-	if f.given("column") {
-		if t.Column, err = columnNamed(f.column, r.Result.ColumnNames(), "column"); err != nil {
-			return err
-		}
-	}
 	if f.given("when") {
 		t.When = f.when
 	}
+	if !f.given("column") && !f.given("key-glob") {
+		return nil
+	}
+	columns, key := s.NamesFor(t)
+	if len(columns) == 0 && len(t.Tables) > 0 {
+		return fmt.Errorf("the columns of %s are not known, since nothing was compared there", words.QuoteAll(t.Tables))
+	}
+	if f.given("column") {
+		if t.Column, err = columnNamed(f.column, columns, "column"); err != nil {
+			return err
+		}
+	}
 	if f.given("key-glob") {
-		t.Key, err = readGlobs(f.globs, r.Result.KeyNames())
+		t.Key, err = readGlobs(f.globs, key)
 	}
 	return err
 }

@@ -9,41 +9,53 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
 // openList reads a job's list, which does not depend on today's feeds being there.
-func openList(ctx context.Context, session *review.Session, request reconcile.Request) (*review.List, error) {
+func openList(ctx context.Context, session *review.Session, request reconcile.Request) (*tableset.List, error) {
 	var progress table.Progress
 	stopProgress := showProgress(&progress)
-	list, err := session.OpenList(ctx, request, &progress)
+	list, err := tableset.OpenList(ctx, session, request, &progress)
 	stopProgress()
 	if err == nil && list.Trouble != nil {
 		tellNote("hits are not counted, because " + list.Trouble.Error())
 	}
+	if err == nil && list.Set != nil {
+		tellFailed(list.Set)
+	}
 	return list, err
 }
 
+// tellFailed tells of the tables that could not be compared, which keep nobody from the others.
+func tellFailed(s *tableset.Set) {
+	if err := s.Err(); err != nil {
+		tellNote(err.Error() + "; tieout compare says why")
+	}
+}
+
 // saveChange makes a change unless it is a dry run, and says what that is and what it covers.
-func saveChange(list *review.List, change suppress.Change, removed []*suppress.Entry, dryRun bool) error {
+func saveChange(list *tableset.List, change suppress.Change, removed []*suppress.Entry, dryRun bool) error {
 	change.Remove = append(change.Remove, suppress.Removal(removed).Remove...)
 	effect, err := list.Effect(change)
 	if err != nil {
 		return err
 	}
-	var after *review.Review
+	var after *tableset.Set
 	if !dryRun {
 		if after, err = list.Commit(change); err != nil {
 			return err
 		}
 	}
 	printChange(change, removed, dryRun)
-	if list.Review != nil && len(change.Add)+len(change.Replace) > 0 {
+	if list.Set != nil && len(change.Add)+len(change.Replace) > 0 {
 		printEffect(effect, dryRun)
 	}
 	if after != nil {
-		fmt.Printf("%s open, %s explained\n", words.Number(after.Outcome.Open), words.Number(after.Outcome.Explained))
-		tellSaved(list.Job, after)
+		figures := after.Figures()
+		fmt.Printf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
+		tellSaved(list.Job, after.Job)
 	}
 	return nil
 }
@@ -80,7 +92,7 @@ func printChange(change suppress.Change, removed []*suppress.Entry, dryRun bool)
 func printEntry(verb string, entry *suppress.Entry) {
 	terms := entry.DescribePin()
 	if entry.Cap > 0 {
-		terms += ", up to " + words.Count(entry.Cap, "difference")
+		terms += ", up to " + entry.DescribeCap()
 	}
 	if !entry.Expires.IsZero() {
 		terms += ", until " + entry.Expires.Format(time.DateOnly)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -25,7 +25,7 @@ func suppressExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list, err := newSession("").ReadList(request)
+			list, err := tableset.ReadList(newSession(""), request)
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func suppressExportCommand() *cobra.Command {
 
 type importFlags struct {
 	comparison             comparisonFlags
-	from                   review.Import
+	from                   tableset.Import
 	verdict, scope, author string
 	dryRun                 bool
 }
@@ -68,6 +68,7 @@ the list already changes nothing, and one that is not sound refuses the whole im
 	flags.StringVar(&f.verdict, "verdict", suppress.Investigating,
 		"the verdict `NAME` of rows that have none; without it they stay open")
 	flags.StringVar(&f.scope, "scope", suppress.Pinned.String(), "the `SCOPE` of rows that have none")
+	flags.StringVar(&f.from.Table, "in-table", "", "of many tables, the `NAME` of that for rows that have none")
 	flags.StringVar(&f.author, "author", "",
 		"the `NAME` that signs rows without an author (default: $TIEOUT_AUTHOR, or your user name)")
 	flags.StringVar(&f.from.Options.Sheet, "sheet", "", "the `NAME` of the sheet that holds the list")

@@ -13,6 +13,9 @@ import (
 // no choice shows no winners: most comparisons are not after one.
 func (s *Screen) loadGolden() {
 	r := s.review
+	if choices.CheckJob(r.Job) != nil {
+		return
+	}
 	s.host.Go(func() func() {
 		g, err := choices.NewGolden(r.Job, r.Result)
 		return func() {
@@ -32,6 +35,9 @@ func (s *Screen) loadGolden() {
 
 func (s *Screen) chooseGolden() {
 	r := s.review
+	if !golden.Possible(s.host, r) {
+		return
+	}
 	at, ok := s.list.Current()
 	if !ok || r.Result.Differences[at].Kind != compare.KindValue {
 		s.host.Say("A golden value is chosen where the sources' values differ; select such a difference.")

@@ -80,6 +80,9 @@ func (b *Browser) Show(r *review.Review) {
 // Open reads the sources again, since a result keeps only the rows that differ.
 func (b *Browser) Open() {
 	r := b.review
+	if !Possible(b.host, r) {
+		return
+	}
 	b.host.Await("Aligning every row", func(ctx context.Context, progress *table.Progress) (func(), error) {
 		aligned, err := r.Aligned(ctx, progress)
 		if err != nil {

@@ -22,6 +22,15 @@ const Sign = "★"
 // The winners that are no source. A source's name has no space.
 const ownValue, byRules = "own value", "the rules"
 
+// Possible reports whether a review can have a golden record. If not, it says why.
+func Possible(host screen.Host, r *review.Review) bool {
+	possible := choices.CheckJob(r.Job) == nil
+	if !possible {
+		host.Say("One of many tables has no golden record; give it a job of its own.")
+	}
+	return possible
+}
+
 // Rule says how a value won.
 func Rule(choice picking.Choice) draw.Line {
 	if choice.Flagged {

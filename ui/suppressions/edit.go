@@ -46,11 +46,14 @@ func about(entries []*suppress.Entry) []draw.Line {
 	const most = 4
 	var lines []draw.Line
 	for _, e := range entries[:min(most, len(entries))] {
-		line := draw.Text(theme.Plain, "  "+e.Describe()).Add(theme.Muted, "  "+e.Verdict)
+		line := draw.Text(theme.Plain, "  "+covers(e)).Add(theme.Muted, "  "+e.Verdict)
 		lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 	}
 	if len(entries) > most {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(entries)-most)+" more"))
+	}
+	if slices.ContainsFunc(entries, (*suppress.Entry).ForSeveral) {
+		lines = append(lines, draw.Text(theme.Warning, "! This is done in every table that a pattern is for."))
 	}
 	return lines
 }
@@ -139,7 +142,7 @@ func readCap(field *dialog.Field) (int, error) {
 
 func (s *Screen) remove(int) {
 	entries := s.chosen()
-	if len(entries) == 1 {
+	if len(entries) == 1 && !entries[0].ForSeveral() {
 		s.save("deletion", "Deleted", suppress.Removal(entries), nil)
 		return
 	}
@@ -166,6 +169,8 @@ func (s *Screen) confirmPruning(entries []*suppress.Entry, kept int) {
 	switch {
 	case len(entries) == 0 && kept > 0:
 		s.host.Say("Nothing was pruned: " + review.KeptUnused(kept) + ".")
+	case len(entries) == 0 && slices.ContainsFunc(s.review.Entries, (*suppress.Entry).ForSeveral):
+		s.host.Say("Nothing to prune here; tieout suppress prune judges the patterns for several tables.")
 	case len(entries) == 0:
 		s.host.Say("No suppression is unused or expired.")
 	default:

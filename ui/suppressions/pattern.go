@@ -24,21 +24,31 @@ type patternFields struct {
 	result                    *compare.Result
 	old                       suppress.Target
 	column, kind, when, limit *dialog.Field
-	keyNames                  []string
-	globs                     []*dialog.Field
+	// tables is nil unless the table is one of many.
+	tables   *dialog.Field
+	table    string
+	keyNames []string
+	globs    []*dialog.Field
 }
 
-func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
+func newPatternFields(in *review.Review, old suppress.Target) *patternFields {
+	r := in.Result
 	kinds := append([]string{anyCell}, compare.KindNames...)
 	p := &patternFields{
 		result:   r,
 		old:      old,
+		table:    in.Job.TableName(),
 		keyNames: r.KeyNames(),
 		limit:    newCapField(old.Cap),
 		column:   (&dialog.Field{Label: "Column", Hint: "any", Options: r.ColumnNames()}).With(old.Column),
 		kind:     (&dialog.Field{Label: "Kind", Options: kinds, Fixed: true}).With(cmp.Or(old.Kind, anyCell)),
 	}
 	p.when = (&dialog.Field{Label: "Formula", Hint: "any (or " + screen.ExampleFormula(r) + ")"}).With(old.When)
+	if p.table != "" {
+		wide := old.Widened(suppress.Pattern).In(p.table)
+		p.tables = &dialog.Field{Label: "Tables", Hint: "this one (or names with commas between, or * for all)"}
+		p.tables.With(wide.TablesText())
+	}
 	globs := make([]string, len(p.keyNames))
 	if old.Scope == suppress.Pattern {
 		for _, part := range old.Key {
@@ -57,11 +67,19 @@ func newPatternFields(r *compare.Result, old suppress.Target) *patternFields {
 }
 
 func (p *patternFields) all() []*dialog.Field {
-	return slices.Concat([]*dialog.Field{p.column, p.kind}, p.globs, []*dialog.Field{p.when, p.limit})
+	fields := slices.Concat([]*dialog.Field{p.column, p.kind}, p.globs, []*dialog.Field{p.when, p.limit})
+	if p.tables != nil {
+		fields = append(fields, p.tables)
+	}
+	return fields
 }
 
 func (p *patternFields) read() (t suppress.Target, err error) {
 	t = suppress.Target{Scope: suppress.Pattern, Column: p.column.Value(), When: p.when.Value()}
+	if p.tables != nil {
+		t.Tables = suppress.ParseTables(p.tables.Value())
+		t = t.In(p.table)
+	}
 	if names := p.result.ColumnNames(); p.column.Edited() && t.Column != "" && table.FindName(names, t.Column) < 0 {
 		err := fmt.Errorf("there is no column %s; %s", words.Quote(t.Column), words.Suggest(t.Column, names))
 		return t, p.column.Blame(err)
@@ -78,7 +96,8 @@ func (p *patternFields) read() (t suppress.Target, err error) {
 			t.Key = append(t.Key, suppress.Field{Name: p.keyNames[i], Text: glob.Value()})
 		}
 	}
-	if t.When != "" {
+	// A pattern for several tables may have been written for another's columns.
+	if t.When != "" && (p.when.Edited() || !p.old.ForSeveral()) {
 		if _, err := suppress.Compile(t.When, suppress.Subject{Result: p.result}); err != nil {
 			return t, p.when.Blame(err)
 		}
@@ -89,7 +108,7 @@ func (p *patternFields) read() (t suppress.Target, err error) {
 
 func (s *Screen) openAdd() {
 	r := s.review
-	pattern := newPatternFields(r.Result, suppress.Target{})
+	pattern := newPatternFields(r, suppress.Target{})
 	fields := screen.NewNoteFields(r, suppress.Note{Verdict: review.DefaultVerdict})
 	form := &dialog.Form{
 		Title:  "Add a pattern",
@@ -106,7 +125,7 @@ func (s *Screen) openAdd() {
 				Note:   suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"},
 			}
 			change := func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err }
-			preview.Count(r, change, applies(&target))
+			preview.Count(r, change, pattern.applies(&target))
 		}
 	}
 	form.Submit = func() (err error) {
@@ -131,7 +150,13 @@ func (s *Screen) openAdd() {
 	s.host.Open(form)
 }
 
-func applies(t *suppress.Target) draw.Line {
+func (p *patternFields) applies(t *suppress.Target) draw.Line {
+	switch {
+	case !t.IsFor(p.table):
+		return draw.Text(theme.Warning, "! It is not for this table, and will leave this list.")
+	case t.ForSeveral():
+		return draw.Text(theme.Warning, "That is in this table. It applies in all that fit, now and later.")
+	}
 	return draw.Text(theme.Muted, "Applies "+t.DescribePin()+".")
 }
 
@@ -139,7 +164,7 @@ func (s *Screen) openWiden(at int) {
 	r, old := s.review, s.review.Entries[at]
 	wider := suppress.ScopeNames[min(old.Scope+1, suppress.Pattern):]
 	scope := (&dialog.Field{Label: "Scope", Options: wider, Fixed: true}).With(wider[0])
-	pattern := newPatternFields(r.Result, old.Target)
+	pattern := newPatternFields(r, old.Target)
 	form := &dialog.Form{
 		Title:  "Widen a suppression",
 		Verb:   "save",
@@ -165,7 +190,7 @@ func (s *Screen) openWiden(at int) {
 		}
 		entry, err := widened()
 		change := func() (suppress.Change, error) { return suppress.Change{Replace: []suppress.Entry{entry}}, err }
-		preview.Count(r, change, applies(&entry.Target))
+		preview.Count(r, change, pattern.applies(&entry.Target))
 	}
 	form.Submit = func() error {
 		entry, err := widened()

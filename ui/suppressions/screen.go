@@ -157,6 +157,9 @@ func (s *Screen) openFilter() {
 	offered := []suppress.State{
 		suppress.Active, suppress.Changed, suppress.Unused, suppress.Expired, suppress.OverCap, suppress.Faulty,
 	}
+	if s.review.Job.TableName() != "" {
+		offered = append(offered, suppress.Idle)
+	}
 	for _, state := range offered {
 		items = append(items, item(state.String(), state.String(), counts[state]))
 	}
@@ -168,7 +171,7 @@ func (s *Screen) browse(at int) {
 	s.busy = true
 	s.host.Go(func() func() {
 		var filter browse.Filter
-		filter.Within.Label = "under " + entry.Describe()
+		filter.Within.Label = "under " + entry.DescribeInTable()
 		filter.Within.Set = r.Concerning(entry)
 		return func() {
 			s.busy = false

@@ -23,10 +23,20 @@ var states = map[suppress.State]struct {
 		"↺",
 		"the values are no longer those it was pinned to, so the difference is open again",
 	},
-	suppress.Unused:  {theme.Muted, "○", "it covers no difference"},
-	suppress.Expired: {theme.Bad, "✗", "it no longer applies"},
-	suppress.OverCap: {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
-	suppress.Faulty:  {theme.Bad, "?", "its formula does not work on these sources, so it covers nothing"},
+	suppress.Unused:     {theme.Muted, "○", "it covers no difference"},
+	suppress.Expired:    {theme.Bad, "✗", "it no longer applies"},
+	suppress.OverCap:    {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
+	suppress.Faulty:     {theme.Bad, "?", "its formula does not work on these sources, so it covers nothing"},
+	suppress.Idle:       {theme.Muted, "·", "it covers nothing in this table, and may in others"},
+	suppress.Uncompared: {theme.Muted, "·", "the table is missing, so there is nothing for it to cover"},
+}
+
+// covers says what an entry covers, with its tables if this is not the only one.
+func covers(e *suppress.Entry) string {
+	if e.ForSeveral() {
+		return e.Describe()
+	}
+	return e.DescribeInTable()
 }
 
 // View implements screen.Screen.
@@ -70,7 +80,7 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 		age = words.Number(days(e.Date, s.review.Session.Today)) + "d"
 	}
 	return draw.Text(look.style, look.symbol), []draw.Line{
-		draw.Text(theme.Plain, e.Describe()),
+		draw.Text(theme.Plain, covers(e)),
 		draw.Text(theme.Plain, e.Verdict),
 		draw.Text(look.style, use.State.String()),
 		draw.Text(theme.Plain, words.Number(use.Hits)),
@@ -85,7 +95,7 @@ func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 6
 // details describes an entry. line draws its texts, whole or cut.
 func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
 	return screen.Details{
-		Title:  s.review.Entries[at].Describe(),
+		Title:  covers(s.review.Entries[at]),
 		Corner: s.stateOf(at),
 		Text:   func(width int) []draw.Line { return s.facts(at, width, line) },
 	}
@@ -101,10 +111,15 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	add("state", states[use.State].style, states[use.State].meaning)
 	add("scope", theme.Plain, e.Scope.String()+": applies "+e.DescribePin())
 	if e.Cap > 0 {
-		add("cap", theme.Plain, words.Count(e.Cap, "difference"))
+		add("cap", theme.Plain, e.DescribeCap())
+	}
+	hits := words.Count(use.Hits, "difference")
+	if e.ForSeveral() {
+		add("tables", theme.Warning, e.TablesText())
+		hits += " in this table"
 	}
 	if use.State == suppress.Active {
-		add("covers", theme.Plain, words.Count(use.Hits, "difference"))
+		add("covers", theme.Plain, hits)
 	}
 	var key []string
 	for _, part := range e.Key {
@@ -114,7 +129,9 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	add("column", theme.Plain, e.Column)
 	add("kind", theme.Plain, e.Kind)
 	add("formula", theme.Plain, e.When)
-	if use.Fault != nil {
+	if use.Fault != nil && use.State == suppress.Idle {
+		add("here", theme.Muted, use.Fault.Error())
+	} else if use.Fault != nil {
 		add("fault", theme.Bad, use.Fault.Error())
 	}
 	if e.Duplicate {

@@ -1,4 +1,4 @@
-package review
+package tableset
 
 import (
 	"context"
@@ -8,49 +8,55 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
 // List is a job's suppressions, which can be read and edited even on a day when
 // its sources cannot.
 type List struct {
-	Session *Session
+	Session *review.Session
 	Job     *job.Job
 	AsOf    time.Time
 	Entries []*suppress.Entry
-	// Review is nil if the sources were not compared, and Trouble may then say why.
-	Review  *Review
+	// Set is nil if the sources were not compared, and Trouble may then say why.
+	Set     *Set
 	Trouble error
 }
 
-// List returns the review's suppressions.
-func (r *Review) List() *List {
-	return &List{Session: r.Session, Job: r.Job, AsOf: r.AsOf, Entries: r.Entries, Review: r}
+// List returns the set's suppressions.
+func (s *Set) List() *List {
+	return &List{Session: s.Session, Job: s.Job, AsOf: s.AsOf, Entries: s.Listed.All(), Set: s}
 }
 
 // ReadList returns the suppressions of a request's job, without comparing.
-func (s *Session) ReadList(request reconcile.Request) (*List, error) {
+func ReadList(session *review.Session, request reconcile.Request) (*List, error) {
 	j, err := request.Effective()
 	if err != nil {
 		return nil, err
 	}
-	entries, err := LoadEntries(j)
+	entries, err := review.LoadEntries(j)
 	if err != nil {
 		return nil, err
 	}
-	return &List{Session: s, Job: j, AsOf: request.AsOf, Entries: entries}, nil
+	return &List{Session: session, Job: j, AsOf: request.AsOf, Entries: entries}, nil
 }
 
 // OpenList returns the suppressions of a request's job, with how they fare if the sources can be compared.
-func (s *Session) OpenList(ctx context.Context, request reconcile.Request, progress *table.Progress) (*List, error) {
-	r, trouble := s.Open(ctx, request, progress)
+func OpenList(
+	ctx context.Context,
+	session *review.Session,
+	request reconcile.Request,
+	progress *table.Progress,
+) (*List, error) {
+	s, trouble := Open(ctx, session, request, progress)
 	if trouble == nil {
-		return r.List(), nil
+		return s.List(), nil
 	}
 	if ctx.Err() != nil || request.Job.Path == "" {
 		return nil, trouble
 	}
-	l, err := s.ReadList(request)
+	l, err := ReadList(session, request)
 	if err != nil {
 		return nil, err
 	}
@@ -60,35 +66,34 @@ func (s *Session) OpenList(ctx context.Context, request reconcile.Request, progr
 
 // Uses go with the entries. There are none if the sources were not compared.
 func (l *List) Uses() []suppress.Use {
-	if l.Review == nil {
+	if l.Set == nil {
 		return nil
 	}
-	return l.Review.Outcome.Uses
+	return l.Set.Uses()
 }
 
 // Pick returns the positions of the entries that pass a filter.
 func (l *List) Pick(filter suppress.Filter) ([]int, error) {
-	if l.Review == nil && filter.NeedsUses() {
+	if l.Set == nil && filter.NeedsUses() {
 		return nil, fmt.Errorf("the sources must be compared to tell which suppressions are in use: %w", l.Trouble)
 	}
 	return filter.Pick(l.Entries, l.Uses(), l.AsOf), nil
 }
 
 // Effect checks a change, and works out what it would do if the sources were compared.
-func (l *List) Effect(change suppress.Change) (Effect, error) {
-	if l.Review != nil {
-		return l.Review.Effect(change)
+func (l *List) Effect(change suppress.Change) (review.Effect, error) {
+	if l.Set != nil {
+		return l.Set.Effect(change)
 	}
 	_, err := suppress.List.Preview(l.Entries, change)
-	return Effect{}, err
+	return review.Effect{}, err
 }
 
-// Commit writes a change, and returns the review after it if there was one before.
-func (l *List) Commit(change suppress.Change) (*Review, error) {
-	edit := Edit{What: "edit", Suppressions: change}
-	if l.Review != nil {
-		return l.Review.Commit(edit)
+// Commit writes a change, and returns the set after it if there was one before.
+func (l *List) Commit(change suppress.Change) (*Set, error) {
+	if l.Set != nil {
+		return l.Set.Commit("edit", change)
 	}
-	_, _, err := Write(l.Job, l.Entries, edit, l.Session.Signature())
+	_, _, err := review.Write(l.Job, l.Entries, review.Edit{Suppressions: change}, l.Session.Signature())
 	return nil, err
 }
