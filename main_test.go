@@ -64,13 +64,25 @@ func exitStatus(err error) int {
 }
 
 // findid NAME TEXT... sets a variable to the id of the first difference in the
-// last JSON result that holds all the texts.
+// last JSON result that holds all the texts. Of many tables, the first text is table=NAME.
 func findID(ts *testscript.TestScript, _ bool, args []string) {
-	var result struct{ Differences []json.RawMessage }
+	var result struct {
+		Differences []json.RawMessage
+		Tables      []struct {
+			Name        string
+			Differences []json.RawMessage
+		}
+	}
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &result))
+	differences, texts := result.Differences, args[1:]
+	for _, table := range result.Tables {
+		if args[1] == "table="+table.Name {
+			differences, texts = table.Differences, args[2:]
+		}
+	}
 next:
-	for _, raw := range result.Differences {
-		for _, text := range args[1:] {
+	for _, raw := range differences {
+		for _, text := range texts {
 			if !bytes.Contains(raw, []byte(text)) {
 				continue next
 			}
