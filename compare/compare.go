@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -41,6 +42,11 @@ type Options struct {
 	Ignore  []string
 	Columns []ColumnOptions
 	Groups  []GroupOptions
+	// OptionalKey is set if the key is one for many tables, and NextKeys are then tried in turn if it does not fit.
+	OptionalKey *optional.Setting
+	NextKeys    []KeyOptions
+	// OptionalIgnore has those of Ignore that are for many tables.
+	OptionalIgnore map[string]*optional.Setting
 	// Tolerance applies to every column that has none of its own.
 	Tolerance *table.Tolerance
 	// Strict makes a difference of equal values that are written differently.
@@ -73,6 +79,8 @@ type ColumnOptions struct {
 	Tolerance *table.Tolerance
 	// Total, if set, says whether it has a control total.
 	Total *bool
+	// Optional is set if they are for many tables, and so need not apply to this one.
+	Optional *optional.Setting
 }
 
 // Column returns what all the settings of a column say together.
@@ -100,10 +108,14 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	if len(sources) == 0 || len(sources) > MaxSources {
 		return nil, fmt.Errorf("a comparison takes up to %d sources, not %d", MaxSources, len(sources))
 	}
+	options, notes := options.fitted(sources)
 	var result *Result
 	err := parallel.Guard(func() (err error) {
 		if result, err = runKeyed(ctx, sources, options, progress); err == nil {
 			result, err = withMovedRows(ctx, result, sources, options, progress)
+		}
+		if err == nil {
+			result.Notes = append(result.Notes, notes...)
 		}
 		return err
 	})

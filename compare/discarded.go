@@ -47,6 +47,7 @@ type Correspondence struct {
 
 // Correspond matches the sources' columns as Run would, without reading a row.
 func Correspond(sources []Source, options Options) ([]Correspondence, error) {
+	options, _ = options.fitted(sources)
 	p, err := newPlan(sources, options)
 	if err != nil {
 		return nil, err

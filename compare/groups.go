@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -15,6 +16,8 @@ type GroupOptions struct {
 	Name string
 	// By is the field that pairs its items. Without one, they pair by position.
 	By string
+	// Optional is set if it is declared for many tables, and so need not be in this one.
+	Optional *optional.Setting
 }
 
 // InGroup reports whether a column's name puts it in a group.

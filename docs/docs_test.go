@@ -127,7 +127,11 @@ func TestSchemaOffersOnlyRealFields(t *testing.T) {
 	walk = func(schema any, around string) {
 		object, _ := schema.(map[string]any)
 		if ref, ok := object["$ref"].(string); ok {
-			walk(root["$defs"].(map[string]any)[filepath.Base(ref)], around)
+			var target any = root
+			for _, step := range strings.Split(ref, "/")[1:] {
+				target = target.(map[string]any)[step]
+			}
+			walk(target, around)
 		}
 		if choices, ok := object["anyOf"].([]any); ok {
 			walk(choices[1], around)
@@ -138,7 +142,10 @@ func TestSchemaOffersOnlyRealFields(t *testing.T) {
 		properties, _ := object["properties"].(map[string]any)
 		for name, property := range properties {
 			inside := fmt.Sprintf(around, "{"+name+": %s}")
-			text := strings.Replace(fmt.Sprintf(inside, "x"), "{x: {rules:", "{x: {path: x, rules:", 1)
+			text := fmt.Sprintf(inside, "x")
+			if !strings.HasPrefix(text, "{per_table:") {
+				text = strings.Replace(text, "{x: {rules:", "{x: {path: x, rules:", 1)
+			}
 			if !strings.HasPrefix(text, "{sources:") {
 				text = "{sources: {s: s.csv}, " + text[1:]
 			}

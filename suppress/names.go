@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -176,7 +177,8 @@ func (v *vocabulary) respell(name, text string) (string, error) {
 		v.absent = append(v.absent, text)
 		return text, nil
 	}
-	return "", fmt.Errorf("there is no %s %s; %s", what, words.Quote(text), words.Suggest(text, known))
+	err := fmt.Errorf("there is no %s %s; %s", what, words.Quote(text), words.Suggest(text, known))
+	return "", optional.Lacking(err, text, known)
 }
 
 // cursor shows one difference after another to formulas. Each goroutine needs its own.

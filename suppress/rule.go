@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources/rules"
@@ -30,6 +31,8 @@ type Rule struct {
 
 	file string
 	node *yamlfile.Node
+	// log is set if it is for many tables.
+	log *optional.Log
 }
 
 // condition is a formula, and the place where it is written. One that is left out always holds.
@@ -104,18 +107,14 @@ func Judge(
 	all []*Rule,
 	env rules.Env,
 ) (findings []*Finding, notes []note.Note, err error) {
+	subject := Subject{Result: result, Calendar: env.Calendar}
 	if result.Empty() {
+		tryOptional(ctx, subject, all, env)
 		return nil, nil, nil // its columns may be unknown
 	}
-	bound := make([]boundRule, len(all))
-	for i, rule := range all {
-		if bound[i], err = rule.bind(ctx, Subject{Result: result, Calendar: env.Calendar}, env); err != nil {
-			return nil, nil, rule.Fault(err)
-		}
-		for _, name := range bound[i].test.vocabulary.absent {
-			absent := note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name))
-			notes = append(notes, absent)
-		}
+	bound, notes, err := bindAll(ctx, subject, all, env)
+	if len(bound) == 0 {
+		return nil, nil, err
 	}
 	findings = make([]*Finding, len(result.Differences))
 	left := bound[0].test.vocabulary.everyPosition()
@@ -141,10 +140,31 @@ func Judge(
 	return findings, notes, nil
 }
 
+// bindAll passes over the rules for many tables that name what this one lacks.
+func bindAll(ctx context.Context, s Subject, all []*Rule, env rules.Env) (bound []boundRule, notes []note.Note, _ error) {
+	for _, rule := range all {
+		b, err := rule.bind(ctx, s, env)
+		rule.log.OfJob(rule.label()).Tried(err)
+		if rule.log != nil && optional.IsLack(err) {
+			continue
+		}
+		if err != nil {
+			return nil, nil, rule.Fault(err)
+		}
+		bound = append(bound, b)
+		for _, name := range b.test.vocabulary.absent {
+			absent := note.Warn("absent-column", "%s names the column %s, which no source has", rule, words.Quote(name))
+			notes = append(notes, absent)
+		}
+	}
+	return bound, notes, nil
+}
+
 func (r *Rule) bind(ctx context.Context, s Subject, env rules.Env) (boundRule, error) {
-	b := boundRule{Rule: r}
+	v := newVocabulary(s, r.when.syntax.Names())
+	b := boundRule{Rule: r, test: &Test{vocabulary: v}}
 	var err error
-	if b.test, err = newVocabulary(s, r.when.syntax.Names()).compile(r.when.syntax); err != nil {
+	if b.test.formula, err = r.when.syntax.Compile(r.scope(v)); err != nil {
 		return b, yamlfile.At(r.when.node, err)
 	}
 	if r.proof != nil {

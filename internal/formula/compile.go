@@ -8,6 +8,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -194,7 +195,7 @@ func (c *compiler) unknown(name string, bare bool) error {
 	if _, near := words.Nearest(name, c.scope.Names); bare && !near {
 		remedy = fmt.Sprintf(`if it is text, write '%s' in the job file; otherwise %s`, words.Quote(name), remedy)
 	}
-	return fmt.Errorf("unknown name %s; %s", words.Quote(name), remedy)
+	return optional.Lacking(fmt.Errorf("unknown name %s; %s", words.Quote(name), remedy), name, c.scope.Names)
 }
 
 func (c *compiler) number(typed string) (*node, error) {

@@ -18,7 +18,7 @@ func Suggest(wrong string, known []string) string {
 func Nearest(wrong string, known []string) (nearest string, ok bool) {
 	lower := strings.ToLower(wrong)
 	typed := []rune(lower)
-	limit := max(1, len(typed)/3)
+	limit := mostSlips(typed)
 	best := limit + 2
 	for _, name := range known {
 		candidate := strings.ToLower(name)
@@ -37,6 +37,15 @@ func Nearest(wrong string, known []string) (nearest string, ok bool) {
 	}
 	return nearest, ok
 }
+
+// Misspelt is Nearest for a slip of the keys. That a known name has wrong in it is not enough.
+func Misspelt(wrong string, known []string) (nearest string, ok bool) {
+	nearest, ok = Nearest(wrong, known)
+	typed := []rune(strings.ToLower(wrong))
+	return nearest, ok && Distance(typed, []rune(strings.ToLower(nearest))) <= mostSlips(typed)
+}
+
+func mostSlips(typed []rune) int { return max(1, len(typed)/3) }
 
 // Distance counts the insertions, deletions, changes and swaps of neighbours
 // that turn a into b.

@@ -23,7 +23,7 @@ func (f *Feeds) merge(ctx context.Context, source *Source) error {
 	}
 	key := merge.Key
 	if len(key) == 0 {
-		key = f.job.Compare.Key
+		key = f.job.Whole().Compare.Key
 	}
 	if len(key) == 0 {
 		return fmt.Errorf("%s: source %s merges by key; give the job a key, or the merge its own",

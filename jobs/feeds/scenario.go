@@ -25,6 +25,12 @@ type Failure struct {
 
 // Test runs a scenario, without reading its source's files. It passes if there are no failures.
 func Test(ctx context.Context, j *job.Job, s *job.Scenario, asOf time.Time) ([]Failure, error) {
+	if s.Table != "" {
+		var err error
+		if j, err = j.ForTable(&job.Pair{Name: s.Table}, job.Overrides{}); err != nil {
+			return nil, err
+		}
+	}
 	f := Open(j, asOf, nil)
 	defer f.Close()
 	f.standIns = s.Tables

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -71,7 +72,7 @@ func Matching(
 	arguments []Argument,
 	settings func(*Job) []Setting,
 ) (match *Match, notes []note.Note, err error) {
-	var paths []string
+	var matches []*Match
 	for _, path := range In(folder) {
 		j, err := Load(path)
 		if err != nil {
@@ -84,18 +85,40 @@ func Matching(
 			continue
 		}
 		found := &Match{Job: j, Files: files}
-		if setting := found.otherSelection(settings(j)); setting != "" {
+		if setting := found.otherSelection(j.selecting(settings(j))); setting != "" {
 			const format = "the job %s was not used: it is for these files, but --%s is not its own"
 			notes = append(notes, note.Inform("job-of-another-table", format, path, setting))
 			continue
 		}
-		match = found
-		paths = append(paths, path)
+		matches = append(matches, found)
+	}
+	var paths []string
+	for _, match = range closest(matches, settings) {
+		paths = append(paths, match.Job.Path)
 	}
 	if len(paths) > 1 {
 		return nil, nil, fmt.Errorf("these files match the jobs %s; name the one to use, or add --no-job", words.List(paths))
 	}
 	return match, notes, nil
+}
+
+// selecting returns the settings without those that only narrow a job of many tables to some of them.
+func (j *Job) selecting(settings []Setting) []Setting {
+	return slices.DeleteFunc(settings, func(s Setting) bool {
+		return j.ComparesMany() && s.Source == "" && PicksTables(s.Name)
+	})
+}
+
+// closest tells a job of many tables from those of one of them. The first is meant unless the flags pick tables.
+func closest(matches []*Match, settings func(*Job) []Setting) []*Match {
+	meant := slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool {
+		picks := slices.ContainsFunc(settings(m.Job), func(s Setting) bool { return PicksTables(s.Name) })
+		return m.Job.ComparesMany() == picks
+	})
+	if len(meant) == 0 {
+		return matches
+	}
+	return meant
 }
 
 // assign gives each file to the source that it fits, and reports whether every source got one.
@@ -149,8 +172,8 @@ func (j *Job) dayBefore() int {
 	if len(j.Sources) != 2 {
 		return -1
 	}
-	first, firstDay := undated(j.Sources[0].Given[0])
-	second, secondDay := undated(j.Sources[1].Given[0])
+	first, firstDay := undated(filepath.Clean(j.Sources[0].Given[0]))
+	second, secondDay := undated(filepath.Clean(j.Sources[1].Given[0]))
 	switch {
 	case first != second:
 		return -1
@@ -189,7 +212,7 @@ func (j *Job) setPatterns(previous int) error {
 			continue
 		}
 		info, err := os.Stat(given)
-		if !isGlob(given) && (given == input.Stdin || err != nil || !info.Mode().IsRegular()) {
+		if !isGlob(given) && (given == input.Stdin || err != nil || !info.Mode().IsRegular() && !info.IsDir()) {
 			return fmt.Errorf("source %s is not a file, so a job cannot read it again; save it to a file first",
 				words.Quote(source.Name))
 		}
@@ -229,18 +252,32 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
 }
 
+// shortName is what the file, folder, table or database that a source was given is called.
+func (s *Source) shortName() string {
+	given := s.Given[0]
+	if sources.IsURL(given) || checkPath(given, given) != nil {
+		if s.Options.Table == "" && s.Options.Query == "" {
+			return sqldb.ShortName(given)
+		}
+		return s.Options.Table
+	}
+	if info, err := os.Stat(given); err == nil && info.IsDir() {
+		folder, _ := filepath.Abs(given)
+		return filepath.Base(folder)
+	}
+	base := filepath.Base(given)
+	base = strings.TrimSuffix(base, filepath.Ext(base))
+	if isGlob(given) && len(wordsOf(base)) == 0 {
+		return filepath.Base(globRoot(given))
+	}
+	return base
+}
+
 // nameFromFiles names a job for the words that its files' names share, or else for them all.
 func (j *Job) nameFromFiles() string {
 	var shared, stems []string
 	for i, source := range j.Sources {
-		base := filepath.Base(source.Given[0])
-		base = strings.ToLower(strings.TrimSuffix(base, filepath.Ext(base)))
-		if given := source.Given[0]; sources.IsURL(given) || checkPath(given, given) != nil {
-			base = strings.ToLower(source.Options.Table)
-		}
-		if given := source.Given[0]; isGlob(given) && len(wordsOf(base)) == 0 {
-			base = strings.ToLower(filepath.Base(globRoot(given)))
-		}
+		base := strings.ToLower(source.shortName())
 		pattern, _ := undated(base)
 		parts := wordsOf(placeholder().ReplaceAllString(pattern, " "))
 		if i == 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 )
 
@@ -14,6 +15,9 @@ func (j *Job) Advice(source, setting, value string) string {
 	switch {
 	case !slices.Contains(j.SourceNames(), source):
 		return field // flags do not reach a table
+	case j.Pair != nil:
+		return fmt.Sprintf("%s for every table, or in a job's %s: %s: {sources: {%s: {%s: %s}}}", flag, perTableField,
+			words.Printable(j.Pair.Name), source, fieldName(sources.SettingNamed(setting)), value)
 	case j.Path != "":
 		return flag + ", or " + field
 	case len(j.Sources) == 1:

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
@@ -30,7 +29,11 @@ func (r Revision) Reversed() Revision {
 
 // Revise returns what an edit would make of the job's file, comments kept. It
 // writes nothing. A job that has no file is taken as Save would write it.
+// The edit of one of many tables is made under that table's name.
 func (j *Job) Revise(edit Edit, draft Draft) (r Revision, err error) {
+	if j.Pair != nil {
+		edit = InTables([]string{j.Pair.Name}, edit)
+	}
 	r = Revision{path: j.Path, fresh: j.Path == ""}
 	if r.fresh {
 		r.path = j.freePath()
@@ -76,19 +79,22 @@ func SetKey(columns []string) Edit {
 // SetIgnored adds a column to those that are ignored, or takes it off them.
 func SetIgnored(column string, ignored bool) Edit {
 	return func(top *yamlfile.Node) {
-		list := yamlfile.ListAt(top, "ignore")
-		list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool {
-			return table.FoldName(item.Value) == table.FoldName(column)
-		})
-		if len(list.Content) == 0 {
-			yamlfile.Inline(list)
-		}
-		if ignored {
-			list.Content = append(list.Content, yamlfile.Scalar(column))
-		}
+		setListed(top, "ignore", column, ignored)
 		if ignored && yamlfile.Get(top, "columns") != nil {
 			SetColumn(column, "tolerance", "")(top) // an ignored column may have none
 		}
+	}
+}
+
+// setListed adds a name to the list under a field, or takes it off.
+func setListed(mapping *yamlfile.Node, field, name string, listed bool) {
+	list := yamlfile.ListAt(mapping, field)
+	list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool { return sameName(item.Value, name) })
+	if len(list.Content) == 0 {
+		yamlfile.Inline(list)
+	}
+	if listed {
+		list.Content = append(list.Content, yamlfile.Scalar(name))
 	}
 }
 
@@ -97,7 +103,7 @@ func SetColumn(column, setting, value string) Edit {
 	return func(top *yamlfile.Node) {
 		columns := yamlfile.MapAt(top, "columns")
 		for pair := range slices.Chunk(columns.Content, 2) {
-			if table.FoldName(pair[0].Value) == table.FoldName(column) {
+			if sameName(pair[0].Value, column) {
 				column = pair[0].Value
 			}
 		}

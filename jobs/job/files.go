@@ -44,6 +44,9 @@ func (j *Job) Parts() []string {
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
 		own = append(own, source.Rules)
 	}
+	for _, list := range j.ruleLists() {
+		own = append(own, list.parsed)
+	}
 	files := append(j.Files(), j.library.Stylesheets(own)...)
 	if j.Path != "" {
 		files = append(files, j.ChoicesPath())

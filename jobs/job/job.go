@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/calendar"
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
@@ -51,6 +52,10 @@ type Job struct {
 	// Pair is set if this is the job for one of many tables, and whole is then the job for them all.
 	Pair  *Pair
 	whole *Job
+	// Optional then gets what becomes of the settings that are for more tables than this.
+	Optional *optional.Log
+	// perTable is nil unless the job's file has that field.
+	perTable *byTable[*entry]
 }
 
 // Source is one table of a job.
@@ -69,16 +74,20 @@ type Source struct {
 	// Rules are nil if it has none.
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node
+	// ruleLists are those of the job that its rules are made of.
+	ruleLists []*rules.Rules
 	narrowing narrowing
 	// location, if set, is which of its many tables to read.
 	location *sources.Location
+	// required names the reading settings that were given for that very table.
+	required []string
 }
 
 // ReadsAlike reports whether two sources would get the same rows from the same file or database.
 func (s *Source) ReadsAlike(other *Source) bool {
 	return s.Options.Records == other.Options.Records && s.Options.Query == other.Options.Query &&
 		s.Options.Layout.Range == other.Options.Layout.Range && s.Merge == other.Merge &&
-		s.OwnRules() == other.OwnRules() && slices.Equal(s.narrowing.where, other.narrowing.where)
+		slices.Equal(s.ruleLists, other.ruleLists) && slices.Equal(s.narrowing.where, other.narrowing.where)
 }
 
 // Files returns the job's own files.
@@ -92,7 +101,7 @@ func (j *Job) Files() []string {
 // Name is what the job is called.
 func (j *Job) Name() string {
 	if j.Path == "" {
-		return j.nameFromFiles()
+		return j.Whole().nameFromFiles()
 	}
 	return filepath.Base(stem(j.Path))
 }

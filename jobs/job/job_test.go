@@ -48,7 +48,7 @@ func TestSavedJobsMatchTheirFiles(t *testing.T) {
 			[]string{"a-12345678.csv", "b [1].csv"},
 			nil,
 		},
-		{"a password is never saved", "left-vs-b", []string{"postgres://me:hunter2@db/x", "b.csv"},
+		{"a password is never saved", "x-vs-b", []string{"postgres://me:hunter2@db/x", "b.csv"},
 			[]string{"postgres://me:${LEFT_PASSWORD}@db/x", "b.csv"}, []string{"postgres://me:changed@db/x", "b.csv"}},
 	} {
 		t.Chdir(t.TempDir())

@@ -21,14 +21,31 @@ const formatVersion = "1"
 // Open loads the job that the user named: by its file, or by its name without the ending.
 func Open(name string) (*Job, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		if paths := In(name); len(paths) == 1 {
-			return Load(paths[0])
-		}
+		return openFolder(name)
 	}
 	if IsFileName(name) {
 		return Load(name)
 	}
 	return Load(name + Suffix)
+}
+
+// openFolder loads the one job in a folder, unless a job of many tables has the folder's name.
+func openFolder(folder string) (*Job, error) {
+	inside := In(folder)
+	namesake := filepath.Clean(folder) + Suffix
+	if _, err := os.Stat(namesake); err == nil {
+		if j, err := Load(namesake); len(inside) != 1 || err == nil && j.ComparesMany() {
+			return j, err
+		}
+	}
+	switch len(inside) {
+	case 0:
+		return nil, fmt.Errorf("%s: this folder has no job, and there is nothing to compare it with; give a second source",
+			folder)
+	case 1:
+		return Load(inside[0])
+	}
+	return nil, fmt.Errorf("%s: this folder has the jobs %s; name one", folder, words.List(inside))
 }
 
 // IsFileName reports whether a path is that of a job's file.
@@ -77,7 +94,7 @@ func parse(path string, text []byte) (*Job, error) {
 	if len(j.Sources) == 0 {
 		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
 	}
-	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs} {
+	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs, j.checkPerTable} {
 		if err := step(); err != nil {
 			return nil, j.withoutQuotedSecrets(err)
 		}
@@ -89,33 +106,56 @@ func (j *Job) read(top *yamlfile.Node) error {
 	var off daysOff
 	fields := map[string]yamlfile.Reader{
 		"version":     yamlfile.Version(formatVersion),
-		"key":         yamlfile.Strings(&j.Compare.Key),
-		"ignore":      yamlfile.Strings(&j.Compare.Ignore),
-		"tolerance":   yamlfile.Parsed(&j.Compare.Tolerance, table.ParseTolerance),
-		"strict":      yamlfile.Bool(&j.Compare.Strict),
 		"pushdown":    j.Pushdown.read,
-		"values_only": yamlfile.Bool(&j.Compare.ValuesOnly),
-		"columns":     func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readColumn) },
-		"groups":      func(node *yamlfile.Node) error { return yamlfile.Pairs(node, j.readGroup) },
+		perTableField: j.readPerTable,
 		"sources":     j.readSources(&j.Sources),
 		"tables":      j.readSources(&j.Tables),
 		"rulesets":    j.readRulesets(j.Path),
 		"include":     j.readIncludes(j.Path),
-		"verdicts":    yamlfile.Each(j.readVerdict),
+		"verdicts":    readVerdicts(j.Path, &j.Verdicts),
 		"scenarios":   yamlfile.Each(j.readScenario),
 		"weekend":     off.readWeekend,
 		"holidays":    yamlfile.Each(yamlfile.Text(off.readHoliday)),
 	}
+	maps.Copy(fields, comparingFields(&j.Compare))
 	maps.Copy(fields, j.fields())
 	err := yamlfile.Fields(top, fields)
 	j.Calendar = calendar.New(off.weekend, off.holidays)
 	return err
 }
 
-func (j *Job) readColumn(name, settings *yamlfile.Node) error {
+// comparingFields are those that the top of a job and each of its many tables have alike.
+func comparingFields(o *compare.Options) map[string]yamlfile.Reader {
+	pairs := func(read func(o *compare.Options, name, settings *yamlfile.Node) error) yamlfile.Reader {
+		return func(node *yamlfile.Node) error {
+			return yamlfile.Pairs(node, func(name, settings *yamlfile.Node) error { return read(o, name, settings) })
+		}
+	}
+	return map[string]yamlfile.Reader{
+		"key":         yamlfile.Strings(&o.Key),
+		"ignore":      yamlfile.Strings(&o.Ignore),
+		"tolerance":   yamlfile.Parsed(&o.Tolerance, parseTolerance),
+		"strict":      yamlfile.Bool(&o.Strict),
+		"values_only": yamlfile.Bool(&o.ValuesOnly),
+		"columns":     pairs(readColumn),
+		"groups":      pairs(readGroup),
+	}
+}
+
+// noTolerance takes back one that a table would inherit.
+const noTolerance = "none"
+
+func parseTolerance(text string) (*table.Tolerance, error) {
+	if text == noTolerance {
+		return nil, nil
+	}
+	return table.ParseTolerance(text)
+}
+
+func readColumn(o *compare.Options, name, settings *yamlfile.Node) error {
 	column := compare.ColumnOptions{Name: name.Value}
 	err := yamlfile.Fields(settings, map[string]yamlfile.Reader{
-		"tolerance":   yamlfile.Parsed(&column.Tolerance, table.ParseTolerance),
+		"tolerance":   yamlfile.Parsed(&column.Tolerance, parseTolerance),
 		"ignore_case": yamlfile.Bool(&column.FoldCase),
 		"total": func(node *yamlfile.Node) error {
 			column.Total = new(bool)
@@ -130,13 +170,13 @@ func (j *Job) readColumn(name, settings *yamlfile.Node) error {
 	if err == nil && column.Text && column.Total != nil && *column.Total {
 		err = errors.New("a text column cannot have a total; remove the type or the total")
 	}
-	j.Compare.Columns = append(j.Compare.Columns, column)
+	o.Columns = append(o.Columns, column)
 	return err
 }
 
-func (j *Job) readGroup(name, settings *yamlfile.Node) error {
+func readGroup(o *compare.Options, name, settings *yamlfile.Node) error {
 	group := compare.GroupOptions{Name: name.Value}
 	err := yamlfile.Fields(settings, map[string]yamlfile.Reader{"by": yamlfile.String(&group.By)})
-	j.Compare.Groups = append(j.Compare.Groups, group)
+	o.Groups = append(o.Groups, group)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources/rules"
@@ -45,9 +46,11 @@ func (j *Job) narrow(o Overrides, own *compare.Options) error {
 		if !source.Narrowed() {
 			continue
 		}
-		if source.Rules, err = source.narrowing.own.Narrowed(source.Name, source.narrowing.where, columns); err != nil {
+		steps, err := rules.Narrowing(source.Name, source.narrowing.where, columns)
+		if err != nil {
 			return err
 		}
+		source.Rules = rules.Join(source.narrowing.own, steps.Optional(j.Optional, j.keyColumns()))
 	}
 	j.forgetUnselected(own)
 	return nil
@@ -92,8 +95,17 @@ func (j *Job) columnsOf(source string, texts []string) ([]string, error) {
 	if columns == nil {
 		return nil, nil
 	}
-	key := slices.DeleteFunc(slices.Clone(j.Compare.Key), func(name string) bool { return rules.Selects(columns, name) })
+	key := slices.DeleteFunc(j.keyColumns(), func(name string) bool { return rules.Selects(columns, name) })
 	return append(key, columns...), nil
+}
+
+// keyColumns returns those of the key, and of any that may take its place in one of many tables.
+func (j *Job) keyColumns() []string {
+	columns := slices.Clone(j.Compare.Key)
+	for _, next := range j.Compare.NextKeys {
+		columns = append(columns, next.Columns...)
+	}
+	return columns
 }
 
 // forgetUnselected drops what the job itself says about columns that no source keeps.
@@ -103,6 +115,10 @@ func (j *Job) forgetUnselected(own *compare.Options) {
 			return s.narrowing.columns == nil || rules.Selects(s.narrowing.columns, name)
 		})
 	}
+	if j.Pair != nil {
+		j.excuseUnselected(isGone)
+		return
+	}
 	j.Compare.Ignore = slices.DeleteFunc(j.Compare.Ignore, func(name string) bool {
 		return slices.Contains(own.Ignore, name) && isGone(name) && !compare.LooksLikeAside(name)
 	})
@@ -110,6 +126,24 @@ func (j *Job) forgetUnselected(own *compare.Options) {
 		isOwn := slices.ContainsFunc(own.Columns, func(other compare.ColumnOptions) bool { return other.Name == c.Name })
 		return isOwn && isGone(c.Name)
 	})
+}
+
+// excuseUnselected is forgetUnselected for one of many tables, which keeps all its
+// columns if it has none of those selected. What the job says of them then still holds.
+func (j *Job) excuseUnselected(isGone func(name string) bool) {
+	o := &j.Compare
+	excuse := func(name string, setting *optional.Setting) *optional.Setting {
+		if setting != nil || !isGone(name) {
+			return setting
+		}
+		return new(optional.Log).OfJob(name)
+	}
+	for _, name := range o.Ignore {
+		o.OptionalIgnore[name] = excuse(name, o.OptionalIgnore[name])
+	}
+	for i := range o.Columns {
+		o.Columns[i].Optional = excuse(o.Columns[i].Name, o.Columns[i].Optional)
+	}
 }
 
 // steps returns the rules by which a saved job narrows the source in the same way.

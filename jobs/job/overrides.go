@@ -2,10 +2,12 @@ package job
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -37,6 +39,8 @@ type Setting struct {
 	// Source is empty for all sources. A value for one source outranks that.
 	Source string
 	Value  string
+	// Table, if set, is the only one of many tables that it is for.
+	Table string
 }
 
 // ParseSetting reads what a reading flag was given: VALUE, or SOURCE=VALUE.
@@ -57,6 +61,9 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	next := *j
 	next.Sources = slices.Clone(j.Sources)
 	next.Tables = slices.Clone(j.Tables)
+	o.Settings = slices.DeleteFunc(slices.Clone(o.Settings), func(s Setting) bool {
+		return s.Table != "" && s.Table != j.TableName()
+	})
 	next.flagged = slices.Concat(j.flagged, o.Settings)
 	for _, file := range o.Files {
 		source, err := next.Source(file.Name)
@@ -72,7 +79,7 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	if o.NoPushdown {
 		next.Pushdown = PushNever
 	}
-	if err := o.applyTo(&next.Compare); err != nil {
+	if err := o.applyTo(&next.Compare, j.Optional); err != nil {
 		return nil, err
 	}
 	if err := next.narrow(o, &j.Compare); err != nil {
@@ -91,9 +98,20 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	return &next, nil
 }
 
-func (o Overrides) applyTo(options *compare.Options) error {
+// applyTo lays the overrides on the options of a job. With a log, that is for one of many tables.
+func (o Overrides) applyTo(options *compare.Options, log *optional.Log) error {
+	flag := func(name string, values ...string) *optional.Setting {
+		return log.OfFlag("--" + name + " " + words.QuoteAll(values))
+	}
 	if len(o.Key) > 0 {
-		options.Key = o.Key
+		options.PreferKey(o.Key, flag("key", o.Key...))
+	}
+	options.OptionalIgnore = maps.Clone(options.OptionalIgnore)
+	for _, name := range o.Ignore {
+		if log != nil {
+			options.OptionalIgnore[name].Outranked()
+			options.OptionalIgnore[name] = flag("ignore", name)
+		}
 	}
 	options.Ignore = slices.Concat(options.Ignore, o.Ignore)
 	options.Strict = options.Strict || o.Strict
@@ -119,12 +137,22 @@ func (o Overrides) applyTo(options *compare.Options) error {
 			}
 		}
 	}
-	options.Columns = append(options.Columns, typed...)
+	add := func(name string, column compare.ColumnOptions) {
+		column.Optional = flag(name, column.Name)
+		options.Columns = append(options.Columns, column)
+	}
+	for _, column := range typed {
+		if slices.Contains(o.Text, column.Name) {
+			add("text", column)
+		} else {
+			add("type", column)
+		}
+	}
 	for _, name := range o.IgnoreOrder {
-		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, AnyOrder: true})
+		add("ignore-order", compare.ColumnOptions{Name: name, AnyOrder: true})
 	}
 	for _, name := range o.IgnoreCase {
-		options.Columns = append(options.Columns, compare.ColumnOptions{Name: name, FoldCase: true})
+		add("ignore-case", compare.ColumnOptions{Name: name, FoldCase: true})
 	}
 	for _, text := range o.Tolerances {
 		at := strings.LastIndexByte(text, '=')
@@ -135,7 +163,7 @@ func (o Overrides) applyTo(options *compare.Options) error {
 		case at < 0:
 			options.Tolerance = tolerance
 		default:
-			options.Columns = append(options.Columns, compare.ColumnOptions{Name: text[:at], Tolerance: tolerance})
+			add("tolerance", compare.ColumnOptions{Name: text[:at], Tolerance: tolerance})
 		}
 	}
 	return nil

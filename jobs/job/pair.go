@@ -2,9 +2,9 @@ package job
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
 
@@ -36,36 +36,23 @@ func (j *Job) ForTable(p *Pair, o Overrides) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := *whole
-	own.Pair, own.whole = p, whole
+	inherited, err := j.inherit(p)
+	if err != nil {
+		return nil, err
+	}
+	own, err := inherited.With(o)
+	if err != nil {
+		return nil, err
+	}
+	own.whole = whole
 	own.Compare.IDScope = table.FoldName(p.Name)
-	own.Sources = nil
-	for _, source := range whole.Sources {
-		source.location = p.Locations[source.Name]
+	for _, source := range own.Sources {
 		if source.location == nil {
 			own.Compare.Lacking = append(own.Compare.Lacking, source.Name)
 		}
-		if source.location != nil || p.Lone() {
-			own.Sources = append(own.Sources, source)
-		}
 	}
-	return &own, nil
-}
-
-// ComparesMany reports whether the job's file says that its sources hold many tables.
-func (j *Job) ComparesMany() bool { return false }
-
-// Skips reports whether the job leaves out one of its many tables.
-func (j *Job) Skips(name string) bool { return false }
-
-// NamesIn returns, by the name of one of the many tables, what a source calls it, if the job says.
-func (j *Job) NamesIn(source string) map[string]string { return nil }
-
-// InTables returns an edit of the job for all tables, which makes an edit of each of some.
-func InTables(names []string, edit Edit) Edit {
-	return func(top *yamlfile.Node) {
-		for _, name := range names {
-			edit(yamlfile.MapAt(yamlfile.MapAt(top, "per_table"), name))
-		}
+	if !p.Lone() {
+		own.Sources = slices.DeleteFunc(own.Sources, func(s Source) bool { return s.location == nil })
 	}
+	return own, nil
 }

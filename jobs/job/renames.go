@@ -21,7 +21,8 @@ func AddRenames(source string, matches []mapping.Match) Edit {
 }
 
 // guessesComment lists the matches of a new source that are too weak to be made, if there are any.
-func (d Draft) guessesComment(source int) string {
+// of may say which source that is.
+func (d Draft) guessesComment(source int, of string) string {
 	if d.Renames == nil {
 		return ""
 	}
@@ -29,7 +30,7 @@ func (d Draft) guessesComment(source int) string {
 	if len(weak) == 0 {
 		return ""
 	}
-	comment := "# These columns may be the same too. Put those that are in a rename rule:"
+	comment := "# These columns" + of + " may be the same too. Put those that are in a rename rule:"
 	for _, m := range weak {
 		comment += "\n#   " + words.Printable(m.From+": "+m.To) + " # " + m.Evidence()
 	}

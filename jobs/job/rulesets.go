@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // readRulesets defines the rulesets of a file's mapping, where an include may stand among them.
@@ -76,7 +77,17 @@ func (j *Job) parseRules() error {
 				if source.Rules, err = j.library.Parse(j.Path, source.ruleNodes); err != nil {
 					return err
 				}
+				source.ruleLists = []*rules.Rules{source.Rules}
 			}
+		}
+	}
+	for _, list := range j.ruleLists() {
+		if list.node == nil {
+			continue
+		}
+		var err error
+		if list.parsed, err = j.library.Parse(j.Path, list.node); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -19,14 +19,8 @@ type Draft struct {
 	Selected [][]string
 	// FollowFeed saves two files of one feed, a business day apart, as each day against the day before.
 	FollowFeed bool
-	// Tables are set for sources that hold many, and then take the place of the rest.
+	// Tables are set for sources that hold many, and then take the place of the key, renames and selections.
 	Tables []TableDraft
-}
-
-// TableDraft is the draft of one of many tables.
-type TableDraft struct {
-	Name string
-	Draft
 }
 
 // Save writes a job that was made from files, and returns it as saved. It never
@@ -49,8 +43,14 @@ func (j *Job) Save(path string, draft Draft) (*Job, error) {
 
 // draft returns the text of the job as it would be saved at path.
 func (j *Job) draft(path string, draft Draft) ([]byte, error) {
+	if j.Pair != nil && draft.Tables == nil {
+		draft = Draft{Tables: []TableDraft{{Name: j.Pair.Name, Sources: j.SourceNames(), Draft: draft}}}
+	}
+	j = j.Whole()
 	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
-	saved.Compare.Key = draft.Key
+	if draft.Tables == nil {
+		saved.Compare.Key = draft.Key
+	}
 	previous := -1
 	if draft.FollowFeed {
 		previous = j.dayBefore()
@@ -83,8 +83,13 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 	add := func(name string, value *yamlfile.Node, comment ...string) {
 		yamlfile.Set(top, name, value).HeadComment = "\n# " + strings.Join(comment, "\n# ")
 	}
-	add("key", yamlfile.InlineList(j.Compare.Key),
-		"The columns that identify a row. With none, tieout looks for them in each run.")
+	switch {
+	case draft.Tables == nil:
+		add("key", yamlfile.InlineList(j.Compare.Key),
+			"The columns that identify a row. With none, tieout looks for them in each run.")
+	case len(j.Compare.Key) > 0:
+		add("key", yamlfile.InlineList(j.Compare.Key), "The columns that identify a row, in the tables that have them.")
+	}
 	add("sources", j.sourcesNode(draft),
 		"Paths are relative to this file. {date} is the as-of date, and all the files",
 		"that match * or ? form one table. Each reading flag of `tieout compare` is a",
@@ -105,6 +110,15 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 	if j.Compare.ValuesOnly {
 		add("values_only", yamlfile.Bare("true"), "The types and number formats of workbook cells are not compared.")
 	}
+	if draft.Tables != nil {
+		add(perTableField, perTableNode(draft.Tables, j.Compare.Key),
+			"Every table is compared, by the settings above as far as it has their columns.",
+			"These are for some, by name or glob. A table with no key takes its primary key,",
+			"or one is found in each run. For example:",
+			"  orders: {key: [id], ignore: [loaded_at], columns: {net: {tolerance: 0.01}}}",
+			"  customers: {sources: {"+j.Sources[len(j.Sources)-1].Name+": {table: clients}}}",
+			`  "tmp_*": {skip: true}`)
+	}
 	return document
 }
 
@@ -121,7 +135,7 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 			writeSetting(node, setting, setting.Get(&source.Options))
 		}
 		yamlfile.Set(node, "rules", draft.rules(i, source.narrowing.steps()))
-		yamlfile.Set(all, source.Name, node).HeadComment = draft.guessesComment(i)
+		yamlfile.Set(all, source.Name, node).HeadComment = draft.guessesComment(i, "")
 	}
 	return all
 }

@@ -13,8 +13,10 @@ import (
 // Scenario is a test of one source's rules.
 type Scenario struct {
 	Name, Source string
-	Place        table.Place
-	Given        *table.Table
+	// Table, if set, is the one of many tables whose rules it tests.
+	Table string
+	Place table.Place
+	Given *table.Table
 	// Tables take the place of the job's tables of the same names.
 	Tables map[string]*table.Table
 
@@ -38,6 +40,7 @@ func (j *Job) readScenario(node *yamlfile.Node) error {
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
 		"name":   yamlfile.String(&s.Name),
 		"source": yamlfile.String(&s.Source),
+		"table":  yamlfile.String(&s.Table),
 		"aborts": yamlfile.String(&s.Aborts),
 		"given": func(rows *yamlfile.Node) (err error) {
 			s.Given, err = literal(rows)
@@ -84,6 +87,9 @@ func (j *Job) checkScenarios() error {
 		_, err := j.Source(s.Source)
 		if s.Source == "" {
 			err = errors.New("say which source this scenario tests; " + words.Suggest("", j.SourceNames()))
+		}
+		if s.Table != "" && j.entriesOf(s.Table) == nil {
+			err = fmt.Errorf("per_table says nothing of table %s; correct the name, or remove it", words.Quote(s.Table))
 		}
 		for name := range s.Tables {
 			_, unknown := j.Source(name)

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,11 +61,16 @@ type settingCheck struct {
 }
 
 func (c settingCheck) of(source *Source) error {
-	if c.setting.Get(&source.Options) == nil || c.mayApply(source) {
+	switch {
+	case c.setting.Get(&source.Options) == nil:
+		return nil
+	case c.isForMany(source):
+		c.log(source)
+		return nil
+	case c.mayApply(source):
 		return nil
 	}
-	cause := fmt.Sprintf("it is for %s, and source %s is %s",
-		c.setting.KindsFor(&source.Options), words.Quote(source.Name), c.kindsOf(source))
+	cause := c.cause(source)
 	// A value that several sources have was meant for whichever it suits. Jobs are saved that way.
 	suitsAnother := slices.ContainsFunc(c.job.Sources, func(other Source) bool {
 		return c.sameValue(source, &other) && (c.mayApply(&other) || c.isReplaced(&other))
@@ -80,9 +86,48 @@ func (c settingCheck) of(source *Source) error {
 	return fmt.Errorf("%s: %s cannot apply: %s; remove it", c.job.Path, fieldName(c.setting), cause)
 }
 
+func (c settingCheck) cause(source *Source) string {
+	return fmt.Sprintf("it is for %s, and source %s is %s",
+		c.setting.KindsFor(&source.Options), words.Quote(source.Name), c.kindsOf(source))
+}
+
+// isForMany reports whether a source has the setting for more tables than the one that it reads.
+func (c settingCheck) isForMany(source *Source) bool {
+	isFlagged := c.isFlagged("") || c.isFlagged(source.Name)
+	return source.location != nil && (isFlagged || !slices.Contains(source.required, c.setting.Name))
+}
+
+// log records whether a setting for many tables applies to this one, if that is known by now.
+func (c settingCheck) log(source *Source) {
+	if c.kindsOf(source) == nil || PicksTables(c.setting.Name) {
+		return
+	}
+	var miss error
+	if !c.mayApply(source) {
+		miss = errors.New(c.cause(source))
+	}
+	switch log := c.job.Optional; {
+	case c.isFlagged(source.Name):
+		log.OfFlag("--" + c.setting.Name + " for source " + words.Quote(source.Name)).Tried(miss)
+	case c.isFlagged(""):
+		log.OfFlag("--" + c.setting.Name).Tried(miss)
+	default:
+		// A value that several sources have was meant for whichever it suits.
+		values := words.QuoteAll(c.setting.Get(&source.Options))
+		log.OfJob(c.job.Path + ": " + fieldName(c.setting) + " " + values).Tried(miss)
+	}
+}
+
+// PicksTables reports whether a reading setting says which of many tables are compared.
+func PicksTables(setting string) bool {
+	return setting == "table" || setting == "sheet" || setting == "member"
+}
+
 // kindsOf returns what a source is made of, or nil if that is not known yet.
 func (c settingCheck) kindsOf(source *Source) sources.Kinds {
 	switch {
+	case source.location != nil && slices.ContainsFunc(source.location.Paths, sources.IsURL):
+		return sources.Kinds{sources.DatabaseKind}
 	case slices.ContainsFunc(source.Given, func(path string) bool { return !sources.IsURL(path) }):
 		return c.known[source.Name]
 	case len(source.Given) > 0 || source.URL != "":

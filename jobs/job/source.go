@@ -27,22 +27,14 @@ func (j *Job) readSources(into *[]Source) yamlfile.Reader {
 }
 
 func (j *Job) readSource(source *Source, settings *yamlfile.Node) error {
-	fields := map[string]yamlfile.Reader{
-		"path":  yamlfile.Strings(&source.Patterns),
-		"url":   yamlfile.String(&source.URL),
-		"join":  yamlfile.Strings(&source.Join),
-		"merge": readMerge(&source.Merge),
-		"rules": func(node *yamlfile.Node) error {
-			source.ruleNodes = node
-			return nil
-		},
-	}
-	for _, setting := range sources.Settings {
-		read := yamlfile.Text(func(text string) error { return setting.Set(&source.Options, text) })
-		if setting.Many {
-			read = yamlfile.Each(orPairs(read))
-		}
-		fields[fieldName(setting)] = read
+	fields := readingFields(&source.Options)
+	fields["path"] = yamlfile.Strings(&source.Patterns)
+	fields["url"] = yamlfile.String(&source.URL)
+	fields["join"] = yamlfile.Strings(&source.Join)
+	fields["merge"] = readMerge(&source.Merge)
+	fields["rules"] = func(node *yamlfile.Node) error {
+		source.ruleNodes = node
+		return nil
 	}
 	var err error
 	if yamlfile.IsText(settings) {
@@ -63,6 +55,19 @@ func (j *Job) readSource(source *Source, settings *yamlfile.Node) error {
 		err = fmt.Errorf("source %s needs exactly one of path, url and merge", words.Quote(source.Name))
 	}
 	return err
+}
+
+// readingFields has one for each reading setting.
+func readingFields(options *sources.Options) map[string]yamlfile.Reader {
+	fields := map[string]yamlfile.Reader{}
+	for _, setting := range sources.Settings {
+		read := yamlfile.Text(func(text string) error { return setting.Set(options, text) })
+		if setting.Many {
+			read = yamlfile.Each(orPairs(read))
+		}
+		fields[fieldName(setting)] = read
+	}
+	return fields
 }
 
 // orPairs lets a mapping stand for the texts "name: value", as a layout is written.

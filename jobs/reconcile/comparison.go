@@ -105,6 +105,10 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if len(c.Job.Sources) < 2 && !request.KeepRows && !request.EveryRow {
 		return fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", c.Job.Path)
 	}
+	if c.Job.ComparesMany() && c.Job.Pair == nil {
+		return fmt.Errorf("%s: the job compares many tables, and this works on one; give that table a job of its own",
+			c.Job.Path)
+	}
 	var notes []note.Note
 	if !request.EveryRow {
 		c.Job.Compare.Usual, notes = usualRows(ctx, c.Job, c.AsOf)

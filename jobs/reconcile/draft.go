@@ -14,9 +14,24 @@ import (
 
 // Draft returns what is to be saved with files that have no job yet.
 func (c *Comparison) Draft() job.Draft {
-	draft := job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames}
-	if name := c.Job.TableName(); name != "" {
-		return job.Draft{Tables: []job.TableDraft{{Name: name, Draft: draft}}}
+	if c.Job.Pair != nil {
+		return job.Draft{Tables: []job.TableDraft{c.TableDraft()}}
+	}
+	return job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames}
+}
+
+// TableDraft is the part of the draft that is about the comparison's table, which is one of many.
+func (c *Comparison) TableDraft() job.TableDraft {
+	draft := job.TableDraft{Name: c.Job.TableName(), Sources: c.Job.SourceNames()}
+	draft.Renames = c.Renames
+	// A declared key lasts by itself, and with no rows there was nothing to find one by.
+	if r := c.Result; r.KeyFound && !r.KeyDeclared && !r.Empty() {
+		draft.Key = r.KeyNames()
+	}
+	for _, setting := range c.Request.Overrides.Settings {
+		if setting.Table == draft.Name {
+			draft.Answers = append(draft.Answers, setting)
+		}
 	}
 	return draft
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -115,11 +116,17 @@ func (r Request) OfRun(which history.Selector) Request {
 }
 
 // Answered returns the request with a setting that its files left open. A new job is saved with it.
+// Of many tables, it is only for the one that asked.
 func (r Request) Answered(setting job.Setting) Request {
+	place := r.Job.Path
+	if r.Pair != nil {
+		setting.Table = r.Pair.Name
+		place += ", under " + words.Quote(r.Pair.Name) + " in per_table"
+	}
 	r.Overrides.Settings = append(slices.Clip(r.Overrides.Settings), setting)
 	if r.Job.Path != "" {
 		hint := note.Inform("answered", "for later runs, add %s: %s to source %s in %s",
-			strings.ReplaceAll(setting.Name, "-", "_"), setting.Value, setting.Source, r.Job.Path)
+			strings.ReplaceAll(setting.Name, "-", "_"), setting.Value, setting.Source, place)
 		r.Notes = append(slices.Clip(r.Notes), hint.About(setting.Source))
 	}
 	return r

@@ -80,6 +80,19 @@ type Departure struct {
 	Changed, Loosened bool
 }
 
+// Departure returns that of the request. To compare only some of many tables loosens it.
+func (r Request) Departure() (Departure, error) {
+	own, err := r.under(job.Overrides{})
+	if err != nil {
+		return Departure{}, err
+	}
+	effective, err := r.Effective()
+	if err != nil {
+		return Departure{}, err
+	}
+	return departureOf(own, effective), nil
+}
+
 // departureOf sets a job against itself under some overrides. A flag that repeats the job changes nothing.
 func departureOf(own, effective *job.Job) Departure {
 	if own.Path == "" {

@@ -26,7 +26,7 @@ func (s *Set) Draft() job.Draft {
 	}
 	draft := job.Draft{Tables: []job.TableDraft{}}
 	for r := range s.Reviews() {
-		draft.Tables = append(draft.Tables, r.Draft().Tables...)
+		draft.Tables = append(draft.Tables, r.TableDraft())
 	}
 	return draft
 }

@@ -79,6 +79,9 @@ func (p *Plan) Compare(
 	if err := s.compare(ctx, s.Tables, reconcile.Shared{Shelf: p.shelf}, progress, finished); err != nil {
 		return nil, err
 	}
+	if err := s.checkSettings(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 

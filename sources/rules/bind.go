@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -137,8 +138,9 @@ func (b *binder) find(name string) (int, error) {
 		return at, nil
 	}
 	if !b.partial {
-		return 0, fmt.Errorf("there is no column %s at this step; %s",
-			words.Quote(name), words.Suggest(name, names(b.columns)))
+		known := names(b.columns)
+		err := fmt.Errorf("there is no column %s at this step; %s", words.Quote(name), words.Suggest(name, known))
+		return 0, optional.Lacking(err, name, known)
 	}
 	slot := b.newSlot(computed, 0)
 	b.columns = append(b.columns, column{name, slot, slot})

@@ -8,13 +8,10 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
-// Narrowed returns a source's rules, which may be nil, followed by the steps
-// that --where and --columns stand for. These have a flag for a file, and no line.
-func (r *Rules) Narrowed(source string, conditions, columns []string) (*Rules, error) {
+// Narrowing returns the steps that --where and --columns stand for in a source.
+// These have a flag for a file, and no line.
+func Narrowing(source string, conditions, columns []string) (*Rules, error) {
 	narrowed := &Rules{}
-	if r != nil {
-		narrowed.steps = slices.Clone(r.steps)
-	}
 	for _, text := range conditions {
 		s := step{Step: Step{Name: "where", File: "--where"}}
 		f := &flaggedWhere{source: source}

@@ -38,7 +38,11 @@ func newProgram(ctx context.Context, input *table.Table, steps []step, partial b
 	p.first = slices.Clone(b.columns)
 	b.blank = b.newSlot(computed, 0)
 	for _, s := range steps {
-		if err := b.bindStep(s); err != nil {
+		bind := b.bindStep
+		if s.leeway != nil {
+			bind = b.bindOptional
+		}
+		if err := bind(s); err != nil {
 			return nil, s.fault(err)
 		}
 	}

@@ -60,6 +60,8 @@ type step struct {
 	when   *expression
 	// within is set if it belongs to a ruleset that is used on a condition.
 	within *gate
+	// leeway is set if it is for many tables.
+	leeway *leeway
 }
 
 // fault gives an error the step's file, and its line if it has no better one.

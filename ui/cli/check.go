@@ -68,7 +68,11 @@ func (c *checklist) add(part, detail string, err error) {
 }
 
 func (c *checklist) check(ctx context.Context, j *job.Job) {
-	c.add("job", words.Count(len(j.Sources), "source")+": "+strings.Join(j.SourceNames(), ", "), publish.CheckJob(j))
+	about := words.Count(len(j.Sources), "source") + ": " + strings.Join(j.SourceNames(), ", ")
+	if j.ComparesMany() {
+		about += "; many tables, with " + words.Count(j.PerTableCount(), "name") + " under per_table"
+	}
+	c.add("job", about, publish.CheckJob(j))
 	entries, err := suppress.List.Load(j.ListPath())
 	c.add("suppressions", words.Count(len(entries), "suppression"), err)
 	if chosen, err := choices.Load(j); chosen != nil || err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 func initCommand() *cobra.Command {
@@ -23,12 +24,14 @@ func initCommand() *cobra.Command {
 		Long: `Write a job that compares the files, with the key that is found for them and the
 flags that you give. Columns whose values agree row by row are renamed to match
 the first file's. Weaker guesses, such as a like name, become comments.
+Of workbooks, folders or databases with many tables, one job holds them all.
 
 A date in a file's name becomes {date}. Two files of one feed, a business day
 apart, become {previous} and {date}, so that each day is compared with the last.`,
 		Example: `  tieout init legacy=old-2027-01-04.xlsx replica=new-2027-01-04.xlsx -o pipeline
   tieout init alpha=a.csv beta=b.xml gamma=c.json --common -o bonds
-  tieout init before=2027-01-04.csv after=2027-01-05.csv -o prices`,
+  tieout init before=2027-01-04.csv after=2027-01-05.csv -o prices
+  tieout init old/ new/ --ignore loaded_at -o migration`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if namesJob(args) {
 				return errors.New("init makes a job from files; " +
@@ -42,31 +45,27 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 			request.MapColumns = true
 			session := newSession("")
 			defer session.Close()
-			r, err := openReview(command.Context(), session, request)
+			s, err := openSet(command.Context(), session, request)
 			if err != nil {
 				return err
 			}
-			tellNotes(r.AllNotes())
-			draft := r.Draft()
+			tellNotes(s.AllNotes())
+			draft := s.Draft()
 			draft.FollowFeed = true
-			draft.Selected = selectColumns(r, common)
+			selectColumns(&draft, s, common)
 			if path == "" {
-				path = r.Job.Name()
+				path = s.Job.Name()
 			}
 			if !job.IsFileName(path) {
 				path += job.Suffix
 			}
-			saved, err := r.Job.Save(path, draft)
+			saved, err := s.Job.Save(path, draft)
 			if err != nil {
 				return err
 			}
-			key := "no key"
-			if names := r.Result.KeyNames(); len(names) > 0 {
-				key = "the key " + words.Printable(strings.Join(names, ", "))
-			}
-			fmt.Printf("Wrote %s with %s, which pairs %s.\n", words.Printable(saved.Path), key,
-				words.Count(r.Result.Rows.Paired, "row"))
-			fmt.Println("Open it with:", words.Printable(commandFor(saved, r)))
+			fmt.Printf("Wrote %s with %s.\n", words.Printable(saved.Path), keysOf(s))
+			tellFailures(s)
+			fmt.Println("Open it with:", words.Printable(commandFor(saved, s)))
 			tellVariables(saved)
 			return nil
 		},
@@ -78,29 +77,68 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 	return command
 }
 
-// selectColumns returns, by source, the columns to keep if those that one source
-// alone has are to be left out. Otherwise it says how to do that.
-func selectColumns(r *review.Review, leaveOut bool) [][]string {
-	shared, others := r.SharedColumns()
+// selectColumns has a draft keep only the columns that two sources
+// have, if the others are to be left out. Otherwise it says how to do that.
+func selectColumns(draft *job.Draft, s *tableset.Set, leaveOut bool) {
+	others := 0
+	for i, r := range slices.Collect(s.Reviews()) {
+		shared, own := r.SharedColumns()
+		others += own
+		switch {
+		case own == 0 || !leaveOut:
+		case s.One() != nil:
+			draft.Selected = shared
+		default:
+			draft.Tables[i].Selected = shared
+		}
+	}
 	switch {
 	case others == 0:
-		return nil
-	case !leaveOut:
+	case leaveOut:
+		tellNote("left out " + words.Count(others, "column") + " that only one file has")
+	default:
 		tellNote("a column that only one file has is an open difference; " +
 			"to leave out the " + words.Number(others) + " here, use init --common")
-		return nil
 	}
-	tellNote("left out " + words.Count(others, "column") + " that only one file has")
-	return shared
+}
+
+// keysOf says what aligns the rows, and how many it pairs.
+func keysOf(s *tableset.Set) string {
+	paired := words.Count(s.Figures().Rows.Paired, "row")
+	if r := s.One(); r != nil {
+		if names := r.Result.KeyNames(); len(names) > 0 {
+			return "the key " + words.Printable(strings.Join(names, ", ")) + ", which pairs " + paired
+		}
+		return "no key, which pairs " + paired
+	}
+	keyed := 0
+	for r := range s.Reviews() {
+		if len(r.Result.KeyNames()) > 0 && !r.Result.Empty() {
+			keyed++
+		}
+	}
+	return fmt.Sprintf("keys for %s of %s, which pair %s", words.Number(keyed), words.Count(len(s.Tables), "table"), paired)
+}
+
+// tellFailures names the tables that a new job could say nothing about.
+func tellFailures(s *tableset.Set) {
+	for _, t := range s.Tables {
+		switch {
+		case t.Err != nil:
+			tellNote(fmt.Sprintf("%s could not be compared, so it has no key yet: %v", words.Quote(t.Name), t.Err))
+		case t.MissingFrom != nil:
+			tellNote(words.Quote(t.Name) + " is missing from " + words.List(t.MissingFrom))
+		}
+	}
 }
 
 // commandFor returns the command that opens a new job on the files that it was made from.
-func commandFor(saved *job.Job, r *review.Review) string {
+func commandFor(saved *job.Job, s *tableset.Set) string {
 	name := strings.TrimSuffix(saved.Path, job.Suffix)
 	if strings.ContainsAny(name, " &()") {
 		name = `"` + name + `"`
 	}
-	if day := r.Job.DateOfFiles(); saved.ReadsByDate() && !day.IsZero() && !day.Equal(r.Session.Today) {
+	if day := s.Job.DateOfFiles(); saved.ReadsByDate() && !day.IsZero() && !day.Equal(s.Session.Today) {
 		name += " --as-of " + day.Format(time.DateOnly)
 	}
 	return "tieout " + name

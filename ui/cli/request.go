@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -77,7 +78,15 @@ func author() string {
 
 // namesJob reports whether the arguments are a job and its overrides, not files.
 func namesJob(args []string) bool {
-	return len(args) < 2 || job.IsFileName(args[0]) || !isFile(args[0]) && exists(args[0]+job.Suffix)
+	switch {
+	case len(args) < 2 || job.IsFileName(args[0]):
+		return true
+	case isFile(args[0]) || !exists(args[0]+job.Suffix):
+		return false
+	}
+	// A folder may have the name of its job, which only takes sources that say which they are.
+	isBare := func(arg string) bool { return job.ParseArgument(arg).Name == "" }
+	return !exists(args[0]) || !slices.ContainsFunc(args[1:], isBare)
 }
 
 func isFile(path string) bool {
