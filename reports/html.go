@@ -12,6 +12,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 var (
@@ -29,6 +30,7 @@ func writeHTML(ctx context.Context, w *bufio.Writer, d *Document) error {
 <html lang="en">
 <head>
 <meta charset="utf-8">
+`+job.PageMark+`
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src '%s'; script-src '%s'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">

@@ -47,7 +47,7 @@ func (r *reader) readFile(ctx context.Context, file *input.File, name string, wr
 		return r.readTable(ctx, file, name)
 	case wrappers == mostWrappers:
 		file.Close()
-		return fmt.Errorf("%s: it is compressed more than %d times over; unpack it first", file.Name, mostWrappers)
+		return errTooWrapped(file.Name)
 	case archive != nil:
 		defer file.Close()
 		err := r.readMembers(ctx, file, archive, wrappers+1)
@@ -60,10 +60,19 @@ func (r *reader) readFile(ctx context.Context, file *input.File, name string, wr
 	if err != nil {
 		return err
 	}
+	return r.readFile(ctx, unpacked, unpackedName(name), wrappers+1)
+}
+
+func errTooWrapped(name string) error {
+	return fmt.Errorf("%s: it is compressed more than %d times over; unpack it first", name, mostWrappers)
+}
+
+// unpackedName returns what the content of a compressed file is called.
+func unpackedName(name string) string {
 	if slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, strings.ToLower(path.Ext(name))) {
-		name = strings.TrimSuffix(name, path.Ext(name))
+		return strings.TrimSuffix(name, path.Ext(name))
 	}
-	return r.readFile(ctx, unpacked, name, wrappers+1)
+	return name
 }
 
 func isCompressed(head string) bool {
@@ -71,24 +80,27 @@ func isCompressed(head string) bool {
 }
 
 func (r *reader) decompress(ctx context.Context, file *input.File, head string) (*input.File, error) {
-	packed := r.counted(io.NewSectionReader(file, 0, file.Size()))
-	var stream io.Reader
-	var err error
-	if head == zstdMagic {
-		var decoder *zstd.Decoder
-		// With goroutines of its own, it could read on after the file is closed.
-		if decoder, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1)); err == nil {
-			defer decoder.Close()
-		}
-		stream = decoder
-	} else {
-		stream, err = gzip.NewReader(packed)
-	}
+	stream, done, err := decompressor(r.counted(io.NewSectionReader(file, 0, file.Size())), head)
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, damaged(err))
 	}
+	defer done()
 	return file.Through(ctx, &unpacker{stream, table.MaxUnpacked(file.Size())})
+}
+
+// decompressor unpacks a stream that starts with head. Call done afterwards.
+func decompressor(packed io.Reader, head string) (stream io.Reader, done func(), err error) {
+	if !strings.HasPrefix(head, zstdMagic) {
+		stream, err = gzip.NewReader(packed)
+		return stream, func() {}, err
+	}
+	// With goroutines of its own, it could read on after the file is closed.
+	decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, nil, err
+	}
+	return decoder, decoder.Close, nil
 }
 
 func damaged(err error) error {
@@ -143,22 +155,8 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 	limit := &unpacker{left: table.MaxUnpacked(file.Size())}
 	first := len(r.all.Parts)
 	for _, member := range members {
-		name := file.Name + "/" + member.Name
-		if member.Flags&1 != 0 {
-			return fmt.Errorf("%s: it has a password; unpack it first", name)
-		}
-		stream, err := member.Open()
-		if err != nil {
-			return fmt.Errorf("%s: %w; unpack it first", name, err)
-		}
-		limit.stream = stream
-		unpacked, err := input.Copy(ctx, name, limit)
-		_ = stream.Close() // a fault would have shown in reading
-		if err != nil {
-			return err
-		}
 		r.folders = slices.Concat(outer, memberFolders(member.Name, r.options.Member))
-		if err := r.readFile(ctx, unpacked, member.Name, wrappers); err != nil {
+		if err := r.readMember(ctx, member, file.Name+"/"+member.Name, limit, wrappers); err != nil {
 			return err
 		}
 	}
@@ -166,6 +164,34 @@ func (r *reader) readMembers(ctx context.Context, file *input.File, archive *zip
 		part.Origin.Container = file.Name
 	}
 	return nil
+}
+
+func (r *reader) readMember(ctx context.Context, member *zip.File, name string, limit *unpacker, wrappers int) error {
+	if item := r.shelvedBook(name); item != nil {
+		return r.readShelved(ctx, item)
+	}
+	stream, err := openMember(member, name)
+	if err != nil {
+		return err
+	}
+	limit.stream = stream
+	unpacked, err := input.Copy(ctx, name, limit)
+	_ = stream.Close() // a fault would have shown in reading
+	if err != nil {
+		return err
+	}
+	return r.readFile(ctx, unpacked, member.Name, wrappers)
+}
+
+func openMember(member *zip.File, name string) (io.ReadCloser, error) {
+	if member.Flags&1 != 0 {
+		return nil, fmt.Errorf("%s: it has a password; unpack it first", name)
+	}
+	stream, err := member.Open()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; unpack it first", name, err)
+	}
+	return stream, nil
 }
 
 // addSkippedMembers accounts for the filled files of a zip that are not read.
@@ -189,7 +215,7 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	var names []string
 	var files []*zip.File
 	for _, member := range archive.File {
-		if member.Mode()&fs.ModeType == 0 && !litter().MatchString(member.Name) {
+		if member.Mode()&fs.ModeType == 0 && !isLitter(member.Name, int64(member.UncompressedSize64)) {
 			names = append(names, member.Name)
 			files = append(files, member)
 		}
@@ -208,12 +234,15 @@ func chooseMembers(archive *zip.Reader, glob string) (chosen []*zip.File, skippe
 	case len(chosen) == 0 && glob != "":
 		return nil, nil, fmt.Errorf("no file in it matches %s; %s", words.Quote(glob), words.Suggest(glob, names))
 	case len(chosen) != 1 && glob == "":
-		return nil, nil, fmt.Errorf(
-			"it holds %s; choose with --member NAME, or read several as one table with --member '*.csv'",
-			words.QuoteAll(names))
+		return nil, nil, severalMembers(names)
 	}
 	return chosen, skipped, nil
 }
+
+// severalMembers is the error of a zip in which no one file is the table.
+type severalMembers []string
+
+func (names severalMembers) Error() string { return holdsMany(Zip, names) }
 
 // isChosen reports whether a glob means a member. Without one, any is meant that may be a table.
 func isChosen(name, glob string, alone bool) bool {
@@ -225,9 +254,6 @@ func isChosen(name, glob string, alone bool) bool {
 	base, _ := path.Match(glob, path.Base(name))
 	return glob == name || !hidden && (whole || base)
 }
-
-// litter is what Finder, Explorer and Hadoop put beside files.
-var litter = words.Pattern(`(?i)(^|/)(__MACOSX/.*|\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini|\.[^/]*\.crc)$`)
 
 var documentation = words.Pattern(
 	`(?i)(^|/)(read_?me|licen[cs]e|notice|manifest)[^/]*$|\.(pdf|md|docx?|html?|xsd|md5|sha\d*|sig)$`,

@@ -2,9 +2,11 @@ package sources
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/database"
 )
 
@@ -19,14 +21,18 @@ func IsURL(source string) bool {
 
 // Database returns the options for reading from the database at a URL.
 func (o *Options) Database(url string) database.Options {
-	options := database.Options{URL: url, Table: o.Table, Query: o.Query, Timeout: o.Timeout}
-	if o.Shelf != nil {
+	options := database.Options{URL: url, Table: strings.Join(o.Tables(), ","), Query: o.Query, Timeout: o.Timeout}
+	if o.Shelf != nil && !o.Shelf.forOne {
 		options.Shared = &o.Shelf.databases
 	}
 	return options
 }
 
 func (r *reader) readDatabase(ctx context.Context, url string) error {
+	if len(r.options.MoreTables) > 0 {
+		return fmt.Errorf("%s: the tables %s are named, and one is needed here; name one",
+			sqldb.Redact(url), words.QuoteAll(r.options.Tables()))
+	}
 	t, err := database.Read(ctx, r.options.Database(url))
 	if err != nil {
 		return err

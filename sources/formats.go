@@ -115,6 +115,11 @@ func (r *reader) recognise(ctx context.Context, file *input.File, name string) (
 
 // readTable adds the table in a file that is not compressed, and disposes of the file.
 func (r *reader) readTable(ctx context.Context, file *input.File, name string) error {
+	if r.amongMany && isBlank(file) {
+		r.all.Unite(emptyTable(table.Origin{File: file.Name}))
+		file.Close()
+		return nil
+	}
 	f, file, err := r.recognise(ctx, file, name)
 	if err != nil {
 		return err

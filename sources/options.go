@@ -27,9 +27,11 @@ type Options struct {
 	// Fields are the layout of fixed-width text.
 	Fields []fixed.Field
 	delimited.Dialect
-	Sheet    string
-	Encoding string
-	Layout   grid.Options
+	Sheet string
+	// MoreSheets and MoreTables follow Sheet and Table, if several are named.
+	MoreSheets, MoreTables []string
+	Encoding               string
+	Layout                 grid.Options
 	// Spelling settles what a column's own values leave open.
 	Spelling table.Spelling
 	// Nulls are texts that stand for an empty cell.
@@ -39,6 +41,8 @@ type Options struct {
 
 	// Roots are the folders in which the globs that found the files start.
 	Roots []string
+	// Folder is set if the files are all those of one folder.
+	Folder string
 	// Shelf, if set, has the workbooks, zips and databases that are open already.
 	Shelf *Shelf
 	// LeaveXML has XML files opened as Documents, and not read as rows.
@@ -47,7 +51,16 @@ type Options struct {
 	// Table or Query is what to read from a database.
 	Table, Query string
 	Timeout      time.Duration
+
+	// at is set for one of many tables.
+	at *Location
 }
+
+// Sheets returns the names and globs that were given for sheets.
+func (o *Options) Sheets() []string { return append(given(o.Sheet), o.MoreSheets...) }
+
+// Tables returns the names and globs that were given for tables.
+func (o *Options) Tables() []string { return append(given(o.Table), o.MoreTables...) }
 
 // Declare gives a table's columns what the options say about their cells.
 func (o *Options) Declare(t *table.Table) {
@@ -70,6 +83,8 @@ type Setting struct {
 	Values []string
 	// Many is set when each use adds a value, and a job gives a list.
 	Many bool
+	// Clear, if set, removes its values, so that those of flags take the place of a job's.
+	Clear func(o *Options)
 	// Narrows is set if it can keep rows or values from being compared.
 	Narrows bool
 	// Selects is set if it picks one table among those of a file or a database.
@@ -96,8 +111,9 @@ var Settings = []Setting{
 		func(o *Options) *delimited.Choice { return &o.Escapes }),
 	dialectSetting("row-names", "each row starts with a name that the header skips, as from R (default: found)",
 		func(o *Options) *delimited.Choice { return &o.RowNames }),
-	selecting(bookKinds, textSetting("sheet", "the `NAME` of a workbook's sheet (default: the first visible)",
-		func(o *Options) *string { return &o.Sheet })),
+	selecting(bookKinds, namesSetting("sheet",
+		"the `NAMES` or globs of a workbook's sheets (default: all, or against one table the first)",
+		func(o *Options) (*string, *[]string) { return &o.Sheet, &o.MoreSheets })),
 	{
 		Name: "encoding",
 		Help: "the `NAME` of the text's encoding, such as windows-1252 (default: UTF-8)",
@@ -195,8 +211,9 @@ var Settings = []Setting{
 			return fields
 		},
 	},
-	selecting(Kinds{DatabaseKind}, textSetting("table", "the `NAME` of the table to read from a database",
-		func(o *Options) *string { return &o.Table })),
+	selecting(Kinds{DatabaseKind}, namesSetting("table",
+		"the `NAMES` or globs of the tables of a database or a folder (default: all)",
+		func(o *Options) (*string, *[]string) { return &o.Table, &o.MoreTables })),
 	selecting(Kinds{DatabaseKind}, textSetting("query", "the `SQL` to read from a database",
 		func(o *Options) *string { return &o.Query })),
 	{
@@ -330,6 +347,33 @@ func textSetting(name, help string, field func(*Options) *string) Setting {
 			return nil
 		},
 		Get: func(o *Options) []string { return given(*field(o)) },
+	}
+}
+
+// namesSetting picks tables by one name or by several.
+func namesSetting(name, help string, fields func(*Options) (first *string, more *[]string)) Setting {
+	get := func(o *Options) []string {
+		first, more := fields(o)
+		return append(given(*first), *more...)
+	}
+	return Setting{
+		Name: name,
+		Help: help,
+		Many: true,
+		Set: func(o *Options, value string) error {
+			switch first, more := fields(o); {
+			case *first == "":
+				*first = value
+			case value != "" && !slices.Contains(get(o), value):
+				*more = append(slices.Clip(*more), value)
+			}
+			return nil
+		},
+		Get: get,
+		Clear: func(o *Options) {
+			first, more := fields(o)
+			*first, *more = "", nil
+		},
 	}
 }
 

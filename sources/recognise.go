@@ -52,11 +52,7 @@ func (o *Options) knownFormat(file *input.File, name string) (*format, error) {
 	if f := formatOfMagic(head); f != nil && hasControls(head[:min(16, len(head))]) {
 		return f, nil
 	}
-	stated := o.Format
-	if len(o.Fields) > 0 {
-		stated = "fixed"
-	}
-	if f := findFormat(func(f *format) bool { return f.name == stated }); f != nil {
+	if f := o.statedFormat(); f != nil {
 		return f, nil
 	}
 	// Text is often sent under a workbook's name. Anything else is for that format's reader to refuse.
@@ -65,6 +61,15 @@ func (o *Options) knownFormat(file *input.File, name string) (*format, error) {
 		return named, nil
 	}
 	return nil, nil
+}
+
+// statedFormat returns the format that the options give, or nil.
+func (o *Options) statedFormat() *format {
+	stated := o.Format
+	if len(o.Fields) > 0 {
+		stated = "fixed"
+	}
+	return findFormat(func(f *format) bool { return f.name == stated })
 }
 
 func formatOfMagic(head []byte) *format {

@@ -3,6 +3,7 @@ package sources
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -17,6 +18,9 @@ type Opened struct {
 	Kinds Kinds
 	// Sheets are the filled sheets of a workbook that has several, if none was named.
 	Sheets []string
+	// Several is set if it may well be many tables: it has such sheets, or is files that have only their
+	// header in common. Against one table it stands for one. Against its like, this is the error.
+	Several error
 	// Documents are the XML files that were left unread, for a stylesheet.
 	Documents []Document
 	// Statements are those of its files that are bank statements, in the order of the rows.
@@ -33,15 +37,14 @@ type Document struct {
 
 // Open reads the files, or a database, as one table, with their columns united by name.
 func Open(ctx context.Context, paths []string, options Options, progress *table.Progress) (*Opened, error) {
-	all := &table.Table{Workbook: true, KeepsNull: true, Tells: table.TellsItems | table.TellsAbsent}
-	r := &reader{options: options, progress: progress, all: &Opened{Table: all}}
-	folders := ownFolders(paths, options.Roots)
-	for i, path := range paths {
-		r.folders = folders[i]
-		if err := parallel.Guard(func() error { return r.readPath(ctx, path) }); err != nil {
-			_ = r.all.Close()
-			return nil, err
-		}
+	r := newReader(options, progress)
+	if r.shelf == nil {
+		r.shelf = new(Shelf)
+		defer r.shelf.Close()
+	}
+	if err := parallel.Guard(func() error { return r.read(ctx, paths) }); err != nil {
+		_ = r.all.Close()
+		return nil, err
 	}
 	r.all.addBalances()
 	options.Declare(r.all.Table)
@@ -55,11 +58,46 @@ type reader struct {
 	all      *Opened
 	// folders are those of the file being read that belong to the source.
 	folders []string
+	shelf   *Shelf
+	// amongMany is set for a file of a folder or a zip, or a sheet of a workbook, that are all
+	// read. It may be empty, and leaves out no other.
+	amongMany bool
+	// glancing is set if only the columns are wanted, and the rows are yet to be read.
+	glancing bool
+}
+
+func newReader(options Options, progress *table.Progress) *reader {
+	return &reader{options: options, progress: progress, all: &Opened{Table: neutralTable()}, shelf: options.Shelf}
+}
+
+// neutralTable returns one that leaves any other as it is, when they are united.
+func neutralTable() *table.Table {
+	return &table.Table{Workbook: true, KeepsNull: true, Tells: table.TellsItems | table.TellsAbsent}
+}
+
+func (r *reader) read(ctx context.Context, paths []string) error {
+	switch at := r.options.at; {
+	case at != nil && at.files != nil:
+		return r.readListed(ctx, at)
+	case r.options.Folder != "":
+		return r.readAsOne(ctx, r.options.Folder, Folder, paths)
+	}
+	folders := ownFolders(paths, r.options.Roots)
+	for i, path := range paths {
+		r.folders = folders[i]
+		if err := r.readPath(ctx, path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *reader) readPath(ctx context.Context, path string) error {
 	if IsURL(path) {
 		return r.readDatabase(ctx, path)
+	}
+	if item := r.shelvedBook(path); item != nil {
+		return r.readShelved(ctx, item)
 	}
 	file, err := input.Open(ctx, path)
 	if err != nil {
@@ -69,7 +107,12 @@ func (r *reader) readPath(ctx context.Context, path string) error {
 		file.Close()
 		return r.readDatabase(ctx, "sqlite:"+path)
 	}
-	return r.readFile(ctx, file, path, 0)
+	err = r.readFile(ctx, file, path, 0)
+	// A zip that can be read again may turn out to hold the parts of one table.
+	if errors.As(err, new(severalMembers)) && len(r.options.Roots) == 0 && headOf(path, 1) != "" {
+		return r.readAsOne(ctx, path, Zip, []string{path})
+	}
+	return err
 }
 
 // add takes the table of the file being read, and closes it if there is an error.

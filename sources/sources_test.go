@@ -186,7 +186,7 @@ func TestRefusals(t *testing.T) {
 		{"a.gz", whole[:len(whole)-6], "a.gz: the compressed data is cut short or damaged", nil},
 		{"a.zst", zstandard("id\n1\n")[:10], "cut short or damaged", nil},
 		{"a.zip", zipped("a.csv", "id\n1")[:40], "cut short or damaged", nil},
-		{"a.zip", zipped("a.csv", "id\n1", "b.csv", "id\n2"), "choose with --member", nil},
+		{"a.zip", zipped("a.csv", "id\n1", "b.csv", "code\n2"), "choose with --member", nil},
 		{"a.zip", zipped("a.csv", "id\n1"), `did you mean "a.csv"`, []string{"member=b.csv"}},
 		{"a.zip", zipped("a.csv", "id\n\"1"), "a.zip/a.csv:2: a quote opens", nil},
 		{"a.gz", gzipped(gzipped(whole)), "compressed more than 2 times", nil},

@@ -97,6 +97,10 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 	if err != nil {
 		return nil, err
 	}
+	if len(r.options.MoreSheets) > 0 {
+		return nil, fmt.Errorf("the sheets %s are named, and one table is needed here; name one",
+			words.QuoteAll(r.options.Sheets()))
+	}
 	sheet, others, err := chooseSheet(book, r.options.Sheet)
 	if err != nil {
 		return nil, err
@@ -107,11 +111,16 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 		Limit:  table.MaxUnpacked(file.Size()),
 		Read:   func(row workbook.RowFunc) (workbook.Shape, error) { return book.Read(ctx, sheet, r.progress, row) },
 	}.Table(ctx)
+	if err != nil && r.amongMany {
+		if filled, fault := workbook.Filled(book, sheet); fault == nil && !filled {
+			return emptyTable(table.Origin{File: file.Name, Sheet: sheet.Name}), nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	t.Workbook = true
-	if r.options.Sheet != "" {
+	if r.options.Sheet != "" && !r.amongMany {
 		t.Notes = append(t.Notes, leftOutNotes(file.Name, "sheet", sheet.Name, otherFilledSheets(book, sheet))...)
 	}
 	r.addUnreadSheets(t, sheet, others)
@@ -133,6 +142,7 @@ func (r *reader) addUnreadSheets(t *table.Table, read workbook.Sheet, others []w
 	visible := slices.DeleteFunc(others, func(s workbook.Sheet) bool { return s.Hidden })
 	if len(visible) > 0 {
 		r.all.Sheets = append([]string{read.Name}, sheetNames(visible)...)
+		r.all.Several = manyError(file, Workbook, r.all.Sheets)
 	}
 }
 
@@ -155,7 +165,10 @@ func otherFilledSheets(book workbook.Book, chosen workbook.Sheet) []string {
 func chooseSheet(book workbook.Book, name string) (sheet workbook.Sheet, others []workbook.Sheet, err error) {
 	sheets := book.Sheets()
 	if name != "" {
-		at := table.FindName(sheetNames(sheets), name)
+		at := slices.IndexFunc(sheets, func(s workbook.Sheet) bool { return s.Name == name })
+		if at < 0 {
+			at = table.FindName(sheetNames(sheets), name)
+		}
 		if at < 0 {
 			return sheet, nil, fmt.Errorf("there is no sheet %s; %s", words.Quote(name), words.Suggest(name, sheetNames(sheets)))
 		}

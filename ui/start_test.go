@@ -92,29 +92,9 @@ func TestStartWithJobs(t *testing.T) {
 func TestStartWithTwoSheetsOfOneWorkbook(t *testing.T) {
 	inFolder(t)
 	writeBook(t, "book.xlsx", 5, 6)
-	d := onStart(t).press("enter").shows("Which sheet of book.xlsx?").press("Q2", "enter", "enter", "Q1", "enter")
+	d := onStart(t).press("enter").shows("Which sheet of book.xlsx?").shows("Every sheet")
+	d.press("Q2", "enter", "enter", "Q1", "enter")
 	d.shows("Compare book.xlsx[Q2] and book.xlsx[Q1]").press("enter", "enter").shows("1 amount 6 5")
-}
-
-func TestEverySheetIsAskedFor(t *testing.T) {
-	inFolder(t)
-	writeBook(t, "a.xlsx", 1, 2)
-	writeBook(t, "b.xlsx", 3, 4)
-	request, _ := resolve(start.Choice{Paths: []string{"a.xlsx", "b.xlsx"}})
-	if d := drive(t, request).settle().press("esc"); !d.exited || d.fatal == nil {
-		t.Errorf("with no answer the error must stand: exited %v", d.exited)
-	}
-	d := drive(t, request).
-		burst("\r\r").
-		settle().
-		shows("Which sheet of a.xlsx?").
-		press("Q2", "enter").
-		shows("Which sheet of b.xlsx?").
-		press("Q2", "enter")
-	d.shows("1 amount 2 4").press("tx", "enter").wrote("a-vs-b.tieout.yaml", "sheet: Q2")
-	if d.fatal != nil {
-		t.Errorf("the answered question is still an error: %v", d.fatal)
-	}
 }
 
 func TestSpellingIsAskedFor(t *testing.T) {

@@ -3,10 +3,10 @@ package feeds
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/atomicfile"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -34,53 +34,44 @@ func (f *Feeds) checkSettings(read string) error {
 }
 
 // checkDistinct refuses two sources that are the same table, which would always match.
-func checkDistinct(opened []*Source) error {
-	same := func(a, b *table.Part) bool {
-		x, y := a.Origin, b.Origin
-		return x.Sheet == y.Sheet && (x.File == y.File || atomicfile.Same(x.File, y.File))
+// Of many tables, some may be one file under two names, as in snapshots made of hard links.
+func (f *Feeds) checkDistinct(opened []*Source) error {
+	type likeness struct {
+		sheet, path   string
+		size, changed int64
 	}
-	for i, source := range opened {
-		for _, other := range opened[:i] {
-			if !source.definition.ReadsAlike(other.definition) {
-				continue
+	type seen struct {
+		source *Source
+		info   fs.FileInfo
+	}
+	earlier := map[likeness][]seen{}
+	for _, source := range opened {
+		for _, part := range source.Table.Parts {
+			like := likeness{sheet: part.Origin.Sheet, path: part.Origin.File}
+			info, _ := os.Stat(part.Origin.File) // a database or a member goes by its name
+			if info != nil && f.job.Pair == nil {
+				like = likeness{sheet: like.sheet, size: info.Size(), changed: info.ModTime().UnixNano()}
 			}
-			for _, part := range source.Table.Parts {
-				if slices.ContainsFunc(other.Table.Parts, func(p *table.Part) bool { return same(p, part) }) {
+			for _, other := range earlier[like] {
+				same := like.path != "" || info == nil || os.SameFile(info, other.info)
+				if same && other.source != source && source.definition.ReadsAlike(other.source.definition) {
 					return fmt.Errorf("%s: sources %s and %s are the same file or table, so they would always match; "+
 						"give two, or two sheets with --sheet SOURCE=NAME",
-						part.Origin, words.Quote(other.Name), words.Quote(source.Name))
+						part.Origin, words.Quote(other.source.Name), words.Quote(source.Name))
 				}
 			}
+			earlier[like] = append(earlier[like], seen{source, info})
 		}
 	}
 	return nil
 }
 
-// SheetChoice is the error of workbooks that each have several filled sheets.
-// Comparing only the first would look like a verdict on the whole workbooks.
-type SheetChoice struct {
-	// Source is the first of them, with its file and its filled sheets.
-	Source, File string
-	Sheets       []string
-	// Others are the rest of them.
-	Others []SheetChoice
-}
-
-func (e *SheetChoice) Error() string {
-	return fmt.Sprintf("%s: this workbook has the sheets %s, and another source has several too; "+
-		"choose with --sheet NAME, or --sheet SOURCE=NAME", e.File, words.QuoteAll(e.Sheets))
-}
-
-func checkSheets(opened []*Source) error {
-	var all []SheetChoice
-	for _, source := range opened {
-		if source.sheets != nil {
-			all = append(all, SheetChoice{Source: source.Name, File: source.Table.Parts[0].Origin.File, Sheets: source.sheets})
-		}
-	}
-	if len(all) < 2 {
+// checkSeveral refuses two sources that may each hold many tables. Comparing only
+// their first sheets, or their files as one, would look like a verdict on each table.
+func checkSeveral(opened []*Source) error {
+	several := slices.DeleteFunc(slices.Clone(opened), func(s *Source) bool { return s.several == nil })
+	if len(several) < 2 {
 		return nil
 	}
-	all[0].Others = all[1:]
-	return &all[0]
+	return ReadError{several[0].Name, several[0].several}
 }

@@ -128,10 +128,10 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 	if err != nil {
 		return nil, err
 	}
-	if err := checkDistinct(opened); err != nil {
+	if err := f.checkDistinct(opened); err != nil {
 		return nil, err
 	}
-	if err := checkSheets(opened); err != nil {
+	if err := checkSeveral(opened); err != nil {
 		return nil, err
 	}
 	nameByPosition(opened)

@@ -141,7 +141,7 @@ func (f *Feeds) planOn(ctx context.Context, server *database.Server) (*pushdown.
 	if err != nil {
 		return nil, err
 	}
-	if err := checkDistinct(opened); err != nil {
+	if err := f.checkDistinct(opened); err != nil {
 		return nil, err
 	}
 	described := make([]pushdown.Source, len(opened))

@@ -22,6 +22,8 @@ type Source struct {
 	definition *job.Source
 	// sheets are the filled sheets of a workbook that has several, if none was named.
 	sheets []string
+	// several is its error, if it may hold many tables and so may another.
+	several error
 	// pipeline is its rules, if it has any, and base the survey of what they read.
 	pipeline *rules.Pipeline
 	base     *sharedSurvey
@@ -90,7 +92,7 @@ func (f *Feeds) readSource(ctx context.Context, source *Source) (*sources.Opened
 	options.Roots = f.job.Roots(source.definition, f.asOf)
 	opened, err := f.openPaths(ctx, source.Name, paths, options)
 	if err == nil {
-		source.Table, source.sheets = opened.Table, opened.Sheets
+		source.Table, source.sheets, source.several = opened.Table, opened.Sheets, opened.Several
 	}
 	return opened, err
 }

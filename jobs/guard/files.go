@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
@@ -18,6 +19,12 @@ import (
 func File(ctx context.Context, j *job.Job, path string) error {
 	if err := notKept(j, path); err != nil {
 		return err
+	}
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		if j.InFolderOf(&source, path) {
+			return fmt.Errorf("%s: this is in the folder that %s reads, so it would replace a table or be taken for one; "+
+				"write it elsewhere", path, words.Quote(source.Name))
+		}
 	}
 	if j.IsFeed(path) || wasRead(ctx, j, path) {
 		return refusal(path, "a feed or a table")

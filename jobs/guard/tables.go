@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/sqldb"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources"
 )
 
 // Table fails if a database table is one that the job reads on a date.
@@ -22,7 +25,7 @@ func Table(ctx context.Context, j *job.Job, url, name string, date time.Time) er
 	}
 	written := sqldb.Selection{URL: url, Table: name}
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
-		given, own := databases(j, source, file, date)
+		given, own := databases(j, source, name, file, date)
 		for _, read := range slices.Concat(given, own) {
 			overlaps, err := sqldb.Overlap(ctx, written, read)
 			if overlaps {
@@ -48,8 +51,8 @@ func databaseFile(ctx context.Context, j *job.Job, path string) error {
 }
 
 // databases returns what a source reads as the command line has it, and as the
-// job does. file is that of the output, if it has one.
-func databases(j *job.Job, source job.Source, file string, date time.Time) (given, own []sqldb.Selection) {
+// job does. name is the table of the output, and file its file, if it has one.
+func databases(j *job.Job, source job.Source, name, file string, date time.Time) (given, own []sqldb.Selection) {
 	selections := func() (all []sqldb.Selection) {
 		paths, options, _ := j.Resolve(&source, date) // what cannot be found is not read
 		urls := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !sqldb.IsURL(path) })
@@ -57,7 +60,9 @@ func databases(j *job.Job, source job.Source, file string, date time.Time) (give
 			urls = []string{"sqlite:" + file} // on this date or another
 		}
 		for _, url := range urls {
-			all = append(all, sqldb.Selection{URL: url, Table: options.Table, Query: options.Query})
+			for _, read := range tablesRead(&options, name) {
+				all = append(all, sqldb.Selection{URL: url, Table: read, Query: options.Query})
+			}
 		}
 		return all
 	}
@@ -66,4 +71,23 @@ func databases(j *job.Job, source job.Source, file string, date time.Time) (give
 		source.Given = nil
 	}
 	return given, selections()
+}
+
+// tablesRead returns the names by which a source may read a table that is to be written.
+func tablesRead(options *sources.Options, written string) (names []string) {
+	switch {
+	case options.Query != "":
+		return []string{""}
+	case options.Table == "":
+		return []string{written} // it reads them all
+	}
+	for _, text := range options.Tables() {
+		for name := range strings.SplitSeq(text, ",") {
+			if table.IsGlob(name) {
+				name = written // it may be written in many ways, so any glob is taken to fit
+			}
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
 }

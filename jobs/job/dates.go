@@ -21,7 +21,7 @@ func hasDate(pattern string) bool {
 // ReadsByDate reports whether the as-of date decides anything that the job reads.
 func (j *Job) ReadsByDate() bool {
 	return slices.ContainsFunc(slices.Concat(j.Sources, j.Tables), func(s Source) bool {
-		texts := []string{s.URL, s.Options.Sheet, s.Options.Member, s.Options.Table, s.Options.Query}
+		texts := slices.Concat([]string{s.URL, s.Options.Member, s.Options.Query}, s.Options.Sheets(), s.Options.Tables())
 		return s.Dated() || slices.ContainsFunc(texts, hasDate)
 	})
 }

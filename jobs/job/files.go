@@ -69,21 +69,26 @@ func (j *Job) Reads(source *Source, file string) bool {
 		return true
 	}
 	for _, pattern := range append([]string{source.URL}, source.Patterns...) {
-		glob, err := expand(escapeBrackets(pattern), anyDate(anyDigit.Replace))
-		if path, ok := sqldb.SQLitePath(glob); ok {
-			glob = path
-		}
-		if err != nil || glob == "" || sqldb.IsURL(glob) {
-			continue
-		}
-		if !filepath.IsAbs(glob) {
-			glob = filepath.Join(escapeGlob(filepath.Dir(j.Path)), glob)
-		}
-		if globReaches(glob, file) {
+		if glob, ok := j.globOf(pattern); ok && globReaches(glob, file) {
 			return true
 		}
 	}
-	return false
+	return j.InFolderOf(source, file)
+}
+
+// globOf returns the glob for the files that one of the job's paths or URLs stands for on any date, if it does.
+func (j *Job) globOf(pattern string) (glob string, ok bool) {
+	glob, err := expand(escapeBrackets(pattern), anyDate(anyDigit.Replace))
+	if path, ok := sqldb.SQLitePath(glob); ok {
+		glob = path
+	}
+	if err != nil || glob == "" || sqldb.IsURL(glob) {
+		return "", false
+	}
+	if !filepath.IsAbs(glob) {
+		glob = filepath.Join(escapeGlob(filepath.Dir(j.Path)), glob)
+	}
+	return glob, true
 }
 
 // leadsTo reports whether a source on the command line is a file.
@@ -142,7 +147,7 @@ func (j *Job) Carrying(o *Output) *Job {
 func (j *Job) Repeatable() error {
 	for _, source := range j.Sources {
 		for _, path := range source.Given {
-			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() {
+			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 				return fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file first",
 					words.Quote(source.Name))
 			}

@@ -86,11 +86,12 @@ func (j *Job) With(o Overrides) (*Job, error) {
 		return nil, err
 	}
 	for _, forAll := range []bool{true, false} {
-		for _, setting := range o.Settings {
+		for i, setting := range o.Settings {
 			if (setting.Source == "") != forAll {
 				continue
 			}
-			if err := next.set(setting); err != nil {
+			repeats := func(s Setting) bool { return s.Name == setting.Name && s.Source == setting.Source }
+			if err := next.set(setting, !slices.ContainsFunc(o.Settings[:i], repeats)); err != nil {
 				return nil, fmt.Errorf("--%s: %w", setting.Name, err)
 			}
 		}
@@ -169,17 +170,24 @@ func (o Overrides) applyTo(options *compare.Options, log *optional.Log) error {
 	return nil
 }
 
-func (j *Job) set(s Setting) error {
+// set gives a setting a value. first is false if it has just been given another for the same sources.
+func (j *Job) set(s Setting, first bool) error {
 	setting := sources.SettingNamed(s.Name)
+	set := func(o *sources.Options) error {
+		if first && setting.Clear != nil {
+			setting.Clear(o)
+		}
+		return setting.Set(o, s.Value)
+	}
 	if s.Source != "" {
 		source, err := j.Source(s.Source)
 		if err != nil {
 			return err
 		}
-		return setting.Set(&source.Options, s.Value)
+		return set(&source.Options)
 	}
 	for i := range j.Sources {
-		err := setting.Set(&j.Sources[i].Options, s.Value)
+		err := set(&j.Sources[i].Options)
 		if err == nil {
 			continue
 		}

@@ -54,5 +54,8 @@ func (j *Job) ForTable(p *Pair, o Overrides) (*Job, error) {
 	if !p.Lone() {
 		own.Sources = slices.DeleteFunc(own.Sources, func(s Source) bool { return s.location == nil })
 	}
+	if p.ByBytes() {
+		own.forBytes()
+	}
 	return own, nil
 }

@@ -68,16 +68,21 @@ func expand(pattern string, date dateWriter) (string, error) {
 }
 
 // Resolve returns the files or the URL of a source on a date, and how to read them.
+// A folder stands for the files in it and below it.
 func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options sources.Options, err error) {
 	if source.location != nil {
 		return source.location.Paths, source.Options.At(source.location), nil
 	}
 	options = source.Options
 	paths, err = j.paths(source, asOf)
-	for _, text := range []*string{&options.Sheet, &options.Member, &options.Table, &options.Query} {
-		if err == nil {
-			*text, err = j.Expand(*text, asOf)
-		}
+	if err == nil {
+		err = j.expandNames(&options, asOf)
+	}
+	if len(paths) == 1 && len(source.Join) == 0 && isFolder(paths[0]) {
+		options.Folder = paths[0]
+	}
+	if err == nil {
+		paths, err = j.walked(paths)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: source %s: %w", cmp.Or(j.Path, j.Name()), words.Quote(source.Name), err)
@@ -85,6 +90,24 @@ func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options s
 	return paths, options, err
 }
 
+// expandNames puts the dates into what picks tables out of a source.
+func (j *Job) expandNames(o *sources.Options, asOf time.Time) (err error) {
+	texts := []*string{&o.Sheet, &o.Member, &o.Table, &o.Query}
+	for _, more := range []*[]string{&o.MoreSheets, &o.MoreTables} {
+		*more = slices.Clone(*more)
+		for i := range *more {
+			texts = append(texts, &(*more)[i])
+		}
+	}
+	for _, text := range texts {
+		if *text, err = j.Expand(*text, asOf); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// paths returns the files, the folders or the URL of a source.
 func (j *Job) paths(source *Source, asOf time.Time) ([]string, error) {
 	if len(source.Given) > 0 {
 		return givenPaths(source.Given)
@@ -125,7 +148,11 @@ func (j *Job) matches(pattern string, date dateWriter) ([]string, error) {
 	if !filepath.IsAbs(path) {
 		glob = filepath.Join(escapeGlob(filepath.Dir(j.Path)), glob)
 	}
-	found, err := globFiles(glob)
+	find := globFiles
+	if !strings.ContainsAny(pattern, "*?") && hasDate(pattern) {
+		find = filepath.Glob // for any date, of which each may have a folder
+	}
+	found, err := find(glob)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a valid path: %w", words.Quote(sqldb.HideSecrets(pattern)), err)
 	}

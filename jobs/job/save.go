@@ -144,7 +144,7 @@ func writeSetting(source *yamlfile.Node, setting sources.Setting, values []strin
 	switch {
 	case len(values) == 0:
 		yamlfile.Set(source, fieldName(setting), nil)
-	case setting.Many:
+	case len(values) > 1 || setting.Many && !setting.Selects:
 		yamlfile.Set(source, fieldName(setting), yamlfile.InlineList(values))
 	default:
 		yamlfile.Set(source, fieldName(setting), yamlfile.Bare(values[0]))

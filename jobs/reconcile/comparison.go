@@ -75,6 +75,8 @@ func (shared Shared) Open(ctx context.Context, request Request, progress *table.
 	switch {
 	case request.Recorded != nil:
 		err = c.load(ctx, *request.Recorded)
+	case request.Pair != nil && request.Pair.Fault(j.SourceNames()) != nil:
+		err = request.Pair.Fault(j.SourceNames())
 	case request.Pair != nil && request.Pair.Lone():
 		c.Result = compare.Lone(j.SourceNames(), j.Compare)
 	default:

@@ -45,13 +45,24 @@ func (s *Session) Adopt(c *reconcile.Comparison) {
 
 // Open carries out a request, and lays the job's suppressions over what comes of it.
 func (s *Session) Open(ctx context.Context, request reconcile.Request, progress *table.Progress) (*Review, error) {
+	return s.OpenShared(ctx, reconcile.Shared{}, request, progress)
+}
+
+// OpenShared is Open for sources that are open already.
+func (s *Session) OpenShared(
+	ctx context.Context,
+	shared reconcile.Shared,
+	request reconcile.Request,
+	progress *table.Progress,
+) (*Review, error) {
 	// A long list takes a while to read, so it is read beside the sources.
 	load := sync.OnceValues(func() ([]*suppress.Entry, error) { return LoadEntries(request.Job) })
 	go load() //nolint:errcheck // the error is kept for the second call
-	c, err := s.Compare(ctx, request, progress)
+	c, err := shared.Open(ctx, request, progress)
 	if err != nil {
 		return nil, err
 	}
+	s.Adopt(c)
 	entries, err := load()
 	if err != nil {
 		s.Release(c)

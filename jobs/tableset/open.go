@@ -66,7 +66,7 @@ func (p *Plan) Compare(
 	finished Finished,
 ) (*Set, error) {
 	if !p.Many() {
-		r, err := session.Open(ctx, p.Request, progress)
+		r, err := session.OpenShared(ctx, reconcile.Shared{Shelf: p.shelf}, p.Request, progress)
 		if err != nil {
 			return nil, err
 		}

@@ -2,13 +2,13 @@ package tableset
 
 import (
 	"context"
-	"maps"
-	"os"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/sources"
@@ -23,9 +23,13 @@ type Plan struct {
 	Pairs []*job.Pair
 	// Skipped names the tables that the job or the flags leave out.
 	Skipped []string
+	// Renames are guesses at which of the tables that some source lacks are one. None has been made.
+	Renames []Rename
 	Notes   []note.Note
 
 	shelf *sources.Shelf
+	// picks are the names and globs that were given for tables.
+	picks []pick
 }
 
 // Many reports whether the sources hold many tables.
@@ -34,33 +38,129 @@ func (p *Plan) Many() bool { return p.Pairs != nil }
 // Close releases what was opened to list the tables.
 func (p *Plan) Close() { p.shelf.Close() }
 
+// LeavesOut reports whether the job or the flags would leave out a table of some name.
+func (p *Plan) LeavesOut(name string) bool {
+	picksIt := func(pick pick) bool { return pick.fits(name) }
+	return p.Job.Skips(name) || p.picks != nil && !slices.ContainsFunc(p.picks, picksIt)
+}
+
 // Find lists the tables of a request's sources, and pairs them.
 func Find(ctx context.Context, request reconcile.Request) (*Plan, error) {
+	return find(ctx, request, false)
+}
+
+// find is Find. With many, even sources of one table each count as holding many.
+func find(ctx context.Context, request reconcile.Request, many bool) (*Plan, error) {
 	j, err := request.Effective()
 	if err != nil {
 		return nil, err
 	}
 	p := &Plan{Request: request, Job: j, shelf: new(sources.Shelf)}
-	pairs := map[string]*job.Pair{}
-	for _, source := range j.Sources {
-		paths, _, _ := j.Resolve(&source, request.AsOf)
-		if len(paths) != 1 || request.Recorded != nil {
-			return p, nil
-		}
-		files, err := os.ReadDir(paths[0])
-		if err != nil {
-			return p, nil //nolint:nilerr // it is no folder
-		}
-		for _, file := range files {
-			name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
-			if pairs[name] == nil {
-				pairs[name] = &job.Pair{Name: name, Locations: map[string]*sources.Location{}}
-			}
-			pairs[name].Locations[source.Name] = &sources.Location{Paths: []string{filepath.Join(paths[0], file.Name())}}
+	if request.Recorded != nil {
+		return p, nil
+	}
+	if err := p.find(ctx, many || j.ComparesMany()); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Plan) find(ctx context.Context, many bool) error {
+	held, err := holdingsOf(ctx, p.Job, p.Request.AsOf, p.shelf)
+	if err == nil && !many {
+		many, err = held.areMany(ctx, p.Job.Path != "")
+	}
+	switch {
+	case err != nil:
+		return err
+	case !many:
+		p.shelf.ForOne()
+		return nil
+	case len(held) < 2 || len(held) > compare.MaxSources:
+		return fmt.Errorf("many tables are compared between 2 and %d sources, and there %s",
+			compare.MaxSources, words.Pick(len(held), "is ", "are ")+words.Number(len(held)))
+	}
+	if err := p.Job.CheckMany(); err != nil {
+		return err
+	}
+	if err := held.list(ctx); err != nil {
+		return err
+	}
+	if err := p.pair(ctx, held); err != nil {
+		return err
+	}
+	return p.checkJob()
+}
+
+func (p *Plan) pair(ctx context.Context, held holdings) error {
+	if err := held.checkMember(); err != nil {
+		return err
+	}
+	held.gather()
+	held.nameSingles()
+	selection := selectionOf(held)
+	p.Notes = held.rename(p.Job)
+	held.tieSingles()
+	groups := pairUp(held)
+	if !slices.ContainsFunc(groups, (*group).isTable) && selection.outside == nil {
+		return fmt.Errorf("there is no table in %s; check the paths and URLs", words.List(held.places()))
+	}
+	chosen, err := selection.apply(groups)
+	if err != nil {
+		return err
+	}
+	p.picks, p.Skipped = selection.byName, selection.outside
+	var compared []*group
+	var views []string
+	for _, g := range groups {
+		switch {
+		case g.isView() && !selection.names[g]:
+			views = append(views, g.name)
+		case !chosen[g] || p.Job.Skips(g.name):
+			p.Skipped = append(p.Skipped, g.name)
+		default:
+			compared = append(compared, g)
+			p.Pairs = append(p.Pairs, g.pair())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		p.Pairs = append(p.Pairs, pairs[name])
+	slices.SortFunc(p.Skipped, ByName)
+	p.Skipped = slices.Compact(p.Skipped)
+	if views != nil && selection.byName == nil {
+		const format = "views have no rows of their own, and were not compared: %s; --table chooses them"
+		p.Notes = append(p.Notes, note.Inform("views-left-out", format, words.QuoteAll(views)))
 	}
-	return p, ctx.Err()
+	if !slices.ContainsFunc(compared, (*group).isTable) {
+		return errors.New("there is no table left to compare, since all are skipped or are views; name one with --table")
+	}
+	if err := held.checkDistinct(p.Pairs); err != nil {
+		return err
+	}
+	p.suggestRenames(ctx, compared)
+	return ctx.Err()
+}
+
+// OneTable returns a request for work that takes one table. Of many, the flags must pick one.
+func OneTable(ctx context.Context, request reconcile.Request) (reconcile.Request, error) {
+	p, err := Find(ctx, request)
+	if err != nil {
+		return request, err
+	}
+	defer p.Close()
+	switch len(p.Pairs) {
+	case 0:
+	case 1:
+		request.Pair = p.Pairs[0]
+		if len(request.Pair.Locations) < len(p.Job.Sources) {
+			return request, fmt.Errorf("table %s is not in every source; choose another", words.Quote(request.Pair.Name))
+		}
+	default:
+		var names []string
+		for _, pair := range p.Pairs {
+			names = append(names, pair.Name)
+		}
+		return request, fmt.Errorf("the sources hold %s, and one table is needed here; choose with --table NAME",
+			words.QuoteAll(names))
+	}
+	return request, nil
 }

@@ -19,8 +19,8 @@ func picksTables(request reconcile.Request) bool {
 // checkJob sets the job against the tables that were found. One that it names and no
 // source has is missing from them all, unless that looks like a misspelling.
 func (p *Plan) checkJob() error {
-	if err := p.Job.CheckMany(); err != nil || picksTables(p.Request) {
-		return err
+	if picksTables(p.Request) {
+		return nil
 	}
 	names := slices.Clone(p.Skipped)
 	for _, pair := range p.Pairs {

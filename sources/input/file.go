@@ -40,11 +40,11 @@ func Open(ctx context.Context, path string) (*File, error) {
 	}
 	stamp, err := StampOf(path)
 	if err != nil {
-		return nil, describe(path, err)
+		return nil, Describe(path, err)
 	}
 	handle, err := os.Open(path)
 	if err != nil {
-		return nil, describe(path, err)
+		return nil, Describe(path, err)
 	}
 	f := &File{Name: path, handle: handle}
 	info, err := handle.Stat()
@@ -58,6 +58,8 @@ func Open(ctx context.Context, path string) (*File, error) {
 	case info.Size() <= smallFile:
 		f.opened, f.Bytes = stamp, make([]byte, info.Size())
 		_, err = io.ReadFull(handle, f.Bytes)
+		_ = handle.Close() // A table may have more parts than a process may have open files.
+		f.handle = nil
 		if changed := f.Verify(); changed != nil {
 			f.Close()
 			return nil, changed
@@ -68,7 +70,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	}
 	if err != nil {
 		f.Close()
-		return nil, describe(path, err)
+		return nil, Describe(path, err)
 	}
 	return f, nil
 }
@@ -76,7 +78,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 // Copy reads r to its end. A long stream goes to a private temporary file, so
 // that memory stays flat and the rows can be read more than once.
 func Copy(ctx context.Context, name string, r io.Reader) (*File, error) {
-	r = cancellable{ctx, r}
+	r = Cancellable(ctx, r)
 	var head bytes.Buffer
 	_, err := io.CopyN(&head, r, smallFile)
 	switch {
@@ -117,6 +119,9 @@ func copyPipe(ctx context.Context, name string, pipe io.Reader) (*File, error) {
 	return Copy(ctx, name, r)
 }
 
+// Cancellable returns a reader that fails once ctx is done.
+func Cancellable(ctx context.Context, r io.Reader) io.Reader { return cancellable{ctx, r} }
+
 type cancellable struct {
 	ctx context.Context
 	io.Reader
@@ -135,7 +140,8 @@ func (f *File) mapHandle() (err error) {
 	return err
 }
 
-func describe(path string, err error) error {
+// Describe returns the error for a file that could not be opened.
+func Describe(path string, err error) error {
 	var pathError *fs.PathError
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

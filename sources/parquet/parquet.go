@@ -50,11 +50,7 @@ func Read(
 	for g := range spools {
 		all.Extend(&spools[g], f.firstRows[g])
 	}
-	names := make([]string, len(f.leaves))
-	for i, leaf := range f.leaves {
-		names[i] = leaf.name
-	}
-	t := all.Table(origin, names)
+	t := all.Table(origin, f.names())
 	t.KeepsNull = true
 	for i, leaf := range f.leaves {
 		if len(leaf.lists) > 0 {
@@ -65,6 +61,24 @@ func Read(
 		}
 	}
 	return t, nil
+}
+
+// Columns returns the names of a file's columns, or none if it is damaged. It reads no row.
+func Columns(r io.ReaderAt, size int64) []string {
+	f := &file{r: r, size: size}
+	f.budget.left.Store(table.MaxUnpacked(size))
+	if guard(f.open) != nil {
+		return nil
+	}
+	return f.names()
+}
+
+func (f *file) names() []string {
+	names := make([]string, len(f.leaves))
+	for i, leaf := range f.leaves {
+		names[i] = leaf.name
+	}
+	return names
 }
 
 type file struct {

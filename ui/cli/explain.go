@@ -7,10 +7,15 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 // printSQL prints the statements by which a database would compare the sources.
 func printSQL(ctx context.Context, request reconcile.Request) error {
+	request, err := tableset.OneTable(ctx, request)
+	if err != nil {
+		return err
+	}
 	opened, err := request.Feeds(nil)
 	if err != nil {
 		return err

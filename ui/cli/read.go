@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 type readFlags struct {
@@ -75,6 +76,11 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 	if err := f.out.check(); err != nil {
 		return err
 	}
+	if request.Job.ComparesMany() {
+		if request, err = tableset.OneTable(ctx, request); err != nil {
+			return err
+		}
+	}
 	opened, err := request.Feeds(nil)
 	if err != nil {
 		return err
@@ -87,7 +93,7 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	rows, notes, err := opened.Export(ctx, source, request.Job.Compare.Key, f.out.writesAny(output.Format.UsesValues))
+	rows, notes, err := opened.Export(ctx, source, opened.Job().Compare.Key, f.out.writesAny(output.Format.UsesValues))
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/sources"
@@ -35,29 +33,18 @@ func Ask(host screen.Host, request reconcile.Request, failure error, answered fu
 	if err != nil {
 		return false
 	}
-	questions := questionsOf(failure)
-	for _, q := range questions {
-		if source, err := j.Source(q.source); err != nil || sources.SettingNamed(q.setting).Get(&source.Options) != nil {
-			return false // asking again would go round in circles
-		}
-	}
-	if len(questions) == 0 {
+	var doubt *spelling.UndecidedError
+	if !errors.As(failure, &doubt) {
 		return reading.Mend(host, request, failure, answered)
 	}
-	askEach(host, request, questions, answered)
-	return true
-}
-
-func askEach(host screen.Host, request reconcile.Request, questions []question, answered func(reconcile.Request)) {
-	if len(questions) == 0 {
-		answered(request)
-		return
+	q := spellingQuestion(doubt)
+	if source, err := j.Source(q.source); err != nil || sources.SettingNamed(q.setting).Get(&source.Options) != nil {
+		return false // asking again would go round in circles
 	}
-	q := questions[0]
 	host.Open(q.picker(func(value string) {
-		answer := job.Setting{Name: q.setting, Source: q.source, Value: value}
-		askEach(host, request.Answered(answer), questions[1:], answered)
+		answered(request.Answered(job.Setting{Name: q.setting, Source: q.source, Value: value}))
 	}))
+	return true
 }
 
 func (q *question) picker(answer func(value string)) *picker.Picker {
@@ -70,29 +57,13 @@ func (q *question) picker(answer func(value string)) *picker.Picker {
 	return menu
 }
 
-func sheetQuestion(c feeds.SheetChoice) question {
+func sheetQuestion(file string, sheets []string) question {
 	return question{
-		title:   "Which sheet of " + filepath.Base(c.File) + "?",
-		about:   "The workbook has several filled sheets, and one is compared.",
-		source:  c.Source,
-		setting: "sheet",
-		values:  c.Sheets,
-		labels:  c.Sheets,
+		title:  "Which sheet of " + filepath.Base(file) + "?",
+		about:  "Every sheet is compared with its like in another workbook. Against one table, the first is.",
+		values: append([]string{""}, sheets...),
+		labels: append([]string{"Every sheet"}, sheets...),
 	}
-}
-
-func questionsOf(failure error) (questions []question) {
-	var sheets *feeds.SheetChoice
-	var doubt *spelling.UndecidedError
-	switch {
-	case errors.As(failure, &sheets):
-		for _, choice := range slices.Insert(slices.Clone(sheets.Others), 0, *sheets) {
-			questions = append(questions, sheetQuestion(choice))
-		}
-	case errors.As(failure, &doubt):
-		questions = append(questions, spellingQuestion(doubt))
-	}
-	return questions
 }
 
 func spellingQuestion(doubt *spelling.UndecidedError) question {

@@ -13,7 +13,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/demo"
-	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -165,7 +164,7 @@ func (c *Chooser) pick(path string) {
 		if len(sheets) < 2 {
 			return func() { add("") }, nil
 		}
-		q := sheetQuestion(feeds.SheetChoice{File: path, Sheets: sheets})
+		q := sheetQuestion(path, sheets)
 		menu := q.picker(add)
 		menu.Cancelled = c.Offer
 		return func() { c.host.Open(menu) }, nil
