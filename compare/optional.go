@@ -183,12 +183,22 @@ func (f fitting) fitGroups() {
 	})
 }
 
-// required returns what the settings of a column that are not optional say together.
-func (p *plan) required(c int) ColumnOptions {
-	isOptional := func(o ColumnOptions) bool { return o.Optional != nil }
-	if !slices.ContainsFunc(p.options.Columns, isOptional) {
-		return ColumnOptions{Tolerance: p.columns[c].Tolerance, FoldCase: p.readings[0][c].FoldCase}
+func hasTolerance(o ColumnOptions) bool { return o.Tolerance != nil }
+
+func foldsCase(o ColumnOptions) bool { return o.FoldCase }
+
+// unlessOptional returns the fault of a setting that a column's values leave nothing to do,
+// unless all the options that have it are optional. Those are then told of it instead.
+func (p *plan) unlessOptional(c int, has func(ColumnOptions) bool, fault error) error {
+	names := columnNames(p.columns)
+	for _, column := range p.options.Columns {
+		if !has(column) || table.FindName(names, column.Name) != c {
+			continue
+		}
+		if column.Optional == nil {
+			return fault
+		}
+		column.Optional.Retract(fault)
 	}
-	only := Options{Columns: slices.DeleteFunc(slices.Clone(p.options.Columns), isOptional)}
-	return only.Column(p.columns[c].Name)
+	return nil
 }

@@ -58,7 +58,7 @@ func (p *plan) checkSettings(ctx context.Context, progress *table.Progress) erro
 	// A survey knows nothing of the values that a conversion finds.
 	lacks := func(c int, kind table.Kind, has func(*spelling.Survey, int) bool) bool {
 		return p.ownTolerance(c) && p.columns[c].Tolerance.AppliesTo(kind) && !p.readings[0][c].Converts() &&
-			p.required(c).Tolerance != nil && !p.anySurvey(c, has)
+			!p.anySurvey(c, has)
 	}
 	lacksNumbers := func(c int) bool { return lacks(c, table.Number, (*spelling.Survey).HasAnyNumbers) }
 	lacksDates := func(c int) bool { return lacks(c, table.Date, (*spelling.Survey).HasDates) }
@@ -72,14 +72,20 @@ func (p *plan) checkSettings(ctx context.Context, progress *table.Progress) erro
 	caseless := table.TypeSet(0).With(table.TypeNumber).With(table.TypeDate)
 	for c, column := range p.columns {
 		name := words.Quote(column.Name)
+		var err error
 		switch types := p.types(c); {
 		case lacksNumbers(c) && p.anySurvey(c, (*spelling.Survey).Filled):
-			return fmt.Errorf("column %s has no numbers, and a tolerance applies only to those; "+
+			err = fmt.Errorf("column %s has no numbers, and a tolerance applies only to those; "+
 				"remove its tolerance, give a time such as 2d if it has dates, or explain its differences with a verdict rule",
 				name)
-		case p.readings[0][c].FoldCase && p.required(c).FoldCase && p.hasSchemas(c) && types != 0 && types&^caseless == 0:
-			return fmt.Errorf("column %s holds numbers or dates, which have no letter case; "+
+			err = p.unlessOptional(c, hasTolerance, err)
+		case p.readings[0][c].FoldCase && p.hasSchemas(c) && types != 0 && types&^caseless == 0:
+			err = fmt.Errorf("column %s holds numbers or dates, which have no letter case; "+
 				"remove its --ignore-case (in a job, ignore_case)", name)
+			err = p.unlessOptional(c, foldsCase, err)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -64,9 +64,13 @@ func (p *plan) checkHaveTimes(ctx context.Context, dateless []int) error {
 		if d := p.options.Discarded; d != nil && d.Rows > 0 {
 			return Unproven(fmt.Sprintf("only all its rows can show whether column %s has times", name))
 		}
-		if p.anySurvey(c, (*spelling.Survey).Filled) {
-			return fmt.Errorf("column %s has no dates or times, and a tolerance of %s applies only to those; "+
-				"remove it, or give an amount such as 0.01", name, p.columns[c].Tolerance)
+		if !p.anySurvey(c, (*spelling.Survey).Filled) {
+			continue
+		}
+		fault := fmt.Errorf("column %s has no dates or times, and a tolerance of %s applies only to those; "+
+			"remove it, or give an amount such as 0.01", name, p.columns[c].Tolerance)
+		if err := p.unlessOptional(c, hasTolerance, fault); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ package optional
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -53,7 +54,7 @@ func (l *Log) Attempts() []Attempt {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.attempts
+	return slices.Clone(l.attempts)
 }
 
 // Tried records that the setting applied, or why it did not.
@@ -64,6 +65,17 @@ func (s *Setting) Tried(miss error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	s.log.attempts = append(s.log.attempts, Attempt{Label: s.label, Flag: s.flag, Miss: miss})
+}
+
+// Retract records that the setting did not apply after all.
+func (s *Setting) Retract(miss error) {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	for i := range s.log.attempts {
+		if attempt := &s.log.attempts[i]; attempt.Label == s.label {
+			attempt.Miss = miss
+		}
+	}
 }
 
 // Outranked records that another setting took its place, which is no fault of its own.

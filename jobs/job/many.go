@@ -91,7 +91,6 @@ func (j *Job) Strays(tables []string) (strays []Stray, unnamed []string) {
 		stray := Stray{Name: e.name, Place: yamlfile.Place(j.Path, e.line), Glob: e.isGlob(), Skips: e.skip}
 		if !stray.Glob {
 			stray.Name, _ = table.UnquoteGlob(e.name)
-			stray.Skips = j.Skips(stray.Name)
 		}
 		strays = append(strays, stray)
 	}
