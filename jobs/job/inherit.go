@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
-	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/rules"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -173,7 +171,10 @@ func (l layer) applyToSource(e *entry, source *Source) (err error) {
 		if source.Options, err = source.Options.Replaced(own.reading); err != nil {
 			return err
 		}
-		source.location = picking(source.location, own.reading)
+		if source.location != nil && source.Options.Query != "" {
+			source.location = new(*source.location)
+			source.location.Table = "" // the query takes its place
+		}
 		if l.log == nil {
 			source.required = slices.Collect(maps.Keys(own.reading))
 		}
@@ -187,18 +188,4 @@ func (l layer) addRules(source *Source, more *rules.Rules) {
 		source.ruleLists = append(slices.Clip(source.ruleLists), more)
 		source.Rules = rules.Join(source.Rules, more.Optional(l.log, l.job.Compare.Key))
 	}
-}
-
-// picking returns a location, which may be nil, under the settings that pick a table out of a file or a database.
-func picking(l *sources.Location, reading Values) *sources.Location {
-	if l == nil {
-		return nil
-	}
-	picked := *l
-	picked.Sheet = cmp.Or(cmp.Or(reading["sheet"]...), l.Sheet)
-	picked.Member = cmp.Or(cmp.Or(reading["member"]...), l.Member)
-	if len(reading["query"]) > 0 {
-		picked.Table = ""
-	}
-	return &picked
 }

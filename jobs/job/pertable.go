@@ -211,7 +211,11 @@ func (e *entry) readSource(name, settings *yamlfile.Node) error {
 		return err
 	}
 	for _, setting := range sources.Settings {
-		if setting.Name != "table" && yamlfile.Has(settings, fieldName(setting)) {
+		switch field := fieldName(setting); {
+		case field == "table" || !yamlfile.Has(settings, field):
+		case PicksTables(setting.Name):
+			return fmt.Errorf("each %s is a table of its own; say which one this is with table: NAME", field)
+		default:
 			s.reading[setting.Name] = setting.Get(&options)
 		}
 	}

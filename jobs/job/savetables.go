@@ -43,7 +43,13 @@ func perTableNode(tables []TableDraft, key []string) *yamlfile.Node {
 // writeSources adds what the draft says about each source, and returns the comments on their columns.
 func (t TableDraft) writeSources(settings *yamlfile.Node) (comment string) {
 	for _, answer := range t.Answers {
-		writeSetting(fieldsOf(settings, answer.Source), sources.SettingNamed(answer.Name), []string{answer.Value})
+		setting := sources.SettingNamed(answer.Name)
+		own := fieldsOf(settings, answer.Source)
+		values := []string{answer.Value}
+		if setting.Many {
+			values = append(textsAt(own, fieldName(setting)), answer.Value)
+		}
+		writeSetting(own, setting, values)
 	}
 	for i, source := range t.Sources {
 		if steps := t.rules(i, nil); steps != nil {

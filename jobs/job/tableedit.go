@@ -110,8 +110,7 @@ func (i inheritance) takeBack(settings *yamlfile.Node) {
 	}
 	for _, source := range namesAt(i.given, "sources") {
 		for _, setting := range sources.Settings {
-			// The source's own say which tables there are, and a table's what it is called.
-			if field := fieldName(setting); field != "table" && i.loses("sources", source, field) {
+			if field := fieldName(setting); !PicksTables(setting.Name) && i.loses("sources", source, field) {
 				setListed(fieldsOf(settings, source), "default", field, true)
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,16 +27,6 @@ var wideSettings = []wideSetting{
 	{"d", "rules", "{where: d != 2}"},
 }
 
-func writeFile(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // compareUnder compares left and right, or one file of each, under the settings for some columns.
 func compareUnder(t *testing.T, file string, columns []string) *tableset.Set {
 	t.Helper()
@@ -52,27 +41,22 @@ func compareUnder(t *testing.T, file string, columns []string) *tableset.Set {
 		}
 	}
 	text += fmt.Sprintf("sources: {left: {path: left/%s%s}, right: {path: right/%[1]s%[2]s}}\n", file, rules)
-	writeFile(t, "j.tieout.yaml", text)
-	j, err := job.Open("j")
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(os.WriteFile("j.tieout.yaml", []byte(text), 0o600))
+	s := openSet(t, requestOf("j.tieout.yaml"))
+	check(s.Err())
+	return s
+}
+
+func openSet(t *testing.T, request reconcile.Request) *tableset.Set {
 	session := new(review.Session)
 	t.Cleanup(session.Close)
-	s, err := tableset.Open(t.Context(), session, reconcile.Request{Job: j}, nil)
-	if err == nil {
-		err = s.Err()
-	}
-	if err != nil {
-		t.Fatalf("%v, under:\n%s", err, text)
-	}
-	return s
+	return must(tableset.Open(t.Context(), session, request, nil))
 }
 
 func TestASettingForAllDoesWhatItWouldInEachTableThatHasItsColumn(t *testing.T) {
 	all := []string{"a", "b", "c", "d"}
 	for seed := range uint64(10) {
-		t.Chdir(t.TempDir())
+		laid := files{}
 		random := rand.New(rand.NewPCG(seed, 0))
 		tables := map[string][]string{"whole": all}
 		for i := range 4 {
@@ -87,9 +71,10 @@ func TestASettingForAllDoesWhatItWouldInEachTableThatHasItsColumn(t *testing.T) 
 						text += fmt.Sprint(",", random.IntN(3))
 					}
 				}
-				writeFile(t, filepath.Join(side, name+".csv"), text+"\n")
+				laid[side+"/"+name+".csv"] = text + "\n"
 			}
 		}
+		laid.lay(t)
 		figures := func(r *review.Review) string {
 			return fmt.Sprint(r.Outcome.Open, r.Outcome.Explained, r.Result.Rows, r.Result.Cells)
 		}
@@ -99,5 +84,56 @@ func TestASettingForAllDoesWhatItWouldInEachTableThatHasItsColumn(t *testing.T) 
 				t.Errorf("seed %d: with %v it has %s, and alone %s", seed, tables[one.Name], got, want)
 			}
 		}
+	}
+}
+
+func TestEditsInsideOneTableLeaveTheOthersAlone(t *testing.T) {
+	const old, later = "id,net,at\n1,5,x\n2,NA,x\n", "id,net,at\n1,5.4,y\n2,,y\n"
+	files{"old/a.csv": old, "old/b.csv": old, "new/a.csv": later, "new/b.csv": later}.lay(t)
+	request := requestOf("old", "new", "--nulls=NA")
+	request.Overrides.Ignore = []string{"at"}
+	request.Overrides.Tolerances = []string{"net=0.5"}
+	s := openSet(t, request)
+	editing := func(edit job.Edit) func(*review.Review) (*review.Proposal, error) {
+		return func(r *review.Review) (*review.Proposal, error) { return r.Propose(t.Context(), edit, nil) }
+	}
+	for _, c := range []struct {
+		why     string
+		open    int
+		propose func(*review.Review) (*review.Proposal, error)
+	}{
+		{"a column that all ignore is compared", 2, editing(job.SetIgnored("at", false))},
+		{"the tolerance for all is taken back", 3, editing(job.SetColumn("net", "tolerance", ""))},
+		{"so is a reading setting", 4, func(r *review.Review) (*review.Proposal, error) {
+			return r.ProposeReading(t.Context(), []string{"left"}, job.Values{"nulls": nil}, nil)
+		}},
+		{"its own tolerance", 3, editing(job.SetColumn("net", "tolerance", "1"))},
+		{"its own key", 4, func(r *review.Review) (*review.Proposal, error) {
+			return r.ProposeKey(t.Context(), []string{"id", "at"}, nil)
+		}},
+	} {
+		r := must(s.Table("a")).Review
+		s = must(s.With(must(r.Commit(review.Edit{What: c.why, Job: must(c.propose(r))}))))
+		for _, set := range []*tableset.Set{s, openSet(t, requestOf("old-vs-new.tieout.yaml"))} {
+			a, b := set.Tables[0].Review.Outcome.Open, set.Tables[1].Review.Outcome.Open
+			if a != c.open || b != 0 {
+				t.Errorf("%s: %d and %d are open, under:\n%s", c.why, a, b, must(os.ReadFile(s.Job.Path)))
+			}
+		}
+	}
+}
+
+func TestATableOfADatabaseCanBeAQuery(t *testing.T) {
+	files{
+		"a.db":          "create table t as select 1 id, 5 v; create table u as select 1 id, 5 v",
+		"b.db":          "create table t as select 1 id, 500 cents; create table w as select 1 id, 5 v",
+		"j.tieout.yaml": `
+sources: {a: a.db, b: b.db}
+per_table:
+  t: {sources: {b: {query: "select id, cents / 100 v from t"}}}
+  u: {sources: {b: {table: w}}}`,
+	}.lay(t)
+	if got := outcome(t, requestOf("j.tieout.yaml")); got != "t: match, u: match" {
+		t.Error(got)
 	}
 }
