@@ -41,7 +41,7 @@ func (r *Rule) scope(v *vocabulary) formula.Scope {
 		}
 		r.log.OfJob(r.label() + " for " + words.Quote(text)).Tried(miss)
 		if miss != nil {
-			return text, nil
+			return text, nil //nolint:nilerr // it is logged, and matches nothing here
 		}
 		return respelt, nil
 	}

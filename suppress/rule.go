@@ -141,7 +141,12 @@ func Judge(
 }
 
 // bindAll passes over the rules for many tables that name what this one lacks.
-func bindAll(ctx context.Context, s Subject, all []*Rule, env rules.Env) (bound []boundRule, notes []note.Note, _ error) {
+func bindAll(
+	ctx context.Context,
+	s Subject,
+	all []*Rule,
+	env rules.Env,
+) (bound []boundRule, notes []note.Note, _ error) {
 	for _, rule := range all {
 		b, err := rule.bind(ctx, s, env)
 		rule.log.OfJob(rule.label()).Tried(err)

@@ -105,7 +105,8 @@ func fold(name, value *Node) {
 }
 
 func holdsCollections(node *Node) bool {
-	return node.Kind == yaml.SequenceNode && slices.ContainsFunc(node.Content, func(item *Node) bool { return !IsText(item) })
+	return node.Kind == yaml.SequenceNode &&
+		slices.ContainsFunc(node.Content, func(item *Node) bool { return !IsText(item) })
 }
 
 // width is about how long a node is on one line. Steps, comments and paragraphs are too long for any.

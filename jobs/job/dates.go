@@ -20,6 +20,13 @@ func hasDate(pattern string) bool {
 
 // ReadsByDate reports whether the as-of date decides anything that the job reads.
 func (j *Job) ReadsByDate() bool {
+	for _, e := range j.entries() {
+		for _, source := range e.sources {
+			if slices.ContainsFunc(source.reading["query"], hasDate) {
+				return true
+			}
+		}
+	}
 	return slices.ContainsFunc(slices.Concat(j.Sources, j.Tables), func(s Source) bool {
 		texts := slices.Concat([]string{s.URL, s.Options.Member, s.Options.Query}, s.Options.Sheets(), s.Options.Tables())
 		return s.Dated() || slices.ContainsFunc(texts, hasDate)

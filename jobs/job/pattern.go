@@ -71,7 +71,9 @@ func expand(pattern string, date dateWriter) (string, error) {
 // A folder stands for the files in it and below it.
 func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options sources.Options, err error) {
 	if source.location != nil {
-		return source.location.Paths, source.Options.At(source.location), nil
+		options = source.Options.At(source.location)
+		options.Query, err = j.Expand(options.Query, asOf)
+		return source.location.Paths, options, err
 	}
 	options = source.Options
 	paths, err = j.paths(source, asOf)

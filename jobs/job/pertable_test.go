@@ -65,7 +65,8 @@ per_table:
 		{"the top alone", describe("new", Overrides{}), "[id] [loaded] 1 net:1,,true [TOP] UTC false"},
 		{"a glob over the top", describe("order", Overrides{}), "[id] [loaded note] 2 net:1,,true [TOP] Asia/Tokyo true"},
 		{"a later glob", describe("orders", Overrides{}), "[id] [loaded note] 3 net:,text,true [TOP] Asia/Tokyo false"},
-		{"a name, wherever it is", describe("order_lines", Overrides{}), "[order line] [note] 3 net:4,text,false [OWN TOP]  false"},
+		{"a name, wherever it is", describe("order_lines", Overrides{}),
+			"[order line] [note] 3 net:4,text,false [OWN TOP]  false"},
 		{"flags over all", describe("order_lines", flags), "[k] [note] 5 net:6,text,false [OWN TOP] UTC false"},
 	} {
 		if c.got != c.want {
@@ -89,7 +90,8 @@ func TestEditsInsideATable(t *testing.T) {
 		{"its spelling is kept, and a glob is left alone", "  ord*: {strict: true}\n  ORDERS: {key: [a]} # why\n",
 			"  ord*: {strict: true}\n  ORDERS: {key: [id]} # why\n", SetKey([]string{"id"})},
 		{"steps get lines of their own", "  orders: {key: [id]} # why\n",
-			"  orders: # why\n    key: [id]\n    sources:\n      b:\n        rules:\n          - rename:\n              x: y\n", rename},
+			"  orders: # why\n    key: [id]\n" +
+				"    sources:\n      b:\n        rules:\n          - rename:\n              x: y\n", rename},
 		{"nothing empty is left", "  orders: {ignore: [x], sources: {a: {timezone: UTC}}}\n", "",
 			Together(SetIgnored("x", false), SetZone("a", ""), SetColumn("x", "type", ""), SetKey(nil))},
 		{"an inherited ignore is taken back", "", "  orders: {compare: [loaded]}\n", SetIgnored("loaded", false)},

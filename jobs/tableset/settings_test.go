@@ -60,7 +60,10 @@ func TestASettingForAllDoesWhatItWouldInEachTableThatHasItsColumn(t *testing.T) 
 		random := rand.New(rand.NewPCG(seed, 0))
 		tables := map[string][]string{"whole": all}
 		for i := range 4 {
-			tables[fmt.Sprint("some", i)] = slices.DeleteFunc(slices.Clone(all), func(string) bool { return random.IntN(2) == 0 })
+			tables[fmt.Sprint("some", i)] = slices.DeleteFunc(
+				slices.Clone(all),
+				func(string) bool { return random.IntN(2) == 0 },
+			)
 		}
 		for _, name := range slices.Sorted(maps.Keys(tables)) {
 			for _, side := range []string{"left", "right"} {
@@ -125,12 +128,12 @@ func TestEditsInsideOneTableLeaveTheOthersAlone(t *testing.T) {
 
 func TestATableOfADatabaseCanBeAQuery(t *testing.T) {
 	files{
-		"a.db":          "create table t as select 1 id, 5 v; create table u as select 1 id, 5 v",
-		"b.db":          "create table t as select 1 id, 500 cents; create table w as select 1 id, 5 v",
+		"a.db": "create table t as select 1 id, 5 v; create table u as select 1 id, 5 v",
+		"b.db": "create table t as select 1 id, 500 cents; create table w as select 1 id, 5 v",
 		"j.tieout.yaml": `
 sources: {a: a.db, b: b.db}
 per_table:
-  t: {sources: {b: {query: "select id, cents / 100 v from t"}}}
+  t: {sources: {b: {query: "select id, cents / 100 v from t where '{date}' = '0001-01-01'"}}}
   u: {sources: {b: {table: w}}}`,
 	}.lay(t)
 	if got := outcome(t, requestOf("j.tieout.yaml")); got != "t: match, u: match" {

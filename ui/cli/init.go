@@ -117,7 +117,12 @@ func keysOf(s *tableset.Set) string {
 			keyed++
 		}
 	}
-	return fmt.Sprintf("keys for %s of %s, which pair %s", words.Number(keyed), words.Count(len(s.Tables), "table"), paired)
+	return fmt.Sprintf(
+		"keys for %s of %s, which pair %s",
+		words.Number(keyed),
+		words.Count(len(s.Tables), "table"),
+		paired,
+	)
 }
 
 // tellFailures names the tables that a new job could say nothing about.
