@@ -104,7 +104,7 @@ func Matching(
 
 // selecting returns the settings without those that only narrow a job of many tables to some of them.
 func (j *Job) selecting(settings []Setting) []Setting {
-	return slices.DeleteFunc(settings, func(s Setting) bool {
+	return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool {
 		return j.ComparesMany() && s.Source == "" && PicksTables(s.Name)
 	})
 }

@@ -3,6 +3,8 @@ package tableset
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -27,7 +29,7 @@ func (p *Plan) checkJob() error {
 		fault := fmt.Sprintf("%s: %s under per_table fits no table", stray.Place, words.Quote(stray.Name))
 		nearest, misspelt := words.Misspelt(stray.Name, unnamed)
 		switch {
-		case misspelt:
+		case misspelt && withoutDigits(nearest) != withoutDigits(stray.Name):
 			return fmt.Errorf("%s; did you mean %s? If it is gone for good, remove it", fault, words.Quote(nearest))
 		case stray.Glob:
 			return fmt.Errorf("%s; correct it or remove it, since there are only %s", fault, words.QuoteAll(names))
@@ -40,4 +42,9 @@ func (p *Plan) checkJob() error {
 	}
 	slices.SortFunc(p.Pairs, func(a, b *job.Pair) int { return ByName(a.Name, b.Name) })
 	return nil
+}
+
+// withoutDigits is the same for the tables of a series, such as events_01 and events_02, which come and go.
+func withoutDigits(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")
 }
