@@ -26,6 +26,8 @@ type Importing struct {
 	// Many is set if the job compares many tables, and Table is then for the rows that name none.
 	Many  bool
 	Table string
+	// Keys go by the folded names of many tables. They say what a column headed key holds in each row.
+	Keys map[string][]string
 }
 
 // place gives an entry that names no table the one for such rows. Its id is from a job
@@ -78,6 +80,8 @@ type sheetReader struct {
 	columns map[string]int
 	// groups go with fieldGroups.
 	groups [4][]namedColumn
+	// anyKey is the column that holds the key of each row's own table, or -1.
+	anyKey int
 }
 
 type namedColumn struct {
@@ -162,6 +166,10 @@ func (r *sheetReader) findGroups() error {
 	if len(r.Key) == 1 && r.groups[keyGroup] == nil {
 		r.addToGroup(keyGroup, r.Key[0], r.take("key"))
 	}
+	r.anyKey = -1
+	if r.Many && r.groups[keyGroup] == nil {
+		r.anyKey = r.take("key")
+	}
 	return nil
 }
 
@@ -229,6 +237,14 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 	entry := r.entry
 	for g, columns := range r.groups {
 		*fieldGroups[g].of(&entry.Target) = readGroup(columns, cells, entry.Scope == Pattern)
+	}
+	if r.anyKey >= 0 && !cells[r.anyKey].Blank() {
+		key := r.Keys[table.FoldName(cmp.Or(entry.TablesText(), r.Table))]
+		if len(key) != 1 {
+			return nil, fmt.Errorf("column %s: this row is for no table with a key of one column; "+
+				"name its table, or head each column of the key as key.NAME", words.Quote(r.names[r.anyKey]))
+		}
+		entry.Key = readGroup([]namedColumn{{key[0], r.anyKey}}, cells, entry.Scope == Pattern)
 	}
 	return &entry, entry.Check()
 }

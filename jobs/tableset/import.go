@@ -81,6 +81,10 @@ func (l *List) importing(from Import) (suppress.Importing, error) {
 		return known, nil
 	}
 	known.Many = l.Set.One() == nil
+	known.Keys = map[string][]string{}
+	for r := range l.Set.Reviews() {
+		known.Keys[table.FoldName(r.Job.TableName())] = r.Result.KeyNames()
+	}
 	var usual suppress.Target
 	if from.Table != "" {
 		var err error
