@@ -33,7 +33,11 @@ func (r *reader) readDatabase(ctx context.Context, url string) error {
 		return fmt.Errorf("%s: the tables %s are named, and one is needed here; name one",
 			sqldb.Redact(url), words.QuoteAll(r.options.Tables()))
 	}
-	t, err := database.Read(ctx, r.options.Database(url))
+	read := database.Read
+	if r.options.CountOnly {
+		read = database.Count
+	}
+	t, err := read(ctx, r.options.Database(url))
 	if err != nil {
 		return err
 	}

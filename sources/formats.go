@@ -181,6 +181,9 @@ func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table,
 }
 
 func (r *reader) readParquet(ctx context.Context, file *input.File) (*table.Table, error) {
+	if r.options.CountOnly {
+		return parquet.Count(file, file.Size(), table.Origin{File: file.Name})
+	}
 	return parquet.Read(ctx, file, file.Size(), table.Origin{File: file.Name}, r.progress)
 }
 

@@ -152,6 +152,9 @@ func storedAt(path string) (*stored, error) {
 }
 
 func (o opener) listPlain(paths []string) ([]Entry, error) {
+	if len(paths) == 1 && IsAbsent(paths[0]) {
+		return nil, nil
+	}
 	options := o.options
 	e := Entry{Location: Location{
 		Paths:  paths,

@@ -47,6 +47,8 @@ type Options struct {
 	Shelf *Shelf
 	// LeaveXML has XML files opened as Documents, and not read as rows.
 	LeaveXML bool
+	// CountOnly lets a format that knows how many rows it has give a census in their place.
+	CountOnly bool
 
 	// Table or Query is what to read from a database.
 	Table, Query string

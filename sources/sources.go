@@ -2,6 +2,7 @@
 package sources
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -93,6 +94,10 @@ func (r *reader) read(ctx context.Context, paths []string) error {
 }
 
 func (r *reader) readPath(ctx context.Context, path string) error {
+	if IsAbsent(path) {
+		r.addAbsent(path)
+		return nil
+	}
 	if IsURL(path) {
 		return r.readDatabase(ctx, path)
 	}
@@ -123,5 +128,9 @@ func (r *reader) add(ctx context.Context, t *table.Table, kind string) error {
 		return err
 	}
 	r.all.Unite(t)
+	if t.Census != nil {
+		r.all.Census = cmp.Or(r.all.Census, &table.Census{})
+		r.all.Census.Rows += t.Census.Rows
+	}
 	return nil
 }

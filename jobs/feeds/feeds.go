@@ -29,6 +29,8 @@ type Feeds struct {
 	job      *job.Job
 	asOf     time.Time
 	progress *table.Progress
+	// countOnly leaves unread the rows that can be counted without.
+	countOnly bool
 
 	mu      sync.Mutex
 	opening map[string]func() (*Source, error)
@@ -128,13 +130,9 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 	if err != nil {
 		return nil, err
 	}
-	if err := f.checkDistinct(opened); err != nil {
+	if err := f.prepare(opened); err != nil {
 		return nil, err
 	}
-	if err := checkSeveral(opened); err != nil {
-		return nil, err
-	}
-	nameByPosition(opened)
 	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
 	if errors.As(err, new(compare.ColumnError)) {
 		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
@@ -144,6 +142,18 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 		}
 	}
 	return result, blameSource(err, opened)
+}
+
+// prepare readies open sources for being set against each other.
+func (f *Feeds) prepare(opened []*Source) error {
+	if err := f.checkDistinct(opened); err != nil {
+		return err
+	}
+	if err := checkSeveral(opened); err != nil {
+		return err
+	}
+	nameByPosition(opened)
+	return nil
 }
 
 // TableNotes checks that the reference tables that were used so far held still,

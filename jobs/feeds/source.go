@@ -71,6 +71,9 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	if changed := read.Verify(); changed != nil {
 		return source, changed
 	}
+	if err == nil && f.countOnly {
+		source.Table.Census = read.Census // its rules only name columns
+	}
 	if err == nil && input.Feeds != nil {
 		keepAccount(source.Table, read)
 	}
@@ -108,6 +111,7 @@ func (f *Feeds) openPaths(
 	}
 	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }
 	options.Shelf = f.Shelf
+	options.CountOnly = f.countOnly
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
 		return nil, ReadError{name, err}

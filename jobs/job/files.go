@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
@@ -147,7 +148,9 @@ func (j *Job) Carrying(o *Output) *Job {
 func (j *Job) Repeatable() error {
 	for _, source := range j.Sources {
 		for _, path := range source.Given {
-			if info, err := os.Stat(path); path == input.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			info, err := os.Stat(path)
+			isPipe := err == nil && !info.Mode().IsRegular() && !info.IsDir() && !sources.IsAbsent(path)
+			if path == input.Stdin || isPipe {
 				return fmt.Errorf("source %s came through a pipe, which cannot be read again; save it to a file first",
 					words.Quote(source.Name))
 			}

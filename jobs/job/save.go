@@ -47,6 +47,9 @@ func (j *Job) draft(path string, draft Draft) ([]byte, error) {
 		draft = Draft{Tables: []TableDraft{{Name: j.Pair.Name, Sources: j.SourceNames(), Draft: draft}}}
 	}
 	j = j.Whole()
+	if err := j.CheckLasting(); err != nil {
+		return nil, err
+	}
 	saved := &Job{Path: path, Sources: slices.Clone(j.Sources), Compare: j.Compare}
 	if draft.Tables == nil {
 		saved.Compare.Key = draft.Key

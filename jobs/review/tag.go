@@ -117,6 +117,9 @@ func (r *Review) Taggable(differences []int) ([]int, error) {
 		if err := r.Job.Repeatable(); err != nil {
 			return nil, err
 		}
+		if err := r.Job.CheckLasting(); err != nil {
+			return nil, err
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool {
 		ruling := r.Outcome.Rulings[i]

@@ -11,6 +11,9 @@ import (
 // It lists no more than it must. saved is set for a job that has a file.
 func (held holdings) areMany(ctx context.Context, saved bool) (bool, error) {
 	open := held.those(func(h *holding) bool { return !h.isPinned() })
+	if len(held) == 2 && len(open) == 1 && slices.ContainsFunc(held, (*holding).isAbsent) {
+		return open[0].holdsSeveral(ctx)
+	}
 	if len(held) < 2 || len(open) == 0 || len(open) == 1 && open[0].isBook() && open[0].ownNames() == nil {
 		return false, nil
 	}

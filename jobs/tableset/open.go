@@ -2,10 +2,10 @@ package tableset
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
@@ -48,14 +48,19 @@ func (p *Plan) Pending(session *review.Session) (*Set, error) {
 		Listed:  suppress.IndexTables(entries),
 	}
 	for _, pair := range p.Pairs {
-		lacking := slices.DeleteFunc(p.Job.SourceNames(), func(name string) bool { return pair.Locations[name] != nil })
-		t := &Table{Name: pair.Name, pair: pair}
-		if len(lacking) > 0 {
-			t.MissingFrom = lacking
-		}
-		s.Tables = append(s.Tables, t)
+		s.Tables = append(s.Tables, &Table{Name: pair.Name, MissingFrom: p.lacking(pair), pair: pair})
 	}
 	return s, nil
+}
+
+// lacking names the sources that do not have a table.
+func (p *Plan) lacking(pair *job.Pair) (names []string) {
+	for _, name := range p.Job.SourceNames() {
+		if pair.Locations[name] == nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Compare is Open for a plan. finished may be nil.

@@ -136,6 +136,7 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	if err := held.checkDistinct(p.Pairs); err != nil {
 		return err
 	}
+	held.fillAbsent(p.Pairs)
 	p.suggestRenames(ctx, compared)
 	return ctx.Err()
 }

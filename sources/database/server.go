@@ -125,19 +125,16 @@ func (s *Server) join(ctx context.Context, o Options) (*Member, error) {
 }
 
 // Empty returns a table with the member's columns and no rows.
-func (m *Member) Empty() *table.Table { return m.collector().table() }
-
-func (m *Member) collector() *collector {
-	rows := m.source.collector()
-	rows.columns = m.source.columns
-	rows.cells = make([]table.Cell, len(m.Names))
-	return rows
-}
+func (m *Member) Empty() *table.Table { return m.source.shaped().table() }
 
 // Texts runs a statement with a small result, and returns its cells. A null is empty.
 func (s *Server) Texts(ctx context.Context, statement string) ([][]string, error) {
+	return texts(ctx, s.Conn, statement)
+}
+
+func texts(ctx context.Context, conn *sqldb.Conn, statement string) ([][]string, error) {
 	var texts [][]string
-	rows := &collector{dialect: s.Dialect, origin: table.Origin{File: s.Name}}
+	rows := &collector{dialect: conn.Dialect, origin: table.Origin{File: conn.Name}}
 	rows.keep = func(cells []table.Cell) bool {
 		row := make([]string, len(cells))
 		for i, cell := range cells {
@@ -146,7 +143,7 @@ func (s *Server) Texts(ctx context.Context, statement string) ([][]string, error
 		texts = append(texts, row)
 		return false
 	}
-	err := s.Query(ctx, statement, nil, rows)
+	err := conn.Query(ctx, statement, nil, rows)
 	return texts, err
 }
 
@@ -156,7 +153,7 @@ func (s *Server) Texts(ctx context.Context, statement string) ([][]string, error
 func (s *Server) FetchBySource(ctx context.Context, statement string) ([]*table.Table, []int, error) {
 	d := &dealer{starts: []int{1}}
 	for i, m := range s.Members {
-		d.hands = append(d.hands, m.collector())
+		d.hands = append(d.hands, m.source.shaped())
 		d.starts = append(d.starts, d.starts[i]+len(m.Names))
 	}
 	err := s.Query(ctx, statement, nil, d)

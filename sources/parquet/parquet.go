@@ -50,7 +50,12 @@ func Read(
 	for g := range spools {
 		all.Extend(&spools[g], f.firstRows[g])
 	}
-	t := all.Table(origin, f.names())
+	return f.table(all), nil
+}
+
+// table returns some rows of the file under its columns.
+func (f *file) table(rows *table.Spool) *table.Table {
+	t := rows.Table(f.origin, f.names())
 	t.KeepsNull = true
 	for i, leaf := range f.leaves {
 		if len(leaf.lists) > 0 {
@@ -60,7 +65,7 @@ func Read(
 			t.Columns[i].Types = t.Columns[i].Types.With(table.TypeText)
 		}
 	}
-	return t, nil
+	return t
 }
 
 // Columns returns the names of a file's columns, or none if it is damaged. It reads no row.

@@ -42,9 +42,11 @@ func Main(args []string) int {
 	root := Command()
 	root.SetArgs(joinSwitches(args))
 	var failed *fs.PathError
-	err := root.ExecuteContext(ctx)
+	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
+		return exitClean
+	case errors.Is(err, errOpen) && onlyShownToGit(command.Flags().Args()):
 		return exitClean
 	case errors.Is(err, errOpen):
 		return exitOpen

@@ -16,7 +16,7 @@ import (
 func compareCommand() *cobra.Command {
 	var flags comparisonFlags
 	var out outputFlags
-	var explain bool
+	var explain, quick bool
 	command := &cobra.Command{
 		Use:   "compare A B [C...] | JOB [NAME=PATH...]",
 		Short: "Compare sources, and print or write the result",
@@ -24,18 +24,26 @@ func compareCommand() *cobra.Command {
 
 If a job in the current folder matches the files, its settings and suppressions apply.
 
-Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
+Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.
+With --quick, 0 says only that counts and columns agree.`,
 		Example: `  tieout compare ours.csv theirs.xlsx --key isin --tolerance 0.01
   tieout compare alpha=a.csv beta=b.csv gamma=c.csv --separator 'beta=;'
-  tieout compare pipeline --as-of 2027-01-04 -o pipeline.xlsx`,
+  tieout compare pipeline --as-of 2027-01-04 -o pipeline.xlsx
+  tieout compare "$OLD_DB" "$NEW_DB" --quick
+  git difftool -y -x 'tieout compare' -- '*.csv'`,
 		RunE: func(command *cobra.Command, args []string) error {
-			request, err := flags.request(args)
-			if err != nil {
+			if err := refuseClashes(command); err != nil {
 				return err
 			}
-			if explain {
+			request, err := flags.request(args)
+			switch {
+			case err != nil:
+				return err
+			case explain:
 				request.Totals = out.forPeople()
 				return printSQL(command.Context(), request)
+			case quick:
+				return printQuickLook(command.Context(), request, &out)
 			}
 			return printComparison(command.Context(), request, &out)
 		},
@@ -43,6 +51,8 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	flags.register(command)
 	command.Flags().BoolVar(&explain, "explain", false,
 		"print the SQL that PostgreSQL or Trino would run, and compare nothing")
+	command.Flags().BoolVar(&quick, "quick", false, "compare only the numbers of rows and the names of columns")
+	out.maxOpen.register(command)
 	out.register(command, reports.Formats)
 	out.layout.register(command)
 	return command
@@ -62,7 +72,7 @@ func printComparison(ctx context.Context, request reconcile.Request, out *output
 	if err != nil {
 		return err
 	}
-	return printSet(ctx, s, out)
+	return out.maxOpen.relax(s, printSet(ctx, s, out))
 }
 
 // printSet writes a result where the flags say, and prints its summary unless

@@ -23,6 +23,7 @@ type outputFlags struct {
 	paths   []string
 	options output.Options
 	layout  layoutFlags
+	maxOpen maxOpenFlag
 }
 
 const stdout = "-"

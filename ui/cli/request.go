@@ -20,6 +20,7 @@ import (
 
 // request turns arguments and flags into what to compare.
 func (f *comparisonFlags) request(args []string) (reconcile.Request, error) {
+	args = fromGit(args)
 	if namesJob(args) {
 		return f.requestForJob(args)
 	}
