@@ -25,7 +25,17 @@ func (t *Target) Same() string {
 		c.Kind = "value"
 	}
 	missing := slices.Sorted(slices.Values(c.MissingFrom))
-	parts := []any{c.Key, table.FoldName(c.Column), c.Kind, c.When, missing, c.Values, c.Stored, c.Contents, c.sameTables()}
+	parts := []any{
+		c.Key,
+		table.FoldName(c.Column),
+		c.Kind,
+		c.When,
+		missing,
+		c.Values,
+		c.Stored,
+		c.Contents,
+		c.sameTables(),
+	}
 	return fmt.Sprintf("%d %t %q", c.Scope, c.Duplicate && c.Scope != Pinned, parts)
 }
 

@@ -49,7 +49,7 @@ func Sheet(entries []*Entry) output.Table {
 			plain("scope", func(e *Entry) string { return e.Scope.String() }),
 		},
 		tableColumn(entries),
-		groupColumns(entries, keyGroup),
+		keyColumns(entries),
 		[]sheetColumn{plain("column", func(e *Entry) string { return e.Column })},
 		groupColumns(entries, valuesGroup),
 		[]sheetColumn{

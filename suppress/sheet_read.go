@@ -80,8 +80,8 @@ type sheetReader struct {
 	columns map[string]int
 	// groups go with fieldGroups.
 	groups [4][]namedColumn
-	// anyKey is the column that holds the key of each row's own table, or -1.
-	anyKey int
+	// keyParts take the place of the key's group in a sheet of many tables.
+	keyParts []keyPart
 }
 
 type namedColumn struct {
@@ -138,6 +138,12 @@ func (r *sheetReader) addToGroup(group int, name string, at int) {
 	}
 }
 
+// ofTables reports whether the sheet's rows may name tables. To a team with a job of
+// one table, such a column in a sheet of their own is a remark like any other.
+func (r *sheetReader) ofTables() bool {
+	return r.Many || slices.Contains(r.names, "suppression") && slices.Contains(r.names, "table")
+}
+
 // findGroups finds the columns of fieldGroups. Bare names count only in a group that has no heading such as key.isin.
 func (r *sheetReader) findGroups() error {
 	for at, name := range r.names {
@@ -149,8 +155,11 @@ func (r *sheetReader) findGroups() error {
 			}
 		}
 	}
+	if r.ofTables() && r.groups[keyGroup] == nil {
+		r.findKeyParts()
+	}
 	for g, names := range [][]string{keyGroup: r.Key, valuesGroup: r.Sources} {
-		if len(r.groups[g]) > 0 {
+		if len(r.groups[g]) > 0 || g == keyGroup && r.keyParts != nil {
 			continue
 		}
 		for _, name := range names {
@@ -166,10 +175,6 @@ func (r *sheetReader) findGroups() error {
 	if len(r.Key) == 1 && r.groups[keyGroup] == nil {
 		r.addToGroup(keyGroup, r.Key[0], r.take("key"))
 	}
-	r.anyKey = -1
-	if r.Many && r.groups[keyGroup] == nil {
-		r.anyKey = r.take("key")
-	}
 	return nil
 }
 
@@ -180,8 +185,7 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 	}
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(headings)) {
-		// To a team with a job of one table, such a column is a remark like any other.
-		if field == "table" && !r.Many && !slices.Contains(r.names, "suppression") {
+		if field == "table" && !r.ofTables() {
 			continue
 		}
 		r.columns[field] = r.take(headings[field]...)
@@ -189,7 +193,7 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 			lacking = append(lacking, headings[field]...)
 		}
 	}
-	if r.groups[keyGroup] == nil {
+	if r.groups[keyGroup] == nil && r.keyParts == nil {
 		lacking = append(lacking, r.Key...)
 	}
 	for at, name := range r.names {
@@ -238,13 +242,11 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 	for g, columns := range r.groups {
 		*fieldGroups[g].of(&entry.Target) = readGroup(columns, cells, entry.Scope == Pattern)
 	}
-	if r.anyKey >= 0 && !cells[r.anyKey].Blank() {
-		key := r.Keys[table.FoldName(cmp.Or(entry.TablesText(), r.Table))]
-		if len(key) != 1 {
-			return nil, fmt.Errorf("column %s: this row is for no table with a key of one column; "+
-				"name its table, or head each column of the key as key.NAME", words.Quote(r.names[r.anyKey]))
+	if r.keyParts != nil {
+		var err error
+		if entry.Key, err = r.readKey(&entry, cells); err != nil {
+			return nil, err
 		}
-		entry.Key = readGroup([]namedColumn{{key[0], r.anyKey}}, cells, entry.Scope == Pattern)
 	}
 	return &entry, entry.Check()
 }

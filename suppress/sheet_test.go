@@ -50,6 +50,15 @@ func anyEntry(t *rapid.T) suppress.Entry {
 		e.When = `"ours" in outliers || -gap < 1`
 		e.Cap = 10
 	}
+	most := 1
+	if e.Scope == suppress.Pattern {
+		most = 3
+	}
+	if rapid.IntRange(0, 3).Draw(t, "of many") == 0 {
+		name := rapid.OneOf(awkward, rapid.SampledFrom([]string{"a, b", "fx_*"})).
+			Filter(func(name string) bool { return strings.TrimSpace(name) != "" })
+		e.Tables = rapid.SliceOfN(name, 1, most).Draw(t, "tables")
+	}
 	return e
 }
 
