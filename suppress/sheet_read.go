@@ -30,6 +30,10 @@ type Importing struct {
 	Keys map[string][]string
 }
 
+// ErrNoTable is the fault of a row that names none of a job's many tables.
+var ErrNoTable = errors.New(`this row names no table, and the job compares many; ` +
+	`give it in a column headed "table", or for all rows with --in-table`)
+
 // place gives an entry that names no table the one for such rows. Its id is from a job
 // of one table, and the same as that of a like difference in any other, so it gets a new one.
 func (job Importing) place(entry *Entry) {
@@ -248,7 +252,11 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 			return nil, err
 		}
 	}
-	return &entry, entry.Check()
+	err := entry.Check()
+	if err != nil && r.Many && r.Table == "" && len(entry.Tables) == 0 {
+		err = ErrNoTable // which may be why its key was not found
+	}
+	return &entry, err
 }
 
 // nodeFor returns a cell as the list's file would have it.

@@ -132,7 +132,7 @@ func (l *List) checkImported(rows []suppress.Imported) error {
 func (s *Set) checkTables(t *suppress.Target) error {
 	many := s.One() == nil
 	if err := t.CheckPlace(many); err != nil && many {
-		return fmt.Errorf(`%w; give it in a column headed "table", or for all rows with --in-table`, err)
+		return suppress.ErrNoTable
 	} else if err != nil {
 		return fmt.Errorf("%w; import it into the job that it is from", err)
 	}
