@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -138,5 +139,23 @@ per_table:
 	}.lay(t)
 	if got := outcome(t, requestOf("j.tieout.yaml")); got != "t: match, u: match" {
 		t.Error(got)
+	}
+}
+
+func TestOnlyASettingUnderATablesNameMustApply(t *testing.T) {
+	const orders, rates = "id,v\n1,5\n2,5\n", "code,v\na,5\nb,5\n"
+	laid := files{"j.tieout.yaml": "key: id\nsources: {a: a, b: b}\nper_table: {strict: {key: id}}"}
+	for _, side := range []string{"a", "b"} {
+		laid[side+"/orders.csv"], laid[side+"/rates.csv"], laid[side+"/strict.csv"] = orders, rates, rates
+	}
+	laid.lay(t)
+	s := openSet(t, requestOf("j.tieout.yaml"))
+	r := must(s.Table("rates")).Review
+	told := slices.ContainsFunc(r.Notes, func(n note.Note) bool { return n.Cause == "other-key" })
+	if key := r.Result.KeyNames(); !slices.Equal(key, []string{"code"}) || !told {
+		t.Errorf("rates has the key %v, and the notes %v", key, r.Notes)
+	}
+	if err := must(s.Table("strict")).Err; err == nil || !strings.Contains(err.Error(), `no key column "id"`) {
+		t.Errorf("the table with a key of its own has the error %v", err)
 	}
 }
