@@ -19,7 +19,8 @@ func TestTheFirstEditSavesAJobThatIsFoundAgain(t *testing.T) {
 	edit := job.InTables([]string{"Cover Page"}, job.SetIgnored("v", true))
 	s = must(must(s.Propose(t.Context(), edit, nil, nil)).Commit("ignore"))
 	text := string(must(os.ReadFile("book.tieout.yaml")))
-	for _, want := range []string{"book old {date}.xlsx", "\n  Cover Page: {key: [id], ignore: [v]}\n  FX: {key: [code]}\n"} {
+	const perTable = "\n  Cover Page: {key: [id], ignore: [v]}\n  FX: {key: [code]}\n"
+	for _, want := range []string{"book old {date}.xlsx", perTable} {
 		if !strings.Contains(text, want) || s.Figures().Open != 0 {
 			t.Errorf("%d are open, and the job should have %q:\n%s", s.Figures().Open, want, text)
 		}
