@@ -37,7 +37,8 @@ func holdingsOf(ctx context.Context, j *job.Job, asOf time.Time, shelf *sources.
 	for i := range j.Sources {
 		h := &holding{source: &j.Sources[i], shelf: shelf}
 		h.paths, h.options, err = j.Resolve(h.source, asOf)
-		if err != nil && !errors.Is(err, job.ErrEmptyFolder) {
+		isEmpty := errors.Is(err, job.ErrEmptyFolder) && h.options.Folder != ""
+		if err != nil && !isEmpty {
 			return nil, err
 		}
 		h.options.Roots = j.Roots(h.source, asOf)

@@ -23,6 +23,11 @@ func (p pick) fits(name string) bool {
 	return squash(p.text) == squash(name)
 }
 
+func (p pick) withoutSchema() pick {
+	p.text = p.text[strings.LastIndexByte(p.text, '.')+1:]
+	return p
+}
+
 func (m *member) isPicked(p pick) bool {
 	return len(m.Steps) > 0 && slices.ContainsFunc(m.names(), p.fits)
 }
@@ -54,7 +59,7 @@ type selection struct {
 	given, byName []pick
 	// outside names the tables that are in other schemas than those that were picked.
 	outside []string
-	// names has the groups that were asked for, once it has been applied.
+	// names has the groups that were asked for by name, once it has been applied.
 	names map[*group]bool
 }
 
@@ -78,7 +83,7 @@ func selectionOf(held holdings) *selection {
 			}
 			if h.namesSchema(p) {
 				hasSchemas = true
-				p.text = p.text[strings.LastIndexByte(p.text, '.')+1:]
+				p = p.withoutSchema()
 			}
 			s.byName = append(s.byName, p)
 		}
@@ -135,7 +140,9 @@ func (s *selection) apply(groups []*group) (chosen map[*group]bool, err error) {
 			return nil, fmt.Errorf("there is no table or sheet %s; %s", words.Quote(p.text), words.Suggest(p.text, names))
 		}
 		for _, g := range fitting {
-			chosen[g], s.names[g] = true, true
+			chosen[g] = true
+			// All of a schema is no more than a database that has only that one.
+			s.names[g] = s.names[g] || p.withoutSchema().text != "*"
 		}
 	}
 	// A table that only another source has is missing from the schema that was picked.

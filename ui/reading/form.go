@@ -71,7 +71,9 @@ func (f *form) addFields(glimpse feeds.Glimpse, wanted string) {
 			Options: setting.Choices(),
 		}
 		if setting.Name == "sheet" {
-			field.Options = glimpse.Sheets
+			for _, sheet := range glimpse.Sheets {
+				field.Options = append(field.Options, written(setting, []string{sheet}))
+			}
 		}
 		f.Fields = append(f.Fields, field.With(written(setting, setting.Get(&f.options))))
 		f.settings = append(f.settings, setting)
