@@ -95,11 +95,20 @@ func TestWhatSourcesHold(t *testing.T) {
 		{
 			"files that are no tables go by their bytes",
 			files{
-				"a/x.csv": five, "a/README": "a,b\n1,2", "a/logo.png": "\x89PNG\r\n1", "a/notes.txt": "Hello, you.", "a/.env": "A B",
-				"b/x.csv": five, "b/README": "a,b\n1,2", "b/logo.png": "\x89PNG\r\n2", "b/notes.txt": "Hello,you",
-				"a/w.docx": zipped("[Content_Types].xml", "", "word/document.xml", ""), "b/w.docx": "%PDF-",
+				"a/x.csv":     five,
+				"a/README":    "a,b\n1,2",
+				"a/logo.png":  "\x89PNG\r\n1",
+				"a/notes.txt": "Hello, you.",
+				"a/.env":      "A B",
+				"b/x.csv":     five,
+				"b/README":    "a,b\n1,2",
+				"b/logo.png":  "\x89PNG\r\n2",
+				"b/notes.txt": "Hello,you",
+				"a/w.docx":    zipped("[Content_Types].xml", "", "word/document.xml", ""),
+				"b/w.docx":    "%PDF-",
 			},
-			"", ".env: not in right, logo.png: differ, notes.txt: differ, README: match, w.docx: differ, x: match",
+			"",
+			".env: not in right, logo.png: differ, notes.txt: differ, README: match, w.docx: differ, x: match",
 		},
 		{
 			"empty files",
@@ -131,11 +140,20 @@ func TestWhatSourcesHold(t *testing.T) {
 func TestOneTableOrMany(t *testing.T) {
 	const saved = "sources: {left: a, right: b}\n"
 	hidden := files{"a": book("P", five, "(Q)", five), "b": book("P", five, "(Q)", five), "j.yaml": saved}
-	withReadme := files{"a": zipped("x.csv", five, "README", "x"), "b": zipped("x.csv", five, "README", "x"), "j.yaml": saved}
+	withReadme := files{
+		"a":      zipped("x.csv", five, "README", "x"),
+		"b":      zipped("x.csv", five, "README", "x"),
+		"j.yaml": saved,
+	}
 	runCases(t, []findCase{
 		{"a workbook against a plain table", files{"a": book("P", five, "Q", six), "b": five}, "", "one: match"},
 		{"one sheet each", files{"a": book("P", five), "b": book("Q", five)}, "", "one: match"},
-		{"one sheet that pairs", files{"a": book("P", six, "Q", five), "b": book("q", five)}, "", "P: not in right, q: match"},
+		{
+			"one sheet that pairs",
+			files{"a": book("P", six, "Q", five), "b": book("q", five)},
+			"",
+			"P: not in right, q: match",
+		},
 		{"one sheet that pairs with none", files{"a": book("P", five, "Q", five), "b": book("R", five)}, "", "one: differ"},
 		{"hidden sheets", hidden, "", "P: match, Q: match"},
 		{"a saved job that was one comparison stays one", hidden, "j.yaml", "one: differ"},
@@ -245,9 +263,26 @@ func TestPickingTables(t *testing.T) {
 		{"a name that fits nothing", books, "a b --sheet=P1,P3", `error: there is no table or sheet "P3"; did you mean`},
 		{"a glob that fits nothing", books, "a b --sheet=Z*", `error: there is no table or sheet "Z*"`},
 		{"a view needs a table of its name", mixed, "", "fx_rates: not in left, orders: match, refunds: match"},
-		{"or to be named", mixed, "a b --table=top,orders", "orders: match, top: not in left, fx_rates: skipped, refunds: skipped"},
+		{
+			"or to be named",
+			mixed,
+			"a b --table=top,orders",
+			"orders: match, top: not in left, fx_rates: skipped, refunds: skipped",
+		},
 		{"one name among many", mixed, "a b --table=orders", "orders: match, fx_rates: skipped, refunds: skipped"},
 		{"a schema", mixed, "a b --table=right=main.*s", "fx_rates: not in left, orders: match, refunds: match"},
+		{
+			"a name with its schema",
+			mixed,
+			"a b --table=main.orders",
+			"orders: match, main.fx_rates: skipped, refunds: skipped",
+		},
+		{
+			"all of a schema has no more views",
+			mixed,
+			"a b --table=main.*",
+			"fx_rates: not in left, orders: match, refunds: match",
+		},
 		{"a plain file against one of them", mixed, "c.csv a --table=refunds", "refunds: match, orders: skipped"},
 		{
 			"a name for each source",

@@ -50,7 +50,8 @@ func (held holdings) areMany(ctx context.Context, saved bool) (bool, error) {
 // namesOwnTable reports whether the names for sheets or tables, which may be meant for another source, fit one of its.
 func (h *holding) namesOwnTable() bool {
 	for _, p := range parsePicks(slices.Concat(h.options.Sheets(), h.options.Tables()), holdings{h}) {
-		if slices.ContainsFunc(h.members, func(m *member) bool { return len(m.Steps) > 0 && p.fits(m.spell(0)) }) {
+		fits := func(name string) bool { return p.fits(name) || p.withoutSchema().fits(name) }
+		if slices.ContainsFunc(h.members, func(m *member) bool { return len(m.Steps) > 0 && fits(m.spell(0)) }) {
 			return true
 		}
 	}

@@ -116,7 +116,9 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	for _, g := range groups {
 		switch {
 		case g.isView() && !selection.names[g]:
-			views = append(views, g.name)
+			if chosen[g] {
+				views = append(views, g.name)
+			}
 		case !chosen[g] || p.Job.Skips(g.name):
 			p.Skipped = append(p.Skipped, g.name)
 		default:
@@ -126,7 +128,7 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	}
 	slices.SortFunc(p.Skipped, ByName)
 	p.Skipped = slices.Compact(p.Skipped)
-	if views != nil && selection.byName == nil {
+	if views != nil {
 		const format = "views have no rows of their own, and were not compared: %s; --table chooses them"
 		p.Notes = append(p.Notes, note.Inform("views-left-out", format, words.QuoteAll(views)))
 	}

@@ -62,6 +62,9 @@ func open(host screen.Host, request reconcile.Request, names []string, setting s
 
 func (f *form) addFields(glimpse feeds.Glimpse, wanted string) {
 	for _, setting := range sources.Settings {
+		if f.request.Pair != nil && job.PicksTables(setting.Name) {
+			continue // It has been picked already.
+		}
 		if setting.Name != wanted && !setting.Offered(&f.options, glimpse.Kinds) {
 			continue
 		}
