@@ -22,6 +22,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 )
 
@@ -320,8 +321,12 @@ func outcome(ctx context.Context, j *job.Job, when job.Pushdown) (text string, d
 		return regexp.MustCompile(`.*(could (mark|have) ).*`).ReplaceAllString(err.Error(), "undecided"), false
 	}
 	defer r.Result.Close()
+	document, err := reports.OfSet(ctx, tableset.Of(r), job.Layout{})
+	if err != nil {
+		return err.Error(), false
+	}
 	var out strings.Builder
-	if err := reports.Write(ctx, &out, output.JSON, reports.Comparison(r, nil)); err != nil {
+	if err := reports.Write(ctx, &out, output.JSON, document); err != nil {
 		return err.Error(), false
 	}
 	rows := 0

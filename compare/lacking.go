@@ -42,3 +42,6 @@ func MissingTableName(lacking []string) string {
 func (r *Result) LacksTable() bool {
 	return len(r.Differences) > 0 && r.Differences[0].Kind == KindTable
 }
+
+// Lone reports whether too few sources have the table for anything to have been compared.
+func (r *Result) Lone() bool { return r.LacksTable() && len(r.Columns) == 0 && r.Empty() }

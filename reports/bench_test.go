@@ -13,7 +13,7 @@ func BenchmarkWrite(b *testing.B) {
 			for _, format := range Formats {
 				b.Run(string(format), func(b *testing.B) {
 					for b.Loop() {
-						if err := Write(b.Context(), io.Discard, format, Comparison(r, nil)); err != nil {
+						if err := Write(b.Context(), io.Discard, format, reportOf(r, nil)); err != nil {
 							b.Fatal(err)
 						}
 					}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 // browser drives headless Chromium through its DevTools protocol, over a pair of pipes.
@@ -179,7 +180,7 @@ func (b *browser) column(n, most int) string {
 
 func TestHTMLInABrowser(t *testing.T) {
 	b := startBrowser(t)
-	b.open(Comparison(many(t, 100_000), nil), func() {
+	b.open(reportOf(many(t, 100_000), nil), func() {
 		expect(t, b.status(), "1–100 of 100,000 rows")
 		b.click("Next")
 		expect(t, b.status()+b.column(1, 1), "101–200 of 100,000 rowsT0000100")
@@ -196,11 +197,30 @@ func TestHTMLInABrowser(t *testing.T) {
 		b.evaluate(`dispatchEvent(new Event("beforeprint"))`)
 		expectIn(t, b.status(), "1–5,000 of 75,000 rows")
 	})
-	b.open(Comparison(awkward(t), nil), func() {
+	b.open(reportOf(awkward(t), nil), func() {
 		for _, text := range awkwardTexts {
 			expectIn(t, b.column(4, 100), visible(text))
 		}
 		expect(t, b.evaluate(`document.title + $$("img, b").length`), "Reconciliation: bonds0")
 		expect(t, b.evaluate(`getComputedStyle($(".differs")).color`), "rgb(180, 35, 24)")
+	})
+}
+
+func TestHTMLOfManyTablesInABrowser(t *testing.T) {
+	b := startBrowser(t)
+	const follow = `$$(%q).find(a => a.textContent === %q).click();`
+	b.open(reportOfSet(t, mixed(t), job.Layout{}), func() {
+		expect(t, b.evaluate(`$$("nav a").map(a => a.textContent).join()`), "gone,orders,rates")
+		top := `Math.round($("article").getBoundingClientRect().top)`
+		expect(t, b.evaluate(fmt.Sprintf(follow, "nav a", "orders")+top), "0")
+	})
+	b.open(reportOfSet(t, sets["crowd"](t), job.Layout{}), func() {
+		status := `$(".stacked .status").textContent`
+		expect(t, b.evaluate(fmt.Sprintf(follow, ".index a", "table_ba")+status),
+			"1 row, filtered from 31 by Table = table_ba")
+		b.choose("Result", "match")
+		expect(t, b.status(), "4 rows, filtered from 35 by Result = match")
+		b.search("table_bf")
+		expect(t, b.column(0, 9), "table_bf")
 	})
 }

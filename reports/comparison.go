@@ -10,45 +10,37 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// Comparison returns the report of a comparison. only holds the positions in the
-// result of the differences to list; nil means all. The summary is always that
-// of the whole comparison, so that a filter cannot make it look clean.
-func Comparison(r *review.Review, only []int) *Document { return newComparison(r, only).document() }
-
+// document returns the report of a comparison. The summary is always that of
+// the whole comparison, so that a filter cannot make it look clean.
 func (c *comparison) document() *Document {
 	totals, totalSections := c.controlTotals()
 	d := &Document{
-		Title:      "Reconciliation: " + c.Job.Name(),
+		Title:      title(c.Job, c.alone().share()),
+		Subtitle:   subtitle(c.AsOf, c.Run),
 		Headline:   c.headline(),
 		Facts:      c.facts(),
-		Breakdowns: append([]Breakdown{c.sources()}, totals...),
+		Breakdowns: append(c.sources(), totals...),
 		Notes:      c.AllNotes(),
 		SignOff:    true,
 		Sections:   c.sections(),
 		Appendices: slices.Concat(totalSections, c.sourceSections()),
-		Data:       c.data(),
+		Data:       c.alone().data(),
 		Totals:     c.totals(),
 		Checks:     c.checks,
 		writeJSON:  c.writeJSON,
 	}
-	if c.only != nil {
-		d.Title += " (filtered)"
-	}
-	if !c.AsOf.IsZero() {
-		d.Subtitle = "As of " + c.AsOf.Format(time.DateOnly)
-	}
-	if c.Run != nil {
-		d.Subtitle += fmt.Sprintf(", run %d", c.Run.ID)
-	}
 	if len(c.Result.Differences) > 0 {
-		d.Breakdowns = append(d.Breakdowns, c.byVerdict(), c.byColumn())
+		d.Breakdowns = append(d.Breakdowns, byVerdict(c.Outcome.Verdicts), c.byColumn())
 	}
 	d.complete = func(ctx context.Context) error {
-		if streak := c.streakFact(ctx); streak != "" {
+		if streak := streakFact(ctx, c.Job, c.AsOf, c.Run); streak != "" {
 			d.Facts = append(d.Facts, Fact{"Streak", streak})
 		}
 		return c.addPatterns(ctx, d)
@@ -56,9 +48,33 @@ func (c *comparison) document() *Document {
 	return d
 }
 
+func title(j *job.Job, s share) string {
+	text := "Reconciliation: " + j.Name()
+	if name := j.TableName(); name != "" {
+		text += ", table " + name
+	}
+	if s.filtered() {
+		text += " (filtered)"
+	}
+	return text
+}
+
+func subtitle(asOf time.Time, run *history.Run) (text string) {
+	if !asOf.IsZero() {
+		text = "As of " + asOf.Format(time.DateOnly)
+	}
+	if run != nil {
+		text += fmt.Sprintf(", run %d", run.ID)
+	}
+	return text
+}
+
 // comparison is a review, and the part of it that a report lists.
 type comparison struct {
 	*review.Review
+	shape
+	// tableName is empty unless it is one of many tables.
+	tableName string
 	// only is nil unless the report is filtered, and picked may say how it is.
 	only   []int
 	picked string
@@ -67,11 +83,8 @@ type comparison struct {
 	// columns counts all the differences by column, and the other three those of whole rows.
 	columns                                               []tally
 	unpaired, duplicates, rejected, outside, failedChecks tally
-	// has says what is among the listed differences, so that no table or column is there for nothing.
-	has struct {
-		explained, unpaired, rejected, cells, stored, repeats, lapsed bool
-		entries, evidence, unproved, doubts                           bool
-	}
+
+	missingTable tally
 }
 
 // tally counts the differences in one place.
@@ -89,8 +102,14 @@ func (t *tally) add(open bool) {
 	}
 }
 
+// newComparison lists the differences at some positions of the result, or with nil all of them.
 func newComparison(r *review.Review, only []int) *comparison {
-	c := &comparison{Review: r, columns: make([]tally, len(r.Result.Columns))}
+	c := &comparison{
+		Review:    r,
+		shape:     shapeOf(r.Result),
+		tableName: r.Job.TableName(),
+		columns:   make([]tally, len(r.Result.Columns)),
+	}
 	if only != nil {
 		c.only = slices.Clone(only)
 		slices.Sort(c.only)
@@ -109,7 +128,9 @@ func newComparison(r *review.Review, only []int) *comparison {
 			}
 		case compare.KindRejected:
 			c.rejected.add(c.isOpen(i))
-		case compare.KindOutside, compare.KindTable:
+		case compare.KindTable:
+			c.missingTable.add(c.isOpen(i))
+		case compare.KindOutside:
 			c.outside.add(c.isOpen(i))
 		case compare.KindCheck:
 			c.failedChecks.add(c.isOpen(i))
@@ -125,6 +146,7 @@ func newComparison(r *review.Review, only []int) *comparison {
 
 func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	has := &c.has
+	has.open = has.open || ruling.Open()
 	has.unpaired = has.unpaired || d.Kind == compare.KindRow
 	has.rejected = has.rejected || d.Kind == compare.KindRejected
 	has.cells = has.cells || d.Kind.OfCell()
@@ -179,34 +201,44 @@ func (c *comparison) where(keep func(i int) bool) iter.Seq[int] {
 	}
 }
 
-func (c *comparison) ofKind(kind compare.Kind) iter.Seq[int] {
-	return c.where(func(i int) bool { return c.Result.Differences[i].Kind == kind })
+func ofKind(kind compare.Kind) test {
+	return func(c *comparison, i int) bool { return c.Result.Differences[i].Kind == kind }
 }
 
-func (c *comparison) isOpen(i int) bool { return c.Outcome.Rulings[i].Open() }
+func (c *comparison) isOpen(i int) bool      { return c.Outcome.Rulings[i].Open() }
+func (c *comparison) isExplained(i int) bool { return !c.isOpen(i) }
+func (c *comparison) isInDoubt(i int) bool   { return inDoubt(c.Outcome.Rulings[i]) }
 
-// share says how much of the result a filtered report lists.
-func (c *comparison) share() string {
-	return words.Number(c.count()) + " of " + words.Count(len(c.Result.Differences), "difference")
+// lacking names the sources that have no such table.
+func (c *comparison) lacking() []string { return c.Job.Compare.Lacking }
+
+func (c *comparison) figures() tableset.Figures {
+	return tableset.Figures{
+		Status:    c.Status(),
+		Open:      c.Outcome.Open,
+		Explained: c.Outcome.Explained,
+		Verdicts:  c.Outcome.Verdicts,
+		Rows:      c.Result.Rows,
+		Cells:     c.Result.Cells,
+	}
 }
 
-func (c *comparison) headline() Headline {
-	h := Headline{Word: strings.ToUpper(string(c.Status())), Failed: !c.Clean()}
-	open, explained := c.Outcome.Open, c.Outcome.Explained
-	switch c.Status() {
+func (c *comparison) headline() Headline { return headline(c.figures(), "") }
+
+// headline concludes from some figures. where, which may be empty, says in which tables.
+func headline(f tableset.Figures, where string) Headline {
+	h := Headline{Word: strings.ToUpper(string(f.Status)), Failed: !f.Status.Clean()}
+	switch f.Status {
 	case suppress.Match:
-		h.Text = "No differences in " + words.Count(c.Result.Rows.Paired, "row")
+		h.Text = "No differences in " + words.Count(f.Rows.Paired, "row") + where
 	case suppress.Explained:
-		h.Text = words.Count(explained, "difference") + " explained, none open"
+		h.Text = words.Count(f.Explained, "difference") + " explained" + where + ", none open"
 	case suppress.Empty:
 		h.Text = "No source has a row, so nothing was compared"
-	case suppress.Differ:
-		h.Text = words.Count(open, "open difference")
-		if explained > 0 {
-			h.Text += ", " + words.Number(explained) + " explained"
-		}
+	default:
+		h.Text = andCount(words.Count(f.Open, "open difference")+where, f.Explained, "explained")
 	}
-	if n := c.Result.Cells.Tolerated; n > 0 && c.Clean() {
+	if n := f.Cells.Tolerated; n > 0 && !h.Failed {
 		h.Text += "; " + words.Count(n, "cell") + words.Pick(n, " agrees", " agree") + " only within tolerance"
 	}
 	return h

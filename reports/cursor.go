@@ -2,6 +2,7 @@ package reports
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,11 +12,12 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// cursor stands on one difference. Its cells are valid until it moves.
+// cursor stands on one difference. Its cells are valid until it moves. The zero value is ready to move.
 type cursor struct {
 	*compare.Difference
 	suppress.Ruling
 	position  int
+	of        *comparison
 	result    *compare.Result
 	inspector *compare.Inspector
 	// source is whose row is shown, in a table with a line per source.
@@ -23,20 +25,34 @@ type cursor struct {
 	// byColumn holds one more than the position of the record's difference in each column, after locate.
 	byColumn []int
 
+	inspectors map[*comparison]*compare.Inspector
+
 	keyOf *compare.Record
 	key   []string
 	buf   []byte
 }
 
-func (c *comparison) cursor() *cursor {
-	return &cursor{result: c.Result, inspector: c.Result.Inspect()}
-}
-
 func (c *comparison) move(at *cursor, i int) {
+	if at.of != c {
+		at.enter(c)
+	}
 	at.Difference = &c.Result.Differences[i]
 	at.Ruling = c.Outcome.Rulings[i]
 	at.position = i
 	at.buf = at.buf[:0]
+}
+
+// enter keeps each table's inspector, since a sorted list goes back and forth between tables.
+func (at *cursor) enter(c *comparison) {
+	if at.inspectors == nil {
+		at.inspectors = map[*comparison]*compare.Inspector{}
+	}
+	if at.inspectors[c] == nil {
+		at.inspectors[c] = c.Result.Inspect()
+	}
+	at.of = c
+	at.result = c.Result
+	at.inspector = at.inspectors[c]
 }
 
 func (at *cursor) text(text string) output.Cell {
@@ -66,6 +82,13 @@ func (at *cursor) keyParts() []string {
 		at.keyOf, at.key = at.Record, at.inspector.Key(at.Record)
 	}
 	return at.key
+}
+
+func (at *cursor) keyText() string {
+	if at.Record == nil {
+		return ""
+	}
+	return compare.KeyText(at.keyParts())
 }
 
 func (at *cursor) keyPart(part int) output.Cell {
@@ -122,13 +145,20 @@ func (at *cursor) value(source int) output.Cell {
 	return cell
 }
 
-func (at *cursor) lacks(source int) bool { return at.result.Missing(at.Difference).Has(source) }
+func (at *cursor) lacks(source int) bool {
+	if at.Kind == compare.KindTable {
+		return slices.Contains(at.of.lacking(), at.of.sourceNames[source])
+	}
+	return at.result.Missing(at.Difference).Has(source)
+}
 
 // shown is value for people: marked, and with a word where there is no cell.
 func (at *cursor) shown(source int) output.Cell {
 	switch {
 	case at.Kind == compare.KindRejected && at.In.Has(source):
 		return at.remark("rejected")
+	case at.Kind == compare.KindTable:
+		return at.remark(at.aside().Texts[source])
 	case at.lacks(source):
 		return at.remark(at.Presence(source))
 	case !at.In.Has(source):
@@ -196,8 +226,14 @@ func (at *cursor) names(set compare.SourceSet) string {
 	return strings.Join(at.result.Names(set), ", ")
 }
 
-func (at *cursor) outliers() string    { return at.names(at.Outliers) }
-func (at *cursor) missingFrom() string { return at.names(at.result.Missing(at.Difference)) }
+func (at *cursor) outliers() string { return at.names(at.Outliers) }
+
+func (at *cursor) missingFrom() string {
+	if at.Kind == compare.KindTable {
+		return strings.Join(at.of.lacking(), ", ")
+	}
+	return at.names(at.result.Missing(at.Difference))
+}
 
 // absence is missingFrom for people.
 func (at *cursor) absence() output.Cell {

@@ -22,7 +22,9 @@ type Document struct {
 	Title, Subtitle string
 
 	// The summary, for people. Any part may be empty.
-	Headline   Headline
+	Headline Headline
+	// Contents lists many tables, each under its name. It comes before the facts.
+	Contents   *Breakdown
 	Facts      []Fact
 	Breakdowns []Breakdown
 	Notes      []note.Note
@@ -30,6 +32,8 @@ type Document struct {
 
 	// Sections follow the summary, and list everything.
 	Sections []Section
+	// Parts follow those. Each is the summary and sections of one of many tables, whose name is its title.
+	Parts []*Document
 	// Appendices come last, and hold what the summary has no room for.
 	Appendices []Section
 
@@ -69,12 +73,18 @@ type Section struct {
 	SheetOnly bool
 	// Sheet, if set, is the table as a workbook has it.
 	Sheet *output.Table
+	// Index marks a list of many tables, whose names, in its first column, lead to their differences.
+	Index bool
+	// Starts is set for the differences of many tables. It gives the first row of each, by name.
+	Starts func() map[string]int
 }
 
-// Check is a test case. It passed if it has no Failure.
+// Check is a test case. It passed if it has no Failure and no Error.
 type Check struct {
-	Name, Failure string
-	Details       output.Table
+	// Table is empty unless it is about one of many tables.
+	Table                string
+	Name, Failure, Error string
+	Details              output.Table
 }
 
 // OfTable returns a document of one table, whose name is the title.
@@ -86,15 +96,9 @@ func (d *Document) hasSummary() bool {
 	return d.Headline.Word != "" || len(d.Facts)+len(d.Breakdowns)+len(d.Notes) > 0
 }
 
-// listed returns the sections of every format but a workbook.
-func (d *Document) listed() []Section {
-	var sections []Section
-	for _, section := range slices.Concat(d.Sections, d.Appendices) {
-		if !section.SheetOnly {
-			sections = append(sections, section)
-		}
-	}
-	return sections
+// listed returns those of some sections that every format has, and not only a workbook.
+func listed(sections []Section) []Section {
+	return slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.SheetOnly })
 }
 
 // footedTable is a table, and the lines under it.
@@ -103,13 +107,13 @@ type footedTable struct {
 	footnotes []string
 }
 
-// tables returns the breakdowns and then the sections, for a format that draws both alike.
-func (d *Document) tables() []footedTable {
+// footed returns breakdowns and then sections, for a format that draws both alike.
+func footed(breakdowns []Breakdown, sections []Section) []footedTable {
 	var tables []footedTable
-	for _, b := range d.Breakdowns {
+	for _, b := range breakdowns {
 		tables = append(tables, footedTable{b.table(), b.Footnotes})
 	}
-	for _, section := range d.listed() {
+	for _, section := range listed(sections) {
 		tables = append(tables, footedTable{Table: section.Table})
 	}
 	return tables

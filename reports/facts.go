@@ -19,22 +19,41 @@ import (
 // facts are the lines of the summary, in every format and on the terminal.
 func (c *comparison) facts() []Fact {
 	r := c.Result
-	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored })
-	facts := []Fact{
-		{"Filtered", c.filterFact()},
-		{"Match rate", fmt.Sprintf("%s paired, %s overall", r.Cells.Paired(), r.Cells.Overall())},
+	first := []Fact{
+		{"Filtered", filterFact(c.alone().share(), c.picked)},
+		{"Missing from", words.List(c.lacking())},
+	}
+	if r.Lone() {
+		return filled(first)
+	}
+	return filled(slices.Concat(first, []Fact{
+		{"Match rate", rateFact(r.Cells)},
 		{"Key", c.keyFact()},
-		{"Rows", c.rowsFact()},
-		{"Cells", c.cellsFact()},
+		{"Rows", rowsFact(r.Rows, c)},
+		{"Cells", cellsFact(r.Cells)},
 		{"Never compared", c.uncomparedFact()},
 		{"Pushdown", c.pushdownFact()},
-		{"To investigate", c.doubtsFact()},
+		{"To investigate", doubtsFact(c.Outcome.Verdicts)},
+	}, c.settingFacts()))
+}
+
+// settingFacts say what the settings let pass. They are always the same ones, and any may be empty.
+func (c *comparison) settingFacts() []Fact {
+	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored })
+	return []Fact{
 		{"Tolerance", c.toleranceFact()},
 		{"Compared as", c.typesFact()},
 		{"Time zone", c.zonesFact()},
 		{"Ignored", strings.Join(ignored, ", ")},
 	}
+}
+
+func filled(facts []Fact) []Fact {
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Text == "" })
+}
+
+func rateFact(cells compare.CellCounts) string {
+	return fmt.Sprintf("%s paired, %s overall", cells.Paired(), cells.Overall())
 }
 
 func (c *comparison) columnsWhere(keep func(*compare.Column) bool) []string {
@@ -47,15 +66,15 @@ func (c *comparison) columnsWhere(keep func(*compare.Column) bool) []string {
 	return names
 }
 
-func (c *comparison) filterFact() string {
-	if c.only == nil {
+func filterFact(s share, picked string) string {
+	if !s.filtered() {
 		return ""
 	}
-	share := c.share()
-	if c.picked != "" {
-		share += ": those " + c.picked
+	text := s.String()
+	if picked != "" {
+		text += ": those " + picked
 	}
-	return "This report lists " + share + ". The summary is that of the whole comparison."
+	return "This report lists " + text + ". The summary is that of the whole comparison."
 }
 
 func (c *comparison) keyFact() string {
@@ -83,15 +102,22 @@ func andDuplicates(text string, n int) string {
 	return andCount(text, n, words.Pick(n, "duplicate", "duplicates"))
 }
 
-func (c *comparison) rowsFact() string {
-	text := words.Number(c.Result.Rows.Paired) + " paired"
-	if n := c.Result.Rows.Different; n > 0 {
+func rowsFact(rows compare.RowCounts, tables ...*comparison) string {
+	var unpaired, duplicates, rejected, filtered int
+	for _, c := range tables {
+		unpaired += c.unpaired.total()
+		duplicates += c.duplicates.total()
+		rejected += c.rejected.total()
+		filtered += c.filteredOut()
+	}
+	text := words.Number(rows.Paired) + " paired"
+	if n := rows.Different; n > 0 {
 		text += " (" + words.Number(n) + words.Pick(n, " differs)", " differ)")
 	}
-	text = andCount(text, c.unpaired.total(), "missing from a source")
-	text = andDuplicates(text, c.duplicates.total())
-	text = andCount(text, c.rejected.total(), "rejected")
-	return andCount(text, c.filteredOut(), "filtered out by rules")
+	text = andCount(text, unpaired, "missing from a source")
+	text = andDuplicates(text, duplicates)
+	text = andCount(text, rejected, "rejected")
+	return andCount(text, filtered, "filtered out by rules")
 }
 
 func (c *comparison) filteredOut() int {
@@ -102,25 +128,24 @@ func (c *comparison) filteredOut() int {
 	return filtered
 }
 
-func (c *comparison) doubtsFact() string {
+func doubtsFact(verdicts map[string]int) string {
 	var parts []string
-	if n := c.Outcome.Verdicts[suppress.NoProof]; n > 0 {
+	if n := verdicts[suppress.NoProof]; n > 0 {
 		parts = append(parts, words.Number(n)+" for which a rule found no evidence")
 	}
-	if n := c.Outcome.Verdicts[suppress.Investigating]; n > 0 {
+	if n := verdicts[suppress.Investigating]; n > 0 {
 		parts = append(parts, words.Number(n)+" being investigated")
 	}
 	told := []string{suppress.Divergent, suppress.NoProof, suppress.Investigating}
-	for _, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
+	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
 		if suppress.Unsettled(verdict) && !slices.Contains(told, verdict) {
-			parts = append(parts, words.Number(c.Outcome.Verdicts[verdict])+" still open as "+verdict)
+			parts = append(parts, words.Number(verdicts[verdict])+" still open as "+verdict)
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-func (c *comparison) cellsFact() string {
-	cells := c.Result.Cells
+func cellsFact(cells compare.CellCounts) string {
 	text := andCount(words.Number(cells.Compared)+" compared", cells.Different, "different")
 	text = andCount(text, cells.Tolerated, "within tolerance")
 	return andCount(text, cells.Respelled, "equal but written differently")
@@ -203,6 +228,7 @@ const wholeRow, duplicateRow, rejectedRow = "(whole row)", "(duplicate row)", "(
 
 func (c *comparison) columnGroups() []group {
 	groups := []group{
+		{"(whole table)", c.missingTable},
 		{wholeRow, c.unpaired},
 		{duplicateRow, c.duplicates},
 		{rejectedRow, c.rejected},
@@ -215,10 +241,10 @@ func (c *comparison) columnGroups() []group {
 	return largestFirst(slices.DeleteFunc(groups, func(g group) bool { return g.total() == 0 }))
 }
 
-func (c *comparison) verdictGroups() []group {
+func verdictGroups(verdicts map[string]int) []group {
 	var groups []group
-	for _, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
-		counts := tally{explained: c.Outcome.Verdicts[verdict]}
+	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
+		counts := tally{explained: verdicts[verdict]}
 		if suppress.Unsettled(verdict) {
 			counts = tally{open: counts.explained}
 		}
@@ -250,8 +276,8 @@ func (c *comparison) byColumn() Breakdown {
 	return b
 }
 
-func (c *comparison) byVerdict() Breakdown {
-	return breakdown("Differences by verdict", "Verdict", c.verdictGroups(), mostGroups)
+func byVerdict(verdicts map[string]int) Breakdown {
+	return breakdown("Differences by verdict", "Verdict", verdictGroups(verdicts), mostGroups)
 }
 
 func breakdown(name, by string, groups []group, most int) Breakdown {
@@ -265,24 +291,25 @@ func breakdown(name, by string, groups []group, most int) Breakdown {
 
 var roleNames = [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored"}
 
+var columnHeadings = []string{
+	"Column",
+	"Role",
+	"Missing from",
+	"Tolerance",
+	"Compared",
+	"Different",
+	"Within tolerance",
+	"Respelled",
+	"Never compared",
+	"Paired rate",
+	"Overall rate",
+}
+
 // everyColumn accounts for each column, whether or not it differs.
 func (c *comparison) everyColumn() output.Table {
-	names := []string{
-		"Column",
-		"Role",
-		"Missing from",
-		"Tolerance",
-		"Compared",
-		"Different",
-		"Within tolerance",
-		"Respelled",
-		"Never compared",
-		"Paired rate",
-		"Overall rate",
-	}
-	return output.Table{Name: "Columns", Columns: names, Rows: func(yield func([]output.Cell) error) error {
+	return output.Table{Name: "Columns", Columns: columnHeadings, Rows: func(yield func([]output.Cell) error) error {
 		for _, column := range c.Result.Columns {
-			row := make([]output.Cell, len(names))
+			row := make([]output.Cell, len(columnHeadings))
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
 			row[0] = output.TextCell(column.Name)
 			row[1] = output.TextCell(roleNames[column.Role])

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
@@ -15,7 +16,7 @@ type field struct {
 
 // differences returns a table with a row for each of the given differences.
 func (c *comparison) differences(name string, positions iter.Seq[int], fields []field) output.Table {
-	return c.table(name, fields, func(at *cursor, emit func() error) error {
+	return tableOf(name, fields, func(at *cursor, emit func() error) error {
 		for i := range positions {
 			c.move(at, i)
 			if err := emit(); err != nil {
@@ -26,11 +27,11 @@ func (c *comparison) differences(name string, positions iter.Seq[int], fields []
 	})
 }
 
-// table returns a table that has a row wherever walk moves the cursor and emits.
-func (c *comparison) table(name string, fields []field, walk func(at *cursor, emit func() error) error) output.Table {
+// tableOf returns a table that has a row wherever walk moves the cursor and emits.
+func tableOf(name string, fields []field, walk func(at *cursor, emit func() error) error) output.Table {
 	t := output.Table{Name: name, Columns: fieldNames(fields)}
 	t.Rows = func(yield func([]output.Cell) error) error {
-		at := c.cursor()
+		at := new(cursor)
 		row := make([]output.Cell, len(fields))
 		return walk(at, func() error {
 			for i := range fields {
@@ -64,21 +65,44 @@ func entryField(name string, cell func(*cursor) output.Cell) field {
 	}}
 }
 
-func (c *comparison) keyFields(prefix string) []field {
+// tableHeading heads the column that names one of many tables.
+const tableHeading = "Table"
+
+// tableFields name the table, if there are many.
+func (s *shape) tableFields(name string) []field {
+	return when(s.stacked, textField(name, func(at *cursor) string { return at.of.tableName }))
+}
+
+func (s *shape) keyFields() []field {
+	if s.stacked {
+		return []field{textField("Key", (*cursor).keyText)}
+	}
+	return s.keyPartFields("")
+}
+
+func (s *shape) keyPartFields(prefix string) []field {
 	var fields []field
-	for part, column := range c.Result.Key {
-		name := prefix + c.Result.Columns[column].Name
-		fields = append(fields, field{name, func(at *cursor) output.Cell { return at.keyPart(part) }})
+	for part, name := range s.keyColumns {
+		fields = append(fields, field{prefix + name, func(at *cursor) output.Cell { return at.keyPart(part) }})
 	}
 	return fields
 }
 
 // sourceFields has a field per source. * in the pattern stands for its name.
-func (c *comparison) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
+func (s *shape) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
 	var fields []field
-	for s, source := range c.Result.Sources {
-		name := strings.Replace(pattern, "*", source.Name, 1)
-		fields = append(fields, field{name, func(at *cursor) output.Cell { return cell(at, s) }})
+	for source, name := range s.sourceNames {
+		f := field{strings.Replace(pattern, "*", name, 1), func(at *cursor) output.Cell { return cell(at, source) }}
+		if s.stacked {
+			// A source that lacks a table is not among that one's.
+			f.cell = func(at *cursor) output.Cell {
+				if own := slices.Index(at.of.sourceNames, name); own >= 0 {
+					return cell(at, own)
+				}
+				return output.Cell{}
+			}
+		}
+		fields = append(fields, f)
 	}
 	return fields
 }

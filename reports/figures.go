@@ -7,43 +7,54 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// totals are the figures of the JSON result, flat.
 func (c *comparison) totals() []output.Total {
-	r := c.Result
-	totals := []output.Total{{Name: "result", Value: output.TextCell(string(c.Status()))}}
-	add := func(name string, n int) { totals = append(totals, output.Total{Name: name, Value: integerCell(n)}) }
-	add("open", c.Outcome.Open)
-	add("explained", c.Outcome.Explained)
-	add("rows.paired", r.Rows.Paired)
-	add("rows.different", r.Rows.Different)
-	for _, source := range r.Sources {
+	var ofSources []output.Total
+	for _, source := range c.Result.Sources {
 		if hasRules(source) {
-			add("sources."+source.Name+".filtered", source.Filtered())
-			add("sources."+source.Name+".rejected", source.Rejected)
+			ofSources = append(ofSources,
+				countTotal("sources."+source.Name+".filtered", source.Filtered()),
+				countTotal("sources."+source.Name+".rejected", source.Rejected))
 		}
 	}
-	add("cells.compared", r.Cells.Compared)
-	add("cells.equal", r.Cells.Equal())
-	add("cells.different", r.Cells.Different)
-	add("cells.uncompared", r.Cells.Uncompared)
-	add("cells.respelled", r.Cells.Respelled)
-	add("cells.tolerated", r.Cells.Tolerated)
+	return flatFigures(c.figures(), ofSources, c.alone().share())
+}
+
+func countTotal(name string, n int) output.Total {
+	return output.Total{Name: name, Value: integerCell(n)}
+}
+
+// flatFigures are the figures of the JSON result, flat. more are those that only one table, or only many, have.
+func flatFigures(f tableset.Figures, more []output.Total, s share) []output.Total {
+	totals := []output.Total{{Name: "result", Value: output.TextCell(string(f.Status))}}
+	add := func(name string, n int) { totals = append(totals, countTotal(name, n)) }
+	add("open", f.Open)
+	add("explained", f.Explained)
+	add("rows.paired", f.Rows.Paired)
+	add("rows.different", f.Rows.Different)
+	totals = append(totals, more...)
+	add("cells.compared", f.Cells.Compared)
+	add("cells.equal", f.Cells.Equal())
+	add("cells.different", f.Cells.Different)
+	add("cells.uncompared", f.Cells.Uncompared)
+	add("cells.respelled", f.Cells.Respelled)
+	add("cells.tolerated", f.Cells.Tolerated)
 	totals = append(totals,
-		output.Total{Name: "match_rate.paired", Value: fractionCell(r.Cells.Paired(), resultPlaces)},
-		output.Total{Name: "match_rate.overall", Value: fractionCell(r.Cells.Overall(), resultPlaces)})
-	if c.only != nil {
-		add("filtered.listed", c.count())
-		add("filtered.of", len(r.Differences))
+		output.Total{Name: "match_rate.paired", Value: fractionCell(f.Cells.Paired(), resultPlaces)},
+		output.Total{Name: "match_rate.overall", Value: fractionCell(f.Cells.Overall(), resultPlaces)})
+	if s.filtered() {
+		add("filtered.listed", s.listed)
+		add("filtered.of", s.of)
 	}
 	return totals
 }
 
 // checks makes a test case of the rows, and one of each compared column.
 func (c *comparison) checks() []Check {
-	const unpaired, rejected, outside, failedCheck, duplicate = -1, -2, -3, -4, -5
+	const unpaired, rejected, outside, failedCheck, duplicate, missingTable = -1, -2, -3, -4, -5, -6
 	open := map[int][]int{}
 	for i := range c.where(c.isOpen) {
 		column := c.Result.Differences[i].Column
@@ -54,7 +65,9 @@ func (c *comparison) checks() []Check {
 			}
 		case compare.KindRejected:
 			column = rejected
-		case compare.KindOutside, compare.KindTable:
+		case compare.KindTable:
+			column = missingTable
+		case compare.KindOutside:
 			column = outside
 		case compare.KindCheck:
 			column = failedCheck
@@ -75,8 +88,16 @@ func (c *comparison) checks() []Check {
 		}
 		return Check{Name: name, Failure: failure, Details: c.differences(name, slices.Values(open[column]), fields)}
 	}
-	checks := []Check{check("every row is in every source", unpaired, c.unpaired)}
-	if c.Status() == suppress.Empty {
+	var checks []Check
+	if c.Result.LacksTable() {
+		checks = append(checks, check("the table is in every source", missingTable, c.missingTable))
+	}
+	if c.Result.Lone() {
+		return checks
+	}
+	checks = append(checks, check("every row is in every source", unpaired, c.unpaired))
+	// One of many tables may well be empty.
+	if c.Status() == suppress.Empty && c.tableName == "" {
 		checks[0].Failure = c.headline().Text
 	}
 	if c.duplicates.total() > 0 {

@@ -183,6 +183,8 @@ var fixtures = map[string]func(testing.TB) *review.Review{
 	},
 }
 
+func reportOf(r *review.Review, only []int) *Document { return newComparison(r, only).document() }
+
 func rendered(t testing.TB, format Format, d *Document) []byte {
 	t.Helper()
 	var out bytes.Buffer

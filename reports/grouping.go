@@ -15,12 +15,13 @@ import (
 // sort, and returns where in it each group starts.
 func (l *arranger) order(ctx context.Context) (starts []int, err error) {
 	type ranked struct {
-		rank            []byte
-		group, position int
+		spot
+		rank  []byte
+		group int
 	}
-	ranks := make([]ranked, 0, l.count())
-	for i := range l.listed() {
-		ranks = append(ranks, ranked{position: i})
+	ranks := make([]ranked, 0, l.share().listed)
+	for spot := range l.spots() {
+		ranks = append(ranks, ranked{spot: spot})
 	}
 	for n, term := range slices.Concat(l.Group, l.Sort) {
 		value, err := l.sortValue(term)
@@ -32,16 +33,20 @@ func (l *arranger) order(ctx context.Context) (starts []int, err error) {
 		}
 		for i := range ranks {
 			r := &ranks[i]
-			r.rank = appendRank(r.rank, value(r.position), term.Descending)
+			r.rank = appendRank(r.rank, value(l.tables[r.table], r.position), term.Descending)
 			if n < len(l.Group) {
 				r.group = len(r.rank)
 			}
 		}
 	}
-	slices.SortFunc(ranks, func(a, b ranked) int { return cmp.Or(bytes.Compare(a.rank, b.rank), a.position-b.position) })
-	l.sequence = make([]int, len(ranks))
+	slices.SortFunc(ranks, func(a, b ranked) int {
+		return cmp.Or(bytes.Compare(a.rank, b.rank), a.table-b.table, a.position-b.position)
+	})
+	l.sequence = make([]spot, len(ranks))
 	for n, r := range ranks {
-		l.sequence[n] = r.position
+		l.sequence[n] = r.spot
+		c := l.tables[r.table]
+		c.sequence = append(c.sequence, r.position)
 		if n == 0 || !bytes.Equal(r.rank[:r.group], ranks[n-1].rank[:ranks[n-1].group]) {
 			starts = append(starts, n)
 		}
@@ -50,21 +55,21 @@ func (l *arranger) order(ctx context.Context) (starts []int, err error) {
 }
 
 // sortValue prefers the formula, in which a gap has no sign, so that the widest come together.
-func (l *arranger) sortValue(term job.Term) (func(i int) table.Value, error) {
+func (l *arranger) sortValue(term job.Term) (func(c *comparison, i int) table.Value, error) {
 	measure, err := l.measure(term)
 	if err == nil {
-		return func(i int) table.Value {
-			_, value, _ := measure.Of(i) // a failure sorts as a blank
-			return value
+		return func(c *comparison, i int) table.Value {
+			cell, _ := measure(c, i) // a failure sorts as a blank
+			return cell.Value
 		}, nil
 	}
 	f, ok := l.ordinary(term.Formula)
 	if !ok {
 		return nil, err
 	}
-	at := l.cursor()
-	return func(i int) table.Value {
-		l.move(at, i)
+	at := new(cursor)
+	return func(c *comparison, i int) table.Value {
+		c.move(at, i)
 		cell := f.cell(at)
 		if cell.Kind() == table.Text {
 			return table.Value{Kind: table.Text, Text: cell.Text}
@@ -95,12 +100,12 @@ func (l *arranger) subtotals(groups, sums []field, starts []int) output.Table {
 		Columns: slices.Concat(fieldNames(groups), []string{"Open", "Explained"}, fieldNames(sums)),
 	}
 	t.Rows = func(yield func([]output.Cell) error) error {
-		at := l.cursor()
+		at := new(cursor)
 		line := func(from, to int, label func(f field) output.Cell) error {
 			var counts tally
 			totals := make([]table.Sum, len(sums))
-			for _, i := range l.sequence[from:to] {
-				l.move(at, i)
+			for _, spot := range l.sequence[from:to] {
+				l.tables[spot.table].move(at, spot.position)
 				counts.add(at.Open())
 				for n, f := range sums {
 					totals[n].Add(f.cell(at).Value)

@@ -8,7 +8,9 @@ import (
 	_ "embed" // for the page's style and script
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -42,10 +44,23 @@ func writeHTML(ctx context.Context, w *bufio.Writer, d *Document) error {
 `, digest(htmlStyle), digest(htmlScript), escaped(d.Title), htmlStyle, escaped(d.Subtitle))
 	writeHTMLSummary(w, d)
 	w.WriteString("<noscript><p>The tables of this report need JavaScript. Open the file in a browser.</p></noscript>\n")
-	for _, section := range d.listed() {
-		if err := writeHTMLSection(ctx, w, section); err != nil {
+	if err := writeHTMLSections(ctx, w, d.Sections); err != nil {
+		return err
+	}
+	for _, part := range d.Parts {
+		const head = `<article><header><h1>%s</h1><a href="#">Back to the tables</a></header>` + "\n"
+		fmt.Fprintf(w, head, escaped(visible(part.Title)))
+		writeHTMLSummary(w, part)
+		if err := writeHTMLSections(ctx, w, part.Sections); err != nil {
 			return err
 		}
+		w.WriteString("</article>\n")
+	}
+	if len(d.Parts) > 0 && len(listed(d.Appendices)) > 0 {
+		w.WriteString("<header class=\"appendices\"><h1>Appendices</h1></header>\n")
+	}
+	if err := writeHTMLSections(ctx, w, d.Appendices); err != nil {
+		return err
 	}
 	_, err := fmt.Fprintf(w, "<script>%s</script>\n</body>\n</html>\n", htmlScript)
 	return err
@@ -64,6 +79,9 @@ func writeHTMLSummary(w *bufio.Writer, d *Document) {
 	if h := d.Headline; h.Word != "" {
 		const headline = `<p class="headline failed-%t"><strong>%s</strong> %s</p>` + "\n"
 		fmt.Fprintf(w, headline, h.Failed, escaped(h.badge()), escaped(h.Text))
+	}
+	if d.Contents != nil {
+		writeHTMLContents(w, *d.Contents)
 	}
 	w.WriteString("<div class=\"summary\">\n<div class=\"card\"><h2>Summary</h2><dl>\n")
 	for _, fact := range d.factsAndNotes() {
@@ -88,13 +106,29 @@ func writeHTMLSummary(w *bufio.Writer, d *Document) {
 	w.WriteString("</div>\n")
 }
 
+// writeHTMLContents writes the names as sections do, since the script links those that are the same.
+func writeHTMLContents(w *bufio.Writer, b Breakdown) {
+	b.Rows = slices.Clone(b.Rows)
+	for i, row := range b.Rows {
+		b.Rows[i] = append([]output.Cell{{Text: output.Visible(row[0].Text)}}, row[1:]...)
+	}
+	w.WriteString("<nav>")
+	writeHTMLBreakdown(w, b)
+	w.WriteString("</nav>\n")
+}
+
+var htmlMarks = [...]string{output.Differs: "differs", output.Explained: "explained", output.Remark: "remark"}
+
 func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 	line := func(tag string, row []output.Cell) {
 		w.WriteString("<tr>")
 		for i, cell := range row {
-			class := ""
+			class := htmlMarks[cell.Mark]
 			if b.numeric(i) {
-				class = ` class="number"`
+				class = strings.TrimSpace("number " + class)
+			}
+			if class != "" {
+				class = ` class="` + class + `"`
 			}
 			fmt.Fprintf(w, "<%s%s>%s</%[1]s>", tag, class, escaped(string(cell.Text)))
 		}
@@ -125,10 +159,26 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 	w.WriteString("</div>\n")
 }
 
+func writeHTMLSections(ctx context.Context, w *bufio.Writer, sections []Section) error {
+	for _, section := range listed(sections) {
+		if err := writeHTMLSection(ctx, w, section); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // writeHTMLSection writes the header and the rows in chunks, because a browser's strings have a limit.
 func writeHTMLSection(ctx context.Context, w *bufio.Writer, s Section) error {
 	const open, chunkBytes = `<script type="application/json">[`, 1 << 20
-	fmt.Fprintf(w, "<section><h2>%s</h2>\n%s", escaped(s.Name), open)
+	class := ""
+	switch {
+	case s.Index:
+		class = ` class="index"`
+	case s.Starts != nil:
+		class = ` class="stacked"`
+	}
+	fmt.Fprintf(w, "<section%s><h2>%s</h2>\n%s", class, escaped(s.Name), open)
 	w.Write(appendHTMLRow(nil, s.Header()))
 	size := 0
 	err := s.Stream(ctx, w, func(dst []byte, row []output.Cell) []byte {

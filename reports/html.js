@@ -12,8 +12,23 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+// places has, by the name of one of many tables, the element with its differences and what prepares that.
+const places = new Map();
+
+function link(name) {
+  const place = places.get(name);
+  if (!place) return name;
+  const follow = event => {
+    event.preventDefault();
+    place.prepare?.();
+    place.node.scrollIntoView();
+  };
+  return element("a", {href: "#", onclick: follow}, name);
+}
+
 class Grid {
   constructor(section) {
+    this.isIndex = section.classList.contains("index");
     const chunks = [...section.querySelectorAll("script")];
     this.rows = chunks.flatMap(chunk => JSON.parse(chunk.textContent));
     chunks.forEach(chunk => chunk.remove());
@@ -22,6 +37,7 @@ class Grid {
       section.append(element("p", {className: "status"}, "None."));
       return;
     }
+    this.tableColumn = section.classList.contains("stacked") ? this.columns.indexOf("Table") : -1;
     this.shown = this.rows;
     this.page = 0;
     this.numeric = this.columns.map((_, c) => this.allNumbers(c));
@@ -29,6 +45,16 @@ class Grid {
     addEventListener("beforeprint", () => this.draw(0, printedRows));
     addEventListener("afterprint", () => this.turn(0));
     this.turn(0);
+    this.tableFilter?.values.forEach((name, i) => {
+      if (!places.has(name)) places.set(name, {node: section, prepare: () => this.showTable(i)});
+    });
+  }
+
+  showTable(i) {
+    this.search.value = "";
+    this.filters.forEach(f => { f.select.selectedIndex = 0; });
+    this.tableFilter.select.selectedIndex = i + 1;
+    this.filter();
   }
 
   flags(row, c) { return Number(row[this.columns.length][c]); }
@@ -45,7 +71,13 @@ class Grid {
     const soon = () => { clearTimeout(waiting); waiting = setTimeout(() => this.filter(), 120); };
     this.search = element("input", {type: "search", placeholder: "Search", ariaLabel: "Search", oninput: soon, onchange: () => this.filter()});
     // Columns such as the verdict come last, and are the ones most worth a filter.
-    this.filters = this.columns.map((_, c) => this.chooser(c)).filter(Boolean).slice(-mostFilters);
+    this.filters = this.columns.map((_, c) => c !== this.tableColumn && this.chooser(c)).filter(Boolean).slice(-mostFilters);
+    if (this.tableColumn >= 0) {
+      const counts = new Map();
+      for (const {[this.tableColumn]: name} of this.rows) counts.set(name, (counts.get(name) ?? 0) + 1);
+      this.tableFilter = this.menu(this.tableColumn, counts);
+      this.filters.unshift(this.tableFilter);
+    }
     this.status = element("span", {className: "status", role: "status"});
     this.back = element("button", {onclick: () => this.turn(-1)}, "Previous");
     this.next = element("button", {onclick: () => this.turn(1)}, "Next");
@@ -57,10 +89,14 @@ class Grid {
     if (this.numeric[c]) return null;
     const counts = new Map();
     for (const row of this.rows) {
-      if (["differs", "explained"].includes(this.mark(row, c))) return null;
+      if (!this.isIndex && ["differs", "explained"].includes(this.mark(row, c))) return null;
       if (counts.set(row[c], (counts.get(row[c]) ?? 0) + 1).size > mostChoices) return null;
     }
     if (counts.size < 2 || counts.size === this.rows.length) return null;
+    return this.menu(c, counts);
+  }
+
+  menu(c, counts) {
     const values = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
     const options = values.map(value => new Option(`${value.slice(0, 60) || "(empty)"} (${count(counts.get(value))})`));
     const select = element("select", {ariaLabel: this.columns[c], onchange: () => this.filter()}, new Option(`${this.columns[c]}: all`), ...options);
@@ -126,8 +162,12 @@ class Grid {
 
   cell(row, c) {
     const classes = [this.mark(row, c), this.numeric[c] && "number", row[c].length > 40 && "long"];
-    return element("td", {className: classes.filter(Boolean).join(" ")}, row[c]);
+    return element("td", {className: classes.filter(Boolean).join(" ")}, this.isIndex && c === 0 ? link(row[c]) : row[c]);
   }
 }
 
-for (const section of document.querySelectorAll("section")) new Grid(section);
+for (const node of document.querySelectorAll("article")) places.set(node.querySelector("h1").textContent, {node});
+// The lists of tables come last, once the places that they lead to are known.
+for (const section of document.querySelectorAll("section:not(.index)")) new Grid(section);
+for (const section of document.querySelectorAll("section.index")) new Grid(section);
+for (const cell of document.querySelectorAll("nav td:first-child")) cell.replaceChildren(link(cell.textContent));

@@ -3,6 +3,7 @@ package reports
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 // A failure lists no more than this, because CI servers refuse a large file.
 const junitRows, junitCharacters = 1000, 200
 
+// junitRowsInAll is what the failures of many tables share.
+const junitRowsInAll = 20 * junitRows
+
 // writeJUnit writes a test case per check. A document without checks is one
 // case, which fails if its headline does.
 func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
@@ -23,13 +27,17 @@ func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
 	} else if d.Headline.Failed {
 		checks[0].Failure = d.Headline.Text
 	}
-	failures := 0
+	failures, faults := 0, 0
 	for _, check := range checks {
 		if check.Failure != "" {
 			failures++
 		}
+		if check.Error != "" {
+			faults++
+		}
 	}
-	counts := fmt.Sprintf(`name="%s" tests="%d" failures="%d" errors="0"`, escaped(d.Title), len(checks), failures)
+	const format = `name="%s" tests="%d" failures="%d" errors="%d"`
+	counts := fmt.Sprintf(format, escaped(d.Title), len(checks), failures, faults)
 	fmt.Fprintf(w, "%s<testsuites %s>\n  <testsuite %[2]s>\n    <properties>\n", xml.Header, counts)
 	for _, total := range d.Totals {
 		value := output.AppendXML(nil, total.Value.Text)
@@ -37,7 +45,11 @@ func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
 	}
 	w.WriteString("    </properties>\n")
 	for _, check := range checks {
-		if err := writeTestCase(ctx, w, d.Title, check); err != nil {
+		rows := junitRows
+		if check.Table != "" {
+			rows = min(rows, max(junitRowsInAll/max(failures, 1), 1))
+		}
+		if err := writeTestCase(ctx, w, cmp.Or(check.Table, d.Title), check, rows); err != nil {
 			return err
 		}
 	}
@@ -49,10 +61,10 @@ func writeJUnit(ctx context.Context, w *bufio.Writer, d *Document) error {
 	return err
 }
 
-func writeTestCase(ctx context.Context, w *bufio.Writer, suite string, check Check) error {
+func writeTestCase(ctx context.Context, w *bufio.Writer, class string, check Check, rows int) error {
 	var details bytes.Buffer
 	if check.Details.Rows != nil {
-		e, err := excerptOf(ctx, check.Details, junitRows, junitCharacters, visible)
+		e, err := excerptOf(ctx, check.Details, rows, junitCharacters, visible)
 		if err != nil {
 			return err
 		}
@@ -63,8 +75,10 @@ func writeTestCase(ctx context.Context, w *bufio.Writer, suite string, check Che
 		details.WriteString(e.omitted())
 	}
 	body := bytes.ReplaceAll(output.AppendXML(nil, details.Bytes()), []byte("&#10;"), []byte("\n"))
-	fmt.Fprintf(w, `    <testcase classname="%s" name="%s"`, escaped(suite), escaped(check.Name))
+	fmt.Fprintf(w, `    <testcase classname="%s" name="%s"`, escaped(class), escaped(check.Name))
 	switch {
+	case check.Error != "":
+		fmt.Fprintf(w, ">\n      <error message=\"%s\"/>\n    </testcase>\n", escaped(check.Error))
 	case check.Failure != "":
 		fmt.Fprintf(w, ">\n      <failure message=\"%s\">%s</failure>\n    </testcase>\n", escaped(check.Failure), body)
 	case len(body) > 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,79 +15,111 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// LaidOut returns the report of a comparison with the differences that a layout
-// picks, open and explained, in one table. Its summary is that of the whole comparison.
-func LaidOut(ctx context.Context, r *review.Review, layout job.Layout) (*Document, error) {
-	l := &arranger{Layout: layout, review: r, subject: r.Subject()}
-	only, err := l.pick(ctx)
-	if err != nil {
-		return nil, err
-	}
-	l.comparison = newComparison(r, only)
-	l.picked = strings.Join(l.terms, ", and ")
-	if only == nil && len(l.Columns)+len(l.Group)+len(l.Sort)+len(l.Sums) == 0 {
-		d := l.document()
-		d.Title = cmp.Or(l.Title, d.Title)
-		return d, nil
-	}
-	return l.arrange(ctx)
-}
-
-// arranger applies a layout to a review.
+// arranger applies a layout to the tables of a set.
 type arranger struct {
 	job.Layout
-	*comparison
-	review  *review.Review
-	subject suppress.Subject
+	*stack
+	set     *tableset.Set
+	reviews []*review.Review
 	// terms say how the differences were picked.
 	terms []string
 	notes []note.Note
 }
 
 func (l *arranger) fault(term job.Term, err error) error {
-	return &yamlfile.Error{File: l.review.Job.Path, Line: term.Line, Err: err}
+	return &yamlfile.Error{File: l.set.Job.Path, Line: term.Line, Err: err}
 }
 
-// pick returns the positions of the differences to list, or nil for all.
-func (l *arranger) pick(ctx context.Context) (only []int, err error) {
-	if len(l.Verdicts) > 0 {
-		if only, err = l.withVerdicts(); err != nil {
-			return nil, err
+// plain reports whether the layout leaves the report as it is without one.
+func (l *arranger) plain() bool {
+	return l.terms == nil && len(l.Columns)+len(l.Group)+len(l.Sort)+len(l.Sums) == 0
+}
+
+// compileEach compiles a term for each review, leaving nil for a table that lacks something
+// that it names. It is an error if every table with rows does: the columns of the others may be unknown.
+func compileEach[T any](l *arranger, term job.Term, compile func(string, suppress.Subject) (*T, error)) ([]*T, error) {
+	compiled := make([]*T, len(l.reviews))
+	var failure error
+	fits := false
+	for i, r := range l.reviews {
+		own, err := compile(term.Formula, r.Subject())
+		if err == nil {
+			compiled[i] = own
+		}
+		if !r.Result.Empty() {
+			fits = fits || err == nil
+			failure = cmp.Or(failure, err)
 		}
 	}
-	if l.Filter == nil || l.review.Result.Empty() {
-		return only, nil
+	if failure != nil && !fits {
+		return nil, l.fault(term, failure)
 	}
-	test, err := suppress.Compile(l.Filter.Formula, l.subject)
-	if err != nil {
-		return nil, l.fault(*l.Filter, err)
-	}
-	found, err := test.Select(ctx, only)
-	l.terms = append(l.terms, "for which "+l.Filter.Formula)
-	if found.Failure != nil {
-		const text = "the report's filter failed on %s, which it lists so that none is hidden; first at %v"
-		failed := words.Count(len(found.Failed), "difference")
-		l.notes = append(l.notes, note.Warn("formula-failed", text, failed, found.Failure))
-	}
-	return append(found.Positions, found.Failed...), err
+	return compiled, nil
 }
 
-// withVerdicts refuses what looks like a misspelt verdict, whose empty report
+// pick returns, for each review, the positions of the differences to list, or nil for all.
+func (l *arranger) pick(ctx context.Context) (only [][]int, err error) {
+	only = make([][]int, len(l.reviews))
+	if len(l.Verdicts) > 0 {
+		wanted, err := l.wantedVerdicts()
+		if err != nil {
+			return nil, err
+		}
+		for i, r := range l.reviews {
+			only[i] = withVerdicts(r, wanted)
+		}
+	}
+	if one := l.set.One(); l.Filter == nil || one != nil && one.Result.Empty() {
+		return only, nil
+	}
+	l.terms = append(l.terms, "for which "+l.Filter.Formula)
+	return only, l.filter(ctx, only)
+}
+
+// filter narrows what is picked of each review.
+func (l *arranger) filter(ctx context.Context, only [][]int) error {
+	tests, err := compileEach(l, *l.Filter, suppress.Compile)
+	if err != nil {
+		return err
+	}
+	var unfit []string
+	var failure error
+	failed := 0
+	for i, r := range l.reviews {
+		if len(r.Result.Differences) == 0 {
+			continue
+		}
+		if tests[i] == nil {
+			only[i] = []int{}
+			unfit = append(unfit, r.Job.TableName())
+			continue
+		}
+		found, err := tests[i].Select(ctx, only[i])
+		if err != nil {
+			return err
+		}
+		only[i] = append(append([]int{}, found.Positions...), found.Failed...)
+		failed += len(found.Failed)
+		failure = cmp.Or(failure, found.Failure)
+	}
+	if failure != nil {
+		const text = "the report's filter failed on %s, which it lists so that none is hidden; first at %v"
+		l.notes = append(l.notes, note.Warn("formula-failed", text, words.Count(failed, "difference"), failure))
+	}
+	if unfit != nil {
+		l.terms = append(l.terms, "not in "+tableset.Name(unfit)+", where the filter names something that is not there")
+	}
+	return nil
+}
+
+// wantedVerdicts refuses what looks like a misspelt verdict, whose empty report
 // would pass for good news.
-func (l *arranger) withVerdicts() ([]int, error) {
-	known := append(l.review.Verdicts(), suppress.Divergent, suppress.NoProof)
-	for verdict := range l.review.Outcome.Verdicts {
-		known = append(known, verdict)
-	}
-	for _, rule := range l.review.Job.Verdicts {
-		known = append(known, rule.Name)
-	}
-	slices.Sort(known)
-	known = slices.Compact(known)
-	var wanted []string
+func (l *arranger) wantedVerdicts() (wanted []string, err error) {
+	known := l.knownVerdicts()
 	for _, typed := range l.Verdicts {
 		name := suppress.VerdictName(typed)
 		wanted = append(wanted, name)
@@ -101,51 +134,77 @@ func (l *arranger) withVerdicts() ([]int, error) {
 		l.notes = append(l.notes, note.Warn("unknown-verdict", "%s", unknown))
 	}
 	l.terms = append(l.terms, "with the verdict "+strings.Join(wanted, " or "))
+	return wanted, nil
+}
+
+func (l *arranger) knownVerdicts() []string {
+	known := []string{suppress.Divergent, suppress.NoProof}
+	rules := slices.Clone(l.set.Job.Verdicts)
+	for _, r := range l.reviews {
+		known = append(known, r.Verdicts()...)
+		known = slices.AppendSeq(known, maps.Keys(r.Outcome.Verdicts))
+		rules = append(rules, r.Job.Verdicts...)
+	}
+	for _, rule := range rules {
+		known = append(known, rule.Name)
+	}
+	if l.set.One() == nil {
+		// Some may be about a table that failed today.
+		for _, entry := range l.set.Listed.All() {
+			known = append(known, entry.Verdict)
+		}
+	}
+	slices.Sort(known)
+	return slices.Compact(known)
+}
+
+func withVerdicts(r *review.Review, wanted []string) []int {
 	only := []int{}
-	for i, ruling := range l.review.Outcome.Rulings {
+	for i, ruling := range r.Outcome.Rulings {
 		if slices.Contains(wanted, ruling.Verdict()) {
 			only = append(only, i)
 		}
 	}
-	return only, nil
+	return only
 }
 
-func (l *arranger) arrange(ctx context.Context) (*Document, error) {
+// arrange gives a document the picked differences, open and explained, in one table.
+func (l *arranger) arrange(ctx context.Context, d *Document) error {
 	groups, err := l.fields(l.Group)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	columns, err := l.fields(l.Columns)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	sums, err := l.fields(l.Sums)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	starts, err := l.order(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	d := l.document()
-	d.Title = cmp.Or(l.Title, d.Title)
 	d.Notes = append(d.Notes, l.notes...)
+	listing := l.listing("Differences", everyOne)
 	var list Section
 	if len(columns) > 0 {
-		list = Section{Table: l.differences("Differences", l.listed(), ledBy(groups, columns)), Lead: len(groups)}
+		fields := ledBy(l.tableFields(tableHeading), ledBy(groups, columns))
+		list = Section{Table: listing(fields), Lead: len(groups)}
 		d.Sections = nil
-		d.Data = list.Table
+		d.Data = withErrorColumn(l.set, fields, listing)
 		d.writeJSON = nil
 	} else {
-		listing := func(fields []field) output.Table { return l.differences("Differences", l.listed(), fields) }
 		list = l.editable(ledBy(groups, l.fullFields()), listing)
 		d.Sections = slices.DeleteFunc(l.wholeRowSections(), func(s Section) bool { return s.SheetOnly })
 	}
+	list.Starts = l.starts(everyOne)
 	d.Sections = append([]Section{list}, d.Sections...)
 	if len(groups)+len(sums) > 0 {
 		d.Sections = append([]Section{{Table: l.subtotals(groups, sums, starts), Lead: len(groups)}}, d.Sections...)
 	}
-	return d, nil
+	return nil
 }
 
 // ledBy puts the fields of the grouping first, unless they are there already.
@@ -172,31 +231,41 @@ func (l *arranger) fields(terms []job.Term) ([]field, error) {
 			return nil, err
 		}
 		fields = append(fields, field{term.Heading, func(at *cursor) output.Cell {
-			cell, value, err := measure.Of(at.position)
-			if err != nil {
+			cell, known := measure(at.of, at.position)
+			if !known {
 				return at.remark("n/a")
 			}
-			return output.Cell{Text: cell.Bytes, Value: value}
+			return cell
 		}})
 	}
 	return fields, nil
 }
 
-func (l *arranger) measure(term job.Term) (*suppress.Measure, error) {
-	if l.Result.Empty() {
-		term.Formula = "nil" // its columns may be unknown
-	}
-	measure, err := suppress.CompileMeasure(term.Formula, l.subject)
+// measure returns what gives a formula's result for a difference, unless it fails or does not fit its table.
+func (l *arranger) measure(term job.Term) (func(c *comparison, i int) (output.Cell, bool), error) {
+	compiled, err := compileEach(l, term, suppress.CompileMeasure)
 	if err != nil {
-		return nil, l.fault(term, err)
+		return nil, err
 	}
-	return measure, nil
+	measures := map[*comparison]*suppress.Measure{}
+	for i, c := range l.tables {
+		measures[c] = compiled[i]
+	}
+	return func(c *comparison, i int) (output.Cell, bool) {
+		measure := measures[c]
+		if measure == nil {
+			return output.Cell{}, false
+		}
+		cell, value, err := measure.Of(i)
+		return output.Cell{Text: cell.Bytes, Value: value}, err == nil
+	}, nil
 }
 
 // ordinary finds a field that formulas lack, or that the ordinary report shows better.
 func (l *arranger) ordinary(name string) (field, bool) {
 	fields := slices.Concat(
-		l.keyFields(""),
+		l.tableFields(tableHeading),
+		l.keyFields(),
 		l.sourceFields("*", (*cursor).shown),
 		l.noteFields(),
 		l.findingFields(),

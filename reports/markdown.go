@@ -11,13 +11,37 @@ import (
 
 // writeMarkdown writes the flavour that GitHub and GitLab render.
 func writeMarkdown(ctx context.Context, w *bufio.Writer, d *Document) error {
+	return writeMarkdownUnder(ctx, w, d, "#")
+}
+
+// writeMarkdownUnder writes a document, or a part of one, whose title has the given marks.
+func writeMarkdownUnder(ctx context.Context, w *bufio.Writer, d *Document, marks string) error {
 	text := func(s string) []byte { return appendMarkdown(nil, []byte(s)) }
-	fmt.Fprintf(w, "# %s\n", text(d.Title))
+	tables := func(tables ...footedTable) error {
+		for _, t := range tables {
+			if t.Name != d.Title && t.Name != "" {
+				fmt.Fprintf(w, "\n%s# %s\n", marks, text(t.Name))
+			}
+			if err := writeMarkdownTable(ctx, w, t.Table); err != nil {
+				return err
+			}
+			for _, note := range t.footnotes {
+				fmt.Fprintf(w, "\n%s\n", text(note))
+			}
+		}
+		return nil
+	}
+	fmt.Fprintf(w, "%s %s\n", marks, text(d.Title))
 	if d.Subtitle != "" {
 		fmt.Fprintf(w, "\n%s\n", text(d.Subtitle))
 	}
 	if d.Headline.Word != "" {
 		fmt.Fprintf(w, "\n**%s**: %s\n", text(d.Headline.badge()), text(d.Headline.Text))
+	}
+	if b := d.Contents; b != nil {
+		if err := tables(footedTable{output.TableOf("", b.Columns, b.Rows), b.Footnotes}); err != nil {
+			return err
+		}
 	}
 	if len(d.Facts)+len(d.Notes) > 0 {
 		w.WriteByte('\n')
@@ -25,18 +49,16 @@ func writeMarkdown(ctx context.Context, w *bufio.Writer, d *Document) error {
 	for _, fact := range d.factsAndNotes() {
 		fmt.Fprintf(w, "- **%s:** %s\n", text(fact.Label), text(fact.Text))
 	}
-	for _, t := range d.tables() {
-		if t.Name != d.Title {
-			fmt.Fprintf(w, "\n## %s\n", text(t.Name))
-		}
-		if err := writeMarkdownTable(ctx, w, t.Table); err != nil {
+	if err := tables(footed(d.Breakdowns, d.Sections)...); err != nil {
+		return err
+	}
+	for _, part := range d.Parts {
+		w.WriteByte('\n')
+		if err := writeMarkdownUnder(ctx, w, part, marks+"#"); err != nil {
 			return err
 		}
-		for _, note := range t.footnotes {
-			fmt.Fprintf(w, "\n%s\n", text(note))
-		}
 	}
-	return nil
+	return tables(footed(nil, d.Appendices)...)
 }
 
 func writeMarkdownTable(ctx context.Context, w *bufio.Writer, t output.Table) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -43,13 +44,22 @@ func writePDF(ctx context.Context, w io.Writer, d *Document) error {
 			return err
 		}
 	}
-	for i, section := range d.listed() {
-		if i == 0 {
-			p.newPage("L")
-		}
-		if err := p.section(ctx, section); err != nil {
+	if len(d.Parts)+len(listed(d.Sections))+len(listed(d.Appendices)) > 0 {
+		p.newPage("L")
+	}
+	if err := p.sections(ctx, d.Sections, pdfRows); err != nil {
+		return err
+	}
+	for _, part := range d.Parts {
+		if err := p.part(ctx, part, pdfRows/len(d.Parts)); err != nil {
 			return err
 		}
+	}
+	if len(d.Parts) > 0 && len(listed(d.Appendices)) > 0 {
+		p.freshPage()
+	}
+	if err := p.sections(ctx, d.Appendices, pdfRows); err != nil {
+		return err
 	}
 	if p.substituted {
 		p.y += 3
@@ -57,6 +67,37 @@ func writePDF(ctx context.Context, w io.Writer, d *Document) error {
 		p.paragraph(smallPen, margin, legend)
 	}
 	return p.Output(w)
+}
+
+func (p *pdf) sections(ctx context.Context, sections []Section, mostRows int) error {
+	for _, section := range listed(sections) {
+		if err := p.section(ctx, section, mostRows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// part draws one of many tables, from the top of a page.
+func (p *pdf) part(ctx context.Context, part *Document, mostRows int) error {
+	p.freshPage()
+	p.SetFont(family, "", bodyPen.size) // a bookmark is encoded as the current font is
+	p.Bookmark(p.drawable(part.Title), 0, 0)
+	if err := p.summary(ctx, part); err != nil {
+		return err
+	}
+	sections := slices.Clone(part.Sections)
+	for i := range sections {
+		sections[i].Name = part.Title + ": " + sections[i].Name
+	}
+	return p.sections(ctx, sections, mostRows)
+}
+
+// freshPage starts a page, unless this one is still blank.
+func (p *pdf) freshPage() {
+	if p.y > margin {
+		p.newPage(p.orientation)
+	}
 }
 
 // Data never has a no-break space by the time it is drawn, so it cannot spell this.

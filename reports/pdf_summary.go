@@ -74,6 +74,14 @@ func (p *pdf) summary(ctx context.Context, d *Document) error {
 		p.paragraph(with, margin+3, text)
 		p.y += 6
 	}
+	if d.Contents != nil {
+		contents := *d.Contents
+		contents.Name = ""
+		if err := p.breakdown(ctx, contents); err != nil {
+			return err
+		}
+		p.y += 4
+	}
 	indent := 0.0
 	for _, fact := range d.factsAndNotes() {
 		indent = min(max(indent, p.measure(labelPen, p.drawable(fact.Label))+6), p.room()/2)

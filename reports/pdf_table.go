@@ -31,8 +31,8 @@ type band struct {
 	widths  []float64
 }
 
-func (p *pdf) grid(ctx context.Context, t output.Table, size float64) (*grid, *excerpt, error) {
-	mostRows := max(1, min(pdfRows, pdfCells/max(1, len(t.Columns))))
+func (p *pdf) grid(ctx context.Context, t output.Table, size float64, mostRows int) (*grid, *excerpt, error) {
+	mostRows = max(1, min(mostRows, pdfCells/max(1, len(t.Columns))))
 	e, err := excerptOf(ctx, t, mostRows, pdfCharacters, p.drawable)
 	if err != nil {
 		return nil, nil, err
@@ -110,8 +110,8 @@ func sum(widths []float64, columns []int) float64 {
 	return total
 }
 
-func (p *pdf) section(ctx context.Context, s Section) error {
-	g, e, err := p.grid(ctx, s.Table, 7)
+func (p *pdf) section(ctx context.Context, s Section, mostRows int) error {
+	g, e, err := p.grid(ctx, s.Table, 7, mostRows)
 	if err != nil {
 		return err
 	}
@@ -138,11 +138,13 @@ func (p *pdf) section(ctx context.Context, s Section) error {
 
 // breakdown draws a chart's bars beside the rows that they stand for.
 func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
-	g, _, err := p.grid(ctx, b.table(), 8.5)
+	g, _, err := p.grid(ctx, b.table(), 8.5, pdfRows)
 	if err != nil {
 		return err
 	}
-	p.heading(b.Name)
+	if b.Name != "" {
+		p.heading(b.Name)
+	}
 	room, bars := p.room(), b.bars()
 	if b.Bars > 0 {
 		room *= 0.65

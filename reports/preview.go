@@ -43,12 +43,21 @@ func (c *comparison) preview(t terminal) {
 	if c.Outcome.Open == 0 {
 		return
 	}
+	t.WriteByte('\n')
+	c.previewSome(t, previewed)
+	if more := c.Outcome.Open - previewed; more > 0 {
+		t.WriteByte('\n')
+		t.hang("", faint, "… and "+words.Number(more)+" more. Add -o report.xlsx to get them all.")
+	}
+}
+
+func (c *comparison) previewSome(t terminal, most int) {
 	lines := []previewLine{c.previewHeader()}
-	at := c.cursor()
+	at := new(cursor)
 	for i := range c.where(c.isOpen) {
 		c.move(at, i)
 		lines = append(lines, at.previewLine())
-		if len(lines) > previewed {
+		if len(lines) > most {
 			break
 		}
 	}
@@ -56,10 +65,6 @@ func (c *comparison) preview(t terminal) {
 		t.across(lines, widths)
 	} else {
 		t.down(lines)
-	}
-	if more := c.Outcome.Open - previewed; more > 0 {
-		t.WriteByte('\n')
-		t.hang("", faint, "… and "+words.Number(more)+" more. Add -o report.xlsx to get them all.")
 	}
 }
 
@@ -202,24 +207,27 @@ func (t terminal) across(lines []previewLine, widths []int) {
 		})
 	}
 	numeric := has(true) && !has(false)
-	t.WriteByte('\n')
 	for _, line := range lines {
 		focus(line.cells[firstValue:last], widths[firstValue:last])
 		var out []string
 		for i, cell := range line.cells {
-			text := ansi.Truncate(cell.text, widths[i], "…")
-			padding := strings.Repeat(" ", max(0, widths[i]-ansi.StringWidth(text)))
-			switch {
-			case widths[i] == 0:
-			case i == last || i >= firstValue && numeric:
-				out = append(out, padding+t.paint(cell.code, text))
-			default:
-				out = append(out, t.paint(cell.code, text)+padding)
+			if widths[i] > 0 {
+				out = append(out, t.padded(cell, widths[i], i == last || i >= firstValue && numeric))
 			}
 		}
 		fmt.Fprintln(t, strings.TrimRight(strings.Join(out, "  "), " "))
 		t.note(line.note)
 	}
+}
+
+// padded cuts or fills out a cell to a width.
+func (t terminal) padded(cell snippet, width int, alignRight bool) string {
+	text := ansi.Truncate(cell.text, width, "…")
+	padding := strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+	if alignRight {
+		return padding + t.paint(cell.code, text)
+	}
+	return t.paint(cell.code, text) + padding
 }
 
 // down gives each value a line of its own, for a narrow terminal or many sources.
@@ -229,9 +237,12 @@ func (t terminal) down(lines []previewLine) {
 		width = min(max(width, ansi.StringWidth(name.text)), t.width/3)
 	}
 	room := t.width - width - 4
-	for _, line := range lines[1:] {
+	for n, line := range lines[1:] {
+		if n > 0 {
+			t.WriteByte('\n')
+		}
 		focus(line.cells[firstValue:len(header)-1], slices.Repeat([]int{room}, len(header)))
-		fmt.Fprintf(t, "\n%s\n", t.paint(bold, line.cells[0].text))
+		fmt.Fprintln(t, t.paint(bold, line.cells[0].text))
 		for i, cell := range line.cells {
 			if i > 0 && cell.text != "" {
 				label := output.AppendPadded(nil, []byte(ansi.Truncate(header[i].text, width, "…")), width, false)

@@ -156,7 +156,7 @@ func (r jsonResult) ids(open bool) (ids []string) {
 func eachFixture(t *testing.T, test func(t *testing.T, d *Document, want jsonResult)) {
 	for name, fixture := range fixtures {
 		t.Run(name, func(t *testing.T) {
-			d := Comparison(fixture(t), nil)
+			d := reportOf(fixture(t), nil)
 			test(t, d, resultOf(t, d))
 		})
 	}

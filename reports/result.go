@@ -12,64 +12,150 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
-// writeJSON writes the result that docs/result.schema.json describes. It holds no
-// line numbers or times, so the same data always gives the same bytes.
-func (c *comparison) writeJSON(ctx context.Context, w *bufio.Writer) error {
-	c.writeJSONHead(w)
-	w.WriteString(`  "differences": [`)
-	if err := c.writeJSONDifferences(ctx, w); err != nil {
-		return err
-	}
-	if c.count() > 0 {
-		w.WriteString("\n  ")
-	}
-	_, err := w.WriteString("]\n}\n")
-	return err
+// jsonDraft is the result that docs/result.schema.json describes, but for the differences, which
+// are encoded as it is written. It holds no line numbers or times, so the same data always gives the same bytes.
+type jsonDraft struct {
+	batches []jsonBatch
+	// text follows the last batch.
+	text   []byte
+	indent string
 }
 
-func (c *comparison) writeJSONHead(w io.Writer) {
-	r, cells := c.Result, c.Result.Cells
-	line := func(format string, values ...any) { fmt.Fprintf(w, "  "+format+",\n", values...) }
+// jsonBatch is some text, and then a range of the differences that a comparison lists.
+type jsonBatch struct {
+	text     []byte
+	of       *comparison
+	from, to int
+	indent   string
+}
+
+// batch is how many differences a core encodes between writes.
+const batch = 512
+
+func (c *comparison) writeJSON(ctx context.Context, w *bufio.Writer) error {
+	j := &jsonDraft{text: []byte("{\n"), indent: "  "}
+	j.result(c)
+	j.text = append(j.text, "}\n"...)
+	return j.write(ctx, w)
+}
+
+func (w *whole) writeJSON(ctx context.Context, to *bufio.Writer) error {
+	j := &jsonDraft{text: []byte("{\n"), indent: "  "}
+	j.line(`"schema": %d`, output.Schema)
+	j.line(`"result": %q`, w.figures.Status)
+	j.rates(w.figures)
+	if n := w.figures.Missing + w.figures.Tables[suppress.Failed]; n > 0 {
+		j.line(`"uncompared_tables": %d`, n)
+	}
+	j.counts(w.figures, w.AllNotes())
+	j.line(`"skipped": %s`, appendStrings(nil, w.Skipped))
+	j.share(w.share())
+	j.text = append(j.text, `  "tables": [`...)
+	j.indent = "      "
+	for i, t := range w.Tables {
+		if i > 0 {
+			j.text = append(j.text, ',')
+		}
+		j.text = append(j.text, "\n    {\n"...)
+		j.table(t, w.comparisons[t])
+		j.text = append(j.text, "    }"...)
+	}
+	j.text = append(j.text, "\n  ]\n}\n"...)
+	return j.write(ctx, to)
+}
+
+func (j *jsonDraft) table(t *tableset.Table, c *comparison) {
+	j.line(`"name": %s`, output.AppendJSON(nil, t.Name))
+	if t.MissingFrom != nil {
+		j.line(`"missing_from": %s`, appendStrings(nil, t.MissingFrom))
+	}
+	if t.Err == nil {
+		j.result(c)
+		return
+	}
+	j.line(`"result": %q`, suppress.Failed)
+	j.text = fmt.Appendf(j.text, "%s\"message\": %s\n", j.indent, output.AppendJSON(nil, t.Err.Error()))
+}
+
+// line adds a property that is not the last.
+func (j *jsonDraft) line(format string, values ...any) {
+	j.text = append(j.text, j.indent...)
+	j.text = fmt.Appendf(j.text, format, values...)
+	j.text = append(j.text, ",\n"...)
+}
+
+func (j *jsonDraft) result(c *comparison) {
+	j.line(`"schema": %d`, output.Schema)
+	j.line(`"result": %q`, c.Status())
+	if !c.Result.Lone() {
+		j.sources(c.Result)
+		j.rates(c.figures())
+	}
+	j.counts(c.figures(), c.AllNotes())
+	if p := c.Result.Pushdown; p != nil {
+		j.line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
+	}
+	j.share(c.alone().share())
+	j.text = append(j.text, j.indent+`"differences": [`...)
+	for from := 0; from < c.count(); from += batch {
+		j.batches = append(j.batches, jsonBatch{j.text, c, from, min(from+batch, c.count()), j.indent})
+		j.text = nil
+	}
+	if c.count() > 0 {
+		j.text = append(j.text, "\n"+j.indent...)
+	}
+	j.text = append(j.text, "]\n"...)
+}
+
+func (j *jsonDraft) sources(r *compare.Result) {
+	j.line(`"key": %s`, appendStrings(nil, r.KeyNames()))
+	if r.KeyDeclared {
+		j.line(`"key_declared": %t`, true)
+	}
+	var sources []byte
+	for s, source := range r.Sources {
+		const format = `  {"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`
+		name := output.AppendJSON(nil, source.Name)
+		unshared := appendStrings(nil, r.Unshared(s))
+		sources = append(sources, "\n"+j.indent...)
+		sources = fmt.Appendf(sources, format, name, source.Rows, source.Only, source.Missing, unshared, rulesJSON(&source))
+	}
+	j.line(`"sources": [%s`+"\n%s]", sources[:len(sources)-1], j.indent)
+}
+
+func (j *jsonDraft) rates(f tableset.Figures) {
 	rate := func(rate compare.Rate) []byte {
 		if rate.Of == 0 {
 			return []byte("null")
 		}
 		return fractionCell(rate, resultPlaces).Text
 	}
-	var sources, verdicts []byte
-	for s, source := range r.Sources {
-		const format = "\n    " + `{"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`
-		name := output.AppendJSON(nil, source.Name)
-		unshared := appendStrings(nil, r.Unshared(s))
-		sources = fmt.Appendf(sources, format, name, source.Rows, source.Only, source.Missing, unshared, rulesJSON(&source))
-	}
-	for i, verdict := range slices.Sorted(maps.Keys(c.Outcome.Verdicts)) {
-		verdicts = output.AppendJSON(comma(verdicts, i), verdict)
-		verdicts = fmt.Appendf(verdicts, ": %d", c.Outcome.Verdicts[verdict])
-	}
-	fmt.Fprintln(w, "{")
-	line(`"schema": %d`, output.Schema)
-	line(`"result": %q`, c.Status())
-	line(`"key": %s`, appendStrings(nil, r.KeyNames()))
-	if r.KeyDeclared {
-		line(`"key_declared": %t`, true)
-	}
-	line(`"sources": [%s`+"\n  ]", sources[:len(sources)-1])
-	line(`"rows": {"paired": %d, "different": %d}`, r.Rows.Paired, r.Rows.Different)
-	line(`"cells": {"compared": %d, "equal": %d, "different": %d, "uncompared": %d, "respelled": %d, "tolerated": %d}`,
+	cells := f.Cells
+	j.line(`"rows": {"paired": %d, "different": %d}`, f.Rows.Paired, f.Rows.Different)
+	j.line(`"cells": {"compared": %d, "equal": %d, "different": %d, "uncompared": %d, "respelled": %d, "tolerated": %d}`,
 		cells.Compared, cells.Equal(), cells.Different, cells.Uncompared, cells.Respelled, cells.Tolerated)
-	line(`"match_rate": {"paired": %s, "overall": %s}`, rate(cells.Paired()), rate(cells.Overall()))
-	line(`"open": %d`, c.Outcome.Open)
-	line(`"explained": %d`, c.Outcome.Explained)
-	line(`"verdicts": {%s}`, verdicts)
-	line(`"notes": %s`, appendStrings(nil, note.Texts(c.AllNotes())))
-	if p := r.Pushdown; p != nil {
-		line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
+	j.line(`"match_rate": {"paired": %s, "overall": %s}`, rate(cells.Paired()), rate(cells.Overall()))
+}
+
+func (j *jsonDraft) counts(f tableset.Figures, notes []note.Note) {
+	var verdicts []byte
+	for i, verdict := range slices.Sorted(maps.Keys(f.Verdicts)) {
+		verdicts = output.AppendJSON(comma(verdicts, i), verdict)
+		verdicts = fmt.Appendf(verdicts, ": %d", f.Verdicts[verdict])
 	}
-	if c.only != nil {
-		line(`"filtered": {"listed": %d, "of": %d}`, c.count(), len(r.Differences))
+	j.line(`"open": %d`, f.Open)
+	j.line(`"explained": %d`, f.Explained)
+	j.line(`"verdicts": {%s}`, verdicts)
+	j.line(`"notes": %s`, appendStrings(nil, note.Texts(notes)))
+}
+
+func (j *jsonDraft) share(s share) {
+	if s.filtered() {
+		j.line(`"filtered": {"listed": %d, "of": %d}`, s.listed, s.of)
 	}
 }
 
@@ -102,23 +188,19 @@ func appendStrings(dst []byte, texts []string) []byte {
 	return append(dst, ']')
 }
 
-// batch is how many differences a core encodes between writes.
-const batch = 512
-
-// writeJSONDifferences encodes batches on all cores. Each is written once the one before it has been.
-func (c *comparison) writeJSONDifferences(ctx context.Context, w io.Writer) error {
-	batches := (c.count() + batch - 1) / batch
-	turns := make([]chan struct{}, batches+1)
+// write encodes the batches on all cores. Each is written once the one before it has been.
+func (j *jsonDraft) write(ctx context.Context, w io.Writer) error {
+	turns := make([]chan struct{}, len(j.batches)+1)
 	for i := range turns {
 		turns[i] = make(chan struct{})
 	}
 	close(turns[0])
 	encoders := make([]*encoder, parallel.Workers())
-	return parallel.Share(ctx, batches, func(ctx context.Context, worker, n int) error {
+	err := parallel.Share(ctx, len(j.batches), func(ctx context.Context, worker, n int) error {
 		if encoders[worker] == nil {
-			encoders[worker] = c.newEncoder()
+			encoders[worker] = new(encoder)
 		}
-		encoded := encoders[worker].encode(n*batch, min((n+1)*batch, c.count()))
+		encoded := encoders[worker].encode(&j.batches[n])
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -130,4 +212,9 @@ func (c *comparison) writeJSONDifferences(ctx context.Context, w io.Writer) erro
 		close(turns[n+1])
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(j.text)
+	return err
 }

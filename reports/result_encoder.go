@@ -9,37 +9,28 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// encoder writes differences as JSON.
+// encoder writes differences as JSON. The zero value is ready.
 type encoder struct {
-	*cursor
-	comparison *comparison
-	// sources and columns hold `"name": ` for each.
+	cursor
+	// sources and columns hold `"name": ` for each of those of the cursor's comparison.
 	sources, columns [][]byte
 	out              []byte
 }
 
-func (c *comparison) newEncoder() *encoder {
-	names := make([]string, len(c.Result.Sources))
-	for s, source := range c.Result.Sources {
-		names[s] = source.Name
+// encode returns a batch, with a line for each difference.
+func (e *encoder) encode(b *jsonBatch) []byte {
+	if e.of != b.of {
+		e.sources = output.JSONNames(b.of.sourceNames)
+		e.columns = output.JSONNames(b.of.Result.ColumnNames())
 	}
-	return &encoder{
-		cursor:     c.cursor(),
-		comparison: c,
-		sources:    output.JSONNames(names),
-		columns:    output.JSONNames(c.Result.ColumnNames()),
-	}
-}
-
-// encode returns a range of the listed differences, a line each.
-func (e *encoder) encode(from, to int) []byte {
-	out := e.out[:0]
-	for n := from; n < to; n++ {
+	out := append(e.out[:0], b.text...)
+	start := "\n" + b.indent + `  {"id": "`
+	for n := b.from; n < b.to; n++ {
 		if n > 0 {
 			out = append(out, ',')
 		}
-		e.comparison.move(e.cursor, e.comparison.at(n))
-		out = append(append(out, "\n    {\"id\": \""...), e.id()...)
+		b.of.move(&e.cursor, b.of.at(n))
+		out = append(append(out, start...), e.id()...)
 		out = append(append(out, `", "kind": "`...), e.kind()...)
 		out = e.appendKey(append(out, `", "key": {`...))
 		if e.Column >= 0 || e.Kind.OfAside() {
@@ -120,7 +111,11 @@ func (e *encoder) appendAside(out []byte) []byte {
 		out = append(comma(out, source-e.In.First()), e.sources[source]...)
 		out = output.AppendJSON(out, aside.Texts[source])
 	}
-	return e.appendSources(append(out, `}, "missing_from": `...), aside.Missing)
+	out = append(out, `}, "missing_from": `...)
+	if e.Kind == compare.KindTable {
+		return appendStrings(out, e.of.lacking())
+	}
+	return e.appendSources(out, aside.Missing)
 }
 
 // appendAbsence writes who lacks a row or column, and the row as the first source that has it wrote it.

@@ -15,7 +15,7 @@ import (
 
 func TestResultIsExactlyAsDocumented(t *testing.T) {
 	want := string(must(os.ReadFile("testdata/ordinary.json")))
-	expect(t, string(rendered(t, output.JSON, Comparison(ordinary(t), nil))), strings.ReplaceAll(want, "\r\n", "\n"))
+	expect(t, string(rendered(t, output.JSON, reportOf(ordinary(t), nil))), strings.ReplaceAll(want, "\r\n", "\n"))
 }
 
 func TestResultDetails(t *testing.T) {
@@ -35,7 +35,7 @@ func TestResultDetails(t *testing.T) {
 		"match": {`"match_rate": {"paired": 1, "overall": 1}`},
 	} {
 		t.Run(fixture, func(t *testing.T) {
-			expectIn(t, string(rendered(t, output.JSON, Comparison(fixtures[fixture](t), nil))), wanted...)
+			expectIn(t, string(rendered(t, output.JSON, reportOf(fixtures[fixture](t), nil))), wanted...)
 		})
 	}
 }
@@ -53,25 +53,31 @@ func closed(node any) any {
 	return node
 }
 
-func TestResultFitsThePublishedSchema(t *testing.T) {
-	parse := func(text []byte) any { return must(jsonschema.UnmarshalJSON(bytes.NewReader(text))) }
+func parse(text []byte) any { return must(jsonschema.UnmarshalJSON(bytes.NewReader(text))) }
+
+// publishedSchema must be called before the test leaves its folder.
+func publishedSchema(t *testing.T) *jsonschema.Schema {
 	compiler := jsonschema.NewCompiler()
 	document := closed(parse(must(os.ReadFile("../docs/result.schema.json"))))
 	if err := compiler.AddResource("result.json", document); err != nil {
 		t.Fatal(err)
 	}
-	schema := compiler.MustCompile("result.json")
+	return compiler.MustCompile("result.json")
+}
+
+func TestResultFitsThePublishedSchema(t *testing.T) {
+	schema := publishedSchema(t)
 	for name, fixture := range fixtures {
 		t.Run(name, func(t *testing.T) {
 			r := fixture(t)
 			for _, only := range [][]int{nil, {}} {
-				if err := schema.Validate(parse(rendered(t, output.JSON, Comparison(r, only)))); err != nil {
+				if err := schema.Validate(parse(rendered(t, output.JSON, reportOf(r, only)))); err != nil {
 					t.Error(err)
 				}
 			}
 		})
 	}
-	broken := bytes.ReplaceAll(rendered(t, output.JSON, Comparison(ordinary(t), nil)), []byte(`"outliers": [], `), nil)
+	broken := bytes.ReplaceAll(rendered(t, output.JSON, reportOf(ordinary(t), nil)), []byte(`"outliers": [], `), nil)
 	if schema.Validate(parse(broken)) == nil {
 		t.Error("the schema accepts a cell difference without outliers")
 	}
@@ -80,7 +86,7 @@ func TestResultFitsThePublishedSchema(t *testing.T) {
 func TestBatchesFromAllCoresStayInOrder(t *testing.T) {
 	const n = 5*batch + 7
 	var keys []string
-	for _, d := range resultOf(t, Comparison(many(t, n), nil)).Differences {
+	for _, d := range resultOf(t, reportOf(many(t, n), nil)).Differences {
 		keys = append(keys, d.Key["id"])
 	}
 	if !slices.IsSorted(keys) || len(slices.Compact(keys)) != n {

@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -53,7 +54,7 @@ verdicts:
 
 func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 	r := ruled(t)
-	d := Comparison(r, nil)
+	d := reportOf(r, nil)
 	for _, format := range []Format{
 		output.JSON, output.CSV, output.XML, output.JSONLines, output.Text, output.Markdown, output.HTML,
 	} {
@@ -74,7 +75,7 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 	expectIn(t, sheetText(book, "Rejected rows"), "|4|ours|5|negative amount|DIVERGENT|id=4, owner=Di, amount=-1|")
 	expectIn(t, sheetText(book, "Suppressed"), "|MOVED|changed hands|job rule|id=1, by=registry|log.csv:2|")
 	var terminal strings.Builder
-	if err := Summary(&terminal, r, 100, false); err != nil {
+	if err := SetSummary(t.Context(), &terminal, tableset.Of(r), 100, false); err != nil {
 		t.Fatal(err)
 	}
 	expectIn(t, terminal.String(),
@@ -90,7 +91,7 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 	for name, fixture := range fixtures {
 		t.Run(name, func(t *testing.T) {
 			r := fixture(t)
-			book := workbookOf(t, Comparison(r, nil))
+			book := workbookOf(t, reportOf(r, nil))
 			imported := func() []suppress.Imported {
 				if err := book.SaveAs("typed.xlsx"); err != nil {
 					t.Fatal(err)
@@ -133,7 +134,7 @@ func TestAmountsKeepEveryDigit(t *testing.T) {
 func TestAStampTooLongForACellIsImportedWhole(t *testing.T) {
 	long := strings.Repeat("é x", 12_000)
 	r := compared(t, byID, "id,a\n1,"+long+"\n", "id,a\n1,"+long+"y\n")
-	book := workbookOf(t, Comparison(r, nil))
+	book := workbookOf(t, reportOf(r, nil))
 	reason := slices.Index(must(book.GetRows("Differences"))[0], "Reason") + 1
 	if err := book.SetCellValue("Differences", must(excelize.CoordinatesToCellName(reason, 2)), "agreed"); err != nil {
 		t.Fatal(err)

@@ -73,7 +73,7 @@ func joinFields(fields []suppress.Field) string {
 }
 
 // noteFields say who explained a difference, and for how long.
-func (c *comparison) noteFields() []field {
+func (s *shape) noteFields() []field {
 	return []field{
 		{"Author", func(at *cursor) output.Cell {
 			switch {
@@ -90,7 +90,7 @@ func (c *comparison) noteFields() []field {
 }
 
 // findingFields say what a verdict rule found. The evidence comes first.
-func (c *comparison) findingFields() []field {
+func (s *shape) findingFields() []field {
 	return []field{
 		textField("Evidence", (*cursor).evidence),
 		textField("Evidence at", (*cursor).evidenceFrom),
@@ -100,7 +100,7 @@ func (c *comparison) findingFields() []field {
 
 // stamp is what an import needs in order to pin the values that the report shows.
 func (at *cursor) stamp() output.Cell {
-	target := suppress.TargetOf(at.result, at.inspector, at.Difference, suppress.Pinned)
+	target := suppress.TargetOf(at.result, at.inspector, at.Difference, suppress.Pinned).In(at.of.tableName)
 	verdict := at.Verdict()
 	if verdict == suppress.Divergent || verdict == suppress.NoProof {
 		verdict = ""
@@ -111,8 +111,8 @@ func (at *cursor) stamp() output.Cell {
 }
 
 // editable returns a section that, in a workbook, people may type verdicts and reasons into.
-func (c *comparison) editable(fields []field, table func([]field) output.Table) Section {
+func (s *shape) editable(fields []field, table func([]field) output.Table) Section {
 	sheet := table(append(slices.Clip(fields), field{suppress.StampHeading, (*cursor).stamp}))
 	sheet.Hidden = 1
-	return Section{Table: table(fields), Sheet: &sheet, Lead: 1 + len(c.Result.KeyNames())}
+	return Section{Table: table(fields), Sheet: &sheet, Lead: s.lead()}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
@@ -13,50 +14,60 @@ import (
 // sections are the tables of a comparison. Differences and Suppressed between
 // them list each difference once; the others are further views.
 func (c *comparison) sections() []Section {
-	lead := 1 + len(c.Result.KeyNames())
-	listing := func(name string, keep func(i int) bool) func([]field) output.Table {
-		return func(fields []field) output.Table { return c.differences(name, c.where(keep), fields) }
-	}
-	sections := []Section{c.editable(c.openFields(), listing("Differences", c.isOpen))}
-	if c.has.doubts {
-		doubtful := func(i int) bool { return inDoubt(c.Outcome.Rulings[i]) }
-		sections = append(sections, c.editable(c.doubtFields(), listing("To investigate", doubtful)))
-	}
-	sections = append(sections, c.wholeRowSections()...)
-	isExplained := func(i int) bool { return !c.isOpen(i) }
-	explained := c.differences("Suppressed", c.where(isExplained), c.explainedFields())
-	sections = append(sections, Section{Table: explained, Lead: lead, SheetOnly: !c.has.explained})
+	sections := c.alone().sections()
 	if c.has.cells {
-		sections = append(sections, Section{Table: c.sideBySide(), Lead: lead - 1, SheetOnly: true})
+		sections = append(sections, Section{Table: c.sideBySide(), Lead: c.lead() - 1, SheetOnly: true})
 	}
 	return append(sections, Section{Table: c.everyColumn(), Lead: 1})
 }
 
-func (c *comparison) wholeRowSections() []Section {
-	sections := []Section{c.editable(c.unpairedFields(), c.unpairedRows)}
-	sections[0].SheetOnly = !c.has.unpaired
-	if c.has.rejected {
-		sections = append(sections, c.editable(c.rejectedFields(), c.rejectedRows))
+func (s *stack) sections() []Section {
+	open := s.editable(s.openFields(), s.listing("Differences", (*comparison).isOpen))
+	open.Starts = s.starts((*comparison).isOpen)
+	sections := []Section{open}
+	if s.has.doubts {
+		sections = append(sections, s.editable(s.doubtFields(), s.listing("To investigate", (*comparison).isInDoubt)))
+	}
+	sections = append(sections, s.wholeRowSections()...)
+	return append(sections, Section{
+		Table:     s.listing("Suppressed", (*comparison).isExplained)(s.explainedFields()),
+		Lead:      s.lead(),
+		SheetOnly: !s.has.explained,
+		Starts:    s.starts((*comparison).isExplained),
+	})
+}
+
+func (s *stack) wholeRowSections() []Section {
+	sections := []Section{s.editable(s.unpairedFields(), s.unpairedRows)}
+	sections[0].SheetOnly = !s.has.unpaired
+	if s.has.rejected {
+		rejected := s.listing("Rejected rows", ofKind(compare.KindRejected))
+		sections = append(sections, s.editable(s.rejectedFields(), rejected))
 	}
 	return sections
 }
 
 // idFields say which row it is, in a table that shows all of it.
-func (c *comparison) idFields() []field {
-	return append([]field{textField("Difference id", (*cursor).id)}, when(!c.Result.WholeRows, c.keyFields("")...)...)
+func (s *shape) idFields() []field {
+	return slices.Concat(
+		s.tableFields(tableHeading),
+		[]field{textField("Difference id", (*cursor).id)},
+		when(!s.wholeRows, s.keyFields()...),
+	)
 }
 
 // briefFields say what a difference is.
-func (c *comparison) briefFields() []field {
+func (s *shape) briefFields() []field {
 	return slices.Concat(
+		s.tableFields(tableHeading),
 		[]field{textField("Difference id", (*cursor).id)},
-		c.keyFields(""),
-		when(c.has.repeats, field{"Occurrence", (*cursor).occurrence}),
+		s.keyFields(),
+		when(s.has.repeats, field{"Occurrence", (*cursor).occurrence}),
 		[]field{{"Column", (*cursor).place}, textField("Kind", (*cursor).kind)},
-		c.sourceFields("*", (*cursor).shown),
-		[]field{{c.gapName(), (*cursor).gap}},
-		when(c.has.stored, textField("Stored as", (*cursor).stored)),
-		when(len(c.Result.Sources) > 2, textField("Outliers", (*cursor).outliers)),
+		s.sourceFields("*", (*cursor).shown),
+		[]field{{s.gapName(), (*cursor).gap}},
+		when(s.has.stored, textField("Stored as", (*cursor).stored)),
+		when(len(s.sourceNames) > 2, textField("Outliers", (*cursor).outliers)),
 		[]field{textField("Verdict", (*cursor).verdict)},
 	)
 }
@@ -74,75 +85,79 @@ func (at *cursor) place() output.Cell {
 	return at.text(at.column())
 }
 
-func (c *comparison) gapName() string {
-	if sources := c.Result.Sources; len(sources) == 2 {
-		return fmt.Sprintf("Gap (%s - %s)", sources[1].Name, sources[0].Name)
+func (s *shape) gapName() string {
+	switch {
+	case len(s.sourceNames) == 2:
+		return fmt.Sprintf("Gap (%s - %s)", s.sourceNames[1], s.sourceNames[0])
+	case s.stacked:
+		return "Gap" // it has a sign in a table that only two sources have
 	}
 	return "Gap (max - min)"
 }
 
-func (c *comparison) lineFields() []field {
-	fields := c.sourceFields("* line", (*cursor).line)
-	for s, source := range c.Result.Sources {
-		if len(source.Origins) > 0 && source.Origins[0].Sheet != "" {
-			fields[s].name = source.Name + " row"
-		}
+func (s *shape) lineFields() []field {
+	fields := s.sourceFields("* line", (*cursor).line)
+	for source := range s.inSheets.All() {
+		fields[source].name = s.sourceNames[source] + " row"
 	}
 	return fields
 }
 
 // ruledFields say what a difference is, and why. An import looks for Reason right after Verdict.
-func (c *comparison) ruledFields() []field {
-	return append(c.briefFields(), textField("Reason", (*cursor).note))
+func (s *shape) ruledFields() []field {
+	return append(s.briefFields(), textField("Reason", (*cursor).note))
 }
 
-func (c *comparison) lapsedFields() []field {
-	return when(c.has.lapsed, textField("Earlier note", (*cursor).previous))
+func (s *shape) lapsedFields() []field {
+	return when(s.has.lapsed, textField("Earlier note", (*cursor).previous))
 }
 
-func (c *comparison) claimFields() []field {
-	return append(when(c.has.unproved, textField("No evidence for", (*cursor).claim)), c.lapsedFields()...)
+func (s *shape) claimFields() []field {
+	return append(when(s.has.unproved, textField("No evidence for", (*cursor).claim)), s.lapsedFields()...)
 }
 
-func (c *comparison) evidenceFields() []field { return when(c.has.evidence, c.findingFields()[:2]...) }
+func (s *shape) evidenceFields() []field { return when(s.has.evidence, s.findingFields()[:2]...) }
 
-func (c *comparison) openFields() []field {
-	return slices.Concat(c.ruledFields(), c.lapsedFields(), c.lineFields())
+func (s *shape) openFields() []field {
+	return slices.Concat(s.ruledFields(), s.lapsedFields(), s.lineFields())
 }
 
-func (c *comparison) doubtFields() []field {
-	return slices.Concat(c.ruledFields(), c.claimFields(), when(c.has.entries, c.noteFields()[:2]...), c.lineFields())
+func (s *shape) doubtFields() []field {
+	return slices.Concat(s.ruledFields(), s.claimFields(), when(s.has.entries, s.noteFields()[:2]...), s.lineFields())
 }
 
-func (c *comparison) explainedFields() []field {
+func (s *shape) explainedFields() []field {
 	return slices.Concat(
-		c.ruledFields(),
-		c.noteFields()[:1],
-		when(c.has.entries, c.noteFields()[1:]...),
-		c.evidenceFields(),
-		c.lineFields(),
+		s.ruledFields(),
+		s.noteFields()[:1],
+		when(s.has.entries, s.noteFields()[1:]...),
+		s.evidenceFields(),
+		s.lineFields(),
 	)
 }
 
 // fullFields are for a table of both open and explained differences.
-func (c *comparison) fullFields() []field {
+func (s *shape) fullFields() []field {
 	return slices.Concat(
-		c.ruledFields(),
-		c.claimFields(),
-		when(c.has.entries, c.noteFields()...),
-		c.evidenceFields(),
-		c.lineFields(),
+		s.ruledFields(),
+		s.claimFields(),
+		when(s.has.entries, s.noteFields()...),
+		s.evidenceFields(),
+		s.lineFields(),
 	)
 }
 
-func (c *comparison) unpairedFields() []field {
-	r := c.Result
-	fields := append(c.idFields(),
-		textField("Found in", func(at *cursor) string { return r.Sources[at.source].Name }),
+func (s *stack) unpairedFields() []field {
+	fields := append(s.idFields(),
+		textField("Found in", func(at *cursor) string { return at.of.sourceNames[at.source] }),
 		field{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
 		field{"Missing from", (*cursor).absence},
 		textField("Verdict", (*cursor).verdict),
 		textField("Reason", (*cursor).note))
+	if s.stacked {
+		return append(fields, textField("Row", (*cursor).rowText))
+	}
+	r := s.tables[0].Result
 	for i, column := range r.Columns {
 		if r.WholeRows || column.Role != compare.KeyPart {
 			fields = append(fields, field{column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }})
@@ -151,10 +166,21 @@ func (c *comparison) unpairedFields() []field {
 	return fields
 }
 
+// rowText is the filled cells of one source's row, outside the key.
+func (at *cursor) rowText() string {
+	var parts []string
+	for i, column := range at.result.Columns {
+		if text := at.cell(at.source, i).Text; len(text) > 0 && column.Role != compare.KeyPart {
+			parts = append(parts, column.Name+"="+string(text))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // unpairedRows has the whole of each row that a source lacks, once for each source that has it.
-func (c *comparison) unpairedRows(fields []field) output.Table {
-	return c.table("Unpaired rows", fields, func(at *cursor, emit func() error) error {
-		for i := range c.ofKind(compare.KindRow) {
+func (s *stack) unpairedRows(fields []field) output.Table {
+	return tableOf("Unpaired rows", fields, func(at *cursor, emit func() error) error {
+		for c, i := range s.where(ofKind(compare.KindRow)) {
 			c.move(at, i)
 			for source := range at.In.All() {
 				at.source = source
@@ -171,7 +197,7 @@ func (c *comparison) unpairedRows(fields []field) output.Table {
 // differs anywhere is there once for each source.
 func (c *comparison) sideBySide() output.Table {
 	r := c.Result
-	fields := append(c.keyFields(""), when(c.has.repeats, field{"Occurrence", (*cursor).occurrence})...)
+	fields := append(c.keyFields(), when(c.has.repeats, field{"Occurrence", (*cursor).occurrence})...)
 	for column, counts := range r.Columns {
 		for source := range counts.In.All() {
 			if counts.Cells.Different > 0 {
@@ -180,7 +206,7 @@ func (c *comparison) sideBySide() output.Table {
 			}
 		}
 	}
-	return c.table("Side by side", fields, func(at *cursor, emit func() error) error {
+	return tableOf("Side by side", fields, func(at *cursor, emit func() error) error {
 		var last *compare.Record
 		for i := range c.where(func(i int) bool { return r.Differences[i].Kind.OfCell() }) {
 			if r.Differences[i].Record == last {
@@ -225,13 +251,18 @@ func (c *comparison) beside(at *cursor, source, column int) output.Cell {
 }
 
 // data is every listed difference, under the names that the JSON result has when it is flattened.
-func (c *comparison) data() output.Table {
-	share := c.share()
-	return c.differences("Differences", c.listed(), slices.Concat(
+func (s *stack) data() output.Table {
+	share := s.share()
+	shareText := share.String()
+	return s.listing("Differences", everyOne)(slices.Concat(
+		s.tableFields("table"),
 		[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
-		c.keyFields("key."),
+		s.keyPartFields("key."),
+		when(s.stacked,
+			textField("key_columns", func(at *cursor) string { return compare.KeyText(at.of.keyColumns) }),
+			textField("key", (*cursor).keyText)),
 		[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
-		c.sourceFields("values.*", (*cursor).value),
+		s.sourceFields("values.*", (*cursor).value),
 		[]field{
 			{"gap", (*cursor).gap},
 			textField("stored", (*cursor).stored),
@@ -254,6 +285,6 @@ func (c *comparison) data() output.Table {
 			}),
 			textField("message", (*cursor).rejection),
 		},
-		when(c.only != nil, textField("filtered", func(*cursor) string { return share })),
+		when(share.filtered(), textField("filtered", func(*cursor) string { return shareText })),
 	))
 }

@@ -1,53 +1,49 @@
 package reports
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"io"
+	"errors"
+	"slices"
+	"strings"
 
-	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
-// OfSet returns the report of all the tables of a set, under a layout.
+// OfSet returns the report of all the tables of a set. A layout puts the differences that it
+// picks, open and explained, in one table. The summary is always that of the whole.
 func OfSet(ctx context.Context, s *tableset.Set, layout job.Layout) (*Document, error) {
+	if slices.ContainsFunc(s.Tables, (*tableset.Table).Pending) {
+		return nil, errors.New("some tables have yet to be compared; wait until they are")
+	}
+	l := &arranger{Layout: layout, set: s, reviews: slices.Collect(s.Reviews())}
+	only, err := l.pick(ctx)
+	if err != nil {
+		return nil, err
+	}
+	picked := strings.Join(l.terms, ", and ")
+	var d *Document
 	if r := s.One(); r != nil {
-		return LaidOut(ctx, r, layout)
+		c := newComparison(r, only[0])
+		c.picked = picked
+		l.stack = c.alone()
+		d = c.document()
+	} else {
+		w := newWhole(s, only)
+		w.picked = picked
+		l.stack = w.stack
+		d = w.document(l.plain())
 	}
-	var rows [][]output.Cell
-	for _, t := range s.WorstFirst() {
-		rows = append(rows, []output.Cell{output.TextCell(t.Name), output.TextCell(string(t.Status()))})
+	d.Title = cmp.Or(l.Title, d.Title)
+	if l.plain() {
+		return d, nil
 	}
-	return OfTable(output.TableOf("Tables", []string{"table", "result"}, rows)), nil
+	return d, l.arrange(ctx, d)
 }
 
-// SetSummary is Summary for a set.
-func SetSummary(w io.Writer, s *tableset.Set, width int, colour bool) error {
-	if r := s.One(); r != nil {
-		return Summary(w, r, width, colour)
-	}
-	for _, t := range s.WorstFirst() {
-		if _, err := fmt.Fprintln(w, t.Name, t.Status(), t.Err); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// ExportSet is Export for all the differences of a set.
-func ExportSet(ctx context.Context, s *tableset.Set, path string) error {
-	format, err := FormatOfPath(path)
-	if err != nil {
-		return err
-	}
-	if err := guard.File(ctx, s.Job, path); err != nil {
-		return err
-	}
-	d, err := OfSet(ctx, s, job.Layout{})
-	if err != nil {
-		return err
-	}
-	return writeFile(ctx, path, format, d)
+// LaidOut is OfSet for one comparison.
+func LaidOut(ctx context.Context, r *review.Review, layout job.Layout) (*Document, error) {
+	return OfSet(ctx, tableset.Of(r), layout)
 }

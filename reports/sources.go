@@ -16,7 +16,10 @@ import (
 const mostFiles = 5
 
 // sources accounts for each source's rows, and names the bytes that they came from.
-func (c *comparison) sources() Breakdown {
+func (c *comparison) sources() []Breakdown {
+	if c.Result.Lone() {
+		return nil // nothing was read
+	}
 	b := Breakdown{Name: "Sources", Columns: []string{"Source", "Read from", "Rows", "Only here", "Missing here"}}
 	hasDuplicates := c.duplicates.total() > 0
 	if hasDuplicates {
@@ -43,12 +46,12 @@ func (c *comparison) sources() Breakdown {
 	files := c.hashedFiles()
 	if len(files) > mostFiles {
 		b.Footnotes = []string{"The section Files has the SHA-256 of all " + words.Count(len(files), "file") + "."}
-		return b
+		return []Breakdown{b}
 	}
 	for _, file := range files {
 		b.Footnotes = append(b.Footnotes, fmt.Sprintf("SHA-256 of %s: %s", filepath.Base(file.path), file.sum))
 	}
-	return b
+	return []Breakdown{b}
 }
 
 func hasRules(source compare.SourceSummary) bool { return len(source.Steps)+source.Rejected > 0 }
@@ -84,37 +87,44 @@ func (c *comparison) hashedFiles() []hashedFile {
 // sourceSections list the steps of the sources' rules, and the files if the summary cannot.
 func (c *comparison) sourceSections() []Section {
 	var sections []Section
-	var steps, hashes [][]output.Cell
+	if steps := c.stepRows(); steps != nil {
+		sections = append(sections, Section{Table: output.TableOf("Rule steps", stepColumns, steps), Lead: 1})
+	}
+	if files := c.fileRows(); len(files) > mostFiles {
+		sections = append(sections, Section{Table: output.TableOf("Files", fileColumns, files), Lead: 1})
+	}
+	return sections
+}
+
+var (
+	stepColumns = []string{"Source", "Step", "Written at", "Rows in", "Filtered out", "Rejected", "Rows out"}
+	fileColumns = []string{"Source", "File", "SHA-256"}
+)
+
+func (c *comparison) stepRows() (rows [][]output.Cell) {
 	text := output.TextCell
 	for _, source := range c.Result.Sources {
 		for _, step := range source.Steps {
-			steps = append(steps, []output.Cell{
+			rows = append(rows, []output.Cell{
 				text(source.Name), text(step.Name), text(yamlfile.Place(filepath.Base(step.File), step.Line)),
 				countCell(step.In), countCell(step.Filtered), countCell(step.Rejected), countCell(step.Out),
 			})
 		}
 	}
-	if steps != nil {
-		names := []string{"Source", "Step", "Written at", "Rows in", "Filtered out", "Rejected", "Rows out"}
-		sections = append(sections, Section{Table: output.TableOf("Rule steps", names, steps), Lead: 1})
-	}
+	return rows
+}
+
+func (c *comparison) fileRows() (rows [][]output.Cell) {
+	text := output.TextCell
 	for _, file := range c.hashedFiles() {
-		hashes = append(hashes, []output.Cell{text(file.source), text(file.path), text(file.sum)})
+		rows = append(rows, []output.Cell{text(file.source), text(file.path), text(file.sum)})
 	}
-	if len(hashes) > mostFiles {
-		names := []string{"Source", "File", "SHA-256"}
-		sections = append(sections, Section{Table: output.TableOf("Files", names, hashes), Lead: 1})
-	}
-	return sections
+	return rows
 }
 
-// rejectedRows has each row that a source's rules found faulty, as it was then.
-func (c *comparison) rejectedRows(fields []field) output.Table {
-	return c.differences("Rejected rows", c.ofKind(compare.KindRejected), fields)
-}
-
-func (c *comparison) rejectedFields() []field {
-	return slices.Concat(c.idFields(), []field{
+// rejectedFields show a row that a source's rules found faulty, as it was then.
+func (s *shape) rejectedFields() []field {
+	return slices.Concat(s.idFields(), []field{
 		textField("Source", func(at *cursor) string { return at.names(at.In) }),
 		{"Line", func(at *cursor) output.Cell { return at.line(at.In.First()) }},
 		textField("Rejected because", (*cursor).rejection),

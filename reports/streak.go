@@ -8,23 +8,25 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
 )
 
-// streakFact says how the job stands against its gate, if it has recorded runs.
-func (c *comparison) streakFact(ctx context.Context) string {
-	if c.Job.Path == "" {
+// streakFact says how a job stands against its gate, if it has recorded runs. One of many tables has no streak.
+func streakFact(ctx context.Context, j *job.Job, asOf time.Time, run *history.Run) string {
+	if j.Path == "" || j.TableName() != "" {
 		return ""
 	}
-	h, err := history.Open(ctx, c.Job)
+	isRun := func(other *history.Run) bool { return other != nil && run != nil && other.ID == run.ID }
+	h, err := history.Open(ctx, j)
 	if err != nil {
 		return "not known: " + err.Error()
 	}
 	defer h.Close()
 	// A later run of the same day must not change the report of this one.
-	if at := slices.IndexFunc(h.Runs, c.isRun); at >= 0 {
+	if at := slices.IndexFunc(h.Runs, isRun); at >= 0 {
 		h.Runs = h.Runs[:at+1]
 	}
-	last := h.Before(c.AsOf.AddDate(0, 0, 1))
+	last := h.Before(asOf.AddDate(0, 0, 1))
 	if last == nil {
 		return ""
 	}
@@ -33,16 +35,12 @@ func (c *comparison) streakFact(ctx context.Context) string {
 	text := fmt.Sprintf("%s in a row, of %d needed, up to %s", days, streak.Needed, last.Day())
 	// That this very run has open differences needs no saying.
 	broken := streak.Broken
-	obvious := broken != nil && c.isRun(broken.Run) && broken.Standing == history.Unclean
+	obvious := broken != nil && isRun(broken.Run) && broken.Standing == history.Unclean
 	if broken != nil && !streak.Passed() && !obvious {
 		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Why + ")"
 	}
-	if c.Run == nil {
+	if run == nil {
 		text += ". This comparison is not recorded, and does not count"
 	}
 	return text
-}
-
-func (c *comparison) isRun(run *history.Run) bool {
-	return run != nil && c.Run != nil && run.ID == c.Run.ID
 }

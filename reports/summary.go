@@ -2,6 +2,7 @@ package reports
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -11,18 +12,22 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
-// Summary writes a comparison for a person at a terminal of the given width:
+// SetSummary writes a set for a person at a terminal of the given width:
 // the result, how it came about, and the first open differences.
-func Summary(w io.Writer, r *review.Review, width int, colour bool) error {
+func SetSummary(ctx context.Context, w io.Writer, s *tableset.Set, width int, colour bool) error {
 	if width <= 0 {
 		width = usualWidth
 	}
 	return output.Buffered(w, func(w *bufio.Writer) error {
-		c := newComparison(r, nil)
 		t := terminal{w, max(width, narrowest), colour}
+		r := s.One()
+		if r == nil {
+			return newWhole(s, nil).summary(ctx, t)
+		}
+		c := newComparison(r, nil)
 		t.headline(c.headline())
 		t.facts(slices.Concat(c.sourceFacts(), c.facts(), c.groupFacts()))
 		c.preview(t)
@@ -100,16 +105,21 @@ func (c *comparison) groupFacts() []Fact {
 	if len(c.Result.Differences) == 0 {
 		return nil
 	}
-	list := func(groups []group, explain bool) string {
-		var parts []string
-		for _, g := range capped(groups, mostGroups) {
-			part := g.name + " " + words.Number(g.total())
-			if explain && g.explained > 0 {
-				part += " (" + words.Number(g.open) + " open)"
-			}
-			parts = append(parts, part)
-		}
-		return strings.Join(parts, ", ")
+	return []Fact{
+		{"By column", groupList(c.columnGroups(), true)},
+		{"By verdict", groupList(verdictGroups(c.Outcome.Verdicts), false)},
 	}
-	return []Fact{{"By column", list(c.columnGroups(), true)}, {"By verdict", list(c.verdictGroups(), false)}}
+}
+
+// groupList counts some groups in one text. explain adds how much of each is open, unless all is.
+func groupList(groups []group, explain bool) string {
+	var parts []string
+	for _, g := range capped(groups, mostGroups) {
+		part := g.name + " " + words.Number(g.total())
+		if explain && g.explained > 0 {
+			part += " (" + words.Number(g.open) + " open)"
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
 }

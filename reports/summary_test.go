@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"context"
 	"encoding/csv"
 	"strings"
 	"testing"
@@ -12,11 +13,12 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 func summaryOf(r *review.Review, width int, colour bool) string {
 	var out strings.Builder
-	return must(&out, Summary(&out, r, width, colour)).String()
+	return must(&out, SetSummary(context.Background(), &out, tableset.Of(r), width, colour)).String()
 }
 
 func TestSummary(t *testing.T) {

@@ -21,11 +21,7 @@ type controlTotal struct {
 	urgency int
 }
 
-// controlTotals returns the totals for the summary, those with the most to look
-// into first, and a section of them all if the summary cannot hold that.
-func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
-	var all []controlTotal
-	var rows [][]output.Cell
+func (c *comparison) allControlTotals() (all []controlTotal, rows [][]output.Cell) {
 	for _, account := range totals.Accounts(c.Result, c.Outcome.Rulings) {
 		for _, bridge := range account.Bridges {
 			total := controlTotal{c.bridgeRows(account, bridge), c.urgency(account, bridge)}
@@ -33,17 +29,28 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 			rows = append(rows, total.rows...)
 		}
 	}
+	return all, rows
+}
+
+func (s *shape) controlTotalColumns() []string {
+	columns := []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated"}
+	if len(s.sourceNames) == 2 {
+		copy(columns[1:], s.sourceNames)
+	}
+	return columns
+}
+
+// controlTotals returns the totals for the summary, those with the most to look
+// into first, and a section of them all if the summary cannot hold that.
+func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
+	all, rows := c.allControlTotals()
 	if len(all) == 0 {
 		return nil, nil
 	}
-	b := Breakdown{
-		Name:    "Control totals",
-		Columns: []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated"},
-	}
+	b := Breakdown{Name: "Control totals", Columns: c.controlTotalColumns()}
 	legend := "The gap is the second source's total less the first's"
-	if sources := c.Result.Sources; len(sources) == 2 {
-		b.Columns[1], b.Columns[2] = sources[0].Name, sources[1].Name
-		legend = fmt.Sprintf("The gap is %s less %s", sources[1].Name, sources[0].Name)
+	if names := c.sourceNames; len(names) == 2 {
+		legend = fmt.Sprintf("The gap is %s less %s", names[1], names[0])
 	}
 	legend += ", and is the sum of the three amounts after it."
 	slices.SortStableFunc(all, func(a, b controlTotal) int { return b.urgency - a.urgency })
@@ -78,7 +85,7 @@ func (c *comparison) bridgeRows(a totals.Account, b totals.Bridge) [][]output.Ce
 	const width = 6
 	column, sources := &c.Result.Columns[a.Column], c.Result.Sources
 	name := column.Name
-	if len(sources) > 2 {
+	if len(sources)+len(c.lacking()) > 2 {
 		name += fmt.Sprintf(" (%s, %s)", sources[b.Base].Name, sources[b.Source].Name)
 	}
 	var labels []string

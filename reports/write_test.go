@@ -44,7 +44,7 @@ func pdfText(data []byte) string {
 }
 
 func TestWorkbookSheets(t *testing.T) {
-	book := workbookOf(t, Comparison(ordinary(t), nil))
+	book := workbookOf(t, reportOf(ordinary(t), nil))
 	const sheets = "Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns"
 	expect(t, strings.Join(book.GetSheetList(), ", "), sheets)
 	expectIn(t, sheetText(book, "Summary"),
@@ -69,7 +69,7 @@ func TestWorkbookSheets(t *testing.T) {
 }
 
 func TestWorkbookShowsASpellingDifference(t *testing.T) {
-	book := workbookOf(t, Comparison(fixtures["repeated and empty keys, strictly"](t), nil))
+	book := workbookOf(t, reportOf(fixtures["repeated and empty keys, strictly"](t), nil))
 	for cell, want := range map[string]string{"F2": "1.0", "G2": "1"} {
 		got := must(book.GetCellValue("Differences", cell))
 		if got != want || must(book.GetCellType("Differences", cell)) != excelize.CellTypeInlineString {
@@ -95,7 +95,7 @@ func TestASourceFormatNeverRoundsADifferenceAway(t *testing.T) {
 
 func TestFilteredReportSaysSo(t *testing.T) {
 	r := ordinary(t)
-	d := Comparison(r, []int{4, 1})
+	d := reportOf(r, []int{4, 1})
 	for _, format := range Formats {
 		data := rendered(t, format, d)
 		text := string(data)
@@ -113,13 +113,13 @@ func TestFilteredReportSaysSo(t *testing.T) {
 			t.Errorf("%s lists %v, or does not say that it is filtered", format, ids)
 		}
 	}
-	if got := resultOf(t, Comparison(r, []int{})); got.Result != "differ" || got.Open != 6 || len(got.Differences) != 0 {
+	if got := resultOf(t, reportOf(r, []int{})); got.Result != "differ" || got.Open != 6 || len(got.Differences) != 0 {
 		t.Errorf("a filter that matches nothing gave %+v", got)
 	}
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	d := Comparison(awkward(t), nil)
+	d := reportOf(awkward(t), nil)
 	expectIn(t, string(rendered(t, output.CSV, d)), ",'=SUM(A1:A9),", ",'@name,", ",'-2+3,")
 	expectIn(t, string(rendered(t, output.Markdown, d)),
 		"a\\|b \\*c\\* \\[d\\](e) \\`f\\` \\_g\\_",
@@ -205,7 +205,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestEveryFormatReportsAFailure(t *testing.T) {
-	large := Comparison(many(t, 2*batch), nil)
+	large := reportOf(many(t, 2*batch), nil)
 	for _, format := range Formats {
 		if err := Write(t.Context(), fullDisk{}, format, large); !errors.Is(err, errFull) {
 			t.Errorf("%s on a full disk: %v", format, err)

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -9,23 +10,24 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// writeXLSX writes the summary on one sheet, and each section on its own.
+// writeXLSX writes the summary on one sheet, and each section on its own. The summaries of the parts share one.
 func writeXLSX(ctx context.Context, w io.Writer, d *Document) error {
 	return output.WriteWorkbook(ctx, w, d.Title, func(b *output.Workbook) error {
+		plan := planSheets(b, d)
 		if d.hasSummary() {
-			if err := b.AddPage(summaryPage(d)); err != nil {
+			if err := b.AddPage(summaryPage(d, plan.links)); err != nil {
 				return err
 			}
 		}
-		for _, section := range slices.Concat(d.Sections, d.Appendices) {
-			if section.Sheet != nil {
-				section.Table = *section.Sheet
-			}
-			if err := b.AddTable(ctx, section.Table, section.Lead); err != nil {
+		if err := plan.add(ctx, plan.sections); err != nil {
+			return err
+		}
+		if len(d.Parts) > 0 {
+			if err := b.AddPage(detailsPage(d.Parts, plan.links)); err != nil {
 				return err
 			}
 		}
-		return nil
+		return plan.add(ctx, slices.Concat(plan.ofParts, plan.appendices))
 	})
 }
 
@@ -45,6 +47,13 @@ var (
 	headNumberLook = &output.Look{Bold: true, Colour: output.White, Fill: output.Navy, Vertical: "center", Right: true}
 	rowLook        = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Wrap: true}
 	rowNumberLook  = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Right: true}
+
+	partLook    = &output.Look{Size: 16, Bold: true, Colour: output.Navy, Vertical: "center", Link: true}
+	rowLinkLook = &output.Look{Colour: output.Blue, Underline: output.Rule, Vertical: "center", Wrap: true, Link: true}
+	resultLooks = map[output.Mark]*output.Look{
+		output.Differs:   {Bold: true, Colour: output.Red, Fill: output.PaleRed, Underline: output.Rule, Vertical: "center"},
+		output.Explained: {Colour: output.Green, Fill: output.PaleGreen, Underline: output.Rule, Vertical: "center"},
+	}
 )
 
 // summarySheet lays out a document's summary.
@@ -52,9 +61,12 @@ type summarySheet struct {
 	output.Page
 }
 
-func summaryPage(d *Document) output.Page {
-	s := &summarySheet{output.Page{Name: "Summary", Columns: 7, ColumnWidth: 16}}
-	for _, b := range d.Breakdowns {
+const summaryName, detailsName = "Summary", "Details"
+
+// newSummarySheet returns a page with room for some breakdowns.
+func newSummarySheet(name string, breakdowns []Breakdown) *summarySheet {
+	s := &summarySheet{output.Page{Name: name, Columns: 7, ColumnWidth: 16}}
+	for _, b := range breakdowns {
 		s.Columns = max(s.Columns, len(b.Columns)+1) // a spare one widens its names
 		// A number that does not fit its cell is shown as ###.
 		for _, cell := range slices.Concat(b.Rows...) {
@@ -63,16 +75,88 @@ func summaryPage(d *Document) output.Page {
 			}
 		}
 	}
+	return s
+}
+
+func summaryPage(d *Document, links map[string]output.Link) output.Page {
+	s := newSummarySheet(summaryName, d.Breakdowns)
+	if d.Contents != nil {
+		s.Columns, s.ColumnWidth = contentsColumns, 14
+	}
 	s.wide(30, titleLook, d.Title)
 	s.wide(24, mutedLook, d.Subtitle)
-	if d.Headline.Word != "" {
-		look := passedLook
-		if d.Headline.Failed {
-			look = failedLook
+	s.headline(d.Headline)
+	if d.Contents != nil {
+		s.contents(*d.Contents, links)
+		if len(d.Parts) > 0 {
+			s.wide(14, captionLook, "A name leads to the table's differences. The sheet Details has its facts and totals.")
 		}
-		s.wide(34, look, d.Headline.String())
-		s.add(8)
+		s.add(12)
 	}
+	s.body(d)
+	return s.Page
+}
+
+// detailsPage has the summaries of the parts, one under another.
+func detailsPage(parts []*Document, links map[string]output.Link) output.Page {
+	var breakdowns []Breakdown
+	for _, part := range parts {
+		breakdowns = append(breakdowns, part.Breakdowns...)
+	}
+	s := newSummarySheet(detailsName, breakdowns)
+	for _, part := range parts {
+		name := span(part.Title, partLook, s.Columns)
+		name.Link = links[part.Title]
+		s.add(30, name)
+		s.headline(part.Headline)
+		s.body(part)
+		s.add(30)
+	}
+	return s.Page
+}
+
+func (s *summarySheet) headline(h Headline) {
+	if h.Word == "" {
+		return
+	}
+	look := passedLook
+	if h.Failed {
+		look = failedLook
+	}
+	s.wide(34, look, h.String())
+	s.add(8)
+}
+
+// contentsSpans are the columns of the grid that each column of the list of tables takes.
+var contentsSpans = [...]int{2, 1, 1, 1, 1, 1, 1, 3}
+
+const contentsColumns = 11
+
+func (s *summarySheet) contents(b Breakdown, links map[string]output.Link) {
+	line := func(row []output.Cell, text, number *output.Look) []output.Span {
+		spans := make([]output.Span, len(row))
+		for i, cell := range row {
+			spans[i] = output.Span{Cell: cell, Look: cmp.Or(resultLooks[cell.Mark], text), Columns: contentsSpans[i]}
+			if b.numeric(i) {
+				spans[i].Look = number
+			}
+		}
+		return spans
+	}
+	s.add(18, line(b.table().Header(), headLook, headNumberLook)...)
+	for _, row := range b.Rows {
+		spans := line(row, rowLook, rowNumberLook)
+		if link, leads := links[string(row[0].Text)]; leads {
+			spans[0].Link, spans[0].Look = link, rowLinkLook
+		}
+		s.add(18, spans...)
+	}
+	for _, note := range b.Footnotes {
+		s.wide(14, captionLook, note)
+	}
+}
+
+func (s *summarySheet) body(d *Document) {
 	for _, fact := range d.Facts {
 		s.add(0, span(fact.Label, mutedLook, 1), span(fact.Text, textLook, s.Columns-1))
 	}
@@ -88,7 +172,6 @@ func summaryPage(d *Document) output.Page {
 	if d.SignOff {
 		s.signOff()
 	}
-	return s.Page
 }
 
 func span(text string, look *output.Look, columns int) output.Span {

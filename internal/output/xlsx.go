@@ -15,9 +15,11 @@ import (
 
 // Workbook is an XLSX file being written, a sheet at a time.
 type Workbook struct {
-	file   *excelize.File
-	names  []string
-	styles map[style]int
+	file  *excelize.File
+	names []string
+	// reserved are the names of sheets that are yet to be added.
+	reserved []string
+	styles   map[style]int
 	// sheetRows is how many rows a sheet holds under its header.
 	sheetRows int
 	overflow  *overflow
@@ -65,8 +67,42 @@ func (c cancellable) Write(p []byte) (int, error) {
 	return c.WriteCloser.Write(p)
 }
 
-// addSheet adds an empty sheet, under the nearest name that Excel allows and that is not taken.
-func (b *Workbook) addSheet(wanted string) (string, error) {
+// Link is a place in a workbook: a sheet that was reserved, and a row of its table, counted from 0.
+type Link struct {
+	Sheet string
+	Row   int
+}
+
+// link has the first cell of a row lead somewhere. It must come before the sheet is streamed.
+func (b *Workbook) link(sheet string, row int, to Link) error {
+	place := fmt.Sprintf("'%s'!A%d", to.Sheet, min(to.Row, b.sheetRows-1)+2)
+	return b.file.SetCellHyperLink(sheet, cellName(1, row, false), place, "Location")
+}
+
+// Reserve returns the name that a sheet will have, and keeps that for the first one that is added under it.
+func (b *Workbook) Reserve(wanted string) string {
+	name := b.freeName(wanted)
+	b.reserved = append(b.reserved, name)
+	return name
+}
+
+// addSheet adds an empty sheet, under a name that was reserved or else a free one.
+func (b *Workbook) addSheet(name string) (string, error) {
+	if at := slices.Index(b.reserved, name); at >= 0 {
+		b.reserved = slices.Delete(b.reserved, at, at+1)
+	} else {
+		name = b.freeName(name)
+	}
+	b.names = append(b.names, name)
+	if len(b.names) == 1 {
+		return name, b.file.SetSheetName("Sheet1", name)
+	}
+	_, err := b.file.NewSheet(name)
+	return name, err
+}
+
+// freeName returns the nearest name that Excel allows and that is not taken.
+func (b *Workbook) freeName(wanted string) string {
 	base := strings.TrimSpace(strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`:\/?*[]'`, r) {
 			return ' '
@@ -86,16 +122,12 @@ func (b *Workbook) addSheet(wanted string) (string, error) {
 		start, _ := cutUnits(base, excelize.MaxSheetNameLength-len(suffix))
 		name = strings.TrimSpace(start) + suffix
 	}
-	b.names = append(b.names, name)
-	if len(b.names) == 1 {
-		return name, b.file.SetSheetName("Sheet1", name)
-	}
-	_, err := b.file.NewSheet(name)
-	return name, err
+	return name
 }
 
 func (b *Workbook) hasSheet(name string) bool {
-	return slices.ContainsFunc(b.names, func(taken string) bool { return strings.EqualFold(taken, name) })
+	same := func(taken string) bool { return strings.EqualFold(taken, name) }
+	return slices.ContainsFunc(b.names, same) || slices.ContainsFunc(b.reserved, same)
 }
 
 // setUpPage has a sheet print across so many pages and down so many, where 0 is as many as it takes.

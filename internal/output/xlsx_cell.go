@@ -20,6 +20,7 @@ const (
 	Ink       = "1F2933"
 	Muted     = "66727F"
 	Navy      = "1F3A5F"
+	Blue      = "1D5FB4"
 	Rule      = "D5DBE1"
 	Red       = "B42318"
 	PaleRed   = "FDE7E4"
@@ -36,6 +37,8 @@ type Look struct {
 	// Underline is the colour of a rule under the cell.
 	Underline   string
 	Right, Wrap bool
+	// Link underlines the text.
+	Link bool
 	// Vertical is "top", "center" or "bottom".
 	Vertical string
 }
@@ -46,6 +49,7 @@ var (
 		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "top"},
 		{Bold: true, Colour: White, Fill: Navy, Wrap: true, Vertical: "top", Right: true},
 	}
+	linkLook  = &Look{Colour: Blue, Link: true}
 	markLooks = [...][2]*Look{
 		Unmarked:  {{}, {Right: true}},
 		Differs:   {{Colour: Red, Fill: PaleRed, Bold: true}, {Colour: Red, Fill: PaleRed, Bold: true, Right: true}},
@@ -94,6 +98,9 @@ func (l *Look) style(code string) *excelize.Style {
 	}
 	if l.Size > 0 {
 		s.Font.Size = l.Size
+	}
+	if l.Link {
+		s.Font.Underline = "single"
 	}
 	if l.Right {
 		s.Alignment.Horizontal, s.Alignment.Indent = "right", 0

@@ -30,6 +30,8 @@ type Span struct {
 	Cell
 	Look    *Look
 	Columns int
+	// Link is only for the first span of a line.
+	Link Link
 }
 
 // Chart draws stacked bars from a table on the page. The first span of each of
@@ -73,6 +75,9 @@ func (b *Workbook) setUpLines(sheet string, p Page) error {
 		total += p.height(line)
 		if total > tallest {
 			down = 0
+		}
+		if len(line.Spans) > 0 && line.Spans[0].Link.Sheet != "" {
+			errs = append(errs, b.link(sheet, i+1, line.Spans[0].Link))
 		}
 		if line.Chart != nil {
 			// A chart is anchored by the sizes that the sheet has before it is streamed.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/xuri/excelize/v2"
@@ -40,6 +42,10 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 				stored:  shape.stored[from:to],
 			},
 		}
+		// Links are for a table that one sheet holds.
+		if from == 0 && len(t.Links) <= excelize.TotalSheetHyperlinks && shape.Rows <= b.sheetRows {
+			s.links = t.Links
+		}
 		if err := s.start(); err != nil {
 			return err
 		}
@@ -62,6 +68,7 @@ type tableSheet struct {
 	header []Cell
 	lead   int
 	shown  int
+	links  map[int]Link
 
 	stream *excelize.StreamWriter
 	row    int
@@ -79,7 +86,13 @@ func (s *tableSheet) add(row []Cell) error {
 		}
 	}
 	s.Rows--
-	return s.write(row, func(i int) *Look { return markLooks[row[i].Mark][s.side(i)] })
+	_, leads := s.links[s.row-1]
+	return s.write(row, func(i int) *Look {
+		if leads && i == 0 {
+			return linkLook
+		}
+		return markLooks[row[i].Mark][s.side(i)]
+	})
 }
 
 func (s *tableSheet) side(column int) int {
@@ -131,6 +144,11 @@ func (s *tableSheet) start() error {
 	}
 	if err := s.setUp(sheet, total); err != nil {
 		return err
+	}
+	for _, row := range slices.Sorted(maps.Keys(s.links)) {
+		if err := s.link(sheet, row+2, s.links[row]); err != nil {
+			return err
+		}
 	}
 	if s.stream, err = s.file.NewStreamWriter(sheet); err != nil {
 		return err

@@ -19,6 +19,8 @@ type Figures struct {
 	Cells           compare.CellCounts
 	// Tables counts them by their own results. Those that are pending are in no figure.
 	Tables map[suppress.Status]int
+	// Missing counts the tables that some source lacks.
+	Missing int
 }
 
 // Figures adds up the tables.
@@ -27,6 +29,9 @@ func (s *Set) Figures() Figures {
 	for _, t := range s.Tables {
 		if !t.Pending() {
 			f.Tables[t.Status()]++
+		}
+		if t.Review != nil && t.MissingFrom != nil {
+			f.Missing++
 		}
 	}
 	hasRows := false
@@ -61,6 +66,43 @@ func (f *Figures) status(hasRows bool) suppress.Status {
 		return suppress.Explained
 	}
 	return suppress.Match
+}
+
+// LeftOut says what the rates do not count, since a table that was not compared has no cells. It may be empty.
+func (f *Figures) LeftOut() string {
+	var parts []string
+	if f.Missing > 0 {
+		parts = append(parts, words.Count(f.Missing, "missing table"))
+	}
+	if n := f.Tables[suppress.Failed]; n > 0 {
+		parts = append(parts, words.Count(n, "table")+" that could not be compared")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "not counting " + words.List(parts)
+}
+
+// Word is the table's result as a list of tables has it. It must not be pending.
+func (t *Table) Word() string {
+	switch {
+	case t.open() > 0 && t.MissingFrom != nil:
+		return "missing"
+	case t.open() > 0:
+		return string(suppress.Differ) // even if it has no rows, and only its columns do
+	}
+	return string(t.Status())
+}
+
+// Rows counts the rows of the source that has most. They are not known of a table that was not read.
+func (t *Table) Rows() (rows int, known bool) {
+	if t.Review == nil || t.Review.Result.Lone() {
+		return 0, false
+	}
+	for _, source := range t.Review.Result.Sources {
+		rows = max(rows, source.Rows)
+	}
+	return rows, true
 }
 
 // Err says which tables could not be compared, if any.

@@ -5,7 +5,6 @@ package tableset
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -106,12 +105,4 @@ func (s *Set) Reviews() iter.Seq[*review.Review] {
 			}
 		}
 	}
-}
-
-// AllNotes returns what the analyst should know of the whole. Each table's review has its own.
-func (s *Set) AllNotes() []note.Note {
-	if r := s.One(); r != nil {
-		return r.AllNotes()
-	}
-	return slices.Concat(s.Request.Notes, s.Notes, s.listNotes())
 }

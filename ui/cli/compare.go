@@ -90,7 +90,7 @@ func printSet(ctx context.Context, s *tableset.Set, out *outputFlags) error {
 		}
 	}
 	if !out.toStdout() {
-		if err := reports.SetSummary(os.Stdout, s, terminalWidth(), useColour()); err != nil {
+		if err := reports.SetSummary(ctx, os.Stdout, s, terminalWidth(), useColour()); err != nil {
 			return err
 		}
 	}
