@@ -36,7 +36,9 @@ func (s *Set) Figures() Figures {
 	}
 	hasRows := false
 	for r := range s.Reviews() {
-		hasRows = hasRows || !r.Result.Empty()
+		// A README that agrees does not make up for tables that are all empty.
+		isTable := r.Job.Pair == nil || !r.Job.Pair.ByBytes()
+		hasRows = hasRows || isTable && !r.Result.Empty()
 		f.Open += r.Outcome.Open
 		f.Explained += r.Outcome.Explained
 		for verdict, n := range r.Outcome.Verdicts {

@@ -44,6 +44,7 @@ func (p *Plan) Pending(session *review.Session) (*Set, error) {
 		Job:     p.Job,
 		AsOf:    p.Request.AsOf,
 		Skipped: p.Skipped,
+		Renames: p.Renames,
 		Notes:   p.Notes,
 		Listed:  suppress.IndexTables(entries),
 	}

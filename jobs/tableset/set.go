@@ -30,6 +30,8 @@ type Set struct {
 	Tables []*Table
 	// Skipped names the tables that the job or the flags leave out.
 	Skipped []string
+	// Renames are guesses at which of the tables that some source lacks are one.
+	Renames []Rename
 	// Notes tell how the tables were found and paired.
 	Notes []note.Note
 	// Listed is the job's suppressions.
