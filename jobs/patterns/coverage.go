@@ -15,6 +15,8 @@ type Coverage struct {
 	Inside, Of int
 	// Outside counts others that it settles too, and Opened those that are open only after it.
 	Outside, Opened int
+	// Failed counts the tables that can no longer be compared after it.
+	Failed int
 }
 
 // Weigh compares the reviews before and after an edit that was meant for some

@@ -25,11 +25,15 @@ type Remedy struct {
 	Kind, Effect string
 	// Zone is the likeliest time zone, if it sets one for the sources in local.
 	Zone table.Zone
+	// Tables are those of many that it changes, or nil for all.
+	Tables []string
 
 	local []string
 	edit  job.Edit
 	// when is the formula, if it is a verdict rule.
 	when string
+	// spanning, if set, gives its edit of a job for many tables.
+	spanning func(Terms) job.Edit
 }
 
 // IsVerdict reports whether the remedy is a verdict rule, which takes a name and a reason.
@@ -46,9 +50,11 @@ type Terms struct {
 
 // Edit returns the change to the job.
 func (m *Remedy) Edit(terms Terms) job.Edit {
+	if m.spanning != nil {
+		return m.spanning(terms)
+	}
 	if !m.IsVerdict() {
-		setZone := func(source string) job.Edit { return job.SetZone(source, cmp.Or(terms.Zone, m.Zone)) }
-		return job.Together(forEach(m.local, setZone), m.edit)
+		return job.Together(m.zoneEdit(terms), m.edit)
 	}
 	return func(top *yamlfile.Node) {
 		rule := mapping("name", yamlfile.Scalar(terms.Verdict))
@@ -64,6 +70,10 @@ func (m *Remedy) Edit(terms Terms) job.Edit {
 		}
 		job.AddVerdict(rule)(top)
 	}
+}
+
+func (m *Remedy) zoneEdit(terms Terms) job.Edit {
+	return forEach(m.local, func(source string) job.Edit { return job.SetZone(source, cmp.Or(terms.Zone, m.Zone)) })
 }
 
 // YAML returns the lines that an edit adds to a job.

@@ -133,6 +133,20 @@ func (g *group) inZone(rd *reader, c claim, members []int32) (claim, []int32) {
 	return c, members
 }
 
+// clockAt returns the reading in one of a pattern's differences.
+func (p *Pattern) clockAt(in *compare.Inspector, d *compare.Difference) clockReading {
+	base := in.Value(d.Record, (d.In &^ p.odd).First(), d.Column)
+	return p.clockReading([2]table.Value{base, in.Value(d.Record, p.odd.First(), d.Column)})
+}
+
+// fitsZone reports whether the zone that a pattern names explains all its differences.
+func (p *Pattern) fitsZone(r *compare.Result) bool {
+	in := r.Inspect()
+	return !slices.ContainsFunc(p.Positions, func(i int) bool {
+		return !p.clockAt(in, &r.Differences[i]).fits(table.Zone(p.a))
+	})
+}
+
 // zoneRemedy gives the sources that have local times their zone. If they also keep
 // fewer digits of a second, their columns get the tolerance for that.
 func (p *Pattern) zoneRemedy(r *compare.Result) Remedy {
@@ -142,10 +156,8 @@ func (p *Pattern) zoneRemedy(r *compare.Result) Remedy {
 	var local, others compare.SourceSet
 	for _, i := range p.Positions {
 		d := &r.Differences[i]
-		base := d.In &^ p.odd
-		values := [2]table.Value{in.Value(d.Record, base.First(), d.Column), in.Value(d.Record, p.odd.First(), d.Column)}
-		rests[d.Column] = max(rests[d.Column], p.clockReading(values).rest(zone))
-		local, others = p.odd, others|base
+		rests[d.Column] = max(rests[d.Column], p.clockAt(in, d).rest(zone))
+		local, others = p.odd, others|d.In&^p.odd
 	}
 	if p.flipped {
 		local, others = others, local
