@@ -127,6 +127,9 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 			return nil, changed
 		}
 	}
+	if result != nil {
+		result.overflow.seal()
+	}
 	return result, err
 }
 

@@ -33,7 +33,7 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
 	if n == 1 {
-		return align(ctx, p, tables, progress)
+		return p.alignWhole(ctx, tables, progress)
 	}
 	progress.Expect(size)
 	partitions := make([]partition, n)
@@ -58,6 +58,20 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 		}
 	}
 	return total, nil
+}
+
+// alignWhole aligns sources that fit in memory. Their records may not, beside those of other tables.
+func (p *plan) alignWhole(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
+	const fewestMoved = 200
+	found, err := align(ctx, p, tables, progress)
+	if err != nil || len(found.records) < fewestMoved {
+		return found, err
+	}
+	if err := found.moveToDisk(found.records); err != nil {
+		found.overflow.close()
+		return nil, err
+	}
+	return found, nil
 }
 
 // partition is the rows of every source whose keys have certain hashes.
@@ -161,25 +175,30 @@ func (p *partitioner) flushAll() error {
 	return nil
 }
 
-// addPartition adds what one partition found. Once memory is short, records move
-// to disk, in order so that they are read back in order.
+// addPartition adds what one partition found.
 func (t *tally) addPartition(found *tally) error {
-	if t.overflow == nil && len(found.records) > 0 && scratch.Short() {
-		// The heap also holds the partition's index, which is garbage by now.
+	if err := t.moveToDisk(found.records); err != nil {
+		return err
+	}
+	t.add(found)
+	return nil
+}
+
+// moveToDisk moves records once memory is short, in order so that they are read back in order.
+func (t *tally) moveToDisk(records []*Record) error {
+	if t.overflow == nil && len(records) > 0 && scratch.Short() {
+		// The heap also holds the index of the pass, which is garbage by now.
 		runtime.GC()
 		if scratch.Short() {
 			t.overflow = newDiskStore()
 		}
 	}
-	if t.overflow != nil {
-		for i, item := range sortRecords(found.records) {
-			r := item.record
-			found.records[i] = t.overflow.save(r.rows, r.In, r.key, r.Occurrence, r.differences)
-		}
-		if t.overflow.disk.err != nil {
-			return t.overflow.disk.err
-		}
+	if t.overflow == nil {
+		return nil
 	}
-	t.add(found)
-	return nil
+	for i, item := range sortRecords(records) {
+		r := item.record
+		records[i] = t.overflow.save(r.rows, r.In, r.key, r.Occurrence, r.differences)
+	}
+	return t.overflow.disk.err
 }

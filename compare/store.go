@@ -32,6 +32,12 @@ func (s *recordStore) close() {
 	}
 }
 
+func (s *recordStore) seal() {
+	if s != nil {
+		s.disk.Seal()
+	}
+}
+
 func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
 	record := &s.records.take(s.disk, 1)[0]
 	*record = Record{

@@ -143,6 +143,17 @@ func (s *Store) DropPagesPeriodically() {
 	})
 }
 
+// Seal gives up the file's descriptor, of which a process has few. What is in the store stays usable.
+func (s *Store) Seal() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.file != nil && len(s.segments) > 0 {
+		_ = s.file.Close() // every write has been checked
+		s.file = nil
+		s.used = len(s.segments[len(s.segments)-1])
+	}
+}
+
 // Close removes the file. Nothing in the store may be used afterwards.
 func (s *Store) Close() {
 	s.mu.Lock()

@@ -31,6 +31,7 @@ var examples = []example{
 	{"replica", writeReplica},
 	{"vendors", writeVendors},
 	{"trades", writeTrades},
+	{"migration", writeMigration},
 }
 
 // Names lists the examples. The first is the default.

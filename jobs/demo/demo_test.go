@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 // Each example differs only where it was made to, and its scenarios pass.
@@ -19,9 +20,10 @@ func TestExamples(t *testing.T) {
 		t.Setenv(variable, t.TempDir())
 	}
 	for name, want := range map[string]string{
-		"replica": "map[commission:1342 cost_centre:626 due_on:1144 invoice:1163 row:29 status:322]",
-		"vendors": "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
-		"trades":  "map[amount_eur:17 rejected:6 row:11 value_date:156]",
+		"replica":   "map[commission:1342 cost_centre:626 due_on:1144 invoice:1163 row:29 status:322]",
+		"vendors":   "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
+		"migration": "map[]",
+		"trades":    "map[amount_eur:17 rejected:6 row:11 value_date:156]",
 	} {
 		path, err := demo.Create(name, "")
 		if err != nil {
@@ -32,22 +34,11 @@ func TestExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		request := reconcile.Request{Job: j, AsOf: time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)}
-		r, err := new(review.Session).Open(context.Background(), request, nil)
+		set, err := tableset.Open(context.Background(), new(review.Session), request, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := map[string]int{}
-		for i, d := range r.Result.Differences {
-			what := d.Kind.String()
-			if d.Column >= 0 {
-				what = r.Result.Columns[d.Column].Name
-			}
-			if ruling := r.Outcome.Rulings[i]; ruling.Finding != nil {
-				what = ruling.Verdict()
-			}
-			got[what]++
-		}
-		if fmt.Sprint(got) != want {
+		if got := differencesOf(set); fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v", name, got)
 		}
 		for i, scenario := range j.Scenarios {
@@ -57,4 +48,22 @@ func TestExamples(t *testing.T) {
 			}
 		}
 	}
+}
+
+// differencesOf counts them by their verdicts, or else by their columns or kinds.
+func differencesOf(set *tableset.Set) map[string]int {
+	counts := map[string]int{}
+	for r := range set.Reviews() {
+		for i, d := range r.Result.Differences {
+			what := d.Kind.String()
+			if d.Column >= 0 {
+				what = r.Result.Columns[d.Column].Name
+			}
+			if ruling := r.Outcome.Rulings[i]; ruling.Finding != nil {
+				what = ruling.Verdict()
+			}
+			counts[what]++
+		}
+	}
+	return counts
 }

@@ -103,7 +103,7 @@ func (f *Finder) parts(ctx context.Context, s *tableset.Set) ([]Part, error) {
 func (p Part) sharedCause() (cause [2]string, shared bool) {
 	cause[0] = p.Name
 	switch p.cause {
-	case unknown, duplicateRow, recoded, nearKey:
+	case unknown, missingTable, duplicateRow, recoded, nearKey:
 		return cause, false
 	case missingRow:
 		return cause, p.trait != nil

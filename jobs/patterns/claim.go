@@ -55,11 +55,12 @@ const (
 	missingRow
 	duplicateRow
 	missingColumn
-	rejected    // with the message a
-	outside     // the line or value a
-	outsideDate // the same, in nothing but dates and times
-	failedCheck // named a
-	nearKey     // of the nearness n
+	rejected     // with the message a
+	outside      // the line or value a
+	outsideDate  // the same, in nothing but dates and times
+	failedCheck  // named a
+	missingTable // as a says
+	nearKey      // of the nearness n
 )
 
 // claim is a statement about how the odd value of a cell comes from the base one.

@@ -106,6 +106,7 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		p.cause == nearKey,
 		p.cause == outside,
 		p.cause == failedCheck,
+		p.cause == missingTable,
 		p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:
 		tests = []string{"missing_from == " + oneOrList(odd)}

@@ -28,6 +28,8 @@ func (p *Pattern) describe(r *compare.Result) {
 	switch {
 	case p.cause == outside || p.cause == outsideDate || p.cause == failedCheck:
 		p.Where = p.a
+	case p.cause == missingTable:
+		p.Where = "(table)"
 	case len(p.columns) == 0:
 		p.Where = "(rows)"
 	case len(p.columns) == 1:
@@ -98,6 +100,7 @@ var plainCauses = [...]struct{ name, verdict string }{
 	outside:        {},
 	outsideDate:    {"", "TIMING"},
 	failedCheck:    {"Under half the usual rows in %s", "FEWER_ROWS"},
+	missingTable:   {"", "LEFT_OUT"},
 	nearKey:        {},
 }
 
@@ -141,6 +144,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return "Differs outside the table"
 	case outsideDate:
 		return "Only a date or time differs, outside the table"
+	case missingTable:
+		return "Table " + p.a
 	case nearKey:
 		return nearnessNames[p.n]
 	}

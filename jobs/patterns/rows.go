@@ -37,6 +37,8 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 			}
 		case compare.KindCheck:
 			same = sameness{claim{cause: failedCheck, a: r.ColumnOf(d)}, d.In}
+		case compare.KindTable:
+			same.claim = claim{cause: missingTable, a: r.ColumnOf(d)}
 		case compare.KindRejected:
 			same = sameness{claim{cause: rejected, a: template(d.Record.Rejection)}, d.In}
 		}

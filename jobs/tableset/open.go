@@ -99,8 +99,10 @@ func (s *Set) compare(
 	progress *table.Progress,
 	finished Finished,
 ) error {
+	var room room
 	return parallel.Share(ctx, len(tables), func(ctx context.Context, _, i int) error {
 		t := tables[i]
+		defer room.enter(t.pair)()
 		request := s.Request
 		request.Pair = t.pair
 		request.Notes = nil // they are the whole's
