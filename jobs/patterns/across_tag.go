@@ -60,8 +60,8 @@ func (t *Tagging) findTargets(set *tableset.Set) (targets []suppress.Target, err
 		}
 		target := &targets[at]
 		target.Cap = max(target.Cap, part.Cap(part.result))
-		if part.Table != "" && !slices.Contains(target.Tables, part.Table) {
-			target.Tables = append(target.Tables, part.Table)
+		if part.Table != "" && !slices.Contains(target.Tables, table.QuoteGlob(part.Table)) {
+			target.Tables = append(target.Tables, table.QuoteGlob(part.Table))
 		}
 	}
 	return targets, nil
@@ -83,12 +83,7 @@ func (t *Tagging) Change(set *tableset.Set, tag review.Tag) (suppress.Change, er
 		if err != nil {
 			return all, err
 		}
-		for _, entry := range change.Add {
-			if name != "" {
-				entry.Tables = []string{name}
-			}
-			all.Add = append(all.Add, entry)
-		}
+		all.Add = append(all.Add, change.Add...)
 		all.Remove = append(all.Remove, change.Remove...)
 	}
 	return all, nil
