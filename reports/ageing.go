@@ -3,12 +3,15 @@ package reports
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 // ageBands are the groups of an ageing summary, each with the most days that it holds.
@@ -17,66 +20,102 @@ var ageBands = [...]struct {
 	most int
 }{{"new", 0}, {"1 to 7 days", 7}, {"8 to 30 days", 30}, {"31 to 90 days", 90}, {"over 90 days", 1 << 30}}
 
-// Ageing returns the differences of a review that are open, oldest first, and then
-// the open ones that were resolved since the day before. all adds the explained ones.
-func Ageing(ctx context.Context, h *history.History, r *review.Review, all bool) (*Document, error) {
-	ages, err := r.Ages(ctx, h)
-	if err != nil {
-		return nil, err
-	}
-	var listed []int
-	var bands [len(ageBands)]tally
-	for i, ruling := range r.Outcome.Rulings {
-		band := 0
-		for ages.Of(i).Days(r.AsOf) > ageBands[band].most {
-			band++
-		}
-		bands[band].add(ruling.Open())
-		if all || ruling.Open() {
-			listed = append(listed, i)
-		}
-	}
-	slices.SortStableFunc(listed, func(a, b int) int { return ages.Of(a).Since.Compare(ages.Of(b).Since) })
-	list := ageingList{rows: output.NewBuffer(), review: r}
-	in := r.Result.Inspect()
-	for _, i := range listed {
-		ruling := r.Outcome.Rulings[i]
-		if err := list.add(r.Result, in, i, ages.Of(i), ruling.Verdict(), ruling.Open()); err != nil {
+// Ageing returns the differences of a set that are open, oldest first, and then the
+// open ones that were resolved since the day before. all adds the explained ones.
+func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool) (*Document, error) {
+	list := ageingList{rows: output.NewBuffer(), asOf: s.AsOf, all: all, tables: tableColumnAt(0, s.One() == nil)}
+	var tables []*agedTable
+	for r := range s.Reviews() {
+		ages, err := r.Ages(ctx, h)
+		if err != nil {
 			return nil, err
 		}
+		tables = append(tables, &agedTable{r, ages, r.Result.Inspect()})
 	}
-	if err := list.addResolved(ctx, h, ages, all); err != nil {
+	if err := list.addPresent(tables); err != nil {
 		return nil, err
 	}
-	columns := []string{"id", "key", "column", "kind", "state", "since", "age", "verdict", "open"}
-	d := ofHistory(h, list.rows.Table("Ageing", columns), history.Period{From: r.AsOf, To: r.AsOf}, nil)
+	var against []string
+	for _, t := range tables {
+		if err := list.addResolved(ctx, h, t); err != nil {
+			return nil, err
+		}
+		if previous := t.ages.Previous; previous != nil && !slices.Contains(against, previous.String()) {
+			against = append(against, previous.String())
+		}
+	}
+	columns := list.tables.names("table", "id", "key", "column", "kind", "state", "since", "age", "verdict", "open")
+	d := ofHistory(h, list.rows.Table("Ageing", columns), history.Period{From: s.AsOf, To: s.AsOf}, nil)
+	if err := s.Err(); err != nil {
+		d.Notes = []note.Note{note.Warn("failed-tables", "this report is not whole, because %v", err)}
+	}
 	d.Sections[0].Name = "Oldest first"
 	var groups []group
-	for i, band := range bands {
+	for i, band := range list.bands {
 		groups = append(groups, group{ageBands[i].name, band})
 	}
 	d.Breakdowns = []Breakdown{breakdown("Differences by age", "Age", groups, len(groups))}
 	d.Breakdowns[0].Bars = 2
-	d.count("open", r.Outcome.Open)
+	d.count("open", s.Figures().Open)
 	var states []string
 	for state, n := range list.counts {
 		d.count(history.State(state).String(), n)
 		states = append(states, words.Number(n)+" "+history.State(state).String())
 	}
 	d.Facts = []Fact{{"Listed", words.List(states)}}
-	if ages.Previous != nil {
-		d.Facts = append(d.Facts, Fact{"Set against", ages.Previous.String()})
+	if against != nil {
+		d.Facts = append(d.Facts, Fact{"Set against", words.List(against)})
 	}
 	return d, nil
 }
 
+type agedTable struct {
+	*review.Review
+	ages *history.Ages
+	in   *compare.Inspector
+}
+
 type ageingList struct {
 	rows   *output.Buffer
-	review *review.Review
+	asOf   time.Time
+	all    bool
+	tables tableColumn
+	bands  [len(ageBands)]tally
 	counts [history.Resolved + 1]int
 }
 
+func (l *ageingList) addPresent(tables []*agedTable) error {
+	type difference struct {
+		table    *agedTable
+		position int
+	}
+	var listed []difference
+	for _, t := range tables {
+		for i, ruling := range t.Outcome.Rulings {
+			band := 0
+			for t.ages.Of(i).Days(l.asOf) > ageBands[band].most {
+				band++
+			}
+			l.bands[band].add(ruling.Open())
+			if l.all || ruling.Open() {
+				listed = append(listed, difference{t, i})
+			}
+		}
+	}
+	since := func(d difference) time.Time { return d.table.ages.Of(d.position).Since }
+	slices.SortStableFunc(listed, func(a, b difference) int { return since(a).Compare(since(b)) })
+	for _, d := range listed {
+		t, i := d.table, d.position
+		ruling := t.Outcome.Rulings[i]
+		if err := l.add(t.Job.TableName(), t.Result, t.in, i, t.ages.Of(i), ruling.Verdict(), ruling.Open()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (l *ageingList) add(
+	table string,
 	result *compare.Result,
 	in *compare.Inspector,
 	i int,
@@ -95,11 +134,13 @@ func (l *ageingList) add(
 		column = text(name)
 	}
 	l.counts[age.State]++
-	return l.rows.Add(text(in.ID(d)), key, column, text(d.Kind.String()), text(age.State.String()),
-		dateCell(age.Since), integerCell(age.Days(l.review.AsOf)), text(verdict), boolCell(open))
+	row := l.tables.row(table, text(in.ID(d)), key, column, text(d.Kind.String()), text(age.State.String()),
+		dateCell(age.Since), integerCell(age.Days(l.asOf)), text(verdict), boolCell(open))
+	return l.rows.Add(row...)
 }
 
-func (l *ageingList) addResolved(ctx context.Context, h *history.History, ages *history.Ages, all bool) error {
+func (l *ageingList) addResolved(ctx context.Context, h *history.History, t *agedTable) error {
+	ages := t.ages
 	if len(ages.Resolved) == 0 {
 		return nil
 	}
@@ -111,8 +152,8 @@ func (l *ageingList) addResolved(ctx context.Context, h *history.History, ages *
 	result, rulings := loaded.Result, loaded.Rulings
 	in := result.Inspect()
 	for _, i := range ages.Resolved {
-		if all || rulings[i].Open {
-			if err := l.add(result, in, i, ages.OfResolved(i), rulings[i].Verdict, false); err != nil {
+		if l.all || rulings[i].Open {
+			if err := l.add(t.Job.TableName(), result, in, i, ages.OfResolved(i), rulings[i].Verdict, false); err != nil {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -39,15 +40,42 @@ func (d *Document) count(name string, n int) {
 
 func boolCell(b bool) output.Cell { return output.TextCell(strconv.FormatBool(b)) }
 
+// tableColumn is the place of the column that says which of many tables a row is about. A
+// report on one table has none, and so -1.
+type tableColumn int
+
+func tableColumnAt(at int, many bool) tableColumn {
+	if !many {
+		return -1
+	}
+	return tableColumn(at)
+}
+
+func (at tableColumn) names(name string, others ...string) []string {
+	if at < 0 {
+		return others
+	}
+	return slices.Insert(others, int(at), name)
+}
+
+func (at tableColumn) row(table string, others ...output.Cell) []output.Cell {
+	if at < 0 {
+		return others
+	}
+	return slices.Insert(others, int(at), output.TextCell(table))
+}
+
 // Changes returns the fields that sources gave new values.
 func Changes(ctx context.Context, h *history.History, filter history.Filter) (*Document, error) {
 	rows := output.NewBuffer()
 	text := output.TextCell
+	tables := tableColumnAt(1, h.HasTables())
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
 		key := compare.KeyText(c.Key)
-		return rows.Add(dateCell(c.Run.Date), text(c.Source), text(key), text(c.Column), text(c.From), text(c.To))
+		row := []output.Cell{dateCell(c.Run.Date), text(c.Source), text(key), text(c.Column), text(c.From), text(c.To)}
+		return rows.Add(tables.row(c.Run.Table, row...)...)
 	})
-	columns := []string{"date", "source", "key", "column", "from", "to"}
+	columns := tables.names("table", "date", "source", "key", "column", "from", "to")
 	d := ofHistory(h, rows.Table("Changes", columns), filter.Period, notes)
 	d.count("changes", rows.Len())
 	return d, err
@@ -58,20 +86,22 @@ func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*
 	rows := output.NewBuffer()
 	text := output.TextCell
 	counts := map[history.Event]int{}
-	columns := []string{"date", "source", "key", "event"}
+	tables := tableColumnAt(1, h.HasTables())
+	columns := tables.names("table", "date", "source", "key", "event")
 	if h.Job.Expires != "" {
 		columns = append(columns, "expires", "present")
 	}
 	notes, err := h.Arrivals(ctx, filter, func(a history.Arrival) error {
 		counts[a.Event]++
-		row := []output.Cell{
+		row := tables.row(
+			a.Run.Table,
 			dateCell(a.Run.Date),
 			text(a.Source),
 			text(compare.KeyText(a.Key)),
 			text(string(a.Event)),
 			text(a.Expires),
 			boolCell(a.Present),
-		}
+		)
 		return rows.Add(row[:len(columns)]...)
 	})
 	d := ofHistory(h, rows.Table("Arrivals", columns), filter.Period, notes)
@@ -85,16 +115,19 @@ func Arrivals(ctx context.Context, h *history.History, filter history.Filter) (*
 func Scorecard(h *history.History, card *history.Scorecard, period history.Period) *Document {
 	var data, columns [][]output.Cell
 	text := output.TextCell
+	tables := tableColumnAt(1, h.HasTables())
 	for _, s := range card.Columns {
-		columns = append(columns, []output.Cell{
+		columns = append(columns, tables.row(
+			s.Table,
 			text(s.Source),
 			text(s.Column),
 			rateCell(s.Coverage()),
 			rateCell(s.Agreement()),
 			countCell(s.Outlier),
 			countCell(s.Compared),
-		})
-		data = append(data, []output.Cell{
+		))
+		data = append(data, tables.row(
+			s.Table,
 			text(s.Source),
 			text(s.Column),
 			fractionCell(s.Coverage(), resultPlaces),
@@ -104,12 +137,13 @@ func Scorecard(h *history.History, card *history.Scorecard, period history.Perio
 			integerCell(s.Filled),
 			integerCell(s.Compared),
 			integerCell(s.Agreed),
-		})
+		))
 	}
 	names := []string{"source", "column", "coverage", "agreement", "outlier", "rows", "filled", "compared", "agreed"}
+	names = tables.names("table", names...)
 	d := ofHistory(h, output.TableOf("Scorecard", names, data), period, card.Notes)
-	headings := []string{"Source", "Column", "Coverage", "Agreement", "Outlier", "Compared"}
-	d.Sections = []Section{{Table: output.TableOf("By column", headings, columns), Lead: 2}}
+	headings := tables.names("Table", "Source", "Column", "Coverage", "Agreement", "Outlier", "Compared")
+	d.Sections = []Section{{Table: output.TableOf("By column", headings, columns), Lead: slices.Index(headings, "Coverage")}}
 	sources := Breakdown{Name: "By source", Columns: []string{"Source", "Coverage", "Agreement", "Outlier", "Compared"}}
 	for _, s := range card.Sources {
 		sources.Rows = append(sources.Rows, []output.Cell{
@@ -164,6 +198,17 @@ func Runs(h *history.History) *Document {
 		})
 	}
 	names := []string{"run", "date", "result", "open", "explained", "paired", "overall", "recorded", "author", "partial"}
+	if h.HasTables() {
+		names = append(names, "tables", "open_in")
+		for i, run := range h.Runs {
+			count := 1
+			if run.Tables != nil {
+				count = run.Tables.Count
+			}
+			rows[i] = append(rows[i], countCell(count), text(history.OpenIn(run)))
+			data[i] = append(data[i], integerCell(count), text(history.OpenIn(run)))
+		}
+	}
 	d := ofHistory(h, output.TableOf("Runs", names, rows), history.Period{}, nil)
 	d.Data = output.TableOf("Runs", names, data)
 	d.count("bytes", int(h.Size()))

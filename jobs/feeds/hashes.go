@@ -24,21 +24,50 @@ type hashedFile struct {
 	sum    func() (string, error)
 }
 
-// StartHashing begins to hash the job's files, unless it has. Call it before any is opened.
-func (f *Feeds) StartHashing(ctx context.Context) {
+// Hashes are those that the feeds of many tables share, so that a workbook is
+// hashed once. Any goroutine may use them, and the zero value is ready.
+type Hashes struct {
+	mu    sync.Mutex
+	files map[string]*hashedFile
+}
+
+// start begins to hash a file, unless that is done. It returns nil for what is no regular file.
+func (h *Hashes) start(ctx context.Context, path string) *hashedFile {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if file := h.files[path]; file != nil {
+		return file
+	}
+	stamp, err := input.StampOf(path)
+	if err != nil || !stamp.Info.Mode().IsRegular() {
+		return nil
+	}
+	if h.files == nil {
+		h.files = map[string]*hashedFile{}
+	}
+	file := &hashedFile{stamp, sync.OnceValues(func() (string, error) { return HashFile(ctx, path) })}
+	h.files[path] = file
+	go file.sum() //nolint:errcheck // the error is kept for whoever asks again
+	return file
+}
+
+// StartHashing begins to hash the job's files, unless it has. Call it before any is
+// opened. shared may be nil; if not, its work outlasts the feeds and ends with ctx.
+func (f *Feeds) StartHashing(ctx context.Context, shared *Hashes) {
 	if f.hashes != nil {
 		return
 	}
-	ctx, stop := context.WithCancel(ctx)
-	f.onClose(stop)
+	if shared == nil {
+		var stop func()
+		ctx, stop = context.WithCancel(ctx)
+		f.onClose(stop)
+		shared = new(Hashes)
+	}
 	f.hashes = map[string]*hashedFile{}
 	for _, source := range slices.Concat(f.job.Sources, f.job.Tables) {
 		paths, _, _ := f.job.Resolve(&source, f.asOf) // opening the source says what is wrong
 		for _, path := range paths {
-			if stamp, err := input.StampOf(path); err == nil && stamp.Info.Mode().IsRegular() && f.hashes[path] == nil {
-				f.hashes[path] = &hashedFile{stamp, sync.OnceValues(func() (string, error) { return HashFile(ctx, path) })}
-				go f.hashes[path].sum() //nolint:errcheck // the error is kept for whoever asks again
-			}
+			f.hashes[path] = shared.start(ctx, path)
 		}
 	}
 }

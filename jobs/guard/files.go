@@ -73,10 +73,10 @@ func wasRead(ctx context.Context, j *job.Job, path string) bool {
 	if _, err := os.Stat(path); err != nil {
 		return false
 	}
-	h, err := history.Open(ctx, j)
+	h, err := history.Open(ctx, j.Whole())
 	if err != nil {
 		return false // a damaged history must not keep check from writing its report
 	}
 	defer h.Close()
-	return slices.ContainsFunc(h.Files(), func(read string) bool { return atomicfile.Same(read, path) })
+	return slices.ContainsFunc(h.Files(ctx), func(read string) bool { return atomicfile.Same(read, path) })
 }

@@ -62,16 +62,61 @@ func (a *Ages) Of(difference int) Age { return a.marks[difference].age(a.marks[d
 // OfResolved returns the age of a difference that Resolved names.
 func (a *Ages) OfResolved(difference int) Age { return a.before[difference].age(Resolved) }
 
-// Notes tell how many differences are in each state, if there was a day before.
-func (a *Ages) Notes() []note.Note {
-	if a.Previous == nil || a.Counts == [Resolved + 1]int{} {
+// ageing adds up the ages of one table or of many.
+type ageing struct {
+	// previous is the latest of the runs that they were set against.
+	previous *Run
+	counts   [Resolved + 1]int
+	lost     error
+}
+
+func (a *ageing) add(ages *Ages, err error) {
+	if err != nil {
+		a.lost = err
+		return
+	}
+	if ages.Previous != nil && (a.previous == nil || ages.Previous.Date.After(a.previous.Date)) {
+		a.previous = ages.Previous
+	}
+	for state, n := range ages.Counts {
+		a.counts[state] += n
+	}
+}
+
+// What becomes of ages that cannot be read.
+const (
+	startAgain = "start again, because"
+	notKnown   = "are not known:"
+)
+
+// notes tell how many differences are in each state, if there was a day before.
+func (a *ageing) notes(ifLost string) []note.Note {
+	if a.lost != nil {
+		return []note.Note{note.Warn("ages-lost", "the ages of the differences %s %v", ifLost, a.lost)}
+	}
+	if a.previous == nil || a.counts == [Resolved + 1]int{} {
 		return nil
 	}
 	var parts []string
-	for state, n := range a.Counts {
+	for state, n := range a.counts {
 		parts = append(parts, words.Number(n)+" "+State(state).String())
 	}
-	return []note.Note{note.Inform("ages", "since %s: %s", a.Previous.Day(), words.List(parts))}
+	return []note.Note{note.Inform("ages", "since %s: %s", a.previous.Day(), words.List(parts))}
+}
+
+// NotesOn set a recorded run among the others. Damage to the day before must not
+// keep it from being looked at, so that is a note too.
+func (h *History) NotesOn(ctx context.Context, run *Run) []note.Note {
+	var all ageing
+	var tables []*Run
+	tables, all.lost = h.TablesOf(ctx, run)
+	for _, own := range tables {
+		if own.HasResult() {
+			all.add(h.AgesOf(ctx, own))
+		}
+	}
+	when := run.Recorded.Local().Format("2006-01-02 15:04 MST")
+	return append([]note.Note{note.Inform("recorded-run", "%s, recorded at %s", run, when)}, all.notes(notKnown)...)
 }
 
 // mark is what a run keeps of a difference, for later runs to know it by.
@@ -136,23 +181,25 @@ func (h *History) Moved(ctx context.Context, r *compare.Result, differences []in
 	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool { return ages.Of(i).State != Changed }), nil
 }
 
-// keepAges stores the marks of the new run, and returns notes on them. A damaged
-// day before does not stop it: the ages then start again.
-func (e *Entry) keepAges(ctx context.Context, w *store.Writer, earlier *History) ([]note.Note, error) {
-	marks := marksOf(e.Result, e.Run.Date)
-	var notes []note.Note
-	ages, err := earlier.against(ctx, marks, e.Run.Date)
-	switch {
-	case errors.Is(err, store.ErrDamaged):
-		notes = append(notes, note.Warn("ages-lost", "the ages of the differences start again, because %v", err))
-	case err != nil:
-		return nil, err
-	case ages.Previous != nil:
-		e.Run.Previous = ages.Previous.ID
-		notes = ages.Notes()
+// keepAges stores the marks of the new run. A damaged day before does not stop it: the ages then start again.
+func (e *Entry) keepAges(ctx context.Context, w *store.Writer, earlier *History, all *ageing) error {
+	var marks []mark
+	if e.Result != nil {
+		marks = marksOf(e.Result, e.Run.Date)
 	}
+	ages, err := earlier.against(ctx, e.Run.Table, marks, e.Run.Date)
+	if err != nil && !errors.Is(err, store.ErrDamaged) {
+		return err
+	}
+	if err == nil && ages.Previous != nil {
+		e.Run.Previous = ages.Previous.ID
+	}
+	if e.Result == nil {
+		return nil
+	}
+	all.add(ages, err)
 	e.Run.Marks, err = w.Stream(ctx, func(w io.Writer) error { return writeMarks(w, marks) })
-	return notes, err
+	return err
 }
 
 func writeMarks(w io.Writer, marks []mark) error {
@@ -172,6 +219,9 @@ func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
 	if run.Damage != nil {
 		return nil, run.Damage
 	}
+	if !run.HasResult() {
+		return nil, nil
+	}
 	data, err := io.ReadAll(h.reader.Stream(ctx, run.Marks))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", run, err)
@@ -186,7 +236,7 @@ func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
 
 // Ages sets the differences of a result that is not recorded against the recorded day before its date.
 func (h *History) Ages(ctx context.Context, r *compare.Result, date time.Time) (*Ages, error) {
-	return h.against(ctx, marksOf(r, date), date)
+	return h.against(ctx, "", marksOf(r, date), date)
 }
 
 // AgesOf is Ages for a recorded run.
@@ -195,15 +245,19 @@ func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.against(ctx, marks, run.Date)
+	return h.against(ctx, run.Table, marks, run.Date)
 }
 
-// against ages the marks of a date by the days before it. A day without rows
-// shows nothing to be resolved, so it is passed over.
-func (h *History) against(ctx context.Context, marks []mark, date time.Time) (*Ages, error) {
-	days := slices.DeleteFunc(h.Days(), func(run *Run) bool {
-		return !run.Date.Before(date) || run.Status == string(suppress.Empty)
-	})
+// hasAges is false of a day without rows or a result. That shows nothing to be resolved, so it is passed over.
+func hasAges(run *Run) bool { return run.HasResult() && run.Status != string(suppress.Empty) }
+
+// against ages the marks of a date by the days before it, in one of many tables if that is named.
+func (h *History) against(ctx context.Context, name string, marks []mark, date time.Time) (*Ages, error) {
+	own, err := h.forAges(ctx, name, date)
+	if err != nil {
+		return nil, err
+	}
+	days := slices.DeleteFunc(own.Days(), func(run *Run) bool { return !run.Date.Before(date) || !hasAges(run) })
 	if len(days) == 0 {
 		return oldest(marks, date), nil
 	}

@@ -88,12 +88,12 @@ type Arrival struct {
 func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) error) (notes []note.Note, err error) {
 	var columns []string
 	known := h.Job.Expires == ""
-	notes, err = h.walk(ctx, f, !known, func(s *step) error {
+	notes, err = h.walk(ctx, f, true, func(s *step) error {
 		in := s.result.Inspect()
 		column := -1
 		columns = s.result.ColumnNames()
-		if h.Job.Expires != "" {
-			column = table.FindName(columns, h.Job.Expires)
+		if s.job.Expires != "" {
+			column = table.FindName(columns, s.job.Expires)
 			known = known || column >= 0
 		}
 		for _, record := range s.result.Records {
@@ -112,7 +112,9 @@ func (h *History) Arrivals(ctx context.Context, f Filter, yield func(Arrival) er
 		}
 		return nil
 	})
-	if err == nil && !known && columns != nil {
+	// Of many tables, those that were picked need not be the ones that have the column.
+	picked := f.Tables != nil || h.Job.TableName() != ""
+	if err == nil && !known && !picked && columns != nil {
 		err = fmt.Errorf("%s: expires names the column %s, which no recorded run has; %s",
 			h.Job.Path, words.Quote(h.Job.Expires), words.Suggest(h.Job.Expires, columns))
 	}

@@ -25,9 +25,13 @@ type History struct {
 
 	store  *store.Store
 	reader store.Reader
+	index  *index
+	// whole is set in a view of some of its runs.
+	whole *History
 }
 
-// Open reads the list of a job's runs. A job that never ran has none. Close it when done.
+// Open reads the list of a job's runs. A job that never ran has none, and that of one
+// of many tables has that table's. Close it when done.
 func Open(ctx context.Context, j *job.Job) (*History, error) {
 	if j.Path == "" {
 		return nil, errors.New("only a job has a history; save these files as one with tieout init")
@@ -36,11 +40,16 @@ func Open(ctx context.Context, j *job.Job) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &History{Job: j, store: s, reader: s.Reader()}
-	if h.Runs, err = h.reader.Runs(ctx); err != nil {
+	h := &History{Job: j.Whole(), store: s, reader: s.Reader(), index: newIndex()}
+	h.Runs, err = h.reader.Runs(ctx)
+	if name := j.TableName(); name != "" && err == nil {
+		h, err = h.Table(ctx, name)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
+	h.Job = j
 	return h, nil
 }
 
@@ -50,17 +59,28 @@ func (h *History) Close() { h.store.Close() }
 // Size is the number of bytes that the history takes on disk.
 func (h *History) Size() int64 { return h.store.Size() }
 
-// Files returns the files that the recorded runs read.
-func (h *History) Files() (files []string) {
+// Files returns the files that the recorded runs read, as far as damage lets that be known.
+func (h *History) Files(ctx context.Context) (files []string) {
+	read := map[store.Hash]bool{}
 	for _, run := range h.Runs {
 		for _, input := range run.Inputs {
-			if input.SHA256 != "" {
-				files = append(files, h.Job.Beside(filepath.FromSlash(input.Path)))
+			if input.IsFile() {
+				files = append(files, input.Path)
 			}
+		}
+		if ofMany(run) && !read[run.Tables.Files] {
+			read[run.Tables.Files] = true
+			var paths []string
+			_ = h.reader.Value(ctx, run.Tables.Files, &paths) // tieout check tells of it
+			files = append(files, paths...)
 		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files)
+	files = slices.Compact(files)
+	for i, path := range files {
+		files[i] = h.Job.Beside(filepath.FromSlash(path))
+	}
+	return files
 }
 
 // Days returns the last run of each date, which stands for that day.

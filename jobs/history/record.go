@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -12,15 +13,15 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// Entry is a run that is to be recorded.
+// Entry is a run, or one of its many tables, that is to be recorded.
 type Entry struct {
 	// Run is its summary. Recording gives it its number, and the names of its other parts.
 	Run     *Run
-	JobText []byte
 	Result  *compare.Result
 	Annex   compare.Annex
 	Rulings []suppress.Ruling
@@ -28,29 +29,55 @@ type Entry struct {
 	Sources []*table.Table
 	// Read are all the tables behind those, which must not change until their rows are stored.
 	Read []*table.Table
+
+	// kept goes with the sources once their rows are stored. Filled goes with the columns of the result.
+	kept []store.Kept
+}
+
+// FileInput returns a file of a source as a run records it, but for its hash.
+func FileInput(j *job.Job, source, path string, info fs.FileInfo) store.Input {
+	return store.Input{Source: source, Path: j.Relative(path), Size: info.Size(), Modified: info.ModTime().UTC()}
 }
 
 // Record adds a run to the history, whole or not at all, and returns notes on the
 // ages of its differences. Nothing else may use h meanwhile.
-func (h *History) Record(ctx context.Context, e *Entry, progress *table.Progress) ([]note.Note, error) {
+func (h *History) Record(ctx context.Context, e *Entry, jobText []byte, progress *table.Progress) ([]note.Note, error) {
+	return h.record(ctx, e.Run, jobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
+		if err := e.keepSnapshots(ctx, w, progress); err != nil {
+			return nil, err
+		}
+		var ages ageing
+		err := e.keep(ctx, w, earlier, &ages)
+		return ages.notes(startAgain), err
+	})
+}
+
+// record adds a run whose other parts fill stores.
+func (h *History) record(
+	ctx context.Context,
+	run *Run,
+	jobText []byte,
+	fill func(w *store.Writer, earlier *History) ([]note.Note, error),
+) ([]note.Note, error) {
 	if _, err := atomicfile.StateFolder(h.Job.Path); err != nil {
 		return nil, err
 	}
-	ofAccess, err := h.restrict(ctx, e.Run.Date)
+	ofAccess, err := h.restrict(ctx, run.Date)
 	if err != nil {
 		return nil, err
 	}
 	var notes []note.Note
-	err = h.store.Record(ctx, e.Run, func(w *store.Writer) (err error) {
+	err = h.store.Record(ctx, run, func(w *store.Writer) (err error) {
 		// Another run may have been recorded since the history was opened.
-		earlier := &History{Job: h.Job, reader: w.Reader}
+		earlier := &History{Job: h.Job, reader: w.Reader, index: newIndex()}
 		if earlier.Runs, err = w.Runs(ctx); err != nil {
 			return err
 		}
-		if notes, err = e.keepAges(ctx, w, earlier); err != nil {
+		if run.Job, err = w.Blob(ctx, jobText); err != nil {
 			return err
 		}
-		return e.keep(ctx, w, progress)
+		notes, err = fill(w, earlier)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -59,50 +86,47 @@ func (h *History) Record(ctx context.Context, e *Entry, progress *table.Progress
 	return append(notes, ofAccess...), err
 }
 
-// keep stores the snapshots, and then all that depends on them.
-func (e *Entry) keep(ctx context.Context, w *store.Writer, progress *table.Progress) error {
-	kept, err := e.keepSnapshots(ctx, w, progress)
-	if err != nil {
+// keep stores all but the rows, which are stored first.
+func (e *Entry) keep(ctx context.Context, w *store.Writer, earlier *History, all *ageing) (err error) {
+	if err := e.keepAges(ctx, w, earlier, all); err != nil || e.Result == nil {
 		return err
 	}
-	e.Run.Delivery = deliveryOf(e.Run.Inputs, kept)
-	if e.Run.Job, err = w.Blob(ctx, e.JobText); err != nil {
-		return err
-	}
+	e.Run.Delivery = deliveryOf(e.Run.Inputs, e.kept)
 	if e.Run.Result, err = w.Stream(ctx, func(w io.Writer) error { return e.Result.Encode(w, e.Annex) }); err != nil {
 		return err
 	}
 	if e.Run.Rulings, err = w.Stream(ctx, e.writeRulings); err != nil {
 		return err
 	}
-	e.Run.Scores, err = w.Value(ctx, scoresOf(e.Result, kept))
+	e.Run.Scores, err = w.Value(ctx, scoresOf(e.Result, e.kept))
 	return err
 }
 
-// keepSnapshots stores each source's rows, and returns nil if the comparison did
-// not read them. Filled goes with the columns of the result.
-func (e *Entry) keepSnapshots(ctx context.Context, w *store.Writer, progress *table.Progress) ([]store.Kept, error) {
-	if e.Sources == nil {
-		return nil, nil
+// keepSnapshots stores each source's rows, if the comparison read them, and lets go of the tables.
+func (e *Entry) keepSnapshots(ctx context.Context, sink store.Sink, progress *table.Progress) error {
+	tables, read := e.Sources, e.Read
+	e.Sources, e.Read = nil, nil
+	if tables == nil {
+		return nil
 	}
-	kept := make([]store.Kept, len(e.Sources))
-	err := parallel.Together(ctx, len(e.Sources), func(ctx context.Context, s int) (err error) {
-		progress.Expect(e.Sources[s].Size())
-		kept[s], err = keepSnapshot(ctx, w, e.Sources[s], e.Result, s, progress)
-		e.Run.Sources[s].Snapshot = kept[s].Snapshot
+	e.kept = make([]store.Kept, len(tables))
+	err := parallel.Together(ctx, len(tables), func(ctx context.Context, s int) (err error) {
+		progress.Expect(tables[s].Size())
+		e.kept[s], err = keepSnapshot(ctx, sink, tables[s], e.Result, s, progress)
+		e.Run.Sources[s].Snapshot = e.kept[s].Snapshot
 		return err
 	})
-	for _, t := range e.Read {
+	for _, t := range read {
 		if changed := t.Verify(); changed != nil {
-			return nil, changed
+			return changed
 		}
 	}
-	return kept, err
+	return err
 }
 
 func keepSnapshot(
 	ctx context.Context,
-	w *store.Writer,
+	sink store.Sink,
 	t *table.Table,
 	result *compare.Result,
 	source int,
@@ -121,7 +145,7 @@ func keepSnapshot(
 			key = append(key, own)
 		}
 	}
-	kept, err := w.Snapshot(ctx, t, readings, key, progress)
+	kept, err := store.KeepRows(ctx, sink, t, readings, key, progress)
 	filled := make([]int, len(result.Columns))
 	for own, n := range kept.Filled {
 		if columns[own] >= 0 {

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -56,10 +58,21 @@ type Loaded struct {
 	Rulings []*Ruling
 }
 
+// noResult says why a run has no result to read, if it has none.
+func noResult(run *Run) error {
+	switch {
+	case run.Error != "":
+		return errors.New(run.Error)
+	case ofMany(run):
+		return fmt.Errorf("%s compared many tables; open it with tieout review --run %d", run, run.ID)
+	}
+	return run.Damage
+}
+
 // Load returns a run's result, and the ruling that each of its differences had on the day.
 func (h *History) Load(ctx context.Context, run *Run) (*Loaded, error) {
-	if run.Damage != nil {
-		return nil, run.Damage
+	if err := noResult(run); err != nil {
+		return nil, err
 	}
 	result, annex, err := compare.Decode(h.reader.Stream(ctx, run.Result))
 	if err != nil {

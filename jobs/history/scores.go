@@ -15,6 +15,8 @@ import (
 // It is stored by the names of its fields.
 type Score struct {
 	Source, Column string
+	// Table is set in the scorecard of many.
+	Table string `json:"-"`
 	// Rows counts the rows that any source had, and Filled those for which this one
 	// had a value. Runs without snapshots add to neither.
 	Rows, Filled int
@@ -116,23 +118,61 @@ func countBlanks(scores [][]Score, d *compare.Difference, vote compare.Vote) {
 // Scorecard is the scores of some days, added up.
 type Scorecard struct {
 	Days []*Run
-	// Sources has a score for each source, and Columns one for each of its columns.
+	// Sources has a score for each source, and Columns one for each of its columns in each table.
 	Sources, Columns []Score
 	Notes            []note.Note
 }
 
-// Scorecard scores one source, or all if it is empty, over the days of a period.
-func (h *History) Scorecard(ctx context.Context, source string, period Period) (*Scorecard, error) {
-	names, err := h.sourcesNamed(source)
+// Scorecard scores the sources and the tables that a filter picks, over the days of its period.
+func (h *History) Scorecard(ctx context.Context, f Filter) (*Scorecard, error) {
+	names, err := h.sourcesNamed(f.Source)
 	if err != nil {
 		return nil, err
 	}
-	card := &Scorecard{Days: slices.DeleteFunc(h.Days(), func(run *Run) bool { return !period.Has(run.Date) })}
+	card := &Scorecard{Days: h.daysIn(f.Period)}
+	missing := rowless{}
+	err = h.eachTable(ctx, f, func(name string, own *History) error {
+		days := own.daysIn(f.Period)
+		missing.add(days, f.Period)
+		scores, err := h.addScores(ctx, days)
+		for _, score := range scores {
+			if slices.Contains(names, score.Source) {
+				score.Table = name
+				card.Columns = append(card.Columns, score)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(card.Columns, func(a, b Score) int {
+		return slices.Index(names, a.Source) - slices.Index(names, b.Source)
+	})
+	for i, score := range card.Columns {
+		if i == 0 || card.Columns[i-1].Source != score.Source {
+			card.Sources = append(card.Sources, Score{Source: score.Source})
+		}
+		card.Sources[len(card.Sources)-1].add(score)
+	}
+	card.Notes = missing.notes("coverage leaves")
+	return card, nil
+}
+
+func (h *History) daysIn(period Period) []*Run {
+	return slices.DeleteFunc(h.Days(), func(run *Run) bool { return !period.Has(run.Date) })
+}
+
+// addScores adds up some days of one table, by source and column.
+func (h *History) addScores(ctx context.Context, days []*Run) (sums []Score, err error) {
 	places := map[[2]string]int{}
 	folded := map[string]string{}
-	for _, run := range slices.Backward(card.Days) {
+	for _, run := range slices.Backward(days) {
 		if run.Damage != nil {
 			return nil, run.Damage
+		}
+		if !run.HasResult() {
+			continue
 		}
 		var scores []Score
 		if err := h.reader.Value(ctx, run.Scores, &scores); err != nil {
@@ -144,22 +184,12 @@ func (h *History) Scorecard(ctx context.Context, source string, period Period) (
 			}
 			place := [2]string{score.Source, folded[score.Column]}
 			if at, known := places[place]; known {
-				card.Columns[at].add(score)
-			} else if slices.Contains(names, score.Source) {
-				places[place] = len(card.Columns)
-				card.Columns = append(card.Columns, score)
+				sums[at].add(score)
+			} else {
+				places[place] = len(sums)
+				sums = append(sums, score)
 			}
 		}
 	}
-	slices.SortStableFunc(card.Columns, func(a, b Score) int {
-		return slices.Index(names, a.Source) - slices.Index(names, b.Source)
-	})
-	for i, score := range card.Columns {
-		if i == 0 || card.Columns[i-1].Source != score.Source {
-			card.Sources = append(card.Sources, Score{Source: score.Source})
-		}
-		card.Sources[len(card.Sources)-1].add(score)
-	}
-	card.Notes = noteMissingRows(card.Days, "coverage leaves")
-	return card, nil
+	return sums, nil
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -16,6 +17,11 @@ func (h *History) snapshot(ctx context.Context, run *Run, name string) (*store.S
 	switch source := run.Source(name); {
 	case run.Damage != nil:
 		return nil, run.Damage
+	case run.Error != "":
+		return nil, fmt.Errorf("%s could not compare the table %s: %s", run, words.Quote(run.Table), run.Error)
+	case run.Table != "" && run.Sources == nil || slices.Contains(run.MissingFrom, name):
+		return nil, fmt.Errorf("%s kept no such rows, because the table %s was missing from %s",
+			run, words.Quote(run.Table), words.List(run.MissingFrom))
 	case source == nil:
 		return nil, fmt.Errorf("%s had no source %s", run, words.Quote(name))
 	case source.Snapshot == store.Hash{}:
@@ -53,17 +59,22 @@ func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Tab
 	return t, s.Readings(), inRun(run, err)
 }
 
-// noteMissingRows says which runs have no snapshots.
-func noteMissingRows(runs []*Run, leaves string) []note.Note {
-	var days []string
+// rowless is the days on which some table has no snapshots.
+type rowless map[string]bool
+
+func (days rowless) add(runs []*Run, period Period) {
 	for _, run := range runs {
-		if slices.ContainsFunc(run.Sources, func(s store.Source) bool { return s.Snapshot == store.Hash{} }) {
-			days = append(days, run.Day())
+		inDatabase := slices.ContainsFunc(run.Sources, func(s store.Source) bool { return s.Snapshot == store.Hash{} })
+		if inDatabase && period.Has(run.Date) {
+			days[run.Day()] = true
 		}
 	}
-	if days == nil {
+}
+
+func (days rowless) notes(leaves string) []note.Note {
+	if len(days) == 0 {
 		return nil
 	}
 	const format = "%s out %s, when the comparison ran inside a database and no rows were kept"
-	return []note.Note{note.Warn("no-snapshots", format, leaves, words.List(days))}
+	return []note.Note{note.Warn("no-snapshots", format, leaves, words.List(slices.Sorted(maps.Keys(days))))}
 }

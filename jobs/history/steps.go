@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -12,12 +13,15 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 // Filter says which part of the sources' past to go through. A zero field leaves out nothing.
 type Filter struct {
 	Source string
+	// Tables are names or globs, for a job of many.
+	Tables []string
 	// Key has the plain text of each part of one key.
 	Key     []string
 	Columns []string
@@ -36,13 +40,16 @@ const (
 type step struct {
 	source   string
 	from, to *Run
+	// job is that of the step's table.
+	job *job.Job
 	result   *compare.Result
 	// rejected are the records that one run lacks only because it rejected the row.
 	rejected map[*compare.Record]bool
 }
 
-// walk goes through the steps of each source in turn, from the oldest.
+// walk goes through the steps of each table and source in turn, from the oldest.
 type walk struct {
+	// History is that of the table in hand.
 	*History
 	Filter
 	// keyNames go with Key.
@@ -51,65 +58,94 @@ type walk struct {
 	visit    func(*step) error
 	notes    []note.Note
 	// seen are the columns of every snapshot that was read.
-	seen []string
+	seen map[string]bool
 	// found is set once a snapshot has rows.
 	found bool
 }
 
-func (h *History) walk(
-	ctx context.Context,
-	f Filter,
-	everyRow bool,
-	visit func(*step) error,
-) (notes []note.Note, err error) {
-	names, err := h.sourcesNamed(f.Source)
+// walk visits steps. With expiry, they have every row of a table whose job has a column for it.
+func (h *History) walk(ctx context.Context, f Filter, expiry bool, visit func(*step) error) ([]note.Note, error) {
+	sources, err := h.sourcesNamed(f.Source)
 	if err != nil {
 		return nil, err
 	}
 	if err := h.NeedRuns(); err != nil {
 		return nil, err
 	}
-	w := &walk{History: h, Filter: f, everyRow: everyRow, visit: visit}
-	if err := w.settleKey(); err != nil {
+	w := &walk{Filter: f, visit: visit, seen: map[string]bool{}}
+	missing := rowless{}
+	// A key need only have the form of some table's.
+	var misfit error
+	fitted := false
+	err = h.eachTable(ctx, f, func(name string, own *History) error {
+		w.History = own
+		w.everyRow = expiry && own.Job.Expires != ""
+		if err := w.settleKey(f.Key); err != nil {
+			misfit = cmp.Or(misfit, err)
+			return nil
+		}
+		fitted = true
+		runs := own.Runs
+		if !f.EveryRun {
+			runs = own.Days()
+		}
+		missing.add(runs, f.Period)
+		return w.table(ctx, name, sources, runs)
+	})
+	if err == nil && !fitted {
+		err = misfit
+	}
+	if err != nil {
 		return nil, err
 	}
-	runs := h.Runs
-	if !f.EveryRun {
-		runs = h.Days()
-	}
-	for _, name := range names {
-		if err := w.source(ctx, name, runs); err != nil {
-			return nil, err
-		}
-	}
+	seen := slices.Sorted(maps.Keys(w.seen))
 	for _, column := range f.Columns {
-		if len(w.seen) > 0 && table.FindName(w.seen, column) < 0 {
+		if len(seen) > 0 && table.FindName(seen, column) < 0 {
 			return nil, fmt.Errorf("%s: no recorded run has a column %s; %s",
-				h.Job.Path, words.Quote(column), words.Suggest(column, w.seen))
+				h.Job.Path, words.Quote(column), words.Suggest(column, seen))
 		}
 	}
-	if f.Key != nil && w.seen != nil && !w.found {
+	if f.Key != nil && len(seen) > 0 && !w.found {
 		key := words.Quote(compare.KeyText(w.Key))
 		w.notes = append(w.notes, note.Warn("unknown-key", "no row has the key %s on these days", key))
 	}
-	inPeriod := slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return !f.Has(run.Date) })
-	return append(w.notes, noteMissingRows(inPeriod, "this report leaves")...), nil
+	return append(w.notes, missing.notes("this report leaves")...), nil
 }
 
-// settleKey finds the columns of the filter's key, whose parts may have come as one text.
-func (w *walk) settleKey() error {
-	if w.Key == nil {
+// table goes through one table, whose name is the place of its notes.
+func (w *walk) table(ctx context.Context, name string, sources []string, runs []*Run) error {
+	told := len(w.notes)
+	for _, source := range sources {
+		if err := w.source(ctx, source, runs); err != nil {
+			return err
+		}
+	}
+	for i := told; i < len(w.notes); i++ {
+		w.notes[i].Place = name
+	}
+	return nil
+}
+
+// settleKey finds the columns of a key, whose parts may have come as one text.
+func (w *walk) settleKey(typed []string) error {
+	if typed == nil {
 		return nil
 	}
-	w.keyNames = w.Runs[len(w.Runs)-1].Key
-	w.Key = compare.ParseKey(w.Key, len(w.keyNames))
+	w.keyNames = nil
+	for _, run := range w.Runs {
+		if run.Sources != nil {
+			w.keyNames = run.Key
+		}
+	}
+	key := compare.ParseKey(typed, len(w.keyNames))
 	switch {
 	case len(w.keyNames) == 0:
 		return fmt.Errorf("%s: the last run had no key; give the job one", w.Job.Path)
-	case len(w.Key) != len(w.keyNames):
+	case len(key) != len(w.keyNames):
 		return fmt.Errorf("%s: the key is %s; give a value for each, as in %s",
 			w.Job.Path, words.List(w.keyNames), words.Quote(compare.KeyText(w.keyNames)))
 	}
+	w.Key = key
 	return nil
 }
 
@@ -205,12 +241,9 @@ func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error)
 
 func (w *walk) see(t *table.Table) {
 	w.found = w.found || t.Size() > 0
-	names := t.Names()
-	if slices.Equal(names, w.seen) {
-		return
+	for _, column := range t.Columns {
+		w.seen[column.Name] = true
 	}
-	unseen := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(w.seen, name) })
-	w.seen = append(w.seen, unseen...)
 }
 
 // step compares two snapshots of a source, by value alone and with no tolerance.
@@ -246,7 +279,7 @@ func (w *walk) step(ctx context.Context, p *past, from, to *loaded) error {
 		return fmt.Errorf("source %s from %s to %s: %w", words.Quote(name), from.run.Day(), to.run.Day(), err)
 	}
 	defer result.Close()
-	s := &step{source: name, from: from.run, to: to.run, result: result}
+	s := &step{source: name, from: from.run, to: to.run, job: w.Job, result: result}
 	if err := w.followRejected(ctx, p, s, to.table); err != nil || !inPeriod {
 		return err
 	}

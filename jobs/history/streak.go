@@ -22,6 +22,8 @@ const (
 	Partial   Standing = "partial"
 	Missing   Standing = "no run"
 	Damaged   Standing = "damaged"
+	// Failed had many tables, of which one could not be compared.
+	Failed Standing = "error"
 )
 
 // Breaks reports whether a day with this standing ends the streak.
@@ -54,8 +56,12 @@ func (s *Streak) Passed() bool { return s.Clean >= s.Needed }
 const defaultDays = 10
 
 // Streak counts back from a date. It judges each run as it stood on its day, so a
-// later suppression cleans no day. needed is 0 for the job's own number.
+// later suppression cleans no day. needed is 0 for the job's own number. There is one
+// gate for all of many tables.
 func (h *History) Streak(asOf time.Time, needed int) *Streak {
+	if h.whole != nil {
+		return h.whole.Streak(asOf, needed)
+	}
 	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Days, defaultDays)}
 	date := h.Job.Calendar.Before(asOf.AddDate(0, 0, 1))
 	for len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) {
@@ -84,10 +90,16 @@ func (h *History) judge(date time.Time) Day {
 		return day(Missing, "no run is recorded")
 	case run.Damage != nil:
 		return day(Damaged, "its run is damaged")
+	case run.Status == string(suppress.Failed):
+		return day(Failed, run.Partial)
 	case run.Status == string(suppress.Empty):
 		return day(Empty, "no source had a row")
 	case run.Open > 0:
-		return day(Unclean, words.Count(run.Open, "difference")+words.Pick(run.Open, " was open", " were open"))
+		why := words.Count(run.Open, "difference") + words.Pick(run.Open, " was open", " were open")
+		if ofMany(run) {
+			why += ", in " + OpenIn(run)
+		}
+		return day(Unclean, why)
 	case run.Partial != "":
 		return day(Partial, run.Partial)
 	}
@@ -104,9 +116,24 @@ func (h *History) judge(date time.Time) Day {
 	return day(Clean, "")
 }
 
+// OpenIn names the worst of the tables in which a run of many left something open, and counts the rest.
+func OpenIn(run *Run) string {
+	if run.Tables == nil {
+		return ""
+	}
+	var names []string
+	for _, name := range run.Tables.FirstOpen {
+		names = append(names, words.Quote(name))
+	}
+	if more := run.Tables.Open - len(names); more > 0 {
+		names = append(names, words.Number(more)+" more")
+	}
+	return words.List(names)
+}
+
 // LastDue returns the last date, up to asOf, whose run should be there by now. Today's may yet come.
 func (h *History) LastDue(asOf, today time.Time) time.Time {
-	if asOf.Equal(today) && h.On(asOf) == nil {
+	if asOf.Equal(today) && cmp.Or(h.whole, h).On(asOf) == nil {
 		return h.Job.Calendar.Before(asOf)
 	}
 	return asOf

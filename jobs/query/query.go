@@ -56,7 +56,7 @@ func Run(
 	}
 	db := sql.OpenDB(connector)
 	defer db.Close() //nolint:errcheck // nothing in it is kept
-	s := &session{history: h, run: run}
+	s := newSession(h, run)
 	if s.conn, err = db.Conn(ctx); err != nil {
 		return result, nil, err
 	}
@@ -84,6 +84,28 @@ type session struct {
 	run     *history.Run
 	conn    *sql.Conn
 	notes   []note.Note
+
+	sources []string
+	// many is set if some run compared many tables.
+	many bool
+	// last has the numbers of the runs that stand for their days.
+	last     map[int]bool
+	unpacked map[string]bool
+}
+
+func newSession(h *history.History, run *history.Run) *session {
+	s := &session{
+		history:  h,
+		run:      run,
+		sources:  h.SourceNames(),
+		many:     h.HasTables(),
+		last:     map[int]bool{},
+		unpacked: map[string]bool{},
+	}
+	for _, day := range h.Days() {
+		s.last[day.ID] = true
+	}
+	return s
 }
 
 func (s *session) ask(ctx context.Context, statement string) (output.Table, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -19,28 +20,37 @@ import (
 type fixedTable struct {
 	name, columns string
 	// each adds the rows of one run. A table without it has all, which adds those of every run.
-	each func(*session, context.Context, *relation, *history.Run) error
+	each addRows
 	all  func(*session, context.Context, *relation) error
 }
 
-func fixedTables() []fixedTable {
-	return []fixedTable{
-		{
-			name: "runs",
-			each: (*session).addRun,
-			columns: "run date last recorded author result partial open explained rows_paired rows_different " +
-				"cells_compared cells_different cells_uncompared paired overall job",
-		},
-		{name: "sources", each: (*session).addSources, columns: "run date source rows only missing rejected"},
-		{name: "inputs", each: (*session).addInputs, columns: "run date source path size modified sha256"},
-		{
-			name:    "differences",
-			each:    (*session).addDifferences,
-			columns: "run date last id kind key column state since outliers missing_from verdict open reason author",
-		},
-		{name: "changes", all: (*session).addChanges, columns: "run date source key column from to"},
-		{name: "arrivals", all: (*session).addArrivals, columns: "run date source key event"},
+type addRows func(*session, context.Context, *relation, *history.Run) error
+
+const figureColumns = "partial open explained rows_paired rows_different " +
+	"cells_compared cells_different cells_uncompared paired overall"
+
+func fixedTables(h *history.History) []fixedTable {
+	runs := fixedTable{
+		name:    "runs",
+		each:    (*session).addRun,
+		columns: "run date last recorded author result " + figureColumns + " job",
 	}
+	tables := []fixedTable{runs}
+	about := "run date "
+	if h.HasTables() {
+		about += tableColumn + " "
+		columns := about + "last result error missing_from key " + figureColumns
+		tables = append(tables, fixedTable{name: "tables", each: (*session).addTables, columns: columns})
+	}
+	differences := "last id kind key column state since outliers missing_from verdict open reason author "
+	differences += strings.Join(h.SourceNames(), " ")
+	return append(tables, []fixedTable{
+		{name: "sources", each: inEachTable((*session).addSources), columns: about + "source rows only missing rejected"},
+		{name: "inputs", each: inEachTable((*session).addInputs), columns: about + "source path size modified sha256"},
+		{name: "differences", each: inEachTable((*session).addDifferences), columns: about + differences},
+		{name: "changes", all: (*session).addChanges, columns: about + "source key column from to"},
+		{name: "arrivals", all: (*session).addArrivals, columns: about + "source key event"},
+	}...)
 }
 
 // Tables describes the tables that a query may name.
@@ -49,30 +59,42 @@ func Tables(ctx context.Context, h *history.History, run *history.Run) (output.T
 	add := func(name string, columns []string) {
 		rows = append(rows, []output.Cell{output.TextCell(name), output.TextCell(strings.Join(columns, ", "))})
 	}
-	for _, t := range fixedTables() {
-		add(t.name, t.columnsIn(h))
+	for _, t := range fixedTables(h) {
+		add(t.name, strings.Fields(t.columns))
 	}
-	for _, source := range run.Sources {
-		columns, err := h.ColumnNames(ctx, run, source.Name)
-		if err != nil {
-			columns = []string{"(" + err.Error() + ")"}
+	tables, err := h.TablesOf(ctx, run)
+	if err != nil && run.Damage == nil {
+		return output.Table{}, err
+	}
+	for _, own := range tables {
+		for _, source := range own.Sources {
+			columns, err := h.ColumnNames(ctx, own, source.Name)
+			if err != nil {
+				columns = []string{"(" + err.Error() + ")"}
+			}
+			name := source.Name
+			if own.Table != "" {
+				name = sqldb.SQLite.Quote(name + "." + own.Table)
+			}
+			add(name, columns)
 		}
-		add(source.Name, columns)
 	}
-	add(`"SOURCE@DATE", "SOURCE@RUN"`, []string{"those of the source then"})
-	add(`"SOURCE@all"`, []string{"run_id", "run_date", "and those of the source on every day"})
+	form := "SOURCE"
+	if run.Tables != nil {
+		form = "SOURCE.TABLE"
+	}
+	add(fmt.Sprintf(`"%s@DATE", "%[1]s@RUN"`, form), []string{"those of the source then"})
+	add(fmt.Sprintf(`"%s@all"`, form), []string{"run_id", "run_date", "and those of the source on every day"})
 	return output.TableOf("Tables", []string{"table", "columns"}, rows), ctx.Err()
-}
-
-func (t *fixedTable) columnsIn(h *history.History) []string {
-	if t.name == "differences" {
-		return append(strings.Fields(t.columns), h.SourceNames()...)
-	}
-	return strings.Fields(t.columns)
 }
 
 // unpack creates the table that a query named.
 func (s *session) unpack(ctx context.Context, name string) error {
+	// Without quotes, SQL takes what is before a dot for a database, and never finds the table.
+	if s.unpacked[name] {
+		return fmt.Errorf("the name of the table needs double quotes: %s", sqldb.SQLite.Quote(name))
+	}
+	s.unpacked[name] = true
 	r := &relation{}
 	defer r.spool.Close() //nolint:errcheck // it cannot fail
 	if err := s.fill(ctx, name, r); err != nil {
@@ -83,45 +105,54 @@ func (s *session) unpack(ctx context.Context, name string) error {
 
 func (s *session) fill(ctx context.Context, name string, r *relation) error {
 	base, when, _ := strings.Cut(name, "@")
+	for _, t := range fixedTables(s.history) {
+		if strings.EqualFold(t.name, base) && (t.each != nil || when == "") {
+			return s.fillFixed(ctx, &t, when, r)
+		}
+	}
+	n, err := s.parseRowsName(ctx, name)
+	if err != nil {
+		return err
+	}
+	runs, err := s.runsAt(n.when)
+	if err != nil {
+		return err
+	}
+	if n.when == "all" {
+		if n.table == "" && !slices.ContainsFunc(runs, (*history.Run).HasResult) {
+			return manyTables(s.run, n.source)
+		}
+		r.columns = []string{"run_id", "run_date"}
+	}
+	for _, run := range runs {
+		own, err := s.summaryFor(ctx, run, n)
+		if err == nil && own != nil {
+			err = s.addSnapshot(ctx, r, own, n.source, n.when == "all")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) fillFixed(ctx context.Context, t *fixedTable, when string, r *relation) error {
+	r.columns = strings.Fields(t.columns)
+	if t.each == nil {
+		return t.all(s, ctx, r)
+	}
 	runs, err := s.runsAt(when)
 	if err != nil {
 		return err
 	}
-	known := s.history.SourceNames()
-	for _, t := range fixedTables() {
-		known = append(known, t.name)
-		if !strings.EqualFold(t.name, base) || t.each == nil && when != "" {
-			continue
-		}
-		r.columns = t.columnsIn(s.history)
-		if t.each == nil {
-			return t.all(s, ctx, r)
-		}
-		if when == "" {
-			runs = s.history.Runs
-		}
-		for _, run := range runs {
-			if run.Damage != nil {
-				return run.Damage
-			}
-			if err := t.each(s, ctx, r, run); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	at := table.FindName(s.history.SourceNames(), base)
-	if at < 0 {
-		return fmt.Errorf("there is no table %s; %s", words.Quote(name), words.Suggest(base, known))
-	}
-	if when == "all" {
-		r.columns = []string{"run_id", "run_date"}
-		runs = slices.DeleteFunc(runs, func(run *history.Run) bool {
-			return run.Damage == nil && run.Source(known[at]) == nil
-		})
+	if when == "" {
+		runs = s.history.Runs
 	}
 	for _, run := range runs {
-		if err := s.addSnapshot(ctx, r, run, known[at], when == "all"); err != nil {
+		if run.Damage != nil {
+			return run.Damage
+		}
+		if err := t.each(s, ctx, r, run); err != nil {
 			return err
 		}
 	}
@@ -191,20 +222,21 @@ func fraction(rate compare.Rate) number {
 	return number(strconv.FormatFloat(float64(rate.Scaled(scale))/scale, 'f', -1, 64))
 }
 
-func (s *session) isLast(run *history.Run) bool { return s.history.On(run.Date) == run }
+func (s *session) isLast(run *history.Run) bool { return s.last[run.ID] }
 
 func (s *session) addRun(ctx context.Context, r *relation, run *history.Run) error {
 	job, err := s.history.JobText(ctx, run)
 	if err != nil {
 		return err
 	}
-	return r.add(
-		run.ID,
-		run.Day(),
-		s.isLast(run),
-		run.Recorded.Format(time.RFC3339),
-		run.Author,
-		run.Status,
+	row := []any{run.ID, run.Day(), s.isLast(run), run.Recorded.Format(time.RFC3339), run.Author, run.Status}
+	row = append(row, figuresOf(run)...)
+	return r.add(append(row, string(job))...)
+}
+
+// figuresOf goes with figureColumns.
+func figuresOf(run *history.Run) []any {
+	return []any{
 		run.Partial,
 		run.Open,
 		run.Explained,
@@ -215,13 +247,12 @@ func (s *session) addRun(ctx context.Context, r *relation, run *history.Run) err
 		run.Cells.Uncompared,
 		fraction(run.Cells.Paired()),
 		fraction(run.Cells.Overall()),
-		string(job),
-	)
+	}
 }
 
-func (*session) addSources(_ context.Context, r *relation, run *history.Run) error {
+func (s *session) addSources(_ context.Context, r *relation, run *history.Run) error {
 	for _, source := range run.Sources {
-		err := r.add(run.ID, run.Day(), source.Name, source.Rows, source.Only, source.Missing, source.Rejected)
+		err := r.add(s.about(run, source.Name, source.Rows, source.Only, source.Missing, source.Rejected)...)
 		if err != nil {
 			return err
 		}
@@ -229,9 +260,9 @@ func (*session) addSources(_ context.Context, r *relation, run *history.Run) err
 	return nil
 }
 
-func (*session) addInputs(_ context.Context, r *relation, run *history.Run) error {
+func (s *session) addInputs(_ context.Context, r *relation, run *history.Run) error {
 	for _, input := range run.Inputs {
-		row := []any{run.ID, run.Day(), input.Source, input.Path}
+		row := s.about(run, input.Source, input.Path)
 		if input.SHA256 != "" {
 			row = append(row, input.Size, input.Modified.Format(time.RFC3339), input.SHA256)
 		}
@@ -243,6 +274,9 @@ func (*session) addInputs(_ context.Context, r *relation, run *history.Run) erro
 }
 
 func (s *session) addDifferences(ctx context.Context, r *relation, run *history.Run) error {
+	if run.Open+run.Explained == 0 {
+		return nil
+	}
 	ages, err := s.history.AgesOf(ctx, run)
 	if err != nil {
 		return err
@@ -254,7 +288,6 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 	defer loaded.Close()
 	result, rulings := loaded.Result, loaded.Rulings
 	in := result.Inspect()
-	sources := s.history.SourceNames()
 	last := s.isLast(run)
 	for i := range result.Differences {
 		d := &result.Differences[i]
@@ -272,9 +305,8 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		case d.Kind == compare.KindRejected:
 			reason = d.Record.Rejection.Message
 		}
-		row := []any{
-			run.ID,
-			run.Day(),
+		row := s.about(
+			run,
 			last,
 			in.ID(d),
 			d.Kind.String(),
@@ -288,8 +320,8 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			ruling.Open,
 			reason,
 			ruling.Author,
-		}
-		for _, name := range sources {
+		)
+		for _, name := range s.sources {
 			var value table.Value
 			at := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == name })
 			if at >= 0 && d.Kind.OfCell() {
@@ -313,7 +345,7 @@ func (s *session) addChanges(ctx context.Context, r *relation) error {
 		return table.Value{Kind: valueOf([]byte(text)).Kind, Text: []byte(text)}
 	}
 	notes, err := s.history.Changes(ctx, history.Filter{}, func(c history.Change) error {
-		return r.add(c.Run.ID, c.Run.Day(), c.Source, compare.KeyText(c.Key), c.Column, written(c.From), written(c.To))
+		return r.add(s.about(c.Run, c.Source, compare.KeyText(c.Key), c.Column, written(c.From), written(c.To))...)
 	})
 	s.notes = append(s.notes, notes...)
 	return err
@@ -321,7 +353,7 @@ func (s *session) addChanges(ctx context.Context, r *relation) error {
 
 func (s *session) addArrivals(ctx context.Context, r *relation) error {
 	notes, err := s.history.Arrivals(ctx, history.Filter{}, func(a history.Arrival) error {
-		return r.add(a.Run.ID, a.Run.Day(), a.Source, compare.KeyText(a.Key), string(a.Event))
+		return r.add(s.about(a.Run, a.Source, compare.KeyText(a.Key), string(a.Event))...)
 	})
 	s.notes = append(s.notes, notes...)
 	return err

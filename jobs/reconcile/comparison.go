@@ -54,11 +54,25 @@ func Open(ctx context.Context, request Request, progress *table.Progress) (*Comp
 	return Shared{}.Open(ctx, request, progress)
 }
 
-// Shared is what the comparisons of many tables use together. Either part may be nil.
+// Shared is what the comparisons of many tables use together. Any part may be nil.
 type Shared struct {
 	Shelf *sources.Shelf
 	// History is that of the whole job.
 	History *history.History
+	Hashes  *feeds.Hashes
+}
+
+// withHistory calls use with the history of the whole job.
+func (shared Shared) withHistory(ctx context.Context, j *job.Job, use func(*history.History) error) error {
+	if shared.History != nil {
+		return use(shared.History)
+	}
+	h, err := history.Open(ctx, j.Whole())
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	return use(h)
 }
 
 // Open is the package's Open, for one of many tables.
@@ -74,7 +88,7 @@ func (shared Shared) Open(ctx context.Context, request Request, progress *table.
 	c := &Comparison{Request: request, Job: j, AsOf: request.AsOf}
 	switch {
 	case request.Recorded != nil:
-		err = c.load(ctx, *request.Recorded)
+		err = shared.withHistory(ctx, j, func(h *history.History) error { return c.load(ctx, h, *request.Recorded) })
 	case request.Pair != nil && request.Pair.Fault(j.SourceNames()) != nil:
 		err = request.Pair.Fault(j.SourceNames())
 	case request.Pair != nil && request.Pair.Lone():
@@ -113,7 +127,7 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	}
 	var notes []note.Note
 	if !request.EveryRow {
-		c.Job.Compare.Usual, notes = usualRows(ctx, c.Job, c.AsOf)
+		notes = c.findUsualRows(ctx, shared)
 	}
 	f := feeds.Open(c.Job, c.AsOf, progress)
 	f.Shelf = shared.Shelf
@@ -124,7 +138,7 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	}
 	hashed := request.Totals || request.KeepRows
 	if hashed {
-		f.StartHashing(ctx)
+		f.StartHashing(ctx, shared.Hashes)
 	}
 	if err := c.align(ctx, f); err != nil {
 		return err

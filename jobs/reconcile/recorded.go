@@ -2,27 +2,33 @@ package reconcile
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// load fills the comparison from a recorded run, without the feeds.
-func (c *Comparison) load(ctx context.Context, which history.Selector) error {
-	h, err := history.Open(ctx, c.Job)
+// load fills the comparison from a recorded run in the whole job's history, without the feeds.
+func (c *Comparison) load(ctx context.Context, h *history.History, which history.Selector) error {
+	whole, err := h.Find(which)
 	if err != nil {
 		return err
 	}
-	defer h.Close()
-	run, err := h.Find(which)
-	if err != nil {
-		return err
+	run := whole
+	name := c.Job.TableName()
+	if name != "" {
+		if run, err = h.TableOf(ctx, whole, name); err != nil {
+			return err
+		}
+		if run == nil {
+			return fmt.Errorf("%s had no table %s", whole, words.Quote(name))
+		}
 	}
 	loaded, err := h.Load(ctx, run)
 	if err != nil {
@@ -36,14 +42,9 @@ func (c *Comparison) load(ctx context.Context, which history.Selector) error {
 			c.Findings = append(c.Findings, ruling.Finding)
 		}
 	}
-
-	when := run.Recorded.Local().Format("2006-01-02 15:04 MST")
-	c.RunNotes = []note.Note{note.Inform("recorded-run", "%s, recorded at %s", run, when)}
-	// Damage to the day before must not keep this one from being looked at.
-	if ages, err := h.AgesOf(ctx, run); err == nil {
-		c.RunNotes = append(c.RunNotes, ages.Notes()...)
-	} else {
-		c.RunNotes = append(c.RunNotes, note.Warn("ages-lost", "the ages of the differences are not known: %v", err))
+	// Of many tables, these notes are the whole's.
+	if name == "" {
+		c.RunNotes = h.NotesOn(ctx, run)
 	}
 	return nil
 }
@@ -72,29 +73,40 @@ func (c *Comparison) Record(
 	with Recording,
 	progress *table.Progress,
 ) (*Comparison, error) {
-	entry := &history.Entry{
-		Run:     c.summary(with),
-		Result:  c.Result,
-		Annex:   compare.Annex{Notes: c.Notes, Hashes: c.Hashes},
-		Rulings: with.Outcome.Rulings,
-		Read:    c.Feeds.Read(),
-	}
-	var err error
-	if entry.JobText, err = c.Job.Text(); err != nil {
+	entry, err := c.Entry(ctx, with)
+	if err != nil {
 		return nil, err
 	}
-	if entry.Run.Inputs, err = c.describeInputs(); err != nil {
-		return nil, err
-	}
-	if entry.Sources, err = c.sourceTables(ctx); err != nil {
+	jobText, err := c.Job.Text()
+	if err != nil {
 		return nil, err
 	}
 	recorded := *c
 	recorded.Run = entry.Run
-	if recorded.RunNotes, err = h.Record(ctx, entry, progress); err != nil {
+	if recorded.RunNotes, err = h.Record(ctx, entry, jobText, progress); err != nil {
 		return nil, err
 	}
 	return &recorded, nil
+}
+
+// Entry returns what is to be recorded of the comparison, whose rows must be open.
+func (c *Comparison) Entry(ctx context.Context, with Recording) (entry *history.Entry, err error) {
+	entry = &history.Entry{
+		Run:     c.summary(with),
+		Result:  c.Result,
+		Annex:   compare.Annex{Notes: c.Notes, Hashes: c.Hashes},
+		Rulings: with.Outcome.Rulings,
+	}
+	if c.Result.Lone() {
+		entry.Run.Sources = nil // none was read, which is not to have had no rows
+		return entry, nil
+	}
+	entry.Read = c.Feeds.Read()
+	if entry.Run.Inputs, err = c.describeInputs(); err != nil {
+		return nil, err
+	}
+	entry.Sources, err = c.sourceTables(ctx)
+	return entry, err
 }
 
 func (c *Comparison) summary(with Recording) *history.Run {
@@ -148,8 +160,8 @@ func (c *Comparison) describeInputs() ([]store.Input, error) {
 		}
 		input := store.Input{Source: read.Source, Path: read.Origin.String()}
 		if file != nil {
-			input.Path = c.Job.Relative(read.Origin.OnDisk())
-			input.SHA256, input.Size, input.Modified = sum, file.Size(), file.ModTime().UTC()
+			input = history.FileInput(c.Job, read.Source, read.Origin.OnDisk(), file)
+			input.SHA256 = sum
 		}
 		if !slices.Contains(inputs, input) {
 			inputs = append(inputs, input)

@@ -132,11 +132,14 @@ func readsOtherwise(own, effective *job.Job, setting sources.Setting) bool {
 	})
 }
 
+// Loosened is why a run with such a departure is partial.
+const Loosened = "flags made it less strict than the job"
+
 // Partial says why the comparison cannot count as a clean run, whatever is open, if there is a reason.
 func (c *Comparison) Partial() string {
 	switch {
 	case c.Departure.Loosened:
-		return "flags made it less strict than the job"
+		return Loosened
 	case c.Result.Empty():
 		return "" // its status says so
 	}

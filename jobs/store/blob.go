@@ -122,6 +122,8 @@ type Writer struct {
 	Reader
 	run     int
 	buffers sync.Pool
+	// used has the hashes that are stored, since many tables have some of the same.
+	used sync.Map
 
 	mu sync.Mutex
 	tx *sql.Tx
@@ -130,9 +132,24 @@ type Writer struct {
 	failed error
 }
 
-// Blob stores contents, unless they are there already, and returns their hash.
+// Sink takes the blobs of a run.
+type Sink interface {
+	// Blob stores contents, unless they are there already, and returns their hash.
+	Blob(ctx context.Context, contents []byte) (Hash, error)
+}
+
+// Blob implements Sink.
 func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 	hash := hashOf(contents)
+	pack := func(buffer []byte) ([]byte, error) { return compressor().EncodeAll(contents, buffer), nil }
+	return hash, w.put(ctx, hash, pack)
+}
+
+// put has the run use a blob. If that is not there yet, pack appends its stored form to a buffer.
+func (w *Writer) put(ctx context.Context, hash Hash, pack func(buffer []byte) ([]byte, error)) error {
+	if _, used := w.used.Load(hash); used {
+		return nil
+	}
 	var id int64
 	var data []byte
 	err := w.execute(ctx, "SELECT id, data FROM blobs WHERE hash = ?", []any{hash[:]}, &id, &data)
@@ -143,7 +160,9 @@ func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 			buffer = new([]byte)
 		}
 		defer w.buffers.Put(buffer)
-		*buffer = compressor().EncodeAll(contents, (*buffer)[:0])
+		if *buffer, err = pack((*buffer)[:0]); err != nil {
+			return err
+		}
 		const upsert = "INSERT INTO blobs (hash, data) VALUES (?, ?) " +
 			"ON CONFLICT (hash) DO UPDATE SET data = excluded.data RETURNING id"
 		err = w.execute(ctx, upsert, []any{hash[:], *buffer}, &id)
@@ -151,7 +170,10 @@ func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 	if err == nil {
 		err = w.execute(ctx, "INSERT OR IGNORE INTO uses VALUES (?, ?)", []any{w.run, id})
 	}
-	return hash, err
+	if err == nil {
+		w.used.Store(hash, true)
+	}
+	return err
 }
 
 // execute runs a statement, and scans its row if it has one.
@@ -167,12 +189,14 @@ func (w *Writer) execute(ctx context.Context, statement string, args []any, into
 }
 
 // Value stores a value as JSON.
-func (w *Writer) Value(ctx context.Context, value any) (Hash, error) {
+func (w *Writer) Value(ctx context.Context, value any) (Hash, error) { return keepValue(ctx, w, value) }
+
+func keepValue(ctx context.Context, sink Sink, value any) (Hash, error) {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return Hash{}, err
 	}
-	return w.Blob(ctx, text)
+	return sink.Blob(ctx, text)
 }
 
 // chunkSize is how much of a stream one blob holds.

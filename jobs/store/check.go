@@ -73,6 +73,12 @@ func (c *checker) run(ctx context.Context, run *Run) error {
 	if run.Damage != nil {
 		return unsound("its summary")
 	}
+	if run.Tables != nil {
+		return c.tables(ctx, run)
+	}
+	if !run.HasResult() {
+		return nil
+	}
 	leaves := []Hash{run.Job, run.Scores}
 	for _, stream := range []Hash{run.Result, run.Rulings, run.Marks} {
 		var chunks []Hash
@@ -90,6 +96,30 @@ func (c *checker) run(ctx context.Context, run *Run) error {
 		}
 		if err := c.snapshot(ctx, source.Snapshot); err != nil {
 			return inPart("its snapshot of "+words.Quote(source.Name), err)
+		}
+	}
+	return nil
+}
+
+func (c *checker) tables(ctx context.Context, run *Run) error {
+	const part = "its list of tables"
+	t := run.Tables
+	if err := c.leaves(ctx, []Hash{run.Job, t.Names, t.Inputs, t.Files, t.Annex}); err != nil {
+		return inPart(part, err)
+	}
+	var pages []Hash
+	if err := c.Value(ctx, t.Pages, &pages); err != nil {
+		return inPart(part, err)
+	}
+	for _, hash := range pages {
+		var page []*Run
+		if err := c.Value(ctx, hash, &page); err != nil {
+			return inPart(part, err)
+		}
+		for _, own := range page {
+			if err := c.run(ctx, own); err != nil {
+				return fmt.Errorf("in table %s, %w", words.Quote(own.Table), err)
+			}
 		}
 	}
 	return nil

@@ -21,10 +21,11 @@ type Kept struct {
 	Filled []int
 }
 
-// Snapshot stores the rows of a table. readings say how its columns were read,
+// KeepRows stores the rows of a table. readings say how its columns were read,
 // and key holds the positions of those that identify a row.
-func (w *Writer) Snapshot(
+func KeepRows(
 	ctx context.Context,
+	sink Sink,
 	t *table.Table,
 	readings []table.Reading,
 	key []int,
@@ -36,7 +37,7 @@ func (w *Writer) Snapshot(
 		m.Columns = append(m.Columns, column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c]})
 	}
 	k := &keeper{
-		writer:   w,
+		sink:     sink,
 		readings: readings,
 		key:      key,
 		progress: progress,
@@ -60,14 +61,14 @@ func (w *Writer) Snapshot(
 	}
 	err := t.Verify()
 	if err == nil {
-		kept.Snapshot, err = w.Value(ctx, m)
+		kept.Snapshot, err = keepValue(ctx, sink, m)
 	}
 	return kept, err
 }
 
 // keeper stores the blocks of one table.
 type keeper struct {
-	writer   *Writer
+	sink     Sink
 	readings []table.Reading
 	key      []int
 	progress *table.Progress
@@ -110,7 +111,7 @@ func (k *keeper) keepPage(ctx context.Context, p *table.Part, blocks []table.Blo
 	err := parallel.Share(ctx, len(blocks), func(ctx context.Context, worker, i int) (err error) {
 		w, block := &k.workers[worker], &blocks[i]
 		entries[i] = entry{line: block.Line, keys: k.survey(w, projection, block)}
-		entries[i].block, err = k.writer.Blob(ctx, w.encode(block, projection.Packed()))
+		entries[i].block, err = k.sink.Blob(ctx, w.encode(block, projection.Packed()))
 		k.progress.Advance(int64(len(block.Data)))
 		p.Rows.Release(block)
 		return err
@@ -118,7 +119,7 @@ func (k *keeper) keepPage(ctx context.Context, p *table.Part, blocks []table.Blo
 	if err != nil {
 		return Hash{}, err
 	}
-	return k.writer.Blob(ctx, encodePage(entries))
+	return k.sink.Blob(ctx, encodePage(entries))
 }
 
 // survey counts the filled cells of a block, and returns the marks of its keys.

@@ -11,8 +11,8 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 )
 
-// Run is the summary of one recorded execution of a job. It is stored as JSON by
-// the names of its fields, so none may be renamed, and a new one is left out when empty.
+// Run is the summary of one recorded execution of a job, or of one of its many tables. It is stored
+// as JSON by the names of its fields, so none may be renamed, and a new one is left out when empty.
 type Run struct {
 	// ID counts the runs from 1, in the order of recording. Pruning frees no number.
 	ID int
@@ -41,7 +41,19 @@ type Run struct {
 	Previous int
 
 	// The blobs that hold the rest.
-	Job, Result, Rulings, Marks, Scores Hash
+	Job                            Hash
+	Result, Rulings, Marks, Scores Hash `json:",omitzero"`
+
+	// Tables is set for a run of many. Its figures are their sums, and it has no result of its own.
+	Tables *Tables `json:",omitempty"`
+
+	// Table names one of many. Error says why it has no result, if it has none.
+	Table, Error string `json:",omitempty"`
+	// MissingFrom names the sources that lacked it, and Gone is set if all did.
+	MissingFrom []string `json:",omitempty"`
+	Gone        bool     `json:",omitempty"`
+	// Usual has the rows that sources are checked against next, where its own set no standard.
+	Usual map[string]Usual `json:",omitempty"`
 
 	// Damage is set if the summary is not as it was recorded. Only ID and Date are then filled, and may be wrong.
 	Damage error `json:"-"`
@@ -57,6 +69,12 @@ type Source struct {
 	Snapshot Hash `json:",omitzero"`
 }
 
+// Usual is how many rows a source had, in the run that In names.
+type Usual struct {
+	Rows int
+	In   string
+}
+
 // Input is a file or a database that a run read.
 type Input struct {
 	// Source is the source or table that read it.
@@ -68,6 +86,12 @@ type Input struct {
 	Modified time.Time `json:",omitzero"`
 	SHA256   string    `json:",omitzero"`
 }
+
+// IsFile reports whether the input is no database and no pipe.
+func (i *Input) IsFile() bool { return !i.Modified.IsZero() }
+
+// HasResult is false of a table that failed, and of the whole of many.
+func (r *Run) HasResult() bool { return r.Tables == nil && r.Error == "" }
 
 // Source returns the source with a name, or nil.
 func (r *Run) Source(name string) *Source {

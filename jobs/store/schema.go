@@ -23,6 +23,8 @@ CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs ` +
 		`BEGIN SELECT RAISE(ABORT, 'a recorded run never changes'); END;`),
 	// Version 2 has differences of the kinds outside and check. The tables stay as they are.
 	func(context.Context, *sql.Tx) error { return nil },
+	// Version 3 has runs of many tables, whose summaries are in blobs.
+	func(context.Context, *sql.Tx) error { return nil },
 }
 
 func statements(text string) migration {

@@ -53,9 +53,9 @@ func TestASnapshotGivesBackItsRows(t *testing.T) {
 				must(spool.Add(rapid.IntRange(1, 300).Draw(t, "line"), row))
 			}
 			original := spool.Table(table.Origin{File: "f"}, []string{"a", "b", "c"})
-			kept, err := w.Snapshot(t.Context(), original, make([]table.Reading, 3), []int{0}, nil)
+			kept, err := store.KeepRows(t.Context(), w, original, make([]table.Reading, 3), []int{0}, nil)
 			must(err)
-			snapshot, err := w.Reader.Snapshot(t.Context(), kept.Snapshot)
+			snapshot, err := w.Snapshot(t.Context(), kept.Snapshot)
 			must(err)
 			all, err := snapshot.Table(t.Context())
 			must(err)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -47,6 +48,7 @@ func (p *Plan) Pending(session *review.Session) (*Set, error) {
 		Renames: p.Renames,
 		Notes:   p.Notes,
 		Listed:  suppress.IndexTables(entries),
+		Run:     p.run,
 	}
 	for _, pair := range p.Pairs {
 		s.Tables = append(s.Tables, &Table{Name: pair.Name, MissingFrom: p.lacking(pair), pair: pair})
@@ -85,6 +87,9 @@ func (p *Plan) Compare(
 	if err := s.compare(ctx, s.Tables, reconcile.Shared{Shelf: p.shelf}, progress, finished); err != nil {
 		return nil, err
 	}
+	if s.Run != nil {
+		return s, nil // today's settings were not applied to it
+	}
 	if err := s.checkSettings(); err != nil {
 		return nil, err
 	}
@@ -99,6 +104,10 @@ func (s *Set) compare(
 	progress *table.Progress,
 	finished Finished,
 ) error {
+	shared.Hashes = new(feeds.Hashes)
+	if shared.History = openHistory(ctx, s.Job); shared.History != nil {
+		defer shared.History.Close()
+	}
 	var room room
 	return parallel.Share(ctx, len(tables), func(ctx context.Context, _, i int) error {
 		t := tables[i]

@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/sources"
@@ -30,6 +31,8 @@ type Plan struct {
 	shelf *sources.Shelf
 	// picks are the names and globs that were given for tables.
 	picks []pick
+	// run is the recorded run of many tables that is to be loaded, if one is.
+	run *history.Run
 }
 
 // Many reports whether the sources hold many tables.
@@ -44,30 +47,28 @@ func (p *Plan) LeavesOut(name string) bool {
 	return p.Job.Skips(name) || p.picks != nil && !slices.ContainsFunc(p.picks, picksIt)
 }
 
-// Find lists the tables of a request's sources, and pairs them.
+// Find lists the tables of a request's sources, and pairs them. Those of a recorded run come from the history.
 func Find(ctx context.Context, request reconcile.Request) (*Plan, error) {
-	return find(ctx, request, false)
-}
-
-// find is Find. With many, even sources of one table each count as holding many.
-func find(ctx context.Context, request reconcile.Request, many bool) (*Plan, error) {
 	j, err := request.Effective()
 	if err != nil {
 		return nil, err
 	}
 	p := &Plan{Request: request, Job: j, shelf: new(sources.Shelf)}
 	if request.Recorded != nil {
-		return p, nil
+		err = p.findRecorded(ctx)
+	} else {
+		err = p.find(ctx)
 	}
-	if err := p.find(ctx, many || j.ComparesMany()); err != nil {
+	if err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Plan) find(ctx context.Context, many bool) error {
+func (p *Plan) find(ctx context.Context) error {
 	held, err := holdingsOf(ctx, p.Job, p.Request.AsOf, p.shelf)
+	many := p.Job.ComparesMany() || p.hadMany(ctx, held)
 	if err == nil && !many {
 		many, err = held.areMany(ctx, p.Job.Path != "")
 	}
@@ -88,6 +89,9 @@ func (p *Plan) find(ctx context.Context, many bool) error {
 		return err
 	}
 	if err := p.pair(ctx, held); err != nil {
+		return err
+	}
+	if err := p.addVanished(ctx); err != nil {
 		return err
 	}
 	return p.checkJob()

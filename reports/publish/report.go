@@ -9,8 +9,9 @@ import (
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/query"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // Report asks for a report on the recorded runs.
@@ -34,15 +35,15 @@ func CheckKind(j *job.Job, kind string) error {
 	return nil
 }
 
-// OfOneRun reports whether the report needs the review of its run.
+// OfOneRun reports whether the report needs the set of its run.
 func (r Report) OfOneRun(j *job.Job) bool {
 	return j.ListsDifferences(r.Kind) || r.Kind == job.Ageing || r.Kind == job.Suppressions
 }
 
-// Build returns the report's document. about is the review of its run, if it needs one.
-func (r Report) Build(ctx context.Context, h *history.History, about *review.Review) (*reports.Document, error) {
+// Build returns the report's document. about is the set of its run, if it needs one.
+func (r Report) Build(ctx context.Context, h *history.History, about *tableset.Set) (*reports.Document, error) {
 	if r.OfOneRun(h.Job) {
-		return r.ofReview(ctx, h, about)
+		return r.ofSet(ctx, h, about)
 	}
 	switch r.Kind {
 	case job.Changes:
@@ -63,22 +64,44 @@ func (r Report) scorecard(ctx context.Context, h *history.History) (*reports.Doc
 	if err := h.NeedRuns(); err != nil {
 		return nil, err
 	}
-	card, err := h.Scorecard(ctx, r.Filter.Source, r.Filter.Period)
+	card, err := h.Scorecard(ctx, r.Filter)
 	if err != nil {
 		return nil, err
 	}
 	return reports.Scorecard(h, card, r.Filter.Period), nil
 }
 
-func (r Report) ofReview(ctx context.Context, h *history.History, about *review.Review) (*reports.Document, error) {
+func (r Report) ofSet(ctx context.Context, h *history.History, about *tableset.Set) (*reports.Document, error) {
 	switch r.Kind {
 	case job.Ageing:
 		return reports.Ageing(ctx, h, about, r.All)
 	case job.Suppressions:
-		return reports.Suppressions(about.Entries, about.Outcome.Uses), nil
+		return r.suppressions(about), nil
 	}
 	layout, _ := h.Job.Layout(r.Kind, r.Verdicts)
-	return reports.LaidOut(ctx, about, layout)
+	return reports.OfSet(ctx, about, layout)
+}
+
+// suppressions lists them all, or those that are about the tables which the filter picked.
+func (r Report) suppressions(about *tableset.Set) *reports.Document {
+	if r.Filter.Tables == nil {
+		return reports.Suppressions(about.Listed.All(), about.Uses())
+	}
+	picked := map[*suppress.Entry]bool{}
+	for _, t := range about.Tables {
+		for _, entry := range about.Listed.Of(t.Name) {
+			picked[entry] = true
+		}
+	}
+	var entries []*suppress.Entry
+	uses := []suppress.Use{}
+	for i, use := range about.Uses() {
+		if entry := about.Listed.All()[i]; picked[entry] {
+			entries = append(entries, entry)
+			uses = append(uses, use)
+		}
+	}
+	return reports.Suppressions(entries, uses)
 }
 
 // Query returns the answer to a query, in which the names of sources stand for their rows in one run.

@@ -13,22 +13,34 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 )
 
 // Outcome is a recorded run, and what became of its reports and outputs. Its
-// comparison stays open until its session closes it.
+// comparisons stay open until its session closes them.
 type Outcome struct {
-	*review.Review
+	*tableset.Set
 	// Published names the files and tables that were written.
 	Published []string
 	// Remarks tell of the outputs.
 	Remarks []note.Note
+}
+
+// Failures says why tables could not be compared, where no summary is shown to do that.
+func (o *Outcome) Failures() error {
+	for _, t := range o.Tables {
+		if t.Err != nil {
+			return fmt.Errorf("%s is recorded, but %w. In %s: %w", o.Run, o.Err(), words.Quote(t.Name), t.Err)
+		}
+	}
+	return nil
 }
 
 // Run compares, records and publishes. at is the moment at which the run starts.
@@ -48,16 +60,12 @@ func Run(
 		return nil, err
 	}
 	defer h.Close()
-	request.KeepRows = true
 	request.Totals = request.Totals || slices.ContainsFunc(request.Job.Reports, showsTotals)
-	r, err := s.Open(ctx, request, progress)
+	recorded, err := tableset.Record(ctx, s, request, h, at, progress)
 	if err != nil {
 		return nil, err
 	}
-	if r, err = r.Record(ctx, h, at, progress); err != nil {
-		return nil, err
-	}
-	return publishRun(ctx, h, r, r)
+	return publishRun(ctx, h, recorded, recorded.One())
 }
 
 // Republish writes the reports and outputs of a run that was recorded but not
@@ -68,30 +76,34 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 		return nil, err
 	}
 	defer h.Close()
-	recorded, err := s.Open(ctx, request.OfRun(history.Selector{Run: run}), nil)
+	recorded, err := tableset.Open(ctx, s, request.OfRun(history.Selector{Run: run}), nil)
 	if err != nil {
 		return nil, err
 	}
-	if len(request.Job.Outputs) == 0 {
-		return publishRun(ctx, h, recorded, recorded)
+	if len(request.Job.Outputs) == 0 || recorded.One() == nil {
+		return publishRun(ctx, h, recorded, nil)
 	}
 	request.AsOf = recorded.AsOf
 	request.KeepRows = true
 	now, err := s.Open(ctx, request, nil)
 	if err != nil {
-		return &Outcome{Review: recorded}, unpublished(recorded, err)
+		return &Outcome{Set: recorded}, unpublished(recorded, err)
 	}
 	return publishRun(ctx, h, recorded, now)
 }
 
-// publishRun writes the reports of a recorded run, and the outputs of a review that has kept its rows.
-func publishRun(ctx context.Context, h *history.History, recorded, rows *review.Review) (*Outcome, error) {
-	outcome := &Outcome{Review: recorded}
-	p := NewPublisher(rows.Job, rows.Feeds)
+// publishRun writes the reports of a recorded run, and the outputs of a review that has
+// kept its rows. That is nil for many tables, which have no outputs.
+func publishRun(ctx context.Context, h *history.History, recorded *tableset.Set, rows *review.Review) (*Outcome, error) {
+	outcome := &Outcome{Set: recorded}
+	p := NewPublisher(recorded.Job, nil)
+	if rows != nil {
+		p = NewPublisher(rows.Job, rows.Feeds)
+		p.renewed = !slices.EqualFunc(recorded.One().Hashes, rows.Hashes, slices.Equal)
+	}
 	defer p.Close()
-	p.renewed = !slices.EqualFunc(recorded.Hashes, rows.Hashes, slices.Equal)
 	err := p.addReports(ctx, h, recorded)
-	if err == nil {
+	if err == nil && rows != nil {
 		err = p.AddOutputs(ctx, h, rows)
 	}
 	if held := (Held{}); errors.As(err, &held) {
@@ -105,14 +117,14 @@ func publishRun(ctx context.Context, h *history.History, recorded, rows *review.
 	return outcome, unpublished(recorded, err)
 }
 
-func unpublished(r *review.Review, err error) error {
+func unpublished(r *tableset.Set, err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("%s is recorded, but its reports and outputs are not published: %w", r.Run, err)
 }
 
-func (p *Publisher) addReports(ctx context.Context, h *history.History, r *review.Review) error {
+func (p *Publisher) addReports(ctx context.Context, h *history.History, r *tableset.Set) error {
 	j := r.Job
 	for _, report := range j.Reports {
 		asked := Report{Kind: report.Kind, Which: history.Selector{Run: r.Run.ID}}

@@ -19,8 +19,9 @@ func gateCommand() *cobra.Command {
 		Short: "Pass once enough business days in a row were clean",
 		Long: `Count the clean business days in a row, back from today, and say what broke the
 streak. A day is clean if its last run left nothing open. One with no run, or with
-an empty or partial run, is not. One whose inputs were those of the day before,
-byte for byte, neither counts nor breaks the streak.
+an empty or partial run, or with a table that could not be compared, is not. One
+whose inputs were those of the day before, byte for byte, neither counts nor
+breaks the streak.
 
 Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh

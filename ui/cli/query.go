@@ -23,7 +23,10 @@ func queryCommand() *cobra.Command {
 		Short: "Ask the recorded runs a question in SQL",
 		Long: `Run one SELECT, in SQLite's dialect, over a copy of the history. The tables are
 runs, sources, inputs, differences, changes and arrivals, and each source by its
-name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.`,
+name. "NAME@2027-01-04" is a source on a date, and "NAME@all" on every day.
+
+For a job of many tables, "NAME.TABLE" is a source's rows of one, the table tables
+lists those of each run, and the others but runs have a column table_name.`,
 		Example: `  tieout query bonds --tables
   tieout query bonds 'select date, verdict, count(*) from differences where last group by 1, 2'
   tieout query bonds 'select isin, coupon from "alpha@2027-01-04" where coupon > 5' -o high.xml`,

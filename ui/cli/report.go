@@ -72,6 +72,8 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 	flags := command.Flags()
 	f.register(command)
 	flags.StringVar(&f.report.Filter.Source, "source", "", "only the source with this `NAME`")
+	flags.StringArrayVar(&f.report.Filter.Tables, "table", nil,
+		"of many tables, only those with this `NAME`, or that fit it as a glob (repeatable)")
 	flags.StringArrayVar(&f.report.Filter.Key, "key", nil, "only the row with this `KEY`; repeat it for each part")
 	flags.StringArrayVar(&f.report.Filter.Columns, "column", nil, "only changes in this `COLUMN` (repeatable)")
 	flags.StringVar(&f.from, "from", "", "only the days from this `DATE`")
@@ -101,7 +103,11 @@ func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error 
 	if j.ListsDifferences(f.report.Kind) {
 		own = append(own, "verdict")
 	}
-	for _, name := range []string{"source", "from", "to", "key", "every-run", "column", "run", "all", "verdict"} {
+	if !slices.ContainsFunc(j.Queries, func(q job.Query) bool { return q.Name == f.report.Kind }) {
+		own = append(own, "table")
+	}
+	filters := []string{"source", "table", "from", "to", "key", "every-run", "column", "run", "all", "verdict"}
+	for _, name := range filters {
 		if command.Flags().Changed(name) && !slices.Contains(own, name) {
 			return fmt.Errorf("--%s does not apply to the report %s; see tieout report --help", name, words.Quote(f.report.Kind))
 		}
@@ -141,10 +147,10 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 		tellNote("hits are not counted, because no run is recorded")
 		return f.out.writeReport(ctx, h, reports.Suppressions(list.Entries, nil))
 	}
-	var about *review.Review
+	var about *tableset.Set
 	if f.report.OfOneRun(h.Job) {
 		var err error
-		if about, err = session.Open(ctx, request.OfRun(f.report.Which), nil); err != nil {
+		if about, err = f.load(ctx, session, request); err != nil {
 			return err
 		}
 	}
@@ -158,5 +164,24 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 	if !h.Job.ListsDifferences(f.report.Kind) {
 		return nil
 	}
-	return statusOf(about)
+	return statusOfSet(about)
+}
+
+// load returns the run that the flags pick, with the tables that they do.
+func (f *reportFlags) load(
+	ctx context.Context,
+	session *review.Session,
+	request reconcile.Request,
+) (*tableset.Set, error) {
+	plan, err := tableset.Find(ctx, request.OfRun(f.report.Which))
+	if err != nil {
+		return nil, err
+	}
+	defer plan.Close()
+	if wanted := f.report.Filter.Tables; wanted != nil {
+		if err := plan.Narrow(wanted); err != nil {
+			return nil, fmt.Errorf("--table: %w", err)
+		}
+	}
+	return plan.Compare(ctx, session, nil, nil)
 }

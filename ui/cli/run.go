@@ -28,6 +28,7 @@ func runCommand() *cobra.Command {
 		Long: `Compare a job's sources, and add the run to its history: the inputs and their
 hashes, the job, the differences with their verdicts, and every source's rows.
 Then write the job's reports and outputs. The last run of a date stands for that day.
+Many tables are one run. It is recorded even if one of them cannot be read.
 
 With --from, each business day of a period is run in turn and gets one line. A day
 that fails does not stop the others, and the exit status is the worst of them all.
@@ -68,8 +69,8 @@ func runJob(ctx context.Context, request reconcile.Request, out *outputFlags) er
 	if outcome == nil {
 		return err
 	}
-	status := printRun(ctx, outcome.Review, out)
-	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && outcome.Clean() {
+	status := printRun(ctx, outcome.Set, out)
+	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && status == nil {
 		tellNote("the gate will not count this run as clean: " + outcome.Run.Partial)
 	}
 	tellNotes(outcome.Remarks)
@@ -87,12 +88,13 @@ func record(ctx context.Context, session *review.Session, request reconcile.Requ
 }
 
 // printRun is printSet, but for one source alone it claims no match.
-func printRun(ctx context.Context, r *review.Review, out *outputFlags) error {
-	source := r.Result.Sources[0]
-	if len(r.Result.Sources) == 1 && len(r.Result.Differences) == 0 && !out.given() {
-		tellNotes(r.AllNotes())
-		fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
-		return statusOf(r)
+func printRun(ctx context.Context, s *tableset.Set, out *outputFlags) error {
+	r := s.One()
+	if r == nil || len(r.Result.Sources) > 1 || len(r.Result.Differences) > 0 || out.given() {
+		return printSet(ctx, s, out)
 	}
-	return printSet(ctx, tableset.Of(r), out)
+	tellNotes(s.AllNotes())
+	source := r.Result.Sources[0]
+	fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
+	return statusOfSet(s)
 }

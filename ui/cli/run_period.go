@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -80,9 +81,10 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 			before := len(told)
 			told = note.AppendNew(told, slices.Concat(outcome.AllNotes(), outcome.Remarks)...)
 			tellNotes(told[before:])
-			if !outcome.Clean() {
+			if statusOfSet(outcome.Set) != nil {
 				status = errOpen
 			}
+			err = cmp.Or(err, outcome.Failures())
 			fmt.Println(words.Printable(dayLine(outcome)))
 		}
 		if err != nil {
@@ -97,8 +99,10 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 }
 
 func dayLine(outcome *publish.Outcome) string {
-	r := outcome.Review
-	line := r.AsOf.Format(time.DateOnly) + ": " + standing(r)
+	line := outcome.Run.Day() + ": " + standing(outcome.Set)
+	if tables := history.OpenIn(outcome.Run); tables != "" {
+		line += "; open in " + tables
+	}
 	if outcome.Run.Partial != "" {
 		line += "; partial: " + outcome.Run.Partial
 	}

@@ -19,7 +19,7 @@ func (s *Screen) openScorecard() {
 	s.host.Await("Adding up the scores", func(ctx context.Context, _ *table.Progress) (func(), error) {
 		var card *history.Scorecard
 		err := withHistory(ctx, j, func(h *history.History) (err error) {
-			card, err = h.Scorecard(ctx, "", history.Period{})
+			card, err = h.Scorecard(ctx, history.Filter{})
 			return err
 		})
 		return func() {

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
@@ -176,7 +177,7 @@ func (s *Screen) open(row int, then func()) {
 		if run == nil && live != nil {
 			r, err = live.Reload(ctx, progress)
 		} else {
-			r, err = session.Open(ctx, request, progress)
+			r, err = tableset.OpenTable(ctx, session, request, progress)
 		}
 		return func() {
 			s.host.Switch(r)

@@ -79,7 +79,7 @@ func trend(days []*history.Run, width int) draw.Line {
 	var line draw.Line
 	for _, run := range days {
 		switch {
-		case run.Damage != nil || run.Status == string(suppress.Empty):
+		case run.Damage != nil || run.Status == string(suppress.Empty) || run.Status == string(suppress.Failed):
 			line = line.Add(theme.Warning, "!")
 		case run.Open == 0:
 			line = line.Add(theme.Good, "·")

@@ -105,6 +105,9 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 		symbol = draw.Text(theme.Bad, "✗")
 		cells[2] = draw.Text(theme.Bad, "damaged")
 		return symbol, cells
+	case run != nil && run.Error != "":
+		cells[2] = draw.Text(theme.Bad, "error")
+		return draw.Text(theme.Bad, "✗"), cells
 	case f.status == suppress.Empty || run != nil && run.Partial != "":
 		symbol = draw.Text(theme.Warning, "!")
 	case f.open == 0:
@@ -137,7 +140,9 @@ func (s *Screen) details(row int) screen.Details {
 			case !known:
 				return draw.Text(theme.Bad, run.Damage.Error()).Wrap(width)
 			}
-			s.addStates(&facts, row)
+			if run == nil || run.HasResult() {
+				s.addStates(&facts, row)
+			}
 			facts.Add("verdicts", verdicts(f.verdicts))
 			if run != nil {
 				addRun(&facts, run)
@@ -156,6 +161,8 @@ func verdicts(counts map[string]int) (line draw.Line) {
 }
 
 func addRun(facts *screen.Facts, run *history.Run) {
+	facts.Add("error", draw.Text(theme.Bad, run.Error))
+	facts.Add("lacked by", draw.Text(theme.Warning, words.List(run.MissingFrom)))
 	facts.Add("partial", draw.Text(theme.Warning, run.Partial))
 	facts.Add("given", draw.Text(theme.Plain, strings.Join(run.Overrides, " ")))
 	var rows draw.Line

@@ -75,8 +75,7 @@ func deliveryOf(j *job.Job, date time.Time) *delivery {
 				arrived = false
 				continue
 			}
-			input := store.Input{Source: source.Name, Path: j.Relative(path), Size: info.Size(), Modified: info.ModTime()}
-			d.files = append(d.files, file{input, path, i >= len(feeds)})
+			d.files = append(d.files, file{history.FileInput(j, source.Name, path, info), path, i >= len(feeds)})
 		}
 		if !arrived {
 			d.missing = append(d.missing, source.Name)
@@ -96,7 +95,7 @@ func inTransfer(path string, source *job.Source) bool {
 func (d *delivery) stamp() string {
 	var stamp strings.Builder
 	for _, f := range d.files {
-		fmt.Fprintln(&stamp, f.Path, f.Size, f.Modified.UnixNano())
+		stamp.WriteString(stampOfInput(&f.Input))
 	}
 	return stamp.String()
 }
@@ -111,38 +110,64 @@ func (d *delivery) newest() (newest time.Time) {
 	return newest
 }
 
+// stampOfInput tells a file by its source, path, size and time.
+func stampOfInput(in *store.Input) string {
+	return fmt.Sprintln(in.Source, in.Path, in.Size, in.Modified.UnixNano())
+}
+
 // renewed returns the feeds whose files are not, by size and time, those that a run read.
-func (d *delivery) renewed(run *history.Run) (names []string) {
+func (w *watcher) renewed(d *delivery, run *history.Run) (names []string) {
+	read := map[string]bool{}
+	databases := map[string]bool{}
+	// left counts the files that each source had, less those that it has.
+	left := map[string]int{}
+	for _, in := range w.inputsOf(run) {
+		if in.IsFile() {
+			read[stampOfInput(&in)] = true
+			left[in.Source]++
+		} else if run.Tables == nil {
+			// A file that holds a database has no stamp in a run of one table.
+			databases[in.Source] = true
+		}
+	}
 	for _, f := range d.files {
-		read := slices.ContainsFunc(run.Inputs, func(in store.Input) bool {
-			sameStamp := in.Path == f.Path && in.Size == f.Size && in.Modified.Equal(f.Modified)
-			// A file that holds a database has no stamp in the run.
-			olderDatabase := in.SHA256 == "" && f.Modified.Before(run.Recorded)
-			return in.Source == f.Source && (sameStamp || olderDatabase)
-		})
-		if !read && !f.reference && !slices.Contains(names, f.Source) {
+		left[f.Source]--
+	}
+	for _, f := range d.files {
+		same := read[stampOfInput(&f.Input)] || databases[f.Source] && f.Modified.Before(run.Recorded)
+		lostTable := run.Tables != nil && left[f.Source] > 0
+		if (!same || lostTable) && !f.reference && !slices.Contains(names, f.Source) {
 			names = append(names, f.Source)
 		}
 	}
 	return names
 }
 
-// sameBytes reports whether the feeds hold just what a run read, however their times and names differ.
-func (d *delivery) sameBytes(ctx context.Context, run *history.Run) bool {
+// sameBytes reports whether the feeds hold just what a run read, however their times differ.
+func (d *delivery) sameBytes(ctx context.Context, run *history.Run, inputs []store.Input) bool {
+	contents := func(in *store.Input) string {
+		if run.Tables == nil {
+			return in.Source + " " + in.SHA256
+		}
+		// Of many tables, a file's name says which it is.
+		return in.Source + " " + in.SHA256 + " " + in.Path
+	}
 	var now, then []string
+	delivered := map[string]bool{}
 	for _, f := range d.files {
 		if f.reference {
 			continue
 		}
-		sum, err := feeds.HashFile(ctx, f.onDisk)
-		now = append(now, f.Source+" "+sum)
-		if err != nil {
+		var err error
+		if f.SHA256, err = feeds.HashFile(ctx, f.onDisk); err != nil {
 			return false
 		}
+		delivered[f.Source] = true
+		now = append(now, contents(&f.Input))
 	}
-	for _, in := range run.Inputs {
-		if slices.ContainsFunc(d.files, func(f file) bool { return f.Source == in.Source && !f.reference }) {
-			then = append(then, in.Source+" "+in.SHA256)
+	for _, in := range inputs {
+		if delivered[in.Source] {
+			then = append(then, contents(&in))
 		}
 	}
 	slices.Sort(now)

@@ -65,9 +65,9 @@ func (w *watcher) arrived(now time.Time) (due []*delivery) {
 		d := deliveryOf(w.job, date)
 		run := w.history.On(date)
 		switch {
-		case run != nil && !date.Equal(today) && !slices.ContainsFunc(d.renewed(run), w.isDated):
+		case run != nil && !date.Equal(today) && !slices.ContainsFunc(w.renewed(d, run), w.isDated):
 			// An undated feed has moved on since, which is no reason to run an old day again.
-		case run != nil && d.renewed(run) == nil:
+		case run != nil && w.renewed(d, run) == nil:
 		case run == nil && pruned && date.Before(w.history.Runs[0].Date) && d.newest().Before(w.lastRecorded().Recorded):
 		default:
 			due = append(due, w.awaitRenewal(d, w.job.Watch.WaitFor))
@@ -85,7 +85,7 @@ func (w *watcher) isDated(name string) bool {
 // be renewed, or today's would be compared with yesterday's.
 func (w *watcher) overwritten(now time.Time) []*delivery {
 	d := deliveryOf(w.job, w.dateAt(w.wall(now)))
-	if run := w.history.On(d.date); run != nil && d.renewed(run) == nil {
+	if run := w.history.On(d.date); run != nil && w.renewed(d, run) == nil {
 		return nil
 	}
 	daily := w.job.Watch.WaitFor
@@ -103,7 +103,7 @@ func (w *watcher) awaitRenewal(d *delivery, names []string) *delivery {
 	if last == nil || w.history.On(d.date) != nil {
 		return d
 	}
-	renewed := d.renewed(last)
+	renewed := w.renewed(d, last)
 	for _, f := range d.files {
 		if slices.Contains(names, f.Source) && !slices.Contains(renewed, f.Source) && !slices.Contains(d.missing, f.Source) {
 			d.missing = append(d.missing, f.Source)
@@ -148,7 +148,7 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 		}
 		d := deliveryOf(w.job, date)
 		run = w.history.On(date)
-		if run == nil || d.databases || d.renewed(run) != nil {
+		if run == nil || d.databases || w.renewed(d, run) != nil {
 			due = append(due, w.awaitRenewal(d, w.job.Watch.WaitFor))
 		}
 	}

@@ -19,7 +19,9 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/reports/publish"
+	"github.com/tieout-dev/tieout/suppress"
 )
 
 // watcher watches one job.
@@ -31,7 +33,9 @@ type watcher struct {
 	state *state
 
 	// history is closed, and serves only for its list of runs.
-	history                *history.History
+	history *history.History
+	// inputs has those of the runs of many tables that were asked for since it was read.
+	inputs                 map[int][]store.Input
 	jobStamp, historyStamp string
 	// trouble is why the job or its history cannot be read now.
 	trouble string
@@ -105,8 +109,24 @@ func (w *watcher) refresh(ctx context.Context) error {
 		}
 		h.Close()
 		w.history, w.historyStamp = h, stamp
+		w.inputs = map[int][]store.Input{}
 	}
 	return nil
+}
+
+// inputsOf returns what a run read. One of which that cannot be told read nothing, so its day is run again.
+func (w *watcher) inputsOf(run *history.Run) []store.Input {
+	if run.Tables == nil {
+		return run.Inputs
+	}
+	if w.inputs[run.ID] == nil {
+		ctx := context.Background()
+		if h, err := history.Open(ctx, w.job); err == nil {
+			defer h.Close()
+			w.inputs[run.ID], _ = h.InputsOf(ctx, run)
+		}
+	}
+	return w.inputs[run.ID]
 }
 
 // poll does whatever is due, and reports whether some delivery is still settling.
@@ -182,7 +202,7 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 		return // it moved while another job had its turn
 	}
 	scheduled := w.job.Watch.Schedule != nil && d.databases
-	if run := w.history.On(d.date); run != nil && !scheduled && d.sameBytes(ctx, run) {
+	if run := w.history.On(d.date); run != nil && !scheduled && d.sameBytes(ctx, run, w.inputsOf(run)) {
 		a.repeat = true
 		return
 	}
@@ -247,17 +267,24 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 		w.fail(ctx, date, a.stamp, err)
 		return
 	}
-	run, r := outcome.Run, outcome.Review
+	run := outcome.Run
 	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status,
 		words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
+	if tables := history.OpenIn(run); tables != "" {
+		message += "; open in " + tables
+	}
+	if failures := outcome.Failures(); failures != nil {
+		w.summary.Failed = true
+		message += "; " + failures.Error()
+	}
 	w.log(message)
-	for _, n := range append(r.AllNotes(), outcome.Remarks...) {
+	for _, n := range append(outcome.AllNotes(), outcome.Remarks...) {
 		w.log("note: " + n.String())
 	}
 	for _, name := range outcome.Published {
 		w.log("wrote " + name)
 	}
-	w.summary.Open = w.summary.Open || !r.Clean()
+	w.summary.Open = w.summary.Open || !suppress.Status(run.Status).Clean()
 	w.call(ctx, event{date: date, result: run.Status, message: message, outcome: outcome})
 	if ctx.Err() == nil {
 		w.state.Started = nil
