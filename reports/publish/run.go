@@ -33,6 +33,17 @@ type Outcome struct {
 	Remarks []note.Note
 }
 
+// Standing is the run's figures in one line.
+func (o *Outcome) Standing() string {
+	run := o.Run
+	line := fmt.Sprintf("%s open, %s explained; paired %s, overall %s",
+		words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
+	if tables := history.OpenIn(run); tables != "" {
+		line += "; open in " + tables
+	}
+	return line
+}
+
 // Failures says why tables could not be compared, where no summary is shown to do that.
 func (o *Outcome) Failures() error {
 	for _, t := range o.Tables {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -99,10 +98,7 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 }
 
 func dayLine(outcome *publish.Outcome) string {
-	line := outcome.Run.Day() + ": " + standing(outcome.Set)
-	if tables := history.OpenIn(outcome.Run); tables != "" {
-		line += "; open in " + tables
-	}
+	line := outcome.Run.Day() + ": " + outcome.Standing()
 	if outcome.Run.Partial != "" {
 		line += "; partial: " + outcome.Run.Partial
 	}

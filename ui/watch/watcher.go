@@ -268,11 +268,7 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 		return
 	}
 	run := outcome.Run
-	message := fmt.Sprintf("%s: %s, %s open, %s explained; paired %s, overall %s", run, run.Status,
-		words.Number(run.Open), words.Number(run.Explained), run.Cells.Paired(), run.Cells.Overall())
-	if tables := history.OpenIn(run); tables != "" {
-		message += "; open in " + tables
-	}
+	message := fmt.Sprintf("%s: %s, %s", run, run.Status, outcome.Standing())
 	if failures := outcome.Failures(); failures != nil {
 		w.summary.Failed = true
 		message += "; " + failures.Error()
