@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -14,21 +13,26 @@ import (
 // many tables if that is named. A run in which it was empty, or short with no
 // explanation, sets no standard.
 func (h *History) Usual(ctx context.Context, name string, date time.Time) (map[string]compare.Usual, error) {
-	runs := h.Runs
-	if name != "" {
-		view, err := h.upTo(ctx, name, date)
-		if err != nil {
-			return nil, err
-		}
-		runs = view.Runs
+	if name == "" {
+		return h.usual(date), nil
 	}
+	view, err := h.upTo(ctx, name, date)
+	if err != nil {
+		return nil, err
+	}
+	return view.usual(date), nil
+}
+
+func (h *History) usual(date time.Time) map[string]compare.Usual {
 	usual := map[string]compare.Usual{}
-	for _, run := range runs {
+	for _, run := range h.Runs {
 		if run.Date.After(date) || ofMany(run) {
 			continue
 		}
 		for source, carried := range run.Usual {
-			usual[source] = compare.Usual(carried)
+			if _, known := usual[source]; !known {
+				usual[source] = compare.Usual(carried)
+			}
 		}
 		for _, source := range run.Sources {
 			switch _, known := usual[source.Name]; {
@@ -39,7 +43,7 @@ func (h *History) Usual(ctx context.Context, name string, date time.Time) (map[s
 			}
 		}
 	}
-	return usual, nil
+	return usual
 }
 
 func setsStandard(s *store.Source) bool { return s != nil && s.ShortOf == 0 && s.Rows > 0 }
@@ -72,21 +76,11 @@ func (h *History) Vanished(ctx context.Context, date time.Time, present []string
 		if err != nil {
 			return nil, err
 		}
-		for _, last := range slices.Backward(view.Runs) {
-			if last.Damage == nil {
-				if isExpected(last) {
-					vanished = append(vanished, names[i])
-				}
-				break
-			}
+		if len(view.usual(date)) > 0 && !isRetired(view.Runs[len(view.Runs)-1]) {
+			vanished = append(vanished, names[i])
 		}
 	}
 	return vanished, nil
 }
 
-// isExpected reports whether a table should be there again after a run.
-func isExpected(last *Run) bool {
-	explained := last.Gone && last.HasResult() && last.Open == 0
-	hasRows := func(s store.Source) bool { return s.Rows > 0 }
-	return !explained && (len(last.Usual) > 0 || slices.ContainsFunc(last.Sources, hasRows))
-}
+func isRetired(last *Run) bool { return last.Gone && last.HasResult() && last.Open == 0 }

@@ -52,9 +52,14 @@ func (h *History) back(ctx context.Context, name string, wanted, enough func(*Ru
 	return h.with(runs), nil
 }
 
-// upTo returns the view of a table that ends with its last sound run up to a date.
+// settled reports whether what a run carried over from earlier days still holds: none was recorded after it.
+func (h *History) settled(own *Run) bool {
+	return !slices.ContainsFunc(h.Runs, func(run *Run) bool { return run.ID > own.ID && run.Date.Before(own.Date) })
+}
+
+// upTo returns the view of a table that tells its usual rows on a date.
 func (h *History) upTo(ctx context.Context, name string, date time.Time) (*History, error) {
-	return h.back(ctx, name, func(run *Run) bool { return !run.Date.After(date) }, func(*Run) bool { return true })
+	return h.back(ctx, name, func(run *Run) bool { return !run.Date.After(date) }, h.settled)
 }
 
 // forAges returns the history by which a table's differences on a date are aged.
@@ -62,16 +67,12 @@ func (h *History) forAges(ctx context.Context, name string, date time.Time) (*Hi
 	if name == "" || h.whole != nil {
 		return h, nil
 	}
-	// A run's stored ages hold unless an earlier day was recorded after it.
-	settled := func(own *Run) bool {
-		return !slices.ContainsFunc(h.Runs, func(run *Run) bool { return run.ID > own.ID && run.Date.Before(own.Date) })
-	}
-	view, err := h.back(ctx, name, func(run *Run) bool { return run.Date.Before(date) }, settled)
+	view, err := h.back(ctx, name, func(run *Run) bool { return run.Date.Before(date) }, h.settled)
 	if err != nil || len(view.Runs) == 0 || hasAges(view.Runs[0]) {
 		return view, err
 	}
 	// A day that is passed over still names the one before it.
-	previous, err := h.back(ctx, name, func(run *Run) bool { return run.ID == view.Runs[0].Previous }, settled)
+	previous, err := h.back(ctx, name, func(run *Run) bool { return run.ID == view.Runs[0].Previous }, h.settled)
 	if err != nil {
 		return nil, err
 	}
