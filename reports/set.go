@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
@@ -41,9 +40,4 @@ func OfSet(ctx context.Context, s *tableset.Set, layout job.Layout) (*Document, 
 		return d, nil
 	}
 	return d, l.arrange(ctx, d)
-}
-
-// LaidOut is OfSet for one comparison.
-func LaidOut(ctx context.Context, r *review.Review, layout job.Layout) (*Document, error) {
-	return OfSet(ctx, tableset.Of(r), layout)
 }

@@ -97,7 +97,7 @@ func (c *Comparison) Entry(ctx context.Context, with Recording) (entry *history.
 		Annex:   compare.Annex{Notes: c.Notes, Hashes: c.Hashes},
 		Rulings: with.Outcome.Rulings,
 	}
-	if c.Feeds == nil {
+	if c.Result.Lone() {
 		entry.Run.Sources = nil // none was read, which is not to have had no rows
 		return entry, nil
 	}
