@@ -2,6 +2,7 @@ package tableset_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,10 @@ import (
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 )
+
+func init() {
+	_ = flag.Set("rapid.seed", "1") // the same cases every time, unless the flag asks for others
+}
 
 // ledger is a job of many tables, and a job for one of them alone.
 type ledger struct {
