@@ -49,7 +49,11 @@ func (c *comparison) sources() []Breakdown {
 		return []Breakdown{b}
 	}
 	for _, file := range files {
-		b.Footnotes = append(b.Footnotes, fmt.Sprintf("SHA-256 of %s: %s", filepath.Base(file.path), file.sum))
+		name := filepath.Base(file.path)
+		if c.tableName != "" {
+			name += " (" + file.source + ")" // the files of a pair mostly have one name
+		}
+		b.Footnotes = append(b.Footnotes, fmt.Sprintf("SHA-256 of %s: %s", name, file.sum))
 	}
 	return []Breakdown{b}
 }

@@ -126,6 +126,10 @@ func (w *whole) preview(t terminal) {
 	}
 	tables := min(len(open), previewedTables)
 	each := max(previewedOfEach, previewed/2/tables)
+	advice := "Add --table " + shellWord(open[0].tableName) + " to see one table, or -o report.xlsx to get them all."
+	if len(w.Tables) == 1 {
+		each, advice = previewed, "Add -o report.xlsx to get them all."
+	}
 	more := 0
 	for i, c := range open {
 		more += c.Outcome.Open
@@ -136,7 +140,9 @@ func (w *whole) preview(t terminal) {
 			more -= min(each, c.Outcome.Open)
 		}
 	}
-	advice := "Add --table " + shellWord(open[0].tableName) + " to see one table, or -o report.xlsx to get them all."
+	if more == 0 && len(w.Tables) == 1 {
+		return
+	}
 	if more > 0 {
 		advice = "… and " + words.Number(more) + " more. " + advice
 	}
