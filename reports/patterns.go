@@ -25,6 +25,19 @@ func (c *comparison) addPatterns(ctx context.Context, d *Document) error {
 	return nil
 }
 
+// causes counts the differences of all the tables by their detected cause, if that is in so many tables.
+func (w *whole) causes(ctx context.Context, fewestTables int) ([]group, error) {
+	found, err := patterns.Across(ctx, w.Set)
+	var groups []group
+	for i := range found {
+		if cause := &found[i]; len(cause.Tables()) >= fewestTables {
+			open := cause.OpenCount(w.Set)
+			groups = append(groups, group{cause.Title(), tally{open, cause.Count() - open}})
+		}
+	}
+	return largestFirst(groups), err
+}
+
 func (d *Document) addPatterns(groups []group) {
 	if len(groups) == 0 {
 		return

@@ -65,11 +65,13 @@ func (w *whole) document(plain bool) *Document {
 		if streak := streakFact(ctx, w.Job, w.AsOf, w.Run); streak != "" {
 			d.Facts = append(d.Facts, Fact{"Streak", streak})
 		}
-		if w.figures.Open+w.figures.Explained > 0 {
+		causes, err := w.causes(ctx, 1)
+		d.addPatterns(causes)
+		if len(causes) > 0 {
 			d.Breakdowns = append(d.Breakdowns, byVerdict(w.figures.Verdicts))
 		}
 		d.Appendices = append(d.Appendices, w.appendices(rest)...)
-		return nil
+		return err
 	}
 	return d
 }

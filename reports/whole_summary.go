@@ -28,10 +28,31 @@ func (w *whole) summary(ctx context.Context, t terminal) error {
 	if n := w.figures.Open + w.figures.Explained; n > 0 {
 		facts = append(facts, Fact{"By verdict", groupList(verdictGroups(w.figures.Verdicts), false)})
 	}
+	causes, err := w.causeFacts(ctx)
+	if err != nil {
+		return err
+	}
 	t.WriteByte('\n')
-	t.facts(facts)
+	t.facts(append(facts, causes...))
 	w.preview(t)
-	return ctx.Err()
+	return nil
+}
+
+// causeFacts are the causes that are open in several tables.
+func (w *whole) causeFacts(ctx context.Context) ([]Fact, error) {
+	if w.figures.Open == 0 || w.figures.Open+w.figures.Explained > mostSearched {
+		return nil, nil
+	}
+	causes, err := w.causes(ctx, 2)
+	var facts []Fact
+	label := "Causes"
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		if cause.open > 0 {
+			facts = append(facts, Fact{label, cause.name + " (" + words.Number(cause.open) + " open)"})
+			label = ""
+		}
+	}
+	return facts, err
 }
 
 func (w *whole) needsAttention(t *tableset.Table) bool {

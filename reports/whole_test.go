@@ -236,6 +236,17 @@ func TestSummaryFoldsTheTablesThatMatch(t *testing.T) {
 	}
 }
 
+func TestOneCauseInManyTablesIsOneLine(t *testing.T) {
+	rounded := []string{"id,amount\n1,1.234\n2,5.678\n3,9.111\n", "id,amount\n1,1.23\n2,5.68\n3,9.11\n"}
+	s := folders(t, byID, map[string][]string{"fees": rounded, "taxes": rounded})
+	expectIn(t, summaryOfSet(t, s, 200), "\nCauses ", "(6 open)\n")
+	causes := reportOfSet(t, s, job.Layout{})
+	rendered(t, output.Text, causes)
+	if rows := causes.Breakdowns[0].Rows; len(rows) != 1 || string(rows[0][1].Text) != "6" {
+		t.Errorf("got %d causes, the first with %s open", len(rows), rows[0][1].Text)
+	}
+}
+
 func TestTheSameNoteIsToldOnce(t *testing.T) {
 	notes := crowd(t, 9, 0).AllNotes()
 	if len(notes) != 1 {
