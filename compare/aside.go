@@ -8,7 +8,8 @@ import (
 )
 
 // Aside is what a difference is about when that is in no row and no column: a line
-// or value outside the tables, a check of one source, or a table that some source lacks.
+// or value outside the tables, a check of one source, a table that some source
+// lacks, or a part of the layout.
 type Aside struct {
 	Name string
 	// Texts and Places go with the sources. They are empty for one that is not in the difference.
@@ -19,7 +20,9 @@ type Aside struct {
 }
 
 // OfAside reports whether differences of the kind have an Aside.
-func (k Kind) OfAside() bool { return k == KindOutside || k == KindCheck || k == KindTable }
+func (k Kind) OfAside() bool {
+	return k == KindOutside || k == KindCheck || k == KindTable || k == KindLayout
+}
 
 // Aside returns what a difference is about, or nil if that is a cell, a row or a column.
 func (r *Result) Aside(d *Difference) *Aside {
@@ -62,5 +65,5 @@ func LooksLikeAside(name string) bool { return asideName().MatchString(name) }
 
 // MayNameAside reports whether a name is no column's, and has the form of an aside's. Such a one comes and goes.
 func (r *Result) MayNameAside(name string) bool {
-	return LooksLikeAside(name) && table.FindName(r.ColumnNames(), name) < 0
+	return (LooksLikeAside(name) || TopicOf(name) != "") && table.FindName(r.ColumnNames(), name) < 0
 }

@@ -49,9 +49,10 @@ type Options struct {
 	OptionalIgnore map[string]*optional.Setting
 	// Tolerance applies to every column that has none of its own.
 	Tolerance *table.Tolerance
-	// Strict makes a difference of equal values that are written differently.
+	// Strict makes a difference of equal values that are written differently, in the key too,
+	// and compares the layout: headers, declared types and formulas.
 	Strict bool
-	// ValuesOnly leaves out the types and number formats of workbooks.
+	// ValuesOnly leaves out the types, number formats and formulas of workbooks.
 	ValuesOnly bool
 	// EveryRow keeps a record of every aligned row, and not only of those that differ.
 	EveryRow bool

@@ -53,7 +53,7 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 			h.Views = append(h.Views, v)
 		}
 	}
-	h.Formats = e.formats.Codes
+	h.Formats, h.Formulas = e.formats.Codes, e.formats.Formulas
 	return h
 }
 
@@ -151,8 +151,8 @@ func (d *decoder) prepare() *Result {
 		d.views = append(d.views, made)
 		r.views[v.Source] = append(r.views[v.Source], made)
 	}
-	for _, code := range d.head.Formats {
-		d.formats = append(d.formats, table.FormatOf(code))
+	for i, code := range d.head.Formats {
+		d.formats = append(d.formats, table.FormatOf(code).WithFormula(d.head.Formulas[table.Format(i)]))
 	}
 	return r
 }

@@ -26,10 +26,13 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 	if !w.allIdentical(present) {
 		before := len(w.found)
 		w.judgeCells(present)
+		if w.plan.options.Strict {
+			w.judgeKey(present)
+		}
 		if len(w.found) > before {
 			w.tally.differentRows++
 		}
-		if w.plan.typed != 0 && !w.plan.wholeRows {
+		if w.plan.typed != 0 && !w.plan.wholeRows && !w.plan.options.Strict {
 			w.noteKeyStorage(present & w.plan.typed)
 		}
 	}
@@ -99,7 +102,11 @@ func (w *worker) judgeCells(present SourceSet) {
 			}
 			continue
 		}
-		w.judgeCell(i, in, sameBytes)
+		if w.plan.formulas == 0 {
+			w.judgeCell(i, in, sameBytes)
+		} else {
+			w.judgeWithFormula(i, in, sameBytes)
+		}
 	}
 }
 
@@ -261,21 +268,30 @@ func sameSpelling(a, b *table.Cell) bool { return bytes.Equal(a.Bytes, b.Bytes) 
 
 // disagree reports whether the sources' cells differ in some respect, and if so names the outliers.
 func (w *worker) disagree(i int, among SourceSet, same func(a, b *table.Cell) bool, d *Difference) bool {
+	outliers, found := dissent(among, func(a, b int) bool { return same(&w.cells[a][i], &w.cells[b][i]) })
+	if outliers != 0 {
+		d.Outliers = outliers
+	}
+	return found
+}
+
+// dissent reports whether no source agrees with all the others, and returns those outside a strict majority.
+func dissent(among SourceSet, same func(a, b int) bool) (outliers SourceSet, found bool) {
 	for a := range among.All() {
-		var camp SourceSet
-		for b := range among.All() {
-			if same(&w.cells[a][i], &w.cells[b][i]) {
+		camp := SourceSet(1) << a
+		for b := range (among &^ camp).All() {
+			if same(a, b) {
 				camp |= 1 << b
 			}
 		}
 		if camp == among {
-			return false
+			return 0, false
 		}
 		if 2*camp.Len() > among.Len() {
-			d.Outliers = among &^ camp
+			outliers = among &^ camp
 		}
 	}
-	return true
+	return outliers, true
 }
 
 // valueOutliers returns the sources outside the strict majority that agrees on

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/a1"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -19,6 +20,10 @@ type plan struct {
 	all     SourceSet
 	// typed are the workbooks whose types and formats are compared: none, or several.
 	typed SourceSet
+	// formulas are the same, if their formulas are compared too. unreadable is set if
+	// one could not be decoded, so that no two cells are known to be equal by their bytes.
+	formulas   SourceSet
+	unreadable bool
 	// zones are the different ones that the sources have.
 	zones []table.Zone
 
@@ -92,6 +97,8 @@ type view struct {
 	key, checked, judged, all *table.Projection
 	// Rows of one shape are identical if their bytes are.
 	shape int
+	// frame is set if its formulas are compared.
+	frame *a1.Frame
 }
 
 // row is one source's row. It has no view if the source lacks it.
@@ -111,6 +118,10 @@ func newPlan(sources []Source, options Options) (*plan, error) {
 	}
 	if p.typed.Len() < 2 {
 		p.typed = 0
+	}
+	if options.ComparesFormulas() {
+		p.formulas = p.typed
+		p.unreadable = p.typed != 0 && slices.ContainsFunc(sources, hasUnreadableFormulas)
 	}
 	p.matchColumns()
 	for _, step := range []func() error{p.applyKey, p.applyIgnore, p.applyColumnOptions, p.applyGroups} {
@@ -283,7 +294,8 @@ func (p *plan) prepare() {
 			continue
 		}
 		first := &p.readings[column.In.First()][c]
-		check := check{column: c, in: column.In, alike: len(p.zones) < 2, tolerance: column.Tolerance}
+		check := check{column: c, in: column.In, tolerance: column.Tolerance}
+		check.alike = len(p.zones) < 2 && !p.unreadable
 		check.zoned = p.zones != nil && first.Clock == ""
 		check.lists = p.types(c).Has(table.TypeList)
 		check.stored = p.typed != 0 || check.lists || first.EmptyText || first.Spelling != table.Spelling{}
@@ -311,6 +323,9 @@ func (p *plan) prepare() {
 				judged:  p.project(s, part, slices.Concat(checked, p.unchecked)),
 				all:     p.project(s, part, every),
 			}
+			if p.formulas.Has(s) {
+				v.frame = p.frame(s, part)
+			}
 			v.shape = slices.IndexFunc(shapes, func(other *view) bool {
 				return v.key.Same(other.key) && v.judged.Same(other.judged) && p.readAlike(s, other.source)
 			})
@@ -325,7 +340,7 @@ func (p *plan) prepare() {
 
 // readAlike reports whether two sources read every column that matters the same way.
 func (p *plan) readAlike(a, b int) bool {
-	if len(p.zones) > 1 && p.sources[a].Zone != p.sources[b].Zone {
+	if p.unreadable || len(p.zones) > 1 && p.sources[a].Zone != p.sources[b].Zone {
 		return false
 	}
 	for c, column := range p.columns {

@@ -204,7 +204,15 @@ func (w *worker) describe() {
 			if p.typed.Has(m.view.source) {
 				hash += xxh3.HashStringSeed(cell.Format.String(), uint64(cell.Type))
 			}
+			if cell.Format.HasFormula() {
+				hash += xxh3.HashString(cell.Format.Formula())
+			}
 			m.exact += xxh3.HashSeed(cell.Bytes, hash)
+		}
+		if p.options.Strict && !p.wholeRows {
+			for _, cell := range w.keySplitter.Split(m.view.key, m.bytes) {
+				m.exact += xxh3.HashSeed(cell.Bytes, uint64(cell.Type))
+			}
 		}
 	}
 }

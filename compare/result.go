@@ -142,7 +142,7 @@ type RowCounts struct {
 	Paired, Different int
 }
 
-// CellCounts counts cells outside the key and the ignored columns.
+// CellCounts counts cells outside the key and the ignored columns, and the key cells that are differences.
 type CellCounts struct {
 	Compared, Different int
 	// Uncompared are the cells of every row or column that some source lacks.
@@ -197,7 +197,8 @@ func (r Rate) String() string {
 type Kind uint8
 
 // The kinds of difference. A cell has the first kind that applies. Only a difference
-// in value may be followed by a second in the same cell, of type or format.
+// in value may be followed by a second in the same cell, of type or format. One of
+// its formula may follow any.
 const (
 	KindValue Kind = iota
 	KindType
@@ -209,20 +210,24 @@ const (
 	KindOutside
 	KindCheck
 	KindTable
+	KindFormula
+	KindLayout
 )
 
 // KindNames are the names of the kinds, in order.
-var KindNames = []string{"value", "type", "format", "spelling", "row", "column", "rejected", "outside", "check", "table"}
+var KindNames = []string{
+	"value", "type", "format", "spelling", "row", "column", "rejected", "outside", "check", "table", "formula", "layout",
+}
 
 func (k Kind) String() string { return KindNames[k] }
 
 // OfCell reports whether the kind is one of a cell, not of a whole row or column.
-func (k Kind) OfCell() bool { return k <= KindSpelling }
+func (k Kind) OfCell() bool { return k <= KindSpelling || k == KindFormula }
 
 // OfStorage reports whether the kind is about how a workbook stores a cell.
-func (k Kind) OfStorage() bool { return k == KindType || k == KindFormat }
+func (k Kind) OfStorage() bool { return k == KindType || k == KindFormat || k == KindFormula }
 
-// SharesCell reports whether the difference at a position is the second in its
+// SharesCell reports whether the difference at a position is not the first in its
 // cell. What counts cells or adds up their gaps must pass over it.
 func (r *Result) SharesCell(i int) bool {
 	d := &r.Differences[i]

@@ -36,6 +36,8 @@ type storedHead struct {
 	NoteFields []storedNote `json:",omitempty"`
 	// Duplicates are the positions of the differences that are.
 	Duplicates []int `json:",omitempty"`
+	// Formulas are those that some of the Formats carry, by their place.
+	Formulas map[table.Format]string `json:",omitempty"`
 }
 
 type storedResult struct {
@@ -134,6 +136,8 @@ var (
 		KindOutside,
 		KindCheck,
 		KindTable,
+		KindFormula,
+		KindLayout,
 	}
 	storedRoles = []Role{Compared, KeyPart, Ignored}
 )

@@ -117,6 +117,9 @@ func (p *plan) result(t *tally) *Result {
 	r.addMissingTable(p.options.Lacking)
 	p.checkRows(r)
 	p.compareOutside(r)
+	if p.options.Strict {
+		p.compareLayout(r)
+	}
 	for c, column := range r.Columns {
 		r.Cells.Add(column.Cells)
 		if column.Role == Compared && column.In != p.all {

@@ -70,7 +70,7 @@ type style struct {
 // cell converts a cell for the stream writer, which never takes text for a formula.
 func (b *Workbook) cell(cell *Cell, look *Look) (excelize.Cell, error) {
 	value, code := stored(cell)
-	if cell.Format != table.General && cell.Type != table.TypeList {
+	if cell.Format.Bare() != table.General && cell.Type != table.TypeList {
 		code = cell.Format.String()
 	}
 	if value == nil && len(cell.Text) > 0 {

@@ -4,6 +4,7 @@ import "sync"
 
 // Format stands for a workbook's number format, or for how a list was nested. One
 // code has one Format in the whole process, so that rows of different files compare as bytes.
+// It also carries the formula of a cell, if formulas were asked for.
 type Format uint32
 
 // General is the format of a cell that has none.
@@ -43,6 +44,7 @@ func (e formatEntry) format() Format {
 }
 
 func (f Format) entry() formatEntry {
+	f = f.Bare()
 	formats.Lock()
 	defer formats.Unlock()
 	return formats.entries[f]
@@ -56,6 +58,7 @@ var alike sync.Map
 
 // Alike reports whether two formats are one code, however it is spelled, or show the same if either is rebuilt.
 func (f Format) Alike(other Format) bool {
+	f, other = f.Bare(), other.Bare()
 	if f == other {
 		return true
 	}

@@ -177,6 +177,12 @@ func (s *Spool) Last() []byte {
 	return last.Row(last.Rows[len(last.Rows)-1])
 }
 
+// LastLine returns the line of the last row, which there must be.
+func (s *Spool) LastLine() int {
+	last := &s.blocks[len(s.blocks)-1]
+	return last.Line + int(last.Rows[len(last.Rows)-1].Line)
+}
+
 // Types returns, for each field, the types of its filled cells.
 func (s *Spool) Types() []TypeSet { return s.types }
 

@@ -28,7 +28,9 @@ func AppendReformatted(dst, row []byte, change func(Format) Format) []byte {
 
 // FormatList numbers the formats of some stored rows from 0.
 type FormatList struct {
-	Codes   []string
+	Codes []string
+	// Formulas has those of the formats that carry one, by number.
+	Formulas map[Format]string
 	numbers map[Format]Format
 }
 
@@ -38,10 +40,14 @@ func (l *FormatList) Number(format Format) Format {
 	if !known {
 		if l.numbers == nil {
 			l.numbers = map[Format]Format{}
+			l.Formulas = map[Format]string{}
 		}
 		number = Format(len(l.Codes))
 		l.Codes = append(l.Codes, format.String())
 		l.numbers[format] = number
+		if format.HasFormula() {
+			l.Formulas[number] = format.Formula()
+		}
 	}
 	return number
 }

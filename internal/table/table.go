@@ -51,6 +51,7 @@ type Part struct {
 	// Fields gives each column's position in this part's rows, or -1 if it has none.
 	Fields []int
 	Rows   Rows
+	Layout Layout
 }
 
 // Origin says where a part came from. Histories store it by its tags.

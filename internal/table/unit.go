@@ -40,6 +40,7 @@ func carrierCode(mark string) string { return "[$" + mark + `]\ 0.00#########` }
 
 // Unit returns the format's unit, which the caller must not change.
 func (f Format) Unit() *Unit {
+	f = f.Bare()
 	if f == General {
 		return &noUnit
 	}

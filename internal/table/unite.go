@@ -19,10 +19,13 @@ func (t *Table) Unite(other *Table) {
 	}
 	for _, part := range other.Parts {
 		fields := slices.Repeat([]int{-1}, len(t.Columns))
+		headings := make([]Heading, len(t.Columns))
 		for i, place := range places {
 			fields[place] = part.Fields[i]
+			headings[place] = part.Layout.Heading(i)
 		}
 		part.Fields = fields
+		part.Layout.Headings = headings
 	}
 	for _, part := range t.Parts {
 		part.Fields = append(part.Fields, slices.Repeat([]int{-1}, len(t.Columns)-len(part.Fields))...)

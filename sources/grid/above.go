@@ -30,9 +30,10 @@ func SplitTop(sample []Row, header int) Top {
 	return Top{Titles: sample[:header], Header: sample[header], Body: sample[header+1:]}
 }
 
-// Account gives a table of one part all that stands above its data, and the notes on that.
+// Account gives a table of one part its layout, all that stands above its data, and the notes on that.
 func (top Top) Account(t *table.Table, o Options) {
 	part := t.Parts[0]
+	part.Layout = top.layout(part.Fields, o)
 	t.Notes = append(t.Notes, top.secondTableNotes(part, o)...)
 	if o.HeaderRow > 0 {
 		above := LeftOut{Setting: "header_row"}

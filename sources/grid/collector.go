@@ -36,10 +36,18 @@ type Collector struct {
 	rows    int
 	// firstFilled gives, by field, the first row that fills it, counting from 1.
 	firstFilled []int
+	// footerLine is that of the first row that SkipFooter left out, if any.
+	footerLine int
+	// formulas counts those of all the rows. unreadable is set if one could not be decoded.
+	formulas   int
+	unreadable bool
 }
 
 // Add takes the next row. It does not keep cells.
 func (c *Collector) Add(line int, cells []table.Cell) error {
+	if c.Layout.Formulas {
+		c.seeFormulas(cells)
+	}
 	if !slices.ContainsFunc(cells, func(cell table.Cell) bool { return !cell.Blank() }) {
 		return nil
 	}
@@ -134,6 +142,7 @@ func (c *Collector) table(ctx context.Context) (*table.Table, error) {
 	footer := LeftOut{Setting: "skip_footer"}
 	for range min(c.Layout.SkipFooter, c.rows) {
 		footer.AddBefore(LastRow(&c.spool).Written(""))
+		c.footerLine = c.spool.LastLine()
 		c.dropLast(1)
 	}
 	trailers := c.margins.trailers(c.Layout.SkipFooter, c.top.Body)

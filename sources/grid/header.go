@@ -29,6 +29,8 @@ type Options struct {
 	RuledHeader int
 	// SkipFooter is how many filled rows at the end are not data.
 	SkipFooter int
+	// Formulas has the cells of a workbook keep their formulas.
+	Formulas bool
 	// Expect are column names that the user has mentioned, such as the key.
 	Expect []string
 	// Advise says how to give one of these settings a value for this source alone. It may be nil.
@@ -50,6 +52,8 @@ type Row struct {
 	Cells []string
 	// amounts has, by position, the numbers whose format shows a currency, written with it.
 	amounts map[int]string
+	// padded has, by position, the cells that trimming changed, as they are written.
+	padded map[int]string
 
 	// These are known only of rows that may be a trailer or a page's title.
 	Apart      bool // a blank row is above it
@@ -64,7 +68,14 @@ func NewRow(line int, cells []table.Cell) Row {
 	}
 	row := Row{Line: line, Cells: make([]string, len(cells))}
 	for i, cell := range cells {
-		row.Cells[i] = strings.TrimSpace(string(cell.Bytes))
+		written := string(cell.Bytes)
+		row.Cells[i] = strings.TrimSpace(written)
+		if row.Cells[i] != written && row.Cells[i] != "" {
+			if row.padded == nil {
+				row.padded = map[int]string{}
+			}
+			row.padded[i] = written
+		}
 		if amount, ok := new(table.Parser).WithCurrency(cell); ok {
 			if row.amounts == nil {
 				row.amounts = map[int]string{}

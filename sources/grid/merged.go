@@ -109,6 +109,7 @@ func (m *merger) begin(r workbook.Range, cells []table.Cell) {
 func (m *merger) repeat(merge *openMerge, column int) {
 	m.row = append(m.row, make([]table.Cell, max(0, column+1-len(m.row)))...)
 	m.row[column] = merge.value
+	m.row[column].Format = merge.value.Format.Bare() // only the first cell has the formula
 	m.room -= int64(len(merge.value.Bytes))
 	if merge.repeated {
 		return

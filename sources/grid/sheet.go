@@ -44,6 +44,9 @@ func (s Sheet) Table(ctx context.Context) (*table.Table, error) {
 		return nil, err
 	}
 	t, err := rows.table(ctx)
+	if err == nil && rows.formulas > 0 {
+		err = s.addLooseFormulas(ctx, t, rows)
+	}
 	if err != nil {
 		_ = rows.spool.Close()
 		return nil, err
@@ -53,9 +56,11 @@ func (s Sheet) Table(ctx context.Context) (*table.Table, error) {
 	return t, err
 }
 
+func (s Sheet) cropped() bool { return s.Layout.Range != workbook.Range{} }
+
 // collect reads the rows in the range. It returns the sheet's shape there, and notes on all else.
 func (s Sheet) collect(rows *Collector) (shape workbook.Shape, around []note.Note, err error) {
-	if s.Layout.Range == (workbook.Range{}) {
+	if !s.cropped() {
 		shape, err = s.Read(rows.Add)
 	} else {
 		crop := newCrop(s.Layout.Range)

@@ -65,8 +65,13 @@ func Table(ctx context.Context, origin table.Origin, pieces ...Piece) (*table.Ta
 			return nil, err
 		}
 	}
+	headings := make([]table.Heading, len(t.Columns))
 	for c := range t.Columns {
 		t.Columns[c].Group = groupOf(columns[c])
+		headings[c].Text = t.Columns[c].Name // Fields have no order.
+	}
+	for _, part := range t.Parts {
+		part.Layout.Headings = headings
 	}
 	return t, nil
 }

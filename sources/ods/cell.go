@@ -48,6 +48,8 @@ type cell struct {
 	style                 *workbook.Style
 	repeats, down, across int
 	value, formula        []byte
+	// arrayRows and arrayColumns are the size of the range that its formula fills, if it is an array.
+	arrayRows, arrayColumns int
 	// text is what the cell shows, and shown whether it has so much as an empty paragraph.
 	text  []byte
 	shown bool
@@ -78,6 +80,10 @@ func (c *cell) readAttrs(attrs []xmlscan.Attr, styles map[string]*workbook.Style
 			c.statesText = true
 		case "formula":
 			c.formula = append(c.formula, value...)
+		case "number-matrix-rows-spanned":
+			c.arrayRows, _ = archive.Count(value) // Only a formula depends on these.
+		case "number-matrix-columns-spanned":
+			c.arrayColumns, _ = archive.Count(value)
 		case "number-columns-repeated":
 			c.repeats, err = archive.Count(value)
 		case "number-rows-spanned":

@@ -26,6 +26,8 @@ type sheetReader struct {
 	// placed are the filled cells of the row, for repeating it, and size their bytes.
 	placed []placedCell
 	size   int
+	// formulas are those of the row, if they were asked for.
+	formulas []placedFormula
 	// extra counts the bytes of spaces and merges that repeats have made.
 	extra int64
 	cell  cell
@@ -86,6 +88,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 	r.rowStyle = r.book.styles.cells[string(s.Attr("default-cell-style-name"))]
 	r.rows.Number, r.rows.Text = first, r.rows.Text[:0]
 	r.column, r.size, r.placed = 0, 0, r.placed[:0]
+	r.formulas = r.formulas[:0]
 	merged := len(r.shape.Merged)
 	for name := range archive.Children(s) {
 		if string(name) != "table-cell" && string(name) != "covered-table-cell" {
@@ -95,7 +98,7 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 			return r.rows.InCell(min(r.column, table.MaxColumns), err)
 		}
 	}
-	if len(r.placed) == 0 || s.Err() != nil {
+	if len(r.placed)+len(r.formulas) == 0 || s.Err() != nil {
 		return nil
 	}
 	return r.deliver(first, last, r.shape.Merged[merged:])
@@ -105,7 +108,10 @@ func (r *sheetReader) readRow(s *xmlscan.Scanner) error {
 func (r *sheetReader) deliver(first, last int, merged []workbook.Range) error {
 	// About what a row and a merge take in memory, however little they hold.
 	const rowSize, mergeSize = 16, 64
-	width := r.placed[len(r.placed)-1].columns.Last + 1
+	width := 0
+	if n := len(r.placed); n > 0 {
+		width = r.placed[n-1].columns.Last + 1
+	}
 	each := int64(r.size + width + rowSize + mergeSize*len(merged))
 	if last >= archive.MostRows || !r.afford(float64(each)*float64(last-first)) {
 		return table.ErrUnpacksTooFar
@@ -118,6 +124,9 @@ func (r *sheetReader) deliver(first, last int, merged []workbook.Range) error {
 					return r.rows.InCell(column, err)
 				}
 			}
+		}
+		if err := r.placeFormulas(); err != nil {
+			return err
 		}
 		if err := r.rows.Flush(); err != nil {
 			return err
@@ -155,6 +164,9 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 		}
 	}
 	end := min(r.column+max(1, c.repeats), archive.MostRows)
+	if r.rows.Formulas && len(c.formula) > 0 && end > r.column {
+		r.keepFormula(end)
+	}
 	if c.empty() {
 		r.column = end
 		return nil

@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/base64"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -53,6 +54,8 @@ func markDurations(leaves []leaf, properties []property) error {
 	for i, unit := range units {
 		if unit > 0 && leaves[i].maybeDuration {
 			leaves[i].spell = durationSpelling(unit)
+			leaves[i].declared.Name += fmt.Sprintf(" (a duration, %d to the second)", unit)
+			leaves[i].declared.Family = ""
 		}
 	}
 	return nil

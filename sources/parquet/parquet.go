@@ -57,7 +57,9 @@ func Read(
 func (f *file) table(rows *table.Spool) *table.Table {
 	t := rows.Table(f.origin, f.names())
 	t.KeepsNull = true
+	layout := &t.Parts[0].Layout
 	for i, leaf := range f.leaves {
+		layout.Headings = append(layout.Headings, table.Heading{Text: leaf.name, Place: i + 1, Type: leaf.declared})
 		if len(leaf.lists) > 0 {
 			t.Columns[i].Group = strings.Join(leaf.steps[:leaf.lists[0].named], ".")
 		}

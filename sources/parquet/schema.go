@@ -20,6 +20,7 @@ type leaf struct {
 	physical format.Type
 	width    int // of a value, or 0 if it varies
 	spell    spelling
+	declared table.DeclaredType
 	// text is set if the file declares it so. Bytes with no type are untyped, and an
 	// INT64 with none may be a duration.
 	text, untyped, maybeDuration bool
@@ -169,6 +170,7 @@ func (s *schema) addLeaf(at place, element *format.SchemaElement) (err error) {
 		l.untyped = isBytes && element.ConvertedType.V != deprecated.Interval
 		l.maybeDuration = l.physical == format.Int64
 	}
+	l.declared = declaredType(element, len(at.lists))
 	s.leaves = append(s.leaves, l)
 	return nil
 }

@@ -44,9 +44,31 @@ func (p *program) output() *table.Table {
 		if chain == nil {
 			part.Separator = in.Separator
 		}
+		part.Layout = p.layoutOf(in)
 		t.Parts = append(t.Parts, part)
 	}
 	return t
+}
+
+// layoutOf returns that of an input's part, for the output's columns. Each keeps the place that it has in
+// the source. One that was renamed has no header to compare, and one that was set no declared type.
+func (p *program) layoutOf(in *table.Part) table.Layout {
+	layout := in.Layout
+	layout.Headings = make([]table.Heading, len(p.last))
+	for i, c := range p.last {
+		if c.id >= len(p.input.Columns) {
+			continue
+		}
+		heading := in.Layout.Heading(c.id)
+		if c.name != p.input.Columns[c.id].Name {
+			heading.Text = ""
+		}
+		if c.slot != c.id {
+			heading.Type = table.DeclaredType{}
+		}
+		layout.Headings[i] = heading
+	}
+	return layout
 }
 
 func (p *program) pack(w *worker) error {

@@ -60,8 +60,15 @@ func (w *worker) set(setters []setter) error {
 		if err != nil {
 			return err
 		}
-		if reading == nil && cell.Format == table.General {
-			cell.Format = inheritedFormat(w.cells[s.old], cell.Type)
+		old := w.cells[s.old]
+		if reading == nil && cell.Format.Bare() == table.General {
+			cell.Format = inheritedFormat(old, cell.Type)
+		}
+		if old.Format.HasFormula() { // A rule changes the value, and not what is in the workbook.
+			cell.Format = cell.Format.WithFormula(old.Format.Formula())
+			if len(cell.Bytes) == 0 {
+				cell.Type = table.TypeText // A null has no format.
+			}
 		}
 		w.put(s.to, cell, reading)
 	}

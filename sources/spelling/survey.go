@@ -160,7 +160,7 @@ func (t *tally) count(parser *table.Parser, cell *table.Cell, n int, unwraps boo
 			t.affixes.labels += n
 		}
 	case shape < table.Whole || shape > table.Address || shape == table.PlainDate:
-	case cell.Format != table.General:
+	case cell.Format.Bare() != table.General:
 		t.countFormatted(cell, n)
 	case !table.IsZero(cell.Bytes):
 		t.affixes.marking.bare += n

@@ -21,6 +21,8 @@ type sheetReader struct {
 	last          int // the number of the last row
 	column        int // of the next cell
 	data, formula []byte
+	// array is the range that the formula fills, if it fills one.
+	array []byte
 }
 
 // readSheet reads to the end of a sheet's table, and no further.
@@ -105,6 +107,11 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 	if err := r.rows.Place(r.column, r.rows.Text[start:], kind, style.Format); err != nil {
 		return err
 	}
+	if r.rows.Formulas && len(r.formula) > 0 {
+		if err := r.placeFormula(); err != nil {
+			return err
+		}
+	}
 	r.column = min(r.column+across+1, archive.MostRows)
 	return nil
 }
@@ -113,13 +120,15 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 // and how many more columns it covers.
 func (r *sheetReader) readAttrs(attrs []xmlscan.Attr) (style *workbook.Style, across int, err error) {
 	var index, down int
-	r.formula = r.formula[:0]
+	r.formula, r.array = r.formula[:0], r.array[:0]
 	for _, attr := range attrs {
 		switch _, name := xmlscan.SplitName(attr.Name); string(name) {
 		case "StyleID":
 			style = r.book.styles[string(attr.Value)]
 		case "Formula":
 			r.formula = append(r.formula, attr.Value...)
+		case "ArrayRange":
+			r.array = append(r.array, attr.Value...)
 		case "Index":
 			index, err = archive.Count(attr.Value)
 		case "MergeAcross":

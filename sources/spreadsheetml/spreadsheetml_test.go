@@ -1,6 +1,7 @@
 package spreadsheetml
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -81,10 +82,11 @@ func dump(t *testing.T, text string) (string, error) {
 func TestCells(t *testing.T) { booktest.Check(t, cases, dump) }
 
 func FuzzSpreadsheetML(f *testing.F) {
-	for _, c := range cases {
+	for _, c := range slices.Concat(cases, formulaCases) {
 		f.Add(c.Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = dumpFormulas(t, text) // Any error will do.
 		if got, _ := dump(t, text); !utf8.ValidString(got) {
 			t.Fatalf("%q is not UTF-8", got)
 		}

@@ -3,10 +3,8 @@ package spreadsheetml
 import (
 	"bytes"
 	"strconv"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
@@ -72,36 +70,4 @@ func (b *book) appendValue(dst, data []byte, stored storage, shows workbook.Disp
 		return append(dst, data...), table.TypeText
 	}
 	return dst, kind
-}
-
-var (
-	// formulaWord matches quoted text and names whole, so that nothing in them passes for a reference.
-	formulaWord = words.Pattern(`"[^"]*"|'[^']*'|(?:[\pL\d_.]|\[-?\d+\])+[(!]?`)
-	reference   = words.Pattern(`^R(\d{0,7}|\[-?\d{1,7}\])C(\d{0,5}|\[-?\d{1,5}\])$`)
-)
-
-// appendFormula appends a cell's formula as an .xlsx has it: =RC[-1]*R1C1 in B2 is =A2*$A$1.
-func appendFormula(dst, formula []byte, row, column int) []byte {
-	text := formulaWord().ReplaceAllStringFunc(strings.TrimPrefix(string(formula), "="), func(word string) string {
-		parts := reference().FindStringSubmatch(word)
-		if parts == nil {
-			return word
-		}
-		rowMark, y := coordinate(parts[1], row)
-		columnMark, x := coordinate(parts[2], column+1)
-		if x < 1 || y < 1 {
-			return word
-		}
-		return columnMark + table.Letters(x-1) + rowMark + strconv.Itoa(y)
-	})
-	return append(append(dst, '='), text...)
-}
-
-// coordinate reads 5, [-1] or nothing, as seen from a row or column that counts from 1.
-func coordinate(text string, from int) (mark string, n int) {
-	n, _ = strconv.Atoi(strings.Trim(text, "[]")) // Nothing is 0.
-	if text == "" || text[0] == '[' {
-		return "", from + n
-	}
-	return "$", n
 }

@@ -60,3 +60,11 @@ func (r Range) String() string {
 
 // Has reports whether a row or column lies in the span.
 func (s Span) Has(n int) bool { return s.First <= n && n <= s.Last }
+
+// Len is how many rows or columns the span has.
+func (s Span) Len() int { return s.Last - s.First + 1 }
+
+// RangeAt returns the range of so many rows and columns, and at least one, that starts at a cell.
+func RangeAt(row, column, rows, columns int) Range {
+	return Range{Rows: Span{row, row + max(1, rows) - 1}, Columns: Span{column, column + max(1, columns) - 1}}
+}

@@ -18,8 +18,11 @@ type Rows struct {
 	Number int
 	// Text is room for the bytes of the pending row's cells. It is emptied with the row.
 	Text []byte
+	// Formulas is set if the reader is to place those too.
+	Formulas bool
 
 	cells    []table.Cell
+	arrays   []array
 	unpacked int64
 	refusal  error // what Deliver last returned
 }
@@ -38,6 +41,11 @@ func (r *Rows) MoveTo(number int) error {
 func (r *Rows) Flush() error {
 	if len(r.cells) == 0 {
 		return nil
+	}
+	if len(r.arrays) > 0 {
+		if err := r.fillArrays(); err != nil {
+			return err
+		}
 	}
 	r.unpacked += int64(len(r.cells))
 	if r.unpacked > r.Limit {

@@ -26,6 +26,9 @@ type Sheet struct {
 	Hidden bool
 	// Index is its place among the book's Sheets.
 	Index int
+	// Formulas is for the caller of Read to set. The cells then carry their formulas in their
+	// formats, and one with a formula counts as filled.
+	Formulas bool
 }
 
 // RowFunc takes a row and its number, from 1. The cells are indexed by column,

@@ -42,6 +42,7 @@ func Open(ctx context.Context, file []byte, fallback encoding.Encoding) (*Book, 
 		return nil, err
 	}
 	b := &Book{stream: stream, limit: table.MaxUnpacked(int64(len(file)))}
+	b.AddIns = map[int][]string{}
 	b.Decode = decoderOf(fallback, errNoCodePage)
 	g := globalsReader{Book: b, records: records{stream: stream}, codes: map[int]string{}}
 	if err := g.read(ctx); err != nil {
@@ -69,6 +70,7 @@ func (b *Book) Read(
 ) (workbook.Shape, error) {
 	r := &sheetReader{book: b, records: b.sheetRecords(s)}
 	r.Cells = biff.Cells{Rows: workbook.Rows{Deliver: row, Limit: b.limit}, Book: &b.Globals, Strings: &b.strings}
+	r.Formulas = s.Formulas
 	err := r.survey(ctx)
 	if err == nil {
 		err = r.readRuns(ctx, progress)
@@ -91,6 +93,8 @@ type globalsReader struct {
 	records
 	formats []int // of each style
 	codes   map[int]string
+	// inAddIn is set while the names are those of an add-in.
+	inAddIn bool
 }
 
 func (g *globalsReader) read(ctx context.Context) error {
@@ -191,11 +195,21 @@ func (g *globalsReader) addSheet(name string, hidden bool, start int) {
 
 // readNames reads what only the text of a formula needs, so nothing here is an error.
 func (g *globalsReader) readNames(kind uint16, f biff.Fields) {
-	const ownBook, builtIn = 0x0401, 0x20
+	const ownBook, addIn, builtIn = 0x0401, 0x3a01, 0x20
 	switch kind {
 	case recordSupBook:
 		f.Take(2)
-		g.Own = append(g.Own, f.Int(2) == ownBook)
+		sort := f.Int(2)
+		g.Own = append(g.Own, sort == ownBook)
+		g.inAddIn = sort == addIn
+	case recordExternName:
+		if g.inAddIn {
+			f.Take(6)
+			count := f.Int(1)
+			c := continued{rest: f.Rest}
+			book := len(g.Own) - 1
+			g.AddIns[book] = append(g.AddIns[book], string(c.appendUnicode(nil, count)))
+		}
 	case recordExternSheet:
 		g.ReadLinks(f.Rest, 2)
 	case recordName:

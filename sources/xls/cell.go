@@ -101,11 +101,18 @@ const (
 	resultEmpty = 3
 )
 
-// readFormula reads a formula's result or, if it has none, its text. Programs that
-// cannot calculate store 0 or empty text, and ask the spreadsheet to do so on opening.
 func (r *sheetReader) readFormula(value []byte) error {
-	const onOpening = 0x02
 	formula := formulaAt(value, 14, false)
+	if err := r.readResult(value, formula); err != nil || !r.Formulas {
+		return err
+	}
+	return r.KeepFormula(formula)
+}
+
+// readResult reads a formula's result or, if it has none, its text. Programs that
+// cannot calculate store 0 or empty text, and ask the spreadsheet to do so on opening.
+func (r *sheetReader) readResult(value []byte, formula biff.Formula) error {
+	const onOpening = 0x02
 	asks := r.uncalculated || value[8]&onOpening != 0
 	switch result := value[0]; {
 	case two(value, 6) != 0xffff:

@@ -9,6 +9,7 @@ const (
 	recordExternSheet = 0x0017
 	recordName        = 0x0018
 	recordDate1904    = 0x0022
+	recordExternName  = 0x0023
 	recordFilePass    = 0x002f
 	recordContinue    = 0x003c
 	recordCodePage    = 0x0042

@@ -64,7 +64,9 @@ func (r *sheetReader) survey(ctx context.Context) error {
 		case recordShrFmla:
 			r.Share(row, column, formulaAt(body, 8, true))
 		case recordArray:
-			r.Share(row, column, formulaAt(body, 12, false))
+			array := formulaAt(body, 12, false)
+			array.Array = biff.ReadRange(&biff.Fields{Rest: body}, 2, 1)
+			r.Share(row, column, array)
 		case recordMergeCells:
 			r.readMerged(body)
 		case recordUncalced:

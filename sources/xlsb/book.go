@@ -130,6 +130,7 @@ func (b *Book) Read(
 	part, strings, err := b.Prepare(ctx, s, progress, b.readStrings)
 	if err == nil {
 		r.Cells = biff.Cells{Rows: workbook.Rows{Deliver: row, Limit: b.Limit}, Book: &b.globals, Strings: strings}
+		r.Formulas = s.Formulas
 		err = b.Stream(ctx, part, progress, r.read)
 	}
 	return r.shape, r.InSheet(ctx, s, err)

@@ -79,8 +79,8 @@ func (r *sheetReader) readCell(kind int, body []byte) error {
 	}
 	r.Style = r.Book.Styles.At(four(body) & 0xff_ffff)
 	value := body[4:]
-	if r.uncalculated && kind >= brtFmlaString && kind <= brtFmlaError {
-		return r.readUncalculated(kind, bytes.Clone(value))
+	if (r.uncalculated || r.Formulas) && kind >= brtFmlaString && kind <= brtFmlaError {
+		return r.readComputed(kind, bytes.Clone(value))
 	}
 	return r.readValue(kind, value)
 }
@@ -123,29 +123,37 @@ func (r *sheetReader) readValue(kind int, value []byte) error {
 	return biff.ErrShortCell
 }
 
-// readUncalculated reads a formula whose result may be the 0, false or empty
-// text that writers store for want of the real one.
-func (r *sheetReader) readUncalculated(kind int, value []byte) error {
+// readComputed reads a cell with its formula. Unless that was calculated, its result
+// may be the 0, false or empty text that writers store for want of the real one.
+func (r *sheetReader) readComputed(kind int, value []byte) (err error) {
 	r.readShared()
 	f := biff.Fields{Rest: value}
 	standIn := false
 	switch kind {
 	case brtFmlaString:
-		standIn = f.Int(4) == 0
+		standIn = len(f.Take(2*f.Int(4))) == 0 && !f.Short
 	case brtFmlaNum:
 		standIn = len(value) >= 8 && biff.Float(f.Take(8)) == 0
 	case brtFmlaBool:
 		standIn = f.Int(1) == 0
+	case brtFmlaError:
+		f.Take(1)
 	}
-	if !standIn {
-		return r.readValue(kind, value)
-	}
+	standIn = standIn && r.uncalculated
 	f.Take(2)
 	formula := readFormula(&f)
-	if f.Short {
+	switch {
+	case f.Short && (standIn || r.Formulas):
 		return biff.ErrShortCell
+	case standIn:
+		err = r.PutFormula(formula)
+	default:
+		err = r.readValue(kind, value)
 	}
-	return r.PutFormula(formula)
+	if err != nil || !r.Formulas {
+		return err
+	}
+	return r.KeepFormula(formula)
 }
 
 // readShared keeps the formula of a range, which follows the first of its cells.
@@ -156,12 +164,15 @@ func (r *sheetReader) readShared() {
 	}
 	_, body, _ := r.next() // A failure shows again.
 	f := biff.Fields{Rest: bytes.Clone(body)}
-	f.Take(16)
+	area := biff.ReadRange(&f, 4, 4)
 	if kind == brtArrFmla {
 		f.Take(1)
 	}
 	formula := readFormula(&f)
 	formula.Shared = kind == brtShrFmla
+	if kind == brtArrFmla {
+		formula.Array = area
+	}
 	if !f.Short {
 		r.Share(r.Number-1, r.Column, formula)
 	}

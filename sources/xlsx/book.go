@@ -5,6 +5,7 @@ package xlsx
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
@@ -19,6 +20,8 @@ type Book struct {
 	from1904 bool
 	// uncalculated is set if the writer left it to a spreadsheet to work out the formulas.
 	uncalculated bool
+	// linked gives the paths of the other workbooks that formulas refer to by number, from 1.
+	linked []func() string
 }
 
 // Open reads a workbook's list of sheets and its styles.
@@ -51,6 +54,11 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner) error {
 			b.from1904 = isTrue(s.Attr("date1904"))
 		case "calcPr":
 			b.uncalculated = isTrue(s.Attr("fullCalcOnLoad"))
+		case "externalReferences":
+			for range archive.Children(s) {
+				id := string(s.Attr("id"))
+				b.linked = append(b.linked, sync.OnceValue(func() string { return b.LinkedBook(id) }))
+			}
 		case "sheets":
 			for range archive.Children(s) {
 				state := string(s.Attr("state"))
@@ -71,7 +79,7 @@ func (b *Book) Read(
 	progress *table.Progress,
 	row workbook.RowFunc,
 ) (workbook.Shape, error) {
-	r := &sheetReader{Rows: workbook.Rows{Deliver: row, Limit: b.Limit}, book: b, column: -1}
+	r := &sheetReader{Rows: workbook.Rows{Deliver: row, Limit: b.Limit, Formulas: s.Formulas}, book: b, column: -1}
 	part, strings, err := b.Prepare(ctx, s, progress, b.readStrings)
 	if err == nil {
 		r.strings = strings

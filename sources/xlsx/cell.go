@@ -95,6 +95,9 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 			answered = true
 			standIn = r.book.uncalculated && isZero(value)
 		case "f":
+			if r.Formulas {
+				r.formulas.readArray(s)
+			}
 			r.formulas.read(s, r.Number, r.column)
 			computed = true
 		default:
@@ -106,7 +109,10 @@ func (r *sheetReader) readCell(s *xmlscan.Scanner) error {
 		r.Text = r.formulas.appendText(r.Text, r.Number, r.column)
 		value, kind = r.Text[start:], table.TypeText
 	}
-	return r.Place(r.column, value, kind, look.Format)
+	if err := r.Place(r.column, value, kind, look.Format); err != nil || !computed || !r.Formulas {
+		return err
+	}
+	return r.placeFormula()
 }
 
 // isZero reports whether a stored value is 0, false or empty text.

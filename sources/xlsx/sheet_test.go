@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/booktest"
 	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
@@ -127,14 +128,6 @@ func TestPlainCellsReadAsOthersDo(t *testing.T) {
 	})
 }
 
-func TestMovedFormulas(t *testing.T) {
-	const formula = `LOG10(A1)+SUM($A1:Z$2,C:C,3:$4)&"A1"&'Q1 B2'!A1&FY24!A1&T1[A1]&TAX_A1&1.5E3`
-	const want = `LOG10(B3)+SUM($A3:AA$2,D:D,5:$4)&"A1"&'Q1 B2'!B3&FY24!B3&T1[A1]&TAX_A1&1.5E3`
-	if got := moved(formula, 2, 1); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
 func TestWorkbooksWrittenByExcelize(t *testing.T) {
 	for _, from1904 := range []bool{false, true} {
 		f := excelize.NewFile()
@@ -169,6 +162,9 @@ func FuzzSheet(f *testing.F) {
 	for _, c := range sheets {
 		f.Add(c.rows)
 	}
+	for _, c := range formulaCases {
+		f.Add(c.Text)
+	}
 	f.Add(
 		`<row><c s="1"><v>45366.25</v></c><c s="2"><v>0.5</v></c><c s="3"><v>1.5</v></c><c>` +
 			`<v>-1.2345678901234567E-5</v></c></row>`,
@@ -182,19 +178,22 @@ func FuzzSheet(f *testing.F) {
 	must(f, err)
 	_, shared, err := book.Prepare(f.Context(), book.Sheets()[0], nil, book.readStrings)
 	must(f, err)
-	read := func(t *testing.T, rows string) (string, error) {
+	read := func(t *testing.T, rows string, formulas bool) (string, error) {
 		var all strings.Builder
 		check := func(number int, cells []table.Cell) error {
-			if len(cells[len(cells)-1].Bytes) == 0 {
+			if last := cells[len(cells)-1]; len(last.Bytes) == 0 && !last.Format.HasFormula() {
 				t.Fatal("a row ends with an empty cell")
 			}
 			for column, cell := range cells {
 				if cell.Bytes != nil {
 					fmt.Fprintf(&all, "%d %d %s %d %q\n", number, column, cell.Type, cell.Format, cell.Bytes)
 				}
+				if err := booktest.CheckFormula(number, cell, formulas); err != nil {
+					t.Fatal(err)
+				}
 				pattern := spelling[cell.Type]
 				if !utf8.Valid(cell.Bytes) || pattern != nil && !pattern.Match(cell.Bytes) ||
-					(len(cell.Bytes) == 0) != (cell.Type == table.Untyped) {
+					(len(cell.Bytes) == 0 && !cell.Format.HasFormula()) != (cell.Type == table.Untyped) {
 					t.Fatalf("%s cell %q", cell.Type, cell.Bytes)
 				}
 			}
@@ -207,16 +206,18 @@ func FuzzSheet(f *testing.F) {
 			return "", s.Err()
 		}
 		r := &sheetReader{Rows: workbook.Rows{Deliver: check, Limit: book.Limit}, book: book, strings: shared, column: -1}
+		r.Formulas = formulas
 		err := r.read(s)
 		return all.String(), err
 	}
 	f.Fuzz(func(t *testing.T, rows string) {
-		short, shortErr := read(t, rows)
+		_, _ = read(t, rows, true) // Any error will do.
+		short, shortErr := read(t, rows, false)
 		if strings.Contains(rows, "<![CDATA[") {
 			return // what looks like a cell there is a value
 		}
 		// A second space means nothing, and keeps every cell from the short cut.
-		general, generalErr := read(t, strings.ReplaceAll(rows, `<c r="`, `<c  r="`))
+		general, generalErr := read(t, strings.ReplaceAll(rows, `<c r="`, `<c  r="`), false)
 		if (shortErr == nil) != (generalErr == nil) || shortErr == nil && short != general {
 			t.Fatalf("the short cut gives %q, %v; the general path %q, %v", short, shortErr, general, generalErr)
 		}

@@ -122,11 +122,13 @@ func (q *Sequence) Read(
 	if first.cells == nil {
 		return shape, nil
 	}
-	if err := row(first.number, slices.Clone(first.cells)); err != nil {
+	if sheet.Formulas {
+		first.number = 0 // It was kept without them.
+	} else if err := row(first.number, slices.Clone(first.cells)); err != nil {
 		return shape, err
 	}
 	var refusal error
-	rows := &workbook.Rows{Limit: q.Limit, Deliver: func(number int, cells []table.Cell) error {
+	rows := &workbook.Rows{Limit: q.Limit, Formulas: sheet.Formulas, Deliver: func(number int, cells []table.Cell) error {
 		if number > first.number {
 			refusal = cmp.Or(ctx.Err(), row(number, cells))
 		}

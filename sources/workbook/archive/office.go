@@ -3,6 +3,8 @@ package archive
 import (
 	"context"
 	"io"
+	"path"
+	"strings"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -60,6 +62,16 @@ func (o *Office) AddSheet(name, linkID string, hidden bool) {
 		o.sheets = append(o.sheets, workbook.Sheet{Name: name, Hidden: hidden, Index: len(o.sheets)})
 		o.parts = append(o.parts, link.Target)
 	}
+}
+
+// LinkedBook returns the path of the other workbook that a link leads to, or "" if it does not say.
+func (o *Office) LinkedBook(linkID string) string {
+	part := o.links[linkID].Target
+	links, err := o.Relationships(part)
+	if part == "" || err != nil || len(links) == 0 {
+		return ""
+	}
+	return strings.TrimPrefix(links[0].Target, path.Dir(part)+"/")
 }
 
 // Sheets returns the worksheets in the order of their tabs.

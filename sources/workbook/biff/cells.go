@@ -1,9 +1,11 @@
 package biff
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
+	"github.com/tieout-dev/tieout/internal/a1"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
 )
@@ -120,12 +122,41 @@ func (c *Cells) PutFormula(f Formula) error {
 	return c.PutText(start)
 }
 
+// KeepFormula gives the cell just placed its formula.
+func (c *Cells) KeepFormula(f Formula) error {
+	at := place{c.Number - 1, c.Column}
+	if origin, refers := f.origin(c.Book.Version); refers {
+		shared, found := c.shared[origin]
+		if found {
+			f = shared.Formula
+		}
+		if found && !f.Shared && origin != at {
+			return nil // The first cell of an array gave it to all.
+		}
+	}
+	form := a1.Unreadable(fmt.Sprintf("%x%x", f.Tokens, f.Extra))
+	if whole, ok := c.Book.parse(f, at); ok {
+		form = a1.Relative(string(whole.appendTo(nil)), c.Number)
+	}
+	if f.Array == (workbook.Range{}) {
+		return c.PlaceFormula(c.Column, form)
+	}
+	return c.PlaceArray(workbook.RangeAt(c.Number, c.Column, f.Array.Rows.Len(), f.Array.Columns.Len()), form)
+}
+
+// ReadRange reads a range whose rows and columns are numbered in so many bytes.
+func ReadRange(f *Fields, rowSize, columnSize int) workbook.Range {
+	rows := workbook.Span{First: f.Int(rowSize) + 1, Last: f.Int(rowSize) + 1}
+	columns := workbook.Span{First: f.Int(columnSize), Last: f.Int(columnSize)}
+	return workbook.Range{Rows: rows, Columns: columns}
+}
+
 // ReadMerged adds a merged range, whose numbers have size bytes, unless no sheet could have it.
 func ReadMerged(shape *workbook.Shape, f *Fields, size int) {
-	rows := workbook.Span{First: f.Int(size) + 1, Last: f.Int(size) + 1}
-	columns := workbook.Span{First: f.Int(size), Last: f.Int(size)}
+	merged := ReadRange(f, size, size)
+	rows, columns := merged.Rows, merged.Columns
 	if !f.Short && rows.First <= rows.Last && rows.Last <= MostRows &&
 		columns.First <= columns.Last && columns.Last < table.MaxColumns {
-		shape.Merged = append(shape.Merged, workbook.Range{Rows: rows, Columns: columns})
+		shape.Merged = append(shape.Merged, merged)
 	}
 }

@@ -16,6 +16,8 @@ type Formula struct {
 	Tokens, Extra []byte
 	// Shared is set if it stands for a range of copies, and so refers to cells by their distance.
 	Shared bool
+	// Array is the range that it fills, if it is an array formula.
+	Array workbook.Range
 }
 
 // The tokens. Those from tokenArray on come in three classes, which read the same.
@@ -48,8 +50,11 @@ const (
 	tokenLostArea    = 0x2b
 	tokenNearCell    = 0x2c
 	tokenNearArea    = 0x2d
+	tokenOuterName   = 0x39
 	tokenSheetCell   = 0x3a
 	tokenSheetArea   = 0x3b
+	tokenLostSheetCell = 0x3c
+	tokenLostSheetArea = 0x3d
 )
 
 // operators are those from tokenAdd to tokenRange.
@@ -224,8 +229,12 @@ func (p *parser) readOperand(token int) {
 		called := functions()[p.Int(2)]
 		p.call(called.name, called.arguments)
 	case tokenCountedCall:
-		count := p.Int(1)
-		p.call(functions()[p.Int(2)].name, count)
+		count, number := p.Int(1), p.Int(2)
+		if number == namedFunction {
+			p.callNamed(count)
+		} else {
+			p.call(functions()[number].name, count)
+		}
 	case tokenCachedArea, tokenCachedError, tokenUncached:
 		p.Take(6)
 	case tokenCachedCall:
@@ -238,4 +247,19 @@ func (p *parser) readOperand(token int) {
 func (p *parser) call(name string, count int) {
 	p.failed = name == ""
 	p.apply(term{before: name + "(", between: ",", after: ")"}, count)
+}
+
+// namedFunction is the number of any function that is newer than the format, or is an add-in's.
+const namedFunction = 255
+
+// callNamed calls a function whose name is its first operand.
+func (p *parser) callNamed(count int) {
+	first := len(p.stack) - count
+	if count < 1 || first < 0 || p.stack[first].operands != nil {
+		p.failed = true
+		return
+	}
+	name := p.stack[first].before
+	p.stack = slices.Delete(p.stack, first, first+1)
+	p.call(name, count-1)
 }

@@ -18,7 +18,9 @@ type Names struct {
 	// Defined are the names of ranges and values. They and the links are not read in Version5.
 	Defined []string
 	// Own tells, for each workbook that formulas use, whether it is this one.
-	Own   []bool
+	Own []bool
+	// AddIns has the names of the functions of those that are add-ins, by their place in Own.
+	AddIns map[int][]string
 	links []link
 }
 
@@ -51,6 +53,16 @@ func (p *parser) reference(token int) string {
 	case tokenLostArea:
 		p.area(false)
 		return "#REF!"
+	case tokenOuterName:
+		return p.outerName()
+	case tokenLostSheetCell:
+		sheets := p.sheets()
+		p.cell(false)
+		return sheets + "#REF!"
+	case tokenLostSheetArea:
+		sheets := p.sheets()
+		p.area(false)
+		return sheets + "#REF!"
 	case tokenSheetCell:
 		return p.sheets() + p.cell(p.shared)
 	case tokenSheetArea:
@@ -58,6 +70,20 @@ func (p *parser) reference(token int) string {
 	}
 	p.failed = true
 	return ""
+}
+
+// outerName returns a name that is reached by a link, unless that leads to another workbook.
+func (p *parser) outerName() string {
+	link, n := p.Int(2), p.Int(4)-1
+	var names []string
+	if link < len(p.names.links) {
+		book := p.names.links[link].book
+		names = p.names.AddIns[book]
+		if book < len(p.names.Own) && p.names.Own[book] {
+			names = p.names.Defined
+		}
+	}
+	return p.nameAt(names, n)
 }
 
 func (p *parser) nameAt(names []string, n int) string {

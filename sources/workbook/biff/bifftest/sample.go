@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/booktest"
 )
 
 // Sample has every kind of cell. In any format, its Dump is SampleDump.
@@ -38,6 +39,9 @@ const SampleDump = "Données: A1 text text; B1 text 青空 😀; E1 boolean true
 func CheckPromises(book workbook.Book) error {
 	if len(book.Sheets()) == 0 {
 		return errors.New("there is no sheet")
+	}
+	if _, err := booktest.Formulas(book); errors.Is(err, booktest.ErrBroken) {
+		return err
 	}
 	left := 1 << 20 // Small files can hold much, and all but the start of that is more of the same.
 	for _, sheet := range book.Sheets() {

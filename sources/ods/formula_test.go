@@ -1,0 +1,40 @@
+package ods
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
+	"github.com/tieout-dev/tieout/sources/workbook/booktest"
+)
+
+var formulaCases = []booktest.Case{
+	{
+		Why:  "they read as in an .xlsx, in the first row too, and whatever they show",
+		Text: row(one + `<table-cell formula="of:=IF([.A1]&gt;[$Rates.$A$1];{1;2|3;4};&quot;&quot;)"><p/></table-cell>`),
+		Want: `B1=IF(A1>Rates!$A$1,{1,2;3,4},"")`,
+	},
+	{
+		Why: "a repeat is the same text, and no copy",
+		Text: sheet(`<table-row number-rows-repeated="2">` +
+			`<table-cell formula="of:=[.D1]" value="1" number-columns-repeated="2"/></table-row>`),
+		Want: "A1=D1 B1=D1 A2=D1 B2=D1",
+	},
+	{
+		Why: "an array is in all its cells",
+		Text: sheet(`<table-row><table-cell formula="of:=[.C1:.C2]" value="1" number-matrix-rows-spanned="2" ` +
+			`number-matrix-columns-spanned="1"/></table-row><table-row number-rows-repeated="2">` + one + `</table-row>`),
+		Want: "A1{=C1:C2} A2{=C1:C2}",
+	},
+}
+
+func dumpFormulas(t *testing.T, text string) (string, error) {
+	t.Helper()
+	book, err := newBook(archive.Flat(strings.NewReader(text), int64(len(text))), 1<<20).open(t.Context())
+	if err != nil {
+		return "", err
+	}
+	return booktest.CheckedFormulas(t, book)
+}
+
+func TestFormulas(t *testing.T) { booktest.Check(t, formulaCases, dumpFormulas) }
