@@ -272,7 +272,7 @@ func TestReadingCountsProgressAndStopsWhenAsked(t *testing.T) {
 
 // FuzzXLS has seeds both in a container and without one, where changes reach the records more often.
 func FuzzXLS(f *testing.F) {
-	for _, e := range slices.Concat(soundExamples(), refusedExamples()) {
+	for _, e := range slices.Concat(soundExamples(), refusedExamples(), formulaExamples()) {
 		f.Add(e.file)
 	}
 	small, err := os.ReadFile("testdata/twin.xls") // Its short streams are stored in the other way.

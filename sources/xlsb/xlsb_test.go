@@ -183,7 +183,7 @@ func TestReadingCountsProgressAndStopsWhenAsked(t *testing.T) {
 
 // FuzzXLSB changes the binary parts, and then puts them in a sound zip file.
 func FuzzXLSB(f *testing.F) {
-	for _, e := range slices.Concat(soundExamples(), refusedExamples()) {
+	for _, e := range slices.Concat(soundExamples(), refusedExamples(), formulaExamples()) {
 		f.Add(e.parts[mainPart], e.parts[stylesPart], e.parts[stringsPart], e.parts[sheetPart])
 	}
 	const linksPart = "xl/_rels/workbook.bin.rels"
