@@ -105,11 +105,13 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 	if err != nil {
 		return nil, err
 	}
+	asked := sheet
+	asked.Formulas = r.options.Layout.Formulas
 	t, err := grid.Sheet{
 		Origin: table.Origin{File: file.Name, Sheet: sheet.Name},
 		Layout: r.options.Layout,
 		Limit:  table.MaxUnpacked(file.Size()),
-		Read:   func(row workbook.RowFunc) (workbook.Shape, error) { return book.Read(ctx, sheet, r.progress, row) },
+		Read:   func(row workbook.RowFunc) (workbook.Shape, error) { return book.Read(ctx, asked, r.progress, row) },
 	}.Table(ctx)
 	if err != nil && r.amongMany {
 		if filled, fault := workbook.Filled(book, sheet); fault == nil && !filled {

@@ -78,15 +78,12 @@ func (m *matcher) speaksOf(entry *Entry, i int) bool {
 	return entry.ID == m.inspector.ID(d)
 }
 
-// sameAspect tells which of a cell's two differences an entry was about. Any other difference passes.
+// sameAspect tells which of a cell's differences an entry was about. Any other difference passes.
 func (m *matcher) sameAspect(entry *Entry, i int) bool {
-	switch {
-	case m.result.SharesCell(i):
-		return entry.ofStorage()
-	case i+1 < len(m.result.Differences) && m.result.SharesCell(i+1):
-		return !entry.ofStorage()
-	}
-	return true
+	kind := m.result.Differences[i].Kind
+	shared := m.result.SharesCell(i) || i+1 < len(m.result.Differences) && m.result.SharesCell(i+1)
+	sameFormula := (entry.Kind == compare.KindFormula.String()) == (kind == compare.KindFormula)
+	return !shared || sameFormula && entry.ofStorage() == kind.OfStorage()
 }
 
 // places yields the differences at the target's key and column.

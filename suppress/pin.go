@@ -49,14 +49,10 @@ func TargetOf(r *compare.Result, in *compare.Inspector, d *compare.Difference, s
 
 // storage returns the aspect of a cell in which equal values differ.
 func storage(in *compare.Inspector, d *compare.Difference, source int) string {
-	cell := in.Cell(d.Record, source, d.Column)
-	switch d.Kind {
-	case compare.KindType:
-		return cell.Type.String()
-	case compare.KindFormat:
-		return cell.Format.String()
+	if d.Kind.OfStorage() {
+		return in.StoredAnywhere(d, source)
 	}
-	return string(cell.Bytes)
+	return string(in.Cell(d.Record, source, d.Column).Bytes)
 }
 
 // holds reports whether a difference, already known to be at the target's key
@@ -117,7 +113,8 @@ func (t *Target) fits(r *compare.Result, d *compare.Difference) bool {
 }
 
 func (t *Target) ofStorage() bool {
-	return t.Kind == compare.KindType.String() || t.Kind == compare.KindFormat.String()
+	kind := slices.Index(compare.KindNames, t.Kind)
+	return kind >= 0 && compare.Kind(kind).OfStorage()
 }
 
 // Widened returns the target at a scope that is no narrower. As a pattern, that is

@@ -32,6 +32,8 @@ type Column struct {
 	// Precision and Scale are those of a decimal or of money. Precision is also the width of
 	// a bit field, and Scale the decimals of a second. Both are 0 where the driver does not say.
 	Precision, Scale int
+	// Declared is Type with whatever the server tells of its size, as in VARCHAR(20).
+	Declared string
 }
 
 // Receiver is given a result. A row is only valid during its call, and a null is nil.

@@ -126,6 +126,7 @@ func describe(rows driver.Rows) []Column {
 	for i, name := range names {
 		kind := rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 		columns[i] = Column{Name: name, Type: strings.ToUpper(kind)}
+		columns[i].Declared = declare(rows, i, columns[i].Type)
 		if sized, ok := rows.(driver.RowsColumnTypePrecisionScale); ok && slices.Contains(scaledTypes, columns[i].Type) {
 			precision, scale, _ := sized.ColumnTypePrecisionScale(i)
 			columns[i].Precision, columns[i].Scale = int(precision), int(scale)

@@ -143,9 +143,10 @@ const computedBits = "COMPUTED BIT"
 // of it. No method gives them, and the width tells a boolean from a number.
 func amendMySQL(rows driver.Rows, columns []Column) error {
 	for i := range columns {
+		field := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns").Index(i)
+		columns[i].Declared = declareMySQL(columns[i].Declared, field)
 		columns[i].Type = strings.TrimPrefix(columns[i].Type, "UNSIGNED ")
 		if columns[i].Type == "BIT" {
-			field := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns").Index(i)
 			columns[i].Precision = int(field.FieldByName("length").Uint())
 			const binaryFlag = 0x80
 			if field.FieldByName("flags").Uint()&binaryFlag != 0 && columns[i].Precision > 1 {

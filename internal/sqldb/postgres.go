@@ -177,6 +177,7 @@ func (s *postgresSession) query(ctx context.Context, statement string, args []an
 		}
 		columns[i].Name = field.Name
 		columns[i].modify(int(field.TypeModifier))
+		columns[i].Declared = declarePostgres(&columns[i], int(field.TypeModifier))
 	}
 	if err := to.Columns(columns); err != nil {
 		return err

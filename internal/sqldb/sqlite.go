@@ -159,10 +159,11 @@ func (s sqliteSession) queryAsStored(ctx context.Context, statement string, args
 		return err
 	}
 	if slices.ContainsFunc(columns, declaresTime) {
-		names := make([]string, len(columns))
+		names, types := make([]string, len(columns)), make([]string, len(columns))
 		for i, column := range columns {
-			names[i] = column.Name
+			names[i], types[i] = column.Name, column.DeclType
 		}
+		to = declaring{to, types}
 		statement = reselect(statement, names, func(_ int, column string) string { return "+" + column })
 	}
 	defer s.interruptWhenDone(ctx)()

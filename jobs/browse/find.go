@@ -84,6 +84,9 @@ func appendSearchable(text []byte, r *compare.Result, in *compare.Inspector, d *
 	if d.Column >= 0 {
 		for source := range d.In.All() {
 			text = append(search.AppendFolded(text, in.Cell(d.Record, source, d.Column).Bytes), search.FieldEnd)
+			if d.Kind == compare.KindFormula {
+				text = append(search.AppendFolded(text, []byte(in.Stored(d, source))), search.FieldEnd)
+			}
 		}
 		return text
 	}

@@ -110,6 +110,7 @@ func (f *Feeds) openPaths(
 		options.Layout.Expect = f.job.Compare.Key // rules may give other names
 	}
 	options.Layout.Advise = func(setting, value string) string { return f.job.Advice(name, setting, value) }
+	options.Layout.Formulas = f.job.Compare.ComparesFormulas() && slices.Contains(f.job.SourceNames(), name)
 	options.Shelf = f.Shelf
 	options.CountOnly = f.countOnly
 	opened, err := sources.Open(ctx, paths, options, f.progress)

@@ -165,6 +165,9 @@ func appendHeld(dst []byte, r *compare.Result, in *compare.Inspector, d *compare
 	case d.Kind == compare.KindValue:
 		return append(dst, in.Value(d.Record, source, d.Column).Text...)
 	}
+	if d.Kind == compare.KindFormula {
+		return append(dst, in.StoredAnywhere(d, source)...)
+	}
 	cell := in.Cell(d.Record, source, d.Column)
 	dst = append(dst, cell.Bytes...)
 	dst = append(dst, byte(cell.Type))

@@ -200,14 +200,11 @@ func (rd *reader) read(d *compare.Difference) sides {
 
 // aspect returns that of a source's cell in which the sources differ.
 func (rd *reader) aspect(d *compare.Difference, source int) table.Value {
-	cell := rd.in.Cell(d.Record, source, d.Column)
-	switch d.Kind {
-	case compare.KindType:
-		return table.Value{Kind: table.Text, Text: []byte(cell.Type.String())}
-	case compare.KindFormat:
-		return table.Value{Kind: table.Text, Text: []byte(cell.Format.String())}
-	case compare.KindSpelling:
-		return table.Value{Kind: table.Text, Text: cell.Bytes}
+	switch {
+	case d.Kind.OfStorage():
+		return table.Value{Kind: table.Text, Text: []byte(rd.in.StoredAnywhere(d, source))}
+	case d.Kind == compare.KindSpelling:
+		return table.Value{Kind: table.Text, Text: rd.in.Cell(d.Record, source, d.Column).Bytes}
 	}
 	return rd.in.Compared(d.Record, source, d.Column)
 }
@@ -220,11 +217,23 @@ func claimsOfKind(claims []claim, kind compare.Kind, values [2]table.Value) []cl
 		return append(claims, claim{cause: storedFormat, a: string(values[0].Text), b: string(values[1].Text)})
 	case compare.KindSpelling:
 		return append(claims, claim{cause: spelling})
+	case compare.KindFormula:
+		return append(claims, claim{cause: formulaCause(values)})
 	}
 	if bytes.Equal(values[0].Text, values[1].Text) && len(values[0].Text) > 0 {
 		return claims
 	}
 	return claimsOf(claims, values[0], values[1])
+}
+
+func formulaCause(formulas [2]table.Value) cause {
+	switch compare.NoFormula {
+	case string(formulas[0].Text):
+		return addedFormula
+	case string(formulas[1].Text):
+		return lostFormula
+	}
+	return otherFormula
 }
 
 func (s *sides) member(position int) member {

@@ -52,6 +52,10 @@ const (
 	storedType   // a against b
 	storedFormat // a against b
 	spelling
+	otherFormula
+	lostFormula
+	addedFormula
+	layout // of the topic a
 	missingRow
 	duplicateRow
 	missingColumn

@@ -30,6 +30,10 @@ func (p *Pattern) describe(r *compare.Result) {
 		p.Where = p.a
 	case p.cause == missingTable:
 		p.Where = "(table)"
+	case p.cause == layout && len(p.Positions) == 1:
+		p.Where = r.ColumnOf(&r.Differences[p.Positions[0]])
+	case p.cause == layout:
+		p.Where = "(layout)"
 	case len(p.columns) == 0:
 		p.Where = "(rows)"
 	case len(p.columns) == 1:
@@ -93,6 +97,10 @@ var plainCauses = [...]struct{ name, verdict string }{
 	storedType:     {"", "CELL_TYPE"},
 	storedFormat:   {"", "CELL_FORMAT"},
 	spelling:       {"Same value, spelled differently in %s", "SPELLING"},
+	otherFormula:   {"Another formula in %s", "OTHER_FORMULA"},
+	lostFormula:    {"A constant in place of the formula in %s", "HARD_CODED"},
+	addedFormula:   {"A formula in place of the constant in %s", "CALCULATED"},
+	layout:         {"", "LAYOUT"},
 	missingRow:     {"Missing from %s", "LEFT_OUT"},
 	duplicateRow:   {"Duplicate in %s", "DUPLICATE"},
 	missingColumn:  {"Column missing from %s", "LEFT_OUT"},
@@ -142,6 +150,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return fmt.Sprintf("Rejected in %s: %s", subject, p.message(r))
 	case outside:
 		return "Differs outside the table"
+	case layout:
+		return compare.Topic(p.a).Describe()
 	case outsideDate:
 		return "Only a date or time differs, outside the table"
 	case missingTable:

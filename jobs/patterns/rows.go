@@ -35,6 +35,8 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 			if datesOf(r, d) != nil {
 				same.cause = outsideDate
 			}
+		case compare.KindLayout:
+			same.claim = claim{cause: layout, a: string(compare.TopicOf(r.ColumnOf(d)))}
 		case compare.KindCheck:
 			same = sameness{claim{cause: failedCheck, a: r.ColumnOf(d)}, d.In}
 		case compare.KindTable:

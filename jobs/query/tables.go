@@ -328,6 +328,9 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 				kind := in.Unconverted(d.Record, at, d.Column).Kind
 				value = table.Value{Kind: kind, Text: []byte(in.Plain(d.Record, at, d.Column))}
 			}
+			if at >= 0 && d.Kind == compare.KindFormula {
+				value = table.Value{Kind: table.Text, Text: []byte(in.Stored(d, at))}
+			}
 			if at >= 0 && d.Kind.OfAside() && d.In.Has(at) {
 				value = table.Value{Kind: table.Text, Text: []byte(result.Aside(d).Texts[at])}
 			}

@@ -103,6 +103,7 @@ func (c *collector) names() []string {
 
 func (c *collector) table() *table.Table {
 	t := c.spool.Table(c.origin, c.names())
+	t.Parts[0].Layout = c.layout()
 	t.KeepsNull = c.dialect != sqldb.Oracle // which stores empty text as null
 	for i, column := range c.columns {
 		if at := slices.Index(c.key, column.Name); at >= 0 {

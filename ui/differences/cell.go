@@ -54,14 +54,18 @@ func differingCell(in *compare.Inspector, d *compare.Difference, source int, sty
 	return line
 }
 
-// storage draws a cell's type and number format, where the sources disagree on them.
+// storage draws a cell's formula, or else its type and number format, where the sources disagree on them.
 func storage(in *compare.Inspector, d *compare.Difference, source int, style theme.Style) draw.Line {
+	if d.Kind == compare.KindFormula {
+		formula := draw.Value{Bytes: []byte(in.Stored(d, source))}.Excerpt(style, excerptSize)
+		return draw.Join(draw.Space(1), draw.Text(style, "‹"), formula, draw.Text(style, "›"))
+	}
 	cell := in.Cell(d.Record, source, d.Column)
 	types, formats := false, false
 	for other := range d.In.All() {
 		if other := in.Cell(d.Record, other, d.Column); cell.Type != table.Untyped && other.Type != table.Untyped {
 			types = types || other.Type != cell.Type
-			formats = formats || other.Format != cell.Format
+			formats = formats || other.Format.Bare() != cell.Format.Bare()
 		}
 	}
 	var line draw.Line

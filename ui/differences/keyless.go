@@ -25,6 +25,9 @@ func (sub subject) asideStory(width int) []draw.Line {
 	if sub.Kind == compare.KindCheck {
 		about = "This source has under half the rows of its previous run. The job's outputs wait until that is tagged."
 	}
+	if sub.Kind == compare.KindLayout {
+		about = compare.TopicOf(aside.Name).Describe() + ", which can break what depends on this table."
+	}
 	facts := screen.Facts{Width: width}
 	for source := range (sub.In | aside.Missing).All() {
 		text := draw.Text(theme.Bad, "✗ missing")

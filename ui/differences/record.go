@@ -60,9 +60,9 @@ func (s *Screen) subject(at int) subject {
 	selected := func(other compare.Difference) bool { return other.Column == d.Column && other.Kind == d.Kind }
 	first := at - slices.IndexFunc(all, selected)
 	for i := range all {
-		// Of a cell's two differences, the selected one shows, or else one that is open.
+		// Of a cell's differences, the selected one shows, or else one that is open.
 		other, shares := sub.differing[all[i].Column]
-		hidden := shares && first+i != at && (other.open || first+i-1 == at)
+		hidden := shares && first+i != at && (other.open || selected(*other.difference))
 		if all[i].Kind.OfCell() && !hidden {
 			sub.differing[all[i].Column] = field{all[i].Column, &all[i], s.ruling(first + i).Open()}
 		}

@@ -188,6 +188,9 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
 	}
 	value := func(source int) draw.Line {
+		if d.Kind == compare.KindFormula {
+			return draw.Data(in.Stored(d, source)).Cut(24)
+		}
 		return draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)).Cut(24)
 	}
 	for source := range cmp.Or(d.Outliers, d.In).All() {
