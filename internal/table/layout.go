@@ -1,6 +1,9 @@
 package table
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Layout is how a part stands in its file, sheet or database. Only a strict comparison looks at it.
 type Layout struct {
@@ -30,6 +33,15 @@ func (l *Layout) Heading(column int) Heading {
 		return Heading{}
 	}
 	return l.Headings[column]
+}
+
+// SetHeadings gives a part its headings. Those of the part before it are as a rule
+// the same, and are then shared, so that a table of many files stays small.
+func (p *Part) SetHeadings(headings []Heading, before []*Part) {
+	if n := len(before); n > 0 && slices.Equal(headings, before[n-1].Layout.Headings) {
+		headings = before[n-1].Layout.Headings
+	}
+	p.Layout.Headings = headings
 }
 
 // LooseFormula is the formula of a title, a header, a trailer or a blank row.

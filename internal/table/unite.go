@@ -25,12 +25,12 @@ func (t *Table) Unite(other *Table) {
 			headings[place] = part.Layout.Heading(i)
 		}
 		part.Fields = fields
-		part.Layout.Headings = headings
+		part.SetHeadings(headings, t.Parts)
+		t.Parts = append(t.Parts, part)
 	}
 	for _, part := range t.Parts {
 		part.Fields = append(part.Fields, slices.Repeat([]int{-1}, len(t.Columns)-len(part.Fields))...)
 	}
-	t.Parts = append(t.Parts, other.Parts...)
 	t.Notes = append(t.Notes, other.Notes...)
 	t.Outside = append(t.Outside, other.Outside...)
 	t.Workbook = t.Workbook && other.Workbook

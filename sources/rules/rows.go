@@ -44,17 +44,17 @@ func (p *program) output() *table.Table {
 		if chain == nil {
 			part.Separator = in.Separator
 		}
-		part.Layout = p.layoutOf(in)
+		part.Layout = in.Layout
+		part.SetHeadings(p.headingsOf(in), t.Parts)
 		t.Parts = append(t.Parts, part)
 	}
 	return t
 }
 
-// layoutOf returns that of an input's part, for the output's columns. Each keeps the place that it has in
+// headingsOf returns those of an input's part, for the output's columns. Each keeps the place that it has in
 // the source. One that was renamed has no header to compare, and one that was set no declared type.
-func (p *program) layoutOf(in *table.Part) table.Layout {
-	layout := in.Layout
-	layout.Headings = make([]table.Heading, len(p.last))
+func (p *program) headingsOf(in *table.Part) []table.Heading {
+	headings := make([]table.Heading, len(p.last))
 	for i, c := range p.last {
 		if c.id >= len(p.input.Columns) {
 			continue
@@ -66,9 +66,9 @@ func (p *program) layoutOf(in *table.Part) table.Layout {
 		if c.slot != c.id {
 			heading.Type = table.DeclaredType{}
 		}
-		layout.Headings[i] = heading
+		headings[i] = heading
 	}
-	return layout
+	return headings
 }
 
 func (p *program) pack(w *worker) error {
