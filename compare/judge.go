@@ -102,11 +102,7 @@ func (w *worker) judgeCells(present SourceSet) {
 			}
 			continue
 		}
-		if w.plan.formulas == 0 {
-			w.judgeCell(i, in, sameBytes)
-		} else {
-			w.judgeWithFormula(i, in, sameBytes)
-		}
+		w.judgeWithFormula(i, in, sameBytes)
 	}
 }
 

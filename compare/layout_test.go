@@ -125,7 +125,12 @@ func TestAnUnreadableFormulaDiffersFromItself(t *testing.T) {
 	id := table.Cell{Bytes: []byte("1"), Type: table.TypeNumber}
 	v := id
 	v.Format = v.Format.WithFormula(a1.Unreadable("3a01"))
-	r, err := compare.Run(t.Context(), []compare.Source{workbookOf(t, "a", id, v), workbookOf(t, "b", id, v)}, strictly, nil)
+	r, err := compare.Run(
+		t.Context(),
+		[]compare.Source{workbookOf(t, "a", id, v), workbookOf(t, "b", id, v)},
+		strictly,
+		nil,
+	)
 	if err != nil || len(r.Differences) != 1 || r.Differences[0].Kind != compare.KindFormula {
 		t.Errorf("got %v, %v", r, err)
 	}

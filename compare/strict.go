@@ -70,8 +70,12 @@ func (w *worker) formulaDifference(i, column int, in SourceSet) (d Difference, f
 	return d, found
 }
 
-// judgeWithFormula is judgeCell and then the formula. However many differences the cell has, it counts once.
+// judgeWithFormula is judgeCell and then any formula. However many differences the cell has, it counts once.
 func (w *worker) judgeWithFormula(i int, in SourceSet, sameBytes bool) {
+	if w.plan.formulas == 0 {
+		w.judgeCell(i, in, sameBytes)
+		return
+	}
 	column := w.plan.checks[i].column
 	counts := &w.tally.columns[column].CellCounts
 	before := *counts

@@ -36,7 +36,7 @@ func appendTokens(tokens []token, formula string) []token {
 		t := token{text: rest[:tokenLength(rest)]}
 		rest = rest[len(t.text):]
 		// What looks like a cell may be the name of a function, a sheet or a table, as in LOG10(.
-		if rest == "" || !strings.Contains("(![", rest[:1]) {
+		if rest == "" || !strings.ContainsAny(rest[:1], "(![") {
 			t.corner = parseCorner(t.text)
 		}
 		tokens = append(tokens, t)

@@ -31,7 +31,7 @@ type FormatList struct {
 	Codes []string
 	// Formulas has those of the formats that carry one, by number.
 	Formulas map[Format]string
-	numbers map[Format]Format
+	numbers  map[Format]Format
 }
 
 // Number returns a format's place in the list, and adds it if it is new.

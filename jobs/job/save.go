@@ -108,7 +108,11 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 			"How far apart numbers may be, in columns with no tolerance of their own.")
 	}
 	if j.Compare.Strict {
-		add("strict", yamlfile.Bare("true"), "How values and keys are written, headers, column types and formulas are compared too.")
+		add(
+			"strict",
+			yamlfile.Bare("true"),
+			"How values and keys are written, headers, column types and formulas are compared too.",
+		)
 	}
 	if j.Compare.ValuesOnly {
 		add("values_only", yamlfile.Bare("true"), "The types and number formats of workbook cells are not compared.")

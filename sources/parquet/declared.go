@@ -82,7 +82,11 @@ func integerType(e *format.SchemaElement, bits int, signed bool) table.DeclaredT
 	default:
 		bits = 64
 	}
-	t := table.DeclaredType{Name: "int" + strconv.Itoa(bits), Family: table.Integers, Size: table.IntegerSize(bits, signed)}
+	t := table.DeclaredType{
+		Name:   "int" + strconv.Itoa(bits),
+		Family: table.Integers,
+		Size:   table.IntegerSize(bits, signed),
+	}
 	if !signed {
 		t.Name = "u" + t.Name
 	}

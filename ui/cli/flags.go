@@ -37,7 +37,12 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 		"say what a column holds, as `COLUMN=TYPE`: boolean, number, float32, json or list")
 	flags.StringSliceVar(&f.overrides.IgnoreOrder, "ignore-order", nil, "let lists be in any order in these `COLUMNS`")
 	flags.StringSliceVar(&f.overrides.IgnoreCase, "ignore-case", nil, "let letter case differ in these `COLUMNS`")
-	flags.BoolVar(&f.overrides.Strict, "strict", false, "also compare how values and keys are written, headers, column types and formulas")
+	flags.BoolVar(
+		&f.overrides.Strict,
+		"strict",
+		false,
+		"also compare how values and keys are written, headers, column types and formulas",
+	)
 	flags.BoolVar(&f.overrides.ValuesOnly, "values-only", false,
 		"leave out the types and number formats of workbook cells")
 	flags.BoolVar(&f.overrides.NoPushdown, "no-pushdown", false,

@@ -21,7 +21,7 @@ type Names struct {
 	Own []bool
 	// AddIns has the names of the functions of those that are add-ins, by their place in Own.
 	AddIns map[int][]string
-	links []link
+	links  []link
 }
 
 // link is the tabs from first to last of a workbook.
