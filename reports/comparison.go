@@ -82,7 +82,7 @@ type comparison struct {
 	sequence []int
 	// columns counts all the differences by column, and the other three those of whole rows.
 	columns                                               []tally
-	unpaired, duplicates, rejected, outside, failedChecks tally
+	unpaired, duplicates, rejected, outside, failedChecks, layouts tally
 
 	missingTable tally
 }
@@ -132,6 +132,8 @@ func newComparison(r *review.Review, only []int) *comparison {
 			c.missingTable.add(c.isOpen(i))
 		case compare.KindOutside:
 			c.outside.add(c.isOpen(i))
+		case compare.KindLayout:
+			c.layouts.add(c.isOpen(i))
 		case compare.KindCheck:
 			c.failedChecks.add(c.isOpen(i))
 		default:

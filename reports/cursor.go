@@ -194,14 +194,8 @@ func (at *cursor) gap() output.Cell {
 	return cell
 }
 
-// storage is the type or number format in which a source's cell differs.
-func (at *cursor) storage(source int) string {
-	cell := at.inspector.Cell(at.Record, source, at.Column)
-	if at.Kind == compare.KindType {
-		return cell.Type.String()
-	}
-	return cell.Format.String()
-}
+// storage is the type, number format or formula in which a source's cell differs.
+func (at *cursor) storage(source int) string { return at.inspector.Stored(at.Difference, source) }
 
 func (at *cursor) storedApart() bool {
 	return at.Kind.OfStorage()

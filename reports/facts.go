@@ -234,6 +234,7 @@ func (c *comparison) columnGroups() []group {
 		{rejectedRow, c.rejected},
 		{"(outside the table)", c.outside},
 		{"(check)", c.failedChecks},
+		{"(layout)", c.layouts},
 	}
 	for i, counts := range c.columns {
 		groups = append(groups, group{c.Result.Columns[i].Name, counts})
@@ -315,7 +316,7 @@ func (c *comparison) everyColumn() output.Table {
 			row[1] = output.TextCell(roleNames[column.Role])
 			row[2] = output.TextCell(strings.Join(missing, ", "))
 			cells := column.Cells
-			if column.Role == compare.Compared {
+			if column.Role == compare.Compared || cells.Different > 0 {
 				copy(row[3:], []output.Cell{
 					output.TextCell(column.Tolerance.String()),
 					countCell(cells.Compared),

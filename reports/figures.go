@@ -54,7 +54,7 @@ func flatFigures(f tableset.Figures, more []output.Total, s share) []output.Tota
 
 // checks makes a test case of the rows, and one of each compared column.
 func (c *comparison) checks() []Check {
-	const unpaired, rejected, outside, failedCheck, duplicate, missingTable = -1, -2, -3, -4, -5, -6
+	const unpaired, rejected, outside, failedCheck, duplicate, missingTable, layout = -1, -2, -3, -4, -5, -6, -7
 	open := map[int][]int{}
 	for i := range c.where(c.isOpen) {
 		column := c.Result.Differences[i].Column
@@ -69,6 +69,8 @@ func (c *comparison) checks() []Check {
 			column = missingTable
 		case compare.KindOutside:
 			column = outside
+		case compare.KindLayout:
+			column = layout
 		case compare.KindCheck:
 			column = failedCheck
 		}
@@ -109,11 +111,14 @@ func (c *comparison) checks() []Check {
 	if c.outside.total() > 0 {
 		checks = append(checks, check("what lies outside the table agrees", outside, c.outside))
 	}
+	if c.layouts.total() > 0 {
+		checks = append(checks, check("the layout agrees", layout, c.layouts))
+	}
 	if c.failedChecks.total() > 0 {
 		checks = append(checks, check("every source has its usual rows", failedCheck, c.failedChecks))
 	}
 	for i, column := range c.Result.Columns {
-		if column.Role == compare.Compared {
+		if column.Role == compare.Compared || column.Cells.Different > 0 {
 			checks = append(checks, check("column "+column.Name, i, c.columns[i]))
 		}
 	}

@@ -232,8 +232,8 @@ func (at *cursor) locate(i int, rulings []suppress.Ruling) {
 	}
 	at.byColumn = append(at.byColumn[:0], make([]int, len(at.result.Columns))...)
 	for ; i < len(all) && all[i].Record == at.Record; i++ {
-		// Of a cell's two differences, one that is open must show.
-		if all[i].Kind.OfCell() && (!at.result.SharesCell(i) || !rulings[i-1].Open()) {
+		// Of a cell's differences, one that is open must show.
+		if all[i].Kind.OfCell() && (!at.result.SharesCell(i) || !rulings[at.byColumn[all[i].Column]-1].Open()) {
 			at.byColumn[all[i].Column] = i + 1
 		}
 	}
