@@ -23,7 +23,8 @@ func (e *encoder) encode(b *jsonBatch) []byte {
 		e.sources = output.JSONNames(b.of.sourceNames)
 		e.columns = output.JSONNames(b.of.Result.ColumnNames())
 	}
-	out := append(e.out[:0], b.text...)
+	out := e.out[:0]
+	out = append(out, b.text...)
 	start := "\n" + b.indent + `  {"id": "`
 	for n := b.from; n < b.to; n++ {
 		if n > 0 {
