@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tieout-dev/tieout/jobs/browse"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 func million(b *testing.B) *driver {
@@ -70,7 +71,7 @@ func BenchmarkMillion(b *testing.B) {
 		}, func() { d.press("esc") })
 	}
 	run("frame/columns", func() { d.burst("Columns") }, func() {
-		d.settle().press("Differences").show(d.review)
+		d.settle().press("Differences").show(tableset.Of(d.review))
 		d.settle()
 	})
 	run("filter/menu", func() { d.press("f") }, func() { d.press("esc") })

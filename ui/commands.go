@@ -21,16 +21,20 @@ func (m *model) keys() []keys.Group { return append(m.current.Keys(), m.commonKe
 
 func (m *model) commonKeys() []keys.Group {
 	var tabs []keys.Binding
-	for i, s := range m.screens {
+	all := m.tabs()
+	for i, s := range all {
 		tabs = append(tabs, keys.Binding{Keys: strconv.Itoa(i + 1), Help: "Go to " + s.Title(), Do: func() { m.current = s }})
+	}
+	if m.current == m.tables && m.whole.figures.Open > 0 {
+		tabs[1].Hint = "patterns" // the short way through a migration
 	}
 	turn := func(by int) func() {
 		return func() {
-			at := slices.Index(m.screens, m.current)
-			m.current = m.screens[(at+by+len(m.screens))%len(m.screens)]
+			at := slices.Index(all, m.current)
+			m.current = all[(at+by+len(all))%len(all)]
 		}
 	}
-	return []keys.Group{{Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
+	return []keys.Group{m.tableKeys(), {Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
 		{Keys: "tab", Help: "Next screen", Do: turn(1)},
 		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
 		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
@@ -38,17 +42,27 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
 		{Keys: "A", Help: "Apply the setting that the first note names", Do: m.applyNote},
-		{Keys: "R", Help: "Change how a source is read", Do: func() { reading.Choose(m, m.review) }},
+		{Keys: "R", Help: "Change how a source is read", Do: m.chooseReading},
 		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
 		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
 	}...)}, m.keyAlarm.Keys()}
 }
 
+func (m *model) chooseReading() {
+	if m.review == nil {
+		m.Say("R changes how one table is read; enter goes into it.")
+		return
+	}
+	reading.Choose(m, m.review)
+}
+
 // urgentKeys act at once, even in a dialog or while other keys wait.
 func (m *model) urgentKeys() []keys.Group {
-	loading := []keys.Binding{{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: m.cancelLoading}}
-	if !m.choosing() { // there it may begin the name of a file
+	_, clears := keys.Find(m.tables.LookingKeys(), "esc")
+	loading := []keys.Binding{{Keys: "esc", Help: "Cancel", Hint: "cancel", Idle: m.filling() && clears, Do: m.cancelLoading}}
+	finding := m.filling() && m.dialog() != nil
+	if !m.choosing() || m.filling() { // there it may begin the name of a file
 		loading = append(loading, keys.Binding{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit})
 	}
 	return []keys.Group{
@@ -57,7 +71,7 @@ func (m *model) urgentKeys() []keys.Group {
 			{Keys: "ctrl+z", Help: "Suspend", Do: func() { m.commands = append(m.commands, tea.Suspend) }},
 		}},
 		// After other keys these are typed ahead, and may be part of a reason.
-		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0, Bindings: loading},
+		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0 || finding, Bindings: loading},
 	}
 }
 
@@ -78,7 +92,7 @@ func (m *model) openPalette() {
 
 const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   " +
 	"+ marked   ≠ differs   ◆ outlier   ★ golden value   " +
-	"3d~ 3 days old, values changed   = every cell agrees   " +
+	"3d~ 3 days old, values changed   = every cell agrees   ✗ could not be compared   " +
 	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
 func (m *model) openHelp() {

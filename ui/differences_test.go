@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -209,7 +210,7 @@ func TestFindings(t *testing.T) {
 		},
 		{Rule: "BILLED_LATE", Verdict: suppress.NoProof},
 	}
-	d.show(d.session.Review(&c, nil))
+	d.show(tableset.Of(d.session.Review(&c, nil)))
 	d.press("g").shows("› ? 1 status", "1 of 4", "NO_PROOF", "Rule BILLED_LATE; no evidence")
 	d.press("f", "repriced", "enter").
 		shows("› ✓ 1 amount", "Evidence log.csv:7 by desk").
@@ -239,7 +240,7 @@ func TestRejectedRow(t *testing.T) {
 	}
 	c := *d.review.Comparison
 	c.Result = result
-	d.show(d.session.Review(&c, nil))
+	d.show(tableset.Of(d.session.Review(&c, nil)))
 	d.press("/such", "enter").
 		shows("9 (rejected) no such client source2", "Rejected by the rules of source2").
 		hides("missing")

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -29,24 +31,68 @@ type exporter struct {
 
 func (e *exporter) running() bool { return e.path != "" }
 
-func (m *model) openExport() {
-	name := m.export.failed
-	if name == "" {
-		name = m.review.Job.Name() + "-" + m.review.AsOf.Format(time.DateOnly) + defaultExtension
+// extent is one choice of what to export.
+type extent struct {
+	name, about string
+	// table names the one of many that it is within, if any.
+	table string
+	// only, if set, has the positions of the differences.
+	only *bitset.Set
+}
+
+// extents returns what can be exported from where the analyst is, the likeliest first.
+func (m *model) extents() []extent {
+	everything := func(s *tableset.Set, name string) extent {
+		f := s.Figures()
+		about := words.Count(f.Open+f.Explained, "difference")
+		if s.One() == nil {
+			about += " in " + words.Count(len(s.Tables), "table")
+		}
+		return extent{name: name, about: about + ", open and explained."}
+	}
+	if m.review == nil {
+		return []extent{everything(m.set, "all tables")}
 	}
 	shown, terms := m.differences.Shown()
-	all := len(m.review.Result.Differences)
-	choices := []string{"everything", "current filter"}
-	file := (&dialog.Field{Label: "File"}).With(name)
-	include := (&dialog.Field{Label: "Include", Options: choices, Fixed: true}).With(choices[0])
+	all := words.Count(len(m.review.Result.Differences), "difference")
+	about := fmt.Sprintf("%s of %s: %s.", words.Number(shown.Len()), all, terms)
+	filtered := extent{name: "current filter", about: about, table: m.table, only: &shown}
+	if m.table == "" {
+		return []extent{everything(m.set, "everything"), filtered}
+	}
+	own := everything(tableset.Of(m.review), "this table")
+	own.table = m.table
+	return []extent{own, filtered, everything(m.set, "all tables")}
+}
+
+// reportName returns the file that an export is offered as.
+func (m *model) reportName(table string) string {
+	if m.export.failed != "" {
+		return m.export.failed
+	}
+	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	parts := slices.Concat([]string{m.set.Job.Name()}, strings.FieldsFunc(table, apart))
+	return strings.Join(parts, "-") + "-" + m.set.AsOf.Format(time.DateOnly) + defaultExtension
+}
+
+func (m *model) openExport() {
+	extents := m.extents()
+	var choices []string
+	for _, e := range extents {
+		choices = append(choices, e.name)
+	}
+	offered := m.reportName(extents[0].table)
+	file := (&dialog.Field{Label: "File"}).With(offered)
+	include := (&dialog.Field{Label: "Include", Options: choices, Fixed: true, Hidden: len(choices) == 1}).With(choices[0])
+	chosen := func() extent { return extents[slices.Index(choices, include.Value())] }
 	form := &dialog.Form{Title: "Export", Verb: "export", Fields: []*dialog.Field{file, include}}
-	form.Changed = func(*dialog.Field) {
-		what := words.Count(all, "difference") + ", open and explained."
-		if include.Edited() {
-			what = fmt.Sprintf("%s of %s: %s.", words.Number(shown.Len()), words.Count(all, "difference"), terms)
+	form.Changed = func(field *dialog.Field) {
+		if name := m.reportName(chosen().table); field == include && name != offered && file.Value() == offered {
+			offered = name
+			file.With(name)
 		}
 		form.Preview = []draw.Line{
-			draw.Text(theme.Plain, what),
+			draw.Text(theme.Plain, chosen().about),
 			draw.Text(theme.Muted, "The ending sets the format: "+strings.Join(reports.Extensions(), " ")),
 		}
 	}
@@ -55,15 +101,22 @@ func (m *model) openExport() {
 		if err != nil {
 			return file.Blame(err)
 		}
-		var only *bitset.Set
-		if include.Edited() {
-			only = &shown
-		}
-		m.checkExport(form, path, only)
+		m.checkExport(form, path, chosen())
 		return nil
 	}
 	form.Changed(include)
 	m.Open(form)
+}
+
+// write exports the extent of a set.
+func (e extent) write(ctx context.Context, s *tableset.Set, path string) error {
+	if e.table != "" {
+		s = tableset.Of(s.Named(e.table).Review)
+	}
+	if e.only == nil {
+		return reports.ExportSet(ctx, s, path)
+	}
+	return reports.Export(ctx, s.One(), path, e.only.Positions())
 }
 
 // exportPath completes a typed path as a shell and an analyst would expect.
@@ -86,8 +139,8 @@ func exportPath(path string) (string, error) {
 }
 
 // checkExport starts an export once the edits before it are made, and asks first if the file exists.
-func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
-	m.enqueue(task{run: func(r *review.Review) func() {
+func (m *model) checkExport(form *dialog.Form, path string, what extent) {
+	m.enqueue(task{run: func(s *tableset.Set) func() {
 		_, err := os.Lstat(path)
 		return func() {
 			switch {
@@ -95,7 +148,7 @@ func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
 				m.held = nil
 				m.fail(fmt.Errorf("%s is still being written; export again when it is done", m.export.path))
 			case err != nil:
-				m.startExport(r, path, only)
+				m.startExport(s, path, what)
 			default:
 				form.Reopen()
 				m.Open(form)
@@ -105,7 +158,7 @@ func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
 					Verb:  "replace",
 					Yes: func() {
 						form.Close()
-						m.startExport(r, path, only)
+						m.startExport(s, path, what)
 					},
 				})
 			}
@@ -113,18 +166,14 @@ func (m *model) checkExport(form *dialog.Form, path string, only *bitset.Set) {
 	}})
 }
 
-func (m *model) startExport(r *review.Review, path string, only *bitset.Set) {
+func (m *model) startExport(s *tableset.Set, path string, what extent) {
 	ctx, cancel := context.WithCancel(m.ctx)
 	m.export = exporter{path: path, cancel: cancel}
 	m.Go(func() func() {
 		defer cancel()
 		m.writing.RLock()
 		defer m.writing.RUnlock()
-		var positions []int
-		if only != nil {
-			positions = only.Positions()
-		}
-		err := reports.Export(ctx, r, path, positions)
+		err := what.write(ctx, s, path)
 		abandoned := ctx.Err() != nil
 		return func() {
 			m.export = exporter{}

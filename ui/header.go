@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -15,14 +16,15 @@ import (
 // key and how much is left to do. In a narrow window the counts take the place of
 // the sources, which go with the key to the status line.
 func (m *model) header() []draw.Line {
-	cells := m.review.Result.Cells
+	figures := m.figures()
+	cells := figures.Cells
 	rates := draw.Text(theme.Muted, "  paired ").Add(theme.Strong, cells.Paired().String()).
 		Add(theme.Muted, "  overall ").Add(theme.Strong, cells.Overall().String()+" ")
 	brand := draw.Text(theme.Accent, " tieout ")
 	name := m.name()
-	tabs := m.tabs()
+	tabs := m.tabLine()
 	key := m.key()
-	counts := m.counts()
+	counts := counts(figures)
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
 		sources := widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil)
@@ -43,12 +45,20 @@ func (m *model) header() []draw.Line {
 		draw.Join(name, m.sources(true, "")),
 		draw.Join(named, m.sources(false, " rows")),
 		draw.Join(name, m.sources(false, "")),
-		named.Add(theme.Muted, " "+words.Count(len(m.review.Result.Sources), "source")),
+		named.Add(theme.Muted, " "+words.Count(len(m.sourceTotals()), "source")),
 	)
 	return []draw.Line{
 		draw.Spread(job, rates, m.width),
 		draw.Spread(draw.Join(tabs, draw.Space(1), key), counts.Add(theme.Plain, " "), m.width),
 	}
+}
+
+// figures returns those of the table in view, or else of them all.
+func (m *model) figures() tableset.Figures {
+	if m.review == nil {
+		return m.whole.figures
+	}
+	return tableset.Of(m.review).Figures()
 }
 
 // widestIn returns the first of some lines that fits a width, or else the last.
@@ -61,42 +71,98 @@ func widestIn(width int, lines ...draw.Line) draw.Line {
 	return lines[len(lines)-1]
 }
 
-// name draws the job's name. The number of a recorded run comes first, so that it is never cut.
+// name draws the job's name, and that of one of many tables. The number of a
+// recorded run comes first, so that it is never cut.
 func (m *model) name() draw.Line {
-	name := draw.Text(theme.Strong, " "+m.review.Job.Name()+" ")
-	if m.review.Run == nil {
+	const wide = 100
+	s := m.set
+	if m.review == nil {
+		s = m.whole.Set
+	}
+	name := draw.Text(theme.Strong, " "+s.Job.Name()+" ")
+	if m.inOneOfMany() {
+		table := draw.Text(theme.Muted, " › ").Add(theme.Strong, m.review.Job.TableName()+" ")
+		name = table
+		if m.width >= wide {
+			name = draw.Join(draw.Text(theme.Muted, " "+s.Job.Name()).Cut(m.width/5), table)
+		}
+	}
+	if s.Run == nil {
 		return name
 	}
-	run := fmt.Sprint(" run ", m.review.Run.ID)
-	if m.width >= 100 {
-		run += " of " + m.review.AsOf.Format(time.DateOnly)
+	run := fmt.Sprint(" run ", s.Run.ID)
+	if m.width >= wide {
+		run += " of " + s.AsOf.Format(time.DateOnly)
 	}
 	return draw.Join(draw.Text(theme.Warning, run), name)
 }
 
+// sourceTotal is what the header tells of a source.
+type sourceTotal struct {
+	name, from string
+	rows       int
+}
+
+func (m *model) sourceTotals() []sourceTotal {
+	if m.review == nil {
+		return m.whole.sources
+	}
+	if m.review.Result.Lone() {
+		return nil // none was read
+	}
+	var totals []sourceTotal
+	for _, source := range m.review.Result.Sources {
+		from := words.Count(len(source.Origins), "file")
+		if len(source.Origins) == 1 {
+			from = filepath.Base(source.Origins[0].File)
+		}
+		totals = append(totals, sourceTotal{source.Name, from, source.Rows})
+	}
+	return totals
+}
+
+// addUpSources returns the totals of the sources of many tables.
+func addUpSources(s *tableset.Set) []sourceTotal {
+	rows := map[string]int{}
+	for _, result := range s.Results() {
+		for _, source := range result.Sources {
+			rows[source.Name] += source.Rows
+		}
+	}
+	lacking := map[string]int{}
+	for _, t := range s.Tables {
+		for _, name := range t.MissingFrom {
+			lacking[name]++
+		}
+	}
+	var totals []sourceTotal
+	for _, name := range s.Job.SourceNames() {
+		totals = append(totals, sourceTotal{name, words.Count(len(s.Tables)-lacking[name], "table") + ",", rows[name]})
+	}
+	return totals
+}
+
 func (m *model) sources(withFiles bool, unit string) draw.Line {
 	line := draw.Space(1)
-	for i, source := range m.review.Result.Sources {
+	for i, source := range m.sourceTotals() {
 		if i > 0 {
 			line = line.Add(theme.Border, " │ ")
 		}
-		line = line.Add(theme.Plain, source.Name)
-		if n := len(source.Origins); withFiles && n == 1 {
-			line = line.Add(theme.Muted, " "+filepath.Base(source.Origins[0].File))
-		} else if withFiles {
-			line = line.Add(theme.Muted, " "+words.Count(n, "file"))
+		line = line.Add(theme.Plain, source.name)
+		if withFiles {
+			line = line.Add(theme.Muted, " "+source.from)
 		}
-		line = line.Add(theme.Plain, " "+words.Number(source.Rows)).Add(theme.Muted, unit)
+		line = line.Add(theme.Plain, " "+words.Number(source.rows)).Add(theme.Muted, unit)
 	}
 	return line
 }
 
-// tabs draws the screens. If their titles do not all fit, the others are cut short.
-func (m *model) tabs() (line draw.Line) {
+// tabLine draws the tabs. If their titles do not all fit, the others are cut short.
+func (m *model) tabLine() (line draw.Line) {
 	for _, letters := range []int{m.width, 3, 0} {
 		line = draw.Space(1)
 		m.frame.tabEnds = nil
-		for i, s := range m.screens {
+		for i, s := range m.tabs() {
 			title := s.Title()
 			if s == m.current {
 				line = line.Add(theme.Chip, fmt.Sprintf(" %d %s ", i+1, title))
@@ -113,21 +179,26 @@ func (m *model) tabs() (line draw.Line) {
 }
 
 func (m *model) key() draw.Line {
+	if m.review == nil || m.review.Result.Lone() {
+		return nil
+	}
 	if names := m.review.Result.KeyNames(); len(names) > 0 {
 		return draw.Text(theme.Muted, " key ").Add(theme.Plain, words.List(names))
 	}
 	return draw.Text(theme.Warning, " no key")
 }
 
-// counts draws what is open, and then what is explained.
-func (m *model) counts() draw.Line {
-	outcome := m.review.Outcome
-	open := draw.Text(theme.Bad, " • "+words.Number(outcome.Open)+" open")
+// counts draws any tables that failed, what is open, and then what is explained.
+func counts(f tableset.Figures) draw.Line {
+	open := draw.Text(theme.Bad, " • "+words.Number(f.Open)+" open")
 	switch {
-	case m.review.Status() == suppress.Empty:
+	case f.Status == suppress.Failed:
+		failed := words.Number(f.Tables[suppress.Failed])
+		open = draw.Text(theme.Bad, " ✗ "+failed+" failed  • "+words.Number(f.Open)+" open")
+	case f.Status == suppress.Empty && len(f.Tables) > 0:
 		open = draw.Text(theme.Warning, " ! empty")
-	case outcome.Open == 0:
+	case f.Open == 0:
 		open = draw.Text(theme.Muted, " 0 open")
 	}
-	return open.Add(theme.Good, "  ✓ "+words.Number(outcome.Explained)+" explained")
+	return open.Add(theme.Good, "  ✓ "+words.Number(f.Explained)+" explained")
 }

@@ -58,7 +58,7 @@ func (m *model) receive(msg tea.Msg) {
 	}
 	switch {
 	case m.quitting:
-	case !m.waiting() && len(m.held) == 0:
+	case !m.waiting() && len(m.held) == 0, m.looksOn(msg):
 		m.handle(msg)
 	case isKey:
 		m.held = append(m.held, msg)
@@ -76,7 +76,7 @@ func (m *model) release() {
 
 func (m *model) waiting() bool {
 	switch {
-	case m.loading != nil || m.review == nil && m.dialog() == nil:
+	case m.loading != nil || m.set == nil && m.dialog() == nil:
 		return true
 	case slices.ContainsFunc(m.tasks, func(t task) bool { return t.foreseenBy != m.current }):
 		return true
@@ -92,7 +92,7 @@ func (m *model) handle(msg tea.Msg) {
 	}
 	m.status.message = ""
 	if d := m.dialog(); d != nil {
-		if m.review == nil {
+		if m.set == nil {
 			m.status.failure = nil
 		}
 		bound := false
@@ -139,7 +139,7 @@ func (m *model) mouse(mouse tea.MouseMsg) {
 		m.current.Mouse(screen.Mouse{X: mouse.X, Y: mouse.Y - headerHeight, Wheel: wheel * grid.WheelStep})
 	case mouse.Y == headerHeight-1 && wheel == 0:
 		if at := slices.IndexFunc(m.frame.tabEnds, func(end int) bool { return mouse.X < end }); at >= 0 {
-			m.current = m.screens[at]
+			m.current = m.tabs()[at]
 		}
 	}
 }

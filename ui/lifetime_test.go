@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/scratch/scratchtest"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 func TestUndoAfterAReloadKeepsTheNewData(t *testing.T) {
@@ -19,7 +20,7 @@ func TestUndoAfterAReloadKeepsTheNewData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.show(edited)
+	d.show(tableset.Of(edited))
 	write(t, "b.csv", strings.Replace(replica, "800.00", "987.65", 1))
 	d.press("r").shows("987.65").hides("• 1 status")
 	d.press("u").shows("Undid the edit", "987.65", "• 1 status").hides("800.00")

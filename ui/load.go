@@ -8,8 +8,9 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -23,39 +24,44 @@ type loading struct {
 	ticks    int
 	// share is how full the bar is. It never falls, though the expected work may grow.
 	share float64
+	// arrived is set for the first load.
+	arrived *arrivals
 }
 
 // reload waits its turn, so that it reads the list with every edit in it.
 func (m *model) reload() {
-	m.enqueue(task{run: func(*review.Review) func() { return m.load }})
+	m.enqueue(task{run: func(*tableset.Set) func() { return m.loadAgain }})
 }
 
-func (m *model) load() {
+func (m *model) loadAgain() {
 	if m.quitting {
 		return
 	}
-	old, request := m.review, m.request
-	doing := "Reloading"
-	if old == nil {
-		doing = "Comparing " + words.List(request.Job.SourceNames())
-	}
-	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {
-		if old == nil {
-			r, err := m.session.Open(ctx, request, progress)
-			if u := m.session.Unmapped(ctx, request, err, progress); u != nil {
-				return func() { m.offerMapping(u, err) }, nil
-			}
-			return func() { m.opened(r, err) }, nil
-		}
-		r, err := old.Reload(ctx, progress)
+	old := m.set
+	m.Await("Reloading", func(ctx context.Context, progress *table.Progress) (func(), error) {
+		s, err := old.Reload(ctx, progress)
 		if err != nil {
 			return nil, fmt.Errorf("not reloaded: %w", err)
 		}
 		return func() {
-			m.Say(fmt.Sprintf("Reloaded: %s open, %s before.", words.Number(r.Outcome.Open), words.Number(old.Outcome.Open)))
-			m.show(r)
+			m.Say("Reloaded: " + screen.OpenNow(old, s))
+			m.show(s)
 		}, nil
 	})
+}
+
+func (m *model) load() {
+	request := m.request
+	arrived := new(arrivals)
+	doing := "Comparing " + words.List(request.Job.SourceNames())
+	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {
+		s, err := arrived.open(ctx, m.session, request, progress)
+		if u := m.session.Unmapped(ctx, request, err, progress); u != nil {
+			return func() { m.offerMapping(u, err) }, nil
+		}
+		return func() { m.opened(s, err) }, nil
+	})
+	m.loading.arrived = arrived
 }
 
 // Await implements screen.Host.
@@ -94,6 +100,7 @@ func (m *model) tick(ctx context.Context, l *loading) {
 		case <-time.After(tickInterval):
 			return func() {
 				l.ticks++
+				m.fillIn(l)
 				m.tick(ctx, l)
 			}
 		}
@@ -104,6 +111,7 @@ func (m *model) tick(ctx context.Context, l *loading) {
 func (m *model) stopLoading() {
 	m.loading.cancel()
 	m.loading = nil
+	m.dropUnfinished()
 }
 
 func (m *model) cancelLoading() {
@@ -116,8 +124,13 @@ func (m *model) cancelLoading() {
 
 // view draws the progress on one line.
 func (l *loading) view() draw.Line {
-	const width = 30
 	done, expected := l.progress.Bytes()
+	megabytes := fmt.Sprintf("%s of %s MB", words.Number(done/1e6), words.Number(max(done, expected)/1e6))
+	return l.bar(done, expected, megabytes)
+}
+
+func (l *loading) bar(done, expected int64, label string) draw.Line {
+	const width = 30
 	if expected > 0 {
 		l.share = max(l.share, min(1, float64(done)/float64(expected)))
 	}
@@ -129,5 +142,5 @@ func (l *loading) view() draw.Line {
 	}
 	return line.Add(theme.Accent, strings.Repeat("━", full)).
 		Add(theme.Border, strings.Repeat("─", width-full)).
-		Add(theme.Muted, fmt.Sprintf(" %s of %s MB", words.Number(done/1e6), words.Number(max(done, expected)/1e6)))
+		Add(theme.Muted, " "+label)
 }

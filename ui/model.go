@@ -8,10 +8,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
@@ -21,6 +21,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/sources"
 	"github.com/tieout-dev/tieout/ui/start"
 	"github.com/tieout-dev/tieout/ui/suppressions"
+	"github.com/tieout-dev/tieout/ui/tables"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -32,7 +33,15 @@ type model struct {
 
 	session *review.Session
 	request reconcile.Request
-	review  *review.Review
+	// set is nil until the first load has ended.
+	set *tableset.Set
+	// table names the one of many that the analyst is in, if any.
+	table string
+	// review is what the screens show, and is nil while the overviews have their place.
+	review *review.Review
+	// home is the set of many that waits while another run of one of its tables is the set.
+	home    *tableset.Set
+	whole   *whole
 	loading *loading
 	// start is nil unless the analyst came by way of the start screen.
 	start *start.Chooser
@@ -40,8 +49,11 @@ type model struct {
 	width, height int
 	screens       []screen.Screen
 	differences   *differences.Screen
-	current       screen.Screen
-	keyAlarm      patterns.KeyAlarm
+	overviews     []screen.Overview
+	tables        *tables.Screen
+	// current is the tab in view, and cameFrom the overview that esc leads back to.
+	current, cameFrom screen.Tab
+	keyAlarm          patterns.KeyAlarm
 	// dialogs are open one over the other.
 	dialogs []dialog.Dialog
 	status  status
@@ -75,6 +87,17 @@ func newModel(
 ) *model {
 	m := &model{ctx: ctx, session: session, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
+	m.tables = tables.New(m)
+	m.overviews = []screen.Overview{m.tables, patterns.New(m)}
+	m.cameFrom = m.tables
+	m.keyAlarm = patterns.KeyAlarm{Host: m}
+	m.newScreens()
+	return m
+}
+
+// newScreens makes the screens for a table. Their finds, filters and marks would mean nothing in another.
+func (m *model) newScreens() {
+	m.differences = m.differences.Successor()
 	m.screens = []screen.Screen{
 		m.differences,
 		patterns.New(m),
@@ -84,8 +107,6 @@ func newModel(
 		sources.New(m),
 	}
 	m.current = m.screens[0]
-	m.keyAlarm = patterns.KeyAlarm{Host: m}
-	return m
 }
 
 // Init implements tea.Model.
@@ -115,7 +136,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg()
 		m.release()
 	}
-	if m.review == nil && m.loading == nil && m.dialog() == nil {
+	if m.set == nil && m.loading == nil && m.dialog() == nil {
 		m.quit() // the start screen, or a question, was left
 	}
 	// Drawing may start background work, which only Update can hand over.
@@ -151,10 +172,13 @@ func (m *model) Go(work func() (finish func())) {
 // closeUnused closes the comparisons that are no longer shown. Reading a closed
 // one would crash, so it waits until no background work or dialog may hold one.
 func (m *model) closeUnused() {
-	if m.review == nil || m.working > 0 || m.dialog() != nil {
+	if m.set == nil || m.working > 0 || m.dialog() != nil {
 		return
 	}
-	kept := []*compare.Result{m.review.Result}
+	kept := m.set.Results()
+	if m.home != nil {
+		kept = append(kept, m.home.Results()...)
+	}
 	for _, s := range m.screens {
 		if holder, ok := s.(screen.Holder); ok {
 			kept = append(kept, holder.Holds())
@@ -179,20 +203,6 @@ func (m *model) dialog() dialog.Dialog {
 func (m *model) Browse(filter browse.Filter) {
 	m.current = m.differences
 	m.differences.Browse(filter)
-}
-
-// Switch implements screen.Host.
-func (m *model) Switch(r *review.Review) {
-	m.current = m.differences
-	m.show(r)
-}
-
-func (m *model) show(r *review.Review) {
-	m.review = r
-	m.keyAlarm.Show(r)
-	for _, s := range m.screens {
-		s.Show(r)
-	}
 }
 
 // quit leaves once everything that was asked for is on disk.

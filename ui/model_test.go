@@ -159,14 +159,21 @@ func TestEveryFrameIsSafe(t *testing.T) {
 	})
 }
 
+func TestFramesOfManyTablesFit(t *testing.T) {
+	const odd = "名前\u202e\u009b2J of a table that goes on for much longer than any column is wide.csv"
+	more := append(flags(), "old/a gone.csv", "k\n1\n", "old/torn.csv", "id\n1\n", "new/torn.csv", "id\n\"2\n",
+		"old/"+odd, legacy, "new/"+odd, replica, "old/unused.csv", "id\n", "new/unused.csv", "id\n")
+	checkFrames(t, openFolders(t, more...))
+}
+
 func checkFrames(t *testing.T, d *driver) {
-	base := d.review
-	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC", ""), "enter", "enter", "esc", "esc", "tab",
+	base := d.set
+	keys := append(strings.Split("jkhlgG vactfsw+ipnye?:123456d=NTHbxmKC[]", ""), "enter", "enter", "esc", "esc", "tab",
 		"right", "pgdown")
 	rapid.Check(t, func(t *rapid.T) {
 		width := rapid.SampledFrom([]int{1, 9, 50, 51, 80, 131, 200}).Draw(t, "width")
 		height := rapid.SampledFrom([]int{1, 16, 17, 24, 50}).Draw(t, "height")
-		d := drive(d.TB, d.review.Request)
+		d := drive(d.TB, base.Request)
 		d.loading, d.pending = nil, nil
 		d.show(base)
 		d.resize(width, height)

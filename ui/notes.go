@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -15,6 +16,9 @@ import (
 
 // notes returns what the analyst should know about the result. Warnings that a setting deals with come first.
 func (m *model) notes() []note.Note {
+	if m.review == nil {
+		return m.whole.notes
+	}
 	var first, rest []note.Note
 	for _, n := range m.review.AllNotes() {
 		if n.Severity == note.Warning && n.Remedy.Name != "" {
@@ -33,9 +37,21 @@ func (m *model) notes() []note.Note {
 	return append(first, rest...)
 }
 
+// remedies returns the settings that a note names. They are applied inside a table.
+func (m *model) remedies(n note.Note) []review.Remedy {
+	if m.review == nil {
+		return nil
+	}
+	return m.review.Remedies(n)
+}
+
 func (m *model) applyNote() {
+	if m.review == nil {
+		m.Say("A applies a note of one table; enter goes into it.")
+		return
+	}
 	if notes := m.notes(); len(notes) > 0 {
-		if remedies := m.review.Remedies(notes[0]); len(remedies) > 0 {
+		if remedies := m.remedies(notes[0]); len(remedies) > 0 {
 			reading.Apply(m, m.review, remedies[0])
 			return
 		}
@@ -76,7 +92,7 @@ func (m *model) offerRemedies(reader *dialog.Reader, n note.Note) []draw.Line {
 		return nil
 	}
 	var lines []draw.Line
-	for _, remedy := range m.review.Remedies(n) {
+	for _, remedy := range m.remedies(n) {
 		offer := reading.Describe(remedy) + " for " + words.List(remedy.Sources)
 		offered := slices.ContainsFunc(reader.Actions, func(b keys.Binding) bool { return b.Help == offer })
 		if offered || len(reader.Actions) == digits {

@@ -1,11 +1,15 @@
 package ui
 
 import (
+	"context"
 	"slices"
 
+	"github.com/tieout-dev/tieout/compare/mapping"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -29,7 +33,7 @@ func (m *model) startWith(resolve Resolver) {
 }
 
 // choosing reports whether the analyst has yet to leave the start screen.
-func (m *model) choosing() bool { return m.start != nil && m.review == nil }
+func (m *model) choosing() bool { return m.start != nil && m.set == nil }
 
 func (m *model) startAgain(err error) {
 	m.held = nil
@@ -44,14 +48,15 @@ func (m *model) open(request reconcile.Request) {
 }
 
 // opened ends the first load: with the workbench, a question, or the error.
-func (m *model) opened(r *review.Review, err error) {
+func (m *model) opened(s *tableset.Set, err error) {
 	if err == nil {
-		m.show(r)
-		if m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
+		m.show(s)
+		if r := s.One(); r != nil && m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
 			columns.OpenKey(m, r)
 		}
 		return
 	}
+	m.dropUnfinished()
 	asked := start.Ask(m, m.request, err, m.open)
 	switch {
 	case asked:
@@ -69,14 +74,14 @@ func (m *model) offerMapping(u *review.Unmapped, failure error) {
 	m.fatal = failure
 	m.held = nil // keys typed ahead were not meant for it
 	mapper := columns.NewMapper(m, u)
-	mapper.Mapped = func(r *review.Review) {
-		m.fatal = nil
-		m.show(r)
-		key := "No key was found"
-		if !r.Result.WholeRows {
-			key = "The key is " + words.List(r.Result.KeyNames())
-		}
-		m.Say(key + ". The mapping is saved in " + r.Job.Path + ".")
+	mapper.Chosen = func(renames [][]mapping.Match) {
+		m.Await("Comparing", func(ctx context.Context, progress *table.Progress) (func(), error) {
+			r, err := u.Map(ctx, renames, progress)
+			return func() {
+				mapper.Close()
+				m.mapped(r)
+			}, err
+		})
 	}
 	mapper.Cancelled = func() {
 		if m.start != nil {
@@ -85,6 +90,16 @@ func (m *model) offerMapping(u *review.Unmapped, failure error) {
 		}
 	}
 	m.Open(mapper)
+}
+
+func (m *model) mapped(r *review.Review) {
+	m.fatal = nil
+	m.show(tableset.Of(r))
+	key := "No key was found"
+	if !r.Result.WholeRows {
+		key = "The key is " + words.List(r.Result.KeyNames())
+	}
+	m.Say(key + ". The mapping is saved in " + r.Job.Path + ".")
 }
 
 // opening draws what comes before there is a review.

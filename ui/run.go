@@ -19,13 +19,14 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// Run opens the workbench and returns the review as the analyst left it (nil if they left before it had loaded).
+// Run opens the workbench and returns the set as the analyst left it (nil if they left before it had loaded).
 // Background work may still be reading then, so the session is for the end of the process to close.
-func Run(ctx context.Context, session *review.Session, request reconcile.Request) (*review.Review, error) {
+func Run(ctx context.Context, session *review.Session, request reconcile.Request) (*tableset.Set, error) {
 	j, err := request.Effective()
 	if err != nil {
 		return nil, err
@@ -39,8 +40,8 @@ func Run(ctx context.Context, session *review.Session, request reconcile.Request
 	return run(ctx, session, request, nil)
 }
 
-// Start is Run from the start screen. If nothing was chosen, the review is nil and so is the error.
-func Start(ctx context.Context, session *review.Session, resolve Resolver) (*review.Review, error) {
+// Start is Run from the start screen. If nothing was chosen, the set is nil and so is the error.
+func Start(ctx context.Context, session *review.Session, resolve Resolver) (*tableset.Set, error) {
 	return run(ctx, session, reconcile.Request{}, resolve)
 }
 
@@ -49,7 +50,7 @@ func run(
 	session *review.Session,
 	request reconcile.Request,
 	resolve Resolver,
-) (*review.Review, error) {
+) (*tableset.Set, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	m := newModel(ctx, session, request, theme.Detect(os.Stdout), os.Stdout)
@@ -75,5 +76,5 @@ func run(
 		// A q typed ahead can close the screen before its last error was seen.
 		fmt.Fprintln(os.Stderr, "tieout:", words.Printable(m.status.failure.Error()))
 	}
-	return m.review, cmp.Or(m.fatal, err)
+	return m.everything(), cmp.Or(m.fatal, err)
 }

@@ -38,7 +38,7 @@ func (m *model) failureLines() []draw.Line {
 	}
 	sign := draw.Text(theme.Bad, " ✗ ")
 	text := draw.Text(theme.Bad, m.status.failure.Error())
-	if m.review == nil {
+	if m.set == nil {
 		return draw.Most(draw.Hang(sign, text, m.width-1), m.height/4, m.width)
 	}
 	lines := draw.Hang(sign, text.Add(theme.Muted, "  (esc dismisses)"), m.width-1)
@@ -64,6 +64,8 @@ func (m *model) statusLines() []draw.Line {
 // activity tells of work under way, or else gives the first note.
 func (m *model) activity() draw.Line {
 	switch {
+	case m.loading != nil && m.filling():
+		return m.fillingLine()
 	case m.loading != nil:
 		return draw.Join(draw.Text(theme.Plain, " "+m.loading.doing+" "), m.loading.view())
 	case m.export.running() && m.quitting:
@@ -74,11 +76,14 @@ func (m *model) activity() draw.Line {
 		return draw.Text(theme.Muted, " … Saving")
 	}
 	notes := m.notes()
+	if len(notes) == 0 && m.review == nil && m.whole.figures.LeftOut() != "" {
+		return draw.Text(theme.Muted, " The rates above are "+m.whole.figures.LeftOut()+".")
+	}
 	if len(notes) == 0 || len(notes) == 1 && notes[0].Cause == review.FewPairedCause { // the alarm says it
 		return m.frame.leftOut
 	}
 	var hint draw.Line
-	if remedies := m.review.Remedies(notes[0]); len(remedies) > 0 {
+	if remedies := m.remedies(notes[0]); len(remedies) > 0 {
 		hint = draw.Text(theme.Accent, "  A").Add(theme.Plain, " "+reading.Describe(remedies[0])).Clip(m.width / 3)
 	}
 	hint = hint.Add(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")

@@ -2,17 +2,20 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
-// task is work on the review. Tasks run one at a time, in the order asked for,
-// each on the review that the one before it left.
+// task is work on the set. Tasks run one at a time, in the order asked for,
+// each on the set that the one before it left.
 type task struct {
-	run func(*review.Review) (finish func())
+	run func(*tableset.Set) (finish func())
 	// foreseenBy is the screen, if any, whose keys need not wait for the task.
-	foreseenBy screen.Screen
+	foreseenBy screen.Tab
 }
 
 func (m *model) enqueue(t task) {
@@ -24,11 +27,11 @@ func (m *model) enqueue(t task) {
 }
 
 func (m *model) startTask() {
-	t, r := m.tasks[0], m.review
+	t, s := m.tasks[0], m.set
 	m.Go(func() func() {
 		m.writing.RLock()
 		defer m.writing.RUnlock()
-		finish := t.run(r)
+		finish := t.run(s)
 		return func() {
 			finish()
 			m.tasks = m.tasks[1:]
@@ -39,10 +42,22 @@ func (m *model) startTask() {
 	})
 }
 
+// afterEdits does something once the edits that wait have been made, and keys wait for that.
+func (m *model) afterEdits(do func()) {
+	if len(m.tasks) == 0 {
+		do()
+		return
+	}
+	m.enqueue(task{run: func(*tableset.Set) func() { return do }})
+}
+
 // Edit implements screen.Host.
-func (m *model) Edit(edit screen.Edit) {
-	t := task{run: func(r *review.Review) func() {
-		next, message, err := edit.Apply(r)
+func (m *model) Edit(edit screen.Edit) { m.editIn(m.table, edit) }
+
+// editIn queues an edit of one of many tables, or with no name of the set itself.
+func (m *model) editIn(table string, edit screen.Edit) {
+	t := task{run: func(s *tableset.Set) func() {
+		next, message, err := applyIn(s, table, edit)
 		return func() {
 			m.edited(next, message, err)
 			if err != nil && !edit.Foreseen {
@@ -59,12 +74,28 @@ func (m *model) Edit(edit screen.Edit) {
 	m.enqueue(t)
 }
 
-func (m *model) edited(next *review.Review, message string, err error) {
+func applyIn(s *tableset.Set, table string, edit screen.Edit) (*tableset.Set, string, error) {
+	if table == "" {
+		return edit.On(s)
+	}
+	r := s.Editable(table)
+	if r == nil {
+		return nil, "", fmt.Errorf("the edit was not saved: the table %s is no longer compared", words.Quote(table))
+	}
+	own, message, err := edit.On(tableset.Of(r))
+	if err != nil {
+		return nil, "", err
+	}
+	next, err := s.With(own.One())
+	return next, message, err
+}
+
+func (m *model) edited(next *tableset.Set, message string, err error) {
 	if err != nil {
 		m.fail(err)
 		return
 	}
-	if m.review.Job.Path == "" && next.Job.Path != "" {
+	if m.set.Job.Path == "" && next.Job.Path != "" {
 		message += " Saved the job " + next.Job.Path + ", so that later runs remember."
 		m.status.log = append(m.status.log, "saved the job "+next.Job.Path+", with its suppressions in "+next.Job.ListPath())
 	}
@@ -73,10 +104,10 @@ func (m *model) edited(next *review.Review, message string, err error) {
 }
 
 func (m *model) undo() {
-	m.Edit(screen.Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
-		next, what, err := r.Undo(m.ctx, nil)
+	m.editIn("", screen.Edit{ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
+		next, what, err := s.Undo(m.ctx, nil)
 		if errors.Is(err, review.ErrNothingToUndo) {
-			return r, "There is nothing to undo.", nil
+			return s, "There is nothing to undo.", nil
 		}
 		return next, "Undid the " + what + ".", err
 	}})

@@ -30,7 +30,7 @@ func (m *model) draw() {
 	case m.width < leastWidth || m.height < leastHeight:
 		message := fmt.Sprintf("The window is too small: tieout needs %d×%d. q quits.", leastWidth, leastHeight)
 		lines = draw.Centre([]draw.Line{draw.Text(theme.Plain, message)}, m.width, m.height)
-	case m.review != nil:
+	case m.review != nil || m.whole != nil:
 		lines = m.workbench()
 	default:
 		lines = m.opening()
@@ -47,6 +47,10 @@ func (m *model) workbench() []draw.Line {
 	groups := m.keys()
 	_, inline := d.(*dialog.Find)
 	switch {
+	case m.filling() && inline:
+		groups = d.Keys()
+	case m.filling() && len(m.held) == 0:
+		groups = append(m.tables.LookingKeys(), m.urgentKeys()...)
 	case m.loading != nil:
 		groups = m.urgentKeys()
 	case inline:

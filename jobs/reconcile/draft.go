@@ -38,11 +38,11 @@ func (c *Comparison) TableDraft() job.TableDraft {
 
 // Saved saves the files as a job, unless they have one, and returns the same
 // comparison under that job. Closing either closes both.
-func (c *Comparison) Saved() (*Comparison, error) {
+func (c *Comparison) Saved(draft job.Draft) (*Comparison, error) {
 	if c.Job.Path != "" {
 		return c, nil
 	}
-	j, err := c.Job.SaveOrJoin(c.Draft())
+	j, err := c.Job.SaveOrJoin(draft)
 	if err != nil {
 		return nil, err
 	}

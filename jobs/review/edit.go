@@ -125,7 +125,7 @@ func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse 
 	if edit.Job != nil {
 		next.Comparison = edit.Job.After.Comparison
 	} else {
-		next.Comparison, err = r.Saved()
+		next.Comparison, err = r.Saved(r.Draft())
 		if err != nil {
 			return nil, reverse, err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -25,6 +26,8 @@ type Review struct {
 	Listed  *suppress.ByTable
 	Entries []*suppress.Entry
 	Outcome *suppress.Outcome
+	// WholeDraft, if set, is the draft of all the tables, of which this is one.
+	WholeDraft *job.Draft
 
 	undo *step
 }
@@ -38,6 +41,14 @@ func (r *Review) Relaid(list *suppress.ByTable) *Review {
 		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Calendar())
 	}
 	return &next
+}
+
+// Draft returns what is to be saved with sources that have no job yet.
+func (r *Review) Draft() job.Draft {
+	if r.WholeDraft != nil {
+		return *r.WholeDraft
+	}
+	return r.Comparison.Draft()
 }
 
 // Status returns the result in one word.

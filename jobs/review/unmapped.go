@@ -78,14 +78,19 @@ func (u *Unmapped) Aligns(renames [][]mapping.Match) bool {
 	return shareAName(headers)
 }
 
-// Map compares the sources under some renames, which go by source, and then writes
-// those to the job. Files that have no job get one, with the key that was found.
-func (u *Unmapped) Map(ctx context.Context, renames [][]mapping.Match, progress *table.Progress) (*Review, error) {
-	edit := func(top *yamlfile.Node) {
+// Renaming returns the edit that makes some renames, which go by source.
+func (u *Unmapped) Renaming(renames [][]mapping.Match) job.Edit {
+	return func(top *yamlfile.Node) {
 		for s, source := range u.Job.Sources {
 			job.AddRenames(source.Name, renames[s])(top)
 		}
 	}
+}
+
+// Map compares the sources under some renames, which go by source, and then writes
+// those to the job. Files that have no job get one, with the key that was found.
+func (u *Unmapped) Map(ctx context.Context, renames [][]mapping.Match, progress *table.Progress) (*Review, error) {
+	edit := u.Renaming(renames)
 	try := func(key []string) (*Proposal, error) {
 		revision, err := u.Job.Revise(edit, job.Draft{Key: key})
 		if err != nil {

@@ -2,11 +2,14 @@ package tableset
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -14,8 +17,8 @@ import (
 // step is an edit that can be undone, with those before it.
 type step struct {
 	review.Reversal
-	// tables are those that an edit of the job was for, or nil for all.
-	tables []string
+	// reach is set for an edit of the job.
+	reach  reach
 	before *step
 }
 
@@ -31,26 +34,66 @@ func (s *Set) Draft() job.Draft {
 	return draft
 }
 
+// RequestOf returns the request that compares one of the tables.
+func (s *Set) RequestOf(t *Table) reconcile.Request {
+	request := s.Request
+	request.Pair = t.pair
+	request.Notes = nil // they are the whole's
+	return request
+}
+
+// Editable returns the review of one of many tables, or nil if there is none of just
+// that name. If an edit of it is the first, the job is saved with the keys of all.
+func (s *Set) Editable(name string) *review.Review {
+	t := s.Named(name)
+	if t == nil || t.Review == nil {
+		return nil
+	}
+	if s.Job.Path != "" {
+		return t.Review
+	}
+	r := *t.Review
+	r.WholeDraft = new(s.Draft())
+	return &r
+}
+
 // With returns the set of many tables after one table's review was edited. From then on
 // it is for the set to undo that.
-func (s *Set) With(r *review.Review) (*Set, error) {
+func (s *Set) With(r *review.Review) (next *Set, err error) {
 	name := r.Job.TableName()
-	old, err := s.Table(name)
-	if err != nil {
-		return nil, err
+	old := s.Named(name)
+	if old == nil || old.Review == nil {
+		return nil, fmt.Errorf("the table %s is no longer compared", words.Quote(name))
 	}
-	next, err := s.under(r.Request.Job)
-	if err != nil {
-		return nil, err
+	next = s
+	// Otherwise the table's job may be older than the set's, by edits for other tables.
+	if r.Request.Job != old.Review.Request.Job {
+		if next, err = s.under(r.Request.Job); err != nil {
+			return nil, err
+		}
 	}
-	next = next.relaid(r.Listed)
-	edited := *old
-	edited.Review = r
-	next.Tables[slices.Index(s.Tables, old)] = &edited
+	next = next.Relaid(r.Listed)
+	next.Named(name).Review = r
 	if reversal, ok := r.ReversalTo(old.Review); ok {
-		next.undo = &step{Reversal: reversal, tables: []string{name}, before: s.undo}
+		reversal.What += " in " + name
+		next.undo = &step{Reversal: reversal, reach: reach{tables: []string{name}}, before: s.undo}
 	}
 	return next, nil
+}
+
+// TagMissing explains that some sources lack the named tables.
+func (s *Set) TagMissing(names []string, tag review.Tag) (*Set, error) {
+	var all suppress.Change
+	for _, name := range names {
+		change, err := s.Named(name).Review.Tagging([]int{0}, tag) // see Result.LacksTable
+		if err != nil {
+			return nil, err
+		}
+		change.Add[0].Tables = []string{name}
+		all.Add = append(all.Add, change.Add...)
+		all.Remove = append(all.Remove, change.Remove...)
+	}
+	return s.Commit("tag of "+words.Count(len(names), "missing table"), all)
 }
 
 // Commit writes a change of the suppressions, signed by the session's author. Of many tables,
@@ -76,13 +119,20 @@ func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := saved.relaid(suppress.IndexTables(entries))
+	next := saved.Relaid(suppress.IndexTables(entries))
 	next.undo = &step{Reversal: review.Reversal{Edit: reverse}, before: s.undo}
 	return next, nil
 }
 
-// Undo takes back the last edit of many tables, and says which that was.
+// Undo takes back the last edit, whichever tables it was for, and says which that was.
 func (s *Set) Undo(ctx context.Context, progress *table.Progress) (*Set, string, error) {
+	if r := s.One(); r != nil {
+		next, what, err := r.Undo(ctx, progress)
+		if err != nil {
+			return nil, "", err
+		}
+		return Of(next), what, nil
+	}
 	if s.undo == nil {
 		return nil, "", review.ErrNothingToUndo
 	}
@@ -101,9 +151,9 @@ func (s *Set) reverse(ctx context.Context, last *step, progress *table.Progress)
 		if err != nil {
 			return nil, err
 		}
-		return s.relaid(suppress.IndexTables(entries)), nil
+		return s.Relaid(suppress.IndexTables(entries)), nil
 	}
-	p, err := s.try(ctx, last.Revision.Reversed(), last.tables, progress)
+	p, err := s.try(ctx, last.Revision.Reversed(), last.reach, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -140,11 +190,30 @@ func (s *Set) under(j *job.Job) (next *Set, err error) {
 	return next, err
 }
 
-// relaid returns a copy of the set under another list of suppressions.
-func (s *Set) relaid(list *suppress.ByTable) *Set {
+// Relaid returns a copy of the set under another list of suppressions.
+func (s *Set) Relaid(list *suppress.ByTable) *Set {
 	next := *s
 	next.Listed = list
 	next.Tables = s.changed(func(r *review.Review) *review.Review { return r.Relaid(list) })
+	return &next
+}
+
+// Results returns those of the tables that have a review.
+func (s *Set) Results() []*compare.Result {
+	var results []*compare.Result
+	for r := range s.Reviews() {
+		results = append(results, r.Result)
+	}
+	return results
+}
+
+// Filled returns a copy of a pending set, with some tables that have since been compared.
+func (s *Set) Filled(finished []*Table) *Set {
+	next := *s
+	next.Tables = s.changed(func(r *review.Review) *review.Review { return r })
+	for _, t := range finished {
+		*next.Named(t.Name) = *t
+	}
 	return &next
 }
 

@@ -134,6 +134,13 @@ func (s *Set) compare(
 
 // Reload compares the sources, by the job, as they are now. Earlier edits can still be undone.
 func (s *Set) Reload(ctx context.Context, progress *table.Progress) (*Set, error) {
+	if r := s.One(); r != nil {
+		next, err := r.Reload(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		return Of(next), nil
+	}
 	if err := s.Job.Repeatable(); err != nil {
 		return nil, err
 	}

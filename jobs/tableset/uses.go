@@ -103,7 +103,7 @@ func (s *Set) Effect(change suppress.Change) (review.Effect, error) {
 		return effect, err
 	}
 	newcomers := review.Newcomers(s.Listed.All(), entries)
-	after := s.relaid(suppress.IndexTables(entries))
+	after := s.Relaid(suppress.IndexTables(entries))
 	for i, use := range after.Uses() {
 		if newcomers[entries[i]] && use.Fault != nil {
 			return effect, use.Fault

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui"
 )
@@ -98,29 +99,37 @@ func openOrPrint(command *cobra.Command, request reconcile.Request, out *outputF
 		return printComparison(command.Context(), request, out)
 	}
 	request.Totals = true
-	r, err := ui.Run(command.Context(), newSession(""), request)
-	return leaveWorkbench(command, request, r, err)
+	s, err := ui.Run(command.Context(), newSession(""), request)
+	return leaveWorkbench(command, request, s, err)
 }
 
 // leaveWorkbench tells how things stand once the workbench has closed.
-func leaveWorkbench(command *cobra.Command, request reconcile.Request, r *review.Review, err error) error {
+func leaveWorkbench(command *cobra.Command, request reconcile.Request, s *tableset.Set, err error) error {
 	switch {
 	case err != nil:
 		return err
 	case command.Context().Err() != nil:
 		return command.Context().Err()
-	case r == nil:
+	case s == nil:
 		return fmt.Errorf("stopped before the sources were compared")
 	}
-	fmt.Printf("%s: %s\n", words.Printable(r.Job.Name()), standing(r))
-	tellSaved(request.Job, r.Job)
-	return statusOf(r)
+	fmt.Printf("%s: %s\n", words.Printable(s.Job.Name()), standing(s))
+	tellSaved(request.Job, s.Job)
+	return statusOfSet(s)
 }
 
-// standing is a review in one line.
-func standing(r *review.Review) string {
-	return fmt.Sprintf("%s open, %s explained; paired %s, overall %s",
-		words.Number(r.Outcome.Open), words.Number(r.Outcome.Explained), r.Result.Cells.Paired(), r.Result.Cells.Overall())
+// standing is a set in one line.
+func standing(s *tableset.Set) string {
+	f := s.Figures()
+	line := fmt.Sprintf("%s open, %s explained; paired %s, overall %s",
+		words.Number(f.Open), words.Number(f.Explained), f.Cells.Paired(), f.Cells.Overall())
+	if s.One() != nil {
+		return line
+	}
+	if leftOut := f.LeftOut(); leftOut != "" {
+		line += ", " + leftOut
+	}
+	return words.Count(len(s.Tables), "table") + ", " + line
 }
 
 func tellSaved(before, after *job.Job) {

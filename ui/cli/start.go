@@ -15,7 +15,7 @@ import (
 func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 	var request reconcile.Request
 	example := ""
-	r, err := ui.Start(command.Context(), newSession(""), func(choice start.Choice) (_ reconcile.Request, err error) {
+	s, err := ui.Start(command.Context(), newSession(""), func(choice start.Choice) (_ reconcile.Request, err error) {
 		if choice.Example != "" {
 			if example, err = enterExample(choice.Example, ""); err != nil {
 				return request, err
@@ -31,10 +31,10 @@ func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 		}
 		return request, nil
 	})
-	if r == nil && err == nil {
+	if s == nil && err == nil {
 		return command.Context().Err()
 	}
-	err = leaveWorkbench(command, request, r, err)
+	err = leaveWorkbench(command, request, s, err)
 	if example != "" {
 		tellExample(example)
 		if errors.Is(err, errOpen) {

@@ -1,12 +1,10 @@
 package columns
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare/mapping"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -22,8 +20,9 @@ import (
 // the columns of the later sources to those of the first.
 type Mapper struct {
 	dialog.Base
-	// Mapped is given the review once the mapping is saved, and Cancelled is called if it is left.
-	Mapped    func(*review.Review)
+	// Chosen is given the renames, by source, and closes the dialog once they are saved.
+	Chosen func([][]mapping.Match)
+	// Cancelled is called if it is left.
 	Cancelled func()
 
 	host     screen.Host
@@ -147,13 +146,7 @@ func (m *Mapper) compare() {
 		m.problem = "Rows cannot be paired until all the sources share a column; m maps one."
 		return
 	}
-	m.host.Await("Comparing", func(ctx context.Context, progress *table.Progress) (func(), error) {
-		r, err := m.unmapped.Map(ctx, renames, progress)
-		return func() {
-			m.Close()
-			m.Mapped(r)
-		}, err
-	})
+	m.Chosen(renames)
 }
 
 func examples(c *mapping.Column) string {

@@ -124,7 +124,7 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "/", Help: "Find a column", Hint: "find", Minor: true, Do: s.openFind},
 		{Keys: "s", Help: "Sort by open differences, rate or name", Do: s.openSort},
 		{Keys: "i", Help: "Read all its details", Do: s.withColumn(func(c int) { s.host.Open(s.details(c).Reader()) })},
-		{Keys: "esc", Help: "Clear the marks, then the find", Do: s.back},
+		{Keys: "esc", Help: "Clear the marks, then the find", Idle: !s.panes.List.Marked() && s.text == "", Do: s.back},
 	}}}, s.panes.List.Keys()...)
 }
 

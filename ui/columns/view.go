@@ -35,8 +35,8 @@ func (s *Screen) table(width int) grid.Table {
 			cells := []draw.Line{draw.Text(theme.Plain, column.Name), draw.Text(theme.Muted, s.setting(c)), nil, nil, nil, nil}
 			if column.Role == compare.Compared {
 				cells[2] = bar(column.Cells, barWidth)
-				cells[3] = rate(column.Cells.Paired())
-				cells[4] = rate(column.Cells.Overall())
+				cells[3] = screen.Rate(column.Cells.Paired())
+				cells[4] = screen.Rate(column.Cells.Overall())
 			}
 			if open := s.count(c).Open; open > 0 {
 				cells[5] = draw.Text(theme.Bad, words.Number(open))
@@ -44,13 +44,6 @@ func (s *Screen) table(width int) grid.Table {
 			return s.symbol(c), cells
 		},
 	}
-}
-
-func rate(r compare.Rate) draw.Line {
-	if r.Equal == r.Of {
-		return draw.Text(theme.Muted, r.String())
-	}
-	return draw.Text(theme.Plain, r.String())
 }
 
 // The parts of a bar.

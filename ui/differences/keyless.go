@@ -22,7 +22,10 @@ func (sub subject) asideStory(width int) []draw.Line {
 	r := sub.review.Result
 	aside := r.Aside(sub.Difference)
 	about := words.Quote(aside.Name) + " lies outside the table."
-	if sub.Kind == compare.KindCheck {
+	switch sub.Kind {
+	case compare.KindTable:
+		about = "This table is " + aside.Name + ". If that is as it should be, t explains it."
+	case compare.KindCheck:
 		about = "This source has under half the rows of its previous run. The job's outputs wait until that is tagged."
 	}
 	if sub.Kind == compare.KindLayout {

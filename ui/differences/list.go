@@ -71,6 +71,15 @@ func Rows(r *compare.Result, positions []int) [][]draw.Line {
 	return rows
 }
 
+// Values draws what each source has of a difference, by the source's name.
+func Values(r *compare.Result, position int) map[string]draw.Line {
+	values := map[string]draw.Line{}
+	for source, value := range newListCells(r).row(position).values {
+		values[r.Sources[source].Name] = value
+	}
+	return values
+}
+
 func (c *listCells) value(d *compare.Difference, source int) draw.Line {
 	switch {
 	case d.Kind.OfAside() && d.In.Has(source):

@@ -47,6 +47,18 @@ func New(host screen.Host) *Screen {
 	return &Screen{host: host, filter: openOnly}
 }
 
+// Successor stops the screen's work, and returns one for another table, which can still tag like the last one.
+func (s *Screen) Successor() *Screen {
+	for _, stop := range []context.CancelFunc{s.find.stop, s.find.stopPreparing} {
+		if stop != nil {
+			stop()
+		}
+	}
+	next := New(s.host)
+	next.tags.last = s.tags.last
+	return next
+}
+
 var openOnly = browse.Filter{}.With(browse.ByState, browse.StateOpen)
 
 // Title implements screen.Screen.
@@ -181,7 +193,12 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "c", Help: "Show only this column, or all again", Do: s.toggleColumn},
 		{Keys: "right l", Help: "Next record", Do: func() { s.skipRecord(1) }},
 		{Keys: "left h", Help: "Previous record", Do: func() { s.skipRecord(-1) }},
-		{Keys: "esc", Help: "Clear the marks, then the find, the formula and the filter", Do: s.back},
+		{
+			Keys: "esc",
+			Help: "Clear the marks, then the find, the formula and the filter",
+			Idle: !s.list.Marked() && !s.narrowed(),
+			Do:   s.back,
+		},
 	}}}, s.list.Keys()...)
 	for i := range inList {
 		inList[i].Off = paged

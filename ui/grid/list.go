@@ -136,9 +136,12 @@ func (l *List) toggleAll() {
 // Mark marks some rows, and no others.
 func (l *List) Mark(rows []int) { l.marks, l.ranging = bitset.Of(rows), false }
 
+// Marked reports whether there is a range or a mark.
+func (l *List) Marked() bool { return l.ranging || l.marks.Len() > 0 }
+
 // Unmark drops the range or else the marks, and reports whether there were any.
 func (l *List) Unmark() bool {
-	had := l.ranging || l.marks.Len() > 0
+	had := l.Marked()
 	if !l.ranging {
 		l.marks = nil
 	}

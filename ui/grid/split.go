@@ -5,6 +5,9 @@ import "github.com/tieout-dev/tieout/ui/draw"
 // Split shares a screen between a list and the details of its selected row:
 // side by side if there is room, and otherwise one above the other.
 type Split struct {
+	// LongList gives the list two thirds of the height, and not half, where it stands above.
+	LongList bool
+
 	listWidth, listHeight int
 }
 
@@ -21,7 +24,11 @@ func (s *Split) View(
 		return draw.Beside(list(s.listWidth, height), detail(width-s.listWidth, height))
 	}
 	s.listWidth = width
-	s.listHeight = min((height+1)/2, max(rows, 3)+draw.FrameHeight+1)
+	most := (height + 1) / 2
+	if s.LongList {
+		most = height * 2 / 3
+	}
+	s.listHeight = min(most, max(rows, 3)+draw.FrameHeight+1)
 	return append(list(width, s.listHeight), detail(width, height-s.listHeight)...)
 }
 

@@ -19,7 +19,9 @@ type Binding struct {
 	Hint string
 	// Minor hints are the first to give way in a narrow footer.
 	Minor bool
-	Do    func()
+	// Idle is set while it has nothing to do. Its keys then go to a later binding.
+	Idle bool
+	Do   func()
 }
 
 // Group is the bindings of one place.
@@ -43,16 +45,24 @@ func Active(groups []Group) []Binding {
 
 // Dispatch does what a key is bound to, and reports whether it is bound.
 func Dispatch(groups []Group, key string) bool {
+	binding, bound := Find(groups, key)
+	if bound {
+		binding.Do()
+	}
+	return bound
+}
+
+// Find returns the binding that takes a key now.
+func Find(groups []Group, key string) (Binding, bool) {
 	if key == " " {
 		key = "space"
 	}
 	for _, binding := range Active(groups) {
-		if slices.Contains(strings.Fields(binding.Keys), key) {
-			binding.Do()
-			return true
+		if !binding.Idle && slices.Contains(strings.Fields(binding.Keys), key) {
+			return binding, true
 		}
 	}
-	return false
+	return Binding{}, false
 }
 
 var arrows = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}

@@ -37,10 +37,7 @@ func (a *KeyAlarm) Show(r *review.Review) {
 	if old != nil && old.Result == r.Result {
 		return
 	}
-	if a.better != nil {
-		a.stop()
-	}
-	a.better, a.found = nil, nil
+	a.silence()
 	if review.FewPaired(r.Result) == "" {
 		return
 	}
@@ -58,6 +55,19 @@ func (a *KeyAlarm) Show(r *review.Review) {
 			}
 		}
 	})
+}
+
+// Hide is for when no one table is shown.
+func (a *KeyAlarm) Hide() {
+	a.review = nil
+	a.silence()
+}
+
+func (a *KeyAlarm) silence() {
+	if a.better != nil {
+		a.stop()
+	}
+	a.better, a.found = nil, nil
 }
 
 // Keys returns the key that takes the offer.

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/patterns"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -20,9 +21,9 @@ import (
 )
 
 func (s *Screen) openRule(at int) {
-	p, r := &s.all[at], s.review
+	p, set := &s.all[at], s.set
 	s.host.Await("Working out a rule", func(ctx context.Context, progress *table.Progress) (func(), error) {
-		remedies, err := p.Remedies(ctx, r, progress)
+		remedies, err := p.Remedies(ctx, set, progress)
 		return func() {
 			switch {
 			case err != nil:
@@ -30,7 +31,7 @@ func (s *Screen) openRule(at int) {
 			case len(remedies) == 0:
 				s.host.Say("No rule: it would also hide the next real fault like these; t tags them.")
 			default:
-				s.offer(p, p.Positions, remedies)
+				s.offer(p, p.Positions(), remedies)
 			}
 		}, ctx.Err()
 	})
@@ -42,11 +43,11 @@ type termFields struct {
 	limit *dialog.Field
 }
 
-func newTermFields(r *review.Review, p *patterns.Pattern) termFields {
+func newTermFields(r *review.Review, p *patterns.Spanning) termFields {
 	f := termFields{NoteFields: screen.NewNoteFields(r, suppress.Note{Verdict: p.Verdict(), Reason: p.Name})}
 	f.Verdict.Options = nil
 	f.limit = &dialog.Field{Label: "Cap", Hint: "none"}
-	if limit := p.Cap(r.Result); limit > 0 {
+	if limit := p.Cap(); limit > 0 {
 		f.limit = f.limit.With(strconv.Itoa(limit))
 	}
 	return f
@@ -69,18 +70,18 @@ func (f termFields) read(r *review.Review) (terms patterns.Terms, err error) {
 	return terms, err
 }
 
-// offer opens a form that writes one of some remedies for the differences at some positions.
-func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Remedy) {
+// offer opens a form that writes one of some remedies for the differences at some positions, by table.
+func (s *Screen) offer(p *patterns.Spanning, meant map[string][]int, remedies []patterns.Remedy) {
 	var kinds []string
 	for _, remedy := range remedies {
 		kinds = append(kinds, remedy.Kind)
 	}
-	r := s.review
+	set, r := s.set, p.Parts[0].In(s.set)
 	kind := (&dialog.Field{Label: "Write as", Options: kinds, Fixed: true}).With(kinds[0])
 	fields := newTermFields(r, p)
 	zone := (&dialog.Field{Label: "Zone"}).With(string(remedies[0].Zone))
 	form := &dialog.Form{Title: p.Title(), Verb: "write to the job", Fields: slices.Insert(fields.all(), 0, kind, zone)}
-	screen.Revise(s.host, r, form, func() (*screen.Revision, error) {
+	screen.ReviseSet(s.host, set, form, func() (*screen.Revision, error) {
 		remedy := &remedies[slices.Index(kinds, kind.Value())]
 		for _, field := range fields.all() {
 			field.Hidden = !remedy.IsVerdict()
@@ -98,11 +99,12 @@ func (s *Screen) offer(p *patterns.Pattern, meant []int, remedies []patterns.Rem
 		form.About = yamlLines(lines)
 		what := remedy.Kind + " rule"
 		return &screen.Revision{
-			What: what,
-			Did:  "Wrote the " + what,
-			Edit: edit,
-			Weigh: func(after *review.Review) ([]draw.Line, bool) {
-				line, alarming := weighed(patterns.Weigh(r, after, meant), p.Pairings != nil)
+			What:   what,
+			Did:    "Wrote the " + what,
+			Edit:   edit,
+			Tables: remedy.Tables,
+			Weigh: func(after *tableset.Set) ([]draw.Line, bool) {
+				line, alarming := weighed(patterns.WeighAcross(set, after, meant), p.Parts[0].Pairings != nil)
 				return []draw.Line{line, effectOf(remedy, terms)}, alarming
 			},
 		}, err
@@ -148,6 +150,9 @@ func weighed(c patterns.Coverage, pairs bool) (line draw.Line, alarming bool) {
 		line = line.Add(theme.Warning, " ! "+text)
 		alarming = true
 	}
+	if c.Failed > 0 {
+		warn(words.Count(c.Failed, "table") + " could no longer be compared.")
+	}
 	if c.Outside > 0 {
 		warn(fmt.Sprintf("%s of them %s not of this pattern.", words.Number(c.Outside), words.Pick(c.Outside, "is", "are")))
 	}
@@ -168,7 +173,7 @@ func weighed(c patterns.Coverage, pairs bool) (line draw.Line, alarming bool) {
 }
 
 func (s *Screen) pairHint() string {
-	if at, ok := s.panes.List.Current(); ok && s.ready && s.all[at].Pairings != nil {
+	if at, ok := s.panes.List.Current(); ok && s.ready && s.all[at].Parts[0].Pairings != nil {
 		return "pair"
 	}
 	return ""
@@ -176,7 +181,9 @@ func (s *Screen) pairHint() string {
 
 func (s *Screen) openPairings(at int) {
 	const mostListed = 5000
-	p, r := &s.all[at], s.review.Result
+	cause := &s.all[at]
+	p := cause.Parts[0]
+	r := p.In(s.set).Result
 	if p.Pairings == nil {
 		s.host.Say("This is not a pattern of rows that seem to belong together.")
 		return
@@ -187,7 +194,7 @@ func (s *Screen) openPairings(at int) {
 			for _, pairing := range pairings {
 				meant = append(meant, pairing.Base, pairing.Odd)
 			}
-			s.offer(p, meant, []patterns.Remedy{patterns.Confirm(r, pairings)})
+			s.offer(cause, map[string][]int{p.Table: meant}, []patterns.Remedy{cause.Confirm(s.set, pairings)})
 		}
 	}
 	var items []picker.Item

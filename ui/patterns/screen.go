@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/patterns"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -20,16 +19,18 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// Screen implements screen.Screen. The rows of its list are positions in all.
+// Screen implements screen.Screen and screen.Overview. The rows of its list are positions in all.
 type Screen struct {
-	host   screen.Host
-	review *review.Review
-	panes  screen.Panes
+	host  screen.Host
+	set   *tableset.Set
+	panes screen.Panes
 
-	all []patterns.Pattern
-	// open counts what is left of each pattern in the review that was counted.
+	finder patterns.Finder
+	all    []patterns.Spanning
+	// open counts what is left of each pattern in the set that was counted, whose figures those are.
 	open    []int
-	counted *review.Review
+	counted *tableset.Set
+	figures tableset.Figures
 	byMoney bool
 	find    string
 	shown   shownDetails
@@ -58,8 +59,11 @@ func (s *Screen) Mouse(mouse screen.Mouse) {
 }
 
 // Show implements screen.Screen.
-func (s *Screen) Show(r *review.Review) {
-	if s.review != nil && s.review.Result != r.Result {
+func (s *Screen) Show(r *review.Review) { s.ShowSet(tableset.Of(r)) }
+
+// ShowSet implements screen.Overview.
+func (s *Screen) ShowSet(set *tableset.Set) {
+	if s.set != nil && !slices.Equal(s.set.Results(), set.Results()) {
 		if s.stop != nil {
 			s.stop()
 		}
@@ -67,7 +71,7 @@ func (s *Screen) Show(r *review.Review) {
 		s.ready = false
 		s.open = nil
 	}
-	s.review = r
+	s.set = set
 }
 
 // refresh does what Show leaves until the screen is used, so that the others pay nothing for it.
@@ -75,7 +79,7 @@ func (s *Screen) refresh() {
 	if s.stop == nil {
 		s.search()
 	}
-	if s.ready && s.counted != s.review {
+	if s.ready && s.counted != s.set {
 		s.count()
 	}
 }
@@ -83,9 +87,9 @@ func (s *Screen) refresh() {
 func (s *Screen) search() {
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
-	r := s.review.Result
+	set := s.set
 	s.host.Go(func() func() {
-		all, _ := patterns.Find(ctx, r) // it fails only if it is cancelled
+		all, _ := s.finder.Across(ctx, set) // it fails only if it is cancelled
 		return func() {
 			if ctx.Err() != nil {
 				return
@@ -107,10 +111,11 @@ func (s *Screen) count() {
 	before := s.open
 	reopened := -1
 	s.open = make([]int, len(s.all))
-	s.counted = s.review
+	s.counted = s.set
+	s.figures = s.set.Figures()
 	s.shown = shownDetails{}
 	for i := range s.all {
-		s.open[i] = s.all[i].OpenCount(s.review)
+		s.open[i] = s.all[i].OpenCount(s.set)
 		if before != nil && s.open[i] > before[i] {
 			reopened = i
 		}
@@ -128,7 +133,13 @@ func (s *Screen) count() {
 func (s *Screen) list() {
 	texts := make([][]string, len(s.all))
 	for i := range s.all {
-		texts[i] = append([]string{s.all[i].Name}, s.all[i].ColumnNames(s.review.Result)...)
+		texts[i] = []string{s.all[i].Name}
+		for _, part := range s.all[i].Parts {
+			texts[i] = append(texts[i], part.ColumnNames(part.In(s.set).Result)...)
+			if part.Table != "" {
+				texts[i] = append(texts[i], part.Table)
+			}
+		}
 	}
 	rows := search.Rank(s.find, texts)
 	slices.SortFunc(rows, func(a, b int) int {
@@ -159,7 +170,7 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "/", Help: "Find by cause or column", Do: s.openFind},
 		{Keys: "i", Help: "Read all its details", Do: s.withPattern(func(at int) { s.host.Open(s.details(at).Reader()) })},
 		{Keys: "y", Help: "Copy the list", Do: s.copyList},
-		{Keys: "esc", Help: "Clear the marks, then the find", Do: s.back},
+		{Keys: "esc", Help: "Clear the marks, then the find", Idle: !s.panes.List.Marked() && s.find == "", Do: s.back},
 	}}}, s.panes.List.Keys()...)
 	for _, group := range groups {
 		for i, binding := range group.Bindings {
@@ -184,16 +195,6 @@ func (s *Screen) withPattern(do func(at int)) func() {
 			s.host.Say("No pattern is selected.")
 		}
 	}
-}
-
-func (s *Screen) browse(at int) {
-	var filter browse.Filter
-	if s.open[at] > 0 {
-		filter = filter.With(browse.ByState, browse.StateOpen)
-	}
-	filter.Within.Label = s.all[at].Title()
-	filter.Within.Set = bitset.Of(s.all[at].Positions)
-	s.host.Browse(filter)
 }
 
 func (s *Screen) toggleRank() {
@@ -223,7 +224,7 @@ func (s *Screen) copyList() {
 	rows := [][]string{{"where", "cause", "differences", "open", "money"}}
 	for _, at := range s.panes.List.Rows {
 		p := &s.all[at]
-		row := []string{p.Where, p.Name, strconv.Itoa(len(p.Positions)), strconv.Itoa(s.open[at]), string(p.Money.Text)}
+		row := []string{p.Where, p.Name, strconv.Itoa(p.Count()), strconv.Itoa(s.open[at]), string(p.Money.Text)}
 		rows = append(rows, row)
 	}
 	s.host.Copy(words.Count(len(rows)-1, "pattern"), rows)
@@ -233,10 +234,17 @@ func (s *Screen) copyList() {
 func (s *Screen) View(width, height int) []draw.Line {
 	s.refresh()
 	if !s.ready {
-		count := words.Count(len(s.review.Result.Differences), "difference")
+		count := words.Count(differencesIn(s.set), "difference")
 		message := screen.Empty(theme.Muted, "Looking for causes in "+count+"…")
 		centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
 		return draw.Pane{Focused: true}.Frame(centred, width, height)
 	}
-	return s.panes.View(width, height, len(s.all), 46+14*len(s.review.Result.Sources), s.table, s.details)
+	return s.panes.View(width, height, len(s.all), 46+14*len(s.set.Job.Sources), s.table, s.details)
+}
+
+func differencesIn(set *tableset.Set) (n int) {
+	for _, result := range set.Results() {
+		n += len(result.Differences)
+	}
+	return n
 }

@@ -33,10 +33,7 @@ func (s *Screen) table(width int) grid.Table {
 	}
 	// The figures keep their width, and the cause has most of the rest.
 	room := width - draw.FrameWidth - grid.Margin - 3*grid.Gutter - countWidth - moneyWidth
-	whereWidth := 0
-	for i := range s.all {
-		whereWidth = max(whereWidth, min(room/3, draw.Text(theme.Plain, s.all[i].Where).Width()))
-	}
+	whereWidth := s.whereWidth(room)
 	return grid.Table{
 		Title:    s.listTitle(),
 		Headings: headings,
@@ -61,11 +58,25 @@ func (s *Screen) table(width int) grid.Table {
 	}
 }
 
+// whereWidth gives the places a third of the room. With the names
+// of tables they are longer, and get what the causes leave.
+func (s *Screen) whereWidth(room int) int {
+	where, cause := 0, 0
+	for i := range s.all {
+		where = max(where, draw.Text(theme.Plain, s.all[i].Where).Width())
+		cause = max(cause, draw.Text(theme.Plain, s.all[i].Name).Width())
+	}
+	if s.set.One() != nil {
+		return min(where, room/3)
+	}
+	return min(where, max(room/3, room-cause))
+}
+
 func toRight(line draw.Line, width int) draw.Line { return draw.Spread(nil, line, width) }
 
 // amountLeft draws the size of a pattern, and how much of it is open if only some is.
 func (s *Screen) amountLeft(at int) draw.Line {
-	switch all := len(s.all[at].Positions); s.open[at] {
+	switch all := s.all[at].Count(); s.open[at] {
 	case 0:
 		return draw.Text(theme.Muted, words.Number(all))
 	case all:
@@ -76,7 +87,7 @@ func (s *Screen) amountLeft(at int) draw.Line {
 }
 
 // money draws an amount to the cent, so that the points of a list line up.
-func money(p *patterns.Pattern) draw.Line {
+func money(p *patterns.Spanning) draw.Line {
 	const tooLong = 1e13
 	switch stake := p.Stake(); {
 	case len(p.Money.Text) == 0:
@@ -97,7 +108,7 @@ func (s *Screen) listTitle() draw.Line {
 	if s.byMoney {
 		rank = "money"
 	}
-	if s.review.Outcome.Open == 0 && len(s.all) > 0 {
+	if s.figures.Status.Clean() && len(s.all) > 0 {
 		title = title.Add(theme.Good, " · ✓ nothing is open")
 	}
 	if s.find != "" {
@@ -127,53 +138,81 @@ func (s *Screen) details(at int) screen.Details {
 	}
 	return screen.Details{Title: p.Where, Corner: corner, Text: func(width int) []draw.Line {
 		if s.shown.at != at || s.shown.width != width {
-			s.shown = shownDetails{at, width, s.describe(p, width)}
+			s.shown = shownDetails{at, width, s.describe(at, width)}
 		}
 		return s.shown.lines
 	}}
 }
 
-func (s *Screen) describe(p *patterns.Pattern, width int) []draw.Line {
-	r := s.review.Result
+func (s *Screen) describe(at, width int) []draw.Line {
+	p := &s.all[at]
+	first := p.Parts[0]
+	r := first.In(s.set).Result
 	headline := draw.Text(theme.Strong, p.Name).Add(theme.Muted, " · "+s.share(p))
-	if p.MoneyIn != "" {
-		headline = draw.Join(headline.Add(theme.Muted, " · "+p.MoneyIn+" "), money(p))
+	if first.MoneyIn != "" && len(p.Parts) == 1 {
+		headline = draw.Join(headline.Add(theme.Muted, " · "+first.MoneyIn+" "), money(p))
 	}
 	facts := screen.Facts{Width: width, Lines: headline.Wrap(width)}
-	if names := p.ColumnNames(r); len(names) > 1 {
+	if names := first.ColumnNames(r); len(names) > 1 && len(p.Parts) == 1 {
 		facts.Add("Columns", draw.Text(theme.Plain, words.List(names)))
 	}
-	if ruling := s.review.Outcome.Rulings[p.Positions[0]]; !ruling.Open() && p.OpenCount(s.review) == 0 {
+	if s.open[at] == 0 {
 		facts.Add("Verdict", draw.Text(theme.Good, s.verdicts(p)))
 	}
-	facts.Block(inColumns(s.samples(p), width)...)
+	if len(p.Parts) == 1 {
+		facts.Block(inColumns(samples(r, first.Pattern), width)...)
+	} else {
+		facts.Block(inColumns(s.partRows(p), width)...)
+	}
 	return facts.Lines
 }
 
-func (s *Screen) share(p *patterns.Pattern) string {
-	if p.Pairings != nil {
-		return words.Count(len(p.Pairings), "likely pair")
+func (s *Screen) share(p *patterns.Spanning) string {
+	if pairings := p.Parts[0].Pairings; pairings != nil {
+		return words.Count(len(pairings), "likely pair")
 	}
-	percent := 100 * len(p.Positions) / len(s.review.Result.Differences)
+	percent := 100 * p.Count() / differencesIn(s.set)
 	if percent == 0 {
 		return "under 1% of all"
 	}
 	return strconv.Itoa(percent) + "% of all"
 }
 
-func (s *Screen) verdicts(p *patterns.Pattern) string {
+func (s *Screen) verdicts(p *patterns.Spanning) string {
 	var names []string
-	for _, i := range p.Positions {
-		if name := s.review.Outcome.Rulings[i].Verdict(); !slices.Contains(names, name) {
-			names = append(names, name)
+	for _, part := range p.Parts {
+		rulings := part.In(s.set).Outcome.Rulings
+		for _, i := range part.Positions {
+			if name := rulings[i].Verdict(); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return words.List(names)
 }
 
+// partRows returns a table, with its headings, of where a pattern is, each place with an example.
+func (s *Screen) partRows(p *patterns.Spanning) [][]draw.Line {
+	names := s.set.Job.SourceNames()
+	rows := [][]draw.Line{grid.Headings(append([]string{"table", "in", "count"}, names...)...)}
+	for _, part := range p.Parts {
+		r := part.In(s.set).Result
+		row := []draw.Line{
+			draw.Text(theme.Plain, part.Table),
+			draw.Text(theme.Plain, part.Where),
+			toRight(draw.Text(theme.Plain, words.Number(len(part.Positions))), len(words.Number(p.Count()))),
+		}
+		values := differences.Values(r, part.Positions[0])
+		for _, name := range names {
+			row = append(row, values[name])
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 // samples returns a table of differences from all over the pattern, with its headings.
-func (s *Screen) samples(p *patterns.Pattern) [][]draw.Line {
-	r := s.review.Result
+func samples(r *compare.Result, p *patterns.Pattern) [][]draw.Line {
 	positions := patterns.Spread(p.Positions, mostSamples)
 	if p.Pairings != nil {
 		return pairingRows(r, patterns.Spread(p.Pairings, mostSamples))

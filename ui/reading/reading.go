@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -53,8 +54,8 @@ func revision(names []string, values job.Values) *screen.Revision {
 	return &screen.Revision{
 		What: what,
 		Did:  "Set " + what,
-		Propose: func(ctx context.Context, r *review.Review) (*review.Proposal, error) {
-			return r.ProposeReading(ctx, names, values, new(table.Progress))
+		Propose: func(ctx context.Context, s *tableset.Set) (*tableset.Proposal, error) {
+			return s.Proposed(s.One().ProposeReading(ctx, names, values, new(table.Progress)))
 		},
 	}
 }

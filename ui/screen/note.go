@@ -30,6 +30,12 @@ func NewNoteFields(r *review.Review, note suppress.Note) NoteFields {
 // Read returns the note that the fields hold, checked.
 func (f NoteFields) Read(r *review.Review) (suppress.Note, error) { return f.read(r, nil) }
 
+// ReadTag is Read for a tag.
+func (f NoteFields) ReadTag(r *review.Review, scope suppress.Scope) (review.Tag, error) {
+	note, err := f.Read(r)
+	return review.Tag{Verdict: note.Verdict, Reason: note.Reason, Expires: note.Expires, Scope: scope}, err
+}
+
 // Revise returns a note with what was edited in the fields.
 func (f NoteFields) Revise(r *review.Review, old suppress.Note) (suppress.Note, error) {
 	return f.read(r, &old)
@@ -96,15 +102,20 @@ func (p *Previewer) Set(lines ...draw.Line) {
 	p.Form.Preview = lines
 }
 
+// Covered is a review, or a set of them.
+type Covered interface {
+	Effect(suppress.Change) (review.Effect, error)
+}
+
 // Count shows what a change would cover, followed by a remark.
-func (p *Previewer) Count(r *review.Review, change func() (suppress.Change, error), remark draw.Line) {
+func (p *Previewer) Count(in Covered, change func() (suppress.Change, error), remark draw.Line) {
 	p.Set(draw.Text(theme.Muted, "Counting…"), remark)
 	asked := p.asked
 	p.Host.Go(func() func() {
 		var effect review.Effect
 		planned, err := change()
 		if err == nil {
-			effect, err = r.Effect(planned)
+			effect, err = in.Effect(planned)
 		}
 		return func() {
 			if asked == p.asked {
@@ -130,12 +141,22 @@ func Covers(n int) draw.Line {
 	return draw.Text(theme.Plain, "Covers ").Add(theme.Strong, words.Count(n, "difference")).Add(theme.Plain, ".")
 }
 
-// Taggable returns those of some differences that a suppression can cover. If there are none, it says why.
-func Taggable(host Host, r *review.Review, differences []int) []int {
-	taggable, err := r.Taggable(differences)
+// CanTag reports whether tags can be saved. If not, it says why.
+func CanTag(host Host, r *review.Review) bool {
+	_, err := r.Taggable(nil)
 	if err != nil {
 		host.Say("A tag needs a job to belong to, but " + err.Error() + ".")
-	} else if len(taggable) == 0 {
+	}
+	return err == nil
+}
+
+// Taggable returns those of some differences that a suppression can cover. If there are none, it says why.
+func Taggable(host Host, r *review.Review, differences []int) []int {
+	if !CanTag(host, r) {
+		return nil
+	}
+	taggable, _ := r.Taggable(differences) // CanTag has checked
+	if len(taggable) == 0 {
 		host.Say("A verdict rule of the job explains this already.")
 	}
 	return taggable

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -16,6 +17,8 @@ import (
 // Panes are a list, and the details of its selected row.
 type Panes struct {
 	List grid.List
+	// LongList gives the list most of a narrow window, for details that are short.
+	LongList bool
 
 	split  grid.Split
 	detail grid.Pager
@@ -45,6 +48,7 @@ func (p *Panes) View(
 	if !ok {
 		return list(width, height)
 	}
+	p.split.LongList = p.LongList
 	return p.split.View(width, height, rows, detailWidth, list, func(width, height int) []draw.Line {
 		d := details(row)
 		p.detail.Lines = d.Text(width - draw.FrameWidth)
@@ -90,9 +94,13 @@ type Facts struct {
 	Lines []draw.Line
 }
 
+const labelWidth = 9
+
+// Room is the width beside a label.
+func (f *Facts) Room() int { return f.Width - labelWidth }
+
 // Add adds a fact, unless it is empty.
 func (f *Facts) Add(label string, text draw.Line) {
-	const labelWidth = 9
 	if text.Width() > 0 {
 		f.Lines = append(f.Lines, draw.Hang(draw.Text(theme.Muted, label).Fit(labelWidth), text, f.Width)...)
 	}
@@ -121,6 +129,14 @@ func Figure(style theme.Style, n int) draw.Line {
 		return nil
 	}
 	return draw.Text(style, words.Number(n))
+}
+
+// Rate draws a match rate, which is faint if every cell agrees.
+func Rate(r compare.Rate) draw.Line {
+	if r.Equal == r.Of {
+		return draw.Text(theme.Muted, r.String())
+	}
+	return draw.Text(theme.Plain, r.String())
 }
 
 // Positions returns the rows of a list that shows n things in their order.

@@ -12,6 +12,8 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -23,13 +25,17 @@ type Revision struct {
 	// What names it for undo, and Did tells that it was made.
 	What, Did string
 	Edit      job.Edit
+	// Tables, of many, are those that it is for, or nil for all.
+	Tables []string
 	// Propose, if set, takes the place of Edit, for one that is tried in a way of its own.
-	Propose func(context.Context, *review.Review) (*review.Proposal, error)
-	// Took, if set, reports whether the edit had its effect: a flag may overrule the job.
+	Propose func(context.Context, *tableset.Set) (*tableset.Proposal, error)
+	// Took, if set, reports whether the edit of one table had its effect: a flag may overrule the job.
 	Took func(after *review.Review) bool
 	// Weigh, if set, is the preview. It runs in the background. An edit that it
 	// finds alarming is not saved by a key that was pressed before it was shown.
-	Weigh func(after *review.Review) (preview []draw.Line, alarming bool)
+	Weigh func(after *tableset.Set) (preview []draw.Line, alarming bool)
+	// Then, if set, is called once it is saved, and the screens show that.
+	Then func()
 }
 
 // typingPause lets a burst of typing end before the sources are compared again.
@@ -37,28 +43,33 @@ const typingPause = 40 * time.Millisecond
 
 // reviser tries what a form says on the real sources, and then writes it to the job.
 type reviser struct {
-	host   Host
-	review *review.Review
-	form   *dialog.Form
-	plan   func() (*Revision, error)
+	host Host
+	set  *tableset.Set
+	form *dialog.Form
+	plan func() (*Revision, error)
 
 	revision *Revision
 	problem  error
-	proposal func() (*review.Proposal, error)
+	proposal func() (*tableset.Proposal, error)
 	cancel   context.CancelFunc
 	// weighed is what the revision's Weigh said, once it has been shown.
 	weighed []draw.Line
 	// shown is the proposal in the preview, once nothing in the background reads it.
-	shown *review.Proposal
+	shown *tableset.Proposal
 }
 
 // Revise opens a form that edits the job. plan reads its fields, and returns nil
 // if they change nothing. Every change is previewed by comparing the sources again.
 func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revision, error)) {
-	if !Revisable(host, r) {
+	ReviseSet(host, tableset.Of(r), form, plan)
+}
+
+// ReviseSet is Revise for any number of tables.
+func ReviseSet(host Host, s *tableset.Set, form *dialog.Form, plan func() (*Revision, error)) {
+	if !SetRevisable(host, s) {
 		return
 	}
-	v := &reviser{host: host, review: r, form: form, plan: plan, cancel: func() {}}
+	v := &reviser{host: host, set: s, form: form, plan: plan, cancel: func() {}}
 	changed := form.Changed
 	form.Changed = func(field *dialog.Field) {
 		if changed != nil {
@@ -73,13 +84,16 @@ func Revise(host Host, r *review.Review, form *dialog.Form, plan func() (*Revisi
 }
 
 // Revisable reports whether the job of a review can be edited. If not, it says why.
-func Revisable(host Host, r *review.Review) bool {
-	if r.Run != nil {
+func Revisable(host Host, r *review.Review) bool { return SetRevisable(host, tableset.Of(r)) }
+
+// SetRevisable is Revisable for any number of tables.
+func SetRevisable(host Host, s *tableset.Set) bool {
+	if s.Run != nil {
 		host.Say("A recorded run never changes. " +
-			"To change how the sources are compared, open the job with: tieout " + r.Job.Name())
+			"To change how the sources are compared, open the job with: tieout " + s.Job.Name())
 		return false
 	}
-	err := r.Job.Repeatable()
+	err := s.Job.Repeatable()
 	if err != nil {
 		host.Say("The job cannot be changed, as " + err.Error() + ".")
 	}
@@ -88,29 +102,50 @@ func Revisable(host Host, r *review.Review) bool {
 
 // Save writes a revision with no preview.
 func (e *Revision) Save(host Host) {
-	host.Edit(Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
-		p, err := e.propose(context.Background(), r)
-		return e.commit(r, p, err)
-	}})
+	host.Edit(Edit{
+		ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
+			p, err := e.propose(context.Background(), s)
+			return e.commit(s, p, err)
+		},
+		Done: e.done,
+	})
+}
+
+func (e *Revision) done(err error) {
+	if err == nil && e.Then != nil {
+		e.Then()
+	}
 }
 
 // commit writes the revision's proposal, unless trying it failed.
-func (e *Revision) commit(r *review.Review, p *review.Proposal, err error) (*review.Review, string, error) {
-	var next *review.Review
+func (e *Revision) commit(s *tableset.Set, p *tableset.Proposal, err error) (*tableset.Set, string, error) {
+	var next *tableset.Set
 	if err == nil {
-		next, err = r.Commit(review.Edit{What: e.What, Job: p})
+		next, err = p.CommitAfter(s, e.What)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("the %s was not saved: %w", e.What, err)
 	}
-	now, before := words.Number(next.Outcome.Open), words.Number(r.Outcome.Open)
-	return next, fmt.Sprintf("%s: %s open, %s before.%s", e.Did, now, before, e.otherKey(r, next)), nil
+	return next, e.Did + ": " + OpenNow(s, next) + e.otherKey(s, next), nil
+}
+
+// OpenNow tells how many differences are open, and were. It does not pass over tables that failed.
+func OpenNow(before, after *tableset.Set) string {
+	now := after.Figures()
+	text := fmt.Sprintf("%s open, %s before", words.Number(now.Open), words.Number(before.Figures().Open))
+	if n := now.Tables[suppress.Failed]; n > 0 {
+		text += "; " + words.Count(n, "table") + " could not be compared"
+	}
+	return text + "."
 }
 
 // otherKey tells of a key that was found because the one before is gone.
-func (e *Revision) otherKey(before, after *review.Review) string {
-	key := after.Result.KeyNames()
-	if e.Propose == nil || len(key) == 0 || slices.Equal(key, before.Result.KeyNames()) {
+func (e *Revision) otherKey(before, after *tableset.Set) string {
+	if e.Propose == nil || before.One() == nil {
+		return ""
+	}
+	key := after.One().Result.KeyNames()
+	if len(key) == 0 || slices.Equal(key, before.One().Result.KeyNames()) {
 		return ""
 	}
 	return " The key " + words.QuoteAll(key) + " was found."
@@ -131,7 +166,7 @@ func (v *reviser) preview() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	revision := v.revision
-	proposal := sync.OnceValues(func() (*review.Proposal, error) { return revision.propose(ctx, v.review) })
+	proposal := sync.OnceValues(func() (*tableset.Proposal, error) { return revision.propose(ctx, v.set) })
 	v.proposal, v.cancel = proposal, cancel
 	v.form.Preview = []draw.Line{draw.Text(theme.Muted, "Comparing again…")}
 	v.host.Go(func() func() {
@@ -158,45 +193,45 @@ func (v *reviser) preview() {
 	})
 }
 
-func (e *Revision) propose(ctx context.Context, r *review.Review) (*review.Proposal, error) {
+func (e *Revision) propose(ctx context.Context, s *tableset.Set) (*tableset.Proposal, error) {
 	if e.Propose != nil {
-		return e.Propose(ctx, r)
+		return e.Propose(ctx, s)
 	}
-	p, err := r.Propose(ctx, e.Edit, new(table.Progress))
-	if err == nil && e.Took != nil && !e.Took(p.After) {
+	p, err := s.Propose(ctx, e.Edit, e.Tables, new(table.Progress))
+	if err == nil && e.Took != nil && !e.Took(p.After.One()) {
 		p.Discard()
 		return nil, errors.New("a flag on the command line overrules this; start tieout without it")
 	}
 	return p, err
 }
 
-func (v *reviser) show(p *review.Proposal) {
+func (v *reviser) show(p *tableset.Proposal) {
 	switch {
 	case v.problem != nil:
 		v.form.Preview = []draw.Line{draw.Text(theme.Warning, "! "+v.problem.Error())}
 	case v.weighed != nil:
 		v.form.Preview = v.weighed
 	case p == nil:
-		v.form.Preview = figures(v.review, v.review)
+		v.form.Preview = figures(v.set, v.set)
 	default:
 		where := draw.Text(
 			theme.Muted,
-			"It is written to "+p.After.Job.Path+"; u undoes it."+v.revision.otherKey(v.review, p.After),
+			"It is written to "+p.After.Job.Path+"; u undoes it."+v.revision.otherKey(v.set, p.After),
 		)
-		v.form.Preview = append(figures(v.review, p.After), where)
+		v.form.Preview = append(figures(v.set, p.After), where)
 	}
 }
 
-// figures draws a review's figures, and what an edit makes of them.
-func figures(before, after *review.Review) []draw.Line {
-	of := func(r *review.Review) []string {
-		cells := r.Result.Cells
+// figures draws a set's figures, and what an edit makes of them.
+func figures(before, after *tableset.Set) []draw.Line {
+	of := func(s *tableset.Set) []string {
+		f := s.Figures()
 		return []string{
-			words.Number(r.Outcome.Open),
-			words.Number(r.Outcome.Explained),
-			words.Number(r.Result.Rows.Paired),
-			cells.Paired().String(),
-			cells.Overall().String(),
+			words.Number(f.Open),
+			words.Number(f.Explained),
+			words.Number(f.Rows.Paired),
+			f.Cells.Paired().String(),
+			f.Cells.Overall().String(),
 		}
 	}
 	rows := [][]draw.Line{
@@ -226,19 +261,22 @@ func (v *reviser) submit() error {
 	revision, proposal := v.revision, v.proposal
 	unseen := revision.Weigh != nil && v.weighed == nil
 	v.host.Edit(Edit{
-		Apply: func(r *review.Review) (*review.Review, string, error) {
+		ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
 			p, err := proposal()
-			if r.Job != v.review.Job { // an edit before this one has saved the job
-				p, err = revision.propose(context.Background(), r)
+			if s.Job != v.set.Job { // an edit before this one has saved the job
+				p, err = revision.propose(context.Background(), s)
 			}
 			if err == nil && unseen {
 				if _, alarming := revision.Weigh(p.After); alarming {
 					err = errors.New("its preview has a warning; read it, and press enter again")
 				}
 			}
-			return revision.commit(r, p, err)
+			return revision.commit(s, p, err)
 		},
-		Done: ReopenOnFailure(v.host, v.form),
+		Done: func(err error) {
+			ReopenOnFailure(v.host, v.form)(err)
+			revision.done(err)
+		},
 	})
 	return nil
 }

@@ -8,17 +8,30 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
 )
 
-// Screen is one tab of the workbench. Its methods are all called from one
-// goroutine, and none but Title and Keys before the first Show.
+// Screen is a tab that shows one table.
 type Screen interface {
-	Title() string
+	Tab
 	// Show gives the screen the review, at first and after every edit and reload.
 	Show(*review.Review)
+}
+
+// Overview is a tab that shows many tables together.
+type Overview interface {
+	Tab
+	// ShowSet is as Screen's Show.
+	ShowSet(*tableset.Set)
+}
+
+// Tab is a screen or an overview. Its methods are all called from one
+// goroutine, and none but Title and Keys before it is first shown something.
+type Tab interface {
+	Title() string
 	Keys() []keys.Group
 	// View draws the screen at exactly a size.
 	View(width, height int) []draw.Line
@@ -58,7 +71,9 @@ type Host interface {
 	Copy(what string, rows [][]string)
 	// Browse goes to the differences, and shows those that a filter admits.
 	Browse(browse.Filter)
-	// Switch shows another review of the job, such as a recorded run.
+	// Enter goes into one of many tables, which must have a review.
+	Enter(table string)
+	// Switch shows another review of the same table, such as a recorded run.
 	Switch(r *review.Review)
 }
 
@@ -69,10 +84,24 @@ const TooMuchToCopy = "That is too much for the clipboard; e exports it to a fil
 type Edit struct {
 	// Apply runs in the background on the latest review, and says what it did.
 	Apply func(*review.Review) (next *review.Review, message string, err error)
+	// ApplyToSet, if set, takes the place of Apply. Inside a table, it is given the set of that one.
+	ApplyToSet func(*tableset.Set) (next *tableset.Set, message string, err error)
 	// Done, if set, is called once the screens show the outcome.
 	Done func(error)
 	// Foreseen says that the screen already shows the edit as made, so keys need not wait for it.
 	Foreseen bool
+}
+
+// On makes the edit. Apply needs a set of one.
+func (e Edit) On(s *tableset.Set) (*tableset.Set, string, error) {
+	if e.ApplyToSet != nil {
+		return e.ApplyToSet(s)
+	}
+	next, message, err := e.Apply(s.One())
+	if err != nil {
+		return nil, "", err
+	}
+	return tableset.Of(next), message, nil
 }
 
 // ReopenOnFailure returns the Done of an edit that came from a form, so that a failure loses nothing typed.

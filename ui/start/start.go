@@ -21,7 +21,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// Choice is what the analyst wants to open: one job, two or more files, or an example.
+// Choice is what the analyst wants to open: one job, two or more files or folders, or an example.
 type Choice struct {
 	Paths []string
 	// Sheets go with the paths of files, and are empty where there was no choice.
@@ -84,12 +84,19 @@ func (c *Chooser) Offer() {
 			Choose: func() { c.open(c.picked) },
 		})
 	}
+	whole, likely := c.wholeFolder()
+	if likely {
+		items = append(items, whole...)
+	}
 	for _, e := range c.found {
 		// A workbook stays on offer for its other sheets.
 		at := slices.Index(c.picked.Paths, filepath.Join(c.folder, e.name))
 		if (e.kind != jobFile || len(c.picked.Paths) == 0) && (at < 0 || c.picked.Sheets[at] != "") {
 			items = append(items, c.item(e))
 		}
+	}
+	if !likely {
+		items = append(items, whole...)
 	}
 	if len(c.picked.Paths) == 0 {
 		var examples []picker.Item
@@ -113,6 +120,29 @@ func (c *Chooser) Offer() {
 
 const mostBeforeExamples = 8
 
+// wholeFolder offers the folder that was gone into as one source, and reports whether that is
+// the likeliest choice: it has several tables, and no single file has been picked.
+func (c *Chooser) wholeFolder() (items []picker.Item, likely bool) {
+	count := 0
+	for _, e := range c.found {
+		if e.kind == tableFile {
+			count++
+		}
+	}
+	name := filepath.Base(c.folder)
+	if count == 0 || name == "." || name == ".." || slices.Contains(c.picked.Paths, c.folder) {
+		return nil, false
+	}
+	item := picker.Item{Group: kindNames[folder], Label: "All the tables in " + name, Note: words.Count(count, "file")}
+	item.Choose = func() {
+		c.picked.Paths = append(c.picked.Paths, c.folder)
+		c.picked.Sheets = append(c.picked.Sheets, "")
+		c.enter(filepath.Dir(c.folder))
+	}
+	isFile := func(path string) bool { return kindOf(path) == tableFile }
+	return []picker.Item{item}, count > 1 && !slices.ContainsFunc(c.picked.Paths, isFile)
+}
+
 func (c *Chooser) pickedNames() string {
 	names := make([]string, len(c.picked.Paths))
 	for i, path := range c.picked.Paths {
@@ -122,13 +152,13 @@ func (c *Chooser) pickedNames() string {
 }
 
 func (c *Chooser) about() []draw.Line {
-	step := "Pick the first of two or more files to compare, or a job."
+	step := "Pick the first of two or more files or folders to compare, or a job."
 	switch len(c.picked.Paths) {
 	case 0:
 	case 1:
-		step = "Now pick the file to compare " + c.pickedNames() + " with."
+		step = "Now pick what to compare " + c.pickedNames() + " with."
 	default:
-		step = "Press enter to compare, or pick another file."
+		step = "Press enter to compare, or pick another."
 	}
 	folder, _ := filepath.Abs(c.folder) // without it, only the label is missing
 	return []draw.Line{draw.Text(theme.Plain, step), draw.Text(theme.Muted, "in ").Add(theme.Muted, folder).Tail(70)}

@@ -114,7 +114,12 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "f", Help: "Filter by state", Do: s.openFilter},
 		{Keys: "i", Help: "Read all its details", Do: s.withEntry(s.openDetails)},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.withEntry(s.copyRows)},
-		{Keys: "esc", Help: "Clear the marks, then the find and the filter", Do: s.back},
+		{
+			Keys: "esc",
+			Help: "Clear the marks, then the find and the filter",
+			Idle: !s.panes.List.Marked() && s.text == "" && s.state == "",
+			Do:   s.back,
+		},
 	}}}, s.panes.List.Keys()...)
 }
 
