@@ -35,7 +35,7 @@ func TestOnlyWhatIsShownStaysOpen(t *testing.T) {
 	record(t, scratchtest.Feed(3))
 	scratchtest.Expect(t, held, 0)
 
-	const ofOneResult = 2 // its file, and the mapping of that
+	const ofOneResult = 1 // the mapping of its file
 	d := drive(t, jobRequest(t, today)).settle()
 	scratchtest.Expect(t, held, ofOneResult)
 	d.press("r", "r").shows("Reloaded")
