@@ -51,7 +51,8 @@ func TestOnlyWhatIsShownStaysOpen(t *testing.T) {
 	d.press("Sources", "b").shows("contested")
 	scratchtest.Expect(t, held, 2*ofOneResult)
 	d.press("esc", "History", "G", "enter").shows("run 1")
-	scratchtest.Expect(t, held, 2*ofOneResult)
+	const ofARun = 2 // its file, and the mapping of that
+	scratchtest.Expect(t, held, ofOneResult+ofARun)
 	d.press("History", "g", "enter").hides("run 1").press("Patterns", "Columns", "Differences", "G", "enter")
 	scratchtest.Expect(t, held, ofOneResult)
 

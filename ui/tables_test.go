@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tieout-dev/tieout/internal/scratch/scratchtest"
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/start"
 )
@@ -221,4 +222,19 @@ func TestStartWithFolders(t *testing.T) {
 	}
 	d := onStart(t).press("old/", "enter").shows("All the tables in old").press("enter").shows("to compare old with")
 	d.press("new/", "enter", "enter").shows("Compare old and new").press("enter").shows("3 tables", "• orders differ")
+}
+
+func TestRecordedRunsOfManyTables(t *testing.T) {
+	inFolder(t, append([]string{"j.tieout.yaml", "sources: {ours: old, theirs: new}\n"}, threeTables...)...)
+	record(t, "")
+	write(t, "new/fees.csv", "fee_id,rate\n1,6\n2,8\n")
+
+	d := drive(t, jobRequest(t, today).OfRun(history.Selector{Run: 1})).settle().shows("run 1", "• 6 open", "• fees differ")
+	d.press("x").shows("A recorded run never changes")
+
+	// Another run of one table leaves the set as it is, but for the tags that are made there.
+	d = drive(t, jobRequest(t, today)).settle().press("j", "enter", "History", "G", "enter").shows("run 1 › fees", "• 1 open")
+	d.press("t", "known", "enter", "esc").hides("run 1").shows("• 6 open ✓ 1 explained")
+	d.press("enter", "History", "G", "enter", "History", "g", "enter").hides("run 1").shows("› fees", "• 1 open")
+	d.press("]").shows("› orders")
 }

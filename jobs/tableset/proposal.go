@@ -126,6 +126,9 @@ func (s *Set) pairedAgain(ctx context.Context, progress *table.Progress) (*Set, 
 	if err := next.compare(ctx, moved, reconcile.Shared{Shelf: plan.shelf}, progress, nil); err != nil {
 		return nil, err
 	}
+	if err := next.checkSettings(); err != nil {
+		return nil, err
+	}
 	return next.Relaid(next.Listed), nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui"
@@ -143,13 +142,6 @@ func tellVariables(saved *job.Job) {
 	if names := saved.Variables(); len(names) > 0 {
 		tell("no password is saved; set " + words.List(names) + " in the environment to run the job")
 	}
-}
-
-func statusOf(r *review.Review) error {
-	if r.Clean() {
-		return nil
-	}
-	return errOpen
 }
 
 // release is set when a release is built.
