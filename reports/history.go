@@ -143,7 +143,9 @@ func Scorecard(h *history.History, card *history.Scorecard, period history.Perio
 	names = tables.names("table", names...)
 	d := ofHistory(h, output.TableOf("Scorecard", names, data), period, card.Notes)
 	headings := tables.names("Table", "Source", "Column", "Coverage", "Agreement", "Outlier", "Compared")
-	d.Sections = []Section{{Table: output.TableOf("By column", headings, columns), Lead: slices.Index(headings, "Coverage")}}
+	d.Sections = []Section{
+		{Table: output.TableOf("By column", headings, columns), Lead: slices.Index(headings, "Coverage")},
+	}
 	sources := Breakdown{Name: "By source", Columns: []string{"Source", "Coverage", "Agreement", "Outlier", "Compared"}}
 	for _, s := range card.Sources {
 		sources.Rows = append(sources.Rows, []output.Cell{

@@ -41,8 +41,8 @@ type step struct {
 	source   string
 	from, to *Run
 	// job is that of the step's table.
-	job *job.Job
-	result   *compare.Result
+	job    *job.Job
+	result *compare.Result
 	// rejected are the records that one run lacks only because it rejected the row.
 	rejected map[*compare.Record]bool
 }

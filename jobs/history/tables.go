@@ -49,7 +49,7 @@ func (h *History) TableOf(ctx context.Context, run *Run, name string) (*Run, err
 
 func (h *History) tableOf(ctx context.Context, run *Run, folded string) (*Run, error) {
 	if run.Damage != nil {
-		return run, nil
+		return run, nil //nolint:nilerr // the summary carries its damage
 	}
 	if run.Tables == nil {
 		return nil, nil

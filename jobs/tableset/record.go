@@ -83,7 +83,12 @@ func (r *recorder) pack(ctx context.Context, t *Table) error {
 }
 
 // record stores a set that nobody else has yet, and makes it that run.
-func (r *recorder) record(ctx context.Context, h *history.History, s *Set, delivered []store.Input) (_ *Set, err error) {
+func (r *recorder) record(
+	ctx context.Context,
+	h *history.History,
+	s *Set,
+	delivered []store.Input,
+) (_ *Set, err error) {
 	b := &r.batch
 	b.Run = s.summary(r.at)
 	b.Skipped, b.Notes = s.Skipped, s.Notes

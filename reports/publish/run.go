@@ -105,7 +105,12 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 
 // publishRun writes the reports of a recorded run, and the outputs of a review that has
 // kept its rows. That is nil for many tables, which have no outputs.
-func publishRun(ctx context.Context, h *history.History, recorded *tableset.Set, rows *review.Review) (*Outcome, error) {
+func publishRun(
+	ctx context.Context,
+	h *history.History,
+	recorded *tableset.Set,
+	rows *review.Review,
+) (*Outcome, error) {
 	outcome := &Outcome{Set: recorded}
 	p := NewPublisher(recorded.Job, nil)
 	if rows != nil {

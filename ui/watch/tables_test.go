@@ -37,7 +37,12 @@ func TestAFolderIsOneDelivery(t *testing.T) {
 }
 
 func TestARunOfManyTablesIsPublishedAgain(t *testing.T) {
-	d := newDesk(t, "key: id\nsources: {a: a, b: b}\nreports: [out/all.csv]\n", "").folders("a", "b").write("out", "a file")
+	d := newDesk(
+		t,
+		"key: id\nsources: {a: a, b: b}\nreports: [out/all.csv]\n",
+		"",
+	).folders("a", "b").
+		write("out", "a file")
 	d.feed("a/orders.csv", "1").feed("a/stock.csv", "1").feed("b/orders.csv", "1").feed("b/stock.csv", "2")
 	d.wait(time.Minute).ran("4").logged(1, "are not published")
 	d.must(os.Remove(d.path("out")))
