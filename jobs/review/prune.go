@@ -21,7 +21,7 @@ func (r *Review) Prunable(
 	ctx context.Context,
 	progress *table.Progress,
 ) (entries []*suppress.Entry, unreached int, err error) {
-	needs, err := r.Needs(ctx, progress)
+	needs, err := r.Needs(ctx, nil, progress)
 	for i, need := range needs {
 		switch {
 		case r.Entries[i].ForSeveral():
@@ -46,8 +46,9 @@ const (
 )
 
 // Needs go with the review's entries. It fails if the run looks partial.
-func (r *Review) Needs(ctx context.Context, progress *table.Progress) ([]Need, error) {
-	runs, err := r.recordedRuns(ctx)
+// whole is the history of many tables, if that is open already.
+func (r *Review) Needs(ctx context.Context, whole *history.History, progress *table.Progress) ([]Need, error) {
+	runs, err := r.recordedRuns(ctx, whole)
 	if err != nil {
 		return nil, cannotTell("the history cannot be read (" + err.Error() + ")")
 	}
@@ -173,7 +174,14 @@ func (r *Review) cannotTellUse(runs []*history.Run) string {
 	return ""
 }
 
-func (r *Review) recordedRuns(ctx context.Context) ([]*history.Run, error) {
+func (r *Review) recordedRuns(ctx context.Context, whole *history.History) ([]*history.Run, error) {
+	if whole != nil {
+		own, err := whole.Table(ctx, r.Job.TableName())
+		if err != nil {
+			return nil, err
+		}
+		return own.Runs, nil
+	}
 	if r.Job.Path == "" {
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -71,12 +72,19 @@ func (s *Set) needs(
 		}
 	}
 	one := s.One() != nil
+	var whole *history.History
+	if !one && s.Job.Path != "" {
+		if whole, err = history.Open(ctx, s.Job); err != nil {
+			return nil, nil, err
+		}
+		defer whole.Close()
+	}
 	for r := range s.Reviews() {
 		name := r.Job.TableName()
 		if !one && len(doubtsIn(name)) == 0 {
 			continue
 		}
-		own, err := r.Needs(ctx, progress)
+		own, err := r.Needs(ctx, whole, progress)
 		if err != nil && (one || ctx.Err() != nil) {
 			return nil, nil, err
 		}
