@@ -60,7 +60,9 @@ func (m *model) chooseReading() {
 // urgentKeys act at once, even in a dialog or while other keys wait.
 func (m *model) urgentKeys() []keys.Group {
 	_, clears := keys.Find(m.tables.LookingKeys(), "esc")
-	loading := []keys.Binding{{Keys: "esc", Help: "Cancel", Hint: "cancel", Idle: m.filling() && clears, Do: m.cancelLoading}}
+	loading := []keys.Binding{
+		{Keys: "esc", Help: "Cancel", Hint: "cancel", Idle: m.filling() && clears, Do: m.cancelLoading},
+	}
 	finding := m.filling() && m.dialog() != nil
 	if !m.choosing() || m.filling() { // there it may begin the name of a file
 		loading = append(loading, keys.Binding{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit})

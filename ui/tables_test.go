@@ -53,7 +53,8 @@ func (d *driver) lists(texts ...string) *driver {
 func TestTablesComeWorstFirst(t *testing.T) {
 	d := openFolders(t, "old/gone.csv", "k\n1\n", "old/torn.csv", "id,v\n1,2\n", "new/torn.csv", "id,v\n1,\"2\n")
 	d.shows("✗ 1 failed • 7 open", "new/torn.csv:2").
-		lists("› ✗ torn error", "• gone missing 1", "• orders differ id 4 55.56% 41.67% 5", "• fees differ", "= clients match code")
+		lists("› ✗ torn error", "• gone missing 1", "• orders differ id 4 55.56% 41.67% 5").
+		lists("• orders", "• fees differ", "= clients match code")
 	d.press("j").shows("not in right", "only in left")
 	d.press("j").shows("causes", "4 rows, 1 only here", "orders.csv")
 	d.press("/fee", "enter").shows("› • fees").hides("orders").press("esc").shows("› • fees", "orders")
@@ -229,11 +230,20 @@ func TestRecordedRunsOfManyTables(t *testing.T) {
 	record(t, "")
 	write(t, "new/fees.csv", "fee_id,rate\n1,6\n2,8\n")
 
-	d := drive(t, jobRequest(t, today).OfRun(history.Selector{Run: 1})).settle().shows("run 1", "• 6 open", "• fees differ")
+	d := drive(
+		t,
+		jobRequest(t, today).OfRun(history.Selector{Run: 1}),
+	).settle().
+		shows("run 1", "• 6 open", "• fees differ")
 	d.press("x").shows("A recorded run never changes")
 
 	// Another run of one table leaves the set as it is, but for the tags that are made there.
-	d = drive(t, jobRequest(t, today)).settle().press("j", "enter", "History", "G", "enter").shows("run 1 › fees", "• 1 open")
+	d = drive(
+		t,
+		jobRequest(t, today),
+	).settle().
+		press("j", "enter", "History", "G", "enter").
+		shows("run 1 › fees", "• 1 open")
 	d.press("t", "known", "enter", "esc").hides("run 1").shows("• 6 open ✓ 1 explained")
 	d.press("enter", "History", "G", "enter", "History", "g", "enter").hides("run 1").shows("› fees", "• 1 open")
 	d.press("]").shows("› orders")

@@ -184,7 +184,7 @@ func (s *Set) under(j *job.Job) (next *Set, err error) {
 			return r
 		}
 		moved := *r
-		moved.Comparison, err = r.Comparison.Under(j)
+		moved.Comparison, err = r.Under(j)
 		return &moved
 	})
 	return next, err

@@ -112,9 +112,7 @@ func (s *Set) compare(
 	return parallel.Share(ctx, len(tables), func(ctx context.Context, _, i int) error {
 		t := tables[i]
 		defer room.enter(t.pair)()
-		request := s.Request
-		request.Pair = t.pair
-		request.Notes = nil // they are the whole's
+		request := s.RequestOf(t)
 		c, err := shared.Open(ctx, request, progress)
 		if err != nil {
 			t.Err = err

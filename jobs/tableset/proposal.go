@@ -70,7 +70,12 @@ func (s *Set) propose(ctx context.Context, edit job.Edit, reach reach, progress 
 	return s.try(ctx, revision, reach, progress)
 }
 
-func (s *Set) try(ctx context.Context, revision job.Revision, reach reach, progress *table.Progress) (*Proposal, error) {
+func (s *Set) try(
+	ctx context.Context,
+	revision job.Revision,
+	reach reach,
+	progress *table.Progress,
+) (*Proposal, error) {
 	revised, err := revision.Job()
 	if err != nil {
 		return nil, err
