@@ -20,10 +20,11 @@ func TestExamples(t *testing.T) {
 		t.Setenv(variable, t.TempDir())
 	}
 	for name, want := range map[string]string{
-		"replica":   "map[commission:1342 cost_centre:626 due_on:1144 invoice:1163 row:29 status:322]",
-		"vendors":   "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
-		"migration": "map[]",
-		"trades":    "map[amount_eur:17 rejected:6 row:11 value_date:156]",
+		"replica": "map[commission:1342 cost_centre:626 due_on:1144 invoice:1163 row:29 status:322]",
+		"vendors": "map[NO_PROOF:2 RATING_ACTION:18 STALE_PRICE:33 coupon:11 issuer:17 rejected:1 row:10]",
+		"migration": "map[active:400 attributes:120 created_at:400 discontinued:120 name:1 paid:1500 placed_at:1500 " +
+			"preferences:400 received_at:1253 refunded:1253 row:1 shipped_at:1253 table:1 total:1]",
+		"trades": "map[amount_eur:17 rejected:6 row:11 value_date:156]",
 	} {
 		path, err := demo.Create(name, "")
 		if err != nil {

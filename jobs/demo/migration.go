@@ -65,7 +65,7 @@ func (t *shopTable) export(path string) error {
 	var header []string
 	for _, column := range t.columns {
 		name, _, _ := strings.Cut(column, " ")
-		header = append(header, strings.ToUpper(name))
+		header = append(header, name)
 	}
 	records := [][]string{header}
 	for _, row := range t.rows {

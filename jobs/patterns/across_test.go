@@ -113,7 +113,7 @@ func TestWhereARuleForManyTablesIsWritten(t *testing.T) {
 		{
 			"another table's column of that name must stay as it is compared",
 			map[string][]string{"a.paid": flags, "b.paid": flags, "c.paid": {"1|1"}},
-			"per_table: a: columns: paid: {type: boolean} b: columns: paid: {type: boolean}",
+			"per_table: a: {columns: {paid: {type: boolean}}} b: {columns: {paid: {type: boolean}}}",
 		},
 		{
 			"a zone is the whole source's, though one table shows only its summer",
