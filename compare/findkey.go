@@ -11,7 +11,7 @@ import (
 )
 
 // largeSource is the size from which a key is guessed before it is searched for.
-const largeSource = 1 << 20
+const largeSource = 32 << 10
 
 // keying says how a key that was not given is come by.
 type keying struct {

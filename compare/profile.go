@@ -53,6 +53,9 @@ func (p *plan) sampleProfile(ctx context.Context, columns []int, blocks func(*ta
 	for s, source := range p.sources {
 		err := source.Table.Scan(ctx, 1, func(_, number int, block *table.Block) error {
 			part := source.Table.Parts[number]
+			if rows := source.Table.SampleRows(); blocks(source.Table) == 1 && rows < len(block.Rows) {
+				block = &table.Block{Data: block.Data[:block.Rows[rows-1].End], Rows: block.Rows[:rows], Line: block.Line}
+			}
 			if len(pr.chunks[s]) == 0 {
 				p.countNumerals(pr.numerals, s, part, block, columns)
 			}

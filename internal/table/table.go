@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -163,6 +164,9 @@ func (t *Table) Verify() error {
 	}
 	return nil
 }
+
+// SampleRows is how many rows are worth looking at for a guess: a few hundredths of a usual table.
+func (t *Table) SampleRows() int { return int(min(64+t.Size()>>13, math.MaxInt32)) }
 
 // Close releases the files behind the table.
 func (t *Table) Close() error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -268,13 +269,17 @@ const familiarNames = `id key code no nr number ref reference name date day time
 	qty quantity balance description payee account currency ccy isin symbol ticker sku item product customer net rate
 	count datum betrag wert konto menge preis montant libellé fecha importe importo bedrag`
 
+var familiarWords = sync.OnceValue(func() []string { return strings.Fields(familiarNames) })
+
 // familiar counts the cells that are like the usual names of columns.
 func (r Row) familiar() int {
-	names := strings.Fields(familiarNames)
 	n := 0
 	for _, cell := range r.Cells {
+		if hasDigit(cell) {
+			continue
+		}
 		parts := strings.FieldsFunc(strings.ToLower(cell), func(c rune) bool { return !unicode.IsLetter(c) })
-		if len(parts) > 0 && len(parts) <= 2 && !hasDigit(cell) && slices.Contains(names, parts[len(parts)-1]) {
+		if len(parts) > 0 && len(parts) <= 2 && slices.Contains(familiarWords(), parts[len(parts)-1]) {
 			n++
 		}
 	}

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// sampleRows is how many rows make the first guess.
+	// sampleRows is the most rows that make the first guess.
 	sampleRows = 500
 	// smallTable is the size up to which a whole survey takes no time worth saving.
-	smallTable = 1 << 20
+	smallTable = 32 << 10
 )
 
 // Sample surveys the first rows of a large table. What they decide is a guess:
@@ -23,7 +23,7 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	s := newSurvey(t)
 	return s, t.Scan(ctx, 1, func(_, part int, block *table.Block) error {
 		first := make([]counter, 1)
-		first[0].count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows)], s.every())
+		first[0].count(t, part, block, block.Rows[:min(len(block.Rows), sampleRows, t.SampleRows())], s.every())
 		s.setAll(s.every(), first)
 		return table.ErrStop
 	})
