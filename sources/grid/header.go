@@ -269,7 +269,13 @@ const familiarNames = `id key code no nr number ref reference name date day time
 	qty quantity balance description payee account currency ccy isin symbol ticker sku item product customer net rate
 	count datum betrag wert konto menge preis montant libellé fecha importe importo bedrag`
 
-var familiarWords = sync.OnceValue(func() []string { return strings.Fields(familiarNames) })
+var isFamiliar = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for name := range strings.FieldsSeq(familiarNames) {
+		set[name] = true
+	}
+	return set
+})
 
 // familiar counts the cells that are like the usual names of columns.
 func (r Row) familiar() int {
@@ -278,8 +284,11 @@ func (r Row) familiar() int {
 		if hasDigit(cell) {
 			continue
 		}
-		parts := strings.FieldsFunc(strings.ToLower(cell), func(c rune) bool { return !unicode.IsLetter(c) })
-		if len(parts) > 0 && len(parts) <= 2 && slices.Contains(familiarWords(), parts[len(parts)-1]) {
+		parts, last := 0, ""
+		for last = range strings.FieldsFuncSeq(cell, func(c rune) bool { return !unicode.IsLetter(c) }) {
+			parts++
+		}
+		if parts <= 2 && isFamiliar()[strings.ToLower(last)] {
 			n++
 		}
 	}

@@ -10,4 +10,4 @@ sources:
     path: replica.db
 
 # Settings for some of the tables go here, by name or glob.
-per_table:
+per_table: {}
