@@ -81,7 +81,7 @@ type comparison struct {
 	// sequence, if set, has the listed differences in another order than the result's.
 	sequence []int
 	// columns counts all the differences by column, and the other three those of whole rows.
-	columns                                               []tally
+	columns                                                        []tally
 	unpaired, duplicates, rejected, outside, failedChecks, layouts tally
 
 	missingTable tally

@@ -169,7 +169,11 @@ func (by tablesByText) String() string {
 		if names := by[g.name]; len(names) == 1 || len(names) == 2 {
 			where = words.List(names)
 		}
-		parts = append(parts, g.name+" ("+where+")")
+		text := g.name
+		if by[text] == nil {
+			text = "others"
+		}
+		parts = append(parts, text+" ("+where+")")
 	}
 	return strings.Join(parts, "; ")
 }

@@ -204,6 +204,9 @@ func (o *Outcome) tell(entries []*Entry, r *compare.Result) {
 			use.State = Idle
 		case use.State == Faulty && use.Failure == nil:
 			o.Notes = append(o.Notes, entry.FaultNote(use.Fault))
+		case use.State == Changed && entry.OfTable():
+			o.Notes = append(o.Notes, note.Warn("changed-suppressions",
+				"the tag of the missing table no longer applies, because the sources that have the table changed"))
 		case !entry.ForSeveral():
 			tally[use.State]++
 		}

@@ -64,16 +64,26 @@ func (m *model) urgentKeys() []keys.Group {
 		{Keys: "esc", Help: "Cancel", Hint: "cancel", Idle: m.filling() && clears, Do: m.cancelLoading},
 	}
 	finding := m.filling() && m.dialog() != nil
+	quit := keys.Binding{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit}
 	if !m.choosing() || m.filling() { // there it may begin the name of a file
-		loading = append(loading, keys.Binding{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit})
+		loading = append(loading, quit)
+	}
+	interrupt := keys.Binding{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export", Do: m.interrupt}
+	off := m.loading == nil || finding
+	switch {
+	case len(m.held) == 0:
+	case m.filling() && m.heldOnlyMove():
+		loading = []keys.Binding{quit}
+	default: // after other keys these are typed ahead, and may be part of a reason
+		off = true
+		interrupt.Hint = "quit"
 	}
 	return []keys.Group{
 		{Title: "At any time", Bindings: []keys.Binding{
-			{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export", Do: m.interrupt},
+			interrupt,
 			{Keys: "ctrl+z", Help: "Suspend", Do: func() { m.commands = append(m.commands, tea.Suspend) }},
 		}},
-		// After other keys these are typed ahead, and may be part of a reason.
-		{Title: "While loading", Off: m.loading == nil || len(m.held) > 0 || finding, Bindings: loading},
+		{Title: "While loading", Off: off, Bindings: loading},
 	}
 }
 

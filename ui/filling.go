@@ -2,6 +2,8 @@ package ui
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -108,6 +110,23 @@ func (m *model) looksOn(msg tea.Msg) bool {
 	}
 	_, looks := keys.Find(m.tables.LookingKeys(), key.String())
 	return looks || m.dialog() != nil
+}
+
+// movingKeys lead from one place to another, and neither edit nor start a text.
+var movingKeys = strings.Fields("1 2 3 4 5 6 tab shift+tab esc [ ] j k g G up down pgup pgdown home end")
+
+// heldOnlyMove reports whether nothing is lost if the keys that wait are dropped.
+func (m *model) heldOnlyMove() bool {
+	enters := 0
+	for _, msg := range m.held {
+		switch key := msg.(tea.KeyMsg).String(); {
+		case key == "enter":
+			enters++
+		case !slices.Contains(movingKeys, key):
+			return false
+		}
+	}
+	return enters < 2 // a second may answer the question of a table that failed
 }
 
 // fillingLine tells how far the tables are.

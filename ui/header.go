@@ -2,13 +2,13 @@ package ui
 
 import (
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -114,7 +114,7 @@ func (m *model) sourceTotals() []sourceTotal {
 	for _, source := range m.review.Result.Sources {
 		from := words.Count(len(source.Origins), "file")
 		if len(source.Origins) == 1 {
-			from = filepath.Base(source.Origins[0].File)
+			from = screen.ShortName(source.Origins[0])
 		}
 		totals = append(totals, sourceTotal{source.Name, from, source.Rows})
 	}

@@ -108,7 +108,10 @@ func (m *model) handle(msg tea.Msg) {
 		m.status.failure = nil
 		return
 	}
-	keys.Dispatch(m.keys(), key.String())
+	bound := keys.Dispatch(m.keys(), key.String())
+	if !bound && m.overviewing() {
+		m.sayWhereScreenIs(key.String())
+	}
 }
 
 func (m *model) mouse(mouse tea.MouseMsg) {

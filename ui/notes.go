@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
@@ -35,6 +36,21 @@ func (m *model) notes() []note.Note {
 		rest = append(rest, note.Inform("key-found", message, words.QuoteAll(names)))
 	}
 	return append(first, rest...)
+}
+
+// notesOfWhole returns the notes of many tables. A rename takes a key here, and no edit by hand.
+func notesOfWhole(s *tableset.Set) []note.Note {
+	var notes []note.Note
+	for _, rename := range s.Renames {
+		notes = append(notes, note.Warn(tableset.RenameCause, "%s in %s may be %s; m on either pairs them",
+			words.Quote(rename.Other), rename.Source, words.Quote(rename.Table)))
+	}
+	for _, n := range s.AllNotes() {
+		if n.Cause != tableset.RenameCause || len(s.Renames) == 0 { // a recorded run has only the note
+			notes = append(notes, n)
+		}
+	}
+	return notes
 }
 
 // remedies returns the settings that a note names. They are applied inside a table.

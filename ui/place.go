@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -48,7 +49,7 @@ func (m *model) showWhole(s *tableset.Set) {
 	if m.review != nil {
 		m.leaveScreens()
 	}
-	m.whole = &whole{Set: s, figures: s.Figures(), sources: addUpSources(s), notes: s.AllNotes()}
+	m.whole = &whole{Set: s, figures: s.Figures(), sources: addUpSources(s), notes: notesOfWhole(s)}
 	if !slices.Contains(m.tabs(), m.current) {
 		m.current = m.cameFrom
 	}
@@ -153,6 +154,15 @@ func (m *model) tableKeys() keys.Group {
 		{Keys: "]", Help: "Next table with something open", Hint: "next table", Do: func() { m.turnTable(1) }},
 		{Keys: "[", Help: "Previous table with something open", Do: func() { m.turnTable(-1) }},
 	}}
+}
+
+// sayWhereScreenIs answers the digit of a screen that only a table has.
+func (m *model) sayWhereScreenIs(key string) {
+	for i, own := range m.screens {
+		if key == strconv.Itoa(i+1) {
+			m.Say(own.Title() + " is a screen of one table; enter goes into it.")
+		}
+	}
 }
 
 func (m *model) turnTable(by int) {

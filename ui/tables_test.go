@@ -123,7 +123,9 @@ func TestMissingTablesAreTaggedSkippedOrPaired(t *testing.T) {
 	d := openFolders(t, "old/audit.csv", "k\n1\n", "old/goods.csv", rows, "new/products.csv", rows)
 	d.press("enter").shows("This table is missing from right").press("esc")
 	d.press("t", "retired", "enter").shows("✓ audit", "› • goods missing", "m pairs them")
+	d.press("g").shows(`"products" in right may be "goods"; m on either pairs them`)
 	d.press("m").shows(`Paired "goods" and "products"`, "= goods match").hides("products missing")
+	d.wrote(foldersJob, "key: [sku]")
 	d.press("g", "x").shows(`Skip "orders"`, "after 1 1").press("enter").shows("- orders skipped", "• 1 open")
 	d.press("G", "enter").shows("x compares it again").press("x", "enter").shows("• 6 open")
 	d.press("u", "u", "u", "u").shows("• 9 open", "products missing")
@@ -134,11 +136,12 @@ func TestAFailedTableIsMended(t *testing.T) {
 	t.Run("by a question", func(t *testing.T) {
 		d := openFolders(t, "old/dues.csv", "id,due\n1,2027-04-02\n", "new/dues.csv", "id,due\n1,02/04/2027\n")
 		d.press("enter").shows("Day first: 2027-04-02").press("enter").shows("› dues", "Everything ties out")
-		d.wrote(foldersJob, "date_order: dmy").press("u").shows("✗ dues error")
+		d.wrote(foldersJob, "date_order: dmy").press("u").shows("✗ dues error", "1 failed ·", "enter mend")
 	})
 	t.Run("by a mapping", func(t *testing.T) {
 		d := openFolders(t, "old/fx.csv", "ccy,rate\nEUR,1.1\nGBP,1.3\n", "new/fx.csv", "code,px\nEUR,1.1\nGBP,1.3\n")
 		d.press("enter").shows("save and compare").press("enter").shows("› fx", "Everything ties out")
+		d.wrote(foldersJob, "key: [ccy]")
 	})
 	t.Run("by a reload", func(t *testing.T) {
 		d := openFolders(t, "old/torn.csv", "id,v\n1,2\n", "new/torn.csv", "id,v\n1,\"2\n")
@@ -185,6 +188,36 @@ func TestTheListFillsIn(t *testing.T) {
 	if !d.exited || d.everything() != nil {
 		t.Error("leaving before all the tables are compared must give no result")
 	}
+}
+
+func TestQuittingWhileKeysWaitForTheList(t *testing.T) {
+	done := openFolders(t)
+	d := drive(t, done.request).arrive(done.set, "clients").burst("enter", "2").shows("keys wait", "q quit")
+	if d.burst("q").settle(); !d.exited || d.everything() != nil {
+		t.Error("keys that only move must not hold back q")
+	}
+	d = drive(t, done.request).arrive(done.set, "clients").burst("enter", "t", "quarterly").shows("ctrl+c quit")
+	d.burst("enter").settle().wrote("old-vs-new.suppressions.yaml", "quarterly")
+}
+
+func TestTheListSaysWhatNeedsATable(t *testing.T) {
+	d := openFolders(t, "old/audit.csv", "k\n1\n")
+	d.press("5").shows("History is a screen of one table").press("R").shows("R changes how one table is read")
+	d.press("enter", "Columns").shows("No column is compared")
+	for _, key := range []string{"K", "R"} {
+		d.press(key).shows("it has no settings").hides("esc cancel")
+	}
+}
+
+func TestATableThatOneOfThreeSourcesLacks(t *testing.T) {
+	const rows = "id,v\n1,2\n2,3\n"
+	inFolder(t, "j.tieout.yaml", "sources: {a: a, b: b, c: c}\n",
+		"a/all.csv", rows, "b/all.csv", rows, "c/all.csv", rows, "a/some.csv", rows)
+	d := drive(t, jobRequest(t, today)).settle().shows("not counting 1 missing table").press("t", "gone", "enter")
+	write(t, "b/some.csv", "id,v\n1,2\n2,4\n")
+	d.press("r").shows("• some missing", "the tag of the missing table no longer applies")
+	d.press("g", "enter").shows("Other sources have it now").press("Suppressions").hides("values")
+	d.press("esc", "t", "gone", "enter").shows("• some differ").press("g").hides("not counting")
 }
 
 func TestKeysTypedAheadActOnTheWholeList(t *testing.T) {
@@ -245,6 +278,11 @@ func TestRecordedRunsOfManyTables(t *testing.T) {
 		press("j", "enter", "History", "G", "enter").
 		shows("run 1 › fees", "• 1 open")
 	d.press("t", "known", "enter", "esc").hides("run 1").shows("• 6 open ✓ 1 explained")
+	d.press("enter", "History").shows("in all tables, as of").press("esc")
 	d.press("enter", "History", "G", "enter", "History", "g", "enter").hides("run 1").shows("› fees", "• 1 open")
 	d.press("]").shows("› orders")
+}
+
+func TestANarrowListKeepsNamesAndResults(t *testing.T) {
+	openFolders(t).resize(leastWidth, leastHeight).shows("result overall open", "• orders differ 41.67% 5")
 }

@@ -305,6 +305,10 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		case d.Kind == compare.KindRejected:
 			reason = d.Record.Rejection.Message
 		}
+		missingFrom := result.Names(result.Missing(d))
+		if d.Kind == compare.KindTable {
+			missingFrom = run.MissingFrom
+		}
 		row := s.about(
 			run,
 			last,
@@ -315,7 +319,7 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			age.State.String(),
 			age.Since.Format(time.DateOnly),
 			strings.Join(result.Names(d.Outliers), ", "),
-			strings.Join(result.Names(result.Missing(d)), ", "),
+			strings.Join(missingFrom, ", "),
 			ruling.Verdict,
 			ruling.Open,
 			reason,

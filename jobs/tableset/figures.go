@@ -19,8 +19,8 @@ type Figures struct {
 	Cells           compare.CellCounts
 	// Tables counts them by their own results. Those that are pending are in no figure.
 	Tables map[suppress.Status]int
-	// Missing counts the tables that some source lacks.
-	Missing int
+	// Missing counts the tables that some source lacks, and Lone those of them that too few have to be compared.
+	Missing, Lone int
 }
 
 // Figures adds up the tables.
@@ -32,6 +32,9 @@ func (s *Set) Figures() Figures {
 		}
 		if t.Review != nil && t.MissingFrom != nil {
 			f.Missing++
+		}
+		if t.Review != nil && !t.Compared() {
+			f.Lone++
 		}
 	}
 	hasRows := false
@@ -73,8 +76,8 @@ func (f *Figures) status(hasRows bool) suppress.Status {
 // LeftOut says what the rates do not count, since a table that was not compared has no cells. It may be empty.
 func (f *Figures) LeftOut() string {
 	var parts []string
-	if f.Missing > 0 {
-		parts = append(parts, words.Count(f.Missing, "missing table"))
+	if f.Lone > 0 {
+		parts = append(parts, words.Count(f.Lone, "missing table"))
 	}
 	if n := f.Tables[suppress.Failed]; n > 0 {
 		parts = append(parts, words.Count(n, "table")+" that could not be compared")
@@ -85,10 +88,18 @@ func (f *Figures) LeftOut() string {
 	return "not counting " + words.List(parts)
 }
 
+// Compared is false for a table that is pending, that failed, or that too few sources have.
+func (t *Table) Compared() bool { return t.Review != nil && !t.Review.Result.Lone() }
+
+// OpenlyMissing reports whether some source lacks the table, and nothing explains that.
+func (t *Table) OpenlyMissing() bool {
+	return t.Review != nil && t.Review.Result.LacksTable() && t.Review.Outcome.Rulings[0].Open()
+}
+
 // Word is the table's result as a list of tables has it. It must not be pending.
 func (t *Table) Word() string {
 	switch {
-	case t.open() > 0 && t.MissingFrom != nil:
+	case t.OpenlyMissing():
 		return "missing"
 	case t.open() > 0:
 		return string(suppress.Differ) // even if it has no rows, and only its columns do
@@ -98,7 +109,7 @@ func (t *Table) Word() string {
 
 // Rows counts the rows of the source that has most. They are not known of a table that was not read.
 func (t *Table) Rows() (rows int, known bool) {
-	if t.Review == nil || t.Review.Result.Lone() {
+	if !t.Compared() {
 		return 0, false
 	}
 	for _, source := range t.Review.Result.Sources {
@@ -142,7 +153,7 @@ func (t *Table) rank() int {
 	switch {
 	case t.Err != nil:
 		return 0
-	case t.open() > 0 && t.MissingFrom != nil:
+	case t.OpenlyMissing():
 		return 1
 	case t.open() > 0:
 		return 2

@@ -67,7 +67,45 @@ func (s *Set) propose(ctx context.Context, edit job.Edit, reach reach, progress 
 	if err != nil {
 		return nil, err
 	}
-	return s.try(ctx, revision, reach, progress)
+	p, err := s.try(ctx, revision, reach, progress)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.keepNewKeys(edit); err != nil {
+		p.Discard()
+		return nil, err
+	}
+	return p, nil
+}
+
+// keepNewKeys adds to an edit the keys that were found in the tables that it lets be compared
+// at last. Their tags would be lost if a later run found other keys.
+func (p *Proposal) keepNewKeys(edit job.Edit) error {
+	var keys []job.Edit
+	for r := range p.After.Reviews() {
+		draft := r.TableDraft()
+		old := p.before.Named(draft.Name)
+		if len(draft.Key) > 0 && (old == nil || !old.Compared()) {
+			keys = append(keys, job.InTables([]string{draft.Name}, job.SetKey(draft.Key)))
+		}
+	}
+	if keys == nil {
+		return nil
+	}
+	revision, err := p.before.Job.Revise(job.Together(edit, job.Together(keys...)), p.before.Draft())
+	if err != nil {
+		return err
+	}
+	revised, err := revision.Job()
+	if err != nil {
+		return err
+	}
+	after, err := p.After.under(revised)
+	if err != nil {
+		return err
+	}
+	p.After, p.revision = after, revision
+	return nil
 }
 
 func (s *Set) try(

@@ -18,6 +18,9 @@ type Rename struct {
 	Table, Source, Other string
 }
 
+// RenameCause is that of the note on a Rename.
+const RenameCause note.Cause = "renamed-table"
+
 const (
 	// Each of the tables that are left over is looked into, and held against every other.
 	mostLeftovers = 200
@@ -98,7 +101,7 @@ func (p *Plan) suggest(kept, other *group) {
 		p.Renames = append(p.Renames, Rename{Table: kept.name, Source: source, Other: other.name})
 		const format = "%s in %s has columns like those of %s; if they are one table, write in the job: " +
 			"per_table: {%s: {sources: {%s: {table: %s}}}}"
-		guess := note.Warn("renamed-table", format, words.Quote(other.name), source, words.Quote(kept.name),
+		guess := note.Warn(RenameCause, format, words.Quote(other.name), source, words.Quote(kept.name),
 			inYAML(kept.name), source, inYAML(other.name))
 		p.Notes = append(p.Notes, guess.About(source))
 	}

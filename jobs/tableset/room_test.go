@@ -18,7 +18,10 @@ func TestResultsPastTheBudgetHoldNoDescriptors(t *testing.T) {
 	for digit, side := range []string{"a", "b"} {
 		for n := range tables {
 			path := filepath.Join(side, fmt.Sprintf("table%c.csv", 'a'+n))
-			if err := errors.Join(os.MkdirAll(side, 0o777), os.WriteFile(path, []byte(scratchtest.Feed(digit)), 0o666)); err != nil {
+			if err := errors.Join(
+				os.MkdirAll(side, 0o777),
+				os.WriteFile(path, []byte(scratchtest.Feed(digit)), 0o666),
+			); err != nil {
 				t.Fatal(err)
 			}
 		}

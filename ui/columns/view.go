@@ -25,11 +25,15 @@ func (s *Screen) table(width int) grid.Table {
 		title = title.Add(theme.Muted, " · "+orderNames[s.order])
 	}
 	barWidth := max(0, min(24, (width-60)/2))
+	empty := screen.Empty(theme.Strong, "Nothing here", "esc goes back.")
+	if s.review.Result.Lone() {
+		empty = screen.Empty(theme.Strong, "No column is compared", "Fewer than two sources have this table.")
+	}
 	return grid.Table{
 		Title:    title,
 		Headings: grid.Headings("column", "", "", "paired", "overall", "open"),
 		Figures:  3,
-		Empty:    screen.Empty(theme.Strong, "Nothing here", "esc goes back."),
+		Empty:    empty,
 		Row: func(c int) (draw.Line, []draw.Line) {
 			column := s.column(c)
 			cells := []draw.Line{draw.Text(theme.Plain, column.Name), draw.Text(theme.Muted, s.setting(c)), nil, nil, nil, nil}

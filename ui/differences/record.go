@@ -1,7 +1,6 @@
 package differences
 
 import (
-	"path/filepath"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -163,7 +162,7 @@ func (sub subject) where(source int, whole bool) draw.Line {
 	}
 	origin, line := sub.Record.Where(source)
 	if !whole {
-		origin = table.Origin{File: filepath.Base(origin.File), Sheet: origin.Sheet}
+		origin = table.Origin{File: screen.ShortName(origin), Sheet: origin.Sheet}
 	}
 	return draw.Text(theme.Muted, origin.At(line))
 }
@@ -203,8 +202,11 @@ func (sub subject) story(width int) []draw.Line {
 	}
 	if old := sub.ruling.Lapsed; old != nil {
 		why := "Values changed; was "
-		if old.Expired(sub.review.AsOf) {
+		switch {
+		case old.Expired(sub.review.AsOf):
 			why = "Expired; was "
+		case old.OfTable():
+			why = "Other sources have it now; was "
 		}
 		add(symbolOf(sub.ruling), draw.Join(draw.Text(theme.Warning, why+old.Verdict+": "), note(old)))
 		add(draw.Space(1), draw.Text(theme.Muted, "It applied "+old.DescribePin()+"."))

@@ -33,10 +33,14 @@ func (s *Screen) summary(width int) []draw.Line {
 	if d := streak.Broken; d != nil {
 		broken = draw.Text(theme.Plain, day(d.Date)+": "+why(*d))
 	}
+	scope := "as of " + screen.Date(asOf)
+	if s.review.Job.TableName() != "" {
+		scope = "in all tables, " + scope // the gate is for the whole
+	}
 	label := func(text string) draw.Line { return draw.Text(theme.Muted, "  "+text).Fit(13) }
 	return []draw.Line{
 		draw.Join(label("open"), trend(s.listed.Days(), width-14)).Cut(width),
-		draw.Join(label("streak"), marks, count).Add(theme.Muted, "  as of "+screen.Date(asOf)).Cut(width),
+		draw.Join(label("streak"), marks, count).Add(theme.Muted, "  "+scope).Cut(width),
 		draw.Join(label("broken by"), broken).Cut(width),
 	}
 }

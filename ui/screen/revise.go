@@ -93,6 +93,10 @@ func SetRevisable(host Host, s *tableset.Set) bool {
 			"To change how the sources are compared, open the job with: tieout " + s.Job.Name())
 		return false
 	}
+	if r := s.One(); r != nil && r.Result.Lone() {
+		host.Say("Fewer than two sources have this table, so it has no settings. On the list, t tags it and x skips it.")
+		return false
+	}
 	err := s.Job.Repeatable()
 	if err != nil {
 		host.Say("The job cannot be changed, as " + err.Error() + ".")

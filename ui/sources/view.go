@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +44,7 @@ func (s *Screen) table(int) grid.Table {
 		}
 		from := words.Count(len(source.Origins), "file")
 		if len(source.Origins) == 1 {
-			from = filepath.Base(source.Origins[0].File)
+			from = screen.ShortName(source.Origins[0])
 		}
 		cells := []draw.Line{
 			draw.Text(theme.Plain, source.Name),
@@ -91,10 +90,7 @@ func addOrigins(facts *screen.Facts, source *compare.SourceSummary, hashes []str
 	const most = 200
 	label := "read"
 	for i, origin := range source.Origins[:min(most, len(source.Origins))] {
-		line := draw.Text(theme.Plain, origin.File)
-		if origin.Sheet != "" {
-			line = line.Add(theme.Muted, "  sheet ").Add(theme.Plain, origin.Sheet)
-		}
+		line := draw.Text(theme.Plain, origin.String())
 		if i < len(hashes) && hashes[i] != "" {
 			line = line.Add(theme.Muted, "  SHA-256 "+hashes[i][:12]+"…")
 		}

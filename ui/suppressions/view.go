@@ -108,7 +108,11 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	add("verdict", theme.Strong, e.Verdict)
 	add("reason", theme.Plain, e.Reason)
 	add("by", theme.Plain, screen.Signature(e.Note))
-	add("state", states[use.State].style, states[use.State].meaning)
+	meaning := states[use.State].meaning
+	if use.State == suppress.Changed && e.OfTable() {
+		meaning = "the sources that have the table changed, so the difference is open again"
+	}
+	add("state", states[use.State].style, meaning)
 	add("scope", theme.Plain, e.Scope.String()+": applies "+e.DescribePin())
 	if e.Cap > 0 {
 		add("cap", theme.Plain, e.DescribeCap())

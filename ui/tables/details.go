@@ -46,7 +46,7 @@ func (s *Screen) addLacking(facts *screen.Facts, r row) {
 		return slices.Contains(r.MissingFrom, name)
 	})
 	facts.Add("not in", draw.Text(theme.Bad, words.List(r.MissingFrom)))
-	if !r.compared() {
+	if !r.Compared() {
 		facts.Add("only in", draw.Text(theme.Plain, words.List(having)))
 	}
 	for _, rename := range s.renames(r) {
@@ -61,7 +61,7 @@ func (s *Screen) addLacking(facts *screen.Facts, r row) {
 
 func addSources(facts *screen.Facts, r row) {
 	const least = 24
-	if !r.compared() {
+	if !r.Compared() {
 		return
 	}
 	for _, source := range r.Review.Result.Sources {
@@ -88,7 +88,7 @@ func place(origins []table.Origin) draw.Line {
 // addCauses adds the patterns that have most open.
 func (s *Screen) addCauses(facts *screen.Facts, r row) {
 	const most = 5
-	if !r.compared() || r.Review.Outcome.Open == 0 {
+	if !r.Compared() || r.Review.Outcome.Open == 0 {
 		return
 	}
 	all, ready := s.causes.of(s.host, r.Review.Result)

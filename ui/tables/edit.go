@@ -26,17 +26,12 @@ func named(names []string) string {
 	return words.QuoteAll(names)
 }
 
-// openlyMissing reports whether some source lacks the table, and nothing explains that.
-func (r row) openlyMissing() bool {
-	return r.Review != nil && r.Review.Result.LacksTable() && r.Review.Outcome.Rulings[0].Open()
-}
-
 func (s *Screen) openTag() {
 	const mostListed = 4
 	var names []string
 	var about []draw.Line
 	for _, r := range s.chosen() {
-		if r.openlyMissing() {
+		if r.OpenlyMissing() {
 			names = append(names, r.Name)
 			about = append(about, draw.Text(theme.Plain, "  "+r.Name).Add(theme.Muted, "  not in "+words.List(r.MissingFrom)))
 		}

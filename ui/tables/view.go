@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -19,32 +20,41 @@ func (s *Screen) View(width, height int) []draw.Line {
 }
 
 func (s *Screen) table(width int) grid.Table {
+	const leastForAll = 60
+	headings := grid.Headings("table", "result", "key", "rows", "paired", "overall", "open")
+	figures := 4
+	shown := func(cells []draw.Line) []draw.Line { return cells }
+	if width < leastForAll { // the key, the rows and one rate give way
+		figures = 2
+		shown = func(cells []draw.Line) []draw.Line { return slices.Delete(cells, 2, 5) }
+	}
 	return grid.Table{
 		Title:    s.listTitle(),
-		Headings: grid.Headings("table", "result", "key", "rows", "paired", "overall", "open"),
-		Figures:  4,
+		Headings: shown(headings),
+		Figures:  figures,
 		Empty:    screen.Empty(theme.Strong, "Nothing here", "No table fits "+words.Quote(s.find)+"; esc goes back."),
 		Row: func(at int) (draw.Line, []draw.Line) {
-			r := s.all[at]
-			symbol, result := r.result()
-			cells := []draw.Line{draw.Text(theme.Plain, r.Name), result, nil, nil, nil, nil, nil}
-			if r.Review == nil {
-				return symbol, cells
-			}
-			if rows, known := r.Rows(); known {
-				cells[2] = r.key().Cut(width / 6)
-				cells[3] = draw.Text(theme.Plain, words.Number(rows))
-				cells[4] = screen.Rate(r.Review.Result.Cells.Paired())
-				cells[5] = screen.Rate(r.Review.Result.Cells.Overall())
-			}
-			cells[6] = screen.Figure(theme.Bad, r.Review.Outcome.Open)
-			return symbol, cells
+			symbol, cells := s.all[at].cells(width)
+			return symbol, shown(cells)
 		},
 	}
 }
 
-// compared is false for a table that failed, or that too few sources have.
-func (r row) compared() bool { return r.Review != nil && !r.Review.Result.Lone() }
+func (r row) cells(width int) (symbol draw.Line, cells []draw.Line) {
+	symbol, result := r.result()
+	cells = []draw.Line{draw.Text(theme.Plain, r.Name), result, nil, nil, nil, nil, nil}
+	if r.Review == nil {
+		return symbol, cells
+	}
+	if rows, known := r.Rows(); known {
+		cells[2] = r.key().Cut(width / 6)
+		cells[3] = draw.Text(theme.Plain, words.Number(rows))
+		cells[4] = screen.Rate(r.Review.Result.Cells.Paired())
+		cells[5] = screen.Rate(r.Review.Result.Cells.Overall())
+	}
+	cells[6] = screen.Figure(theme.Bad, r.Review.Outcome.Open)
+	return symbol, cells
+}
 
 // result draws how a table stands, as a sign and as a word.
 func (r row) result() (symbol, word draw.Line) {
@@ -91,8 +101,9 @@ func (s *Screen) listTitle() draw.Line {
 			counts[t.Word()]++
 		}
 	}
+	counts["failed"] = counts[string(suppress.Failed)]
 	counts["skipped"] = len(s.set.Skipped)
-	for _, word := range []string{"error", "missing", "differ", "explained", "match", "empty", "skipped"} {
+	for _, word := range []string{"failed", "missing", "differ", "explained", "match", "empty", "skipped"} {
 		if n := counts[word]; n > 0 {
 			title = title.Add(theme.Muted, " · "+words.Number(n)+" "+word)
 		}
