@@ -203,7 +203,11 @@ func TestQuittingWhileKeysWaitForTheList(t *testing.T) {
 func TestTheListSaysWhatNeedsATable(t *testing.T) {
 	d := openFolders(t, "old/audit.csv", "k\n1\n")
 	d.press("5").shows("History is a screen of one table").press("R").shows("R changes how one table is read")
-	d.press("enter", "Columns").shows("No column is compared")
+	d.press("enter", "Columns").
+		shows("No column is compared").
+		press("Sources").
+		shows("No source was read").
+		press("Columns")
 	for _, key := range []string{"K", "R"} {
 		d.press(key).shows("it has no settings").hides("esc cancel")
 	}
@@ -285,4 +289,9 @@ func TestRecordedRunsOfManyTables(t *testing.T) {
 
 func TestANarrowListKeepsNamesAndResults(t *testing.T) {
 	openFolders(t).resize(leastWidth, leastHeight).shows("result overall open", "• orders differ 41.67% 5")
+}
+
+func TestALongSourceNameStandsApartFromItsRows(t *testing.T) {
+	inFolder(t, append([]string{"j.tieout.yaml", "sources: {production: old, replica: new}\n"}, threeTables...)...)
+	drive(t, jobRequest(t, today)).settle().shows("production 4 rows")
 }

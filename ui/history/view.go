@@ -162,7 +162,7 @@ func verdicts(counts map[string]int) (line draw.Line) {
 
 func addRun(facts *screen.Facts, run *history.Run) {
 	facts.Add("error", draw.Text(theme.Bad, run.Error))
-	facts.Add("lacked by", draw.Text(theme.Warning, words.List(run.MissingFrom)))
+	facts.Add("not in", draw.Text(theme.Warning, words.List(run.MissingFrom)))
 	facts.Add("partial", draw.Text(theme.Warning, run.Partial))
 	facts.Add("given", draw.Text(theme.Plain, strings.Join(run.Overrides, " ")))
 	var rows draw.Line

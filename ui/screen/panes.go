@@ -97,12 +97,18 @@ type Facts struct {
 const labelWidth = 9
 
 // Room is the width beside a label.
-func (f *Facts) Room() int { return f.Width - labelWidth }
+func (f *Facts) Room(label string) int { return f.Width - f.margin(label).Width() }
+
+// margin draws a label. A long one, such as a source's name, takes more room, and never touches its text.
+func (f *Facts) margin(label string) draw.Line {
+	line := draw.Text(theme.Muted, label).Cut(max(labelWidth, f.Width/3))
+	return line.Fit(max(labelWidth, line.Width()+1))
+}
 
 // Add adds a fact, unless it is empty.
 func (f *Facts) Add(label string, text draw.Line) {
 	if text.Width() > 0 {
-		f.Lines = append(f.Lines, draw.Hang(draw.Text(theme.Muted, label).Fit(labelWidth), text, f.Width)...)
+		f.Lines = append(f.Lines, draw.Hang(f.margin(label), text, f.Width)...)
 	}
 }
 

@@ -20,6 +20,9 @@ func (s *Screen) View(width, height int) []draw.Line {
 	if s.golden.IsOpen() {
 		return s.golden.View(width, height)
 	}
+	if s.review.Result.Lone() {
+		return draw.Centre(screen.Empty(theme.Strong, "No source was read", "Fewer than two have this table."), width, height)
+	}
 	return s.panes.View(width, height, len(s.review.Result.Sources), 76, s.table, s.details)
 }
 

@@ -71,7 +71,7 @@ func addSources(facts *screen.Facts, r row) {
 		}
 		line = line.Add(theme.Plain, "  ")
 		// The end of a path or a URL says most.
-		facts.Add(source.Name, draw.Join(line, place(source.Origins).Tail(max(least, facts.Room()-line.Width()))))
+		facts.Add(source.Name, draw.Join(line, place(source.Origins).Tail(max(least, facts.Room(source.Name)-line.Width()))))
 	}
 }
 
