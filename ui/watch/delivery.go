@@ -23,6 +23,8 @@ type delivery struct {
 	missing []string
 	// databases is set if some feed is one, and so may differ at any time.
 	databases bool
+	// retry is its run, if it is due only because some tables of that could not be read.
+	retry *history.Run
 }
 
 type file struct {

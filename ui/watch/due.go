@@ -67,7 +67,9 @@ func (w *watcher) arrived(now time.Time) (due []*delivery) {
 		switch {
 		case run != nil && !date.Equal(today) && !slices.ContainsFunc(w.renewed(d, run), w.isDated):
 			// An undated feed has moved on since, which is no reason to run an old day again.
+			due = append(due, d.retrying(run)...)
 		case run != nil && w.renewed(d, run) == nil:
+			due = append(due, d.retrying(run)...)
 		case run == nil && pruned && date.Before(w.history.Runs[0].Date) && d.newest().Before(w.lastRecorded().Recorded):
 		default:
 			due = append(due, w.awaitRenewal(d, w.job.Watch.WaitFor))
@@ -86,7 +88,7 @@ func (w *watcher) isDated(name string) bool {
 func (w *watcher) overwritten(now time.Time) []*delivery {
 	d := deliveryOf(w.job, w.dateAt(w.wall(now)))
 	if run := w.history.On(d.date); run != nil && w.renewed(d, run) == nil {
-		return nil
+		return d.retrying(run)
 	}
 	daily := w.job.Watch.WaitFor
 	if daily == nil {
@@ -143,13 +145,16 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 		if !dated {
 			run = w.lastRecorded()
 		}
-		if run != nil && !w.wall(run.Recorded).Before(slots[date]) {
+		hadItsRun := run != nil && !w.wall(run.Recorded).Before(slots[date])
+		run = w.history.On(date)
+		if hadItsRun && !failed(run) {
 			continue
 		}
 		d := deliveryOf(w.job, date)
-		run = w.history.On(date)
-		if run == nil || d.databases || w.renewed(d, run) != nil {
+		if !hadItsRun && (run == nil || d.databases) || w.renewed(d, run) != nil {
 			due = append(due, w.awaitRenewal(d, w.job.Watch.WaitFor))
+		} else {
+			due = append(due, d.retrying(run)...)
 		}
 	}
 	return due

@@ -1,7 +1,9 @@
 package watch
 
 import (
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -34,6 +36,34 @@ func TestAFolderIsOneDelivery(t *testing.T) {
 	d.restart().wait(time.Hour).ran("4 4 4")
 	d.must(os.Remove(d.path("b/2027-01-04/users.csv")))
 	d.wait(time.Minute).ran("4 4 4 4")
+}
+
+func TestATableThatFailedIsTriedAgain(t *testing.T) {
+	for name, c := range map[string]struct{ folder, more string }{
+		"fixed names": {"", ""},
+		"dated paths": {"/{date}", ""},
+		"a schedule":  {"", "schedule: '0 6 * * *'\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const failure = "2027-01-04 failed: "
+			text := fmt.Sprintf("key: id\nsources: {a: 'a%s', b: 'b%[1]s'}\n", c.folder) +
+				"tables: {rates: rates.csv}\nper_table: {stock: {rules: [{lookup: {table: rates, match: {id: id}, take: [rate]}}]}}\n"
+			d := newDesk(t, text+c.more, "").write("rates.csv", "id,rate\n1,\"2\n")
+			for _, source := range []string{"a", "b"} {
+				folder := source + strings.ReplaceAll(c.folder, "{date}", "2027-01-04")
+				d.folders(folder).feed(folder+"/orders.csv", "1").feed(folder+"/stock.csv", "1")
+			}
+			d.wait(0).ran("4").logged(1, "run 1 of 2027-01-04: error").wait(time.Second).logged(0, failure)
+
+			// The waits double, and the same failure is not recorded again.
+			d.wait(time.Minute).logged(1, failure).wait(time.Minute).logged(1, failure)
+			d.wait(time.Minute).logged(2, failure).restart().wait(0).logged(3, failure).ran("4")
+
+			// No feed changes, as when a database comes back.
+			d.write("rates.csv", "id,rate\n1,2\n").wait(time.Hour).ran("4 4").logged(1, "run 2 of 2027-01-04: match")
+			d.wait(2 * time.Hour).ran("4 4")
+		})
+	}
 }
 
 func TestARunOfManyTablesIsPublishedAgain(t *testing.T) {

@@ -54,6 +54,13 @@ type attempt struct {
 	repeat bool
 }
 
+// postpone counts a failure. A bad feed stays bad until it changes, but a database or a disk may come back.
+func (a *attempt) postpone(from time.Time) {
+	const firstWait, mostDoublings = time.Minute, 6
+	a.notBefore = from.Add(firstWait << min(a.failures, mostDoublings))
+	a.failures++
+}
+
 func newWatcher(j *job.Job, options Options, turn *sync.Mutex) (*watcher, error) {
 	if err := check(j); err != nil {
 		return nil, err
@@ -158,13 +165,18 @@ func (w *watcher) poll(ctx context.Context) (settling bool) {
 		stamp := d.stamp() + w.jobStamp
 		if d.missing != nil {
 			stamp = "waiting for " + words.List(d.missing)
+		} else if d.retry != nil {
+			stamp += " again"
 		}
 		a := w.attempts[name]
 		if a == nil || a.stamp != stamp {
 			a = &attempt{stamp: stamp}
-			if d.missing == nil && d.files != nil {
+			switch {
+			case d.retry != nil:
+				a.postpone(d.retry.Recorded)
+			case d.missing == nil && d.files != nil:
 				a.notBefore = now.Add(w.settle())
-			} else if d.missing != nil && d.newest().After(now.Add(-day)) {
+			case d.missing != nil && d.newest().After(now.Add(-day)):
 				w.log(name + ": " + stamp)
 			}
 		}
@@ -202,8 +214,12 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 		return // it moved while another job had its turn
 	}
 	scheduled := w.job.Watch.Schedule != nil && d.databases
-	if run := w.history.On(d.date); run != nil && !scheduled && d.sameBytes(ctx, run, w.inputsOf(run)) {
+	run := w.history.On(d.date)
+	if run != nil && !failed(run) && !scheduled && d.sameBytes(ctx, run, w.inputsOf(run)) {
 		a.repeat = true
+		return
+	}
+	if d.retry != nil && !w.mended(ctx, d.retry, a) {
 		return
 	}
 	w.state.Started = &started{Date: d.date}
@@ -218,7 +234,7 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 		outcome, err = publish.Run(ctx, session, reconcile.Request{Job: w.job, AsOf: d.date}, w.Now(), nil)
 	}
 	if outcome != nil {
-		a.repeat = !scheduled
+		a.repeat = !scheduled && d.retry == nil
 		a = &attempt{stamp: w.jobStamp}
 		w.attempts[unpublished] = a
 	}
@@ -260,10 +276,7 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 	case err != nil && ctx.Err() != nil:
 		return
 	case err != nil:
-		// A bad feed stays bad until it changes, but a database or a disk may come back.
-		const firstWait, mostDoublings = time.Minute, 6
-		a.notBefore = w.Now().Add(firstWait << min(a.failures, mostDoublings))
-		a.failures++
+		a.postpone(w.Now())
 		w.fail(ctx, date, a.stamp, err)
 		return
 	}
