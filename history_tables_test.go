@@ -21,6 +21,9 @@ func bookOfTables(t *testing.T) *book {
 	return b
 }
 
+// tableName has no digits, which would make the files parts of one table.
+func tableName(n int) string { return fmt.Sprintf("%c%c", 'a'+n/26, 'a'+n%26) }
+
 func (b *book) deliverTable(name string, seed uint64, rows int) {
 	text := feed(seed, rows)
 	b.write("a/"+name+".csv", text)
@@ -54,11 +57,10 @@ func TestCheckMissesNoPartOfAnyTable(t *testing.T) {
 func TestPruningFreesTheRowsOfEveryTable(t *testing.T) {
 	const tables = store.PageTables + 1
 	b := bookOfTables(t)
-	name := func(n int) string { return fmt.Sprintf("%c%c", 'a'+n/26, 'a'+n%26) }
 	var sizes []int64
 	for day := range 2 {
 		for n := range tables {
-			b.deliverTable(name(n), uint64(day*tables+n), 500)
+			b.deliverTable(tableName(n), uint64(day*tables+n), 500)
 		}
 		b.exits(1, "run", "book", "--as-of", fmt.Sprint("2027-01-0", day+4))
 		sizes = append(sizes, b.historySize())
@@ -68,7 +70,7 @@ func TestPruningFreesTheRowsOfEveryTable(t *testing.T) {
 		t.Errorf("one run took %d bytes, two %d, and the one that is left %d", sizes[0], sizes[1], size)
 	}
 	b.recorded()
-	last := fmt.Sprintf(`select count(*) from "b.%s"`, name(tables-1))
+	last := fmt.Sprintf(`select count(*) from "b.%s"`, tableName(tables-1))
 	if said := b.exits(0, "query", "book", last, "--format", "csv"); !strings.Contains(said, "\n501") {
 		t.Errorf("the last table has: %s", said)
 	}

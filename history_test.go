@@ -19,6 +19,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 var kills = flag.Int("kills", 24, "how many runs TestKilledRuns kills")
@@ -105,14 +107,37 @@ func (b *book) historySize() int64 {
 
 func TestKilledRuns(t *testing.T) {
 	const rows = 40_000 // more than SQLite's cache holds, so the file is written to before the commit
-	b := newBook(t, "")
+	t.Parallel()
+	t.Run("one table", func(t *testing.T) {
+		b := newBook(t, "")
+		b.killRuns(func(seed uint64) { b.deliver(seed, rows) })
+	})
+	t.Run("many tables", func(t *testing.T) {
+		const tables = store.PageTables + 1
+		b := bookOfTables(t)
+		b.killRuns(func(seed uint64) {
+			for n := range tables {
+				b.deliverTable(tableName(n), seed*tables+uint64(n), rows/tables)
+			}
+		})
+		for _, number := range b.recorded() {
+			count := fmt.Sprintf(`select count(*) from "tables@%s" where result = 'differ'`, number)
+			if said := b.exits(0, "query", "book", count, "--format", "csv"); !strings.Contains(said, fmt.Sprint("\n", tables)) {
+				t.Errorf("run %s is not whole: %s", number, said)
+			}
+		}
+	})
+}
+
+// killRuns kills runs of ever new deliveries, and checks the history that they leave.
+func (b *book) killRuns(deliver func(seed uint64)) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// The moments of the kills spread around the time that a run takes, however fast the machine.
 	wait := 20 * time.Millisecond
 	killed, midWrite := 0, 0
 	var finished []string
 	for seed := uint64(0); killed < *kills; seed++ {
-		b.deliver(seed, rows)
+		deliver(seed)
 		command, said := b.command("run", "book")
 		b.must(command.Start())
 		timer := time.AfterFunc(time.Duration((0.3+random.Float64())*float64(wait)), func() { _ = command.Process.Kill() })
@@ -124,7 +149,7 @@ func TestKilledRuns(t *testing.T) {
 			killed++
 			wait = wait * 9 / 8
 		default:
-			t.Fatalf("exit status %d: %s", status, said)
+			b.Fatalf("exit status %d: %s", status, said)
 		}
 		timer.Stop()
 		if found := regexp.MustCompile(`recorded run (\d+)`).FindStringSubmatch(said.String()); found != nil {
@@ -140,10 +165,10 @@ func TestKilledRuns(t *testing.T) {
 	recorded := b.recorded()
 	for _, number := range finished {
 		if !slices.Contains(recorded, number) {
-			t.Errorf("run %s finished, and is not among %v", number, recorded)
+			b.Errorf("run %s finished, and is not among %v", number, recorded)
 		}
 	}
-	t.Logf("%d killed, %d of them while writing; %d finished; %d recorded", killed, midWrite, len(finished), len(recorded))
+	b.Logf("%d killed, %d of them while writing; %d finished; %d recorded", killed, midWrite, len(finished), len(recorded))
 }
 
 func TestFullDisk(t *testing.T) {
