@@ -107,8 +107,14 @@ func (p Part) sharedCause() (cause [2]string, shared bool) {
 		return cause, false
 	case missingRow:
 		return cause, p.trait != nil
-	case empty, pair, constant, missingColumn, outside, outsideDate:
+	case empty, pair, constant, missingColumn, outside, outsideDate, otherFormula:
 		cause[1] = table.FoldName(cmp.Or(strings.Join(p.ColumnNames(p.result), "\x00"), p.Where))
+	case layout:
+		// One program spells all headers, places them and declares all types. Columns move, and formulas change, one by one.
+		ofProgram := []compare.Topic{compare.HeaderText, compare.HeaderRow, compare.ColumnType}
+		if !slices.Contains(ofProgram, compare.Topic(p.a)) {
+			cause[1] = strings.Join(p.asideNames(p.result), "\x00")
+		}
 	}
 	return cause, true
 }

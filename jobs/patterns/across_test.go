@@ -30,7 +30,13 @@ func openFolders(t *testing.T, tables map[string][]string) *tableset.Set {
 			write(t, filepath.Join(folder, table+".csv"), text)
 		}
 	}
-	write(t, "j.tieout.yaml", "key: [id]\nsources: {old: old, new: new}\n")
+	return openSet(t, "")
+}
+
+// openSet reviews the folders old and new, with some more settings.
+func openSet(t *testing.T, more string) *tableset.Set {
+	t.Helper()
+	write(t, "j.tieout.yaml", "key: [id]\nsources: {old: old, new: new}\n"+more)
 	j, err := job.Load("j.tieout.yaml")
 	must(t, err)
 	set, err := tableset.Open(t.Context(), new(review.Session), reconcile.Request{Job: j}, nil)
@@ -148,5 +154,56 @@ func TestATagOfOneCauseInManyTables(t *testing.T) {
 				t.Errorf("%d entries give %+v", len(change.Add), figures)
 			}
 		})
+	}
+}
+
+// calculated returns a workbook with one row, whose column has a formula unless that is empty.
+func calculated(column, formula string) string {
+	const cell = `<Cell Formula="%s"><Data Type="%s">%s</Data></Cell>`
+	return `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><ExcelWorkbook/><Worksheet Name="S"><Table>` +
+		fmt.Sprintf("<Row>"+cell+cell+"</Row>", "", "String", "id", "", "String", column) +
+		fmt.Sprintf("<Row>"+cell+cell+"</Row>", "", "Number", "2", formula, "Number", "4") +
+		"</Table></Worksheet></Workbook>"
+}
+
+func TestLayoutAndFormulasInManyTables(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Mkdir("old", 0o777))
+	must(t, os.Mkdir("new", 0o777))
+	for name, texts := range map[string][2]string{
+		"a.csv": {"id,net\n1,2\n", "ID,NET\n1,2\n"},
+		"b.csv": {"id,tax\n1,2\n", "id,TAX\n1,2\n"},
+		"c.csv": {"id,x,y,fee\n1,2,2,2\n", "fee,id,x,y\n2,1,2,2\n"},
+		"d.csv": {"id,v,w,fee\n1,2,2,2\n", "fee,id,v,w\n2,1,2,2\n"},
+		"e.csv": {"id,v,w,due\n1,2,2,2\n", "due,id,v,w\n2,1,2,2\n"},
+		"f.xml": {calculated("gross", "=RC[-1]*2"), calculated("gross", "=RC[-1]+2")},
+		"g.xml": {calculated("gross", "=RC[-1]*2"), calculated("gross", "=RC[-1]+2")},
+		"h.xml": {calculated("area", "=RC[-1]*2"), calculated("area", "=RC[-1]^2")},
+		"i.xml": {calculated("gross", "=RC[-1]*2"), calculated("gross", "")},
+		"j.xml": {calculated("area", "=RC[-1]^2"), calculated("area", "")},
+	} {
+		write(t, filepath.Join("old", name), texts[0])
+		write(t, filepath.Join("new", name), texts[1])
+	}
+	set := openSet(t, "strict: true\n")
+	all, titles := across(t, set)
+	want := []string{
+		"3 2 tables: A header is spelled differently",
+		"2 2 tables · place of fee: A column is at another place",
+		"2 2 tables · gross: Another formula in new",
+		"2 2 tables: A constant in place of the formula in new",
+		"1 e · place of due: A column is at another place",
+		"1 h · area: Another formula in new",
+	}
+	if !slices.Equal(titles, want) {
+		t.Fatalf("the causes are\n%s", strings.Join(titles, "\n"))
+	}
+	for range all {
+		causes, _ := across(t, set)
+		at := slices.IndexFunc(causes, func(s Spanning) bool { return s.OpenCount(set) > 0 })
+		set, _ = settle(t, set, &causes[at])
+	}
+	if open := set.Figures().Open; open != 0 {
+		t.Errorf("%d are open after a rule for each cause", open)
 	}
 }

@@ -116,11 +116,7 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		about = slices.Insert(about, 0, "column == "+literal(p.a))
 		tests = []string{datesOf(r, first).test(r, first)}
 	case p.cause == layout:
-		var names []string
-		for _, i := range p.Positions {
-			names = append(names, r.ColumnOf(&r.Differences[i]))
-		}
-		tests = []string{isOneOf("column", literals(names))}
+		tests = []string{isOneOf("column", literals(p.asideNames(r)))}
 	case p.cause == rejected:
 		tests = p.rejectionTests(r)
 	case first.Kind == compare.KindValue:

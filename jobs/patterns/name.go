@@ -61,6 +61,14 @@ func (p *Pattern) ColumnNames(r *compare.Result) []string {
 	return names
 }
 
+// asideNames returns what its differences are called, if they are in no row.
+func (p *Pattern) asideNames(r *compare.Result) (names []string) {
+	for _, i := range p.Positions {
+		names = append(names, r.ColumnOf(&r.Differences[i]))
+	}
+	return names
+}
+
 // plainCauses has, for each cause, what needs no more than the subject's name, and a verdict to offer.
 var plainCauses = [...]struct{ name, verdict string }{
 	unknown:        {},
