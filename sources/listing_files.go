@@ -110,7 +110,7 @@ func (o opener) listContainer(ctx context.Context, f *stored) (*Listing, error) 
 	case c.book == nil:
 		return &Listing{Entries: []Entry{{Location: f.location(), Kinds: Kinds{c.format.name}}}}, nil
 	}
-	entries, err := listSheets(f, c)
+	entries, err := o.listSheets(f, c)
 	if changed := o.shelf.verify(c.onDisk); changed != nil {
 		return nil, changed
 	}
@@ -144,7 +144,7 @@ func (o opener) listZip(ctx context.Context, f *stored, c *container) (*Listing,
 }
 
 // listSheets returns the filled sheets of a workbook, or its first if none is.
-func listSheets(f *stored, c *container) ([]Entry, error) {
+func (o opener) listSheets(f *stored, c *container) ([]Entry, error) {
 	sheets := c.book.Sheets()
 	entryOf := func(sheet workbook.Sheet) Entry {
 		e := Entry{Location: f.location(), Steps: []Step{{SheetStep, sheet.Name}}, Kinds: Kinds{c.format.name}}
@@ -161,7 +161,7 @@ func listSheets(f *stored, c *container) ([]Entry, error) {
 		filled := true
 		fault := parallel.Guard(func() (err error) {
 			if len(sheets) > 1 {
-				filled, err = workbook.Filled(c.book, sheet)
+				filled, err = o.options.isFilled(c.book, &sheet)
 			}
 			return err
 		})

@@ -101,7 +101,7 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 		return nil, fmt.Errorf("the sheets %s are named, and one table is needed here; name one",
 			words.QuoteAll(r.options.Sheets()))
 	}
-	sheet, others, err := chooseSheet(book, r.options.Sheet)
+	sheet, others, err := r.options.chooseSheet(book)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 		Read:   func(row workbook.RowFunc) (workbook.Shape, error) { return book.Read(ctx, asked, r.progress, row) },
 	}.Table(ctx)
 	if err != nil && r.amongMany {
-		if filled, fault := workbook.Filled(book, sheet); fault == nil && !filled {
+		if filled, fault := workbook.Filled(book, asked); fault == nil && !filled {
 			return emptyTable(table.Origin{File: file.Name, Sheet: sheet.Name}), nil
 		}
 	}
@@ -123,7 +123,7 @@ func (r *reader) readSheet(ctx context.Context, file *input.File, open bookOpene
 	}
 	t.Workbook = true
 	if r.options.Sheet != "" && !r.amongMany {
-		t.Notes = append(t.Notes, leftOutNotes(file.Name, "sheet", sheet.Name, otherFilledSheets(book, sheet))...)
+		t.Notes = append(t.Notes, leftOutNotes(file.Name, "sheet", sheet.Name, r.options.otherFilledSheets(book, sheet))...)
 	}
 	r.addUnreadSheets(t, sheet, others)
 	return t, nil
@@ -148,14 +148,27 @@ func (r *reader) addUnreadSheets(t *table.Table, read workbook.Sheet, others []w
 	}
 }
 
+// isFilled reports whether a sheet has anything to compare. Formulas that show nothing count if formulas
+// do. A sheet of only those is then marked as hidden, since it is never the table that its workbook stands for.
+func (o *Options) isFilled(book workbook.Book, sheet *workbook.Sheet) (bool, error) {
+	filled, err := workbook.Filled(book, *sheet)
+	if filled || err != nil || !o.Layout.Formulas {
+		return filled, err
+	}
+	sheet.Hidden = true
+	asked := *sheet
+	asked.Formulas = true
+	return workbook.Filled(book, asked)
+}
+
 // otherFilledSheets names what choosing a sheet leaves out. A damaged sheet may be the reason for the choice.
-func otherFilledSheets(book workbook.Book, chosen workbook.Sheet) []string {
+func (o *Options) otherFilledSheets(book workbook.Book, chosen workbook.Sheet) []string {
 	var names []string
 	for _, sheet := range book.Sheets() {
 		if sheet == chosen {
 			continue
 		}
-		if filled, err := workbook.Filled(book, sheet); filled || err != nil {
+		if filled, err := o.isFilled(book, &sheet); filled || err != nil {
 			names = append(names, sheet.Name)
 		}
 	}
@@ -164,9 +177,9 @@ func otherFilledSheets(book workbook.Book, chosen workbook.Sheet) []string {
 
 // chooseSheet returns the named sheet, or else the first that is visible and
 // filled, together with the other filled ones.
-func chooseSheet(book workbook.Book, name string) (sheet workbook.Sheet, others []workbook.Sheet, err error) {
+func (o *Options) chooseSheet(book workbook.Book) (sheet workbook.Sheet, others []workbook.Sheet, err error) {
 	sheets := book.Sheets()
-	if name != "" {
+	if name := o.Sheet; name != "" {
 		at := slices.IndexFunc(sheets, func(s workbook.Sheet) bool { return s.Name == name })
 		if at < 0 {
 			at = table.FindName(sheetNames(sheets), name)
@@ -180,7 +193,7 @@ func chooseSheet(book workbook.Book, name string) (sheet workbook.Sheet, others 
 		return sheets[0], nil, nil
 	}
 	for _, candidate := range sheets {
-		filled, err := workbook.Filled(book, candidate)
+		filled, err := o.isFilled(book, &candidate)
 		if err != nil {
 			return sheet, nil, err
 		}

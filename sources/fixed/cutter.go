@@ -25,6 +25,7 @@ type cutter struct {
 	spool   table.Spool
 	outside []table.Outside
 	notes   []note.Note
+	layout  table.Layout
 
 	cells       []table.Cell
 	scratch     []byte
@@ -34,8 +35,10 @@ type cutter struct {
 
 func newCutter(origin table.Origin, fields []Field, layout grid.Options) *cutter {
 	c := &cutter{origin: origin, fields: fields, cells: make([]table.Cell, len(fields)), mayBeHeader: !layout.NoHeader}
+	c.layout.Headings = make([]table.Heading, len(fields))
 	byPosition := func(a, b Field) int { return cmp.Compare(a.First, b.First) }
-	for _, field := range slices.SortedFunc(slices.Values(fields), byPosition) {
+	for i, field := range slices.SortedFunc(slices.Values(fields), byPosition) {
+		c.layout.Headings[slices.Index(fields, field)].Place = i + 1
 		if field.First > c.end+1 {
 			c.gaps = append(c.gaps, Field{First: c.end + 1, Last: field.First - 1})
 		}
@@ -48,18 +51,17 @@ func (c *cutter) add(line []byte, number int) error {
 	if !utf8.Valid(line) {
 		return input.ErrNotUTF8
 	}
-	c.starts = c.starts[:0]
-	if utf8.RuneCount(line) < len(line) {
-		for at := range string(line) {
-			c.starts = append(c.starts, at)
-		}
-	}
+	c.measure(line)
 	rest := bytes.TrimSpace(c.cut(line, c.end+1, len(line)))
 	first := c.mayBeHeader
 	c.mayBeHeader = false
 	if first && c.isHeader(line) {
+		c.keepHeader(line, number)
 		c.addTitle(string(rest), number)
 		return nil
+	}
+	if c.layout.HeaderLine+c.layout.FirstLine == 0 {
+		c.layout.FirstLine = number
 	}
 	c.scratch = c.scratch[:0]
 	for i, field := range c.fields {
@@ -76,6 +78,25 @@ func (c *cutter) add(line []byte, number int) error {
 	}
 	c.noteGaps(line, number)
 	return c.spool.Add(number, c.cells)
+}
+
+// measure readies a line for being cut.
+func (c *cutter) measure(line []byte) {
+	c.starts = c.starts[:0]
+	if utf8.RuneCount(line) < len(line) {
+		for at := range string(line) {
+			c.starts = append(c.starts, at)
+		}
+	}
+}
+
+// keepHeader notes where the header is, and how it spells each name. Padding is the format's own.
+func (c *cutter) keepHeader(line []byte, number int) {
+	c.measure(line)
+	c.layout.HeaderLine = number
+	for i, field := range c.fields {
+		c.layout.Headings[i].Text = string(bytes.TrimSpace(c.cut(line, field.First, field.Last)))
+	}
 }
 
 // addTitle keeps what a header has after the names of the fields.
@@ -129,5 +150,6 @@ func (c *cutter) table() *table.Table {
 	}
 	t := c.spool.Table(c.origin, names)
 	t.Outside = c.outside
+	t.Parts[0].Layout = c.layout
 	return t
 }

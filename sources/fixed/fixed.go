@@ -45,6 +45,9 @@ func Read(
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
+		if number == layout.HeaderRow {
+			c.keepHeader(line, number)
+		}
 		if number <= layout.HeaderRow {
 			above.Add(string(bytes.TrimSpace(line)))
 			continue

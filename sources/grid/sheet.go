@@ -30,6 +30,10 @@ func (s Sheet) Table(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(rows.sample) == 0 {
+		t := rows.spool.Table(s.Origin, nil)
+		return t, s.addLooseFormulas(ctx, t, rows)
+	}
 	merger := newMerger(shape.Merged, s.Layout.Range.Columns.First, s.Limit)
 	if stack := FindStack(rows.sample, rows.found, s.Layout, shape.Merged); stack.First != rows.stack.First ||
 		stack.Last != rows.stack.Last || spansRowsBelow(shape.Merged, rows.top.Header.Line) {
@@ -74,6 +78,8 @@ func (s Sheet) collect(rows *Collector) (shape workbook.Shape, around []note.Not
 	switch name := words.Quote(s.Origin.Sheet); {
 	case errors.Is(err, errEmpty) && around != nil:
 		err = fmt.Errorf("sheet %s has nothing in %s; correct the range, or choose another sheet", name, s.Layout.Range)
+	case errors.Is(err, errEmpty) && rows.formulas > 0:
+		err = nil // They show nothing, and are compared all the same.
 	case errors.Is(err, errEmpty):
 		err = fmt.Errorf("sheet %s is empty; a table with no rows still needs its header", name)
 	}

@@ -65,7 +65,13 @@ func isEncrypted(ctx context.Context, a *archive.Archive) bool {
 
 func newBook(document archive.Document, limit int64) *book {
 	b := &book{styles: newStyles()}
-	b.Sequence = archive.Sequence{Document: document, Limit: limit, Elements: sheetElements, Rows: b.readSheet}
+	b.Sequence = archive.Sequence{
+		Document: document,
+		Limit:    limit,
+		Elements: sheetElements,
+		Rows:     b.readSheet,
+		Names:    readNames,
+	}
 	return b
 }
 

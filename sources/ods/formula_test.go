@@ -26,6 +26,18 @@ var formulaCases = []booktest.Case{
 			`number-matrix-columns-spanned="1"/></table-row><table-row number-rows-repeated="2">` + one + `</table-row>`),
 		Want: "A1{=C1:C2} A2{=C1:C2}",
 	},
+	{
+		Why: "names follow the rows, a sheet's own outranks the workbook's, and a moving one has a base",
+		Text: document(
+			`<table name="S"><table-row><table-cell formula="of:=rate*left+$T.rate+'T'.fee" value="1"/></table-row>` +
+				`<named-expressions><named-range name="rate" cell-range-address="$S.$F$1:.$F$2"/></named-expressions></table>` +
+				`<table name="T"><named-expressions><named-expression name="rate" expression="of:=0.3"/>` +
+				`<named-expression name="fee" expression="of:=5"/></named-expressions></table>` +
+				`<named-expressions><named-expression name="rate" expression="of:=0.2"/>` +
+				`<named-range name="left" base-cell-address="$S.$B$1" cell-range-address="$S.A1"/></named-expressions>`,
+		),
+		Want: `A1=rate*left+$T.rate+'T'.fee where rate=S!$F$1:$F$2 and left=S!A1 from "$S.$B$1" and $T.rate=0.3 and fee=5`,
+	},
 }
 
 func dumpFormulas(t *testing.T, text string) (string, error) {

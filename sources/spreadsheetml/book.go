@@ -30,6 +30,7 @@ func Open(ctx context.Context, r io.ReaderAt, size int64) (workbook.Book, error)
 		Limit:    table.MaxUnpacked(size),
 		Elements: sheetElements,
 		Rows:     b.readSheet,
+		Names:    readNames,
 	}
 	if err := b.Document(ctx, nil, b.readWorkbook); err != nil {
 		return nil, err

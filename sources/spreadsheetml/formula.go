@@ -1,6 +1,7 @@
 package spreadsheetml
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -8,6 +9,8 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/workbook"
+	"github.com/tieout-dev/tieout/sources/workbook/archive"
+	"github.com/tieout-dev/tieout/sources/xmlscan"
 )
 
 var (
@@ -76,4 +79,20 @@ func (r *sheetReader) placeFormula() error {
 		area = workbook.RangeAt(row, r.column, stated.Rows.Len(), stated.Columns.Len())
 	}
 	return r.rows.PlaceArray(area, form)
+}
+
+// readNames reads the defined names within the element just started. They are a sheet's if they are inside it.
+func readNames(s *xmlscan.Scanner, sheet string, into *workbook.Definitions) {
+	for element := range archive.Children(s) {
+		switch string(element) {
+		case "Names":
+			readNames(s, sheet, into)
+		case "Worksheet":
+			readNames(s, string(s.Attr("Name")), into)
+		case "NamedRange":
+			formula := bytes.Clone(s.Attr("RefersTo"))
+			form := func() string { return a1.Relative(string(appendFormula(nil, formula, 1, 0)), 1) }
+			into.Add(sheet, string(s.Attr("Name")), form)
+		}
+	}
 }

@@ -19,6 +19,13 @@ var formulaCases = []booktest.Case{
 			"<Row>" + one + "</Row><Row>" + one + "</Row>"),
 		Want: "A1{=C1:C2} A2{=C1:C2}",
 	},
+	{
+		Why: "a name brings what it stands for, and a sheet's own outranks the workbook's",
+		Text: document(`<Names><NamedRange ss:Name="rate" ss:RefersTo="=0.2"/><NamedRange ss:Name="fee" ss:RefersTo="=5"/>` +
+			`</Names><Worksheet ss:Name="S"><Names><NamedRange ss:Name="rate" ss:RefersTo="=S!R1C6"/></Names>` +
+			`<Table><Row>` + cell(`ss:Formula="=rate+fee"`, "Number", "1") + `</Row></Table></Worksheet>`),
+		Want: "A1=rate+fee where rate=S!$F$1 and fee=5",
+	},
 }
 
 func dumpFormulas(t *testing.T, text string) (string, error) {

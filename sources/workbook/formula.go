@@ -17,6 +17,8 @@ type array struct {
 // has been placed. If it has no value, it becomes empty text.
 func (r *Rows) PlaceFormula(column int, form string) error {
 	r.unpacked += int64(len(form))
+	form, made := r.Names.define(form, r.Number)
+	r.unpacked += int64(made)
 	switch {
 	case uint(column) >= table.MaxColumns:
 		return table.ErrTooManyColumns

@@ -18,8 +18,9 @@ type Rows struct {
 	Number int
 	// Text is room for the bytes of the pending row's cells. It is emptied with the row.
 	Text []byte
-	// Formulas is set if the reader is to place those too.
+	// Formulas is set if the reader is to place those too, and Names are those that they may use.
 	Formulas bool
+	Names    Scope
 
 	cells    []table.Cell
 	arrays   []array

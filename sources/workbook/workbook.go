@@ -59,10 +59,10 @@ func (s *Shape) HideRows(first, last int) {
 	s.HiddenRows = append(s.HiddenRows, Span{first, last})
 }
 
-// Filled reports whether any cell of a sheet is not blank.
+// Filled reports whether any cell of a sheet is not blank, or has a formula that the sheet is asked for.
 func Filled(book Book, sheet Sheet) (bool, error) {
 	_, err := book.Read(context.Background(), sheet, nil, func(_ int, cells []table.Cell) error {
-		if slices.ContainsFunc(cells, func(c table.Cell) bool { return !c.Blank() }) {
+		if slices.ContainsFunc(cells, func(c table.Cell) bool { return !c.Blank() || c.Format.HasFormula() }) {
 			return table.ErrStop
 		}
 		return nil

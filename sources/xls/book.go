@@ -70,7 +70,7 @@ func (b *Book) Read(
 ) (workbook.Shape, error) {
 	r := &sheetReader{book: b, records: b.sheetRecords(s)}
 	r.Cells = biff.Cells{Rows: workbook.Rows{Deliver: row, Limit: b.limit}, Book: &b.Globals, Strings: &b.strings}
-	r.Formulas = s.Formulas
+	r.Formulas, r.Names = s.Formulas, b.Definitions.On(s)
 	err := r.survey(ctx)
 	if err == nil {
 		err = r.readRuns(ctx, progress)
@@ -195,7 +195,7 @@ func (g *globalsReader) addSheet(name string, hidden bool, start int) {
 
 // readNames reads what only the text of a formula needs, so nothing here is an error.
 func (g *globalsReader) readNames(kind uint16, f biff.Fields) {
-	const ownBook, addIn, builtIn = 0x0401, 0x3a01, 0x20
+	const ownBook, addIn = 0x0401, 0x3a01
 	switch kind {
 	case recordSupBook:
 		f.Take(2)
@@ -213,11 +213,24 @@ func (g *globalsReader) readNames(kind uint16, f biff.Fields) {
 	case recordExternSheet:
 		g.ReadLinks(f.Rest, 2)
 	case recordName:
-		var name []byte
-		if head := f.Take(14); head != nil && head[0]&builtIn == 0 {
-			c := continued{rest: f.Rest}
-			name = c.appendUnicode(nil, int(head[3]))
-		}
-		g.Defined = append(g.Defined, string(name))
+		g.readDefined(f)
 	}
+}
+
+func (g *globalsReader) readDefined(f biff.Fields) {
+	const builtIn = 0x20
+	head := f.Take(14)
+	if head == nil || head[0]&builtIn != 0 {
+		g.Define("", -1, biff.Formula{})
+		return
+	}
+	c := continued{rest: f.Rest}
+	name := c.appendUnicode(nil, int(head[3]))
+	var formula biff.Formula
+	if size := two(head, 4); size <= len(c.rest) {
+		formula.Tokens = c.rest[:size]
+	} else {
+		formula.Extra = head // It goes on in another record, and passes for unreadable.
+	}
+	g.Define(string(name), two(head, 8)-1, formula)
 }

@@ -31,6 +31,17 @@ func formulaExamples() []example {
 				record(recordExternSheet, u{1, 0, 0xfffe, 0xfffe})),
 			"A1=ISODD(7)",
 		},
+		{
+			"names: one that looks like a later version's cell, a sheet's own, and one that is cut short",
+			bookOf(formula(0, 0, 1.0, join(0x43, u{1, 0})), formula(1, 0, 1.0, join(0x59, u{0, 2, 0})),
+				formula(2, 0, 1.0, join(0x43, u{3, 0}))).Stream(biff.Version8,
+				record(recordBoundSheet, u{0, 0}, 0, 2, 1, 0, "T"),
+				record(recordSupBook, u{1, 0x401}), record(recordExternSheet, u{1, 0, 0, 0}),
+				record(recordName, u{0}, 0, 5, u{7, 0, 0, 0, 0}, 0, "TAX20", 0x3a, u{0, 4, 1}),
+				record(recordName, u{0}, 0, 2, u{3, 0, 1, 0, 0}, 0, "fx", seven),
+				record(recordName, u{0}, 0, 3, u{9, 0, 0, 0, 0}, 0, "cut", seven)),
+			"A1=TAX20 where TAX20=T!$B$5 A2=T!fx where fx=7 A3unreadable formula that uses the name cut",
+		},
 		{"an unknown token", sheetOf(formula(0, 0, 1.0, join(0x18, 1))), "A1unreadable formula 1801"},
 	}
 }

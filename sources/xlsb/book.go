@@ -3,6 +3,7 @@
 package xlsb
 
 import (
+	"bytes"
 	"context"
 	"io"
 
@@ -77,13 +78,26 @@ func (b *Book) readWorkbook(kind int, f *biff.Fields) {
 		g.Tabs = append(g.Tabs, name)
 		b.AddSheet(name, link, hidden)
 	case brtName:
-		f.Take(9)
-		g.Defined = append(g.Defined, readString(f))
+		f.Take(5)
+		tab := int(int32(f.Int(4)))
+		name := readString(f)
+		g.Define(name, tab, readDefinition(f.Rest))
 	case brtSupSelf, brtSupSame, brtSupBookSrc, brtSupAddin:
 		g.Own = append(g.Own, kind == brtSupSelf)
 	case brtExternSheet:
 		g.ReadLinks(f.Rest, 4)
 	}
+}
+
+// readDefinition returns the formula of a name, which outlives its record. One that is cut short passes for unreadable.
+func readDefinition(rest []byte) biff.Formula {
+	rest = bytes.Clone(rest)
+	f := biff.Fields{Rest: rest}
+	formula := readFormula(&f)
+	if f.Short {
+		return biff.Formula{Extra: rest}
+	}
+	return formula
 }
 
 func (b *Book) readStyles(ctx context.Context) error {
@@ -130,7 +144,7 @@ func (b *Book) Read(
 	part, strings, err := b.Prepare(ctx, s, progress, b.readStrings)
 	if err == nil {
 		r.Cells = biff.Cells{Rows: workbook.Rows{Deliver: row, Limit: b.Limit}, Book: &b.globals, Strings: strings}
-		r.Formulas = s.Formulas
+		r.Formulas, r.Names = s.Formulas, b.globals.Definitions.On(s)
 		err = b.Stream(ctx, part, progress, r.read)
 	}
 	return r.shape, r.InSheet(ctx, s, err)

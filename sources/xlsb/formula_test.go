@@ -16,6 +16,12 @@ func formulaExamples() []example {
 	return []example{
 		{"every kind of result", bifftest.Sample().Parts(), "A6=7 B6=7 C6=7 D6=7 E6=7"},
 		{"a shared formula", sheetOf(ofFirst, shared, row(1), ofFirst), "A1=B1 A2=B2"},
+		{
+			"a name",
+			bookOf([]any{bifftest.Formula{Tokens: join(0x43, u{1}), Result: 7.0}}).Parts(
+				record(brtName, [5]byte{}, int32(-1), wide("fx"), u{3}, seven, u{0})),
+			"A1=fx where fx=7",
+		},
 		{"an array", sheetOf(ofFirst, array, row(1), ofFirst), "A1{=B1} A2{=B1}"},
 	}
 }

@@ -5,6 +5,7 @@ package xlsx
 import (
 	"context"
 	"io"
+	"strconv"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -22,6 +23,7 @@ type Book struct {
 	uncalculated bool
 	// linked gives the paths of the other workbooks that formulas refer to by number, from 1.
 	linked []func() string
+	names  workbook.Definitions
 }
 
 // Open reads a workbook's list of sheets and its styles.
@@ -48,6 +50,7 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner) error {
 	if string(s.Name()) != "workbook" {
 		return archive.ErrNoWorkbook
 	}
+	var tabs []string
 	for name := range archive.Children(s) {
 		switch string(name) {
 		case "workbookPr":
@@ -63,11 +66,29 @@ func (b *Book) readWorkbook(s *xmlscan.Scanner) error {
 			for range archive.Children(s) {
 				state := string(s.Attr("state"))
 				hidden := state == "hidden" || state == "veryHidden"
-				b.AddSheet(string(appendUnescaped(nil, s.Attr("name"))), string(s.Attr("id")), hidden)
+				tab := string(appendUnescaped(nil, s.Attr("name")))
+				tabs = append(tabs, tab)
+				b.AddSheet(tab, string(s.Attr("id")), hidden)
+			}
+		case "definedNames":
+			for range archive.Children(s) {
+				b.readName(s, tabs)
 			}
 		}
 	}
 	return nil
+}
+
+// readName reads a defined name, which may belong to one of the tabs.
+func (b *Book) readName(s *xmlscan.Scanner, tabs []string) {
+	name := string(appendUnescaped(nil, s.Attr("name")))
+	sheet := ""
+	if tab, err := strconv.Atoi(string(s.Attr("localSheetId"))); err == nil && tab >= 0 && tab < len(tabs) {
+		sheet = tabs[tab]
+	}
+	if stored := string(archive.Content(s)); stored != "" {
+		b.names.Add(sheet, name, func() string { return b.formOf(stored, 1) })
+	}
 }
 
 func isTrue(value []byte) bool { return string(value) == "1" || string(value) == "true" }
@@ -80,6 +101,7 @@ func (b *Book) Read(
 	row workbook.RowFunc,
 ) (workbook.Shape, error) {
 	r := &sheetReader{Rows: workbook.Rows{Deliver: row, Limit: b.Limit, Formulas: s.Formulas}, book: b, column: -1}
+	r.Names = b.names.On(s)
 	part, strings, err := b.Prepare(ctx, s, progress, b.readStrings)
 	if err == nil {
 		r.strings = strings

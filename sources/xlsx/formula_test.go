@@ -40,6 +40,16 @@ var formulaCases = []booktest.Case{
 		Want: "A1=[fx.xlsx]Rates!A1+'[fx.xlsx]Old rates'!A1+T[1]",
 	},
 	{
+		Why:  "a name brings what it stands for, and a sheet's own outranks the workbook's",
+		Text: `<row><c><f>Gross*2&amp;"rate"</f><v>1</v></c><c><f>rate+Chart!rate</f><v>1</v></c></row>`,
+		Want: `A1=Gross*2&"rate" where Gross=1+rate and rate=0.2 B1=rate+Chart!rate where rate=Data!$F$1 and rate=0.3`,
+	},
+	{
+		Why:  "names may lead to each other, or to what cannot be told",
+		Text: `<row><c><f>ring</f><v>1</v></c><c><f>far</f><v>1</v></c></row>`,
+		Want: "A1=ring where ring=ring+1 B1unreadable formula that uses the name far",
+	},
+	{
 		Why:  "an array may not be wider than a sheet",
 		Text: `<row><c><f t="array" ref="A1:ZZZ1">1</f></c><c r="ZZZ1"><f t="array" ref="A1:ZZZ1">1</f></c></row>`,
 		Want: "!more columns than the limit",
@@ -49,8 +59,13 @@ var formulaCases = []booktest.Case{
 func TestFormulas(t *testing.T) {
 	booktest.Check(t, formulaCases, func(t *testing.T, rows string) (string, error) {
 		t.Helper()
-		const main = `<workbook><sheets><sheet name="Data" r:id="r0"/></sheets>` +
-			`<externalReferences><externalReference r:id="r1"/></externalReferences></workbook>`
+		const main = `<workbook><sheets><sheet name="Chart" state="hidden"/><sheet name="Data" r:id="r0"/></sheets>` +
+			`<externalReferences><externalReference r:id="r1"/></externalReferences><definedNames>` +
+			`<definedName name="gross">1+rate</definedName><definedName name="rate">0.2</definedName>` +
+			`<definedName name="rate" localSheetId="0">0.3</definedName>` +
+			`<definedName name="rate" localSheetId="1">Data!$F$1</definedName>` +
+			`<definedName name="ring">ring+1</definedName><definedName name="far">[2]Rates!$A$1</definedName>` +
+			`</definedNames></workbook>`
 		links := relations("worksheet", "worksheets/sheet1.xml", "externalLink", "links/one.xml")
 		file := bookOf(rows).with("xl/workbook.xml", main).with("xl/_rels/workbook.xml.rels", links)
 		file = file.with("xl/links/_rels/one.xml.rels", relations("externalLinkPath", "fx.xlsx"))

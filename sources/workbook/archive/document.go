@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/input"
@@ -60,6 +61,11 @@ type Sequence struct {
 	// Elements stops at the start of each sheet's element.
 	Elements func(s *xmlscan.Scanner, yield func() bool)
 	Rows     SheetFunc
+	// Names reads the defined names within an element, which are those of a sheet unless that is empty.
+	Names func(s *xmlscan.Scanner, sheet string, into *workbook.Definitions)
+
+	namesLock sync.Mutex
+	names     *workbook.Definitions // read when formulas first are
 
 	sheets []workbook.Sheet
 	leads  []lead
@@ -119,21 +125,26 @@ func (q *Sequence) Read(
 	row workbook.RowFunc,
 ) (shape workbook.Shape, err error) {
 	first := q.leads[sheet.Index]
-	if first.cells == nil {
-		return shape, nil
-	}
-	if sheet.Formulas {
+	rows := &workbook.Rows{Limit: q.Limit, Formulas: sheet.Formulas}
+	switch {
+	case sheet.Formulas:
 		first.number = 0 // It was kept without them.
-	} else if err := row(first.number, slices.Clone(first.cells)); err != nil {
+		rows.Names, err = q.scope(ctx, sheet)
+	case first.cells == nil:
+		return shape, nil
+	default:
+		err = row(first.number, slices.Clone(first.cells))
+	}
+	if err != nil {
 		return shape, err
 	}
 	var refusal error
-	rows := &workbook.Rows{Limit: q.Limit, Formulas: sheet.Formulas, Deliver: func(number int, cells []table.Cell) error {
+	rows.Deliver = func(number int, cells []table.Cell) error {
 		if number > first.number {
 			refusal = cmp.Or(ctx.Err(), row(number, cells))
 		}
 		return refusal
-	}}
+	}
 	err = q.Document(ctx, progress, func(s *xmlscan.Scanner) (err error) {
 		before := sheet.Index
 		q.Elements(s, func() bool {
@@ -152,6 +163,24 @@ func (q *Sequence) Read(
 		return shape, nil
 	}
 	return shape, cmp.Or(refusal, rows.InSheet(ctx, sheet, err))
+}
+
+// scope returns the names that a sheet's formulas may use. They can follow the sheets, and so take a pass of their own.
+func (q *Sequence) scope(ctx context.Context, sheet workbook.Sheet) (workbook.Scope, error) {
+	q.namesLock.Lock()
+	defer q.namesLock.Unlock()
+	if q.names == nil {
+		names := new(workbook.Definitions)
+		err := q.Document(ctx, nil, func(s *xmlscan.Scanner) error {
+			q.Names(s, "", names)
+			return nil
+		})
+		if err != nil {
+			return workbook.Scope{}, err
+		}
+		q.names = names
+	}
+	return q.names.On(sheet), nil
 }
 
 // MostRows is far more rows than a spreadsheet has, and keeps sums of counts from overflowing.

@@ -48,7 +48,8 @@ func TestFormulasReadAsInASpreadsheet(t *testing.T) {
 		{"=(formula 1e010003)", 8, join(one, 0x03)},
 	} {
 		book := &biff.Globals{}
-		book.Names = biff.Names{Version: c.version, Tabs: []string{"Q1"}, Defined: []string{"rate"}, Own: []bool{true, false}}
+		book.Names = biff.Names{Version: c.version, Tabs: []string{"Q1"}, Own: []bool{true, false}}
+		book.Define("rate", -1, biff.Formula{})
 		book.ReadLinks(join(u{2, 0, 0, 0, 1, 0, 0}), 2)
 		cells := biff.Cells{Book: book, Column: 2}
 		cells.Number, cells.Limit = 3, 1000

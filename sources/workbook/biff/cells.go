@@ -1,11 +1,9 @@
 package biff
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
-	"github.com/tieout-dev/tieout/internal/a1"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/workbook"
 )
@@ -134,10 +132,7 @@ func (c *Cells) KeepFormula(f Formula) error {
 			return nil // The first cell of an array gave it to all.
 		}
 	}
-	form := a1.Unreadable(fmt.Sprintf("%x%x", f.Tokens, f.Extra))
-	if whole, ok := c.Book.parse(f, at); ok {
-		form = a1.Relative(string(whole.appendTo(nil)), c.Number)
-	}
+	form := c.Book.formOf(f, at)
 	if f.Array == (workbook.Range{}) {
 		return c.PlaceFormula(c.Column, form)
 	}

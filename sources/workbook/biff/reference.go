@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
 // Names is what formulas refer to by number.
@@ -16,7 +17,9 @@ type Names struct {
 	// Tabs are the names of all sheets, charts included.
 	Tabs []string
 	// Defined are the names of ranges and values. They and the links are not read in Version5.
-	Defined []string
+	Defined []Defined
+	// Definitions are what they stand for.
+	Definitions workbook.Definitions
 	// Own tells, for each workbook that formulas use, whether it is this one.
 	Own []bool
 	// AddIns has the names of the functions of those that are add-ins, by their place in Own.
@@ -42,7 +45,7 @@ func (n *Names) ReadLinks(body []byte, size int) {
 func (p *parser) reference(token int) string {
 	switch token {
 	case tokenName:
-		return p.nameAt(p.names.Defined, p.Int(4)-1)
+		return p.definedAt(p.Int(4) - 1).Name
 	case tokenCell, tokenNearCell:
 		return p.cell(token == tokenNearCell)
 	case tokenArea, tokenNearArea:
@@ -75,23 +78,36 @@ func (p *parser) reference(token int) string {
 // outerName returns a name that is reached by a link, unless that leads to another workbook.
 func (p *parser) outerName() string {
 	link, n := p.Int(2), p.Int(4)-1
-	var names []string
-	if link < len(p.names.links) {
-		book := p.names.links[link].book
-		names = p.names.AddIns[book]
-		if book < len(p.names.Own) && p.names.Own[book] {
-			names = p.names.Defined
-		}
-	}
-	return p.nameAt(names, n)
-}
-
-func (p *parser) nameAt(names []string, n int) string {
-	if n < 0 || n >= len(names) || names[n] == "" || len(names[n]) > longestName {
+	if link >= len(p.names.links) {
 		p.failed = true
 		return ""
 	}
-	return names[n]
+	book := p.names.links[link].book
+	if book >= len(p.names.Own) || !p.names.Own[book] {
+		return p.nameAt(p.names.AddIns[book], n)
+	}
+	defined := p.definedAt(n)
+	if defined.Sheet == "" {
+		return defined.Name
+	}
+	return sheetPrefix(p.checked(defined.Sheet)) + defined.Name
+}
+
+func (p *parser) nameAt(names []string, n int) string {
+	if n < 0 || n >= len(names) {
+		p.failed = true
+		return ""
+	}
+	return p.checked(names[n])
+}
+
+// checked returns a name, unless nothing can be called so.
+func (p *parser) checked(name string) string {
+	if name == "" || len(name) > longestName {
+		p.failed = true
+		return ""
+	}
+	return name
 }
 
 // needsQuotes matches the name of a sheet that is not one word, or looks like a cell.
@@ -110,6 +126,10 @@ func (p *parser) sheets() string {
 	if to.last != to.first {
 		name += ":" + p.nameAt(names.Tabs, to.last)
 	}
+	return sheetPrefix(name)
+}
+
+func sheetPrefix(name string) string {
 	if needsQuotes().MatchString(name) {
 		name = "'" + strings.ReplaceAll(name, "'", "''") + "'"
 	}
