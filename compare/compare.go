@@ -28,6 +28,8 @@ type Source struct {
 	Zone table.Zone
 	// Computed are the table's columns that rules made, whose types are not their source's word.
 	Computed []int
+	// Partial is set if the feed showed no columns, so that the table has only those that its rules mention.
+	Partial bool
 	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
 	Rejected func() []Rejection
 	// Steps, if set, accounts for the rows of the last scan at each step of its rules.

@@ -136,10 +136,13 @@ func newPlan(sources []Source, options Options) (*plan, error) {
 // those of the other sources.
 func withColumns(sources []Source, options Options) []Source {
 	var names []string
-	for _, source := range sources {
-		for i, at := range table.MatchNames(names, source.Table.Names()) {
-			if at < 0 {
-				names = append(names, source.Table.Columns[i].Name)
+	// The feeds' own order and spelling come before those of rules.
+	for _, partial := range []bool{false, true} {
+		for _, source := range sources {
+			for i, at := range table.MatchNames(names, source.Table.Names()) {
+				if at < 0 && source.Partial == partial {
+					names = append(names, source.Table.Columns[i].Name)
+				}
 			}
 		}
 	}
@@ -151,13 +154,22 @@ func withColumns(sources []Source, options Options) []Source {
 	}
 	sources = slices.Clone(sources)
 	for s, source := range sources {
-		if t := source.Table; len(t.Columns) == 0 && t.Size() == 0 {
-			sources[s].Table = new(table.Spool).Table(t.Parts[0].Origin, names)
-			sources[s].Table.Notes = t.Notes
-			sources[s].Table.Outside = t.Outside
+		if t := source.Table; (len(t.Columns) == 0 || source.Partial) && t.Size() == 0 {
+			sources[s].Table, sources[s].Computed = emptyWith(t, names), nil
 		}
 	}
 	return sources
+}
+
+// emptyWith returns a table with some columns, and all else that one without rows has.
+func emptyWith(t *table.Table, names []string) *table.Table {
+	empty := new(table.Spool).Table(t.Parts[0].Origin, names)
+	empty.Notes, empty.Outside = t.Notes, t.Outside
+	layout := &empty.Parts[0].Layout
+	for _, part := range t.Parts {
+		layout.Loose = append(layout.Loose, part.Layout.Loose...)
+	}
+	return empty
 }
 
 // matchColumns unites the columns of all sources by name.

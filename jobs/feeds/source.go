@@ -65,6 +65,7 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 			input.Feeds = append(input.Feeds, rules.Feed(document))
 		}
 	}
+	source.Partial = input.Partial
 	read := source.Table
 	err = parallel.Guard(func() error { return f.applyRules(ctx, source, input) })
 	// A file that changed under the rules is the likelier cause of their error.
