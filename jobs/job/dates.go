@@ -22,7 +22,7 @@ func hasDate(pattern string) bool {
 func (j *Job) ReadsByDate() bool {
 	for _, e := range j.entries() {
 		for _, source := range e.sources {
-			if slices.ContainsFunc(source.reading["query"], hasDate) {
+			if hasDate(source.table) || slices.ContainsFunc(source.reading["query"], hasDate) {
 				return true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -145,6 +146,12 @@ func (j *Job) entries() []*entry {
 // ComparesMany reports whether the job's file says that its sources hold many tables.
 func (j *Job) ComparesMany() bool { return j.perTable != nil }
 
+// MayCompareFormulas reports whether the job compares those of workbooks, at least in some of its tables.
+func (j *Job) MayCompareFormulas() bool {
+	mayTurnOn := func(e *entry) bool { return e.options.Strict || j.Compare.Strict && e.gives("values_only") }
+	return j.Compare.ComparesFormulas() || slices.ContainsFunc(j.entries(), mayTurnOn)
+}
+
 // Skips reports whether the job leaves out one of its many tables.
 func (j *Job) Skips(name string) bool {
 	for _, e := range slices.Backward(j.entriesOf(name)) {
@@ -155,16 +162,22 @@ func (j *Job) Skips(name string) bool {
 	return false
 }
 
-// NamesIn returns, by the name of one of the many tables, what a source calls it, if the job says.
-func (j *Job) NamesIn(source string) map[string]string {
+// NamesIn returns, by the name of one of the many tables, what a source calls it on a date, if the job says.
+func (j *Job) NamesIn(source string, asOf time.Time) (map[string]string, error) {
 	names := map[string]string{}
 	for _, e := range j.entries() {
-		if own := e.source(source); own != nil && own.table != "" {
-			name, _ := table.UnquoteGlob(e.name)
-			names[name] = own.table
+		own := e.source(source)
+		if own == nil || own.table == "" {
+			continue
 		}
+		called, err := j.Expand(own.table, asOf)
+		if err != nil {
+			return nil, &yamlfile.Error{File: j.Path, Line: own.line, Err: err}
+		}
+		name, _ := table.UnquoteGlob(e.name)
+		names[name] = called
 	}
-	return names
+	return names, nil
 }
 
 func (j *Job) readPerTable(node *yamlfile.Node) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/sources"
@@ -73,7 +74,7 @@ per_table:
 			t.Errorf("%s: got %s, want %s", c.why, c.got, c.want)
 		}
 	}
-	if names := j.NamesIn("b"); len(names) != 1 || names["Order Lines"] != "lines" {
+	if names, _ := j.NamesIn("b", time.Time{}); len(names) != 1 || names["Order Lines"] != "lines" {
 		t.Errorf("b calls them %v", names)
 	}
 }
@@ -127,7 +128,8 @@ func TestAnyNameStandsForItselfAlone(t *testing.T) {
 			t.Fatalf("%q: %v", name, err)
 		}
 		skipped := slices.DeleteFunc(append(slices.Clone(names), "ab"), func(other string) bool { return !j.Skips(other) })
-		if !slices.Equal(skipped, []string{name}) || j.NamesIn("b")[name] != name {
+		called, _ := j.NamesIn("b", time.Time{})
+		if !slices.Equal(skipped, []string{name}) || called[name] != name {
 			t.Errorf("%q skips %q in:\n%s", name, skipped, revision.after)
 		}
 	}

@@ -42,6 +42,7 @@ func holdingsOf(ctx context.Context, j *job.Job, asOf time.Time, shelf *sources.
 			return nil, err
 		}
 		h.options.Roots = j.Roots(h.source, asOf)
+		h.options.Layout.Formulas = j.MayCompareFormulas()
 		h.options.LeaveXML = h.source.Rules != nil && h.source.Rules.ReadXML()
 		if len(h.source.Join) == 0 {
 			h.shape = sources.ShapeOf(ctx, h.paths, h.options)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -165,9 +166,12 @@ func (m *member) names() []string {
 }
 
 // rename gives the tables the names that the job has for them.
-func (held holdings) rename(j *job.Job) (notes []note.Note) {
+func (held holdings) rename(j *job.Job, asOf time.Time) (notes []note.Note, err error) {
 	for _, h := range held {
-		renames := j.NamesIn(h.source.Name)
+		renames, err := j.NamesIn(h.source.Name, asOf)
+		if err != nil {
+			return nil, err
+		}
 		if len(renames) == 0 {
 			continue
 		}
@@ -195,7 +199,7 @@ func (held holdings) rename(j *job.Job) (notes []note.Note) {
 			}
 		}
 	}
-	return notes
+	return notes, nil
 }
 
 // byName has the members by their names, as they are and squashed. A plainer name outranks another's.

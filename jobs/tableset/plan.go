@@ -104,7 +104,11 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	held.gather()
 	held.nameSingles()
 	selection := selectionOf(held)
-	p.Notes = held.rename(p.Job)
+	notes, err := held.rename(p.Job, p.Request.AsOf)
+	if err != nil {
+		return err
+	}
+	p.Notes = notes
 	held.tieSingles()
 	groups := pairUp(held)
 	if !slices.ContainsFunc(groups, (*group).isTable) && selection.outside == nil {
