@@ -293,7 +293,7 @@ func TestWorkbookOfManyTablesLeadsToEach(t *testing.T) {
 			}
 			led++
 			sheet, cell, _ := strings.Cut(place[1:], "'!A")
-			r := must(s.Table(row[0])).Review
+			r := s.Named(row[0]).Review
 			found := must(book.GetCellValue(sheet, "A"+cell)) + must(book.GetCellValue(sheet, "B"+cell))
 			expectIn(t, found, r.Result.Inspect().ID(&r.Result.Differences[0]))
 		}

@@ -101,3 +101,6 @@ func Letters(position int) string {
 	}
 	return Letters(position/26-1) + string(rune('A'+position%26))
 }
+
+// SameName reports whether two names differ in no more than FoldName takes away.
+func SameName(a, b string) bool { return FoldName(a) == FoldName(b) }

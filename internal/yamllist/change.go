@@ -21,6 +21,13 @@ type Change[T any] struct {
 	Add []T
 }
 
+// Include makes another change a part of this one.
+func (c *Change[T]) Include(other Change[T]) {
+	c.Remove = append(c.Remove, other.Remove...)
+	c.Replace = append(c.Replace, other.Replace...)
+	c.Add = append(c.Add, other.Add...)
+}
+
 // Len is the number of items that the change is about.
 func (c Change[T]) Len() int { return len(c.Remove) + len(c.Replace) + len(c.Add) }
 

@@ -35,12 +35,6 @@ func (h *History) TablesOf(ctx context.Context, run *Run) ([]*Run, error) {
 	return tables, nil
 }
 
-// NamesOf returns the names of the tables of a run that had many.
-func (h *History) NamesOf(ctx context.Context, run *Run) ([]string, error) {
-	listed, err := h.names(ctx, run)
-	return listed.names, inRun(run, err)
-}
-
 // TableOf returns the summary of one of a run's many tables, or nil if it had none
 // of that name. Where damage keeps that from being known, the summary says so.
 func (h *History) TableOf(ctx context.Context, run *Run, name string) (*Run, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/sources"
 )
@@ -89,7 +90,8 @@ func SetIgnored(column string, ignored bool) Edit {
 // setListed adds a name to the list under a field, or takes it off.
 func setListed(mapping *yamlfile.Node, field, name string, listed bool) {
 	list := yamlfile.ListAt(mapping, field)
-	list.Content = slices.DeleteFunc(list.Content, func(item *yamlfile.Node) bool { return sameName(item.Value, name) })
+	isNamed := func(item *yamlfile.Node) bool { return table.SameName(item.Value, name) }
+	list.Content = slices.DeleteFunc(list.Content, isNamed)
 	if len(list.Content) == 0 {
 		yamlfile.Inline(list)
 	}
@@ -103,7 +105,7 @@ func SetColumn(column, setting, value string) Edit {
 	return func(top *yamlfile.Node) {
 		columns := yamlfile.MapAt(top, "columns")
 		for pair := range slices.Chunk(columns.Content, 2) {
-			if sameName(pair[0].Value, column) {
+			if table.SameName(pair[0].Value, column) {
 				column = pair[0].Value
 			}
 		}

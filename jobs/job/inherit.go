@@ -84,7 +84,7 @@ func (l layer) add(from *compare.Options, verdicts []*suppress.Rule) {
 	}
 	for _, group := range from.Groups {
 		o.Groups = slices.DeleteFunc(o.Groups, func(earlier compare.GroupOptions) bool {
-			replaced := sameName(earlier.Name, group.Name)
+			replaced := table.SameName(earlier.Name, group.Name)
 			if replaced {
 				earlier.Optional.Outranked()
 			}
@@ -101,12 +101,10 @@ func (l layer) add(from *compare.Options, verdicts []*suppress.Rule) {
 	l.job.Verdicts = append(first, l.job.Verdicts...)
 }
 
-func sameName(a, b string) bool { return table.FoldName(a) == table.FoldName(b) }
-
 func (l layer) unignore(name string) {
 	o := &l.job.Compare
 	o.Ignore = slices.DeleteFunc(o.Ignore, func(earlier string) bool {
-		if !sameName(earlier, name) {
+		if !table.SameName(earlier, name) {
 			return false
 		}
 		o.OptionalIgnore[earlier].Outranked()
@@ -150,7 +148,7 @@ func (e *entry) outrank(earlier *compare.ColumnOptions) {
 		earlier.Tolerance = nil
 	}
 	for _, own := range e.options.Columns {
-		if !sameName(own.Name, earlier.Name) {
+		if !table.SameName(own.Name, earlier.Name) {
 			continue
 		}
 		gives := func(field string) bool { return e.gives("columns", own.Name, field) }

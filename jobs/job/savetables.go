@@ -23,7 +23,7 @@ func perTableNode(tables []TableDraft, key []string) *yamlfile.Node {
 	all := yamlfile.Map()
 	for _, t := range tables {
 		settings := yamlfile.Map()
-		if len(t.Key) > 0 && !slices.EqualFunc(t.Key, key, sameName) {
+		if len(t.Key) > 0 && !slices.EqualFunc(t.Key, key, table.SameName) {
 			SetKey(t.Key)(settings)
 		}
 		comment := t.writeSources(settings)

@@ -83,8 +83,7 @@ func (t *Tagging) Change(set *tableset.Set, tag review.Tag) (suppress.Change, er
 		if err != nil {
 			return all, err
 		}
-		all.Add = append(all.Add, change.Add...)
-		all.Remove = append(all.Remove, change.Remove...)
+		all.Include(change)
 	}
 	return all, nil
 }

@@ -143,6 +143,3 @@ func (p *Pattern) largestAmount(r *compare.Result, in *compare.Inspector, amount
 	}
 	return best
 }
-
-// Stake is the money at stake as a rough number, for ranking.
-func (p *Pattern) Stake() float64 { return roughly(p.Money) }

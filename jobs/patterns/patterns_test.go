@@ -618,7 +618,7 @@ func TestDatesOutsideTheTable(t *testing.T) {
 		rule := remedy(t, r, p, "verdict")
 		lines, _ := YAML(rule.Edit(Terms{Verdict: "TIMING"}))
 		titled(c.later[:]...)
-		if later := openJob(t, job+strings.Join(lines, "\n")); later.Clean() != c.covers {
+		if later := openJob(t, job+strings.Join(lines, "\n")); later.Status().Clean() != c.covers {
 			t.Errorf("%s: %s leaves %d open", c.why, rule.when, later.Outcome.Open)
 		}
 	}

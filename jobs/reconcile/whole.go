@@ -100,7 +100,7 @@ func departureOf(own, effective *job.Job) Departure {
 	}
 	was, now := &own.Compare, &effective.Compare
 	var d Departure
-	d.Changed = !slices.EqualFunc(was.Key, now.Key, sameName) || was.Strict != now.Strict
+	d.Changed = !slices.EqualFunc(was.Key, now.Key, table.SameName) || was.Strict != now.Strict
 	d.Loosened = was.ValuesOnly != now.ValuesOnly || was.Tolerance.String() != now.Tolerance.String()
 	for _, name := range now.Ignore {
 		d.Loosened = d.Loosened || table.FindName(was.Ignore, name) < 0
@@ -121,8 +121,6 @@ func departureOf(own, effective *job.Job) Departure {
 	d.Changed = d.Changed || d.Loosened
 	return d
 }
-
-func sameName(a, b string) bool { return table.FoldName(a) == table.FoldName(b) }
 
 // readsOtherwise reports whether some source has another value for a setting than its job gives it.
 func readsOtherwise(own, effective *job.Job, setting sources.Setting) bool {

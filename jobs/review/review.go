@@ -54,9 +54,6 @@ func (r *Review) Draft() job.Draft {
 // Status returns the result in one word.
 func (r *Review) Status() suppress.Status { return r.Outcome.Status }
 
-// Clean reports whether rows were compared and nothing is open.
-func (r *Review) Clean() bool { return r.Status().Clean() }
-
 // AllNotes returns everything that the analyst should know about how the result came about.
 func (r *Review) AllNotes() []note.Note {
 	notes := slices.Concat(r.Request.Notes, r.RunNotes)

@@ -90,8 +90,7 @@ func (s *Set) TagMissing(names []string, tag review.Tag) (*Set, error) {
 			return nil, err
 		}
 		change.Add[0].Tables = []string{name}
-		all.Add = append(all.Add, change.Add...)
-		all.Remove = append(all.Remove, change.Remove...)
+		all.Include(change)
 	}
 	return s.Commit("tag of "+words.Count(len(names), "missing table"), all)
 }

@@ -3,13 +3,10 @@
 package tableset
 
 import (
-	"fmt"
 	"iter"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
-	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -83,19 +80,6 @@ func Of(r *review.Review) *Set {
 		Listed:  r.Listed,
 		Run:     r.Run,
 	}
-}
-
-// Table returns the table that the user means by a name.
-func (s *Set) Table(name string) (*Table, error) {
-	names := make([]string, len(s.Tables))
-	for i, t := range s.Tables {
-		names[i] = t.Name
-	}
-	at := table.FindName(names, name)
-	if at < 0 {
-		return nil, fmt.Errorf("there is no table %s; %s", words.Quote(name), words.Suggest(name, names))
-	}
-	return s.Tables[at], nil
 }
 
 // Reviews yields the review of each table that has one.

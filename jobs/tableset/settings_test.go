@@ -116,7 +116,7 @@ func TestEditsInsideOneTableLeaveTheOthersAlone(t *testing.T) {
 			return r.ProposeKey(t.Context(), []string{"id", "at"}, nil)
 		}},
 	} {
-		r := must(s.Table("a")).Review
+		r := s.Named("a").Review
 		s = must(s.With(must(r.Commit(review.Edit{What: c.why, Job: must(c.propose(r))}))))
 		for _, set := range []*tableset.Set{s, openSet(t, requestOf("old-vs-new.tieout.yaml"))} {
 			a, b := set.Tables[0].Review.Outcome.Open, set.Tables[1].Review.Outcome.Open
@@ -150,12 +150,12 @@ func TestOnlyASettingUnderATablesNameMustApply(t *testing.T) {
 	}
 	laid.lay(t)
 	s := openSet(t, requestOf("j.tieout.yaml"))
-	r := must(s.Table("rates")).Review
+	r := s.Named("rates").Review
 	told := slices.ContainsFunc(r.Notes, func(n note.Note) bool { return n.Cause == "other-key" })
 	if key := r.Result.KeyNames(); !slices.Equal(key, []string{"code"}) || !told {
 		t.Errorf("rates has the key %v, and the notes %v", key, r.Notes)
 	}
-	if err := must(s.Table("strict")).Err; err == nil || !strings.Contains(err.Error(), `no key column "id"`) {
+	if err := s.Named("strict").Err; err == nil || !strings.Contains(err.Error(), `no key column "id"`) {
 		t.Errorf("the table with a key of its own has the error %v", err)
 	}
 }

@@ -14,10 +14,7 @@ import (
 // checkJob sets the job against the tables that were found. One that it names and no
 // source has is missing from them all, unless that looks like a misspelling.
 func (p *Plan) checkJob() error {
-	names := slices.Clone(p.Skipped)
-	for _, pair := range p.Pairs {
-		names = append(names, pair.Name)
-	}
+	names := slices.Concat(p.Skipped, p.names())
 	strays, unnamed := p.Job.Strays(names)
 	for _, stray := range strays {
 		switch {

@@ -146,8 +146,7 @@ func (f *addFlags) change(
 		if err != nil {
 			return all, err
 		}
-		all.Add = append(all.Add, change.Add...)
-		all.Remove = append(all.Remove, change.Remove...)
+		all.Include(change)
 	}
 	return all, nil
 }
