@@ -81,7 +81,8 @@ func sku(n int) string { return fmt.Sprintf("P-%04d", 10+3*n) }
 func (s *shop) addProducts() {
 	t := s.add("products", "sku", "sku TEXT", "price NUMERIC", "discontinued INTEGER", "attributes TEXT")
 	for n := range shopProducts {
-		attributes := document{"colour": pick(s.random, []string{"red", "grey", "blue"}), "grams": 50 * (1 + s.random.IntN(40))}
+		colour := pick(s.random, []string{"red", "grey", "blue"})
+		attributes := document{"colour": colour, "grams": 50 * (1 + s.random.IntN(40))}
 		t.add(sku(n), s.amount(80), s.oneIn(10), attributes)
 	}
 }

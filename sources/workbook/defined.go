@@ -77,7 +77,7 @@ func (s Scope) define(form string, row int) (defined string, made int) {
 
 // used returns the names in a form, and then those in their definitions, each once.
 func (s Scope) used(form string, row int) (used []a1.Definition) {
-	var sheets []string // of each
+	var sheets []string // of those whose definitions are yet to be gone through
 	seen := map[scopedName]bool{}
 	gather := func(form string, row int, own string) {
 		for sheet, word := range a1.Words(form, row) {
@@ -90,8 +90,10 @@ func (s Scope) used(form string, row int) (used []a1.Definition) {
 		}
 	}
 	gather(form, row, s.sheet)
-	for i := 0; i < len(used); i++ { // The list grows.
-		gather(used[i].Form, 1, sheets[i])
+	for i := 0; len(sheets) > 0; i++ {
+		own := sheets[0]
+		sheets = sheets[1:]
+		gather(used[i].Form, 1, own)
 	}
 	return used
 }

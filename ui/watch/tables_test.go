@@ -47,7 +47,8 @@ func TestATableThatFailedIsTriedAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			const failure = "2027-01-04 failed: "
 			text := fmt.Sprintf("key: id\nsources: {a: 'a%s', b: 'b%[1]s'}\n", c.folder) +
-				"tables: {rates: rates.csv}\nper_table: {stock: {rules: [{lookup: {table: rates, match: {id: id}, take: [rate]}}]}}\n"
+				"tables: {rates: rates.csv}\n" +
+				"per_table: {stock: {rules: [{lookup: {table: rates, match: {id: id}, take: [rate]}}]}}\n"
 			d := newDesk(t, text+c.more, "").write("rates.csv", "id,rate\n1,\"2\n")
 			for _, source := range []string{"a", "b"} {
 				folder := source + strings.ReplaceAll(c.folder, "{date}", "2027-01-04")
