@@ -144,7 +144,7 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet, spellers []s
 	switch {
 	case item.unread && item.group == table.Sheets:
 		// Against a plain table, a workbook stands for the one sheet that was read.
-		return p.workbooks().Len() > 1
+		return (p.workbooks() | item.in).Len() > 1
 	case item.unread:
 		return len(p.sources) > 1
 	case item.in != holders:
@@ -165,7 +165,7 @@ func (p *plan) differsOutside(item *outsideItem, holders SourceSet, spellers []s
 func (p *plan) workbooks() SourceSet {
 	var workbooks SourceSet
 	for s, source := range p.sources {
-		if slices.ContainsFunc(source.Table.Parts, func(part *table.Part) bool { return part.Origin.Sheet != "" }) {
+		if source.Table.Workbook {
 			workbooks |= 1 << s
 		}
 	}

@@ -148,8 +148,12 @@ func (w *whole) preview(t terminal) {
 	tables := min(len(open), previewedTables)
 	each := max(previewedOfEach, previewed/2/tables)
 	advice := "Add --table " + shellWord(open[0].tableName) + " to see one table, or -o report.xlsx to get them all."
+	// A run of one table would be recorded, and break the gate's streak.
+	if len(w.Tables) == 1 || w.Run != nil {
+		advice = "Add -o report.xlsx to get them all."
+	}
 	if len(w.Tables) == 1 {
-		each, advice = previewed, "Add -o report.xlsx to get them all."
+		each = previewed
 	}
 	more := 0
 	for i, c := range open {

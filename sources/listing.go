@@ -46,6 +46,8 @@ func ShapeOf(ctx context.Context, paths []string, o Options) Shape {
 type Listing struct {
 	Shape   Shape
 	Entries []Entry
+	// Blank are the sheets of a workbook that have nothing on them.
+	Blank []Entry
 	// Sole is set for a zip with one file besides its documentation, which is read unless something asks for more.
 	Sole bool
 }

@@ -110,12 +110,14 @@ func (o opener) listContainer(ctx context.Context, f *stored) (*Listing, error) 
 	case c.book == nil:
 		return &Listing{Entries: []Entry{{Location: f.location(), Kinds: Kinds{c.format.name}}}}, nil
 	}
-	entries, err := o.listSheets(f, c)
+	l, err := o.listSheets(f, c)
 	if changed := o.shelf.verify(c.onDisk); changed != nil {
 		return nil, changed
 	}
-	sheets = len(entries)
-	return &Listing{Shape: Workbook, Entries: entries}, err
+	if err == nil {
+		sheets = len(l.Entries)
+	}
+	return l, err
 }
 
 func (o opener) listZip(ctx context.Context, f *stored, c *container) (*Listing, error) {
@@ -144,14 +146,14 @@ func (o opener) listZip(ctx context.Context, f *stored, c *container) (*Listing,
 }
 
 // listSheets returns the filled sheets of a workbook, or its first if none is.
-func (o opener) listSheets(f *stored, c *container) ([]Entry, error) {
+func (o opener) listSheets(f *stored, c *container) (*Listing, error) {
 	sheets := c.book.Sheets()
 	entryOf := func(sheet workbook.Sheet) Entry {
 		e := Entry{Location: f.location(), Steps: []Step{{SheetStep, sheet.Name}}, Kinds: Kinds{c.format.name}}
 		e.Sheet, e.Hidden = sheet.Name, sheet.Hidden
 		return e
 	}
-	var entries []Entry
+	var entries, blank []Entry
 	named := map[string]bool{}
 	for _, sheet := range sheets {
 		if named[sheet.Name] {
@@ -166,6 +168,7 @@ func (o opener) listSheets(f *stored, c *container) ([]Entry, error) {
 			return err
 		})
 		if !filled && fault == nil {
+			blank = append(blank, entryOf(sheet))
 			continue
 		}
 		e := entryOf(sheet)
@@ -181,5 +184,5 @@ func (o opener) listSheets(f *stored, c *container) ([]Entry, error) {
 		entries[i].Size /= int64(len(entries))
 		entries[i].sibling = len(entries) > 1
 	}
-	return entries, nil
+	return &Listing{Shape: Workbook, Entries: entries, Blank: blank}, nil
 }

@@ -102,7 +102,7 @@ func areOfOneTable(partitions []Entry) bool {
 		stem := Stem(e.Steps[e.fileAt()].Name)
 		name, isPart := partOf(stem)
 		if !isPart && !isNumber(stem) {
-			name = stem
+			name = strings.TrimRight(stem, "0123456789-_. ")
 		}
 		folder := strings.Join(e.files[0].folders, "/")
 		if other, seen := names[folder]; seen && other != name {
@@ -150,6 +150,23 @@ func (o opener) joinFiles(ctx context.Context, entries []Entry, depth int) (join
 		joined = append(joined, whole)
 	}
 	return joined
+}
+
+// Joined returns the entry for the one table that all of a listing's are the parts of.
+// Of their steps, the first few lead to it, and folders after those may be columns.
+func (l *Listing) Joined(few int) Entry {
+	first := &l.Entries[0]
+	below := 0
+	for _, step := range first.Steps[few:] {
+		if step.Kind == FolderStep {
+			below++
+		}
+	}
+	depth := first.depth - below
+	for _, e := range l.Entries {
+		depth = min(depth, e.depth)
+	}
+	return join(l.Entries, max(0, depth))
 }
 
 // join returns the entry for a table in parts.

@@ -122,14 +122,19 @@ func isProse(text []byte) bool {
 	const most = 50
 	var lines []string
 	for line := range strings.Lines(string(text)) {
-		// In a sentence, a space follows a comma.
-		line = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(line), ", ", " "), "; ", " ")
-		if line != "" {
+		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 		if len(lines) == most {
 			break
 		}
+	}
+	if isCutAlike(lines, ",") || isCutAlike(lines, ";") || isCutAlike(lines, " ") {
+		return false
+	}
+	for i, line := range lines {
+		// In a sentence, a space follows a comma.
+		lines[i] = strings.ReplaceAll(strings.ReplaceAll(line, ", ", " "), "; ", " ")
 	}
 	for _, separator := range ",;\t|~^" {
 		byFields := map[int]int{}
@@ -142,6 +147,16 @@ func isProse(text []byte) bool {
 		}
 	}
 	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, " ") })
+}
+
+// isCutAlike reports whether several lines all have a separator equally often, as sentences do not.
+func isCutAlike(lines []string, separator string) bool {
+	const least = 3
+	if len(lines) < least {
+		return false
+	}
+	n := strings.Count(lines[0], separator)
+	return n > 0 && !slices.ContainsFunc(lines, func(line string) bool { return strings.Count(line, separator) != n })
 }
 
 // wrapExtensions are those of no format that the name of a table may end in.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
@@ -68,10 +69,11 @@ func isJournal(path string) bool {
 // Litter is what Finder, Explorer, office programs, Hadoop, version control and tieout put beside files.
 var (
 	litterNames = []string{
-		"__macosx", ".ds_store", "thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata",
-		".git", ".hg", ".svn", atomicfile.StateName,
+		"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", atomicfile.StateName,
 	}
-	litterStarts = []string{"._", "~$", ".~lock.", "_started_", "_committed_", atomicfile.StateName + "-"}
+	litterStarts = []string{"._", "~$", ".~lock.", atomicfile.StateName + "-"}
+	// marker is for the files with which Spark and its like mark a finished write. A folder is none.
+	marker = words.Pattern(`^_(?:success|(?:common_)?metadata|(?:started|committed)_(?:vacuum)?\d+)$`)
 )
 
 // isLitter reports whether a file of some size, or a folder on its path, holds nothing of the user's.
@@ -80,6 +82,9 @@ func isLitter(path string, size int64) bool {
 	last := names[len(names)-1]
 	// An empty hidden file only keeps its folder in being.
 	if strings.HasSuffix(last, ".crc") || size == 0 && strings.HasPrefix(last, ".") {
+		return true
+	}
+	if size >= 0 && strings.HasPrefix(last, "_") && marker().MatchString(last) {
 		return true
 	}
 	return slices.ContainsFunc(names, func(name string) bool {

@@ -38,6 +38,10 @@ func (j *Job) checkPerTable() error {
 // CheckMany refuses the parts of a job that mean nothing if its sources hold many tables.
 func (j *Job) CheckMany() error {
 	refuse := func(line int, what, remedy string) error {
+		if j.Path == "" {
+			return fmt.Errorf("%s is for one table, and the sources hold many; give one file of a folder, "+
+				"choose with --table or --sheet, or write a job with per_table", what)
+		}
 		return fmt.Errorf("%s: %s is for one table, and this job compares many; %s",
 			yamlfile.Place(j.Path, line), what, remedy)
 	}

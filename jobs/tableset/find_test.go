@@ -230,7 +230,7 @@ func TestOneTableOrMany(t *testing.T) {
 		{
 			"parts against a database are named for their folder",
 			files{"orders/part-0.csv": five, "b": ordersSQL},
-			"orders b", "orders: match",
+			"orders b", "ORDERS: match",
 		},
 		{
 			"a plain file is one named table",
@@ -311,6 +311,14 @@ func TestPairingByName(t *testing.T) {
 		{"x.csv x.tsv", "x.csv", "x.csv x.tsv"},
 		{"x_20270104.csv x_20270105.csv", "x_20270105.tsv", "x_20270104 x_20270105"},
 		{"x_20270104.csv x_20270104.tsv", "x_20270105.csv x_20270105.tsv", "x.csv x.tsv"},
+		{"orders_2026-12.csv", "Orders_(January_2027).csv", "orders"},
+		{"orders_202612.csv", "orders_3-1-2027.csv", "orders"},
+		{"orders_03-Jan-27.csv", "orders_4_January_2027.csv", "orders"},
+		{"grammar_2026.csv", "grammar_2027.csv", "grammar_2026 grammar_2027"},
+		{"sales.orders.csv", "orders.csv", "orders"},
+		{"old.x.csv old.y.csv", "new.x.csv new.y.csv", "x y"},
+		{"orders.old.csv", "refunds.old.csv", "orders.old refunds.old"},
+		{"eu.x.csv us.x.csv", "x.csv", "eu.x us.x x"},
 		{"a_b.csv ab.csv", "A-B.csv AB.csv", "a_b ab"},
 		{"a_b.csv a-b.csv", "a_b.csv a-b.csv", "a-b a_b (2)"},
 	} {

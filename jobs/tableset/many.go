@@ -14,7 +14,14 @@ func (held holdings) areMany(ctx context.Context, saved bool) (bool, error) {
 	if len(held) == 2 && len(open) == 1 && slices.ContainsFunc(held, (*holding).isAbsent) {
 		return open[0].holdsSeveral(ctx)
 	}
-	if len(held) < 2 || len(open) == 0 || len(open) == 1 && open[0].isBook() && open[0].ownNames() == nil {
+	if len(held) < 2 || len(open) == 0 {
+		return false, nil
+	}
+	var named []string
+	for _, h := range held {
+		named = append(named, h.ownNames()...)
+	}
+	if len(open) == 1 && open[0].isBook() && (named == nil || saved && open[0].ownNames() == nil) {
 		return false, nil
 	}
 	if err := open.list(ctx); err != nil {
@@ -29,6 +36,8 @@ func (held holdings) areMany(ctx context.Context, saved bool) (bool, error) {
 		switch {
 		case h.isPinned():
 		case h.shape == sources.Database, h.ownNames() != nil:
+			return true, nil
+		case h.isBook() && !saved && h.hasLaterSheet(named):
 			return true, nil
 		case h.isBook():
 			books = append(books, h)
@@ -45,6 +54,16 @@ func (held holdings) areMany(ctx context.Context, saved bool) (bool, error) {
 		return !folders[0].standsForOne(ctx, books), nil
 	}
 	return books.areManyBooks(saved, len(books) < len(held)), nil
+}
+
+// hasLaterSheet reports whether a workbook has a sheet of one of some names, and would stand for another.
+func (h *holding) hasLaterSheet(names []string) bool {
+	sheets := h.listing.Entries
+	first := slices.IndexFunc(sheets, func(e sources.Entry) bool { return !e.Hidden })
+	named := slices.IndexFunc(sheets, func(e sources.Entry) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return squash(name) == squash(e.Sheet) })
+	})
+	return named >= 0 && named != first
 }
 
 // namesOwnTable reports whether the names for sheets or tables, which may be meant for another source, fit one of its.

@@ -2,12 +2,14 @@ package tableset
 
 import (
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/sources"
@@ -22,6 +24,10 @@ type member struct {
 	alias string
 	// flat is set if its source has no folders to put it in.
 	flat bool
+	// dated is set if a date in its name is part of that.
+	dated bool
+	// parts names the files that were joined to make it, since it would not have paired otherwise.
+	parts []string
 }
 
 func (h *holding) tables() []*member {
@@ -118,6 +124,9 @@ func (h *holding) namesake() *member {
 		absolute, _ := filepath.Abs(place)
 		name = filepath.Base(absolute)
 	}
+	if inside := h.options.Member; inside != "" && !table.IsGlob(inside) && strings.EqualFold(path.Ext(name), ".zip") {
+		name = path.Base(inside)
+	}
 	return &member{Entry: sources.Entry{Steps: []sources.Step{{Kind: sources.FileStep, Name: name}}}}
 }
 
@@ -131,7 +140,7 @@ func (held holdings) nameSingles() {
 			switch {
 			case len(m.Steps) > 0:
 			case m.Parts && len(inParts) > 1:
-				m.Steps = []sources.Step{{Kind: sources.FolderStep, Name: "parts"}}
+				m.Steps = namelessParts()
 			default:
 				m.Steps = h.namesake().Steps
 			}
@@ -157,7 +166,11 @@ func (m *member) names() []string {
 	last := m.Steps[len(m.Steps)-1]
 	names := []string{
 		own.spell(0), own.spell(withSchema), own.spell(withDate), own.spell(withExtension), own.spell(pastDetails - 1),
-		spellStep(last, 0), last.Name, m.alias, m.Sheet, m.Table,
+		spellStep(last, 0), last.Name, m.alias,
+	}
+	// A plain source has only what was asked of all.
+	if m.of.shape != sources.Plain {
+		names = append(names, m.Sheet, m.Table)
 	}
 	if m.Schema != "" {
 		names = append(names, m.Schema+"."+last.Name)
@@ -226,16 +239,40 @@ func (h *holding) byName() map[string]*member {
 	return byName
 }
 
+// isNameless reports whether it stands for one table, whose name was not chosen to pair it.
+func (h *holding) isNameless() bool {
+	return h.shape == sources.Plain || h.listing.InParts() || h.isBook() && len(h.tables()) == 1
+}
+
+// addBlank adds the sheets with nothing on them that another source has a table for.
+func (held holdings) addBlank() {
+	keys := held.keys()
+	for _, h := range held {
+		own := holdings{h}.keys()
+		for _, e := range h.listing.Blank {
+			if m := (&member{Entry: e, of: h, flat: true}); keys[m.key(0)] && !own[m.key(0)] {
+				h.members = append(h.members, m)
+			}
+		}
+	}
+}
+
 // tieSingles pairs tables whatever their names, if each source is one, or was told which one is meant.
 func (held holdings) tieSingles() {
 	var tied []*member
 	var names []string
 	alike := true
+	// A database of one table needs no name for it, against sources that are one table by nature.
+	needsNoName := len(held.those(func(h *holding) bool { return !h.isNameless() })) == 1 &&
+		len(held.those((*holding).isBook)) < 2
 	for _, h := range held {
 		tables := h.tables()
-		if h.shape == sources.Plain || h.listing.InParts() {
+		switch {
+		case h.shape == sources.Plain || h.listing.InParts(), needsNoName && h.picks == nil && h.isNameless():
 			alike = false
-		} else {
+		case needsNoName && h.picks == nil:
+			names = append(names, spellings(tables, 0)...)
+		default:
 			alike = alike && slices.Equal(h.picks, held[0].picks)
 			tables = slices.DeleteFunc(tables, func(m *member) bool { return !slices.ContainsFunc(h.picks, m.isPicked) })
 			names = append(names, spellings(tables, 0)...)

@@ -3,10 +3,8 @@ package tableset
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
 )
 
@@ -30,6 +28,9 @@ func (m *member) spell(d detail) string {
 	}
 	if m.NoTable != "" {
 		d |= withExtension
+	}
+	if m.dated {
+		d |= withDate
 	}
 	names := make([]string, len(m.Steps))
 	for i, step := range m.Steps {
@@ -90,38 +91,4 @@ func squash(name string) string { return strings.ReplaceAll(table.FoldName(name)
 func plainer(a, b string) int {
 	gaps := func(name string) int { return strings.Count(table.FoldName(name), " ") }
 	return cmp.Or(gaps(b)-gaps(a), strings.Compare(b, a))
-}
-
-const (
-	yearForm  = `(?:19|20)\d\d`
-	monthForm = `(?:0[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
-	dayForm   = `(?:0[1-9]|[12]\d|3[01])`
-	timeForm  = `(?:[-_ t.]?[0-2]\d[-_.:h]?[0-5]\d(?:[-_.:m]?[0-5]\d(?:[._]?\d{3}(?:\d{3})?)?)?z?)?`
-	gapForm   = `[-_. ]?`
-)
-
-// dateInName has the text before a date, and the text after it.
-var dateInName = words.Pattern(`(?i)^(|.*?\D)(?:` +
-	yearForm + gapForm + monthForm + gapForm + dayForm + `|` +
-	dayForm + gapForm + monthForm + gapForm + yearForm + `|` +
-	monthForm + gapForm + dayForm + gapForm + yearForm + `)` + timeForm + `(\D.*|)$`)
-
-// undated returns a name without its dates and times, unless nothing else is in it.
-func undated(name string) string {
-	const gaps = "-_. "
-	if !strings.Contains(name, "19") && !strings.Contains(name, "20") {
-		return name
-	}
-	found := dateInName().FindStringSubmatch(name)
-	if found == nil {
-		return name
-	}
-	before, after := strings.TrimRight(found[1], gaps), found[2]
-	if before == "" {
-		after = strings.TrimLeft(after, gaps)
-	}
-	if rest := before + after; strings.ContainsFunc(rest, unicode.IsLetter) {
-		return undated(rest)
-	}
-	return name
 }

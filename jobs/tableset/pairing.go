@@ -47,13 +47,43 @@ func pairUp(held holdings) []*group {
 	for _, h := range held {
 		all = append(all, h.members...)
 	}
+	agreeOnTables(all)
 	agreeOnBytes(all)
+	keepDates(all)
 	groups := joinLeftovers(split(all, 0), len(held))
-	inOrder := func(a, b *group) int { return ByName(a.name, b.name) }
-	slices.SortStableFunc(groups, inOrder)
+	sortGroups(groups)
 	makeUnique(groups)
-	slices.SortFunc(groups, inOrder)
+	sortGroups(groups)
 	return groups
+}
+
+func sortGroups(groups []*group) {
+	slices.SortStableFunc(groups, func(a, b *group) int { return ByName(a.name, b.name) })
+}
+
+// agreeOnTables takes a file that reads like prose for a table, if only other sources have one of its name:
+// people.txt, with a name on each line, beside people.csv.
+func agreeOnTables(all []*member) {
+	tables := map[string][]*member{}
+	for _, m := range all {
+		if m.NoTable == "" {
+			tables[m.key(0)] = append(tables[m.key(0)], m)
+		}
+	}
+	for _, m := range all {
+		if m.NoTable == "" || sources.Stem(m.NoTable) == m.NoTable {
+			continue
+		}
+		asTable := *m
+		asTable.NoTable = ""
+		alike := tables[asTable.key(0)]
+		isRival := func(other *member) bool {
+			return other.of == m.of || other.key(withExtension) == asTable.key(withExtension) && !other.flat
+		}
+		if alike != nil && !slices.ContainsFunc(alike, isRival) {
+			m.NoTable = ""
+		}
+	}
 }
 
 // agreeOnBytes has a file compared by its bytes in every source, if in one it is no table.
@@ -158,7 +188,61 @@ func joinLeftovers(groups []*group, n int) []*group {
 			join(alike[flat], alike[1-flat])
 		}
 	}
+	for _, alike := range underOtherSchemas(leftovers()) {
+		if _, name := alike[0].fileSchema(); !clash(membersOf(alike)) {
+			alike[0].name = name
+			for _, other := range alike[1:] {
+				join(alike[0], other)
+			}
+		}
+	}
 	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.members) == 0 })
+}
+
+func membersOf(groups []*group) (members []*member) {
+	for _, g := range groups {
+		members = append(members, g.members...)
+	}
+	return members
+}
+
+// fileSchema cuts the name of a file such as sales.orders in two. Other tables have no such schema.
+func (g *group) fileSchema() (schema, name string) {
+	leaf := g.members[0].leaf()
+	schema, found := strings.CutSuffix(g.name, "."+leaf)
+	if !found || strings.ContainsAny(schema, "./") || g.members[0].flat {
+		return "", g.name
+	}
+	return schema, leaf
+}
+
+// underOtherSchemas returns together the tables whose names differ only by a schema in that of a file.
+// What comes before a dot is taken for one against a bare name, or if several files have it.
+func underOtherSchemas(groups []*group) [][]*group {
+	files := map[string]int{}
+	for _, g := range groups {
+		schema, _ := g.fileSchema()
+		files[schema]++
+	}
+	isBare := func(g *group) bool {
+		schema, _ := g.fileSchema()
+		return schema == ""
+	}
+	isDoubtful := func(g *group) bool {
+		schema, _ := g.fileSchema()
+		return files[schema] == 1
+	}
+	buckets := bucket(groups, func(g *group) string {
+		_, name := g.fileSchema()
+		return squash(name)
+	})
+	buckets = slices.DeleteFunc(buckets, func(alike []*group) bool {
+		return len(alike) == 1 || !slices.ContainsFunc(alike, isBare) && slices.ContainsFunc(alike, isDoubtful)
+	})
+	for _, alike := range buckets {
+		slices.SortStableFunc(alike, func(a, b *group) int { return plainer(a.name, b.name) })
+	}
+	return buckets
 }
 
 // isFlat reports whether it has a bare name, in sources that have no folders.

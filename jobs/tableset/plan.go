@@ -103,6 +103,7 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	}
 	held.gather()
 	held.nameSingles()
+	held.addBlank()
 	selection := selectionOf(held)
 	notes, err := held.rename(p.Job, p.Request.AsOf)
 	if err != nil {
@@ -110,7 +111,9 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	}
 	p.Notes = notes
 	held.tieSingles()
+	held.joinParts(ctx)
 	groups := pairUp(held)
+	callAsInJob(groups, p.Job)
 	if !slices.ContainsFunc(groups, (*group).isTable) && selection.outside == nil {
 		return fmt.Errorf("there is no table in %s; check the paths and URLs", words.List(held.places()))
 	}
@@ -148,6 +151,7 @@ func (p *Plan) pair(ctx context.Context, held holdings) error {
 	}
 	held.fillAbsent(p.Pairs)
 	p.suggestRenames(ctx, compared)
+	p.Notes = slices.Concat(p.Notes, joinNotes(compared), seriesNotes(compared, len(held)))
 	return ctx.Err()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -36,42 +37,66 @@ type Counted struct {
 
 	// noTable is set for a file that is none. Its one row proves nothing.
 	noTable bool
+	// job is the table's own, if it was counted.
+	job *job.Job
 }
 
 // Quick counts the rows and columns of the plan's tables. Of many, one that fails has its own error.
 func (p *Plan) Quick(ctx context.Context, progress *table.Progress) (*QuickLook, error) {
 	look := &QuickLook{Job: p.Job, Skipped: p.Skipped, Notes: slices.Concat(p.Request.Notes, p.Notes)}
 	if !p.Many() {
-		counts, err := p.count(ctx, nil, progress)
-		look.Tables = []Counted{{Counts: counts}}
-		return look, err
+		look.Tables = make([]Counted, 1)
+		return look, p.count(ctx, &look.Tables[0], nil, progress)
 	}
 	look.Tables = make([]Counted, len(p.Pairs))
-	return look, parallel.Share(ctx, len(p.Pairs), func(ctx context.Context, _, i int) error {
+	err := parallel.Share(ctx, len(p.Pairs), func(ctx context.Context, _, i int) error {
 		pair, t := p.Pairs[i], &look.Tables[i]
 		t.Name, t.MissingFrom = pair.Name, p.lacking(pair)
 		t.noTable = pair.ByBytes()
-		if !pair.Lone() {
-			t.Counts, t.Err = p.count(ctx, pair, progress)
+		t.Err = pair.Fault(p.Job.SourceNames())
+		if t.Err == nil && !pair.Lone() {
+			t.Err = p.count(ctx, t, pair, progress)
 		}
 		return ctx.Err()
 	})
+	if err != nil {
+		return nil, err
+	}
+	return look, look.checkSettings(p.Request)
 }
 
-func (p *Plan) count(ctx context.Context, pair *job.Pair, progress *table.Progress) ([]compare.Counts, error) {
+func (q *QuickLook) checkSettings(request reconcile.Request) error {
+	t := tried{request: request, unread: len(q.Skipped) > 0}
+	for _, counted := range q.Tables {
+		t.failed = t.failed || counted.Err != nil
+		if counted.Counts == nil {
+			t.unread = true
+			continue
+		}
+		t.jobs = append(t.jobs, counted.job)
+		t.unread = t.unread || counted.Counts[0].Columns == 0
+	}
+	warnings, err := t.check()
+	q.Notes = append(q.Notes, warnings...)
+	return err
+}
+
+func (p *Plan) count(ctx context.Context, t *Counted, pair *job.Pair, progress *table.Progress) error {
 	request := p.Request
 	request.Pair = pair
 	j, err := request.Effective()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(j.Sources) < 2 {
-		return nil, fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", j.Path)
+		return fmt.Errorf("%s: the job has one source, so there is nothing to compare; add another", j.Path)
 	}
 	f := feeds.Open(j, request.AsOf, progress)
 	f.Shelf = p.shelf
 	defer f.Close()
-	return f.Count(ctx)
+	t.job = j
+	t.Counts, err = f.Count(ctx)
+	return err
 }
 
 // Status is the table's result in one word.

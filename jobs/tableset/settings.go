@@ -27,50 +27,66 @@ type unused struct {
 	misspelt bool
 }
 
-func (u *unused) String() string {
+// among says so of some tables.
+func (u *unused) among(tables string) string {
 	why := u.Miss
 	if placed, ok := errors.AsType[*yamlfile.Error](why); ok {
 		why = placed.Err // the label has the place
 	}
-	return fmt.Sprintf("%s applies to no table: in %s, for one, %v", u.Label, words.Quote(u.table), why)
+	return fmt.Sprintf("%s applies to no %s: in %s, for one, %v", u.Label, tables, words.Quote(u.table), why)
 }
 
-// checkSettings refuses a setting for many tables that applied to none, since whoever gave it believes
-// that it has. If the job's may be for a table that was not read, a warning says so instead.
+// tried is what is known of the settings of many tables, once those have been read.
+type tried struct {
+	request reconcile.Request
+	// jobs are those of the tables that have a result.
+	jobs []*job.Job
+	// failed is set if some table has none, and unread if one was skipped or has no columns.
+	failed, unread bool
+}
+
 func (s *Set) checkSettings() error {
-	narrowed := picksTables(s.Request) || len(s.Request.Overrides.Columns) > 0
-	failed := s.Err() != nil
-	unread := len(s.Skipped) > 0
+	t := tried{request: s.Request, failed: s.Err() != nil, unread: len(s.Skipped) > 0}
 	for r := range s.Reviews() {
-		unread = unread || len(r.Result.Columns) == 0
+		t.jobs = append(t.jobs, r.Job)
+		t.unread = t.unread || len(r.Result.Columns) == 0
 	}
-	for _, u := range s.unused() {
+	warnings, err := t.check()
+	s.Notes = slices.Concat(s.Notes, warnings)
+	return err
+}
+
+// check refuses a setting for many tables that applied to none, since whoever gave it believes
+// that it has. If the job's may be for a table that was not read, a warning says so instead.
+func (t *tried) check() (warnings []note.Note, err error) {
+	narrowed := picksTables(t.request) || len(t.request.Overrides.Columns) > 0
+	for _, u := range t.unused() {
 		switch {
 		case narrowed && !u.Flag:
-		case failed, unread && !u.Flag && !u.misspelt:
-			s.Notes = append(slices.Clip(s.Notes), note.Warn("unused-setting", "%s", u))
+		case t.failed, t.unread && !u.Flag && !u.misspelt:
+			warnings = append(warnings, note.Warn("unused-setting", "%s", u.among("table that was compared")))
 		default:
-			return errors.New(u.String())
+			return nil, errors.New(u.among("table"))
 		}
 	}
-	return nil
+	return warnings, nil
 }
 
-func (s *Set) unused() []*unused {
+func (t *tried) unused() []*unused {
 	applied := map[string]bool{}
-	for r := range s.Reviews() {
-		for _, attempt := range r.Job.Optional.Attempts() {
+	for _, j := range t.jobs {
+		for _, attempt := range j.Optional.Attempts() {
 			applied[attempt.Label] = applied[attempt.Label] || attempt.Miss == nil
 		}
 	}
 	var all []*unused
 	byLabel := map[string]*unused{}
-	for r := range s.Reviews() {
-		for _, attempt := range r.Job.Optional.Attempts() {
+	for _, j := range t.jobs {
+		for _, attempt := range j.Optional.Attempts() {
 			if applied[attempt.Label] {
 				continue
 			}
-			found := unused{attempt, r.Job.TableName(), optional.IsMisspelling(attempt.Miss)}
+			found := unused{attempt, j.TableName(), optional.IsMisspelling(attempt.Miss)}
 			switch best := byLabel[attempt.Label]; {
 			case best == nil:
 				byLabel[attempt.Label] = &found
