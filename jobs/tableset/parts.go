@@ -62,8 +62,9 @@ func (held holdings) joinParts(ctx context.Context) {
 		return
 	}
 	for _, h := range held {
-		others := slices.DeleteFunc(slices.Clone(h.members), func(m *member) bool { return m.NoTable == "" })
-		h.members = append(others, h.join(whole{steps: namelessParts()}, h.tables()))
+		joined := h.join(whole{steps: namelessParts()}, h.tables())
+		h.members = slices.DeleteFunc(h.members, func(m *member) bool { return m.NoTable == "" })
+		h.members = append(h.members, joined)
 	}
 }
 
