@@ -103,8 +103,8 @@ func (f *outputFlags) write(ctx context.Context, j *job.Job, document *reports.D
 	})
 }
 
-// writeWith writes no target if one would replace something of the job's.
-func (f *outputFlags) writeWith(ctx context.Context, j *job.Job, write func(io.Writer, output.Format) error) error {
+// checkFor is check, and also refuses a target that would replace something of a job's.
+func (f *outputFlags) checkFor(ctx context.Context, j *job.Job) error {
 	if err := f.check(); err != nil {
 		return err
 	}
@@ -115,6 +115,14 @@ func (f *outputFlags) writeWith(ctx context.Context, j *job.Job, write func(io.W
 		if err := guard.File(ctx, j, path); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// writeWith writes no target if one is refused.
+func (f *outputFlags) writeWith(ctx context.Context, j *job.Job, write func(io.Writer, output.Format) error) error {
+	if err := f.checkFor(ctx, j); err != nil {
+		return err
 	}
 	for _, path := range f.targets() {
 		format, _ := f.formatOf(path)

@@ -42,7 +42,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 			if err != nil {
 				return err
 			}
-			if err := out.check(); err != nil {
+			if err := out.checkFor(command.Context(), request.Job); err != nil {
 				return err
 			}
 			if period.given() {
