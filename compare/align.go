@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -107,12 +108,15 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		if err != nil {
 			return err
 		}
+		a.index.judged = a.index.noSlots()
+		for _, w := range a.workers {
+			w.handInClaims(a.index.judged)
+		}
 		if !slices.ContainsFunc(a.workers, func(w *worker) bool { return w.contested }) {
 			break
 		}
 		// Some row was judged before its key proved to be repeated, and may have
 		// taken the wrong partner. All such keys are marked now, so once more is enough.
-		a.index.unclaim()
 		a.progress.Expect(t.Size())
 		for _, w := range a.workers {
 			w.tally = newTally(a.plan)
@@ -132,15 +136,16 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 // sweep judges every key that streaming did not.
 func (a *aligner) sweep(ctx context.Context) error {
 	const stretch = 4096
-	slots := a.index.slots
-	return a.each(ctx, (len(slots)+stretch-1)/stretch, func(w *worker, i int) {
-		for at := i * stretch; at < min((i+1)*stretch, len(slots)); at++ {
-			switch slot := slots[at].Load(); {
-			case (slot-1)&claimed != 0: // claimed or empty, in one test that is easy to predict
-			case slot&repeated != 0:
-				w.judgeRepeated(ctx, ref(slot))
-			default:
-				w.judge(w.gather(ref(slot)), 0)
+	x := a.index
+	return a.each(ctx, (len(x.slots)+stretch-1)/stretch, func(w *worker, i int) {
+		for first := i * stretch; first < min((i+1)*stretch, len(x.slots)); first += 64 {
+			for left := x.unjudged(first); left != 0; left &= left - 1 {
+				slot := x.slots[first+bits.TrailingZeros64(left)].Load()
+				if slot&repeated != 0 {
+					w.judgeRepeated(ctx, ref(slot))
+				} else {
+					w.judge(w.gather(ref(slot)), 0)
+				}
 			}
 		}
 	})

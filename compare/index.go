@@ -4,6 +4,8 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+
+	"github.com/tieout-dev/tieout/internal/bitset"
 )
 
 // index finds the rows that have a key. It is an open-addressing table of one
@@ -11,6 +13,8 @@ import (
 type index struct {
 	slots []atomic.Uint64
 	keys  int // an upper bound
+	// judged has the slots of the keys that were judged while streaming.
+	judged bitset.Set
 
 	mu    sync.Mutex
 	pages []page
@@ -21,14 +25,12 @@ type index struct {
 	issued int
 }
 
-// A slot holds a key's hash, two flags, and the first row of its chain. Zero is empty.
+// A slot holds a key's hash, a flag, and the first row of its chain. Zero is empty.
 const (
 	hashBits  = 30
 	hashShift = 64 - hashBits
 	// repeated marks a key that some source has more than once.
 	repeated = 1 << 33
-	// claimed marks a key that was judged while streaming.
-	claimed = 1 << 32
 )
 
 var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; " +
@@ -75,7 +77,7 @@ func (x *index) reserve() error {
 	old := x.slots
 	x.slots = scattered[atomic.Uint64](x.keys/5*8 + 16)
 	for i := range old {
-		if slot := old[i].Load(); slot != 0 {
+		if slot := old[i].Load(); slot != 0 && !x.judged.Has(i) {
 			at := x.home(uint32(slot >> hashShift))
 			for x.slots[at].Load() != 0 {
 				at = x.after(at)
@@ -83,7 +85,15 @@ func (x *index) reserve() error {
 			x.slots[at].Store(slot)
 		}
 	}
+	x.judged = nil // Those keys will not come again, and were left behind.
 	return nil
+}
+
+// noSlots returns an empty set with room for them all.
+func (x *index) noSlots() bitset.Set {
+	set := make(bitset.Set, (len(x.slots)+63)/64)
+	clear(set) // Memory that is first read and then written is faulted in twice.
+	return set
 }
 
 func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) >> hashBits) }
@@ -208,11 +218,15 @@ func touch(row []byte) byte {
 	return row[0] + row[len(row)/2] + row[len(row)-1]
 }
 
-// unclaim forgets which keys were judged.
-func (x *index) unclaim() {
-	for i := range x.slots {
-		if slot := x.slots[i].Load(); slot&claimed != 0 {
-			x.slots[i].Store(slot &^ claimed)
-		}
+// unjudged has a bit for each of 64 slots that holds a key which is yet to be judged. It
+// needs no branch for a slot, since the processor could not foresee which are empty.
+func (x *index) unjudged(first int) (left uint64) {
+	slots := x.slots[first:min(first+64, len(x.slots))]
+	for i := range slots {
+		left |= min(slots[i].Load(), 1) << i
 	}
+	if x.judged != nil {
+		left &^= x.judged[first/64]
+	}
+	return left
 }

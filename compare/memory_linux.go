@@ -10,11 +10,14 @@ import (
 // such reads do not also miss the processor's cache of addresses.
 func scattered[T any](n int) []T {
 	const hugePage = 2 << 20
-	items := make([]T, n)
-	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), n*int(unsafe.Sizeof(*new(T))))
-	if len(memory) >= 2*hugePage {
-		skip := -uintptr(unsafe.Pointer(&memory[0])) % hugePage
-		_ = unix.Madvise(memory[skip:], unix.MADV_HUGEPAGE) // only advice
+	size := int(unsafe.Sizeof(*new(T)))
+	if n*size < 2*hugePage {
+		return make([]T, n)
 	}
-	return items
+	// With room to spare at both ends, no part of it is left on small pages.
+	items := make([]T, n+2*hugePage/size)
+	skip := int(-uintptr(unsafe.Pointer(&items[0]))%hugePage) / size
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(&items[skip])), (n*size+hugePage-1)/hugePage*hugePage)
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice
+	return items[skip : skip+n : skip+n]
 }

@@ -2,9 +2,11 @@ package compare
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -18,6 +20,9 @@ type worker struct {
 	tally *tally
 	// kept are copies of the streamed rows that must wait for the sweep.
 	kept []hashedRows
+	// claims has the slots of the keys that it judged while streaming. Marks in the
+	// slots themselves would have the cores take turns at each cache line.
+	claims bitset.Set
 	// contested is set once a second streamed row wants a claimed key.
 	contested bool
 
@@ -128,6 +133,9 @@ func (l *lookup) unique() bool { return l.slot != 0 && l.slot&repeated == 0 }
 // probe judges or keeps each row of a streamed block.
 func (w *worker) probe(v *view, block *table.Block) {
 	kept := hashedRows{view: v, Block: table.Block{Line: block.Line}}
+	if w.claims == nil {
+		w.claims = w.index.noSlots()
+	}
 	var lookups [batch]lookup
 	streamed := row{view: v}
 	for rest := block.Rows; len(rest) > 0; {
@@ -197,20 +205,36 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 	}
 }
 
-// claim marks the keys that a batch has judged. Among the judging, each mark
-// would wait for all the writes before it.
+// claim notes the keys that a batch has judged.
 func (w *worker) claim(lookups []lookup) {
 	for i := range lookups {
 		l := &lookups[i]
 		if !l.unique() {
 			continue
 		}
-		before := w.index.slots[l.at].Or(claimed)
-		if before&claimed != 0 {
-			w.index.slots[l.at].Or(repeated)
-			w.contested = true
+		word, bit := &w.claims[l.at/64], uint64(1)<<(l.at%64)
+		if *word&bit != 0 {
+			w.contest(l.at)
 		}
+		*word |= bit
 	}
+}
+
+// contest marks a key that a second streamed row wants.
+func (w *worker) contest(at int) {
+	w.index.slots[at].Or(repeated)
+	w.contested = true
+}
+
+// handInClaims adds its claims to those of the workers before it.
+func (w *worker) handInClaims(all bitset.Set) {
+	for i, word := range w.claims {
+		for both := all[i] & word; both != 0; both &= both - 1 {
+			w.contest(64*i + bits.TrailingZeros64(both))
+		}
+		all[i] |= word
+	}
+	w.claims = nil
 }
 
 // settle judges a streamed row if its key is unique and held, and reports whether it did.
