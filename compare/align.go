@@ -140,10 +140,11 @@ func (a *aligner) sweep(ctx context.Context) error {
 	return a.each(ctx, (len(x.slots)+stretch-1)/stretch, func(w *worker, i int) {
 		for first := i * stretch; first < min((i+1)*stretch, len(x.slots)); first += 64 {
 			for left := x.unjudged(first); left != 0; left &= left - 1 {
-				slot := x.slots[first+bits.TrailingZeros64(left)].Load()
-				if slot&repeated != 0 {
+				switch slot := x.slots[first+bits.TrailingZeros64(left)].Load(); {
+				case slot == 0:
+				case slot&repeated != 0:
 					w.judgeRepeated(ctx, ref(slot))
-				} else {
+				default:
 					w.judge(w.gather(ref(slot)), 0)
 				}
 			}

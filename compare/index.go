@@ -218,13 +218,9 @@ func touch(row []byte) byte {
 	return row[0] + row[len(row)/2] + row[len(row)-1]
 }
 
-// unjudged has a bit for each of 64 slots that holds a key which is yet to be judged. It
-// needs no branch for a slot, since the processor could not foresee which are empty.
-func (x *index) unjudged(first int) (left uint64) {
-	slots := x.slots[first:min(first+64, len(x.slots))]
-	for i := range slots {
-		left |= min(slots[i].Load(), 1) << i
-	}
+// unjudged has a bit for each of 64 slots, if it is empty or its key is yet to be judged.
+func (x *index) unjudged(first int) uint64 {
+	left := uint64(1)<<min(64, len(x.slots)-first) - 1
 	if x.judged != nil {
 		left &^= x.judged[first/64]
 	}
