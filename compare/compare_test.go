@@ -282,6 +282,19 @@ func TestManyBlocks(t *testing.T) {
 	mustEqual(t, line, 2*slices.IndexFunc(left.rows, func(row []string) bool { return row[0] == key }))
 }
 
+// The copies of a key lie in many blocks, so that several cores come upon them.
+func TestAKeyIsPairedOnceWhicheverCoresMeetItsCopies(t *testing.T) {
+	const n, every = 60_000, 50
+	row := func(i int) []string { return []string{fmt.Sprint("K", i), fmt.Sprint(i), "padding, padding", "1.5"} }
+	right := many("b", n, row)
+	for i := 0; i < n; i += every {
+		right.rows = append(right.rows, row(i))
+	}
+	r := run(t, keyed("id"), many("a", n, row), right)
+	mustEqual(t, r.Rows, compare.RowCounts{Paired: n})
+	mustEqual(t, len(r.Differences), n/every)
+}
+
 func TestHugeGroupPairsNearestRows(t *testing.T) {
 	const n = 9000
 	// A third of the rows differ in one cell, and a third in two.
