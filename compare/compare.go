@@ -90,7 +90,7 @@ type ColumnOptions struct {
 func (o *Options) Column(name string) ColumnOptions {
 	all := ColumnOptions{Name: name}
 	for _, one := range o.Columns {
-		if table.FoldName(one.Name) == table.FoldName(name) {
+		if table.SameName(one.Name, name) {
 			all.Text = all.Text || one.Text
 			all.As = cmp.Or(one.As, all.As)
 			all.FoldCase = all.FoldCase || one.FoldCase

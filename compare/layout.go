@@ -135,7 +135,7 @@ func (p *plan) headerTexts(c int) []statement {
 	return p.statements(func(s int, layout *table.Layout) string {
 		text := layout.Heading(p.at[s][c]).Text
 		// A column that was given another name is meant to be called otherwise.
-		if text == "" || table.FoldName(text) != table.FoldName(p.sources[s].Table.Columns[p.at[s][c]].Name) {
+		if text == "" || !table.SameName(text, p.sources[s].Table.Columns[p.at[s][c]].Name) {
 			return ""
 		}
 		return `"` + text + `"` // so that padding shows

@@ -193,7 +193,7 @@ func (item *outsideItem) aside(r *Result, holders SourceSet) Aside {
 // isNamed reports whether a name that the user gave means the item: its own, its
 // group's, or that of a path above it.
 func (item *outsideItem) isNamed(name string) bool {
-	if table.FoldName(name) == table.FoldName(item.name) || name == item.group {
+	if table.SameName(name, item.name) || name == item.group {
 		return true
 	}
 	if slices.ContainsFunc(item.others, func(other *outsideItem) bool { return other.isNamed(name) }) {

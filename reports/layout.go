@@ -210,7 +210,7 @@ func (l *arranger) arrange(ctx context.Context, d *Document) error {
 // ledBy puts the fields of the grouping first, unless they are there already.
 func ledBy(groups, fields []field) []field {
 	lacking := slices.DeleteFunc(slices.Clone(groups), func(group field) bool {
-		return slices.ContainsFunc(fields, func(f field) bool { return table.FoldName(f.name) == table.FoldName(group.name) })
+		return slices.ContainsFunc(fields, func(f field) bool { return table.SameName(f.name, group.name) })
 	})
 	return append(lacking, fields...)
 }

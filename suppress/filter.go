@@ -35,7 +35,7 @@ func (f Filter) Pick(entries []*Entry, uses []Use, asOf time.Time) []int {
 
 func (f Filter) fits(entry *Entry) bool {
 	return (f.Verdict == "" || entry.Verdict == VerdictName(f.Verdict)) &&
-		(f.Column == "" || table.FoldName(entry.Column) == table.FoldName(f.Column)) &&
+		(f.Column == "" || table.SameName(entry.Column, f.Column)) &&
 		(f.Author == "" || entry.Author == f.Author) &&
 		(f.Table == "" || f.fitsTables(entry))
 }

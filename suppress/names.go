@@ -161,7 +161,7 @@ func (v *vocabulary) respell(name, text string) (string, error) {
 		what, known = "source", sourceNames(v.Result)
 	case name == "verdict" && v.Rulings != nil:
 		return VerdictName(text), nil
-	case name == "table" && v.Table != "" && table.FoldName(text) == table.FoldName(v.Table):
+	case name == "table" && v.Table != "" && table.SameName(text, v.Table):
 		return v.Table, nil
 	default:
 		return text, nil

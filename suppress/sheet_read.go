@@ -127,7 +127,7 @@ func readSheet(
 func (r *sheetReader) take(names ...string) int {
 	for _, name := range names {
 		for at := range r.names {
-			if !r.taken[at] && table.FoldName(r.names[at]) == table.FoldName(name) {
+			if !r.taken[at] && table.SameName(r.names[at], name) {
 				r.taken[at] = true
 				return at
 			}

@@ -37,7 +37,7 @@ func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
 
 func (f *Feeds) isText(column string) bool {
 	return slices.ContainsFunc(f.job.Compare.Columns, func(c compare.ColumnOptions) bool {
-		return c.Text && table.FoldName(c.Name) == table.FoldName(column)
+		return c.Text && table.SameName(c.Name, column)
 	})
 }
 

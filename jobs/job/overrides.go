@@ -129,7 +129,7 @@ func (o Overrides) applyTo(options *compare.Options, log *optional.Log) error {
 			column.Tolerance = nil
 		}
 		for _, flagged := range typed {
-			if table.FoldName(flagged.Name) != table.FoldName(column.Name) {
+			if !table.SameName(flagged.Name, column.Name) {
 				continue
 			}
 			column.Text, column.As = flagged.Text, flagged.As

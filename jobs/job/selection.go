@@ -32,7 +32,7 @@ func (m *Match) otherSelection(given []Setting) string {
 
 // selectsSame reports whether a job's value for a setting is the given text, on some date.
 func selectsSame(setting sources.Setting, own, text string) bool {
-	if own == text || setting.Name == "sheet" && table.FoldName(own) == table.FoldName(text) {
+	if own == text || setting.Name == "sheet" && table.SameName(own, text) {
 		return true
 	}
 	const anyByte = "\x00"

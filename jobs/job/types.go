@@ -26,7 +26,7 @@ func (o Overrides) typedColumns() ([]compare.ColumnOptions, error) {
 			return nil, fmt.Errorf("--type: %w", err)
 		}
 		for _, earlier := range columns {
-			if table.FoldName(earlier.Name) == table.FoldName(column.Name) && earlier.Type() != column.Type() {
+			if table.SameName(earlier.Name, column.Name) && earlier.Type() != column.Type() {
 				return nil, fmt.Errorf("column %s is given two types; give it one --type or --text", words.Quote(column.Name))
 			}
 		}

@@ -225,7 +225,7 @@ func (r *Review) reached(in *compare.Inspector, t *suppress.Target) bool {
 func keyOf(result *compare.Result, t *suppress.Target) (key []string, fits bool) {
 	for _, column := range result.Key {
 		at := slices.IndexFunc(t.Key, func(part suppress.Field) bool {
-			return table.FoldName(part.Name) == table.FoldName(result.Columns[column].Name)
+			return table.SameName(part.Name, result.Columns[column].Name)
 		})
 		if at < 0 {
 			return nil, false

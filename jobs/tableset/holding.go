@@ -119,7 +119,7 @@ func (h *holding) isPinned() bool {
 		return true
 	}
 	return h.listing != nil && slices.ContainsFunc(h.listing.Entries, func(e sources.Entry) bool {
-		return e.Table == names[0] || table.FoldName(e.Sheet+e.Table) == table.FoldName(names[0]) ||
+		return e.Table == names[0] || table.SameName(e.Sheet+e.Table, names[0]) ||
 			e.Table != "" && e.Steps[0].Name == names[0]
 	})
 }

@@ -173,7 +173,7 @@ func (p pick) among(groups []*group) []*group {
 	if p.glob || own == nil {
 		own = fitting
 	}
-	isNamed := func(g *group) bool { return !p.glob && table.FoldName(g.name) == table.FoldName(p.text) }
+	isNamed := func(g *group) bool { return !p.glob && table.SameName(g.name, p.text) }
 	if at := slices.IndexFunc(own, isNamed); at >= 0 {
 		return own[at : at+1]
 	}

@@ -170,12 +170,8 @@ func OneTable(ctx context.Context, request reconcile.Request) (reconcile.Request
 			return request, fmt.Errorf("table %s is not in every source; choose another", words.Quote(request.Pair.Name))
 		}
 	default:
-		var names []string
-		for _, pair := range p.Pairs {
-			names = append(names, pair.Name)
-		}
 		return request, fmt.Errorf("the sources hold %s, and one table is needed here; choose with --table NAME",
-			words.QuoteAll(names))
+			words.QuoteAll(p.names()))
 	}
 	return request, nil
 }
