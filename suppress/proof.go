@@ -21,10 +21,11 @@ type proof struct {
 	when condition
 	// mentioned are the names in all its formulas.
 	mentioned []string
+	node      *yamlfile.Node
 }
 
 func parseProof(file string, node *yamlfile.Node) (*proof, error) {
-	p := &proof{when: always()}
+	p := &proof{when: always(), node: node}
 	lookup := yamlfile.Map()
 	lookup.Line = node.Line
 	keep := func(name string) yamlfile.Reader {

@@ -71,6 +71,22 @@ func (c Calendar) IsBusinessDay(date time.Time) bool {
 	return !c.inWeekend(DayNumber(date)) && !c.IsHoliday(date)
 }
 
+// OffBeyond returns the weekdays and the holidays that it has off, and that are business days in another.
+func (c Calendar) OffBeyond(other Calendar) (weekdays []time.Weekday, holidays []time.Time) {
+	for _, weekday := range c.daysOff() {
+		if !slices.Contains(other.daysOff(), weekday) {
+			weekdays = append(weekdays, weekday)
+		}
+	}
+	epoch := time.Unix(0, 0).UTC()
+	for _, day := range c.workdaysOff {
+		if date := epoch.AddDate(0, 0, day-DayNumber(epoch)); other.IsBusinessDay(date) {
+			holidays = append(holidays, date)
+		}
+	}
+	return weekdays, holidays
+}
+
 // Between counts the business days after from, through to. It is negative if to is earlier.
 func (c Calendar) Between(from, to time.Time) int {
 	return c.through(DayNumber(to)) - c.through(DayNumber(from))

@@ -86,6 +86,20 @@ func (t *Tolerance) AppliesTo(kind Kind) bool {
 	return t != nil && kind == Number
 }
 
+// Covers reports whether the tolerance allows all that another does. Even one of 0 allows
+// more than none, since it has text compared as numbers.
+func (t *Tolerance) Covers(other *Tolerance) bool {
+	switch {
+	case other == nil:
+		return true
+	case t == nil:
+		return false
+	case t.ofTime || other.ofTime:
+		return t.ofTime == other.ofTime && t.span >= other.span
+	}
+	return other.limit.IsZero() || t.relative == other.relative && t.limit.Cmp(&other.limit) >= 0
+}
+
 // Allows reports whether it applies to all the values, and the largest is no more
 // than the tolerance above the smallest. Lists are judged element by element.
 func (t *Tolerance) Allows(values []Value) bool {

@@ -53,8 +53,6 @@ type Streak struct {
 // Passed reports whether the streak is long enough.
 func (s *Streak) Passed() bool { return s.Clean >= s.Needed }
 
-const defaultDays = 10
-
 // Streak counts back from a date. It judges each run as it stood on its day, so a
 // later suppression cleans no day. needed is 0 for the job's own number. There is one
 // gate for all of many tables.
@@ -62,7 +60,7 @@ func (h *History) Streak(asOf time.Time, needed int) *Streak {
 	if h.whole != nil {
 		return h.whole.Streak(asOf, needed)
 	}
-	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Days, defaultDays)}
+	s := &Streak{Needed: cmp.Or(needed, h.Job.Gate.Needed())}
 	date := h.Job.Calendar.Before(asOf.AddDate(0, 0, 1))
 	for len(h.Runs) > 0 && !date.Before(h.Runs[0].Date) {
 		if s.Broken != nil && len(s.Days) >= s.Needed {

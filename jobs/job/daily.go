@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -28,6 +29,12 @@ type Gate struct {
 	Days int
 	// AllowUnchanged counts a day whose inputs are those of the day before.
 	AllowUnchanged bool
+}
+
+// Needed is how many clean days in a row pass the gate.
+func (g Gate) Needed() int {
+	const usual = 10
+	return cmp.Or(g.Days, usual)
 }
 
 func (d *Daily) fields() map[string]yamlfile.Reader {

@@ -42,7 +42,9 @@ type Job struct {
 	Scenarios []Scenario
 	// Included are the files that it takes rulesets from.
 	Included []string
-	library  rules.Library
+	// includesGiven is set if those came with its text, and are not to be read.
+	includesGiven bool
+	library       rules.Library
 	// flagged are the reading settings that overrides gave it.
 	flagged []Setting
 	// texts are its file and the included ones, as they were read.

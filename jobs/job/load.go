@@ -88,18 +88,26 @@ func parse(path string, text []byte) (*Job, error) {
 		return nil, yamlfile.In(path, err)
 	}
 	j := &Job{Path: path, texts: [][]byte{text}}
-	if err := j.read(document.Content[0]); err != nil {
-		return nil, j.withoutQuotedSecrets(yamlfile.In(path, err))
+	if err := j.readWhole(document.Content[0]); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+// readWhole reads the top of a job's file, and checks its parts against each other.
+func (j *Job) readWhole(top *yamlfile.Node) error {
+	if err := j.read(top); err != nil {
+		return j.withoutQuotedSecrets(yamlfile.In(j.Path, err))
 	}
 	if len(j.Sources) == 0 {
-		return nil, fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", path)
+		return fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", j.Path)
 	}
 	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs, j.checkPerTable} {
 		if err := step(); err != nil {
-			return nil, j.withoutQuotedSecrets(err)
+			return j.withoutQuotedSecrets(err)
 		}
 	}
-	return j, nil
+	return nil
 }
 
 func (j *Job) read(top *yamlfile.Node) error {

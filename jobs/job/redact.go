@@ -57,9 +57,18 @@ func (j *Job) Text() ([]byte, error) {
 	return all, nil
 }
 
+const hidden = "***"
+
+// hiddenURL returns a source's url as it is recorded.
+func hiddenURL(url string) string {
+	if !sources.IsURL(url) && !onlyVariable().MatchString(url) {
+		return hidden
+	}
+	return sqldb.HideSecrets(url)
+}
+
 // redact hides the secrets in the value of a field, and reports whether there were any.
 func redact(node *yamlfile.Node, field string) (changed bool) {
-	const hidden = "***"
 	set := func(text *string, to string) {
 		changed = changed || *text != to
 		*text = to
@@ -67,9 +76,8 @@ func redact(node *yamlfile.Node, field string) (changed bool) {
 	for _, text := range []*string{&node.Value, &node.HeadComment, &node.LineComment, &node.FootComment} {
 		set(text, sqldb.HideSecrets(*text))
 	}
-	if field == "url" && len(node.Content) == 0 && node.Alias == nil && !sources.IsURL(node.Value) &&
-		!onlyVariable().MatchString(node.Value) {
-		set(&node.Value, hidden)
+	if field == "url" && len(node.Content) == 0 && node.Alias == nil {
+		set(&node.Value, hiddenURL(node.Value))
 	}
 	for i, child := range node.Content {
 		name := ""

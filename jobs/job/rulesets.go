@@ -33,6 +33,9 @@ func (j *Job) readRulesets(file string) yamlfile.Reader {
 // once, so two layers may include the same one.
 func (j *Job) readIncludes(from string) yamlfile.Reader {
 	return yamlfile.Each(yamlfile.Text(func(pattern string) error {
+		if j.includesGiven {
+			return nil
+		}
 		path, err := expand(pattern, func(string, bool) string { return "{date}" })
 		if err != nil {
 			return err
@@ -53,15 +56,18 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 		if err != nil {
 			return yamlfile.In(path, err)
 		}
-		top := document.Content[0]
-		if yamlfile.Get(top, "rulesets") == nil {
-			return yamlfile.In(path, j.readRulesets(path)(top))
-		}
-		return yamlfile.In(path, yamlfile.Fields(top, map[string]yamlfile.Reader{
-			"version":  yamlfile.Version(formatVersion),
-			"rulesets": j.readRulesets(path),
-			"include":  j.readIncludes(path),
-		}))
+		return j.readIncluded(path, document.Content[0])
+	}))
+}
+
+func (j *Job) readIncluded(path string, top *yamlfile.Node) error {
+	if yamlfile.Get(top, "rulesets") == nil {
+		return yamlfile.In(path, j.readRulesets(path)(top))
+	}
+	return yamlfile.In(path, yamlfile.Fields(top, map[string]yamlfile.Reader{
+		"version":  yamlfile.Version(formatVersion),
+		"rulesets": j.readRulesets(path),
+		"include":  j.readIncludes(path),
 	}))
 }
 

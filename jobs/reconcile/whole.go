@@ -9,7 +9,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/sources"
 )
 
 // Shortfall is why a result proves less than a whole one would. A wide suppression
@@ -98,36 +97,10 @@ func departureOf(own, effective *job.Job) Departure {
 	if own.Path == "" {
 		return Departure{} // the overrides are all that it has
 	}
-	was, now := &own.Compare, &effective.Compare
-	var d Departure
-	d.Changed = !slices.EqualFunc(was.Key, now.Key, table.SameName) || was.Strict != now.Strict
-	d.Loosened = was.ValuesOnly != now.ValuesOnly || was.Tolerance.String() != now.Tolerance.String()
-	for _, name := range now.Ignore {
-		d.Loosened = d.Loosened || table.FindName(was.Ignore, name) < 0
-	}
-	for _, column := range now.Columns {
-		before, after := was.Column(column.Name), now.Column(column.Name)
-		d.Changed = d.Changed || before.Type() != after.Type()
-		d.Loosened = d.Loosened || before.Type() != after.Type() && !after.Text
-		d.Loosened = d.Loosened || before.FoldCase != after.FoldCase || before.AnyOrder != after.AnyOrder
-		d.Loosened = d.Loosened || before.Tolerance.String() != after.Tolerance.String()
-	}
-	for _, setting := range sources.Settings {
-		d.Loosened = d.Loosened || setting.Narrows && readsOtherwise(own, effective, setting)
-	}
-	for _, source := range effective.Sources {
-		d.Loosened = d.Loosened || source.Narrowed()
-	}
-	d.Changed = d.Changed || d.Loosened
-	return d
-}
-
-// readsOtherwise reports whether some source has another value for a setting than its job gives it.
-func readsOtherwise(own, effective *job.Job, setting sources.Setting) bool {
-	return slices.ContainsFunc(own.Sources, func(source job.Source) bool {
-		overridden, _ := effective.Source(source.Name) // overrides remove no source
-		return !slices.Equal(setting.Get(&source.Options), setting.Get(&overridden.Options))
-	})
+	loosened := effective.ComparesLessThan(own) != nil
+	tightened := own.ComparesLessThan(effective) != nil
+	rekeyed := !slices.EqualFunc(own.Compare.Key, effective.Compare.Key, table.SameName)
+	return Departure{Changed: loosened || tightened || rekeyed, Loosened: loosened}
 }
 
 // Loosened is why a run with such a departure is partial.

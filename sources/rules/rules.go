@@ -57,7 +57,9 @@ func (s Step) String() string { return s.Name + " at " + yamlfile.Place(s.File, 
 type step struct {
 	Step
 	filter filter
-	when   *expression
+	// body is what the filter was read from.
+	body *yamlfile.Node
+	when *expression
 	// within is set if it belongs to a ruleset that is used on a condition.
 	within *gate
 	// leeway is set if it is for many tables.
@@ -179,6 +181,7 @@ func (l *Library) parseStep(file string, node *yamlfile.Node) ([]step, error) {
 	case s.when == nil && (s.Name == "reject" || s.Name == "abort"):
 		return nil, fmt.Errorf("%s gives only the message; say which rows with when", s.Name)
 	}
+	s.body = body
 	s.filter, err = filters[s.Name](body)
 	return []step{s}, yamlfile.At(body, err)
 }
