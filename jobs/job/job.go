@@ -40,6 +40,7 @@ type Job struct {
 	Verdicts  []*suppress.Rule
 	Calendar  calendar.Calendar
 	Scenarios []Scenario
+	Approval  Approval
 	// Included are the files that it takes rulesets from.
 	Included []string
 	// includesGiven is set if those came with its text, and are not to be read.

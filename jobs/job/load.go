@@ -127,6 +127,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 	}
 	maps.Copy(fields, comparingFields(&j.Compare))
 	maps.Copy(fields, j.fields())
+	maps.Copy(fields, j.Approval.fields())
 	err := yamlfile.Fields(top, fields)
 	j.Calendar = calendar.New(off.weekend, off.holidays)
 	return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -17,6 +18,8 @@ import (
 type Session struct {
 	Author string
 	Today  time.Time
+	// Keys say where the author's SSH key is, for a job that lists approvers.
+	Keys signature.Keyring
 
 	mu   sync.Mutex
 	open []*reconcile.Comparison

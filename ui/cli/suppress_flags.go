@@ -39,7 +39,7 @@ func (f *entryFlags) register(command *cobra.Command) {
 		"a pattern: keys that fit this `GLOB`, such as 'XS*' or book='FX??' (repeatable)")
 	flags.StringVar(&f.when, "when", "", "a pattern: differences for which this `FORMULA` holds")
 	flags.StringVar(&f.limit, "cap", "", "a pattern covers nothing once it matches more than `N` differences, or none")
-	flags.StringVar(&f.author, "author", "", "the `NAME` to sign with (default: $TIEOUT_AUTHOR, or your user name)")
+	flags.StringVar(&f.author, "author", "", authorHelp)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "say what it would cover, and save nothing")
 }
 
