@@ -35,9 +35,9 @@ func (h *History) Numbered(numbers []int) ([]*Run, error) {
 	return slices.DeleteFunc(slices.Clone(h.Runs), func(run *Run) bool { return !slices.Contains(numbers, run.ID) }), nil
 }
 
-// Remove deletes runs for good.
-func (h *History) Remove(ctx context.Context, runs []*Run) error {
-	err := h.store.Remove(ctx, runs)
+// Remove deletes runs for good. The log says who did, and why.
+func (h *History) Remove(ctx context.Context, runs []*Run, author, reason string) error {
+	err := h.store.Remove(ctx, runs, author, reason)
 	if err == nil {
 		h.Runs = slices.DeleteFunc(slices.Clone(h.Runs), func(run *Run) bool { return slices.Contains(runs, run) })
 	}

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // Run is the summary of one recorded execution of a job, or of one of its many tables. It is stored
@@ -107,6 +109,11 @@ func (r *Run) Day() string { return r.Date.Format(time.DateOnly) }
 // String names the run as in "run 12 of 2027-01-04".
 func (r *Run) String() string { return fmt.Sprintf("run %d of %s", r.ID, r.Day()) }
 
+// DescribeRuns says how many some runs are, and of which dates. They are in order, and at least one.
+func DescribeRuns(runs []*Run) string {
+	return fmt.Sprintf("%s, from %s to %s", words.Count(len(runs), "run"), runs[0].Day(), runs[len(runs)-1].Day())
+}
+
 // Runs returns every run by date, and those of one date in the order of recording.
 func (r Reader) Runs(ctx context.Context) ([]*Run, error) {
 	if version, err := r.store.version(ctx, r.from); version == 0 {
@@ -153,13 +160,36 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 			return err
 		}
 		hash := hashOf(summary)
-		return w.execute(ctx, "INSERT INTO runs VALUES (?, ?, ?, ?)", []any{run.ID, run.Day(), string(summary), hash[:]})
+		err = w.execute(ctx, "INSERT INTO runs VALUES (?, ?, ?, ?)", []any{run.ID, run.Day(), string(summary), hash[:]})
+		if err != nil {
+			return err
+		}
+		entry := &LogEntry{Action: ActionRun, Author: run.Author, What: run.told(), Runs: []int{run.ID}}
+		entry.State = Digest(summary)
+		return s.logWriter(tx).Append(ctx, entry, nil)
 	})
 }
 
+// told is the run as the log tells of it, which outlasts the run.
+func (r *Run) told() string {
+	text := fmt.Sprintf("%s: %s, %s open, %s explained", r, r.Status, words.Number(r.Open), words.Number(r.Explained))
+	if len(r.Overrides) > 0 {
+		text += "; with " + strings.Join(r.Overrides, " ")
+	}
+	return text
+}
+
 // Remove deletes some runs, and the blobs that no other uses, and shrinks the file.
-func (s *Store) Remove(ctx context.Context, runs []*Run) error {
+// The log says who did, and why.
+func (s *Store) Remove(ctx context.Context, runs []*Run, author, reason string) error {
+	entry := &LogEntry{Action: ActionPrune, Author: author, Reason: reason, What: DescribeRuns(runs)}
+	for _, run := range runs {
+		entry.Runs = append(entry.Runs, run.ID)
+	}
 	return s.change(ctx, func(tx *sql.Tx) error {
+		if err := s.logWriter(tx).Append(ctx, entry, nil); err != nil {
+			return err
+		}
 		const remove = "DELETE FROM runs WHERE id = ?1; DELETE FROM uses WHERE run = ?1"
 		for _, run := range runs {
 			if _, err := tx.ExecContext(ctx, remove, run.ID); err != nil {

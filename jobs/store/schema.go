@@ -25,6 +25,12 @@ CREATE TRIGGER runs_never_change BEFORE UPDATE ON runs ` +
 	func(context.Context, *sql.Tx) error { return nil },
 	// Version 3 has runs of many tables, whose summaries are in blobs.
 	func(context.Context, *sql.Tx) error { return nil },
+	// Version 4 has the log.
+	statements(`
+CREATE TABLE log (id INTEGER PRIMARY KEY AUTOINCREMENT, entry TEXT NOT NULL, hash TEXT NOT NULL, body BLOB);
+CREATE TABLE seen (file TEXT PRIMARY KEY, state TEXT NOT NULL, data BLOB NOT NULL);
+CREATE TRIGGER log_never_changes BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
+CREATE TRIGGER log_never_shrinks BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;`),
 }
 
 func statements(text string) migration {

@@ -96,4 +96,18 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 	if faults == nil || err != nil {
 		c.add("history", detail, err)
 	}
+	c.checkLog(ctx, h)
+}
+
+func (c *checklist) checkLog(ctx context.Context, h *history.History) {
+	entries, faults, err := h.CheckLog(ctx)
+	for _, fault := range faults {
+		c.add("log", "", fault)
+	}
+	switch n := len(entries); {
+	case err != nil:
+		c.add("log", "", err)
+	case faults == nil && n > 0:
+		c.add("log", fmt.Sprintf("%s %s, up to %s", words.Number(n), words.Pick(n, "entry", "entries"), entries[n-1].Hash), nil)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
+	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 type pruneFlags struct {
@@ -17,6 +18,8 @@ type pruneFlags struct {
 	keep   int
 	runs   []int
 	dryRun bool
+
+	author, reason string
 }
 
 func pruneCommand() *cobra.Command {
@@ -39,13 +42,13 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 					fmt.Println("No run is that old.")
 					return nil
 				}
-				what := fmt.Sprintf("%s, from %s to %s", words.Count(len(runs), "run"), runs[0].Day(), runs[len(runs)-1].Day())
+				what := store.DescribeRuns(runs)
 				size := h.Size()
 				if f.dryRun {
 					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
 					return nil
 				}
-				if err := h.Remove(command.Context(), runs); err != nil {
+				if err := h.Remove(command.Context(), runs, newSession(f.author).Author, f.reason); err != nil {
 					return err
 				}
 				freed := humanize.IBytes(uint64(max(0, size-h.Size())))
@@ -59,6 +62,8 @@ deletes a run. For unused suppressions, see tieout suppress prune.`,
 	flags.StringVar(&f.before, "before", "", "delete the runs from before this `DATE`")
 	flags.IntVar(&f.keep, "keep", 0, "delete all but the runs of the last `DAYS` that have one")
 	flags.IntSliceVar(&f.runs, "run", nil, "delete the runs with these `NUMBERS`")
+	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why, for the log")
+	flags.StringVar(&f.author, "author", "", authorHelp)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "say what would go, and delete nothing")
 	return command
 }
