@@ -10,20 +10,29 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/suppress"
 )
-
-// ageBands are the groups of an ageing summary, each with the most days that it holds.
-var ageBands = [...]struct {
-	name string
-	most int
-}{{"new", 0}, {"1 to 7 days", 7}, {"8 to 30 days", 30}, {"31 to 90 days", 90}, {"over 90 days", 1 << 30}}
 
 // Ageing returns the differences of a set that are open, oldest first, and then the
 // open ones that were resolved since the day before. all adds the explained ones.
-func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool) (*Document, error) {
-	list := ageingList{rows: output.NewBuffer(), asOf: s.AsOf, all: all, tables: tableColumnAt(0, s.One() == nil)}
+// If work narrows the list, it has none that are resolved, and the summary is still of all.
+func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool, work job.Work) (*Document, error) {
+	list := ageingList{
+		rows:   output.NewBuffer(),
+		asOf:   s.AsOf,
+		all:    all,
+		work:   work,
+		owned:  len(suppress.Owners(s.Listed.All())) > 0,
+		tables: tableColumnAt(0, s.One() == nil),
+	}
+	notes, err := checkOwners(work.Owners, s.Listed.All())
+	if err != nil {
+		return nil, err
+	}
+	owners := ownerTally{}
 	var tables []*agedTable
 	for r := range s.Reviews() {
 		ages, err := r.Ages(ctx, h)
@@ -31,6 +40,7 @@ func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool) 
 			return nil, err
 		}
 		tables = append(tables, &agedTable{r, ages, r.Result.Inspect()})
+		owners.add(r, func(i int) int { return ages.Of(i).Days(s.AsOf) })
 	}
 	if err := list.addPresent(tables); err != nil {
 		return nil, err
@@ -45,17 +55,24 @@ func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool) 
 		}
 	}
 	columns := list.tables.names("table", "id", "key", "column", "kind", "state", "since", "age", "verdict", "open")
+	if list.owned {
+		columns = append(columns, "owner")
+	}
 	d := ofHistory(h, list.rows.Table("Ageing", columns), history.Period{From: s.AsOf, To: s.AsOf}, nil)
 	if err := s.Err(); err != nil {
 		d.Notes = []note.Note{note.Warn("failed-tables", "this report is not whole, because %v", err)}
 	}
+	d.Notes = append(d.Notes, notes...)
 	d.Sections[0].Name = "Oldest first"
 	var groups []group
 	for i, band := range list.bands {
-		groups = append(groups, group{ageBands[i].name, band})
+		groups = append(groups, group{history.AgeBands[i].Name, band})
 	}
 	d.Breakdowns = []Breakdown{breakdown("Differences by age", "Age", groups, len(groups))}
 	d.Breakdowns[0].Bars = 2
+	if owners.anyOwned() {
+		d.Breakdowns = append(d.Breakdowns, owners.breakdowns()...)
+	}
 	d.count("open", s.Figures().Open)
 	var states []string
 	for state, n := range list.counts {
@@ -63,6 +80,9 @@ func Ageing(ctx context.Context, h *history.History, s *tableset.Set, all bool) 
 		states = append(states, words.Number(n)+" "+history.State(state).String())
 	}
 	d.Facts = []Fact{{"Listed", words.List(states)}}
+	if work.Narrows() {
+		d.Facts = append(d.Facts, Fact{"Filtered", "This report lists those " + describeWork(work, !all)})
+	}
 	if against != nil {
 		d.Facts = append(d.Facts, Fact{"Set against", words.List(against)})
 	}
@@ -76,11 +96,14 @@ type agedTable struct {
 }
 
 type ageingList struct {
-	rows   *output.Buffer
-	asOf   time.Time
-	all    bool
+	rows *output.Buffer
+	asOf time.Time
+	all  bool
+	work job.Work
+	// owned is set if the list has a column for the owner.
+	owned  bool
 	tables tableColumn
-	bands  [len(ageBands)]tally
+	bands  [len(history.AgeBands)]tally
 	counts [history.Resolved + 1]int
 }
 
@@ -92,12 +115,9 @@ func (l *ageingList) addPresent(tables []*agedTable) error {
 	var listed []difference
 	for _, t := range tables {
 		for i, ruling := range t.Outcome.Rulings {
-			band := 0
-			for t.ages.Of(i).Days(l.asOf) > ageBands[band].most {
-				band++
-			}
-			l.bands[band].add(ruling.Open())
-			if l.all || ruling.Open() {
+			days := t.ages.Of(i).Days(l.asOf)
+			l.bands[history.BandOf(days)].add(ruling.Open())
+			if (l.all || ruling.Open()) && l.work.Admits(ruling, days) {
 				listed = append(listed, difference{t, i})
 			}
 		}
@@ -107,11 +127,18 @@ func (l *ageingList) addPresent(tables []*agedTable) error {
 	for _, d := range listed {
 		t, i := d.table, d.position
 		ruling := t.Outcome.Rulings[i]
-		if err := l.add(t.Job.TableName(), t.Result, t.in, i, t.ages.Of(i), ruling.Verdict(), ruling.Open()); err != nil {
+		said := agedRuling{ruling.Verdict(), ruling.Owner(), ruling.Open()}
+		if err := l.add(t.Job.TableName(), t.Result, t.in, i, t.ages.Of(i), said); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// agedRuling is what the list says of a difference besides its age.
+type agedRuling struct {
+	verdict, owner string
+	open           bool
 }
 
 func (l *ageingList) add(
@@ -120,8 +147,7 @@ func (l *ageingList) add(
 	in *compare.Inspector,
 	i int,
 	age history.Age,
-	verdict string,
-	open bool,
+	said agedRuling,
 ) error {
 	d := &result.Differences[i]
 	text := output.TextCell
@@ -135,13 +161,16 @@ func (l *ageingList) add(
 	}
 	l.counts[age.State]++
 	row := l.tables.row(table, text(in.ID(d)), key, column, text(d.Kind.String()), text(age.State.String()),
-		dateCell(age.Since), integerCell(age.Days(l.asOf)), text(verdict), boolCell(open))
+		dateCell(age.Since), integerCell(age.Days(l.asOf)), text(said.verdict), boolCell(said.open))
+	if l.owned {
+		row = append(row, text(said.owner))
+	}
 	return l.rows.Add(row...)
 }
 
 func (l *ageingList) addResolved(ctx context.Context, h *history.History, t *agedTable) error {
 	ages := t.ages
-	if len(ages.Resolved) == 0 {
+	if len(ages.Resolved) == 0 || l.work.Narrows() {
 		return nil
 	}
 	loaded, err := h.Load(ctx, ages.Previous)
@@ -153,7 +182,8 @@ func (l *ageingList) addResolved(ctx context.Context, h *history.History, t *age
 	in := result.Inspect()
 	for _, i := range ages.Resolved {
 		if l.all || rulings[i].Open {
-			if err := l.add(t.Job.TableName(), result, in, i, ages.OfResolved(i), rulings[i].Verdict, false); err != nil {
+			said := agedRuling{verdict: rulings[i].Verdict}
+			if err := l.add(t.Job.TableName(), result, in, i, ages.OfResolved(i), said); err != nil {
 				return err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -37,12 +38,13 @@ func (c *comparison) document() *Document {
 		writeJSON:  c.writeJSON,
 	}
 	if len(c.Result.Differences) > 0 {
-		d.Breakdowns = append(d.Breakdowns, byVerdict(c.Outcome.Verdicts), c.byColumn())
+		d.Breakdowns = append(d.Breakdowns, byVerdict(c.Outcome.Verdicts, c.Job.Allowed), c.byColumn())
 	}
 	d.complete = func(ctx context.Context) error {
 		if streak := streakFact(ctx, c.Job, c.AsOf, c.Run); streak != "" {
 			d.Facts = append(d.Facts, Fact{"Streak", streak})
 		}
+		c.alone().addOwners(d)
 		return c.addPatterns(ctx, d)
 	}
 	return d
@@ -85,6 +87,8 @@ type comparison struct {
 	unpaired, duplicates, rejected, outside, failedChecks, layouts tally
 
 	missingTable tally
+
+	daysOld func() (func(difference int) int, error)
 }
 
 // tally counts the differences in one place.
@@ -109,7 +113,9 @@ func newComparison(r *review.Review, only []int) *comparison {
 		shape:     shapeOf(r.Result),
 		tableName: r.Job.TableName(),
 		columns:   make([]tally, len(r.Result.Columns)),
+		daysOld:   sync.OnceValues(r.DaysOld),
 	}
+	c.has.ages = r.HasPast()
 	if only != nil {
 		c.only = slices.Clone(only)
 		slices.Sort(c.only)
@@ -157,6 +163,8 @@ func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	if ruling == (suppress.Ruling{}) {
 		return
 	}
+	has.owners = has.owners || ruling.Owner() != ""
+	has.comments = has.comments || len(ruling.Comments()) > 0
 	has.explained = has.explained || !ruling.Open()
 	has.doubts = has.doubts || inDoubt(ruling)
 	has.lapsed = has.lapsed || ruling.Lapsed != nil

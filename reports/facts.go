@@ -33,7 +33,7 @@ func (c *comparison) facts() []Fact {
 		{"Cells", cellsFact(r.Cells)},
 		{"Never compared", c.uncomparedFact()},
 		{"Pushdown", c.pushdownFact()},
-		{"To investigate", doubtsFact(c.Outcome.Verdicts)},
+		{"To investigate", doubtsFact(c.Outcome.Verdicts, c.Job.Allowed)},
 	}, c.settingFacts()))
 }
 
@@ -128,17 +128,17 @@ func (c *comparison) filteredOut() int {
 	return filtered
 }
 
-func doubtsFact(verdicts map[string]int) string {
+func doubtsFact(verdicts map[string]int, allowed *suppress.Allowed) string {
 	var parts []string
 	if n := verdicts[suppress.NoProof]; n > 0 {
 		parts = append(parts, words.Number(n)+" for which a rule found no evidence")
 	}
-	if n := verdicts[suppress.Investigating]; n > 0 {
+	if n := verdicts[suppress.Investigating]; n > 0 && allowed.LeavesOpen(suppress.Investigating) {
 		parts = append(parts, words.Number(n)+" being investigated")
 	}
 	told := []string{suppress.Divergent, suppress.NoProof, suppress.Investigating}
 	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
-		if suppress.Unsettled(verdict) && !slices.Contains(told, verdict) {
+		if allowed.LeavesOpen(verdict) && !slices.Contains(told, verdict) {
 			parts = append(parts, words.Number(verdicts[verdict])+" still open as "+verdict)
 		}
 	}
@@ -242,11 +242,11 @@ func (c *comparison) columnGroups() []group {
 	return largestFirst(slices.DeleteFunc(groups, func(g group) bool { return g.total() == 0 }))
 }
 
-func verdictGroups(verdicts map[string]int) []group {
+func verdictGroups(verdicts map[string]int, allowed *suppress.Allowed) []group {
 	var groups []group
 	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
 		counts := tally{explained: verdicts[verdict]}
-		if suppress.Unsettled(verdict) {
+		if allowed.LeavesOpen(verdict) {
 			counts = tally{open: counts.explained}
 		}
 		groups = append(groups, group{verdict, counts})
@@ -277,8 +277,8 @@ func (c *comparison) byColumn() Breakdown {
 	return b
 }
 
-func byVerdict(verdicts map[string]int) Breakdown {
-	return breakdown("Differences by verdict", "Verdict", verdictGroups(verdicts), mostGroups)
+func byVerdict(verdicts map[string]int, allowed *suppress.Allowed) Breakdown {
+	return breakdown("Differences by verdict", "Verdict", verdictGroups(verdicts, allowed), mostGroups)
 }
 
 func breakdown(name, by string, groups []group, most int) Breakdown {

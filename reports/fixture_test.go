@@ -96,7 +96,7 @@ func ordinary(t testing.TB) *review.Review {
 		entry("2", "due", "ROLLED", "moved to a business day", "2027-02-28", "2027-03-01"),
 		entry("3", "amount", "FEE", "the fee of 0.5", "7", "7.5"),
 	}
-	r.Outcome = suppress.Apply(r.Result, nil, r.Entries, formula.Calendar{Today: today})
+	r.Outcome = suppress.Apply(r.Result, nil, r.Entries, nil, formula.Calendar{Today: today})
 	return r
 }
 

@@ -4,6 +4,8 @@
 // Only one page of them is in the document, and data only ever becomes text nodes.
 const pageRows = 100, printedRows = 5000, mostChoices = 100, mostFilters = 6;
 const marks = ["", "differs", "explained", "remark"], numberFlag = 4;
+// These columns always get a filter. Ages are chosen by the least number of days.
+const ownerHeadings = ["Owner", "owner"], ageHeadings = ["Age (days)", "Age", "age"], leastAges = [1, 8, 31, 91];
 const count = n => n.toLocaleString("en-US");
 
 function element(tag, properties, ...children) {
@@ -71,7 +73,8 @@ class Grid {
     const soon = () => { clearTimeout(waiting); waiting = setTimeout(() => this.filter(), 120); };
     this.search = element("input", {type: "search", placeholder: "Search", ariaLabel: "Search", oninput: soon, onchange: () => this.filter()});
     // Columns such as the verdict come last, and are the ones most worth a filter.
-    this.filters = this.columns.map((_, c) => c !== this.tableColumn && this.chooser(c)).filter(Boolean).slice(-mostFilters);
+    const offered = this.columns.map((_, c) => c !== this.tableColumn && this.chooser(c)).filter(Boolean);
+    this.filters = offered.filter((f, i) => i >= offered.length - mostFilters || [...ownerHeadings, ...ageHeadings].includes(this.columns[f.c]));
     if (this.tableColumn >= 0) {
       const counts = new Map();
       for (const {[this.tableColumn]: name} of this.rows) counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -86,21 +89,28 @@ class Grid {
 
   // chooser returns a filter for a column of text in which a few values repeat.
   chooser(c) {
-    if (this.numeric[c]) return null;
+    if (this.numeric[c]) return ageHeadings.includes(this.columns[c]) ? this.ageMenu(c) : null;
     const counts = new Map();
     for (const row of this.rows) {
       if (!this.isIndex && ["differs", "explained"].includes(this.mark(row, c))) return null;
       if (counts.set(row[c], (counts.get(row[c]) ?? 0) + 1).size > mostChoices) return null;
     }
-    if (counts.size < 2 || counts.size === this.rows.length) return null;
+    if (counts.size < 2 || counts.size === this.rows.length && !ownerHeadings.includes(this.columns[c])) return null;
     return this.menu(c, counts);
   }
 
-  menu(c, counts) {
+  ageMenu(c) {
+    const passes = (cell, value) => parseInt(cell) >= parseInt(value);
+    const counts = new Map(leastAges.map(days => `${days} or more`)
+      .map(value => [value, this.rows.filter(row => passes(row[c], value)).length]).filter(([, n]) => n > 0));
+    return counts.size > 0 ? this.menu(c, counts, passes) : null;
+  }
+
+  menu(c, counts, passes = (cell, value) => cell === value) {
     const values = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
     const options = values.map(value => new Option(`${value.slice(0, 60) || "(empty)"} (${count(counts.get(value))})`));
     const select = element("select", {ariaLabel: this.columns[c], onchange: () => this.filter()}, new Option(`${this.columns[c]}: all`), ...options);
-    return {c, select, values};
+    return {c, select, values, passes};
   }
 
   table() {
@@ -113,12 +123,12 @@ class Grid {
   filter() {
     const terms = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = this.filters.filter(f => f.select.classList.toggle("chosen", f.select.selectedIndex > 0))
-      .map(f => ({c: f.c, value: f.values[f.select.selectedIndex - 1]}));
+      .map(f => ({c: f.c, passes: f.passes, value: f.values[f.select.selectedIndex - 1]}));
     const matches = row => {
       row.text ??= row.slice(0, this.columns.length).join("\n").toLowerCase();
       return terms.every(term => row.text.includes(term));
     };
-    this.shown = this.rows.filter(row => chosen.every(f => row[f.c] === f.value) && (terms.length === 0 || matches(row)));
+    this.shown = this.rows.filter(row => chosen.every(f => f.passes(row[f.c], f.value)) && (terms.length === 0 || matches(row)));
     // A printout has no controls, so the status says what they were set to.
     this.filtered = [...terms.map(term => `"${term}"`), ...chosen.map(f => `${this.columns[f.c]} = ${f.value}`)].join(", ");
     this.page = 0;

@@ -70,7 +70,12 @@ func (l *arranger) pick(ctx context.Context) (only [][]int, err error) {
 			return nil, err
 		}
 		for i, r := range l.reviews {
-			only[i] = withVerdicts(r, wanted)
+			only[i] = positionsWhere(r, func(ruling suppress.Ruling) bool { return slices.Contains(wanted, ruling.Verdict()) })
+		}
+	}
+	if l.Narrows() {
+		if err := l.pickWork(only); err != nil {
+			return nil, err
 		}
 	}
 	if one := l.set.One(); l.Filter == nil || one != nil && one.Result.Empty() {
@@ -151,17 +156,19 @@ func (l *arranger) knownVerdicts() []string {
 	if l.set.One() == nil {
 		// Some may be about a table that failed today.
 		for _, entry := range l.set.Listed.All() {
-			known = append(known, entry.Verdict)
+			if !entry.FollowsUp() {
+				known = append(known, entry.Verdict)
+			}
 		}
 	}
 	slices.Sort(known)
 	return slices.Compact(known)
 }
 
-func withVerdicts(r *review.Review, wanted []string) []int {
+func positionsWhere(r *review.Review, wanted func(suppress.Ruling) bool) []int {
 	only := []int{}
 	for i, ruling := range r.Outcome.Rulings {
-		if slices.Contains(wanted, ruling.Verdict()) {
+		if wanted(ruling) {
 			only = append(only, i)
 		}
 	}
@@ -269,6 +276,7 @@ func (l *arranger) ordinary(name string) (field, bool) {
 		l.sourceFields("*", (*cursor).shown),
 		l.noteFields(),
 		l.findingFields(),
+		l.allFollowUpFields(),
 		l.lineFields(),
 		[]field{
 			{"Column", (*cursor).place},

@@ -176,7 +176,33 @@ func (e *encoder) appendRuling(out []byte) []byte {
 		out = output.AppendJSON(append(out, `, "previous": {"verdict": `...), e.Lapsed.Verdict)
 		out = append(appendNote(out, e.Lapsed), '}')
 	}
+	if e.FollowUp != nil {
+		out = e.appendFollowUp(out)
+	}
 	return out
+}
+
+func (e *encoder) appendFollowUp(out []byte) []byte {
+	if owner := e.Owner(); owner != "" {
+		out = output.AppendJSON(append(out, `, "owner": `...), owner)
+		out = appendSignature(append(out, `, "assigned": {`...), e.FollowUp.Assignment.Note)
+	}
+	if len(e.Comments()) == 0 {
+		return out
+	}
+	out = append(out, `, "comments": [`...)
+	for i, comment := range e.Comments() {
+		out = output.AppendJSON(append(comma(out, i), `{"text": `...), comment.Comment)
+		out = appendSignature(append(out, ", "...), comment.Note)
+	}
+	return append(out, ']')
+}
+
+// appendSignature ends an object with who wrote a note, and when.
+func appendSignature(out []byte, n suppress.Note) []byte {
+	out = output.AppendJSON(append(out, `"author": `...), n.Author)
+	out = output.AppendJSON(append(out, `, "date": `...), dateCell(n.Date).Text)
+	return append(out, '}')
 }
 
 func (e *encoder) appendFinding(out []byte) []byte {

@@ -111,7 +111,7 @@ func TestReasonsTypedIntoAWorkbookAreImported(t *testing.T) {
 			}
 			change, _, err := suppress.Merge(r.Entries, r.Outcome.Uses, imported(), today)
 			entries := must(suppress.List.Preview(r.Entries, must(change, err)))
-			after := suppress.Apply(r.Result, r.Findings, entries, formula.Calendar{Today: today})
+			after := suppress.Apply(r.Result, r.Findings, entries, nil, formula.Calendar{Today: today})
 			if after.Open != 0 || after.Verdicts["KNOWN"] != r.Outcome.Open {
 				t.Errorf("%d were open, and now the verdicts are %v", r.Outcome.Open, after.Verdicts)
 			}
@@ -144,7 +144,7 @@ func TestAStampTooLongForACellIsImportedWhole(t *testing.T) {
 	}
 	rows, _, err := suppress.Import(t.Context(), "typed.xlsx", sources.Options{}, suppress.Importing{Verdict: "KNOWN"})
 	entries := []*suppress.Entry{&must(rows, err)[0].Entry}
-	if after := suppress.Apply(r.Result, nil, entries, formula.Calendar{Today: today}); after.Open != 0 {
+	if after := suppress.Apply(r.Result, nil, entries, nil, formula.Calendar{Today: today}); after.Open != 0 {
 		t.Error("the imported entry does not cover the difference")
 	}
 }

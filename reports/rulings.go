@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -105,14 +104,19 @@ func (at *cursor) stamp() output.Cell {
 	if verdict == suppress.Divergent || verdict == suppress.NoProof {
 		verdict = ""
 	}
+	shown := suppress.Shown{Verdict: verdict, Reason: at.note(), Owner: at.Owner(), Comments: len(at.Comments())}
 	start := len(at.buf)
-	at.buf = suppress.AppendStamp(at.buf, &target, verdict, at.note())
+	at.buf = suppress.AppendStamp(at.buf, &target, shown)
 	return output.Cell{Text: at.buf[start:]}
 }
 
-// editable returns a section that, in a workbook, people may type verdicts and reasons into.
-func (s *shape) editable(fields []field, table func([]field) output.Table) Section {
-	sheet := table(append(slices.Clip(fields), field{suppress.StampHeading, (*cursor).stamp}))
+// editable returns a section that, in a workbook, people may type verdicts, reasons, owners and comments into.
+func (s *stack) editable(fields []field, table func([]field) output.Table) Section {
+	sheet := table(append(s.withBlanks(fields), field{suppress.StampHeading, (*cursor).stamp}))
 	sheet.Hidden = 1
+	if len(s.tables) > 0 {
+		r := s.tables[0].Review
+		sheet.DropDown = &output.DropDown{Column: verdictField(fields), Values: r.Verdicts(), Only: r.Job.Allowed != nil}
+	}
 	return Section{Table: table(fields), Sheet: &sheet, Lead: s.lead()}
 }

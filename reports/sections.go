@@ -105,7 +105,7 @@ func (s *shape) lineFields() []field {
 
 // ruledFields say what a difference is, and why. An import looks for Reason right after Verdict.
 func (s *shape) ruledFields() []field {
-	return append(s.briefFields(), textField("Reason", (*cursor).note))
+	return slices.Concat(s.briefFields(), []field{textField("Reason", (*cursor).note)}, s.followUpFields(), s.ageFields())
 }
 
 func (s *shape) lapsedFields() []field {
@@ -154,6 +154,7 @@ func (s *stack) unpairedFields() []field {
 		field{"Missing from", (*cursor).absence},
 		textField("Verdict", (*cursor).verdict),
 		textField("Reason", (*cursor).note))
+	fields = append(fields, s.followUpFields()...)
 	if s.stacked {
 		return append(fields, textField("Row", (*cursor).rowText))
 	}
@@ -285,6 +286,7 @@ func (s *stack) data() output.Table {
 			}),
 			textField("message", (*cursor).rejection),
 		},
+		when(s.has.owners || s.has.comments, textField("owner", (*cursor).owner), textField("comments", (*cursor).comments)),
 		when(share.filtered(), textField("filtered", func(*cursor) string { return shareText })),
 	))
 }

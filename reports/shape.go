@@ -20,6 +20,7 @@ type shape struct {
 type contents struct {
 	open, explained, unpaired, rejected, cells, stored, repeats, lapsed bool
 	entries, evidence, unproved, doubts                                 bool
+	owners, comments, ages                                              bool
 }
 
 func (has *contents) add(more contents) {
@@ -35,6 +36,9 @@ func (has *contents) add(more contents) {
 	has.evidence = has.evidence || more.evidence
 	has.unproved = has.unproved || more.unproved
 	has.doubts = has.doubts || more.doubts
+	has.owners = has.owners || more.owners
+	has.comments = has.comments || more.comments
+	has.ages = has.ages || more.ages
 }
 
 func shapeOf(r *compare.Result) shape {

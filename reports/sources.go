@@ -134,6 +134,7 @@ func (s *shape) rejectedFields() []field {
 		textField("Rejected because", (*cursor).rejection),
 		textField("Verdict", (*cursor).verdict),
 		textField("Reason", (*cursor).note),
+	}, s.followUpFields(), []field{
 		textField("Row", func(at *cursor) string {
 			var parts []string
 			for i, cell := range at.Record.Rejection.Cells {

@@ -29,7 +29,7 @@ func SetSummary(ctx context.Context, w io.Writer, s *tableset.Set, width int, co
 		}
 		c := newComparison(r, nil)
 		t.headline(c.headline())
-		t.facts(slices.Concat(c.sourceFacts(), c.facts(), c.groupFacts()))
+		t.facts(slices.Concat(c.sourceFacts(), c.facts(), c.groupFacts(), c.alone().ownerFacts()))
 		c.preview(t)
 		return nil
 	})
@@ -107,7 +107,7 @@ func (c *comparison) groupFacts() []Fact {
 	}
 	return []Fact{
 		{"By column", groupList(c.columnGroups(), true)},
-		{"By verdict", groupList(verdictGroups(c.Outcome.Verdicts), false)},
+		{"By verdict", groupList(verdictGroups(c.Outcome.Verdicts, c.Job.Allowed), false)},
 	}
 }
 

@@ -17,6 +17,10 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 	if tabled {
 		brief = slices.Insert(brief, 1, "table")
 	}
+	followUps := slices.ContainsFunc(entries, func(e *suppress.Entry) bool { return e.FollowsUp() })
+	if followUps {
+		brief = append(brief, "owner", "comment")
+	}
 	if uses != nil {
 		brief = append(brief, "state", "hits")
 	}
@@ -28,6 +32,9 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 		}
 		if tabled {
 			row = slices.Insert(row, 1, text(e.TablesText()))
+		}
+		if followUps {
+			row = append(row, text(e.Owner), text(e.Comment))
 		}
 		if uses != nil {
 			row = append(row, text(uses[i].State.String()), integerCell(uses[i].Hits))

@@ -68,8 +68,9 @@ func (w *whole) document(plain bool) *Document {
 		causes, err := w.causes(ctx, 1)
 		d.addPatterns(causes)
 		if len(causes) > 0 {
-			d.Breakdowns = append(d.Breakdowns, byVerdict(w.figures.Verdicts))
+			d.Breakdowns = append(d.Breakdowns, byVerdict(w.figures.Verdicts, w.Job.Allowed))
 		}
+		w.addOwners(d)
 		d.Appendices = append(d.Appendices, w.appendices(rest)...)
 		return err
 	}
@@ -130,6 +131,7 @@ func (s *stack) missingTables() Section {
 			textField("Verdict", (*cursor).verdict),
 			textField("Reason", (*cursor).note),
 		},
+		s.followUpFields(),
 		s.claimFields(),
 		when(s.has.entries, s.noteFields()...),
 		s.evidenceFields(),

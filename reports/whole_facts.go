@@ -57,7 +57,7 @@ func (w *whole) facts() []Fact {
 			{"Match rate", rate},
 			{"Rows", rowsFact(f.Rows, w.tables...)},
 			{"Cells", andCount(cellsFact(f.Cells), f.Cells.Uncompared, "never compared")},
-			{"To investigate", doubtsFact(f.Verdicts)},
+			{"To investigate", doubtsFact(f.Verdicts, w.Job.Allowed)},
 		},
 		w.settingFacts(),
 	))

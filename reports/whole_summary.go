@@ -26,8 +26,9 @@ func (w *whole) summary(ctx context.Context, t terminal) error {
 	w.list(t)
 	facts := w.facts()
 	if n := w.figures.Open + w.figures.Explained; n > 0 {
-		facts = append(facts, Fact{"By verdict", groupList(verdictGroups(w.figures.Verdicts), false)})
+		facts = append(facts, Fact{"By verdict", groupList(verdictGroups(w.figures.Verdicts, w.Job.Allowed), false)})
 	}
+	facts = append(facts, w.ownerFacts()...)
 	causes, err := w.causeFacts(ctx)
 	if err != nil {
 		return err

@@ -27,6 +27,10 @@ type Ruling struct {
 	Entry *Entry
 	// Lapsed covered it once, but has expired or was pinned to other values.
 	Lapsed *Entry
+	// FollowUp is nil unless it has an owner or comments.
+	FollowUp *FollowUp
+	// Allowed says which verdicts leave it open. It is set with Finding or Entry.
+	Allowed *Allowed
 }
 
 // Verdict names the cause of the difference.
@@ -52,7 +56,7 @@ func (r Ruling) Reason() string {
 }
 
 // Open reports whether the difference still needs attention.
-func (r Ruling) Open() bool { return Unsettled(r.Verdict()) }
+func (r Ruling) Open() bool { return r.Allowed.LeavesOpen(r.Verdict()) }
 
 // free reports whether a suppression may cover the difference.
 func (r Ruling) free() bool { return r.Entry == nil && r.Open() }
@@ -67,23 +71,40 @@ type Outcome struct {
 	Open, Explained int
 	Verdicts        map[string]int
 	Notes           []note.Note
+
+	allowed *Allowed
 }
 
 // Apply rules on every difference of a result, as of a calendar's date. The entries cover
 // what the findings of the verdict rules, if there are any, leave open.
-func Apply(r *compare.Result, findings []*Finding, entries []*Entry, calendar formula.Calendar) *Outcome {
+func Apply(
+	r *compare.Result,
+	findings []*Finding,
+	entries []*Entry,
+	allowed *Allowed,
+	calendar formula.Calendar,
+) *Outcome {
 	asOf := calendar.Today
-	o := &Outcome{Rulings: make([]Ruling, len(r.Differences)), Uses: make([]Use, len(entries)), Verdicts: map[string]int{}}
+	o := &Outcome{
+		Rulings:  make([]Ruling, len(r.Differences)),
+		Uses:     make([]Use, len(entries)),
+		Verdicts: map[string]int{},
+		allowed:  allowed,
+	}
 	for i, finding := range findings {
 		if finding != nil {
-			o.Rulings[i].Finding = finding
+			o.Rulings[i] = Ruling{Finding: finding, Allowed: allowed}
 		}
 	}
 	m := newMatcher(r, calendar)
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for width := range widest + 1 {
 		for i, entry := range entries {
-			if entry.width() == width && !entry.Expired(asOf) {
+			switch {
+			case entry.width() != width || entry.Expired(asOf):
+			case entry.FollowsUp():
+				o.Uses[i] = o.follow(entry, m)
+			default:
 				o.Uses[i] = o.cover(entry, m)
 			}
 		}
@@ -111,7 +132,26 @@ func (t *Target) width() Scope {
 
 // cover gives an entry the differences that it matches and no other entry has.
 func (o *Outcome) cover(entry *Entry, m *matcher) Use {
+	if err := o.allowed.Check(entry.Verdict); err != nil {
+		return Use{State: Faulty, Fault: err}
+	}
 	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() && m.speaksOf(entry, i) })
+	// Under a repeated key, one entry covers one occurrence.
+	if entry.Scope != Pattern && len(found.Positions) > 1 {
+		found.Positions = m.meant(entry, found.Positions)
+	}
+	use := o.useOf(entry, found, err)
+	if use.State == Active {
+		for _, i := range found.Positions {
+			o.Rulings[i].Entry = entry
+			o.Rulings[i].Allowed = o.allowed
+		}
+	}
+	return use
+}
+
+// useOf says how an entry fares, given what it matches.
+func (o *Outcome) useOf(entry *Entry, found Selection, err error) Use {
 	covered := found.Positions
 	if err != nil {
 		return Use{State: Faulty, Fault: err}
@@ -121,10 +161,6 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 		failure = new(found.note("suppression " + entry.ID))
 		o.Notes = append(o.Notes, *failure)
 	}
-	// Under a repeated key, one entry covers one occurrence.
-	if entry.Scope != Pattern && len(covered) > 1 {
-		covered = m.meant(entry, covered)
-	}
 	switch {
 	case len(covered) == 0 && len(found.Failed) > 0:
 		return Use{State: Faulty, Fault: found.Failure, Failure: failure}
@@ -133,9 +169,6 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	case entry.Cap > 0 && len(covered) > entry.Cap:
 		o.Notes = append(o.Notes, overCap("suppression "+entry.ID+" ("+entry.DescribeInTable()+")", len(covered), entry.Cap))
 		return Use{State: OverCap, Hits: len(covered)}
-	}
-	for _, i := range covered {
-		o.Rulings[i].Entry = entry
 	}
 	return Use{State: Active, Hits: len(covered), Failure: failure}
 }
@@ -148,7 +181,7 @@ func overCap(who string, matched, limit int) note.Note {
 // lapse shows an entry that covers nothing on the open differences it used to cover.
 func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 	state := Unused
-	shown := func(i int) bool { return o.Rulings[i].free() && o.Rulings[i].Lapsed == nil }
+	shown := func(i int) bool { return !entry.FollowsUp() && o.Rulings[i].free() && o.Rulings[i].Lapsed == nil }
 	if entry.Scope == Pattern && expired {
 		found, _ := m.find(&entry.Target, shown) // a faulty formula shows on nothing
 		for _, i := range found.Positions {
@@ -179,7 +212,7 @@ func (o *Outcome) count() {
 		o.Verdicts[ruling.Verdict()]++
 	}
 	for verdict, n := range o.Verdicts {
-		if !Unsettled(verdict) {
+		if !o.allowed.LeavesOpen(verdict) {
 			o.Explained += n
 		}
 	}
@@ -207,7 +240,7 @@ func (o *Outcome) tell(entries []*Entry, r *compare.Result) {
 		case use.State == Changed && entry.OfTable():
 			o.Notes = append(o.Notes, note.Warn("changed-suppressions",
 				"the tag of the missing table no longer applies, because the sources that have the table changed"))
-		case !entry.ForSeveral():
+		case !entry.ForSeveral() && !entry.FollowsUp():
 			tally[use.State]++
 		}
 	}

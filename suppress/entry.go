@@ -71,8 +71,11 @@ type Target struct {
 type Note struct {
 	Verdict string
 	Reason  string
-	Author  string
-	Date    time.Time
+	// An entry with an Owner or a Comment has neither of those. See FollowUp.
+	Owner, Comment string
+
+	Author string
+	Date   time.Time
 	// Expires is the last day on which the entry applies, or zero.
 	Expires time.Time
 }
@@ -92,7 +95,7 @@ func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.
 
 // Check fails if the entry is incomplete, or could be read in two ways.
 func (e *Entry) Check() error {
-	if _, err := ParseVerdict(e.Verdict); err != nil {
+	if err := e.Note.check(); err != nil {
 		return err
 	}
 	if err := e.checkTables(); err != nil {
@@ -101,8 +104,6 @@ func (e *Entry) Check() error {
 	row := e.Kind == compare.KindRow.String() || e.Kind == compare.KindRejected.String()
 	pins := len(e.Values)+len(e.Stored)+len(e.Contents) > 0
 	switch {
-	case strings.TrimSpace(e.Reason) == "":
-		return errors.New("a suppression needs a reason; say why the difference is acceptable")
 	case row && e.Column != "":
 		return fmt.Errorf("a suppression of kind %s has no column; remove one or the other", e.Kind)
 	case e.Duplicate && e.Kind != compare.KindRow.String():
@@ -113,6 +114,19 @@ func (e *Entry) Check() error {
 		return e.checkPattern()
 	}
 	return e.checkNarrow(row)
+}
+
+func (n Note) check() error {
+	if n.FollowsUp() {
+		return n.checkFollowUp()
+	}
+	if _, err := ParseVerdict(n.Verdict); err != nil {
+		return err
+	}
+	if strings.TrimSpace(n.Reason) == "" {
+		return errors.New("a suppression needs a reason; say why the difference is acceptable")
+	}
+	return nil
 }
 
 // checkNarrow checks a target that is about one difference. row is set if that is a whole row.
@@ -220,7 +234,7 @@ func (e *Entry) KeepComments(old *Entry) { e.written = old.written }
 func (e *Entry) Revised(target Target, note Note) Entry {
 	revised := Entry{ID: e.ID, Target: target, Note: note}
 	revised.Author, revised.Date = e.Author, e.Date
-	if note.Verdict != e.Verdict || note.Reason != e.Reason || target.Same() != e.Same() {
+	if note.Verdict != e.Verdict || note.Reason != e.Reason || target.Same() != e.Target.Same() {
 		revised.Unsign()
 	}
 	return revised

@@ -38,6 +38,8 @@ func newEntryReader() *entryReader {
 		"cap":          yamlfile.Parsed(&e.Cap, ParseCap),
 		"verdict":      yamlfile.Parsed(&e.Verdict, ParseVerdict),
 		"reason":       yamlfile.String(&e.Reason),
+		"owner":        yamlfile.String(&e.Owner),
+		"comment":      yamlfile.String(&e.Comment),
 		"author":       yamlfile.String(&e.Author),
 		"date":         yamlfile.Parsed(&e.Date, optionalDate),
 		"expires":      yamlfile.Parsed(&e.Expires, optionalDate),
@@ -51,8 +53,11 @@ func (r *entryReader) read(node *yamlfile.Node) (*Entry, error) {
 		return nil, err
 	}
 	entry := r.entry
+	if entry.FollowsUp() && yamlfile.Get(node, "scope") == nil && len(entry.Values)+len(entry.Contents) == 0 {
+		entry.Scope = AnyValue
+	}
 	if entry.ID == "" {
-		entry.ID = entry.Target.ID()
+		entry.ID = entry.usualID()
 	}
 	return &entry, entry.Check()
 }
@@ -121,6 +126,10 @@ func ReadFields(into *[]Field) yamlfile.Reader {
 
 // render writes the entry over a mapping.
 func (e *Entry) render(node *yamlfile.Node) {
+	// When two branches add one line each at one place, keeping both lines resolves the conflict.
+	if e.FollowsUp() && len(node.Content) == 0 {
+		yamlfile.Inline(node)
+	}
 	var scope, missing, duplicate, limit *yamlfile.Node
 	if e.Scope != Pinned {
 		scope = yamlfile.Scalar(e.Scope.String())
@@ -149,6 +158,8 @@ func (e *Entry) render(node *yamlfile.Node) {
 	yamlfile.Set(node, "cap", limit)
 	yamlfile.Set(node, "verdict", textNode(e.Verdict))
 	yamlfile.Set(node, "reason", textNode(e.Reason))
+	yamlfile.Set(node, "owner", textNode(e.Owner))
+	yamlfile.Set(node, "comment", textNode(e.Comment))
 	yamlfile.Set(node, "author", textNode(e.Author))
 	yamlfile.Set(node, "date", dateNode(e.Date))
 	yamlfile.Set(node, "expires", dateNode(e.Expires))

@@ -94,7 +94,7 @@ func TestPatternsWithAFormula(t *testing.T) {
 	} {
 		c.target.Scope = suppress.Pattern
 		entries := saved(t, suppress.Entry{ID: "p", Target: c.target, Note: suppress.Note{Verdict: "KNOWN", Reason: "why"}})
-		o := suppress.Apply(r, nil, entries, formula.Calendar{Today: today})
+		o := suppress.Apply(r, nil, entries, nil, formula.Calendar{Today: today})
 		if use := o.Uses[0]; use.State != c.state || use.Hits != c.hits || o.Explained != c.hits ||
 			!strings.Contains(strings.Join(note.Texts(o.Notes), "\n"), c.note) {
 			t.Errorf("%s: %+v, notes %q", c.why, use, o.Notes)

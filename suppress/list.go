@@ -21,12 +21,29 @@ var List = &yamllist.Format[Entry]{
 	NewReader: func() func(*yamlfile.Node) (*Entry, error) { return newEntryReader().read },
 	Render:    (*Entry).render,
 	Check:     (*Entry).Check,
-	Order: func(a, b *Entry) int {
-		return cmp.Or(a.Compare(&b.Target), strings.Compare(a.ID, b.ID))
-	},
+	Order:     order,
 	Parts: func(e *Entry) yamllist.Parts {
 		return yamllist.Parts{ID: &e.ID, Author: &e.Author, Date: &e.Date, Written: &e.written}
 	},
+}
+
+// order puts what follows a difference up after its tag, and leaves comments as they were written.
+func order(a, b *Entry) int {
+	byPlace := cmp.Or(a.Compare(&b.Target), a.rank()-b.rank())
+	if byPlace != 0 || a.Comment != "" {
+		return byPlace
+	}
+	return strings.Compare(a.ID, b.ID)
+}
+
+func (n Note) rank() int {
+	switch {
+	case n.Comment != "":
+		return 2
+	case n.Owner != "":
+		return 1
+	}
+	return 0
 }
 
 // Compare orders targets by their tables, their keys and their columns.
@@ -46,4 +63,13 @@ func Removal(entries []*Entry) Change {
 		change.Remove = append(change.Remove, entry.ID)
 	}
 	return change
+}
+
+// Removed returns those entries of a list that a change removes.
+func Removed(entries []*Entry, change Change) []*Entry {
+	goes := map[string]bool{}
+	for _, id := range change.Remove {
+		goes[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return !goes[e.ID] })
 }

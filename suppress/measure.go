@@ -1,6 +1,8 @@
 package suppress
 
 import (
+	"cmp"
+
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -21,7 +23,7 @@ func CompileMeasure(text string, s Subject) (*Measure, error) {
 	}
 	v := newVocabulary(s, syntax.Names())
 	compiled, err := syntax.Compile(v.scope())
-	return &Measure{formula: compiled, cursor: v.cursor()}, err
+	return &Measure{formula: compiled, cursor: v.cursor()}, cmp.Or(err, v.lost)
 }
 
 // Of returns the formula's result for the difference at a position, as written and

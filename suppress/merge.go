@@ -57,11 +57,15 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (chan
 			if entry.Same() == old.Same() && entry.Cap == old.Cap && sameNote(entry.Note, old.Note) {
 				continue
 			}
+			// A row of an export still has the name of whoever gave the owner before.
+			if entry.Owner != old.Owner && entry.Author == old.Author {
+				entry.Unsign()
+			}
 			if row.Stamped && old.Expired(today) {
 				entry.Expires = time.Time{}
 			}
 		}
-		entry.ID = cmp.Or(entry.ID, entry.Target.ID())
+		entry.ID = cmp.Or(entry.ID, entry.usualID())
 		if old != nil {
 			change.Replace = append(change.Replace, entry)
 		} else {
@@ -73,6 +77,7 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (chan
 
 func sameNote(row, old Note) bool {
 	return row.Verdict == old.Verdict && row.Reason == old.Reason && row.Expires.Equal(old.Expires) &&
+		row.Owner == old.Owner && row.Comment == old.Comment &&
 		cmp.Or(row.Author, old.Author) == old.Author && cmp.Or(row.Date, old.Date).Equal(old.Date)
 }
 
@@ -87,7 +92,7 @@ func distinctRows(rows []Imported) (distinct []Imported, err error) {
 			first[identity] = row
 			distinct = append(distinct, row)
 		case !sameNote(row.Note, other.Note):
-			return nil, fmt.Errorf("%s: this difference has another verdict or reason at %s; keep one", row.Place, other.Place)
+			return nil, fmt.Errorf("%s: this difference has another verdict, reason or owner at %s; keep one", row.Place, other.Place)
 		}
 	}
 	return distinct, nil

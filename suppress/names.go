@@ -17,8 +17,10 @@ import (
 type Subject struct {
 	Result   *compare.Result
 	Calendar formula.Calendar
-	// Rulings, if set, give formulas the names verdict, reason and open.
+	// Rulings, if set, give formulas the names verdict, reason, open, owner and comments.
 	Rulings []Ruling
+	// DaysOld, if set, gives them the name age. It is called only for a formula that has that.
+	DaysOld func() (func(difference int) int, error)
 	// Table, if set, gives them the name table.
 	Table string
 
@@ -37,6 +39,8 @@ type vocabulary struct {
 	// duplicateSlot is the place of the name duplicate, or -1, and keySlots are those of the key's columns.
 	duplicateSlot int
 	keySlots      []int
+	// lost says why the ages are not known, if they are wanted.
+	lost error
 }
 
 // getter gives the cell that a name stands for, and how to read it.
@@ -90,10 +94,35 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	if s.Table != "" && table.FindName(v.names, "table") < 0 {
 		v.addText("table", func(*cursor) string { return s.Table })
 	}
+	v.addFollowUp(mentioned)
 	for source := range r.Sources {
 		v.addRow(source, mentioned)
 	}
 	return v
+}
+
+// addFollowUp adds the names owner, comments and age, unless a source or a key column has them.
+func (v *vocabulary) addFollowUp(mentioned []string) {
+	free := func(name string) bool { return v.Rulings != nil && table.FindName(v.names, name) < 0 }
+	if free("owner") {
+		v.addText("owner", func(c *cursor) string { return v.Rulings[c.at].Owner() })
+	}
+	if free("comments") {
+		v.addCount("comments", func(at int) int { return len(v.Rulings[at].Comments()) })
+	}
+	if free("age") && v.DaysOld != nil {
+		var days func(int) int
+		if table.FindName(mentioned, "age") >= 0 {
+			days, v.lost = v.DaysOld()
+		}
+		v.addCount("age", days)
+	}
+}
+
+func (v *vocabulary) addCount(name string, count func(difference int) int) {
+	v.add(name, func(c *cursor) (table.Cell, *table.Reading) {
+		return table.Cell{Bytes: c.bytes(strconv.Itoa(count(c.at))), Type: table.TypeNumber}, nil
+	})
 }
 
 func (v *vocabulary) addRow(source int, mentioned []string) {

@@ -87,11 +87,11 @@ func TestAnyDifferenceThatIsTaggedIsExplained(t *testing.T) {
 		for i := range r.Differences {
 			entry := entryFor(r, i, scope)
 			entries = append(entries, entry)
-			if o := suppress.Apply(r, nil, []*suppress.Entry{&entry}, formula.Calendar{Today: today}); o.Rulings[i].Open() {
+			if o := suppress.Apply(r, nil, []*suppress.Entry{&entry}, nil, formula.Calendar{Today: today}); o.Rulings[i].Open() {
 				rt.Fatalf("difference %d is still open under %+v", i, entry.Target)
 			}
 		}
-		if o := suppress.Apply(r, nil, saved(t, entries...), formula.Calendar{Today: today}); o.Open > 0 {
+		if o := suppress.Apply(r, nil, saved(t, entries...), nil, formula.Calendar{Today: today}); o.Open > 0 {
 			rt.Fatalf("%d are open once all are tagged and saved", o.Open)
 		}
 	})

@@ -63,6 +63,7 @@ func Sheet(entries []*Entry) output.Table {
 			plain("when", func(e *Entry) string { return e.When }),
 			plain("cap", func(e *Entry) string { return capText(e.Cap) }),
 		},
+		followUpColumns(entries),
 		duplicateColumn(entries),
 		groupColumns(entries, storedGroup),
 		groupColumns(entries, contentsGroup),
@@ -90,6 +91,17 @@ func tableColumn(entries []*Entry) []sheetColumn {
 // NameTables reports whether some of the entries name a table.
 func NameTables(entries []*Entry) bool {
 	return slices.ContainsFunc(entries, func(e *Entry) bool { return len(e.Tables) > 0 })
+}
+
+// followUpColumns are there only if some entry needs them.
+func followUpColumns(entries []*Entry) []sheetColumn {
+	if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.FollowsUp() }) {
+		return nil
+	}
+	return []sheetColumn{
+		{"owner", func(e *Entry) string { return escapeCell(e.Owner) }},
+		{"comment", func(e *Entry) string { return escapeCell(e.Comment) }},
+	}
 }
 
 // duplicateColumn is there only if some entry needs it.

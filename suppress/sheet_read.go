@@ -111,12 +111,12 @@ func readSheet(
 				return fmt.Errorf("%s: %w", place, err)
 			}
 		}
-		entry, err := r.row(cells)
+		entries, err := r.row(cells)
 		if err != nil {
 			return fmt.Errorf("%s: %w", place, err)
 		}
-		if entry != nil {
-			rows = append(rows, Imported{Entry: *entry, Place: place})
+		for _, entry := range entries {
+			rows = append(rows, Imported{Entry: entry, Place: place})
 		}
 		return nil
 	})
@@ -197,6 +197,9 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 			lacking = append(lacking, headings[field]...)
 		}
 	}
+	// A comment is the reason, unless the sheet has both.
+	r.columns["owner"] = r.take("owner", "assigned to", "assignee")
+	r.columns["comment"] = r.take("comment", CommentHeading)
 	if r.groups[keyGroup] == nil && r.keyParts == nil {
 		lacking = append(lacking, r.Key...)
 	}
@@ -215,14 +218,14 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 		}
 		unused = append(unused, name)
 	}
-	if r.columns["reason"] < 0 {
+	if r.columns["reason"] < 0 && r.columns["owner"] < 0 && r.columns["comment"] < 0 {
 		return nil, errors.New(`no column is headed "reason"; tieout suppress export writes a sheet with all the headings`)
 	}
 	return unused, nil
 }
 
-// row returns nil for a difference that nobody has said anything about.
-func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
+// row returns an entry for each of the verdict, the owner and the comment that a row has.
+func (r *sheetReader) row(cells []table.Cell) ([]Entry, error) {
 	r.entry = Entry{Target: Target{Scope: r.Scope}, Note: Note{Verdict: r.Verdict}}
 	text := func(field string) string {
 		if at := r.columns[field]; at >= 0 {
@@ -231,12 +234,15 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 		return ""
 	}
 	verdict := VerdictName(text("verdict"))
-	if verdict == NoProof || verdict == Divergent && text("reason") == "" {
+	followsUp := text("owner") != "" || text("comment") != ""
+	unexplained := verdict == Divergent || verdict == "" && (followsUp || r.columns["reason"] < 0)
+	untagged := verdict == NoProof || unexplained && text("reason") == ""
+	if untagged && !followsUp {
 		return nil, nil
 	}
 	// In this order, the scope is known before the table.
 	for _, field := range slices.Sorted(maps.Keys(r.columns)) {
-		if value := text(field); value != "" && (field != "verdict" || verdict != Divergent) {
+		if value := text(field); value != "" && (field != "verdict" || verdict != Divergent && !untagged) {
 			if err := r.fields[field](nodeFor(field, value, r.entry.Scope)); err != nil {
 				return nil, fmt.Errorf("column %s: %w", words.Quote(r.names[r.columns[field]]), cmp.Or(errors.Unwrap(err), err))
 			}
@@ -252,11 +258,35 @@ func (r *sheetReader) row(cells []table.Cell) (*Entry, error) {
 			return nil, err
 		}
 	}
-	err := entry.Check()
+	entries := entry.split(!untagged)
+	err := checkImported(entries)
 	if err != nil && r.Many && r.Table == "" && len(entry.Tables) == 0 {
 		err = ErrNoTable // which may be why its key was not found
 	}
-	return &entry, err
+	return entries, err
+}
+
+// split parts what one row says into entries. tagged is set if it has a verdict or a reason.
+func (e Entry) split(tagged bool) (entries []Entry) {
+	wide := e.Widened(max(e.Scope, AnyValue))
+	if e.Owner != "" {
+		entries = append(entries, Assignment(wide, e.Owner))
+	}
+	if e.Comment != "" {
+		entries = append(entries, Comment(wide, e.Comment, 0))
+	}
+	if tagged {
+		e.Owner, e.Comment = "", ""
+		return append([]Entry{e}, entries...)
+	}
+	// In an exported list, the row is that very entry.
+	if len(entries) == 1 && e.Scope != Pinned {
+		entries[0].ID = cmp.Or(e.ID, entries[0].ID)
+	}
+	for i := range entries {
+		entries[i].Author, entries[i].Date, entries[i].Expires = e.Author, e.Date, e.Expires
+	}
+	return entries
 }
 
 // nodeFor returns a cell as the list's file would have it.

@@ -175,7 +175,7 @@ func TestWhatASuppressionCoversLater(t *testing.T) {
 		},
 	} {
 		entries := saved(t, entryFor(result(t, c.then[0], c.then[1]), 0, c.scope))
-		outcome := suppress.Apply(result(t, c.later[0], c.later[1]), nil, entries, formula.Calendar{Today: today})
+		outcome := suppress.Apply(result(t, c.later[0], c.later[1]), nil, entries, nil, formula.Calendar{Today: today})
 		if outcome.Open != c.open || outcome.Uses[0].State != c.state {
 			t.Errorf("%s: %d open, and the entry is %s", c.why, outcome.Open, outcome.Uses[0].State)
 		}
@@ -202,7 +202,7 @@ func TestPatterns(t *testing.T) {
 		"and not after":                            {[]suppress.Entry{expired}, 3},
 		"a note on one difference outranks it all": {[]suppress.Entry{pattern, investigating}, 2},
 	} {
-		if got := suppress.Apply(r, nil, saved(t, c.entries...), formula.Calendar{Today: today}).Open; got != c.open {
+		if got := suppress.Apply(r, nil, saved(t, c.entries...), nil, formula.Calendar{Today: today}).Open; got != c.open {
 			t.Errorf("%s: %d open", why, got)
 		}
 	}
@@ -312,7 +312,7 @@ func BenchmarkTenThousand(b *testing.B) {
 	b.Run("run", func(b *testing.B) {
 		for b.Loop() {
 			entries, err := suppress.List.Load(path)
-			if err != nil || suppress.Apply(r, nil, entries, formula.Calendar{Today: today}).Open != 0 {
+			if err != nil || suppress.Apply(r, nil, entries, nil, formula.Calendar{Today: today}).Open != 0 {
 				b.Fatal(err)
 			}
 		}

@@ -16,7 +16,7 @@ func patternIn(target suppress.Target, tables ...string) *suppress.Entry {
 }
 
 func applied(r *compare.Result, entries ...*suppress.Entry) *suppress.Outcome {
-	return suppress.Apply(r, nil, entries, formula.Calendar{Today: today})
+	return suppress.Apply(r, nil, entries, nil, formula.Calendar{Today: today})
 }
 
 // Whatever signs a table's name has, what is said of it is about no other, as a pattern or in a sheet.

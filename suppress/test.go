@@ -1,6 +1,7 @@
 package suppress
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func Compile(text string, s Subject) (*Test, error) {
 
 func (v *vocabulary) compile(syntax *formula.Syntax) (*Test, error) {
 	compiled, err := syntax.Compile(v.scope())
-	return &Test{vocabulary: v, formula: compiled}, err
+	return &Test{vocabulary: v, formula: compiled}, cmp.Or(err, v.lost)
 }
 
 // narrow keeps the differences that a rule or a pattern with this test is about, so

@@ -19,6 +19,8 @@ type Table struct {
 	Hidden int
 	// Links, by the number of a row from 0, are where its first cell leads in a workbook.
 	Links map[int]Link
+	// DropDown, if set, is for a workbook.
+	DropDown *DropDown
 	// Rows yields a cell per column for each row, and returns the first error of
 	// yield. It may be called more than once, and may reuse a row's memory.
 	Rows func(yield func(row []Cell) error) error

@@ -23,12 +23,15 @@ type Workbook struct {
 	// sheetRows is how many rows a sheet holds under its header.
 	sheetRows int
 	overflow  *overflow
+	// lists say where the values of long drop-downs are.
+	lists map[string]string
 }
 
 // WriteWorkbook writes the sheets that build adds. They wait in temporary files,
 // which are removed however it ends.
 func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*Workbook) error) (err error) {
 	b := &Workbook{file: excelize.NewFile(), styles: map[style]int{}, sheetRows: excelize.TotalRows - 1}
+	b.lists = map[string]string{}
 	defer func() { err = errors.Join(err, b.file.Close()) }()
 	if err := build(b); err != nil {
 		return err

@@ -46,6 +46,9 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 		if from == 0 && len(t.Links) <= excelize.TotalSheetHyperlinks && shape.Rows <= b.sheetRows {
 			s.links = t.Links
 		}
+		if from == 0 && t.DropDown != nil && t.DropDown.Column < to {
+			s.dropDown = t.DropDown
+		}
 		if err := s.start(); err != nil {
 			return err
 		}
@@ -69,6 +72,8 @@ type tableSheet struct {
 	lead   int
 	shown  int
 	links  map[int]Link
+
+	dropDown *DropDown
 
 	stream *excelize.StreamWriter
 	row    int
@@ -147,6 +152,11 @@ func (s *tableSheet) start() error {
 	}
 	for _, row := range slices.Sorted(maps.Keys(s.links)) {
 		if err := s.link(sheet, row+2, s.links[row]); err != nil {
+			return err
+		}
+	}
+	if s.dropDown != nil && s.Rows > 0 {
+		if err := s.offer(sheet, s.dropDown, min(s.Rows, s.sheetRows)); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ type Facet uint8
 const (
 	ByState Facet = iota
 	ByVerdict
+	ByOwner
 	ByKind
 	ByOutlier
 	ByMissing
@@ -25,7 +26,7 @@ const (
 )
 
 func (f Facet) String() string {
-	return [...]string{"show", "verdict", "kind", "outlier", "missing from", "column"}[f]
+	return [...]string{"show", "verdict", "owner", "kind", "outlier", "missing from", "column"}[f]
 }
 
 // The values of ByState.
@@ -59,7 +60,7 @@ func (f Filter) With(facet Facet, value string) Filter {
 // Terms names the filter's conditions.
 func (f Filter) Terms() []string {
 	terms := []string{cmp.Or(f.Wanted[ByVerdict], f.Wanted[ByState], "all")}
-	for facet := ByKind; facet < facetCount; facet++ {
+	for facet := ByOwner; facet < facetCount; facet++ {
 		if f.Wanted[facet] != "" {
 			terms = append(terms, facet.String()+" "+f.Wanted[facet])
 		}
@@ -142,6 +143,14 @@ func (s *Sieve) Sift(rulings []suppress.Ruling) bitset.Set {
 func (s *Sieve) within(i int) bool { return s.filter.Within.Label == "" || s.filter.Within.Set.Has(i) }
 
 func (s *Sieve) admitsRuling(ruling suppress.Ruling) bool {
+	return s.admitsVerdict(ruling) && s.admitsOwner(ruling)
+}
+
+func (s *Sieve) admitsOwner(ruling suppress.Ruling) bool {
+	return s.filter.Wanted[ByOwner] == "" || ruling.OwnedBy(s.filter.Wanted[ByOwner])
+}
+
+func (s *Sieve) admitsVerdict(ruling suppress.Ruling) bool {
 	if s.onlyOpen || s.onlyExplained {
 		return ruling.Open() == s.onlyOpen
 	}
@@ -181,13 +190,17 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 		counts[facet] = make([]int, len(s.names(facet)))
 	}
 	verdicts, open := map[string]int{}, 0
+	owners := map[string]int{}
 	for _, i := range among {
 		if !s.within(i) {
 			continue
 		}
 		d, ruling := &r.Differences[i], rulings[i]
 		missed := s.misses(d)
-		if missed == 0 {
+		if missed == 0 && s.admitsVerdict(ruling) {
+			owners[ruling.Owner()]++
+		}
+		if missed == 0 && s.admitsOwner(ruling) {
 			verdicts[ruling.Verdict()]++
 			if ruling.Open() {
 				open++
@@ -197,7 +210,7 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 			s.count(&counts, d, missed)
 		}
 	}
-	choices := rulingChoices(verdicts, open)
+	choices := append(rulingChoices(verdicts, open), ownerChoices(owners, f.Wanted[ByOwner])...)
 	for facet := ByKind; facet < facetCount; facet++ {
 		for at, name := range s.names(facet) {
 			if counts[facet][at] > 0 || at == s.wanted[facet] {
@@ -240,6 +253,20 @@ func rulingChoices(verdicts map[string]int, open int) []Choice {
 	choices := []Choice{{ByState, StateOpen, open}, {ByState, StateExplained, all - open}, {ByState, StateAll, all}}
 	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
 		choices = append(choices, Choice{ByVerdict, verdict, verdicts[verdict]})
+	}
+	return choices
+}
+
+// ownerChoices offers none where nothing has an owner, but always the one that is wanted, so that it can be lifted.
+func ownerChoices(owners map[string]int, wanted string) (choices []Choice) {
+	if _, listed := owners[wanted]; !listed && !suppress.IsNobody(wanted) {
+		owners[wanted] = 0
+	}
+	if _, unowned := owners[""]; wanted == "" && unowned && len(owners) == 1 {
+		return nil
+	}
+	for _, owner := range slices.Sorted(maps.Keys(owners)) {
+		choices = append(choices, Choice{ByOwner, cmp.Or(owner, suppress.Nobody), owners[owner]})
 	}
 	return choices
 }

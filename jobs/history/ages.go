@@ -238,8 +238,9 @@ func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
 }
 
 // Ages sets the differences of a result that is not recorded against the recorded day before its date.
-func (h *History) Ages(ctx context.Context, r *compare.Result, date time.Time) (*Ages, error) {
-	return h.against(ctx, "", marksOf(r, date), date)
+// name is that of one of many tables, or empty.
+func (h *History) Ages(ctx context.Context, name string, r *compare.Result, date time.Time) (*Ages, error) {
+	return h.against(ctx, name, marksOf(r, date), date)
 }
 
 // AgesOf is Ages for a recorded run.

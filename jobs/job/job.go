@@ -37,7 +37,9 @@ type Job struct {
 	Compare  compare.Options
 	Pushdown Pushdown
 	// Verdicts name the causes of differences. The first that matches wins.
-	Verdicts  []*suppress.Rule
+	Verdicts []*suppress.Rule
+	// Allowed is nil unless the job lists the verdicts that may be given.
+	Allowed   *suppress.Allowed
 	Calendar  calendar.Calendar
 	Scenarios []Scenario
 	Approval  Approval

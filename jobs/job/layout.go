@@ -19,8 +19,24 @@ type Layout struct {
 	// Verdicts and Filter, if set, pick the differences.
 	Verdicts []string
 	Filter   *Term
+	Work
 	// Columns take the place of the ordinary ones. Sums are added up for each group.
 	Columns, Group, Sort, Sums []Term
+}
+
+// Work picks differences by who is to settle them, and how long they have waited. The zero Work picks all.
+type Work struct {
+	Owners []string
+	// MinAge is in days.
+	MinAge int
+}
+
+// Narrows reports whether it leaves any out.
+func (w Work) Narrows() bool { return len(w.Owners) > 0 || w.MinAge > 0 }
+
+// Admits reports whether it picks a difference with a ruling, that is so many days old.
+func (w Work) Admits(ruling suppress.Ruling, days int) bool {
+	return days >= w.MinAge && (len(w.Owners) == 0 || slices.ContainsFunc(w.Owners, ruling.OwnedBy))
 }
 
 // Term is a formula in a layout.

@@ -102,7 +102,7 @@ func (j *Job) readWhole(top *yamlfile.Node) error {
 	if len(j.Sources) == 0 {
 		return fmt.Errorf("%s: the job has no sources; list them under sources:, each with its path", j.Path)
 	}
-	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkProofs, j.checkPerTable} {
+	for _, step := range []func() error{j.parseRules, j.checkScenarios, j.checkVerdicts, j.checkPerTable} {
 		if err := step(); err != nil {
 			return j.withoutQuotedSecrets(err)
 		}
@@ -125,6 +125,7 @@ func (j *Job) read(top *yamlfile.Node) error {
 		"weekend":     off.readWeekend,
 		"holidays":    yamlfile.Each(yamlfile.Text(off.readHoliday)),
 	}
+	fields["allowed_verdicts"] = j.readAllowed
 	maps.Copy(fields, comparingFields(&j.Compare))
 	maps.Copy(fields, j.fields())
 	maps.Copy(fields, j.Approval.fields())

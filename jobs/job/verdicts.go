@@ -15,13 +15,22 @@ func readVerdicts(file string, into *[]*suppress.Rule) yamlfile.Reader {
 	})
 }
 
-// checkProofs fails if a verdict rule looks for evidence in a table that the job lacks.
-func (j *Job) checkProofs() error {
+func (j *Job) readAllowed(node *yamlfile.Node) (err error) {
+	j.Allowed, err = suppress.ParseAllowed(node)
+	return err
+}
+
+// checkVerdicts fails if a rule gives a verdict that the job does not allow, or looks for
+// evidence in a table that the job lacks.
+func (j *Job) checkVerdicts() error {
 	all := slices.Clone(j.Verdicts)
 	for _, e := range j.entries() {
 		all = append(all, e.verdicts...)
 	}
 	for _, rule := range all {
+		if err := j.Allowed.Check(rule.Name); err != nil {
+			return rule.Fault(err)
+		}
 		if name := rule.ProofTable(); name != "" {
 			if _, err := j.Source(name); err != nil {
 				return rule.Fault(err)

@@ -47,6 +47,8 @@ type Comparison struct {
 
 	// Feeds are the open sources, if the request was to keep the rows.
 	Feeds *feeds.Feeds
+
+	ages *keptAges
 }
 
 // Open carries out a request. Close the comparison when done.
@@ -85,7 +87,7 @@ func (shared Shared) Open(ctx context.Context, request Request, progress *table.
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Request: request, Job: j, AsOf: request.AsOf}
+	c := &Comparison{Request: request, Job: j, AsOf: request.AsOf, ages: new(keptAges)}
 	switch {
 	case request.Recorded != nil:
 		err = shared.withHistory(ctx, j, func(h *history.History) error { return c.load(ctx, h, *request.Recorded) })

@@ -54,7 +54,7 @@ func (c *Comparison) Ages(ctx context.Context, h *history.History) (*history.Age
 	if c.Run != nil {
 		return h.AgesOf(ctx, c.Run)
 	}
-	return h.Ages(ctx, c.Result, c.AsOf)
+	return h.Ages(ctx, c.Job.TableName(), c.Result, c.AsOf)
 }
 
 // Recording is what a run holds besides its comparison.

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/suppress"
@@ -11,6 +13,8 @@ type Effect struct {
 	// Covered counts the differences that they would cover, and OverCap those
 	// that they would match but leave, because of a cap.
 	Covered, OverCap int
+	// FollowedUp counts those that they would give an owner or a comment.
+	FollowedUp int
 	// Failures tell of differences on which their formulas fail.
 	Failures []note.Note
 }
@@ -40,6 +44,7 @@ func Newcomers(before, after []*suppress.Entry) map[*suppress.Entry]bool {
 
 // Add adds what some entries do in a review. It fails if one is faulty.
 func (e *Effect) Add(after *Review, wanted map[*suppress.Entry]bool) error {
+	followsUp := false
 	for i, use := range after.Outcome.Uses {
 		switch {
 		case !wanted[after.Entries[i]]:
@@ -48,13 +53,30 @@ func (e *Effect) Add(after *Review, wanted map[*suppress.Entry]bool) error {
 		case use.State == suppress.OverCap:
 			e.OverCap += use.Hits
 		default:
-			e.Covered += use.Hits
+			if after.Entries[i].FollowsUp() {
+				followsUp = true
+			} else {
+				e.Covered += use.Hits
+			}
 			if use.Failure != nil {
 				e.Failures = append(e.Failures, *use.Failure)
 			}
 		}
 	}
+	if followsUp {
+		e.FollowedUp += countFollowedUp(after.Outcome.Rulings, wanted)
+	}
 	return nil
+}
+
+func countFollowedUp(rulings []suppress.Ruling, by map[*suppress.Entry]bool) (n int) {
+	isWanted := func(entry *suppress.Entry) bool { return by[entry] }
+	for _, ruling := range rulings {
+		if f := ruling.FollowUp; f != nil && (by[f.Assignment] || slices.ContainsFunc(f.Comments, isWanted)) {
+			n++
+		}
+	}
+	return n
 }
 
 // Concerning returns the differences that an entry matches, or used to cover.

@@ -5,7 +5,7 @@ import (
 )
 
 // Test compiles a formula that filters the review's differences, of every kind.
-// Besides what a verdict rule sees, it sees verdict, reason and open.
+// Besides what a verdict rule sees, it sees verdict, reason, open, owner, comments and age.
 func (r *Review) Test(text string) (*suppress.Test, error) {
 	return suppress.Compile(text, r.Subject())
 }
@@ -16,6 +16,7 @@ func (r *Review) Subject() suppress.Subject {
 		Result:   r.Result,
 		Calendar: r.Calendar(),
 		Rulings:  r.Outcome.Rulings,
+		DaysOld:  r.DaysOld,
 		Table:    r.Job.TableName(),
 	}
 }

@@ -38,7 +38,7 @@ func (r *Review) Relaid(list *suppress.ByTable) *Review {
 	next.Listed = list
 	next.Entries = list.Of(r.Job.TableName())
 	if r.Outcome == nil || len(r.Entries)+len(next.Entries) > 0 {
-		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Calendar())
+		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Job.Allowed, r.Calendar())
 	}
 	return &next
 }

@@ -14,13 +14,19 @@ import (
 // DefaultVerdict is the verdict of a tag that names none.
 const DefaultVerdict = "KNOWN"
 
-// Verdicts returns the verdicts to offer: the default, one that keeps a
-// difference open, those in the list by how often they are used, and common ones.
+// Verdicts returns the verdicts to offer. Unless the job lists them, they are the default, one
+// that keeps a difference open, those in the list by how often they are used, and common ones.
 func (r *Review) Verdicts() []string {
+	if r.Job.Allowed != nil {
+		return r.Job.Allowed.Names()
+	}
 	verdicts := []string{DefaultVerdict, suppress.Investigating}
 	uses := map[string]int{}
 	var listed []string
 	for _, entry := range r.Listed.All() {
+		if entry.FollowsUp() {
+			continue
+		}
 		uses[entry.Verdict]++
 		if uses[entry.Verdict] == 1 {
 			listed = append(listed, entry.Verdict)
@@ -33,6 +39,11 @@ func (r *Review) Verdicts() []string {
 		}
 	}
 	return verdicts
+}
+
+// TrialTag returns a tag by which to see what a scope would cover.
+func (r *Review) TrialTag(scope suppress.Scope) Tag {
+	return Tag{Verdict: r.Job.Allowed.Nearest(DefaultVerdict), Reason: "preview", Scope: scope}
 }
 
 // Tag is what an analyst says about some differences.
@@ -85,11 +96,11 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 }
 
 // Note checks a tag, and returns what it says.
-func (r *Review) Note(tag Tag) (suppress.Note, error) { return tag.Note(r.AsOf) }
+func (r *Review) Note(tag Tag) (suppress.Note, error) { return tag.Note(r.Job.Allowed, r.AsOf) }
 
 // Note checks a tag that is to apply as of a date, and returns what it says.
-func (tag Tag) Note(asOf time.Time) (suppress.Note, error) {
-	verdict, err := suppress.ParseVerdict(tag.Verdict)
+func (tag Tag) Note(allowed *suppress.Allowed, asOf time.Time) (suppress.Note, error) {
+	verdict, err := allowed.Parse(tag.Verdict)
 	if err != nil {
 		return suppress.Note{}, err
 	}

@@ -1,9 +1,11 @@
 package tableset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -44,6 +46,9 @@ func (l *List) Import(ctx context.Context, from Import) (*Importing, error) {
 	}
 	rows, notes, err := suppress.Import(ctx, from.Path, from.Options, known)
 	if err == nil {
+		err = l.checkVerdicts(rows)
+	}
+	if err == nil {
 		err = l.checkImported(rows)
 	}
 	if err != nil {
@@ -52,12 +57,22 @@ func (l *List) Import(ctx context.Context, from Import) (*Importing, error) {
 	if from.Replace && (len(rows) == 0 || rows[0].Stamped) {
 		return nil, errors.New("--replace needs a whole list, and this is a report or has no rows; nothing was imported")
 	}
+	importing := &Importing{Rows: len(rows), Notes: notes}
+	var unassigned []suppress.Target
+	for _, row := range rows {
+		if row.Unassigns() {
+			unassigned = append(unassigned, row.Target)
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(row suppress.Imported) bool { return row.Unassigns() })
 	change, others, err := suppress.Merge(l.Entries, l.Uses(), rows, l.Session.Today)
 	if err != nil {
 		return nil, err
 	}
-	importing := &Importing{Change: change, Rows: len(rows), Notes: notes}
-	if from.Replace {
+	importing.Change = change
+	if !from.Replace {
+		importing.Removed = suppress.Assignments(others, unassigned)
+	} else {
 		// The list of one table says nothing of the others.
 		ofTable := suppress.Filter{Table: table.QuoteGlob(known.Table), Wholly: true}
 		for _, i := range ofTable.Pick(others, nil, l.AsOf) {
@@ -73,7 +88,7 @@ func (l *List) importing(from Import) (suppress.Importing, error) {
 		Key:     l.Job.Compare.Key,
 		Sources: l.Job.SourceNames(),
 		Scope:   from.Scope,
-		Verdict: from.Verdict,
+		Verdict: cmp.Or(from.Verdict, l.Job.Allowed.Undecided()),
 		Many:    l.Job.ComparesMany(),
 		Table:   from.Table,
 	}
@@ -95,6 +110,16 @@ func (l *List) importing(from Import) (suppress.Importing, error) {
 	}
 	_, known.Key = l.Set.NamesFor(&usual)
 	return known, nil
+}
+
+// checkVerdicts refuses a row whose verdict the job does not allow.
+func (l *List) checkVerdicts(rows []suppress.Imported) error {
+	for _, row := range rows {
+		if err := l.Job.Allowed.Check(row.Verdict); err != nil && !row.FollowsUp() {
+			return fmt.Errorf("%s: %w", row.Place, err)
+		}
+	}
+	return nil
 }
 
 // checkImported refuses a row whose table, column, key or formula is misspelt, unless the list has it already.

@@ -69,7 +69,9 @@ func (s *Set) listNotes() []note.Note {
 			homeless = append(homeless, entry)
 		case entry.ForSeveral():
 			use := suppress.Overall(uses)
-			tally[use.State]++
+			if !entry.FollowsUp() {
+				tally[use.State]++
+			}
 			if use.State == suppress.Faulty {
 				notes = append(notes, entry.FaultNote(use.Fault))
 			}

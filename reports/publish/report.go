@@ -25,6 +25,8 @@ type Report struct {
 	All bool
 	// Verdicts, if set, pick the differences that a report of them lists.
 	Verdicts []string
+	// Work narrows such a report, or ageing, by owner and age.
+	Work job.Work
 }
 
 // CheckKind fails if a job has no report of a kind.
@@ -74,11 +76,12 @@ func (r Report) scorecard(ctx context.Context, h *history.History) (*reports.Doc
 func (r Report) ofSet(ctx context.Context, h *history.History, about *tableset.Set) (*reports.Document, error) {
 	switch r.Kind {
 	case job.Ageing:
-		return reports.Ageing(ctx, h, about, r.All)
+		return reports.Ageing(ctx, h, about, r.All, r.Work)
 	case job.Suppressions:
 		return r.suppressions(about), nil
 	}
 	layout, _ := h.Job.Layout(r.Kind, r.Verdicts)
+	layout.Work = r.Work
 	return reports.OfSet(ctx, about, layout)
 }
 

@@ -74,6 +74,9 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 	}
 	c.add("job", about, publish.CheckJob(j))
 	entries, err := suppress.List.Load(j.ListPath())
+	if err == nil {
+		err = j.Allowed.CheckList(entries)
+	}
 	c.add("suppressions", words.Count(len(entries), "suppression"), err)
 	if chosen, err := choices.Load(j); chosen != nil || err != nil {
 		c.add("choices", words.Count(len(chosen), "choice"), err)

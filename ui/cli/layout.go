@@ -12,11 +12,13 @@ import (
 // layoutFlags pick the differences that a report lists, and how.
 type layoutFlags struct {
 	verdicts []string
+	work     job.Work
 	report   string
 }
 
 func (f *layoutFlags) register(command *cobra.Command) {
 	registerVerdicts(command, &f.verdicts)
+	registerWork(command, &f.work)
 	command.Flags().StringVar(&f.report, "report", "", "write the job's own report with this `NAME`")
 }
 
@@ -24,10 +26,18 @@ func registerVerdicts(command *cobra.Command, into *[]string) {
 	command.Flags().StringSliceVar(into, "verdict", nil, "list only the differences with these `VERDICTS`")
 }
 
-func (f *layoutFlags) given() bool { return f.report != "" || len(f.verdicts) > 0 }
+func registerWork(command *cobra.Command, into *job.Work) {
+	flags := command.Flags()
+	flags.StringArrayVar(&into.Owners, "owner", nil,
+		"list only the open differences that are assigned to `NAME`, or to nobody (repeatable)")
+	flags.IntVar(&into.MinAge, "min-age", 0, "list only the open differences that are at least so many `DAYS` old")
+}
+
+func (f *layoutFlags) given() bool { return f.report != "" || len(f.verdicts) > 0 || f.work.Narrows() }
 
 func (f *layoutFlags) of(j *job.Job) (job.Layout, error) {
 	layout, own := j.Layout(f.report, f.verdicts)
+	layout.Work = f.work
 	if own || f.report == "" || f.report == job.Differences {
 		return layout, nil
 	}

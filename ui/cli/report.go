@@ -81,6 +81,7 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 	flags.BoolVar(&f.report.Filter.EveryRun, "every-run", false, "go from run to run, and not from day to day")
 	flags.BoolVar(&f.report.All, "all", false, "have ageing list explained differences too")
 	registerVerdicts(command, &f.report.Verdicts)
+	registerWork(command, &f.report.Work)
 	f.out.register(command, reports.Formats)
 	return command
 }
@@ -96,17 +97,19 @@ func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error 
 	case job.Scorecard:
 		own = []string{"source", "from", "to"}
 	case job.Ageing:
-		own = []string{"run", "all"}
+		own = []string{"run", "all", "owner", "min-age"}
 	default:
 		own = []string{"run"}
 	}
 	if j.ListsDifferences(f.report.Kind) {
-		own = append(own, "verdict")
+		own = append(own, "verdict", "owner", "min-age")
 	}
 	if !slices.ContainsFunc(j.Queries, func(q job.Query) bool { return q.Name == f.report.Kind }) {
 		own = append(own, "table")
 	}
-	filters := []string{"source", "table", "from", "to", "key", "every-run", "column", "run", "all", "verdict"}
+	filters := []string{
+		"source", "table", "from", "to", "key", "every-run", "column", "run", "all", "verdict", "owner", "min-age",
+	}
 	for _, name := range filters {
 		if command.Flags().Changed(name) && !slices.Contains(own, name) {
 			return fmt.Errorf("--%s does not apply to the report %s; see tieout report --help", name, words.Quote(f.report.Kind))

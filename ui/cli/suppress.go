@@ -31,7 +31,7 @@ NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 		},
 	}
 	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressEditCommand(), suppressRemoveCommand(),
-		suppressPruneCommand(), suppressImportCommand(), suppressExportCommand())
+		suppressPruneCommand(), suppressImportCommand(), suppressExportCommand(), suppressMergeCommand())
 	return command
 }
 

@@ -36,11 +36,32 @@ JOB, and are then saved as one.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.register(command)
-	command.Flags().StringArrayVar(&flags.tables, "in-table", nil,
-		"a pattern: in the table with this `NAME`, or those that fit a glob such as '*' (repeatable)")
+	flags.registerTables(command)
 	command.Flags().BoolVar(&flags.current, "current", false, currentHelp)
 	flags.comparison.registerQuietly(command)
 	return command
+}
+
+func (f *addFlags) registerTables(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.tables, "in-table", nil,
+		"a pattern: in the table with this `NAME`, or those that fit a glob such as '*' (repeatable)")
+}
+
+// open compares the sources of the latest delivery, unless a date is given.
+func (f *addFlags) open(ctx context.Context, session *review.Session, subject []string) (*tableset.Set, error) {
+	request, err := f.comparison.request(subject)
+	if err != nil {
+		return nil, err
+	}
+	if latest := request.AtLatestDelivery(); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
+		request = latest
+		tellNotes(request.Notes)
+	}
+	s, err := openSet(ctx, session, request)
+	if err == nil {
+		tellFailed(s)
+	}
+	return s, err
 }
 
 func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err error) {
@@ -67,25 +88,16 @@ func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err 
 
 func (f *addFlags) run(ctx context.Context, args []string) error {
 	subject, typed := cutIDs(args)
-	request, err := f.comparison.request(subject)
-	if err != nil {
-		return err
-	}
 	session := newSession(f.author)
 	defer session.Close()
 	tag, err := f.tag(session, len(typed) > 0)
 	if err != nil {
 		return err
 	}
-	if latest := request.AtLatestDelivery(); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
-		request = latest
-		tellNotes(request.Notes)
-	}
-	s, err := openSet(ctx, session, request)
+	s, err := f.open(ctx, session, subject)
 	if err != nil {
 		return err
 	}
-	tellFailed(s)
 	change, err := f.change(ctx, s, typed, tag)
 	if err != nil {
 		return err
@@ -131,7 +143,7 @@ func (f *addFlags) change(
 	tag review.Tag,
 ) (all suppress.Change, err error) {
 	if len(ids) == 0 {
-		note, err := tag.Note(s.AsOf)
+		note, err := tag.Note(s.Job.Allowed, s.AsOf)
 		return suppress.Change{Add: []suppress.Entry{{Target: suppress.Target{Scope: suppress.Pattern}, Note: note}}}, err
 	}
 	picked, err := pickDifferences(s, ids)

@@ -58,6 +58,9 @@ func (f *editFlags) run(ctx context.Context, args []string) error {
 	}
 	var change suppress.Change
 	for _, old := range chosen {
+		if old.FollowsUp() && len(chosen) > 1 && (f.given("verdict") || f.given("reason")) {
+			continue
+		}
 		entry, err := f.revised(old, list, len(chosen) > 1)
 		if err != nil {
 			return fmt.Errorf("suppression %s: %w", old.ID, err)
@@ -107,7 +110,7 @@ func (f *editFlags) note(said suppress.Note, list *tableset.List) (_ suppress.No
 		said.Reason = f.reason
 	}
 	if f.given("verdict") {
-		if said.Verdict, err = suppress.ParseVerdict(f.verdict); err != nil {
+		if said.Verdict, err = list.Job.Allowed.Parse(f.verdict); err != nil {
 			return said, err
 		}
 	}

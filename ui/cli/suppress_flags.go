@@ -26,19 +26,29 @@ type entryFlags struct {
 
 func (f *entryFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	f.given = flags.Changed
 	flags.StringVar(&f.verdict, "verdict", "",
 		"the `NAME` of the cause; one such as INVESTIGATING, PENDING or OPEN keeps the difference open")
 	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why it is acceptable")
 	flags.StringVar(&f.expires, "expires", "",
 		"the last `DATE` on which it applies, a period such as 30d, 6w or 3m, or never")
 	flags.StringVar(&f.scope, "scope", "", "`SCOPE`: pinned (these values), any-value (this key and column) or pattern")
+	f.registerPattern(command)
+	flags.StringVar(&f.limit, "cap", "", "a pattern covers nothing once it matches more than `N` differences, or none")
+	f.registerSaving(command)
+}
+
+func (f *entryFlags) registerPattern(command *cobra.Command) {
+	flags := command.Flags()
+	f.given = flags.Changed
 	flags.StringVar(&f.column, "column", "", "a pattern: differences in this `COLUMN`")
 	flags.StringVar(&f.kind, "kind", "", "a pattern: differences of this `KIND`: "+strings.Join(compare.KindNames, ", "))
 	flags.StringArrayVar(&f.globs, "key-glob", nil,
 		"a pattern: keys that fit this `GLOB`, such as 'XS*' or book='FX??' (repeatable)")
 	flags.StringVar(&f.when, "when", "", "a pattern: differences for which this `FORMULA` holds")
-	flags.StringVar(&f.limit, "cap", "", "a pattern covers nothing once it matches more than `N` differences, or none")
+}
+
+func (f *entryFlags) registerSaving(command *cobra.Command) {
+	flags := command.Flags()
 	flags.StringVar(&f.author, "author", "", authorHelp)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "say what it would cover, and save nothing")
 }

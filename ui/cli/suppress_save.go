@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -48,9 +49,9 @@ func saveChange(list *tableset.List, change suppress.Change, removed []*suppress
 			return err
 		}
 	}
-	printChange(change, removed, dryRun)
-	if list.Set != nil && len(change.Add)+len(change.Replace) > 0 {
-		printEffect(effect, dryRun)
+	printChange(change, removed, list.Job.Allowed, dryRun)
+	if list.Set != nil {
+		printEffect(effect, slices.Concat(change.Add, change.Replace), dryRun)
 	}
 	if after != nil {
 		figures := after.Figures()
@@ -60,8 +61,13 @@ func saveChange(list *tableset.List, change suppress.Change, removed []*suppress
 	return nil
 }
 
-func printEffect(effect review.Effect, dryRun bool) {
-	fmt.Println(pickVerb(dryRun, "Covers", "Would cover"), words.Count(effect.Covered, "difference"))
+func printEffect(effect review.Effect, entries []suppress.Entry, dryRun bool) {
+	if slices.ContainsFunc(entries, func(e suppress.Entry) bool { return !e.FollowsUp() }) {
+		fmt.Println(pickVerb(dryRun, "Covers", "Would cover"), words.Count(effect.Covered, "difference"))
+	}
+	if slices.ContainsFunc(entries, func(e suppress.Entry) bool { return e.FollowsUp() }) {
+		fmt.Println(pickVerb(dryRun, "Follows up", "Would follow up"), words.Count(effect.FollowedUp, "difference"))
+	}
 	if effect.OverCap > 0 {
 		fmt.Printf("A pattern matches %s, which is more than its cap, so it covers none\n",
 			words.Count(effect.OverCap, "difference"))
@@ -77,19 +83,23 @@ func pickVerb(dryRun bool, done, would string) string {
 }
 
 // printChange says what was done to some entries, and what each is pinned to.
-func printChange(change suppress.Change, removed []*suppress.Entry, dryRun bool) {
+func printChange(change suppress.Change, removed []*suppress.Entry, allowed *suppress.Allowed, dryRun bool) {
 	for i := range change.Add {
-		printEntry(pickVerb(dryRun, "Added", "Would add"), &change.Add[i])
+		printEntry(pickVerb(dryRun, "Added", "Would add"), &change.Add[i], allowed)
 	}
 	for i := range change.Replace {
-		printEntry(pickVerb(dryRun, "Changed", "Would change"), &change.Replace[i])
+		printEntry(pickVerb(dryRun, "Changed", "Would change"), &change.Replace[i], allowed)
 	}
 	for _, entry := range removed {
-		printEntry(pickVerb(dryRun, "Removed", "Would remove"), entry)
+		printEntry(pickVerb(dryRun, "Removed", "Would remove"), entry, allowed)
 	}
 }
 
-func printEntry(verb string, entry *suppress.Entry) {
+func printEntry(verb string, entry *suppress.Entry, allowed *suppress.Allowed) {
+	if entry.FollowsUp() {
+		printFollowUp(verb, entry)
+		return
+	}
 	terms := entry.DescribePin()
 	if entry.Cap > 0 {
 		terms += ", up to " + entry.DescribeCap()
@@ -97,7 +107,7 @@ func printEntry(verb string, entry *suppress.Entry) {
 	if !entry.Expires.IsZero() {
 		terms += ", until " + entry.Expires.Format(time.DateOnly)
 	}
-	if suppress.Unsettled(entry.Verdict) {
+	if allowed.LeavesOpen(entry.Verdict) {
 		terms += "; it stays open, since " + entry.Verdict + " settles nothing"
 	}
 	heading := fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)

@@ -54,8 +54,8 @@ func suppressImportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import JOB FILE",
 		Short: "Add the suppressions in a spreadsheet, or those typed into an XLSX report",
-		Long: `Read a list that is kept as CSV or XLSX, or the verdicts and reasons that were typed
-into an XLSX report. The values in the file are pinned, not today's. A row that is in
+		Long: `Read a list that is kept as CSV or XLSX, or the verdicts, reasons, owners and comments that
+were typed into an XLSX report. The values in the file are pinned, not today's. A row that is in
 the list already changes nothing, and one that is not sound refuses the whole import.`,
 		Example: `  tieout suppress import pipeline report.xlsx --dry-run
   tieout suppress import pipeline known-issues.csv --scope any-value`,
@@ -65,8 +65,8 @@ the list already changes nothing, and one that is not sound refuses the whole im
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.verdict, "verdict", suppress.Investigating,
-		"the verdict `NAME` of rows that have none; without it they stay open")
+	flags.StringVar(&f.verdict, "verdict", "",
+		"the verdict `NAME` of rows that have none; without it they stay open, as INVESTIGATING")
 	flags.StringVar(&f.scope, "scope", suppress.Pinned.String(), "the `SCOPE` of rows that have none")
 	flags.StringVar(&f.from.Table, "in-table", "", "of many tables, the `NAME` of that for rows that have none")
 	flags.StringVar(&f.author, "author", "",
@@ -85,8 +85,10 @@ func (f *importFlags) run(ctx context.Context, subject []string, path string) er
 		return err
 	}
 	f.from.Path = path
-	if f.from.Verdict, err = suppress.ParseVerdict(f.verdict); err != nil {
-		return err
+	if f.verdict != "" {
+		if f.from.Verdict, err = request.Job.Allowed.Parse(f.verdict); err != nil {
+			return err
+		}
 	}
 	if f.from.Scope, err = suppress.ParseScope(f.scope); err != nil {
 		return err

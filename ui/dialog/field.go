@@ -89,11 +89,11 @@ func (f *Field) typed(key tea.KeyMsg) {
 	}
 }
 
-func (f *Field) view(focused bool) draw.Line {
+func (f *Field) view(focused bool, width int) draw.Line {
 	text := f.input.Text()
 	switch {
 	case f.Fixed || focused && f.choosing() && slices.Contains(f.Options, text):
-		return f.chips(focused)
+		return f.chips(focused, width)
 	case focused && text == "":
 		return f.input.View(f.Hint)
 	case focused:
@@ -106,9 +106,16 @@ func (f *Field) view(focused bool) draw.Line {
 	return draw.Text(theme.Plain, f.Value())
 }
 
-func (f *Field) chips(focused bool) draw.Line {
+// chips draws the options, from as far along as it takes for the chosen one to fit a width.
+func (f *Field) chips(focused bool, width int) draw.Line {
+	const signs = 6
 	var line draw.Line
-	for _, option := range f.Options {
+	from, chosen := 0, slices.Index(f.Options, f.input.Text())
+	for from < chosen && draw.Text(theme.Plain, strings.Join(f.Options[from:chosen+1], "  ")).Width()+signs > width {
+		from++
+		line = draw.Text(theme.Muted, "… ")
+	}
+	for _, option := range f.Options[from:] {
 		switch {
 		case option != f.input.Text():
 			line = append(line, draw.Text(theme.Muted, option+"  ")...)

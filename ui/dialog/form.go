@@ -162,7 +162,7 @@ func (f *Form) fieldLines(width, height int) (shown []draw.Line, more bool) {
 			top = max(0, len(lines)+1-height)
 		}
 		if !field.Hidden {
-			value := field.view(i == f.focus).Clip(width - labelWidth)
+			value := field.view(i == f.focus, width-labelWidth).Clip(width - labelWidth)
 			lines = append(lines, draw.Join(label.Clip(labelWidth-1).Fit(labelWidth), value))
 		}
 	}

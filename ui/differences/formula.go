@@ -36,7 +36,7 @@ func (s *Screen) openFormula() {
 		if s.where.failure != nil {
 			return draw.Text(theme.Warning, "! "+s.where.failure.Error())
 		}
-		return draw.Text(theme.Muted, screen.FormulaNames(s.review.Result)+", verdict")
+		return draw.Text(theme.Muted, screen.FormulaNames(s.review.Result)+", verdict, owner, age")
 	}
 	s.host.Open(line)
 }
@@ -66,7 +66,7 @@ func (s *Screen) recompile() {
 func (c *condition) readsRulings() bool {
 	syntax, err := formula.ParseCondition(c.text)
 	return err == nil && slices.ContainsFunc(syntax.Names(), func(name string) bool {
-		return slices.Contains([]string{"verdict", "reason", "open"}, strings.ToLower(name))
+		return slices.Contains([]string{"verdict", "reason", "open", "owner", "comments"}, strings.ToLower(name))
 	})
 }
 

@@ -147,8 +147,8 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	}
 	table := grid.Table{
 		Title:    s.listTitle(),
-		Headings: grid.Headings(append(names, "age", "gap", "verdict")...),
-		Optional: 3,
+		Headings: grid.Headings(append(names, "age", "owner", "gap", "verdict")...),
+		Optional: 4,
 	}
 	table.Row = func(i int) (draw.Line, []draw.Line) {
 		row, ruling := s.cells.row(i), s.ruling(i)
@@ -166,7 +166,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 			verdict = draw.Text(theme.Muted, ruling.Verdict())
 		}
 		return symbolOf(ruling), slices.Concat([]draw.Line{row.key, row.column}, values,
-			[]draw.Line{s.ageCell(i), gap, verdict})
+			[]draw.Line{s.ageCell(i), ownerCell(ruling), gap, verdict})
 	}
 	if len(s.list.Rows) == 0 {
 		table.Empty = s.emptyList()

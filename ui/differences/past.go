@@ -1,7 +1,6 @@
 package differences
 
 import (
-	"context"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -24,7 +23,7 @@ type ageLoader struct {
 
 func (s *Screen) loadAges() {
 	r := s.review
-	a := &ageLoader{read: sync.OnceValues(func() (*history.Ages, error) { return past.Ages(context.Background(), r) })}
+	a := &ageLoader{read: sync.OnceValues(func() (*history.Ages, error) { return past.Ages(r) })}
 	s.past = a
 	s.host.Go(func() func() {
 		ages, err := a.read()
@@ -75,25 +74,32 @@ func (s *Screen) ageItems(a *ageLoader, r *review.Review, filter browse.Filter, 
 	}
 	anyAge := filter
 	anyAge.Within.Label = ""
-	var counts [history.Resolved]int
 	admitted := anyAge.Sieve(r.Result).Sift(r.Outcome.Rulings)
-	for _, i := range hits {
-		if admitted.Has(i) {
-			counts[ages.Of(i).State]++
+	add := func(label string, test func(history.Age) bool, always bool) {
+		count := 0
+		for _, i := range hits {
+			if admitted.Has(i) && test(ages.Of(i)) {
+				count++
+			}
 		}
-	}
-	for _, state := range past.States {
-		on := filter.Within.Label == state.String()
+		on := filter.Within.Label == label
 		choose := func() {
 			next := anyAge
 			if !on {
-				next = past.InState(anyAge, r.Result, ages, state)
+				next = past.OfAge(anyAge, r.Result, ages, label, test)
 			}
 			s.setFilter(next)
 			s.list.MoveTo(0)
 		}
-		count := words.Number(counts[state])
-		items = append(items, picker.Item{Group: "age", Label: state.String(), Note: count, On: on, Choose: choose})
+		if always || on || count > 0 {
+			items = append(items, picker.Item{Group: "age", Label: label, Note: words.Number(count), On: on, Choose: choose})
+		}
+	}
+	for _, state := range past.States {
+		add(state.String(), func(age history.Age) bool { return age.State == state }, true)
+	}
+	for _, band := range history.AgeBands[1 : len(history.AgeBands)-1] {
+		add("over "+words.Count(band.Most, "day"), func(age history.Age) bool { return age.Days(r.AsOf) > band.Most }, false)
 	}
 	return items
 }

@@ -192,7 +192,7 @@ func (sub subject) story(width int) []draw.Line {
 		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, surplus))
 	}
 	if finding := sub.ruling.Finding; finding != nil {
-		add(symbolOf(suppress.Ruling{Finding: finding}), found(finding))
+		add(symbolOf(suppress.Ruling{Finding: finding, Allowed: sub.ruling.Allowed}), found(finding))
 		if len(finding.Evidence) > 0 {
 			add(draw.Space(1), evidence(finding))
 		}
@@ -211,6 +211,7 @@ func (sub subject) story(width int) []draw.Line {
 		add(symbolOf(sub.ruling), draw.Join(draw.Text(theme.Warning, why+old.Verdict+": "), note(old)))
 		add(draw.Space(1), draw.Text(theme.Muted, "It applied "+old.DescribePin()+"."))
 	}
+	sub.followUpStory(add)
 	if n := sub.Outliers.Len(); n > 0 && sub.Kind.OfCell() {
 		outliers := words.List(r.Names(sub.Outliers)) + words.Pick(n, " is the outlier", " are the outliers")
 		others := "; " + words.Number(sub.In.Len()-n) + " sources agree"

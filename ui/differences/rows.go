@@ -110,7 +110,7 @@ func (s *Screen) refilter(keep int) {
 	admitted := sieve.Sift(rulings)
 	for _, tag := range s.tags.pending {
 		for _, i := range tag.positions {
-			admitted.Put(i, sieve.Admits(i, tag.ruling))
+			admitted.Put(i, sieve.Admits(i, s.ruling(i)))
 		}
 	}
 	rows := slices.Grow(s.list.Rows[:0], len(s.find.hits))
@@ -133,6 +133,7 @@ func (s *Screen) refilter(keep int) {
 func (s *Screen) ruling(i int) suppress.Ruling {
 	for _, tag := range slices.Backward(s.tags.pending) {
 		if tag.set.Has(i) {
+			tag.ruling.FollowUp = s.review.Outcome.Rulings[i].FollowUp
 			return tag.ruling
 		}
 	}

@@ -187,7 +187,7 @@ func (s *Screen) Keys() []keys.Group {
 		},
 		{Keys: "enter", Help: "Open the record", Hint: "record", Do: s.openPage},
 		{Keys: "/", Help: "Find by key, column or value", Hint: "find", Do: s.openFind},
-		{Keys: "f", Help: "Filter by state, age, verdict, kind, source or column", Hint: "filter", Do: s.openFilter},
+		{Keys: "f", Help: "Filter by state, age, verdict, owner, kind, source or column", Hint: "filter", Do: s.openFilter},
 		{Keys: "=", Help: "Filter by a formula", Hint: "formula", Minor: true, Do: s.openFormula},
 		{Keys: "s", Help: "Sort by key, column or size of gap", Do: s.openSort},
 		{Keys: "c", Help: "Show only this column, or all again", Do: s.toggleColumn},
@@ -206,6 +206,8 @@ func (s *Screen) Keys() []keys.Group {
 	return slices.Concat([]keys.Group{{Title: "A difference", Bindings: []keys.Binding{
 		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
 		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
+		{Keys: "o", Help: "Give it, or those marked, an owner", Hint: "owner", Minor: true, Do: func() { s.openFollowUp(false) }},
+		{Keys: "C", Help: "Comment on it, or on those marked", Do: func() { s.openFollowUp(true) }},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
 		{
 			Keys: "Y",

@@ -120,7 +120,7 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 		text = "Each is pinned to its own values, and opens again if they change."
 	}
 	remark := draw.Text(theme.Muted, text)
-	remark = screen.WithOpenness(remark, verdict)
+	remark = screen.WithOpenness(remark, verdict, r.Job.Allowed)
 	if scope != suppress.Pattern {
 		if len(chosen) > manyEntries {
 			entries := words.Number(len(chosen)) + " entries"
@@ -131,7 +131,7 @@ func (s *Screen) previewTag(preview *screen.Previewer, chosen []int, scope suppr
 		return
 	}
 	preview.Count(r, func() (suppress.Change, error) {
-		return r.Tagging(chosen, review.Tag{Verdict: review.DefaultVerdict, Reason: "preview", Scope: scope})
+		return r.Tagging(chosen, r.TrialTag(scope))
 	}, remark)
 }
 
@@ -156,7 +156,7 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 	foreseen := scope != suppress.Pattern
 	entry := &suppress.Entry{Target: suppress.Target{Scope: scope}, Note: note}
 	s.tags.last = &tag
-	s.tags.pending = append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry}})
+	s.tags.pending = append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry, Allowed: s.review.Job.Allowed}})
 	delete(s.tags.failed, chosen[0])
 	s.list.Unmark()
 	s.refilter(s.current())
@@ -174,7 +174,7 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 			if !foreseen {
 				n = max(n, tagged.Outcome.Verdicts[tag.Verdict]-r.Outcome.Verdicts[tag.Verdict])
 			}
-			return tagged, screen.Tagged(n, tag.Verdict), nil
+			return tagged, screen.Tagged(n, tag.Verdict, r.Job.Allowed), nil
 		},
 		Done: func(err error) {
 			s.tags.pending = s.tags.pending[1:]

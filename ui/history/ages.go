@@ -23,13 +23,8 @@ import (
 var States = []history.State{history.New, history.Changed, history.Recurring}
 
 // Ages sets a review against the recorded day before it. They are nil if there is no such day.
-func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error) {
-	err = withHistory(ctx, r.Job, func(h *history.History) error {
-		if h.Before(r.AsOf) != nil {
-			ages, err = r.Ages(ctx, h)
-		}
-		return err
-	})
+func Ages(r *review.Review) (*history.Ages, error) {
+	ages, err := r.OwnAges()
 	if err != nil || ages == nil || ages.Previous == nil {
 		return nil, err
 	}
@@ -38,10 +33,21 @@ func Ages(ctx context.Context, r *review.Review) (ages *history.Ages, err error)
 
 // InState narrows a filter to the differences of a result that are in a state.
 func InState(filter browse.Filter, r *compare.Result, ages *history.Ages, state history.State) browse.Filter {
-	filter.Within.Label = state.String()
+	return OfAge(filter, r, ages, state.String(), func(age history.Age) bool { return age.State == state })
+}
+
+// OfAge narrows a filter to the differences of a result whose age passes a test, which has a label.
+func OfAge(
+	filter browse.Filter,
+	r *compare.Result,
+	ages *history.Ages,
+	label string,
+	test func(history.Age) bool,
+) browse.Filter {
+	filter.Within.Label = label
 	filter.Within.Set = nil
 	for i := range r.Differences {
-		filter.Within.Set.Put(i, ages.Of(i).State == state)
+		filter.Within.Set.Put(i, test(ages.Of(i)))
 	}
 	return filter
 }
@@ -99,8 +105,8 @@ func (s *Screen) addStates(facts *screen.Facts, row int) {
 func (s *Screen) openStates(row int) {
 	s.open(row, func() {
 		r := s.review
-		s.host.Await("Reading the day before", func(ctx context.Context, _ *table.Progress) (func(), error) {
-			ages, err := Ages(ctx, r)
+		s.host.Await("Reading the day before", func(context.Context, *table.Progress) (func(), error) {
+			ages, err := Ages(r)
 			return func() { s.offerStates(ages) }, err
 		})
 	})

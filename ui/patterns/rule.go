@@ -45,7 +45,9 @@ type termFields struct {
 
 func newTermFields(r *review.Review, p *patterns.Spanning) termFields {
 	f := termFields{NoteFields: screen.NewNoteFields(r, suppress.Note{Verdict: p.Verdict(), Reason: p.Name})}
-	f.Verdict.Options = nil
+	if r.Job.Allowed == nil {
+		f.Verdict.Options = nil
+	}
 	f.limit = &dialog.Field{Label: "Cap", Hint: "none"}
 	if limit := p.Cap(); limit > 0 {
 		f.limit = f.limit.With(strconv.Itoa(limit))
@@ -60,7 +62,7 @@ func (f termFields) all() []*dialog.Field {
 // read returns the terms, as far as they are sound.
 func (f termFields) read(r *review.Review) (terms patterns.Terms, err error) {
 	terms.Reason = f.Reason.Value()
-	if terms.Verdict, err = suppress.ParseVerdict(f.Verdict.Value()); err != nil {
+	if terms.Verdict, err = r.Job.Allowed.Parse(f.Verdict.Value()); err != nil {
 		return terms, f.Verdict.Blame(err)
 	}
 	if terms.Cap, err = suppress.ParseOptionalCap(f.limit.Value()); err != nil {
@@ -105,16 +107,16 @@ func (s *Screen) offer(p *patterns.Spanning, meant map[string][]int, remedies []
 			Tables: remedy.Tables,
 			Weigh: func(after *tableset.Set) ([]draw.Line, bool) {
 				line, alarming := weighed(patterns.WeighAcross(set, after, meant), p.Parts[0].Pairings != nil)
-				return []draw.Line{line, effectOf(remedy, terms)}, alarming
+				return []draw.Line{line, effectOf(remedy, terms, r.Job.Allowed)}, alarming
 			},
 		}, err
 	})
 }
 
 // effectOf tells what a remedy does from now on.
-func effectOf(remedy *patterns.Remedy, terms patterns.Terms) draw.Line {
+func effectOf(remedy *patterns.Remedy, terms patterns.Terms, allowed *suppress.Allowed) draw.Line {
 	switch {
-	case remedy.IsVerdict() && suppress.Unsettled(terms.Verdict):
+	case remedy.IsVerdict() && allowed.LeavesOpen(terms.Verdict):
 		return draw.Text(theme.Warning, "Such differences stay open, since "+terms.Verdict+" settles nothing.")
 	case remedy.IsVerdict() && terms.Cap > 0:
 		return draw.Text(theme.Muted, remedy.Effect+" If there are more than the cap, all stay open.")

@@ -52,7 +52,7 @@ var scopeRemarks = [...]string{
 func (s *Screen) tagForm(r *review.Review, t *patterns.Tagging, verdict string, about []draw.Line) *dialog.Form {
 	set := s.set
 	fields := screen.NewNoteFields(r, suppress.Note{Verdict: verdict})
-	if !slices.Contains(fields.Verdict.Options, verdict) {
+	if r.Job.Allowed == nil && !slices.Contains(fields.Verdict.Options, verdict) {
 		fields.Verdict.Options = slices.Insert(fields.Verdict.Options, 0, verdict)
 	}
 	scopes := suppress.ScopeNames
@@ -70,12 +70,12 @@ func (s *Screen) tagForm(r *review.Review, t *patterns.Tagging, verdict string, 
 	}
 	preview := &screen.Previewer{Host: s.host, Form: form}
 	form.Changed = func(field *dialog.Field) {
-		remark := screen.WithOpenness(draw.Text(theme.Muted, scopeRemarks[scope()]), fields.Verdict.Value())
+		remark := screen.WithOpenness(draw.Text(theme.Muted, scopeRemarks[scope()]), fields.Verdict.Value(), r.Job.Allowed)
 		switch {
 		case field != scopeField && field != fields.Verdict:
 		case scope() == suppress.Pattern:
 			preview.Count(set, func() (suppress.Change, error) {
-				return t.Change(set, review.Tag{Verdict: review.DefaultVerdict, Reason: "preview", Scope: suppress.Pattern})
+				return t.Change(set, r.TrialTag(suppress.Pattern))
 			}, remark)
 		default:
 			preview.Set(screen.Covers(t.Open), remark)
@@ -106,7 +106,7 @@ func (s *Screen) save(form *dialog.Form, t *patterns.Tagging, tag review.Tag) {
 			if tag.Scope == suppress.Pattern {
 				n = tagged.Figures().Verdicts[tag.Verdict] - set.Figures().Verdicts[tag.Verdict]
 			}
-			return tagged, screen.Tagged(n, tag.Verdict), nil
+			return tagged, screen.Tagged(n, tag.Verdict, set.Job.Allowed), nil
 		},
 		Done: func(err error) {
 			screen.ReopenOnFailure(s.host, form)(err)

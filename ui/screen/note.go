@@ -18,8 +18,12 @@ type NoteFields struct {
 	Reason, Verdict, Expires *dialog.Field
 }
 
-// NewNoteFields returns the fields, filled in from a note.
+// NewNoteFields returns the fields, filled in from a note. A new one starts with a verdict that the job allows.
 func NewNoteFields(r *review.Review, note suppress.Note) NoteFields {
+	// A signed note is being edited, and its verdict changes only if someone changes it.
+	if note.Verdict != "" && note.Date.IsZero() {
+		note.Verdict = r.Job.Allowed.Nearest(note.Verdict)
+	}
 	return NoteFields{
 		Reason:  (&dialog.Field{Label: "Reason", Hint: "why is this acceptable?"}).With(note.Reason),
 		Verdict: (&dialog.Field{Label: "Verdict", Hint: "a name for the cause", Options: r.Verdicts()}).With(note.Verdict),
@@ -52,7 +56,7 @@ func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.No
 		}
 	}
 	if old == nil || f.Verdict.Edited() {
-		if note.Verdict, err = suppress.ParseVerdict(f.Verdict.Value()); err != nil {
+		if note.Verdict, err = r.Job.Allowed.Parse(f.Verdict.Value()); err != nil {
 			return note, f.Verdict.Blame(err)
 		}
 	}

@@ -8,17 +8,17 @@ import (
 )
 
 // WithOpenness adds to a remark that a verdict, as it was typed, settles nothing, if that is so.
-func WithOpenness(remark draw.Line, verdict string) draw.Line {
-	if suppress.Unsettled(suppress.VerdictName(verdict)) {
+func WithOpenness(remark draw.Line, verdict string, allowed *suppress.Allowed) draw.Line {
+	if name := suppress.VerdictName(verdict); allowed.Has(name) && allowed.LeavesOpen(name) {
 		return remark.Add(theme.Warning, " It stays open, with this note.")
 	}
 	return remark
 }
 
 // Tagged tells that some differences got a verdict.
-func Tagged(n int, verdict string) string {
+func Tagged(n int, verdict string, allowed *suppress.Allowed) string {
 	text := "Tagged " + words.Count(n, "difference") + " " + verdict
-	if suppress.Unsettled(verdict) {
+	if allowed.LeavesOpen(verdict) {
 		return text + words.Pick(n, "; it stays open.", "; they stay open.")
 	}
 	return text + "."

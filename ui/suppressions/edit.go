@@ -59,7 +59,12 @@ func about(entries []*suppress.Entry) []draw.Line {
 }
 
 func (s *Screen) openChange(int) {
-	r, entries := s.review, s.chosen()
+	r := s.review
+	entries := slices.DeleteFunc(s.chosen(), func(e *suppress.Entry) bool { return e.FollowsUp() })
+	if len(entries) == 0 {
+		s.host.Say("An owner or a comment has no verdict to change; on its difference, o gives another.")
+		return
+	}
 	shared, limit := sharedBy(entries)
 	fields := screen.NewNoteFields(r, shared)
 	capField := newCapField(limit)

@@ -122,7 +122,7 @@ func (s *Screen) openAdd() {
 			entry := suppress.Entry{
 				ID:     target.ID(),
 				Target: target,
-				Note:   suppress.Note{Verdict: review.DefaultVerdict, Reason: "preview"},
+				Note:   suppress.Note{Verdict: r.TrialTag(suppress.Pattern).Verdict, Reason: "preview"},
 			}
 			change := func() (suppress.Change, error) { return suppress.Change{Add: []suppress.Entry{entry}}, err }
 			preview.Count(r, change, pattern.applies(&target))

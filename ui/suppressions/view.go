@@ -26,7 +26,7 @@ var states = map[suppress.State]struct {
 	suppress.Unused:     {theme.Muted, "○", "it covers no difference"},
 	suppress.Expired:    {theme.Bad, "✗", "it no longer applies"},
 	suppress.OverCap:    {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
-	suppress.Faulty:     {theme.Bad, "?", "its formula does not work on these sources, so it covers nothing"},
+	suppress.Faulty:     {theme.Bad, "?", "it has a fault, so it covers nothing"},
 	suppress.Idle:       {theme.Muted, "·", "it covers nothing in this table, and may in others"},
 	suppress.Uncompared: {theme.Muted, "·", "the table is missing, so there is nothing for it to cover"},
 }
@@ -75,18 +75,19 @@ func (s *Screen) table(int) grid.Table {
 func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
 	look := states[use.State]
+	what, text := e.Says()
 	age := ""
 	if !e.Date.IsZero() {
 		age = words.Number(days(e.Date, s.review.Session.Today)) + "d"
 	}
 	return draw.Text(look.style, look.symbol), []draw.Line{
 		draw.Text(theme.Plain, covers(e)),
-		draw.Text(theme.Plain, e.Verdict),
+		draw.Text(theme.Plain, what),
 		draw.Text(look.style, use.State.String()),
 		draw.Text(theme.Plain, words.Number(use.Hits)),
 		draw.Text(theme.Muted, age),
 		draw.Text(theme.Muted, screen.Date(e.Expires)),
-		draw.Text(theme.Muted, e.Reason),
+		draw.Text(theme.Muted, text),
 	}
 }
 
@@ -107,6 +108,8 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	add := func(label string, style theme.Style, text string) { facts.Add(label, line(style, text)) }
 	add("verdict", theme.Strong, e.Verdict)
 	add("reason", theme.Plain, e.Reason)
+	add("owner", theme.Strong, e.Owner)
+	add("comment", theme.Plain, e.Comment)
 	add("by", theme.Plain, screen.Signature(e.Note))
 	meaning := states[use.State].meaning
 	if use.State == suppress.Changed && e.OfTable() {

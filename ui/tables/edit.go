@@ -53,7 +53,7 @@ func (s *Screen) openTag() {
 	}
 	form.Changed = func(*dialog.Field) {
 		remark := draw.Text(theme.Muted, "A table that turns up is compared like any other.")
-		form.Preview = []draw.Line{screen.WithOpenness(remark, fields.Verdict.Value())}
+		form.Preview = []draw.Line{screen.WithOpenness(remark, fields.Verdict.Value(), first.Job.Allowed)}
 	}
 	form.Changed(nil)
 	form.Submit = func() error {
@@ -73,7 +73,7 @@ func (s *Screen) saveTag(form *dialog.Form, names []string, tag review.Tag) {
 			if err != nil {
 				return nil, "", fmt.Errorf("the tag was not saved: %w", err)
 			}
-			return tagged, screen.Tagged(len(names), tag.Verdict), nil
+			return tagged, screen.Tagged(len(names), tag.Verdict, set.Job.Allowed), nil
 		},
 		Done: func(err error) {
 			screen.ReopenOnFailure(s.host, form)(err)
