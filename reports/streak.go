@@ -30,14 +30,17 @@ func streakFact(ctx context.Context, j *job.Job, asOf time.Time, run *history.Ru
 	if last == nil {
 		return ""
 	}
-	streak := h.Streak(last.Date, 0)
+	streak := h.Streak(ctx, last.Date, 0)
 	days := words.Count(streak.Clean, "clean business day")
 	text := fmt.Sprintf("%s in a row, of %d needed, up to %s", days, streak.Needed, last.Day())
 	// That this very run has open differences needs no saying.
 	broken := streak.Broken
 	obvious := broken != nil && isRun(broken.Run) && broken.Standing == history.Unclean
 	if broken != nil && !streak.Passed() && !obvious {
-		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Why + ")"
+		text += " (" + broken.Date.Format(time.DateOnly) + ": " + broken.Reason() + ")"
+	}
+	if first := streak.Restarted; first != nil {
+		text += " (it started again on " + first.Date.Format(time.DateOnly) + ": " + words.List(first.Loosened) + ")"
 	}
 	if run == nil {
 		text += ". This comparison is not recorded, and does not count"

@@ -78,3 +78,20 @@ func TestDamagedHistoryDoesNotStopAReview(t *testing.T) {
 		press("History").
 		shows("The history cannot be read")
 }
+
+func TestHistoryShowsAStreakThatStartedAgain(t *testing.T) {
+	inFolder(t, "j.tieout.yaml", twoSources, "a.csv", "id,n\n1,10\n")
+	record(t, "id,n\n1,10\n", "id,n\n1,11\n")
+	write(t, "j.tieout.yaml", twoSources+"tolerance: 5\n")
+	session := newSession()
+	defer session.Close()
+	date := today.AddDate(0, 0, -5)
+	if _, err := publish.Run(t.Context(), session, jobRequest(t, date), today.Add(12*time.Hour), nil); err != nil {
+		t.Fatal(err)
+	}
+	drive(t, jobRequest(t, date)).settle().press("History").
+		shows("streak ✓|✓ 1 of 10 clean days", "restarted 2027-02-24 Wed: the tolerance is 5, and was none").
+		shows("to note run again", "3 loosened", "2 superseded").
+		press("d").
+		shows("Run again: 2027-02-24", "in run 2, 1 difference was open")
+}

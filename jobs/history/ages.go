@@ -116,7 +116,8 @@ func (h *History) NotesOn(ctx context.Context, run *Run) []note.Note {
 		}
 	}
 	when := run.Recorded.Local().Format("2006-01-02 15:04 MST")
-	return append([]note.Note{note.Inform("recorded-run", "%s, recorded at %s", run, when)}, all.notes(notKnown)...)
+	recorded := note.Inform("recorded-run", "%s, recorded at %s", run, when)
+	return slices.Concat([]note.Note{recorded}, all.notes(notKnown), h.staleNotes(run))
 }
 
 // mark is what a run keeps of a difference, for later runs to know it by.

@@ -76,7 +76,9 @@ func (h *History) record(
 		if run.Job, err = w.Blob(ctx, jobText); err != nil {
 			return err
 		}
+		run.Stylesheets = stylesheetsOf(h.Job)
 		notes, err = fill(w, earlier)
+		notes = append(notes, earlier.staleNotes(run)...)
 		return err
 	})
 	if err != nil {
@@ -114,6 +116,7 @@ func (e *Entry) keepSnapshots(ctx context.Context, sink store.Sink, progress *ta
 		progress.Expect(tables[s].Size())
 		e.kept[s], err = keepSnapshot(ctx, sink, tables[s], e.Result, s, progress)
 		e.Run.Sources[s].Snapshot = e.kept[s].Snapshot
+		e.Run.Sources[s].Contents = e.kept[s].Contents
 		return err
 	})
 	for _, t := range read {

@@ -51,6 +51,9 @@ func (h *History) RecordTables(ctx context.Context, b *Batch) ([]note.Note, erro
 			}
 		}
 		b.Run.Delivery = deliveryOfTables(summaries)
+		for i, source := range b.Run.Sources {
+			b.Run.Sources[i].Contents = contentsOfTables(summaries, source.Name)
+		}
 		return ages.notes(startAgain), w.Tables(ctx, b.Run.Tables, summaries, b.Inputs, b.annex())
 	})
 }

@@ -210,14 +210,20 @@ func (j *Job) calledIn(source, name string) string {
 	return name
 }
 
-func (c *change) ofGate() []string {
-	was, now := c.was.Gate, c.now.Gate
-	if now.Needed() < was.Needed() {
-		c.say("the gate needs %s, and needed %d", words.Count(now.Needed(), "clean day"), was.Needed())
+// EasierThan says how the gate is easier to pass than it was.
+func (g Gate) EasierThan(was Gate) []string {
+	var c change
+	if g.Needed() < was.Needed() {
+		c.say("the gate needs %s, and needed %d", words.Count(g.Needed(), "clean day"), was.Needed())
 	}
-	if now.AllowUnchanged && !was.AllowUnchanged {
+	if g.AllowUnchanged && !was.AllowUnchanged {
 		c.say("the gate counts days whose inputs are unchanged")
 	}
+	return c.sentences
+}
+
+func (c *change) ofGate() []string {
+	c.sentences = c.now.Gate.EasierThan(c.was.Gate)
 	weekdays, dates := c.now.Calendar.OffBeyond(c.was.Calendar)
 	for _, weekday := range weekdays {
 		c.say("%s is in the weekend", weekday)

@@ -39,6 +39,8 @@ type Run struct {
 	Inputs  []Input
 	// Delivery is the same for runs whose inputs were the same byte for byte. It is zero if that is not known.
 	Delivery Hash `json:",omitzero"`
+	// Stylesheets have a hash of each that the job ran, by its path.
+	Stylesheets map[string]string `json:",omitempty"`
 	// Previous is the run that the ages of the differences were counted from, or 0.
 	Previous int
 
@@ -69,6 +71,8 @@ type Source struct {
 	ShortOf int `json:",omitzero"`
 	// Snapshot is zero if the rows were not kept.
 	Snapshot Hash `json:",omitzero"`
+	// Contents is the same for runs in which it had the same rows. It is zero if that is not known.
+	Contents Hash `json:",omitzero"`
 }
 
 // Usual is how many rows a source had, in the run that In names.

@@ -20,8 +20,10 @@ func gateCommand() *cobra.Command {
 		Long: `Count the clean business days in a row, back from today, and say what broke the
 streak. A day is clean if its last run left nothing open. One with no run, or with
 an empty or partial run, or with a table that could not be compared, is not. One
-whose inputs were those of the day before, byte for byte, neither counts nor
-breaks the streak.
+whose inputs were those of any earlier day, byte for byte, neither counts nor
+breaks the streak. A day that failed still breaks it when it is later made a
+holiday, and it starts again on the day that the job begins to compare less.
+Days that were run again, or recorded late, are shown.
 
 Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh
@@ -32,7 +34,7 @@ Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 				return errors.New("--days: a gate needs at least one day")
 			}
 			return flags.withHistory(command.Context(), args, func(request reconcile.Request, h *history.History) error {
-				streak := h.Streak(request.AsOf, days)
+				streak := h.Streak(command.Context(), request.AsOf, days)
 				err := out.writeReport(command.Context(), h, reports.Gate(h, streak, request.AsOf))
 				if err == nil && !streak.Passed() {
 					return errOpen

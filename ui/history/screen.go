@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -28,13 +29,16 @@ type Screen struct {
 	ages  screen.Lazy[agesOf, aged]
 	panes screen.Panes
 	// listed is the history that the list shows.
-	listed *history.History
+	listed past
 }
 
 // past is a job's list of runs. Its file is closed: each question opens it anew.
 type past struct {
 	*history.History
-	err error
+	// streak is counted back from asOf.
+	streak *history.Streak
+	asOf   time.Time
+	err    error
 }
 
 // New returns the screen.
@@ -51,7 +55,7 @@ func (s *Screen) Busy() bool {
 
 // Mouse implements screen.Screen.
 func (s *Screen) Mouse(mouse screen.Mouse) {
-	mouse.Y -= summaryHeight
+	mouse.Y -= s.summaryHeight()
 	s.panes.Mouse(mouse)
 }
 
@@ -90,12 +94,15 @@ func (s *Screen) load() (p past, ready bool) {
 	p, ready = s.past.Get(s.host, r.Result, func() (p past) {
 		p.err = withHistory(context.Background(), r.Job, func(h *history.History) error {
 			p.History = h
+			// A day that has no run yet, and is not over, has broken nothing.
+			p.asOf = h.LastDue(r.AsOf, r.Session.Today)
+			p.streak = h.Streak(context.Background(), p.asOf, 0)
 			return nil
 		})
 		return p
 	})
-	if ready && p.History != s.listed {
-		s.listed = p.History
+	if ready && p.History != s.listed.History {
+		s.listed = p
 		s.panes.List.Rows = nil
 		if p.err == nil && len(p.Runs) > 0 {
 			rows := screen.Positions(len(p.Runs) + 1)

@@ -31,7 +31,8 @@ func (s *Screen) View(width, height int) []draw.Line {
 	case len(p.Runs) == 0:
 		message = s.noRuns()
 	default:
-		return append(s.summary(width), s.panes.View(width, height-summaryHeight, len(p.Runs)+1, 60, s.table, s.details)...)
+		runs := s.panes.View(width, height-s.summaryHeight(), len(p.Runs)+1, 60, s.table, s.details)
+		return append(s.summary(width), runs...)
 	}
 	centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
 	return draw.Pane{Focused: true}.Frame(centred, width, height)
@@ -93,7 +94,7 @@ func (s *Screen) row(row int) (draw.Line, []draw.Line) {
 	if run != nil {
 		cells[0] = draw.Text(theme.Plain, day(run.Date))
 		cells[1] = draw.Text(theme.Muted, strconv.Itoa(run.ID))
-		cells[2] = nil
+		cells[2] = draw.Text(theme.Muted, s.mark(run))
 	}
 	if s.isShown(row) {
 		cells[2] = draw.Text(theme.Accent, "◂ shown")
@@ -145,6 +146,7 @@ func (s *Screen) details(row int) screen.Details {
 			}
 			facts.Add("verdicts", verdicts(f.verdicts))
 			if run != nil {
+				s.addDay(&facts, run)
 				addRun(&facts, run)
 			}
 			return facts.Lines
