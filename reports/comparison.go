@@ -167,7 +167,7 @@ func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	has.comments = has.comments || len(ruling.Comments()) > 0
 	has.explained = has.explained || !ruling.Open()
 	has.doubts = has.doubts || inDoubt(ruling)
-	has.lapsed = has.lapsed || ruling.Lapsed != nil
+	has.lapsed = has.lapsed || ruling.Lapsed != nil || ruling.Held != nil
 	has.entries = has.entries || ruling.Entry != nil
 	if finding := ruling.Finding; finding != nil {
 		has.evidence = has.evidence || finding.EvidenceFrom != ""

@@ -34,6 +34,7 @@ func (c *comparison) facts() []Fact {
 		{"Never compared", c.uncomparedFact()},
 		{"Pushdown", c.pushdownFact()},
 		{"To investigate", doubtsFact(c.Outcome.Verdicts, c.Job.Allowed)},
+		approvalFact(c.Approvals),
 	}, c.settingFacts()))
 }
 

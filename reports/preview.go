@@ -110,6 +110,8 @@ func (at *cursor) previewLine() previewLine {
 	}
 	line.cells = append(line.cells, snippet{text: gap, number: true})
 	switch {
+	case at.Held != nil:
+		line.note = at.previous()
 	case at.Entry != nil:
 		line.note = at.Entry.Verdict + ": " + at.Entry.Reason
 	case at.Lapsed != nil:

@@ -52,6 +52,7 @@ func (w *whole) writeJSON(ctx context.Context, to *bufio.Writer) error {
 		j.line(`"uncompared_tables": %d`, n)
 	}
 	j.counts(w.figures, w.AllNotes())
+	j.approvals(w.Approvals())
 	j.line(`"skipped": %s`, appendStrings(nil, w.Skipped))
 	j.share(w.share())
 	j.text = append(j.text, `  "tables": [`...)
@@ -96,6 +97,7 @@ func (j *jsonDraft) result(c *comparison) {
 		j.rates(c.figures())
 	}
 	j.counts(c.figures(), c.AllNotes())
+	j.approvals(c.Approvals)
 	if p := c.Result.Pushdown; p != nil {
 		j.line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
 	}

@@ -172,6 +172,11 @@ func (e *encoder) appendRuling(out []byte) []byte {
 	if e.Entry != nil {
 		out = appendNote(out, e.Entry)
 	}
+	if e.Held != nil {
+		out = output.AppendJSON(append(out, `, "proposed": {"state": `...), e.Held.Standing().State.String())
+		out = output.AppendJSON(append(out, `, "verdict": `...), e.Held.Verdict)
+		out = append(appendNote(out, e.Held), '}')
+	}
 	if e.Lapsed != nil {
 		out = output.AppendJSON(append(out, `, "previous": {"verdict": `...), e.Lapsed.Verdict)
 		out = append(appendNote(out, e.Lapsed), '}')
@@ -224,5 +229,11 @@ func (e *encoder) appendFinding(out []byte) []byte {
 func appendNote(out []byte, entry *suppress.Entry) []byte {
 	out = output.AppendJSON(append(out, `, "reason": `...), entry.Reason)
 	out = output.AppendJSON(append(out, `, "author": `...), entry.Author)
+	if editors := entry.Editors(); editors != nil {
+		out = appendStrings(append(out, `, "edited_by": `...), editors)
+	}
+	if approver := entry.ApprovedBy(); approver != "" {
+		out = output.AppendJSON(append(out, `, "approved_by": `...), approver)
+	}
 	return output.AppendJSON(append(out, `, "suppression": `...), entry.ID)
 }

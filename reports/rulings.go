@@ -9,7 +9,7 @@ import (
 )
 
 func (at *cursor) reason() string      { return at.Reason() }
-func (at *cursor) author() output.Cell { return at.text(at.Entry.Author) }
+func (at *cursor) author() output.Cell { return at.text(at.Entry.Hands()) }
 
 // note is the reason for a verdict, but not one that a rule failed to prove.
 func (at *cursor) note() string {
@@ -19,8 +19,11 @@ func (at *cursor) note() string {
 	return at.Reason()
 }
 
-// previous is the note of a suppression that no longer applies.
+// previous is the note of a suppression that no longer applies, or does not yet.
 func (at *cursor) previous() string {
+	if held := at.Held; held != nil {
+		return held.Verdict + ": " + held.Reason + " (" + held.Standing().Describe() + ")"
+	}
 	if at.Lapsed == nil {
 		return ""
 	}

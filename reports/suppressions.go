@@ -28,7 +28,7 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 	for i, e := range entries {
 		row := []output.Cell{
 			text(e.ID), text(e.DescribeInTable()), text(e.Scope.String()), text(e.Verdict),
-			text(e.Reason), text(e.Author), dateCell(e.Date), dateCell(e.Expires),
+			text(e.Reason), text(e.Hands()), dateCell(e.Date), dateCell(e.Expires),
 		}
 		if tabled {
 			row = slices.Insert(row, 1, text(e.TablesText()))

@@ -58,6 +58,7 @@ func (w *whole) facts() []Fact {
 			{"Rows", rowsFact(f.Rows, w.tables...)},
 			{"Cells", andCount(cellsFact(f.Cells), f.Cells.Uncompared, "never compared")},
 			{"To investigate", doubtsFact(f.Verdicts, w.Job.Allowed)},
+			approvalFact(w.Approvals()),
 		},
 		w.settingFacts(),
 	))

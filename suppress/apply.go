@@ -27,6 +27,8 @@ type Ruling struct {
 	Entry *Entry
 	// Lapsed covered it once, but has expired or was pinned to other values.
 	Lapsed *Entry
+	// Held would cover it, but is not approved.
+	Held *Entry
 	// FollowUp is nil unless it has an owner or comments.
 	FollowUp *FollowUp
 	// Allowed says which verdicts leave it open. It is set with Finding or Entry.
@@ -101,11 +103,18 @@ func Apply(
 	for width := range widest + 1 {
 		for i, entry := range entries {
 			switch {
-			case entry.width() != width || entry.Expired(asOf):
+			case entry.width() != width || entry.Expired(asOf) || entry.Held():
 			case entry.FollowsUp():
 				o.Uses[i] = o.follow(entry, m)
 			default:
 				o.Uses[i] = o.cover(entry, m)
+			}
+		}
+	}
+	for width := range widest + 1 {
+		for i, entry := range entries {
+			if entry.Held() && entry.width() == width && !entry.Expired(asOf) {
+				o.Uses[i] = o.hold(entry, m)
 			}
 		}
 	}

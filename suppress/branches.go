@@ -4,13 +4,12 @@ import (
 	"fmt"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
 // Combine returns the change that does to our list what was done to theirs since
 // both were base. It fails if both did different things to one entry.
 func Combine(base, ours, theirs []*Entry) (Change, error) {
-	var change Change
+	change := List.Verbatim()
 	was, own, other := textsByID(base), textsByID(ours), textsByID(theirs)
 	var clashes []string
 	for _, entry := range theirs {
@@ -45,10 +44,7 @@ func Combine(base, ours, theirs []*Entry) (Change, error) {
 func textsByID(entries []*Entry) map[string]string {
 	texts := make(map[string]string, len(entries))
 	for _, entry := range entries {
-		node := yamlfile.Map()
-		entry.render(node)
-		text, _ := yamlfile.Format(node) // what render writes is sound
-		texts[entry.ID] = string(text)
+		texts[entry.ID] = List.Line(entry)
 	}
 	return texts
 }

@@ -230,7 +230,7 @@ func (t *Target) DescribeCap() string {
 func (e *Entry) KeepComments(old *Entry) { e.written = old.written }
 
 // Revised returns the entry with another target and note. Whoever changes more
-// than the expiry or the cap answers for the entry, so it is then to be signed anew.
+// than the expiry or the cap gives it a new date, and the list names them beside its author.
 func (e *Entry) Revised(target Target, note Note) Entry {
 	revised := Entry{ID: e.ID, Target: target, Note: note}
 	revised.Author, revised.Date = e.Author, e.Date

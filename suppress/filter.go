@@ -25,7 +25,8 @@ func (f Filter) Pick(entries []*Entry, uses []Use, asOf time.Time) []int {
 	anyState := !slices.Contains(f.States[:], true)
 	var picked []int
 	for i, entry := range entries {
-		inState := f.States[Expired] && entry.Expired(asOf) || uses != nil && f.States[uses[i].State]
+		inState := f.States[Expired] && entry.Expired(asOf) || uses != nil && f.States[uses[i].State] ||
+			entry.Held() && f.States[entry.heldState()]
 		if (anyState || inState) && f.fits(entry) {
 			picked = append(picked, i)
 		}
@@ -36,7 +37,7 @@ func (f Filter) Pick(entries []*Entry, uses []Use, asOf time.Time) []int {
 func (f Filter) fits(entry *Entry) bool {
 	return (f.Verdict == "" || entry.Verdict == VerdictName(f.Verdict)) &&
 		(f.Column == "" || table.SameName(entry.Column, f.Column)) &&
-		(f.Author == "" || entry.Author == f.Author) &&
+		(f.Author == "" || entry.Author == f.Author || slices.Contains(entry.Editors(), f.Author)) &&
 		(f.Table == "" || f.fitsTables(entry))
 }
 

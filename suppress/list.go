@@ -25,6 +25,8 @@ var List = &yamllist.Format[Entry]{
 	Parts: func(e *Entry) yamllist.Parts {
 		return yamllist.Parts{ID: &e.ID, Author: &e.Author, Date: &e.Date, Written: &e.written}
 	},
+	Describe:   (*Entry).tell,
+	Supersedes: (*Entry).supersedes,
 }
 
 // order puts what follows a difference up after its tag, and leaves comments as they were written.
@@ -55,6 +57,9 @@ func (t *Target) Compare(other *Target) int {
 		strings.Compare(t.Column, other.Column),
 	)
 }
+
+// Pruned is why entries go that are no longer needed.
+const Pruned = "unused or expired"
 
 // Removal returns the change that removes some entries.
 func Removal(entries []*Entry) Change {

@@ -54,6 +54,9 @@ func Merge(entries []*Entry, uses []Use, rows []Imported, today time.Time) (chan
 			if row.Stamped {
 				entry.Expires = old.Expires // a report has no place for it
 			}
+			if slices.Contains(old.Editors(), entry.Author) {
+				entry.Author = old.Author // an edit never takes their place
+			}
 			if entry.Same() == old.Same() && entry.Cap == old.Cap && sameNote(entry.Note, old.Note) {
 				continue
 			}
@@ -105,7 +108,7 @@ func matchRows(entries []*Entry, uses []Use, rows []Imported) (matches []*Entry,
 	claimed = map[*Entry]bool{}
 	active := map[*Entry]bool{}
 	for i, use := range uses {
-		active[entries[i]] = use.State == Active
+		active[entries[i]] = use.State == Active || entries[i].Held() && use.Hits > 0
 	}
 	identities := []func(*Entry) string{
 		func(e *Entry) string { return e.ID + " " + e.Same() },

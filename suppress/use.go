@@ -19,18 +19,22 @@ const (
 	Expired
 	OverCap    // its pattern matches more than it may cover
 	Faulty     // its formula names something that the sources lack, or fails
+	Waiting    // it has no effect until it is approved
+	Rejected   // it has none, because it was rejected
 	Idle       // it is for several tables, and has nothing to do in this one
 	Uncompared // its table was not compared, so nobody can tell
 )
 
 func (s State) String() string {
-	return [...]string{"unused", "active", "changed", "expired", "over cap", "faulty", "idle", "not compared"}[s]
+	return [...]string{
+		"unused", "active", "changed", "expired", "over cap", "faulty", "waiting", "rejected", "idle", "not compared",
+	}[s]
 }
 
 // Use is what one entry did.
 type Use struct {
 	State State
-	// Hits counts the differences that it covers, or would cover but for its cap.
+	// Hits counts the differences that it covers, or would cover but for its cap or its approval.
 	Hits int
 	// Fault says why a formula could not be used on this result.
 	Fault error
@@ -60,7 +64,7 @@ func Overall(uses []Use) Use {
 	if worked && all.Failure == nil {
 		all.Fault = nil
 	}
-	telling := []State{Expired, OverCap, Active, Changed, Uncompared}
+	telling := []State{Expired, OverCap, Waiting, Rejected, Active, Changed, Uncompared}
 	switch at := slices.IndexFunc(telling, func(s State) bool { return states[s] }); {
 	case at >= 0:
 		all.State = telling[at]

@@ -103,7 +103,7 @@ func (m *model) openPalette() {
 }
 
 const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   " +
-	"+ marked   ≠ differs   ◆ outlier   ★ golden value   " +
+	"◔ waits for approval   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
 	"3d~ 3 days old, values changed   = every cell agrees   ✗ could not be compared   " +
 	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 

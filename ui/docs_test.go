@@ -23,7 +23,7 @@ func TestKeyTableIsCurrent(t *testing.T) {
 	for _, s := range m.screens {
 		groups = append(groups, s.Keys()...)
 	}
-	groups = append(groups, m.tables.Keys()...)
+	groups = slices.Concat(groups, m.approvals.Keys(), m.tables.Keys())
 	form := &dialog.Form{Fields: []*dialog.Field{{}}}
 	groups = slices.Concat(groups, new(dialog.Find).Keys(), form.Keys(), picker.New("", nil).Keys(), m.urgentKeys())
 

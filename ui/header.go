@@ -24,7 +24,7 @@ func (m *model) header() []draw.Line {
 	name := m.name()
 	tabs := m.tabLine()
 	key := m.key()
-	counts := counts(figures)
+	counts := draw.Join(counts(figures), m.unapproved())
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
 		sources := widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil)
@@ -51,6 +51,14 @@ func (m *model) header() []draw.Line {
 		draw.Spread(job, rates, m.width),
 		draw.Spread(draw.Join(tabs, draw.Space(1), key), counts.Add(theme.Plain, " "), m.width),
 	}
+}
+
+// unapproved draws how much of the job waits for approval, if anything does.
+func (m *model) unapproved() draw.Line {
+	if m.set == nil || m.set.Approvals().Waiting == 0 {
+		return nil
+	}
+	return draw.Text(theme.Warning, "  "+screen.WaitingSign+" "+words.Number(m.set.Approvals().Waiting)+" waiting")
 }
 
 // figures returns those of the table in view, or else of them all.

@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/ui/approvals"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
@@ -51,6 +52,8 @@ type model struct {
 	differences   *differences.Screen
 	overviews     []screen.Overview
 	tables        *tables.Screen
+	// approvals is about the whole job, be that one table or many.
+	approvals *approvals.Screen
 	// current is the tab in view, and cameFrom the overview that esc leads back to.
 	current, cameFrom screen.Tab
 	keyAlarm          patterns.KeyAlarm
@@ -88,6 +91,8 @@ func newModel(
 	m := &model{ctx: ctx, session: session, request: request, theme: t, terminal: terminal}
 	m.differences = differences.New(m)
 	m.tables = tables.New(m)
+	m.approvals = approvals.New(m)
+	session.Warn = func(message string) { m.status.warning.Store(&message) }
 	m.overviews = []screen.Overview{m.tables, patterns.New(m)}
 	m.cameFrom = m.tables
 	m.keyAlarm = patterns.KeyAlarm{Host: m}

@@ -23,6 +23,7 @@ type whole struct {
 // show puts a set in the place of the last. The analyst stays in their table, if it still has a review.
 func (m *model) show(s *tableset.Set) {
 	m.set = s
+	m.approvals.ShowSet(s)
 	r := s.One()
 	if r == nil && m.table != "" {
 		r = s.Editable(m.table)
@@ -31,7 +32,7 @@ func (m *model) show(s *tableset.Set) {
 		m.showWhole(s)
 		return
 	}
-	if m.review == nil {
+	if m.review == nil || m.current == m.approvals && !m.hasApprovals() {
 		m.current = m.differences
 	}
 	if s.One() != nil {
@@ -52,6 +53,9 @@ func (m *model) showWhole(s *tableset.Set) {
 	m.whole = &whole{Set: s, figures: s.Figures(), sources: addUpSources(s), notes: notesOfWhole(s)}
 	if !slices.Contains(m.tabs(), m.current) {
 		m.current = m.cameFrom
+		if !slices.Contains(m.tabs(), m.current) {
+			m.current = m.tables
+		}
 	}
 	for _, overview := range m.overviews {
 		overview.ShowSet(s)
@@ -67,6 +71,17 @@ func (m *model) leaveScreens() {
 
 // tabs returns the screens of a table, or else the overviews.
 func (m *model) tabs() []screen.Tab {
+	if m.hasApprovals() {
+		return append(m.usualTabs(), m.approvals)
+	}
+	return m.usualTabs()
+}
+
+func (m *model) hasApprovals() bool {
+	return m.set != nil && m.set.Job.Approval.Required() && !m.inOneOfMany()
+}
+
+func (m *model) usualTabs() []screen.Tab {
 	var tabs []screen.Tab
 	if m.overviewing() {
 		for _, overview := range m.overviews {

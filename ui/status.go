@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/theme"
+	"sync/atomic"
 )
 
 // status is what the workbench has to tell.
@@ -16,6 +17,8 @@ type status struct {
 	failure error
 	// log keeps failures and saved files for the notes.
 	log []string
+	// warning comes from an edit in the background, and is told when that ends.
+	warning atomic.Pointer[string]
 }
 
 // Say implements screen.Host.

@@ -99,6 +99,10 @@ func (m *model) edited(next *tableset.Set, message string, err error) {
 		message += " Saved the job " + next.Job.Path + ", so that later runs remember."
 		m.status.log = append(m.status.log, "saved the job "+next.Job.Path+", with its suppressions in "+next.Job.ListPath())
 	}
+	if warning := m.status.warning.Swap(nil); warning != nil {
+		message += " But " + *warning
+		m.status.log = append(m.status.log, *warning)
+	}
 	m.show(next)
 	m.Say(message)
 }

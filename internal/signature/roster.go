@@ -2,10 +2,12 @@ package signature
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/crypto/ssh"
 
@@ -101,8 +103,20 @@ func (r Roster) Verify(name string, namespace Namespace, content []byte, s Signa
 	if key == nil {
 		return fmt.Errorf("the signature is by a key that is not listed for %s", words.Quote(name))
 	}
-	return e.verify(key, namespace, content)
+	// A long list is judged again after each edit, and a digest is far quicker than a signature.
+	proof := sha256.Sum256(fmt.Appendf(nil, "%s %q %s", s, namespace, content))
+	if _, known := proven.Load(proof); known {
+		return nil
+	}
+	if err := e.verify(key, namespace, content); err != nil {
+		return err
+	}
+	proven.Store(proof, true)
+	return nil
 }
+
+// proven has a digest of each signature that was found good, with what it signs.
+var proven sync.Map
 
 // AllowedSigners returns the roster as the file that ssh-keygen -Y verify takes with -f.
 // Two rosters with the same names and keys give the same text.
@@ -115,4 +129,15 @@ func (r Roster) AllowedSigners() []byte {
 	}
 	slices.Sort(lines)
 	return []byte(strings.Join(slices.Compact(lines), ""))
+}
+
+// Fingerprints returns those of a person's keys, in order. It is nil for one who is not listed.
+func (r Roster) Fingerprints(name string) (prints []string) {
+	if person := r.find(name); person != nil {
+		for _, key := range person.keys {
+			prints = append(prints, ssh.FingerprintSHA256(key))
+		}
+	}
+	slices.Sort(prints)
+	return slices.Compact(prints)
 }

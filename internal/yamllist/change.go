@@ -1,24 +1,34 @@
 package yamllist
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
-// Change is an edit of a list, made as a whole or not at all. An item in it that
-// has no author or date gets those of the edit's signature.
+// Change is an edit of a list, made as a whole or not at all. An item in it that has no author or
+// date gets those of the edit's signature. A new version of an item keeps its author, gains an
+// editor, and loses its approval.
 type Change[T any] struct {
 	// Remove holds ids. One that is already gone is no error.
 	Remove []string
 	// Replace holds new versions of the items that have their ids.
 	Replace []T
 	// Add holds new items. One whose id is taken gets a suffix, and one with the
-	// id of a removed item gets its comments.
+	// id of a removed item is a new version of that.
 	Add []T
+	// Marks approve or reject items.
+	Marks []approval.Mark
+	// Why is a reason for the log, where the items give none.
+	Why string
+
+	// restores is set if it takes back another. What it brings back is then as it was, signed or not.
+	restores bool
 }
 
 // Include makes another change a part of this one.
@@ -29,16 +39,34 @@ func (c *Change[T]) Include(other Change[T]) {
 }
 
 // Len is the number of items that the change is about.
-func (c Change[T]) Len() int { return len(c.Remove) + len(c.Replace) + len(c.Add) }
+func (c Change[T]) Len() int { return len(c.Remove) + len(c.Replace) + len(c.Add) + len(c.Marks) }
 
-// Preview returns the items as they would be after a change.
+// Verbatim returns an empty change whose items will be written as they are, with their approvals.
+func (*Format[T]) Verbatim() Change[T] { return Change[T]{restores: true} }
+
+// Restores reports whether the change takes back another.
+func (c Change[T]) Restores() bool { return c.restores }
+
+// Preview returns the items as they would be after a change, once that is approved.
 func (f *Format[T]) Preview(items []*T, change Change[T]) ([]*T, error) {
 	items, _, err := f.apply(items, change, Signature{})
 	return items, err
 }
 
 func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T, undo Change[T], err error) {
-	removed := map[string]*yamlfile.Node{}
+	undo = f.Verbatim()
+	admit := func(item, before *T) error {
+		if err := f.Check(item); err != nil {
+			return err
+		}
+		record := f.Parts(item).Written.Record()
+		if !change.restores {
+			record = f.sign(item, before, by)
+		}
+		f.write(item, before, record)
+		return nil
+	}
+	removed := map[string]*T{}
 	for _, id := range change.Remove {
 		removed[id] = nil
 	}
@@ -46,17 +74,19 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 	for _, item := range change.Replace {
 		replacements[*f.Parts(&item).ID] = &item
 	}
+	if old, err = f.applyMarks(old, change.Marks); err != nil {
+		return nil, undo, err
+	}
 	taken := map[string]bool{}
 	for _, item := range old {
-		parts := f.Parts(item)
-		id := *parts.ID
+		id := *f.Parts(item).ID
 		if _, goes := removed[id]; goes {
-			removed[id] = parts.Written.node
+			removed[id] = item
 			undo.Add = append(undo.Add, *item)
 			continue
 		}
 		if newer := replacements[id]; newer != nil {
-			if err := f.admit(newer, parts.Written.node, by); err != nil {
+			if err := admit(newer, item); err != nil {
 				return nil, undo, err
 			}
 			delete(replacements, id)
@@ -67,36 +97,83 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 		taken[id] = true
 	}
 	for id := range replacements {
-		return nil, undo, fmt.Errorf("%s %s is no longer in the list; someone else may have removed it",
-			f.Noun, words.Quote(id))
+		return nil, undo, f.gone(id)
 	}
 	for _, item := range change.Add {
-		parts := f.Parts(&item)
-		earlier := cmp.Or(parts.Written.node, removed[*parts.ID])
-		*parts.ID = freeID(*parts.ID, taken)
-		if err := f.admit(&item, earlier, by); err != nil {
+		id := f.Parts(&item).ID
+		*id = freeID(*id, taken)
+		if err := admit(&item, removed[*id]); err != nil {
 			return nil, undo, err
 		}
 		items = append(items, &item)
-		undo.Remove = append(undo.Remove, *parts.ID)
+		undo.Remove = append(undo.Remove, *id)
 	}
 	slices.SortStableFunc(items, f.Order)
 	return items, undo, nil
 }
 
-// admit checks and signs an item, and writes it over its earlier version, if it has one.
-func (f *Format[T]) admit(item *T, earlier *yamlfile.Node, by Signature) error {
-	if err := f.Check(item); err != nil {
-		return err
+func (f *Format[T]) gone(id string) error {
+	return fmt.Errorf("%s %s is no longer in the list; someone else may have removed it", f.Noun, words.Quote(id))
+}
+
+func (f *Format[T]) applyMarks(old []*T, marks []approval.Mark) (items []*T, err error) {
+	if len(marks) == 0 {
+		return old, nil
 	}
+	items = slices.Clone(old)
+	places := make(map[string]int, len(items))
+	for i, item := range items {
+		places[*f.Parts(item).ID] = i
+	}
+	for _, mark := range marks {
+		at, found := places[mark.ID]
+		if !found {
+			return nil, f.gone(mark.ID)
+		}
+		if items[at], err = f.marked(items[at], mark); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+// sign gives an item its author and date, and returns its record. before is its earlier version, or nil.
+func (f *Format[T]) sign(item, before *T, by Signature) approval.Record {
 	parts := f.Parts(item)
-	*parts.Author = cmp.Or(*parts.Author, by.Author)
+	claimed := *parts.Author
 	*parts.Date = cmp.Or(*parts.Date, by.Date)
+	if before == nil || f.Supersedes != nil && f.Supersedes(item, before) {
+		*parts.Author = cmp.Or(claimed, by.Author)
+		if by.Answerable {
+			return approval.Record{}.EditedBy(*parts.Author, by.Author)
+		}
+		return approval.Record{}
+	}
+	earlier := f.Parts(before)
+	record := earlier.Written.Record()
+	*parts.Author = *earlier.Author
+	if claimed == *earlier.Author && bytes.Equal(f.content(item, nil), f.content(before, nil)) {
+		return record
+	}
+	*parts.Author = cmp.Or(*earlier.Author, claimed, by.Author)
+	return record.EditedBy(*parts.Author, claimed, by.Author)
+}
+
+// write renders an item over an earlier version, if it has one, to keep its comments.
+func (f *Format[T]) write(item, before *T, record approval.Record) {
+	written := f.Parts(item).Written
+	earlier := written.node
+	if before != nil {
+		earlier = f.Parts(before).Written.node
+	}
 	node := yamlfile.Map()
 	if earlier != nil {
 		node = yamlfile.Clone(earlier)
 	}
 	f.Render(item, node)
-	*parts.Written = Written{node: node}
-	return nil
+	record.Render(node)
+	*written = Written{node: node}
+	if record.Editors != nil || record.Approved != nil || record.Rejected != nil {
+		written.record = &record
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
@@ -29,6 +30,13 @@ type Format[T any] struct {
 	// Order must not depend on who added what when, so that two people's changes merge.
 	Order func(a, b *T) int
 	Parts func(*T) Parts
+
+	// The rest may be left out.
+
+	// Describe says what an item is in a few words.
+	Describe func(*T) Told
+	// Supersedes reports whether an item is a decision of its own, and no new version of the one whose place it takes.
+	Supersedes func(item, before *T) bool
 }
 
 // Parts point at the fields of an item that the list looks after.
@@ -44,26 +52,46 @@ type Written struct {
 	node *yamlfile.Node
 	// lines are its text in the file, if a save may copy that.
 	lines []byte
+	// record is nil if it has none, and standing unless it needs approval.
+	record   *approval.Record
+	standing *approval.Standing
 }
 
 // Signature says who makes an edit, and on what day.
 type Signature struct {
 	Author string
 	Date   time.Time
+	// Answerable makes them an editor of any item that they add in another's name.
+	Answerable bool
 }
 
 // Load reads the list at path. A list that does not exist yet is empty.
 func (f *Format[T]) Load(path string) ([]*T, error) {
-	_, items, err := f.load(path)
+	text, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return f.Parse(path, text)
+}
+
+// Read returns the text of the list at path, which is empty if it does not exist yet.
+func Read(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return text, err
+}
+
+// Parse is Load for a text that the list has, or once had.
+func (f *Format[T]) Parse(path string, text []byte) ([]*T, error) {
+	_, items, err := f.parse(path, text)
 	return items, err
 }
 
-func (f *Format[T]) load(path string) (document *yamlfile.Node, items []*T, err error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+func (f *Format[T]) parse(path string, text []byte) (document *yamlfile.Node, items []*T, err error) {
+	if text == nil {
 		text = fmt.Appendf(nil, "# %s Edit by hand or with tieout; comments are kept.\n\nversion: %s\n", f.Comment, f.Version)
-	} else if err != nil {
-		return nil, nil, err
 	}
 	if document, err = yamlfile.Parse(text); err != nil {
 		return nil, nil, yamlfile.In(path, err)
@@ -73,12 +101,16 @@ func (f *Format[T]) load(path string) (document *yamlfile.Node, items []*T, err 
 	err = yamlfile.Fields(document.Content[0], map[string]yamlfile.Reader{
 		"version": yamlfile.Version(f.Version),
 		f.Field: yamlfile.Each(func(node *yamlfile.Node) error {
-			item, err := read(node)
+			rest, record, err := cutRecord(node)
+			if err != nil {
+				return err
+			}
+			item, err := read(rest)
 			if err != nil {
 				return err
 			}
 			parts := f.Parts(item)
-			parts.Written.node = node
+			*parts.Written = Written{node: node, record: record}
 			// People copy an item to make another, id and all.
 			*parts.ID = freeID(*parts.ID, taken)
 			items = append(items, item)
@@ -109,23 +141,40 @@ func freeID(id string, taken map[string]bool) string {
 	return free
 }
 
-// Edit changes the list at path, and returns its items and the change that undoes
-// this one. It reads the file anew under a lock, so that nobody else's items are
-// lost, and leaves alone a file that it cannot read.
+// Edited is what an edit made of a list.
+type Edited[T any] struct {
+	// Before and After are its texts, and Old and Items what they hold. An item that stayed as it was is in both.
+	Before, After []byte
+	Old, Items    []*T
+	// Undo is the change that takes the edit back.
+	Undo Change[T]
+}
+
+// Edit changes the list at path, and returns its items and the change that undoes this one.
 func (f *Format[T]) Edit(path string, change Change[T], by Signature) (items []*T, undo Change[T], err error) {
-	err = atomicfile.Locked(path, func() error {
-		document, old, err := f.load(path)
+	e, err := f.Save(path, change, by)
+	return e.Items, e.Undo, err
+}
+
+// Save is Edit for whoever needs to know what changed. It reads the file anew under a
+// lock, so that nobody else's items are lost, and leaves alone a file that it cannot read.
+func (f *Format[T]) Save(path string, change Change[T], by Signature) (e Edited[T], err error) {
+	err = atomicfile.Locked(path, func() (err error) {
+		if e.Before, err = Read(path); err != nil {
+			return err
+		}
+		document, old, err := f.parse(path, e.Before)
 		if err != nil {
 			return err
 		}
-		if items, undo, err = f.apply(old, change, by); err != nil {
+		e.Old = old
+		if e.Items, e.Undo, err = f.apply(old, change, by); err != nil {
 			return err
 		}
-		text, err := format(document, f.Field, f.written(items))
-		if err != nil {
+		if e.After, err = format(document, f.Field, f.written(e.Items)); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		return atomicfile.WriteBytes(path, text)
+		return atomicfile.WriteBytes(path, e.After)
 	})
-	return items, undo, err
+	return e, err
 }

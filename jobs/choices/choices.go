@@ -3,6 +3,7 @@
 package choices
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -28,6 +30,8 @@ type Choice struct {
 	Source, Value  string
 	Reason, Author string
 	Date           time.Time
+	// Difference is the id of the one that it was made on. It may be empty.
+	Difference string
 
 	// id names the field. It is not written.
 	id      string
@@ -54,7 +58,25 @@ var List = &yamllist.Format[Choice]{
 	Parts: func(c *Choice) yamllist.Parts {
 		return yamllist.Parts{ID: &c.id, Author: &c.Author, Date: &c.Date, Written: &c.written}
 	},
+	Describe:   (*Choice).tell,
+	Supersedes: func(c, before *Choice) bool { return c.Same() != before.Same() },
 }
+
+func (c *Choice) tell() yamllist.Told {
+	return yamllist.Told{
+		ID:     cmp.Or(c.Difference, c.ID()),
+		About:  c.Describe(),
+		Says:   "golden " + cmp.Or(c.Source, words.Quote(c.Value)),
+		Terms:  c.DescribePin(),
+		Reason: c.Reason,
+	}
+}
+
+// By names its author, and any editors.
+func (c *Choice) By() string { return c.written.By(c.Author) }
+
+// Standing says whether the choice has the approval that its job asks for.
+func (c *Choice) Standing() approval.Standing { return c.written.Standing() }
 
 // ErrManyTables says why there is no golden record where the sources hold many tables.
 var ErrManyTables = errors.New("a golden record is made of one table, and these sources hold many; " +
@@ -68,12 +90,12 @@ func CheckJob(j *job.Job) error {
 	return nil
 }
 
-// Load reads a job's choices. A job that has no file has none.
+// Load reads a job's choices, those that are not approved too. A job that has no file has none.
 func Load(j *job.Job) ([]*Choice, error) {
 	if j.Path == "" {
 		return nil, nil
 	}
-	return List.Load(j.ChoicesPath())
+	return List.Judged(j.ChoicesPath(), j.Policy())
 }
 
 func fieldID(t *suppress.Target) string {
@@ -87,6 +109,7 @@ func fieldID(t *suppress.Target) string {
 func read(node *yamlfile.Node) (*Choice, error) {
 	c := &Choice{}
 	err := yamlfile.Fields(node, map[string]yamlfile.Reader{
+		"id":     yamlfile.String(&c.Difference),
 		"key":    suppress.ReadFields(&c.Key),
 		"column": yamlfile.String(&c.Column),
 		"values": suppress.ReadFields(&c.Values),
@@ -135,6 +158,9 @@ func (c *Choice) render(node *yamlfile.Node) {
 	if !c.Date.IsZero() {
 		date = yamlfile.Bare(c.Date.Format(time.DateOnly))
 	}
+	if c.Difference != "" {
+		yamlfile.Set(node, "id", yamlfile.Scalar(c.Difference))
+	}
 	yamlfile.Set(node, "key", suppress.FieldsNode(c.Key))
 	yamlfile.Set(node, "column", yamlfile.Scalar(c.Column))
 	yamlfile.Set(node, "values", suppress.FieldsNode(c.Values))
@@ -153,7 +179,7 @@ func Field(r *compare.Result, difference int) (*Choice, error) {
 	}
 	in := r.Inspect()
 	target := suppress.TargetOf(r, in, d, suppress.Pinned)
-	choice := &Choice{Target: target, id: fieldID(&target)}
+	choice := &Choice{Target: target, Difference: in.ID(d), id: fieldID(&target)}
 	unit := r.Unit(d.Column)
 	for _, c := range unit {
 		choice.unit = append(choice.unit, fieldID(&suppress.Target{Key: target.Key, Column: r.Columns[c].Name}))
@@ -167,7 +193,7 @@ func Field(r *compare.Result, difference int) (*Choice, error) {
 // Choose returns the change that makes a choice for the field, in the place of
 // any earlier one in its group. source names the winner, or is empty for the analyst's own value.
 func (c *Choice) Choose(source, value, reason string) (Change, error) {
-	choice := Choice{Target: c.Target, Source: source, Value: value, Reason: reason, id: c.id}
+	choice := Choice{Target: c.Target, Source: source, Value: value, Reason: reason, Difference: c.Difference, id: c.id}
 	switch {
 	case source != "":
 		return Change{Remove: c.unit, Add: []Choice{choice}}, choice.check()

@@ -22,6 +22,8 @@ type Golden struct {
 	// Chosen has the choices that hold, and Lapsed those whose field now differs in
 	// another way, by the position of their difference in the result.
 	Chosen, Lapsed map[int]*Choice
+	// Held has those that would hold if they were approved.
+	Held map[int]*Choice
 	// Configured is set if the job has a policy, or some choice bears on the result.
 	Configured bool
 
@@ -50,14 +52,18 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 		return nil, err
 	}
 	g := &Golden{Picker: picker, Chosen: map[int]*Choice{}, Lapsed: map[int]*Choice{}, result: result}
-	g.deciding = map[field]*Choice{}
+	g.deciding, g.Held = map[field]*Choice{}, map[int]*Choice{}
 	// Of two choices in one repeating group, the later stands.
 	slices.SortStableFunc(choices, func(a, b *Choice) int { return a.Date.Compare(b.Date) })
 	for _, choice := range choices {
 		source := slices.IndexFunc(result.Sources, func(s compare.SourceSummary) bool { return s.Name == choice.Source })
 		covered := suppress.Covers(result, &choice.Target, formula.Calendar{})
 		for _, i := range covered {
-			g.apply(choice, i, source)
+			if choice.Standing().State.InForce() {
+				g.apply(choice, i, source)
+			} else {
+				g.Held[i] = choice
+			}
 		}
 		if len(covered) == 0 {
 			anyValue := &suppress.Target{Scope: suppress.AnyValue, Key: choice.Key, Column: choice.Column}
@@ -66,7 +72,7 @@ func NewGolden(j *job.Job, result *compare.Result) (*Golden, error) {
 			}
 		}
 	}
-	g.Configured = len(j.Golden.Prefer)+len(j.Golden.Columns)+len(g.Chosen)+len(g.Lapsed) > 0
+	g.Configured = len(j.Golden.Prefer)+len(j.Golden.Columns)+len(g.Chosen)+len(g.Lapsed)+len(g.Held) > 0
 	return g, nil
 }
 
@@ -98,6 +104,10 @@ func (g *Golden) Notes() (notes []note.Note) {
 		notes = append(notes, note.Warn("flagged-fields", "%s %s flagged: no majority or latest value decided, "+
 			"so the preferred source did; tieout golden --explain shows which",
 			words.Count(flagged, "field"), words.Pick(flagged, "is", "are")))
+	}
+	if n := len(g.Held); n > 0 {
+		notes = append(notes, note.Warn("held-choices", "%s %s not approved, so the policy decides",
+			words.Count(n, "choice"), words.Pick(n, "is", "are")))
 	}
 	if n := len(g.Lapsed); n > 0 {
 		notes = append(notes, note.Warn("lapsed-choices", "%s no longer %s, because the values changed",
@@ -168,7 +178,7 @@ func (g *Golden) Explained() output.Table {
 					source = text(r.Sources[choice.Source].Name)
 				}
 				if own := g.deciding[field{record, c}]; own != nil {
-					reason, author = text(own.Reason), text(own.Author)
+					reason, author = text(own.Reason), text(own.By())
 				}
 				value := g.cell(in, record, c, choice)
 				flagged := text(strconv.FormatBool(choice.Flagged))

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/jobs/audit"
 )
 
 // restrict closes the history to those who cannot read what a run of a date copies into it.
 func (h *History) restrict(ctx context.Context, date time.Time) ([]note.Note, error) {
 	data := h.Job.DataFiles(date)
 	files := slices.DeleteFunc(slices.Clone(data), isNoFile)
-	if err := h.store.Restrict(ctx, append(h.Job.Files(), files...)); err != nil {
+	if err := h.store.Restrict(ctx, append(audit.Files(h.Job), files...)); err != nil {
 		return nil, err
 	}
 	if len(files) == len(data) {

@@ -3,7 +3,7 @@ package history
 import (
 	"context"
 
-	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
 
@@ -28,15 +28,8 @@ func (h *History) Append(ctx context.Context, e *LogEntry, body any) error {
 	return h.WriteLog(ctx, func(w *store.LogWriter) error { return w.Append(ctx, e, body) })
 }
 
-// WriteLog adds all that write appends, or nothing if it fails. Meanwhile nobody else can
-// write to the history, and it must be read through the writer alone.
+// WriteLog enters any edits by hand and adds all that write appends, or nothing if it fails. Meanwhile
+// nobody else can write to the history, and it must be read through the writer alone.
 func (h *History) WriteLog(ctx context.Context, write func(*store.LogWriter) error) error {
-	if _, err := atomicfile.StateFolder(h.Job.Path); err != nil {
-		return err
-	}
-	// The log repeats what the job and its lists say.
-	if err := h.store.Restrict(ctx, h.Job.Files()); err != nil {
-		return err
-	}
-	return h.store.WriteLog(ctx, write)
+	return audit.WriteLog(ctx, h.store, h.Job, write)
 }

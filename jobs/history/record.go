@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
@@ -68,6 +69,9 @@ func (h *History) record(
 	}
 	var notes []note.Note
 	err = h.store.Record(ctx, run, func(w *store.Writer) (err error) {
+		if err := audit.CatchUp(ctx, w.LogWriter(), h.Job); err != nil {
+			return err
+		}
 		// Another run may have been recorded since the history was opened.
 		earlier := &History{Job: h.Job, reader: w.Reader, index: newIndex()}
 		if earlier.Runs, err = w.Runs(ctx); err != nil {

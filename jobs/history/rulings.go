@@ -21,6 +21,8 @@ type Ruling struct {
 	Open    bool
 	// Suppression is the id of the one that covered it, and Reason and Author are that one's.
 	Suppression, Reason, Author string `json:",omitzero"`
+	// ApprovedBy is empty unless the job required that.
+	ApprovedBy string `json:",omitzero"`
 }
 
 // stretch is a ruling on some neighbouring differences.
@@ -37,7 +39,8 @@ func (e *Entry) writeRulings(w io.Writer) error {
 		if entry := first.Entry; entry != nil {
 			s.Suppression = entry.ID
 			s.Reason = entry.Reason
-			s.Author = entry.Author
+			s.Author = entry.By()
+			s.ApprovedBy = entry.ApprovedBy()
 		}
 		for s.Count < len(rest) && rest[s.Count] == first {
 			s.Count++

@@ -3,7 +3,9 @@ package job
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -57,4 +59,36 @@ func (a *Approval) readApprover(name, value *yamlfile.Node) error {
 		}
 	}
 	return nil
+}
+
+// Policy returns what the job asks of its decisions.
+func (j *Job) Policy() approval.Policy {
+	if j.Path == "" {
+		return approval.Policy{}
+	}
+	return approval.Policy{Job: j.Name(), Required: j.Approval.Required(), Approvers: j.Approval.Approvers}
+}
+
+// ofApproval is about who has a say.
+func (c *change) ofApproval() []string {
+	was, now := c.was.Approval, c.now.Approval
+	if was.Required() && !now.Required() {
+		c.say("approval is no longer required")
+	}
+	if !was.Required() && len(was.Approvers) == 0 {
+		return c.sentences
+	}
+	for _, person := range now.Approvers {
+		if keys := was.Approvers.Fingerprints(person.Name); keys == nil {
+			c.say("%s is a new approver", words.Quote(person.Name))
+		} else if !slices.Equal(keys, now.Approvers.Fingerprints(person.Name)) {
+			c.say("approver %s has other keys", words.Quote(person.Name))
+		}
+	}
+	for _, person := range was.Approvers {
+		if now.Approvers.Fingerprints(person.Name) == nil {
+			c.say("%s is no longer an approver", words.Quote(person.Name))
+		}
+	}
+	return c.sentences
 }

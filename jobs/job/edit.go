@@ -55,6 +55,9 @@ func (j *Job) Revise(edit Edit, draft Draft) (r Revision, err error) {
 	return r, err
 }
 
+// Fresh reports whether the revision is the job's first file.
+func (r Revision) Fresh() bool { return r.fresh }
+
 // Job returns the job as it is after the revision.
 func (r Revision) Job() (*Job, error) { return parse(r.path, r.after) }
 

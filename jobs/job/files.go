@@ -35,7 +35,7 @@ func (j *Job) DataFiles(asOf time.Time) []string {
 // IsOwnFileName reports whether a path is named as some job is, or one of its lists.
 func IsOwnFileName(path string) bool {
 	endsWith := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(path), suffix) }
-	return slices.ContainsFunc([]string{Suffix, listSuffix, choicesSuffix}, endsWith)
+	return slices.ContainsFunc([]string{Suffix, listSuffix, choicesSuffix, approvedSuffix}, endsWith)
 }
 
 // Parts returns the files that say what the job does: its own, its choices, its

@@ -43,6 +43,12 @@ type Job struct {
 	Calendar  calendar.Calendar
 	Scenarios []Scenario
 	Approval  Approval
+	// Waiting is set if its file has a change that is not approved. This is then
+	// the job as it was before, and onDisk the one that the file says.
+	Waiting *Change
+	onDisk  *Job
+	// ledger is nil unless it requires approval, or once did.
+	ledger *ledger
 	// Included are the files that it takes rulesets from.
 	Included []string
 	// includesGiven is set if those came with its text, and are not to be read.
@@ -52,6 +58,8 @@ type Job struct {
 	flagged []Setting
 	// texts are its file and the included ones, as they were read.
 	texts [][]byte
+	// kept, if set, take the place of those files: it is an earlier version.
+	kept [][]byte
 	Daily
 
 	// Pair is set if this is the job for one of many tables, and whole is then the job for them all.
@@ -100,7 +108,11 @@ func (j *Job) Files() []string {
 	if j.Path == "" {
 		return nil
 	}
-	return append([]string{j.Path, j.ListPath()}, j.Included...)
+	files := append([]string{j.Path, j.ListPath()}, j.Included...)
+	if j.ledger != nil {
+		files = append(files, j.ApprovedPath())
+	}
+	return files
 }
 
 // Name is what the job is called.

@@ -66,7 +66,7 @@ func In(folder string) []string {
 	return paths
 }
 
-// Load reads the job's file at path.
+// Load reads the job's file at path. If that has a change that waits for approval, it returns the job in force.
 func Load(path string) (*Job, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -79,7 +79,11 @@ func Load(path string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(path, text)
+	j, err := parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return j.inForce()
 }
 
 func parse(path string, text []byte) (*Job, error) {

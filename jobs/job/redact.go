@@ -37,7 +37,11 @@ func (a Argument) Check() error {
 // Text returns the job's file as it was read, followed by those that it includes, without
 // secrets: passwords, even in comments and queries, and the arguments of its command.
 func (j *Job) Text() ([]byte, error) {
-	var all []byte
+	texts, err := j.safeTexts()
+	return joinTexts(texts), err
+}
+
+func (j *Job) safeTexts() (all []string, err error) {
 	for i, path := range append([]string{j.Path}, j.Included...) {
 		text := j.texts[i]
 		document, err := yamlfile.Parse(text)
@@ -49,10 +53,7 @@ func (j *Job) Text() ([]byte, error) {
 				return nil, err
 			}
 		}
-		if i > 0 {
-			all = append(all, "\n---\n"...)
-		}
-		all = append(all, text...)
+		all = append(all, string(text))
 	}
 	return all, nil
 }

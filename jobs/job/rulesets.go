@@ -43,10 +43,10 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(from), path)
 		}
-		if slices.ContainsFunc(j.Files(), func(loaded string) bool { return atomicfile.Same(loaded, path) }) {
+		if slices.ContainsFunc(j.Files(), func(loaded string) bool { return atomicfile.SamePlace(loaded, path) }) {
 			return nil
 		}
-		text, err := os.ReadFile(path)
+		text, err := j.includedText(path)
 		if err != nil {
 			return fmt.Errorf("%w; the path is relative to the file that includes it", err)
 		}
@@ -58,6 +58,17 @@ func (j *Job) readIncludes(from string) yamlfile.Reader {
 		}
 		return j.readIncluded(path, document.Content[0])
 	}))
+}
+
+// includedText returns the next file that the job includes.
+func (j *Job) includedText(path string) ([]byte, error) {
+	switch {
+	case j.kept == nil:
+		return os.ReadFile(path)
+	case len(j.texts) < len(j.kept):
+		return j.kept[len(j.texts)], nil
+	}
+	return nil, fmt.Errorf("%s was not included when the job was approved", path)
 }
 
 func (j *Job) readIncluded(path string, top *yamlfile.Node) error {

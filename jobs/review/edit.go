@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamllist"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -21,6 +22,9 @@ type Edit struct {
 	Suppressions suppress.Change
 	Choices      choices.Change
 	Job          *Proposal
+
+	// undoes is set if it takes back another.
+	undoes bool
 }
 
 // step is an edit that can be undone, with those before it.
@@ -43,7 +47,7 @@ func (r *Review) Commit(edit Edit) (*Review, error) {
 		}
 	}
 	edit.Suppressions = r.inTable(edit.Suppressions)
-	next, reverse, err := r.apply(edit, r.Session.Signature())
+	next, reverse, err := r.apply(edit)
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +110,7 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 			return nil, "", err
 		}
 	}
-	// What comes back keeps the signature that it had, even if that was none.
-	next, _, err := r.apply(edit, yamllist.Signature{})
+	next, _, err := r.apply(edit)
 	if err != nil {
 		return nil, "", err
 	}
@@ -116,21 +119,19 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 }
 
 // apply writes an edit, and returns the review after it and the edit that takes it back.
-func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse Edit, err error) {
+func (r *Review) apply(edit Edit) (next *Review, reverse Edit, err error) {
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: edit.Suppressions.Add}); err != nil {
 		return nil, reverse, err
 	}
 	next = new(*r)
+	entries := r.Listed.All()
 	if edit.Job != nil {
-		next.Comparison = edit.Job.After.Comparison
-	} else {
-		next.Comparison, err = r.Saved(r.Draft())
-		if err != nil {
-			return nil, reverse, err
-		}
+		reverse = Edit{What: edit.What, undoes: true}
+		next.Comparison, err = r.revised(edit)
+	} else if next.Comparison, err = r.Saved(r.Draft()); err == nil {
+		entries, reverse, err = r.Session.Write(next.Job, entries, edit)
 	}
-	entries, reverse, err := Write(next.Job, r.Listed.All(), edit, by)
 	if err != nil {
 		return nil, reverse, err
 	}
@@ -138,23 +139,44 @@ func (r *Review) apply(edit Edit, by yamllist.Signature) (next *Review, reverse 
 	return next.Relaid(suppress.IndexTables(entries)), reverse, nil
 }
 
+// revised writes an edit of the job, and returns the comparison after it. That is as before while the edit waits.
+func (r *Review) revised(edit Edit) (*reconcile.Comparison, error) {
+	inForce, err := audit.Revise(edit.Job.revision, edit.What, edit.undoes, r.Session.Editor())
+	if err != nil || inForce.Waiting == nil {
+		return edit.Job.After.Comparison, err
+	}
+	held, err := r.Under(inForce)
+	held.Departure = r.Departure
+	return held, err
+}
+
+// WithoutUndo returns the review with no edit left to undo.
+func (r *Review) WithoutUndo() *Review {
+	next := *r
+	next.undo = nil
+	return &next
+}
+
 // Signature is what the session's edits are signed with.
 func (s *Session) Signature() yamllist.Signature {
 	return yamllist.Signature{Author: s.Author, Date: s.Today}
 }
 
-// Write is the one place where an edit reaches a job's files. It returns the
-// job's suppressions after the edit, given those before it.
-func Write(j *job.Job, entries []*suppress.Entry, edit Edit, by yamllist.Signature) ([]*suppress.Entry, Edit, error) {
-	reverse := Edit{What: edit.What}
+// Editor is the session's author, as the log and approvals know them.
+func (s *Session) Editor() audit.Editor {
+	return audit.Editor{Signature: s.Signature(), Keys: s.Keys, Warn: s.Warn}
+}
+
+// Write is the one place where an edit reaches a job's lists. It returns the job's
+// suppressions after the edit, given those before it, and the edit that takes it back.
+func (s *Session) Write(j *job.Job, entries []*suppress.Entry, edit Edit) ([]*suppress.Entry, Edit, error) {
+	reverse := Edit{What: edit.What, undoes: true}
 	var err error
 	switch {
-	case edit.Job != nil:
-		err = edit.Job.revision.Commit()
 	case edit.Choices.Len() > 0:
-		_, reverse.Choices, err = choices.List.Edit(j.ChoicesPath(), edit.Choices, by)
+		_, reverse.Choices, err = audit.Choices.Edit(j, edit.Choices, s.Editor())
 	case edit.Suppressions.Len() > 0:
-		entries, reverse.Suppressions, err = suppress.List.Edit(j.ListPath(), edit.Suppressions, by)
+		entries, reverse.Suppressions, err = audit.Suppressions.Edit(j, edit.Suppressions, s.Editor())
 	}
 	return entries, reverse, err
 }

@@ -83,7 +83,7 @@ func countFollowedUp(rulings []suppress.Ruling, by map[*suppress.Entry]bool) (n 
 func (r *Review) Concerning(entry *suppress.Entry) bitset.Set {
 	set := bitset.Of(suppress.Covers(r.Result, &entry.Target, r.Calendar()))
 	for i, ruling := range r.Outcome.Rulings {
-		if ruling.Lapsed == entry {
+		if ruling.Lapsed == entry || ruling.Held == entry {
 			set.Put(i, true)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -26,6 +27,8 @@ type Review struct {
 	Listed  *suppress.ByTable
 	Entries []*suppress.Entry
 	Outcome *suppress.Outcome
+	// Approvals counts what needs a second person. Of many tables, it is for their set to.
+	Approvals audit.Tally
 	// WholeDraft, if set, is the draft of all the tables, of which this is one.
 	WholeDraft *job.Draft
 
@@ -37,6 +40,9 @@ func (r *Review) Relaid(list *suppress.ByTable) *Review {
 	next := *r
 	next.Listed = list
 	next.Entries = list.Of(r.Job.TableName())
+	if r.Job.TableName() == "" {
+		next.Approvals = audit.Count(r.Job, list.All())
+	}
 	if r.Outcome == nil || len(r.Entries)+len(next.Entries) > 0 {
 		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Job.Allowed, r.Calendar())
 	}
@@ -56,7 +62,7 @@ func (r *Review) Status() suppress.Status { return r.Outcome.Status }
 
 // AllNotes returns everything that the analyst should know about how the result came about.
 func (r *Review) AllNotes() []note.Note {
-	notes := slices.Concat(r.Request.Notes, r.RunNotes)
+	notes := slices.Concat(r.Approvals.Notes(), r.Request.Notes, r.RunNotes)
 	if run := r.Run; run != nil && run.Open != r.Outcome.Open && r.Request.Recorded != nil {
 		notes = append(notes, note.Inform("later-suppressions", "today's suppressions apply; on the day, %s %s open",
 			words.Number(run.Open), words.Pick(run.Open, "was", "were")))

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
@@ -20,6 +21,8 @@ type Session struct {
 	Today  time.Time
 	// Keys say where the author's SSH key is, for a job that lists approvers.
 	Keys signature.Keyring
+	// Warn, if set, is told of an edit that was saved and could not be logged.
+	Warn func(message string)
 
 	mu   sync.Mutex
 	open []*reconcile.Comparison
@@ -84,13 +87,8 @@ func (s *Session) ReviewTable(c *reconcile.Comparison, list *suppress.ByTable) *
 	return (&Review{Comparison: c, Session: s}).Relaid(list)
 }
 
-// LoadEntries returns a job's suppressions.
-func LoadEntries(j *job.Job) ([]*suppress.Entry, error) {
-	if j.Path == "" {
-		return nil, nil
-	}
-	return suppress.List.Load(j.ListPath())
-}
+// LoadEntries returns a job's suppressions, those that are not approved too.
+func LoadEntries(j *job.Job) ([]*suppress.Entry, error) { return audit.Suppressions.Load(j) }
 
 // Release closes a comparison that nobody will read again.
 func (s *Session) Release(c *reconcile.Comparison) {

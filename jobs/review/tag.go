@@ -77,7 +77,7 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 		target := suppress.TargetOf(r.Result, inspector, d, tag.Scope).In(r.Job.TableName())
 		entry := suppress.Entry{ID: inspector.ID(d), Target: target, Note: said}
 		ruling := r.Outcome.Rulings[i]
-		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Lapsed} {
+		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Held, ruling.Lapsed} {
 			if old != nil && (old.Scope != suppress.Pattern || old.Cap == 0 && old.Same() == target.Same()) {
 				change.Remove = append(change.Remove, old.ID)
 				entry.KeepComments(old)

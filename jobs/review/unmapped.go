@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -107,7 +108,11 @@ func (u *Unmapped) Map(ctx context.Context, renames [][]mapping.Match, progress 
 	if err != nil {
 		return nil, err
 	}
-	if err := p.revision.Commit(); err != nil {
+	inForce, err := audit.Revise(p.revision, "mapping of columns", false, u.session.Editor())
+	if err == nil && inForce.Waiting != nil {
+		err = errors.New("the mapping is saved, and waits for approval; until then the sources share no column")
+	}
+	if err != nil {
 		p.Discard()
 		return nil, err
 	}

@@ -132,6 +132,9 @@ type Writer struct {
 	failed error
 }
 
+// LogWriter returns a writer of entries that are to come before that of the run.
+func (w *Writer) LogWriter() *LogWriter { return w.store.logWriter(w.tx) }
+
 // Sink takes the blobs of a run.
 type Sink interface {
 	// Blob stores contents, unless they are there already, and returns their hash.

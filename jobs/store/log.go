@@ -38,8 +38,9 @@ type LogEntry struct {
 	// What says in a line what was done, and Reason why.
 	What   string
 	Reason string `json:",omitempty"`
-	// Runs are those that it is about.
-	Runs []int `json:",omitempty"`
+	// Items counts those of a list that it is about, and Runs are the runs.
+	Items int   `json:",omitempty"`
+	Runs  []int `json:",omitempty"`
 	// File names the file of the job that it changed, and Outside is set if that was not done
 	// through the log. State is the SHA-256 of that file after it, or of the summary of a new run.
 	File    string `json:",omitempty"`

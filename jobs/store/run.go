@@ -170,7 +170,7 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 		}
 		entry := &LogEntry{Action: ActionRun, Author: run.Author, What: run.told(), Runs: []int{run.ID}}
 		entry.State = Digest(summary)
-		return s.logWriter(tx).Append(ctx, entry, nil)
+		return w.LogWriter().Append(ctx, entry, nil)
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/internal/yamllist"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -114,7 +114,7 @@ func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, reverse, err := review.Write(saved.Job, s.Listed.All(), edit, s.Session.Signature())
+	entries, reverse, err := s.Session.Write(saved.Job, s.Listed.All(), edit)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +145,7 @@ func (s *Set) Undo(ctx context.Context, progress *table.Progress) (*Set, string,
 
 func (s *Set) reverse(ctx context.Context, last *step, progress *table.Progress) (*Set, error) {
 	if last.Revision == nil {
-		// What comes back keeps the signature that it had, even if that was none.
-		entries, _, err := review.Write(s.Job, s.Listed.All(), last.Edit, yamllist.Signature{})
+		entries, _, err := s.Session.Write(s.Job, s.Listed.All(), last.Edit)
 		if err != nil {
 			return nil, err
 		}
@@ -156,7 +155,7 @@ func (s *Set) reverse(ctx context.Context, last *step, progress *table.Progress)
 	if err != nil {
 		return nil, err
 	}
-	return p.After, p.revision.Commit()
+	return p.write(s, last.What, true)
 }
 
 func (s *Set) saved() (*Set, error) {
@@ -193,6 +192,7 @@ func (s *Set) under(j *job.Job) (next *Set, err error) {
 func (s *Set) Relaid(list *suppress.ByTable) *Set {
 	next := *s
 	next.Listed = list
+	next.approvals = audit.Count(s.Job, list.All())
 	next.Tables = s.changed(func(r *review.Review) *review.Review { return r.Relaid(list) })
 	return &next
 }

@@ -94,6 +94,6 @@ func (l *List) Commit(change suppress.Change) (*Set, error) {
 	if l.Set != nil {
 		return l.Set.Commit("edit", change)
 	}
-	_, _, err := review.Write(l.Job, l.Entries, review.Edit{Suppressions: change}, l.Session.Signature())
+	_, _, err := l.Session.Write(l.Job, l.Entries, review.Edit{Suppressions: change})
 	return nil, err
 }

@@ -12,7 +12,7 @@ func (s *Set) OwnNotes() []note.Note {
 	if r := s.One(); r != nil {
 		return r.AllNotes()
 	}
-	return slices.Concat(s.Request.Notes, s.Notes)
+	return slices.Concat(s.approvals.Notes(), s.Request.Notes, s.Notes)
 }
 
 // mostOfACause is how many of the tables' notes of one kind are told, before the rest are counted.

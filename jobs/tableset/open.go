@@ -5,6 +5,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -50,6 +51,7 @@ func (p *Plan) Pending(session *review.Session) (*Set, error) {
 		Listed:  suppress.IndexTables(entries),
 		Run:     p.run,
 	}
+	s.approvals = audit.Count(p.Job, entries)
 	for _, pair := range p.Pairs {
 		s.Tables = append(s.Tables, &Table{Name: pair.Name, MissingFrom: p.lacking(pair), pair: pair})
 	}

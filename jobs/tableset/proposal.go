@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -187,15 +188,30 @@ func (p *Proposal) CommitAfter(latest *Set, what string) (*Set, error) {
 		}
 		return Of(next), nil
 	}
-	if err := p.revision.Commit(); err != nil {
+	next, err := p.write(latest, what, false)
+	if err != nil {
 		return nil, err
-	}
-	next := new(*p.After)
-	if latest.Listed != p.before.Listed {
-		next = next.Relaid(latest.Listed)
 	}
 	reversal := review.Reversal{Edit: review.Edit{What: what}, Revision: &p.revision}
 	next.undo = &step{Reversal: reversal, reach: p.reach, before: latest.undo}
+	return next, nil
+}
+
+// write saves a proposal for many tables, and returns a new set. Its results are those of the latest while the edit waits.
+func (p *Proposal) write(latest *Set, what string, undo bool) (*Set, error) {
+	inForce, err := audit.Revise(p.revision, what, undo, latest.Session.Editor())
+	if err != nil {
+		return nil, err
+	}
+	next := new(*p.After)
+	if inForce.Waiting != nil {
+		if next, err = latest.under(inForce); err != nil {
+			return nil, err
+		}
+	} else if latest.Listed != p.before.Listed {
+		next = next.Relaid(latest.Listed)
+	}
+	next.approvals = audit.Count(next.Job, latest.Listed.All())
 	return next, nil
 }
 

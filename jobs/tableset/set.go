@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -36,7 +37,8 @@ type Set struct {
 	// Run is the recorded run that this is, or nil.
 	Run *history.Run
 
-	undo *step
+	approvals audit.Tally
+	undo      *step
 }
 
 // Table is one table of a set. It has a review or an error, unless it has yet to be compared.

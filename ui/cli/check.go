@@ -11,9 +11,11 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 	"github.com/tieout-dev/tieout/suppress"
@@ -21,11 +23,12 @@ import (
 
 func checkCommand() *cobra.Command {
 	var out outputFlags
+	var c checklist
 	command := &cobra.Command{
 		Use:   "check JOB",
-		Short: "Validate a job, its suppression list and its history",
+		Short: "Validate a job, its lists, its history and its log",
 		Long: `Validate a job, its suppression list and its golden choices, and read every byte
-of its history against the hashes that were recorded. The feeds are not read.
+of its history and its log against the hashes that were recorded. The feeds are not read.
 
 Exit status: 0 all is sound, 2 something is not.`,
 		Args: atMost(1),
@@ -35,7 +38,6 @@ Exit status: 0 all is sound, 2 something is not.`,
 			if err != nil {
 				return err
 			}
-			var c checklist
 			c.check(ctx, request.Job)
 			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
 			if err := out.write(ctx, request.Job, document); err != nil {
@@ -47,6 +49,8 @@ Exit status: 0 all is sound, 2 something is not.`,
 			return errors.New(c.faults[0])
 		},
 	}
+	command.Flags().StringVar(&c.logHash, "log-hash", "",
+		"fail unless the log still has the entry with this `HASH`, which an earlier check printed")
 	out.register(command, reports.Formats)
 	return command
 }
@@ -55,6 +59,8 @@ Exit status: 0 all is sound, 2 something is not.`,
 type checklist struct {
 	rows   [][]output.Cell
 	faults []string
+	// logHash, if set, starts that of an entry which the log must have.
+	logHash string
 }
 
 func (c *checklist) add(part, detail string, err error) {
@@ -81,6 +87,10 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 	if chosen, err := choices.Load(j); chosen != nil || err != nil {
 		c.add("choices", words.Count(len(chosen), "choice"), err)
 	}
+	if j.Approval.Required() {
+		judged, _ := review.LoadEntries(j) // its fault is told above
+		c.add("approvals", audit.Count(j, judged).Summary(), nil)
+	}
 	h, err := history.Open(ctx, j)
 	if err != nil {
 		c.add("history", "", err)
@@ -104,6 +114,9 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 
 func (c *checklist) checkLog(ctx context.Context, h *history.History) {
 	entries, faults, err := h.CheckLog(ctx)
+	if c.logHash != "" && err == nil {
+		err = audit.CheckReaches(entries, c.logHash)
+	}
 	for _, fault := range faults {
 		c.add("log", "", fault)
 	}
@@ -111,6 +124,6 @@ func (c *checklist) checkLog(ctx context.Context, h *history.History) {
 	case err != nil:
 		c.add("log", "", err)
 	case faults == nil && n > 0:
-		c.add("log", fmt.Sprintf("%s %s, up to %s", words.Number(n), words.Pick(n, "entry", "entries"), entries[n-1].Hash), nil)
+		c.add("log", words.Number(n)+words.Pick(n, " entry", " entries")+", up to "+entries[n-1].Hash[:audit.ShownHash], nil)
 	}
 }

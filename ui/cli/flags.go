@@ -97,6 +97,7 @@ func (f *readingFlags) registerAsOf(command *cobra.Command) {
 
 // requestFor returns the request for a job and the files that it was given, under the flags.
 func (f *readingFlags) requestFor(j *job.Job, files job.Overrides) (reconcile.Request, error) {
+	j.Begin()
 	request := reconcile.Request{Job: j, AsOf: words.Day(time.Now()), Overrides: f.overrides}
 	request.Overrides.Files, request.Overrides.Order = files.Files, files.Order
 	request.Overrides.Settings = f.settings(j)

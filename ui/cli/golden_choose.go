@@ -15,8 +15,8 @@ import (
 
 type chooseFlags struct {
 	readingFlags
-	source, value, reason string
-	forget, current       bool
+	source, value, reason, author string
+	forget, current               bool
 }
 
 func chooseCommand() *cobra.Command {
@@ -35,6 +35,7 @@ NAME.choices.yaml beside the job, which you may also edit by hand.`,
 	flags.StringVar(&f.source, "source", "", "the `NAME` of the source that is right")
 	flags.StringVar(&f.value, "value", "", "the right `TEXT`, if no source has it")
 	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why")
+	flags.StringVar(&f.author, "author", "", authorHelp)
 	flags.BoolVar(&f.forget, "forget", false, "remove the choice, so that the job's policy decides again")
 	flags.BoolVar(&f.current, "current", false, currentHelp)
 	f.registerAsOf(command)
@@ -53,7 +54,7 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 	if err := refuseManyTables(command.Context(), request); err != nil {
 		return err
 	}
-	session := newSession("")
+	session := newSession(f.author)
 	defer session.Close()
 	r, err := openReview(command.Context(), session, request)
 	if err != nil {
@@ -68,7 +69,7 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if f.forget {
-		return forgetChoice(r, field)
+		return forgetChoice(r, field, f.reason)
 	}
 	change, err := field.Choose(f.source, f.value, f.reason)
 	if err != nil {
@@ -79,15 +80,16 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if _, err := r.Commit(review.Edit{Choices: change}); err != nil {
+	if r, err = r.Commit(review.Edit{Choices: change}); err != nil {
 		return err
 	}
 	fmt.Println(words.Printable(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), field.Describe())))
 	fmt.Println(words.Printable("  " + field.DescribePin()))
+	tellNotes(r.Approvals.Notes())
 	return nil
 }
 
-func forgetChoice(r *review.Review, field *choices.Choice) error {
+func forgetChoice(r *review.Review, field *choices.Choice, reason string) error {
 	chosen, err := choices.Load(r.Job)
 	if err != nil {
 		return err
@@ -95,7 +97,9 @@ func forgetChoice(r *review.Review, field *choices.Choice) error {
 	if !field.IsAmong(chosen) {
 		return fmt.Errorf("there is no choice for %s", field.Describe())
 	}
-	if _, err := r.Commit(review.Edit{Choices: field.Forget()}); err != nil {
+	change := field.Forget()
+	change.Why = reason
+	if _, err := r.Commit(review.Edit{Choices: change}); err != nil {
 		return err
 	}
 	fmt.Println(words.Printable("Forgot the choice for " + field.Describe()))

@@ -63,7 +63,7 @@ func newSession(name string) *review.Session {
 	if name == "" {
 		name = author()
 	}
-	return &review.Session{Author: name, Today: words.Day(time.Now()), Keys: usualKeys()}
+	return &review.Session{Author: name, Today: words.Day(time.Now()), Keys: usualKeys(), Warn: tellNote}
 }
 
 func author() string {

@@ -125,6 +125,7 @@ func savedJobRequest(flags *comparisonFlags, args []string) (reconcile.Request, 
 func suppressRemoveCommand() *cobra.Command {
 	var flags comparisonFlags
 	var choice choiceFlags
+	var author, reason string
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "remove JOB [ID...]",
@@ -134,17 +135,19 @@ func suppressRemoveCommand() *cobra.Command {
 			if choice.States[suppress.Unused] {
 				return errors.New("tieout suppress prune removes the unused ones, once it has checked that the run is whole")
 			}
-			session := newSession("")
+			session := newSession(author)
 			defer session.Close()
 			list, chosen, err := choice.open(command.Context(), session, &flags, args, "remove")
 			if err != nil || len(chosen) == 0 {
 				return err
 			}
-			return saveChange(list, suppress.Change{}, chosen, dryRun)
+			return saveChange(list, suppress.Change{Why: reason}, chosen, dryRun)
 		},
 	}
 	choice.register(command, true)
 	_ = command.Flags().MarkHidden("unused") // it was just defined
+	command.Flags().StringVar(&reason, "reason", "", "`TEXT` that says why, for the log")
+	command.Flags().StringVar(&author, "author", "", authorHelp)
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")
 	flags.registerQuietly(command)
 	return command
@@ -182,7 +185,7 @@ Of many tables, each is judged by itself, and one that was not compared keeps it
 				fmt.Println("There is nothing to prune.")
 				return nil
 			}
-			return saveChange(s.List(), suppress.Change{}, prunable, dryRun)
+			return saveChange(s.List(), suppress.Change{Why: suppress.Pruned}, prunable, dryRun)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and remove nothing")

@@ -26,6 +26,8 @@ func (f *choiceFlags) register(command *cobra.Command, edits bool) {
 	flags.BoolVar(&f.States[suppress.Expired], "expired", false, "those that have expired")
 	flags.BoolVar(&f.States[suppress.Changed], "changed", false, "those whose difference has other values now")
 	flags.BoolVar(&f.States[suppress.Active], "active", false, "those that cover a difference")
+	flags.BoolVar(&f.States[suppress.Waiting], "waiting", false, "those that wait for approval")
+	flags.BoolVar(&f.States[suppress.Rejected], "rejected", false, "those that were rejected")
 	flags.StringVar(&f.Verdict, "with-verdict", "", "those with the verdict `NAME`")
 	inTable := "those for the table with this `NAME`, or a glob"
 	if edits {

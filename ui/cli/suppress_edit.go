@@ -26,8 +26,8 @@ func suppressEditCommand() *cobra.Command {
 		Use:   "edit JOB [ID...]",
 		Short: "Change the verdict, reason, expiry, cap or scope of suppressions",
 		Long: `Change the suppressions with the given ids, or those that the filters pick. What is
-not given stays as it is. A scope can only be widened. Whoever changes more than the
-expiry or the cap signs the entry.`,
+not given stays as it is. A scope can only be widened. The entry keeps its author,
+and names you as an editor.`,
 		Example: `  tieout suppress edit pipeline --expired --expires 30d
   tieout suppress edit pipeline --with-verdict INVESTIGATING --verdict THEIR_BUG --reason "confirmed"
   tieout suppress edit pipeline 3f9a1c07 --scope pattern --key-glob 'XS*' --cap 40 --dry-run`,

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -51,18 +52,22 @@ func saveChange(list *tableset.List, change suppress.Change, removed []*suppress
 	}
 	printChange(change, removed, list.Job.Allowed, dryRun)
 	if list.Set != nil {
-		printEffect(effect, slices.Concat(change.Add, change.Replace), dryRun)
+		printEffect(effect, slices.Concat(change.Add, change.Replace), list.Job, dryRun)
 	}
 	if after != nil {
 		figures := after.Figures()
 		fmt.Printf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
 		tellSaved(list.Job, after.Job)
+		tellNotes(after.Approvals().Notes())
 	}
 	return nil
 }
 
-func printEffect(effect review.Effect, entries []suppress.Entry, dryRun bool) {
-	if slices.ContainsFunc(entries, func(e suppress.Entry) bool { return !e.FollowsUp() }) {
+func printEffect(effect review.Effect, entries []suppress.Entry, j *job.Job, dryRun bool) {
+	switch {
+	case slices.ContainsFunc(entries, func(e suppress.Entry) bool { return audit.Suppressions.Needs(j, &e) }):
+		fmt.Println(pickVerb(dryRun, "Will cover", "Would cover"), words.Count(effect.Covered, "difference"), "once approved")
+	case slices.ContainsFunc(entries, func(e suppress.Entry) bool { return !e.FollowsUp() }):
 		fmt.Println(pickVerb(dryRun, "Covers", "Would cover"), words.Count(effect.Covered, "difference"))
 	}
 	if slices.ContainsFunc(entries, func(e suppress.Entry) bool { return e.FollowsUp() }) {
@@ -100,13 +105,7 @@ func printEntry(verb string, entry *suppress.Entry, allowed *suppress.Allowed) {
 		printFollowUp(verb, entry)
 		return
 	}
-	terms := entry.DescribePin()
-	if entry.Cap > 0 {
-		terms += ", up to " + entry.DescribeCap()
-	}
-	if !entry.Expires.IsZero() {
-		terms += ", until " + entry.Expires.Format(time.DateOnly)
-	}
+	terms := entry.DescribeTerms()
 	if allowed.LeavesOpen(entry.Verdict) {
 		terms += "; it stays open, since " + entry.Verdict + " settles nothing"
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -108,5 +109,6 @@ func (f *importFlags) run(ctx context.Context, subject []string, path string) er
 		fmt.Printf("Nothing to import: the file has %s, and none is new.\n", words.Count(importing.Rows, "suppression"))
 		return nil
 	}
+	importing.Change.Why = "imported from " + filepath.Base(path)
 	return saveChange(list, importing.Change, importing.Removed, f.dryRun)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -121,6 +122,8 @@ func symbolOf(ruling suppress.Ruling) draw.Line {
 	switch {
 	case !ruling.Open():
 		return draw.Text(theme.Good, "✓")
+	case ruling.Waits():
+		return draw.Text(theme.Warning, screen.WaitingSign)
 	case ruling.Verdict() != suppress.Divergent:
 		return draw.Text(theme.Warning, "?")
 	case ruling.Lapsed != nil:

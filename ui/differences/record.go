@@ -200,6 +200,10 @@ func (sub subject) story(width int) []draw.Line {
 	if entry := sub.ruling.Entry; entry != nil {
 		add(symbolOf(sub.ruling), note(entry))
 	}
+	if held := sub.ruling.Held; held != nil {
+		standing := draw.Text(theme.Warning, held.Verdict+" "+held.Standing().Describe()+": ")
+		add(screen.StandingSign(held.Standing().State), draw.Join(standing, note(held)))
+	}
 	if old := sub.ruling.Lapsed; old != nil {
 		why := "Values changed; was "
 		switch {
@@ -248,7 +252,7 @@ func evidence(finding *suppress.Finding) draw.Line {
 }
 
 func note(entry *suppress.Entry) draw.Line {
-	signature := screen.Signature(entry.Note)
+	signature := screen.SignatureOf(entry)
 	if entry.Scope != suppress.Pinned {
 		signature += ", " + entry.Scope.String()
 	}

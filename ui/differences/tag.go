@@ -1,12 +1,14 @@
 package differences
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -53,8 +55,8 @@ func (s *Screen) openTag() {
 		tag = review.Tag{Verdict: review.DefaultVerdict}
 		if ruling := s.ruling(chosen[0]); len(chosen) == 1 && ruling.Entry != nil {
 			tag = review.Tag{Verdict: ruling.Entry.Verdict, Reason: ruling.Entry.Reason, Expires: ruling.Entry.Expires}
-		} else if len(chosen) == 1 && ruling.Lapsed != nil {
-			tag = review.Tag{Verdict: ruling.Lapsed.Verdict, Reason: ruling.Lapsed.Reason}
+		} else if old := cmp.Or(ruling.Held, ruling.Lapsed); len(chosen) == 1 && old != nil {
+			tag = review.Tag{Verdict: old.Verdict, Reason: old.Reason}
 		}
 	}
 	s.host.Open(s.tagForm(chosen, tag))
@@ -156,7 +158,11 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 	foreseen := scope != suppress.Pattern
 	entry := &suppress.Entry{Target: suppress.Target{Scope: scope}, Note: note}
 	s.tags.last = &tag
-	s.tags.pending = append(s.tags.pending, pendingTag{chosen, set, suppress.Ruling{Entry: entry, Allowed: s.review.Job.Allowed}})
+	ruling := suppress.Ruling{Entry: entry, Allowed: s.review.Job.Allowed}
+	if audit.Suppressions.Needs(s.review.Job, entry) {
+		ruling = suppress.Ruling{Held: entry}
+	}
+	s.tags.pending = append(s.tags.pending, pendingTag{chosen, set, ruling})
 	delete(s.tags.failed, chosen[0])
 	s.list.Unmark()
 	s.refilter(s.current())
@@ -174,7 +180,7 @@ func (s *Screen) save(chosen []int, scope suppress.Scope, note suppress.Note) {
 			if !foreseen {
 				n = max(n, tagged.Outcome.Verdicts[tag.Verdict]-r.Outcome.Verdicts[tag.Verdict])
 			}
-			return tagged, screen.Tagged(n, tag.Verdict, r.Job.Allowed), nil
+			return tagged, screen.Tagged(n, tag.Verdict, r.Job), nil
 		},
 		Done: func(err error) {
 			s.tags.pending = s.tags.pending[1:]
@@ -206,7 +212,8 @@ func (s *Screen) takeBack(chosen []int, tag review.Tag, goBack bool) {
 func (s *Screen) selectNextOpen(tagged bitset.Set) {
 	rows := s.list.Rows
 	for step := range rows {
-		if at := (s.list.Cursor() + step) % len(rows); !tagged.Has(rows[at]) && s.ruling(rows[at]).Open() {
+		at := (s.list.Cursor() + step) % len(rows)
+		if ruling := s.ruling(rows[at]); !tagged.Has(rows[at]) && ruling.Open() && !ruling.Waits() {
 			s.list.MoveTo(at)
 			return
 		}

@@ -2,6 +2,7 @@
 package golden
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -68,10 +69,13 @@ func Story(g *choices.Golden, r *compare.Result, at int) draw.Line {
 	)
 	note := func(c *choices.Choice) draw.Line {
 		return draw.Text(theme.Plain, c.Reason).
-			Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.Author, Date: c.Date}))
+			Add(theme.Muted, "  "+screen.Signature(suppress.Note{Author: c.By(), Date: c.Date}))
 	}
 	if own := g.Chosen[at]; own != nil {
 		return draw.Join(line.Add(theme.Muted, ": "), note(own))
+	}
+	if held := g.Held[at]; held != nil {
+		return draw.Join(line.Add(theme.Warning, "; a choice "+held.Standing().Describe()+": "), note(held))
 	}
 	if old := g.Lapsed[at]; old != nil {
 		return draw.Join(line.Add(theme.Warning, "; ↺ the values changed since a choice: "), note(old))
@@ -83,7 +87,7 @@ func Story(g *choices.Golden, r *compare.Result, at int) draw.Line {
 func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 	d := &r.Result.Differences[at]
 	in := r.Result.Inspect()
-	old := g.Chosen[at]
+	old := cmp.Or(g.Chosen[at], g.Held[at])
 	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Names(d.In), ownValue), Fixed: true}
 	value := &dialog.Field{Label: "Value", Hint: "empty"}
 	reason := &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}

@@ -103,10 +103,10 @@ func (s *Screen) save(form *dialog.Form, t *patterns.Tagging, tag review.Tag) {
 				return nil, "", fmt.Errorf("the tag was not saved: %w", err)
 			}
 			n := t.Open
-			if tag.Scope == suppress.Pattern {
+			if tag.Scope == suppress.Pattern && !set.Job.Approval.Required() {
 				n = tagged.Figures().Verdicts[tag.Verdict] - set.Figures().Verdicts[tag.Verdict]
 			}
-			return tagged, screen.Tagged(n, tag.Verdict, set.Job.Allowed), nil
+			return tagged, screen.Tagged(n, tag.Verdict, set.Job), nil
 		},
 		Done: func(err error) {
 			screen.ReopenOnFailure(s.host, form)(err)

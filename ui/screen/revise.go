@@ -130,6 +130,9 @@ func (e *Revision) commit(s *tableset.Set, p *tableset.Proposal, err error) (*ta
 	if err != nil {
 		return nil, "", fmt.Errorf("the %s was not saved: %w", e.What, err)
 	}
+	if next.Job.Waiting != nil {
+		return next, "The " + e.What + " is saved in the job, and waits for approval.", nil
+	}
 	return next, e.Did + ": " + OpenNow(s, next) + e.otherKey(s, next), nil
 }
 

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -16,10 +17,13 @@ func WithOpenness(remark draw.Line, verdict string, allowed *suppress.Allowed) d
 }
 
 // Tagged tells that some differences got a verdict.
-func Tagged(n int, verdict string, allowed *suppress.Allowed) string {
+func Tagged(n int, verdict string, j *job.Job) string {
 	text := "Tagged " + words.Count(n, "difference") + " " + verdict
-	if allowed.LeavesOpen(verdict) {
+	if j.Allowed.LeavesOpen(verdict) {
 		return text + words.Pick(n, "; it stays open.", "; they stay open.")
+	}
+	if j.Approval.Required() {
+		return text + "; it waits for approval."
 	}
 	return text + "."
 }

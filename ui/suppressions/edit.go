@@ -183,7 +183,11 @@ func (s *Screen) confirmPruning(entries []*suppress.Entry, kept int) {
 			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?",
 			Text:  about(entries),
 			Verb:  "prune",
-			Yes:   func() { s.save("pruning", "Pruned", suppress.Removal(entries), nil) },
+			Yes: func() {
+				change := suppress.Removal(entries)
+				change.Why = suppress.Pruned
+				s.save("pruning", "Pruned", change, nil)
+			},
 		})
 	}
 }

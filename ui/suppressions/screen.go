@@ -94,7 +94,7 @@ func matching(r *review.Review, text, state string) []int {
 	for i, e := range r.Entries {
 		if text != "" {
 			stateName := r.Outcome.Uses[i].State.String()
-			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.Author, e.Scope.String(), stateName, e.ID}
+			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.By(), e.Scope.String(), stateName, e.ID}
 		}
 	}
 	inOtherState := func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state }
@@ -165,6 +165,9 @@ func (s *Screen) openFilter() {
 	if s.review.Job.TableName() != "" {
 		offered = append(offered, suppress.Idle)
 	}
+	if s.review.Job.Approval.Required() {
+		offered = append(offered, suppress.Waiting, suppress.Rejected)
+	}
 	for _, state := range offered {
 		items = append(items, item(state.String(), state.String(), counts[state]))
 	}
@@ -195,7 +198,7 @@ func (s *Screen) copyRows(int) {
 	for _, at := range chosen {
 		e := s.review.Entries[at]
 		date, expires := screen.Date(e.Date), screen.Date(e.Expires)
-		rows = append(rows, []string{e.ID, e.Describe(), e.Scope.String(), e.Verdict, e.Reason, e.Author, date, expires})
+		rows = append(rows, []string{e.ID, e.Describe(), e.Scope.String(), e.Verdict, e.Reason, e.By(), date, expires})
 	}
 	s.host.Copy(words.Count(len(chosen), "suppression"), rows)
 }

@@ -27,6 +27,8 @@ var states = map[suppress.State]struct {
 	suppress.Expired:    {theme.Bad, "✗", "it no longer applies"},
 	suppress.OverCap:    {theme.Bad, "!", "it matches more than its cap allows, so it covers none"},
 	suppress.Faulty:     {theme.Bad, "?", "it has a fault, so it covers nothing"},
+	suppress.Waiting:    {theme.Warning, screen.WaitingSign, ""},
+	suppress.Rejected:   {theme.Bad, "✗", ""},
 	suppress.Idle:       {theme.Muted, "·", "it covers nothing in this table, and may in others"},
 	suppress.Uncompared: {theme.Muted, "·", "the table is missing, so there is nothing for it to cover"},
 }
@@ -110,10 +112,13 @@ func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) 
 	add("reason", theme.Plain, e.Reason)
 	add("owner", theme.Strong, e.Owner)
 	add("comment", theme.Plain, e.Comment)
-	add("by", theme.Plain, screen.Signature(e.Note))
+	add("by", theme.Plain, screen.SignatureOf(e))
 	meaning := states[use.State].meaning
 	if use.State == suppress.Changed && e.OfTable() {
 		meaning = "the sources that have the table changed, so the difference is open again"
+	}
+	if meaning == "" && e.Held() {
+		meaning = e.Standing().Describe()
 	}
 	add("state", states[use.State].style, meaning)
 	add("scope", theme.Plain, e.Scope.String()+": applies "+e.DescribePin())

@@ -73,7 +73,7 @@ func (s *Screen) saveTag(form *dialog.Form, names []string, tag review.Tag) {
 			if err != nil {
 				return nil, "", fmt.Errorf("the tag was not saved: %w", err)
 			}
-			return tagged, screen.Tagged(len(names), tag.Verdict, set.Job.Allowed), nil
+			return tagged, screen.Tagged(len(names), tag.Verdict, set.Job), nil
 		},
 		Done: func(err error) {
 			screen.ReopenOnFailure(s.host, form)(err)

@@ -1,0 +1,119 @@
+package approvals
+
+import (
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/approval"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
+	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
+	"github.com/tieout-dev/tieout/ui/theme"
+)
+
+// View implements screen.Overview.
+func (s *Screen) View(width, height int) []draw.Line {
+	const detailWidth = 64
+	s.load()
+	details := func(at int) screen.Details { return s.details(at, draw.Text) }
+	return s.panes.View(width, height, len(s.panes.List.Rows), detailWidth, s.table, details)
+}
+
+func (s *Screen) table(int) grid.Table {
+	title := "not approved"
+	if s.all {
+		title = "all"
+	}
+	table := grid.Table{
+		Title:    draw.Text(theme.Strong, title).Add(theme.Muted, " · you are "+s.set.Session.Author),
+		Headings: grid.Headings("about", "says", "covers", "by", "reason"),
+		Row:      s.row,
+		Empty:    screen.Empty(theme.Good, "✓ Nothing waits for approval", "f lists what is approved."),
+	}
+	switch {
+	case s.loaded == nil:
+		table.Empty = screen.Empty(theme.Muted, "Reading…")
+	case s.trouble != nil:
+		table.Title = draw.Text(theme.Bad, "✗ "+s.trouble.Error())
+		table.Empty = screen.Empty(theme.Bad, "A list cannot be read", s.trouble.Error())
+	}
+	return table
+}
+
+// subject says what an item is about, and of what kind it is unless that is the usual.
+func subject(item *audit.Item) string {
+	if item.Entry != nil {
+		return item.About
+	}
+	return item.Kind + ": " + item.About
+}
+
+func (s *Screen) row(at int) (draw.Line, []draw.Line) {
+	item := s.items[at]
+	covers := ""
+	if use, counted := s.uses[item.Entry]; counted {
+		covers = words.Number(use.Hits)
+	}
+	return screen.StandingSign(item.State), []draw.Line{
+		draw.Text(theme.Plain, subject(item)),
+		draw.Text(theme.Plain, item.Says),
+		draw.Text(theme.Plain, covers),
+		draw.Text(theme.Muted, item.By),
+		draw.Text(theme.Muted, item.Reason),
+	}
+}
+
+// details describes an item. line draws its texts, whole or cut.
+func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
+	item := s.items[at]
+	return screen.Details{
+		Title:  subject(item),
+		Corner: screen.StandingSign(item.State).Add(theme.Plain, " "+item.State.String()),
+		Text:   func(width int) []draw.Line { return s.facts(item, width, line) },
+	}
+}
+
+func (s *Screen) facts(item *audit.Item, width int, line func(theme.Style, string) draw.Line) []draw.Line {
+	facts := screen.Facts{Width: width}
+	add := func(label string, style theme.Style, text string) { facts.Add(label, line(style, text)) }
+	if item.Changed != nil {
+		add("loosens", theme.Strong, item.About)
+	}
+	add("says", theme.Strong, item.Says)
+	add("reason", theme.Plain, item.Reason)
+	if use, counted := s.uses[item.Entry]; counted {
+		add("covers", theme.Plain, coverage(use))
+	}
+	add("applies", theme.Plain, item.Terms)
+	add("by", theme.Plain, strings.TrimSpace(item.By+" "+screen.Date(item.Date)))
+	if item.Stamp != nil || item.Void != nil {
+		add("state", theme.Warning, item.Describe())
+	}
+	if item.By == "" && item.State == approval.Waiting {
+		add("state", theme.Warning, "written by hand; whoever did so must submit it with s")
+	}
+	for _, changed := range item.Changed {
+		style := theme.Good
+		if changed[0] == '-' {
+			style = theme.Bad
+		}
+		add(changed[:1], style, changed[1:])
+	}
+	add("id", theme.Muted, item.ID)
+	add("names", theme.Muted, s.set.Approvals().Caveat())
+	return facts.Lines
+}
+
+func coverage(use suppress.Use) string {
+	switch use.State {
+	case suppress.Faulty:
+		return "nothing: " + use.Fault.Error()
+	case suppress.OverCap:
+		return "nothing, since it matches " + words.Count(use.Hits, "difference") + ", which is more than its cap"
+	case suppress.Expired:
+		return "nothing, since it has expired"
+	}
+	return words.Count(use.Hits, "difference")
+}
