@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,7 +42,12 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) { return name == "ci" && os.Getenv("CI") != "", nil },
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "findid": findID},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"replace":  replace,
+			"findtext": findText,
+			"exits":    exits,
+			"findid":   findID,
+		},
 	})
 }
 
@@ -61,6 +67,25 @@ func exitStatus(err error) int {
 		return exit.ExitCode()
 	}
 	return -1
+}
+
+// replace FILE OLD NEW edits a file as a person would. \n in either text is a line end.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	lines := strings.NewReplacer(`\n`, "\n")
+	text, old := ts.ReadFile(args[0]), lines.Replace(args[1])
+	if !strings.Contains(text, old) {
+		ts.Fatalf("%s lacks %q", args[0], old)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, old, lines.Replace(args[2]))), 0o666))
+}
+
+// findtext NAME PATTERN sets a variable to the group of a pattern in the last output.
+func findText(ts *testscript.TestScript, _ bool, args []string) {
+	found := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if found == nil {
+		ts.Fatalf("the output lacks %q", args[1])
+	}
+	ts.Setenv(args[0], found[1])
 }
 
 // findid NAME TEXT... sets a variable to the id of the first difference in the

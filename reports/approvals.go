@@ -34,10 +34,10 @@ func Approvals(j *job.Job, tally audit.Tally, items []*audit.Item, uses map[*sup
 			text(item.Fingerprint())))
 	}
 	shared := []string{"id", "kind", "about", "says", "covers", "reason", "author"}
-	d := OfTable(output.TableOf("Approvals", append(slices.Clone(shared), "state"), brief))
+	d := OfTable(output.TableOf("Decisions", append(slices.Clone(shared), "state"), brief))
 	d.Title = "Approvals: " + j.Name()
-	d.Facts = []Fact{approvalFact(tally)}
-	d.Data = output.TableOf("Approvals", append(shared,
+	d.Facts = []Fact{{"In all", tally.Summary()}}
+	d.Data = output.TableOf("Decisions", append(shared,
 		"date", "terms", "lines", "state", "standing", "decided_by", "decided_on", "key", "fingerprint"), full)
 	d.Sections[0].Sheet = &d.Data
 	d.count("waiting", tally.Waiting)

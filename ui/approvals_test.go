@@ -49,7 +49,7 @@ func TestAnEditOfTheJobWaits(t *testing.T) {
 	d.press("o", "y").shows("Approved a change of the job: 3 open, 5 before", "Nothing waits")
 
 	write(t, "j.tieout.yaml", strings.Replace(file("j.tieout.yaml"), "approval: required\n", "", 1))
-	d.press("r").shows("approval is no longer required").press("o").shows("nobody has put their name to it")
+	d.press("r").shows("approval is no longer required").press("o").shows("it was written by hand, and nobody")
 	d.press("s", "enter").shows("by checker")
 	as(t, "ana").queue().press("o", "y").shows("1 Differences").hides("Approvals")
 }

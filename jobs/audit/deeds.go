@@ -33,8 +33,7 @@ type Deed struct {
 
 // What says in a line which item it was.
 func (d Deed) What() string {
-	parts := []string{d.ID, d.About, d.Says}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")
+	return strings.TrimSuffix(d.ID+" "+d.About+": "+d.Says, ": ")
 }
 
 // Told is What with the item's reason, unless that is given beside it.

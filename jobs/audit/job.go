@@ -105,7 +105,7 @@ func (b *book) catchUpBasis(now *job.Job) error {
 	if err != nil || !changed {
 		return err
 	}
-	entry := &store.LogEntry{Action: actionJob, What: "the job to hold changes against: " + how}
+	entry := &store.LogEntry{Action: actionJob, What: "the job that changes are set against: " + how}
 	if text == nil {
 		entry.What = "the record of the approved job was removed, so changes no longer wait"
 		return b.enterOutside(entry, basisFile, text, nil)

@@ -48,11 +48,8 @@ func (i *Item) Fingerprint() string {
 
 // Line says what the item is.
 func (i *Item) Line() string {
-	line := Deed{ID: i.ID, About: i.About, Says: i.Says}.What()
-	if i.Reason != "" {
-		line += ": " + i.Reason
-	}
-	return line
+	parts := []string{i.ID, i.About, strings.Trim(i.Says+": "+i.Reason, ": ")}
+	return strings.TrimSpace(strings.Join(parts, "  "))
 }
 
 // Brief says how the item stands.
@@ -257,7 +254,7 @@ func (t Tally) Summary() string {
 // Caveat says what the names of preparers and approvers prove.
 func (t Tally) Caveat() string {
 	if t.Signed {
-		return "approvers sign with listed SSH keys, and a preparer's name is only a claim"
+		return "approvers sign, and other names are only claims"
 	}
 	return "a name is only a claim, since nothing is signed"
 }

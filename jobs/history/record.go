@@ -80,7 +80,7 @@ func (h *History) record(
 		if run.Job, err = w.Blob(ctx, jobText); err != nil {
 			return err
 		}
-		run.Stylesheets = stylesheetsOf(h.Job)
+		run.Stylesheets = h.Job.Stylesheets()
 		notes, err = fill(w, earlier)
 		notes = append(notes, earlier.staleNotes(run)...)
 		return err

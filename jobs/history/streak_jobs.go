@@ -2,17 +2,9 @@ package history
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
@@ -75,7 +67,7 @@ func (v *versions) between(before, after *Run) []string {
 	if before.Damage != nil || after.Damage != nil {
 		return nil
 	}
-	edited := editedStylesheets(before.Stylesheets, after.Stylesheets)
+	edited := job.EditedStylesheets(before.Stylesheets, after.Stylesheets)
 	if before.Job == after.Job {
 		return edited
 	}
@@ -130,7 +122,7 @@ func (v *versions) pending(asOf time.Time) []string {
 	if last.Date.After(asOf) || was == nil || now == nil {
 		return nil
 	}
-	return slices.Concat(now.ComparesLessThan(was), editedStylesheets(last.Stylesheets, stylesheetsOf(v.h.Job)))
+	return slices.Concat(now.ComparesLessThan(was), job.EditedStylesheets(last.Stylesheets, v.h.Job.Stylesheets()))
 }
 
 // eased says how the gate's own settings are easier now than in the runs of some days.
@@ -149,30 +141,6 @@ func appendNew(sentences, more []string) []string {
 	for _, sentence := range more {
 		if !slices.Contains(sentences, sentence) {
 			sentences = append(sentences, sentence)
-		}
-	}
-	return sentences
-}
-
-// stylesheetsOf returns a hash of each of a job's stylesheets, by its path. They are rules that its text does not hold.
-// The documents that they open are data, like a reference table.
-func stylesheetsOf(j *job.Job) map[string]string {
-	hashes := map[string]string{}
-	for _, path := range j.Parts() {
-		if !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".xsl") {
-			continue
-		}
-		if text, err := os.ReadFile(path); err == nil {
-			hashes[j.Relative(path)] = fmt.Sprintf("%x", xxh3.Hash128(text).Bytes())
-		}
-	}
-	return hashes
-}
-
-func editedStylesheets(before, after map[string]string) (sentences []string) {
-	for _, path := range slices.Sorted(maps.Keys(after)) {
-		if was, known := before[path]; known && was != after[path] {
-			sentences = append(sentences, "the stylesheet "+words.Quote(path)+" was edited")
 		}
 	}
 	return sentences

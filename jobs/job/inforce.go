@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (j *Job) inForce() (*Job, error) {
 		return j, err
 	}
 	j.ledger = l
-	texts, err := j.safeTexts()
+	texts, err := j.version()
 	if err != nil || slices.Equal(texts, l.inForce()) {
 		return j, err
 	}
@@ -51,8 +52,16 @@ func (j *Job) inForce() (*Job, error) {
 		return j, nil
 	}
 	loosenings := looseningsOf(held, j)
+	// Only the hash of a stylesheet is kept, so there is no earlier one to run.
+	if edited := EditedStylesheets(stylesheetsIn(l.inForce()), held.Stylesheets()); edited != nil {
+		unusable = errors.New(edited[0])
+	}
+	loosenings = append(loosenings, EditedStylesheets(stylesheetsIn(l.inForce()), stylesheetsIn(texts))...)
 	if loosenings == nil {
 		return j, nil
+	}
+	if l.overrules {
+		loosenings = append(loosenings, filepath.Base(j.ApprovedPath())+" does not follow from its copy in "+atomicfile.StateName)
 	}
 	held.ledger, held.onDisk = l, j
 	held.Waiting = &Change{Decision: l.proposal.decision(l.round+1, texts), Loosenings: loosenings}
@@ -133,7 +142,7 @@ func (j *Job) Mark(mark approval.Mark, reason string) error {
 		if err := mark.Check(now.Waiting.Decision); err != nil {
 			return fmt.Errorf("the change of the job: %w", err)
 		}
-		texts, err := now.onDisk.safeTexts()
+		texts, err := now.onDisk.version()
 		switch {
 		case mark.Record.Approved != nil:
 			*l = ledger{round: l.round + 1, approved: texts, record: mark.Record}
@@ -170,7 +179,7 @@ func (j *Job) heldLedger() (*ledger, error) {
 	if j.Waiting != nil {
 		return new(*j.ledger), nil
 	}
-	texts, err := j.safeTexts()
+	texts, err := j.version()
 	switch l := j.ledger; {
 	case err != nil:
 		return nil, err

@@ -28,8 +28,7 @@ func (j *Job) anchorPath() string {
 	return atomicfile.StatePath(j.Path, filepath.Base(j.ApprovedPath()))
 }
 
-// ledger is what those files hold. A version of the job is its text and then those of the
-// files that it includes, without secrets.
+// ledger is what those files hold. Its versions of the job are as Job.version gives them.
 type ledger struct {
 	// round counts the approvals, so that an old one cannot be brought back.
 	round int
@@ -123,7 +122,7 @@ func (j *Job) loosens(before, after []string) bool {
 	}
 	was, _ := j.restored(before) // neither is to be run
 	now, _ := j.restored(after)
-	return looseningsOf(was, now) != nil
+	return looseningsOf(was, now) != nil || EditedStylesheets(stylesheetsIn(before), stylesheetsIn(after)) != nil
 }
 
 func readLedgerAt(path string) (*ledger, error) {

@@ -35,7 +35,7 @@ item only if it is still as it was listed.`,
 		Args: needs(1),
 		RunE: f.run("Approved", audit.Approve),
 	}
-	command.Flags().BoolVar(&f.all, "all", false, "all that waits, and that you did not prepare")
+	command.Flags().BoolVar(&f.all, "all", false, "all that waits, but a change of the job and what you prepared")
 	command.Flags().StringVar(&f.reason, "reason", "", "`TEXT` that says what you checked")
 	f.register(command)
 	return command
@@ -120,6 +120,10 @@ func openItems(args []string) (*job.Job, []*audit.Item, error) {
 // waitingFor returns the items that wait and that a person can approve, and tells of the rest.
 func waitingFor(name string, items []*audit.Item) []*audit.Item {
 	items = slices.DeleteFunc(items, func(item *audit.Item) bool { return item.State != approval.Waiting })
+	if len(items) > 0 && items[0].Kind == audit.JobID {
+		tellNote("left the change of the job, which is approved only by its id, job: " + items[0].About)
+		items = items[1:]
+	}
 	can, cannot := audit.Decidable(items, name)
 	if len(cannot) > 0 {
 		tellNote("left " + audit.Describe(cannot) + " that you prepared or edited, or that nobody has submitted")
