@@ -28,10 +28,20 @@ func Approvals(j *job.Job, tally audit.Tally, items []*audit.Item, uses map[*sup
 		if item.Stamp != nil {
 			stamp = *item.Stamp
 		}
-		full = append(full, append(row,
-			dateCell(item.Date), text(item.Terms), text(strings.Join(item.Changed, "\n")),
-			text(item.State.String()), text(item.Brief()), text(stamp.By), dateCell(stamp.Date), text(stamp.Signature.Fingerprint()),
-			text(item.Fingerprint())))
+		full = append(full, append(
+			row,
+			dateCell(item.Date),
+			text(item.Terms),
+			text(strings.Join(item.Changed, "\n")),
+			text(
+				item.State.String(),
+			),
+			text(item.Brief()),
+			text(stamp.By),
+			dateCell(stamp.Date),
+			text(stamp.Signature.Fingerprint()),
+			text(item.Fingerprint()),
+		))
 	}
 	shared := []string{"id", "kind", "about", "says", "covers", "reason", "author"}
 	d := OfTable(output.TableOf("Decisions", append(slices.Clone(shared), "state"), brief))

@@ -95,7 +95,11 @@ func distinctRows(rows []Imported) (distinct []Imported, err error) {
 			first[identity] = row
 			distinct = append(distinct, row)
 		case !sameNote(row.Note, other.Note):
-			return nil, fmt.Errorf("%s: this difference has another verdict, reason or owner at %s; keep one", row.Place, other.Place)
+			return nil, fmt.Errorf(
+				"%s: this difference has another verdict, reason or owner at %s; keep one",
+				row.Place,
+				other.Place,
+			)
 		}
 	}
 	return distinct, nil

@@ -30,7 +30,11 @@ func TestOwnersAndComments(t *testing.T) {
 func TestFilterByDaysOld(t *testing.T) {
 	d := withPast(t).press("=", "age >= 4", "enter").shows("› • 1 n", "1 of 1")
 	d = drive(t, jobRequest(t, today.AddDate(0, 0, 4))).settle()
-	d.press("f").shows("over 7 days 1").hides("over 30 days").press("over 7", "enter").shows("open · over 7 days", "1 of 1")
+	d.press("f").
+		shows("over 7 days 1").
+		hides("over 30 days").
+		press("over 7", "enter").
+		shows("open · over 7 days", "1 of 1")
 }
 
 const listing = twoSources + "allowed_verdicts: {explained: [AGREED, LATE], open: [WITH_VENDOR]}\n"

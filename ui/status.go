@@ -1,13 +1,14 @@
 package ui
 
 import (
+	"sync/atomic"
+
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/theme"
-	"sync/atomic"
 )
 
 // status is what the workbench has to tell.

@@ -2,9 +2,11 @@ package yamllist
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -54,8 +56,46 @@ func commentLine(lines []byte) bool {
 	return false
 }
 
+// batch is how many items are written at a time. The writer takes a hundred times the memory of its text.
+const batch = 256
+
+// formatMany gives their lines to long stretches of items that have none, on all cores. The first of
+// each batch gets those of all. What has comments is left, since those depend on its neighbours.
+func formatMany(items []*Written) ([]*Written, error) {
+	var starts []int
+	from := 0
+	for i, item := range items {
+		if item.lines != nil || annotated(item.node) {
+			from = i + 1
+		} else if i+1-from == batch {
+			starts = append(starts, from)
+			from = i + 1
+		}
+	}
+	items = slices.Clone(items)
+	err := parallel.Share(context.Background(), len(starts), func(_ context.Context, _, n int) error {
+		own := items[starts[n]:][:batch]
+		list, top := yamlfile.List(), yamlfile.Map()
+		for i, item := range own {
+			list.Content = append(list.Content, item.node)
+			own[i] = &Written{lines: []byte{}}
+		}
+		// Text that ends a document is written in another way, so none does.
+		list.Content = append(list.Content, yamlfile.Scalar("end"))
+		yamlfile.Set(top, "list", list)
+		text, err := yamlfile.Format(top)
+		own[0].lines = bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("list:\n")), []byte(itemStart+"end\n"))
+		return err
+	})
+	return items, err
+}
+
 // format returns the text of a list with the given items.
 func format(document *yamlfile.Node, field string, items []*Written) ([]byte, error) {
+	items, err := formatMany(items)
+	if err != nil {
+		return nil, err
+	}
 	list := yamlfile.List()
 	standIn := "kept" + rand.Text()
 	var kept [][]byte

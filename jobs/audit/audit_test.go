@@ -148,3 +148,34 @@ func TestAnUndoIsLoggedAndBringsBackTheApproval(t *testing.T) {
 		t.Errorf("the log has %q", got)
 	}
 }
+
+func TestManyTagsAreOneEntryAndComeBackAsTheyWere(t *testing.T) {
+	const many = 600 // more than two of the batches in which a list is written
+	j := controlled(t)
+	var change suppress.Change
+	for i := range many {
+		target := suppress.Target{
+			Scope:  suppress.AnyValue,
+			Key:    []suppress.Field{{Name: "id", Text: fmt.Sprint(i)}},
+			Column: "v",
+		}
+		note := suppress.Note{Verdict: "KNOWN", Reason: "two\n  - lines\n\n"}
+		change.Add = append(change.Add, suppress.Entry{ID: fmt.Sprint("n", i), Target: target, Note: note})
+	}
+	_, _, err := audit.Suppressions.Edit(j, change, as("maker"))
+	must(t, err)
+	must(t, audit.Approve(t.Context(), j, items(t, j), as("checker"), ""))
+	all := items(t, j)
+	for _, item := range all[:many] {
+		if item.State != approval.Approved || item.Reason != change.Add[0].Reason {
+			t.Fatalf("%s is %s, for the reason %q", item.ID, item.State, item.Reason)
+		}
+	}
+	log, err := audit.OpenLog(t.Context(), j)
+	must(t, err)
+	defer log.Close()
+	rows, err := log.Rows(t.Context(), audit.Filter{Actions: []string{"tag", "approve"}})
+	if err != nil || len(all) != many+1 || len(rows) != 2 || rows[0].Items != many || rows[1].Items != many+1 {
+		t.Errorf("%d items, in the rows %v (%v)", len(all), rows, err)
+	}
+}

@@ -61,7 +61,10 @@ func (j *Job) inForce() (*Job, error) {
 		return j, nil
 	}
 	if l.overrules {
-		loosenings = append(loosenings, filepath.Base(j.ApprovedPath())+" does not follow from its copy in "+atomicfile.StateName)
+		loosenings = append(
+			loosenings,
+			filepath.Base(j.ApprovedPath())+" does not follow from its copy in "+atomicfile.StateName,
+		)
 	}
 	held.ledger, held.onDisk = l, j
 	held.Waiting = &Change{Decision: l.proposal.decision(l.round+1, texts), Loosenings: loosenings}

@@ -141,8 +141,12 @@ func readLedgerAt(path string) (*ledger, error) {
 	if err != nil {
 		return nil, yamlfile.In(path, err)
 	}
-	if stamp := l.record.Approved; l.approved == nil || stamp != nil && stamp.Content != approval.Digest(l.decision().Content) {
-		return nil, fmt.Errorf("%s: this is not the job as it was approved; restore the file, and edit only the job itself", path)
+	if stamp := l.record.Approved; l.approved == nil ||
+		stamp != nil && stamp.Content != approval.Digest(l.decision().Content) {
+		return nil, fmt.Errorf(
+			"%s: this is not the job as it was approved; restore the file, and edit only the job itself",
+			path,
+		)
 	}
 	return l, nil
 }

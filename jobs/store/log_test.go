@@ -25,7 +25,13 @@ func logged(t *testing.T) *Store {
 	}
 	first := &Run{}
 	record := func(run *Run) error { return s.Record(ctx, run, func(*Writer) error { return nil }) }
-	err = errors.Join(tag("timing"), record(first), record(&Run{}), s.Remove(ctx, []*Run{first}, "maker", "old"), tag("fx"))
+	err = errors.Join(
+		tag("timing"),
+		record(first),
+		record(&Run{}),
+		s.Remove(ctx, []*Run{first}, "maker", "old"),
+		tag("fx"),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

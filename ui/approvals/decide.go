@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -28,7 +29,8 @@ func (s *Screen) chosen() []*audit.Item {
 func (s *Screen) approve(int) {
 	author := s.set.Session.Author
 	held := audit.Held(s.chosen())
-	if len(held) > 1 {
+	marked := len(held)
+	if marked > 1 {
 		// What a colleague has rejected is overruled one by one, never in a batch.
 		held = slices.DeleteFunc(held, func(item *audit.Item) bool { return item.State == approval.Rejected })
 	}
@@ -42,8 +44,8 @@ func (s *Screen) approve(int) {
 		return
 	}
 	text := s.about(items)
-	if len(others) > 0 {
-		left := "! Leaves " + audit.Describe(others) + " that you prepared or edited, or that nobody has submitted."
+	if n := marked - len(items); n > 0 {
+		left := "! Leaves " + words.Number(n) + " that you prepared, that nobody submitted, or that someone rejected."
 		text = append(text, draw.Text(theme.Warning, left))
 	}
 	s.host.Open(&dialog.Confirm{
@@ -83,13 +85,16 @@ func (s *Screen) askReason(verb, did string, decide audit.Decider, hint string, 
 // about draws the first few of some items, and what they cover.
 func (s *Screen) about(items []*audit.Item) (lines []draw.Line) {
 	const most = 5
-	covered, counted := 0, false
+	covered, counted, wide := 0, 0, false
 	for i, item := range items {
 		if use, known := s.uses[item.Entry]; known {
 			covered += use.Hits
-			counted = true
+			counted++
+			wide = wide || item.Entry.Scope != suppress.Pinned
 		}
-		if i < most {
+		if item.Changed != nil {
+			lines = append(lines, draw.Text(theme.Warning, "! The job is loosened: "+item.About))
+		} else if i < most {
 			line := draw.Text(theme.Plain, "  "+subject(item)).Add(theme.Muted, "  "+item.Says+"  "+item.Reason)
 			lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 		}
@@ -97,7 +102,9 @@ func (s *Screen) about(items []*audit.Item) (lines []draw.Line) {
 	if len(items) > most {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(items)-most)+" more"))
 	}
-	if counted {
+	if counted > 1 && wide { // they may be about the same differences
+		lines = append(lines, nil, draw.Text(theme.Plain, "Covers up to "+words.Count(covered, "difference")+"."))
+	} else if counted > 0 {
 		lines = append(lines, nil, screen.Covers(covered))
 	}
 	return lines

@@ -206,7 +206,13 @@ func (s *Screen) Keys() []keys.Group {
 	return slices.Concat([]keys.Group{{Title: "A difference", Bindings: []keys.Binding{
 		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
 		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
-		{Keys: "o", Help: "Give it, or those marked, an owner", Hint: "owner", Minor: true, Do: func() { s.openFollowUp(false) }},
+		{
+			Keys:  "o",
+			Help:  "Give it, or those marked, an owner",
+			Hint:  "owner",
+			Minor: true,
+			Do:    func() { s.openFollowUp(false) },
+		},
 		{Keys: "C", Help: "Comment on it, or on those marked", Do: func() { s.openFollowUp(true) }},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
 		{
