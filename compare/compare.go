@@ -64,6 +64,8 @@ type Options struct {
 	Totals bool
 	// Usual has, by the name of a source, the rows that it is checked against.
 	Usual map[string]Usual
+	// Check, if set, returns the checks that the sources fail, given their counts. It may be called again.
+	Check func([]SourceSummary) []FailedCheck
 	// IDScope, if set, gives the differences other ids than the same ones have elsewhere.
 	IDScope string
 	// Lacking names further sources, which have no such table.

@@ -115,7 +115,7 @@ func (c *comparison) checks() []Check {
 		checks = append(checks, check("the layout agrees", layout, c.layouts))
 	}
 	if c.failedChecks.total() > 0 {
-		checks = append(checks, check("every source has its usual rows", failedCheck, c.failedChecks))
+		checks = append(checks, check("every source has its usual rows, and passes its checks", failedCheck, c.failedChecks))
 	}
 	for i, column := range c.Result.Columns {
 		if column.Role == compare.Compared || column.Cells.Different > 0 {

@@ -38,6 +38,8 @@ func (j *Job) inherit(p *Pair) (*Job, error) {
 	for i := range own.Sources {
 		source := &own.Sources[i]
 		source.location = p.Locations[source.Name]
+		source.Expect = nil
+		top.addChecks(source, j.Sources[i].Expect)
 		source.Rules = source.Rules.Optional(top.log, j.Compare.Key)
 		source.narrowing.own = source.narrowing.own.Optional(top.log, j.Compare.Key)
 	}
@@ -166,6 +168,7 @@ func (e *entry) outrank(earlier *compare.ColumnOptions) {
 func (l layer) applyToSource(e *entry, source *Source) (err error) {
 	if own := e.source(source.Name); own != nil {
 		l.addRules(source, own.rules.parsed)
+		l.addChecks(source, own.expect)
 		if source.Options, err = source.Options.Replaced(own.reading); err != nil {
 			return err
 		}
@@ -178,6 +181,7 @@ func (l layer) applyToSource(e *entry, source *Source) (err error) {
 		}
 	}
 	l.addRules(source, e.rules.parsed)
+	l.addChecks(source, e.expect)
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/rules"
 	"github.com/tieout-dev/tieout/suppress"
@@ -84,6 +85,8 @@ type Source struct {
 	// Join is the key by which its files are put side by side, instead of one under another.
 	Join  []string
 	Merge *Merge
+	// Expect are the checks of each delivery.
+	Expect []expect.Check
 	// Rules are nil if it has none.
 	Rules     *rules.Rules
 	ruleNodes *yamlfile.Node

@@ -25,15 +25,22 @@ func (c *change) sources() {
 		now := &c.now.Sources[at]
 		c.origin(name, &was, now)
 		c.reading(name, &was, now)
+		c.checks(name, &was, now)
 		for _, phrase := range now.Rules.LooserThan(was.Rules, c.isLenient) {
 			c.say("%s %s", name, phrase)
 		}
 	}
 	// More of a reference table can hide as much as less of it: it may be evidence, or a list of what to leave out.
 	for _, was := range c.was.Tables {
-		if now, err := c.now.Source(was.Name); err == nil && c.isAnotherTable(&was, now) {
-			c.say("reference table %s is made in another way", words.Quote(was.Name))
+		name := "reference table " + words.Quote(was.Name)
+		now, err := c.now.Source(was.Name)
+		if err != nil {
+			continue // whatever used it has changed too
 		}
+		if c.isAnotherTable(&was, now) {
+			c.say("%s is made in another way", name)
+		}
+		c.checks(name, &was, now)
 	}
 }
 

@@ -59,6 +59,13 @@ func TestALooseningIsToldAndItsReverseIsNone(t *testing.T) {
 		{rulesOfA("drop: v"), rulesOfA("drop: [w, v]"), `source "a" gains the rule "drop: w"`},
 		{rulesOfA("select: [v, w]"), rulesOfA("select: [v]"), `source "a" gains the rule "select: v"`},
 		{rulesOfA("{reject: odd, when: v < 0}"), "", `source "a" loses the rule "reject: odd, when v < 0"`},
+		{ofA("expect: [rows > 0, not stale]"), ofA("expect: rows > 0"), `source "a" no longer expects not stale`},
+		{ofA("expect: rows >= 100"), ofA("expect: rows >= 10"), `source "a" no longer expects rows >= 100`},
+		{ofA("expect: total.v < 5"), ofA("expect: total.v <= 5"), `source "a" no longer expects total.v < 5`},
+		{
+			"per_table: {fx: {sources: {b: {expect: rows > 0}}}}", "per_table: {}",
+			`in "fx", source "b" no longer expects rows > 0`,
+		},
 		{"", known + "}]", "verdict rule KNOWN is new, or can explain more"},
 		{known + ", cap: 5}]", known + ", cap: 6}]", "verdict rule KNOWN is new, or can explain more"},
 		{known + ", expires: 2027-01-01}]", known + "}]", "verdict rule KNOWN is new, or can explain more"},
@@ -91,6 +98,7 @@ func TestALooseningIsToldAndItsReverseIsNone(t *testing.T) {
 func TestWhatCannotBeShownToBeHarmlessLoosens(t *testing.T) {
 	const database = "sources: {a: a.csv, b: {url: 'postgres://me:hunter2@"
 	for _, c := range []struct{ before, after string }{
+		{ofA("expect: not stale or rows > 5"), ofA("expect: not stale or rows > 0")},
 		{"tolerance: 1", "tolerance: 0.1%"},
 		{"", "sources: {a: a.csv, b: a.csv}"},
 		{database + "new/x'}}", database + "old/x'}}"},

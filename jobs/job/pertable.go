@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/sources/rules"
 	"github.com/tieout-dev/tieout/suppress"
@@ -32,6 +33,7 @@ type entry struct {
 	verdicts []*suppress.Rule
 	// rules are for every source, after its own.
 	rules   ruleList
+	expect  []expect.Check
 	sources []*entrySource
 }
 
@@ -42,6 +44,7 @@ type entrySource struct {
 	// table is what the source calls the entry's table, if that is something else.
 	table   string
 	reading Values
+	expect  []expect.Check
 	rules   ruleList
 }
 
@@ -200,6 +203,7 @@ func (e *entry) read(file string) error {
 	fields["compare"] = yamlfile.Strings(&e.compared)
 	fields["verdicts"] = readVerdicts(file, &e.verdicts)
 	fields["rules"] = e.rules.read
+	fields[expectField] = readChecks(&e.expect)
 	fields["sources"] = func(node *yamlfile.Node) error { return yamlfile.Pairs(node, e.readSource) }
 	if err := yamlfile.Fields(e.settings, fields); err != nil {
 		return err
@@ -220,6 +224,7 @@ func (e *entry) readSource(name, settings *yamlfile.Node) error {
 	fields["default"] = yamlfile.Each(yamlfile.Text(s.readDefault))
 	fields["table"] = yamlfile.String(&s.table)
 	fields["rules"] = s.rules.read
+	fields[expectField] = readChecks(&s.expect)
 	if err := yamlfile.Fields(settings, fields); err != nil {
 		return err
 	}

@@ -33,6 +33,12 @@ func (d *Daily) ReportKinds() []string {
 	return kinds
 }
 
+// TellsOfFeeds reports whether a kind of report passes on what the feeds hold, and not how they compared.
+func (d *Daily) TellsOfFeeds(kind string) bool {
+	isQuery := slices.ContainsFunc(d.Queries, func(q Query) bool { return q.Name == kind })
+	return isQuery || kind == Changes || kind == Arrivals
+}
+
 // Query is SQL over the history, saved as a report.
 type Query struct {
 	Name, SQL string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/sources"
 )
 
@@ -17,6 +18,8 @@ type Draft struct {
 	// Renames and Selected go with the sources, if they are set, and become their rules.
 	Renames  [][]mapping.Match
 	Selected [][]string
+	// Checks go with the sources too, if they are set.
+	Checks [][]expect.Proposal
 	// FollowFeed saves two files of one feed, a business day apart, as each day against the day before.
 	FollowFeed bool
 	// Tables are set for sources that hold many, and then take the place of the key, renames and selections.
@@ -118,7 +121,7 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 		add("values_only", yamlfile.Bare("true"), "The types and number formats of workbook cells are not compared.")
 	}
 	if draft.Tables != nil {
-		add(perTableField, perTableNode(draft.Tables, j.Compare.Key),
+		add(perTableField, j.perTableNode(draft.Tables),
 			"Every table is compared, by the settings above as far as it has their columns.",
 			"These are for some, by name or glob. A table with no key takes its primary key,",
 			"or one is found in each run. For example:",
@@ -142,6 +145,9 @@ func (j *Job) sourcesNode(draft Draft) *yamlfile.Node {
 			writeSetting(node, setting, setting.Get(&source.Options))
 		}
 		yamlfile.Set(node, "rules", draft.rules(i, source.narrowing.steps()))
+		if draft.Checks != nil {
+			writeChecks(node, &source, draft.Checks[i])
+		}
 		yamlfile.Set(all, source.Name, node).HeadComment = draft.guessesComment(i, "")
 	}
 	return all

@@ -18,15 +18,16 @@ type TableDraft struct {
 	Draft
 }
 
-// perTableNode returns what a new job says about each table. key is the one that it has for all.
-func perTableNode(tables []TableDraft, key []string) *yamlfile.Node {
+// perTableNode returns what a new job says about each table.
+func (j *Job) perTableNode(tables []TableDraft) *yamlfile.Node {
 	all := yamlfile.Map()
 	for _, t := range tables {
 		settings := yamlfile.Map()
-		if len(t.Key) > 0 && !slices.EqualFunc(t.Key, key, table.SameName) {
+		if len(t.Key) > 0 && !slices.EqualFunc(t.Key, j.Compare.Key, table.SameName) {
 			SetKey(t.Key)(settings)
 		}
 		comment := t.writeSources(settings)
+		j.writeTableChecks(settings, t)
 		if len(settings.Content) == 0 && comment == "" {
 			continue
 		}

@@ -32,6 +32,7 @@ func (j *Job) readSource(source *Source, settings *yamlfile.Node) error {
 	fields["url"] = yamlfile.String(&source.URL)
 	fields["join"] = yamlfile.Strings(&source.Join)
 	fields["merge"] = readMerge(&source.Merge)
+	fields[expectField] = readChecks(&source.Expect)
 	fields["rules"] = func(node *yamlfile.Node) error {
 		source.ruleNodes = node
 		return nil

@@ -63,6 +63,7 @@ const (
 	outside      // the line or value a
 	outsideDate  // the same, in nothing but dates and times
 	failedCheck  // named a
+	unexpected   // a check of the job's own, named a
 	missingTable // as a says
 	nearKey      // of the nearness n
 )

@@ -106,6 +106,7 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		p.cause == nearKey,
 		p.cause == outside,
 		p.cause == failedCheck,
+		p.cause == unexpected,
 		p.cause == missingTable,
 		p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:

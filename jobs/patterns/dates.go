@@ -5,37 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
-)
-
-const (
-	dayNumber   = `(?:[12]\d|3[01]|0?[1-9])`
-	monthNumber = `(?:1[0-2]|0?[1-9])`
-	yearNumber  = `(?:19|20)\d\d`
-	monthName   = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL{0,6}`
-	hourNumber  = `(?:2[0-3]|[01]?\d)`
-)
-
-// anyDate finds a date or a time within a line.
-var anyDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		yearNumber + `[-/.]` + monthNumber + `[-/.]` + dayNumber,
-		dayNumber + `[-/.]` + dayNumber + `[-/.]` + yearNumber,
-		dayNumber + `/` + dayNumber + `/\d\d`,
-		dayNumber + `[- ]` + monthName + `[- ]` + yearNumber,
-		dayNumber + `-` + monthName + `-\d\d`,
-		monthName + ` ` + dayNumber + `,? ` + yearNumber,
-		`20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:[T_]?[0-2]\d[0-5]\d(?:[0-5]\d)?)?`,
-		hourNumber + `:[0-5]\d(?::[0-6]\d(?:\.\d+)?)?(?: ?[AaPp][Mm]\b)?`,
-	}, "|"))
-})
-
-var (
-	startOfNumber = words.Pattern(`\d[.,]?$`)
-	restOfNumber  = words.Pattern(`^[.,]?\d`)
 )
 
 // datedLine is a line cut at its dates and times. There is a text before each, and one after the last.
@@ -46,11 +18,8 @@ type datedLine struct {
 func cutAtDates(text string) datedLine {
 	var line datedLine
 	from := 0
-	for _, match := range anyDate().FindAllStringIndex(text, -1) {
+	for _, match := range words.FindDates(text) {
 		start, end := match[0], match[1]
-		if startOfNumber().MatchString(text[max(0, start-2):start]) || restOfNumber().MatchString(text[end:]) {
-			continue
-		}
 		line.texts = append(line.texts, text[from:start])
 		line.dates = append(line.dates, text[start:end])
 		from = end

@@ -26,7 +26,7 @@ func (p *Pattern) describe(r *compare.Result) {
 	}
 	slices.Sort(p.columns)
 	switch {
-	case p.cause == outside || p.cause == outsideDate || p.cause == failedCheck:
+	case p.cause == outside || p.cause == outsideDate || p.cause == failedCheck || p.cause == unexpected:
 		p.Where = p.a
 	case p.cause == missingTable:
 		p.Where = "(table)"
@@ -116,6 +116,7 @@ var plainCauses = [...]struct{ name, verdict string }{
 	outside:        {},
 	outsideDate:    {"", "TIMING"},
 	failedCheck:    {"Under half the usual rows in %s", "FEWER_ROWS"},
+	unexpected:     {"A check failed in %s", "AS_DELIVERED"},
 	missingTable:   {"", "LEFT_OUT"},
 	nearKey:        {},
 }

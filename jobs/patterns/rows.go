@@ -39,6 +39,9 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 			same.claim = claim{cause: layout, a: string(compare.TopicOf(r.ColumnOf(d)))}
 		case compare.KindCheck:
 			same = sameness{claim{cause: failedCheck, a: r.ColumnOf(d)}, d.In}
+			if !compare.IsUsualRowsName(same.a) {
+				same.cause = unexpected
+			}
 		case compare.KindTable:
 			same.claim = claim{cause: missingTable, a: r.ColumnOf(d)}
 		case compare.KindRejected:

@@ -11,9 +11,11 @@ import (
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -47,6 +49,10 @@ type Comparison struct {
 
 	// Feeds are the open sources, if the request was to keep the rows.
 	Feeds *feeds.Feeds
+
+	// checked has the figures that the job's checks saw, and proposals those checks that a new job could have.
+	checked   map[string]store.Checked
+	proposals [][]expect.Proposal
 
 	ages *keptAges
 }
@@ -142,7 +148,7 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if hashed {
 		f.StartHashing(ctx, shared.Hashes)
 	}
-	if err := c.align(ctx, f); err != nil {
+	if err := c.alignAndCheck(ctx, f, shared, progress); err != nil {
 		return err
 	}
 	if !request.EveryRow {

@@ -17,13 +17,13 @@ func (c *Comparison) Draft() job.Draft {
 	if c.Job.Pair != nil {
 		return job.Draft{Tables: []job.TableDraft{c.TableDraft()}}
 	}
-	return job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames}
+	return job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames, Checks: c.proposals}
 }
 
 // TableDraft is the part of the draft that is about the comparison's table, which is one of many.
 func (c *Comparison) TableDraft() job.TableDraft {
 	draft := job.TableDraft{Name: c.Job.TableName(), Sources: c.Job.SourceNames()}
-	draft.Renames = c.Renames
+	draft.Renames, draft.Checks = c.Renames, c.proposals
 	// A declared key lasts by itself, and with no rows there was nothing to find one by.
 	if r := c.Result; r.KeyFound && !r.KeyDeclared && !r.Empty() {
 		draft.Key = r.KeyNames()

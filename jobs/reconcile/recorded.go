@@ -124,14 +124,11 @@ func (c *Comparison) summary(with Recording) *history.Run {
 		Rows:      c.Result.Rows,
 		Cells:     c.Result.Cells,
 	}
-	short := c.FailedChecks(with.Outcome)
-	for i, s := range c.Result.Sources {
+	for _, s := range c.Result.Sources {
 		source := store.Source{Name: s.Name, Rows: s.Rows, Only: s.Only, Missing: s.Missing, Rejected: s.Rejected}
-		if short.Has(i) {
-			source.ShortOf = c.Job.Compare.Usual[s.Name].Rows
-		}
 		run.Sources = append(run.Sources, source)
 	}
+	c.noteChecks(run, with.Outcome)
 	return run
 }
 

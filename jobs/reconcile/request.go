@@ -39,6 +39,8 @@ type Request struct {
 	EveryRow bool
 	// MapColumns gives the columns that seem to correspond the same names.
 	MapColumns bool
+	// ProposeChecks gives the draft of a new job the checks that its sources pass.
+	ProposeChecks bool
 }
 
 // Effective returns the job under the overrides.

@@ -3,10 +3,8 @@ package reconcile
 import (
 	"context"
 
-	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/suppress"
 )
 
 // findUsualRows gives the job the rows that its sources are checked against.
@@ -23,15 +21,4 @@ func (c *Comparison) findUsualRows(ctx context.Context, shared Shared) []note.No
 		return []note.Note{note.Warn("no-history", "the sources' rows are not checked against earlier runs: %v", err)}
 	}
 	return nil
-}
-
-// FailedChecks returns the sources that have a difference of the kind check which an outcome leaves open.
-func (c *Comparison) FailedChecks(o *suppress.Outcome) compare.SourceSet {
-	var failed compare.SourceSet
-	for i, d := range c.Result.Differences[:c.Result.Keyless()] {
-		if d.Kind == compare.KindCheck && o.Rulings[i].Open() {
-			failed |= d.In
-		}
-	}
-	return failed
 }

@@ -39,6 +39,9 @@ type Run struct {
 	Inputs  []Input
 	// Delivery is the same for runs whose inputs were the same byte for byte. It is zero if that is not known.
 	Delivery Hash `json:",omitzero"`
+	// OpenChecks counts the checks that failed and were not tagged. Checked has the sources and tables that had any.
+	OpenChecks int                `json:",omitzero"`
+	Checked    map[string]Checked `json:",omitempty"`
 	// Stylesheets have a hash of each that the job ran, by its path.
 	Stylesheets map[string]string `json:",omitempty"`
 	// Previous is the run that the ages of the differences were counted from, or 0.
@@ -73,6 +76,14 @@ type Source struct {
 	Snapshot Hash `json:",omitzero"`
 	// Contents is the same for runs in which it had the same rows. It is zero if that is not known.
 	Contents Hash `json:",omitzero"`
+}
+
+// Checked is what the checks of a source saw, for those of the next run.
+type Checked struct {
+	Rows    int
+	Figures map[string]string
+	// Failed is set if one of them was left open.
+	Failed bool `json:",omitzero"`
 }
 
 // Usual is how many rows a source had, in the run that In names.

@@ -146,19 +146,28 @@ func (s *Set) summary(at time.Time) *history.Run {
 		}
 	}
 	return &history.Run{
-		Date:      s.AsOf,
-		Recorded:  at.UTC(),
-		Author:    s.Session.Author,
-		Status:    string(figures.Status),
-		Open:      figures.Open,
-		Explained: figures.Explained,
-		Verdicts:  figures.Verdicts,
-		Partial:   s.partial(),
-		Overrides: s.Request.Overrides.Arguments(),
-		Rows:      figures.Rows,
-		Cells:     figures.Cells,
-		Tables:    tables,
+		Date:       s.AsOf,
+		Recorded:   at.UTC(),
+		Author:     s.Session.Author,
+		Status:     string(figures.Status),
+		Open:       figures.Open,
+		Explained:  figures.Explained,
+		Verdicts:   figures.Verdicts,
+		OpenChecks: s.OpenChecks(),
+		Partial:    s.partial(),
+		Overrides:  s.Request.Overrides.Arguments(),
+		Rows:       figures.Rows,
+		Cells:      figures.Cells,
+		Tables:     tables,
 	}
+}
+
+// OpenChecks counts the checks that failed, in all tables, and are not explained.
+func (s *Set) OpenChecks() (n int) {
+	for r := range s.Reviews() {
+		n += len(r.OpenChecks(r.Outcome))
+	}
+	return n
 }
 
 // partial says why many tables cannot count as a clean run, whatever is open, if there is a reason.

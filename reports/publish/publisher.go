@@ -71,14 +71,13 @@ func holdIfEmpty(source string) error {
 	return Held{Why: "source " + words.Quote(source) + " has no rows"}
 }
 
-// HoldIfShort returns Held if a feed is empty, or was cut short.
+// HoldIfShort returns Held if a feed is empty, was cut short, or fails a check.
 func HoldIfShort(r *review.Review) error {
 	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
 		return err
 	}
-	if failed := r.FailedChecks(r.Outcome); failed != 0 {
-		return Held{Why: words.QuoteAll(r.Result.Names(failed)) + " had under half the usual rows; " +
-			"if that is right, tag the check and run again"}
+	if why := r.WhyHeld(r.Outcome); why != "" {
+		return Held{Why: why + "; if that is right, tag the check and run again"}
 	}
 	return nil
 }

@@ -143,6 +143,11 @@ func unpublished(r *tableset.Set, err error) error {
 func (p *Publisher) addReports(ctx context.Context, h *history.History, r *tableset.Set) error {
 	j := r.Job
 	for _, report := range j.Reports {
+		if r.Run.OpenChecks > 0 && j.TellsOfFeeds(report.Kind) {
+			const text = "%s is not written, because a check failed and the report tells of the feeds' rows"
+			p.Notes = append(p.Notes, note.Warn("report-held", text, report.Path))
+			continue
+		}
 		asked := Report{Kind: report.Kind, Which: history.Selector{Run: r.Run.ID}}
 		asked.Filter.Source = report.Source
 		asked.Filter.To = r.AsOf

@@ -59,6 +59,22 @@ func statedCounts(text string) []string {
 	return counts
 }
 
+// StatedCount returns the number of rows that the cells of a line state, or that is all that they hold.
+func StatedCount(cells []string) (count int, stated bool) {
+	text := strings.TrimSpace(Row{Cells: cells}.text())
+	for _, figure := range append(statedCounts(text), text) {
+		if count, stated = wholeCount(figure); stated {
+			return count, true
+		}
+	}
+	return 0, false
+}
+
+func wholeCount(figure string) (int, bool) {
+	count, err := strconv.Atoi(strings.NewReplacer(",", "", ".", "").Replace(figure))
+	return count, err == nil && wholeNumber().MatchString(figure)
+}
+
 // check doubts the page titles and trailers that may be data, or say that the rows are not all there.
 func (b Below) check(ctx context.Context, t *table.Table) error {
 	claims := b.Trailers
@@ -152,9 +168,8 @@ func (b Below) otherLines() []int {
 
 // isSum reports whether a figure is a whole number, and the sum of one of rows and one of extras.
 func isSum(figure string, rows, extras []int) bool {
-	count, err := strconv.Atoi(strings.NewReplacer(",", "", ".", "").Replace(figure))
-	return err == nil && wholeNumber().MatchString(figure) &&
-		slices.ContainsFunc(rows, func(n int) bool { return slices.Contains(extras, count-n) })
+	count, whole := wholeCount(figure)
+	return whole && slices.ContainsFunc(rows, func(n int) bool { return slices.Contains(extras, count-n) })
 }
 
 // rowsBetween counts the rows above each of some lines and below the one before it, and last those below all.

@@ -104,7 +104,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	var opened *feeds.Feeds
 	isOutput := func(path string) bool { return publish.IsOutput(request.Job, path, request.AsOf) }
 	overwrites := slices.ContainsFunc(f.out.paths, isOutput)
-	if f.publish || overwrites || f.into.URL != "" && f.into.Source == "" {
+	if f.publish || overwrites || f.into.URL != "" && (f.into.Source == "" || request.Job.HasChecks()) {
 		request.KeepRows = true
 		if r, err = session.Open(ctx, request, &progress); err != nil {
 			return err

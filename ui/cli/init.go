@@ -27,7 +27,8 @@ the first file's. Weaker guesses, such as a like name, become comments.
 Of workbooks, folders or databases with many tables, one job holds them all.
 
 A date in a file's name becomes {date}. Two files of one feed, a business day
-apart, become {previous} and {date}, so that each day is compared with the last.`,
+apart, become {previous} and {date}, so that each day is compared with the last.
+A count in a trailer, or the day's date in a title, becomes a check of each file.`,
 		Example: `  tieout init legacy=old-2027-01-04.xlsx replica=new-2027-01-04.xlsx -o pipeline
   tieout init alpha=a.csv beta=b.xml gamma=c.json --common -o bonds
   tieout init before=2027-01-04.csv after=2027-01-05.csv -o prices
@@ -43,6 +44,7 @@ apart, become {previous} and {date}, so that each day is compared with the last.
 				return err
 			}
 			request.MapColumns = true
+			request.ProposeChecks = true
 			session := newSession("")
 			defer session.Close()
 			s, err := openSet(command.Context(), session, request)

@@ -26,7 +26,11 @@ func (sub subject) asideStory(width int) []draw.Line {
 	case compare.KindTable:
 		about = "This table is " + aside.Name + ". If that is as it should be, t explains it."
 	case compare.KindCheck:
-		about = "This source has under half the rows of its previous run. The job's outputs wait until that is tagged."
+		about = "A check failed: " + aside.Name + "."
+		if compare.IsUsualRowsName(aside.Name) {
+			about = "This source has under half the rows of its previous run."
+		}
+		about += " The job's outputs wait until that is tagged."
 	}
 	if sub.Kind == compare.KindLayout {
 		about = compare.TopicOf(aside.Name).Describe() + ", which can break what depends on this table."

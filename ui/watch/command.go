@@ -38,12 +38,13 @@ func (w *watcher) call(ctx context.Context, e event) {
 	command.Stdout = w.Log
 	command.Stderr = w.Log
 	command.WaitDelay = time.Second
-	var run, open, explained string
+	var run, open, explained, checks string
 	var published []string
 	if o := e.outcome; o != nil {
 		run = strconv.Itoa(o.Run.ID)
 		open = strconv.Itoa(o.Run.Open)
 		explained = strconv.Itoa(o.Run.Explained)
+		checks = strconv.Itoa(o.Run.OpenChecks)
 		for _, name := range o.Published {
 			if path, err := filepath.Abs(name); err == nil && !sqldb.IsURL(name) {
 				published = append(published, path)
@@ -59,6 +60,7 @@ func (w *watcher) call(ctx context.Context, e event) {
 		"TIEOUT_RUN="+run,
 		"TIEOUT_OPEN="+open,
 		"TIEOUT_EXPLAINED="+explained,
+		"TIEOUT_FAILED_CHECKS="+checks,
 		"TIEOUT_FILES="+strings.Join(published, "\n"),
 	)
 	if err := command.Run(); err != nil && ctx.Err() == nil {

@@ -23,7 +23,7 @@ type delivery struct {
 	missing []string
 	// databases is set if some feed is one, and so may differ at any time.
 	databases bool
-	// retry is its run, if it is due only because some tables of that could not be read.
+	// retry is its run, if it is due only because some tables of that could not be read, or a check held it.
 	retry *history.Run
 }
 

@@ -147,7 +147,7 @@ func (w *watcher) scheduled(now time.Time) (due []*delivery) {
 		}
 		hadItsRun := run != nil && !w.wall(run.Recorded).Before(slots[date])
 		run = w.history.On(date)
-		if hadItsRun && !failed(run) {
+		if hadItsRun && !failed(run) && !held(run) {
 			continue
 		}
 		d := deliveryOf(w.job, date)

@@ -14,9 +14,9 @@ func failed(run *history.Run) bool {
 	return run != nil && suppress.Status(run.Status) == suppress.Failed
 }
 
-// retrying returns a delivery that has been run as due, if that failed and its files are still there.
+// retrying returns a delivery that has been run as due, if that failed or was held, and its files are still there.
 func (d *delivery) retrying(run *history.Run) []*delivery {
-	if !failed(run) || d.missing != nil {
+	if !failed(run) && !held(run) || d.missing != nil {
 		return nil
 	}
 	d.retry = run

@@ -172,8 +172,9 @@ func (w *watcher) poll(ctx context.Context) (settling bool) {
 		if a == nil || a.stamp != stamp {
 			a = &attempt{stamp: stamp}
 			switch {
-			case d.retry != nil:
+			case failed(d.retry):
 				a.postpone(d.retry.Recorded)
+			case d.retry != nil: // a tag may have released it
 			case d.missing == nil && d.files != nil:
 				a.notBefore = now.Add(w.settle())
 			case d.missing != nil && d.newest().After(now.Add(-day)):
@@ -215,11 +216,17 @@ func (w *watcher) run(ctx context.Context, d *delivery, a *attempt) {
 	}
 	scheduled := w.job.Watch.Schedule != nil && d.databases
 	run := w.history.On(d.date)
-	if run != nil && !failed(run) && !scheduled && d.sameBytes(ctx, run, w.inputsOf(run)) {
+	wasRun := run != nil && !failed(run) && (d.retry != nil || !scheduled && d.sameBytes(ctx, run, w.inputsOf(run)))
+	switch {
+	case wasRun && !held(run):
 		a.repeat = true
 		return
-	}
-	if d.retry != nil && !w.mended(ctx, d.retry, a) {
+	case wasRun:
+		a.postpone(w.Now())
+		if !w.released(ctx, d, run) {
+			return
+		}
+	case d.retry != nil && !w.mended(ctx, d.retry, a):
 		return
 	}
 	w.state.Started = &started{Date: d.date}
@@ -282,6 +289,9 @@ func (w *watcher) conclude(ctx context.Context, date time.Time, a *attempt, outc
 	}
 	run := outcome.Run
 	message := fmt.Sprintf("%s: %s, %s", run, run.Status, outcome.Standing())
+	if held(run) {
+		message += "; held: " + words.Count(run.OpenChecks, "check") + " failed"
+	}
 	if failures := outcome.Failures(); failures != nil {
 		w.summary.Failed = true
 		message += "; " + failures.Error()
