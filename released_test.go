@@ -62,7 +62,7 @@ func TestRunsAreStoredAsReleased(t *testing.T) {
 	}
 }
 
-// summaries returns the stored summary of each run, without its times.
+// summaries returns the stored summary of each run, without its times, or the hash of each source's rows that is new since.
 func (b *book) summaries() []map[string]any {
 	db, err := sql.Open("sqlite", b.path(".tieout/book.history.db"))
 	b.must(err)
@@ -73,6 +73,9 @@ func (b *book) summaries() []map[string]any {
 	b.must(json.Unmarshal(text, &summaries))
 	for _, summary := range summaries {
 		delete(summary, "Recorded")
+		for _, source := range summary["Sources"].([]any) {
+			delete(source.(map[string]any), "Contents")
+		}
 		for _, input := range summary["Inputs"].([]any) {
 			delete(input.(map[string]any), "Modified")
 		}

@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"bufio"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +15,7 @@ import (
 
 // Gate returns the streak of clean business days, what ended it, and all that bears on whether it is honest.
 func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
-	d := ofHistory(h, gateData(s), history.Period{From: asOf, To: asOf}, nil)
+	d := ofHistory(h, gateData(s, false), history.Period{From: asOf, To: asOf}, nil)
 	d.SignOff = true
 	d.Headline = Headline{
 		Word: "PASSED",
@@ -31,6 +33,9 @@ func Gate(h *history.History, s *history.Streak, asOf time.Time) *Document {
 	d.count("streak", s.Clean)
 	d.count("days", s.Needed)
 	d.Totals = append(d.Totals, gateTotals(s, strings.ToLower(d.Headline.Word))...)
+	d.writeJSON = func(ctx context.Context, w *bufio.Writer) error {
+		return output.WriteJSON(ctx, w, gateData(s, true), d.Totals)
+	}
 	return d
 }
 
@@ -123,12 +128,11 @@ func gateDays(s *history.Streak) output.Table {
 	return output.TableOf("Business days", gateColumns, rows)
 }
 
-func gateData(s *history.Streak) output.Table {
+// gateData is the days for programs. JSON has further columns.
+func gateData(s *history.Streak, detailed bool) output.Table {
 	var rows [][]output.Cell
-	text := output.TextCell
 	for _, day := range s.Days {
 		figures := make([]output.Cell, 5)
-		var recorded, offAfter output.Cell
 		if run := day.Run; run != nil && run.Damage == nil {
 			figures = []output.Cell{
 				integerCell(run.ID),
@@ -137,33 +141,48 @@ func gateData(s *history.Streak) output.Table {
 				fractionCell(run.Cells.Paired(), resultPlaces),
 				fractionCell(run.Cells.Overall(), resultPlaces),
 			}
-			recorded = text(run.Recorded.Format(time.RFC3339))
 		}
-		if day.OffAfter != nil {
-			offAfter = integerCell(day.OffAfter.ID)
+		row := append([]output.Cell{dateCell(day.Date), output.TextCell(string(day.Standing))}, figures...)
+		row = append(row, output.TextCell(day.Reason()))
+		if detailed {
+			row = append(row, dayDetails(&day)...)
 		}
-		var earlier, stale []string
-		for _, run := range day.Earlier {
-			earlier = append(earlier, strconv.Itoa(run.ID))
-		}
-		for _, source := range day.Stale {
-			stale = append(stale, source.Source)
-		}
-		rows = append(rows, slices.Concat([]output.Cell{dateCell(day.Date), text(string(day.Standing))}, figures,
-			[]output.Cell{
-				text(strings.Join(day.Remarks(), "; ")),
-				boolCell(day.Counts()),
-				recorded,
-				integerCell(day.Late),
-				text(strings.Join(earlier, ", ")),
-				text(string(day.Off)),
-				offAfter,
-				text(strings.Join(day.Loosened, "; ")),
-				text(strings.Join(stale, ", ")),
-			}))
+		rows = append(rows, row)
 	}
-	more := []string{"counts", "recorded", "late", "earlier_runs", "off", "off_after_run", "loosened", "stale"}
-	return output.TableOf("Gate", slices.Concat(gateColumns, more), rows)
+	if detailed {
+		return output.TableOf("Gate", slices.Concat(gateColumns, detailColumns), rows)
+	}
+	return output.TableOf("Gate", gateColumns, rows)
+}
+
+var detailColumns = []string{"counts", "recorded", "late", "earlier_runs", "off", "off_after_run", "loosened", "stale"}
+
+func dayDetails(day *history.Day) []output.Cell {
+	text := output.TextCell
+	var recorded, offAfter output.Cell
+	if day.Run != nil && day.Run.Damage == nil {
+		recorded = text(day.Run.Recorded.Format(time.RFC3339))
+	}
+	if day.OffAfter != nil {
+		offAfter = integerCell(day.OffAfter.ID)
+	}
+	var earlier, stale []string
+	for _, run := range day.Earlier {
+		earlier = append(earlier, strconv.Itoa(run.ID))
+	}
+	for _, source := range day.Stale {
+		stale = append(stale, source.Source)
+	}
+	return []output.Cell{
+		boolCell(day.Counts()),
+		recorded,
+		integerCell(day.Late),
+		text(strings.Join(earlier, ", ")),
+		text(string(day.Off)),
+		offAfter,
+		text(strings.Join(day.Loosened, "; ")),
+		text(strings.Join(stale, ", ")),
+	}
 }
 
 func gateTotals(s *history.Streak, result string) []output.Total {

@@ -94,7 +94,10 @@ func (p *feedPast) take(run *Run, signs []string) (since *Run) {
 func (h *History) staleNotes(run *Run) (notes []note.Note) {
 	days := slices.DeleteFunc(h.Days(), func(day *Run) bool { return !day.Date.Before(run.Date) })
 	for _, stale := range staleIn(append(days, run))[run] {
-		notes = append(notes, note.Warn("stale", "source %s", stale).About(stale.Source))
+		// A run from before rows had a hash said nothing of the kind on its day, and reads as it did.
+		if run.Source(stale.Source).Contents != (store.Hash{}) {
+			notes = append(notes, note.Warn("stale", "source %s", stale).About(stale.Source))
+		}
 	}
 	return notes
 }

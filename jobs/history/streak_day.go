@@ -106,10 +106,13 @@ func (d *Day) TimingRemark() string {
 	return ""
 }
 
-// Reason says why a day broke the streak.
+// Reason explains the day's standing, unless there is nothing to say.
 func (d *Day) Reason() string {
-	if d.Off == "" {
+	switch {
+	case d.Off == "":
 		return d.Why
+	case !d.Standing.Breaks():
+		return strings.TrimSuffix(d.OffRemark()+"; "+d.Why, "; ")
 	}
 	return d.Why + ", and the day was " + d.OffRemark()
 }

@@ -47,6 +47,7 @@ func TestAHeldDeliveryIsPublishedOnceItsCheckIsTagged(t *testing.T) {
 func TestATagDoesNotRunAnOldDayOnNewerFiles(t *testing.T) {
 	const job = "key: id\nsources: {a: {path: 'a-{date}.csv', expect: rows > 1}, b: b.csv}\n"
 	d := newDesk(t, job, "").feed("a-2027-01-04.csv", "1").feed("b.csv", "1").wait(0).ran("4").wait(day)
-	d.feed("b.csv", "2").write("j.suppressions.yaml", "suppressions: [{scope: pattern, kind: check, verdict: K, reason: r}]\n")
+	d.feed("b.csv", "2").
+		write("j.suppressions.yaml", "suppressions: [{scope: pattern, kind: check, verdict: K, reason: r}]\n")
 	d.wait(time.Hour).ran("4")
 }
