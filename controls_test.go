@@ -212,7 +212,7 @@ func TestTheLogIsNoMoreReadableThanWhatItRepeats(t *testing.T) {
 func TestAFolderThatCannotBeWrittenIsStillRead(t *testing.T) {
 	b := newBook(t, "approval: required\n")
 	b.differing(1)
-	// A file in the folder's place stops even the superuser.
+	// A dead link in the folder's place stops even the superuser.
 	b.must(os.RemoveAll(b.path(".tieout")))
 	b.must(os.Remove(b.path("book.approved.yaml")))
 	b.must(os.Symlink("nowhere", b.path(".tieout")))
@@ -220,6 +220,9 @@ func TestAFolderThatCannotBeWrittenIsStillRead(t *testing.T) {
 	b.says(1, "1 suppression waits", "compare", "book")
 	b.says(0, "what has no number is not in the log yet", "log", "book")
 	b.says(0, "by hand", "log", "book")
+	b.must(os.Remove(b.path(".tieout")))
+	b.write(".tieout", "")
+	b.says(1, "1 suppression waits", "compare", "book")
 }
 
 // The first edit of a released job migrates its history.

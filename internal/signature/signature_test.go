@@ -15,10 +15,9 @@ import (
 	"github.com/tieout-dev/tieout/internal/signature/signaturetest"
 )
 
-const (
-	purpose Namespace = "tieout-test"
-	content           = "what was agreed\n"
-)
+const purpose Namespace = "tieout-test"
+
+const content = "what was agreed\n"
 
 func rosterOf(t *testing.T, keys map[string]signaturetest.Key) (r Roster) {
 	t.Helper()

@@ -83,9 +83,13 @@ func (j *Job) readLedger() (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	anchor, err := readLedgerAt(j.anchorPath())
-	if err != nil {
-		return nil, err
+	var anchor *ledger
+	// Whoever is shut out of the folder of state, or of the anchor, has only the shared file to go by.
+	if _, err := os.Stat(j.anchorPath()); err == nil {
+		anchor, err = readLedgerAt(j.anchorPath())
+		if err != nil && (shared == nil || !errors.Is(err, fs.ErrPermission)) {
+			return nil, err
+		}
 	}
 	if shared != nil && shared.tightened != nil && j.loosens(shared.approved, shared.tightened) {
 		shared.tightened = nil
@@ -171,7 +175,8 @@ func (l *ledger) read(top *yamlfile.Node) error {
 }
 
 func (l *ledger) text() ([]byte, error) {
-	const heading = "# The job as it was last approved. tieout writes this file; keep it in version control, and do not edit it."
+	const heading = "# The job as it was last approved. " +
+		"tieout writes this file; keep it in version control, and do not edit it."
 	document, _ := yamlfile.Parse([]byte(heading + "\n\nversion: " + formatVersion))
 	top := document.Content[0]
 	setTexts := func(name string, texts []string) {

@@ -78,7 +78,8 @@ func (j *Job) freePath() string {
 func taken(path string) bool {
 	_, errJob := os.Lstat(path)
 	_, errList := os.Lstat(stem(path) + listSuffix)
-	return errJob == nil || errList == nil
+	_, errApproved := os.Lstat(stem(path) + approvedSuffix)
+	return errJob == nil || errList == nil || errApproved == nil
 }
 
 // document returns the job's file, with a comment on each part.

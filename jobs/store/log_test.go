@@ -86,7 +86,7 @@ func TestAChangedOrRemovedEntryIsFound(t *testing.T) {
 		"DELETE FROM seen":                      "the copy of the list is not as",
 		"DELETE FROM runs":                      "run 2 is gone",
 		"INSERT INTO runs SELECT 3, date, summary, hash FROM runs":              "run 3 is not in the log",
-		"DELETE FROM log WHERE id = 3; UPDATE log SET id = id - 1 WHERE id > 3": "entry 3 of the log is not as it was written",
+		"DELETE FROM log WHERE id = 3; UPDATE log SET id = id - 1 WHERE id > 3": "entry 3 of the log is not",
 	} {
 		s := logged(t)
 		if _, err := s.db.Exec("DROP TRIGGER log_never_changes; DROP TRIGGER log_never_shrinks; " + statement); err != nil {

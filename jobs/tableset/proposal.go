@@ -197,7 +197,7 @@ func (p *Proposal) CommitAfter(latest *Set, what string) (*Set, error) {
 	return next, nil
 }
 
-// write saves a proposal for many tables, and returns a new set. Its results are those of the latest while the edit waits.
+// write saves a proposal for many tables, and returns a new set. That has the latest results while the edit waits.
 func (p *Proposal) write(latest *Set, what string, undo bool) (*Set, error) {
 	inForce, err := audit.Revise(p.revision, what, undo, latest.Session.Editor())
 	if err != nil {
