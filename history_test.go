@@ -216,7 +216,8 @@ func TestRunsAtOnce(t *testing.T) {
 }
 
 func (b *book) alter(statement string) {
-	db, err := sql.Open("sqlite", b.path(".tieout/book.history.db"))
+	histories, _ := filepath.Glob(b.path(".tieout/*.history.db"))
+	db, err := sql.Open("sqlite", histories[0])
 	b.must(err)
 	_, err = db.Exec(statement)
 	b.must(err)

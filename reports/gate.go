@@ -104,28 +104,36 @@ var gateColumns = []string{"date", "day", "run", "open", "explained", "paired", 
 func gateDays(s *history.Streak) output.Table {
 	var rows [][]output.Cell
 	for _, day := range s.Days {
-		standing := output.TextCell(string(day.Standing))
-		if day.Standing.Breaks() {
-			standing.Mark = output.Differs
-		}
 		figures := make([]output.Cell, 5)
 		if run := day.Run; run != nil && run.Damage == nil {
-			figures = []output.Cell{
-				integerCell(run.ID),
-				countCell(run.Open),
-				countCell(run.Explained),
-				rateCell(run.Cells.Paired()),
-				rateCell(run.Cells.Overall()),
-			}
+			figures = runFigures(run)
 		}
 		remarks := day.Remarks()
 		if day.Standing == history.Clean && !day.Counts() {
 			remarks = slices.Insert(remarks, 0, "not counted")
 		}
 		note := output.TextCell(strings.Join(remarks, "; "))
-		rows = append(rows, slices.Concat([]output.Cell{dateCell(day.Date), standing}, figures, []output.Cell{note}))
+		rows = append(rows, slices.Concat([]output.Cell{dateCell(day.Date), standingCell(day.Standing)}, figures, []output.Cell{note}))
 	}
 	return output.TableOf("Business days", gateColumns, rows)
+}
+
+func standingCell(standing history.Standing) output.Cell {
+	cell := output.TextCell(string(standing))
+	if standing.Breaks() {
+		cell.Mark = output.Differs
+	}
+	return cell
+}
+
+func runFigures(run *history.Run) []output.Cell {
+	return []output.Cell{
+		integerCell(run.ID),
+		countCell(run.Open),
+		countCell(run.Explained),
+		rateCell(run.Cells.Paired()),
+		rateCell(run.Cells.Overall()),
+	}
 }
 
 // gateData is the days for programs. JSON has further columns.

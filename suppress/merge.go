@@ -39,6 +39,14 @@ func (t *Target) Same() string {
 	return fmt.Sprintf("%d %t %q", c.Scope, c.Duplicate && c.Scope != Pinned, parts)
 }
 
+// Equal reports whether two targets that TargetOf gave are of one difference, with the same values.
+func (t *Target) Equal(other Target) bool {
+	return t.Kind == other.Kind && t.Column == other.Column && t.Duplicate == other.Duplicate &&
+		slices.Equal(t.Key, other.Key) && slices.Equal(t.MissingFrom, other.MissingFrom) &&
+		slices.Equal(t.Values, other.Values) && slices.Equal(t.Stored, other.Stored) &&
+		slices.Equal(t.Contents, other.Contents)
+}
+
 // Merge returns the change that makes a list say what some imported rows say, and
 // the entries that no row is about. A row that is in the list already changes
 // nothing. uses may be nil.

@@ -21,8 +21,12 @@ import (
 // Write replaces the file at path with what write produces. If anything fails,
 // the old file stays. A new file gets ordinary permissions, and a replaced one
 // keeps its own.
-func Write(path string, write func(io.Writer) error) error {
-	draft, err := Prepare(path, write)
+func Write(path string, write func(io.Writer) error) error { return WriteRestricted(path, nil, write) }
+
+// WriteRestricted is Write for a copy of what some files hold. It starts with
+// the permissions of the first, and loses those of anyone who cannot read them all before anything is written.
+func WriteRestricted(path string, originals []string, write func(io.Writer) error) error {
+	draft, err := prepareFrom(path, originals, write)
 	if err != nil {
 		return err
 	}
@@ -64,7 +68,11 @@ type Draft struct {
 
 // Prepare writes a draft of the file at path. Discard it when done.
 func Prepare(path string, write func(io.Writer) error) (*Draft, error) {
-	draft, err := prepare(path, write)
+	return prepareFrom(path, nil, write)
+}
+
+func prepareFrom(path string, originals []string, write func(io.Writer) error) (*Draft, error) {
+	draft, err := prepare(path, originals, write)
 	if err != nil {
 		return nil, explain(path, err)
 	}
@@ -72,7 +80,7 @@ func Prepare(path string, write func(io.Writer) error) (*Draft, error) {
 	return draft, nil
 }
 
-func prepare(path string, write func(io.Writer) error) (*Draft, error) {
+func prepare(path string, originals []string, write func(io.Writer) error) (*Draft, error) {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
 		return &Draft{}, writeDevice(path, write)
@@ -84,14 +92,32 @@ func prepare(path string, write func(io.Writer) error) (*Draft, error) {
 		return nil, err
 	}
 	d := &Draft{path: path, temporary: filepath.Join(filepath.Dir(path), draftPrefix(path)+rand.Text()[:10]+".tmp")}
-	file, err := os.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if originals != nil {
+		first, err := os.Stat(originals[0])
+		if err != nil {
+			return nil, err
+		}
+		mode = first.Mode().Perm()&mode | 0o600
+	}
+	file, err := os.OpenFile(d.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err
 	}
 	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some shared drives have no modes
+		kept := old.Mode().Perm()
+		if originals != nil {
+			kept &= mode
+		}
+		_ = file.Chmod(kept) // some shared drives have no modes
 	}
-	if err = buffered(file, write); err == nil {
+	for i := 0; i < len(originals) && err == nil; i++ {
+		err = Restrict(d.temporary, originals[i])
+	}
+	if err == nil {
+		err = buffered(file, write)
+	}
+	if err == nil {
 		err = file.Sync()
 	}
 	closeErr := file.Close()

@@ -29,6 +29,8 @@ type Deed struct {
 	ID, About, Says, Reason, Author string `json:",omitempty"`
 	// Before and After are all that it held. Of the job, they are the lines that changed.
 	Before, After string `json:",omitempty"`
+	// Supersedes is set if the item after it is a decision of its own, on other values.
+	Supersedes bool `json:",omitzero"`
 }
 
 // What says in a line which item it was.
@@ -91,6 +93,7 @@ func (l *List[T]) deed(before, after *T) Deed {
 		deed.Action = actionRemove
 	case before != nil:
 		deed.Action = changeOf(f.Parts(before).Written.Record(), parts.Written.Record())
+		deed.Supersedes = f.Supersedes != nil && f.Supersedes(after, before)
 	case l.Other != nil:
 		deed.Action = cmp.Or(l.Other(after), l.Action)
 	default:

@@ -25,7 +25,7 @@ var (
 	Choices = &List[choices.Choice]{Format: choices.List, Path: (*job.Job).ChoicesPath, Action: "choice"}
 )
 
-// lists have their edits logged, and their items approved.
+// lists have their edits logged and their items approved. Runs keep them, and sign-offs are bound to them.
 var lists = []list{Suppressions, Choices}
 
 func followUpAction(e *suppress.Entry) store.Action {
@@ -58,6 +58,8 @@ type list interface {
 	items(*job.Job) ([]*Item, error)
 	// mark is a decision on some of them.
 	mark(b *book, d *decision, marks []mark) error
+	// inForce reads those of a text that have their effect.
+	inForce(j *job.Job, text []byte) ([]Decision, error)
 	// outside says how the list came from one text to another.
 	outside(j *job.Job, before, after []byte) (entry *store.LogEntry, deeds []Deed, err error)
 }

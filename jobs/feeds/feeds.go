@@ -25,6 +25,8 @@ import (
 type Feeds struct {
 	// Shelf, if it is set before anything is opened, has what other feeds read too.
 	Shelf *sources.Shelf
+	// Kept, if it is set likewise, gives each source as it was after its rules, and nothing is read.
+	Kept func(name string) (compare.Source, error)
 
 	job      *job.Job
 	asOf     time.Time
@@ -146,6 +148,9 @@ func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.
 
 // prepare readies open sources for being set against each other.
 func (f *Feeds) prepare(opened []*Source) error {
+	if f.Kept != nil {
+		return nil // that was done before they were kept
+	}
 	if err := f.checkDistinct(opened); err != nil {
 		return err
 	}

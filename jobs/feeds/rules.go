@@ -131,6 +131,9 @@ func (f *Feeds) needs(ctx context.Context, from string, names []string) ([]*Sour
 
 // applyRules makes a source the output of its rules.
 func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Source) error {
+	if err := f.job.CheckRules(source.definition); err != nil {
+		return err
+	}
 	pipeline, err := source.definition.Rules.Apply(ctx, input, f.Env(ctx, source.Name))
 	if err != nil {
 		return err

@@ -41,6 +41,8 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	var documents *sources.Opened
 	var err error
 	switch {
+	case f.Kept != nil:
+		return source, f.takeKept(source)
 	case definition.Merge != nil && len(definition.Given) == 0:
 		err = f.merge(ctx, source)
 	case len(definition.Join) > 0:
@@ -79,6 +81,15 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 		keepAccount(source.Table, read)
 	}
 	return source, err
+}
+
+func (f *Feeds) takeKept(source *Source) error {
+	kept, err := f.Kept(source.Name)
+	if err == nil {
+		source.Table, source.Computed = kept.Table, kept.Computed
+		f.onClose(func() { _ = kept.Table.Close() }) // nothing was written
+	}
+	return err
 }
 
 // keepAccount gives the rows that a stylesheet made of some files what opening those found besides.

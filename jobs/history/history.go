@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
@@ -28,6 +29,8 @@ type History struct {
 	index  *index
 	// whole is set in a view of some of its runs.
 	whole *History
+	// lists are those that the next run is to keep.
+	lists audit.Texts
 }
 
 // Open reads the list of a job's runs. A job that never ran has none, and that of one

@@ -26,8 +26,8 @@ type Entry struct {
 	Result  *compare.Result
 	Annex   compare.Annex
 	Rulings []suppress.Ruling
-	// Sources are the tables of the result's sources, or nil if their rows stayed in a database.
-	Sources []*table.Table
+	// Sources are those of the result, or nil if their rows stayed in a database.
+	Sources []compare.Source
 	// Read are all the tables behind those, which must not change until their rows are stored.
 	Read []*table.Table
 
@@ -80,6 +80,9 @@ func (h *History) record(
 		if run.Job, err = w.Blob(ctx, jobText); err != nil {
 			return err
 		}
+		if err := h.keepLists(ctx, w, run); err != nil {
+			return err
+		}
 		run.Stylesheets = h.Job.Stylesheets()
 		notes, err = fill(w, earlier)
 		notes = append(notes, earlier.staleNotes(run)...)
@@ -117,7 +120,7 @@ func (e *Entry) keepSnapshots(ctx context.Context, sink store.Sink, progress *ta
 	}
 	e.kept = make([]store.Kept, len(tables))
 	err := parallel.Together(ctx, len(tables), func(ctx context.Context, s int) (err error) {
-		progress.Expect(tables[s].Size())
+		progress.Expect(tables[s].Table.Size())
 		e.kept[s], err = keepSnapshot(ctx, sink, tables[s], e.Result, s, progress)
 		e.Run.Sources[s].Snapshot = e.kept[s].Snapshot
 		e.Run.Sources[s].Contents = e.kept[s].Contents
@@ -134,12 +137,12 @@ func (e *Entry) keepSnapshots(ctx context.Context, sink store.Sink, progress *ta
 func keepSnapshot(
 	ctx context.Context,
 	sink store.Sink,
-	t *table.Table,
+	rows compare.Source,
 	result *compare.Result,
 	source int,
 	progress *table.Progress,
 ) (store.Kept, error) {
-	columns := table.MatchNames(result.ColumnNames(), table.DistinctNames(t.Names()))
+	columns := table.MatchNames(result.ColumnNames(), table.DistinctNames(rows.Table.Names()))
 	readings := make([]table.Reading, len(columns))
 	for own, column := range columns {
 		if column >= 0 {
@@ -152,7 +155,7 @@ func keepSnapshot(
 			key = append(key, own)
 		}
 	}
-	kept, err := store.KeepRows(ctx, sink, t, readings, key, progress)
+	kept, err := store.KeepRows(ctx, sink, rows.Table, rows.Computed, readings, key, progress)
 	filled := make([]int, len(result.Columns))
 	for own, n := range kept.Filled {
 		if columns[own] >= 0 {

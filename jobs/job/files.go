@@ -41,6 +41,9 @@ func IsOwnFileName(path string) bool {
 // Parts returns the files that say what the job does: its own, its choices, its
 // stylesheets and the program that it calls.
 func (j *Job) Parts() []string {
+	if j.confined {
+		return nil // finding what its stylesheets name would read them
+	}
 	var own []*rules.Rules
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
 		own = append(own, source.Rules)

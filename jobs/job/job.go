@@ -54,7 +54,9 @@ type Job struct {
 	Included []string
 	// includesGiven is set if those came with its text, and are not to be read.
 	includesGiven bool
-	library       rules.Library
+	// confined is set if its author is not trusted.
+	confined bool
+	library  rules.Library
 	// flagged are the reading settings that overrides gave it.
 	flagged []Setting
 	// texts are its file and the included ones, as they were read.

@@ -120,3 +120,15 @@ func (c *change) readsMore(setting sources.Setting, was, now *Source) bool {
 func hasAll(texts, wanted []string) bool {
 	return !slices.ContainsFunc(wanted, func(text string) bool { return !slices.Contains(texts, text) })
 }
+
+// Narrowings names the reading settings that keep some of what the sources hold from being compared.
+func (j *Job) Narrowings() (phrases []string) {
+	for _, source := range j.Sources {
+		for _, setting := range sources.Settings {
+			if values := shownValues(setting, &source); setting.Narrows && values != nil {
+				phrases = append(phrases, fieldName(setting)+" "+words.QuoteAll(values)+" in "+source.Name)
+			}
+		}
+	}
+	return phrases
+}

@@ -70,6 +70,9 @@ func expand(pattern string, date dateWriter) (string, error) {
 // Resolve returns the files or the URL of a source on a date, and how to read them.
 // A folder stands for the files in it and below it.
 func (j *Job) Resolve(source *Source, asOf time.Time) (paths []string, options sources.Options, err error) {
+	if err := j.checkConfined(source); err != nil {
+		return nil, options, err
+	}
 	if source.location != nil {
 		options = source.Options.At(source.location)
 		options.Query, err = j.Expand(options.Query, asOf)

@@ -68,6 +68,8 @@ type Shared struct {
 	// History is that of the whole job.
 	History *history.History
 	Hashes  *feeds.Hashes
+	// Kept gives the rows of a recorded run, to be aligned again. They are then neither checked nor judged.
+	Kept func(source string) (compare.Source, error)
 }
 
 // withHistory calls use with the history of the whole job.
@@ -143,6 +145,10 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 		c.Feeds = f
 	} else {
 		defer f.Close()
+	}
+	if shared.Kept != nil {
+		f.Kept = shared.Kept
+		return c.align(ctx, f)
 	}
 	hashed := request.Totals || request.KeepRows
 	if hashed {

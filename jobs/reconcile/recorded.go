@@ -133,7 +133,7 @@ func (c *Comparison) summary(with Recording) *history.Run {
 }
 
 // sourceTables returns the rows of each source, or nil if they stayed in a database.
-func (c *Comparison) sourceTables(ctx context.Context) ([]*table.Table, error) {
+func (c *Comparison) sourceTables(ctx context.Context) ([]compare.Source, error) {
 	if c.Result.Pushdown != nil {
 		return nil, nil
 	}
@@ -141,9 +141,9 @@ func (c *Comparison) sourceTables(ctx context.Context) ([]*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	tables := make([]*table.Table, len(opened))
+	tables := make([]compare.Source, len(opened))
 	for s, source := range opened {
-		tables[s] = source.Table
+		tables[s] = source.Source
 	}
 	return tables, nil
 }

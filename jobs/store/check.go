@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -72,6 +74,9 @@ func inPart(part string, err error) error {
 func (c *checker) run(ctx context.Context, run *Run) error {
 	if run.Damage != nil {
 		return unsound("its summary")
+	}
+	if err := c.leaves(ctx, slices.Collect(maps.Values(run.Lists))); err != nil {
+		return inPart("its copy of the job's lists", err)
 	}
 	if run.Tables != nil {
 		return c.tables(ctx, run)

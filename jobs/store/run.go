@@ -47,6 +47,8 @@ type Run struct {
 	// Previous is the run that the ages of the differences were counted from, or 0.
 	Previous int
 
+	// Lists name the blobs that hold the job's lists, as they were when the run started.
+	Lists map[string]Hash `json:",omitempty"`
 	// The blobs that hold the rest.
 	Job                            Hash
 	Result, Rulings, Marks, Scores Hash `json:",omitzero"`
@@ -174,9 +176,7 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 		if err != nil {
 			return err
 		}
-		hash := hashOf(summary)
-		err = w.execute(ctx, "INSERT INTO runs VALUES (?, ?, ?, ?)", []any{run.ID, run.Day(), string(summary), hash[:]})
-		if err != nil {
+		if err := w.insert(ctx, run, summary); err != nil {
 			return err
 		}
 		entry := &LogEntry{Action: ActionRun, Author: run.Author, What: run.told(), Runs: []int{run.ID}}

@@ -27,6 +27,9 @@ func Record(
 	at time.Time,
 	progress *table.Progress,
 ) (*Set, error) {
+	if err := h.HoldLists(); err != nil {
+		return nil, err
+	}
 	request.KeepRows = true
 	plan, err := Find(ctx, request)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/signoff"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 )
@@ -29,7 +30,7 @@ type Outcome struct {
 	*tableset.Set
 	// Published names the files and tables that were written.
 	Published []string
-	// Remarks tell of the outputs.
+	// Remarks tell of the outputs, and of any sign-off that the run voids.
 	Remarks []note.Note
 }
 
@@ -76,7 +77,11 @@ func Run(
 	if err != nil {
 		return nil, err
 	}
-	return publishRun(ctx, h, recorded, recorded.One())
+	outcome, err := publishRun(ctx, h, recorded, recorded.One())
+	if outcome != nil {
+		outcome.Remarks = append(outcome.Remarks, signoff.VoidedBy(ctx, h, recorded.Run)...)
+	}
+	return outcome, err
 }
 
 // Republish writes the reports and outputs of a run that was recorded but not

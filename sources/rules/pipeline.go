@@ -52,6 +52,11 @@ type Feed struct {
 // source as its vendor wrote it.
 func (r *Rules) ReadXML() bool { return len(r.steps) > 0 && r.steps[0].Name == "xslt" }
 
+// RunProgram reports whether some step starts another program.
+func (r *Rules) RunProgram() bool {
+	return slices.ContainsFunc(r.steps, func(s step) bool { return s.Name == "xslt" })
+}
+
 // Pipeline is a source with its rules applied.
 type Pipeline struct {
 	// Table is the output. Closing it closes the source.

@@ -19,6 +19,7 @@ import (
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/jobs/signoff"
 )
 
 func checkCommand() *cobra.Command {
@@ -110,6 +111,14 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 		c.add("history", detail, err)
 	}
 	c.checkLog(ctx, h)
+	c.checkSignOffs(ctx, h)
+}
+
+// checkSignOffs counts them by their states. One that is void is no fault of the job's.
+func (c *checklist) checkSignOffs(ctx context.Context, h *history.History) {
+	if book, err := signoff.Open(ctx, h); err != nil || book.All != nil {
+		c.add("sign-offs", book.Summary(), err)
+	}
 }
 
 func (c *checklist) checkLog(ctx context.Context, h *history.History) {

@@ -126,3 +126,12 @@ func commandNames(command *cobra.Command) []string {
 	}
 	return names
 }
+
+// runGroup runs a command that only has others under it.
+func runGroup(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return command.Help()
+	}
+	remedy := words.Suggest(args[0], commandNames(command))
+	return fmt.Errorf("%s has no command %s; %s", command.Name(), words.Quote(args[0]), remedy)
+}

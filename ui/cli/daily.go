@@ -18,6 +18,7 @@ import (
 func dailyCommands() []*cobra.Command {
 	return []*cobra.Command{
 		runCommand(), reviewCommand(), historyCommand(), reportCommand(), gateCommand(),
+		signCommand(), evidenceCommand(), verifyCommand(),
 		goldenCommand(), queryCommand(), watchCommand(), checkCommand(), pruneCommand(),
 	}
 }

@@ -27,7 +27,7 @@ Days that were run again, or recorded late, are shown.
 
 Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh
-  tieout gate pipeline --as-of 2027-01-29 -o sign-off.pdf`,
+  tieout gate pipeline --as-of 2027-01-29 -o gate.pdf`,
 		Args: atMost(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("days") && days < 1 {
@@ -35,7 +35,9 @@ Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 			}
 			return flags.withHistory(command.Context(), args, func(request reconcile.Request, h *history.History) error {
 				streak := h.Streak(command.Context(), request.AsOf, days)
-				err := out.writeReport(command.Context(), h, reports.Gate(h, streak, request.AsOf))
+				document := reports.Gate(h, streak, request.AsOf)
+				document.Facts = append(document.Facts, reports.SignOffFacts(command.Context(), h, request.AsOf)...)
+				err := out.writeReport(command.Context(), h, document)
 				if err == nil && !streak.Passed() {
 					return errOpen
 				}

@@ -22,13 +22,7 @@ func suppressCommand() *cobra.Command {
 		Long: `A suppression is a saved verdict on a difference. They are kept in
 NAME.suppressions.yaml beside the job, which you may also edit by hand.`,
 		Args: cobra.ArbitraryArgs,
-		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return command.Help()
-			}
-			remedy := words.Suggest(args[0], commandNames(command))
-			return fmt.Errorf("suppress has no command %s; %s", words.Quote(args[0]), remedy)
-		},
+		RunE: runGroup,
 	}
 	command.AddCommand(suppressAddCommand(), suppressListCommand(), suppressEditCommand(), suppressRemoveCommand(),
 		suppressPruneCommand(), suppressImportCommand(), suppressExportCommand(), suppressMergeCommand())

@@ -25,9 +25,10 @@ type Screen struct {
 	// live is the last review that was not a recorded run, if there was one.
 	live *review.Review
 
-	past  screen.Lazy[*compare.Result, past]
-	ages  screen.Lazy[agesOf, aged]
-	panes screen.Panes
+	past   screen.Lazy[*compare.Result, past]
+	ages   screen.Lazy[agesOf, aged]
+	signed screen.Lazy[signedIn, string]
+	panes  screen.Panes
 	// listed is the history that the list shows.
 	listed past
 }

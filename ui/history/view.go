@@ -146,6 +146,7 @@ func (s *Screen) details(row int) screen.Details {
 			}
 			facts.Add("verdicts", verdicts(f.verdicts))
 			if run != nil {
+				s.addSignOff(&facts, run)
 				s.addDay(&facts, run)
 				addRun(&facts, run)
 			}

@@ -1,0 +1,79 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources"
+)
+
+// Confined returns the job as it may be run when its author is not trusted. It reads only the
+// files that overrides give it: no path or URL of its own. It runs no query and no stylesheet.
+func (j *Job) Confined() *Job {
+	next := *j
+	next.confined = true
+	next.Pushdown = PushNever
+	return &next
+}
+
+// CheckRules fails if a source's rules would start a program, and the job may not.
+func (j *Job) CheckRules(source *Source) error {
+	if j.confined && source.Rules.RunProgram() {
+		return fmt.Errorf("source %s has a stylesheet, which is not run here", words.Quote(source.Name))
+	}
+	return nil
+}
+
+// checkConfined fails if reading a source would go beyond the files that it was given, and the job may not.
+func (j *Job) checkConfined(source *Source) error {
+	options := source.Options
+	if source.location != nil {
+		options = options.At(source.location)
+	}
+	switch {
+	case !j.confined:
+		return nil
+	case len(source.Given) == 0 && source.Merge == nil || slices.ContainsFunc(source.Given, sources.IsURL):
+		return fmt.Errorf("source %s is a database, or its files are not here", words.Quote(source.Name))
+	case options.Query != "":
+		return fmt.Errorf("source %s has a query, which is not run here", words.Quote(source.Name))
+	}
+	return nil
+}
+
+// ParseArguments reads what Overrides.Arguments wrote.
+func (j *Job) ParseArguments(arguments []string) (o Overrides, _ error) {
+	lists := map[string]*[]string{
+		"key":          &o.Key,
+		"ignore":       &o.Ignore,
+		"where":        &o.Where,
+		"columns":      &o.Columns,
+		"tolerance":    &o.Tolerances,
+		"text":         &o.Text,
+		"type":         &o.Types,
+		"ignore-case":  &o.IgnoreCase,
+		"ignore-order": &o.IgnoreOrder,
+	}
+	switches := map[string]*bool{"strict": &o.Strict, "values-only": &o.ValuesOnly, "no-pushdown": &o.NoPushdown}
+	for _, argument := range arguments {
+		name, value, _ := strings.Cut(argument, "=")
+		name, isFlag := strings.CutPrefix(name, "--")
+		setting := slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })
+		switch {
+		case !isFlag:
+			o.Files = append(o.Files, Argument{Name: name, Path: value})
+		case lists[name] != nil:
+			*lists[name] = append(*lists[name], value)
+		case switches[name] != nil:
+			*switches[name] = true
+		case setting >= 0:
+			o.Settings = append(o.Settings, j.ParseSetting(sources.Settings[setting], value))
+		default:
+			return o, errors.New("it was given --" + name + ", which this tieout does not know; upgrade tieout")
+		}
+	}
+	return o, nil
+}
