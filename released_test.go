@@ -49,6 +49,18 @@ func TestReleasedFilesGiveTheSameAnswers(t *testing.T) {
 	}
 }
 
+func TestTheGateReadsTheJobOfAReleasedRun(t *testing.T) {
+	b := releasedBook(t, "testdata/released/v1")
+	text, err := os.ReadFile(b.path("book.tieout.yaml"))
+	b.must(err)
+	b.must(os.WriteFile(b.path("book.tieout.yaml"), append(text, "values_only: true\n"...), 0o600))
+	b.exits(1, "run", "book", "--as-of", "2027-01-06")
+	if got := b.exits(1, "gate", "book", "--as-of", "2027-01-06", "--format", "json"); !strings.Contains(got,
+		`"loosened": "values_only is on"`) {
+		t.Errorf("the gate does not tell of just that change:\n%s", got)
+	}
+}
+
 // TestRunsAreStoredAsReleased records two of the fixture's days again. A summary
 // names every other part of its run by a hash, so equal summaries mean equal bytes.
 func TestRunsAreStoredAsReleased(t *testing.T) {

@@ -42,7 +42,8 @@ func (p *plan) checkRows(r *Result) {
 	}
 }
 
-// checkUsualRows is for a source that has under half its usual rows. Feeds that are cut short alike would otherwise match.
+// checkUsualRows is for a source that has under half its usual rows.
+// Feeds that are cut short alike would otherwise match.
 func (p *plan) checkUsualRows(r *Result) {
 	for s, source := range r.Sources {
 		usual := p.options.Usual[source.Name]

@@ -67,6 +67,13 @@ func uses(checks []Check, kinds ...kind) bool {
 // ReadsSource reports whether some checks need more of a source than the count of its rows.
 func ReadsSource(checks []Check) bool { return uses(checks, total, outside, files, stale, staleDays) }
 
+// LooksBack reports whether some checks need an earlier run.
+func LooksBack(checks []Check) bool {
+	ofPrevious := func(f figure) bool { return f.previous }
+	usesPrevious := func(c Check) bool { return slices.ContainsFunc(c.figures, ofPrevious) }
+	return LooksFarBack(checks) || slices.ContainsFunc(checks, usesPrevious)
+}
+
 // LooksFarBack reports whether some checks need every earlier day, and not just the previous run.
 func LooksFarBack(checks []Check) bool { return uses(checks, stale, staleDays) }
 

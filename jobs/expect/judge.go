@@ -117,14 +117,14 @@ func (d *Delivery) previous(f figure) (value, bool) {
 		return value{}, false
 	}
 	past := d.Earlier[at]
-	switch text, kept := past.Figures[f.key()]; {
-	case f.kind == date:
+	switch f.kind {
+	case date:
 		return plainValue(dayText(past.Date)), true
-	case f.kind == rows:
+	case rows:
 		return plainValue(strconv.Itoa(past.Rows)), true
-	default:
-		return storedValue(text), kept
 	}
+	text, kept := past.Figures[f.key()]
+	return storedValue(text), kept
 }
 
 // slots are the values of a formula's names.

@@ -104,7 +104,8 @@ func (m margins) plain(cell table.Cell) table.Cell {
 
 var compactDate = words.Pattern(`^(\d{4})(\d\d)(\d\d)`)
 
-// datesIn returns the dates in a text as they are written, but 20270131 as 2027-01-31, and whether it has a time of day.
+// datesIn returns the dates in a text as they are written, but 20270131 as 2027-01-31,
+// and whether it has a time of day.
 func datesIn(text string) (dates []string, timed bool) {
 	for _, span := range words.FindDates(text) {
 		found := text[span[0]:span[1]]

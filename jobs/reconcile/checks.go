@@ -74,8 +74,13 @@ func (c *Comparison) prepareChecks(
 			return nil, err
 		}
 		all = append(all, one)
-		names = append(names, source.Name)
+		if expect.LooksBack(one.Checks) {
+			names = append(names, source.Name)
+		}
 		farBack = farBack || expect.LooksFarBack(one.Checks)
+	}
+	if names == nil {
+		return all, nil
 	}
 	// Without its history, a check against the previous run would pass for one that is not yet checkable.
 	return all, shared.withHistory(ctx, c.Job, func(h *history.History) error {
