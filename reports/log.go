@@ -22,7 +22,7 @@ func Log(l *audit.Log, rows []audit.Row, detailed bool) *Document {
 	d.Title = "Log: " + l.Job.Name()
 	d.Data = logTable(full, rows, func(row audit.Row) []output.Cell { return fullLogRow(row, detailed) })
 	d.Sections[0].Sheet = &d.Data
-	d.Subtitle = "A name is only a claim"
+	d.Facts = filled([]Fact{{"Whole log", audit.DescribeLog(l.Entries)}, {"Names", "a name is only a claim"}})
 	for _, fault := range l.Faults {
 		d.Notes = append(d.Notes, note.Warn("damaged-log", "%v", fault))
 	}

@@ -164,7 +164,12 @@ func (f *Format[T]) marked(old *T, mark approval.Mark) (*T, error) {
 	}
 	item := new(*old)
 	written := f.Parts(item).Written
-	node := yamlfile.Clone(written.node)
+	// Its fields stay as they are, so a long list need not have them twice.
+	node := new(*written.node)
+	node.Content = slices.Clone(node.Content)
+	if annotated(node) {
+		node = yamlfile.Clone(node)
+	}
 	mark.Record.Render(node)
 	*written = Written{node: node, record: &mark.Record}
 	return item, nil

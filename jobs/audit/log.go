@@ -70,14 +70,24 @@ func (l *Log) Deeds(ctx context.Context, entry *store.LogEntry) (deeds []Deed, e
 	return nil, nil // Faults tells of it
 }
 
-// ShownHash is how much of an entry's hash people are given to note down.
-const ShownHash = 32
+// shownHash is how much of an entry's hash people are given to note down.
+const shownHash = 32
+
+// DescribeLog counts the entries of a log, and gives the hash of the last. It is empty if there are none.
+func DescribeLog(entries []*store.LogEntry) string {
+	for at, last := range slices.Backward(entries) {
+		if n := at + 1; last.Number != 0 {
+			return fmt.Sprintf("%s %s, up to %.*s", words.Number(n), words.Pick(n, "entry", "entries"), shownHash, last.Hash)
+		}
+	}
+	return ""
+}
 
 // CheckReaches fails unless one of a log's entries has a hash that was noted down elsewhere.
 // Nothing inside a history can show that its log was written anew, or cut short with care.
 func CheckReaches(entries []*store.LogEntry, hash string) error {
-	if len(hash) < ShownHash {
-		return fmt.Errorf("%s is too short for the hash of an entry; give all %d digits", words.Quote(hash), ShownHash)
+	if len(hash) < shownHash {
+		return fmt.Errorf("%s is too short for the hash of an entry; give all %d digits", words.Quote(hash), shownHash)
 	}
 	if !slices.ContainsFunc(entries, func(e *store.LogEntry) bool { return strings.HasPrefix(e.Hash, hash) }) {
 		return fmt.Errorf("the log has no entry with the hash %s, so it is not the one that had it; "+

@@ -129,10 +129,10 @@ func (c *checklist) checkLog(ctx context.Context, h *history.History) {
 	for _, fault := range faults {
 		c.add("log", "", fault)
 	}
-	switch n := len(entries); {
+	switch {
 	case err != nil:
 		c.add("log", "", err)
-	case faults == nil && n > 0:
-		c.add("log", words.Number(n)+words.Pick(n, " entry", " entries")+", up to "+entries[n-1].Hash[:audit.ShownHash], nil)
+	case faults == nil && entries != nil:
+		c.add("log", audit.DescribeLog(entries), nil)
 	}
 }

@@ -76,7 +76,7 @@ func (f *logFlags) run(command *cobra.Command, args []string) error {
 	document := reports.Log(log, rows, f.Detailed())
 	if format, _ := f.out.formatOf(f.out.targets()[0]); format == output.Text || !reports.ForPeople(format) {
 		tellNotes(document.Notes[min(1, len(log.Faults)):]) // the first fault is the error
-		document.Notes = nil
+		document.Notes, document.Facts = nil, nil
 	}
 	if err := f.out.write(ctx, j, document); err != nil || log.Faults == nil {
 		return err
