@@ -227,7 +227,7 @@ func (t *Target) DescribeCap() string {
 }
 
 // KeepComments has the entry written with the comments of one that it replaces.
-func (e *Entry) KeepComments(old *Entry) { e.written = old.written }
+func (e *Entry) KeepComments(old *Entry) { e.written = old.written.Comments() }
 
 // Revised returns the entry with another target and note. Whoever changes more
 // than the expiry or the cap gives it a new date, and the list names them beside its author.

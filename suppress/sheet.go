@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/approval"
 )
 
 // fieldGroups are the parts of a target that take a column for each of their names, as in values.alpha.
@@ -63,6 +64,7 @@ func Sheet(entries []*Entry) output.Table {
 			plain("when", func(e *Entry) string { return e.When }),
 			plain("cap", func(e *Entry) string { return capText(e.Cap) }),
 		},
+		editorsColumn(entries),
 		followUpColumns(entries),
 		duplicateColumn(entries),
 		groupColumns(entries, storedGroup),
@@ -91,6 +93,15 @@ func tableColumn(entries []*Entry) []sheetColumn {
 // NameTables reports whether some of the entries name a table.
 func NameTables(entries []*Entry) bool {
 	return slices.ContainsFunc(entries, func(e *Entry) bool { return len(e.Tables) > 0 })
+}
+
+// editorsColumn is there only if some entry needs it. A name may have a comma, so each has a line.
+func editorsColumn(entries []*Entry) []sheetColumn {
+	if !slices.ContainsFunc(entries, func(e *Entry) bool { return e.Editors() != nil }) {
+		return nil
+	}
+	text := func(e *Entry) string { return escapeCell(strings.Join(e.Editors(), "\n")) }
+	return []sheetColumn{{approval.EditorsField, text}}
 }
 
 // followUpColumns are there only if some entry needs them.

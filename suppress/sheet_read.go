@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
+	"github.com/tieout-dev/tieout/internal/approval"
 )
 
 // Importing is what is known of a job, for reading a spreadsheet of its suppressions.
@@ -102,6 +103,10 @@ func readSheet(
 	job Importing,
 ) (rows []Imported, unused []string, err error) {
 	r := &sheetReader{Importing: job, entryReader: newEntryReader(), names: t.Names(), columns: map[string]int{}}
+	r.fields[approval.EditorsField] = yamlfile.Text(func(text string) error {
+		r.entry.written.SetEditors(strings.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' }))
+		return nil
+	})
 	if unused, err = r.findColumns(); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", t.Parts[0].Origin, err)
 	}
@@ -197,6 +202,7 @@ func (r *sheetReader) findColumns() (unused []string, err error) {
 			lacking = append(lacking, headings[field]...)
 		}
 	}
+	r.columns[approval.EditorsField] = r.take("edited by")
 	// A comment is the reason, unless the sheet has both.
 	r.columns["owner"] = r.take("owner", "assigned to", "assignee")
 	r.columns["comment"] = r.take("comment", CommentHeading)

@@ -23,6 +23,12 @@ func (w *Written) Record() approval.Record {
 	return *w.record
 }
 
+// SetEditors names those who edited an item before it came to this list.
+func (w *Written) SetEditors(names []string) { w.record = &approval.Record{Editors: names} }
+
+// Comments returns what another item needs to be written with this one's comments, and nothing else of it.
+func (w *Written) Comments() Written { return Written{node: w.node} }
+
 // Standing is that of the item when it was last judged.
 func (w *Written) Standing() approval.Standing {
 	if w.standing == nil {

@@ -145,9 +145,9 @@ func (f *Format[T]) sign(item, before *T, by Signature) approval.Record {
 	if before == nil || f.Supersedes != nil && f.Supersedes(item, before) {
 		*parts.Author = cmp.Or(claimed, by.Author)
 		if by.Answerable {
-			return approval.Record{}.EditedBy(*parts.Author, by.Author)
+			return parts.Written.Record().EditedBy(*parts.Author, by.Author)
 		}
-		return approval.Record{}
+		return parts.Written.Record().EditedBy(*parts.Author)
 	}
 	earlier := f.Parts(before)
 	record := earlier.Written.Record()
