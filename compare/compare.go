@@ -70,6 +70,7 @@ type Options struct {
 	IDScope string
 	// Lacking names further sources, which have no such table.
 	Lacking []string
+	Match   MatchOptions
 	// Discarded is set if the tables lack rows that a database found identical. Each then has a census.
 	Discarded *Discarded
 }
@@ -116,7 +117,7 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	options, notes := options.fitted(sources)
 	var result *Result
 	err := parallel.Guard(func() (err error) {
-		if result, err = runKeyed(ctx, sources, options, progress); err == nil {
+		if result, err = runKeyed(ctx, sources, options, progress); err == nil && !result.Itemised() {
 			result, err = withMovedRows(ctx, result, sources, options, progress)
 		}
 		if err == nil {
@@ -159,7 +160,10 @@ func run(
 	if err := p.setClocks(ctx); err != nil {
 		return nil, err
 	}
-	if len(options.Key) == 0 {
+	if err := p.planMatching(ctx, progress); err != nil {
+		return nil, err
+	}
+	if len(options.Key) == 0 && !p.itemised() {
 		if err := p.findKey(ctx, how, progress); err != nil {
 			return nil, err
 		}
@@ -174,6 +178,9 @@ func run(
 		return nil, err
 	}
 	p.countDiscarded(found)
+	if p.itemised() {
+		p.addItemColumns(found)
+	}
 	result := p.result(found)
 	p.describeDiscarded(result)
 	if err = p.roundedKey(ctx); err == nil {
@@ -198,7 +205,13 @@ func (p *plan) settle(ctx context.Context, progress *table.Progress) (*tally, er
 		if err != nil {
 			return nil, err
 		}
-		again, err := p.learn(ctx, found, progress)
+		again := false
+		if p.matching != nil {
+			err = p.matchRest(ctx, found, progress)
+		}
+		if err == nil {
+			again, err = p.learn(ctx, found, progress)
+		}
 		if err == nil && !again {
 			return found, nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // index finds the rows that have a key. It is an open-addressing table of one
@@ -45,7 +46,7 @@ func (x *index) room(n int) []uint32 {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(x.spare) < n {
-		x.spare = scattered[uint32](max(n, min(4*x.issued, 1<<22)))
+		x.spare = scratch.Scattered[uint32](max(n, min(4*x.issued, 1<<22)))
 	}
 	room := x.spare[:n:n]
 	x.spare = x.spare[n:]
@@ -75,7 +76,7 @@ func (x *index) reserve() error {
 		return nil
 	}
 	old := x.slots
-	x.slots = scattered[atomic.Uint64](x.keys/5*8 + 16)
+	x.slots = scratch.Scattered[atomic.Uint64](x.keys/5*8 + 16)
 	for i := range old {
 		if slot := old[i].Load(); slot != 0 && !x.judged.Has(i) {
 			at := x.home(uint32(slot >> hashShift))

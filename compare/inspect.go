@@ -138,8 +138,9 @@ func (in *Inspector) Contents(record *Record, source int) string {
 	}
 	in.buf = in.buf[:0]
 	for _, column := range in.result.byName {
-		if value := in.Value(record, source, column); len(value.Text) > 0 && in.result.Columns[column].Role != Ignored {
-			in.buf = appendSized(appendSized(in.buf, in.result.Columns[column].folded), value.Text)
+		own := &in.result.Columns[column]
+		if value := in.Value(record, source, column); len(value.Text) > 0 && own.Role != Ignored && !own.Item {
+			in.buf = appendSized(appendSized(in.buf, own.folded), value.Text)
 		}
 	}
 	return in.fingerprint()

@@ -12,6 +12,21 @@ import (
 // records their differences. It reports whether it made a record. Only a row of
 // a repeated key has an occurrence, and then w.group has its other rows.
 func (w *worker) judge(present SourceSet, occurrence int) bool {
+	if w.plan.matching != nil && w.holdBack(present, occurrence) {
+		return true
+	}
+	w.findDifferences(present, occurrence)
+	if len(w.found) > 0 {
+		w.seeRecord(present)
+	} else if !w.plan.options.EveryRow {
+		return false
+	}
+	w.record(present, occurrence)
+	return true
+}
+
+// findDifferences counts w.rows of the sources that are present, and sets w.found.
+func (w *worker) findDifferences(present SourceSet, occurrence int) {
 	w.found = w.found[:0]
 	if present == w.plan.all {
 		w.tally.everywhere++
@@ -36,15 +51,14 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 			w.noteKeyStorage(present & w.plan.typed)
 		}
 	}
-	if len(w.found) > 0 {
-		w.seeRecord(present)
-	} else if !w.plan.options.EveryRow {
-		return false
-	}
+}
+
+func (w *worker) record(present SourceSet, occurrence int) *Record {
 	first := &w.rows[present.First()]
 	w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
-	w.tally.records = append(w.tally.records, w.store.save(w.rows, present, w.otherKey, occurrence, w.found))
-	return true
+	record := w.store.save(w.rows, present, w.otherKey, occurrence, w.found)
+	w.tally.records = append(w.tally.records, record)
+	return record
 }
 
 func (w *worker) allIdentical(present SourceSet) bool {

@@ -110,6 +110,8 @@ func (p *plan) compareOutside(r *Result) {
 			holders = allSources(len(p.sources))
 		}
 		switch {
+		case p.matchesAmounts() && !item.unread && item.doubted.Doubt == "":
+			// A bank's titles and a ledger's have nothing to do with each other.
 		case !p.differsOutside(item, holders, spellers):
 		case slices.ContainsFunc(p.ignoredOutside, item.isNamed):
 			ignored = append(ignored, item.name)

@@ -24,6 +24,9 @@ const (
 // pass aligns all rows. Sources that are too large for memory are first cut by
 // key into partitions, each of which is then aligned like a small comparison.
 func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, error) {
+	if p.itemised() {
+		return newTally(p), nil
+	}
 	var tables []*table.Table
 	var size int64
 	for _, source := range p.sources {

@@ -42,6 +42,11 @@ type plan struct {
 	textKeys   []int // key columns that turned out to need comparing as text
 	notes      []note.Note
 
+	// matching is set if the rows that no key pairs are matched.
+	matching *matchPlan
+	// currencyColumns are the amounts, by source and column, that are matched only in their own currency.
+	currencyColumns [][2]int
+
 	surveys       []*spelling.Survey // by source
 	spellingNotes [][]note.Note      // by column
 
@@ -91,8 +96,8 @@ type check struct {
 
 // view is how the engine reads the rows of one part of one source.
 type view struct {
-	source int
-	origin table.Origin
+	source, part int
+	origin       table.Origin
 	// The projections onto the key, the checked columns, those and then the unchecked ones, and all columns.
 	key, checked, judged, all *table.Projection
 	// Rows of one shape are identical if their bytes are.
@@ -254,6 +259,8 @@ func (p *plan) addToKey(c int) {
 	}
 }
 
+func (p *plan) itemised() bool { return p.matching != nil && p.matching.itemised }
+
 func (p *plan) isText(c int) bool { return p.readings[0][c].Text }
 
 // types returns the types of a column's cells, over all sources.
@@ -326,9 +333,10 @@ func (p *plan) prepare() {
 	var shapes []*view
 	p.views = make([][]*view, len(p.sources))
 	for s, source := range p.sources {
-		for _, part := range source.Table.Parts {
+		for number, part := range source.Table.Parts {
 			v := &view{
 				source:  s,
+				part:    number,
 				origin:  part.Origin,
 				key:     p.project(s, part, p.key),
 				checked: p.project(s, part, checked),

@@ -24,7 +24,9 @@ type Result struct {
 	WholeRows bool
 	// Pushdown is set when a database discarded the identical rows.
 	Pushdown *Pushdown
-	// Filled then counts the cells that hold a value, by source and column. It is not stored.
+	// Matching is set if the rows that no key pairs were matched.
+	Matching *Matching
+	// Filled counts, after pushdown, the cells that hold a value, by source and column. It is not stored.
 	Filled [][]int
 
 	Rows  RowCounts
@@ -115,6 +117,8 @@ const (
 	Compared Role = iota
 	KeyPart
 	Ignored
+	// Matched is for a column that is not compared, because it served to match rows or only one source has it.
+	Matched
 )
 
 // Column is one column, matched across the sources by name.
@@ -133,6 +137,8 @@ type Column struct {
 	// Group names the repeating group that it is in, if any. Aligns is set if it pairs that group's items.
 	Group  string
 	Aligns bool
+	// Item is set if no source has it, and it names the rows that were matched without a key.
+	Item bool
 
 	folded string // the name as it is matched
 }

@@ -33,6 +33,9 @@ func (p *plan) decideSpellings() (changed bool) {
 			if truths {
 				decision.Spelling.Extras |= table.Truths
 			}
+			if slices.Contains(p.currencyColumns, [2]int{s, c}) {
+				decision.Spelling = decision.Spelling.KeepingCurrency()
+			}
 			changed = changed || p.readings[s][c].Spelling != decision.Spelling
 			p.readings[s][c].Spelling = decision.Spelling
 			if decision.Note != nil && column.Role != Ignored {

@@ -139,7 +139,7 @@ var (
 		KindFormula,
 		KindLayout,
 	}
-	storedRoles = []Role{Compared, KeyPart, Ignored}
+	storedRoles = []Role{Compared, KeyPart, Ignored, Matched}
 )
 
 func storedKind(kind Kind) int { return slices.Index(storedKinds, kind) }

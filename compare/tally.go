@@ -29,6 +29,16 @@ type tally struct {
 	split int
 	// overflow holds the records that did not fit in memory, if any did not.
 	overflow *recordStore
+
+	// held are the rows that wait for matching.
+	held []*Record
+	// grouped counts the rows in matches that are no pairs, and groups those of them that have both sources.
+	grouped [2]int
+	groups  int
+	// amounts counts the matches and the open rows, as cells of the item amount.
+	amounts    CellCounts
+	matching   *Matching
+	matchNotes []note.Note
 }
 
 type columnTally struct {
@@ -61,6 +71,11 @@ func (t *tally) add(other *tally) {
 		t.surplus[s] += n
 	}
 	t.split += other.split
+	t.held = append(t.held, other.held...)
+	t.grouped[0] += other.grouped[0]
+	t.grouped[1] += other.grouped[1]
+	t.groups += other.groups
+	t.amounts.Add(other.amounts)
 	t.doubt = earlier(t.doubt, other.doubt)
 	t.records = append(t.records, other.records...)
 	for present, n := range other.partial {
@@ -83,7 +98,8 @@ func (p *plan) result(t *tally) *Result {
 	r := &Result{
 		Columns:     p.columns,
 		Key:         p.key,
-		KeyFound:    len(p.options.Key) == 0,
+		KeyFound:    len(p.options.Key) == 0 && !p.itemised(),
+		Matching:    t.matching,
 		KeyDeclared: p.declaredBy != 0,
 		WholeRows:   p.wholeRows,
 		Rows:        RowCounts{Different: t.differentRows},
@@ -114,6 +130,7 @@ func (p *plan) result(t *tally) *Result {
 	for present, n := range t.partial {
 		r.countRows(present, n)
 	}
+	r.countGroups(t)
 	r.addMissingTable(p.options.Lacking)
 	p.checkRows(r)
 	p.compareOutside(r)
@@ -152,6 +169,16 @@ func (r *Result) countRows(present SourceSet, n int) {
 		}
 		if column.Role == Compared && holders > 0 && holders < len(r.Sources) {
 			column.Cells.Uncompared += n
+		}
+	}
+}
+
+// countGroups counts the rows of the matches that are no pairs. One with both sources counts as a pair.
+func (r *Result) countGroups(t *tally) {
+	r.Rows.Paired += t.groups
+	for s, n := range t.grouped {
+		if n > 0 {
+			r.Sources[s].Rows += n
 		}
 	}
 }
@@ -220,7 +247,7 @@ func sortRecords(records []*Record) []sortedRecord {
 }
 
 func (p *plan) alignmentNotes(t *tally) []note.Note {
-	notes := slices.Concat(p.notesOnSpelling(t), p.notesOnDroppedCurrencies(t), p.notes)
+	notes := slices.Concat(p.notesOnSpelling(t), p.notesOnDroppedCurrencies(t), p.notes, t.matchNotes)
 	for _, c := range p.textKeys {
 		notes = append(notes, note.Inform("text-key", "key column %s is compared as text, because "+
 			"a source has keys that differ only in spelling, as 1.1 and 1.10 do", words.Quote(p.columns[c].Name)))

@@ -17,7 +17,7 @@ import (
 )
 
 // jsonDraft is the result that docs/result.schema.json describes, but for the differences, which
-// are encoded as it is written. It holds no line numbers or times, so the same data always gives the same bytes.
+// are encoded as it is written. It holds no times, and line numbers only in matches, so the same data always gives the same bytes.
 type jsonDraft struct {
 	batches []jsonBatch
 	// text follows the last batch.
@@ -31,6 +31,8 @@ type jsonBatch struct {
 	of       *comparison
 	from, to int
 	indent   string
+	// ofMatches is set if the range is of its matches instead.
+	ofMatches bool
 }
 
 // batch is how many differences a core encodes between writes.
@@ -102,9 +104,11 @@ func (j *jsonDraft) result(c *comparison) {
 		j.line(`"pushdown": {"engine": %q, "rows_fetched": %d}`, p.Engine, p.RowsFetched)
 	}
 	j.share(c.alone().share())
+	j.matches(c)
 	j.text = append(j.text, j.indent+`"differences": [`...)
 	for from := 0; from < c.count(); from += batch {
-		j.batches = append(j.batches, jsonBatch{j.text, c, from, min(from+batch, c.count()), j.indent})
+		to := min(from+batch, c.count())
+		j.batches = append(j.batches, jsonBatch{text: j.text, of: c, from: from, to: to, indent: j.indent})
 		j.text = nil
 	}
 	if c.count() > 0 {

@@ -25,6 +25,10 @@ func (e *encoder) encode(b *jsonBatch) []byte {
 	}
 	out := e.out[:0]
 	out = append(out, b.text...)
+	if b.ofMatches {
+		e.out = e.appendMatches(out, b)
+		return e.out
+	}
 	start := "\n" + b.indent + `  {"id": "`
 	for n := b.from; n < b.to; n++ {
 		if n > 0 {

@@ -32,11 +32,15 @@ func New(weekend []time.Weekday, holidays []time.Time) Calendar {
 	return c
 }
 
+const before1970, secondsInDay = 719_533, 24 * 60 * 60
+
 // DayNumber counts days from a Monday before the year 0.
 func DayNumber(date time.Time) int {
-	const before1970, secondsInDay = 719_533, 24 * 60 * 60
 	return int((date.Unix() + before1970*secondsInDay) / secondsInDay)
 }
+
+// DateOf returns the date that has a day number.
+func DateOf(day int) time.Time { return time.Unix(int64(day-before1970)*secondsInDay, 0).UTC() }
 
 func (c Calendar) daysOff() []time.Weekday {
 	if c.weekend == nil {
@@ -49,8 +53,8 @@ func (c Calendar) inWeekend(day int) bool {
 	return slices.Contains(c.daysOff(), time.Weekday((day+1)%7))
 }
 
-// through counts the business days from the start of time through a day.
-func (c Calendar) through(day int) int {
+// Through counts the business days from the start of time through a day.
+func (c Calendar) Through(day int) int {
 	count := day + 1
 	for _, weekday := range c.daysOff() {
 		first := (int(weekday) + 6) % 7
@@ -89,7 +93,7 @@ func (c Calendar) OffBeyond(other Calendar) (weekdays []time.Weekday, holidays [
 
 // Between counts the business days after from, through to. It is negative if to is earlier.
 func (c Calendar) Between(from, to time.Time) int {
-	return c.through(DayNumber(to)) - c.through(DayNumber(from))
+	return c.Through(DayNumber(to)) - c.Through(DayNumber(from))
 }
 
 // Add returns the date that is count business days later, or earlier if count is negative.
@@ -98,12 +102,12 @@ func (c Calendar) Add(date time.Time, count int) time.Time {
 		return date
 	}
 	start := DayNumber(date)
-	wanted := c.through(start) + count
+	wanted := c.Through(start) + count
 	if count < 0 {
-		wanted = c.through(start-1) + count + 1
+		wanted = c.Through(start-1) + count + 1
 	}
 	const pastYear9999 = 4_000_000
-	end := sort.Search(pastYear9999, func(day int) bool { return c.through(day) >= wanted })
+	end := sort.Search(pastYear9999, func(day int) bool { return c.Through(day) >= wanted })
 	return date.AddDate(0, 0, end-start)
 }
 

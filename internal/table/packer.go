@@ -18,7 +18,7 @@ type Packer struct {
 // Add appends a row, with a line number that counts from the block's.
 func (p *Packer) Add(line uint32, cells []Cell) error {
 	start := len(p.data)
-	p.data = appendPacked(p.data, cells)
+	p.data = AppendPacked(p.data, cells)
 	switch {
 	case len(p.data)-start > MaxRowBytes:
 		return ErrRowTooLarge

@@ -56,7 +56,7 @@ func (s *Spool) Add(line int, cells []Cell) error {
 		return err
 	}
 	start := len(block.Data)
-	block.Data = appendPacked(block.Data, cells)
+	block.Data = AppendPacked(block.Data, cells)
 	span := Span{Start: uint32(start), End: uint32(len(block.Data)), Line: uint32(line - block.Line)}
 	block.Rows = append(block.Rows, span)
 	s.size += int64(len(block.Data) - start)
@@ -100,7 +100,8 @@ func (s *Spool) AddBlock(block Block) {
 // cellOverhead is the most that packing adds to a cell: a gap, a tag, a format and a length.
 const cellOverhead = 2 + 3*binary.MaxVarintLen32
 
-func appendPacked(dst []byte, cells []Cell) []byte {
+// AppendPacked appends cells as one packed row.
+func AppendPacked(dst []byte, cells []Cell) []byte {
 	const short = 24
 	gap := 0
 	for i := range cells {
@@ -249,4 +250,4 @@ func (c *spoolCursor) Next(block *Block) (bool, error) {
 }
 
 // Pack returns cells as one packed row.
-func Pack(cells []Cell) []byte { return appendPacked(nil, cells) }
+func Pack(cells []Cell) []byte { return AppendPacked(nil, cells) }

@@ -179,6 +179,9 @@ func (f *Feeds) databases() ([]database.Options, error) {
 }
 
 func (f *Feeds) checkPushable() error {
+	if f.job.Compare.Match.On() {
+		return compare.Unproven("matching goes by what is rare among all rows")
+	}
 	for _, source := range f.job.Sources {
 		if source.Rules == nil {
 			continue

@@ -150,7 +150,7 @@ func keepSnapshot(
 		}
 	}
 	var key []int
-	for _, column := range result.Key[:len(result.KeyNames())] {
+	for _, column := range result.Key[:len(result.AlignedOn())] {
 		if own := slices.Index(columns, column); own >= 0 {
 			key = append(key, own)
 		}

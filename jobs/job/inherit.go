@@ -120,6 +120,9 @@ func (l layer) apply(e *entry) error {
 	if e.gives("key") {
 		l.setKey(e.options.Key)
 	}
+	if e.gives(matchField) {
+		o.Match.Rules = e.options.Match.Rules
+	}
 	if e.gives("tolerance") {
 		o.Tolerance = e.options.Tolerance
 	}

@@ -147,6 +147,7 @@ func comparingFields(o *compare.Options) map[string]yamlfile.Reader {
 	}
 	return map[string]yamlfile.Reader{
 		"key":         yamlfile.Strings(&o.Key),
+		matchField:    readMatch(&o.Match),
 		"ignore":      yamlfile.Strings(&o.Ignore),
 		"tolerance":   yamlfile.Parsed(&o.Tolerance, parseTolerance),
 		"strict":      yamlfile.Bool(&o.Strict),

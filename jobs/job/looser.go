@@ -67,6 +67,7 @@ func (c *change) say(format string, args ...any) {
 func (c *change) ofComparing() []string {
 	c.options(&c.was.Compare, &c.now.Compare)
 	c.columns(&c.was.Compare, &c.now.Compare)
+	c.looserMatch(&c.was.Compare.Match, &c.now.Compare.Match)
 	c.sources()
 	c.sentences = append(c.sentences, suppress.Loosened(c.was.Verdicts, c.now.Verdicts)...)
 	return c.sentences

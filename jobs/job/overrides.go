@@ -28,6 +28,9 @@ type Overrides struct {
 	// Tolerances are each an amount for all columns, or COLUMN=AMOUNT.
 	Tolerances                     []string
 	Strict, ValuesOnly, NoPushdown bool
+	// Match finds the roles and passes of a job that has none. MatchAmounts are each COLUMNS or SOURCE=COLUMNS.
+	Match        bool
+	MatchAmounts []string
 	// Where has conditions on rows, and Columns lists of columns, each for all sources or as SOURCE=VALUE.
 	Where, Columns []string
 	Settings       []Setting
@@ -80,6 +83,9 @@ func (j *Job) With(o Overrides) (*Job, error) {
 		next.Pushdown = PushNever
 	}
 	if err := o.applyTo(&next.Compare, j.Optional); err != nil {
+		return nil, err
+	}
+	if err := next.askForMatching(o); err != nil {
 		return nil, err
 	}
 	if err := next.narrow(o, &j.Compare); err != nil {
@@ -236,6 +242,8 @@ func (o Overrides) Arguments() []string {
 	add("--type=", o.Types...)
 	add("--ignore-case=", o.IgnoreCase...)
 	add("--ignore-order=", o.IgnoreOrder...)
+	addSwitch("--match", o.Match)
+	add("--match-amount=", o.MatchAmounts...)
 	addSwitch("--strict", o.Strict)
 	addSwitch("--values-only", o.ValuesOnly)
 	addSwitch("--no-pushdown", o.NoPushdown)

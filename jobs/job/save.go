@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare/mapping"
+	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/sources"
@@ -15,6 +16,8 @@ import (
 // Draft is what comparing some files has shown, for saving them as a job.
 type Draft struct {
 	Key []string
+	// Match is set if rows are to be matched.
+	Match *match.Rules
 	// Renames and Selected go with the sources, if they are set, and become their rules.
 	Renames  [][]mapping.Match
 	Selected [][]string
@@ -91,6 +94,7 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 		yamlfile.Set(top, name, value).HeadComment = "\n# " + strings.Join(comment, "\n# ")
 	}
 	switch {
+	case draft.Match != nil && len(j.Compare.Key) == 0:
 	case draft.Tables == nil:
 		add("key", yamlfile.InlineList(j.Compare.Key),
 			"The columns that identify a row. With none, tieout looks for them in each run.")
@@ -101,6 +105,11 @@ func (j *Job) document(draft Draft) *yamlfile.Node {
 		"Paths are relative to this file. {date} is the as-of date, and all the files",
 		"that match * or ? form one table. Each reading flag of `tieout compare` is a",
 		"field here too, such as sheet, separator, date_order or skip_footer.")
+	if draft.Match != nil {
+		add(matchField, matchNode(draft.Match, j.SourceNames()),
+			"How rows that share no key are matched: what each source's columns mean, and the passes in",
+			"order. Windows are in business days. With suggest: true, a pass confirms nothing.")
+	}
 	add("ignore", yamlfile.InlineList(j.Compare.Ignore), "Columns that are not compared.")
 	add("columns", j.columnsNode(),
 		"Settings of single columns, such as:",

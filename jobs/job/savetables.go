@@ -26,6 +26,9 @@ func (j *Job) perTableNode(tables []TableDraft) *yamlfile.Node {
 		if len(t.Key) > 0 && !slices.EqualFunc(t.Key, j.Compare.Key, table.SameName) {
 			SetKey(t.Key)(settings)
 		}
+		if t.Match != nil {
+			SetMatch(t.Match, t.Sources)(settings)
+		}
 		comment := t.writeSources(settings)
 		j.writeTableChecks(settings, t)
 		if len(settings.Content) == 0 && comment == "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/mapping"
+	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -17,13 +18,26 @@ func (c *Comparison) Draft() job.Draft {
 	if c.Job.Pair != nil {
 		return job.Draft{Tables: []job.TableDraft{c.TableDraft()}}
 	}
-	return job.Draft{Key: c.Result.KeyNames(), Renames: c.Renames, Checks: c.proposals}
+	draft := job.Draft{Key: c.Result.KeyNames(), Match: c.foundRules(), Renames: c.Renames, Checks: c.proposals}
+	if c.Result.Itemised() {
+		draft.Key = c.Job.Compare.Key
+	}
+	return draft
+}
+
+// foundRules returns the roles and passes that were found for matching, if any were.
+func (c *Comparison) foundRules() *match.Rules {
+	if m := c.Result.Matching; m != nil && m.Inferred {
+		return m.Rules
+	}
+	return nil
 }
 
 // TableDraft is the part of the draft that is about the comparison's table, which is one of many.
 func (c *Comparison) TableDraft() job.TableDraft {
 	draft := job.TableDraft{Name: c.Job.TableName(), Sources: c.Job.SourceNames()}
 	draft.Renames, draft.Checks = c.Renames, c.proposals
+	draft.Match = c.foundRules()
 	// A declared key lasts by itself, and with no rows there was nothing to find one by.
 	if r := c.Result; r.KeyFound && !r.KeyDeclared && !r.Empty() {
 		draft.Key = r.KeyNames()

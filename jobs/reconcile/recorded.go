@@ -120,7 +120,7 @@ func (c *Comparison) summary(with Recording) *history.Run {
 		Verdicts:  with.Outcome.Verdicts,
 		Partial:   c.Partial(),
 		Overrides: c.Request.Overrides.Arguments(),
-		Key:       c.Result.KeyNames(),
+		Key:       c.Result.AlignedOn(),
 		Rows:      c.Result.Rows,
 		Cells:     c.Result.Cells,
 	}

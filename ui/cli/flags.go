@@ -29,6 +29,10 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVarP(&f.overrides.Key, "key", "k", nil, "the `COLUMNS` that identify a row (default: found)")
+	flags.BoolVar(&f.overrides.Match, "match", false,
+		"match rows that share no key, by their amounts, dates and text, or by likeness")
+	flags.StringArrayVar(&f.overrides.MatchAmounts, "match-amount", nil,
+		"for --match, the `COLUMN` of the amount, or IN,OUT; also as SOURCE=COLUMN (default: found)")
 	flags.StringSliceVar(&f.overrides.Ignore, "ignore", nil, "leave out these `COLUMNS`")
 	flags.StringArrayVar(&f.overrides.Tolerances, "tolerance", nil,
 		"let numbers or times differ by this `AMOUNT`: 0.01, 0.5%, COLUMN=0.01 or COLUMN=2d")

@@ -1,4 +1,4 @@
-package compare
+package scratch
 
 import (
 	"unsafe"
@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// scattered allocates an array that will be read in random order. On huge pages,
+// Scattered allocates an array that will be read in random order. On huge pages,
 // such reads do not also miss the processor's cache of addresses.
-func scattered[T any](n int) []T {
+func Scattered[T any](n int) []T {
 	const hugePage = 2 << 20
 	size := int(unsafe.Sizeof(*new(T)))
 	if n*size < 2*hugePage {

@@ -1,0 +1,271 @@
+package match
+
+import (
+	"context"
+	"slices"
+)
+
+// item is a row as the passes see it, or a bundle of rows.
+type item struct {
+	amount Amount
+	// hash is that of the row's bytes.
+	hash      uint64
+	row, line int32
+	account   int32
+	// day counts business days, less the side's lag.
+	day int32
+	// from and to are where its words are in book.text.
+	from, to int32
+	// bucket is the same for the items of one account and amount.
+	bucket int32
+	// match is its confirmed match in book.matches, from 1.
+	match int32
+	side  uint8
+	is    traits
+}
+
+type traits uint8
+
+const (
+	// taken is set for a row that had a partner before matching began.
+	taken traits = 1 << iota
+	// sumless is set if it has no amount.
+	sumless
+	// unread is set if that is because its cell is no number.
+	unread
+	// statesBalance is set if it has a balance, and moves nothing.
+	statesBalance
+	// refused is set if an analyst has parted it from some row.
+	refused
+	// bundled is set for a bundle, whose row is its place in book.bundles.
+	bundled
+	// suggested is set once it is in a suggestion.
+	suggested
+)
+
+func (x *item) has(t traits) bool { return x.is&t != 0 }
+
+func (x *item) open() bool { return x.match == 0 && !x.has(taken) }
+
+// book is the rows of some accounts while they are matched. One goroutine uses it for shelf after shelf.
+type book struct {
+	*matcher
+	readers [2]*Reader
+	chunks  []chunk
+
+	items    []item
+	accounts int
+	// open lists the items that are, as of the start of a pass.
+	open []int32
+	// keys go with matcher.keyed and then with the items. They hash the columns that a pass names, or are 0 if all are empty.
+	keys [][]uint64
+
+	lexicon
+	buckets buckets
+	habits  habits
+	contest contest
+	bundles [][]int32
+	likes   *likeness
+
+	// matches are the confirmed ones, and then the suggestions. members has their items.
+	matches []Match
+	members []int32
+	details []Detail
+	// suggesting is set for the last round, which confirms nothing.
+	suggesting bool
+	// pass is the position of the current one, and won counts what each has confirmed, by stratum.
+	pass int
+	won  [][strata]int
+	// cutShort has the kind of search that reached its bound for an item.
+	cutShort map[int32]Kind
+}
+
+func newBook(m *matcher) *book {
+	b := &book{matcher: m, keys: make([][]uint64, len(m.keyed))}
+	for s, layout := range m.layouts {
+		b.readers[s] = layout.NewReader()
+	}
+	return b
+}
+
+// mostRounds bounds how often the passes are made. Each round takes away rivals of the next.
+const mostRounds = 6
+
+// begin readies a book that has been read for its passes.
+func (b *book) begin() {
+	b.matches, b.members, b.details, b.likes = b.matches[:0], b.members[:0], nil, nil
+	b.won = make([][strata]int, len(b.Rules.Passes))
+	b.suggesting = false
+	b.open = b.open[:0]
+	for i := range b.items {
+		switch x := &b.items[i]; {
+		case !x.open():
+		case x.has(statesBalance):
+			b.confirm(Balance, int32(i))
+		default:
+			b.open = append(b.open, int32(i))
+		}
+	}
+	if b.Rules.ByAmount() {
+		b.learnHabits()
+	}
+}
+
+// match makes the passes until they find no more, and then once again for suggestions.
+func (b *book) match(ctx context.Context) {
+	b.begin()
+	// idle counts the passes since the last that confirmed anything.
+	passes := b.Rules.Passes
+	for step, idle := 0, 0; step < mostRounds*len(passes) && idle < len(passes); step++ {
+		before := len(b.matches)
+		if b.pass = step % len(passes); !passes[b.pass].Suggest {
+			b.makePass(ctx)
+		}
+		idle++
+		if len(b.matches) > before {
+			idle = 0
+		}
+	}
+	b.suggesting = true
+	b.cutShort = map[int32]Kind{}
+	if !b.isTrial {
+		b.suggest(ctx)
+	}
+}
+
+func (b *book) makePass(ctx context.Context) {
+	b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].match != 0 })
+	if len(b.open) < 2 || ctx.Err() != nil {
+		return
+	}
+	switch pass := &b.Rules.Passes[b.pass]; pass.Kind {
+	case Equal:
+		b.matchEqual(pass)
+	case Reference, Name, SameAmount, Alike:
+		b.matchAmounts(ctx, pass)
+	case Cancel:
+		b.matchCancelling(ctx, pass)
+	case Group:
+		b.matchGroups(ctx, pass)
+	case Subset:
+		b.matchSubsets(ctx, pass)
+	case Gap:
+		b.matchGaps(pass)
+	case Likeness:
+		b.matchLikeness(ctx)
+	}
+}
+
+// confirm makes a match of some items.
+func (b *book) confirm(kind Kind, members ...int32) {
+	match := b.add(kind, members, Detail{})
+	match.Confirmed = true
+	for _, i := range members {
+		b.items[i].match = int32(len(b.matches))
+	}
+}
+
+func (b *book) add(kind Kind, members []int32, detail Detail) *Match {
+	match := Match{Pass: kind, From: int32(len(b.members)), To: int32(len(b.members) + len(members))}
+	for _, i := range members {
+		x := &b.items[i]
+		match.ID += x.hash
+		if x.side == 0 {
+			detail.Gap = detail.Gap.Minus(x.amount)
+		} else {
+			detail.Gap = detail.Gap.Plus(x.amount)
+		}
+	}
+	if !detail.Gap.IsZero() || detail.Why != "" {
+		b.details = append(b.details, detail)
+		match.Detail = int32(len(b.details))
+	}
+	b.members = append(b.members, members...)
+	slices.Sort(b.members[match.From:])
+	b.matches = append(b.matches, match)
+	return &b.matches[len(b.matches)-1]
+}
+
+// parted reports whether an analyst has said that some items are no match.
+func (b *book) parted(members ...int32) bool {
+	var sets []int
+	for n, i := range members {
+		x := &b.items[i]
+		if !x.has(refused) {
+			return false
+		}
+		own := b.refusals[rowID{x.row, x.side}]
+		if n == 0 {
+			sets = slices.Clone(own)
+		}
+		sets = slices.DeleteFunc(sets, func(set int) bool { return !slices.Contains(own, set) })
+	}
+	return len(sets) > 0
+}
+
+// noteCutShort records that a search for an item's partners reached its bound.
+func (b *book) noteCutShort(i int32) {
+	if b.suggesting && !b.items[i].has(bundled) {
+		b.cutShort[i] = b.Rules.Passes[b.pass].Kind
+	}
+}
+
+func (b *book) rowOf(i int32) Row {
+	x := &b.items[i]
+	return Row{Index: x.row, Line: x.line, Source: x.side}
+}
+
+// cents is the fewest decimals that are shown, if any amount has some. One that has more shows them.
+const cents = 2
+
+// result returns what was found, in the order of the rows. It puts those of the matches in the shelf's share of rows.
+func (b *book) result(rows []Row, s *shelf) Found {
+	found := Found{Matches: make([]Match, 0, len(b.matches)), Details: b.details, CutShort: map[Kind]int{}}
+	for _, account := range s.accounts {
+		found.Accounts = append(found.Accounts, Account{Name: account.name})
+	}
+	next := s.first
+	emit := func(match Match) {
+		members := b.members[match.From:match.To]
+		match.From = int32(next)
+		for _, i := range members {
+			rows[next] = b.rowOf(i)
+			next++
+		}
+		match.To = int32(next)
+		found.Matches = append(found.Matches, match)
+	}
+	for i := range b.items {
+		x := &b.items[i]
+		account := &found.Accounts[x.account]
+		account.Rows[x.side]++
+		account.Totals[x.side] = account.Totals[x.side].Plus(x.amount)
+		if x.amount.fraction != 0 {
+			found.Decimals = cents
+		}
+		switch {
+		case x.open():
+			found.Open = append(found.Open, b.rowOf(int32(i)))
+		case x.match != 0 && b.members[b.matches[x.match-1].From] == int32(i):
+			emit(b.matches[x.match-1])
+		}
+		if x.has(unread) {
+			found.Unread[x.side] = append(found.Unread[x.side], b.rowOf(int32(i)))
+		}
+	}
+	suggestions := b.matches[len(found.Matches):]
+	slices.SortFunc(suggestions, func(x, y Match) int { return int(b.members[x.From] - b.members[y.From]) })
+	for _, match := range suggestions {
+		emit(match)
+	}
+	found.won = make([]int, len(b.won))
+	for pass, byStratum := range b.won {
+		for _, n := range byStratum {
+			found.won[pass] += n
+		}
+	}
+	for _, kind := range b.cutShort {
+		found.CutShort[kind]++
+	}
+	return found
+}

@@ -1,0 +1,187 @@
+package match
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+)
+
+// mostInSubset bounds the lines among which a subset is sought. Each one more doubles the sums that may agree by chance.
+const mostInSubset = 16
+
+// matchSubsets matches lines that the text connects, and that add up.
+func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
+	var proposals []proposal
+	for _, h := range b.openHolders(b.isOwnReference) {
+		several := len(h.lines[0])+len(h.lines[1]) > 2
+		if several && b.sumOf(h.lines[0]) == b.sumOf(h.lines[1]) && b.allNear(&h, pass.Days) && b.isOneEvent(&h) {
+			says := "the lines add up, and " + b.sayShared(&b.items[h.lines[0][0]], h.word)
+			proposals = append(proposals, proposal{members: slices.Concat(h.lines[0], h.lines[1]), says: says})
+		}
+	}
+	b.settle(Subset, proposals)
+	b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].match != 0 })
+
+	byWord := map[[2]int32]*holders{}
+	all := b.openHolders(func(word *entry) bool { return word.weight >= rare })
+	var targets []int32
+	for n := range all {
+		h := &all[n]
+		byWord[[2]int32{h.word, b.items[h.lines[0][0]].account}] = h
+		for side, lines := range h.lines {
+			if len(h.lines[1-side]) > 1 {
+				targets = append(targets, lines...)
+			}
+		}
+	}
+	slices.Sort(targets)
+	s := subsetSearch{book: b, byWord: byWord, days: pass.Days}
+	for _, target := range slices.Compact(targets) {
+		if ctx.Err() == nil {
+			s.search(target)
+		}
+	}
+	b.settle(Subset, s.proposals)
+}
+
+// isOneEvent reports whether some holders are parts of a sum, and not equal amounts that other passes pair or leave.
+func (b *book) isOneEvent(h *holders) bool {
+	if len(h.lines[0]) != len(h.lines[1]) {
+		return true
+	}
+	var hashes [2]uint64
+	for side, lines := range h.lines {
+		for _, i := range lines {
+			hashes[side] += b.items[i].amount.hash()
+		}
+	}
+	return hashes[0] != hashes[1]
+}
+
+type subsetSearch struct {
+	*book
+	// byWord goes by word and account.
+	byWord    map[[2]int32]*holders
+	days      int
+	proposals []proposal
+	sums      []Amount
+}
+
+// search looks for the subsets of a line's connections that have its amount.
+func (s *subsetSearch) search(target int32) {
+	x := &s.items[target]
+	lines, word := s.connected(x)
+	switch {
+	case len(lines) > mostInSubset:
+		s.noteCutShort(target)
+		return
+	case len(lines) < 2:
+		return
+	}
+	solutions := s.solve(x.amount, lines)
+	if len(solutions) == 0 || len(solutions) == 1 && bits.OnesCount(solutions[0]) == 1 {
+		return
+	}
+	for _, solution := range solutions {
+		p := proposal{members: []int32{target}, says: "the lines add up, and " + s.sayShared(x, word)}
+		for at, i := range lines {
+			switch {
+			case solution>>at&1 != 0:
+				p.members = append(p.members, i)
+			case slices.ContainsFunc(solutions, func(other uint) bool { return other>>at&1 != 0 }):
+				p.rivals = append(p.rivals, i)
+			}
+		}
+		switch {
+		case len(p.members) == 2:
+			continue
+		case len(solutions) > 1:
+			p.against = "other lines add up to the same"
+		case s.mayBeChance(x, lines):
+			p.against = "among so many round amounts a sum may be chance"
+		}
+		s.proposals = append(s.proposals, p)
+	}
+}
+
+// connected returns the open lines in the window that share the most of a line's name, and one word of it.
+// If those are too many, it tries the usual window.
+func (s *subsetSearch) connected(x *item) (lines []int32, word int32) {
+	weights := map[int32]float32{}
+	var heaviest, most float32
+	for _, w := range s.wordsOf(x) {
+		h := s.byWord[[2]int32{w, x.account}]
+		if h == nil || len(h.lines[1-x.side]) < 2 {
+			continue
+		}
+		if len(h.lines[1-x.side]) > pairsPerLine*mostInSubset {
+			return h.lines[1-x.side], w
+		}
+		weight := s.words[w].weight
+		if weight > heaviest || weight == heaviest && s.words[w].key < s.words[word].key {
+			heaviest, word = weight, w
+		}
+		for _, i := range h.lines[1-x.side] {
+			if near(x, &s.items[i], s.days) {
+				weights[i] += weight
+				most = max(most, weights[i])
+			}
+		}
+	}
+	for i, weight := range weights {
+		if most-weight < margin {
+			lines = append(lines, i)
+		}
+	}
+	if len(lines) > mostInSubset {
+		lines = slices.DeleteFunc(lines, func(i int32) bool { return !near(x, &s.items[i], DefaultDays) })
+	}
+	slices.SortFunc(lines, s.byHash)
+	return lines, word
+}
+
+// solve returns, as bits, a few of the subsets of some lines that have a sum. It sets the sums of one half against the other's.
+func (s *subsetSearch) solve(sum Amount, lines []int32) (solutions []uint) {
+	const enough = 3
+	half := len(lines) / 2
+	s.sums = s.appendSums(s.appendSums(s.sums[:0], lines[:half]), lines[half:])
+	low, high := s.sums[:1<<half], s.sums[1<<half:]
+	for upper, part := range high {
+		wanted := sum.Minus(part)
+		for lower := range low {
+			if low[lower] == wanted && upper+lower > 0 {
+				solutions = append(solutions, uint(upper<<half|lower))
+			}
+		}
+		if len(solutions) >= enough {
+			return solutions[:enough]
+		}
+	}
+	return solutions
+}
+
+func (s *subsetSearch) appendSums(sums []Amount, lines []int32) []Amount {
+	start := len(sums)
+	sums = append(sums, Amount{})
+	for _, i := range lines {
+		for _, sum := range sums[start:] {
+			sums = append(sums, sum.Plus(s.items[i].amount))
+		}
+	}
+	return sums
+}
+
+// mayBeChance sets the subsets that could have a line's amount against the sums that they could have had.
+func (s *subsetSearch) mayBeChance(x *item, lines []int32) bool {
+	form := x.amount.form()
+	parts := 0
+	for _, i := range lines {
+		y := &s.items[i]
+		own := y.amount.form()
+		// A finer part would need another to round it off.
+		asRound := int(own.length)-int(own.significant) >= int(form.length)-int(form.significant)-1
+		parts += count(asRound && y.amount.Size().Compare(x.amount.Size()) < 0)
+	}
+	subsets := float64(int(1)<<parts - parts - 1)
+	return subsets > 1 && subsets > 5*mostRisk*form.values()
+}

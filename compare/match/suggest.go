@@ -1,0 +1,222 @@
+package match
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tieout-dev/tieout/internal/words"
+)
+
+const (
+	mostRivals = 4
+	// farDays is the least window in which an equal amount is worth suggesting, if nothing nearer is.
+	farDays = 30
+)
+
+// suggest makes every pass once more. A row is in the first suggestion that has it, and in no other.
+func (b *book) suggest(ctx context.Context) {
+	confirmed := len(b.matches)
+	days := farDays
+	for i, pass := range b.Rules.Passes {
+		days = max(days, pass.Days)
+		if b.pass = i; pass.Kind != Alike {
+			b.makePass(ctx)
+		}
+	}
+	if at := slices.IndexFunc(b.Rules.Passes, func(p Pass) bool { return p.Kind.NeedsAmount() }); at >= 0 {
+		cutShort := b.cutShort
+		b.pass, b.cutShort = at, map[int32]Kind{}
+		b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].has(suggested) || b.isCommon(i) })
+		b.matchAmounts(ctx, &Pass{Kind: SameAmount, Days: days})
+		b.cutShort = cutShort
+	}
+	// Copies of a row would give suggestions of one id.
+	copies := map[uint64]uint64{}
+	for i := confirmed; i < len(b.matches); i++ {
+		id := &b.matches[i].ID
+		copies[*id]++
+		*id += copies[*id] - 1
+	}
+}
+
+// isCommon reports whether so many lines have an item's amount that it alone suggests nothing.
+func (b *book) isCommon(i int32) bool {
+	const many = 12
+	return b.items[i].has(sumless) || b.buckets.list[b.items[i].bucket].lines > many
+}
+
+func (b *book) isSuggested(i int32) bool { return b.items[i].has(suggested) }
+
+// propose adds a suggestion, unless one of its lines is in another.
+func (b *book) propose(kind Kind, members []int32, says, against string, rivals []Rival) {
+	if slices.ContainsFunc(members, b.isSuggested) {
+		return
+	}
+	for _, i := range members {
+		b.items[i].is |= suggested
+	}
+	if against == "" {
+		against = "the job lets the pass " + kind.String() + " only suggest"
+	}
+	b.add(kind, members, Detail{Why: says + "; but " + against, Rivals: rivals})
+}
+
+// suggest proposes a contest's edges, best first.
+func (c *contest) suggest() {
+	b := c.book
+	ranked := make([]*edge, len(c.edges))
+	for i := range c.edges {
+		ranked[i] = &c.edges[i]
+	}
+	slices.SortFunc(ranked, func(e, f *edge) int {
+		if e.score != f.score {
+			return cmp.Compare(f.score, e.score)
+		}
+		first, second := c.inOrder(e), c.inOrder(f)
+		return slices.CompareFunc(first[:], second[:], c.byContents)
+	})
+	around := map[int32][]*edge{}
+	for _, e := range ranked {
+		for _, at := range e.ends {
+			around[at] = append(around[at], e)
+		}
+	}
+	for _, e := range ranked {
+		first, second := &c.entrants[e.ends[0]], &c.entrants[e.ends[1]]
+		switch {
+		case b.isSuggested(first.item) || b.isSuggested(second.item) || first.rivalOnly || second.rivalOnly:
+		case c.kind == Group && !c.hasBundle(e):
+		case e.level == nothingShared && (e.doubt != noDoubt || c.kind == Cancel) && b.isCommon(first.item):
+		default:
+			c.suggestEdge(e, around)
+		}
+	}
+}
+
+func (c *contest) suggestEdge(e *edge, around map[int32][]*edge) {
+	b := c.book
+	x, y := c.itemOf(e.ends[0]), c.itemOf(e.ends[1])
+	says := b.sayPair(x, y)
+	var members, spare []int32
+	pairs := min(c.entrants[e.ends[0]].count, c.entrants[e.ends[1]].count)
+	for _, end := range e.ends {
+		for n, at := int32(0), end+1; at != 0; n, at = n+1, c.entrants[at-1].twin {
+			if n < pairs {
+				members = b.appendLines(members, c.entrants[at-1].item)
+			} else {
+				spare = b.appendLines(spare, c.entrants[at-1].item)
+			}
+		}
+	}
+	equals := len(spare)
+	rivals := b.asRivals(spare, says)
+	for end, at := range e.ends {
+		for _, other := range around[at] {
+			rival := &c.entrants[other.ends[1-end]]
+			if other == e || e.score-other.score >= margin {
+				continue
+			}
+			equals += int(rival.count)
+			if len(rivals) < mostRivals {
+				line := slices.MinFunc(b.appendLines(nil, rival.item), b.byHash)
+				rivals = append(rivals, Rival{b.rowOf(line), b.sayPair(c.itemOf(other.ends[0]), c.itemOf(other.ends[1]))})
+			}
+		}
+	}
+	b.propose(c.kindOf(e), members, says, c.sayAgainst(e, equals), rivals)
+}
+
+func (c *contest) sayAgainst(e *edge, rivals int) string {
+	switch pass := &c.book.Rules.Passes[c.book.pass]; {
+	case rivals > 0:
+		return sayRivals(rivals)
+	case c.entrants[e.ends[0]].unseen || c.entrants[e.ends[1]].unseen:
+		return "too many other lines have the amount for all to be weighed"
+	case e.doubt != noDoubt:
+		return e.doubt.String()
+	case pass.Kind != c.kind || pass.Days != c.days:
+		return "that is outside the window"
+	case !c.book.confirming()[c.kindOf(e)]:
+		return ""
+	case c.kind == Cancel:
+		return "that may be chance, or one of them may belong to a line of the other source"
+	}
+	return "among these lines that may be chance"
+}
+
+func sayRivals(n int) string {
+	return words.Count(n, "other line") + " " + words.Pick(n, "fits", "fit") + " as well"
+}
+
+func (d doubt) String() string {
+	return [...]string{
+		otherNames:      "the texts name different things",
+		otherWords:      "the texts differ in a word that pairs have in common",
+		otherReferences: "their references differ",
+		pointsElsewhere: "a reference in one is that of another open line",
+	}[d]
+}
+
+// sayPair tells what two items have in common.
+func (b *book) sayPair(x, y *item) string {
+	var parts []string
+	switch {
+	case x.has(bundled) || y.has(bundled):
+		parts = append(parts, "the same sum")
+	case x.side == y.side:
+		parts = append(parts, "opposite amounts")
+	case x.amount == y.amount:
+		parts = append(parts, "the same amount")
+	}
+	if b.dated() && x.day != noDay && y.day != noDay {
+		parts = append(parts, b.sayDays(x, y))
+	}
+	b.weighText(x, y, nothingShared)
+	var shared []int32
+	for _, w := range b.wordsOf(x) {
+		if word := &b.words[w]; word.mark == b.stamp+1 && b.isRareOn(word, x.side) {
+			shared = append(shared, w)
+		}
+	}
+	if shared != nil {
+		parts = append(parts, b.sayShared(x, shared...))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (b *book) sayDays(x, y *item) string {
+	days := int(y.day-x.day) + b.layouts[y.side].roles.Lag - b.layouts[x.side].roles.Lag
+	if days == 0 {
+		return "on the same business day"
+	}
+	return words.Count(max(days, -days), "business day") + " apart"
+}
+
+// sayShared quotes some words of an item as its row has them. Only a suggestion needs that.
+func (b *book) sayShared(x *item, shared ...int32) string {
+	if !b.suggesting {
+		return ""
+	}
+	if x.has(bundled) {
+		x = &b.items[slices.MinFunc(b.bundles[x.row], b.byHash)]
+	}
+	r := b.readers[x.side]
+	r.Seek(int(x.row))
+	var quoted [][]byte
+	var t tokenizer
+	var keys []key
+	for field := range bytes.FieldsSeq(r.AppendText(nil)) {
+		keys = t.appendKeys(keys[:0], field)
+		if slices.ContainsFunc(shared, func(w int32) bool { return slices.Contains(keys, b.words[w].key) }) {
+			quoted = append(quoted, field)
+		}
+	}
+	if quoted == nil {
+		return "both have one reference"
+	}
+	return fmt.Sprintf("both have %s", words.Quote(string(bytes.Join(quoted, []byte(" ")))))
+}

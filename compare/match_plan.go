@@ -1,0 +1,290 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/sources/spelling"
+)
+
+// matchPlan is what is settled about matching before a pass.
+type matchPlan struct {
+	// rules are the job's or the found ones, and passes those with any key made the first.
+	rules, passes *match.Rules
+	// whole has every row of each source, if those have been read.
+	whole []*match.Side
+	// itemised is set if no key aligns the rows, and items is then what names them.
+	itemised bool
+	items    itemColumns
+	// tolerance is the gap that is no difference.
+	tolerance *table.Tolerance
+}
+
+func (p *plan) matchesAmounts() bool { return p.matching != nil && p.matching.rules.ByAmount() }
+
+// planMatching finds or checks the rules, and gives the columns their parts in them.
+func (p *plan) planMatching(ctx context.Context, progress *table.Progress) (err error) {
+	o := &p.options.Match
+	if !o.On() && len(o.Decisions) == 0 || len(p.sources) < 2 {
+		return nil
+	}
+	m := &matchPlan{rules: o.Rules}
+	p.matching = m
+	if !o.On() {
+		m.rules = &match.Rules{}
+		m.passes = m.rules
+		return nil
+	}
+	if m.rules == nil || m.rules.ByAmount() || len(p.key) == 0 {
+		if err := p.readWhole(ctx, progress); err != nil {
+			return err
+		}
+	}
+	if m.rules == nil {
+		if m.rules, err = p.inferRules(ctx); err != nil {
+			return err
+		}
+	}
+	m.passes = m.rules
+	m.itemised = m.rules.ByAmount() || len(p.key) == 0
+	if err := p.checkRules(m.rules); err != nil {
+		return err
+	}
+	if m.itemised && len(p.key) > 0 {
+		p.makeKeyAPass()
+	}
+	return p.applyRoles(ctx)
+}
+
+func (p *plan) readWhole(ctx context.Context, progress *table.Progress) error {
+	if err := p.surveyAll(ctx, progress); err != nil {
+		return err
+	}
+	p.decideSpellings()
+	for s, source := range p.sources {
+		side := p.newSide(s)
+		if err := side.AddTable(ctx, source.Table, 0, progress); err != nil {
+			return err
+		}
+		p.matching.whole = append(p.matching.whole, side)
+	}
+	return nil
+}
+
+// newSide returns a side without rows, whose columns are the plan's.
+func (p *plan) newSide(s int) *match.Side {
+	side := &match.Side{Name: p.sources[s].Name, Columns: make([]string, len(p.columns)), Readings: p.readings[s]}
+	for c, column := range p.columns {
+		if column.In.Has(s) {
+			side.Columns[c] = column.Name
+		}
+		if column.Role == Ignored {
+			side.Ignored = append(side.Ignored, column.Name)
+		}
+	}
+	for _, part := range p.sources[s].Table.Parts {
+		own := &table.Part{Separator: part.Separator, Fields: slices.Repeat([]int{-1}, len(p.columns))}
+		for c, at := range p.at[s] {
+			if at >= 0 {
+				own.Fields[c] = part.Fields[at]
+			}
+		}
+		side.Parts = append(side.Parts, own)
+	}
+	return side
+}
+
+func (p *plan) inferRules(ctx context.Context) (*match.Rules, error) {
+	o := &p.options.Match
+	q := &match.Question{Answers: o.Answers, Calendar: o.Calendar}
+	for name := range o.Answers.Amount {
+		if err := p.checkSourceName(name, "--match-amount"); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range p.key {
+		q.Key = append(q.Key, p.columns[c].Name)
+	}
+	// A column that can be read in two ways is asked about only if it turns out to have a role.
+	p.prepareDoubts()
+	for s, side := range p.matching.whole {
+		guessed := *side
+		guessed.Readings = p.settled[0][s]
+		q.Sides = append(q.Sides, &guessed)
+	}
+	return match.Infer(ctx, q)
+}
+
+func (p *plan) checkSourceName(name, place string) error {
+	var names []string
+	for _, source := range p.sources {
+		names = append(names, source.Name)
+	}
+	if name == match.Every || slices.Contains(names, name) || slices.Contains(p.options.Lacking, name) {
+		return nil
+	}
+	return fmt.Errorf("%s: there is no source %s; %s", place, words.Quote(name), words.Suggest(name, names))
+}
+
+func (p *plan) checkRules(rules *match.Rules) error {
+	names := slices.Collect(maps.Keys(rules.Roles))
+	for _, pass := range rules.Passes {
+		names = slices.AppendSeq(names, maps.Keys(pass.Columns))
+		if pass.Kind.NeedsAmount() && !rules.ByAmount() {
+			return fmt.Errorf("match: the pass %s goes by amounts, and no source has one; give each its amount", pass.Kind)
+		}
+		if err := p.checkPassColumns(&pass); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if err := p.checkSourceName(name, "match"); err != nil {
+			return err
+		}
+	}
+	first := rules.Of(p.sources[0].Name)
+	for _, source := range p.sources[1:] {
+		const unlike = "match: %s has %s, and %s does not; give it to both, or to neither"
+		switch own := rules.Of(source.Name); {
+		case own.HasAmount() != first.HasAmount():
+			return fmt.Errorf(unlike, "one source", "an amount", "another")
+		case (own.Date == "") != (first.Date == ""):
+			return fmt.Errorf(unlike, "one source", "a date", "another")
+		case len(own.Within) != len(first.Within):
+			return errors.New("match: the sources have different numbers of columns under within; list them pair by pair")
+		case own.HasAmount() && len(p.sources) > 2:
+			return errors.New("match: amounts are matched between two sources; make a job for each pair")
+		}
+	}
+	return nil
+}
+
+// checkPassColumns refuses a pass whose columns too few sources have for it ever to apply.
+func (p *plan) checkPassColumns(pass *match.Pass) error {
+	holders, widths := 0, map[int]bool{}
+	var missing error
+	for s, source := range p.sources {
+		names := pass.ColumnsOf(source.Name)
+		has := len(names) > 0
+		for _, name := range names {
+			c, err := p.find(name, "for the pass "+pass.Kind.String())
+			if err != nil {
+				missing = err
+			}
+			has = has && err == nil && p.columns[c].In.Has(s)
+		}
+		if has || source.Table.Size() == 0 {
+			holders++
+			widths[len(names)] = true
+		}
+	}
+	switch {
+	case !pass.Kind.TakesColumns() || pass.Kind == match.Group && holders > 0 || holders > 1 && len(widths) == 1:
+		return nil
+	case missing != nil:
+		return fmt.Errorf("match: %w", missing)
+	}
+	return fmt.Errorf("match: the pass %s needs as many columns in one source as in another; "+
+		"name them for each, as in columns: {%s: [...], %s: [...]}", pass.Kind, p.sources[0].Name, p.sources[1].Name)
+}
+
+// makeKeyAPass has items that share a key matched first. Their amounts must then agree like any others'.
+func (p *plan) makeKeyAPass() {
+	first := match.Pass{Kind: match.Equal, Columns: map[string][]string{}}
+	for _, c := range p.key {
+		first.Columns[match.Every] = append(first.Columns[match.Every], p.columns[c].Name)
+		p.columns[c].Role = Compared
+	}
+	p.key = nil
+	passes := *p.matching.rules
+	passes.Passes = append([]match.Pass{first}, passes.Passes...)
+	p.matching.passes = &passes
+}
+
+// applyRoles leaves to be compared the shared columns that do not serve to match rows.
+func (p *plan) applyRoles(ctx context.Context) error {
+	m := p.matching
+	m.tolerance = p.options.Tolerance
+	var amounts [][2]int
+	for s, source := range p.sources {
+		side := p.newSide(s)
+		if m.whole != nil {
+			side = m.whole[s]
+		}
+		if _, err := match.NewLayout(side, m.passes); err != nil {
+			return fmt.Errorf("match: %w", err)
+		}
+		roles := m.rules.Of(source.Name)
+		for _, c := range columnsNamed(side, slices.Concat(roles.In, roles.Out)...) {
+			amounts = append(amounts, [2]int{s, c})
+			if p.ownTolerance(c) {
+				m.tolerance = p.columns[c].Tolerance
+			}
+		}
+		for _, c := range columnsNamed(side, slices.Concat(roles.In, roles.Out, []string{roles.Date, roles.Balance})...) {
+			if err := p.refuseUndecided(ctx, side, s, c); err != nil {
+				return err
+			}
+		}
+		for _, c := range columnsNamed(side, roles.Evidence()...) {
+			p.setMatched(c)
+		}
+		// A balance depends on the rows before it, so it is no part of what a row is.
+		for _, c := range columnsNamed(side, roles.Balance) {
+			p.columns[c].Role = Ignored
+		}
+	}
+	for c, column := range p.columns {
+		if column.In.Len() == 1 {
+			p.setMatched(c)
+		}
+	}
+	p.keepCurrencies(amounts)
+	return nil
+}
+
+func columnsNamed(side *match.Side, names ...string) (columns []int) {
+	for _, name := range names {
+		if c := table.FindName(side.Columns, name); c >= 0 && name != "" {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+func (p *plan) setMatched(c int) {
+	if p.columns[c].Role == Compared {
+		p.columns[c].Role, p.columns[c].Tolerance = Matched, nil
+	}
+}
+
+// keepCurrencies makes the currency part of every amount if all are written with one, so that $5 is not €5.
+func (p *plan) keepCurrencies(amounts [][2]int) {
+	isBare := func(at [2]int) bool { return p.readings[at[0]][at[1]].Spelling.Extras&table.Currencies == 0 }
+	if !slices.ContainsFunc(amounts, isBare) {
+		p.currencyColumns = amounts
+		p.decideSpellings()
+	}
+}
+
+// refuseUndecided fails at the first cell of a column that can be read in two ways.
+func (p *plan) refuseUndecided(ctx context.Context, side *match.Side, s, c int) error {
+	reading := p.readings[s][c]
+	if !reading.Spelling.Undecided() {
+		return nil
+	}
+	var parser table.Parser
+	return p.sources[s].Table.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
+		parser.Reset()
+		if cell := cells[p.at[s][c]]; parser.Ambiguous(reading, cell) {
+			return spelling.Undecided(place.String(), side.Name, p.columns[c].Name, reading.Spelling, cell)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package scratch
+
+// Scattered allocates an array that will be read in random order.
+func Scattered[T any](n int) []T { return make([]T, n) }

@@ -1,0 +1,303 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
+)
+
+const matchField = "match"
+
+// readMatch reads the roles and passes by which rows are matched.
+func readMatch(o *compare.MatchOptions) yamlfile.Reader {
+	return func(node *yamlfile.Node) error {
+		if yamlfile.IsText(node) {
+			return errors.New("match takes roles and passes, which tieout init --match writes; a saved job finds none itself")
+		}
+		rules := &match.Rules{Roles: map[string]match.Roles{}}
+		var every match.Roles
+		carry := true
+		fields := roleFields(&every)
+		fields["carry"] = yamlfile.Bool(&carry)
+		fields["passes"] = yamlfile.Each(func(node *yamlfile.Node) error {
+			pass, err := readPass(node)
+			rules.Passes = append(rules.Passes, pass)
+			return err
+		})
+		fields["sources"] = func(node *yamlfile.Node) error {
+			return yamlfile.Pairs(node, func(name, settings *yamlfile.Node) error {
+				var own match.Roles
+				err := yamlfile.Fields(settings, roleFields(&own))
+				rules.Roles[name.Value] = own
+				return err
+			})
+		}
+		err := yamlfile.Fields(node, fields)
+		if err == nil && every.Lag != 0 {
+			err = errors.New("lag belongs to the source whose dates are the later ones; put it under sources")
+		}
+		rules.Roles[match.Every], rules.NoCarry = every, !carry
+		if !yamlfile.Has(node, "passes") {
+			rules.Passes = match.UsualPasses(rules.ByAmount())
+		}
+		o.Rules = rules
+		return err
+	}
+}
+
+func roleFields(r *match.Roles) map[string]yamlfile.Reader {
+	return map[string]yamlfile.Reader{
+		"amount": yamlfile.Strings(&r.In),
+		"in":     yamlfile.Strings(&r.In),
+		"out":    yamlfile.Strings(&r.Out),
+		"sign": func(node *yamlfile.Node) error {
+			fields := map[string]yamlfile.Reader{"column": yamlfile.String(&r.Sign), "negative": yamlfile.Strings(&r.Negative)}
+			if err := yamlfile.Fields(node, fields); err != nil || r.Sign != "" && len(r.Negative) > 0 {
+				return err
+			}
+			return errors.New("sign needs a column, and the values in it that are negative")
+		},
+		"date":    yamlfile.String(&r.Date),
+		"lag":     yamlfile.Parsed(&r.Lag, parseDays),
+		"text":    yamlfile.Strings(&r.Text),
+		"compare": yamlfile.Strings(&r.Compare),
+		"within":  yamlfile.Strings(&r.Within),
+		"codes": func(node *yamlfile.Node) error {
+			r.Codes = map[string]string{}
+			return yamlfile.Pairs(node, func(own, other *yamlfile.Node) error {
+				return yamlfile.Text(func(text string) error {
+					r.Codes[own.Value] = text
+					return nil
+				})(other)
+			})
+		},
+		"balance": yamlfile.String(&r.Balance),
+		"own":     yamlfile.Strings(&r.Own),
+	}
+}
+
+func parseDays(text string) (int, error) {
+	days, err := strconv.Atoi(text)
+	if err != nil || days < 0 || days > match.MostDays {
+		return 0, fmt.Errorf("%s is not a number of business days from 0 to %d", words.Quote(text), match.MostDays)
+	}
+	return days, nil
+}
+
+// columnsField is what a kind of pass calls its columns.
+func columnsField(kind match.Kind) string {
+	if kind == match.Group {
+		return "by"
+	}
+	return "columns"
+}
+
+// readPass reads a pass's name alone, or its name with its settings.
+func readPass(node *yamlfile.Node) (pass match.Pass, err error) {
+	name, settings := node, yamlfile.Map()
+	if !yamlfile.IsText(node) {
+		if yamlfile.IsList(node) || len(node.Content) != 2 {
+			return pass, errors.New("a pass is one name with its settings, as in `- name: {days: 5}`")
+		}
+		name, settings = node.Content[0], node.Content[1]
+	}
+	kind, err := match.ParseKind(name.Value)
+	if err != nil {
+		return pass, err
+	}
+	pass = match.NewPass(kind)
+	fields := map[string]yamlfile.Reader{"suggest": yamlfile.Bool(&pass.Suggest)}
+	if kind.NeedsAmount() {
+		fields["days"] = yamlfile.Parsed(&pass.Days, parseDays)
+	}
+	if kind.TakesColumns() {
+		pass.Columns = map[string][]string{}
+		fields[columnsField(kind)] = readPassColumns(pass.Columns)
+	}
+	if kind == match.Equal {
+		fields["loosely"] = yamlfile.Bool(&pass.Loosely)
+	}
+	if kind == match.Gap {
+		fields["at_most"] = yamlfile.Parsed(&pass.AtMost, table.ParseTolerance)
+	}
+	switch err := yamlfile.Fields(settings, fields); {
+	case err != nil:
+		return pass, err
+	case pass.AtMost.OfTime():
+		return pass, errors.New("at_most is an amount such as 25, or a share such as 5%")
+	case kind.TakesColumns() && len(pass.Columns) == 0:
+		return pass, fmt.Errorf("the pass %s needs its columns, as in `- %[1]s: {%s: [name]}`", kind, columnsField(kind))
+	}
+	return pass, nil
+}
+
+// readPassColumns reads the columns of every source, or a mapping with those of each.
+func readPassColumns(into map[string][]string) yamlfile.Reader {
+	read := func(source string, node *yamlfile.Node) error {
+		var names []string
+		err := yamlfile.Strings(&names)(node)
+		if len(names) > 0 {
+			into[source] = names
+		}
+		return err
+	}
+	return func(node *yamlfile.Node) error {
+		if yamlfile.IsText(node) || yamlfile.IsList(node) {
+			return read(match.Every, node)
+		}
+		return yamlfile.Pairs(node, func(name, columns *yamlfile.Node) error { return read(name.Value, columns) })
+	}
+}
+
+// matchNode writes rules for some sources, with a comment on each pass.
+func matchNode(rules *match.Rules, sources []string) *yamlfile.Node {
+	node, roles, passes := yamlfile.Map(), yamlfile.Map(), yamlfile.List()
+	for _, source := range sources {
+		if own := rolesNode(rules.Of(source)); len(own.Content) > 0 {
+			yamlfile.Set(roles, source, own)
+		}
+	}
+	if len(roles.Content) > 0 {
+		yamlfile.Set(node, "sources", roles)
+	}
+	for _, pass := range rules.Passes {
+		passes.Content = append(passes.Content, passNode(&pass))
+	}
+	yamlfile.Set(node, "passes", passes)
+	return node
+}
+
+func rolesNode(r match.Roles) *yamlfile.Node {
+	node := yamlfile.Map()
+	list := func(field string, names []string) {
+		if len(names) > 0 {
+			yamlfile.Set(node, field, yamlfile.InlineList(names))
+		}
+	}
+	one := func(field string, names ...string) {
+		if len(names) == 1 && names[0] != "" {
+			yamlfile.Set(node, field, yamlfile.Scalar(names[0]))
+		} else if len(names) > 1 {
+			list(field, names)
+		}
+	}
+	if len(r.Out) == 0 {
+		one("amount", r.In...)
+	} else {
+		one("in", r.In...)
+		one("out", r.Out...)
+	}
+	if r.Sign != "" {
+		sign := yamlfile.Inline(yamlfile.Map())
+		yamlfile.Set(sign, "column", yamlfile.Scalar(r.Sign))
+		yamlfile.Set(sign, "negative", yamlfile.InlineList(r.Negative))
+		yamlfile.Set(node, "sign", sign)
+	}
+	one("date", r.Date)
+	if r.Lag != 0 {
+		yamlfile.Set(node, "lag", yamlfile.Bare(strconv.Itoa(r.Lag)))
+	}
+	list("text", r.Text)
+	list("compare", r.Compare)
+	list("within", r.Within)
+	for _, own := range slices.Sorted(maps.Keys(r.Codes)) {
+		yamlfile.Set(yamlfile.MapAt(node, "codes"), own, yamlfile.Scalar(r.Codes[own]))
+	}
+	one("balance", r.Balance)
+	list("own", r.Own)
+	return node
+}
+
+func passNode(pass *match.Pass) *yamlfile.Node {
+	settings := yamlfile.Inline(yamlfile.Map())
+	if every := pass.Columns[match.Every]; every != nil {
+		yamlfile.Set(settings, columnsField(pass.Kind), yamlfile.InlineList(every))
+	} else if pass.Columns != nil {
+		bySource := yamlfile.Inline(yamlfile.Map())
+		for _, source := range slices.Sorted(maps.Keys(pass.Columns)) {
+			yamlfile.Set(bySource, source, yamlfile.InlineList(pass.Columns[source]))
+		}
+		yamlfile.Set(settings, columnsField(pass.Kind), bySource)
+	}
+	if pass.Loosely {
+		yamlfile.Set(settings, "loosely", yamlfile.Bare("true"))
+	}
+	if pass.AtMost != nil {
+		yamlfile.Set(settings, "at_most", yamlfile.Bare(pass.AtMost.String()))
+	}
+	if pass.Kind.NeedsAmount() {
+		yamlfile.Set(settings, "days", yamlfile.Bare(strconv.Itoa(pass.Days)))
+	}
+	if pass.Suggest {
+		yamlfile.Set(settings, "suggest", yamlfile.Bare("true"))
+	}
+	settings.LineComment = "# " + pass.Kind.Meaning()
+	node := yamlfile.Map()
+	yamlfile.Set(node, pass.Kind.String(), settings)
+	return node
+}
+
+// SetMatch returns the edit that gives a job, or one of its tables, some roles and passes.
+func SetMatch(rules *match.Rules, sources []string) Edit {
+	return func(top *yamlfile.Node) { yamlfile.Set(top, matchField, matchNode(rules, sources)) }
+}
+
+// askForMatching lays the overrides on what the job says of matching.
+func (j *Job) askForMatching(o Overrides) error {
+	options := &j.Compare.Match
+	options.Calendar = j.Calendar
+	options.Infer = options.Infer || o.Match || len(o.MatchAmounts) > 0
+	if len(o.MatchAmounts) == 0 {
+		return nil
+	}
+	if options.Rules != nil {
+		return fmt.Errorf("--match-amount cannot apply: %s gives the roles under match; change them there", j.Path)
+	}
+	options.Answers.Amount = map[string][]string{}
+	for _, text := range o.MatchAmounts {
+		source, columns, cut := strings.Cut(text, "=")
+		if !cut {
+			source, columns = match.Every, text
+		}
+		names := strings.Split(columns, ",")
+		if len(names) > 2 {
+			return errors.New("--match-amount takes one column, or the two for money in and out")
+		}
+		options.Answers.Amount[source] = names
+	}
+	return nil
+}
+
+// looserMatch says how the job can match rows that it did not. A pass that goes, or only suggests, makes it no looser.
+func (c *change) looserMatch(was, now *compare.MatchOptions) {
+	switch {
+	case !now.On() || was.Infer && was.Rules == nil && now.Rules == nil:
+		return
+	case was.Rules == nil || now.Rules == nil:
+		c.say("rows that no key pairs are matched")
+		return
+	}
+	for _, source := range c.now.SourceNames() {
+		before, after := was.Rules.Of(source), now.Rules.Of(source)
+		if fmt.Sprint(before) != fmt.Sprint(after) {
+			c.say("source %s is matched by other roles", words.Quote(source))
+		}
+	}
+	if now.Rules.NoCarry && !was.Rules.NoCarry {
+		c.say("open items are not carried forward")
+	}
+	for _, pass := range now.Rules.Passes {
+		if !pass.Suggest && !slices.ContainsFunc(was.Rules.Passes, pass.IsWithin) {
+			c.say("the pass %s is new or wider: %s", pass.Kind, pass.Describe(c.now.SourceNames()))
+		}
+	}
+}
