@@ -119,7 +119,10 @@ func (at *cursor) previewLine() previewLine {
 	case at.claim() != "":
 		line.note = suppress.NoProof + ": no evidence for " + at.claim()
 	case at.Finding != nil:
-		line.note = at.Verdict() + ": " + at.Reason()
+		line.note = strings.TrimSuffix(at.Verdict()+": "+at.Reason(), ": ")
+	}
+	if owner := at.Owner(); owner != "" {
+		line.note = strings.TrimSuffix("owner: "+owner+"; "+line.note, "; ")
 	}
 	if at.Kind == compare.KindRejected {
 		origin, number := at.Record.Where(at.In.First())

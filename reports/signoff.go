@@ -10,19 +10,14 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/signoff"
 )
 
-// SignOff returns the document of a sign-off, which needs no other to be understood. void is
-// what voids it, and since may say what was recorded for later days.
-func SignOff(
-	ctx context.Context,
-	h *history.History,
-	s *signoff.SignOff,
-	void []string,
-	since string,
-) (*Document, error) {
+// SignOff returns the document of a sign-off, which needs no other to be understood.
+func SignOff(ctx context.Context, h *history.History, s *signoff.SignOff, now signoff.Status) (*Document, error) {
+	void := now.Void
 	runs, err := readSigned(ctx, h, s, len(void) > 0)
 	if err != nil {
 		return nil, err
@@ -37,12 +32,18 @@ func SignOff(
 		Data:       days.table(),
 		Totals:     signOffTotals(s, void),
 	}
-	for _, reason := range void {
+	for _, reason := range void[:min(len(void), mostGroups)] {
 		d.Facts = append(d.Facts, Fact{"Void", reason})
 	}
-	d.Facts = filled(slices.Concat(d.Facts, stampFacts(s), runs.facts(), dayFacts(s), []Fact{
-		{"Since then", since},
+	if len(void) > mostGroups {
+		d.Facts = append(d.Facts, Fact{"Void", "the section " + voidHeading + " has all " + words.Number(len(void))})
+		d.Sections = append(d.Sections, Section{Table: linesTable(voidHeading, "Change", void)})
+	}
+	d.Facts = filled(slices.Concat(d.Facts, stampFacts(s), runs.sourceFacts(), runs.facts(), dayFacts(s), []Fact{
+		{"Since then", now.Since},
 		{"Record", "SHA-256 " + s.Digest()},
+		{"Log", logFact(s)},
+		{"Checked", "This is how it stood at " + moment(now.At) + ". A later change can void it."},
 		{"Limits", "This shows what was compared, what came of it, and who put their name to that. " +
 			"It does not show that the sources are true or complete."},
 	}))
@@ -57,11 +58,28 @@ func SignOff(
 	return d, nil
 }
 
+const voidHeading = "What voids it"
+
+func linesTable(name, heading string, lines []string) output.Table {
+	rows := make([][]output.Cell, len(lines))
+	for i, line := range lines {
+		rows[i] = []output.Cell{output.TextCell(line)}
+	}
+	return output.TableOf(name, []string{heading}, rows)
+}
+
+func logFact(s *signoff.SignOff) string {
+	if len(s.Log) < audit.ShownHash {
+		return ""
+	}
+	return fmt.Sprintf("it then ended with entry %d, whose hash starts with %s", s.LastEntry, s.Log[:audit.ShownHash])
+}
+
 func signOffSubtitle(s *signoff.SignOff) string {
 	if s.Number == 0 {
-		return "A draft, of " + s.Subject()
+		return "A draft, for " + s.Subject()
 	}
-	return fmt.Sprintf("Number %d, of %s", s.Number, s.Subject())
+	return fmt.Sprintf("Number %d, for %s", s.Number, s.Subject())
 }
 
 func signOffHeadline(s *signoff.SignOff, void []string, open int) Headline {

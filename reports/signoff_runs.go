@@ -6,12 +6,13 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -25,6 +26,11 @@ import (
 type signedRuns struct {
 	sources, settings, explanations, others [][]output.Cell
 	many                                    bool
+
+	// rows has those of each source on all the days, and places where it was read.
+	rows   map[string]int
+	places map[string][]string
+	names  []string
 
 	open     int
 	verdicts map[string]*tally
@@ -42,7 +48,12 @@ type jobVersion struct {
 
 // readSigned passes over a run that is gone or damaged, as it may be if the sign-off is void.
 func readSigned(ctx context.Context, h *history.History, s *signoff.SignOff, void bool) (*signedRuns, error) {
-	r := &signedRuns{verdicts: map[string]*tally{}, said: map[string]map[string]int{}}
+	r := &signedRuns{
+		rows:     map[string]int{},
+		places:   map[string][]string{},
+		verdicts: map[string]*tally{},
+		said:     map[string]map[string]int{},
+	}
 	sealer := &store.Sealer{Reader: h.Stored()}
 	for _, day := range s.Sealed() {
 		if void && day.CheckSeal(ctx, h, sealer) != nil {
@@ -68,6 +79,12 @@ func (r *signedRuns) add(ctx context.Context, h *history.History, run *history.R
 		return err
 	}
 	r.open += run.Open
+	for _, source := range run.Sources {
+		if _, known := r.rows[source.Name]; !known {
+			r.names = append(r.names, source.Name)
+		}
+		r.rows[source.Name] += source.Rows
+	}
 	if run.Tables != nil {
 		r.many = true
 		skipped, _, err := h.AnnexOf(ctx, run)
@@ -119,6 +136,7 @@ func (r *signedRuns) addSources(t *signoff.Table) {
 		r.sources = append(r.sources, append(row, output.TextCell(path), output.TextCell(sum)))
 	}
 	for _, input := range t.Run.Inputs {
+		r.places[input.Source] = append(r.places[input.Source], input.Path)
 		add(input.Source, input.Path, cmp.Or(input.SHA256, "no file"))
 	}
 	for _, source := range t.Run.Sources {
@@ -126,6 +144,21 @@ func (r *signedRuns) addSources(t *signoff.Table) {
 			add(source.Name, "made of other sources", "")
 		}
 	}
+}
+
+func (r *signedRuns) sourceFacts() (facts []Fact) {
+	for _, name := range r.names {
+		text := words.Count(r.rows[name], "row") + " in all"
+		switch places := slices.Compact(slices.Sorted(slices.Values(r.places[name]))); len(places) {
+		case 0:
+		case 1:
+			text += ", from " + places[0]
+		default:
+			text += ", from " + places[0] + " and " + words.Count(len(places)-1, "other")
+		}
+		facts = append(facts, Fact{"Source " + name, text})
+	}
+	return facts
 }
 
 func (r *signedRuns) addSettings(t *signoff.Table) {
@@ -139,6 +172,8 @@ func (r *signedRuns) addSettings(t *signoff.Table) {
 		Fact{"Read with", strings.Join(t.Job.Narrowings(), ", ")},
 		Fact{"Filtered out", countOrNothing(c.filteredOut(), "row")},
 		Fact{"Given", strings.Join(t.Run.Overrides, " ")})
+	ignored := &facts[slices.IndexFunc(facts, func(f Fact) bool { return f.Label == "Ignored" })]
+	ignored.Text = strings.TrimPrefix(strings.Join(append([]string{ignored.Text}, ignoredBesides(t)...), ", "), ", ")
 	r.count++
 	r.note(Fact{"Key", c.keyFact()})
 	var terms []string
@@ -148,6 +183,18 @@ func (r *signedRuns) addSettings(t *signoff.Table) {
 	}
 	passed := cmp.Or(strings.Join(terms, "; "), "nothing")
 	r.settings = append(r.settings, signedRow(t.Run.Date, t.Run.Table, c.keyFact(), passed, cellsFact(t.Cells)))
+}
+
+// ignoredBesides names what a job ignored that is no column.
+func ignoredBesides(t *signoff.Table) []string {
+	names := slices.DeleteFunc(slices.Clone(t.Job.Compare.Ignore), func(name string) bool {
+		// One that is for many tables may be a column of another.
+		return table.FindName(t.ColumnNames(), name) >= 0 || t.Run.Table != "" && !t.MayNameAside(name)
+	})
+	if t.Job.Compare.ValuesOnly {
+		names = append(names, "the types and number formats of cells")
+	}
+	return names
 }
 
 func countOrNothing(n int, noun string) string {
@@ -185,15 +232,24 @@ func (r *signedRuns) facts() (facts []Fact) {
 type ground struct {
 	verdict, by, reason, author string
 	open                        bool
+	// rule is set if that was one of the job's.
+	rule string
 }
 
 func (r *signedRuns) addVerdicts(t *signoff.Table, suppressions map[string]audit.Decision) {
 	var grounds []ground
 	counts := map[ground]int{}
 	for _, ruling := range t.Rulings {
-		g := ground{ruling.Verdict, ruling.Suppression, ruling.Reason, ruling.Author, ruling.Open}
+		g := ground{
+			verdict: ruling.Verdict,
+			by:      ruling.Suppression,
+			reason:  ruling.Reason,
+			author:  ruling.Author,
+			open:    ruling.Open,
+		}
 		if ruling.Suppression == "" && ruling.Finding != nil {
-			g.by, g.reason, g.author = "rule "+ruling.Finding.Rule, ruling.Finding.Reason, "the job"
+			g.rule, g.reason = ruling.Finding.Rule, ruling.Finding.Reason
+			g.by, g.author = "rule "+g.rule, "the job"
 		}
 		if counts[g]++; counts[g] == 1 {
 			grounds = append(grounds, g)
@@ -212,6 +268,9 @@ func (r *signedRuns) addVerdicts(t *signoff.Table, suppressions map[string]audit
 		}
 		d := suppressions[g.by]
 		covers := strings.TrimSpace(d.About + " " + d.Terms)
+		if g.rule != "" {
+			covers = suppress.DescribeRules(t.Job.Verdicts, g.rule, g.reason)
+		}
 		rest := signedRow(t.Run.Date, g.by, covers, g.reason, g.author, d.Approval)[1:]
 		row := append(signedRow(t.Run.Date, t.Run.Table), verdict, countCell(counts[g]))
 		r.explanations = append(r.explanations, append(row, rest...))
@@ -246,14 +305,8 @@ func (r *signedRuns) sections() []Section {
 // jobs has the text of each version of the job that a run had, and the one that was signed if that is another.
 func (r *signedRuns) jobs(s *signoff.SignOff) (sections []Section) {
 	add := func(name, text string) {
-		var rows [][]output.Cell
-		for line := range strings.Lines(text) {
-			// Formats mark spaces at the start of a cell, or drop them.
-			indent := len(line) - len(strings.TrimLeft(line, " "))
-			shown := strings.Repeat("· ", (indent+1)/2) + strings.TrimSpace(line)
-			rows = append(rows, []output.Cell{output.TextCell(strconv.Itoa(len(rows) + 1)), output.TextCell(shown)})
-		}
-		sections = append(sections, Section{Table: output.TableOf(name, []string{"Line", "Text"}, rows), Lead: 1})
+		lines := strings.Split(strings.TrimSpace(string(yamlfile.WithoutComments([]byte(text)))), "\n")
+		sections = append(sections, Section{Table: linesTable(name, "Its settings, without comments or passwords", lines)})
 	}
 	for _, version := range r.texts {
 		add("The job from "+version.from.Format(time.DateOnly), string(version.text))

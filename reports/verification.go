@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/evidence"
+	"github.com/tieout-dev/tieout/jobs/signoff"
 )
 
 // Verification answers whether an evidence pack is whole, and its runs repeat.
@@ -47,7 +48,7 @@ func FullVerification(ctx context.Context, v *evidence.Verification) (*Document,
 	if v.Broken != nil {
 		return brief, nil
 	}
-	d, err := SignOff(ctx, v.History, v.SignOff, v.Void, "")
+	d, err := SignOff(ctx, v.History, v.SignOff, signoff.Status{At: v.Packed, Void: v.Void})
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func Loosened(before, now []*Rule) (sentences []string) {
 	return sentences
 }
 
-func (r *Rule) explains() bool { return !Unsettled(r.Name) }
+func (r *Rule) explains() bool { return !r.allowed.LeavesOpen(r.Name) }
 
 func (r *Rule) mayLeaveOpen() bool { return !r.explains() || r.proof != nil }
 
@@ -50,4 +50,20 @@ func (r *Rule) proofGist() string {
 		return ""
 	}
 	return yamlfile.Gist(r.proof.node)
+}
+
+// LooserThan says how more verdicts can explain a difference than could before, in sentences.
+func (a *Allowed) LooserThan(before *Allowed) (sentences []string) {
+	switch {
+	case a == nil && before != nil:
+		return []string{"any verdict is allowed"}
+	case a == nil:
+		return nil
+	}
+	for _, verdict := range a.Explained {
+		if before.LeavesOpen(verdict) {
+			sentences = append(sentences, "the verdict "+verdict+" can explain a difference")
+		}
+	}
+	return sentences
 }

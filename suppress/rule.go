@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -28,6 +29,9 @@ type Rule struct {
 	cap int
 	// expires is the last day on which it applies, or zero.
 	expires time.Time
+
+	// allowed is what its job lists.
+	allowed *Allowed
 
 	file string
 	node *yamlfile.Node
@@ -78,10 +82,32 @@ func ParseRule(file string, node *yamlfile.Node) (*Rule, error) {
 	return r, err
 }
 
+// Under gives a rule that was just read the verdicts of its job, and fails if its own is not among them.
+func (r *Rule) Under(allowed *Allowed) error {
+	r.allowed = allowed
+	return allowed.Check(r.Name)
+}
+
 // Fault gives an error the rule's file, and its line if it has no better one.
 func (r *Rule) Fault(err error) error { return yamlfile.In(r.file, yamlfile.At(r.node, err)) }
 
 func (r *Rule) String() string { return fmt.Sprintf("rule %s at %s:%d", r.Name, r.file, r.node.Line) }
+
+// DescribeRules says what those of some rules cover that have a name and a reason.
+func DescribeRules(all []*Rule, name, reason string) string {
+	var terms []string
+	for _, r := range all {
+		if r.Name != name || r.reason != reason {
+			continue
+		}
+		term := "when " + r.when.syntax.String()
+		if r.proof != nil {
+			term += ", with evidence in " + r.proof.table
+		}
+		terms = append(terms, term)
+	}
+	return strings.Join(terms, "; or ")
+}
 
 // ProofTable names the table that the rule takes its evidence from, if it needs any.
 func (r *Rule) ProofTable() string {

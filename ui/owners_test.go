@@ -8,7 +8,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/signoff"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/suppress"
@@ -156,4 +158,17 @@ func TestTwoPeopleFollowingUpAtOnceLoseNothing(t *testing.T) {
 	if got := d.press("r").review.Outcome.Rulings[0]; got.Owner() != "two" || len(got.Comments()) != 2 {
 		t.Errorf("the list is\n%s", file("j.suppressions.yaml"))
 	}
+}
+
+func TestHistoryShowsASignOff(t *testing.T) {
+	d := withPast(t)
+	h, err := history.Open(t.Context(), d.review.Job)
+	d.must(err)
+	defer h.Close()
+	book, err := signoff.Open(t.Context(), h)
+	d.must(err)
+	s, err := signoff.OfRun(t.Context(), h, h.Runs[len(h.Runs)-1])
+	d.must(err)
+	d.must(book.Prepare(t.Context(), s, signoff.Signer{Name: "maker", At: today}))
+	d.resize(140, 30).press("History", "j").shows("sign-off number 1", "prepared by maker").press("j").hides("sign-off")
 }

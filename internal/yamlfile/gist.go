@@ -62,3 +62,24 @@ func Documents(text []byte) (tops []*Node, err error) {
 		}
 	}
 }
+
+// WithoutComments returns the documents of a text without their comments and blank lines, or the text if it is not sound.
+func WithoutComments(text []byte) []byte {
+	tops, err := Documents(text)
+	var strip func(*Node)
+	strip = func(node *Node) {
+		node.HeadComment, node.LineComment, node.FootComment = "", "", ""
+		for _, child := range node.Content {
+			strip(child)
+		}
+	}
+	bare := make([][]byte, len(tops))
+	for i := 0; i < len(tops) && err == nil; i++ {
+		strip(tops[i])
+		bare[i], err = Format(tops[i])
+	}
+	if err != nil {
+		return text
+	}
+	return bytes.Join(bare, []byte("---\n"))
+}

@@ -139,9 +139,9 @@ func (r *room) pathOf(name string) string {
 // tables and columns. If they do not lead to its files there, it returns the files themselves.
 func (r *room) pathsFor(j *job.Job, source *job.Source, run *history.Run, files []string) (paths []string) {
 	for _, pattern := range source.Patterns {
-		expanded, _ := j.Expand(pattern, run.Date) // it then finds nothing
+		expanded, err := j.Expand(pattern, run.Date)
 		path := r.pathOf(inputFolder(run.Date, source.Name) + "/" + localName(expanded))
-		if found, _ := filepath.Glob(path); found == nil || strings.Contains(pattern, "${") {
+		if found, _ := filepath.Glob(path); found == nil || err != nil {
 			return files
 		}
 		paths = append(paths, path)

@@ -11,7 +11,8 @@ import (
 )
 
 // Confined returns the job as it may be run when its author is not trusted. It reads only the
-// files that overrides give it: no path or URL of its own. It runs no query and no stylesheet.
+// files that overrides give it: no path or URL of its own. It runs no query and no
+// stylesheet, and sees no variable of the environment.
 func (j *Job) Confined() *Job {
 	next := *j
 	next.confined = true

@@ -39,6 +39,7 @@ func (j *Job) LooserThan(before *Job) []Loosening {
 	add(false, everywhere)
 	add(false, j.looserInTables(before, everywhere))
 	add(true, (&change{was: before, now: j}).ofGate())
+	add(true, j.Allowed.LooserThan(before.Allowed))
 	add(true, (&change{was: before, now: j}).ofApproval())
 	return all
 }

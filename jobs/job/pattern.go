@@ -44,6 +44,9 @@ func anyDate(write func(layout string) string) dateWriter {
 
 // Expand puts the dates, and variables of the environment, into a path.
 func (j *Job) Expand(pattern string, date time.Time) (string, error) {
+	if j.confined && strings.Contains(pattern, "${") {
+		return "", fmt.Errorf("%s names a variable of the environment, which is not read here", words.Quote(pattern))
+	}
 	return expand(pattern, j.on(date))
 }
 

@@ -28,7 +28,7 @@ func (j *Job) checkVerdicts() error {
 		all = append(all, e.verdicts...)
 	}
 	for _, rule := range all {
-		if err := j.Allowed.Check(rule.Name); err != nil {
+		if err := rule.Under(j.Allowed); err != nil {
 			return rule.Fault(err)
 		}
 		if name := rule.ProofTable(); name != "" {

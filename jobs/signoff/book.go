@@ -142,7 +142,7 @@ func OfDate(ctx context.Context, h *history.History, date time.Time) string {
 		return ""
 	}
 	s := covering[len(covering)-1]
-	return fmt.Sprintf("number %d, of %s: %s", s.Number, s.Subject(), s.Standing(b.Void(s)))
+	return fmt.Sprintf("number %d, for %s: %s", s.Number, s.Subject(), s.Standing(b.Void(s)))
 }
 
 // VoidedBy tells of the sign-offs that a run, which was just recorded, is on a day of.
@@ -153,7 +153,7 @@ func VoidedBy(ctx context.Context, h *history.History, run *history.Run) (notes 
 	}
 	b, _ := Open(ctx, h) // tieout check tells of a log that cannot be read
 	for _, s := range b.Covering(run.Date) {
-		notes = append(notes, note.Warn("void-sign-off", "%s, of %s, is void now that %s is recorded", s, s.Subject(), run))
+		notes = append(notes, note.Warn("void-sign-off", "%s, for %s, is void now that %s is recorded", s, s.Subject(), run))
 	}
 	return notes
 }
@@ -185,7 +185,7 @@ func (b *Book) Prepare(ctx context.Context, s *SignOff, by Signer) error {
 		return fmt.Errorf("the sign-off would be void at once: %s", void[0])
 	}
 	if other := b.Instead(s); other != s {
-		return fmt.Errorf("%s is of %s already, and stands; withdraw it to start again", other, s.Subject())
+		return fmt.Errorf("%s is for %s already, and stands; withdraw it to start again", other, s.Subject())
 	}
 	stamp, err := b.stamp(s, Preparer, by)
 	if err != nil {

@@ -246,8 +246,21 @@ func fieldsOf(text []byte) map[string]string {
 	return fields
 }
 
-// Since says what was recorded for later days than a sign-off's, if anything was. That voids nothing.
-func (b *Book) Since(s *SignOff) string {
+// Status is how a sign-off stands at some moment.
+type Status struct {
+	At   time.Time
+	Void []string
+	// Since may say what was recorded for later days.
+	Since string
+}
+
+// Status returns that of a sign-off now.
+func (b *Book) Status(s *SignOff) Status {
+	return Status{At: time.Now(), Void: b.Void(s), Since: b.since(s)}
+}
+
+// since says what was recorded for later days than a sign-off's, if anything was. That voids nothing.
+func (b *Book) since(s *SignOff) string {
 	later := slices.DeleteFunc(b.Days(), func(run *history.Run) bool { return !run.Date.After(s.Period().To) })
 	if len(later) == 0 {
 		return ""

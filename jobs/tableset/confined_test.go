@@ -29,6 +29,7 @@ func TestAConfinedJobReadsOnlyWhatItIsGiven(t *testing.T) {
 		{"{url: 'sqlite:a.db', table: t}", "", "", notHere},
 		{"{path: x, query: select * from t}", "", "a.db", query},
 		{"x", "per_table: {t: {sources: {a: {query: select * from t}}}}", "a.db", query},
+		{"{path: x, table: '${HOME}'}", "", "a.db", "names a variable"},
 		{"{path: x, rules: [{xslt: private.xsl}]}", "", "a.csv", "has a stylesheet"},
 		{"{path: x, rules: [{lookup: {table: p, match: {id: id}}}]}", "tables: {p: private.csv}", "a.csv", notHere},
 	} {

@@ -16,10 +16,10 @@ import (
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/signoff"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/reports/publish"
 	"github.com/tieout-dev/tieout/suppress"
-	"github.com/tieout-dev/tieout/jobs/signoff"
 )
 
 func checkCommand() *cobra.Command {

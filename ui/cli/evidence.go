@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -63,8 +62,9 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 	if err := guard.File(ctx, book.Job, f.path); err != nil {
 		return err
 	}
-	void := book.Void(s)
-	document, err := reports.SignOff(ctx, book.History, s, void, book.Since(s))
+	now := book.Status(s)
+	void := now.Void
+	document, err := reports.SignOff(ctx, book.History, s, now)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 		RowsOnly: f.rowsOnly,
 		By:       author(),
 		Release:  version(),
-		At:       time.Now(),
+		At:       now.At,
 	}
 	repeats, err := packing.Write(ctx, f.path)
 	if err != nil {

@@ -155,7 +155,7 @@ reviews it. To read the document first, give the same flags to tieout sign show.
 
 // printSigned says what someone has put their name to, with all that is unusual about it.
 func printSigned(did string, s *signoff.SignOff) {
-	fmt.Printf("%s %s, of %s.\n", did, s, s.Subject())
+	fmt.Printf("%s %s, for %s.\n", did, s, s.Subject())
 	if day := s.Days[0]; !s.OfStreak() && day.Remarks != nil {
 		fmt.Println(words.Printable("  " + strings.Join(day.Remarks, "; ")))
 	}
@@ -226,12 +226,12 @@ Exit status: 0 it is signed by both and stands, 1 it is not, 2 error.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
 			return subject.withPicked(ctx, args, func(book *signoff.Book, s *signoff.SignOff) error {
-				void := book.Void(s)
-				document, err := reports.SignOff(ctx, book.History, s, void, book.Since(s))
+				now := book.Status(s)
+				document, err := reports.SignOff(ctx, book.History, s, now)
 				if err == nil {
 					err = out.writeAndTell(ctx, book.Job, document)
 				}
-				if err == nil && s.State(void) != signoff.Signed {
+				if err == nil && s.State(now.Void) != signoff.Signed {
 					return errOpen
 				}
 				return err
@@ -275,7 +275,7 @@ func signWithdrawCommand() *cobra.Command {
 			return withSignOff(command.Context(), args, func(book *signoff.Book, s *signoff.SignOff) error {
 				err := book.Withdraw(command.Context(), s, newSession(author).Author, reason)
 				if err == nil {
-					fmt.Printf("Withdrew %s, of %s.\n", s, s.Subject())
+					fmt.Printf("Withdrew %s, for %s.\n", s, s.Subject())
 				}
 				return err
 			})
