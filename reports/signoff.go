@@ -69,10 +69,10 @@ func linesTable(name, heading string, lines []string) output.Table {
 }
 
 func logFact(s *signoff.SignOff) string {
-	if len(s.Log) < audit.ShownHash {
+	if s.Log == "" {
 		return ""
 	}
-	return fmt.Sprintf("it then ended with entry %d, whose hash starts with %s", s.LastEntry, s.Log[:audit.ShownHash])
+	return fmt.Sprintf("it then ended with entry %d, whose hash starts with %s", s.LastEntry, audit.ShortHash(s.Log))
 }
 
 func signOffSubtitle(s *signoff.SignOff) string {

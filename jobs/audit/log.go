@@ -73,11 +73,14 @@ func (l *Log) Deeds(ctx context.Context, entry *store.LogEntry) (deeds []Deed, e
 // shownHash is how much of an entry's hash people are given to note down.
 const shownHash = 32
 
+// ShortHash is the start of an entry's hash, which is enough for CheckReaches.
+func ShortHash(hash string) string { return hash[:min(len(hash), shownHash)] }
+
 // DescribeLog counts the entries of a log, and gives the hash of the last. It is empty if there are none.
 func DescribeLog(entries []*store.LogEntry) string {
 	for at, last := range slices.Backward(entries) {
 		if n := at + 1; last.Number != 0 {
-			return fmt.Sprintf("%s %s, up to %.*s", words.Number(n), words.Pick(n, "entry", "entries"), shownHash, last.Hash)
+			return fmt.Sprintf("%s %s, up to %s", words.Number(n), words.Pick(n, "entry", "entries"), ShortHash(last.Hash))
 		}
 	}
 	return ""
