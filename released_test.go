@@ -74,7 +74,7 @@ func TestRunsAreStoredAsReleased(t *testing.T) {
 	}
 }
 
-// summaries returns the stored summary of each run, without its times, or the hash of each source's rows that is new since.
+// summaries returns the stored summary of each run, without its times, or the parts that are new since.
 func (b *book) summaries() []map[string]any {
 	db, err := sql.Open("sqlite", b.path(".tieout/book.history.db"))
 	b.must(err)
@@ -85,8 +85,10 @@ func (b *book) summaries() []map[string]any {
 	b.must(json.Unmarshal(text, &summaries))
 	for _, summary := range summaries {
 		delete(summary, "Recorded")
+		delete(summary, "Lists")
 		for _, source := range summary["Sources"].([]any) {
 			delete(source.(map[string]any), "Contents")
+			delete(source.(map[string]any), "Traits")
 		}
 		for _, input := range summary["Inputs"].([]any) {
 			delete(input.(map[string]any), "Modified")

@@ -170,5 +170,5 @@ func TestHistoryShowsASignOff(t *testing.T) {
 	s, err := signoff.OfRun(t.Context(), h, h.Runs[len(h.Runs)-1])
 	d.must(err)
 	d.must(book.Prepare(t.Context(), s, signoff.Signer{Name: "maker", At: today}))
-	d.resize(140, 30).press("History", "j").shows("sign-off number 1", "sign-off number 1, for run 4").press("j").hides("sign-off")
+	d.resize(140, 30).press("History", "j").shows("sign-off number 1, for run 4", "not yet reviewed").press("j").hides("sign-off")
 }

@@ -59,7 +59,14 @@ func (h *History) RowsAsCompared(ctx context.Context, run *Run, source string) (
 	if err != nil {
 		return compare.Source{}, err
 	}
-	t, computed, err := s.AsCompared(ctx)
+	t, err := s.Table(ctx)
+	if err != nil {
+		return compare.Source{}, inRun(run, err)
+	}
+	computed, err := h.reader.RestoreTraits(ctx, run.Source(source).Traits, t)
+	if err != nil {
+		t.Close()
+	}
 	return compare.Source{Name: source, Table: t, Computed: computed}, inRun(run, err)
 }
 

@@ -124,6 +124,10 @@ func (e *Entry) keepSnapshots(ctx context.Context, sink store.Sink, progress *ta
 		e.kept[s], err = keepSnapshot(ctx, sink, tables[s], e.Result, s, progress)
 		e.Run.Sources[s].Snapshot = e.kept[s].Snapshot
 		e.Run.Sources[s].Contents = e.kept[s].Contents
+		if err != nil {
+			return err
+		}
+		e.Run.Sources[s].Traits, err = store.KeepTraits(ctx, sink, tables[s].Table, tables[s].Computed)
 		return err
 	})
 	for _, t := range read {
@@ -155,7 +159,7 @@ func keepSnapshot(
 			key = append(key, own)
 		}
 	}
-	kept, err := store.KeepRows(ctx, sink, rows.Table, rows.Computed, readings, key, progress)
+	kept, err := store.KeepRows(ctx, sink, rows.Table, readings, key, progress)
 	filled := make([]int, len(result.Columns))
 	for own, n := range kept.Filled {
 		if columns[own] >= 0 {

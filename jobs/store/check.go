@@ -99,7 +99,11 @@ func (c *checker) run(ctx context.Context, run *Run) error {
 		if source.Snapshot == (Hash{}) {
 			continue
 		}
-		if err := c.snapshot(ctx, source.Snapshot); err != nil {
+		err := c.snapshot(ctx, source.Snapshot)
+		if err == nil && source.Traits != (Hash{}) {
+			err = c.leaves(ctx, []Hash{source.Traits})
+		}
+		if err != nil {
 			return inPart("its snapshot of "+words.Quote(source.Name), err)
 		}
 	}

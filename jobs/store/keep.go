@@ -21,23 +21,20 @@ type Kept struct {
 	Filled []int
 }
 
-// KeepRows stores the rows of a table, of whose columns rules made the computed ones. readings say how its columns were read,
+// KeepRows stores the rows of a table. readings say how its columns were read,
 // and key holds the positions of those that identify a row.
 func KeepRows(
 	ctx context.Context,
 	sink Sink,
 	t *table.Table,
-	computed []int,
 	readings []table.Reading,
 	key []int,
 	progress *table.Progress,
 ) (Kept, error) {
 	m := manifest{Workbook: t.Workbook, KeepsNull: t.KeepsNull, Key: key, Bytes: t.Size()}
 	m.Tells = t.Tells & table.TellsAbsent
-	m.MoreTells, m.Computed = t.Tells&^m.Tells, computed
 	for c, own := range t.Columns {
-		m.Columns = append(m.Columns,
-			column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c], Group: own.Group})
+		m.Columns = append(m.Columns, column{Name: own.Name, Types: own.Types, Stated: own.Reading, Read: readings[c]})
 	}
 	k := &keeper{
 		sink:     sink,

@@ -76,6 +76,8 @@ type Source struct {
 	ShortOf int `json:",omitzero"`
 	// Snapshot is zero if the rows were not kept.
 	Snapshot Hash `json:",omitzero"`
+	// Traits is zero if it takes no more than the snapshot to compare the rows again.
+	Traits Hash `json:",omitzero"`
 	// Contents is the same for runs in which it had the same rows. It is zero if that is not known.
 	Contents Hash `json:",omitzero"`
 }

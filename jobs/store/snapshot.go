@@ -21,9 +21,6 @@ type manifest struct {
 	Key   []int
 	Parts []part
 	Bytes int64
-	// These, and the groups of the columns, matter only against another source.
-	MoreTells table.Tells `json:",omitempty"`
-	Computed  []int       `json:",omitempty"`
 }
 
 type column struct {
@@ -32,7 +29,6 @@ type column struct {
 	// Stated is what the job said about the column, and Read how the run read it.
 	Stated table.Reading `json:",omitzero"`
 	Read   table.Reading `json:",omitzero"`
-	Group  string        `json:",omitempty"`
 }
 
 type part struct {
@@ -164,19 +160,6 @@ func (s *Snapshot) Table(ctx context.Context) (*table.Table, error) {
 		return nil, err
 	}
 	return t, nil
-}
-
-// AsCompared is Table with all that decides how the rows compare with another source's.
-// It also returns the positions of the columns that rules made.
-func (s *Snapshot) AsCompared(ctx context.Context) (t *table.Table, computed []int, err error) {
-	if t, err = s.Table(ctx); err != nil {
-		return nil, nil, err
-	}
-	t.Tells |= s.manifest.MoreTells
-	for c, column := range s.manifest.Columns {
-		t.Columns[c].Group = column.Group
-	}
-	return t, s.manifest.Computed, nil
 }
 
 // Rows returns the table with only the rows that have the given plain texts in

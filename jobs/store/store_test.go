@@ -53,7 +53,7 @@ func TestASnapshotGivesBackItsRows(t *testing.T) {
 				must(spool.Add(rapid.IntRange(1, 300).Draw(t, "line"), row))
 			}
 			original := spool.Table(table.Origin{File: "f"}, []string{"a", "b", "c"})
-			kept, err := store.KeepRows(t.Context(), w, original, nil, make([]table.Reading, 3), []int{0}, nil)
+			kept, err := store.KeepRows(t.Context(), w, original, make([]table.Reading, 3), []int{0}, nil)
 			must(err)
 			snapshot, err := w.Snapshot(t.Context(), kept.Snapshot)
 			must(err)
