@@ -138,9 +138,13 @@ func TestAChangedPackSaysNo(t *testing.T) {
 		}
 	}
 	for want, change := range map[string]func(pack){
-		"the signature is of something else":      func(p pack) { p.replace("signed.json", `"clean"`, `"open"`) },
-		"both prepared and reviewed it":           func(p pack) { p.replace("pack.json", `"By": "checker"`, `"By": "maker"`) },
-		"is not as it was signed":                 func(p pack) { p.replace("runs/2026-03-02/summary.json", `"Open":0`, `"Open":1`) },
+		"the signature is of something else": func(p pack) { p.replace("signed.json", `"clean"`, `"open"`) },
+		"both prepared and reviewed it": func(p pack) {
+			p.replace("pack.json", `"By": "checker"`, `"By": "maker"`)
+		},
+		"is not as it was signed": func(p pack) {
+			p.replace("runs/2026-03-02/summary.json", `"Open":0`, `"Open":1`)
+		},
 		"is not the file that the run read":       func(p pack) { p.replace("runs/2026-03-02/inputs/b/b.csv", "11", "10") },
 		`"../outside", which no run accounts for`: func(p pack) { p["../outside"] = []byte("x") },
 	} {

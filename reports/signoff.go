@@ -98,7 +98,8 @@ func moment(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC"
 
 func stampFacts(s *signoff.SignOff) []Fact {
 	facts := []Fact{{"Prepared by", describeStamp(s.Prepared)}, {"Reviewed by", describeStamp(s.Reviewed)}}
-	proof := "A name is only a claim: the job lists no approvers' keys, so anyone who can write to its folder can give any."
+	proof := "A name is only a claim: the job lists no approvers' keys, " +
+		"so anyone who can write to its folder can give any."
 	if roster, _ := s.Approvers(); len(roster) > 0 {
 		proof = "Each name needs an SSH signature by a key that the job lists for it. " +
 			"That shows who held the key; the name itself is only the job's claim."

@@ -46,7 +46,7 @@ func Verification(v *evidence.Verification) *Document {
 func FullVerification(ctx context.Context, v *evidence.Verification) (*Document, error) {
 	brief := Verification(v)
 	if v.Broken != nil {
-		return brief, nil
+		return brief, nil //nolint:nilerr // that the pack is broken is the answer
 	}
 	d, err := SignOff(ctx, v.History, v.SignOff, signoff.Status{At: v.Packed, Void: v.Void})
 	if err != nil {

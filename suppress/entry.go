@@ -95,7 +95,7 @@ func (n Note) Expired(asOf time.Time) bool { return !n.Expires.IsZero() && asOf.
 
 // Check fails if the entry is incomplete, or could be read in two ways.
 func (e *Entry) Check() error {
-	if err := e.Note.check(); err != nil {
+	if err := e.check(); err != nil {
 		return err
 	}
 	if err := e.checkTables(); err != nil {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/approval"
 )
 
 // fieldGroups are the parts of a target that take a column for each of their names, as in values.alpha.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
-	"github.com/tieout-dev/tieout/internal/approval"
 )
 
 // Importing is what is known of a job, for reading a spreadsheet of its suppressions.

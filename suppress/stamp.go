@@ -11,7 +11,10 @@ import (
 const StampHeading = "Pin (for tieout suppress import)"
 
 // The headings of the columns of a report in which people give an owner, and write a comment.
-const OwnerHeading, CommentHeading = "Owner", "New comment"
+const (
+	OwnerHeading   = "Owner"
+	CommentHeading = "New comment"
+)
 
 // Shown is what a report says beside a difference.
 type Shown struct {

@@ -30,8 +30,8 @@ func TestOwnersAndComments(t *testing.T) {
 }
 
 func TestFilterByDaysOld(t *testing.T) {
-	d := withPast(t).press("=", "age >= 4", "enter").shows("› • 1 n", "1 of 1")
-	d = drive(t, jobRequest(t, today.AddDate(0, 0, 4))).settle()
+	withPast(t).press("=", "age >= 4", "enter").shows("› • 1 n", "1 of 1")
+	d := drive(t, jobRequest(t, today.AddDate(0, 0, 4))).settle()
 	d.press("f").
 		shows("over 7 days 1").
 		hides("over 30 days").
@@ -170,5 +170,9 @@ func TestHistoryShowsASignOff(t *testing.T) {
 	s, err := signoff.OfRun(t.Context(), h, h.Runs[len(h.Runs)-1])
 	d.must(err)
 	d.must(book.Prepare(t.Context(), s, signoff.Signer{Name: "maker", At: today}))
-	d.resize(140, 30).press("History", "j").shows("sign-off number 1, for run 4", "not yet reviewed").press("j").hides("sign-off")
+	d.resize(140, 30).
+		press("History", "j").
+		shows("sign-off number 1, for run 4", "not yet reviewed").
+		press("j").
+		hides("sign-off")
 }

@@ -63,7 +63,8 @@ func Documents(text []byte) (tops []*Node, err error) {
 	}
 }
 
-// WithoutComments returns the documents of a text without their comments and blank lines, or the text if it is not sound.
+// WithoutComments returns the documents of a text without their comments and blank lines, or the text if it
+// is not sound.
 func WithoutComments(text []byte) []byte {
 	tops, err := Documents(text)
 	var strip func(*Node)

@@ -249,7 +249,12 @@ func (p *repeater) ruleAgain(ctx context.Context, t *signoff.Table) error {
 			p.Taken["verdict from a list that the run did not keep"]++
 		case now.Verdict() != recorded.Verdict || now.Open() != recorded.Open:
 			target := suppress.TargetOf(t.Result, t.Inspect(), &t.Differences[i], suppress.Pinned)
-			return fmt.Errorf("the difference %s is %s, and was recorded as %s", target.Describe(), now.Verdict(), recorded.Verdict)
+			return fmt.Errorf(
+				"the difference %s is %s, and was recorded as %s",
+				target.Describe(),
+				now.Verdict(),
+				recorded.Verdict,
+			)
 		}
 	}
 	if open != t.Run.Open {

@@ -65,9 +65,10 @@ func (h *History) RowsAsCompared(ctx context.Context, run *Run, source string) (
 	}
 	computed, err := h.reader.RestoreTraits(ctx, run.Source(source).Traits, t)
 	if err != nil {
-		t.Close()
+		_ = t.Close() // nothing was written
+		return compare.Source{}, inRun(run, err)
 	}
-	return compare.Source{Name: source, Table: t, Computed: computed}, inRun(run, err)
+	return compare.Source{Name: source, Table: t, Computed: computed}, nil
 }
 
 // Stored reads the parts of the runs as they are stored.

@@ -266,5 +266,10 @@ func (b *Book) since(s *SignOff) string {
 		return ""
 	}
 	last := later[len(later)-1]
-	return fmt.Sprintf("%s, up to %s, on which %s", words.Count(len(later), "later day"), last.Day(), history.Outcome(last))
+	return fmt.Sprintf(
+		"%s, up to %s, on which %s",
+		words.Count(len(later), "later day"),
+		last.Day(),
+		history.Outcome(last),
+	)
 }

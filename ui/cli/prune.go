@@ -113,7 +113,11 @@ func (f *pruneFlags) spareSigned(ctx context.Context, h *history.History, runs [
 	case signed == nil:
 		return runs, nil
 	case !f.signed && f.runs != nil:
-		return nil, fmt.Errorf("%s is on a day of %s; to delete it and withdraw that, add --signed", signed[0], words.List(names))
+		return nil, fmt.Errorf(
+			"%s is on a day of %s; to delete it and withdraw that, add --signed",
+			signed[0],
+			words.List(names),
+		)
 	case !f.signed:
 		fmt.Printf("Keeping %s, for %s; --signed deletes those too.\n", store.DescribeRuns(signed), words.List(names))
 		return rest, nil

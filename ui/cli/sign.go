@@ -107,7 +107,11 @@ func (f *subjectFlags) register(command *cobra.Command) {
 func (f *subjectFlags) given() bool { return f.streak || f.run != 0 || f.asOf != "" }
 
 // draft returns the record of what the flags pick.
-func (f *subjectFlags) draft(ctx context.Context, request reconcile.Request, h *history.History) (*signoff.SignOff, error) {
+func (f *subjectFlags) draft(
+	ctx context.Context,
+	request reconcile.Request,
+	h *history.History,
+) (*signoff.SignOff, error) {
 	which, err := f.selector(request)
 	if err != nil {
 		return nil, err
