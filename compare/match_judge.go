@@ -54,7 +54,7 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 	}
 	slices.SortFunc(m.Open, func(a, b OpenRow) int { return byRow(a.Row, b.Row) })
 	numberCopies(into.records[first:])
-	into.matching, into.matchNotes = m, s.notes()
+	into.matching, into.matchNotes, into.misread = m, s.notes(), found.Misread
 	if !s.options.Match.KeepRows {
 		return nil
 	}

@@ -22,11 +22,41 @@ type matchPlan struct {
 	// itemised is set if no key aligns the rows, and items is then what names them.
 	itemised bool
 	items    itemColumns
+	// read are the columns of amounts, dates and balances.
+	read []int
 	// tolerance is the gap that is no difference.
 	tolerance *table.Tolerance
 }
 
 func (p *plan) matchesAmounts() bool { return p.matching != nil && p.matching.rules.ByAmount() }
+
+// onlyMatches reports whether a column, as far as is known yet, is not compared but may serve to match rows.
+// No cell of it is then taken to be equal unseen, and matching says if it cannot read one.
+func (p *plan) onlyMatches(c int) bool {
+	if p.matching == nil {
+		return p.options.Match.On()
+	}
+	return p.matching.itemised && p.columns[c].Role != Compared
+}
+
+// settleSpellings surveys the amounts and dates that their first rows leave in doubt, and asks about those that stay so.
+func (p *plan) settleSpellings(ctx context.Context, progress *table.Progress) error {
+	doubted := slices.DeleteFunc(slices.Clone(p.matching.read), func(c int) bool {
+		return p.everySurvey(c, (*spelling.Survey).ShowsPlain)
+	})
+	if err := p.confirmSurveys(ctx, doubted, progress); err != nil {
+		return err
+	}
+	p.decideSpellings()
+	for _, c := range p.matching.read {
+		for s := range p.columns[c].In.All() {
+			if err := p.refuseUndecided(ctx, s, c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // planMatching finds or checks the rules, and gives the columns their parts in them.
 func (p *plan) planMatching(ctx context.Context, progress *table.Progress) (err error) {
@@ -59,14 +89,10 @@ func (p *plan) planMatching(ctx context.Context, progress *table.Progress) (err 
 	if m.itemised && len(p.key) > 0 {
 		p.makeKeyAPass()
 	}
-	return p.applyRoles(ctx)
+	return p.applyRoles(ctx, progress)
 }
 
 func (p *plan) readWhole(ctx context.Context, progress *table.Progress) error {
-	if err := p.surveyAll(ctx, progress); err != nil {
-		return err
-	}
-	p.decideSpellings()
 	for s, source := range p.sources {
 		side := p.newSide(s)
 		if err := side.AddTable(ctx, source.Table, 0, progress); err != nil {
@@ -208,7 +234,7 @@ func (p *plan) makeKeyAPass() {
 }
 
 // applyRoles leaves to be compared the shared columns that do not serve to match rows.
-func (p *plan) applyRoles(ctx context.Context) error {
+func (p *plan) applyRoles(ctx context.Context, progress *table.Progress) error {
 	m := p.matching
 	m.tolerance = p.options.Tolerance
 	var amounts [][2]int
@@ -227,11 +253,7 @@ func (p *plan) applyRoles(ctx context.Context) error {
 				m.tolerance = p.columns[c].Tolerance
 			}
 		}
-		for _, c := range columnsNamed(side, slices.Concat(roles.In, roles.Out, []string{roles.Date, roles.Balance})...) {
-			if err := p.refuseUndecided(ctx, side, s, c); err != nil {
-				return err
-			}
-		}
+		m.read = append(m.read, columnsNamed(side, slices.Concat(roles.In, roles.Out, []string{roles.Date, roles.Balance})...)...)
 		for _, c := range columnsNamed(side, roles.Evidence()...) {
 			p.setMatched(c)
 		}
@@ -244,6 +266,9 @@ func (p *plan) applyRoles(ctx context.Context) error {
 		if column.In.Len() == 1 {
 			p.setMatched(c)
 		}
+	}
+	if err := p.settleSpellings(ctx, progress); err != nil {
+		return err
 	}
 	p.keepCurrencies(amounts)
 	return nil
@@ -274,7 +299,7 @@ func (p *plan) keepCurrencies(amounts [][2]int) {
 }
 
 // refuseUndecided fails at the first cell of a column that can be read in two ways.
-func (p *plan) refuseUndecided(ctx context.Context, side *match.Side, s, c int) error {
+func (p *plan) refuseUndecided(ctx context.Context, s, c int) error {
 	reading := p.readings[s][c]
 	if !reading.Spelling.Undecided() {
 		return nil
@@ -283,7 +308,7 @@ func (p *plan) refuseUndecided(ctx context.Context, side *match.Side, s, c int) 
 	return p.sources[s].Table.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		parser.Reset()
 		if cell := cells[p.at[s][c]]; parser.Ambiguous(reading, cell) {
-			return spelling.Undecided(place.String(), side.Name, p.columns[c].Name, reading.Spelling, cell)
+			return spelling.Undecided(place.String(), p.sources[s].Name, p.columns[c].Name, reading.Spelling, cell)
 		}
 		return nil
 	})

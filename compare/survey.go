@@ -65,6 +65,9 @@ func (p *plan) confirmSample(ctx context.Context, found *tally, progress *table.
 		// Numbers that were made equal may stand among codes.
 		return counts.mergesKeys || counts.merged.has(table.Number) && !p.sawEveryCell(c, found)
 	})
+	if found.misread {
+		doubted = append(doubted, p.matching.read...)
+	}
 	for i, c := range p.key {
 		if bits.OnesCount32(p.keyKinds[i].Load()&^(1<<table.Empty)) > 1 {
 			doubted = append(doubted, c) // its numbers may stand for dates
@@ -84,14 +87,14 @@ func (p *plan) sawEveryCell(c int, found *tally) bool {
 // confirmSurveys completes the doubted columns, and whatever else the cells counted so far call for.
 func (p *plan) confirmSurveys(ctx context.Context, doubted []int, progress *table.Progress) error {
 	needed := p.columnsWhere(func(c int) bool {
-		return slices.Contains(doubted, c) || p.columns[c].In != p.all ||
-			!p.everySurvey(c, (*spelling.Survey).Plain) || !p.casedAlike(c)
+		unlike := (p.columns[c].In != p.all || !p.casedAlike(c)) && !p.onlyMatches(c)
+		return slices.Contains(doubted, c) || unlike || !p.everySurvey(c, (*spelling.Survey).Plain)
 	})
 	if err := p.survey(ctx, needed, progress); err != nil {
 		return err
 	}
 	for c := range p.columns {
-		if p.anySurvey(c, (*spelling.Survey).Borrows) || !p.showAlike(c) {
+		if p.anySurvey(c, (*spelling.Survey).Borrows) || !p.showAlike(c) && !p.onlyMatches(c) {
 			return p.surveyAll(ctx, progress)
 		}
 	}

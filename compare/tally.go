@@ -36,8 +36,10 @@ type tally struct {
 	grouped [2]int
 	groups  int
 	// amounts counts the matches and the open rows, as cells of the item amount.
-	amounts    CellCounts
-	matching   *Matching
+	amounts  CellCounts
+	matching *Matching
+	// misread is set if matching met an amount or a date that is none in its spelling so far.
+	misread    bool
 	matchNotes []note.Note
 }
 

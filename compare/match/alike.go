@@ -86,7 +86,7 @@ func (c *contest) tangles() []*tangle {
 	for at, own := range c.entrants {
 		if t := byLeader[find(int32(at))]; t != nil {
 			t.ends[own.half&1] = append(t.ends[own.half&1], int32(at))
-			t.leaks = t.leaks || own.unseen
+			t.leaks = t.leaks || own.unseen || c.itemOf(int32(at)).has(contested)
 		}
 	}
 	return slices.Collect(maps.Values(byLeader))

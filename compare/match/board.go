@@ -48,9 +48,7 @@ func NewBoard(ctx context.Context, in *Input) (*Board, error) {
 		for i := range b.items {
 			board.places[b.items[i].side][b.items[i].row] = [2]int32{int32(n), int32(i)}
 		}
-		if b.Rules.ByAmount() {
-			b.startContest(terms{})
-		} else {
+		if !b.Rules.ByAmount() {
 			b.likes = b.newLikeness()
 		}
 		return nil

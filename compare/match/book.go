@@ -39,6 +39,8 @@ const (
 	refused
 	// bundled is set for a bundle, whose row is its place in book.bundles.
 	bundled
+	// contested is set if a group may be its partner, or it is in such a group. It then waits for the next round.
+	contested
 	// suggested is set once it is in a suggestion.
 	suggested
 )
@@ -61,11 +63,12 @@ type book struct {
 	keys [][]uint64
 
 	lexicon
-	buckets buckets
-	habits  habits
-	contest contest
-	bundles [][]int32
-	likes   *likeness
+	buckets  buckets
+	habits   habits
+	contest  contest
+	grouping grouping
+	bundles  [][]int32
+	likes    *likeness
 
 	// matches are the confirmed ones, and then the suggestions. members has their items.
 	matches []Match
@@ -74,8 +77,10 @@ type book struct {
 	// suggesting is set for the last round, which confirms nothing.
 	suggesting bool
 	// pass is the position of the current one, and won counts what each has confirmed, by stratum.
-	pass int
-	won  [][strata]int
+	round, pass int
+	// opened is how many matches there were when open was last brought up to date.
+	opened int
+	won    [][strata]int
 	// cutShort has the kind of search that reached its bound for an item.
 	cutShort map[int32]Kind
 }
@@ -96,7 +101,7 @@ func (b *book) begin() {
 	b.matches, b.members, b.details, b.likes = b.matches[:0], b.members[:0], nil, nil
 	b.won = make([][strata]int, len(b.Rules.Passes))
 	b.suggesting = false
-	b.open = b.open[:0]
+	b.open, b.opened, b.contest.isRead, b.contest.book = b.open[:0], 0, false, b
 	for i := range b.items {
 		switch x := &b.items[i]; {
 		case !x.open():
@@ -114,16 +119,19 @@ func (b *book) begin() {
 // match makes the passes until they find no more, and then once again for suggestions.
 func (b *book) match(ctx context.Context) {
 	b.begin()
-	// idle counts the passes since the last that confirmed anything.
-	passes := b.Rules.Passes
-	for step, idle := 0, 0; step < mostRounds*len(passes) && idle < len(passes); step++ {
+	for b.round = 0; b.round < mostRounds; b.round++ {
 		before := len(b.matches)
-		if b.pass = step % len(passes); !passes[b.pass].Suggest {
-			b.makePass(ctx)
+		for _, i := range b.open {
+			b.items[i].is &^= contested
 		}
-		idle++
-		if len(b.matches) > before {
-			idle = 0
+		for b.pass = range b.Rules.Passes {
+			if !b.Rules.Passes[b.pass].Suggest {
+				b.makePass(ctx)
+			}
+		}
+		// In a large book, the few that a further round would find are left as suggestions.
+		if found := len(b.matches) - before; b.round > 0 && found <= len(b.items)/1000 {
+			break
 		}
 	}
 	b.suggesting = true
@@ -134,7 +142,7 @@ func (b *book) match(ctx context.Context) {
 }
 
 func (b *book) makePass(ctx context.Context) {
-	b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].match != 0 })
+	b.dropMatched()
 	if len(b.open) < 2 || ctx.Err() != nil {
 		return
 	}
@@ -154,6 +162,20 @@ func (b *book) makePass(ctx context.Context) {
 	case Likeness:
 		b.matchLikeness(ctx)
 	}
+}
+
+func (b *book) dropMatched() {
+	if b.opened == len(b.matches) {
+		return
+	}
+	b.opened = len(b.matches)
+	kept := 0
+	for _, i := range b.open {
+		b.open[kept] = i
+		kept += count(b.items[i].match == 0)
+	}
+	b.open = b.open[:kept]
+	b.contest.isRead = false
 }
 
 // confirm makes a match of some items.
@@ -181,7 +203,9 @@ func (b *book) add(kind Kind, members []int32, detail Detail) *Match {
 		match.Detail = int32(len(b.details))
 	}
 	b.members = append(b.members, members...)
-	slices.Sort(b.members[match.From:])
+	if own := b.members[match.From:]; len(own) != 2 || own[0] > own[1] {
+		slices.Sort(own)
+	}
 	b.matches = append(b.matches, match)
 	return &b.matches[len(b.matches)-1]
 }
@@ -249,6 +273,7 @@ func (b *book) result(rows []Row, s *shelf) Found {
 		case x.match != 0 && b.members[b.matches[x.match-1].From] == int32(i):
 			emit(b.matches[x.match-1])
 		}
+		found.Misread = found.Misread || x.has(unread) || x.day == noDay
 		if x.has(unread) {
 			found.Unread[x.side] = append(found.Unread[x.side], b.rowOf(int32(i)))
 		}

@@ -7,8 +7,13 @@ import (
 
 // matchCancelling sets each side's money in against its own money out.
 func (b *book) matchCancelling(ctx context.Context, pass *Pass) {
+	// Entries that share no reference wait until the other passes have had their turn.
+	least := nothingShared
+	if b.round == 0 {
+		least = referenceShared
+	}
 	for side := range uint8(2) {
-		c := b.startContest(terms{kind: Cancel, days: pass.Days, byWords: true})
+		c := b.startContest(terms{kind: Cancel, days: pass.Days, least: least, byWords: true})
 		// Few amounts come with both signs, so only those enter.
 		for _, wanted := range []bool{true, false} {
 			for _, i := range b.open {

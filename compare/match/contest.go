@@ -72,7 +72,7 @@ const (
 
 func (b *book) startContest(t terms) *contest {
 	c := &b.contest
-	c.terms, c.book, c.isRead = t, b, false
+	c.terms = t
 	c.entrants, c.touched, c.edges = c.entrants[:0], c.touched[:0], c.edges[:0]
 	c.stamp = b.newStamp()
 	c.orphans = slices.Grow(c.orphans[:0], b.accounts)[:b.accounts]
@@ -99,18 +99,26 @@ func (c *contest) itemOf(entrant int32) *item { return &c.book.items[c.entrants[
 
 // isHeld reports whether an open line of a side has a word.
 func (c *contest) isHeld(w int32, side uint8) bool {
-	if b := c.book; !c.isRead {
-		c.isRead = true
-		c.held = slices.Grow(c.held[:0], len(b.words))[:len(b.words)]
-		clear(c.held)
-		for _, i := range b.open {
-			x := &b.items[i]
-			for _, w := range b.wordsOf(x) {
-				c.held[w] |= 1 << x.side
-			}
+	c.readHeld()
+	return c.held[w]>>side&1 != 0
+}
+
+const bothSides = 1<<0 | 1<<1
+
+func (c *contest) readHeld() {
+	if c.isRead {
+		return
+	}
+	b := c.book
+	held := slices.Grow(c.held[:0], len(b.words))[:len(b.words)]
+	clear(held)
+	for _, i := range b.open {
+		x := &b.items[i]
+		for _, w := range b.wordsOf(x) {
+			held[w] |= 1 << (x.side & 1)
 		}
 	}
-	return c.held[w]>>side&1 != 0
+	c.held, c.isRead = held, true
 }
 
 // findEdges weighs the candidates in every bucket.
@@ -232,7 +240,7 @@ func (c *contest) pairByWords() {
 // tells reports whether sharing a word makes two lines candidates.
 func (c *contest) tells(word *entry, side uint8) bool {
 	if c.kind == Cancel {
-		return word.lines[side] > 1 && c.book.isRareOn(word, side)
+		return word.lines[side] > 1 && word.isRareOn(side) && (c.least < referenceShared || word.isOfOnePair(side))
 	}
 	return word.weight >= rare && (c.least < referenceShared || word.key.isReference())
 }
@@ -294,8 +302,8 @@ func near(x, y *item, days int) bool {
 // weigh adds the edge between two entrants, if they are candidates.
 func (c *contest) weigh(a, z int32) {
 	b, x, y := c.book, c.itemOf(a), c.itemOf(z)
-	undated := x.day == noDay || y.day == noDay
-	if !near(x, y, c.days) && (!undated || c.least < referenceShared) {
+	undated := (x.day == noDay || y.day == noDay) && c.kind == Reference
+	if !near(x, y, c.days) && !undated {
 		return
 	}
 	if x.has(refused) && y.has(refused) && b.parted(c.lines(c.lines(nil, a), z)...) {

@@ -66,11 +66,11 @@ func (b *book) weighText(x, y *item, least level) (e evidence) {
 			continue
 		}
 		word.mark++
-		weight := word.weight
 		if x.side == y.side {
-			weight = b.rarity(word.lines[x.side]-1, int(x.side))
+			e.share(b.rarity(word.lines[x.side]-1, int(x.side)), word.isOfOnePair(x.side))
+		} else {
+			e.share(word.weight, word.key.isReference())
 		}
-		e.share(weight, word.key.isReference())
 	}
 	if e.level < referenceShared && least < referenceShared {
 		b.weighTheRest(x, y, stamp+1, &e)
@@ -84,21 +84,27 @@ type rest struct {
 	named, expects bool
 	// claimed is set if it is a reference that some open line on the other side has.
 	claimed bool
-	// worst is the most that one word's absence speaks against them.
-	worst float32
-	// series has a bit for the series of each number.
-	series uint64
+	// missed is how much the absence of its words speaks against them, and breaksHabit is set if one alone is reason to doubt.
+	missed      float32
+	breaksHabit bool
+	// series and starts have a bit for those of each of its numbers and words.
+	series, starts uint64
 }
 
 // firmHabit is the weight of a miss that is a reason not to confirm: it has not happened once in fifty times.
 const firmHabit = 4
 
 func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
-	if x.side != y.side {
+	first, second := b.restOf(x, shared), b.restOf(y, shared)
+	if first.starts&second.starts != 0 && x.side != y.side {
+		before := e.shared
 		b.weighCutWords(x, y, shared, e)
 		b.weighCutWords(y, x, shared, e)
+		if e.shared > before {
+			first, second = b.restOf(x, shared), b.restOf(y, shared)
+		}
 	}
-	first, second := b.restOf(x, shared, e), b.restOf(y, shared, e)
+	e.missed = first.missed + second.missed
 	switch {
 	case x.side == y.side:
 		e.missed = 0
@@ -113,25 +119,28 @@ func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
 		e.doubt = pointsElsewhere
 	case first.series&second.series != 0:
 		e.doubt = otherReferences
-	case max(first.worst, second.worst) >= firmHabit:
+	case first.breaksHabit || second.breaksHabit:
 		e.doubt = otherWords
 	}
 }
 
-func (b *book) restOf(x *item, shared int32, e *evidence) (r rest) {
+func (b *book) restOf(x *item, shared int32) (r rest) {
 	for _, w := range b.wordsOf(x) {
 		word, habit := &b.words[w], &b.habits.words[w][x.side&1]
 		if word.mark == shared {
 			continue
 		}
-		e.missed += habit.miss
-		r.worst = max(r.worst, habit.miss)
-		r.expects = r.expects || b.expectsName(w, x.side)
+		r.missed += habit.miss
+		if habit.miss >= firmHabit {
+			r.breaksHabit = true
+		}
+		r.expects = r.expects || habit.expectsName
+		r.starts |= 1 << (word.starts - 1)
 		if word.key.isWord() || word.key&keyKinds == isPhrase {
-			r.named = r.named || b.isRareOn(word, x.side)
+			r.named = r.named || word.isRareOn(x.side)
 			continue
 		}
-		series := word.key.series()
+		series := word.series
 		if series != 0 {
 			r.series |= 1 << (series % 61)
 		}
@@ -143,22 +152,17 @@ func (b *book) restOf(x *item, shared int32, e *evidence) (r rest) {
 	return r
 }
 
-// expectsName reports whether a word leads one to expect that its line shares a name or reference with its partner.
-func (b *book) expectsName(w int32, side uint8) bool {
-	return b.habits.namesAgree && b.words[w].weight >= rare || b.habits.words[w][side&1].comesWithName()
-}
-
 // weighCutWords counts the words of x that the other side never has, and that are the start of one of y's.
 func (b *book) weighCutWords(x, y *item, shared int32, e *evidence) {
-	const fewestLetters, perLetter = 3, 1.3
+	const perLetter = 1.3
 	for _, w := range b.wordsOf(x) {
 		short := &b.words[w]
-		if !short.key.isWord() || short.key>>(8*fewestLetters-8) == 0 || short.mark == shared {
+		if short.starts == 0 || short.mark == shared {
 			continue
 		}
 		for _, other := range b.wordsOf(y) {
 			long := &b.words[other]
-			if long.mark == shared || !short.key.starts(long.key) || short.onBothSides() && long.onBothSides() {
+			if long.starts != short.starts || long.mark == shared || !short.key.starts(long.key) || short.onBothSides() && long.onBothSides() {
 				continue
 			}
 			weight := min(b.rarity(short.lines[x.side], int(x.side)), b.rarity(long.lines[y.side], int(y.side)))

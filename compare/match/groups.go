@@ -1,72 +1,142 @@
 package match
 
 import (
-	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 )
+
+// group is the open lines that have one account, side and key.
+type group struct {
+	key uint64
+	sum Amount
+	// last ends the chain of its lines, from 1.
+	last, lines int32
+	entered     bool
+}
+
+// grouping is scratch space for finding groups.
+type grouping struct {
+	// slots have places in groups, from 1.
+	slots  []int32
+	groups []group
+	// of and before go with book.open: each line's group, and the line before it there. Both count from 1.
+	of, before []int32
+	lines      []int32
+}
 
 // matchGroups sets the sums of lines that share some columns against single lines, or against other sums.
 func (b *book) matchGroups(ctx context.Context, pass *Pass) {
 	items, text := len(b.items), len(b.text)
 	defer func() { b.items, b.text, b.bundles = b.items[:items], b.text[:text], b.bundles[:0] }()
 	grouped := [2]bool{b.layouts[0].keys[b.pass] != nil, b.layouts[1].keys[b.pass] != nil}
-	c := b.startContest(terms{kind: Group, days: pass.Days})
-	inBundle := map[int32]bool{}
-	for _, lines := range b.openGroups(grouped) {
-		if at := b.bundle(lines); !b.items[at].amount.IsZero() {
-			c.enter(at, b.items[at].bucket, b.items[at].side)
-		}
-		if grouped[0] && grouped[1] {
-			for _, i := range lines {
-				inBundle[i] = true
-			}
+	c := b.startContest(terms{kind: Group, days: pass.Days, byWords: true})
+	g := b.findGroups(grouped)
+	for n := range g.groups {
+		if g.groups[n].lines > 1 {
+			b.enterGroup(&g.groups[n], grouped[0] && grouped[1])
 		}
 	}
-	for _, i := range b.open {
+	if len(c.entrants) == 0 {
+		return
+	}
+	named := b.newStamp()
+	for _, w := range b.text[text:] {
+		if b.words[w].weight >= rare {
+			b.words[w].mark = named
+		}
+	}
+	isNamed := func(w int32) bool { return b.words[w].mark == named }
+	for n, i := range b.open {
 		x := &b.items[i]
-		// A single line is a partner only for the other side's bundles.
-		rivalOnly := !grouped[1-x.side] || inBundle[i]
+		// A single line is a partner only for the other side's groups.
+		rivalOnly := !grouped[1-x.side]
+		if g.of[n] > 0 && g.groups[g.of[n]-1].lines > 1 {
+			if own := &g.groups[g.of[n]-1]; own.entered && own.sum == x.amount {
+				continue // the rest of its group adds up to nothing
+			}
+			rivalOnly = true
+		}
 		switch {
 		case x.has(sumless):
-		case c.hasEntrants(x.bucket):
+		case c.hasEntrants(x.bucket) && (!b.isCommon(i) || slices.ContainsFunc(b.wordsOf(x), isNamed)):
 			c.enter(i, x.bucket, x.side).rivalOnly = rivalOnly
 		case !rivalOnly:
 			c.orphans[x.account][x.side][0]++
 		}
 	}
 	c.findEdges(ctx)
-	c.decide(c.hasBundle)
+	// Lines of a common amount that share no name did not enter, so such a pair may have rivals.
+	c.decide(func(e *edge) bool {
+		return c.hasBundle(e) && (e.level > nothingShared || !b.isCommon(c.entrants[e.ends[0]].item))
+	})
+	c.markContested()
 }
 
 func (c *contest) hasBundle(e *edge) bool {
 	return c.itemOf(e.ends[0]).has(bundled) || c.itemOf(e.ends[1]).has(bundled)
 }
 
-// openGroups returns the sets of several open lines that have one account, side and key.
-func (b *book) openGroups(grouped [2]bool) (groups [][]int32) {
-	type member struct {
-		group uint64
-		item  int32
-	}
-	keys := b.keysOfPass()
-	var members []member
-	for _, i := range b.open {
-		if x := &b.items[i]; grouped[x.side] && keys[i] != 0 && !x.has(sumless) {
-			members = append(members, member{keys[i] + mix(uint64(x.account)<<1|uint64(x.side)), i})
+// markContested keeps later passes from a line that a group with its name fits as well as anything does.
+func (c *contest) markContested() {
+	for i := range c.edges {
+		e := &c.edges[i]
+		if !c.hasBundle(e) || e.level == nothingShared || !c.contends(e, 0) || !c.contends(e, 1) {
+			continue
+		}
+		for _, at := range e.ends {
+			c.itemOf(at).is |= contested
 		}
 	}
-	slices.SortFunc(members, func(m, n member) int { return cmp.Compare(m.group, n.group) })
-	lines := make([]int32, len(members))
-	for from, to := 0, 0; from < len(members); from = to {
-		for ; to < len(members) && members[to].group == members[from].group; to++ {
-			lines[to] = members[to].item
+}
+
+func (b *book) findGroups(grouped [2]bool) *grouping {
+	g, keys := &b.grouping, b.keysOfPass()
+	size := 1 << bits.Len(uint(len(b.open)+len(b.open)/2))
+	g.slots = slices.Grow(g.slots[:0], size)[:size]
+	clear(g.slots)
+	g.groups, g.lines = g.groups[:0], slices.Grow(g.lines[:0], len(b.open))
+	g.of = slices.Grow(g.of[:0], len(b.open))[:len(b.open)]
+	g.before = slices.Grow(g.before[:0], len(b.open))[:len(b.open)]
+	clear(g.of)
+	for n, i := range b.open {
+		x := &b.items[i]
+		if !grouped[x.side&1] || keys[i] == 0 || x.has(sumless) {
+			continue
 		}
-		if to-from > 1 {
-			groups = append(groups, lines[from:to])
+		key := keys[i] + (uint64(x.account)<<1|uint64(x.side))*0x9e3779b97f4a7c15
+		at := int(key >> 32)
+		for g.slots[at&(size-1)] != 0 && g.groups[g.slots[at&(size-1)]-1].key != key {
+			at++
 		}
+		slot := &g.slots[at&(size-1)]
+		if *slot == 0 {
+			g.groups = append(g.groups, group{key: key})
+			*slot = int32(len(g.groups))
+		}
+		own := &g.groups[*slot-1]
+		g.of[n], g.before[n] = *slot, own.last
+		own.sum, own.last = own.sum.Plus(x.amount), int32(n+1)
+		own.lines++
 	}
-	return groups
+	return g
+}
+
+// enterGroup enters a group in the contest, unless nothing can have its sum.
+func (b *book) enterGroup(own *group, againstGroups bool) {
+	g, c := &b.grouping, &b.contest
+	last := &b.items[b.open[own.last-1]]
+	if own.sum.IsZero() || !againstGroups && b.buckets.find(last.account, own.sum) < 0 {
+		c.orphans[last.account][last.side][0]++
+		return
+	}
+	start := len(g.lines)
+	for n := own.last; n != 0; n = g.before[n-1] {
+		g.lines = append(g.lines, b.open[n-1])
+	}
+	at := b.bundle(g.lines[start:])
+	c.enter(at, b.items[at].bucket, b.items[at].side)
+	own.entered = true
 }
 
 // bundle adds an item that stands for some lines. It has their sum, their last day,

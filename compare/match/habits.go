@@ -17,14 +17,14 @@ type habits struct {
 	lines []int32
 	// words go with the lexicon's.
 	words [][2]wordHabit
-	// namesAgree is set if a rare word that both sides use is mostly on both lines of a pair.
-	namesAgree bool
 }
 
 // wordHabit is about the anchors that have a word on one side.
 type wordHabit struct {
 	// seen counts them, agreed those that have it on the other side too, and named those that share any rare word.
 	seen, agreed, named uint16
+	// expectsName is set if a line that has the word should share a name or a reference with its partner.
+	expectsName bool
 	// miss is how much its absence from the other line speaks against a pair, in nats.
 	miss float32
 }
@@ -33,7 +33,7 @@ const (
 	// longestLag stands for any longer one too.
 	longestLag = 66
 	// studiedAnchors is about how many anchors are enough to learn the habits of common words.
-	studiedAnchors = 1500
+	studiedAnchors = 800
 )
 
 func (b *book) learnHabits() {
@@ -142,10 +142,13 @@ func (b *book) learnWords(anchors [][2]int32) {
 		known += count(expected)
 		agreed += count(named)
 	}
-	h.namesAgree = 2*agreed >= known
+	// A rare word that both sides use is, as a rule, on both lines of a pair.
+	namesAgree := 2*agreed >= known
 	for w := range h.words {
 		for side := range h.words[w] {
-			if habit := &h.words[w][side]; habit.agreed > 1 {
+			habit := &h.words[w][side]
+			habit.expectsName = namesAgree && b.words[w].weight >= rare || habit.comesWithName()
+			if habit.agreed > 1 {
 				habit.miss = float32(math.Log(float64(habit.seen+1) / float64(habit.seen-habit.agreed+1)))
 			}
 		}

@@ -13,12 +13,13 @@ type holders struct {
 
 // openHolders returns the holders of each wanted word that open lines have on both sides.
 func (b *book) openHolders(wanted func(*entry) bool) (all []holders) {
-	b.contest.book, b.contest.isRead = b, false
+	b.contest.readHeld()
+	held := b.contest.held
 	var postings []uint64
 	for _, i := range b.open {
 		x := &b.items[i]
 		for _, w := range b.wordsOf(x) {
-			if b.contest.isHeld(w, 1-x.side) && wanted(&b.words[w]) {
+			if held[w] == bothSides && wanted(&b.words[w]) {
 				postings = append(postings, uint64(w)<<32|uint64(i))
 			}
 		}
@@ -114,5 +115,5 @@ func (b *book) allNear(h *holders, days int) bool {
 
 // isOwnReference reports whether a word is a reference that one side gives to few lines. The other may give it to a batch.
 func (b *book) isOwnReference(word *entry) bool {
-	return word.key.isReference() && (b.isRareOn(word, 0) || b.isRareOn(word, 1))
+	return word.key.isReference() && (word.isRareOn(0) || word.isRareOn(1))
 }

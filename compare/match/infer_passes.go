@@ -100,10 +100,14 @@ func (s *study) pickTrial(ctx context.Context, in *Input) error {
 			layout = layout.forAccounts()
 		}
 		indexes, err := s.Sides[side].Where(ctx, func() func(int, []byte) bool {
-			r := layout.NewReader()
+			sorter := accountSorter{Reader: layout.NewReader(), numbers: map[string]int32{}}
+			for name := range accounts {
+				sorter.numbers[name] = int32(len(sorter.counts))
+				sorter.counts = append(sorter.counts, 0)
+			}
+			r := sorter.Reader
 			return func(part int, row []byte) bool {
-				r.split(part, row)
-				return accounts[string(r.Account())] && (first == noDay || first <= r.day() && r.day() <= last)
+				return int(sorter.next(part, row)) < len(accounts) && (first == noDay || first <= r.day() && r.day() <= last)
 			}
 		})
 		in.Sides[side] = s.Sides[side].Subset(indexes[:min(len(indexes), 20*trialRows)])

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 )
 
 // lexicon numbers the words of a book, and knows how rare each is. Numbers and codes are words too.
@@ -33,12 +34,22 @@ type entry struct {
 	weight float32
 	// mark is scratch space for one step, which first takes a new stamp.
 	mark int32
+	// series is its key's, and rareOn has a bit for each side on which it is rare.
+	series, rareOn uint8
+	// starts is a number from 1 to 64 for its first letters, if it is a word that is long enough to have been cut.
+	starts uint8
 }
+
+// fewestLetters is the shortest start of a word that counts for it.
+const fewestLetters = 3
 
 // rare is the weight from which a shared word counts as a name or a reference: one line in thirty.
 const rare = 3.4
 
 func (e *entry) onBothSides() bool { return e.lines[0] > 0 && e.lines[1] > 0 }
+
+// isOfOnePair tells, within one side, an entry's reference from the number of a party.
+func (e *entry) isOfOnePair(side uint8) bool { return e.key.isReference() && e.lines[side] == 2 }
 
 func (x *lexicon) newStamp() int32 {
 	x.stamp += 2 // the odd one after it is free for the same step
@@ -103,8 +114,18 @@ func (x *lexicon) weigh() {
 			known[side][n] = x.rarity(int32(n), side)
 		}
 	}
+	var commonFrom [2]int32
+	for side := range commonFrom {
+		commonFrom[side] = int32(sort.Search(int(x.lines[side])+1, func(n int) bool { return x.rarity(int32(n), side) < rare }))
+	}
 	for i := range x.words {
 		e := &x.words[i]
+		e.rareOn = uint8(count(e.lines[0] < commonFrom[0]) | count(e.lines[1] < commonFrom[1])<<1)
+		if e.key.isWord() && e.key>>(8*fewestLetters-8) != 0 {
+			e.starts = 1 + uint8(uint32(e.key<<8)*0x9e3779b1>>26)
+		} else {
+			e.series = e.key.series()
+		}
 		switch {
 		case !e.onBothSides():
 		case max(e.lines[0], e.lines[1]) < remembered:
@@ -123,9 +144,4 @@ func (x *lexicon) rarity(holders int32, side int) float32 {
 	return float32(math.Log((lines + unseenLines*(1-others/lines)) / (others + 0.1)))
 }
 
-// isRareOn is rarity without the logarithm, for a yes or no.
-func (x *lexicon) isRareOn(e *entry, side uint8) bool {
-	const oneIn, unseenLines = 30, 80
-	others, lines := int64(e.lines[side])-1, int64(x.lines[side])
-	return oneIn*others*lines <= lines*lines+unseenLines*(lines-others)-3*lines
-}
+func (e *entry) isRareOn(side uint8) bool { return e.rareOn>>(side&1)&1 != 0 }

@@ -79,6 +79,8 @@ type Found struct {
 	Accounts []Account
 	// CutShort counts, by kind of pass, the open rows for which a search reached its bound.
 	CutShort map[Kind]int
+	// Misread is set if some cell of an amount or a date could not be read as one.
+	Misread bool
 	// Decimals is how many the amounts are best shown with.
 	Decimals int
 	// Unread has, for each side, the rows whose amounts are no numbers.
@@ -200,6 +202,7 @@ func join(parts []Found, rows []Row) *Found {
 			all.Matches = append(all.Matches, match)
 		}
 		all.Details = append(all.Details, part.Details...)
+		all.Misread = all.Misread || part.Misread
 		all.Decimals = max(all.Decimals, part.Decimals)
 		all.Open = append(all.Open, part.Open...)
 		all.Accounts = append(all.Accounts, part.Accounts...)

@@ -2,7 +2,6 @@ package match
 
 import (
 	"context"
-	"encoding/binary"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -87,7 +86,14 @@ func (b *book) readItem(c *chunk, i int) {
 	}
 	x.day = c.dayOf(r, b.matcher)
 	for k, pass := range b.keyed {
-		b.keys[k][i] = r.key(r.keys[pass], b.Rules.Passes[pass].Loosely)
+		switch own := &b.Rules.Passes[pass]; {
+		case r.keys[pass] == nil:
+			b.keys[k][i] = 0
+		case own.Kind == Group:
+			b.keys[k][i] = r.groupKey(r.keys[pass])
+		default:
+			b.keys[k][i] = r.key(r.keys[pass], own.Loosely)
+		}
 	}
 	x.from = int32(len(c.keys))
 	if state == hasAmount {
@@ -113,30 +119,37 @@ func (c *chunk) dayOf(r *Reader, m *matcher) int32 {
 	return c.businessDay - int32(r.roles.Lag)
 }
 
-// key hashes the values of some of the current row's cells. It is 0 if all are empty but the date.
+// key hashes the values of some of the current row's cells. It is 0 if all are empty.
 func (r *Reader) key(places []int, loosely bool) uint64 {
 	r.buf = r.buf[:0]
-	filled := false
 	for _, at := range places {
-		if at == r.date {
-			r.buf = binary.LittleEndian.AppendUint32(r.buf, uint32(r.day()))
-			filled = filled || len(places) == 1 && r.day() != noDay
-			continue
-		}
-		value := r.value(at)
-		start := len(r.buf)
-		if loosely {
+		if value := r.value(at); loosely {
 			r.buf = appendBare(r.buf, value.Text, value.Kind == table.Number)
 		} else {
 			r.buf = append(r.buf, value.Text...)
 		}
-		filled = filled || len(r.buf) > start
 		r.buf = append(r.buf, 0xff)
 	}
-	if !filled {
+	if len(r.buf) == len(places) {
 		return 0
 	}
 	return xxh3.Hash(r.buf) | 1
+}
+
+// groupKey is key for the rows of one source, which writes a value in one way. A date counts as its day,
+// and does not make a group of rows whose other cells are empty.
+func (r *Reader) groupKey(places []int) (key uint64) {
+	filled := false
+	for _, at := range places {
+		if text := r.cells[at].Bytes; at == r.date {
+			key = key*31 + mix(uint64(r.day()))
+			filled = filled || len(places) == 1 && r.day() != noDay
+		} else if len(text) > 0 {
+			key = key*31 + xxh3.Hash(text)
+			filled = filled || !r.cells[at].Blank() && !r.readings[at].Nulls.Has(text)
+		}
+	}
+	return (key | 1) * uint64(count(filled))
 }
 
 // keysOfPass returns the items' keys for the current pass.

@@ -103,8 +103,9 @@ type Reader struct {
 	buf      []byte
 
 	// lastDate is the cell that gave lastDay. Neighbouring rows mostly share it.
-	lastDate []byte
-	lastDay  int32
+	lastDate                []byte
+	lastDay                 int32
+	lastWithin, lastAccount []byte
 }
 
 // NewReader returns a reader of the layout's side.
@@ -218,14 +219,28 @@ const accountSeparator = " / "
 
 // Account returns what the current row may be matched within. It is valid until the next call.
 func (r *Reader) Account() []byte {
+	// Neighbouring rows are mostly of one account.
+	if len(r.within) != 1 || r.currencies {
+		return r.readAccount()
+	}
+	if cell := r.cells[r.within[0]].Bytes; r.lastWithin == nil || !bytes.Equal(cell, r.lastWithin) {
+		r.lastWithin = append(r.lastWithin[:0], cell...)
+		r.lastAccount = append(r.lastAccount[:0], r.readAccount()...)
+	}
+	return r.lastAccount
+}
+
+func (r *Reader) readAccount() []byte {
 	r.buf = r.buf[:0]
 	for i, at := range r.within {
 		if i > 0 {
 			r.buf = append(r.buf, accountSeparator...)
 		}
 		text := r.value(at).Text
-		if code, known := r.roles.Codes[string(text)]; known {
-			text = []byte(code)
+		if r.roles.Codes != nil {
+			if code, known := r.roles.Codes[string(text)]; known {
+				text = []byte(code)
+			}
 		}
 		r.buf = append(r.buf, text...)
 	}

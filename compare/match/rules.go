@@ -205,6 +205,7 @@ func UsualPasses(byAmount bool) []Pass {
 }
 
 // itemPasses puts the surer evidence first, so that a bare amount takes no line from it.
+// Groups come before names, or a line of one could be taken for the whole of another.
 func itemPasses(days, quotedDays int, groups []Pass) []Pass {
 	const cancelDays = 10
 	pass := func(kind Kind, days int) Pass {
@@ -213,9 +214,10 @@ func itemPasses(days, quotedDays int, groups []Pass) []Pass {
 		return p
 	}
 	return slices.Concat(
-		[]Pass{pass(Reference, quotedDays), pass(Name, days), pass(Cancel, max(cancelDays, days))},
+		[]Pass{pass(Reference, quotedDays), pass(Cancel, max(cancelDays, days))},
 		groups,
-		[]Pass{pass(Subset, quotedDays), pass(Gap, quotedDays), pass(SameAmount, days), pass(Alike, days)},
+		[]Pass{pass(Name, days), pass(SameAmount, days), pass(Alike, days)},
+		[]Pass{pass(Subset, quotedDays), pass(Gap, quotedDays)},
 	)
 }
 

@@ -73,8 +73,8 @@ type accountSorter struct {
 
 func (a *accountSorter) next(part int, row []byte) int32 {
 	a.split(part, row)
-	if name := a.Account(); a.counts == nil || !bytes.Equal(name, a.last) {
-		a.last = append(a.last[:0], name...)
+	if name := a.Account(); a.last == nil || !bytes.Equal(name, a.last) {
+		a.last = append(slices.Grow(a.last[:0], 1), name...)
 		var known bool
 		if a.number, known = a.numbers[string(name)]; !known {
 			a.number = int32(len(a.counts))

@@ -20,7 +20,7 @@ func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
 		}
 	}
 	b.settle(Subset, proposals)
-	b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].match != 0 })
+	b.dropMatched()
 
 	byWord := map[[2]int32]*holders{}
 	all := b.openHolders(func(word *entry) bool { return word.weight >= rare })

@@ -140,6 +140,8 @@ func (c *contest) sayAgainst(e *edge, rivals int) string {
 		return e.doubt.String()
 	case pass.Kind != c.kind || pass.Days != c.days:
 		return "that is outside the window"
+	case c.kind != Group && (c.itemOf(e.ends[0]).has(contested) || c.itemOf(e.ends[1]).has(contested)):
+		return "a group of lines fits as well"
 	case !c.book.confirming()[c.kindOf(e)]:
 		return ""
 	case c.kind == Cancel:
@@ -178,7 +180,7 @@ func (b *book) sayPair(x, y *item) string {
 	b.weighText(x, y, nothingShared)
 	var shared []int32
 	for _, w := range b.wordsOf(x) {
-		if word := &b.words[w]; word.mark == b.stamp+1 && b.isRareOn(word, x.side) {
+		if word := &b.words[w]; word.mark == b.stamp+1 && word.isRareOn(x.side) {
 			shared = append(shared, w)
 		}
 	}

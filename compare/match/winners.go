@@ -95,6 +95,9 @@ func (c *contest) kindOf(e *edge) Kind {
 func (c *contest) wins(e *edge, number int32) bool {
 	for _, at := range e.ends {
 		own := &c.entrants[at]
+		if c.kind != Group && e.level < referenceShared && c.itemOf(at).has(contested) {
+			return false
+		}
 		if own.edge != number || own.count > 1 || own.rivalOnly || own.best-own.second < margin || c.mayHaveRival(own, e) {
 			return false
 		}
@@ -122,7 +125,7 @@ func (c *contest) stratumOf(e *edge) int {
 	switch {
 	case e.doubt != noDoubt:
 		return doubtedStratum + int(e.doubt)
-	case e.level > nothingShared:
+	case e.level == referenceShared || e.level == nameShared && c.kind != Cancel:
 		return textStratum
 	}
 	return plainStratum + 2*c.classOf(e.ends[0]) + c.classOf(e.ends[1])
@@ -134,7 +137,7 @@ func (c *contest) classOf(entrant int32) int {
 	if c.kind != SameAmount && c.kind != Alike {
 		return 0
 	}
-	return count(slices.ContainsFunc(b.wordsOf(x), func(w int32) bool { return b.expectsName(w, x.side) }))
+	return count(slices.ContainsFunc(b.wordsOf(x), func(w int32) bool { return b.habits.words[w][x.side].expectsName }))
 }
 
 func (c *contest) odds() *odds {

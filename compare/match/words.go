@@ -1,6 +1,7 @@
 package match
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
@@ -101,11 +102,14 @@ func (t *tokenizer) appendKeys(keys []key, text []byte) []key {
 }
 
 func isASCII(text []byte) bool {
-	var seen byte
-	for _, c := range text {
-		seen |= c
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= binary.LittleEndian.Uint64(text)
 	}
-	return seen < utf8.RuneSelf
+	for _, c := range text {
+		seen |= uint64(c)
+	}
+	return seen&0x8080808080808080 == 0
 }
 
 // word reads the letters from a place on. It drops the e of ae, oe and ue, as which banks write ä, ö and ü.

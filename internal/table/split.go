@@ -61,13 +61,16 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 		s.cells = Apart[Cell](p.width)
 	}
 	cells := s.cells[:p.width]
-	if len(p.targets) == 1 && p.width == 1 && len(row) > 0 && row[0] > '"' && len(p.separator) == 1 {
-		// Most keys are the first field, and then no other separator need be found.
-		if end := bytes.IndexByte(row, p.separator[0]); end >= 0 {
-			row = row[:end]
+	if n := len(p.targets); 0 < n && n <= 2 && p.width == 1 && len(p.separator) == 1 {
+		// Most keys are the first field or the second, and then no other separator need be found.
+		field, plain := leadingField(row, p.separator[0])
+		if plain && n == 2 {
+			field, plain = leadingField(row[min(len(field)+1, len(row)):], p.separator[0])
 		}
-		cells[0] = Cell{Bytes: row}
-		return cells
+		if plain {
+			cells[0] = Cell{Bytes: field}
+			return cells
+		}
 	}
 	clear(cells)
 	if p.separator == "" {
@@ -94,6 +97,17 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 		}
 		start, targets = end+len(p.separator), targets[taken+1:]
 	}
+}
+
+// leadingField returns the first field of some text, if that is surely not quoted.
+func leadingField(text []byte, separator byte) (field []byte, plain bool) {
+	if len(text) == 0 || text[0] <= '"' {
+		return nil, false
+	}
+	if end := bytes.IndexByte(text, separator); end >= 0 {
+		return text[:end], true
+	}
+	return text, true
 }
 
 // separators returns the places of a row's separators, quoted or not, and of its

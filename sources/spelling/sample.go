@@ -72,6 +72,12 @@ func (s *Survey) Plain(column int) bool {
 	return !s.HasLocal(column) && !mayBeThousands && !counts.any(table.Code)
 }
 
+// ShowsPlain reports whether a text file's column has shown plain decimals or dates, and nothing that
+// casts doubt on them. Any further cell then means what it plainly says, or is no plain number or date.
+func (s *Survey) ShowsPlain(column int) bool {
+	return s.Plain(column) && !s.table.Workbook && s.columns[column].any(table.PlainPoint, table.PlainDate)
+}
+
 // HasLocal reports whether a column has numbers or dates that are not written the plain way.
 func (s *Survey) HasLocal(column int) bool { return slices.Max(s.columns[column][table.Marked:]) > 0 }
 
