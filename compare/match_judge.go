@@ -313,21 +313,28 @@ func (j *matchJudge) recordItems(present SourceSet) *Record {
 
 // numberCopies gives occurrences to the records that have one key and none yet, in the order of their contents.
 func numberCopies(records []*Record) {
-	sorted := sortRecords(records)
-	for from, to := 0, 0; from < len(sorted); from = to {
-		for to < len(sorted) && bytes.Equal(sorted[to].record.key, sorted[from].record.key) {
-			to++
+	first := make(map[uint64]*Record, len(records))
+	byKey := map[string][]*Record{}
+	for _, record := range records {
+		hash := xxh3.Hash(record.key)
+		switch earlier := first[hash]; {
+		case record.Occurrence > 0:
+		case earlier == nil:
+			first[hash] = record
+		case byKey[string(earlier.key)] == nil:
+			byKey[string(earlier.key)] = []*Record{earlier}
+			fallthrough
+		default:
+			byKey[string(record.key)] = append(byKey[string(record.key)], record)
 		}
-		copies := sorted[from:to]
-		if len(copies) == 1 || copies[0].record.Occurrence > 0 {
-			continue
-		}
-		slices.SortFunc(copies, func(a, b sortedRecord) int {
-			x, y := &a.record.rows[a.record.In.First()], &b.record.rows[b.record.In.First()]
+	}
+	for _, copies := range byKey {
+		slices.SortFunc(copies, func(a, b *Record) int {
+			x, y := &a.rows[a.In.First()], &b.rows[b.In.First()]
 			return cmp.Or(bytes.Compare(x.bytes, y.bytes), byPlace(&member{row: *x}, &member{row: *y}))
 		})
-		for i, one := range copies {
-			one.record.Occurrence = i + 1
+		for i, record := range copies {
+			record.Occurrence = i + 1
 		}
 	}
 }

@@ -220,32 +220,55 @@ type sortedRecord struct {
 }
 
 func sortRecords(records []*Record) []sortedRecord {
-	if len(records) == 0 {
-		return nil
-	}
-	common := records[0].key
-	for _, record := range records {
-		for !bytes.HasPrefix(record.key, common) {
-			common = common[:min(len(common)-1, len(record.key))]
-		}
-	}
 	sorted := make([]sortedRecord, len(records))
 	for i, record := range records {
-		var lead [8]byte
-		copy(lead[:], record.key[len(common):])
-		sorted[i] = sortedRecord{binary.BigEndian.Uint64(lead[:]), record}
+		sorted[i].record = record
 	}
-	slices.SortFunc(sorted, func(a, b sortedRecord) int {
-		if a.lead != b.lead {
-			return cmp.Compare(a.lead, b.lead)
-		}
-		return cmp.Or(
-			bytes.Compare(a.record.key, b.record.key),
-			cmp.Compare(a.record.rejectedBy(), b.record.rejectedBy()),
-			cmp.Compare(a.record.Occurrence, b.record.Occurrence),
-		)
-	})
+	sortFrom(sorted, 0)
 	return sorted
+}
+
+// sortFrom sorts records whose keys agree up to some place. It goes by the first bytes
+// in which they differ, and then by the next among those that agree in these too.
+func sortFrom(sorted []sortedRecord, from int) {
+	const few, deepest = 12, 256
+	if len(sorted) == 0 {
+		return
+	}
+	rest := func(i int) []byte { return sorted[i].record.key[min(from, len(sorted[i].record.key)):] }
+	common, longest := rest(0), 0
+	for i := range sorted {
+		for !bytes.HasPrefix(rest(i), common) {
+			common = common[:min(len(common)-1, len(rest(i)))]
+		}
+		longest = max(longest, len(rest(i)))
+	}
+	if len(sorted) <= few || longest == len(common) || from > deepest {
+		slices.SortFunc(sorted, func(a, b sortedRecord) int { return byKey(a.record, b.record) })
+		return
+	}
+	from += len(common)
+	for i := range sorted {
+		var lead [8]byte
+		copy(lead[:], rest(i))
+		sorted[i].lead = binary.BigEndian.Uint64(lead[:])
+	}
+	slices.SortFunc(sorted, func(a, b sortedRecord) int { return cmp.Compare(a.lead, b.lead) })
+	for start, end := 0, 0; start < len(sorted); start = end {
+		for end < len(sorted) && sorted[end].lead == sorted[start].lead {
+			end++
+		}
+		if end-start > 1 {
+			sortFrom(sorted[start:end], from+8)
+		}
+	}
+}
+
+func byKey(a, b *Record) int {
+	if order := bytes.Compare(a.key, b.key); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.rejectedBy(), b.rejectedBy()), cmp.Compare(a.Occurrence, b.Occurrence))
 }
 
 func (p *plan) alignmentNotes(t *tally) []note.Note {

@@ -31,23 +31,31 @@ var powersOfTen = func() (powers [Places + 1]int64) {
 }()
 
 // AmountOf returns a value as an amount, if it is a number that fits.
-func AmountOf(v table.Value) (a Amount, ok bool) {
+func AmountOf(v table.Value) (Amount, bool) {
 	if v.Kind != table.Number {
-		return a, false
+		return Amount{}, false
 	}
-	text, negative := v.Text, v.Text[0] == '-'
+	return parseAmount(v.Text)
+}
+
+// parseAmount reads a plain decimal that has digits before any point.
+func parseAmount(text []byte) (a Amount, ok bool) {
+	negative := len(text) > 0 && text[0] == '-'
 	if negative {
 		text = text[1:]
 	}
 	point := 0
-	for ; point < len(text) && text[point] != '.'; point++ {
+	for ; point < len(text) && text[point]-'0' <= 9; point++ {
 		a.whole = a.whole*10 + int64(text[point]-'0')
 	}
 	decimals := text[min(point+1, len(text)):]
-	if point > WholeDigits || len(decimals) > Places {
+	if point == 0 || point > WholeDigits || len(decimals) > Places || point < len(text) && text[point] != '.' {
 		return Amount{}, false
 	}
 	for _, c := range decimals {
+		if c-'0' > 9 {
+			return Amount{}, false
+		}
 		a.fraction = a.fraction*10 + int64(c-'0')
 	}
 	a.fraction *= powersOfTen[Places-len(decimals)]
@@ -135,7 +143,7 @@ func (a *Amount) UnmarshalText(text []byte) (err error) {
 // roughly is for judging odds, and never for money.
 func (a Amount) roughly() float64 { return float64(a.whole) + float64(a.fraction)/one }
 
-func (a Amount) hash() uint64 { return mix(uint64(a.whole) ^ mix(uint64(a.fraction))) }
+func (a Amount) hash() uint64 { return mix(uint64(a.whole)*0xd6e8feb86659fd93 + uint64(a.fraction)) }
 
 // mix spreads the bits of a number.
 func mix(n uint64) uint64 {

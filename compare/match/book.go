@@ -24,7 +24,7 @@ type item struct {
 	is    traits
 }
 
-type traits uint8
+type traits uint16
 
 const (
 	// taken is set for a row that had a partner before matching began.
@@ -39,6 +39,9 @@ const (
 	refused
 	// bundled is set for a bundle, whose row is its place in book.bundles.
 	bundled
+	// quotedAcross is set if it has a rare reference that the other side has too, and quotedBeside if its own side has.
+	quotedAcross
+	quotedBeside
 	// contested is set if a group may be its partner, or it is in such a group. It then waits for the next round.
 	contested
 	// suggested is set once it is in a suggestion.

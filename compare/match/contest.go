@@ -25,6 +25,7 @@ type contest struct {
 	// Scratch space.
 	halves, holders [2][]int32
 	postings, pairs []uint64
+	winners         []*edge
 }
 
 // terms say what a contest is for.
@@ -240,7 +241,7 @@ func (c *contest) pairByWords() {
 // tells reports whether sharing a word makes two lines candidates.
 func (c *contest) tells(word *entry, side uint8) bool {
 	if c.kind == Cancel {
-		return word.lines[side] > 1 && word.isRareOn(side) && (c.least < referenceShared || word.isOfOnePair(side))
+		return word.lines[side] > 1 && word.isRareOn(side) && (c.least < referenceShared || word.isOfOneEvent(side))
 	}
 	return word.weight >= rare && (c.least < referenceShared || word.key.isReference())
 }

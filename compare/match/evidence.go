@@ -67,11 +67,12 @@ func (b *book) weighText(x, y *item, least level) (e evidence) {
 		}
 		word.mark++
 		if x.side == y.side {
-			e.share(b.rarity(word.lines[x.side]-1, int(x.side)), word.isOfOnePair(x.side))
+			e.share(b.rarity(word.lines[x.side]-1, int(x.side)), word.isOfOneEvent(x.side))
 		} else {
 			e.share(word.weight, word.key.isReference())
 		}
 	}
+	// Only a cut word could still raise the level, and only to a name.
 	if e.level < referenceShared && least < referenceShared {
 		b.weighTheRest(x, y, stamp+1, &e)
 	}

@@ -8,25 +8,27 @@ import (
 
 // matchGaps matches the open lines that have one reference, if their amounts nearly agree.
 func (b *book) matchGaps(pass *Pass) {
+	// Numbers also agree by chance, the short ones more often, and then the amounts are close about one time in twenty.
+	const fewShort = 5
+	isLong := func(h *holders) bool { return !b.words[h.word].key.isNumber() || b.words[h.word].series != 0 }
 	var nearly []holders
-	apart := 0
+	var closeBy, apart [2]int
 	for _, h := range b.openHolders(b.isOwnReference) {
 		switch {
 		case min(len(h.lines[0]), len(h.lines[1])) > 1 || !b.allNear(&h, pass.Days):
 		case b.isSmallGap(&h, pass.AtMost):
 			nearly = append(nearly, h)
+			closeBy[count(isLong(&h))]++
 		default:
-			apart++
+			apart[count(isLong(&h))]++
 		}
 	}
-	// Numbers also agree by chance, and then the amounts are close about one time in twenty.
-	seldomChance := len(nearly) > apart
+	seldomChance := [2]bool{closeBy[0] >= fewShort && 2*closeBy[0] > apart[0], closeBy[1] > apart[1]}
 	var proposals []proposal
 	for _, h := range nearly {
-		x, y := &b.items[h.lines[0][0]], &b.items[h.lines[1][0]]
+		x, y := &b.items[slices.MinFunc(h.lines[0], b.byHash)], &b.items[slices.MinFunc(h.lines[1], b.byHash)]
 		p := proposal{members: slices.Concat(h.lines[0], h.lines[1]), says: b.sayShared(x, h.word)}
-		isLong := !b.words[h.word].key.isNumber() || b.words[h.word].key.series() != 0
-		if named := b.sharesName(x, y); !named && (!isLong || !seldomChance) {
+		if !seldomChance[count(isLong(&h))] && !b.sharesName(x, y) {
 			p.against = "the amounts differ, and so short or common a number may agree by chance"
 		}
 		proposals = append(proposals, p)

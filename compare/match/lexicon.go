@@ -13,6 +13,8 @@ type lexicon struct {
 	words []entry
 	// text has the words of every item, each once.
 	text []int32
+	// quoted has, by word and side, the traits that the word gives an item.
+	quoted [][2]traits
 	// lines counts the items of each side.
 	lines [2]int32
 	stamp int32
@@ -48,8 +50,11 @@ const rare = 3.4
 
 func (e *entry) onBothSides() bool { return e.lines[0] > 0 && e.lines[1] > 0 }
 
-// isOfOnePair tells, within one side, an entry's reference from the number of a party.
-func (e *entry) isOfOnePair(side uint8) bool { return e.key.isReference() && e.lines[side] == 2 }
+// isOfOneEvent tells a reference that a few lines of a side share from the number of a party.
+func (e *entry) isOfOneEvent(side uint8) bool {
+	const fewLines = 6
+	return e.key.isReference() && 1 < e.lines[side&1] && e.lines[side&1] <= fewLines
+}
 
 func (x *lexicon) newStamp() int32 {
 	x.stamp += 2 // the odd one after it is free for the same step
@@ -85,6 +90,12 @@ func (x *lexicon) numberWords(items []item, chunks []chunk) {
 		x.lines[it.side]++
 	}
 	x.weigh()
+	for i := range items {
+		it := &items[i]
+		for _, w := range x.wordsOf(it) {
+			it.is |= x.quoted[w][it.side&1]
+		}
+	}
 }
 
 // resize makes room for so many words.
@@ -114,6 +125,7 @@ func (x *lexicon) weigh() {
 			known[side][n] = x.rarity(int32(n), side)
 		}
 	}
+	x.quoted = x.quoted[:0]
 	var commonFrom [2]int32
 	for side := range commonFrom {
 		commonFrom[side] = int32(sort.Search(int(x.lines[side])+1, func(n int) bool { return x.rarity(int32(n), side) < rare }))
@@ -133,6 +145,11 @@ func (x *lexicon) weigh() {
 		default:
 			e.weight = min(x.rarity(e.lines[0], 0), x.rarity(e.lines[1], 1))
 		}
+		across := quotedAcross * traits(count(e.weight >= rare && e.key.isReference()))
+		x.quoted = append(x.quoted, [2]traits{
+			across | quotedBeside*traits(count(e.isOfOneEvent(0))),
+			across | quotedBeside*traits(count(e.isOfOneEvent(1))),
+		})
 	}
 }
 

@@ -16,8 +16,10 @@ type Layout struct {
 	side  *Side
 	roles Roles
 	// columns are those that are split, and readings go with them.
-	columns     []int
-	readings    []table.Reading
+	columns  []int
+	readings []table.Reading
+	// plain marks the readings that take a plain decimal as it stands.
+	plain       []bool
 	projections []*table.Projection
 
 	in, out, text, within []int
@@ -76,6 +78,9 @@ func NewLayout(side *Side, rules *Rules) (*Layout, error) {
 	l.currencies = slices.ContainsFunc(slices.Concat(l.in, l.out), func(at int) bool {
 		return l.readings[at].Spelling.Extras&table.KeptCurrencies != 0
 	})
+	for _, reading := range l.readings {
+		l.plain = append(l.plain, reading == table.Reading{})
+	}
 	l.projections = side.project(l.columns)
 	return l, err
 }
@@ -158,6 +163,11 @@ func (r *Reader) amount() (sum Amount, state amountState) {
 }
 
 func (r *Reader) number(at int) (Amount, amountState) {
+	if r.plain[at] {
+		if amount, ok := parseAmount(r.cells[at].Bytes); ok {
+			return amount, hasAmount
+		}
+	}
 	_, value := cutCurrency(&r.readings[at], r.value(at))
 	if amount, ok := AmountOf(value); ok {
 		return amount, hasAmount

@@ -35,7 +35,7 @@ func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
 		}
 	}
 	slices.Sort(targets)
-	s := subsetSearch{book: b, byWord: byWord, days: pass.Days}
+	s := subsetSearch{book: b, byWord: byWord, days: pass.Days, weights: make([]float32, len(b.items))}
 	for _, target := range slices.Compact(targets) {
 		if ctx.Err() == nil {
 			s.search(target)
@@ -65,6 +65,9 @@ type subsetSearch struct {
 	days      int
 	proposals []proposal
 	sums      []Amount
+	// weights go with the items, and met lists those that are not 0.
+	weights []float32
+	met     []int32
 }
 
 // search looks for the subsets of a line's connections that have its amount.
@@ -107,7 +110,7 @@ func (s *subsetSearch) search(target int32) {
 // connected returns the open lines in the window that share the most of a line's name, and one word of it.
 // If those are too many, it tries the usual window.
 func (s *subsetSearch) connected(x *item) (lines []int32, word int32) {
-	weights := map[int32]float32{}
+	s.met = s.met[:0]
 	var heaviest, most float32
 	for _, w := range s.wordsOf(x) {
 		h := s.byWord[[2]int32{w, x.account}]
@@ -115,6 +118,9 @@ func (s *subsetSearch) connected(x *item) (lines []int32, word int32) {
 			continue
 		}
 		if len(h.lines[1-x.side]) > pairsPerLine*mostInSubset {
+			for _, i := range s.met {
+				s.weights[i] = 0
+			}
 			return h.lines[1-x.side], w
 		}
 		weight := s.words[w].weight
@@ -123,15 +129,24 @@ func (s *subsetSearch) connected(x *item) (lines []int32, word int32) {
 		}
 		for _, i := range h.lines[1-x.side] {
 			if near(x, &s.items[i], s.days) {
-				weights[i] += weight
-				most = max(most, weights[i])
+				if s.weights[i] == 0 {
+					s.met = append(s.met, i)
+				}
+				s.weights[i] += weight
+				most = max(most, s.weights[i])
 			}
 		}
 	}
-	for i, weight := range weights {
-		if most-weight < margin {
+	oneWay := true
+	for _, i := range s.met {
+		if most-s.weights[i] < margin {
 			lines = append(lines, i)
+			oneWay = oneWay && s.items[i].amount.Negative() == x.amount.Negative()
 		}
+		s.weights[i] = 0
+	}
+	if oneWay {
+		lines = slices.DeleteFunc(lines, func(i int32) bool { return s.items[i].amount.Size().Compare(x.amount.Size()) > 0 })
 	}
 	if len(lines) > mostInSubset {
 		lines = slices.DeleteFunc(lines, func(i int32) bool { return !near(x, &s.items[i], DefaultDays) })
@@ -146,8 +161,17 @@ func (s *subsetSearch) solve(sum Amount, lines []int32) (solutions []uint) {
 	half := len(lines) / 2
 	s.sums = s.appendSums(s.appendSums(s.sums[:0], lines[:half]), lines[half:])
 	low, high := s.sums[:1<<half], s.sums[1<<half:]
+	// Most sums are ruled out by a bit of their hash.
+	var may [1 << 6]uint64
+	for _, part := range low {
+		hash := part.hash()
+		may[hash>>58] |= 1 << (hash & 63)
+	}
 	for upper, part := range high {
 		wanted := sum.Minus(part)
+		if hash := wanted.hash(); may[hash>>58]>>(hash&63)&1 == 0 {
+			continue
+		}
 		for lower := range low {
 			if low[lower] == wanted && upper+lower > 0 {
 				solutions = append(solutions, uint(upper<<half|lower))

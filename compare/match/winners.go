@@ -35,7 +35,11 @@ func (b *book) matchAmounts(ctx context.Context, pass *Pass) {
 	least := map[Kind]level{Reference: referenceShared, Name: nameShared}[pass.Kind]
 	c := b.startContest(terms{kind: pass.Kind, days: pass.Days, least: least, byWords: least > nothingShared})
 	for _, i := range b.open {
-		if x := &b.items[i]; !x.has(sumless) {
+		switch x := &b.items[i]; {
+		case x.has(sumless):
+		case least == referenceShared && !x.has(quotedAcross):
+			c.orphans[x.account][x.side&1][0]++
+		default:
 			c.enter(i, x.bucket, x.side)
 		}
 	}
@@ -54,7 +58,7 @@ func (c *contest) decide(allowed func(*edge) bool) {
 		return
 	}
 	o := c.odds()
-	var winners []*edge
+	winners := c.winners[:0]
 	for i := range c.edges {
 		if e := &c.edges[i]; c.wins(e, int32(i+1)) {
 			winners = append(winners, e)
@@ -62,6 +66,7 @@ func (c *contest) decide(allowed func(*edge) bool) {
 		}
 	}
 	winners = slices.DeleteFunc(winners, func(e *edge) bool { return o.risk(e, 2) > mostRisk || !allowed(e) })
+	c.winners = winners
 	var members []int32
 	confirming := c.book.confirming()
 	for _, e := range winners {
@@ -173,12 +178,13 @@ func (o *odds) risk(e *edge, lines int) float64 {
 	if e.doubt != noDoubt && (pairs < fewestDoubted || oneIn*pairs < len(b.matches)) {
 		return 1
 	}
-	unlikely := math.Exp(float64(-e.surprise() - o.lagScore(o.itemOf(e.ends[0]), o.itemOf(e.ends[1]))))
-	risk := o.chances[stratum] * unlikely / b.habits.days / float64(max(1, pairs))
-	if risk <= mostRisk {
-		return risk // whatever the amount
+	surprise := float64(e.surprise() + o.lagScore(o.itemOf(e.ends[0]), o.itemOf(e.ends[1])))
+	risk := o.chances[stratum] / b.habits.days / float64(max(1, pairs))
+	// The powers of 2 are below those of e, and are far quicker.
+	if bound := risk / float64(uint64(1)<<int(max(0, min(surprise, 60)))); surprise > 0 && bound <= mostRisk {
+		return bound // whatever the amount
 	}
-	return risk * b.commonness(o.entrants[e.ends[0]].bucket, lines)
+	return risk * math.Exp(-surprise) * b.commonness(o.entrants[e.ends[0]].bucket, lines)
 }
 
 // byContents orders entrants by day, and then in a way that the order of the rows does not affect.
