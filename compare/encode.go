@@ -26,6 +26,9 @@ func (r *Result) Encode(w io.Writer, annex Annex) error {
 			return err
 		}
 	}
+	if r.Matching != nil {
+		return e.writeMatching(w, r.Matching)
+	}
 	return nil
 }
 
@@ -41,20 +44,29 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 		for source := range record.In.All() {
 			row := &record.rows[source]
 			h.Bytes += int64(len(e.portable(row)))
-			if _, known := e.views[row.view]; known {
-				continue
-			}
-			v := storedView{Source: source, Origin: row.view.origin}
-			v.Separator, v.Fields = row.view.all.Layout()
-			if record.Rejection != nil {
-				v.Rejected = append([]string{}, record.Rejection.Columns...)
-			}
-			e.views[row.view] = len(h.Views)
-			h.Views = append(h.Views, v)
+			e.view(h, source, row.view, record.Rejection)
 		}
+	}
+	if r.Matching != nil {
+		h.Matching = e.matchingHead(h, r.Matching)
 	}
 	h.Formats, h.Formulas = e.formats.Codes, e.formats.Formulas
 	return h
+}
+
+// view returns the place of a view in the head, to which it is added if it is new.
+func (e *encoder) view(h *storedHead, source int, of *view, rejection *Rejection) int {
+	if place, known := e.views[of]; known {
+		return place
+	}
+	v := storedView{Source: source, Origin: of.origin}
+	v.Separator, v.Fields = of.all.Layout()
+	if rejection != nil {
+		v.Rejected = append([]string{}, rejection.Columns...)
+	}
+	e.views[of] = len(h.Views)
+	h.Views = append(h.Views, v)
+	return e.views[of]
 }
 
 // portable returns a row's bytes with its formats numbered as in the head.
@@ -62,7 +74,11 @@ func (e *encoder) portable(row *row) []byte {
 	if !row.view.all.Packed() {
 		return row.bytes
 	}
-	e.row = table.AppendReformatted(e.row[:0], row.bytes, e.formats.Number)
+	return e.portablePacked(row.bytes)
+}
+
+func (e *encoder) portablePacked(row []byte) []byte {
+	e.row = table.AppendReformatted(e.row[:0], row, e.formats.Number)
 	return e.row
 }
 
@@ -113,6 +129,9 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 		if d.err == nil {
 			r.Records[i].place = i
 		}
+	}
+	if d.err == nil && d.head.Matching != nil {
+		r.Matching = d.matching(r)
 	}
 	if d.err == nil && r.overflow != nil {
 		d.err = r.overflow.disk.err
@@ -178,13 +197,10 @@ func (d *decoder) record(r *Result) *Record {
 		row.view = d.views[v]
 		row.line = d.number()
 		rejected = d.head.Views[v].Rejected
-		if len(d.formats) == 0 || !row.view.all.Packed() {
+		if row.view.all.Packed() {
+			row.bytes = d.packed(row.bytes)
+		} else {
 			row.bytes = d.sized(row.bytes)
-			continue
-		}
-		d.raw = d.sized(d.raw)
-		if d.err == nil {
-			row.bytes = table.AppendReformatted(row.bytes[:0], d.raw, func(f table.Format) table.Format { return d.formats[f] })
 		}
 	}
 	if d.err != nil {
@@ -199,6 +215,18 @@ func (d *decoder) record(r *Result) *Record {
 		record = d.rejected(record, rejected)
 	}
 	return record
+}
+
+// packed reads a packed row, and gives its formats this process's numbers.
+func (d *decoder) packed(reuse []byte) []byte {
+	if len(d.formats) == 0 {
+		return d.sized(reuse)
+	}
+	d.raw = d.sized(d.raw)
+	if d.err != nil {
+		return nil
+	}
+	return table.AppendReformatted(reuse[:0], d.raw, func(f table.Format) table.Format { return d.formats[f] })
 }
 
 // rejected completes the record of a rejected row. It is moved to the heap, where

@@ -38,6 +38,7 @@ type storedHead struct {
 	Duplicates []int `json:",omitempty"`
 	// Formulas are those that some of the Formats carry, by their place.
 	Formulas map[table.Format]string `json:",omitempty"`
+	Matching *storedMatching         `json:",omitempty"`
 }
 
 type storedResult struct {
@@ -80,6 +81,7 @@ type storedColumn struct {
 	NotAdded  []int  `json:",omitempty"`
 	Group     string `json:",omitempty"`
 	Aligns    bool   `json:",omitempty"`
+	Item      bool   `json:",omitempty"`
 }
 
 type storedPushdown struct {
@@ -178,6 +180,7 @@ func storeHead(r *Result, annex Annex) *storedHead {
 			NotAdded:  column.NotAdded,
 			Group:     column.Group,
 			Aligns:    column.Aligns,
+			Item:      column.Item,
 		})
 	}
 	for _, d := range r.Differences {
@@ -262,6 +265,7 @@ func (h *storedHead) result() *Result {
 			NotAdded:  column.NotAdded,
 			Group:     column.Group,
 			Aligns:    column.Aligns,
+			Item:      column.Item,
 			folded:    h.Folded[c],
 		})
 	}

@@ -139,6 +139,9 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if !request.EveryRow {
 		notes = c.findUsualRows(ctx, shared)
 	}
+	if request.KeepRows {
+		c.Job.Compare.Match.KeepRows = true
+	}
 	f := feeds.Open(c.Job, c.AsOf, progress)
 	f.Shelf = shared.Shelf
 	if request.KeepRows {
