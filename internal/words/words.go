@@ -19,6 +19,9 @@ func Number[N int | int64](n N) string {
 
 // Count writes n and a noun that takes an s in the plural: "1 row", "2 rows".
 func Count[N int | int64](n N, noun string) string {
+	if strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "ss") {
+		return Number(n) + " " + Pick(n, noun, noun+"es")
+	}
 	return Number(n) + " " + Pick(n, noun, noun+"s")
 }
 

@@ -175,7 +175,7 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 }
 
 func (c *Comparison) align(ctx context.Context, f *feeds.Feeds) (err error) {
-	if c.Request.MapColumns {
+	if c.Request.MapColumns && !c.matchesItems(ctx, f) {
 		if c.Renames, err = f.RenameAlike(ctx); err != nil {
 			return err
 		}

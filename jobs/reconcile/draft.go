@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
 
@@ -23,6 +25,20 @@ func (c *Comparison) Draft() job.Draft {
 		draft.Key = c.Job.Compare.Key
 	}
 	return draft
+}
+
+// matchesItems reports whether the sources are matched by amounts as they are. Their columns
+// then keep their names, since a bank's and a ledger's are not the same ones.
+func (c *Comparison) matchesItems(ctx context.Context, f *feeds.Feeds) bool {
+	if !c.Job.Compare.Match.On() {
+		return false
+	}
+	result, _, err := f.Compare(ctx, c.Request.KeepRows)
+	if err != nil {
+		return false // a new name may mend it, or else it shows again
+	}
+	defer result.Close()
+	return result.Matching != nil && result.Matching.Rules.ByAmount()
 }
 
 // foundRules returns the roles and passes that were found for matching, if any were.
@@ -77,8 +93,11 @@ func (c *Comparison) Under(j *job.Job) (_ *Comparison, err error) {
 func (c *Comparison) SharedColumns() (shared [][]string, others int) {
 	shared = make([][]string, len(c.Result.Sources))
 	for _, column := range c.Result.Columns {
-		if column.In.Len() == 1 && column.Role != compare.Ignored {
+		if column.In.Len() == 1 && column.Role == compare.Compared {
 			others++
+			continue
+		}
+		if column.Item {
 			continue
 		}
 		for source := range column.In.All() {

@@ -108,6 +108,11 @@ func selectColumns(draft *job.Draft, s *tableset.Set, leaveOut bool) {
 func keysOf(s *tableset.Set) string {
 	paired := words.Count(s.Figures().Rows.Paired, "row")
 	if r := s.One(); r != nil {
+		if m := r.Result.Matching; m != nil && m.Itemised {
+			_, all := m.Counts()
+			return fmt.Sprintf("%s of matching, which confirm %s and suggest %s", words.Count(len(m.Rules.Passes), "pass"),
+				words.Count(all.Confirmed, "match"), words.Number(all.Suggested))
+		}
 		if names := r.Result.KeyNames(); len(names) > 0 {
 			return "the key " + words.Printable(strings.Join(names, ", ")) + ", which pairs " + paired
 		}
