@@ -25,6 +25,7 @@ func (s *stage) resolve(ctx context.Context) (all []decided, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.lapsed = map[string][]match.Row{}
 	used := map[Pin]int{}
 	for _, decision := range decisions {
 		d := decided{Decision: decision}
@@ -45,7 +46,7 @@ func (s *stage) resolve(ctx context.Context) (all []decided, err error) {
 			wanted[pin]++
 		}
 		if !whole {
-			s.lapsed = append(s.lapsed, decision.ID)
+			s.lapsed[decision.ID] = d.rows
 			continue
 		}
 		if !decision.Apart {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -68,7 +69,8 @@ func (s *stage) newMatching() *Matching {
 		Itemised: s.matching.itemised,
 		Decimals: s.found.Decimals,
 		Matches:  s.found.Matches,
-		Lapsed:   s.lapsed,
+		Lapsed:   slices.Sorted(maps.Keys(s.lapsed)),
+		Remains:  s.lapsed,
 		rows:     s.found.Rows,
 		details:  s.found.Details,
 		spans:    make([][]partSpan, len(s.sides)),

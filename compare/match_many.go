@@ -71,7 +71,7 @@ func (s *stage) matchMany(ctx context.Context, decided []decided) error {
 	all := s.newUnits()
 	for _, d := range decided {
 		if !d.Apart && !all.join(d.rows, match.Match{Pass: match.Hand, Confirmed: true}, match.Detail{Decision: d.ID}) {
-			s.lapsed = append(s.lapsed, d.ID)
+			s.lapsed[d.ID] = d.rows
 		}
 	}
 	order := make([]int, len(s.sides))

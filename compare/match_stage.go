@@ -21,7 +21,8 @@ type stage struct {
 	found *match.Found
 	// unpaired has the open rows that alignment paired among some of the sources.
 	unpaired [][]match.Row
-	lapsed   []string
+	// lapsed has what is left of the rows of each decision that does not apply.
+	lapsed map[string][]match.Row
 }
 
 // holdBack keeps a row for matching, if it lacks a partner or has an empty key, and reports whether it did.

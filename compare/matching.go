@@ -58,6 +58,8 @@ type Matching struct {
 	Accounts []match.Account
 	// Lapsed are the ids of the decisions whose rows are not there as they were.
 	Lapsed []string
+	// Remains has, for each of those, the rows that are. It is not stored.
+	Remains map[string][]match.Row
 
 	rows    []match.Row
 	details []match.Detail
@@ -113,10 +115,20 @@ func byRow(a, b match.Row) int {
 	return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Index, b.Index))
 }
 
+func (m *Matching) findOpen(of match.Row) (at int, open bool) {
+	return slices.BinarySearchFunc(m.Open, of, func(a OpenRow, b match.Row) int { return byRow(a.Row, b) })
+}
+
+// IsOpen reports whether a row lacks a partner.
+func (m *Matching) IsOpen(of match.Row) bool {
+	_, open := m.findOpen(of)
+	return open
+}
+
 // Record returns a record that has a row, for an Inspector to read. That of an open row is the result's own.
 // For a row of a confirmed match it is made anew, and is nil unless the rows were kept.
 func (m *Matching) Record(of match.Row) *Record {
-	at, open := slices.BinarySearchFunc(m.Open, of, func(a OpenRow, b match.Row) int { return byRow(a.Row, b) })
+	at, open := m.findOpen(of)
 	switch {
 	case open:
 		return m.Open[at].Record

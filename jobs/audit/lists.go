@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -23,10 +24,24 @@ var (
 		Other:  followUpAction,
 	}
 	Choices = &List[choices.Choice]{Format: choices.List, Path: (*job.Job).ChoicesPath, Action: "choice"}
+	Matches = &List[matches.Entry]{
+		Format:   matches.List,
+		Path:     (*job.Job).MatchesPath,
+		Action:   "match",
+		Other:    partAction,
+		Compared: true,
+	}
 )
 
 // lists have their edits logged and their items approved. Runs keep them, and sign-offs are bound to them.
-var lists = []list{Suppressions, Choices}
+var lists = []list{Suppressions, Choices, Matches}
+
+func partAction(e *matches.Entry) store.Action {
+	if e.Apart {
+		return "part"
+	}
+	return ""
+}
 
 func followUpAction(e *suppress.Entry) store.Action {
 	if !e.FollowsUp() {

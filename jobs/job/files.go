@@ -35,10 +35,10 @@ func (j *Job) DataFiles(asOf time.Time) []string {
 // IsOwnFileName reports whether a path is named as some job is, or one of its lists.
 func IsOwnFileName(path string) bool {
 	endsWith := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(path), suffix) }
-	return slices.ContainsFunc([]string{Suffix, listSuffix, choicesSuffix, approvedSuffix}, endsWith)
+	return slices.ContainsFunc([]string{Suffix, listSuffix, choicesSuffix, matchesSuffix, approvedSuffix}, endsWith)
 }
 
-// Parts returns the files that say what the job does: its own, its choices, its
+// Parts returns the files that say what the job does: its own, its choices and matches, its
 // stylesheets and the program that it calls.
 func (j *Job) Parts() []string {
 	if j.confined {
@@ -53,7 +53,7 @@ func (j *Job) Parts() []string {
 	}
 	files := append(j.Files(), j.library.Stylesheets(own)...)
 	if j.Path != "" {
-		files = append(files, j.ChoicesPath())
+		files = append(files, j.ChoicesPath(), j.MatchesPath())
 	}
 	if len(j.Watch.Then) > 0 {
 		files = append(files, j.Beside(j.Watch.Then[0]))

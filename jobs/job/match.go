@@ -15,7 +15,13 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
-const matchField = "match"
+const (
+	matchField    = "match"
+	matchesSuffix = ".matches.yaml"
+)
+
+// MatchesPath is the file of the rows that analysts matched or parted.
+func (j *Job) MatchesPath() string { return stem(j.Path) + matchesSuffix }
 
 // readMatch reads the roles and passes by which rows are matched.
 func readMatch(o *compare.MatchOptions) yamlfile.Reader {

@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/sources"
 	"github.com/tieout-dev/tieout/suppress"
@@ -54,6 +55,9 @@ type Comparison struct {
 	checked   map[string]store.Checked
 	proposals [][]expect.Proposal
 
+	// decided are the entries of the list of matches that are about its table.
+	decided []*matches.Entry
+
 	ages *keptAges
 }
 
@@ -68,6 +72,8 @@ type Shared struct {
 	// History is that of the whole job.
 	History *history.History
 	Hashes  *feeds.Hashes
+	// Matches gives the list of matches of the whole job.
+	Matches func() ([]*matches.Entry, error)
 	// Kept gives the rows of a recorded run, to be aligned again. They are then neither checked nor judged.
 	Kept func(source string) (compare.Source, error)
 }
@@ -135,6 +141,9 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 		return fmt.Errorf("%s: the job compares many tables, and this works on one; give that table a job of its own",
 			c.Job.Path)
 	}
+	if err := c.loadMatches(shared); err != nil {
+		return err
+	}
 	var notes []note.Note
 	if !request.EveryRow {
 		notes = c.findUsualRows(ctx, shared)
@@ -191,7 +200,7 @@ func (c *Comparison) align(ctx context.Context, f *feeds.Feeds) (err error) {
 	}
 	ofTables, err := f.TableNotes(ctx)
 	c.Notes = note.AppendNew(slices.Concat(c.renameNotes(), c.Result.Notes), ofTables...)
-	c.Notes = append(c.Notes, notes...)
+	c.Notes = slices.Concat(c.Notes, notes, c.Matches().Notes())
 	return err
 }
 

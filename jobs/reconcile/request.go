@@ -35,6 +35,8 @@ type Request struct {
 	// KeepRows leaves the sources open, so that their rows can be recorded and
 	// published. One source is then enough.
 	KeepRows bool
+	// KeepMatched keeps the rows of confirmed matches, to be shown or parted.
+	KeepMatched bool
 	// EveryRow asks for a record of every aligned row, and for no verdicts.
 	EveryRow bool
 	// MapColumns gives the columns that seem to correspond the same names.
@@ -56,6 +58,7 @@ func (r Request) under(overrides job.Overrides) (j *job.Job, err error) {
 		return nil, err
 	}
 	j.Compare.Totals = r.Totals
+	j.Compare.Match.KeepRows = r.KeepMatched
 	return j, nil
 }
 

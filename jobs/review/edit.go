@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -21,7 +22,11 @@ type Edit struct {
 
 	Suppressions suppress.Change
 	Choices      choices.Change
+	Matches      matches.Change
 	Job          *Proposal
+
+	// MoreFollow spares comparing again after a change of the matches, since another is about to be made.
+	MoreFollow bool
 
 	// undoes is set if it takes back another.
 	undoes bool
@@ -46,8 +51,11 @@ func (r *Review) Commit(edit Edit) (*Review, error) {
 			return nil, err
 		}
 	}
+	if err := r.checkMatches(edit.Matches); err != nil {
+		return nil, err
+	}
 	edit.Suppressions = r.inTable(edit.Suppressions)
-	next, reverse, err := r.apply(edit)
+	next, reverse, err := r.apply(context.Background(), edit, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +87,7 @@ func (r *Review) inTable(change suppress.Change) suppress.Change {
 	return change
 }
 
-// Reversal is what takes back an edit of the suppressions, the choices or the job.
+// Reversal is what takes back an edit of a list or of the job.
 type Reversal struct {
 	Edit
 	// Revision is set for an edit of the job, and is that edit.
@@ -98,7 +106,7 @@ func (r *Review) ReversalTo(before *Review) (Reversal, bool) {
 var ErrNothingToUndo = errors.New("there is nothing to undo")
 
 // Undo takes back the last edit, and says which that was. Taking back an edit of
-// the job compares the sources as they are now, which may not be as they were.
+// the job or its matches compares the sources as they are now, which may not be as they were.
 func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, string, error) {
 	if r.undo == nil {
 		return nil, "", ErrNothingToUndo
@@ -110,7 +118,7 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 			return nil, "", err
 		}
 	}
-	next, _, err := r.apply(edit)
+	next, _, err := r.apply(ctx, edit, progress)
 	if err != nil {
 		return nil, "", err
 	}
@@ -119,7 +127,7 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 }
 
 // apply writes an edit, and returns the review after it and the edit that takes it back.
-func (r *Review) apply(edit Edit) (next *Review, reverse Edit, err error) {
+func (r *Review) apply(ctx context.Context, edit Edit, progress *table.Progress) (next *Review, reverse Edit, err error) {
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: edit.Suppressions.Add}); err != nil {
 		return nil, reverse, err
@@ -131,6 +139,9 @@ func (r *Review) apply(edit Edit) (next *Review, reverse Edit, err error) {
 		next.Comparison, err = r.revised(edit)
 	} else if next.Comparison, err = r.Saved(r.Draft()); err == nil {
 		entries, reverse, err = r.Session.Write(next.Job, entries, edit)
+	}
+	if err == nil && edit.Matches.Len() > 0 && !edit.MoreFollow {
+		next.Comparison, err = next.rematched(ctx, progress)
 	}
 	if err != nil {
 		return nil, reverse, err
@@ -175,6 +186,8 @@ func (s *Session) Write(j *job.Job, entries []*suppress.Entry, edit Edit) ([]*su
 	switch {
 	case edit.Choices.Len() > 0:
 		_, reverse.Choices, err = audit.Choices.Edit(j, edit.Choices, s.Editor())
+	case edit.Matches.Len() > 0:
+		_, reverse.Matches, err = audit.Matches.Edit(j, edit.Matches, s.Editor())
 	case edit.Suppressions.Len() > 0:
 		entries, reverse.Suppressions, err = audit.Suppressions.Edit(j, edit.Suppressions, s.Editor())
 	}

@@ -81,6 +81,22 @@ func (s *Set) With(r *review.Review) (next *Set, err error) {
 	return next, nil
 }
 
+// CommitIn writes an edit of one table, which has a review, and no name unless it is one of many.
+func (s *Set) CommitIn(name string, edit review.Edit) (*Set, error) {
+	r := s.One()
+	if r == nil {
+		r = s.Editable(name)
+	}
+	next, err := r.Commit(edit)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.One() != nil:
+		return Of(next), nil
+	}
+	return s.With(next)
+}
+
 // TagMissing explains that some sources lack the named tables.
 func (s *Set) TagMissing(names []string, tag review.Tag) (*Set, error) {
 	var all suppress.Change
@@ -99,12 +115,8 @@ func (s *Set) TagMissing(names []string, tag review.Tag) (*Set, error) {
 // its entries must name theirs. The first edit of sources that have no job saves one for them.
 func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 	edit := review.Edit{What: what, Suppressions: change}
-	if r := s.One(); r != nil {
-		next, err := r.Commit(edit)
-		if err != nil {
-			return nil, err
-		}
-		return Of(next), nil
+	if s.One() != nil {
+		return s.CommitIn("", edit)
 	}
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: change.Add}); err != nil {
@@ -149,7 +161,11 @@ func (s *Set) reverse(ctx context.Context, last *step, progress *table.Progress)
 		if err != nil {
 			return nil, err
 		}
-		return s.Relaid(suppress.IndexTables(entries)), nil
+		next := s.Relaid(suppress.IndexTables(entries))
+		if last.Matches.Len() > 0 {
+			err = next.compareAgain(ctx, last.reach.tables, progress)
+		}
+		return next, err
 	}
 	p, err := s.try(ctx, last.Revision.Reversed(), last.reach, progress)
 	if err != nil {

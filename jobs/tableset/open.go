@@ -2,12 +2,14 @@ package tableset
 
 import (
 	"context"
+	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
@@ -107,6 +109,7 @@ func (s *Set) compare(
 	finished Finished,
 ) error {
 	shared.Hashes = new(feeds.Hashes)
+	shared.Matches = sync.OnceValues(func() ([]*matches.Entry, error) { return matches.Load(s.Job) })
 	if shared.History = openHistory(ctx, s.Job); shared.History != nil {
 		defer shared.History.Close()
 	}

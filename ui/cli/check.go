@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/signoff"
 	"github.com/tieout-dev/tieout/reports"
@@ -28,7 +29,7 @@ func checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check JOB",
 		Short: "Validate a job, its lists, its history and its log",
-		Long: `Validate a job, its suppression list and its golden choices, and read every byte
+		Long: `Validate a job, its suppressions, its matches and its golden choices, and read every byte
 of its history and its log against the hashes that were recorded. The feeds are not read.
 
 Exit status: 0 all is sound, 2 something is not.`,
@@ -87,6 +88,9 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 	c.add("suppressions", words.Count(len(entries), "suppression"), err)
 	if chosen, err := choices.Load(j); chosen != nil || err != nil {
 		c.add("choices", words.Count(len(chosen), "choice"), err)
+	}
+	if decided, err := matches.Load(j); decided != nil || err != nil {
+		c.add("matches", words.Number(len(decided))+" matched or parted by hand", err)
 	}
 	if j.Approval.Required() {
 		judged, _ := review.LoadEntries(j) // its fault is told above

@@ -64,7 +64,7 @@ Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 err
 	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
 	root.AddCommand(demoCommand(), compareCommand(), initCommand(), readCommand(), testCommand(), suppressCommand())
-	root.AddCommand(assignCommand(), commentCommand())
+	root.AddCommand(assignCommand(), commentCommand(), matchCommand())
 	root.AddCommand(dailyCommands()...)
 	root.AddCommand(controlCommands()...)
 	root.AddCommand(schemaCommand())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
@@ -53,7 +54,16 @@ func (f *addFlags) open(ctx context.Context, session *review.Session, subject []
 	if err != nil {
 		return nil, err
 	}
-	if latest := request.AtLatestDelivery(); f.comparison.asOf == "" && !latest.AsOf.Equal(request.AsOf) {
+	return openLatest(ctx, session, request, f.comparison.asOf != "")
+}
+
+func openLatest(
+	ctx context.Context,
+	session *review.Session,
+	request reconcile.Request,
+	dateGiven bool,
+) (*tableset.Set, error) {
+	if latest := request.AtLatestDelivery(); !dateGiven && !latest.AsOf.Equal(request.AsOf) {
 		request = latest
 		tellNotes(request.Notes)
 	}

@@ -99,7 +99,7 @@ func stampOf(paths ...string) (stamp string) {
 
 // refresh reads the job and the list of runs again if they changed.
 func (w *watcher) refresh(ctx context.Context) error {
-	if stamp := stampOf(append(w.job.Files(), w.job.ChoicesPath())...); stamp != w.jobStamp {
+	if stamp := stampOf(append(w.job.Files(), w.job.ChoicesPath(), w.job.MatchesPath())...); stamp != w.jobStamp {
 		j, err := job.Load(w.job.Path)
 		if err == nil {
 			err = check(j)
