@@ -63,8 +63,10 @@ func Repeats(repeats []evidence.Repeat) output.Table {
 	var rows [][]output.Cell
 	for _, r := range repeats {
 		result := output.Cell{Text: []byte("same"), Mark: output.Explained}
+		found := integerCell(r.Found)
 		var remarks []string
 		if r.Fault != nil {
+			found = output.Cell{} // a count up to the fault would read as the run's
 			result = output.Cell{Text: []byte("not repeated"), Mark: output.Differs}
 			remarks = append(remarks, r.Fault.Error())
 		}
@@ -79,7 +81,7 @@ func Repeats(repeats []evidence.Repeat) output.Table {
 			integerCell(r.Day.Run.ID),
 			result,
 			output.TextCell(string(r.Basis)),
-			integerCell(r.Found),
+			found,
 			output.TextCell(strings.Join(remarks, "; ")),
 		})
 	}
