@@ -124,6 +124,9 @@ func (b *book) match(ctx context.Context) {
 	b.begin()
 	for b.round = 0; b.round < mostRounds; b.round++ {
 		before := len(b.matches)
+		if b.round == 1 && b.Rules.ByAmount() && b.habits.anchors < studiedAnchors {
+			b.learnFromMatches()
+		}
 		for _, i := range b.open {
 			b.items[i].is &^= contested
 		}
@@ -152,7 +155,10 @@ func (b *book) makePass(ctx context.Context) {
 	switch pass := &b.Rules.Passes[b.pass]; pass.Kind {
 	case Equal:
 		b.matchEqual(pass)
-	case Reference, Name, SameAmount, Alike:
+	case Reference:
+		b.matchAmounts(ctx, pass)
+		b.matchSums(Reference, pass, false)
+	case Name, SameAmount, Alike:
 		b.matchAmounts(ctx, pass)
 	case Cancel:
 		b.matchCancelling(ctx, pass)

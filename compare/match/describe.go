@@ -26,16 +26,13 @@ func (r *Rules) Describe(sources []string) string {
 	add("date", func(roles *Roles) string { return quoted(roles.Date) })
 	add("text", func(roles *Roles) string { return quoted(roles.Text...) })
 	add("within", func(roles *Roles) string { return quoted(roles.Within...) })
-	add("without comparing", func(roles *Roles) string {
-		if roles.HasAmount() {
-			return ""
-		}
-		return quoted(roles.Own...)
-	})
 	for i := range r.Passes {
 		if pass := &r.Passes[i]; !r.ByAmount() || pass.Kind == Group || pass.Kind == SameAmount {
 			parts = append(parts, pass.Describe(sources))
 		}
+	}
+	if !r.ByAmount() {
+		add("with no regard to", func(roles *Roles) string { return quoted(roles.Own...) })
 	}
 	return "matched by " + strings.Join(slices.Compact(parts), "; ")
 }
@@ -57,7 +54,7 @@ func (r *Roles) DescribeAmount() string {
 		text += " less " + quoted(r.Out...)
 	}
 	if r.Sign != "" {
-		text += ", signed by " + quoted(r.Sign) + ","
+		text += " (signed by " + quoted(r.Sign) + ")"
 	}
 	return text
 }

@@ -60,6 +60,7 @@ func (b *book) weighText(x, y *item, least level) (e evidence) {
 	for _, w := range b.wordsOf(x) {
 		b.words[w].mark = stamp
 	}
+	ofTheirOwn := false
 	for _, w := range b.wordsOf(y) {
 		word := &b.words[w]
 		if word.mark != stamp {
@@ -68,9 +69,14 @@ func (b *book) weighText(x, y *item, least level) (e evidence) {
 		word.mark++
 		if x.side == y.side {
 			e.share(b.rarity(word.lines[x.side]-1, int(x.side)), word.isOfOneEvent(x.side))
+			ofTheirOwn = ofTheirOwn || word.key.isReference() && word.lines[x.side] == 2
 		} else {
 			e.share(word.weight, word.key.isReference())
 		}
+	}
+	// A number that two entries share with others, beside one of their own, is that of their batch or party.
+	if x.side == y.side && !ofTheirOwn && b.restOf(x, stamp+1).series&b.restOf(y, stamp+1).series != 0 {
+		e.level = min(e.level, nameShared)
 	}
 	// Only a cut word could still raise the level, and only to a name.
 	if e.level < referenceShared && least < referenceShared {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // feature is a word of a row, or three neighbouring characters, which survive a typing error beside them.
@@ -47,7 +49,13 @@ func (f *features) of(row int) []feature { return f.all[f.starts[row]:f.starts[r
 // addRow describes a reader's current row.
 func (f *features) addRow(r *Reader) {
 	for _, at := range r.text {
-		f.addCell(r.value(at).Text)
+		if value := r.value(at); value.Kind == table.Date {
+			// The digits of a date say little one by one, and its year may stand in a name.
+			f.addWord(xxh3.Hash(value.Text), codeWeight)
+			f.addWord(xxh3.Hash(value.Text[:len("2006")]), wordWeight)
+		} else {
+			f.addCell(value.Text)
+		}
 	}
 	f.starts = append(f.starts, int32(len(f.all)))
 }

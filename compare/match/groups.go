@@ -66,10 +66,7 @@ func (b *book) matchGroups(ctx context.Context, pass *Pass) {
 		}
 	}
 	c.findEdges(ctx)
-	// Lines of a common amount that share no name did not enter, so such a pair may have rivals.
-	c.decide(func(e *edge) bool {
-		return c.hasBundle(e) && (e.level > nothingShared || !b.isCommon(c.entrants[e.ends[0]].item))
-	})
+	c.decide(c.isGroupMatch)
 	c.markContested()
 }
 
@@ -77,11 +74,20 @@ func (c *contest) hasBundle(e *edge) bool {
 	return c.itemOf(e.ends[0]).has(bundled) || c.itemOf(e.ends[1]).has(bundled)
 }
 
+func (c *contest) isGroupMatch(e *edge) bool {
+	// Lines of a common amount that share no name did not enter, so such a pair may have rivals.
+	if !c.hasBundle(e) || e.level == nothingShared && c.book.isCommon(c.entrants[e.ends[0]].item) {
+		return false
+	}
+	bothBundled := c.itemOf(e.ends[0]).has(bundled) && c.itemOf(e.ends[1]).has(bundled)
+	return !bothBundled || !c.book.haveAnAmount(c.lines(nil, e.ends[0]), c.lines(nil, e.ends[1]))
+}
+
 // markContested keeps later passes from a line that a group with its name fits as well as anything does.
 func (c *contest) markContested() {
 	for i := range c.edges {
 		e := &c.edges[i]
-		if !c.hasBundle(e) || e.level == nothingShared || !c.contends(e, 0) || !c.contends(e, 1) {
+		if e.level == nothingShared || !c.contends(e, 0) || !c.contends(e, 1) || !c.isGroupMatch(e) {
 			continue
 		}
 		for _, at := range e.ends {

@@ -9,7 +9,8 @@ import (
 // anchors: amounts that each side has just once, which are seldom chance.
 type habits struct {
 	// lags has the log of how likely each lag is, from -longestLag on.
-	lags [2*longestLag + 1]float32
+	lags    [2*longestLag + 1]float32
+	anchors int
 	// days is among how many business days the lines are spread.
 	days float64
 	// forms counts the lines by the form of their amounts, and lines counts them by account.
@@ -46,13 +47,34 @@ func (b *book) learnHabits() {
 		h.forms[form.length][form.significant] += bucket.lines
 		h.lines[bucket.account] += bucket.lines
 	}
-	anchors := b.anchors()
-	b.learnLags(anchors)
 	b.learnDays()
-	if every := uint64(len(anchors) / studiedAnchors); every > 1 {
-		anchors = slices.DeleteFunc(anchors, func(pair [2]int32) bool { return b.items[pair[0]].amount.Size().hash()%every != 0 })
+	anchors := b.anchors()
+	h.anchors = len(anchors)
+	b.learnFrom(anchors)
+}
+
+// learnFromMatches is for a book whose amounts all recur, such as rents: its first matches stand in for anchors.
+func (b *book) learnFromMatches() {
+	var pairs [][2]int32
+	for _, m := range b.matches {
+		if own := b.members[m.From:m.To]; len(own) == 2 && b.items[own[0]].side != b.items[own[1]].side {
+			pairs = append(pairs, [2]int32(own))
+		}
 	}
-	b.learnWords(anchors)
+	if len(pairs) > 4*b.habits.anchors {
+		clear(b.habits.words)
+		b.learnFrom(pairs)
+	}
+}
+
+func (b *book) learnFrom(pairs [][2]int32) {
+	b.learnLags(pairs)
+	if every := uint64(len(pairs) / studiedAnchors); every > 1 {
+		pairs = slices.DeleteFunc(pairs, func(pair [2]int32) bool {
+			return mix(b.items[pair[0]].hash+b.items[pair[1]].hash)%every != 0
+		})
+	}
+	b.learnWords(pairs[:min(len(pairs), math.MaxUint16/2)])
 }
 
 func (b *book) anchors() (pairs [][2]int32) {

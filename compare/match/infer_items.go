@@ -77,14 +77,20 @@ func inferItems(ctx context.Context, q *Question, samples [2]*sample) (*Rules, e
 func (s *study) areItems(best moneyPair) bool {
 	a, z := best.moneys[0], best.moneys[1]
 	hasDates := func(s *sample) bool { return len(s.indexes) == 0 || slices.ContainsFunc(s.columns, (*profile).isDate) }
-	switch {
-	case !hasDates(s.samples[0]) || !hasDates(s.samples[1]):
+	if !hasDates(s.samples[0]) || !hasDates(s.samples[1]) {
 		return (a.signed || a.named) && (z.signed || z.named)
-	case a.signed || a.named || z.signed || z.named:
+	}
+	// Dates of birth or of maturity lie years apart, and the items of one reconciliation seldom do.
+	lasting := !slices.ContainsFunc(s.samples[0].where((*profile).isDate), func(p *profile) bool { return !p.spansYears() })
+	if a.signed || z.signed || (a.named || z.named) && !lasting {
 		return true
 	}
+	identified := 0.5
+	if lasting {
+		identified = 0.1
+	}
 	ids := identifiersOf(s.samples[0], s.samples[1])
-	return len(ids) == 0 || !most(len(ids[0].pairs), min(len(s.samples[0].indexes), len(s.samples[1].indexes)), 0.5)
+	return len(ids) == 0 || !most(len(ids[0].pairs), min(len(s.samples[0].indexes), len(s.samples[1].indexes)), identified)
 }
 
 // unsure returns the error for a side whose amount nothing shows, if there is one.

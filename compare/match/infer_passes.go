@@ -10,11 +10,17 @@ import (
 
 // findPasses tries every way of grouping lines on some rows, and keeps those that match any.
 func (s *study) findPasses(ctx context.Context) (*Rules, float64, error) {
-	groups := s.groupings()
-	in := &Input{Rules: s.rules(itemPasses(s.days, s.quotedDays, groups)...), Calendar: s.Calendar, isTrial: true}
+	const fewAnchors = 50
+	in := &Input{Calendar: s.Calendar, isTrial: true}
 	if err := s.pickTrial(ctx, in); err != nil {
 		return nil, 0, err
 	}
+	if len(s.anchors) < fewAnchors && s.roles[0].Date != "" {
+		if err := s.tryWindows(ctx, in); err != nil {
+			return nil, 0, err
+		}
+	}
+	in.Rules = s.rules(itemPasses(s.days, s.quotedDays, s.groupings())...)
 	found, err := Run(ctx, in)
 	if err != nil {
 		return nil, 0, err
@@ -33,6 +39,34 @@ func (s *study) findPasses(ctx context.Context) (*Rules, float64, error) {
 		}
 	}
 	return s.rules(itemPasses(s.days, s.quotedDays, kept)...), float64(cleared) / float64(max(1, rows)), nil
+}
+
+// tryWindows finds the windows of books whose amounts recur, from the pairs that the text gives within half a month.
+func (s *study) tryWindows(ctx context.Context, in *Input) error {
+	const halfMonth = 10
+	in.Rules = s.rules(Pass{Kind: Reference, Days: s.quotedDays}, Pass{Kind: Name, Days: max(halfMonth, s.days)})
+	found, err := Run(ctx, in)
+	if err != nil || len(found.Matches) <= 4*len(s.anchors) {
+		return err
+	}
+	var readers [2]*Reader
+	for side := range readers {
+		layout, _ := NewLayout(in.Sides[side], in.Rules) // as Run has just made it
+		readers[side] = layout.NewReader()
+	}
+	lags := map[Kind][]int{}
+	for _, m := range found.Matches {
+		var days [2]int32
+		for _, row := range found.Rows[m.From:m.To] {
+			readers[row.Source].Seek(int(row.Index))
+			days[row.Source] = readers[row.Source].day()
+		}
+		if days[0] > 0 && days[1] > 0 {
+			lags[m.Pass] = append(lags[m.Pass], s.Calendar.Through(int(days[1]))-s.Calendar.Through(int(days[0])))
+		}
+	}
+	s.setWindows(slices.Concat(lags[Name], lags[Reference]), lags[Name], lags[Reference])
+	return nil
 }
 
 // groupings returns the ways in which lines may have been paid or booked together, the narrowest first.

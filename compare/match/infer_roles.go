@@ -238,7 +238,7 @@ func (s *study) areOpposite() bool {
 
 // findDates takes the two columns whose dates lie closest in the anchors, and the windows from how close that is.
 func (s *study) findDates() {
-	const farOff, widest = 30, 60
+	const farOff = 30
 	s.days, s.quotedDays = DefaultDays, farDays
 	isDate := func(p *profile) bool { return p.isDate() || p.rows() == 0 && hints(p.name, dateHints) }
 	var best []int
@@ -257,20 +257,30 @@ func (s *study) findDates() {
 			}
 		}
 	}
-	if len(best) < 5 {
+	if least < 0 {
 		return
 	}
-	usual := quantile(best, 0.5)
-	s.roles[0].Lag, s.roles[1].Lag = max(0, -usual), max(0, usual)
-	spread := func(quoted bool, share float64) int {
-		lags := s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return s.quoted[pair] == quoted })
-		for i, lag := range lags {
-			lags[i] = max(lag-usual, usual-lag)
-		}
-		return quantile(lags, share)
+	quoted := s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return s.quoted[pair] })
+	s.setWindows(best, s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return !s.quoted[pair] }), quoted)
+}
+
+// setWindows goes by the lags of some pairs, and by those among them that share no reference and that share one.
+func (s *study) setWindows(all, bare, quoted []int) {
+	const fewest, widest = 5, 60
+	if len(all) < fewest {
+		return
 	}
-	s.days = max(DefaultDays, min(widest, spread(false, 0.98)))
-	s.quotedDays = max(farDays, s.days, min(2*widest, spread(true, 0.998)*5/4))
+	usual := quantile(all, 0.5)
+	s.roles[0].Lag, s.roles[1].Lag = max(0, -usual), max(0, usual)
+	spread := func(lags []int, share float64) int {
+		distances := make([]int, len(lags))
+		for i, lag := range lags {
+			distances[i] = max(lag-usual, usual-lag)
+		}
+		return quantile(distances, share)
+	}
+	s.days = max(DefaultDays, min(widest, spread(bare, 0.98)))
+	s.quotedDays = max(farDays, s.days, min(2*widest, spread(quoted, 0.998)*5/4))
 }
 
 // lagsOf returns by how many business days the second row is later, for the wanted anchors that have both dates.

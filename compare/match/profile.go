@@ -139,6 +139,19 @@ func (p *profile) isDate() bool {
 	return most(p.dates+p.compactDates, p.filled, 0.95) && most(p.filled, p.rows(), 0.5)
 }
 
+// spansYears reports whether the middle half of a column's dates is spread over more than two years.
+func (p *profile) spansYears() bool {
+	var parser table.Parser
+	var days []int
+	for _, value := range p.values {
+		parser.Reset()
+		if day := dayOf(parser.AsDate(value)); day != noDay {
+			days = append(days, int(day))
+		}
+	}
+	return quantile(days, 0.75)-quantile(days, 0.25) > 2*365
+}
+
 func (p *profile) isNumeric() bool { return most(p.numbers, p.filled, 0.9) && !p.isDate() }
 
 // isMeasure reports whether a column has numbers that were measured, and not issued.

@@ -9,19 +9,37 @@ import (
 // mostInSubset bounds the lines among which a subset is sought. Each one more doubles the sums that may agree by chance.
 const mostInSubset = 16
 
-// matchSubsets matches lines that the text connects, and that add up.
-func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
+// matchSums matches the open lines that have one reference, if they add up. Several against several may
+// be a party's whole account, which other passes can take apart, so those match only if many is set.
+func (b *book) matchSums(kind Kind, pass *Pass, many bool) {
+	b.dropMatched()
 	var proposals []proposal
 	for _, h := range b.openHolders(b.isOwnReference) {
-		several := len(h.lines[0])+len(h.lines[1]) > 2
-		if several && b.sumOf(h.lines[0]) == b.sumOf(h.lines[1]) && b.allNear(&h, pass.Days) && b.isOneEvent(&h) {
-			says := "the lines add up, and " + b.sayShared(&b.items[h.lines[0][0]], h.word)
+		fewer, more := min(len(h.lines[0]), len(h.lines[1])), max(len(h.lines[0]), len(h.lines[1]))
+		if more == 1 || fewer > 1 != many || b.sumOf(h.lines[0]) != b.sumOf(h.lines[1]) {
+			continue
+		}
+		if b.allNear(&h, pass.Days) && !b.haveAnAmount(h.lines[0], h.lines[1]) {
+			says := "the lines add up, and " + b.sayShared(&b.items[slices.MinFunc(h.lines[0], b.byHash)], h.word)
 			proposals = append(proposals, proposal{members: slices.Concat(h.lines[0], h.lines[1]), says: says})
 		}
 	}
-	b.settle(Subset, proposals)
-	b.dropMatched()
+	b.settle(kind, proposals)
+}
 
+// haveAnAmount reports whether a line of one set has the amount of a line of another. The two are then no parts of one sum.
+func (b *book) haveAnAmount(first, second []int32) bool {
+	amounts := make(map[Amount]bool, len(first))
+	for _, i := range first {
+		amounts[b.items[i].amount] = true
+	}
+	return slices.ContainsFunc(second, func(i int32) bool { return amounts[b.items[i].amount] })
+}
+
+// matchSubsets matches lines that the text connects, and that add up.
+func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
+	b.matchSums(Subset, pass, true)
+	b.dropMatched()
 	byWord := map[[2]int32]*holders{}
 	all := b.openHolders(func(word *entry) bool { return word.weight >= rare })
 	var targets []int32
@@ -41,21 +59,16 @@ func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
 			s.search(target)
 		}
 	}
-	b.settle(Subset, s.proposals)
-}
-
-// isOneEvent reports whether some holders are parts of a sum, and not equal amounts that other passes pair or leave.
-func (b *book) isOneEvent(h *holders) bool {
-	if len(h.lines[0]) != len(h.lines[1]) {
-		return true
-	}
-	var hashes [2]uint64
-	for side, lines := range h.lines {
-		for _, i := range lines {
-			hashes[side] += b.items[i].amount.hash()
+	// As for pairs, the risk is how many sums the vain searches could hit, against how many were found.
+	vain := (float64(s.vain) + 0.5) / float64(max(1, len(s.proposals)+b.won[b.pass][textStratum]))
+	for i := range s.proposals {
+		if p := &s.proposals[i]; p.against == "" && s.chances[i]*vain > mostRisk {
+			p.against = "among these lines a sum may be chance"
 		}
 	}
-	return hashes[0] != hashes[1]
+	before := len(b.matches)
+	b.settle(Subset, s.proposals)
+	b.won[b.pass][textStratum] += len(b.matches) - before
 }
 
 type subsetSearch struct {
@@ -64,7 +77,10 @@ type subsetSearch struct {
 	byWord    map[[2]int32]*holders
 	days      int
 	proposals []proposal
-	sums      []Amount
+	// chances go with the proposals, and vain counts the searches that found none.
+	chances []float64
+	vain    int
+	sums    []Amount
 	// weights go with the items, and met lists those that are not 0.
 	weights []float32
 	met     []int32
@@ -83,6 +99,7 @@ func (s *subsetSearch) search(target int32) {
 	}
 	solutions := s.solve(x.amount, lines)
 	if len(solutions) == 0 || len(solutions) == 1 && bits.OnesCount(solutions[0]) == 1 {
+		s.vain++
 		return
 	}
 	for _, solution := range solutions {
@@ -100,10 +117,9 @@ func (s *subsetSearch) search(target int32) {
 			continue
 		case len(solutions) > 1:
 			p.against = "other lines add up to the same"
-		case s.mayBeChance(x, lines):
-			p.against = "among so many round amounts a sum may be chance"
 		}
 		s.proposals = append(s.proposals, p)
+		s.chances = append(s.chances, s.chance(x, lines))
 	}
 }
 
@@ -195,8 +211,8 @@ func (s *subsetSearch) appendSums(sums []Amount, lines []int32) []Amount {
 	return sums
 }
 
-// mayBeChance sets the subsets that could have a line's amount against the sums that they could have had.
-func (s *subsetSearch) mayBeChance(x *item, lines []int32) bool {
+// chance sets the subsets that could have a line's amount against the sums that they could have had.
+func (s *subsetSearch) chance(x *item, lines []int32) float64 {
 	form := x.amount.form()
 	parts := 0
 	for _, i := range lines {
@@ -206,6 +222,5 @@ func (s *subsetSearch) mayBeChance(x *item, lines []int32) bool {
 		asRound := int(own.length)-int(own.significant) >= int(form.length)-int(form.significant)-1
 		parts += count(asRound && y.amount.Size().Compare(x.amount.Size()) < 0)
 	}
-	subsets := float64(int(1)<<parts - parts - 1)
-	return subsets > 1 && subsets > 5*mostRisk*form.values()
+	return float64(max(1, int(1)<<parts-parts-1)) / form.values()
 }

@@ -67,7 +67,12 @@ func (b *book) propose(kind Kind, members []int32, says, against string, rivals 
 
 // suggest proposes a contest's edges, best first.
 func (c *contest) suggest() {
-	b := c.book
+	b, o := c.book, c.odds()
+	for i := range c.edges {
+		if first := c.edges[i].ends[0]; c.entrants[first].edge == int32(i+1) {
+			o.pairs[c.stratumOf(&c.edges[i])]++
+		}
+	}
 	ranked := make([]*edge, len(c.edges))
 	for i := range c.edges {
 		ranked[i] = &c.edges[i]
@@ -89,8 +94,9 @@ func (c *contest) suggest() {
 		first, second := &c.entrants[e.ends[0]], &c.entrants[e.ends[1]]
 		switch {
 		case b.isSuggested(first.item) || b.isSuggested(second.item) || first.rivalOnly || second.rivalOnly:
-		case c.kind == Group && !c.hasBundle(e):
+		case c.kind == Group && !c.isGroupMatch(e):
 		case e.level == nothingShared && (e.doubt != noDoubt || c.kind == Cancel) && b.isCommon(first.item):
+		case e.level == nothingShared && o.isNoise(e):
 		default:
 			c.suggestEdge(e, around)
 		}

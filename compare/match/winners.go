@@ -187,6 +187,15 @@ func (o *odds) risk(e *edge, lines int) float64 {
 	return risk * math.Exp(-surprise) * b.commonness(o.entrants[e.ends[0]].bucket, lines)
 }
 
+// isNoise reports whether so many lines have no candidate that a bare amount is not even worth a look.
+func (o *odds) isNoise(e *edge) bool {
+	const manyPairs, evenOdds = 10_000, 0.2
+	b, stratum := o.book, o.stratumOf(e)
+	inWindow := min(1, float64(2*o.days+1)/b.habits.days)
+	chance := o.chances[stratum] * inWindow * b.commonness(o.entrants[e.ends[0]].bucket, 2)
+	return o.chances[stratum] > manyPairs && chance > evenOdds*float64(o.pairs[stratum])
+}
+
 // byContents orders entrants by day, and then in a way that the order of the rows does not affect.
 func (c *contest) byContents(a, z int32) int {
 	x, y := c.itemOf(a), c.itemOf(z)
