@@ -82,12 +82,15 @@ func (p *plan) place(c int) int {
 	return sum
 }
 
+// MatchOffer ends a note on rows that no key pairs.
+const MatchOffer = "if the rows share no key, use --match"
+
 func (p *plan) noKeyNote(shared []int) note.Note {
 	const cause = "no-key"
 	const text = "no set of columns is unique, so whole rows are compared, exactly; " +
 		"to see which cells differ, name the columns that identify a row"
 	if at := slices.IndexFunc(shared, p.keyLike); at >= 0 {
-		return note.Warn(cause, "%s, as in --key %s", text, words.Quote(p.columns[shared[at]].Name))
+		return note.Warn(cause, "%s, as in --key %s; %s", text, words.Quote(p.columns[shared[at]].Name), MatchOffer)
 	}
-	return note.Warn(cause, "%s with --key", text)
+	return note.Warn(cause, "%s with --key; %s", text, MatchOffer)
 }

@@ -64,16 +64,17 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 
 func (s *stage) newMatching() *Matching {
 	m := &Matching{
-		Rules:    s.matching.rules,
-		Inferred: s.options.Match.On() && s.options.Match.Rules == nil,
-		Itemised: s.matching.itemised,
-		Decimals: s.found.Decimals,
-		Matches:  s.found.Matches,
-		Lapsed:   slices.Sorted(maps.Keys(s.lapsed)),
-		Remains:  s.lapsed,
-		rows:     s.found.Rows,
-		details:  s.found.Details,
-		spans:    make([][]partSpan, len(s.sides)),
+		Rules:     s.matching.rules,
+		Inferred:  s.options.Match.On() && s.options.Match.Rules == nil,
+		Itemised:  s.matching.itemised,
+		Decimals:  s.found.Decimals,
+		Matches:   s.found.Matches,
+		Lapsed:    slices.Sorted(maps.Keys(s.lapsed)),
+		Remains:   s.lapsed,
+		decisions: s.options.Match.Decisions,
+		rows:      s.found.Rows,
+		details:   s.found.Details,
+		spans:     make([][]partSpan, len(s.sides)),
 	}
 	if m.Rules.ByAmount() {
 		m.Accounts = s.found.Accounts

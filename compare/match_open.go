@@ -45,7 +45,11 @@ const (
 )
 
 // Unpaired lists the rows that have no partner. Of the options, it uses the calendar and the decisions that part rows.
+// Without any, those hold that the result was made with.
 func (r *Result) Unpaired(options MatchOptions) *Unpaired {
+	if options.Decisions == nil && r.Matching != nil {
+		options.Decisions = r.Matching.decisions
+	}
 	u := &Unpaired{result: r, options: options, boards: map[[2]int]*openPair{}}
 	for i := range r.Differences {
 		if d := &r.Differences[i]; d.Kind == KindRow && !d.Duplicate {

@@ -61,6 +61,9 @@ type Matching struct {
 	// Remains has, for each of those, the rows that are. It is not stored.
 	Remains map[string][]match.Row
 
+	// decisions are the analysts', which are not stored.
+	decisions []Decision
+
 	rows    []match.Row
 	details []match.Detail
 	// spans go by source, and say from which row on each part has them.

@@ -109,13 +109,12 @@ func TestARuleThatCoversMoreMustBeSeen(t *testing.T) {
 	}
 }
 
-func TestConfirmingPairings(t *testing.T) {
+func TestNearKeys(t *testing.T) {
 	d := open(t, "id", "id,v\nab,1\ncd,2\nef,3\nw,0\nx,0\ny,0\n", "id,v\nAB,1\nCD,2\nEF,4\nw,0\nx,0\ny,0\n").
 		press("Patterns").
-		shows("Keys differ in letter case", "3 likely pairs", "p pair")
-	d.press("p", "cd", "enter").shows("+ CD: cd", "Covers 2 differences").press("enter").shows("2 likely pairs")
-	d.press("p", "enter").shows("Paired, they show 1 new difference").press("enter", "r").shows("1 open").hides("likely")
-	d.press("u").shows("2 likely pairs")
+		shows("Keys differ in letter case", "3 likely pairs")
+	d.press("w").shows("Paired, they show 1 new difference").press("enter", "r").shows("1 open").hides("likely")
+	d.press("u").shows("3 likely pairs")
 }
 
 func TestABetterKey(t *testing.T) {

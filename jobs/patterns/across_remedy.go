@@ -42,15 +42,6 @@ func (s *Spanning) Remedies(ctx context.Context, set *tableset.Set, progress *ta
 	return remedies, nil
 }
 
-// Confirm is the package's Confirm, for a pattern that has pairings. Such a one is in one table.
-func (s *Spanning) Confirm(set *tableset.Set, pairings []Pairing) Remedy {
-	remedy := Confirm(s.Parts[0].result, pairings)
-	if set.One() != nil {
-		return remedy
-	}
-	return s.joined(set, []Remedy{remedy})
-}
-
 // joined makes one remedy of those of the parts.
 func (s *Spanning) joined(set *tableset.Set, own []Remedy) Remedy {
 	whole := own[0]

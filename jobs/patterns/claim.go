@@ -65,6 +65,7 @@ const (
 	failedCheck  // named a
 	unexpected   // a check of the job's own, named a
 	missingTable // as a says
+	likeItems    // open, with the text a and any amount b
 	nearKey      // of the nearness n
 )
 

@@ -111,6 +111,9 @@ func (p *Pattern) conditions(r *compare.Result) []string {
 		p.cause == missingRow && p.trait == nil:
 	case p.cause == missingRow, p.cause == missingColumn:
 		tests = []string{"missing_from == " + oneOrList(odd)}
+	case p.cause == likeItems:
+		about = append(about, "missing_from == "+oneOrList(odd))
+		tests = p.itemTests(r)
 	case p.cause == duplicateRow:
 		tests = []string{and("duplicate", "missing_from == "+oneOrList(literals(r.Names(r.Missing(first)))))}
 	case p.cause == outsideDate:

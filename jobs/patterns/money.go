@@ -23,6 +23,11 @@ var (
 
 // amountColumns guesses which columns hold money: those named so, and others with cents.
 func amountColumns(r *compare.Result) []bool {
+	amounts := make([]bool, len(r.Columns))
+	if c := r.ItemColumn(compare.ItemAmount); c >= 0 {
+		amounts[c] = true
+		return amounts
+	}
 	cents := make([]bool, len(r.Columns))
 	finer := make([]bool, len(r.Columns))
 	in := r.Inspect()
@@ -34,7 +39,6 @@ func amountColumns(r *compare.Result) []bool {
 			}
 		}
 	}
-	amounts := make([]bool, len(r.Columns))
 	for c, column := range r.Columns {
 		amounts[c] = column.Role == compare.Compared && !otherNumberName().MatchString(column.Name) &&
 			(moneyLikeName().MatchString(column.Name) || cents[c] && !finer[c])
@@ -54,7 +58,7 @@ func addUpMoney(r *compare.Result, patterns []Pattern) {
 			owners[i] = int32(at)
 		}
 		rowColumns[at] = -1
-		if p.cause == missingRow || p.cause == duplicateRow || p.cause == rejected {
+		if p.cause == missingRow || p.cause == likeItems || p.cause == duplicateRow || p.cause == rejected {
 			rowColumns[at] = p.largestAmount(r, in, amounts)
 		}
 	}

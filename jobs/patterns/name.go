@@ -118,6 +118,7 @@ var plainCauses = [...]struct{ name, verdict string }{
 	failedCheck:    {"Under half the usual rows in %s", "FEWER_ROWS"},
 	unexpected:     {"A check failed in %s", "AS_DELIVERED"},
 	missingTable:   {"", "LEFT_OUT"},
+	likeItems:      {"", "LEFT_OUT"},
 	nearKey:        {},
 }
 
@@ -165,6 +166,8 @@ func (p *Pattern) name(r *compare.Result, subject, other string) string {
 		return "Only a date or time differs, outside the table"
 	case missingTable:
 		return "Table " + p.a
+	case likeItems:
+		return p.itemName(subject)
 	case nearKey:
 		return nearnessNames[p.n]
 	}

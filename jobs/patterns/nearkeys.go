@@ -1,20 +1,18 @@
 package patterns
 
 import (
-	"cmp"
 	"context"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// Pairing is two unpaired rows that seem to be one, by the positions of their
-// differences. To confirm it is to give the row at Odd the key of that at Base.
+// Pairing is two unpaired rows that seem to be one, by the positions of their differences.
+// Base is the row that more sources have, or else that of the earlier source.
 type Pairing struct {
 	Base, Odd int
 }
@@ -26,6 +24,8 @@ const (
 	nearPadding
 	nearTypo
 	nearContents
+	// notNamed is for a pair that is only alike. That is no cause, and is left to the Matches screen.
+	notNamed
 )
 
 var nearnessNames = [...]string{
@@ -36,208 +36,116 @@ var nearnessNames = [...]string{
 	nearContents: "Rows equal in all but the key",
 }
 
-// partSeparator joins the parts of a key, here and in the job.
-const partSeparator = "|"
-
-// unpairedRow is a row that some source lacks.
-type unpairedRow struct {
-	position int
-	in       compare.SourceSet
-	key      string
-	// contents is a hash of its cells, or 0 if they say too little to go by.
-	contents uint64
-	// doubtful is set if its key is near more than one other.
-	doubtful bool
-}
-
-// matcher pairs unpaired rows. It goes by signatures that near rows share, and
-// never compares all with all.
-type matcher struct {
-	result *compare.Result
-	in     *compare.Inspector
-	// shared are the compared columns that every source has.
-	shared   []int
-	unpaired []unpairedRow
-	paired   bitset.Set
-	pairings [len(nearnessNames)][]Pairing
-}
-
-// nearKeyPatterns returns a pattern for each way in which unpaired rows are near, and their positions.
-func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, bitset.Set) {
-	m := &matcher{result: r, in: r.Inspect()}
-	m.read(ctx)
-	if len(m.unpaired) > 0 {
-		bareKey := func(row *unpairedRow) uint64 { return maphash.String(seed, m.bare(row.key)) }
-		crowded := m.match(bareKey, m.keyNearness)
-		for _, row := range crowded {
-			row.doubtful = true
-		}
-		m.match(func(row *unpairedRow) uint64 { return row.contents }, func(a, b *unpairedRow) int {
-			if oneTypo(a.key, b.key) {
-				return nearTypo
-			}
-			return nearContents
-		})
-		m.matchTypos(ctx)
+// nearKeyPatterns returns a pattern for each cause that keeps apart the pairs which matching finds.
+func nearKeyPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
+	if r.WholeRows {
+		return nil, nil
 	}
-	var patterns []Pattern
-	for nearness, pairings := range m.pairings {
-		p := Pattern{claim: claim{cause: nearKey, n: nearness}, Pairings: pairings}
-		slices.SortFunc(pairings, func(a, b Pairing) int { return a.Base - b.Base })
-		for _, pairing := range pairings {
-			p.Positions = append(p.Positions, pairing.Base, pairing.Odd)
-			p.odd |= r.Differences[pairing.Odd].In
-		}
-		slices.Sort(p.Positions)
-		if len(pairings) > 0 {
-			patterns = append(patterns, p)
-		}
-	}
-	return patterns, m.paired
-}
-
-func (m *matcher) read(ctx context.Context) {
-	r := m.result
-	lacking := 0
-	for _, source := range r.Sources {
-		if source.Missing > 0 {
-			lacking++
-		}
-	}
-	if r.WholeRows || lacking < 2 {
-		return
-	}
-	for c, column := range r.Columns {
-		if column.Role == compare.Compared && column.In.Len() == len(r.Sources) {
-			m.shared = append(m.shared, c)
-		}
-	}
-	for i := range r.Differences {
-		d := &r.Differences[i]
-		if i%4096 == 0 && ctx.Err() != nil {
-			m.unpaired = nil
-			return
-		}
-		// A new key would go to every row of a repeated one.
-		if d.Kind != compare.KindRow || d.Record.Occurrence > 0 {
+	pairs, err := r.Unpaired(compare.MatchOptions{}).NearPairs(ctx)
+	patterns := make([]Pattern, len(nearnessNames))
+	n := nearnessNamer{result: r, in: [2]*compare.Inspector{r.Inspect(), r.Inspect()}}
+	for i := range pairs {
+		nearness := n.ofPair(&pairs[i])
+		if nearness == notNamed {
 			continue
 		}
-		parts := m.in.Key(d.Record)
-		if key := strings.Join(parts, partSeparator); len(parts) == 1 || strings.Count(key, partSeparator) < len(parts) {
-			m.unpaired = append(m.unpaired, unpairedRow{position: i, in: d.In, key: key, contents: m.contents(d.Record)})
+		base, odd := pairs[i].Rows[0], pairs[i].Rows[1]
+		if odd.Record.In.Len() > base.Record.In.Len() {
+			base, odd = odd, base
 		}
+		p := &patterns[nearness]
+		p.claim = claim{cause: nearKey, n: nearness}
+		p.Pairings = append(p.Pairings, Pairing{base.Position, odd.Position})
+		p.Positions = append(p.Positions, base.Position, odd.Position)
+		p.odd |= odd.Record.In
 	}
+	for _, p := range patterns {
+		slices.SortFunc(p.Pairings, func(a, b Pairing) int { return a.Base - b.Base })
+		slices.Sort(p.Positions)
+	}
+	return slices.DeleteFunc(patterns, func(p Pattern) bool { return p.Pairings == nil }), err
 }
 
-func (m *matcher) contents(record *compare.Record) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	telling := 0
-	for _, c := range m.shared {
-		value := m.in.Value(record, record.In.First(), c)
-		maphash.WriteComparable(&hash, maphash.Bytes(seed, value.Text))
-		if len(value.Text) > 0 {
-			telling++
-		}
-		if value.Kind == table.Number && len(value.Text) > 3 {
-			telling++
-		}
-	}
-	if telling < 2 {
-		return 0
-	}
-	return hash.Sum64()
+// nearnessNamer says what keeps two rows apart.
+type nearnessNamer struct {
+	result *compare.Result
+	in     [2]*compare.Inspector
 }
 
-// eachPart changes the parts of a key.
-func (m *matcher) eachPart(key string, change func(string) string) string {
-	if len(m.result.Key) == 1 {
-		return change(key)
+// ofPair names no pair that has a rival with a cause of its own.
+func (n *nearnessNamer) ofPair(pair *compare.NearPair) int {
+	for _, rival := range pair.Rivals {
+		other := pair.Rows[0].Record
+		if other.In&rival.Record.In != 0 {
+			other = pair.Rows[1].Record
+		}
+		if n.of(other, rival.Record) != notNamed {
+			return notNamed
+		}
 	}
-	parts := strings.Split(key, partSeparator)
-	for i := range parts {
-		parts[i] = change(parts[i])
+	nearness := n.of(pair.Rows[0].Record, pair.Rows[1].Record)
+	// Had nothing else fitted in those ways, the pair would be sure.
+	if !pair.Sure && nearness != nearTypo {
+		return notNamed
 	}
-	return strings.Join(parts, partSeparator)
+	return nearness
+}
+
+func (n *nearnessNamer) of(a, b *compare.Record) int {
+	x, y := n.in[0].Key(a), n.in[1].Key(b)
+	equalAs := func(form func(string) string) bool {
+		return slices.EqualFunc(x, y, func(p, q string) bool { return form(p) == form(q) })
+	}
+	switch {
+	case slices.EqualFunc(x, y, strings.EqualFold):
+		return nearCase
+	case equalAs(withoutZeros):
+		return nearZeros
+	case equalAs(bare):
+		return nearPadding
+	}
+	same, telling, different := n.agreement(a, b)
+	switch {
+	// Consecutive numbers are one slip apart too, so the rows must be nearly equal.
+	case same > 0 && same >= 2*different && oneTypo(strings.Join(x, "|"), strings.Join(y, "|")):
+		return nearTypo
+	case different == 0 && same+telling >= 2:
+		return nearContents
+	}
+	return notNamed
+}
+
+// agreement counts the filled cells that are the same in two rows, the long numbers among those, and the cells that differ.
+func (n *nearnessNamer) agreement(a, b *compare.Record) (same, telling, different int) {
+	for c, column := range n.result.Columns {
+		if column.Role != compare.Compared || column.In.Len() < len(n.result.Sources) {
+			continue
+		}
+		switch x := n.in[0].Value(a, a.In.First(), c); {
+		case !x.Equal(n.in[1].Value(b, b.In.First(), c)):
+			different++
+		case x.Kind == table.Number && len(x.Text) > 3:
+			same++
+			telling++
+		case len(x.Text) > 0:
+			same++
+		}
+	}
+	return same, telling, different
 }
 
 func withoutZeros(part string) string { return strings.TrimLeft(part, "0") }
 
-// bare returns a key without case, padding and leading zeros. In a number, the
+// bare returns a part of a key without case, padding and leading zeros. In a number, the
 // sign and the point are no padding.
-func (m *matcher) bare(key string) string {
-	return m.eachPart(strings.ToLower(key), func(part string) string {
-		numeric := strings.Trim(strings.TrimPrefix(part, "-"), "0123456789.") == ""
-		return withoutZeros(without(part, func(r rune) bool {
-			return !numeric &&
-				(unicode.IsSpace(r) || strings.ContainsRune("-_./'*", r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r))
-		}))
-	})
-}
-
-func (m *matcher) keyNearness(a, b *unpairedRow) int {
-	switch {
-	case strings.EqualFold(a.key, b.key):
-		return nearCase
-	case m.eachPart(a.key, withoutZeros) == m.eachPart(b.key, withoutZeros):
-		return nearZeros
+func bare(part string) string {
+	if strings.Trim(strings.TrimPrefix(part, "-"), "0123456789.") == "" {
+		return withoutZeros(part)
 	}
-	return nearPadding
+	return withoutZeros(without(strings.ToLower(part), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 }
 
-// signedRow is an unpaired row under one of its signatures.
-type signedRow struct {
-	signature uint64
-	row       int
-}
-
-// eachAlike visits the unpaired rows of each signature.
-func eachAlike(all []signedRow, visit func(alike []signedRow)) {
-	slices.SortFunc(all, func(a, b signedRow) int { return cmp.Compare(a.signature, b.signature) })
-	for from, to := 0, 0; from < len(all); from = to {
-		for to < len(all) && all[to].signature == all[from].signature {
-			to++
-		}
-		visit(all[from:to])
-	}
-}
-
-// match pairs the unpaired rows that are the only two with their signature, and
-// returns those of larger crowds.
-func (m *matcher) match(
-	signature func(*unpairedRow) uint64,
-	nearness func(a, b *unpairedRow) int,
-) (crowded []*unpairedRow) {
-	m.dropPaired()
-	all := make([]signedRow, len(m.unpaired))
-	for i := range m.unpaired {
-		all[i] = signedRow{signature(&m.unpaired[i]), i}
-	}
-	eachAlike(all, func(alike []signedRow) {
-		if len(alike) == 2 && alike[0].signature != 0 {
-			if a, b := &m.unpaired[alike[0].row], &m.unpaired[alike[1].row]; a.in&b.in == 0 {
-				m.pair(a, b, nearness(a, b))
-			}
-		}
-		if len(alike) > 2 {
-			for _, one := range alike {
-				crowded = append(crowded, &m.unpaired[one.row])
-			}
-		}
-	})
-	return crowded
-}
-
-func (m *matcher) dropPaired() {
-	m.unpaired = slices.DeleteFunc(m.unpaired, func(row unpairedRow) bool { return m.paired.Has(row.position) })
-}
-
-// pair takes the key of the row that more sources have, or else the earlier source.
-func (m *matcher) pair(base, odd *unpairedRow, nearness int) {
-	if cmp.Or(odd.in.Len()-base.in.Len(), base.in.First()-odd.in.First()) > 0 {
-		base, odd = odd, base
-	}
-	m.pairings[nearness] = append(m.pairings[nearness], Pairing{base.position, odd.position})
-	m.paired.Put(base.position, true)
-	m.paired.Put(odd.position, true)
+func oneTypo(a, b string) bool {
+	const shortest, longest = 3, 64
+	return min(len(a), len(b)) >= shortest && max(len(a), len(b)) <= longest && words.Distance([]rune(a), []rune(b)) == 1
 }

@@ -50,8 +50,12 @@ func Find(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
+	whole, err := wholePatterns(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	var all []Pattern
-	for _, p := range append(acrossColumns(cells), wholePatterns(ctx, r)...) {
+	for _, p := range append(acrossColumns(cells), whole...) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

@@ -470,25 +470,67 @@ func TestATypoInARowThatAlsoDiffers(t *testing.T) {
 	}
 }
 
-func TestPairingsAreAddedToOneRule(t *testing.T) {
+func TestNearKeysOfSeveralParts(t *testing.T) {
 	for _, key := range []string{"the key", "day, the key, part"} {
-		r := open(t, "# mine\nkey: ["+key+"]",
-			"day,the key,part,v\n25/12/2026,ab,1.50,1\n26/12/2026,'c: #d,,2\n27/12/2026,same,0,3\n",
-			"day,the key,part,v\n25/12/2026,AB,1.50,1\n26/12/2026,'C: #D,,2\n27/12/2026,same,0,3\n")
-		for r.Outcome.Open > 0 {
-			confirm := Confirm(r.Result, find(t, r)[0].Pairings[:1])
-			proposal, err := r.Propose(t.Context(), confirm.Edit(Terms{}), new(table.Progress))
-			if err != nil || proposal.After.Outcome.Open != r.Outcome.Open-2 {
-				t.Fatalf("key %s: one pairing did not settle two rows: %v", key, err)
-			}
-			if r, err = r.Commit(review.Edit{Job: proposal}); err != nil {
-				t.Fatal(err)
-			}
+		r := open(t, "key: ["+key+"]",
+			"day,the key,part,v\n25/12/2026,ab,1.50,1\n26/12/2026,'c: |d,,2\n27/12/2026,same,0,3\n",
+			"day,the key,part,v\n25/12/2026,AB,1.50,1\n26/12/2026,'C: |D,,2\n27/12/2026,same,0,3\n")
+		all := find(t, r)
+		if got := summary(all); got != "4 Keys differ in letter case" {
+			t.Fatalf("key %s: %s", key, got)
 		}
-		text, _ := os.ReadFile("j.tieout.yaml")
-		if strings.Count(string(text), "decode") != 1 || !strings.HasPrefix(string(text), "# mine") {
-			t.Errorf("the job is\n%s", text)
+		coversExactly(t, r, &all[0], "ignore case")
+	}
+}
+
+func TestTyposAmongManyRowsThatAreJustMissing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	row := func() (key, rest string) {
+		return fmt.Sprintf("XS%08d", random.IntN(1e8)),
+			fmt.Sprintf(",%s,desk %d,%d", either(random.IntN(2) == 0, "EUR", "USD"), random.IntN(8), 100*random.IntN(50))
+	}
+	a, b := "id,currency,desk,size,price\n", "id,currency,desk,size,price\n"
+	for i := range 1000 {
+		key, rest := row()
+		a += fmt.Sprintf("%s%s,%d.5\n", key, rest, random.IntN(1e4))
+		if at := 2 + i%8; i < 100 {
+			key = key[:at] + key[at+1:]
+		} else {
+			key, rest = row()
 		}
+		b += fmt.Sprintf("%s%s,%d.25\n", key, rest, random.IntN(1e4))
+	}
+	if got := summary(find(t, open(t, "key: [id]", a, b))); !strings.HasSuffix(got, "; 200 Keys differ by a typo") {
+		t.Error(got)
+	}
+}
+
+func TestOpenItemsGoByClass(t *testing.T) {
+	bank, ledger := "date,text,amount\n", "date,text,amount\n"
+	for i, name := range []string{"Alder", "Birch", "Cedar"} {
+		bank += fmt.Sprintf("2026-03-1%d,SERVICE CHARGE 77%[1]d,-12.50\n", i)
+		bank += fmt.Sprintf("2026-03-1%d,WIRE %s 88421%[1]d,%[3]d.00\n", i, name, 985+700*i)
+		ledger += fmt.Sprintf("2026-03-1%d,%s 88421%[1]d,%[3]d.00\n", i, name, 1000+700*i)
+		ledger += fmt.Sprintf("2026-03-1%d,Cheque 10%[1]d,-%[1]d31.00\n", i+1)
+	}
+	r := open(t, "match: {amount: amount, date: date, text: text}", bank+"2026-03-31,INTEREST,1.07\n", ledger)
+	all := find(t, r)
+	var got []string
+	for i, p := range all {
+		remedies, err := p.Remedies(t.Context(), r, new(table.Progress))
+		got = append(got, fmt.Sprint(len(p.Positions), " ", p.Name, " ", string(p.Money.Text), " ", len(remedies), err))
+		if len(remedies) > 0 {
+			coversExactly(t, r, &all[i], "verdict")
+		}
+	}
+	want := []string{
+		`1 Missing from b 1.07 0 <nil>`,
+		`3 15 higher in b 45 1 <nil>`,
+		`3 Missing from a: "Cheque" 693 0 <nil>`,
+		`3 Missing from b: "SERVICE CHARGE", each -12.50 37.5 1 <nil>`,
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -500,6 +542,9 @@ func BenchmarkMillion(b *testing.B) {
 		},
 		"noise": func(i, c int) (string, string) {
 			return fmt.Sprintf("T%d,%d.25,n%[2]d", i, c), fmt.Sprintf("T%d,%d.75,m%[2]d", i, random.IntN(1e7))
+		},
+		"unrelated": func(i, c int) (string, string) {
+			return fmt.Sprintf("T%d,%d.25,x", i, c), fmt.Sprintf("U%d,%d.75,y", i, c)
 		},
 		"unpaired": func(i, c int) (string, string) {
 			return fmt.Sprintf("T%d,%d.25,x", i, c), fmt.Sprintf("t%d,%d.25,x", i, c)

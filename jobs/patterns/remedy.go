@@ -93,7 +93,7 @@ func (p *Pattern) Verdict() string {
 func (p *Pattern) Remedies(ctx context.Context, reviewed *review.Review, progress *table.Progress) ([]Remedy, error) {
 	r := reviewed.Result
 	if p.cause == nearKey {
-		return append(p.keyRemedies(r), Confirm(r, p.Pairings)), nil
+		return p.keyRemedies(r), nil
 	}
 	var remedies []Remedy
 	when, err := p.Condition(ctx, reviewed, progress)
@@ -103,6 +103,10 @@ func (p *Pattern) Remedies(ctx context.Context, reviewed *review.Review, progres
 			Effect: "Such differences stay counted, and are explained in every run.",
 			when:   when,
 		})
+	}
+	// No source has an item column, so no setting can name it.
+	if slices.ContainsFunc(p.columns, func(c int) bool { return r.Columns[c].Item }) {
+		return remedies, err
 	}
 	columns := p.ColumnNames(r)
 	switch p.cause {
@@ -202,28 +206,22 @@ func (p *Pattern) decoding(r *compare.Result) []Remedy {
 		Effect: "The values will be translated before they are compared, in every row.",
 		edit: forEach(r.Names(p.odd), func(source string) job.Edit {
 			return forEach(p.ColumnNames(r), func(column string) job.Edit {
-				step, codes := decodeStep(column, "if_missing", "keep")
-				addCodes(codes, pairs)
-				return job.AddRule(source, step)
+				return job.AddRule(source, decodeStep(column, pairs))
 			})
 		}),
 	}}
 }
 
-// decodeStep returns a step, and its map. fallback and value say what becomes of other codes.
-func decodeStep(column, fallback, value string) (step, codes *yamlfile.Node) {
-	body := mapping("column", yamlfile.Scalar(column))
-	codes = yamlfile.Map()
-	yamlfile.Set(body, fallback, yamlfile.Scalar(value))
-	yamlfile.Set(body, "map", codes)
-	return mapping("decode", body), codes
-}
-
-// addCodes has the odd value of each pair stand for the base one.
-func addCodes(codes *yamlfile.Node, pairs [][2]string) {
+// decodeStep has the odd value of each pair stand for the base one.
+func decodeStep(column string, pairs [][2]string) *yamlfile.Node {
+	codes := yamlfile.Map()
 	for _, values := range pairs {
 		codes.Content = append(codes.Content, yamlfile.Scalar(values[1]), yamlfile.Scalar(values[0]))
 	}
+	body := mapping("column", yamlfile.Scalar(column))
+	yamlfile.Set(body, "if_missing", yamlfile.Scalar("keep"))
+	yamlfile.Set(body, "map", codes)
+	return mapping("decode", body)
 }
 
 func mapping(name string, value *yamlfile.Node) *yamlfile.Node {

@@ -6,12 +6,23 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
 // wholePatterns returns the patterns of unpaired rows, missing columns, rejected rows and asides.
-func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
-	patterns, paired := nearKeyPatterns(ctx, r)
+func wholePatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
+	patterns, err := nearKeyPatterns(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	patterns = append(patterns, itemPatterns(r)...)
+	var placed bitset.Set
+	for _, p := range patterns {
+		for _, i := range p.Positions {
+			placed.Put(i, true)
+		}
+	}
 	type sameness struct {
 		claim
 		odd compare.SourceSet
@@ -19,7 +30,7 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 	places := map[sameness]int{}
 	for i := range r.Differences {
 		d := &r.Differences[i]
-		if d.Kind.OfCell() || paired.Has(i) {
+		if d.Kind.OfCell() || placed.Has(i) {
 			continue
 		}
 		same := sameness{claim{cause: missingRow}, r.Missing(d)}
@@ -55,7 +66,7 @@ func wholePatterns(ctx context.Context, r *compare.Result) []Pattern {
 		}
 		patterns[at].Positions = append(patterns[at].Positions, i)
 	}
-	return patterns
+	return patterns, nil
 }
 
 var quoted = words.Pattern(`(?:(?:column|table|formula) )?"[^"]*"`)

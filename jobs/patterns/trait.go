@@ -82,7 +82,7 @@ func findTrait(r *compare.Result, in *compare.Inspector, p *Pattern) *trait {
 	var best *trait
 	bestScore := 0.0
 	for c, column := range r.Columns {
-		if column.Role == compare.Ignored || c == first.Column {
+		if column.Role == compare.Ignored || column.Item || c == first.Column {
 			continue
 		}
 		for value, n := range ownCounts[c] {

@@ -18,7 +18,7 @@ import (
 // FewPaired says so if under half of the smaller source's rows pair, and is otherwise empty.
 func FewPaired(r *compare.Result) string {
 	filled := slices.DeleteFunc(slices.Clone(r.Sources), func(s compare.SourceSummary) bool { return s.Rows == 0 })
-	if r.WholeRows || len(filled) < 2 {
+	if r.WholeRows || r.Itemised() || len(filled) < 2 {
 		return ""
 	}
 	smallest := slices.MinFunc(filled, func(a, b compare.SourceSummary) int { return a.Rows - b.Rows })
@@ -48,6 +48,9 @@ func keyNotes(r *compare.Result) []note.Note {
 	remedy := "with no key given, tieout finds the one that pairs most"
 	if r.KeyFound {
 		remedy = "check that a row means the same in each source"
+	}
+	if !r.Matched() {
+		remedy += "; " + compare.MatchOffer
 	}
 	return []note.Note{note.Warn(FewPairedCause, "%s; %s", warning, remedy)}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
-	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -172,45 +171,4 @@ func weighed(c patterns.Coverage, pairs bool) (line draw.Line, alarming bool) {
 		line = line.Add(theme.Good, " ✓ Just these, and no others.")
 	}
 	return line, alarming
-}
-
-func (s *Screen) pairHint() string {
-	if at, ok := s.panes.List.Current(); ok && s.ready && s.all[at].Parts[0].Pairings != nil {
-		return "pair"
-	}
-	return ""
-}
-
-func (s *Screen) openPairings(at int) {
-	const mostListed = 5000
-	cause := &s.all[at]
-	p := cause.Parts[0]
-	r := p.In(s.set).Result
-	if p.Pairings == nil {
-		s.host.Say("This is not a pattern of rows that seem to belong together.")
-		return
-	}
-	confirm := func(pairings []patterns.Pairing) func() {
-		return func() {
-			var meant []int
-			for _, pairing := range pairings {
-				meant = append(meant, pairing.Base, pairing.Odd)
-			}
-			s.offer(cause, map[string][]int{p.Table: meant}, []patterns.Remedy{cause.Confirm(s.set, pairings)})
-		}
-	}
-	var items []picker.Item
-	if len(p.Pairings) > 1 {
-		items = append(items, picker.Item{Label: "All " + words.Count(len(p.Pairings), "pair"), Choose: confirm(p.Pairings)})
-	}
-	in := r.Inspect()
-	for i, pairing := range p.Pairings[:min(mostListed, len(p.Pairings))] {
-		base, odd := keysOf(r, in, pairing)
-		items = append(items, picker.Item{Label: base + "  =  " + odd, Choose: confirm(p.Pairings[i : i+1])})
-	}
-	if len(items) == 1 {
-		items[0].Choose()
-	} else {
-		s.host.Open(picker.New("Pair", items))
-	}
 }
