@@ -27,7 +27,11 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 	s.planItems()
 	judges := make([]*matchJudge, parallel.Workers())
 	for i := range judges {
-		judges[i] = &matchJudge{worker: newWorker(s.plan, nil, 0), labeller: s.newLabeller(), packed: make([][]byte, len(s.sides))}
+		judges[i] = &matchJudge{
+			worker:   newWorker(s.plan, nil, 0),
+			labeller: s.newLabeller(),
+			packed:   make([][]byte, len(s.sides)),
+		}
 	}
 	found := s.found
 	each := func(n int, do func(j *matchJudge, i int)) error {
@@ -206,7 +210,8 @@ func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
 	case m.Pass != match.Hand && !p.matching.itemised:
 		j.judgeKeys(present)
 	}
-	if len(w.found) > before && !slices.ContainsFunc(w.found[:before], func(d Difference) bool { return d.Kind.OfCell() }) {
+	if len(w.found) > before &&
+		!slices.ContainsFunc(w.found[:before], func(d Difference) bool { return d.Kind.OfCell() }) {
 		w.tally.differentRows++
 	}
 	if len(w.found) == 0 && !p.options.EveryRow {
@@ -287,7 +292,10 @@ func (j *matchJudge) judgeGroup(rows []match.Row, firsts int, gap match.Amount) 
 	for source, own := range [][]match.Row{rows[:firsts], rows[firsts:]} {
 		if len(own) > 0 {
 			// The sum is named after one of its rows, which must not depend on their order.
-			own = slices.SortedFunc(slices.Values(own), func(a, b match.Row) int { return bytes.Compare(j.row(a).bytes, j.row(b).bytes) })
+			own = slices.SortedFunc(
+				slices.Values(own),
+				func(a, b match.Row) int { return bytes.Compare(j.row(a).bytes, j.row(b).bytes) },
+			)
 			j.pack(source, own)
 		}
 	}

@@ -92,7 +92,13 @@ func (s *stage) matchMany(ctx context.Context, decided []decided) error {
 }
 
 // matchPair matches the units that have the one source and lack the other against those that are the other way round.
-func (s *stage) matchPair(ctx context.Context, pair [2]int, all units, decided []decided, suggestions *match.Found) error {
+func (s *stage) matchPair(
+	ctx context.Context,
+	pair [2]int,
+	all units,
+	decided []decided,
+	suggestions *match.Found,
+) error {
 	var sides [2]*match.Side
 	for i, source := range pair {
 		side := *s.sides[source]

@@ -36,7 +36,10 @@ func (s *stage) notes() (notes []note.Note) {
 	}
 	if lone := s.loneColumns(); lone != nil && !s.matching.rules.ByAmount() {
 		const format = "only one source has %s, so %s not compared; a rename rule pairs columns"
-		notes = append(notes, note.Warn("match-lone-columns", format, words.QuoteAll(lone), words.Pick(len(lone), "it is", "they are")))
+		notes = append(
+			notes,
+			note.Warn("match-lone-columns", format, words.QuoteAll(lone), words.Pick(len(lone), "it is", "they are")),
+		)
 	}
 	return notes
 }

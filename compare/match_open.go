@@ -144,7 +144,11 @@ func (u *Unpaired) newPair(ctx context.Context, sources [2]int) (pair *openPair,
 
 // sideOf makes a side of a source's rows in some records. The paired ones are taken.
 func (r *Result) sideOf(source int, open, paired []*Record) *match.Side {
-	side := &match.Side{Name: r.Sources[source].Name, Columns: make([]string, len(r.Columns)), Readings: r.readings[source]}
+	side := &match.Side{
+		Name:     r.Sources[source].Name,
+		Columns:  make([]string, len(r.Columns)),
+		Readings: r.readings[source],
+	}
 	for c, column := range r.Columns {
 		if column.In.Has(source) && !column.Item {
 			side.Columns[c] = column.Name

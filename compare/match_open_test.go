@@ -51,7 +51,10 @@ func TestNearPairs(t *testing.T) {
 			parting := compare.Decision{Apart: true}
 			for _, row := range r.Unpaired(compare.MatchOptions{}).Rows {
 				if in, source := r.Inspect(), row.Record.In.First(); in.Plain(row.Record, source, 1) == "Birch" {
-					parting.Rows = append(parting.Rows, compare.Pin{Source: r.Sources[source].Name, Contents: in.Contents(row.Record, source)})
+					parting.Rows = append(
+						parting.Rows,
+						compare.Pin{Source: r.Sources[source].Name, Contents: in.Contents(row.Record, source)},
+					)
 				}
 			}
 			if got := nearPairs(t, r, parting); !slices.Equal(got, []string{want[0], want[2]}) {
@@ -92,7 +95,12 @@ func TestCandidatesOfAnItem(t *testing.T) {
 		bank += fmt.Sprintf("\n2026-03-1%d|WIRE %s|%d.25", i, name, 100+37*i)
 		ledger += fmt.Sprintf("\n2026-03-1%d|%s|%d.25", i, name, 100+37*i)
 	}
-	r := run(t, compare.Options{Match: compare.MatchOptions{Infer: true, KeepRows: true}}, parse("a", bank), parse("b", ledger))
+	r := run(
+		t,
+		compare.Options{Match: compare.MatchOptions{Infer: true, KeepRows: true}},
+		parse("a", bank),
+		parse("b", ledger),
+	)
 	if got := bestFor(t, r, "640"); got != `2026-03-02 700.00 Zelkova: 1 business day apart, both have "ZELKOVA"` {
 		t.Error(got)
 	}

@@ -2,14 +2,11 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
@@ -147,79 +144,6 @@ func (p *plan) inferRules(ctx context.Context) (*match.Rules, error) {
 	return match.Infer(ctx, q)
 }
 
-func (p *plan) checkSourceName(name, place string) error {
-	var names []string
-	for _, source := range p.sources {
-		names = append(names, source.Name)
-	}
-	if name == match.Every || slices.Contains(names, name) || slices.Contains(p.options.Lacking, name) {
-		return nil
-	}
-	return fmt.Errorf("%s: there is no source %s; %s", place, words.Quote(name), words.Suggest(name, names))
-}
-
-func (p *plan) checkRules(rules *match.Rules) error {
-	names := slices.Collect(maps.Keys(rules.Roles))
-	for _, pass := range rules.Passes {
-		names = slices.AppendSeq(names, maps.Keys(pass.Columns))
-		if pass.Kind.NeedsAmount() && !rules.ByAmount() {
-			return fmt.Errorf("match: the pass %s goes by amounts, and no source has one; give each its amount", pass.Kind)
-		}
-		if err := p.checkPassColumns(&pass); err != nil {
-			return err
-		}
-	}
-	for _, name := range slices.Sorted(slices.Values(names)) {
-		if err := p.checkSourceName(name, "match"); err != nil {
-			return err
-		}
-	}
-	first := rules.Of(p.sources[0].Name)
-	for _, source := range p.sources[1:] {
-		const unlike = "match: %s has %s, and %s does not; give it to both, or to neither"
-		switch own := rules.Of(source.Name); {
-		case own.HasAmount() != first.HasAmount():
-			return fmt.Errorf(unlike, "one source", "an amount", "another")
-		case (own.Date == "") != (first.Date == ""):
-			return fmt.Errorf(unlike, "one source", "a date", "another")
-		case len(own.Within) != len(first.Within):
-			return errors.New("match: the sources have different numbers of columns under within; list them pair by pair")
-		case own.HasAmount() && len(p.sources) > 2:
-			return errors.New("match: amounts are matched between two sources; make a job for each pair")
-		}
-	}
-	return nil
-}
-
-// checkPassColumns refuses a pass whose columns too few sources have for it ever to apply.
-func (p *plan) checkPassColumns(pass *match.Pass) error {
-	holders, widths := 0, map[int]bool{}
-	var missing error
-	for s, source := range p.sources {
-		names := pass.ColumnsOf(source.Name)
-		has := len(names) > 0
-		for _, name := range names {
-			c, err := p.find(name, "for the pass "+pass.Kind.String())
-			if err != nil {
-				missing = err
-			}
-			has = has && err == nil && p.columns[c].In.Has(s)
-		}
-		if has || source.Table.Size() == 0 {
-			holders++
-			widths[len(names)] = true
-		}
-	}
-	switch {
-	case !pass.Kind.TakesColumns() || pass.Kind == match.Group && holders > 0 || holders > 1 && len(widths) == 1:
-		return nil
-	case missing != nil:
-		return fmt.Errorf("match: %w", missing)
-	}
-	return fmt.Errorf("match: the pass %s needs as many columns in one source as in another; "+
-		"name them for each, as in columns: {%s: [...], %s: [...]}", pass.Kind, p.sources[0].Name, p.sources[1].Name)
-}
-
 // makeKeyAPass has items that share a key matched first. Their amounts must then agree like any others'.
 func (p *plan) makeKeyAPass() {
 	first := match.Pass{Kind: match.Equal, Columns: map[string][]string{}}
@@ -253,7 +177,9 @@ func (p *plan) applyRoles(ctx context.Context, progress *table.Progress) error {
 				m.tolerance = p.columns[c].Tolerance
 			}
 		}
-		m.read = append(m.read, columnsNamed(side, slices.Concat(roles.In, roles.Out, []string{roles.Date, roles.Balance})...)...)
+		m.read = append(
+			m.read,
+			columnsNamed(side, slices.Concat(roles.In, roles.Out, []string{roles.Date, roles.Balance})...)...)
 		for _, c := range columnsNamed(side, roles.Evidence()...) {
 			p.setMatched(c)
 		}

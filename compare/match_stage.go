@@ -101,7 +101,10 @@ func (s *stage) takeHeld(ctx context.Context, held []*Record) error {
 			s.held[source] = append(s.held[source], record)
 		}
 	}
-	byLikeness := slices.ContainsFunc(s.matching.passes.Passes, func(p match.Pass) bool { return p.Kind == match.Likeness })
+	byLikeness := slices.ContainsFunc(
+		s.matching.passes.Passes,
+		func(p match.Pass) bool { return p.Kind == match.Likeness },
+	)
 	for source, records := range s.held {
 		slices.SortFunc(records, func(a, b *Record) int {
 			x, y := &a.rows[source], &b.rows[source]

@@ -291,7 +291,12 @@ func breakdown(name, by string, groups []group, most int) Breakdown {
 	return b
 }
 
-var roleNames = [...]string{compare.Compared: "compared", compare.KeyPart: "key", compare.Ignored: "ignored", compare.Matched: "matched by"}
+var roleNames = [...]string{
+	compare.Compared: "compared",
+	compare.KeyPart:  "key",
+	compare.Ignored:  "ignored",
+	compare.Matched:  "matched by",
+}
 
 var columnHeadings = []string{
 	"Column",

@@ -113,7 +113,10 @@ func gateDays(s *history.Streak) output.Table {
 			remarks = slices.Insert(remarks, 0, "not counted")
 		}
 		note := output.TextCell(strings.Join(remarks, "; "))
-		rows = append(rows, slices.Concat([]output.Cell{dateCell(day.Date), standingCell(day.Standing)}, figures, []output.Cell{note}))
+		rows = append(
+			rows,
+			slices.Concat([]output.Cell{dateCell(day.Date), standingCell(day.Standing)}, figures, []output.Cell{note}),
+		)
 	}
 	return output.TableOf("Business days", gateColumns, rows)
 }

@@ -111,6 +111,9 @@ func (b *book) candidatesOf(own int32) (found []neighbour) {
 		e := b.weighText(x, y, nothingShared)
 		found[n].score += e.shared + b.habits.lags[lagPlace(lagBetween(x, y))]
 	}
-	slices.SortFunc(found, func(m, n neighbour) int { return cmp.Or(cmp.Compare(n.score, m.score), b.byHash(m.row, n.row)) })
+	slices.SortFunc(
+		found,
+		func(m, n neighbour) int { return cmp.Or(cmp.Compare(n.score, m.score), b.byHash(m.row, n.row)) },
+	)
 	return found
 }

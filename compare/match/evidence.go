@@ -169,7 +169,8 @@ func (b *book) weighCutWords(x, y *item, shared int32, e *evidence) {
 		}
 		for _, other := range b.wordsOf(y) {
 			long := &b.words[other]
-			if long.starts != short.starts || long.mark == shared || !short.key.starts(long.key) || short.onBothSides() && long.onBothSides() {
+			if long.starts != short.starts || long.mark == shared || !short.key.starts(long.key) ||
+				short.onBothSides() && long.onBothSides() {
 				continue
 			}
 			weight := min(b.rarity(short.lines[x.side], int(x.side)), b.rarity(long.lines[y.side], int(y.side)))

@@ -13,7 +13,7 @@ func (b *book) matchGaps(pass *Pass) {
 	isLong := func(h *holders) bool { return !b.words[h.word].key.isNumber() || b.words[h.word].series != 0 }
 	var nearly []holders
 	var closeBy, apart [2]int
-	for _, h := range b.openHolders(b.isOwnReference) {
+	for _, h := range b.referenceHolders() {
 		switch {
 		case min(len(h.lines[0]), len(h.lines[1])) > 1 || !b.allNear(&h, pass.Days):
 		case b.isSmallGap(&h, pass.AtMost):
@@ -57,7 +57,7 @@ func (b *book) sharesName(x, y *item) bool {
 
 // gapsByName proposes lines that share a name and nearly the amount. Only a stated tolerance confirms them.
 func (b *book) gapsByName(pass *Pass) (proposals []proposal) {
-	for _, h := range b.openHolders(func(word *entry) bool { return word.weight >= rare }) {
+	for _, h := range b.rareHolders() {
 		if len(h.lines[0])*len(h.lines[1]) > pairsPerLine {
 			continue
 		}

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -11,19 +10,39 @@ type holders struct {
 	lines [2][]int32
 }
 
-// openHolders returns the holders of each wanted word that open lines have on both sides.
-func (b *book) openHolders(wanted func(*entry) bool) (all []holders) {
-	b.contest.readHeld()
-	held := b.contest.held
+// referenceHolders returns the holders of each reference that open lines have on both sides.
+func (b *book) referenceHolders() []holders {
 	var postings []uint64
 	for _, i := range b.open {
 		x := &b.items[i]
+		if !x.has(quotedAcross) {
+			continue
+		}
 		for _, w := range b.wordsOf(x) {
-			if held[w] == bothSides && wanted(&b.words[w]) {
+			if b.quoted[w][0]&quotedAcross != 0 {
 				postings = append(postings, uint64(w)<<32|uint64(i))
 			}
 		}
 	}
+	return b.holdersOf(postings)
+}
+
+// rareHolders is the same for every rare word.
+func (b *book) rareHolders() []holders {
+	b.contest.readHeld()
+	var postings []uint64
+	for _, i := range b.open {
+		for _, w := range b.wordsOf(&b.items[i]) {
+			if b.contest.held[w] == bothSides && b.words[w].weight >= rare {
+				postings = append(postings, uint64(w)<<32|uint64(i))
+			}
+		}
+	}
+	return b.holdersOf(postings)
+}
+
+// holdersOf gathers postings, which are each a word and an item.
+func (b *book) holdersOf(postings []uint64) (all []holders) {
 	// Items go by account and then by side.
 	slices.Sort(postings)
 	lines := make([]int32, len(postings))
@@ -39,59 +58,6 @@ func (b *book) openHolders(wanted func(*entry) bool) (all []holders) {
 		}
 	}
 	return all
-}
-
-// proposal is a match that some search found.
-type proposal struct {
-	members []int32
-	// says is what speaks for it. against is what keeps it from being confirmed, if anything does.
-	says, against string
-	rivals        []int32
-}
-
-// settle confirms the proposals that nothing speaks against, and that share no line with another.
-// In the last round it suggests them all.
-func (b *book) settle(kind Kind, proposals []proposal) {
-	hashOf := func(p proposal) (hash uint64) {
-		for _, i := range p.members {
-			hash += b.items[i].hash
-		}
-		return hash
-	}
-	for _, p := range proposals {
-		slices.Sort(p.members)
-	}
-	proposals = slices.DeleteFunc(proposals, func(p proposal) bool { return b.parted(p.members...) })
-	slices.SortFunc(proposals, func(p, q proposal) int {
-		return cmp.Or(cmp.Compare(hashOf(p), hashOf(q)), slices.Compare(p.members, q.members),
-			cmp.Compare(p.against, q.against), cmp.Compare(p.says, q.says))
-	})
-	proposals = slices.CompactFunc(proposals, func(p, q proposal) bool { return slices.Equal(p.members, q.members) })
-	uses := map[int32]int{}
-	for _, p := range proposals {
-		for _, i := range p.members {
-			uses[i]++
-		}
-	}
-	for _, p := range proposals {
-		if p.against == "" && slices.ContainsFunc(p.members, func(i int32) bool { return uses[i] > 1 }) {
-			p.against = "one of its lines fits another match as well"
-		}
-		switch {
-		case b.suggesting:
-			b.propose(kind, p.members, p.says, p.against, b.asRivals(p.rivals, "it fits as well"))
-		case p.against == "":
-			b.confirm(kind, p.members...)
-		}
-	}
-}
-
-func (b *book) asRivals(lines []int32, why string) (rivals []Rival) {
-	slices.SortFunc(lines, func(i, j int32) int { return cmp.Compare(b.items[i].hash, b.items[j].hash) })
-	for _, i := range lines[:min(len(lines), mostRivals)] {
-		rivals = append(rivals, Rival{b.rowOf(i), why})
-	}
-	return rivals
 }
 
 func (b *book) sumOf(lines []int32) (sum Amount) {
@@ -111,9 +77,4 @@ func (b *book) allNear(h *holders, days int) bool {
 		}
 	}
 	return int(max(first[0]-first[1], first[1]-first[0], last[0]-last[1], last[1]-last[0])) <= days
-}
-
-// isOwnReference reports whether a word is a reference that one side gives to few lines. The other may give it to a batch.
-func (b *book) isOwnReference(word *entry) bool {
-	return word.key.isReference() && (word.isRareOn(0) || word.isRareOn(1))
 }

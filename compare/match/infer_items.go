@@ -81,7 +81,10 @@ func (s *study) areItems(best moneyPair) bool {
 		return (a.signed || a.named) && (z.signed || z.named)
 	}
 	// Dates of birth or of maturity lie years apart, and the items of one reconciliation seldom do.
-	lasting := !slices.ContainsFunc(s.samples[0].where((*profile).isDate), func(p *profile) bool { return !p.spansYears() })
+	lasting := !slices.ContainsFunc(
+		s.samples[0].where((*profile).isDate),
+		func(p *profile) bool { return !p.spansYears() },
+	)
 	if a.signed || z.signed || (a.named || z.named) && !lasting {
 		return true
 	}
@@ -186,7 +189,10 @@ func (s *study) pickByAmount(ctx context.Context, side int, every uint64, most i
 // mayBeText reports whether a column could hold names or references.
 func (s *study) mayBeText(side int, p *profile) bool {
 	roles := &s.roles[side]
-	isRole := slices.Contains(slices.Concat(roles.In, roles.Out, roles.Within, []string{roles.Sign, roles.Date, roles.Balance}), p.name)
+	isRole := slices.Contains(
+		slices.Concat(roles.In, roles.Out, roles.Within, []string{roles.Sign, roles.Date, roles.Balance}),
+		p.name,
+	)
 	return !isRole && !p.isDate() && !p.isMeasure()
 }
 
@@ -267,8 +273,13 @@ func (s *study) isOwnID(side int, p *profile) bool {
 	var t tokenizer
 	quoted := 0
 	for _, pair := range s.anchors {
-		own := slices.DeleteFunc(keysOf(&t, []*profile{p}, pair[side]), func(k key) bool { return k.isWord() && k.letters() < 4 })
-		quoted += count(slices.ContainsFunc(keysOf(&t, others, pair[1-side]), func(k key) bool { return slices.Contains(own, k) }))
+		own := slices.DeleteFunc(
+			keysOf(&t, []*profile{p}, pair[side]),
+			func(k key) bool { return k.isWord() && k.letters() < 4 },
+		)
+		quoted += count(
+			slices.ContainsFunc(keysOf(&t, others, pair[1-side]), func(k key) bool { return slices.Contains(own, k) }),
+		)
 	}
 	return quoted <= len(s.anchors)/200
 }

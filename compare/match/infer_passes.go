@@ -170,5 +170,11 @@ func trialScope(r *Reader, s *sample) (accounts map[string]bool, first, last int
 	}
 	slices.Sort(taken)
 	middle := len(taken) / 2
-	return accounts, min(taken[middle-wanted/2], taken[middle]-DefaultDays), max(taken[middle+wanted/2], taken[middle]+DefaultDays)
+	return accounts, min(
+			taken[middle-wanted/2],
+			taken[middle]-DefaultDays,
+		), max(
+			taken[middle+wanted/2],
+			taken[middle]+DefaultDays,
+		)
 }

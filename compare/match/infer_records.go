@@ -212,7 +212,8 @@ func (r *Rules) addIdentifier(a, z *sample, id identifier) {
 // restOfRow returns the columns that every sample has, but for some, if together they tell its rows apart.
 func restOfRow(samples []*sample, without []string) []string {
 	shared := namesOf(samples[0].where(func(p *profile) bool {
-		return !slices.Contains(without, p.name) && !slices.ContainsFunc(samples, func(s *sample) bool { return s.column(p.name) == nil })
+		return !slices.Contains(without, p.name) &&
+			!slices.ContainsFunc(samples, func(s *sample) bool { return s.column(p.name) == nil })
 	}))
 	for _, s := range samples {
 		distinct := map[uint64]bool{}
@@ -238,7 +239,8 @@ func ownIDs(samples []*sample) []string {
 		for _, z := range samples[i+1:] {
 			pairs := pairsOf(a, z)
 			for _, t := range twinsOf(a, z) {
-				leads := t[0] == a.columns[0] && !slices.ContainsFunc(t[0].values, func(v table.Value) bool { return !isSerial(v.Text) })
+				leads := t[0] == a.columns[0] &&
+					!slices.ContainsFunc(t[0].values, func(v table.Value) bool { return !isSerial(v.Text) })
 				named := hints(t[0].name, idHints) || leads
 				if !named || !mayIdentify(t[0]) || !mayIdentify(t[1]) {
 					continue

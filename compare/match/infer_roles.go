@@ -120,7 +120,8 @@ func (t twin) codes(pairs [][2]int32) map[string]string {
 // isSignColumn reports whether a column only says debit or credit.
 func isSignColumn(p *profile) bool {
 	isOther := func(text string) bool { return !isAmong(text, debitWords) && !isAmong(text, creditWords) }
-	return p.distinct() <= 4 && most(p.filled, p.rows(), 0.9) && !slices.ContainsFunc(slices.Collect(maps.Keys(p.counts)), isOther)
+	return p.distinct() <= 4 && most(p.filled, p.rows(), 0.9) &&
+		!slices.ContainsFunc(slices.Collect(maps.Keys(p.counts)), isOther)
 }
 
 func isNegativeWord(roles *Roles, text []byte) bool {
@@ -261,7 +262,11 @@ func (s *study) findDates() {
 		return
 	}
 	quoted := s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return s.quoted[pair] })
-	s.setWindows(best, s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return !s.quoted[pair] }), quoted)
+	s.setWindows(
+		best,
+		s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return !s.quoted[pair] }),
+		quoted,
+	)
 }
 
 // setWindows goes by the lags of some pairs, and by those among them that share no reference and that share one.

@@ -50,6 +50,9 @@ const rare = 3.4
 
 func (e *entry) onBothSides() bool { return e.lines[0] > 0 && e.lines[1] > 0 }
 
+// isOwnReference reports whether a word is a reference that one side gives to few lines. The other may give it to a batch.
+func (e *entry) isOwnReference() bool { return e.key.isReference() && e.rareOn != 0 }
+
 // isOfOneEvent tells a reference that a few lines of a side share from the number of a party.
 func (e *entry) isOfOneEvent(side uint8) bool {
 	const fewLines = 6
@@ -128,7 +131,9 @@ func (x *lexicon) weigh() {
 	x.quoted = x.quoted[:0]
 	var commonFrom [2]int32
 	for side := range commonFrom {
-		commonFrom[side] = int32(sort.Search(int(x.lines[side])+1, func(n int) bool { return x.rarity(int32(n), side) < rare }))
+		commonFrom[side] = int32(
+			sort.Search(int(x.lines[side])+1, func(n int) bool { return x.rarity(int32(n), side) < rare }),
+		)
 	}
 	for i := range x.words {
 		e := &x.words[i]
@@ -145,7 +150,7 @@ func (x *lexicon) weigh() {
 		default:
 			e.weight = min(x.rarity(e.lines[0], 0), x.rarity(e.lines[1], 1))
 		}
-		across := quotedAcross * traits(count(e.weight >= rare && e.key.isReference()))
+		across := quotedAcross * traits(count(e.onBothSides() && e.isOwnReference()))
 		x.quoted = append(x.quoted, [2]traits{
 			across | quotedBeside*traits(count(e.isOfOneEvent(0))),
 			across | quotedBeside*traits(count(e.isOfOneEvent(1))),

@@ -224,7 +224,10 @@ func (l *likeness) suggest(b *book) {
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Or(cmp.Compare(q.score, p.score), cmp.Compare(p.hash, q.hash)) })
+	slices.SortStableFunc(
+		pairs,
+		func(p, q pair) int { return cmp.Or(cmp.Compare(q.score, p.score), cmp.Compare(p.hash, q.hash)) },
+	)
 	for _, p := range pairs {
 		members := []int32{l.items[p.rows[0]], l.items[p.rows[1]]}
 		if slices.ContainsFunc(members, b.isSuggested) {

@@ -16,9 +16,33 @@ type chunk struct {
 	tokenizer tokenizer
 	// keys are those of its items' text. Until they are numbered, the items' from and to point here.
 	keys []key
+	// recent has where the keys of some texts already are. Names and memos come again and again.
+	recent [1 << 12]seenText
 	// date is the last day that was read, and businessDay its number.
 	date, businessDay int32
 	_                 table.Pad
+}
+
+type seenText struct {
+	hash     uint64
+	from, to int32
+}
+
+func (c *chunk) addKeys(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	hash := xxh3.Hash(text)
+	seen := &c.recent[hash%uint64(len(c.recent))]
+	if seen.hash == hash {
+		for _, k := range c.keys[seen.from:seen.to] {
+			c.keys = append(c.keys, k)
+		}
+		return
+	}
+	from := int32(len(c.keys))
+	c.keys = c.tokenizer.appendKeys(c.keys, text)
+	*seen = seenText{hash, from, int32(len(c.keys))}
 }
 
 // chunkRows is how many rows are worth a goroutine of their own. Most books are one chunk.
@@ -46,6 +70,7 @@ func (b *book) read(ctx context.Context, s *shelf) error {
 	err := parallel.Share(ctx, count, func(_ context.Context, _, n int) error {
 		c := &b.chunks[n]
 		c.keys = c.keys[:0]
+		clear(c.recent[:])
 		for i := n * chunkRows; i < min((n+1)*chunkRows, total); i++ {
 			b.readItem(c, i)
 		}
@@ -98,7 +123,7 @@ func (b *book) readItem(c *chunk, i int) {
 	x.from = int32(len(c.keys))
 	if state == hasAmount {
 		for _, at := range r.text {
-			c.keys = c.tokenizer.appendKeys(c.keys, r.cells[at].Bytes)
+			c.addKeys(r.cells[at].Bytes)
 		}
 	}
 	x.to = int32(len(c.keys))

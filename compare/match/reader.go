@@ -221,7 +221,9 @@ func dayOf(v table.Value) int32 {
 		}
 		return n
 	}
-	return int32(calendar.DayNumber(time.Date(digits(0, 4), time.Month(digits(5, 7)), digits(8, 10), 0, 0, 0, 0, time.UTC)))
+	return int32(
+		calendar.DayNumber(time.Date(digits(0, 4), time.Month(digits(5, 7)), digits(8, 10), 0, 0, 0, 0, time.UTC)),
+	)
 }
 
 // accountSeparator stands between the parts of an account's name.

@@ -14,7 +14,7 @@ const mostInSubset = 16
 func (b *book) matchSums(kind Kind, pass *Pass, many bool) {
 	b.dropMatched()
 	var proposals []proposal
-	for _, h := range b.openHolders(b.isOwnReference) {
+	for _, h := range b.referenceHolders() {
 		fewer, more := min(len(h.lines[0]), len(h.lines[1])), max(len(h.lines[0]), len(h.lines[1]))
 		if more == 1 || fewer > 1 != many || b.sumOf(h.lines[0]) != b.sumOf(h.lines[1]) {
 			continue
@@ -41,7 +41,7 @@ func (b *book) matchSubsets(ctx context.Context, pass *Pass) {
 	b.matchSums(Subset, pass, true)
 	b.dropMatched()
 	byWord := map[[2]int32]*holders{}
-	all := b.openHolders(func(word *entry) bool { return word.weight >= rare })
+	all := b.rareHolders()
 	var targets []int32
 	for n := range all {
 		h := &all[n]
