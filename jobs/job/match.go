@@ -59,9 +59,15 @@ func readMatch(o *compare.MatchOptions) yamlfile.Reader {
 }
 
 func roleFields(r *match.Roles) map[string]yamlfile.Reader {
+	added := func(node *yamlfile.Node) error {
+		if r.In != nil {
+			return errors.New("amount and in both name the columns that are added; list them under one")
+		}
+		return yamlfile.Strings(&r.In)(node)
+	}
 	return map[string]yamlfile.Reader{
-		"amount": yamlfile.Strings(&r.In),
-		"in":     yamlfile.Strings(&r.In),
+		"amount": added,
+		"in":     added,
 		"out":    yamlfile.Strings(&r.Out),
 		"sign": func(node *yamlfile.Node) error {
 			fields := map[string]yamlfile.Reader{"column": yamlfile.String(&r.Sign), "negative": yamlfile.Strings(&r.Negative)}
