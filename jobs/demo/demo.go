@@ -32,6 +32,7 @@ var examples = []example{
 	{"vendors", writeVendors},
 	{"trades", writeTrades},
 	{"migration", writeMigration},
+	{"bank", writeBank},
 }
 
 // Names lists the examples. The first is the default.

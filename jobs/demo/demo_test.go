@@ -25,6 +25,7 @@ func TestExamples(t *testing.T) {
 		"migration": "map[active:400 attributes:120 created_at:400 discontinued:120 name:1 paid:1500 placed_at:1500 " +
 			"preferences:400 received_at:1253 refunded:1253 row:1 shipped_at:1253 table:1 total:1]",
 		"trades": "map[amount_eur:17 rejected:6 row:11 value_date:156]",
+		"bank":   "map[item amount:1 row:12]",
 	} {
 		path, err := demo.Create(name, "")
 		if err != nil {
