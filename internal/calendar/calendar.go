@@ -82,9 +82,8 @@ func (c Calendar) OffBeyond(other Calendar) (weekdays []time.Weekday, holidays [
 			weekdays = append(weekdays, weekday)
 		}
 	}
-	epoch := time.Unix(0, 0).UTC()
 	for _, day := range c.workdaysOff {
-		if date := epoch.AddDate(0, 0, day-DayNumber(epoch)); other.IsBusinessDay(date) {
+		if date := DateOf(day); other.IsBusinessDay(date) {
 			holidays = append(holidays, date)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/approval"
@@ -125,12 +126,13 @@ func (i *Item) refusal(j *job.Job, err error) error {
 // write saves the marks, a file at a time. The job's is last, since it may name other approvers.
 func (d *decision) write(b *book, marks map[list][]mark) error {
 	done := 0
-	for _, l := range append(lists[:len(lists):len(lists)], nil) {
+	var theJob list // its marks are under no list
+	for _, l := range append(slices.Clip(lists), theJob) {
 		if marks[l] == nil {
 			continue
 		}
 		var err error
-		if l == nil {
+		if l == theJob {
 			err = d.markJob(b, marks[l][0])
 		} else {
 			err = l.mark(b, d, marks[l])

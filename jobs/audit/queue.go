@@ -221,11 +221,8 @@ func (t Tally) describe(state approval.State) string {
 }
 
 func countKind(n int, kind string) string {
-	switch {
-	case kind == JobID:
+	if kind == JobID {
 		return "a change of the job"
-	case n != 1 && strings.HasSuffix(kind, "ch"):
-		return words.Number(n) + " " + kind + "es"
 	}
 	return words.Count(n, kind)
 }

@@ -1,10 +1,8 @@
 package job
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -43,38 +41,4 @@ func (j *Job) checkConfined(source *Source) error {
 		return fmt.Errorf("source %s has a query, which is not run here", words.Quote(source.Name))
 	}
 	return nil
-}
-
-// ParseArguments reads what Overrides.Arguments wrote.
-func (j *Job) ParseArguments(arguments []string) (o Overrides, _ error) {
-	lists := map[string]*[]string{
-		"key":          &o.Key,
-		"ignore":       &o.Ignore,
-		"where":        &o.Where,
-		"columns":      &o.Columns,
-		"tolerance":    &o.Tolerances,
-		"text":         &o.Text,
-		"type":         &o.Types,
-		"ignore-case":  &o.IgnoreCase,
-		"ignore-order": &o.IgnoreOrder,
-	}
-	switches := map[string]*bool{"strict": &o.Strict, "values-only": &o.ValuesOnly, "no-pushdown": &o.NoPushdown}
-	for _, argument := range arguments {
-		name, value, _ := strings.Cut(argument, "=")
-		name, isFlag := strings.CutPrefix(name, "--")
-		setting := slices.IndexFunc(sources.Settings, func(s sources.Setting) bool { return s.Name == name })
-		switch {
-		case !isFlag:
-			o.Files = append(o.Files, Argument{Name: name, Path: value})
-		case lists[name] != nil:
-			*lists[name] = append(*lists[name], value)
-		case switches[name] != nil:
-			*switches[name] = true
-		case setting >= 0:
-			o.Settings = append(o.Settings, j.ParseSetting(sources.Settings[setting], value))
-		default:
-			return o, errors.New("it was given --" + name + ", which this tieout does not know; upgrade tieout")
-		}
-	}
-	return o, nil
 }

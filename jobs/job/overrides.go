@@ -8,7 +8,6 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/optional"
-	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources"
@@ -215,44 +214,4 @@ func (j *Job) GivenFiles() Overrides {
 		}
 	}
 	return o
-}
-
-// Arguments returns the overrides as they would be typed, without secrets.
-func (o Overrides) Arguments() []string {
-	var arguments []string
-	add := func(prefix string, values ...string) {
-		for _, value := range values {
-			arguments = append(arguments, prefix+sqldb.HideSecrets(value))
-		}
-	}
-	addSwitch := func(flag string, on bool) {
-		if on {
-			arguments = append(arguments, flag)
-		}
-	}
-	for _, file := range o.Files {
-		add(file.Name+"=", file.Path)
-	}
-	add("--key=", o.Key...)
-	add("--ignore=", o.Ignore...)
-	add("--where=", o.Where...)
-	add("--columns=", o.Columns...)
-	add("--tolerance=", o.Tolerances...)
-	add("--text=", o.Text...)
-	add("--type=", o.Types...)
-	add("--ignore-case=", o.IgnoreCase...)
-	add("--ignore-order=", o.IgnoreOrder...)
-	addSwitch("--match", o.Match)
-	add("--match-amount=", o.MatchAmounts...)
-	addSwitch("--strict", o.Strict)
-	addSwitch("--values-only", o.ValuesOnly)
-	addSwitch("--no-pushdown", o.NoPushdown)
-	for _, setting := range o.Settings {
-		prefix := "--" + setting.Name + "="
-		if setting.Source != "" {
-			prefix += setting.Source + "="
-		}
-		add(prefix, setting.Value)
-	}
-	return arguments
 }

@@ -167,7 +167,7 @@ func (b Book) Notes() (notes []note.Note) {
 	const see = "; tieout match list --state lapsed shows which"
 	if matched > 0 {
 		notes = append(notes, note.Warn("lapsed-matches", "%s by hand lapsed, as a row has changed or gone"+see,
-			Count(matched)))
+			words.Count(matched, "match")))
 	}
 	if parted > 0 {
 		notes = append(notes, note.Warn("lapsed-partings", "%s lapsed, as a row has changed or gone, and another is matched"+see,
@@ -175,6 +175,3 @@ func (b Book) Notes() (notes []note.Note) {
 	}
 	return notes
 }
-
-// Count is words.Count for matches.
-func Count(n int) string { return words.Number(n) + words.Pick(n, " match", " matches") }
