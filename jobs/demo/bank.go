@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-
 )
 
 var (
 	payers = []string{
-		"Ashgrove Dental", "Bellweather Inns", "Corvid Print", "Dunmore Garages", "Eastfield School", "Foxglove Florists",
+		"Ashgrove Dental", "Brambling Inns", "Corvid Print", "Dunmore Garages", "Eastfield School", "Foxglove Florists",
 		"Greyling Marine", "Hollis Bakeries", "Ironbridge Tools", "Juniper Clinics", "Kestrel Couriers", "Larkspur Hotels",
 	}
 	payees = []string{
@@ -50,9 +49,14 @@ func writeBank(folder string) error {
 			}
 			return line.day.Format("02/01/2006") + "," + strings.ToUpper(line.text) + "," + amounts
 		}),
-		"ledger.csv": withBalances("Posted,Name,Reference,Amount,Running total", opening, m.ledger, func(line cashLine) string {
-			return strings.Join([]string{line.day.Format(time.DateOnly), line.text, line.reference, inCents(line.cents)}, ",")
-		}),
+		"ledger.csv": withBalances(
+			"Posted,Name,Reference,Amount,Running total",
+			opening,
+			m.ledger,
+			func(line cashLine) string {
+				return strings.Join([]string{line.day.Format(time.DateOnly), line.text, line.reference, inCents(line.cents)}, ",")
+			},
+		),
 	})
 }
 

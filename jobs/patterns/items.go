@@ -60,9 +60,17 @@ func itemPatterns(r *compare.Result) []Pattern {
 }
 
 func largestClasses(classes map[itemClass][]int, fewest, most int) []itemClass {
-	large := slices.DeleteFunc(slices.Collect(maps.Keys(classes)), func(c itemClass) bool { return len(classes[c]) < fewest })
+	large := slices.DeleteFunc(
+		slices.Collect(maps.Keys(classes)),
+		func(c itemClass) bool { return len(classes[c]) < fewest },
+	)
 	slices.SortFunc(large, func(a, b itemClass) int {
-		return cmp.Or(len(classes[b])-len(classes[a]), a.source-b.source, cmp.Compare(a.text, b.text), cmp.Compare(a.amount, b.amount))
+		return cmp.Or(
+			len(classes[b])-len(classes[a]),
+			a.source-b.source,
+			cmp.Compare(a.text, b.text),
+			cmp.Compare(a.amount, b.amount),
+		)
 	})
 	return large[:min(len(large), most)]
 }

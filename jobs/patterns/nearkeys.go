@@ -115,7 +115,8 @@ func (n *nearnessNamer) of(a, b *compare.Record) int {
 	return notNamed
 }
 
-// agreement counts the filled cells that are the same in two rows, the long numbers among those, and the cells that differ.
+// agreement counts the filled cells that are the same in two rows, the long numbers among those,
+// and the cells that differ.
 func (n *nearnessNamer) agreement(a, b *compare.Record) (same, telling, different int) {
 	for c, column := range n.result.Columns {
 		if column.Role != compare.Compared || column.In.Len() < len(n.result.Sources) {
@@ -142,7 +143,9 @@ func bare(part string) string {
 	if strings.Trim(strings.TrimPrefix(part, "-"), "0123456789.") == "" {
 		return withoutZeros(part)
 	}
-	return withoutZeros(without(strings.ToLower(part), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	return withoutZeros(
+		without(strings.ToLower(part), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }),
+	)
 }
 
 func oneTypo(a, b string) bool {
