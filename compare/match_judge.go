@@ -118,7 +118,7 @@ func (j *matchJudge) judgeMatch(m *match.Match) {
 	if !m.Confirmed {
 		return
 	}
-	p, t := j.worker.plan, j.tally
+	p, t := j.plan, j.tally
 	rows := j.stage.found.Rows[m.From:m.To]
 	var gap match.Amount
 	if m.Detail > 0 {
@@ -144,7 +144,7 @@ func (j *matchJudge) judgeMatch(m *match.Match) {
 // pairOff judges as pairs the rows of a match that are as many on each side and have one amount,
 // and reports whether they are such. Rows that are equal in the compared columns go together.
 func (j *matchJudge) pairOff(rows []match.Row, firsts int, m *match.Match) bool {
-	p := j.worker.plan
+	p := j.plan
 	type compared struct {
 		match.Row
 		value, raw uint64
@@ -189,7 +189,7 @@ func (j *matchJudge) pairOff(rows []match.Row, firsts int, m *match.Match) bool 
 
 // judgeRows judges at most one row of each source. m is their match, or nil if they are open.
 func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
-	w, p := j.worker, j.worker.plan
+	w, p := j.worker, j.plan
 	var present SourceSet
 	occurrence := 0
 	for _, own := range rows {
@@ -236,7 +236,7 @@ func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
 
 // judgeKeys finds the key cells that differ in rows which were matched by something else.
 func (j *matchJudge) judgeKeys(present SourceSet) {
-	w, p := j.worker, j.worker.plan
+	w, p := j.worker, j.plan
 	for s := range present.All() {
 		w.cells[s] = w.splitters[s].Split(w.rows[s].view.key, w.rows[s].bytes)
 	}
@@ -258,7 +258,7 @@ func (j *matchJudge) judgeKeys(present SourceSet) {
 
 // judgeGap adds the difference between the amounts of each source's rows, if they have one.
 func (j *matchJudge) judgeGap(first, second []match.Row) {
-	p, counts := j.worker.plan, &j.tally.amounts
+	p, counts := j.plan, &j.tally.amounts
 	from, to := gapOf(j.readers, first).Negated(), gapOf(j.readers, second)
 	counts.Compared++
 	switch {
@@ -274,7 +274,7 @@ func (j *matchJudge) judgeGap(first, second []match.Row) {
 
 // judgeGroup judges the sum of a match of several rows. Their other cells have no counterparts.
 func (j *matchJudge) judgeGroup(rows []match.Row, firsts int, gap match.Amount) {
-	w, p := j.worker, j.worker.plan
+	w, p := j.worker, j.plan
 	w.tally.grouped[0] += firsts
 	w.tally.grouped[1] += len(rows) - firsts
 	if 0 < firsts && firsts < len(rows) {

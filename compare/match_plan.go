@@ -36,7 +36,8 @@ func (p *plan) onlyMatches(c int) bool {
 	return p.matching.itemised && p.columns[c].Role != Compared
 }
 
-// settleSpellings surveys the amounts and dates that their first rows leave in doubt, and asks about those that stay so.
+// settleSpellings surveys the amounts and dates that their first rows leave in doubt,
+// and asks about those that stay so.
 func (p *plan) settleSpellings(ctx context.Context, progress *table.Progress) error {
 	doubted := slices.DeleteFunc(slices.Clone(p.matching.read), func(c int) bool {
 		return p.everySurvey(c, (*spelling.Survey).ShowsPlain)

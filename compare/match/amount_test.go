@@ -46,7 +46,8 @@ func TestWhatIsNoAmount(t *testing.T) {
 }
 
 func TestAmountsAreShownWithAllTheirDecimals(t *testing.T) {
-	for text, want := range map[string]string{"5": "5.00", "-0.5": "-0.50", "1.2345": "1.2345", "0": "0.00", "100": "100.00"} {
+	spelled := map[string]string{"5": "5.00", "-0.5": "-0.50", "1.2345": "1.2345", "0": "0.00", "100": "100.00"}
+	for text, want := range spelled {
 		amount, _ := parseAmount([]byte(text))
 		if got := string(amount.Append(nil, cents)); got != want {
 			t.Errorf("%s is shown as %s, want %s", text, got, want)

@@ -62,7 +62,8 @@ type book struct {
 	accounts int
 	// open lists the items that are, as of the start of a pass.
 	open []int32
-	// keys go with matcher.keyed and then with the items. They hash the columns that a pass names, or are 0 if all are empty.
+	// keys go with matcher.keyed and then with the items. They hash the columns that a pass names,
+	// or are 0 if all are empty.
 	keys [][]uint64
 
 	lexicon

@@ -91,7 +91,8 @@ type rest struct {
 	named, expects bool
 	// claimed is set if it is a reference that some open line on the other side has.
 	claimed bool
-	// missed is how much the absence of its words speaks against them, and breaksHabit is set if one alone is reason to doubt.
+	// missed is how much the absence of its words speaks against them.
+	// breaksHabit is set if one alone is reason to doubt.
 	missed      float32
 	breaksHabit bool
 	// series and starts have a bit for those of each of its numbers and words.

@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// The words that hint at a role, by how they start. Values decide; these only break ties, and stand in where rows are few.
+// The words that hint at a role, by how they start.
+// Values decide; these only break ties, and stand in where rows are few.
 const (
 	amountHints   = "amount amt net value total sum betrag umsatz montant importe importo bedrag belopp kwota valor"
 	sizeHints     = "qty quantit shares units nominal notional menge"

@@ -302,7 +302,8 @@ func (s *study) lagsOf(first, second string, wanted func([2]int32) bool) (lags [
 	return lags
 }
 
-// quantile sorts some numbers. The median of an even count is the middle one nearer to 0, so that it turns with the sides.
+// quantile sorts some numbers.
+// The median of an even count is the middle one nearer to 0, so that it turns with the sides.
 func quantile(numbers []int, share float64) int {
 	if len(numbers) == 0 {
 		return 0

@@ -35,9 +35,7 @@ func (c *chunk) addKeys(text []byte) {
 	hash := xxh3.Hash(text)
 	seen := &c.recent[hash%uint64(len(c.recent))]
 	if seen.hash == hash {
-		for _, k := range c.keys[seen.from:seen.to] {
-			c.keys = append(c.keys, k)
-		}
+		c.keys = append(c.keys, c.keys[seen.from:seen.to]...)
 		return
 	}
 	from := int32(len(c.keys))

@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// mostInSubset bounds the lines among which a subset is sought. Each one more doubles the sums that may agree by chance.
+// mostInSubset bounds the lines among which a subset is sought.
+// Each one more doubles the sums that may agree by chance.
 const mostInSubset = 16
 
 // matchSums matches the open lines that have one reference, if they add up. Several against several may
@@ -27,7 +28,8 @@ func (b *book) matchSums(kind Kind, pass *Pass, many bool) {
 	b.settle(kind, proposals)
 }
 
-// haveAnAmount reports whether a line of one set has the amount of a line of another. The two are then no parts of one sum.
+// haveAnAmount reports whether a line of one set has the amount of a line of another.
+// The two are then no parts of one sum.
 func (b *book) haveAnAmount(first, second []int32) bool {
 	amounts := make(map[Amount]bool, len(first))
 	for _, i := range first {
@@ -171,7 +173,8 @@ func (s *subsetSearch) connected(x *item) (lines []int32, word int32) {
 	return lines, word
 }
 
-// solve returns, as bits, a few of the subsets of some lines that have a sum. It sets the sums of one half against the other's.
+// solve returns, as bits, a few of the subsets of some lines that have a sum.
+// It sets the sums of one half against the other's.
 func (s *subsetSearch) solve(sum Amount, lines []int32) (solutions []uint) {
 	const enough = 3
 	half := len(lines) / 2

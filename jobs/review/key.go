@@ -40,7 +40,24 @@ func FewPaired(r *compare.Result) string {
 // FewPairedCause is the cause of the note that goes with FewPaired.
 const FewPairedCause note.Cause = "few-paired"
 
+// fewMatchedNotes warns if most rows of both sources of items find no partner.
+func fewMatchedNotes(r *compare.Result) []note.Note {
+	const telling = 20 // among fewer rows, a day's items in transit may well be half
+	for _, s := range r.Sources {
+		if s.Rows < telling || 2*s.Only <= s.Rows {
+			return nil
+		}
+	}
+	first := r.Sources[0]
+	matched := words.Number(first.Rows - first.Only)
+	const format = "only %s of %s in %s found a partner; check that the sources are of one account and period"
+	return []note.Note{note.Warn("few-matched", format, matched, words.Count(first.Rows, "row"), first.Name)}
+}
+
 func keyNotes(r *compare.Result) []note.Note {
+	if r.Itemised() {
+		return fewMatchedNotes(r)
+	}
 	warning := FewPaired(r)
 	if warning == "" {
 		return nil
