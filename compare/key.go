@@ -36,7 +36,7 @@ func (in *Inspector) Key(record *Record) []string {
 	first := record.In.First()
 	for i, column := range in.result.Key {
 		parts[i] = in.Plain(record, first, column)
-		for source := range record.In.All() {
+		for source := range (record.In &^ (1 << first)).All() {
 			if !bytes.Equal(in.Cell(record, source, column).Bytes, in.Cell(record, first, column).Bytes) &&
 				in.Plain(record, source, column) != parts[i] {
 				parts[i] = string(in.Value(record, first, column).Text)

@@ -234,13 +234,27 @@ func (w *worker) seeUnchecked(present SourceSet) {
 
 // seeRecord looks at every cell of a row with a difference, since reports and rules may read any.
 func (w *worker) seeRecord(present SourceSet) {
-	p := w.plan
-	for s := range present.All() {
-		cells := w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes)
+	p, first := w.plan, present.First()
+	lead := w.leadSplitter.Split(w.rows[first].view.all, w.rows[first].bytes)
+	for rest := present; rest != 0; rest &= rest - 1 {
+		s, cells := rest.First(), lead
+		if s != first {
+			cells = w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes)
+		}
+		survey, at := p.surveys[s], p.at[s]
 		for c := range cells {
-			wanted := p.sampled[c] || p.spellingNotes[c] != nil
-			if wanted && len(cells[c].Bytes) > 0 && p.surveys[s].See(&w.parser, p.at[s][c], &cells[c]) {
-				w.tally.columns[c].localInRecord = true
+			switch {
+			case len(cells[c].Bytes) == 0 || !p.sampled[c] && p.spellingNotes[c] == nil:
+			case s != first && p.sampled[c] && cells[c].Identical(lead[c]):
+				survey.SeeAgain(at[c], w.leadShapes[c]) // only sources that are read alike are sampled
+			default:
+				seen := survey.See(&w.parser, at[c], &cells[c])
+				if s == first {
+					w.leadShapes[c] = seen
+				}
+				if seen.Local() {
+					w.tally.columns[c].localInRecord = true
+				}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
 // worker is one goroutine's findings and scratch space.
@@ -40,6 +41,9 @@ type worker struct {
 	cells     [][]table.Cell
 	values    []table.Value
 	found     []Difference
+	// leadSplitter has all the cells of its first source, and leadShapes what they showed.
+	leadSplitter table.Splitter
+	leadShapes   []spelling.Seen
 
 	group group
 	store recordStore
@@ -58,6 +62,8 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
 		values:    table.Apart[table.Value](n),
+
+		leadShapes: table.Apart[spelling.Seen](len(p.columns)),
 	}
 }
 

@@ -3,12 +3,16 @@ package table
 import (
 	"bytes"
 	"time"
+	"unicode/utf8"
 )
 
 // usualShape tells the shapes of most cells at a glance, since a survey asks for millions. It agrees with shapeOf.
 func usualShape(text []byte) (Shape, bool) {
 	if isLetter(text[0]) {
-		return truthShape(text), !mayBeDate(text) && !isCode(text) && !mayHaveAffixes(text)
+		return truthShape(text), !mayBeDate(text) && !isCode(text) && !mayHaveAffixes(text) || hasNoFigure(text)
+	}
+	if text[0] >= utf8.RuneSelf {
+		return NoShape, hasNoFigure(text)
 	}
 	if len(text) == len(time.DateOnly) {
 		if shape := usualDate(text); shape != NoShape {
@@ -17,6 +21,16 @@ func usualShape(text []byte) (Shape, bool) {
 	}
 	shape := usualNumber(text)
 	return shape, shape != NoShape
+}
+
+// hasNoFigure reports whether text surely has no digit, nor the dash that an accountant writes for 0.
+func hasNoFigure(text []byte) bool {
+	for _, c := range text {
+		if isDigit(c) || c == '-' || c == "−"[0] {
+			return false
+		}
+	}
+	return true
 }
 
 // ZeroPadded reports whether two texts are one plain decimal, with more zeros at the end of either.

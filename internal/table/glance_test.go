@@ -10,7 +10,8 @@ import (
 func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 	var places [][]string
 	for _, choices := range []string{
-		"|||-|V|Mar ", "0|1|02|12|25|31|123|2024|0999", "|.|,|/|-", "|5|02|12|13|234", "||.|,|/|-", "||2024|29|31|0024|x",
+		"|||-|V|Mar |€ |Zoë|USD |true", "|0|1|02|12|25|31|123|2024|0999", "|.|,|/|-|−", "|5|02|12|13|234", "||.|,|/|-",
+		"||2024|29|31|0024|x",
 	} {
 		places = append(places, strings.Split(choices, "|"))
 	}
@@ -19,6 +20,9 @@ func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 		var text []byte
 		for _, choices := range places {
 			text = append(text, choices[random.IntN(len(choices))]...)
+		}
+		if len(text) == 0 {
+			continue
 		}
 		var parser Parser
 		padded := append(slices.Clip(text), "00"...)

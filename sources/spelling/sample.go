@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -29,26 +30,43 @@ func Sample(ctx context.Context, t *table.Table, progress *table.Progress) (*Sur
 	})
 }
 
-// See notes the shape of a cell, and reports whether it is in a local spelling.
-// Any goroutine may call it.
-func (s *Survey) See(parser *table.Parser, column int, cell *table.Cell) (local bool) {
+// Seen is the set of shapes that a cell has. Only a list has several.
+type Seen uint32
+
+// Local reports whether any is of a local spelling.
+func (s Seen) Local() bool {
+	for ; s != 0; s &= s - 1 {
+		if table.Shape(bits.TrailingZeros32(uint32(s))).Local() {
+			return true
+		}
+	}
+	return false
+}
+
+// See notes the shapes of a cell, and returns them. Any goroutine may call it.
+func (s *Survey) See(parser *table.Parser, column int, cell *table.Cell) (seen Seen) {
 	if isNull(&s.table.Columns[column], cell) {
-		return false
+		return 0
 	}
 	if cell.Type == table.TypeList {
 		for _, element := range table.Elements(*cell) {
-			local = s.See(parser, column, &element) || local
+			seen |= s.See(parser, column, &element)
 		}
-		return local
+		return seen
 	}
 	shape := parser.Shape(*cell)
 	if cell.Type == table.TypeNumber && cell.Format.Unit().Currency != "" {
 		shape = table.Affixed // whether its currency counts depends on the other cells
 	}
-	if s.seen[column].Load()>>shape&1 == 0 {
-		s.seen[column].Or(1 << shape)
+	s.SeeAgain(column, 1<<shape)
+	return 1 << shape
+}
+
+// SeeAgain is See for a cell that another source, which has the same nulls, has just shown.
+func (s *Survey) SeeAgain(column int, seen Seen) {
+	if s.seen[column].Load()&uint32(seen) != uint32(seen) {
+		s.seen[column].Or(uint32(seen))
 	}
-	return shape.Local()
 }
 
 // SawPoint reports whether See was shown a decimal point in a column. No plain number can add to that.
