@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/matches"
 	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/reading"
 	"github.com/tieout-dev/tieout/ui/theme"
@@ -38,11 +39,12 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "tab", Help: "Next screen", Do: turn(1)},
 		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
 		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
-		{Keys: "e", Help: "Export a report", Hint: "export", Do: m.openExport},
+		{Keys: "e", Help: "Export a report", Hint: "export", Do: func() { m.afterMatches(m.openExport) }},
 		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
 		{Keys: "A", Help: "Apply the setting that the first note names", Do: m.applyNote},
 		{Keys: "R", Help: "Change how a source is read", Do: m.chooseReading},
+		{Keys: "P", Help: "Pair the rows by matching, and save that in the job", Do: m.startMatching},
 		{Keys: ":", Help: "Run a command by name", Hint: "commands", Minor: true, Do: m.openPalette},
 		{Keys: "?", Help: "Help", Hint: "help", Do: m.openHelp},
 		{Keys: "q", Help: "Quit", Hint: "quit", Do: m.quit},
@@ -55,6 +57,23 @@ func (m *model) chooseReading() {
 		return
 	}
 	reading.Choose(m, m.review)
+}
+
+func (m *model) startMatching() {
+	if m.review == nil {
+		m.Say("P matches the rows of one table; enter goes into it.")
+		return
+	}
+	matches.TurnOn(m, m.review, func() { m.current = m.matches })
+}
+
+// afterMatches does something once the matches that are on their way have changed the result.
+func (m *model) afterMatches(do func()) {
+	if m.current == m.matches {
+		m.afterEdits(do)
+	} else {
+		do()
+	}
 }
 
 // urgentKeys act at once, even in a dialog or while other keys wait.
@@ -103,9 +122,9 @@ func (m *model) openPalette() {
 }
 
 const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   " +
-	"◔ waits for approval   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
+	"◔ waits for approval   ≈ has a suggested match   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
 	"3d~ 3 days old, values changed   = every cell agrees   ✗ could not be compared   " +
-	"# key   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
+	"# key   ~ served to match   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
 func (m *model) openHelp() {
 	groups := m.keys()

@@ -59,7 +59,7 @@ func keyRows(group keys.Group) (rows string) {
 
 func TestNoKeyHasTwoMeanings(t *testing.T) {
 	d := open(t, "id", legacy, replica)
-	for _, place := range []string{"1", "enter", "2", "3", "4", "5", "6"} {
+	for _, place := range []string{"1", "enter", "2", "3", "4", "5", "6", "7"} {
 		meanings := map[string]string{}
 		for _, binding := range keys.Active(d.press(place).keys()) {
 			for _, key := range binding.Labels() {

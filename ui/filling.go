@@ -113,7 +113,7 @@ func (m *model) looksOn(msg tea.Msg) bool {
 }
 
 // movingKeys lead from one place to another, and neither edit nor start a text.
-var movingKeys = strings.Fields("1 2 3 4 5 6 tab shift+tab esc [ ] j k g G up down pgup pgdown home end")
+var movingKeys = strings.Fields("1 2 3 4 5 6 7 tab shift+tab esc [ ] j k g G up down pgup pgdown home end")
 
 // heldOnlyMove reports whether nothing is lost if the keys that wait are dropped.
 func (m *model) heldOnlyMove() bool {

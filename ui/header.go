@@ -165,17 +165,24 @@ func (m *model) sources(withFiles bool, unit string) draw.Line {
 	return line
 }
 
-// tabLine draws the tabs. If their titles do not all fit, the others are cut short.
+// tabLine draws the tabs. If their titles do not all fit they close up, and then the others are cut short.
 func (m *model) tabLine() (line draw.Line) {
-	for _, letters := range []int{m.width, 3, 0} {
-		line = draw.Space(1)
+	for _, form := range []struct {
+		letters int
+		space   string
+	}{{m.width, " "}, {m.width, ""}, {3, " "}, {0, " "}} {
+		line = draw.Text(theme.Plain, form.space)
 		m.frame.tabEnds = nil
-		for i, s := range m.tabs() {
+		lead, tabs := " ", m.tabs()
+		for i, s := range tabs {
 			title := s.Title()
-			if s == m.current {
-				line = line.Add(theme.Chip, fmt.Sprintf(" %d %s ", i+1, title))
+			if s != m.current {
+				line = line.Add(theme.Muted, fmt.Sprintf("%s%d ", lead, i+1))
+				line, lead = line.Add(theme.Plain, title[:min(form.letters, len(title))]+form.space), " "
+			} else if i < len(tabs)-1 {
+				line, lead = line.Add(theme.Chip, fmt.Sprintf(" %d %s ", i+1, title)), form.space
 			} else {
-				line = line.Add(theme.Muted, fmt.Sprintf(" %d ", i+1)).Add(theme.Plain, title[:min(letters, len(title))]+" ")
+				line = line.Add(theme.Chip, fmt.Sprintf(" %d %s%s", i+1, title, form.space))
 			}
 			m.frame.tabEnds = append(m.frame.tabEnds, line.Width())
 		}
@@ -189,6 +196,9 @@ func (m *model) tabLine() (line draw.Line) {
 func (m *model) key() draw.Line {
 	if m.review == nil || m.review.Result.Lone() {
 		return nil
+	}
+	if m.review.Result.Itemised() {
+		return draw.Text(theme.Muted, " matched with no key")
 	}
 	if names := m.review.Result.KeyNames(); len(names) > 0 {
 		return draw.Text(theme.Muted, " key ").Add(theme.Plain, words.List(names))

@@ -52,6 +52,7 @@ func (m *model) loadAgain() {
 
 func (m *model) load() {
 	request := m.request
+	request.KeepMatched = true
 	arrived := new(arrivals)
 	doing := "Comparing " + words.List(request.Job.SourceNames())
 	m.Await(doing, func(ctx context.Context, progress *table.Progress) (func(), error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/differences"
 	"github.com/tieout-dev/tieout/ui/history"
+	"github.com/tieout-dev/tieout/ui/matches"
 	"github.com/tieout-dev/tieout/ui/patterns"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/sources"
@@ -50,6 +51,7 @@ type model struct {
 	width, height int
 	screens       []screen.Screen
 	differences   *differences.Screen
+	matches       *matches.Screen
 	overviews     []screen.Overview
 	tables        *tables.Screen
 	// approvals is about the whole job, be that one table or many.
@@ -103,6 +105,7 @@ func newModel(
 // newScreens makes the screens for a table. Their finds, filters and marks would mean nothing in another.
 func (m *model) newScreens() {
 	m.differences = m.differences.Successor()
+	m.matches = matches.New(m)
 	m.screens = []screen.Screen{
 		m.differences,
 		patterns.New(m),
@@ -110,6 +113,7 @@ func (m *model) newScreens() {
 		suppressions.New(m),
 		history.New(m),
 		sources.New(m),
+		m.matches,
 	}
 	m.current = m.screens[0]
 }
@@ -209,6 +213,15 @@ func (m *model) Browse(filter browse.Filter) {
 	m.current = m.differences
 	m.differences.Browse(filter)
 }
+
+// Match implements screen.Host.
+func (m *model) Match(difference int) {
+	m.current = m.matches
+	m.matches.Select(difference)
+}
+
+// Tag implements screen.Host.
+func (m *model) Tag(differences []int, tagged func()) { m.differences.Tag(differences, tagged) }
 
 // quit leaves once everything that was asked for is on disk.
 func (m *model) quit() {

@@ -51,7 +51,7 @@ func (m *model) open(request reconcile.Request) {
 func (m *model) opened(s *tableset.Set, err error) {
 	if err == nil {
 		m.show(s)
-		if r := s.One(); r != nil && m.start != nil && r.Job.Path == "" && (r.Result.KeyFound || r.Result.WholeRows) {
+		if r := s.One(); r != nil && m.start != nil && r.Job.Path == "" && !r.Result.Matched() && (r.Result.KeyFound || r.Result.WholeRows) {
 			columns.OpenKey(m, r)
 		}
 		return
@@ -82,6 +82,12 @@ func (m *model) offerMapping(u *review.Unmapped, failure error) {
 				m.mapped(r)
 			}, err
 		})
+	}
+	mapper.Match = func() {
+		mapper.Close()
+		request := m.request
+		request.Overrides.Match = true
+		m.open(request)
 	}
 	mapper.Cancelled = func() {
 		if m.start != nil {

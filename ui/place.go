@@ -35,6 +35,10 @@ func (m *model) show(s *tableset.Set) {
 	if m.review == nil || m.current == m.approvals && !m.hasApprovals() {
 		m.current = m.differences
 	}
+	// With amounts, or on request, what is open is first of all a matter of matching.
+	if m.review == nil && r.Result.Matched() && (r.Matches().ByAmount() || r.Result.Matching.Inferred) {
+		m.current = m.matches
+	}
 	if s.One() != nil {
 		m.table = ""
 	}

@@ -80,6 +80,9 @@ func SetKey(columns []string) Edit {
 	return func(top *yamlfile.Node) { yamlfile.Set(top, "key", yamlfile.InlineList(columns)) }
 }
 
+// RemoveKey is the edit that leaves a job without a key.
+func RemoveKey(top *yamlfile.Node) { yamlfile.Set(top, "key", nil) }
+
 // SetIgnored adds a column to those that are ignored, or takes it off them.
 func SetIgnored(column string, ignored bool) Edit {
 	return func(top *yamlfile.Node) {

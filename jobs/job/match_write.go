@@ -24,6 +24,9 @@ func matchNode(rules *match.Rules, sources []string) *yamlfile.Node {
 		passes.Content = append(passes.Content, passNode(&pass))
 	}
 	yamlfile.Set(node, "passes", passes)
+	if rules.NoCarry {
+		yamlfile.Set(node, "carry", yamlfile.Bare("false"))
+	}
 	return node
 }
 
@@ -100,4 +103,25 @@ func passNode(pass *match.Pass) *yamlfile.Node {
 // SetMatch returns the edit that gives a job, or one of its tables, some roles and passes.
 func SetMatch(rules *match.Rules, sources []string) Edit {
 	return func(top *yamlfile.Node) { yamlfile.Set(top, matchField, matchNode(rules, sources)) }
+}
+
+// AddPass returns the edit that adds a pass to the rules that a job, or one of its tables, is matched by.
+// Equal columns are the surest evidence, so they go first.
+func AddPass(rules *match.Rules, sources []string, pass match.Pass) Edit {
+	return func(top *yamlfile.Node) {
+		whole := matchNode(rules, sources)
+		if !yamlfile.Has(top, matchField) {
+			yamlfile.Set(top, matchField, whole)
+		}
+		own := yamlfile.MapAt(top, matchField)
+		if !yamlfile.Has(own, "passes") {
+			yamlfile.Set(own, "passes", yamlfile.Get(whole, "passes"))
+		}
+		passes := yamlfile.Block(yamlfile.ListAt(own, "passes"))
+		at := len(passes.Content)
+		if pass.Kind == match.Equal {
+			at = 0
+		}
+		passes.Content = slices.Insert(passes.Content, at, passNode(&pass))
+	}
 }

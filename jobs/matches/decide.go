@@ -33,7 +33,7 @@ func (b Book) Join(records []*compare.Record, reason string) (change Change, err
 	entry := b.entry(rows, false, reason)
 	// One that is in force has matched other copies of these rows.
 	change.Remove = append(change.Remove, b.ids(func(e *Entry) bool {
-		return e.idOfRows() == entry.ID && (e.Apart || e.Standing().State == approval.Rejected)
+		return strings.HasPrefix(e.ID, entry.ID) && (e.Apart || e.Standing().State == approval.Rejected)
 	})...)
 	change.Add = []Entry{entry}
 	return change, entry.check()
@@ -123,7 +123,7 @@ func (b Book) Part(of *match.Match, reason string) (Change, error) {
 // Refuse returns the change by which some rows are no match. reason may be empty.
 func (b Book) Refuse(rows []Row, reason string) Change {
 	entry := b.entry(rows, true, cmp.Or(reason, Refused))
-	earlier := b.ids(func(e *Entry) bool { return e.Apart && e.idOfRows() == entry.ID })
+	earlier := b.ids(func(e *Entry) bool { return e.Apart && strings.HasPrefix(e.ID, entry.ID) })
 	return Change{Remove: earlier, Add: []Entry{entry}}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/note"
@@ -174,4 +175,51 @@ func (b Book) Notes() (notes []note.Note) {
 			words.Count(parted, "parting")))
 	}
 	return notes
+}
+
+// Told is a row of an item, for people.
+type Told struct {
+	Source string
+	// Line is 0 if the row is known only from an entry.
+	Line int
+	// Text is empty if the row was not kept.
+	Text string
+}
+
+// Tell returns the rows of an item.
+func (b Book) Tell(in *compare.Inspector, item Item) (told []Told) {
+	if item.Match == nil {
+		for _, row := range item.Entry.Rows {
+			told = append(told, Told{Source: row.Source, Text: row.Text})
+		}
+		return told
+	}
+	m := b.Result.Matching
+	for _, row := range m.Rows(item.Match) {
+		own := Told{Source: b.Result.Sources[row.Source].Name, Line: int(row.Line)}
+		if record := m.Record(row); record != nil {
+			own.Text = b.Text(in, Row{record, int(row.Source)})
+		}
+		told = append(told, own)
+	}
+	return told
+}
+
+// GapOf returns that of an item's amounts.
+func (b Book) GapOf(item Item) (gap match.Amount) {
+	if item.Match == nil {
+		return gap
+	}
+	return b.Result.Matching.Detail(item.Match).Gap
+}
+
+// Reason returns what an analyst said of an item, or else why it is only suggested.
+func (b Book) Reason(item Item) string {
+	switch e := item.Entry; {
+	case e == nil:
+		return b.Result.Matching.Detail(item.Match).Why
+	case e.Apart && item.State != Parted:
+		return "parted: " + e.Reason
+	}
+	return item.Entry.Reason
 }

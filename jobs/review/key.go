@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -35,6 +36,19 @@ func FewPaired(r *compare.Result) string {
 	key := words.QuoteAll(r.KeyNames())
 	return fmt.Sprintf("the key or the grain looks wrong: %s of %s in %s %s on %s",
 		words.Number(paired), rows, worst.Name, words.Pick(paired, "pairs", "pair"), key)
+}
+
+// FewAligned is FewPaired, but also for rows that have no key and were compared whole.
+func FewAligned(r *compare.Result) string {
+	fewest := math.MaxInt
+	for _, source := range r.Sources {
+		fewest = min(fewest, source.Rows)
+	}
+	if r.WholeRows && 2*r.Rows.Paired < fewest && len(r.Sources) > 1 {
+		return fmt.Sprintf("no key was found, and %s of %s the same in another source",
+			words.Number(r.Rows.Paired), words.Count(fewest, "row")+words.Pick(r.Rows.Paired, " is", " are"))
+	}
+	return FewPaired(r)
 }
 
 // FewPairedCause is the cause of the note that goes with FewPaired.

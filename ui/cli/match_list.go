@@ -107,37 +107,24 @@ func matchLines(book matches.Book, in *compare.Inspector, item matches.Item) (li
 		return output.Cell{Text: text, Value: table.Value{Kind: kind, Text: text}}
 	}
 	head := []output.Cell{text(book.Table), text(book.ID(item)), text(item.State.String()), text(item.Pass().String())}
-	var gap, reason, author, date output.Cell
-	add := func(source string, line output.Cell, row string) {
-		lines = append(lines, slices.Concat(head, []output.Cell{text(source), line, text(row), gap, reason, author, date}))
-		gap, reason, author, date = output.Cell{}, output.Cell{}, output.Cell{}, output.Cell{}
+	var gap, author, date output.Cell
+	if amount := book.GapOf(item); !amount.IsZero() {
+		gap = output.Cell{Text: amount.Append(nil, book.Result.Matching.Decimals), Value: amount.Value()}
 	}
 	if e := item.Entry; e != nil {
-		reason, author = text(e.Reason), text(e.By())
-		if e.Apart && item.State != matches.Parted {
-			reason = text("parted: " + e.Reason)
-		}
+		author = text(e.By())
 		if !e.Date.IsZero() {
 			date = typed(table.Date, e.Date.AppendFormat(nil, time.DateOnly))
 		}
 	}
-	if item.Match == nil {
-		for _, row := range item.Entry.Rows {
-			add(row.Source, output.Cell{}, row.Text)
+	whole := []output.Cell{gap, text(book.Reason(item)), author, date}
+	for _, row := range book.Tell(in, item) {
+		var line output.Cell
+		if row.Line > 0 {
+			line = typed(table.Number, fmt.Append(nil, row.Line))
 		}
-		return lines
-	}
-	m := book.Result.Matching
-	detail := m.Detail(item.Match)
-	if !detail.Gap.IsZero() {
-		gap = output.Cell{Text: detail.Gap.Append(nil, m.Decimals), Value: detail.Gap.Value()}
-	}
-	if item.Entry == nil {
-		reason = text(detail.Why)
-	}
-	for _, row := range book.Rows(item.Match) {
-		_, line := row.Record.Where(row.Source)
-		add(book.Result.Sources[row.Source].Name, typed(table.Number, fmt.Append(nil, line)), book.Text(in, row))
+		lines = append(lines, slices.Concat(head, []output.Cell{text(row.Source), line, text(row.Text)}, whole))
+		clear(whole)
 	}
 	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
@@ -22,7 +23,11 @@ type chosen []string
 func (s *Screen) chosen() chosen {
 	var names chosen
 	for _, c := range s.panes.List.Chosen() {
-		names = append(names, s.column(c).Name)
+		if s.isAmount(c) { // its settings are those of the columns that it is made of
+			names = append(names, matches.AmountColumns(s.review.Result)...)
+		} else {
+			names = append(names, s.column(c).Name)
+		}
 	}
 	return names
 }
@@ -66,7 +71,9 @@ func remark(text string) []draw.Line { return []draw.Line{draw.Text(theme.Plain,
 func (s *Screen) refusedForKey(reason string) bool {
 	names := s.chosen()
 	at := slices.IndexFunc(s.review.Result.KeyNames(), func(part string) bool { return slices.Contains(names, part) })
-	if at >= 0 {
+	if at >= 0 && s.review.Result.Itemised() {
+		s.host.Say(words.Quote(s.review.Result.KeyNames()[at]) + " only names the rows, and has no settings.")
+	} else if at >= 0 {
 		s.host.Say(words.Quote(s.review.Result.KeyNames()[at]) + " is part of the key, " + reason + "; K changes the key.")
 	}
 	return at >= 0

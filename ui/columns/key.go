@@ -19,10 +19,10 @@ const moreKeyParts = 8
 
 // OpenKey shows the key, and lets the analyst try others.
 func OpenKey(host screen.Host, r *review.Review) {
-	old := r.Result.KeyNames()
+	old := r.Result.AlignedOn()
 	var shared []string
 	for _, column := range r.Result.Columns {
-		if column.In.Len() == len(r.Result.Sources) {
+		if column.In.Len() == len(r.Result.Sources) && !column.Item {
 			shared = append(shared, column.Name)
 		}
 	}
@@ -55,6 +55,8 @@ func OpenKey(host screen.Host, r *review.Review) {
 func aboutKey(r *review.Review) []draw.Line {
 	text := "Rows are paired by the key, and their other cells compared."
 	switch {
+	case r.Result.Itemised():
+		text = "These rows are matched. Those that share a key would be paired first."
 	case r.Result.WholeRows:
 		text = "No set of columns is unique, so whole rows are compared."
 	case r.Result.KeyDeclared:

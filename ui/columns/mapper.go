@@ -22,8 +22,8 @@ type Mapper struct {
 	dialog.Base
 	// Chosen is given the renames, by source, and closes the dialog once they are saved.
 	Chosen func([][]mapping.Match)
-	// Cancelled is called if it is left.
-	Cancelled func()
+	// Match is called if the rows are to be matched instead, and Cancelled if it is left.
+	Match, Cancelled func()
 
 	host     screen.Host
 	unmapped *review.Unmapped
@@ -81,7 +81,8 @@ func (m *Mapper) current() *mappedColumn { return &m.rows[m.list.Cursor()] }
 func (m *Mapper) Keys() []keys.Group {
 	return []keys.Group{{Title: "Mapping columns", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Save the mapping in the job, and compare", Hint: "save and compare", Do: m.compare},
-		{Keys: "m right space", Help: "Choose the column that it is", Hint: "choose its column", Do: m.choose},
+		{Keys: "P", Help: "Pair the rows by matching, with no mapping", Hint: "match instead", Do: m.Match},
+		{Keys: "m right space", Help: "Choose the column that it is", Hint: "choose", Do: m.choose},
 		{Keys: "x backspace", Help: "Map it to none", Hint: "unmap", Do: func() { m.set(nil) }},
 		{Keys: "esc q", Help: "Leave", Hint: "leave", Do: m.leave},
 	}}, m.list.Movement()}

@@ -1,10 +1,12 @@
 package columns
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -37,7 +39,7 @@ func (s *Screen) table(width int) grid.Table {
 		Row: func(c int) (draw.Line, []draw.Line) {
 			column := s.column(c)
 			cells := []draw.Line{draw.Text(theme.Plain, column.Name), draw.Text(theme.Muted, s.setting(c)), nil, nil, nil, nil}
-			if column.Role == compare.Compared {
+			if column.Role == compare.Compared || s.isAmount(c) {
 				cells[2] = bar(column.Cells, barWidth)
 				cells[3] = screen.Rate(column.Cells.Paired())
 				cells[4] = screen.Rate(column.Cells.Overall())
@@ -72,8 +74,10 @@ func bar(cells compare.CellCounts, width int) draw.Line {
 
 func (s *Screen) symbol(c int) draw.Line {
 	switch count := s.count(c); {
-	case s.column(c).Role == compare.KeyPart:
+	case s.column(c).Role == compare.KeyPart && !s.isAmount(c):
 		return draw.Text(theme.Muted, "#")
+	case s.column(c).Role == compare.Matched:
+		return draw.Text(theme.Muted, screen.MatchedSign)
 	case s.column(c).Role == compare.Ignored:
 		return draw.Text(theme.Muted, "-")
 	case count.Open > 0:
@@ -86,14 +90,18 @@ func (s *Screen) symbol(c int) draw.Line {
 	return draw.Text(theme.Good, "=")
 }
 
+// isAmount reports whether a column has the amounts of matched items, which are compared although it is in the key.
+func (s *Screen) isAmount(c int) bool { return c == s.review.Result.ItemColumn(compare.ItemAmount) }
+
 func (s *Screen) unshared(c int) bool { return s.column(c).In.Len() < len(s.review.Result.Sources) }
 
 // setting says in a few words what sets a column apart.
 func (s *Screen) setting(c int) string {
 	r, column := s.review.Result, s.column(c)
 	settings := s.review.Job.Compare.Column(column.Name)
+	role := string(matches.RoleOf(r, c))
 	if column.Role == compare.Ignored {
-		return "ignored"
+		return cmp.Or(role, "ignored")
 	}
 	var parts []string
 	add := func(applies bool, text string) {
@@ -101,11 +109,13 @@ func (s *Screen) setting(c int) string {
 			parts = append(parts, text)
 		}
 	}
-	add(column.Role == compare.KeyPart && !r.WholeRows, "key")
+	add(column.Role == compare.KeyPart && !r.WholeRows && !column.Item, "key")
+	add(column.Item && !s.isAmount(c), "names the item")
+	add(role != "", role)
 	add(s.unshared(c) && column.In.Len() == 1, r.Sources[column.In.First()].Name+" only")
 	add(s.unshared(c) && column.In.Len() > 1, "in "+words.Count(column.In.Len(), "source"))
-	add(column.Tolerance != nil && column.Role == compare.Compared, "±"+column.Tolerance.String())
-	add(settings.Text, "text")
+	add(column.Tolerance != nil && (column.Role == compare.Compared || s.isAmount(c)), "±"+column.Tolerance.String())
+	add(settings.Text && role != "text", "text")
 	add(settings.FoldCase, "any case")
 	return strings.Join(append(parts, r.Settings(c)...), ", ")
 }
@@ -117,6 +127,8 @@ func (s *Screen) details(c int) screen.Details {
 		Text: func(width int) []draw.Line {
 			facts := screen.Facts{Width: width}
 			switch column := s.column(c); {
+			case column.Item || column.Role == compare.Matched || matches.RoleOf(s.review.Result, c) != "" && column.Role == compare.Ignored:
+				s.addMatching(&facts, c)
 			case column.Role == compare.Ignored:
 				facts.Add("ignored", draw.Text(theme.Plain, "It is not compared, and counts in neither rate; x compares it again."))
 			case column.Role == compare.KeyPart && s.review.Result.WholeRows:
@@ -132,6 +144,26 @@ func (s *Screen) details(c int) screen.Details {
 			}
 			return facts.Lines
 		},
+	}
+}
+
+// addMatching tells of a column that matching added, or took out of the comparison.
+func (s *Screen) addMatching(facts *screen.Facts, c int) {
+	r := s.review.Result
+	say := func(text string) { facts.Add("matching", draw.Text(theme.Plain, text)) }
+	switch role := matches.RoleOf(r, c); {
+	case s.isAmount(c):
+		say("Each row's amount, with one sign for both sources. A gap in a match is a difference here; t sets a tolerance.")
+		s.addCounts(facts, c)
+		facts.Block(s.totals(c, facts.Width)...)
+	case s.column(c).Item:
+		say("No source has this column. It names the rows, since they have no key.")
+		facts.Add("rows", pairing(r))
+	case role != "":
+		say("Its role is " + string(role) + ", so it is not compared.")
+	default:
+		say("Only one source has it, so it is not compared.")
+		s.addSharing(facts, c)
 	}
 }
 

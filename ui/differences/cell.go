@@ -93,14 +93,22 @@ func mayBeNumbers(in *compare.Inspector, d *compare.Difference) bool {
 }
 
 // keyOf draws the key of a difference.
-func keyOf(in *compare.Inspector, d *compare.Difference) draw.Line {
+func keyOf(r *compare.Result, in *compare.Inspector, d *compare.Difference) draw.Line {
 	if d.Record == nil {
 		return draw.Text(theme.Muted, "("+d.Kind.String()+")")
 	}
 	var line draw.Line
-	for i, part := range in.Key(d.Record) {
+	key, separator := in.Key(d.Record), compare.KeySeparator
+	if r.Itemised() {
+		separator = " "
+		// An account is long, and says least of which item it is.
+		if r.ItemColumn(compare.ItemAccount) >= 0 {
+			key = append(key[1:], key[0])
+		}
+	}
+	for i, part := range key {
 		if i > 0 {
-			line = line.Add(theme.Muted, compare.KeySeparator)
+			line = line.Add(theme.Muted, separator)
 		}
 		line = draw.Join(line, draw.Data(part))
 		if line.Width() > excerptSize {

@@ -42,9 +42,12 @@ func (c *listCells) row(i int) *listRow {
 		clear(c.drawn)
 	}
 	d := &c.result.Differences[i]
-	row := &listRow{key: keyOf(c.in, d), column: draw.Text(theme.Muted, "("+d.Kind.String()+")")}
+	row := &listRow{key: keyOf(c.result, c.in, d), column: draw.Text(theme.Muted, "("+d.Kind.String()+")")}
 	if name := c.result.ColumnOf(d); name != "" {
 		row.column = draw.Text(theme.Plain, name)
+	}
+	if d.Column >= 0 {
+		row.column = draw.Text(theme.Plain, screen.ColumnName(&c.result.Columns[d.Column]))
 	}
 	for source := range c.result.Sources {
 		row.values = append(row.values, c.value(d, source))
@@ -140,6 +143,9 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	withVerdict := s.filter.Wanted[browse.ByState] != browse.StateOpen
 
 	names := []string{"key", "column"}
+	if r.Itemised() {
+		names[0] = "item"
+	}
 	if abridged {
 		names = append(names, "value", "other value", "in")
 	} else {

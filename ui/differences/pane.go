@@ -7,6 +7,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -25,7 +26,7 @@ type recordView struct {
 func newRecordView(r *compare.Result) *recordView {
 	v := &recordView{in: r.Inspect(), labelWidth: len("  field")}
 	for _, column := range r.Columns {
-		v.labelWidth = max(v.labelWidth, 2+draw.Text(theme.Plain, column.Name).Width())
+		v.labelWidth = max(v.labelWidth, 2+draw.Text(theme.Plain, screen.ColumnName(&column)).Width())
 	}
 	return v
 }

@@ -78,6 +78,8 @@ func (sub subject) fields(lines int) []field {
 		f, differs := sub.differing[c]
 		f.column = c
 		switch {
+		// The title has what the item columns say, and a row that is missing has no columns of its own to show.
+		case !differs && (column.Item || r.Matched() && column.In&sub.Record.In == 0):
 		case len(r.Columns) <= lines || differs:
 			first = append(first, f)
 		case column.Role == compare.Compared || r.WholeRows && column.Role == compare.KeyPart:
@@ -104,11 +106,13 @@ func (sub subject) label(f field) draw.Line {
 		sign = draw.Text(theme.Muted, "# ")
 	case column.Role == compare.Ignored:
 		sign = draw.Text(theme.Muted, "- ")
+	case column.Role == compare.Matched:
+		sign = draw.Text(theme.Muted, screen.MatchedSign+" ")
 	}
 	if f.column == sub.Column {
-		return sign.Add(theme.Chip, column.Name)
+		return sign.Add(theme.Chip, screen.ColumnName(column))
 	}
-	return sign.Add(style, column.Name)
+	return sign.Add(style, screen.ColumnName(column))
 }
 
 // value draws about most bytes of what a source has in a field.
@@ -116,6 +120,8 @@ func (sub subject) value(in *compare.Inspector, f field, source, most int) draw.
 	switch {
 	case !sub.Record.In.Has(source):
 		return draw.Text(theme.Muted, "—")
+	case !sub.review.Result.Columns[f.column].In.Has(source) && sub.review.Result.Matched():
+		return nil
 	case !sub.review.Result.Columns[f.column].In.Has(source):
 		return draw.Text(theme.Muted, "no such column")
 	case sub.wins(in, f, source):

@@ -214,6 +214,7 @@ func (s *Screen) Keys() []keys.Group {
 			Do:    func() { s.openFollowUp(false) },
 		},
 		{Keys: "C", Help: "Comment on it, or on those marked", Do: func() { s.openFollowUp(true) }},
+		{Keys: "m", Help: "Look for its row's partner, on Matches", Do: func() { s.host.Match(s.current()) }},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
 		{
 			Keys: "Y",

@@ -35,9 +35,8 @@ type pendingTag struct {
 	ruling    suppress.Ruling
 }
 
-// taggable returns the chosen differences that a suppression can cover. If there are none, it says why.
-func (s *Screen) taggable() []int {
-	chosen := s.list.Chosen()
+// taggable returns those of some differences that a suppression can cover. If there are none, it says why.
+func (s *Screen) taggable(chosen []int) []int {
 	if len(chosen) == 0 {
 		s.host.Say(nothingSelected)
 		return nil
@@ -45,8 +44,11 @@ func (s *Screen) taggable() []int {
 	return screen.Taggable(s.host, s.review, chosen)
 }
 
-func (s *Screen) openTag() {
-	chosen := s.taggable()
+func (s *Screen) openTag() { s.Tag(s.list.Chosen(), func() {}) }
+
+// Tag asks for a verdict on some differences, and calls tagged if it gets one.
+func (s *Screen) Tag(chosen []int, tagged func()) {
+	chosen = s.taggable(chosen)
 	if len(chosen) == 0 {
 		return
 	}
@@ -59,18 +61,18 @@ func (s *Screen) openTag() {
 			tag = review.Tag{Verdict: old.Verdict, Reason: old.Reason}
 		}
 	}
-	s.host.Open(s.tagForm(chosen, tag))
+	s.host.Open(s.tagForm(chosen, tag, tagged))
 }
 
 func (s *Screen) repeatTag() {
 	if s.tags.last == nil {
 		s.openTag()
-	} else if chosen := s.taggable(); len(chosen) > 0 {
-		s.host.Open(s.tagForm(chosen, *s.tags.last))
+	} else if chosen := s.taggable(s.list.Chosen()); len(chosen) > 0 {
+		s.host.Open(s.tagForm(chosen, *s.tags.last, func() {}))
 	}
 }
 
-func (s *Screen) tagForm(chosen []int, tag review.Tag) *dialog.Form {
+func (s *Screen) tagForm(chosen []int, tag review.Tag, tagged func()) *dialog.Form {
 	fields := screen.NewNoteFields(s.review, suppress.Note{Verdict: tag.Verdict, Reason: tag.Reason, Expires: tag.Expires})
 	scopeField := (&dialog.Field{Label: "Scope", Options: suppress.ScopeNames, Fixed: true}).With(tag.Scope.String())
 	scope := func() suppress.Scope { return suppress.Scope(slices.Index(suppress.ScopeNames, scopeField.Value())) }
@@ -90,6 +92,7 @@ func (s *Screen) tagForm(chosen []int, tag review.Tag) *dialog.Form {
 		note, err := fields.Read(s.review)
 		if err == nil {
 			s.save(chosen, scope(), note)
+			tagged()
 		}
 		return err
 	}

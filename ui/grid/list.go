@@ -136,6 +136,9 @@ func (l *List) toggleAll() {
 // Mark marks some rows, and no others.
 func (l *List) Mark(rows []int) { l.marks, l.ranging = bitset.Of(rows), false }
 
+// Marks returns the marked rows, with those of a range that is being chosen.
+func (l *List) Marks() []int { return l.allMarks().Positions() }
+
 // Marked reports whether there is a range or a mark.
 func (l *List) Marked() bool { return l.ranging || l.marks.Len() > 0 }
 
@@ -179,6 +182,8 @@ type Table struct {
 	Row func(row int) (symbol draw.Line, cells []draw.Line)
 	// Empty is shown when there are no rows.
 	Empty []draw.Line
+	// Narrow has a mark take the place of the symbol, and Blurred is for a list that does not have the keys.
+	Narrow, Blurred bool
 }
 
 // Margin is the width of what stands before a row's cells: cursor, mark and symbol.
@@ -186,7 +191,7 @@ const Margin = 5
 
 // View draws the list in a pane.
 func (l *List) View(t Table, width, height int) []draw.Line {
-	pane := draw.Pane{Title: t.Title, Focused: true}
+	pane := draw.Pane{Title: t.Title, Focused: !t.Blurred}
 	inner := width - draw.FrameWidth
 	l.height = max(1, height-draw.FrameHeight-1)
 	if len(l.Rows) == 0 {
@@ -211,20 +216,23 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 			l.widths[c] = max(l.widths[c], heading.Width())
 		}
 	}
-	widths := l.widths.namingFirst(inner - Margin)
+	margin := Margin
+	if t.Narrow {
+		margin -= 2
+	}
+	widths := l.widths.namingFirst(inner - margin)
 	marks := l.allMarks()
 	labels := len(t.Headings) - t.Figures
-	lines := []draw.Line{draw.Join(draw.Space(Margin), widths.Row(widths.toRight(t.Headings, labels)))}
+	lines := []draw.Line{draw.Join(draw.Space(margin), widths.Row(widths.toRight(t.Headings, labels)))}
 	for y, row := range shown {
-		mark := draw.Space(1)
-		if marks.Has(row) {
-			mark = draw.Text(theme.Accent, "+")
-		}
-		line := draw.Join(mark, draw.Space(1), symbols[y], draw.Space(1), widths.Row(widths.toRight(cells[y], labels)))
-		if l.top+y == l.cursor {
-			lines = append(lines, draw.Join(draw.Text(theme.Accent, "›"), line).Fit(inner).Select())
-		} else {
+		line := draw.Join(t.signs(marks.Has(row), symbols[y]), widths.Row(widths.toRight(cells[y], labels)))
+		switch {
+		case l.top+y != l.cursor:
 			lines = append(lines, draw.Join(draw.Space(1), line))
+		case t.Blurred:
+			lines = append(lines, draw.Join(draw.Text(theme.Accent, "›"), line))
+		default:
+			lines = append(lines, draw.Join(draw.Text(theme.Accent, "›"), line).Fit(inner).Select())
 		}
 	}
 	n := marks.Len()
@@ -236,6 +244,21 @@ func (l *List) View(t Table, width, height int) []draw.Line {
 	pane.Foot = draw.Text(theme.Muted, words.Number(l.cursor+1)+" of "+words.Number(len(l.Rows)))
 	pane.Scroll = draw.Scroll{Top: l.top, Shown: l.height, Total: len(l.Rows)}
 	return pane.Frame(lines, width, height)
+}
+
+// signs draws what stands between the cursor and a row's cells.
+func (t Table) signs(marked bool, symbol draw.Line) draw.Line {
+	mark := draw.Space(1)
+	if marked {
+		mark = draw.Text(theme.Accent, "+")
+	}
+	switch {
+	case !t.Narrow:
+		return draw.Join(mark, draw.Space(1), symbol, draw.Space(1))
+	case marked:
+		return draw.Join(mark, draw.Space(1))
+	}
+	return draw.Join(symbol, draw.Space(1))
 }
 
 // Headings returns the headings of columns.

@@ -38,7 +38,7 @@ func (a *KeyAlarm) Show(r *review.Review) {
 		return
 	}
 	a.silence()
-	if review.FewPaired(r.Result) == "" {
+	if review.FewAligned(r.Result) == "" {
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())
@@ -101,7 +101,7 @@ func (a *KeyAlarm) View(width int) []draw.Line {
 	if a.better == nil {
 		return nil
 	}
-	warning := review.FewPaired(a.review.Result)
+	warning := review.FewAligned(a.review.Result)
 	advice := draw.Text(theme.Muted, "Looking for a better key…")
 	switch {
 	case a.found == nil:
@@ -110,8 +110,12 @@ func (a *KeyAlarm) View(width int) []draw.Line {
 			Add(theme.Plain, " switches to ").
 			Add(theme.Strong, words.List(a.found.columns)).
 			Add(theme.Plain, ", which pairs "+words.Count(a.found.paired, "row")+".")
-	default:
+	case a.review.Result.Matched() || a.review.Run != nil:
 		advice = draw.Text(theme.Plain, "No other key pairs most rows. See Patterns for keys that nearly match.")
+	default:
+		advice = draw.Text(theme.Plain, "No other key pairs most rows. ").
+			Add(theme.Accent, "P").
+			Add(theme.Plain, " pairs them by matching their values.")
 	}
 	banner := " ! " + strings.ToUpper(warning[:1]) + warning[1:]
 	padding := strings.Repeat(" ", max(0, width-draw.Text(theme.Plain, warning).Width()-3))

@@ -71,6 +71,10 @@ type Host interface {
 	Copy(what string, rows [][]string)
 	// Browse goes to the differences, and shows those that a filter admits.
 	Browse(browse.Filter)
+	// Match goes to the open rows that can be matched by hand, and selects that of a difference, if it is one.
+	Match(difference int)
+	// Tag asks for a verdict on some differences, and calls tagged if it gets one.
+	Tag(differences []int, tagged func())
 	// Enter goes into one of many tables, which must have a review.
 	Enter(table string)
 	// Switch shows another review of the same table, such as a recorded run.

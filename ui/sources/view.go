@@ -78,6 +78,7 @@ func (s *Screen) details(at int) screen.Details {
 			addOrigins(&facts, source, hashes)
 			facts.Add("options", s.options(source.Name))
 			facts.Add("columns", s.columns(at))
+			addRoles(&facts, s.review.Result, at)
 			s.addSpellings(&facts, at)
 			for _, n := range s.review.NotesOn(at) {
 				facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, n.String()))
@@ -123,15 +124,30 @@ func (s *Screen) columns(at int) draw.Line {
 	r := s.review.Result
 	n := 0
 	for _, column := range r.Columns {
-		if column.In.Has(at) {
+		if column.In.Has(at) && !column.Item {
 			n++
 		}
 	}
 	line := draw.Text(theme.Plain, words.Number(n))
-	if unshared := r.Unshared(at); len(unshared) > 0 {
+	if unshared := r.Unshared(at); len(unshared) > 0 && !r.Itemised() {
 		line = line.Add(theme.Plain, "; not in every source: "+words.List(unshared))
 	}
 	return line
+}
+
+// addRoles tells which of a source's columns its rows are matched by.
+func addRoles(facts *screen.Facts, r *compare.Result, at int) {
+	if !r.Matched() {
+		return
+	}
+	roles := r.Matching.Rules.Of(r.Sources[at].Name)
+	add := func(label, text string) { facts.Add(label, draw.Text(theme.Plain, text)) }
+	add("amount", strings.TrimSuffix(roles.DescribeAmount(), ","))
+	add("date", roles.Date)
+	add("text", strings.Join(roles.Text, ", "))
+	add("within", strings.Join(roles.Within, ", "))
+	add("balance", roles.Balance)
+	add("own ids", strings.Join(roles.Own, ", "))
 }
 
 var (

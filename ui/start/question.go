@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -33,6 +36,14 @@ func Ask(host screen.Host, request reconcile.Request, failure error, answered fu
 	if err != nil {
 		return false
 	}
+	var unsure *match.UnsureError
+	if errors.As(failure, &unsure) {
+		AskAmount(host, unsure, func(answer string) {
+			request.Overrides.MatchAmounts = append(slices.Clip(request.Overrides.MatchAmounts), answer)
+			answered(request)
+		})
+		return true
+	}
 	var doubt *spelling.UndecidedError
 	if !errors.As(failure, &doubt) {
 		return reading.Mend(host, request, failure, answered)
@@ -45,6 +56,20 @@ func Ask(host screen.Host, request reconcile.Request, failure error, answered fu
 		answered(request.Answered(job.Setting{Name: q.setting, Source: q.source, Value: value}))
 	}))
 	return true
+}
+
+// AskAmount has the analyst say which columns are a source's amount. The answer is one of Overrides.MatchAmounts.
+func AskAmount(host screen.Host, unsure *match.UnsureError, answer func(string)) {
+	q := question{
+		title: "Which is the amount in " + unsure.Source + "?",
+		about: "None of its amounts agree with the other source's, so the values cannot tell. " +
+			"Check too that the files cover the same period.",
+	}
+	for _, columns := range unsure.Choices {
+		q.values = append(q.values, unsure.Source+"="+strings.Join(columns, ","))
+		q.labels = append(q.labels, strings.Join(columns, " less "))
+	}
+	host.Open(q.picker(answer))
 }
 
 func (q *question) picker(answer func(value string)) *picker.Picker {
