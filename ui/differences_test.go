@@ -32,7 +32,7 @@ func TestMoving(t *testing.T) {
 	d.send(tea.MouseMsg{X: 9, Y: 7, Button: tea.MouseButtonWheelUp})
 	d.shows("› • 1 amount")
 	d.send(tea.MouseMsg{X: d.frame.tabEnds[len(d.screens)-1] - 2, Y: 1, Button: tea.MouseButtonLeft})
-	d.shows("2 sources").press("tab").shows("› • 1 amount")
+	d.settle().shows("1 row without a partner").press("tab").shows("› • 1 amount")
 }
 
 func TestTagAndUndo(t *testing.T) {

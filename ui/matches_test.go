@@ -48,7 +48,7 @@ func (d *driver) matchesFile() string { return d.review.Job.MatchesPath() }
 
 func TestFromTwoFilesToAStatement(t *testing.T) {
 	d := openMatched(t, 20, openInBank, openInLedger).
-		shows("20 matches", "1 suggestion", "≈ bank:3 2026-03-10 64.00 CASH PAID IN", "1 other line fits as well", "1 of 2")
+		shows("20 matches", "1 suggestion", "≈ bank:3 2026-03-10 64.00 CASH PAID IN", "but 1 other line", "1 of 2")
 	d.press("c", "enter").shows("Matched bank:3 and", "5 open, 7 before", "Saved the job").hides("suggestion")
 	d.wrote(d.review.Job.Path, "match:", "passes:").wrote(d.matchesFile(), "CASH PAID IN", "accepted: the same amount")
 
@@ -217,11 +217,11 @@ func TestMatchingIsOffered(t *testing.T) {
 }
 
 func TestTheAmountIsAskedFor(t *testing.T) {
-	bank, ledger := "Date,Details,Amount,Charge\n", ledgerHeader
+	bank, ledger := "Date,Details,Amount,Net\n", ledgerHeader
 	for n := range 20 {
 		bank += fmt.Sprintf("2026-03-%02d,PAYMENT,%d.%d,%d.%d\n", n+2, 100+37*n, 11+n, 900+13*n, 41+n)
 		ledger += fmt.Sprintf("2026-03-%02d,Receipt,,%d.%d\n", n+2, 5000+41*n, 71+n)
 	}
 	d := openBooks(t, true, bank, ledger).shows("Which is the amount in bank?")
-	d.press("Charge", "enter").shows("40 rows without a partner", "900.41")
+	d.press("Net", "enter").shows("40 rows without a partner", "900.41")
 }

@@ -1,9 +1,11 @@
 package matches
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/match"
@@ -17,6 +19,8 @@ type Desk struct {
 	// Suggestions have no row in common. Confirmed counts the other matches.
 	Suggestions []Candidate
 	Confirmed   int
+	// OneYear is set if the dates of the open rows are so close that their months and days tell them apart.
+	OneYear bool
 	// Offers are the passes that the matches by hand have followed, and that the job lacks.
 	Offers []Offer
 
@@ -71,6 +75,7 @@ func NewDesk(ctx context.Context, book Book, options compare.MatchOptions) (*Des
 		}
 		d.byRecord[row.Record], d.byID[own.ID] = i, i
 	}
+	d.OneYear = d.withinAYear(in)
 	d.takeMatches()
 	if err := d.takeNearPairs(ctx); err != nil {
 		return nil, err
@@ -83,6 +88,20 @@ func NewDesk(ctx context.Context, book Book, options compare.MatchOptions) (*Des
 	}
 	d.Offers = book.offers(options.Calendar)
 	return d, nil
+}
+
+func (d *Desk) withinAYear(in *compare.Inspector) bool {
+	const months = 10
+	column := d.Result.ItemColumn(compare.ItemDate)
+	var first, last string
+	for i := 0; column >= 0 && i < len(d.Open); i++ {
+		row := d.Open[i].Row()
+		if date := in.Plain(row.Record, row.Source, column); date != "" {
+			first, last = min(cmp.Or(first, date), date), max(last, date)
+		}
+	}
+	from, err := time.Parse(time.DateOnly, first)
+	return err != nil || last < from.AddDate(0, months, 0).Format(time.DateOnly)
 }
 
 func (d *Desk) takeMatches() {

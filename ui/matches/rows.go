@@ -35,9 +35,13 @@ func (b *board) account(row matches.Row) string {
 }
 
 // itemCells gives a list of items its headings, and returns what draws its rows.
-// A narrow one has the selected row's account in its title, and dates without their year.
+// A narrow one has the selected row's account in its title, and short dates.
 func (b *board) itemCells(table *grid.Table, list *grid.List, width int) func(matches.Row) []draw.Line {
-	const wide, year = 72, len("2006-")
+	const wide = 72
+	spared := len("20")
+	if b.OneYear {
+		spared = len("2006-")
+	}
 	table.Headings, table.Figures = grid.Headings("date", "", "text", "amount"), 1
 	if b.Result.ItemColumn(compare.ItemDate) < 0 {
 		table.Headings[0] = nil
@@ -52,7 +56,7 @@ func (b *board) itemCells(table *grid.Table, list *grid.List, width int) func(ma
 	return func(row matches.Row) []draw.Line {
 		date, account := b.item(row, compare.ItemDate), b.account(row)
 		if width < wide {
-			date, account = date[min(year, len(date)):], ""
+			date, account = date[min(spared, len(date)):], ""
 		}
 		return []draw.Line{
 			draw.Text(theme.Muted, date),
