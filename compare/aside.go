@@ -58,7 +58,7 @@ func (r *Result) addAside(kind Kind, in SourceSet, aside Aside) {
 }
 
 var asideName = words.Pattern(`(?i)^((title|page title|trailer) \d+$|(first row|moved rows)$|` +
-	`(sheet|member|rows of) |/|(opening|closing) balance\b|\S+ expects )`)
+	`(sheet|member|((cleared|carried) )?rows of|balance of|statement of) |/|(opening|closing) balance\b|\S+ expects )`)
 
 // LooksLikeAside reports whether a name has the form of an aside's.
 func LooksLikeAside(name string) bool { return asideName().MatchString(name) }

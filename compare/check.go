@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -19,6 +20,8 @@ type FailedCheck struct {
 	Source int
 	// Name says what was expected, and Saw what there was instead.
 	Name, Saw string
+	// Place is where, if that is one line.
+	Place table.Place
 }
 
 const usualRowsPrefix = "rows of "
@@ -36,15 +39,22 @@ func (p *plan) checkRows(r *Result) {
 		return
 	}
 	for _, failed := range p.options.Check(r.Sources) {
-		aside := r.newAside(failed.Name)
-		aside.Texts[failed.Source] = failed.Saw
-		r.addAside(KindCheck, 1<<failed.Source, aside)
+		r.addCheck(failed)
 	}
+}
+
+func (r *Result) addCheck(failed FailedCheck) {
+	aside := r.newAside(failed.Name)
+	aside.Texts[failed.Source], aside.Places[failed.Source] = failed.Saw, failed.Place
+	r.addAside(KindCheck, 1<<failed.Source, aside)
 }
 
 // checkUsualRows is for a source that has under half its usual rows.
 // Feeds that are cut short alike would otherwise match.
 func (p *plan) checkUsualRows(r *Result) {
+	if p.matchesAmounts() {
+		return // an account's days vary widely
+	}
 	for s, source := range r.Sources {
 		usual := p.options.Usual[source.Name]
 		if 2*source.Rows >= usual.Rows {

@@ -114,9 +114,13 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 	if len(sources) == 0 || len(sources) > MaxSources {
 		return nil, fmt.Errorf("a comparison takes up to %d sources, not %d", MaxSources, len(sources))
 	}
+	sources, err := withCarried(sources, &options.Match)
+	if err != nil {
+		return nil, err
+	}
 	options, notes := options.fitted(sources)
 	var result *Result
-	err := parallel.Guard(func() (err error) {
+	err = parallel.Guard(func() (err error) {
 		if result, err = runKeyed(ctx, sources, options, progress); err == nil && !result.Itemised() {
 			result, err = withMovedRows(ctx, result, sources, options, progress)
 		}

@@ -59,7 +59,7 @@ func (e *encoder) view(h *storedHead, source int, of *view, rejection *Rejection
 	if place, known := e.views[of]; known {
 		return place
 	}
-	v := storedView{Source: source, Origin: of.origin}
+	v := storedView{Source: source, Origin: of.origin, Carried: of.carried}
 	v.Separator, v.Fields = of.all.Layout()
 	if rejection != nil {
 		v.Rejected = append([]string{}, rejection.Columns...)
@@ -166,7 +166,7 @@ func (d *decoder) prepare() *Result {
 	d.rows = make([]row, len(r.Sources))
 	for _, v := range d.head.Views {
 		part := table.Part{Separator: v.Separator, Fields: v.Fields}
-		made := &view{source: v.Source, origin: v.Origin, key: part.Project(r.Key), all: part.ProjectAll()}
+		made := &view{source: v.Source, origin: v.Origin, carried: v.Carried, key: part.Project(r.Key), all: part.ProjectAll()}
 		d.views = append(d.views, made)
 		r.views[v.Source] = append(r.views[v.Source], made)
 	}

@@ -20,6 +20,17 @@ type storedMatching struct {
 	Matches, Open      int
 	// Kept counts the rows that were kept, by source.
 	Kept []int `json:",omitempty"`
+
+	Standings      []Standing  `json:",omitempty"`
+	Gaps           []storedGap `json:",omitempty"`
+	Follows, Since string      `json:",omitempty"`
+}
+
+type storedGap struct {
+	Match   int
+	Account string
+	// Record is its place from 1, or 0.
+	Record int
 }
 
 type storedSpan struct {
@@ -29,16 +40,26 @@ type storedSpan struct {
 
 func (e *encoder) matchingHead(h *storedHead, m *Matching) *storedMatching {
 	stored := &storedMatching{
-		Rules:    m.Rules,
-		Inferred: m.Inferred,
-		Itemised: m.Itemised,
-		Decimals: m.Decimals,
-		Accounts: m.Accounts,
-		Lapsed:   m.Lapsed,
-		Details:  m.details,
-		Spans:    make([][]storedSpan, len(m.spans)),
-		Matches:  len(m.Matches),
-		Open:     len(m.Open),
+		Rules:     m.Rules,
+		Inferred:  m.Inferred,
+		Itemised:  m.Itemised,
+		Decimals:  m.Decimals,
+		Accounts:  m.Accounts,
+		Lapsed:    m.Lapsed,
+		Details:   m.details,
+		Spans:     make([][]storedSpan, len(m.spans)),
+		Matches:   len(m.Matches),
+		Open:      len(m.Open),
+		Standings: m.Standings,
+		Follows:   m.Follows,
+		Since:     m.Since,
+	}
+	for _, gap := range m.Gaps {
+		own := storedGap{Match: gap.Match, Account: gap.Account}
+		if gap.Record != nil {
+			own.Record = gap.Record.place + 1
+		}
+		stored.Gaps = append(stored.Gaps, own)
 	}
 	for source, spans := range m.spans {
 		for _, span := range spans {
@@ -108,15 +129,25 @@ func (d *decoder) matchRow() match.Row {
 func (d *decoder) matching(r *Result) *Matching {
 	stored := d.head.Matching
 	m := &Matching{
-		Rules:    stored.Rules,
-		Inferred: stored.Inferred,
-		Itemised: stored.Itemised,
-		Decimals: stored.Decimals,
-		Accounts: stored.Accounts,
-		Lapsed:   stored.Lapsed,
-		Matches:  make([]match.Match, stored.Matches),
-		details:  stored.Details,
-		spans:    make([][]partSpan, len(stored.Spans)),
+		Rules:     stored.Rules,
+		Inferred:  stored.Inferred,
+		Itemised:  stored.Itemised,
+		Decimals:  stored.Decimals,
+		Accounts:  stored.Accounts,
+		Lapsed:    stored.Lapsed,
+		Matches:   make([]match.Match, stored.Matches),
+		details:   stored.Details,
+		spans:     make([][]partSpan, len(stored.Spans)),
+		Standings: stored.Standings,
+		Follows:   stored.Follows,
+		Since:     stored.Since,
+	}
+	for _, gap := range stored.Gaps {
+		own := MatchGap{Match: gap.Match, Account: gap.Account}
+		if gap.Record > 0 {
+			own.Record = r.Records[gap.Record-1]
+		}
+		m.Gaps = append(m.Gaps, own)
 	}
 	for source, spans := range stored.Spans {
 		for _, span := range spans {

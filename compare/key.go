@@ -36,6 +36,9 @@ func (in *Inspector) Key(record *Record) []string {
 	first := record.In.First()
 	for i, column := range in.result.Key {
 		parts[i] = in.Plain(record, first, column)
+		if in.result.Columns[column].Item {
+			continue // the sources' are not the same value
+		}
 		for source := range (record.In &^ (1 << first)).All() {
 			if !bytes.Equal(in.Cell(record, source, column).Bytes, in.Cell(record, first, column).Bytes) &&
 				in.Plain(record, source, column) != parts[i] {

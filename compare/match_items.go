@@ -53,7 +53,7 @@ func (s *stage) planItems() {
 	for _, views := range s.views {
 		var own []*view
 		for _, v := range views {
-			own = append(own, &view{source: v.source, part: v.part, origin: v.origin, key: key, all: all})
+			own = append(own, &view{source: v.source, part: v.part, origin: v.origin, carried: v.carried, key: key, all: all})
 		}
 		items.views = append(items.views, own)
 	}

@@ -19,6 +19,7 @@ type matchJudge struct {
 	*worker
 	*labeller
 	open   []OpenRow
+	gaps   []MatchGap
 	packed [][]byte // by source
 }
 
@@ -42,7 +43,7 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 			return nil
 		})
 	}
-	if err := each(len(found.Matches), func(j *matchJudge, i int) { j.judgeMatch(&found.Matches[i]) }); err != nil {
+	if err := each(len(found.Matches), func(j *matchJudge, i int) { j.judgeAndKeep(i) }); err != nil {
 		return err
 	}
 	if err := each(len(found.Open), func(j *matchJudge, i int) { j.judgeRows(found.Open[i:i+1], nil) }); err != nil {
@@ -52,6 +53,7 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 		return err
 	}
 	m := s.newMatching()
+	s.addBooks(m, judges)
 	first := len(into.records)
 	for _, j := range judges {
 		into.add(j.tally)

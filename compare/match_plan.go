@@ -219,7 +219,11 @@ func (p *plan) setMatched(c int) {
 // keepCurrencies makes the currency part of every amount if all are written with one, so that $5 is not €5.
 func (p *plan) keepCurrencies(amounts [][2]int) {
 	isBare := func(at [2]int) bool { return p.readings[at[0]][at[1]].Spelling.Extras&table.Currencies == 0 }
-	if !slices.ContainsFunc(amounts, isBare) {
+	keep := !slices.ContainsFunc(amounts, isBare)
+	if carried := p.options.Match.Carried; carried != nil {
+		keep = keep || carried.Currencies // a quiet day shows none
+	}
+	if keep {
 		p.currencyColumns = amounts
 		p.decideSpellings()
 	}

@@ -18,6 +18,9 @@ type stage struct {
 	held    [][]*Record
 	layouts []*match.Layout
 
+	// books is set if the rows have amounts.
+	books *books
+
 	found *match.Found
 	// unpaired has the open rows that alignment paired among some of the sources.
 	unpaired [][]match.Row
@@ -71,6 +74,11 @@ func (p *plan) matchRest(ctx context.Context, found *tally, progress *table.Prog
 		return err
 	}
 	found.held = nil
+	if p.matchesAmounts() {
+		if err := s.openBooks(ctx); err != nil {
+			return err
+		}
+	}
 	for _, side := range s.sides {
 		layout, err := match.NewLayout(side, p.matching.passes)
 		if err != nil {
@@ -90,6 +98,7 @@ func (p *plan) matchRest(ctx context.Context, found *tally, progress *table.Prog
 	if err != nil {
 		return err
 	}
+	s.closeBooks()
 	return s.judgeAll(ctx, found)
 }
 
@@ -159,6 +168,7 @@ func (s *stage) matchTwo(ctx context.Context, decided []decided) (err error) {
 			s.sides[row.Source].Taken.Put(int(row.Index), true)
 		}
 	}
+	s.setAside()
 	if s.found, err = match.Run(ctx, in); err != nil {
 		return err
 	}

@@ -23,6 +23,9 @@ type MatchOptions struct {
 	Decisions []Decision
 	// KeepRows keeps the rows of confirmed matches, for Matching.Record.
 	KeepRows bool
+	// Carried is what an earlier run handed on, and HandsOn prepares for Result.Forward. Both take rules with amounts.
+	Carried *Carried
+	HandsOn bool
 }
 
 // On reports whether there are passes to be made.
@@ -56,6 +59,10 @@ type Matching struct {
 	Open []OpenRow
 	// Accounts are set if the rows have amounts.
 	Accounts []match.Account
+	// Standings and Gaps are too. Follows is the day of the run whose open items were carried, and Since that of the first.
+	Standings      []Standing
+	Gaps           []MatchGap
+	Follows, Since string
 	// Lapsed are the ids of the decisions whose rows are not there as they were.
 	Lapsed []string
 	// Remains has, for each of those, the rows that are. It is not stored.
@@ -70,6 +77,8 @@ type Matching struct {
 	spans [][]partSpan
 	// kept has, by source, all the rows that were matched, keptRows to a block.
 	kept [][]table.Block
+	// books is not stored.
+	books *books
 }
 
 // OpenRow is a row that has no partner.

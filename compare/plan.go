@@ -104,6 +104,8 @@ type view struct {
 	shape int
 	// frame is set if its formulas are compared.
 	frame *a1.Frame
+	// carried is the day of the run that first had its rows, if that is an earlier one.
+	carried string
 }
 
 // row is one source's row. It has no view if the source lacks it.

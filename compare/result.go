@@ -57,7 +57,8 @@ type SourceSummary struct {
 	Origins []table.Origin
 	// Zone is that of its timestamps without an offset, if it was given one.
 	Zone table.Zone
-	Rows int
+	// Rows are those of its files, and Carried the open ones of earlier runs.
+	Rows, Carried int
 	// Only counts its rows that no other source has, and Missing those it lacks.
 	Only, Missing int
 	// Duplicates are the surplus copies of keys, which those two include.
@@ -382,7 +383,7 @@ func (r *Result) Unshared(source int) []string {
 // Empty reports whether no source had a row.
 func (r *Result) Empty() bool {
 	for _, source := range r.Sources {
-		if source.Rows+source.Rejected > 0 {
+		if source.Rows+source.Carried+source.Rejected > 0 {
 			return false
 		}
 	}

@@ -64,6 +64,7 @@ type storedSource struct {
 	Steps                         []storedStep
 	SHA256                        []string
 	Zone                          table.Zone `json:",omitempty"`
+	Carried                       int        `json:",omitempty"`
 }
 
 type storedStep struct {
@@ -119,6 +120,7 @@ type storedView struct {
 	Fields    []int
 	// Rejected names the fields of rejected rows.
 	Rejected []string
+	Carried  string `json:",omitempty"`
 }
 
 type storedNote struct {
@@ -211,6 +213,7 @@ func storeSource(s SourceSummary) storedSource {
 		Only:     s.Only,
 		Missing:  s.Missing,
 		Rejected: s.Rejected,
+		Carried:  s.Carried,
 	}
 	for _, step := range s.Steps {
 		stored.Steps = append(stored.Steps, storedStep(step))
@@ -294,6 +297,7 @@ func (s storedSource) summary() SourceSummary {
 		Only:     s.Only,
 		Missing:  s.Missing,
 		Rejected: s.Rejected,
+		Carried:  s.Carried,
 	}
 	for _, step := range s.Steps {
 		summary.Steps = append(summary.Steps, Step(step))

@@ -134,6 +134,7 @@ func (p *plan) result(t *tally) *Result {
 	}
 	r.countGroups(t)
 	r.addMissingTable(p.options.Lacking)
+	p.checkBooks(r)
 	p.checkRows(r)
 	p.compareOutside(r)
 	if p.options.Strict {

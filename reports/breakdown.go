@@ -17,6 +17,9 @@ type Breakdown struct {
 	Bars int
 	// Beside asks for it to stand next to the one before, where room is short.
 	Beside bool
+	// Wide asks for the whole width. Strong are the rows that hold totals.
+	Wide   bool
+	Strong []int
 	// Footnotes go under it, in small type.
 	Footnotes []string
 }

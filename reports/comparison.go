@@ -88,7 +88,8 @@ type comparison struct {
 
 	missingTable tally
 
-	daysOld func() (func(difference int) int, error)
+	daysOld     func() (func(difference int) int, error)
+	matchCounts func() ([]compare.MatchCounts, compare.MatchCounts)
 }
 
 // tally counts the differences in one place.
@@ -109,11 +110,12 @@ func (t *tally) add(open bool) {
 // newComparison lists the differences at some positions of the result, or with nil all of them.
 func newComparison(r *review.Review, only []int) *comparison {
 	c := &comparison{
-		Review:    r,
-		shape:     shapeOf(r.Result),
-		tableName: r.Job.TableName(),
-		columns:   make([]tally, len(r.Result.Columns)),
-		daysOld:   sync.OnceValues(r.DaysOld),
+		Review:      r,
+		shape:       shapeOf(r.Result),
+		tableName:   r.Job.TableName(),
+		columns:     make([]tally, len(r.Result.Columns)),
+		daysOld:     sync.OnceValues(r.DaysOld),
+		matchCounts: sync.OnceValues(r.Result.Matching.Counts),
 	}
 	c.has.ages = r.HasPast()
 	if only != nil {

@@ -189,6 +189,9 @@ func (at *cursor) gap() output.Cell {
 	if !fits {
 		return output.Cell{}
 	}
+	if m := at.result.Matching; at.result.Columns[at.Column].Item && m.Decimals > 0 && !strings.Contains(signed, ".") {
+		signed += "." + strings.Repeat("0", m.Decimals)
+	}
 	cell := at.text(strings.TrimPrefix(signed, "+"))
 	cell.Value = table.Value{Kind: table.Number, Text: cell.Text}
 	return cell
@@ -244,6 +247,9 @@ func (at *cursor) line(source int) output.Cell {
 	if aside := at.aside(); aside != nil {
 		origin, line = aside.Places[source].Origin, aside.Places[source].Line
 	} else if at.Record != nil && at.Record.In.Has(source) {
+		if at.Record.CarriedFrom(source) != "" {
+			return at.text(placeOf(at.Record, source))
+		}
 		origin, line = at.Record.Where(source)
 	}
 	if line == 0 {

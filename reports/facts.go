@@ -29,6 +29,7 @@ func (c *comparison) facts() []Fact {
 	return filled(slices.Concat(first, []Fact{
 		{"Match rate", rateFact(r.Cells)},
 		{"Key", c.keyFact()},
+	}, c.matchFacts(), []Fact{
 		{"Rows", rowsFact(r.Rows, c)},
 		{"Cells", cellsFact(r.Cells)},
 		{"Never compared", c.uncomparedFact()},
@@ -40,7 +41,7 @@ func (c *comparison) facts() []Fact {
 
 // settingFacts say what the settings let pass. They are always the same ones, and any may be empty.
 func (c *comparison) settingFacts() []Fact {
-	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored })
+	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored && !c.isBalance(column) })
 	return []Fact{
 		{"Tolerance", c.toleranceFact()},
 		{"Compared as", c.typesFact()},
@@ -81,6 +82,8 @@ func filterFact(s share, picked string) string {
 func (c *comparison) keyFact() string {
 	key := strings.Join(c.Result.KeyNames(), ", ")
 	switch {
+	case c.Result.Itemised():
+		return ""
 	case c.Result.WholeRows:
 		return "none was found, so whole rows were compared"
 	case c.Result.KeyDeclared:
@@ -163,7 +166,7 @@ func (c *comparison) uncomparedFact() string {
 	if len(unshared) > 0 {
 		places = append(places, words.Count(len(unshared), "column")+" ("+words.List(unshared)+")")
 	}
-	if len(places) == 0 {
+	if len(places) == 0 || c.Result.Itemised() {
 		return ""
 	}
 	return words.Count(c.Result.Cells.Uncompared, "cell") + ", in " + words.List(places) + " that a source lacks"
@@ -295,7 +298,7 @@ var roleNames = [...]string{
 	compare.Compared: "compared",
 	compare.KeyPart:  "key",
 	compare.Ignored:  "ignored",
-	compare.Matched:  "matched by",
+	compare.Matched:  "not compared",
 }
 
 var columnHeadings = []string{
@@ -320,6 +323,9 @@ func (c *comparison) everyColumn() output.Table {
 			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
 			row[0] = output.TextCell(column.Name)
 			row[1] = output.TextCell(roleNames[column.Role])
+			if c.isBalance(&column) {
+				row[1] = output.TextCell("balance")
+			}
 			row[2] = output.TextCell(strings.Join(missing, ", "))
 			cells := column.Cells
 			if column.Role == compare.Compared || cells.Different > 0 {

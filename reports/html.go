@@ -120,8 +120,8 @@ func writeHTMLContents(w *bufio.Writer, b Breakdown) {
 var htmlMarks = [...]string{output.Differs: "differs", output.Explained: "explained", output.Remark: "remark"}
 
 func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
-	line := func(tag string, row []output.Cell) {
-		w.WriteString("<tr>")
+	line := func(start, tag string, row []output.Cell) {
+		w.WriteString(start)
 		for i, cell := range row {
 			class := htmlMarks[cell.Mark]
 			if b.numeric(i) {
@@ -133,15 +133,23 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 			fmt.Fprintf(w, "<%s%s>%s</%[1]s>", tag, class, escaped(string(cell.Text)))
 		}
 	}
-	fmt.Fprintf(w, "<div class=\"card\"><h2>%s</h2><table>\n", escaped(b.Name))
-	line("th", b.table().Header())
+	class := "card"
+	if b.Wide {
+		class += " wide"
+	}
+	fmt.Fprintf(w, "<div class=%q><h2>%s</h2><table>\n", class, escaped(b.Name))
+	line("<tr>", "th", b.table().Header())
 	if b.Bars > 0 {
 		w.WriteString("<th></th>")
 	}
 	bars := b.bars()
 	for i, row := range b.Rows {
 		w.WriteString("</tr>\n")
-		line("td", row)
+		start := "<tr>"
+		if slices.Contains(b.Strong, i) {
+			start = `<tr class="strong">`
+		}
+		line(start, "td", row)
 		if b.Bars == 0 {
 			continue
 		}

@@ -21,6 +21,8 @@ type grid struct {
 	header  []output.Cell
 	rows    [][]output.Cell
 	numeric []bool
+	// strong are the rows that hold totals.
+	strong []int
 	// wanted is the width at which a column does not wrap, and least is the narrowest that is still legible.
 	wanted, least []float64
 }
@@ -145,6 +147,7 @@ func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
 	if b.Name != "" {
 		p.heading(b.Name)
 	}
+	g.strong = b.Strong
 	room, bars := p.room(), b.bars()
 	if b.Bars > 0 {
 		room *= 0.65
@@ -169,6 +172,11 @@ func (p *pdf) rows(g *grid, b band, beside func(row int, y, height float64)) {
 	header := p.layOut(g, b, g.header, true)
 	for i, row := range g.rows {
 		line := p.layOut(g, b, row, false)
+		if slices.Contains(g.strong, i) {
+			for n := range line.boxes {
+				line.boxes[n].pen.bold = true
+			}
+		}
 		needsHeader := true
 		if i == 0 {
 			p.reserve(header.height + line.height)

@@ -12,6 +12,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/statement"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -36,6 +37,8 @@ type snippet struct {
 type previewLine struct {
 	cells []snippet
 	note  string
+	// above heads it and the lines that follow.
+	above string
 }
 
 // preview lists the first open differences.
@@ -52,6 +55,10 @@ func (c *comparison) preview(t terminal) {
 }
 
 func (c *comparison) previewSome(t terminal, most int) {
+	if statement.Applies(c.Result) {
+		c.previewItems(t, most)
+		return
+	}
 	lines := []previewLine{c.previewHeader()}
 	at := new(cursor)
 	for i := range c.where(c.isOpen) {
@@ -61,6 +68,11 @@ func (c *comparison) previewSome(t terminal, most int) {
 			break
 		}
 	}
+	t.differences(lines)
+}
+
+// differences writes lines under their header, across the page if they fit.
+func (t terminal) differences(lines []previewLine) {
 	if widths, fits := fit(lines, t.width); fits {
 		t.across(lines, widths)
 	} else {
@@ -70,7 +82,7 @@ func (c *comparison) previewSome(t terminal, most int) {
 
 func (c *comparison) previewHeader() previewLine {
 	key := compare.KeyText(c.Result.KeyNames())
-	if c.Result.WholeRows {
+	if c.Result.WholeRows || c.Result.Itemised() {
 		key = "row"
 	}
 	names := []string{"difference", key, "column"}
@@ -213,6 +225,7 @@ func (t terminal) across(lines []previewLine, widths []int) {
 	}
 	numeric := has(true) && !has(false)
 	for _, line := range lines {
+		t.above(line.above)
 		focus(line.cells[firstValue:last], widths[firstValue:last])
 		var out []string
 		for i, cell := range line.cells {
@@ -246,6 +259,7 @@ func (t terminal) down(lines []previewLine) {
 		if n > 0 {
 			t.WriteByte('\n')
 		}
+		t.above(line.above)
 		focus(line.cells[firstValue:len(header)-1], slices.Repeat([]int{room}, len(header)))
 		fmt.Fprintln(t, t.paint(bold, line.cells[0].text))
 		for i, cell := range line.cells {
@@ -255,6 +269,12 @@ func (t terminal) down(lines []previewLine) {
 			}
 		}
 		t.note(line.note)
+	}
+}
+
+func (t terminal) above(text string) {
+	if text != "" {
+		t.hang("", bold, text)
 	}
 }
 

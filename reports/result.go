@@ -127,8 +127,12 @@ func (j *jsonDraft) sources(r *compare.Result) {
 		const format = `  {"name": %s, "rows": %d, "only": %d, "missing": %d, "unshared_columns": %s%s},`
 		name := output.AppendJSON(nil, source.Name)
 		unshared := appendStrings(nil, r.Unshared(s))
+		more := rulesJSON(&source)
+		if source.Carried > 0 {
+			more = fmt.Appendf(more, `, "carried": %d`, source.Carried)
+		}
 		sources = append(sources, "\n"+j.indent...)
-		sources = fmt.Appendf(sources, format, name, source.Rows, source.Only, source.Missing, unshared, rulesJSON(&source))
+		sources = fmt.Appendf(sources, format, name, source.Rows, source.Only, source.Missing, unshared, more)
 	}
 	j.line(`"sources": [%s`+"\n%s]", sources[:len(sources)-1], j.indent)
 }

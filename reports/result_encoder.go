@@ -20,6 +20,7 @@ type encoder struct {
 // encode returns a batch, with a line for each difference.
 func (e *encoder) encode(b *jsonBatch) []byte {
 	if e.of != b.of {
+		e.enter(b.of)
 		e.sources = output.JSONNames(b.of.sourceNames)
 		e.columns = output.JSONNames(b.of.Result.ColumnNames())
 	}
@@ -135,12 +136,16 @@ func (e *encoder) appendAbsence(out []byte) []byte {
 	out = append(out, `, "row": {`...)
 	source, written := e.In.First(), 0
 	for column := range e.result.Columns {
-		if e.result.Columns[column].In.Has(source) {
+		if own := &e.result.Columns[column]; own.In.Has(source) && !own.Item {
 			out = e.appendValue(append(comma(out, written), e.columns[column]...), source, column)
 			written++
 		}
 	}
-	return append(out, '}')
+	out = append(out, '}')
+	if day := e.Record.CarriedFrom(source); day != "" {
+		out = output.AppendJSON(append(out, `, "carried_from": `...), day)
+	}
+	return out
 }
 
 func (e *encoder) appendRejection(out []byte) []byte {

@@ -3,6 +3,7 @@ package reports
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -58,10 +59,7 @@ func (e *encoder) appendMatches(out []byte, b *jsonBatch) []byte {
 			out = append(out, `, "state": "suggested", "pass": "`...)
 		}
 		out = append(append(out, one.Pass.String()...), `", "lines": `...)
-		out = e.appendBySource(out, m.Rows(one), nil)
-		if severalFiles {
-			out = e.appendBySource(append(out, `, "files": `...), m.Rows(one), m)
-		}
+		out = e.appendRows(out, m.Rows(one), m, severalFiles)
 		if m.Accounts != nil {
 			out = append(detail.Gap.Append(append(out, `, "gap": "`...), 0), '"')
 		}
@@ -71,6 +69,34 @@ func (e *encoder) appendMatches(out []byte, b *jsonBatch) []byte {
 		out = append(out, '}')
 	}
 	return out
+}
+
+// appendRows writes the lines that some rows have in today's files, and then where the carried ones came from.
+func (e *encoder) appendRows(out []byte, rows []match.Row, m *compare.Matching, severalFiles bool) []byte {
+	isCarried := func(row match.Row) bool { return m.CarriedFrom(row) != "" }
+	own := rows
+	if m.Follows != "" && slices.ContainsFunc(rows, isCarried) {
+		own = slices.DeleteFunc(slices.Clone(rows), isCarried)
+	}
+	out = e.appendBySource(out, own, nil)
+	if severalFiles {
+		out = e.appendBySource(append(out, `, "files": `...), own, m)
+	}
+	if len(own) == len(rows) {
+		return out
+	}
+	out = append(out, `, "carried": [`...)
+	written := 0
+	for _, row := range rows {
+		if !isCarried(row) {
+			continue
+		}
+		out = output.AppendJSON(append(comma(out, written), `{"source": `...), e.of.sourceNames[row.Source])
+		out = output.AppendJSON(append(out, `, "file": `...), m.Origin(row).String())
+		out = fmt.Appendf(out, `, "line": %d, "from": %q}`, row.Line, m.CarriedFrom(row))
+		written++
+	}
+	return append(out, ']')
 }
 
 // appendBySource writes the lines of some rows, or with a matching their files.
@@ -91,18 +117,17 @@ func (e *encoder) appendBySource(out []byte, rows []match.Row, files *compare.Ma
 			out = strconv.AppendInt(out, int64(row.Line), 10)
 		}
 	}
-	return append(out, "]}"...)
+	if len(rows) > 0 {
+		out = append(out, ']')
+	}
+	return append(out, '}')
 }
 
 func (e *encoder) appendReasons(out []byte, detail *match.Detail, m *compare.Matching, severalFiles bool) []byte {
 	out = output.AppendJSON(append(out, `, "why": `...), detail.Why)
 	out = append(out, `, "rivals": [`...)
 	for i, rival := range detail.Rivals {
-		rows := []match.Row{rival.Row}
-		out = e.appendBySource(append(comma(out, i), `{"lines": `...), rows, nil)
-		if severalFiles {
-			out = e.appendBySource(append(out, `, "files": `...), rows, m)
-		}
+		out = e.appendRows(append(comma(out, i), `{"lines": `...), []match.Row{rival.Row}, m, severalFiles)
 		out = append(output.AppendJSON(append(out, `, "why": `...), rival.Why), '}')
 	}
 	return append(out, ']')

@@ -15,6 +15,7 @@ import (
 // them list each difference once; the others are further views.
 func (c *comparison) sections() []Section {
 	sections := c.alone().sections()
+	sections = append(sections, c.matchSections()...)
 	if c.has.cells {
 		sections = append(sections, Section{Table: c.sideBySide(), Lead: c.lead() - 1, SheetOnly: true})
 	}
@@ -160,7 +161,7 @@ func (s *stack) unpairedFields() []field {
 	}
 	r := s.tables[0].Result
 	for i, column := range r.Columns {
-		if r.WholeRows || column.Role != compare.KeyPart {
+		if r.WholeRows || column.Role != compare.KeyPart && !s.tables[0].inItemColumns(&column) {
 			fields = append(fields, field{column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }})
 		}
 	}

@@ -89,7 +89,8 @@ func (t terminal) facts(facts []Fact) {
 func (c *comparison) sourceFacts() []Fact {
 	var facts []Fact
 	for _, source := range c.Result.Sources {
-		text := andCount(origins(source)+": "+words.Count(source.Rows, "row"), source.OnlyHere(), "only here")
+		text := andCount(origins(source)+": "+words.Count(source.Rows, "row"), source.Carried, "carried")
+		text = andCount(text, source.OnlyHere(), "only here")
 		if len(c.Result.Sources) > 2 {
 			text = andCount(text, source.MissingHere(), "missing here")
 		}

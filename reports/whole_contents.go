@@ -51,7 +51,7 @@ func (w *whole) line(t *tableset.Table) []output.Cell {
 	row[2] = countCell(rows)
 	row[3] = rateCell(c.Result.Cells.Paired())
 	row[4] = rateCell(c.Result.Cells.Overall())
-	row[6] = output.TextCell(strings.Join(c.Result.KeyNames(), ", "))
+	row[6] = output.TextCell(strings.Join(c.Result.AlignedOn(), ", "))
 	if c.Result.WholeRows && rows > 0 {
 		row[6] = output.Cell{Text: []byte("(whole rows)"), Mark: output.Remark}
 	}

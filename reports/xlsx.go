@@ -48,6 +48,9 @@ var (
 	rowLook        = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Wrap: true}
 	rowNumberLook  = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Right: true}
 
+	strongLook       = &output.Look{Bold: true, Colour: output.Ink, Underline: output.Muted, Vertical: "center", Wrap: true}
+	strongNumberLook = &output.Look{Bold: true, Colour: output.Ink, Underline: output.Muted, Vertical: "center", Right: true}
+
 	partLook    = &output.Look{Size: 16, Bold: true, Colour: output.Navy, Vertical: "center", Link: true}
 	rowLinkLook = &output.Look{Colour: output.Blue, Underline: output.Rule, Vertical: "center", Wrap: true, Link: true}
 	resultLooks = map[output.Mark]*output.Look{
@@ -187,11 +190,11 @@ func (s *summarySheet) wide(height float64, look *output.Look, text string) {
 }
 
 // breakdown gives the grid's spare columns to the table's last column of text,
-// so that the numbers of all the tables line up on the right.
+// or to the first of a wide one, so that the numbers of all the tables line up on the right.
 func (s *summarySheet) breakdown(b Breakdown) {
 	s.wide(32, headingLook, b.Name)
 	header, stretched := len(s.Lines), 0
-	for i := 0; i < len(b.Columns) && !b.numeric(i); i++ {
+	for i := 0; i < len(b.Columns) && !b.numeric(i) && !b.Wide; i++ {
 		stretched = i
 	}
 	line := func(row []output.Cell, text, number *output.Look) {
@@ -209,8 +212,12 @@ func (s *summarySheet) breakdown(b Breakdown) {
 		s.add(18, spans...)
 	}
 	line(b.table().Header(), headLook, headNumberLook)
-	for _, row := range b.Rows {
-		line(row, rowLook, rowNumberLook)
+	for i, row := range b.Rows {
+		if slices.Contains(b.Strong, i) {
+			line(row, strongLook, strongNumberLook)
+		} else {
+			line(row, rowLook, rowNumberLook)
+		}
 	}
 	for _, note := range b.Footnotes {
 		s.wide(14, captionLook, note)

@@ -28,11 +28,14 @@ const (
 	Likeness
 	// Balance is a row that only states a balance. It needs no partner, and is no pass of a job.
 	Balance
+	// Earlier is a row that an earlier run cleared, and that its source has again. It is no pass either.
+	Earlier
 )
 
 // KindNames are the names of the kinds, in order.
 var KindNames = []string{
 	"hand", "equal", "reference", "name", "amount", "alike", "cancel", "group", "gap", "subset", "likeness", "balance",
+	"earlier",
 }
 
 func (k Kind) String() string { return KindNames[k] }
@@ -52,6 +55,7 @@ func (k Kind) Meaning() string {
 		Subset:     "connected lines that add up",
 		Likeness:   "more alike than any other row",
 		Balance:    "a line that only states a balance",
+		Earlier:    "cleared in an earlier run",
 	}[k]
 }
 

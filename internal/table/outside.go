@@ -25,6 +25,19 @@ type Outside struct {
 	LeftOut bool
 	// Sections are those of its file, in order, if its pages have different titles. Only its first page title has them.
 	Sections []Section
+	// Statements are those of one account, if it is a balance in a bank's format. Only the account's first such value has them.
+	Statements []Statement
+}
+
+// Statement is what a bank says that an account held over a period. Its amounts are plain decimals.
+type Statement struct {
+	Account, Currency string
+	// Opening or Closing may be empty. Moved is the sum of its booked entries.
+	Opening, Closing, Moved string
+	Opens, Closes           Place
+	// Day is its last, in ISO 8601, and Rows counts its entries.
+	Day  string
+	Rows int
 }
 
 // Section is a run of pages with the same titles.

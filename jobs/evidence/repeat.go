@@ -104,7 +104,7 @@ func (p *repeater) compareFiles(ctx context.Context, session *review.Session, co
 		return err
 	}
 	// As in a run, one source is then enough.
-	request := reconcile.Request{Job: j, AsOf: p.run.Date, Overrides: overrides, KeepRows: true}
+	request := reconcile.Request{Job: j, AsOf: p.run.Date, Overrides: overrides, KeepRows: true, Repeats: p.run.ID}
 	p.fresh, err = tableset.Open(ctx, session, request, new(table.Progress))
 	return err
 }
@@ -137,7 +137,7 @@ func (p *repeater) compareAgain(ctx context.Context, t *signoff.Table) error {
 	if len(t.Job.Compare.Key) == 0 || t.Request.Pair != nil {
 		request.Overrides.Key = t.Run.Key // it may have been declared by a database
 	}
-	request.KeepRows = true
+	request.KeepRows, request.Repeats = true, p.run.ID
 	kept := func(source string) (compare.Source, error) { return p.room.RowsAsCompared(ctx, t.Run, source) }
 	fresh, err := reconcile.Shared{History: p.room.History, Kept: kept}.Open(ctx, request, new(table.Progress))
 	if err != nil {

@@ -117,7 +117,7 @@ func (h *History) NotesOn(ctx context.Context, run *Run) []note.Note {
 	}
 	when := run.Recorded.Local().Format("2006-01-02 15:04 MST")
 	recorded := note.Inform("recorded-run", "%s, recorded at %s", run, when)
-	return slices.Concat([]note.Note{recorded}, all.notes(notKnown), h.staleNotes(run))
+	return slices.Concat([]note.Note{recorded}, all.notes(notKnown), h.staleNotes(run), h.outdatedNotes(run))
 }
 
 // mark is what a run keeps of a difference, for later runs to know it by.

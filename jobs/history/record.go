@@ -26,6 +26,8 @@ type Entry struct {
 	Result  *compare.Result
 	Annex   compare.Annex
 	Rulings []suppress.Ruling
+	// Brought and Forward are the open items that it started with and hands on. Either may be nil.
+	Brought, Forward *compare.Carried
 	// Sources are those of the result, or nil if their rows stayed in a database.
 	Sources []compare.Source
 	// Read are all the tables behind those, which must not change until their rows are stored.
@@ -43,7 +45,7 @@ func FileInput(j *job.Job, source, path string, info fs.FileInfo) store.Input {
 // Record adds a run to the history, whole or not at all, and returns notes on the
 // ages of its differences. Nothing else may use h meanwhile.
 func (h *History) Record(ctx context.Context, e *Entry, jobText []byte, progress *table.Progress) ([]note.Note, error) {
-	return h.record(ctx, e.Run, jobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
+	notes, err := h.record(ctx, e.Run, jobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
 		if err := e.keepSnapshots(ctx, w, progress); err != nil {
 			return nil, err
 		}
@@ -51,6 +53,7 @@ func (h *History) Record(ctx context.Context, e *Entry, jobText []byte, progress
 		err := e.keep(ctx, w, earlier, &ages)
 		return ages.notes(startAgain), err
 	})
+	return append(notes, h.carryNotes(ctx, e)...), err
 }
 
 // record adds a run whose other parts fill stores.
@@ -105,6 +108,9 @@ func (e *Entry) keep(ctx context.Context, w *store.Writer, earlier *History, all
 		return err
 	}
 	if e.Run.Rulings, err = w.Stream(ctx, e.writeRulings); err != nil {
+		return err
+	}
+	if err := e.keepCarried(ctx, w); err != nil {
 		return err
 	}
 	e.Run.Scores, err = w.Value(ctx, scoresOf(e.Result, e.kept))

@@ -34,7 +34,7 @@ func (b *Batch) Close() { b.stage.Close() }
 
 // RecordTables is Record for many tables.
 func (h *History) RecordTables(ctx context.Context, b *Batch) ([]note.Note, error) {
-	return h.record(ctx, b.Run, b.JobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
+	notes, err := h.record(ctx, b.Run, b.JobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
 		if err := w.Adopt(ctx, &b.stage); err != nil {
 			return nil, err
 		}
@@ -56,6 +56,7 @@ func (h *History) RecordTables(ctx context.Context, b *Batch) ([]note.Note, erro
 		}
 		return ages.notes(startAgain), w.Tables(ctx, b.Run.Tables, summaries, b.Inputs, b.annex())
 	})
+	return append(notes, h.carryNotes(ctx, b.Tables...)...), err
 }
 
 func (b *Batch) annex() store.Annex {

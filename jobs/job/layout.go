@@ -104,7 +104,7 @@ func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[strin
 		return fmt.Errorf("only a report of differences has a layout; remove report: %s, or the other fields", report.Kind)
 	case l.Name == "":
 		return errors.New("a report needs a name to be asked for by, or a path for each run to write")
-	case slices.Contains(d.ReportKinds(), l.Name):
+	case slices.Contains(d.takenKinds(), l.Name):
 		return fmt.Errorf("%s is a report already; give this one another name", words.Quote(l.Name))
 	}
 	d.Layouts = append(d.Layouts, l)

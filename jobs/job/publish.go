@@ -19,10 +19,24 @@ const (
 	Scorecard    = "scorecard"
 	Ageing       = "ageing"
 	Suppressions = "suppressions"
+	Statement    = "statement"
 )
 
 // ReportKinds returns the names that the job's reports can have.
 func (d *Daily) ReportKinds() []string {
+	if d.IsStatement(Statement) {
+		return append(d.takenKinds(), Statement)
+	}
+	return d.takenKinds()
+}
+
+// IsStatement reports whether a kind is the reconciliation statement. A query or report of the job's own may have its name.
+func (d *Daily) IsStatement(kind string) bool {
+	return kind == Statement && !slices.Contains(d.takenKinds(), kind)
+}
+
+// takenKinds are the names that a new query or report cannot have.
+func (d *Daily) takenKinds() []string {
 	kinds := []string{Differences, Changes, Arrivals, Scorecard, Ageing, Suppressions}
 	for _, query := range d.Queries {
 		kinds = append(kinds, query.Name)
@@ -72,7 +86,7 @@ type Output struct {
 }
 
 func (d *Daily) readQuery(name, value *yamlfile.Node) error {
-	if slices.Contains(d.ReportKinds(), name.Value) {
+	if slices.Contains(d.takenKinds(), name.Value) {
 		return fmt.Errorf("%s is a report already; give the query another name", words.Quote(name.Value))
 	}
 	d.Queries = append(d.Queries, Query{Name: name.Value})

@@ -87,10 +87,14 @@ func (b Book) Text(in *compare.Inspector, row Row) string {
 	return strings.ToValidUTF8(text, "")
 }
 
-// Place names a row as the command line does, as in bank:12.
+// Place names a row as the command line does, as in bank:12. A carried one has its first day too, and is given by its id.
 func (b Book) Place(row Row) string {
 	_, line := row.Record.Where(row.Source)
-	return fmt.Sprint(b.Result.Sources[row.Source].Name, ":", line)
+	place := fmt.Sprint(b.Result.Sources[row.Source].Name, ":", line)
+	if day := row.Record.CarriedFrom(row.Source); day != "" {
+		return place + "@" + day
+	}
+	return place
 }
 
 func (b Book) pin(in *compare.Inspector, row Row) compare.Pin {
@@ -135,7 +139,7 @@ func (b Book) openAt(source, line int) (found []*compare.Difference) {
 		if d.Kind != compare.KindRow || !d.In.Has(source) {
 			continue
 		}
-		if _, own := d.Record.Where(source); own == line {
+		if _, own := d.Record.Where(source); own == line && d.Record.CarriedFrom(source) == "" {
 			found = append(found, d)
 		}
 	}
@@ -148,7 +152,9 @@ func (b Book) confirmedAt(source, line int) (found []*match.Match) {
 	if m == nil {
 		return nil
 	}
-	isAt := func(row match.Row) bool { return int(row.Source) == source && int(row.Line) == line }
+	isAt := func(row match.Row) bool {
+		return int(row.Source) == source && int(row.Line) == line && m.CarriedFrom(row) == ""
+	}
 	for i := range m.Matches {
 		one := &m.Matches[i]
 		rows := m.Rows(one)

@@ -44,13 +44,18 @@ func fixedTables(h *history.History) []fixedTable {
 	}
 	differences := "last id kind key column state since outliers missing_from verdict open reason author "
 	differences += strings.Join(h.SourceNames(), " ")
-	return append(tables, []fixedTable{
+	tables = append(tables, []fixedTable{
 		{name: "sources", each: inEachTable((*session).addSources), columns: about + "source rows only missing rejected"},
 		{name: "inputs", each: inEachTable((*session).addInputs), columns: about + "source path size modified sha256"},
 		{name: "differences", each: inEachTable((*session).addDifferences), columns: about + differences},
 		{name: "changes", all: (*session).addChanges, columns: about + "source key column from to"},
 		{name: "arrivals", all: (*session).addArrivals, columns: about + "source key event"},
 	}...)
+	// A source may have had the name first.
+	if table.FindName(h.SourceNames(), "matches") < 0 {
+		tables = append(tables, fixedTable{name: "matches", each: inEachTable((*session).addMatches), columns: about + matchColumns})
+	}
+	return tables
 }
 
 // Tables describes the tables that a query may name.

@@ -265,7 +265,8 @@ func (c *Comparison) proposeChecks(ctx context.Context, f *feeds.Feeds) error {
 			return err
 		}
 		// Some of many tables are sure to be small, and to vary widely.
-		if c.Job.Pair == nil && c.Result.Sources[s].Rows > 0 {
+		// So do the days of an account.
+		if c.Job.Pair == nil && c.Result.Sources[s].Rows > 0 && c.Result.ItemColumn(compare.ItemAmount) < 0 {
 			proposals = append(proposals, expect.Growth)
 		}
 		c.proposals = append(c.proposals, proposals)

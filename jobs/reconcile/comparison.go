@@ -151,6 +151,11 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if request.KeepRows {
 		c.Job.Compare.Match.KeepRows = true
 	}
+	ofCarrying, err := c.findCarried(ctx, shared)
+	if err != nil {
+		return err
+	}
+	notes = append(notes, ofCarrying...)
 	f := feeds.Open(c.Job, c.AsOf, progress)
 	f.Shelf = shared.Shelf
 	if request.KeepRows {
@@ -178,7 +183,6 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if !hashed {
 		return nil
 	}
-	var err error
 	c.Hashes, err = f.Hashes(c.Result)
 	return err
 }

@@ -101,6 +101,9 @@ func (c *Comparison) Entry(ctx context.Context, with Recording) (entry *history.
 		entry.Run.Sources = nil // none was read, which is not to have had no rows
 		return entry, nil
 	}
+	if err := c.addCarried(entry, with.Outcome); err != nil {
+		return nil, err
+	}
 	entry.Read = c.Feeds.Read()
 	if entry.Run.Inputs, err = c.describeInputs(); err != nil {
 		return nil, err

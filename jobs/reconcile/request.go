@@ -27,6 +27,8 @@ type Request struct {
 	Pair *job.Pair
 	// Recorded, if set, picks a recorded run to take the place of the sources.
 	Recorded *history.Selector
+	// Repeats, if set, is the number of a recorded run. The open items that it started with are carried again.
+	Repeats int
 	// Notes say how the request was understood.
 	Notes []note.Note
 

@@ -111,6 +111,8 @@ func (c *Comparison) Partial() string {
 	switch {
 	case c.Departure.Loosened:
 		return Loosened
+	case follows(c.Result):
+		return ""
 	case c.Result.Empty():
 		return "" // its status says so
 	}

@@ -85,7 +85,10 @@ func (c *checker) run(ctx context.Context, run *Run) error {
 		return nil
 	}
 	leaves := []Hash{run.Job, run.Scores}
-	for _, stream := range []Hash{run.Result, run.Rulings, run.Marks} {
+	for _, stream := range []Hash{run.Result, run.Rulings, run.Marks, run.Brought, run.Forward} {
+		if stream == (Hash{}) {
+			continue
+		}
 		var chunks []Hash
 		if err := c.Value(ctx, stream, &chunks); err != nil {
 			return inPart("its result", err)

@@ -52,6 +52,8 @@ type Run struct {
 	// The blobs that hold the rest.
 	Job                            Hash
 	Result, Rulings, Marks, Scores Hash `json:",omitzero"`
+	// Brought and Forward hold the open items that it started with and hands on, if its job carries them.
+	Brought, Forward Hash `json:",omitzero"`
 
 	// Tables is set for a run of many. Its figures are their sums, and it has no result of its own.
 	Tables *Tables `json:",omitempty"`

@@ -111,7 +111,7 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 	if err := HoldIfShort(r); err != nil {
 		return err
 	}
-	p.key = r.Result.KeyNames()
+	p.key = r.Result.AlignedOn()
 	for _, o := range r.Job.Outputs {
 		if later := laterRun(h, &o, r.AsOf); later != nil {
 			p.Left = true

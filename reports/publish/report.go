@@ -39,7 +39,7 @@ func CheckKind(j *job.Job, kind string) error {
 
 // OfOneRun reports whether the report needs the set of its run.
 func (r Report) OfOneRun(j *job.Job) bool {
-	return j.ListsDifferences(r.Kind) || r.Kind == job.Ageing || r.Kind == job.Suppressions
+	return j.ListsDifferences(r.Kind) || r.Kind == job.Ageing || r.Kind == job.Suppressions || j.IsStatement(r.Kind)
 }
 
 // Build returns the report's document. about is the set of its run, if it needs one.
@@ -79,6 +79,9 @@ func (r Report) ofSet(ctx context.Context, h *history.History, about *tableset.S
 		return reports.Ageing(ctx, h, about, r.All, r.Work)
 	case job.Suppressions:
 		return r.suppressions(about), nil
+	}
+	if h.Job.IsStatement(r.Kind) {
+		return reports.Statement(about)
 	}
 	layout, _ := h.Job.Layout(r.Kind, r.Verdicts)
 	layout.Work = r.Work

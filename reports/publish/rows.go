@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -42,6 +43,10 @@ func (p *Publisher) makeGolden(ctx context.Context) (err error) {
 	}
 	if p.aligned.WholeRows && len(p.aligned.Sources) > 1 {
 		return fmt.Errorf("%s: no key was found, so there are no fields to choose among; give the job a key", j.Path)
+	}
+	if p.aligned.ItemColumn(compare.ItemAmount) >= 0 {
+		return fmt.Errorf("%s: the job matches amounts, so its rows are entries and have no golden record; "+
+			"tieout report %s statement reconciles them", j.Path, j.Name())
 	}
 	if p.golden, err = choices.NewGolden(j, p.aligned); err != nil {
 		return err

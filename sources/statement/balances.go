@@ -22,6 +22,7 @@ type span struct {
 	account, currency string
 	// first and last are the statements with the earliest opening and the latest closing balance.
 	first, last *Statement
+	all         []table.Statement
 }
 
 // Balances returns the first and the last balance of each account in a source's statements,
@@ -76,6 +77,16 @@ func spansOf(statements []Statement) []*span {
 }
 
 func (s *span) include(next *Statement) {
+	one := table.Statement{Account: s.account, Currency: s.currency, Moved: plain(&next.Movement), Rows: next.Rows}
+	if b := next.Opening; b != nil {
+		one.Opening, one.Day = plain(&b.Amount), isoDate(b.Date)
+		one.Opens = table.Place{Origin: next.Place.Origin, Line: b.Line}
+	}
+	if b := next.Closing; b != nil {
+		one.Closing, one.Day = plain(&b.Amount), isoDate(b.Date)
+		one.Closes = table.Place{Origin: next.Place.Origin, Line: b.Line}
+	}
+	s.all = append(s.all, one)
 	if next.Opening != nil && (s.first == nil || next.Opening.Date.Before(s.first.Opening.Date)) {
 		s.first = next
 	}
@@ -102,6 +113,7 @@ func (s *span) outside(name string) []table.Outside {
 	if s.last != nil {
 		keep(closingGroup, s.last, s.last.Closing, isoDate(s.last.Closing.Date))
 	}
+	values[0].Statements = s.all
 	return values
 }
 

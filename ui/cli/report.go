@@ -36,11 +36,12 @@ func reportCommand() *cobra.Command {
   differences    the result of one run
   ageing         its open differences by age, and those resolved since the day before
   suppressions   the suppression list, and what each entry covers in that run
+  statement      the reconciliation statement of that run, or of the files if none is recorded
   changes        each field that a source changed from one day to the next
   arrivals       the rows that are new, terminated or expired
   scorecard      coverage, agreement and outliers, by source and column
 
-or the name of one of the job's own reports or queries. Those and the first three are about
+or the name of one of the job's own reports or queries. Those and the first four are about
 the latest run, unless --as-of or --run picks another. The rest cover every day.`,
 		Example: `  tieout report bonds changes --source alpha --key XS0123456789
   tieout report bonds arrivals --from 2027-01-04 -o arrivals.xlsx
@@ -153,7 +154,7 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 	var about *tableset.Set
 	if f.report.OfOneRun(h.Job) {
 		var err error
-		if about, err = f.load(ctx, session, request); err != nil {
+		if about, err = f.load(ctx, session, request, len(h.Runs) > 0); err != nil {
 			return err
 		}
 	}
@@ -170,13 +171,17 @@ func (f *reportFlags) write(ctx context.Context, request reconcile.Request, h *h
 	return statusOfSet(about)
 }
 
-// load returns the run that the flags pick, with the tables that they do.
+// load returns the run that the flags pick, with the tables that they do. A statement needs none to be recorded.
 func (f *reportFlags) load(
 	ctx context.Context,
 	session *review.Session,
 	request reconcile.Request,
+	recorded bool,
 ) (*tableset.Set, error) {
-	plan, err := tableset.Find(ctx, request.OfRun(f.report.Which))
+	if recorded || f.report.Which.Run != 0 || !request.Job.IsStatement(f.report.Kind) {
+		request = request.OfRun(f.report.Which)
+	}
+	plan, err := tableset.Find(ctx, request)
 	if err != nil {
 		return nil, err
 	}
