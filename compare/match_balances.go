@@ -140,8 +140,9 @@ func (s *stage) takePeriods(source int, account string, lists [][]period) error 
 		// One balance beside a running one shows whether the file was cut short at that end.
 		stated.turned = running.turned
 		if periods := lists[0]; len(lists) == 1 && len(periods) == 1 {
-			periods[0].opening = cmp.Or(periods[0].opening, &running.opening)
-			periods[0].closing = cmp.Or(periods[0].closing, &running.closing)
+			opening, closing := (&period{opening: &running.opening, closing: &running.closing}).ends(running.turned)
+			periods[0].opening = cmp.Or(periods[0].opening, &opening)
+			periods[0].closing = cmp.Or(periods[0].closing, &closing)
 		}
 	} else {
 		stated.turned = s.turnedIn(source, account, lists[0][0])

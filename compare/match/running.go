@@ -53,7 +53,7 @@ func (r *Reader) Balance() (Amount, bool) {
 	return balance, state == hasAmount
 }
 
-// Chains follows the running balance of each account through the side's first rows. Those that are taken move nothing.
+// Chains follows the running balance of each account through the side's first rows. Those that are taken are passed over.
 func (l *Layout) Chains(ctx context.Context, rows int, lead func(account string) Lead) (map[string]*Chain, error) {
 	if l.balance < 0 {
 		return nil, nil
@@ -90,8 +90,8 @@ func (r *Reader) appendLinks(links []link, indexes []int32) []link {
 		next := link{index: index, day: r.day()}
 		if !r.Layout.side.Taken.Has(int(index)) {
 			next.amount, _ = r.amount()
+			next.balance, next.stated = r.Balance()
 		}
-		next.balance, next.stated = r.Balance()
 		links = append(links, next)
 	}
 	return links
@@ -104,6 +104,9 @@ func follow(links []link, lead Lead) (best *Chain) {
 	}
 	newestFirst := fillDays(links)
 	oneDay := links[0].day == links[len(links)-1].day
+	if first := &links[0]; oneDay && first.stated && !first.amount.IsZero() && !links[len(links)-1].stated {
+		newestFirst = true // a day's only balance is on its last row
+	}
 	ways := []func([]link) *Chain{
 		func(links []link) *Chain { return inOrder(links, newestFirst) },
 		func(links []link) *Chain { return inOrder(links, !newestFirst) },
