@@ -215,9 +215,9 @@ func (m *model) Browse(filter browse.Filter) {
 }
 
 // Match implements screen.Host.
-func (m *model) Match(difference int) {
+func (m *model) Match(differences ...int) {
 	m.current = m.matches
-	m.matches.Select(difference)
+	m.matches.Select(differences)
 }
 
 // Tag implements screen.Host.

@@ -117,6 +117,18 @@ func TestNearKeys(t *testing.T) {
 	d.press("u").shows("3 likely pairs")
 }
 
+func TestPairingAPatternOnMatches(t *testing.T) {
+	const paired = "u,0\nw,0\nx,0\ny,0\nz,0\n"
+	d := open(t, "id", "id,v\nab,1\ncd,2\nef,3\n007,8\n"+paired, "id,v\nAB,1\nCD,2\nEF,4\n7,8\n"+paired).
+		press("Patterns").
+		shows("3 likely pairs", "p pair")
+	d.press("p").shows("O accepts all the marked pairs").press("enter", "Patterns").shows("2 likely pairs")
+	d.press("g", "p", "O").shows("Accept 2 suggestions").press("y", "Patterns").shows("leading zeros").hides("letter case")
+	if strings.Contains(d.jobFile(), "decode") {
+		t.Errorf("the job is\n%s", d.jobFile())
+	}
+}
+
 func TestABetterKey(t *testing.T) {
 	d := open(t, "line", "line,isin,v\n1,XS1,5\n2,XS2,6\n3,XS3,7\n", "line,isin,v\n3,XS3,7\n4,XS2,6\n5,XS1,8\n")
 	d.shows("The key or the grain looks wrong: 1 of 3 rows in left pairs", "B switches to isin, which pairs 3 rows")

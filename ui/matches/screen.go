@@ -157,14 +157,26 @@ func (s *Screen) settled(do func()) func() {
 	return func() { s.when(func() bool { return s.pending == 0 && s.isCurrent() }, do) }
 }
 
-// Select shows the open row of a difference, once the board is there.
-func (s *Screen) Select(position int) {
+// Select shows the open row of the first of some differences, once the board is there. It marks those of several.
+func (s *Screen) Select(positions []int) {
 	s.shelf = nil
 	s.find.cancel()
 	s.settled(func() {
 		s.setFind("")
-		if at := slices.IndexFunc(s.board.Open, func(row matches.OpenRow) bool { return row.Position == position }); at >= 0 {
-			s.board.selectRow(at)
+		b := s.board
+		marks := make([][]int, len(b.lists))
+		for at, row := range b.Open {
+			if _, wanted := slices.BinarySearch(positions, row.Position); wanted {
+				marks[row.Row().Source] = append(marks[row.Row().Source], at)
+			}
+		}
+		for source, rows := range slices.Backward(marks) {
+			if len(positions) > 1 {
+				b.lists[source].Mark(rows)
+			}
+			if len(rows) > 0 {
+				b.selectRow(rows[0])
+			}
 		}
 	})()
 }

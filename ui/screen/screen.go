@@ -72,7 +72,8 @@ type Host interface {
 	// Browse goes to the differences, and shows those that a filter admits.
 	Browse(browse.Filter)
 	// Match goes to the open rows that can be matched by hand, and selects that of a difference, if it is one.
-	Match(difference int)
+	// Of several differences, in order, it marks the rows and selects the first.
+	Match(differences ...int)
 	// Tag asks for a verdict on some differences, and calls tagged if it gets one.
 	Tag(differences []int, tagged func())
 	// Enter goes into one of many tables, which must have a review.
