@@ -23,7 +23,8 @@ var (
 // "`name`:" is added to that file. In a console block, a command must exit with 0
 // or as its comment says, and print the lines under it; "…" stands for any text.
 func TestGuides(t *testing.T) {
-	for _, page := range []string{"tour", "guide-replica", "guide-vendors", "guide-feed", "guide-migration"} {
+	pages := []string{"tour", "guide-replica", "guide-vendors", "guide-feed", "guide-migration", "guide-bank"}
+	for _, page := range pages {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile("docs/" + page + ".md")
