@@ -179,7 +179,11 @@ func (c *Carried) addTo(source *Source, side *CarriedSide, roles match.Roles) er
 	for _, part := range side.Parts {
 		spool := new(table.Spool)
 		for _, row := range part.Rows {
-			packed = table.AppendReformatted(packed[:0], row.Cells, func(f table.Format) table.Format { return table.FormatOf(c.Formats[f]) })
+			packed = table.AppendReformatted(
+				packed[:0],
+				row.Cells,
+				func(f table.Format) table.Format { return table.FormatOf(c.Formats[f]) },
+			)
 			if err := spool.Add(row.Line, splitter.Split(all, packed)); err != nil {
 				return err
 			}

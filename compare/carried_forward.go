@@ -34,12 +34,17 @@ func (r *Result) Forward(day string, isOpen func(difference int) bool) *Carried 
 	}
 	h := m.books.handover
 	f := &forwarder{
-		Carried: &Carried{Day: day, Since: cmp.Or(m.Since, day), Standings: slices.Clone(m.Standings), Currencies: h.currencies},
-		result:  r,
-		books:   m.books,
-		in:      r.Inspect(),
-		open:    map[*Record]bool{},
-		dates:   make([]int32, len(h.dates)),
+		Carried: &Carried{
+			Day:        day,
+			Since:      cmp.Or(m.Since, day),
+			Standings:  slices.Clone(m.Standings),
+			Currencies: h.currencies,
+		},
+		result: r,
+		books:  m.books,
+		in:     r.Inspect(),
+		open:   map[*Record]bool{},
+		dates:  make([]int32, len(h.dates)),
 	}
 	amount := r.ItemColumn(ItemAmount)
 	for i := range r.Differences {
@@ -150,7 +155,10 @@ func (f *forwarder) addCleared(side *CarriedSide, mark rowMark, closed int32) {
 		f.Dates = append(f.Dates, f.books.handover.dates[mark.date])
 		f.dates[mark.date] = int32(len(f.Dates))
 	}
-	side.Cleared = append(side.Cleared, rowMark{hash: mark.hash, amount: mark.amount, date: f.dates[mark.date] - 1, closed: closed})
+	side.Cleared = append(
+		side.Cleared,
+		rowMark{hash: mark.hash, amount: mark.amount, date: f.dates[mark.date] - 1, closed: closed},
+	)
 }
 
 // staying returns the rows of a source that are carried, the oldest first.

@@ -151,7 +151,10 @@ func (s *stage) earlierRows(source int) (rows []earlierRow) {
 	index := int32(b.own[source])
 	for _, part := range b.carried.partsOf(source) {
 		for i := range part.Rows {
-			rows = append(rows, earlierRow{rowMark: b.handover.marks[source][index], carried: &part.Rows[i], index: index, again: -1})
+			rows = append(
+				rows,
+				earlierRow{rowMark: b.handover.marks[source][index], carried: &part.Rows[i], index: index, again: -1},
+			)
 			index++
 		}
 	}
@@ -165,7 +168,8 @@ func (s *stage) earlierRows(source int) (rows []earlierRow) {
 func (s *stage) followsOn(source int, account string) bool {
 	stated := s.books.stated[source][account]
 	earlier, _ := s.books.earlier(source, account)
-	return stated != nil && earlier.Closing != nil && stated.opening == *earlier.Closing && *earlier.Opening != *earlier.Closing
+	return stated != nil && earlier.Closing != nil && stated.opening == *earlier.Closing &&
+		*earlier.Opening != *earlier.Closing
 }
 
 func byContents(m *rowMark) rowMark { return rowMark{hash: m.hash} }
@@ -419,9 +423,16 @@ func (s *stage) checkTwice(source int) {
 	switch {
 	case at < 0:
 		h.overlapped[source] = len(h.overlaps[source]) > 0
-		h.statements[source] = append(slices.Clone(earlier[max(0, len(earlier)-mostStatements):]), deliveredStatement{Digest: digest})
+		h.statements[source] = append(
+			slices.Clone(earlier[max(0, len(earlier)-mostStatements):]),
+			deliveredStatement{Digest: digest},
+		)
 	case at < len(earlier)-1 || !h.overlapped[source]:
-		text := fmt.Sprintf("its %s and its balances are those that were run on %s", words.Count(rows, "row"), earlier[at].Day)
+		text := fmt.Sprintf(
+			"its %s and its balances are those that were run on %s",
+			words.Count(rows, "row"),
+			earlier[at].Day,
+		)
 		s.fail(source, TwiceName(s.sides[source].Name), text, table.Place{})
 	}
 }

@@ -166,7 +166,13 @@ func (d *decoder) prepare() *Result {
 	d.rows = make([]row, len(r.Sources))
 	for _, v := range d.head.Views {
 		part := table.Part{Separator: v.Separator, Fields: v.Fields}
-		made := &view{source: v.Source, origin: v.Origin, carried: v.Carried, key: part.Project(r.Key), all: part.ProjectAll()}
+		made := &view{
+			source:  v.Source,
+			origin:  v.Origin,
+			carried: v.Carried,
+			key:     part.Project(r.Key),
+			all:     part.ProjectAll(),
+		}
 		d.views = append(d.views, made)
 		r.views[v.Source] = append(r.views[v.Source], made)
 	}

@@ -213,11 +213,16 @@ func (p *period) ends(turned bool) (opening, closing match.Amount) {
 func (p *period) isCopyOf(other *period) bool {
 	opening, _ := p.ends(false)
 	otherOpening, _ := other.ends(false)
-	return p.day == other.day && p.rows == other.rows && p.moved == other.moved && opening == otherOpening && !p.moved.IsZero()
+	return p.day == other.day && p.rows == other.rows && p.moved == other.moved && opening == otherOpening &&
+		!p.moved.IsZero()
 }
 
 func loadedTwice(second, first string) error {
-	return fmt.Errorf("%s: this statement is also at %s, so its rows would count twice; take one of them away", second, first)
+	return fmt.Errorf(
+		"%s: this statement is also at %s, so its rows would count twice; take one of them away",
+		second,
+		first,
+	)
 }
 
 // refuseCopies fails if two files of a source that states balances have the same rows.
@@ -268,7 +273,12 @@ func (s *stage) settlePosition(source int, standing *Standing) {
 		stated.closing == reached.Minus(s.books.handover.gone[source][standing.Account]) {
 		return
 	}
-	text := fmt.Sprintf("it is %s, and the statement of %s closed at %s", money(stated.opening), s.books.carried.Day, money(last))
+	text := fmt.Sprintf(
+		"it is %s, and the statement of %s closed at %s",
+		money(stated.opening),
+		s.books.carried.Day,
+		money(last),
+	)
 	if s.books.handover.overlaps[source][standing.Account] {
 		const format = "the statement of %s closed at %s, from which the new rows lead to %s and not to %s"
 		text = fmt.Sprintf(format, s.books.carried.Day, money(last), money(reached), money(stated.closing))

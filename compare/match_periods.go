@@ -78,11 +78,15 @@ func (s *stage) balanceLines(ctx context.Context, source int, layout *match.Layo
 	t, spell := s.sources[source].Table, speller(s.surveys[source].Beside())
 	for _, line := range t.Outside {
 		part := slices.IndexFunc(t.Parts, func(p *table.Part) bool { return p.Origin == line.Place.Origin })
-		if line.Group != table.Titles && line.Group != table.Trailers || part < 0 || !mayBeLabel(strings.Join(line.Cells, "")) {
+		if line.Group != table.Titles && line.Group != table.Trailers || part < 0 ||
+			!mayBeLabel(strings.Join(line.Cells, "")) {
 			continue
 		}
 		if amount, has := lastAmount(line.Cells, spell); has && labelOf(line.Cells) != nil {
-			lines = append(lines, balanceLine{part: part, place: line.Place, closing: labelOf(line.Cells) == closingLabel(), amount: amount})
+			lines = append(
+				lines,
+				balanceLine{part: part, place: line.Place, closing: labelOf(line.Cells) == closingLabel(), amount: amount},
+			)
 		}
 	}
 	rows, err := s.labelledRows(ctx, source)
@@ -191,7 +195,12 @@ func (all movements) total() map[string]match.Amount {
 }
 
 // periods returns, by account, the statements of each of the bank's accounts that it stands for.
-func (s *stage) periods(ctx context.Context, source int, layout *match.Layout, lines []balanceLine) (map[string][][]period, error) {
+func (s *stage) periods(
+	ctx context.Context,
+	source int,
+	layout *match.Layout,
+	lines []balanceLine,
+) (map[string][][]period, error) {
 	outside := s.sources[source].Table.Outside
 	inFormat := slices.ContainsFunc(outside, func(o table.Outside) bool { return o.Statements != nil })
 	if lines == nil && !inFormat {
@@ -209,7 +218,10 @@ func (s *stage) periods(ctx context.Context, source int, layout *match.Layout, l
 
 func (s *stage) noteUnchecked(source int, place table.Place) {
 	const text = "this balance is not checked, because nothing says which rows are those of its account"
-	s.books.notes = append(s.books.notes, note.Warn("balance-unchecked", text).At(place.String()).About(s.sides[source].Name))
+	s.books.notes = append(
+		s.books.notes,
+		note.Warn("balance-unchecked", text).At(place.String()).About(s.sides[source].Name),
+	)
 }
 
 // linePeriods makes a statement of each file's lines about one account: its first opening balance, and its last closing one.
@@ -271,7 +283,10 @@ func (s *stage) accountOf(source int, line *balanceLine, inFile map[string]*peri
 // formatPeriods returns the statements of a source in a bank's format. totals are those of its rows, by account.
 func (s *stage) formatPeriods(source int, totals map[string]match.Amount) map[string][][]period {
 	roles := s.matching.rules.Of(s.sides[source].Name)
-	outside := slices.DeleteFunc(slices.Clone(s.sources[source].Table.Outside), func(o table.Outside) bool { return o.Statements == nil })
+	outside := slices.DeleteFunc(
+		slices.Clone(s.sources[source].Table.Outside),
+		func(o table.Outside) bool { return o.Statements == nil },
+	)
 	periods := map[string][][]period{}
 	moved := map[string]match.Amount{}
 	for _, o := range outside {

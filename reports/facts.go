@@ -41,7 +41,9 @@ func (c *comparison) facts() []Fact {
 
 // settingFacts say what the settings let pass. They are always the same ones, and any may be empty.
 func (c *comparison) settingFacts() []Fact {
-	ignored := c.columnsWhere(func(column *compare.Column) bool { return column.Role == compare.Ignored && !c.isBalance(column) })
+	ignored := c.columnsWhere(
+		func(column *compare.Column) bool { return column.Role == compare.Ignored && !c.isBalance(column) },
+	)
 	return []Fact{
 		{"Tolerance", c.toleranceFact()},
 		{"Compared as", c.typesFact()},

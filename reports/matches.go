@@ -33,7 +33,12 @@ func (c *comparison) matchFacts() []Fact {
 		}
 		suggested = fmt.Sprintf("%s, whose rows stay open; %s gives the reasons", words.Number(all.Suggested), where)
 	}
-	return []Fact{{"Matches", c.matchesFact()}, {"Suggested", suggested}, {"Carried", c.carriedFact()}, {"Matched by", roles}}
+	return []Fact{
+		{"Matches", c.matchesFact()},
+		{"Suggested", suggested},
+		{"Carried", c.carriedFact()},
+		{"Matched by", roles},
+	}
 }
 
 func (c *comparison) matchesFact() string {
@@ -91,7 +96,10 @@ func (c *comparison) inItemColumns(column *compare.Column) bool {
 	}
 	for source := range column.In.All() {
 		roles := c.Result.Matching.Rules.Of(c.sourceNames[source])
-		if table.FindName(slices.Concat(roles.In, roles.Out, roles.Text, roles.Within, []string{roles.Date}), column.Name) < 0 {
+		if table.FindName(
+			slices.Concat(roles.In, roles.Out, roles.Text, roles.Within, []string{roles.Date}),
+			column.Name,
+		) < 0 {
 			return false
 		}
 	}

@@ -120,7 +120,11 @@ func (d *drawnUp) headline() Headline {
 		h.Text = "No source has a row"
 	case unsettled > 0:
 		h.Word = "OPEN"
-		h.Text = fmt.Sprintf("It adds up, with %s of %s not yet explained", words.Number(unsettled), words.Count(items, "item"))
+		h.Text = fmt.Sprintf(
+			"It adds up, with %s of %s not yet explained",
+			words.Number(unsettled),
+			words.Count(items, "item"),
+		)
 	case open > 0:
 		h.Word, h.Text = "OPEN", "It adds up, with "+words.Count(open, "other open difference")
 	case items == 0:
@@ -225,7 +229,12 @@ func (d *drawnUp) bridge(a *statement.Account) Breakdown {
 			way = "Less: "
 		}
 		what := d.Describe(line.Class)
-		row := []output.Cell{output.TextCell(way + strings.ToLower(what[:1]) + what[1:]), verdictCell(line.Verdict, line.Open), {}, d.amount(line.Amount)}
+		row := []output.Cell{
+			output.TextCell(way + strings.ToLower(what[:1]) + what[1:]),
+			verdictCell(line.Verdict, line.Open),
+			{},
+			d.amount(line.Amount),
+		}
 		if line.Items > 0 {
 			row[2] = countCell(line.Items)
 		}
@@ -236,7 +245,9 @@ func (d *drawnUp) bridge(a *statement.Account) Breakdown {
 	total(remainderHeading, d.remainder(a))
 	if open, gross := a.Unsettled(); open > 0 {
 		const format = "Not yet explained: %s of %s, for %s without their signs."
-		b.Footnotes = []string{fmt.Sprintf(format, words.Number(open), words.Count(len(a.Items), "item"), d.amount(gross).Text)}
+		b.Footnotes = []string{
+			fmt.Sprintf(format, words.Number(open), words.Count(len(a.Items), "item"), d.amount(gross).Text),
+		}
 	}
 	return b
 }

@@ -48,8 +48,20 @@ var (
 	rowLook        = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Wrap: true}
 	rowNumberLook  = &output.Look{Colour: output.Ink, Underline: output.Rule, Vertical: "center", Right: true}
 
-	strongLook       = &output.Look{Bold: true, Colour: output.Ink, Underline: output.Muted, Vertical: "center", Wrap: true}
-	strongNumberLook = &output.Look{Bold: true, Colour: output.Ink, Underline: output.Muted, Vertical: "center", Right: true}
+	strongLook = &output.Look{
+		Bold:      true,
+		Colour:    output.Ink,
+		Underline: output.Muted,
+		Vertical:  "center",
+		Wrap:      true,
+	}
+	strongNumberLook = &output.Look{
+		Bold:      true,
+		Colour:    output.Ink,
+		Underline: output.Muted,
+		Vertical:  "center",
+		Right:     true,
+	}
 
 	partLook    = &output.Look{Size: 16, Bold: true, Colour: output.Navy, Vertical: "center", Link: true}
 	rowLinkLook = &output.Look{Colour: output.Blue, Underline: output.Rule, Vertical: "center", Wrap: true, Link: true}

@@ -53,7 +53,10 @@ func fixedTables(h *history.History) []fixedTable {
 	}...)
 	// A source may have had the name first.
 	if table.FindName(h.SourceNames(), "matches") < 0 {
-		tables = append(tables, fixedTable{name: "matches", each: inEachTable((*session).addMatches), columns: about + matchColumns})
+		tables = append(
+			tables,
+			fixedTable{name: "matches", each: inEachTable((*session).addMatches), columns: about + matchColumns},
+		)
 	}
 	return tables
 }

@@ -101,7 +101,9 @@ type Item struct {
 }
 
 // ErrNoAmounts is for a comparison that has no statement.
-var ErrNoAmounts = errors.New("a statement is of two sources whose amounts are matched; tieout init --match makes such a job")
+var ErrNoAmounts = errors.New(
+	"a statement is of two sources whose amounts are matched; tieout init --match makes such a job",
+)
 
 // Applies reports whether a result has a statement.
 func Applies(r *compare.Result) bool { return r.ItemColumn(compare.ItemAmount) >= 0 }
@@ -195,7 +197,10 @@ func (a *Account) add(item Item) {
 }
 
 func (a *Account) finish() {
-	slices.SortFunc(a.Lines, func(x, y Line) int { return cmp.Or(cmp.Compare(x.Class, y.Class), cmp.Compare(x.Verdict, y.Verdict)) })
+	slices.SortFunc(
+		a.Lines,
+		func(x, y Line) int { return cmp.Or(cmp.Compare(x.Class, y.Class), cmp.Compare(x.Verdict, y.Verdict)) },
+	)
 	slices.SortStableFunc(a.Items, func(x, y Item) int { return y.Days - x.Days })
 	a.Remainder = a.Balances[1].Amount.Minus(a.Adjusted())
 }

@@ -43,7 +43,10 @@ func money(cents int) string { return fmt.Sprintf("%.2f", float64(cents)/100) }
 func drawFeeds(t *rapid.T) (feeds [2]feed) {
 	// A first day that ends where it began can be read from either end.
 	for s := range feeds {
-		feeds[s].entries = []entry{{account: "A", text: "FLOAT", cents: 9_000_001}, {account: "B", text: "FLOAT", cents: 9_000_001}}
+		feeds[s].entries = []entry{
+			{account: "A", text: "FLOAT", cents: 9_000_001},
+			{account: "B", text: "FLOAT", cents: 9_000_001},
+		}
 	}
 	for n := range rapid.IntRange(1, 25).Draw(t, "events") {
 		e := entry{
@@ -98,7 +101,10 @@ func (f *feed) source(t *rapid.T, name string, day int) compare.Source {
 		}
 		must(t, spool.Add(i+2, cells))
 	}
-	return compare.Source{Name: name, Table: spool.Table(table.Origin{File: name}, []string{"account", "date", "text", "amount", "balance"})}
+	return compare.Source{
+		Name:  name,
+		Table: spool.Table(table.Origin{File: name}, []string{"account", "date", "text", "amount", "balance"}),
+	}
 }
 
 func (f *feed) moved(account string, day int) (cents int) {
@@ -118,7 +124,13 @@ func must(t *rapid.T, err error) {
 }
 
 func optionsAfter(t *rapid.T, handed []byte) compare.Options {
-	roles := match.Roles{In: []string{"amount"}, Date: "date", Text: []string{"text"}, Within: []string{"account"}, Balance: "balance"}
+	roles := match.Roles{
+		In:      []string{"amount"},
+		Date:    "date",
+		Text:    []string{"text"},
+		Within:  []string{"account"},
+		Balance: "balance",
+	}
 	tolerance, err := table.ParseTolerance("0.01")
 	must(t, err)
 	o := compare.Options{Tolerance: tolerance}
@@ -171,7 +183,10 @@ func TestTheStatementAddsUpDayAfterDay(t *testing.T) {
 			must(t, err)
 			for i := range r.Keyless() {
 				// A file that overlaps a quiet day can be the same as the last.
-				if aside := r.Aside(&r.Differences[i]); aside.Name != compare.TwiceName("bank") && aside.Name != compare.TwiceName("books") {
+				if aside := r.Aside(
+					&r.Differences[i],
+				); aside.Name != compare.TwiceName("bank") &&
+					aside.Name != compare.TwiceName("books") {
 					t.Fatalf("day %d fails a check: %v", day, aside)
 				}
 			}
