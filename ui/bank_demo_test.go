@@ -35,7 +35,8 @@ func TestTheBankDemoReconcilesInFewKeys(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows, err := book.GetRows("Statement")
-	if !strings.Contains(fmt.Sprint(rows), "It adds up, with 7 explained items") {
+	text := strings.Join(strings.Fields(fmt.Sprint(rows)), " ")
+	if !strings.Contains(text, "Remainder that nothing explains 0.00") || strings.Contains(text, "untagged") {
 		t.Errorf("the statement is %v, %v", rows, err)
 	}
 }
