@@ -82,11 +82,20 @@ func (b *board) selectRow(at int) {
 	b.side = b.Open[at].Row().Source
 }
 
+// cross gives the keys to the next list that has rows, or with -1 to the one before.
 func (b *board) cross(by int) {
-	b.list().EndRange()
-	b.side = max(0, min(b.side+by, len(b.lists)-1))
-	if at, ok := b.list().Current(); ok {
-		b.candidates.crossedTo = at + 1
+	for side := b.side + by; 0 <= side && side < len(b.lists); side += by {
+		if len(b.lists[side].Rows) > 0 {
+			b.crossTo(side)
+			return
+		}
+	}
+}
+
+func (b *board) crossTo(side int) {
+	if at, ok := b.lists[side].Current(); ok && side != b.side {
+		b.list().EndRange()
+		b.side, b.candidates.crossedTo = side, at+1
 	}
 }
 
@@ -245,10 +254,10 @@ func (b *board) mouse(mouse screen.Mouse) {
 		return
 	}
 	side := b.layout.first + min(mouse.X/max(1, b.layout.width), b.layout.count-1)
-	b.cross(side - b.side)
 	if mouse.Wheel != 0 {
-		b.list().Scroll(mouse.Wheel)
-	} else {
-		b.list().Click(mouse.Y)
+		b.lists[side].Scroll(mouse.Wheel)
+		return
 	}
+	b.lists[side].Click(mouse.Y)
+	b.crossTo(side)
 }

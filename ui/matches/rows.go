@@ -2,7 +2,6 @@ package matches
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/compare/match"
@@ -87,17 +86,14 @@ func (b *board) recordCells(table *grid.Table, source, width int) func(matches.R
 	const columnWidth = 14
 	columns := b.columnsOf(source)
 	columns = columns[:min(len(columns), max(2, width/columnWidth))]
-	table.Headings, table.Optional = nil, 1
 	for _, c := range columns {
 		table.Headings = append(table.Headings, draw.Text(theme.Muted, b.Result.Columns[c].Name))
 	}
-	table.Headings = append(table.Headings, draw.Text(theme.Muted, "also in"))
 	return func(row matches.Row) (cells []draw.Line) {
 		for _, c := range columns {
 			cells = append(cells, draw.Data(b.in.Plain(row.Record, source, c)))
 		}
-		others := b.Result.Names(row.Record.In &^ (1 << source))
-		return append(cells, draw.Text(theme.Muted, strings.Join(others, " ")))
+		return cells
 	}
 }
 

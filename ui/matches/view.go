@@ -211,6 +211,9 @@ func (b *board) candidatePane(width, height int) []draw.Line {
 	top := max(0, min(from, to-(room-1)))
 	pane := draw.Pane{Title: draw.Text(theme.Plain, "Candidates"), Scroll: draw.Scroll{Top: top, Shown: room - 1, Total: len(lines)}}
 	pane.Corner = draw.Text(theme.Muted, b.account(row))
+	if others := row.Record.In &^ (1 << row.Source); others != 0 {
+		pane.Corner = draw.Text(theme.Muted, "also in "+words.List(b.Result.Names(others)))
+	}
 	if len(all) > 1 {
 		pane.Foot = draw.Text(theme.Muted, words.Number(chosen+1)+" of "+words.Number(len(all))).
 			Add(theme.Accent, "  c").Add(theme.Muted, " next")
