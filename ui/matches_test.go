@@ -201,7 +201,7 @@ func TestQuickKeysAmongManyRows(t *testing.T) {
 	d.burst("enter", "enter", "s", "enter").shows("3 suggestions", "≈ bank:6 ")
 	d.settle().shows("3 suggestions", "≈ bank:6 ", "12 open").hides("Saving")
 	d.burst("u", "enter", "u", "u").settle().shows("5 suggestions", "≈ bank:3 ")
-	d.press("O").shows("Accept 5 suggestions?", "5 of them have a rival").press("y").shows("6 open")
+	d.press("O").shows("Accept 5 suggestions?", "5 of them may be wrong").press("y").shows("6 open")
 }
 
 func TestMatchingIsOffered(t *testing.T) {

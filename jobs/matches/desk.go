@@ -48,7 +48,8 @@ func (o *OpenRow) Row() Row { return Row{o.Record, o.Record.In.First()} }
 type Candidate struct {
 	Rows      []Row
 	Why       string
-	Suggested bool
+	// Sure is set for a suggestion that matching would confirm, in a job that has none.
+	Suggested, Sure bool
 	// Rivals are set for a suggestion.
 	Rivals []Rival
 }
@@ -133,7 +134,8 @@ func (d *Desk) takeNearPairs(ctx context.Context) error {
 	}
 	pairs, err := d.unpaired.NearPairs(ctx)
 	for _, pair := range pairs {
-		suggestion := Candidate{Rows: []Row{firstOf(pair.Rows[0]), firstOf(pair.Rows[1])}, Why: pair.Why, Suggested: true}
+		suggestion := Candidate{Why: pair.Why, Suggested: true, Sure: pair.Sure}
+		suggestion.Rows = []Row{firstOf(pair.Rows[0]), firstOf(pair.Rows[1])}
 		for _, rival := range pair.Rivals {
 			suggestion.Rivals = append(suggestion.Rivals, Rival{firstOf(rival.UnpairedRow), rival.Why})
 		}

@@ -77,6 +77,13 @@ func (b *board) moveTo(at int) {
 	}
 }
 
+func (b *board) selectedID() string {
+	if at, ok := b.list().Current(); ok {
+		return b.Open[at].ID
+	}
+	return ""
+}
+
 func (b *board) selectRow(at int) {
 	b.moveTo(at)
 	b.side = b.Open[at].Row().Source

@@ -112,11 +112,15 @@ func (s *Screen) withCandidate(do func(*matches.Candidate)) func() {
 			do(c)
 			return
 		}
+		meant := s.board.selectedID()
 		s.withCandidates(func() {
-			if c := s.board.candidate(); c != nil {
-				do(c)
-			} else {
+			switch c := s.board.candidate(); {
+			case s.board.selectedID() != meant:
+				s.host.Say("That row has been matched meanwhile.")
+			case c == nil:
 				s.host.Say("There is no candidate. Mark rows with space, and m matches them.")
+			default:
+				do(c)
 			}
 		})()
 	}

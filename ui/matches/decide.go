@@ -176,11 +176,14 @@ func (s *Screen) openAcceptAll() {
 	}
 	var all []matches.Candidate
 	seen := map[*matches.Candidate]bool{}
-	contested := 0
+	doubtful, contested := 0, 0
 	for _, at := range rows {
 		if c := b.Open[at].Suggestion; b.isSuggested(at) && !seen[c] {
 			all, seen[c] = append(all, *c), true
 			contested += min(1, len(c.Rivals))
+			if !c.Sure {
+				doubtful++
+			}
 		}
 	}
 	if all == nil {
@@ -191,8 +194,9 @@ func (s *Screen) openAcceptAll() {
 		return
 	}
 	text := []draw.Line{draw.Text(theme.Plain, "These are the suggestions of the "+whose+" rows. u takes them back.")}
-	if contested > 0 {
-		warning := fmt.Sprintf("! %s of them %s a rival that fits as well, and may be wrong.",
+	if doubtful > 0 {
+		warning := fmt.Sprintf("! %s of them may be wrong: matching would not confirm %s. %s %s a rival.",
+			words.Number(doubtful), words.Pick(doubtful, "it", "them"),
 			words.Number(contested), words.Pick(contested, "has", "have"))
 		text = append(text, draw.Text(theme.Warning, warning))
 	}

@@ -159,6 +159,9 @@ func (s *Screen) settled(do func()) func() {
 
 // Select shows the open row of the first of some differences, once the board is there. It marks those of several.
 func (s *Screen) Select(positions []int) {
+	if s.failed == s.review.Result {
+		return
+	}
 	s.shelf = nil
 	s.find.cancel()
 	s.settled(func() {
