@@ -101,6 +101,9 @@ func keyOf(r *compare.Result, in *compare.Inspector, d *compare.Difference) draw
 	key, separator := in.Key(d.Record), compare.KeySeparator
 	if r.Itemised() {
 		separator = " "
+		for i, column := range r.Key {
+			key[i] = in.Plain(d.Record, d.Record.In.First(), column) // with the decimals of all the amounts
+		}
 		// An account is long, and says least of which item it is.
 		if r.ItemColumn(compare.ItemAccount) >= 0 {
 			key = append(key[1:], key[0])
