@@ -38,6 +38,7 @@ func (m *model) commonKeys() []keys.Group {
 	return []keys.Group{m.tableKeys(), {Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
 		{Keys: "tab", Help: "Next screen", Do: turn(1)},
 		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
+		m.statementKey(),
 		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
 		{Keys: "e", Help: "Export a report", Hint: "export", Do: func() { m.afterMatches(m.openExport) }},
 		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},

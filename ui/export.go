@@ -38,6 +38,8 @@ type extent struct {
 	table string
 	// only, if set, has the positions of the differences.
 	only *bitset.Set
+	// statement is set for the reconciliation statement.
+	statement bool
 }
 
 // extents returns what can be exported from where the analyst is, the likeliest first.
@@ -66,28 +68,38 @@ func (m *model) extents() []extent {
 }
 
 // reportName returns the file that an export is offered as.
-func (m *model) reportName(table string) string {
+func (m *model) reportName(of extent) string {
 	if m.export.failed != "" {
 		return m.export.failed
 	}
 	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
-	parts := slices.Concat([]string{m.set.Job.Name()}, strings.FieldsFunc(table, apart))
+	parts := slices.Concat([]string{m.set.Job.Name()}, strings.FieldsFunc(of.table, apart))
+	if of.statement {
+		parts = append(parts, "statement")
+	}
 	return strings.Join(parts, "-") + "-" + m.set.AsOf.Format(time.DateOnly) + defaultExtension
 }
 
 func (m *model) openExport() {
 	extents := m.extents()
+	if m.hasStatement() {
+		extents = append(extents, m.statementExtent())
+	}
+	m.openExportOf(extents)
+}
+
+func (m *model) openExportOf(extents []extent) {
 	var choices []string
 	for _, e := range extents {
 		choices = append(choices, e.name)
 	}
-	offered := m.reportName(extents[0].table)
+	offered := m.reportName(extents[0])
 	file := (&dialog.Field{Label: "File"}).With(offered)
 	include := (&dialog.Field{Label: "Include", Options: choices, Fixed: true, Hidden: len(choices) == 1}).With(choices[0])
 	chosen := func() extent { return extents[slices.Index(choices, include.Value())] }
 	form := &dialog.Form{Title: "Export", Verb: "export", Fields: []*dialog.Field{file, include}}
 	form.Changed = func(field *dialog.Field) {
-		if name := m.reportName(chosen().table); field == include && name != offered && file.Value() == offered {
+		if name := m.reportName(chosen()); field == include && name != offered && file.Value() == offered {
 			offered = name
 			file.With(name)
 		}
@@ -112,6 +124,9 @@ func (m *model) openExport() {
 func (e extent) write(ctx context.Context, s *tableset.Set, path string) error {
 	if e.table != "" {
 		s = tableset.Of(s.Named(e.table).Review)
+	}
+	if e.statement {
+		return reports.ExportStatement(ctx, s.One(), path)
 	}
 	if e.only == nil {
 		return reports.ExportSet(ctx, s, path)

@@ -49,6 +49,7 @@ func (d *driver) matchesFile() string { return d.review.Job.MatchesPath() }
 func TestFromTwoFilesToAStatement(t *testing.T) {
 	d := openMatched(t, 20, openInBank, openInLedger).
 		shows("20 matches", "1 suggestion", "≈ bank:3 2026-03-10 64.00 CASH PAID IN", "but 1 other line", "1 of 2")
+	d.press("S").shows("not yet explained").press("esc")
 	d.press("c", "enter").shows("Matched bank:3 and", "5 open, 7 before", "Saved the job").hides("suggestion")
 	d.wrote(d.review.Job.Path, "match:", "passes:").wrote(d.matchesFile(), "CASH PAID IN", "accepted: the same amount")
 
@@ -56,6 +57,8 @@ func TestFromTwoFilesToAStatement(t *testing.T) {
 	d.press(" ").shows("ledger 2 rows 500.00", "✓ gap 0.00")
 	d.press("m", "enter").shows("give a reason").press("banked late", "enter").shows("2 open, 5 before").hides("marked")
 	d.press("a", "left", "a", "t", "not booked yet", "enter").shows("0 open", "2 explained")
+	d.press("S").shows("RECONCILED: It adds up, with 2 explained items", "Remainder that nothing explains 0.00")
+	d.press("e", "statement.md", "enter").wrote("statement.md", "SERVICE CHARGE", "not booked yet")
 }
 
 func TestRefusingAndUndoing(t *testing.T) {
@@ -210,7 +213,12 @@ func TestMatchingIsOffered(t *testing.T) {
 		openBooks(t, false, bankHeader+bank, ledgerHeader+ledger).shows("P match instead").press("P").shows("20 matches")
 	})
 	t.Run("few rows pair", func(t *testing.T) {
-		d := openBooks(t, false, "Date,Text,Amount\n"+bank, "Posted,Text,Batch,Net\n"+ledger).shows("P pairs them by matching")
+		d := openBooks(
+			t,
+			false,
+			"Date,Text,Amount\n"+bank,
+			"Posted,Text,Batch,Net\n"+ledger,
+		).shows("P pairs them by matching")
 		d.press("P").shows("20 matches", "0 open").wrote(d.review.Job.Path, "match:")
 		d.press("u").shows("P pairs them by matching")
 	})

@@ -51,7 +51,8 @@ func (m *model) open(request reconcile.Request) {
 func (m *model) opened(s *tableset.Set, err error) {
 	if err == nil {
 		m.show(s)
-		if r := s.One(); r != nil && m.start != nil && r.Job.Path == "" && !r.Result.Matched() && (r.Result.KeyFound || r.Result.WholeRows) {
+		if r := s.One(); r != nil && m.start != nil && r.Job.Path == "" && !r.Result.Matched() &&
+			(r.Result.KeyFound || r.Result.WholeRows) {
 			columns.OpenKey(m, r)
 		}
 		return

@@ -111,7 +111,9 @@ const Refused = "not a match"
 func (b Book) Part(of *match.Match, reason string) (Change, error) {
 	m := b.Result.Matching
 	if of.Pass == match.Earlier {
-		return Change{}, errors.New("this row cleared in an earlier run; part its match as of that day, and run the days since again")
+		return Change{}, errors.New(
+			"this row cleared in an earlier run; part its match as of that day, and run the days since again",
+		)
 	}
 	if of.Pass == match.Balance {
 		return Change{}, fmt.Errorf("%s is a line that only states a balance, so there is nothing to part", m.ID(of))

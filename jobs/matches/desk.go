@@ -46,8 +46,8 @@ func (o *OpenRow) Row() Row { return Row{o.Record, o.Record.In.First()} }
 
 // Candidate is some open rows that could be a match.
 type Candidate struct {
-	Rows      []Row
-	Why       string
+	Rows []Row
+	Why  string
 	// Sure is set for a suggestion that matching would confirm, in a job that has none.
 	Suggested, Sure bool
 	// Rivals are set for a suggestion.

@@ -282,7 +282,10 @@ func (b Book) sharesReference(e *example) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(numbers[0])), func(digits string) bool { return numbers[1][digits] })
+	return slices.ContainsFunc(
+		slices.Collect(maps.Keys(numbers[0])),
+		func(digits string) bool { return numbers[1][digits] },
+	)
 }
 
 // Gained returns the confirmed matches of a later book on the same files that have a row which is open in this one.

@@ -128,9 +128,15 @@ func (b Book) At(name string, line int) (*compare.Record, error) {
 		return nil, fmt.Errorf("%s: this row is in the match %s already; tieout match remove parts that",
 			place, r.Matching.ID(taken[0]))
 	case r.Itemised():
-		return nil, fmt.Errorf("%s: no row starts on this line; tieout compare lists the open ones", place)
+		return nil, fmt.Errorf(
+			"%s: no row starts on this line; tieout compare lists the open ones, and a carried one goes by its id",
+			place,
+		)
 	}
-	return nil, fmt.Errorf("%s: no row starts on this line, or the key has paired it; tieout compare lists the open ones", place)
+	return nil, fmt.Errorf(
+		"%s: no row starts on this line, or the key has paired it; tieout compare lists the open ones",
+		place,
+	)
 }
 
 func (b Book) openAt(source, line int) (found []*compare.Difference) {

@@ -171,8 +171,11 @@ func (b Book) Notes() (notes []note.Note) {
 			words.Count(matched, "match")))
 	}
 	if parted > 0 {
-		notes = append(notes, note.Warn("lapsed-partings", "%s lapsed, as a row has changed or gone, and another is matched"+see,
-			words.Count(parted, "parting")))
+		notes = append(
+			notes,
+			note.Warn("lapsed-partings", "%s lapsed, as a row has changed or gone, and another is matched"+see,
+				words.Count(parted, "parting")),
+		)
 	}
 	return notes
 }
@@ -180,7 +183,7 @@ func (b Book) Notes() (notes []note.Note) {
 // Told is a row of an item, for people.
 type Told struct {
 	Source string
-	// Line is 0 if the row is known only from an entry.
+	// Line is 0 if the row is known only from an entry, or was carried from an earlier file.
 	Line int
 	// Text is empty if the row was not kept.
 	Text string
@@ -199,6 +202,9 @@ func (b Book) Tell(in *compare.Inspector, item Item) (told []Told) {
 		own := Told{Source: b.Result.Sources[row.Source].Name, Line: int(row.Line)}
 		if record := m.Record(row); record != nil {
 			own.Text = b.Text(in, Row{record, int(row.Source)})
+		}
+		if own.Text != "" && m.CarriedFrom(row) != "" {
+			own.Line = 0
 		}
 		told = append(told, own)
 	}

@@ -127,7 +127,11 @@ func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, s
 }
 
 // apply writes an edit, and returns the review after it and the edit that takes it back.
-func (r *Review) apply(ctx context.Context, edit Edit, progress *table.Progress) (next *Review, reverse Edit, err error) {
+func (r *Review) apply(
+	ctx context.Context,
+	edit Edit,
+	progress *table.Progress,
+) (next *Review, reverse Edit, err error) {
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: edit.Suppressions.Add}); err != nil {
 		return nil, reverse, err

@@ -128,7 +128,7 @@ func matchAddCommand() *cobra.Command {
 		Short: "Match some open rows by hand",
 		Long: `Match open rows, for as long as none of them changes. Name each by its source and line,
 or by the id of its difference, which "tieout compare" prints. An item that was carried
-forward, or a row of a source with several files, may need its id. If the amounts leave a
+forward needs its id, as may a row of a source with several files. If the amounts leave a
 gap, that stays open. Files may stand in place of JOB, and are then saved as one.`,
 		Example: `  tieout match add cash bank:12 ledger:40 ledger:41 --reason "two invoices paid together"
   tieout match add cash bank:12 3f9a1c07 --reason "last month's cheque"`,
@@ -278,8 +278,11 @@ and no pass joins them again. A suggestion is refused in the same way.
 	}
 	return f.command(command, byID(func(book matches.Book, item matches.Item) (matches.Change, error) {
 		if item.Match == nil {
-			return matches.Change{}, fmt.Errorf("%s is %s, so there is nothing to part; tieout match forget takes it off the list",
-				book.ID(item), item.State)
+			return matches.Change{}, fmt.Errorf(
+				"%s is %s, so there is nothing to part; tieout match forget takes it off the list",
+				book.ID(item),
+				item.State,
+			)
 		}
 		return book.Part(item.Match, f.reason)
 	}))

@@ -285,7 +285,9 @@ func (s *Screen) openPart() {
 	d := decision{what: "parting of " + count, did: "Parted " + count, arrival: inPlace}
 	reason := &dialog.Field{Label: "Reason", Hint: matches.Refused}
 	form := &dialog.Form{Title: "Part " + count, Verb: "part", Fields: []*dialog.Field{reason}}
-	form.Preview = []draw.Line{draw.Text(theme.Muted, "The rows are open again, and no pass joins them while they stay as they are.")}
+	form.Preview = []draw.Line{
+		draw.Text(theme.Muted, "The rows are open again, and no pass joins them while they stay as they are."),
+	}
 	if !slices.ContainsFunc(items, func(item matches.Item) bool { return item.Match != nil }) {
 		count = words.Count(len(items), "decision")
 		d.what, d.did = "removal of "+count, "Took back "+count

@@ -66,7 +66,10 @@ func gains(before *review.Review, after *tableset.Set) []draw.Line {
 	for _, one := range gained[:min(few, len(gained))] {
 		told := book.Tell(in, matches.Item{Match: one})
 		half := (width - len(" = ")) / 2
-		lines = append(lines, draw.Join(toldText(told[0]).Fit(half).Add(theme.Good, " = "), toldText(told[len(told)-1]).Cut(half)))
+		lines = append(
+			lines,
+			draw.Join(toldText(told[0]).Fit(half).Add(theme.Good, " = "), toldText(told[len(told)-1]).Cut(half)),
+		)
 	}
 	return append(lines, andMore(len(gained)-few)...)
 }

@@ -54,13 +54,22 @@ func (b *board) emptyView(width, height int) []draw.Line {
 		text = append(text, draw.Text(theme.Plain, words.Count(b.Confirmed, "match")+"; f lists them."))
 	}
 	if n := b.review.Outcome.Open; n > 0 {
-		text = append(text, draw.Text(theme.Plain, words.Count(n, "other difference")+" "+words.Pick(n, "is", "are")+" open; 1 shows "+
-			words.Pick(n, "it.", "them.")))
+		text = append(
+			text,
+			draw.Text(theme.Plain, words.Count(n, "other difference")+" "+words.Pick(n, "is", "are")+" open; 1 shows "+
+				words.Pick(n, "it.", "them.")),
+		)
 	}
 	if b.Result.Empty() {
 		text = screen.Empty(theme.Warning, "! No source has a row")
 	}
-	return draw.Pane{Focused: true}.Frame(draw.Centre(append(text, b.offerLine()), width-draw.FrameWidth, height-draw.FrameHeight), width, height)
+	return draw.Pane{
+		Focused: true,
+	}.Frame(
+		draw.Centre(append(text, b.offerLine()), width-draw.FrameWidth, height-draw.FrameHeight),
+		width,
+		height,
+	)
 }
 
 func (b *board) table(source int, found string, width int) grid.Table {
@@ -122,7 +131,11 @@ func (b *board) standingLine(width int) draw.Line {
 	if !b.Result.Matched() && b.review.Run == nil {
 		hint = draw.Text(theme.Accent, "P").Add(theme.Muted, " matches them in every run ")
 	}
-	return draw.Spread(line.Add(theme.Muted, words.Count(len(b.Open)-b.taken.Len(), "row")+" without a partner"), hint, width)
+	return draw.Spread(
+		line.Add(theme.Muted, words.Count(len(b.Open)-b.taken.Len(), "row")+" without a partner"),
+		hint,
+		width,
+	)
 }
 
 // countStanding counts the suggestions that the decisions since the comparison have left.
@@ -209,7 +222,10 @@ func (b *board) candidatePane(width, height int) []draw.Line {
 		lines = b.noCandidate().Wrap(inner)
 	}
 	top := max(0, min(from, to-(room-1)))
-	pane := draw.Pane{Title: draw.Text(theme.Plain, "Candidates"), Scroll: draw.Scroll{Top: top, Shown: room - 1, Total: len(lines)}}
+	pane := draw.Pane{
+		Title:  draw.Text(theme.Plain, "Candidates"),
+		Scroll: draw.Scroll{Top: top, Shown: room - 1, Total: len(lines)},
+	}
 	pane.Corner = draw.Text(theme.Muted, b.account(row))
 	if others := row.Record.In &^ (1 << row.Source); others != 0 {
 		pane.Corner = draw.Text(theme.Muted, "also in "+words.List(b.Result.Names(others)))
