@@ -3,8 +3,6 @@ package match
 import (
 	"context"
 	"slices"
-
-	"github.com/tieout-dev/tieout/internal/bitset"
 )
 
 // matchCancelling sets each side's money in against its own money out.
@@ -18,15 +16,11 @@ func (b *book) matchCancelling(ctx context.Context, pass *Pass) {
 		c := b.startContest(terms{kind: Cancel, days: pass.Days, least: least, byWords: true})
 		c.enterOpposites(side)
 		c.findEdges(ctx)
-		var across map[int32][]int32
 		c.decide(func(e *edge) bool {
-			if across == nil {
-				across = c.openAcross(1 - side)
-			}
 			claimed := 0
 			for _, at := range e.ends {
 				x := c.itemOf(at)
-				claimed += count(b.hasCandidate(x, across[x.bucket], pass.Days))
+				claimed += count(b.hasCandidate(x, pass.Days))
 			}
 			// A reference outranks a bare amount, unless the other side has both entries too.
 			return claimed == 0 || claimed == 1 && e.level == referenceShared
@@ -67,27 +61,40 @@ func (c *contest) enterOpposites(side uint8) {
 	}
 }
 
-// openAcross returns, by bucket, the open lines of a side that have the amount of a line with an edge.
-func (c *contest) openAcross(side uint8) map[int32][]int32 {
-	b := c.book
-	wanted := make(bitset.Set, len(b.buckets.list)/64+1)
-	for i := range c.edges {
-		for _, at := range c.edges[i].ends {
-			wanted.Put(int(c.itemOf(at).bucket), true)
+// openAcross returns the open lines of the other side that have an item's amount, or enough to be too many.
+// They are valid until the next call.
+func (b *book) openAcross(x *item) []int32 {
+	a := &b.contest.across
+	if len(a.last) == 0 {
+		a.last = append(a.last, make([][2]int32, len(b.buckets.list))...)
+		a.before = slices.Grow(a.before[:0], len(b.open))[:len(b.open)]
+		for n, i := range b.open {
+			if y := &b.items[i]; y.open() && !y.has(sumless) {
+				a.before[n], a.last[y.bucket][y.side&1] = a.last[y.bucket][y.side&1], int32(n+1)
+			}
 		}
 	}
-	byBucket := map[int32][]int32{}
-	for _, i := range b.open {
-		if x := &b.items[i]; x.side == side && wanted.Has(int(x.bucket)) && x.open() && !x.has(sumless) {
-			byBucket[x.bucket] = append(byBucket[x.bucket], i)
-		}
+	a.lines = a.lines[:0]
+	for n := a.last[x.bucket][1-x.side&1]; n != 0 && len(a.lines) <= mostAcross; n = a.before[n-1] {
+		a.lines = append(a.lines, b.open[n-1])
 	}
-	return byBucket
+	return a.lines
 }
 
-// hasCandidate reports whether one of some lines of the other side could be a line's partner.
-func (b *book) hasCandidate(x *item, lines []int32, days int) bool {
-	return len(lines) > 4*pairsPerLine || slices.ContainsFunc(lines, func(i int32) bool {
+// across chains the open lines of each bucket and side, by their places in book.open from 1.
+// It is filled when first asked.
+type across struct {
+	last          [][2]int32
+	before, lines []int32
+}
+
+// mostAcross is how many lines of one amount are looked through for a candidate.
+const mostAcross = 4 * pairsPerLine
+
+// hasCandidate reports whether an open line of the other side could be a line's partner.
+func (b *book) hasCandidate(x *item, days int) bool {
+	lines := b.openAcross(x)
+	return len(lines) > mostAcross || slices.ContainsFunc(lines, func(i int32) bool {
 		y := &b.items[i]
 		return near(x, y, days) && (!b.isCommon(i) || b.weighText(x, y, nameShared).level > nothingShared)
 	})

@@ -20,6 +20,7 @@ type contest struct {
 	// held has a bit, for each word, for the sides on which an open line has it. It is filled when first asked.
 	held   []uint8
 	isRead bool
+	across across
 	book   *book
 
 	// Scratch space.
@@ -76,6 +77,7 @@ func (b *book) startContest(t terms) *contest {
 	c.terms = t
 	c.entrants, c.touched, c.edges = c.entrants[:0], c.touched[:0], c.edges[:0]
 	c.stamp = b.newStamp()
+	c.across.last = c.across.last[:0]
 	c.orphans = slices.Grow(c.orphans[:0], b.accounts)[:b.accounts]
 	clear(c.orphans)
 	return c
@@ -242,6 +244,9 @@ func (c *contest) pairByWords() {
 func (c *contest) tells(word *entry, side uint8) bool {
 	if c.kind == Cancel {
 		return word.lines[side] > 1 && word.isRareOn(side) && (c.least < referenceShared || word.isOfOneEvent(side))
+	}
+	if c.kind == Name {
+		return word.weight >= telling
 	}
 	return word.weight >= rare && (c.least < referenceShared || word.key.isReference())
 }

@@ -26,10 +26,14 @@ func (r *Rules) Describe(sources []string) string {
 	add("date", func(roles *Roles) string { return quoted(roles.Date) })
 	add("text", func(roles *Roles) string { return quoted(roles.Text...) })
 	add("within", func(roles *Roles) string { return quoted(roles.Within...) })
+	dated := !slices.ContainsFunc(sources, func(source string) bool { return r.Of(source).Date == "" })
 	for i := range r.Passes {
-		if pass := &r.Passes[i]; !r.ByAmount() || pass.Kind == Group || pass.Kind == SameAmount {
+		if pass := &r.Passes[i]; !r.ByAmount() || pass.Kind == Group || pass.Kind == SameAmount && dated {
 			parts = append(parts, pass.Describe(sources))
 		}
+	}
+	if r.ByAmount() && !dated {
+		parts = append(parts, "no dates")
 	}
 	if !r.ByAmount() {
 		add("with no regard to", func(roles *Roles) string { return quoted(roles.Own...) })

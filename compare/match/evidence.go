@@ -32,6 +32,8 @@ const (
 type evidence struct {
 	// shared adds up the weights of the words that both have, of which heaviest is the greatest.
 	shared, heaviest float32
+	// parts counts those that are telling.
+	parts uint8
 	// missed adds up what speaks against them.
 	missed float32
 	level  level
@@ -44,9 +46,12 @@ func (e *evidence) surprise() float32 { return (e.shared + e.heaviest) / 2 }
 func (e *evidence) share(weight float32, isReference bool) {
 	e.shared += weight
 	e.heaviest = max(e.heaviest, weight)
+	if weight >= telling {
+		e.parts = min(e.parts+1, 2)
+	}
 	switch {
-	case weight < rare:
-	case isReference:
+	case weight < rare && e.parts < 2:
+	case weight >= rare && isReference:
 		e.level = referenceShared
 	default:
 		e.level = max(e.level, nameShared)
@@ -97,6 +102,10 @@ type rest struct {
 	breaksHabit bool
 	// series and starts have a bit for those of each of its numbers and words.
 	series, starts uint64
+	// initials has a bit for each letter that stands alone, and firsts for the first letter of each longer word.
+	initials, firsts uint32
+	// known is set if one of those words is telling, and so is used by the other side too.
+	known bool
 }
 
 // firmHabit is the weight of a miss that is a reason not to confirm: it has not happened once in fifty times.
@@ -113,13 +122,15 @@ func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
 		}
 	}
 	e.missed = first.missed + second.missed
+	namesakes := e.parts > 0 && x.side != y.side && e.weighOtherNames(&first, &second)
 	switch {
 	case x.side == y.side:
 		e.missed = 0
 		if e.level == nothingShared && first.named && second.named {
 			e.doubt = otherNames
 		}
-	case e.level == nothingShared && first.named && second.named && (first.expects || second.expects):
+	case namesakes && e.parts == 1 && !x.has(bundled) && !y.has(bundled),
+		e.level == nothingShared && first.named && second.named && (first.expects || second.expects):
 		e.doubt = otherNames
 	case x.has(bundled) || y.has(bundled):
 		e.missed = 0 // the habits are those of single lines
@@ -130,6 +141,21 @@ func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
 	case first.breaksHabit || second.breaksHabit:
 		e.doubt = otherWords
 	}
+}
+
+// weighOtherNames tells namesakes apart: S KHAN is Sofia Khan, and neither is Grace Khan.
+// It reports whether the rest of the names disagree.
+func (e *evidence) weighOtherNames(first, second *rest) bool {
+	const initial, contradiction = 2.3, 2
+	switch {
+	case first.initials&second.firsts != 0 || second.initials&first.firsts != 0:
+		e.share(initial, false)
+	case first.starts&second.starts != 0: // one may have been cut short
+	case first.known && second.known, first.initials != 0 && second.firsts != 0, second.initials != 0 && first.firsts != 0:
+		e.missed += contradiction
+		return true
+	}
+	return false
 }
 
 func (b *book) restOf(x *item, shared int32) (r rest) {
@@ -146,6 +172,8 @@ func (b *book) restOf(x *item, shared int32) (r rest) {
 		r.starts |= 1 << (word.starts - 1)
 		if word.key.isWord() || word.key&keyKinds == isPhrase {
 			r.named = r.named || word.isRareOn(x.side)
+			r.known = r.known || word.weight >= telling
+			r.noteLetter(word, b.lines[x.side&1], x.side)
 			continue
 		}
 		series := word.series
@@ -158,6 +186,18 @@ func (b *book) restOf(x *item, shared int32) (r rest) {
 		}
 	}
 	return r
+}
+
+// noteLetter adds the first letter of a word, unless so many of a side's lines have that as no name would.
+func (r *rest) noteLetter(word *entry, lines int32, side uint8) {
+	const oneIn, few = 7, 3
+	switch letter := uint32(1) << (word.key & 31); {
+	case !word.key.isWord() || word.lines[side&1] > few+lines/oneIn:
+	case word.key.letters() == 1:
+		r.initials |= letter
+	default:
+		r.firsts |= letter
+	}
 }
 
 // weighCutWords counts the words of x that the other side never has, and that are the start of one of y's.

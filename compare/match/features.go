@@ -23,6 +23,8 @@ type features struct {
 	starts []int32
 	// holders counts the rows that have each. Three characters are their own id, and words are hashed after those.
 	holders []int32
+	// rarity goes by that count, in nats.
+	rarity []float32
 	// last is where each was last put in all, from 1.
 	last      []int32
 	tokenizer tokenizer
@@ -120,7 +122,6 @@ func (f *features) addWord(hash uint64, weight float32) {
 }
 
 func (f *features) add(id uint32, weight float32) {
-
 	if at := f.last[id]; at > f.starts[len(f.starts)-1] {
 		f.all[at-1].weight = max(f.all[at-1].weight, weight)
 		return
@@ -134,15 +135,15 @@ func (f *features) add(id uint32, weight float32) {
 func (f *features) weigh() {
 	const unseenRows = 20
 	rows := len(f.starts) - 1
-	rarity := make([]float32, rows+1)
-	for holders := range rarity {
-		rarity[holders] = float32(math.Log(float64(rows+unseenRows) / float64(max(holders, 2))))
+	f.rarity = make([]float32, rows+1)
+	for holders := range f.rarity {
+		f.rarity[holders] = float32(math.Log(float64(rows+unseenRows) / float64(max(holders, 2))))
 	}
 	for row := range rows {
 		own := f.of(row)
 		var length float64
 		for i := range own {
-			own[i].weight *= rarity[f.holders[own[i].id]]
+			own[i].weight *= f.rarity[f.holders[own[i].id]]
 			length += float64(own[i].weight * own[i].weight)
 		}
 		scale := float32(1 / math.Sqrt(length))
@@ -150,6 +151,25 @@ func (f *features) weigh() {
 			own[i].weight *= scale
 		}
 	}
+}
+
+// surprise adds up the rarity of what two rows share. Neighbouring trigrams come together, so they count for less.
+func (f *features) surprise(row, other int) (sum float64) {
+	const trigramShare = 0.25
+	ids := map[uint32]bool{}
+	for _, one := range f.of(row) {
+		ids[one.id] = true
+	}
+	for _, one := range f.of(other) {
+		switch rarity := float64(f.rarity[f.holders[one.id]]); {
+		case !ids[one.id]:
+		case one.id < trigrams:
+			sum += trigramShare * rarity
+		default:
+			sum += rarity
+		}
+	}
+	return sum
 }
 
 // rarestFirst returns a row's features in that order.

@@ -12,7 +12,8 @@ type group struct {
 	sum Amount
 	// last ends the chain of its lines, from 1.
 	last, lines int32
-	entered     bool
+	// in and out are set if it has a line above zero, and below.
+	in, out bool
 }
 
 // grouping is scratch space for finding groups.
@@ -50,13 +51,7 @@ func (b *book) matchGroups(ctx context.Context, pass *Pass) {
 	for n, i := range b.open {
 		x := &b.items[i]
 		// A single line is a partner only for the other side's groups.
-		rivalOnly := !grouped[1-x.side]
-		if g.of[n] > 0 && g.groups[g.of[n]-1].lines > 1 {
-			if own := &g.groups[g.of[n]-1]; own.entered && own.sum == x.amount {
-				continue // the rest of its group adds up to nothing
-			}
-			rivalOnly = true
-		}
+		rivalOnly := !grouped[1-x.side] || g.of[n] > 0 && g.groups[g.of[n]-1].lines > 1
 		switch {
 		case x.has(sumless):
 		case c.hasEntrants(x.bucket) && (!b.isCommon(i) || slices.ContainsFunc(b.wordsOf(x), isNamed)):
@@ -124,6 +119,8 @@ func (b *book) findGroups(grouped [2]bool) *grouping {
 		g.of[n], g.before[n] = *slot, own.last
 		own.sum, own.last = own.sum.Plus(x.amount), int32(n+1)
 		own.lines++
+		own.in = own.in || !x.amount.Negative() && !x.amount.IsZero()
+		own.out = own.out || x.amount.Negative()
 	}
 	return g
 }
@@ -140,9 +137,24 @@ func (b *book) enterGroup(own *group, againstGroups bool) {
 	for n := own.last; n != 0; n = g.before[n-1] {
 		g.lines = append(g.lines, b.open[n-1])
 	}
+	if own.in && own.out && b.hidesLines(g.lines[start:], own.sum) {
+		return
+	}
 	at := b.bundle(g.lines[start:])
 	c.enter(at, b.items[at].bucket, b.items[at].side)
-	own.entered = true
+}
+
+// hidesLines reports whether some lines of a group add up to nothing, and may belong elsewhere.
+// Its sum says nothing of those.
+func (b *book) hidesLines(lines []int32, sum Amount) bool {
+	amounts := make(map[Amount]bool, len(lines))
+	for _, i := range lines {
+		amounts[b.items[i].amount] = true
+	}
+	return amounts[sum] || slices.ContainsFunc(lines, func(i int32) bool {
+		x := &b.items[i]
+		return !x.amount.IsZero() && amounts[x.amount.Negated()] && b.hasCandidate(x, b.contest.days)
+	})
 }
 
 // bundle adds an item that stands for some lines. It has their sum, their last day,

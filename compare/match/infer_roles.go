@@ -261,18 +261,24 @@ func (s *study) findDates() {
 	if least < 0 {
 		return
 	}
-	quoted := s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return s.quoted[pair] })
-	s.setWindows(
-		best,
-		s.lagsOf(s.roles[0].Date, s.roles[1].Date, func(pair [2]int32) bool { return !s.quoted[pair] }),
-		quoted,
-	)
+	lagsWhere := func(wanted func([2]int32) bool) []int { return s.lagsOf(s.roles[0].Date, s.roles[1].Date, wanted) }
+	if len(best) < fewestLags {
+		// Too few to show the usual lag, but the window must hold those whose texts agree.
+		for _, lag := range lagsWhere(func(pair [2]int32) bool { return slices.Contains(s.sure, pair) }) {
+			s.days = max(s.days, min(farDays, lag*5/4), min(farDays, -lag*5/4))
+		}
+	}
+	quoted := lagsWhere(func(pair [2]int32) bool { return s.quoted[pair] })
+	s.setWindows(best, lagsWhere(func(pair [2]int32) bool { return !s.quoted[pair] }), quoted)
 }
+
+// fewestLags is how many pairs it takes to show the usual lag.
+const fewestLags = 5
 
 // setWindows goes by the lags of some pairs, and by those among them that share no reference and that share one.
 func (s *study) setWindows(all, bare, quoted []int) {
-	const fewest, widest = 5, 60
-	if len(all) < fewest {
+	const widest = 60
+	if len(all) < fewestLags {
 		return
 	}
 	usual := quantile(all, 0.5)

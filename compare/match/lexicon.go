@@ -48,6 +48,9 @@ const fewestLetters = 3
 // rare is the weight from which a shared word counts as a name or a reference: one line in thirty.
 const rare = 3.4
 
+// telling is the weight from which a word may be part of a name, such as a first name: one line in seven.
+const telling = 2
+
 func (e *entry) onBothSides() bool { return e.lines[0] > 0 && e.lines[1] > 0 }
 
 // isOwnReference reports whether a word is a reference that one side gives to few lines. The other may give it to a batch.

@@ -206,7 +206,15 @@ func (l *likeness) isClear(b *book, row int) bool {
 	if len(own) == 0 || own[0].score < sureLikeness || !b.items[l.items[own[0].row]].open() {
 		return false
 	}
-	return l.nearest[own[0].row][0].row == int32(row) && (len(own) == 1 || own[1].score <= clearLead*own[0].score)
+	return l.nearest[own[0].row][0].row == int32(row) && (len(own) == 1 || own[1].score <= clearLead*own[0].score) &&
+		l.shareEnough(row, own[0])
+}
+
+// shareEnough reports whether two rows are all but the same, or share more than namesakes in one town do.
+// Among few rows, the lack of a rival says little.
+func (l *likeness) shareEnough(row int, other neighbour) bool {
+	const nearlySame, enough = 0.75, 10
+	return other.score >= nearlySame || l.surprise(row, int(other.row)) >= enough
 }
 
 func (l *likeness) suggest(b *book) {
@@ -250,7 +258,7 @@ func (l *likeness) sayAgainst(b *book, rows [2]int32, score float32, rivals int)
 	switch {
 	case rivals > 0:
 		return "another row is nearly as like"
-	case score < sureLikeness:
+	case score < sureLikeness || !l.shareEnough(int(rows[0]), neighbour{rows[1], score}):
 		return "that is too little to be sure"
 	case l.isClear(b, int(rows[0])) && l.isClear(b, int(rows[1])):
 		return ""

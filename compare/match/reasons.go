@@ -59,7 +59,7 @@ func (b *book) sayPair(x, y *item) string {
 	b.weighText(x, y, nothingShared)
 	var shared []int32
 	for _, w := range b.wordsOf(x) {
-		if word := &b.words[w]; word.mark == b.stamp+1 && word.isRareOn(x.side) {
+		if word := &b.words[w]; word.mark == b.stamp+1 && (word.isRareOn(x.side) || word.weight >= telling) {
 			shared = append(shared, w)
 		}
 	}

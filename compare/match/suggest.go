@@ -10,6 +10,8 @@ const (
 	mostRivals = 4
 	// farDays is the least window in which an equal amount is worth suggesting, if nothing nearer is.
 	farDays = 30
+	// yearDays is the same for an equal amount and reference.
+	yearDays = 260
 )
 
 // suggest makes every pass once more. A row is in the first suggestion that has it, and in no other.
@@ -25,7 +27,9 @@ func (b *book) suggest(ctx context.Context) {
 	if at := slices.IndexFunc(b.Rules.Passes, func(p Pass) bool { return p.Kind.NeedsAmount() }); at >= 0 {
 		cutShort := b.cutShort
 		b.pass, b.cutShort = at, map[int32]Kind{}
-		b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.items[i].has(suggested) || b.isCommon(i) })
+		b.open = slices.DeleteFunc(b.open, b.isSuggested)
+		b.matchAmounts(ctx, &Pass{Kind: Reference, Days: max(days, yearDays)})
+		b.open = slices.DeleteFunc(b.open, func(i int32) bool { return b.isSuggested(i) || b.isCommon(i) })
 		b.matchAmounts(ctx, &Pass{Kind: SameAmount, Days: days})
 		b.cutShort = cutShort
 	}
