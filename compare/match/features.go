@@ -1,12 +1,14 @@
 package match
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -25,10 +27,12 @@ type features struct {
 	holders []int32
 	// rarity goes by that count, in nats.
 	rarity []float32
+	codes  bitset.Set
 	// last is where each was last put in all, from 1.
 	last      []int32
 	tokenizer tokenizer
 	squashed  []byte
+	marked    bitset.Set
 }
 
 const (
@@ -94,14 +98,25 @@ func (f *features) addCell(text []byte) {
 func (f *features) addRun(run []byte, digits int, weight float32) {
 	switch {
 	case len(run) == 0:
+	case isISIN(run):
+		// It holds the CUSIP, SEDOL or WKN, which is all that the other source may have.
+		f.addCode(run, weight)
+		f.addCode(run[2:len(run)-1], weight)
 	case digits > 0 && len(run) > 4:
-		f.addWord(xxh3.Hash(run), codeWeight*weight)
+		f.addCode(run, weight)
 		if digits < len(run) {
 			f.addTrigrams(run, codeWeight*weight)
 		}
 	default:
 		f.addWord(xxh3.Hash(run), wordWeight*weight)
 	}
+}
+
+// isISIN reports whether a run has the form of one: a country, a national number and a check digit.
+func isISIN(run []byte) bool {
+	isDigit := func(c byte) bool { return c-'0' <= 9 }
+	const length = 12
+	return len(run) == length && !isDigit(run[0]) && !isDigit(run[1]) && isDigit(run[2]) && isDigit(run[length-1])
 }
 
 func (f *features) addTrigrams(text []byte, weight float32) {
@@ -117,8 +132,16 @@ func (f *features) addTrigrams(text []byte, weight float32) {
 	}
 }
 
-func (f *features) addWord(hash uint64, weight float32) {
-	f.add(trigrams+uint32(hash%uint64(len(f.holders)-trigrams)), weight)
+func (f *features) wordID(hash uint64) uint32 {
+	return trigrams + uint32(hash%uint64(len(f.holders)-trigrams))
+}
+
+func (f *features) addWord(hash uint64, weight float32) { f.add(f.wordID(hash), weight) }
+
+func (f *features) addCode(run []byte, weight float32) {
+	id := f.wordID(xxh3.Hash(bytes.TrimLeft(run, "0")))
+	f.add(id, codeWeight*weight)
+	f.codes.Put(int(id), true)
 }
 
 func (f *features) add(id uint32, weight float32) {
@@ -153,22 +176,31 @@ func (f *features) weigh() {
 	}
 }
 
-// surprise adds up the rarity of what two rows share. Neighbouring trigrams come together, so they count for less.
-func (f *features) surprise(row, other int) (sum float64) {
+// surprise adds up the rarity of what a row shares with another, and with none of some further ones.
+// Neighbouring trigrams come together, so they count for less.
+func (f *features) surprise(row, other int32, without ...int32) (sum float64) {
 	const trigramShare = 0.25
-	ids := map[uint32]bool{}
-	for _, one := range f.of(row) {
-		ids[one.id] = true
+	mark := func(row int32, on bool) {
+		for _, one := range f.of(int(row)) {
+			f.marked.Put(int(one.id), on)
+		}
 	}
-	for _, one := range f.of(other) {
+	mark(row, true)
+	for _, third := range without {
+		mark(third, false)
+	}
+	for _, one := range f.of(int(other)) {
 		switch rarity := float64(f.rarity[f.holders[one.id]]); {
-		case !ids[one.id]:
+		case !f.marked.Has(int(one.id)):
 		case one.id < trigrams:
 			sum += trigramShare * rarity
+		case f.codes.Has(int(one.id)):
+			sum += codeWeight * rarity
 		default:
 			sum += rarity
 		}
 	}
+	mark(row, false)
 	return sum
 }
 

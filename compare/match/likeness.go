@@ -42,7 +42,7 @@ const (
 	mostScored   = 12
 	// familyRows is about how many rows with partners are enough to show what is common.
 	familyRows = 50_000
-	// A pair is confirmed if it is this alike, and no rival is more than that share of it.
+	// A pair must be this alike to be confirmed. A row that has less than that share of its likeness is no rival.
 	sureLikeness = 0.3
 	clearLead    = 0.55
 	// leastLikeness is what is worth suggesting.
@@ -180,7 +180,7 @@ func (b *book) matchLikeness(ctx context.Context) {
 		return
 	}
 	for row, i := range l.items {
-		if isFirst && b.items[i].side == 0 && l.isClear(b, row) && l.isClear(b, int(l.nearest[row][0].row)) {
+		if isFirst && b.items[i].side == 0 && l.isClear(b, int32(row)) && l.isClear(b, l.nearest[row][0].row) {
 			b.confirm(Likeness, i, l.items[l.nearest[row][0].row])
 		}
 	}
@@ -200,21 +200,31 @@ func (l *likeness) searchAll(ctx context.Context, b *book) {
 	}
 }
 
-// isClear reports whether a row is its best's best, and is far more like that than like any other.
-func (l *likeness) isClear(b *book, row int) bool {
+// isClear reports whether a row is its best's best, and has no rival.
+func (l *likeness) isClear(b *book, row int32) bool {
 	own := l.nearest[row]
-	if len(own) == 0 || own[0].score < sureLikeness || !b.items[l.items[own[0].row]].open() {
+	if len(own) == 0 || !b.items[l.items[own[0].row]].open() || l.nearest[own[0].row][0].row != row {
 		return false
 	}
-	return l.nearest[own[0].row][0].row == int32(row) && (len(own) == 1 || own[1].score <= clearLead*own[0].score) &&
-		l.shareEnough(row, own[0])
+	isRival := func(other neighbour) bool { return l.isRival(row, own[0], other) }
+	return l.shareEnough(row, own[0]) && !slices.ContainsFunc(own[1:], isRival)
+}
+
+// isRival reports whether another row is nearly as like a row as its best is. The bonds of one issuer are all
+// alike, as are the people of one house. Such a row is no rival if it shares what the best does, but much less of it.
+func (l *likeness) isRival(row int32, best, other neighbour) bool {
+	const little, much = 3, 8
+	if other.score <= clearLead*best.score {
+		return false
+	}
+	return l.surprise(row, other.row, best.row) > little || l.surprise(row, best.row, other.row) < much
 }
 
 // shareEnough reports whether two rows are all but the same, or share more than namesakes in one town do.
 // Among few rows, the lack of a rival says little.
-func (l *likeness) shareEnough(row int, other neighbour) bool {
+func (l *likeness) shareEnough(row int32, other neighbour) bool {
 	const nearlySame, enough = 0.75, 10
-	return other.score >= nearlySame || l.surprise(row, int(other.row)) >= enough
+	return other.score >= nearlySame || other.score >= sureLikeness && l.surprise(row, other.row) >= enough
 }
 
 func (l *likeness) suggest(b *book) {
@@ -244,7 +254,8 @@ func (l *likeness) suggest(b *book) {
 		var rivals []Rival
 		for end, row := range p.rows {
 			for _, n := range l.nearest[row] {
-				if n.row != p.rows[1-end] && n.score > clearLead*p.score && b.items[l.items[n.row]].open() {
+				partner := neighbour{p.rows[1-end], p.score}
+				if n.row != partner.row && b.items[l.items[n.row]].open() && l.isRival(row, partner, n) {
 					rivals = append(rivals, Rival{b.rowOf(l.items[n.row]), sayLikeness(n.score)})
 				}
 			}
@@ -258,9 +269,9 @@ func (l *likeness) sayAgainst(b *book, rows [2]int32, score float32, rivals int)
 	switch {
 	case rivals > 0:
 		return "another row is nearly as like"
-	case score < sureLikeness || !l.shareEnough(int(rows[0]), neighbour{rows[1], score}):
+	case !l.shareEnough(rows[0], neighbour{rows[1], score}):
 		return "that is too little to be sure"
-	case l.isClear(b, int(rows[0])) && l.isClear(b, int(rows[1])):
+	case l.isClear(b, rows[0]) && l.isClear(b, rows[1]):
 		return ""
 	}
 	return "a row that has its partner is nearly as like"
