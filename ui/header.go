@@ -176,12 +176,13 @@ func (m *model) tabLine() (line draw.Line) {
 		lead, tabs := " ", m.tabs()
 		for i, s := range tabs {
 			title := s.Title()
-			if s != m.current {
+			switch {
+			case s != m.current:
 				line = line.Add(theme.Muted, fmt.Sprintf("%s%d ", lead, i+1))
 				line, lead = line.Add(theme.Plain, title[:min(form.letters, len(title))]+form.space), " "
-			} else if i < len(tabs)-1 {
+			case i < len(tabs)-1:
 				line, lead = line.Add(theme.Chip, fmt.Sprintf(" %d %s ", i+1, title)), form.space
-			} else {
+			default:
 				line = line.Add(theme.Chip, fmt.Sprintf(" %d %s%s", i+1, title, form.space))
 			}
 			m.frame.tabEnds = append(m.frame.tabEnds, line.Width())

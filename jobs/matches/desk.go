@@ -175,7 +175,7 @@ func (d *Desk) Gap(rows []Row) (gap match.Amount) {
 	return gap
 }
 
-// Known returns the candidates of a row that take no search: its suggestion, and then the rivals for its partner's place.
+// Known returns the candidates of a row that take no search: its suggestion, and then its partner's rivals.
 func (d *Desk) Known(at int) (found []Candidate) {
 	own := &d.Open[at]
 	if own.Suggestion == nil {

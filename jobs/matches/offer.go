@@ -201,7 +201,7 @@ func loosely(text string) string {
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// groupOffers finds the columns that are the same in all the lines that add up to one, with another value in each match.
+// groupOffers finds the columns that are the same in all the lines of a sum, with another value in each match.
 func (b Book) groupOffers(examples []example) (offers []Offer) {
 	for side := range 2 {
 		for _, c := range b.telling(side) {

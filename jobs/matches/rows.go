@@ -87,7 +87,7 @@ func (b Book) Text(in *compare.Inspector, row Row) string {
 	return strings.ToValidUTF8(text, "")
 }
 
-// Place names a row as the command line does, as in bank:12. A carried one has its first day too, and is given by its id.
+// Place names a row as the command line does, as in bank:12. A carried one has its first day too.
 func (b Book) Place(row Row) string {
 	_, line := row.Record.Where(row.Source)
 	place := fmt.Sprint(b.Result.Sources[row.Source].Name, ":", line)

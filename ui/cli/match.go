@@ -250,9 +250,10 @@ func byID(decide func(matches.Book, matches.Item) (matches.Change, error)) plann
 func matchAcceptCommand() *cobra.Command {
 	var f matchFlags
 	command := &cobra.Command{
-		Use:     "accept JOB ID...",
-		Short:   "Confirm suggestions",
-		Long:    `Confirm the suggestions with the given ids, which "tieout match list" prints. The start of an id is enough.`,
+		Use:   "accept JOB ID...",
+		Short: "Confirm suggestions",
+		Long: `Confirm the suggestions with the given ids, which "tieout match list" prints.
+The start of an id is enough.`,
 		Example: `  tieout match accept cash 41d0 9c1e`,
 	}
 	return f.command(command, byID(func(book matches.Book, item matches.Item) (matches.Change, error) {

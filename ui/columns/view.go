@@ -127,7 +127,8 @@ func (s *Screen) details(c int) screen.Details {
 		Text: func(width int) []draw.Line {
 			facts := screen.Facts{Width: width}
 			switch column := s.column(c); {
-			case column.Item || column.Role == compare.Matched || matches.RoleOf(s.review.Result, c) != "" && column.Role == compare.Ignored:
+			case column.Item, column.Role == compare.Matched,
+				column.Role == compare.Ignored && matches.RoleOf(s.review.Result, c) != "":
 				s.addMatching(&facts, c)
 			case column.Role == compare.Ignored:
 				facts.Add("ignored", draw.Text(theme.Plain, "It is not compared, and counts in neither rate; x compares it again."))

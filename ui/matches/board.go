@@ -162,7 +162,8 @@ func (b *board) arrive(where arrival, old *board) {
 	}
 }
 
-// seekSuggestion selects the first row with one from some rows past the cursor, going round, and reports whether there is any.
+// seekSuggestion selects the first row with one from some rows past the cursor, going round.
+// It reports whether there is any.
 func (b *board) seekSuggestion(skip int) bool {
 	for turn := range b.lists {
 		side := (b.side + turn) % len(b.lists)

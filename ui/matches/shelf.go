@@ -74,7 +74,8 @@ func (s *Screen) openShelves() {
 			pass := match.Kind(kind)
 			add("confirmed", pass.String()+": "+pass.Meaning(), filter{matches.Confirmed, pass.String()}, n)
 		}
-		for _, state := range []matches.State{matches.Parted, matches.Lapsed, matches.Waiting, matches.Rejected, matches.Past} {
+		ofEntries := []matches.State{matches.Parted, matches.Lapsed, matches.Waiting, matches.Rejected, matches.Past}
+		for _, state := range ofEntries {
 			add("by hand", state.String(), filter{state: state}, byState[state])
 		}
 		open := picker.Item{Group: "open", Label: "the open rows", Note: words.Number(len(s.board.Open)), On: s.shelf == nil}
