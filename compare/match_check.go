@@ -28,6 +28,9 @@ func (p *plan) checkRules(rules *match.Rules) error {
 		if pass.Kind.NeedsAmount() && !rules.ByAmount() {
 			return fmt.Errorf("match: the pass %s goes by amounts, and no source has one; give each its amount", pass.Kind)
 		}
+		if pass.Kind == match.Likeness && rules.ByAmount() {
+			return errors.New("match: the pass likeness is for rows that have no amount; remove the one or the other")
+		}
 		if err := p.checkPassColumns(&pass); err != nil {
 			return err
 		}

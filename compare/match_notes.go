@@ -30,16 +30,22 @@ func (s *stage) notes() (notes []note.Note) {
 			words.Count(len(rows), "row"), words.Pick(len(rows), "is", "are"))
 		notes = append(notes, unread.At(first.view.origin.At(first.line)).About(s.sides[source].Name))
 	}
+	for source, n := range s.found.Undated {
+		if n > 0 {
+			const format = "%s no date in %s, and without one only a reference can match a row"
+			name := s.sides[source].Name
+			rows := words.Count(n, "open row") + words.Pick(n, " has", " have")
+			notes = append(notes, note.Warn("undated", format, rows, words.Quote(s.matching.rules.Of(name).Date)).About(name))
+		}
+	}
 	for _, kind := range slices.Sorted(maps.Keys(s.found.CutShort)) {
 		const format = "the pass %s was cut short for %s with too many candidates, and confirmed nothing on that search"
 		notes = append(notes, note.Warn("match-cut-short", format, kind, words.Count(s.found.CutShort[kind], "row")))
 	}
 	if lone := s.loneColumns(); lone != nil && !s.matching.rules.ByAmount() {
 		const format = "only one source has %s, so %s not compared; a rename rule pairs columns"
-		notes = append(
-			notes,
-			note.Warn("match-lone-columns", format, words.QuoteAll(lone), words.Pick(len(lone), "it is", "they are")),
-		)
+		they := words.Pick(len(lone), "it is", "they are")
+		notes = append(notes, note.Warn("match-lone-columns", format, words.QuoteAll(lone), they))
 	}
 	return notes
 }

@@ -54,7 +54,7 @@ func jobExamples() map[string]map[string]any {
 		}
 		top, _ := plain(node.Content[0]).(map[string]any)
 		switch {
-		case top == nil || top["suppressions"] != nil || top["choices"] != nil:
+		case top == nil || top["suppressions"] != nil || top["choices"] != nil || top["matches"] != nil:
 			continue
 		case top["rules"] != nil:
 			top["sources"] = map[string]any{"a": map[string]any{"path": "a.csv", "rules": top["rules"]}}

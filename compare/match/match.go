@@ -85,6 +85,8 @@ type Found struct {
 	Decimals int
 	// Unread has, for each side, the rows whose amounts are no numbers.
 	Unread [2][]Row
+	// Undated counts, for each side, the open rows that have an amount and lack a date.
+	Undated [2]int
 
 	// won counts the matches of each of the job's passes that go by equal amounts.
 	won []int
@@ -215,6 +217,7 @@ func join(parts []Found, rows []Row) *Found {
 		}
 		for s := range all.Unread {
 			all.Unread[s] = append(all.Unread[s], part.Unread[s]...)
+			all.Undated[s] += part.Undated[s]
 		}
 	}
 	for s := range all.Unread {

@@ -35,6 +35,7 @@ func (b *book) result(rows []Row, s *shelf) Found {
 		switch {
 		case x.open():
 			found.Open = append(found.Open, b.rowOf(int32(i)))
+			found.Undated[x.side] += count(x.day == noDay && !x.has(sumless))
 		case x.match != 0 && b.members[b.matches[x.match-1].From] == int32(i):
 			emit(b.matches[x.match-1])
 		}
