@@ -166,12 +166,8 @@ func (b *board) itemRow(item matches.Item, names []string, f filter) (symbol dra
 	told := b.Tell(b.in, item)
 	for _, name := range names {
 		var cell draw.Line
-		if own := slices.DeleteFunc(
-			slices.Clone(told),
-			func(row matches.Told) bool { return row.Source != name },
-		); len(
-			own,
-		) > 0 {
+		own := slices.DeleteFunc(slices.Clone(told), func(row matches.Told) bool { return row.Source != name })
+		if len(own) > 0 {
 			cell = toldText(own[0])
 			if len(own) > 1 {
 				cell = draw.Join(draw.Text(theme.Accent, words.Number(len(own))+"× "), cell)

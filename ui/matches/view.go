@@ -63,13 +63,8 @@ func (b *board) emptyView(width, height int) []draw.Line {
 	if b.Result.Empty() {
 		text = screen.Empty(theme.Warning, "! No source has a row")
 	}
-	return draw.Pane{
-		Focused: true,
-	}.Frame(
-		draw.Centre(append(text, b.offerLine()), width-draw.FrameWidth, height-draw.FrameHeight),
-		width,
-		height,
-	)
+	lines := draw.Centre(append(text, b.offerLine()), width-draw.FrameWidth, height-draw.FrameHeight)
+	return draw.Pane{Focused: true}.Frame(lines, width, height)
 }
 
 func (b *board) table(source int, found string, width int) grid.Table {
