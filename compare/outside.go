@@ -29,7 +29,7 @@ func (p *plan) gatherOutside() (items []*outsideItem, groups map[string]SourceSe
 	leftOut := p.leftOutPaths()
 	for s, source := range p.sources {
 		for _, line := range source.Table.Outside {
-			if leftOut.cover(line) {
+			if line.Skipped || leftOut.cover(line) {
 				continue
 			}
 			groups[line.Group] |= 1 << s

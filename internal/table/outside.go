@@ -23,6 +23,8 @@ type Outside struct {
 	// LeftOut is set for a path of other records than those that were named. It has no cells,
 	// and nothing at or below it is compared, though another source may have only one or none there.
 	LeftOut bool
+	// Skipped is set for a line that a setting leaves out. It is not compared, but a check may look at it.
+	Skipped bool
 	// Sections are those of its file, in order, if its pages have different titles. Only its first page title has them.
 	Sections []Section
 	// Statements are those of one account, if it is a balance in a bank's format. Only the account's first such value has them.

@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/expect"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -48,6 +49,7 @@ func (c *Comparison) alignAndCheck(ctx context.Context, f *feeds.Feeds, shared S
 	c.Job.Compare.Check = nil
 	if err == nil {
 		c.concludeChecks(all)
+		c.noteNoPushdown(all)
 	}
 	return err
 }
@@ -200,6 +202,19 @@ func (c *Comparison) concludeChecks(all checks) {
 			told := note.Inform("not-yet-checkable", text, one.Source, strings.Join(waiting, "; "))
 			c.Notes = append(c.Notes, told.About(one.Source))
 		}
+	}
+}
+
+// noteNoPushdown says so if a check had every row read from databases that might have done the comparing.
+func (c *Comparison) noteNoPushdown(all checks) {
+	wanted := c.Job.Pushdown == job.PushAlways || c.Job.Pushdown == job.PushUnlessRecording && !c.Request.KeepRows
+	if !wanted || slices.ContainsFunc(c.Job.Sources, func(s job.Source) bool { return s.URL != c.Job.Sources[0].URL }) {
+		return
+	}
+	at := slices.IndexFunc(all, func(one *checked) bool { return one.source >= 0 && expect.ReadsSource(one.Checks) })
+	if at >= 0 && c.Job.Sources[0].URL != "" && c.Result.Pushdown == nil {
+		const text = "every row was read, without pushdown, because a check of %s needs more than the count of its rows"
+		c.Notes = append(c.Notes, note.Inform("no-pushdown", text, words.Quote(all[at].Source)))
 	}
 }
 

@@ -22,7 +22,9 @@ func (r *rows) cutFooter(n int) grid.LeftOut {
 			break
 		}
 		r.text = r.text[:start]
-		footer.AddBefore(r.split(written).Written(r.Separator))
+		row := r.split(written)
+		footer.AddBefore(row.Written(r.Separator))
+		footer.KeepBefore(row)
 	}
 	return footer
 }

@@ -101,6 +101,7 @@ func (r *rows) table(ctx context.Context) (*table.Table, error) {
 	if err := below.Account(ctx, t, r.layout); err != nil {
 		return nil, err
 	}
+	footer.SetAside(t, table.Trailers)
 	return t, nil
 }
 

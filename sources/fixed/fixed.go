@@ -49,7 +49,7 @@ func Read(
 			c.keepHeader(line, number)
 		}
 		if number <= layout.HeaderRow {
-			above.Add(string(bytes.TrimSpace(line)))
+			leaveOut(&above, line)
 			continue
 		}
 		slot := &ring[filled%len(ring)]
@@ -77,12 +77,20 @@ func Read(
 	}
 	footer := grid.LeftOut{Setting: "skip_footer"}
 	for i := max(0, filled-layout.SkipFooter); i < filled; i++ {
-		footer.Add(string(bytes.TrimSpace(ring[i%len(ring)].text)))
+		leaveOut(&footer, ring[i%len(ring)].text)
 	}
 	t := c.table()
+	above.SetAside(t, table.Titles)
+	footer.SetAside(t, table.Trailers)
 	last := grid.LastRow(&c.spool)
 	t.Notes = slices.Concat(above.Notes(origin), c.notes, footer.Notes(origin), grid.FooterNotes(t.Parts[0], last, layout))
 	return t, nil
+}
+
+func leaveOut(rows *grid.LeftOut, line []byte) {
+	text := string(bytes.TrimSpace(line))
+	rows.Add(text)
+	rows.Keep(grid.Row{Cells: []string{text}})
 }
 
 func anyLineEnd(data []byte, atEOF bool) (advance int, line []byte, err error) {

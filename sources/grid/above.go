@@ -39,7 +39,9 @@ func (top Top) Account(t *table.Table, o Options) {
 		above := LeftOut{Setting: "header_row"}
 		for _, title := range top.Titles {
 			above.Add(title.Written(part.Separator))
+			above.Keep(title)
 		}
+		above.SetAside(t, table.Titles)
 		t.Notes = append(t.Notes, above.Notes(part.Origin)...)
 		return
 	}

@@ -141,7 +141,9 @@ func (c *Collector) finish() error {
 func (c *Collector) table(ctx context.Context) (*table.Table, error) {
 	footer := LeftOut{Setting: "skip_footer"}
 	for range min(c.Layout.SkipFooter, c.rows) {
-		footer.AddBefore(LastRow(&c.spool).Written(""))
+		row := LastRow(&c.spool)
+		footer.AddBefore(row.Written(""))
+		footer.KeepBefore(row)
 		c.footerLine = c.spool.LastLine()
 		c.dropLast(1)
 	}
@@ -164,5 +166,7 @@ func (c *Collector) table(ctx context.Context) (*table.Table, error) {
 	t.Notes = slices.Concat(t.Notes, c.stack.Notes(c.Origin, c.Layout), repeats, footer.Notes(c.Origin))
 	below := Below{Top: c.top, Pages: c.margins.pages, Last: LastRow(&c.spool), Trailers: trailers}
 	below.Repeats = func() int { return c.margins.repeats }
-	return t, below.Account(ctx, t, c.Layout)
+	err := below.Account(ctx, t, c.Layout)
+	footer.SetAside(t, table.Trailers)
+	return t, err
 }

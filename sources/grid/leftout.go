@@ -2,6 +2,7 @@ package grid
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type LeftOut struct {
 
 	texts []string
 	rows  int
+	// lines are the first few of the rows, or the last few of those that come from the end.
+	lines []Row
 }
 
 // Add takes the next row.
@@ -36,6 +39,35 @@ func (l *LeftOut) Add(text string) {
 func (l *LeftOut) AddBefore(text string) {
 	l.rows++
 	l.texts = slices.Insert(l.texts[:min(len(l.texts), shownRows-1)], 0, quoteRow(text))
+}
+
+// Keep takes the next row as a line for checks to see.
+func (l *LeftOut) Keep(row Row) {
+	if len(l.lines) < MarginRows && len(row.Cells) > 0 {
+		l.lines = append(l.lines, row)
+	}
+}
+
+// KeepBefore is Keep for the row before those so far.
+func (l *LeftOut) KeepBefore(row Row) {
+	if len(l.lines) < MarginRows && len(row.Cells) > 0 {
+		l.lines = slices.Insert(l.lines, 0, row)
+	}
+}
+
+// SetAside gives a table of one part the lines that were kept, after those that it has of a group.
+func (l *LeftOut) SetAside(t *table.Table, group string) {
+	number := 0
+	for _, line := range t.Outside {
+		if line.Group == group {
+			number++
+		}
+	}
+	for i, row := range l.lines {
+		line := row.outside(t.Parts[0], group, fmt.Sprint(group, " ", number+i+1))
+		line.Skipped = true
+		t.Outside = append(t.Outside, line)
+	}
 }
 
 func quoteRow(text string) string {
