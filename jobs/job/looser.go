@@ -151,6 +151,7 @@ func (j *Job) looserInTables(before *Job, everywhere []string) (sentences []stri
 		return nil
 	}
 	seen := map[string]bool{}
+	var globs []string
 	for _, e := range slices.Concat(j.entries(), before.entries()) {
 		if seen[table.FoldName(e.name)] {
 			continue
@@ -163,6 +164,29 @@ func (j *Job) looserInTables(before *Job, everywhere []string) (sentences []stri
 				}
 			}
 		}
+		if e.isGlob() {
+			globs = append(globs, e.name)
+		}
+	}
+	return append(sentences, j.looserInOverlaps(before, globs, everywhere, sentences)...)
+}
+
+// looserInOverlaps is about the tables that two globs both fit, where it matters which outranks the other.
+func (j *Job) looserInOverlaps(before *Job, globs, everywhere, said []string) (sentences []string) {
+	for i, first := range globs {
+		for _, second := range globs[i+1:] {
+			name, found := overlap(first, second)
+			if !found {
+				continue
+			}
+			for _, sentence := range j.looserIn(name, before) {
+				isSaid := func(other string) bool { return strings.HasSuffix(other, ", "+sentence) }
+				if !slices.Contains(everywhere, sentence) && !slices.ContainsFunc(said, isSaid) {
+					both := words.QuoteAll([]string{first, second})
+					sentences = append(sentences, "in a table that fits both "+both+", "+sentence)
+				}
+			}
+		}
 	}
 	return sentences
 }
@@ -172,7 +196,6 @@ func (e *entry) examples() []string {
 	if name, plain := table.UnquoteGlob(e.name); plain {
 		return []string{name}
 	}
-	const unusual = "¤"
 	fill := func(star string) string {
 		return strings.NewReplacer("[*]", "*", "[?]", "?", "*", star, "?", unusual).Replace(e.name)
 	}

@@ -166,3 +166,21 @@ func TestARecordedTextIsTheJobWithoutItsFiles(t *testing.T) {
 		t.Errorf("the included rules are %q", got)
 	}
 }
+
+func TestWhatOneGlobTakesBackOfAnotherCounts(t *testing.T) {
+	const ignoring, comparing = "'fx_*': {ignore: [v]}", "'*_e?d': {compare: [v]}"
+	of := func(entries ...string) string { return "per_table: {" + strings.Join(entries, ", ") + "}" }
+	strict := of(ignoring, comparing)
+	for _, loose := range []string{of(comparing, ignoring), of(ignoring)} {
+		if got := looser(t, strict, loose); !strings.Contains(got, `"v" is ignored`) {
+			t.Errorf("%s: %q", loose, got)
+		}
+		if got := looser(t, loose, strict); got != "" {
+			t.Errorf("from %s: %q", loose, got)
+		}
+	}
+	const apart = "'rates_*': {compare: [v]}"
+	if got := looser(t, of(ignoring, apart), of(apart, ignoring)); got != "" {
+		t.Errorf("globs that share no table: %q", got)
+	}
+}
