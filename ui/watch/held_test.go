@@ -2,6 +2,7 @@ package watch
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -50,4 +51,11 @@ func TestATagDoesNotRunAnOldDayOnNewerFiles(t *testing.T) {
 	d.feed("b.csv", "2").
 		write("j.suppressions.yaml", "suppressions: [{scope: pattern, kind: check, verdict: K, reason: r}]\n")
 	d.wait(time.Hour).ran("4")
+}
+
+func TestAHeldDayIsRunOnceMoreWhenItsCheckIsEdited(t *testing.T) {
+	expecting := func(check string) string { return strings.Replace(checked, "trailer.count == rows", check, 1) }
+	d := newDesk(t, checked, "").write("a-2027-01-04.csv", paused).wait(0).ran("4")
+	d.write("j.tieout.yaml", expecting("rows > 20")).wait(0).ran("4 4").wait(time.Hour).ran("4 4").published(false)
+	d.write("j.tieout.yaml", expecting("rows > 1")).wait(0).ran("4 4 4").published(true).wait(time.Hour).ran("4 4 4")
 }
