@@ -54,7 +54,11 @@ func tagging(id, author string) []string {
 
 func TestOnlyAListedKeyApprovesAndOnlyWhatItSigned(t *testing.T) {
 	checker, head, stranger := signaturetest.NewKey(t), signaturetest.NewKey(t), signaturetest.NewKey(t)
-	roster := "approvers:\n  checker: " + checker.Public + "\n  head: " + head.Public + "\n"
+	maker := signaturetest.NewKey(t)
+	roster := "approvers:\n  checker: " + checker.Public + "\n  head: " + head.Public + "\n  maker: " + maker.Public + "\n"
+	submit := func(name, id, author string, key signaturetest.Key) []string {
+		return []string{"submit", name, id, "--author", author, "--ssh-key", key.File}
+	}
 	b := newBook(t, roster)
 	ids := b.differing(2)
 	approve := func(id, name string, key signaturetest.Key) []string {
@@ -62,6 +66,8 @@ func TestOnlyAListedKeyApprovesAndOnlyWhatItSigned(t *testing.T) {
 	}
 	b.exits(0, tagging(ids[0], "maker")...)
 	b.exits(0, tagging(ids[1], "checker")...)
+	b.exits(0, submit("book", ids[0], "maker", maker)...)
+	b.exits(0, submit("book", ids[1], "checker", checker)...)
 	b.says(2, "does not list this key", approve(ids[0], "checker", stranger)...)
 	b.says(2, "not among the job's approvers", approve(ids[0], "stranger", stranger)...)
 	b.says(2, "needs a second person", approve(ids[1], "checker", checker)...)
@@ -73,23 +79,26 @@ func TestOnlyAListedKeyApprovesAndOnlyWhatItSigned(t *testing.T) {
 		other := &book{t, t.TempDir()}
 		other.write(name+".tieout.yaml", "key: id\nsources: {a: a.csv, b: b.csv}\n"+roster)
 		other.write(name+".suppressions.yaml", waiting)
+		other.exits(0, submit(name, ids[0], "maker", maker)...)
 		other.exits(0, "approve", name, ids[0], "--author", "checker", "--ssh-key", key.File)
-		return strings.Replace(other.read(name+".suppressions.yaml"), "job: "+name, "job: book", 1)
+		submitted := regexp.MustCompile(`submitted: \{by: maker.*`)
+		text := submitted.ReplaceAllLiteralString(other.read(name+".suppressions.yaml"), submitted.FindString(waiting))
+		return strings.Replace(text, "job: "+name, "job: book", 1)
 	}
 	b.exits(0, approve(ids[0], "checker", checker)...)
 	b.exits(0, approve(ids[1], "head", head)...)
 	approved := b.read("book.suppressions.yaml")
-	signatures := regexp.MustCompile(`, signature: [^}]+`).FindAllString(approved, -1)
+	signatures := approvalSignatures(approved)
 	b.write("book.suppressions.yaml", waiting)
 	b.exits(0, approve(ids[1], "head", head)...)
 	b.exits(0, approve(ids[0], "head", head)...)
 	byHead := b.read("book.suppressions.yaml")
-	ofFirst := regexp.MustCompile(`, signature: [^}]+`).FindString(byHead)
+	ofFirst := approvalSignatures(byHead)[0]
 	for _, c := range []struct{ list, why string }{
-		{elsewhere("book", "approvers: {checker: "+stranger.Public+"}", stranger), "a key that is not listed"},
+		{elsewhere("book", strings.Replace(roster, checker.Public, stranger.Public, 1), stranger), "a key that is not listed"},
 		{elsewhere("other", roster, checker), "the signature is of something else"},
 		{strings.Replace(byHead, ofFirst, signatures[1], 1), "the signature is of something else"},
-		{strings.Replace(approved, "by: checker", "by: head", 1), "a key that is not listed"},
+		{strings.Replace(approved, "approved: {by: checker", "approved: {by: head", 1), "a key that is not listed"},
 		{strings.Replace(approved, signatures[0], "", 1), "there is no signature"},
 	} {
 		b.write("book.suppressions.yaml", c.list)
@@ -98,18 +107,64 @@ func TestOnlyAListedKeyApprovesAndOnlyWhatItSigned(t *testing.T) {
 	}
 	b.write("book.suppressions.yaml", approved)
 	b.says(0, `"signed": true`, "compare", "book", "--format", "json")
-	b.verifyWithOpenSSH(2)
+	b.verifyWithOpenSSH(4)
 
 	// Nobody lists themselves, be it in the job alone or in its record too.
 	usurped := strings.Replace(b.read("book.tieout.yaml"), head.Public, stranger.Public, 1)
 	b.write("book.tieout.yaml", usurped)
-	b.exits(0, "submit", "book", "job", "--author", "maker")
+	b.exits(0, submit("book", "job", "maker", maker)...)
 	b.says(2, "does not list this key", approve("job", "head", stranger)...)
 	b.write("book.approved.yaml", strings.Replace(b.read("book.approved.yaml"), head.Public, stranger.Public, 1))
 	b.says(0, "does not follow from its copy", "approvals", "book")
-	b.exits(0, "submit", "book", "job", "--author", "maker")
+	b.exits(0, submit("book", "job", "maker", maker)...)
 	b.exits(0, approve("job", "checker", checker)...)
 	b.says(1, "1 suppression waits", "compare", "book")
+}
+
+func approvalSignatures(list string) (signatures []string) {
+	for _, found := range regexp.MustCompile(`approved: .*(, signature: [^}]+)`).FindAllStringSubmatch(list, -1) {
+		signatures = append(signatures, found[1])
+	}
+	return signatures
+}
+
+func TestOneKeyDecidesNothingAlone(t *testing.T) {
+	d := newDesk(t, withApprovers)
+	approve := []string{"approve", "j", "--author", "checker", "--ssh-key", d.checker.File}
+	submit := []string{"submit", "j", "--all", "--author", "checker", "--ssh-key", d.checker.File}
+	tag := func(author, key string) string {
+		t.Setenv("TIEOUT_SSH_KEY", key)
+		d.write("j.suppressions.yaml", "suppressions: []")
+		return d.exits(0, "suppress", "add", "j", "--column", "v", "--verdict", "KNOWN", "--reason", "x", "--author", author)
+	}
+	for _, alias := range []string{"maker", "someone"} {
+		if said := tag(alias, d.checker.File); !strings.Contains(said, "this is not signed") {
+			t.Errorf("tagging as %s says %s", alias, said)
+		}
+		id := regexp.MustCompile(`id: (\w+)`).FindStringSubmatch(d.read("j.suppressions.yaml"))[1]
+		d.says(2, "no approver has signed as its preparer", append(approve, id)...)
+		d.exits(0, submit...)
+		d.says(2, "needs a second person", append(approve, id)...)
+	}
+
+	// A tag is signed as it is made, and an edit by hand undoes that.
+	tag("maker", d.maker.File)
+	signed := d.read("j.suppressions.yaml")
+	d.write("j.suppressions.yaml", strings.Replace(signed, "KNOWN", "FINE", 1))
+	d.says(0, "Nothing waits", append(approve, "--all")...)
+	d.exits(1, "compare", "j")
+	d.write("j.suppressions.yaml", signed)
+	d.exits(0, append(approve, "--all")...)
+	d.exits(0, "compare", "j")
+	d.write("j.suppressions.yaml", regexp.MustCompile(` +submitted: .*\n`).ReplaceAllString(d.read("j.suppressions.yaml"), ""))
+	d.exits(1, "compare", "j")
+
+	d.write("j.tieout.yaml", d.read("j.tieout.yaml")+"ignore: [v]\n")
+	d.says(2, "does not list this key", "submit", "j", "job", "--author", "maker", "--ssh-key", d.checker.File)
+	d.exits(0, submit...)
+	d.says(2, "needs a second person", append(approve, "job")...)
+
+	newDesk(t, "approvers: {checker: CHECKER}").says(2, "it takes two approvers", "compare", "j")
 }
 
 // verifyWithOpenSSH checks the job's signatures as an auditor would.

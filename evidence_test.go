@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -56,6 +58,11 @@ type pack map[string][]byte
 func (d *desk) pack() pack {
 	d.Helper()
 	d.exits(0, "evidence", "j", "-o", "e.zip")
+	return d.packed()
+}
+
+func (d *desk) packed() pack {
+	d.Helper()
 	archive, err := zip.OpenReader(d.path("e.zip"))
 	d.must(err)
 	defer archive.Close() //nolint:errcheck // nothing was written
@@ -105,7 +112,7 @@ func TestApproversMustSign(t *testing.T) {
 	d.sign()
 	d.says(0, "with the key SHA256:", "sign", "show", "j")
 	p := d.pack()
-	d.verifies(p, 0, "YES: 1 run repeats as recorded; prepared by maker and reviewed by checker")
+	d.verifies(p, 0, "YES: 1 run repeats as recorded, with 1 difference open; prepared by maker and reviewed by checker")
 
 	if _, err := exec.LookPath("ssh-keygen"); err != nil {
 		return
@@ -123,6 +130,7 @@ func TestApproversMustSign(t *testing.T) {
 func TestAChangedPackSaysNo(t *testing.T) {
 	d := newDesk(t, withApprovers+"approval: required\n")
 	d.exits(0, "suppress", "add", "j", "--column", "v", "--verdict", "KNOWN", "--reason", "x", "--author", "maker")
+	d.exits(0, "submit", "j", "--all", "--author", "maker", "--ssh-key", d.maker.File)
 	d.exits(0, "approve", "j", "--all", "--author", "checker", "--ssh-key", d.checker.File)
 	d.exits(0, "run", "j", "--as-of", "2026-03-02")
 	d.sign()
@@ -150,6 +158,54 @@ func TestAChangedPackSaysNo(t *testing.T) {
 	} {
 		changed := maps.Clone(whole)
 		change(changed)
+		d.verifies(changed, 1, want)
+	}
+}
+
+// reseal makes an unsigned pack of one run agree with itself again, as anyone can.
+func (p pack) reseal(summary string) {
+	digests := fmt.Sprintf("%x\n", sha256.Sum256(p[summary]))
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		if strings.HasPrefix(name, "parts/") {
+			digests += fmt.Sprintf("%x\n", sha256.Sum256(p[name]))
+		}
+	}
+	seal := fmt.Appendf(nil, `"Seal": "%x"`, sha256.Sum256([]byte(digests)))
+	p["signed.json"] = regexp.MustCompile(`"Seal": "\w+"`).ReplaceAll(p["signed.json"], seal)
+}
+
+func TestAMalformedPackGetsAnAnswer(t *testing.T) {
+	const summary = "runs/2026-03-02/summary.json"
+	d := newDesk(t, "")
+	d.exits(1, "run", "j", "--as-of", "2026-03-02")
+	d.exits(0, "evidence", "j", "--run", "1", "-o", "e.zip")
+	whole := d.packed()
+	var run map[string]any
+	d.must(json.Unmarshal(whole[summary], &run))
+	with := func(field string, value any) pack {
+		changed, other := maps.Clone(whole), maps.Clone(run)
+		other[field] = value
+		changed[summary], _ = json.Marshal(other)
+		changed.reseal(summary)
+		return changed
+	}
+	d.verifies(with("Author", "anyone"), 0, "YES")
+	for _, changed := range []pack{
+		with("Result", run["Rulings"]),
+		with("Rulings", run["Scores"]),
+		with("Job", run["Result"]),
+		with("Tables", map[string]any{"Count": 1 << 40}),
+		with("Sources", nil),
+	} {
+		changed.replace("pack.json", "its files", "its kept rows")
+		d.verifies(changed, 1, "NO")
+	}
+	for want, edit := range map[string][2]string{
+		"has no clean run of that day": {`"Standing": "open"`, `"Standing": "clean"`},
+		"its streak is broken":         {`"Job": "j",`, `"Job": "j", "Clean": 10, "Needed": 10,`},
+	} {
+		changed := maps.Clone(whole)
+		changed.replace("signed.json", edit[0], edit[1])
 		d.verifies(changed, 1, want)
 	}
 }

@@ -284,8 +284,10 @@ func TestOldHistories(t *testing.T) {
 			b.must(os.CopyFS(b.folder, os.DirFS(fixture)))
 			b.must(os.Rename(b.path("state"), b.path(".tieout")))
 			b.recorded()
+			const releasedColumns = `run, date, last, id, kind, key, "column", state, since, outliers, missing_from, ` +
+				"verdict, open, reason, author, a, b, c, d"
 			for name, args := range map[string][]string{
-				"differences.csv": {"query", "book", "select * from differences"},
+				"differences.csv": {"query", "book", "select " + releasedColumns + " from differences"},
 				"changes.csv":     {"report", "book", "changes"},
 				"one-key.csv":     {"report", "book", "changes", "--key", "2"},
 				"scorecard.csv":   {"report", "book", "scorecard"},

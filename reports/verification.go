@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/evidence"
 	"github.com/tieout-dev/tieout/jobs/signoff"
@@ -21,7 +22,11 @@ func Verification(v *evidence.Verification) *Document {
 		d.Headline = Headline{Word: "NO", Text: fault.Error(), Failed: true}
 	} else {
 		n := len(v.Repeats)
-		text := words.Count(n, "run") + words.Pick(n, " repeats", " repeat") + " as recorded; " + v.SignOff.Standing(nil)
+		text := words.Count(n, "run") + words.Pick(n, " repeats", " repeat") + " as recorded"
+		if open := v.Open(); open > 0 {
+			text += ", with " + words.Count(open, "difference") + " open"
+		}
+		text += "; " + v.SignOff.Standing(nil)
 		d.Headline = Headline{Word: "YES", Text: text}
 	}
 	d.Totals = []output.Total{
@@ -48,9 +53,16 @@ func FullVerification(ctx context.Context, v *evidence.Verification) (*Document,
 	if v.Broken != nil {
 		return brief, nil //nolint:nilerr // that the pack is broken is the answer
 	}
-	d, err := SignOff(ctx, v.History, v.SignOff, signoff.Status{At: v.Packed, Void: v.Void})
-	if err != nil {
-		return nil, err
+	var d *Document
+	err := parallel.Contain(ctx, func(ctx context.Context) (err error) {
+		d, err = SignOff(ctx, v.History, v.SignOff, signoff.Status{At: v.Packed, Void: v.Void})
+		return err
+	})
+	switch {
+	case err != nil && v.Fault() != nil && ctx.Err() == nil:
+		return brief, nil
+	case err != nil:
+		return nil, fmt.Errorf("the pack's sign-off cannot be shown: %w", err)
 	}
 	d.Title, d.Headline, d.Data, d.Totals = brief.Title, brief.Headline, brief.Data, brief.Totals
 	d.Facts = append(d.Facts, brief.Facts[len(brief.Facts)-1])

@@ -55,9 +55,10 @@ func TestAnEditOfTheJobWaits(t *testing.T) {
 }
 
 func TestTheQueueOfManyTablesSigns(t *testing.T) {
-	key := signaturetest.NewKey(t)
-	text := "key: [id]\nsources: {a: a, b: b}\napprovers: {checker: " + key.Public + "}\n"
+	key, own := signaturetest.NewKey(t), signaturetest.NewKey(t)
+	text := "key: [id]\nsources: {a: a, b: b}\napprovers: {checker: " + key.Public + ", ana: " + own.Public + "}\n"
 	d := openJob(t, text, "a/x.csv", legacy, "b/x.csv", replica, "a/y.csv", legacy, "b/y.csv", replica)
+	d.session.Keys = signature.Keyring{File: own.File}
 	d.press("enter", "tcents", "enter", "esc").shows("◔ 1 waiting")
 
 	d = as(t, "checker").queue().shows("x: 1 amount")

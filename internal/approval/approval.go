@@ -19,7 +19,7 @@ type Policy struct {
 	// Job is its name.
 	Job      string
 	Required bool
-	// Approvers are empty if a name is taken at its word.
+	// Approvers are empty if a name is taken at its word. Otherwise each decision takes two of them.
 	Approvers signature.Roster
 }
 
@@ -32,9 +32,13 @@ const (
 	Approved
 	Waiting
 	Rejected
+	// Submitted is what a preparer's stamp says. The decision itself is then Waiting.
+	Submitted
 )
 
-func (s State) String() string { return [...]string{"", "approved", "waiting", "rejected"}[s] }
+func (s State) String() string {
+	return [...]string{"", "approved", "waiting", "rejected", "submitted"}[s]
+}
 
 // InForce reports whether a decision in the state has its effect.
 func (s State) InForce() bool { return s <= Approved }
@@ -69,6 +73,8 @@ func (s Standing) Describe() string {
 type Decision struct {
 	// Content is all that it says. It names those who prepared it, too.
 	Content []byte
+	// ContentBy returns what that would be with other editors.
+	ContentBy func(editors []string) []byte
 	// Preparers wrote or edited it. Unclaimed is set if whoever last did so is not known.
 	Preparers []string
 	Unclaimed bool
@@ -90,12 +96,13 @@ func Among(names []string, name string) bool {
 var (
 	ErrOwn       = errors.New("it needs a second person")
 	ErrUnclaimed = errors.New("it was written by hand, and nobody has put their name to it")
+	ErrUnsigned  = errors.New("no approver has signed as its preparer")
 )
 
 // CheckDecider fails if a person cannot be the second to a decision.
 func (d Decision) CheckDecider(name string) error {
 	switch {
-	case Among(d.Preparers, name):
+	case Among(d.Preparers, name), d.Submitted != nil && signature.SameName(d.Submitted.By, name):
 		return fmt.Errorf("%s prepared or edited it, so %w", words.Quote(name), ErrOwn)
 	case d.Unclaimed:
 		return ErrUnclaimed
@@ -108,6 +115,9 @@ func (p Policy) Judge(d Decision) Standing {
 	// A rejection only takes away, so it needs no proof.
 	if d.Rejected != nil && d.Rejected.Content == Digest(d.Content) {
 		return Standing{State: Rejected, Stamp: d.Rejected}
+	}
+	if err := p.checkSubmitted(d); err != nil {
+		return Standing{State: Waiting, Void: err}
 	}
 	if d.Approved == nil {
 		return Standing{State: Waiting}
@@ -137,11 +147,22 @@ func (p Policy) Decide(d Decision, state State, pen *signature.Pen, date time.Ti
 	if err := d.CheckDecider(pen.Name); err != nil && (state == Approved || errors.Is(err, ErrOwn)) {
 		return Record{}, err
 	}
-	s := &Stamp{By: pen.Name, Date: date, Reason: reason, Job: p.Job, Content: Digest(d.Content)}
-	var err error
-	s.Signature, err = pen.Sign(Namespace, s.Statement(state, d.Content))
-	if state == Approved {
-		return Record{Editors: d.Editors, Approved: s}, err
+	if err := p.checkSubmitted(d); err != nil && state == Approved {
+		return Record{}, err
 	}
-	return Record{Editors: d.Editors, Rejected: s}, err
+	record := Record{Editors: d.Editors, Submitted: d.Submitted}
+	stamp, err := p.stamp(d.Content, state, pen, date, reason)
+	if state == Approved {
+		record.Approved = stamp
+	} else {
+		record.Rejected = stamp
+	}
+	return record, err
+}
+
+func (p Policy) stamp(content []byte, state State, pen *signature.Pen, date time.Time, reason string) (*Stamp, error) {
+	s := &Stamp{By: pen.Name, Date: date, Reason: reason, Job: p.Job, Content: Digest(content)}
+	var err error
+	s.Signature, err = pen.Sign(Namespace, s.Statement(state, content))
+	return s, err
 }

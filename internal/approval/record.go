@@ -12,10 +12,10 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
-// Namespace is that of the signatures of approvals and rejections.
+// Namespace is that of the signatures of stamps.
 const Namespace signature.Namespace = "tieout-approval"
 
-// Stamp is one person's approval or rejection of some content.
+// Stamp is one person's submission, approval or rejection of some content.
 type Stamp struct {
 	By     string
 	Date   time.Time
@@ -34,28 +34,35 @@ func (s *Stamp) Statement(state State, content []byte) []byte {
 // Record is what is kept beside a decision, in its own file.
 type Record struct {
 	// Editors changed it after its author.
-	Editors            []string
+	Editors []string
+	// Submitted is a preparer's, where they sign.
+	Submitted          *Stamp
 	Approved, Rejected *Stamp
 }
 
+// IsStamped reports whether anyone has submitted, approved or rejected the decision.
+func (r Record) IsStamped() bool { return r.Submitted != nil || r.Approved != nil || r.Rejected != nil }
+
 // The fields of a record.
 const (
-	EditorsField  = "edited_by"
-	approvedField = "approved"
-	rejectedField = "rejected"
+	EditorsField   = "edited_by"
+	submittedField = "submitted"
+	approvedField  = "approved"
+	rejectedField  = "rejected"
 )
 
 // IsField reports whether a name is that of a field of a record.
 func IsField(name string) bool {
-	return name == EditorsField || name == approvedField || name == rejectedField
+	return name == EditorsField || name == submittedField || name == approvedField || name == rejectedField
 }
 
 // Fields read a record from among the fields of its decision.
 func (r *Record) Fields() map[string]yamlfile.Reader {
 	return map[string]yamlfile.Reader{
-		EditorsField:  yamlfile.Strings(&r.Editors),
-		approvedField: readStamp(&r.Approved),
-		rejectedField: readStamp(&r.Rejected),
+		EditorsField:   yamlfile.Strings(&r.Editors),
+		submittedField: readStamp(&r.Submitted),
+		approvedField:  readStamp(&r.Approved),
+		rejectedField:  readStamp(&r.Rejected),
 	}
 }
 
@@ -82,12 +89,13 @@ func readStamp(into **Stamp) yamlfile.Reader {
 // there is one: git cannot merge a line that is added last with an item that is added after it.
 func (r Record) Render(mapping *yamlfile.Node) {
 	own := yamlfile.Map()
-	for _, name := range []string{EditorsField, approvedField, rejectedField} {
+	for _, name := range []string{EditorsField, submittedField, approvedField, rejectedField} {
 		yamlfile.Set(mapping, name, nil)
 	}
 	if len(r.Editors) > 0 {
 		yamlfile.Set(own, EditorsField, yamlfile.InlineList(r.Editors))
 	}
+	yamlfile.Set(own, submittedField, r.Submitted.node())
 	yamlfile.Set(own, approvedField, r.Approved.node())
 	yamlfile.Set(own, rejectedField, r.Rejected.node())
 	at := 0

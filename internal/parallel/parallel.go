@@ -37,7 +37,11 @@ func Together(ctx context.Context, n int, do func(ctx context.Context, task int)
 	group, ctx := errgroup.WithContext(ctx)
 	for task := range n {
 		group.Go(func() error {
-			return Guard(func() error { return do(ctx, task) })
+			guard := Guard
+			if ctx.Value(containedKey{}) != nil {
+				guard = contain
+			}
+			return guard(func() error { return do(ctx, task) })
 		})
 	}
 	return group.Wait()

@@ -78,7 +78,7 @@ func (f *Format[T]) Judge(items []*T, policy approval.Policy) {
 	_ = parallel.Share(context.Background(), len(items), func(_ context.Context, _, i int) error {
 		written := f.Parts(items[i]).Written
 		written.standing = waiting
-		if written.record != nil {
+		if written.record != nil || policy.Signed() {
 			written.standing = new(policy.Judge(f.Decision(items[i])))
 		}
 		return nil
@@ -102,7 +102,8 @@ func (f *Format[T]) InForce(items []*T) []*T {
 func (f *Format[T]) Decision(item *T) approval.Decision {
 	parts := f.Parts(item)
 	d := approval.Decision{Record: parts.Written.Record()}
-	d.Content = f.content(item, d.Editors)
+	d.ContentBy = func(editors []string) []byte { return f.content(item, editors) }
+	d.Content = d.ContentBy(d.Editors)
 	blank := func(name string) bool { return strings.TrimSpace(name) == "" }
 	d.Preparers = slices.DeleteFunc(append([]string{*parts.Author}, d.Editors...), blank)
 	d.Unclaimed = len(d.Preparers) == 0

@@ -26,6 +26,8 @@ type Change[T any] struct {
 	Marks []approval.Mark
 	// Why is a reason for the log, where the items give none.
 	Why string
+	// Submit, if set, may give another record to each item that the change writes and nobody has stamped.
+	Submit func(*T) approval.Record
 
 	// restores is set if it takes back another. What it brings back is then as it was, signed or not.
 	restores bool
@@ -64,6 +66,9 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 			record = f.sign(item, before, by)
 		}
 		f.write(item, before, record)
+		if change.Submit != nil && !change.restores && !record.IsStamped() {
+			f.write(item, nil, change.Submit(item))
+		}
 		return nil
 	}
 	removed := map[string]*T{}
@@ -173,7 +178,7 @@ func (f *Format[T]) write(item, before *T, record approval.Record) {
 	f.Render(item, node)
 	record.Render(node)
 	*written = Written{node: node}
-	if record.Editors != nil || record.Approved != nil || record.Rejected != nil {
+	if record.Editors != nil || record.IsStamped() {
 		written.record = &record
 	}
 }

@@ -43,17 +43,9 @@ func Reject(ctx context.Context, j *job.Job, items []*Item, by Editor, reason st
 	return (&decision{actionReject, by, reason}).stamp(ctx, j, items, approval.Rejected)
 }
 
-// Submit puts a person's name to some items that they wrote or edited by hand.
+// Submit puts a person's name to some items that they wrote or edited by hand, and their key if the job lists any.
 func Submit(ctx context.Context, j *job.Job, items []*Item, by Editor, reason string) error {
-	return (&decision{actionSubmit, by, reason}).make(ctx, j, items, func(d approval.Decision) (approval.Record, error) {
-		if d.Approved != nil && d.Approved.Content == approval.Digest(d.Content) {
-			return d.Record, errors.New("it has not changed since it was approved")
-		}
-		if approval.Among(d.Preparers, by.Author) {
-			return d.EditedBy(""), nil
-		}
-		return d.EditedBy("", by.Author), nil
-	})
+	return (&decision{actionSubmit, by, reason}).stamp(ctx, j, items, approval.Submitted)
 }
 
 func (d *decision) stamp(ctx context.Context, j *job.Job, items []*Item, state approval.State) error {
@@ -69,7 +61,13 @@ func (d *decision) stamp(ctx context.Context, j *job.Job, items []*Item, state a
 	}
 	defer pen.Close()
 	return d.make(ctx, j, items, func(of approval.Decision) (approval.Record, error) {
-		return policy.Decide(of, state, pen, d.by.Date, d.reason)
+		switch {
+		case state != approval.Submitted:
+			return policy.Decide(of, state, pen, d.by.Date, d.reason)
+		case policy.Judge(of).State == approval.Approved:
+			return of.Record, errors.New("it has not changed since it was approved")
+		}
+		return policy.Submit(of, pen, d.by.Date)
 	})
 }
 
@@ -119,6 +117,9 @@ func (i *Item) refusal(j *job.Job, err error) error {
 	}
 	if errors.Is(err, approval.ErrUnclaimed) {
 		return fmt.Errorf("%s: %w; whoever wrote it must first run tieout submit %s %s", name, err, j.Name(), i.ID)
+	}
+	if errors.Is(err, approval.ErrUnsigned) {
+		return fmt.Errorf("%s: %w; another of them must first run tieout submit %s %s", name, err, j.Name(), i.ID)
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
@@ -170,14 +171,31 @@ func (d *decision) markJob(b *book, m mark) error {
 	entry := &store.LogEntry{Action: d.action, Author: d.by.Author, What: "the job: " + m.item.About, Reason: d.reason}
 	deed := deedOfLines(entry, m.item.Changed)
 	deed.Author = m.item.By
+	if err := b.keepRecord(now); err != nil {
+		return err
+	}
 	text, _ := now.Basis()
 	return b.enter(entry, basisFile, text, []Deed{deed})
+}
+
+// CheckDecider fails if a person cannot approve the item.
+func (i *Item) CheckDecider(name string) error {
+	err := i.Decision().CheckDecider(name)
+	if err == nil && errors.Is(i.Void, approval.ErrUnsigned) {
+		return i.Void
+	}
+	return err
+}
+
+// Unsubmitted reports whether the item waits for someone to put their name to it, or their key.
+func (i *Item) Unsubmitted() bool {
+	return i.State == approval.Waiting && (i.By == "" || errors.Is(i.Void, approval.ErrUnsigned))
 }
 
 // Decidable parts some items into those that a person can approve, and the rest.
 func Decidable(items []*Item, name string) (can, cannot []*Item) {
 	for _, item := range items {
-		if item.Decision().CheckDecider(name) == nil {
+		if item.CheckDecider(name) == nil {
 			can = append(can, item)
 		} else {
 			cannot = append(cannot, item)

@@ -36,6 +36,8 @@ func Revise(revision job.Revision, what string, undo bool, by Editor) (inForce *
 			return nil, err
 		}
 	}
+	p := &preparer{by: by, job: before}
+	defer p.close()
 	err = by.write(context.Background(), before, func(b *book) error {
 		if err := revision.Commit(); err != nil {
 			return err
@@ -46,7 +48,7 @@ func Revise(revision job.Revision, what string, undo bool, by Editor) (inForce *
 			entry.Action = actionUndo
 		}
 		if before.Approval.Required() {
-			if err := before.Submit(by.Author, entry.Reason); err != nil {
+			if err := before.Submit(p.submit, entry.Reason); err != nil {
 				return err
 			}
 		}
@@ -77,6 +79,9 @@ func (b *book) enterJob(entry *store.LogEntry) error {
 
 func (b *book) catchUpJob() error {
 	if b.log != nil {
+		if err := b.restoreRecord(); err != nil {
+			return err
+		}
 		_ = b.job.Hold() // whoever next can write the files does
 	}
 	now, err := job.LoadToDecide(b.job.Path)
@@ -100,6 +105,9 @@ func (b *book) catchUpJob() error {
 
 // catchUpBasis enters a version of the job that has come to count as approved, but not here.
 func (b *book) catchUpBasis(now *job.Job) error {
+	if err := b.keepRecord(now); err != nil {
+		return err
+	}
 	text, how := now.Basis()
 	before, changed, err := b.since(basisFile, text)
 	if err != nil || !changed {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -107,6 +108,16 @@ func (l *List[T]) Needs(j *job.Job, item *T) bool {
 
 // Edit changes the list and enters that in the log. It returns the items after it, and the change that undoes it.
 func (l *List[T]) Edit(j *job.Job, change yamllist.Change[T], by Editor) ([]*T, yamllist.Change[T], error) {
+	if j.Policy().Signed() {
+		p := &preparer{by: by, job: j}
+		defer p.close()
+		change.Submit = func(item *T) approval.Record {
+			if !l.Needs(j, item) {
+				return l.Format.Parts(item).Written.Record()
+			}
+			return p.submit(l.Format.Decision(item))
+		}
+	}
 	var edited yamllist.Edited[T]
 	err := by.write(context.Background(), j, func(b *book) (err error) {
 		edited, err = l.save(b, change, by.Signature, store.LogEntry{Reason: change.Why})

@@ -11,16 +11,21 @@ type Proof struct {
 	Text []byte
 }
 
-// Proofs returns the statement and the signature of each of some items that is approved under
-// one, named by its fingerprint. If there are any, the job's approvers come last.
+// Proofs returns the statements and the signatures of each of some items that is approved under
+// those, named by its fingerprint. If there are any, the job's approvers come last.
 func Proofs(j *job.Job, items []*Item) (files []Proof) {
+	add := func(name string, stamp *approval.Stamp, state approval.State, content []byte) {
+		files = append(files, Proof{name, stamp.Statement(state, content)}, Proof{name + ".sig", stamp.Signature.Armored()})
+	}
 	for _, item := range items {
 		if item.State != approval.Approved || item.Stamp.Signature == "" {
 			continue
 		}
-		name := item.Kind + "-" + item.Fingerprint() + ".txt"
-		statement := item.Stamp.Statement(approval.Approved, item.Decision().Content)
-		files = append(files, Proof{name, statement}, Proof{name + ".sig", item.Stamp.Signature.Armored()})
+		name, d := item.Kind+"-"+item.Fingerprint(), item.Decision()
+		add(name+".txt", item.Stamp, approval.Approved, d.Content)
+		if d.Submitted != nil {
+			add(name+"-submitted.txt", d.Submitted, approval.Submitted, d.Content)
+		}
 	}
 	if files == nil {
 		return nil

@@ -251,7 +251,7 @@ func (t Tally) Summary() string {
 // Caveat says what the names of preparers and approvers prove.
 func (t Tally) Caveat() string {
 	if t.Signed {
-		return "approvers sign, and other names are only claims"
+		return "each decision is signed by two approvers, and other names are only claims"
 	}
 	return "a name is only a claim, since nothing is signed"
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -26,6 +27,8 @@ type Repeat struct {
 	Why string
 	// Found counts the differences that were found again, with the same values.
 	Found int
+	// Open counts those that the run left open.
+	Open int
 	// Taken counts, by what it is, all that could not be repeated and is taken as recorded.
 	Taken map[string]int
 	// Fault is nil if it gave the recorded result.
@@ -47,7 +50,9 @@ type repeater struct {
 func (r *room) repeat(ctx context.Context, day signoff.Day, packed packedRun, copyFile copier) Repeat {
 	repeat := Repeat{Day: day, Basis: packed.Basis, Why: packed.Why, Taken: map[string]int{}}
 	p := &repeater{Repeat: &repeat, room: r, run: day.Find(r.History)}
-	repeat.Fault = r.withoutFolder(p.all(ctx, copyFile))
+	fault := parallel.Contain(ctx, func(ctx context.Context) error { return p.all(ctx, copyFile) })
+	repeat.Fault = r.withoutFolder(fault)
+	repeat.Open = p.run.Open
 	return repeat
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/signoff"
@@ -60,6 +61,14 @@ func (v *Verification) Fault() error {
 	return nil
 }
 
+// Open counts the differences that its runs left open.
+func (v *Verification) Open() (open int) {
+	for _, repeat := range v.Repeats {
+		open += repeat.Open
+	}
+	return open
+}
+
 // verifier reads a pack that anyone may have written.
 type verifier struct {
 	*Verification
@@ -83,7 +92,7 @@ func Verify(ctx context.Context, path string) (*Verification, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if v.Broken == nil {
-		v.Broken = v.readSignOff()
+		v.Broken = parallel.Contain(ctx, func(context.Context) error { return v.readSignOff() })
 	}
 	if v.Broken != nil {
 		return v.Verification, nil
@@ -92,7 +101,7 @@ func Verify(ctx context.Context, path string) (*Verification, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	v.History = v.room.History
-	if v.Broken = v.room.withoutFolder(v.unpack(ctx)); v.Broken == nil {
+	if v.Broken = v.room.withoutFolder(parallel.Contain(ctx, v.unpack)); v.Broken == nil {
 		for _, day := range v.SignOff.Sealed() {
 			v.Repeats = append(v.Repeats, v.room.repeat(ctx, day, v.manifest.Runs[day.Run.ID], v.copyFile))
 		}
@@ -210,6 +219,9 @@ func (v *verifier) unpack(ctx context.Context) error {
 		if err := v.checkInputs(ctx, day.Find(v.History)); err != nil {
 			return err
 		}
+	}
+	if err := v.SignOff.CheckDays(v.History); err != nil {
+		return err
 	}
 	if err := v.checkCopies(ctx); err != nil {
 		return err

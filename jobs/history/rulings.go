@@ -23,6 +23,7 @@ type Ruling struct {
 	Suppression, Reason, Author string `json:",omitzero"`
 	// ApprovedBy is empty unless the job required that.
 	ApprovedBy string `json:",omitzero"`
+	Owner      string `json:",omitzero"`
 }
 
 // stretch is a ruling on some neighbouring differences.
@@ -36,6 +37,7 @@ func (e *Entry) writeRulings(w io.Writer) error {
 	for rest := e.Rulings; len(rest) > 0; {
 		first := rest[0]
 		s := stretch{Ruling: Ruling{Finding: first.Finding, Verdict: first.Verdict(), Open: first.Open()}}
+		s.Owner = first.Owner()
 		if entry := first.Entry; entry != nil {
 			s.Suppression = entry.ID
 			s.Reason = entry.Reason
@@ -89,7 +91,7 @@ func (h *History) Load(ctx context.Context, run *Run) (*Loaded, error) {
 			result.Close()
 			return nil, inRun(run, err)
 		}
-		for range s.Count {
+		for range min(s.Count, len(result.Differences)-len(rulings)) {
 			rulings = append(rulings, &s.Ruling)
 		}
 	}

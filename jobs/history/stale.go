@@ -58,7 +58,7 @@ func signsOf(run *Run, source *store.Source) (signs []string) {
 	if source.Contents != (store.Hash{}) {
 		signs = append(signs, string(source.Contents[:]))
 	}
-	if files := filesOf(run, source.Name); files != nil {
+	if files := filesOf(run.Inputs, source.Name); files != nil {
 		signs = append(signs, strings.Join(files, " "))
 	}
 	return signs

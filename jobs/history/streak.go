@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -107,28 +108,6 @@ func (s *Streak) add(day Day) {
 	s.Days = append(s.Days, day)
 }
 
-// prunedSince counts the numbers that no run has, after the first of a streak's. None is ever given twice.
-func (h *History) prunedSince(days []Day) int {
-	var own []int
-	for _, day := range days {
-		if day.InStreak && day.Run != nil {
-			own = append(own, day.Runs()[0].ID)
-		}
-	}
-	if own == nil {
-		return 0
-	}
-	first := slices.Min(own)
-	last, left := first, 0
-	for _, run := range h.Runs {
-		if run.ID > first {
-			last = max(last, run.ID)
-			left++
-		}
-	}
-	return last - first - left
-}
-
 // gate judges the days of a history.
 type gate struct {
 	*History
@@ -137,13 +116,15 @@ type gate struct {
 	// byDate has the runs of each date, in the order of recording.
 	byDate map[string][]*Run
 	stale  map[*Run][]Stale
+	pruned map[string][]store.ToldRun
 }
 
 func newGate(ctx context.Context, h *History) *gate {
 	g := &gate{
 		History:  h,
 		versions: newVersions(ctx, h),
-		repeats:  newRepeats(h.Runs),
+		repeats:  newRepeats(ctx, h),
+		pruned:   h.prunedByDate(ctx),
 		byDate:   map[string][]*Run{},
 		stale:    staleIn(h.Days()),
 	}
@@ -154,7 +135,7 @@ func newGate(ctx context.Context, h *History) *gate {
 }
 
 func (g *gate) judge(date time.Time) Day {
-	day := Day{Date: date}
+	day := Day{Date: date, Pruned: g.pruned[date.Format(time.DateOnly)]}
 	if runs := g.byDate[date.Format(time.DateOnly)]; runs != nil {
 		last := len(runs) - 1
 		day.Run = runs[last]
@@ -174,6 +155,9 @@ func (g *gate) judge(date time.Time) Day {
 	day.OffAfter = g.versions.lastToWorkOn(date)
 	// To list a day after it has failed excuses nothing.
 	wasWorked := slices.ContainsFunc(day.Runs(), func(run *Run) bool { return g.versions.worksOn(run, date) })
+	if _, failed := day.prunedFailure(); failed && day.OffAfter != nil {
+		wasWorked = true
+	}
 	if !wasWorked || !day.Standing.Breaks() {
 		if day.Run == nil || !day.Standing.Breaks() {
 			day.Why = ""
@@ -185,6 +169,9 @@ func (g *gate) judge(date time.Time) Day {
 
 // standing is what a day would have as a business day.
 func (g *gate) standing(day *Day) (Standing, string) {
+	if last, failed := day.prunedFailure(); failed {
+		return Unclean, fmt.Sprintf("its last run, number %d, failed and was pruned", last.ID)
+	}
 	if day.Run == nil {
 		return Missing, "no run is recorded"
 	}
@@ -219,6 +206,12 @@ func standingOf(run *Run) (Standing, string) {
 		return Partial, run.Partial
 	}
 	return Clean, ""
+}
+
+// IsClean reports whether a run, by itself, would advance the streak.
+func IsClean(run *Run) bool {
+	standing, _ := standingOf(run)
+	return standing == Clean
 }
 
 // Outcome says in a few words how a run ended.

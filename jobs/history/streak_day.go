@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 // DayOff says why a date is no business day.
@@ -21,8 +22,10 @@ const (
 type Day struct {
 	Date time.Time
 	// Run is its last, or nil, and Earlier are those that it took the place of.
-	Run      *Run
-	Earlier  []*Run
+	Run     *Run
+	Earlier []*Run
+	// Pruned are its other runs, which only the log still tells of.
+	Pruned   []store.ToldRun
 	Standing Standing
 	// Why explains the standing, unless there is nothing to say.
 	Why string
@@ -71,6 +74,9 @@ func (d *Day) Remarks() []string {
 	}
 	if d.Earlier != nil {
 		remarks = append(remarks, "run "+words.Count(len(d.Runs()), "time"))
+	}
+	if _, failed := d.prunedFailure(); d.Pruned != nil && !failed {
+		remarks = append(remarks, words.Count(len(d.Pruned), "run")+" pruned")
 	}
 	remarks = append(remarks, d.TimingRemark())
 	if d.Standing != Unchanged && d.Standing != Replaced {

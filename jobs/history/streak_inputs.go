@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -12,19 +13,27 @@ type repeats struct {
 	// byDelivery has the runs of each delivery, and firstRead the first run that read a file, by date.
 	byDelivery map[store.Hash][]*Run
 	firstRead  map[string]*Run
+	// allReadBy has what nothingNew says of each run.
+	allReadBy map[*Run]*Run
 }
 
-func newRepeats(runs []*Run) *repeats {
-	r := &repeats{byDelivery: map[store.Hash][]*Run{}, firstRead: map[string]*Run{}}
-	for _, run := range runs {
+func newRepeats(ctx context.Context, h *History) *repeats {
+	r := &repeats{byDelivery: map[store.Hash][]*Run{}, firstRead: map[string]*Run{}, allReadBy: map[*Run]*Run{}}
+	for _, run := range h.Runs {
 		if run.Delivery != (store.Hash{}) {
 			r.byDelivery[run.Delivery] = append(r.byDelivery[run.Delivery], run)
 		}
-		for _, input := range run.Inputs {
+		inputs, _ := h.InputsOf(ctx, run) // tieout check tells of damage
+		// Beside many tables there may be files that were not read.
+		inputs = slices.DeleteFunc(slices.Clone(inputs), func(in store.Input) bool {
+			return ofMany(run) && in.IsFile() && in.SHA256 == ""
+		})
+		for _, input := range inputs {
 			if input.SHA256 != "" && r.firstRead[input.SHA256] == nil {
 				r.firstRead[input.SHA256] = run
 			}
 		}
+		r.allReadBy[run] = r.nothingNew(run, inputs)
 	}
 	return r
 }
@@ -51,9 +60,9 @@ func (r *repeats) borrowed(run *Run) *Run {
 
 // nothingNew returns the run by which all the files of a run's sources had been read, if that is of an earlier
 // date. Which source read each makes no difference, and neither does a new reference table.
-func (r *repeats) nothingNew(run *Run) (by *Run) {
+func (r *repeats) nothingNew(run *Run, inputs []store.Input) (by *Run) {
 	for _, source := range run.Sources {
-		files := filesOf(run, source.Name)
+		files := filesOf(inputs, source.Name)
 		if files == nil {
 			return nil
 		}
@@ -71,8 +80,8 @@ func (r *repeats) nothingNew(run *Run) (by *Run) {
 }
 
 // filesOf returns the hashes of what a source read, in order, unless any of that was no file.
-func filesOf(run *Run, source string) (sums []string) {
-	for _, input := range run.Inputs {
+func filesOf(inputs []store.Input, source string) (sums []string) {
+	for _, input := range inputs {
 		switch {
 		case input.Source != source:
 		case input.SHA256 == "":
@@ -90,7 +99,7 @@ func (g *gate) ofInputs(day *Day) (Standing, string) {
 	run := day.Run
 	other := g.repeats.same(run)
 	if !g.Job.Gate.AllowUnchanged && other == nil {
-		other = g.repeats.nothingNew(run)
+		other = g.repeats.allReadBy[run]
 	}
 	if g.Job.Gate.AllowUnchanged && other != nil && g.isDayBefore(other, run) {
 		return Clean, "its inputs were those of " + other.Day() + ", which the job allows"

@@ -33,7 +33,7 @@ func (a Approval) Required() bool {
 func (a *Approval) fields() map[string]yamlfile.Reader {
 	return map[string]yamlfile.Reader{
 		"approval":  yamlfile.Text(a.readWord),
-		"approvers": func(node *yamlfile.Node) error { return yamlfile.Pairs(node, a.readApprover) },
+		"approvers": a.readApprovers,
 	}
 }
 
@@ -43,6 +43,15 @@ func (a *Approval) readWord(text string) error {
 	}
 	a.said = text
 	return nil
+}
+
+func (a *Approval) readApprovers(node *yamlfile.Node) error {
+	err := yamlfile.Pairs(node, a.readApprover)
+	if err == nil && len(a.Approvers) == 1 {
+		return errors.New("it takes two approvers, as one signs for preparing and another for approving; " +
+			"list those who prepare too")
+	}
+	return err
 }
 
 func (a *Approval) readApprover(name, value *yamlfile.Node) error {

@@ -126,11 +126,11 @@ func (j *Job) Hold() error {
 	return j.editLedger(func(*Job, *ledger) error { return nil })
 }
 
-// Submit puts a person's name and reason to the change that waits, if there is one.
-func (j *Job) Submit(name, reason string) error {
+// Submit gives a reason and a preparer's record to the change that waits, if there is one.
+func (j *Job) Submit(record func(approval.Decision) approval.Record, reason string) error {
 	return j.editLedger(func(now *Job, l *ledger) error {
 		if now.Waiting != nil {
-			l.proposal = proposal{l.proposal.EditedBy("", name), approval.Digest(now.Waiting.After), reason}
+			l.proposal = proposal{record(now.Waiting.Decision), approval.Digest(now.Waiting.After), reason}
 		}
 		return nil
 	})

@@ -63,9 +63,13 @@ func (l *ledger) policy(j *Job) approval.Policy {
 
 func (p proposal) decision(round int, texts []string) approval.Decision {
 	text := joinTexts(texts)
+	// Approvals outlast releases, so this form is frozen.
+	contentBy := func(editors []string) []byte {
+		return fmt.Appendf(nil, "job, change %d\n%s: %+q\n\n%s", round, approval.EditorsField, editors, text)
+	}
 	return approval.Decision{
-		// Approvals outlast releases, so this form is frozen.
-		Content:   fmt.Appendf(nil, "job, change %d\n%s: %+q\n\n%s", round, approval.EditorsField, p.Editors, text),
+		Content:   contentBy(p.Editors),
+		ContentBy: contentBy,
 		Preparers: p.Editors,
 		Unclaimed: p.of != approval.Digest(text),
 		Record:    p.Record,
@@ -211,6 +215,20 @@ func (l *ledger) save(j *Job) error {
 	errAnchor := j.saveCopy(j.anchorPath(), text)
 	return cmp.Or(errShared, errAnchor)
 }
+
+// Record returns the text of the job's ledger, for the log to keep. It is nil if no change would wait.
+func (j *Job) Record() ([]byte, error) {
+	if j.ledger == nil || !j.ledger.policy(j).Required {
+		return nil, nil
+	}
+	return j.ledger.text()
+}
+
+// HasRecord reports whether the job has its approved version, or the copy of that.
+func (j *Job) HasRecord() bool { return j.ledger != nil }
+
+// RestoreRecord brings back the copy of the approved version, from what Record returned. Load the job again after it.
+func (j *Job) RestoreRecord(text []byte) error { return j.saveCopy(j.anchorPath(), text) }
 
 // saveCopy writes a file that repeats the job, and is no more readable than that.
 func (j *Job) saveCopy(path string, text []byte) error {

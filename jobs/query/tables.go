@@ -43,7 +43,7 @@ func fixedTables(h *history.History) []fixedTable {
 		tables = append(tables, fixedTable{name: "tables", each: (*session).addTables, columns: columns})
 	}
 	differences := "last id kind key column state since outliers missing_from verdict open reason author "
-	differences += strings.Join(h.SourceNames(), " ")
+	differences += strings.Join(h.SourceNames(), " ") + " " + ownerColumn(h.SourceNames())
 	tables = append(tables, []fixedTable{
 		{name: "sources", each: inEachTable((*session).addSources), columns: about + "source rows only missing rejected"},
 		{name: "inputs", each: inEachTable((*session).addInputs), columns: about + "source path size modified sha256"},
@@ -348,11 +348,19 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 			}
 			row = append(row, value)
 		}
-		if err := r.add(row...); err != nil {
+		if err := r.add(append(row, ruling.Owner)...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// ownerColumn gives way to a source of that name.
+func ownerColumn(sources []string) string {
+	if table.FindName(sources, "owner") >= 0 {
+		return "difference_owner"
+	}
+	return "owner"
 }
 
 func (s *session) addChanges(ctx context.Context, r *relation) error {

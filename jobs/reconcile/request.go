@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -109,7 +110,7 @@ func (r Request) Reread() (Request, error) {
 	if r.Job.Path == "" {
 		return r, nil
 	}
-	j, err := job.Load(r.Job.Path)
+	j, err := audit.Load(context.Background(), r.Job.Path)
 	if err != nil {
 		return r, err
 	}

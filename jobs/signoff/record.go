@@ -91,6 +91,26 @@ func (d Day) Find(h *history.History) *history.Run {
 	return run
 }
 
+// CheckDays fails unless what the record says of its days follows from their runs, which a history has.
+func (r *Record) CheckDays(h *history.History) error {
+	clean := 0
+	for _, day := range r.Days {
+		if day.Standing == history.Clean {
+			clean++
+		}
+		if day.Standing == history.Clean && (day.Run == nil || !history.IsClean(day.Find(h))) {
+			return fmt.Errorf("it calls %s clean, and has no clean run of that day", day.Date.Format(time.DateOnly))
+		}
+		if r.OfStreak() && day.Standing.Breaks() {
+			return fmt.Errorf("its streak is broken on %s", day.Date.Format(time.DateOnly))
+		}
+	}
+	if r.OfStreak() && (clean != r.Clean || clean < r.Needed) {
+		return fmt.Errorf("it claims %d of the %d clean days needed, and has %d", r.Clean, r.Needed, clean)
+	}
+	return nil
+}
+
 // String names the day's run.
 func (d Day) String() string {
 	return fmt.Sprintf("run %d of %s", d.Run.ID, d.Date.Format(time.DateOnly))

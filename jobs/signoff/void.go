@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -160,7 +161,7 @@ func (d Day) CheckSeal(ctx context.Context, h *history.History, sealer *store.Se
 	return nil
 }
 
-// inputs finds the corrected deliveries for a run's day. A file that is gone says nothing, and
+// inputs finds the corrected and the late files for a run's day. A file that is gone says nothing, and
 // neither does one whose name is not that day's own: the next delivery takes its place.
 func (j *judge) inputs(run *history.Run) (void []string) {
 	inputs, err := j.h.InputsOf(j.ctx, run)
@@ -168,11 +169,15 @@ func (j *judge) inputs(run *history.Run) (void []string) {
 		return []string{err.Error()}
 	}
 	own := filesOfTheDay(j.h.Job, run.Date)
+	// sources are those that read such a file, and not one that was given in its place.
+	known, sources := map[string]bool{}, map[string]bool{}
 	for _, input := range inputs {
+		known[input.Path] = true
 		path := j.h.Job.Beside(filepath.FromSlash(input.Path))
-		if input.SHA256 == "" || !own[input.Path] {
+		if input.SHA256 == "" || own[input.Path] == "" {
 			continue
 		}
+		sources[input.Source] = true
 		if _, hashed := j.sums[path]; !hashed {
 			j.sums[path], _ = feeds.HashFile(j.ctx, path) // one that cannot be read is as good as gone
 		}
@@ -180,12 +185,17 @@ func (j *judge) inputs(run *history.Run) (void []string) {
 			void = append(void, fmt.Sprintf("%s is no longer the file that %s read", input.Path, run))
 		}
 	}
+	for _, path := range slices.Sorted(maps.Keys(own)) {
+		if !known[path] && sources[own[path]] {
+			void = append(void, fmt.Sprintf("%s is a file of that day which %s did not read", path, run))
+		}
+	}
 	return slices.Compact(void)
 }
 
-// filesOfTheDay returns the files that a job reads on a date, by names that hold the day.
-func filesOfTheDay(j *job.Job, date time.Time) map[string]bool {
-	files := map[string]bool{}
+// filesOfTheDay returns the files that a job reads on a date, by names that hold the day, each with its source.
+func filesOfTheDay(j *job.Job, date time.Time) map[string]string {
+	files := map[string]string{}
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
 		source.Patterns = slices.DeleteFunc(slices.Clone(source.Patterns), func(pattern string) bool {
 			today, _ := j.Expand(pattern, date) // resolving it fails too
@@ -193,9 +203,12 @@ func filesOfTheDay(j *job.Job, date time.Time) map[string]bool {
 			after, _ := j.Expand(pattern, j.Calendar.Add(date, 1))
 			return today == before || today == after
 		})
+		if len(source.Patterns) == 0 {
+			continue
+		}
 		paths, _, _ := j.Resolve(&source, date) // they may be gone
 		for _, path := range paths {
-			files[j.Relative(path)] = len(source.Patterns) > 0
+			files[j.Relative(path)] = source.Name
 		}
 	}
 	return files

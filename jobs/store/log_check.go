@@ -126,6 +126,7 @@ func (c *logChecker) files(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	delete(states, RecordFile)
 	for _, e := range c.entries {
 		if e.File != "" {
 			states[e.File] = e.State

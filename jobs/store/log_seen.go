@@ -9,6 +9,9 @@ import (
 // The history keeps a copy of each of the job's files as the log last saw it, to tell what was since
 // changed by hand. The last entry about the file has the hash of that copy.
 
+// RecordFile names the one copy that no entry is about: that of the file which has the job as it was approved.
+const RecordFile = "record of the approved job"
+
 // SeenState returns the SHA-256 of a file as the log last saw it, or "" if it never did.
 func (r Reader) SeenState(ctx context.Context, file string) (state string, err error) {
 	err = r.seen(ctx, "SELECT state FROM seen WHERE file = ?", file, &state)

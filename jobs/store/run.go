@@ -198,6 +198,22 @@ func (r *Run) told() string {
 	return text
 }
 
+// ToldRun is what the log still says of a run, even once that is pruned.
+type ToldRun struct {
+	ID          int
+	Day, Status string
+}
+
+// ToldRun returns the run that an entry recorded, if it did.
+func (e *LogEntry) ToldRun() (run ToldRun, found bool) {
+	if e.Action != ActionRun {
+		return run, false
+	}
+	_, err := fmt.Sscanf(e.What, "run %d of %10s: %s", &run.ID, &run.Day, &run.Status)
+	run.Status = strings.TrimSuffix(run.Status, ",")
+	return run, err == nil
+}
+
 // Remove deletes some runs, and the blobs that no other uses, and shrinks the file.
 // The log says who did, and why.
 func (s *Store) Remove(ctx context.Context, runs []*Run, author, reason string) error {

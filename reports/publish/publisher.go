@@ -71,13 +71,16 @@ func holdIfEmpty(source string) error {
 	return Held{Why: "source " + words.Quote(source) + " has no rows"}
 }
 
-// HoldIfShort returns Held if a feed is empty, was cut short, or fails a check.
+// HoldIfShort returns Held if a feed is empty, was cut short, or fails a check, or if flags did what takes approval.
 func HoldIfShort(r *review.Review) error {
 	if err := holdIfEmpty(r.Shortfall.Empty); err != nil {
 		return err
 	}
 	if why := r.WhyHeld(r.Outcome); why != "" {
 		return Held{Why: why + "; if that is right, tag the check and run again"}
+	}
+	if r.Departure.Loosened && r.Job.Approval.Required() {
+		return Held{Why: "flags made this run less strict than the job, which nobody has approved; change the job instead"}
 	}
 	return nil
 }

@@ -145,12 +145,23 @@ func unpublished(r *tableset.Set, err error) error {
 	return fmt.Errorf("%s is recorded, but its reports and outputs are not published: %w", r.Run, err)
 }
 
+// whyUnfit says what keeps a run's rows from being passed on, or is empty.
+func whyUnfit(j *job.Job, run *history.Run) string {
+	switch {
+	case run.OpenChecks > 0:
+		return "a check failed"
+	case run.Partial == reconcile.Loosened && j.Approval.Required():
+		return "flags loosened the job without approval"
+	}
+	return ""
+}
+
 func (p *Publisher) addReports(ctx context.Context, h *history.History, r *tableset.Set) error {
 	j := r.Job
 	for _, report := range j.Reports {
-		if r.Run.OpenChecks > 0 && j.TellsOfFeeds(report.Kind) {
-			const text = "%s is not written, because a check failed and the report tells of the feeds' rows"
-			p.Notes = append(p.Notes, note.Warn("report-held", text, report.Path))
+		if why := whyUnfit(j, r.Run); why != "" && j.TellsOfFeeds(report.Kind) {
+			const text = "%s is not written, because %s and the report tells of the feeds' rows"
+			p.Notes = append(p.Notes, note.Warn("report-held", text, report.Path, why))
 			continue
 		}
 		asked := Report{Kind: report.Kind, Which: history.Selector{Run: r.Run.ID}}

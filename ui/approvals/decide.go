@@ -40,7 +40,7 @@ func (s *Screen) approve(int) {
 		s.host.Say("Nothing here waits for approval.")
 		return
 	case len(items) == 0:
-		s.host.Say("You cannot approve this: " + others[0].Decision().CheckDecider(author).Error() + ".")
+		s.host.Say("You cannot approve this: " + others[0].CheckDecider(author).Error() + ".")
 		return
 	}
 	text := s.about(items)

@@ -3,7 +3,6 @@ package approvals
 import (
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/suppress"
@@ -91,8 +90,11 @@ func (s *Screen) facts(item *audit.Item, width int, line func(theme.Style, strin
 	if item.Stamp != nil || item.Void != nil {
 		add("state", theme.Warning, item.Describe())
 	}
-	if item.By == "" && item.State == approval.Waiting {
+	switch {
+	case item.Unsubmitted() && item.By == "":
 		add("state", theme.Warning, "written by hand; whoever did so must submit it with s")
+	case item.Unsubmitted():
+		add("next", theme.Warning, "an approver submits it with s, and another approves it")
 	}
 	for _, changed := range item.Changed {
 		style := theme.Good

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -68,6 +69,11 @@ func (f *approvalsFlags) list(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	// Whoever approves often does so before the day's files have come.
+	if latest, _ := j.LatestDelivery(request.AsOf); f.asOf == "" && !latest.Equal(request.AsOf) {
+		tellNote("what each covers is counted as of " + latest.Format(time.DateOnly) + ", the last day with all its files")
+		request.AsOf = latest
+	}
 	var list *tableset.List
 	if unusable != nil {
 		tellNote(unusable.Error())
@@ -110,6 +116,6 @@ func writeSignatures(ctx context.Context, args []string, folder string) error {
 			return err
 		}
 	}
-	tell(fmt.Sprintf("wrote %s into %s", words.Count(len(files)/2, "signed approval"), folder))
+	tell(fmt.Sprintf("wrote %s into %s", words.Count(len(files)/2, "signature"), folder))
 	return nil
 }

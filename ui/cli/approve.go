@@ -19,10 +19,12 @@ type decideFlags struct {
 	signerFlags
 	reason string
 	all    bool
+	// every picks the items that --all stands for.
+	every func(name string, items []*audit.Item) []*audit.Item
 }
 
 func approveCommand() *cobra.Command {
-	var f decideFlags
+	f := decideFlags{every: waitingFor}
 	command := &cobra.Command{
 		Use:   "approve JOB ID... | --all",
 		Short: "Approve what someone else has decided, so that it takes effect",
@@ -58,18 +60,20 @@ for approval again once they are edited.`,
 }
 
 func submitCommand() *cobra.Command {
-	var f decideFlags
+	f := decideFlags{every: unsubmitted}
 	command := &cobra.Command{
-		Use:   "submit JOB ID...",
+		Use:   "submit JOB ID... | --all",
 		Short: "Put your name to what you wrote by hand, so that someone else can approve it",
 		Long: `A change that was made in an editor has no author, so there is no telling who would be
-the second person. Submit it, and it can be approved by anyone but you.`,
+the second person. Submit it, and it can be approved by anyone but you. If the job lists
+approvers, this signs it with your key.`,
 		Example: `  tieout submit pipeline job --reason "updated_at is set on load"`,
-		Args:    needs(2),
+		Args:    needs(1),
 		RunE:    f.run("Submitted", audit.Submit),
 	}
 	command.Flags().StringVar(&f.reason, "reason", "", "`TEXT` that says why")
-	command.Flags().StringVar(&f.author, "author", "", authorHelp)
+	command.Flags().BoolVar(&f.all, "all", false, "all that nobody has submitted")
+	f.register(command)
 	return command
 }
 
@@ -84,12 +88,12 @@ func (f *decideFlags) run(did string, decide audit.Decider) func(*cobra.Command,
 		}
 		session := f.session()
 		if f.all {
-			items = waitingFor(session.Author, items)
+			items = f.every(session.Author, items)
 		} else if items, err = pickItems(j, items, args[1:]); err != nil {
 			return err
 		}
 		if len(items) == 0 {
-			fmt.Println("Nothing waits for your approval.")
+			fmt.Println("Nothing waits for you.")
 			return nil
 		}
 		if err := decide(command.Context(), j, items, session.Editor(), f.reason); err != nil {
@@ -129,6 +133,10 @@ func waitingFor(name string, items []*audit.Item) []*audit.Item {
 		tellNote("left " + audit.Describe(cannot) + " that you prepared or edited, or that nobody has submitted")
 	}
 	return can
+}
+
+func unsubmitted(_ string, items []*audit.Item) []*audit.Item {
+	return slices.DeleteFunc(items, func(item *audit.Item) bool { return !item.Unsubmitted() })
 }
 
 // pickItems returns the items with some ids or fingerprints. A suppression and a choice may

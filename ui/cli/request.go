@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -102,6 +104,14 @@ func isRegular(path string) bool {
 
 // openJob opens the job that an argument names, or with none the folder's one job.
 func openJob(args []string) (*job.Job, error) {
+	j, err := findJob(args)
+	if err != nil {
+		return nil, err
+	}
+	return audit.Hold(context.Background(), j)
+}
+
+func findJob(args []string) (*job.Job, error) {
 	if len(args) == 0 {
 		switch paths := job.In("."); len(paths) {
 		case 0:
@@ -134,6 +144,9 @@ func (f *comparisonFlags) jobForFiles(arguments []job.Argument) (match *job.Matc
 		}
 	}
 	if match != nil {
+		if match.Job, err = audit.Hold(context.Background(), match.Job); err != nil {
+			return nil, nil, err
+		}
 		found := note.Inform("job-found", "using the job %s, whose sources match these files", match.Job.Path)
 		return match, append(notes, found), nil
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -100,7 +101,7 @@ func stampOf(paths ...string) (stamp string) {
 // refresh reads the job and the list of runs again if they changed.
 func (w *watcher) refresh(ctx context.Context) error {
 	if stamp := stampOf(append(w.job.Files(), w.job.ChoicesPath(), w.job.MatchesPath())...); stamp != w.jobStamp {
-		j, err := job.Load(w.job.Path)
+		j, err := audit.Load(ctx, w.job.Path)
 		if err == nil {
 			err = check(j)
 		}
