@@ -84,6 +84,14 @@ func TestTheWindowOfAFewLinesHoldsTheirLags(t *testing.T) {
 	m.want(t, true, "Birch", "BIRCH")
 }
 
+func TestOnePairShowsWhichWayDebitsGo(t *testing.T) {
+	m := matchLines(t,
+		[]string{"Posted,Name,Debit,Credit", "2026-03-02,Cedar,99.99,", "2026-03-02,Bank fee,,5.00"},
+		[]string{"Date,Details,Amount", "2026-03-02,CEDAR,99.99"},
+	)
+	m.want(t, true, "Cedar", "CEDAR")
+}
+
 func TestASurnameAndATownAreTooLittle(t *testing.T) {
 	const header = "id,name,email,city"
 	m := matchLines(t,

@@ -9,6 +9,9 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
+// MatchKeepOffer ends the note that says what --match found.
+const MatchKeepOffer = "; tieout init --match writes this into a job"
+
 // notes tells what matching assumed, and what it could not do.
 func (s *stage) notes() (notes []note.Note) {
 	if o := &s.options.Match; o.On() && o.Rules == nil {
@@ -16,8 +19,7 @@ func (s *stage) notes() (notes []note.Note) {
 		for _, side := range s.sides {
 			names = append(names, side.Name)
 		}
-		notes = append(notes, note.Inform("match-found", "%s; tieout init --match writes this into a job",
-			s.matching.rules.Describe(names)))
+		notes = append(notes, note.Inform("match-found", "%s%s", s.matching.rules.Describe(names), MatchKeepOffer))
 	}
 	for source, rows := range s.found.Unread {
 		if len(rows) == 0 {

@@ -14,6 +14,7 @@ const (
 	balanceHints  = "bal saldo solde kontostand bestand"
 	inHints       = "in credit cr deposit receipt received haben eingang gutschrift bij abono entrat"
 	outHints      = "out debit dr withdraw payment spent soll ausgang belastung af cargo uscit"
+	debitHints    = "debit débit dr soll debet debe dare"
 	dateHints     = "dat day posted booked fecha tag"
 	accountHints  = "account acct acc konto compte cuenta conto rekening iban"
 	currencyHints = "currenc ccy curr cur währ waehr devise moneda divisa valuta"

@@ -224,7 +224,7 @@ func (s *study) areOpposite() bool {
 			votes += 2*count(first[pair[0]].Negative() != second[pair[1]].Negative()) - 1
 		}
 		// One payment and its refund must not turn a side round.
-		return votes > 1 || votes > 0 && len(first)+len(second) == 2
+		return votes > 1 || votes > 0 && (len(first)+len(second) == 2 || s.hasDebits())
 	}
 	var negative [2]bool
 	for side, whole := range s.samples {
@@ -235,6 +235,14 @@ func (s *study) areOpposite() bool {
 		negative[side] = sum.Negative()
 	}
 	return negative[0] != negative[1] && min(len(s.samples[0].indexes), len(s.samples[1].indexes)) > 2
+}
+
+// hasDebits reports whether a side's signs rest on the word debit, which a bank and its customer mean in opposite ways.
+func (s *study) hasDebits() bool {
+	isDebit := func(name string) bool { return hints(name, debitHints) }
+	return slices.ContainsFunc(s.roles[:], func(r Roles) bool {
+		return r.Sign != "" || slices.ContainsFunc(slices.Concat(r.In, r.Out), isDebit)
+	})
 }
 
 // findDates takes the two columns whose dates lie closest in the anchors, and the windows from how close that is.

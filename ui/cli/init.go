@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -51,7 +53,11 @@ A count in a trailer, or the day's date in a title, becomes a check of each file
 			if err != nil {
 				return err
 			}
-			tellNotes(s.AllNotes())
+			notes := s.AllNotes()
+			for i := range notes {
+				notes[i].Text = strings.TrimSuffix(notes[i].Text, compare.MatchKeepOffer)
+			}
+			tellNotes(notes)
 			draft := s.Draft()
 			draft.FollowFeed = true
 			selectColumns(&draft, s, common)
@@ -109,7 +115,8 @@ func keysOf(s *tableset.Set) string {
 	paired := words.Count(s.Figures().Rows.Paired, "row")
 	if r := s.One(); r != nil {
 		if m := r.Result.Matching; m != nil && m.Itemised {
-			_, all := m.Counts()
+			byKind, all := m.Counts()
+			all.Confirmed -= byKind[match.Balance].Confirmed
 			return fmt.Sprintf("%s of matching, which confirm %s and suggest %s", words.Count(len(m.Rules.Passes), "pass"),
 				words.Count(all.Confirmed, "match"), words.Number(all.Suggested))
 		}
