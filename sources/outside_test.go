@@ -16,6 +16,9 @@ func account(t *testing.T, o sources.Options, name, content string) (outside, no
 	var items []string
 	for _, item := range opened.Outside {
 		text := strings.Join(item.Cells, "|")
+		if item.Skipped {
+			continue // only checks see it
+		}
 		if item.Unread {
 			text = "unread"
 		}
