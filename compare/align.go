@@ -98,8 +98,12 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 // and adds the others to the index.
 func (a *aligner) stream(ctx context.Context, source int) error {
 	t := a.tables[source]
+	scan := t.Skim
+	if a.plan.matching != nil {
+		scan = t.Scan // it holds rows back
+	}
 	for {
-		err := t.Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
+		err := scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
 			a.workers[worker].probe(a.plan.views[source][part], block)
 			t.Parts[part].Rows.Release(block)
 			a.progress.Advance(int64(len(block.Data)))

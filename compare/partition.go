@@ -111,7 +111,7 @@ func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.
 				into.tables[s].Parts = append(into.tables[s].Parts, &share)
 			}
 			one := table.Table{Parts: []*table.Part{part}}
-			err := one.Scan(ctx, len(partitioners), func(worker, _ int, block *table.Block) error {
+			err := one.Skim(ctx, len(partitioners), func(worker, _ int, block *table.Block) error {
 				defer part.Rows.Release(block)
 				progress.Advance(int64(len(block.Data)))
 				return partitioners[worker].distribute(p.views[s][number], block)

@@ -27,16 +27,20 @@ func Positions(text []byte, c byte) uint64 {
 // EndBit is the bit after the last byte of text, or 0 if text has 64 bytes or more.
 func EndBit(text []byte) uint64 { return 1 << uint(len(text)) }
 
-// printable reports whether text of eight bytes or more is all ASCII without control characters.
-func printable(text []byte) bool {
+// composed reports whether text of eight bytes or more has no control characters, and none from
+// U+0300 on, where combining marks start. Such text is in NFC.
+func composed(text []byte) bool {
 	if len(text) < 8 {
 		return false
 	}
-	word := binary.LittleEndian.Uint64(text[len(text)-8:])
-	seen := word | (word - ones*' ')
+	others := func(eight []byte) uint64 {
+		word := binary.LittleEndian.Uint64(eight)
+		low := word & (ones * 0x7f)
+		return ^(low+ones*(0x80-' '))&^word | (low+ones*(0x100-0xcc))&word
+	}
+	seen := others(text[len(text)-8:])
 	for ; len(text) > 8; text = text[8:] {
-		word = binary.LittleEndian.Uint64(text)
-		seen |= word | (word - ones*' ')
+		seen |= others(text)
 	}
 	return seen&(ones*0x80) == 0
 }

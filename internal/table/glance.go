@@ -2,6 +2,9 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"sync"
 	"time"
 	"unicode/utf8"
 )
@@ -104,3 +107,95 @@ func usualNumber(text []byte) Shape {
 	}
 	return NoShape
 }
+
+// Unremarkable reports whether a cell surely says nothing against the plain spelling: it is not
+// Local, a Code or a PointOrMark. It knows the usual cells only, in a fraction of the time of Shape.
+func (c *Cell) Unremarkable() bool {
+	const longest = 32
+	text := c.Bytes
+	switch {
+	case len(text) == 0:
+		return true
+	case c.Type > TypeText:
+		return c.Type != TypeList && c.Format == General
+	case len(text) > longest || cap(text) < longest:
+		return false
+	}
+	window := (*[longest]byte)(text[:longest])
+	if first := text[0]; first-'-' <= '9'-'-' {
+		// Digits past the second word count as others.
+		return unremarkableFigure(text, (nonDigits(window[:])|nonDigits(window[8:])<<8|0xffff0000)&(EndBit(text)-1))
+	}
+	within := (*[longest]byte)(leadingBytes[longest-len(text):])
+	figures := figureBytes(window[:], within[:])
+	if len(text) > 8 {
+		figures |= figureBytes(window[8:], within[8:]) | figureBytes(window[16:], within[16:]) |
+			figureBytes(window[24:], within[24:])
+	}
+	if figures != 0 {
+		return unremarkableID(text, (nonDigits(window[:])|nonDigits(window[8:])<<8|0xffff0000)&(EndBit(text)-1))
+	}
+	// Without a figure, only wrapping is left.
+	if isLetter(text[0]) {
+		return true
+	}
+	text = trim(text)
+	return len(text) == 0 || !isWrapped(text)
+}
+
+// leadingBytes has, from 32-n on, a mask for the top bits of n bytes.
+var leadingBytes = [64]byte(append(bytes.Repeat([]byte{0x80}, 32), make([]byte, 32)...))
+
+// figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is
+// from '-' to '?', or starts a character of three bytes, as a wide digit and the minus sign do.
+func figureBytes(eight, mask []byte) uint64 {
+	word := binary.LittleEndian.Uint64(eight)
+	low := word & (ones * 0x7f)
+	near := (low + ones*(0x80-'-')) &^ (low + ones*(0x80-'@')) &^ word
+	return (near | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
+}
+
+// unremarkableFigure knows plain numbers and ISO dates. others has a bit for each byte that is no digit.
+func unremarkableFigure(text []byte, others uint64) bool {
+	const dateMarks = 1<<4 | 1<<7
+	if others == dateMarks && len(text) == len(time.DateOnly) {
+		month := (text[5]-'0')*10 + text[6] - '0'
+		return text[4] == '-' && text[7] == '-' && text[0] != '0' && month-1 < 12
+	}
+	sign := oneIf(text[0] == '-')
+	others &^= uint64(sign)
+	if others == 0 {
+		return true
+	}
+	point := bits.TrailingZeros64(others)
+	whole, decimals := point-sign, len(text)-point-1
+	if others&(others-1) != 0 || text[point] != '.' || whole == 0 || decimals == 0 {
+		return false
+	}
+	if text[sign] == '0' {
+		return whole == 1
+	}
+	return decimals != 3 || whole > 3
+}
+
+// unremarkableID knows one or two letters and then digits.
+func unremarkableID(text []byte, others uint64) bool {
+	switch others {
+	case 0b1:
+		return isLetter(text[0]) && text[0] != 'R'
+	case 0b11:
+		return isLetter(text[0]) && isLetter(text[1]) && !twoLetterAffixes()[text[0]&63][text[1]&63]
+	}
+	return false
+}
+
+// twoLetterAffixes marks the pairs of letters that may stand before an amount, by their low bits.
+var twoLetterAffixes = sync.OnceValue(func() *[64][64]bool {
+	var marked [64][64]bool
+	for a := byte('A'); a <= 'z'; a++ {
+		for b := byte('A'); b <= 'z'; b++ {
+			marked[a&63][b&63] = mayHaveAffixes([]byte{a, b, '1'})
+		}
+	}
+	return &marked
+})

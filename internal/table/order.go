@@ -12,7 +12,7 @@ func (v Value) AppendOrdered(dst []byte) []byte {
 	if v.Kind != Number {
 		dst = append(dst, [...]byte{Empty: 0, Date: 3, Time: 4, Bool: 5, Text: 6}[v.Kind])
 		text := v.Text
-		if printable(text) {
+		if composed(text) {
 			return append(append(dst, text...), 0)
 		}
 		for zero := bytes.IndexByte(text, 0); zero >= 0; zero = bytes.IndexByte(text, 0) {

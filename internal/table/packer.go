@@ -1,8 +1,9 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // maxPackedBlock keeps a block's offsets far within 32 bits.
@@ -11,8 +12,9 @@ const maxPackedBlock = 512 << 20
 // Packer builds one packed block at a time, for Rows that are computed as they
 // are scanned. The zero Packer is ready to use.
 type Packer struct {
-	data []byte
-	rows []Span
+	data  []byte
+	rows  []Span
+	arena scratch.Arena
 }
 
 // Add appends a row, with a line number that counts from the block's.
@@ -31,8 +33,13 @@ func (p *Packer) Add(line uint32, cells []Cell) error {
 }
 
 // Take fills block with the rows added since the last call, in bytes of its own.
+// Nothing but a Packer may have filled it before.
 func (p *Packer) Take(block *Block) {
-	block.Data = bytes.Clone(p.data)
+	if block.fleeting {
+		block.Data, p.data = p.data, block.Data
+	} else {
+		block.Data = p.arena.Copy(p.data)
+	}
 	block.Rows = append(block.Rows[:0], p.rows...)
 	p.data, p.rows = p.data[:0], p.rows[:0]
 }

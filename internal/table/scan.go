@@ -19,10 +19,20 @@ type Visit func(worker, part int, block *Block) error
 // Scan passes every block to visit, on the given number of goroutines. One
 // worker sees the blocks in order.
 func (t *Table) Scan(ctx context.Context, workers int, visit Visit) error {
+	return t.scan(ctx, workers, false, visit)
+}
+
+// Skim is Scan for a visit that copies whatever it keeps. The bytes of rows that
+// are computed as they are scanned are then reused, too, once it returns.
+func (t *Table) Skim(ctx context.Context, workers int, visit Visit) error {
+	return t.scan(ctx, workers, true, visit)
+}
+
+func (t *Table) scan(ctx context.Context, workers int, fleeting bool, visit Visit) error {
 	for p, part := range t.Parts {
 		cursor := part.Rows.Blocks()
 		err := parallel.Together(ctx, workers, func(ctx context.Context, worker int) error {
-			var block Block
+			block := Block{fleeting: fleeting}
 			for ctx.Err() == nil {
 				if more, err := cursor.Next(&block); !more || err != nil {
 					return err

@@ -102,9 +102,16 @@ const cellOverhead = 2 + 3*binary.MaxVarintLen32
 
 // AppendPacked appends cells as one packed row.
 func AppendPacked(dst []byte, cells []Cell) []byte {
-	const short = 24
 	gap := 0
-	for i := range cells {
+	for i := 0; i < len(cells); i++ {
+		if gap == 0 {
+			taken, end := packShort(dst[:cap(dst)], len(dst), cells[i:])
+			dst = dst[:end]
+			i += taken
+			if i == len(cells) {
+				break
+			}
+		}
 		cell := &cells[i]
 		n := len(cell.Bytes)
 		if n == 0 && cell.Type == Untyped {
@@ -120,18 +127,30 @@ func AppendPacked(dst []byte, cells []Cell) []byte {
 		} else {
 			dst = binary.AppendUvarint(append(dst, byte(cell.Type)|hasFormat), uint64(cell.Format))
 		}
-		// Moving a fixed number of bytes, more than are needed, saves a call and a branch on the length.
-		if at := len(dst); n <= short && cap(cell.Bytes) >= short && cap(dst)-at > short {
-			dst = dst[:at+1+short]
-			dst[at] = byte(n)
-			moved := [short]byte(cell.Bytes[:short])
-			*(*[short]byte)(dst[at+1:]) = moved
-			dst = dst[:at+1+n]
-			continue
-		}
 		dst = append(binary.AppendUvarint(dst, uint64(n)), cell.Bytes...)
 	}
 	return dst
+}
+
+// packShort packs cells into room from at, up to one that is empty, long or formatted. It moves a fixed
+// number of bytes, more than are needed, and makes no calls, so that all it uses stays in registers.
+//
+//go:noinline
+func packShort(room []byte, at int, cells []Cell) (taken, end int) {
+	const half, short = 16, 32
+	for i := range cells {
+		cell := &cells[i]
+		text := cell.Bytes
+		if uint(len(text)-1) >= short || cap(text) < short || cell.Format != General || len(room)-at < 2+short {
+			return i, at
+		}
+		to, from := (*[2 + short]byte)(room[at:]), (*[short]byte)(text[:short])
+		to[0], to[1] = byte(cell.Type), byte(len(text))
+		*(*[half]byte)(to[2:]) = [half]byte(from[:])
+		*(*[half]byte)(to[2+half:]) = [half]byte(from[half:])
+		at += 2 + len(text)
+	}
+	return len(cells), at
 }
 
 // Extend moves the rows of other to the end of s, adding lines to their line

@@ -16,6 +16,13 @@ func (s *Sum) Add(v Value) bool { return s.add(v, false) }
 // Subtract is Add with the other sign.
 func (s *Sum) Subtract(v Value) bool { return s.add(v, true) }
 
+// AddUnits adds what Reading.Units gave.
+func (s *Sum) AddUnits(units int64, scale int) {
+	if !s.addSmall(units, int32(-scale)) {
+		s.addLarge(apd.New(units, int32(-scale)))
+	}
+}
+
 func (s *Sum) add(v Value, negate bool) bool {
 	var d apd.Decimal
 	if v.Kind == Number && len(v.Text) <= maxSmallDigits {
@@ -40,6 +47,10 @@ func (s *Sum) add(v Value, negate bool) bool {
 // addSmall reports false if the number does not fit a machine integer at the sum's scale.
 func (s *Sum) addSmall(digits int64, exponent int32) bool {
 	const room = 1 << 59
+	for exponent < s.exponent && s.small < room/10 && s.small > -room/10 {
+		s.small *= 10
+		s.exponent--
+	}
 	if s.small > room || s.small < -room || exponent < s.exponent {
 		if s.small != 0 {
 			s.addLarge(apd.New(s.small, s.exponent))
@@ -70,9 +81,15 @@ func (s *Sum) addLarge(d *apd.Decimal) {
 func (s *Sum) AddSum(other *Sum) { s.Add(other.Value()) }
 
 // Value returns the sum as a number.
-func (s *Sum) Value() Value {
+func (s *Sum) Value() Value { return Value{Number, s.Append(nil)} }
+
+// Append appends the sum as the shortest plain decimal.
+func (s *Sum) Append(dst []byte) []byte {
+	if s.large == nil {
+		return AppendUnits(dst, s.small, int(-s.exponent))
+	}
 	total := *s
 	total.addLarge(apd.New(s.small, s.exponent))
 	var parser Parser
-	return parser.Value(&Reading{}, Cell{Bytes: total.large.Append(nil, 'f')})
+	return append(dst, parser.Value(&Reading{}, Cell{Bytes: total.large.Append(nil, 'f')}).Text...)
 }

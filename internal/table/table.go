@@ -107,6 +107,8 @@ type Block struct {
 	Rows []Span
 	// Line is what the rows' line numbers count from.
 	Line int
+	// fleeting is set if nobody keeps Data once the block is filled again.
+	fleeting bool
 }
 
 // Span locates one row in its block.

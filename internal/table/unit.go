@@ -102,13 +102,18 @@ func Carrier(cell Cell) Format {
 	var a Affixes
 	if cell.Type == TypeNumber {
 		mark = cell.Format.Unit().mark
-	} else if cell.Type <= TypeText && a.parse(trim(cell.Bytes)) {
+	} else if cell.Type <= TypeText && !betweenDigits(cell.Bytes) && a.parse(trim(cell.Bytes)) {
 		mark = string(a.mark)
 	}
 	if mark == "" {
 		return General
 	}
 	return carriers()[mark]
+}
+
+// betweenDigits reports whether text starts and ends with a digit, but for a minus, and so has no affixes.
+func betweenDigits(text []byte) bool {
+	return len(text) > 1 && isDigit(text[oneIf(text[0] == '-')]) && isDigit(text[len(text)-1])
 }
 
 // WithCurrency writes a typed number after the currency of its format, if that shows one.

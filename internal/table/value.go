@@ -241,7 +241,7 @@ func (p *Parser) plain(text []byte, stored Type) (Value, bool) {
 
 // text returns trimmed text in NFC, with CRLF as LF.
 func (p *Parser) text(text []byte, foldCase bool) []byte {
-	if !foldCase && printable(text) {
+	if !foldCase && composed(text) {
 		return text
 	}
 	var seen byte

@@ -97,7 +97,7 @@ func (s *Survey) Complete(ctx context.Context, columns []int, progress *table.Pr
 	t := s.table
 	counters := make([]counter, parallel.Workers())
 	progress.Expect(t.Size())
-	err := t.Scan(ctx, len(counters), func(worker, part int, block *table.Block) error {
+	err := t.Skim(ctx, len(counters), func(worker, part int, block *table.Block) error {
 		counters[worker].count(t, part, block, block.Rows, columns)
 		progress.Advance(int64(len(block.Data)))
 		t.Parts[part].Rows.Release(block)
