@@ -19,6 +19,8 @@ type evaluation func(*Evaluator) *value
 // node is a compiled part of a formula.
 type node struct {
 	eval evaluation
+	// quick is set if it can be had without values, for the usual cells.
+	quick quick
 	// makes are the types of the values that it computes, and passes the slots
 	// whose cells it may hand on. It is open if it may give anything at all.
 	makes    table.TypeSet
@@ -53,7 +55,7 @@ func (n *node) include(others ...*node) *node {
 }
 
 func constant(v value, makes table.TypeSet) *node {
-	return &node{eval: func(*Evaluator) *value { return &v }, constant: &v, makes: makes}
+	return &node{eval: func(*Evaluator) *value { return &v }, quick: quickConstant(&v), constant: &v, makes: makes}
 }
 
 const maxNodes = 10_000
@@ -184,7 +186,7 @@ func (c *compiler) name(name string, bare bool) (*node, error) {
 	c.slots = append(c.slots, slot)
 	c.varying++
 	r := c.register(1)
-	return &node{passes: []int{slot}, open: true, isName: true, eval: func(e *Evaluator) *value {
+	return &node{passes: []int{slot}, open: true, isName: true, quick: quickName(slot), eval: func(e *Evaluator) *value {
 		cell, reading := e.row.Cell(slot)
 		return e.read(&e.registers[r], cell, reading, true)
 	}}, nil

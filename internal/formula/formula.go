@@ -77,6 +77,8 @@ type Formula struct {
 	calendar  Calendar
 	slots     []int
 	registers int
+	// written is the result, if that is the same for every row.
+	written *table.Cell
 }
 
 // Compile resolves the formula's names to slots.
@@ -87,14 +89,23 @@ func (s *Syntax) Compile(scope Scope) (*Formula, error) {
 		return nil, s.fault(err)
 	}
 	slices.Sort(c.slots)
-	return &Formula{
+	f := &Formula{
 		syntax:    s,
 		root:      root,
 		calendar:  scope.Calendar,
 		slots:     slices.Compact(c.slots),
 		registers: c.registers,
-	}, nil
+	}
+	if root.constant != nil {
+		if cell, _, err := new(Evaluator).Cell(f, nil); err == nil {
+			f.written = &cell
+		}
+	}
+	return f, nil
 }
+
+// Constant reports whether the formula gives the same for every row.
+func (f *Formula) Constant() bool { return f.written != nil }
 
 // Slots returns the slots that the formula may ask a Row for.
 func (f *Formula) Slots() []int { return f.slots }
@@ -154,6 +165,15 @@ func (e *Evaluator) Cell(f *Formula, row Row) (table.Cell, *table.Reading, error
 	if f.root.isName {
 		cell, reading := row.Cell(f.slots[0])
 		return cell, reading, nil
+	}
+	if v := f.root.constant; v != nil && f.written != nil {
+		return *f.written, v.reading, nil
+	}
+	if f.root.quick != nil {
+		if units, scale, ok := f.root.quick(row); ok {
+			e.buf = table.AppendUnits(e.buf[:0], units, scale)
+			return table.Cell{Bytes: e.buf, Type: table.TypeNumber}, nil, nil
+		}
 	}
 	v := e.run(f, row)
 	cell := e.cell(v)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
-	"strconv"
 
 	"github.com/cockroachdb/apd/v3"
 
@@ -99,25 +97,7 @@ func (n number) append(dst []byte) []byte {
 	if n.big != nil {
 		return n.big.Append(dst, 'f')
 	}
-	for n.scale > 0 && n.units%10 == 0 {
-		n.units, n.scale = n.units/10, n.scale-1
-	}
-	if n.units < 0 {
-		dst = append(dst, '-')
-	}
-	start := len(dst)
-	dst = strconv.AppendUint(dst, magnitude(n.units), 10)
-	if n.scale == 0 {
-		return dst
-	}
-	for len(dst)-start <= n.scale {
-		dst = slices.Insert(dst, start, '0')
-	}
-	point := len(dst) - n.scale
-	dst = append(dst, 0)
-	copy(dst[point+1:], dst[point:])
-	dst[point] = '.'
-	return dst
+	return table.AppendUnits(dst, n.units, n.scale)
 }
 
 // integer returns n if it is a whole number of modest size.

@@ -127,8 +127,13 @@ func buildRound(c *compiler, f *function, args []*node) (*node, error) {
 			places, known = given.num.integer()
 		}
 	}
-	if !known || args[0].divisor == nil {
+	if !known {
 		return c.apply(f, args), nil
+	}
+	if args[0].divisor == nil {
+		n := c.apply(f, args)
+		n.quick = quickRound(args[0].quick, places)
+		return n, nil
 	}
 	divideAndRound := func(a, b number) (number, error) { return a.divideAndRound(b, places) }
 	return c.arithmetic(divideAndRound, args[0].dividend, args[0].divisor)

@@ -110,7 +110,7 @@ type operation func(a, b number) (number, error)
 
 func (c *compiler) arithmetic(operate operation, left, right *node) (*node, error) {
 	r := c.register(1)
-	return &node{makes: makesNumber, eval: func(e *Evaluator) *value {
+	return &node{makes: makesNumber, quick: quickOperation(operate, left, right), eval: func(e *Evaluator) *value {
 		return e.calculate(&e.registers[r], operate, left.eval(e), right.eval(e))
 	}}, numeric.admit(left, right)
 }
@@ -165,7 +165,8 @@ func (c *compiler) plus(left, right *node) (*node, error) {
 		return c.apply(findFunction("concat"), []*node{left, right}), nil
 	}
 	r := c.register(1)
-	return &node{makes: sumTypes(left, right), eval: func(e *Evaluator) *value {
+	sum := quickOperation(number.add, left, right)
+	return &node{makes: sumTypes(left, right), quick: sum, eval: func(e *Evaluator) *value {
 		a, b := left.eval(e), right.eval(e)
 		if b.kind == table.Date {
 			a, b = b, a
@@ -179,7 +180,8 @@ func (c *compiler) plus(left, right *node) (*node, error) {
 
 func (c *compiler) minus(left, right *node) (*node, error) {
 	r := c.register(1)
-	return &node{makes: sumTypes(left, right), eval: func(e *Evaluator) *value {
+	difference := quickOperation(number.subtract, left, right)
+	return &node{makes: sumTypes(left, right), quick: difference, eval: func(e *Evaluator) *value {
 		a, b := left.eval(e), right.eval(e)
 		switch {
 		case a.kind == table.Empty && b.kind == table.Date:

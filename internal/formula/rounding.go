@@ -25,9 +25,12 @@ func (n number) round(places int, away rounding) (number, error) {
 	}
 	unit := powersOfTen[n.scale-places]
 	units, cut := n.units/unit, magnitude(n.units%unit)
-	if cut > 0 && away(n.units < 0, 2*cut >= uint64(unit)) {
-		units += int64(n.sign())
+	// Which way an amount goes cannot be predicted, so it is worked out without a branch.
+	var step int64
+	if away(n.units < 0, 2*cut >= uint64(unit)) {
+		step = int64(min(cut, 1))
 	}
+	units += step * (n.units>>63 | 1)
 	return number{units: units, scale: places}, nil
 }
 
