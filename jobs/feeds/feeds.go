@@ -82,6 +82,15 @@ func (f *Feeds) onClose(closer func()) {
 
 // Source returns a source or a table of the job, after its rules.
 func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
+	source, err := f.source(ctx, name, false)
+	if err == nil {
+		_, err = f.confirm(ctx, source, false)
+	}
+	return source, err
+}
+
+// source is Source, whose spellings may be a guess that is yet to be confirmed.
+func (f *Feeds) source(ctx context.Context, name string, guessing bool) (*Source, error) {
 	definition, err := f.job.Source(name)
 	if err != nil {
 		return nil, err
@@ -92,7 +101,7 @@ func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
 	f.mu.Lock()
 	open := f.opening[name]
 	if open == nil {
-		open = sync.OnceValues(func() (*Source, error) { return f.open(ctx, definition) })
+		open = sync.OnceValues(func() (*Source, error) { return f.open(ctx, definition, guessing) })
 		f.opening[name] = open
 	}
 	f.mu.Unlock()
@@ -106,9 +115,18 @@ func (f *Feeds) Sources(ctx context.Context) ([]*Source, error) {
 
 // openAll opens sources side by side.
 func (f *Feeds) openAll(ctx context.Context, names []string) ([]*Source, error) {
+	return openEach(names, func(name string) (*Source, error) { return f.Source(ctx, name) })
+}
+
+// guessSources is Sources for run, which confirms their spellings.
+func (f *Feeds) guessSources(ctx context.Context) ([]*Source, error) {
+	return openEach(f.job.SourceNames(), func(name string) (*Source, error) { return f.source(ctx, name, true) })
+}
+
+func openEach(names []string, open func(name string) (*Source, error)) ([]*Source, error) {
 	opened := make([]*Source, len(names))
 	err := parallel.Each(len(names), func(i int) (err error) {
-		opened[i], err = f.Source(ctx, names[i])
+		opened[i], err = open(names[i])
 		return err
 	})
 	return opened, err
@@ -128,14 +146,14 @@ func (f *Feeds) Job() *job.Job { return f.job }
 func (f *Feeds) AsOf() time.Time { return f.asOf }
 
 func (f *Feeds) compare(ctx context.Context, options compare.Options) (*compare.Result, error) {
-	opened, err := f.Sources(ctx)
+	opened, err := f.guessSources(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := f.prepare(opened); err != nil {
 		return nil, err
 	}
-	result, err := compare.Run(ctx, forComparing(opened), options, f.progress)
+	result, err := f.run(ctx, opened, options)
 	if errors.As(err, new(compare.ColumnError)) {
 		if at := slices.IndexFunc(opened, func(s *Source) bool { return s.sheets != nil }); at >= 0 {
 			s := opened[at]

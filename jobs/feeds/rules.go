@@ -27,12 +27,24 @@ func (f *Feeds) Env(ctx context.Context, name string) rules.Env {
 			if err != nil {
 				return table.Reading{}, err
 			}
-			if f.isText(t.Columns[column].Name) {
-				return s.AsText(column), nil
-			}
-			return s.Reading(ctx, column, s.source)
+			return f.reading(ctx, s.Survey, t, column, s.source)
 		},
+		Progress: f.progress,
 	}
+}
+
+// reading returns how rules read a column of a table, which is the named source's.
+func (f *Feeds) reading(
+	ctx context.Context,
+	s *spelling.Survey,
+	t *table.Table,
+	column int,
+	source string,
+) (table.Reading, error) {
+	if f.isText(t.Columns[column].Name) {
+		return s.AsText(column), nil
+	}
+	return s.Reading(ctx, column, source)
 }
 
 func (f *Feeds) isText(column string) bool {
@@ -131,19 +143,26 @@ func (f *Feeds) needs(ctx context.Context, from string, names []string) ([]*Sour
 
 // applyRules makes a source the output of its rules.
 func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Source) error {
-	if err := f.job.CheckRules(source.definition); err != nil {
-		return err
-	}
 	pipeline, err := source.definition.Rules.Apply(ctx, input, f.Env(ctx, source.Name))
 	if err != nil {
 		return err
 	}
+	f.adopt(source, pipeline)
+	if pipeline.OnlyRenames() {
+		return nil
+	}
+	survey, err := f.survey(ctx, pipeline.Base, source.Name)
+	if err == nil {
+		source.keepSpellings(survey.Readings())
+	}
+	return err
+}
+
+// adopt gives a source the rows and the accounts of a pipeline.
+func (f *Feeds) adopt(source *Source, pipeline *rules.Pipeline) {
 	f.onClose(func() { _ = pipeline.Table.Close() })
 	source.Table = pipeline.Table
 	source.pipeline = pipeline
-	if err := f.keepSpellings(ctx, source); err != nil {
-		return err
-	}
 	inherited := source.Rejected
 	source.Rejected = func() []compare.Rejection {
 		if inherited == nil {
@@ -152,41 +171,27 @@ func (f *Feeds) applyRules(ctx context.Context, source *Source, input rules.Sour
 		return slices.Concat(inherited(), source.rejections())
 	}
 	source.Steps = source.steps
-	return nil
 }
 
 // keepSpellings states the spellings of a source's rules' input for their output,
 // since the rows and columns that showed them may not get through.
-func (f *Feeds) keepSpellings(ctx context.Context, source *Source) error {
-	if source.pipeline.OnlyRenames() {
-		return nil
-	}
-	survey, err := f.survey(ctx, source.pipeline.Base, source.Name)
-	if err != nil {
-		return err
-	}
-	source.base = survey
-	known := survey.Readings()
-	for i, column := range source.pipeline.Columns {
+func (s *Source) keepSpellings(known []table.Reading) {
+	s.known = known
+	for i, column := range s.pipeline.Columns {
 		if column.From < 0 {
-			source.Computed = append(source.Computed, i)
+			s.Computed = append(s.Computed, i)
 			continue
 		}
 		if found := known[column.From].Spelling; !found.Undecided() && found != (table.Spelling{}) {
-			source.Table.Columns[i].Reading.Spelling = found
+			s.Table.Columns[i].Reading.Spelling = found
 		}
 	}
-	return nil
 }
 
 func (s *Source) rejections() []compare.Rejection {
 	var all []compare.Rejection
-	var known []table.Reading
-	if s.base != nil {
-		known = s.base.Readings()
-	}
 	for _, r := range s.pipeline.Rejected() {
-		rejection := compare.Rejection{Place: r.Place, Message: r.Message, Cells: plainCells(known, r.Columns, r.Cells)}
+		rejection := compare.Rejection{Place: r.Place, Message: r.Message, Cells: plainCells(s.known, r.Columns, r.Cells)}
 		for _, column := range r.Columns {
 			rejection.Columns = append(rejection.Columns, column.Final)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -24,9 +25,14 @@ type Source struct {
 	sheets []string
 	// several is its error, if it may hold many tables and so may another.
 	several error
-	// pipeline is its rules, if it has any, and base the survey of what they read.
+	// pipeline is its rules, if it has any, and known the readings of their input.
 	pipeline *rules.Pipeline
-	base     *sharedSurvey
+	known    []table.Reading
+
+	mu sync.Mutex
+	// guess is set until those readings are confirmed, and failure if that could not be done.
+	guess   *guess
+	failure error
 }
 
 // Input is a file that was read, or a database.
@@ -36,7 +42,8 @@ type Input struct {
 	Origin table.Origin
 }
 
-func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, error) {
+// open opens a source. If guessing is set, its spellings may be left to be confirmed.
+func (f *Feeds) open(ctx context.Context, definition *job.Source, guessing bool) (*Source, error) {
 	source := &Source{Source: compare.Source{Name: definition.Name, Zone: definition.Options.Zone}, definition: definition}
 	var documents *sources.Opened
 	var err error
@@ -69,7 +76,15 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source) (*Source, erro
 	}
 	source.Partial = input.Partial
 	read := source.Table
-	err = parallel.Guard(func() error { return f.applyRules(ctx, source, input) })
+	err = parallel.Guard(func() error {
+		if err := f.job.CheckRules(definition); err != nil {
+			return err
+		}
+		if guessing && mayGuess(source) && f.guessRules(ctx, source, input) {
+			return nil
+		}
+		return f.applyRules(ctx, source, input)
+	})
 	// A file that changed under the rules is the likelier cause of their error.
 	if changed := read.Verify(); changed != nil {
 		return source, changed

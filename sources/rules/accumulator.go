@@ -96,15 +96,16 @@ func beats(kind string, v, best table.Value) (bool, error) {
 	return kind == "min" && order < 0 || kind == "max" && order > 0, nil
 }
 
-func (a *accumulator) result(kind string) table.Cell {
-	switch kind {
-	case "count":
-		return numberCell(a.count)
-	case "sum":
-		if a.count == 0 {
-			return table.Cell{}
-		}
-		return table.Cell{Bytes: a.sum.Value().Text, Type: table.TypeNumber, Format: a.carrier}
+// result returns the aggregate's cell. The text of a number is appended to texts.
+func (a *accumulator) result(kind string, texts []byte) (table.Cell, []byte) {
+	start := len(texts)
+	switch {
+	case kind == "count":
+		texts = table.AppendUnits(texts, int64(a.count), 0)
+	case kind == "sum" && a.count > 0:
+		texts = a.sum.Append(texts)
+	default:
+		return a.cell, texts
 	}
-	return a.cell
+	return table.Cell{Bytes: texts[start:], Type: table.TypeNumber, Format: a.carrier}, texts
 }

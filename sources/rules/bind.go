@@ -60,10 +60,27 @@ type stage struct {
 	// fills the slots that the step would have.
 	applies   func(*worker) (bool, error)
 	otherwise []move
-	// prepare, if set, runs once before any scan. A survey passes it, in order,
-	// each row that the step applies to.
-	prepare       func(survey func(op) error) error
+	// prepare, if set, runs once before any scan, and is told which step it is.
+	prepare       func(step int) error
+	shortcut      *shortcut
 	before, after []column
+}
+
+// works reports whether the step does more than name columns.
+func (s *stage) works() bool { return s.link != nil || s.applies != nil }
+
+// where returns an op that passes visit the rows that the step applies to. A row
+// whose condition fails will be rejected by the step itself.
+func (s *stage) where(visit op) op {
+	if s.applies == nil {
+		return visit
+	}
+	return func(w *worker) error {
+		if applies, _ := s.applies(w); applies {
+			return visit(w)
+		}
+		return nil
+	}
 }
 
 // binder binds the steps of one program.
@@ -78,8 +95,8 @@ type binder struct {
 	columns []column
 	stage   *stage
 	blank   int // a slot that nothing fills
-	// needed marks the input columns whose values are read.
-	needed []bool
+	// needed marks the input columns whose values are read, and touched those whose cells are looked at or copied.
+	needed, touched []bool
 }
 
 func (b *binder) bindStep(s step) error {
@@ -208,6 +225,7 @@ func (b *binder) write(name string, from int, types table.TypeSet) int {
 
 func (b *binder) rewrite(c *column, from int, types table.TypeSet) int {
 	old := c.slot
+	b.touch(old)
 	if b.conditional() && old != b.blank {
 		from = b.slots[old].from
 		types |= b.types(old)
@@ -258,6 +276,13 @@ func moving(moves []move) link {
 func (b *binder) need(slot int) {
 	if from := b.slots[slot].from; from != computed {
 		b.needed[from] = true
+	}
+}
+
+// touch notes that the cells in a slot are used, if not for their values.
+func (b *binder) touch(slot int) {
+	if from := b.slots[slot].from; from != computed {
+		b.touched[from] = true
 	}
 }
 

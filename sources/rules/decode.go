@@ -79,7 +79,7 @@ func (d *decode) bind(b *binder) (link, error) {
 		types = b.types(bound.from)
 	}
 	to := b.write(cmp.Or(d.into, d.column), computed, types.With(table.TypeText))
-	b.stage.prepare = func(func(op) error) error { return bound.step.fault(bound.index(b.readings[bound.from])) }
+	b.stage.prepare = func(int) error { return bound.step.fault(bound.index(b.readings[bound.from])) }
 	return each(func(w *worker) error {
 		cell, err := bound.translate(w, w.cells[bound.from])
 		w.put(to, cell, nil)

@@ -106,7 +106,9 @@ func (b *binder) compileCopy(x *expression) (*bound, error) {
 		return nil, yamlfile.At(x.node, err)
 	}
 	f := &bound{compiled, slots}
-	if _, copies := f.Copies(); !copies {
+	if name, copies := f.Copies(); copies {
+		b.touch(slots[name])
+	} else {
 		b.needAll(f)
 	}
 	return f, nil

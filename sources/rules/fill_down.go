@@ -36,7 +36,7 @@ func (f fillDown) bind(b *binder) (link, error) {
 			return nil
 		}
 	}
-	b.stage.prepare = func(survey func(op) error) error { return survey(everyColumn((*filler).survey)) }
+	b.stage.prepare = func(step int) error { return b.survey(b.ctx, step, everyColumn((*filler).survey)) }
 	return each(everyColumn((*filler).fill)), err
 }
 

@@ -260,10 +260,7 @@ func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]boo
 	meant := map[string][]byte{}
 	return t.EachRow(ctx, func(place table.Place, cells []table.Cell) error {
 		parser.Reset()
-		key = key[:0]
-		for i, column := range f.keys {
-			key = appendKey(key, parser.Value(&f.readings[i], cells[column]))
-		}
+		key = f.appendTableKey(key[:0], &parser, cells)
 		if asked != nil && !asked[string(key)] {
 			return nil
 		}
@@ -281,6 +278,14 @@ func (f *Finder) index(ctx context.Context, t *table.Table, asked map[string]boo
 		f.found[string(key)] = append(f.found[string(key)], Found{place, cloneCells(taken)})
 		return nil
 	})
+}
+
+// appendTableKey appends the key of one of the table's rows.
+func (f *Finder) appendTableKey(key []byte, parser *table.Parser, cells []table.Cell) []byte {
+	for i, column := range f.keys {
+		key = appendKey(key, parser.Value(&f.readings[i], cells[column]))
+	}
+	return key
 }
 
 // meant returns the name of the column that a text means, or else the text.

@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +12,8 @@ import (
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
-// group merges the rows that are equal in some columns. The survey does the
-// sums, and in a scan the first row of each group stands for it.
+// group merges the rows that are equal in some columns. The sums are done
+// beforehand, and in a scan the first row of each group stands for it.
 type group struct {
 	by         []string
 	aggregates []aggregate
@@ -66,20 +66,15 @@ type grouper struct {
 	by       []column
 	formulas []*bound
 	asker    int
-	groups   map[string]*members
-	// faults are the rows that could not be added to their group.
-	faults map[position]error
-	trial  []accumulator
-}
-
-// members is what is known of the rows of one group.
-type members struct {
-	first        position
-	accumulators []accumulator
+	program  *program
+	// fields splits the row that a group becomes, and oneCell a single packed cell.
+	fields, oneCell *table.Projection
+	// groups has that row for the first of each group, and faults the message for a row that could not be added.
+	groups, faults *outcomes
 }
 
 func (g *group) bind(b *binder) (link, error) {
-	r := &grouper{group: g, asker: b.newAsker(), groups: map[string]*members{}, faults: map[position]error{}}
+	r := &grouper{group: g, asker: b.newAsker(), program: b.program, oneCell: packedFields(1)}
 	var err error
 	if r.by, err = b.findAll(g.by); err != nil {
 		return nil, err
@@ -95,18 +90,22 @@ func (g *group) bind(b *binder) (link, error) {
 		r.formulas = append(r.formulas, f)
 	}
 	slots, err := r.layOut(b)
-	b.stage.prepare = func(survey func(op) error) error { return survey(r.add) }
+	r.fields = packedFields(len(r.by) + len(slots))
+	b.stage.prepare = func(step int) error {
+		return b.partition(b.ctx, b.input.Size(), func(g *partitioning) error { return r.prepare(b.ctx, g, step) })
+	}
+	groupMark, faultMark := b.newBookmark(), b.newBookmark()
 	return each(func(w *worker) error {
-		at := w.position(r.asker)
-		members := r.groups[string(w.keyOf(r.by))]
-		if err := r.faults[at]; err != nil {
-			return err
+		row := w.originAt(w.position(r.asker))
+		if message, failed := w.outcome(r.faults, faultMark, row); failed {
+			return errors.New(string(message))
 		}
-		if members == nil || members.first != at {
+		packed, first := w.outcome(r.groups, groupMark, row)
+		if !first {
 			return errFiltered
 		}
-		for i, a := range g.aggregates {
-			w.put(slots[i], members.accumulators[i].result(a.kind), nil)
+		for i, cell := range w.unpacker.Split(r.fields, packed)[len(r.by):] {
+			w.put(slots[i], cell, nil)
 		}
 		return nil
 	}), err
@@ -137,28 +136,42 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 	return slots, nil
 }
 
-// add adds a row to its group: to all its aggregates or, if one fails, to none.
-func (r *grouper) add(w *worker) error {
-	at := w.position(r.asker)
-	m := r.groups[string(w.keyOf(r.by))]
-	isNew := m == nil
-	if isNew {
-		m = &members{first: at, accumulators: make([]accumulator, len(r.aggregates))}
+// prepare works out the groups.
+func (r *grouper) prepare(ctx context.Context, g *partitioning, step int) error {
+	p := r.program
+	own := p.stages[step]
+	rows, err := g.cut(ctx, p, step, own.where(r.record))
+	if err != nil {
+		return err
 	}
-	r.trial = append(r.trial[:0], m.accumulators...)
-	for i, a := range r.aggregates {
-		cell, reading, err := w.evaluate(r.formulas[i])
-		if err == nil {
-			err = r.trial[i].add(a.kind, &w.parser, cell, orPlain(reading), r.separator)
+	groups := make([]stream, g.count)
+	faults := make([]stream, g.count)
+	err = g.work(ctx, func(out *writer) func(int) error {
+		f := &folder{grouper: r, out: out, keys: keySet{seed: g.seed}}
+		return func(partition int) error {
+			f.reset()
+			err := rows.each(ctx, partition, func(from origin, record []byte) {
+				if fault := f.add(from, record); fault != nil {
+					out.add(&faults[partition], from, []byte(fault.Error()))
+				}
+			})
+			out.finish(&faults[partition])
+			f.write(&groups[partition])
+			return err
 		}
-		if err != nil {
-			r.faults[at] = fmt.Errorf("%s of %s: %w", a.kind, words.Quote(a.name), err)
-			return nil // each scan rejects the row
-		}
+	})
+	if err != nil {
+		return err
 	}
-	copy(m.accumulators, r.trial)
-	if isNew {
-		r.groups[string(w.key)] = m
+	if r.groups, err = g.gather(ctx, groups); err != nil {
+		return err
+	}
+	if r.faults, err = g.gather(ctx, faults); err != nil {
+		return err
+	}
+	// Rows that it passes by or rejects are only to be had from the input.
+	if own.applies == nil && len(r.faults.blocks) == 0 {
+		own.shortcut = p.newShortcut(step, r.groups, rows.tallies)
 	}
 	return nil
 }

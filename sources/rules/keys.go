@@ -44,7 +44,7 @@ func (k *keys) bind(b *binder) (link, error) {
 	tested := []column{b.columns[at]}
 	listed := map[string]bool{}
 	b.need(tested[0].slot)
-	b.stage.prepare = func(func(op) error) error {
+	b.stage.prepare = func(int) error {
 		for _, text := range k.values {
 			for _, key := range literalKeys(text, b.readings[tested[0].slot]) {
 				listed[key] = true
@@ -53,7 +53,7 @@ func (k *keys) bind(b *binder) (link, error) {
 		return nil
 	}
 	return each(func(w *worker) error {
-		if !listed[string(w.keyOf(tested))] {
+		if key, _ := w.keyOf(tested); !listed[string(key)] {
 			return errFiltered
 		}
 		return nil

@@ -71,12 +71,22 @@ type search struct {
 	// where the taken cells go, and takenAs says how those are written.
 	kept    []move
 	takenAs []table.Reading
+	// asTheyAre is set if the taken cells mean the same where they go.
+	asTheyAre bool
+	// keySlot has the whole key, or is -1. memo is then the search's place among a worker's memos.
+	keySlot, memo int
+
+	// joined has the matches of each row, if the table is large, and fields splits their cells.
+	joined      *outcomes
+	fields      *table.Projection
+	asker, mark int
 }
 
 func (stage lookups) bind(b *binder) (link, error) {
 	searches := make([]*search, len(stage))
+	asker := b.newAsker()
 	for i, l := range stage {
-		searches[i] = &search{lookup: l, step: b.stage.Step}
+		searches[i] = &search{lookup: l, step: b.stage.Step, asker: asker, mark: b.newBookmark(), keySlot: -1}
 		if err := searches[i].bindKeys(b); err != nil {
 			return nil, yamlfile.At(&yamlfile.Node{Line: l.step.Line}, err)
 		}
@@ -84,10 +94,11 @@ func (stage lookups) bind(b *binder) (link, error) {
 	for _, s := range searches {
 		s.bindTakes(b)
 	}
-	b.stage.prepare = func(survey func(op) error) error { return prepareSearches(b, searches, survey) }
+	b.stage.prepare = func(step int) error { return prepareSearches(b, searches, step) }
 	return each(func(w *worker) error {
+		row := w.originAt(w.position(asker))
 		for _, s := range searches {
-			if err := s.apply(w); err != nil {
+			if err := s.apply(w, row); err != nil {
 				return err
 			}
 		}
@@ -110,6 +121,10 @@ func (s *search) bindKeys(b *binder) (err error) {
 	}
 	for _, f := range s.formulas {
 		b.needAll(&bound{f, s.scope})
+	}
+	if name, copies := s.formulas[0].Copies(); copies && len(s.formulas) == 1 {
+		s.keySlot, s.memo = s.scope[name], b.memos
+		b.memos++
 	}
 	for _, t := range s.takes {
 		column, err := s.column(t.from)
@@ -141,14 +156,20 @@ func (s *search) bindTakes(b *binder) {
 }
 
 // prepareSearches learns which keys the rows will ask for, and gets them from all the tables at once.
-func prepareSearches(b *binder, searches []*search, survey func(op) error) error {
+func prepareSearches(b *binder, searches []*search, step int) error {
 	for _, s := range searches {
 		if err := s.readColumns(b); err != nil {
 			return err
 		}
+		if s.large() {
+			join := func(g *partitioning) error { return s.join(b, g, step) }
+			if err := b.partition(b.ctx, s.source.Whole.Size(), join); err != nil {
+				return err
+			}
+		}
 	}
 	if slices.ContainsFunc(searches, func(s *search) bool { return s.source.Batched != nil }) {
-		err := survey(func(w *worker) error {
+		err := b.survey(b.ctx, step, func(w *worker) error {
 			for _, s := range searches {
 				if applies, _ := w.test(s.condition); applies {
 					w.scope = s.scope
@@ -162,6 +183,9 @@ func prepareSearches(b *binder, searches []*search, survey func(op) error) error
 		}
 	}
 	return parallel.Together(b.ctx, len(searches), func(ctx context.Context, i int) error {
+		if searches[i].joined != nil {
+			return nil
+		}
 		return searches[i].Fetch(ctx)
 	})
 }
@@ -175,6 +199,8 @@ func (s *search) readColumns(b *binder) error {
 	for i := 0; i < len(s.taken) && err == nil; i++ {
 		s.takenAs[i], err = b.env.reading(s.source.Whole, s.taken[i])
 	}
+	s.asTheyAre = !slices.ContainsFunc(s.takenAs, func(r table.Reading) bool { return r != plain }) &&
+		!slices.ContainsFunc(s.kept, func(m move) bool { return b.readings[m.to] != nil })
 	// What the source says of its own key column holds for the table's too.
 	for i, f := range s.formulas {
 		r := &s.readings[i]
@@ -188,31 +214,56 @@ func (s *search) readColumns(b *binder) error {
 	return err
 }
 
-func (s *search) apply(w *worker) error {
+func (s *search) apply(w *worker, row origin) error {
 	if applies, err := w.test(s.condition); !applies {
 		w.move(s.kept)
 		return err
 	}
 	w.scope = s.scope
-	found, err := s.Find(&w.Probe, w)
+	found, count, err := s.find(w, row)
 	switch {
 	case err != nil:
 		return err
-	case len(found) == 0:
+	case count == 0:
 		return s.miss(w)
-	case len(found) == 1 || s.several == "first":
+	case count == 1 || s.several == "first":
 	case s.several == "last":
 		found = found[len(found)-1:]
 	case s.several == "all":
 		s.takeAll(w, found)
 		return nil
 	default:
-		return s.ambiguous(w, found)
+		return s.ambiguous(w, found, count)
+	}
+	if s.asTheyAre && s.joined == nil {
+		for i, m := range s.kept {
+			w.cells[m.to] = found[0].Cells[i]
+		}
+		return nil
 	}
 	for i, m := range s.kept {
 		w.put(m.to, found[0].Cells[i], &s.takenAs[i])
 	}
 	return nil
+}
+
+// find returns at least the matches that the lookup needs of a row's, and how many it has in all.
+func (s *search) find(w *worker, row origin) (found []Found, count int, err error) {
+	if s.joined != nil {
+		return s.findJoined(w, row)
+	}
+	var entry *memoEntry
+	if s.keySlot >= 0 {
+		entry = w.memos[s.memo].entry(&w.cells[s.keySlot])
+	}
+	if entry != nil && entry.found != nil {
+		return entry.found, len(entry.found), nil
+	}
+	found, err = s.Find(&w.Probe, w)
+	if entry != nil {
+		entry.found = found
+	}
+	return found, len(found), err
 }
 
 func (s *search) miss(w *worker) error {
@@ -237,9 +288,9 @@ func (s *search) takeAll(w *worker, found []Found) {
 	}
 }
 
-func (s *search) ambiguous(w *worker, found []Found) error {
+func (s *search) ambiguous(w *worker, found []Found, count int) error {
 	several := fmt.Sprintf("table %s has %s with %s",
-		words.Quote(s.table), words.Count(len(found), "row"), s.describe(&w.Probe, w))
+		words.Quote(s.table), words.Count(count, "row"), s.describe(&w.Probe, w))
 	if s.several == "reject" {
 		return errors.New(several)
 	}

@@ -20,6 +20,8 @@ type Env struct {
 	// Table opens one of the job's tables, which stays the caller's to close.
 	// It is called for each mention of a name.
 	Table func(ctx context.Context, name string) (Reference, error)
+	// Progress is told of the work that is done before any scan.
+	Progress *table.Progress
 }
 
 func (e *Env) reading(t *table.Table, column int) (table.Reading, error) {
@@ -37,6 +39,9 @@ type Source struct {
 	// Partial makes any column that a step mentions and the table lacks an
 	// empty one, as in a scenario.
 	Partial bool
+	// Watch, if set, is told which of the table's columns are read or passed on, before any
+	// Reading is asked for. What it returns is shown each row, with at least those cells filled.
+	Watch func(columns []int) (func(*table.Parser, []table.Cell), error)
 }
 
 // Feed is one file of an XML source.
@@ -82,8 +87,13 @@ type Column struct {
 // Apply checks the rules against the source's columns, and prepares whatever
 // they need: it indexes tables, fetches keys, finds groups and runs stylesheets.
 // If it fails, the source is still the caller's to close.
-func (r *Rules) Apply(ctx context.Context, source Source, env Env) (*Pipeline, error) {
+func (r *Rules) Apply(ctx context.Context, source Source, env Env) (_ *Pipeline, err error) {
 	pipeline := &Pipeline{}
+	defer func() {
+		if err != nil {
+			pipeline.close()
+		}
+	}()
 	input := source.Table
 	steps := r.steps
 	if input == nil {
@@ -104,15 +114,38 @@ func (r *Rules) Apply(ctx context.Context, source Source, env Env) (*Pipeline, e
 		// Of no records, nobody knows what fields a stylesheet would have made.
 		source = Source{Partial: source.Partial || len(output.Columns) == 0}
 	}
-	p, err := newProgram(ctx, input, steps, source.Partial, &env)
+	source.Table = input
+	p, err := newProgram(ctx, source, steps, &env)
 	if err != nil {
 		return nil, err
 	}
 	pipeline.programs = append(pipeline.programs, p)
-	pipeline.Table = p.output()
+	pipeline.Table = p.output(pipeline.close)
 	pipeline.Base = input
 	pipeline.Columns = pipeline.describe(p, p.last)
 	return pipeline, nil
+}
+
+func (p *Pipeline) close() {
+	for _, program := range p.programs {
+		program.close()
+	}
+}
+
+// WatchedEveryRow reports whether some scan has shown Watch all the source's rows.
+func (p *Pipeline) WatchedEveryRow() bool {
+	watched := p.programs[0].watched
+	for i := range watched {
+		if !watched[i].Load() {
+			return false
+		}
+	}
+	return true
+}
+
+// Rejects reports whether the last complete scan rejected any row.
+func (p *Pipeline) Rejects() bool {
+	return slices.ContainsFunc(p.Counts(), func(c Count) bool { return c.Rejected > 0 })
 }
 
 func (p *Pipeline) describe(in *program, columns []column) []Column {
@@ -136,7 +169,7 @@ func (p *Pipeline) describe(in *program, columns []column) []Column {
 func (p *Pipeline) OnlyRenames() bool {
 	changed := func(part *table.Part) bool {
 		own, ok := part.Rows.(*rows)
-		return !ok || own.chain != nil || own.program.input != p.Base
+		return !ok || own.chain != nil || own.from != nil || own.program.input != p.Base
 	}
 	return len(p.Columns) == len(p.Base.Columns) && !slices.ContainsFunc(p.Table.Parts, changed)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -19,19 +20,41 @@ type program struct {
 	stages      []*stage
 	marks       map[*gate]int // the slot of each gate's mark
 	askers      int           // steps that ask for positions
-	notes       []note.Note
+	// bookmarks and memos count those that each worker needs.
+	bookmarks, memos int
+	notes            []note.Note
+	progress         *table.Progress
 
-	readings    []*table.Reading    // for each slot; nil if computed
-	projections []*table.Projection // for each part
+	readings    []*table.Reading // for each slot; nil if computed
+	projections []projections    // for each part
+	outcomes    []*outcomes
+	// watch, if set, is shown the rows of each part until it is marked as watched.
+	watch   func(*table.Parser, []table.Cell)
+	watched []atomic.Bool
 
 	mu      sync.Mutex
 	tallies []tally // for each part, of its last complete pass
 }
 
+// projections split a part's rows into slots.
+type projections struct {
+	// live leaves out the columns that no step uses and that are not in the output.
+	live, all *table.Projection
+}
+
 // newProgram checks all the steps' names, and only then reads what they need.
-func newProgram(ctx context.Context, input *table.Table, steps []step, partial bool, env *Env) (*program, error) {
-	p := &program{input: input, marks: map[*gate]int{}, tallies: make([]tally, len(input.Parts))}
-	b := &binder{program: p, ctx: ctx, env: env, partial: partial, needed: make([]bool, len(input.Columns))}
+func newProgram(ctx context.Context, source Source, steps []step, env *Env) (*program, error) {
+	input := source.Table
+	p := &program{
+		input:    input,
+		marks:    map[*gate]int{},
+		progress: env.Progress,
+		watched:  make([]atomic.Bool, len(input.Parts)),
+		tallies:  make([]tally, len(input.Parts)),
+	}
+	b := &binder{program: p, ctx: ctx, env: env, partial: source.Partial}
+	b.needed = make([]bool, len(input.Columns))
+	b.touched = make([]bool, len(input.Columns))
 	for i, c := range input.Columns {
 		b.columns = append(b.columns, column{c.Name, b.newSlot(i, c.Types), i})
 	}
@@ -47,52 +70,99 @@ func newProgram(ctx context.Context, input *table.Table, steps []step, partial b
 		}
 	}
 	p.last = b.columns
-	if err := p.layOut(env, b.needed); err != nil {
+	if err := b.layOut(source); err != nil {
 		return nil, err
 	}
 	for i, s := range p.stages {
 		if s.prepare == nil {
 			continue
 		}
-		if err := s.prepare(func(visit op) error { return p.survey(ctx, i, visit) }); err != nil {
+		if err := s.prepare(i); err != nil {
+			p.close()
 			return nil, err
 		}
 	}
 	return p, nil
 }
 
+func (p *program) close() {
+	for _, o := range p.outcomes {
+		o.store.Close()
+	}
+}
+
 // layOut finds how to read each slot, and how to split each part's rows into them.
-func (p *program) layOut(env *Env, needed []bool) error {
-	readings := make([]table.Reading, len(needed))
+func (b *binder) layOut(source Source) (err error) {
+	spelt := b.spelt()
+	if source.Watch != nil {
+		if b.watch, err = source.Watch(spelt); err != nil {
+			return err
+		}
+	}
+	readings := make([]table.Reading, len(b.needed))
+	all := slices.Repeat([]int{-1}, len(b.slots))
+	live := slices.Clone(all)
 	for c := range readings {
-		if needed[c] {
-			var err error
-			if readings[c], err = env.reading(p.input, c); err != nil {
+		all[c] = c
+		if _, isSpelt := slices.BinarySearch(spelt, c); isSpelt || b.touched[c] {
+			live[c] = c
+		}
+		if b.needed[c] {
+			if readings[c], err = b.env.reading(b.input, c); err != nil {
 				return err
 			}
 		}
 	}
-	columns := slices.Repeat([]int{-1}, len(p.slots))
-	p.readings = make([]*table.Reading, len(p.slots))
-	for i, s := range p.slots {
+	b.readings = make([]*table.Reading, len(b.slots))
+	for i, s := range b.slots {
 		if s.from != computed {
-			p.readings[i] = &readings[s.from]
-			columns[s.from] = s.from
+			b.readings[i] = &readings[s.from]
 		}
 	}
-	for _, part := range p.input.Parts {
-		p.projections = append(p.projections, part.Project(columns))
+	for _, part := range b.input.Parts {
+		b.projections = append(b.projections, projections{part.Project(live), part.Project(all)})
 	}
 	return nil
 }
 
+// spelt returns, in order, the input columns whose spelling matters: to a step, or to the output.
+func (b *binder) spelt() (columns []int) {
+	matters := slices.Clone(b.needed)
+	for _, c := range b.last {
+		if from := b.slots[c.slot].from; from != computed {
+			matters[from] = true
+		}
+	}
+	for c := range matters {
+		if matters[c] {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
 func (p *program) newWorker() *worker {
-	return &worker{program: p, visits: make([]int, p.askers), tally: p.newTally()}
+	w := &worker{
+		program:   p,
+		visits:    table.Apart[int](p.askers),
+		bookmarks: table.Apart[bookmark](p.bookmarks),
+		memos:     make([]memo, p.memos),
+	}
+	w.tally.counts = table.Apart[count](len(p.stages) + 1)
+	w.key = table.Apart[byte](128)[:0]
+	w.bytes = table.Apart[byte](128)[:0]
+	w.record = table.Apart[byte](128)[:0]
+	return w
 }
 
 // chain links the steps before the given one, and then last. If there is a tap,
 // it is linked in before each step and before last.
 func (p *program) chain(steps int, last op, tap func(step int) link) op {
+	return p.chainFrom(0, steps, last, tap)
+}
+
+// chainFrom is chain without the steps before first.
+func (p *program) chainFrom(first, steps int, last op, tap func(step int) link) op {
 	next := func(w *worker) error {
 		w.tally.counts[steps].in++
 		return last(w)
@@ -101,7 +171,7 @@ func (p *program) chain(steps int, last op, tap func(step int) link) op {
 		if tap != nil {
 			next = tap(i)(next)
 		}
-		if i == 0 {
+		if i == first {
 			return next
 		}
 		next = p.stages[i-1].op(i-1, next)
@@ -136,12 +206,9 @@ func (s *stage) op(index int, next op) op {
 	}
 }
 
-// survey visits, in order, the rows that a step applies to. A row that visit
-// fails on will be rejected by the step itself, so only a fatal error counts.
+// survey visits, in order, the rows that a step applies to.
 func (p *program) survey(ctx context.Context, step int, visit op) error {
-	probe := stage{applies: p.stages[step].applies, link: func(op) op { return visit }}
-	chain := p.chain(step, probe.op(step, func(*worker) error { return nil }), nil)
-	return p.walk(ctx, chain, func(*tally) {})
+	return p.walk(ctx, p.chain(step, p.stages[step].where(visit), nil), func(*tally) {})
 }
 
 // walk takes the rows through a chain in order, and hands over each block's tally.
@@ -151,7 +218,8 @@ func (p *program) walk(ctx context.Context, chain op, account func(*tally)) erro
 	return p.input.Scan(ctx, 1, func(_, part int, block *table.Block) error {
 		defer p.input.Parts[part].Rows.Release(block)
 		blocks[part]++
-		err := w.run(part, blockOrder(p.input.Parts[part], block, blocks[part]), block, chain)
+		order := blockOrder(p.input.Parts[part], block, blocks[part])
+		err := w.run(part, order, block, p.projections[part].all, chain)
 		account(&w.tally)
 		w.tally.reset()
 		return err

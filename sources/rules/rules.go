@@ -2,8 +2,9 @@
 //
 // A Library parses rules, and Apply binds them to a source's columns. The result
 // is a table whose blocks are transformed as they are scanned, on all cores. A
-// filter that must know of other rows or tables learns it beforehand, in a survey
-// of the rows that reach it, so that no scan shares state or depends on timing.
+// filter that must know of other rows or tables learns it beforehand, in a pass
+// over the rows that reach it, so that no scan shares state or depends on timing.
+// partition.go says how such a pass keeps within the memory budget.
 package rules
 
 import (

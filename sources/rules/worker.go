@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -18,6 +19,7 @@ func (f fatal) Unwrap() error { return f.error }
 
 // worker takes rows through a program on one goroutine.
 type worker struct {
+	_ table.Pad
 	Probe
 	program *program
 	cells   []table.Cell
@@ -26,14 +28,25 @@ type worker struct {
 	origin table.Origin
 	line   int
 	span   table.Span
+	row    []byte // as the input has it, if it came from there
 	at     position
 	visits []int // how often the input row has reached each step that asks
 
+	input    table.Block
 	splitter table.Splitter
 	bytes    []byte // the row's computed cells
 	output   []table.Cell
 	packer   table.Packer
 	tally    tally
+
+	cutter         *cutter
+	record, packed []byte
+	bookmarks      []bookmark
+	unpacker       table.Splitter
+	memos          []memo
+	found          []Found
+	foundCells     []table.Cell
+	_              table.Pad
 }
 
 // position identifies a row at a step, the same in every scan.
@@ -50,15 +63,22 @@ func (w *worker) position(asker int) position {
 }
 
 // run takes each row of a block through a chain of ops.
-func (w *worker) run(part, order int, block *table.Block, chain op) error {
-	projection := w.program.projections[part]
+func (w *worker) run(part, order int, block *table.Block, projection *table.Projection, chain op) error {
+	watch := w.program.watch
+	if w.program.watched[part].Load() {
+		watch = nil
+	}
 	w.origin = w.program.input.Parts[part].Origin
 	w.at = position{part: part, block: order}
 	for i, span := range block.Rows {
 		w.span = span
 		w.line = block.Line + int(span.Line)
 		w.at.row = i
-		w.cells = w.splitter.Split(projection, block.Row(span))
+		w.row = block.Row(span)
+		w.cells = w.splitter.Split(projection, w.row)
+		if watch != nil {
+			watch(&w.parser, w.cells)
+		}
 		if err := w.start(chain); err != nil {
 			return err
 		}
@@ -67,24 +87,35 @@ func (w *worker) run(part, order int, block *table.Block, chain op) error {
 }
 
 func (w *worker) start(chain op) error {
+	w.forget()
+	for i := 0; i < len(w.visits); i++ { //nolint:intrange // too few for the call that clear would be
+		w.visits[i] = 0
+	}
+	return chain(w)
+}
+
+// forget frees the memory of the last row's values.
+func (w *worker) forget() {
 	w.bytes = w.bytes[:0]
 	w.parser.Reset()
-	clear(w.visits)
-	return chain(w)
 }
 
 func (w *worker) place() table.Place { return table.Place{Origin: w.origin, Line: w.line} }
 
 // settle accounts for a row that did not get through a step.
 func (w *worker) settle(step int, err error) error {
-	var failure fatal
 	switch {
 	case errors.Is(err, errFiltered):
 		w.tally.counts[step].filtered++
-	case errors.As(err, &failure):
+	case Aborted(err):
 		return err
 	default:
 		w.tally.counts[step].rejected++
+		if w.row != nil { // it is shown with the columns that were left unread
+			all := w.unpacker.Split(w.program.projections[w.at.part].all, w.row)
+			defer copy(w.cells, slices.Clone(w.cells)) // those last only as long as the unpacker's next call
+			copy(w.cells, all[:len(w.program.first)])
+		}
 		cells := w.keep(w.program.stages[step].before)
 		w.tally.rejected = append(w.tally.rejected, rejection{w.at, w.place(), step, err.Error(), cells})
 	}
@@ -167,12 +198,19 @@ func (w *worker) value(slot int) table.Value {
 }
 
 // keyOf returns the values of some columns as one key, until it is next called.
-func (w *worker) keyOf(columns []column) []byte {
-	w.key = w.key[:0]
+// It reports whether their cells are just those values, without a type.
+func (w *worker) keyOf(columns []column) (key []byte, asWritten bool) {
+	key, asWritten = w.key[:0], true
 	for i := range columns {
-		w.key = appendKey(w.key, w.value(columns[i].slot))
+		slot := columns[i].slot
+		cell := &w.cells[slot]
+		v := w.value(slot)
+		key = appendKey(key, v)
+		same := len(v.Text) == len(cell.Bytes) && (len(v.Text) == 0 || &v.Text[0] == &cell.Bytes[0])
+		asWritten = asWritten && same && cell.Type == table.Untyped && cell.Format == table.General
 	}
-	return w.key
+	w.key = key
+	return key, asWritten
 }
 
 // appendKey appends a value so that the parts of a key cannot run together.

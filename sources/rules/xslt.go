@@ -130,7 +130,7 @@ func (s *stylesheet) apply(
 		return nil, nil, own.fault(err)
 	}
 	defer processor.close()
-	p, err := newProgram(ctx, input, steps, source.Partial, env)
+	p, err := newProgram(ctx, Source{Table: input, Partial: source.Partial}, steps, env)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -153,6 +153,7 @@ func (s *stylesheet) apply(
 	}
 	if err != nil {
 		t.collector.close()
+		p.close()
 		return nil, nil, err
 	}
 	total.counts[len(steps)].in = t.collector.rows
