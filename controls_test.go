@@ -156,7 +156,10 @@ func TestOneKeyDecidesNothingAlone(t *testing.T) {
 	d.write("j.suppressions.yaml", signed)
 	d.exits(0, append(approve, "--all")...)
 	d.exits(0, "compare", "j")
-	d.write("j.suppressions.yaml", regexp.MustCompile(` +submitted: .*\n`).ReplaceAllString(d.read("j.suppressions.yaml"), ""))
+	d.write(
+		"j.suppressions.yaml",
+		regexp.MustCompile(` +submitted: .*\n`).ReplaceAllString(d.read("j.suppressions.yaml"), ""),
+	)
 	d.exits(1, "compare", "j")
 
 	d.write("j.tieout.yaml", d.read("j.tieout.yaml")+"ignore: [v]\n")

@@ -179,15 +179,15 @@ func (b *Book) stamp(s *SignOff, role Role, by Signer) (*Stamp, error) {
 	return stamp, err
 }
 
-// Prepare puts the preparer's name to a record, which makes it the job's next sign-off.
-func (b *Book) Prepare(ctx context.Context, s *SignOff, by Signer) error {
-	if void := b.Void(s); void != nil {
-		return fmt.Errorf("the sign-off would be void at once: %s", void[0])
-	}
-	if other := b.Instead(s); other != s {
-		return fmt.Errorf("%s is for %s already, and stands; withdraw it to start again", other, s.Subject())
-	}
-	stamp, err := b.stamp(s, Preparer, by)
+// sign makes a stamp, and has it entered while nobody else can change the sign-offs.
+func (b *Book) sign(
+	ctx context.Context,
+	s *SignOff,
+	role Role,
+	by Signer,
+	enter func(w *store.LogWriter, all []*SignOff, stamp *Stamp) error,
+) error {
+	stamp, err := b.stamp(s, role, by)
 	if err != nil {
 		return err
 	}
@@ -196,6 +196,19 @@ func (b *Book) Prepare(ctx context.Context, s *SignOff, by Signer) error {
 		if err != nil {
 			return err
 		}
+		return enter(w, all, stamp)
+	})
+}
+
+// Prepare puts the preparer's name to a record, which makes it the job's next sign-off.
+func (b *Book) Prepare(ctx context.Context, s *SignOff, by Signer) error {
+	if void := b.Void(s); void != nil {
+		return fmt.Errorf("the sign-off would be void at once: %s", void[0])
+	}
+	if other := b.Instead(s); other != s {
+		return fmt.Errorf("%s is for %s already, and stands; withdraw it to start again", other, s.Subject())
+	}
+	return b.sign(ctx, s, Preparer, by, func(w *store.LogWriter, all []*SignOff, stamp *Stamp) error {
 		s.Number, s.Prepared = 1, stamp
 		if len(all) > 0 {
 			s.Number = all[len(all)-1].Number + 1
@@ -213,15 +226,7 @@ func (b *Book) Review(ctx context.Context, s *SignOff, by Signer) error {
 	if signature.SameName(by.Name, s.Prepared.By) {
 		return fmt.Errorf("%s prepared %s, so it needs a second person to review it", words.Quote(by.Name), s)
 	}
-	stamp, err := b.stamp(s, Reviewer, by)
-	if err != nil {
-		return err
-	}
-	return b.WriteLog(ctx, func(w *store.LogWriter) error {
-		all, err := read(ctx, w.Reader)
-		if err != nil {
-			return err
-		}
+	return b.sign(ctx, s, Reviewer, by, func(w *store.LogWriter, all []*SignOff, stamp *Stamp) error {
 		if now := numbered(all, s.Number); now != nil && now.Reviewed != nil {
 			return fmt.Errorf("%s has reviewed %s already", now.Reviewed.By, s)
 		}
