@@ -64,15 +64,14 @@ func (s *keySet) find(key []byte) (int, vacancy) {
 	}
 }
 
-// add enters the key that find last missed, and returns its number.
-func (s *keySet) add(key []byte, place vacancy) int {
+// add enters the key that find last missed.
+func (s *keySet) add(key []byte, place vacancy) {
 	s.keys.add(key)
 	count := len(s.keys.ends)
 	s.slots[place.at] = uint64(place.hash)<<32 | uint64(count)
 	if 3*count > len(s.slots) {
 		s.grow()
 	}
-	return count - 1
 }
 
 func (s *keySet) grow() {

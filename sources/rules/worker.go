@@ -88,7 +88,7 @@ func (w *worker) run(part, order int, block *table.Block, projection *table.Proj
 
 func (w *worker) start(chain op) error {
 	w.forget()
-	for i := 0; i < len(w.visits); i++ { //nolint:intrange // too few for the call that clear would be
+	for i := 0; i < len(w.visits); i++ { // too few for the call that clear would be
 		w.visits[i] = 0
 	}
 	return chain(w)
