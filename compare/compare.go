@@ -73,6 +73,9 @@ type Options struct {
 	Match   MatchOptions
 	// Discarded is set if the tables lack rows that a database found identical. Each then has a census.
 	Discarded *Discarded
+
+	// sifting is shared by the passes of one Run.
+	sifting *sifting
 }
 
 // ColumnOptions are the settings of one column.
@@ -119,9 +122,11 @@ func Run(ctx context.Context, sources []Source, options Options, progress *table
 		return nil, err
 	}
 	options, notes := options.fitted(sources)
+	options.sifting = new(sifting)
+	defer options.sifting.forget()
 	var result *Result
 	err = parallel.Guard(func() (err error) {
-		if result, err = runKeyed(ctx, sources, options, progress); err == nil && !result.Itemised() {
+		if result, err = runTyped(ctx, sources, options, progress); err == nil && !result.Itemised() {
 			result, err = withMovedRows(ctx, result, sources, options, progress)
 		}
 		if err == nil {

@@ -142,10 +142,8 @@ func (p *plan) allNumerals(ctx context.Context, columns []int) ([]numerals, erro
 		byWorker[w] = table.Apart[numerals](len(p.columns))
 	}
 	for s, source := range p.sources {
-		err := source.Table.Scan(ctx, len(byWorker), func(worker, part int, block *table.Block) error {
+		err := source.Table.ScanColumns(ctx, p.placesOf(s, columns), nil, func(worker, part int, block *table.Block) {
 			p.countNumerals(byWorker[worker], s, source.Table.Parts[part], block, columns)
-			source.Table.Parts[part].Rows.Release(block)
-			return nil
 		})
 		if err != nil {
 			return nil, err

@@ -27,11 +27,21 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	if p.itemised() {
 		return newTally(p), nil
 	}
-	var tables []*table.Table
+	tables, identical, err := p.rowsToAlign(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	found, err := p.alignTables(ctx, tables, progress)
+	if err == nil {
+		found.everywhere += identical
+	}
+	return found, err
+}
+
+func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
 	var size int64
-	for _, source := range p.sources {
-		tables = append(tables, source.Table)
-		size += source.Table.Size()
+	for _, t := range tables {
+		size += t.Size()
 	}
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
@@ -45,7 +55,7 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 			partitions[i].store.Close()
 		}
 	}()
-	if err := p.cut(ctx, partitions, progress); err != nil {
+	if err := p.cut(ctx, tables, partitions, progress); err != nil {
 		return nil, err
 	}
 	total := newTally(p)
@@ -87,7 +97,7 @@ type partition struct {
 }
 
 // cut distributes the rows of all sources among the partitions.
-func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.Progress) error {
+func (p *plan) cut(ctx context.Context, tables []*table.Table, partitions []partition, progress *table.Progress) error {
 	seed := rand.Uint64()
 	partitioners := make([]partitioner, parallel.Workers())
 	for i := range partitioners {
@@ -98,11 +108,11 @@ func (p *plan) cut(ctx context.Context, partitions []partition, progress *table.
 			limit:      max(16<<10, min(table.BlockSize, partitionBuffers/len(partitions)/len(partitioners))),
 		}
 	}
-	for s, source := range p.sources {
+	for s, t := range tables {
 		for i := range partitions {
-			partitions[i].tables = append(partitions[i].tables, &table.Table{Columns: source.Table.Columns})
+			partitions[i].tables = append(partitions[i].tables, &table.Table{Columns: t.Columns})
 		}
-		for number, part := range source.Table.Parts {
+		for number, part := range t.Parts {
 			for i := range partitions {
 				into := &partitions[i]
 				share := *part

@@ -362,22 +362,26 @@ func (p *plan) prepare() {
 
 // readAlike reports whether two sources read every column that matters the same way.
 func (p *plan) readAlike(a, b int) bool {
+	return p.readAlikeIn(p.columnsWhere(func(c int) bool { return p.columns[c].Role != Ignored }), a, b)
+}
+
+func (p *plan) readAlikeIn(columns []int, a, b int) bool {
 	if p.unreadable || len(p.zones) > 1 && p.sources[a].Zone != p.sources[b].Zone {
 		return false
 	}
-	for c, column := range p.columns {
-		if column.Role != Ignored && p.readings[a][c] != p.readings[b][c] {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(columns, func(c int) bool { return p.readings[a][c] != p.readings[b][c] })
 }
 
 // project returns the projection of a source's part onto some of the plan's columns.
 func (p *plan) project(source int, part *table.Part, columns []int) *table.Projection {
+	return part.Project(p.placesOf(source, columns))
+}
+
+// placesOf returns where a source's table has some of the plan's columns.
+func (p *plan) placesOf(source int, columns []int) []int {
 	own := make([]int, len(columns))
 	for i, c := range columns {
 		own[i] = p.at[source][c]
 	}
-	return part.Project(own)
+	return own
 }

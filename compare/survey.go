@@ -132,6 +132,9 @@ func (p *plan) showAlike(c int) bool {
 }
 
 func (p *plan) surveyAll(ctx context.Context, progress *table.Progress) error {
+	if err := loadAll(ctx, p.sources); err != nil {
+		return err
+	}
 	for _, survey := range p.surveys {
 		if err := survey.CompleteAll(ctx, progress); err != nil {
 			return err

@@ -80,12 +80,8 @@ func (p *plan) addSource(ctx context.Context, source int, columns []int, progres
 
 func (p *plan) addRows(ctx context.Context, source int, columns []int, adders []adder, progress *table.Progress) error {
 	t := p.sources[source].Table
-	progress.Expect(t.Size())
-	return t.Scan(ctx, len(adders), func(worker, part int, block *table.Block) error {
+	return t.ScanColumns(ctx, p.placesOf(source, columns), progress, func(worker, part int, block *table.Block) {
 		adders[worker].add(p.project(source, t.Parts[part], columns), columns, p.readings[source], block)
-		progress.Advance(int64(len(block.Data)))
-		t.Parts[part].Rows.Release(block)
-		return nil
 	})
 }
 

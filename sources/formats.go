@@ -136,7 +136,7 @@ func (r *reader) readTable(ctx context.Context, file *input.File, name string) e
 	if changed := file.Verify(); changed != nil {
 		err = changed
 	}
-	kept := f.keepsFile || f.name == "xml" && r.options.LeaveXML
+	kept := f.keepsFile || f.name == "xml" && r.options.LeaveXML || f.name == "parquet" && r.defersRows()
 	if err != nil || !kept {
 		file.Close()
 	}
@@ -184,7 +184,16 @@ func (r *reader) readParquet(ctx context.Context, file *input.File) (*table.Tabl
 	if r.options.CountOnly {
 		return parquet.Count(file, file.Size(), table.Origin{File: file.Name})
 	}
+	if r.defersRows() {
+		return parquet.Defer(ctx, file, table.Origin{File: file.Name}, r.progress)
+	}
 	return parquet.Read(ctx, file, file.Size(), table.Origin{File: file.Name}, r.progress)
+}
+
+// defersRows reports whether the rows of a Parquet file are left in it for now.
+func (r *reader) defersRows() bool {
+	const mostOpen = 200
+	return r.options.Defer && !r.options.CountOnly && len(r.all.Parts) < mostOpen && len(folderColumns(r.folders)) == 0
 }
 
 func (r *reader) readXML(ctx context.Context, file *input.File) (*table.Table, error) {

@@ -49,6 +49,8 @@ type Options struct {
 	LeaveXML bool
 	// CountOnly lets a format that knows how many rows it has give a census in their place.
 	CountOnly bool
+	// Defer lets the rows of Parquet files be table.Deferred.
+	Defer bool
 
 	// Table or Query is what to read from a database.
 	Table, Query string

@@ -43,7 +43,11 @@ func Open(ctx context.Context, paths []string, options Options, progress *table.
 		r.shelf = new(Shelf)
 		defer r.shelf.Close()
 	}
-	if err := parallel.Guard(func() error { return r.read(ctx, paths) }); err != nil {
+	err := parallel.Guard(func() error { return r.read(ctx, paths) })
+	if err == nil {
+		err = r.all.AssumeTypes(ctx)
+	}
+	if err != nil {
 		_ = r.all.Close()
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 // Scattered allocates an array that will be read in random order. On huge pages,
 // such reads do not also miss the processor's cache of addresses.
 func Scattered[T any](n int) []T {
-	const hugePage = 2 << 20
 	size := int(unsafe.Sizeof(*new(T)))
 	if n*size < 2*hugePage {
 		return make([]T, n)
@@ -18,6 +17,8 @@ func Scattered[T any](n int) []T {
 	items := make([]T, n+2*hugePage/size)
 	skip := int(-uintptr(unsafe.Pointer(&items[0]))%hugePage) / size
 	memory := unsafe.Slice((*byte)(unsafe.Pointer(&items[skip])), (n*size+hugePage-1)/hugePage*hugePage)
-	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only advice
+	adviseHuge(memory)
 	return items[skip : skip+n : skip+n]
 }
+
+func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) } // only advice

@@ -4,3 +4,5 @@ package scratch
 
 // Scattered allocates an array that will be read in random order.
 func Scattered[T any](n int) []T { return make([]T, n) }
+
+func adviseHuge([]byte) {}

@@ -33,6 +33,8 @@ type Feeds struct {
 	progress *table.Progress
 	// countOnly leaves unread the rows that can be counted without.
 	countOnly bool
+	// deferring leaves the rows of Parquet files to the comparison, which reads what it needs.
+	deferring bool
 
 	mu      sync.Mutex
 	opening map[string]func() (*Source, error)

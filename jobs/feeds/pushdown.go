@@ -57,10 +57,17 @@ func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []
 			notes = append(notes, note.Inform("no-pushdown", "every row was read, without pushdown, because %s", reason))
 		}
 	}
+	f.deferring = f.job.Pushdown != job.PushNever && !keepRows && !alreadyRead && f.comparesAsRead()
 	options := f.job.Compare
 	options.EveryReading = keepRows
 	result, err := f.compare(ctx, options)
 	return result, notes, err
+}
+
+// comparesAsRead reports whether the rows of the sources are only aligned by key, just as they are read.
+func (f *Feeds) comparesAsRead() bool {
+	changesRows := func(s job.Source) bool { return s.Rules != nil || s.Merge != nil || len(s.Join) > 0 }
+	return !f.job.Compare.Match.On() && !slices.ContainsFunc(slices.Concat(f.job.Sources, f.job.Tables), changesRows)
 }
 
 // obstacle returns what keeps a comparison from being pushed down, if err is

@@ -140,6 +140,7 @@ func (f *Feeds) openPaths(
 	options.Layout.Formulas = f.job.Compare.ComparesFormulas() && slices.Contains(f.job.SourceNames(), name)
 	options.Shelf = f.Shelf
 	options.CountOnly = f.countOnly
+	options.Defer = f.deferring && slices.Contains(f.job.SourceNames(), name)
 	opened, err := sources.Open(ctx, paths, options, f.progress)
 	if err != nil {
 		return nil, ReadError{name, err}

@@ -38,9 +38,10 @@ func (f *file) holdsText(ctx context.Context, at int) bool {
 		return dst, table.TypeText
 	}
 	var c column
+	budget := f.newBudget()
 	_ = guard(func() (err error) {
 		for g := 0; g < len(f.groups) && isText && err == nil && ctx.Err() == nil; g++ {
-			err = c.start(f, &probe, &f.groups[g].Columns[at])
+			err = c.start(f, budget, &probe, &f.groups[g].Columns[at])
 			for err == nil && isText && !c.finished() {
 				err = c.passEntry()
 			}

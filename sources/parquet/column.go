@@ -24,6 +24,8 @@ type column struct {
 	// An entry is a value or a null. The page has so many, and entry is the next.
 	entries, entry           int
 	definitions, repetitions []uint32
+	// dense is set if the page has neither lists nor nulls. Its levels are then not decoded.
+	dense bool
 
 	// The page's values are either indexes into the dictionary, or plain.
 	indexed    bool
@@ -31,6 +33,8 @@ type column struct {
 	index      int
 	dictionary []table.Cell
 	plain      []byte
+	// takeDictionary, if set, is given the plain values of a dictionary, which are then not spelled.
+	takeDictionary func(plain []byte, count int) error
 	// These hold what other encodings unpack to.
 	decoded, prefixes, lengths []byte
 
@@ -46,7 +50,7 @@ type column struct {
 }
 
 // start loads the leaf's pages for a row group.
-func (c *column) start(f *file, l *leaf, chunk *chunk) error {
+func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 	pages := &chunk.Pages
 	offset := pages.DataOffset
 	if dictionary := pages.DictionaryOffset; dictionary > 0 && (dictionary < offset || offset == 0) {
@@ -60,16 +64,17 @@ func (c *column) start(f *file, l *leaf, chunk *chunk) error {
 	case offset < 0 || offset > f.size || pages.PackedSize > f.size-offset:
 		return damaged("its pages lie outside the file")
 	}
-	if err := resize(&f.budget, &c.chunk, pages.PackedSize); err != nil {
+	if err := resize(b, &c.chunk, pages.PackedSize); err != nil {
 		return err
 	}
 	c.leaf = l
-	c.budget = &f.budget
+	c.budget = b
 	c.codec = pages.Codec
 	c.unread = c.chunk
 	c.left = pages.NumValues
 	c.entries, c.entry = 0, 0
 	c.dictionary = c.dictionary[:0]
+	c.format = table.General
 	return readAt(f.r, c.chunk, offset)
 }
 
@@ -91,7 +96,7 @@ func (c *column) read(cell *table.Cell) error {
 func (c *column) readEntry(cell *table.Cell) error {
 	c.entry++
 	switch {
-	case c.present > 0 && c.definitions[c.entry-1] != c.present:
+	case !c.dense && c.definitions[c.entry-1] != c.present:
 		*cell = table.Cell{}
 		return nil
 	case c.indexed:

@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 
+	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -60,6 +61,24 @@ func bitsAt(data []byte, i, width int) uint64 {
 	return (binary.LittleEndian.Uint64(window[:])>>shift | uint64(window[8])<<(64-shift)) & (1<<width - 1)
 }
 
+// unpackBits fills out with the numbers that are packed at the start of data.
+func unpackBits(out []uint32, data []byte, width int) {
+	// The library reads some way beyond them.
+	if width > 0 && len(data) >= (len(out)*width+7)/8+bitpack.PaddingInt32 {
+		bitpack.Unpack(out, data, uint(width))
+		return
+	}
+	for i := range out {
+		out[i] = uint32(bitsAt(data, i, width))
+	}
+}
+
+// isOneRun reports whether runs start with count repeats of a level, which takes one byte.
+func isOneRun(runs []byte, count int, level uint32) bool {
+	header, at := binary.Uvarint(runs)
+	return at > 0 && at < len(runs) && header&1 == 0 && header>>1 >= uint64(count) && uint32(runs[at]) == level
+}
+
 // decodeRuns reads count numbers, in runs that are either repeated or bit-packed.
 func (c *column) decodeRuns(into *[]uint32, count int, data []byte, width int) error {
 	if width > 32 {
@@ -77,11 +96,10 @@ func (c *column) decodeRuns(into *[]uint32, count int, data []byte, width int) e
 				rest[i] = value
 			}
 		} else {
-			packed := take(&data, min(length*width, len(data))) // the last group may lack its padding
+			size := min(length*width, len(data)) // the last group may lack its padding
 			length = min(8*length, len(rest))
-			for i := range rest[:length] {
-				rest[i] = uint32(bitsAt(packed, i, width))
-			}
+			unpackBits(rest[:length], data, width)
+			take(&data, size)
 		}
 		rest = rest[length:]
 	}

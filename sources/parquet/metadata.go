@@ -36,6 +36,7 @@ type pages struct {
 	Type             format.Type             `thrift:"1,required"`
 	Codec            format.CompressionCodec `thrift:"4,required"`
 	NumValues        int64                   `thrift:"5,required"`
+	UnpackedSize     int64                   `thrift:"6,optional"`
 	PackedSize       int64                   `thrift:"7,required"`
 	DataOffset       int64                   `thrift:"9,required"`
 	DictionaryOffset int64                   `thrift:"11,optional"`

@@ -74,6 +74,9 @@ func (c *column) readDictionary(page []byte, size, count int) error {
 	if err != nil {
 		return err
 	}
+	if c.takeDictionary != nil {
+		return c.takeDictionary(plain, count)
+	}
 	const cellSize = 32
 	if err := c.budget.spend(int64(max(0, count-cap(c.dictionary))) * cellSize); err != nil {
 		return err
@@ -132,16 +135,19 @@ func (c *column) decodePage(entries int, repetitions, definitions, data []byte, 
 		}
 	}
 	values := entries
-	if c.present > 0 {
+	c.dense = c.present == 0 || len(c.lists) == 0 && isOneRun(definitions, entries, c.present)
+	if !c.dense {
 		if err := c.decodeRuns(&c.definitions, entries, definitions, bits.Len32(c.present)); err != nil {
 			return err
 		}
+		var tooHigh uint32
+		present := c.present
 		for _, level := range c.definitions {
-			if level > c.present {
-				return damaged("a definition level is too high")
-			} else if level < c.present {
-				values--
-			}
+			tooHigh |= present - level
+			values -= int((level - present) >> 31)
+		}
+		if tooHigh>>31 != 0 {
+			return damaged("a definition level is too high")
 		}
 	}
 	c.entries = entries

@@ -30,6 +30,14 @@ type leaf struct {
 	lists []repetition
 }
 
+// statedTypes are those that its column has, whatever its cells are.
+func (l *leaf) statedTypes() (types table.TypeSet) {
+	if l.text {
+		return types.With(table.TypeText)
+	}
+	return types
+}
+
 type repetition struct {
 	// filled is the definition level from which the list has an item.
 	filled uint32

@@ -96,12 +96,8 @@ func (s *Survey) Complete(ctx context.Context, columns []int, progress *table.Pr
 	}
 	t := s.table
 	counters := make([]counter, parallel.Workers())
-	progress.Expect(t.Size())
-	err := t.Skim(ctx, len(counters), func(worker, part int, block *table.Block) error {
+	err := t.ScanColumns(ctx, columns, progress, func(worker, part int, block *table.Block) {
 		counters[worker].count(t, part, block, block.Rows, columns)
-		progress.Advance(int64(len(block.Data)))
-		t.Parts[part].Rows.Release(block)
-		return nil
 	})
 	if err != nil {
 		return err

@@ -1,0 +1,61 @@
+package scratch
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// Region holds large arrays that are read in random order and freed together. They are outside
+// the heap, so they neither set off the garbage collector nor wait for it, and may hold no
+// pointers. The zero Region is ready, and any goroutine may use it.
+type Region struct {
+	mu       sync.Mutex
+	mappings []mmap.MMap
+	charged  int64
+}
+
+const hugePage = 2 << 20
+
+// inRegions is what all regions have been charged with.
+var inRegions atomic.Int64
+
+// Allocate returns n items that are zero. Memory is taken only as they are written, so the caller must Charge it.
+func Allocate[T any](r *Region, n int) ([]T, error) {
+	size := n * int(unsafe.Sizeof(*new(T)))
+	if size < hugePage {
+		return make([]T, n), nil
+	}
+	mapping, err := mmap.MapRegion(nil, size+2*hugePage, mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.mappings = append(r.mappings, mapping)
+	adviseHuge(mapping)
+	skip := -uintptr(unsafe.Pointer(&mapping[0])) % hugePage
+	return unsafe.Slice((*T)(unsafe.Pointer(&mapping[skip])), n), nil
+}
+
+// Charge counts some more bytes as used, and reports whether all regions are still within half of the budget.
+func (r *Region) Charge(bytes int64) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.charged += bytes
+	return Shares(2*inRegions.Add(bytes)) == 1
+}
+
+// Close frees the arrays. None may be used afterwards.
+func (r *Region) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, mapping := range r.mappings {
+		_ = mapping.Unmap()
+	}
+	inRegions.Add(-r.charged)
+	r.mappings = nil
+	r.charged = 0
+}

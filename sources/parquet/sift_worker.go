@@ -1,0 +1,270 @@
+package parquet
+
+import (
+	"bytes"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+const (
+	classSize = 4
+	slotSize  = 8
+	// fairSample is how many rows are streamed before it is judged whether most differ.
+	fairSample = 100_000
+)
+
+// siftWorker is one goroutine's share of sifting.
+type siftWorker struct {
+	_ table.Pad
+	*sifter
+	reader batchReader
+	hasher Hasher
+	seed   uint64
+
+	// free is the rest of its latest chunk, and place where that starts, as a slot has it.
+	free        []byte
+	place       uint64
+	freeNumbers []uint32
+	chunkSize   int
+	// spent counts the bytes that it has taken since it last told the sifter.
+	spent int
+	// buffer has the records of a streamed batch.
+	buffer []byte
+
+	starts  [batchSize + 1]uint32
+	hashes  [batchSize]uint64
+	cells   [batchSize]table.Cell
+	fetched uint64 // gives the loads that warm the cache somewhere to go
+}
+
+func newSiftWorkers(s *sifter) (workers []*siftWorker) {
+	seed := rand.Uint64() // so that no file can be made to collide
+	// Small tables stay small.
+	chunkSize := int(min(s.leastMemory()/4, 1<<offsetBits))
+	for range parallel.Workers() {
+		workers = append(workers, &siftWorker{sifter: s, hasher: s.NewHasher(), seed: seed, chunkSize: chunkSize})
+	}
+	return workers
+}
+
+// readGroup gives each row of a group its class, and tells advance how many of the file's bytes that took.
+func (w *siftWorker) readGroup(ctx context.Context, source int, g *siftedGroup, advance func(int64)) error {
+	const batchesPerCheck = 32
+	part, r := g.part, &w.reader
+	group := &part.file.groups[g.number]
+	rows := int(group.NumRows)
+	if err := r.start(part.file, g.number, part.budget, part.compared, part.carried); err != nil {
+		return err
+	}
+	g.batches = make([]siftedBatch, 0, rows/batchSize+len(part.types))
+	var told struct {
+		rows, unlike int
+		bytes        int64
+	}
+	for row := 0; row < rows; {
+		if err := w.readBatch(source, g, row, rows-row); err != nil {
+			return err
+		}
+		row += r.n
+		if len(g.batches)%batchesPerCheck != 0 && row < rows && w.spent < largestBatch {
+			continue
+		}
+		if source != w.held {
+			w.streamed.Add(int64(row - told.rows))
+			w.unlike.Add(int64(len(g.unlike) - told.unlike))
+		}
+		read := int64(float64(packedSize(group)) * float64(row) / float64(rows))
+		advance(read - told.bytes)
+		told.rows, told.unlike, told.bytes = row, len(g.unlike), read
+		if err := w.check(ctx); err != nil {
+			return err
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for field := range part.types {
+		part.types[field] |= r.vectors[field].types
+	}
+	return r.finish()
+}
+
+// check says why sifting must stop, if it must.
+func (w *siftWorker) check(ctx context.Context) error {
+	for _, v := range w.reader.unspelled {
+		w.spent += v.grown
+		v.grown = 0
+	}
+	fits := w.region.Charge(int64(w.spent))
+	w.spent = 0
+	streamed := w.streamed.Load()
+	mostlyUnlike := streamed > fairSample && 3*w.unlike.Load() > 2*streamed
+	if !fits || mostlyUnlike || w.place>>offsetBits >= 1<<chunkBits/2 {
+		return errNotWorthwhile
+	}
+	return ctx.Err()
+}
+
+func (w *siftWorker) readBatch(source int, g *siftedGroup, first, most int) (err error) {
+	const batchOverhead = 128
+	part, r := g.part, &w.reader
+	if err := r.next(most); err != nil {
+		return err
+	}
+	var batch siftedBatch
+	if batch.classes, err = w.numbers(r.n); err != nil {
+		return err
+	}
+	w.spent += batchOverhead
+	if len(part.carried.fields) > 0 {
+		if batch.carried, err = w.keep(part.carried); err != nil {
+			return err
+		}
+	}
+	w.hashKeys(source, part.compared)
+	if source == w.held {
+		batch.compared, err = w.hold(part.compared, batch.classes)
+	} else {
+		err = w.stream(g, first, batch.classes)
+	}
+	g.batches = append(g.batches, batch)
+	return err
+}
+
+// keep packs the batch into records that last.
+func (w *siftWorker) keep(s share) (records, error) {
+	starts, err := w.numbers(w.reader.n + 1)
+	if err != nil {
+		return records{}, err
+	}
+	return w.reader.pack(s, starts, w.allocate)
+}
+
+// numbers returns room for a batch's classes or starts.
+func (w *siftWorker) numbers(n int) (_ []uint32, err error) {
+	if n > len(w.freeNumbers) {
+		if w.freeNumbers, err = scratch.Allocate[uint32](&w.region, max(n, w.chunkSize/classSize)); err != nil {
+			return nil, err
+		}
+	}
+	w.spent += classSize * n
+	numbers := w.freeNumbers[:n:n]
+	w.freeNumbers = w.freeNumbers[n:]
+	return numbers, nil
+}
+
+// allocate returns bytes that are zero, and end at w.place.
+func (w *siftWorker) allocate(size int) (_ []byte, err error) {
+	if size > len(w.free) {
+		if w.free, err = scratch.Allocate[byte](&w.region, max(w.chunkSize, size)); err != nil {
+			return nil, err
+		}
+		w.mu.Lock()
+		w.place = uint64(len(w.allocated)) << offsetBits
+		w.allocated = append(w.allocated, w.free)
+		w.mu.Unlock()
+	}
+	w.spent += size
+	w.place += uint64(size)
+	return take(&w.free, size), nil
+}
+
+func (w *siftWorker) hashKeys(source int, compared share) {
+	n := w.reader.n
+	hashes := w.hashes[:n]
+	for i := range hashes {
+		hashes[i] = w.seed
+	}
+	for part, field := range compared.fields[:w.Keys] {
+		v := w.reader.vectors[field]
+		if !w.Exact[part] || v.place.form != asStored || !v.storesEachOnce() {
+			v.cells(w.cells[:n])
+			w.hasher(source, part, w.cells[:n], hashes)
+			continue
+		}
+		for k, row := range v.rows {
+			hashes[row] = xxh3.HashSeed(v.stored(v.picks[k]), hashes[row])
+		}
+		if len(v.rows) > 0 {
+			w.cells[0] = v.cell(v.picks[0])
+			w.hasher(source, part, w.cells[:1], make([]uint64, 1))
+		}
+	}
+}
+
+// storesEachOnce reports whether no two stored values mean the same, as 0 and -0 do among floats.
+func (l *leaf) storesEachOnce() bool {
+	return l.physical == format.Int32 || l.physical == format.Int64 || l.declared.Family == table.Decimals
+}
+
+// hold keeps the batch, and enters its keys.
+func (w *siftWorker) hold(compared share, classes []uint32) (records, error) {
+	kept, err := w.keep(compared)
+	if err != nil {
+		return kept, err
+	}
+	place := w.place - uint64(len(kept.data))
+	w.fetched += w.classes.homes(w.hashes[:len(classes)], classes)
+	for i, home := range classes {
+		classes[i] = w.classes.enter(home, w.hashes[i], place+uint64(kept.starts[i]))
+	}
+	return kept, nil
+}
+
+// stream finds the class of each row of the batch, and keeps the records that differ from the one held there.
+// A slot and its record are two cache misses in a row, so each step is done for the whole batch.
+func (w *siftWorker) stream(g *siftedGroup, first int, classes []uint32) error {
+	own, err := w.reader.pack(g.part.compared, w.starts[:], func(size int) ([]byte, error) {
+		w.buffer = slices.Grow(w.buffer[:0], size)[:size]
+		clear(w.buffer)
+		return w.buffer, nil
+	})
+	if err != nil {
+		return err
+	}
+	w.fetched += w.classes.homes(w.hashes[:len(classes)], classes)
+	var slots [batchSize]uint64
+	for i, home := range classes {
+		classes[i], slots[i] = w.classes.seek(home, tagOf(w.hashes[i]))
+	}
+	const cacheLine = 64
+	var lines [3 * batchSize]*byte
+	for i, slot := range slots[:len(classes)] {
+		held := w.record(slot)
+		last := min(len(held), int(own.starts[i+1]-own.starts[i])) - 1
+		lines[3*i] = &held[0]
+		lines[3*i+1] = &held[last]
+		lines[3*i+2] = &held[min(last, cacheLine)]
+	}
+	// The shorter this loop, the more misses are under way at once.
+	var fetched byte
+	for _, line := range lines[:3*len(classes)] {
+		fetched += *line
+	}
+	w.fetched += uint64(fetched)
+	for i, slot := range slots[:len(classes)] {
+		// A record's head gives its length, so no record is the start of another.
+		record := own.at(i)
+		if slot == 0 {
+			classes[i] = noClass
+		} else if bytes.HasPrefix(w.record(slot), record) {
+			continue
+		}
+		const unlikeOverhead = 64
+		w.spent += unlikeOverhead
+		kept, err := w.allocate(len(record))
+		if err != nil {
+			return err
+		}
+		copy(kept, record)
+		g.unlike = append(g.unlike, unlikeRow{first + i, classes[i], kept})
+	}
+	return nil
+}
