@@ -95,7 +95,10 @@ func TestOnlyAListedKeyApprovesAndOnlyWhatItSigned(t *testing.T) {
 	byHead := b.read("book.suppressions.yaml")
 	ofFirst := approvalSignatures(byHead)[0]
 	for _, c := range []struct{ list, why string }{
-		{elsewhere("book", strings.Replace(roster, checker.Public, stranger.Public, 1), stranger), "a key that is not listed"},
+		{
+			elsewhere("book", strings.Replace(roster, checker.Public, stranger.Public, 1), stranger),
+			"a key that is not listed",
+		},
 		{elsewhere("other", roster, checker), "the signature is of something else"},
 		{strings.Replace(byHead, ofFirst, signatures[1], 1), "the signature is of something else"},
 		{strings.Replace(approved, "approved: {by: checker", "approved: {by: head", 1), "a key that is not listed"},

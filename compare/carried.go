@@ -41,7 +41,8 @@ type CarriedSide struct {
 	// Hashed names the columns that their hashes are of.
 	Cleared clearedRows `json:",omitempty"`
 	Hashed  []string
-	// Statements are those of the earlier days, if they stated balances. Overlapped is set if the last had rows of the one before.
+	// Statements are those of the earlier days, if they stated balances.
+	// Overlapped is set if the last had rows of the one before.
 	Statements []deliveredStatement `json:",omitempty"`
 	Overlapped bool                 `json:",omitzero"`
 }

@@ -98,7 +98,8 @@ func (f *forwarder) settleMatches() {
 	}
 }
 
-// settleOpenRows carries all, but for the tagged ones that can never clear: those without an amount, and those that are gone.
+// settleOpenRows carries all, but for the tagged ones that can never clear: those without an amount,
+// and those that are gone.
 func (f *forwarder) settleOpenRows() {
 	h, amount := f.books.handover, f.result.ItemColumn(ItemAmount)
 	for _, row := range f.result.Matching.Open {

@@ -125,7 +125,9 @@ func (s *stage) findRepeats(ctx context.Context, layouts []*match.Layout) error 
 	}
 	var earlier [2][]earlierRow
 	for source, layout := range layouts {
-		h.goneRows[source], h.gone[source], h.overlaps[source] = map[int32]bool{}, map[string]match.Amount{}, map[string]bool{}
+		h.goneRows[source] = map[int32]bool{}
+		h.gone[source] = map[string]match.Amount{}
+		h.overlaps[source] = map[string]bool{}
 		if err := s.markRows(ctx, source, layout); err != nil {
 			return err
 		}
@@ -167,7 +169,7 @@ func (s *stage) earlierRows(source int) (rows []earlierRow) {
 // followsOn reports whether an account's balances prove all its rows to be new, however like the last they look.
 func (s *stage) followsOn(source int, account string) bool {
 	stated := s.books.stated[source][account]
-	earlier, _ := s.books.earlier(source, account)
+	earlier := s.books.earlier(source, account)
 	return stated != nil && earlier.Closing != nil && stated.opening == *earlier.Closing &&
 		*earlier.Opening != *earlier.Closing
 }

@@ -66,7 +66,7 @@ func money(a match.Amount) string {
 
 // lead tells what an account's last balance was, and which way round it is written.
 func (s *stage) lead(source int, account string) match.Lead {
-	if earlier, _ := s.books.earlier(source, account); earlier.Closing != nil {
+	if earlier := s.books.earlier(source, account); earlier.Closing != nil {
 		return match.Lead{Turned: earlier.Turned, Opening: earlier.Closing}
 	}
 	return match.Lead{Turned: len(s.matching.rules.Of(s.sides[source].Name).In) == 0}
@@ -133,7 +133,8 @@ func (s *stage) failBalance(source int, account, first string, breaks int, place
 	s.fail(source, name, first, place)
 }
 
-// takePeriods checks the statements of an account. There is a list of them for each of the bank's accounts that it stands for.
+// takePeriods checks the statements of an account.
+// There is a list of them for each of the bank's accounts that it stands for.
 func (s *stage) takePeriods(source int, account string, lists [][]period) error {
 	stated := &statedBalances{}
 	if running := s.books.stated[source][account]; running != nil {
@@ -246,10 +247,11 @@ func (s *stage) refuseCopies(source int) error {
 	return nil
 }
 
-// settlePosition adds today's rows to an account's earlier ones, and checks that its statement follows on from the last.
+// settlePosition adds today's rows to an account's earlier ones,
+// and checks that its statement follows on from the last.
 func (s *stage) settlePosition(source int, standing *Standing) {
 	p := &standing.Sides[source]
-	earlier, _ := s.books.earlier(source, standing.Account)
+	earlier := s.books.earlier(source, standing.Account)
 	p.Moved = earlier.Moved.Plus(p.Today)
 	p.Start = earlier.Start
 	stated := s.books.stated[source][standing.Account]

@@ -95,8 +95,8 @@ func TestOnePairShowsWhichWayDebitsGo(t *testing.T) {
 func TestASurnameAndATownAreTooLittle(t *testing.T) {
 	const header = "id,name,email,city"
 	m := matchLines(t,
-		[]string{header, "1,Ann Lee,ann@x.test,Hull", "2,Max Orr,max@x.test,York", "3,Eve Day,,Bath", "4,Tom Hall,,Leeds"},
-		[]string{header, "91,Ann Lee,ann@x.test,Hull", "92,Max Orr,max@x.test,York", "93,Eve Day,,Bath", "94,Sue Hall,,Leeds"},
+		[]string{header, "1,Ann Lee,a@x.test,Hull", "2,Max Orr,m@x.test,York", "3,Eve Day,,Bath", "4,Tom Hall,,Leeds"},
+		[]string{header, "6,Ann Lee,a@x.test,Hull", "7,Max Orr,m@x.test,York", "8,Eve Day,,Bath", "9,Sue Hall,,Leeds"},
 	)
 	m.want(t, false, "Tom Hall", "Sue Hall")
 }

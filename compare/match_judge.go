@@ -270,7 +270,7 @@ func (j *matchJudge) judgeGap(first, second []match.Row) {
 	default:
 		counts.Different++
 		column := len(p.columns) + slices.Index(p.matching.items.names, ItemAmount)
-		j.worker.found = append(j.worker.found, Difference{Column: column, In: p.all})
+		j.found = append(j.found, Difference{Column: column, In: p.all})
 	}
 }
 

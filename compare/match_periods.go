@@ -120,7 +120,8 @@ func cellTexts(splitter *table.Splitter, v *view, row []byte) (texts []string) {
 	return texts
 }
 
-// labelledRows returns the rows that call themselves a balance. It looks further than a file's ends only if one is there.
+// labelledRows returns the rows that call themselves a balance.
+// It looks further than a file's ends only if one is there.
 func (s *stage) labelledRows(ctx context.Context, source int) ([]int32, error) {
 	const margin = 3
 	side, own := s.sides[source], s.books.own[source]
@@ -224,7 +225,8 @@ func (s *stage) noteUnchecked(source int, place table.Place) {
 	)
 }
 
-// linePeriods makes a statement of each file's lines about one account: its first opening balance, and its last closing one.
+// linePeriods makes a statement of each file's lines about one account: its first opening balance,
+// and its last closing one.
 func (s *stage) linePeriods(source int, lines []balanceLine, moved movements) map[string][][]period {
 	for _, line := range lines {
 		account, known := s.accountOf(source, &line, moved[line.part])

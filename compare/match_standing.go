@@ -62,15 +62,15 @@ func (b *books) standing(account string) *Standing {
 }
 
 // earlier returns the position that the last run left.
-func (b *books) earlier(source int, account string) (p Position, found bool) {
+func (b *books) earlier(source int, account string) Position {
 	if b.carried == nil {
-		return p, false
+		return Position{}
 	}
 	at, found := slices.BinarySearchFunc(b.carried.Standings, account, byAccount)
 	if !found {
-		return p, false
+		return Position{}
 	}
-	return b.carried.Standings[at].Sides[source], true
+	return b.carried.Standings[at].Sides[source]
 }
 
 // openBooks reads the balances, and finds the rows that an earlier run had too.
@@ -178,7 +178,7 @@ func (j *matchJudge) judgeAndKeep(place int) {
 	first := found.Rows[m.From]
 	j.readers[first.Source].Seek(int(first.Index))
 	gap := MatchGap{Match: place, Account: string(j.readers[first.Source].Account())}
-	amount := len(j.worker.plan.columns) + slices.Index(j.worker.plan.matching.items.names, ItemAmount)
+	amount := len(j.plan.columns) + slices.Index(j.plan.matching.items.names, ItemAmount)
 	for _, record := range j.tally.records[before:] {
 		if slices.ContainsFunc(record.differences, func(d Difference) bool { return d.Column == amount }) {
 			gap.Record = record

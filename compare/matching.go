@@ -59,7 +59,8 @@ type Matching struct {
 	Open []OpenRow
 	// Accounts are set if the rows have amounts.
 	Accounts []match.Account
-	// Standings and Gaps are too. Follows is the day of the run whose open items were carried, and Since that of the first.
+	// Standings and Gaps are too. Follows is the day of the run whose open items were carried,
+	// and Since that of the first.
 	Standings      []Standing
 	Gaps           []MatchGap
 	Follows, Since string

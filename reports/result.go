@@ -17,7 +17,8 @@ import (
 )
 
 // jsonDraft is the result that docs/result.schema.json describes, but for the differences, which
-// are encoded as it is written. It holds no times, and line numbers only in matches, so the same data always gives the same bytes.
+// are encoded as it is written. It holds no times, and line numbers only in matches,
+// so the same data always gives the same bytes.
 type jsonDraft struct {
 	batches []jsonBatch
 	// text follows the last batch.

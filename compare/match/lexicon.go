@@ -53,7 +53,8 @@ const telling = 2
 
 func (e *entry) onBothSides() bool { return e.lines[0] > 0 && e.lines[1] > 0 }
 
-// isOwnReference reports whether a word is a reference that one side gives to few lines. The other may give it to a batch.
+// isOwnReference reports whether a word is a reference that one side gives to few lines.
+// The other may give it to a batch.
 func (e *entry) isOwnReference() bool { return e.key.isReference() && e.rareOn != 0 }
 
 // isOfOneEvent tells a reference that a few lines of a side share from the number of a party.

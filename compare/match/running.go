@@ -53,7 +53,8 @@ func (r *Reader) Balance() (Amount, bool) {
 	return balance, state == hasAmount
 }
 
-// Chains follows the running balance of each account through the side's first rows. Those that are taken are passed over.
+// Chains follows the running balance of each account through the side's first rows.
+// Those that are taken are passed over.
 func (l *Layout) Chains(ctx context.Context, rows int, lead func(account string) Lead) (map[string]*Chain, error) {
 	if l.balance < 0 {
 		return nil, nil
@@ -219,7 +220,8 @@ func sumOf(links []link) (sum Amount) {
 	return sum
 }
 
-// inAnyOrder is for links that each state a balance, and whose days are not those of booking. It is nil unless they are whole.
+// inAnyOrder is for links that each state a balance, and whose days are not those of booking.
+// It is nil unless they are whole.
 func inAnyOrder(links []link) *Chain {
 	if !allStated(links) {
 		return nil

@@ -27,7 +27,8 @@ type Outside struct {
 	Skipped bool
 	// Sections are those of its file, in order, if its pages have different titles. Only its first page title has them.
 	Sections []Section
-	// Statements are those of one account, if it is a balance in a bank's format. Only the account's first such value has them.
+	// Statements are those of one account, if it is a balance in a bank's format.
+	// Only the account's first such value has them.
 	Statements []Statement
 }
 

@@ -30,7 +30,8 @@ func (d *Daily) ReportKinds() []string {
 	return d.takenKinds()
 }
 
-// IsStatement reports whether a kind is the reconciliation statement. A query or report of the job's own may have its name.
+// IsStatement reports whether a kind is the reconciliation statement.
+// A query or report of the job's own may have its name.
 func (d *Daily) IsStatement(kind string) bool {
 	return kind == Statement && !slices.Contains(d.takenKinds(), kind)
 }

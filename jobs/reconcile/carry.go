@@ -34,7 +34,8 @@ func (c *Comparison) findCarried(ctx context.Context, shared Shared) (notes []no
 	return notes, err
 }
 
-// addCarried gives an entry what its run started with, and what it hands on. It refuses a statement that was run before.
+// addCarried gives an entry what its run started with, and what it hands on.
+// It refuses a statement that was run before.
 func (c *Comparison) addCarried(entry *history.Entry, o *suppress.Outcome) error {
 	if !c.carries() {
 		return nil

@@ -240,6 +240,6 @@ func (s *Statement) Describe(c Class) string {
 
 // Heading says what one of an account's balances is.
 func (s *Statement) Heading(a *Account, source int) string {
-	return [...]string{Movements: "Movements per ", Stated: "Balance per ", Derived: "Derived balance per "}[a.Balances[source].Basis] +
-		s.Sources[source]
+	starts := [...]string{Movements: "Movements per ", Stated: "Balance per ", Derived: "Derived balance per "}
+	return starts[a.Balances[source].Basis] + s.Sources[source]
 }

@@ -239,7 +239,7 @@ func TestAMissingRowBreaksTheBalance(t *testing.T) {
 			r, err := compare.Run(context.Background(), sources, optionsAfter(t, nil), nil)
 			must(t, err)
 			broken, remainder := len(f.entries) < count, statementOf(r, days).Accounts[0].Remainder
-			if (r.Keyless() > 0) != broken || remainder.IsZero() == broken && !(shuffled && broken) {
+			if (r.Keyless() > 0) != broken || remainder.IsZero() == broken && (!shuffled || !broken) {
 				t.Fatalf("%d of %d rows fail %d checks, and leave %s", len(f.entries), count, r.Keyless(), remainder)
 			}
 		}

@@ -31,7 +31,8 @@ func (w *watcher) released(ctx context.Context, d *delivery, run *history.Run) b
 	return err == nil && recorded.OpenChecks() == 0
 }
 
-// editedSince reports whether the job is other than a run had it. A check may have been wrong, or a setting that it goes by.
+// editedSince reports whether the job is other than a run had it.
+// A check may have been wrong, or a setting that it goes by.
 func (w *watcher) editedSince(ctx context.Context, run *history.Run) bool {
 	h, err := history.Open(ctx, w.job)
 	if err != nil {
