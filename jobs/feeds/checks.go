@@ -3,8 +3,6 @@ package feeds
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -36,31 +34,29 @@ func (f *Feeds) checkSettings(read string) error {
 // checkDistinct refuses two sources that are the same table, which would always match.
 // Of many tables, some may be one file under two names, as in snapshots made of hard links.
 func (f *Feeds) checkDistinct(opened []*Source) error {
-	type likeness struct {
-		sheet, path   string
-		size, changed int64
+	type place struct {
+		sheet, path string
+		file        input.Identity
 	}
-	type seen struct {
-		source *Source
-		info   fs.FileInfo
-	}
-	earlier := map[likeness][]seen{}
+	readers := map[place][]*Source{}
 	for _, source := range opened {
 		for _, part := range source.Table.Parts {
-			like := likeness{sheet: part.Origin.Sheet, path: part.Origin.File}
-			info, _ := os.Stat(part.Origin.File) // a database or a member goes by its name
-			if info != nil && f.job.Pair == nil {
-				like = likeness{sheet: like.sheet, size: info.Size(), changed: info.ModTime().UnixNano()}
+			at := place{sheet: part.Origin.Sheet, path: part.Origin.File}
+			// A database or a member goes by its name.
+			if file, found := input.IdentityOf(at.path); found && f.job.Pair == nil {
+				at = place{sheet: at.sheet, file: file}
 			}
-			for _, other := range earlier[like] {
-				same := like.path != "" || info == nil || os.SameFile(info, other.info)
-				if same && other.source != source && source.definition.ReadsAlike(other.source.definition) {
+			if slices.Contains(readers[at], source) {
+				continue
+			}
+			for _, other := range readers[at] {
+				if source.definition.ReadsAlike(other.definition) {
 					return fmt.Errorf("%s: sources %s and %s are the same file or table, so they would always match; "+
 						"give two, or two sheets with --sheet SOURCE=NAME",
-						part.Origin, words.Quote(other.source.Name), words.Quote(source.Name))
+						part.Origin, words.Quote(other.Name), words.Quote(source.Name))
 				}
 			}
-			earlier[like] = append(earlier[like], seen{source, info})
+			readers[at] = append(readers[at], source)
 		}
 	}
 	return nil

@@ -10,9 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
@@ -22,6 +24,13 @@ const Stdin = "-"
 // smallFile is the size up to which reading beats mapping.
 const smallFile = 1 << 20
 
+// mostHandles is how many mapped files stay open. A table may have more parts than a
+// process may have open files, and a mapping outlasts its handle.
+const mostHandles = 64
+
+// handles counts the mapped files that are open.
+var handles atomic.Int32
+
 // File is the whole content of an input. A large one is mapped, so touch Bytes
 // only under parallel.Guard.
 type File struct {
@@ -29,12 +38,15 @@ type File struct {
 	Bytes []byte
 
 	mapping mmap.MMap
-	handle  *os.File // nil once the bytes are all in memory
+	handle  *os.File // nil once the bytes are all in memory, or past mostHandles
 	opened  *Stamp   // of the user's file; nil for a copy of ours
 }
 
 // Open opens the file at path, or standard input.
 func Open(ctx context.Context, path string) (*File, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if path == Stdin {
 		return copyPipe(ctx, "standard input", os.Stdin)
 	}
@@ -58,7 +70,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	case info.Size() <= smallFile:
 		f.opened, f.Bytes = stamp, make([]byte, info.Size())
 		_, err = io.ReadFull(handle, f.Bytes)
-		_ = handle.Close() // A table may have more parts than a process may have open files.
+		_ = handle.Close()
 		f.handle = nil
 		if changed := f.Verify(); changed != nil {
 			f.Close()
@@ -136,8 +148,25 @@ func (c cancellable) Read(p []byte) (int, error) {
 
 func (f *File) mapHandle() (err error) {
 	f.mapping, err = mmap.Map(f.handle, mmap.RDONLY, 0)
+	if err != nil {
+		return err
+	}
 	f.Bytes = f.mapping
-	return err
+	if handles.Add(1) > mostHandles {
+		f.closeHandle()
+	}
+	return nil
+}
+
+func (f *File) closeHandle() {
+	if f.handle == nil {
+		return
+	}
+	if f.mapping != nil {
+		handles.Add(-1)
+	}
+	_ = f.handle.Close()
+	f.handle = nil
 }
 
 // Describe returns the error for a file that could not be opened.
@@ -154,13 +183,19 @@ func Describe(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// ReadAt implements io.ReaderAt. It does not go through the mapping, so it
-// neither faults nor keeps what it read in memory.
-func (f *File) ReadAt(p []byte, offset int64) (int, error) {
-	if f.mapping != nil {
+// ReadAt implements io.ReaderAt. It neither faults nor keeps what it read in memory.
+func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
+	if f.handle != nil {
 		return f.handle.ReadAt(p, offset)
 	}
-	return bytes.NewReader(f.Bytes).ReadAt(p, offset)
+	err = parallel.Guard(func() (err error) {
+		n, err = bytes.NewReader(f.Bytes).ReadAt(p, offset)
+		return err
+	})
+	if n > 0 {
+		f.Release(f.Bytes[offset:][:n])
+	}
+	return n, err
 }
 
 // Size is the length of the content.
@@ -209,8 +244,6 @@ func (f *File) Close() {
 	default: // it takes about as long as writing the result
 		go func() { _ = mapping.Unmap() }()
 	}
-	if f.handle != nil {
-		_ = f.handle.Close()
-	}
-	f.Bytes, f.mapping, f.handle = nil, nil, nil
+	f.closeHandle()
+	f.Bytes, f.mapping = nil, nil
 }

@@ -50,3 +50,10 @@ func (s *Stamp) same(now *Stamp) bool {
 func Changed(path string) error {
 	return fmt.Errorf("%s: the file changed while it was being read; run again once it is complete", path)
 }
+
+// Identity is the same for all the names of one file. Unlike os.SameFile, it can key a map.
+type Identity struct {
+	device, number uint64
+	// Some network drives give all their files one number, so the size and the time count too.
+	size, modified int64
+}

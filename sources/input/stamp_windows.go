@@ -29,3 +29,19 @@ func changeTime(path string) int64 {
 	}
 	return info.changed
 }
+
+// IdentityOf returns the identity of the file at path, if there is one.
+func IdentityOf(path string) (Identity, bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Identity{}, false
+	}
+	defer file.Close() //nolint:errcheck // nothing was written
+	var info windows.ByHandleFileInformation
+	if windows.GetFileInformationByHandle(windows.Handle(file.Fd()), &info) != nil {
+		return Identity{}, false
+	}
+	number := uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)
+	size := int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow)
+	return Identity{uint64(info.VolumeSerialNumber), number, size, info.LastWriteTime.Nanoseconds()}, true
+}
