@@ -1,6 +1,8 @@
 package suppress
 
 import (
+	"context"
+
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
@@ -86,6 +88,19 @@ func Apply(
 	allowed *Allowed,
 	calendar formula.Calendar,
 ) *Outcome {
+	o, _ := ApplyContext(context.Background(), r, findings, entries, allowed, calendar) // it is never cancelled
+	return o
+}
+
+// ApplyContext is Apply for someone who may interrupt it. It fails only then.
+func ApplyContext(
+	ctx context.Context,
+	r *compare.Result,
+	findings []*Finding,
+	entries []*Entry,
+	allowed *Allowed,
+	calendar formula.Calendar,
+) (*Outcome, error) {
 	asOf := calendar.Today
 	o := &Outcome{
 		Rulings:  make([]Ruling, len(r.Differences)),
@@ -98,7 +113,7 @@ func Apply(
 			o.Rulings[i] = Ruling{Finding: finding, Allowed: allowed}
 		}
 	}
-	m := newMatcher(r, calendar)
+	m := newMatcher(ctx, r, calendar)
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for width := range widest + 1 {
 		for i, entry := range entries {
@@ -123,10 +138,13 @@ func Apply(
 			o.Uses[i].State = o.lapse(entry, m, entry.Expired(asOf))
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	o.count()
 	o.tell(entries, r)
 	o.Status = statusOf(r, o)
-	return o
+	return o, nil
 }
 
 // widest is the width of a pattern for several tables. That of any other target is its scope.

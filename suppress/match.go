@@ -15,26 +15,30 @@ import (
 // Covers returns the positions of all the differences that a target matches,
 // whether or not something else explains them. A faulty formula matches none.
 func Covers(r *compare.Result, t *Target, calendar formula.Calendar) []int {
-	found, _ := newMatcher(r, calendar).find(t, func(int) bool { return true })
+	found, _ := newMatcher(context.Background(), r, calendar).find(t, func(int) bool { return true })
 	return found.Positions
 }
 
 // matcher finds the differences that a target points at.
 type matcher struct {
-	result    *compare.Result
-	inspector *compare.Inspector
-	calendar  formula.Calendar
-	names     []string
-	columns   map[string]int
+	ctx        context.Context
+	result     *compare.Result
+	inspector  *compare.Inspector
+	calendar   formula.Calendar
+	names      []string
+	columns    map[string]int
+	candidates candidates
 }
 
-func newMatcher(r *compare.Result, calendar formula.Calendar) *matcher {
+func newMatcher(ctx context.Context, r *compare.Result, calendar formula.Calendar) *matcher {
 	return &matcher{
-		result:    r,
-		inspector: r.Inspect(),
-		calendar:  calendar,
-		names:     r.ColumnNames(),
-		columns:   map[string]int{},
+		ctx:        ctx,
+		result:     r,
+		inspector:  r.Inspect(),
+		calendar:   calendar,
+		names:      r.ColumnNames(),
+		columns:    map[string]int{},
+		candidates: candidates{result: r},
 	}
 }
 
@@ -49,6 +53,9 @@ func (m *matcher) column(name string) int {
 
 // find returns the differences that a target matches, of those that are wanted.
 func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
+	if err := m.ctx.Err(); err != nil {
+		return Selection{}, err
+	}
 	positions := []int{}
 	for i := range m.places(t) {
 		if wanted(i) && t.holds(m.result, m.inspector, &m.result.Differences[i]) {
@@ -62,7 +69,7 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	return test.Select(context.Background(), test.narrow(positions, t))
+	return test.Select(m.ctx, test.narrow(positions, t))
 }
 
 // speaksOf reports whether an entry for one cell, which names no kind, is about a
@@ -100,7 +107,7 @@ func (m *matcher) places(t *Target) iter.Seq[int] {
 			}
 		}
 		anyColumn := t.Scope == Pattern && column < 0
-		for i := range m.atKey(t) {
+		for i := range m.atKey(t, column) {
 			if (anyColumn || m.result.Differences[i].Column == column) && !yield(i) {
 				return
 			}
@@ -129,8 +136,8 @@ func (m *matcher) asides(name string) iter.Seq[int] {
 	}
 }
 
-// atKey yields the differences that have the target's key.
-func (m *matcher) atKey(t *Target) iter.Seq[int] {
+// atKey yields the differences that have the target's key. It may leave out those of other columns.
+func (m *matcher) atKey(t *Target, column int) iter.Seq[int] {
 	r := m.result
 	none := slices.Values([]int{})
 	key := make([]string, len(r.Key))
@@ -145,21 +152,42 @@ func (m *matcher) atKey(t *Target) iter.Seq[int] {
 	}
 	switch {
 	case t.Scope == Pattern && len(t.Key) == 0:
-		return m.whose(len(r.Differences), func(*compare.Record) bool { return true })
+		return m.mayMatch(t, column)
 	case t.Scope == Pattern:
-		return m.whose(len(r.Differences), m.globTest(key, places))
+		return m.whose(m.mayMatch(t, column), m.globTest(key, places))
 	case t.Kind == compare.KindColumn.String():
-		return m.whose(r.Keyless(), func(record *compare.Record) bool { return record == nil })
+		return m.whose(upTo(r.Keyless()), func(record *compare.Record) bool { return record == nil })
 	case len(t.Key) != len(r.Key):
 		return none
 	}
 	return slices.Values(m.inspector.Find(key))
 }
 
-// whose yields those of the first n differences whose record passes a test.
-func (m *matcher) whose(n int, passes func(*compare.Record) bool) iter.Seq[int] {
+// mayMatch yields the differences that are worth trying a pattern on.
+func (m *matcher) mayMatch(t *Target, column int) iter.Seq[int] {
+	if positions, narrowed := m.candidates.likeKey(t.Key); narrowed {
+		return slices.Values(positions)
+	}
+	if positions, narrowed := m.candidates.inColumn(column); narrowed {
+		return slices.Values(positions)
+	}
+	return upTo(len(m.result.Differences))
+}
+
+func upTo(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range n {
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// whose yields those of some differences whose record passes a test.
+func (m *matcher) whose(positions iter.Seq[int], passes func(*compare.Record) bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range positions {
 			if passes(m.result.Differences[i].Record) && !yield(i) {
 				return
 			}

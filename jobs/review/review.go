@@ -37,6 +37,11 @@ type Review struct {
 
 // Relaid returns the review under another list of suppressions.
 func (r *Review) Relaid(list *suppress.ByTable) *Review {
+	next, _ := r.relaid(context.Background(), list) // it is never cancelled
+	return next
+}
+
+func (r *Review) relaid(ctx context.Context, list *suppress.ByTable) (_ *Review, err error) {
 	next := *r
 	next.Listed = list
 	next.Entries = list.Of(r.Job.TableName())
@@ -44,9 +49,12 @@ func (r *Review) Relaid(list *suppress.ByTable) *Review {
 		next.Approvals = audit.Count(r.Job, list.All())
 	}
 	if r.Outcome == nil || len(r.Entries)+len(next.Entries) > 0 {
-		next.Outcome = suppress.Apply(r.Result, r.Findings, next.Entries, r.Job.Allowed, r.Calendar())
+		next.Outcome, err = suppress.ApplyContext(ctx, r.Result, r.Findings, next.Entries, r.Job.Allowed, r.Calendar())
 	}
-	return &next
+	if err != nil {
+		return nil, err
+	}
+	return &next, nil
 }
 
 // Draft returns what is to be saved with sources that have no job yet.

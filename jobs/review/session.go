@@ -62,29 +62,42 @@ func (s *Session) OpenShared(
 	progress *table.Progress,
 ) (*Review, error) {
 	// A long list takes a while to read, so it is read beside the sources.
-	load := sync.OnceValues(func() ([]*suppress.Entry, error) { return LoadEntries(request.Job) })
-	go load() //nolint:errcheck // the error is kept for the second call
+	var entries []*suppress.Entry
+	loaded := make(chan error, 1)
+	go func() {
+		var err error
+		entries, err = LoadEntries(request.Job)
+		loaded <- err
+	}()
 	c, err := shared.Open(ctx, request, progress)
 	if err != nil {
 		return nil, err
 	}
 	s.Adopt(c)
-	entries, err := load()
+	select {
+	case err = <-loaded:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
 	if err != nil {
 		s.Release(c)
 		return nil, err
 	}
-	return s.Review(c, entries), nil
+	return s.ReviewTable(ctx, c, suppress.IndexTables(entries))
 }
 
 // Review lays a job's suppressions over a comparison.
 func (s *Session) Review(c *reconcile.Comparison, entries []*suppress.Entry) *Review {
-	return s.ReviewTable(c, suppress.IndexTables(entries))
+	return (&Review{Comparison: c, Session: s}).Relaid(suppress.IndexTables(entries))
 }
 
-// ReviewTable is Review for one of many tables.
-func (s *Session) ReviewTable(c *reconcile.Comparison, list *suppress.ByTable) *Review {
-	return (&Review{Comparison: c, Session: s}).Relaid(list)
+// ReviewTable is Review for one of many tables. It fails only if it is interrupted, and then releases the comparison.
+func (s *Session) ReviewTable(ctx context.Context, c *reconcile.Comparison, list *suppress.ByTable) (*Review, error) {
+	r, err := (&Review{Comparison: c, Session: s}).relaid(ctx, list)
+	if err != nil {
+		s.Release(c)
+	}
+	return r, err
 }
 
 // LoadEntries returns a job's suppressions, those that are not approved too.

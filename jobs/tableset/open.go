@@ -123,7 +123,7 @@ func (s *Set) compare(
 			t.Err = err
 		} else {
 			s.Session.Adopt(c)
-			t.Review = s.Session.ReviewTable(c, s.Listed)
+			t.Review, t.Err = s.Session.ReviewTable(ctx, c, s.Listed)
 			if c.Feeds != nil {
 				defer c.Feeds.Close()
 			}

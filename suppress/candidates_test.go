@@ -1,0 +1,79 @@
+package suppress_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
+	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/suppress"
+)
+
+func drawText(t *rapid.T, letters ...string) string {
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(letters), 0, 3).Draw(t, "letters"), "")
+}
+
+// One pattern alone is tried on every difference, and many go by an index.
+func TestManyPatternsMatchWhatEachDoesAlone(t *testing.T) {
+	letters := []string{"a", "b", "é", "\x00", "\xff", "\ufffd", "*"}
+	rapid.Check(t, func(rt *rapid.T) {
+		var sources []compare.Source
+		for _, name := range []string{"a", "b"} {
+			var spool table.Spool
+			for line := range 30 {
+				x, y := asText(drawText(rt, letters...)), asText(drawText(rt, "a"))
+				if err := spool.Add(line+1, []table.Cell{x, y, asText(name), asText(drawText(rt, "w"))}); err != nil {
+					rt.Fatal(err)
+				}
+			}
+			sources = append(sources, compare.Source{Name: name, Table: spool.Table(table.Origin{}, []string{"x", "y", "v", "w"})})
+		}
+		r, err := compare.Run(t.Context(), sources, compare.Options{Key: []string{"x", "y"}}, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		var entries []*suppress.Entry
+		for range 50 {
+			// A comment goes to every difference that it matches, whatever others do.
+			entry := &suppress.Entry{Target: suppress.Target{Scope: suppress.Pattern}, Note: suppress.Note{Comment: "seen"}}
+			entry.Column = rapid.SampledFrom([]string{"", "v", "w"}).Draw(rt, "column")
+			if entry.Column == "" {
+				entry.Kind = rapid.SampledFrom([]string{"", "row"}).Draw(rt, "kind")
+			}
+			for _, name := range rapid.SampledFrom([][]string{nil, {"x"}, {"y"}, {"y", "x"}}).Draw(rt, "key") {
+				glob := drawText(rt, append([]string{"*", "?", "a"}, letters...)...)
+				entry.Key = append(entry.Key, suppress.Field{Name: name, Text: glob})
+			}
+			entries = append(entries, entry)
+		}
+		outcome := suppress.Apply(r, nil, entries, nil, formula.Calendar{})
+		for n, entry := range entries {
+			var got []int
+			for i, ruling := range outcome.Rulings {
+				if slices.Contains(ruling.Comments(), entry) {
+					got = append(got, i)
+				}
+			}
+			want := suppress.Covers(r, &entry.Target, formula.Calendar{})
+			if !slices.Equal(got, want) || outcome.Uses[n].Hits != len(want) {
+				rt.Fatalf("%#v matches %v among many, and %v alone", entry.Key, got, want)
+			}
+		}
+	})
+}
+
+func TestAnInterruptedListGivesNoOutcome(t *testing.T) {
+	r := workbooks(t, nil, number("1"), number("2"))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	entries := []*suppress.Entry{new(entryFor(r, 0, suppress.Pattern))}
+	if o, err := suppress.ApplyContext(ctx, r, nil, entries, nil, formula.Calendar{}); o != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v and %v", o, err)
+	}
+}
