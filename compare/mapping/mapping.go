@@ -13,6 +13,9 @@ import (
 // likeNames is the likeness from which two names count for something.
 const likeNames = 0.75
 
+// someValues is the overlap below which only like names speak for a match.
+const someValues = 0.1
+
 // Match is a column that seems to be another source's under a different name.
 type Match struct {
 	From, To string
@@ -68,7 +71,7 @@ func (m Match) plausible() bool {
 	}
 	// Few distinct values, such as Y and N, are shared by chance.
 	varied := min(len(a.counts), len(b.counts)) > 2 || m.Values > 0.9 && len(a.counts) > 1
-	return m.Values >= 0.5 && varied || m.Values >= 0.1 && m.Names >= 0.5 || m.Names >= likeNames && a.usual() == b.usual()
+	return m.Values >= 0.5 && varied || m.Values >= someValues && m.Names >= 0.5 || m.Names >= likeNames && a.usual() == b.usual()
 }
 
 // ByStrength returns the matches that are strong, and the others.
@@ -147,22 +150,34 @@ func names(columns []*Column) []string {
 	return all
 }
 
-// weigh returns the plausible matches between some columns of one source and some of another.
-func weigh(ctx context.Context, from, to []*Column) ([]Match, error) {
-	var matches []Match
+// plausibleMatches returns those between some columns of one source and some of another.
+func plausibleMatches(ctx context.Context, from, to []*Column) (matches []Match, _ error) {
+	held := holdersOf(to)
+	shared := make([]int, len(to))
 	for _, a := range from {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for _, b := range to {
-			m := Match{From: a.Name, To: b.Name, Values: a.overlap(b), Names: likeness(a.words, b.words), from: a, to: b}
+		held.share(a, shared)
+		for i, b := range to {
+			values := a.overlapGiven(b, shared[i])
+			if values < someValues && !mayBeLike(&a.name, &b.name) {
+				continue
+			}
+			m := Match{From: a.Name, To: b.Name, Values: values, Names: likeness(&a.name, &b.name), from: a, to: b}
 			if m.plausible() {
 				matches = append(matches, m)
 			}
 		}
 	}
+	return matches, nil
+}
+
+// weigh returns those of the plausible matches that paired rows do not refute.
+func weigh(ctx context.Context, from, to []*Column) ([]Match, error) {
+	matches, err := plausibleMatches(ctx, from, to)
 	if len(matches) == 0 {
-		return nil, nil
+		return nil, err
 	}
 	ours, theirs := from[0].source, to[0].source
 	rows, err := pairRows(ctx, ours, theirs, linksOf(ours, theirs, matches))
@@ -170,6 +185,9 @@ func weigh(ctx context.Context, from, to []*Column) ([]Match, error) {
 		return nil, err
 	}
 	for i := range matches {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		matches[i].judge(rows)
 	}
 	refuted := func(m Match) bool {

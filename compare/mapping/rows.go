@@ -67,7 +67,7 @@ func pairRows(ctx context.Context, from, to *Source, links []link) (*pairing, er
 func (l link) sharedValues() map[uint64]bool {
 	values := map[uint64]bool{}
 	rows := 0
-	for _, hash := range slices.Sorted(maps.Keys(l.from.counts)) {
+	for _, hash := range l.from.hashes {
 		n := max(l.from.counts[hash], l.to.counts[hash])
 		if l.to.counts[hash] > 0 && rows+n <= mostRows {
 			values[hash] = true
@@ -188,7 +188,7 @@ func (a agreement) share() float64 { return float64(a.same) / float64(max(1, a.r
 
 // strong reports whether the columns agree too well for chance. With like names, less will do.
 func (a agreement) strong(l link) bool {
-	if likeness(l.from.words, l.to.words) >= likeNames {
+	if likeness(&l.from.name, &l.to.name) >= likeNames {
 		return a.same >= 2 && a.share() >= 0.5 && a.share() >= a.chance
 	}
 	enough := 8

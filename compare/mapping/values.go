@@ -49,8 +49,11 @@ type Column struct {
 
 	source *Source
 	at     int
-	words  []string
+	name   spelt
 	counts map[uint64]int
+	// hashes are those of counts, in order, and before has the sum of the counts before each.
+	hashes []uint64
+	before []int
 	// limit is the largest hash that is still counted.
 	limit uint64
 	kinds [table.Bool + 1]int
@@ -61,6 +64,10 @@ type Column struct {
 	agreed bool
 }
 
+func newColumn(name string) *Column {
+	return &Column{Name: name, name: spell(name), counts: map[uint64]int{}, limit: math.MaxUint64}
+}
+
 func describe(ctx context.Context, t *table.Table, progress *table.Progress) (*Source, error) {
 	survey, err := spelling.Take(ctx, t, progress)
 	if err != nil {
@@ -68,19 +75,22 @@ func describe(ctx context.Context, t *table.Table, progress *table.Progress) (*S
 	}
 	s := &Source{table: t, readings: survey.Readings()}
 	for i, name := range t.Names() {
-		column := &Column{Name: name, source: s, at: i, words: splitWords(name)}
-		column.counts = map[uint64]int{}
-		column.limit = math.MaxUint64
+		column := newColumn(name)
+		column.source, column.at = s, i
 		s.Columns = append(s.Columns, column)
 	}
 	var parser table.Parser
-	return s, t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
+	err = t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
 		parser.Reset()
 		for i, cell := range cells {
 			s.Columns[i].add(cell, parser.Value(&s.readings[i], cell).AsBool())
 		}
 		return nil
 	})
+	for _, column := range s.Columns {
+		column.total()
+	}
+	return s, err
 }
 
 func hashOf(value table.Value) uint64 {
@@ -120,10 +130,7 @@ func (c *Column) telling() bool { return float64(2*c.slight) < c.filled()*float6
 
 // distinct estimates the share of its rows that bring a new value.
 func (c *Column) distinct() float64 {
-	counted := 0
-	for _, n := range c.counts {
-		counted += n
-	}
+	counted := c.countedUpTo(c.limit)
 	return c.filled() * float64(len(c.counts)) / float64(max(counted, 1))
 }
 
@@ -140,23 +147,67 @@ func (c *Column) filled() float64 {
 func (c *Column) usual() int { return slices.Index(c.kinds[:], slices.Max(c.kinds[:])) }
 
 // overlap estimates the share of their values that two columns have in common.
-// One source may cover more than the other, so the smaller counts for most.
 func (c *Column) overlap(other *Column) float64 {
-	limit := min(c.limit, other.limit)
-	var shared, ours, theirs int
+	shared := 0
 	for hash, n := range c.counts {
-		if hash <= limit {
-			shared += min(n, other.counts[hash])
-			ours += n
-		}
+		shared += min(n, other.counts[hash])
 	}
-	for hash, n := range other.counts {
-		if hash <= limit {
-			theirs += n
-		}
-	}
+	return c.overlapGiven(other, shared)
+}
+
+// overlapGiven is overlap for samples that are known to share so many cells.
+// One source may cover more than the other, so the smaller counts for most.
+func (c *Column) overlapGiven(other *Column, shared int) float64 {
 	if shared == 0 {
 		return 0
 	}
+	limit := min(c.limit, other.limit)
+	ours, theirs := c.countedUpTo(limit), other.countedUpTo(limit)
 	return (2*float64(shared)/float64(min(ours, theirs)) + float64(shared)/float64(max(ours, theirs))) / 3
+}
+
+// total adds up the sample, once it is complete.
+func (c *Column) total() {
+	c.hashes = slices.Sorted(maps.Keys(c.counts))
+	c.before = make([]int, len(c.hashes)+1)
+	for i, hash := range c.hashes {
+		c.before[i+1] = c.before[i] + c.counts[hash]
+	}
+}
+
+// countedUpTo is how many cells of the sample have a hash of at most limit.
+func (c *Column) countedUpTo(limit uint64) int {
+	if limit >= c.limit {
+		return c.before[len(c.hashes)]
+	}
+	at, found := slices.BinarySearch(c.hashes, limit)
+	if found {
+		at++
+	}
+	return c.before[at]
+}
+
+// holders says which of some columns have each value in their samples, and how often.
+type holders map[uint64][]holder
+
+type holder struct{ column, count int }
+
+func holdersOf(columns []*Column) holders {
+	h := holders{}
+	for i, c := range columns {
+		for hash, n := range c.counts {
+			h[hash] = append(h[hash], holder{i, n})
+		}
+	}
+	return h
+}
+
+// share sets, for each of the columns, how many cells its sample shares with that of c.
+func (h holders) share(c *Column, shared []int) {
+	clear(shared)
+	for hash, n := range c.counts {
+		for _, other := range h[hash] {
+			shared[other.column] += min(n, other.count)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,17 +30,12 @@ func FoldName(name string) string {
 // FindName returns the position of the name that the user means, or -1. An
 // exact match wins, so that "Rate" and "rate" can be told apart.
 func FindName(names []string, wanted string) int {
-	folded := FoldName(wanted)
-	found := -1
-	for i, name := range names {
-		if name == wanted {
-			return i
-		}
-		if found < 0 && FoldName(name) == folded {
-			found = i
-		}
+	// Folding is slow, and most names are exact.
+	if at := slices.Index(names, wanted); at >= 0 {
+		return at
 	}
-	return found
+	folded := FoldName(wanted)
+	return slices.IndexFunc(names, func(name string) bool { return FoldName(name) == folded })
 }
 
 // MatchNames gives, for each of names, the position of its match among known,

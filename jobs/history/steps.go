@@ -308,6 +308,7 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 	if source, err := w.Job.Source(name); err == nil {
 		stated = source.Options.Spelling
 	}
+	otherNames := other.table.Names()
 	for c, reading := range l.readings {
 		column := &t.Columns[c]
 		own := compare.ColumnOptions{
@@ -326,7 +327,7 @@ func (w *walk) asRead(name string, l, other *loaded, options *compare.Options) *
 		known := []table.Spelling{stated, column.Reading.Spelling, reading.Spelling}
 		if !reading.Spelling.Undecided() {
 			known = known[1:]
-		} else if at := table.FindName(other.table.Names(), column.Name); at >= 0 {
+		} else if at := table.FindName(otherNames, column.Name); at >= 0 {
 			known = slices.Insert(known, 1, other.readings[at].Spelling)
 		}
 		for _, s := range known {
