@@ -27,7 +27,7 @@ func (w *Written) Record() approval.Record {
 func (w *Written) SetEditors(names []string) { w.record = &approval.Record{Editors: names} }
 
 // Comments returns what another item needs to be written with this one's comments, and nothing else of it.
-func (w *Written) Comments() Written { return Written{node: w.node} }
+func (w *Written) Comments() Written { return Written{node: w.tree()} }
 
 // Standing is that of the item when it was last judged.
 func (w *Written) Standing() approval.Standing {
@@ -172,7 +172,7 @@ func (f *Format[T]) marked(old *T, mark approval.Mark) (*T, error) {
 	item := new(*old)
 	written := f.Parts(item).Written
 	// Its fields stay as they are, so a long list need not have them twice.
-	node := new(*written.node)
+	node := new(*written.tree())
 	node.Content = slices.Clone(node.Content)
 	if annotated(node) {
 		node = yamlfile.Clone(node)

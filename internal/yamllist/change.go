@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/approval"
@@ -28,6 +29,8 @@ type Change[T any] struct {
 	Why string
 	// Submit, if set, may give another record to each item that the change writes and nobody has stamped.
 	Submit func(*T) approval.Record
+	// Known may hold the items as they were last read. Those that the file still has are not read again.
+	Known []*T
 
 	// restores is set if it takes back another. What it brings back is then as it was, signed or not.
 	restores bool
@@ -82,7 +85,7 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 	if old, err = f.applyMarks(old, change.Marks); err != nil {
 		return nil, undo, err
 	}
-	taken := map[string]bool{}
+	taken := make(map[string]bool, len(old))
 	for _, item := range old {
 		id := *f.Parts(item).ID
 		if _, goes := removed[id]; goes {
@@ -101,8 +104,8 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 		items = append(items, item)
 		taken[id] = true
 	}
-	for id := range replacements {
-		return nil, undo, f.gone(id)
+	if len(replacements) > 0 {
+		return nil, undo, f.gone(slices.Min(slices.Collect(maps.Keys(replacements))))
 	}
 	for _, item := range change.Add {
 		id := f.Parts(&item).ID
@@ -167,13 +170,13 @@ func (f *Format[T]) sign(item, before *T, by Signature) approval.Record {
 // write renders an item over an earlier version, if it has one, to keep its comments.
 func (f *Format[T]) write(item, before *T, record approval.Record) {
 	written := f.Parts(item).Written
-	earlier := written.node
+	earlier := written
 	if before != nil {
-		earlier = f.Parts(before).Written.node
+		earlier = f.Parts(before).Written
 	}
 	node := yamlfile.Map()
-	if earlier != nil {
-		node = yamlfile.Clone(earlier)
+	if tree := earlier.tree(); tree != nil {
+		node = yamlfile.Clone(tree)
 	}
 	f.Render(item, node)
 	record.Render(node)

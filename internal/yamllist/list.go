@@ -48,13 +48,15 @@ type Parts struct {
 
 // Written is an item as its file has it. An item that takes another's is written with its comments.
 type Written struct {
-	// node is never changed.
+	// node is never changed. A plain item has only its lines: see tree.
 	node *yamlfile.Node
 	// lines are its text in the file, if a save may copy that.
 	lines []byte
 	// record is nil if it has none, and standing unless it needs approval.
 	record   *approval.Record
 	standing *approval.Standing
+	// asRead is set if the item, with its id, is just what its lines say.
+	asRead bool
 }
 
 // Signature says who makes an edit, and on what day.
@@ -85,43 +87,83 @@ func Read(path string) ([]byte, error) {
 
 // Parse is Load for a text that the list has, or once had.
 func (f *Format[T]) Parse(path string, text []byte) ([]*T, error) {
-	_, items, err := f.parse(path, text)
+	return f.ParseKnowing(path, text, nil)
+}
+
+// ParseKnowing is Parse for someone who has the items of a text much like this one. It is quicker.
+func (f *Format[T]) ParseKnowing(path string, text []byte, known []*T) ([]*T, error) {
+	_, items, err := f.parse(path, text, known)
 	return items, err
 }
 
-func (f *Format[T]) parse(path string, text []byte) (document *yamlfile.Node, items []*T, err error) {
+// parse returns the items, and a document that has all but them as the text does.
+func (f *Format[T]) parse(path string, text []byte, known []*T) (document *yamlfile.Node, items []*T, err error) {
 	if text == nil {
 		text = fmt.Appendf(nil, "# %s Edit by hand or with tieout; comments are kept.\n\nversion: %s\n", f.Comment, f.Version)
 	}
+	if document, items, err = f.parsePieces(withPlainLineEnds(text), known); err == nil {
+		return document, items, nil
+	}
+	document, items, err = f.parseTree(text, nil)
+	return document, items, yamlfile.In(path, err)
+}
+
+// parseTree reads a text as one tree. The runs take the places of their stand-ins, and are deleted as they do.
+func (f *Format[T]) parseTree(text []byte, runs map[string][]*T) (document *yamlfile.Node, items []*T, err error) {
 	if document, err = yamlfile.Parse(text); err != nil {
-		return nil, nil, yamlfile.In(path, err)
+		return nil, nil, err
 	}
 	read := f.NewReader()
-	taken := map[string]bool{}
+	var inText []*Written
 	err = yamlfile.Fields(document.Content[0], map[string]yamlfile.Reader{
 		"version": yamlfile.Version(f.Version),
 		f.Field: yamlfile.Each(func(node *yamlfile.Node) error {
-			rest, record, err := cutRecord(node)
+			if run := runs[node.Value]; run != nil && !annotated(node) {
+				delete(runs, node.Value)
+				items = append(items, run...)
+				inText = append(inText, &Written{node: node})
+				return nil
+			}
+			item, err := f.readItem(read, node)
 			if err != nil {
 				return err
 			}
-			item, err := read(rest)
-			if err != nil {
-				return err
-			}
-			parts := f.Parts(item)
-			*parts.Written = Written{node: node, record: record}
-			// People copy an item to make another, id and all.
-			*parts.ID = freeID(*parts.ID, taken)
 			items = append(items, item)
+			inText = append(inText, f.Parts(item).Written)
 			return nil
 		}),
 	})
 	if err != nil {
-		return nil, nil, yamlfile.In(path, err)
+		return nil, nil, err
 	}
-	keepLines(text, f.written(items))
+	keepLines(text, inText)
+	f.freeIDs(items)
 	return document, items, nil
+}
+
+func (f *Format[T]) readItem(read func(*yamlfile.Node) (*T, error), node *yamlfile.Node) (*T, error) {
+	rest, record, err := cutRecord(node)
+	if err != nil {
+		return nil, err
+	}
+	item, err := read(rest)
+	if err != nil {
+		return nil, err
+	}
+	*f.Parts(item).Written = Written{node: node, record: record}
+	return item, nil
+}
+
+// freeIDs tells the items apart. People copy one to make another, id and all.
+func (f *Format[T]) freeIDs(items []*T) {
+	taken := make(map[string]bool, len(items))
+	for _, item := range items {
+		parts := f.Parts(item)
+		if free := freeID(*parts.ID, taken); free != *parts.ID {
+			*parts.ID = free
+			parts.Written.asRead = false
+		}
+	}
 }
 
 func (f *Format[T]) written(items []*T) []*Written {
@@ -163,7 +205,7 @@ func (f *Format[T]) Save(path string, change Change[T], by Signature) (e Edited[
 		if e.Before, err = Read(path); err != nil {
 			return err
 		}
-		document, old, err := f.parse(path, e.Before)
+		document, old, err := f.parse(path, e.Before, change.Known)
 		if err != nil {
 			return err
 		}

@@ -14,14 +14,24 @@ import (
 
 const itemStart = "  - "
 
+func withPlainLineEnds(text []byte) []byte {
+	if !bytes.Contains(text, []byte("\r\n")) {
+		return text // without a copy
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+// hasOddLineEnds reports whether a text has any of the other characters that end a line of YAML.
+func hasOddLineEnds(text []byte) bool {
+	has := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
+	return slices.ContainsFunc([]string{"\r", "\u0085", "\u2028", "\u2029"}, has)
+}
+
 // keepLines gives each item its lines in the file, if they can be moved as they are.
 func keepLines(text []byte, items []*Written) {
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	// YAML counts these as line ends too.
-	for _, mark := range []string{"\r", "\u0085", "\u2028", "\u2029"} {
-		if bytes.Contains(text, []byte(mark)) {
-			return
-		}
+	text = withPlainLineEnds(text)
+	if hasOddLineEnds(text) {
+		return
 	}
 	starts := []int{0, 0} // of each line, from 1
 	for line := range bytes.Lines(text) {
@@ -56,7 +66,7 @@ func commentLine(lines []byte) bool {
 	return false
 }
 
-// batch is how many items are written at a time. The writer takes a hundred times the memory of its text.
+// batch is how many items are read or written at a time. The writer takes a hundred times the memory of its text.
 const batch = 256
 
 // formatMany gives their lines to long stretches of items that have none, on all cores. The first of
@@ -98,17 +108,17 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	}
 	list := yamlfile.List()
 	standIn := "kept" + rand.Text()
-	var kept [][]byte
+	var kept [][][]byte
 	for i, item := range items {
 		switch {
 		case item.lines == nil:
 			// Sorting could put an alias before its anchor, so aliases are written out.
 			list.Content = append(list.Content, yamlfile.Clone(item.node))
 		case i > 0 && items[i-1].lines != nil:
-			kept[len(kept)-1] = append(kept[len(kept)-1], item.lines...)
+			kept[len(kept)-1] = append(kept[len(kept)-1], item.lines)
 		default:
 			list.Content = append(list.Content, yamlfile.Scalar(standIn))
-			kept = append(kept, slices.Clone(item.lines))
+			kept = append(kept, [][]byte{item.lines})
 		}
 	}
 	top := document.Content[0]
@@ -118,11 +128,11 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	var text []byte
+	var parts [][]byte
 	for _, lines := range kept {
 		before, after, _ := bytes.Cut(outline, []byte(itemStart+standIn+"\n"))
-		text = append(append(text, before...), lines...)
+		parts = append(append(parts, before), lines...)
 		outline = after
 	}
-	return append(text, outline...), nil
+	return bytes.Join(append(parts, outline), nil), nil
 }

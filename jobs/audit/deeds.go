@@ -60,7 +60,7 @@ func (l *List[T]) deeds(old, items []*T) (deeds []Deed) {
 		id := *f.Parts(item).ID
 		before := earlier[id]
 		delete(earlier, id)
-		if before == item {
+		if before == item || before != nil && f.Parts(before).Written.SameLines(f.Parts(item).Written) {
 			continue
 		}
 		if deed := l.deed(before, item); deed.Before != deed.After {

@@ -161,7 +161,7 @@ func (l *List[T]) outside(j *job.Job, before, after []byte) (*store.LogEntry, []
 	if err != nil {
 		return nil, nil, err
 	}
-	old, _ := l.Format.Parse(l.Path(j), before) // if this release cannot read it, all is new
+	old, _ := l.Format.ParseKnowing(l.Path(j), before, items) // if this release cannot read it, all is new
 	deeds := l.deeds(old, items)
 	entry := &store.LogEntry{}
 	l.tell(entry, deeds)

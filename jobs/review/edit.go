@@ -193,6 +193,7 @@ func (s *Session) Write(j *job.Job, entries []*suppress.Entry, edit Edit) ([]*su
 	case edit.Matches.Len() > 0:
 		_, reverse.Matches, err = audit.Matches.Edit(j, edit.Matches, s.Editor())
 	case edit.Suppressions.Len() > 0:
+		edit.Suppressions.Known = entries
 		entries, reverse.Suppressions, err = audit.Suppressions.Edit(j, edit.Suppressions, s.Editor())
 	}
 	return entries, reverse, err
