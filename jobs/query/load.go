@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -20,7 +21,6 @@ type relation struct {
 	spool   table.Spool
 	kinds   []kinds
 	cells   []table.Cell
-	parser  table.Parser
 }
 
 // kinds is what a column holds. A long number is one that a float would change.
@@ -59,6 +59,20 @@ func (r *relation) addValues(values []table.Value) error {
 		r.cells = append(r.cells, table.Cell{Bytes: value.Text})
 	}
 	return r.spool.Add(1, r.cells)
+}
+
+// extend moves the rows of another relation to the end.
+func (r *relation) extend(other *relation) {
+	r.spool.Extend(&other.spool, 0)
+	for c, theirs := range other.kinds {
+		if c == len(r.kinds) {
+			r.kinds = append(r.kinds, kinds{})
+		}
+		k := &r.kinds[c]
+		k.numbers = k.numbers || theirs.numbers
+		k.long = k.long || theirs.long
+		k.others = k.others || theirs.others
+	}
 }
 
 // number is a decimal in the plain spelling, or empty.
@@ -105,44 +119,24 @@ func fitsMachine(number []byte) bool {
 
 // create puts a relation in the database.
 func (s *session) create(ctx context.Context, name string, r *relation) error {
-	const mostColumns, mostValues = 2000, 240
-	if len(r.columns) == 0 || len(r.columns) > mostColumns {
-		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; choose another run, or drop some in a rule",
+	const mostColumns = 2000
+	wanted := s.mentions.among(r.columns)
+	if len(wanted) == 0 || len(wanted) > mostColumns {
+		return fmt.Errorf("table %s has %s, and SQL takes from 1 to %s; name those that you need, or choose another run",
 			words.Quote(name), words.Count(len(r.columns), "column"), words.Number(mostColumns))
 	}
 	r.kinds = append(r.kinds, make([]kinds, len(r.columns))...)
 	quoted := sqldb.SQLite.Quote(name)
-	definitions := make([]string, len(r.columns))
-	for c, column := range distinctInAnyCase(r.columns) {
-		definitions[c] = sqldb.SQLite.Quote(column) + " " + r.kinds[c].declared()
+	names := distinctInAnyCase(r.columns)
+	definitions := make([]string, len(wanted))
+	for i, c := range wanted {
+		definitions[i] = sqldb.SQLite.Quote(names[c]) + " " + r.kinds[c].declared()
 	}
 	begin := fmt.Sprintf("PRAGMA query_only = 0; CREATE TABLE %s (%s); BEGIN", quoted, strings.Join(definitions, ", "))
 	if _, err := s.conn.ExecContext(ctx, begin); err != nil {
 		return err
 	}
-	insert := func(values int) string {
-		row := ",(" + strings.Repeat(",?", len(r.columns))[1:] + ")"
-		return "INSERT INTO " + quoted + " VALUES " + strings.Repeat(row, values/len(r.columns))[1:]
-	}
-	batch := make([]any, 0, max(1, mostValues/len(r.columns))*len(r.columns))
-	full, err := s.conn.PrepareContext(ctx, insert(cap(batch)))
-	if err != nil {
-		return err
-	}
-	defer full.Close() //nolint:errcheck // the database is temporary
-	err = r.spool.Table(table.Origin{}, r.columns).EachRow(ctx, func(_ table.Place, cells []table.Cell) (err error) {
-		for c, cell := range cells {
-			batch = append(batch, parameter(cell.Bytes, r.kinds[c]))
-		}
-		if len(batch) == cap(batch) {
-			_, err = full.Exec(batch...)
-			batch = batch[:0]
-		}
-		return err
-	})
-	if err == nil && len(batch) > 0 {
-		_, err = s.conn.ExecContext(ctx, insert(len(batch)), batch...)
-	}
+	err := s.insert(ctx, quoted, r, wanted)
 	if err == nil {
 		_, err = s.conn.ExecContext(ctx, "COMMIT")
 	}
@@ -153,6 +147,75 @@ func (s *session) create(ctx context.Context, name string, r *relation) error {
 	return err
 }
 
+// insert fills a table with some columns of a relation. One core makes the values ready for the other.
+func (s *session) insert(ctx context.Context, quoted string, r *relation, wanted []int) error {
+	const mostValues, ahead = 240, 256
+	statement := func(values int) string {
+		row := ",(" + strings.Repeat(",?", len(wanted))[1:] + ")"
+		return "INSERT INTO " + quoted + " VALUES " + strings.Repeat(row, values/len(wanted))[1:]
+	}
+	size := max(1, mostValues/len(wanted)) * len(wanted)
+	full, err := s.conn.PrepareContext(ctx, statement(size))
+	if err != nil {
+		return err
+	}
+	defer full.Close() //nolint:errcheck // the database is temporary
+	batches := make(chan []any, ahead)
+	return parallel.Together(ctx, 2, func(ctx context.Context, worker int) (err error) {
+		if worker == 0 {
+			defer close(batches)
+			return r.sendBatches(ctx, wanted, size, batches)
+		}
+		for batch := range batches {
+			if len(batch) == size {
+				_, err = full.Exec(batch...)
+			} else if len(batch) > 0 {
+				_, err = s.conn.ExecContext(ctx, statement(len(batch)), batch...)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// sendBatches sends the values of some columns, row after row. All but the last batch have the size.
+func (r *relation) sendBatches(ctx context.Context, wanted []int, size int, batches chan<- []any) error {
+	batch := make([]any, 0, size)
+	send := func() error {
+		select {
+		case batches <- batch:
+			batch = make([]any, 0, size)
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	t := r.spool.Table(table.Origin{}, r.columns)
+	projection := t.Parts[0].Project(wanted)
+	var splitter table.Splitter
+	err := t.Scan(ctx, 1, func(_, _ int, block *table.Block) error {
+		defer r.spool.Release(block)
+		for _, span := range block.Rows {
+			for i, cell := range splitter.Split(projection, block.Row(span)) {
+				batch = append(batch, parameter(cell.Bytes, r.kinds[wanted[i]]))
+			}
+			if len(batch) < size {
+				continue
+			}
+			if err := send(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return send()
+}
+
 func parameter(text []byte, k kinds) any {
 	if len(text) == 0 {
 		return nil
@@ -160,8 +223,11 @@ func parameter(text []byte, k kinds) any {
 	if !k.numeric() {
 		return string(text)
 	}
-	if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-		return whole
+	// A failure of ParseInt is slow.
+	if bytes.IndexByte(text, '.') < 0 {
+		if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+			return whole
+		}
 	}
 	nearest, _ := strconv.ParseFloat(string(text), 64) // it is a plain decimal
 	return nearest

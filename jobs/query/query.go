@@ -1,7 +1,7 @@
 // Package query answers SQL about the recorded runs of a job.
 //
 // A query never sees the history's own file. It runs in a temporary database,
-// into which just the tables that it names are unpacked.
+// into which just the tables and columns that it names are unpacked.
 package query
 
 import (
@@ -57,6 +57,7 @@ func Run(
 	db := sql.OpenDB(connector)
 	defer db.Close() //nolint:errcheck // nothing in it is kept
 	s := newSession(h, run)
+	s.mentions = mentionsOf(statement)
 	if s.conn, err = db.Conn(ctx); err != nil {
 		return result, nil, err
 	}
@@ -80,10 +81,11 @@ func Run(
 
 // session is the temporary database of one query.
 type session struct {
-	history *history.History
-	run     *history.Run
-	conn    *sql.Conn
-	notes   []note.Note
+	history  *history.History
+	run      *history.Run
+	conn     *sql.Conn
+	notes    []note.Note
+	mentions mentions
 
 	sources []string
 	// many is set if some run compared many tables.

@@ -204,22 +204,28 @@ func (s *session) addSnapshot(ctx context.Context, r *relation, run *history.Run
 			r.columns = append(r.columns, t.Columns[c].Name)
 		}
 	}
-	values := make([]table.Value, len(r.columns))
+	rows := snapshotRows{readings: readings, places: places, width: len(r.columns)}
+	for c, place := range places {
+		if s.mentions.has(r.columns[place]) {
+			rows.wanted = append(rows.wanted, c)
+		}
+	}
 	if dated {
-		values[0] = table.Value{Kind: table.Number, Text: []byte(strconv.Itoa(run.ID))}
-		values[1] = table.Value{Kind: table.Date, Text: []byte(run.Day())}
+		rows.first = []table.Value{
+			{Kind: table.Number, Text: []byte(strconv.Itoa(run.ID))},
+			{Kind: table.Date, Text: []byte(run.Day())},
+		}
 	}
 	for c := range readings {
 		readings[c].FoldCase = false
 		readings[c].Conversion = table.Conversion{}
 	}
-	return t.EachRow(ctx, func(_ table.Place, cells []table.Cell) error {
-		r.parser.Reset()
-		for c, cell := range cells {
-			values[places[c]] = r.parser.Value(&readings[c], cell)
+	for _, part := range t.Parts {
+		if err := rows.addPart(ctx, r, part); err != nil {
+			return err
 		}
-		return r.addValues(values)
-	})
+	}
+	return nil
 }
 
 func fraction(rate compare.Rate) number {
