@@ -32,7 +32,10 @@ func TestManyPatternsMatchWhatEachDoesAlone(t *testing.T) {
 					rt.Fatal(err)
 				}
 			}
-			sources = append(sources, compare.Source{Name: name, Table: spool.Table(table.Origin{}, []string{"x", "y", "v", "w"})})
+			sources = append(
+				sources,
+				compare.Source{Name: name, Table: spool.Table(table.Origin{}, []string{"x", "y", "v", "w"})},
+			)
 		}
 		r, err := compare.Run(t.Context(), sources, compare.Options{Key: []string{"x", "y"}}, nil)
 		if err != nil {
@@ -73,7 +76,15 @@ func TestAnInterruptedListGivesNoOutcome(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	entries := []*suppress.Entry{new(entryFor(r, 0, suppress.Pattern))}
-	if o, err := suppress.ApplyContext(ctx, r, nil, entries, nil, formula.Calendar{}); o != nil || !errors.Is(err, context.Canceled) {
+	if o, err := suppress.ApplyContext(
+		ctx,
+		r,
+		nil,
+		entries,
+		nil,
+		formula.Calendar{},
+	); o != nil ||
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("got %v and %v", o, err)
 	}
 }

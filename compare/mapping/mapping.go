@@ -71,7 +71,8 @@ func (m Match) plausible() bool {
 	}
 	// Few distinct values, such as Y and N, are shared by chance.
 	varied := min(len(a.counts), len(b.counts)) > 2 || m.Values > 0.9 && len(a.counts) > 1
-	return m.Values >= 0.5 && varied || m.Values >= someValues && m.Names >= 0.5 || m.Names >= likeNames && a.usual() == b.usual()
+	return m.Values >= 0.5 && varied || m.Values >= someValues && m.Names >= 0.5 ||
+		m.Names >= likeNames && a.usual() == b.usual()
 }
 
 // ByStrength returns the matches that are strong, and the others.

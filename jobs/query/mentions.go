@@ -17,7 +17,8 @@ var (
 	// readsUnnamed finds what may read a column without its name: a wildcard, which unlike a product or
 	// count(*) follows a comma, a dot, a comment or the start of a selection; a natural join;
 	// a table after IN; and the schema.
-	readsUnnamed = words.Pattern(`(?s)(?:[,./]|select|distinct|all)[\s\v]*\*|--.*\*|\bnatural\b|\bin\b\s*[^\s(]|pragma_|sqlite_`)
+	readsUnnamed = words.Pattern(`(?s)(?:[,./]|select|distinct|all)[\s\v]*\*|--.*\*|` +
+		`\bnatural\b|\bin\b\s*[^\s(]|pragma_|sqlite_`)
 	// A quote in a name may be doubled.
 	withoutQuotes = strings.NewReplacer(`"`, "", "`", "", "'", "")
 )

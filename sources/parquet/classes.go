@@ -32,7 +32,8 @@ func newClasses(ctx context.Context, region *scratch.Region, rows int) (*classes
 		return nil, err
 	}
 	// Memory that is first read and then written is faulted in twice.
-	return &classes{slots}, parallel.Share(ctx, (len(slots)+hugeSlots-1)/hugeSlots, func(_ context.Context, _, page int) error {
+	pages := (len(slots) + hugeSlots - 1) / hugeSlots
+	return &classes{slots}, parallel.Share(ctx, pages, func(_ context.Context, _, page int) error {
 		slots[page*hugeSlots].Store(0)
 		return nil
 	})
