@@ -245,7 +245,9 @@ func (c *contest) tells(word *entry, side uint8) bool {
 	if c.kind == Cancel {
 		return word.lines[side] > 1 && word.isRareOn(side) && (c.least < referenceShared || word.isOfOneEvent(side))
 	}
-	if c.kind == Name {
+	// Among many thousands of lines, a word that is not rare is no part of a name.
+	const mostNamesakes = 200
+	if c.kind == Name && max(word.lines[0], word.lines[1]) <= mostNamesakes {
 		return word.weight >= telling
 	}
 	return word.weight >= rare && (c.least < referenceShared || word.key.isReference())

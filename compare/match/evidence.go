@@ -102,10 +102,6 @@ type rest struct {
 	breaksHabit bool
 	// series and starts have a bit for those of each of its numbers and words.
 	series, starts uint64
-	// initials has a bit for each letter that stands alone, and firsts for the first letter of each longer word.
-	initials, firsts uint32
-	// known is set if one of those words is telling, and so is used by the other side too.
-	known bool
 }
 
 // firmHabit is the weight of a miss that is a reason not to confirm: it has not happened once in fifty times.
@@ -122,7 +118,8 @@ func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
 		}
 	}
 	e.missed = first.missed + second.missed
-	namesakes := e.parts > 0 && x.side != y.side && e.weighOtherNames(&first, &second)
+	mayBeCut := first.starts&second.starts != 0
+	namesakes := e.parts > 0 && x.side != y.side && e.weighNames(b.nameOf(x, shared), b.nameOf(y, shared), mayBeCut)
 	switch {
 	case x.side == y.side:
 		e.missed = 0
@@ -143,21 +140,6 @@ func (b *book) weighTheRest(x, y *item, shared int32, e *evidence) {
 	}
 }
 
-// weighOtherNames tells namesakes apart: S KHAN is Sofia Khan, and neither is Grace Khan.
-// It reports whether the rest of the names disagree.
-func (e *evidence) weighOtherNames(first, second *rest) bool {
-	const initial, contradiction = 2.3, 2
-	switch {
-	case first.initials&second.firsts != 0 || second.initials&first.firsts != 0:
-		e.share(initial, false)
-	case first.starts&second.starts != 0: // one may have been cut short
-	case first.known && second.known, first.initials != 0 && second.firsts != 0, second.initials != 0 && first.firsts != 0:
-		e.missed += contradiction
-		return true
-	}
-	return false
-}
-
 func (b *book) restOf(x *item, shared int32) (r rest) {
 	for _, w := range b.wordsOf(x) {
 		word, habit := &b.words[w], &b.habits.words[w][x.side&1]
@@ -172,8 +154,6 @@ func (b *book) restOf(x *item, shared int32) (r rest) {
 		r.starts |= 1 << (word.starts - 1)
 		if word.key.isWord() || word.key&keyKinds == isPhrase {
 			r.named = r.named || word.isRareOn(x.side)
-			r.known = r.known || word.weight >= telling
-			r.noteLetter(word, b.lines[x.side&1], x.side)
 			continue
 		}
 		series := word.series
@@ -186,18 +166,6 @@ func (b *book) restOf(x *item, shared int32) (r rest) {
 		}
 	}
 	return r
-}
-
-// noteLetter adds the first letter of a word, unless so many of a side's lines have that as no name would.
-func (r *rest) noteLetter(word *entry, lines int32, side uint8) {
-	const oneIn, few = 7, 3
-	switch letter := uint32(1) << (word.key & 31); {
-	case !word.key.isWord() || word.lines[side&1] > few+lines/oneIn:
-	case word.key.letters() == 1:
-		r.initials |= letter
-	default:
-		r.firsts |= letter
-	}
 }
 
 // weighCutWords counts the words of x that the other side never has, and that are the start of one of y's.
