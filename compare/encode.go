@@ -140,10 +140,6 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 		r.Close()
 		return nil, Annex{}, d.err
 	}
-	for _, i := range d.head.Duplicates {
-		r.Differences[i].Duplicate = true
-		r.countDuplicate(r.Differences[i].In)
-	}
 	return r, d.head.annex(), nil
 }
 
@@ -195,6 +191,11 @@ func (d *decoder) record(r *Result) *Record {
 			In:       SourceSet(d.number()),
 			Outliers: SourceSet(d.number()),
 		})
+		if last := len(r.Differences) - 1; len(d.head.Duplicates) > 0 && d.head.Duplicates[0] == last {
+			d.head.Duplicates = d.head.Duplicates[1:]
+			r.Differences[last].Duplicate = true
+			r.countDuplicate(r.Differences[last].In)
+		}
 	}
 	var rejected []string
 	for source := range in.All() {
@@ -212,14 +213,12 @@ func (d *decoder) record(r *Result) *Record {
 	if d.err != nil {
 		return nil
 	}
-	record := d.store.save(d.rows, in, d.key, occurrence, nil)
-	record.differences = slices.Clip(r.Differences[start:])
-	for i := range record.differences {
-		record.differences[i].Record = record
-	}
+	record := d.store.save(d.rows, in, d.key, occurrence, r.Differences[start:])
 	if rejected != nil {
 		record = d.rejected(record, rejected)
 	}
+	copy(r.Differences[start:], record.differences)
+	r.repeats = r.repeats || occurrence > 0
 	return record
 }
 

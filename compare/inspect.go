@@ -14,12 +14,11 @@ import (
 // through differences in order is cheap. The bytes it returns are valid until it
 // is asked about another record. Each goroutine needs its own.
 type Inspector struct {
-	result    *Result
-	record    *Record
-	splitters []table.Splitter
-	cells     [][]table.Cell // by source; nil until needed
-	parser    table.Parser
-	buf       []byte
+	result *Result
+	record *Record
+	rows   []readRow // by source
+	parser table.Parser
+	buf    []byte
 	// alignments give a group's items in the order in which they were compared.
 	alignments []alignment
 	// warmed is where the records that were last brought into the cache end.
@@ -27,12 +26,22 @@ type Inspector struct {
 	fetched byte
 }
 
+// readRow is what has been read of one source's row. Most readers want only
+// the key and the cell that differs, so the first few are picked out one by one.
+type readRow struct {
+	picks   int
+	columns [3]int
+	picked  [3]table.Cell
+	// cells is nil until the row has been split.
+	cells    []table.Cell
+	splitter table.Splitter
+}
+
 // Inspect returns a new Inspector.
 func (r *Result) Inspect() *Inspector {
 	return &Inspector{
 		result:     r,
-		splitters:  make([]table.Splitter, len(r.Sources)),
-		cells:      make([][]table.Cell, len(r.Sources)),
+		rows:       make([]readRow, len(r.Sources)),
 		alignments: alignmentsOf(r.Columns, func(column int) int { return column }),
 	}
 }
@@ -52,24 +61,46 @@ func (in *Inspector) Cell(record *Record, source, column int) table.Cell {
 // stored is Cell for a parser to read.
 func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 	if record != in.record {
-		if record.place >= in.warmed && in.record != nil && record.place-in.record.place < warmRun/4 {
-			in.warm(record.place)
+		in.enter(record)
+	}
+	read := &in.rows[source]
+	if read.cells != nil {
+		return read.cells[column]
+	}
+	for i := range read.picks {
+		if read.columns[i] == column {
+			return read.picked[i]
 		}
-		in.record = record
-		clear(in.cells)
-		in.parser.Reset()
 	}
 	row := &record.rows[source]
 	if row.view == nil {
 		return table.Cell{}
 	}
-	if in.cells[source] == nil {
-		in.cells[source] = in.splitters[source].Split(row.view.all, row.bytes)
-		for i := range in.alignments {
-			in.alignments[i].sort(in.cells[source], in.result.readings[source])
+	if read.picks < len(read.picked) && len(in.alignments) == 0 {
+		if cell, ok := row.view.all.Pick(row.bytes, column); ok {
+			read.columns[read.picks] = column
+			read.picked[read.picks] = cell
+			read.picks++
+			return cell
 		}
 	}
-	return in.cells[source][column]
+	read.cells = read.splitter.Split(row.view.all, row.bytes)
+	for i := range in.alignments {
+		in.alignments[i].sort(read.cells, in.result.readings[source])
+	}
+	return read.cells[column]
+}
+
+func (in *Inspector) enter(record *Record) {
+	if record.place >= in.warmed && in.record != nil && record.place-in.record.place < warmRun/4 {
+		in.warm(record.place)
+	}
+	in.record = record
+	for s := range in.rows {
+		in.rows[s].picks = 0
+		in.rows[s].cells = nil
+	}
+	in.parser.Reset()
 }
 
 const warmRun = 32
@@ -81,10 +112,10 @@ func (in *Inspector) warm(from int) {
 	in.warmed = min(from+warmRun, len(records))
 	records = records[min(from, in.warmed):in.warmed]
 	for _, record := range records {
-		in.fetched += byte(len(record.rows))
+		in.fetched += byte(record.Occurrence + len(record.differences))
 	}
 	for _, record := range records {
-		in.fetched += byte(record.rows[0].line + record.rows[len(record.rows)-1].line)
+		in.fetched += byte(record.rows[len(record.rows)-1].line)
 	}
 	for _, record := range records {
 		for s := range record.rows {
@@ -134,7 +165,7 @@ func (in *Inspector) plainValue(source, column int, plain string) table.Value {
 func (in *Inspector) Contents(record *Record, source int) string {
 	if record.Rejection != nil {
 		in.buf = record.Rejection.appendContents(in.buf[:0], in.result.Columns)
-		return in.fingerprint()
+		return string(in.appendFingerprint(nil))
 	}
 	in.buf = in.buf[:0]
 	for _, column := range in.result.byName {
@@ -143,7 +174,7 @@ func (in *Inspector) Contents(record *Record, source int) string {
 			in.buf = appendSized(appendSized(in.buf, own.folded), value.Text)
 		}
 	}
-	return in.fingerprint()
+	return string(in.appendFingerprint(nil))
 }
 
 // Agree reports whether two sources have the same value in a cell.
@@ -154,6 +185,12 @@ func (in *Inspector) Agree(record *Record, column, a, b int) bool {
 // ID returns the name of a difference. It depends only on the key, the column,
 // the kind, the occurrence and the IDScope, so it is the same in every run.
 func (in *Inspector) ID(d *Difference) string {
+	var id [16]byte
+	return string(in.AppendID(id[:0], d))
+}
+
+// AppendID appends what ID returns.
+func (in *Inspector) AppendID(dst []byte, d *Difference) []byte {
 	in.buf = append(in.buf[:0], d.Kind.String()...)
 	if d.Column >= 0 {
 		in.buf = appendSized(in.buf, in.result.Columns[d.Column].folded)
@@ -177,15 +214,15 @@ func (in *Inspector) ID(d *Difference) string {
 	if scope := in.result.idScope; scope != "" {
 		in.buf = appendSized(in.buf, scope)
 	}
-	return in.fingerprint()
+	return in.appendFingerprint(dst)
 }
 
-// fingerprint hashes in.buf. Suppression lists store the results, so what is
+// appendFingerprint hashes in.buf. Suppression lists store the results, so what is
 // hashed, and how, must not change.
-func (in *Inspector) fingerprint() string {
+func (in *Inspector) appendFingerprint(dst []byte) []byte {
 	var sum [8]byte
 	binary.BigEndian.PutUint64(sum[:], xxh3.Hash(in.buf))
-	return hex.EncodeToString(sum[:])
+	return hex.AppendEncode(dst, sum[:])
 }
 
 func appendSized[T string | []byte](dst []byte, text T) []byte {

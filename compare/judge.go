@@ -16,10 +16,14 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 		return true
 	}
 	w.findDifferences(present, occurrence)
-	if len(w.found) > 0 {
-		w.seeRecord(present)
-	} else if !w.plan.options.EveryRow {
+	switch {
+	case len(w.found) == 0 && !w.plan.options.EveryRow:
 		return false
+	case len(w.found) == 0:
+	case present == w.plan.all && w.plan.judgesAll:
+		w.seeJudged()
+	default:
+		w.seeRecord(present)
 	}
 	w.record(present, occurrence)
 	return true
@@ -54,9 +58,13 @@ func (w *worker) findDifferences(present SourceSet, occurrence int) {
 }
 
 func (w *worker) record(present SourceSet, occurrence int) *Record {
-	first := &w.rows[present.First()]
-	w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
-	record := w.store.save(w.rows, present, w.otherKey, occurrence, w.found)
+	key := w.streamedKey
+	if key == nil {
+		first := &w.rows[present.First()]
+		w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
+		key = w.otherKey
+	}
+	record := w.store.save(w.rows, present, key, occurrence, w.found)
 	w.tally.records = append(w.tally.records, record)
 	return record
 }
@@ -76,6 +84,7 @@ func (w *worker) judgeCells(present SourceSet) {
 		w.cells[s] = w.splitters[s].Split(w.rows[s].view.judged, w.rows[s].bytes)
 	}
 	w.parser.Reset()
+	w.unlike = w.unlike[:0]
 	checks := w.plan.checks
 	lead := w.cells[present.First()]
 	next := present & (present - 1)
@@ -91,7 +100,10 @@ func (w *worker) judgeCells(present SourceSet) {
 	second := w.cells[next.First()]
 	for i := range checks {
 		check := &checks[i]
-		if !third && check.alike && lead[i].Identical(second[i]) && (!check.watched || len(lead[i].Bytes) == 0) {
+		if !third && check.alike && lead[i].Identical(second[i]) {
+			if check.watched {
+				w.glance(i, check.column, present&check.in)
+			}
 			continue
 		}
 		if counts := &w.tally.columns[check.column]; counts.routine && !third && zeroPadded(&lead[i], &second[i]) {
@@ -110,13 +122,17 @@ func (w *worker) judgeCells(present SourceSet) {
 			sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
 			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
 		}
-		if sameBytes && check.alike && (sameStorage || !check.stored) {
-			if check.watched || check.sampled && !sameStorage {
-				w.see(i, check.column, in)
-			}
-			continue
+		if !sameBytes || !sameStorage {
+			w.unlike = append(w.unlike, i)
 		}
-		w.judgeWithFormula(i, in, sameBytes)
+		switch {
+		case !sameBytes || !check.alike || !sameStorage && check.stored:
+			w.judgeWithFormula(i, in, sameBytes)
+		case check.sampled && !sameStorage:
+			w.see(i, check.column, in)
+		case check.watched:
+			w.glance(i, check.column, in)
+		}
 	}
 }
 

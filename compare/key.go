@@ -29,24 +29,31 @@ func ParseKey(typed []string, want int) []string {
 	return byComma
 }
 
-// Key returns the parts of a record's key, in their plain spelling. A part that
-// the sources write differently is in its shortest form.
+// Key returns the parts of a record's key, as KeyPart does.
 func (in *Inspector) Key(record *Record) []string {
 	parts := make([]string, len(in.result.Key))
-	first := record.In.First()
 	for i, column := range in.result.Key {
-		parts[i] = in.Plain(record, first, column)
-		if in.result.Columns[column].Item {
-			continue // the sources' are not the same value
-		}
-		for source := range (record.In &^ (1 << first)).All() {
-			if !bytes.Equal(in.Cell(record, source, column).Bytes, in.Cell(record, first, column).Bytes) &&
-				in.Plain(record, source, column) != parts[i] {
-				parts[i] = string(in.Value(record, first, column).Text)
-			}
-		}
+		parts[i] = string(in.KeyPart(record, column))
 	}
 	return parts
+}
+
+// KeyPart returns what a record has in a column of the key, in its plain spelling.
+// If the sources write it differently, it is in its shortest form.
+func (in *Inspector) KeyPart(record *Record, column int) []byte {
+	first := record.In.First()
+	part := bytes.TrimSpace(in.PlainCell(record, first, column).Bytes)
+	if in.result.Columns[column].Item {
+		return part // the sources' are not the same value
+	}
+	written := in.Cell(record, first, column).Bytes
+	for source := range (record.In &^ (1 << first)).All() {
+		if !bytes.Equal(in.Cell(record, source, column).Bytes, written) &&
+			in.Plain(record, source, column) != string(part) {
+			return in.Value(record, first, column).Text
+		}
+	}
+	return part
 }
 
 // KeyText returns a record's key as one text.

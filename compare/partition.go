@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -209,8 +210,9 @@ func (t *tally) moveToDisk(records []*Record) error {
 	if t.overflow == nil {
 		return nil
 	}
-	for i, item := range sortRecords(records) {
-		r := item.record
+	unsorted := slices.Clone(records)
+	for i, item := range sortRecords(unsorted) {
+		r := unsorted[item.index]
 		records[i] = t.overflow.save(r.rows, r.In, r.key, r.Occurrence, r.differences)
 	}
 	return t.overflow.disk.err

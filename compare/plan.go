@@ -60,6 +60,10 @@ type plan struct {
 	views      [][]*view // by source and part
 	// unchecked are the key and ignored columns that every source has.
 	unchecked []int
+	// judged are the checked columns, and then those. judgesAll is set if every
+	// source has just these, and judging a row leaves them in the worker's cells.
+	judged    []int
+	judgesAll bool
 	// sampled marks the columns that some source has not surveyed whole.
 	sampled []bool
 	// keyKinds has the kinds of value that each part of the key has held.
@@ -331,6 +335,8 @@ func (p *plan) prepare() {
 		checked = append(checked, c)
 	}
 	p.prepareGroups(checked)
+	p.judged = slices.Concat(checked, p.unchecked)
+	p.judgesAll = p.typed == 0 && !slices.ContainsFunc(p.columns, func(c Column) bool { return c.In != p.all })
 
 	var shapes []*view
 	p.views = make([][]*view, len(p.sources))
@@ -342,7 +348,7 @@ func (p *plan) prepare() {
 				origin:  part.Origin,
 				key:     p.project(s, part, p.key),
 				checked: p.project(s, part, checked),
-				judged:  p.project(s, part, slices.Concat(checked, p.unchecked)),
+				judged:  p.project(s, part, p.judged),
 				all:     p.project(s, part, every),
 			}
 			if p.formulas.Has(s) {

@@ -6,17 +6,17 @@ import (
 	"testing"
 )
 
-// TestRecordsGainNoPointer fails when something that may live in a mapped file gains
+// TestRecordsGainNoPointer fails when something that the garbage collector does not see gains
 // a field that points anywhere. See Record before adding one to this list.
 func TestRecordsGainNoPointer(t *testing.T) {
 	safe := []string{
-		"Difference.Record",  // into the same file, or to a rejected record, which Result.Records holds
-		"Record.Rejection",   // nil in the file
-		"Record.differences", // into the same file
+		"Difference.Record",  // into its own memory, or to a rejected record, which Result.Records holds
+		"Record.Rejection",   // nil but on the heap
+		"Record.differences", // into its own memory
 		"Record.key",         // likewise
 		"Record.rows",        // likewise
 		"row.bytes",          // likewise
-		"row.view",           // held by Result.views
+		"row.view",           // held by the store
 	}
 	var pointing []string
 	for _, mapped := range []reflect.Type{

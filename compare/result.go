@@ -42,6 +42,7 @@ type Result struct {
 	asides   []Aside
 	views    [][]*view
 	overflow *recordStore
+	repeats  bool
 	readings [][]table.Reading // by source and column
 	// All columns, and those of the key, in an order that no source's layout affects.
 	byName, keyByName []int
@@ -50,6 +51,9 @@ type Result struct {
 // Close removes the temporary file of a result that is larger than memory. Its
 // differences and records may not be read afterwards.
 func (r *Result) Close() { r.overflow.close() }
+
+// HasRepeats reports whether any record has an Occurrence.
+func (r *Result) HasRepeats() bool { return r.repeats }
 
 // SourceSummary describes one source.
 type SourceSummary struct {
@@ -274,12 +278,11 @@ func (d *Difference) Presence(source int) string {
 
 // Record is one aligned row, as each source wrote it.
 //
-// Past the memory budget, a record lives in a mapped file, where the garbage
-// collector does not look. A pointer from it, its rows or its differences to the
-// heap would not keep its target alive, and reading it later would be a
-// use-after-free. So they point only into the same file, and at views, which the
-// result holds. A record with a Rejection stays on the heap. After Result.Close,
-// no record may be read.
+// A record lives where the garbage collector does not look: in one of scratch.Pieces, or past
+// the memory budget in a mapped file. A pointer from it, its rows or its differences to the
+// heap would not keep its target alive, and reading it later would be a use-after-free. So they
+// point only into the record's own memory, and at views, which its store holds. A record with a
+// Rejection stays on the heap. After Result.Close, no record may be read.
 type Record struct {
 	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
 	Occurrence int

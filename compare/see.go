@@ -43,10 +43,14 @@ func (w *worker) seeUnchecked(present SourceSet) {
 			sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
 			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
 		}
-		if p.sampled[c] && (!sameBytes || !sameStorage) {
+		if sameBytes && sameStorage {
+			continue
+		}
+		w.unlike = append(w.unlike, i)
+		if p.sampled[c] {
 			w.see(i, c, present)
 		}
-		if (!sameBytes || !sameStorage) && p.columns[c].Role == KeyPart {
+		if p.columns[c].Role == KeyPart {
 			w.noteDroppedCurrency(i, c, present)
 		}
 		if !sameBytes && p.columns[c].Role == KeyPart {
@@ -58,31 +62,53 @@ func (w *worker) seeUnchecked(present SourceSet) {
 	}
 }
 
+// glance is see for cells that are the same in all sources. Only a remarkable one could change a reading.
+func (w *worker) glance(i, column int, in SourceSet) {
+	if in != 0 && !w.cells[in.First()][i].Unremarkable() {
+		w.see(i, column, in)
+	}
+}
+
 // seeRecord looks at every cell of a row with a difference, since reports and rules may read any.
 func (w *worker) seeRecord(present SourceSet) {
-	p, first := w.plan, present.First()
-	lead := w.leadSplitter.Split(w.rows[first].view.all, w.rows[first].bytes)
-	for rest := present; rest != 0; rest &= rest - 1 {
-		s, cells := rest.First(), lead
-		if s != first {
-			cells = w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes)
-		}
-		survey, at := p.surveys[s], p.at[s]
+	for s := range present.All() {
+		cells := w.keySplitter.Split(w.rows[s].view.all, w.rows[s].bytes)
 		for c := range cells {
-			switch {
-			case len(cells[c].Bytes) == 0 || !p.sampled[c] && p.spellingNotes[c] == nil:
-			case s != first && p.sampled[c] && cells[c].Identical(lead[c]):
-				survey.SeeAgain(at[c], w.leadShapes[c]) // only sources that are read alike are sampled
-			default:
-				seen := survey.See(&w.parser, at[c], &cells[c])
-				if s == first {
-					w.leadShapes[c] = seen
-				}
-				if seen.Local() {
-					w.tally.columns[c].localInRecord = true
-				}
+			w.seeInRecord(s, c, &cells[c])
+		}
+	}
+}
+
+// seeJudged is seeRecord for a row whose every cell is in w.cells. Judging has shown
+// the surveys those that are not the same in all sources, so only the remarkable ones are left.
+func (w *worker) seeJudged() {
+	look := func(i int) {
+		for s := range w.cells {
+			w.seeInRecord(s, w.plan.judged[i], &w.cells[s][i])
+		}
+	}
+	lead := w.cells[0]
+	for i := range lead {
+		if !lead[i].Unremarkable() {
+			look(i)
+		}
+	}
+	for _, i := range w.unlike {
+		for _, cells := range w.cells[1:] {
+			if !cells[i].Unremarkable() {
+				look(i)
 			}
 		}
+	}
+}
+
+func (w *worker) seeInRecord(source, column int, cell *table.Cell) {
+	p := w.plan
+	if len(cell.Bytes) == 0 || !p.sampled[column] && p.spellingNotes[column] == nil {
+		return
+	}
+	if p.surveys[source].See(&w.parser, p.at[source][column], cell).Local() {
+		w.tally.columns[column].localInRecord = true
 	}
 }
 

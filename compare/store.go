@@ -1,20 +1,26 @@
 package compare
 
-import "github.com/tieout-dev/tieout/internal/scratch"
+import (
+	"slices"
+	"unsafe"
 
-// recordStore copies records out of the sources, in a few large allocations.
+	"github.com/tieout-dev/tieout/internal/scratch"
+)
+
+// recordStore copies records out of the sources. Each lies in one stretch of memory, with its
+// rows, key and differences, where the garbage collector does not look. See Record.
 type recordStore struct {
 	// disk is nil for a store in memory.
-	disk *disk
+	disk   *disk
+	pieces scratch.Pieces
+	free   []byte
 
-	bytes       slab[byte]
-	rows        slab[row]
-	records     slab[Record]
-	differences slab[Difference]
+	// views has all that its records point at, and latest each source's last.
+	views  map[*view]bool
+	latest [MaxSources]*view
 }
 
-// disk holds records that do not fit in memory. They point only at each other
-// and at views, which the result keeps alive.
+// disk holds records that do not fit in memory.
 type disk struct {
 	scratch.Store
 	err error
@@ -39,19 +45,85 @@ func (s *recordStore) seal() {
 }
 
 func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
-	record := &s.records.take(s.disk, 1)[0]
-	*record = Record{
-		Occurrence:  occurrence,
-		In:          present,
-		key:         s.bytes.clone(s.disk, key),
-		rows:        s.rows.take(s.disk, len(rows)),
-		differences: s.differences.clone(s.disk, found),
-	}
+	text := len(key)
 	for source := range present.All() {
-		record.rows[source] = rows[source]
-		record.rows[source].bytes = s.bytes.clone(s.disk, rows[source].bytes)
+		text += len(rows[source].bytes)
+		s.holdView(source, rows[source].view)
+	}
+	record, room := s.newRecord(len(rows), found, text)
+	record.Occurrence = occurrence
+	record.In = present
+	record.key = slices.Clip(append(room[:0], key...))
+	room = room[len(key):]
+	for source := range present.All() {
+		from, to := &rows[source], &record.rows[source]
+		to.view = from.view
+		to.line = from.line
+		to.bytes = append(room[:0], from.bytes...)
+		room = room[len(from.bytes):]
+	}
+	for i := range found {
+		record.differences[i] = found[i]
+		record.differences[i].Record = record
 	}
 	return record
+}
+
+func (s *recordStore) holdView(source int, v *view) {
+	if s.latest[source] == v {
+		return
+	}
+	if s.views == nil {
+		s.views = map[*view]bool{}
+		s.pieces.Anchor = s.views
+	}
+	s.views[v] = true
+	s.latest[source] = v
+}
+
+// newRecord returns a record with room for its rows and differences, and for some bytes of text.
+func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Record, []byte) {
+	// With slack after it, a row is split a window at a time to its very end.
+	const word, slack = 8, 64
+	size := sizeOf[Record](1) + sizeOf[row](sources) + sizeOf[Difference](len(found)) + (text+word-1)/word*word
+	rejected := len(found) > 0 && found[0].Kind == KindRejected
+	if s.disk == nil && rejected || !s.makeRoom(size+slack) {
+		return &Record{rows: make([]row, sources), differences: make([]Difference, len(found))}, make([]byte, text)
+	}
+	room := s.free
+	s.free = s.free[size:]
+	record := &carve[Record](&room, 1)[0]
+	record.rows = carve[row](&room, sources)
+	record.differences = carve[Difference](&room, len(found))
+	return record, room
+}
+
+// makeRoom sees to it that some bytes are free, unless they are too many for that.
+func (s *recordStore) makeRoom(size int) bool {
+	const diskStep = 1 << 20
+	switch {
+	case len(s.free) >= size:
+	case s.disk != nil && s.disk.err == nil:
+		s.free, s.disk.err = scratch.Make[byte](&s.disk.Store, max(size, diskStep))
+		return s.disk.err == nil
+	case size > scratch.LargestRequest:
+		return false
+	default:
+		s.free = s.pieces.Next(size)
+	}
+	return true
+}
+
+func sizeOf[T any](n int) int { return n * int(unsafe.Sizeof(*new(T))) }
+
+// carve takes n items off the front of some memory.
+func carve[T any](room *[]byte, n int) []T {
+	if n == 0 {
+		return nil
+	}
+	items := unsafe.Slice((*T)(unsafe.Pointer(&(*room)[0])), n)
+	*room = (*room)[sizeOf[T](n):]
+	return items
 }
 
 // allocate returns n items on disk, or else in memory. A failure is left in d.err.
@@ -63,27 +135,5 @@ func allocate[T any](d *disk, n int) []T {
 			return items
 		}
 	}
-	return make([]T, n)
-}
-
-// slab hands out small slices from chunks that grow with demand.
-type slab[T any] struct {
-	free  []T
-	chunk int
-}
-
-func (s *slab[T]) take(d *disk, n int) []T {
-	if len(s.free) < n {
-		s.chunk = min(2*s.chunk+64, 1<<16)
-		s.free = allocate[T](d, max(n, s.chunk))
-	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
-}
-
-func (s *slab[T]) clone(d *disk, items []T) []T {
-	taken := s.take(d, len(items))
-	copy(taken, items)
-	return taken
+	return scratch.Scattered[T](n)
 }

@@ -1,9 +1,6 @@
 package compare
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -184,92 +181,6 @@ func (r *Result) countGroups(t *tally) {
 			r.Sources[s].Rows += n
 		}
 	}
-}
-
-// listDifferences appends the differences of the records, in the order of their keys.
-func (r *Result) listDifferences(records []*Record) {
-	total := 0
-	for _, record := range records {
-		total += len(record.differences)
-	}
-	var onDisk *disk
-	if r.overflow != nil {
-		onDisk = r.overflow.disk
-	}
-	r.Differences = append(allocate[Difference](onDisk, len(r.Differences)+total)[:0], r.Differences...)
-	r.Records = records
-	for i, item := range sortRecords(records) {
-		record, start := item.record, len(r.Differences)
-		r.Records[i] = record
-		record.place = i
-		for _, difference := range record.differences {
-			difference.Record = record
-			if difference.Duplicate {
-				r.countDuplicate(difference.In)
-			}
-			r.Differences = append(r.Differences, difference)
-		}
-		record.differences = r.Differences[start:len(r.Differences):len(r.Differences)]
-	}
-}
-
-// sortedRecord has the first bytes in which keys differ, which decide most
-// comparisons without a visit to the record.
-type sortedRecord struct {
-	lead   uint64
-	record *Record
-}
-
-func sortRecords(records []*Record) []sortedRecord {
-	sorted := make([]sortedRecord, len(records))
-	for i, record := range records {
-		sorted[i].record = record
-	}
-	sortFrom(sorted, 0)
-	return sorted
-}
-
-// sortFrom sorts records whose keys agree up to some place. It goes by the first bytes
-// in which they differ, and then by the next among those that agree in these too.
-func sortFrom(sorted []sortedRecord, from int) {
-	const few, deepest = 12, 256
-	if len(sorted) == 0 {
-		return
-	}
-	rest := func(i int) []byte { return sorted[i].record.key[min(from, len(sorted[i].record.key)):] }
-	common, longest := rest(0), 0
-	for i := range sorted {
-		for !bytes.HasPrefix(rest(i), common) {
-			common = common[:min(len(common)-1, len(rest(i)))]
-		}
-		longest = max(longest, len(rest(i)))
-	}
-	if len(sorted) <= few || longest == len(common) || from > deepest {
-		slices.SortFunc(sorted, func(a, b sortedRecord) int { return byKey(a.record, b.record) })
-		return
-	}
-	from += len(common)
-	for i := range sorted {
-		var lead [8]byte
-		copy(lead[:], rest(i))
-		sorted[i].lead = binary.BigEndian.Uint64(lead[:])
-	}
-	slices.SortFunc(sorted, func(a, b sortedRecord) int { return cmp.Compare(a.lead, b.lead) })
-	for start, end := 0, 0; start < len(sorted); start = end {
-		for end < len(sorted) && sorted[end].lead == sorted[start].lead {
-			end++
-		}
-		if end-start > 1 {
-			sortFrom(sorted[start:end], from+8)
-		}
-	}
-}
-
-func byKey(a, b *Record) int {
-	if order := bytes.Compare(a.key, b.key); order != 0 {
-		return order
-	}
-	return cmp.Or(cmp.Compare(a.rejectedBy(), b.rejectedBy()), cmp.Compare(a.Occurrence, b.Occurrence))
 }
 
 func (p *plan) alignmentNotes(t *tally) []note.Note {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
 // worker is one goroutine's findings and scratch space.
@@ -41,9 +40,10 @@ type worker struct {
 	cells     [][]table.Cell
 	values    []table.Value
 	found     []Difference
-	// leadSplitter has all the cells of its first source, and leadShapes what they showed.
-	leadSplitter table.Splitter
-	leadShapes   []spelling.Seen
+	// unlike are the places in cells at which the sources are not identical.
+	unlike []int
+	// streamedKey is the row's key, if it is being streamed.
+	streamedKey []byte
 
 	group group
 	store recordStore
@@ -62,8 +62,7 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
 		values:    table.Apart[table.Value](n),
-
-		leadShapes: table.Apart[spelling.Seen](len(p.columns)),
+		unlike:    table.Apart[int](len(p.columns))[:0],
 	}
 }
 
@@ -273,6 +272,8 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 	if present != w.plan.all {
 		present |= w.gather(x.next(ref(l.slot)))
 	}
+	w.streamedKey = key
 	w.judge(present, 0)
+	w.streamedKey = nil
 	return true
 }

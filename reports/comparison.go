@@ -161,7 +161,7 @@ func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
 	has.rejected = has.rejected || d.Kind == compare.KindRejected
 	has.cells = has.cells || d.Kind.OfCell()
 	has.stored = has.stored || d.Kind.OfStorage()
-	has.repeats = has.repeats || d.Record != nil && d.Record.Occurrence > 0
+	has.repeats = has.repeats || c.Result.HasRepeats() && d.Record != nil && d.Record.Occurrence > 0
 	if ruling == (suppress.Ruling{}) {
 		return
 	}

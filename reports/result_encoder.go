@@ -14,15 +14,33 @@ type encoder struct {
 	cursor
 	// sources and columns hold `"name": ` for each of those of the cursor's comparison.
 	sources, columns [][]byte
-	out              []byte
+	// ofColumn holds the property that names each column, and unruled those of a difference that nothing rules on.
+	ofColumn [][]byte
+	unruled  []byte
+	out      []byte
+}
+
+func (e *encoder) start(c *comparison) {
+	e.enter(c)
+	names := c.Result.ColumnNames()
+	e.sources = output.JSONNames(c.sourceNames)
+	e.columns = output.JSONNames(names)
+	e.ofColumn = e.ofColumn[:0]
+	for _, name := range names {
+		e.ofColumn = append(e.ofColumn, appendColumn(nil, name))
+	}
+	e.Ruling = suppress.Ruling{}
+	e.unruled = e.appendRuling(nil)
+}
+
+func appendColumn(out []byte, name string) []byte {
+	return output.AppendJSON(append(out, `, "column": `...), name)
 }
 
 // encode returns a batch, with a line for each difference.
 func (e *encoder) encode(b *jsonBatch) []byte {
 	if e.of != b.of {
-		e.enter(b.of)
-		e.sources = output.JSONNames(b.of.sourceNames)
-		e.columns = output.JSONNames(b.of.Result.ColumnNames())
+		e.start(b.of)
 	}
 	out := e.out[:0]
 	out = append(out, b.text...)
@@ -36,11 +54,13 @@ func (e *encoder) encode(b *jsonBatch) []byte {
 			out = append(out, ',')
 		}
 		b.of.move(&e.cursor, b.of.at(n))
-		out = append(append(out, start...), e.id()...)
+		out = e.inspector.AppendID(append(out, start...), e.Difference)
 		out = append(append(out, `", "kind": "`...), e.kind()...)
 		out = e.appendKey(append(out, `", "key": {`...))
-		if e.Column >= 0 || e.Kind.OfAside() {
-			out = output.AppendJSON(append(out, `, "column": `...), e.column())
+		if e.Kind.OfAside() {
+			out = appendColumn(out, e.column())
+		} else if e.Column >= 0 {
+			out = append(out, e.ofColumn[e.Column]...)
 		}
 		switch {
 		case e.Kind.OfCell():
@@ -52,7 +72,12 @@ func (e *encoder) encode(b *jsonBatch) []byte {
 		default:
 			out = e.appendAbsence(out)
 		}
-		out = append(e.appendRuling(out), '}')
+		if e.Ruling == (suppress.Ruling{}) {
+			out = append(out, e.unruled...)
+		} else {
+			out = e.appendRuling(out)
+		}
+		out = append(out, '}')
 	}
 	e.out = out
 	return out
@@ -62,10 +87,9 @@ func (e *encoder) appendKey(out []byte) []byte {
 	if e.Record == nil {
 		return append(out, '}')
 	}
-	for i, part := range e.keyParts() {
-		column := e.result.Key[i]
+	for i, column := range e.result.Key {
 		out = append(comma(out, i), e.columns[column]...)
-		if part == "" {
+		if part := e.inspector.KeyPart(e.Record, column); len(part) == 0 {
 			out = e.appendEmpty(out, e.Record.In.First(), column)
 		} else {
 			out = output.AppendJSON(out, part)

@@ -12,13 +12,16 @@ type Projection struct {
 	// targets gives each field's place in the output, or -1. It ends with the
 	// last field wanted, where splitting stops.
 	targets []int32
-	width   int
+	// fields gives each place's field, or -1.
+	fields []int32
+	width  int
 }
 
 // Project returns the projection onto the given columns of the part's table.
 // A column may appear once. A negative one yields empty cells.
 func (p *Part) Project(columns []int) *Projection {
 	projection := &Projection{separator: p.Separator, width: len(columns)}
+	projection.fields = slices.Repeat([]int32{-1}, len(columns))
 	for place, column := range columns {
 		if column < 0 || p.Fields[column] < 0 {
 			continue
@@ -28,6 +31,7 @@ func (p *Part) Project(columns []int) *Projection {
 			projection.targets = append(projection.targets, -1)
 		}
 		projection.targets[field] = int32(place)
+		projection.fields[place] = int32(field)
 	}
 	return projection
 }

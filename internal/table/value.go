@@ -194,6 +194,9 @@ func (p *Parser) AllEqual(values []Value) bool {
 // Plain returns a cell that means the same in the plain spelling, for use away
 // from its source. It is the cell itself, if that will do.
 func (p *Parser) Plain(r *Reading, cell Cell) Cell {
+	if r.Spelling == (Spelling{}) && r.Nulls == "" && !r.Booleans && !r.Converts() {
+		return cell
+	}
 	if r.Spelling.Extras&Wrapping != 0 && !cell.Blank() && isWrapped(trim(cell.Bytes)) {
 		cell = p.Unwrap(cell)
 	}
