@@ -80,9 +80,7 @@ func (w *worker) allIdentical(present SourceSet) bool {
 }
 
 func (w *worker) judgeCells(present SourceSet) {
-	for s := range present.All() {
-		w.cells[s] = w.splitters[s].Split(w.rows[s].view.judged, w.rows[s].bytes)
-	}
+	w.splitRows(present)
 	w.parser.Reset()
 	w.unlike = w.unlike[:0]
 	checks := w.plan.checks
@@ -101,9 +99,6 @@ func (w *worker) judgeCells(present SourceSet) {
 	for i := range checks {
 		check := &checks[i]
 		if !third && check.alike && lead[i].Identical(second[i]) {
-			if check.watched {
-				w.glance(i, check.column, present&check.in)
-			}
 			continue
 		}
 		if counts := &w.tally.columns[check.column]; counts.routine && !third && zeroPadded(&lead[i], &second[i]) {
@@ -130,8 +125,23 @@ func (w *worker) judgeCells(present SourceSet) {
 			w.judgeWithFormula(i, in, sameBytes)
 		case check.sampled && !sameStorage:
 			w.see(i, check.column, in)
-		case check.watched:
-			w.glance(i, check.column, in)
+		}
+	}
+	if len(w.found) == 0 {
+		w.glanceAtWatched()
+	}
+}
+
+// splitRows sets w.cells to the judged cells of the sources that are present.
+func (w *worker) splitRows(present SourceSet) {
+	lead := &w.rows[present.First()]
+	cells := w.splitters[present.First()].Split(lead.view.judged, lead.bytes)
+	w.cells[present.First()] = cells
+	for s := range (present & (present - 1)).All() {
+		if own := &w.rows[s]; own.view.shape == lead.view.shape {
+			w.cells[s] = w.splitters[s].SplitBeside(own.view.judged, own.bytes, lead.bytes, cells)
+		} else {
+			w.cells[s] = w.splitters[s].Split(own.view.judged, own.bytes)
 		}
 	}
 }

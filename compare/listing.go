@@ -84,12 +84,9 @@ type sortedRecord struct {
 // sortRecords returns the order of some records.
 func sortRecords(records []*Record) []sortedRecord {
 	sorted := scratch.Scattered[sortedRecord](len(records))
-	inStretches(len(records), func(from, to int) (_ struct{}) {
-		for i := from; i < to; i++ {
-			sorted[i] = sortedRecord{index: uint32(i), differences: uint32(len(records[i].differences))}
-		}
-		return
-	})
+	for i := range sorted {
+		sorted[i].index = uint32(i)
+	}
 	sorter{records, scratch.Scattered[sortedRecord](len(records))}.sort(sorted, 0)
 	return sorted
 }
@@ -103,16 +100,17 @@ type sorter struct {
 // in which they differ, and then by the next among those that agree in these too.
 func (s sorter) sort(sorted []sortedRecord, from int) {
 	const few, deepest, leadBytes = 12, 256, 8
-	shared, differ := 0, false
+	differ := false
 	if len(sorted) > few && from <= deepest {
-		shared, differ = s.sharedBytes(sorted, from)
+		from, differ = s.setLeads(sorted, from)
 	}
 	if !differ {
 		slices.SortFunc(sorted, func(a, b sortedRecord) int { return byKey(s.records[a.index], s.records[b.index]) })
+		for i := range sorted {
+			sorted[i].differences = uint32(len(s.records[sorted[i].index].differences))
+		}
 		return
 	}
-	from += shared
-	s.setLeads(sorted, from)
 	sortByLead(sorted, s.spare)
 	for start, end := 0, 0; start < len(sorted); start = end {
 		for end < len(sorted) && sorted[end].lead == sorted[start].lead {
@@ -129,38 +127,46 @@ func (s sorter) keyFrom(item sortedRecord, from int) []byte {
 	return key[min(from, len(key)):]
 }
 
-// sharedBytes counts the bytes from some place on that all keys have in common, and reports whether any has more.
-func (s sorter) sharedBytes(sorted []sortedRecord, from int) (shared int, differ bool) {
-	first := s.keyFrom(sorted[0], from)
-	shared = len(first)
-	longest := 0
-	for _, found := range inStretches(len(sorted), func(start, end int) [2]int {
-		common, longest := first, 0
-		for _, item := range sorted[start:end] {
-			key := s.keyFrom(item, from)
-			for !bytes.HasPrefix(key, common) {
-				common = common[:min(len(common)-1, len(key))]
-			}
-			longest = max(longest, len(key))
-		}
-		return [2]int{len(common), longest}
-	}) {
-		shared = min(shared, found[0])
-		longest = max(longest, found[1])
+// setLeads sets the leads to what follows the bytes, from some place on, that all keys have in common.
+// It returns where that is, and whether any key goes on there.
+func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ bool) {
+	const sampled = 64
+	common := s.keyFrom(sorted[0], from)
+	for i := 0; i < len(sorted); i += 1 + len(sorted)/sampled {
+		common = commonStart(common, s.keyFrom(sorted[i], from))
 	}
-	return shared, longest > shared
+	type finding struct{ shared, longest int }
+	// Each visit to the records is costly, so the first goes by what a few have in common.
+	for {
+		all := finding{shared: len(common)}
+		for _, found := range inStretches(len(sorted), func(first, end int) finding {
+			shared, longest := common, 0
+			for i := first; i < end; i++ {
+				item := &sorted[i]
+				key := s.keyFrom(*item, from)
+				shared = commonStart(shared, key)
+				longest = max(longest, len(key))
+				var lead [8]byte
+				copy(lead[:], key[len(shared):])
+				item.lead = binary.BigEndian.Uint64(lead[:])
+				item.differences = uint32(len(s.records[item.index].differences))
+			}
+			return finding{len(shared), longest}
+		}) {
+			all = finding{min(all.shared, found.shared), max(all.longest, found.longest)}
+		}
+		if all.shared == len(common) {
+			return from + all.shared, all.longest > all.shared
+		}
+		common = common[:all.shared]
+	}
 }
 
-func (s sorter) setLeads(sorted []sortedRecord, from int) {
-	inStretches(len(sorted), func(start, end int) (_ struct{}) {
-		for i := start; i < end; i++ {
-			item := &sorted[i]
-			var lead [8]byte
-			copy(lead[:], s.keyFrom(*item, from))
-			item.lead = binary.BigEndian.Uint64(lead[:])
-		}
-		return
-	})
+func commonStart(common, key []byte) []byte {
+	for !bytes.HasPrefix(key, common) {
+		common = common[:min(len(common)-1, len(key))]
+	}
+	return common
 }
 
 // sortByLead is a radix sort, which passes over the bytes that all leads share.

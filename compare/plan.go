@@ -64,6 +64,8 @@ type plan struct {
 	// source has just these, and judging a row leaves them in the worker's cells.
 	judged    []int
 	judgesAll bool
+	// watched has the places of the checks that are.
+	watched []int
 	// sampled marks the columns that some source has not surveyed whole.
 	sampled []bool
 	// keyKinds has the kinds of value that each part of the key has held.
@@ -104,6 +106,7 @@ type view struct {
 	origin       table.Origin
 	// The projections onto the key, the checked columns, those and then the unchecked ones, and all columns.
 	key, checked, judged, all *table.Projection
+	usualKeys                 table.UsualKeys
 	// Rows of one shape are identical if their bytes are.
 	shape int
 	// frame is set if its formulas are compared.
@@ -306,6 +309,7 @@ func (p *plan) prepare() {
 	p.sightings = table.Apart[sighting](len(p.columns))
 	p.checks = nil
 	p.unchecked = nil
+	p.watched = nil
 	p.sampled = make([]bool, len(p.columns))
 	p.keyKinds = table.Apart[atomic.Uint32](len(p.key))
 	var checked, every []int
@@ -331,6 +335,9 @@ func (p *plan) prepare() {
 		}
 		check.sampled = p.sampled[c]
 		check.watched = check.sampled && p.anySurvey(c, (*spelling.Survey).HasPoints)
+		if check.watched {
+			p.watched = append(p.watched, len(p.checks))
+		}
 		p.checks = append(p.checks, check)
 		checked = append(checked, c)
 	}
@@ -351,6 +358,7 @@ func (p *plan) prepare() {
 				judged:  p.project(s, part, p.judged),
 				all:     p.project(s, part, every),
 			}
+			v.usualKeys = table.NewUsualKeys(v.key, p.keyReadings(s))
 			if p.formulas.Has(s) {
 				v.frame = p.frame(s, part)
 			}
@@ -364,6 +372,14 @@ func (p *plan) prepare() {
 			p.views[s] = append(p.views[s], v)
 		}
 	}
+}
+
+func (p *plan) keyReadings(source int) []table.Reading {
+	readings := make([]table.Reading, len(p.key))
+	for i, c := range p.key {
+		readings[i] = p.readings[source][c]
+	}
+	return readings
 }
 
 // readAlike reports whether two sources read every column that matters the same way.

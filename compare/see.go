@@ -62,10 +62,13 @@ func (w *worker) seeUnchecked(present SourceSet) {
 	}
 }
 
-// glance is see for cells that are the same in all sources. Only a remarkable one could change a reading.
-func (w *worker) glance(i, column int, in SourceSet) {
-	if in != 0 && !w.cells[in.First()][i].Unremarkable() {
-		w.see(i, column, in)
+// glanceAtWatched looks at the watched cells of a row that all sources have, and that will be no record.
+// Only a remarkable one could change a reading.
+func (w *worker) glanceAtWatched() {
+	for _, i := range w.plan.watched {
+		if check := &w.plan.checks[i]; !w.cells[check.in.First()][i].Unremarkable() {
+			w.see(i, check.column, check.in)
+		}
 	}
 }
 

@@ -29,6 +29,7 @@ type worker struct {
 	keySplitter    table.Splitter
 	parser         table.Parser
 	keys, otherKey []byte
+	keyKinds       []table.Kind
 	keyEnds        [batch]int // of a batch's keys
 	hashes         [batch]uint32
 	blockHashes    []uint32
@@ -58,6 +59,7 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 		tally:     newTally(p),
 		keys:      table.Apart[byte](batch * 64)[:0],
 		otherKey:  table.Apart[byte](256)[:0],
+		keyKinds:  table.Apart[table.Kind](len(p.key)),
 		rows:      table.Apart[row](n),
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
@@ -68,6 +70,12 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 
 // appendKey appends a row's key, in a form that is equal exactly when keys are.
 func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
+	if key, usual := v.usualKeys.Append(dst, row, w.keyKinds); usual {
+		for i, kind := range w.keyKinds {
+			w.seeKey(i, kind)
+		}
+		return key
+	}
 	w.parser.Reset()
 	readings := w.plan.readings[v.source]
 	for i, cell := range w.keySplitter.Split(v.key, row) {

@@ -5,12 +5,15 @@ import (
 	"encoding/binary"
 )
 
+// orderOfKind leads the ordered form of a value. Negative numbers have 1.
+var orderOfKind = [...]byte{Empty: 0, Number: 2, Date: 3, Time: 4, Bool: 5, Text: 6}
+
 // AppendOrdered appends a form of the value that sorts as bytes the way people
 // sort: empty first, then numbers by size, then the rest by their text. No form
 // is the start of another, so the parts of a key cannot run together.
 func (v Value) AppendOrdered(dst []byte) []byte {
 	if v.Kind != Number {
-		dst = append(dst, [...]byte{Empty: 0, Date: 3, Time: 4, Bool: 5, Text: 6}[v.Kind])
+		dst = append(dst, orderOfKind[v.Kind])
 		text := v.Text
 		if composed(text) {
 			return append(append(dst, text...), 0)
@@ -23,7 +26,7 @@ func (v Value) AppendOrdered(dst []byte) []byte {
 	}
 	digits, negative := bytes.CutPrefix(v.Text, []byte("-"))
 	start := len(dst)
-	dst = append(dst, 2)
+	dst = append(dst, orderOfKind[Number])
 	if whole := skipDigits(digits, 0); whole < 0xff {
 		dst = append(dst, byte(whole))
 	} else {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 )
 
@@ -32,9 +33,55 @@ func (p *Projection) Pick(row []byte, place int) (Cell, bool) {
 		start = window + bits.TrailingZeros64(ahead) + 1
 		break
 	}
-	end := len(row)
-	if n := bytes.IndexByte(row[start:], separator); n >= 0 {
-		end = start + n
-	}
+	end := fieldEnd(row, start, separator)
 	return Cell{Bytes: row[start:end]}, bytes.IndexByte(row[:end], '"') < 0
+}
+
+// SplitBeside is Split for a row that may differ from another, whose cells are given, in just one field.
+// Its other cells are then the other row's own.
+func (s *Splitter) SplitBeside(p *Projection, row, other []byte, cells []Cell) []Cell {
+	if len(p.separator) != 1 {
+		return s.Split(p, row)
+	}
+	separator := p.separator[0]
+	same := sharedStart(row, other)
+	start := same
+	for start > 0 && row[start-1] != separator {
+		start--
+	}
+	end, otherEnd := fieldEnd(row, same, separator), fieldEnd(other, same, separator)
+	if !bytes.Equal(row[end:], other[otherEnd:]) ||
+		bytes.IndexByte(row[:end], '"') >= 0 || bytes.IndexByte(other[same:otherEnd], '"') >= 0 {
+		return s.Split(p, row)
+	}
+	if cap(s.cells) < p.width {
+		s.cells = Apart[Cell](p.width)
+	}
+	own := append(s.cells[:0], cells...)
+	if field := bytes.Count(row[:start], []byte{separator}); field < len(p.targets) && p.targets[field] >= 0 {
+		own[p.targets[field]] = Cell{Bytes: row[start:end]}
+	}
+	return own
+}
+
+// sharedStart counts the bytes that two texts start with alike.
+func sharedStart(a, b []byte) int {
+	n, at := min(len(a), len(b)), 0
+	for ; at+8 <= n; at += 8 {
+		if differ := binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:]); differ != 0 {
+			return at + bits.TrailingZeros64(differ)/8
+		}
+	}
+	for at < n && a[at] == b[at] {
+		at++
+	}
+	return at
+}
+
+// fieldEnd returns the place of the first separator from some place on, or the row's end.
+func fieldEnd(row []byte, from int, separator byte) int {
+	if n := bytes.IndexByte(row[from:], separator); n >= 0 {
+		return from + n
+	}
+	return len(row)
 }
