@@ -80,7 +80,7 @@ func (w *worker) allIdentical(present SourceSet) bool {
 }
 
 func (w *worker) judgeCells(present SourceSet) {
-	w.splitRows(present)
+	from, to := w.splitRows(present)
 	w.parser.Reset()
 	w.unlike = w.unlike[:0]
 	checks := w.plan.checks
@@ -93,10 +93,12 @@ func (w *worker) judgeCells(present SourceSet) {
 	if present == w.plan.all {
 		w.tally.split++
 	}
-	w.seeUnchecked(present)
+	if to > len(checks) {
+		w.seeUnchecked(present)
+	}
 	w.alignItems(present)
 	second := w.cells[next.First()]
-	for i := range checks {
+	for i := from; i < min(to, len(checks)); i++ {
 		check := &checks[i]
 		if !third && check.alike && lead[i].Identical(second[i]) {
 			continue
@@ -133,17 +135,23 @@ func (w *worker) judgeCells(present SourceSet) {
 }
 
 // splitRows sets w.cells to the judged cells of the sources that are present.
-func (w *worker) splitRows(present SourceSet) {
+// Those that lie outside from and to are known to agree.
+func (w *worker) splitRows(present SourceSet) (from, to int) {
 	lead := &w.rows[present.First()]
 	cells := w.splitters[present.First()].Split(lead.view.judged, lead.bytes)
 	w.cells[present.First()] = cells
+	from = len(cells)
 	for s := range (present & (present - 1)).All() {
-		if own := &w.rows[s]; own.view.shape == lead.view.shape {
-			w.cells[s] = w.splitters[s].SplitBeside(own.view.judged, own.bytes, lead.bytes, cells)
+		first, end := 0, len(cells)
+		if own := &w.rows[s]; own.view.shape == lead.view.shape && w.plan.alignments == nil {
+			w.cells[s], first, end = w.splitters[s].SplitBeside(own.view.judged, own.bytes, lead.bytes, cells)
 		} else {
 			w.cells[s] = w.splitters[s].Split(own.view.judged, own.bytes)
 		}
+		from = min(from, first)
+		to = max(to, end)
 	}
+	return from, to
 }
 
 func zeroPadded(a, b *table.Cell) bool {

@@ -14,10 +14,12 @@ import (
 // listDifferences appends the differences of the records, in the order of their keys.
 func (r *Result) listDifferences(records []*Record) {
 	sorted := sortRecords(records)
-	starts := scratch.Scattered[int](len(sorted))
+	starts := make([]int, 1+len(sorted)/stretch)
 	total := len(r.Differences)
 	for i := range sorted {
-		starts[i] = total
+		if i%stretch == 0 {
+			starts[i/stretch] = total
+		}
 		total += int(sorted[i].differences)
 	}
 	var onDisk *disk
@@ -37,9 +39,11 @@ func (r *Result) listDifferences(records []*Record) {
 			record.place = i
 			repeats = repeats || record.Occurrence > 0
 		}
-		for i := from; i < to; i++ {
-			for n, difference := range r.Records[i].differences {
-				listed[starts[i]+n] = difference
+		next := starts[from/stretch]
+		for _, record := range r.Records[from:to] {
+			for i := range record.differences {
+				listed[next] = record.differences[i]
+				next++
 			}
 		}
 		return repeats
@@ -52,10 +56,11 @@ func (r *Result) listDifferences(records []*Record) {
 	}
 }
 
+const stretch = 1024
+
 // inStretches does some work on each short stretch of n items, on all cores, and returns the answers. Records
 // lie in the order in which they were found, so each visit misses the cache, and short loops let the misses overlap.
 func inStretches[T any](n int, do func(from, to int) T) []T {
-	const stretch = 1024
 	answers := make([]T, (n+stretch-1)/stretch)
 	workers := min(len(answers), parallel.Workers())
 	work := func(worker int) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -103,7 +104,7 @@ func ApplyContext(
 ) (*Outcome, error) {
 	asOf := calendar.Today
 	o := &Outcome{
-		Rulings:  make([]Ruling, len(r.Differences)),
+		Rulings:  scratch.Scattered[Ruling](len(r.Differences)),
 		Uses:     make([]Use, len(entries)),
 		Verdicts: map[string]int{},
 		allowed:  allowed,

@@ -14,6 +14,14 @@ import (
 // Schema is the version of the JSON and XML that tieout writes.
 const Schema = 1
 
+// asItIs marks the bytes that stand for themselves in a JSON string.
+var asItIs = func() (marked [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		marked[c] = c != '"' && c != '\\'
+	}
+	return marked
+}()
+
 // AppendJSON appends text as a JSON string. Every control character is escaped,
 // so the result is also safe on a terminal.
 func AppendJSON[T string | []byte](dst []byte, text T) []byte {
@@ -21,8 +29,12 @@ func AppendJSON[T string | []byte](dst []byte, text T) []byte {
 	start := 0
 	for i := 0; i < len(text); {
 		c := text[i]
-		if c-' ' < 0x5f && c != '"' && c != '\\' {
+		if asItIs[c] {
 			i++
+			continue
+		}
+		if 0xc3 <= c && c <= 0xdf && i+1 < len(text) && text[i+1]&0xc0 == 0x80 { // a letter of two bytes
+			i += 2
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))

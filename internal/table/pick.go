@@ -38,10 +38,10 @@ func (p *Projection) Pick(row []byte, place int) (Cell, bool) {
 }
 
 // SplitBeside is Split for a row that may differ from another, whose cells are given, in just one field.
-// Its other cells are then the other row's own.
-func (s *Splitter) SplitBeside(p *Projection, row, other []byte, cells []Cell) []Cell {
+// Its other cells are then the other row's own. Only those between from and to can be different.
+func (s *Splitter) SplitBeside(p *Projection, row, other []byte, cells []Cell) (own []Cell, from, to int) {
 	if len(p.separator) != 1 {
-		return s.Split(p, row)
+		return s.Split(p, row), 0, p.width
 	}
 	separator := p.separator[0]
 	same := sharedStart(row, other)
@@ -52,16 +52,19 @@ func (s *Splitter) SplitBeside(p *Projection, row, other []byte, cells []Cell) [
 	end, otherEnd := fieldEnd(row, same, separator), fieldEnd(other, same, separator)
 	if !bytes.Equal(row[end:], other[otherEnd:]) ||
 		bytes.IndexByte(row[:end], '"') >= 0 || bytes.IndexByte(other[same:otherEnd], '"') >= 0 {
-		return s.Split(p, row)
+		return s.Split(p, row), 0, p.width
 	}
 	if cap(s.cells) < p.width {
 		s.cells = Apart[Cell](p.width)
 	}
-	own := append(s.cells[:0], cells...)
-	if field := bytes.Count(row[:start], []byte{separator}); field < len(p.targets) && p.targets[field] >= 0 {
-		own[p.targets[field]] = Cell{Bytes: row[start:end]}
+	own = append(s.cells[:0], cells...)
+	field := bytes.Count(row[:start], []byte{separator})
+	if field >= len(p.targets) || p.targets[field] < 0 {
+		return own, 0, 0
 	}
-	return own
+	place := int(p.targets[field])
+	own[place] = Cell{Bytes: row[start:end]}
+	return own, place, place + 1
 }
 
 // sharedStart counts the bytes that two texts start with alike.

@@ -306,6 +306,8 @@ func (p *Parser) Shape(cell Cell) Shape {
 		return PlainDate
 	case cell.Type > TypeText:
 		return NoShape
+	case isLetter(text[0]) && cell.Unremarkable():
+		return truthShape(text)
 	}
 	if shape, ok := usualShape(text); ok {
 		return shape

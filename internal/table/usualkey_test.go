@@ -74,9 +74,9 @@ func TestShortCutsAgreeWithSplitting(t *testing.T) {
 		to := min(len(row), from+random.IntN(3))
 		edit := []string{"", "1", "xy", ",", `"`, " "}[random.IntN(6)]
 		changed := bytes.Join([][]byte{row[:from], row[to:]}, []byte(edit))
-		got := new(Splitter).SplitBeside(projection, changed, row, want)
+		got, first, end := new(Splitter).SplitBeside(projection, changed, row, want)
 		for place, cell := range new(Splitter).Split(projection, changed) {
-			if !got[place].Identical(cell) {
+			if !got[place].Identical(cell) || (place < first || place >= end) && !cell.Identical(want[place]) {
 				t.Fatalf("beside %q, cell %d of %q is %q, want %q", row, place, changed, got[place].Bytes, cell.Bytes)
 			}
 		}
