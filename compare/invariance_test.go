@@ -183,6 +183,36 @@ func TestAGuessedCompositeKeyIsTheOneSearchedFor(t *testing.T) {
 	}
 }
 
+// A guessed key that leaves many rows alone must still lose to a set that pairs them.
+func TestAGuessedKeyLosesOnlyToOneThatPairsMore(t *testing.T) {
+	const n = 600
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		values := []int{40, 400, 40_000, 4_000_000}[random.IntN(4)]
+		renumbered, dropped := []int{0, 3, 60}[random.IntN(3)], []int{0, 30}[random.IntN(2)]
+		keyOf := func(width int) []string {
+			random := rand.New(rand.NewPCG(seed, 3))
+			a := sheet{name: "a", rows: [][]string{{"p", "q", "r", "s", "pad"}}}
+			b := sheet{name: "b", rows: [][]string{a.rows[0]}}
+			for i := range n {
+				r, s := fmt.Sprint("r", random.IntN(values)), fmt.Sprint("s", random.IntN(values))
+				row := []string{fmt.Sprint("p", i/20), fmt.Sprint("q", i%20), r, s, strings.Repeat("x", width)}
+				if i >= dropped {
+					a.rows = append(a.rows, row)
+				}
+				if i >= n/2 && i < n/2+renumbered {
+					row = append([]string{fmt.Sprint("new", i/20)}, row[1:]...)
+				}
+				if i < n-dropped {
+					b.rows = append(b.rows, row)
+				}
+			}
+			return run(t, compare.Options{}, a, b).KeyNames()
+		}
+		mustEqual(t, keyOf(3000), keyOf(1))
+	}
+}
+
 // Sources past a megabyte have their key guessed, and must get the one that a search finds.
 func TestSlipsChangeNoKeyWithSizeOrOrder(t *testing.T) {
 	defer scratch.SetBudget(0)

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -20,6 +21,8 @@ var errWrongGuess = errors.New("the guessed key is not the one that a search wou
 // keyGuess is a guessed key that no pass has confirmed.
 type keyGuess struct {
 	search *keySearch
+	// columns are those that the sample did not show to be quantities.
+	columns []int
 	// alone is set if the key is the only column that could be one.
 	alone bool
 }
@@ -44,7 +47,7 @@ func (s *keySearch) guess(ctx context.Context, ranked []int) ([]int, error) {
 		key = s.firstPossible(columns)
 	}
 	if key != nil {
-		p.guessed = &keyGuess{search: s, alone: len(s.possibleSingles(columns)) == 1}
+		p.guessed = &keyGuess{search: s, columns: columns, alone: len(s.possibleSingles(columns)) == 1}
 	}
 	return key, nil
 }
@@ -96,8 +99,16 @@ func (p *plan) confirmKey(ctx context.Context, found *tally) error {
 	all := &profile{rows: rows}
 	unrivalled := guessed.alone && p.keyLike(p.key[0]) && all.half(paired)
 	slips := guessed.search.slipsOf(p.key, rows)
-	if !slips.admits(surplus) || !all.nearlyAll(paired) && !unrivalled {
+	if !slips.admits(surplus) {
 		return errWrongGuess
+	}
+	if !all.nearlyAll(paired) && !unrivalled {
+		if !all.half(paired) || found.repeatedKeys > 0 {
+			return errWrongGuess
+		}
+		if rival, err := guessed.hasRival(ctx, found); rival || err != nil {
+			return cmp.Or(err, errWrongGuess)
+		}
 	}
 	var numeric []int
 	for i, c := range p.key {

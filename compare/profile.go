@@ -116,12 +116,15 @@ func (p *plan) hashCells(source int, part *table.Part, block *table.Block, colum
 	for i, span := range block.Rows {
 		parser.Reset()
 		for k, cell := range splitter.Split(projection, block.Row(span)) {
-			c := columns[k]
-			value := parser.Value(&p.readings[source][c], cell).AsBool()
-			chunk[c][i] = xxh3.HashSeed(value.Text, uint64(c)<<8|uint64(value.Kind))
+			chunk[columns[k]][i] = p.hashCell(&parser, source, columns[k], cell)
 		}
 	}
 	return chunk
+}
+
+func (p *plan) hashCell(parser *table.Parser, source, c int, cell table.Cell) uint64 {
+	value := parser.Value(&p.readings[source][c], cell).AsBool()
+	return xxh3.HashSeed(value.Text, uint64(c)<<8|uint64(value.Kind))
 }
 
 // head returns the first rows of a large profile, among which a repeat is cheaper to find, or nil.
