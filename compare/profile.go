@@ -50,27 +50,29 @@ func (pr *profile) add(source int, chunk [][]uint64, rows int) {
 func (p *plan) sampleProfile(ctx context.Context, columns []int, blocks func(*table.Table) int) (*profile, error) {
 	pr := p.newProfile()
 	pr.numerals = make([]numerals, len(p.columns))
-	for s, source := range p.sources {
-		err := source.Table.Scan(ctx, 1, func(_, number int, block *table.Block) error {
-			part := source.Table.Parts[number]
-			if rows := source.Table.SampleRows(); blocks(source.Table) == 1 && rows < len(block.Rows) {
+	var mu sync.Mutex
+	err := parallel.Each(len(p.sources), func(s int) error {
+		t := p.sources[s].Table
+		return t.Scan(ctx, 1, func(_, number int, block *table.Block) error {
+			part := t.Parts[number]
+			if rows := t.SampleRows(); blocks(t) == 1 && rows < len(block.Rows) {
 				block = &table.Block{Data: block.Data[:block.Rows[rows-1].End], Rows: block.Rows[:rows], Line: block.Line}
 			}
+			chunk := p.hashCells(s, part, block, columns)
+			mu.Lock()
+			defer mu.Unlock()
 			if len(pr.chunks[s]) == 0 {
 				p.countNumerals(pr.numerals, s, part, block, columns)
 			}
-			pr.add(s, p.hashCells(s, part, block, columns), len(block.Rows))
+			pr.add(s, chunk, len(block.Rows))
 			pr.bytes += int64(len(block.Data))
-			if len(pr.chunks[s]) < blocks(source.Table) {
+			if len(pr.chunks[s]) < blocks(t) {
 				return nil
 			}
 			return table.ErrStop
 		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return pr, nil
+	})
+	return pr, err
 }
 
 // wholeProfile reads some columns of all rows, into the store if there is one.
