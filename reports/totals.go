@@ -115,26 +115,13 @@ func (c *comparison) bridgeRows(a totals.Account, b totals.Bridge) [][]output.Ce
 
 // amountCells shows numbers in full, with thousands marks and the same decimals.
 func amountCells(amounts ...table.Value) []output.Cell {
-	places := 0
-	for _, amount := range amounts {
-		if _, fraction, _ := bytes.Cut(amount.Text, []byte(".")); len(fraction) > 0 {
-			places = max(places, len(fraction), 2) // 12.5 is usually money
-		}
-	}
+	places := totals.Places(amounts...)
 	format := table.FormatOf(strings.TrimSuffix("#,##0."+strings.Repeat("0", places), "."))
 	cells := make([]output.Cell, len(amounts))
 	for i, amount := range amounts {
-		if amount.Kind == table.Empty {
-			continue
+		if amount.Kind != table.Empty {
+			cells[i] = output.Cell{Text: []byte(totals.Text(amount, places)), Value: amount, Format: format}
 		}
-		whole, fraction, _ := strings.Cut(string(amount.Text), ".")
-		for at := len(whole) - 3; at > 0 && whole[at-1] != '-'; at -= 3 {
-			whole = whole[:at] + "," + whole[at:]
-		}
-		if places > 0 {
-			whole += "." + fraction + strings.Repeat("0", places-len(fraction))
-		}
-		cells[i] = output.Cell{Text: []byte(whole), Value: amount, Format: format}
 	}
 	return cells
 }

@@ -67,3 +67,8 @@ func TestTheQueueOfManyTablesSigns(t *testing.T) {
 	d.session.Keys = signature.Keyring{Agent: signaturetest.Agent(t, key)}
 	d.press("o", "y").shows("9 open, 10 before").wrote("j.suppressions.yaml", "signature: ")
 }
+
+func TestATagIsApprovedAsOne(t *testing.T) {
+	openJob(t, controlled, "a.csv", legacy, "b.csv", replica).press(" j ", "tcents", "enter", "gj", "tlate", "enter")
+	as(t, "checker").queue().press("*", "o").shows("Approve 2 suppressions").press("y").shows("◔ 1 waiting", "late")
+}

@@ -93,3 +93,8 @@ func TestMapping(t *testing.T) {
 		wrote("j.tieout.yaml", "zz: owner", "x9: coupon").
 		shows("1 open")
 }
+
+func TestTotalsHaveTheDecimalsOfTheReports(t *testing.T) {
+	d := openJob(t, twoSources, "a.csv", "id,n\n1,1010.5\n2,21\n", "b.csv", "id,n\n1,1011\n2,21\n")
+	d.press("Columns", "j").shows("total 1,031.50 1,032.00", "gap +0.50")
+}

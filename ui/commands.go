@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -39,8 +40,10 @@ func (m *model) commonKeys() []keys.Group {
 		{Keys: "tab", Help: "Next screen", Do: turn(1)},
 		{Keys: "shift+tab", Help: "Previous screen", Do: turn(-1)},
 		m.statementKey(),
-		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: m.undo},
+		{Keys: "u", Help: "Undo the last tag or edit", Hint: "undo", Do: func() { m.retrace(audit.Undo) }},
+		m.redoKey(),
 		{Keys: "e", Help: "Export a report", Hint: "export", Do: func() { m.afterMatches(m.openExport) }},
+		m.recordKey(),
 		{Keys: "r", Help: "Reload the job, its sources and its suppressions", Do: m.reload},
 		{Keys: "n", Help: "Read the notes on this comparison", Do: m.openNotes},
 		{Keys: "A", Help: "Apply the setting that the first note names", Do: m.applyNote},
@@ -123,7 +126,8 @@ func (m *model) openPalette() {
 }
 
 const legend = "• open   ✓ explained   ? to be investigated   ↺ its suppression has lapsed   " +
-	"◔ waits for approval   ≈ has a suggested match   + marked   ≠ differs   ◆ outlier   ★ golden value   " +
+	"◔ waits for approval   ≈ has a suggested match   + marked   ▸ a tag of many entries   " +
+	"≠ differs   ◆ outlier   ★ golden value   " +
 	"3d~ 3 days old, values changed   = every cell agrees   ✗ could not be compared   " +
 	"# key   ~ served to match   - ignored   ∅ empty   · stray space   ␣ special space   ◌ invisible character"
 
@@ -133,7 +137,7 @@ func (m *model) openHelp() {
 		var blocks [][]draw.Line
 		for _, group := range groups {
 			if !group.Off {
-				blocks = append(blocks, helpBlock(group))
+				blocks = append(blocks, helpBlock(group, columnWidth(width)))
 			}
 		}
 		lines := append(inColumns(blocks, width), draw.Text(theme.Strong, "Signs"))
@@ -149,20 +153,28 @@ func (m *model) openHelp() {
 	}})
 }
 
-func helpBlock(group keys.Group) []draw.Line {
+func helpBlock(group keys.Group, width int) []draw.Line {
 	lines := []draw.Line{draw.Text(theme.Strong, group.Title)}
 	for _, binding := range group.Bindings {
 		labels := draw.Text(theme.Accent, " "+strings.Join(binding.Labels(), " ")).Fit(16)
-		lines = append(lines, labels.Add(theme.Plain, binding.Help))
+		lines = append(lines, draw.Hang(labels, draw.Text(theme.Plain, binding.Help), width)...)
 	}
 	return append(lines, nil)
 }
 
-// inColumns puts blocks one under the other, in two columns if there is room.
+// columnWidth returns the width of a column of help. There are two if there is room.
+func columnWidth(width int) int {
+	const narrowest = 68
+	if width < 2*narrowest {
+		return width
+	}
+	return width/2 - 1
+}
+
+// inColumns puts blocks one under the other, in the columns that a width has.
 func inColumns(blocks [][]draw.Line, width int) []draw.Line {
-	const columnWidth = 68
 	all := slices.Concat(blocks...)
-	if width < 2*columnWidth {
+	if columnWidth(width) == width {
 		return all
 	}
 	half := 0
@@ -170,7 +182,7 @@ func inColumns(blocks [][]draw.Line, width int) []draw.Line {
 		half += len(blocks[i])
 	}
 	lines := make([]draw.Line, half)
-	widths := grid.Widths{width/2 - 1, width/2 - 1}
+	widths := grid.Widths{columnWidth(width), columnWidth(width)}
 	all = append(all, make([]draw.Line, half)...)
 	for y := range lines {
 		lines[y] = widths.Row([]draw.Line{all[y], all[half+y]})

@@ -120,7 +120,7 @@ func TestFind(t *testing.T) {
 		shows("Nothing here").
 		press("t").
 		shows("No difference is selected").
-		press("esc").
+		press("esc", "esc").
 		shows("1 of 6")
 }
 
@@ -184,7 +184,7 @@ func TestKindsOfResult(t *testing.T) {
 		{"no rows prove nothing", "id", "id,x\n", "id,x\n", []string{"The result is empty", "not a match"}},
 		{
 			"a column has no record", "id", "id,x,y\n1,a,b\n", "id,x\n1,a\n",
-			[]string{"(column) y present missing", "✗ missing right b.csv"},
+			[]string{"(column) y present missing", "right ✗ missing b.csv"},
 		},
 		{"repeats are told apart", "id", "id,x\n1,a\n1,b\n", "id,x\n1,a\n1,c\n", []string{"1 #1 x b c"}},
 		{

@@ -27,7 +27,7 @@ func (m *model) header() []draw.Line {
 	counts := draw.Join(counts(figures), m.unapproved())
 	named := draw.Join(brand, name)
 	if tabs.Width()+counts.Width()+1 > m.width {
-		sources := widestIn(m.width-key.Width()-1, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil)
+		sources := widestIn(m.width-key.Width()-3, m.sources(true, " rows"), m.sources(true, ""), m.sources(false, ""), nil)
 		m.frame.leftOut = draw.Spread(key, sources, m.width-1)
 		right := draw.Join(counts, rates)
 		if right.Width()+len(" tieout ") > m.width {

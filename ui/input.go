@@ -14,11 +14,10 @@ import (
 // wordKeys move through or delete a word of the text in a dialog.
 var wordKeys = []string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"}
 
-// keystrokes takes apart keys that arrived together. Text pasted into a dialog stays text.
+// keystrokes takes apart keys that arrived together. Pasted text stays text.
 func (m *model) keystrokes(key tea.KeyMsg) []tea.KeyMsg {
-	inDialog := m.dialog() != nil
-	editsWord := slices.Contains(wordKeys, key.String())
-	if inDialog && (key.Paste || editsWord) {
+	typing := m.dialog() != nil || m.stray != nil
+	if key.Paste || typing && slices.Contains(wordKeys, key.String()) {
 		return []tea.KeyMsg{key}
 	}
 	var strokes []tea.KeyMsg
@@ -91,26 +90,28 @@ func (m *model) handle(msg tea.Msg) {
 		return
 	}
 	m.status.message = ""
-	if d := m.dialog(); d != nil {
-		if m.set == nil {
-			m.status.failure = nil
-		}
-		bound := false
-		if !key.Paste {
-			bound = keys.Dispatch(d.Keys(), key.String())
-		}
-		if !bound {
-			d.Type(key)
-		}
+	if m.takeStray(key) {
 		return
 	}
-	if key.Type == tea.KeyEsc && m.status.failure != nil {
+	switch d := m.dialog(); {
+	case d != nil:
+		m.handleIn(d, key)
+	case key.Type == tea.KeyEsc && m.status.failure != nil:
 		m.status.failure = nil
+	default:
+		m.dispatch(key)
+	}
+}
+
+func (m *model) handleIn(d dialog.Dialog, key tea.KeyMsg) {
+	if m.set == nil {
+		m.status.failure = nil
+	}
+	if !key.Paste && keys.Dispatch(d.Keys(), key.String()) {
 		return
 	}
-	bound := keys.Dispatch(m.keys(), key.String())
-	if !bound && m.overviewing() {
-		m.sayWhereScreenIs(key.String())
+	if taken := d.Type(key); !taken {
+		m.drop(key, doesNothing(key, ""))
 	}
 }
 
@@ -125,6 +126,7 @@ func (m *model) mouse(mouse tea.MouseMsg) {
 	if mouse.Action != tea.MouseActionPress || wheel == 0 && mouse.Button != tea.MouseButtonLeft {
 		return
 	}
+	m.stray = nil
 	d := m.dialog()
 	if find, ok := d.(*dialog.Find); ok {
 		find.Close()

@@ -189,7 +189,7 @@ func TestAMatchWaitsForApproval(t *testing.T) {
 	d := openJob(t, "sources: {a: a.csv, b: b.csv}\nkey: [isin]\napproval: required\n",
 		"a.csv", bondsOfA+"xs-77,777,Zeta,6\n", "b.csv", bondsOfA+"XS77,777,Zeta,6\n")
 	d.press("Matches", "enter").shows("it waits for approval", "Its match waits", "2 open").hides("suggestion")
-	d.press("m").shows("Not matched", "waits for approval")
+	d.press("m").shows("Not matched", "waits for").press("esc")
 	d.session.Author = "checker"
 	d.press("8").shows("xs-77").press("o", "y").shows("0 open")
 }

@@ -64,6 +64,8 @@ type model struct {
 	status  status
 	frame   frame
 
+	// stray is set while text is typed that has nowhere to go.
+	stray *stray
 	// held is input that waits for the work on which its meaning depends.
 	held  []tea.Msg
 	tasks []task

@@ -12,30 +12,48 @@ import (
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/reading"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// notes returns what the analyst should know about the result. Warnings that a setting deals with come first.
+// notes returns what the analyst should know about the result, the most pressing first.
 func (m *model) notes() []note.Note {
 	if m.review == nil {
 		return m.whole.notes
 	}
-	var first, rest []note.Note
-	for _, n := range m.review.AllNotes() {
-		if n.Severity == note.Warning && n.Remedy.Name != "" {
-			first = append(first, n)
-		} else {
-			rest = append(rest, n)
-		}
-	}
+	notes := m.review.AllNotes()
 	if names := m.review.Result.KeyNames(); m.review.Result.KeyFound && len(names) > 0 {
 		message := "the key %s was found; K on the Columns screen chooses another"
 		if m.review.Result.KeyDeclared {
 			message = "the key %s is the declared primary key; K on the Columns screen chooses another"
 		}
-		rest = append(rest, note.Inform("key-found", message, words.QuoteAll(names)))
+		notes = append(notes, note.Inform("key-found", message, words.QuoteAll(names)))
 	}
-	return append(first, rest...)
+	return byUrgency(notes)
+}
+
+// byUrgency puts warnings before the other notes, and first those that a setting deals with.
+func byUrgency(notes []note.Note) []note.Note {
+	rank := func(n note.Note) int {
+		switch {
+		case n.Severity != note.Warning:
+			return 2
+		case n.Remedy.Name == "":
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(notes, func(a, b note.Note) int { return rank(a) - rank(b) })
+	return notes
+}
+
+// firstNote returns the note that stands above the keys. That few rows pair is for the alarm to say.
+func firstNote(notes []note.Note) (first note.Note, found bool) {
+	at := slices.IndexFunc(notes, func(n note.Note) bool { return n.Cause != review.FewPairedCause })
+	if at < 0 {
+		return first, false
+	}
+	return notes[at], true
 }
 
 // notesOfWhole returns the notes of many tables. A rename takes a key here, and no edit by hand.
@@ -50,7 +68,7 @@ func notesOfWhole(s *tableset.Set) []note.Note {
 			notes = append(notes, n)
 		}
 	}
-	return notes
+	return byUrgency(notes)
 }
 
 // remedies returns the settings that a note names. They are applied inside a table.
@@ -66,8 +84,8 @@ func (m *model) applyNote() {
 		m.Say("A applies a note of one table; enter goes into it.")
 		return
 	}
-	if notes := m.notes(); len(notes) > 0 {
-		if remedies := m.remedies(notes[0]); len(remedies) > 0 {
+	if first, found := firstNote(m.notes()); found {
+		if remedies := m.remedies(first); len(remedies) > 0 {
 			reading.Apply(m, m.review, remedies[0])
 			return
 		}
@@ -90,7 +108,7 @@ func (m *model) openNotes() {
 	reader.Text = func(width int) []draw.Line {
 		var lines []draw.Line
 		for i, n := range notes {
-			lines = append(lines, draw.Hang(draw.Text(theme.Warning, "! "), draw.Whole(theme.Plain, n.String()), width)...)
+			lines = append(lines, draw.Hang(screen.NoteSign(n), draw.Whole(theme.Plain, n.String()), width)...)
 			lines = append(lines, offers[i]...)
 		}
 		for _, event := range log {

@@ -7,12 +7,14 @@ import (
 	"github.com/tieout-dev/tieout/compare/mapping"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/start"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -75,15 +77,7 @@ func (m *model) offerMapping(u *review.Unmapped, failure error) {
 	m.fatal = failure
 	m.held = nil // keys typed ahead were not meant for it
 	mapper := columns.NewMapper(m, u)
-	mapper.Chosen = func(renames [][]mapping.Match) {
-		m.Await("Comparing", func(ctx context.Context, progress *table.Progress) (func(), error) {
-			r, err := u.Map(ctx, renames, progress)
-			return func() {
-				mapper.Close()
-				m.mapped(r)
-			}, err
-		})
-	}
+	mapper.Chosen = func(renames [][]mapping.Match) { m.saveMapping(mapper, u, u.Renaming(renames)) }
 	mapper.Match = func() {
 		mapper.Close()
 		request := m.request
@@ -97,6 +91,23 @@ func (m *model) offerMapping(u *review.Unmapped, failure error) {
 		}
 	}
 	m.Open(mapper)
+}
+
+// saveMapping compares the sources under a mapping, and first asks what the mapped columns leave open.
+func (m *model) saveMapping(mapper *columns.Mapper, u *review.Unmapped, edit job.Edit) {
+	m.Await("Comparing", func(ctx context.Context, progress *table.Progress) (func(), error) {
+		r, err := u.Map(ctx, edit, progress)
+		if q := screen.SpellingQuestion(err); q != nil {
+			return func() {
+				m.held = nil // keys typed ahead were not meant as an answer
+				m.Open(q.Picker(func(value string) { m.saveMapping(mapper, u, job.Together(edit, q.Saving(value))) }))
+			}, nil
+		}
+		return func() {
+			mapper.Close()
+			m.mapped(r)
+		}, err
+	})
 }
 
 func (m *model) mapped(r *review.Review) {
@@ -126,8 +137,8 @@ func (m *model) opening() []draw.Line {
 	brand := draw.Text(theme.Accent, " tieout ").
 		Add(theme.Muted, " reconcile tables, and remember what has been explained").
 		Cut(m.width)
-	failure := m.failureLines()
-	body := make([]draw.Line, m.height-headerHeight-len(failure)-1)
+	status := append(m.failureLines(), m.messageLines()...)
+	body := make([]draw.Line, m.height-headerHeight-len(status)-1)
 	m.overlay(body, d)
-	return slices.Concat([]draw.Line{brand, nil}, body, failure, []draw.Line{keys.Footer(d.Keys(), m.width)})
+	return slices.Concat([]draw.Line{brand, nil}, body, status, m.footer(d.Keys()))
 }

@@ -175,13 +175,14 @@ func (m *model) tableKeys() keys.Group {
 	}}
 }
 
-// sayWhereScreenIs answers the digit of a screen that only a table has.
-func (m *model) sayWhereScreenIs(key string) {
+// screenOfTable names the screen that a digit stands for, if only a table has it and the analyst is in none.
+func (m *model) screenOfTable(key string) string {
 	for i, own := range m.screens {
-		if key == strconv.Itoa(i+1) {
-			m.Say(own.Title() + " is a screen of one table; enter goes into it.")
+		if m.overviewing() && key == strconv.Itoa(i+1) {
+			return own.Title()
 		}
 	}
+	return ""
 }
 
 func (m *model) turnTable(by int) {

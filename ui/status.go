@@ -1,13 +1,15 @@
 package ui
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/reading"
+	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
@@ -52,17 +54,43 @@ func (m *model) failureLines() []draw.Line {
 	return lines
 }
 
-// statusLines draws any failure, and then one line, or two for a long message.
+// statusLines draws the key if the header has no room for it, any failure, and what there is to tell.
+// There is always a line, so that the screen keeps its height.
 func (m *model) statusLines() []draw.Line {
-	lines := append(m.keyAlarm.View(m.width), m.failureLines()...)
+	lines := slices.Concat(m.keyAlarm.View(m.width), m.failureLines(), m.news())
+	if m.frame.leftOut != nil && (len(lines) == 0 || m.key() != nil) {
+		lines = slices.Insert(lines, 0, m.frame.leftOut.Cut(m.width))
+	}
+	if len(lines) == 0 {
+		return []draw.Line{nil}
+	}
+	return lines
+}
+
+// news draws what is being typed, or else a message, or else the activity.
+func (m *model) news() []draw.Line {
 	if find, ok := m.dialog().(*dialog.Find); ok {
-		return append(lines, find.View(m.width, m.height/6)...)
+		return find.View(m.width, m.height/6)
 	}
-	if m.status.message != "" && !m.quitting {
-		message := draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1)
-		return append(lines, draw.Most(message, 2, m.width)...)
+	if lines := m.messageLines(); lines != nil {
+		return lines
 	}
-	return append(lines, m.activity().Cut(m.width))
+	if line := m.activity(); line != nil {
+		return []draw.Line{line.Cut(m.width)}
+	}
+	return nil
+}
+
+// messageLines draws the answer to the last key, if it had one.
+func (m *model) messageLines() []draw.Line {
+	switch {
+	case m.stray != nil:
+		return m.stray.view(m.width)
+	case m.status.message == "" || m.quitting:
+		return nil
+	}
+	message := draw.Hang(draw.Text(theme.Accent, " › "), draw.Text(theme.Plain, m.status.message), m.width-1)
+	return draw.Most(message, 2, m.width)
 }
 
 // activity tells of work under way, or else gives the first note.
@@ -77,19 +105,24 @@ func (m *model) activity() draw.Line {
 	case m.export.running():
 		return draw.Text(theme.Muted, " … Writing "+m.export.path)
 	case len(m.tasks) > 0:
-		return draw.Text(theme.Muted, " … Saving")
+		return draw.Text(theme.Muted, " … "+cmp.Or(m.tasks[0].doing, "Saving"))
 	}
+	return m.noteLine()
+}
+
+func (m *model) noteLine() draw.Line {
 	notes := m.notes()
-	if len(notes) == 0 && m.review == nil && m.whole.figures.LeftOut() != "" {
+	first, found := firstNote(notes)
+	if !found && m.review == nil && m.whole.figures.LeftOut() != "" {
 		return draw.Text(theme.Muted, " The rates above are "+m.whole.figures.LeftOut()+".")
 	}
-	if len(notes) == 0 || len(notes) == 1 && notes[0].Cause == review.FewPairedCause { // the alarm says it
-		return m.frame.leftOut
+	if !found {
+		return nil
 	}
 	var hint draw.Line
-	if remedies := m.remedies(notes[0]); len(remedies) > 0 {
+	if remedies := m.remedies(first); len(remedies) > 0 {
 		hint = draw.Text(theme.Accent, "  A").Add(theme.Plain, " "+reading.Describe(remedies[0])).Clip(m.width / 3)
 	}
-	hint = hint.Add(theme.Accent, "  n").Add(theme.Warning, " "+words.Count(len(notes), "note")+" ")
-	return draw.Spread(draw.Text(theme.Warning, " ! ").Add(theme.Plain, notes[0].String()), hint, m.width)
+	hint = hint.Add(theme.Accent, "  n").Add(theme.Muted, " "+words.Count(len(notes), "note")+" ")
+	return draw.Spread(draw.Join(draw.Space(1), screen.NoteSign(first)).Add(theme.Plain, first.String()), hint, m.width)
 }

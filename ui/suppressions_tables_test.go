@@ -34,3 +34,10 @@ func TestOneOfManyTablesHasNoGoldenRecord(t *testing.T) {
 	d := openFolders(t).press("enter").hides("golden").press("b").shows("has no golden record")
 	d.press("Sources", "b").shows("has no golden record")
 }
+
+func TestATagOfManyTablesSaysThatThereAreOthers(t *testing.T) {
+	d := openJob(t, "key: [id]\nsources: {a: a, b: b}\n",
+		"a/x.csv", legacy, "b/x.csv", replica, "a/y.csv", legacy, "b/y.csv", replica)
+	d.press("2", "a", "tall", "enter", "1", "enter", "Suppressions")
+	d.shows("of the table x only", "it has 5 entries in other tables too").press("d").shows("It leaves 5 entries")
+}

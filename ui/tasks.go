@@ -1,12 +1,12 @@
 package ui
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/tableset"
+	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
@@ -16,6 +16,8 @@ type task struct {
 	run func(*tableset.Set) (finish func())
 	// foreseenBy is the screen, if any, whose keys need not wait for the task.
 	foreseenBy screen.Tab
+	// doing names it on the status line, if it is more than saving.
+	doing string
 }
 
 func (m *model) enqueue(t task) {
@@ -56,7 +58,7 @@ func (m *model) Edit(edit screen.Edit) { m.editIn(m.table, edit) }
 
 // editIn queues an edit of one of many tables, or with no name of the set itself.
 func (m *model) editIn(table string, edit screen.Edit) {
-	t := task{run: func(s *tableset.Set) func() {
+	t := task{doing: edit.Doing, run: func(s *tableset.Set) func() {
 		next, message, err := applyIn(s, table, edit)
 		return func() {
 			m.edited(next, message, err)
@@ -107,12 +109,31 @@ func (m *model) edited(next *tableset.Set, message string, err error) {
 	m.Say(message)
 }
 
-func (m *model) undo() {
+// retrace undoes an edit, or redoes one.
+func (m *model) retrace(way audit.Way) {
 	m.editIn("", screen.Edit{ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
-		next, what, err := s.Undo(m.ctx, nil)
-		if errors.Is(err, review.ErrNothingToUndo) {
-			return s, "There is nothing to undo.", nil
+		if !s.CanRetrace(way) {
+			return s, "There is nothing to " + string(way) + ".", nil
 		}
-		return next, "Undid the " + what + ".", err
+		next, what, err := s.Retrace(m.ctx, way, nil)
+		if err != nil {
+			return nil, "", err
+		}
+		message := "Undid the " + what + "; U redoes it."
+		if way == audit.Redo {
+			message = "Redid the " + what + "."
+		}
+		if next.Approvals().Waiting > s.Approvals().Waiting {
+			message += " That waits for approval."
+		}
+		return next, message, nil
 	}})
+}
+
+func (m *model) redoKey() keys.Binding {
+	key := keys.Binding{Keys: "U ctrl+r", Help: "Redo what was undone", Do: func() { m.retrace(audit.Redo) }}
+	if m.set != nil && m.set.CanRetrace(audit.Redo) {
+		key.Hint = "redo"
+	}
+	return key
 }

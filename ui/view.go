@@ -59,7 +59,14 @@ func (m *model) workbench() []draw.Line {
 		m.overlay(body, d)
 		groups = d.Keys()
 	}
-	return slices.Concat(header, body, status, []draw.Line{keys.Footer(groups, m.width)})
+	return slices.Concat(header, body, status, m.footer(groups))
+}
+
+func (m *model) footer(groups []keys.Group) []draw.Line {
+	if m.stray != nil {
+		groups = strayKeys
+	}
+	return []draw.Line{keys.Footer(groups, m.width)}
 }
 
 // overlay draws a dialog over the body. A fixed top keeps its fields still while the lines below them come and go.

@@ -49,9 +49,6 @@ func (c Change[T]) Len() int { return len(c.Remove) + len(c.Replace) + len(c.Add
 // Verbatim returns an empty change whose items will be written as they are, with their approvals.
 func (*Format[T]) Verbatim() Change[T] { return Change[T]{restores: true} }
 
-// Restores reports whether the change takes back another.
-func (c Change[T]) Restores() bool { return c.restores }
-
 // Preview returns the items as they would be after a change, once that is approved.
 func (f *Format[T]) Preview(items []*T, change Change[T]) ([]*T, error) {
 	items, _, err := f.apply(items, change, Signature{})

@@ -130,7 +130,7 @@ func TestAnUndoIsLoggedAndBringsBackTheApproval(t *testing.T) {
 	j := controlled(t)
 	must(t, audit.Approve(t.Context(), j, items(t, j), as("checker"), ""))
 	_, undo, errRemove := audit.Suppressions.Edit(j, suppress.Change{Remove: []string{items(t, j)[0].ID}}, as("head"))
-	entries, _, errUndo := audit.Suppressions.Edit(j, undo, as("head"))
+	entries, _, errUndo := audit.Suppressions.Edit(j, undo, as("head").Retracing(audit.Undo))
 	must(t, errors.Join(errRemove, errUndo))
 	if got := entries[0].Hands(); got != "maker, edited by colleague, approved by checker" {
 		t.Errorf("it is by %s", got)

@@ -20,6 +20,9 @@ type Editor struct {
 	Keys signature.Keyring
 	// Warn, if set, is told of an edit that was saved and could not be logged.
 	Warn func(message string)
+
+	// retraces is the action of an undo or a redo.
+	retraces store.Action
 }
 
 // book is a job's log while something is entered in it.

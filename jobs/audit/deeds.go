@@ -16,6 +16,7 @@ const (
 	actionEdit    store.Action = "edit"
 	actionRemove  store.Action = "remove"
 	actionUndo    store.Action = "undo"
+	actionRedo    store.Action = "redo"
 	actionSubmit  store.Action = "submit"
 	actionApprove store.Action = "approve"
 	actionReject  store.Action = "reject"
@@ -147,7 +148,8 @@ func (l *List[T]) tell(entry *store.LogEntry, deeds []Deed) {
 
 // writes reports whether an action puts down what an item says, so that the item's reason is its own.
 func writes(action store.Action) bool {
-	return !slices.Contains([]store.Action{actionRemove, actionUndo, actionApprove, actionReject, actionSubmit}, action)
+	others := []store.Action{actionRemove, actionUndo, actionRedo, actionApprove, actionReject, actionSubmit}
+	return !slices.Contains(others, action)
 }
 
 func countActions(deeds []Deed) string {

@@ -23,9 +23,9 @@ const (
 // JobID is the id of a change of the job.
 const JobID = "job"
 
-// Revise writes a revision of a job, and enters it. what names it, and undo is set if it takes
-// that back. It returns the job in force, which is still the one before if the revision waits.
-func Revise(revision job.Revision, what string, undo bool, by Editor) (inForce *job.Job, err error) {
+// Revise writes a revision of a job, and enters it. what names it.
+// It returns the job in force, which is still the one before if the revision waits.
+func Revise(revision job.Revision, what string, by Editor) (inForce *job.Job, err error) {
 	revised, err := revision.Job()
 	if err != nil {
 		return nil, err
@@ -43,10 +43,7 @@ func Revise(revision job.Revision, what string, undo bool, by Editor) (inForce *
 			return err
 		}
 		b.saved = true
-		entry := &store.LogEntry{Action: actionJob, Author: by.Author, Reason: sqldb.HideSecrets(what)}
-		if undo {
-			entry.Action = actionUndo
-		}
+		entry := &store.LogEntry{Action: cmp.Or(by.retraces, actionJob), Author: by.Author, Reason: sqldb.HideSecrets(what)}
 		if before.Approval.Required() {
 			if err := before.Submit(p.submit, entry.Reason); err != nil {
 				return err

@@ -120,7 +120,7 @@ func (l *List[T]) Edit(j *job.Job, change yamllist.Change[T], by Editor) ([]*T, 
 	}
 	var edited yamllist.Edited[T]
 	err := by.write(context.Background(), j, func(b *book) (err error) {
-		edited, err = l.save(b, change, by.Signature, store.LogEntry{Reason: change.Why})
+		edited, err = l.save(b, change, by.Signature, store.LogEntry{Action: by.retraces, Reason: change.Why})
 		return err
 	})
 	if err != nil {
@@ -148,9 +148,6 @@ func (l *List[T]) save(
 		return edited, err
 	}
 	deeds := l.deeds(edited.Old, edited.Items)
-	if change.Restores() {
-		entry.Action = actionUndo
-	}
 	entry.Author = by.Author
 	l.tell(&entry, deeds)
 	return edited, b.enter(&entry, l.name(), edited.After, deeds)

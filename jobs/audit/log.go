@@ -102,8 +102,8 @@ func CheckReaches(entries []*store.LogEntry, hash string) error {
 // Actions returns those that the log has, or that this release may enter.
 func (l *Log) Actions() []string {
 	actions := []store.Action{
-		actionFound, actionEdit, actionRemove, actionUndo, actionSubmit, actionApprove, actionReject, actionJob,
-		store.ActionRun, store.ActionPrune, "owner", "comment",
+		actionFound, actionEdit, actionRemove, actionUndo, actionRedo, actionSubmit, actionApprove, actionReject,
+		actionJob, store.ActionRun, store.ActionPrune, "owner", "comment",
 	}
 	for _, own := range lists {
 		actions = append(actions, own.action())
@@ -145,9 +145,9 @@ type Row struct {
 	Deed *Deed
 }
 
-// Did is the action of the row. That of an undo, or of a list that was found, says more than an item's own.
+// Did is the action of the row. That of an undo, a redo or a list that was found says more than an item's own.
 func (r Row) Did() store.Action {
-	if r.Deed == nil || slices.Contains([]store.Action{actionUndo, actionFound, actionSubmit}, r.Action) {
+	if r.Deed == nil || slices.Contains([]store.Action{actionUndo, actionRedo, actionFound, actionSubmit}, r.Action) {
 		return r.Action
 	}
 	return r.Deed.Action

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -96,7 +97,7 @@ func TestOneCauseInManyTables(t *testing.T) {
 	if open := after.Figures().Open; open != 5 {
 		t.Errorf("%d are open after the rule", open)
 	}
-	undone, _, err := after.Undo(t.Context(), nil)
+	undone, _, err := after.Retrace(t.Context(), audit.Undo, nil)
 	must(t, err)
 	if open := undone.Figures().Open; open != 11 {
 		t.Errorf("%d are open after undoing it", open)

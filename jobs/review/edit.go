@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -28,19 +27,21 @@ type Edit struct {
 	// MoreFollow spares comparing again after a change of the matches, since another is about to be made.
 	MoreFollow bool
 
-	// undoes is set if it takes back another.
-	undoes bool
+	// Way is set if it undoes or redoes another.
+	Way audit.Way
 }
 
-// step is an edit that can be undone, with those before it.
-type step struct {
-	// reverse takes back an edit of a list.
-	reverse Edit
-	// revision is set for an edit of the job, and request is then the one from before it.
-	revision *job.Revision
-	request  reconcile.Request
+// Reversal is what takes back an edit of a list or of the job.
+type Reversal struct {
+	Edit
+	// Revision is set for an edit of the job, and is that edit.
+	Revision *job.Revision
+}
 
-	before *step
+// step takes back an edit. For one of the job, request is that from before it.
+type step struct {
+	Reversal
+	request reconcile.Request
 }
 
 // Commit writes an edit, signed by the session's author, and returns the review
@@ -55,14 +56,11 @@ func (r *Review) Commit(edit Edit) (*Review, error) {
 		return nil, err
 	}
 	edit.Suppressions = r.inTable(edit.Suppressions)
-	next, reverse, err := r.apply(context.Background(), edit, nil)
+	next, back, err := r.apply(context.Background(), edit, nil)
 	if err != nil {
 		return nil, err
 	}
-	next.undo = &step{reverse: reverse, before: r.undo}
-	if edit.Job != nil {
-		next.undo.revision, next.undo.request = &edit.Job.revision, r.Request
-	}
+	next.trail = r.trail.After(back)
 	return next, nil
 }
 
@@ -87,76 +85,69 @@ func (r *Review) inTable(change suppress.Change) suppress.Change {
 	return change
 }
 
-// Reversal is what takes back an edit of a list or of the job.
-type Reversal struct {
-	Edit
-	// Revision is set for an edit of the job, and is that edit.
-	Revision *job.Revision
-}
-
 // ReversalTo returns what takes the review back to another, if one edit made it of that one.
 func (r *Review) ReversalTo(before *Review) (Reversal, bool) {
-	if r.undo == nil || r.undo.before != before.undo {
-		return Reversal{}, false
-	}
-	return Reversal{r.undo.reverse, r.undo.revision}, true
+	last, _ := r.trail.Next(audit.Undo)
+	return last.Reversal, r.trail.follows(before.trail)
 }
 
-// ErrNothingToUndo is the error of Undo when no edit is left.
-var ErrNothingToUndo = errors.New("there is nothing to undo")
+// CanRetrace reports whether there is an edit to undo, or to redo.
+func (r *Review) CanRetrace(way audit.Way) bool {
+	_, found := r.trail.Next(way)
+	return found
+}
 
-// Undo takes back the last edit, and says which that was. Taking back an edit of
-// the job or its matches compares the sources as they are now, which may not be as they were.
-func (r *Review) Undo(ctx context.Context, progress *table.Progress) (*Review, string, error) {
-	if r.undo == nil {
-		return nil, "", ErrNothingToUndo
+// Retrace undoes the last edit or redoes the last that was undone, and says which that was. For an
+// edit of the job or its matches it compares the sources as they are now, which may not be as they were.
+func (r *Review) Retrace(ctx context.Context, way audit.Way, progress *table.Progress) (*Review, string, error) {
+	last, found := r.trail.Next(way)
+	if !found {
+		return nil, "", ErrEndOfTrail
 	}
-	edit := r.undo.reverse
-	if revision := r.undo.revision; revision != nil {
+	edit := last.Edit
+	edit.Way = way
+	if last.Revision != nil {
 		var err error
-		if edit.Job, err = r.Session.try(ctx, revision.Reversed(), r.undo.request, progress); err != nil {
+		if edit.Job, err = r.Session.try(ctx, last.Revision.Reversed(), last.request, progress); err != nil {
 			return nil, "", err
 		}
 	}
-	next, _, err := r.apply(ctx, edit, progress)
+	next, back, err := r.apply(ctx, edit, progress)
 	if err != nil {
 		return nil, "", err
 	}
-	next.undo = r.undo.before
+	next.trail = r.trail.Retraced(way, back)
 	return next, edit.What, nil
 }
 
-// apply writes an edit, and returns the review after it and the edit that takes it back.
-func (r *Review) apply(
-	ctx context.Context,
-	edit Edit,
-	progress *table.Progress,
-) (next *Review, reverse Edit, err error) {
+// apply writes an edit, and returns the review after it and the step that takes it back.
+func (r *Review) apply(ctx context.Context, edit Edit, progress *table.Progress) (next *Review, back step, err error) {
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: edit.Suppressions.Add}); err != nil {
-		return nil, reverse, err
+		return nil, back, err
 	}
 	next = new(*r)
 	entries := r.Listed.All()
 	if edit.Job != nil {
-		reverse = Edit{What: edit.What, undoes: true}
+		back.What = edit.What
+		back.Revision, back.request = &edit.Job.revision, r.Request
 		next.Comparison, err = r.revised(edit)
 	} else if next.Comparison, err = r.Saved(r.Draft()); err == nil {
-		entries, reverse, err = r.Session.Write(next.Job, entries, edit)
+		entries, back.Edit, err = r.Session.Write(next.Job, entries, edit)
 	}
 	if err == nil && edit.Matches.Len() > 0 && !edit.MoreFollow {
 		next.Comparison, err = next.rematched(ctx, progress)
 	}
 	if err != nil {
-		return nil, reverse, err
+		return nil, back, err
 	}
 	next.Outcome = nil // the comparison may be another
-	return next.Relaid(suppress.IndexTables(entries)), reverse, nil
+	return next.Relaid(suppress.IndexTables(entries)), back, nil
 }
 
 // revised writes an edit of the job, and returns the comparison after it. That is as before while the edit waits.
 func (r *Review) revised(edit Edit) (*reconcile.Comparison, error) {
-	inForce, err := audit.Revise(edit.Job.revision, edit.What, edit.undoes, r.Session.Editor())
+	inForce, err := audit.Revise(edit.Job.revision, edit.What, r.Session.Editor().Retracing(edit.Way))
 	if err != nil || inForce.Waiting == nil {
 		return edit.Job.After.Comparison, err
 	}
@@ -165,10 +156,10 @@ func (r *Review) revised(edit Edit) (*reconcile.Comparison, error) {
 	return held, err
 }
 
-// WithoutUndo returns the review with no edit left to undo.
-func (r *Review) WithoutUndo() *Review {
+// WithoutTrail returns the review with no edit left to undo or redo.
+func (r *Review) WithoutTrail() *Review {
 	next := *r
-	next.undo = nil
+	next.trail = Trail[step]{}
 	return &next
 }
 
@@ -185,16 +176,17 @@ func (s *Session) Editor() audit.Editor {
 // Write is the one place where an edit reaches a job's lists. It returns the job's
 // suppressions after the edit, given those before it, and the edit that takes it back.
 func (s *Session) Write(j *job.Job, entries []*suppress.Entry, edit Edit) ([]*suppress.Entry, Edit, error) {
-	reverse := Edit{What: edit.What, undoes: true}
+	reverse := Edit{What: edit.What}
+	by := s.Editor().Retracing(edit.Way)
 	var err error
 	switch {
 	case edit.Choices.Len() > 0:
-		_, reverse.Choices, err = audit.Choices.Edit(j, edit.Choices, s.Editor())
+		_, reverse.Choices, err = audit.Choices.Edit(j, edit.Choices, by)
 	case edit.Matches.Len() > 0:
-		_, reverse.Matches, err = audit.Matches.Edit(j, edit.Matches, s.Editor())
+		_, reverse.Matches, err = audit.Matches.Edit(j, edit.Matches, by)
 	case edit.Suppressions.Len() > 0:
 		edit.Suppressions.Known = entries
-		entries, reverse.Suppressions, err = audit.Suppressions.Edit(j, edit.Suppressions, s.Editor())
+		entries, reverse.Suppressions, err = audit.Suppressions.Edit(j, edit.Suppressions, by)
 	}
 	return entries, reverse, err
 }

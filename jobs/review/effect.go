@@ -70,20 +70,30 @@ func (e *Effect) Add(after *Review, wanted map[*suppress.Entry]bool) error {
 }
 
 func countFollowedUp(rulings []suppress.Ruling, by map[*suppress.Entry]bool) (n int) {
-	isWanted := func(entry *suppress.Entry) bool { return by[entry] }
 	for _, ruling := range rulings {
-		if f := ruling.FollowUp; f != nil && (by[f.Assignment] || slices.ContainsFunc(f.Comments, isWanted)) {
+		if isFollowedUp(ruling, by) {
 			n++
 		}
 	}
 	return n
 }
 
-// Concerning returns the differences that an entry matches, or used to cover.
-func (r *Review) Concerning(entry *suppress.Entry) bitset.Set {
-	set := bitset.Of(suppress.Covers(r.Result, &entry.Target, r.Calendar()))
+func isFollowedUp(ruling suppress.Ruling, by map[*suppress.Entry]bool) bool {
+	f := ruling.FollowUp
+	return f != nil && (by[f.Assignment] || slices.ContainsFunc(f.Comments, func(e *suppress.Entry) bool { return by[e] }))
+}
+
+// Concerning returns the differences that some entries cover, or used to. For one, they are all that it matches.
+func (r *Review) Concerning(entries ...*suppress.Entry) (set bitset.Set) {
+	if len(entries) == 1 {
+		set = bitset.Of(suppress.Covers(r.Result, &entries[0].Target, r.Calendar()))
+	}
+	wanted := make(map[*suppress.Entry]bool, len(entries))
+	for _, entry := range entries {
+		wanted[entry] = true
+	}
 	for i, ruling := range r.Outcome.Rulings {
-		if ruling.Lapsed == entry || ruling.Held == entry {
+		if wanted[ruling.Entry] || wanted[ruling.Lapsed] || wanted[ruling.Held] || isFollowedUp(ruling, wanted) {
 			set.Put(i, true)
 		}
 	}

@@ -32,7 +32,7 @@ type Review struct {
 	// WholeDraft, if set, is the draft of all the tables, of which this is one.
 	WholeDraft *job.Draft
 
-	undo *step
+	trail Trail[step]
 }
 
 // Relaid returns the review under another list of suppressions.
@@ -95,7 +95,7 @@ func (r *Review) Reload(ctx context.Context, progress *table.Progress) (*Review,
 	if err != nil {
 		return nil, err
 	}
-	next.undo = r.undo
+	next.trail = r.trail
 	return next, nil
 }
 

@@ -88,10 +88,9 @@ func (u *Unmapped) Renaming(renames [][]mapping.Match) job.Edit {
 	}
 }
 
-// Map compares the sources under some renames, which go by source, and then writes
-// those to the job. Files that have no job get one, with the key that was found.
-func (u *Unmapped) Map(ctx context.Context, renames [][]mapping.Match, progress *table.Progress) (*Review, error) {
-	edit := u.Renaming(renames)
+// Map compares the sources under an edit that renames some columns, and then writes
+// that to the job. Files that have no job get one, with the key that was found.
+func (u *Unmapped) Map(ctx context.Context, edit job.Edit, progress *table.Progress) (*Review, error) {
 	try := func(key []string) (*Proposal, error) {
 		revision, err := u.Job.Revise(edit, job.Draft{Key: key})
 		if err != nil {
@@ -108,7 +107,7 @@ func (u *Unmapped) Map(ctx context.Context, renames [][]mapping.Match, progress 
 	if err != nil {
 		return nil, err
 	}
-	inForce, err := audit.Revise(p.revision, "mapping of columns", false, u.session.Editor())
+	inForce, err := audit.Revise(p.revision, "mapping of columns", u.session.Editor())
 	if err == nil && inForce.Waiting != nil {
 		err = errors.New("the mapping is saved, and waits for approval; until then the sources share no column")
 	}

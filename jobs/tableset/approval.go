@@ -29,7 +29,7 @@ func (s *Set) UsesByEntry() map[*suppress.Entry]suppress.Use {
 }
 
 // Decided returns the set once some items have been approved, rejected or submitted.
-// Nothing from before can be undone then, since that could take back another's decision.
+// Nothing from before can be undone or redone then, since that could take back another's decision.
 func (s *Set) Decided(ctx context.Context, items []*audit.Item, progress *table.Progress) (next *Set, err error) {
 	if slices.ContainsFunc(items, func(item *audit.Item) bool { return item.Compared }) {
 		next, err = s.Reload(ctx, progress)
@@ -40,9 +40,9 @@ func (s *Set) Decided(ctx context.Context, items []*audit.Item, progress *table.
 		return nil, err
 	}
 	if r := next.One(); r != nil {
-		return Of(r.WithoutUndo()), nil
+		return Of(r.WithoutTrail()), nil
 	}
-	next.undo = nil
+	next.trail = review.Trail[step]{}
 	return next, nil
 }
 

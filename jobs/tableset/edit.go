@@ -14,12 +14,11 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// step is an edit that can be undone, with those before it.
+// step takes back an edit.
 type step struct {
 	review.Reversal
-	// reach is set for an edit of the job.
-	reach  reach
-	before *step
+	// reach is set for an edit of the job, or of one table.
+	reach reach
 }
 
 // Draft returns what is to be saved with sources that have no job yet.
@@ -76,7 +75,7 @@ func (s *Set) With(r *review.Review) (next *Set, err error) {
 	next.Named(name).Review = r
 	if reversal, ok := r.ReversalTo(old.Review); ok {
 		reversal.What += " in " + name
-		next.undo = &step{Reversal: reversal, reach: reach{tables: []string{name}}, before: s.undo}
+		next.trail = s.trail.After(step{reversal, reach{tables: []string{name}}})
 	}
 	return next, nil
 }
@@ -122,7 +121,7 @@ func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: change.Add}); err != nil {
 		return nil, err
 	}
-	saved, err := s.saved()
+	saved, err := s.Saved()
 	if err != nil {
 		return nil, err
 	}
@@ -131,50 +130,64 @@ func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 		return nil, err
 	}
 	next := saved.Relaid(suppress.IndexTables(entries))
-	next.undo = &step{Reversal: review.Reversal{Edit: reverse}, before: s.undo}
+	next.trail = s.trail.After(step{Reversal: review.Reversal{Edit: reverse}})
 	return next, nil
 }
 
-// Undo takes back the last edit, whichever tables it was for, and says which that was.
-func (s *Set) Undo(ctx context.Context, progress *table.Progress) (*Set, string, error) {
+// CanRetrace reports whether there is an edit to undo, or to redo.
+func (s *Set) CanRetrace(way audit.Way) bool {
 	if r := s.One(); r != nil {
-		next, what, err := r.Undo(ctx, progress)
+		return r.CanRetrace(way)
+	}
+	_, found := s.trail.Next(way)
+	return found
+}
+
+// Retrace undoes the last edit or redoes the last that was undone, whichever tables it was for, and says which it was.
+func (s *Set) Retrace(ctx context.Context, way audit.Way, progress *table.Progress) (*Set, string, error) {
+	if r := s.One(); r != nil {
+		next, what, err := r.Retrace(ctx, way, progress)
 		if err != nil {
 			return nil, "", err
 		}
 		return Of(next), what, nil
 	}
-	if s.undo == nil {
-		return nil, "", review.ErrNothingToUndo
+	last, found := s.trail.Next(way)
+	if !found {
+		return nil, "", review.ErrEndOfTrail
 	}
-	next, err := s.reverse(ctx, s.undo, progress)
+	last.Way = way
+	next, back, err := s.take(ctx, last, progress)
 	if err != nil {
 		return nil, "", err
 	}
-	next.undo = s.undo.before
-	return next, s.undo.What, nil
+	next.trail = s.trail.Retraced(way, step{back, last.reach})
+	return next, last.What, nil
 }
 
-func (s *Set) reverse(ctx context.Context, last *step, progress *table.Progress) (*Set, error) {
+// take writes a step, and returns the set after it and what takes it back.
+func (s *Set) take(ctx context.Context, last step, progress *table.Progress) (*Set, review.Reversal, error) {
 	if last.Revision == nil {
-		entries, _, err := s.Session.Write(s.Job, s.Listed.All(), last.Edit)
+		entries, reverse, err := s.Session.Write(s.Job, s.Listed.All(), last.Edit)
 		if err != nil {
-			return nil, err
+			return nil, review.Reversal{}, err
 		}
 		next := s.Relaid(suppress.IndexTables(entries))
 		if last.Matches.Len() > 0 {
 			err = next.compareAgain(ctx, last.reach.tables, progress)
 		}
-		return next, err
+		return next, review.Reversal{Edit: reverse}, err
 	}
 	p, err := s.try(ctx, last.Revision.Reversed(), last.reach, progress)
 	if err != nil {
-		return nil, err
+		return nil, review.Reversal{}, err
 	}
-	return p.write(s, last.What, true)
+	next, err := p.write(s, last.What, s.Session.Editor().Retracing(last.Way))
+	return next, p.reversal(last.What), err
 }
 
-func (s *Set) saved() (*Set, error) {
+// Saved returns the set under a job that has a file. Sources that have none get one.
+func (s *Set) Saved() (*Set, error) {
 	if s.Job.Path != "" {
 		return s, nil
 	}

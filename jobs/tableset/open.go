@@ -155,6 +155,6 @@ func (s *Set) Reload(ctx context.Context, progress *table.Progress) (*Set, error
 	if err != nil {
 		return nil, err
 	}
-	next.undo = s.undo
+	next.trail = s.trail
 	return next, nil
 }

@@ -188,18 +188,21 @@ func (p *Proposal) CommitAfter(latest *Set, what string) (*Set, error) {
 		}
 		return Of(next), nil
 	}
-	next, err := p.write(latest, what, false)
+	next, err := p.write(latest, what, latest.Session.Editor())
 	if err != nil {
 		return nil, err
 	}
-	reversal := review.Reversal{Edit: review.Edit{What: what}, Revision: &p.revision}
-	next.undo = &step{Reversal: reversal, reach: p.reach, before: latest.undo}
+	next.trail = latest.trail.After(step{p.reversal(what), p.reach})
 	return next, nil
 }
 
+func (p *Proposal) reversal(what string) review.Reversal {
+	return review.Reversal{Edit: review.Edit{What: what}, Revision: &p.revision}
+}
+
 // write saves a proposal for many tables, and returns a new set. That has the latest results while the edit waits.
-func (p *Proposal) write(latest *Set, what string, undo bool) (*Set, error) {
-	inForce, err := audit.Revise(p.revision, what, undo, latest.Session.Editor())
+func (p *Proposal) write(latest *Set, what string, by audit.Editor) (*Set, error) {
+	inForce, err := audit.Revise(p.revision, what, by)
 	if err != nil {
 		return nil, err
 	}

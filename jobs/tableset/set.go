@@ -38,7 +38,7 @@ type Set struct {
 	Run *history.Run
 
 	approvals audit.Tally
-	undo      *step
+	trail     review.Trail[step]
 }
 
 // Table is one table of a set. It has a review or an error, unless it has yet to be compared.

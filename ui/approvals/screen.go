@@ -73,9 +73,17 @@ func (s *Screen) Keys() []keys.Group {
 	with := func(do func(at int)) func() { return s.panes.With(s.host, "item", do) }
 	return append([]keys.Group{{Title: "Approvals", Bindings: []keys.Binding{
 		{Keys: "o", Help: "Approve it, or those marked", Hint: "approve", Do: with(s.approve)},
-		{Keys: "x", Help: "Reject it or those marked, with a reason", Hint: "reject", Do: with(s.reject)},
+		{Keys: "x", Help: "Reject it or those marked, with a reason", Hint: "reject", Asks: true, Do: with(s.reject)},
+		{Keys: "*", Help: "Mark all the entries of its tag", Hint: "whole tag", Do: with(s.markTag)},
 		{Keys: "enter", Help: "Show the differences that it would cover", Hint: "show", Do: with(s.browse)},
-		{Keys: "s", Help: "Put your name to what you wrote by hand", Hint: "submit", Minor: true, Do: with(s.submit)},
+		{
+			Keys:  "s",
+			Help:  "Put your name to what you wrote by hand",
+			Hint:  "submit",
+			Minor: true,
+			Asks:  true,
+			Do:    with(s.submit),
+		},
 		{Keys: "f", Help: "List what is approved too, or no longer", Hint: "all", Minor: true, Do: s.toggleAll},
 		{Keys: "i", Help: "Read all its details", Do: with(s.openDetails)},
 		{Keys: "esc", Help: "Clear the marks", Idle: !s.panes.List.Marked(), Do: func() { s.panes.List.Unmark() }},
@@ -85,6 +93,18 @@ func (s *Screen) Keys() []keys.Group {
 func (s *Screen) toggleAll() {
 	s.all = !s.all
 	s.list()
+}
+
+// markTag lets one decision of many entries be approved or rejected as one.
+func (s *Screen) markTag(at int) {
+	entry := s.items[at].Entry
+	if entry == nil {
+		s.host.Say("This is no suppression, so it has no tag; space marks it.")
+		return
+	}
+	tag := entry.Tag()
+	ofAnother := func(row int) bool { return s.items[row].Entry == nil || s.items[row].Entry.Tag() != tag }
+	s.panes.List.Mark(slices.DeleteFunc(slices.Clone(s.panes.List.Rows), ofAnother))
 }
 
 func (s *Screen) openDetails(at int) { s.host.Open(s.details(at, draw.Whole).Reader()) }

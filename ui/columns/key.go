@@ -35,8 +35,9 @@ func OpenKey(host screen.Host, r *review.Review) {
 		form.Fields = append(form.Fields, field.With(name))
 		field.Hidden = i > len(old)
 	}
+	parts := form.Fields
 	screen.Revise(host, r, form, func() (*screen.Revision, error) {
-		key, err := readKey(form.Fields, shared)
+		key, err := readKey(parts, shared)
 		if err != nil || slices.Equal(key, old) {
 			return nil, err
 		}

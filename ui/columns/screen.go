@@ -112,7 +112,7 @@ func (s *Screen) Keys() []keys.Group {
 	return append([]keys.Group{{Title: "Columns", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Show the column's differences", Hint: "show", Do: s.withColumn(s.browse)},
 		{Keys: "x", Help: "Ignore it, or those marked; or compare again", Hint: "ignore", Do: s.withColumn(s.toggleIgnored)},
-		{Keys: "t", Help: "Set a tolerance", Hint: "tolerance", Do: s.withColumn(s.openTolerance)},
+		{Keys: "t", Help: "Set a tolerance", Hint: "tolerance", Asks: true, Do: s.withColumn(s.openTolerance)},
 		{Keys: "m", Help: "Map it to another source's column", Hint: "map", Do: s.withColumn(s.openMap)},
 		{Keys: "M", Help: "Map all columns as suggested", Do: s.mapAll},
 		{Keys: "K", Help: "Change the key", Hint: "key", Do: func() { OpenKey(s.host, s.review) }},

@@ -36,7 +36,7 @@ func (s *Screen) totals(c, width int) []draw.Line {
 	figures := append([]figure{{label: "total", amounts: column.Totals}}, figuresOf(account)...)
 	places := 0
 	for _, f := range figures {
-		places = max(places, decimals(f.amounts))
+		places = max(places, totals.Places(f.amounts...))
 	}
 	rows := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}
 	add := func(label string, text func(source int) string) {
@@ -118,33 +118,11 @@ func inBands(rows [][]draw.Line, width int) []draw.Line {
 
 func isZero(v table.Value) bool { return len(v.Text) == 0 || string(v.Text) == "0" }
 
-// decimals returns how many decimal places the finest of some numbers has.
-func decimals(values []table.Value) (places int) {
-	for _, v := range values {
-		_, fraction, _ := strings.Cut(string(v.Text), ".")
-		places = max(places, len(fraction))
-	}
-	return places
-}
-
-// amount writes an exact number with thousands marks, and some decimal places.
+// amount writes a total as the reports do. A signed one has a plus, unless it is zero or negative.
 func amount(v table.Value, places int, signed bool) string {
-	text, negative := strings.CutPrefix(string(v.Text), "-")
-	if v.Kind != table.Number || strings.ContainsAny(text, "eE") {
-		return string(v.Text)
+	text := totals.Text(v, places)
+	if signed && !isZero(v) && !strings.HasPrefix(text, "-") {
+		return "+" + text
 	}
-	whole, fraction, _ := strings.Cut(text, ".")
-	for at := len(whole) - 3; at > 0; at -= 3 {
-		whole = whole[:at] + "," + whole[at:]
-	}
-	if places > 0 {
-		whole += "." + fraction + strings.Repeat("0", places-len(fraction))
-	}
-	switch {
-	case negative:
-		return "-" + whole
-	case signed && !isZero(v):
-		return "+" + whole
-	}
-	return whole
+	return text
 }

@@ -69,7 +69,7 @@ func (s *Screen) openZones() {
 	screen.Revise(s.host, s.review, form, func() (_ *screen.Revision, err error) {
 		var edits []job.Edit
 		zones := make([]table.Zone, len(was))
-		for i, field := range form.Fields {
+		for i, field := range form.Fields[:len(was)] {
 			if zones[i], err = table.ParseZone(field.Value()); err != nil && field.Value() != "" {
 				return nil, field.Blame(err)
 			}

@@ -13,8 +13,8 @@ import (
 // Dialog takes all input until it is closed.
 type Dialog interface {
 	Keys() []keys.Group
-	// Type takes a key that is bound to nothing.
-	Type(tea.KeyMsg)
+	// Type is given a key that is bound to nothing, and reports whether the dialog has a place for text.
+	Type(tea.KeyMsg) bool
 	// View draws the dialog at no more than a size.
 	View(width, height int) []draw.Line
 	Closed() bool
@@ -37,8 +37,8 @@ func (b *Base) Reopen() { b.closed = false }
 // Closed reports whether the dialog has ended.
 func (b *Base) Closed() bool { return b.closed }
 
-// Type ignores a key.
-func (*Base) Type(tea.KeyMsg) {}
+// Type takes no text.
+func (*Base) Type(tea.KeyMsg) bool { return false }
 
 // Box frames the lines of a dialog.
 func Box(pane draw.Pane, lines []draw.Line, width, height int) []draw.Line {

@@ -23,6 +23,8 @@ type Field struct {
 
 	input   Input
 	initial string
+	// spelt is what has been typed of a fixed option.
+	spelt string
 }
 
 // With gives the field its first value.
@@ -82,9 +84,18 @@ func (f *Field) typed(key tea.KeyMsg) {
 	case key.Type == tea.KeySpace:
 		f.step(1, tea.KeyRight)
 	case key.Type == tea.KeyRunes:
-		at := slices.IndexFunc(f.Options, func(option string) bool { return strings.HasPrefix(option, string(key.Runes)) })
-		if at >= 0 {
+		f.spell(string(key.Runes))
+	}
+}
+
+// spell chooses the option that the letters so far start, or else the one that the latest start.
+func (f *Field) spell(letters string) {
+	for _, start := range []string{f.spelt + letters, letters} {
+		starts := func(option string) bool { return strings.HasPrefix(strings.ToLower(option), strings.ToLower(start)) }
+		if at := slices.IndexFunc(f.Options, starts); at >= 0 {
+			f.spelt = start
 			f.input.Offer(f.Options[at])
+			return
 		}
 	}
 }

@@ -55,12 +55,15 @@ func (f *Form) Keys() []keys.Group {
 		return []keys.Group{{Bindings: ends}}
 	}
 	field := f.Fields[f.focus]
-	choose := ""
+	choose, next := "", ""
+	if slices.ContainsFunc(f.Fields, func(other *Field) bool { return other != field && !other.Hidden }) {
+		next = "next field"
+	}
 	if field.choosing() {
 		choose = "choose"
 	}
 	return []keys.Group{{Title: "In a form", Bindings: append([]keys.Binding{
-		{Keys: "tab down", Help: "Next field", Hint: "next field", Do: func() { f.move(1) }},
+		{Keys: "tab down", Help: "Next field", Hint: next, Do: func() { f.move(1) }},
 		{Keys: "shift+tab up", Help: "Previous field", Do: func() { f.move(-1) }},
 		{Keys: "right", Help: "Next choice", Hint: choose, Do: func() { f.edit(func() { field.step(1, tea.KeyRight) }) }},
 		{Keys: "left", Help: "Previous choice", Do: func() { f.edit(func() { field.step(-1, tea.KeyLeft) }) }},
@@ -75,10 +78,12 @@ func (f *Form) cancel() {
 }
 
 // Type implements Dialog.
-func (f *Form) Type(key tea.KeyMsg) {
-	if len(f.Fields) > 0 {
-		f.edit(func() { f.Fields[f.focus].typed(key) })
+func (f *Form) Type(key tea.KeyMsg) bool {
+	if len(f.Fields) == 0 {
+		return false
 	}
+	f.edit(func() { f.Fields[f.focus].typed(key) })
+	return true
 }
 
 func (f *Form) edit(change func()) {

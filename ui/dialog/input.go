@@ -98,12 +98,13 @@ func (f *Find) keep() {
 }
 
 // Type implements Dialog.
-func (f *Find) Type(key tea.KeyMsg) {
+func (f *Find) Type(key tea.KeyMsg) bool {
 	before := f.Input.Text()
 	f.Input.Type(key)
 	if f.Input.Text() != before {
 		f.Changed(f.Input.Text())
 	}
+	return true
 }
 
 // View implements Dialog.

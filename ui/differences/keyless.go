@@ -52,17 +52,17 @@ func (sub subject) asideStory(width int) []draw.Line {
 // columnStory tells of a column that some source lacks, which has no record to show.
 func (sub subject) columnStory(width int) []draw.Line {
 	r := sub.review.Result
-	lines := draw.Text(theme.Plain, "Not every source has this column.").Wrap(width)
+	const about = "Not every source has this column. If it has another name there, m on Columns maps it."
+	facts := screen.Facts{Width: width, Lines: draw.Text(theme.Plain, about).Wrap(width)}
 	for s, source := range r.Sources {
-		sign := draw.Text(theme.Good, "✓ present ")
+		line := draw.Text(theme.Good, "✓ present ")
 		if !sub.In.Has(s) {
-			sign = draw.Text(theme.Bad, "✗ missing ")
+			line = draw.Text(theme.Bad, "✗ missing ")
 		}
-		line := sign.Add(theme.Plain, " "+source.Name+"  ")
 		for _, origin := range source.Origins[:min(3, len(source.Origins))] {
-			line = line.Add(theme.Muted, origin.String()+" ")
+			line = line.Add(theme.Muted, " "+origin.String())
 		}
-		lines = append(lines, line)
+		facts.Add(source.Name, line)
 	}
-	return slices.Concat(lines, []draw.Line{nil}, sub.story(width))
+	return slices.Concat(facts.Lines, []draw.Line{nil}, sub.story(width))
 }

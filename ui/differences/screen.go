@@ -202,18 +202,26 @@ func (s *Screen) Keys() []keys.Group {
 	}}}, s.list.Keys()...)
 	for i := range inList {
 		inList[i].Off = paged
+		inList[i].Where = "in the list"
 	}
 	return slices.Concat([]keys.Group{{Title: "A difference", Bindings: []keys.Binding{
-		{Keys: "t", Help: "Tag it, or those marked, with a verdict and a reason", Hint: "tag", Do: s.openTag},
-		{Keys: ".", Help: "Tag like the last one", Do: s.repeatTag},
+		{
+			Keys: "t",
+			Help: "Tag it, or those marked, with a verdict and a reason",
+			Hint: "tag",
+			Asks: true,
+			Do:   s.openTag,
+		},
+		{Keys: ".", Help: "Tag like the last one", Asks: true, Do: s.repeatTag},
 		{
 			Keys:  "o",
 			Help:  "Give it, or those marked, an owner",
 			Hint:  "owner",
 			Minor: true,
+			Asks:  true,
 			Do:    func() { s.openFollowUp(false) },
 		},
-		{Keys: "C", Help: "Comment on it, or on those marked", Do: func() { s.openFollowUp(true) }},
+		{Keys: "C", Help: "Comment on it, or on those marked", Asks: true, Do: func() { s.openFollowUp(true) }},
 		{Keys: "m", Help: "Look for its row's partner, on Matches", Do: func() { s.host.Match(s.current()) }},
 		{Keys: "y", Help: "Copy it, or those marked", Do: s.copyRows},
 		{
@@ -240,6 +248,7 @@ func (s *Screen) Keys() []keys.Group {
 			Help:  "Choose the best value, for the golden record",
 			Hint:  hint(s.golden != nil, "best value"),
 			Minor: true,
+			Asks:  true,
 			Do:    s.chooseGolden,
 		},
 	}}}, inList, s.pageKeys())

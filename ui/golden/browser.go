@@ -174,6 +174,7 @@ func (b *Browser) Keys() []keys.Group {
 	}}, b.panes.List.Movement()}
 	for i := range groups {
 		groups[i].Off = !b.IsOpen()
+		groups[i].Where = "in the golden record"
 	}
 	return groups
 }

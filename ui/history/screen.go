@@ -132,7 +132,8 @@ func (s *Screen) isShown(row int) bool {
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	return []keys.Group{{Title: "History", Off: len(s.panes.List.Rows) == 0, Bindings: []keys.Binding{
+	const where = "once a run is recorded"
+	return []keys.Group{{Title: "History", Off: len(s.panes.List.Rows) == 0, Where: where, Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the run", Hint: "open", Do: s.withRow(func(row int) {
 			s.open(row, func() { s.host.Browse(browse.Filter{}.With(browse.ByState, browse.StateOpen)) })
 		})},

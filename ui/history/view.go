@@ -34,22 +34,26 @@ func (s *Screen) View(width, height int) []draw.Line {
 		runs := s.panes.View(width, height-s.summaryHeight(), len(p.Runs)+1, 60, s.table, s.details)
 		return append(s.summary(width), runs...)
 	}
-	centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
-	return draw.Pane{Focused: true}.Frame(centred, width, height)
+	return screen.Notice(message, width, height)
 }
 
 func (s *Screen) noRuns() []draw.Line {
 	const advice = "Record one each day, and this screen shows the trend, the streak of clean days, " +
 		"what is new and what is resolved, and how each source scores."
 	lines := screen.Empty(theme.Strong, "No run is recorded yet", advice, "")
-	command := func(name string) draw.Line { return draw.Text(theme.Accent, "tieout "+name+" "+s.review.Job.Name()) }
-	if s.review.Job.Path == "" {
-		lines = append(lines, draw.Text(theme.Plain, "Runs belong to a job. Your first tag saves one for these files; then"))
+	if name := s.review.Job.TableName(); name != "" {
+		scope := "A run has all the tables; this screen has the figures of " + name + "."
+		lines = append(lines, draw.Text(theme.Plain, scope), nil)
 	}
+	lines = append(lines, draw.Text(theme.Accent, "W").Add(theme.Plain, " records a run now."))
+	if s.review.Job.Path == "" {
+		return append(lines, draw.Text(theme.Plain, "Runs belong to a job, so it saves one for these files."))
+	}
+	command := func(name string) draw.Line { return draw.Text(theme.Accent, "tieout "+name+" "+s.review.Job.Name()) }
 	return append(
 		lines,
-		command("run").Add(theme.Plain, " records a run, and"),
-		command("watch").Add(theme.Plain, " records one whenever the feeds arrive."),
+		command("run").Add(theme.Plain, " does that from a script, and"),
+		command("watch").Add(theme.Plain, " whenever the feeds arrive."),
 	)
 }
 
@@ -79,7 +83,7 @@ func (s *Screen) figures(row int) (f figures, known bool) {
 
 func (s *Screen) table(int) grid.Table {
 	return grid.Table{
-		Title:    draw.Text(theme.Strong, words.Count(len(s.listed.Runs), "run")),
+		Title:    draw.Text(theme.Strong, words.Count(len(s.listed.Runs), "run")+screen.OfTable(s.review)),
 		Headings: grid.Headings("date", "run", "", "open", "explained", "paired", "overall"),
 		Figures:  4,
 		Row:      s.row,

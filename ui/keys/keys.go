@@ -3,6 +3,7 @@
 package keys
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type Binding struct {
 	Minor bool
 	// Idle is set while it has nothing to do. Its keys then go to a later binding.
 	Idle bool
+	// Asks is set if a reason or a value is typed right after it, unless it says why not.
+	Asks bool
 	Do   func()
 }
 
@@ -30,6 +33,23 @@ type Group struct {
 	Bindings []Binding
 	// Off is set while the analyst is somewhere else.
 	Off bool
+	// Where, if set, tells someone who is somewhere else where that is, as in "in the list".
+	Where string
+}
+
+// Has reports whether a key is one of the group's, whether or not that applies now.
+func (g Group) Has(key string) bool {
+	return slices.ContainsFunc(g.Bindings, func(b Binding) bool { return b.has(key) })
+}
+
+func (b Binding) has(key string) bool { return slices.Contains(strings.Fields(b.Keys), named(key)) }
+
+// named returns a key as bindings have it.
+func named(key string) string {
+	if key == " " {
+		return "space"
+	}
+	return key
 }
 
 // Active returns the bindings that apply. Of two for one key, the first wins.
@@ -54,11 +74,8 @@ func Dispatch(groups []Group, key string) bool {
 
 // Find returns the binding that takes a key now.
 func Find(groups []Group, key string) (Binding, bool) {
-	if key == " " {
-		key = "space"
-	}
 	for _, binding := range Active(groups) {
-		if !binding.Idle && slices.Contains(strings.Fields(binding.Keys), key) {
+		if !binding.Idle && binding.has(key) {
 			return binding, true
 		}
 	}
@@ -67,13 +84,14 @@ func Find(groups []Group, key string) (Binding, bool) {
 
 var arrows = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
 
+// Label returns a key as it is shown.
+func Label(key string) string { return cmp.Or(arrows[key], named(key)) }
+
 // Labels returns the keys as they are shown.
 func (b Binding) Labels() []string {
 	labels := strings.Fields(b.Keys)
 	for i, name := range labels {
-		if arrow, ok := arrows[name]; ok {
-			labels[i] = arrow
-		}
+		labels[i] = Label(name)
 	}
 	return labels
 }

@@ -104,6 +104,14 @@ func (s *Screen) withCandidates(do func()) func() {
 	}
 }
 
+func (s *Screen) turnCandidate(by int) {
+	before := s.board.candidate()
+	s.board.turnCandidate(by)
+	if s.board.candidate() == before {
+		s.host.Say("This row has no other candidate.")
+	}
+}
+
 // withCandidate guards an action on the chosen one. A suggestion need not wait for the others to be found.
 func (s *Screen) withCandidate(do func(*matches.Candidate)) func() {
 	return func() {

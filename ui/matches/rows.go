@@ -81,11 +81,11 @@ func (b *board) columnsOf(source int) []int {
 	return append(key, rest...)
 }
 
-// recordCells is itemCells for records. It shows as many of their columns as fit.
+// recordCells is itemCells for records. It shows their key, and as many other columns as fit.
 func (b *board) recordCells(table *grid.Table, source, width int) func(matches.Row) []draw.Line {
 	const columnWidth = 14
 	columns := b.columnsOf(source)
-	columns = columns[:min(len(columns), max(2, width/columnWidth))]
+	columns = columns[:min(len(columns), max(2, len(b.Result.Key), width/columnWidth))]
 	for _, c := range columns {
 		table.Headings = append(table.Headings, draw.Text(theme.Muted, b.Result.Columns[c].Name))
 	}

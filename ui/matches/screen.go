@@ -208,17 +208,24 @@ func (s *Screen) boardKeys() keys.Group {
 	if s.board != nil && s.board.marked() {
 		matchHint = "match"
 	}
-	turn := func(by int) func() { return s.withCandidates(func() { s.board.turnCandidate(by) }) }
+	turn := func(by int) func() { return s.withCandidates(func() { s.turnCandidate(by) }) }
 	cross := func(by int) func() { return s.withCandidates(func() { s.board.cross(by) }) }
-	return keys.Group{Title: "The open rows", Off: s.board == nil || s.shelf != nil, Bindings: []keys.Binding{
-		{Keys: "m", Help: "Match the marked rows, or those under the cursors", Hint: matchHint, Do: s.openMatch},
+	off := s.board == nil || s.shelf != nil
+	return keys.Group{Title: "The open rows", Off: off, Where: "on the open rows", Bindings: []keys.Binding{
+		{
+			Keys: "m",
+			Help: "Match the marked rows, or those under the cursors",
+			Hint: matchHint,
+			Asks: true,
+			Do:   s.openMatch,
+		},
 		{Keys: "enter", Help: "Accept the chosen candidate", Hint: "accept", Do: s.withCandidate(s.accept)},
 		{Keys: "x", Help: "Refuse it for good", Hint: "refuse", Do: s.withCandidate(s.refuse)},
 		{Keys: "c", Help: "Choose the next candidate", Do: turn(1)},
 		{Keys: "C", Help: "Choose the previous candidate", Do: turn(-1)},
 		{Keys: "s", Help: "Skip to the next suggestion", Hint: "skip", Minor: true, Do: s.skip},
 		{Keys: "O", Help: "Accept the suggestions of all the rows that are marked, or listed", Do: s.openAcceptAll},
-		{Keys: "t", Help: "Tag the row, or those marked", Hint: "tag", Do: s.settled(s.tag)},
+		{Keys: "t", Help: "Tag the row, or those marked", Hint: "tag", Asks: true, Do: s.settled(s.tag)},
 		{Keys: "right l", Help: "To the next source", Hint: "side", Minor: true, Do: cross(1)},
 		{Keys: "left h", Help: "To the previous source", Do: cross(-1)},
 	}}

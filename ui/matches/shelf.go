@@ -136,7 +136,13 @@ func (s *Screen) shelfKeys() keys.Group {
 		hint = "take back"
 	}
 	return keys.Group{Title: "A list of matches", Off: s.shelf == nil, Bindings: []keys.Binding{
-		{Keys: "x", Help: "Part it or those marked for good, or take a parting back", Hint: hint, Do: s.openPart},
+		{
+			Keys: "x",
+			Help: "Part it or those marked for good, or take a parting back",
+			Hint: hint,
+			Asks: true,
+			Do:   s.openPart,
+		},
 	}}
 }
 

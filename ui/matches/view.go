@@ -63,8 +63,7 @@ func (b *board) emptyView(width, height int) []draw.Line {
 	if b.Result.Empty() {
 		text = screen.Empty(theme.Warning, "! No source has a row")
 	}
-	lines := draw.Centre(append(text, b.offerLine()), width-draw.FrameWidth, height-draw.FrameHeight)
-	return draw.Pane{Focused: true}.Frame(lines, width, height)
+	return screen.Notice(append(text, b.offerLine()), width, height)
 }
 
 func (b *board) table(source int, found string, width int) grid.Table {

@@ -162,8 +162,20 @@ func (s *Screen) list() {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	groups := append([]keys.Group{{Title: "Patterns", Bindings: []keys.Binding{
-		{Keys: "t", Help: "Tag all that is open in it, or in those marked", Hint: "tag all", Do: s.withPattern(s.openTag)},
-		{Keys: "w", Help: "Write it to the job as a rule", Hint: "write rule", Do: s.withPattern(s.openRule)},
+		{
+			Keys: "t",
+			Help: "Tag all that is open in it, or in those marked",
+			Hint: "tag all",
+			Asks: true,
+			Do:   s.withPattern(s.openTag),
+		},
+		{
+			Keys: "w",
+			Help: "Write it to the job as a rule",
+			Hint: "write rule",
+			Asks: true,
+			Do:   s.withPattern(s.openRule),
+		},
 		{Keys: "p", Help: "Pair its rows, on Matches", Hint: s.pairHint(), Do: s.withPattern(s.pair)},
 		{Keys: "enter", Help: "Show its differences", Hint: "show", Do: s.withPattern(s.browse)},
 		{Keys: "s", Help: "Rank by money, or by count again", Hint: "rank", Minor: true, Do: s.toggleRank},

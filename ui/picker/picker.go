@@ -84,9 +84,10 @@ func (p *Picker) choose() {
 }
 
 // Type implements dialog.Dialog.
-func (p *Picker) Type(key tea.KeyMsg) {
+func (p *Picker) Type(key tea.KeyMsg) bool {
 	p.input.Type(key)
 	p.narrow()
+	return true
 }
 
 // Click chooses the item on a line of the dialog.

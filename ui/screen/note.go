@@ -2,6 +2,7 @@ package screen
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -103,7 +104,7 @@ type Previewer struct {
 // Set shows lines that need no working out.
 func (p *Previewer) Set(lines ...draw.Line) {
 	p.asked++
-	p.Form.Preview = lines
+	p.Form.Preview = slices.DeleteFunc(lines, func(line draw.Line) bool { return line == nil })
 }
 
 // Covered is a review, or a set of them.

@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -127,6 +129,28 @@ func Empty(style theme.Style, headline string, more ...string) []draw.Line {
 		lines = append(lines, draw.Text(theme.Plain, line))
 	}
 	return lines
+}
+
+// Notice draws a screen that has nothing but a message.
+func Notice(message []draw.Line, width, height int) []draw.Line {
+	centred := draw.Centre(message, width-draw.FrameWidth, height-draw.FrameHeight)
+	return draw.Pane{Focused: true}.Frame(centred, width, height)
+}
+
+// NoteSign draws what stands before a note. Only a warning calls for attention.
+func NoteSign(n note.Note) draw.Line {
+	if n.Severity == note.Warning {
+		return draw.Text(theme.Warning, "! ")
+	}
+	return draw.Text(theme.Muted, "· ")
+}
+
+// OfTable ends the title of a list that could be taken for that of many tables, and is of one.
+func OfTable(r *review.Review) string {
+	if name := r.Job.TableName(); name != "" {
+		return " · of the table " + name + " only"
+	}
+	return ""
 }
 
 // Figure draws a count, or nothing for none.

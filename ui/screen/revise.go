@@ -55,7 +55,8 @@ type reviser struct {
 	// weighed is what the revision's Weigh said, once it has been shown.
 	weighed []draw.Line
 	// shown is the proposal in the preview, once nothing in the background reads it.
-	shown *tableset.Proposal
+	shown  *tableset.Proposal
+	doubts []doubt
 }
 
 // Revise opens a form that edits the job. plan reads its fields, and returns nil
@@ -167,6 +168,7 @@ func (v *reviser) preview() {
 		v.shown = nil
 	}
 	v.revision, v.problem = v.plan()
+	v.revision = v.answered(v.revision)
 	if v.problem != nil || v.revision == nil {
 		v.show(nil)
 		return
@@ -189,7 +191,7 @@ func (v *reviser) preview() {
 		}
 		return func() {
 			if ctx.Err() == nil {
-				v.problem = err
+				v.problem = v.raise(err)
 				v.weighed = weighed
 				v.shown = p
 				v.show(p)

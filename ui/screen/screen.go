@@ -95,6 +95,8 @@ type Edit struct {
 	Done func(error)
 	// Foreseen says that the screen already shows the edit as made, so keys need not wait for it.
 	Foreseen bool
+	// Doing, if set, names an edit that takes a while, as in "Recording the run".
+	Doing string
 }
 
 // On makes the edit. Apply needs a set of one.

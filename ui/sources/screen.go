@@ -68,7 +68,7 @@ func (s *Screen) Keys() []keys.Group {
 			Do:    func() { s.host.Open(s.details(s.panes.List.Cursor()).Reader()) },
 		},
 		{Keys: "s", Help: "Change how it is read", Hint: "settings", Do: s.openSettings},
-		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Do: s.openTrace},
+		{Keys: "T t", Help: "Trace a row through its rules", Hint: "trace", Asks: true, Do: s.openTrace},
 		{Keys: "b", Help: "Show the golden record: the best value of every field", Hint: "golden record", Do: s.golden.Open},
 		{
 			Keys: "x",
@@ -87,6 +87,7 @@ func (s *Screen) Keys() []keys.Group {
 	}}, s.panes.List.Movement()}
 	for i := range groups {
 		groups[i].Off = s.golden.IsOpen()
+		groups[i].Where = "in the list of sources"
 	}
 	return append(groups, s.golden.Keys()...)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/browse"
@@ -21,12 +22,14 @@ func (s *Screen) View(width, height int) []draw.Line {
 		return s.golden.View(width, height)
 	}
 	if s.review.Result.Lone() {
-		return draw.Centre(screen.Empty(theme.Strong, "No source was read", "Fewer than two have this table."), width, height)
+		message := screen.Empty(theme.Strong, "No source was read", "Fewer than two have this table.")
+		return screen.Notice(message, width, height)
 	}
 	return s.panes.View(width, height, len(s.review.Result.Sources), 76, s.table, s.details)
 }
 
-func (s *Screen) table(int) grid.Table {
+func (s *Screen) table(width int) grid.Table {
+	const roomy = 100
 	sources := s.review.Result.Sources
 	table := grid.Table{
 		Title:    draw.Text(theme.Strong, words.Count(len(sources), "source")),
@@ -39,15 +42,22 @@ func (s *Screen) table(int) grid.Table {
 		table.Headings = slices.Insert(table.Headings, 5, draw.Text(theme.Muted, "duplicates"))
 		table.Figures++
 	}
+	crowded := hasDuplicates && width < roomy // the details name the files
+	if crowded {
+		table.Headings[1] = nil
+	}
 	table.Row = func(at int) (draw.Line, []draw.Line) {
 		source := &sources[at]
 		symbol := draw.Space(1)
-		if source.Rows == 0 || source.Rejected > 0 || len(s.review.NotesOn(at)) > 0 {
+		if source.Rows == 0 || source.Rejected > 0 || slices.ContainsFunc(s.review.NotesOn(at), isWarning) {
 			symbol = draw.Text(theme.Warning, "!")
 		}
 		from := words.Count(len(source.Origins), "file")
 		if len(source.Origins) == 1 {
 			from = screen.ShortName(source.Origins[0])
+		}
+		if crowded {
+			from = ""
 		}
 		cells := []draw.Line{
 			draw.Text(theme.Plain, source.Name),
@@ -63,6 +73,8 @@ func (s *Screen) table(int) grid.Table {
 	}
 	return table
 }
+
+func isWarning(n note.Note) bool { return n.Severity == note.Warning }
 
 func (s *Screen) details(at int) screen.Details {
 	source := &s.review.Result.Sources[at]
@@ -81,7 +93,7 @@ func (s *Screen) details(at int) screen.Details {
 			addRoles(&facts, s.review.Result, at)
 			s.addSpellings(&facts, at)
 			for _, n := range s.review.NotesOn(at) {
-				facts.Add("note", draw.Text(theme.Warning, "! ").Add(theme.Plain, n.String()))
+				facts.Add("note", screen.NoteSign(n).Add(theme.Plain, n.String()))
 			}
 			facts.Block(s.steps(source, width)...)
 			facts.Block(s.rejections(at, width)...)

@@ -195,7 +195,7 @@ func (c *Chooser) pick(path string) {
 			return func() { add("") }, nil
 		}
 		q := sheetQuestion(path, sheets)
-		menu := q.picker(add)
+		menu := q.Picker(add)
 		menu.Cancelled = c.Offer
 		return func() { c.host.Open(menu) }, nil
 	})

@@ -36,21 +36,26 @@ func (s *Screen) save(what, did string, change suppress.Change, form *dialog.For
 func (s *Screen) chosen() []*suppress.Entry {
 	var entries []*suppress.Entry
 	for _, at := range s.panes.List.Chosen() {
-		entries = append(entries, s.review.Entries[at])
+		entries = append(entries, s.rows[at].entries...)
 	}
 	return entries
 }
 
-// about draws the first few of some entries.
-func about(entries []*suppress.Entry) []draw.Line {
+// about draws the first few tags of some entries, and says how far an edit of them reaches.
+func (s *Screen) about(entries []*suppress.Entry) []draw.Line {
 	const most = 4
 	var lines []draw.Line
-	for _, e := range entries[:min(most, len(entries))] {
-		line := draw.Text(theme.Plain, "  "+covers(e)).Add(theme.Muted, "  "+e.Verdict)
+	tags := suppress.ByTag(entries)
+	for _, own := range tags[:min(most, len(tags))] {
+		line := draw.Text(theme.Plain, "  "+coverOf(own)).Add(theme.Muted, "  "+own[0].Verdict)
 		lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 	}
-	if len(entries) > most {
-		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(entries)-most)+" more"))
+	if len(tags) > most {
+		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(tags)-most)+" more"))
+	}
+	if rest := restOfTags(s.review, tags); rest > 0 {
+		text := "  It leaves " + countEntries(rest) + " of the same " + words.Pick(len(tags), "tag", "tags")
+		lines = append(lines, draw.Text(theme.Muted, text+" as "+words.Pick(rest, "it is.", "they are.")))
 	}
 	if slices.ContainsFunc(entries, (*suppress.Entry).ForSeveral) {
 		lines = append(lines, draw.Text(theme.Warning, "! This is done in every table that a pattern is for."))
@@ -58,7 +63,16 @@ func about(entries []*suppress.Entry) []draw.Line {
 	return lines
 }
 
-func (s *Screen) openChange(int) {
+// restOfTags counts the entries of some tags, in all tables, that are not among those given.
+func restOfTags(r *review.Review, tags [][]*suppress.Entry) (rest int) {
+	sizes := tagSizes(r)
+	for _, own := range tags {
+		rest += sizes[own[0].Tag()].all - len(own)
+	}
+	return rest
+}
+
+func (s *Screen) openChange(*row) {
 	r := s.review
 	entries := slices.DeleteFunc(s.chosen(), func(e *suppress.Entry) bool { return e.FollowsUp() })
 	if len(entries) == 0 {
@@ -72,10 +86,10 @@ func (s *Screen) openChange(int) {
 	form := &dialog.Form{
 		Title:  "Change " + words.Count(len(entries), "suppression"),
 		Verb:   "save",
-		About:  about(entries),
+		About:  s.about(entries),
 		Fields: []*dialog.Field{fields.Reason, fields.Verdict, fields.Expires, capField},
 	}
-	if len(entries) > 1 {
+	if len(suppress.ByTag(entries)) > 1 {
 		fields.Reason.Hint, fields.Verdict.Hint = "as they are", "as they are"
 		fields.Expires.Hint = "as they are (or a date, 30d, never)"
 		capField.Hint = "as they are (or a number, none)"
@@ -145,7 +159,7 @@ func readCap(field *dialog.Field) (int, error) {
 	return limit, field.Blame(err)
 }
 
-func (s *Screen) remove(int) {
+func (s *Screen) remove(*row) {
 	entries := s.chosen()
 	if len(entries) == 1 && !entries[0].ForSeveral() {
 		s.save("deletion", "Deleted", suppress.Removal(entries), nil)
@@ -153,7 +167,7 @@ func (s *Screen) remove(int) {
 	}
 	s.host.Open(&dialog.Confirm{
 		Title: "Delete " + words.Count(len(entries), "suppression") + "?",
-		Text:  about(entries),
+		Text:  s.about(entries),
 		Verb:  "delete",
 		Yes:   func() { s.save("deletion", "Deleted", suppress.Removal(entries), nil) },
 	})
@@ -181,7 +195,7 @@ func (s *Screen) confirmPruning(entries []*suppress.Entry, kept int) {
 	default:
 		s.host.Open(&dialog.Confirm{
 			Title: "Prune " + words.Count(len(entries), "unused or expired suppression") + "?",
-			Text:  about(entries),
+			Text:  s.about(entries),
 			Verb:  "prune",
 			Yes: func() {
 				change := suppress.Removal(entries)

@@ -2,9 +2,9 @@
 package suppressions
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/browse"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -15,14 +15,18 @@ import (
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
-// Screen implements screen.Screen. The rows of its list are positions in the review's entries.
+// Screen implements screen.Screen. Its list has a row for each tag, or for each entry of the one that is open.
 type Screen struct {
 	host   screen.Host
 	review *review.Review
 
-	text string
-	// state, if set, is the name of the only state that is listed.
-	state string
+	choice
+	// rows keeps those that a later find hides, since they may be marked.
+	rows map[int]*row
+	// stale is set until a review is listed. That waits until the screen is in view, so a long list slows no other.
+	stale bool
+	// wanted is the id of the entry to select then.
+	wanted string
 	// asked counts the searches, so that a late reply is dropped.
 	asked int
 	busy  bool
@@ -37,22 +41,51 @@ func New(host screen.Host) *Screen { return &Screen{host: host} }
 func (*Screen) Title() string { return "Suppressions" }
 
 // Busy implements screen.Screen.
-func (s *Screen) Busy() bool { return s.busy }
+func (s *Screen) Busy() bool {
+	s.refresh()
+	return s.busy
+}
 
 // Show implements screen.Screen.
 func (s *Screen) Show(r *review.Review) {
-	id := ""
-	if at, ok := s.panes.List.Current(); ok {
-		id = s.review.Entries[at].ID
+	if !s.stale {
+		s.wanted = s.selected()
 	}
 	// An entry that was just added, or brought back, is the one to look at.
 	if s.review != nil && len(r.Entries) > len(s.review.Entries) {
-		id = firstNew(s.review.Entries, r.Entries)
+		s.wanted = firstNew(s.review.Entries, r.Entries)
 	}
 	s.review = r
+	s.stale = true
+	s.asked++
+}
+
+// selected returns the id of the selected row's first entry, if there is a row.
+func (s *Screen) selected() string {
+	if at, ok := s.panes.List.Current(); ok {
+		return s.rows[at].entries[0].ID
+	}
+	return ""
+}
+
+func (s *Screen) refresh() {
+	if !s.stale {
+		return
+	}
+	s.stale = false
+	inTag := func(e *suppress.Entry) bool { return e.Tag() == *s.tag }
+	if s.tag != nil && !slices.ContainsFunc(s.review.Entries, inTag) {
+		s.tag = nil
+	}
+	s.listAnew(s.wanted)
+}
+
+// listAnew is search for when the rows stand for other things than before.
+func (s *Screen) listAnew(keep string) {
+	s.rows = map[int]*row{}
 	s.panes.List.Rows = nil
 	s.panes.List.Forget()
-	s.search(slices.IndexFunc(r.Entries, func(e *suppress.Entry) bool { return e.ID == id }), s.panes.List.Cursor())
+	s.search(keep, s.panes.List.Cursor())
 }
 
 func firstNew(old, entries []*suppress.Entry) string {
@@ -63,74 +96,104 @@ func firstNew(old, entries []*suppress.Entry) string {
 	return entries[max(0, slices.IndexFunc(entries, func(e *suppress.Entry) bool { return !known[e.ID] }))].ID
 }
 
-// search lists the entries that fit. It selects the one at keep, or else the row at cursor.
-func (s *Screen) search(keep, cursor int) {
-	r, text, state := s.review, s.text, s.state
-	show := func(rows []int) {
+// search lists the entries that fit. It selects the row of the one with the id keep, or else the row at cursor.
+func (s *Screen) search(keep string, cursor int) {
+	r, chosen := s.review, s.choice
+	show := func(l listing) {
 		s.busy = false
+		maps.Copy(s.rows, l.rows)
 		s.panes.List.EndRange()
-		s.panes.List.SetRows(rows, cursor)
-		s.panes.List.Select(keep)
+		s.panes.List.SetRows(l.order, cursor)
+		if name, listed := l.names[keep]; listed {
+			s.panes.List.Select(name)
+		}
 	}
 	s.asked++
-	if text == "" {
-		show(matching(r, text, state))
+	if chosen.text == "" {
+		show(chosen.list(r))
 		return
 	}
 	asked := s.asked
 	s.busy = true
 	s.host.Go(func() func() {
-		rows := matching(r, text, state)
+		l := chosen.list(r)
 		return func() {
 			if asked == s.asked {
-				show(rows)
+				show(l)
 			}
 		}
 	})
 }
 
-func matching(r *review.Review, text, state string) []int {
-	texts := make([][]string, len(r.Entries))
-	for i, e := range r.Entries {
-		if text != "" {
-			stateName := r.Outcome.Uses[i].State.String()
-			texts[i] = []string{e.Describe(), e.Verdict, e.Reason, e.By(), e.Scope.String(), stateName, e.ID}
-		}
-	}
-	inOtherState := func(i int) bool { return state != "" && r.Outcome.Uses[i].State.String() != state }
-	return slices.DeleteFunc(search.Rank(text, texts), inOtherState)
-}
-
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
+	at, filled := s.panes.List.Current()
+	hint := func(useful bool, text string) string {
+		if !useful {
+			return ""
+		}
+		return text
+	}
 	return append([]keys.Group{{Title: "Suppressions", Bindings: []keys.Binding{
-		{Keys: "c t", Help: "Change the verdict, reason, expiry or cap", Hint: "change", Do: s.withEntry(s.openChange)},
-		{Keys: "d delete", Help: "Delete it, or those marked", Hint: "delete", Do: s.withEntry(s.remove)},
-		{Keys: "enter", Help: "Show the differences that it covers", Hint: "show", Do: s.withEntry(s.browse)},
-		{Keys: "w", Help: "Widen its scope, or edit its pattern", Hint: "widen", Do: s.withEntry(s.openWiden)},
+		{
+			Keys: "c t",
+			Help: "Change the verdict, reason, expiry or cap",
+			Hint: hint(filled, "change"),
+			Asks: true,
+			Do:   s.withRow(s.openChange),
+		},
+		{Keys: "d delete", Help: "Delete it, or those marked", Hint: hint(filled, "delete"), Do: s.withRow(s.remove)},
+		{
+			Keys: "right l",
+			Help: "List the entries of the tag",
+			Hint: hint(filled && s.rows[at].several(), "entries"),
+			Do:   s.withRow(s.openTag),
+		},
+		{Keys: "left h", Help: "Back to the tags", Hint: hint(s.tag != nil, "tags"), Idle: s.tag == nil, Do: s.closeTag},
+		{Keys: "enter", Help: "Show the differences that it covers", Hint: hint(filled, "show"), Do: s.withRow(s.browse)},
+		{Keys: "w", Help: "Widen its scope, or edit its pattern", Hint: hint(filled, "widen"), Do: s.withRow(s.openWiden)},
 		{Keys: "+", Help: "Add a pattern", Hint: "pattern", Do: s.openAdd},
-		{Keys: "p", Help: "Prune the unused and expired", Hint: "prune", Do: s.prune},
+		{Keys: "p", Help: "Prune the unused and expired", Hint: hint(filled, "prune"), Do: s.prune},
 		{Keys: "/", Help: "Find by key, column, verdict, reason or author", Hint: "find", Minor: true, Do: s.openFind},
 		{Keys: "f", Help: "Filter by state", Do: s.openFilter},
-		{Keys: "i", Help: "Read all its details", Do: s.withEntry(s.openDetails)},
-		{Keys: "y", Help: "Copy it, or those marked", Do: s.withEntry(s.copyRows)},
+		{Keys: "i", Help: "Read all its details", Do: s.withRow(s.openDetails)},
+		{Keys: "y", Help: "Copy it, or those marked", Do: s.withRow(s.copyRows)},
 		{
 			Keys: "esc",
-			Help: "Clear the marks, then the find and the filter",
-			Idle: !s.panes.List.Marked() && s.text == "" && s.state == "",
+			Help: "Clear the marks, then go back to the tags, then clear the find and the filter",
+			Idle: !s.panes.List.Marked() && s.choice == choice{},
 			Do:   s.back,
 		},
 	}}}, s.panes.List.Keys()...)
 }
 
-// withEntry guards an action that needs a selected entry.
-func (s *Screen) withEntry(do func(at int)) func() { return s.panes.With(s.host, "suppression", do) }
+// withRow guards an action that needs a selected row.
+func (s *Screen) withRow(do func(*row)) func() {
+	return s.panes.With(s.host, "suppression", func(at int) { do(s.rows[at]) })
+}
+
+func (s *Screen) openTag(r *row) {
+	if !r.several() {
+		s.host.Say("This is one entry; i shows all its details.")
+		return
+	}
+	s.tag = new(r.entries[0].Tag())
+	s.listAnew(r.entries[0].ID)
+}
+
+func (s *Screen) closeTag() {
+	s.tag = nil
+	s.listAnew(s.selected())
+}
 
 func (s *Screen) back() {
-	if !s.panes.List.Unmark() {
-		at, _ := s.panes.List.Current()
-		s.text, s.state = "", ""
-		s.search(at, 0)
+	switch {
+	case s.panes.List.Unmark():
+	case s.tag != nil:
+		s.closeTag()
+	default:
+		s.choice = choice{}
+		s.search(s.selected(), 0)
 	}
 }
 
@@ -140,7 +203,7 @@ func (s *Screen) openFind() {
 		Move: s.panes.List.Move,
 		Changed: func(text string) {
 			s.text = text
-			s.search(-1, 0)
+			s.search("", 0)
 		},
 	}
 	find.Input.Offer(s.text)
@@ -155,7 +218,7 @@ func (s *Screen) openFilter() {
 	item := func(label, state string, n int) picker.Item {
 		return picker.Item{Label: label, Note: words.Number(n), On: s.state == state, Choose: func() {
 			s.state = state
-			s.search(-1, 0)
+			s.search("", 0)
 		}}
 	}
 	items := []picker.Item{item("all", "", len(s.review.Entries))}
@@ -174,13 +237,16 @@ func (s *Screen) openFilter() {
 	s.host.Open(picker.New("Filter", items))
 }
 
-func (s *Screen) browse(at int) {
-	r, entry := s.review, s.review.Entries[at]
+func (s *Screen) browse(selected *row) {
+	r, first := s.review, selected.entries[0]
 	s.busy = true
 	s.host.Go(func() func() {
 		var filter browse.Filter
-		filter.Within.Label = "under " + entry.DescribeInTable()
-		filter.Within.Set = r.Concerning(entry)
+		filter.Within.Label = "under " + first.DescribeInTable()
+		if selected.several() {
+			filter.Within.Label = "under " + says(first)
+		}
+		filter.Within.Set = r.Concerning(selected.entries...)
 		return func() {
 			s.busy = false
 			if filter.Within.Set.Len() == 0 {
@@ -192,11 +258,10 @@ func (s *Screen) browse(at int) {
 	})
 }
 
-func (s *Screen) copyRows(int) {
-	chosen := s.panes.List.Chosen()
+func (s *Screen) copyRows(*row) {
+	chosen := s.chosen()
 	rows := [][]string{{"id", "covers", "scope", "verdict", "reason", "author", "date", "expires"}}
-	for _, at := range chosen {
-		e := s.review.Entries[at]
+	for _, e := range chosen {
 		date, expires := screen.Date(e.Date), screen.Date(e.Expires)
 		rows = append(rows, []string{e.ID, e.Describe(), e.Scope.String(), e.Verdict, e.Reason, e.By(), date, expires})
 	}

@@ -2,7 +2,7 @@ package suppressions
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -33,129 +33,104 @@ var states = map[suppress.State]struct {
 	suppress.Uncompared: {theme.Muted, "·", "the table is missing, so there is nothing for it to cover"},
 }
 
-// covers says what an entry covers, with its tables if this is not the only one.
-func covers(e *suppress.Entry) string {
-	if e.ForSeveral() {
-		return e.Describe()
-	}
-	return e.DescribeInTable()
+// telling orders the states by how much they need attention. The first that a tag has stands for it.
+var telling = []suppress.State{
+	suppress.Faulty, suppress.Rejected, suppress.Expired, suppress.OverCap, suppress.Changed, suppress.Waiting,
+	suppress.Unused, suppress.Active, suppress.Idle, suppress.Uncompared,
 }
+
+// tagSign stands before a row of several entries.
+const tagSign = "▸ "
 
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
-	details := func(at int) screen.Details { return s.details(at, draw.Text) }
-	return s.panes.View(width, height, len(s.review.Entries), 64, s.table, details)
+	s.refresh()
+	details := func(at int) screen.Details { return s.details(s.rows[at], draw.Text) }
+	return s.panes.View(width, height, len(s.rows), 64, s.table, details)
 }
 
-func (s *Screen) stateOf(at int) draw.Line {
-	state := s.review.Outcome.Uses[at].State
-	return draw.Text(states[state].style, states[state].symbol+" "+state.String())
+// state draws the sign and the name of a row's most telling state, with a count unless all its entries have it.
+func (r *row) state() (sign, name draw.Line) {
+	state := telling[slices.IndexFunc(telling, func(state suppress.State) bool { return r.states[state] > 0 })]
+	look, text := states[state], state.String()
+	if len(r.states) > 1 {
+		text = words.Number(r.states[state]) + " " + text
+	}
+	return draw.Text(look.style, look.symbol), draw.Text(look.style, text)
 }
 
-func (s *Screen) table(int) grid.Table {
+// says is an entry's verdict and reason, or its owner or comment, in a line.
+func says(e *suppress.Entry) string {
+	what, text := e.Says()
+	return what + ": " + text
+}
+
+func (s *Screen) title() string {
 	title := cmp.Or(s.state, "all")
 	if s.text != "" {
 		title += " · with " + words.Quote(s.text)
 	}
+	listed := 0
+	for _, at := range s.panes.List.Rows {
+		listed += len(s.rows[at].entries)
+	}
+	switch rows := s.panes.List.Rows; {
+	case s.tag != nil && listed > 0:
+		title += " · " + countEntries(listed) + " of " + says(s.rows[rows[0]].entries[0])
+	case listed > len(rows):
+		title += " · " + countEntries(listed) + " in " + words.Count(len(rows), "tag")
+	}
+	return title + screen.OfTable(s.review)
+}
+
+func (s *Screen) table(int) grid.Table {
 	table := grid.Table{
-		Title:    draw.Text(theme.Strong, title),
+		Title:    draw.Text(theme.Strong, s.title()),
 		Headings: grid.Headings("covers", "verdict", "state", "hits", "age", "expires", "reason"),
 		Optional: 2,
 		Row:      s.row,
 		Empty:    screen.Empty(theme.Strong, "Nothing here", "esc goes back."),
 	}
+	if s.tag != nil {
+		table.Headings, table.Optional, table.Row = grid.Headings("covers", "state", "applies"), 0, s.entryRow
+	}
 	if len(s.review.Entries) == 0 {
-		table.Empty = []draw.Line{
-			draw.Text(theme.Strong, "No suppressions yet"), nil,
-			draw.Text(theme.Plain, "Press t on a difference to explain it, or + here to add a pattern."),
-			draw.Text(theme.Plain, "Later runs remember what you have explained."),
-		}
+		table.Empty = screen.Empty(theme.Strong, "No suppressions yet",
+			"Press t on a difference to explain it, or + here to add a pattern.",
+			"Later runs remember what you have explained.")
 	}
 	return table
 }
 
 func (s *Screen) row(at int) (draw.Line, []draw.Line) {
-	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
-	look := states[use.State]
+	r := s.rows[at]
+	e := r.entries[0]
 	what, text := e.Says()
 	age := ""
 	if !e.Date.IsZero() {
 		age = words.Number(days(e.Date, s.review.Session.Today)) + "d"
 	}
-	return draw.Text(look.style, look.symbol), []draw.Line{
-		draw.Text(theme.Plain, covers(e)),
+	covers := draw.Text(theme.Plain, r.covers)
+	if r.several() {
+		covers = draw.Join(draw.Text(theme.Accent, tagSign), covers)
+	}
+	sign, state := r.state()
+	return sign, []draw.Line{
+		covers,
 		draw.Text(theme.Plain, what),
-		draw.Text(look.style, use.State.String()),
-		draw.Text(theme.Plain, words.Number(use.Hits)),
+		state,
+		draw.Text(theme.Plain, words.Number(r.hits)),
 		draw.Text(theme.Muted, age),
 		draw.Text(theme.Muted, screen.Date(e.Expires)),
 		draw.Text(theme.Muted, text),
 	}
 }
 
+// entryRow leaves out what all the entries of a tag say alike.
+func (s *Screen) entryRow(at int) (draw.Line, []draw.Line) {
+	r := s.rows[at]
+	sign, state := r.state()
+	return sign, []draw.Line{draw.Text(theme.Plain, r.covers), state, draw.Text(theme.Muted, r.entries[0].DescribePin())}
+}
+
 func days(from, to time.Time) int64 { return (to.Unix() - from.Unix()) / (24 * 60 * 60) }
-
-// details describes an entry. line draws its texts, whole or cut.
-func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
-	return screen.Details{
-		Title:  covers(s.review.Entries[at]),
-		Corner: s.stateOf(at),
-		Text:   func(width int) []draw.Line { return s.facts(at, width, line) },
-	}
-}
-
-func (s *Screen) facts(at, width int, line func(theme.Style, string) draw.Line) []draw.Line {
-	e, use := s.review.Entries[at], s.review.Outcome.Uses[at]
-	facts := screen.Facts{Width: width}
-	add := func(label string, style theme.Style, text string) { facts.Add(label, line(style, text)) }
-	add("verdict", theme.Strong, e.Verdict)
-	add("reason", theme.Plain, e.Reason)
-	add("owner", theme.Strong, e.Owner)
-	add("comment", theme.Plain, e.Comment)
-	add("by", theme.Plain, screen.SignatureOf(e))
-	meaning := states[use.State].meaning
-	if use.State == suppress.Changed && e.OfTable() {
-		meaning = "the sources that have the table changed, so the difference is open again"
-	}
-	if meaning == "" && e.Held() {
-		meaning = e.Standing().Describe()
-	}
-	add("state", states[use.State].style, meaning)
-	add("scope", theme.Plain, e.Scope.String()+": applies "+e.DescribePin())
-	if e.Cap > 0 {
-		add("cap", theme.Plain, e.DescribeCap())
-	}
-	hits := words.Count(use.Hits, "difference")
-	if e.ForSeveral() {
-		add("tables", theme.Warning, e.TablesText())
-		hits += " in this table"
-	}
-	if use.State == suppress.Active {
-		add("covers", theme.Plain, hits)
-	}
-	var key []string
-	for _, part := range e.Key {
-		key = append(key, part.Name+" = "+part.Text)
-	}
-	add("key", theme.Plain, strings.Join(key, ", "))
-	add("column", theme.Plain, e.Column)
-	add("kind", theme.Plain, e.Kind)
-	add("formula", theme.Plain, e.When)
-	if use.Fault != nil && use.State == suppress.Idle {
-		add("here", theme.Muted, use.Fault.Error())
-	} else if use.Fault != nil {
-		add("fault", theme.Bad, use.Fault.Error())
-	}
-	if e.Duplicate {
-		add("row", theme.Plain, "a duplicate")
-	} else {
-		add("not in", theme.Plain, words.List(e.MissingFrom))
-	}
-	add("id", theme.Muted, e.ID)
-	add("list", theme.Muted, s.review.Job.ListPath())
-	return facts.Lines
-}
-
-func (s *Screen) openDetails(at int) {
-	s.host.Open(s.details(at, draw.Whole).Reader())
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/columns"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/start"
@@ -18,20 +19,25 @@ import (
 
 // mend asks what a table that failed leaves open. If nothing would help, it shows the error.
 func (s *Screen) mend(r row) {
-	request := s.set.RequestOf(r.Table)
-	given := len(request.Overrides.Settings)
-	asked := start.Ask(s.host, request, r.Err, func(answered reconcile.Request) {
-		s.saveAnswers(r.Name, answered.Overrides.Settings[given:])
-	})
-	if asked {
+	if asked := s.ask(r.Table); asked {
 		return
 	}
+	request := s.set.RequestOf(r.Table)
 	session := s.set.Session
 	s.host.Await("Reading "+r.Name, func(ctx context.Context, progress *table.Progress) (func(), error) {
 		if u := session.Unmapped(ctx, request, r.Err, progress); u != nil {
 			return func() { s.offerMapping(r.Name, u) }, nil
 		}
 		return func() { s.read(r) }, ctx.Err()
+	})
+}
+
+// ask has the analyst settle why a table failed, and reports whether they can.
+func (s *Screen) ask(t *tableset.Table) bool {
+	request := s.set.RequestOf(t)
+	given := len(request.Overrides.Settings)
+	return start.Ask(s.host, request, t.Err, func(answered reconcile.Request) {
+		s.saveAnswers(t.Name, answered.Overrides.Settings[given:])
 	})
 }
 
@@ -55,7 +61,7 @@ func (s *Screen) offerMapping(name string, u *review.Unmapped) {
 	s.host.Open(mapper)
 }
 
-// saveMend writes an edit for a table, and goes into it if it can then be compared.
+// saveMend writes an edit for a table, and goes into it if it can then be compared, or asks what is still open.
 func (s *Screen) saveMend(name, what string, edit job.Edit, saved func()) {
 	if !screen.SetRevisable(s.host, s.set) {
 		return
@@ -68,8 +74,11 @@ func (s *Screen) saveMend(name, what string, edit job.Edit, saved func()) {
 		Tables: []string{name},
 		Then: func() {
 			saved()
-			if s.set.Named(name).Review != nil {
+			switch t := s.set.Named(name); {
+			case t.Review != nil:
 				s.host.Enter(name)
+			case screen.SpellingQuestion(t.Err) != nil:
+				s.ask(t)
 			}
 		},
 	}

@@ -160,7 +160,13 @@ func (s *Screen) Keys() []keys.Group {
 	own := []keys.Binding{
 		{Keys: "enter", Help: "Go into the table, or mend one that failed", Hint: opens, Do: s.withRow(s.enter)},
 		{Keys: "m", Help: "Accept the rename that is suggested", Hint: hint(s.hasRename, "rename"), Do: s.withRow(s.rename)},
-		{Keys: "t", Help: "Tag it, or those marked, as missing", Hint: hint(row.OpenlyMissing, "tag"), Do: s.openTag},
+		{
+			Keys: "t",
+			Help: "Tag it, or those marked, as missing",
+			Hint: hint(row.OpenlyMissing, "tag"),
+			Asks: true,
+			Do:   s.openTag,
+		},
 		{Keys: "x", Help: "Skip it, or those marked; or compare again", Hint: "skip", Do: s.withRow(s.toggleSkipped)},
 		{Keys: "i", Help: "Read all its details", Do: s.withRow(s.read)},
 	}
