@@ -66,8 +66,8 @@ func TestTheEntriesOfATagAreOneRow(t *testing.T) {
 	d.press("enter").shows("under KNOWN: cents", "of 4").press("Suppressions")
 	d.press("c").shows("Change 4 suppressions", "Reason cents").press("rounding", "enter").shows("5 entries in 2 tags")
 	d.press("d").shows("Delete 4 suppressions?").press("y").saved("4 (row)|pinned|KNOWN|gone")
-	d.press("u", "right").shows("4 entries of KNOWN: cents", "this is 1 of its 4 entries")
-	d.press("c").shows("It leaves 3 entries").press("apart", "enter").shows("3 entries of KNOWN: cents")
+	d.press("u", "right").shows("4 entries of KNOWN: rounding", "this is 1 of its 4 entries")
+	d.press("c").shows("It leaves 3 entries").press("apart", "enter").shows("3 entries of KNOWN: rounding")
 	d.press("left").shows("5 entries in 3 tags")
 }
 

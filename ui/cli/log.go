@@ -24,8 +24,9 @@ func logCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "log JOB",
 		Short: "Show all that was done in a job, by whom, when and why",
-		Long: `Show every tag, edit, removal, undo, approval, rejection, choice, match, edit of the
-job, run and prune, oldest first. What was edited by hand is entered when next seen, as now.
+		Long: `Show every tag, edit, removal, undo, redo, approval, rejection, choice, match, edit
+of the job, run and prune, oldest first. What was edited by hand is entered when next
+seen, as now.
 
 Exit status: 0 the log is as it was written, 2 it is not, or another error.`,
 		Example: `  tieout log pipeline --last 20
