@@ -1,12 +1,16 @@
 # goreleaser release --snapshot --clean    builds every archive into dist/
 version: 2
 
+# Without it, the archives and the program are named after the git remote.
+project_name: tieout
+
 before:
   hooks:
     - go run ./docs/tools/manual -extras extras
 
 builds:
-  - env: [CGO_ENABLED=0]
+  - binary: tieout
+    env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
