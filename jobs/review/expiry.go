@@ -12,15 +12,15 @@ import (
 
 var period = words.Pattern(`^(\d{1,4}) ?(d|days?|w|weeks?|m|months?|y|years?)$`)
 
-// ParseExpiry reads a date, a period from today such as "30d", or "never".
-func (s *Session) ParseExpiry(text string) (time.Time, error) {
+// ParseExpiry reads a date, a period from the as-of date such as "30d", or "never".
+func ParseExpiry(text string, asOf time.Time) (time.Time, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	if text == "" || text == "never" {
 		return time.Time{}, nil
 	}
 	if parts := period().FindStringSubmatch(text); parts != nil {
 		n, _ := strconv.Atoi(parts[1]) // four digits at most
-		text = later(s.Today, n, parts[2][0]).Format(time.DateOnly)
+		text = later(asOf, n, parts[2][0]).Format(time.DateOnly)
 	}
 	date, err := words.ParseDate(text)
 	if err != nil {

@@ -33,7 +33,7 @@ and later. They stay open, and keep their owner when their values change or they
 		Args: needs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if f.Owner = strings.TrimSpace(f.Owner); f.Owner == "" {
-				return errors.New("say who is to settle them with --to NAME, or take the owner away with --to nobody")
+				return errors.New("say who is to look into them with --to NAME, or take the owner away with --to nobody")
 			}
 			return f.run(command.Context(), args)
 		},

@@ -24,7 +24,7 @@ func suppressAddCommand() *cobra.Command {
 	var flags addFlags
 	command := &cobra.Command{
 		Use:   "add JOB [ID...] --verdict NAME --reason TEXT",
-		Short: "Suppress differences by their ids, or by a pattern",
+		Short: "Tag differences by their ids, or by a pattern",
 		Long: `Suppress the differences with the given ids, which "tieout compare" prints, for as
 long as their values stay the same. The start of an id is enough. Without ids, add a
 pattern, which in a job of many tables needs --in-table. Files may stand in place of
@@ -74,13 +74,13 @@ func openLatest(
 	return s, err
 }
 
-func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err error) {
+func (f *addFlags) tag(byID bool) (tag review.Tag, err error) {
 	usual := suppress.Pinned
 	switch {
 	case f.verdict == "" || f.reason == "":
 		return tag, errors.New("a suppression needs --verdict to name the cause, and --reason to say why it is acceptable")
 	case !byID && !f.shapesPattern():
-		return tag, errors.New("give the ids of the differences to suppress, which tieout compare shows, " +
+		return tag, errors.New("give the ids of the differences to tag, which tieout compare shows, " +
 			"or a pattern with --column, --kind, --key-glob or --when")
 	case !byID:
 		usual = suppress.Pattern
@@ -92,20 +92,22 @@ func (f *addFlags) tag(session *review.Session, byID bool) (tag review.Tag, err 
 	if tag.Scope != suppress.Pattern && len(f.tables) > 0 {
 		return tag, errors.New("an id belongs to its table already; remove --in-table, or add --scope pattern")
 	}
-	tag.Expires, err = session.ParseExpiry(f.expires)
-	return tag, err
+	return tag, nil
 }
 
 func (f *addFlags) run(ctx context.Context, args []string) error {
 	subject, typed := cutIDs(args)
 	session := newSession(f.author)
 	defer session.Close()
-	tag, err := f.tag(session, len(typed) > 0)
+	tag, err := f.tag(len(typed) > 0)
 	if err != nil {
 		return err
 	}
 	s, err := f.open(ctx, session, subject)
 	if err != nil {
+		return err
+	}
+	if tag.Expires, err = review.ParseExpiry(f.expires, s.AsOf); err != nil {
 		return err
 	}
 	change, err := f.change(ctx, s, typed, tag)

@@ -117,7 +117,7 @@ func (f *editFlags) note(said suppress.Note, list *tableset.List) (_ suppress.No
 	if !f.given("expires") {
 		return said, nil
 	}
-	if said.Expires, err = list.Session.ParseExpiry(f.expires); err != nil {
+	if said.Expires, err = review.ParseExpiry(f.expires, list.AsOf); err != nil {
 		return said, err
 	}
 	return said, review.CheckExpiry(said.Expires, list.AsOf)

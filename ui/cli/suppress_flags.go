@@ -30,7 +30,7 @@ func (f *entryFlags) register(command *cobra.Command) {
 		"the `NAME` of the cause; one such as INVESTIGATING, PENDING or OPEN keeps the difference open")
 	flags.StringVar(&f.reason, "reason", "", "`TEXT` that says why it is acceptable")
 	flags.StringVar(&f.expires, "expires", "",
-		"the last `DATE` on which it applies, a period such as 30d, 6w or 3m, or never")
+		"the last `DATE` on which it applies, a period from the as-of date such as 30d, 6w or 3m, or never")
 	flags.StringVar(&f.scope, "scope", "", "`SCOPE`: pinned (these values), any-value (this key and column) or pattern")
 	f.registerPattern(command)
 	flags.StringVar(&f.limit, "cap", "", "a pattern covers nothing once it matches more than `N` differences, or none")

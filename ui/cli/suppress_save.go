@@ -107,7 +107,7 @@ func printEntry(verb string, entry *suppress.Entry, allowed *suppress.Allowed) {
 	}
 	terms := entry.DescribeTerms()
 	if allowed.LeavesOpen(entry.Verdict) {
-		terms += "; it stays open, since " + entry.Verdict + " settles nothing"
+		terms += "; it stays open, since " + entry.Verdict + " explains nothing"
 	}
 	heading := fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)
 	fmt.Println(words.Printable(heading))

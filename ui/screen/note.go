@@ -69,7 +69,7 @@ func (f NoteFields) read(r *review.Review, old *suppress.Note) (note suppress.No
 
 // ReadExpiry returns the expiry that its field holds, checked.
 func (f NoteFields) ReadExpiry(r *review.Review) (time.Time, error) {
-	expires, err := r.Session.ParseExpiry(f.Expires.Value())
+	expires, err := review.ParseExpiry(f.Expires.Value(), r.AsOf)
 	if err == nil {
 		err = review.CheckExpiry(expires, r.AsOf)
 	}
