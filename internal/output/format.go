@@ -34,6 +34,9 @@ func (f Format) Binary() bool { return f == XLSX || f == Parquet || f == PDF }
 // UsesValues reports whether a table in the format depends on what its cells mean.
 func (f Format) UsesValues() bool { return f == Text || f == XLSX || f == Parquet }
 
+// Nests reports whether a table in the format can be nested.
+func (f Format) Nests() bool { return f == JSON || f == JSONLines || f == XML }
+
 // extensions are the endings of the format's file names, the usual one first.
 func (f Format) extensions() []string {
 	switch f {

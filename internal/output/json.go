@@ -72,6 +72,32 @@ func JSONNames(names []string) [][]byte {
 
 // WriteJSON writes a table as an object with its totals and its rows, a row to a line.
 func WriteJSON(ctx context.Context, w *bufio.Writer, t Table, totals []Total) error {
+	return writeJSON(ctx, w, t, totals, flatJSON(t))
+}
+
+// rowEncoder appends a row.
+type rowEncoder func(dst []byte, row []Cell) []byte
+
+func flatJSON(t Table) rowEncoder {
+	names := JSONNames(t.Columns)
+	return func(dst []byte, row []Cell) []byte { return appendJSONRow(dst, names, row) }
+}
+
+// writeJSONTable writes JSON or JSON Lines.
+func writeJSONTable(ctx context.Context, w *bufio.Writer, format Format, t Table, nested bool) (err error) {
+	encode := flatJSON(t)
+	if nested {
+		if encode, err = nestedJSON(ctx, t); err != nil {
+			return err
+		}
+	}
+	if format == JSON {
+		return writeJSON(ctx, w, t, nil, encode)
+	}
+	return t.Stream(ctx, w, func(dst []byte, row []Cell) []byte { return append(encode(dst, row), '\n') })
+}
+
+func writeJSON(ctx context.Context, w *bufio.Writer, t Table, totals []Total, encode rowEncoder) error {
 	fmt.Fprintf(w, "{\n  \"schema\": %d,\n", Schema)
 	for _, total := range totals {
 		value := total.Value.Value.Text
@@ -81,23 +107,15 @@ func WriteJSON(ctx context.Context, w *bufio.Writer, t Table, totals []Total) er
 		fmt.Fprintf(w, "  %s: %s,\n", AppendJSON(nil, total.Name), value)
 	}
 	w.WriteString(`  "rows": [`)
-	names := JSONNames(t.Columns)
 	before := "\n    "
 	after := "]\n}\n"
 	err := t.Stream(ctx, w, func(dst []byte, row []Cell) []byte {
 		dst = append(dst, before...)
 		before, after = ",\n    ", "\n  ]\n}\n"
-		return appendJSONRow(dst, names, row)
+		return encode(dst, row)
 	})
 	w.WriteString(after)
 	return err
-}
-
-func writeJSONLines(ctx context.Context, w *bufio.Writer, t Table) error {
-	names := JSONNames(t.Columns)
-	return t.Stream(ctx, w, func(dst []byte, row []Cell) []byte {
-		return append(appendJSONRow(dst, names, row), '\n')
-	})
 }
 
 func appendJSONRow(dst []byte, names [][]byte, row []Cell) []byte {

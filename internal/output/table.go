@@ -98,10 +98,30 @@ func (t Table) Stream(ctx context.Context, w io.Writer, encode func(dst []byte, 
 	})
 }
 
+// Only returns the table with some of its columns, in the order given.
+func (t Table) Only(columns []int) Table {
+	only := Table{Name: t.Name}
+	for _, c := range columns {
+		only.Columns = append(only.Columns, t.Columns[c])
+	}
+	only.Rows = func(yield func([]Cell) error) error {
+		kept := make([]Cell, len(columns))
+		return t.Rows(func(row []Cell) error {
+			for i, c := range columns {
+				kept[i] = row[c]
+			}
+			return yield(kept)
+		})
+	}
+	return only
+}
+
 // Options are the choices in writing a table.
 type Options struct {
 	// Raw leaves text in CSV and TSV as it is, even if a spreadsheet would run it as a formula.
 	Raw bool
+	// Nested makes elements or objects of the steps of dotted names, and repeats them for the items of lists.
+	Nested bool
 }
 
 // WriteTable writes a table in one of TableFormats.
@@ -114,11 +134,12 @@ func WriteTable(ctx context.Context, w io.Writer, format Format, t Table, option
 			return writeDelimited(ctx, w, t, ',', options.Raw)
 		case TSV:
 			return writeDelimited(ctx, w, t, '\t', options.Raw)
-		case JSON:
-			return WriteJSON(ctx, w, t, nil)
-		case JSONLines:
-			return writeJSONLines(ctx, w, t)
+		case JSON, JSONLines:
+			return writeJSONTable(ctx, w, format, t, options.Nested)
 		case XML:
+			if options.Nested {
+				return writeNestedXML(ctx, w, t)
+			}
 			return WriteXML(ctx, w, t, nil)
 		case XLSX:
 			return WriteWorkbook(ctx, w, t.Name, func(b *Workbook) error { return b.AddTable(ctx, t, 0) })

@@ -78,7 +78,11 @@ type Output struct {
 	// Source is empty for the golden record.
 	Source string
 	// Explain lists where each value of the golden record came from.
-	Explain      bool
+	Explain bool
+	// Columns are those to write, as a select takes them. With none, it has all.
+	Columns []string
+	// Nested writes repeating groups and dotted names as elements or objects.
+	Nested       bool
 	Path, Format string
 	URL, Table   string
 	Mode         output.Mode
@@ -127,6 +131,8 @@ func (d *Daily) readOutput(node *yamlfile.Node) error {
 	err := pathOrFields(node, map[string]yamlfile.Reader{
 		"source":  yamlfile.String(&o.Source),
 		"explain": yamlfile.Bool(&o.Explain),
+		"columns": yamlfile.Strings(&o.Columns),
+		"nested":  yamlfile.Bool(&o.Nested),
 		"path":    yamlfile.String(&o.Path),
 		"format":  yamlfile.String(&o.Format),
 		"raw":     yamlfile.Bool(&o.Raw),
@@ -146,7 +152,7 @@ func (d *Daily) readOutput(node *yamlfile.Node) error {
 	case o.Path != "" && (o.Table != "" || o.Mode != output.Create):
 		return errors.New("a file has no table or mode; remove them, or give a url in the place of the path")
 	case o.Explain && o.Source != "":
-		return errors.New("only the golden record can be explained; remove explain or source")
+		return errors.New("explain is for the golden record; remove explain or source")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,9 +21,7 @@ func CheckJob(j *job.Job) error {
 		errs = append(errs, at(j, report.Line, checkReport(j, report)))
 	}
 	for _, o := range j.Outputs {
-		if o.Path != "" {
-			errs = append(errs, at(j, o.Line, checkFormat(output.TableFormats, o.Format, o.Path)))
-		}
+		errs = append(errs, at(j, o.Line, checkOutput(o)))
 		if o.Source != "" {
 			_, err := j.Source(o.Source)
 			errs = append(errs, at(j, o.Line, err))
@@ -45,11 +44,22 @@ func CheckJob(j *job.Job) error {
 	return cmp.Or(errs...)
 }
 
+func checkOutput(o job.Output) (err error) {
+	var format output.Format
+	if o.Path != "" {
+		format, err = formatOf(output.TableFormats, o.Format, o.Path)
+	}
+	if err == nil && o.Nested && !format.Nests() {
+		return errors.New("only JSON, JSON Lines and XML can be nested; remove nested, or write one of those")
+	}
+	return err
+}
+
 func checkReport(j *job.Job, report job.Report) error {
 	if err := CheckKind(j, report.Kind); err != nil {
 		return err
 	}
-	if err := checkFormat(reports.Formats, report.Format, report.Path); err != nil {
+	if _, err := formatOf(reports.Formats, report.Format, report.Path); err != nil {
 		return err
 	}
 	if report.Source == "" {
@@ -59,11 +69,6 @@ func checkReport(j *job.Job, report job.Report) error {
 		return fmt.Errorf("the report %s is not about one source; remove source", words.Quote(report.Kind))
 	}
 	return checkSources(j, report.Source)
-}
-
-func checkFormat(formats output.Formats, name, path string) error {
-	_, err := formatOf(formats, name, path)
-	return err
 }
 
 func checkSources(j *job.Job, names ...string) error {

@@ -128,7 +128,7 @@ func (p *Publisher) AddOutputs(ctx context.Context, h *history.History, r *revie
 			p.Notes = append(p.Notes, note.Warn("output-missed", text, o.Table, r.AsOf.Format(time.DateOnly)))
 			continue
 		}
-		t, err := p.Table(ctx, o.Source, o.Explain)
+		t, err := p.Table(ctx, &o)
 		if err != nil {
 			return err
 		}
@@ -158,7 +158,7 @@ func laterRun(h *history.History, o *job.Output, date time.Time) *history.Run {
 // AddTable adds a database table that the command line names. r is the review
 // whose feeds the publisher has, which only the rows of one source can do without.
 func (p *Publisher) AddTable(ctx context.Context, o *job.Output, r *review.Review) error {
-	t, err := p.Table(ctx, o.Source, o.Explain)
+	t, err := p.Table(ctx, o)
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (p *Publisher) addOutputFile(ctx context.Context, o *job.Output, t output.T
 		return err
 	}
 	return p.addFile(ctx, p.job.Carrying(o), path, func(w io.Writer) error {
-		return output.WriteTable(ctx, w, format, t, output.Options{Raw: o.Raw})
+		return output.WriteTable(ctx, w, format, t, output.Options{Raw: o.Raw, Nested: o.Nested})
 	})
 }
 

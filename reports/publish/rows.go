@@ -10,10 +10,25 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/choices"
+	"github.com/tieout-dev/tieout/jobs/job"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
-// Table returns the rows of a source, or of the golden record if source is empty.
-func (p *Publisher) Table(ctx context.Context, source string, explain bool) (output.Table, error) {
+// Table returns the rows and the columns that an output has.
+func (p *Publisher) Table(ctx context.Context, o *job.Output) (output.Table, error) {
+	t, err := p.allColumns(ctx, o.Source, o.Explain)
+	if err != nil || len(o.Columns) == 0 {
+		return t, err
+	}
+	kept, err := rules.Select(o.Columns, t.Columns)
+	if err != nil && o.Line > 0 {
+		err = at(p.job, o.Line, err)
+	}
+	return t.Only(kept), err
+}
+
+// allColumns returns the rows of a source, or of the golden record if source is empty.
+func (p *Publisher) allColumns(ctx context.Context, source string, explain bool) (output.Table, error) {
 	if source != "" {
 		opened, err := p.feeds.Source(ctx, source)
 		if err != nil {

@@ -2,6 +2,7 @@ package nested
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -95,6 +96,10 @@ func (l *lister) gather(places []occurrence, head Place) {
 // groupedBy returns the Format of a list of the field's values. A list of one is
 // its item, so only this tells one parent with two children from two with one each.
 func (f *Field) groupedBy(repeating []*Field) table.Format {
+	// A name with a dot is a path that was written out flat, and any of its steps may have repeated.
+	if slices.ContainsFunc(repeating, func(step *Field) bool { return strings.Contains(step.Name, ".") }) {
+		return table.General
+	}
 	if f.grouping == table.General || !slices.Equal(repeating, f.repeating) {
 		f.repeating = slices.Clone(repeating)
 		f.grouping = table.FormatOf(dotted(f, func(step *Field) string {

@@ -3,9 +3,7 @@ package rules
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tieout-dev/tieout/internal/optional"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -182,23 +180,12 @@ func (b *binder) findAll(wanted []string) ([]column, error) {
 	return found, nil
 }
 
-func (b *binder) matching(name string) []column {
-	var matches []column
-	if at := b.position(name); at >= 0 {
+func (b *binder) matching(name string) (matches []column) {
+	if at := b.position(name); at >= 0 && slices.Contains(b.named, table.FoldName(name)) {
+		return []column{b.columns[at]}
+	}
+	for _, at := range standsFor(name, names(b.columns)) {
 		matches = append(matches, b.columns[at])
-		if slices.Contains(b.named, table.FoldName(name)) {
-			return matches
-		}
-	}
-	pattern := "^" + regexp.QuoteMeta(table.FoldName(name)) + `\.`
-	if len(matches) == 0 && strings.Contains(name, "*") {
-		pattern = "^" + strings.ReplaceAll(regexp.QuoteMeta(table.FoldName(name)), `\*`, ".*") + "$"
-	}
-	fits := regexp.MustCompile(pattern)
-	for _, c := range b.columns {
-		if fits.MatchString(table.FoldName(c.name)) {
-			matches = append(matches, c)
-		}
 	}
 	return matches
 }

@@ -42,6 +42,7 @@ records nothing.
 Exit status: 0 written, 1 there were no rows, some were rejected or an output was
 left as it was, 2 error.`,
 		Example: `  tieout golden bonds -o bonds.parquet
+  tieout golden bonds --columns isin,coupon,call --nested -o bonds.xml
   tieout golden bonds --explain
   tieout golden bonds --into '${MASTER_DB}' --table bond --mode replace`,
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command.Context(), args) },
@@ -49,6 +50,8 @@ left as it was, 2 error.`,
 	flags := command.Flags()
 	f.out.register(command, output.TableFormats)
 	f.out.forPrograms(command)
+	f.out.offerNesting(command)
+	flags.StringSliceVar(&f.into.Columns, "columns", nil, "write only these `COLUMNS`, in this order")
 	flags.BoolVar(&f.into.Explain, "explain", false, "list every field with the source and the rule behind it")
 	flags.StringVar(&f.into.Source, "source", "", "write the rows of the source with this `NAME` instead")
 	flags.StringVar(&f.into.URL, "into", "", "write to the database at this `URL`, in one transaction")
@@ -65,7 +68,7 @@ func (f *goldenFlags) check(j *job.Job) error {
 	case (f.into.URL == "") != (f.into.Table == "") || f.mode != "" && f.into.URL == "":
 		return errors.New("to write to a database, give both --into URL and --table NAME")
 	case f.into.Explain && f.into.Source != "":
-		return errors.New("only the golden record can be explained; leave out --explain or --source")
+		return errors.New("--explain is for the golden record; leave out --explain or --source")
 	case f.publish && len(j.Outputs) == 0:
 		return fmt.Errorf("%s: the job lists no outputs; add some, or name a file with -o", j.Path)
 	}
@@ -123,7 +126,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	}
 	p := publish.NewPublisher(request.Job, opened)
 	defer p.Close()
-	t, err := p.Table(ctx, f.into.Source, f.into.Explain)
+	t, err := p.Table(ctx, &f.into)
 	stopProgress()
 	if err != nil {
 		return err

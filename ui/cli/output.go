@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,6 +38,12 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	completeFormat := cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("format", completeFormat)
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
+}
+
+// offerNesting adds --nested, for a command that writes a source's own columns.
+func (f *outputFlags) offerNesting(command *cobra.Command) {
+	command.Flags().BoolVar(&f.options.Nested, "nested", false,
+		"write dotted names and repeating groups as nested XML or JSON")
 }
 
 // forPrograms makes --raw the default.
@@ -91,6 +98,9 @@ func (f *outputFlags) check() error {
 		if path == stdout && format.Binary() && isTerminal(os.Stdout) {
 			return fmt.Errorf("%s is not for a terminal; name a file with -o", f.format)
 		}
+	}
+	if f.options.Nested && !f.writesAny(output.Format.Nests) {
+		return errors.New("--nested is for JSON, JSON Lines and XML; choose one with --format or -o")
 	}
 	return nil
 }

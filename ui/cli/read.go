@@ -32,14 +32,15 @@ func readCommand() *cobra.Command {
 order, and local spellings become plain ones. Several files form one table.`,
 		Example: `  tieout read feed.xml
   tieout read positions.csv.gz -o positions.parquet
-  tieout read bonds alpha --format json
+  tieout read bonds alpha --format json --nested
   tieout read bonds alpha --trace XS0123456789`,
 		Args: needs(1),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command.Context(), args) },
 	}
 	flags.out.register(command, output.TableFormats)
+	flags.out.offerNesting(command)
 	command.Flags().StringArrayVar(&flags.trace, "trace", nil,
-		"show what each rule does to the row with this `KEY`, or COLUMN=VALUE")
+		"show what each rule and merge does to the row with this `KEY`, or COLUMN=VALUE")
 	flags.register(command)
 	return command
 }
