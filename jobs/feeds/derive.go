@@ -17,10 +17,6 @@ import (
 // merge builds a source from others, field by field.
 func (f *Feeds) merge(ctx context.Context, source *Source) error {
 	merge := source.definition.Merge
-	opened, err := f.needs(ctx, source.Name, merge.Policy.Prefer)
-	if err != nil {
-		return err
-	}
 	key := merge.Key
 	if len(key) == 0 {
 		key = f.job.Whole().Compare.Key
@@ -28,6 +24,13 @@ func (f *Feeds) merge(ctx context.Context, source *Source) error {
 	if len(key) == 0 {
 		return fmt.Errorf("%s: source %s merges by key; give the job a key, or the merge its own",
 			f.job.Path, words.Quote(source.Name))
+	}
+	if f.scenario != nil && f.scenario.Merges(f.job, source.Name) {
+		return f.mergeGiven(ctx, source, key)
+	}
+	opened, err := f.needs(ctx, source.Name, merge.Policy.Prefer)
+	if err != nil {
+		return err
 	}
 	_, err = f.combine(ctx, source, forComparing(opened), key, merge.Policy)
 	return err
@@ -126,6 +129,7 @@ func (f *Feeds) combine(
 	if source.Table, err = picker.Table(ctx, table.Origin{File: strings.Join(names, " + ")}); err != nil {
 		return nil, err
 	}
+	source.merged = &merged{result, picker}
 	merged := source.Table
 	for _, s := range from {
 		merged.Outside = append(merged.Outside, s.Table.Outside...)

@@ -44,8 +44,8 @@ type Feeds struct {
 	surveys      map[*table.Table]*sharedSurvey
 	// kindsSoFar has, for each source, what its files are, and kinds the same once all of them are read.
 	kindsSoFar, kinds map[string]sources.Kinds
-	// standIns take the place of tables, in a scenario.
-	standIns map[string]*table.Table
+	// scenario, if set, has rows that take the place of files.
+	scenario *job.Scenario
 	closers  []func()
 	inputs   []Input
 	// read are the tables of the files and databases that were opened.

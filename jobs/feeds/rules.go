@@ -81,7 +81,7 @@ func (f *Feeds) survey(ctx context.Context, t *table.Table, source string) (*sha
 // reference opens a table for the lookups of a source. A database is asked only
 // for the rows that they want, unless its rows need work first.
 func (f *Feeds) reference(ctx context.Context, from, name string) (rules.Reference, error) {
-	if given := f.standIns[name]; given != nil {
+	if given := f.standIn(name); given != nil {
 		return rules.Reference{Whole: given}, nil
 	}
 	definition, err := f.job.Source(name)

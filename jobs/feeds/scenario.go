@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/compare/golden"
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -33,19 +34,9 @@ func Test(ctx context.Context, j *job.Job, s *job.Scenario, asOf time.Time) ([]F
 	}
 	f := Open(j, asOf, nil)
 	defer f.Close()
-	f.standIns = s.Tables
-	definition, err := j.Source(s.Source)
-	if err != nil {
-		return nil, err
-	}
-	given := *s.Given
-	given.Columns = slices.Clone(given.Columns)
-	definition.Options.Declare(&given)
-	source := &Source{Source: compare.Source{Name: s.Source, Table: &given}, definition: definition}
+	f.scenario = s
 	var actual []literalRow
-	if definition.Rules != nil {
-		err = f.applyRules(ctx, source, rules.Source{Table: &given, Partial: true})
-	}
+	source, err := f.Source(ctx, s.Source)
 	if err == nil {
 		actual, err = f.literalRows(ctx, source)
 	}
@@ -69,6 +60,62 @@ func Test(ctx context.Context, j *job.Job, s *job.Scenario, asOf time.Time) ([]F
 		expected = append(expected, rows...)
 	}
 	return checkRejected(s.Rejected, source, checkRows(expected, actual)), nil
+}
+
+// standIn returns the rows that a scenario puts in the place of a table after its rules, or nil.
+func (f *Feeds) standIn(name string) *table.Table {
+	if f.scenario == nil {
+		return nil
+	}
+	return f.scenario.Tables[name]
+}
+
+// isGiven reports whether a scenario has the rows of a source, as they would be read.
+func (f *Feeds) isGiven(name string) bool { return f.scenario != nil && f.scenario.Given[name] != nil }
+
+// takeGiven makes a source of a scenario's rows. Its rules may mention columns that those lack.
+func (f *Feeds) takeGiven(ctx context.Context, source *Source, rows *table.Table) error {
+	given := *rows
+	given.Columns = slices.Clone(given.Columns)
+	source.definition.Options.Declare(&given)
+	source.Table = &given
+	if source.definition.Rules == nil {
+		return nil
+	}
+	return f.applyRules(ctx, source, rules.Source{Table: &given, Partial: true})
+}
+
+// mergeGiven merges the parts that a scenario has rows for. The others have none, and no file is read.
+func (f *Feeds) mergeGiven(ctx context.Context, source *Source, key []string) error {
+	policy := source.definition.Merge.Policy
+	var parts []compare.Source
+	var columns []string
+	for _, name := range policy.Prefer {
+		definition, err := f.job.Source(name)
+		if err != nil {
+			return err
+		}
+		part := compare.Source{Name: name, Table: f.standIn(name)}
+		switch {
+		case part.Table != nil:
+		case f.isGiven(name) || definition.Merge != nil:
+			opened, err := f.needs(ctx, source.Name, []string{name})
+			if err != nil {
+				return err
+			}
+			part = opened[0].Source
+		default:
+			part.Table = new(table.Spool).Table(table.Origin{File: f.job.Path}, key)
+		}
+		parts = append(parts, part)
+		columns = append(columns, part.Table.Names()...)
+	}
+	// A scenario gives only the columns that it is about.
+	policy.Columns = slices.DeleteFunc(slices.Clone(policy.Columns), func(rule golden.ColumnPolicy) bool {
+		return !slices.ContainsFunc(columns, func(column string) bool { return compare.InGroup(column, rule.Name) })
+	})
+	_, err := f.combine(ctx, source, parts, key, policy)
+	return err
 }
 
 // literalRow is a row of a scenario, in the plain spelling.

@@ -28,6 +28,8 @@ type Source struct {
 	// pipeline is its rules, if it has any, and known the readings of their input.
 	pipeline *rules.Pipeline
 	known    []table.Reading
+	// merged is set if it was made of other sources, or of files side by side.
+	merged *merged
 
 	mu sync.Mutex
 	// guess is set until those readings are confirmed, and failure if that could not be done.
@@ -50,6 +52,8 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source, guessing bool)
 	switch {
 	case f.Kept != nil:
 		return source, f.takeKept(source)
+	case f.isGiven(source.Name):
+		return source, f.takeGiven(ctx, source, f.scenario.Given[source.Name])
 	case definition.Merge != nil && len(definition.Given) == 0:
 		err = f.merge(ctx, source)
 	case len(definition.Join) > 0:
@@ -64,6 +68,9 @@ func (f *Feeds) open(ctx context.Context, definition *job.Source, guessing bool)
 		return source, err
 	}
 	input := rules.Source{Table: source.Table, Partial: len(source.Table.Columns) == 0}
+	if f.scenario != nil && source.merged != nil {
+		input.Partial = true
+	}
 	if documents != nil && documents.Documents != nil {
 		if len(documents.Documents) < len(documents.Parts) {
 			return nil, fmt.Errorf("source %s starts with a stylesheet, so either all its files must be XML or none",

@@ -15,21 +15,43 @@ import (
 // mostTraces keeps a key that many rows share from flooding the screen.
 const mostTraces = 20
 
-// Trace follows the rows that have a key through a source's rules. A row is
+// Trace follows the rows that have a key through a source's merge and rules. A row is
 // found at whichever step has the key, under its columns' final names or their own.
 func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([]rules.Trace, error) {
 	source, err := f.Source(ctx, name)
 	switch {
 	case err != nil:
 		return nil, err
-	case source.pipeline == nil:
-		return nil, fmt.Errorf("source %s has no rules to trace a row through", words.Quote(name))
+	case source.pipeline == nil && source.definition.Merge == nil:
+		return nil, fmt.Errorf("source %s has no rules or merge to trace a row through", words.Quote(name))
 	case len(key) == 0:
 		return nil, errors.New("the job has no key to find the row by; give the row as COLUMN=VALUE")
 	case len(values) > len(key):
 		return nil, fmt.Errorf("the key is %s, so give no more than %s", words.List(key), words.Count(len(key), "value"))
 	}
-	survey, err := f.survey(ctx, source.pipeline.Base, name)
+	return f.traceSource(ctx, source, key, values)
+}
+
+// notFound is the error of a source that has no such row.
+type notFound struct{ error }
+
+func (f *Feeds) traceSource(ctx context.Context, source *Source, key, values []string) ([]rules.Trace, error) {
+	if source.merged != nil && source.definition.Merge != nil {
+		return f.traceMerge(ctx, source, key, values)
+	}
+	return f.traceRules(ctx, source, key, values)
+}
+
+// traceRules shows the rows of a source without rules as they were read.
+func (f *Feeds) traceRules(ctx context.Context, source *Source, key, values []string) (_ []rules.Trace, err error) {
+	name, pipeline := source.Name, source.pipeline
+	if pipeline == nil {
+		// It is not closed, since that would close the source.
+		if pipeline, err = new(rules.Rules).Apply(ctx, rules.Source{Table: source.Table}, f.Env(ctx, name)); err != nil {
+			return nil, err
+		}
+	}
+	survey, err := f.survey(ctx, pipeline.Base, name)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +94,8 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	}
 	var traces []rules.Trace
 	err = parallel.Guard(func() error {
-		return source.pipeline.Trace(ctx, pick, func(trace rules.Trace) error {
+		return pipeline.Trace(ctx, pick, func(trace rules.Trace) error {
+			trace.Source = name
 			traces = append(traces, trace)
 			if len(traces) == mostTraces {
 				return table.ErrStop
@@ -84,11 +107,11 @@ func (f *Feeds) Trace(ctx context.Context, name string, key, values []string) ([
 	case err != nil && !errors.Is(err, table.ErrStop):
 		return nil, err
 	case !seen:
-		return nil, fmt.Errorf("no step of source %s has the column %s; %s",
-			words.Quote(name), words.QuoteAll(key[:len(values)]), words.Suggest(key[0], names))
+		return nil, notFound{fmt.Errorf("no step of source %s has the column %s; %s",
+			words.Quote(name), words.QuoteAll(key[:len(values)]), words.Suggest(key[0], names))}
 	case len(traces) == 0:
-		return nil, fmt.Errorf("no row of source %s has %s %s at any step",
-			words.Quote(name), words.List(key[:len(values)]), words.QuoteAll(values))
+		return nil, notFound{fmt.Errorf("no row of source %s has %s %s at any step",
+			words.Quote(name), words.List(key[:len(values)]), words.QuoteAll(values))}
 	}
 	return traces, nil
 }

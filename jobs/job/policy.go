@@ -14,12 +14,14 @@ type Merge struct {
 	// Key aligns them. Without one, the job's does.
 	Key    []string
 	Policy golden.Policy
+	// Line is where the job has it.
+	Line int
 }
 
 // readMerge reads a list of names, or a policy with a key.
 func readMerge(into **Merge) yamlfile.Reader {
 	return func(node *yamlfile.Node) error {
-		m := &Merge{}
+		m := &Merge{Line: node.Line}
 		*into = m
 		fields := policyFields(&m.Policy)
 		fields["key"] = yamlfile.Strings(&m.Key)

@@ -18,6 +18,8 @@ type Change struct {
 	Column, From, To string
 	// What says what happened, if the values do not.
 	What string
+	// Why says where a value came from, if the step does not.
+	Why string
 }
 
 // Some of what can happen to a traced row.
@@ -25,6 +27,7 @@ const (
 	NewRow   = "new row"
 	NoChange = "no change"
 	Dropped  = "dropped"
+	Grouped  = "grouped with an earlier row"
 )
 
 // Changes tells the story of a traced row: its fields as read, what each step changed, and how it ended.
@@ -49,12 +52,20 @@ func (trace Trace) Changes() []Change {
 			if len(moment.Rows) < len(before.Rows) || len(moment.Rows) > len(before.Rows) && len(before.Rows) > 1 {
 				old = nil // which row became which is not known, so each is shown whole
 			}
-			for _, c := range rowChanges(before.Columns, old, moment.Columns, cells) {
+			for i, c := range rowChanges(before.Columns, old, moment.Columns, cells) {
+				if moment.Reasons != nil {
+					c.Why = moment.Reasons[i] // only a first moment has them, and that lists every column
+				}
 				c.Row = r + 1
 				add(c)
 			}
 		}
-		if moment.Filtered > 0 {
+		for _, remark := range moment.Remarks {
+			add(Change{What: remark})
+		}
+		if moment.Filtered > 0 && moment.Step.Groups() {
+			add(Change{What: Grouped})
+		} else if moment.Filtered > 0 {
 			add(Change{What: "filtered out"})
 		}
 		for _, fault := range moment.Faults {

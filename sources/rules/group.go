@@ -20,6 +20,9 @@ type group struct {
 	separator  string
 }
 
+// Groups reports whether the rows that the step does not pass on live on in others.
+func (s Step) Groups() bool { return s.Name == "group" }
+
 type aggregate struct {
 	kind string
 	assignment

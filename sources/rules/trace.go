@@ -8,7 +8,11 @@ import (
 
 // Trace follows one row of a source through the steps.
 type Trace struct {
-	Place table.Place
+	// Source is for the caller to name.
+	Source string
+	Place  table.Place
+	// Remade is set if the row is one that a stylesheet made.
+	Remade bool
 	// Moments start with the row as it was read, and end when no row is left.
 	Moments []Moment
 }
@@ -23,6 +27,8 @@ type Moment struct {
 	// rejected any, or aborted.
 	Filtered int
 	Faults   []string
+	// Reasons go with the columns, and Remarks with none. They are for a step that is not one of the rules.
+	Reasons, Remarks []string
 }
 
 // Picker is given the columns at each step. It returns a test for the rows there,
@@ -32,8 +38,8 @@ type Picker func(columns []Column) func(cells []table.Cell) bool
 // Trace visits, in order, each row of the source that is picked at any step. A
 // stylesheet makes new rows, so there one trace ends and another starts.
 func (p *Pipeline) Trace(ctx context.Context, pick Picker, visit func(Trace) error) error {
-	for _, program := range p.programs {
-		t := tracer{program: program}
+	for n, program := range p.programs {
+		t := tracer{program: program, remade: n > 0}
 		for i := range len(program.stages) + 1 {
 			t.described = append(t.described, p.describe(program, t.columnsBefore(i)))
 			t.tests = append(t.tests, pick(t.described[i]))
@@ -47,6 +53,7 @@ func (p *Pipeline) Trace(ctx context.Context, pick Picker, visit func(Trace) err
 
 type tracer struct {
 	*program
+	remade    bool
 	described [][]Column
 	tests     []func([]table.Cell) bool
 }
@@ -105,8 +112,8 @@ func (t *tracer) record(w *worker) Trace {
 			moments[i].Filtered = w.tally.counts[i-1].filtered
 		}
 		if len(moments[i].Rows) == 0 {
-			return Trace{w.place(), moments[:i+1]}
+			return Trace{Place: w.place(), Remade: t.remade, Moments: moments[:i+1]}
 		}
 	}
-	return Trace{w.place(), moments}
+	return Trace{Place: w.place(), Remade: t.remade, Moments: moments}
 }

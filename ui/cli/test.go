@@ -22,7 +22,8 @@ func testCommand() *cobra.Command {
 		Use:   "test JOB",
 		Short: "Run a job's scenarios through its rules",
 		Long: `Run the rows that each scenario gives through its source's rules, and show where
-the result is not as expected. The source's own files are not read.
+the result is not as expected. The source's own files are not read. For a merge, give
+the rows of each part by its name: they go through that part's rules, and are merged.
 
 Exit status: 0 all passed, 1 some failed, 2 error.`,
 		Args: cobra.MaximumNArgs(1),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -36,20 +37,20 @@ func (f *readFlags) printTrace(ctx context.Context, opened *feeds.Feeds, name st
 		return err
 	}
 	return f.out.writeWith(ctx, opened.Job(), func(w io.Writer, format output.Format) error {
-		return output.WriteTable(ctx, w, format, traceTable(traces, format == output.Text), f.out.options)
+		return output.WriteTable(ctx, w, format, traceTable(name, traces, format == output.Text), f.out.options)
 	})
 }
 
 // traceTable lists what each step did, and then the rows that came out. For people,
 // it names each step only once.
-func traceTable(traces []rules.Trace, forPeople bool) output.Table {
+func traceTable(name string, traces []rules.Trace, forPeople bool) output.Table {
 	var rows [][]output.Cell
 	add := func(step, at string, c rules.Change) {
 		number := ""
 		if c.Row > 0 {
 			number = strconv.Itoa(c.Row)
 		}
-		rows = append(rows, textCells(step, at, number, c.Column, c.From, c.To, c.What))
+		rows = append(rows, textCells(step, at, number, c.Column, c.From, c.To, cmp.Or(c.What, c.Why)))
 	}
 	for _, trace := range traces {
 		changes := trace.Changes()
@@ -65,6 +66,12 @@ func traceTable(traces []rules.Trace, forPeople bool) output.Table {
 		}
 		last := trace.Moments[len(trace.Moments)-1]
 		step := "result"
+		if trace.Source != name {
+			if len(trace.Moments) == 1 {
+				continue // a part of a merge that has no rules is as it was read
+			}
+			step = "result of " + trace.Source
+		}
 		for r, cells := range last.Rows {
 			for i, cell := range cells {
 				add(step, "", rules.Change{Row: r + 1, Column: last.Columns[i].Name, To: string(cell.Bytes)})

@@ -7,7 +7,7 @@ import (
 
 func withRules(j *job.Job) (names []string) {
 	for _, source := range j.Sources {
-		if source.Rules != nil {
+		if source.Rules != nil || source.Merge != nil {
 			names = append(names, source.Name)
 		}
 	}

@@ -38,11 +38,12 @@ func lines(r *review.Review, all []review.SourceTrace, width int) []draw.Line {
 		facts.Block(draw.Text(theme.Warning, warning).Wrap(width)...)
 	}
 	for _, source := range all {
-		name := draw.Text(theme.Strong, source.Source+"  ")
 		if source.Err != nil {
+			name := draw.Text(theme.Strong, source.Source+"  ")
 			facts.Block(draw.Hang(name, draw.Text(theme.Muted, source.Err.Error()), width)...)
 		}
 		for _, trace := range source.Traces {
+			name := draw.Text(theme.Strong, trace.Source+"  ")
 			facts.Block(append(name.Add(theme.Muted, trace.Place.String()).Wrap(width), story(r.Job, trace, width)...)...)
 		}
 	}
@@ -63,9 +64,9 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 		}
 		row := []draw.Line{nil, nil, nil, text}
 		switch {
-		case i == 0:
+		case i == 0 && c.Step.Name == "":
 			row[0] = draw.Text(theme.Accent, " read")
-		case changes[i-1].Step != c.Step:
+		case i == 0 || changes[i-1].Step != c.Step:
 			row[0] = draw.Text(theme.Accent, " "+c.Step.Name)
 			row[1] = screen.RulePlace(j, c.Step.File, c.Step.Line)
 		}
@@ -86,7 +87,7 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 	const mostLines = 4
 	widths = widths.Within(width)
 	for y, row := range rows {
-		if y == 0 || y >= steps {
+		if y == 0 && trace.Moments[0].Reasons == nil || y >= steps {
 			row[3] = row[3].Cut(mostLines * widths[3] * 4 / 5)
 		}
 		lines = append(lines, widths.Wrapped(row)...)
@@ -97,7 +98,7 @@ func story(j *job.Job, trace rules.Trace, width int) []draw.Line {
 func change(c rules.Change) draw.Line {
 	line := draw.Text(theme.Muted, c.Column+" ")
 	switch {
-	case c.What == rules.NoChange || c.What == rules.NewRow:
+	case c.What == rules.NoChange || c.What == rules.NewRow || c.What == rules.Grouped:
 		return draw.Text(theme.Muted, c.What)
 	case c.Column == "":
 		return draw.Text(theme.Bad, "✗ "+c.What)
@@ -105,6 +106,8 @@ func change(c rules.Change) draw.Line {
 		return draw.Text(theme.Muted, "−"+c.Column)
 	case c.What != "":
 		return draw.Text(theme.Plain, c.Column).Add(theme.Muted, " ("+c.What+")")
+	case c.Why != "":
+		return draw.Join(line, draw.Data(c.To)).Add(theme.Muted, " ("+c.Why+")")
 	case c.Step.Name == "" || c.From == "":
 		return draw.Join(line, draw.Data(c.To))
 	}
