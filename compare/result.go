@@ -70,6 +70,8 @@ type SourceSummary struct {
 	// Rejected counts the rows that its rules found faulty. They are not among Rows.
 	Rejected int
 	Steps    []Step
+
+	label string
 }
 
 // DuplicateCounts counts the duplicates that a source has, those that no other has, and those that it lacks.
@@ -105,13 +107,31 @@ type Step struct {
 	In, Out, Filtered, Rejected int
 }
 
-// Filtered counts the rows that the source's rules left out on purpose.
-func (s *SourceSummary) Filtered() int {
-	filtered := 0
-	for _, step := range s.Steps {
-		filtered += step.Filtered
+// Grouped counts those of its Filtered rows that live on in another.
+func (s Step) Grouped() int {
+	if s.Name == "group" {
+		return s.Filtered
 	}
-	return filtered
+	return 0
+}
+
+// FilteredOut counts the rows that it left out on purpose.
+func (s Step) FilteredOut() int { return s.Filtered - s.Grouped() }
+
+// Grouped counts the rows that the source's rules added to others.
+func (s *SourceSummary) Grouped() int { return s.sumSteps(Step.Grouped) }
+
+// FilteredOut counts the rows that the source's rules left out on purpose.
+func (s *SourceSummary) FilteredOut() int { return s.sumSteps(Step.FilteredOut) }
+
+// Filtered counts both of those.
+func (s *SourceSummary) Filtered() int { return s.Grouped() + s.FilteredOut() }
+
+func (s *SourceSummary) sumSteps(count func(Step) int) (sum int) {
+	for _, step := range s.Steps {
+		sum += count(step)
+	}
+	return sum
 }
 
 // Role is the part that a column plays.

@@ -223,6 +223,10 @@ func (at *cursor) names(set compare.SourceSet) string {
 	return strings.Join(at.result.Names(set), ", ")
 }
 
+func (at *cursor) labels(set compare.SourceSet) string {
+	return strings.Join(at.result.Labels(set), ", ")
+}
+
 func (at *cursor) outliers() string { return at.names(at.Outliers) }
 
 func (at *cursor) missingFrom() string {
@@ -237,7 +241,10 @@ func (at *cursor) absence() output.Cell {
 	if at.Duplicate {
 		return at.remark("(duplicate)")
 	}
-	return at.text(at.missingFrom())
+	if at.Kind == compare.KindTable {
+		return at.text(at.missingFrom())
+	}
+	return at.text(at.labels(at.result.Missing(at.Difference)))
 }
 
 // line is where a source has the row. The file is named only if the source has several.

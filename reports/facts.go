@@ -129,7 +129,7 @@ func rowsFact(rows compare.RowCounts, tables ...*comparison) string {
 func (c *comparison) filteredOut() int {
 	filtered := 0
 	for _, source := range c.Result.Sources {
-		filtered += source.Filtered()
+		filtered += source.FilteredOut()
 	}
 	return filtered
 }
@@ -212,7 +212,7 @@ func (c *comparison) zonesFact() string {
 	var parts []string
 	for _, source := range c.Result.Sources {
 		if source.Zone != "" {
-			parts = append(parts, string(source.Zone)+" in "+source.Name)
+			parts = append(parts, string(source.Zone)+" in "+source.Label())
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -322,7 +322,7 @@ func (c *comparison) everyColumn() output.Table {
 	return output.Table{Name: "Columns", Columns: columnHeadings, Rows: func(yield func([]output.Cell) error) error {
 		for _, column := range c.Result.Columns {
 			row := make([]output.Cell, len(columnHeadings))
-			missing := c.Result.Names(c.Result.Missing(&compare.Difference{In: column.In}))
+			missing := c.Result.Labels(c.Result.Missing(&compare.Difference{In: column.In}))
 			row[0] = output.TextCell(column.Name)
 			row[1] = output.TextCell(roleNames[column.Role])
 			if c.isBalance(&column) {

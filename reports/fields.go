@@ -88,11 +88,21 @@ func (s *shape) keyPartFields(prefix string) []field {
 	return fields
 }
 
-// sourceFields has a field per source. * in the pattern stands for its name.
+// sourceFields has a field per source. * in the pattern stands for its label.
 func (s *shape) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
+	return s.fieldsUnder(s.sourceLabels, pattern, cell)
+}
+
+// namedFields is sourceFields under the sources' names, which programs and jobs go by.
+func (s *shape) namedFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
+	return s.fieldsUnder(s.sourceNames, pattern, cell)
+}
+
+func (s *shape) fieldsUnder(headings []string, pattern string, cell func(at *cursor, source int) output.Cell) []field {
 	var fields []field
 	for source, name := range s.sourceNames {
-		f := field{strings.Replace(pattern, "*", name, 1), func(at *cursor) output.Cell { return cell(at, source) }}
+		heading := strings.Replace(pattern, "*", headings[source], 1)
+		f := field{heading, func(at *cursor) output.Cell { return cell(at, source) }}
 		if s.stacked {
 			// A source that lacks a table is not among that one's.
 			f.cell = func(at *cursor) output.Cell {

@@ -273,11 +273,12 @@ func (l *arranger) ordinary(name string) (field, bool) {
 	fields := slices.Concat(
 		l.tableFields(tableHeading),
 		l.keyFields(),
-		l.sourceFields("*", (*cursor).shown),
+		l.namedFields("*", (*cursor).shown),
 		l.noteFields(),
 		l.findingFields(),
 		l.allFollowUpFields(),
-		l.lineFields(),
+		l.namedFields("* line", (*cursor).line),
+		l.namedFields("* row", (*cursor).line),
 		[]field{
 			{"Column", (*cursor).place},
 			textField("Kind", (*cursor).kind),

@@ -167,7 +167,7 @@ func (c *comparison) matchTable(name string, confirmed bool) output.Table {
 		emit := func(id, pass string, row match.Row, why string) error {
 			source := int(row.Source)
 			at.Difference, at.buf = &compare.Difference{Record: m.Record(row)}, at.buf[:0]
-			cells = append(cells[:0], at.text(id), at.text(pass), at.text(c.sourceNames[source]),
+			cells = append(cells[:0], at.text(id), at.text(pass), at.text(c.sourceLabels[source]),
 				at.text(rowPlace(m.Origin(row), int(row.Line), m.CarriedFrom(row))))
 			for _, column := range r.Key {
 				var cell output.Cell

@@ -85,10 +85,7 @@ func (c *comparison) previewHeader() previewLine {
 	if c.Result.WholeRows || c.Result.Itemised() {
 		key = "row"
 	}
-	names := []string{"difference", key, "column"}
-	for _, source := range c.Result.Sources {
-		names = append(names, source.Name)
-	}
+	names := append([]string{"difference", key, "column"}, c.sourceLabels...)
 	var header previewLine
 	for _, name := range append(names, "gap") {
 		header.cells = append(header.cells, snippet{text: visible(name), code: bold})

@@ -68,7 +68,7 @@ func (s *shape) briefFields() []field {
 		s.sourceFields("*", (*cursor).shown),
 		[]field{{s.gapName(), (*cursor).gap}},
 		when(s.has.stored, textField("Stored as", (*cursor).stored)),
-		when(len(s.sourceNames) > 2, textField("Outliers", (*cursor).outliers)),
+		when(len(s.sourceNames) > 2, textField("Outliers", func(at *cursor) string { return at.labels(at.Outliers) })),
 		[]field{textField("Verdict", (*cursor).verdict)},
 	)
 }
@@ -89,7 +89,7 @@ func (at *cursor) place() output.Cell {
 func (s *shape) gapName() string {
 	switch {
 	case len(s.sourceNames) == 2:
-		return fmt.Sprintf("Gap (%s - %s)", s.sourceNames[1], s.sourceNames[0])
+		return fmt.Sprintf("Gap (%s - %s)", s.sourceLabels[1], s.sourceLabels[0])
 	case s.stacked:
 		return "Gap" // it has a sign in a table that only two sources have
 	}
@@ -99,7 +99,7 @@ func (s *shape) gapName() string {
 func (s *shape) lineFields() []field {
 	fields := s.sourceFields("* line", (*cursor).line)
 	for source := range s.inSheets.All() {
-		fields[source].name = s.sourceNames[source] + " row"
+		fields[source].name = s.sourceLabels[source] + " row"
 	}
 	return fields
 }
@@ -150,7 +150,7 @@ func (s *shape) fullFields() []field {
 
 func (s *stack) unpairedFields() []field {
 	fields := append(s.idFields(),
-		textField("Found in", func(at *cursor) string { return at.of.sourceNames[at.source] }),
+		textField("Found in", func(at *cursor) string { return at.of.sourceLabels[at.source] }),
 		field{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
 		field{"Missing from", (*cursor).absence},
 		textField("Verdict", (*cursor).verdict),
@@ -203,7 +203,7 @@ func (c *comparison) sideBySide() output.Table {
 	for column, counts := range r.Columns {
 		for source := range counts.In.All() {
 			if counts.Cells.Different > 0 {
-				name := fmt.Sprintf("%s (%s)", counts.Name, r.Sources[source].Name)
+				name := fmt.Sprintf("%s (%s)", counts.Name, r.Sources[source].Label())
 				fields = append(fields, field{name, func(at *cursor) output.Cell { return c.beside(at, source, column) }})
 			}
 		}
@@ -264,7 +264,7 @@ func (s *stack) data() output.Table {
 			textField("key_columns", func(at *cursor) string { return compare.KeyText(at.of.keyColumns) }),
 			textField("key", (*cursor).keyText)),
 		[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
-		s.sourceFields("values.*", (*cursor).value),
+		s.namedFields("values.*", (*cursor).value),
 		[]field{
 			{"gap", (*cursor).gap},
 			textField("stored", (*cursor).stored),

@@ -10,7 +10,8 @@ type shape struct {
 	keyColumns []string
 	wholeRows  bool
 
-	sourceNames []string
+	// sourceNames are for programs, and sourceLabels for people.
+	sourceNames, sourceLabels []string
 	// inSheets are the sources that have rows of a sheet, where others have lines.
 	inSheets compare.SourceSet
 	has      contents
@@ -42,7 +43,7 @@ func (has *contents) add(more contents) {
 }
 
 func shapeOf(r *compare.Result) shape {
-	s := shape{wholeRows: r.WholeRows}
+	s := shape{wholeRows: r.WholeRows, sourceLabels: r.AllLabels()}
 	for _, column := range r.Key {
 		s.keyColumns = append(s.keyColumns, r.Columns[column].Name)
 	}

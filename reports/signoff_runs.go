@@ -127,7 +127,9 @@ func signedRow(date time.Time, texts ...string) []output.Cell {
 func (r *signedRuns) addSources(t *signoff.Table) {
 	counts := map[string][]output.Cell{}
 	for _, source := range t.Sources {
-		counts[source.Name] = []output.Cell{countCell(source.Rows), countCell(source.Filtered()), countCell(source.Rejected)}
+		counts[source.Name] = []output.Cell{
+			countCell(source.Rows), countCell(source.FilteredOut()), countCell(source.Rejected),
+		}
 	}
 	add := func(source, path, sum string) {
 		row := append(signedRow(t.Run.Date, t.Run.Table, source), make([]output.Cell, 3)...)

@@ -29,9 +29,12 @@ func (c *comparison) sources() []Breakdown {
 	if slices.ContainsFunc(c.Result.Sources, lostRows) {
 		b.Columns = append(b.Columns, "Filtered out", "Rejected")
 	}
+	if c.groupsRows() {
+		b.Columns = append(b.Columns, "Grouped")
+	}
 	for _, source := range c.Result.Sources {
 		row := []output.Cell{
-			output.TextCell(source.Name),
+			output.TextCell(source.Title()),
 			output.TextCell(origins(source)),
 			countCell(source.Rows),
 			countCell(source.OnlyHere()),
@@ -40,7 +43,7 @@ func (c *comparison) sources() []Breakdown {
 		if hasDuplicates {
 			row = append(row, countCell(source.Duplicates.Here))
 		}
-		row = append(row, countCell(source.Filtered()), countCell(source.Rejected))
+		row = append(row, countCell(source.FilteredOut()), countCell(source.Rejected), countCell(source.Grouped()))
 		b.Rows = append(b.Rows, row[:len(b.Columns)])
 	}
 	files := c.hashedFiles()
@@ -56,6 +59,10 @@ func (c *comparison) sources() []Breakdown {
 		b.Footnotes = append(b.Footnotes, fmt.Sprintf("SHA-256 of %s: %s", name, file.sum))
 	}
 	return []Breakdown{b}
+}
+
+func (c *comparison) groupsRows() bool {
+	return slices.ContainsFunc(c.Result.Sources, func(s compare.SourceSummary) bool { return s.Grouped() > 0 })
 }
 
 func hasRules(source compare.SourceSummary) bool { return len(source.Steps)+source.Rejected > 0 }
@@ -81,7 +88,7 @@ func (c *comparison) hashedFiles() []hashedFile {
 		source := &c.Result.Sources[s]
 		for i, sum := range sums {
 			if sum != "" {
-				files = append(files, hashedFile{source.Name, source.Origins[i].OnDisk(), sum})
+				files = append(files, hashedFile{source.Label(), source.Origins[i].OnDisk(), sum})
 			}
 		}
 	}
@@ -101,7 +108,7 @@ func (c *comparison) sourceSections() []Section {
 }
 
 var (
-	stepColumns = []string{"Source", "Step", "Written at", "Rows in", "Filtered out", "Rejected", "Rows out"}
+	stepColumns = []string{"Source", "Step", "Written at", "Rows in", "Filtered out", "Grouped", "Rejected", "Rows out"}
 	fileColumns = []string{"Source", "File", "SHA-256"}
 )
 
@@ -110,8 +117,9 @@ func (c *comparison) stepRows() (rows [][]output.Cell) {
 	for _, source := range c.Result.Sources {
 		for _, step := range source.Steps {
 			rows = append(rows, []output.Cell{
-				text(source.Name), text(step.Name), text(yamlfile.Place(filepath.Base(step.File), step.Line)),
-				countCell(step.In), countCell(step.Filtered), countCell(step.Rejected), countCell(step.Out),
+				text(source.Label()), text(step.Name), text(yamlfile.Place(filepath.Base(step.File), step.Line)),
+				countCell(step.In), countCell(step.FilteredOut()), countCell(step.Grouped()),
+				countCell(step.Rejected), countCell(step.Out),
 			})
 		}
 	}
@@ -129,7 +137,7 @@ func (c *comparison) fileRows() (rows [][]output.Cell) {
 // rejectedFields show a row that a source's rules found faulty, as it was then.
 func (s *shape) rejectedFields() []field {
 	return slices.Concat(s.idFields(), []field{
-		textField("Source", func(at *cursor) string { return at.names(at.In) }),
+		textField("Source", func(at *cursor) string { return at.labels(at.In) }),
 		{"Line", func(at *cursor) output.Cell { return at.line(at.In.First()) }},
 		textField("Rejected because", (*cursor).rejection),
 		textField("Verdict", (*cursor).verdict),

@@ -27,7 +27,8 @@ func (c *comparison) alone() *stack { return &stack{shape: &c.shape, tables: []*
 
 // stackOf returns the stack of some of a set's many tables.
 func stackOf(set *tableset.Set, tables []*comparison) *stack {
-	s := &stack{shape: &shape{stacked: true, sourceNames: set.Job.SourceNames()}, tables: tables}
+	names := set.Job.SourceNames()
+	s := &stack{shape: &shape{stacked: true, sourceNames: names, sourceLabels: names}, tables: tables}
 	for _, c := range tables {
 		s.has.add(c.has)
 	}

@@ -379,7 +379,7 @@ func (d *drawnUp) data() output.Table {
 		}
 		balance := func(s int) {
 			row := add("balance", a.Balances[s].Amount)
-			row[2], row[3] = text(d.Sources[s]), text(a.Balances[s].Basis.String())
+			row[2], row[3] = text(d.Names[s]), text(a.Balances[s].Basis.String())
 		}
 		balance(0)
 		for _, line := range a.Lines {
@@ -387,9 +387,9 @@ func (d *drawnUp) data() output.Table {
 			row[4], row[5], row[6] = text(line.Verdict), boolCell(line.Open), integerCell(line.Items)
 			switch line.Class {
 			case statement.InFirst, statement.OutFirst:
-				row[2] = text(d.Sources[0])
+				row[2] = text(d.Names[0])
 			case statement.InSecond, statement.OutSecond:
-				row[2] = text(d.Sources[1])
+				row[2] = text(d.Names[1])
 			case statement.Tolerated, statement.WrittenOff:
 				continue
 			}

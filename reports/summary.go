@@ -96,8 +96,9 @@ func (c *comparison) sourceFacts() []Fact {
 		}
 		text = andDuplicates(text, source.Duplicates.Here)
 		text = andCount(text, source.Rejected, "rejected")
-		text = andCount(text, source.Filtered(), "filtered out")
-		facts = append(facts, Fact{source.Name, text})
+		text = andCount(text, source.FilteredOut(), "filtered out")
+		text = andCount(text, source.Grouped(), "grouped into others")
+		facts = append(facts, Fact{source.Title(), text})
 	}
 	return facts
 }

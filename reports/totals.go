@@ -35,7 +35,7 @@ func (c *comparison) allControlTotals() (all []controlTotal, rows [][]output.Cel
 func (s *shape) controlTotalColumns() []string {
 	columns := []string{"Column", "First", "Second", "Gap", "Open", "Explained", "Tolerated"}
 	if len(s.sourceNames) == 2 {
-		copy(columns[1:], s.sourceNames)
+		copy(columns[1:], s.sourceLabels)
 	}
 	return columns
 }
@@ -49,7 +49,7 @@ func (c *comparison) controlTotals() (summary []Breakdown, sections []Section) {
 	}
 	b := Breakdown{Name: "Control totals", Columns: c.controlTotalColumns()}
 	legend := "The gap is the second source's total less the first's"
-	if names := c.sourceNames; len(names) == 2 {
+	if names := c.sourceLabels; len(names) == 2 {
 		legend = fmt.Sprintf("The gap is %s less %s", names[1], names[0])
 	}
 	legend += ", and is the sum of the three amounts after it."

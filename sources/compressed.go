@@ -60,15 +60,15 @@ func (r *reader) readFile(ctx context.Context, file *input.File, name string, wr
 	if err != nil {
 		return err
 	}
-	return r.readFile(ctx, unpacked, unpackedName(name), wrappers+1)
+	return r.readFile(ctx, unpacked, UnpackedName(name), wrappers+1)
 }
 
 func errTooWrapped(name string) error {
 	return fmt.Errorf("%s: it is compressed more than %d times over; unpack it first", name, mostWrappers)
 }
 
-// unpackedName returns what the content of a compressed file is called.
-func unpackedName(name string) string {
+// UnpackedName returns what the content of a compressed file is called.
+func UnpackedName(name string) string {
 	if slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, strings.ToLower(path.Ext(name))) {
 		return strings.TrimSuffix(name, path.Ext(name))
 	}

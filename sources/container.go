@@ -99,7 +99,7 @@ func (o opener) load(ctx context.Context, f *stored) (*container, error) {
 		if file, err = r.decompress(ctx, file, head); err != nil {
 			return nil, err
 		}
-		name = unpackedName(name)
+		name = UnpackedName(name)
 	}
 	c := &container{file: file, onDisk: f.onDisk()}
 	c.archive, err = openArchive(file, name)

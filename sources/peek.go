@@ -29,7 +29,7 @@ func (o opener) peek(ctx context.Context, f *stored) start {
 		if s.compressed = isCompressed(string(s.head[:min(4, len(s.head))])); !s.compressed {
 			return nil
 		}
-		s.name = unpackedName(s.name)
+		s.name = UnpackedName(s.name)
 		unpacked, done, err := decompressor(io.MultiReader(bytes.NewReader(s.head), content), string(s.head))
 		s.head = nil
 		if err == nil {

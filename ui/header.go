@@ -124,7 +124,7 @@ func (m *model) sourceTotals() []sourceTotal {
 		if len(source.Origins) == 1 {
 			from = screen.ShortName(source.Origins[0])
 		}
-		totals = append(totals, sourceTotal{source.Name, from, source.Rows})
+		totals = append(totals, sourceTotal{source.Label(), from, source.Rows})
 	}
 	return totals
 }

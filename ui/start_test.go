@@ -68,7 +68,7 @@ func TestStartWithFiles(t *testing.T) {
 		press("enter").
 		shows("Compare legacy.csv and replica.csv")
 	d.press("enter").
-		shows("Keep it, or try another", "‹id›", "3 paired, 1 only in left").
+		shows("Keep it, or try another", "‹id›", "3 paired, 1 only in legacy").
 		press("enter").
 		shows("› • 1 amount")
 	if len(job.In(".")) > 0 {

@@ -111,11 +111,7 @@ func (s *Sieve) names(facet Facet) []string {
 	case ByColumn:
 		return s.result.ColumnNames()
 	}
-	var names []string
-	for _, source := range s.result.Sources {
-		names = append(names, source.Name)
-	}
-	return names
+	return s.result.AllLabels()
 }
 
 // Admits reports whether the difference at a position passes, given its ruling.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -139,9 +140,8 @@ func (r *room) pathOf(name string) string {
 // tables and columns. If they do not lead to its files there, it returns the files themselves.
 func (r *room) pathsFor(j *job.Job, source *job.Source, run *history.Run, files []string) (paths []string) {
 	for _, pattern := range source.Patterns {
-		expanded, err := j.Expand(pattern, run.Date)
-		path := r.pathOf(inputFolder(run.Date, source.Name) + "/" + localName(expanded))
-		if found, _ := filepath.Glob(path); found == nil || err != nil {
+		path := r.moved(j.Expansions(pattern, run.Date), inputFolder(run.Date, source.Name))
+		if path == "" {
 			return files
 		}
 		paths = append(paths, path)
@@ -150,6 +150,17 @@ func (r *room) pathsFor(j *job.Job, source *job.Source, run *history.Run, files 
 		return files
 	}
 	return paths
+}
+
+// moved returns the first of some paths that leads to files in a folder of the room, or "".
+func (r *room) moved(paths iter.Seq[string], folder string) string {
+	for path := range paths {
+		path = r.pathOf(folder + "/" + localName(path))
+		if found, _ := filepath.Glob(path); found != nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // withoutFolder leaves the room out of a message.

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,14 +42,7 @@ func FromFiles(arguments []Argument) (*Job, error) {
 		if err := argument.Check(); err != nil {
 			return nil, fmt.Errorf("source %d: %w", i+1, err)
 		}
-		name := argument.Name
-		switch {
-		case name != "":
-		case len(arguments) == 2:
-			name = []string{"left", "right"}[i]
-		default:
-			name = fmt.Sprintf("source%d", i+1)
-		}
+		name := cmp.Or(argument.Name, usualName(i, len(arguments)))
 		if slices.Contains(j.SourceNames(), name) {
 			return nil, fmt.Errorf("two sources are named %s; give each its own name, as in NAME=PATH", words.Quote(name))
 		}
@@ -166,25 +160,6 @@ func undated(path string) (pattern string, on time.Time) {
 	return path, on
 }
 
-// dayBefore returns the source whose file is the other's of the business day
-// before, if the job is made from two files of one feed, and otherwise -1.
-func (j *Job) dayBefore() int {
-	if len(j.Sources) != 2 {
-		return -1
-	}
-	first, firstDay := undated(filepath.Clean(j.Sources[0].Given[0]))
-	second, secondDay := undated(filepath.Clean(j.Sources[1].Given[0]))
-	switch {
-	case first != second:
-		return -1
-	case firstDay.Equal(j.Calendar.Before(secondDay)):
-		return 0
-	case secondDay.Equal(j.Calendar.Before(firstDay)):
-		return 1
-	}
-	return -1
-}
-
 // DateOfFiles returns the latest date in the names of the files that were given, or zero.
 func (j *Job) DateOfFiles() (latest time.Time) {
 	for _, source := range j.Sources {
@@ -197,7 +172,7 @@ func (j *Job) DateOfFiles() (latest time.Time) {
 
 // setPatterns gives the sources paths relative to the job's file. Dates become
 // placeholders, unless that would make two sources the same. The source at
-// previous, if there is one, reads the business day before.
+// previous, if there is one, reads the delivery before.
 func (j *Job) setPatterns(previous int) error {
 	folder, err := filepath.Abs(filepath.Dir(j.Path))
 	if err != nil {

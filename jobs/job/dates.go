@@ -36,19 +36,51 @@ func (j *Job) ReadsByDate() bool {
 // LatestDelivery returns the last date, in the year up to the given one, for
 // which every dated path of the job has a file.
 func (j *Job) LatestDelivery(until time.Time) (time.Time, bool) {
-	var patterns []string
-	for _, source := range slices.Concat(j.Sources, j.Tables) {
-		if len(source.Given) == 0 {
-			patterns = append(patterns, source.Patterns...)
-		}
-	}
+	own, earlier := j.datedPaths()
 	for day := until; day.After(until.AddDate(-1, 0, 0)); day = day.AddDate(0, 0, -1) {
-		missing := func(pattern string) bool { return hasDate(pattern) && !j.hasFiles(pattern, day) }
-		if !slices.ContainsFunc(patterns, missing) {
+		if slices.ContainsFunc(own, func(pattern string) bool { return !j.finds(pattern, j.on(day)) }) {
+			continue
+		}
+		previous, found := j.Previous(day)
+		if !slices.ContainsFunc(earlier, func(pattern string) bool { return !j.finds(pattern, onDates(day, previous)) }) {
 			return day, true
+		}
+		if !found && j.FollowsDeliveries() {
+			break // an earlier day has no delivery before it either
 		}
 	}
 	return until, false
+}
+
+// datedPaths returns the job's paths that hold the as-of date, and those that hold only that of the last delivery.
+func (j *Job) datedPaths() (own, earlier []string) {
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		for _, pattern := range source.Patterns {
+			switch {
+			case len(source.Given) > 0:
+			case strings.Contains(pattern, "{date"):
+				own = append(own, pattern)
+			case hasDate(pattern):
+				earlier = append(earlier, pattern)
+			}
+		}
+	}
+	return own, earlier
+}
+
+// Deliveries returns the dates of a period that some source or table has a file for, in order.
+// dated is false if no path tells the day of its files.
+func (j *Job) Deliveries(from, to time.Time) (dates []time.Time, dated bool) {
+	for _, source := range slices.Concat(j.Sources, j.Tables) {
+		for _, file := range j.DatedFiles(&source) {
+			dated = true
+			if !file.Date.Before(from) && !file.Date.After(to) {
+				dates = append(dates, file.Date)
+			}
+		}
+	}
+	slices.SortFunc(dates, time.Time.Compare)
+	return slices.CompactFunc(dates, time.Time.Equal), dated
 }
 
 // DatedFile is a file of a source, by the date in its path.
@@ -89,4 +121,13 @@ func (j *Job) DatedFiles(source *Source) (dated []DatedFile) {
 		}
 	}
 	return dated
+}
+
+// NamesDay reports whether a path stands for other files on a date than on the business days around it.
+func (j *Job) NamesDay(pattern string, date time.Time) bool {
+	on := func(day time.Time) string {
+		path, _ := j.expandWith(pattern, onDates(day, j.Calendar.Before(day))) // resolving it fails too
+		return path
+	}
+	return on(date) != on(j.Calendar.Before(date)) && on(date) != on(j.Calendar.Add(date, 1))
 }

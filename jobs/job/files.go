@@ -130,7 +130,7 @@ func globReaches(glob, file string) bool {
 }
 
 // Carrying returns the job without the feeds that are one of its own outputs of the
-// business day before. It reads those in order to write the next.
+// delivery before. It reads those in order to write the next.
 func (j *Job) Carrying(o *Output) *Job {
 	carried := func(pattern string) bool {
 		today := strings.ReplaceAll(pattern, previousMark, "{date")

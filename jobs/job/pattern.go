@@ -22,16 +22,24 @@ var (
 	anyDigit   = strings.NewReplacer("0", "[0-9]", "1", "[0-9]", "2", "[0-9]", "6", "[0-9]")
 )
 
-// previousMark starts the placeholder for the business day before the as-of date.
-const previousMark = "{previous"
-
 // dateWriter writes a placeholder's date, or whatever stands for it, in a layout of package time.
 type dateWriter func(layout string, previous bool) string
 
 func (j *Job) on(date time.Time) dateWriter {
 	return func(layout string, previous bool) string {
 		if previous {
-			return j.Calendar.Before(date).Format(layout)
+			last, _ := j.Previous(date)
+			return last.Format(layout)
+		}
+		return date.Format(layout)
+	}
+}
+
+// onDates is for when the last delivery is not to be looked for.
+func onDates(date, last time.Time) dateWriter {
+	return func(layout string, previous bool) string {
+		if previous {
+			return last.Format(layout)
 		}
 		return date.Format(layout)
 	}
@@ -44,10 +52,14 @@ func anyDate(write func(layout string) string) dateWriter {
 
 // Expand puts the dates, and variables of the environment, into a path.
 func (j *Job) Expand(pattern string, date time.Time) (string, error) {
+	return j.expandWith(pattern, j.on(date))
+}
+
+func (j *Job) expandWith(pattern string, date dateWriter) (string, error) {
 	if j.confined && strings.Contains(pattern, "${") {
 		return "", fmt.Errorf("%s names a variable of the environment, which is not read here", words.Quote(pattern))
 	}
-	return expand(pattern, j.on(date))
+	return expand(pattern, date)
 }
 
 func expand(pattern string, date dateWriter) (string, error) {
@@ -186,11 +198,14 @@ func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
 		return err
 	}
 	remedy := "check the path, which is relative to the job"
+	_, delivered := j.Previous(asOf)
 	switch {
 	case strings.Contains(path, "{"):
-		remedy = "a path may hold {date}, {previous} for the business day before, and ${VAR}"
-	case strings.Contains(pattern, previousMark) && j.hasFiles(strings.ReplaceAll(pattern, previousMark, "{date"), asOf):
-		remedy = "it is for the business day before, so start a day later, or add its date to the job's holidays"
+		remedy = "a path may hold {date}, {previous} for the delivery before, and ${VAR}"
+	case strings.Contains(pattern, previousMark) && delivered:
+		remedy = "the last delivery lacks it; to go by the one before, add its date to the job's holidays"
+	case strings.Contains(pattern, previousMark) && j.finds(pattern, onDates(asOf, asOf)):
+		remedy = "no earlier delivery was found either, so start with the next one"
 	case hasDate(pattern):
 		remedy = "wait for it, or give another date with --as-of"
 		if day, found := j.LatestDelivery(asOf); found {
@@ -200,8 +215,8 @@ func (j *Job) nothingMatches(pattern string, asOf time.Time) error {
 	return fmt.Errorf("there is no file %s; %s", j.Beside(path), remedy)
 }
 
-func (j *Job) hasFiles(pattern string, date time.Time) bool {
-	found, _ := j.matches(pattern, j.on(date)) // a path that is not valid has no files
+func (j *Job) finds(pattern string, date dateWriter) bool {
+	found, _ := j.matches(pattern, date) // a path that is not valid has no files
 	return len(found) > 0
 }
 

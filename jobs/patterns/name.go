@@ -41,8 +41,8 @@ func (p *Pattern) describe(r *compare.Result) {
 	default:
 		p.Where = words.Count(len(p.columns), "column")
 	}
-	subject := words.List(r.Names(p.odd))
-	other := words.List(r.Names(present &^ p.odd))
+	subject := words.List(r.Labels(p.odd))
+	other := words.List(r.Labels(present &^ p.odd))
 	if p.flipped {
 		subject, other = other, subject
 	}

@@ -116,6 +116,7 @@ func (shared Shared) Open(ctx context.Context, request Request, progress *table.
 		c.Close()
 		return nil, err
 	}
+	c.Result.SetLabels(c.Job.Labels())
 	c.Shortfall = ShortfallOf(c.Result)
 	c.Departure = departureOf(own, j)
 	return c, nil
@@ -155,7 +156,7 @@ func (c *Comparison) compare(ctx context.Context, shared Shared, progress *table
 	if err != nil {
 		return err
 	}
-	notes = append(notes, ofCarrying...)
+	notes = slices.Concat(notes, ofCarrying, c.Job.PreviousNotes(c.AsOf))
 	f := feeds.Open(c.Job, c.AsOf, progress)
 	f.Shelf = shared.Shelf
 	if request.KeepRows {

@@ -198,10 +198,7 @@ func filesOfTheDay(j *job.Job, date time.Time) map[string]string {
 	files := map[string]string{}
 	for _, source := range slices.Concat(j.Sources, j.Tables) {
 		source.Patterns = slices.DeleteFunc(slices.Clone(source.Patterns), func(pattern string) bool {
-			today, _ := j.Expand(pattern, date) // resolving it fails too
-			before, _ := j.Expand(pattern, j.Calendar.Before(date))
-			after, _ := j.Expand(pattern, j.Calendar.Add(date, 1))
-			return today == before || today == after
+			return !j.NamesDay(pattern, date)
 		})
 		if len(source.Patterns) == 0 {
 			continue

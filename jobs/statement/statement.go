@@ -20,6 +20,8 @@ import (
 // Statement leads from the first source's balance to the second's, in each account.
 type Statement struct {
 	Sources [2]string
+	// Names are theirs for programs.
+	Names [2]string
 	// Since is the day of the first run whose open items were carried, or empty.
 	Since    string
 	Accounts []*Account
@@ -120,7 +122,9 @@ func Of(r *review.Review) (*Statement, error) {
 // New returns the statement of a result to which one applies. daysOld ages the differences whose rows have no date.
 func New(r *compare.Result, rulings []suppress.Ruling, asOf time.Time, daysOld func(difference int) int) *Statement {
 	m := r.Matching
-	s := &Statement{Sources: [2]string{r.Sources[0].Name, r.Sources[1].Name}, Since: m.Since, Decimals: m.Decimals}
+	s := &Statement{Since: m.Since, Decimals: m.Decimals}
+	copy(s.Sources[:], r.AllLabels())
+	s.Names = [2]string{r.Sources[0].Name, r.Sources[1].Name}
 	byName := map[string]*Account{}
 	for _, standing := range m.Standings {
 		a := &Account{Name: standing.Account, Balances: balancesOf(standing.Sides)}

@@ -28,8 +28,8 @@ flags that you give. Columns whose values agree row by row are renamed to match
 the first file's. Weaker guesses, such as a like name, become comments.
 Of workbooks, folders or databases with many tables, one job holds them all.
 
-A date in a file's name becomes {date}. Two files of one feed, a business day
-apart, become {previous} and {date}, so that each day is compared with the last.
+A date in a file's name becomes {date}. Two deliveries in a row of one feed
+become {previous} and {date}, so that each delivery is compared with the last.
 A count in a trailer, or the day's date in a title, becomes a check of each file.`,
 		Example: `  tieout init legacy=old-2027-01-04.xlsx replica=new-2027-01-04.xlsx -o pipeline
   tieout init alpha=a.csv beta=b.xml gamma=c.json --common -o bonds

@@ -32,6 +32,8 @@ Many tables are one run. It is recorded even if one of them cannot be read.
 
 With --from, each business day of a period is run in turn and gets one line. A day
 that fails does not stop the others, and the exit status is the worst of them all.
+A job with {previous} in a path is run for each delivery instead, on whatever day it
+came. Notes name the days and the deliveries that were passed over.
 
 Exit status: 0 nothing is open, 1 something is open or there were no rows, 2 error.`,
 		Example: `  tieout run pipeline

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports/publish"
 )
@@ -29,29 +30,22 @@ func (f *periodFlags) register(command *cobra.Command) {
 
 func (f *periodFlags) given() bool { return f.from != "" || f.to != "" }
 
-// days returns the business days of the period.
-func (f *periodFlags) days(request reconcile.Request) (days []time.Time, err error) {
+// dates returns the ends of the period.
+func (f *periodFlags) dates() (from, to time.Time, err error) {
 	if f.from == "" {
-		return nil, errors.New("--to needs --from; for one day, use --as-of")
+		return from, to, errors.New("--to needs --from; for one day, use --as-of")
 	}
-	from, err := words.ParseDate(f.from)
-	if err != nil {
-		return nil, fmt.Errorf("--from: %w", err)
+	if from, err = words.ParseDate(f.from); err != nil {
+		return from, to, fmt.Errorf("--from: %w", err)
 	}
-	to, err := words.ParseDate(cmp.Or(f.to, time.Now().Format(time.DateOnly)))
-	if err != nil {
-		return nil, fmt.Errorf("--to: %w", err)
+	if to, err = words.ParseDate(cmp.Or(f.to, time.Now().Format(time.DateOnly))); err != nil {
+		return from, to, fmt.Errorf("--to: %w", err)
 	}
-	days = request.Job.Calendar.Days(from, to)
-	if days == nil {
-		return nil, fmt.Errorf("there is no business day from %s to %s; check the dates, and the job's weekend and holidays",
-			f.from, to.Format(time.DateOnly))
-	}
-	return days, nil
+	return from, to, nil
 }
 
 func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error {
-	days, err := f.days(request)
+	from, to, err := f.dates()
 	if err != nil {
 		return err
 	}
@@ -59,9 +53,11 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 	if err != nil {
 		return err
 	}
-	if !j.ReadsByDate() {
-		return fmt.Errorf("%s: no source has {date}, so every day would read the same data; put it in their paths",
-			request.Job.Path)
+	days, passedOver, err := j.DaysToRun(from, to)
+	// They come last, where a long list of days does not push them out of sight.
+	defer tellNotes(passedOver)
+	if err != nil {
+		return err
 	}
 	var status error
 	var told []note.Note
@@ -78,7 +74,9 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 		if outcome != nil {
 			// A note on how a feed is read would otherwise come every day.
 			before := len(told)
-			told = note.AppendNew(told, slices.Concat(outcome.AllNotes(), outcome.Remarks)...)
+			notes := slices.Concat(outcome.AllNotes(), outcome.Remarks)
+			notes = slices.DeleteFunc(notes, func(n note.Note) bool { return n.Cause == job.OlderDelivery }) // its line says
+			told = note.AppendNew(told, notes...)
 			tellNotes(told[before:])
 			if statusOfSet(outcome.Set) != nil {
 				status = errOpen
@@ -99,6 +97,9 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 
 func dayLine(outcome *publish.Outcome) string {
 	line := outcome.Run.Day() + ": " + outcome.Standing()
+	if previous, found := outcome.Job.Previous(outcome.AsOf); found {
+		line += "; against " + previous.Format(time.DateOnly)
+	}
 	if outcome.Run.Partial != "" {
 		line += "; partial: " + outcome.Run.Partial
 	}

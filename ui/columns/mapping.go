@@ -50,7 +50,7 @@ func (s *Screen) openMap(c int) {
 		for _, m := range s.review.Mappings(c, found.mappings) {
 			other := s.column(m.Other(c))
 			items = append(items, picker.Item{
-				Group:  words.List(s.review.Result.Names(other.In)),
+				Group:  words.List(s.review.Result.Labels(other.In)),
 				Label:  other.Name,
 				Note:   m.Evidence,
 				Choose: func() { s.askToMap([]review.Mapping{m}) },
@@ -77,7 +77,7 @@ func (s *Screen) askToMap(mappings []review.Mapping) {
 	var about []draw.Line
 	for _, m := range mappings {
 		from := s.column(m.From)
-		about = append(about, draw.Text(theme.Muted, words.List(s.review.Result.Names(from.In))+": ").
+		about = append(about, draw.Text(theme.Muted, words.List(s.review.Result.Labels(from.In))+": ").
 			Add(theme.Plain, from.Name+" → "+s.column(m.To).Name).Add(theme.Muted, "  "+m.Evidence))
 	}
 	count := words.Count(len(mappings), "column")

@@ -38,7 +38,7 @@ func (s *Screen) totals(c, width int) []draw.Line {
 	for _, f := range figures {
 		places = max(places, totals.Places(f.amounts...))
 	}
-	rows := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Names(column.In)...)...)}
+	rows := [][]draw.Line{grid.Headings(append([]string{""}, r.Result.Labels(column.In)...)...)}
 	add := func(label string, text func(source int) string) {
 		style := theme.Plain
 		if strings.HasPrefix(label, " ") {

@@ -63,7 +63,7 @@ func (s *Screen) openZones() {
 		About: remark("A source's zone is that of all its timestamps without an offset."),
 	}
 	for _, source := range was {
-		field := &dialog.Field{Label: source.Name, Hint: "none (or Europe/Berlin, UTC, +01:00...)"}
+		field := &dialog.Field{Label: source.Label(), Hint: "none (or Europe/Berlin, UTC, +01:00...)"}
 		form.Fields = append(form.Fields, field.With(string(source.Zone)))
 	}
 	screen.Revise(s.host, s.review, form, func() (_ *screen.Revision, err error) {
@@ -92,7 +92,7 @@ func (s *Screen) addZones(facts *screen.Facts, c int) {
 	var line draw.Line
 	for at, source := range s.review.Result.Sources {
 		if source.Zone != "" && s.column(c).In.Has(at) {
-			line = line.Add(theme.Plain, string(source.Zone)+" in "+source.Name+"  ")
+			line = line.Add(theme.Plain, string(source.Zone)+" in "+source.Label()+"  ")
 		}
 	}
 	facts.Add("zone", line)

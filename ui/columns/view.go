@@ -112,7 +112,7 @@ func (s *Screen) setting(c int) string {
 	add(column.Role == compare.KeyPart && !r.WholeRows && !column.Item, "key")
 	add(column.Item && !s.isAmount(c), "names the item")
 	add(role != "", role)
-	add(s.unshared(c) && column.In.Len() == 1, r.Sources[column.In.First()].Name+" only")
+	add(s.unshared(c) && column.In.Len() == 1, r.Sources[column.In.First()].Label()+" only")
 	add(s.unshared(c) && column.In.Len() > 1, "in "+words.Count(column.In.Len(), "source"))
 	add(column.Tolerance != nil && (column.Role == compare.Compared || s.isAmount(c)), "±"+column.Tolerance.String())
 	add(settings.Text && role != "text", "text")
@@ -172,10 +172,10 @@ func pairing(r *compare.Result) draw.Line {
 	line := draw.Text(theme.Plain, words.Number(r.Rows.Paired)+" paired")
 	for _, source := range r.Sources {
 		if n := source.OnlyHere(); n > 0 {
-			line = line.Add(theme.Plain, ", "+words.Number(n)+" only in "+source.Name)
+			line = line.Add(theme.Plain, ", "+words.Number(n)+" only in "+source.Label())
 		}
 		if n := source.Duplicates.Here; n > 0 {
-			line = line.Add(theme.Plain, ", "+words.Count(n, "duplicate")+" in "+source.Name)
+			line = line.Add(theme.Plain, ", "+words.Count(n, "duplicate")+" in "+source.Label())
 		}
 	}
 	return line
@@ -186,7 +186,7 @@ func (s *Screen) addSharing(facts *screen.Facts, c int) {
 		return
 	}
 	r := s.review.Result
-	facts.Add("not in", draw.Text(theme.Bad, words.List(r.Names((1<<len(r.Sources)-1)&^s.column(c).In))))
+	facts.Add("not in", draw.Text(theme.Bad, words.List(r.Labels((1<<len(r.Sources)-1)&^s.column(c).In))))
 	if len(s.review.Mappings(c, nil)) == 0 || s.review.Run != nil {
 		return
 	}
@@ -218,7 +218,7 @@ func (s *Screen) addCounts(facts *screen.Facts, c int) {
 	add(&equal, nil, cells.Respelled, "written differently")
 	add(&equal, nil, cells.Tolerated, "within tolerance")
 	for source, n := range count.Outliers {
-		add(&outliers, nil, n, "in "+s.review.Result.Sources[source].Name)
+		add(&outliers, nil, n, "in "+s.review.Result.Sources[source].Label())
 	}
 	facts.Add("cells", shares)
 	facts.Add("equal", equal)

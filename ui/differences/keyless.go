@@ -44,7 +44,7 @@ func (sub subject) asideStory(width int) []draw.Line {
 		if place := aside.Places[source]; place.Line > 0 {
 			text = text.Add(theme.Muted, "  "+place.String())
 		}
-		facts.Add(r.Sources[source].Name, text)
+		facts.Add(r.Sources[source].Label(), text)
 	}
 	return slices.Concat(draw.Text(theme.Plain, about).Wrap(width), facts.Lines, []draw.Line{nil}, sub.story(width))
 }
@@ -62,7 +62,7 @@ func (sub subject) columnStory(width int) []draw.Line {
 		for _, origin := range source.Origins[:min(3, len(source.Origins))] {
 			line = line.Add(theme.Muted, " "+origin.String())
 		}
-		facts.Add(source.Name, line)
+		facts.Add(source.Label(), line)
 	}
 	return slices.Concat(facts.Lines, []draw.Line{nil}, sub.story(width))
 }

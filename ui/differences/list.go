@@ -65,7 +65,7 @@ func (c *listCells) row(i int) *listRow {
 // Rows draws some differences as a table with headings: key, column, each source's value, and gap.
 func Rows(r *compare.Result, positions []int) [][]draw.Line {
 	cells := newListCells(r)
-	headings := slices.Concat([]string{"key", "column"}, r.Names(1<<len(r.Sources)-1), []string{"gap"})
+	headings := slices.Concat([]string{"key", "column"}, r.AllLabels(), []string{"gap"})
 	rows := [][]draw.Line{grid.Headings(headings...)}
 	for _, i := range positions {
 		row := cells.row(i)
@@ -110,13 +110,13 @@ func (c *listCells) twoSides(i int) []draw.Line {
 	case d.Kind.OfAside() && d.In.Len() > 1:
 		odd = c.result.Missing(d) | unlike(c.result.Aside(d), d.In, baseline)
 	case d.Kind == compare.KindRejected, d.Kind.OfAside():
-		return []draw.Line{nil, values[baseline], draw.Text(theme.Muted, c.result.Sources[baseline].Name)}
+		return []draw.Line{nil, values[baseline], draw.Text(theme.Muted, c.result.Sources[baseline].Label())}
 	case !d.Kind.OfCell():
 		odd = c.result.Missing(d)
 	case odd == 0:
 		odd = d.In &^ (1 << baseline)
 	}
-	name := c.result.Sources[odd.First()].Name
+	name := c.result.Sources[odd.First()].Label()
 	if odd.Len() > 1 {
 		name += fmt.Sprintf(" and %d more", odd.Len()-1)
 	}
@@ -149,7 +149,7 @@ func (s *Screen) listView(width, height int) []draw.Line {
 	if abridged {
 		names = append(names, "value", "other value", "in")
 	} else {
-		names = append(names, s.review.Job.SourceNames()...)
+		names = append(names, s.review.Result.AllLabels()...)
 	}
 	table := grid.Table{
 		Title:    s.listTitle(),

@@ -99,7 +99,7 @@ func (s *Screen) copyRows() {
 	for _, column := range r.Key {
 		keyNames = append(keyNames, r.Columns[column].Name)
 	}
-	headings := slices.Concat(keyNames, []string{"column", "kind"}, s.review.Job.SourceNames(), []string{"verdict"})
+	headings := slices.Concat(keyNames, []string{"column", "kind"}, s.review.Result.AllLabels(), []string{"verdict"})
 	rows := [][]string{headings}
 	in := r.Inspect()
 	for _, i := range chosen {

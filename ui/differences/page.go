@@ -143,7 +143,7 @@ func bySource(r *compare.Result, texts []draw.Line, width int) []draw.Line {
 	names := make([]draw.Line, len(texts))
 	nameWidth := 0
 	for source := range names {
-		names[source] = draw.Text(theme.Muted, "  "+r.Sources[source].Name)
+		names[source] = draw.Text(theme.Muted, "  "+r.Sources[source].Label())
 		nameWidth = max(nameWidth, min(width/3, names[source].Width()))
 	}
 	var lines []draw.Line

@@ -85,7 +85,7 @@ func (l layout) cells(label draw.Line, cell func(source int) draw.Line) []draw.L
 
 // heading names the sources, and the file and line of each one's row.
 func (l layout) heading(sub subject) []draw.Line {
-	name := func(source int) draw.Line { return draw.Text(theme.Strong, sub.review.Result.Sources[source].Name) }
+	name := func(source int) draw.Line { return draw.Text(theme.Strong, sub.review.Result.Sources[source].Label()) }
 	both := l.cells(nil, func(source int) draw.Line {
 		return draw.Join(name(source), draw.Space(1), sub.where(source, false))
 	})

@@ -190,11 +190,11 @@ func (sub subject) story(width int) []draw.Line {
 		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
 	}
 	if sub.Kind == compare.KindRejected {
-		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Name + ": " + sub.Record.Rejection.Message
+		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Label() + ": " + sub.Record.Rejection.Message
 		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, rejection))
 	}
 	if sub.Duplicate {
-		surplus := "A duplicate: this key is in " + words.List(r.Names(sub.In)) + " more often than elsewhere."
+		surplus := "A duplicate: this key is in " + words.List(r.Labels(sub.In)) + " more often than elsewhere."
 		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, surplus))
 	}
 	if finding := sub.ruling.Finding; finding != nil {
@@ -223,7 +223,7 @@ func (sub subject) story(width int) []draw.Line {
 	}
 	sub.followUpStory(add)
 	if n := sub.Outliers.Len(); n > 0 && sub.Kind.OfCell() {
-		outliers := words.List(r.Names(sub.Outliers)) + words.Pick(n, " is the outlier", " are the outliers")
+		outliers := words.List(r.Labels(sub.Outliers)) + words.Pick(n, " is the outlier", " are the outliers")
 		others := "; " + words.Number(sub.In.Len()-n) + " sources agree"
 		add(draw.Text(theme.Bad, outlierSign), draw.Text(theme.Plain, outliers).Add(theme.Muted, others))
 	}

@@ -254,7 +254,7 @@ func (b *Browser) table(int) grid.Table {
 			symbol = draw.Text(theme.Warning, "!")
 		}
 		if record.In.Len() < len(b.aligned.Sources) {
-			sources = strings.Join(b.aligned.Names(record.In), ", ")
+			sources = strings.Join(b.aligned.Labels(record.In), ", ")
 		}
 		return symbol, []draw.Line{
 			draw.Data(in.KeyText(record)),

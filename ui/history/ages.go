@@ -189,9 +189,9 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 	case d.Kind.OfAside():
 		return draw.Data(r.Aside(d).Texts[d.In.First()]).Cut(48)
 	case d.Duplicate:
-		return draw.Text(theme.Plain, "duplicate in "+words.List(r.Names(d.In)))
+		return draw.Text(theme.Plain, "duplicate in "+words.List(r.Labels(d.In)))
 	case !d.Kind.OfCell():
-		return draw.Text(theme.Plain, "missing from "+words.List(r.Names(r.Missing(d))))
+		return draw.Text(theme.Plain, "missing from "+words.List(r.Labels(r.Missing(d))))
 	}
 	value := func(source int) draw.Line {
 		if d.Kind == compare.KindFormula {
@@ -200,7 +200,7 @@ func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (l
 		return draw.Data(string(in.Cell(d.Record, source, d.Column).Bytes)).Cut(24)
 	}
 	for source := range cmp.Or(d.Outliers, d.In).All() {
-		line = draw.Join(line.Add(theme.Muted, r.Sources[source].Name+" "), value(source), draw.Space(2))
+		line = draw.Join(line.Add(theme.Muted, r.Sources[source].Label()+" "), value(source), draw.Space(2))
 	}
 	if d.Outliers != 0 {
 		line = draw.Join(line.Add(theme.Muted, "others "), value(d.Baseline()))

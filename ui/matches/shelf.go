@@ -152,7 +152,7 @@ func (s *Screen) shelfView(width, height int) []draw.Line {
 	if s.find.text != "" {
 		title = title.Add(theme.Strong, " · with "+words.Quote(s.find.text))
 	}
-	names := b.Result.Names(1<<len(b.Result.Sources) - 1)
+	names := b.Result.AllLabels()
 	table := grid.Table{
 		Title:    title.Add(theme.Accent, "  esc").Add(theme.Muted, " open rows"),
 		Headings: grid.Headings(slices.Concat(names, []string{"pass", "gap"})...),

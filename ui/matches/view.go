@@ -68,7 +68,7 @@ func (b *board) emptyView(width, height int) []draw.Line {
 
 func (b *board) table(source int, found string, width int) grid.Table {
 	list := &b.lists[source]
-	name := b.Result.Sources[source].Name
+	name := b.Result.Sources[source].Label()
 	table := grid.Table{
 		Title:   draw.Text(theme.Strong, name),
 		Narrow:  true,
@@ -169,7 +169,7 @@ func (b *board) marksLine(width int) draw.Line {
 		if n == 0 {
 			continue
 		}
-		line = line.Add(theme.Plain, b.Result.Sources[source].Name+" ").Add(theme.Muted, words.Count(n, "row")+" ")
+		line = line.Add(theme.Plain, b.Result.Sources[source].Label()+" ").Add(theme.Muted, words.Count(n, "row")+" ")
 		if b.ByAmount() {
 			line = line.Add(theme.Strong, b.amount(sums[source])+" ")
 		}
@@ -222,7 +222,7 @@ func (b *board) candidatePane(width, height int) []draw.Line {
 	}
 	pane.Corner = draw.Text(theme.Muted, b.account(row))
 	if others := row.Record.In &^ (1 << row.Source); others != 0 {
-		pane.Corner = draw.Text(theme.Muted, "also in "+words.List(b.Result.Names(others)))
+		pane.Corner = draw.Text(theme.Muted, "also in "+words.List(b.Result.Labels(others)))
 	}
 	if len(all) > 1 {
 		pane.Foot = draw.Text(theme.Muted, words.Number(chosen+1)+" of "+words.Number(len(all))).

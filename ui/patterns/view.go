@@ -255,7 +255,7 @@ func startOfRow(r *compare.Result, in *compare.Inspector, record *compare.Record
 
 func pairingRows(r *compare.Result, pairings []patterns.Pairing) [][]draw.Line {
 	base, odd := r.Differences[pairings[0].Base].In, r.Differences[pairings[0].Odd].In
-	rows := [][]draw.Line{grid.Headings("key in "+words.List(r.Names(base)), "key in "+words.List(r.Names(odd)), "row")}
+	rows := [][]draw.Line{grid.Headings("key in "+words.List(r.Labels(base)), "key in "+words.List(r.Labels(odd)), "row")}
 	in := r.Inspect()
 	for _, pairing := range pairings {
 		a, b := keysOf(r, in, pairing)

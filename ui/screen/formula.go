@@ -20,7 +20,11 @@ func ExampleFormula(r *compare.Result) string {
 func FormulaNames(r *compare.Result) string {
 	names := []string{"column", "kind", "gap"}
 	for _, source := range r.Sources[:min(2, len(r.Sources))] {
-		names = append(names, source.Name+".COLUMN")
+		name := source.Name + ".COLUMN"
+		if source.Label() != source.Name {
+			name += " (" + source.Label() + ")"
+		}
+		names = append(names, name)
 	}
 	return "Names: " + strings.Join(append(names, "outliers"), ", ")
 }

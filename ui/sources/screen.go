@@ -111,16 +111,16 @@ func (s *Screen) browseRows(kind compare.Kind, relation string) {
 }
 
 func (s *Screen) browseMissing() {
-	s.host.Browse(browse.Filter{}.With(browse.ByMissing, s.current().Name))
+	s.host.Browse(browse.Filter{}.With(browse.ByMissing, s.current().Label()))
 }
 
 func (s *Screen) openTrace() {
 	r, source := s.review, s.current()
-	if len(source.Steps) == 0 {
-		s.host.Say(source.Name + " has no rules to trace a row through.")
+	if defined, err := r.Job.Source(source.Name); len(source.Steps) == 0 && (err != nil || defined.Merge == nil) {
+		s.host.Say(source.Label() + " has no rules to trace a row through.")
 		return
 	}
-	form := &dialog.Form{Title: "Trace a row of " + source.Name, Verb: "trace"}
+	form := &dialog.Form{Title: "Trace a row of " + source.Label(), Verb: "trace"}
 	form.About = []draw.Line{draw.Text(theme.Plain, "A row is found at any step, even if a rule then leaves it out.")}
 	for _, c := range r.Result.Key {
 		form.Fields = append(form.Fields, &dialog.Field{Label: r.Result.Columns[c].Name})

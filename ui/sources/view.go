@@ -60,7 +60,7 @@ func (s *Screen) table(width int) grid.Table {
 			from = ""
 		}
 		cells := []draw.Line{
-			draw.Text(theme.Plain, source.Name),
+			draw.Text(theme.Plain, source.Title()),
 			draw.Text(theme.Muted, from),
 			draw.Text(theme.Plain, words.Number(source.Rows)),
 			screen.Figure(theme.Plain, source.OnlyHere()),
@@ -69,7 +69,8 @@ func (s *Screen) table(width int) grid.Table {
 		if hasDuplicates {
 			cells = append(cells, screen.Figure(theme.Plain, source.Duplicates.Here))
 		}
-		return symbol, append(cells, screen.Figure(theme.Plain, source.Filtered()), screen.Figure(theme.Bad, source.Rejected))
+		cells = append(cells, screen.Figure(theme.Plain, source.FilteredOut()))
+		return symbol, append(cells, screen.Figure(theme.Bad, source.Rejected))
 	}
 	return table
 }
@@ -79,7 +80,7 @@ func isWarning(n note.Note) bool { return n.Severity == note.Warning }
 func (s *Screen) details(at int) screen.Details {
 	source := &s.review.Result.Sources[at]
 	return screen.Details{
-		Title:  source.Name,
+		Title:  source.Title(),
 		Corner: draw.Text(theme.Muted, words.Count(source.Rows, "row")),
 		Text: func(width int) []draw.Line {
 			facts := screen.Facts{Width: width}
@@ -206,7 +207,7 @@ func (s *Screen) steps(source *compare.SourceSummary, width int) []draw.Line {
 	if len(source.Steps) == 0 {
 		return nil
 	}
-	rows := [][]draw.Line{grid.Headings("rule", "at", "in", "filtered", "rejected", "out")}
+	rows := [][]draw.Line{grid.Headings("rule", "at", "in", "filtered", "grouped", "rejected", "out")}
 	for _, step := range source.Steps {
 		style := theme.Muted
 		if step.Out != step.In {
@@ -216,7 +217,8 @@ func (s *Screen) steps(source *compare.SourceSummary, width int) []draw.Line {
 			draw.Text(theme.Plain, step.Name),
 			screen.RulePlace(s.review.Job, step.File, step.Line).Tail(width / 4),
 			draw.Text(theme.Plain, words.Number(step.In)),
-			screen.Figure(theme.Plain, step.Filtered),
+			screen.Figure(theme.Plain, step.FilteredOut()),
+			screen.Figure(theme.Plain, step.Grouped()),
 			screen.Figure(theme.Bad, step.Rejected),
 			draw.Text(style, words.Number(step.Out)),
 		})
