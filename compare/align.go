@@ -14,32 +14,30 @@ import (
 type aligner struct {
 	plan     *plan
 	tables   []*table.Table // by source: all its rows, or a partition
+	views    [][]*view      // by source and part
 	index    *index
 	workers  []*worker
 	progress *table.Progress
 }
 
-func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
-	a := &aligner{plan: p, tables: tables, index: newIndex(), progress: progress}
+func newAligner(p *plan, tables []*table.Table, views [][]*view, progress *table.Progress) *aligner {
+	x := newIndex()
+	return &aligner{plan: p, tables: tables, views: views, index: x, workers: p.newWorkers(x), progress: progress}
+}
+
+// newWorkers returns one for each core.
+func (p *plan) newWorkers(x *index) (workers []*worker) {
 	seed := rand.Uint64() // so that no file can be made to collide
 	for range parallel.Workers() {
-		a.workers = append(a.workers, newWorker(p, a.index, seed))
+		workers = append(workers, newWorker(p, x, seed))
 	}
-	largest := 0
-	for s, t := range tables {
-		if t.Size() >= tables[largest].Size() {
-			largest = s
-		}
-	}
-	for s := range p.sources {
-		if s == largest {
-			continue
-		}
-		if err := a.hold(ctx, s); err != nil {
-			return nil, err
-		}
-	}
-	if err := a.index.reserve(); err != nil { // a source alone has held nothing
+	return workers
+}
+
+func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
+	a := newAligner(p, tables, p.views, progress)
+	largest, err := a.holdAllButLargest(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := a.stream(ctx, largest); err != nil {
@@ -55,10 +53,28 @@ func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.
 	return total, nil
 }
 
+// holdAllButLargest returns the source that is left to be streamed.
+func (a *aligner) holdAllButLargest(ctx context.Context) (largest int, err error) {
+	for s, t := range a.tables {
+		if t.Size() >= a.tables[largest].Size() {
+			largest = s
+		}
+	}
+	for s := range a.tables {
+		if s == largest {
+			continue
+		}
+		if err := a.hold(ctx, s); err != nil {
+			return 0, err
+		}
+	}
+	return largest, a.index.reserve() // a source alone has held nothing
+}
+
 // hold puts every row of a source in the index.
 func (a *aligner) hold(ctx context.Context, source int) error {
 	err := a.tables[source].Scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
-		w, view := a.workers[worker], a.plan.views[source][part]
+		w, view := a.workers[worker], a.views[source][part]
 		w.blockHashes = w.blockHashes[:0]
 		for spans := range slices.Chunk(block.Rows, batch) {
 			w.hashKeys(view, block, spans)
@@ -104,7 +120,7 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 	}
 	for {
 		err := scan(ctx, len(a.workers), func(worker, part int, block *table.Block) error {
-			a.workers[worker].probe(a.plan.views[source][part], block)
+			a.workers[worker].probe(a.views[source][part], block)
 			t.Parts[part].Rows.Release(block)
 			a.progress.Advance(int64(len(block.Data)))
 			return nil
@@ -112,11 +128,7 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		if err != nil {
 			return err
 		}
-		a.index.judged = a.index.noSlots()
-		for _, w := range a.workers {
-			w.handInClaims(a.index.judged)
-		}
-		if !slices.ContainsFunc(a.workers, func(w *worker) bool { return w.contested }) {
+		if !a.gatherClaims() {
 			break
 		}
 		// Some row was judged before its key proved to be repeated, and may have
@@ -135,6 +147,15 @@ func (a *aligner) stream(ctx context.Context, source int) error {
 		w.kept = nil
 	}
 	return a.enterHeld(ctx)
+}
+
+// gatherClaims marks the keys that were streamed as judged, and reports whether any was contested.
+func (a *aligner) gatherClaims() bool {
+	a.index.judged = a.index.noSlots()
+	for _, w := range a.workers {
+		w.handInClaims(a.index.judged)
+	}
+	return slices.ContainsFunc(a.workers, func(w *worker) bool { return w.contested })
 }
 
 // sweep judges every key that streaming did not.

@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 const (
@@ -33,6 +34,10 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 		return nil, err
 	}
 	found, err := p.alignTables(ctx, tables, progress)
+	if rules.Aborted(err) && !slices.Equal(tables, p.tables()) {
+		// Which of several faults comes first depends on the sizes of the whole tables.
+		return p.alignTables(ctx, p.tables(), progress)
+	}
 	if err == nil {
 		found.everywhere += identical
 	}

@@ -96,14 +96,21 @@ func loadAll(ctx context.Context, sources []Source) error {
 	return parallel.Each(len(sources), func(s int) error { return sources[s].Table.Load(ctx) })
 }
 
-// rowsToAlign returns the rows that a pass must align, and how many identical ones those lack.
-func (p *plan) rowsToAlign(ctx context.Context, progress *table.Progress) ([]*table.Table, int, error) {
-	var tables []*table.Table
+func (p *plan) tables() (tables []*table.Table) {
 	for _, source := range p.sources {
 		tables = append(tables, source.Table)
 	}
+	return tables
+}
+
+// rowsToAlign returns the rows that a pass must align, and how many identical ones those lack.
+func (p *plan) rowsToAlign(ctx context.Context, progress *table.Progress) ([]*table.Table, int, error) {
+	tables := p.tables()
 	if !anyUnloaded(p.sources) {
-		return tables, 0, confirmTypes(ctx, p.sources)
+		if err := confirmTypes(ctx, p.sources); err != nil {
+			return nil, 0, err
+		}
+		return p.withoutTwins(ctx, tables, progress)
 	}
 	sifted, err := p.sift(ctx, tables)
 	if err != nil {
@@ -157,9 +164,14 @@ func (p *plan) sift(ctx context.Context, tables []*table.Table) (*parquet.Sifted
 	return sifted, err
 }
 
+// onlyCountsIdentical reports whether a pass does no more with a row that is identical in all sources.
+func (p *plan) onlyCountsIdentical() bool {
+	return len(p.sources) > 1 && len(p.key) > 0 && !p.wholeRows && p.matching == nil && !p.options.EveryRow
+}
+
 // maySift reports whether identical cells in the key and some columns are all that a pass asks of a row.
 func (p *plan) maySift(compared []int) bool {
-	if len(p.sources) < 2 || len(p.key) == 0 || p.wholeRows || p.matching != nil || p.options.EveryRow {
+	if !p.onlyCountsIdentical() {
 		return false
 	}
 	for s := range p.sources {

@@ -250,10 +250,9 @@ func (w *worker) handInClaims(all bitset.Set) {
 	w.claims = nil
 }
 
-// settle judges a streamed row if its key is unique and held, and reports whether it did.
-func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
+// seekKey moves a lookup on to the slot of a streamed row's key, and reports whether the row held there is identical.
+func (w *worker) seekKey(l *lookup, streamed *row, key []byte) (same bool) {
 	x := w.index
-	same := false
 	for l.slot != 0 {
 		same = identical(&l.held, streamed)
 		if same || w.hasKey(&l.held, key) {
@@ -264,6 +263,13 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 			l.held = x.row(ref(l.slot))
 		}
 	}
+	return same
+}
+
+// settle judges a streamed row if its key is unique and held, and reports whether it did.
+func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
+	x := w.index
+	same := w.seekKey(l, streamed, key)
 	if !l.unique() {
 		return false
 	}

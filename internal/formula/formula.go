@@ -79,6 +79,7 @@ type Formula struct {
 	registers int
 	// written is the result, if that is the same for every row.
 	written *table.Cell
+	filled  bool
 }
 
 // Compile resolves the formula's names to slots.
@@ -99,13 +100,14 @@ func (s *Syntax) Compile(scope Scope) (*Formula, error) {
 	if root.constant != nil {
 		if cell, _, err := new(Evaluator).Cell(f, nil); err == nil {
 			f.written = &cell
+			f.filled = !cell.Blank()
 		}
 	}
 	return f, nil
 }
 
-// Constant reports whether the formula gives the same for every row.
-func (f *Formula) Constant() bool { return f.written != nil }
+// Filled reports whether the formula gives the same for every row, and that is not blank.
+func (f *Formula) Filled() bool { return f.filled }
 
 // Slots returns the slots that the formula may ask a Row for.
 func (f *Formula) Slots() []int { return f.slots }

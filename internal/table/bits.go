@@ -33,14 +33,16 @@ func composed(text []byte) bool {
 	if len(text) < 8 {
 		return false
 	}
-	others := func(eight []byte) uint64 {
-		word := binary.LittleEndian.Uint64(eight)
-		low := word & (ones * 0x7f)
-		return ^(low+ones*(0x80-' '))&^word | (low+ones*(0x100-0xcc))&word
-	}
+	others := func(eight []byte) uint64 { return uncomposed(binary.LittleEndian.Uint64(eight)) }
 	seen := others(text[len(text)-8:])
 	for ; len(text) > 8; text = text[8:] {
 		seen |= others(text)
 	}
 	return seen&(ones*0x80) == 0
+}
+
+// uncomposed sets the top bit of each byte that composed does not allow, and leaves the other bits as they come.
+func uncomposed(word uint64) uint64 {
+	low := word & (ones * 0x7f)
+	return ^(low+ones*(0x80-' '))&^word | (low+ones*(0x100-0xcc))&word
 }

@@ -146,13 +146,17 @@ func (c *Cell) Unremarkable() bool {
 // leadingBytes has, from 32-n on, a mask for the top bits of n bytes.
 var leadingBytes = [64]byte(append(bytes.Repeat([]byte{0x80}, 32), make([]byte, 32)...))
 
-// figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is
-// from '-' to '?', or starts a character of three bytes, as a wide digit and the minus sign do.
+// figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is a
+// digit or a dash, or starts a character of three bytes, as a wide digit and the minus sign do.
 func figureBytes(eight, mask []byte) uint64 {
 	word := binary.LittleEndian.Uint64(eight)
+	return (digitsAndDashes(word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
+}
+
+// digitsAndDashes sets the top bit of each byte that is one, and leaves the other bits as they come.
+func digitsAndDashes(word uint64) uint64 {
 	low := word & (ones * 0x7f)
-	near := (low + ones*(0x80-'-')) &^ (low + ones*(0x80-'@')) &^ word
-	return (near | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
+	return ^(((low^zeros)+ones*(0x80-10))&((low^(ones*'-'))+ones*0x7f) | word)
 }
 
 // unremarkableFigure knows plain numbers and ISO dates. others has a bit for each byte that is no digit.
@@ -199,3 +203,61 @@ var twoLetterAffixes = sync.OnceValue(func() *[64][64]bool {
 	}
 	return &marked
 })
+
+// Glance returns the kind of a usual cell of a text file that is its own value in the plain
+// reading: short words, an ISO date or a whole number. Of any other cell it returns Empty.
+// If it reports true, the cell is Unremarkable too.
+func (c *Cell) Glance() (kind Kind, unremarkable bool) {
+	const longest = 32
+	text := c.Bytes
+	if uint(len(text)-1) >= longest || cap(text) < longest || c.Type != Untyped || c.Format != General {
+		return Empty, false
+	}
+	window := (*[longest]byte)(text[:longest])
+	first, last := text[0], text[len(text)-1]
+	if first-'1' < 9 {
+		kind = figureKind(window, len(text))
+		return kind, kind != Empty
+	}
+	// The other white space before U+0300 is U+0085 and U+00A0, which start with 0xc2.
+	if first < 'A' || first == 0xc2 || last == ' ' || last == 0x85 || last == 0xa0 {
+		return Empty, false
+	}
+	within := (*[longest]byte)(leadingBytes[longest-len(text):])
+	var odd, figures uint64
+	look := func(at int) {
+		word, mask := binary.LittleEndian.Uint64(window[at:]), binary.LittleEndian.Uint64(within[at:])
+		odd |= uncomposed(word) & mask
+		figures |= digitsAndDashes(word) & mask
+	}
+	look(0)
+	if len(text) > 8 {
+		look(8)
+		look(16)
+		look(24)
+	}
+	if odd != 0 {
+		return Empty, false
+	}
+	return Text, figures == 0 && isLetter(first)
+}
+
+// figureKind knows the whole numbers and the ISO dates among n bytes that start with a digit other than 0.
+func figureKind(window *[32]byte, n int) Kind {
+	const dateMarks = 1<<4 | 1<<7
+	others := (nonDigits(window[:]) | nonDigits(window[8:])<<8 | 0xffff0000) & (1<<(n&63) - 1)
+	if others == 0 {
+		return Number
+	}
+	if others != dateMarks || n != len(time.DateOnly) || window[4] != '-' || window[7] != '-' {
+		return Empty
+	}
+	month := (window[5]-'0')*10 + window[6] - '0'
+	day := (window[8]-'0')*10 + window[9] - '0'
+	if month > 12 || day-1 >= daysInUsualYear[month] {
+		return Empty
+	}
+	return Date
+}
+
+var daysInUsualYear = [...]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}

@@ -35,3 +35,34 @@ func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 		}
 	}
 }
+
+func TestAGlanceKnowsOnlyCellsThatAreTheirOwnValues(t *testing.T) {
+	pieces := []string{
+		"", "", "", " ", "a", "Ltd.", "Zoë", "e\u0301", "Ł", "\u00a0", "\u0085", "à", "\r\n", "€", "−", "５", "'", `="`, `"`,
+		"USD", "R", "CR", "true", "Mar", "/", ":", ".", ",", "-", "%", "0", "7", "2024", "2023-02", "2024-12", "-28", "-29",
+		"-31", "-00", "12345678",
+	}
+	random := rand.New(rand.NewPCG(2, 2))
+	known := map[Kind]bool{}
+	for range 300_000 {
+		text := make([]byte, 0, 64)
+		for range 1 + random.IntN(5) {
+			text = append(text, pieces[random.IntN(len(pieces))]...)
+		}
+		copy(text[len(text):cap(text)], "9\x00,e\u0301") // what follows a cell is no part of it
+		var parser Parser
+		cell := Cell{Bytes: text}
+		kind, unremarkable := cell.Glance()
+		known[kind] = true
+		if value := parser.Value(&Reading{}, cell); kind != Empty && !value.Equal(Value{kind, text}) {
+			t.Fatalf("%q is of kind %d at a glance, and its value is %q of kind %d", text, kind, value.Text, value.Kind)
+		}
+		shape := parser.Shape(cell)
+		if (unremarkable || cell.Unremarkable()) && (shape.Local() || shape == Code || shape == PointOrMark) {
+			t.Fatalf("%q is taken for unremarkable, and has shape %d", text, shape)
+		}
+	}
+	if !known[Text] || !known[Number] || !known[Date] {
+		t.Errorf("only these kinds were known: %v", known)
+	}
+}

@@ -86,7 +86,7 @@ func (f *Feeds) onClose(closer func()) {
 func (f *Feeds) Source(ctx context.Context, name string) (*Source, error) {
 	source, err := f.source(ctx, name, false)
 	if err == nil {
-		_, err = f.confirm(ctx, source, false)
+		_, err = f.confirm(ctx, source, forAnyUse)
 	}
 	return source, err
 }

@@ -3,7 +3,6 @@ package feeds
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -65,11 +64,6 @@ func TestGuessedSpellingsGiveWhatASurveyDoes(t *testing.T) {
 		"1.234", "1,234", "12,5", "1.234,50", "(12)", "$5", "5%", "02/04/2024", "25/12/2024", "12/25/2024", "1.2.3", "V45.81",
 		"'007", "5 CR", "2.5", "x",
 	}
-	write := func(name, text string) {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
 	for trial := range 60 {
 		usual := []string{"12", "12.50", "", "2024-01-31"}
 		row := [3]string{usual[r.IntN(3)], usual[r.IntN(4)], usual[r.IntN(4)]}
@@ -85,10 +79,10 @@ func TestGuessedSpellingsGiveWhatASurveyDoes(t *testing.T) {
 				}
 				fmt.Fprintf(&text, "%d,%q,%q,%q,%s\n", id, cells[0], cells[1], cells[2], strings.Repeat("p", 30))
 			}
-			write(name, text.String())
+			write(t, name, text.String())
 		}
 		own := rules[trial%len(rules)]
-		write("job.yaml", fmt.Sprintf(
+		write(t, "job.yaml", fmt.Sprintf(
 			"key: [id]\nsources:\n  left: {path: left.csv, rules: [%s]}\n  right: {path: right.csv, rules: [%[1]s]}\n", own))
 		if got, want := story(t, false), story(t, true); got != want {
 			t.Fatalf("trial %d of %s:\n%.600s\nwant\n%.600s", trial, own, got, want)

@@ -30,8 +30,6 @@ func (a *accumulator) add(
 	}
 	a.count++
 	switch kind {
-	case "count":
-		return nil
 	case "sum":
 		if !a.sum.Add(v) {
 			return fmt.Errorf("%s is not a number, so it cannot be added up", words.Quote(string(v.Text)))
@@ -60,6 +58,11 @@ func (a *accumulator) add(
 		a.cell.Bytes = bytes.Clone(a.cell.Bytes)
 	}
 	return err
+}
+
+func (a *accumulator) addUnits(units int64, scale int) {
+	a.count++
+	a.sum.AddUnits(units, scale)
 }
 
 // addCurrency gives a sum the currency of one of its amounts.

@@ -17,6 +17,8 @@ type slot struct {
 	// from is the input column whose spelling its cells are in, or computed.
 	from  int
 	types table.TypeSet
+	// plain is set if its cells have the plain reading, and guessed if they are the input's and are watched.
+	plain, guessed bool
 }
 
 const computed = -1
@@ -93,8 +95,8 @@ type binder struct {
 	columns []column
 	stage   *stage
 	blank   int // a slot that nothing fills
-	// needed marks the input columns whose values are read, and touched those whose cells are looked at or copied.
-	needed, touched []bool
+	// touched marks the input columns whose cells are looked at or copied.
+	touched []bool
 }
 
 func (b *binder) bindStep(s step) error {
@@ -132,7 +134,7 @@ func (b *binder) bindCondition(s step) error {
 func (b *binder) conditional() bool { return b.stage.applies != nil }
 
 func (b *binder) newSlot(from int, types table.TypeSet) int {
-	b.slots = append(b.slots, slot{from, types})
+	b.slots = append(b.slots, slot{from: from, types: types})
 	return len(b.slots) - 1
 }
 
@@ -142,6 +144,14 @@ func names(columns []column) []string {
 		all[i] = c.name
 	}
 	return all
+}
+
+func slotsOf(columns []column) []int {
+	slots := make([]int, len(columns))
+	for i, c := range columns {
+		slots[i] = c.slot
+	}
+	return slots
 }
 
 // position returns where the column of a name is, or -1.

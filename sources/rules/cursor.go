@@ -14,6 +14,10 @@ type route struct {
 	program *program
 	// from, if set, takes the place of the input and the steps up to a group.
 	from *shortcut
+	// rest, if set, takes the place of the input.
+	rest *remainder
+	// inOrder, if set, is called after each block, in their order.
+	inOrder func(*worker) error
 	// chain is nil if the steps only name columns, and the blocks will do as they are.
 	chain op
 }
@@ -38,9 +42,9 @@ func (r *route) first() int {
 	return r.from.step + 1
 }
 
-// pass takes the rows that reach a step to visit, on all cores, and returns the tally of each part.
-func (p *program) pass(ctx context.Context, step int, visit op, workers *pool) ([]tally, error) {
-	r := p.route(step, visit)
+// pass takes the rows along a route, on all cores, and returns the tally of each part.
+func (r route) pass(ctx context.Context, workers *pool) ([]tally, error) {
+	p := r.program
 	tallies := make([]tally, len(p.input.Parts))
 	if r.from == nil {
 		p.progress.Expect(p.input.Size())
@@ -101,13 +105,19 @@ type cursor struct {
 	workers  *pool
 	progress *table.Progress
 	// Its blocks are those of the input, or else the groups of a shortcut.
-	input  table.Cursor
-	groups []outcomeBlock
+	rows       table.Rows
+	projection *table.Projection
+	input      table.Cursor
+	groups     []outcomeBlock
 	// busy is held, shared, while a block is taken and worked on.
 	busy sync.RWMutex
 
+	// taking is held while a block is taken, if they are counted or have turns. last ends the latest turn.
+	taking sync.Mutex
+	blocks int
+	last   chan struct{}
+
 	mu       sync.Mutex
-	blocks   int
 	tally    tally
 	err      error
 	errBlock int
@@ -115,13 +125,46 @@ type cursor struct {
 
 func (r route) cursor(part int, workers *pool) *cursor {
 	c := &cursor{route: r, part: part, workers: workers, tally: r.program.newTally()}
-	if r.from == nil {
-		c.input = r.program.input.Parts[part].Rows.Blocks()
-	} else {
+	switch {
+	case r.from != nil:
 		c.groups = r.from.groups.ofPart(part)
 		c.tally.add(&r.from.tallies[part])
+		return c
+	case r.rest != nil:
+		c.rows, c.projection = &r.rest.parts[part], r.program.projections[part].all
+		c.chain = showAll(c.chain)
+		if part == 0 {
+			c.tally.add(&r.rest.settled)
+		}
+	default:
+		c.rows, c.projection = r.program.input.Parts[part].Rows, r.program.projections[part].live
 	}
+	c.input = c.rows.Blocks()
 	return c
+}
+
+// turn is a worker's place in the order of the blocks. It comes once before is closed, or at once without that.
+type turn struct{ before, done chan struct{} }
+
+// enqueue counts the block that a worker is about to take, and gives it a turn if they have them.
+func (c *cursor) enqueue(w *worker) {
+	c.blocks++
+	if c.inOrder != nil {
+		w.turn = turn{c.last, make(chan struct{})}
+		c.last = w.turn.done
+	}
+}
+
+// takeTurn waits for a worker's turn, and then hands over its block if that is whole.
+func (c *cursor) takeTurn(w *worker, whole bool) error {
+	defer close(w.turn.done)
+	if w.turn.before != nil {
+		<-w.turn.before
+	}
+	if !whole {
+		return nil
+	}
+	return c.inOrder(w)
 }
 
 // Next is for a cursor over the program's output, whose accounts it keeps.
@@ -134,9 +177,7 @@ func (c *cursor) Next(block *table.Block) (bool, error) {
 	if err := c.finish(); err != nil {
 		return false, err
 	}
-	c.program.mu.Lock()
-	defer c.program.mu.Unlock()
-	c.program.tallies[c.part] = c.tally
+	c.program.account(c.part, c.tally)
 	return false, nil
 }
 
@@ -155,12 +196,17 @@ func (c *cursor) advance(block *table.Block) (more bool) {
 		case c.from != nil:
 			order, more, err = c.resume(w, block)
 		case c.chain == nil:
-			order, more, err = c.take(block)
+			order, more, err = c.take(w, block)
 		default:
 			order, more, err = c.transform(w, block)
 		}
 		return err
 	})
+	if c.inOrder != nil {
+		if late := c.takeTurn(w, more && err == nil); late != nil {
+			err = late
+		}
+	}
 	if more && c.chain == nil {
 		for i := c.first(); i < len(w.tally.counts); i++ {
 			w.tally.counts[i].in = len(block.Rows)
@@ -184,13 +230,13 @@ func (c *cursor) failure() error {
 	return c.err
 }
 
-func (c *cursor) take(block *table.Block) (order int, more bool, err error) {
+func (c *cursor) take(w *worker, block *table.Block) (order int, more bool, err error) {
 	part := c.program.input.Parts[c.part]
 	count := 0
-	if part.Separator == "" && c.chain != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.blocks++
+	if part.Separator == "" && c.chain != nil || c.inOrder != nil {
+		c.taking.Lock()
+		defer c.taking.Unlock()
+		c.enqueue(w)
 		count = c.blocks
 	}
 	if more, err = c.input.Next(block); err != nil {
@@ -202,12 +248,12 @@ func (c *cursor) take(block *table.Block) (order int, more bool, err error) {
 // transform fills block with what the chain makes of the next block of input.
 func (c *cursor) transform(w *worker, block *table.Block) (order int, more bool, err error) {
 	input := &w.input
-	if order, more, err = c.take(input); !more || err != nil {
+	if order, more, err = c.take(w, input); !more || err != nil {
 		return order, false, err
 	}
-	err = w.run(c.part, order, input, c.program.projections[c.part].live, c.chain)
+	err = w.run(c.part, order, input, c.projection, c.chain)
 	c.progress.Advance(int64(len(input.Data)))
-	c.program.input.Parts[c.part].Rows.Release(input)
+	c.rows.Release(input)
 	block.Line = input.Line
 	w.packer.Take(block)
 	return order, true, err
@@ -215,10 +261,10 @@ func (c *cursor) transform(w *worker, block *table.Block) (order int, more bool,
 
 // resume is transform for the next block of groups.
 func (c *cursor) resume(w *worker, block *table.Block) (order int, more bool, err error) {
-	c.mu.Lock()
+	c.taking.Lock()
 	at := c.blocks
-	c.blocks++
-	c.mu.Unlock()
+	c.enqueue(w)
+	c.taking.Unlock()
 	if at >= len(c.groups) {
 		return 0, false, nil
 	}
@@ -240,8 +286,12 @@ func (c *cursor) resume(w *worker, block *table.Block) (order int, more bool, er
 func (c *cursor) finish() error {
 	c.busy.Lock()
 	defer c.busy.Unlock()
-	if c.err == nil && c.from == nil && c.chain != nil {
-		c.program.watched[c.part].Store(true)
+	switch watched := &c.program.watched[c.part]; {
+	case c.err != nil || c.from != nil || c.chain == nil:
+	case c.rest != nil:
+		watched.CompareAndSwap(int32(NotEveryRow), int32(AllButTwins))
+	default:
+		watched.Store(int32(EveryRow))
 	}
 	return c.err
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -30,15 +31,12 @@ func (d distinct) bind(b *binder) (link, error) {
 	mark := b.newBookmark()
 	var repeats *outcomes
 	record := func(w *worker) error {
-		from := w.originAt(w.position(asker))
-		key, _ := w.keyOf(columns)
-		return w.cutter.add(from, key, key)
+		record, _ := w.appendKeyOf(w.cutter.open(), columns)
+		return w.cutter.close(w.originAt(w.position(asker)), record, len(record))
 	}
-	b.stage.prepare = func(step int) error {
-		return b.partition(b.ctx, b.input.Size(), func(g *partitioning) (err error) {
-			repeats, err = b.findRepeats(g, step, record)
-			return err
-		})
+	b.stage.prepare = func(step int) (err error) {
+		repeats, err = b.findRepeats(&recorder{b.program, step, b.stages[step].where(record), slotsOf(columns)})
+		return err
 	}
 	return each(func(w *worker) error {
 		if _, repeated := w.outcome(repeats, mark, w.originAt(w.position(asker))); repeated {
@@ -48,31 +46,54 @@ func (d distinct) bind(b *binder) (link, error) {
 	}), err
 }
 
-// findRepeats gives an outcome to each row whose key has come before. record sends a row's key to its partition.
-func (b *binder) findRepeats(g *partitioning, step int, record op) (*outcomes, error) {
-	rows, err := g.cut(b.ctx, b.program, step, b.stages[step].where(record))
+// findRepeats gives an outcome to each row whose key has come before.
+func (b *binder) findRepeats(rows *recorder) (*outcomes, error) {
+	repeats, err := b.keep(b.ctx, func(out *writer, repeats *stream) error {
+		var seen keySet
+		seen.reset()
+		_, err := rows.inOrder(b.ctx, &seen, noteRepeats(&seen, out, repeats))
+		return err
+	})
+	if errors.Is(err, errOutgrown) {
+		err = b.partition(b.ctx, b.input.Size(), func(g *partitioning) (err error) {
+			repeats, err = b.findRepeatsByPartition(g, rows)
+			return err
+		})
+	}
+	return repeats, err
+}
+
+func (b *binder) findRepeatsByPartition(g *partitioning, rows *recorder) (*outcomes, error) {
+	cut, err := g.cut(b.ctx, rows)
 	if err != nil {
 		return nil, err
 	}
 	repeats := make([]stream, g.count)
 	err = g.work(b.ctx, func(out *writer) func(int) error {
-		seen := keySet{seed: g.seed}
+		var seen keySet
 		return func(partition int) error {
 			seen.reset()
 			defer out.finish(&repeats[partition])
-			return rows.each(b.ctx, partition, func(from origin, key []byte) {
-				if number, place := seen.find(key); number < 0 {
-					seen.add(key, place)
-				} else {
-					out.add(&repeats[partition], from, nil)
-				}
-			})
+			return cut.each(b.ctx, partition, noteRepeats(&seen, out, &repeats[partition]))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	return g.gather(b.ctx, repeats)
+}
+
+// noteRepeats returns what enters new keys in a set, and adds the rows with the others to a stream.
+func noteRepeats(seen *keySet, out *writer, repeats *stream) func(blockID, run) {
+	return func(block blockID, records run) {
+		seen.each(records, func(record keyed) {
+			if found, vacancy := seen.find(record); found == nil {
+				seen.add(block, record, vacancy, 0)
+			} else {
+				out.add(repeats, record.origin(block), nil)
+			}
+		})
+	}
 }
 
 func (b *binder) newAsker() int {

@@ -79,11 +79,7 @@ func (b *binder) scope(expressions ...*expression) (formula.Scope, []int) {
 			_, _ = b.find(name) // in a partial input this adds it; otherwise Compile says more
 		}
 	}
-	slots := make([]int, len(b.columns))
-	for i, c := range b.columns {
-		slots[i] = c.slot
-	}
-	return formula.Scope{Names: names(b.columns), Calendar: b.env.Calendar}, slots
+	return formula.Scope{Names: names(b.columns), Calendar: b.env.Calendar}, slotsOf(b.columns)
 }
 
 // compile binds a formula whose values are read. No formula gives none.
@@ -125,5 +121,5 @@ func (b *binder) result(f *bound) slot {
 	if name, copies := f.Copies(); copies {
 		return b.slots[f.scope[name]]
 	}
-	return slot{computed, f.Types(func(name int) table.TypeSet { return b.types(f.scope[name]) })}
+	return slot{from: computed, types: f.Types(func(name int) table.TypeSet { return b.types(f.scope[name]) })}
 }

@@ -4,160 +4,194 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
-// The record of a row to be grouped has its sized key, some flags, perhaps the cells of
-// that key, and then a term for each aggregate.
-const (
-	// hasCells is set if the key's cells are not just its values.
-	hasCells = 1 << iota
-	// mayFail is set if some term is a termCell or a termFault.
-	mayFail
-)
-
-// A term starts with its kind.
-const (
-	termBlank   = iota
-	termCounted // a filled cell that is only counted
-	termUnits   // the scale and the units of a short plain number to add up
-	termCell    // the slot whose reading it has plus one, or zero, and the sized cell
-	termFault   // the sized message of a formula that failed
-)
-
-// record sends a row to its partition.
-func (r *grouper) record(w *worker) error {
-	from := w.originAt(w.position(r.asker))
-	key, asWritten := w.keyOf(r.by)
-	record := appendSized(w.record[:0], key)
-	flags := len(record)
-	record = append(record, 0)
-	if !asWritten {
-		record[flags] |= hasCells
-		record = w.appendCells(record, w.gather(r.by))
-	}
-	for i := range r.aggregates {
-		term := len(record)
-		record = w.appendTerm(record, r.aggregates[i].kind, r.formulas[i])
-		if record[term] >= termCell {
-			record[flags] |= mayFail
-		}
-	}
-	w.record = record
-	return w.cutter.add(from, key, record)
-}
-
-// appendCells appends some cells, packed and sized.
-func (w *worker) appendCells(record []byte, cells []table.Cell) []byte {
-	w.packed = table.AppendPacked(w.packed[:0], cells)
-	return appendSized(record, w.packed)
-}
-
-func (w *worker) appendTerm(record []byte, kind string, f *bound) []byte {
-	cell, reading, err := w.evaluate(f)
-	if err != nil {
-		return appendSized(append(record, termFault), []byte(err.Error()))
-	}
-	switch kind {
-	case "sum":
-		if units, scale, ok := reading.Units(&cell); ok && cell.Format == table.General {
-			return binary.LittleEndian.AppendUint64(append(record, termUnits, byte(scale)), uint64(units))
-		}
-	case "count":
-		if f.Constant() && !cell.Blank() || len(w.parser.Value(orPlain(reading), cell).Text) > 0 {
-			return append(record, termCounted)
-		}
-		return append(record, termBlank)
-	}
-	if len(cell.Bytes) == 0 {
-		return append(record, termBlank)
-	}
-	slot := -1
-	for _, name := range f.Slots() {
-		if w.program.readings[f.scope[name]] == reading {
-			slot = f.scope[name]
-		}
-	}
-	record = binary.AppendUvarint(append(record, termCell), uint64(slot+1))
-	return w.appendCells(record, []table.Cell{cell})
-}
-
-// folder works out the groups of one partition after another.
+// folder works out groups, from their rows in order.
 type folder struct {
 	*grouper
-	out *writer
-
-	// These have an entry for each group, and accumulators one for each of its aggregates.
-	keys         keySet
-	firsts       []origin
-	cells        byteList
+	keys keySet
+	// accumulators are those of the aggregates that do not fit a figure.
 	accumulators []accumulator
 
 	trial    []accumulator
 	parser   table.Parser
 	splitter table.Splitter
-	row      []table.Cell
-	texts    []byte
-	packed   []byte
+	// longestKey and longestCell are the most bytes that a group has had for its key's cells, and for an aggregate.
+	longestKey, longestCell int
+}
+
+// state follows the key in a group's entry. It has a byte of flags, a figure for
+// each aggregate and then, with hasCells, the sized cells of the key.
+type state []byte
+
+// isTwin is the flag of a group that every source has.
+const isTwin = mayFail << 1
+
+func (s state) figure(i int) figure { return figure(binary.LittleEndian.Uint64(s[1+8*i:])) }
+func (s state) set(i int, f figure) { binary.LittleEndian.PutUint64(s[1+8*i:], uint64(f)) }
+
+// cells returns those of the key, packed, given how many figures there are. It has none if they are just its values.
+func (s state) cells(figures int) (packed []byte) {
+	if s[0]&hasCells != 0 {
+		packed, _ = cutSized(s[1+8*figures:])
+	}
+	return packed
+}
+
+// figure is an aggregate in one word: a number, and then a byte that says what it is. That is
+// zero for a count, one more than the scale for the units of a sum, or inFull for a place
+// among the accumulators. The zero figure is that of any aggregate without a value.
+type figure int64
+
+const (
+	inFull   = 0xff
+	countOne = 1 << 8
+	// mostUnits is what a figure can hold with ease, and more than any term has.
+	mostUnits = 1e16
+)
+
+func (f figure) number() int64 { return int64(f >> 8) }
+func (f figure) tag() int      { return int(byte(f)) }
+
+// plus adds to a sum, and reports whether the result fits.
+func (f figure) plus(units int64, scale int) (figure, bool) {
+	sum := f.number()
+	if own := f.tag() - 1; own != scale && f != 0 {
+		if f.tag() == inFull {
+			return f, false
+		}
+		for ; own < scale && max(sum, -sum) < mostUnits; own++ {
+			sum *= 10
+		}
+		for ; scale < own && max(units, -units) < mostUnits; scale++ {
+			units *= 10
+		}
+		if own != scale {
+			return f, false
+		}
+	}
+	sum += units
+	return figure(sum<<8 | int64(scale+1)), max(sum, -sum) < mostUnits
+}
+
+// load returns a copy of the aggregate that a figure stands for.
+func (f *folder) load(of figure) (a accumulator) {
+	switch of.tag() {
+	case inFull:
+		return f.accumulators[of.number()]
+	case 0:
+		a.count = int(of.number())
+	default:
+		a.count = 1 // of a sum, only that there is one matters
+		a.sum.AddUnits(of.number(), of.tag()-1)
+	}
+	return a
+}
+
+// store returns the figure for an aggregate, given the one that it had.
+func (f *folder) store(old figure, a *accumulator) figure {
+	f.longestCell = max(f.longestCell, len(a.cell.Bytes))
+	if old.tag() == inFull {
+		f.accumulators[old.number()] = *a
+		return old
+	}
+	f.accumulators = append(f.accumulators, *a)
+	return figure(len(f.accumulators)-1)<<8 | inFull
 }
 
 func (f *folder) reset() {
 	f.keys.reset()
-	f.cells.reset()
-	f.firsts = f.firsts[:0]
 	f.accumulators = f.accumulators[:0]
 }
 
+// fold adds some rows of a block to their groups. The message for one that cannot be added goes to faults.
+func (f *folder) fold(block blockID, records run, out *writer, faults *stream) {
+	f.keys.each(records, func(record keyed) {
+		if fault := f.add(block, record); fault != nil {
+			out.add(faults, record.origin(block), []byte(fault.Error()))
+		}
+	})
+}
+
 // add adds a row to its group: to all its aggregates or, if one fails, to none.
-func (f *folder) add(from origin, record []byte) error {
-	key, record := cutSized(record)
-	flags, terms := record[0], record[1:]
+func (f *folder) add(block blockID, record keyed) error {
+	rest := record.rest()
+	flags, terms := rest[0], rest[1:]
 	var cells []byte
 	if flags&hasCells != 0 {
-		cells, terms = cutSized(terms)
+		_, terms = cutSized(terms)
+		cells = rest[1 : len(rest)-len(terms)]
 	}
-	n := len(f.aggregates)
-	number, place := f.keys.find(key)
-	isNew := number < 0
-	if isNew {
-		number = len(f.firsts)
-		f.accumulators = slices.Grow(f.accumulators, n)
-		clear(f.accumulators[number*n : (number+1)*n])
-	}
-	own := f.accumulators[number*n : (number+1)*n]
+	found, vacancy := f.keys.find(record)
+	group := state(found)
 	if flags&mayFail != 0 {
-		f.trial = append(f.trial[:0], own...)
+		if err := f.try(group, terms); err != nil {
+			return err
+		}
 	}
-	if err := f.addTerms(own, terms); err != nil {
-		copy(own, f.trial)
-		return err
+	if group == nil {
+		end := 1 + 8*len(f.terms)
+		group = f.keys.add(block, record, vacancy, end+len(cells))
+		f.longestKey = max(f.longestKey, len(record.key()), len(cells))
+		if cells != nil {
+			group[0] = hasCells
+			copy(group[end:], cells)
+		}
 	}
-	if isNew {
-		f.keys.add(key, place)
-		f.firsts = append(f.firsts, from)
-		f.cells.add(cells)
-		f.accumulators = f.accumulators[:(number+1)*n]
+	if flags&mayFail != 0 {
+		f.keepTrial(group)
+	} else {
+		f.addFigures(group, terms)
 	}
 	return nil
 }
 
-func (f *folder) addTerms(into []accumulator, terms []byte) error {
-	for i := range into {
+// addFigures adds terms that cannot fail.
+func (f *folder) addFigures(group state, terms []byte) {
+	for i := range f.terms {
+		kind := terms[0]
+		terms = terms[1:]
+		switch old := group.figure(i); kind {
+		case termCounted:
+			group.set(i, old+countOne)
+		case termUnits:
+			scale, units := int(terms[0]), int64(binary.LittleEndian.Uint64(terms[1:]))
+			terms = terms[9:]
+			sum, fits := old.plus(units, scale)
+			if !fits {
+				a := f.load(old)
+				a.addUnits(units, scale)
+				sum = f.store(old, &a)
+			}
+			group.set(i, sum)
+		}
+	}
+}
+
+// try adds terms to copies of the aggregates of a group, which may be nil.
+func (f *folder) try(group state, terms []byte) error {
+	f.trial = f.trial[:0]
+	for i := range f.terms {
+		var old figure
+		if group != nil {
+			old = group.figure(i)
+		}
+		f.trial = append(f.trial, f.load(old))
+		into := &f.trial[i]
 		kind := terms[0]
 		terms = terms[1:]
 		var err error
 		switch kind {
 		case termCounted:
-			into[i].count++
+			into.count++
 		case termUnits:
-			into[i].count++
-			into[i].sum.AddUnits(int64(binary.LittleEndian.Uint64(terms[1:])), int(terms[0]))
+			into.addUnits(int64(binary.LittleEndian.Uint64(terms[1:])), int(terms[0]))
 			terms = terms[9:]
 		case termCell:
-			terms, err = f.addCell(&into[i], f.aggregates[i].kind, terms)
+			terms, err = f.addCell(into, f.aggregates[i].kind, terms)
 		case termFault:
 			message, _ := cutSized(terms)
 			err = errors.New(string(message))
@@ -169,6 +203,16 @@ func (f *folder) addTerms(into []accumulator, terms []byte) error {
 	return nil
 }
 
+func (f *folder) keepTrial(group state) {
+	for i := range f.trial {
+		if a := &f.trial[i]; f.terms[i].counts {
+			group.set(i, figure(a.count)*countOne)
+		} else if a.count > 0 {
+			group.set(i, f.store(group.figure(i), a))
+		}
+	}
+}
+
 func (f *folder) addCell(into *accumulator, kind string, term []byte) (rest []byte, err error) {
 	slot, term := cutNumber(term)
 	packed, rest := cutSized(term)
@@ -178,34 +222,4 @@ func (f *folder) addCell(into *accumulator, kind string, term []byte) (rest []by
 	}
 	f.parser.Reset()
 	return rest, into.add(kind, &f.parser, f.splitter.Split(f.oneCell, packed)[0], reading, f.separator)
-}
-
-// write adds each group to a stream, as the packed row that it becomes.
-func (f *folder) write(to *stream) {
-	n := len(f.aggregates)
-	for number, from := range f.firsts {
-		f.row = f.appendKeyCells(f.row[:0], number)
-		f.texts = f.texts[:0]
-		for i := range n {
-			var cell table.Cell
-			cell, f.texts = f.accumulators[number*n+i].result(f.aggregates[i].kind, f.texts)
-			f.row = append(f.row, cell)
-		}
-		f.packed = table.AppendPacked(f.packed[:0], f.row)
-		f.out.add(to, from, f.packed)
-	}
-	f.out.finish(to)
-}
-
-// appendKeyCells appends the cells that a group's first row has in the columns grouped by.
-func (f *folder) appendKeyCells(row []table.Cell, number int) []table.Cell {
-	if packed := f.cells.at(number); len(packed) > 0 {
-		return append(row, f.splitter.Split(f.fields, packed)[:len(f.by)]...)
-	}
-	for key := f.keys.keys.at(number); len(key) > 0; {
-		var text []byte
-		text, key = cutSized(key[1:])
-		row = append(row, table.Cell{Bytes: text})
-	}
-	return row
 }

@@ -66,10 +66,10 @@ func (g *group) readAggregates(kind string, node *yamlfile.Node) error {
 // grouper is a group that is bound to columns.
 type grouper struct {
 	*group
-	by       []column
-	formulas []*bound
-	asker    int
-	program  *program
+	by      []column
+	terms   []term
+	asker   int
+	program *program
 	// fields splits the row that a group becomes, and oneCell a single packed cell.
 	fields, oneCell *table.Projection
 	// groups has that row for the first of each group, and faults the message for a row that could not be added.
@@ -90,13 +90,11 @@ func (g *group) bind(b *binder) (link, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.formulas = append(r.formulas, f)
+		r.terms = append(r.terms, newTerm(a.kind, f))
 	}
 	slots, err := r.layOut(b)
 	r.fields = packedFields(len(r.by) + len(slots))
-	b.stage.prepare = func(step int) error {
-		return b.partition(b.ctx, b.input.Size(), func(g *partitioning) error { return r.prepare(b.ctx, g, step) })
-	}
+	b.stage.prepare = func(step int) error { return r.prepare(b.ctx, step) }
 	groupMark, faultMark := b.newBookmark(), b.newBookmark()
 	return each(func(w *worker) error {
 		row := w.originAt(w.position(r.asker))
@@ -125,7 +123,7 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 				"the group has two columns %s; name one differently, as in %s: {another: %s}",
 				words.Quote(a.name), a.kind, a.name)
 		}
-		types := b.result(r.formulas[i]).types
+		types := b.result(r.terms[i].formula).types
 		switch a.kind {
 		case "sum", "count":
 			types = table.TypeSet(0).With(table.TypeNumber)
@@ -140,41 +138,65 @@ func (r *grouper) layOut(b *binder) ([]int, error) {
 }
 
 // prepare works out the groups.
-func (r *grouper) prepare(ctx context.Context, g *partitioning, step int) error {
+func (r *grouper) prepare(ctx context.Context, step int) error {
 	p := r.program
 	own := p.stages[step]
-	rows, err := g.cut(ctx, p, step, own.where(r.record))
-	if err != nil {
+	rows := &recorder{p, step, own.where(r.record), r.watches()}
+	whole, tallies, err := r.foldWhole(ctx, rows)
+	if errors.Is(err, errOutgrown) {
+		err = p.partition(ctx, p.input.Size(), func(g *partitioning) (err error) {
+			tallies, err = r.foldPartitions(ctx, g, rows)
+			return err
+		})
+	}
+	// Rows that it passes by or rejects are only to be had from the input.
+	if err == nil && own.applies == nil && len(r.faults.blocks) == 0 {
+		own.shortcut = p.newShortcut(step, r.groups, whole, tallies)
+	}
+	return err
+}
+
+// foldWhole works out the groups in one folder, and returns that with the tallies of the steps before.
+func (r *grouper) foldWhole(ctx context.Context, rows *recorder) (_ *folder, tallies []tally, err error) {
+	f := &folder{grouper: r}
+	f.reset()
+	r.faults, err = r.program.keep(ctx, func(out *writer, faults *stream) (err error) {
+		tallies, err = rows.inOrder(ctx, &f.keys, func(block blockID, records run) { f.fold(block, records, out, faults) })
 		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	r.groups = f.outcomes()
+	return f, tallies, nil
+}
+
+func (r *grouper) foldPartitions(ctx context.Context, g *partitioning, rows *recorder) ([]tally, error) {
+	cut, err := g.cut(ctx, rows)
+	if err != nil {
+		return nil, err
 	}
 	groups := make([]stream, g.count)
 	faults := make([]stream, g.count)
 	err = g.work(ctx, func(out *writer) func(int) error {
-		f := &folder{grouper: r, out: out, keys: keySet{seed: g.seed}}
+		f := &folder{grouper: r}
+		var s speller
 		return func(partition int) error {
 			f.reset()
-			err := rows.each(ctx, partition, func(from origin, record []byte) {
-				if fault := f.add(from, record); fault != nil {
-					out.add(&faults[partition], from, []byte(fault.Error()))
-				}
+			err := cut.each(ctx, partition, func(block blockID, records run) {
+				f.fold(block, records, out, &faults[partition])
 			})
 			out.finish(&faults[partition])
-			f.write(&groups[partition])
+			s.write(f, out, &groups[partition])
 			return err
 		}
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if r.groups, err = g.gather(ctx, groups); err != nil {
-		return err
+		return nil, err
 	}
-	if r.faults, err = g.gather(ctx, faults); err != nil {
-		return err
-	}
-	// Rows that it passes by or rejects are only to be had from the input.
-	if own.applies == nil && len(r.faults.blocks) == 0 {
-		own.shortcut = p.newShortcut(step, r.groups, rows.tallies)
-	}
-	return nil
+	r.faults, err = g.gather(ctx, faults)
+	return cut.tallies, err
 }

@@ -31,23 +31,25 @@ func (s *search) join(b *binder, g *partitioning, step int) error {
 	if err != nil {
 		return err
 	}
-	asked, err := g.cut(b.ctx, b.program, step, b.stages[step].where(s.ask))
+	asked, err := g.cut(b.ctx, &recorder{program: b.program, step: step, record: b.stages[step].where(s.ask)})
 	if err != nil {
 		return err
 	}
 	answers := make([]stream, g.count)
 	err = g.work(b.ctx, func(out *writer) func(int) error {
-		j := &joiner{several: s.several, keys: keySet{seed: g.seed}}
+		j := &joiner{several: s.several}
 		return func(partition int) error {
 			j.reset()
 			if err := rows.each(b.ctx, partition, j.hold); err != nil {
 				return err
 			}
 			defer out.finish(&answers[partition])
-			return asked.each(b.ctx, partition, func(from origin, key []byte) {
-				if answer := j.answer(key); answer != nil {
-					out.add(&answers[partition], from, answer)
-				}
+			return asked.each(b.ctx, partition, func(block blockID, records run) {
+				j.keys.each(records, func(record keyed) {
+					if answer := j.answer(record); answer != nil {
+						out.add(&answers[partition], record.origin(block), answer)
+					}
+				})
 			})
 		}
 	})
@@ -68,11 +70,10 @@ func (s *search) cutTable(ctx context.Context, g *partitioning, env *Env) (*part
 	for i, c := range s.taken {
 		taken[i].slot = c
 	}
-	return g.cut(ctx, p, 0, func(w *worker) error {
-		w.key = s.appendTableKey(w.key[:0], &w.parser, w.cells)
-		w.record = w.appendCells(appendSized(w.record[:0], w.key), w.gather(taken))
-		return w.cutter.add(w.originAt(w.at), w.key, w.record)
-	})
+	return g.cut(ctx, &recorder{program: p, record: func(w *worker) error {
+		record := s.appendTableKey(w.cutter.open(), &w.parser, w.cells)
+		return w.cutter.close(w.originAt(w.at), w.appendCells(record, w.gather(taken)), len(record))
+	}})
 }
 
 // ask sends a row's key to its partition. If that fails, so will a scan, which rejects the row.
@@ -85,14 +86,14 @@ func (s *search) ask(w *worker) error {
 	if s.keyOf(&w.Probe, w, nil) != nil {
 		return nil //nolint:nilerr // see above
 	}
-	return w.cutter.add(from, w.key, w.key)
+	return w.cutter.add(from, w.key)
 }
 
 // joiner holds the rows of a table, a partition at a time.
 type joiner struct {
 	several string
 	keys    keySet
-	matches []matches // by key
+	matches []matches // by the number that follows each key
 	rows    []byte    // the first of each key
 	record  []byte
 }
@@ -103,21 +104,25 @@ func (j *joiner) reset() {
 	j.rows = j.rows[:0]
 }
 
-func (j *joiner) hold(from origin, record []byte) {
-	key, cells := cutSized(record)
+func (j *joiner) hold(block blockID, records run) {
+	j.keys.each(records, func(record keyed) { j.holdRow(record.origin(block), record) })
+}
+
+func (j *joiner) holdRow(from origin, record keyed) {
+	cells := record.rest()
 	appendRow := func(dst []byte) []byte {
 		dst = binary.AppendUvarint(dst, uint64(from.block.part()))
 		return append(binary.AppendUvarint(dst, uint64(from.line)), cells...)
 	}
-	number, place := j.keys.find(key)
-	if number < 0 {
-		j.keys.add(key, place)
+	number, vacancy := j.keys.find(record)
+	if number == nil {
+		binary.LittleEndian.PutUint32(j.keys.add(from.block, record, vacancy, 4), uint32(len(j.matches)))
 		start := len(j.rows)
 		j.rows = appendRow(j.rows)
 		j.matches = append(j.matches, matches{1, j.rows[start:len(j.rows):len(j.rows)]})
 		return
 	}
-	m := &j.matches[number]
+	m := &j.matches[binary.LittleEndian.Uint32(number)]
 	m.count++
 	switch {
 	case j.several == "last":
@@ -127,12 +132,12 @@ func (j *joiner) hold(from origin, record []byte) {
 	}
 }
 
-func (j *joiner) answer(key []byte) []byte {
-	number, _ := j.keys.find(key)
-	if number < 0 {
+func (j *joiner) answer(record keyed) []byte {
+	number, _ := j.keys.find(record)
+	if number == nil {
 		return nil
 	}
-	m := &j.matches[number]
+	m := &j.matches[binary.LittleEndian.Uint32(number)]
 	j.record = append(binary.AppendUvarint(j.record[:0], uint64(m.count)), m.rows...)
 	return j.record
 }

@@ -53,7 +53,7 @@ func (k *keys) bind(b *binder) (link, error) {
 		return nil
 	}
 	return each(func(w *worker) error {
-		if key, _ := w.keyOf(tested); !listed[string(key)] {
+		if !listed[string(w.keyOf(tested))] {
 			return errFiltered
 		}
 		return nil

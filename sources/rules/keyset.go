@@ -2,90 +2,235 @@ package rules
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
 
-	"github.com/zeebo/xxh3"
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
-// keySet numbers the keys of a partition as they come. It has no pointers for the garbage collector to follow.
+// keyed is a record with its header. After that come the size of its key, the key's hash, which is odd, and the key.
+type keyed []byte
+
+const keyedHeader = recordHeader + 8
+
+func (k keyed) keyEnd() int  { return keyedHeader + int(binary.LittleEndian.Uint32(k[recordHeader:])) }
+func (k keyed) hash() uint32 { return binary.LittleEndian.Uint32(k[recordHeader+4:]) }
+func (k keyed) key() []byte  { return k[keyedHeader:k.keyEnd()] }
+
+// rest returns what follows the key.
+func (k keyed) rest() []byte { return k[k.keyEnd():] }
+
+func (k keyed) origin(block blockID) origin {
+	return origin{block, spot(binary.LittleEndian.Uint64(k)), binary.LittleEndian.Uint32(k[8:])}
+}
+
+// nextKeyed returns the first record, and the others.
+func (r run) nextKeyed() (keyed, run) {
+	end := recordHeader + int(binary.LittleEndian.Uint32(r[12:]))
+	return keyed(r[:end]), r[end:]
+}
+
+// keySet has an entry for each key, in the order that they came. An entry is the first record
+// with its key, with other bytes after that. So one look at memory finds both the key and
+// what is known of it, and there are no pointers for the garbage collector to follow.
 type keySet struct {
-	seed uint64
-	// A slot has the low half of a key's hash, and then its number plus one. Zero is empty.
+	// A slot has a key's hash, and then the place of its entry: a chunk counting from one, and a word there.
 	slots []uint64
-	keys  byteList
+	// shift turns a hash into its first slot.
+	shift  uint
+	count  int
+	chunks [][]byte
+	// runs divide the entries by the blocks that they came from.
+	runs  []entryRun
+	arena scratch.Arena
+	// fetched gives the loads that warm the cache somewhere to go.
+	fetched byte
 }
 
-// byteList holds strings of bytes end to end.
-type byteList struct {
-	bytes []byte
-	ends  []int
+// entryRun is some entries from one block.
+type entryRun struct {
+	block   blockID
+	entries run
+	count   int
 }
 
-func (l *byteList) add(item []byte) {
-	l.bytes = append(l.bytes, item...)
-	l.ends = append(l.ends, len(l.bytes))
-}
-
-func (l *byteList) at(i int) []byte {
-	if i == 0 {
-		return l.bytes[:l.ends[0]]
-	}
-	return l.bytes[l.ends[i-1]:l.ends[i]]
-}
-
-func (l *byteList) reset() { l.bytes, l.ends = l.bytes[:0], l.ends[:0] }
+const (
+	wordBits     = 18
+	largestChunk = 8 << wordBits
+	// mostChunks leaves room below the limit of a slot for the entries of one more block.
+	mostChunks = 1<<(32-wordBits) - 2048
+)
 
 // reset must be called before the set is first used.
 func (s *keySet) reset() {
 	if s.slots == nil {
-		s.slots = make([]uint64, 64)
+		s.resize(128)
 	}
 	clear(s.slots)
-	s.keys.reset()
+	if n := len(s.chunks); n > 0 {
+		s.chunks = [][]byte{s.chunks[n-1][:0]}
+	}
+	s.runs = s.runs[:0]
+	s.count = 0
 }
 
-// vacancy is where a key would go.
-type vacancy struct {
-	at   int
-	hash uint32
+func (s *keySet) entry(slot uint64) keyed {
+	place := uint32(slot)
+	return keyed(s.chunks[place>>wordBits-1][8*(place&(1<<wordBits-1)):])
 }
 
-// find returns the number of a key, or else -1 and its place.
-func (s *keySet) find(key []byte) (int, vacancy) {
-	hash := uint32(xxh3.HashSeed(key, s.seed))
-	mask := len(s.slots) - 1
-	for at := int(hash) & mask; ; at = (at + 1) & mask {
-		slot := s.slots[at]
-		if slot == 0 {
-			return -1, vacancy{at, hash}
-		}
-		if number := int(uint32(slot)) - 1; uint32(slot>>32) == hash && bytes.Equal(key, s.keys.at(number)) {
-			return number, vacancy{}
+// seek returns the first slot from at onwards that is empty or has the hash.
+func (s *keySet) seek(at int, hash uint32) (int, uint64) {
+	for ; ; at++ {
+		at &= len(s.slots) - 1
+		if slot := s.slots[at]; slot == 0 || uint32(slot>>32) == hash {
+			return at, slot
 		}
 	}
 }
 
-// add enters the key that find last missed.
-func (s *keySet) add(key []byte, place vacancy) {
-	s.keys.add(key)
-	count := len(s.keys.ends)
-	s.slots[place.at] = uint64(place.hash)<<32 | uint64(count)
-	if 3*count > len(s.slots) {
+// find returns what follows the key in the entry for a record, up to the end of
+// its chunk. If there is no such entry, it returns nil and the slot for one.
+func (s *keySet) find(record keyed) (rest []byte, vacancy int) {
+	hash, end := record.hash(), record.keyEnd()
+	for at := int(hash >> (s.shift & 31)); ; at++ {
+		var slot uint64
+		if at, slot = s.seek(at, hash); slot == 0 {
+			return nil, at
+		}
+		// The sizes of the keys are compared with them.
+		if entry := s.entry(slot); len(entry) >= end && bytes.Equal(entry[recordHeader:end], record[recordHeader:end]) {
+			return entry[end:], 0
+		}
+	}
+}
+
+// add enters the record that find last missed, and returns at least so many zero bytes that follow its key.
+func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
+	end := record.keyEnd()
+	size := (end + extra + 7) &^ 7
+	last := len(s.chunks) - 1
+	fits := last >= 0 && len(s.chunks[last])+size <= min(cap(s.chunks[last]), largestChunk)
+	if !fits {
+		s.addChunk(size)
+		last++
+	}
+	start := len(s.chunks[last])
+	s.chunks[last] = s.chunks[last][:start+size]
+	entry := s.chunks[last][start:]
+	copy(entry, record[:end])
+	clear(entry[end:])
+	binary.LittleEndian.PutUint32(entry[12:], uint32(size-recordHeader))
+
+	if n := len(s.runs); !fits || n == 0 || s.runs[n-1].block != block {
+		s.runs = append(s.runs, entryRun{block: block, entries: entry[:0]})
+	}
+	latest := &s.runs[len(s.runs)-1]
+	latest.entries = latest.entries[:len(latest.entries)+size]
+	latest.count++
+
+	s.slots[vacancy] = uint64(record.hash())<<32 | uint64(last+1)<<wordBits | uint64(start/8)
+	s.count++
+	if 2*s.count > len(s.slots) {
 		s.grow()
 	}
+	return entry[end:]
+}
+
+func (s *keySet) addChunk(least int) {
+	size := 4 << 10
+	if n := len(s.chunks); n > 0 {
+		size = min(2*cap(s.chunks[n-1]), largestChunk)
+	}
+	size = max(size, least)
+	s.chunks = append(s.chunks, slices.Clip(s.arena.Room(size)[:size])[:0])
+	s.arena.Take(size)
+}
+
+func (s *keySet) resize(slots int) {
+	s.slots = scratch.Scattered[uint64](slots)
+	clear(s.slots) // Memory that is first read and then written is faulted in twice.
+	s.shift = uint(33 - bits.Len(uint(slots)))
 }
 
 func (s *keySet) grow() {
+	const few = 1 << 20
 	old := s.slots
-	s.slots = make([]uint64, 2*len(old))
-	mask := len(s.slots) - 1
+	if len(old) < few {
+		s.resize(4 * len(old))
+	} else {
+		s.resize(2 * len(old))
+	}
+	slots, mask := s.slots, len(s.slots)-1
 	for _, slot := range old {
 		if slot == 0 {
 			continue
 		}
-		at := int(slot>>32) & mask
-		for s.slots[at] != 0 {
+		at := int(slot >> 32 >> (s.shift & 31))
+		for slots[at] != 0 {
 			at = (at + 1) & mask
 		}
-		s.slots[at] = slot
+		slots[at] = slot
 	}
 }
+
+// fetchedTogether is how many entries are fetched together. Each is two likely cache
+// misses, and the processor overlaps misses that do not depend on each other.
+const fetchedTogether = 64
+
+// each visits some records, with their entries in the cache.
+func (s *keySet) each(records run, visit func(keyed)) {
+	for len(records) > 0 {
+		some, fetched := s.fetch(records)
+		s.fetched += fetched
+		records = records[len(some):]
+		for len(some) > 0 {
+			var record keyed
+			record, some = some.nextKeyed()
+			visit(record)
+		}
+	}
+}
+
+// fetch brings the entries for the first of some records into the cache, and returns
+// those. The compiler keeps its loads only if their sum is used.
+func (s *keySet) fetch(records run) (some run, fetched byte) {
+	const cached = 4 << 10
+	if s.count < cached {
+		return records, 0
+	}
+	var hashes [fetchedTogether]uint32
+	n, rest := 0, records
+	for ; n < fetchedTogether && len(rest) > 0; n++ {
+		var record keyed
+		record, rest = rest.nextKeyed()
+		hashes[n] = record.hash()
+	}
+	slots, shift := s.slots, s.shift&31
+	for _, hash := range hashes[:n] {
+		fetched += byte(slots[hash>>shift])
+	}
+	// Few keys are further from their first slot than the next, and looking no further takes no branch.
+	var found [fetchedTogether]uint64
+	hits := 0
+	for _, hash := range hashes[:n] {
+		at := int(hash >> shift)
+		slot, next := slots[at], slots[(at+1)&(len(slots)-1)]
+		slot += (next - slot) * differs(slot, hash)
+		found[hits%fetchedTogether] = slot
+		hits += 1 - int(differs(slot, hash))
+	}
+	var starts, ends [fetchedTogether]*byte
+	for i, slot := range found[:hits] {
+		entry := s.entry(slot)
+		starts[i], ends[i] = &entry[recordHeader], &entry[min(recordHeader+63, len(entry)-1)]
+	}
+	for i, start := range starts[:hits] {
+		fetched += *start + *ends[i]
+	}
+	return records[:len(records)-len(rest)], fetched
+}
+
+// differs is 0 if a slot has a hash, and otherwise 1.
+func differs(slot uint64, hash uint32) uint64 { return ((slot>>32 ^ uint64(hash)) + (1<<32 - 1)) >> 32 }

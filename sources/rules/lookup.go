@@ -119,6 +119,7 @@ func (s *search) bindKeys(b *binder) (err error) {
 	if s.Finder, err = s.bind(b.ctx, scope, b.env); err != nil {
 		return err
 	}
+	b.references = append(b.references, s.source.Whole)
 	for _, f := range s.formulas {
 		b.needAll(&bound{f, s.scope})
 	}

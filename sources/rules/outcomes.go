@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -15,7 +16,7 @@ import (
 // outcomes are what a step has worked out for some of the rows that reach it, as bytes of its own choosing.
 type outcomes struct {
 	blocks []outcomeBlock // in order
-	// largest is the size of the largest.
+	// largest is at least the size of the largest.
 	largest int
 	store   scratch.Store
 	// used counts the bytes that scans have asked for.
@@ -27,6 +28,10 @@ type outcomeBlock struct {
 	id blockID
 	table.Block
 	spots []spot
+	// count is how many they are, and size about how many bytes.
+	count, size int
+	// fill, if set, must be called before the rows are used.
+	fill func()
 }
 
 // gather puts the records of some streams in the order of their rows. They last as long as the program.
@@ -139,7 +144,7 @@ func (s *sorter) keep(store *scratch.Store, onDisk bool) (kept outcomeBlock, err
 		s.unchecked = 0
 	}
 	b := &s.sorted
-	kept.id = b.id
+	kept = outcomeBlock{id: b.id, count: len(b.Rows), size: len(b.Data)}
 	if !onDisk && !s.short {
 		kept.Block = table.Block{Data: s.arena.Copy(b.Data), Rows: slices.Clone(b.Rows)}
 		kept.spots = slices.Clone(b.spots)
@@ -153,8 +158,7 @@ func (s *sorter) keep(store *scratch.Store, onDisk bool) (kept outcomeBlock, err
 
 // from returns where the first block is that does not come before the given one.
 func (o *outcomes) from(id blockID) int {
-	at, _ := slices.BinarySearchFunc(o.blocks, id, func(b outcomeBlock, id blockID) int { return cmp.Compare(b.id, id) })
-	return at
+	return sort.Search(len(o.blocks), func(i int) bool { return o.blocks[i].id >= id })
 }
 
 // ofPart returns the blocks of one part of the input.
@@ -162,10 +166,13 @@ func (o *outcomes) ofPart(part int) []outcomeBlock {
 	return o.blocks[o.from(blockID(part)<<orderBits):o.from(blockID(part+1)<<orderBits)]
 }
 
-// use gives back the memory behind the blocks on disk, every so often.
+// use makes a block ready. It gives back the memory behind the blocks on disk, every so often.
 func (o *outcomes) use(b *outcomeBlock) {
 	const step, perRow = 4 << 20, 20
-	size := int64(len(b.Data) + perRow*len(b.Rows))
+	if b.fill != nil {
+		b.fill()
+	}
+	size := int64(b.size + perRow*b.count)
 	if o.used.Add(size)%step < size {
 		o.store.DropPages()
 	}

@@ -40,8 +40,8 @@ type Source struct {
 	// empty one, as in a scenario.
 	Partial bool
 	// Watch, if set, is told which of the table's columns are read or passed on, before any
-	// Reading is asked for. What it returns is shown each row, with at least those cells filled.
-	Watch func(columns []int) (func(*table.Parser, []table.Cell), error)
+	// Reading is asked for.
+	Watch func(columns []int) (*Watcher, error)
 }
 
 // Feed is one file of an XML source.
@@ -130,17 +130,6 @@ func (p *Pipeline) close() {
 	for _, program := range p.programs {
 		program.close()
 	}
-}
-
-// WatchedEveryRow reports whether some scan has shown Watch all the source's rows.
-func (p *Pipeline) WatchedEveryRow() bool {
-	watched := p.programs[0].watched
-	for i := range watched {
-		if !watched[i].Load() {
-			return false
-		}
-	}
-	return true
 }
 
 // Rejects reports whether the last complete scan rejected any row.

@@ -15,6 +15,7 @@ import (
 // what follows it cannot be bound until it has run.
 type program struct {
 	input       *table.Table
+	steps       []step
 	slots       []slot
 	first, last []column
 	stages      []*stage
@@ -25,12 +26,16 @@ type program struct {
 	notes            []note.Note
 	progress         *table.Progress
 
+	// needed marks the input columns whose values are read.
+	needed []bool
+	// references are the tables that are looked in, with nil for one that is asked in batches.
+	references  []*table.Table
 	readings    []*table.Reading // for each slot; nil if computed
 	projections []projections    // for each part
 	outcomes    []*outcomes
-	// watch, if set, is shown the rows of each part until it is marked as watched.
-	watch   func(*table.Parser, []table.Cell)
-	watched []atomic.Bool
+	// watcher, if set, is shown the rows of each part until watched says that it has seen them all.
+	watcher *Watcher
+	watched []atomic.Int32
 
 	mu      sync.Mutex
 	tallies []tally // for each part, of its last complete pass
@@ -38,8 +43,8 @@ type program struct {
 
 // projections split a part's rows into slots.
 type projections struct {
-	// live leaves out the columns that no step uses and that are not in the output.
-	live, all *table.Projection
+	// read has only the columns that steps use, and live those of the output too.
+	read, live, all *table.Projection
 }
 
 // newProgram checks all the steps' names, and only then reads what they need.
@@ -47,9 +52,10 @@ func newProgram(ctx context.Context, source Source, steps []step, env *Env) (*pr
 	input := source.Table
 	p := &program{
 		input:    input,
+		steps:    steps,
 		marks:    map[*gate]int{},
 		progress: env.Progress,
-		watched:  make([]atomic.Bool, len(input.Parts)),
+		watched:  make([]atomic.Int32, len(input.Parts)),
 		tallies:  make([]tally, len(input.Parts)),
 	}
 	b := &binder{program: p, ctx: ctx, env: env, partial: source.Partial}
@@ -95,17 +101,23 @@ func (p *program) close() {
 func (b *binder) layOut(source Source) (err error) {
 	spelt := b.spelt()
 	if source.Watch != nil {
-		if b.watch, err = source.Watch(spelt); err != nil {
+		if b.watcher, err = source.Watch(spelt); err != nil {
 			return err
+		}
+		for _, c := range b.watcher.Columns {
+			b.slots[c].guessed = true
 		}
 	}
 	readings := make([]table.Reading, len(b.needed))
 	all := slices.Repeat([]int{-1}, len(b.slots))
-	live := slices.Clone(all)
+	read, live := slices.Clone(all), slices.Clone(all)
 	for c := range readings {
 		all[c] = c
 		if _, isSpelt := slices.BinarySearch(spelt, c); isSpelt || b.touched[c] {
 			live[c] = c
+		}
+		if b.needed[c] || b.touched[c] {
+			read[c] = c
 		}
 		if b.needed[c] {
 			if readings[c], err = b.env.reading(b.input, c); err != nil {
@@ -118,9 +130,10 @@ func (b *binder) layOut(source Source) (err error) {
 		if s.from != computed {
 			b.readings[i] = &readings[s.from]
 		}
+		b.slots[i].plain = *orPlain(b.readings[i]) == plain
 	}
 	for _, part := range b.input.Parts {
-		b.projections = append(b.projections, projections{part.Project(live), part.Project(all)})
+		b.projections = append(b.projections, projections{part.Project(read), part.Project(live), part.Project(all)})
 	}
 	return nil
 }
@@ -151,7 +164,9 @@ func (p *program) newWorker() *worker {
 	w.tally.counts = table.Apart[count](len(p.stages) + 1)
 	w.key = table.Apart[byte](128)[:0]
 	w.bytes = table.Apart[byte](128)[:0]
-	w.record = table.Apart[byte](128)[:0]
+	if p.watcher != nil {
+		w.watched, w.see = p.watcher.Columns, p.watcher.See
+	}
 	return w
 }
 
@@ -266,6 +281,13 @@ func (t *tally) add(other *tally) {
 		t.counts[i].rejected += c.rejected
 	}
 	t.rejected = append(t.rejected, other.rejected...)
+}
+
+// account keeps the tally of a complete pass over a part.
+func (p *program) account(part int, t tally) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.tallies[part] = t
 }
 
 // total returns the tally of all the parts, with the rejected rows in order.

@@ -10,6 +10,8 @@ import (
 type shortcut struct {
 	step   int
 	groups *outcomes
+	// folder is set if it still has them all.
+	folder *folder
 	// slots splits one of those rows into a worker's cells.
 	slots *table.Projection
 	// tallies account, for each part, for the steps up to and with the group.
@@ -19,7 +21,7 @@ type shortcut struct {
 
 // newShortcut returns that to the groups of a step, given the tallies of the pass that found them.
 // There is none if rows are rejected before it and may be after it, since only one scan can order those.
-func (p *program) newShortcut(step int, groups *outcomes, tallies []tally) *shortcut {
+func (p *program) newShortcut(step int, groups *outcomes, whole *folder, tallies []tally) *shortcut {
 	rejected := slices.ContainsFunc(tallies, func(t tally) bool { return len(t.rejected) > 0 })
 	if rejected && slices.ContainsFunc(p.stages[step+1:], (*stage).works) {
 		return nil
@@ -29,15 +31,15 @@ func (p *program) newShortcut(step int, groups *outcomes, tallies []tally) *shor
 		count := &tallies[part].counts[step]
 		count.filtered = count.in
 		for _, block := range groups.ofPart(part) {
-			count.filtered -= len(block.Rows)
-			sizes[part] += int64(len(block.Data))
+			count.filtered -= block.count
+			sizes[part] += int64(block.size)
 		}
 	}
 	part := table.Part{Fields: slices.Repeat([]int{-1}, len(p.slots))}
 	for field, c := range p.stages[step].after {
 		part.Fields[c.slot] = field
 	}
-	return &shortcut{step, groups, part.ProjectAll(), tallies, sizes}
+	return &shortcut{step, groups, whole, part.ProjectAll(), tallies, sizes}
 }
 
 // final reports whether the groups are the program's output as they stand.
@@ -54,6 +56,7 @@ func (w *worker) resume(groups *outcomeBlock, slots *table.Projection, chain op)
 	w.origin = w.program.input.Parts[part].Origin
 	w.at = position{part: part, block: groups.id.order(), row: -1}
 	w.row = nil
+	w.splitter.Start(slots, &groups.Block)
 	for i, span := range groups.Rows {
 		if row := groups.spots[i].row(); row != w.at.row {
 			w.at.row = row
@@ -61,7 +64,7 @@ func (w *worker) resume(groups *outcomeBlock, slots *table.Projection, chain op)
 		}
 		w.span = span
 		w.line = int(span.Line)
-		w.cells = w.splitter.Split(slots, groups.Row(span))
+		w.cells = w.splitter.Split(span)
 		w.forget()
 		if err := chain(w); err != nil {
 			return err

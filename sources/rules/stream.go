@@ -109,11 +109,18 @@ func (w *writer) add(s *stream, from origin, record []byte) {
 		page = binary.LittleEndian.AppendUint64(page, uint64(from.block))
 		page = binary.LittleEndian.AppendUint32(page, 0)
 	}
-	page = binary.LittleEndian.AppendUint64(page, uint64(from.spot))
-	page = binary.LittleEndian.AppendUint64(page, uint64(from.line)|uint64(len(record))<<32)
-	page = append(page, record...)
+	start := len(page)
+	page = append(append(page, make([]byte, recordHeader)...), record...)
+	putHeader(page[start:], from)
 	binary.LittleEndian.PutUint32(page[s.run+8:], uint32(len(page)-s.run-runHeader))
 	s.open = page
+}
+
+// putHeader fills in the start of a record.
+func putHeader(record []byte, from origin) {
+	header := (*[recordHeader]byte)(record)
+	binary.LittleEndian.PutUint64(header[:], uint64(from.spot))
+	binary.LittleEndian.PutUint64(header[8:], uint64(from.line)|uint64(len(record)-recordHeader)<<32)
 }
 
 func (w *writer) flush(s *stream) {
@@ -160,10 +167,8 @@ type run []byte
 
 // next returns the first record, and the rest.
 func (r run) next(block blockID) (from origin, record []byte, rest run) {
-	header := (*[recordHeader]byte)(r)
-	end := recordHeader + int(binary.LittleEndian.Uint32(header[12:]))
-	from = origin{block, spot(binary.LittleEndian.Uint64(header[:])), binary.LittleEndian.Uint32(header[8:])}
-	return from, r[recordHeader:end], r[end:]
+	whole, rest := r.nextKeyed()
+	return whole.origin(block), whole[recordHeader:], rest
 }
 
 // merger reads several streams block by block, and uses them up.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,21 +31,27 @@ type worker struct {
 	at     position
 	visits []int // how often the input row has reached each step that asks
 
+	// watched are the columns whose remarkable cells it shows to see, in each row that it loads.
+	watched []int
+	see     func(*table.Parser, int, *table.Cell)
+
+	block    *table.Block // the one that it is at
 	input    table.Block
-	splitter table.Splitter
+	splitter table.BlockSplitter
 	bytes    []byte // the row's computed cells
 	output   []table.Cell
 	packer   table.Packer
 	tally    tally
 
-	cutter         *cutter
-	record, packed []byte
-	bookmarks      []bookmark
-	unpacker       table.Splitter
-	memos          []memo
-	found          []Found
-	foundCells     []table.Cell
-	_              table.Pad
+	cutter     *cutter
+	turn       turn
+	packed     []byte
+	bookmarks  []bookmark
+	unpacker   table.Splitter
+	memos      []memo
+	found      []Found
+	foundCells []table.Cell
+	_          table.Pad
 }
 
 // position identifies a row at a step, the same in every scan.
@@ -64,26 +69,39 @@ func (w *worker) position(asker int) position {
 
 // run takes each row of a block through a chain of ops.
 func (w *worker) run(part, order int, block *table.Block, projection *table.Projection, chain op) error {
-	watch := w.program.watch
-	if w.program.watched[part].Load() {
-		watch = nil
+	w.begin(part, order, block, projection)
+	if Watched(w.program.watched[part].Load()) == EveryRow {
+		defer func(watched []int) { w.watched = watched }(w.watched)
+		w.watched = nil
 	}
-	w.origin = w.program.input.Parts[part].Origin
-	w.at = position{part: part, block: order}
 	for i, span := range block.Rows {
-		w.span = span
-		w.line = block.Line + int(span.Line)
 		w.at.row = i
-		w.row = block.Row(span)
-		w.cells = w.splitter.Split(projection, w.row)
-		if watch != nil {
-			watch(&w.parser, w.cells)
-		}
+		w.load(span)
 		if err := w.start(chain); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// begin makes ready to load the rows of a block.
+func (w *worker) begin(part, order int, block *table.Block, projection *table.Projection) {
+	w.origin = w.program.input.Parts[part].Origin
+	w.at = position{part: part, block: order}
+	w.block = block
+	w.splitter.Start(projection, block)
+}
+
+func (w *worker) load(span table.Span) {
+	w.span = span
+	w.line = w.block.Line + int(span.Line)
+	w.row = w.block.Row(span)
+	w.cells = w.splitter.Split(span)
+	for _, c := range w.watched {
+		if cell := &w.cells[c]; !cell.Unremarkable() {
+			w.see(&w.parser, c, cell)
+		}
+	}
 }
 
 func (w *worker) start(chain op) error {
@@ -195,29 +213,6 @@ func orPlain(reading *table.Reading) *table.Reading {
 
 func (w *worker) value(slot int) table.Value {
 	return w.parser.Value(orPlain(w.program.readings[slot]), w.cells[slot])
-}
-
-// keyOf returns the values of some columns as one key, until it is next called.
-// It reports whether their cells are just those values, without a type.
-func (w *worker) keyOf(columns []column) (key []byte, asWritten bool) {
-	key, asWritten = w.key[:0], true
-	for i := range columns {
-		slot := columns[i].slot
-		cell := &w.cells[slot]
-		v := w.value(slot)
-		key = appendKey(key, v)
-		same := len(v.Text) == len(cell.Bytes) && (len(v.Text) == 0 || &v.Text[0] == &cell.Bytes[0])
-		asWritten = asWritten && same && cell.Type == table.Untyped && cell.Format == table.General
-	}
-	w.key = key
-	return key, asWritten
-}
-
-// appendKey appends a value so that the parts of a key cannot run together.
-func appendKey(key []byte, v table.Value) []byte {
-	key = append(key, byte(v.Kind))
-	key = binary.AppendUvarint(key, uint64(len(v.Text)))
-	return append(key, v.Text...)
 }
 
 // put copies a cell into a slot, so that it means there what it does under its own reading.

@@ -8,7 +8,7 @@ import (
 )
 
 // Guess says how some columns are read, without a pass over those that start out plain. Its
-// user must Watch every row in a pass of its own, and then ask whether the guess Held.
+// user must watch every row in a pass of its own, and then ask whether the guess Held.
 type Guess struct {
 	*Survey
 	columns []int
@@ -32,14 +32,8 @@ func NewGuess(ctx context.Context, t *table.Table, columns []int, progress *tabl
 	return g, nil
 }
 
-// Watch looks at a row, whose cells are in the order of the table's columns. Any goroutine may call it.
-func (g *Guess) Watch(parser *table.Parser, cells []table.Cell) {
-	for _, c := range g.watched {
-		if cell := &cells[c]; !cell.Unremarkable() {
-			g.See(parser, c, cell)
-		}
-	}
-}
+// Watched returns the columns in which its user must See every cell that is not Unremarkable.
+func (g *Guess) Watched() []int { return g.watched }
 
 // Held reports whether a survey of every cell would give the readings that were guessed.
 // watched says whether every row was, and everyColumn whether the other columns matter after all.

@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/table"
+)
+
+// Groups are the outputs of some rules that each end in a group. They still have their tables
+// of keys, in which the groups that are identical in all can be found without making their rows.
+type Groups struct {
+	outputs []*table.Table
+	routes  []route
+	folders []*folder
+}
+
+// GroupsOf returns nil unless the tables are such outputs, with keys that are read alike.
+func GroupsOf(outputs []*table.Table) *Groups {
+	g := &Groups{outputs: outputs, routes: routesOf(outputs)}
+	for _, r := range g.routes {
+		if r.from == nil || r.chain != nil || r.from.folder == nil {
+			return nil
+		}
+		g.folders = append(g.folders, r.from.folder)
+		own, first := r.from.folder, g.folders[0]
+		sameKind := func(a, b aggregate) bool { return a.kind == b.kind }
+		if !slices.Equal(own.keyReadings(), first.keyReadings()) ||
+			!slices.EqualFunc(own.aggregates, first.aggregates, sameKind) {
+			return nil
+		}
+	}
+	if g.folders == nil {
+		return nil
+	}
+	return g
+}
+
+func (r *grouper) keyReadings() (readings []table.Reading) {
+	for _, c := range r.by {
+		readings = append(readings, *orPlain(r.program.readings[c.slot]))
+	}
+	return readings
+}
+
+// KeyReadings says how the columns grouped by were read. They are the first of each output.
+func (g *Groups) KeyReadings() []table.Reading { return g.folders[0].keyReadings() }
+
+// SeeKey is shown, on one of the workers, each cell of a key that is discarded.
+type SeeKey func(worker, column int, kind table.Kind, cell *table.Cell)
+
+// Sift returns the outputs without the groups that are identical in all, and how many those are.
+func (g *Groups) Sift(ctx context.Context, see SeeKey) (rest []*table.Table, twins int, err error) {
+	finders := table.Apart[twinFinder](parallel.Workers())
+	runs := g.folders[0].keys.runs
+	err = parallel.Share(ctx, len(runs), func(_ context.Context, worker, i int) error {
+		finders[worker].mark(g.folders, runs[i].entries, worker, see)
+		return nil
+	})
+	for i := range finders {
+		twins += finders[i].twins
+	}
+	for s := 0; s < len(g.outputs) && err == nil; s++ {
+		var own *table.Table
+		own, err = g.rest(ctx, s, finders)
+		rest = append(rest, own)
+	}
+	return rest, twins, err
+}
+
+// twinFinder is one goroutine's share of sifting groups.
+type twinFinder struct {
+	speller
+	twins      int
+	others     []state
+	own, other []byte
+	fetched    byte
+	_          table.Pad
+}
+
+// mark flags the twins among some groups of the first folder, in all the folders.
+func (t *twinFinder) mark(folders []*folder, entries run, worker int, see SeeKey) {
+	for len(entries) > 0 {
+		some := entries
+		for _, f := range folders[1:] {
+			var fetched byte
+			some, fetched = f.keys.fetch(some)
+			t.fetched += fetched
+		}
+		entries = entries[len(some):]
+		for len(some) > 0 {
+			var entry keyed
+			entry, some = some.nextKeyed()
+			if !t.markOne(folders, entry) {
+				continue
+			}
+			t.twins++
+			key := entry.key()
+			cells := t.keyCells(folders[0], key, entry.rest())
+			for column := range cells {
+				see(worker, column, table.Kind(key[0]), &cells[column])
+				_, key = cutSized(key[1:])
+			}
+		}
+	}
+}
+
+func (t *twinFinder) markOne(folders []*folder, entry keyed) bool {
+	own := state(entry.rest())
+	t.others = t.others[:0]
+	for _, f := range folders[1:] {
+		other, _ := f.keys.find(entry)
+		if other == nil || !t.identical(entry.key(), folders[0], own, f, other) {
+			return false
+		}
+		t.others = append(t.others, other)
+	}
+	own[0] |= isTwin
+	for _, other := range t.others {
+		other[0] |= isTwin
+	}
+	return true
+}
+
+// identical reports whether the groups of one key in two folders become the same row.
+func (t *twinFinder) identical(key []byte, ours *folder, own state, theirs *folder, other state) bool {
+	same := (own[0]|other[0])&hasCells == 0
+	for i := 0; i < len(ours.terms) && same; i++ {
+		same = own.figure(i) == other.figure(i) && own.figure(i).tag() != inFull
+	}
+	if same {
+		return true
+	}
+	t.own = t.appendRow(t.own[:0], ours, key, own)
+	t.other = t.appendRow(t.other[:0], theirs, key, other)
+	return bytes.Equal(t.own, t.other)
+}
+
+// rest returns an output without its twins, and accounts for all its rows as a scan would.
+func (g *Groups) rest(ctx context.Context, source int, finders []twinFinder) (*table.Table, error) {
+	f, from := g.folders[source], g.routes[source].from
+	runs := f.byBlock()
+	blocks := make([]outcomeBlock, len(runs))
+	err := parallel.Share(ctx, len(runs), func(_ context.Context, worker, i int) error {
+		finders[worker].fill(&blocks[i], f, runs[i], isTwin)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	spools := make([]table.Spool, len(from.tallies))
+	for i := range blocks {
+		if len(blocks[i].Rows) > 0 {
+			spools[runs[i][0].block.part()].AddBlock(blocks[i].Block)
+		}
+	}
+	for part := range spools {
+		all := f.program.newTally()
+		all.add(&from.tallies[part])
+		own := all.counts[from.step]
+		for i := from.step + 1; i < len(all.counts); i++ {
+			all.counts[i].in = own.in - own.filtered
+		}
+		f.program.account(part, all)
+	}
+	return withRows(g.outputs[source], func(part int) table.Rows { return &spools[part] }), nil
+}
