@@ -18,7 +18,7 @@ type branch struct {
 	own      int
 	columns  []int
 	children []*branch
-	// repeats is set if it does in any row. idle is set if a column at or below it is null in
+	// repeats is set if it does in any row. idle is set if a column at or below it is blank in
 	// every row, and so must be mentioned or it would be lost.
 	repeats, idle bool
 }
@@ -52,7 +52,7 @@ func newNesting(ctx context.Context, t Table, names []string, split func(name st
 	err := t.Each(ctx, func(row []Cell) error {
 		n.load(row)
 		for c, value := range n.values {
-			filled[c] = filled[c] || value != nil
+			filled[c] = filled[c] || holdsText(value)
 		}
 		n.findRepeats(n.root)
 		return nil
@@ -114,6 +114,8 @@ func (n *nesting) load(row []Cell) {
 			n.marks[c] = marksOf(cell.Format, n.steps[c])
 		case cell.Null() && cell.Type != table.TypeText:
 			n.values[c] = nil
+		case len(cell.Text) == 0 && n.table.EmptyLists:
+			n.values[c] = []any{}
 		default:
 			n.values[c] = string(cell.Text)
 		}

@@ -56,12 +56,19 @@ func (n jsonNesting) appendMember(dst []byte, b *branch) []byte {
 	switch {
 	case n.empty(b) && !b.idle:
 		return append(dst, "null"...)
+	case !b.idle && !slices.ContainsFunc(b.columns, n.notEmptyList):
+		return append(dst, "[]"...)
 	case n.count(b) > 0:
 		return n.appendArray(dst, b)
 	case b.repeats:
 		return append(n.appendObject(append(dst, '['), b), ']')
 	}
 	return n.appendObject(dst, b)
+}
+
+func (n jsonNesting) notEmptyList(column int) bool {
+	items, isList := n.values[column].([]any)
+	return !isList || len(items) > 0
 }
 
 func (n jsonNesting) appendArray(dst []byte, b *branch) []byte {

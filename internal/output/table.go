@@ -21,6 +21,8 @@ type Table struct {
 	Links map[int]Link
 	// DropDown, if set, is for a workbook.
 	DropDown *DropDown
+	// EmptyLists is set if a cell that is empty, and yet not null, is an empty list, as it is in a JSON feed.
+	EmptyLists bool
 	// Rows yields a cell per column for each row, and returns the first error of
 	// yield. It may be called more than once, and may reuse a row's memory.
 	Rows func(yield func(row []Cell) error) error
@@ -100,7 +102,7 @@ func (t Table) Stream(ctx context.Context, w io.Writer, encode func(dst []byte, 
 
 // Only returns the table with some of its columns, in the order given.
 func (t Table) Only(columns []int) Table {
-	only := Table{Name: t.Name}
+	only := Table{Name: t.Name, EmptyLists: t.EmptyLists}
 	for _, c := range columns {
 		only.Columns = append(only.Columns, t.Columns[c])
 	}

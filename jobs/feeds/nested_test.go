@@ -52,7 +52,9 @@ func (m feedMaker) json(depth int) map[string]any {
 			}
 			return []any{nil, m.text(), m.text()}[m.IntN(3)]
 		}
-		switch m.IntN(4) {
+		switch m.IntN(5) {
+		case 2:
+			object[name] = []any{}
 		case 0:
 			object[name] = one()
 		case 1:

@@ -61,7 +61,7 @@ func plainRows(ctx context.Context, source *Source, readings []table.Reading, ty
 			return yield(row)
 		})
 	}
-	return output.Table{Name: source.Name, Columns: t.Names(), Rows: rows}
+	return output.Table{Name: source.Name, Columns: t.Names(), EmptyLists: t.Tells&table.TellsItems != 0, Rows: rows}
 }
 
 // Readings returns how the cells of each column of a source become values, with

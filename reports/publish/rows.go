@@ -8,6 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -45,7 +46,10 @@ func (p *Publisher) allColumns(ctx context.Context, source string, explain bool)
 	if explain {
 		return p.golden.Explained(), nil
 	}
-	return p.golden.Rows(), nil
+	tables, err := p.feeds.Tables(ctx)
+	rows := p.golden.Rows()
+	rows.EmptyLists = !slices.ContainsFunc(tables, func(t *table.Table) bool { return t.Tells&table.TellsItems == 0 })
+	return rows, err
 }
 
 func (p *Publisher) makeGolden(ctx context.Context) (err error) {
