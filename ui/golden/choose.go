@@ -4,6 +4,7 @@ package golden
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
 	picking "github.com/tieout-dev/tieout/compare/golden"
@@ -20,7 +21,7 @@ import (
 // Sign stands beside a value that wins.
 const Sign = "★"
 
-// The winners that are no source. A source's name has no space.
+// The winners that are no source. A source's label has no space.
 const ownValue, byRules = "own value", "the rules"
 
 // Possible reports whether a review can have a golden record. If not, it says why.
@@ -50,7 +51,7 @@ func Rule(choice picking.Choice) draw.Line {
 func Source(r *compare.Result, choice picking.Choice) string {
 	switch {
 	case choice.Source >= 0:
-		return r.Sources[choice.Source].Name
+		return r.Sources[choice.Source].Label()
 	case choice.Rule == picking.ByAnalyst:
 		return "an analyst"
 	}
@@ -88,11 +89,11 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 	d := &r.Result.Differences[at]
 	in := r.Result.Inspect()
 	old := cmp.Or(g.Chosen[at], g.Held[at])
-	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Names(d.In), ownValue), Fixed: true}
+	winner := &dialog.Field{Label: "Winner", Options: append(r.Result.Labels(d.In), ownValue), Fixed: true}
 	value := &dialog.Field{Label: "Value", Hint: "empty"}
 	reason := &dialog.Field{Label: "Reason", Hint: "why is this the right value?"}
 	if choice := g.Pick(in, d.Record, d.Column); choice.Source >= 0 {
-		winner.With(r.Result.Sources[choice.Source].Name)
+		winner.With(r.Result.Sources[choice.Source].Label())
 	} else {
 		winner.With(ownValue)
 	}
@@ -109,7 +110,7 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 		Fields: []*dialog.Field{winner, value, reason},
 	}
 	for source := range d.In.All() {
-		name := draw.Text(theme.Muted, "  "+r.Result.Sources[source].Name).Fit(16)
+		name := draw.Text(theme.Muted, "  "+r.Result.Sources[source].Label()).Fit(16)
 		text := draw.Data(in.Plain(d.Record, source, d.Column))
 		form.About = append(form.About, draw.Join(name, draw.Space(1), text))
 	}
@@ -133,6 +134,8 @@ func Choose(host screen.Host, r *review.Review, g *choices.Golden, at int) {
 			own := ""
 			if source == ownValue {
 				source, own = "", value.Value()
+			} else {
+				source = r.Result.Sources[slices.Index(r.Result.AllLabels(), source)].Name
 			}
 			if change, err = field.Choose(source, own, reason.Value()); err != nil {
 				return reason.Blame(err)

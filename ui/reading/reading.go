@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/feeds"
@@ -26,7 +27,11 @@ func Choose(host screen.Host, r *review.Review) {
 	names := r.Job.SourceNames()
 	var items []picker.Item
 	for _, name := range names {
-		items = append(items, picker.Item{Label: name, Choose: func() { Open(host, r, []string{name}, "") }})
+		label := name
+		if at := slices.IndexFunc(r.Result.Sources, func(s compare.SourceSummary) bool { return s.Name == name }); at >= 0 {
+			label = r.Result.Sources[at].Title()
+		}
+		items = append(items, picker.Item{Label: label, Choose: func() { Open(host, r, []string{name}, "") }})
 	}
 	items = append(items, picker.Item{Label: "every source", Choose: func() { Open(host, r, names, "") }})
 	host.Open(picker.New("Change how a source is read", items))
