@@ -50,15 +50,16 @@ func Approvals(j *job.Job, tally audit.Tally, items []*audit.Item, uses map[*sup
 	d.Data = output.TableOf("Decisions", append(shared,
 		"date", "terms", "lines", "state", "standing", "decided_by", "decided_on", "key", "fingerprint"), full)
 	d.Sections[0].Sheet = &d.Data
+	d.Sections[0].roles = []role{referenceRole}
 	d.count("waiting", tally.Waiting)
 	d.count("rejected", tally.Rejected)
 	d.count("approved", tally.Approved)
 	if len(items) > 0 && items[0].Changed != nil {
-		var lines [][]output.Cell
+		var lines []string
 		for _, line := range items[0].Changed {
-			lines = append(lines, []output.Cell{text(line[:1] + " " + line[1:])})
+			lines = append(lines, line[:1]+" "+line[1:])
 		}
-		d.Sections = append(d.Sections, Section{Table: output.TableOf("The change of the job", []string{"line"}, lines)})
+		d.Sections = append(d.Sections, linesSection("The change of the job", "Lines taken out (-) and put in (+)", lines))
 	}
 	return d
 }

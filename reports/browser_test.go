@@ -4,6 +4,8 @@ package reports
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -16,7 +18,6 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 // browser drives headless Chromium through its DevTools protocol, over a pair of pipes.
@@ -78,6 +79,8 @@ func startBrowser(t *testing.T) *browser {
 	for _, domain := range []string{"Page", "Network", "Log", "Runtime"} {
 		b.call(domain+".enable", params{})
 	}
+	laptop := params{"width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": false}
+	b.call("Emulation.setDeviceMetricsOverride", laptop)
 	return b
 }
 
@@ -178,49 +181,21 @@ func (b *browser) column(n, most int) string {
 	return b.evaluate(fmt.Sprintf(script, most, n))
 }
 
-func TestHTMLInABrowser(t *testing.T) {
-	b := startBrowser(t)
-	b.open(reportOf(many(t, 100_000), nil), func() {
-		expect(t, b.status(), "1–100 of 100,000 rows")
-		b.click("Next")
-		expect(t, b.status()+b.column(1, 1), "101–200 of 100,000 rowsT0000100")
-		b.choose("Column", "status")
-		expect(t, b.status(), "1–100 of 25,000 rows, filtered from 100,000 by Column = status")
-		b.search("CLOSED t009999")
-		expect(t, b.column(1, 10), "T0099992|T0099996")
-		b.search(" ")
-		b.choose("Column", "amount")
-		b.click("left")
-		b.click("left")
-		expect(t, b.column(4, 3), "8999.50|8999.50|8999.50") // as text, 999.50 would be first
-
-		b.evaluate(`dispatchEvent(new Event("beforeprint"))`)
-		expectIn(t, b.status(), "1–5,000 of 75,000 rows")
-	})
-	b.open(reportOf(awkward(t), nil), func() {
-		for _, text := range awkwardTexts {
-			expectIn(t, b.column(4, 100), visible(text))
-		}
-		expect(t, b.evaluate(`document.title + $$("img, b").length`), "Reconciliation: bonds0")
-		expect(t, b.evaluate(`getComputedStyle($(".differs")).color`), "rgb(180, 35, 24)")
-	})
+// back goes a step back, and waits for the page to follow.
+func (b *browser) back() {
+	b.evaluate(`new Promise(done => { addEventListener("popstate", () => done(), {once: true}); history.back() })`)
 }
 
-func TestHTMLOfManyTablesInABrowser(t *testing.T) {
-	b := startBrowser(t)
-	const follow = `$$(%q).find(a => a.textContent === %q).click();`
-	b.open(reportOfSet(t, mixed(t), job.Layout{}), func() {
-		expect(t, b.evaluate(`$$("nav a").map(a => a.textContent).join()`), "gone,orders,rates")
-		top := `Math.round($("article").getBoundingClientRect().top)`
-		expect(t, b.evaluate(fmt.Sprintf(follow, "nav a", "orders")+top), "0")
-	})
-	b.open(reportOfSet(t, sets["crowd"](t), job.Layout{}), func() {
-		status := `$(".stacked .status").textContent`
-		expect(t, b.evaluate(fmt.Sprintf(follow, ".index a", "table_ba")+status),
-			"1 row, filtered from 31 by Table = table_ba")
-		b.choose("Result", "match")
-		expect(t, b.status(), "4 rows, filtered from 35 by Result = match")
-		b.search("table_bf")
-		expect(t, b.column(0, 9), "table_bf")
-	})
+// printed returns the text of each page, as it is laid out on paper.
+func (b *browser) printed() []string {
+	program, err := exec.LookPath("pdftotext")
+	if err != nil && os.Getenv("CI") == "true" {
+		b.t.Fatal(err)
+	} else if err != nil {
+		b.t.Skip("install poppler-utils to test the printed report")
+	}
+	data := b.call("Page.printToPDF", params{"preferCSSPageSize": true})["data"]
+	command := exec.Command(program, "-layout", "-", "-")
+	command.Stdin = bytes.NewReader(must(base64.StdEncoding.DecodeString(fmt.Sprint(data))))
+	return strings.Split(strings.TrimSuffix(string(must(command.Output())), "\f"), "\f")
 }

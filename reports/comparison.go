@@ -27,7 +27,7 @@ func (c *comparison) document() *Document {
 		Subtitle:   subtitle(c.AsOf, c.Run),
 		Headline:   c.headline(),
 		Facts:      c.facts(),
-		Breakdowns: append(c.sources(), totals...),
+		Breakdowns: append(totals, c.sources()...),
 		Notes:      c.AllNotes(),
 		SignOff:    true,
 		Sections:   c.sections(),
@@ -36,9 +36,10 @@ func (c *comparison) document() *Document {
 		Totals:     c.totals(),
 		Checks:     c.checks,
 		writeJSON:  c.writeJSON,
+		forSigning: c.forSigning,
 	}
 	if len(c.Result.Differences) > 0 {
-		d.Breakdowns = append(d.Breakdowns, byVerdict(c.Outcome.Verdicts, c.Job.Allowed), c.byColumn())
+		d.Breakdowns = slices.Insert(d.Breakdowns, 0, byVerdict(c.Outcome.Verdicts, c.Job.Allowed), c.byColumn())
 	}
 	d.complete = func(ctx context.Context) error {
 		if streak := streakFact(ctx, c.Job, c.AsOf, c.Run); streak != "" {

@@ -170,14 +170,19 @@ func (at *cursor) shown(source int) output.Cell {
 	if at.Kind == compare.KindSpelling {
 		cell.Text = output.Visible(cell.Text) // a stray space may be all there is to see
 	}
-	switch {
-	case at.Outliers != 0 && !at.Outliers.Has(source):
-	case at.Open():
-		cell.Mark = output.Differs
-	default:
-		cell.Mark = output.Explained
-	}
+	cell.Mark = markOf(at.Difference, at.Ruling, source)
 	return cell
+}
+
+// markOf is that of a source's value. One that agrees with the majority has none.
+func markOf(d *compare.Difference, ruling suppress.Ruling, source int) output.Mark {
+	switch {
+	case d.Outliers != 0 && !d.Outliers.Has(source):
+		return output.Unmarked
+	case ruling.Open():
+		return output.Differs
+	}
+	return output.Explained
 }
 
 func (at *cursor) gap() output.Cell {
@@ -229,12 +234,14 @@ func (at *cursor) labels(set compare.SourceSet) string {
 
 func (at *cursor) outliers() string { return at.names(at.Outliers) }
 
-func (at *cursor) missingFrom() string {
+func (at *cursor) missingNames() []string {
 	if at.Kind == compare.KindTable {
-		return strings.Join(at.of.lacking(), ", ")
+		return at.of.lacking()
 	}
-	return at.names(at.result.Missing(at.Difference))
+	return at.result.Names(at.result.Missing(at.Difference))
 }
+
+func (at *cursor) missingFrom() string { return strings.Join(at.missingNames(), ", ") }
 
 // absence is missingFrom for people.
 func (at *cursor) absence() output.Cell {

@@ -23,6 +23,8 @@ type Document struct {
 
 	// The summary, for people. Any part may be empty.
 	Headline Headline
+	// Causes say why the sources differ, and come first.
+	Causes *Breakdown
 	// Contents lists many tables, each under its name. It comes before the facts.
 	Contents   *Breakdown
 	Facts      []Fact
@@ -42,12 +44,17 @@ type Document struct {
 	Totals []output.Total
 	// Options say how Data is written.
 	Options output.Options
+	// Full asks a PDF for all the sections, however many pages they take, and HTML for every whole record.
+	Full bool
 
 	// Checks, if set, divides the report into the test cases of JUnit XML.
 	Checks func() []Check
 
 	// complete, if set, adds the parts of the summary that are too dear to work out for programs.
 	complete func(context.Context) error
+	// forSigning, if set, turns a copy of the document into what a short PDF should have. It returns
+	// what that leaves out, as phrases.
+	forSigning func(*Document) (leftOut []string)
 	// writeJSON, if set, writes a JSON form that one flat table cannot hold.
 	writeJSON func(context.Context, *bufio.Writer) error
 }
@@ -77,6 +84,27 @@ type Section struct {
 	Index bool
 	// Starts is set for the differences of many tables. It gives the first row of each, by name.
 	Starts func() map[string]int
+
+	// roles, if set, are those of the first columns.
+	roles []role
+	// withField is set if each row is a difference. It returns the table with one more column.
+	withField func(field) output.Table
+	// beyond counts the rows that follow those that the table yields.
+	beyond int
+	// verbatim marks the lines of a text, in one column, whose spaces are meant.
+	verbatim bool
+}
+
+func (s *Section) role(column int) role {
+	if column >= len(s.roles) {
+		return ""
+	}
+	return s.roles[column]
+}
+
+// linesSection returns a section that shows a text as it is written.
+func linesSection(name, heading string, lines []string) Section {
+	return Section{Table: linesTable(name, heading, lines), verbatim: true}
 }
 
 // Check is a test case. It passed if it has no Failure and no Error.
@@ -93,7 +121,15 @@ func OfTable(t output.Table) *Document {
 }
 
 func (d *Document) hasSummary() bool {
-	return d.Headline.Word != "" || len(d.Facts)+len(d.Breakdowns)+len(d.Notes) > 0
+	return d.Headline.Word != "" || len(d.Facts)+len(d.Breakdowns)+len(d.Notes) > 0 || d.Causes != nil
+}
+
+// causes returns them as a list, which is empty if there are none.
+func (d *Document) causes() []Breakdown {
+	if d.Causes == nil {
+		return nil
+	}
+	return []Breakdown{*d.Causes}
 }
 
 // listed returns those of some sections that every format has, and not only a workbook.
@@ -105,16 +141,17 @@ func listed(sections []Section) []Section {
 type footedTable struct {
 	output.Table
 	footnotes []string
+	verbatim  bool
 }
 
 // footed returns breakdowns and then sections, for a format that draws both alike.
 func footed(breakdowns []Breakdown, sections []Section) []footedTable {
 	var tables []footedTable
 	for _, b := range breakdowns {
-		tables = append(tables, footedTable{b.table(), b.Footnotes})
+		tables = append(tables, footedTable{Table: b.table(), footnotes: b.Footnotes})
 	}
 	for _, section := range listed(sections) {
-		tables = append(tables, footedTable{Table: section.Table})
+		tables = append(tables, footedTable{Table: section.Table, verbatim: section.verbatim})
 	}
 	return tables
 }

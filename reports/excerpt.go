@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,8 +15,9 @@ import (
 type excerpt struct {
 	header []output.Cell
 	rows   [][]output.Cell
-	// total counts all the table's rows, and shortened the cells that were cut.
-	total, shortened int
+	// total counts all the table's rows. shortened has the row of each cell that was cut.
+	total     int
+	shortened []int
 }
 
 // excerptOf keeps a table's first rows, and the first characters that show makes of their cells.
@@ -27,7 +29,7 @@ func excerptOf(ctx context.Context, t output.Table, rows, characters int, show f
 			text := show(string(cell.Text))
 			if utf8.RuneCountInString(text) > characters {
 				text = string([]rune(text)[:characters]) + "…"
-				e.shortened++
+				e.shortened = append(e.shortened, len(e.rows))
 			}
 			kept[i] = output.Cell{Text: []byte(text), Value: table.Value{Kind: cell.Value.Kind}, Mark: cell.Mark}
 		}
@@ -43,14 +45,22 @@ func excerptOf(ctx context.Context, t output.Table, rows, characters int, show f
 	})
 }
 
+// first returns the excerpt with no more than n rows.
+func (e excerpt) first(n int) *excerpt {
+	e.rows = e.rows[:min(n, len(e.rows))]
+	cut, _ := slices.BinarySearch(e.shortened, n)
+	e.shortened = e.shortened[:cut]
+	return &e
+}
+
 // omitted says what is left out, if anything is.
 func (e *excerpt) omitted() string {
 	var parts []string
 	if e.total > len(e.rows) {
 		parts = append(parts, "Only the first "+words.Number(len(e.rows))+" of "+words.Count(e.total, "row")+" are listed.")
 	}
-	if e.shortened > 0 {
-		parts = append(parts, words.Count(e.shortened, "long value")+words.Pick(e.shortened, " is", " are")+" cut short.")
+	if n := len(e.shortened); n > 0 {
+		parts = append(parts, words.Count(n, "long value")+words.Pick(n, " is", " are")+" cut short.")
 	}
 	if parts == nil {
 		return ""

@@ -226,9 +226,11 @@ type group struct {
 
 // largestFirst puts what is open before what is explained.
 func largestFirst(groups []group) []group {
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Or(b.open-a.open, b.explained-a.explained) })
+	slices.SortStableFunc(groups, func(a, b group) int { return a.before(b.tally) })
 	return groups
 }
+
+func (t tally) before(other tally) int { return cmp.Or(other.open-t.open, other.explained-t.explained) }
 
 const wholeRow, duplicateRow, rejectedRow = "(whole row)", "(duplicate row)", "(rejected row)"
 

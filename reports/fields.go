@@ -12,6 +12,49 @@ import (
 type field struct {
 	name string
 	cell func(*cursor) output.Cell
+	role role
+}
+
+// role says what a column is for, where a format treats that in a way of its own.
+type role string
+
+// The roles. The script of the HTML report knows them by these names.
+const (
+	// keyRole is a part of the key, or all of it as one text.
+	keyRole role = "key"
+	// dataRole is a cell of a source.
+	dataRole role = "data"
+	// referenceRole is an id or a line number, in which a search would find digits by chance.
+	referenceRole role = "reference"
+	// gapRole has numbers that sort by their size and share their decimals.
+	gapRole role = "gap"
+	// filterRole always gets a filter, however many values it has, and ageRole one by the least number of days.
+	filterRole role = "filter"
+	ageRole    role = "age"
+)
+
+func (f field) as(r role) field {
+	f.role = r
+	return f
+}
+
+// The fields that most tables of differences have.
+var (
+	idField         = textField("Difference id", (*cursor).id).as(referenceRole)
+	occurrenceField = cellField("Occurrence", (*cursor).occurrence).as(referenceRole)
+	columnField     = cellField("Column", (*cursor).place).as(filterRole)
+	kindField       = textField("Kind", (*cursor).kind).as(filterRole)
+	verdictField    = textField("Verdict", (*cursor).verdict).as(filterRole)
+)
+
+// sectionOf returns a section of the table that list makes with some fields.
+func sectionOf(fields []field, list func([]field) output.Table, lead int) Section {
+	s := Section{Table: list(fields), Lead: lead}
+	for _, f := range fields {
+		s.roles = append(s.roles, f.role)
+	}
+	s.withField = func(last field) output.Table { return list(append(slices.Clip(fields), last)) }
+	return s
 }
 
 // differences returns a table with a row for each of the given differences.
@@ -51,18 +94,22 @@ func fieldNames(fields []field) []string {
 	return names
 }
 
+func cellField(name string, cell func(*cursor) output.Cell) field {
+	return field{name: name, cell: cell}
+}
+
 func textField(name string, text func(*cursor) string) field {
-	return field{name, func(at *cursor) output.Cell { return at.text(text(at)) }}
+	return cellField(name, func(at *cursor) output.Cell { return at.text(text(at)) })
 }
 
 // entryField is empty for a difference that no suppression covers.
 func entryField(name string, cell func(*cursor) output.Cell) field {
-	return field{name, func(at *cursor) output.Cell {
+	return cellField(name, func(at *cursor) output.Cell {
 		if at.Entry == nil {
 			return output.Cell{}
 		}
 		return cell(at)
-	}}
+	})
 }
 
 // tableHeading heads the column that names one of many tables.
@@ -70,12 +117,12 @@ const tableHeading = "Table"
 
 // tableFields name the table, if there are many.
 func (s *shape) tableFields(name string) []field {
-	return when(s.stacked, textField(name, func(at *cursor) string { return at.of.tableName }))
+	return when(s.stacked, textField(name, func(at *cursor) string { return at.of.tableName }).as(filterRole))
 }
 
 func (s *shape) keyFields() []field {
 	if s.stacked {
-		return []field{textField("Key", (*cursor).keyText)}
+		return []field{textField("Key", (*cursor).keyText).as(keyRole)}
 	}
 	return s.keyPartFields("")
 }
@@ -83,26 +130,30 @@ func (s *shape) keyFields() []field {
 func (s *shape) keyPartFields(prefix string) []field {
 	var fields []field
 	for part, name := range s.keyColumns {
-		fields = append(fields, field{prefix + name, func(at *cursor) output.Cell { return at.keyPart(part) }})
+		cell := func(at *cursor) output.Cell { return at.keyPart(part) }
+		fields = append(fields, cellField(prefix+name, cell).as(keyRole))
 	}
 	return fields
 }
 
+// sourceCell gives the cell of one source.
+type sourceCell func(at *cursor, source int) output.Cell
+
 // sourceFields has a field per source. * in the pattern stands for its label.
-func (s *shape) sourceFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
-	return s.fieldsUnder(s.sourceLabels, pattern, cell)
+func (s *shape) sourceFields(pattern string, r role, cell sourceCell) []field {
+	return s.fieldsUnder(s.sourceLabels, pattern, r, cell)
 }
 
 // namedFields is sourceFields under the sources' names, which programs and jobs go by.
-func (s *shape) namedFields(pattern string, cell func(at *cursor, source int) output.Cell) []field {
-	return s.fieldsUnder(s.sourceNames, pattern, cell)
+func (s *shape) namedFields(pattern string, r role, cell sourceCell) []field {
+	return s.fieldsUnder(s.sourceNames, pattern, r, cell)
 }
 
-func (s *shape) fieldsUnder(headings []string, pattern string, cell func(at *cursor, source int) output.Cell) []field {
+func (s *shape) fieldsUnder(headings []string, pattern string, r role, cell sourceCell) []field {
 	var fields []field
 	for source, name := range s.sourceNames {
 		heading := strings.Replace(pattern, "*", headings[source], 1)
-		f := field{heading, func(at *cursor) output.Cell { return cell(at, source) }}
+		f := cellField(heading, func(at *cursor) output.Cell { return cell(at, source) })
 		if s.stacked {
 			// A source that lacks a table is not among that one's.
 			f.cell = func(at *cursor) output.Cell {
@@ -112,7 +163,7 @@ func (s *shape) fieldsUnder(headings []string, pattern string, cell func(at *cur
 				return output.Cell{}
 			}
 		}
-		fields = append(fields, f)
+		fields = append(fields, f.as(r))
 	}
 	return fields
 }

@@ -183,7 +183,45 @@ var fixtures = map[string]func(testing.TB) *review.Review{
 	},
 }
 
-func reportOf(r *review.Review, only []int) *Document { return newComparison(r, only).document() }
+func reportOf(r *review.Review, only []int) *Document { return OfReview(r, only) }
+
+func inFull(d *Document) *Document {
+	d.Full = true
+	return d
+}
+
+// wide has 230 columns, of which 120 differ in one row each, and 100 unpaired rows. Its amounts, its
+// sources' names and one of its texts are long.
+func wide(t testing.TB) *review.Review {
+	t.Chdir(t.TempDir())
+	var arguments []job.Argument
+	for side, name := range []string{"general_ledger_export_for_europe", "subledger_replica_after_cutover"} {
+		text := "id,note,amount"
+		for c := range 227 {
+			text += fmt.Sprintf(",field_%d", c)
+		}
+		for r := range 220 - 100*side {
+			note, amount := "short", 987654321987654+r
+			if r == 7 {
+				note = strings.Repeat("lorem ipsum ", 100) + name
+				amount += side * 1234
+			}
+			text += fmt.Sprintf("\n%d,%s,%d.25", r, note, amount)
+			for c := range 227 {
+				if side == 1 && c == r {
+					text += ",other"
+				} else {
+					text += ",same"
+				}
+			}
+		}
+		path := name + ".csv"
+		arguments = append(arguments, must(job.Argument{Name: name, Path: path}, os.WriteFile(path, []byte(text), 0o666)))
+	}
+	j := must(job.FromFiles(arguments))
+	j.Compare = byID
+	return reviewed(t, reconcile.Request{Job: j, AsOf: today, Totals: true})
+}
 
 func rendered(t testing.TB, format Format, d *Document) []byte {
 	t.Helper()

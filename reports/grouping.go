@@ -14,14 +14,14 @@ import (
 // order puts the listed differences in the order of their groups and then of the
 // sort, and returns where in it each group starts.
 func (l *arranger) order(ctx context.Context) (starts []int, err error) {
-	type ranked struct {
+	type ordered struct {
 		spot
 		rank  []byte
 		group int
 	}
-	ranks := make([]ranked, 0, l.share().listed)
+	ranks := make([]ordered, 0, l.share().listed)
 	for spot := range l.spots() {
-		ranks = append(ranks, ranked{spot: spot})
+		ranks = append(ranks, ordered{spot: spot})
 	}
 	for n, term := range slices.Concat(l.Group, l.Sort) {
 		value, err := l.sortValue(term)
@@ -39,7 +39,7 @@ func (l *arranger) order(ctx context.Context) (starts []int, err error) {
 			}
 		}
 	}
-	slices.SortFunc(ranks, func(a, b ranked) int {
+	slices.SortFunc(ranks, func(a, b ordered) int {
 		return cmp.Or(bytes.Compare(a.rank, b.rank), a.table-b.table, a.position-b.position)
 	})
 	l.sequence = make([]spot, len(ranks))
@@ -95,10 +95,11 @@ func appendRank(rank []byte, value table.Value, descending bool) []byte {
 
 // subtotals has a row for each group, and one for them all.
 func (l *arranger) subtotals(groups, sums []field, starts []int) output.Table {
-	t := output.Table{
-		Name:    "Totals",
-		Columns: slices.Concat(fieldNames(groups), []string{"Open", "Explained"}, fieldNames(sums)),
+	counted := []string{"Open", "Explained"}
+	if l.outside() {
+		counted = []string{"Items"}
 	}
+	t := output.Table{Name: "Totals", Columns: slices.Concat(fieldNames(groups), counted, fieldNames(sums))}
 	t.Rows = func(yield func([]output.Cell) error) error {
 		at := new(cursor)
 		line := func(from, to int, label func(f field) output.Cell) error {
@@ -115,7 +116,11 @@ func (l *arranger) subtotals(groups, sums []field, starts []int) output.Table {
 			for _, f := range groups {
 				row = append(row, label(f))
 			}
-			row = append(row, countCell(counts.open), countCell(counts.explained))
+			if l.outside() {
+				row = append(row, countCell(counts.total()))
+			} else {
+				row = append(row, countCell(counts.open), countCell(counts.explained))
+			}
 			for n := range totals {
 				row = append(row, amountCells(totals[n].Value())...)
 			}

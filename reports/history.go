@@ -1,7 +1,9 @@
 package reports
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -13,11 +15,20 @@ import (
 	"github.com/tieout-dev/tieout/jobs/history"
 )
 
+// historyRoles are those of the columns that the reports on a history have.
+var historyRoles = map[string]role{
+	"id": referenceRole, "key": keyRole, "age": ageRole,
+	"table": filterRole, "source": filterRole, "column": filterRole, "verdict": filterRole, "owner": filterRole,
+}
+
 // ofHistory returns a document of one table, about a job over a period.
 func ofHistory(h *history.History, t output.Table, period history.Period, notes []note.Note) *Document {
 	d := OfTable(t)
 	d.Title = t.Name + ": " + h.Job.Name()
 	d.Notes = notes
+	for _, name := range t.Columns {
+		d.Sections[0].roles = append(d.Sections[0].roles, historyRoles[name])
+	}
 	from := period.From.Format(time.DateOnly)
 	to := period.To.Format(time.DateOnly)
 	switch {
@@ -70,7 +81,9 @@ func Changes(ctx context.Context, h *history.History, filter history.Filter) (*D
 	rows := output.NewBuffer()
 	text := output.TextCell
 	tables := tableColumnAt(1, h.HasTables())
+	counts := map[[3]string]int{}
 	notes, err := h.Changes(ctx, filter, func(c history.Change) error {
+		counts[[...]string{c.Source, c.Run.Table, c.Column}]++
 		key := compare.KeyText(c.Key)
 		row := []output.Cell{dateCell(c.Run.Date), text(c.Source), text(key), text(c.Column), text(c.From), text(c.To)}
 		return rows.Add(tables.row(c.Run.Table, row...)...)
@@ -78,7 +91,31 @@ func Changes(ctx context.Context, h *history.History, filter history.Filter) (*D
 	columns := tables.names("table", "date", "source", "key", "column", "from", "to")
 	d := ofHistory(h, rows.Table("Changes", columns), filter.Period, notes)
 	d.count("changes", rows.Len())
+	d.forSigning = func(d *Document) []string {
+		d.Facts = []Fact{{"In all", words.Count(rows.Len(), "change")}}
+		if len(counts) > 0 {
+			d.Breakdowns = []Breakdown{changesByColumn(counts, tables)}
+		}
+		return nil
+	}
 	return d, err
+}
+
+// changesByColumn has the counts by source, table and column, the largest first.
+func changesByColumn(counts map[[3]string]int, tables tableColumn) Breakdown {
+	const most = 30
+	b := Breakdown{Name: "Changes by column", Columns: tables.names(tableHeading, "Source", "Column", "Changes")}
+	places := slices.SortedFunc(maps.Keys(counts), func(a, b [3]string) int {
+		return cmp.Or(counts[b]-counts[a], slices.Compare(a[:], b[:]))
+	})
+	for _, place := range places[:min(most, len(places))] {
+		source, table, column := output.TextCell(place[0]), place[1], output.TextCell(place[2])
+		b.Rows = append(b.Rows, tables.row(table, source, column, countCell(counts[place])))
+	}
+	if len(places) > most {
+		b.Footnotes = []string{"These have the most changes, of " + words.Count(len(places), "column") + "."}
+	}
+	return b
 }
 
 // Arrivals returns the rows that came, went or expired.

@@ -9,24 +9,31 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
 
 var (
 	//go:embed html.css
 	htmlStyle string
+	//go:embed html_rows.js
+	htmlRows string
+	//go:embed html_grid.js
+	htmlGrid string
+	//go:embed html_record.js
+	htmlRecord string
+	//go:embed html_print.js
+	htmlPrint string
 	//go:embed html.js
-	htmlScript string
+	htmlStart string
 )
 
 // writeHTML writes one file that needs nothing else. The summary is markup. The
-// sections are JSON, of which the script draws a page at a time.
+// sections are lines of text, of which the script draws a page at a time.
 func writeHTML(ctx context.Context, w *bufio.Writer, d *Document) error {
+	script := `"use strict";` + "\n" + htmlRows + htmlGrid + htmlRecord + htmlPrint + htmlStart
 	// The policy lets the page run its own script and style, and load nothing.
 	fmt.Fprintf(w, `<!DOCTYPE html>
 <html lang="en">
@@ -40,18 +47,17 @@ func writeHTML(ctx context.Context, w *bufio.Writer, d *Document) error {
 <style>%s</style>
 </head>
 <body>
-<header><h1>%[3]s</h1><p>%[5]s</p></header>
-`, digest(htmlStyle), digest(htmlScript), escaped(d.Title), htmlStyle, escaped(d.Subtitle))
-	writeHTMLSummary(w, d)
+`, digest(htmlStyle), digest(script), escaped(d.Title), htmlStyle)
+	writeHTMLFront(w, d, fmt.Sprintf("<p>%s</p>", escaped(d.Subtitle)))
 	w.WriteString("<noscript><p>The tables of this report need JavaScript. Open the file in a browser.</p></noscript>\n")
-	if err := writeHTMLSections(ctx, w, d.Sections); err != nil {
+	records := newRecordBook(d.Full)
+	if err := writeHTMLSections(ctx, w, d.Sections, records); err != nil {
 		return err
 	}
 	for _, part := range d.Parts {
-		const head = `<article><header><h1>%s</h1><a href="#">Back to the tables</a></header>` + "\n"
-		fmt.Fprintf(w, head, escaped(visible(part.Title)))
-		writeHTMLSummary(w, part)
-		if err := writeHTMLSections(ctx, w, part.Sections); err != nil {
+		w.WriteString("<article>")
+		writeHTMLFront(w, part, `<a href="#">Back to the tables</a>`)
+		if err := writeHTMLSections(ctx, w, part.Sections, records); err != nil {
 			return err
 		}
 		w.WriteString("</article>\n")
@@ -59,10 +65,13 @@ func writeHTML(ctx context.Context, w *bufio.Writer, d *Document) error {
 	if len(d.Parts) > 0 && len(listed(d.Appendices)) > 0 {
 		w.WriteString("<header class=\"appendices\"><h1>Appendices</h1></header>\n")
 	}
-	if err := writeHTMLSections(ctx, w, d.Appendices); err != nil {
+	if err := writeHTMLSections(ctx, w, d.Appendices, records); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(w, "<script>%s</script>\n</body>\n</html>\n", htmlScript)
+	if err := writeHTMLData(w, "shapes", records.shapes); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "<script>%s</script>\n</body>\n</html>\n", script)
 	return err
 }
 
@@ -72,24 +81,35 @@ func digest(source string) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
-func writeHTMLSummary(w *bufio.Writer, d *Document) {
-	if !d.hasSummary() {
-		return
+// writeHTMLFront writes what is printed on one page: the title, some markup beside it, and the summary.
+func writeHTMLFront(w *bufio.Writer, d *Document, beside string) {
+	const head = `<div class="front summarised-%t"><header><h1>%s</h1>%s</header>` + "\n"
+	fmt.Fprintf(w, head, d.hasSummary(), escaped(visible(d.Title)), beside)
+	if d.hasSummary() {
+		writeHTMLSummary(w, d)
 	}
+	w.WriteString("</div>\n")
+}
+
+func writeHTMLSummary(w *bufio.Writer, d *Document) {
 	if h := d.Headline; h.Word != "" {
 		const headline = `<p class="headline failed-%t"><strong>%s</strong> %s</p>` + "\n"
 		fmt.Fprintf(w, headline, h.Failed, escaped(h.badge()), escaped(h.Text))
 	}
-	if d.Contents != nil {
-		writeHTMLContents(w, *d.Contents)
+	w.WriteString("<div class=\"summary\">\n")
+	if d.Causes != nil {
+		writeHTMLBreakdown(w, *d.Causes, "card causes")
 	}
-	w.WriteString("<div class=\"summary\">\n<div class=\"card\"><h2>Summary</h2><dl>\n")
+	w.WriteString("<div class=\"card facts\"><h2>Summary</h2><dl>\n")
 	for _, fact := range d.factsAndNotes() {
 		fmt.Fprintf(w, "<dt>%s</dt><dd>%s</dd>\n", escaped(fact.Label), escaped(fact.Text))
 	}
 	w.WriteString("</dl></div>\n")
+	if d.Contents != nil {
+		writeHTMLContents(w, *d.Contents)
+	}
 	for _, b := range d.Breakdowns {
-		writeHTMLBreakdown(w, b)
+		writeHTMLBreakdown(w, b, "card")
 	}
 	w.WriteString("</div>\n")
 	if !d.SignOff {
@@ -113,13 +133,13 @@ func writeHTMLContents(w *bufio.Writer, b Breakdown) {
 		b.Rows[i] = append([]output.Cell{{Text: output.Visible(row[0].Text)}}, row[1:]...)
 	}
 	w.WriteString("<nav>")
-	writeHTMLBreakdown(w, b)
+	writeHTMLBreakdown(w, b, "card")
 	w.WriteString("</nav>\n")
 }
 
 var htmlMarks = [...]string{output.Differs: "differs", output.Explained: "explained", output.Remark: "remark"}
 
-func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
+func writeHTMLBreakdown(w *bufio.Writer, b Breakdown, class string) {
 	line := func(start, tag string, row []output.Cell) {
 		w.WriteString(start)
 		for i, cell := range row {
@@ -133,7 +153,6 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 			fmt.Fprintf(w, "<%s%s>%s</%[1]s>", tag, class, escaped(string(cell.Text)))
 		}
 	}
-	class := "card"
 	if b.Wide {
 		class += " wide"
 	}
@@ -165,81 +184,4 @@ func writeHTMLBreakdown(w *bufio.Writer, b Breakdown) {
 		fmt.Fprintf(w, "<small>%s</small>", escaped(note))
 	}
 	w.WriteString("</div>\n")
-}
-
-func writeHTMLSections(ctx context.Context, w *bufio.Writer, sections []Section) error {
-	for _, section := range listed(sections) {
-		if err := writeHTMLSection(ctx, w, section); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// writeHTMLSection writes the header and the rows in chunks, because a browser's strings have a limit.
-func writeHTMLSection(ctx context.Context, w *bufio.Writer, s Section) error {
-	const open, chunkBytes = `<script type="application/json">[`, 1 << 20
-	class := ""
-	switch {
-	case s.Index:
-		class = ` class="index"`
-	case s.Starts != nil:
-		class = ` class="stacked"`
-	}
-	fmt.Fprintf(w, "<section%s><h2>%s</h2>\n%s", class, escaped(s.Name), open)
-	w.Write(appendHTMLRow(nil, s.Header()))
-	size := 0
-	err := s.Stream(ctx, w, func(dst []byte, row []output.Cell) []byte {
-		if size > chunkBytes {
-			dst = append(dst, "]</script>\n"+open...)
-			size = 0
-		} else {
-			dst = append(dst, ",\n"...)
-		}
-		dst = appendHTMLRow(dst, row)
-		size += len(dst)
-		return dst
-	})
-	w.WriteString("]</script>\n</section>\n")
-	return err
-}
-
-// appendHTMLRow appends an array of the cells' texts. Then comes a string with a
-// digit per cell: its mark, plus 4 for a number. Last are the position and the
-// value of each cell that would not sort by its text.
-func appendHTMLRow(dst []byte, row []output.Cell) []byte {
-	start := len(dst)
-	dst = append(dst, '[')
-	for i := range row {
-		dst = append(output.AppendJSON(dst, output.Visible(row[i].Text)), ',')
-	}
-	dst = append(dst, '"')
-	for i := range row {
-		flags := int64(row[i].Mark)
-		if row[i].Value.Kind == table.Number {
-			flags += 4
-		}
-		dst = strconv.AppendInt(dst, flags, 10)
-	}
-	dst = append(dst, '"')
-	for i := range row {
-		if value := row[i].Value; (value.Kind == table.Number || value.Kind == table.Date) && !plainlyWritten(&row[i]) {
-			dst = append(dst, ',')
-			dst = strconv.AppendInt(dst, int64(i), 10)
-			dst = append(dst, ',')
-			dst = output.AppendJSON(dst, value.Text)
-		}
-	}
-	dst = append(dst, ']')
-	// With no < in it, data cannot end the script element.
-	if bytes.IndexByte(dst[start:], '<') >= 0 {
-		dst = append(dst[:start], bytes.ReplaceAll(dst[start:], []byte("<"), []byte(`\u003c`))...)
-	}
-	return dst
-}
-
-// plainlyWritten reports whether a cell's text is its value, but for zeros after a decimal point.
-func plainlyWritten(cell *output.Cell) bool {
-	rest, ok := bytes.CutPrefix(cell.Text, cell.Value.Text)
-	return ok && len(bytes.TrimLeft(rest, ".0")) == 0
 }

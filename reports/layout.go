@@ -27,7 +27,9 @@ type arranger struct {
 	reviews []*review.Review
 	// terms say how the differences were picked.
 	terms []string
-	notes []note.Note
+	// wanted are the verdicts that were asked for, as they are stored.
+	wanted []string
+	notes  []note.Note
 }
 
 func (l *arranger) fault(term job.Term, err error) error {
@@ -35,9 +37,10 @@ func (l *arranger) fault(term job.Term, err error) error {
 }
 
 // plain reports whether the layout leaves the report as it is without one.
-func (l *arranger) plain() bool {
-	return l.terms == nil && len(l.Columns)+len(l.Group)+len(l.Sort)+len(l.Sums) == 0
-}
+func (l *arranger) plain() bool { return l.terms == nil && !l.shapes() }
+
+// shapes reports whether the layout has columns or an order of its own.
+func (l *arranger) shapes() bool { return len(l.Columns)+len(l.Group)+len(l.Sort)+len(l.Sums) > 0 }
 
 // compileEach compiles a term for each review, leaving nil for a table that lacks something
 // that it names. It is an error if every table with rows does: the columns of the others may be unknown.
@@ -121,6 +124,8 @@ func (l *arranger) filter(ctx context.Context, only [][]int) error {
 	return nil
 }
 
+const unknownVerdict = "unknown-verdict"
+
 // wantedVerdicts refuses what looks like a misspelt verdict, whose empty report
 // would pass for good news.
 func (l *arranger) wantedVerdicts() (wanted []string, err error) {
@@ -136,8 +141,9 @@ func (l *arranger) wantedVerdicts() (wanted []string, err error) {
 		if _, near := words.Nearest(name, known); near || l.Name == "" {
 			return nil, fmt.Errorf("%s; %s", unknown, words.Suggest(name, known))
 		}
-		l.notes = append(l.notes, note.Warn("unknown-verdict", "%s", unknown))
+		l.notes = append(l.notes, note.Warn(unknownVerdict, "%s", unknown))
 	}
+	l.wanted = wanted
 	l.terms = append(l.terms, "with the verdict "+strings.Join(wanted, " or "))
 	return wanted, nil
 }
@@ -193,18 +199,31 @@ func (l *arranger) arrange(ctx context.Context, d *Document) error {
 	if err != nil {
 		return err
 	}
-	d.Notes = append(d.Notes, l.notes...)
 	listing := l.listing("Differences", everyOne)
 	var list Section
-	if len(columns) > 0 {
+	switch {
+	case len(columns) > 0:
 		fields := ledBy(l.tableFields(tableHeading), ledBy(groups, columns))
-		list = Section{Table: listing(fields), Lead: len(groups)}
+		list = sectionOf(fields, listing, len(groups))
 		d.Sections = nil
-		d.Data = withErrorColumn(l.set, fields, listing)
+		d.Data = listing(fields)
+		if !l.outside() {
+			d.Data = withErrorColumn(l.set, fields, listing)
+		}
 		d.writeJSON = nil
-	} else {
+	case l.outside():
+		list = sectionOf(ledBy(groups, l.outsideFields()), listing, l.lead())
+	default:
 		list = l.editable(ledBy(groups, l.fullFields()), listing)
 		d.Sections = slices.DeleteFunc(l.wholeRowSections(), func(s Section) bool { return s.SheetOnly })
+	}
+	if l.outside() {
+		list.withField = nil // which is how a page would come by the whole records
+	} else {
+		d.Notes = append(d.Notes, l.notes...)
+	}
+	if l.shapes() {
+		d.forSigning = nil
 	}
 	list.Starts = l.starts(everyOne)
 	d.Sections = append([]Section{list}, d.Sections...)
@@ -237,13 +256,13 @@ func (l *arranger) fields(terms []job.Term) ([]field, error) {
 		if err != nil {
 			return nil, err
 		}
-		fields = append(fields, field{term.Heading, func(at *cursor) output.Cell {
+		fields = append(fields, cellField(term.Heading, func(at *cursor) output.Cell {
 			cell, known := measure(at.of, at.position)
 			if !known {
 				return at.remark("n/a")
 			}
 			return cell
-		}})
+		}))
 	}
 	return fields, nil
 }
@@ -273,20 +292,20 @@ func (l *arranger) ordinary(name string) (field, bool) {
 	fields := slices.Concat(
 		l.tableFields(tableHeading),
 		l.keyFields(),
-		l.namedFields("*", (*cursor).shown),
+		l.namedFields("*", dataRole, (*cursor).shown),
 		l.noteFields(),
 		l.findingFields(),
 		l.allFollowUpFields(),
-		l.namedFields("* line", (*cursor).line),
-		l.namedFields("* row", (*cursor).line),
+		l.namedFields("* line", referenceRole, (*cursor).line),
+		l.namedFields("* row", referenceRole, (*cursor).line),
 		[]field{
-			{"Column", (*cursor).place},
-			textField("Kind", (*cursor).kind),
-			textField("Verdict", (*cursor).verdict),
+			columnField,
+			kindField,
+			verdictField,
 			textField("Reason", (*cursor).reason),
-			textField("Difference id", (*cursor).id),
-			textField("Id", (*cursor).id),
-			{"Gap", (*cursor).gap},
+			idField,
+			textField("Id", (*cursor).id).as(referenceRole),
+			cellField("Gap", (*cursor).gap).as(gapRole),
 		},
 	)
 	wanted := table.FoldName(strings.Trim(name, "`"))

@@ -22,7 +22,7 @@ func writeMarkdownUnder(ctx context.Context, w *bufio.Writer, d *Document, marks
 			if t.Name != d.Title && t.Name != "" {
 				fmt.Fprintf(w, "\n%s# %s\n", marks, text(t.Name))
 			}
-			if err := writeMarkdownTable(ctx, w, t.Table); err != nil {
+			if err := writeMarkdownTable(ctx, w, t); err != nil {
 				return err
 			}
 			for _, note := range t.footnotes {
@@ -38,8 +38,11 @@ func writeMarkdownUnder(ctx context.Context, w *bufio.Writer, d *Document, marks
 	if d.Headline.Word != "" {
 		fmt.Fprintf(w, "\n**%s**: %s\n", text(d.Headline.badge()), text(d.Headline.Text))
 	}
-	if b := d.Contents; b != nil {
-		if err := tables(footedTable{output.TableOf("", b.Columns, b.Rows), b.Footnotes}); err != nil {
+	for _, b := range []*Breakdown{d.Causes, d.Contents} {
+		if b == nil {
+			continue
+		}
+		if err := tables(footedTable{Table: output.TableOf("", b.Columns, b.Rows), footnotes: b.Footnotes}); err != nil {
 			return err
 		}
 	}
@@ -61,8 +64,12 @@ func writeMarkdownUnder(ctx context.Context, w *bufio.Writer, d *Document, marks
 	return tables(footed(nil, d.Appendices)...)
 }
 
-func writeMarkdownTable(ctx context.Context, w *bufio.Writer, t output.Table) error {
-	shape, err := output.Measure(ctx, t)
+func writeMarkdownTable(ctx context.Context, w *bufio.Writer, t footedTable) error {
+	if t.verbatim {
+		w.WriteByte('\n')
+		return writeLines(ctx, w, t.Table, "    ") // which makes them a block of code
+	}
+	shape, err := output.Measure(ctx, t.Table)
 	if err != nil {
 		return err
 	}

@@ -128,7 +128,7 @@ func (c *comparison) matchSections() (sections []Section) {
 	}
 	_, all := c.matchCounts()
 	if all.Suggested > 0 {
-		sections = append(sections, Section{Table: c.matchTable("Suggested matches", false), Lead: 1})
+		sections = append(sections, c.suggestions())
 	}
 	if statement.Applies(c.Result) {
 		sections = append(sections, c.statementSheet())
@@ -137,6 +137,12 @@ func (c *comparison) matchSections() (sections []Section) {
 		sections = append(sections, Section{Table: c.matchTable("Confirmed matches", true), Lead: 1, SheetOnly: true})
 	}
 	return sections
+}
+
+func (c *comparison) suggestions() Section {
+	roles := []role{referenceRole, filterRole, filterRole, referenceRole}
+	roles = append(roles, slices.Repeat([]role{keyRole}, len(c.keyColumns))...)
+	return Section{Table: c.matchTable("Suggested matches", false), Lead: 1, roles: roles}
 }
 
 // statementSheet draws the statement up only if it is written.

@@ -16,7 +16,6 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// ageHeading is known to the script of the HTML report, which gives it a filter.
 const ageHeading = "Age (days)"
 
 const noOwner = "(" + suppress.Nobody + ")"
@@ -49,9 +48,9 @@ func (at *cursor) age() output.Cell {
 
 func (s *shape) allFollowUpFields() []field {
 	return []field{
-		textField(suppress.OwnerHeading, (*cursor).owner),
+		textField(suppress.OwnerHeading, (*cursor).owner).as(filterRole),
 		textField("Comments", (*cursor).comments),
-		{"Age", (*cursor).age},
+		cellField("Age", (*cursor).age).as(ageRole),
 	}
 }
 
@@ -61,22 +60,24 @@ func (s *shape) followUpFields() []field {
 	return slices.Concat(when(s.has.owners, all[0]), when(s.has.comments, all[1]))
 }
 
-func (s *shape) ageFields() []field { return when(s.has.ages, field{ageHeading, (*cursor).age}) }
+func (s *shape) ageFields() []field {
+	return when(s.has.ages, cellField(ageHeading, (*cursor).age).as(ageRole))
+}
 
 // withBlanks adds to the fields of a sheet those in which people give an owner or write a comment.
 func (s *shape) withBlanks(fields []field) []field {
-	at := verdictField(fields) + 2
+	at := verdictPlace(fields) + 2
 	shown := len(s.followUpFields())
 	blanks := slices.Concat(
 		s.allFollowUpFields()[:1],
 		when(s.has.comments, s.allFollowUpFields()[1]),
-		[]field{{suppress.CommentHeading, func(*cursor) output.Cell { return output.Cell{} }}},
+		[]field{cellField(suppress.CommentHeading, func(*cursor) output.Cell { return output.Cell{} })},
 	)
 	return slices.Concat(fields[:at], blanks, fields[at+shown:])
 }
 
-// verdictField returns the place of the verdict, which the reason follows.
-func verdictField(fields []field) int { return suppress.VerdictColumn(fieldNames(fields)) }
+// verdictPlace returns the place of the verdict, which the reason follows.
+func verdictPlace(fields []field) int { return suppress.VerdictColumn(fieldNames(fields)) }
 
 // ownerTally counts open differences by owner, and then by the band of their age.
 type ownerTally map[string]*[len(history.AgeBands)]int

@@ -2,51 +2,108 @@ package reports
 
 import (
 	"context"
+	"slices"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/patterns"
 )
 
-// mostPatterns keeps a summary to one page.
-const mostPatterns = 6
+// patternsHeading names the section that has every cause.
+const patternsHeading = "Patterns"
 
-// addPatterns counts the differences by their detected cause, those with most open first.
+// cause is the differences of a pattern, and the money that they involve, if any.
+type cause struct {
+	group
+	money table.Value
+}
+
+func (c *comparison) causeOf(p *patterns.Pattern) cause {
+	open := p.OpenCount(c.Review)
+	return cause{group{p.Title(), tally{open, len(p.Positions) - open}}, p.Money}
+}
+
+func mostOpenFirst(causes []cause) []cause {
+	slices.SortStableFunc(causes, func(a, b cause) int { return a.before(b.tally) })
+	return causes
+}
+
+// addPatterns counts the differences by their detected cause.
 func (c *comparison) addPatterns(ctx context.Context, d *Document) error {
 	found, err := patterns.Find(ctx, c.Result)
-	if err != nil {
-		return err
-	}
-	groups := make([]group, len(found))
+	causes := make([]cause, len(found))
 	for i := range found {
-		open := len(found[i].Open(c.Review))
-		groups[i] = group{found[i].Title(), tally{open, len(found[i].Positions) - open}}
+		causes[i] = c.causeOf(&found[i])
 	}
-	d.addPatterns(groups)
-	return nil
+	d.Appendices = append(d.Appendices, d.setCauses(causes)...)
+	return err
 }
 
-// causes counts the differences of all the tables by their detected cause, if that is in so many tables.
-func (w *whole) causes(ctx context.Context, fewestTables int) ([]group, error) {
+// addPatterns gives the whole the causes across its tables, and each part those of its own table.
+func (w *whole) addPatterns(ctx context.Context, d *Document) error {
 	found, err := patterns.Across(ctx, w.Set)
-	var groups []group
+	d.Appendices = append(d.Appendices, d.setCauses(w.causes(found, 1))...)
+	for _, part := range d.Parts {
+		c := w.comparisons[w.Named(part.Title)]
+		var own []cause
+		for i := range found {
+			for _, p := range found[i].Parts {
+				if p.Table == part.Title {
+					own = append(own, c.causeOf(p.Pattern))
+				}
+			}
+		}
+		part.Sections = append(part.Sections, part.setCauses(own)...)
+	}
+	return err
+}
+
+// causes counts the differences of the causes that are in so many tables.
+func (w *whole) causes(found []patterns.Spanning, fewestTables int) []cause {
+	var causes []cause
 	for i := range found {
-		if cause := &found[i]; len(cause.Tables()) >= fewestTables {
-			open := cause.OpenCount(w.Set)
-			groups = append(groups, group{cause.Title(), tally{open, cause.Count() - open}})
+		if s := &found[i]; len(s.Tables()) >= fewestTables {
+			open := s.OpenCount(w.Set)
+			causes = append(causes, cause{group{s.Title(), tally{open, s.Count() - open}}, s.Money})
 		}
 	}
-	return largestFirst(groups), err
+	return mostOpenFirst(causes)
 }
 
-func (d *Document) addPatterns(groups []group) {
-	if len(groups) == 0 {
-		return
+// setCauses puts causes at the head of the summary. It returns a section of them all if that cannot hold them.
+func (d *Document) setCauses(causes []cause) []Section {
+	if len(causes) == 0 {
+		return nil
 	}
-	b := breakdown("Differences by pattern", "Pattern", largestFirst(groups), mostPatterns)
-	if len(groups) > mostPatterns {
-		all := breakdown("Patterns", "Pattern", groups, len(groups))
-		d.Appendices = append(d.Appendices, Section{Table: all.table(), Lead: 1})
-		b.Footnotes = []string{"The section Patterns has all " + words.Number(len(groups)) + "."}
+	causes = mostOpenFirst(causes)
+	d.Causes = causesBreakdown("Causes", causes, mostGroups)
+	if len(causes) <= mostGroups {
+		return nil
 	}
-	d.Breakdowns = append(d.Breakdowns, b)
+	d.Causes.Footnotes = append(d.Causes.Footnotes, "The section Patterns has all "+words.Number(len(causes))+".")
+	return []Section{{Table: causesBreakdown(patternsHeading, causes, len(causes)).table(), Lead: 1}}
+}
+
+func causesBreakdown(name string, causes []cause, most int) *Breakdown {
+	groups := make([]group, len(causes))
+	sums := make([]table.Sum, min(most, len(causes)))
+	money := make([]table.Value, len(sums))
+	involved := false
+	for i, c := range causes {
+		groups[i] = c.group
+		if row := min(i, most-1); sums[row].Add(c.money) {
+			money[row] = sums[row].Value()
+			involved = true
+		}
+	}
+	b := breakdown(name, "Cause", groups, most)
+	if !involved {
+		return &b
+	}
+	b.Columns = append(b.Columns, stakeHeading)
+	for i, cell := range amountCells(money...) {
+		b.Rows[i] = append(b.Rows[i], cell)
+	}
+	b.Footnotes = []string{"At stake are the gaps in amounts and the amounts of unpaired rows, without their signs."}
+	return &b
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -26,71 +25,101 @@ type pdf struct {
 	y           float64
 	// width, if set, is the room to draw in. The page then has no end.
 	width float64
+	most  allowance
+	// draft is set if nothing is drawn, and only the room that it would take is wanted.
+	draft bool
 }
 
 // writePDF draws the summary upright, and the sections on pages turned sideways.
 func writePDF(ctx context.Context, w io.Writer, d *Document) error {
-	p, err := newPDF()
-	if err != nil {
+	p := newPDF(nil, fullListing)
+	var err error
+	if p.typeface, err = loadTypeface(p.Fpdf); err != nil {
 		return err
 	}
 	p.SetTitle(p.drawable(d.Title), true)
 	p.SetCreator("tieout", true)
 	p.SetFooterFunc(func() { p.footer(d.Title, fmt.Sprintf("Page %d of %s", p.PageNo(), pageCount)) })
-
-	if d.hasSummary() {
-		p.newPage("P")
-		if err := p.summaryPage(ctx, d); err != nil {
-			return err
-		}
+	var c *pdfContent
+	if d.Full {
+		c, err = p.content(ctx, d, fullRows)
+	} else {
+		c, err = p.fitForSigning(ctx, d)
 	}
-	if len(d.Parts)+len(listed(d.Sections))+len(listed(d.Appendices)) > 0 {
-		p.newPage("L")
-	}
-	if err := p.sections(ctx, d.Sections, pdfRows); err != nil {
+	if err != nil {
 		return err
+	}
+	if err := p.document(ctx, c); err != nil {
+		return err
+	}
+	return p.Output(w)
+}
+
+// pdfContent is a document whose sections have been read and measured.
+type pdfContent struct {
+	*Document
+	sections, appendices []*pdfSection
+	parts                []*pdfContent
+	// leftOut names what a PDF for signing has none of.
+	leftOut []string
+}
+
+// content reads at most so many rows of each section. The parts share those.
+func (p *pdf) content(ctx context.Context, d *Document, mostRows int) (_ *pdfContent, err error) {
+	c := &pdfContent{Document: d}
+	if c.sections, err = p.read(ctx, d.Sections, mostRows); err != nil {
+		return nil, err
 	}
 	for _, part := range d.Parts {
-		if err := p.part(ctx, part, pdfRows/len(d.Parts)); err != nil {
+		own, err := p.content(ctx, part, mostRows/len(d.Parts))
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range own.sections {
+			s.grid.name = part.Title + ": " + s.grid.name
+		}
+		c.parts = append(c.parts, own)
+	}
+	c.appendices, err = p.read(ctx, d.Appendices, mostRows)
+	return c, err
+}
+
+func (p *pdf) document(ctx context.Context, c *pdfContent) error {
+	if c.hasSummary() {
+		p.newPage("P")
+		if err := p.summaryPage(ctx, c.summaryWithin(p.most)); err != nil {
 			return err
 		}
 	}
-	if len(d.Parts) > 0 && len(listed(d.Appendices)) > 0 {
+	if len(c.parts)+len(c.sections)+len(c.appendices) > 0 {
+		p.newPage("L")
+	}
+	p.sections(c.sections, p.most.rows)
+	for _, part := range c.parts {
+		if err := p.part(ctx, part); err != nil {
+			return err
+		}
+	}
+	if len(c.parts) > 0 && len(c.appendices) > 0 {
 		p.freshPage()
 	}
-	if err := p.sections(ctx, d.Appendices, pdfRows); err != nil {
-		return err
-	}
+	p.sections(c.appendices, p.most.appendixRows())
 	if p.substituted {
 		p.y += 3
 		const legend = "A character that this document's font lacks is written as its Unicode number, as in [U+4E2D]."
 		p.paragraph(smallPen, margin, legend)
 	}
-	return p.Output(w)
-}
-
-func (p *pdf) sections(ctx context.Context, sections []Section, mostRows int) error {
-	for _, section := range listed(sections) {
-		if err := p.section(ctx, section, mostRows); err != nil {
-			return err
-		}
-	}
-	return nil
+	return ctx.Err()
 }
 
 // part draws one of many tables, from the top of a page.
-func (p *pdf) part(ctx context.Context, part *Document, mostRows int) error {
+func (p *pdf) part(ctx context.Context, part *pdfContent) error {
 	p.freshPage()
 	p.SetFont(family, "", bodyPen.size) // a bookmark is encoded as the current font is
 	p.Bookmark(p.drawable(part.Title), 0, 0)
-	if err := p.summary(ctx, part); err != nil {
-		return err
-	}
-	sections := slices.Clone(part.Sections)
-	for i := range sections {
-		sections[i].Name = part.Title + ": " + sections[i].Name
-	}
-	return p.sections(ctx, sections, mostRows)
+	err := p.summary(ctx, part.Document)
+	p.sections(part.sections, p.most.rows)
+	return err
 }
 
 // freshPage starts a page, unless this one is still blank.
@@ -103,12 +132,18 @@ func (p *pdf) freshPage() {
 // Data never has a no-break space by the time it is drawn, so it cannot spell this.
 const pageCount = "\u00a0#\u00a0"
 
-func newPDF() (p *pdf, err error) {
-	p = &pdf{Fpdf: fpdf.New("P", "mm", "A4", "")}
+func newPDF(t *typeface, most allowance) *pdf {
+	p := &pdf{Fpdf: fpdf.New("P", "mm", "A4", ""), typeface: t, most: most}
 	p.AliasNbPages(pageCount)
 	p.SetAutoPageBreak(false, 0)
-	p.typeface, err = loadTypeface(p.Fpdf)
-	return p, err
+	return p
+}
+
+// newDraft returns blank pages on which to try something out.
+func (p *pdf) newDraft(most allowance) *pdf {
+	draft := newPDF(p.typeface, most)
+	draft.draft = true
+	return draft
 }
 
 func (p *pdf) newPage(orientation string) {
@@ -140,7 +175,7 @@ func (p *pdf) footer(title, page string) {
 
 // write draws one line of drawable text, whose top is at y.
 func (p *pdf) write(with pen, x, y float64, text string) {
-	if text == "" {
+	if text == "" || p.draft {
 		return
 	}
 	style := ""
@@ -171,6 +206,9 @@ func (p *pdf) heading(text string) {
 }
 
 func (p *pdf) fill(colour string, x, y, width, height float64) {
+	if p.draft {
+		return
+	}
 	p.SetFillColor(rgb(colour))
 	p.Rect(x, y, width, height, "F")
 }

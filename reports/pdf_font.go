@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/words"
 )
 
 const family = "go"
@@ -79,9 +80,17 @@ func (t *typeface) advance(g glyph) float64 {
 
 // drawable writes each character that the fonts lack as its number. That keeps
 // two values apart, where a row of empty boxes would look the same.
-func (t *typeface) drawable(text string) string {
+func (t *typeface) drawable(text string) string { return t.spelled(visible(text)) }
+
+// verbatim is drawable for a line whose spaces are meant. A space is narrow, so it doubles those that indent.
+func (t *typeface) verbatim(line string) string {
+	indent := len(line) - len(strings.TrimLeft(line, " "))
+	return line[:indent] + t.spelled(words.Printable(line))
+}
+
+func (t *typeface) spelled(text string) string {
 	var out strings.Builder
-	for _, r := range norm.NFC.String(visible(text)) {
+	for _, r := range norm.NFC.String(text) {
 		switch {
 		case t.advance(glyph{r, false}) > 0:
 			out.WriteRune(r)

@@ -8,19 +8,11 @@ import (
 
 // summaryPage draws the summary small enough for one page, unless that would be too small to read.
 func (p *pdf) summaryPage(ctx context.Context, d *Document) error {
-	const smallest = 0.68
-	draft, err := newPDF()
+	scale, err := p.summaryScale(ctx, d)
 	if err != nil {
 		return err
 	}
-	draft.newPage("P")
-	draft.width = p.room()
-	if err := draft.summary(ctx, d); err != nil {
-		return err
-	}
-	_, height := p.GetPageSize()
-	scale := min(1, (height-2*margin-footerHeight)/(draft.y-margin))
-	if scale >= smallest {
+	if scale > 0 {
 		p.width = p.room() / scale
 		p.TransformBegin()
 		p.TransformScaleXY(100*scale, margin, margin)
@@ -30,6 +22,28 @@ func (p *pdf) summaryPage(ctx context.Context, d *Document) error {
 		}()
 	}
 	return p.summary(ctx, d)
+}
+
+// summaryScale returns the largest scale at which the summary fits a page, or 0. It tries each,
+// since less is wrapped at a smaller one.
+func (p *pdf) summaryScale(ctx context.Context, d *Document) (float64, error) {
+	_, height := p.GetPageSize()
+	for _, scale := range []float64{1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.65, 0.6} {
+		draft := p.newDraft(p.most)
+		draft.newPage("P")
+		draft.width = p.room() / scale
+		if err := draft.summary(ctx, d); err != nil {
+			return 0, err
+		}
+		used := scale * (draft.y - margin) / (height - 2*margin - footerHeight)
+		if used <= 1 {
+			return scale, nil
+		}
+		if used > 4 {
+			break
+		}
+	}
+	return 0, nil
 }
 
 // endTransform also tells fpdf that the colour it set meanwhile is gone.
@@ -72,16 +86,17 @@ func (p *pdf) summary(ctx context.Context, d *Document) error {
 		p.fill(wash, margin, p.y+3, p.room(), float64(lines)*with.height()+5)
 		p.y += 5.5
 		p.paragraph(with, margin+3, text)
-		p.y += 6
+		p.y += 2.5
 	}
-	if d.Contents != nil {
-		contents := *d.Contents
-		contents.Name = ""
-		if err := p.breakdown(ctx, contents); err != nil {
+	for _, b := range []*Breakdown{d.Causes, d.Contents} {
+		if b == nil {
+			continue
+		}
+		if err := p.breakdown(ctx, *b); err != nil {
 			return err
 		}
-		p.y += 4
 	}
+	p.y += 4
 	indent := 0.0
 	for _, fact := range d.factsAndNotes() {
 		indent = min(max(indent, p.measure(labelPen, p.drawable(fact.Label))+6), p.room()/2)

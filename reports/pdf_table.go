@@ -1,29 +1,29 @@
 package reports
 
 import (
+	"bytes"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 )
-
-// A section stops at whichever of these comes first. Nobody reads more on paper.
-const pdfRows, pdfCells = 5000, 100_000
 
 // pdfCharacters keeps a row shorter than a page, even in the narrowest column.
 const pdfCharacters = 300
 
 // grid is a table ready to draw.
 type grid struct {
+	name    string
 	size    float64
 	header  []output.Cell
 	rows    [][]output.Cell
 	numeric []bool
 	// strong are the rows that hold totals.
 	strong []int
-	// wanted is the width at which a column does not wrap, and least is the narrowest that is still legible.
+	// wanted is the width at which a column does not wrap, and least is the narrowest that is still legible
+	// and breaks no number.
 	wanted, least []float64
 }
 
@@ -33,30 +33,61 @@ type band struct {
 	widths  []float64
 }
 
-func (p *pdf) grid(ctx context.Context, t output.Table, size float64, mostRows int) (*grid, *excerpt, error) {
-	mostRows = max(1, min(mostRows, pdfCells/max(1, len(t.Columns))))
-	e, err := excerptOf(ctx, t, mostRows, pdfCharacters, p.drawable)
+// grid measures an excerpt, and gives the gaps in it the same decimals.
+func (p *pdf) grid(ctx context.Context, s *Section, e *excerpt, size float64) (*grid, error) {
+	shape, err := output.Measure(ctx, output.TableOf("", s.Columns, e.rows))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	shape, err := output.Measure(ctx, output.TableOf("", t.Columns, e.rows))
-	if err != nil {
-		return nil, nil, err
+	for i := range s.Columns {
+		if s.role(i) == gapRole {
+			shareDecimals(e.rows, i)
+		}
 	}
-	g := &grid{size: size, header: e.header, rows: e.rows, numeric: shape.Numeric}
+	g := &grid{name: s.Name, size: size, header: e.header, rows: e.rows, numeric: shape.Numeric}
 	const legible, widest = 32, 90
 	for i := range g.header {
-		width, word := 0.0, 0.0
+		width, word, number := 0.0, 0.0, 0.0
 		for _, row := range g.rows {
-			width = max(width, p.measure(g.pen(row[i].Mark), string(row[i].Text)))
+			own := p.measure(g.pen(row[i].Mark), string(row[i].Text))
+			width = max(width, own)
+			if row[i].Value.Kind == table.Number {
+				number = max(number, min(own, widest))
+			}
 		}
 		for part := range strings.FieldsSeq(string(g.header[i].Text)) {
 			word = max(word, p.measure(g.headerPen(), part))
 		}
-		g.least = append(g.least, min(max(width, word), legible)+2*padding)
+		g.least = append(g.least, max(number, min(max(width, word), legible))+2*padding)
 		g.wanted = append(g.wanted, min(max(width, p.measure(g.headerPen(), string(g.header[i].Text))), widest)+2*padding)
 	}
-	return g, e, nil
+	return g, nil
+}
+
+// mostSharedDecimals keeps one gap with a long fraction from padding all the others.
+const mostSharedDecimals = 6
+
+// sharedDecimals is how many decimals a number asks the others of its column to have.
+func sharedDecimals(cell *output.Cell) int {
+	_, fraction, _ := bytes.Cut(cell.Text, []byte("."))
+	if cell.Value.Kind != table.Number || len(fraction) > mostSharedDecimals {
+		return 0
+	}
+	return len(fraction)
+}
+
+func shareDecimals(rows [][]output.Cell, column int) {
+	places := 0
+	for _, row := range rows {
+		places = max(places, sharedDecimals(&row[column]))
+	}
+	for _, row := range rows {
+		cell := &row[column]
+		whole, fraction, _ := strings.Cut(string(cell.Text), ".")
+		if cell.Value.Kind == table.Number && len(fraction) < places && !strings.ContainsAny(whole+fraction, "eE") {
+			cell.Text = []byte(whole + "." + fraction + strings.Repeat("0", places-len(fraction)))
+		}
+	}
 }
 
 func (g *grid) headerPen() pen { return pen{g.size, true, output.White} }
@@ -112,41 +143,20 @@ func sum(widths []float64, columns []int) float64 {
 	return total
 }
 
-func (p *pdf) section(ctx context.Context, s Section, mostRows int) error {
-	g, e, err := p.grid(ctx, s.Table, 7, mostRows)
+// breakdown draws a chart's bars beside the rows that they stand for.
+func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
+	e, err := excerptOf(ctx, b.table(), p.most.lines, pdfCharacters, p.drawable)
 	if err != nil {
 		return err
 	}
-	if len(g.rows) == 0 {
-		p.heading(s.Name)
-		p.paragraph(labelPen, margin, none)
-		return nil
-	}
-	bands := g.bands(s.Lead, p.room())
-	for n, b := range bands {
-		name := s.Name
-		if len(bands) > 1 {
-			name += fmt.Sprintf(" (columns, part %d of %d)", n+1, len(bands))
-		}
-		p.heading(name)
-		if omitted := e.omitted(); omitted != "" {
-			p.paragraph(pen{9, true, output.Red}, margin, omitted)
-			p.y++
-		}
-		p.rows(g, b, func(int, float64, float64) {})
-	}
-	return ctx.Err()
-}
-
-// breakdown draws a chart's bars beside the rows that they stand for.
-func (p *pdf) breakdown(ctx context.Context, b Breakdown) error {
-	g, _, err := p.grid(ctx, b.table(), 8.5, pdfRows)
+	g, err := p.grid(ctx, &Section{Table: b.table()}, e, 8.5)
 	if err != nil {
 		return err
 	}
 	if b.Name != "" {
 		p.heading(b.Name)
 	}
+	p.warn(e.omitted())
 	g.strong = b.Strong
 	room, bars := p.room(), b.bars()
 	if b.Bars > 0 {
@@ -177,13 +187,11 @@ func (p *pdf) rows(g *grid, b band, beside func(row int, y, height float64)) {
 				line.boxes[n].pen.bold = true
 			}
 		}
-		needsHeader := true
 		if i == 0 {
 			p.reserve(header.height + line.height)
-		} else {
-			needsHeader = p.reserve(line.height)
-		}
-		if needsHeader {
+			p.draw(header)
+		} else if p.reserve(line.height) {
+			p.write(smallPen, margin, margin-smallPen.height()-1, p.drawable(g.name)+" (continued)")
 			p.draw(header)
 		}
 		beside(i, p.y, line.height)
@@ -202,7 +210,9 @@ type box struct {
 	pen   pen
 	fill  string
 	width float64
+	// inset keeps a number, which is set to the right, away from a text that follows it.
 	right bool
+	inset float64
 }
 
 func (p *pdf) layOut(g *grid, b band, row []output.Cell, header bool) pdfLine {
@@ -210,6 +220,9 @@ func (p *pdf) layOut(g *grid, b band, row []output.Cell, header bool) pdfLine {
 	var line pdfLine
 	for n, i := range b.columns {
 		next := box{pen: g.pen(row[i].Mark), fill: fills[row[i].Mark], width: b.widths[n], right: g.numeric[i]}
+		if n+1 < len(b.columns) && !g.numeric[b.columns[n+1]] {
+			next.inset = max(0, min(b.widths[n]-g.wanted[i], 3))
+		}
 		if header {
 			next.pen, next.fill = g.headerPen(), output.Navy
 		}
@@ -229,7 +242,7 @@ func (p *pdf) draw(line pdfLine) {
 		for n, text := range b.lines {
 			start := x + padding
 			if b.right {
-				start = x + b.width - padding - p.measure(b.pen, strings.TrimRight(text, " "))
+				start = x + b.width - padding - b.inset - p.measure(b.pen, strings.TrimRight(text, " "))
 			}
 			p.write(b.pen, start, p.y+padding/2+float64(n)*b.pen.height(), text)
 		}

@@ -226,7 +226,8 @@ func TestFormatsForPeopleListEveryDifference(t *testing.T) {
 		for _, format := range []Format{output.Text, output.Markdown, output.HTML} {
 			expectIn(t, string(rendered(t, format, d)), append(want.ids(true), want.ids(false)...)...)
 		}
-		expectIn(t, pdfText(rendered(t, output.PDF, d)), append(want.ids(true), want.ids(false)...)...)
+		expectIn(t, pdfText(rendered(t, output.PDF, d)), want.ids(true)...)
+		expectIn(t, pdfText(rendered(t, output.PDF, inFull(d))), append(want.ids(true), want.ids(false)...)...)
 	})
 }
 

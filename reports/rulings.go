@@ -77,7 +77,7 @@ func joinFields(fields []suppress.Field) string {
 // noteFields say who explained a difference, and for how long.
 func (s *shape) noteFields() []field {
 	return []field{
-		{"Author", func(at *cursor) output.Cell {
+		cellField("Author", func(at *cursor) output.Cell {
 			switch {
 			case at.Entry != nil:
 				return at.author()
@@ -85,7 +85,7 @@ func (s *shape) noteFields() []field {
 				return at.remark("job rule")
 			}
 			return output.Cell{}
-		}},
+		}),
 		entryField("Date", func(at *cursor) output.Cell { return dateCell(at.Entry.Date) }),
 		entryField("Expires", func(at *cursor) output.Cell { return dateCell(at.Entry.Expires) }),
 	}
@@ -95,7 +95,7 @@ func (s *shape) noteFields() []field {
 func (s *shape) findingFields() []field {
 	return []field{
 		textField("Evidence", (*cursor).evidence),
-		textField("Evidence at", (*cursor).evidenceFrom),
+		textField("Evidence at", (*cursor).evidenceFrom).as(referenceRole),
 		textField("Rule", (*cursor).rule),
 	}
 }
@@ -115,11 +115,13 @@ func (at *cursor) stamp() output.Cell {
 
 // editable returns a section that, in a workbook, people may type verdicts, reasons, owners and comments into.
 func (s *stack) editable(fields []field, table func([]field) output.Table) Section {
-	sheet := table(append(s.withBlanks(fields), field{suppress.StampHeading, (*cursor).stamp}))
+	sheet := table(append(s.withBlanks(fields), cellField(suppress.StampHeading, (*cursor).stamp)))
 	sheet.Hidden = 1
 	if len(s.tables) > 0 {
 		r := s.tables[0].Review
-		sheet.DropDown = &output.DropDown{Column: verdictField(fields), Values: r.Verdicts(), Only: r.Job.Allowed != nil}
+		sheet.DropDown = &output.DropDown{Column: verdictPlace(fields), Values: r.Verdicts(), Only: r.Job.Allowed != nil}
 	}
-	return Section{Table: table(fields), Sheet: &sheet, Lead: s.lead()}
+	section := sectionOf(fields, table, s.lead())
+	section.Sheet = &sheet
+	return section
 }

@@ -30,12 +30,10 @@ func (s *stack) sections() []Section {
 		sections = append(sections, s.editable(s.doubtFields(), s.listing("To investigate", (*comparison).isInDoubt)))
 	}
 	sections = append(sections, s.wholeRowSections()...)
-	return append(sections, Section{
-		Table:     s.listing("Suppressed", (*comparison).isExplained)(s.explainedFields()),
-		Lead:      s.lead(),
-		SheetOnly: !s.has.explained,
-		Starts:    s.starts((*comparison).isExplained),
-	})
+	explained := sectionOf(s.explainedFields(), s.listing("Suppressed", (*comparison).isExplained), s.lead())
+	explained.SheetOnly = !s.has.explained
+	explained.Starts = s.starts((*comparison).isExplained)
+	return append(sections, explained)
 }
 
 func (s *stack) wholeRowSections() []Section {
@@ -52,7 +50,7 @@ func (s *stack) wholeRowSections() []Section {
 func (s *shape) idFields() []field {
 	return slices.Concat(
 		s.tableFields(tableHeading),
-		[]field{textField("Difference id", (*cursor).id)},
+		[]field{idField},
 		when(!s.wholeRows, s.keyFields()...),
 	)
 }
@@ -61,15 +59,16 @@ func (s *shape) idFields() []field {
 func (s *shape) briefFields() []field {
 	return slices.Concat(
 		s.tableFields(tableHeading),
-		[]field{textField("Difference id", (*cursor).id)},
+		[]field{idField},
 		s.keyFields(),
-		when(s.has.repeats, field{"Occurrence", (*cursor).occurrence}),
-		[]field{{"Column", (*cursor).place}, textField("Kind", (*cursor).kind)},
-		s.sourceFields("*", (*cursor).shown),
-		[]field{{s.gapName(), (*cursor).gap}},
+		when(s.has.repeats, occurrenceField),
+		[]field{columnField, kindField},
+		s.sourceFields("*", dataRole, (*cursor).shown),
+		[]field{cellField(s.gapName(), (*cursor).gap).as(gapRole)},
 		when(s.has.stored, textField("Stored as", (*cursor).stored)),
-		when(len(s.sourceNames) > 2, textField("Outliers", func(at *cursor) string { return at.labels(at.Outliers) })),
-		[]field{textField("Verdict", (*cursor).verdict)},
+		when(len(s.sourceNames) > 2,
+			textField("Outliers", func(at *cursor) string { return at.labels(at.Outliers) }).as(filterRole)),
+		[]field{verdictField},
 	)
 }
 
@@ -97,7 +96,7 @@ func (s *shape) gapName() string {
 }
 
 func (s *shape) lineFields() []field {
-	fields := s.sourceFields("* line", (*cursor).line)
+	fields := s.sourceFields("* line", referenceRole, (*cursor).line)
 	for source := range s.inSheets.All() {
 		fields[source].name = s.sourceLabels[source] + " row"
 	}
@@ -150,19 +149,23 @@ func (s *shape) fullFields() []field {
 
 func (s *stack) unpairedFields() []field {
 	fields := append(s.idFields(),
-		textField("Found in", func(at *cursor) string { return at.of.sourceLabels[at.source] }),
-		field{"Line", func(at *cursor) output.Cell { return at.line(at.source) }},
-		field{"Missing from", (*cursor).absence},
-		textField("Verdict", (*cursor).verdict),
+		textField("Found in", func(at *cursor) string { return at.of.sourceLabels[at.source] }).as(filterRole),
+		cellField("Line", func(at *cursor) output.Cell { return at.line(at.source) }).as(referenceRole),
+		cellField("Missing from", (*cursor).absence).as(filterRole),
+		verdictField,
 		textField("Reason", (*cursor).note))
 	fields = append(fields, s.followUpFields()...)
 	if s.stacked {
-		return append(fields, textField("Row", (*cursor).rowText))
+		return append(fields, textField("Row", (*cursor).rowText).as(dataRole))
 	}
 	r := s.tables[0].Result
 	for i, column := range r.Columns {
 		if r.WholeRows || column.Role != compare.KeyPart && !s.tables[0].inItemColumns(&column) {
-			fields = append(fields, field{column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }})
+			f := cellField(column.Name, func(at *cursor) output.Cell { return at.cell(at.source, i) }).as(dataRole)
+			if r.WholeRows && slices.Contains(r.Key, i) {
+				f.role = keyRole
+			}
+			fields = append(fields, f)
 		}
 	}
 	return fields
@@ -199,12 +202,12 @@ func (s *stack) unpairedRows(fields []field) output.Table {
 // differs anywhere is there once for each source.
 func (c *comparison) sideBySide() output.Table {
 	r := c.Result
-	fields := append(c.keyFields(), when(c.has.repeats, field{"Occurrence", (*cursor).occurrence})...)
+	fields := append(c.keyFields(), when(c.has.repeats, occurrenceField)...)
 	for column, counts := range r.Columns {
 		for source := range counts.In.All() {
 			if counts.Cells.Different > 0 {
 				name := fmt.Sprintf("%s (%s)", counts.Name, r.Sources[source].Label())
-				fields = append(fields, field{name, func(at *cursor) output.Cell { return c.beside(at, source, column) }})
+				fields = append(fields, cellField(name, func(at *cursor) output.Cell { return c.beside(at, source, column) }))
 			}
 		}
 	}
@@ -257,22 +260,8 @@ func (s *stack) data() output.Table {
 	share := s.share()
 	shareText := share.String()
 	return s.listing("Differences", everyOne)(slices.Concat(
-		s.tableFields("table"),
-		[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
-		s.keyPartFields("key."),
-		when(s.stacked,
-			textField("key_columns", func(at *cursor) string { return compare.KeyText(at.of.keyColumns) }),
-			textField("key", (*cursor).keyText)),
-		[]field{{"occurrence", (*cursor).occurrence}, textField("column", (*cursor).column)},
-		s.namedFields("values.*", (*cursor).value),
+		s.plainDataFields(),
 		[]field{
-			{"gap", (*cursor).gap},
-			textField("stored", (*cursor).stored),
-			textField("outliers", (*cursor).outliers),
-			textField("missing_from", (*cursor).missingFrom),
-			textField("verdict", (*cursor).verdict),
-			textField("open", func(at *cursor) string { return strconv.FormatBool(at.Open()) }),
-			textField("reason", (*cursor).reason),
 			entryField("author", (*cursor).author),
 			entryField("suppression", func(at *cursor) output.Cell { return at.text(at.Entry.ID) }),
 			textField("previous", (*cursor).previous),
@@ -290,4 +279,27 @@ func (s *stack) data() output.Table {
 		when(s.has.owners || s.has.comments, textField("owner", (*cursor).owner), textField("comments", (*cursor).comments)),
 		when(share.filtered(), textField("filtered", func(*cursor) string { return shareText })),
 	))
+}
+
+// plainDataFields are those of data that say what a difference is, and its verdict.
+func (s *shape) plainDataFields() []field {
+	return slices.Concat(
+		s.tableFields("table"),
+		[]field{textField("id", (*cursor).id), textField("kind", (*cursor).kind)},
+		s.keyPartFields("key."),
+		when(s.stacked,
+			textField("key_columns", func(at *cursor) string { return compare.KeyText(at.of.keyColumns) }),
+			textField("key", (*cursor).keyText)),
+		[]field{cellField("occurrence", (*cursor).occurrence), textField("column", (*cursor).column)},
+		s.namedFields("values.*", dataRole, (*cursor).value),
+		[]field{
+			cellField("gap", (*cursor).gap),
+			textField("stored", (*cursor).stored),
+			textField("outliers", (*cursor).outliers),
+			textField("missing_from", (*cursor).missingFrom),
+			textField("verdict", (*cursor).verdict),
+			textField("open", func(at *cursor) string { return strconv.FormatBool(at.Open()) }),
+			textField("reason", (*cursor).reason),
+		},
+	)
 }

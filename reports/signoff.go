@@ -48,7 +48,7 @@ func SignOff(ctx context.Context, h *history.History, s *signoff.SignOff, now si
 			"It does not show that the sources are true or complete."},
 	}))
 	if len(runs.verdicts) > 0 {
-		d.Breakdowns = append(d.Breakdowns, runs.byVerdict())
+		d.Causes = runs.byVerdict()
 	}
 	if reruns := signedReruns(s); reruns != nil {
 		columns := []string{"Date", "Run", "Recorded", "By", "Outcome"}
@@ -215,12 +215,11 @@ func SignOffFacts(ctx context.Context, h *history.History, date time.Time) []Fac
 	return filled([]Fact{{"Sign-off", signoff.OfDate(ctx, h, date)}})
 }
 
-func (r *signedRuns) byVerdict() Breakdown {
+func (r *signedRuns) byVerdict() *Breakdown {
 	var groups []group
 	for _, verdict := range slices.Sorted(maps.Keys(r.verdicts)) {
 		groups = append(groups, group{verdict, *r.verdicts[verdict]})
 	}
 	b := breakdown("Differences by verdict, over all the days", "Verdict", largestFirst(groups), len(groups))
-	b.Bars = 0
-	return b
+	return &b
 }

@@ -24,8 +24,8 @@ import (
 
 // signedRuns is what the runs of a sign-off hold, as the rows of its document. Each starts with a date and a table.
 type signedRuns struct {
-	sources, settings, explanations, others [][]output.Cell
-	many                                    bool
+	sources, settings, unexplained, explanations, others [][]output.Cell
+	many                                                 bool
 
 	// rows has those of each source on all the days, and places where it was read.
 	rows   map[string]int
@@ -262,7 +262,9 @@ func (r *signedRuns) addVerdicts(t *signoff.Table, suppressions map[string]audit
 			r.verdicts[g.verdict] = &tally{}
 		}
 		verdict := output.Cell{Text: []byte(g.verdict), Mark: output.Explained}
+		rows := &r.explanations
 		if g.open {
+			rows = &r.unexplained
 			r.verdicts[g.verdict].open += counts[g]
 			verdict = output.Cell{Text: []byte(g.verdict + " (open)"), Mark: output.Differs}
 		} else {
@@ -275,7 +277,7 @@ func (r *signedRuns) addVerdicts(t *signoff.Table, suppressions map[string]audit
 		}
 		rest := signedRow(t.Run.Date, g.by, covers, g.reason, g.author, d.Approval)[1:]
 		row := append(signedRow(t.Run.Date, t.Run.Table), verdict, countCell(counts[g]))
-		r.explanations = append(r.explanations, append(row, rest...))
+		*rows = append(*rows, append(row, rest...))
 	}
 }
 
@@ -292,10 +294,11 @@ func (r *signedRuns) sections() []Section {
 		}
 		return Section{Table: output.TableOf(name, columns, rows), Lead: 2}
 	}
+	verdicts := slices.Concat(r.unexplained, r.explanations)
 	sections := []Section{
+		section("Verdicts", verdicts, "Verdict", "Differences", "Given by", "Covers", "Reason", "Author", "Approval"),
 		section("Sources", r.sources, "Source", "Rows", "Filtered out", "Rejected", "Read from", "SHA-256"),
 		section(settingsHeading, r.settings, "Key", "Ignored, tolerated or left out", "Cells"),
-		section("Verdicts", r.explanations, "Verdict", "Differences", "Given by", "Covers", "Reason", "Author", "Approval"),
 	}
 	if r.others != nil {
 		others := section("Other decisions", r.others, "Decision", "About", "Says", "Reason", "Author", "Approval")
@@ -308,7 +311,7 @@ func (r *signedRuns) sections() []Section {
 func (r *signedRuns) jobs(s *signoff.SignOff) (sections []Section) {
 	add := func(name, text string) {
 		lines := strings.Split(strings.TrimSpace(string(yamlfile.WithoutComments([]byte(text)))), "\n")
-		sections = append(sections, Section{Table: linesTable(name, "Its settings, without comments or passwords", lines)})
+		sections = append(sections, linesSection(name, "Its settings, without comments or passwords", lines))
 	}
 	for _, version := range r.texts {
 		add("The job from "+version.from.Format(time.DateOnly), string(version.text))

@@ -134,13 +134,15 @@ func (c *comparison) fileRows() (rows [][]output.Cell) {
 	return rows
 }
 
+var rejectionField = textField("Rejected because", (*cursor).rejection)
+
 // rejectedFields show a row that a source's rules found faulty, as it was then.
 func (s *shape) rejectedFields() []field {
 	return slices.Concat(s.idFields(), []field{
-		textField("Source", func(at *cursor) string { return at.labels(at.In) }),
-		{"Line", func(at *cursor) output.Cell { return at.line(at.In.First()) }},
-		textField("Rejected because", (*cursor).rejection),
-		textField("Verdict", (*cursor).verdict),
+		textField("Source", func(at *cursor) string { return at.labels(at.In) }).as(filterRole),
+		cellField("Line", func(at *cursor) output.Cell { return at.line(at.In.First()) }).as(referenceRole),
+		rejectionField,
+		verdictField,
 		textField("Reason", (*cursor).note),
 	}, s.followUpFields(), []field{
 		textField("Row", func(at *cursor) string {
@@ -151,6 +153,6 @@ func (s *shape) rejectedFields() []field {
 				}
 			}
 			return strings.Join(parts, ", ")
-		}),
+		}).as(dataRole),
 	})
 }

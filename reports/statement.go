@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
-	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/statement"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
@@ -34,15 +32,6 @@ func Statement(s *tableset.Set) (*Document, error) {
 		return nil, fmt.Errorf("%s: %w", s.Job.Path, err)
 	}
 	return d.document(), nil
-}
-
-// ExportStatement writes the statement of a review, in the format of the path's extension.
-func ExportStatement(ctx context.Context, r *review.Review, path string) error {
-	d, err := drawUp(newComparison(r, nil))
-	if err != nil {
-		return err
-	}
-	return export(ctx, r.Job, path, d.document())
 }
 
 // drawnUp is a statement, and the comparison that it is of.
@@ -68,7 +57,7 @@ func (d *drawnUp) document() *Document {
 		Facts:    d.facts(),
 		Notes:    slices.DeleteFunc(c.AllNotes(), func(n note.Note) bool { return n.Severity != note.Warning }),
 		SignOff:  true,
-		Sections: []Section{{Table: d.items(), Lead: 1}},
+		Sections: []Section{d.itemSection("Reconciling items", d.items())},
 		Data:     d.data(),
 		Checks:   d.checks,
 	}
@@ -85,6 +74,7 @@ func (d *drawnUp) document() *Document {
 			}
 		}
 	}
+	doc.forSigning = d.forSigning
 	items, unsettled, apart := d.counts()
 	doc.Totals = []output.Total{{Name: "result", Value: output.TextCell(strings.ToLower(doc.Headline.Word))}}
 	doc.count("items", items)
@@ -317,41 +307,6 @@ func (d *drawnUp) section() Section {
 	}
 	columns := accounts.names("Account", bridgeColumns...)
 	return Section{Table: output.TableOf("Statement", columns, rows), Lead: 1}
-}
-
-// items lists them by account, the oldest first.
-func (d *drawnUp) items() output.Table {
-	var account *statement.Account
-	var item *statement.Item
-	fields := slices.Concat(
-		when(d.hasAccounts(), textField("Account", func(*cursor) string { return account.Name })),
-		[]field{
-			{"Date", func(*cursor) output.Cell { return dateCell(item.Date) }},
-			{"Age (days)", func(at *cursor) output.Cell { return at.integer(item.Days) }},
-			textField("Class", func(*cursor) string { return d.Describe(item.Class) }),
-			textField("Text", func(*cursor) string { return item.Text }),
-			{"Amount", func(*cursor) output.Cell { return d.amount(item.Amount) }},
-			{"Verdict", func(*cursor) output.Cell { return verdictCell(item.Verdict(), item.Open()) }},
-			textField("Reason", (*cursor).reason),
-		},
-		when(d.of.has.owners, textField("Owner", (*cursor).owner)),
-		[]field{
-			textField("Found at", func(at *cursor) string { return placeOf(at.Record, at.In.First()) }),
-			textField("Difference id", (*cursor).id),
-		},
-	)
-	return tableOf("Reconciling items", fields, func(at *cursor, emit func() error) error {
-		for _, account = range d.Accounts {
-			for i := range account.Items {
-				item = &account.Items[i]
-				d.of.move(at, item.Difference)
-				if err := emit(); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
 }
 
 var classNames = [...]string{

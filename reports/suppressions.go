@@ -51,6 +51,7 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 		rows = append(rows, slices.Concat(row, details))
 	}
 	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
+	d.Sections[0].roles = []role{referenceRole}
 	detailed := []string{"key", "column", "kind", "when", "values", "missing_from", "cap"}
 	d.Data = output.TableOf(d.Title, slices.Concat(brief, detailed), rows)
 	return d

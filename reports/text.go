@@ -35,10 +35,16 @@ func writeTextBody(ctx context.Context, w *bufio.Writer, d *Document, rule strin
 		fmt.Fprintln(w, visible(d.Subtitle))
 	}
 	if d.Headline.Word != "" {
-		fmt.Fprintf(w, "\n%s\n\n", visible(d.Headline.String()))
+		fmt.Fprintf(w, "\n%s\n", visible(d.Headline.String()))
 	}
-	if b := d.Contents; b != nil {
-		if err := writeTextTable(ctx, w, footedTable{b.table(), b.Footnotes}); err != nil {
+	if d.Headline.Word != "" || d.Causes != nil {
+		w.WriteByte('\n')
+	}
+	for _, b := range []*Breakdown{d.Causes, d.Contents} {
+		if b == nil {
+			continue
+		}
+		if err := writeTextTable(ctx, w, footedTable{Table: b.table(), footnotes: b.Footnotes}); err != nil {
 			return err
 		}
 		w.WriteByte('\n')
@@ -63,6 +69,9 @@ func writeTextTables(ctx context.Context, w *bufio.Writer, tables []footedTable,
 }
 
 func writeTextTable(ctx context.Context, w *bufio.Writer, t footedTable) error {
+	if t.verbatim {
+		return writeLines(ctx, w, t.Table, "")
+	}
 	if err := output.WriteTable(ctx, w, output.Text, t.Table, output.Options{}); err != nil {
 		return err
 	}
@@ -70,6 +79,14 @@ func writeTextTable(ctx context.Context, w *bufio.Writer, t footedTable) error {
 		fmt.Fprintln(w, words.Printable(note))
 	}
 	return nil
+}
+
+// writeLines writes a verbatim table's heading, and then each line after a prefix.
+func writeLines(ctx context.Context, w *bufio.Writer, t output.Table, prefix string) error {
+	fmt.Fprintf(w, "%s:\n\n", t.Columns[0])
+	return t.Stream(ctx, w, func(dst []byte, row []output.Cell) []byte {
+		return fmt.Appendln(dst, prefix+words.Printable(string(row[0].Text)))
+	})
 }
 
 func writeHeading(w *bufio.Writer, text, rule string) {

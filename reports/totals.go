@@ -13,7 +13,7 @@ import (
 )
 
 // mostTotalRows keeps a summary to one page.
-const mostTotalRows = 8
+const mostTotalRows = 16
 
 // controlTotal is one bridge as rows: its own, and those that say what is in it and what is not.
 type controlTotal struct {

@@ -45,16 +45,17 @@ const mostParts = 30
 // document returns the report of many tables. Unless it is plain, its sections are left to a layout.
 func (w *whole) document(plain bool) *Document {
 	d := &Document{
-		Title:     title(w.Job, w.share()),
-		Subtitle:  subtitle(w.AsOf, w.Run),
-		Headline:  w.headline(),
-		Facts:     w.facts(),
-		Notes:     w.AllNotes(),
-		SignOff:   true,
-		Data:      w.dataAndErrors(),
-		Totals:    w.totals(),
-		Checks:    w.checks,
-		writeJSON: w.writeJSON,
+		Title:      title(w.Job, w.share()),
+		Subtitle:   subtitle(w.AsOf, w.Run),
+		Headline:   w.headline(),
+		Facts:      w.facts(),
+		Notes:      w.AllNotes(),
+		SignOff:    true,
+		Data:       w.dataAndErrors(),
+		Totals:     w.totals(),
+		Checks:     w.checks,
+		writeJSON:  w.writeJSON,
+		forSigning: w.forSigning,
 	}
 	d.complete = func(ctx context.Context) error {
 		rest := w.tables
@@ -65,9 +66,8 @@ func (w *whole) document(plain bool) *Document {
 		if streak := streakFact(ctx, w.Job, w.AsOf, w.Run); streak != "" {
 			d.Facts = append(d.Facts, Fact{"Streak", streak})
 		}
-		causes, err := w.causes(ctx, 1)
-		d.addPatterns(causes)
-		if len(causes) > 0 {
+		err := w.addPatterns(ctx, d)
+		if d.Causes != nil {
 			d.Breakdowns = append(d.Breakdowns, byVerdict(w.figures.Verdicts, w.Job.Allowed))
 		}
 		w.addOwners(d)
@@ -108,7 +108,7 @@ func (c *comparison) part() *Document {
 		Title:      c.tableName,
 		Headline:   c.headline(),
 		Facts:      c.facts(),
-		Breakdowns: slices.Concat(c.sources(), totals, []Breakdown{byColumn}),
+		Breakdowns: slices.Concat([]Breakdown{byColumn}, totals, c.sources()),
 		Notes:      c.AllNotes(),
 		Sections:   slices.Concat(c.alone().filledSections(), totalSections, c.sourceSections()),
 	}
@@ -126,9 +126,9 @@ func (s *stack) missingTables() Section {
 	fields := slices.Concat(
 		s.tableFields(tableHeading),
 		[]field{
-			textField("Difference id", (*cursor).id),
-			textField("Missing from", (*cursor).missingFrom),
-			textField("Verdict", (*cursor).verdict),
+			idField,
+			textField("Missing from", (*cursor).missingFrom).as(filterRole),
+			verdictField,
 			textField("Reason", (*cursor).note),
 		},
 		s.followUpFields(),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/patterns"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
@@ -44,7 +45,8 @@ func (w *whole) causeFacts(ctx context.Context) ([]Fact, error) {
 	if w.figures.Open == 0 || w.figures.Open+w.figures.Explained > mostSearched {
 		return nil, nil
 	}
-	causes, err := w.causes(ctx, 2)
+	found, err := patterns.Across(ctx, w.Set)
+	causes := w.causes(found, 2)
 	var facts []Fact
 	label := "Causes"
 	for _, cause := range causes[:min(len(causes), mostCauses)] {

@@ -242,7 +242,7 @@ func TestOneCauseInManyTablesIsOneLine(t *testing.T) {
 	expectIn(t, summaryOfSet(t, s, 200), "\nCauses ", "(6 open)\n")
 	causes := reportOfSet(t, s, job.Layout{})
 	rendered(t, output.Text, causes)
-	if rows := causes.Breakdowns[0].Rows; len(rows) != 1 || string(rows[0][1].Text) != "6" {
+	if rows := causes.Causes.Rows; len(rows) != 1 || string(rows[0][1].Text) != "6" {
 		t.Errorf("got %d causes, the first with %s open", len(rows), rows[0][1].Text)
 	}
 }

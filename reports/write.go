@@ -10,8 +10,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/review"
-	"github.com/tieout-dev/tieout/jobs/tableset"
 )
 
 // Format is a kind of file. Package output has a constant for each.
@@ -29,22 +27,8 @@ func Extensions() []string { return Formats.Extensions() }
 // FormatOfPath returns the format that a file's extension stands for.
 func FormatOfPath(path string) (Format, error) { return Formats.OfPath(path) }
 
-// Export writes the report of one comparison, in the format of the path's extension.
-// only holds positions in the result's differences; nil means all of them.
-func Export(ctx context.Context, r *review.Review, path string, only []int) error {
-	return export(ctx, r.Job, path, newComparison(r, only).document())
-}
-
-// ExportSet is Export for all the differences of a set.
-func ExportSet(ctx context.Context, s *tableset.Set, path string) error {
-	d, err := OfSet(ctx, s, job.Layout{})
-	if err != nil {
-		return err
-	}
-	return export(ctx, s.Job, path, d)
-}
-
-func export(ctx context.Context, j *job.Job, path string, d *Document) error {
+// Export writes a document about a job, in the format of the path's extension.
+func Export(ctx context.Context, j *job.Job, path string, d *Document) error {
 	format, err := FormatOfPath(path)
 	if err != nil {
 		return err

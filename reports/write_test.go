@@ -95,7 +95,7 @@ func TestASourceFormatNeverRoundsADifferenceAway(t *testing.T) {
 
 func TestFilteredReportSaysSo(t *testing.T) {
 	r := ordinary(t)
-	d := reportOf(r, []int{4, 1})
+	d := inFull(reportOf(r, []int{4, 1}))
 	for _, format := range Formats {
 		data := rendered(t, format, d)
 		text := string(data)
@@ -167,8 +167,8 @@ func numbered(rows, columns int, text string) *Document {
 }
 
 func TestPDFSaysWhatItLeavesOut(t *testing.T) {
-	text := pdfText(rendered(t, output.PDF, numbered(pdfRows+1, 1, "")))
-	expectIn(t, text, "Only the first 5,000 of 5,001 rows are listed.", "r4999c0\n")
+	text := pdfText(rendered(t, output.PDF, inFull(numbered(fullRows+1, 1, ""))))
+	expectIn(t, text, "Only the first 50,000 of 50,001 rows are listed.", "r49999c0\n")
 	pages := strings.Count(text, "\nPage ")
 	if headers := strings.Count(text, "heading0\n"); pages < 2 || headers != pages {
 		t.Errorf("%d pages have %d headers", pages, headers)
@@ -226,7 +226,7 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 func TestExport(t *testing.T) {
 	r := ordinary(t)
 	for _, extension := range Extensions() {
-		if err := Export(t.Context(), r, "Report"+strings.ToUpper(extension), nil); err != nil {
+		if err := Export(t.Context(), r.Job, "Report"+strings.ToUpper(extension), reportOf(r, nil)); err != nil {
 			t.Error(err)
 		}
 	}
@@ -237,7 +237,7 @@ func TestExport(t *testing.T) {
 		"report.xslx":   `did you mean ".xlsx"?`,
 		"csv":           "has no extension",
 	} {
-		expectIn(t, fmt.Sprint(Export(t.Context(), r, path, nil)), want)
+		expectIn(t, fmt.Sprint(Export(t.Context(), r.Job, path, reportOf(r, nil))), want)
 	}
 	expectIn(t, string(must(os.ReadFile("bonds-a.csv"))), "1,Alpha,1.50")
 	_, err := Formats.Named("jsno")

@@ -94,13 +94,14 @@ func newSummarySheet(name string, breakdowns []Breakdown) *summarySheet {
 }
 
 func summaryPage(d *Document, links map[string]output.Link) output.Page {
-	s := newSummarySheet(summaryName, d.Breakdowns)
+	s := newSummarySheet(summaryName, append(d.causes(), d.Breakdowns...))
 	if d.Contents != nil {
 		s.Columns, s.ColumnWidth = contentsColumns, 14
 	}
 	s.wide(30, titleLook, d.Title)
 	s.wide(24, mutedLook, d.Subtitle)
 	s.headline(d.Headline)
+	s.causes(d)
 	if d.Contents != nil {
 		s.contents(*d.Contents, links)
 		if len(d.Parts) > 0 {
@@ -116,7 +117,7 @@ func summaryPage(d *Document, links map[string]output.Link) output.Page {
 func detailsPage(parts []*Document, links map[string]output.Link) output.Page {
 	var breakdowns []Breakdown
 	for _, part := range parts {
-		breakdowns = append(breakdowns, part.Breakdowns...)
+		breakdowns = slices.Concat(breakdowns, part.causes(), part.Breakdowns)
 	}
 	s := newSummarySheet(detailsName, breakdowns)
 	for _, part := range parts {
@@ -124,6 +125,7 @@ func detailsPage(parts []*Document, links map[string]output.Link) output.Page {
 		name.Link = links[part.Title]
 		s.add(30, name)
 		s.headline(part.Headline)
+		s.causes(part)
 		s.body(part)
 		s.add(30)
 	}
@@ -140,6 +142,13 @@ func (s *summarySheet) headline(h Headline) {
 	}
 	s.wide(34, look, h.String())
 	s.add(8)
+}
+
+func (s *summarySheet) causes(d *Document) {
+	if d.Causes != nil {
+		s.breakdown(*d.Causes)
+		s.add(12)
+	}
 }
 
 // contentsSpans are the columns of the grid that each column of the list of tables takes.

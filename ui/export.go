@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +13,9 @@ import (
 	"unicode"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/internal/output"
 	"github.com/tieout-dev/tieout/internal/words"
+	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/reports"
 	"github.com/tieout-dev/tieout/ui/dialog"
@@ -40,7 +43,14 @@ type extent struct {
 	only *bitset.Set
 	// statement is set for the reconciliation statement.
 	statement bool
+	// verdict is set for the report on one, which is for an outside party.
+	verdict string
+	// full asks for the full listing.
+	full bool
 }
+
+// The choices for a PDF.
+const forSigning, fullListing = "for signing: at most 20 pages", "full listing"
 
 // extents returns what can be exported from where the analyst is, the likeliest first.
 func (m *model) extents() []extent {
@@ -73,7 +83,7 @@ func (m *model) reportName(of extent) string {
 		return m.export.failed
 	}
 	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
-	parts := slices.Concat([]string{m.set.Job.Name()}, strings.FieldsFunc(of.table, apart))
+	parts := slices.Concat([]string{m.set.Job.Name()}, strings.FieldsFunc(of.table+" "+strings.ToLower(of.verdict), apart))
 	if of.statement {
 		parts = append(parts, "statement")
 	}
@@ -85,7 +95,19 @@ func (m *model) openExport() {
 	if m.hasStatement() {
 		extents = append(extents, m.statementExtent())
 	}
-	m.openExportOf(extents)
+	m.openExportOf(append(extents, m.outsideExtents()...))
+}
+
+// outsideExtents has one for each verdict in use that could be another party's, over all the tables.
+func (m *model) outsideExtents() (extents []extent) {
+	counts := m.set.Figures().Verdicts
+	for _, verdict := range slices.Sorted(maps.Keys(counts)) {
+		if reports.ForOutside(verdict) {
+			about := words.Count(counts[verdict], "difference") + " for an outside party, without our summary or notes."
+			extents = append(extents, extent{name: verdict + " alone", about: about, verdict: verdict})
+		}
+	}
+	return extents
 }
 
 func (m *model) openExportOf(extents []extent) {
@@ -96,13 +118,20 @@ func (m *model) openExportOf(extents []extent) {
 	offered := m.reportName(extents[0])
 	file := (&dialog.Field{Label: "File"}).With(offered)
 	include := (&dialog.Field{Label: "Include", Options: choices, Fixed: true, Hidden: len(choices) == 1}).With(choices[0])
-	chosen := func() extent { return extents[slices.Index(choices, include.Value())] }
-	form := &dialog.Form{Title: "Export", Verb: "export", Fields: []*dialog.Field{file, include}}
+	pages := (&dialog.Field{Label: "PDF", Options: []string{forSigning, fullListing}, Fixed: true}).With(forSigning)
+	chosen := func() extent {
+		e := extents[slices.Index(choices, include.Value())]
+		e.full = !pages.Hidden && pages.Value() == fullListing
+		return e
+	}
+	form := &dialog.Form{Title: "Export", Verb: "export", Fields: []*dialog.Field{file, include, pages}}
 	form.Changed = func(field *dialog.Field) {
 		if name := m.reportName(chosen()); field == include && name != offered && file.Value() == offered {
 			offered = name
 			file.With(name)
 		}
+		format, _ := reports.FormatOfPath(file.Value())
+		pages.Hidden = format != output.PDF
 		form.Preview = []draw.Line{
 			draw.Text(theme.Plain, chosen().about),
 			draw.Text(theme.Muted, "The ending sets the format: "+strings.Join(reports.Extensions(), " ")),
@@ -125,13 +154,24 @@ func (e extent) write(ctx context.Context, s *tableset.Set, path string) error {
 	if e.table != "" {
 		s = tableset.Of(s.Named(e.table).Review)
 	}
-	if e.statement {
-		return reports.ExportStatement(ctx, s.One(), path)
+	d, err := e.document(ctx, s)
+	if err != nil {
+		return err
 	}
-	if e.only == nil {
-		return reports.ExportSet(ctx, s, path)
+	d.Full = e.full
+	return reports.Export(ctx, s.Job, path, d)
+}
+
+func (e extent) document(ctx context.Context, s *tableset.Set) (*reports.Document, error) {
+	switch {
+	case e.statement:
+		return reports.Statement(s)
+	case e.only != nil:
+		return reports.OfReview(s.One(), e.only.Positions()), nil
+	case e.verdict != "":
+		return reports.OfSet(ctx, s, job.Layout{Verdicts: []string{e.verdict}})
 	}
-	return reports.Export(ctx, s.One(), path, e.only.Positions())
+	return reports.OfSet(ctx, s, job.Layout{})
 }
 
 // exportPath completes a typed path as a shell and an analyst would expect.

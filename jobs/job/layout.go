@@ -19,6 +19,8 @@ type Layout struct {
 	// Verdicts and Filter, if set, pick the differences.
 	Verdicts []string
 	Filter   *Term
+	// Internal keeps the whole summary in a report of some verdicts, which is otherwise for an outside party.
+	Internal bool
 	Work
 	// Columns take the place of the ordinary ones. Sums are added up for each group.
 	Columns, Group, Sort, Sums []Term
@@ -70,13 +72,14 @@ func (d *Daily) ListsDifferences(kind string) bool {
 func (d *Daily) readLayout(node *yamlfile.Node, report *Report, fields map[string]yamlfile.Reader) error {
 	var l Layout
 	own := map[string]yamlfile.Reader{
-		"name":    yamlfile.String(&l.Name),
-		"title":   yamlfile.String(&l.Title),
-		"verdict": yamlfile.Strings(&l.Verdicts),
-		"columns": readTerms(&l.Columns, false),
-		"group":   readTerms(&l.Group, false),
-		"sort":    readTerms(&l.Sort, true),
-		"sum":     readTerms(&l.Sums, false),
+		"name":     yamlfile.String(&l.Name),
+		"title":    yamlfile.String(&l.Title),
+		"verdict":  yamlfile.Strings(&l.Verdicts),
+		"internal": yamlfile.Bool(&l.Internal),
+		"columns":  readTerms(&l.Columns, false),
+		"group":    readTerms(&l.Group, false),
+		"sort":     readTerms(&l.Sort, true),
+		"sum":      readTerms(&l.Sums, false),
 		"filter": func(node *yamlfile.Node) error {
 			return suppress.ReadFormula(func(text string) error {
 				l.Filter = &Term{Formula: text, Line: node.Line}

@@ -70,6 +70,8 @@ type Report struct {
 	Source string
 	// Raw leaves text in CSV as it is, even if a spreadsheet would run it.
 	Raw bool
+	// Full asks for the full listing, in the place of a PDF for signing.
+	Full bool
 }
 
 // Output is a file or a database table that each run fills with rows.
@@ -115,9 +117,13 @@ func (d *Daily) readReport(node *yamlfile.Node) error {
 		"report": yamlfile.String(&r.Kind),
 		"source": yamlfile.String(&r.Source),
 		"raw":    yamlfile.Bool(&r.Raw),
+		"full":   yamlfile.Bool(&r.Full),
 	})
 	if err == nil && r.Path == "" {
 		if len(d.Layouts) > layouts {
+			if r.Full {
+				return errors.New("full is for a report with a path; ask for this one with --full")
+			}
 			return nil // it is written only when asked for
 		}
 		err = errors.New("a report needs a path, whose extension sets its format")

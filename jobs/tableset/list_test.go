@@ -87,7 +87,9 @@ func TestTaggingInOneTableLeavesAPatternForSeveral(t *testing.T) {
 func TestAReasonTypedIntoAReportGoesToItsTable(t *testing.T) {
 	twins.lay(t)
 	s := openTwins(t)
-	check(reports.ExportSet(t.Context(), s, "report.xlsx"))
+	document, err := reports.OfSet(t.Context(), s, job.Layout{})
+	check(err)
+	check(reports.Export(t.Context(), s.Job, "report.xlsx", document))
 	for r := range s.Reviews() {
 		typeReason(r.Result.Inspect().ID(&r.Result.Differences[0]), "report.xlsx", "typed.xlsx")
 		importing := must(s.List().Import(t.Context(), tableset.Import{Path: "typed.xlsx", Verdict: "KNOWN"}))

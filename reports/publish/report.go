@@ -25,6 +25,8 @@ type Report struct {
 	All bool
 	// Verdicts, if set, pick the differences that a report of them lists.
 	Verdicts []string
+	// Internal is as in a layout.
+	Internal bool
 	// Work narrows such a report, or ageing, by owner and age.
 	Work job.Work
 }
@@ -85,6 +87,7 @@ func (r Report) ofSet(ctx context.Context, h *history.History, about *tableset.S
 	}
 	layout, _ := h.Job.Layout(r.Kind, r.Verdicts)
 	layout.Work = r.Work
+	layout.Internal = layout.Internal || r.Internal
 	return reports.OfSet(ctx, about, layout)
 }
 

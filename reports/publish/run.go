@@ -179,6 +179,7 @@ func (p *Publisher) addReports(ctx context.Context, h *history.History, r *table
 			return at(j, report.Line, err)
 		}
 		document.Options.Raw = report.Raw
+		document.Full = report.Full
 		err = p.AddFile(ctx, path, func(w io.Writer) error { return reports.Write(ctx, w, format, document) })
 		if err != nil {
 			return at(j, report.Line, err)

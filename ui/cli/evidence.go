@@ -68,6 +68,7 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 	if err != nil {
 		return err
 	}
+	document.Full = true
 	var pdf bytes.Buffer
 	if err := reports.Write(ctx, &pdf, output.PDF, document); err != nil {
 		return err

@@ -12,18 +12,21 @@ import (
 // layoutFlags pick the differences that a report lists, and how.
 type layoutFlags struct {
 	verdicts []string
+	internal bool
 	work     job.Work
 	report   string
 }
 
 func (f *layoutFlags) register(command *cobra.Command) {
-	registerVerdicts(command, &f.verdicts)
+	registerVerdicts(command, &f.verdicts, &f.internal)
 	registerWork(command, &f.work)
 	command.Flags().StringVar(&f.report, "report", "", "write the job's own report with this `NAME`")
 }
 
-func registerVerdicts(command *cobra.Command, into *[]string) {
-	command.Flags().StringSliceVar(into, "verdict", nil, "list only the differences with these `VERDICTS`")
+func registerVerdicts(command *cobra.Command, into *[]string, internal *bool) {
+	flags := command.Flags()
+	flags.StringSliceVar(into, "verdict", nil, "list only the differences with these `VERDICTS`, for an outside party")
+	flags.BoolVar(internal, "internal", false, "with --verdict, keep the summary, the notes and the whole records")
 }
 
 func registerWork(command *cobra.Command, into *job.Work) {
@@ -38,6 +41,7 @@ func (f *layoutFlags) given() bool { return f.report != "" || len(f.verdicts) > 
 func (f *layoutFlags) of(j *job.Job) (job.Layout, error) {
 	layout, own := j.Layout(f.report, f.verdicts)
 	layout.Work = f.work
+	layout.Internal = layout.Internal || f.internal
 	if own || f.report == "" || f.report == job.Differences {
 		return layout, nil
 	}

@@ -23,6 +23,7 @@ type outputFlags struct {
 	format  string
 	paths   []string
 	options output.Options
+	full    bool
 	layout  layoutFlags
 	maxOpen maxOpenFlag
 }
@@ -38,6 +39,9 @@ func (f *outputFlags) register(command *cobra.Command, formats output.Formats) {
 	completeFormat := cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("format", completeFormat)
 	flags.BoolVar(&f.options.Raw, "raw", false, "write CSV untouched, even text that a spreadsheet would run as a formula")
+	if slices.Contains(formats, output.PDF) {
+		flags.BoolVar(&f.full, "full", false, "have a PDF list everything, and not stop at the 20 pages that are for signing")
+	}
 }
 
 // offerNesting adds --nested, for a command that writes a source's own columns.
@@ -108,6 +112,7 @@ func (f *outputFlags) check() error {
 // write sends a document about a job to each target.
 func (f *outputFlags) write(ctx context.Context, j *job.Job, document *reports.Document) error {
 	document.Options = f.options
+	document.Full = f.full
 	return f.writeWith(ctx, j, func(w io.Writer, format output.Format) error {
 		return reports.Write(ctx, w, format, document)
 	})

@@ -81,7 +81,7 @@ the latest run, unless --as-of or --run picks another. The rest cover every day.
 	flags.StringVar(&f.to, "to", "", "only the days up to this `DATE`")
 	flags.BoolVar(&f.report.Filter.EveryRun, "every-run", false, "go from run to run, and not from day to day")
 	flags.BoolVar(&f.report.All, "all", false, "have ageing list explained differences too")
-	registerVerdicts(command, &f.report.Verdicts)
+	registerVerdicts(command, &f.report.Verdicts, &f.report.Internal)
 	registerWork(command, &f.report.Work)
 	f.out.register(command, reports.Formats)
 	return command
@@ -103,13 +103,14 @@ func (f *reportFlags) checkApplicable(command *cobra.Command, j *job.Job) error 
 		own = []string{"run"}
 	}
 	if j.ListsDifferences(f.report.Kind) {
-		own = append(own, "verdict", "owner", "min-age")
+		own = append(own, "verdict", "internal", "owner", "min-age")
 	}
 	if !slices.ContainsFunc(j.Queries, func(q job.Query) bool { return q.Name == f.report.Kind }) {
 		own = append(own, "table")
 	}
 	filters := []string{
-		"source", "table", "from", "to", "key", "every-run", "column", "run", "all", "verdict", "owner", "min-age",
+		"source", "table", "from", "to", "key", "every-run", "column", "run", "all",
+		"verdict", "internal", "owner", "min-age",
 	}
 	for _, name := range filters {
 		if command.Flags().Changed(name) && !slices.Contains(own, name) {
