@@ -2,7 +2,9 @@
 const grids = [...document.querySelectorAll("section:not(.verbatim)")].map(section => new Grid(section));
 
 // places has, by the name of one of many tables, the element with its differences and what prepares that.
-const places = new Map([...document.querySelectorAll("article")].map(node => [node.querySelector("h1").textContent, {node}]));
+const places = new Map(
+  [...document.querySelectorAll("article")].map(node => [node.querySelector("h1").textContent, {node}]),
+);
 for (const grid of grids) {
   for (const name of grid.columns[grid.tableColumn]?.values ?? []) {
     const prepare = () => grid.show({...plainView, chosen: {[grid.tableColumn]: name}});
@@ -25,7 +27,11 @@ function link(name) {
 }
 
 function remember(sameStep = false) {
-  const state = {views: grids.map(grid => grid.view), record: openedRecord, rows: grids.map(grid => grid.rows.lines.length).join()};
+  const state = {
+    views: grids.map(grid => grid.view),
+    record: openedRecord,
+    rows: grids.map(grid => grid.rows.lines.length).join(),
+  };
   history[sameStep ? "replaceState" : "pushState"](state, "");
 }
 

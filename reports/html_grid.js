@@ -1,5 +1,8 @@
 // A grid draws one page of a section's rows, with its tools. Data only ever becomes text nodes.
-const pageRows = 100, mostFilters = 7, wrapsAt = 32, foldsAt = 120;
+const pageRows = 100,
+  mostFilters = 7,
+  wrapsAt = 32,
+  foldsAt = 120;
 const count = n => n.toLocaleString("en-US");
 const rowCount = n => `${count(n)} ${n === 1 ? "row" : "rows"}`;
 
@@ -13,7 +16,7 @@ const button = (label, onclick, className = "") => element("button", {onclick, c
 
 // asHeading lets a long name break after an underscore, and gives it the width that keeps it to a few lines.
 function asHeading(node, name) {
-  node.replaceChildren(...name.split(/(?<=_)/).flatMap(part => name.length > 16 ? [part, element("wbr")] : [part]));
+  node.replaceChildren(...name.split(/(?<=_)/).flatMap(part => (name.length > 16 ? [part, element("wbr")] : [part])));
   node.style.minWidth = `${Math.min(name.length / 3, 24)}ch`;
   return node;
 }
@@ -28,14 +31,20 @@ function firstDifference(cells, columns) {
 
 // folded shows the part of a long text that is around a place, with a button for all of it.
 function folded(text, place) {
-  const start = place > foldsAt / 2 && place < text.length + 1 ? place - foldsAt / 4 : 0, end = start + foldsAt;
+  const start = place > foldsAt / 2 ? place - foldsAt / 4 : 0,
+    end = start + foldsAt;
   const short = (start > 0 ? "…" : "") + text.slice(start, end) + (end < text.length ? "…" : "");
-  const shown = element("span", {}, short), label = `${count(text.length)} characters`;
-  const toggle = button(label, () => {
-    const opens = toggle.textContent === label;
-    shown.textContent = opens ? text : short;
-    toggle.textContent = opens ? "fold" : label;
-  }, "link");
+  const shown = element("span", {}, short),
+    label = `${count(text.length)} characters`;
+  const toggle = button(
+    label,
+    () => {
+      const opens = toggle.textContent === label;
+      shown.textContent = opens ? text : short;
+      toggle.textContent = opens ? "fold" : label;
+    },
+    "link",
+  );
   return [shown, " ", toggle];
 }
 
@@ -60,7 +69,8 @@ class Grid {
       section.append(element("p", {className: "status"}, "None."));
       return;
     }
-    if (this.rows.row(0).record) section.querySelector("h2").after(element("small", {className: "hint"}, "Click a row for its whole record."));
+    if (this.rows.row(0).record)
+      section.querySelector("h2").after(element("small", {className: "hint"}, "Click a row for its whole record."));
     this.elsewhere = element("p", {className: "elsewhere"});
     section.append(this.tools(), this.elsewhere, element("div", {className: "grid"}, this.table()));
   }
@@ -75,18 +85,30 @@ class Grid {
       this.typing = text !== "";
     };
     this.search = element("input", {
-      type: "search", placeholder: this.rows.key.length > 0 ? "Search, or type a key" : "Search", ariaLabel: "Search",
-      oninput: () => { clearTimeout(waiting); waiting = setTimeout(search, 150); }, onchange: search,
+      type: "search",
+      placeholder: this.rows.key.length > 0 ? "Search, or type a key" : "Search",
+      ariaLabel: "Search",
+      oninput: () => {
+        clearTimeout(waiting);
+        waiting = setTimeout(search, 150);
+      },
+      onchange: search,
     });
-    this.filters = this.columns.map((column, c) => ({c, column, choices: this.rows.choices(c)}))
+    this.filters = this.columns
+      .map((column, c) => ({c, column, choices: this.rows.choices(c)}))
       .filter(f => f.choices.length > (f.column.role === "age" || f.c === this.tableColumn ? 0 : 1));
     // The filters that a role asks for are always there. The others are as many as there is room for.
-    const [always, others] = [true, false].map(wanted => this.filters.filter(f => ["filter", "age"].includes(f.column.role) === wanted));
+    const [always, others] = [true, false].map(wanted =>
+      this.filters.filter(f => ["filter", "age"].includes(f.column.role) === wanted),
+    );
     this.menus = element("span", {className: "menus"});
-    this.more = element("select", {ariaLabel: "More filters", onchange: () => {
-      this.offer(this.filters[this.more.value]);
-      this.update();
-    }});
+    this.more = element("select", {
+      ariaLabel: "More filters",
+      onchange: () => {
+        this.offer(this.filters[this.more.value]);
+        this.update();
+      },
+    });
     [...always, ...others.slice(0, Math.max(2, mostFilters - always.length))].forEach(f => this.offer(f));
     this.clear = button("Clear", () => this.change({...plainView, sort: this.view.sort}));
     this.status = element("span", {className: "status", role: "status"});
@@ -97,14 +119,29 @@ class Grid {
   }
 
   offer(f) {
-    const choose = () => this.change({chosen: {...this.view.chosen, [f.c]: f.choices[f.select.selectedIndex - 1]?.label}});
+    const choose = () =>
+      this.change({chosen: {...this.view.chosen, [f.c]: f.choices[f.select.selectedIndex - 1]?.label}});
     f.select ??= this.menus.appendChild(
-      element("select", {ariaLabel: f.column.name, onchange: choose}, new Option(`${f.column.name}: all`), ...f.choices.map(() => new Option())));
+      element(
+        "select",
+        {ariaLabel: f.column.name, onchange: choose},
+        new Option(`${f.column.name}: all`),
+        ...f.choices.map(() => new Option()),
+      ),
+    );
   }
 
   table() {
     this.headers = this.columns.map((column, c) =>
-      element("th", {className: column.numeric ? "number" : "", scope: "col"}, asHeading(button("", () => this.sort(c)), column.name)));
+      element(
+        "th",
+        {className: column.numeric ? "number" : "", scope: "col"},
+        asHeading(
+          button("", () => this.sort(c)),
+          column.name,
+        ),
+      ),
+    );
     this.body = element("tbody");
     return element("table", {}, element("thead", {}, element("tr", {}, ...this.headers)), this.body);
   }
@@ -130,7 +167,8 @@ class Grid {
     this.back.disabled = view.page === 0;
     this.next.disabled = (view.page + 1) * pageRows >= this.shown.length;
     this.back.hidden = this.next.hidden = this.rows.lines.length <= pageRows;
-    const from = view.page * pageRows, rows = [...this.shown.slice(from, from + pageRows)];
+    const from = view.page * pageRows,
+      rows = [...this.shown.slice(from, from + pageRows)];
     this.body.replaceChildren(...rows.map(r => this.line(r)));
     this.status.textContent = this.describe(from, rows.length);
     this.body.closest(".grid").scrollTop = 0;
@@ -141,7 +179,7 @@ class Grid {
     const {search, inAllCells, chosen, sort} = this.view;
     if (this.search.value.trim() !== search) this.search.value = search;
     const hasKey = by => grids.some(grid => grid.rows.find(search, by).length > 0);
-    this.by = search && !inAllCells && ["key", "key in any case"].find(hasKey) || "words";
+    this.by = (search && !inAllCells && ["key", "key in any case"].find(hasKey)) || "words";
     for (const f of this.filters) {
       f.choice = f.choices.find(choice => choice.label === chosen[f.c]);
       if (f.choice) this.offer(f);
@@ -149,18 +187,21 @@ class Grid {
     const offered = this.filters.filter(f => f.select);
     this.shown = this.rows.narrow(search ? this.rows.find(search, this.by) : this.rows.all, offered);
     if (sort) this.shown = this.rows.sorted(this.shown, sort.c, sort.direction);
-    this.headers.forEach((header, c) => { header.ariaSort = sort?.c !== c ? null : sort.direction > 0 ? "ascending" : "descending"; });
+    this.headers.forEach((header, c) => {
+      header.ariaSort = sort?.c !== c ? null : sort.direction > 0 ? "ascending" : "descending";
+    });
     offered.forEach(f => this.label(f));
-    const rest = this.filters.flatMap((f, i) => f.select ? [] : [new Option(f.column.name, i)]);
+    const rest = this.filters.flatMap((f, i) => (f.select ? [] : [new Option(f.column.name, i)]));
     this.more.replaceChildren(new Option("More filters…"), ...rest);
     this.more.hidden = rest.length === 0;
     this.clear.hidden = !search && !this.filters.some(f => f.choice);
-    this.elsewhere.replaceChildren(...search ? this.otherHits() : []);
+    this.elsewhere.replaceChildren(...(search ? this.otherHits() : []));
   }
 
   label(f) {
     f.choices.forEach((choice, i) => {
-      const rows = choice.places.reduce((sum, place) => sum + f.counts[place], 0), option = f.select.options[i + 1];
+      const rows = choice.places.reduce((sum, place) => sum + f.counts[place], 0),
+        option = f.select.options[i + 1];
       option.text = `${choice.label.slice(0, 60) || "(empty)"} (${count(rows)})`;
       option.disabled = rows === 0 && choice !== f.choice;
     });
@@ -170,31 +211,40 @@ class Grid {
 
   otherHits() {
     const {search, inAllCells} = this.view;
-    const links = grids.filter(grid => grid !== this).flatMap(grid => {
-      const hits = grid.rows.find(search, this.by).length;
-      const go = () => {
-        grid.change({...plainView, search, inAllCells});
-        grid.section.scrollIntoView();
-      };
-      return hits > 0 ? [button(`${grid.name} (${count(hits)})`, go, "link")] : [];
-    });
+    const links = grids
+      .filter(grid => grid !== this)
+      .flatMap(grid => {
+        const hits = grid.rows.find(search, this.by).length;
+        const go = () => {
+          grid.change({...plainView, search, inAllCells});
+          grid.section.scrollIntoView();
+        };
+        return hits > 0 ? [button(`${grid.name} (${count(hits)})`, go, "link")] : [];
+      });
     const parts = links.length > 0 ? [this.shown.length > 0 ? "Also found in" : "Found in", ...links] : [];
-    if (this.by !== "words") parts.push(button("Search all cells, not only keys", () => this.change({inAllCells: true}), "link wider"));
+    if (this.by !== "words")
+      parts.push(button("Search all cells, not only keys", () => this.change({inAllCells: true}), "link wider"));
     return parts;
   }
 
   // describe also says what the tools are set to, since a printout has none.
   describe(from, rows) {
-    const {search} = this.view, total = rowCount(this.shown.length);
+    const {search} = this.view,
+      total = rowCount(this.shown.length);
     const terms = this.filters.filter(f => f.choice).map(f => `${f.column.name} = ${f.choice.label}`);
     if (search) terms.unshift(this.by === "words" ? `"${search}"` : `the key ${search}`);
-    return (rows < this.shown.length ? `${count(from + 1)}–${count(from + rows)} of ${total}` : total) +
-      (terms.length > 0 ? `, filtered from ${count(this.rows.lines.length)} by ${terms.join(", ")}` : "");
+    return (
+      (rows < this.shown.length ? `${count(from + 1)}–${count(from + rows)} of ${total}` : total) +
+      (terms.length > 0 ? `, filtered from ${count(this.rows.lines.length)} by ${terms.join(", ")}` : "")
+    );
   }
 
   cells(r) {
-    const {cells} = this.rows.row(r), place = firstDifference(cells, this.columns);
-    return cells.map((cell, c) => cellElement(cell, this.columns[c].numeric, this.columns[c].role === "data" ? place : 0));
+    const {cells} = this.rows.row(r),
+      place = firstDifference(cells, this.columns);
+    return cells.map((cell, c) =>
+      cellElement(cell, this.columns[c].numeric, this.columns[c].role === "data" ? place : 0),
+    );
   }
 
   line(r) {
@@ -206,6 +256,16 @@ class Grid {
       openRecord({grid: grids.indexOf(this), r});
       remember();
     };
-    return element("tr", {tabIndex: 0, onclick: open, onkeydown: event => { if (event.key === "Enter") open(event); }}, ...cells);
+    return element(
+      "tr",
+      {
+        tabIndex: 0,
+        onclick: open,
+        onkeydown: event => {
+          if (event.key === "Enter") open(event);
+        },
+      },
+      ...cells,
+    );
   }
 }

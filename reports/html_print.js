@@ -1,21 +1,34 @@
 // What is printed: each summary fitted to its page, and the rows of each grid in tables that fit across one.
-const printedRows = 5000, printedCells = 100000;
+const printedRows = 5000,
+  printedCells = 100000;
 // These are in pixels, and fit both A4 and Letter.
-const upright = {width: 700, height: 945}, sideways = {width: 960}, characterWidth = 5.9, cellPadding = 9;
+const upright = {width: 700, height: 945},
+  sideways = {width: 960},
+  characterWidth = 5.9,
+  cellPadding = 9;
 
 // bands divides columns that are too many for a page. Each band repeats those that say which row it is.
 function bands(grid, rows) {
   const widths = grid.columns.map((column, c) => {
-    const word = 1.1 * Math.max(column.name.length / 3, ...column.name.split(column.name.length > 16 ? /[ _]/ : " ").map(part => part.length));
+    const word =
+      1.1 *
+      Math.max(
+        column.name.length / 3,
+        ...column.name.split(column.name.length > 16 ? /[ _]/ : " ").map(part => part.length),
+      );
     const characters = rows.reduce((most, cells) => {
       const {length} = cells[c].textContent;
-      return Math.max(most, cells[c].classList.contains("wraps") ? 16 : length * (cells[c].classList.contains("differs") ? 1.1 : 1));
+      return Math.max(
+        most,
+        cells[c].classList.contains("wraps") ? 16 : length * (cells[c].classList.contains("differs") ? 1.1 : 1),
+      );
     }, word);
     return characters * characterWidth + cellPadding;
   });
   const width = columns => columns.reduce((sum, c) => sum + widths[c], 0);
   const lead = [0];
-  while (lead.length <= Math.max(...grid.rows.key) && width([...lead, lead.length]) < sideways.width / 2) lead.push(lead.length);
+  while (lead.length <= Math.max(...grid.rows.key) && width([...lead, lead.length]) < sideways.width / 2)
+    lead.push(lead.length);
   // A table that is a little too wide is better small than in two parts.
   const room = width([...widths.keys()]) < sideways.width * 1.3 ? Infinity : sideways.width;
   const all = [[...lead]];
@@ -30,11 +43,17 @@ function printedGrid(grid) {
   const numbers = [...grid.shown.slice(0, Math.min(printedRows, Math.ceil(printedCells / grid.columns.length)))];
   const rows = numbers.map(r => {
     const cells = grid.cells(r);
-    grid.rows.row(r).cells.forEach((cell, c) => cells[c].classList.toggle("wraps", !cell.number && cell.text.length > 20));
+    grid.rows
+      .row(r)
+      .cells.forEach((cell, c) => cells[c].classList.toggle("wraps", !cell.number && cell.text.length > 20));
     return cells;
   });
   const parts = bands(grid, rows).flatMap(({columns, zoom}, n, all) => {
-    const head = element("tr", {}, ...columns.map(c => asHeading(element("th", {className: grid.headers[c].className}), grid.columns[c].name)));
+    const head = element(
+      "tr",
+      {},
+      ...columns.map(c => asHeading(element("th", {className: grid.headers[c].className}), grid.columns[c].name)),
+    );
     const body = rows.map(cells => element("tr", {}, ...columns.map(c => cells[c].cloneNode(true))));
     const table = element("table", {}, element("thead", {}, head), element("tbody", {}, ...body));
     table.style.zoom = zoom;
@@ -57,7 +76,8 @@ function fitFront(front) {
     }
     return front.offsetHeight * zoom <= (page.height ?? Infinity);
   };
-  const usual = 0.78, zoom = [usual, 0.74, 0.7, 0.66, 0.62, 0.58].find(layOut) ?? (layOut(usual), usual);
+  const usual = 0.78,
+    zoom = [usual, 0.74, 0.7, 0.66, 0.62, 0.58].find(layOut) ?? (layOut(usual), usual);
   front.style.zoom = zoom;
 }
 

@@ -1,6 +1,8 @@
 // The rows of a section, and which of them a search, filters and an order leave.
 // Each stays the line of text that appendHTMLRow describes, until it is drawn.
-const marks = ["", "differs", "explained", "remark"], numberFlag = 4, leastAges = [1, 8, 31, 91];
+const marks = ["", "differs", "explained", "remark"],
+  numberFlag = 4,
+  leastAges = [1, 8, 31, 91];
 
 const linesOf = chunk => chunk.textContent.replaceAll("\f", "<").split("\n");
 
@@ -11,7 +13,12 @@ function cellAt(line, c) {
 }
 
 // plainKey is the same for a key as the terminal prints it, as a table shows it, and as it is typed.
-const plainKey = text => text.replaceAll("(empty)", "").split("/").map(part => part.replace(/^[ ·]+|[ ·]+$/g, "")).join("/");
+const plainKey = text =>
+  text
+    .replaceAll("(empty)", "")
+    .split("/")
+    .map(part => part.replace(/^[ ·]+|[ ·]+$/g, ""))
+    .join("/");
 const anyCase = text => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
 
 class Rows {
@@ -20,18 +27,23 @@ class Rows {
     this.lines = chunks.flatMap(linesOf);
     chunks.forEach(chunk => chunk.remove());
     this.columns = JSON.parse(section.querySelector("script.columns").textContent);
-    this.columns.forEach(column => { column.numeric = column.hasNumbers && !column.hasText; });
+    this.columns.forEach(column => {
+      column.numeric = column.hasNumbers && !column.hasText;
+    });
     this.searched = this.where(column => column.role !== "reference");
     this.key = this.where(column => column.role === "key");
     this.all = new Uint32Array(this.lines.length).map((_, r) => r);
     this.searches = new Map();
   }
 
-  where(test) { return this.columns.flatMap((column, c) => test(column) ? [c] : []); }
+  where(test) {
+    return this.columns.flatMap((column, c) => (test(column) ? [c] : []));
+  }
 
   // row returns the cells of a row as they are shown, and the number of its record.
   row(r) {
-    const parts = this.lines[r].split("\t"), flags = parts[this.columns.length];
+    const parts = this.lines[r].split("\t"),
+      flags = parts[this.columns.length];
     const cells = this.columns.map((column, c) => {
       const number = flags[c] >= numberFlag;
       const text = number && column.decimals > 0 ? withDecimals(parts[c], column.decimals) : parts[c];
@@ -53,8 +65,9 @@ class Rows {
   // withKey takes a whole key, or its first parts.
   withKey(text, loosely) {
     if (this.key.length === 0) return [];
-    const fold = key => loosely ? plainKey(key).toLowerCase() : plainKey(key);
-    const wanted = fold(text), hint = anyCase(wanted.split("/").reduce((a, b) => b.length > a.length ? b : a));
+    const fold = key => (loosely ? plainKey(key).toLowerCase() : plainKey(key));
+    const wanted = fold(text),
+      hint = anyCase(wanted.split("/").reduce((a, b) => (b.length > a.length ? b : a)));
     return this.all.filter(r => {
       const line = this.lines[r];
       if (!hint.test(line)) return false;
@@ -64,7 +77,8 @@ class Rows {
   }
 
   withWords(text) {
-    const words = text.split(/\s+/).map(anyCase), padded = this.where(column => column.decimals > 0);
+    const words = text.split(/\s+/).map(anyCase),
+      padded = this.where(column => column.decimals > 0);
     // A gap is found as it is shown, which may have more zeros than the line has.
     const hints = padded.length > 0 ? text.split(/\s+/).map(word => anyCase(word.replace(/\.?0*$/, ""))) : words;
     return this.all.filter(r => {
@@ -81,7 +95,8 @@ class Rows {
     if (!values) return [];
     const places = [...values.keys()];
     if (role === "age") {
-      return leastAges.map(days => ({label: `${days} or more`, places: places.filter(i => parseInt(values[i]) >= days)}))
+      return leastAges
+        .map(days => ({label: `${days} or more`, places: places.filter(i => parseInt(values[i]) >= days)}))
         .filter(choice => choice.places.length > 0);
     }
     if (role !== "filter" && (numeric || values.length < 2 || values.length === this.lines.length)) return [];
@@ -101,11 +116,13 @@ class Rows {
   // narrow returns those of some rows that pass the filters. Each filter gets the counts that it
   // would leave of them, by value, with the others as they are.
   narrow(rows, filters) {
-    const chosen = filters.filter(f => f.choice).map(f => {
-      const passes = new Uint8Array(this.columns[f.c].values.length);
-      for (const i of f.choice.places) passes[i] = 1;
-      return {f, passes, places: this.places(f.c)};
-    });
+    const chosen = filters
+      .filter(f => f.choice)
+      .map(f => {
+        const passes = new Uint8Array(this.columns[f.c].values.length);
+        for (const i of f.choice.places) passes[i] = 1;
+        return {f, passes, places: this.places(f.c)};
+      });
     const left = tests => tests.reduce((kept, {passes, places}) => kept.filter(r => passes[places[r]]), rows);
     const shown = left(chosen);
     for (const f of filters) {
@@ -120,7 +137,8 @@ class Rows {
   }
 
   sortKey(r, c) {
-    const parts = this.lines[r].split("\t"), flags = parts[this.columns.length];
+    const parts = this.lines[r].split("\t"),
+      flags = parts[this.columns.length];
     let text = parts[c];
     for (let at = this.columns.length + 2; at < parts.length; at += 2) {
       if (Number(parts[at]) === c) text = parts[at + 1];
@@ -132,11 +150,13 @@ class Rows {
   // sorted puts numbers before text, and empty cells last, in either direction.
   sorted(rows, c, direction) {
     if (this.keys?.c !== c) this.keys = {c, of: []};
-    const numbers = [], texts = [], blanks = [];
+    const numbers = [],
+      texts = [],
+      blanks = [];
     const keys = this.keys.of;
     keys.length = this.lines.length;
     for (const r of rows) {
-      const key = keys[r] ??= this.sortKey(r, c);
+      const key = (keys[r] ??= this.sortKey(r, c));
       (typeof key === "number" ? numbers : key === "" ? blanks : texts).push(r);
     }
     const byKey = (a, b) => direction * ((keys[a] > keys[b]) - (keys[a] < keys[b]));

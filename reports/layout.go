@@ -114,6 +114,10 @@ func (l *arranger) filter(ctx context.Context, only [][]int) error {
 		failed += len(found.Failed)
 		failure = cmp.Or(failure, found.Failure)
 	}
+	if failure != nil && l.outside() {
+		const text = "the filter failed on %s, which may not be for this outside party; mend it. The first is at %w"
+		return l.fault(*l.Filter, fmt.Errorf(text, words.Count(failed, "difference"), failure))
+	}
 	if failure != nil {
 		const text = "the report's filter failed on %s, which it lists so that none is hidden; first at %v"
 		l.notes = append(l.notes, note.Warn("formula-failed", text, words.Count(failed, "difference"), failure))

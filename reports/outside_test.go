@@ -91,6 +91,9 @@ func TestAnOutsidePartySeesOnlyTheirItems(t *testing.T) {
 					}
 				}
 			}
+			failing := job.Layout{Verdicts: theirs, Filter: &terms(`id + 1 > 0`)[0]}
+			_, err := OfSet(t.Context(), s, failing)
+			expectIn(t, fmt.Sprint(err), "may not be for this outside party")
 			internal := reportOfSet(t, s, job.Layout{Verdicts: theirs, Internal: true})
 			expectIn(t, string(rendered(t, output.HTML, internal)), "secret owner", "secret comment", "secret2", "SECRET_CAUSE")
 		})

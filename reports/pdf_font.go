@@ -117,7 +117,7 @@ func (t *typeface) measure(with pen, text string) float64 {
 	return width * with.size * millimetresPerPoint
 }
 
-// wrap breaks text into lines of a width, at spaces where it can. There is always one line.
+// wrap breaks text into lines of a width, after spaces and underscores where it can. There is always one line.
 func (t *typeface) wrap(with pen, text string, width float64) []string {
 	var lines []string
 	start, space, used := 0, 0, 0.0
@@ -132,7 +132,7 @@ func (t *typeface) wrap(with pen, text string, width float64) []string {
 			start = end
 			used = t.measure(with, text[start:at]+string(r))
 		}
-		if r == ' ' {
+		if r == ' ' || r == '_' {
 			space = at + 1
 		}
 	}

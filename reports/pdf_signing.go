@@ -99,7 +99,8 @@ func cutRows(sections []*pdfSection, mostRows int) (phrases []string) {
 		e := s.excerpt.first(mostRows)
 		if lost := e.total - len(e.rows); lost > 0 {
 			name := strings.TrimSuffix(s.grid.name, ", largest first")
-			phrases = append(phrases, fmt.Sprintf("%s of the %s of “%s”", words.Number(lost), words.Count(e.total, "row"), name))
+			all := words.Count(e.total, "row")
+			phrases = append(phrases, fmt.Sprintf("%s of the %s of “%s”", words.Number(lost), all, name))
 		}
 	}
 	return phrases

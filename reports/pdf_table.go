@@ -55,7 +55,7 @@ func (p *pdf) grid(ctx context.Context, s *Section, e *excerpt, size float64) (*
 				number = max(number, min(own, widest))
 			}
 		}
-		for part := range strings.FieldsSeq(string(g.header[i].Text)) {
+		for _, part := range headingWords(string(g.header[i].Text)) {
 			word = max(word, p.measure(g.headerPen(), part))
 		}
 		g.least = append(g.least, max(number, min(max(width, word), legible))+2*padding)
@@ -64,16 +64,25 @@ func (p *pdf) grid(ctx context.Context, s *Section, e *excerpt, size float64) (*
 	return g, nil
 }
 
+// headingWords are the pieces of a heading that should not be broken. A long one may break after underscores.
+func headingWords(heading string) []string {
+	const long = 16
+	if len(heading) > long {
+		heading = strings.ReplaceAll(heading, "_", "_ ")
+	}
+	return strings.Fields(heading)
+}
+
 // mostSharedDecimals keeps one gap with a long fraction from padding all the others.
 const mostSharedDecimals = 6
 
 // sharedDecimals is how many decimals a number asks the others of its column to have.
 func sharedDecimals(cell *output.Cell) int {
 	_, fraction, _ := bytes.Cut(cell.Text, []byte("."))
-	if cell.Value.Kind != table.Number || len(fraction) > mostSharedDecimals {
+	if cell.Value.Kind != table.Number || len(fraction) == 0 || len(fraction) > mostSharedDecimals {
 		return 0
 	}
-	return len(fraction)
+	return max(len(fraction), 2) // as in amountCells
 }
 
 func shareDecimals(rows [][]output.Cell, column int) {

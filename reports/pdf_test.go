@@ -51,7 +51,8 @@ func TestPDFForSigningListsTheLargestFirst(t *testing.T) {
 		header+"small,1.00,1,a\nlarge,5.00,1,a\nlone,-50.00,1,a\nmoved,1.00,1,a\nword,1.00,1,a\n",
 		header+"small,1.50,1,a\nlarge,-95.00,1,a\nmoved,1.00,999999,a\nword,1.00,1,b\n")
 	_, rest, _ := strings.Cut(flowing(t, reportOf(r, nil)), "Sign-off")
-	for _, want := range []string{"in amounts", "large amount", "lone", "50.00", "small", "other numbers", "moved", "word"} {
+	order := []string{"in amounts", "large amount", "lone", "50.00", "small", "other numbers", "moved", "word"}
+	for _, want := range order {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("%q is not in its place", want)
