@@ -25,13 +25,13 @@ func (l *arranger) outside() bool { return !l.Internal && slices.ContainsFunc(l.
 // outsideDocument returns the summary and the forms for programs. The layout adds the list.
 func (l *arranger) outsideDocument() *Document {
 	items := l.share().listed
-	listing := l.listing("Differences", everyOne)
+	fields := append(l.plainDataFields(), textField("message", (*cursor).rejection))
 	d := &Document{
 		Title:     "Differences: " + strings.Join(l.wanted, ", "),
 		Subtitle:  subtitle(l.set.AsOf, nil),
 		Facts:     l.outsideFacts(items),
 		Notes:     slices.DeleteFunc(slices.Clone(l.notes), func(n note.Note) bool { return n.Cause != unknownVerdict }),
-		Data:      listing(append(l.plainDataFields(), textField("message", (*cursor).rejection))),
+		Data:      l.listing("Differences", everyOne)(fields),
 		Totals:    []output.Total{countTotal("items", items)},
 		writeJSON: l.writeOutsideJSON,
 	}
@@ -39,7 +39,7 @@ func (l *arranger) outsideDocument() *Document {
 		d.Totals = append(d.Totals, output.Total{Name: "incomplete", Value: boolCell(true)})
 	}
 	d.Checks = func() []Check {
-		check := Check{Name: d.Title, Details: listing(l.outsideFields())}
+		check := Check{Name: d.Title, Details: d.Sections[len(d.Sections)-1].Table}
 		if items > 0 {
 			check.Failure = words.Count(items, "difference")
 		}
@@ -48,9 +48,12 @@ func (l *arranger) outsideDocument() *Document {
 		}
 		return []Check{check}
 	}
-	d.complete = func(context.Context) error {
-		d.Causes = l.outsideReasons()
-		return nil
+	// Columns may have been chosen to keep the reasons back.
+	if len(l.Columns) == 0 {
+		d.complete = func(context.Context) error {
+			d.Causes = l.outsideReasons()
+			return nil
+		}
 	}
 	d.forSigning = func(d *Document) []string {
 		if items > 0 {
@@ -64,11 +67,8 @@ func (l *arranger) outsideDocument() *Document {
 const incomplete = "Not every table could be compared, so there may be more."
 
 func (l *arranger) outsideFacts(items int) []Fact {
-	facts := []Fact{
-		{"Listed", words.Count(items, "difference")},
-		{"Sources", words.List(l.sourceLabels)},
-	}
-	if r := l.set.One(); r != nil && !r.Result.Itemised() {
+	facts := []Fact{{"Listed", words.Count(items, "difference")}}
+	if r := l.set.One(); r != nil && !r.Result.Itemised() && len(l.Columns) == 0 {
 		facts = append(facts, Fact{"Key", strings.Join(r.Result.KeyNames(), ", ")})
 	}
 	if l.set.Err() != nil {

@@ -91,6 +91,13 @@ func TestAnOutsidePartySeesOnlyTheirItems(t *testing.T) {
 					}
 				}
 			}
+			chosen := job.Layout{Verdicts: theirs, Columns: terms("theirs")}
+			for _, format := range Formats {
+				text := everythingIn(format, rendered(t, format, reportOfSet(t, s, chosen)))
+				if strings.Contains(text, "charged twice") || strings.Contains(text, "1.50") || strings.Contains(text, "secret") {
+					t.Errorf("%s has more than the columns that were chosen", format)
+				}
+			}
 			failing := job.Layout{Verdicts: theirs, Filter: &terms(`id + 1 > 0`)[0]}
 			_, err := OfSet(t.Context(), s, failing)
 			expectIn(t, fmt.Sprint(err), "may not be for this outside party")
