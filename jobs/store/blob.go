@@ -10,7 +10,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 )
 
@@ -29,28 +28,6 @@ func (h *Hash) UnmarshalText(text []byte) error {
 	return err
 }
 
-// largestBlob is above any block of rows, and keeps a damaged size from exhausting memory.
-const largestBlob = 1 << 30
-
-// The options are valid, so neither can fail.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
-			zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithWindowSize(chunkSize))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(largestBlob))
-		return decoder
-	})
-)
-
-// unpack returns the contents of a stored blob, if they have the hash.
-func unpack(data []byte, hash Hash) ([]byte, bool) {
-	contents, err := decompressor().DecodeAll(data, nil)
-	return contents, err == nil && hashOf(contents) == hash
-}
-
 // Reader reads what runs name: from the store, or inside the change that records a run.
 type Reader struct {
 	store *Store
@@ -62,20 +39,27 @@ func (s *Store) Reader() Reader { return Reader{s, s.db} }
 
 // Blob returns the contents that have a hash.
 func (r Reader) Blob(ctx context.Context, hash Hash) ([]byte, error) {
-	var data []byte
-	err := r.from.QueryRowContext(ctx, "SELECT data FROM blobs WHERE hash = ?", hash[:]).Scan(&data)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, r.store.damaged("a part of a run is missing")
-	}
+	data, err := r.packed(ctx, hash)
 	if err != nil {
-		return nil, r.store.explain(err)
+		return nil, err
 	}
 	contents, sound := unpack(data, hash)
 	if !sound {
-		return nil, r.store.damaged("a part of a run is not as it was recorded")
+		return nil, r.altered()
 	}
 	return contents, nil
 }
+
+// packed returns a blob as it is stored, unchecked.
+func (r Reader) packed(ctx context.Context, hash Hash) (data []byte, err error) {
+	err = r.from.QueryRowContext(ctx, "SELECT data FROM blobs WHERE hash = ?", hash[:]).Scan(&data)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, r.store.damaged("a part of a run is missing")
+	}
+	return data, r.store.explain(err)
+}
+
+func (r Reader) altered() error { return r.store.damaged("a part of a run is not as it was recorded") }
 
 // Value reads what Writer.Value stored.
 func (r Reader) Value(ctx context.Context, hash Hash, into any) error {
@@ -130,6 +114,8 @@ type Writer struct {
 	// failed is the first error. SQLite may have rolled back with it, and would
 	// then commit each later statement by itself.
 	failed error
+	// prepared has the statements by their texts.
+	prepared map[string]*sql.Stmt
 }
 
 // LogWriter returns a writer of entries that are to come before that of the run.
@@ -139,17 +125,17 @@ func (w *Writer) LogWriter() *LogWriter { return w.store.logWriter(w.tx) }
 type Sink interface {
 	// Blob stores contents, unless they are there already, and returns their hash.
 	Blob(ctx context.Context, contents []byte) (Hash, error)
+	// put is Blob for contents that have a hash, and a way of their own to be packed.
+	put(ctx context.Context, hash Hash, pack packer) error
 }
 
 // Blob implements Sink.
 func (w *Writer) Blob(ctx context.Context, contents []byte) (Hash, error) {
 	hash := hashOf(contents)
-	pack := func(buffer []byte) ([]byte, error) { return compressor().EncodeAll(contents, buffer), nil }
-	return hash, w.put(ctx, hash, pack)
+	return hash, w.put(ctx, hash, compressed(contents))
 }
 
-// put has the run use a blob. If that is not there yet, pack appends its stored form to a buffer.
-func (w *Writer) put(ctx context.Context, hash Hash, pack func(buffer []byte) ([]byte, error)) error {
+func (w *Writer) put(ctx context.Context, hash Hash, pack packer) error {
 	if _, used := w.used.Load(hash); used {
 		return nil
 	}
@@ -157,7 +143,7 @@ func (w *Writer) put(ctx context.Context, hash Hash, pack func(buffer []byte) ([
 	var data []byte
 	err := w.execute(ctx, "SELECT id, data FROM blobs WHERE hash = ?", []any{hash[:]}, &id, &data)
 	// A new run must not inherit damage, so a stored copy is checked, and mended.
-	if _, sound := unpack(data, hash); err == nil && (id == 0 || !sound) {
+	if err == nil && (id == 0 || !intact(data, hash)) {
 		buffer, _ := w.buffers.Get().(*[]byte)
 		if buffer == nil {
 			buffer = new([]byte)
@@ -183,12 +169,28 @@ func (w *Writer) put(ctx context.Context, hash Hash, pack func(buffer []byte) ([
 func (w *Writer) execute(ctx context.Context, statement string, args []any, into ...any) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.failed == nil {
-		if err := w.tx.QueryRowContext(ctx, statement, args...).Scan(into...); !errors.Is(err, sql.ErrNoRows) {
-			w.failed = w.store.explain(err)
-		}
+	if w.failed != nil {
+		return w.failed
+	}
+	prepared, err := w.prepare(ctx, statement)
+	if err == nil {
+		err = prepared.QueryRowContext(ctx, args...).Scan(into...)
+	}
+	if !errors.Is(err, sql.ErrNoRows) {
+		w.failed = w.store.explain(err)
 	}
 	return w.failed
+}
+
+// prepare compiles a statement once. The end of the transaction closes it.
+func (w *Writer) prepare(ctx context.Context, statement string) (prepared *sql.Stmt, err error) {
+	if w.prepared == nil {
+		w.prepared = map[string]*sql.Stmt{}
+	}
+	if w.prepared[statement] == nil {
+		w.prepared[statement], err = w.tx.PrepareContext(ctx, statement)
+	}
+	return w.prepared[statement], err
 }
 
 // Value stores a value as JSON.

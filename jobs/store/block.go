@@ -2,26 +2,34 @@ package store
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/store/columnar"
 )
 
-// A stored block is the rows as their source had them, then their places and their
-// number formats, and last the size of the rows. Nothing in it depends on the
-// process or on other blocks.
+// The contents of a block are the rows as their source had them, their number and their lengths,
+// a trailer with their lines and number formats, and last the size of the rows. Nothing in
+// them depends on the process or on other blocks.
 
+// blockEncoder holds the block that it was last given.
 type blockEncoder struct {
-	out, tail []byte
+	contents []byte
+	// rows are within the first size bytes of the contents. Their cells have numbers among the formats.
+	rows    []table.Span
+	size    int
+	formats []table.Format
+	trailer []byte
 }
 
-// encode returns the stored form of a block, which is valid until the next call.
-func (e *blockEncoder) encode(block *table.Block, packed bool) []byte {
+func (e *blockEncoder) encode(block *table.Block, packed bool) {
 	var formats table.FormatList
-	number, line := formats.Number, uint32(0)
-	out := e.out[:0]
-	tail := binary.AppendUvarint(e.tail[:0], uint64(len(block.Rows)))
+	number := formats.Number
+	out := slices.Grow(e.contents[:0], len(block.Data)+columnar.Room)
+	e.rows, e.trailer = e.rows[:0], e.trailer[:0]
+	line := uint32(0)
 	for _, span := range block.Rows {
 		start := len(out)
 		if packed {
@@ -29,20 +37,43 @@ func (e *blockEncoder) encode(block *table.Block, packed bool) []byte {
 		} else {
 			out = append(out, block.Row(span)...)
 		}
-		tail = binary.AppendUvarint(tail, uint64(len(out)-start))
-	}
-	// Lines go apart from lengths, because a run of ones compresses to nothing.
-	for _, span := range block.Rows {
-		tail = binary.AppendUvarint(tail, uint64(span.Line-line))
+		e.rows = append(e.rows, table.Span{Start: uint32(start), End: uint32(len(out))})
+		// Lines go apart from lengths, because a run of ones compresses to nothing.
+		e.trailer = binary.AppendUvarint(e.trailer, uint64(span.Line-line))
 		line = span.Line
 	}
-	tail = binary.AppendUvarint(tail, uint64(len(formats.Codes)))
+	e.trailer = binary.AppendUvarint(e.trailer, uint64(len(formats.Codes)))
 	for _, code := range formats.Codes {
-		tail = append(binary.AppendUvarint(tail, uint64(len(code))), code...)
+		e.trailer = append(binary.AppendUvarint(e.trailer, uint64(len(code))), code...)
 	}
-	e.out = binary.LittleEndian.AppendUint32(append(out, tail...), uint32(len(out)))
-	e.tail = tail
-	return e.out
+	e.size = len(out)
+	e.formats = formatsIn(e.trailer, len(e.rows))
+	length := func(row int) uint32 { return e.rows[row].End - e.rows[row].Start }
+	e.contents = appendAfterRows(out, len(e.rows), length, e.trailer)
+}
+
+// appendAfterRows completes the contents of a block.
+func appendAfterRows(rows []byte, n int, length func(row int) uint32, trailer []byte) []byte {
+	contents := binary.AppendUvarint(rows, uint64(n))
+	for row := range n {
+		contents = binary.AppendUvarint(contents, uint64(length(row)))
+	}
+	return binary.LittleEndian.AppendUint32(append(contents, trailer...), uint32(len(rows)))
+}
+
+// formatsIn returns those in the trailer of so many rows.
+func formatsIn(trailer []byte, rows int) []table.Format {
+	c := cursor(trailer)
+	for ; rows > 0; c = c[1:] {
+		if c[0] < 0x80 {
+			rows--
+		}
+	}
+	formats := make([]table.Format, c.number())
+	for i := range formats {
+		formats[i] = table.FormatOf(string(c.take(c.number())))
+	}
+	return formats
 }
 
 func decodeBlock(stored []byte, line int) table.Block {
@@ -54,13 +85,10 @@ func decodeBlock(stored []byte, line int) table.Block {
 		last.Start, last.End = last.End, last.End+uint32(c.number())
 		block.Rows[i] = last
 	}
+	formats := formatsIn(c, len(block.Rows))
 	for i := range block.Rows {
 		last.Line += uint32(c.number())
 		block.Rows[i].Line = last.Line
-	}
-	formats := make([]table.Format, c.number())
-	for i := range formats {
-		formats[i] = table.FormatOf(string(c.take(c.number())))
 	}
 	if len(formats) == 0 {
 		return block

@@ -1,16 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/store/columnar"
 )
-
-// pageBlocks is how many blocks are stored side by side, and share a page of the index.
-const pageBlocks = 32
 
 // Kept is what storing a table's rows found.
 type Kept struct {
@@ -44,12 +43,13 @@ func KeepRows(
 		workers:  make([]keepWorker, parallel.Workers()),
 	}
 	for i := range k.workers {
-		k.workers[i].filled = make([]int, len(t.Columns))
+		k.workers[i].filled = table.Apart[int](len(t.Columns))
 	}
 	for _, own := range t.Parts {
 		pages, err := k.keep(ctx, own)
 		if err != nil {
-			return Kept{}, err
+			// A file that is being rewritten looks malformed; name the real cause.
+			return Kept{}, cmp.Or(t.Verify(), err)
 		}
 		m.Parts = append(m.Parts, part{Origin: own.Origin, Separator: own.Separator, Fields: own.Fields, Pages: pages})
 	}
@@ -72,71 +72,98 @@ type keeper struct {
 	readings []table.Reading
 	key      []int
 	progress *table.Progress
+	choice   packingChoice
 	workers  []keepWorker
 }
 
 type keepWorker struct {
-	blockEncoder
-	splitter table.Splitter
-	parser   table.Parser
-	key      []byte
-	filled   []int
+	blockPacker
+	cutter table.Cutter
+	parser table.Parser
+	key    []byte
+	filled []int
 }
 
-// keep stores a part. Its blocks are taken in order, so that the same rows always give the same pages.
-func (k *keeper) keep(ctx context.Context, p *table.Part) (pages []Hash, err error) {
-	var blocks []table.Block
-	flush := func() error {
-		page, err := k.keepPage(ctx, p, blocks)
-		pages = append(pages, page)
-		blocks = blocks[:0]
-		return err
-	}
-	err = (&table.Table{Parts: []*table.Part{p}}).Scan(ctx, 1, func(_, _ int, block *table.Block) error {
-		blocks = append(blocks, table.Block{Data: block.Data, Rows: slices.Clone(block.Rows), Line: block.Line})
-		if len(blocks) < pageBlocks {
-			return nil
+// keep stores a part. A worker packs the block that it has just scanned, while that is in its cache.
+func (k *keeper) keep(ctx context.Context, p *table.Part) ([]Hash, error) {
+	index := &indexWriter{sink: k.sink, cursor: p.Rows.Blocks()}
+	err := parallel.Together(ctx, len(k.workers), func(ctx context.Context, worker int) error {
+		var block table.Block
+		for ctx.Err() == nil {
+			number, more, err := index.next(&block)
+			if !more || err != nil {
+				return err
+			}
+			e, err := k.keepBlock(ctx, &k.workers[worker], p, &block)
+			if err == nil {
+				err = index.enter(ctx, number, e)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		return flush()
-	})
-	if err == nil && len(blocks) > 0 {
-		err = flush()
-	}
-	return pages, err
-}
-
-func (k *keeper) keepPage(ctx context.Context, p *table.Part, blocks []table.Block) (Hash, error) {
-	entries := make([]entry, len(blocks))
-	projection := p.ProjectAll()
-	err := parallel.Share(ctx, len(blocks), func(ctx context.Context, worker, i int) (err error) {
-		w, block := &k.workers[worker], &blocks[i]
-		entries[i] = entry{line: block.Line, keys: k.survey(w, projection, block)}
-		entries[i].block, err = k.sink.Blob(ctx, w.encode(block, projection.Packed()))
-		k.progress.Advance(int64(len(block.Data)))
-		p.Rows.Release(block)
-		return err
+		return ctx.Err()
 	})
 	if err != nil {
-		return Hash{}, err
+		return nil, err
 	}
-	return k.sink.Blob(ctx, encodePage(entries))
+	return index.finish(ctx)
 }
 
-// survey counts the filled cells of a block, and returns the marks of its keys.
-func (k *keeper) survey(w *keepWorker, projection *table.Projection, block *table.Block) []byte {
-	marks := make([]byte, 0, 2*len(block.Rows))
-	for _, span := range block.Rows {
-		w.parser.Reset()
-		cells := w.splitter.Split(projection, block.Row(span))
-		for c := range cells {
-			if reading := &k.readings[c]; !cells[c].Blank() &&
-				(reading.Nulls == "" || w.parser.Value(reading, cells[c]).Kind != table.Empty) {
+func (k *keeper) keepBlock(ctx context.Context, w *keepWorker, p *table.Part, block *table.Block) (entry, error) {
+	// Fewer rows do not repay the tables that each column starts with.
+	const fewestRows = 64
+	w.encode(block, p.Separator == "")
+	k.progress.Advance(int64(len(block.Data)))
+	p.Rows.Release(block)
+	w.hash = hashOf(w.contents)
+	e := entry{block: w.hash, line: block.Line, keys: make([]byte, 0, 2*len(w.rows))}
+	fields := slices.Max(append([]int{-1}, p.Fields...)) + 1
+	for rows := range slices.Chunk(w.rows, table.RowsPerCut(fields)) {
+		w.strips = w.cutter.Cut(p.Separator, fields, w.contents[:w.size], rows)
+		for f := range w.strips {
+			w.strips[f].Formats = w.formats
+		}
+		k.countFilled(w, p)
+		e.keys = k.appendMarks(e.keys, w, p)
+	}
+	if len(w.rows) < fewestRows || !columnar.Fits(len(w.rows), fields, w.size) {
+		w.strips = nil
+	}
+	pack := func(buffer []byte) ([]byte, error) { return k.choice.pack(&w.blockPacker, buffer), nil }
+	return e, k.sink.put(ctx, w.hash, pack)
+}
+
+func (k *keeper) countFilled(w *keepWorker, p *table.Part) {
+	for c, field := range p.Fields {
+		if field < 0 {
+			continue
+		}
+		strip, reading := &w.strips[field], &k.readings[c]
+		if reading.Nulls == "" {
+			w.filled[c] += w.cutter.CountFilled(strip)
+			continue
+		}
+		for i := range strip.Len() {
+			w.parser.Reset()
+			if cell := w.cutter.Cell(strip, i); !cell.Blank() && w.parser.Value(reading, cell).Kind != table.Empty {
 				w.filled[c]++
 			}
 		}
+	}
+}
+
+// appendMarks appends those of the keys of the rows that were cut.
+func (k *keeper) appendMarks(marks []byte, w *keepWorker, p *table.Part) []byte {
+	for i := range w.strips[0].Len() {
+		w.parser.Reset()
 		w.key = w.key[:0]
 		for _, c := range k.key {
-			w.key = appendKeyPart(w.key, w.parser.Value(&k.readings[c], cells[c]))
+			var cell table.Cell
+			if field := p.Fields[c]; field >= 0 {
+				cell = w.cutter.Cell(&w.strips[field], i)
+			}
+			w.key = appendKeyPart(w.key, w.parser.Value(&k.readings[c], cell))
 		}
 		marks = binary.LittleEndian.AppendUint16(marks, keyMark(w.key))
 	}

@@ -31,6 +31,8 @@ CREATE TABLE log (id INTEGER PRIMARY KEY AUTOINCREMENT, entry TEXT NOT NULL, has
 CREATE TABLE seen (file TEXT PRIMARY KEY, state TEXT NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER log_never_changes BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;
 CREATE TRIGGER log_never_shrinks BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log only grows'); END;`),
+	// Version 5 has blocks that are packed by columns.
+	func(context.Context, *sql.Tx) error { return nil },
 }
 
 func statements(text string) migration {

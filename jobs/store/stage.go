@@ -26,22 +26,29 @@ type piece struct {
 }
 
 // Blob implements Sink.
-func (s *Stage) Blob(_ context.Context, contents []byte) (hash Hash, err error) {
-	hash = hashOf(contents)
-	packed := compressor().EncodeAll(contents, nil)
+func (s *Stage) Blob(ctx context.Context, contents []byte) (Hash, error) {
+	hash := hashOf(contents)
+	return hash, s.put(ctx, hash, compressed(contents))
+}
+
+func (s *Stage) put(_ context.Context, hash Hash, pack packer) error {
+	packed, err := pack(nil)
+	if err != nil {
+		return err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.file == nil {
 		if s.file, err = scratch.Create(); err != nil {
-			return hash, err
+			return err
 		}
 	}
 	if _, err := s.file.WriteAt(packed, s.size); err != nil {
-		return hash, scratch.Explain(err)
+		return scratch.Explain(err)
 	}
 	s.pieces = append(s.pieces, piece{hash, s.size, len(packed)})
 	s.size += int64(len(packed))
-	return hash, nil
+	return nil
 }
 
 // Close removes the file.

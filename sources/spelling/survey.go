@@ -196,39 +196,6 @@ func (t *tally) countWithin(parser *table.Parser, cell table.Cell, shape table.S
 	return shape
 }
 
-// counter is one goroutine's share of a survey.
-type counter struct {
-	splitter table.Splitter
-	parser   table.Parser
-	counts   []tally
-}
-
-func (c *counter) count(t *table.Table, part int, block *table.Block, rows []table.Span, columns []int) {
-	if c.counts == nil {
-		c.counts = table.Apart[tally](len(columns))
-		for i := range c.counts {
-			c.counts[i].inWorkbook = t.Workbook
-		}
-	}
-	projection := t.Parts[part].Project(columns)
-	// What a database or a Parquet file holds was not written for a spreadsheet.
-	unwraps := !t.KeepsNull
-	for _, span := range rows {
-		cells := c.splitter.Split(projection, block.Row(span))
-		for i := range cells {
-			switch cell := &cells[i]; {
-			case isNull(&t.Columns[columns[i]], cell):
-			case cell.Type != table.TypeList:
-				c.counts[i].count(&c.parser, cell, 1, unwraps)
-			default:
-				for _, element := range table.Elements(*cell) {
-					c.counts[i].count(&c.parser, &element, 1, unwraps)
-				}
-			}
-		}
-	}
-}
-
 func isNull(column *table.Column, cell *table.Cell) bool {
 	return column.Reading.Nulls != "" && column.Reading.Nulls.Has(bytes.TrimSpace(cell.Bytes))
 }
