@@ -2,10 +2,8 @@ package table
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
-	"sync"
 )
 
 // MostPieces bounds the memory of a Cutter.
@@ -29,8 +27,6 @@ type Cutter struct {
 	strips []Strip
 	// bounds has the start of every row, then where each has its first field end, and so on.
 	bounds []uint32
-	// places has those of one row's separators, in two bytes each.
-	places []byte
 }
 
 // Cut returns a strip for each of the first fields of some rows, and one more with the rest of
@@ -40,140 +36,104 @@ func (c *Cutter) Cut(separator string, fields int, data []byte, rows []Span) []S
 	c.bounds = slices.Grow(c.bounds[:0], (fields+2)*n)[:(fields+2)*n]
 	for i, span := range rows {
 		c.bounds[i], c.bounds[(fields+1)*n+i] = span.Start, span.End
-		row := rowCut{bytes: data[span.Start:span.End], offset: span.Start, bounds: c.bounds[:(fields+1)*n], stride: n}
-		if separator == "" {
-			row.packed(n + i)
-		} else {
-			c.delimited(&row, n+i, separator, fields)
-		}
 	}
 	c.strips = c.strips[:0]
 	for f := range fields + 1 {
 		starts, ends := c.bounds[f*n:(f+1)*n], c.bounds[(f+1)*n:(f+2)*n]
 		c.strips = append(c.strips, Strip{Data: data, Starts: starts, Ends: ends, Separator: separator, First: f == 0})
 	}
+	if separator == "" {
+		for i, span := range rows {
+			cutPacked(data[:span.End], int(span.Start), c.bounds[n+i:max(n+i, (fields+1)*n)], n)
+		}
+		return c.strips
+	}
+	// So many rows stay in the nearest cache from one field to the next.
+	const tile = 128
+	rowEnds := c.strips[fields].Ends
+	for from := 0; from < n; from += tile {
+		for f := range fields {
+			c.findEnds(&c.strips[f], from, rowEnds[:min(from+tile, n)])
+		}
+	}
 	return c.strips
 }
 
-// rowCut is a row that is being cut. The ends of its fields go into bounds, a stride apart.
-type rowCut struct {
-	bytes  []byte
-	offset uint32
-	bounds []uint32
-	stride int
-}
-
-// packed writes the ends of the fields from bounds[to] on.
-func (r *rowCut) packed(to int) {
-	row, end := r.bytes, 0
-	for at := 0; at < len(row) && to < len(r.bounds); {
-		tag := row[at]
+// cutPacked writes where the fields of a row end, a stride apart. The row is the data from a place on.
+func cutPacked(data []byte, at int, ends []uint32, stride int) {
+	to, end := 0, uint32(at)
+	for at < len(data) && to < len(ends) {
+		tag := data[at]
 		var n int
-		n, at = uvarint(row, at+1)
+		n, at = uvarint(data, at+1)
 		if tag == gapTag {
-			for ; n > 0 && to < len(r.bounds); n-- {
-				r.bounds[to] = r.offset + uint32(end)
-				to += r.stride
+			for ; n > 0 && to < len(ends); n-- {
+				ends[to] = end
+				to += stride
 			}
 			continue
 		}
 		if tag&hasFormat != 0 {
-			n, at = uvarint(row, at)
+			n, at = uvarint(data, at)
 		}
 		at += n
-		end = at
-		r.bounds[to] = r.offset + uint32(end)
-		to += r.stride
+		end = uint32(at)
+		ends[to] = end
+		to += stride
 	}
-	for ; to < len(r.bounds); to += r.stride {
-		r.bounds[to] = r.offset + uint32(end)
+	for ; to < len(ends); to += stride {
+		ends[to] = end
 	}
 }
 
-func (c *Cutter) delimited(r *rowCut, to int, separator string, fields int) {
-	var places []byte
-	if len(separator) == 1 {
-		places = c.separatorPlaces(r.bytes, separator[0], fields)
-	}
-	for start := 0; ; {
-		to, start, places = r.unquoted(to, start, places)
-		if to >= len(r.bounds) {
+// findEnds fills in those of a delimited strip, from one row to the last whose end is given.
+func (c *Cutter) findEnds(strip *Strip, from int, rowEnds []uint32) {
+	for i := from; ; i++ {
+		if len(strip.Separator) == 1 {
+			i = strip.findUnquotedEnds(i, rowEnds)
+		}
+		if i == len(rowEnds) {
 			return
 		}
-		end := len(r.bytes)
-		if start < end {
+		end := int(rowEnds[i])
+		if start := int(strip.Starts[i] + strip.lead()); start < end {
 			c.unescaped = c.unescaped[:0]
-			_, end = c.field(r.bytes, start, separator)
+			_, end = c.field(strip.Data[:end], start, strip.Separator)
 		}
-		r.bounds[to] = r.offset + uint32(end)
-		to += r.stride
-		start = end + len(separator)
-		for len(places) > 0 && int(binary.LittleEndian.Uint16(places)) <= end {
-			places = places[2:]
-		}
+		strip.Ends[i] = uint32(end)
 	}
 }
 
-// unquoted cuts up to a field that may be quoted. It makes no calls, so that all it uses stays in registers.
+// findUnquotedEnds stops at a field that may be quoted, or is near the end of the data.
+// It makes no calls, so that all it uses stays in registers.
 //
 //go:noinline
-func (r *rowCut) unquoted(to, start int, places []byte) (int, int, []byte) {
-	row, bounds, offset, stride := r.bytes, r.bounds, r.offset, r.stride
-	at := 0
-	for ; uint(to) < uint(len(bounds)) && at+1 < len(places); at += 2 {
-		if uint(start) < uint(len(row)) && (row[start] == '"' || row[start] == ' ') {
-			break
+func (s *Strip) findUnquotedEnds(from int, rowEnds []uint32) (stop int) {
+	const window, highs = 16, ones * 0x80
+	data, starts, ends := s.Data, s.Starts[:len(rowEnds)], s.Ends[:len(rowEnds)]
+	pattern, lead, last := ones*uint64(s.Separator[0]), uint(s.lead()), len(data)-window
+	for i := uint(from); i < uint(len(rowEnds)); i++ {
+		at, rowEnd := uint(starts[i])+lead, uint(rowEnds[i])
+		if int(at) > last || data[at]|('"'^' ') == '"' {
+			return int(i)
 		}
-		end := min(int(places[at])|int(places[at+1])<<8, len(row))
-		bounds[to] = offset + uint32(end)
-		to += stride
-		start = end + 1
-	}
-	return to, start, places[at:]
-}
-
-// bitPlaces has, for each byte, the places of its bits in eight lanes of 16 bits, and how many bytes those take.
-type bitPlaces struct {
-	lanes [256][2]uint64
-	size  [256]uint8
-}
-
-var placesOfBits = sync.OnceValue(func() *bitPlaces {
-	var p bitPlaces
-	for b := range p.lanes {
-		for rest, lane := uint(b), 0; rest != 0; rest, lane = rest&(rest-1), lane+1 {
-			p.lanes[b][lane/4] |= uint64(bits.TrailingZeros(rest)) << (lane % 4 * 16)
-			p.size[b] += 2
+		for {
+			text := (*[window]byte)(data[at : at+window])
+			low, high := binary.LittleEndian.Uint64(text[:])^pattern, binary.LittleEndian.Uint64(text[8:])^pattern
+			// The lowest bit of each is that of the first separator.
+			low, high = (low-ones)&^low&highs, (high-ones)&^high&highs
+			// Fields of about eight bytes are common, so which word it is in gets no branch.
+			notLow := -uint64(oneIf(low == 0))
+			found := low | high&notLow
+			at += uint(8&notLow) + uint(bits.TrailingZeros64(found)/8)
+			if found != 0 || at >= rowEnd {
+				break
+			}
+			if int(at) > last {
+				return int(i)
+			}
 		}
+		ends[i] = uint32(min(at, rowEnd))
 	}
-	return &p
-})
-
-// separatorPlaces returns the places of a row's separators, quoted or not, and then some at or past
-// its end. It may stop once it has somewhat more than are wanted, or give none.
-func (c *Cutter) separatorPlaces(row []byte, separator byte, wanted int) []byte {
-	const word, lanes = 8, 0x0001000100010001
-	const low7, gather = ones * 0x7f, 0x0002040810204081
-	if len(row) > math.MaxUint16-word || cap(row)-len(row) < word {
-		return nil
-	}
-	enough := 2 * (wanted + wanted/4 + 1)
-	if len(c.places) < enough+2*word {
-		c.places = Apart[byte](enough + 2*word)
-	}
-	known, places, text := placesOfBits(), c.places, row[:len(row)+word]
-	pattern := ones * uint64(separator)
-	size, at := 0, 0
-	for ; at < len(row) && size < enough; at += word {
-		other := binary.LittleEndian.Uint64(text[at:at+word]) ^ pattern
-		found := uint8(^((other&low7 + low7) | other | low7) * gather >> 56)
-		room := (*[2 * word]byte)(places[size : size+2*word])
-		binary.LittleEndian.PutUint64(room[:], known.lanes[found][0]+uint64(at)*lanes)
-		binary.LittleEndian.PutUint64(room[word:], known.lanes[found][1]+uint64(at)*lanes)
-		size += int(known.size[found])
-	}
-	if at < len(row) {
-		return places[:size]
-	}
-	return binary.LittleEndian.AppendUint16(places[:size], uint16(len(row)))
+	return len(rowEnds)
 }

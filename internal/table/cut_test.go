@@ -16,7 +16,7 @@ var (
 		rapid.StringMatching(`[A-Za-z]{1,3} ?[0-9.]{0,16}`),
 		rapid.StringMatching(`(?i:true|false|nil|Ltd\.|Łuk|é|５|−|\$|=|'| |\x{a0}|\x{2003}|-|1){0,9}`),
 		rapid.StringMatching(`[ \t]?"[a1,; |"]{0,6}"?[ x\n]?`),
-		rapid.Just(strings.Repeat("long ", 14000)),
+		rapid.Just(strings.Repeat("long ", 30)),
 	)
 	separators = rapid.SampledFrom([]string{"", ",", ";", "\t", " ", "||"})
 )

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -95,10 +96,35 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := s.migrate(ctx, tx); err != nil {
 		return s.explain(err)
 	}
-	if err := work(tx); err != nil {
+	stop := s.writeBackMeanwhile()
+	err = work(tx)
+	stop()
+	if err != nil {
 		return s.explain(err)
 	}
 	return s.explain(tx.Commit())
+}
+
+// writeBackMeanwhile keeps the disk at work during a long change, so that its commit has little left to wait for.
+func (s *Store) writeBackMeanwhile() (stop func()) {
+	const interval = 50 * time.Millisecond
+	done := make(chan struct{})
+	go func() {
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for size := s.Size(); ; {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+			}
+			if now := s.Size(); now > size {
+				size = now
+				startWriteback(s.path)
+			}
+		}
+	}()
+	return func() { close(done) }
 }
 
 // create makes the file, with the permissions that a shared folder expects and

@@ -51,6 +51,12 @@ func checkShortCuts(t *testing.T, text string, d Dialect) {
 	if done && (err != nil || end != plainEnd) {
 		t.Fatalf("the scanner reached %v, and the reader %v, with the error %v", plainEnd, end, err)
 	}
+	for range 2 {
+		var again table.Block
+		if end, _ := r.cutOnce(0, len(text), &again); end != plainEnd || !slices.Equal(again.Rows, plain.Rows) {
+			t.Fatalf("a later pass found %v, and the first %v", again.Rows, plain.Rows)
+		}
+	}
 	if err != nil {
 		return
 	}

@@ -40,6 +40,7 @@ type rows struct {
 	// odd is set once some rows had to be rewritten.
 	odd            atomic.Bool
 	short, repeats atomic.Int64
+	plain          plainStretches
 }
 
 func (r *rows) Size() int64   { return int64(len(r.text)) }
@@ -130,7 +131,7 @@ func (r *rows) stretch(from int, before <-chan boundary, after chan<- boundary, 
 			guess = afterLineEnd(r.text, from-1+end)
 		}
 	}
-	end, done := r.cut(guess, to, block)
+	end, done := r.cutOnce(guess, to, block)
 	var err error
 	// A wrong guess makes a clean file look odd, so that is not worth a rewrite.
 	if !done && r.odd.Load() {
@@ -142,7 +143,7 @@ func (r *rows) stretch(from int, before <-chan boundary, after chan<- boundary, 
 		return false, nil
 	}
 	if start.at != guess {
-		end, done = r.cut(start.at, to, block)
+		end, done = r.cutOnce(start.at, to, block)
 		err = nil
 	}
 	if !done {
