@@ -2,7 +2,6 @@ package table
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 )
 
@@ -109,31 +108,29 @@ func (c *Cutter) findEnds(strip *Strip, from int, rowEnds []uint32) {
 //
 //go:noinline
 func (s *Strip) findUnquotedEnds(from int, rowEnds []uint32) (stop int) {
-	const window, highs = 16, ones * 0x80
+	const word, highs, places = 8, ones * 0x80, 0x0001020304050607
 	data, starts, ends := s.Data, s.Starts[:len(rowEnds)], s.Ends[:len(rowEnds)]
-	pattern, lead, last := ones*uint64(s.Separator[0]), uint(s.lead()), len(data)-window
+	pattern, lead, last := ones*uint64(s.Separator[0]), uint(s.lead()), len(data)-word
 	for i := uint(from); i < uint(len(rowEnds)); i++ {
-		at, rowEnd := uint(starts[i])+lead, uint(rowEnds[i])
+		at := uint(starts[i]) + lead
 		if int(at) > last || data[at]|('"'^' ') == '"' {
 			return int(i)
 		}
 		for {
-			text := (*[window]byte)(data[at : at+window])
-			low, high := binary.LittleEndian.Uint64(text[:])^pattern, binary.LittleEndian.Uint64(text[8:])^pattern
-			// The lowest bit of each is that of the first separator.
-			low, high = (low-ones)&^low&highs, (high-ones)&^high&highs
-			// Fields of about eight bytes are common, so which word it is in gets no branch.
-			notLow := -uint64(oneIf(low == 0))
-			found := low | high&notLow
-			at += uint(8&notLow) + uint(bits.TrailingZeros64(found)/8)
-			if found != 0 || at >= rowEnd {
+			other := binary.LittleEndian.Uint64(data[at:at+word]) ^ pattern
+			// The lowest bit is that of the first separator.
+			if found := (other - ones) &^ other & highs; found != 0 {
+				at += uint(found & -found >> 7 * places >> 56)
+				break
+			}
+			if at += word; at >= uint(rowEnds[i]) {
 				break
 			}
 			if int(at) > last {
 				return int(i)
 			}
 		}
-		ends[i] = uint32(min(at, rowEnd))
+		ends[i] = min(uint32(at), rowEnds[i])
 	}
 	return len(rowEnds)
 }

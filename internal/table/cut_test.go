@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,7 +35,7 @@ func drawBlock(t *rapid.T, separator string) (block Block) {
 		}
 		block.Rows = append(block.Rows, Span{Start: uint32(start), End: uint32(len(block.Data))})
 	}
-	block.Data = slices.Grow(block.Data, rapid.IntRange(0, 40).Draw(t, "room"))
+	block.Data = append(block.Data, strings.Repeat("1.,", rapid.IntRange(0, 20).Draw(t, "more"))...)
 	return block
 }
 

@@ -13,101 +13,143 @@ type Usual struct {
 	Negative bool
 }
 
-// longestUsual is how many bytes are looked at in one go.
+// longestUsual is how many bytes of a cell are looked at in one go.
 const longestUsual = 32
 
 // CountUsual counts cells from a piece on, and returns the first that it cannot tell at a glance, or Len.
-// It agrees with Shape, and takes a fraction of its time.
+// It agrees with Shape, and takes a fraction of its time: each kind of cell has a loop that makes no calls.
 func (s *Strip) CountUsual(from int, usual *Usual) (stop int) {
-	data, lead, packed := s.Data[:cap(s.Data)], s.lead(), s.Separator == ""
-	affixes := twoLetterAffixes()
-	var signs byte
-	for stop = from; stop < len(s.Starts); stop++ {
-		start, end := s.Starts[stop], s.Ends[stop]
-		if end <= start+lead {
-			usual.Shapes[Blank]++
-			continue
+	for stop = from; stop < s.Len(); from = stop {
+		start := s.Starts[stop] + s.lead()
+		switch {
+		case s.Ends[stop] <= start || s.Data[start] <= '9':
+			stop = s.countFigures(stop, usual)
+		case s.Data[s.Ends[stop]-1]-'0' <= 9:
+			stop = s.countIDs(stop, usual)
+		default:
+			stop = s.countWords(stop, usual)
 		}
-		n := uint(end - start - lead)
-		if n > longestUsual || len(data)-int(start+lead) < longestUsual || packed && Type(data[start]) > TypeText {
+		if stop == from {
 			break
 		}
-		text := (*[longestUsual]byte)(data[start+lead:])
-		shape, known := NoShape, false
-		if text[0] > '9' {
-			known = usualWords(text, n, affixes)
-		} else {
-			shape, known = usualFigure(text, n)
-		}
-		if !known {
-			break
-		}
-		signs |= byte(oneIf(text[0] == '-'))
-		usual.Shapes[shape]++
 	}
-	usual.Negative = usual.Negative || signs != 0
 	return stop
 }
 
-// usualFigure knows the shapes of short plain numbers that do not start with 0, and of most ISO dates.
-func usualFigure(text *[longestUsual]byte, n uint) (Shape, bool) {
-	const dateMarks = 1<<4 | 1<<7
-	sign := uint(oneIf(text[0] == '-'))
-	if n > 16 || n == sign || text[sign]-'1' > 8 {
-		return NoShape, false
-	}
-	others := (nonDigits(text[:]) | nonDigits(text[8:])<<8) & (1<<(n&31) - 1) &^ uint64(sign)
-	switch {
-	case others == 0:
-		return Whole, true
-	case others == dateMarks && n == uint(len(time.DateOnly)):
-		month, day := (text[5]-'0')*10+text[6]-'0', (text[8]-'0')*10+text[9]-'0'
-		return PlainDate, sign == 0 && text[4] == '-' && text[7] == '-' && month-1 < 12 && day-1 < shortestMonths[month]
-	}
-	// This finds the place of a single bit faster than some processors count zeros.
-	const deBruijn = 0x09af
-	point := uint(singleBits[others*deBruijn>>12&15])
-	if others&(others-1) != 0 || text[point] != '.' || point+1 == n {
-		return NoShape, false
-	}
-	return PlainPoint + Shape(oneIf(n-point == 4)&oneIf(point-sign <= 3)), true
+// opaque reports whether the text of a piece, which starts at a place, cannot be read by the word.
+func (s *Strip) opaque(text uint) bool {
+	return text+longestUsual > uint(len(s.Data)) || s.Separator == "" && Type(s.Data[text-2]) > TypeText
+}
+
+// otherBytes has a bit for each of the first n bytes, up to 16, that is no digit.
+func otherBytes(text *[longestUsual]byte, n uint) uint64 {
+	const low7, gather = ones * 0x7f, 0x0002040810204081
+	low, high := binary.LittleEndian.Uint64(text[:])^zeros, binary.LittleEndian.Uint64(text[8:])^zeros
+	low = ((low&low7 + ones*(0x7f-9)) | low) &^ low7 * gather >> 56
+	high = ((high&low7 + ones*(0x7f-9)) | high) &^ low7 * gather >> 56
+	return (low | high<<8) & (1<<(n&31) - 1)
 }
 
 var (
-	shortestMonths = [...]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
-	singleBits     = [16]byte{0, 1, 2, 5, 3, 9, 6, 11, 15, 4, 8, 10, 14, 7, 13, 12}
+	shortestMonths = [16]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+	// singleBits finds the place of a bit faster than some processors count zeros.
+	singleBits = [16]byte{0, 1, 2, 5, 3, 9, 6, 11, 15, 4, 8, 10, 14, 7, 13, 12}
 )
 
-// usualWords knows text without a figure, and ids of one or two letters and then digits.
-func usualWords(text *[longestUsual]byte, n uint, affixes *[64][64]bool) bool {
-	const lower, startOfTrue, startOfFalse = 0x20202020, 't' | 'r'<<8 | 'u'<<16 | 'e'<<24, 'f' | 'a'<<8 | 'l'<<16 | 's'<<24
-	first := text[0]
-	if start := binary.LittleEndian.Uint32(text[:]) | lower; start == startOfTrue || start == startOfFalse {
-		return false
+// countFigures knows short plain numbers that do not start with 0, and most ISO dates.
+func (s *Strip) countFigures(i int, usual *Usual) (stop int) {
+	const dateMarks, deBruijn = 1<<4 | 1<<7, 0x09af
+	lead, signs := uint(s.lead()), uint(0)
+	for ; i < len(s.Starts); i++ {
+		start, end := uint(s.Starts[i])+lead, uint(s.Ends[i])
+		if end <= start {
+			usual.Shapes[Blank]++
+			continue
+		}
+		if s.opaque(start) {
+			break
+		}
+		text, n := (*[longestUsual]byte)(s.Data[start:start+longestUsual]), end-start
+		sign := uint(oneIf(text[0] == '-'))
+		if n > 16 || n == sign || text[sign&1]-'1' > 8 {
+			break
+		}
+		others := otherBytes(text, n) &^ uint64(sign)
+		point := uint(singleBits[others*deBruijn>>12&15]) & 15
+		shape := Whole
+		if others == dateMarks && sign == 0 {
+			month, day := (text[5]-'0')*10+text[6]-'0', (text[8]-'0')*10+text[9]-'0'
+			if n != uint(len(time.DateOnly)) || text[4] != '-' || text[7] != '-' || day-1 >= shortestMonths[min(month, 15)] {
+				break
+			}
+			shape = PlainDate
+		} else if others != 0 {
+			if others&(others-1) != 0 || text[point] != '.' || point+1 == n {
+				break
+			}
+			shape = PlainPoint + Shape(oneIf(n-point == 4)&oneIf(point-sign <= 3))
+		}
+		signs |= sign
+		usual.Shapes[shape]++
 	}
-	within := (*[longestUsual]byte)(leadingBytes[longestUsual-n:])
-	figures := numeralBytes(text[:], within[:]) | numeralBytes(text[8:], within[8:])
-	if n > 16 {
-		figures |= numeralBytes(text[16:], within[16:]) | numeralBytes(text[24:], within[24:])
-	}
-	if figures == 0 {
-		return isLetter(first) || first-0xc3 < 0xe0-0xc3
-	}
-	if n > 16 || !isLetter(first) {
-		return false
-	}
-	switch (nonDigits(text[:]) | nonDigits(text[8:])<<8) & (1<<(n&31) - 1) {
-	case 0b1:
-		return first != 'R'
-	case 0b11:
-		return isLetter(text[1]) && !affixes[first&63][text[1]&63]
-	}
-	return false
+	usual.Negative = usual.Negative || signs != 0
+	return i
 }
 
-// numeralBytes is figureBytes, but for the point that ends so many names.
+// countIDs knows one or two letters and then digits.
+func (s *Strip) countIDs(from int, usual *Usual) (stop int) {
+	lead, affixes := uint(s.lead()), twoLetterAffixes()
+	for stop = from; stop < len(s.Starts); stop++ {
+		start, end := uint(s.Starts[stop])+lead, uint(s.Ends[stop])
+		if end-start-1 >= 16 || s.opaque(start) {
+			break
+		}
+		text := (*[longestUsual]byte)(s.Data[start : start+longestUsual])
+		others := otherBytes(text, end-start)
+		one := others == 0b1 && text[0] != 'R'
+		if !isLetter(text[0]) || !one && (others != 0b11 || !isLetter(text[1]) || affixes[text[0]&63][text[1]&63]) {
+			break
+		}
+	}
+	usual.Shapes[NoShape] += stop - from
+	return stop
+}
+
+// countWords knows text that starts with a letter, has no figure, and is no truth.
+func (s *Strip) countWords(from int, usual *Usual) (stop int) {
+	const lower, likeTrue, likeFalse = 0x20202020, 't' | 'r'<<8 | 'u'<<16 | 'e'<<24, 'f' | 'a'<<8 | 'l'<<16 | 's'<<24
+	lead, blanks := uint(s.lead()), 0
+	for stop = from; stop < len(s.Starts); stop++ {
+		start, end := uint(s.Starts[stop])+lead, uint(s.Ends[stop])
+		if end <= start {
+			blanks++
+			continue
+		}
+		n := end - start
+		if n > longestUsual || s.opaque(start) {
+			break
+		}
+		text := (*[longestUsual]byte)(s.Data[start : start+longestUsual])
+		within := (*[longestUsual]byte)(leadingBytes[longestUsual-n:])
+		figures := numeralBytes(text[:], within[:]) | numeralBytes(text[8:], within[8:])
+		if n > 16 {
+			figures |= numeralBytes(text[16:], within[16:]) | numeralBytes(text[24:], within[24:])
+		}
+		first := binary.LittleEndian.Uint32(text[:]) | lower
+		letter := oneIf(isLetter(text[0])) | oneIf(text[0]-0xc3 < 0xe0-0xc3)
+		if figures != 0 || letter == 0 || first == likeTrue || first == likeFalse {
+			break
+		}
+	}
+	usual.Shapes[Blank] += blanks
+	usual.Shapes[NoShape] += stop - from - blanks
+	return stop
+}
+
+// numeralBytes is figureBytes, but lets pass the point that ends so many names, and all else but digits and the dash.
 func numeralBytes(eight, mask []byte) uint64 {
-	const low7 = ones * 0x7f
-	other := binary.LittleEndian.Uint64(eight) ^ ones*'.'
-	return figureBytes(eight, mask) & ((other&low7 + low7) | other)
+	word := binary.LittleEndian.Uint64(eight)
+	low := word & (ones * 0x7f)
+	other := (low ^ zeros + ones*(0x7f-9)) & (low ^ ones*'-' + ones*0x7f)
+	return (^(other | word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
 }

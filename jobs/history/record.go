@@ -46,11 +46,18 @@ func FileInput(j *job.Job, source, path string, info fs.FileInfo) store.Input {
 // ages of its differences. Nothing else may use h meanwhile.
 func (h *History) Record(ctx context.Context, e *Entry, jobText []byte, progress *table.Progress) ([]note.Note, error) {
 	notes, err := h.record(ctx, e.Run, jobText, func(w *store.Writer, earlier *History) ([]note.Note, error) {
-		if err := e.keepSnapshots(ctx, w, progress); err != nil {
+		// The result takes one core only, so it is stored beside the rows.
+		err := parallel.Together(ctx, 2, func(ctx context.Context, task int) error {
+			if task == 0 {
+				return e.keepSnapshots(ctx, w, progress)
+			}
+			return e.keepResult(ctx, w)
+		})
+		if err != nil {
 			return nil, err
 		}
 		var ages ageing
-		err := e.keep(ctx, w, earlier, &ages)
+		err = e.keepRest(ctx, w, earlier, &ages)
 		return ages.notes(startAgain), err
 	})
 	return append(notes, h.carryNotes(ctx, e)...), err
@@ -98,18 +105,24 @@ func (h *History) record(
 	return append(notes, ofAccess...), err
 }
 
-// keep stores all but the rows, which are stored first.
-func (e *Entry) keep(ctx context.Context, w *store.Writer, earlier *History, all *ageing) (err error) {
+// keepResult stores the differences, if there is a result, and their rulings.
+func (e *Entry) keepResult(ctx context.Context, w *store.Writer) (err error) {
+	if e.Result == nil {
+		return nil
+	}
+	if e.Run.Result, err = w.Stream(ctx, func(w io.Writer) error { return e.Result.Encode(w, e.Annex) }); err != nil {
+		return err
+	}
+	e.Run.Rulings, err = w.Stream(ctx, e.writeRulings)
+	return err
+}
+
+// keepRest stores all but the rows and the result, which are stored first.
+func (e *Entry) keepRest(ctx context.Context, w *store.Writer, earlier *History, all *ageing) (err error) {
 	if err := e.keepAges(ctx, w, earlier, all); err != nil || e.Result == nil {
 		return err
 	}
 	e.Run.Delivery = deliveryOf(e.Run.Inputs, e.kept)
-	if e.Run.Result, err = w.Stream(ctx, func(w io.Writer) error { return e.Result.Encode(w, e.Annex) }); err != nil {
-		return err
-	}
-	if e.Run.Rulings, err = w.Stream(ctx, e.writeRulings); err != nil {
-		return err
-	}
 	if err := e.keepCarried(ctx, w); err != nil {
 		return err
 	}

@@ -46,7 +46,10 @@ func (h *History) RecordTables(ctx context.Context, b *Batch) ([]note.Note, erro
 			if err := earlier.carryUsual(ctx, e.Run); err != nil {
 				return nil, err
 			}
-			if err := e.keep(ctx, w, earlier, &ages); err != nil {
+			if err := e.keepResult(ctx, w); err != nil {
+				return nil, err
+			}
+			if err := e.keepRest(ctx, w, earlier, &ages); err != nil {
 				return nil, err
 			}
 		}

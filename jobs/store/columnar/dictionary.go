@@ -13,7 +13,7 @@ import (
 const (
 	slotBits     = 13
 	mostDistinct = 1 << (slotBits - 2)
-	// A strip is given up on if more than mostInTrial of its first pieces are distinct.
+	// A strip is given up on if nearly all its first pieces are distinct, or new ones come as fast after them.
 	trialPieces, mostInTrial = 128, 118
 	// twoWords is the length up to which a mark is the whole piece.
 	twoWords = 16
@@ -48,8 +48,10 @@ func (d *dictionary) fill(strip *table.Strip) bool {
 	d.distinct = table.Strip{Data: strip.Data, Starts: d.distinct.Starts[:0], Ends: d.distinct.Ends[:0]}
 	d.codes = slices.Grow(d.codes[:0], strip.Len())[:strip.Len()]
 	most := min(mostDistinct, strip.Len()*2/3)
-	trial := min(trialPieces, strip.Len())
-	return d.enter(strip, 0, trial, min(most, mostInTrial)) && d.enter(strip, trial, strip.Len(), most)
+	first, second := min(trialPieces, strip.Len()), min(3*trialPieces, strip.Len())
+	return d.enter(strip, 0, first, min(most, mostInTrial)) &&
+		d.enter(strip, first, second, min(most, max(trialPieces, d.distinct.Len()*11/4))) &&
+		d.enter(strip, second, strip.Len(), most)
 }
 
 // enter gives some pieces their codes, unless that makes too many distinct.
