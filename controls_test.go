@@ -318,7 +318,7 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		b.exits(0, "check", "book")
 		b.says(0, "found", "log", "book")
 		b.says(0, "3 entries", "check", "book")
-		if got := answers(b); got != want || b.schemaVersion() != 4 {
+		if got := answers(b); got != want || b.schemaVersion() != 5 {
 			t.Fatalf("version %d answers\n%s\nand did\n%s", b.schemaVersion(), got, want)
 		}
 	}
