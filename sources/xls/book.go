@@ -37,11 +37,12 @@ type Book struct {
 // Open reads what a workbook says ahead of its sheets. The file must stay as it is while the
 // book is used. The encoding is for text of Excel 5 or 95 that comes with no code page.
 func Open(ctx context.Context, file []byte, fallback encoding.Encoding) (*Book, error) {
-	stream, err := recordsOf(ctx, file)
+	b := &Book{limit: table.MaxUnpacked(int64(len(file)))}
+	stream, err := b.recordsOf(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	b := &Book{stream: stream, limit: table.MaxUnpacked(int64(len(file)))}
+	b.stream = stream
 	b.AddIns = map[int][]string{}
 	b.Decode = decoderOf(fallback, errNoCodePage)
 	g := globalsReader{Book: b, records: records{stream: stream}, codes: map[int]string{}}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/richardlehane/mscfb"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
@@ -34,7 +35,7 @@ var otherContents = map[string]error{
 }
 
 // recordsOf returns the records of the workbook in a file.
-func recordsOf(ctx context.Context, file []byte) ([]byte, error) {
+func (b *Book) recordsOf(ctx context.Context, file []byte) ([]byte, error) {
 	if !bytes.HasPrefix(file, []byte(containerMagic)) {
 		return file, nil
 	}
@@ -56,7 +57,7 @@ func recordsOf(ctx context.Context, file []byte) ([]byte, error) {
 	// A file saved for both Excel 97 and 95 has both.
 	for _, name := range []string{"workbook", "book"} {
 		if stream := streams[name]; stream != nil {
-			return readStream(ctx, stream, len(file))
+			return b.readStream(ctx, stream, len(file))
 		}
 	}
 	for _, entry := range container.File {
@@ -68,13 +69,16 @@ func recordsOf(ctx context.Context, file []byte) ([]byte, error) {
 		"check that it is the right file")
 }
 
-func readStream(ctx context.Context, stream *mscfb.File, most int) ([]byte, error) {
+func (b *Book) readStream(ctx context.Context, stream *mscfb.File, most int) ([]byte, error) {
 	if stream.Size > int64(most) {
 		return nil, errContainer
 	}
 	// The library's time for one read grows with the square of its length.
 	const step = 16 << 10
-	content := make([]byte, stream.Size)
+	content, err := b.room(int(stream.Size))
+	if err != nil {
+		return nil, err
+	}
 	for at := 0; at < len(content); at += step {
 		if _, err := io.ReadFull(stream, content[at:min(at+step, len(content))]); err != nil {
 			return nil, errContainer
@@ -84,6 +88,14 @@ func readStream(ctx context.Context, stream *mscfb.File, most int) ([]byte, erro
 		}
 	}
 	return content, nil
+}
+
+// room returns bytes that last as long as the book. They are on disk if they would take much of the budget.
+func (b *Book) room(size int) ([]byte, error) {
+	if scratch.Shares(8*int64(size)) == 1 {
+		return make([]byte, size), nil
+	}
+	return scratch.Make[byte](scratch.StoreOf(b), size)
 }
 
 // metered limits how much of a file's list of contents the library reads. Its memory

@@ -140,10 +140,12 @@ func (b *Book) readStrings(ctx context.Context, body []byte, following records) 
 			return ctx.Err()
 		}
 		count := c.int(2)
-		text := c.appendUnicode(b.strings.Text, count)
-		if !c.short {
-			b.strings.Text = text
-			b.strings.End()
+		text := c.appendUnicode(b.strings.Room(), count)
+		if c.short {
+			break
+		}
+		if err := b.strings.Add(text); err != nil {
+			return err
 		}
 	}
 	return nil

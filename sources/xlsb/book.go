@@ -4,6 +4,7 @@ package xlsb
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 
@@ -124,13 +125,14 @@ func (b *Book) readStyles(ctx context.Context) error {
 }
 
 func (b *Book) readStrings(ctx context.Context, part string, progress *table.Progress, all *workbook.Strings) error {
-	return b.eachRecord(ctx, part, progress, func(kind int, f *biff.Fields) {
-		if kind == brtSSTItem {
+	var unkept error
+	err := b.eachRecord(ctx, part, progress, func(kind int, f *biff.Fields) {
+		if kind == brtSSTItem && unkept == nil {
 			f.Take(1) // Whether fonts and hints to pronunciation follow the text.
-			all.Text = appendString(all.Text, f)
-			all.End()
+			unkept = all.Add(appendString(all.Room(), f))
 		}
 	})
+	return cmp.Or(unkept, err)
 }
 
 // Read streams the rows of a sheet.

@@ -16,9 +16,11 @@ import (
 func (b *Book) readStrings(ctx context.Context, part string, progress *table.Progress, all *workbook.Strings) error {
 	return b.Scan(ctx, part, progress, func(s *xmlscan.Scanner) error {
 		for name := range archive.Children(s) {
-			if string(name) == "si" {
-				all.Text = appendRichText(all.Text, s)
-				all.End()
+			if string(name) != "si" {
+				continue
+			}
+			if err := all.Add(appendRichText(all.Room(), s)); err != nil {
+				return err
 			}
 		}
 		return nil
