@@ -40,8 +40,7 @@ func Place(file string, line int) string {
 
 // At gives err the line of a node, unless it is nil or has a line already.
 func At(node *Node, err error) error {
-	var placed *Error
-	if err == nil || errors.As(err, &placed) {
+	if _, placed := errors.AsType[*Error](err); err == nil || placed {
 		return err
 	}
 	return &Error{Line: node.Line, Err: err}
@@ -138,21 +137,42 @@ func Pairs(node *Node, visit func(name, value *Node) error) error {
 	if node.Kind != yaml.MappingNode {
 		return Errorf(node, "expected lines of the form name: value here")
 	}
-	seen := make(map[string]int, len(node.Content)/2)
-	for pair := range slices.Chunk(node.Content, 2) {
-		name := resolved(pair[0])
+	// A short mapping is searched sooner than it is hashed.
+	const short = 32
+	var places map[string]int
+	if len(node.Content) > short {
+		places = make(map[string]int, len(node.Content)/2)
+	}
+	for i := 0; i < len(node.Content); i += 2 {
+		name := resolved(node.Content[i])
 		if !IsText(name) {
 			return Errorf(name, "expected a name here")
 		}
-		if line, repeated := seen[name.Value]; repeated {
+		if first := firstPlace(node, i, places); first < i {
+			line := resolved(node.Content[first]).Line
 			return Errorf(name, "%s is already given on line %d; keep one", words.Quote(name.Value), line)
 		}
-		seen[name.Value] = name.Line
-		if err := visit(name, pair[1]); err != nil {
+		if err := visit(name, node.Content[i+1]); err != nil {
 			return At(name, err)
 		}
 	}
 	return nil
+}
+
+// firstPlace returns where a mapping first has the name that it has at i. places, if set, has the names before that.
+func firstPlace(mapping *Node, i int, places map[string]int) int {
+	name := resolved(mapping.Content[i]).Value
+	if places == nil {
+		first := 0
+		for resolved(mapping.Content[first]).Value != name {
+			first += 2
+		}
+		return first
+	}
+	if _, seen := places[name]; !seen {
+		places[name] = i
+	}
+	return places[name]
 }
 
 // Fields reads a mapping whose names are fixed. An unknown name is an error.

@@ -68,27 +68,43 @@ func cutRecord(node *yamlfile.Node) (rest *yamlfile.Node, record *approval.Recor
 	return rest, record, yamlfile.Fields(own, record.Fields())
 }
 
-// Judge gives some items, which nobody else has yet, their standing under a policy.
-func (f *Format[T]) Judge(items []*T, policy approval.Policy) {
-	if !policy.Required {
-		return
-	}
+// Judge gives some items their standing under a policy. needs, if set, picks those that need approval.
+// Others may have the items too, so one whose standing changes gives its place to a copy.
+func (f *Format[T]) Judge(items []*T, policy approval.Policy, needs func(*T) bool) {
 	waiting := &approval.Standing{State: approval.Waiting}
+	standingOf := func(item *T) *approval.Standing {
+		switch {
+		case !policy.Required || needs != nil && !needs(item):
+			return nil
+		case f.Parts(item).Written.record == nil && !policy.Signed():
+			return waiting
+		}
+		return new(policy.Judge(f.Decision(item)))
+	}
 	// The work cannot fail. It is shared since checking signatures is slow.
-	_ = parallel.Share(context.Background(), len(items), func(_ context.Context, _, i int) error {
-		written := f.Parts(items[i]).Written
-		written.standing = waiting
-		if written.record != nil || policy.Signed() {
-			written.standing = new(policy.Judge(f.Decision(items[i])))
+	_ = parallel.Share(context.Background(), (len(items)+batch-1)/batch, func(_ context.Context, _, n int) error {
+		own := items[n*batch : min((n+1)*batch, len(items))]
+		for i, item := range own {
+			if standing := standingOf(item); !sameStanding(standing, f.Parts(item).Written.standing) {
+				own[i] = new(*item)
+				f.Parts(own[i]).Written.standing = standing
+			}
 		}
 		return nil
 	})
 }
 
+func sameStanding(a, b *approval.Standing) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.State == b.State && a.Stamp == b.Stamp && a.Void == nil && b.Void == nil
+}
+
 // Judged reads the list at path, and gives each item its standing.
 func (f *Format[T]) Judged(path string, policy approval.Policy) ([]*T, error) {
 	items, err := f.Load(path)
-	f.Judge(items, policy)
+	f.Judge(items, policy, nil)
 	return items, err
 }
 

@@ -29,7 +29,7 @@ type Change[T any] struct {
 	Why string
 	// Submit, if set, may give another record to each item that the change writes and nobody has stamped.
 	Submit func(*T) approval.Record
-	// Known may hold the items as they were last read. Those that the file still has are not read again.
+	// Known may hold the items as they were last read. Those that the file still has are neither read again nor copied.
 	Known []*T
 
 	// restores is set if it takes back another. What it brings back is then as it was, signed or not.
@@ -82,6 +82,7 @@ func (f *Format[T]) apply(old []*T, change Change[T], by Signature) (items []*T,
 	if old, err = f.applyMarks(old, change.Marks); err != nil {
 		return nil, undo, err
 	}
+	items = slices.Grow(items, len(old)+len(change.Add))
 	taken := make(map[string]bool, len(old))
 	for _, item := range old {
 		id := *f.Parts(item).ID

@@ -22,7 +22,7 @@ type Format[T any] struct {
 	Comment string
 	Version string
 
-	// NewReader returns a function that reads and checks one item after another.
+	// NewReader returns a function that reads and checks one item after another. It keeps no node.
 	NewReader func() func(*yamlfile.Node) (*T, error)
 	// Render writes an item over a mapping, which may hold an earlier version of it.
 	Render func(*T, *yamlfile.Node)
@@ -51,7 +51,7 @@ type Written struct {
 	// node is never changed. A plain item has only its lines: see tree.
 	node *yamlfile.Node
 	// lines are its text in the file, if a save may copy that.
-	lines []byte
+	lines string
 	// record is nil if it has none, and standing unless it needs approval.
 	record   *approval.Record
 	standing *approval.Standing
@@ -90,7 +90,8 @@ func (f *Format[T]) Parse(path string, text []byte) ([]*T, error) {
 	return f.ParseKnowing(path, text, nil)
 }
 
-// ParseKnowing is Parse for someone who has the items of a text much like this one. It is quicker.
+// ParseKnowing is Parse for someone who has the items of a text much like this one. It is quicker,
+// and returns those very items where the text still has them.
 func (f *Format[T]) ParseKnowing(path string, text []byte, known []*T) ([]*T, error) {
 	_, items, err := f.parse(path, text, known)
 	return items, err
@@ -157,9 +158,11 @@ func (f *Format[T]) readItem(read func(*yamlfile.Node) (*T, error), node *yamlfi
 // freeIDs tells the items apart. People copy one to make another, id and all.
 func (f *Format[T]) freeIDs(items []*T) {
 	taken := make(map[string]bool, len(items))
-	for _, item := range items {
-		parts := f.Parts(item)
-		if free := freeID(*parts.ID, taken); free != *parts.ID {
+	for i, item := range items {
+		id := *f.Parts(item).ID
+		if free := freeID(id, taken); free != id {
+			items[i] = new(*item) // others may have it
+			parts := f.Parts(items[i])
 			*parts.ID = free
 			parts.Written.asRead = false
 		}

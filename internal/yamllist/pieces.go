@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -18,6 +19,7 @@ import (
 // item, which has no comment or tie to another, keeps only its lines. The rest is read as an outline, with
 // a stand-in for each run of plain items. The cuts are guesses, which the library confirms: a plain item is
 // one that it finds between two cuts, and it must find each stand-in as an item of the list.
+// Most cuts are so plain that yamlfile.PlainReader can take the library's place for them.
 
 // cut is the text from one line that seems to start an item to the next.
 type cut[T any] struct {
@@ -38,12 +40,14 @@ func (f *Format[T]) parsePieces(text []byte, known []*T) (*yamlfile.Node, []*T, 
 	}
 	head, cuts := cutItems[T](text)
 	f.recall(cuts, known)
-	pieces := piecesOf(cuts)
-	// The work cannot fail: what a piece does not give is left to the outline.
-	_ = parallel.Share(context.Background(), len(pieces), func(_ context.Context, _, i int) error {
-		f.readPiece(pieces[i])
-		return nil
-	})
+	for _, read := range []func([]cut[T]){f.readPlainest, f.readPiece} {
+		pieces := piecesOf(cuts)
+		// The work cannot fail: what a piece does not give is left to the outline.
+		_ = parallel.Share(context.Background(), len(pieces), func(_ context.Context, _, i int) error {
+			read(pieces[i])
+			return nil
+		})
+	}
 	outline, runs := outlineOf(head, cuts)
 	if len(runs) == 0 {
 		return nil, nil, errNoPieces
@@ -85,21 +89,22 @@ func opensPlainly(text []byte) bool {
 	return len(rest) > 0 && rest[0] != '#' && rest[0] != '\n'
 }
 
-// recall gives the cuts that some plain item was read from a copy of that item.
+// recall gives each cut the known item that was read from the same lines, if there is one.
 func (f *Format[T]) recall(cuts []cut[T], known []*T) {
+	if len(known) == 0 {
+		return
+	}
 	byLines := make(map[uint64]*T, len(known))
 	for _, item := range known {
 		if written := f.Parts(item).Written; written.asRead {
-			byLines[xxh3.Hash(written.lines)] = item
+			byLines[xxh3.HashString(written.lines)] = item
 		}
 	}
 	for i := range cuts {
 		c := &cuts[i]
 		item := byLines[xxh3.Hash(c.lines)]
-		if c.apart && item != nil && bytes.Equal(f.Parts(item).Written.lines, c.lines) {
-			c.item = new(*item)
-			written := f.Parts(c.item).Written
-			*written = Written{lines: c.lines, record: written.record, asRead: true}
+		if c.apart && item != nil && f.Parts(item).Written.lines == string(c.lines) {
+			c.item = item
 		}
 	}
 }
@@ -115,6 +120,35 @@ func piecesOf[T any](cuts []cut[T]) (pieces [][]cut[T]) {
 	}
 	return pieces
 }
+
+// readPlainest gives their items to the cuts that need no library.
+func (f *Format[T]) readPlainest(cuts []cut[T]) {
+	size := 0
+	for _, c := range cuts {
+		size += len(c.lines)
+	}
+	// The items' lines and texts are all parts of this one.
+	var whole strings.Builder
+	whole.Grow(size)
+	var plain yamlfile.PlainReader
+	read := f.NewReader()
+	for i, c := range cuts {
+		start := whole.Len()
+		whole.Write(c.lines)
+		lines := whole.String()[start:]
+		node := plain.Item(lines)
+		if node == nil {
+			continue
+		}
+		if item, err := f.readItem(read, node); err == nil {
+			f.Parts(item).Written.keepOnly(lines)
+			cuts[i].item = item
+		}
+	}
+}
+
+// keepOnly has an item that was just read keep its lines in the place of its tree.
+func (w *Written) keepOnly(lines string) { *w = Written{lines: lines, record: w.record, asRead: true} }
 
 // readPiece gives the plain ones among some cuts their items, unless anything is wrong with the piece.
 func (f *Format[T]) readPiece(cuts []cut[T]) {
@@ -137,8 +171,7 @@ func (f *Format[T]) readPiece(cuts []cut[T]) {
 		}
 		at, atCut := cutAt[nodes[n].Line]
 		if atCut && cutAt[nodes[n+1].Line] == at+1 && !annotated(nodes[n]) {
-			written := f.Parts(item).Written
-			*written = Written{lines: cuts[at].lines, record: written.record, asRead: true}
+			f.Parts(item).Written.keepOnly(string(cuts[at].lines))
 			items[at] = item
 		}
 	}
@@ -185,13 +218,13 @@ func outlineOf[T any](head []byte, cuts []cut[T]) (outline []byte, runs map[stri
 
 // tree returns the item's node, if it was ever written. That must not be changed.
 func (w *Written) tree() *yamlfile.Node {
-	if w.node != nil || w.lines == nil {
+	if w.node != nil || w.lines == "" {
 		return w.node
 	}
-	return parseItems(w.lines)[0]
+	return parseItems([]byte(w.lines))[0]
 }
 
 // SameLines reports whether two items were read from the very same text.
 func (w *Written) SameLines(other *Written) bool {
-	return w.asRead && other.asRead && bytes.Equal(w.lines, other.lines)
+	return w.asRead && other.asRead && w.lines == other.lines
 }

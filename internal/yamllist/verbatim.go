@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"strings"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -44,7 +45,7 @@ func keepLines(text []byte, items []*Written) {
 		item, next := items[i-1], items[i]
 		if opens(item) && opens(next) && !annotated(item.node) {
 			if lines := text[starts[item.node.Line]:starts[next.node.Line]]; !commentLine(lines) {
-				item.lines = lines
+				item.lines = string(lines)
 			}
 		}
 	}
@@ -58,6 +59,9 @@ func annotated(node *yamlfile.Node) bool {
 
 // commentLine reports whether some line may be a comment, which could belong to a neighbour.
 func commentLine(lines []byte) bool {
+	if bytes.IndexByte(lines, '#') < 0 {
+		return false
+	}
 	for line := range bytes.Lines(lines) {
 		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
 			return true
@@ -70,12 +74,12 @@ func commentLine(lines []byte) bool {
 const batch = 256
 
 // formatMany gives their lines to long stretches of items that have none, on all cores. The first of
-// each batch gets those of all. What has comments is left, since those depend on its neighbours.
+// each batch stands for all of it. What has comments is left, since those depend on its neighbours.
 func formatMany(items []*Written) ([]*Written, error) {
 	var starts []int
 	from := 0
 	for i, item := range items {
-		if item.lines != nil || annotated(item.node) {
+		if item.lines != "" || annotated(item.node) {
 			from = i + 1
 		} else if i+1-from == batch {
 			starts = append(starts, from)
@@ -88,16 +92,16 @@ func formatMany(items []*Written) ([]*Written, error) {
 		list, top := yamlfile.List(), yamlfile.Map()
 		for i, item := range own {
 			list.Content = append(list.Content, item.node)
-			own[i] = &Written{lines: []byte{}}
+			own[i] = nil
 		}
 		// Text that ends a document is written in another way, so none does.
 		list.Content = append(list.Content, yamlfile.Scalar("end"))
 		yamlfile.Set(top, "list", list)
 		text, err := yamlfile.Format(top)
-		own[0].lines = bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("list:\n")), []byte(itemStart+"end\n"))
+		own[0] = &Written{lines: strings.TrimSuffix(strings.TrimPrefix(string(text), "list:\n"), itemStart+"end\n")}
 		return err
 	})
-	return items, err
+	return slices.DeleteFunc(items, func(item *Written) bool { return item == nil }), err
 }
 
 // format returns the text of a list with the given items.
@@ -108,17 +112,20 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	}
 	list := yamlfile.List()
 	standIn := "kept" + rand.Text()
-	var kept [][][]byte
+	var kept [][]*Written
+	size := 0
 	for i, item := range items {
+		size += len(item.lines)
 		switch {
-		case item.lines == nil:
+		case item.lines == "":
 			// Sorting could put an alias before its anchor, so aliases are written out.
 			list.Content = append(list.Content, yamlfile.Clone(item.node))
-		case i > 0 && items[i-1].lines != nil:
-			kept[len(kept)-1] = append(kept[len(kept)-1], item.lines)
+		case i > 0 && items[i-1].lines != "":
+			run := &kept[len(kept)-1]
+			*run = items[i-len(*run) : i+1]
 		default:
 			list.Content = append(list.Content, yamlfile.Scalar(standIn))
-			kept = append(kept, [][]byte{item.lines})
+			kept = append(kept, items[i:i+1])
 		}
 	}
 	top := document.Content[0]
@@ -128,11 +135,14 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	var parts [][]byte
-	for _, lines := range kept {
+	text := make([]byte, 0, len(outline)+size)
+	for _, run := range kept {
 		before, after, _ := bytes.Cut(outline, []byte(itemStart+standIn+"\n"))
-		parts = append(append(parts, before), lines...)
+		text = append(text, before...)
+		for _, item := range run {
+			text = append(text, item.lines...)
+		}
 		outline = after
 	}
-	return bytes.Join(append(parts, outline), nil), nil
+	return append(text, outline...), nil
 }

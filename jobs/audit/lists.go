@@ -4,7 +4,6 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/yamllist"
@@ -95,10 +94,7 @@ func (l *List[T]) Load(j *job.Job) ([]*T, error) {
 }
 
 func (l *List[T]) judge(j *job.Job, items []*T) {
-	if !j.Approval.Required() {
-		return
-	}
-	l.Format.Judge(slices.DeleteFunc(slices.Clone(items), func(item *T) bool { return !l.Needs(j, item) }), j.Policy())
+	l.Format.Judge(items, j.Policy(), func(item *T) bool { return l.Needs(j, item) })
 }
 
 // Needs reports whether an item has no effect in a job until it is approved.
