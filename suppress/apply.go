@@ -78,6 +78,7 @@ type Outcome struct {
 	Notes           []note.Note
 
 	allowed *Allowed
+	spots   spots
 }
 
 // Apply rules on every difference of a result, as of a calendar's date. The entries cover
@@ -89,19 +90,21 @@ func Apply(
 	allowed *Allowed,
 	calendar formula.Calendar,
 ) *Outcome {
-	o, _ := ApplyContext(context.Background(), r, findings, entries, allowed, calendar) // it is never cancelled
+	o, _ := ApplyContext(context.Background(), nil, r, findings, entries, allowed, calendar) // it is never cancelled
 	return o
 }
 
 // ApplyContext is Apply for someone who may interrupt it. It fails only then.
+// earlier, which may be nil, is the outcome of a list with many of the very same entries, and saves time.
 func ApplyContext(
 	ctx context.Context,
+	earlier *Outcome,
 	r *compare.Result,
 	findings []*Finding,
 	entries []*Entry,
 	allowed *Allowed,
 	calendar formula.Calendar,
-) (*Outcome, error) {
+) (_ *Outcome, err error) {
 	asOf := calendar.Today
 	o := &Outcome{
 		Rulings:  scratch.Scattered[Ruling](len(r.Differences)),
@@ -114,7 +117,13 @@ func ApplyContext(
 			o.Rulings[i] = Ruling{Finding: finding, Allowed: allowed}
 		}
 	}
+	if earlier != nil && earlier.spots.result == r {
+		o.spots = earlier.spots
+	} else if o.spots, err = findSpots(ctx, r, entries); err != nil {
+		return nil, err
+	}
 	m := newMatcher(ctx, r, calendar)
+	m.spots = o.spots
 	// Narrow entries go first, so that a note on one difference outranks a pattern.
 	for width := range widest + 1 {
 		for i, entry := range entries {

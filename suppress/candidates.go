@@ -1,12 +1,14 @@
 package suppress
 
 import (
+	"context"
 	"index/suffixarray"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/formula"
 )
 
 // A long list of patterns cannot try each on every difference. The indexes here rule
@@ -18,10 +20,33 @@ const fewPatterns = 8
 // candidates finds the differences that a pattern may match.
 type candidates struct {
 	result *compare.Result
-	// columnsAsked and keysAsked count the patterns so far.
-	columnsAsked, keysAsked int
-	byColumn                map[int][]int
-	keys                    *keyIndex
+	// columnsAsked, keysAsked and formulasAsked count the patterns so far.
+	columnsAsked, keysAsked, formulasAsked int
+	byColumn                               map[int][]int
+	keys                                   *keyIndex
+	values                                 *formula.Index
+}
+
+// fewFormulas counts another, and reports whether they are still too few for an index.
+func (c *candidates) fewFormulas() bool {
+	c.formulasAsked++
+	return c.formulasAsked <= fewPatterns
+}
+
+// meeting returns the differences that have the values which a test requires, or nil if all are to be tried.
+func (c *candidates) meeting(ctx context.Context, test *Test) ([]int, error) {
+	if c.values == nil {
+		c.values = formula.NewIndex(len(c.result.Differences))
+	}
+	at := test.vocabulary.cursor()
+	positions, narrowed, err := c.values.Candidates(ctx, test.formula, func(i int) formula.Row {
+		at.move(i)
+		return at
+	})
+	if narrowed && positions == nil {
+		positions = []int{}
+	}
+	return positions, err
 }
 
 // inColumn returns the differences in a column, unless all are to be tried.

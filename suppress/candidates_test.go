@@ -53,6 +53,9 @@ func TestManyPatternsMatchWhatEachDoesAlone(t *testing.T) {
 				glob := drawText(rt, append([]string{"*", "?", "a"}, letters...)...)
 				entry.Key = append(entry.Key, suppress.Field{Name: name, Text: glob})
 			}
+			entry.When = rapid.SampledFrom([]string{
+				"", "", `x == "a"`, `column == "w" && y in ["a", "aa"]`, `a == "w" || b.x == "b"`, `x > 1 && y == "a"`, `y != "a"`,
+			}).Draw(rt, "when")
 			entries = append(entries, entry)
 		}
 		outcome := suppress.Apply(r, nil, entries, nil, formula.Calendar{})
@@ -78,6 +81,7 @@ func TestAnInterruptedListGivesNoOutcome(t *testing.T) {
 	entries := []*suppress.Entry{new(entryFor(r, 0, suppress.Pattern))}
 	if o, err := suppress.ApplyContext(
 		ctx,
+		nil,
 		r,
 		nil,
 		entries,

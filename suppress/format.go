@@ -117,6 +117,7 @@ func ReadFormula(use func(string) error) yamlfile.Reader {
 // ReadFields reads a mapping of names to texts.
 func ReadFields(into *[]Field) yamlfile.Reader {
 	return func(node *yamlfile.Node) error {
+		*into = slices.Grow(*into, len(node.Content)/2)
 		return yamlfile.Pairs(node, func(name, value *yamlfile.Node) error {
 			*into = append(*into, Field{Name: name.Value})
 			return yamlfile.String(&(*into)[len(*into)-1].Text)(value)

@@ -28,6 +28,7 @@ type matcher struct {
 	names      []string
 	columns    map[string]int
 	candidates candidates
+	spots      spots
 }
 
 func newMatcher(ctx context.Context, r *compare.Result, calendar formula.Calendar) *matcher {
@@ -56,20 +57,50 @@ func (m *matcher) find(t *Target, wanted func(i int) bool) (Selection, error) {
 	if err := m.ctx.Err(); err != nil {
 		return Selection{}, err
 	}
-	positions := []int{}
-	for i := range m.places(t) {
-		if wanted(i) && t.holds(m.result, m.inspector, &m.result.Differences[i]) {
-			positions = append(positions, i)
+	if s := m.spots.byTarget[t]; s.known {
+		if s.holds && wanted(int(s.at)) {
+			return Selection{Positions: []int{int(s.at)}}, nil
 		}
+		return Selection{}, nil
 	}
 	if t.When == "" {
-		return Selection{Positions: positions}, nil
+		return Selection{Positions: m.fitting(t, nil, wanted)}, nil
 	}
 	test, err := Compile(t.When, Subject{Result: m.result, Calendar: m.calendar, oneOfSeveral: t.ForSeveral()})
 	if err != nil {
 		return Selection{}, err
 	}
-	return test.Select(m.ctx, test.narrow(positions, t))
+	try := func(among []int) (Selection, error) {
+		return test.Select(m.ctx, test.narrow(m.fitting(t, among, wanted), t))
+	}
+	few := m.candidates.fewFormulas()
+	var found Selection
+	if few {
+		// A failure on a difference that the index rules out does not count, however few the patterns.
+		if found, err = try(nil); err != nil || len(found.Failed) == 0 {
+			return found, err
+		}
+	}
+	among, err := m.candidates.meeting(m.ctx, test)
+	if err != nil || few && among == nil {
+		return found, err
+	}
+	return try(among)
+}
+
+// fitting returns the wanted differences that a target matches, but for its formula.
+// among, unless it is nil, has in order the only ones that may.
+func (m *matcher) fitting(t *Target, among []int, wanted func(i int) bool) []int {
+	positions := []int{}
+	for i := range m.places(t, among) {
+		if _, listed := slices.BinarySearch(among, i); among != nil && !listed {
+			continue
+		}
+		if wanted(i) && t.holds(m.result, m.inspector, &m.result.Differences[i]) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }
 
 // speaksOf reports whether an entry for one cell, which names no kind, is about a
@@ -93,8 +124,8 @@ func (m *matcher) sameAspect(entry *Entry, i int) bool {
 	return !shared || sameFormula && entry.ofStorage() == kind.OfStorage()
 }
 
-// places yields the differences at the target's key and column.
-func (m *matcher) places(t *Target) iter.Seq[int] {
+// places yields the differences at the target's key and column. Unless among is nil, it may leave out any other.
+func (m *matcher) places(t *Target, among []int) iter.Seq[int] {
 	if t.OfAside() {
 		return m.asides(t.Column)
 	}
@@ -107,7 +138,7 @@ func (m *matcher) places(t *Target) iter.Seq[int] {
 			}
 		}
 		anyColumn := t.Scope == Pattern && column < 0
-		for i := range m.atKey(t, column) {
+		for i := range m.atKey(t, column, among) {
 			if (anyColumn || m.result.Differences[i].Column == column) && !yield(i) {
 				return
 			}
@@ -121,7 +152,10 @@ func (m *matcher) oldPlaces(t *Target) iter.Seq[int] {
 	if t.OfTable() && m.result.LacksTable() {
 		return slices.Values([]int{0})
 	}
-	return m.places(t)
+	if s := m.spots.byTarget[t]; s.known {
+		return s.places
+	}
+	return m.places(t, nil)
 }
 
 // asides yields the differences that are about an aside with a name, or with any if that is empty.
@@ -137,7 +171,7 @@ func (m *matcher) asides(name string) iter.Seq[int] {
 }
 
 // atKey yields the differences that have the target's key. It may leave out those of other columns.
-func (m *matcher) atKey(t *Target, column int) iter.Seq[int] {
+func (m *matcher) atKey(t *Target, column int, among []int) iter.Seq[int] {
 	r := m.result
 	none := slices.Values([]int{})
 	key := make([]string, len(r.Key))
@@ -152,9 +186,9 @@ func (m *matcher) atKey(t *Target, column int) iter.Seq[int] {
 	}
 	switch {
 	case t.Scope == Pattern && len(t.Key) == 0:
-		return m.mayMatch(t, column)
+		return m.mayMatch(t, column, among)
 	case t.Scope == Pattern:
-		return m.whose(m.mayMatch(t, column), m.globTest(key, places))
+		return m.whose(m.mayMatch(t, column, among), m.globTest(key, places))
 	case t.Kind == compare.KindColumn.String():
 		return m.whose(upTo(r.Keyless()), func(record *compare.Record) bool { return record == nil })
 	case len(t.Key) != len(r.Key):
@@ -164,11 +198,15 @@ func (m *matcher) atKey(t *Target, column int) iter.Seq[int] {
 }
 
 // mayMatch yields the differences that are worth trying a pattern on.
-func (m *matcher) mayMatch(t *Target, column int) iter.Seq[int] {
-	if positions, narrowed := m.candidates.likeKey(t.Key); narrowed {
-		return slices.Values(positions)
+func (m *matcher) mayMatch(t *Target, column int, among []int) iter.Seq[int] {
+	positions, narrowed := m.candidates.likeKey(t.Key)
+	if !narrowed {
+		positions, narrowed = m.candidates.inColumn(column)
 	}
-	if positions, narrowed := m.candidates.inColumn(column); narrowed {
+	switch {
+	case among != nil && (!narrowed || len(among) < len(positions)):
+		return slices.Values(among)
+	case narrowed:
 		return slices.Values(positions)
 	}
 	return upTo(len(m.result.Differences))

@@ -30,6 +30,8 @@ type node struct {
 	isName   bool
 	// dividend and divisor are set on a division, which round can do faster.
 	dividend, divisor *node
+	// requires is set on a condition that may tell an Index something.
+	requires *requirement
 }
 
 // The types that nodes make.

@@ -188,12 +188,16 @@ func (e *Evaluator) Cell(f *Formula, row Row) (table.Cell, *table.Reading, error
 func (e *Evaluator) run(f *Formula, row Row) *value {
 	e.formula = f
 	e.row = row
+	e.reset()
+	e.reserve(f.registers)
+	return f.root.eval(e)
+}
+
+func (e *Evaluator) reset() {
 	e.buf = e.buf[:0]
 	e.spent = 0
 	e.err = nil
 	e.parser.Reset()
-	e.reserve(f.registers)
-	return f.root.eval(e)
 }
 
 func (e *Evaluator) reserve(registers int) {

@@ -45,17 +45,19 @@ func (c *compiler) binary(tree *ast.BinaryNode) (*node, error) {
 	switch tree.Operator {
 	case "&&", "and":
 		both := func(e *Evaluator) bool { return e.truth(left.eval(e)) && e.truth(right.eval(e)) }
-		return test(both), condition.admit(left, right)
+		return c.requiring(test(both), tree.Operator, left, right), condition.admit(left, right)
 	case "||", "or":
 		either := func(e *Evaluator) bool { return e.truth(left.eval(e)) || e.truth(right.eval(e)) }
-		return test(either), condition.admit(left, right)
+		return c.requiring(test(either), tree.Operator, left, right), condition.admit(left, right)
 	case "==", "!=":
 		wanted := tree.Operator == "=="
-		return test(func(e *Evaluator) bool { return e.equal(left.eval(e), right.eval(e)) == wanted }), nil
+		same := func(e *Evaluator) bool { return e.equal(left.eval(e), right.eval(e)) == wanted }
+		return c.requiring(test(same), tree.Operator, left, right), nil
 	case "<", "<=", ">", ">=":
 		return ordering(tree.Operator, left, right), nil
 	case "in":
-		return test(func(e *Evaluator) bool { return e.among(left.eval(e), right.eval(e)) }), checkList(right)
+		among := func(e *Evaluator) bool { return e.among(left.eval(e), right.eval(e)) }
+		return c.requiring(test(among), tree.Operator, left, right), checkList(right)
 	case "+":
 		return c.plus(left, right)
 	case "-":

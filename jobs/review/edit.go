@@ -141,7 +141,9 @@ func (r *Review) apply(ctx context.Context, edit Edit, progress *table.Progress)
 	if err != nil {
 		return nil, back, err
 	}
-	next.Outcome = nil // the comparison may be another
+	if next.Comparison != r.Comparison {
+		next.Outcome = nil
+	}
 	return next.Relaid(suppress.IndexTables(entries)), back, nil
 }
 

@@ -49,7 +49,8 @@ func (r *Review) relaid(ctx context.Context, list *suppress.ByTable) (_ *Review,
 		next.Approvals = audit.Count(r.Job, list.All())
 	}
 	if r.Outcome == nil || len(r.Entries)+len(next.Entries) > 0 {
-		next.Outcome, err = suppress.ApplyContext(ctx, r.Result, r.Findings, next.Entries, r.Job.Allowed, r.Calendar())
+		allowed, calendar := r.Job.Allowed, r.Calendar()
+		next.Outcome, err = suppress.ApplyContext(ctx, r.Outcome, r.Result, r.Findings, next.Entries, allowed, calendar)
 	}
 	if err != nil {
 		return nil, err
