@@ -64,34 +64,46 @@ type Shape struct {
 	Numeric []bool
 	// stored are the widths that numbers and dates may take in a workbook, which shows #### if they do not fit.
 	stored []int
+	// mixed is set for the columns that have other data than numbers.
+	mixed []bool
+}
+
+func newShape(columns int) Shape {
+	return Shape{
+		Widths:  make([]int, columns),
+		Numeric: make([]bool, columns),
+		stored:  make([]int, columns),
+		mixed:   make([]bool, columns),
+	}
 }
 
 // Measure goes through a table for its shape.
 func Measure(ctx context.Context, t Table) (Shape, error) {
-	n := len(t.Columns)
-	shape := Shape{Widths: make([]int, n), Numeric: make([]bool, n), stored: make([]int, n)}
-	mixed := make([]bool, n)
+	shape := newShape(len(t.Columns))
 	err := t.Each(ctx, func(row []Cell) error {
-		shape.Rows++
-		for i := range row {
-			cell := &row[i]
-			// No character is wider than its bytes are many.
-			if len(cell.Text) > shape.Widths[i] {
-				shape.Widths[i] = max(shape.Widths[i], Width(Visible(cell.Text)))
-			}
-			shape.stored[i] = max(shape.stored[i], cell.storedWidth())
-			if cell.Value.Kind == table.Number {
-				shape.Numeric[i] = true
-			} else if len(cell.Text) > 0 && cell.Mark != Remark {
-				mixed[i] = true
-			}
-		}
+		shape.see(row)
 		return nil
 	})
-	for i := range mixed {
-		shape.Numeric[i] = shape.Numeric[i] && !mixed[i]
-	}
 	return shape, err
+}
+
+// see takes in another row.
+func (s *Shape) see(row []Cell) {
+	s.Rows++
+	for i := range row {
+		cell := &row[i]
+		// No character is wider than its bytes are many.
+		if len(cell.Text) > s.Widths[i] {
+			s.Widths[i] = max(s.Widths[i], Width(Visible(cell.Text)))
+		}
+		s.stored[i] = max(s.stored[i], cell.storedWidth())
+		if cell.Value.Kind == table.Number {
+			s.Numeric[i] = !s.mixed[i]
+		} else if len(cell.Text) > 0 && cell.Mark != Remark {
+			s.mixed[i] = true
+			s.Numeric[i] = false
+		}
+	}
 }
 
 // widestAligned keeps one long text from padding every row. Longer ones are

@@ -8,36 +8,41 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
 )
 
 // Workbook is an XLSX file being written, a sheet at a time.
 type Workbook struct {
-	file  *excelize.File
-	names []string
+	file    *excelize.File
+	archive *archive
+	names   []string
 	// reserved are the names of sheets that are yet to be added.
 	reserved []string
-	styles   map[style]int
+	// styles have the attribute of a cell for each.
+	styles map[style]string
+	// value is room for what a cell stores.
+	value []byte
 	// sheetRows is how many rows a sheet holds under its header.
 	sheetRows int
-	overflow  *overflow
+	// overflow is the sheet that holds, in pieces, the texts that are too long for a cell.
+	overflow *sheetWriter
 	// lists say where the values of long drop-downs are.
 	lists map[string]string
 }
 
-// WriteWorkbook writes the sheets that build adds. They wait in temporary files,
-// which are removed however it ends.
+// WriteWorkbook writes the sheets that build adds. Large ones wait in a temporary file,
+// which is removed however it ends.
 func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*Workbook) error) (err error) {
-	b := &Workbook{file: excelize.NewFile(), styles: map[style]int{}, sheetRows: excelize.TotalRows - 1}
+	b := &Workbook{file: excelize.NewFile(), styles: map[style]string{}, sheetRows: excelize.TotalRows - 1}
 	b.lists = map[string]string{}
+	b.archive = newArchive()
+	defer b.archive.close()
 	defer func() { err = errors.Join(err, b.file.Close()) }()
 	if err := build(b); err != nil {
 		return err
 	}
 	if b.overflow != nil {
-		if err := b.overflow.stream.Flush(); err != nil {
+		if err := b.endSheet(b.overflow, nil); err != nil {
 			return err
 		}
 	}
@@ -45,29 +50,11 @@ func WriteWorkbook(ctx context.Context, w io.Writer, title string, build func(*W
 	if err := b.file.SetDocProps(properties); err != nil {
 		return err
 	}
-	// excelize offers a buffer for the whole archive. Passing it by keeps memory flat.
-	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter {
-		archive := zip.NewWriter(w)
-		archive.RegisterCompressor(zip.Deflate, func(part io.Writer) (io.WriteCloser, error) {
-			deflater, err := flate.NewWriter(part, 3)
-			return cancellable{ctx, deflater}, err
-		})
-		return archive
-	})
-	return b.file.Write(io.Discard)
-}
-
-// cancellable stops a long compression when its context ends.
-type cancellable struct {
-	ctx context.Context
-	io.WriteCloser
-}
-
-func (c cancellable) Write(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
+	empty, err := b.file.WriteToBuffer()
+	if err != nil {
+		return err
 	}
-	return c.WriteCloser.Write(p)
+	return b.archive.write(ctx, w, empty.Bytes())
 }
 
 // Link is a place in a workbook: a sheet that was reserved, and a row of its table, counted from 0.
@@ -76,7 +63,7 @@ type Link struct {
 	Row   int
 }
 
-// link has the first cell of a row lead somewhere. It must come before the sheet is streamed.
+// link has the first cell of a row lead somewhere. It must come before the sheet is ended.
 func (b *Workbook) link(sheet string, row int, to Link) error {
 	place := fmt.Sprintf("'%s'!A%d", to.Sheet, min(to.Row, b.sheetRows-1)+2)
 	return b.file.SetCellHyperLink(sheet, cellName(1, row, false), place, "Location")

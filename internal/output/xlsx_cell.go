@@ -67,28 +67,45 @@ type style struct {
 	code string
 }
 
-// cell converts a cell for the stream writer, which never takes text for a formula.
-func (b *Workbook) cell(cell *Cell, look *Look) (excelize.Cell, error) {
-	value, code := stored(cell)
+// storage is how a workbook holds a cell.
+type storage uint8
+
+const (
+	asText storage = iota
+	asNumber
+	asBool
+)
+
+// writeCell adds a cell to the row that a sheet has begun. Columns count from 0.
+func (b *Workbook) writeCell(w *sheetWriter, n int, cell *Cell, look *Look) (err error) {
+	kind, value, code := b.encode(cell)
 	if cell.Format.Bare() != table.General && cell.Type != table.TypeList {
 		code = cell.Format.String()
 	}
-	if value == nil && len(cell.Text) > 0 {
-		text, err := b.fitted(string(xmlSafe(cell.Text)))
-		if err != nil {
-			return excelize.Cell{}, err
+	if kind == asText {
+		if value, err = b.fitted(cell.Text); err != nil {
+			return err
 		}
-		value = literal(text)
 	}
-	id, known := b.styles[style{look, code}]
-	if !known {
-		var err error
-		if id, err = b.file.NewStyle(look.style(code)); err != nil {
-			return excelize.Cell{}, err
+	column := w.column(n)
+	if wanted := (style{look, code}); column.style != wanted {
+		column.style = wanted
+		if column.attribute, err = b.attributeOf(wanted); err != nil {
+			return err
 		}
-		b.styles[style{look, code}] = id
 	}
-	return excelize.Cell{StyleID: id, Value: value}, nil
+	w.put(column, kind, value)
+	return nil
+}
+
+// attributeOf returns what follows the name of a cell that has a style.
+func (b *Workbook) attributeOf(s style) (string, error) {
+	if attribute, known := b.styles[s]; known {
+		return attribute, nil
+	}
+	id, err := b.file.NewStyle(s.look.style(s.code))
+	b.styles[s] = `" s="` + strconv.Itoa(id)
+	return b.styles[s], err
 }
 
 func (l *Look) style(code string) *excelize.Style {
@@ -117,23 +134,33 @@ func (l *Look) style(code string) *excelize.Style {
 	return s
 }
 
-// stored returns the number or boolean that holds a cell exactly, and the format
-// that shows all of it. It returns nil for a cell that must be text.
-func stored(cell *Cell) (value any, code string) {
+// encode returns the number or boolean that holds a cell exactly, and the format
+// that shows all of it. It returns neither for a cell that must be text.
+func (b *Workbook) encode(cell *Cell) (kind storage, value []byte, code string) {
+	var serial float64
 	switch cell.Kind() {
 	case table.Number:
-		return storedNumber(cell)
+		if code, fits := numberCode(cell); fits {
+			return asNumber, cell.Value.Text, code
+		}
 	case table.Date:
-		return storedDate(string(cell.Value.Text))
+		serial, code = storedDate(string(cell.Value.Text))
 	case table.Time:
 		// 1:30 in a text file may as well be a ratio.
 		if cell.Type == table.TypeDate || bytes.Equal(cell.Text, cell.Value.Text) {
-			return storedTime(string(cell.Value.Text))
+			serial, code = storedTime(string(cell.Value.Text))
 		}
 	case table.Bool:
-		return bytes.EqualFold(cell.Value.Text, []byte("true")), ""
+		if bytes.EqualFold(cell.Value.Text, []byte("true")) {
+			return asBool, []byte("1"), ""
+		}
+		return asBool, []byte("0"), ""
 	}
-	return nil, ""
+	if code == "" {
+		return asText, nil, ""
+	}
+	b.value = strconv.AppendFloat(b.value[:0], serial, 'f', -1, 64)
+	return asNumber, b.value, code
 }
 
 // storedWidth is about how many characters a number or date takes under its format.
@@ -154,7 +181,8 @@ const (
 	decimalsShown = "0.000000000000000000000000000000"
 )
 
-func storedNumber(cell *Cell) (any, string) {
+// numberCode returns the format that shows all of a number, if Excel can hold that.
+func numberCode(cell *Cell) (code string, fits bool) {
 	whole, fraction := splitDecimal(cell.Value.Text)
 	digits := len(whole) + len(fraction)
 	if len(whole) == 0 {
@@ -162,16 +190,15 @@ func storedNumber(cell *Cell) (any, string) {
 	}
 	places := cell.places()
 	if digits > excelDigits || places > len(decimalsShown)-2 {
-		return nil, ""
+		return "", false
 	}
-	number, _ := strconv.ParseFloat(string(cell.Value.Text), 64) // it is a plain decimal
 	switch {
 	case cell.Type == table.TypeNumber && len(cell.Text) < 12:
-		return number, "" // General, which shows this much in full
+		return "", true // General, which shows this much in full
 	case places == 0:
-		return number, "0"
+		return "0", true
 	}
-	return number, decimalsShown[:2+places]
+	return decimalsShown[:2+places], true
 }
 
 // splitDecimal returns the digits before and after the point of a plain decimal. 0.5 has none before.
@@ -190,14 +217,14 @@ func (c *Cell) places() int {
 	return len(fraction)
 }
 
-// storedDate leaves out what Excel cannot hold: an offset, less than a
+// storedDate gives no format for what Excel cannot hold: an offset, less than a
 // millisecond, and the days before its calendar comes right.
-func storedDate(text string) (any, string) {
+func storedDate(text string) (float64, string) {
 	const epoch = -2209161600 // 30 December 1899, in Unix time
 	date, clock, timed := strings.Cut(text, "T")
 	day, err := time.Parse(time.DateOnly, date)
 	if err != nil || date < "1900-03-01" {
-		return nil, ""
+		return 0, ""
 	}
 	serial := float64((day.Unix() - epoch) / 86400)
 	if !timed {
@@ -206,17 +233,17 @@ func storedDate(text string) (any, string) {
 	return withClock(serial, clock, "yyyy-mm-dd hh:mm:ss")
 }
 
-func storedTime(text string) (any, string) {
+func storedTime(text string) (float64, string) {
 	if len(text) > 2 && text[2] == ':' && text < "24" {
 		return withClock(0, text, "hh:mm:ss")
 	}
 	return withClock(0, text, "[h]:mm:ss")
 }
 
-func withClock(days float64, clock, code string) (any, string) {
+func withClock(days float64, clock, code string) (float64, string) {
 	elapsed, err := time.ParseDuration(strings.Replace(strings.Replace(clock, ":", "h", 1), ":", "m", 1) + "s")
 	if err != nil || elapsed%time.Millisecond != 0 {
-		return nil, ""
+		return 0, ""
 	}
 	if elapsed%time.Second != 0 {
 		code += ".000"
@@ -224,12 +251,6 @@ func withClock(days float64, clock, code string) (any, string) {
 	// Digits past the fifteenth are cut off. Rounding up instead keeps 10:00:00 from showing as 09:59:59.
 	scale := math.Pow10(excelDigits - len(strconv.Itoa(int(days+elapsed.Hours()/24))))
 	return (days*scale + math.Ceil(elapsed.Hours()/24*scale)) / scale, code
-}
-
-// overflow is the sheet that holds, in pieces, the texts that are too long for a cell.
-type overflow struct {
-	stream *excelize.StreamWriter
-	rows   int
 }
 
 // LongTextSheet is the name of the overflow.
@@ -249,52 +270,30 @@ func LongTextPointer(cell []byte) (row int, start string, points bool) {
 
 // fitted returns text that a cell can hold. Longer text goes whole to a row of
 // another sheet, and the cell says which.
-func (b *Workbook) fitted(text string) (string, error) {
-	if len(text) <= excelize.TotalCellChars {
-		return text, nil
+func (b *Workbook) fitted(written []byte) ([]byte, error) {
+	if len(written) <= excelize.TotalCellChars {
+		return written, nil
 	}
+	text := string(xmlSafe(written))
 	if _, rest := cutUnits(text, excelize.TotalCellChars); rest == "" {
-		return text, nil
+		return written, nil
 	}
 	if b.overflow == nil {
-		sheet, err := b.addSheet(LongTextSheet)
-		if err != nil {
-			return "", err
+		var err error
+		if b.overflow, err = b.startSheet(LongTextSheet); err != nil {
+			return nil, err
 		}
-		stream, err := b.file.NewStreamWriter(sheet)
-		if err != nil {
-			return "", err
-		}
-		b.overflow = &overflow{stream: stream}
-	}
-	var pieces []any
-	for rest := text; rest != ""; {
-		var piece string
-		piece, rest = cutUnits(rest, excelize.TotalCellChars)
-		pieces = append(pieces, literal(piece))
 	}
 	o := b.overflow
-	o.rows++
+	o.beginRow(0)
+	for n, rest := 0, text; rest != ""; n++ {
+		var part string
+		part, rest = cutUnits(rest, excelize.TotalCellChars)
+		o.put(o.column(n), asText, []byte(part))
+	}
 	start, _ := cutUnits(text, 200)
 	const notice = "[too long for a cell: the whole text is in row %d of the sheet %q] %s…"
-	err := o.stream.SetRow(cellName(1, o.rows, false), pieces)
-	return fmt.Sprintf(notice, o.rows, o.stream.Sheet, start), err
-}
-
-// misescaped matches the text that excelize fails to escape: half a surrogate
-// pair, which it drops, and two escapes that share an underscore.
-var misescaped = words.Pattern(`_x[dD][89a-fA-F][0-9a-fA-F]{2}_|(?:_x[0-9a-fA-F]{4}){2}_`)
-
-// literal keeps such text from looking like escapes, by ending a run inside each.
-func literal(text string) any {
-	if !strings.Contains(text, "_x") || !misescaped().MatchString(text) {
-		return text
-	}
-	var runs []excelize.RichTextRun
-	for run := range strings.SplitAfterSeq(text, "_x") {
-		runs = append(runs, excelize.RichTextRun{Text: run})
-	}
-	return runs
+	return fmt.Appendf(nil, notice, o.row, o.name, start), o.endRow()
 }
 
 // cutUnits splits text after at most n UTF-16 units, which is how Excel counts characters.

@@ -18,7 +18,7 @@ type DropDown struct {
 	Only bool
 }
 
-// offer adds a drop-down to the rows under a sheet's header. It must come before the sheet is streamed.
+// offer adds a drop-down to the rows under a sheet's header. It must come before the sheet is ended.
 func (b *Workbook) offer(sheet string, d *DropDown, rows int) error {
 	rule := excelize.NewDataValidation(true)
 	rule.Sqref = cellName(d.Column+1, 2, false) + ":" + cellName(d.Column+1, rows+1, false)

@@ -44,26 +44,34 @@ type Chart struct {
 
 // AddPage adds a page.
 func (b *Workbook) AddPage(p Page) error {
-	sheet, err := b.addSheet(p.Name)
+	sheet, err := b.startSheet(p.Name)
 	if err != nil {
 		return err
 	}
-	if err := b.setUpLines(sheet, p); err != nil {
-		return err
-	}
-	stream, err := b.file.NewStreamWriter(sheet)
-	if err != nil {
-		return err
-	}
-	if err := setWidths(stream, slices.Repeat([]float64{float64(p.ColumnWidth)}, p.Columns)); err != nil {
-		return err
-	}
-	for i, line := range p.Lines {
-		if err := b.writeLine(stream, i+1, line.Spans, p.height(line)); err != nil {
+	for _, line := range p.Lines {
+		if err := b.writeLine(sheet, line.Spans, p.height(line)); err != nil {
 			return err
 		}
 	}
-	return stream.Flush()
+	if err := b.setUpLines(sheet.name, p); err != nil {
+		return err
+	}
+	return b.endSheet(sheet, p.arrange)
+}
+
+func (p Page) arrange(frame *excelize.StreamWriter) error {
+	for i, line := range p.Lines {
+		first := 1
+		for _, span := range line.Spans {
+			if last := first + span.Columns - 1; last > first {
+				if err := frame.MergeCell(cellName(first, i+1, false), cellName(last, i+1, false)); err != nil {
+					return err
+				}
+			}
+			first += max(1, span.Columns)
+		}
+	}
+	return setWidths(frame, slices.Repeat([]float64{float64(p.ColumnWidth)}, p.Columns))
 }
 
 func (b *Workbook) setUpLines(sheet string, p Page) error {
@@ -109,25 +117,22 @@ func (p Page) height(line Line) float64 {
 	return min(max(line.Height, float64(lines*lineHeight+2)), excelize.MaxRowHeight)
 }
 
-func (b *Workbook) writeLine(stream *excelize.StreamWriter, row int, spans []Span, height float64) error {
-	var values []any
+func (b *Workbook) writeLine(w *sheetWriter, spans []Span, height float64) error {
+	w.beginRow(height)
+	first := 0
 	for _, span := range spans {
-		cell, err := b.cell(&span.Cell, span.Look)
-		if err != nil {
+		if err := b.writeCell(w, first, &span.Cell, span.Look); err != nil {
 			return err
 		}
-		first := len(values) + 1
-		values = append(values, cell)
-		for range span.Columns - 1 {
-			values = append(values, excelize.Cell{StyleID: cell.StyleID})
-		}
-		if span.Columns > 1 {
-			if err := stream.MergeCell(cellName(first, row, false), cellName(len(values), row, false)); err != nil {
+		end := first + max(1, span.Columns)
+		for n := first + 1; n < end; n++ {
+			if err := b.writeCell(w, n, &Cell{}, span.Look); err != nil {
 				return err
 			}
 		}
+		first = end
 	}
-	return stream.SetRow(cellName(1, row, false), values, excelize.RowOpts{Height: height})
+	return w.endRow()
 }
 
 func (p Page) chart(sheet string, line Line) *excelize.Chart {

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // Widths of columns, in characters.
@@ -20,42 +21,30 @@ const (
 	mostFrozen, pageWidth = 70, 260
 )
 
+// lookAhead is how many rows are measured before any is written. They decide the side that a column keeps
+// to, unless later ones show otherwise. Going through a long table twice would take half as long again.
+const lookAhead = 10_000
+
 // AddTable adds a table whose first lead columns stay in view. What one sheet
 // cannot hold continues on the next: "Name (2)".
 func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
-	shape, err := Measure(ctx, t)
-	if err != nil {
-		return err
-	}
 	for from := 0; from == 0 || from < len(t.Columns); from += excelize.MaxColumns {
 		to := min(from+excelize.MaxColumns, len(t.Columns))
 		s := &tableSheet{
 			Workbook: b,
+			shape:    newShape(to - from),
 			name:     t.Name,
 			header:   t.Header()[from:to],
 			lead:     lead,
 			shown:    max(0, min(to, len(t.Columns)-t.Hidden)-from),
-			Shape: Shape{
-				Rows:    shape.Rows,
-				Widths:  shape.Widths[from:to],
-				Numeric: shape.Numeric[from:to],
-				stored:  shape.stored[from:to],
-			},
 		}
-		// Links are for a table that one sheet holds.
-		if from == 0 && len(t.Links) <= excelize.TotalSheetHyperlinks && shape.Rows <= b.sheetRows {
+		if from == 0 && len(t.Links) <= excelize.TotalSheetHyperlinks {
 			s.links = t.Links
 		}
 		if from == 0 && t.DropDown != nil && t.DropDown.Column < to {
 			s.dropDown = t.DropDown
 		}
-		if err := s.start(); err != nil {
-			return err
-		}
-		if err := t.Each(ctx, func(row []Cell) error { return s.add(row[from:to]) }); err != nil {
-			return err
-		}
-		if err := s.stream.Flush(); err != nil {
+		if err := s.fill(ctx, t, from, to); err != nil {
 			return err
 		}
 	}
@@ -65,34 +54,53 @@ func (b *Workbook) AddTable(ctx context.Context, t Table, lead int) error {
 // tableSheet writes a table to as many sheets as its rows take.
 type tableSheet struct {
 	*Workbook
-	// Shape.Rows counts the rows that are not yet on a sheet.
-	Shape
+	// shape is that of the rows which have been seen.
+	shape  Shape
 	name   string
 	header []Cell
 	lead   int
 	shown  int
-	links  map[int]Link
+	// links are only for the first sheet.
+	links map[int]Link
 
 	dropDown *DropDown
 
-	stream *excelize.StreamWriter
-	row    int
-	values []any
-	cells  []excelize.Cell
+	sheet *sheetWriter
+}
+
+// fill writes some of the columns of a table.
+func (s *tableSheet) fill(ctx context.Context, t Table, from, to int) error {
+	err := t.Each(ctx, func(row []Cell) error {
+		if s.shape.Rows == lookAhead {
+			return table.ErrStop
+		}
+		s.shape.see(row[from:to])
+		return nil
+	})
+	if err != nil && !errors.Is(err, table.ErrStop) {
+		return err
+	}
+	if err := s.start(); err != nil {
+		return err
+	}
+	if err := t.Each(ctx, func(row []Cell) error { return s.add(row[from:to]) }); err != nil {
+		return err
+	}
+	return s.end()
 }
 
 func (s *tableSheet) add(row []Cell) error {
-	if s.row > s.sheetRows {
-		if err := s.stream.Flush(); err != nil {
+	if s.sheet.row > s.sheetRows {
+		if err := s.end(); err != nil {
 			return err
 		}
 		if err := s.start(); err != nil {
 			return err
 		}
 	}
-	s.Rows--
-	_, leads := s.links[s.row-1]
-	return s.write(row, func(i int) *Look {
+	s.shape.see(row)
+	_, leads := s.links[s.sheet.row-1]
+	return s.write(row, 0, func(i int) *Look {
 		if leads && i == 0 {
 			return linkLook
 		}
@@ -101,84 +109,92 @@ func (s *tableSheet) add(row []Cell) error {
 }
 
 func (s *tableSheet) side(column int) int {
-	if s.Numeric[column] {
+	if s.shape.Numeric[column] {
 		return 1
 	}
 	return 0
 }
 
-func (s *tableSheet) write(row []Cell, look func(column int) *Look, options ...excelize.RowOpts) error {
-	s.row++
+func (s *tableSheet) write(row []Cell, height float64, look func(column int) *Look) error {
+	s.sheet.beginRow(height)
 	for i := range row {
-		s.values[i] = nil
 		if row[i].Null() && row[i].Mark == Unmarked {
 			continue
 		}
-		var err error
-		if s.cells[i], err = s.cell(&row[i], look(i)); err != nil {
+		if err := s.writeCell(s.sheet, i, &row[i], look(i)); err != nil {
 			return err
 		}
-		s.values[i] = &s.cells[i]
 	}
-	return s.stream.SetRow("A"+strconv.Itoa(s.row), s.values, options...)
+	return s.sheet.endRow()
 }
 
-// start begins a sheet, and writes the header. All of a sheet's settings come before its rows.
-func (s *tableSheet) start() error {
-	sheet, err := s.addSheet(s.name)
-	if err != nil {
-		return err
-	}
+// tableLayout is how the rows that have been seen would be laid out.
+type tableLayout struct {
+	// widths are those of the columns that are shown, and total their sum.
+	widths                     []float64
+	total, frozen, headerLines int
+}
+
+func (s *tableSheet) layout() tableLayout {
 	// The header has two lines at least, so that the filter's buttons sit under the names.
-	widths := make([]float64, len(s.header))
-	total := 0
-	frozen := 0
-	lines := 2
-	for i := range widths[:s.shown] {
+	l := tableLayout{widths: make([]float64, s.shown), headerLines: 2}
+	for i := range l.widths {
 		header := Width(Visible(s.header[i].Text)) * 11 / 10 // it is bold
 		// Capitals are wider than the digits that a width is counted in.
-		content := max(s.Widths[i], s.stored[i]) * 11 / 10
+		content := max(s.shape.Widths[i], s.shape.stored[i]) * 11 / 10
 		wanted := max(content, min(header, widestHeader)) + 3
 		width := min(max(wanted, narrowestColumn), widestColumn)
-		total += width
-		if i < s.lead && total <= mostFrozen {
-			frozen++
+		l.total += width
+		if i < s.lead && l.total <= mostFrozen {
+			l.frozen++
 		}
-		widths[i] = float64(width)
-		lines = max(lines, min(header/(width-2)+1, 4))
+		l.widths[i] = float64(width)
+		l.headerLines = max(l.headerLines, min(header/(width-2)+1, 4))
 	}
-	if err := s.setUp(sheet, total); err != nil {
+	return l
+}
+
+// start begins a sheet, and writes the header. Later rows can only give that more room.
+func (s *tableSheet) start() (err error) {
+	if s.sheet, err = s.startSheet(s.name); err != nil {
+		return err
+	}
+	height := float64(s.layout().headerLines * lineHeight)
+	return s.write(s.header, height, func(i int) *Look { return headerLooks[s.side(i)] })
+}
+
+// end gives a sheet its settings, which depend on its rows.
+func (s *tableSheet) end() error {
+	sheet, rows := s.sheet.name, s.sheet.row-1
+	l := s.layout()
+	if err := s.setUp(sheet, l.total); err != nil {
 		return err
 	}
 	for _, row := range slices.Sorted(maps.Keys(s.links)) {
+		if row >= rows {
+			break
+		}
 		if err := s.link(sheet, row+2, s.links[row]); err != nil {
 			return err
 		}
 	}
-	if s.dropDown != nil && s.Rows > 0 {
-		if err := s.offer(sheet, s.dropDown, min(s.Rows, s.sheetRows)); err != nil {
+	s.links = nil
+	if s.dropDown != nil && rows > 0 {
+		if err := s.offer(sheet, s.dropDown, rows); err != nil {
 			return err
 		}
 	}
-	if s.stream, err = s.file.NewStreamWriter(sheet); err != nil {
-		return err
-	}
-	err = setWidths(s.stream, widths[:s.shown])
-	if err == nil && s.shown < len(widths) {
-		err = s.stream.SetColVisible(s.shown+1, len(widths), false)
-	}
-	if err := errors.Join(err, freeze(s.stream, frozen)); err != nil {
-		return err
-	}
-	s.row = 0
-	s.values = make([]any, len(s.header))
-	s.cells = make([]excelize.Cell, len(s.header))
-	look := func(i int) *Look { return headerLooks[s.side(i)] }
-	return s.write(s.header, look, excelize.RowOpts{Height: float64(lines * lineHeight)})
+	return s.endSheet(s.sheet, func(frame *excelize.StreamWriter) error {
+		err := setWidths(frame, l.widths)
+		if err == nil && s.shown < len(s.header) {
+			err = frame.SetColVisible(s.shown+1, len(s.header), false)
+		}
+		return errors.Join(err, freeze(frame, l.frozen))
+	})
 }
 
 func (s *tableSheet) setUp(sheet string, width int) error {
-	area := "A1:" + cellName(max(1, len(s.header)), min(s.Rows, s.sheetRows)+1, false)
+	area := "A1:" + cellName(max(1, len(s.header)), s.sheet.row, false)
 	titles := &excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: fmt.Sprintf("'%s'!$1:$1", sheet), Scope: sheet}
 	return errors.Join(
 		s.file.SetSheetDimension(sheet, area),

@@ -1,18 +1,22 @@
 package output
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tieout-dev/tieout/internal/scratch/scratchtest"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -112,6 +116,16 @@ func TestRowsContinueOnAnotherSheet(t *testing.T) {
 	}
 }
 
+func TestALateNumberStillWidensItsColumn(t *testing.T) {
+	const long = "123456789012345"
+	cells := untyped(append(slices.Repeat([]string{"1"}, lookAhead+1), long)...)
+	book := opened(t, written(t, XLSX, oneColumn(cells...), Options{}))
+	width, area := checked(book.GetColWidth("Data", "A")), checked(book.GetSheetDimension("Data"))
+	if int(width) <= len(long) || area != "A1:"+cellName(1, len(cells)+1, false) {
+		t.Errorf("the column is %v wide, and the sheet covers %s", width, area)
+	}
+}
+
 func TestColumnsContinueOnAnotherSheet(t *testing.T) {
 	names := append(slices.Repeat([]string{""}, excelize.MaxColumns), "last")
 	book := opened(t, written(t, XLSX, TableOf("Data", names, [][]Cell{untyped(names...)}), Options{}))
@@ -133,21 +147,43 @@ func TestAnyNameMakesASheet(t *testing.T) {
 	}
 }
 
+// noise returns cells that take so many bytes even when they are compressed.
+func noise(size int) (cells []Cell) {
+	source := rand.NewChaCha8([32]byte{})
+	random := make([]byte, 10_000)
+	for range size/len(random) + 1 {
+		_, _ = source.Read(random)
+		cells = append(cells, TextCell(hex.EncodeToString(random)))
+	}
+	return cells
+}
+
+func TestASheetOfManyPiecesIsWhole(t *testing.T) {
+	cells := noise(mostHeld + pieceSize)
+	data := written(t, XLSX, oneColumn(cells...), Options{})
+	// This reader tests the checksum.
+	parts := checked(zip.NewReader(bytes.NewReader(data), int64(len(data))))
+	rest := checked(fs.ReadFile(parts, "xl/worksheets/sheet1.xml"))
+	for i, cell := range cells {
+		var found bool
+		if _, rest, found = bytes.Cut(rest, cell.Text); !found {
+			t.Fatalf("row %d is missing, or out of order", i)
+		}
+	}
+}
+
 func TestNoTemporaryFileOutlivesACancellation(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	t.Setenv("TMP", folder)
+	held := scratchtest.Confine(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	large := oneColumn(slices.Repeat([]Cell{TextCell(strings.Repeat("&", 30_000))}, excelize.StreamChunkSize/150_000+2)...)
 	err := WriteWorkbook(ctx, io.Discard, "", func(b *Workbook) error {
 		defer cancel()
-		err := b.AddTable(ctx, large, 0)
-		if len(checked(os.ReadDir(folder))) == 0 {
+		err := b.AddTable(ctx, oneColumn(noise(mostHeld+(mostCompressors+1)*pieceSize)...), 0)
+		if len(held()) == 0 {
 			t.Error("the sheet was too small to need a temporary file")
 		}
 		return err
 	})
-	if left := checked(os.ReadDir(folder)); !errors.Is(err, context.Canceled) || len(left) > 0 {
+	if left := held(); !errors.Is(err, context.Canceled) || len(left) > 0 {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
 }
