@@ -66,7 +66,7 @@ func agrees(ts *testscript.TestScript, _ bool, args []string) {
 	args = slices.Concat(args[:1], []string{"compare", "--format", "json"}, args[1:])
 	exits(ts, false, append(slices.Clone(args), "--no-pushdown"))
 	local := ts.ReadFile("stdout")
-	exits(ts, false, args)
+	exits(ts, false, append(slices.Clone(args), "--pushdown"))
 	if pushed := withoutPushdown(ts.ReadFile("stdout")); pushed != local {
 		ts.Fatalf("without pushdown the result is\n%s", local)
 	}

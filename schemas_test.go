@@ -46,7 +46,7 @@ func TestTwoSchemasPushDownAsOfTheirListing(t *testing.T) {
 	}
 	j, err := job.FromFiles(arguments)
 	check(err)
-	plan, err := tableset.Find(t.Context(), reconcile.Request{Job: j})
+	plan, err := tableset.Find(t.Context(), reconcile.Request{Job: j, Overrides: job.Overrides{Pushdown: true}})
 	check(err)
 	defer plan.Close()
 	exec("UPDATE t0 SET v = 'later'; TRUNCATE t1")

@@ -33,6 +33,9 @@ type sessions struct {
 	first int
 	// refusal is why there can be no member. It is kept, or each table would wait for the same answer.
 	refusal error
+
+	// link has a lock of its own.
+	link link
 }
 
 // snapshot is what the URLs of one PostgreSQL database and login see together. Any other URL has its own.

@@ -34,8 +34,8 @@ func (f *Feeds) Explain(ctx context.Context) (string, error) {
 	return plan.Explain(), nil
 }
 
-// Compare compares the job's sources: inside the database if it may and can, and
-// otherwise by reading every row, which a note may explain. One source alone has
+// Compare compares the job's sources: inside the database if it may, can and should, and
+// otherwise by reading every row. A note may say why. One source alone has
 // no differences but its rejected rows. With keepRows, it pushes down only if the
 // job asks for that, so that Sources can give the rows afterwards.
 func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []note.Note, error) {
@@ -48,13 +48,15 @@ func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []
 	f.mu.Unlock()
 	var notes []note.Note
 	if f.job.Pushdown != job.PushNever && (asked || !keepRows) && !alreadyRead {
-		result, err := f.pushDown(ctx)
+		result, chosen, err := f.pushDown(ctx, asked)
 		reason, expected := obstacle(err)
-		if reason == "" {
-			return result, nil, err
-		}
-		if expected || asked {
-			notes = append(notes, note.Inform("no-pushdown", "every row was read, without pushdown, because %s", reason))
+		switch {
+		case reason == "" && (err != nil || chosen.Push):
+			return result, pushedNotes(chosen), err
+		case reason == "":
+			notes = append(notes, streamedNote(chosen.Reason+"; --pushdown has the server compare them"))
+		case expected || asked:
+			notes = append(notes, streamedNote(reason))
 		}
 	}
 	f.deferring = f.job.Pushdown != job.PushNever && !keepRows && !alreadyRead && f.comparesAsRead()
@@ -62,6 +64,18 @@ func (f *Feeds) Compare(ctx context.Context, keepRows bool) (*compare.Result, []
 	options.EveryReading = keepRows
 	result, err := f.compare(ctx, options)
 	return result, notes, err
+}
+
+func pushedNotes(chosen pushdown.Choice) []note.Note {
+	if chosen.Reason == "" {
+		return nil
+	}
+	const text = "the server discarded the identical rows, because %s; --no-pushdown reads every row"
+	return []note.Note{note.Inform("pushdown", text, chosen.Reason)}
+}
+
+func streamedNote(reason string) note.Note {
+	return note.Inform("no-pushdown", "every row was read, without pushdown, because %s", reason)
 }
 
 // comparesAsRead reports whether the rows of the sources are only aligned by key, just as they are read.
@@ -85,11 +99,25 @@ func obstacle(err error) (reason string, expected bool) {
 	return "", false
 }
 
-func (f *Feeds) pushDown(ctx context.Context) (*compare.Result, error) {
+// pushDown gives no result if it was not asked for, and reading every row is the better choice.
+func (f *Feeds) pushDown(ctx context.Context, asked bool) (*compare.Result, pushdown.Choice, error) {
+	chosen := pushdown.Choice{Push: true}
 	server, plan, err := f.planPushdown(ctx)
 	if err != nil {
-		return nil, err
+		return nil, chosen, err
 	}
+	defer server.Close()
+	if !asked {
+		if chosen, err = plan.Choose(ctx); err != nil || !chosen.Push {
+			return nil, chosen, err
+		}
+	}
+	result, err := f.runPlan(ctx, server, plan)
+	return result, chosen, err
+}
+
+// runPlan closes the server as soon as it has done its part.
+func (f *Feeds) runPlan(ctx context.Context, server *database.Server, plan *pushdown.Plan) (*compare.Result, error) {
 	tables, discarded, err := plan.Run(ctx)
 	server.Close()
 	if err != nil {

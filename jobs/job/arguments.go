@@ -31,6 +31,7 @@ func (o *Overrides) flags() []flag {
 		{name: "match-amount", values: &o.MatchAmounts},
 		{name: "strict", on: &o.Strict},
 		{name: "values-only", on: &o.ValuesOnly},
+		{name: "pushdown", on: &o.Pushdown},
 		{name: "no-pushdown", on: &o.NoPushdown},
 	}
 }

@@ -25,8 +25,9 @@ type Overrides struct {
 	// Types are each COLUMN=TYPE.
 	Types []string
 	// Tolerances are each an amount for all columns, or COLUMN=AMOUNT.
-	Tolerances                     []string
-	Strict, ValuesOnly, NoPushdown bool
+	Tolerances           []string
+	Strict, ValuesOnly   bool
+	Pushdown, NoPushdown bool
 	// Match finds the roles and passes of a job that has none. MatchAmounts are each COLUMNS or SOURCE=COLUMNS.
 	Match        bool
 	MatchAmounts []string
@@ -78,8 +79,8 @@ func (j *Job) With(o Overrides) (*Job, error) {
 	slices.SortStableFunc(next.Sources, func(a, b Source) int {
 		return slices.Index(order, a.Name) - slices.Index(order, b.Name)
 	})
-	if o.NoPushdown {
-		next.Pushdown = PushNever
+	if err := next.overridePushdown(o); err != nil {
+		return nil, err
 	}
 	if err := o.applyTo(&next.Compare, j.Optional); err != nil {
 		return nil, err

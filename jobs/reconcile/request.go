@@ -97,9 +97,10 @@ func (r Request) Glimpse(ctx context.Context, name string, values job.Values, ro
 // job holds the settings that were overrides until then.
 func (r Request) Under(j *job.Job) Request {
 	if r.Job.Path == "" && j.Path != "" {
-		noPushdown := r.Overrides.NoPushdown
+		given := r.Overrides
 		r.Overrides = r.Job.GivenFiles()
-		r.Overrides.NoPushdown = noPushdown
+		r.Overrides.Pushdown = given.Pushdown
+		r.Overrides.NoPushdown = given.NoPushdown
 	}
 	r.Job = j
 	return r

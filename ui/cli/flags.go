@@ -49,6 +49,8 @@ func (f *comparisonFlags) register(command *cobra.Command) {
 	)
 	flags.BoolVar(&f.overrides.ValuesOnly, "values-only", false,
 		"leave out the types and number formats of workbook cells")
+	flags.BoolVar(&f.overrides.Pushdown, "pushdown", false,
+		"have PostgreSQL discard identical rows, even if reading them all looks quicker")
 	flags.BoolVar(&f.overrides.NoPushdown, "no-pushdown", false,
 		"read every row, even if all sources are Parquet, or on one PostgreSQL or Trino")
 	flags.BoolVar(&f.noJob, "no-job", false, "do not use a job in this folder that matches the files")
