@@ -16,9 +16,8 @@ type column struct {
 	budget *budget
 	codec  format.CompressionCodec
 
-	chunk    []byte // as it is in the file
-	unread   []byte // its pages after this one
-	left     int64  // the entries in those
+	pages    window
+	left     int64 // the entries in the pages after this one
 	unpacked []byte
 
 	// An entry is a value or a null. The page has so many, and entry is the next.
@@ -49,7 +48,7 @@ type column struct {
 	repeats uint64
 }
 
-// start loads the leaf's pages for a row group.
+// start goes to the leaf's pages in a row group.
 func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 	pages := &chunk.Pages
 	offset := pages.DataOffset
@@ -61,21 +60,18 @@ func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 		return errors.New("this file only describes others; give the data files beside it")
 	case pages.Type != l.physical:
 		return damaged("a row group does not fit the schema")
-	case offset < 0 || offset > f.size || pages.PackedSize > f.size-offset:
+	case offset < 0 || offset > f.size || pages.PackedSize < 0 || pages.PackedSize > f.size-offset:
 		return damaged("its pages lie outside the file")
-	}
-	if err := resize(b, &c.chunk, pages.PackedSize); err != nil {
-		return err
 	}
 	c.leaf = l
 	c.budget = b
 	c.codec = pages.Codec
-	c.unread = c.chunk
+	c.pages.open(f.r, offset, pages.PackedSize)
 	c.left = pages.NumValues
 	c.entries, c.entry = 0, 0
 	c.dictionary = c.dictionary[:0]
 	c.format = table.General
-	return readAt(f.r, c.chunk, offset)
+	return nil
 }
 
 func (c *column) finished() bool { return c.entry == c.entries && c.left == 0 }

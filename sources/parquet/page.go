@@ -18,13 +18,10 @@ func (c *column) nextPage() error {
 		if c.left <= 0 {
 			return damaged("it has fewer values than rows")
 		}
-		var header format.PageHeader
-		rest, err := unmarshal(c.unread, &header)
+		header, page, err := c.pages.next(c.budget)
 		if err != nil {
-			return damaged("a page's header cannot be read")
+			return err
 		}
-		page := take(&rest, int(header.CompressedPageSize))
-		c.unread = rest
 		if header.CRC != 0 && uint32(header.CRC) != crc32.ChecksumIEEE(page) {
 			return damaged("a page fails its checksum")
 		}

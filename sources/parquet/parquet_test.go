@@ -260,6 +260,34 @@ func TestEveryEncodingAndCodec(t *testing.T) {
 	})
 }
 
+func TestPagesAndHeadersMayStraddleReads(t *testing.T) {
+	type row struct {
+		Text string `parquet:"text,plain"`
+	}
+	var rows []row
+	for n := range 400 {
+		size := n * n % 3001
+		if n%100 == 50 {
+			size = 3 * leastRead // its page's header repeats it
+		}
+		rows = append(rows, row{strings.Repeat(string(rune('a'+n%26)), size+1)})
+	}
+	options := []library.WriterOption{
+		library.Compression(&library.Uncompressed),
+		library.PageBufferSize(5000),
+		library.DataPageStatistics(true),
+	}
+	got := rowsOf(t, write(t, rows, options...))
+	if len(got) != len(rows) {
+		t.Fatalf("got %d rows, want %d", len(got), len(rows))
+	}
+	for i, want := range rows {
+		if got[i]["text"] != "text:"+want.Text {
+			t.Fatalf("row %d is %.20q, of %d bytes", i+1, got[i]["text"], len(got[i]["text"]))
+		}
+	}
+}
+
 func TestWhatArrowWrites(t *testing.T) {
 	data, err := os.ReadFile("testdata/arrow.parquet")
 	must(t, err)

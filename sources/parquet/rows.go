@@ -126,14 +126,15 @@ func (f *file) read(ctx context.Context, rows int, fields []int, sinkOf func(wor
 	}
 	progress.Expect(f.packed)
 	b := f.newBudget()
-	readers := make([]rowReader, parallel.Workers())
+	readers := poolOf(readersFor(f), func() *rowReader { return new(rowReader) })
 	return parallel.Share(ctx, len(f.groups), func(ctx context.Context, worker, g int) error {
 		defer progress.Advance(packedSize(&f.groups[g]))
 		wanted := min(int(f.groups[g].NumRows), rows-f.firstRows[g])
 		if wanted <= 0 {
 			return nil
 		}
-		r, row := &readers[worker], 0
+		r, row := <-readers, 0
+		defer func() { readers <- r }()
 		err := guard(func() error {
 			if err := r.start(f, g, fields, b); err != nil {
 				return err

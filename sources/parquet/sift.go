@@ -62,7 +62,6 @@ type sifter struct {
 	sources []*siftedSource
 	held    int
 	classes *classes
-	workers []*siftWorker
 
 	mu sync.Mutex
 	// allocated are all chunks of records, and chunks those of the sources that have been read, which need no lock.
@@ -213,11 +212,13 @@ func (s *sifter) leastMemory() (bytes int64) {
 
 // readAll gives every row its class.
 func (s *sifter) readAll(ctx context.Context) (err error) {
+	var files []*file
 	var size int64
 	var read atomic.Int64
 	progress := s.sources[0].parts[0].file.progress
 	for _, source := range s.sources {
 		for _, part := range source.parts {
+			files = append(files, part.file)
 			size += part.file.packed
 		}
 	}
@@ -228,7 +229,7 @@ func (s *sifter) readAll(ctx context.Context) (err error) {
 		return err
 	}
 	s.region.Charge(slotSize * int64(len(s.classes.slots)))
-	s.workers = newSiftWorkers(s)
+	workers := newSiftWorkers(s, readersFor(files...))
 	order := []int{s.held}
 	for i := range s.sources {
 		if i != s.held {
@@ -237,9 +238,11 @@ func (s *sifter) readAll(ctx context.Context) (err error) {
 	}
 	for _, i := range order {
 		groups := s.sources[i].groups
-		err := parallel.Share(ctx, len(groups), func(ctx context.Context, worker, g int) error {
+		err := parallel.Share(ctx, len(groups), func(ctx context.Context, _, g int) error {
+			worker := <-workers
+			defer func() { workers <- worker }()
 			return guard(func() error {
-				return s.workers[worker].readGroup(ctx, i, groups[g], func(bytes int64) {
+				return worker.readGroup(ctx, i, groups[g], func(bytes int64) {
 					read.Add(bytes)
 					progress.Advance(bytes)
 				})
@@ -250,7 +253,6 @@ func (s *sifter) readAll(ctx context.Context) (err error) {
 		}
 		s.chunks = s.allocated
 	}
-	s.workers = nil
 	for _, source := range s.sources {
 		for _, part := range source.parts {
 			part.setTypes(part.types)

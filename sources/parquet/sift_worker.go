@@ -9,7 +9,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/zeebo/xxh3"
 
-	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -45,14 +44,13 @@ type siftWorker struct {
 	fetched uint64 // gives the loads that warm the cache somewhere to go
 }
 
-func newSiftWorkers(s *sifter) (workers []*siftWorker) {
+func newSiftWorkers(s *sifter, n int) chan *siftWorker {
 	seed := rand.Uint64() // so that no file can be made to collide
 	// Small tables stay small.
 	chunkSize := int(min(s.leastMemory()/4, 1<<offsetBits))
-	for range parallel.Workers() {
-		workers = append(workers, &siftWorker{sifter: s, hasher: s.NewHasher(), seed: seed, chunkSize: chunkSize})
-	}
-	return workers
+	return poolOf(n, func() *siftWorker {
+		return &siftWorker{sifter: s, hasher: s.NewHasher(), seed: seed, chunkSize: chunkSize}
+	})
 }
 
 // readGroup gives each row of a group its class, and tells advance how many of the file's bytes that took.
