@@ -139,23 +139,25 @@ func (c *census) textStatement(batch []probe) string {
 	for i, p := range batch {
 		values[i] = fmt.Sprintf("(%d, %s)", i, p.value)
 	}
-	unpivot, digitsType := "UNNEST(ARRAY[\n  %s])", "DECIMAL(38)"
-	if c.sql == sqldb.Postgres {
-		unpivot, digitsType = "LATERAL (VALUES\n  %s)", "NUMERIC"
-	}
 	const v = "tieout_text"
+	const everyCell = "%s\nCROSS JOIN %s AS tieout_cell (tieout_column, " + v + ")\nWHERE " + v + " IS NOT NULL"
+	from := strings.TrimSpace(c.member.From + " " + batch[0].unnest)
+	list := strings.Join(values, ",\n  ")
+	cells := fmt.Sprintf(everyCell, from, "UNNEST(ARRAY[\n  "+list+"])")
+	counted, times, digitsType := "count(*)", "", "DECIMAL(38)"
+	if c.sql == sqldb.Postgres {
+		// Its patterns cost ten times what grouping does, so each text meets them once.
+		const distinct = "(SELECT tieout_column, " + v + ", count(*) AS tieout_count FROM %s GROUP BY 1, 2) tieout_texts"
+		cells = fmt.Sprintf(distinct, fmt.Sprintf(everyCell, from, "LATERAL (VALUES\n  "+list+")"))
+		counted, times, digitsType = "sum(tieout_count)", " * tieout_count", "NUMERIC"
+	}
 	sum := "0"
 	if c.options.Totals {
-		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(nullif(%s, '') AS %s) END)",
-			v, longestAddend, c.sql.Matches(v, number()), c.sql.Replace(v, table.Exponent+`|[^0-9]`, ""), digitsType)
+		sum = fmt.Sprintf("sum(CASE WHEN length(%s) <= %d AND %s THEN CAST(nullif(%s, '') AS %s)%s END)",
+			v, longestAddend, c.sql.Matches(v, number()), c.sql.Replace(v, table.Exponent+`|[^0-9]`, ""), digitsType, times)
 	}
-	const statement = "SELECT tieout_column, %s,\n  max(%s), count(*), %s\n" +
-		"FROM %s\n" +
-		"CROSS JOIN %s AS tieout_cell (tieout_column, %[2]s)\n" +
-		"WHERE %[2]s IS NOT NULL GROUP BY 1, 2"
-	from := strings.TrimSpace(c.member.From + " " + batch[0].unnest)
-	cells := fmt.Sprintf(unpivot, strings.Join(values, ",\n  "))
-	return fmt.Sprintf(statement, c.class(v, batch), v, sum, from, cells)
+	const statement = "SELECT tieout_column, %s,\n  max(%s), %s, %s\nFROM %s GROUP BY 1, 2"
+	return fmt.Sprintf(statement, c.class(v, batch), v, counted, sum, cells)
 }
 
 // class names the class of a text. A number's is its layout, and a date's is all but its minutes and seconds.

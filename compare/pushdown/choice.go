@@ -24,9 +24,28 @@ const (
 	smallTables = 1 << 20
 	// Those above hugeTables are not brought here unless they fit in memory. They might not fit on disk.
 	hugeTables = 4 << 30
-	// The seconds that PostgreSQL takes over a plan, for each cell and each byte.
-	secondsForCell, secondsForByte = 250e-9, 8e-9
+	// The seconds that PostgreSQL takes over a plan for each cell, each byte, and each cell of text besides.
+	secondsForCell, secondsForByte, secondsForText = 300e-9, 8e-9, 2e-6
 )
+
+// estimate is what each way would cost.
+type estimate struct {
+	// bytes are those of all rows, and seconds what the server would take over the plan.
+	bytes, seconds float64
+}
+
+func (p *Plan) estimate(ctx context.Context) (all estimate, _ error) {
+	for s, member := range p.server.Members {
+		rows, bytes, err := p.server.Estimate(ctx, member)
+		if err != nil {
+			return all, err
+		}
+		forRow := float64(len(member.Fields))*secondsForCell + float64(len(p.newCensus(s).text))*secondsForText
+		all.bytes += bytes
+		all.seconds += rows*forRow + bytes*secondsForByte
+	}
+	return all, nil
+}
 
 // Choose goes by the tables' estimated size and by the link's measured rate.
 func (p *Plan) Choose(ctx context.Context) (Choice, error) {
@@ -34,7 +53,7 @@ func (p *Plan) Choose(ctx context.Context) (Choice, error) {
 	if p.sql == sqldb.Trino {
 		return Choice{Push: true}, nil
 	}
-	size, err := p.server.Estimate(ctx)
+	size, err := p.estimate(ctx)
 	var choice Choice
 	if err == nil {
 		choice, err = choose(size, func() (float64, error) { return p.server.Rate(ctx) })
@@ -45,8 +64,8 @@ func (p *Plan) Choose(ctx context.Context) (Choice, error) {
 	return choice, err
 }
 
-func choose(size database.Size, measure func() (bytesPerSecond float64, _ error)) (Choice, error) {
-	bytes := min(size.Bytes, 1<<60)
+func choose(size estimate, measure func() (bytesPerSecond float64, _ error)) (Choice, error) {
+	bytes := min(size.bytes, 1<<60)
 	amount := humanize.Bytes(uint64(bytes))
 	switch {
 	case bytes < smallTables:
@@ -58,11 +77,11 @@ func choose(size database.Size, measure func() (bytesPerSecond float64, _ error)
 	if err != nil {
 		return Choice{}, err
 	}
-	push := bytes/rate > size.Cells*secondsForCell+bytes*secondsForByte
-	pace := "fast"
+	push := bytes/rate > size.seconds
+	pace := "fast enough"
 	if push {
-		pace = "slow"
+		pace = "too slow"
 	}
-	const reason = "the link is %s (%s/s) for tables of about %s"
+	const reason = "the link is %s (%s/s) to send tables of about %s"
 	return Choice{Push: push, Reason: fmt.Sprintf(reason, pace, humanize.Bytes(uint64(rate)), amount)}, nil
 }

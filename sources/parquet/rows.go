@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
@@ -114,6 +115,9 @@ func (f *file) spool(ctx context.Context, rows int) (*table.Spool, error) {
 	if err != nil {
 		_ = all.Close() // it only frees temporary files
 		return nil, err
+	}
+	if rows == f.rows && crowding(f) > 1 {
+		debug.FreeOSMemory() // the readers' pages, before the comparison asks for its share
 	}
 	return all, nil
 }

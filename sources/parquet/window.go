@@ -67,7 +67,10 @@ func (w *window) next(b *budget) (header format.PageHeader, page []byte, _ error
 }
 
 // readersFor returns how many groups of some files may be read at once, for their pages to take little of the budget.
-func readersFor(files ...*file) int {
+func readersFor(files ...*file) int { return max(1, parallel.Workers()/crowding(files...)) }
+
+// crowding is how many times their share of the budget the readers would take, if every core had one.
+func crowding(files ...*file) int {
 	// A reader has a page of each column, as it is stored and unpacked. Few are larger than usualPage.
 	const usualPage, copies, share = 4 << 20, 3, 8
 	var most int64
@@ -80,8 +83,7 @@ func readersFor(files ...*file) int {
 			most = max(most, size)
 		}
 	}
-	cores := parallel.Workers()
-	return max(1, cores/scratch.Shares(share*most*int64(cores)))
+	return scratch.Shares(share * most * int64(parallel.Workers()))
 }
 
 // poolOf hands out n things to goroutines, which wait for one and give it back.
