@@ -29,8 +29,8 @@ func (c *Conn) Rate(ctx context.Context) (rate float64, err error) {
 }
 
 // probeStatement reads no table. Each row is 64 KiB that a compressing tunnel shrinks about as it does data.
-const probeStatement = `SELECT block FROM (SELECT string_agg(md5(i::text), '') FROM generate_series(1, 2048) i) b (block),
-	generate_series(1, %d)`
+const probeStatement = `SELECT block FROM generate_series(1, %d),
+	(SELECT string_agg(md5(i::text), '') FROM generate_series(1, 2048) i) b (block)`
 
 // measureRate fetches more and more until that takes long enough to tell, since a connection starts slowly.
 func (c *Conn) measureRate(ctx context.Context) (rate float64, _ error) {
