@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/optional"
@@ -30,8 +31,8 @@ type Source struct {
 	Computed []int
 	// Partial is set if the feed showed no columns, so that the table has only those that its rules mention.
 	Partial bool
-	// Rejected, if set, returns the rows that the last scan of the table left out as faulty.
-	Rejected func() []Rejection
+	// Rejected, if set, yields the rows that the last scan of the table left out as faulty. Each is valid until the next.
+	Rejected iter.Seq[*Rejection]
 	// Steps, if set, accounts for the rows of the last scan at each step of its rules.
 	Steps func() []Step
 }

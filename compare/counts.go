@@ -74,7 +74,9 @@ func countRows(ctx context.Context, source Source) (Counts, error) {
 		counts.Rows += t.Census.Rows
 	}
 	if source.Rejected != nil {
-		counts.Rejected = len(source.Rejected())
+		for range source.Rejected {
+			counts.Rejected++
+		}
 	}
 	return counts, t.Verify()
 }

@@ -44,7 +44,7 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 		for source := range record.In.All() {
 			row := &record.rows[source]
 			h.Bytes += int64(len(e.portable(row)))
-			e.view(h, source, row.view, record.Rejection)
+			e.view(h, source, row.view)
 		}
 	}
 	if r.Matching != nil {
@@ -55,15 +55,12 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 }
 
 // view returns the place of a view in the head, to which it is added if it is new.
-func (e *encoder) view(h *storedHead, source int, of *view, rejection *Rejection) int {
+func (e *encoder) view(h *storedHead, source int, of *view) int {
 	if place, known := e.views[of]; known {
 		return place
 	}
-	v := storedView{Source: source, Origin: of.origin, Carried: of.carried}
+	v := storedView{Source: source, Origin: of.origin, Carried: of.carried, Rejected: of.rejected}
 	v.Separator, v.Fields = of.all.Layout()
-	if rejection != nil {
-		v.Rejected = append([]string{}, rejection.Columns...)
-	}
 	e.views[of] = len(h.Views)
 	h.Views = append(h.Views, v)
 	return e.views[of]
@@ -94,7 +91,7 @@ func (e *encoder) record(record *Record) []byte {
 		out = appendSized(out, e.portable(row))
 	}
 	if record.Rejection != nil {
-		out = appendSized(out, record.Rejection.Message)
+		out = appendSized(out, record.Rejection.Reason)
 	}
 	e.buf = out
 	return out
@@ -163,11 +160,12 @@ func (d *decoder) prepare() *Result {
 	for _, v := range d.head.Views {
 		part := table.Part{Separator: v.Separator, Fields: v.Fields}
 		made := &view{
-			source:  v.Source,
-			origin:  v.Origin,
-			carried: v.Carried,
-			key:     part.Project(r.Key),
-			all:     part.ProjectAll(),
+			source:   v.Source,
+			origin:   v.Origin,
+			carried:  v.Carried,
+			rejected: v.Rejected,
+			key:      part.Project(r.Key),
+			all:      part.ProjectAll(),
 		}
 		d.views = append(d.views, made)
 		r.views[v.Source] = append(r.views[v.Source], made)
@@ -197,26 +195,25 @@ func (d *decoder) record(r *Result) *Record {
 			r.countDuplicate(r.Differences[last].In)
 		}
 	}
-	var rejected []string
 	for source := range in.All() {
 		v := d.number()
 		row := &d.rows[source]
 		row.view = d.views[v]
 		row.line = d.number()
-		rejected = d.head.Views[v].Rejected
 		if row.view.all.Packed() {
 			row.bytes = d.packed(row.bytes)
 		} else {
 			row.bytes = d.sized(row.bytes)
 		}
 	}
+	var reason []byte
+	if d.rows[in.First()].view.rejected != nil {
+		reason = d.sized(nil)
+	}
 	if d.err != nil {
 		return nil
 	}
-	record := d.store.save(d.rows, in, d.key, occurrence, r.Differences[start:])
-	if rejected != nil {
-		record = d.rejected(record, rejected)
-	}
+	record := d.store.saveWith(d.rows, in, d.key, occurrence, r.Differences[start:], reason)
 	copy(r.Differences[start:], record.differences)
 	r.repeats = r.repeats || occurrence > 0
 	return record
@@ -232,22 +229,6 @@ func (d *decoder) packed(reuse []byte) []byte {
 		return nil
 	}
 	return table.AppendReformatted(reuse[:0], d.raw, func(f table.Format) table.Format { return d.formats[f] })
-}
-
-// rejected completes the record of a rejected row. It is moved to the heap, where
-// the garbage collector sees its Rejection.
-func (d *decoder) rejected(stored *Record, columns []string) *Record {
-	record := *stored
-	row := stored.rows[stored.In.First()]
-	part := table.Part{Fields: table.MatchNames(columns, columns)}
-	record.Rejection = &Rejection{
-		Place:   table.Place{Origin: row.view.origin, Line: row.line},
-		Message: string(d.sized(nil)),
-		Columns: columns,
-		Cells:   new(table.Splitter).Split(part.ProjectAll(), row.bytes),
-	}
-	record.differences[0].Record = &record
-	return &record
 }
 
 // number and sized read nothing once there is an error.

@@ -63,7 +63,7 @@ func (e *encoder) matchingHead(h *storedHead, m *Matching) *storedMatching {
 	}
 	for source, spans := range m.spans {
 		for _, span := range spans {
-			stored.Spans[source] = append(stored.Spans[source], storedSpan{span.first, e.view(h, source, span.view, nil)})
+			stored.Spans[source] = append(stored.Spans[source], storedSpan{span.first, e.view(h, source, span.view)})
 		}
 	}
 	for _, blocks := range m.kept {

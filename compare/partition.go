@@ -21,6 +21,8 @@ const (
 	mostPartitions = 800
 	// partitionBuffers is the memory for rows on their way to the partitions.
 	partitionBuffers = 32 << 20
+	// fewestMoved is how many records are worth a temporary file.
+	fewestMoved = 200
 )
 
 // pass aligns all rows. Sources that are too large for memory are first cut by
@@ -81,7 +83,6 @@ func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress 
 
 // alignWhole aligns sources that fit in memory. Their records may not, beside those of other tables.
 func (p *plan) alignWhole(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
-	const fewestMoved = 200
 	found, err := align(ctx, p, tables, progress)
 	if err != nil || len(found.records) < fewestMoved {
 		return found, err
@@ -215,10 +216,13 @@ func (t *tally) moveToDisk(records []*Record) error {
 	if t.overflow == nil {
 		return nil
 	}
-	unsorted := slices.Clone(records)
-	for i, item := range sortRecords(unsorted) {
-		r := unsorted[item.index]
-		records[i] = t.overflow.save(r.rows, r.In, r.key, r.Occurrence, r.differences)
+	putInOrder(records, records)
+	for i, r := range records {
+		var reason []byte
+		if r.Rejection != nil {
+			reason = r.Rejection.Reason
+		}
+		records[i] = t.overflow.saveWith(r.rows, r.In, r.key, r.Occurrence, r.differences, reason)
 	}
 	return t.overflow.disk.err
 }

@@ -113,6 +113,8 @@ type view struct {
 	frame *a1.Frame
 	// carried is the day of the run that first had its rows, if that is an earlier one.
 	carried string
+	// rejected names the fields of its rows, if those are rejected ones.
+	rejected []string
 }
 
 // row is one source's row. It has no view if the source lacks it.

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -10,20 +9,27 @@ import (
 
 // Rejection is a row that a source's rules found faulty.
 type Rejection struct {
-	Place   table.Place
-	Message string
-	// Columns and Cells are the row as it was then, in the plain spelling. The
+	Place table.Place
+	// Reason is the text of its Message.
+	Reason []byte
+	// Columns and Row are the row as it was then, packed and in the plain spelling. The
 	// names are those that the columns would have had in the end.
 	Columns []string
-	Cells   []table.Cell
+	Row     []byte
 }
+
+// Message says what was wrong. Unlike the rejection, it outlasts the result.
+func (r *Rejection) Message() string { return string(r.Reason) }
+
+// Cells returns those of the row, one for each of its columns.
+func (r *Rejection) Cells() []table.Cell { return table.Unpack(r.Row, len(r.Columns)) }
 
 // appendContents appends the message and the filled cells, in an order that does
 // not depend on the columns'.
 func (r *Rejection) appendContents(dst []byte, columns []Column) []byte {
 	var parts [][]byte
 	var parser table.Parser
-	for i, cell := range r.Cells {
+	for i, cell := range r.Cells() {
 		name := table.FoldName(r.Columns[i])
 		ignored := slices.ContainsFunc(columns, func(c Column) bool { return c.Role == Ignored && c.folded == name })
 		if !ignored && !cell.Blank() {
@@ -31,7 +37,7 @@ func (r *Rejection) appendContents(dst []byte, columns []Column) []byte {
 		}
 	}
 	slices.SortFunc(parts, bytes.Compare)
-	return append(appendSized(dst, r.Message), bytes.Join(parts, nil)...)
+	return append(appendSized(dst, r.Reason), bytes.Join(parts, nil)...)
 }
 
 // rejectedBy orders rejected rows after the aligned rows of their key.
@@ -42,59 +48,98 @@ func (r *Record) rejectedBy() int {
 	return r.In.First()
 }
 
-// rejectedRecords makes a record of each rejected row, with the cells that belong
-// to the result's columns, and counts them.
-func (p *plan) rejectedRecords(r *Result) []*Record {
+// rejectedRecords makes a record of each rejected row, with the cells that belong to the
+// result's columns, and counts them. A failure to move them to disk is left in t.overflow.
+func (p *plan) rejectedRecords(r *Result, t *tally) []*Record {
+	const bytesPerMove, perRecord = 8 << 20, 400
 	var records []*Record
 	w := newWorker(p, nil, 0)
 	for s, source := range p.sources {
 		if source.Rejected == nil {
 			continue
 		}
-		rejections := source.Rejected()
 		first := len(records)
-		r.Sources[s].Rejected = len(rejections)
+		moved, unmoved := first, 0
+		move := func() {
+			_ = t.moveToDisk(records[moved:])
+			if t.overflow != nil {
+				moved = len(records)
+			}
+			unmoved = 0
+		}
+		found := []Difference{{Kind: KindRejected, Column: -1, In: 1 << s}}
 		var v *view
-		for i := range rejections {
-			rejection := &rejections[i]
-			if i == 0 || rejection.Place.Origin != v.origin || !slices.Equal(rejection.Columns, rejections[i-1].Columns) {
+		for rejection := range source.Rejected {
+			if v == nil || rejection.Place.Origin != v.origin || !slices.Equal(rejection.Columns, v.rejected) {
 				v = p.rejectedView(s, rejection)
 			}
-			w.rows[s] = row{view: v, bytes: table.Pack(rejection.Cells), line: rejection.Place.Line}
-			w.keys = w.appendKey(w.keys[:0], v, w.rows[s].bytes)
-			record := w.store.save(w.rows, 1<<s, w.keys, 0, []Difference{{Kind: KindRejected, Column: -1, In: 1 << s}})
-			record.Rejection = rejection
-			records = append(records, record)
+			w.rows[s] = row{view: v, bytes: rejection.Row, line: rejection.Place.Line}
+			w.keys = w.appendKey(w.keys[:0], v, rejection.Row)
+			// Until they are numbered, their occurrences keep their order.
+			records = append(records, w.store.saveWith(w.rows, 1<<s, w.keys, len(records), found, rejection.Reason))
+			unmoved += perRecord + len(rejection.Row) + len(rejection.Reason)
+			if unmoved > bytesPerMove {
+				move()
+			}
 		}
-		p.numberOccurrences(records[first:])
+		if len(records)-moved >= fewestMoved {
+			move()
+		}
+		r.Sources[s].Rejected = len(records) - first
+		p.numberOccurrences(records[first:], t.overflow)
 	}
+	r.overflow = t.overflow
 	return records
 }
 
 func (p *plan) rejectedView(source int, rejection *Rejection) *view {
 	part := &table.Part{Fields: table.MatchNames(rejection.Columns, columnNames(p.columns))}
-	return &view{source: source, origin: rejection.Place.Origin, key: part.Project(p.key), all: part.ProjectAll()}
+	v := &view{source: source, origin: rejection.Place.Origin, key: part.Project(p.key), all: part.ProjectAll()}
+	v.rejected = append([]string{}, rejection.Columns...)
+	return v
 }
 
-// numberOccurrences tells apart one source's rejected rows that have the same key.
-func (p *plan) numberOccurrences(records []*Record) {
-	slices.SortStableFunc(records, func(a, b *Record) int { return bytes.Compare(a.key, b.key) })
+// numberOccurrences tells apart one source's rejected rows that have the same key, and puts them all in order.
+func (p *plan) numberOccurrences(records []*Record, overflow *recordStore) {
+	const many = 1000
+	putInOrder(records, records)
+	var inMemory recordStore
 	for len(records) > 0 {
 		n := 1
 		for n < len(records) && bytes.Equal(records[n].key, records[0].key) {
 			n++
 		}
-		same := records[:n]
-		if n > 1 {
-			contents := make(map[*Record]string, n)
-			for _, record := range same {
-				contents[record] = string(record.Rejection.appendContents(nil, p.columns))
-			}
-			slices.SortStableFunc(same, func(a, b *Record) int { return cmp.Compare(contents[a], contents[b]) })
-			for i, record := range same {
-				record.Occurrence = i + 1
-			}
+		switch {
+		case n == 1:
+			records[0].Occurrence = 0
+		case n > many && overflow != nil:
+			p.numberByContents(records[:n], overflow)
+		default:
+			p.numberByContents(records[:n], &inMemory)
 		}
 		records = records[n:]
+	}
+}
+
+// numberByContents sorts some records of one key by stand-ins, which have their contents for keys.
+func (p *plan) numberByContents(same []*Record, store *recordStore) {
+	standIns := make([]*Record, len(same))
+	var contents []byte
+	for i, record := range same {
+		contents = record.Rejection.appendContents(contents[:0], p.columns)
+		standIns[i] = store.save(nil, 0, contents, i, nil)
+	}
+	putInOrder(same, standIns)
+	for i, record := range same {
+		record.Occurrence = i + 1
+	}
+}
+
+// putInOrder gives some records the order of as many others.
+func putInOrder(records, by []*Record) {
+	sorted := sortRecords(by)
+	unsorted := slices.Clone(records)
+	for i, item := range sorted {
+		records[i] = unsorted[item.index]
 	}
 }

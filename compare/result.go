@@ -301,8 +301,8 @@ func (d *Difference) Presence(source int) string {
 // A record lives where the garbage collector does not look: in one of scratch.Pieces, or past
 // the memory budget in a mapped file. A pointer from it, its rows or its differences to the
 // heap would not keep its target alive, and reading it later would be a use-after-free. So they
-// point only into the record's own memory, and at views, which its store holds. A record with a
-// Rejection stays on the heap. After Result.Close, no record may be read.
+// point only into the record's own memory, and at views, which its store holds.
+// After Result.Close, no record may be read.
 type Record struct {
 	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
 	Occurrence int

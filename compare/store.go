@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // recordStore copies records out of the sources. Each lies in one stretch of memory, with its
@@ -45,7 +46,19 @@ func (s *recordStore) seal() {
 }
 
 func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
-	text := len(key)
+	return s.saveWith(rows, present, key, occurrence, found, nil)
+}
+
+// saveWith is save for a row that may be a rejected one, which has a reason.
+func (s *recordStore) saveWith(
+	rows []row,
+	present SourceSet,
+	key []byte,
+	occurrence int,
+	found []Difference,
+	reason []byte,
+) *Record {
+	text := len(key) + len(reason)
 	for source := range present.All() {
 		text += len(rows[source].bytes)
 		s.holdView(source, rows[source].view)
@@ -65,6 +78,11 @@ func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence
 	for i := range found {
 		record.differences[i] = found[i]
 		record.differences[i].Record = record
+	}
+	if record.Rejection != nil {
+		own := &record.rows[present.First()]
+		place := table.Place{Origin: own.view.origin, Line: own.line}
+		*record.Rejection = Rejection{place, append(room[:0], reason...), own.view.rejected, own.bytes}
 	}
 	return record
 }
@@ -87,14 +105,24 @@ func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Rec
 	const word, slack = 8, 64
 	size := sizeOf[Record](1) + sizeOf[row](sources) + sizeOf[Difference](len(found)) + (text+word-1)/word*word
 	rejected := len(found) > 0 && found[0].Kind == KindRejected
-	if s.disk == nil && rejected || !s.makeRoom(size+slack) {
-		return &Record{rows: make([]row, sources), differences: make([]Difference, len(found))}, make([]byte, text)
+	if rejected {
+		size += sizeOf[Rejection](1)
+	}
+	if !s.makeRoom(size + slack) {
+		record := &Record{rows: make([]row, sources), differences: make([]Difference, len(found))}
+		if rejected {
+			record.Rejection = new(Rejection)
+		}
+		return record, make([]byte, text)
 	}
 	room := s.free
 	s.free = s.free[size:]
 	record := &carve[Record](&room, 1)[0]
 	record.rows = carve[row](&room, sources)
 	record.differences = carve[Difference](&room, len(found))
+	if rejected {
+		record.Rejection = &carve[Rejection](&room, 1)[0]
+	}
 	return record, room
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/rules"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
 
@@ -17,6 +18,8 @@ import (
 // nobody looked at are the same in all sources. They are equal, whatever they are,
 // as long as all sources would read them alike: which holds if the sources have
 // shown the same spellings in the same columns. If not, everything is surveyed.
+// A number that rules have made shows no spelling, unlike the one in a text file that it
+// is compared with. That is no matter if another column surely shows the point in all sources.
 
 // sampleSpellings makes the first guess, and surveys at once what is sure to need it.
 func (p *plan) sampleSpellings(ctx context.Context, progress *table.Progress) (err error) {
@@ -72,7 +75,7 @@ func (p *plan) confirmSample(ctx context.Context, found *tally, progress *table.
 			doubted = append(doubted, c) // its numbers may stand for dates
 		}
 	}
-	if err := p.confirmSurveys(ctx, doubted, progress); err != nil {
+	if err := p.confirmSurveysAfter(ctx, found, doubted, progress); err != nil {
 		return false, err
 	}
 	return p.decideSpellings(), nil
@@ -85,6 +88,11 @@ func (p *plan) sawEveryCell(c int, found *tally) bool {
 
 // confirmSurveys completes the doubted columns, and whatever else the cells counted so far call for.
 func (p *plan) confirmSurveys(ctx context.Context, doubted []int, progress *table.Progress) error {
+	return p.confirmSurveysAfter(ctx, nil, doubted, progress)
+}
+
+// confirmSurveysAfter is confirmSurveys given what a pass found, which may be nil.
+func (p *plan) confirmSurveysAfter(ctx context.Context, found *tally, doubted []int, progress *table.Progress) error {
 	needed := p.columnsWhere(func(c int) bool {
 		unlike := (p.columns[c].In != p.all || !p.casedAlike(c)) && !p.onlyMatches(c)
 		return slices.Contains(doubted, c) || unlike || !p.everySurvey(c, (*spelling.Survey).Plain)
@@ -92,18 +100,29 @@ func (p *plan) confirmSurveys(ctx context.Context, doubted []int, progress *tabl
 	if err := p.survey(ctx, needed, progress); err != nil {
 		return err
 	}
+	pointed := p.columnsWhere(func(c int) bool { return found != nil && p.showsOnlyPoints(c, found) })
+	allShowPoint := slices.ContainsFunc(pointed, p.showAlike)
 	for c := range p.columns {
-		if p.anySurvey(c, (*spelling.Survey).Borrows) || !p.showAlike(c) && !p.onlyMatches(c) {
+		alike := p.showAlike(c) || allShowPoint && slices.Contains(pointed, c)
+		if p.anySurvey(c, (*spelling.Survey).Borrows) || !alike && !p.onlyMatches(c) {
 			return p.surveyAll(ctx, progress)
 		}
 	}
 	return nil
 }
 
+// showsOnlyPoints reports whether some source shows a decimal point in a column, and no cell of it in any shows more.
+func (p *plan) showsOnlyPoints(c int, found *tally) bool {
+	showsPoint := func(survey *spelling.Survey, at int) bool { return survey.Shows(at).Decimal == table.DecimalPoint }
+	return p.columns[c].In == p.all && p.sawEveryCell(c, found) &&
+		p.everySurvey(c, (*spelling.Survey).Plain) && p.anySurvey(c, showsPoint)
+}
+
 // sourcesAlike reports whether only their cells could make the sources read a column differently.
 func (p *plan) sourcesAlike() bool {
+	allText := !slices.ContainsFunc(p.sources, func(source Source) bool { return !comesFromText(source.Table) })
 	for s, source := range p.sources {
-		if !p.surveys[s].Like(p.surveys[0]) {
+		if !p.surveys[s].Like(p.surveys[0]) && !allText {
 			return false
 		}
 		for c, column := range p.columns {
@@ -119,6 +138,13 @@ func (p *plan) sourcesAlike() bool {
 		}
 	}
 	return true
+}
+
+// comesFromText reports whether a table is delimited, or is what rules make of one that is.
+// Semicolons bear on its spellings, and so do not count.
+func comesFromText(t *table.Table) bool {
+	isOther := func(part *table.Part) bool { return part.Separator == "" || part.Separator == ";" }
+	return !slices.ContainsFunc(rules.InputOf(t).Parts, isOther)
 }
 
 // showAlike reports whether a column shows the same spelling in every source. One that lacks it shows none.

@@ -80,7 +80,7 @@ func (b *recordBook) add(at *cursor) {
 	b.lines = strconv.AppendInt(b.lines, int64(b.shape(at)), 10)
 	b.lines = strconv.AppendInt(append(b.lines, '\t'), int64(at.Record.In), 10)
 	if rejection := at.Record.Rejection; rejection != nil {
-		for _, cell := range rejection.Cells {
+		for _, cell := range rejection.Cells() {
 			b.addCell(cell.Bytes, output.Unmarked)
 		}
 	} else {

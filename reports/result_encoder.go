@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -17,7 +18,10 @@ type encoder struct {
 	// ofColumn holds the property that names each column, and unruled those of a difference that nothing rules on.
 	ofColumn [][]byte
 	unruled  []byte
-	out      []byte
+	// rejected holds the same as columns for those of the last rejected row, which were rejectedNames.
+	rejected      [][]byte
+	rejectedNames []string
+	out           []byte
 }
 
 func (e *encoder) start(c *comparison) {
@@ -175,14 +179,18 @@ func (e *encoder) appendAbsence(out []byte) []byte {
 func (e *encoder) appendRejection(out []byte) []byte {
 	rejection := e.Record.Rejection
 	out = output.AppendJSON(append(out, `, "source": `...), e.names(e.In))
-	out = output.AppendJSON(append(out, `, "message": `...), rejection.Message)
+	out = output.AppendJSON(append(out, `, "message": `...), rejection.Reason)
 	out = append(out, `, "row": {`...)
-	for i, name := range output.JSONNames(rejection.Columns) {
+	cells := rejection.Cells()
+	if !slices.Equal(e.rejectedNames, rejection.Columns) {
+		e.rejected, e.rejectedNames = output.JSONNames(rejection.Columns), rejection.Columns
+	}
+	for i, name := range e.rejected {
 		out = append(comma(out, i), name...)
-		if len(rejection.Cells[i].Bytes) == 0 {
+		if len(cells[i].Bytes) == 0 {
 			out = append(out, "null"...)
 		} else {
-			out = output.AppendJSON(out, rejection.Cells[i].Bytes)
+			out = output.AppendJSON(out, cells[i].Bytes)
 		}
 	}
 	return append(out, '}')

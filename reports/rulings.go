@@ -34,7 +34,7 @@ func (at *cursor) rejection() string {
 	if at.Kind != compare.KindRejected {
 		return ""
 	}
-	return at.Record.Rejection.Message
+	return at.Record.Rejection.Message()
 }
 
 func (at *cursor) rule() string {

@@ -147,7 +147,7 @@ func (s *shape) rejectedFields() []field {
 	}, s.followUpFields(), []field{
 		textField("Row", func(at *cursor) string {
 			var parts []string
-			for i, cell := range at.Record.Rejection.Cells {
+			for i, cell := range at.Record.Rejection.Cells() {
 				if !cell.Blank() {
 					parts = append(parts, at.Record.Rejection.Columns[i]+"="+string(cell.Bytes))
 				}

@@ -72,7 +72,7 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 		if c.Kind != compare.KindRejected {
 			return ""
 		}
-		return c.Record.Rejection.Message
+		return c.Record.Rejection.Message()
 	})
 	for source := range r.Sources {
 		v.add(r.Sources[source].Name, func(c *cursor) (table.Cell, *table.Reading) { return c.differing(source) })

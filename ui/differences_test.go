@@ -229,10 +229,9 @@ func TestRejectedRow(t *testing.T) {
 		t.Cleanup(func() { _ = opened.Close() })
 		all = append(all, compare.Source{Name: source.Name, Table: opened.Table})
 	}
-	all[1].Rejected = func() []compare.Rejection {
-		return []compare.Rejection{
-			{Message: "no such client", Columns: []string{"id"}, Cells: []table.Cell{{Bytes: []byte("9")}}},
-		}
+	row := table.Pack([]table.Cell{{Bytes: []byte("9")}})
+	all[1].Rejected = func(yield func(*compare.Rejection) bool) {
+		yield(&compare.Rejection{Reason: []byte("no such client"), Columns: []string{"id"}, Row: row})
 	}
 	result, err := compare.Run(t.Context(), all, d.request.Job.Compare, nil)
 	if err != nil {

@@ -270,3 +270,14 @@ func (c *spoolCursor) Next(block *Block) (bool, error) {
 
 // Pack returns cells as one packed row.
 func Pack(cells []Cell) []byte { return AppendPacked(nil, cells) }
+
+// Unpack returns the first n cells of a packed row.
+func Unpack(row []byte, n int) []Cell {
+	cells := make([]Cell, n)
+	targets := make([]int32, 0, 64)
+	for field := range int32(n) {
+		targets = append(targets, field)
+	}
+	splitPacked(&Projection{targets: targets}, row, cells)
+	return cells
+}

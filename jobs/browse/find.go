@@ -91,7 +91,7 @@ func appendSearchable(text []byte, r *compare.Result, in *compare.Inspector, d *
 		return text
 	}
 	if rejection := d.Record.Rejection; rejection != nil {
-		text = append(search.AppendFolded(text, []byte(rejection.Message)), search.FieldEnd)
+		text = append(search.AppendFolded(text, rejection.Reason), search.FieldEnd)
 	}
 	for column := range r.Columns {
 		if r.Columns[column].Role != compare.KeyPart {

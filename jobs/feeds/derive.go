@@ -137,13 +137,13 @@ func (f *Feeds) combine(
 	f.onClose(func() { _ = merged.Close() })
 	merged.Notes = result.Notes
 
-	var rejected []compare.Rejection
-	for _, record := range result.Records {
-		if record.Rejection != nil {
-			rejected = append(rejected, *record.Rejection)
+	source.Rejected = func(yield func(*compare.Rejection) bool) {
+		for _, record := range result.Records {
+			if record.Rejection != nil && !yield(record.Rejection) {
+				return
+			}
 		}
 	}
-	source.Rejected = func() []compare.Rejection { return rejected }
 	return result, nil
 }
 

@@ -197,12 +197,9 @@ func (f *Feeds) TableNotes(ctx context.Context) ([]note.Note, error) {
 			return nil, err
 		}
 		notes = append(notes, note.AllAbout(t.Name, t.Table.AllNotes())...)
-		if t.Rejected == nil {
-			continue
-		}
-		if rejected := t.Rejected(); len(rejected) > 0 {
+		if first, count := t.FirstRejected(1); count > 0 {
 			n := note.Warn("table-rejections", "table %s rejected %s, the first at %s: %s",
-				t.Name, words.Count(len(rejected), "row"), rejected[0].Place, rejected[0].Message)
+				t.Name, words.Count(count, "row"), first[0].Place, first[0].Message())
 			notes = append(notes, n.About(t.Name))
 		}
 	}

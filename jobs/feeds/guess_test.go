@@ -32,7 +32,10 @@ func story(t *testing.T, surveyed bool) string {
 	opened, _ := f.Sources(t.Context())
 	var told strings.Builder
 	for _, source := range opened {
-		fmt.Fprintln(&told, source.Table.Columns, source.Computed, source.Steps(), source.Rejected())
+		fmt.Fprintln(&told, source.Table.Columns, source.Computed, source.Steps())
+		for rejection := range source.Rejected {
+			fmt.Fprintln(&told, rejection)
+		}
 	}
 	in := result.Inspect()
 	for _, record := range result.Records {

@@ -1,7 +1,6 @@
 package feeds
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -164,11 +163,15 @@ func (f *Feeds) adopt(source *Source, pipeline *rules.Pipeline) {
 	source.Table = pipeline.Table
 	source.pipeline = pipeline
 	inherited := source.Rejected
-	source.Rejected = func() []compare.Rejection {
-		if inherited == nil {
-			return source.rejections()
+	source.Rejected = func(yield func(*compare.Rejection) bool) {
+		if inherited != nil {
+			for rejection := range inherited {
+				if !yield(rejection) {
+					return
+				}
+			}
 		}
-		return slices.Concat(inherited(), source.rejections())
+		source.rejections(yield)
 	}
 	source.Steps = source.steps
 }
@@ -188,29 +191,25 @@ func (s *Source) keepSpellings(known []table.Reading) {
 	}
 }
 
-func (s *Source) rejections() []compare.Rejection {
-	var all []compare.Rejection
-	for _, r := range s.pipeline.Rejected() {
-		rejection := compare.Rejection{Place: r.Place, Message: r.Message, Cells: plainCells(s.known, r.Columns, r.Cells)}
-		for _, column := range r.Columns {
-			rejection.Columns = append(rejection.Columns, column.Final)
-		}
-		all = append(all, rejection)
-	}
-	return all
-}
-
-// plainCells returns a copy of a row that is part way through the rules, in the plain spelling.
-func plainCells(base []table.Reading, columns []rules.Column, cells []table.Cell) []table.Cell {
+func (s *Source) rejections(yield func(*compare.Rejection) bool) {
+	var rejection compare.Rejection
 	var parser table.Parser
-	plain := slices.Clone(cells)
-	for i, column := range columns {
-		if column.From >= 0 {
-			plain[i] = parser.Plain(&base[column.From], plain[i])
+	for r := range s.pipeline.Rejected() {
+		parser.Reset()
+		rejection.Columns = rejection.Columns[:0]
+		for i, column := range r.Columns {
+			rejection.Columns = append(rejection.Columns, column.Final)
+			if column.From >= 0 {
+				r.Cells[i] = parser.Plain(&s.known[column.From], r.Cells[i])
+			}
 		}
-		plain[i].Bytes = bytes.Clone(plain[i].Bytes)
+		rejection.Place = r.Place
+		rejection.Reason = append(rejection.Reason[:0], r.Message...)
+		rejection.Row = table.AppendPacked(rejection.Row[:0], r.Cells)
+		if !yield(&rejection) {
+			return
+		}
 	}
-	return plain
 }
 
 func (s *Source) steps() []compare.Step {

@@ -227,8 +227,8 @@ func checkRows(expected, actual []literalRow) []Failure {
 func checkRejected(expected []string, source *Source, failures []Failure) []Failure {
 	var messages []string
 	if source.Rejected != nil && (expected != nil || failures != nil) {
-		for _, row := range source.Rejected() {
-			messages = append(messages, row.Message)
+		for row := range source.Rejected {
+			messages = append(messages, row.Message())
 		}
 	}
 	for _, piece := range expected {

@@ -37,6 +37,20 @@ type Source struct {
 	failure error
 }
 
+// FirstRejected returns the places and messages of up to n rows that the last scan rejected, and counts them all.
+func (s *Source) FirstRejected(n int) (first []compare.Rejection, count int) {
+	if s.Rejected == nil {
+		return nil, 0
+	}
+	for rejection := range s.Rejected {
+		if count < n {
+			first = append(first, compare.Rejection{Place: rejection.Place, Reason: slices.Clone(rejection.Reason)})
+		}
+		count++
+	}
+	return first, count
+}
+
 // Input is a file that was read, or a database.
 type Input struct {
 	// Source is the source or table that read it.

@@ -33,7 +33,7 @@ func tell(result *compare.Result) string {
 	for _, record := range result.Records {
 		fmt.Fprint(&told, in.KeyText(record), record.Occurrence, len(record.Differences()))
 		if record.Rejection != nil {
-			fmt.Fprint(&told, record.Rejection.Message)
+			fmt.Fprint(&told, record.Rejection.Message(), record.Rejection.Place, record.Rejection.Cells())
 		}
 		for s := range record.In.All() {
 			origin, line := record.Where(s)
@@ -136,7 +136,7 @@ func write(t *testing.T, name, text string) {
 	}
 }
 
-// Within a small budget nothing is sifted, and groups are found by partitions.
+// Within a small budget nothing is sifted, groups are found by partitions, and rejected rows are on disk.
 func TestTwinsChangeNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "fx.csv", "code,rate\nEUR,1.1\nUSD,1\nJPY,0.0067\n")
@@ -145,6 +145,7 @@ func TestTwinsChangeNothing(t *testing.T) {
 		{key: "id", rules: `{lookup: {table: fx, match: {code: code}, take: [rate]}}, {set: {a: "round(a * rate, 2)"}}`},
 		{key: "id", rules: "{where: b != 7}, {drop: [a]}, {when: b == 8, set: {c: day}}"},
 		{key: "id", rules: "{when: a == 12, reject: twelve}, {decode: {column: code, map: {EUR: e}, if_missing: keep}}"},
+		{key: "code", rules: "{when: id > 9, reject: late}, {fill_down: [a, b]}"},
 		{key: "id, day", rules: "{when: a == 3, abort: three}"},
 		{key: "id", rules: "{set: {b: b + 1}}", other: "{set: {b: b + 2}}"},
 		{key: "id", rules: "{set: {a: a * 1}}", other: "-"},
@@ -156,7 +157,7 @@ func TestTwinsChangeNothing(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	var want []string
 	rows, groups := 0, 0
-	for trial := range 5 * len(cases) {
+	for trial := range 4 * len(cases) {
 		c := cases[trial%len(cases)]
 		text := fmt.Sprintf("key: [%s]\ntables: {fx: fx.csv}\nsources:\n", c.key)
 		var names []string

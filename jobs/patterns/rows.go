@@ -76,7 +76,7 @@ const anyValue = `"…"`
 
 // template returns the message of a rejection without the row's own values.
 func template(rejection *compare.Rejection) string {
-	return quoted().ReplaceAllStringFunc(rejection.Message, func(text string) string {
+	return quoted().ReplaceAllStringFunc(rejection.Message(), func(text string) string {
 		if strings.HasPrefix(text, `"`) {
 			return anyValue
 		}
@@ -86,8 +86,9 @@ func template(rejection *compare.Rejection) string {
 
 // message returns what the rows of a pattern were rejected with, in full if it is always the same.
 func (p *Pattern) message(r *compare.Result) string {
-	first := r.Differences[p.Positions[0]].Record.Rejection.Message
-	if slices.ContainsFunc(p.Positions, func(i int) bool { return r.Differences[i].Record.Rejection.Message != first }) {
+	first := r.Differences[p.Positions[0]].Record.Rejection.Message()
+	isOther := func(i int) bool { return r.Differences[i].Record.Rejection.Message() != first }
+	if slices.ContainsFunc(p.Positions, isOther) {
 		return p.a
 	}
 	return first

@@ -317,7 +317,7 @@ func (s *session) addDifferences(ctx context.Context, r *relation, run *history.
 		case ruling.Finding != nil:
 			reason = ruling.Finding.Reason
 		case d.Kind == compare.KindRejected:
-			reason = d.Record.Rejection.Message
+			reason = d.Record.Rejection.Message()
 		}
 		missingFrom := result.Names(result.Missing(d))
 		if d.Kind == compare.KindTable {

@@ -200,7 +200,10 @@ func (c *cursor) advance(block *table.Block) (more bool) {
 		default:
 			order, more, err = c.transform(w, block)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return w.keepRejected()
 	})
 	if c.inOrder != nil {
 		if late := c.takeTurn(w, more && err == nil); late != nil {

@@ -52,3 +52,18 @@ func TestFillDownCrossesBlocksAndNotFiles(t *testing.T) {
 		}
 	})
 }
+
+func TestATraceFillsDownAsAScanDoes(t *testing.T) {
+	p := apply("[emit: [{fund: nil}, {}], fill_down: fund]", csvTable("in.csv", "n,fund\n1,A\n2,B\n3,"), Env{})
+	var got []string
+	every := func([]Column) func([]table.Cell) bool { return func([]table.Cell) bool { return true } }
+	err := p.Trace(t.Context(), every, func(trace Trace) error {
+		for _, row := range trace.Moments[2].Rows {
+			got = append(got, joined(row))
+		}
+		return nil
+	})
+	if want := []string{"1,", "1,A", "2,A", "2,B", "3,B", "3,B"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}

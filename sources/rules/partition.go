@@ -150,7 +150,7 @@ func (r *recorder) inOrder(ctx context.Context, keys *keySet, take func(blockID,
 	}
 	way := r.program.route(r.step, r.record)
 	way.inOrder = func(w *worker) error {
-		take(w.originAt(w.at).block, w.cutter.records)
+		take(w.at.blockID(), w.cutter.records)
 		w.cutter.records = w.cutter.records[:0]
 		if scratch.Short() || len(keys.chunks) > mostChunks {
 			return errOutgrown

@@ -42,7 +42,7 @@ func account(rules string, source *table.Table, env Env) string {
 	if err != nil {
 		return err.Error()
 	}
-	for _, r := range p.Rejected() {
+	for r := range p.Rejected() {
 		all = append(all, fmt.Sprintf("!%s %s (%s)", r.Place, joined(r.Cells), r.Message))
 	}
 	return fmt.Sprintln(strings.Join(all, "\n"), p.Counts())

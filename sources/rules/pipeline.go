@@ -181,28 +181,3 @@ func (p *Pipeline) Counts() []Count {
 	}
 	return all
 }
-
-// Rejection is a row that a step found faulty, as it reached that step.
-type Rejection struct {
-	Place   table.Place
-	Step    Step
-	Message string
-	Columns []Column
-	Cells   []table.Cell
-}
-
-// Rejected returns the rejected rows of the last complete scan, in the source's order.
-func (p *Pipeline) Rejected() []Rejection {
-	var all []Rejection
-	for _, program := range p.programs {
-		columns := make([][]Column, len(program.stages))
-		for _, r := range program.total().rejected {
-			s := program.stages[r.step]
-			if columns[r.step] == nil {
-				columns[r.step] = p.describe(program, s.before)
-			}
-			all = append(all, Rejection{r.place, s.Step, r.message, columns[r.step], r.cells})
-		}
-	}
-	return all
-}

@@ -104,7 +104,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 		}
 		_ = p.Table.Scan(t.Context(), 1, func(int, int, *table.Block) error { return table.ErrStop }) // changes no account
 		got = nil
-		for _, r := range p.Rejected() {
+		for r := range p.Rejected() {
 			got = append(got, joined(r.Cells[:1]))
 		}
 		for i, count := range p.Counts()[1:] {

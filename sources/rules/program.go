@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -21,10 +21,10 @@ type program struct {
 	stages      []*stage
 	marks       map[*gate]int // the slot of each gate's mark
 	askers      int           // steps that ask for positions
-	// bookmarks and memos count those that each worker needs.
-	bookmarks, memos int
-	notes            []note.Note
-	progress         *table.Progress
+	// bookmarks, memos and aboves count those that each worker needs.
+	bookmarks, memos, aboves int
+	notes                    []note.Note
+	progress                 *table.Progress
 
 	// needed marks the input columns whose values are read.
 	needed []bool
@@ -32,7 +32,10 @@ type program struct {
 	references  []*table.Table
 	readings    []*table.Reading // for each slot; nil if computed
 	projections []projections    // for each part
-	outcomes    []*outcomes
+	// rejectedBytes counts those of the rows that scans have rejected, and rejected has the ones on disk.
+	rejectedBytes atomic.Int64
+	rejected      scratch.Store
+	outcomes      []*outcomes
 	// watcher, if set, is shown the rows of each part until watched says that it has seen them all.
 	watcher *Watcher
 	watched []atomic.Int32
@@ -92,6 +95,7 @@ func newProgram(ctx context.Context, source Source, steps []step, env *Env) (*pr
 }
 
 func (p *program) close() {
+	p.rejected.Close()
 	for _, o := range p.outcomes {
 		o.store.Close()
 	}
@@ -159,6 +163,7 @@ func (p *program) newWorker() *worker {
 		program:   p,
 		visits:    table.Apart[int](p.askers),
 		bookmarks: table.Apart[bookmark](p.bookmarks),
+		aboves:    table.Apart[above](p.aboves),
 		memos:     make([]memo, p.memos),
 	}
 	w.tally.counts = table.Apart[count](len(p.stages) + 1)
@@ -235,6 +240,9 @@ func (p *program) walk(ctx context.Context, chain op, account func(*tally)) erro
 		blocks[part]++
 		order := blockOrder(p.input.Parts[part], block, blocks[part])
 		err := w.run(part, order, block, p.projections[part].all, chain)
+		if err == nil {
+			err = w.keepRejected()
+		}
 		account(&w.tally)
 		w.tally.reset()
 		return err
@@ -249,57 +257,4 @@ func blockOrder(part *table.Part, block *table.Block, count int) int {
 		return count
 	}
 	return block.Line + int(block.Rows[0].Line)
-}
-
-// tally accounts for some rows.
-type tally struct {
-	counts   []count // for each step, and then the output
-	rejected []rejection
-}
-
-type count struct{ in, filtered, rejected int }
-
-type rejection struct {
-	at      position
-	place   table.Place
-	step    int
-	message string
-	cells   []table.Cell
-}
-
-func (p *program) newTally() tally { return tally{counts: make([]count, len(p.stages)+1)} }
-
-func (t *tally) reset() {
-	clear(t.counts)
-	t.rejected = nil
-}
-
-func (t *tally) add(other *tally) {
-	for i, c := range other.counts {
-		t.counts[i].in += c.in
-		t.counts[i].filtered += c.filtered
-		t.counts[i].rejected += c.rejected
-	}
-	t.rejected = append(t.rejected, other.rejected...)
-}
-
-// account keeps the tally of a complete pass over a part.
-func (p *program) account(part int, t tally) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.tallies[part] = t
-}
-
-// total returns the tally of all the parts, with the rejected rows in order.
-func (p *program) total() tally {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	total := p.newTally()
-	for i := range p.tallies {
-		total.add(&p.tallies[i])
-	}
-	slices.SortStableFunc(total.rejected, func(a, b rejection) int {
-		return cmp.Or(a.at.part-b.at.part, a.at.block-b.at.block)
-	})
-	return total
 }

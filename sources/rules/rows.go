@@ -80,6 +80,14 @@ func (p *program) pack(w *worker) error {
 	return nil
 }
 
+// InputOf returns the table that rules make another of. If they do not, it returns that other.
+func InputOf(output *table.Table) *table.Table {
+	if routes := routesOf([]*table.Table{output}); routes != nil {
+		return routes[0].program.input
+	}
+	return output
+}
+
 // rows are one part of a program's output.
 type rows struct {
 	table.Rows

@@ -98,7 +98,7 @@ func outcome(file, rules string, source Source, env Env) string {
 	if err != nil {
 		return err.Error()
 	}
-	for _, r := range p.Rejected() {
+	for r := range p.Rejected() {
 		all = append(all, fmt.Sprintf("!%d:%s (%s)", r.Place.Line, joined(r.Cells), r.Message))
 	}
 	return strings.Join(all, " ")
@@ -297,7 +297,7 @@ func TestCookbook(t *testing.T) {
 		}
 		p := must(rules.Apply(t.Context(), Source{Table: given}, withTables(tables)))
 		got, want := records(p.Table), records(expect)
-		for _, r := range p.Rejected() {
+		for r := range p.Rejected() {
 			messages = append(messages, r.Message)
 		}
 		if got != want || !slices.Equal(messages, rejected) {

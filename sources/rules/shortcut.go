@@ -22,7 +22,7 @@ type shortcut struct {
 // newShortcut returns that to the groups of a step, given the tallies of the pass that found them.
 // There is none if rows are rejected before it and may be after it, since only one scan can order those.
 func (p *program) newShortcut(step int, groups *outcomes, whole *folder, tallies []tally) *shortcut {
-	rejected := slices.ContainsFunc(tallies, func(t tally) bool { return len(t.rejected) > 0 })
+	rejected := slices.ContainsFunc(tallies, func(t tally) bool { return len(t.kept) > 0 })
 	if rejected && slices.ContainsFunc(p.stages[step+1:], (*stage).works) {
 		return nil
 	}

@@ -33,8 +33,10 @@ type origin struct {
 	line  uint32
 }
 
+func (p position) blockID() blockID { return blockID(p.part<<orderBits | p.block) }
+
 func (w *worker) originAt(at position) origin {
-	return origin{blockID(at.part<<orderBits | at.block), spot(at.row<<32 | at.visit), uint32(w.line)}
+	return origin{at.blockID(), spot(at.row<<32 | at.visit), uint32(w.line)}
 }
 
 // A stream is a sequence of runs, each the records of one block. A run starts

@@ -3,7 +3,6 @@ package rules
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -43,11 +42,14 @@ type worker struct {
 	packer   table.Packer
 	tally    tally
 
-	cutter     *cutter
-	turn       turn
+	cutter *cutter
+	turn   turn
+	// rejections has the rows that it has rejected in its block, as in a rejectedBlock.
+	rejections []byte
 	packed     []byte
 	bookmarks  []bookmark
 	unpacker   table.Splitter
+	aboves     []above
 	memos      []memo
 	found      []Found
 	foundCells []table.Cell
@@ -129,13 +131,7 @@ func (w *worker) settle(step int, err error) error {
 		return err
 	default:
 		w.tally.counts[step].rejected++
-		if w.row != nil { // it is shown with the columns that were left unread
-			all := w.unpacker.Split(w.program.projections[w.at.part].all, w.row)
-			defer copy(w.cells, slices.Clone(w.cells)) // those last only as long as the unpacker's next call
-			copy(w.cells, all[:len(w.program.first)])
-		}
-		cells := w.keep(w.program.stages[step].before)
-		w.tally.rejected = append(w.tally.rejected, rejection{w.at, w.place(), step, err.Error(), cells})
+		w.reject(step, err.Error())
 	}
 	return nil
 }

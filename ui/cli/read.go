@@ -115,13 +115,13 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 // tellRejected lists the rows that a source's rules left out as faulty.
 func tellRejected(source *feeds.Source) error {
 	const most = 20
-	rejected := source.Rejected()
-	if len(rejected) == 0 {
+	rejected, count := source.FirstRejected(most)
+	if count == 0 {
 		return nil
 	}
-	for _, row := range rejected[:min(len(rejected), most)] {
-		tell(fmt.Sprintf("%s: rejected: %s", row.Place, row.Message))
+	for _, row := range rejected {
+		tell(fmt.Sprintf("%s: rejected: %s", row.Place, row.Message()))
 	}
-	tell(words.Count(len(rejected), "row") + " rejected in all")
+	tell(words.Count(count, "row") + " rejected in all")
 	return errOpen
 }

@@ -149,7 +149,7 @@ func presence(r *compare.Result, d *compare.Difference, source int) string {
 	case d.Kind.OfAside() && !r.Missing(d).Has(source):
 		return r.Aside(d).Texts[source]
 	case d.Kind == compare.KindRejected && d.In.Has(source):
-		return d.Record.Rejection.Message
+		return d.Record.Rejection.Message()
 	case d.Kind == compare.KindRejected:
 		return ""
 	}

@@ -190,7 +190,8 @@ func (sub subject) story(width int) []draw.Line {
 		lines = append(lines, draw.Hang(sign.Add(theme.Plain, " "), text, width)...)
 	}
 	if sub.Kind == compare.KindRejected {
-		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Label() + ": " + sub.Record.Rejection.Message
+		rejection := "Rejected by the rules of " + r.Sources[sub.In.First()].Label() + ": " +
+			sub.Record.Rejection.Message()
 		add(draw.Text(theme.Bad, "✗"), draw.Text(theme.Plain, rejection))
 	}
 	if sub.Duplicate {

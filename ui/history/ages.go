@@ -185,7 +185,7 @@ func resolvedRows(r *compare.Result, ages *history.Ages, positions []int, asOf t
 func inBrief(r *compare.Result, in *compare.Inspector, d *compare.Difference) (line draw.Line) {
 	switch {
 	case d.Kind == compare.KindRejected:
-		return draw.Text(theme.Plain, d.Record.Rejection.Message)
+		return draw.Text(theme.Plain, d.Record.Rejection.Message())
 	case d.Kind.OfAside():
 		return draw.Data(r.Aside(d).Texts[d.In.First()]).Cut(48)
 	case d.Duplicate:

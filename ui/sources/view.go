@@ -242,7 +242,7 @@ func (s *Screen) rejections(at, width int) []draw.Line {
 	}
 	for _, i := range s.rejected[at][:min(most, len(s.rejected[at]))] {
 		rejection := r.Differences[i].Record.Rejection
-		text := draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message)
+		text := draw.Text(theme.Muted, rejection.Place.String()+"  ").Add(theme.Plain, rejection.Message())
 		lines = append(lines, draw.Hang(draw.Text(theme.Bad, "✗ "), text, width)...)
 	}
 	return lines
