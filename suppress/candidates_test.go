@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -90,5 +91,47 @@ func TestAnInterruptedListGivesNoOutcome(t *testing.T) {
 	); o != nil ||
 		!errors.Is(err, context.Canceled) {
 		t.Errorf("got %v and %v", o, err)
+	}
+}
+
+func TestALongListRulesAsItsPartsDo(t *testing.T) {
+	const rows = 1500
+	var sources []compare.Source
+	for _, name := range []string{"a", "b"} {
+		var spool table.Spool
+		for n := range rows {
+			// Some keys repeat.
+			if err := spool.Add(n+1, []table.Cell{asText(strconv.Itoa(n % (rows - 50))), asText(name)}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		sources = append(sources, compare.Source{Name: name, Table: spool.Table(table.Origin{}, []string{"x", "v"})})
+	}
+	r, err := compare.Run(t.Context(), sources, compare.Options{Key: []string{"x"}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var entries []*suppress.Entry
+	for i := range r.Differences {
+		entry := entryFor(r, i, suppress.Pinned)
+		switch i % 5 {
+		case 0:
+			entry.Values = []suppress.Field{{Name: "a", Text: "moved"}, {Name: "b", Text: "b"}}
+		case 1:
+			entry.Key = []suppress.Field{{Name: "x", Text: "gone"}}
+		}
+		entries = append(entries, &entry)
+	}
+	first := suppress.Apply(r, nil, entries[1:], nil, formula.Calendar{})
+	whole, err := suppress.ApplyContext(t.Context(), first, r, nil, entries, nil, formula.Calendar{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for from := 0; from < len(entries); from += 500 {
+		to := min(from+500, len(entries))
+		part := suppress.Apply(r, nil, entries[from:to], nil, formula.Calendar{})
+		if !slices.Equal(part.Uses, whole.Uses[from:to]) || !slices.Equal(part.Rulings[from:to], whole.Rulings[from:to]) {
+			t.Errorf("the entries from %d fare otherwise in the whole list", from)
+		}
 	}
 }

@@ -22,6 +22,6 @@ func (f *Format[T]) EditText(text []byte, change Change[T], whole bool) (e Edite
 	if e.Items, e.Undo, err = f.apply(e.Old, change, Signature{Author: "maker"}); err != nil {
 		return e, plain, err
 	}
-	e.After, err = format(document, f.Field, f.written(e.Items))
+	e.After, err = format(nil, document, f.Field, f.written(e.Items))
 	return e, plain, err
 }

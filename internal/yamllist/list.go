@@ -3,6 +3,7 @@
 package yamllist
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,11 +79,22 @@ func (f *Format[T]) Load(path string) ([]*T, error) {
 
 // Read returns the text of the list at path, which is empty if it does not exist yet.
 func Read(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return text, err
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	// With room to spare, an edit can put the next text in its place.
+	text := bytes.NewBuffer(make([]byte, 0, info.Size()+info.Size()/64+bytes.MinRead))
+	_, err = text.ReadFrom(file)
+	return text.Bytes(), err
 }
 
 // Parse is Load for a text that the list has, or once had.
@@ -188,27 +200,29 @@ func freeID(id string, taken map[string]bool) string {
 
 // Edited is what an edit made of a list.
 type Edited[T any] struct {
-	// Before and After are its texts, and Old and Items what they hold. An item that stayed as it was is in both.
-	Before, After []byte
-	Old, Items    []*T
+	// After is its new text. Old are its items before, and Items those now. One that stayed as it was is in both.
+	After      []byte
+	Old, Items []*T
 	// Undo is the change that takes the edit back.
 	Undo Change[T]
 }
 
 // Edit changes the list at path, and returns its items and the change that undoes this one.
 func (f *Format[T]) Edit(path string, change Change[T], by Signature) (items []*T, undo Change[T], err error) {
-	e, err := f.Save(path, change, by)
+	e, err := f.Save(path, change, by, func([]byte) {})
 	return e.Items, e.Undo, err
 }
 
 // Save is Edit for whoever needs to know what changed. It reads the file anew under a
 // lock, so that nobody else's items are lost, and leaves alone a file that it cannot read.
-func (f *Format[T]) Save(path string, change Change[T], by Signature) (e Edited[T], err error) {
-	err = atomicfile.Locked(path, func() (err error) {
-		if e.Before, err = Read(path); err != nil {
+// see is shown the text that is to be edited, which is valid only during the call.
+func (f *Format[T]) Save(path string, change Change[T], by Signature, see func([]byte)) (e Edited[T], err error) {
+	err = atomicfile.Locked(path, func() error {
+		before, err := Read(path)
+		if err != nil {
 			return err
 		}
-		document, old, err := f.parse(path, e.Before, change.Known)
+		document, old, err := f.parse(path, before, change.Known)
 		if err != nil {
 			return err
 		}
@@ -216,7 +230,8 @@ func (f *Format[T]) Save(path string, change Change[T], by Signature) (e Edited[
 		if e.Items, e.Undo, err = f.apply(old, change, by); err != nil {
 			return err
 		}
-		if e.After, err = format(document, f.Field, f.written(e.Items)); err != nil {
+		see(before)
+		if e.After, err = format(before[:0], document, f.Field, f.written(e.Items)); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		return atomicfile.WriteBytes(path, e.After)

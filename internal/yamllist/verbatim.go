@@ -104,8 +104,8 @@ func formatMany(items []*Written) ([]*Written, error) {
 	return slices.DeleteFunc(items, func(item *Written) bool { return item == nil }), err
 }
 
-// format returns the text of a list with the given items.
-func format(document *yamlfile.Node, field string, items []*Written) ([]byte, error) {
+// format returns the text of a list with the given items, in room if that is enough.
+func format(room []byte, document *yamlfile.Node, field string, items []*Written) ([]byte, error) {
 	items, err := formatMany(items)
 	if err != nil {
 		return nil, err
@@ -135,7 +135,7 @@ func format(document *yamlfile.Node, field string, items []*Written) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	text := make([]byte, 0, len(outline)+size)
+	text := slices.Grow(room, len(outline)+size)
 	for _, run := range kept {
 		before, after, _ := bytes.Cut(outline, []byte(itemStart+standIn+"\n"))
 		text = append(text, before...)

@@ -179,3 +179,33 @@ func TestManyTagsAreOneEntryAndComeBackAsTheyWere(t *testing.T) {
 		t.Errorf("%d items, in the rows %v (%v)", len(all), rows, err)
 	}
 }
+
+func TestALongListIsLoggedWholeAndSharedAcrossAnEdit(t *testing.T) {
+	const count = 5000
+	j := controlled(t)
+	text := []byte("suppressions:\n")
+	for n := range count {
+		text = fmt.Appendf(text, "  - {id: e%d, key: {id: k%04[1]d}, column: v, scope: any-value, verdict: A, reason: r}\n", n)
+	}
+	must(t, os.WriteFile("j.suppressions.yaml", text, 0o666))
+	known, err := audit.Suppressions.Load(j)
+	must(t, err)
+	after, _, err := audit.Suppressions.Edit(j, suppress.Change{Remove: []string{"e4000"}, Known: known}, as("maker"))
+	must(t, err)
+	if len(after) != count-1 || after[7] != known[7] || after[7].Standing().State != approval.Waiting {
+		t.Errorf("%d are left, and one that stayed is a copy or stands as %v", len(after), after[7].Standing())
+	}
+
+	log, err := audit.OpenLog(t.Context(), j)
+	must(t, err)
+	defer log.Close()
+	var told []string
+	for _, entry := range log.Entries[len(log.Entries)-2:] {
+		deeds, err := log.Deeds(t.Context(), entry)
+		must(t, err)
+		told = append(told, fmt.Sprint(entry.Action, " ", len(deeds), " ", deeds[len(deeds)-1].ID))
+	}
+	if got, want := strings.Join(told, ", "), "found 5000 e4999, remove 1 e4000"; got != want || log.Faults != nil {
+		t.Errorf("got %s and the faults %v, want %s", got, log.Faults, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
@@ -36,6 +37,8 @@ type book struct {
 	fresh, saved bool
 	// partly is the error of an edit of several files that stopped after some. Their entries are kept.
 	partly error
+	// known may hold the items of one of the lists, which then need not be read again.
+	known any
 	// unentered gets the entries, if there is no log to take them.
 	unentered func(*store.LogEntry, []Deed)
 }
@@ -43,7 +46,12 @@ type book struct {
 // write makes an edit while nobody else can write to the log, so that entries have the order of
 // the edits. The files come first: an edit whose entry is lost is entered when next seen.
 func (by Editor) write(ctx context.Context, j *job.Job, edit func(*book) error) error {
-	b := &book{ctx: ctx, job: j.Whole()}
+	return by.writeKnowing(ctx, j, nil, edit)
+}
+
+// writeKnowing is write for someone who has the items of a list.
+func (by Editor) writeKnowing(ctx context.Context, j *job.Job, known any, edit func(*book) error) error {
+	b := &book{ctx: ctx, job: j.Whole(), known: known}
 	s, err := store.Open(j.HistoryPath())
 	if err != nil {
 		return err
@@ -122,6 +130,9 @@ func (b *book) catchUp() error {
 		return err
 	}
 	for _, l := range lists {
+		if b.isAsSeen(l) {
+			continue
+		}
 		text, err := yamllist.Read(l.path(b.job))
 		if err != nil {
 			continue // whatever uses the list says so
@@ -133,12 +144,27 @@ func (b *book) catchUp() error {
 	return nil
 }
 
+// isAsSeen reports whether a list is surely as the log last saw it, without holding all of it in memory.
+func (b *book) isAsSeen(l list) bool {
+	file, err := os.Open(l.path(b.job))
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	state, err := b.seen.SeenState(b.ctx, l.name())
+	if err != nil || state == "" {
+		return false
+	}
+	digest, err := store.DigestFrom(file)
+	return err == nil && digest == state
+}
+
 func (b *book) catchUpList(l list, text []byte) error {
 	before, changed, err := b.since(l.name(), text)
 	if err != nil || !changed {
 		return err
 	}
-	entry, deeds, err := l.outside(b.job, before, text)
+	entry, deeds, err := l.outside(b.job, before, text, b.known)
 	if err != nil {
 		return nil //nolint:nilerr // a list that cannot be read has no effect, and is entered once it can be
 	}
@@ -181,5 +207,5 @@ func (b *book) enter(entry *store.LogEntry, file string, text []byte, deeds []De
 	if deeds == nil {
 		return b.log.Append(b.ctx, entry, nil)
 	}
-	return b.log.Append(b.ctx, entry, deeds)
+	return b.log.Append(b.ctx, entry, store.LongBody(deeds))
 }

@@ -53,6 +53,7 @@ func (d Deed) Told(reason string) string {
 // deeds says how some items became others.
 func (l *List[T]) deeds(old, items []*T) (deeds []Deed) {
 	f := l.Format
+	deeds = slices.Grow(deeds, max(0, len(items)-len(old)))
 	earlier := make(map[string]*T, len(old))
 	for _, item := range old {
 		earlier[*f.Parts(item).ID] = item

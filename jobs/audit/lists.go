@@ -75,8 +75,8 @@ type list interface {
 	mark(b *book, d *decision, marks []mark) error
 	// inForce reads those of a text that have their effect.
 	inForce(j *job.Job, text []byte) ([]Decision, error)
-	// outside says how the list came from one text to another.
-	outside(j *job.Job, before, after []byte) (entry *store.LogEntry, deeds []Deed, err error)
+	// outside says how the list came from one text to another. known may hold its items.
+	outside(j *job.Job, before, after []byte, known any) (entry *store.LogEntry, deeds []Deed, err error)
 }
 
 func (l *List[T]) name() string           { return l.Format.Field }
@@ -115,7 +115,7 @@ func (l *List[T]) Edit(j *job.Job, change yamllist.Change[T], by Editor) ([]*T, 
 		}
 	}
 	var edited yamllist.Edited[T]
-	err := by.write(context.Background(), j, func(b *book) (err error) {
+	err := by.writeKnowing(context.Background(), j, change.Known, func(b *book) (err error) {
 		edited, err = l.save(b, change, by.Signature, store.LogEntry{Action: by.retraces, Reason: change.Why})
 		return err
 	})
@@ -134,14 +134,15 @@ func (l *List[T]) save(
 	entry store.LogEntry,
 ) (yamllist.Edited[T], error) {
 	by.Answerable = b.job.Approval.Required()
-	edited, err := l.Format.Save(l.Path(b.job), change, by)
+	// Someone may have saved it in an editor since the book was opened.
+	var unlogged error
+	edited, err := l.Format.Save(l.Path(b.job), change, by, func(text []byte) { unlogged = b.catchUpList(l, text) })
 	if err != nil {
 		return edited, err
 	}
 	b.saved = true
-	// Someone may have saved it in an editor since the book was opened.
-	if err := b.catchUpList(l, edited.Before); err != nil {
-		return edited, err
+	if unlogged != nil {
+		return edited, unlogged
 	}
 	deeds := l.deeds(edited.Old, edited.Items)
 	entry.Author = by.Author
@@ -149,8 +150,9 @@ func (l *List[T]) save(
 	return edited, b.enter(&entry, l.name(), edited.After, deeds)
 }
 
-func (l *List[T]) outside(j *job.Job, before, after []byte) (*store.LogEntry, []Deed, error) {
-	items, err := l.Format.Parse(l.Path(j), after)
+func (l *List[T]) outside(j *job.Job, before, after []byte, known any) (*store.LogEntry, []Deed, error) {
+	own, _ := known.([]*T)
+	items, err := l.Format.ParseKnowing(l.Path(j), after, own)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -87,12 +87,10 @@ func (w *LogWriter) Append(ctx context.Context, e *LogEntry, body any) error {
 	e.At = time.Now().UTC().Truncate(time.Second)
 	var packed []byte
 	if body != nil {
-		text, err := json.Marshal(body)
-		if err != nil {
+		var err error
+		if e.Body, packed, err = packBody(body); err != nil {
 			return err
 		}
-		e.Body = Digest(text)
-		packed = compressor().EncodeAll(text, nil)
 	}
 	text, err := json.Marshal(e)
 	if err != nil {

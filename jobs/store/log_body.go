@@ -1,0 +1,59 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"slices"
+)
+
+// DigestFrom is Digest for contents that need not be in memory.
+func DigestFrom(contents io.Reader) (string, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, contents)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// bodyInParts writes the JSON of a body a part at a time.
+type bodyInParts func(write func(part []byte)) error
+
+// LongBody returns a body that is stored as the list itself would be, and never has all its JSON in memory.
+func LongBody[T any](list []T) any {
+	const itemsInPart = 2048
+	if len(list) <= itemsInPart {
+		return list
+	}
+	return bodyInParts(func(write func([]byte)) error {
+		before := byte('[')
+		for items := range slices.Chunk(list, itemsInPart) {
+			text, err := json.Marshal(items)
+			if err != nil {
+				return err
+			}
+			text[0] = before
+			write(text[:len(text)-1])
+			before = ','
+		}
+		write([]byte("]"))
+		return nil
+	})
+}
+
+// packBody returns the digest of a body's JSON, and that compressed. Frames that follow each other unpack as one.
+func packBody(body any) (digest string, packed []byte, err error) {
+	parts, long := body.(bodyInParts)
+	if !long {
+		parts = func(write func([]byte)) error {
+			text, err := json.Marshal(body)
+			write(text)
+			return err
+		}
+	}
+	hash := sha256.New()
+	err = parts(func(part []byte) {
+		hash.Write(part)
+		packed = compressor().EncodeAll(part, packed)
+	})
+	return hex.EncodeToString(hash.Sum(nil)), packed, err
+}
