@@ -9,7 +9,7 @@ func (f *Format[T]) EditText(text []byte, change Change[T], whole bool) (e Edite
 		document, e.Old, err = f.parseTree(text, nil)
 		err = yamlfile.In("list", err)
 	} else {
-		document, e.Old, err = f.parse("list", text, change.Known)
+		document, e.Old, err = f.parse("list", text, reading[T]{known: change.Known})
 	}
 	if err != nil {
 		return e, 0, err

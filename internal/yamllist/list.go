@@ -74,7 +74,8 @@ func (f *Format[T]) Load(path string) ([]*T, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Parse(path, text)
+	_, items, err := f.parse(path, text, reading[T]{ownsText: true})
+	return items, err
 }
 
 // Read returns the text of the list at path, which is empty if it does not exist yet.
@@ -105,16 +106,24 @@ func (f *Format[T]) Parse(path string, text []byte) ([]*T, error) {
 // ParseKnowing is Parse for someone who has the items of a text much like this one. It is quicker,
 // and returns those very items where the text still has them.
 func (f *Format[T]) ParseKnowing(path string, text []byte, known []*T) ([]*T, error) {
-	_, items, err := f.parse(path, text, known)
+	_, items, err := f.parse(path, text, reading[T]{known: known})
 	return items, err
 }
 
+// reading is what makes a text cheaper to read.
+type reading[T any] struct {
+	// known are items that it may have.
+	known []*T
+	// ownsText is set if nothing will change it, so that its items need no copy of their lines.
+	ownsText bool
+}
+
 // parse returns the items, and a document that has all but them as the text does.
-func (f *Format[T]) parse(path string, text []byte, known []*T) (document *yamlfile.Node, items []*T, err error) {
+func (f *Format[T]) parse(path string, text []byte, r reading[T]) (document *yamlfile.Node, items []*T, err error) {
 	if text == nil {
 		text = fmt.Appendf(nil, "# %s Edit by hand or with tieout; comments are kept.\n\nversion: %s\n", f.Comment, f.Version)
 	}
-	if document, items, err = f.parsePieces(withPlainLineEnds(text), known); err == nil {
+	if document, items, err = f.parsePieces(withPlainLineEnds(text), r); err == nil {
 		return document, items, nil
 	}
 	document, items, err = f.parseTree(text, nil)
@@ -222,7 +231,7 @@ func (f *Format[T]) Save(path string, change Change[T], by Signature, see func([
 		if err != nil {
 			return err
 		}
-		document, old, err := f.parse(path, before, change.Known)
+		document, old, err := f.parse(path, before, reading[T]{known: change.Known})
 		if err != nil {
 			return err
 		}

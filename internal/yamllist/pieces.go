@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -33,14 +34,15 @@ type cut[T any] struct {
 var errNoPieces = errors.New("the list cannot be read in pieces")
 
 // parsePieces reads a text whose lines end in \n. Those of the known items that it still has are not read again.
-func (f *Format[T]) parsePieces(text []byte, known []*T) (*yamlfile.Node, []*T, error) {
+func (f *Format[T]) parsePieces(text []byte, r reading[T]) (*yamlfile.Node, []*T, error) {
 	// A directive changes what the lines after it mean.
 	if hasOddLineEnds(text) || bytes.Contains(text, []byte("%TAG")) {
 		return nil, nil, errNoPieces
 	}
 	head, cuts := cutItems[T](text)
-	f.recall(cuts, known)
-	for _, read := range []func([]cut[T]){f.readPlainest, f.readPiece} {
+	f.recall(cuts, r.known)
+	readPlainest := func(cuts []cut[T]) { f.readPlainest(cuts, r.ownsText) }
+	for _, read := range []func([]cut[T]){readPlainest, f.readPiece} {
 		pieces := piecesOf(cuts)
 		// The work cannot fail: what a piece does not give is left to the outline.
 		_ = parallel.Share(context.Background(), len(pieces), func(_ context.Context, _, i int) error {
@@ -121,21 +123,15 @@ func piecesOf[T any](cuts []cut[T]) (pieces [][]cut[T]) {
 	return pieces
 }
 
-// readPlainest gives their items to the cuts that need no library.
-func (f *Format[T]) readPlainest(cuts []cut[T]) {
-	size := 0
-	for _, c := range cuts {
-		size += len(c.lines)
-	}
-	// The items' lines and texts are all parts of this one.
-	var whole strings.Builder
-	whole.Grow(size)
+// readPlainest gives their items to the cuts that need no library. An item's texts are parts of its lines.
+func (f *Format[T]) readPlainest(cuts []cut[T], ownsText bool) {
 	var plain yamlfile.PlainReader
 	read := f.NewReader()
 	for i, c := range cuts {
-		start := whole.Len()
-		whole.Write(c.lines)
-		lines := whole.String()[start:]
+		lines := unsafe.String(&c.lines[0], len(c.lines))
+		if !ownsText {
+			lines = strings.Clone(lines)
+		}
 		node := plain.Item(lines)
 		if node == nil {
 			continue
