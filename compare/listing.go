@@ -13,7 +13,11 @@ import (
 
 // listDifferences appends the differences of the records, in the order of their keys.
 func (r *Result) listDifferences(records []*Record) {
-	sorted := sortRecords(records)
+	var onDisk *disk
+	if r.overflow != nil {
+		onDisk = r.overflow.disk
+	}
+	sorted := sortRecords(records, onDisk)
 	starts := make([]int, 1+len(sorted)/stretch)
 	total := len(r.Differences)
 	for i := range sorted {
@@ -21,10 +25,6 @@ func (r *Result) listDifferences(records []*Record) {
 			starts[i/stretch] = total
 		}
 		total += int(sorted[i].differences)
-	}
-	var onDisk *disk
-	if r.overflow != nil {
-		onDisk = r.overflow.disk
 	}
 	listed := allocate[Difference](onDisk, total)
 	copy(listed, r.Differences)
@@ -86,13 +86,17 @@ type sortedRecord struct {
 	differences uint32
 }
 
-// sortRecords returns the order of some records.
-func sortRecords(records []*Record) []sortedRecord {
-	sorted := scratch.Scattered[sortedRecord](len(records))
+// sortRecords returns the order of some records. It works on disk if it is given one, and they are many.
+func sortRecords(records []*Record, onDisk *disk) []sortedRecord {
+	const mostInMemory = 1 << 18
+	if len(records) <= mostInMemory {
+		onDisk = nil
+	}
+	sorted := allocate[sortedRecord](onDisk, len(records))
 	for i := range sorted {
 		sorted[i].index = uint32(i)
 	}
-	sorter{records, scratch.Scattered[sortedRecord](len(records))}.sort(sorted, 0)
+	sorter{records, allocate[sortedRecord](onDisk, len(records))}.sort(sorted, 0)
 	return sorted
 }
 

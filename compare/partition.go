@@ -216,7 +216,7 @@ func (t *tally) moveToDisk(records []*Record) error {
 	if t.overflow == nil {
 		return nil
 	}
-	putInOrder(records, records)
+	putInOrder(records, records, t.overflow.disk)
 	for i, r := range records {
 		var reason []byte
 		if r.Rejection != nil {

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -48,11 +49,17 @@ func (r *Record) rejectedBy() int {
 	return r.In.First()
 }
 
-// rejectedRecords makes a record of each rejected row, with the cells that belong to the
-// result's columns, and counts them. A failure to move them to disk is left in t.overflow.
-func (p *plan) rejectedRecords(r *Result, t *tally) []*Record {
+// withRejected returns the records of a pass, and one of each rejected row, with the cells that belong to
+// the result's columns. It counts those. A failure to move them to disk is left in t.overflow.
+func (p *plan) withRejected(r *Result, t *tally) []*Record {
 	const bytesPerMove, perRecord = 8 << 20, 400
-	var records []*Record
+	expected := 0
+	for _, source := range r.Sources {
+		for _, step := range source.Steps {
+			expected += step.Rejected
+		}
+	}
+	records := slices.Grow(t.records, expected)
 	w := newWorker(p, nil, 0)
 	for s, source := range p.sources {
 		if source.Rejected == nil {
@@ -102,8 +109,9 @@ func (p *plan) rejectedView(source int, rejection *Rejection) *view {
 // numberOccurrences tells apart one source's rejected rows that have the same key, and puts them all in order.
 func (p *plan) numberOccurrences(records []*Record, overflow *recordStore) {
 	const many = 1000
-	putInOrder(records, records)
-	var inMemory recordStore
+	inMemory := new(recordStore)
+	overflow = cmp.Or(overflow, inMemory)
+	putInOrder(records, records, overflow.disk)
 	for len(records) > 0 {
 		n := 1
 		for n < len(records) && bytes.Equal(records[n].key, records[0].key) {
@@ -112,10 +120,10 @@ func (p *plan) numberOccurrences(records []*Record, overflow *recordStore) {
 		switch {
 		case n == 1:
 			records[0].Occurrence = 0
-		case n > many && overflow != nil:
+		case n > many:
 			p.numberByContents(records[:n], overflow)
 		default:
-			p.numberByContents(records[:n], &inMemory)
+			p.numberByContents(records[:n], inMemory)
 		}
 		records = records[n:]
 	}
@@ -129,17 +137,22 @@ func (p *plan) numberByContents(same []*Record, store *recordStore) {
 		contents = record.Rejection.appendContents(contents[:0], p.columns)
 		standIns[i] = store.save(nil, 0, contents, i, nil)
 	}
-	putInOrder(same, standIns)
+	putInOrder(same, standIns, store.disk)
 	for i, record := range same {
 		record.Occurrence = i + 1
 	}
 }
 
 // putInOrder gives some records the order of as many others.
-func putInOrder(records, by []*Record) {
-	sorted := sortRecords(by)
-	unsorted := slices.Clone(records)
-	for i, item := range sorted {
-		records[i] = unsorted[item.index]
+func putInOrder(records, by []*Record, onDisk *disk) {
+	sorted := sortRecords(by, onDisk)
+	// Each cycle of places is followed once, so that no second list is needed.
+	for start := range sorted {
+		first, at := records[start], start
+		for from := int(sorted[at].index); from != start; from = int(sorted[at].index) {
+			records[at], sorted[at].index = records[from], uint32(at)
+			at = from
+		}
+		records[at], sorted[at].index = first, uint32(at)
 	}
 }

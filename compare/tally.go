@@ -143,7 +143,7 @@ func (p *plan) result(t *tally) *Result {
 			r.Differences = append(r.Differences, Difference{Kind: KindColumn, Column: c, In: column.In})
 		}
 	}
-	r.listDifferences(append(t.records, p.rejectedRecords(r, t)...))
+	r.listDifferences(p.withRejected(r, t))
 	return r
 }
 
