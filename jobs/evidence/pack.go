@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -17,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/signoff"
@@ -131,7 +133,7 @@ func (w *packer) leaveOut(ctx context.Context, input store.Input) string {
 // rehearse repeats the runs as an auditor will. One whose files do not give its result there, as
 // when its rules look something up in a database, is repeated from its rows instead.
 func (w *packer) rehearse(ctx context.Context) (repeats []Repeat, err error) {
-	room, err := newRoom(ctx, w.SignOff.Job)
+	room, err := newRoom(ctx, w.SignOff.Job, w.Progress())
 	if err != nil {
 		return nil, err
 	}
@@ -159,21 +161,31 @@ func (w *packer) rehearse(ctx context.Context) (repeats []Repeat, err error) {
 }
 
 // copyFile copies the input that is to be a member.
-func (w *packer) copyFile(to io.Writer, member string) error {
+func (w *packer) copyFile(ctx context.Context, to io.Writer, member string) error {
 	input := w.files[member]
 	file, err := os.Open(w.onDisk(input))
 	if err != nil {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // nothing was written
-	return copyInput(to, file, input)
+	return copyInput(ctx, to, file, input, w.Progress())
 }
 
 // copyInput copies a file, and fails unless it is the one that a run read.
-func copyInput(to io.Writer, from io.Reader, input store.Input) error {
+func copyInput(ctx context.Context, to io.Writer, from io.Reader, input store.Input, progress *table.Progress) error {
+	const step = 1 << 20
 	sum := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(to, sum), io.LimitReader(from, input.Size+1)); err != nil {
-		return err
+	progress.Expect(input.Size)
+	to, from = io.MultiWriter(to, sum), io.LimitReader(from, input.Size+1)
+	for {
+		n, err := io.CopyN(to, from, step)
+		progress.Advance(n)
+		if err == io.EOF { //nolint:errorlint // CopyN returns it bare
+			break
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != input.SHA256 {
 		return errors.New(input.Path + " is not the file that the run read")
@@ -210,7 +222,7 @@ func (w *packer) write(ctx context.Context, to io.Writer) error {
 		}
 	}
 	for name := range w.files {
-		members[name] = func(to io.Writer) error { return w.copyFile(to, name) }
+		members[name] = func(to io.Writer) error { return w.copyFile(ctx, to, name) }
 	}
 	return writeZip(ctx, to, members, w.At)
 }

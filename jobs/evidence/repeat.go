@@ -8,7 +8,6 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/parallel"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
@@ -110,7 +109,7 @@ func (p *repeater) compareFiles(ctx context.Context, session *review.Session, co
 	}
 	// As in a run, one source is then enough.
 	request := reconcile.Request{Job: j, AsOf: p.run.Date, Overrides: overrides, KeepRows: true, Repeats: p.run.ID}
-	p.fresh, err = tableset.Open(ctx, session, request, new(table.Progress))
+	p.fresh, err = tableset.Open(ctx, session, request, p.room.progress)
 	return err
 }
 
@@ -144,7 +143,7 @@ func (p *repeater) compareAgain(ctx context.Context, t *signoff.Table) error {
 	}
 	request.KeepRows, request.Repeats = true, p.run.ID
 	kept := func(source string) (compare.Source, error) { return p.room.RowsAsCompared(ctx, t.Run, source) }
-	fresh, err := reconcile.Shared{History: p.room.History, Kept: kept}.Open(ctx, request, new(table.Progress))
+	fresh, err := reconcile.Shared{History: p.room.History, Kept: kept}.Open(ctx, request, p.room.progress)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -25,9 +27,11 @@ import (
 type room struct {
 	*history.History
 	root *os.Root
+	// progress counts the work of all that is done in it.
+	progress *table.Progress
 }
 
-func newRoom(ctx context.Context, name string) (*room, error) {
+func newRoom(ctx context.Context, name string, progress *table.Progress) (*room, error) {
 	if name == "" || strings.ContainsAny(name, `/\`) || !filepath.IsLocal(name+job.Suffix) {
 		return nil, fmt.Errorf("%s cannot name a job", words.Quote(name))
 	}
@@ -35,7 +39,7 @@ func newRoom(ctx context.Context, name string) (*room, error) {
 	if err != nil {
 		return nil, scratch.Explain(err)
 	}
-	r := &room{}
+	r := &room{progress: progress}
 	if r.root, err = os.OpenRoot(folder); err == nil {
 		r.History, err = history.Open(ctx, &job.Job{Path: filepath.Join(folder, name+job.Suffix)})
 	}
@@ -52,7 +56,7 @@ func (r *room) Close() {
 	_ = os.RemoveAll(r.root.Name()) // what is left is the user's alone
 }
 
-// restore adds a run to the room's history.
+// restore adds a run to the room's history. Several goroutines call read.
 func (r *room) restore(
 	ctx context.Context,
 	summary []byte,
@@ -60,16 +64,13 @@ func (r *room) restore(
 	read func(store.Hash) ([]byte, error),
 ) error {
 	return r.Restore(ctx, summary, func(sink store.Sink) error {
-		for _, hash := range parts {
-			contents, err := read(hash)
+		return parallel.Share(ctx, len(parts), func(ctx context.Context, _, i int) error {
+			contents, err := read(parts[i])
 			if err == nil {
 				_, err = sink.Blob(ctx, contents)
 			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+			return err
+		})
 	})
 }
 
@@ -101,7 +102,7 @@ func (r *room) placeLists(lists audit.Texts) error {
 }
 
 // copier copies the member of a pack that is one of a run's files.
-type copier func(to io.Writer, member string) error
+type copier func(ctx context.Context, to io.Writer, member string) error
 
 // placeInputs writes a run's files, each under its own source, and returns what has the job read them.
 func (r *room) placeInputs(ctx context.Context, run *history.Run, copyFile copier) (given []job.Argument, _ error) {
@@ -115,7 +116,7 @@ func (r *room) placeInputs(ctx context.Context, run *history.Run, copyFile copie
 		if input.SHA256 == "" || slices.Contains(files[input.Source], r.pathOf(name)) {
 			continue
 		}
-		if err := r.write(name, func(to io.Writer) error { return copyFile(to, name) }); err != nil {
+		if err := r.write(name, func(to io.Writer) error { return copyFile(ctx, to, name) }); err != nil {
 			return nil, err
 		}
 		files[input.Source] = append(files[input.Source], r.pathOf(name))

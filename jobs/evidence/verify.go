@@ -10,11 +10,13 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/klauspost/compress/zip"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/signoff"
@@ -74,20 +76,22 @@ type verifier struct {
 	*Verification
 	manifest manifest
 	// members go by their names, and unread are those that nothing has accounted for yet.
-	members map[string]*zip.File
-	unread  map[string]bool
-	inputs  map[string]store.Input
+	members  map[string]*zip.File
+	unread   map[string]bool
+	mu       sync.Mutex
+	inputs   map[string]store.Input
+	progress *table.Progress
 }
 
 // Verify checks the pack at path against its signatures and seals, and repeats its runs in a
 // temporary folder. It fails only if the file is no pack that it knows, or it cannot do its work.
-func Verify(ctx context.Context, path string) (*Verification, error) {
+func Verify(ctx context.Context, path string, progress *table.Progress) (*Verification, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // nothing was written
-	v := &verifier{Verification: &Verification{}, inputs: map[string]store.Input{}}
+	v := &verifier{Verification: &Verification{}, inputs: map[string]store.Input{}, progress: progress}
 	if err := v.open(file); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -97,7 +101,7 @@ func Verify(ctx context.Context, path string) (*Verification, error) {
 	if v.Broken != nil {
 		return v.Verification, nil
 	}
-	if v.room, err = newRoom(ctx, v.SignOff.Job); err != nil {
+	if v.room, err = newRoom(ctx, v.SignOff.Job, progress); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	v.History = v.room.History
@@ -156,7 +160,9 @@ func (v *verifier) use(name string, with func(io.Reader) error) error {
 	if member == nil {
 		return fmt.Errorf("%s is missing", name)
 	}
+	v.mu.Lock()
 	delete(v.unread, name)
+	v.mu.Unlock()
 	contents, err := member.Open()
 	if err == nil {
 		defer contents.Close() //nolint:errcheck // nothing was written
@@ -179,8 +185,8 @@ func (v *verifier) read(name string) (text []byte, err error) {
 	return text, err
 }
 
-func (v *verifier) copyFile(to io.Writer, member string) error {
-	return v.use(member, func(from io.Reader) error { return copyInput(to, from, v.inputs[member]) })
+func (v *verifier) copyFile(ctx context.Context, to io.Writer, member string) error {
+	return v.use(member, func(from io.Reader) error { return copyInput(ctx, to, from, v.inputs[member], v.progress) })
 }
 
 func (v *verifier) readSignOff() error {
@@ -246,7 +252,7 @@ func (v *verifier) checkInputs(ctx context.Context, run *history.Run) error {
 			continue
 		}
 		v.inputs[name] = input
-		if err := v.copyFile(io.Discard, name); err != nil {
+		if err := v.copyFile(ctx, io.Discard, name); err != nil {
 			return err
 		}
 	}

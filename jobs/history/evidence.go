@@ -55,7 +55,7 @@ func (h *History) JobOf(ctx context.Context, run *Run) (*job.Job, job.Overrides,
 
 // RowsAsCompared is Rows with all that decides how they compare with another source's.
 func (h *History) RowsAsCompared(ctx context.Context, run *Run, source string) (compare.Source, error) {
-	s, err := h.snapshot(ctx, run, source)
+	s, err := h.Snapshot(ctx, run, source)
 	if err != nil {
 		return compare.Source{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -58,6 +59,9 @@ func Open(ctx context.Context, j *job.Job) (*History, error) {
 
 // Close releases the file. Results that were loaded from it stay usable.
 func (h *History) Close() { h.store.Close() }
+
+// Progress counts the work of long readings of the history.
+func (h *History) Progress() *table.Progress { return &h.store.Progress }
 
 // Size is the number of bytes that the history takes on disk.
 func (h *History) Size() int64 { return h.store.Size() }

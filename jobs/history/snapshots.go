@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/store"
 )
 
-// snapshot opens what a run kept of a source.
-func (h *History) snapshot(ctx context.Context, run *Run, name string) (*store.Snapshot, error) {
+// Snapshot opens what a run kept of a source.
+func (h *History) Snapshot(ctx context.Context, run *Run, name string) (*store.Snapshot, error) {
 	switch source := run.Source(name); {
 	case run.Damage != nil:
 		return nil, run.Damage
@@ -41,22 +40,11 @@ func inRun(run *Run, err error) error {
 
 // ColumnNames returns the names of the columns that a source had in a run.
 func (h *History) ColumnNames(ctx context.Context, run *Run, source string) ([]string, error) {
-	s, err := h.snapshot(ctx, run, source)
+	s, err := h.Snapshot(ctx, run, source)
 	if err != nil {
 		return nil, err
 	}
 	return s.Names(), nil
-}
-
-// Rows returns the rows that a source had in a run, after its rules, and how each column was read.
-// Close the table when done.
-func (h *History) Rows(ctx context.Context, run *Run, source string) (*table.Table, []table.Reading, error) {
-	s, err := h.snapshot(ctx, run, source)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := s.Table(ctx)
-	return t, s.Readings(), inRun(run, err)
 }
 
 // rowless is the days on which some table has no snapshots.

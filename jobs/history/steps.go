@@ -226,7 +226,7 @@ func readAhead(ctx context.Context, loads []func() (*loaded, error)) (stop func(
 }
 
 func (w *walk) load(ctx context.Context, run *Run, name string) (*loaded, error) {
-	s, err := w.snapshot(ctx, run, name)
+	s, err := w.Snapshot(ctx, run, name)
 	if err != nil {
 		return nil, err
 	}

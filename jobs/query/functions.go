@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"modernc.org/sqlite"
+	"modernc.org/sqlite/vtab"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -21,6 +22,7 @@ var registration sync.Once
 
 func registerFunctions() {
 	registration.Do(func() {
+		_ = vtab.RegisterModule(nil, moduleName, module{}) // the name is not taken
 		sqlite.MustRegisterCollationUtf8(byValue, func(a, b string) int { return bytes.Compare(ordered(a), ordered(b)) })
 		sqlite.MustRegisterFunction("exact_sum", &sqlite.FunctionImpl{
 			NArgs:         1,

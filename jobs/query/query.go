@@ -1,7 +1,7 @@
 // Package query answers SQL about the recorded runs of a job.
 //
-// A query never sees the history's own file. It runs in a temporary database,
-// into which just the tables and columns that it names are unpacked.
+// A query never sees the history's own file. It runs in a temporary database, whose
+// virtual tables hold just the tables and columns that it names.
 package query
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -47,21 +48,13 @@ func Run(
 	if err != nil {
 		return result, nil, err
 	}
-	registerFunctions()
-	// A database without a name is private, spills to a temporary file, and goes when it is closed.
-	// Without _dqs=0, a quoted name that no column has is taken for a string.
-	connector, err := sqlite.NewConnector("file:?_dqs=0&_pragma=journal_mode(OFF)&_pragma=cache_size(-65536)")
+	s := newSession(h, run)
+	s.mentions = mentionsOf(statement)
+	disconnect, err := s.connect(ctx)
 	if err != nil {
 		return result, nil, err
 	}
-	db := sql.OpenDB(connector)
-	defer db.Close() //nolint:errcheck // nothing in it is kept
-	s := newSession(h, run)
-	s.mentions = mentionsOf(statement)
-	if s.conn, err = db.Conn(ctx); err != nil {
-		return result, nil, err
-	}
-	defer s.conn.Close() //nolint:errcheck // as above
+	defer disconnect()
 	for {
 		result, err = s.ask(ctx, statement)
 		var failure *sqlite.Error
@@ -93,6 +86,7 @@ type session struct {
 	// last has the numbers of the runs that stand for their days.
 	last     map[int]bool
 	unpacked map[string]bool
+	offered  []*virtualTable
 }
 
 func newSession(h *history.History, run *history.Run) *session {
@@ -108,6 +102,31 @@ func newSession(h *history.History, run *history.Run) *session {
 		s.last[day.ID] = true
 	}
 	return s
+}
+
+// connect opens the database.
+func (s *session) connect(ctx context.Context) (disconnect func(), _ error) {
+	registerFunctions()
+	// SQLite takes its cache once for tables, and again for each sort.
+	const largestCache = 64 << 20
+	cache := largestCache / scratch.Shares(8*largestCache)
+	// A database without a name is private, spills to a temporary file, and goes when it is closed.
+	// Without _dqs=0, a quoted name that no column has is taken for a string.
+	const settings = "file:?_dqs=0&_pragma=journal_mode(OFF)&_pragma=cache_size(-%d)"
+	connector, err := sqlite.NewConnector(fmt.Sprintf(settings, max(1, cache>>20)<<10))
+	if err != nil {
+		return nil, err
+	}
+	db := sql.OpenDB(connector)
+	if s.conn, err = db.Conn(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return func() {
+		_, _ = s.conn.Close(), db.Close() // nothing in it is kept
+		for _, t := range s.offered {
+			t.withdraw()
+		}
+	}, nil
 }
 
 func (s *session) ask(ctx context.Context, statement string) (output.Table, error) {

@@ -104,8 +104,11 @@ func (s *session) unpack(ctx context.Context, name string) error {
 	}
 	s.unpacked[name] = true
 	r := &relation{}
-	defer r.spool.Close() //nolint:errcheck // it cannot fail
+	defer r.disk.Close() // what is on disk is copied into the database
 	if err := s.fill(ctx, name, r); err != nil {
+		return err
+	}
+	if err := r.flush(); err != nil {
 		return err
 	}
 	return s.create(ctx, name, r)
@@ -189,43 +192,6 @@ func (s *session) runsAt(when string) ([]*history.Run, error) {
 	}
 	run, err := s.history.Find(which)
 	return []*history.Run{run}, err
-}
-
-func (s *session) addSnapshot(ctx context.Context, r *relation, run *history.Run, source string, dated bool) error {
-	t, readings, err := s.history.Rows(ctx, run, source)
-	if err != nil {
-		return err
-	}
-	defer t.Close() //nolint:errcheck // nothing was written
-	places := table.MatchNames(r.columns, t.Names())
-	for c, place := range places {
-		if place < 0 || dated && place < 2 {
-			places[c] = len(r.columns)
-			r.columns = append(r.columns, t.Columns[c].Name)
-		}
-	}
-	rows := snapshotRows{readings: readings, places: places, width: len(r.columns)}
-	for c, place := range places {
-		if s.mentions.has(r.columns[place]) {
-			rows.wanted = append(rows.wanted, c)
-		}
-	}
-	if dated {
-		rows.first = []table.Value{
-			{Kind: table.Number, Text: []byte(strconv.Itoa(run.ID))},
-			{Kind: table.Date, Text: []byte(run.Day())},
-		}
-	}
-	for c := range readings {
-		readings[c].FoldCase = false
-		readings[c].Conversion = table.Conversion{}
-	}
-	for _, part := range t.Parts {
-		if err := rows.addPart(ctx, r, part); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func fraction(rate compare.Rate) number {

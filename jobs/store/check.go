@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -21,7 +22,8 @@ func (s *Store) Check(ctx context.Context) (faults []string, err error) {
 	if err != nil || len(runs) == 0 {
 		return nil, err
 	}
-	c := &checker{Reader: s.Reader(), seen: map[Hash]error{}}
+	c := &checker{Reader: s.Reader(), seen: map[Hash]error{}, progress: &s.Progress}
+	c.progress.Expect(s.Size())
 	var damaged []string
 	for _, run := range runs {
 		if err := c.run(ctx, run); errors.Is(err, ErrDamaged) {
@@ -56,6 +58,8 @@ type checker struct {
 	Reader
 	mu   sync.Mutex
 	seen map[Hash]error
+	// progress may be nil.
+	progress *table.Progress
 }
 
 // unsound is the error for a part of a run that is damaged.
@@ -158,11 +162,23 @@ func (c *checker) leaves(ctx context.Context, hashes []Hash) error {
 		err, seen := c.seen[hashes[i]]
 		c.mu.Unlock()
 		if !seen {
-			_, err = c.Blob(ctx, hashes[i])
+			err = c.leaf(ctx, hashes[i])
 			c.mu.Lock()
 			c.seen[hashes[i]] = err
 			c.mu.Unlock()
 		}
 		return err
 	})
+}
+
+func (c *checker) leaf(ctx context.Context, hash Hash) error {
+	data, err := c.packed(ctx, hash)
+	if err != nil {
+		return err
+	}
+	c.progress.Advance(int64(len(data)))
+	if _, sound := unpack(data, hash); !sound {
+		return c.altered()
+	}
+	return nil
 }

@@ -38,10 +38,9 @@ type ColumnReader struct {
 	field   columnar.Field
 }
 
-// ColumnVisit is given the cells of the i-th of the columns that are read, for some rows from the first
-// of a block. A strip has one for each row, unless there are codes, which pick one for each.
-// Both are valid during the call.
-type ColumnVisit func(i, first int, strip *table.Strip, codes []uint32) error
+// ColumnVisit is given the next cells of the i-th of the columns that are read. A strip has one
+// for each row, unless there are codes, which pick one for each. Both are valid during the call.
+type ColumnVisit func(i int, strip *table.Strip, codes []uint32)
 
 // Read visits some columns of a block, but for those that its part lacks.
 func (r *ColumnReader) Read(ctx context.Context, block StoredBlock, columns []int, visit ColumnVisit) error {
@@ -55,7 +54,8 @@ func (r *ColumnReader) Read(ctx context.Context, block StoredBlock, columns []in
 		if !sound {
 			return reader.altered()
 		}
-		return r.cut(decodeBlock(contents, 0), block.part, columns, visit)
+		r.cut(decodeBlock(contents, 0), block.part, columns, visit)
+		return nil
 	}
 	rows, trailer, sound := openColumns(&r.decoder, data, block.hash)
 	if !sound || rows != block.Rows {
@@ -72,26 +72,19 @@ func (r *ColumnReader) Read(ctx context.Context, block StoredBlock, columns []in
 		}
 		strip := r.field.Strip
 		strip.Separator, strip.First, strip.Formats = block.part.Separator, field == 0, formats
-		if err := visit(i, 0, &strip, r.field.Codes); err != nil {
-			return err
-		}
+		visit(i, &strip, r.field.Codes)
 	}
 	return nil
 }
 
-func (r *ColumnReader) cut(block table.Block, p *part, columns []int, visit ColumnVisit) error {
-	fields, first := table.FieldsFor(p.Fields, columns), 0
+func (r *ColumnReader) cut(block table.Block, p *part, columns []int, visit ColumnVisit) {
+	fields := table.FieldsFor(p.Fields, columns)
 	for rows := range slices.Chunk(block.Rows, table.RowsPerCut(fields)) {
 		strips := r.cutter.Cut(p.Separator, fields, block.Data, rows)
 		for i, c := range columns {
-			if p.Fields[c] < 0 {
-				continue
-			}
-			if err := visit(i, first, &strips[p.Fields[c]], nil); err != nil {
-				return err
+			if field := p.Fields[c]; field >= 0 {
+				visit(i, &strips[field], nil)
 			}
 		}
-		first += len(rows)
 	}
-	return nil
 }

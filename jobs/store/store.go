@@ -18,6 +18,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // Jobs live on network drives, where a write-ahead log is unsafe, so the journal
@@ -31,6 +33,9 @@ var ErrDamaged = errors.New("the history is damaged")
 
 // Store is the history of one job. Any goroutine may use it.
 type Store struct {
+	// Progress counts the work of long readings.
+	Progress table.Progress
+
 	path       string
 	db         *sql.DB
 	migrations []migration

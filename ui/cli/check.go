@@ -41,6 +41,9 @@ Exit status: 0 all is sound, 2 something is not.`,
 				return err
 			}
 			c.check(ctx, request.Job)
+			if err := ctx.Err(); err != nil {
+				return err // what was cut short is not faulty
+			}
 			document := reports.OfTable(output.TableOf("Check", []string{"part", "result", "detail"}, c.rows))
 			if err := out.write(ctx, request.Job, document); err != nil {
 				return err
@@ -102,6 +105,7 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 		return
 	}
 	defer h.Close()
+	defer showProgress(h.Progress())()
 	faults, err := h.Check(ctx)
 	for _, fault := range faults {
 		c.add("history", "", errors.New(fault))

@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/evidence"
 	"github.com/tieout-dev/tieout/jobs/guard"
@@ -62,6 +64,8 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 	if err := guard.File(ctx, book.Job, f.path); err != nil {
 		return err
 	}
+	stopProgress := sync.OnceFunc(showProgress(book.Progress()))
+	defer stopProgress()
 	now := book.Status(s)
 	void := now.Void
 	document, err := reports.SignOff(ctx, book.History, s, now)
@@ -84,6 +88,7 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 		At:       now.At,
 	}
 	repeats, err := packing.Write(ctx, f.path)
+	stopProgress()
 	if err != nil {
 		return err
 	}
@@ -120,7 +125,10 @@ Exit status: 0 yes, 1 no, 2 error.`,
 			if err := out.check(); err != nil {
 				return err
 			}
-			v, err := evidence.Verify(ctx, args[0])
+			var progress table.Progress
+			stopProgress := showProgress(&progress)
+			v, err := evidence.Verify(ctx, args[0], &progress)
+			stopProgress()
 			if err != nil {
 				return err
 			}

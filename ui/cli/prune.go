@@ -56,7 +56,10 @@ For unused suppressions, see tieout suppress prune.`,
 					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
 					return nil
 				}
-				if err := h.Remove(command.Context(), runs, newSession(f.author).Author, f.reason); err != nil {
+				stopProgress := showProgress(h.Progress())
+				err = h.Remove(command.Context(), runs, newSession(f.author).Author, f.reason)
+				stopProgress()
+				if err != nil {
 					return err
 				}
 				freed := humanize.IBytes(uint64(max(0, size-h.Size())))

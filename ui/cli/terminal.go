@@ -38,6 +38,7 @@ func showProgress(progress *table.Progress) (stop func()) {
 	go func() {
 		defer close(done)
 		wait := 700 * time.Millisecond
+		start := time.Now()
 		shown := false
 		for {
 			select {
@@ -47,8 +48,7 @@ func showProgress(progress *table.Progress) (stop func()) {
 				}
 				return
 			case <-time.After(wait):
-				read, expected := progress.Bytes()
-				fmt.Fprintf(os.Stderr, "\rreading: %s of %s MB\x1b[K", words.Number(read/1e6), words.Number(expected/1e6))
+				fmt.Fprintf(os.Stderr, "\r%s\x1b[K", describeProgress(progress, time.Since(start)))
 				wait = 200 * time.Millisecond
 				shown = true
 			}
@@ -58,6 +58,15 @@ func showProgress(progress *table.Progress) (stop func()) {
 		close(quit)
 		<-done
 	}
+}
+
+// describeProgress gives the time while the work is of a kind that has no measure.
+func describeProgress(progress *table.Progress, elapsed time.Duration) string {
+	read, expected := progress.Bytes()
+	if read/1e6 >= expected/1e6 {
+		return fmt.Sprintf("working: %.0f s", elapsed.Seconds())
+	}
+	return fmt.Sprintf("reading: %s of %s MB", words.Number(read/1e6), words.Number(expected/1e6))
 }
 
 // standardOutput returns where results go. On a terminal, control characters in
