@@ -10,6 +10,7 @@ import (
 	"modernc.org/sqlite/vtab"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -115,7 +116,7 @@ type index struct {
 type indexedRow struct{ hash, link uint32 }
 
 func (l *lookup) build(t *virtualTable, asNumbers uint64) (*index, error) {
-	x := &index{heads: make([]uint32, 1<<bits.Len(uint(t.rows))), rows: make([]indexedRow, t.rows)}
+	x := &index{heads: scratch.Scattered[uint32](2 << bits.Len(uint(t.rows))), rows: scratch.Scattered[indexedRow](t.rows)}
 	err := parallel.Share(t.ctx, len(t.segments), func(_ context.Context, _, i int) error {
 		var parser table.Parser
 		s := t.segments[i]

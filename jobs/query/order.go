@@ -50,9 +50,20 @@ func (t *virtualTable) encode(column int) (codes []uint16, values []entry) {
 		if t.ctx.Err() != nil {
 			return nil, nil
 		}
+		// Rows mostly share their entries, whose codes need then not be looked up again.
+		var recent [256]struct {
+			ref  uint32
+			code uint16
+		}
 		for row := range s.rows {
 			e := s.at(column, row)
 			if e == nil {
+				continue
+			}
+			ref := s.vectors[column].refs[row]
+			last := &recent[ref%uint32(len(recent))]
+			if last.ref == ref {
+				codes[s.first+row] = last.code
 				continue
 			}
 			text := asString(e.text())
@@ -66,6 +77,7 @@ func (t *virtualTable) encode(column int) (codes []uint16, values []entry) {
 				values = append(values, e)
 			}
 			codes[s.first+row] = code
+			last.ref, last.code = ref, code
 		}
 	}
 	return codes, values

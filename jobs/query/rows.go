@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/store"
@@ -85,6 +86,7 @@ type blockReader struct {
 	columns  store.ColumnReader
 	splitter table.Splitter
 	parser   table.Parser
+	arena    scratch.Arena
 	// entries and refs are buffers.
 	entries []byte
 	refs    []uint32
@@ -113,7 +115,7 @@ func (b *blockReader) extend(v *vector, reading *table.Reading, strip *table.Str
 		b.parser.Reset()
 		b.refs = append(b.refs, v.enter(b.parser.Value(reading, b.splitter.Cell(strip, i))))
 	}
-	b.entries, v.entries = v.entries, slices.Clone(v.entries)
+	b.entries, v.entries = v.entries, b.arena.Copy(v.entries)
 	if codes == nil {
 		v.refs = append(v.refs, b.refs...)
 		return

@@ -75,7 +75,12 @@ func (e entry) text() []byte {
 // asString spares a copy of bytes that never change.
 func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
+// nearestFloat takes a plain decimal of up to floatDigits.
 func nearestFloat(decimal []byte) float64 {
+	// Both numbers are exact, so their quotient is rounded only once.
+	if units, scale, ok := (*table.Reading)(nil).Units(&table.Cell{Bytes: decimal}); ok {
+		return float64(units) / math.Pow10(scale)
+	}
 	nearest, _ := strconv.ParseFloat(asString(decimal), 64) // it is a plain decimal
 	return nearest
 }

@@ -134,6 +134,8 @@ type cursor struct {
 	// segment is nil past the last row.
 	segment *segment
 	row     int
+	// touched keeps the compiler from leaving out the loads of warm.
+	touched byte
 }
 
 // Filter implements vtab.Cursor.
@@ -157,6 +159,9 @@ func (c *cursor) Next() error {
 	if c.chain.index != nil {
 		row, more = c.chain.next()
 	} else if more && c.sorted != nil {
+		if c.place%warmRows == 0 {
+			c.warm(c.sorted[row:min(row+warmRows, len(c.sorted))])
+		}
 		row = int(c.sorted[row])
 	}
 	c.row = row
@@ -167,6 +172,28 @@ func (c *cursor) Next() error {
 		c.segment = c.table.segmentOf(row)
 	}
 	return nil
+}
+
+// warmRows is how many scattered rows are fetched at once.
+const warmRows = 64
+
+// warm brings some rows into the cache. Their misses overlap here, and would not between SQLite's calls.
+func (c *cursor) warm(rows []uint32) {
+	var segments [warmRows]*segment
+	var entries [warmRows]entry
+	for i, row := range rows {
+		segments[i] = c.table.segmentOf(int(row))
+	}
+	for _, column := range c.table.wanted {
+		for i, row := range rows {
+			entries[i] = segments[i].at(column, int(row)-segments[i].first)
+		}
+		for _, e := range entries[:len(rows)] {
+			if len(e) > 0 {
+				c.touched += e[0] + e[min(len(e)-1, 16)]
+			}
+		}
+	}
 }
 
 func (c *cursor) Eof() bool { return c.segment == nil } //nolint:revive,staticcheck // vtab.Cursor names it

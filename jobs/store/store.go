@@ -6,6 +6,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -101,35 +103,42 @@ func (s *Store) change(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := s.migrate(ctx, tx); err != nil {
 		return s.explain(err)
 	}
-	stop := s.writeBackMeanwhile()
+	stop := s.syncMeanwhile()
 	err = work(tx)
-	stop()
-	if err != nil {
+	if err = cmp.Or(err, stop()); err != nil {
 		return s.explain(err)
 	}
 	return s.explain(tx.Commit())
 }
 
-// writeBackMeanwhile keeps the disk at work during a long change, so that its commit has little left to wait for.
-func (s *Store) writeBackMeanwhile() (stop func()) {
-	const interval = 50 * time.Millisecond
+// syncMeanwhile keeps the disk at work during a long change, so that its commit has little left to wait for.
+// SQLite writes to the file only what its journal can undo, so that is safe.
+func (s *Store) syncMeanwhile() (stop func() error) {
+	const interval, step = 50 * time.Millisecond, 4 << 20
 	done := make(chan struct{})
-	go func() {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
+	var syncing errgroup.Group
+	syncing.Go(func() error {
 		for size := s.Size(); ; {
 			select {
 			case <-done:
-				return
-			case <-ticker.C:
+				return nil
+			case <-time.After(interval):
 			}
-			if now := s.Size(); now > size {
-				size = now
-				startWriteback(s.path)
+			now := s.Size()
+			if now < size+step {
+				continue
+			}
+			size = now
+			// Some systems tell of a failed write only once, so the commit may not hear of it.
+			if err := syncEarly(s.path); err != nil {
+				return fmt.Errorf("%s: cannot write the history: %w; %s", s.path, err, checkDisk)
 			}
 		}
-	}()
-	return func() { close(done) }
+	})
+	return func() error {
+		close(done)
+		return syncing.Wait()
+	}
 }
 
 // create makes the file, with the permissions that a shared folder expects and
@@ -148,13 +157,15 @@ func (s *Store) create(ctx context.Context) error {
 	return s.explain(err)
 }
 
+const checkDisk = "check the disk or the share, its free space and your quota"
+
 // explain gives an error of SQLite its file and its remedy.
 func (s *Store) explain(err error) error {
 	var failure *sqlite.Error
 	if !errors.As(err, &failure) {
 		return err
 	}
-	remedy := "check the disk or the share, its free space and your quota"
+	remedy := checkDisk
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR:
 		return fmt.Errorf("%s: %w: %s; restore the file from a backup, or move it away to start a new history",

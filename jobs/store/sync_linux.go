@@ -14,15 +14,15 @@ var descriptors = struct {
 	files map[string]*os.File
 }{files: map[string]*os.File{}}
 
-// startWriteback has the disk begin on what was written to a file, and promises nothing.
-func startWriteback(path string) {
+// syncEarly puts on the disk what was written to a file, if it can be opened.
+func syncEarly(path string) error {
 	descriptors.Lock()
 	defer descriptors.Unlock()
 	file := descriptors.files[path]
 	if file == nil || isDeleted(file) {
 		opened, err := os.Open(path)
 		if err != nil {
-			return
+			return nil //nolint:nilerr // the commit then does all the waiting
 		}
 		if file != nil {
 			_ = file.Close() // nothing was written through it
@@ -30,7 +30,7 @@ func startWriteback(path string) {
 		file = opened
 		descriptors.files[path] = file
 	}
-	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE) // the commit's own sync reports faults
+	return unix.Fdatasync(int(file.Fd()))
 }
 
 func isDeleted(file *os.File) bool {
