@@ -130,15 +130,15 @@ func (s sqliteSession) holdSnapshot(ctx context.Context, path string) (unlockedR
 func (s sqliteSession) settle(ctx context.Context) error {
 	tls := libc.NewTLS()
 	defer tls.Close()
-	if sqlite3.Xsqlite3_get_autocommit(tls, s.handle()) != 0 {
+	if sqlite3.Xsqlite3_get_autocommit(tls, handleOf(s.conn)) != 0 {
 		return errSnapshotGone
 	}
 	return s.query(ctx, "SELECT 1", nil, new(listing))
 }
 
-// handle is the driver's own, for what it has no method for.
-func (s sqliteSession) handle() uintptr {
-	return uintptr(reflect.ValueOf(s.conn).Elem().FieldByName("db").Uint())
+// handleOf returns the driver's own handle of a connection, for what it has no method for.
+func handleOf(conn any) uintptr {
+	return uintptr(reflect.ValueOf(conn).Elem().FieldByName("db").Uint())
 }
 
 func (s sqliteSession) query(ctx context.Context, statement string, args []any, to Receiver) error {
@@ -166,13 +166,14 @@ func (s sqliteSession) queryAsStored(ctx context.Context, statement string, args
 		to = declaring{to, types}
 		statement = reselect(statement, names, func(_ int, column string) string { return "+" + column })
 	}
-	defer s.interruptWhenDone(ctx)()
+	defer InterruptSQLite(ctx, s.conn)()
 	return s.driverSession.query(ctx, statement, args, to)
 }
 
-// interruptWhenDone stops the running query when ctx ends. The driver does so only until the first row.
-func (s sqliteSession) interruptWhenDone(ctx context.Context) (stop func()) {
-	handle := s.handle()
+// InterruptSQLite stops the query on one of the driver's connections when ctx ends.
+// The driver does so only until the first row.
+func InterruptSQLite(ctx context.Context, conn any) (stop func()) {
+	handle := handleOf(conn)
 	interrupted := make(chan struct{})
 	prevent := context.AfterFunc(ctx, func() {
 		defer close(interrupted)

@@ -121,7 +121,13 @@ func (s *session) connect(ctx context.Context) (disconnect func(), _ error) {
 	if s.conn, err = db.Conn(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
+	stop := func() {}
+	_ = s.conn.Raw(func(conn any) error { // it fails only once the connection is closed
+		stop = sqldb.InterruptSQLite(ctx, conn)
+		return nil
+	})
 	return func() {
+		stop()
 		_, _ = s.conn.Close(), db.Close() // nothing in it is kept
 		for _, t := range s.offered {
 			t.withdraw()
