@@ -2,5 +2,5 @@
 
 package store
 
-// syncEarly leaves all the waiting to the commit. Elsewhere, a descriptor that stays open may keep others from the file.
+// syncEarly leaves all the waiting to the commit. A descriptor that stayed open could keep others from the file.
 func syncEarly(string) error { return nil }

@@ -25,6 +25,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	var out outputFlags
+	var flags readingFlags
 	var c checklist
 	command := &cobra.Command{
 		Use:   "check JOB",
@@ -36,7 +37,7 @@ Exit status: 0 all is sound, 2 something is not.`,
 		Args: atMost(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx := command.Context()
-			request, err := new(readingFlags).jobRequest(args)
+			request, err := flags.jobRequest(args)
 			if err != nil {
 				return err
 			}
@@ -57,6 +58,7 @@ Exit status: 0 all is sound, 2 something is not.`,
 	command.Flags().StringVar(&c.logHash, "log-hash", "",
 		"fail unless the log still has the entry with this `HASH`, which an earlier check printed")
 	out.register(command, reports.Formats)
+	flags.registerMemory(command)
 	return command
 }
 

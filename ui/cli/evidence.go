@@ -57,6 +57,7 @@ Exit status: 0 verify will answer yes, 1 the pack is written and verify will ans
 	command.Flags().StringVarP(&f.path, "output", "o", "", "write the pack to this `FILE`")
 	command.Flags().BoolVar(&f.rowsOnly, "rows-only", false,
 		"leave out the files, which may hold rows and columns that the job's rules drop")
+	f.registerMemory(command)
 	return command
 }
 
@@ -105,6 +106,7 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 }
 
 func verifyCommand() *cobra.Command {
+	var flags readingFlags
 	var out outputFlags
 	command := &cobra.Command{
 		Use:   "verify FILE.zip",
@@ -123,6 +125,9 @@ Exit status: 0 yes, 1 no, 2 error.`,
 				return fmt.Errorf("%s: this is the pack, and writing would replace it; choose another name", args[0])
 			}
 			if err := out.check(); err != nil {
+				return err
+			}
+			if err := flags.setBudget(); err != nil {
 				return err
 			}
 			var progress table.Progress
@@ -146,6 +151,7 @@ Exit status: 0 yes, 1 no, 2 error.`,
 		},
 	}
 	out.register(command, reports.Formats)
+	flags.registerMemory(command)
 	return command
 }
 

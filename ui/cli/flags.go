@@ -93,7 +93,11 @@ func (f *readingFlags) register(command *cobra.Command) {
 		}
 	}
 	f.registerAsOf(command)
-	flags.StringVar(&f.memory, "memory", "",
+	f.registerMemory(command)
+}
+
+func (f *readingFlags) registerMemory(command *cobra.Command) {
+	command.Flags().StringVar(&f.memory, "memory", "",
 		"use temporary files past this `SIZE`, such as 2GiB (default: half of the machine's)")
 }
 

@@ -68,6 +68,7 @@ lists those of each run, and the others but runs have a column table_name.`,
 	flags.register(command)
 	command.Flags().BoolVar(&tables, "tables", false, "list the tables and their columns")
 	out.register(command, reports.Formats)
+	flags.registerMemory(command)
 	return command
 }
 

@@ -2,7 +2,7 @@
 // for repeats in the rows, mostly smaller too, and lets a reader unpack only some fields.
 //
 //	block   = number of rows, number of strips, each strip with its size
-//	strip   = 0 and the pieces of all rows; or how many are distinct, numbers that pick one for each row, and those pieces
+//	strip   = 0 and the pieces of all rows; or how many are distinct, numbers that pick among them, and those
 //	pieces  = what they all start with, numbers for their lengths, and a text of the rest
 //	numbers = the least, a width in bits, and what each has more than the least
 //	text    = a method, its size, and its packed bytes with their size
