@@ -390,7 +390,7 @@ func (s *stage) settleCarried(source int, earlier []earlierRow) {
 	}
 	if len(gone) > 0 {
 		const format = "%s no longer has %s that was open, although it repeats the rows of that day; " +
-			"such a row is carried until it is matched or tagged"
+			"such a row is carried until it is matched or explained"
 		told := note.Warn("carried-gone", format, s.sides[source].Name, words.Count(len(gone), "row"))
 		first := s.placeOf(source, slices.Min(slices.Collect(maps.Keys(gone))))
 		b.notes = append(b.notes, told.At(first.String()).About(s.sides[source].Name))

@@ -250,7 +250,7 @@ func TestWorkbookHoldsTheSameDifferences(t *testing.T) {
 		book := workbookOf(t, d)
 		sheets := map[bool][]record{
 			true:  records(must(book.GetRows("Differences"))),
-			false: records(must(book.GetRows("Suppressed"))),
+			false: records(must(book.GetRows("Explained"))),
 		}
 		if len(sheets[true]) != result.Open || len(sheets[false]) != result.Explained {
 			t.Fatalf("got %d open and %d explained, want %d and %d",

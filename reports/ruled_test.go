@@ -73,7 +73,7 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 		"Causes\nCause|Open|Explained|Total|At stake\n")
 	expectIn(t, sheetText(book, "To investigate"), "|2|owner|value|Bob|Bea|NO_PROOF|MOVED: changed hands|")
 	expectIn(t, sheetText(book, "Rejected rows"), "|4|ours|5|negative amount|DIVERGENT|id=4, owner=Di, amount=-1|")
-	expectIn(t, sheetText(book, "Suppressed"), "|MOVED|changed hands|job rule|id=1, by=registry|log.csv:2|")
+	expectIn(t, sheetText(book, "Explained"), "|MOVED|changed hands|job rule|id=1, by=registry|log.csv:2|")
 	var terminal strings.Builder
 	if err := SetSummary(t.Context(), &terminal, tableset.Of(r), 100, false); err != nil {
 		t.Fatal(err)

@@ -11,7 +11,7 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 )
 
-// sections are the tables of a comparison. Differences and Suppressed between
+// sections are the tables of a comparison. Differences and Explained between
 // them list each difference once; the others are further views.
 func (c *comparison) sections() []Section {
 	sections := c.alone().sections()
@@ -30,7 +30,7 @@ func (s *stack) sections() []Section {
 		sections = append(sections, s.editable(s.doubtFields(), s.listing("To investigate", (*comparison).isInDoubt)))
 	}
 	sections = append(sections, s.wholeRowSections()...)
-	explained := sectionOf(s.explainedFields(), s.listing("Suppressed", (*comparison).isExplained), s.lead())
+	explained := sectionOf(s.explainedFields(), s.listing("Explained", (*comparison).isExplained), s.lead())
 	explained.SheetOnly = !s.has.explained
 	explained.Starts = s.starts((*comparison).isExplained)
 	return append(sections, explained)

@@ -194,7 +194,7 @@ func (d *drawnUp) remainder(a *statement.Account) output.Cell {
 func verdictCell(verdict string, open bool) output.Cell {
 	switch {
 	case verdict == suppress.Divergent:
-		return output.Cell{Text: []byte("untagged"), Mark: output.Differs}
+		return output.Cell{Text: []byte("open"), Mark: output.Differs}
 	case open:
 		return output.Cell{Text: []byte(verdict + " (open)"), Mark: output.Differs}
 	}

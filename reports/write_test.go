@@ -45,7 +45,7 @@ func pdfText(data []byte) string {
 
 func TestWorkbookSheets(t *testing.T) {
 	book := workbookOf(t, reportOf(ordinary(t), nil))
-	const sheets = "Summary, Differences, Unpaired rows, Suppressed, Side by side, Columns"
+	const sheets = "Summary, Differences, Unpaired rows, Explained, Side by side, Columns"
 	expect(t, strings.Join(book.GetSheetList(), ", "), sheets)
 	expectIn(t, sheetText(book, "Summary"),
 		"✗ DIFFER: 6 open differences, 1 explained",
@@ -55,7 +55,7 @@ func TestWorkbookSheets(t *testing.T) {
 	)
 	expectIn(t, sheetText(book, "Differences"), "|3|amount|value|7|8|1|DIVERGENT|FEE: the fee of 0.5|4|4|{")
 	expectIn(t, sheetText(book, "Unpaired rows"), "|007|left|6|right|DIVERGENT|Bond|3|2027-05-31|B|{")
-	expectIn(t, sheetText(book, "Suppressed"), "|ROLLED|moved to a business day|analyst|2027-01-04|2027-02-04|3|3\n")
+	expectIn(t, sheetText(book, "Explained"), "|ROLLED|moved to a business day|analyst|2027-01-04|2027-02-04|3|3\n")
 	expectIn(t, sheetText(book, "Side by side"), "\n2|Beta|10|10.00|2027-02-28|2027-03-01\n")
 
 	var fills []string

@@ -36,7 +36,7 @@ func TestTheBankDemoReconcilesInFewKeys(t *testing.T) {
 	}
 	rows, err := book.GetRows("Statement")
 	text := strings.Join(strings.Fields(fmt.Sprint(rows)), " ")
-	if !strings.Contains(text, "Remainder that nothing explains 0.00") || strings.Contains(text, "untagged") {
+	if !strings.Contains(text, "Remainder that nothing explains 0.00") || strings.Contains(text, " open ") {
 		t.Errorf("the statement is %v, %v", rows, err)
 	}
 }

@@ -30,7 +30,7 @@ func (sub subject) asideStory(width int) []draw.Line {
 		if compare.IsUsualRowsName(aside.Name) {
 			about = "This source has under half the rows of its previous run."
 		}
-		about += " The job's outputs wait until that is tagged."
+		about += " The job's outputs wait until that is explained."
 	}
 	if sub.Kind == compare.KindLayout {
 		about = compare.TopicOf(aside.Name).Describe() + ", which can break what depends on this table."

@@ -116,7 +116,7 @@ func (s *Screen) offer(p *patterns.Spanning, meant map[string][]int, remedies []
 func effectOf(remedy *patterns.Remedy, terms patterns.Terms, allowed *suppress.Allowed) draw.Line {
 	switch {
 	case remedy.IsVerdict() && allowed.LeavesOpen(terms.Verdict):
-		return draw.Text(theme.Warning, "Such differences stay open, since "+terms.Verdict+" settles nothing.")
+		return draw.Text(theme.Warning, "Such differences stay open, since "+terms.Verdict+" explains nothing.")
 	case remedy.IsVerdict() && terms.Cap > 0:
 		return draw.Text(theme.Muted, remedy.Effect+" If there are more than the cap, all stay open.")
 	}

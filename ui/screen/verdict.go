@@ -8,7 +8,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-// WithOpenness adds to a remark that a verdict, as it was typed, settles nothing, if that is so.
+// WithOpenness adds to a remark that a verdict, as it was typed, explains nothing, if that is so.
 func WithOpenness(remark draw.Line, verdict string, allowed *suppress.Allowed) draw.Line {
 	if name := suppress.VerdictName(verdict); allowed.Has(name) && allowed.LeavesOpen(name) {
 		return remark.Add(theme.Warning, " It stays open, with this note.")

@@ -55,7 +55,7 @@ func (s *Screen) addLacking(facts *screen.Facts, r row) {
 		facts.Add("maybe", suggestion.Add(theme.Accent, "  m").Add(theme.Muted, " pairs them"))
 	}
 	if entry := r.Review.Outcome.Rulings[0].Entry; entry != nil {
-		facts.Add("tagged", draw.Text(theme.Good, entry.Verdict+" ").Add(theme.Plain, entry.Reason))
+		facts.Add("verdict", draw.Text(theme.Good, entry.Verdict+" ").Add(theme.Plain, entry.Reason))
 	}
 }
 
