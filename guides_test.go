@@ -27,18 +27,12 @@ func TestGuides(t *testing.T) {
 	for _, page := range pages {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			text, err := os.ReadFile("docs/" + page + ".md")
-			if err != nil {
-				t.Fatal(err)
-			}
 			reader := &guideReader{T: t, folder: t.TempDir()}
-			for _, block := range fenced.FindAllStringSubmatch(string(text), -1) {
+			for _, block := range blocksOf(t, page) {
 				name, language, body := block[1], block[2], block[3]
 				switch {
 				case language == "console":
-					for _, step := range prompt.Split(body, -1)[1:] {
-						reader.run(step)
-					}
+					reader.runAll(body)
 				case name != "":
 					reader.add(name, body)
 				default:
@@ -49,9 +43,49 @@ func TestGuides(t *testing.T) {
 	}
 }
 
+// TestExamples runs the console blocks of the reference pages, on the files in testdata/manual.
+func TestExamples(t *testing.T) {
+	pages := []string{
+		"sources", "statements", "tables", "pipelines", "equality", "keys",
+		"matching", "reconciliation-statement", "job", "rules", "formulas",
+	}
+	for _, page := range pages {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			reader := &guideReader{T: t, folder: t.TempDir(), mayDiffer: true}
+			if err := os.CopyFS(reader.folder, os.DirFS("testdata/manual")); err != nil {
+				t.Fatal(err)
+			}
+			for _, block := range blocksOf(t, page) {
+				if block[2] == "console" {
+					reader.runAll(block[3])
+				}
+			}
+		})
+	}
+}
+
+func blocksOf(t *testing.T, page string) [][]string {
+	text, err := os.ReadFile("docs/" + page + ".md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fenced.FindAllStringSubmatch(string(text), -1)
+}
+
 type guideReader struct {
 	*testing.T
 	folder string
+	// mayDiffer lets a command exit with 1 although no comment says so.
+	mayDiffer bool
+	// status is that of the last command.
+	status string
+}
+
+func (r *guideReader) runAll(console string) {
+	for _, step := range prompt.Split(console, -1)[1:] {
+		r.run(step)
+	}
 }
 
 func (r *guideReader) add(name, text string) {
@@ -75,14 +109,20 @@ func (r *guideReader) run(step string) {
 		r.folder = filepath.Join(r.folder, args[1])
 		return
 	}
+	if typed == "echo $?" {
+		if want := strings.TrimSpace(shown); r.status != want {
+			r.Errorf("the page shows the exit status %s, but it is %s", want, r.status)
+		}
+		return
+	}
 	command := exec.Command(args[0], args[1:]...)
 	command.Dir = r.folder
 	command.Env = append(os.Environ(), "TIEOUT_AUTHOR=analyst")
 	printed, err := command.CombinedOutput()
-	got := strconv.Itoa(exitStatus(err))
+	r.status = strconv.Itoa(exitStatus(err))
 	want := cmp.Or(status, "0")
-	if got != want {
-		r.Fatalf("%s\nexits with %s, not %s:\n%s", typed, got, want, printed)
+	if r.status != want && (!r.mayDiffer || r.status != "1") {
+		r.Fatalf("%s\nexits with %s, not %s:\n%s", typed, r.status, want, printed)
 	}
 	var pattern strings.Builder
 	for line := range strings.Lines(shown) {

@@ -116,7 +116,7 @@ var Settings = []Setting{
 	dialectSetting("row-names", "each row starts with a name that the header skips, as from R (default: found)",
 		func(o *Options) *delimited.Choice { return &o.RowNames }),
 	selecting(bookKinds, namesSetting("sheet",
-		"the `NAMES` or globs of a workbook's sheets (default: all, or against one table the first)",
+		"the `NAMES` or globs of a workbook's sheets (default: all, or against one table the first visible)",
 		func(o *Options) (*string, *[]string) { return &o.Sheet, &o.MoreSheets })),
 	{
 		Name: "encoding",

@@ -61,7 +61,9 @@ func (r Ruling) Reason() string {
 }
 
 // Open reports whether the difference still needs attention.
-func (r Ruling) Open() bool { return r.Allowed.LeavesOpen(r.Verdict()) }
+func (r Ruling) Open() bool {
+	return r.Entry == nil && r.Finding == nil || r.Allowed.LeavesOpen(r.Verdict())
+}
 
 // free reports whether a suppression may cover the difference.
 func (r Ruling) free() bool { return r.Entry == nil && r.Open() }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -111,6 +112,14 @@ type sourceTotal struct {
 	rows       int
 }
 
+// afterName says where the source is from, without repeating a name that is its file's.
+func (s sourceTotal) afterName() string {
+	if ending, named := strings.CutPrefix(s.from, s.name+"."); named {
+		return "." + ending
+	}
+	return " " + s.from
+}
+
 func (m *model) sourceTotals() []sourceTotal {
 	if m.review == nil {
 		return m.whole.sources
@@ -158,7 +167,7 @@ func (m *model) sources(withFiles bool, unit string) draw.Line {
 		}
 		line = line.Add(theme.Plain, source.name)
 		if withFiles {
-			line = line.Add(theme.Muted, " "+source.from)
+			line = line.Add(theme.Muted, source.afterName())
 		}
 		line = line.Add(theme.Plain, " "+words.Number(source.rows)).Add(theme.Muted, unit)
 	}
