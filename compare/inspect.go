@@ -182,6 +182,12 @@ func (in *Inspector) Agree(record *Record, column, a, b int) bool {
 	return in.parser.AllEqual([]table.Value{in.Compared(record, a, column), in.Compared(record, b, column)})
 }
 
+// AgreeWithinTolerance is Agree, but allows the column's tolerance.
+func (in *Inspector) AgreeWithinTolerance(record *Record, column, a, b int) bool {
+	values := []table.Value{in.Compared(record, a, column), in.Compared(record, b, column)}
+	return in.parser.AllEqual(values) || in.result.Columns[column].Tolerance.Allows(values)
+}
+
 // ID returns the name of a difference. It depends only on the key, the column,
 // the kind, the occurrence and the IDScope, so it is the same in every run.
 func (in *Inspector) ID(d *Difference) string {

@@ -108,24 +108,42 @@ func (r *rule) isFilled(in *compare.Inspector, record *compare.Record, source in
 	return false
 }
 
-// agreeing counts the sources among some that have the same values as one.
-func (r *rule) agreeing(in *compare.Inspector, record *compare.Record, source int, among []int) int {
-	n := 0
+// agreement says whether two sources agree in a cell.
+type agreement func(in *compare.Inspector, record *compare.Record, column, a, b int) bool
+
+var (
+	exactly agreement = (*compare.Inspector).Agree
+	nearly  agreement = (*compare.Inspector).AgreeWithinTolerance
+)
+
+// camp returns the sources among some that agree with one.
+func (r *rule) camp(
+	in *compare.Inspector, record *compare.Record, agree agreement, source int, among []int,
+) (camp compare.SourceSet) {
 	for _, other := range among {
 		differs := func(c int) bool {
 			a, b := in.Cell(record, source, c), in.Cell(record, other, c)
-			return !in.Agree(record, c, source, other) || table.Regrouped(&a, &b)
+			return !agree(in, record, c, source, other) || table.Regrouped(&a, &b)
 		}
 		if !slices.ContainsFunc(r.voting, differs) {
-			n++
+			camp |= 1 << other
 		}
 	}
-	return n
+	return camp
 }
 
+// byMajority takes a value that most sources have, or else one that most are within tolerance of.
 func (r *rule) byMajority(in *compare.Inspector, record *compare.Record, filled []int) Choice {
 	for _, s := range filled {
-		if 2*r.agreeing(in, record, s, filled) > len(filled) {
+		if 2*r.camp(in, record, exactly, s, filled).Len() > len(filled) {
+			return Choice{Source: s, Rule: ByMajority}
+		}
+	}
+	for _, s := range filled {
+		camp := r.camp(in, record, nearly, s, filled)
+		// A value may be near two others that are not near each other. Neither pair is then the majority.
+		torn := func(member int) bool { return camp.Has(member) && r.camp(in, record, nearly, member, filled) != camp }
+		if 2*camp.Len() > len(filled) && !slices.ContainsFunc(filled, torn) {
 			return Choice{Source: s, Rule: ByMajority}
 		}
 	}
@@ -167,7 +185,7 @@ func (r *rule) byRecency(in *compare.Inspector, record *compare.Record, filled [
 	return Choice{
 		Source:  latest[0],
 		Rule:    ByPrecedence,
-		Flagged: r.agreeing(in, record, latest[0], latest) < len(latest),
+		Flagged: r.camp(in, record, nearly, latest[0], latest).Len() < len(latest),
 	}
 }
 

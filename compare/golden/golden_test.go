@@ -54,27 +54,59 @@ func TestPick(t *testing.T) {
 		},
 		{"words have no order in time", Policy{Columns: latest}, [3]string{"1|monday", "2|tuesday", "3|"}, "a prefer true"},
 	} {
-		var sources []compare.Source
-		for i, row := range c.rows {
-			var spool table.Spool
-			value, at, _ := strings.Cut(row, "|")
-			if err := spool.Add(2, []table.Cell{{Bytes: []byte("k")}, {Bytes: []byte(value)}, {Bytes: []byte(at)}}); err != nil {
-				t.Fatal(err)
-			}
-			filled := spool.Table(table.Origin{}, []string{"id", "v", "at"})
-			sources = append(sources, compare.Source{Name: string(rune('a' + i)), Table: filled})
-		}
-		r, err := compare.Run(context.Background(), sources, compare.Options{Key: []string{"id"}, EveryRow: true}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		picker, err := NewPicker(r, c.policy)
-		if err != nil {
-			t.Fatal(err)
-		}
-		choice := picker.Pick(r.Inspect(), r.Records[0], 1)
-		if got := fmt.Sprint(r.Sources[choice.Source].Name, " ", choice.Rule, " ", choice.Flagged); got != c.want {
+		if got := pick(t, c.policy, nil, c.rows); got != c.want {
 			t.Errorf("%s: got %s", c.why, got)
 		}
 	}
+}
+
+func TestPickWithinTolerance(t *testing.T) {
+	tolerance, err := table.ParseTolerance("0.005")
+	if err != nil {
+		t.Fatal(err)
+	}
+	majority := Policy{Columns: []ColumnPolicy{{Name: "v", Majority: true}}}
+	latest := Policy{Columns: []ColumnPolicy{{Name: "v", Latest: "at"}}}
+	for _, c := range []struct {
+		why    string
+		policy Policy
+		rows   [3]string
+		want   string
+	}{
+		{"the outlier of the comparison never wins", majority, [3]string{"51.03", "50.03", "50.0269"}, "b majority false"},
+		{"what is no difference is not flagged", majority, [3]string{"6.78", "", "6.7812"}, "a majority false"},
+		{"the very same value goes first", majority, [3]string{"1.004", "1", "1"}, "b majority false"},
+		{"a value between two others decides nothing", majority, [3]string{"1", "1.004", "1.008"}, "a prefer true"},
+		{"near values are no tie", latest, [3]string{"1|2027-01-04", "2|2027-01-05", "2.001|2027-01-05"}, "b prefer false"},
+	} {
+		if got := pick(t, c.policy, tolerance, c.rows); got != c.want {
+			t.Errorf("%s: got %s", c.why, got)
+		}
+	}
+}
+
+// pick returns the source that wins v, its rule, and whether it is flagged.
+func pick(t *testing.T, policy Policy, tolerance *table.Tolerance, rows [3]string) string {
+	t.Helper()
+	var sources []compare.Source
+	for i, row := range rows {
+		var spool table.Spool
+		value, at, _ := strings.Cut(row, "|")
+		if err := spool.Add(2, []table.Cell{{Bytes: []byte("k")}, {Bytes: []byte(value)}, {Bytes: []byte(at)}}); err != nil {
+			t.Fatal(err)
+		}
+		filled := spool.Table(table.Origin{}, []string{"id", "v", "at"})
+		sources = append(sources, compare.Source{Name: string(rune('a' + i)), Table: filled})
+	}
+	options := compare.Options{Key: []string{"id"}, EveryRow: true, Tolerance: tolerance}
+	r, err := compare.Run(context.Background(), sources, options, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	picker, err := NewPicker(r, policy)
+	if err != nil {
+		t.Fatal(err)
+	}
+	choice := picker.Pick(r.Inspect(), r.Records[0], 1)
+	return fmt.Sprint(r.Sources[choice.Source].Name, " ", choice.Rule, " ", choice.Flagged)
 }
