@@ -45,7 +45,7 @@ func (s *Spanning) Remedies(ctx context.Context, set *tableset.Set, progress *ta
 // joined makes one remedy of those of the parts.
 func (s *Spanning) joined(set *tableset.Set, own []Remedy) Remedy {
 	whole := own[0]
-	once := s.isEverywhere(set) && whole.Kind != "decode" && sameEdits(own)
+	once := s.isEverywhere(set) && whole.Kind != "decode" && whole.Kind != "convert" && sameEdits(own)
 	// Beside times with offsets, a zone can spoil no other table, and is the whole source's.
 	zoneOnce := whole.Zone != "" && s.Parts[0].n == besideInstants
 	if !once && !zoneOnce {

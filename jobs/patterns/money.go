@@ -12,16 +12,18 @@ import (
 var (
 	moneyLikeName = words.Pattern(
 		`(?i)amount|amt|price|total|gross|balance|cost|commission|revenue|salary|` +
-			`notional|principal|premium|payment|proceeds|` +
+			`notional|principal|premium|payment|proceeds|budget|expense|income|profit|` +
 			`(^|[^a-z])(net|fees?|tax|vat|par|cap|paid|cash|debit|credit|value|sales|ebitda|pnl|usd|eur|gbp)($|[^a-z])`,
 	)
 	otherNumberName = words.Pattern(
 		`(?i)%|/|(^|[^a-z])(id|code|no|nr|number|ref|cent(re|er)|year|date|rate|ratio|pct|percent|yield|coupon|` +
 			`qty|quantity|count|lat|lon|lng|latitude|longitude|weight|score)($|[^a-z])`,
 	)
+	// centsFormat shows two decimals, which a workbook's number need not have.
+	centsFormat = words.Pattern(`^[^%]*0\.00([^0#%E][^%]*)?$`)
 )
 
-// amountColumns guesses which columns hold money: those named so, and others with cents.
+// amountColumns guesses which columns hold money: those named so, and others that have or show cents.
 func amountColumns(r *compare.Result) []bool {
 	amounts := make([]bool, len(r.Columns))
 	if c := r.ItemColumn(compare.ItemAmount); c >= 0 {
@@ -34,7 +36,8 @@ func amountColumns(r *compare.Result) []bool {
 	for _, record := range Spread(r.Records, 200) {
 		for c := range r.Columns {
 			if value := in.Value(record, record.In.First(), c); value.Kind == table.Number {
-				cents[c] = cents[c] || places(value.Text) == 2
+				format := in.Cell(record, record.In.First(), c).Format
+				cents[c] = cents[c] || places(value.Text) == 2 || centsFormat().MatchString(format.String())
 				finer[c] = finer[c] || places(value.Text) > 4
 			}
 		}

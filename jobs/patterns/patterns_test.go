@@ -330,6 +330,25 @@ func TestMoney(t *testing.T) {
 	}
 }
 
+func TestAWorkbookShowsCentsThatItDoesNotStore(t *testing.T) {
+	for format, want := range map[string]string{"#,##0.00": "800", "0.00_);(0.00)": "800", "0.00%": "", "0.000": ""} {
+		t.Chdir(t.TempDir())
+		book := excelize.NewFile()
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		for i, row := range [][]any{{"id", "Actual"}, {1, 5}, {2, -800}} {
+			err = errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+		}
+		if err := errors.Join(err, book.SetCellStyle("Sheet1", "B2", "B3", style), book.SaveAs("a.xlsx")); err != nil {
+			t.Fatal(err)
+		}
+		write(t, "b.csv", "id,Actual\n1,5\n")
+		r := openJob(t, "key: [id]\nsources: {a: a.xlsx, b: b.csv}")
+		if got := string(find(t, r)[0].Money.Text); got != want {
+			t.Errorf("%s: %q is at stake, want %q", format, got, want)
+		}
+	}
+}
+
 func TestOneCauseInManyColumns(t *testing.T) {
 	r := open(t, "key: [id]", "id,Jan €,Feb `x`,true,gone\n1,1.004,2.006,3.003,x\n", "id,Jan €,Feb `x`,true\n1,1,2.01,3\n")
 	all := find(t, r)

@@ -3,7 +3,6 @@ package patterns
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -125,8 +124,12 @@ func (p *Pattern) Remedies(ctx context.Context, reviewed *review.Review, progres
 		remedies = slices.Insert(remedies, 0, p.zoneRemedy(r))
 	case letterCase:
 		remedies = append(remedies, anyCase(columns))
-	case pair, recoded:
-		remedies = append(remedies, p.decoding(r)...)
+	case pair:
+		remedies = append(remedies, p.decoding(r, p.odd)...)
+	case recoded:
+		remedies = p.withRecoding(r, remedies)
+	case scale, signFlip:
+		remedies = append(p.converting(r), remedies...)
 	case outside, outsideDate:
 		columns = []string{p.a} // it is ignored by its name, as a column is
 	}
@@ -189,39 +192,6 @@ func (p *Pattern) tolerance(r *compare.Result) string {
 		}
 	}
 	return halfUnit(p.n)
-}
-
-// decoding gives the odd sources the others' values, if each of theirs stands for just one.
-func (p *Pattern) decoding(r *compare.Result) []Remedy {
-	pairs := p.valuePairs(r, math.MaxInt)
-	meanings := map[string]bool{}
-	for _, values := range pairs {
-		if meanings[values[1]] {
-			return nil
-		}
-		meanings[values[1]] = true
-	}
-	return []Remedy{{
-		Kind:   "decode",
-		Effect: "The values will be translated before they are compared, in every row.",
-		edit: forEach(r.Names(p.odd), func(source string) job.Edit {
-			return forEach(p.ColumnNames(r), func(column string) job.Edit {
-				return job.AddRule(source, decodeStep(column, pairs))
-			})
-		}),
-	}}
-}
-
-// decodeStep has the odd value of each pair stand for the base one.
-func decodeStep(column string, pairs [][2]string) *yamlfile.Node {
-	codes := yamlfile.Map()
-	for _, values := range pairs {
-		codes.Content = append(codes.Content, yamlfile.Scalar(values[1]), yamlfile.Scalar(values[0]))
-	}
-	body := mapping("column", yamlfile.Scalar(column))
-	yamlfile.Set(body, "if_missing", yamlfile.Scalar("keep"))
-	yamlfile.Set(body, "map", codes)
-	return mapping("decode", body)
 }
 
 func mapping(name string, value *yamlfile.Node) *yamlfile.Node {

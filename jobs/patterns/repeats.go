@@ -26,7 +26,8 @@ func (g *group) repeats(rd *reader) []Pattern {
 		}
 	}
 	pairs := t.frequent(free)
-	if codes := t.codes(pairs, rd.result.Columns[g.column].Cells.Equal() == 0); codes != nil {
+	seldomAgrees := 20*rd.result.Columns[g.column].Cells.Equal() <= len(g.members)
+	if codes := t.codes(pairs, seldomAgrees); codes != nil {
 		members := slices.Concat(codes...)
 		slices.Sort(members)
 		base, odd := values(codes[0][0])
@@ -99,15 +100,15 @@ func (t tally) frequent(free []int32) [][]int32 {
 }
 
 // codes returns the pairs that translate one vocabulary into another. It takes
-// several to tell that from separate changes, unless the column never agrees.
-func (t tally) codes(pairs [][]int32, neverAgrees bool) [][]int32 {
+// several to tell that from separate changes, unless the column seldom agrees.
+func (t tally) codes(pairs [][]int32, seldomAgrees bool) [][]int32 {
 	const several = 4
 	codes := slices.DeleteFunc(slices.Clone(pairs), func(members []int32) bool {
 		m := &t.members[members[0]]
 		shared := t.sides[0][m.hash[1]] >= len(members)/2 || t.sides[1][m.hash[0]] >= len(members)/2
 		return !m.text || shared || 10*len(members) < 9*t.sides[1][m.hash[1]]
 	})
-	if len(codes) >= several || len(codes) > 1 && neverAgrees {
+	if len(codes) >= several || len(codes) > 1 && seldomAgrees {
 		return codes
 	}
 	return nil
