@@ -132,6 +132,14 @@ func TestMissingTablesAreTaggedSkippedOrPaired(t *testing.T) {
 	d.press("/fees", "enter", "t").shows("Here t explains a table that is missing")
 }
 
+func TestTablesWithOtherColumnsArePairedByChoice(t *testing.T) {
+	d := openFolders(t, "old/CUSTMAST.csv", "id,CUST_NM\n1,Ann\n2,Bo\n", "new/clients.csv", "id,name\n1,Ann\n2,Bo\n")
+	d.press("g").shows("› • clients missing", "m pair", "if a missing table has another name in right")
+	d.press("m").shows(`Which table is the same as "clients"?`).press("enter").shows(`Paired "clients" and "CUSTMAST"`)
+	d.wrote(foldersJob, "table: CUSTMAST")
+	d.press("m").shows("Here m pairs two tables")
+}
+
 func TestAFailedTableIsMended(t *testing.T) {
 	t.Run("by a question", func(t *testing.T) {
 		d := openFolders(t, "old/dues.csv", "id,due\n1,2027-04-02\n", "new/dues.csv", "id,due\n1,02/04/2027\n")

@@ -15,8 +15,12 @@ func (s *Set) OwnNotes() []note.Note {
 	return slices.Concat(s.approvals.Notes(), s.Request.Notes, s.Notes)
 }
 
-// mostOfACause is how many of the tables' notes of one kind are told, before the rest are counted.
-const mostOfACause = 5
+const (
+	// mostOfACause is how many of the tables' notes of one kind are all told.
+	mostOfACause = 6
+	// examplesOfACause is how many are told if there are more. The rest are counted.
+	examplesOfACause = 2
+)
 
 // AllNotes returns the whole's notes, and then the tables', each under the names of the tables that have it.
 func (s *Set) AllNotes() []note.Note {
@@ -35,10 +39,10 @@ func (s *Set) AllNotes() []note.Note {
 	}
 	for _, cause := range causes {
 		alike := byCause[cause]
-		if len(alike) <= mostOfACause+1 {
+		if len(alike) <= mostOfACause {
 			notes = appendTold(notes, alike)
 		} else {
-			notes = append(appendTold(notes, alike[:mostOfACause]), countOf(alike[mostOfACause:]))
+			notes = append(appendTold(notes, alike[:examplesOfACause]), countOf(alike[examplesOfACause:]))
 		}
 	}
 	return notes

@@ -57,6 +57,42 @@ func (p *Plan) suggestRenames(ctx context.Context, groups []*group) {
 			p.suggest(l.group, other.group)
 		}
 	}
+	p.tellHowToPair(all)
+}
+
+// tellHowToPair is for tables that may have a new name and new names for their columns too, as after a migration.
+func (p *Plan) tellHowToPair(all []*leftover) {
+	unsuggested := slices.DeleteFunc(slices.Clone(all), func(l *leftover) bool {
+		return slices.ContainsFunc(p.Renames, func(r Rename) bool { return r.Table == l.name || r.Other == l.name })
+	})
+	for _, l := range unsuggested {
+		for _, other := range unsuggested {
+			if l.isApartFrom(other.group) && p.keepsName(l, other) {
+				const format = "if a missing table has another name in %s, pair the two with m in the workbench, " +
+					"or write in the job: per_table: {NAME: {sources: {%s: {table: OTHER_NAME}}}}"
+				source := other.members[0].of.source.Name
+				p.Notes = append(p.Notes, note.Inform("unpaired-tables", format, source, source))
+				return
+			}
+		}
+	}
+}
+
+// Pairings returns the ways to pair a table that some source lacks, one for each table that is only in such sources.
+func (s *Set) Pairings(t *Table) (pairings [][]Rename) {
+	for _, other := range s.Tables {
+		var renames []Rename
+		for _, source := range s.Job.SourceNames() {
+			if !slices.Contains(other.MissingFrom, source) {
+				renames = append(renames, Rename{Table: t.Name, Source: source, Other: other.Name})
+			}
+		}
+		hasBoth := func(r Rename) bool { return !slices.Contains(t.MissingFrom, r.Source) }
+		if len(renames) > 0 && !slices.ContainsFunc(renames, hasBoth) {
+			pairings = append(pairings, renames)
+		}
+	}
+	return pairings
 }
 
 // likest returns the table with the likest columns and, among those, the likest name, or nil.

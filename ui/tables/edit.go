@@ -14,6 +14,7 @@ import (
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/dialog"
 	"github.com/tieout-dev/tieout/ui/draw"
+	"github.com/tieout-dev/tieout/ui/picker"
 	"github.com/tieout-dev/tieout/ui/screen"
 	"github.com/tieout-dev/tieout/ui/theme"
 )
@@ -123,14 +124,27 @@ func (s *Screen) renames(r row) []tableset.Rename {
 	})
 }
 
-func (s *Screen) hasRename(r row) bool { return len(s.renames(r)) > 0 }
+func (s *Screen) canPair(r row) bool { return len(s.set.Pairings(r.Table)) > 0 }
 
+// rename pairs a table with the one that is suggested, or else asks with which.
 func (s *Screen) rename(r row) {
-	renames := s.renames(r)
-	if len(renames) == 0 {
-		s.host.Say("No other table has columns like those of " + words.Quote(r.Name) + ", and a name of its own.")
+	if renames := s.renames(r); len(renames) > 0 {
+		s.pair(renames)
 		return
 	}
+	var items []picker.Item
+	for _, renames := range s.set.Pairings(r.Table) {
+		first := renames[0]
+		items = append(items, picker.Item{Group: first.Source, Label: first.Other, Choose: func() { s.pair(renames) }})
+	}
+	if len(items) == 0 {
+		s.host.Say("Here m pairs two tables that are each missing where the other is. " + words.Quote(r.Name) + " has none.")
+		return
+	}
+	s.host.Open(picker.New("Which table is the same as "+words.Quote(r.Name)+"?", items))
+}
+
+func (s *Screen) pair(renames []tableset.Rename) {
 	if !screen.SetRevisable(s.host, s.set) {
 		return
 	}

@@ -159,7 +159,7 @@ func (s *Screen) Keys() []keys.Group {
 	}
 	own := []keys.Binding{
 		{Keys: "enter", Help: "Go into the table, or mend one that failed", Hint: opens, Do: s.withRow(s.enter)},
-		{Keys: "m", Help: "Accept the rename that is suggested", Hint: hint(s.hasRename, "rename"), Do: s.withRow(s.rename)},
+		{Keys: "m", Help: "Pair it with a table of another name", Hint: hint(s.canPair, "pair"), Do: s.withRow(s.rename)},
 		{
 			Keys: "t",
 			Help: "Tag it, or those marked, as missing",
