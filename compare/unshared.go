@@ -24,6 +24,7 @@ func (p *plan) noSharedColumn() error {
 	}
 	return ColumnError{fmt.Errorf("the sources have no column name in common, so there is nothing to align rows on: %s. "+
 		"Map their columns in the workbench, or with a rename rule in a job; "+
+		"if a source has another identifier, give it the others' with a set or lookup rule; "+
 		"if a header above is data, use --no-header, and if it is a title, --header-row. "+
 		"If the rows share no key, as in a bank statement and a ledger, use --match", strings.Join(headers, "; "))}
 }
