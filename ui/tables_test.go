@@ -133,9 +133,9 @@ func TestMissingTablesAreTaggedSkippedOrPaired(t *testing.T) {
 }
 
 func TestTablesWithOtherColumnsArePairedByChoice(t *testing.T) {
-	d := openFolders(t, "old/CUSTMAST.csv", "id,CUST_NM\n1,Ann\n2,Bo\n", "new/clients.csv", "id,name\n1,Ann\n2,Bo\n")
-	d.press("g").shows("› • clients missing", "m pair", "if a missing table has another name in right")
-	d.press("m").shows(`Which table is the same as "clients"?`).press("enter").shows(`Paired "clients" and "CUSTMAST"`)
+	d := openFolders(t, "old/CUSTMAST.csv", "id,CUST_NM\n1,Ann\n2,Bo\n", "new/people.csv", "id,name\n1,Ann\n2,Bo\n")
+	d.press("/people", "enter").shows("› • people missing", "m pair")
+	d.press("m").shows(`Which table is the same as "people"?`).press("enter").shows(`Paired "people" and "CUSTMAST"`)
 	d.wrote(foldersJob, "table: CUSTMAST")
 	d.press("m").shows("Here m pairs two tables")
 }
