@@ -9,19 +9,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"mime"
 	"mime/multipart"
 	"net/textproto"
+	"os"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/tieout-dev/tieout/internal/table"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/sources/input"
 )
 
-// mostArchived bounds the pages of a web archive, which are kept in memory.
-const mostArchived = 256 << 20
-
 // archivedPages returns the pages of an MHTML file, which Excel calls a single file web page.
+// They are decoded into one temporary file, which goes when nothing refers to it.
 func archivedPages(ctx context.Context, r io.Reader) ([]text, error) {
 	buffered := bufio.NewReader(r)
 	header, err := textproto.NewReader(buffered).ReadMIMEHeader()
@@ -30,8 +34,12 @@ func archivedPages(ctx context.Context, r io.Reader) ([]text, error) {
 	}
 	_, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // Without a boundary there is no part.
 	parts := multipart.NewReader(buffered, parameters["boundary"])
+	decoded, err := scratch.Create()
+	if err != nil {
+		return nil, err
+	}
 	var pages []text
-	for left := int64(mostArchived); ; {
+	for at := int64(0); ; {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // An archive that is cut short wraps it.
 			return pages, nil
@@ -43,41 +51,50 @@ func archivedPages(ctx context.Context, r io.Reader) ([]text, error) {
 		if kind != "text/html" {
 			continue
 		}
-		page, err := readPart(part, parameters["charset"], left)
+		size, err := copyPart(decoded, part, parameters["charset"])
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
-		left -= int64(len(page))
-		pages = append(pages, text{bytes.NewReader(page), int64(len(page))})
+		pages = append(pages, text{io.NewSectionReader(decoded, at, size), size})
+		at += size
 	}
 }
 
-func readPart(part *multipart.Part, charset string, limit int64) ([]byte, error) {
+// copyPart appends a page to a file, as UTF-8.
+func copyPart(to *os.File, part *multipart.Part, charset string) (size int64, err error) {
 	var content io.Reader = part
 	if strings.EqualFold(part.Header.Get("Content-Transfer-Encoding"), "base64") {
 		content = base64.NewDecoder(base64.StdEncoding, part)
 	}
-	page, err := io.ReadAll(io.LimitReader(content, limit+1))
-	switch {
-	case err != nil:
-		return nil, damagedArchive(err)
-	case int64(len(page)) > limit:
-		return nil, table.ErrUnpacksTooFar
-	}
-	charset = cmp.Or(charset, Charset(page[:min(len(page), 4096)]))
-	if charset == "" || strings.EqualFold(charset, "utf-8") {
-		return page, nil
-	}
-	encoding, err := input.Encoding(charset)
+	head, err := io.ReadAll(io.LimitReader(content, 4096))
 	if err != nil {
-		return nil, err
+		return 0, damagedArchive(err)
 	}
-	page, err = encoding.NewDecoder().Bytes(page)
-	// Decoders put one character for every invalid byte, which would make different text equal.
-	if err != nil || bytes.Contains(page, []byte("\ufffd")) {
-		return nil, damagedArchive(errors.New("a page is not in the encoding that it declares"))
+	content = io.MultiReader(bytes.NewReader(head), content)
+	invalid := false
+	if charset = cmp.Or(charset, Charset(head)); charset != "" && !strings.EqualFold(charset, "utf-8") {
+		encoding, err := input.Encoding(charset)
+		if err != nil {
+			return 0, err
+		}
+		// Decoders put one character for every invalid byte, which would make different text equal.
+		watch := runes.Map(func(r rune) rune {
+			invalid = invalid || r == utf8.RuneError
+			return r
+		})
+		content = transform.NewReader(content, transform.Chain(encoding.NewDecoder(), watch))
 	}
-	return page, nil
+	size, err = io.Copy(to, content)
+	var failed *fs.PathError
+	switch {
+	case errors.As(err, &failed) && failed.Path == to.Name():
+		return 0, scratch.Explain(err)
+	case err != nil:
+		return 0, damagedArchive(err)
+	case invalid:
+		return 0, damagedArchive(errors.New("a page is not in the encoding that it declares"))
+	}
+	return size, nil
 }
 
 func damagedArchive(err error) error {
