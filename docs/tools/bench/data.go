@@ -15,6 +15,8 @@ import (
 // any size is generated in flat memory.
 type shape struct {
 	rows int
+	// tables is how many there are, each with those rows, if there is more than one.
+	tables int
 	// changed is how many rows in a thousand differ, in one cell.
 	changed int
 	// extra is how many columns of amounts follow the usual twelve.
@@ -110,7 +112,7 @@ func (s shape) different() int {
 			n++
 		}
 	}
-	return n
+	return n * max(1, s.tables)
 }
 
 // table returns a source for tieout's own writers.

@@ -55,18 +55,13 @@ var (
 		w.WriteString(strings.Join(row, ";") + "\n")
 	}), readCSV + `, delim=';', quote='', decimal_separator=',', dateformat='%%d.%%m.%%Y')`}
 
-	attributeXML = file{extension: ".xml", write: func(w io.Writer, s shape, source int) error {
-		_, errStart := io.WriteString(w, "<feed>\n")
-		err := lines(false, func(w *bufio.Writer, header, row []string) {
-			w.WriteString("<trade")
-			for c, text := range row {
-				w.WriteString(" " + header[c] + `="` + html.EscapeString(text) + `"`)
-			}
-			w.WriteString("/>\n")
-		})(w, s, source)
-		_, errEnd := io.WriteString(w, "</feed>\n")
-		return errors.Join(errStart, err, errEnd)
-	}}
+	attributeXML = framed(".xml", "<feed>\n", lines(false, func(w *bufio.Writer, header, row []string) {
+		w.WriteString("<trade")
+		for c, text := range row {
+			w.WriteString(" " + header[c] + `="` + html.EscapeString(text) + `"`)
+		}
+		w.WriteString("/>\n")
+	}), "</feed>\n")
 )
 
 func as(format output.Format) func(io.Writer, shape, int) error {

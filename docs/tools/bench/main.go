@@ -2,6 +2,11 @@
 // beside the fastest general tool that is installed. It prints a Markdown table.
 //
 //	go build . && go run ./docs/tools/bench [-rows N] [-runs N] ./tieout [WORKLOAD...]
+//
+// The name "features" stands for the workloads that have no peer. With -scale, it checks instead that
+// every workload, rule and report takes about ten times as long for ten times the rows, within its memory:
+//
+//	go run ./docs/tools/bench -scale -rows 100000 ./tieout [WORKLOAD...]
 package main
 
 import (
@@ -26,19 +31,27 @@ func main() {
 	rows := flag.Int("rows", 1_000_000, "rows in each source")
 	runs := flag.Int("runs", 3, "how often to time each command; the median counts")
 	cache := flag.String("cache", filepath.Join(os.TempDir(), "tieout-bench"), "where generated files are kept")
+	scale := flag.Bool("scale", false, "check how time and memory grow, up to ten times the rows")
 	flag.Parse()
 	log.SetFlags(0)
 	binary, err := filepath.Abs(flag.Arg(0))
 	if err != nil || flag.NArg() == 0 {
-		log.Fatal("usage: bench [-rows N] [-runs N] TIEOUT [WORKLOAD...]")
+		log.Fatal("usage: bench [-rows N] [-runs N] [-scale] TIEOUT [WORKLOAD...]")
+	}
+	wanted := func(name string) bool { return flag.NArg() == 1 || slices.Contains(flag.Args()[1:], name) }
+	if *scale {
+		if err := checkScale(binary, *rows, wanted); err != nil {
+			log.Fatal(err)
+		}
+		return
 	}
 	fmt.Println("| Workload | Rows | compare | run | Workbench | Peer | Peer / compare |\n|---|--:|--:|--:|--:|--:|--:|")
 	for _, w := range workloads(*rows) {
-		if flag.NArg() > 1 && !slices.Contains(flag.Args()[1:], w.name) {
+		if asFeature := w.peerless && wanted("features"); !asFeature && !wanted(w.name) {
 			continue
 		}
 		b := bench{workload: w, binary: binary, runs: *runs, folder: filepath.Join(*cache, fmt.Sprint(w.name, "-", *rows))}
-		if err := b.report(); err != nil {
+		if err := b.print(); err != nil {
 			log.Fatalf("%s: %v", w.name, err)
 		}
 	}
@@ -50,7 +63,7 @@ type bench struct {
 	runs           int
 }
 
-func (b *bench) report() error {
+func (b *bench) print() error {
 	if err := b.generate(b.folder); err != nil {
 		return err
 	}
@@ -75,7 +88,9 @@ func (b *bench) report() error {
 	}
 	compare, run, workbench, peerTime := times[0], times[1], times[2], times[3]
 	against := "not installed |"
-	if peerTime > 0 {
+	if b.peerless {
+		against = "none |"
+	} else if peerTime > 0 {
 		against = fmt.Sprintf("%s %.3f s | %.1f", peerName, peerTime.Seconds(), float64(peerTime)/float64(compare))
 	}
 	fmt.Printf("| %s | %d | %.3f s | %.3f s | %.3f s | %s |\n",
@@ -107,7 +122,7 @@ func (b *bench) timed(args ...string) ([]byte, time.Duration, error) {
 }
 
 func (b *bench) check(who string, different int) error {
-	if want := b.shape.different(); different != want {
+	if want := b.shape.different(); different != want && !b.matched {
 		return fmt.Errorf("%s counted %d differing cells, not %d", who, different, want)
 	}
 	return nil
@@ -118,7 +133,14 @@ func (b *bench) tieout(command string) (time.Duration, error) {
 	if err := os.RemoveAll(filepath.Join(b.folder, ".tieout")); err != nil {
 		return 0, err
 	}
-	text, took, err := b.timed(b.binary, command, jobFile, "--format", "json")
+	outputs := []string{"--format", "json"}
+	if b.report != "" {
+		outputs = []string{"-o", "result.json", "-o", "report." + b.report}
+	}
+	text, took, err := b.timed(slices.Concat([]string{b.binary, command}, b.arguments(), outputs)...)
+	if err == nil && b.report != "" {
+		text, err = os.ReadFile(filepath.Join(b.folder, "result.json"))
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -130,6 +152,9 @@ func (b *bench) tieout(command string) (time.Duration, error) {
 }
 
 func (b *bench) peerCount(command []string) (time.Duration, error) {
+	if b.peerless {
+		return 0, nil
+	}
 	text, took, err := b.timed(command...)
 	if errors.Is(err, exec.ErrNotFound) || err != nil && strings.Contains(err.Error(), "ModuleNotFoundError") {
 		return 0, nil
@@ -143,7 +168,7 @@ func (b *bench) peerCount(command []string) (time.Duration, error) {
 
 // workbench times how long the first frame with a result takes to appear.
 func (b *bench) workbench() (time.Duration, error) {
-	command := exec.Command(b.binary, jobFile)
+	command := exec.Command(b.binary, b.arguments()...)
 	command.Dir = b.folder
 	command.Env = append(os.Environ(), "TERM=xterm-256color")
 	start := time.Now()

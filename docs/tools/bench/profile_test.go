@@ -22,7 +22,7 @@ func BenchmarkCompare(b *testing.B) {
 			if err := w.generate(folder); err != nil {
 				b.Fatal(err)
 			}
-			compareIn(b, folder, jobFile)
+			compareIn(b, folder, w.arguments()...)
 		})
 	}
 }

@@ -27,6 +27,11 @@ type workload struct {
 	from string
 	// suppressed is how many differences have a suppression.
 	suppressed int
+	// settings say how both sources are read, and report is the format of one that is written too.
+	settings, report string
+	// inFolders makes each source a folder of tables, and matched has the rows matched without a key.
+	inFolders, matched bool
+	peerless           bool
 }
 
 func workloads(rows int) []workload {
@@ -78,6 +83,11 @@ func workloads(rows int) []workload {
 		},
 		{name: "suppressions", shape: shape{changed: 20}, suppressed: rows / 100},
 	}
+	return completed(append(all, features(rows)...), rows)
+}
+
+// completed fills in what workloads leave unsaid.
+func completed(all []workload, rows int) []workload {
 	for i := range all {
 		w := &all[i]
 		w.key = cmp.Or(w.key, "trade_id")
@@ -103,25 +113,53 @@ const suppressionEntry = `  - key: {trade_id: %s}
     reason: amended
 `
 
-func (w *workload) path(source int) string { return fmt.Sprint("s", source, w.files[source].extension) }
+func (w *workload) path(source int) string {
+	if w.inFolders {
+		return fmt.Sprint("s", source)
+	}
+	return fmt.Sprint("s", source, w.files[source].extension)
+}
+
+// arguments are those that every command is given.
+func (w *workload) arguments() []string {
+	if w.matched {
+		return []string{jobFile, "--match"}
+	}
+	return []string{jobFile}
+}
 
 // generate writes the workload into a folder, unless it is there. The job is written last.
 func (w *workload) generate(folder string) error {
 	if _, err := os.Stat(filepath.Join(folder, jobFile)); err == nil {
 		return nil
 	}
+	for source, f := range w.files {
+		for n := range max(1, w.shape.tables) {
+			path := filepath.Join(folder, w.path(source))
+			if w.inFolders {
+				path = filepath.Join(path, fmt.Sprint("desk", n, f.extension))
+			} else if n > 0 {
+				break
+			}
+			if err := atomicfile.Write(path, func(out io.Writer) error { return f.write(out, w.shape, source) }); err != nil {
+				return err
+			}
+		}
+	}
+	return w.writeJob(folder)
+}
+
+func (w *workload) writeJob(folder string) error {
 	job := w.job + "sources:\n"
 	if !w.findKey {
 		job = "key: [" + w.key + "]\n" + job
 	}
-	for source, f := range w.files {
-		job += fmt.Sprintf("  s%d: {path: %s, rules: %s}\n", source, w.path(source), w.rules)
-		write := func(out io.Writer) error { return f.write(out, w.shape, source) }
-		if err := atomicfile.Write(filepath.Join(folder, w.path(source)), write); err != nil {
-			return err
+	for source := range w.files {
+		job += fmt.Sprintf("  s%d:\n    path: %s\n    %s\n", source, w.path(source), w.settings)
+		if w.rules != "" {
+			job += "    rules: " + w.rules + "\n"
 		}
 	}
-	job = strings.ReplaceAll(job, ", rules: }", "}")
 	var list strings.Builder
 	list.WriteString("suppressions:\n")
 	for row, n := 0, 0; n < w.suppressed && row < w.shape.rows; row++ {
