@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -104,6 +105,16 @@ func TestReviewInATerminal(t *testing.T) {
 
 	pair(t, folder, "10.02")
 	review().shows("↺ 1 amount 10.00 10.02").shows("Values changed; was KNOWN: rounds up").press("q").ends(1)
+}
+
+func TestAWaitingCommandTellsWhatItDoesAndCanBeInterrupted(t *testing.T) {
+	t.Parallel()
+	folder := pair(t, t.TempDir(), "10.01")
+	if err := syscall.Mkfifo(filepath.Join(folder, "silent.csv"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	startIn(t, folder, "read", "silent.csv").shows("reading: ").press("\x03").shows("tieout: interrupted")
+	startIn(t, folder, "compare", "a.csv", "silent.csv").shows("comparing: ").press("\x03").shows("tieout: interrupted")
 }
 
 func TestStartScreenInATerminal(t *testing.T) {

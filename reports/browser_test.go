@@ -132,7 +132,7 @@ func (b *browser) call(method string, p params) params {
 // open shows a document, runs a test on it, and checks that it asked for nothing but itself.
 func (b *browser) open(d *Document, test func()) {
 	path := filepath.Join(b.t.TempDir(), "report.html")
-	if err := writeFile(b.t.Context(), path, output.HTML, d); err != nil {
+	if err := writeFile(b.t.Context(), path, output.HTML, d, nil); err != nil {
 		b.t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: path}).String()

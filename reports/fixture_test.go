@@ -158,7 +158,7 @@ func workbooks(t testing.TB) *review.Review {
 		"b.xlsx": {integerCell(1), formatted, text},
 	} {
 		d := OfTable(output.TableOf("Data", []string{"id", "rate", "count"}, [][]output.Cell{row}))
-		if err := writeFile(t.Context(), name, output.XLSX, d); err != nil {
+		if err := writeFile(t.Context(), name, output.XLSX, d, nil); err != nil {
 			t.Fatal(err)
 		}
 	}

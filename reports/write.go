@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
@@ -28,7 +29,7 @@ func Extensions() []string { return Formats.Extensions() }
 func FormatOfPath(path string) (Format, error) { return Formats.OfPath(path) }
 
 // Export writes a document about a job, in the format of the path's extension.
-func Export(ctx context.Context, j *job.Job, path string, d *Document) error {
+func Export(ctx context.Context, j *job.Job, path string, d *Document, progress *table.Progress) error {
 	format, err := FormatOfPath(path)
 	if err != nil {
 		return err
@@ -36,12 +37,12 @@ func Export(ctx context.Context, j *job.Job, path string, d *Document) error {
 	if err := guard.File(ctx, j, path); err != nil {
 		return err
 	}
-	return writeFile(ctx, path, format, d)
+	return writeFile(ctx, path, format, d, progress)
 }
 
 // writeFile writes a document whole or not at all.
-func writeFile(ctx context.Context, path string, format Format, d *Document) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return Write(ctx, w, format, d) })
+func writeFile(ctx context.Context, path string, format Format, d *Document, progress *table.Progress) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return Write(ctx, progress.Counting(w), format, d) })
 }
 
 // ForPeople reports whether a format has the summary, with its control totals and hashes.

@@ -215,7 +215,7 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 		interrupted := output.Table{Columns: rows.Columns, Rows: func(yield func([]output.Cell) error) error {
 			return rows.Rows(func(row []output.Cell) error { defer cancel(); return yield(row) })
 		}}
-		err := writeFile(ctx, "out/report", format, OfTable(interrupted))
+		err := writeFile(ctx, "out/report", format, OfTable(interrupted), nil)
 		if !errors.Is(err, context.Canceled) || len(must(os.ReadDir("out"))) > 0 {
 			t.Errorf("%s, interrupted: got %v, and the files %v", format, err, must(os.ReadDir("out")))
 		}
@@ -226,7 +226,7 @@ func TestEveryFormatReportsAFailure(t *testing.T) {
 func TestExport(t *testing.T) {
 	r := ordinary(t)
 	for _, extension := range Extensions() {
-		if err := Export(t.Context(), r.Job, "Report"+strings.ToUpper(extension), reportOf(r, nil)); err != nil {
+		if err := Export(t.Context(), r.Job, "Report"+strings.ToUpper(extension), reportOf(r, nil), nil); err != nil {
 			t.Error(err)
 		}
 	}
@@ -237,7 +237,7 @@ func TestExport(t *testing.T) {
 		"report.xslx":   `did you mean ".xlsx"?`,
 		"csv":           "has no extension",
 	} {
-		expectIn(t, fmt.Sprint(Export(t.Context(), r.Job, path, reportOf(r, nil))), want)
+		expectIn(t, fmt.Sprint(Export(t.Context(), r.Job, path, reportOf(r, nil), nil)), want)
 	}
 	expectIn(t, string(must(os.ReadFile("bonds-a.csv"))), "1,Alpha,1.50")
 	_, err := Formats.Named("jsno")

@@ -91,7 +91,7 @@ func (m *model) urgentKeys() []keys.Group {
 	if !m.choosing() || m.filling() { // there it may begin the name of a file
 		loading = append(loading, quit)
 	}
-	interrupt := keys.Binding{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export", Do: m.interrupt}
+	interrupt := keys.Binding{Keys: "ctrl+c", Help: "Quit; pressed again, abandon an export or edit", Do: m.interrupt}
 	off := m.loading == nil || finding
 	switch {
 	case len(m.held) == 0:
@@ -107,13 +107,21 @@ func (m *model) urgentKeys() []keys.Group {
 			{Keys: "ctrl+z", Help: "Suspend", Do: func() { m.commands = append(m.commands, tea.Suspend) }},
 		}},
 		{Title: "While loading", Off: off, Bindings: loading},
+		{Title: "While an edit compares again", Off: !m.waitsForSlowTask(), Bindings: []keys.Binding{
+			{Keys: "esc", Help: "Cancel", Hint: "cancel", Do: func() { m.slowTask().cancel() }},
+		}},
 	}
+}
+
+func (m *model) waitsForSlowTask() bool {
+	return m.slowTask() != nil && m.tasks[0].foreseenBy != m.current && m.loading == nil
 }
 
 func (m *model) interrupt() {
 	if m.quitting && m.export.running() {
-		m.export.cancel()
+		m.export.work.cancel()
 	}
+	m.cancelTasks(m.quitting)
 	m.quit()
 }
 

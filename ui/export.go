@@ -14,6 +14,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -29,7 +30,7 @@ const defaultExtension = ".xlsx"
 type exporter struct {
 	// path is that of the report being written, and failed that of the last one if it was not.
 	path, failed string
-	cancel       context.CancelFunc
+	work         *loading
 }
 
 func (e *exporter) running() bool { return e.path != "" }
@@ -150,7 +151,7 @@ func (m *model) openExportOf(extents []extent) {
 }
 
 // write exports the extent of a set.
-func (e extent) write(ctx context.Context, s *tableset.Set, path string) error {
+func (e extent) write(ctx context.Context, s *tableset.Set, path string, progress *table.Progress) error {
 	if e.table != "" {
 		s = tableset.Of(s.Named(e.table).Review)
 	}
@@ -159,7 +160,7 @@ func (e extent) write(ctx context.Context, s *tableset.Set, path string) error {
 		return err
 	}
 	d.Full = e.full
-	return reports.Export(ctx, s.Job, path, d)
+	return reports.Export(ctx, s.Job, path, d, progress)
 }
 
 func (e extent) document(ctx context.Context, s *tableset.Set) (*reports.Document, error) {
@@ -222,14 +223,15 @@ func (m *model) checkExport(form *dialog.Form, path string, what extent) {
 }
 
 func (m *model) startExport(s *tableset.Set, path string, what extent) {
-	ctx, cancel := context.WithCancel(m.ctx)
-	m.export = exporter{path: path, cancel: cancel}
+	l := newLoading(m.ctx, "Writing "+path)
+	m.export = exporter{path: path, work: l}
+	defer m.tick(l)
 	m.Go(func() func() {
-		defer cancel()
+		defer l.cancel()
 		m.writing.RLock()
 		defer m.writing.RUnlock()
-		err := what.write(ctx, s, path)
-		abandoned := ctx.Err() != nil
+		err := what.write(l.ctx, s, path, l.progress)
+		abandoned := l.ctx.Err() != nil
 		return func() {
 			m.export = exporter{}
 			switch {

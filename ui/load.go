@@ -14,18 +14,24 @@ import (
 	"github.com/tieout-dev/tieout/ui/theme"
 )
 
-const tickInterval = 80 * time.Millisecond
-
 // loading is work under way that keys wait for, such as a comparison.
 type loading struct {
 	doing    string
-	progress table.Progress
+	progress *table.Progress
+	ctx      context.Context
 	cancel   context.CancelFunc
 	ticks    int
-	// share is how full the bar is. It never falls, though the expected work may grow.
+	// share is how full the bar is. Within a stage it never falls, though the expected work may grow.
 	share float64
+	stage string
 	// arrived is set for the first load.
 	arrived *arrivals
+}
+
+func newLoading(ctx context.Context, doing string) *loading {
+	l := &loading{doing: doing, progress: new(table.Progress)}
+	l.ctx, l.cancel = context.WithCancel(ctx)
+	return l
 }
 
 // reload waits its turn, so that it reads the list with every edit in it.
@@ -67,12 +73,11 @@ func (m *model) load() {
 
 // Await implements screen.Host.
 func (m *model) Await(doing string, work func(context.Context, *table.Progress) (finish func(), err error)) {
-	ctx, cancel := context.WithCancel(m.ctx)
-	l := &loading{doing: doing, cancel: cancel}
+	l := newLoading(m.ctx, doing)
 	m.loading = l
 	m.Go(func() func() {
-		defer cancel()
-		finish, err := work(ctx, &l.progress)
+		defer l.cancel()
+		finish, err := work(l.ctx, l.progress)
 		return func() {
 			if m.loading != l {
 				return
@@ -89,20 +94,20 @@ func (m *model) Await(doing string, work func(context.Context, *table.Progress) 
 			}
 		}
 	})
-	m.tick(ctx, l)
+	m.tick(l)
 }
 
 // tick redraws the progress until the load ends.
-func (m *model) tick(ctx context.Context, l *loading) {
+func (m *model) tick(l *loading) {
 	m.Go(func() func() {
 		select {
-		case <-ctx.Done():
+		case <-l.ctx.Done():
 			return func() {}
-		case <-time.After(tickInterval):
+		case <-time.After(screen.Tick):
 			return func() {
 				l.ticks++
 				m.fillIn(l)
-				m.tick(ctx, l)
+				m.tick(l)
 			}
 		}
 	})
@@ -125,9 +130,16 @@ func (m *model) cancelLoading() {
 
 // view draws the progress on one line.
 func (l *loading) view() draw.Line {
+	if stage := l.progress.Stage(); stage != l.stage {
+		l.stage, l.share = stage, 0
+	}
 	done, expected := l.progress.Bytes()
-	megabytes := fmt.Sprintf("%s of %s MB", words.Number(done/1e6), words.Number(max(done, expected)/1e6))
-	return l.bar(done, expected, megabytes)
+	return l.bar(done, expected, strings.TrimSpace(l.progress.Megabytes()+" "+l.stage))
+}
+
+// line names the work, and draws its progress.
+func (l *loading) line(style theme.Style) draw.Line {
+	return draw.Join(draw.Text(style, " "+l.doing+" "), l.view())
 }
 
 func (l *loading) bar(done, expected int64, label string) draw.Line {
@@ -139,7 +151,7 @@ func (l *loading) bar(done, expected int64, label string) draw.Line {
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	line := draw.Text(theme.Accent, string(spinner[l.ticks%len(spinner)])+" ")
 	if expected == 0 {
-		return line
+		return line.Add(theme.Muted, label)
 	}
 	return line.Add(theme.Accent, strings.Repeat("━", full)).
 		Add(theme.Border, strings.Repeat("─", width-full)).

@@ -63,7 +63,7 @@ func (d *driver) must(err error) {
 }
 
 func (d *driver) workbook() sheet {
-	d.must(reports.Export(d.Context(), d.review.Job, "r.xlsx", reports.OfReview(d.review, nil)))
+	d.must(reports.Export(d.Context(), d.review.Job, "r.xlsx", reports.OfReview(d.review, nil), nil))
 	book, err := excelize.OpenFile("r.xlsx")
 	d.must(err)
 	d.Cleanup(func() { d.must(book.Close()) })

@@ -100,26 +100,23 @@ func aboutTheDay(ctx context.Context, s *tableset.Set) (lines []draw.Line, _ err
 	return lines, nil
 }
 
-// record does what tieout run does, and then shows the sources as they are now, with the edits still to undo.
+// record does what tieout run does, and then shows what it compared, with the edits still to undo.
 func (m *model) record() {
 	var outcome *publish.Outcome
 	var unpublished error
 	m.editIn("", screen.Edit{
-		Doing: "Recording the run",
-		ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
+		Doing:     "Recording the run",
+		Droppable: true,
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
 			saved, err := s.Saved()
 			if err == nil {
-				outcome, err = recordRun(m.ctx, saved)
+				outcome, err = recordRun(ctx, saved, progress)
 			}
 			if outcome == nil {
 				return nil, "", fmt.Errorf("no run was recorded: %w", err)
 			}
 			unpublished = err
-			next, err := saved.Reload(m.ctx, nil)
-			if err != nil {
-				return nil, "", fmt.Errorf("%s is recorded, but the sources could not be compared again: %w", outcome.Run, err)
-			}
-			return next, recorded(outcome), nil
+			return outcome.Resumed(saved), recorded(outcome), nil
 		},
 		Done: func(error) {
 			if outcome != nil {
@@ -133,13 +130,12 @@ func (m *model) record() {
 	})
 }
 
-func recordRun(ctx context.Context, s *tableset.Set) (*publish.Outcome, error) {
+func recordRun(ctx context.Context, s *tableset.Set, progress *table.Progress) (*publish.Outcome, error) {
 	request, err := s.Request.Reread()
 	if err != nil {
 		return nil, err
 	}
-	request.KeepMatched = false // they are only to be shown
-	return publish.Run(ctx, s.Session, request, time.Now(), new(table.Progress))
+	return publish.Run(ctx, s.Session, request, time.Now(), progress)
 }
 
 // recorded tells of a run, and of the first thing that is amiss with it.

@@ -1,8 +1,10 @@
 package ui
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/words"
@@ -27,13 +29,19 @@ type status struct {
 // Say implements screen.Host.
 func (m *model) Say(message string) { m.status.message = message }
 
-// fail shows an error. It calls off a quit, as the analyst believes that their work is saved.
+// fail shows an error. It calls off a quit, as the analyst believes that their
+// work is saved, unless they cancelled it.
 func (m *model) fail(err error) {
+	cancelled := errors.Is(err, context.Canceled)
+	if cancelled {
+		err = errors.New(strings.ReplaceAll(err.Error(), context.Canceled.Error(), "it was cancelled"))
+	}
 	m.status.failure = err
 	m.status.log = append(m.status.log, err.Error())
-	if m.ctx.Err() != nil {
+	switch {
+	case m.ctx.Err() != nil:
 		m.fatal = err
-	} else {
+	case !cancelled:
 		m.quitting = false
 	}
 }
@@ -99,13 +107,17 @@ func (m *model) activity() draw.Line {
 	case m.loading != nil && m.filling():
 		return m.fillingLine()
 	case m.loading != nil:
-		return draw.Join(draw.Text(theme.Plain, " "+m.loading.doing+" "), m.loading.view())
+		return m.loading.line(theme.Plain)
+	case m.slowTask() != nil && m.quitting:
+		return draw.Text(theme.Warning, " … "+m.slowTask().doing+" before quitting; ctrl+c abandons it")
+	case m.slowTask() != nil:
+		return m.slowTask().line(theme.Plain)
 	case m.export.running() && m.quitting:
 		return draw.Text(theme.Warning, " … Finishing "+m.export.path+" before quitting; ctrl+c abandons it")
 	case m.export.running():
-		return draw.Text(theme.Muted, " … Writing "+m.export.path)
+		return m.export.work.line(theme.Muted)
 	case len(m.tasks) > 0:
-		return draw.Text(theme.Muted, " … "+cmp.Or(m.tasks[0].doing, "Saving"))
+		return draw.Text(theme.Muted, " … Saving")
 	}
 	return m.noteLine()
 }

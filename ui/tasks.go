@@ -1,8 +1,11 @@
 package ui
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -16,8 +19,10 @@ type task struct {
 	run func(*tableset.Set) (finish func())
 	// foreseenBy is the screen, if any, whose keys need not wait for the task.
 	foreseenBy screen.Tab
-	// doing names it on the status line, if it is more than saving.
-	doing string
+	// slow is set if it is more than saving.
+	slow *loading
+	// droppable is as in screen.Edit.
+	droppable bool
 }
 
 func (m *model) enqueue(t task) {
@@ -42,6 +47,28 @@ func (m *model) startTask() {
 			}
 		}
 	})
+	if t.slow != nil {
+		m.tick(t.slow)
+	}
+}
+
+// slowTask returns the task under way, once it has taken long enough to be shown as more than saving.
+// Until then esc means what it would if the task were over.
+func (m *model) slowTask() *loading {
+	const patience = 4
+	if len(m.tasks) == 0 || m.tasks[0].slow == nil || m.tasks[0].slow.ticks < patience {
+		return nil
+	}
+	return m.tasks[0].slow
+}
+
+// cancelTasks cancels the slow tasks that lose nothing, or all of them. Those that only save always finish.
+func (m *model) cancelTasks(all bool) {
+	for _, t := range m.tasks {
+		if t.slow != nil && (all || t.droppable) {
+			t.slow.cancel()
+		}
+	}
 }
 
 // afterEdits does something once the edits that wait have been made, and keys wait for that.
@@ -58,8 +85,16 @@ func (m *model) Edit(edit screen.Edit) { m.editIn(m.table, edit) }
 
 // editIn queues an edit of one of many tables, or with no name of the set itself.
 func (m *model) editIn(table string, edit screen.Edit) {
-	t := task{doing: edit.Doing, run: func(s *tableset.Set) func() {
-		next, message, err := applyIn(s, table, edit)
+	// A signal is no reason to lose what was typed.
+	ctx := context.WithoutCancel(m.ctx)
+	if edit.Droppable {
+		ctx = m.ctx
+	}
+	l := newLoading(ctx, edit.Doing)
+	l.progress = cmp.Or(edit.Progress, l.progress)
+	t := task{droppable: edit.Droppable, run: func(s *tableset.Set) func() {
+		defer l.cancel()
+		next, message, err := applyIn(l, s, table, edit)
 		return func() {
 			m.edited(next, message, err)
 			if err != nil && !edit.Foreseen {
@@ -70,21 +105,24 @@ func (m *model) editIn(table string, edit screen.Edit) {
 			}
 		}
 	}}
+	if edit.Slow != nil {
+		t.slow = l
+	}
 	if edit.Foreseen {
 		t.foreseenBy = m.current
 	}
 	m.enqueue(t)
 }
 
-func applyIn(s *tableset.Set, table string, edit screen.Edit) (*tableset.Set, string, error) {
+func applyIn(l *loading, s *tableset.Set, table string, edit screen.Edit) (*tableset.Set, string, error) {
 	if table == "" {
-		return edit.On(s)
+		return edit.On(l.ctx, s, l.progress)
 	}
 	r := s.Editable(table)
 	if r == nil {
 		return nil, "", fmt.Errorf("the edit was not saved: the table %s is no longer compared", words.Quote(table))
 	}
-	own, message, err := edit.On(tableset.Of(r))
+	own, message, err := edit.On(l.ctx, tableset.Of(r), l.progress)
 	if err != nil {
 		return nil, "", err
 	}
@@ -111,23 +149,30 @@ func (m *model) edited(next *tableset.Set, message string, err error) {
 
 // retrace undoes an edit, or redoes one.
 func (m *model) retrace(way audit.Way) {
-	m.editIn("", screen.Edit{ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
-		if !s.CanRetrace(way) {
-			return s, "There is nothing to " + string(way) + ".", nil
-		}
-		next, what, err := s.Retrace(m.ctx, way, nil)
-		if err != nil {
-			return nil, "", err
-		}
-		message := "Undid the " + what + "; U redoes it."
-		if way == audit.Redo {
-			message = "Redid the " + what + "."
-		}
-		if next.Approvals().Waiting > s.Approvals().Waiting {
-			message += " That waits for approval."
-		}
-		return next, message, nil
-	}})
+	doing := "Undoing"
+	if way == audit.Redo {
+		doing = "Redoing"
+	}
+	m.editIn("", screen.Edit{
+		Doing: doing,
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			if !s.CanRetrace(way) {
+				return s, "There is nothing to " + string(way) + ".", nil
+			}
+			next, what, err := s.Retrace(ctx, way, progress)
+			if err != nil {
+				return nil, "", err
+			}
+			message := "Undid the " + what + "; U redoes it."
+			if way == audit.Redo {
+				message = "Redid the " + what + "."
+			}
+			if next.Approvals().Waiting > s.Approvals().Waiting {
+				message += " That waits for approval."
+			}
+			return next, message, nil
+		},
+	})
 }
 
 func (m *model) redoKey() keys.Binding {

@@ -51,7 +51,7 @@ func (m *model) workbench() []draw.Line {
 		groups = d.Keys()
 	case m.filling() && len(m.held) == 0:
 		groups = append(m.tables.LookingKeys(), m.urgentKeys()...)
-	case m.loading != nil:
+	case m.loading != nil, m.waitsForSlowTask():
 		groups = m.urgentKeys()
 	case inline:
 		groups = d.Keys()

@@ -89,6 +89,20 @@ func (c *Comparison) Record(
 	return &recorded, nil
 }
 
+// Unrecorded closes the sources of a comparison that has just been recorded, and
+// returns it as if they had only been compared. Closing either closes both.
+func (c *Comparison) Unrecorded() *Comparison {
+	if c.Feeds != nil {
+		c.Feeds.Close()
+	}
+	live := *c
+	live.Request.KeepRows = false
+	live.Feeds = nil
+	live.Run, live.RunNotes = nil, nil
+	live.ages = new(keptAges)
+	return &live
+}
+
 // Entry returns what is to be recorded of the comparison, whose rows must be open.
 func (c *Comparison) Entry(ctx context.Context, with Recording) (entry *history.Entry, err error) {
 	entry = &history.Entry{

@@ -47,6 +47,12 @@ type step struct {
 // Commit writes an edit, signed by the session's author, and returns the review
 // after it. The first edit of files that have no job saves one for them.
 func (r *Review) Commit(edit Edit) (*Review, error) {
+	return r.CommitContext(context.Background(), edit, nil)
+}
+
+// CommitContext is Commit for an edit of the matches, after which the sources are compared
+// again. If that is interrupted, the edit is saved all the same.
+func (r *Review) CommitContext(ctx context.Context, edit Edit, progress *table.Progress) (*Review, error) {
 	if edit.Choices.Len() > 0 {
 		if err := choices.CheckJob(r.Job); err != nil {
 			return nil, err
@@ -56,7 +62,7 @@ func (r *Review) Commit(edit Edit) (*Review, error) {
 		return nil, err
 	}
 	edit.Suppressions = r.inTable(edit.Suppressions)
-	next, back, err := r.apply(context.Background(), edit, nil)
+	next, back, err := r.apply(ctx, edit, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -117,3 +117,14 @@ func (r *Review) Record(
 	next.Comparison = recorded
 	return &next, nil
 }
+
+// Resumed returns a review that Record gave as one to go on working with, and
+// closes its sources. It has the edits of before to undo, if that is not nil.
+func (r *Review) Resumed(before *Review) *Review {
+	next := *r
+	next.Comparison = r.Unrecorded()
+	if before != nil {
+		next.trail = before.trail
+	}
+	return &next
+}

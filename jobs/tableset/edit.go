@@ -81,12 +81,12 @@ func (s *Set) With(r *review.Review) (next *Set, err error) {
 }
 
 // CommitIn writes an edit of one table, which has a review, and no name unless it is one of many.
-func (s *Set) CommitIn(name string, edit review.Edit) (*Set, error) {
+func (s *Set) CommitIn(ctx context.Context, name string, edit review.Edit, progress *table.Progress) (*Set, error) {
 	r := s.One()
 	if r == nil {
 		r = s.Editable(name)
 	}
-	next, err := r.Commit(edit)
+	next, err := r.CommitContext(ctx, edit, progress)
 	switch {
 	case err != nil:
 		return nil, err
@@ -115,7 +115,7 @@ func (s *Set) TagMissing(names []string, tag review.Tag) (*Set, error) {
 func (s *Set) Commit(what string, change suppress.Change) (*Set, error) {
 	edit := review.Edit{What: what, Suppressions: change}
 	if s.One() != nil {
-		return s.CommitIn("", edit)
+		return s.CommitIn(context.Background(), "", edit, nil) // it compares nothing
 	}
 	// An edit that is not sound must not leave a new job behind.
 	if _, err := suppress.List.Preview(nil, suppress.Change{Add: change.Add}); err != nil {

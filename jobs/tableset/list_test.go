@@ -90,7 +90,7 @@ func TestAReasonTypedIntoAReportGoesToItsTable(t *testing.T) {
 	s := openTwins(t)
 	document, err := reports.OfSet(t.Context(), s, job.Layout{})
 	check(err)
-	check(reports.Export(t.Context(), s.Job, "report.xlsx", document))
+	check(reports.Export(t.Context(), s.Job, "report.xlsx", document, nil))
 	for r := range s.Reviews() {
 		typeReason(r.Result.Inspect().ID(&r.Result.Differences[0]), "report.xlsx", "typed.xlsx")
 		importing := must(s.List().Import(t.Context(), tableset.Import{Path: "typed.xlsx", Verdict: "KNOWN"}))

@@ -47,12 +47,28 @@ func Record(
 		return nil, err
 	}
 	if one := s.One(); one != nil {
+		progress.Begin("recording")
 		if one, err = one.Record(ctx, h, at, progress); err != nil {
 			return nil, err
 		}
 		return Of(one), nil
 	}
+	progress.Begin("recording")
 	return r.record(ctx, h, s, delivered)
+}
+
+// Resumed returns a set that Record gave as one to go on working with. It stands for the
+// sources and not for the run, and the edits that led to before can still be undone.
+func (s *Set) Resumed(before *Set) *Set {
+	if r := s.One(); r != nil {
+		return Of(r.Resumed(before.One()))
+	}
+	next := *s
+	next.Run = nil
+	next.Request.KeepRows = false
+	next.trail = before.trail
+	next.Tables = s.changed(func(r *review.Review) *review.Review { return r.Resumed(nil) })
+	return &next
 }
 
 // recorder gathers the tables of a run as they finish.

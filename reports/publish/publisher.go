@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/output"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/feeds"
@@ -29,8 +31,9 @@ type Publisher struct {
 	// Left is set once an output is left as it was, because a later run wrote it.
 	Left bool
 
-	job   *job.Job
-	feeds *feeds.Feeds
+	job      *job.Job
+	feeds    *feeds.Feeds
+	progress *table.Progress
 	// key is that of the sources, if it is known.
 	key []string
 	// renewed is set if the feeds are no longer those of the run that is being published.
@@ -45,8 +48,8 @@ type Publisher struct {
 
 // NewPublisher returns a publisher of the rows of a job's feeds. Close it before
 // them. They may be nil if no rows will be asked for.
-func NewPublisher(j *job.Job, f *feeds.Feeds) *Publisher {
-	return &Publisher{job: j, feeds: f, key: j.Compare.Key}
+func NewPublisher(j *job.Job, f *feeds.Feeds, progress *table.Progress) *Publisher {
+	return &Publisher{job: j, feeds: f, progress: progress, key: j.Compare.Key}
 }
 
 // Close releases the golden record.
@@ -102,7 +105,10 @@ func (p *Publisher) addFile(ctx context.Context, j *job.Job, path string, write 
 	if err := guard.File(ctx, j, path); err != nil {
 		return err
 	}
-	p.batch.AddFile(path, write)
+	p.batch.AddFile(path, func(w io.Writer) error {
+		p.progress.Begin("writing " + filepath.Base(path))
+		return write(p.progress.Counting(w))
+	})
 	return nil
 }
 

@@ -77,7 +77,7 @@ func Run(
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := publishRun(ctx, h, recorded, recorded.One())
+	outcome, err := publishRun(ctx, h, recorded, recorded.One(), progress)
 	if outcome != nil {
 		outcome.Remarks = append(outcome.Remarks, signoff.VoidedBy(ctx, h, recorded.Run)...)
 	}
@@ -97,7 +97,7 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 		return nil, err
 	}
 	if len(request.Job.Outputs) == 0 || recorded.One() == nil {
-		return publishRun(ctx, h, recorded, nil)
+		return publishRun(ctx, h, recorded, nil, nil)
 	}
 	request.AsOf = recorded.AsOf
 	request.KeepRows = true
@@ -105,7 +105,7 @@ func Republish(ctx context.Context, s *review.Session, request reconcile.Request
 	if err != nil {
 		return &Outcome{Set: recorded}, unpublished(recorded, err)
 	}
-	return publishRun(ctx, h, recorded, now)
+	return publishRun(ctx, h, recorded, now, nil)
 }
 
 // publishRun writes the reports of a recorded run, and the outputs of a review that has
@@ -115,11 +115,13 @@ func publishRun(
 	h *history.History,
 	recorded *tableset.Set,
 	rows *review.Review,
+	progress *table.Progress,
 ) (*Outcome, error) {
+	progress.Begin("preparing reports and outputs")
 	outcome := &Outcome{Set: recorded}
-	p := NewPublisher(recorded.Job, nil)
+	p := NewPublisher(recorded.Job, nil, progress)
 	if rows != nil {
-		p = NewPublisher(rows.Job, rows.Feeds)
+		p = NewPublisher(rows.Job, rows.Feeds, progress)
 		p.renewed = !slices.EqualFunc(recorded.One().Hashes, rows.Hashes, slices.Equal)
 	}
 	defer p.Close()

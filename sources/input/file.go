@@ -54,7 +54,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	if err != nil {
 		return nil, Describe(path, err)
 	}
-	handle, err := os.Open(path)
+	handle, err := openHandle(ctx, path)
 	if err != nil {
 		return nil, Describe(path, err)
 	}
@@ -85,6 +85,23 @@ func Open(ctx context.Context, path string) (*File, error) {
 		return nil, Describe(path, err)
 	}
 	return f, nil
+}
+
+// openHandle is os.Open, which for a named pipe waits until something writes to it, and cannot be asked to stop.
+func openHandle(ctx context.Context, path string) (*os.File, error) {
+	var handle *os.File
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		handle, err = os.Open(path)
+		opened <- err
+	}()
+	select {
+	case err := <-opened:
+		return handle, err
+	case <-ctx.Done():
+		return nil, ctx.Err() // the garbage collector closes a handle that comes late
+	}
 }
 
 // Copy reads r to its end. A long stream goes to a private temporary file, so

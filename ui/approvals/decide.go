@@ -112,12 +112,12 @@ func (s *Screen) about(items []*audit.Item) (lines []draw.Line) {
 
 func (s *Screen) save(did string, decide audit.Decider, items []*audit.Item, reason string, form *dialog.Form) {
 	s.host.Edit(screen.Edit{
-		ApplyToSet: func(set *tableset.Set) (*tableset.Set, string, error) {
-			ctx := context.Background()
+		Doing: "Saving the decision",
+		Slow: func(ctx context.Context, set *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
 			if err := decide(ctx, set.Job, items, set.Session.Editor(), reason); err != nil {
 				return nil, "", err
 			}
-			next, err := set.Decided(ctx, items, new(table.Progress))
+			next, err := set.Decided(ctx, items, progress)
 			if err != nil {
 				return nil, "", fmt.Errorf("that is saved, but the result is not renewed: %w", err)
 			}

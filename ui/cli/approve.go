@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/approval"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -93,7 +92,7 @@ func (f *decideFlags) run(did string, decide audit.Decider) func(*cobra.Command,
 			return err
 		}
 		if len(items) == 0 {
-			fmt.Println("Nothing waits for you.")
+			say("Nothing waits for you.")
 			return nil
 		}
 		if err := decide(command.Context(), j, items, session.Editor(), f.reason); err != nil {
@@ -177,12 +176,12 @@ func pickItems(j *job.Job, items []*audit.Item, typed []string) ([]*audit.Item, 
 func printItems(did string, items []*audit.Item) {
 	const most = 20
 	for _, item := range items[:min(most, len(items))] {
-		fmt.Println(words.Printable(did + " " + item.Line()))
+		say(did + " " + item.Line())
 		if item.Terms != "" {
-			fmt.Println(words.Printable("  " + item.Terms))
+			say("  " + item.Terms)
 		}
 	}
 	if len(items) > 1 {
-		fmt.Printf("%s %s in all\n", did, audit.Describe(items))
+		sayf("%s %s in all\n", did, audit.Describe(items))
 	}
 }

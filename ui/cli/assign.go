@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
@@ -130,5 +129,5 @@ func (f *followUpFlags) save(s *tableset.Set, change suppress.Change) error {
 
 func printFollowUp(verb string, entry *suppress.Entry) {
 	what, text := entry.Says()
-	fmt.Println(words.Printable(fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), what, text)))
+	say(fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), what, text))
 }

@@ -107,7 +107,7 @@ func (c *checklist) check(ctx context.Context, j *job.Job) {
 		return
 	}
 	defer h.Close()
-	defer showProgress(h.Progress())()
+	follow("checking the history", h.Progress())
 	faults, err := h.Check(ctx)
 	for _, fault := range faults {
 		c.add("history", "", errors.New(fault))

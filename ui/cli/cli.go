@@ -39,6 +39,9 @@ func Main(args []string) int {
 	// A closed pipe becomes an error of the write, so the exit status stays one of ours.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	meter.start()
+	defer meter.stop()
+
 	root := Command()
 	root.SetArgs(joinSwitches(args))
 	var failed *fs.PathError
@@ -70,8 +73,14 @@ func redact(message string, args []string) string {
 
 // tell writes a message to standard error. It may quote data, so it is made safe.
 func tell(message string) {
-	fmt.Fprintln(os.Stderr, "tieout:", words.Printable(message))
+	fmt.Fprintln(messages, "tieout:", words.Printable(message))
 }
+
+// say prints a line of the result. It may quote data too.
+func say(text string) { fmt.Fprintln(results, words.Printable(text)) }
+
+// sayf prints a part of the result, as it is.
+func sayf(format string, args ...any) { fmt.Fprintf(results, format, args...) }
 
 func tellNotes(notes []note.Note) {
 	for _, n := range notes {
@@ -79,7 +88,7 @@ func tellNotes(notes []note.Note) {
 	}
 }
 
-func tellNote(text string) { fmt.Fprintln(os.Stderr, "note:", words.Printable(text)) }
+func tellNote(text string) { fmt.Fprintln(messages, "note:", words.Printable(text)) }
 
 // flagError adds the nearest flag to the error for an unknown one.
 func flagError(command *cobra.Command, err error) error {

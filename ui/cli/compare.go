@@ -2,11 +2,9 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -79,6 +77,7 @@ func printComparison(ctx context.Context, request reconcile.Request, out *output
 // standard output is taken.
 func printSet(ctx context.Context, s *tableset.Set, out *outputFlags) error {
 	tellNotes(s.AllNotes())
+	doing("summing up")
 	if out.given() {
 		layout, _ := out.layout.of(s.Job) // it has been checked
 		document, err := reports.OfSet(ctx, s, layout)
@@ -90,7 +89,7 @@ func printSet(ctx context.Context, s *tableset.Set, out *outputFlags) error {
 		}
 	}
 	if !out.toStdout() {
-		if err := reports.SetSummary(ctx, os.Stdout, s, terminalWidth(), useColour()); err != nil {
+		if err := reports.SetSummary(ctx, results, s, terminalWidth(), useColour()); err != nil {
 			return err
 		}
 	}
@@ -108,13 +107,9 @@ func statusOfSet(s *tableset.Set) error {
 }
 
 func openSet(ctx context.Context, session *review.Session, request reconcile.Request) (*tableset.Set, error) {
-	var progress table.Progress
-	defer showProgress(&progress)()
-	return tableset.Open(ctx, session, request, &progress)
+	return tableset.Open(ctx, session, request, doing("comparing"))
 }
 
 func openReview(ctx context.Context, session *review.Session, request reconcile.Request) (*review.Review, error) {
-	var progress table.Progress
-	defer showProgress(&progress)()
-	return session.Open(ctx, request, &progress)
+	return session.Open(ctx, request, doing("comparing"))
 }

@@ -69,6 +69,7 @@ func (f *readingFlags) withHistory(
 		return err
 	}
 	defer h.Close()
+	follow("reading the history", h.Progress())
 	return use(request, h)
 }
 

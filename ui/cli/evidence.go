@@ -5,18 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/evidence"
 	"github.com/tieout-dev/tieout/jobs/guard"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -65,8 +61,7 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 	if err := guard.File(ctx, book.Job, f.path); err != nil {
 		return err
 	}
-	stopProgress := sync.OnceFunc(showProgress(book.Progress()))
-	defer stopProgress()
+	follow("packing", book.Progress())
 	now := book.Status(s)
 	void := now.Void
 	document, err := reports.SignOff(ctx, book.History, s, now)
@@ -89,12 +84,11 @@ func (f *evidenceFlags) write(ctx context.Context, book *signoff.Book, s *signof
 		At:       now.At,
 	}
 	repeats, err := packing.Write(ctx, f.path)
-	stopProgress()
 	if err != nil {
 		return err
 	}
-	fmt.Println(words.Printable(fmt.Sprintf("Packed %s, %s.", s.Subject(), s.Standing(void))))
-	if err := output.WriteTable(ctx, os.Stdout, output.Text, reports.Repeats(repeats), output.Options{}); err != nil {
+	say(fmt.Sprintf("Packed %s, %s.", s.Subject(), s.Standing(void)))
+	if err := output.WriteTable(ctx, results, output.Text, reports.Repeats(repeats), output.Options{}); err != nil {
 		return err
 	}
 	tell("wrote " + f.path)
@@ -130,10 +124,7 @@ Exit status: 0 yes, 1 no, 2 error.`,
 			if err := flags.setBudget(); err != nil {
 				return err
 			}
-			var progress table.Progress
-			stopProgress := showProgress(&progress)
-			v, err := evidence.Verify(ctx, args[0], &progress)
-			stopProgress()
+			v, err := evidence.Verify(ctx, args[0], doing("verifying"))
 			if err != nil {
 				return err
 			}
@@ -159,7 +150,7 @@ Exit status: 0 yes, 1 no, 2 error.`,
 func (f *outputFlags) writeAndTell(ctx context.Context, j *job.Job, document *reports.Document) error {
 	err := f.write(ctx, j, document)
 	if err == nil && !slices.Contains(f.targets(), stdout) {
-		fmt.Println(words.Printable(document.Headline.String()))
+		say(document.Headline.String())
 	}
 	return err
 }

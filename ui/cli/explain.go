@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 )
@@ -23,7 +21,7 @@ func printSQL(ctx context.Context, request reconcile.Request) error {
 	defer opened.Close()
 	statements, err := opened.Explain(ctx)
 	for line := range strings.Lines(statements) {
-		fmt.Println(words.Printable(strings.TrimSuffix(line, "\n")))
+		say(strings.TrimSuffix(line, "\n"))
 	}
 	return err
 }

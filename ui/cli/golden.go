@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/choices"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -96,9 +94,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	if err := refuseManyTables(ctx, request); err != nil {
 		return err
 	}
-	var progress table.Progress
-	stopProgress := sync.OnceFunc(showProgress(&progress))
-	defer stopProgress()
+	progress := doing("reading")
 	session := newSession("")
 	defer session.Close()
 
@@ -109,7 +105,7 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 	overwrites := slices.ContainsFunc(f.out.paths, isOutput)
 	if f.publish || overwrites || f.into.URL != "" && (f.into.Source == "" || request.Job.HasChecks()) {
 		request.KeepRows = true
-		if r, err = session.Open(ctx, request, &progress); err != nil {
+		if r, err = session.Open(ctx, request, progress); err != nil {
 			return err
 		}
 		if overwrites {
@@ -119,15 +115,14 @@ func (f *goldenFlags) run(ctx context.Context, args []string) error {
 		}
 		opened = r.Feeds
 	} else {
-		if opened, err = request.Feeds(&progress); err != nil {
+		if opened, err = request.Feeds(progress); err != nil {
 			return err
 		}
 		defer opened.Close()
 	}
-	p := publish.NewPublisher(request.Job, opened)
+	p := publish.NewPublisher(request.Job, opened, progress)
 	defer p.Close()
 	t, err := p.Table(ctx, &f.into)
-	stopProgress()
 	if err != nil {
 		return err
 	}

@@ -83,8 +83,8 @@ func (f *chooseFlags) run(command *cobra.Command, args []string) error {
 	if r, err = r.Commit(review.Edit{Choices: change}); err != nil {
 		return err
 	}
-	fmt.Println(words.Printable(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), field.Describe())))
-	fmt.Println(words.Printable("  " + field.DescribePin()))
+	say(fmt.Sprintf("Chose %s for %s", cmp.Or(f.source, words.Quote(f.value)), field.Describe()))
+	say("  " + field.DescribePin())
 	tellNotes(r.Approvals.Notes())
 	return nil
 }
@@ -102,6 +102,6 @@ func forgetChoice(r *review.Review, field *choices.Choice, reason string) error 
 	if _, err := r.Commit(review.Edit{Choices: change}); err != nil {
 		return err
 	}
-	fmt.Println(words.Printable("Forgot the choice for " + field.Describe()))
+	say("Forgot the choice for " + field.Describe())
 	return nil
 }

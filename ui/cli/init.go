@@ -71,9 +71,9 @@ A count in a trailer, or the day's date in a title, becomes a check of each file
 			if err != nil {
 				return err
 			}
-			fmt.Printf("Wrote %s with %s.\n", words.Printable(saved.Path), keysOf(s))
+			sayf("Wrote %s with %s.\n", words.Printable(saved.Path), keysOf(s))
 			tellFailures(s)
-			fmt.Println("Open it with:", words.Printable(commandFor(saved, s)))
+			fmt.Fprintln(results, "Open it with:", words.Printable(commandFor(saved, s)))
 			tellVariables(saved)
 			return nil
 		},

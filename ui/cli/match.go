@@ -90,13 +90,14 @@ func (f *matchFlags) run(ctx context.Context, args []string, plan planner) error
 	}
 	after := s
 	for _, p := range plans {
-		if after, err = after.CommitIn(p.review.Job.TableName(), review.Edit{Matches: p.change}); err != nil {
+		edit := review.Edit{Matches: p.change}
+		if after, err = after.CommitIn(ctx, p.review.Job.TableName(), edit, doing("comparing again")); err != nil {
 			return err
 		}
 		printMatches(p)
 	}
 	figures := after.Figures()
-	fmt.Printf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
+	sayf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
 	tellSaved(s.Job, after.Job)
 	tellNotes(after.Approvals().Notes())
 	return nil
@@ -104,9 +105,9 @@ func (f *matchFlags) run(ctx context.Context, args []string, plan planner) error
 
 func printMatches(p planned) {
 	show := func(verb string, e *matches.Entry) {
-		fmt.Println(words.Printable(fmt.Sprintf("%s %s  %s", verb, e.ID, e.Reason)))
+		say(fmt.Sprintf("%s %s  %s", verb, e.ID, e.Reason))
 		for _, row := range e.Rows {
-			fmt.Println(words.Printable("  " + row.Source + "  " + row.Text))
+			say("  " + row.Source + "  " + row.Text)
 		}
 	}
 	for i := range p.change.Add {

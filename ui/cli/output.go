@@ -147,7 +147,9 @@ func (f *outputFlags) writeWith(ctx context.Context, j *job.Job, write func(io.W
 			}
 			continue
 		}
-		if err := atomicfile.Write(path, func(w io.Writer) error { return write(w, format) }); err != nil {
+		progress := doing("writing " + path)
+		err := atomicfile.Write(path, func(w io.Writer) error { return write(progress.Counting(w), format) })
+		if err != nil {
 			return err
 		}
 		tell("wrote " + path)

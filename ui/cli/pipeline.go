@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -83,7 +81,7 @@ func printQuickLook(ctx context.Context, request reconcile.Request, out *outputF
 	}
 	if !out.toStdout() {
 		document.Notes = nil // they were just told
-		if err := reports.Write(ctx, os.Stdout, output.Text, document); err != nil {
+		if err := reports.Write(ctx, results, output.Text, document); err != nil {
 			return err
 		}
 	}
@@ -98,12 +96,10 @@ func printQuickLook(ctx context.Context, request reconcile.Request, out *outputF
 }
 
 func lookQuickly(ctx context.Context, request reconcile.Request) (*tableset.QuickLook, error) {
-	var progress table.Progress
-	defer showProgress(&progress)()
 	plan, err := tableset.Find(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	defer plan.Close()
-	return plan.Quick(ctx, &progress)
+	return plan.Quick(ctx, doing("counting"))
 }

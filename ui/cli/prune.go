@@ -44,7 +44,7 @@ For unused suppressions, see tieout suppress prune.`,
 					return err
 				}
 				if len(runs) == 0 {
-					fmt.Println("No run is that old.")
+					say("No run is that old.")
 					return nil
 				}
 				if runs, err = f.spareSigned(command.Context(), h, runs); err != nil || len(runs) == 0 {
@@ -53,17 +53,16 @@ For unused suppressions, see tieout suppress prune.`,
 				what := store.DescribeRuns(runs)
 				size := h.Size()
 				if f.dryRun {
-					fmt.Printf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
+					sayf("Would delete %s, and keep %s.\n", what, words.Number(len(h.Runs)-len(runs)))
 					return nil
 				}
-				stopProgress := showProgress(h.Progress())
+				follow("deleting", h.Progress())
 				err = h.Remove(command.Context(), runs, newSession(f.author).Author, f.reason)
-				stopProgress()
 				if err != nil {
 					return err
 				}
 				freed := humanize.IBytes(uint64(max(0, size-h.Size())))
-				fmt.Printf("Deleted %s, which freed %s; %s kept.\n", what, freed, words.Number(len(h.Runs)))
+				sayf("Deleted %s, which freed %s; %s kept.\n", what, freed, words.Number(len(h.Runs)))
 				return nil
 			})
 		},
@@ -122,7 +121,7 @@ func (f *pruneFlags) spareSigned(ctx context.Context, h *history.History, runs [
 			words.List(names),
 		)
 	case !f.signed:
-		fmt.Printf("Keeping %s, for %s; --signed deletes those too.\n", store.DescribeRuns(signed), words.List(names))
+		sayf("Keeping %s, for %s; --signed deletes those too.\n", store.DescribeRuns(signed), words.List(names))
 		return rest, nil
 	}
 	for _, s := range signOffs {
@@ -134,6 +133,6 @@ func (f *pruneFlags) spareSigned(ctx context.Context, h *history.History, runs [
 			return nil, err
 		}
 	}
-	fmt.Printf("%s %s.\n", pickVerb(f.dryRun, "Withdrew", "Would withdraw"), words.List(names))
+	sayf("%s %s.\n", pickVerb(f.dryRun, "Withdrew", "Would withdraw"), words.List(names))
 	return runs, nil
 }

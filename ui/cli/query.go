@@ -51,13 +51,11 @@ lists those of each run, and the others but runs have a column table_name.`,
 					return err
 				}
 				var document *reports.Document
-				stopProgress := showProgress(h.Progress())
 				if tables {
 					document, err = listTables(ctx, h, which)
 				} else {
 					document, err = publish.Query(ctx, h, which, asked)
 				}
-				stopProgress()
 				if err != nil {
 					return err
 				}

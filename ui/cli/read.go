@@ -82,7 +82,7 @@ func (f *readFlags) run(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	opened, err := request.Feeds(nil)
+	opened, err := request.Feeds(doing("reading"))
 	if err != nil {
 		return err
 	}

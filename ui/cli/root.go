@@ -100,6 +100,7 @@ func openOrPrint(command *cobra.Command, request reconcile.Request, out *outputF
 		return printComparison(command.Context(), request, out)
 	}
 	request.Totals = true
+	meter.stop()
 	s, err := ui.Run(command.Context(), newSession(""), request)
 	return leaveWorkbench(command, request, s, err)
 }
@@ -114,7 +115,7 @@ func leaveWorkbench(command *cobra.Command, request reconcile.Request, s *tables
 	case s == nil:
 		return fmt.Errorf("stopped before the sources were compared")
 	}
-	fmt.Printf("%s: %s\n", words.Printable(s.Job.Name()), standing(s))
+	sayf("%s: %s\n", words.Printable(s.Job.Name()), standing(s))
 	tellSaved(request.Job, s.Job)
 	return statusOfSet(s)
 }

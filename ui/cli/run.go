@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -84,9 +82,7 @@ func runJob(ctx context.Context, request reconcile.Request, out *outputFlags) er
 }
 
 func record(ctx context.Context, session *review.Session, request reconcile.Request) (*publish.Outcome, error) {
-	var progress table.Progress
-	defer showProgress(&progress)()
-	return publish.Run(ctx, session, request, time.Now(), &progress)
+	return publish.Run(ctx, session, request, time.Now(), doing("comparing"))
 }
 
 // printRun is printSet, but for one source alone it claims no match.
@@ -97,6 +93,6 @@ func printRun(ctx context.Context, s *tableset.Set, out *outputFlags) error {
 	}
 	tellNotes(s.AllNotes())
 	source := r.Result.Sources[0]
-	fmt.Printf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
+	sayf("%s: %s, and no other source to compare with\n", source.Name, words.Count(source.Rows, "row"))
 	return statusOfSet(s)
 }

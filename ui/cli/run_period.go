@@ -82,7 +82,7 @@ func (f *periodFlags) run(ctx context.Context, request reconcile.Request) error 
 				status = errOpen
 			}
 			err = cmp.Or(err, outcome.Failures())
-			fmt.Println(words.Printable(dayLine(outcome)))
+			say(dayLine(outcome))
 		}
 		if err != nil {
 			failed++

@@ -19,7 +19,7 @@ completes and checks jobs. Save it, and start each job with the line:
 		Example: "  tieout schema > tieout.schema.json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Print(docs.JobSchema)
+			_, err := fmt.Fprint(results, docs.JobSchema)
 			return err
 		},
 	}

@@ -146,7 +146,7 @@ reviews it. To read the document first, give the same flags to tieout sign show.
 					return err
 				}
 				printSigned("Prepared", s)
-				fmt.Printf("A second person reads it with tieout sign show %s %d, and signs with tieout sign review %[1]s %d.\n",
+				sayf("A second person reads it with tieout sign show %s %d, and signs with tieout sign review %[1]s %d.\n",
 					words.Printable(s.Job), s.Number)
 				return nil
 			})
@@ -159,12 +159,12 @@ reviews it. To read the document first, give the same flags to tieout sign show.
 
 // printSigned says what someone has put their name to, with all that is unusual about it.
 func printSigned(did string, s *signoff.SignOff) {
-	fmt.Printf("%s %s, for %s.\n", did, s, s.Subject())
+	sayf("%s %s, for %s.\n", did, s, s.Subject())
 	if day := s.Days[0]; !s.OfStreak() && day.Remarks != nil {
-		fmt.Println(words.Printable("  " + strings.Join(day.Remarks, "; ")))
+		say("  " + strings.Join(day.Remarks, "; "))
 	}
 	for _, caveat := range s.Caveats {
-		fmt.Println(words.Printable("  " + caveat.Label + ": " + caveat.Text))
+		say("  " + caveat.Label + ": " + caveat.Text)
 	}
 }
 
@@ -279,7 +279,7 @@ func signWithdrawCommand() *cobra.Command {
 			return withSignOff(command.Context(), args, func(book *signoff.Book, s *signoff.SignOff) error {
 				err := book.Withdraw(command.Context(), s, newSession(author).Author, reason)
 				if err == nil {
-					fmt.Printf("Withdrew %s, for %s.\n", s, s.Subject())
+					sayf("Withdrew %s, for %s.\n", s, s.Subject())
 				}
 				return err
 			})

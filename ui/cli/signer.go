@@ -44,7 +44,7 @@ func usualKeys() signature.Keyring {
 }
 
 func askPassphrase(file string) ([]byte, error) {
-	fmt.Fprintf(os.Stderr, "Passphrase for %s: ", words.Printable(file))
-	defer fmt.Fprintln(os.Stderr)
+	fmt.Fprintf(messages, "Passphrase for %s: ", words.Printable(file))
+	defer fmt.Fprintln(messages)
 	return term.ReadPassword(int(os.Stdin.Fd()))
 }

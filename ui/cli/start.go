@@ -15,6 +15,7 @@ import (
 func openStartScreen(command *cobra.Command, flags *comparisonFlags) error {
 	var request reconcile.Request
 	example := ""
+	meter.stop()
 	s, err := ui.Start(command.Context(), newSession(""), func(choice start.Choice) (_ reconcile.Request, err error) {
 		if choice.Example != "" {
 			if example, err = enterExample(choice.Example, ""); err != nil {

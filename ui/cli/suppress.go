@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/reports"
@@ -170,13 +169,13 @@ Of many tables, each is judged by itself, and one that was not compared keeps it
 			if err != nil {
 				return err
 			}
-			prunable, kept, err := s.Prunable(command.Context(), new(table.Progress))
+			prunable, kept, err := s.Prunable(command.Context(), doing("looking for unused suppressions"))
 			if err != nil {
 				return err
 			}
 			tellNotes(kept)
 			if len(prunable) == 0 {
-				fmt.Println("There is nothing to prune.")
+				say("There is nothing to prune.")
 				return nil
 			}
 			return saveChange(s.List(), suppress.Change{Why: suppress.Pruned}, prunable, dryRun)

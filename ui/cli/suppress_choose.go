@@ -85,7 +85,7 @@ func (f *choiceFlags) open(
 	}
 	chosen = f.withoutWider(chosen)
 	if len(chosen) == 0 {
-		fmt.Println("No suppression fits, so there is nothing to " + verb + ".")
+		fmt.Fprintln(results, "No suppression fits, so there is nothing to "+verb+".")
 	}
 	return list, chosen, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -17,10 +16,8 @@ import (
 
 // openList reads a job's list, which does not depend on today's feeds being there.
 func openList(ctx context.Context, session *review.Session, request reconcile.Request) (*tableset.List, error) {
-	var progress table.Progress
-	stopProgress := showProgress(&progress)
-	list, err := tableset.OpenList(ctx, session, request, &progress)
-	stopProgress()
+	list, err := tableset.OpenList(ctx, session, request, doing("comparing"))
+	doing("going through the list")
 	if err == nil && list.Trouble != nil {
 		tellNote("hits are not counted, because " + list.Trouble.Error())
 	}
@@ -56,7 +53,7 @@ func saveChange(list *tableset.List, change suppress.Change, removed []*suppress
 	}
 	if after != nil {
 		figures := after.Figures()
-		fmt.Printf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
+		sayf("%s open, %s explained\n", words.Number(figures.Open), words.Number(figures.Explained))
 		tellSaved(list.Job, after.Job)
 		tellNotes(after.Approvals().Notes())
 	}
@@ -66,15 +63,16 @@ func saveChange(list *tableset.List, change suppress.Change, removed []*suppress
 func printEffect(effect review.Effect, entries []suppress.Entry, j *job.Job, dryRun bool) {
 	switch {
 	case slices.ContainsFunc(entries, func(e suppress.Entry) bool { return audit.Suppressions.Needs(j, &e) }):
-		fmt.Println(pickVerb(dryRun, "Will cover", "Would cover"), words.Count(effect.Covered, "difference"), "once approved")
+		verb := pickVerb(dryRun, "Will cover ", "Would cover ")
+		say(verb + words.Count(effect.Covered, "difference") + " once approved")
 	case slices.ContainsFunc(entries, func(e suppress.Entry) bool { return !e.FollowsUp() }):
-		fmt.Println(pickVerb(dryRun, "Covers", "Would cover"), words.Count(effect.Covered, "difference"))
+		say(pickVerb(dryRun, "Covers", "Would cover") + " " + words.Count(effect.Covered, "difference"))
 	}
 	if slices.ContainsFunc(entries, func(e suppress.Entry) bool { return e.FollowsUp() }) {
-		fmt.Println(pickVerb(dryRun, "Follows up", "Would follow up"), words.Count(effect.FollowedUp, "difference"))
+		say(pickVerb(dryRun, "Follows up", "Would follow up") + " " + words.Count(effect.FollowedUp, "difference"))
 	}
 	if effect.OverCap > 0 {
-		fmt.Printf("A pattern matches %s, which is more than its cap, so it covers none\n",
+		sayf("A pattern matches %s, which is more than its cap, so it covers none\n",
 			words.Count(effect.OverCap, "difference"))
 	}
 	tellNotes(effect.Failures)
@@ -110,6 +108,6 @@ func printEntry(verb string, entry *suppress.Entry, allowed *suppress.Allowed) {
 		terms += "; it stays open, since " + entry.Verdict + " explains nothing"
 	}
 	heading := fmt.Sprintf("%s %s  %s  %s: %s", verb, entry.ID, entry.Describe(), entry.Verdict, entry.Reason)
-	fmt.Println(words.Printable(heading))
-	fmt.Println(words.Printable("  " + terms))
+	say(heading)
+	say("  " + terms)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"path/filepath"
 
@@ -106,7 +105,7 @@ func (f *importFlags) run(ctx context.Context, subject []string, path string) er
 	}
 	tellNotes(importing.Notes)
 	if importing.Change.Len()+len(importing.Removed) == 0 {
-		fmt.Printf("Nothing to import: the file has %s, and none is new.\n", words.Count(importing.Rows, "suppression"))
+		sayf("Nothing to import: the file has %s, and none is new.\n", words.Count(importing.Rows, "suppression"))
 		return nil
 	}
 	importing.Change.Why = "imported from " + filepath.Base(path)

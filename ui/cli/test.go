@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -39,26 +38,26 @@ Exit status: 0 all passed, 1 some failed, 2 error.`,
 			if len(j.Scenarios) == 0 {
 				return fmt.Errorf("%s: the job has no scenarios to test; give it a list of scenarios", j.Path)
 			}
-			results := make([][]feeds.Failure, len(j.Scenarios))
+			outcomes := make([][]feeds.Failure, len(j.Scenarios))
 			failed := 0
 			for i := range j.Scenarios {
-				if results[i], err = feeds.Test(command.Context(), j, &j.Scenarios[i], request.AsOf); err != nil {
+				if outcomes[i], err = feeds.Test(command.Context(), j, &j.Scenarios[i], request.AsOf); err != nil {
 					return err
 				}
-				if len(results[i]) > 0 {
+				if len(outcomes[i]) > 0 {
 					failed++
 				}
 			}
 			if out.given() {
 				err = out.writeWith(command.Context(), j, func(w io.Writer, format output.Format) error {
-					return output.WriteTable(command.Context(), w, format, scenarioTable(j, results), out.options)
+					return output.WriteTable(command.Context(), w, format, scenarioTable(j, outcomes), out.options)
 				})
 				if err != nil {
 					return err
 				}
 			}
 			if !out.toStdout() {
-				if err := printScenarios(command.Context(), j, results, failed); err != nil {
+				if err := printScenarios(command.Context(), j, outcomes, failed); err != nil {
 					return err
 				}
 			}
@@ -92,9 +91,9 @@ func textCells(texts ...string) []output.Cell {
 }
 
 // scenarioTable has a row for each scenario that passed, and for each failure of the others.
-func scenarioTable(j *job.Job, results [][]feeds.Failure) output.Table {
+func scenarioTable(j *job.Job, outcomes [][]feeds.Failure) output.Table {
 	var rows [][]output.Cell
-	for i, failures := range results {
+	for i, failures := range outcomes {
 		s := j.Scenarios[i]
 		if len(failures) == 0 {
 			rows = append(rows, textCells(s.Name, s.Source, "passed", "", "", "", ""))
@@ -106,24 +105,24 @@ func scenarioTable(j *job.Job, results [][]feeds.Failure) output.Table {
 	return output.TableOf("Scenarios", append([]string{"scenario", "source", "result"}, failureColumns...), rows)
 }
 
-func printScenarios(ctx context.Context, j *job.Job, results [][]feeds.Failure, failed int) error {
-	for i, failures := range results {
+func printScenarios(ctx context.Context, j *job.Job, outcomes [][]feeds.Failure, failed int) error {
+	for i, failures := range outcomes {
 		s := j.Scenarios[i]
 		if len(failures) == 0 {
-			fmt.Println("ok    " + words.Printable(s.Name))
+			say("ok    " + s.Name)
 			continue
 		}
-		fmt.Printf("FAIL  %s (%s)\n\n", words.Printable(s.Name), words.Printable(s.Place.String()))
+		sayf("FAIL  %s (%s)\n\n", words.Printable(s.Name), words.Printable(s.Place.String()))
 		var rows [][]output.Cell
 		for _, failure := range failures {
 			rows = append(rows, failureRow(failure))
 		}
-		err := output.WriteTable(ctx, os.Stdout, output.Text, output.TableOf("", failureColumns, rows), output.Options{})
+		err := output.WriteTable(ctx, results, output.Text, output.TableOf("", failureColumns, rows), output.Options{})
 		if err != nil {
 			return err
 		}
-		fmt.Println()
+		say("")
 	}
-	fmt.Printf("%d passed, %d failed\n", len(results)-failed, failed)
+	sayf("%d passed, %d failed\n", len(outcomes)-failed, failed)
 	return nil
 }

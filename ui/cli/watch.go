@@ -48,6 +48,7 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 				}
 				jobs = append(jobs, request.Job)
 			}
+			meter.stop() // it mostly waits, and has its log
 			summary, err := watch.Watch(command.Context(), jobs, options)
 			switch {
 			case err != nil || !options.Once:

@@ -2,11 +2,13 @@ package matches
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -68,8 +70,9 @@ func (s *Screen) save(b *board, d decision) {
 	s.queued.Add(1)
 	s.host.Edit(screen.Edit{
 		Foreseen: foreseen,
-		Apply: func(r *review.Review) (*review.Review, string, error) {
-			return d.apply(r, b.Book, s.queued.Add(-1) > 0)
+		Doing:    "Matching again",
+		Slow: func(ctx context.Context, set *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			return screen.OfOne(d.apply(ctx, set.One(), b.Book, s.queued.Add(-1) > 0, progress))
 		},
 		Done: func(err error) {
 			s.pending--
@@ -85,13 +88,19 @@ func (s *Screen) save(b *board, d decision) {
 }
 
 // apply makes a decision on the rows of a book, which may be of an earlier review.
-func (d *decision) apply(r *review.Review, book matches.Book, moreFollow bool) (*review.Review, string, error) {
+func (d *decision) apply(
+	ctx context.Context,
+	r *review.Review,
+	book matches.Book,
+	moreFollow bool,
+	progress *table.Progress,
+) (*review.Review, string, error) {
 	book.Entries = r.Matches().Entries
 	change, err := d.change(book)
 	if err != nil {
 		return nil, "", fmt.Errorf("the %s was not saved: %w", d.what, err)
 	}
-	next, err := r.Commit(review.Edit{What: d.what, Matches: change, MoreFollow: moreFollow})
+	next, err := r.CommitContext(ctx, review.Edit{What: d.what, Matches: change, MoreFollow: moreFollow}, progress)
 	switch {
 	case err != nil:
 		return nil, "", fmt.Errorf("the %s failed: %w", d.what, err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/matches"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -86,10 +87,13 @@ func TurnOn(host screen.Host, r *review.Review, done func()) {
 func turnOn(host screen.Host, amounts []string, done func()) {
 	var unsure *match.UnsureError
 	host.Edit(screen.Edit{
-		Apply: func(r *review.Review) (*review.Review, string, error) {
-			p, err := r.ProposeMatching(context.Background(), amounts, nil)
+		Doing:     "Matching",
+		Droppable: true,
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			r := s.One()
+			p, err := r.ProposeMatching(ctx, amounts, progress)
 			if errors.As(err, &unsure) {
-				return r, "", nil
+				return s, "", nil
 			}
 			next := r
 			if err == nil {
@@ -99,9 +103,9 @@ func turnOn(host screen.Host, amounts []string, done func()) {
 			case err != nil:
 				return nil, "", fmt.Errorf("the rows were not matched: %w", err)
 			case next.Job.Waiting != nil:
-				return next, "Matching is saved in the job, and waits for approval.", nil
+				return tableset.Of(next), "Matching is saved in the job, and waits for approval.", nil
 			}
-			return next, "The job now matches its rows: " + screen.OpenNow(tableset.Of(r), tableset.Of(next)), nil
+			return tableset.Of(next), "The job now matches its rows: " + screen.OpenNow(s, tableset.Of(next)), nil
 		},
 		Done: func(err error) {
 			switch {

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
+	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/keys"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -78,22 +80,45 @@ func (a *KeyAlarm) Keys() keys.Group {
 }
 
 func (a *KeyAlarm) switchKey() {
-	better := a.better
-	a.Host.Edit(screen.Edit{Apply: func(r *review.Review) (*review.Review, string, error) {
-		key := better().columns
-		if key == nil {
-			return r, "No other key pairs most of the rows.", nil
-		}
-		p, err := r.ProposeKey(context.Background(), key, new(table.Progress))
-		if err == nil {
-			r, err = r.Commit(review.Edit{What: "change of key", Job: p})
-		}
-		if err != nil {
-			return nil, "", fmt.Errorf("the key was not changed: %w", err)
-		}
-		paired := words.Count(r.Result.Rows.Paired, "row")
-		return r, fmt.Sprintf("The key is now %s, which pairs %s.", words.List(key), paired), nil
-	}})
+	better, stop := a.better, a.stop
+	a.Host.Edit(screen.Edit{
+		Doing: "Changing the key",
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			defer context.AfterFunc(ctx, stop)()
+			key := better().columns
+			if err := ctx.Err(); err != nil {
+				return nil, "", fmt.Errorf("the key was not changed: %w", err)
+			}
+			return screen.OfOne(switchTo(ctx, s.One(), key, progress))
+		},
+		Done: func(err error) {
+			// The search ended with it, and has to start again.
+			if r := a.review; r != nil && errors.Is(err, context.Canceled) {
+				a.Hide()
+				a.Show(r)
+			}
+		},
+	})
+}
+
+func switchTo(
+	ctx context.Context,
+	r *review.Review,
+	key []string,
+	progress *table.Progress,
+) (*review.Review, string, error) {
+	if key == nil {
+		return r, "No other key pairs most of the rows.", nil
+	}
+	p, err := r.ProposeKey(ctx, key, progress)
+	if err == nil {
+		r, err = r.Commit(review.Edit{What: "change of key", Job: p})
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("the key was not changed: %w", err)
+	}
+	paired := words.Count(r.Result.Rows.Paired, "row")
+	return r, fmt.Sprintf("The key is now %s, which pairs %s.", words.List(key), paired), nil
 }
 
 // View draws the alarm, or nothing if all is well.

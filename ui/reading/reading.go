@@ -59,8 +59,8 @@ func revision(names []string, values job.Values) *screen.Revision {
 	return &screen.Revision{
 		What: what,
 		Did:  "Set " + what,
-		Propose: func(ctx context.Context, s *tableset.Set) (*tableset.Proposal, error) {
-			return s.Proposed(s.One().ProposeReading(ctx, names, values, new(table.Progress)))
+		Propose: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Proposal, error) {
+			return s.Proposed(s.One().ProposeReading(ctx, names, values, progress))
 		},
 	}
 }

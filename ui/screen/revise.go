@@ -28,7 +28,7 @@ type Revision struct {
 	// Tables, of many, are those that it is for, or nil for all.
 	Tables []string
 	// Propose, if set, takes the place of Edit, for one that is tried in a way of its own.
-	Propose func(context.Context, *tableset.Set) (*tableset.Proposal, error)
+	Propose func(context.Context, *tableset.Set, *table.Progress) (*tableset.Proposal, error)
 	// Took, if set, reports whether the edit of one table had its effect: a flag may overrule the job.
 	Took func(after *review.Review) bool
 	// Weigh, if set, is the preview. It runs in the background. An edit that it
@@ -41,6 +41,11 @@ type Revision struct {
 // typingPause lets a burst of typing end before the sources are compared again.
 const typingPause = 40 * time.Millisecond
 
+// Tick is how often progress is drawn again.
+const Tick = 80 * time.Millisecond
+
+const comparingAgain = "Comparing again"
+
 // reviser tries what a form says on the real sources, and then writes it to the job.
 type reviser struct {
 	host Host
@@ -51,6 +56,7 @@ type reviser struct {
 	revision *Revision
 	problem  error
 	proposal func() (*tableset.Proposal, error)
+	progress *table.Progress
 	cancel   context.CancelFunc
 	// weighed is what the revision's Weigh said, once it has been shown.
 	weighed []draw.Line
@@ -108,8 +114,9 @@ func SetRevisable(host Host, s *tableset.Set) bool {
 // Save writes a revision with no preview.
 func (e *Revision) Save(host Host) {
 	host.Edit(Edit{
-		ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
-			p, err := e.propose(context.Background(), s)
+		Doing: comparingAgain,
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			p, err := e.propose(ctx, s, progress)
 			return e.commit(s, p, err)
 		},
 		Done: e.done,
@@ -175,10 +182,13 @@ func (v *reviser) preview() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	revision := v.revision
-	proposal := sync.OnceValues(func() (*tableset.Proposal, error) { return revision.propose(ctx, v.set) })
-	v.proposal, v.cancel = proposal, cancel
-	v.form.Preview = []draw.Line{draw.Text(theme.Muted, "Comparing again…")}
+	progress := new(table.Progress)
+	proposal := sync.OnceValues(func() (*tableset.Proposal, error) { return revision.propose(ctx, v.set, progress) })
+	v.proposal, v.progress, v.cancel = proposal, progress, cancel
+	trying, tried := context.WithCancel(ctx)
+	defer v.showProgress(trying)
 	v.host.Go(func() func() {
+		defer tried()
 		select {
 		case <-ctx.Done():
 			return func() {}
@@ -202,11 +212,27 @@ func (v *reviser) preview() {
 	})
 }
 
-func (e *Revision) propose(ctx context.Context, s *tableset.Set) (*tableset.Proposal, error) {
+// showProgress keeps the preview up to date for as long as the revision is being tried.
+func (v *reviser) showProgress(trying context.Context) {
+	v.form.Preview = []draw.Line{draw.Text(theme.Muted, comparingAgain+"… "+v.progress.Megabytes())}
+	v.host.Go(func() func() {
+		select {
+		case <-trying.Done():
+		case <-time.After(Tick):
+		}
+		return func() {
+			if trying.Err() == nil {
+				v.showProgress(trying)
+			}
+		}
+	})
+}
+
+func (e *Revision) propose(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Proposal, error) {
 	if e.Propose != nil {
-		return e.Propose(ctx, s)
+		return e.Propose(ctx, s, progress)
 	}
-	p, err := s.Propose(ctx, e.Edit, e.Tables, new(table.Progress))
+	p, err := s.Propose(ctx, e.Edit, e.Tables, progress)
 	if err == nil && e.Took != nil && !e.Took(p.After.One()) {
 		p.Discard()
 		return nil, errors.New("a flag on the command line overrules this; start tieout without it")
@@ -267,13 +293,18 @@ func (v *reviser) submit() error {
 	if v.problem != nil || v.revision == nil {
 		return v.problem
 	}
-	revision, proposal := v.revision, v.proposal
+	revision, proposal, cancel := v.revision, v.proposal, v.cancel
 	unseen := revision.Weigh != nil && v.weighed == nil
 	v.host.Edit(Edit{
-		ApplyToSet: func(s *tableset.Set) (*tableset.Set, string, error) {
+		Doing: comparingAgain,
+		Slow: func(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+			defer context.AfterFunc(ctx, cancel)()
 			p, err := proposal()
 			if s.Job != v.set.Job { // an edit before this one has saved the job
-				p, err = revision.propose(context.Background(), s)
+				p, err = revision.propose(ctx, s, progress)
+			}
+			if err == nil {
+				err = ctx.Err()
 			}
 			if err == nil && unseen {
 				if _, alarming := revision.Weigh(p.After); alarming {
@@ -282,7 +313,11 @@ func (v *reviser) submit() error {
 			}
 			return revision.commit(s, p, err)
 		},
+		Progress: v.progress,
 		Done: func(err error) {
+			if errors.Is(err, context.Canceled) {
+				return // the preview ended with it, so the form has nothing to save
+			}
 			ReopenOnFailure(v.host, v.form)(err)
 			revision.done(err)
 		},

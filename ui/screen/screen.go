@@ -95,16 +95,29 @@ type Edit struct {
 	Done func(error)
 	// Foreseen says that the screen already shows the edit as made, so keys need not wait for it.
 	Foreseen bool
-	// Doing, if set, names an edit that takes a while, as in "Recording the run".
+	// Slow, if set, takes the place of both, for an edit that compares the sources again.
+	// It shows progress, and can be cancelled. Doing names it, as in "Changing the key".
+	Slow  func(context.Context, *tableset.Set, *table.Progress) (next *tableset.Set, message string, err error)
 	Doing string
+	// Progress, if set, is that of work for Slow which is under way already.
+	Progress *table.Progress
+	// Droppable says that nothing typed is lost with it, so ctrl+c need not wait for it.
+	Droppable bool
 }
 
 // On makes the edit. Apply needs a set of one.
-func (e Edit) On(s *tableset.Set) (*tableset.Set, string, error) {
-	if e.ApplyToSet != nil {
+func (e Edit) On(ctx context.Context, s *tableset.Set, progress *table.Progress) (*tableset.Set, string, error) {
+	switch {
+	case e.Slow != nil:
+		return e.Slow(ctx, s, progress)
+	case e.ApplyToSet != nil:
 		return e.ApplyToSet(s)
 	}
-	next, message, err := e.Apply(s.One())
+	return OfOne(e.Apply(s.One()))
+}
+
+// OfOne returns the outcome of an edit of a review as that of its set.
+func OfOne(next *review.Review, message string, err error) (*tableset.Set, string, error) {
 	if err != nil {
 		return nil, "", err
 	}

@@ -104,8 +104,8 @@ func (s *Screen) toggleSkipped(row) {
 		form.About = []draw.Line{draw.Text(theme.Plain, "No run will compare a skipped table. Results list it as skipped.")}
 		revision.Did = "Skipping " + named(names)
 	}
-	revision.Propose = func(ctx context.Context, set *tableset.Set) (*tableset.Proposal, error) {
-		p, err := set.ProposePairing(ctx, job.Together(edits...), new(table.Progress))
+	revision.Propose = func(ctx context.Context, set *tableset.Set, work *table.Progress) (*tableset.Proposal, error) {
+		p, err := set.ProposePairing(ctx, job.Together(edits...), work)
 		untouched := func(name string) bool { return slices.Contains(p.After.Skipped, name) != skip }
 		if err == nil && slices.ContainsFunc(names, untouched) {
 			p.Discard()
@@ -156,8 +156,8 @@ func (s *Screen) pair(renames []tableset.Rename) {
 	revision := &screen.Revision{
 		What: "pairing of " + named([]string{first.Table, first.Other}),
 		Did:  "Paired " + named([]string{first.Table, first.Other}),
-		Propose: func(ctx context.Context, set *tableset.Set) (*tableset.Proposal, error) {
-			return set.ProposePairing(ctx, job.Together(edits...), new(table.Progress))
+		Propose: func(ctx context.Context, set *tableset.Set, progress *table.Progress) (*tableset.Proposal, error) {
+			return set.ProposePairing(ctx, job.Together(edits...), progress)
 		},
 		Then: func() { s.Select(first.Table) },
 	}
