@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,8 @@ an empty or partial run, or with a table that could not be compared, is not. One
 whose inputs were those of any earlier day, byte for byte, neither counts nor
 breaks the streak. A day that failed still breaks it when it is later made a
 holiday, and it starts again on the day that the job begins to compare less.
-Days that were run again, or recorded late, are shown.
+A day that was recorded more than one business day ahead is not clean. Days that
+were run again, or recorded late, are shown.
 
 Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh
@@ -39,6 +41,7 @@ Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 				document.Facts = append(document.Facts, reports.SignOffFacts(command.Context(), h, request.AsOf)...)
 				err := out.writeReport(command.Context(), h, document)
 				if err == nil && !streak.Passed() {
+					tellNextStep(h, streak)
 					return errOpen
 				}
 				return err
@@ -49,4 +52,21 @@ Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 	command.Flags().StringVar(&flags.asOf, "as-of", "", "count back from this `DATE` (default: today)")
 	out.register(command, reports.Formats)
 	return command
+}
+
+// tellNextStep says what to do about the day that broke a streak, where that is not plain from its reason.
+func tellNextStep(h *history.History, streak *history.Streak) {
+	day := streak.Broken
+	if day == nil {
+		return
+	}
+	again := "tieout run " + h.Job.Name() + " --as-of " + day.Date.Format(time.DateOnly)
+	switch last := h.Before(day.Date); {
+	case day.Standing == history.Unclean:
+		tellNote("a day is judged as it was recorded; once its differences are explained, record it again with " + again)
+	case day.Standing == history.Premature:
+		tellNote("once that day has come, record it again with " + again)
+	case day.Standing == history.Missing && last != nil:
+		tellNote("record that day with " + again + ", or count back from the run before it with --as-of " + last.Day())
+	}
 }
