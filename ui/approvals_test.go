@@ -70,5 +70,15 @@ func TestTheQueueOfManyTablesSigns(t *testing.T) {
 
 func TestATagIsApprovedAsOne(t *testing.T) {
 	openJob(t, controlled, "a.csv", legacy, "b.csv", replica).press(" j ", "tcents", "enter", "gj", "tlate", "enter")
-	as(t, "checker").queue().press("*", "o").shows("Approve 2 suppressions").press("y").shows("◔ 1 waiting", "late")
+	d := as(t, "checker").queue().shows("› ◔ ▸ 2 in", "KNOWN 2 ana cents", "1 of 2", `entry 1 amount, while a is`)
+	d.press("enter").shows("under 2 in").queue()
+	d.press("o").shows("Approve 2 suppressions").press("y").shows("◔ 1 waiting", "late")
+}
+
+func TestOneEntryOfATagIsRejected(t *testing.T) {
+	openJob(t, controlled, "a.csv", legacy, "b.csv", replica).press("a", "tcents", "enter")
+	d := as(t, "checker").queue().shows("▸ 5 in", "1 of 1")
+	d.press("right").shows("the entries of one tag", "1 of 5").press("x", "not cents", "enter")
+	d.press("left").shows("› ✗ 1 amount", "◔ ▸ 4 in")
+	d.press("a", "o").shows("Approve 4 suppressions", "Leaves 1").press("y").shows("1 open")
 }

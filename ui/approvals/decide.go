@@ -21,7 +21,7 @@ import (
 func (s *Screen) chosen() []*audit.Item {
 	var items []*audit.Item
 	for _, at := range s.panes.List.Chosen() {
-		items = append(items, s.items[at])
+		items = append(items, s.rows[at]...)
 	}
 	return items
 }
@@ -30,7 +30,7 @@ func (s *Screen) approve(int) {
 	author := s.set.Session.Author
 	held := audit.Held(s.chosen())
 	marked := len(held)
-	if marked > 1 {
+	if marked > 1 && len(s.panes.List.Chosen()) > 1 {
 		// What a colleague has rejected is overruled one by one, never in a batch.
 		held = slices.DeleteFunc(held, func(item *audit.Item) bool { return item.State == approval.Rejected })
 	}
@@ -95,7 +95,7 @@ func (s *Screen) about(items []*audit.Item) (lines []draw.Line) {
 		if item.Changed != nil {
 			lines = append(lines, draw.Text(theme.Warning, "! The job is loosened: "+item.About))
 		} else if i < most {
-			line := draw.Text(theme.Plain, "  "+subject(item)).Add(theme.Muted, "  "+item.Says+"  "+item.Reason)
+			line := draw.Text(theme.Plain, "  "+row{item}.subject()).Add(theme.Muted, "  "+item.Says+"  "+item.Reason)
 			lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 		}
 	}

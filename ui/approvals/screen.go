@@ -13,7 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/ui/screen"
 )
 
-// Screen implements screen.Overview, for one table or many. The rows of its list are positions in its items.
+// Screen implements screen.Overview, for one table or many. The rows of its list are positions in its rows.
 type Screen struct {
 	host screen.Host
 	set  *tableset.Set
@@ -21,7 +21,10 @@ type Screen struct {
 	loaded, asked *tableset.Set
 
 	items []*audit.Item
-	uses  map[*suppress.Entry]suppress.Use
+	rows  []row
+	// tag is the one whose entries are listed, or nil.
+	tag  *suppress.Tag
+	uses map[*suppress.Entry]suppress.Use
 	// trouble is why some list could not be read.
 	trouble error
 	// all is set if what is approved is listed too.
@@ -63,18 +66,37 @@ func (s *Screen) load() {
 }
 
 func (s *Screen) list() {
-	hidden := func(at int) bool { return !s.all && s.items[at].State.InForce() }
+	items := s.items
+	if !s.all {
+		items = audit.Held(items)
+	}
+	s.rows = nil
+	if s.tag != nil {
+		s.rows = entriesOf(*s.tag, items)
+	}
+	if s.rows == nil {
+		s.tag = nil
+		s.rows = byDecision(items)
+	}
 	s.panes.List.Forget()
-	s.panes.List.SetRows(slices.DeleteFunc(screen.Positions(len(s.items)), hidden), s.panes.List.Cursor())
+	s.panes.List.SetRows(screen.Positions(len(s.rows)), s.panes.List.Cursor())
 }
 
 // Keys implements screen.Overview.
 func (s *Screen) Keys() []keys.Group {
 	with := func(do func(at int)) func() { return s.panes.With(s.host, "item", do) }
+	var opens, closes string
+	if at, ok := s.panes.List.Current(); ok && s.rows[at].several() {
+		opens = "entries"
+	}
+	if s.tag != nil {
+		closes = "tags"
+	}
 	return append([]keys.Group{{Title: "Approvals", Bindings: []keys.Binding{
 		{Keys: "o", Help: "Approve it, or those marked", Hint: "approve", Do: with(s.approve)},
 		{Keys: "x", Help: "Reject it or those marked, with a reason", Hint: "reject", Asks: true, Do: with(s.reject)},
-		{Keys: "*", Help: "Mark all the entries of its tag", Hint: "whole tag", Do: with(s.markTag)},
+		{Keys: "right l", Help: "List the entries of the tag", Hint: opens, Do: with(s.openTag)},
+		{Keys: "left h", Help: "Back to the tags", Hint: closes, Idle: s.tag == nil, Do: s.closeTag},
 		{Keys: "enter", Help: "Show the differences that it would cover", Hint: "show", Do: with(s.browse)},
 		{
 			Keys:  "s",
@@ -86,7 +108,12 @@ func (s *Screen) Keys() []keys.Group {
 		},
 		{Keys: "f", Help: "List what is approved too, or no longer", Hint: "all", Minor: true, Do: s.toggleAll},
 		{Keys: "i", Help: "Read all its details", Do: with(s.openDetails)},
-		{Keys: "esc", Help: "Clear the marks", Idle: !s.panes.List.Marked(), Do: func() { s.panes.List.Unmark() }},
+		{
+			Keys: "esc",
+			Help: "Clear the marks, then go back to the tags",
+			Idle: !s.panes.List.Marked() && s.tag == nil,
+			Do:   s.back,
+		},
 	}}}, s.panes.List.Keys()...)
 }
 
@@ -95,35 +122,58 @@ func (s *Screen) toggleAll() {
 	s.list()
 }
 
-// markTag lets one decision of many entries be approved or rejected as one.
-func (s *Screen) markTag(at int) {
-	entry := s.items[at].Entry
-	if entry == nil {
-		s.host.Say("This is no suppression, so it has no tag; space marks it.")
+// openTag lets the entries of a tag be decided on one by one.
+func (s *Screen) openTag(at int) {
+	if !s.rows[at].several() {
+		s.host.Say("This is a single item; i shows its details.")
 		return
 	}
-	tag := entry.Tag()
-	ofAnother := func(row int) bool { return s.items[row].Entry == nil || s.items[row].Entry.Tag() != tag }
-	s.panes.List.Mark(slices.DeleteFunc(slices.Clone(s.panes.List.Rows), ofAnother))
+	tag := s.rows[at][0].Entry.Tag()
+	s.tag = &tag
+	s.list()
+	s.panes.List.MoveTo(0)
+}
+
+func (s *Screen) closeTag() {
+	tag := s.tag
+	if tag == nil {
+		return
+	}
+	s.tag = nil
+	s.list()
+	s.panes.List.MoveTo(slices.IndexFunc(s.rows, func(r row) bool { return r[0].Entry != nil && r[0].Entry.Tag() == *tag }))
+}
+
+func (s *Screen) back() {
+	if !s.panes.List.Unmark() {
+		s.closeTag()
+	}
 }
 
 func (s *Screen) openDetails(at int) { s.host.Open(s.details(at, draw.Whole).Reader()) }
 
-// browse shows what a suppression is about, in the first table where that is anything.
+// browse shows what some suppressions are about, in the first table where that is anything.
 func (s *Screen) browse(at int) {
-	set, entry := s.set, s.items[at].Entry
-	if entry == nil {
+	set, entries := s.set, s.rows[at].entries()
+	if entries == nil {
 		s.openDetails(at)
 		return
 	}
 	s.browsing = true
 	s.host.Go(func() func() {
 		var filter browse.Filter
-		filter.Within.Label = "under " + entry.DescribeInTable()
+		filter.Within.Label = "under " + entries[0].DescribeInTable()
+		if len(entries) > 1 {
+			filter.Within.Label = "under " + screen.CoverOf(entries)
+		}
+		wanted := map[*suppress.Entry]bool{}
+		for _, entry := range entries {
+			wanted[entry] = true
+		}
 		table := ""
 		for r := range set.Reviews() {
-			if filter.Within.Set.Len() == 0 && slices.Contains(r.Entries, entry) {
-				filter.Within.Set, table = r.Concerning(entry), r.Job.TableName()
+			if filter.Within.Set.Len() == 0 && slices.ContainsFunc(r.Entries, func(e *suppress.Entry) bool { return wanted[e] }) {
+				filter.Within.Set, table = r.Concerning(entries...), r.Job.TableName()
 			}
 		}
 		return func() {

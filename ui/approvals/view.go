@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/draw"
 	"github.com/tieout-dev/tieout/ui/grid"
@@ -25,6 +24,9 @@ func (s *Screen) table(int) grid.Table {
 	if s.all {
 		title = "all"
 	}
+	if s.tag != nil {
+		title += " · the entries of one tag"
+	}
 	table := grid.Table{
 		Title:    draw.Text(theme.Strong, title).Add(theme.Muted, " · you are "+s.set.Session.Author),
 		Headings: grid.Headings("about", "says", "covers", "by", "reason"),
@@ -41,22 +43,19 @@ func (s *Screen) table(int) grid.Table {
 	return table
 }
 
-// subject says what an item is about, and of what kind it is unless that is the usual.
-func subject(item *audit.Item) string {
-	if item.Entry != nil {
-		return item.About
-	}
-	return item.Kind + ": " + item.About
-}
-
 func (s *Screen) row(at int) (draw.Line, []draw.Line) {
-	item := s.items[at]
+	r := s.rows[at]
+	item := r[0]
 	covers := ""
-	if use, counted := s.uses[item.Entry]; counted {
+	if use, counted := s.useOf(r); counted {
 		covers = words.Number(use.Hits)
 	}
+	about := draw.Text(theme.Plain, r.subject())
+	if r.several() {
+		about = draw.Join(draw.Text(theme.Accent, screen.TagSign), about)
+	}
 	return screen.StandingSign(item.State), []draw.Line{
-		draw.Text(theme.Plain, subject(item)),
+		about,
 		draw.Text(theme.Plain, item.Says),
 		draw.Text(theme.Plain, covers),
 		draw.Text(theme.Muted, item.By),
@@ -64,17 +63,28 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 	}
 }
 
-// details describes an item. line draws its texts, whole or cut.
+// useOf adds up what the entries of a row would cover. Those of one tag expire together.
+func (s *Screen) useOf(r row) (use suppress.Use, counted bool) {
+	use, counted = s.uses[r[0].Entry]
+	for _, item := range r[1:] {
+		use.Hits += s.uses[item.Entry].Hits
+	}
+	return use, counted
+}
+
+// details describes a row. line draws its texts, whole or cut.
 func (s *Screen) details(at int, line func(theme.Style, string) draw.Line) screen.Details {
-	item := s.items[at]
+	r := s.rows[at]
+	item := r[0]
 	return screen.Details{
-		Title:  subject(item),
+		Title:  r.subject(),
 		Corner: screen.StandingSign(item.State).Add(theme.Plain, " "+item.State.String()),
-		Text:   func(width int) []draw.Line { return s.facts(item, width, line) },
+		Text:   func(width int) []draw.Line { return s.facts(r, width, line) },
 	}
 }
 
-func (s *Screen) facts(item *audit.Item, width int, line func(theme.Style, string) draw.Line) []draw.Line {
+func (s *Screen) facts(r row, width int, line func(theme.Style, string) draw.Line) []draw.Line {
+	item := r[0]
 	facts := screen.Facts{Width: width}
 	add := func(label string, style theme.Style, text string) { facts.Add(label, line(style, text)) }
 	if item.Changed != nil {
@@ -82,10 +92,20 @@ func (s *Screen) facts(item *audit.Item, width int, line func(theme.Style, strin
 	}
 	add("says", theme.Strong, item.Says)
 	add("reason", theme.Plain, item.Reason)
-	if use, counted := s.uses[item.Entry]; counted {
+	if use, counted := s.useOf(r); counted {
 		add("covers", theme.Plain, coverage(use))
 	}
-	add("applies", theme.Plain, item.Terms)
+	const most = 5
+	if !r.several() {
+		add("applies", theme.Plain, item.Terms)
+	} else {
+		for _, own := range r[:min(len(r), most)] {
+			add("entry", theme.Plain, own.About+", "+own.Terms)
+		}
+	}
+	if len(r) > most {
+		add("and", theme.Muted, words.Number(len(r)-most)+" more; → lists them")
+	}
 	add("by", theme.Plain, strings.TrimSpace(item.By+" "+screen.Date(item.Date)))
 	if item.Stamp != nil || item.Void != nil {
 		add("state", theme.Warning, item.Describe())
@@ -103,7 +123,9 @@ func (s *Screen) facts(item *audit.Item, width int, line func(theme.Style, strin
 		}
 		add(changed[:1], style, changed[1:])
 	}
-	add("id", theme.Muted, item.ID)
+	if !r.several() {
+		add("id", theme.Muted, item.ID)
+	}
 	add("names", theme.Muted, s.set.Approvals().Caveat())
 	return facts.Lines
 }

@@ -47,7 +47,7 @@ func (s *Screen) about(entries []*suppress.Entry) []draw.Line {
 	var lines []draw.Line
 	tags := suppress.ByTag(entries)
 	for _, own := range tags[:min(most, len(tags))] {
-		line := draw.Text(theme.Plain, "  "+coverOf(own)).Add(theme.Muted, "  "+own[0].Verdict)
+		line := draw.Text(theme.Plain, "  "+screen.CoverOf(own)).Add(theme.Muted, "  "+own[0].Verdict)
 		lines = append(lines, line.Cut(dialog.Width-draw.FrameWidth))
 	}
 	if len(tags) > most {

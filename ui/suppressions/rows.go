@@ -1,13 +1,13 @@
 package suppressions
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/search"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
+	"github.com/tieout-dev/tieout/ui/screen"
 )
 
 // row is a line of the list: the entries of one tag that fit the find and the filter, or one entry.
@@ -84,7 +84,7 @@ func (c choice) list(r *review.Review) listing {
 		l.names[entry.ID] = name
 	}
 	for _, own := range l.rows {
-		own.covers = coverOf(own.entries)
+		own.covers = screen.CoverOf(own.entries)
 	}
 	return l
 }
@@ -100,33 +100,6 @@ func (c choice) matching(r *review.Review) []int {
 	return slices.DeleteFunc(search.Rank(c.text, texts), func(i int) bool {
 		return c.state != "" && r.Outcome.Uses[i].State.String() != c.state || c.tag != nil && r.Entries[i].Tag() != *c.tag
 	})
-}
-
-// coverOf says what an entry covers, with its tables if this is not the only one. Of several, it says how many in what.
-func coverOf(entries []*suppress.Entry) string {
-	switch first := entries[0]; {
-	case len(entries) > 1:
-		return words.Number(len(entries)) + " in " + words.List(columnsOf(entries))
-	case first.ForSeveral():
-		return first.Describe()
-	default:
-		return first.DescribeInTable()
-	}
-}
-
-// columnsOf names the columns of some entries, the commonest first. What has no column goes by its kind.
-func columnsOf(entries []*suppress.Entry) []string {
-	counts := map[string]int{}
-	for _, e := range entries {
-		if e.Column == "" {
-			counts["("+e.Kind+")"]++
-		} else {
-			counts[e.Column]++
-		}
-	}
-	names := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
-	return names
 }
 
 func countEntries(n int) string { return words.Number(n) + words.Pick(n, " entry", " entries") }

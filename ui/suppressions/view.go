@@ -39,9 +39,6 @@ var telling = []suppress.State{
 	suppress.Unused, suppress.Active, suppress.Idle, suppress.Uncompared,
 }
 
-// tagSign stands before a row of several entries.
-const tagSign = "▸ "
-
 // View implements screen.Screen.
 func (s *Screen) View(width, height int) []draw.Line {
 	s.refresh()
@@ -112,7 +109,7 @@ func (s *Screen) row(at int) (draw.Line, []draw.Line) {
 	}
 	covers := draw.Text(theme.Plain, r.covers)
 	if r.several() {
-		covers = draw.Join(draw.Text(theme.Accent, tagSign), covers)
+		covers = draw.Join(draw.Text(theme.Accent, screen.TagSign), covers)
 	}
 	sign, state := r.state()
 	return sign, []draw.Line{
