@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/fixed"
@@ -167,6 +168,11 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	if r.options.Encoding != "" && file.GarbledBy(encoding) {
+		garbled := note.Warn("looks-like-utf-8", "this looks like UTF-8, but is read as %s, which garbles its accents; use %s",
+			name, r.options.Layout.Advice("encoding", "utf-8"))
+		r.all.Notes = append(r.all.Notes, garbled.Offering("encoding", "utf-8").At(file.Name))
 	}
 	return file.Decoded(ctx, encoding)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -19,7 +20,8 @@ const BOM = "\ufeff"
 
 // ErrNotUTF8 is a reader's error for invalid text. The reader adds the file and the line.
 var ErrNotUTF8 = errors.New(
-	"this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
+	"this is not UTF-8 text; name the file's encoding, as in --encoding windows-1252 " +
+		"(for one source alone, SOURCE=windows-1252), or save it as UTF-8",
 )
 
 // Encoding returns the encoding with the given name. No name means UTF-8.
@@ -60,6 +62,15 @@ func (f *File) Decoded(ctx context.Context, from encoding.Encoding) (*File, erro
 			f.Name, line)
 	}
 	return decoded, nil
+}
+
+// GarbledBy reports whether the file is UTF-8 with more than ASCII in it, and would be decoded as something else.
+// Text in another encoding is hardly ever valid UTF-8.
+func (f *File) GarbledBy(from encoding.Encoding) bool {
+	if from == unicode.UTF8 || string(f.Head(len(BOM))) == BOM {
+		return false
+	}
+	return utf8.Valid(f.Bytes) && utf8.RuneCount(f.Bytes) < len(f.Bytes)
 }
 
 // Through returns what r yields, where r reads f, and closes f.
