@@ -122,9 +122,10 @@ func (b *Book) Summary() string {
 }
 
 // Instead returns the sign-off that stands for the same runs as a draft, or else the draft.
+// A draft that would be void at once gives way to a void sign-off too, which shows who had signed.
 func (b *Book) Instead(draft *SignOff) *SignOff {
-	for _, other := range b.Covering(draft.Period().To) {
-		if other.Subject() == draft.Subject() && b.Void(other) == nil {
+	for _, other := range slices.Backward(b.Covering(draft.Period().To)) {
+		if other.Subject() == draft.Subject() && (b.Void(other) == nil || b.Void(draft) != nil) {
 			return other
 		}
 	}
