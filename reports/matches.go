@@ -114,7 +114,7 @@ func placeOf(record *compare.Record, source int) string {
 
 func rowPlace(origin table.Origin, line int, carriedFrom string) string {
 	origin.File = filepath.Base(origin.File)
-	if carriedFrom != "" {
+	if carriedFrom != "" && !strings.Contains(origin.File, carriedFrom) {
 		return origin.At(line) + " of " + carriedFrom
 	}
 	return origin.At(line)

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
+	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/statement"
 	"github.com/tieout-dev/tieout/jobs/tableset"
 	"github.com/tieout-dev/tieout/suppress"
@@ -48,6 +49,11 @@ func drawUp(c *comparison) (*drawnUp, error) {
 // mostAccounts is how many have their statement in the summary. More are listed there, and stated in a section.
 const mostAccounts = 4
 
+// isTrivia reports whether someone who signs a statement can do without a note.
+func isTrivia(n note.Note) bool {
+	return n.Severity != note.Warning && n.Cause != review.LaterSuppressions
+}
+
 func (d *drawnUp) document() *Document {
 	c := d.of
 	doc := &Document{
@@ -55,7 +61,7 @@ func (d *drawnUp) document() *Document {
 		Subtitle: subtitle(c.AsOf, c.Run),
 		Headline: d.headline(),
 		Facts:    d.facts(),
-		Notes:    slices.DeleteFunc(c.AllNotes(), func(n note.Note) bool { return n.Severity != note.Warning }),
+		Notes:    slices.DeleteFunc(c.AllNotes(), isTrivia),
 		SignOff:  true,
 		Sections: []Section{d.itemSection("Reconciling items", d.items())},
 		Data:     d.data(),

@@ -113,7 +113,9 @@ func (d *Desk) takeMatches() {
 	for i := range m.Matches {
 		one := &m.Matches[i]
 		if one.Confirmed {
-			d.Confirmed++
+			if one.Pass != match.Balance && one.Pass != match.Earlier { // those are only set aside
+				d.Confirmed++
+			}
 			continue
 		}
 		detail := m.Detail(one)

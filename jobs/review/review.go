@@ -69,11 +69,14 @@ func (r *Review) Draft() job.Draft {
 // Status returns the result in one word.
 func (r *Review) Status() suppress.Status { return r.Outcome.Status }
 
+// LaterSuppressions is the cause of the note that a recorded run leaves more or less open than it did on its day.
+const LaterSuppressions note.Cause = "later-suppressions"
+
 // AllNotes returns everything that the analyst should know about how the result came about.
 func (r *Review) AllNotes() []note.Note {
 	notes := slices.Concat(r.Approvals.Notes(), r.Request.Notes, r.RunNotes)
 	if run := r.Run; run != nil && run.Open != r.Outcome.Open && r.Request.Recorded != nil {
-		notes = append(notes, note.Inform("later-suppressions", "today's suppressions apply; on the day, %s %s open",
+		notes = append(notes, note.Inform(LaterSuppressions, "today's suppressions apply; on the day, %s %s open",
 			words.Number(run.Open), words.Pick(run.Open, "was", "were")))
 	}
 	notes = slices.Concat(notes, r.Notes, r.Outcome.Notes)
