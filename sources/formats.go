@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/sources/fixed"
@@ -170,7 +170,8 @@ func (r *reader) decode(ctx context.Context, file *input.File) (*input.File, err
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if r.options.Encoding != "" && file.GarbledBy(encoding) {
-		garbled := note.Warn("looks-like-utf-8", "this looks like UTF-8, but is read as %s, which garbles its accents; use %s",
+		garbled := note.Warn("looks-like-utf-8",
+			"this looks like UTF-8, but is read as %s, which garbles its accents; use %s",
 			name, r.options.Layout.Advice("encoding", "utf-8"))
 		r.all.Notes = append(r.all.Notes, garbled.Offering("encoding", "utf-8").At(file.Name))
 	}

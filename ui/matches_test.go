@@ -233,3 +233,9 @@ func TestTheAmountIsAskedFor(t *testing.T) {
 	d := openBooks(t, true, bank, ledger).shows("Which is the amount in bank?")
 	d.press("Net", "enter").shows("40 rows without a partner", "900.41")
 }
+
+func TestARowThatStatesABalanceIsNoMatch(t *testing.T) {
+	const text = "sources: {a: a.csv, b: b.csv}\nmatch: {amount: amount, date: date, text: [text]}\n"
+	const rows = "date,text,amount\n2026-03-02,Opening balance,100.00\n2026-03-02,Acme 4471,13.25\n"
+	openJob(t, text, "a.csv", rows, "b.csv", rows+"2026-03-02,Fee,-2.00\n").press("Matches").shows("= 1 match 1 row")
+}

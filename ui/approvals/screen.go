@@ -141,7 +141,8 @@ func (s *Screen) closeTag() {
 	}
 	s.tag = nil
 	s.list()
-	s.panes.List.MoveTo(slices.IndexFunc(s.rows, func(r row) bool { return r[0].Entry != nil && r[0].Entry.Tag() == *tag }))
+	inTag := func(r row) bool { return r[0].Entry != nil && r[0].Entry.Tag() == *tag }
+	s.panes.List.MoveTo(slices.IndexFunc(s.rows, inTag))
 }
 
 func (s *Screen) back() {
@@ -170,9 +171,10 @@ func (s *Screen) browse(at int) {
 		for _, entry := range entries {
 			wanted[entry] = true
 		}
+		isWanted := func(e *suppress.Entry) bool { return wanted[e] }
 		table := ""
 		for r := range set.Reviews() {
-			if filter.Within.Set.Len() == 0 && slices.ContainsFunc(r.Entries, func(e *suppress.Entry) bool { return wanted[e] }) {
+			if filter.Within.Set.Len() == 0 && slices.ContainsFunc(r.Entries, isWanted) {
 				filter.Within.Set, table = r.Concerning(entries...), r.Job.TableName()
 			}
 		}
