@@ -235,6 +235,7 @@ func split(e *Evaluator, out *value, args []*value) *value {
 	if len(text) == 0 || !e.spend(itemCost*bytes.Count(text, separator)) {
 		return &blank
 	}
+	out.items = nil // each item is a copy of out, and would keep the last row's alive
 	var items []value
 	for part := range bytes.SplitSeq(text, separator) {
 		items = append(items, *e.setText(out, bytes.TrimSpace(part)))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -46,11 +47,22 @@ var seed = maphash.MakeSeed()
 // cellPatterns returns the patterns of the cells, column by column.
 func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	outlierCounts := countOutliers(r)
-	groups := readGroups(ctx, newReader(r, outlierCounts))
+	room := roomFor(r)
+	if room != nil {
+		defer room.Close()
+	}
+	groups, err := readGroups(ctx, newReader(r, outlierCounts), room)
+	if err != nil {
+		return nil, err
+	}
 	found := make([][]Pattern, len(groups))
-	err := parallel.Share(ctx, len(groups), func(ctx context.Context, _, i int) error {
+	err = parallel.Share(ctx, len(groups), func(ctx context.Context, _, i int) error {
+		candidates, err := groups[i].candidates(room)
+		if err != nil {
+			return err
+		}
 		rd := newReader(r, outlierCounts)
-		found[i] = append(groups[i].cover(ctx, rd), groups[i].repeats(rd)...)
+		found[i] = append(groups[i].cover(ctx, rd, candidates), groups[i].repeats(rd)...)
 		return nil
 	})
 	if err != nil {
@@ -70,13 +82,12 @@ func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	return patterns, ctx.Err()
 }
 
-func readGroups(ctx context.Context, rd *reader) []*group {
-	var groups []*group
+func readGroups(ctx context.Context, rd *reader, room *scratch.Store) (groups []*group, err error) {
 	byPlace := map[[2]int]*group{}
 	for i := range rd.result.Differences {
 		d := &rd.result.Differences[i]
 		if i%4096 == 0 && ctx.Err() != nil {
-			return nil
+			return nil, ctx.Err()
 		}
 		if !d.Kind.OfCell() {
 			continue
@@ -90,11 +101,16 @@ func readGroups(ctx context.Context, rd *reader) []*group {
 			byPlace[place] = g
 		}
 		for nth, c := range cell.claims {
-			g.offers = append(g.offers, offer{maphash.Comparable(seed, c), int32(len(g.members)), c.cause, uint8(nth)})
+			made := offer{maphash.Comparable(seed, c), int32(len(g.members)), c.cause, uint8(nth)}
+			if g.offers, err = appendIn(room, g.offers, made); err != nil {
+				return nil, err
+			}
 		}
-		g.members = append(g.members, cell.member(i))
+		if g.members, err = appendIn(room, g.members, cell.member(i)); err != nil {
+			return nil, err
+		}
 	}
-	return groups
+	return groups, nil
 }
 
 // free returns the members that no pattern has taken.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // candidate is a claim, and the free members that it is true of.
@@ -17,10 +19,9 @@ type candidate struct {
 }
 
 // cover takes the explanation that covers most, for as long as one is convincing.
-func (g *group) cover(ctx context.Context, rd *reader) []Pattern {
+func (g *group) cover(ctx context.Context, rd *reader, candidates []candidate) []Pattern {
 	const mostPatterns = 40
 	var patterns []Pattern
-	candidates := g.candidates()
 	for len(patterns) < mostPatterns && ctx.Err() == nil {
 		candidates = g.ranked(candidates)
 		best, members := g.best(candidates, rd)
@@ -73,7 +74,7 @@ func (c claim) affixes() []string { return strings.Split(c.a+c.b, affixSeparator
 // byChance reports whether two cells that have nothing to do with each other often make such a claim.
 func (c cause) byChance() bool { return c >= cutAt && c <= affix }
 
-func (g *group) candidates() []candidate {
+func (g *group) candidates(room *scratch.Store) ([]candidate, error) {
 	slices.SortFunc(g.offers, func(a, b offer) int {
 		if a.hash != b.hash {
 			return cmp.Compare(a.hash, b.hash)
@@ -81,17 +82,22 @@ func (g *group) candidates() []candidate {
 		return int(a.member - b.member)
 	})
 	var candidates []candidate
-	members := make([]int32, len(g.offers))
+	members, err := makeIn[int32](room, len(g.offers))
+	if err != nil {
+		return nil, err
+	}
 	for from, to := 0, 0; from < len(members); from = to {
 		for ; to < len(members) && g.offers[to].hash == g.offers[from].hash; to++ {
 			members[to] = g.offers[to].member
 		}
 		if to-from > 1 || !g.offers[from].cause.byChance() {
-			candidates = append(candidates, candidate{g.offers[from], members[from:to]})
+			if candidates, err = appendIn(room, candidates, candidate{g.offers[from], members[from:to]}); err != nil {
+				return nil, err
+			}
 		}
 	}
 	g.offers = nil
-	return candidates
+	return candidates, nil
 }
 
 // ranked drops the members that have been taken, and puts the largest candidate first.
