@@ -52,7 +52,9 @@ func scaled(rows int) []workload {
 	for _, format := range reports.Formats.Names() {
 		more = append(more, workload{name: "report-" + format, shape: shape{changed: 300}, report: format})
 	}
-	return append(workloads(rows), completed(more, rows)...)
+	// Matching holds its rows in memory, whatever the budget.
+	budgeted := slices.DeleteFunc(workloads(rows), func(w workload) bool { return w.matched })
+	return append(budgeted, completed(more, rows)...)
 }
 
 // cost is what one command took.
