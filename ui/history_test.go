@@ -14,7 +14,7 @@ func record(tb testing.TB, feeds ...string) {
 		write(tb, "b.csv", feed)
 		request := jobRequest(tb, today.AddDate(0, 0, i-6))
 		session := newSession()
-		if _, err := publish.Run(tb.Context(), session, request, request.AsOf.Add(12*time.Hour), nil); err != nil {
+		if _, err := publish.Run(tb.Context(), session, request, time.Time{}, nil); err != nil {
 			tb.Fatal(err)
 		}
 		session.Close()

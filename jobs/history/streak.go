@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -32,8 +31,6 @@ const (
 	Failed Standing = "error"
 	// Replaced failed, and was then run again with the inputs of another day.
 	Replaced Standing = "replaced"
-	// Premature was recorded before it can have had its own data.
-	Premature Standing = "too early"
 )
 
 // Breaks reports whether a day with this standing ends the streak.
@@ -181,9 +178,6 @@ func (g *gate) standing(day *Day) (Standing, string) {
 	if standing, why := standingOf(day.Run); standing != Clean {
 		return standing, why
 	}
-	if why := TooEarly(g.Job, day.Run); why != "" {
-		return Premature, why
-	}
 	if standing, why := g.ofInputs(day); standing != Clean {
 		return standing, why
 	}
@@ -234,24 +228,10 @@ func (g *gate) timing(run *Run) (late int, early bool) {
 	if run.Damage != nil {
 		return 0, false
 	}
-	recorded := recordedOn(g.Job, run)
+	recorded := words.Day(run.Recorded.In(cmp.Or(g.Job.Watch.Zone, time.Local)))
 	// A day's feeds are often compared the next morning.
 	due := g.Job.Calendar.Add(run.Date, g.Job.Watch.Lag+1)
 	return max(0, g.Job.Calendar.Between(due, recorded)), recorded.Before(run.Date)
-}
-
-func recordedOn(j *job.Job, run *Run) time.Time {
-	return words.Day(run.Recorded.In(cmp.Or(j.Watch.Zone, time.Local)))
-}
-
-// TooEarly says why a run came too soon to prove its day, or is empty. The business day before will do, since
-// some feeds bear the date of the next, and some come from a time zone that is ahead.
-func TooEarly(j *job.Job, run *Run) string {
-	recorded := recordedOn(j, run)
-	if !recorded.Before(j.Calendar.Before(run.Date)) {
-		return ""
-	}
-	return "it was recorded on " + recorded.Format(time.DateOnly) + ", before its day had come"
 }
 
 // OpenIn names the worst of the tables in which a run of many left something open, and counts the rest.

@@ -104,7 +104,7 @@ func (d *Day) OffRemark() string {
 // TimingRemark is empty for a day that was recorded in time.
 func (d *Day) TimingRemark() string {
 	switch {
-	case d.Early && d.Standing != Premature:
+	case d.Early:
 		return "recorded before its date"
 	case d.Late > 0:
 		return "recorded " + words.Count(d.Late, "business day") + " late"

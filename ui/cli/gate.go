@@ -24,8 +24,7 @@ an empty or partial run, or with a table that could not be compared, is not. One
 whose inputs were those of any earlier day, byte for byte, neither counts nor
 breaks the streak. A day that failed still breaks it when it is later made a
 holiday, and it starts again on the day that the job begins to compare less.
-A day that was recorded more than one business day ahead is not clean. Days that
-were run again, or recorded late, are shown.
+Days that were run again, or recorded late, are shown.
 
 Exit status: 0 the streak is long enough, 1 it is not, 2 error.`,
 		Example: `  tieout gate pipeline --days 10 && ./cut-over.sh
@@ -64,8 +63,6 @@ func tellNextStep(h *history.History, streak *history.Streak) {
 	switch last := h.Before(day.Date); {
 	case day.Standing == history.Unclean:
 		tellNote("a day is judged as it was recorded; once its differences are explained, record it again with " + again)
-	case day.Standing == history.Premature:
-		tellNote("once that day has come, record it again with " + again)
 	case day.Standing == history.Missing && last != nil:
 		tellNote("record that day with " + again + ", or count back from the run before it with --as-of " + last.Day())
 	}

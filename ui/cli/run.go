@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/jobs/tableset"
@@ -73,9 +72,6 @@ func runJob(ctx context.Context, request reconcile.Request, out *outputFlags) er
 	status := printRun(ctx, outcome.Set, out)
 	if outcome.Run.Partial != "" && len(outcome.Run.Sources) > 1 && status == nil {
 		tellNote("the gate will not count this run as clean: " + outcome.Run.Partial)
-	}
-	if why := history.TooEarly(request.Job, outcome.Run); why != "" && status == nil {
-		tellNote("the gate will not count this run: " + why)
 	}
 	tellNotes(outcome.Remarks)
 	tell("recorded " + outcome.Run.String())
