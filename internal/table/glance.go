@@ -111,29 +111,27 @@ func usualNumber(text []byte) Shape {
 // Unremarkable reports whether a cell surely says nothing against the plain spelling: it is not
 // Local, a Code or a PointOrMark. It knows the usual cells only, in a fraction of the time of Shape.
 func (c *Cell) Unremarkable() bool {
-	const longest = 32
 	text := c.Bytes
 	switch {
 	case len(text) == 0:
 		return true
 	case c.Type > TypeText:
 		return c.Type != TypeList && c.Format == General
-	case len(text) > longest || cap(text) < longest:
+	case len(text) > longestUsual || cap(text) < longestUsual:
 		return false
 	}
-	window := (*[longest]byte)(text[:longest])
+	ahead := (*window)(text[:longestUsual])
 	if first := text[0]; first-'-' <= '9'-'-' {
-		// Digits past the second word count as others.
-		return unremarkableFigure(text, (nonDigits(window[:])|nonDigits(window[8:])<<8|0xffff0000)&(EndBit(text)-1))
+		return unremarkableFigure(text, nonDigits(ahead, uint(len(text))))
 	}
-	within := (*[longest]byte)(leadingBytes[longest-len(text):])
-	figures := figureBytes(window[:], within[:])
+	within := leadingMask(len(text))
+	figures := figureBytes(ahead[:], within[:])
 	if len(text) > 8 {
-		figures |= figureBytes(window[8:], within[8:]) | figureBytes(window[16:], within[16:]) |
-			figureBytes(window[24:], within[24:])
+		figures |= figureBytes(ahead[8:], within[8:]) | figureBytes(ahead[16:], within[16:]) |
+			figureBytes(ahead[24:], within[24:])
 	}
 	if figures != 0 {
-		return unremarkableID(text, (nonDigits(window[:])|nonDigits(window[8:])<<8|0xffff0000)&(EndBit(text)-1))
+		return unremarkableID(text, nonDigits(ahead, uint(len(text))))
 	}
 	// Without a figure, only wrapping is left.
 	if isLetter(text[0]) {
@@ -143,25 +141,8 @@ func (c *Cell) Unremarkable() bool {
 	return len(text) == 0 || !isWrapped(text)
 }
 
-// leadingBytes has, from 32-n on, a mask for the top bits of n bytes.
-var leadingBytes = [64]byte(append(bytes.Repeat([]byte{0x80}, 32), make([]byte, 32)...))
-
-// figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is a
-// digit or a dash, or starts a character of three bytes, as a wide digit and the minus sign do.
-func figureBytes(eight, mask []byte) uint64 {
-	word := binary.LittleEndian.Uint64(eight)
-	return (digitsAndDashes(word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
-}
-
-// digitsAndDashes sets the top bit of each byte that is one, and leaves the other bits as they come.
-func digitsAndDashes(word uint64) uint64 {
-	low := word & (ones * 0x7f)
-	return ^(((low^zeros)+ones*(0x80-10))&((low^(ones*'-'))+ones*0x7f) | word)
-}
-
 // unremarkableFigure knows plain numbers and ISO dates. others has a bit for each byte that is no digit.
 func unremarkableFigure(text []byte, others uint64) bool {
-	const dateMarks = 1<<4 | 1<<7
 	if others == dateMarks && len(text) == len(time.DateOnly) {
 		month := (text[5]-'0')*10 + text[6] - '0'
 		return text[4] == '-' && text[7] == '-' && text[0] != '0' && month-1 < 12
@@ -208,25 +189,24 @@ var twoLetterAffixes = sync.OnceValue(func() *[64][64]bool {
 // reading: short words, an ISO date or a whole number. Of any other cell it returns Empty.
 // If it reports true, the cell is Unremarkable too.
 func (c *Cell) Glance() (kind Kind, unremarkable bool) {
-	const longest = 32
 	text := c.Bytes
-	if uint(len(text)-1) >= longest || cap(text) < longest || c.Type != Untyped || c.Format != General {
+	if uint(len(text)-1) >= longestUsual || cap(text) < longestUsual || c.Type != Untyped || c.Format != General {
 		return Empty, false
 	}
-	window := (*[longest]byte)(text[:longest])
+	ahead := (*window)(text[:longestUsual])
 	first, last := text[0], text[len(text)-1]
 	if first-'1' < 9 {
-		kind = figureKind(window, len(text))
+		kind = figureKind(ahead, len(text))
 		return kind, kind != Empty
 	}
 	// The other white space before U+0300 is U+0085 and U+00A0, which start with 0xc2.
 	if first < 'A' || first == 0xc2 || last == ' ' || last == 0x85 || last == 0xa0 {
 		return Empty, false
 	}
-	within := (*[longest]byte)(leadingBytes[longest-len(text):])
+	within := leadingMask(len(text))
 	var odd, figures uint64
 	look := func(at int) {
-		word, mask := binary.LittleEndian.Uint64(window[at:]), binary.LittleEndian.Uint64(within[at:])
+		word, mask := binary.LittleEndian.Uint64(ahead[at:]), binary.LittleEndian.Uint64(within[at:])
 		odd |= uncomposed(word) & mask
 		figures |= digitsAndDashes(word) & mask
 	}
@@ -243,21 +223,13 @@ func (c *Cell) Glance() (kind Kind, unremarkable bool) {
 }
 
 // figureKind knows the whole numbers and the ISO dates among n bytes that start with a digit other than 0.
-func figureKind(window *[32]byte, n int) Kind {
-	const dateMarks = 1<<4 | 1<<7
-	others := (nonDigits(window[:]) | nonDigits(window[8:])<<8 | 0xffff0000) & (1<<(n&63) - 1)
+func figureKind(ahead *window, n int) Kind {
+	others := nonDigits(ahead, uint(n))
 	if others == 0 {
 		return Number
 	}
-	if others != dateMarks || n != len(time.DateOnly) || window[4] != '-' || window[7] != '-' {
-		return Empty
-	}
-	month := (window[5]-'0')*10 + window[6] - '0'
-	day := (window[8]-'0')*10 + window[9] - '0'
-	if month > 12 || day-1 >= daysInUsualYear[month] {
+	if others != dateMarks || n != len(time.DateOnly) || !isUsualDay(ahead) {
 		return Empty
 	}
 	return Date
 }
-
-var daysInUsualYear = [...]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}

@@ -13,9 +13,6 @@ type Usual struct {
 	Negative bool
 }
 
-// longestUsual is how many bytes of a cell are looked at in one go.
-const longestUsual = 32
-
 // CountUsual counts cells from a piece on, and returns the first that it cannot tell at a glance, or Len.
 // It agrees with Shape, and takes a fraction of its time: each kind of cell has a loop that makes no calls.
 func (s *Strip) CountUsual(from int, usual *Usual) (stop int) {
@@ -41,24 +38,12 @@ func (s *Strip) opaque(text uint) bool {
 	return text+longestUsual > uint(len(s.Data)) || s.Separator == "" && Type(s.Data[text-2]) > TypeText
 }
 
-// otherBytes has a bit for each of the first n bytes, up to 16, that is no digit.
-func otherBytes(text *[longestUsual]byte, n uint) uint64 {
-	const low7, gather = ones * 0x7f, 0x0002040810204081
-	low, high := binary.LittleEndian.Uint64(text[:])^zeros, binary.LittleEndian.Uint64(text[8:])^zeros
-	low = ((low&low7 + ones*(0x7f-9)) | low) &^ low7 * gather >> 56
-	high = ((high&low7 + ones*(0x7f-9)) | high) &^ low7 * gather >> 56
-	return (low | high<<8) & (1<<(n&31) - 1)
-}
-
-var (
-	shortestMonths = [16]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
-	// singleBits finds the place of a bit faster than some processors count zeros.
-	singleBits = [16]byte{0, 1, 2, 5, 3, 9, 6, 11, 15, 4, 8, 10, 14, 7, 13, 12}
-)
+// singleBits finds the place of a bit faster than some processors count zeros.
+var singleBits = [16]byte{0, 1, 2, 5, 3, 9, 6, 11, 15, 4, 8, 10, 14, 7, 13, 12}
 
 // countFigures knows short plain numbers that do not start with 0, and most ISO dates.
 func (s *Strip) countFigures(i int, usual *Usual) (stop int) {
-	const dateMarks, deBruijn = 1<<4 | 1<<7, 0x09af
+	const deBruijn = 0x09af
 	lead, signs := uint(s.lead()), uint(0)
 	for ; i < len(s.Starts); i++ {
 		start, end := uint(s.Starts[i])+lead, uint(s.Ends[i])
@@ -69,17 +54,16 @@ func (s *Strip) countFigures(i int, usual *Usual) (stop int) {
 		if s.opaque(start) {
 			break
 		}
-		text, n := (*[longestUsual]byte)(s.Data[start:start+longestUsual]), end-start
+		text, n := (*window)(s.Data[start:start+longestUsual]), end-start
 		sign := uint(oneIf(text[0] == '-'))
 		if n > 16 || n == sign || text[sign&1]-'1' > 8 {
 			break
 		}
-		others := otherBytes(text, n) &^ uint64(sign)
+		others := nonDigits(text, n) &^ uint64(sign)
 		point := uint(singleBits[others*deBruijn>>12&15]) & 15
 		shape := Whole
 		if others == dateMarks && sign == 0 {
-			month, day := (text[5]-'0')*10+text[6]-'0', (text[8]-'0')*10+text[9]-'0'
-			if n != uint(len(time.DateOnly)) || text[4] != '-' || text[7] != '-' || day-1 >= shortestMonths[min(month, 15)] {
+			if n != uint(len(time.DateOnly)) || !isUsualDay(text) {
 				break
 			}
 			shape = PlainDate
@@ -104,8 +88,8 @@ func (s *Strip) countIDs(from int, usual *Usual) (stop int) {
 		if end-start-1 >= 16 || s.opaque(start) {
 			break
 		}
-		text := (*[longestUsual]byte)(s.Data[start : start+longestUsual])
-		others := otherBytes(text, end-start)
+		text := (*window)(s.Data[start : start+longestUsual])
+		others := nonDigits(text, end-start)
 		one := others == 0b1 && text[0] != 'R'
 		if !isLetter(text[0]) || !one && (others != 0b11 || !isLetter(text[1]) || affixes[text[0]&63][text[1]&63]) {
 			break
@@ -129,11 +113,11 @@ func (s *Strip) countWords(from int, usual *Usual) (stop int) {
 		if n > longestUsual || s.opaque(start) {
 			break
 		}
-		text := (*[longestUsual]byte)(s.Data[start : start+longestUsual])
-		within := (*[longestUsual]byte)(leadingBytes[longestUsual-n:])
-		figures := numeralBytes(text[:], within[:]) | numeralBytes(text[8:], within[8:])
+		text := (*window)(s.Data[start : start+longestUsual])
+		within := leadingMask(int(n))
+		figures := figureBytes(text[:], within[:]) | figureBytes(text[8:], within[8:])
 		if n > 16 {
-			figures |= numeralBytes(text[16:], within[16:]) | numeralBytes(text[24:], within[24:])
+			figures |= figureBytes(text[16:], within[16:]) | figureBytes(text[24:], within[24:])
 		}
 		first := binary.LittleEndian.Uint32(text[:]) | lower
 		letter := oneIf(isLetter(text[0])) | oneIf(text[0]-0xc3 < 0xe0-0xc3)
@@ -144,12 +128,4 @@ func (s *Strip) countWords(from int, usual *Usual) (stop int) {
 	usual.Shapes[Blank] += blanks
 	usual.Shapes[NoShape] += stop - from - blanks
 	return stop
-}
-
-// numeralBytes is figureBytes, but lets pass the point that ends so many names, and all else but digits and the dash.
-func numeralBytes(eight, mask []byte) uint64 {
-	word := binary.LittleEndian.Uint64(eight)
-	low := word & (ones * 0x7f)
-	other := (low ^ zeros + ones*(0x7f-9)) & (low ^ ones*'-' + ones*0x7f)
-	return (^(other | word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
 }

@@ -10,15 +10,6 @@ import (
 // Amounts have uneven lengths, so a loop over their digits ends where the processor did not
 // expect. These functions take eight digits at a time instead.
 
-const zeros = ones * '0'
-
-// nonDigits has a bit for each of eight bytes that is no digit.
-func nonDigits(eight []byte) uint64 {
-	const low7, gather = ones * 0x7f, 0x0002040810204081
-	word := binary.LittleEndian.Uint64(eight) ^ zeros
-	return ((word&low7 + ones*(0x7f-9)) | word) &^ low7 * gather >> 56
-}
-
 // leadingDigits returns the number that the first n of eight bytes spell.
 func leadingDigits(eight []byte, n int) int64 {
 	word := binary.LittleEndian.Uint64(eight) & (ones * 0x0f) << uint(64-8*n)
@@ -49,36 +40,37 @@ func (r *Reading) Units(cell *Cell) (units int64, scale int, ok bool) {
 	}
 	sign := oneIf(text[0] == '-')
 	n := len(text) - sign
-	var window *[2 * longest]byte
-	if cap(text) > len(window) {
-		window = (*[2 * longest]byte)(text[sign : sign+len(window)])
+	var ahead *window
+	if cap(text) > len(ahead) {
+		ahead = (*window)(text[sign : sign+len(ahead)])
 	} else {
-		window = new([2 * longest]byte)
-		copy(window[:], text[sign:])
+		ahead = new(window)
+		copy(ahead[:], text[sign:])
 	}
-	others := (nonDigits(window[:]) | nonDigits(window[8:])<<8) & (1<<(n&31) - 1)
+	others := nonDigits(ahead, uint(n))
 	point := n
 	if others != 0 {
 		point = bits.TrailingZeros64(others) & (longest - 1)
 		scale = n - point - 1
-		if others&(others-1) != 0 || window[point] != '.' || scale == 0 || scale >= len(powersOfTen) {
+		if others&(others-1) != 0 || ahead[point] != '.' || scale == 0 || scale >= len(powersOfTen) {
 			return 0, 0, false
 		}
 	}
-	if point == 0 || window[0] == '0' && point > 1 {
+	if point == 0 || ahead[0] == '0' && point > 1 {
 		return 0, 0, false
 	}
 	if point <= 8 {
-		units = leadingDigits(window[:], point)
+		units = leadingDigits(ahead[:], point)
 	} else {
-		units = leadingDigits(window[:], point-8)*1e8 + leadingDigits(window[point-8:], 8)
+		units = leadingDigits(ahead[:], point-8)*1e8 + leadingDigits(ahead[point-8:], 8)
 	}
-	units = units*powersOfTen[scale] + leadingDigits(window[point+1:], scale)
+	units = units*powersOfTen[scale] + leadingDigits(ahead[point+1:], scale)
 	return units * int64(1-2*sign), scale, true
 }
 
-// eightDigits returns the digits of a number below 1e8, a byte for each and the first in the lowest.
-func eightDigits(n uint64) uint64 {
+// EightDigits returns the digits of a number below 1e8, a byte for each and the first in the lowest.
+// Each step divides all the parts so far at once, by multiplying.
+func EightDigits(n uint64) uint64 {
 	word := n/1e4 | n%1e4<<32
 	hundreds := word * 10486 >> 20 & 0x0000007f0000007f
 	word = hundreds | (word-100*hundreds)<<16
@@ -97,7 +89,7 @@ func AppendUnits(dst []byte, units int64, scale int) []byte {
 	out := dst[len(dst) : len(dst)+room]
 	out[0] = '-'
 	at := oneIf(units < 0)
-	high, low := eightDigits(size/1e8), eightDigits(size%1e8)
+	high, low := EightDigits(size/1e8), EightDigits(size%1e8)
 	// The digits before the point move to the end of the two words, and those after it to a third.
 	shift := uint(8 * scale)
 	fraction := low >> (64 - shift)

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // significant is how many digits of a number a spreadsheet shows. Further ones
@@ -75,7 +77,7 @@ func shownDigits(f float64) (digits uint64, decimals int) {
 // Lengths vary from cell to cell, so it writes more bytes than it needs instead of looping.
 func appendDecimal(dst []byte, digits uint64, decimals int) []byte {
 	const room = 40
-	high, low := eightDigits(digits/1e8), eightDigits(digits%1e8)
+	high, low := table.EightDigits(digits/1e8), table.EightDigits(digits%1e8)
 	// These count among the 16 digits. The point may lie before them all.
 	first, point, end := bits.TrailingZeros64(high)/8, 16-decimals, 16-bits.LeadingZeros64(low)/8
 	if low == 0 {
@@ -99,22 +101,12 @@ func appendDecimal(dst []byte, digits uint64, decimals int) []byte {
 	return dst[:at+1+end-point]
 }
 
-// putDigits writes two groups of eightDigits as text, without the first so many.
+// putDigits writes two groups of table.EightDigits as text, without the first so many.
 func putDigits(dst []byte, high, low uint64, skipped int) {
 	const zeros = 0x30303030_30303030
 	shift := 8 * uint(skipped) // A shift by 64 or more gives 0, and so does one that wraps below 0.
 	binary.LittleEndian.PutUint64(dst, zeros|high>>shift|low<<(64-shift)|low>>(shift-64))
 	binary.LittleEndian.PutUint64(dst[8:], zeros|low>>shift)
-}
-
-// eightDigits returns those of a number below 1e8, one in each byte, the first in the lowest.
-// Each step divides all the parts so far at once, by multiplying.
-func eightDigits(n uint64) uint64 {
-	fours := n/1e4 | n%1e4<<32
-	hundreds := fours * 10486 >> 20 & 0x7f_0000_007f
-	pairs := hundreds | (fours-100*hundreds)<<16
-	upper := pairs * 103 >> 10 & 0xf_000f_000f_000f
-	return upper | (pairs-10*upper)<<8
 }
 
 // asWritten returns a plain decimal without its trailing zeros, or nil if it
