@@ -99,7 +99,7 @@ func (rows clearedRows) MarshalText() ([]byte, error) {
 	for _, row := range rows {
 		amount = row.amount.Append(amount[:0], 0)
 		packed = binary.LittleEndian.AppendUint64(packed, row.hash)
-		packed = appendSized(appendNumbers(packed, int(row.date), int(row.closed)), amount)
+		packed = table.AppendSized(appendNumbers(packed, int(row.date), int(row.closed)), amount)
 	}
 	return base64.StdEncoding.AppendEncode(nil, packed), nil
 }

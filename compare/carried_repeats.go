@@ -84,7 +84,7 @@ func (s *stage) markRows(ctx context.Context, source int, layout *match.Layout) 
 				// Whether a column holds codes can turn on the other rows of a day.
 				reading := s.readings[source][c]
 				reading.Text = false
-				values = appendSized(values, parser.Value(&reading, cells[c]).Text)
+				values = table.AppendSized(values, parser.Value(&reading, cells[c]).Text)
 			}
 			r.Seek(index)
 			date, _ := r.Date()

@@ -18,7 +18,7 @@ func (r *Result) Encode(w io.Writer, annex Annex) error {
 	if err != nil {
 		return err
 	}
-	if _, err := w.Write(appendSized(nil, head)); err != nil {
+	if _, err := w.Write(table.AppendSized(nil, head)); err != nil {
 		return err
 	}
 	for _, record := range r.Records {
@@ -81,17 +81,17 @@ func (e *encoder) portablePacked(row []byte) []byte {
 
 func (e *encoder) record(record *Record) []byte {
 	out := appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.differences))
-	out = appendSized(out, record.key)
+	out = table.AppendSized(out, record.key)
 	for _, d := range record.differences {
 		out = appendNumbers(out, d.Column+1, storedKind(d.Kind), int(d.In), int(d.Outliers))
 	}
 	for source := range record.In.All() {
 		row := &record.rows[source]
 		out = appendNumbers(out, e.views[row.view], row.line)
-		out = appendSized(out, e.portable(row))
+		out = table.AppendSized(out, e.portable(row))
 	}
 	if record.Rejection != nil {
-		out = appendSized(out, record.Rejection.Reason)
+		out = table.AppendSized(out, record.Rejection.Reason)
 	}
 	e.buf = out
 	return out

@@ -109,7 +109,7 @@ func (e *encoder) writeMatching(w io.Writer, m *Matching) (err error) {
 	}
 	for _, block := range slices.Concat(m.kept...) {
 		for _, span := range block.Rows {
-			out = appendSized(out, e.portablePacked(block.Row(span)))
+			out = table.AppendSized(out, e.portablePacked(block.Row(span)))
 		}
 		flush(flushAt)
 	}

@@ -171,7 +171,7 @@ func (in *Inspector) Contents(record *Record, source int) string {
 	for _, column := range in.result.byName {
 		own := &in.result.Columns[column]
 		if value := in.Value(record, source, column); len(value.Text) > 0 && own.Role != Ignored && !own.Item {
-			in.buf = appendSized(appendSized(in.buf, own.folded), value.Text)
+			in.buf = table.AppendSized(table.AppendSized(in.buf, own.folded), value.Text)
 		}
 	}
 	return string(in.appendFingerprint(nil))
@@ -199,15 +199,15 @@ func (in *Inspector) ID(d *Difference) string {
 func (in *Inspector) AppendID(dst []byte, d *Difference) []byte {
 	in.buf = append(in.buf[:0], d.Kind.String()...)
 	if d.Column >= 0 {
-		in.buf = appendSized(in.buf, in.result.Columns[d.Column].folded)
+		in.buf = table.AppendSized(in.buf, in.result.Columns[d.Column].folded)
 	}
 	if aside := in.result.Aside(d); aside != nil {
-		in.buf = appendSized(in.buf, aside.Name)
+		in.buf = table.AppendSized(in.buf, aside.Name)
 	}
 	if d.Record != nil {
 		for _, column := range in.result.keyByName {
 			value := in.Value(d.Record, d.Record.In.First(), column)
-			in.buf = appendSized(in.buf, value.Text)
+			in.buf = table.AppendSized(in.buf, value.Text)
 			if len(value.Text) == 0 && value.Kind == table.Text {
 				in.buf = append(in.buf, 0xff) // not null
 			}
@@ -218,7 +218,7 @@ func (in *Inspector) AppendID(dst []byte, d *Difference) []byte {
 		in.buf = append(in.buf, in.result.Sources[d.In.First()].Name...)
 	}
 	if scope := in.result.idScope; scope != "" {
-		in.buf = appendSized(in.buf, scope)
+		in.buf = table.AppendSized(in.buf, scope)
 	}
 	return in.appendFingerprint(dst)
 }
@@ -229,8 +229,4 @@ func (in *Inspector) appendFingerprint(dst []byte) []byte {
 	var sum [8]byte
 	binary.BigEndian.PutUint64(sum[:], xxh3.Hash(in.buf))
 	return hex.AppendEncode(dst, sum[:])
-}
-
-func appendSized[T string | []byte](dst []byte, text T) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
 }

@@ -34,11 +34,11 @@ func (r *Rejection) appendContents(dst []byte, columns []Column) []byte {
 		name := table.FoldName(r.Columns[i])
 		ignored := slices.ContainsFunc(columns, func(c Column) bool { return c.Role == Ignored && c.folded == name })
 		if !ignored && !cell.Blank() {
-			parts = append(parts, appendSized(appendSized(nil, name), parser.Value(&table.Reading{}, cell).Text))
+			parts = append(parts, table.AppendSized(table.AppendSized(nil, name), parser.Value(&table.Reading{}, cell).Text))
 		}
 	}
 	slices.SortFunc(parts, bytes.Compare)
-	return append(appendSized(dst, r.Reason), bytes.Join(parts, nil)...)
+	return append(table.AppendSized(dst, r.Reason), bytes.Join(parts, nil)...)
 }
 
 // rejectedBy orders rejected rows after the aligned rows of their key.

@@ -141,7 +141,7 @@ func (x *Index) classesOf(ctx context.Context, r *requirement, row func(int) Row
 		e.read(&own, cell, reading, true)
 		key := classKey{reading: reading, kind: own.kind, unhashed: true}
 		entry := uint64(at)
-		if e.err == nil && own.kind != list && !orPlain(reading).Spelling.HasAffixes() {
+		if e.err == nil && own.kind != list && !reading.OrPlain().Spelling.HasAffixes() {
 			meaning, _ := e.meanings(&own, &blank)
 			key.compared = meaning.Kind
 			key.unhashed = false

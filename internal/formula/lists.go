@@ -161,7 +161,7 @@ func (e *Evaluator) listCell(items []value) table.Cell {
 			return table.Cell{}
 		}
 		if items[i].fromRow {
-			cells[i] = e.parser.Plain(orPlain(items[i].reading), cells[i])
+			cells[i] = e.parser.Plain(items[i].reading.OrPlain(), cells[i])
 		}
 	}
 	return List(cells)

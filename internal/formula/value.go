@@ -29,7 +29,6 @@ var (
 	blank value
 	yes   = value{kind: table.Bool, text: []byte("true"), cell: table.Cell{Bytes: []byte("true"), Type: table.TypeBool}}
 	no    = value{kind: table.Bool, text: []byte("false"), cell: table.Cell{Bytes: []byte("false"), Type: table.TypeBool}}
-	plain table.Reading
 )
 
 func boolean(holds bool) *value {
@@ -37,13 +36,6 @@ func boolean(holds bool) *value {
 		return &yes
 	}
 	return &no
-}
-
-func orPlain(reading *table.Reading) *table.Reading {
-	if reading == nil {
-		return &plain
-	}
-	return reading
 }
 
 // read sets out to the meaning of a cell.
@@ -59,7 +51,7 @@ func (e *Evaluator) read(out *value, cell table.Cell, reading *table.Reading, fr
 	if cell.Type == table.TypeList {
 		return e.readList(out)
 	}
-	meaning := e.parser.Value(orPlain(reading), cell)
+	meaning := e.parser.Value(reading.OrPlain(), cell)
 	out.kind, out.text = meaning.Kind, meaning.Text
 	if len(out.text) == 0 {
 		out.kind = table.Empty // even where a source keeps empty text apart from null
@@ -112,7 +104,7 @@ func (e *Evaluator) cell(v *value) table.Cell {
 // written returns a value as text functions see it: 1.50 has four characters.
 func (e *Evaluator) written(v *value) []byte {
 	text := e.cell(v).Bytes
-	reading := orPlain(v.reading)
+	reading := v.reading.OrPlain()
 	switch {
 	case !e.spend(len(text)), v.fromRow && v.kind == table.Empty:
 		return nil
@@ -171,7 +163,7 @@ func (e *Evaluator) equal(a, b *value) bool {
 // meanings returns two values in the form in which they compare. What a column
 // with a type, or one that ignores case or order, is compared with is read its way too.
 func (e *Evaluator) meanings(a, b *value) (x, y table.Value) {
-	ra, rb := orPlain(a.reading), orPlain(b.reading)
+	ra, rb := a.reading.OrPlain(), b.reading.OrPlain()
 	if ra.Text || rb.Text || alters(ra) || alters(rb) || a.kind == list || b.kind == list {
 		return e.reread(a, *ra, rb), e.reread(b, *rb, ra)
 	}
@@ -183,7 +175,7 @@ func (e *Evaluator) meanings(a, b *value) (x, y table.Value) {
 
 // asAmount returns the reading that lets quoted text such as "$5" equal a column's amount, in that currency only.
 func asAmount(v *value, other *table.Reading) table.Reading {
-	own := *orPlain(v.reading)
+	own := *v.reading.OrPlain()
 	if !v.fromRow {
 		own.Spelling = other.Spelling
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
@@ -42,4 +43,9 @@ func (p *Packer) Take(block *Block) {
 	}
 	block.Rows = append(block.Rows[:0], p.rows...)
 	p.data, p.rows = p.data[:0], p.rows[:0]
+}
+
+// AppendSized appends a text after its length.
+func AppendSized[T string | []byte](dst []byte, text T) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
 }

@@ -72,6 +72,16 @@ type Reading struct {
 	Conversion `json:"Conversion,omitzero"`
 }
 
+var plainReading Reading
+
+// OrPlain returns the reading, or for nil the plain one, which must not be changed.
+func (r *Reading) OrPlain() *Reading {
+	if r == nil {
+		return &plainReading
+	}
+	return r
+}
+
 // Nulls are the texts that a source writes for an empty cell. They are kept in
 // one string, so that readings can be compared.
 type Nulls string

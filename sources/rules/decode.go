@@ -104,7 +104,7 @@ func (d *decoder) index(column *table.Reading) error {
 
 // literalKeys returns the keys of the cells of a column that equal a text in the job.
 func literalKeys(text string, column *table.Reading) []string {
-	v := new(table.Parser).Value(new(orPlain(column).Plain()), table.Cell{Bytes: []byte(text)})
+	v := new(table.Parser).Value(new(column.OrPlain().Plain()), table.Cell{Bytes: []byte(text)})
 	keys := []string{string(appendKey(nil, v)), string(appendKey(nil, v.AsBool()))}
 	if v.Kind == table.Empty {
 		keys[1] = string(appendKey(nil, table.Value{Kind: table.Text})) // empty text that is not null
@@ -126,7 +126,7 @@ func (d *decoder) translate(w *worker, cell table.Cell) (table.Cell, error) {
 		}
 		return cell, nil // its length is all that it holds
 	}
-	reading := orPlain(w.program.readings[d.from])
+	reading := w.program.readings[d.from].OrPlain()
 	v := w.parser.Value(reading, cell)
 	w.key = appendKey(w.key[:0], v)
 	meaning, known := d.meanings[string(w.key)]

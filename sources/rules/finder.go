@@ -187,7 +187,7 @@ func (f *Finder) keyOf(p *Probe, row formula.Row, visit func(table.Value)) error
 		if err != nil {
 			return err
 		}
-		own := *orPlain(reading)
+		own := *reading.OrPlain()
 		other := &f.readings[i]
 		own.Text = other.Text
 		own.FoldCase = other.FoldCase

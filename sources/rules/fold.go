@@ -218,7 +218,7 @@ func (f *folder) addCell(into *accumulator, kind string, term []byte) (rest []by
 	packed, rest := cutSized(term)
 	reading := &plain
 	if slot > 0 {
-		reading = orPlain(f.program.readings[slot-1])
+		reading = f.program.readings[slot-1].OrPlain()
 	}
 	f.parser.Reset()
 	return rest, into.add(kind, &f.parser, f.splitter.Split(f.oneCell, packed)[0], reading, f.separator)

@@ -207,7 +207,7 @@ func (s *search) readColumns(b *binder) error {
 		r := &s.readings[i]
 		r.Booleans = r.Booleans || b.result(&bound{f, s.scope}).types.Has(table.TypeBool)
 		if name, copies := f.Copies(); copies {
-			own := orPlain(b.readings[s.scope[name]])
+			own := b.readings[s.scope[name]].OrPlain()
 			r.Text = r.Text || own.Text
 			r.FoldCase = r.FoldCase || own.FoldCase
 		}

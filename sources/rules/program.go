@@ -134,7 +134,7 @@ func (b *binder) layOut(source Source) (err error) {
 		if s.from != computed {
 			b.readings[i] = &readings[s.from]
 		}
-		b.slots[i].plain = *orPlain(b.readings[i]) == plain
+		b.slots[i].plain = *b.readings[i].OrPlain() == plain
 	}
 	for _, part := range b.input.Parts {
 		b.projections = append(b.projections, projections{part.Project(read), part.Project(live), part.Project(all)})

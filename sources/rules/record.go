@@ -119,7 +119,7 @@ func appendGlanced(key []byte, kind table.Kind, text []byte) []byte {
 // appendCells appends some cells, packed and sized.
 func (w *worker) appendCells(record []byte, cells []table.Cell) []byte {
 	w.packed = table.AppendPacked(w.packed[:0], cells)
-	return appendSized(record, w.packed)
+	return table.AppendSized(record, w.packed)
 }
 
 func appendUnits(record []byte, units int64, scale int) []byte {
@@ -149,12 +149,12 @@ func (w *worker) appendEvaluated(record []byte, t *term) []byte {
 	cell, reading, err := w.evaluate(f)
 	switch {
 	case err != nil:
-		return appendSized(append(record, termFault), []byte(err.Error()))
+		return table.AppendSized(append(record, termFault), []byte(err.Error()))
 	case t.sums:
 		if units, scale, ok := reading.Units(&cell); ok && cell.Format == table.General {
 			return appendUnits(record, units, scale)
 		}
-	case t.counts && len(w.parser.Value(orPlain(reading), cell).Text) > 0:
+	case t.counts && len(w.parser.Value(reading.OrPlain(), cell).Text) > 0:
 		return append(record, termCounted)
 	}
 	if t.counts || len(cell.Bytes) == 0 {

@@ -248,12 +248,7 @@ func (m *merger) take(records run) (blockID, run, error) {
 	return block, records, nil
 }
 
-// appendSized appends bytes after their length.
-func appendSized(dst, bytes []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(bytes))), bytes...)
-}
-
-// cutSized undoes appendSized.
+// cutSized undoes table.AppendSized.
 func cutSized(record []byte) (bytes, rest []byte) {
 	size, rest := cutNumber(record)
 	return rest[:size], rest[size:]

@@ -40,7 +40,7 @@ func GroupsOf(outputs []*table.Table) *Groups {
 
 func (r *grouper) keyReadings() (readings []table.Reading) {
 	for _, c := range r.by {
-		readings = append(readings, *orPlain(r.program.readings[c.slot]))
+		readings = append(readings, *r.program.readings[c.slot].OrPlain())
 	}
 	return readings
 }

@@ -200,15 +200,8 @@ func (w *worker) evaluate(f *bound) (table.Cell, *table.Reading, error) {
 
 var plain table.Reading
 
-func orPlain(reading *table.Reading) *table.Reading {
-	if reading == nil {
-		return &plain
-	}
-	return reading
-}
-
 func (w *worker) value(slot int) table.Value {
-	return w.parser.Value(orPlain(w.program.readings[slot]), w.cells[slot])
+	return w.parser.Value(w.program.readings[slot].OrPlain(), w.cells[slot])
 }
 
 // put copies a cell into a slot, so that it means there what it does under its own reading.

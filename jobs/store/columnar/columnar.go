@@ -52,7 +52,7 @@ func (e *Encoder) Append(dst []byte, strips []table.Strip) []byte {
 	for _, strip := range strips {
 		strip.Data = withRoom(strip.Data)
 		e.strip = e.appendStrip(e.strip[:0], &strip)
-		dst = appendSized(dst, e.strip)
+		dst = table.AppendSized(dst, e.strip)
 	}
 	return dst
 }

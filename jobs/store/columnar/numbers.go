@@ -8,10 +8,6 @@ import (
 	"github.com/parquet-go/bitpack"
 )
 
-func appendSized(dst, data []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
-}
-
 // appendNumbers appends numbers from least to most, and may change them.
 func appendNumbers(dst []byte, numbers []uint32, least, most uint32) []byte {
 	width := uint(bits.Len32(most - least))

@@ -32,7 +32,7 @@ func (e *Encoder) appendPieces(dst []byte, strip *table.Strip) []byte {
 	e.lengths = slices.Grow(e.lengths[:0], strip.Len())[:strip.Len()]
 	e.rest = slices.Grow(e.rest[:0], len(strip.Data))
 	size, least, most := gather(e.rest[:len(strip.Data)], e.lengths, strip, uint32(len(prefix)))
-	dst = appendNumbers(appendSized(dst, prefix), e.lengths, least, most)
+	dst = appendNumbers(table.AppendSized(dst, prefix), e.lengths, least, most)
 	return e.texts.append(dst, e.rest[:size], e.Thorough)
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/klauspost/compress/huff0"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // The methods of packing a text.
@@ -51,7 +53,7 @@ func (c *textCoder) append(dst, text []byte, thorough bool) []byte {
 	if len(packed) >= len(text) {
 		method, packed = verbatim, text
 	}
-	return appendSized(binary.AppendUvarint(append(dst, method), uint64(len(text))), packed)
+	return table.AppendSized(binary.AppendUvarint(append(dst, method), uint64(len(text))), packed)
 }
 
 func (c *textCoder) pack(text []byte, thorough bool) (method byte, packed []byte) {
