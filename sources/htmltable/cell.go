@@ -113,13 +113,9 @@ func (c *cell) value(shown []byte) ([]byte, table.Type) {
 	case c.kind == table.TypeNumber && len(c.stated) == 0 && bytes.Contains(shown, []byte(".")):
 		// It is shown in the writer's spelling, where 1.250 may be thousands.
 	case c.kind == table.TypeNumber:
-		if c.style.Shows != workbook.AsNumber {
-			if c.spelled, ok = workbook.AppendSerial(c.spelled, literal, c.style.Shows, false); ok {
-				return c.spelled, table.TypeDate
-			}
-		}
-		if c.spelled, ok = workbook.AppendNumber(c.spelled, literal); ok {
-			return c.spelled, table.TypeNumber
+		var kind table.Type
+		if c.spelled, kind, ok = workbook.AppendStored(c.spelled, literal, c.style.Shows, false); ok {
+			return c.spelled, kind
 		}
 	case c.kind != table.Untyped:
 		return literal, c.kind

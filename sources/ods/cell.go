@@ -132,13 +132,7 @@ func (c *cell) appendValue(dst []byte, shows workbook.Display, from1904 bool) ([
 	kind, ok := table.TypeDate, false
 	switch trimmed := bytes.TrimSpace(literal); c.stored {
 	case storedNumber:
-		if shows != workbook.AsNumber {
-			dst, ok = workbook.AppendSerial(dst, trimmed, shows, from1904)
-		}
-		if !ok {
-			kind = table.TypeNumber
-			dst, ok = workbook.AppendNumber(dst, trimmed)
-		}
+		dst, kind, ok = workbook.AppendStored(dst, trimmed, shows, from1904)
 	case storedDate:
 		dst, kind, ok = workbook.AppendMoment(dst, trimmed, shows, from1904, workbook.EvenDays)
 	case storedTime:

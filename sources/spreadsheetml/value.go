@@ -50,13 +50,7 @@ func (b *book) appendValue(dst, data []byte, stored storage, shows workbook.Disp
 	kind, ok := table.TypeDate, false
 	switch stored {
 	case storedNumber:
-		if shows != workbook.AsNumber {
-			dst, ok = workbook.AppendSerial(dst, data, shows, b.from1904)
-		}
-		if !ok {
-			kind = table.TypeNumber
-			dst, ok = workbook.AppendNumber(dst, data)
-		}
+		dst, kind, ok = workbook.AppendStored(dst, data, shows, b.from1904)
 	case storedDate:
 		dst, kind, ok = workbook.AppendMoment(dst, data, shows, b.from1904, workbook.PhantomCount)
 	case storedBool:

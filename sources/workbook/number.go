@@ -14,6 +14,19 @@ import (
 // are the noise of binary arithmetic.
 const significant = 15
 
+// AppendStored appends a stored number as the date or time that it shows, or else as a number.
+// It reports whether it is either.
+func AppendStored(dst, literal []byte, shows Display, from1904 bool) ([]byte, table.Type, bool) {
+	var ok bool
+	if shows != AsNumber {
+		if dst, ok = AppendSerial(dst, literal, shows, from1904); ok {
+			return dst, table.TypeDate, true
+		}
+	}
+	dst, ok = AppendNumber(dst, literal)
+	return dst, table.TypeNumber, ok
+}
+
 // AppendNumber appends a stored number as a minimal plain decimal, and reports
 // whether it is a number.
 func AppendNumber(dst, literal []byte) ([]byte, bool) {

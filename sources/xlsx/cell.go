@@ -137,13 +137,7 @@ func (r *sheetReader) value(literal []byte, stored storage, shows workbook.Displ
 		}
 		return text, table.TypeText, nil
 	case storedNumber:
-		if shows != workbook.AsNumber {
-			r.Text, ok = workbook.AppendSerial(r.Text, literal, shows, r.book.from1904)
-		}
-		if !ok {
-			kind = table.TypeNumber
-			r.Text, ok = workbook.AppendNumber(r.Text, literal)
-		}
+		r.Text, kind, ok = workbook.AppendStored(r.Text, literal, shows, r.book.from1904)
 	case storedDate:
 		r.Text, ok = workbook.AppendISO(r.Text, literal, shows)
 	case storedBool:
