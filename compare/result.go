@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // Result is everything a comparison found. It never changes.
@@ -109,7 +110,7 @@ type Step struct {
 
 // Grouped counts those of its Filtered rows that live on in another.
 func (s Step) Grouped() int {
-	if s.Name == "group" {
+	if (rules.Step{Name: s.Name}).Groups() {
 		return s.Filtered
 	}
 	return 0

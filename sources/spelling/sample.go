@@ -58,15 +58,11 @@ func (s *Survey) See(parser *table.Parser, column int, cell *table.Cell) (seen S
 	if cell.Type == table.TypeNumber && cell.Format.Unit().Currency != "" {
 		shape = table.Affixed // whether its currency counts depends on the other cells
 	}
-	s.SeeAgain(column, 1<<shape)
-	return 1 << shape
-}
-
-// SeeAgain is See for a cell that another source, which has the same nulls, has just shown.
-func (s *Survey) SeeAgain(column int, seen Seen) {
-	if s.seen[column].Load()&uint32(seen) != uint32(seen) {
+	seen = 1 << shape
+	if s.seen[column].Load()&uint32(seen) == 0 {
 		s.seen[column].Or(uint32(seen))
 	}
+	return seen
 }
 
 // SawPoint reports whether See was shown a decimal point in a column. No plain number can add to that.
