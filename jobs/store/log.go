@@ -142,7 +142,7 @@ func (r Reader) logBody(ctx context.Context, e *LogEntry) ([]byte, error) {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, r.store.explain(err)
 	}
-	text, err := decompressor().DecodeAll(packed, nil)
+	text, err := decompress(nil, packed)
 	if err != nil || Digest(text) != e.Body {
 		return nil, r.store.changedEntry(e.Number)
 	}

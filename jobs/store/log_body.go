@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+
+	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
 
 // DigestFrom is Digest for contents that need not be in memory.
@@ -53,7 +55,7 @@ func packBody(body any) (digest string, packed []byte, err error) {
 	hash := sha256.New()
 	err = parts(func(part []byte) {
 		hash.Write(part)
-		packed = compressor().EncodeAll(part, packed)
+		packed = frame.Append(packed, part)
 	})
 	return hex.EncodeToString(hash.Sum(nil)), packed, err
 }

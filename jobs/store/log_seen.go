@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
 
 // The history keeps a copy of each of the job's files as the log last saw it, to tell what was since
@@ -25,7 +27,7 @@ func (r Reader) Seen(ctx context.Context, file string) ([]byte, error) {
 	if err := r.seen(ctx, "SELECT state, data FROM seen WHERE file = ?", file, &state, &packed); err != nil {
 		return nil, err
 	}
-	text, err := decompressor().DecodeAll(packed, nil)
+	text, err := decompress(nil, packed)
 	if err != nil || Digest(text) != state {
 		return nil, nil //nolint:nilerr // Check tells of it
 	}
@@ -45,7 +47,7 @@ func (r Reader) seen(ctx context.Context, query, file string, into ...any) error
 // See keeps a file as it is now, and returns the State for the entry that tells how it came to be so.
 func (w *LogWriter) See(ctx context.Context, file string, text []byte) (state string, err error) {
 	state = Digest(text)
-	packed := compressor().EncodeAll(text, nil)
+	packed := frame.Append(nil, text)
 	_, err = w.tx.ExecContext(ctx, "INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", file, state, packed)
 	return state, err
 }

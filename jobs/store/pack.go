@@ -5,11 +5,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/store/columnar"
+	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
 
 // A blob is stored as a zstd frame, or, if it is a block of rows, perhaps by columns. That form is
@@ -24,25 +24,16 @@ const (
 // largestBlob is above any block of rows, and keeps a damaged size from exhausting memory.
 const largestBlob = 1 << 30
 
-// The options are valid, so neither can fail.
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
-			zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithWindowSize(chunkSize))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(largestBlob))
-		return decoder
-	})
-	decoders = sync.Pool{New: func() any { return new(columnar.Decoder) }}
+	decompress = frame.Unpacker(largestBlob)
+	decoders   = sync.Pool{New: func() any { return new(columnar.Decoder) }}
 )
 
 // packer returns the stored form of a blob, for which it may use an empty buffer.
 type packer func(buffer []byte) ([]byte, error)
 
 func compressed(contents []byte) packer {
-	return func(buffer []byte) ([]byte, error) { return compressor().EncodeAll(contents, buffer), nil }
+	return func(buffer []byte) ([]byte, error) { return frame.Append(buffer, contents), nil }
 }
 
 func isByColumns(data []byte) bool { return len(data) > 0 && data[0] == byColumns }
@@ -50,7 +41,7 @@ func isByColumns(data []byte) bool { return len(data) > 0 && data[0] == byColumn
 // unpack returns the contents of a stored blob, if they have the hash.
 func unpack(data []byte, hash Hash) ([]byte, bool) {
 	if !isByColumns(data) {
-		contents, err := decompressor().DecodeAll(data, nil)
+		contents, err := decompress(nil, data)
 		return contents, err == nil && hashOf(contents) == hash
 	}
 	decoder := decoders.Get().(*columnar.Decoder)
@@ -87,7 +78,7 @@ func openColumns(decoder *columnar.Decoder, data []byte, hash Hash) (rows int, t
 	if at <= 0 || size > uint64(len(data)-at) {
 		return 0, nil, false
 	}
-	trailer, err := decompressor().DecodeAll(data[at:][:size], nil)
+	trailer, err := decompress(nil, data[at:][:size])
 	if err == nil {
 		rows, err = decoder.Open(data[at:][size:])
 	}
@@ -114,9 +105,9 @@ type blockPacker struct {
 
 func (b *blockPacker) pack(how packing, buffer []byte) []byte {
 	if how == wholeRows {
-		return compressor().EncodeAll(b.contents, buffer)
+		return frame.Append(buffer, b.contents)
 	}
-	trailer := compressor().EncodeAll(b.trailer, nil)
+	trailer := frame.Append(nil, b.trailer)
 	data := append(append(buffer, byColumns), b.hash[:]...)
 	data = append(binary.AppendUvarint(data, uint64(len(trailer))), trailer...)
 	b.columns.Thorough = how == thoroughColumns

@@ -3,12 +3,11 @@ package columnar
 import (
 	"encoding/binary"
 	"slices"
-	"sync"
 
 	"github.com/klauspost/compress/huff0"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
 
 // The methods of packing a text.
@@ -28,18 +27,7 @@ const (
 	shortText = 64
 )
 
-// The options are valid, so neither can fail.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
-			zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(largestBlock))
-		return decoder
-	})
-)
+var decompress = frame.Unpacker(largestBlock)
 
 // textCoder packs and unpacks texts.
 type textCoder struct {
@@ -68,7 +56,7 @@ func (c *textCoder) pack(text []byte, thorough bool) (method byte, packed []byte
 			return huffman, packed
 		}
 	}
-	c.buffer = compressor().EncodeAll(text, c.buffer[:0])
+	c.buffer = frame.Append(c.buffer[:0], text)
 	return searched, c.buffer
 }
 
@@ -105,7 +93,7 @@ func (c *textCoder) read(r *reader) (_ []byte, err error) {
 	case huffman:
 		text, err = c.readHuffman(text, packed, size)
 	case searched:
-		text, err = decompressor().DecodeAll(packed, text)
+		text, err = decompress(text, packed)
 	}
 	if err != nil || r.failed || len(text) != size {
 		return nil, ErrMalformed
