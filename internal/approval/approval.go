@@ -3,8 +3,6 @@
 package approval
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -81,12 +79,6 @@ type Decision struct {
 	Record
 }
 
-// Digest names some content.
-func Digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
-
 // Among reports whether a name is one of some others.
 func Among(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return signature.SameName(other, name) })
@@ -113,7 +105,7 @@ func (d Decision) CheckDecider(name string) error {
 // Judge says how a decision that needs approval stands.
 func (p Policy) Judge(d Decision) Standing {
 	// A rejection only takes away, so it needs no proof.
-	if d.Rejected != nil && d.Rejected.Content == Digest(d.Content) {
+	if d.Rejected != nil && d.Rejected.Content == signature.Digest(d.Content) {
 		return Standing{State: Rejected, Stamp: d.Rejected}
 	}
 	if err := p.checkSubmitted(d); err != nil {
@@ -131,7 +123,7 @@ func (p Policy) Judge(d Decision) Standing {
 func (p Policy) verify(d Decision) error {
 	s := d.Approved
 	switch {
-	case s.Content != Digest(d.Content):
+	case s.Content != signature.Digest(d.Content):
 		return fmt.Errorf("it was edited after %s approved it", s.By)
 	case s.Job != p.Job:
 		return fmt.Errorf("it was approved for the job %s", words.Quote(s.Job))
@@ -161,7 +153,7 @@ func (p Policy) Decide(d Decision, state State, pen *signature.Pen, date time.Ti
 }
 
 func (p Policy) stamp(content []byte, state State, pen *signature.Pen, date time.Time, reason string) (*Stamp, error) {
-	s := &Stamp{By: pen.Name, Date: date, Reason: reason, Job: p.Job, Content: Digest(content)}
+	s := &Stamp{By: pen.Name, Date: date, Reason: reason, Job: p.Job, Content: signature.Digest(content)}
 	var err error
 	s.Signature, err = pen.Sign(Namespace, s.Statement(state, content))
 	return s, err

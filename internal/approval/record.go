@@ -148,7 +148,7 @@ type Mark struct {
 // Check fails if the decision is no longer as it was seen.
 func (m Mark) Check(d Decision) error {
 	switch {
-	case m.Content != Digest(d.Content):
+	case m.Content != signature.Digest(d.Content):
 		return errors.New("it was edited meanwhile; look at it again")
 	case d.Rejected != nil && (m.Rejected == nil || *m.Rejected != *d.Rejected):
 		return fmt.Errorf("%s rejected it meanwhile; look at it again", d.Rejected.By)

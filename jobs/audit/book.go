@@ -155,7 +155,7 @@ func (b *book) isAsSeen(l list) bool {
 	if err != nil || state == "" {
 		return false
 	}
-	digest, err := store.DigestFrom(file)
+	digest, err := signature.DigestFrom(file)
 	return err == nil && digest == state
 }
 
@@ -177,7 +177,7 @@ func (b *book) since(file string, text []byte) (before []byte, changed bool, err
 		return nil, false, nil
 	}
 	state, err := b.seen.SeenState(b.ctx, file)
-	if err != nil || state == store.Digest(text) || state == "" && len(text) == 0 {
+	if err != nil || state == signature.Digest(text) || state == "" && len(text) == 0 {
 		return nil, false, err
 	}
 	before, err = b.seen.Seen(b.ctx, file)

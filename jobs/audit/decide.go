@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/approval"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -87,7 +88,7 @@ func (d *decision) make(
 			return err
 		}
 		of := item.Decision()
-		m := mark{item, approval.Mark{ID: item.id, Content: approval.Digest(of.Content), Rejected: of.Rejected}}
+		m := mark{item, approval.Mark{ID: item.id, Content: signature.Digest(of.Content), Rejected: of.Rejected}}
 		var err error
 		if item.list == nil && item.State == approval.Approved {
 			err = errors.New("it is in force; to take it back, edit the job")

@@ -1,7 +1,7 @@
 package audit
 
 import (
-	"github.com/tieout-dev/tieout/internal/approval"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
 )
@@ -70,7 +70,7 @@ func (l *List[T]) inForce(j *job.Job, text []byte) (decisions []Decision, _ erro
 			Told:     f.Tell(item),
 			By:       parts.Written.By(*parts.Author),
 			Approval: parts.Written.Standing().Describe(),
-			Content:  approval.Digest(f.Decision(item).Content),
+			Content:  signature.Digest(f.Decision(item).Content),
 			Idle:     l.Idle != nil && l.Idle(j, item),
 		})
 	}

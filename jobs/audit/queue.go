@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -43,7 +44,7 @@ const fingerprintLength = 16
 
 // Fingerprint names the item as it is now. Any edit gives it another.
 func (i *Item) Fingerprint() string {
-	return approval.Digest(i.Decision().Content)[:fingerprintLength]
+	return signature.Digest(i.Decision().Content)[:fingerprintLength]
 }
 
 // Line says what the item is.

@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/jobs/feeds"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -62,7 +63,7 @@ func (p Packing) Write(ctx context.Context, path string) ([]Repeat, error) {
 		Reviewed: s.Reviewed,
 		Void:     p.Void,
 		Runs:     map[int]packedRun{},
-		Copies:   map[string]string{readMeName: store.Digest([]byte(readMe)), documentName: store.Digest(p.Document)},
+		Copies:   map[string]string{readMeName: signature.Digest([]byte(readMe)), documentName: signature.Digest(p.Document)},
 	}
 	sealer := &store.Sealer{Reader: p.Stored()}
 	for _, day := range s.Sealed() {

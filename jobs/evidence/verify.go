@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
@@ -270,7 +271,7 @@ func (v *verifier) checkCopies(ctx context.Context) error {
 			return err
 		}
 		want, isDerived := texts[name]
-		if isDerived && !bytes.Equal(text, want) || !isDerived && store.Digest(text) != v.manifest.Copies[name] {
+		if isDerived && !bytes.Equal(text, want) || !isDerived && signature.Digest(text) != v.manifest.Copies[name] {
 			return fmt.Errorf("%s is not as it was packed", name)
 		}
 	}

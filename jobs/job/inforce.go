@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -130,7 +131,7 @@ func (j *Job) Hold() error {
 func (j *Job) Submit(record func(approval.Decision) approval.Record, reason string) error {
 	return j.editLedger(func(now *Job, l *ledger) error {
 		if now.Waiting != nil {
-			l.proposal = proposal{record(now.Waiting.Decision), approval.Digest(now.Waiting.After), reason}
+			l.proposal = proposal{record(now.Waiting.Decision), signature.Digest(now.Waiting.After), reason}
 		}
 		return nil
 	})
@@ -152,7 +153,7 @@ func (j *Job) Mark(mark approval.Mark, reason string) error {
 		case mark.Record.Rejected != nil:
 			l.proposal.Rejected = mark.Record.Rejected
 		default:
-			l.proposal = proposal{mark.Record, approval.Digest(now.Waiting.After), reason}
+			l.proposal = proposal{mark.Record, signature.Digest(now.Waiting.After), reason}
 		}
 		l.overrules = false
 		return err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -71,14 +72,14 @@ func (p proposal) decision(round int, texts []string) approval.Decision {
 		Content:   contentBy(p.Editors),
 		ContentBy: contentBy,
 		Preparers: p.Editors,
-		Unclaimed: p.of != approval.Digest(text),
+		Unclaimed: p.of != signature.Digest(text),
 		Record:    p.Record,
 	}
 }
 
 // decision is the change that led to the approved version.
 func (l *ledger) decision() approval.Decision {
-	return proposal{Record: l.record, of: approval.Digest(joinTexts(l.approved))}.decision(l.round, l.approved)
+	return proposal{Record: l.record, of: signature.Digest(joinTexts(l.approved))}.decision(l.round, l.approved)
 }
 
 // readLedger returns the ledger of the job that a file says, or nil if it has none.
@@ -150,7 +151,7 @@ func readLedgerAt(path string) (*ledger, error) {
 		return nil, yamlfile.In(path, err)
 	}
 	if stamp := l.record.Approved; l.approved == nil ||
-		stamp != nil && stamp.Content != approval.Digest(l.decision().Content) {
+		stamp != nil && stamp.Content != signature.Digest(l.decision().Content) {
 		return nil, fmt.Errorf(
 			"%s: this is not the job as it was approved; restore the file, and edit only the job itself",
 			path,

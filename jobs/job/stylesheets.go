@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tieout-dev/tieout/internal/approval"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -22,7 +22,7 @@ func (j *Job) Stylesheets() map[string]string {
 			continue
 		}
 		if text, err := os.ReadFile(path); err == nil {
-			hashes[j.Relative(path)] = approval.Digest(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+			hashes[j.Relative(path)] = signature.Digest(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 		}
 	}
 	return hashes

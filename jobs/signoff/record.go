@@ -12,7 +12,6 @@ import (
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/history"
 	"github.com/tieout-dev/tieout/jobs/job"
-	"github.com/tieout-dev/tieout/jobs/store"
 )
 
 const recordVersion = 1
@@ -165,7 +164,7 @@ func Parse(text []byte) (*SignOff, error) {
 }
 
 // Digest is the SHA-256 of the record.
-func (s *SignOff) Digest() string { return store.Digest(s.Text) }
+func (s *SignOff) Digest() string { return signature.Digest(s.Text) }
 
 func (s *SignOff) String() string { return fmt.Sprintf("sign-off %d", s.Number) }
 

@@ -2,13 +2,13 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/tieout-dev/tieout/internal/signature"
 )
 
 // logVersion is the first version of the schema that has a log.
@@ -55,12 +55,6 @@ type LogEntry struct {
 	Damage error `json:"-"`
 }
 
-// Digest returns the SHA-256 of some bytes, as the log writes one.
-func Digest(contents []byte) string {
-	sum := sha256.Sum256(contents)
-	return hex.EncodeToString(sum[:])
-}
-
 // LogWriter appends to the log, while nobody else can write to the history.
 type LogWriter struct {
 	Reader
@@ -96,7 +90,7 @@ func (w *LogWriter) Append(ctx context.Context, e *LogEntry, body any) error {
 	if err != nil {
 		return err
 	}
-	e.Hash = Digest(text)
+	e.Hash = signature.Digest(text)
 	_, err = w.tx.ExecContext(ctx, "INSERT INTO log VALUES (?, ?, ?, ?)", e.Number, string(text), e.Hash, packed)
 	return err
 }
@@ -114,7 +108,7 @@ func (r Reader) Log(ctx context.Context) ([]*LogEntry, error) {
 		if err := rows.Scan(&number, &text, &e.Hash); err != nil {
 			return err
 		}
-		if json.Unmarshal(text, e) != nil || e.Number != number || Digest(text) != e.Hash {
+		if json.Unmarshal(text, e) != nil || e.Number != number || signature.Digest(text) != e.Hash {
 			e.Number = number
 			e.Damage = r.store.changedEntry(number)
 		}
@@ -143,7 +137,7 @@ func (r Reader) logBody(ctx context.Context, e *LogEntry) ([]byte, error) {
 		return nil, r.store.explain(err)
 	}
 	text, err := decompress(nil, packed)
-	if err != nil || Digest(text) != e.Body {
+	if err != nil || signature.Digest(text) != e.Body {
 		return nil, r.store.changedEntry(e.Number)
 	}
 	return text, nil

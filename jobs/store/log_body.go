@@ -4,18 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"io"
 	"slices"
 
 	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
-
-// DigestFrom is Digest for contents that need not be in memory.
-func DigestFrom(contents io.Reader) (string, error) {
-	hash := sha256.New()
-	_, err := io.Copy(hash, contents)
-	return hex.EncodeToString(hash.Sum(nil)), err
-}
 
 // bodyInParts writes the JSON of a body a part at a time.
 type bodyInParts func(write func(part []byte)) error

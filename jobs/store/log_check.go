@@ -6,6 +6,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/signature"
 )
 
 // CheckLog reads the whole log, and returns its entries and what is wrong with it: an entry that
@@ -102,7 +104,7 @@ func (c *logChecker) runs(ctx context.Context) error {
 		delete(logged, run)
 		switch own := hashOf(summary); {
 		case string(own[:]) != string(hash): // Check tells of it, with the remedy
-		case isLogged && state != Digest(summary):
+		case isLogged && state != signature.Digest(summary):
 			c.fault("run %d is not the one that the log entered", run)
 		case !isLogged && first > 0 && run > first:
 			c.fault("run %d is not in the log", run)
@@ -137,7 +139,7 @@ func (c *logChecker) files(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if Digest(text) != states[file] {
+		if signature.Digest(text) != states[file] {
 			c.fault("the copy of the %s is not as the last entry of the log left it", file)
 		}
 	}

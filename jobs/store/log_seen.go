@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/jobs/store/frame"
 )
 
@@ -28,7 +29,7 @@ func (r Reader) Seen(ctx context.Context, file string) ([]byte, error) {
 		return nil, err
 	}
 	text, err := decompress(nil, packed)
-	if err != nil || Digest(text) != state {
+	if err != nil || signature.Digest(text) != state {
 		return nil, nil //nolint:nilerr // Check tells of it
 	}
 	return text, nil
@@ -46,7 +47,7 @@ func (r Reader) seen(ctx context.Context, query, file string, into ...any) error
 
 // See keeps a file as it is now, and returns the State for the entry that tells how it came to be so.
 func (w *LogWriter) See(ctx context.Context, file string, text []byte) (state string, err error) {
-	state = Digest(text)
+	state = signature.Digest(text)
 	packed := frame.Append(nil, text)
 	_, err = w.tx.ExecContext(ctx, "INSERT OR REPLACE INTO seen VALUES (?, ?, ?)", file, state, packed)
 	return state, err

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tieout-dev/tieout/internal/signature"
 )
 
 // logged returns a history whose log has: a tag, two runs, a prune of the first, and another tag.
@@ -71,7 +73,8 @@ func TestAChangedOrRemovedEntryIsFound(t *testing.T) {
 	if err := logged(t).db.QueryRow("SELECT replace(entry, 'maker', 'other') FROM log").Scan(&forged); err != nil {
 		t.Fatal(err)
 	}
-	rehashed := fmt.Sprintf("UPDATE log SET entry = '%s', hash = '%s' WHERE id = 1", forged, Digest([]byte(forged)))
+	hash := signature.Digest([]byte(forged))
+	rehashed := fmt.Sprintf("UPDATE log SET entry = '%s', hash = '%s' WHERE id = 1", forged, hash)
 	const rewind = "; UPDATE sqlite_sequence SET seq = 4 WHERE name = 'log'"
 	for statement, want := range map[string]string{
 		"UPDATE log SET entry = replace(entry, 'timing', 'fraud')":  "entry 1 of the log is not as it was written",

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -184,7 +185,7 @@ func (s *Store) Record(ctx context.Context, run *Run, fill func(*Writer) error) 
 			return err
 		}
 		entry := &LogEntry{Action: ActionRun, Author: run.Author, What: run.told(), Runs: []int{run.ID}}
-		entry.State = Digest(summary)
+		entry.State = signature.Digest(summary)
 		return w.LogWriter().Append(ctx, entry, nil)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/signature"
 )
 
 // Summary returns a run's summary as it is stored.
@@ -67,7 +68,7 @@ func (s *Sealer) Seal(ctx context.Context, run *Run) (string, error) {
 		return err
 	})
 	sum := sha256.New()
-	fmt.Fprintln(sum, Digest(summary))
+	fmt.Fprintln(sum, signature.Digest(summary))
 	for _, digest := range digests {
 		fmt.Fprintln(sum, digest)
 	}
@@ -82,7 +83,7 @@ func (s *Sealer) digest(ctx context.Context, hash Hash) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	digest := Digest(contents)
+	digest := signature.Digest(contents)
 	s.digests.Store(hash, digest)
 	return digest, nil
 }
