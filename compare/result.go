@@ -3,8 +3,10 @@ package compare
 import (
 	"fmt"
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
@@ -214,6 +216,15 @@ func (r Rate) Scaled(scale int) int {
 		return min(scaled, scale-1)
 	}
 	return scaled
+}
+
+// Fraction returns the rate from 0 to 1 with so many decimals at most, or nothing if it has no value.
+func (r Rate) Fraction(places int) string {
+	if r.Of == 0 {
+		return ""
+	}
+	scale := math.Pow10(places)
+	return strconv.FormatFloat(float64(r.Scaled(int(scale)))/scale, 'f', -1, 64)
 }
 
 // String returns the rate as in "99.95%", or "n/a".

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
@@ -360,8 +358,7 @@ func fractionCell(rate compare.Rate, places int) output.Cell {
 	if rate.Of == 0 {
 		return output.Cell{}
 	}
-	scale := math.Pow10(places)
-	return numberCell(strconv.FormatFloat(float64(rate.Scaled(int(scale)))/scale, 'f', -1, 64))
+	return numberCell(rate.Fraction(places))
 }
 
 // rateCell holds no more digits than it shows, so a spreadsheet cannot round it up to 100%.

@@ -1,6 +1,10 @@
 package suppress
 
-import "time"
+import (
+	"time"
+
+	"github.com/tieout-dev/tieout/internal/bucket"
+)
 
 // Tag is what the entries of one decision have in common. A list does not store which entries were
 // made together, so they are known by saying the same thing, on the same day and by the same hands.
@@ -23,17 +27,4 @@ func (e *Entry) Tag() Tag {
 }
 
 // ByTag sorts some entries into those of each tag, in the order in which each first comes.
-func ByTag(entries []*Entry) (tags [][]*Entry) {
-	places := map[Tag]int{}
-	for _, entry := range entries {
-		tag := entry.Tag()
-		at, known := places[tag]
-		if !known {
-			at = len(tags)
-			places[tag] = at
-			tags = append(tags, nil)
-		}
-		tags[at] = append(tags[at], entry)
-	}
-	return tags
-}
+func ByTag(entries []*Entry) [][]*Entry { return bucket.By(entries, (*Entry).Tag) }

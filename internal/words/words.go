@@ -17,8 +17,11 @@ func Number[N int | int64](n N) string {
 	return digits
 }
 
-// Count writes n and a noun that takes an s in the plural: "1 row", "2 rows".
+// Count writes n and a noun that takes an s in the plural: "1 row", "2 rows", "3 entries".
 func Count[N int | int64](n N, noun string) string {
+	if stem, ok := strings.CutSuffix(noun, "ry"); ok {
+		return Number(n) + " " + Pick(n, noun, stem+"ries")
+	}
 	if strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "ss") {
 		return Number(n) + " " + Pick(n, noun, noun+"es")
 	}

@@ -7,6 +7,7 @@ func TestPhrases(t *testing.T) {
 	for got, want := range map[string]string{
 		Number(-1234567):              "-1,234,567",
 		Number(-123):                  "-123",
+		Count(3, "entry"):             "3 entries",
 		Count(1, "row"):               "1 row",
 		List([]string{"a", "b", "c"}): "a, b and c",
 		Suggest("amuont", known):      `did you mean "amount"?`,

@@ -80,7 +80,7 @@ func ShortHash(hash string) string { return hash[:min(len(hash), shownHash)] }
 func DescribeLog(entries []*store.LogEntry) string {
 	for at, last := range slices.Backward(entries) {
 		if n := at + 1; last.Number != 0 {
-			return fmt.Sprintf("%s %s, up to %s", words.Number(n), words.Pick(n, "entry", "entries"), ShortHash(last.Hash))
+			return words.Count(n, "entry") + ", up to " + ShortHash(last.Hash)
 		}
 	}
 	return ""

@@ -195,11 +195,8 @@ func (s *session) runsAt(when string) ([]*history.Run, error) {
 }
 
 func fraction(rate compare.Rate) number {
-	const scale = 100_000
-	if rate.Of == 0 {
-		return ""
-	}
-	return number(strconv.FormatFloat(float64(rate.Scaled(scale))/scale, 'f', -1, 64))
+	const places = 5
+	return number(rate.Fraction(places))
 }
 
 func (s *session) isLast(run *history.Run) bool { return s.last[run.ID] }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tieout-dev/tieout/internal/bucket"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -79,7 +80,7 @@ func keepDates(all []*member) {
 		}
 	}
 	isSpelledOut := func(m *member) bool { return keys[m.key(withDate)] && m.key(withDate) != m.key(0) }
-	for _, alike := range bucket(all, func(m *member) string { return m.key(0) }) {
+	for _, alike := range bucket.By(all, func(m *member) string { return m.key(0) }) {
 		if slices.ContainsFunc(alike, isSpelledOut) {
 			for _, m := range alike {
 				m.dated = true

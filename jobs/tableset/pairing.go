@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/bucket"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -105,7 +106,7 @@ func agreeOnBytes(all []*member) {
 // split groups members by their names with some details. Where that makes one
 // of two tables of a source, it goes on with a detail that tells them apart.
 func split(members []*member, d detail) (groups []*group) {
-	for _, alike := range bucket(members, func(m *member) string { return m.key(d) }) {
+	for _, alike := range bucket.By(members, func(m *member) string { return m.key(d) }) {
 		if !clash(alike) {
 			groups = append(groups, &group{name: nameOf(alike, d), members: alike})
 		} else if more := tellingDetail(alike, d); more != 0 {
@@ -119,24 +120,8 @@ func split(members []*member, d detail) (groups []*group) {
 	return groups
 }
 
-// bucket returns the items that have the same key together, in their order.
-func bucket[T any](items []T, key func(T) string) (buckets [][]T) {
-	places := map[string]int{}
-	for _, item := range items {
-		k := key(item)
-		at, found := places[k]
-		if !found {
-			at = len(buckets)
-			places[k] = at
-			buckets = append(buckets, nil)
-		}
-		buckets[at] = append(buckets[at], item)
-	}
-	return buckets
-}
-
 func bySource(members []*member) [][]*member {
-	return bucket(members, func(m *member) string { return m.of.source.Name })
+	return bucket.By(members, func(m *member) string { return m.of.source.Name })
 }
 
 // clash reports whether two members are of one source.
@@ -146,7 +131,7 @@ func clash(members []*member) bool { return len(bySource(members)) < len(members
 func tellingDetail(members []*member, d detail) detail {
 	for more := detail(1); more < pastDetails; more <<= 1 {
 		for _, own := range bySource(members) {
-			if len(bucket(own, func(m *member) string { return m.key(d | more) })) > 1 {
+			if len(bucket.By(own, func(m *member) string { return m.key(d | more) })) > 1 {
 				return more
 			}
 		}
@@ -177,13 +162,13 @@ func joinLeftovers(groups []*group, n int) []*group {
 		}
 	}
 	fullName := func(g *group) string { return squash(strings.ReplaceAll(g.name, ".", "/")) }
-	for _, alike := range bucket(leftovers(), fullName) {
+	for _, alike := range bucket.By(leftovers(), fullName) {
 		slices.SortStableFunc(alike, func(a, b *group) int { return plainer(a.name, b.name) })
 		for _, other := range alike[1:] {
 			join(alike[0], other)
 		}
 	}
-	for _, alike := range bucket(leftovers(), func(g *group) string { return squash(g.members[0].leaf()) }) {
+	for _, alike := range bucket.By(leftovers(), func(g *group) string { return squash(g.members[0].leaf()) }) {
 		if flat := slices.IndexFunc(alike, (*group).isFlat); len(alike) == 2 && flat >= 0 {
 			join(alike[flat], alike[1-flat])
 		}
@@ -232,7 +217,7 @@ func underOtherSchemas(groups []*group) [][]*group {
 		schema, _ := g.fileSchema()
 		return files[schema] == 1
 	}
-	buckets := bucket(groups, func(g *group) string {
+	buckets := bucket.By(groups, func(g *group) string {
 		_, name := g.fileSchema()
 		return squash(name)
 	})
@@ -258,7 +243,7 @@ func makeUnique(groups []*group) {
 		g.name = cmp.Or(strings.TrimSpace(words.Printable(g.name)), "(unnamed)")
 		taken[table.FoldName(g.name)] = true
 	}
-	for _, alike := range bucket(groups, func(g *group) string { return table.FoldName(g.name) }) {
+	for _, alike := range bucket.By(groups, func(g *group) string { return table.FoldName(g.name) }) {
 		n := 1
 		for _, g := range alike[1:] {
 			for name := g.name; taken[table.FoldName(g.name)]; {

@@ -110,7 +110,7 @@ func (p *mtParser) endMessage(marked bool) error {
 		return cutShort(fmt.Sprintf("the statement from line %d has no closing balance, :62F:", m.Place.Line))
 	case m.hasTotals && m.counted != m.Rows:
 		const format = "the totals of this report count %s, but it has %s"
-		p.out.doubt(m.Place.Line, "statement-totals", format, words.Number(m.counted), entries(m.Rows))
+		p.out.doubt(m.Place.Line, "statement-totals", format, words.Number(m.counted), words.Count(m.Rows, "entry"))
 	case !m.hasTotals && !marked:
 		p.out.doubt(p.text.line, "statement-unended", "the report ends without totals or a -, so it may be cut short")
 	}
@@ -119,5 +119,3 @@ func (p *mtParser) endMessage(marked bool) error {
 	p.message = nil
 	return nil
 }
-
-func entries(n int) string { return words.Number(n) + words.Pick(n, " entry", " entries") }

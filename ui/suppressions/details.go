@@ -50,10 +50,10 @@ func (s *Screen) facts(r *row, width int, line func(theme.Style, string) draw.Li
 func (r *row) rest() string {
 	var parts []string
 	if n := r.here - len(r.entries); n > 0 {
-		parts = append(parts, "this is "+words.Number(len(r.entries))+" of its "+countEntries(r.here))
+		parts = append(parts, "this is "+words.Number(len(r.entries))+" of its "+words.Count(r.here, "entry"))
 	}
 	if r.elsewhere > 0 {
-		parts = append(parts, "it has "+countEntries(r.elsewhere)+" in other tables too")
+		parts = append(parts, "it has "+words.Count(r.elsewhere, "entry")+" in other tables too")
 	}
 	return strings.Join(parts, "; ")
 }

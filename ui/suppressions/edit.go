@@ -54,7 +54,7 @@ func (s *Screen) about(entries []*suppress.Entry) []draw.Line {
 		lines = append(lines, draw.Text(theme.Muted, "  and "+words.Number(len(tags)-most)+" more"))
 	}
 	if rest := restOfTags(s.review, tags); rest > 0 {
-		text := "  It leaves " + countEntries(rest) + " of the same " + words.Pick(len(tags), "tag", "tags")
+		text := "  It leaves " + words.Count(rest, "entry") + " of the same " + words.Pick(len(tags), "tag", "tags")
 		lines = append(lines, draw.Text(theme.Muted, text+" as "+words.Pick(rest, "it is.", "they are.")))
 	}
 	if slices.ContainsFunc(entries, (*suppress.Entry).ForSeveral) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/search"
-	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
 	"github.com/tieout-dev/tieout/suppress"
 	"github.com/tieout-dev/tieout/ui/screen"
@@ -101,5 +100,3 @@ func (c choice) matching(r *review.Review) []int {
 		return c.state != "" && r.Outcome.Uses[i].State.String() != c.state || c.tag != nil && r.Entries[i].Tag() != *c.tag
 	})
 }
-
-func countEntries(n int) string { return words.Number(n) + words.Pick(n, " entry", " entries") }

@@ -73,9 +73,9 @@ func (s *Screen) title() string {
 	}
 	switch rows := s.panes.List.Rows; {
 	case s.tag != nil && listed > 0:
-		title += " · " + countEntries(listed) + " of " + says(s.rows[rows[0]].entries[0])
+		title += " · " + words.Count(listed, "entry") + " of " + says(s.rows[rows[0]].entries[0])
 	case listed > len(rows):
-		title += " · " + countEntries(listed) + " in " + words.Count(len(rows), "tag")
+		title += " · " + words.Count(listed, "entry") + " in " + words.Count(len(rows), "tag")
 	}
 	return title + screen.OfTable(s.review)
 }
