@@ -1,17 +1,11 @@
 package compare
 
 import (
-	"fmt"
-	"iter"
-	"math"
-	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/table"
-	"github.com/tieout-dev/tieout/sources/rules"
 )
 
 // Result is everything a comparison found. It never changes.
@@ -58,85 +52,6 @@ func (r *Result) Close() { r.overflow.close() }
 // HasRepeats reports whether any record has an Occurrence.
 func (r *Result) HasRepeats() bool { return r.repeats }
 
-// SourceSummary describes one source.
-type SourceSummary struct {
-	Name    string
-	Origins []table.Origin
-	// Zone is that of its timestamps without an offset, if it was given one.
-	Zone table.Zone
-	// Rows are those of its files, and Carried the open ones of earlier runs.
-	Rows, Carried int
-	// Only counts its rows that no other source has, and Missing those it lacks.
-	Only, Missing int
-	// Duplicates are the surplus copies of keys, which those two include.
-	Duplicates DuplicateCounts
-	// Rejected counts the rows that its rules found faulty. They are not among Rows.
-	Rejected int
-	Steps    []Step
-
-	label string
-}
-
-// DuplicateCounts counts the duplicates that a source has, those that no other has, and those that it lacks.
-type DuplicateCounts struct {
-	Here, Only, Missing int
-}
-
-// OnlyHere counts the rows whose key no other source has.
-func (s *SourceSummary) OnlyHere() int { return s.Only - s.Duplicates.Only }
-
-// MissingHere counts the rows that it lacks, other than duplicates.
-func (s *SourceSummary) MissingHere() int { return s.Missing - s.Duplicates.Missing }
-
-func (r *Result) countDuplicate(in SourceSet) {
-	for s := range r.Sources {
-		counts := &r.Sources[s].Duplicates
-		if in.Has(s) {
-			counts.Here++
-		} else {
-			counts.Missing++
-		}
-	}
-	if in.Len() == 1 {
-		r.Sources[in.First()].Duplicates.Only++
-	}
-}
-
-// Step accounts for the rows that reached one step of a source's rules.
-type Step struct {
-	Name, File string
-	Line       int
-
-	In, Out, Filtered, Rejected int
-}
-
-// Grouped counts those of its Filtered rows that live on in another.
-func (s Step) Grouped() int {
-	if (rules.Step{Name: s.Name}).Groups() {
-		return s.Filtered
-	}
-	return 0
-}
-
-// FilteredOut counts the rows that it left out on purpose.
-func (s Step) FilteredOut() int { return s.Filtered - s.Grouped() }
-
-// Grouped counts the rows that the source's rules added to others.
-func (s *SourceSummary) Grouped() int { return s.sumSteps(Step.Grouped) }
-
-// FilteredOut counts the rows that the source's rules left out on purpose.
-func (s *SourceSummary) FilteredOut() int { return s.sumSteps(Step.FilteredOut) }
-
-// Filtered counts both of those.
-func (s *SourceSummary) Filtered() int { return s.Grouped() + s.FilteredOut() }
-
-func (s *SourceSummary) sumSteps(count func(Step) int) (sum int) {
-	for _, step := range s.Steps {
-		sum += count(step)
-	}
-	return sum
-}
-
 // Role is the part that a column plays.
 type Role uint8
 
@@ -169,71 +84,6 @@ type Column struct {
 	Item bool
 
 	folded string // the name as it is matched
-}
-
-// RowCounts counts aligned rows. A row is paired when at least two sources have it.
-type RowCounts struct {
-	Paired, Different int
-}
-
-// CellCounts counts cells outside the key and the ignored columns, and the key cells that are differences.
-type CellCounts struct {
-	Compared, Different int
-	// Uncompared are the cells of every row or column that some source lacks.
-	Uncompared int
-	// Respelled and Tolerated are equal cells that are not written the same.
-	Respelled, Tolerated int
-}
-
-// Equal is how many of the compared cells agree.
-func (c CellCounts) Equal() int { return c.Compared - c.Different }
-
-// Paired is the match rate of the cells that were compared.
-func (c CellCounts) Paired() Rate { return Rate{c.Equal(), c.Compared} }
-
-// Overall counts uncompared cells too. Otherwise a wrong key would pair
-// nothing, find no differences, and look like a clean run.
-func (c CellCounts) Overall() Rate { return Rate{c.Equal(), c.Compared + c.Uncompared} }
-
-// Add adds other counts to these.
-func (c *CellCounts) Add(other CellCounts) {
-	c.Compared += other.Compared
-	c.Different += other.Different
-	c.Uncompared += other.Uncompared
-	c.Respelled += other.Respelled
-	c.Tolerated += other.Tolerated
-}
-
-// Rate is a share of cells. It has no value when Of is zero.
-type Rate struct {
-	Equal, Of int
-}
-
-// Scaled returns the rate out of scale, rounded, but never up to perfect.
-func (r Rate) Scaled(scale int) int {
-	scaled := (2*r.Equal*scale + r.Of) / (2 * r.Of)
-	if r.Equal < r.Of {
-		return min(scaled, scale-1)
-	}
-	return scaled
-}
-
-// Fraction returns the rate from 0 to 1 with so many decimals at most, or nothing if it has no value.
-func (r Rate) Fraction(places int) string {
-	if r.Of == 0 {
-		return ""
-	}
-	scale := math.Pow10(places)
-	return strconv.FormatFloat(float64(r.Scaled(int(scale)))/scale, 'f', -1, 64)
-}
-
-// String returns the rate as in "99.95%", or "n/a".
-func (r Rate) String() string {
-	if r.Of == 0 {
-		return "n/a"
-	}
-	scaled := r.Scaled(10000)
-	return fmt.Sprintf("%d.%02d%%", scaled/100, scaled%100)
 }
 
 // Kind is what a difference is about.
@@ -336,31 +186,6 @@ func (r *Record) Where(source int) (table.Origin, int) {
 
 // Differences returns the record's differences, in the order of the result.
 func (r *Record) Differences() []Difference { return r.differences }
-
-// SourceSet is a set of sources, by position.
-type SourceSet uint32
-
-func allSources(n int) SourceSet { return SourceSet(uint64(1)<<n - 1) }
-
-// Has reports whether a source is in the set.
-func (s SourceSet) Has(source int) bool { return s>>source&1 != 0 }
-
-// Len is the number of sources in the set.
-func (s SourceSet) Len() int { return bits.OnesCount32(uint32(s)) }
-
-// First is the first source of a set that is not empty.
-func (s SourceSet) First() int { return bits.TrailingZeros32(uint32(s)) }
-
-// All yields the sources in order.
-func (s SourceSet) All() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := s; rest != 0; rest &= rest - 1 {
-			if !yield(rest.First()) {
-				return
-			}
-		}
-	}
-}
 
 // Missing returns the sources that lack the cell, row or column of a difference.
 func (r *Result) Missing(d *Difference) SourceSet {
