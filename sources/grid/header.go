@@ -11,81 +11,10 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
-	"github.com/tieout-dev/tieout/sources/workbook"
 )
 
 // SampleRows is how many filled rows are looked at to find the header.
 const SampleRows = 100
-
-// Options say what the user knows about the layout.
-type Options struct {
-	NoHeader bool
-	// HeaderRow is the line or sheet row of the header, or 0 to find it.
-	HeaderRow int
-	// HeaderRows is how many rows the header has, or 0 to find that.
-	HeaderRows int
-	// Range is the part of a sheet that holds the table, or zero for all of it.
-	Range workbook.Range
-	// RuledHeader is the line that the rules of a list mark as its header, or 0.
-	RuledHeader int
-	// SkipFooter is how many filled rows at the end are not data.
-	SkipFooter int
-	// Formulas has the cells of a workbook keep their formulas.
-	Formulas bool
-	// Expect are column names that the user has mentioned, such as the key.
-	Expect []string
-	// Advise says how to give one of these settings a value for this source alone. It may be nil.
-	Advise func(setting, value string) string
-}
-
-// Advice says how to give a setting a value.
-func (o Options) Advice(setting, value string) string {
-	if o.Advise == nil {
-		return "--" + setting + "=" + value
-	}
-	return o.Advise(setting, value)
-}
-
-// Row is a row with at least one filled cell.
-type Row struct {
-	Line int
-	// Cells are trimmed, and end with the last filled one.
-	Cells []string
-	// amounts has, by position, the numbers whose format shows a currency, written with it.
-	amounts map[int]string
-	// padded has, by position, the cells that trimming changed, as they are written.
-	padded map[int]string
-
-	// These are known only of rows that may be a trailer or a page's title.
-	Apart      bool // a blank row is above it
-	Short      bool // it is a line of text with fewer fields than the header
-	StartsPage bool // a form feed is before it
-}
-
-// NewRow copies the cells of a row. It has no Cells if none is filled.
-func NewRow(line int, cells []table.Cell) Row {
-	for len(cells) > 0 && cells[len(cells)-1].Blank() {
-		cells = cells[:len(cells)-1]
-	}
-	row := Row{Line: line, Cells: make([]string, len(cells))}
-	for i, cell := range cells {
-		written := string(cell.Bytes)
-		row.Cells[i] = strings.TrimSpace(written)
-		if row.Cells[i] != written && row.Cells[i] != "" {
-			if row.padded == nil {
-				row.padded = map[int]string{}
-			}
-			row.padded[i] = written
-		}
-		if amount, ok := new(table.Parser).WithCurrency(cell); ok {
-			if row.amounts == nil {
-				row.amounts = map[int]string{}
-			}
-			row.amounts[i] = string(amount)
-		}
-	}
-	return row
-}
 
 // FindHeader returns the position of the header in the first filled rows of a
 // table. The rows before it are titles. It is -1 if there is to be no header.
@@ -321,16 +250,6 @@ func (r Row) hasAmounts() bool {
 	return slices.ContainsFunc(r.Cells, func(cell string) bool { return isFigure(cell) && !year().MatchString(cell) })
 }
 
-func (r Row) filled() int {
-	n := 0
-	for _, cell := range r.Cells {
-		if cell != "" {
-			n++
-		}
-	}
-	return n
-}
-
 // labels counts the cells that could be the name of a column.
 func (r Row) labels() int {
 	n := 0
@@ -361,13 +280,6 @@ func isFigure(cell string) bool {
 // comment reports whether the row is like "# Exported: today". A header may start with # too.
 func (r Row) comment() bool {
 	return strings.HasPrefix(r.Cells[0], "#") && strings.Contains(r.Cells[0], ":")
-}
-
-func (r Row) cell(i int) string {
-	if i < len(r.Cells) {
-		return r.Cells[i]
-	}
-	return ""
 }
 
 func (r Row) fillsGapsOf(other Row) bool {
