@@ -1,15 +1,12 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/compare"
-	"github.com/tieout-dev/tieout/internal/output"
-	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/suppress"
 )
@@ -214,160 +211,4 @@ func (c *comparison) zonesFact() string {
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-// group is the differences that share a column or a verdict.
-type group struct {
-	name string
-	tally
-}
-
-// largestFirst puts what is open before what is explained.
-func largestFirst(groups []group) []group {
-	slices.SortStableFunc(groups, func(a, b group) int { return a.before(b.tally) })
-	return groups
-}
-
-func (t tally) before(other tally) int { return cmp.Or(other.open-t.open, other.explained-t.explained) }
-
-const wholeRow, duplicateRow, rejectedRow = "(whole row)", "(duplicate row)", "(rejected row)"
-
-func (c *comparison) columnGroups() []group {
-	groups := []group{
-		{"(whole table)", c.missingTable},
-		{wholeRow, c.unpaired},
-		{duplicateRow, c.duplicates},
-		{rejectedRow, c.rejected},
-		{"(outside the table)", c.outside},
-		{"(check)", c.failedChecks},
-		{"(layout)", c.layouts},
-	}
-	for i, counts := range c.columns {
-		groups = append(groups, group{c.Result.Columns[i].Name, counts})
-	}
-	return largestFirst(slices.DeleteFunc(groups, func(g group) bool { return g.total() == 0 }))
-}
-
-func verdictGroups(verdicts map[string]int, allowed *suppress.Allowed) []group {
-	var groups []group
-	for _, verdict := range slices.Sorted(maps.Keys(verdicts)) {
-		counts := tally{explained: verdicts[verdict]}
-		if allowed.LeavesOpen(verdict) {
-			counts = tally{open: counts.explained}
-		}
-		groups = append(groups, group{verdict, counts})
-	}
-	return largestFirst(groups)
-}
-
-// mostGroups keeps a summary to one page.
-const mostGroups = 8
-
-// capped adds up the smallest groups, when there are too many.
-func capped(groups []group, most int) []group {
-	if len(groups) <= most {
-		return groups
-	}
-	others := group{name: "(" + words.Count(len(groups)-most+1, "other") + ")"}
-	for _, g := range groups[most-1:] {
-		others.open += g.open
-		others.explained += g.explained
-	}
-	return append(slices.Clip(groups[:most-1]), others)
-}
-
-func (c *comparison) byColumn() Breakdown {
-	b := breakdown("Differences by column", "Column", c.columnGroups(), mostGroups)
-	b.Bars = 2
-	b.Beside = true
-	return b
-}
-
-func byVerdict(verdicts map[string]int, allowed *suppress.Allowed) Breakdown {
-	return breakdown("Differences by verdict", "Verdict", verdictGroups(verdicts, allowed), mostGroups)
-}
-
-func breakdown(name, by string, groups []group, most int) Breakdown {
-	b := Breakdown{Name: name, Columns: []string{by, "Open", "Explained", "Total"}}
-	for _, g := range capped(groups, most) {
-		row := []output.Cell{output.TextCell(g.name), countCell(g.open), countCell(g.explained), countCell(g.total())}
-		b.Rows = append(b.Rows, row)
-	}
-	return b
-}
-
-var roleNames = [...]string{
-	compare.Compared: "compared",
-	compare.KeyPart:  "key",
-	compare.Ignored:  "ignored",
-	compare.Matched:  "not compared",
-}
-
-var columnHeadings = []string{
-	"Column",
-	"Role",
-	"Missing from",
-	"Tolerance",
-	"Compared",
-	"Different",
-	"Within tolerance",
-	"Respelled",
-	"Never compared",
-	"Paired rate",
-	"Overall rate",
-}
-
-// everyColumn accounts for each column, whether or not it differs.
-func (c *comparison) everyColumn() output.Table {
-	return output.Table{Name: "Columns", Columns: columnHeadings, Rows: func(yield func([]output.Cell) error) error {
-		for _, column := range c.Result.Columns {
-			row := make([]output.Cell, len(columnHeadings))
-			missing := c.Result.Labels(c.Result.Missing(&compare.Difference{In: column.In}))
-			row[0] = output.TextCell(column.Name)
-			row[1] = output.TextCell(roleNames[column.Role])
-			if c.isBalance(&column) {
-				row[1] = output.TextCell("balance")
-			}
-			row[2] = output.TextCell(strings.Join(missing, ", "))
-			cells := column.Cells
-			if column.Role == compare.Compared || cells.Different > 0 {
-				copy(row[3:], []output.Cell{
-					output.TextCell(column.Tolerance.String()),
-					countCell(cells.Compared),
-					countCell(cells.Different),
-					countCell(cells.Tolerated),
-					countCell(cells.Respelled),
-					countCell(cells.Uncompared),
-					rateCell(cells.Paired()),
-					rateCell(cells.Overall()),
-				})
-			}
-			if err := yield(row); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
-}
-
-// resultPlaces is the number of decimals in a rate for programs.
-const resultPlaces = 5
-
-// fractionCell is a rate from 0 to 1, or nothing if it has no divisor.
-func fractionCell(rate compare.Rate, places int) output.Cell {
-	if rate.Of == 0 {
-		return output.Cell{}
-	}
-	return numberCell(rate.Fraction(places))
-}
-
-// rateCell holds no more digits than it shows, so a spreadsheet cannot round it up to 100%.
-func rateCell(rate compare.Rate) output.Cell {
-	cell := fractionCell(rate, 4)
-	if rate.Of == 0 {
-		cell.Mark = output.Remark
-	}
-	cell.Text = []byte(rate.String())
-	cell.Format = table.FormatOf("0.00%")
-	return cell
 }
