@@ -72,7 +72,8 @@ func (s *recordStore) saveWith(
 		from, to := &rows[source], &record.rows[source]
 		to.view = from.view
 		to.line = from.line
-		to.bytes = append(room[:0], from.bytes...)
+		to.bytes = room[:len(from.bytes)]
+		copy(to.bytes, from.bytes)
 		room = room[len(from.bytes):]
 	}
 	for i := range found {

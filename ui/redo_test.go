@@ -9,7 +9,7 @@ import (
 )
 
 // logged checks the last entries of the job's log, each as its action and its author.
-func (d *driver) logged(want ...string) *driver {
+func (d *driver) logged(want ...string) {
 	d.Helper()
 	log, err := audit.OpenLog(d.Context(), d.set.Job)
 	if err != nil {
@@ -23,7 +23,6 @@ func (d *driver) logged(want ...string) *driver {
 	if !slices.Equal(got, want) || log.Faults != nil {
 		d.Fatalf("the log ends with %q, want %q; faults: %v", got, want, log.Faults)
 	}
-	return d
 }
 
 func TestRedo(t *testing.T) {

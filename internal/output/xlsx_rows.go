@@ -72,7 +72,8 @@ func (w *sheetWriter) column(n int) *sheetColumn {
 
 // put adds a cell to the row, in its column's last style. Text is never taken for a formula.
 func (w *sheetWriter) put(column *sheetColumn, kind storage, value []byte) {
-	dst := append(w.text, `<c r="`...)
+	dst := w.text
+	dst = append(dst, `<c r="`...)
 	dst = append(dst, column.letters...)
 	dst = append(dst, w.digits...)
 	dst = append(dst, column.attribute...)

@@ -57,7 +57,8 @@ func (s *Splitter) SplitBeside(p *Projection, row, other []byte, cells []Cell) (
 	if cap(s.cells) < p.width {
 		s.cells = Apart[Cell](p.width)
 	}
-	own = append(s.cells[:0], cells...)
+	own = s.cells[:0]
+	own = append(own, cells...)
 	field := bytes.Count(row[:start], []byte{separator})
 	if field >= len(p.targets) || p.targets[field] < 0 {
 		return own, 0, 0

@@ -185,7 +185,8 @@ func TestALongListIsLoggedWholeAndSharedAcrossAnEdit(t *testing.T) {
 	j := controlled(t)
 	text := []byte("suppressions:\n")
 	for n := range count {
-		text = fmt.Appendf(text, "  - {id: e%d, key: {id: k%04[1]d}, column: v, scope: any-value, verdict: A, reason: r}\n", n)
+		const item = "  - {id: e%d, key: {id: k%04[1]d}, column: v, scope: any-value, verdict: A, reason: r}\n"
+		text = fmt.Appendf(text, item, n)
 	}
 	must(t, os.WriteFile("j.suppressions.yaml", text, 0o666))
 	known, err := audit.Suppressions.Load(j)

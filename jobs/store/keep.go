@@ -54,8 +54,8 @@ func KeepRows(
 		m.Parts = append(m.Parts, part{Origin: own.Origin, Separator: own.Separator, Fields: own.Fields, Pages: pages})
 	}
 	kept := Kept{Contents: m.contents(), Filled: make([]int, len(t.Columns))}
-	for _, worker := range k.workers {
-		for c, n := range worker.filled {
+	for w := range k.workers {
+		for c, n := range k.workers[w].filled {
 			kept.Filled[c] += n
 		}
 	}

@@ -28,13 +28,13 @@ func (f fillDown) bind(b *binder) (link, error) {
 		b.aboves++
 	}
 	asker := b.newAsker()
-	fill := func(w *worker) error {
+	fill := op(func(w *worker) error {
 		at := w.position(asker)
 		for i := range fillers {
 			fillers[i].fill(w, at)
 		}
 		return nil
-	}
+	})
 	b.stage.prepare = func(step int) error { return b.findLastValues(b.ctx, step, fill, fillers) }
 	return each(fill), err
 }
