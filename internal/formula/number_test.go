@@ -151,7 +151,7 @@ func TestNumbersAgreeWithMathBig(t *testing.T) {
 			if (err != nil) != (want == nil) || err == nil && ratio(string(got.Bytes)).Cmp(want) != 0 {
 				t.Fatalf("%s = %s, %v; want %v", text, got.Bytes, err, want)
 			}
-			spelling := new(table.Parser).Value(&plain, got).Text
+			spelling := new(table.Parser).Value(new(table.Reading), got).Text
 			if got.Type == table.TypeNumber && string(spelling) != string(got.Bytes) {
 				t.Fatalf("%s = %s, which is spelt %s", text, got.Bytes, spelling)
 			}
