@@ -12,18 +12,46 @@ import (
 	"github.com/tieout-dev/tieout/ui/cli"
 )
 
-// BenchmarkCompare runs every workload in this process, so that it can be profiled.
+const profiledRows = 1_000_000
+
+// BenchmarkCompare runs the workloads that have a peer in this process, so that they can be profiled.
 // Its profile, as default.pgo, guides the compiler.
 func BenchmarkCompare(b *testing.B) {
-	const rows = 1_000_000
-	for _, w := range workloads(rows) {
-		b.Run(w.name, func(b *testing.B) {
-			folder := filepath.Join(os.TempDir(), "tieout-bench", fmt.Sprint(w.name, "-", rows))
-			if err := w.generate(folder); err != nil {
-				b.Fatal(err)
-			}
-			compareIn(b, folder, w.arguments()...)
-		})
+	grouped := workload{
+		name:  "grouped",
+		key:   "trade_date,counterparty",
+		rules: "[{group: {by: [trade_date, counterparty], sum: [net_amount], count: trades}}]",
+	}
+	all := append(workloads(profiledRows), completed([]workload{grouped}, profiledRows)...)
+	compareEach(b, slices.DeleteFunc(all, func(w workload) bool { return w.peerless }))
+}
+
+// BenchmarkFeatures does the same for the others.
+func BenchmarkFeatures(b *testing.B) { compareEach(b, completed(features(profiledRows), profiledRows)) }
+
+func compareEach(b *testing.B, all []workload) {
+	for _, w := range all {
+		b.Run(w.name, func(b *testing.B) { compareIn(b, generated(b, w), w.arguments()...) })
+	}
+}
+
+func generated(b *testing.B, w workload) (folder string) {
+	folder = filepath.Join(os.TempDir(), "tieout-bench", fmt.Sprint(w.name, "-", profiledRows))
+	if err := w.generate(folder); err != nil {
+		b.Fatal(err)
+	}
+	return folder
+}
+
+// BenchmarkCompareAndRecord makes a first run, and asks its history a question.
+func BenchmarkCompareAndRecord(b *testing.B) {
+	b.Chdir(generated(b, workloads(profiledRows)[0]))
+	for b.Loop() {
+		if err := os.RemoveAll(".tieout"); err != nil {
+			b.Fatal(err)
+		}
+		tieout(b, "run", jobFile, "-o", "output.json")
+		tieout(b, "query", jobFile, "select currency, sum(fee) from s0 group by 1", "-o", "output.json")
 	}
 }
 
@@ -47,8 +75,12 @@ func BenchmarkCompareByMatching(b *testing.B) {
 func compareIn(b *testing.B, folder string, args ...string) {
 	b.Chdir(folder)
 	for b.Loop() {
-		if status := cli.Main(slices.Concat([]string{"compare", "-o", "output.json"}, args)); status > 1 {
-			b.Fatalf("exit status %d", status)
-		}
+		tieout(b, slices.Concat([]string{"compare", "-o", "output.json"}, args)...)
+	}
+}
+
+func tieout(b *testing.B, args ...string) {
+	if status := cli.Main(args); status > 1 {
+		b.Fatalf("exit status %d", status)
 	}
 }

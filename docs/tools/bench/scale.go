@@ -18,9 +18,9 @@ import (
 const (
 	budget    = "128MiB"
 	memoryCap = "--data=268435456"
-	// Ten times the rows may take mostRatio times as long, if they take noticeable time at all.
-	mostRatio  = 15
-	noticeable = 5 * time.Second
+	// Ten times the rows may take mostRatio times as long. Past the budget, rows go through
+	// temporary files and lose their shortcuts, which at worst doubles the cost of each.
+	mostRatio = 25
 )
 
 // everyRule has a use of each rule, by name.
@@ -88,7 +88,7 @@ func checkScale(binary string, rows int, wanted func(name string) bool) error {
 		ratio := float64(tenfold.cpu) / float64(usual.cpu)
 		fmt.Printf("| %s | %d | %.2f s | %.2f s | %.1f | %d MiB |\n",
 			w.name, w.shape.rows, usual.cpu.Seconds(), tenfold.cpu.Seconds(), ratio, tenfold.peak>>10)
-		if ratio > mostRatio && tenfold.cpu > noticeable {
+		if ratio > mostRatio {
 			failures = append(failures, fmt.Errorf("%s: ten times the rows took %.0f times as long", w.name, ratio))
 		}
 	}
