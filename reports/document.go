@@ -124,6 +124,9 @@ func (d *Document) hasSummary() bool {
 	return d.Headline.Word != "" || len(d.Facts)+len(d.Breakdowns)+len(d.Notes) > 0 || d.Causes != nil
 }
 
+// factsHeading stands over the facts where another table comes before them.
+const factsHeading = "Summary"
+
 // causes returns them as a list, which is empty if there are none.
 func (d *Document) causes() []Breakdown {
 	if d.Causes == nil {

@@ -100,7 +100,7 @@ func writeHTMLSummary(w *bufio.Writer, d *Document) {
 	if d.Causes != nil {
 		writeHTMLBreakdown(w, *d.Causes, "card causes")
 	}
-	w.WriteString("<div class=\"card facts\"><h2>Summary</h2><dl>\n")
+	w.WriteString("<div class=\"card facts\"><h2>" + factsHeading + "</h2><dl>\n")
 	for _, fact := range d.factsAndNotes() {
 		fmt.Fprintf(w, "<dt>%s</dt><dd>%s</dd>\n", escaped(fact.Label), escaped(fact.Text))
 	}

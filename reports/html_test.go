@@ -33,7 +33,8 @@ func TestHTMLInABrowser(t *testing.T) {
 
 func browseManyRows(t *testing.T, b *browser) {
 	b.open(reportOf(many(t, 100_000), nil), func() {
-		expect(t, b.evaluate(`$(".card h2").textContent + ($(".card").getBoundingClientRect().bottom < 600)`), "Causestrue")
+		first := b.evaluate(`$(".card h2").textContent + ($(".card").getBoundingClientRect().bottom < 600)`)
+		expect(t, first, "Differences by patterntrue")
 		expect(t, b.status(), "1–100 of 100,000 rows")
 		b.click("Next")
 		expect(t, b.status()+b.column(1, 1), "101–200 of 100,000 rowsT0000100")
@@ -149,7 +150,7 @@ func printReport(t *testing.T, b *browser) {
 	b.open(reportOf(wide(t), nil), func() {
 		b.evaluate(`grids.splice(1).forEach(grid => grid.section.remove())`) // they would take 60 pages
 		pages := b.printed()
-		expectIn(t, pages[0], "Causes", "Control totals", "Tolerated", "217,283,950,837,308,025 ", "Reviewed by")
+		expectIn(t, pages[0], "by pattern", "Control totals", "Tolerated", "217,283,950,837,308,025 ", "Reviewed by")
 		if len(pages) < 4 {
 			t.Fatalf("it has only %d pages", len(pages))
 		}

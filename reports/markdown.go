@@ -38,10 +38,13 @@ func writeMarkdownUnder(ctx context.Context, w *bufio.Writer, d *Document, marks
 	if d.Headline.Word != "" {
 		fmt.Fprintf(w, "\n**%s**: %s\n", text(d.Headline.badge()), text(d.Headline.Text))
 	}
-	for _, b := range []*Breakdown{d.Causes, d.Contents} {
-		if b == nil {
-			continue
-		}
+	if err := tables(footed(d.causes(), nil)...); err != nil {
+		return err
+	}
+	if d.Causes != nil {
+		fmt.Fprintf(w, "\n%s# %s\n", marks, factsHeading)
+	}
+	if b := d.Contents; b != nil {
 		if err := tables(footedTable{Table: output.TableOf("", b.Columns, b.Rows), footnotes: b.Footnotes}); err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func (d *Document) setCauses(causes []cause) []Section {
 		return nil
 	}
 	causes = mostOpenFirst(causes)
-	d.Causes = causesBreakdown("Causes", causes, mostGroups)
+	d.Causes = causesBreakdown("Differences by pattern", causes, mostGroups)
 	if len(causes) <= mostGroups {
 		return nil
 	}

@@ -70,7 +70,7 @@ func TestRulesAreAccountedForInEveryFormat(t *testing.T) {
 		"amount|1,047.50|3,041.01|1,993.51|1,992.50|1.00|0.01\n",
 		"of which unpaired rows|7.00|0.00|-7.00|-7.00|0.00\n",
 		"rejected rows, left out|-1.00\n",
-		"Causes\nCause|Open|Explained|Total|At stake\n")
+		"Differences by pattern\nCause|Open|Explained|Total|At stake\n")
 	expectIn(t, sheetText(book, "To investigate"), "|2|owner|value|Bob|Bea|NO_PROOF|MOVED: changed hands|")
 	expectIn(t, sheetText(book, "Rejected rows"), "|4|ours|5|negative amount|DIVERGENT|id=4, owner=Di, amount=-1|")
 	expectIn(t, sheetText(book, "Explained"), "|MOVED|changed hands|job rule|id=1, by=registry|log.csv:2|")

@@ -37,13 +37,16 @@ func writeTextBody(ctx context.Context, w *bufio.Writer, d *Document, rule strin
 	if d.Headline.Word != "" {
 		fmt.Fprintf(w, "\n%s\n", visible(d.Headline.String()))
 	}
+	if err := writeTextTables(ctx, w, footed(d.causes(), nil), rule); err != nil {
+		return err
+	}
 	if d.Headline.Word != "" || d.Causes != nil {
 		w.WriteByte('\n')
 	}
-	for _, b := range []*Breakdown{d.Causes, d.Contents} {
-		if b == nil {
-			continue
-		}
+	if d.Causes != nil {
+		writeHeading(w, factsHeading, rule)
+	}
+	if b := d.Contents; b != nil {
 		if err := writeTextTable(ctx, w, footedTable{Table: b.table(), footnotes: b.Footnotes}); err != nil {
 			return err
 		}
