@@ -196,7 +196,7 @@ func (c *cursor) warm(rows []uint32) {
 	}
 }
 
-func (c *cursor) Eof() bool { return c.segment == nil } //nolint:revive,staticcheck // vtab.Cursor names it
+func (c *cursor) Eof() bool { return c.segment == nil } //nolint:revive // vtab.Cursor names it
 
 func (c *cursor) Column(i int) (vtab.Value, error) {
 	column := c.table.wanted[i]

@@ -22,7 +22,7 @@ func syncEarly(path string) error {
 	if file == nil || isDeleted(file) {
 		opened, err := os.Open(path)
 		if err != nil {
-			return nil //nolint:nilerr // the commit then does all the waiting
+			return nil // the commit then does all the waiting
 		}
 		if file != nil {
 			_ = file.Close() // nothing was written through it
