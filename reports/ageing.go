@@ -114,7 +114,7 @@ func (l *ageingList) addPresent(tables []*agedTable) error {
 	}
 	var listed []difference
 	for _, t := range tables {
-		for i, ruling := range t.Outcome.Rulings {
+		for i, ruling := range t.Outcome.Rulings.All() {
 			days := t.ages.Of(i).Days(l.asOf)
 			l.bands[history.BandOf(days)].add(ruling.Open())
 			if (l.all || ruling.Open()) && l.work.Admits(ruling, days) {
@@ -126,7 +126,7 @@ func (l *ageingList) addPresent(tables []*agedTable) error {
 	slices.SortStableFunc(listed, func(a, b difference) int { return since(a).Compare(since(b)) })
 	for _, d := range listed {
 		t, i := d.table, d.position
-		ruling := t.Outcome.Rulings[i]
+		ruling := t.Outcome.Rulings.At(i)
 		said := agedRuling{ruling.Verdict(), ruling.Owner(), ruling.Open()}
 		if err := l.add(t.Job.TableName(), t.Result, t.in, i, t.ages.Of(i), said); err != nil {
 			return err

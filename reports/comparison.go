@@ -150,7 +150,7 @@ func newComparison(r *review.Review, only []int) *comparison {
 		}
 	}
 	for i := range c.listed() {
-		c.notice(&r.Result.Differences[i], r.Outcome.Rulings[i])
+		c.notice(&r.Result.Differences[i], r.Outcome.Rulings.At(i))
 	}
 	return c
 }
@@ -218,9 +218,9 @@ func ofKind(kind compare.Kind) test {
 	return func(c *comparison, i int) bool { return c.Result.Differences[i].Kind == kind }
 }
 
-func (c *comparison) isOpen(i int) bool      { return c.Outcome.Rulings[i].Open() }
+func (c *comparison) isOpen(i int) bool      { return c.Outcome.Rulings.At(i).Open() }
 func (c *comparison) isExplained(i int) bool { return !c.isOpen(i) }
-func (c *comparison) isInDoubt(i int) bool   { return inDoubt(c.Outcome.Rulings[i]) }
+func (c *comparison) isInDoubt(i int) bool   { return inDoubt(c.Outcome.Rulings.At(i)) }
 
 // lacking names the sources that have no such table.
 func (c *comparison) lacking() []string { return c.Job.Compare.Lacking }

@@ -37,7 +37,7 @@ func (c *comparison) move(at *cursor, i int) {
 		at.enter(c)
 	}
 	at.Difference = &c.Result.Differences[i]
-	at.Ruling = c.Outcome.Rulings[i]
+	at.Ruling = c.Outcome.Rulings.At(i)
 	at.position = i
 	at.buf = at.buf[:0]
 }

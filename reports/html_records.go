@@ -100,7 +100,7 @@ func (b *recordBook) addCells(at *cursor) {
 			}
 			mark := output.Unmarked
 			if i := at.byColumn[column] - 1; i >= 0 {
-				mark = markOf(&at.result.Differences[i], rulings[i], source)
+				mark = markOf(&at.result.Differences[i], rulings.At(i), source)
 			}
 			text := at.inspector.Cell(record, source, column).Bytes
 			if source != first && mark == output.Unmarked && bytes.Equal(text, at.inspector.Cell(record, first, column).Bytes) {

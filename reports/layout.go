@@ -177,7 +177,7 @@ func (l *arranger) knownVerdicts() []string {
 
 func positionsWhere(r *review.Review, wanted func(suppress.Ruling) bool) []int {
 	only := []int{}
-	for i, ruling := range r.Outcome.Rulings {
+	for i, ruling := range r.Outcome.Rulings.All() {
 		if wanted(ruling) {
 			only = append(only, i)
 		}

@@ -84,7 +84,7 @@ type ownerTally map[string]*[len(history.AgeBands)]int
 
 // add counts a review's. days is nil if their ages do not matter.
 func (t ownerTally) add(r *review.Review, days func(int) int) {
-	for i, ruling := range r.Outcome.Rulings {
+	for i, ruling := range r.Outcome.Rulings.All() {
 		if !ruling.Open() {
 			continue
 		}
@@ -231,7 +231,7 @@ func (l *arranger) pickWork(only [][]int) error {
 		if only[n] == nil {
 			only[n] = positionsWhere(r, suppress.Ruling.Open)
 		}
-		only[n] = slices.DeleteFunc(only[n], func(i int) bool { return !l.Admits(r.Outcome.Rulings[i], days(i)) })
+		only[n] = slices.DeleteFunc(only[n], func(i int) bool { return !l.Admits(r.Outcome.Rulings.At(i), days(i)) })
 	}
 	l.terms = append(l.terms, describeWork(l.Work, len(l.Verdicts) == 0))
 	return nil

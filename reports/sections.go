@@ -230,7 +230,7 @@ func (c *comparison) sideBySide() output.Table {
 
 // locate notes where each difference of the record is, given the position of one.
 // A filter hides none of them: an unmarked cell would look equal.
-func (at *cursor) locate(i int, rulings []suppress.Ruling) {
+func (at *cursor) locate(i int, rulings *suppress.Rulings) {
 	all := at.result.Differences
 	for i > 0 && all[i-1].Record == at.Record {
 		i--
@@ -238,7 +238,7 @@ func (at *cursor) locate(i int, rulings []suppress.Ruling) {
 	at.byColumn = append(at.byColumn[:0], make([]int, len(at.result.Columns))...)
 	for ; i < len(all) && all[i].Record == at.Record; i++ {
 		// Of a cell's differences, one that is open must show.
-		if all[i].Kind.OfCell() && (!at.result.SharesCell(i) || !rulings[at.byColumn[all[i].Column]-1].Open()) {
+		if all[i].Kind.OfCell() && (!at.result.SharesCell(i) || !rulings.At(at.byColumn[all[i].Column]-1).Open()) {
 			at.byColumn[all[i].Column] = i + 1
 		}
 	}
@@ -246,7 +246,7 @@ func (at *cursor) locate(i int, rulings []suppress.Ruling) {
 
 func (c *comparison) beside(at *cursor, source, column int) output.Cell {
 	if i := at.byColumn[column] - 1; i >= 0 {
-		at.Difference, at.Ruling = &c.Result.Differences[i], c.Outcome.Rulings[i]
+		at.Difference, at.Ruling = &c.Result.Differences[i], c.Outcome.Rulings.At(i)
 		return at.shown(source)
 	}
 	if !at.Record.In.Has(source) {

@@ -6,72 +6,13 @@ import (
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/formula"
 	"github.com/tieout-dev/tieout/internal/note"
-	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/words"
 )
-
-// Finding is what a verdict rule of the job says about a difference. Histories
-// store it by its tags.
-type Finding struct {
-	// Rule is the rule's name. Verdict is the same, or NoProof if it found no evidence.
-	Rule    string `json:"Rule"`
-	Verdict string `json:"Verdict"`
-	Reason  string `json:"Reason"`
-	// Evidence is the row that proves it, and EvidenceFrom where that row is.
-	Evidence     []Field `json:"Evidence"`
-	EvidenceFrom string  `json:"EvidenceFrom"`
-}
-
-// Ruling is what the job's rules and its list say about one difference.
-type Ruling struct {
-	// Finding is that of the first rule that matched, if one did.
-	Finding *Finding
-	// Entry covers the difference, which the rules left open.
-	Entry *Entry
-	// Lapsed covered it once, but has expired or was pinned to other values.
-	Lapsed *Entry
-	// Held would cover it, but is not approved.
-	Held *Entry
-	// FollowUp is nil unless it has an owner or comments.
-	FollowUp *FollowUp
-	// Allowed says which verdicts leave it open. It is set with Finding or Entry.
-	Allowed *Allowed
-}
-
-// Verdict names the cause of the difference.
-func (r Ruling) Verdict() string {
-	switch {
-	case r.Entry != nil:
-		return r.Entry.Verdict
-	case r.Finding != nil:
-		return r.Finding.Verdict
-	}
-	return Divergent
-}
-
-// Reason says why the difference has its verdict, if anyone has.
-func (r Ruling) Reason() string {
-	switch {
-	case r.Entry != nil:
-		return r.Entry.Reason
-	case r.Finding != nil:
-		return r.Finding.Reason
-	}
-	return ""
-}
-
-// Open reports whether the difference still needs attention.
-func (r Ruling) Open() bool {
-	return r.Entry == nil && r.Finding == nil || r.Allowed.LeavesOpen(r.Verdict())
-}
-
-// free reports whether a suppression may cover the difference.
-func (r Ruling) free() bool { return r.Entry == nil && r.Open() }
 
 // Outcome is a list applied to a result.
 type Outcome struct {
 	// Rulings go with the result's differences, and Uses with the list's entries.
-	Rulings []Ruling
+	Rulings *Rulings
 	Uses    []Use
 
 	Status          Status
@@ -109,16 +50,12 @@ func ApplyContext(
 ) (_ *Outcome, err error) {
 	asOf := calendar.Today
 	o := &Outcome{
-		Rulings:  scratch.Scattered[Ruling](len(r.Differences)),
+		Rulings:  NewRulings(len(r.Differences)),
 		Uses:     make([]Use, len(entries)),
 		Verdicts: map[string]int{},
 		allowed:  allowed,
 	}
-	for i, finding := range findings {
-		if finding != nil {
-			o.Rulings[i] = Ruling{Finding: finding, Allowed: allowed}
-		}
-	}
+	o.Rulings.addFindings(findings, allowed)
 	if earlier != nil && earlier.spots.result == r {
 		o.spots = earlier.spots
 	} else if o.spots, err = findSpots(ctx, r, entries); err != nil {
@@ -174,17 +111,14 @@ func (o *Outcome) cover(entry *Entry, m *matcher) Use {
 	if err := o.allowed.Check(entry.Verdict); err != nil {
 		return Use{State: Faulty, Fault: err}
 	}
-	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings[i].free() && m.speaksOf(entry, i) })
+	found, err := m.find(&entry.Target, func(i int) bool { return o.Rulings.At(i).free() && m.speaksOf(entry, i) })
 	// Under a repeated key, one entry covers one occurrence.
 	if entry.Scope != Pattern && len(found.Positions) > 1 {
 		found.Positions = m.meant(entry, found.Positions)
 	}
 	use := o.useOf(entry, found, err)
 	if use.State == Active {
-		for _, i := range found.Positions {
-			o.Rulings[i].Entry = entry
-			o.Rulings[i].Allowed = o.allowed
-		}
+		o.Rulings.Amend(found.Positions, func(r *Ruling) { r.Entry, r.Allowed = entry, o.allowed })
 	}
 	return use
 }
@@ -220,16 +154,15 @@ func overCap(who string, matched, limit int) note.Note {
 // lapse shows an entry that covers nothing on the open differences it used to cover.
 func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 	state := Unused
-	shown := func(i int) bool { return !entry.FollowsUp() && o.Rulings[i].free() && o.Rulings[i].Lapsed == nil }
+	shown := func(i int) bool { return !entry.FollowsUp() && o.Rulings.At(i).free() && o.Rulings.At(i).Lapsed == nil }
+	show := func(r *Ruling) { r.Lapsed = entry }
 	if entry.Scope == Pattern && expired {
 		found, _ := m.find(&entry.Target, shown) // a faulty formula shows on nothing
-		for _, i := range found.Positions {
-			o.Rulings[i].Lapsed = entry
-		}
+		o.Rulings.Amend(found.Positions, show)
 	} else if entry.Scope != Pattern {
 		for i := range m.oldPlaces(&entry.Target) {
 			if shown(i) && m.sameAspect(entry, i) {
-				o.Rulings[i].Lapsed = entry
+				o.Rulings.Amend([]int{i}, show)
 				state = Changed
 				break
 			}
@@ -242,13 +175,16 @@ func (o *Outcome) lapse(entry *Entry, m *matcher, expired bool) State {
 }
 
 func (o *Outcome) count() {
-	divergent := 0
-	for _, ruling := range o.Rulings {
-		if ruling.Entry == nil && ruling.Finding == nil {
-			divergent++
-			continue
+	uses := make([]int, len(o.Rulings.distinct))
+	for _, number := range o.Rulings.numbers {
+		uses[number]++
+	}
+	divergent := o.Rulings.Len()
+	for number, ruling := range o.Rulings.distinct {
+		if uses[number] > 0 && (ruling.Entry != nil || ruling.Finding != nil) {
+			divergent -= uses[number]
+			o.Verdicts[ruling.Verdict()] += uses[number]
 		}
-		o.Verdicts[ruling.Verdict()]++
 	}
 	for verdict, n := range o.Verdicts {
 		if !o.allowed.LeavesOpen(verdict) {
@@ -258,7 +194,7 @@ func (o *Outcome) count() {
 	if divergent > 0 {
 		o.Verdicts[Divergent] = divergent
 	}
-	o.Open = len(o.Rulings) - o.Explained
+	o.Open = o.Rulings.Len() - o.Explained
 }
 
 // tell notes the entries that do nothing. One table is no judge of a pattern for

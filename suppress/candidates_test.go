@@ -62,7 +62,7 @@ func TestManyPatternsMatchWhatEachDoesAlone(t *testing.T) {
 		outcome := suppress.Apply(r, nil, entries, nil, formula.Calendar{})
 		for n, entry := range entries {
 			var got []int
-			for i, ruling := range outcome.Rulings {
+			for i, ruling := range outcome.Rulings.All() {
 				if slices.Contains(ruling.Comments(), entry) {
 					got = append(got, i)
 				}
@@ -130,7 +130,11 @@ func TestALongListRulesAsItsPartsDo(t *testing.T) {
 	for from := 0; from < len(entries); from += 500 {
 		to := min(from+500, len(entries))
 		part := suppress.Apply(r, nil, entries[from:to], nil, formula.Calendar{})
-		if !slices.Equal(part.Uses, whole.Uses[from:to]) || !slices.Equal(part.Rulings[from:to], whole.Rulings[from:to]) {
+		same := slices.Equal(part.Uses, whole.Uses[from:to])
+		for i := from; i < to; i++ {
+			same = same && part.Rulings.At(i) == whole.Rulings.At(i)
+		}
+		if !same {
 			t.Errorf("the entries from %d fare otherwise in the whole list", from)
 		}
 	}

@@ -150,15 +150,7 @@ func (o *Outcome) follow(entry *Entry, m *matcher) Use {
 	if use.State != Active {
 		return use
 	}
-	// Differences that were followed up alike share what that becomes.
-	extended := map[*FollowUp]*FollowUp{}
-	for _, i := range found.Positions {
-		before := o.Rulings[i].FollowUp
-		if extended[before] == nil {
-			extended[before] = before.with(entry)
-		}
-		o.Rulings[i].FollowUp = extended[before]
-	}
+	o.Rulings.Amend(found.Positions, func(r *Ruling) { r.FollowUp = r.FollowUp.with(entry) })
 	return use
 }
 

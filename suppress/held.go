@@ -1,6 +1,7 @@
 package suppress
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -83,7 +84,7 @@ func (o *Outcome) hold(entry *Entry, m *matcher) Use {
 		return Use{State: Faulty, Fault: err}
 	}
 	found, err := m.find(&entry.Target, func(i int) bool {
-		ruling := o.Rulings[i]
+		ruling := o.Rulings.At(i)
 		outranked := ruling.Entry != nil && ruling.Entry.width() < entry.width()
 		occupied := entry.Scope != Pattern && ruling.Held != nil && ruling.Held.Scope == entry.Scope
 		return ruling.Open() && !outranked && !occupied && m.speaksOf(entry, i)
@@ -94,11 +95,7 @@ func (o *Outcome) hold(entry *Entry, m *matcher) Use {
 	use := o.useOf(entry, found, err)
 	switch use.State {
 	case Active:
-		for _, i := range found.Positions {
-			if o.Rulings[i].Held == nil {
-				o.Rulings[i].Held = entry
-			}
-		}
+		o.Rulings.Amend(found.Positions, func(r *Ruling) { r.Held = cmp.Or(r.Held, entry) })
 	case Unused:
 		o.lapse(entry, m, false)
 	default:

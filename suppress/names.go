@@ -18,7 +18,7 @@ type Subject struct {
 	Result   *compare.Result
 	Calendar formula.Calendar
 	// Rulings, if set, give formulas the names verdict, reason, open, owner and comments.
-	Rulings []Ruling
+	Rulings *Rulings
 	// DaysOld, if set, gives them the name age. It is called only for a formula that has that.
 	DaysOld func() (func(difference int) int, error)
 	// Table, if set, gives them the name table.
@@ -59,9 +59,9 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	v.addText("kind", func(c *cursor) string { return c.Kind.String() })
 	v.addText("column", func(c *cursor) string { return r.ColumnOf(c.Difference) })
 	if s.Rulings != nil {
-		v.addText("verdict", func(c *cursor) string { return s.Rulings[c.at].Verdict() })
-		v.addText("reason", func(c *cursor) string { return s.Rulings[c.at].Reason() })
-		v.addBool("open", func(c *cursor) bool { return s.Rulings[c.at].Open() })
+		v.addText("verdict", func(c *cursor) string { return s.Rulings.At(c.at).Verdict() })
+		v.addText("reason", func(c *cursor) string { return s.Rulings.At(c.at).Reason() })
+		v.addBool("open", func(c *cursor) bool { return s.Rulings.At(c.at).Open() })
 	}
 	v.add("gap", (*cursor).gap)
 	v.add("outliers", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(c.Outliers), asText })
@@ -105,10 +105,10 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 func (v *vocabulary) addFollowUp(mentioned []string) {
 	free := func(name string) bool { return v.Rulings != nil && table.FindName(v.names, name) < 0 }
 	if free("owner") {
-		v.addText("owner", func(c *cursor) string { return v.Rulings[c.at].Owner() })
+		v.addText("owner", func(c *cursor) string { return v.Rulings.At(c.at).Owner() })
 	}
 	if free("comments") {
-		v.addCount("comments", func(at int) int { return len(v.Rulings[at].Comments()) })
+		v.addCount("comments", func(at int) int { return len(v.Rulings.At(at).Comments()) })
 	}
 	if free("age") && v.DaysOld != nil {
 		var days func(int) int

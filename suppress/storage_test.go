@@ -35,7 +35,7 @@ func asText(text string) table.Cell { return table.Cell{Bytes: []byte(text), Typ
 
 func openKinds(r *compare.Result, entries ...*suppress.Entry) string {
 	var kinds []string
-	for i, ruling := range suppress.Apply(r, nil, entries, nil, formula.Calendar{Today: today}).Rulings {
+	for i, ruling := range suppress.Apply(r, nil, entries, nil, formula.Calendar{Today: today}).Rulings.All() {
 		if ruling.Open() {
 			kinds = append(kinds, r.Differences[i].Kind.String())
 		}

@@ -60,7 +60,7 @@ func TestAPatternForSeveralTables(t *testing.T) {
 		}
 	}
 	wide, own := patternIn(suppress.Target{Column: "v"}, "*"), patternIn(suppress.Target{Column: "v"}, "orders")
-	if o := applied(r, wide, own); o.Rulings[0].Entry != own {
+	if o := applied(r, wide, own); o.Rulings.At(0).Entry != own {
 		t.Error("a table's own pattern does not come first")
 	}
 }

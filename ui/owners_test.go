@@ -115,7 +115,7 @@ func TestOwnersAndCommentsGoThroughAWorkbook(t *testing.T) {
 	d.workbook().changes(0)
 	d.workbook().fill("Owner", 1, "desk").fill("New comment", 1, "chased").fill("Owner", 5, "").changes(3)
 	rulings := d.review.Outcome.Rulings
-	if rulings[0].Owner() != "desk" || len(rulings[0].Comments()) != 2 || rulings[4].Owner() != "" {
+	if rulings.At(0).Owner() != "desk" || len(rulings.At(0).Comments()) != 2 || rulings.At(4).Owner() != "" {
 		t.Errorf("the list is\n%s", file("j.suppressions.yaml"))
 	}
 	_, err := d.workbook().fill("Verdict", 2, "FINE").fill("Reason", 2, "x").bringBack()
@@ -155,7 +155,7 @@ func TestTwoPeopleFollowingUpAtOnceLoseNothing(t *testing.T) {
 		_, err := stale.Commit(review.Edit{Suppressions: stale.FollowingUp([]int{0}, f)})
 		d.must(err)
 	}
-	if got := d.press("r").review.Outcome.Rulings[0]; got.Owner() != "two" || len(got.Comments()) != 2 {
+	if got := d.press("r").review.Outcome.Rulings.At(0); got.Owner() != "two" || len(got.Comments()) != 2 {
 		t.Errorf("the list is\n%s", file("j.suppressions.yaml"))
 	}
 }

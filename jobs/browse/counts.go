@@ -13,7 +13,7 @@ type ColumnCount struct {
 }
 
 // ColumnCounts returns the counts of each of the result's columns.
-func ColumnCounts(r *compare.Result, rulings []suppress.Ruling) []ColumnCount {
+func ColumnCounts(r *compare.Result, rulings *suppress.Rulings) []ColumnCount {
 	counts := make([]ColumnCount, len(r.Columns))
 	for c := range counts {
 		counts[c].Outliers = make([]int, len(r.Sources))
@@ -23,7 +23,7 @@ func ColumnCounts(r *compare.Result, rulings []suppress.Ruling) []ColumnCount {
 		if d.Column < 0 {
 			continue
 		}
-		if rulings[i].Open() {
+		if rulings.At(i).Open() {
 			counts[d.Column].Open++
 		} else {
 			counts[d.Column].Explained++

@@ -120,14 +120,14 @@ func (s *Sieve) Admits(i int, ruling suppress.Ruling) bool {
 }
 
 // Sift returns the differences that pass, given all their rulings.
-func (s *Sieve) Sift(rulings []suppress.Ruling) bitset.Set {
-	admitted := make(bitset.Set, len(rulings)/64+1)
+func (s *Sieve) Sift(rulings *suppress.Rulings) bitset.Set {
+	admitted := make(bitset.Set, rulings.Len()/64+1)
 	var last suppress.Ruling
 	passes := s.admitsRuling(last)
-	for i := range rulings {
-		if rulings[i] != last {
-			last = rulings[i]
-			passes = s.admitsRuling(rulings[i])
+	for i, ruling := range rulings.All() {
+		if ruling != last {
+			last = ruling
+			passes = s.admitsRuling(ruling)
 		}
 		if passes && s.within(i) && (!s.byPlace || s.misses(&s.result.Differences[i]) == 0) {
 			admitted[i>>6] |= 1 << (i & 63)
@@ -179,7 +179,7 @@ type Choice struct {
 
 // Choices returns the ways to change the filter over some of the differences: by
 // facet, and the most frequent first.
-func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []int) []Choice {
+func (f Filter) Choices(r *compare.Result, rulings *suppress.Rulings, among []int) []Choice {
 	s := f.Sieve(r)
 	var counts [facetCount][]int
 	for facet := ByKind; facet < facetCount; facet++ {
@@ -191,7 +191,7 @@ func (f Filter) Choices(r *compare.Result, rulings []suppress.Ruling, among []in
 		if !s.within(i) {
 			continue
 		}
-		d, ruling := &r.Differences[i], rulings[i]
+		d, ruling := &r.Differences[i], rulings.At(i)
 		missed := s.misses(d)
 		if missed == 0 && s.admitsVerdict(ruling) {
 			owners[ruling.Owner()]++

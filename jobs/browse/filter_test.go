@@ -22,15 +22,15 @@ func TestChoicesCountWhatTheyWouldShow(t *testing.T) {
 			Sources: []compare.SourceSummary{{Name: "a"}, {Name: "b"}, {Name: "c"}},
 			Columns: []compare.Column{{Name: "x"}, {Name: "y"}},
 		}
-		var ruled []suppress.Ruling
-		for range rapid.IntRange(0, 70).Draw(t, "differences") {
+		ruled := suppress.NewRulings(rapid.IntRange(0, 70).Draw(t, "differences"))
+		for i := range ruled.Len() {
 			r.Differences = append(r.Differences, compare.Difference{
 				Column:   rapid.IntRange(-1, 1).Draw(t, "column"),
 				Kind:     rapid.SampledFrom([]compare.Kind{compare.KindValue, compare.KindRow}).Draw(t, "kind"),
 				In:       rapid.SampledFrom([]compare.SourceSet{1, 3, 7}).Draw(t, "in"),
 				Outliers: rapid.SampledFrom([]compare.SourceSet{0, 1, 4}).Draw(t, "outliers"),
 			})
-			ruled = append(ruled, rapid.SampledFrom(rulings).Draw(t, "ruling"))
+			ruled.Amend([]int{i}, func(r *suppress.Ruling) { *r = rapid.SampledFrom(rulings).Draw(t, "ruling") })
 		}
 		var filter Filter
 		for range 3 {

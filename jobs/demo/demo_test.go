@@ -61,7 +61,7 @@ func differencesOf(set *tableset.Set) map[string]int {
 			if d.Column >= 0 {
 				what = r.Result.Columns[d.Column].Name
 			}
-			if ruling := r.Outcome.Rulings[i]; ruling.Finding != nil {
+			if ruling := r.Outcome.Rulings.At(i); ruling.Finding != nil {
 				what = ruling.Verdict()
 			}
 			counts[what]++

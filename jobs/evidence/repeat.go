@@ -248,7 +248,7 @@ func (p *repeater) ruleAgain(ctx context.Context, t *signoff.Table) error {
 		if recorded.Open {
 			open++
 		}
-		switch now := outcome.Rulings[i]; {
+		switch now := outcome.Rulings.At(i); {
 		case p.entries == nil && recorded.Suppression != "":
 			p.Taken["verdict from a list that the run did not keep"]++
 		case now.Verdict() != recorded.Verdict || now.Open() != recorded.Open:

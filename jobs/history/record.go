@@ -25,7 +25,7 @@ type Entry struct {
 	Run     *Run
 	Result  *compare.Result
 	Annex   compare.Annex
-	Rulings []suppress.Ruling
+	Rulings *suppress.Rulings
 	// Brought and Forward are the open items that it started with and hands on. Either may be nil.
 	Brought, Forward *compare.Carried
 	// Sources are those of the result, or nil if their rows stayed in a database.

@@ -34,8 +34,8 @@ type stretch struct {
 
 func (e *Entry) writeRulings(w io.Writer) error {
 	encoder := json.NewEncoder(w)
-	for rest := e.Rulings; len(rest) > 0; {
-		first := rest[0]
+	for at := 0; at < e.Rulings.Len(); {
+		first := e.Rulings.At(at)
 		s := stretch{Ruling: Ruling{Finding: first.Finding, Verdict: first.Verdict(), Open: first.Open()}}
 		s.Owner = first.Owner()
 		if entry := first.Entry; entry != nil {
@@ -44,13 +44,13 @@ func (e *Entry) writeRulings(w io.Writer) error {
 			s.Author = entry.By()
 			s.ApprovedBy = entry.ApprovedBy()
 		}
-		for s.Count < len(rest) && rest[s.Count] == first {
+		for at+s.Count < e.Rulings.Len() && e.Rulings.At(at+s.Count) == first {
 			s.Count++
 		}
 		if err := encoder.Encode(s); err != nil {
 			return err
 		}
-		rest = rest[s.Count:]
+		at += s.Count
 	}
 	return nil
 }

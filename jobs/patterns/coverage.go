@@ -23,14 +23,14 @@ type Coverage struct {
 // differences. One is settled when it is gone, or a rule gives it its verdict.
 func Weigh(before, after *review.Review, meant []int) Coverage {
 	ruled := func(r *review.Review, i int) bool {
-		finding := r.Outcome.Rulings[i].Finding
+		finding := r.Outcome.Rulings.At(i).Finding
 		return finding != nil && finding.Verdict != suppress.NoProof
 	}
 	var c Coverage
 	inside := bitset.Of(meant)
 	wasOpen := bitset.Set{}
 	for i, now := range counterparts(before.Result, after.Result) {
-		if now >= 0 && before.Outcome.Rulings[i].Open() {
+		if now >= 0 && before.Outcome.Rulings.At(i).Open() {
 			wasOpen.Put(now, true)
 		}
 		if ruled(before, i) {
@@ -46,7 +46,7 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 			c.Outside++
 		}
 	}
-	for i, ruling := range after.Outcome.Rulings {
+	for i, ruling := range after.Outcome.Rulings.All() {
 		if ruling.Open() && !wasOpen.Has(i) {
 			c.Opened++
 		}

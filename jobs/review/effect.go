@@ -69,8 +69,8 @@ func (e *Effect) Add(after *Review, wanted map[*suppress.Entry]bool) error {
 	return nil
 }
 
-func countFollowedUp(rulings []suppress.Ruling, by map[*suppress.Entry]bool) (n int) {
-	for _, ruling := range rulings {
+func countFollowedUp(rulings *suppress.Rulings, by map[*suppress.Entry]bool) (n int) {
+	for _, ruling := range rulings.All() {
 		if isFollowedUp(ruling, by) {
 			n++
 		}
@@ -92,7 +92,7 @@ func (r *Review) Concerning(entries ...*suppress.Entry) (set bitset.Set) {
 	for _, entry := range entries {
 		wanted[entry] = true
 	}
-	for i, ruling := range r.Outcome.Rulings {
+	for i, ruling := range r.Outcome.Rulings.All() {
 		if wanted[ruling.Entry] || wanted[ruling.Lapsed] || wanted[ruling.Held] || isFollowedUp(ruling, wanted) {
 			set.Put(i, true)
 		}

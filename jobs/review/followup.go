@@ -26,7 +26,7 @@ func (r *Review) FollowingUp(differences []int, f FollowUp) suppress.Change {
 		if same := target.Same(); !seen[same] {
 			seen[same] = true
 			targets = append(targets, target)
-			change.Include(f.Commenting(target, len(r.Outcome.Rulings[i].Comments())))
+			change.Include(f.Commenting(target, len(r.Outcome.Rulings.At(i).Comments())))
 		}
 	}
 	change.Include(f.Assigning(r.Listed.All(), targets))

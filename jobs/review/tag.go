@@ -76,7 +76,7 @@ func (r *Review) Tagging(differences []int, tag Tag) (suppress.Change, error) {
 		d := &r.Result.Differences[i]
 		target := suppress.TargetOf(r.Result, inspector, d, tag.Scope).In(r.Job.TableName())
 		entry := suppress.Entry{ID: inspector.ID(d), Target: target, Note: said}
-		ruling := r.Outcome.Rulings[i]
+		ruling := r.Outcome.Rulings.At(i)
 		for _, old := range []*suppress.Entry{ruling.Entry, ruling.Held, ruling.Lapsed} {
 			if old != nil && (old.Scope != suppress.Pattern || old.Cap == 0 && old.Same() == target.Same()) {
 				change.Remove = append(change.Remove, old.ID)
@@ -133,7 +133,7 @@ func (r *Review) Taggable(differences []int) ([]int, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(differences), func(i int) bool {
-		ruling := r.Outcome.Rulings[i]
+		ruling := r.Outcome.Rulings.At(i)
 		return ruling.Entry == nil && !ruling.Open()
 	}), nil
 }

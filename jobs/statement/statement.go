@@ -120,7 +120,7 @@ func Of(r *review.Review) (*Statement, error) {
 }
 
 // New returns the statement of a result to which one applies. daysOld ages the differences whose rows have no date.
-func New(r *compare.Result, rulings []suppress.Ruling, asOf time.Time, daysOld func(difference int) int) *Statement {
+func New(r *compare.Result, rulings *suppress.Rulings, asOf time.Time, daysOld func(difference int) int) *Statement {
 	m := r.Matching
 	s := &Statement{Since: m.Since, Decimals: m.Decimals}
 	copy(s.Sources[:], r.AllLabels())
@@ -151,7 +151,7 @@ func New(r *compare.Result, rulings []suppress.Ruling, asOf time.Time, daysOld f
 			continue
 		}
 		item := items.read(d)
-		item.Difference, item.Ruling, item.Days = i, rulings[i], daysOld(i)
+		item.Difference, item.Ruling, item.Days = i, rulings.At(i), daysOld(i)
 		if !item.Date.IsZero() {
 			item.Days = max(0, int(asOf.Sub(item.Date).Hours()/24))
 		}

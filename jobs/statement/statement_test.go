@@ -169,7 +169,7 @@ func matchesOf(r *compare.Result) (lines []string) {
 }
 
 func statementOf(r *compare.Result, day int) *statement.Statement {
-	return statement.New(r, make([]suppress.Ruling, len(r.Differences)), dateOf(day), func(int) int { return 0 })
+	return statement.New(r, suppress.NewRulings(len(r.Differences)), dateOf(day), func(int) int { return 0 })
 }
 
 // However the files overlap and whatever is tagged, each row counts once, and the statement adds up.

@@ -41,7 +41,7 @@ type Unpaired struct {
 }
 
 // Accounts returns an account of each column that has totals.
-func Accounts(r *compare.Result, rulings []suppress.Ruling) []Account {
+func Accounts(r *compare.Result, rulings *suppress.Rulings) []Account {
 	var all []*ledger
 	byColumn := make([]*ledger, len(r.Columns))
 	for c, column := range r.Columns {
@@ -58,7 +58,7 @@ func Accounts(r *compare.Result, rulings []suppress.Ruling) []Account {
 		switch d := &r.Differences[i]; {
 		case d.Kind == compare.KindRow:
 			for _, l := range all {
-				l.addRow(in, d, rulings[i].Open())
+				l.addRow(in, d, rulings.At(i).Open())
 			}
 		case d.Kind == compare.KindRejected:
 			for _, l := range all {
@@ -67,7 +67,7 @@ func Accounts(r *compare.Result, rulings []suppress.Ruling) []Account {
 				}
 			}
 		case d.Kind.OfCell() && byColumn[d.Column] != nil && !r.SharesCell(i):
-			byColumn[d.Column].addCell(in, d, rulings[i].Open())
+			byColumn[d.Column].addCell(in, d, rulings.At(i).Open())
 		}
 	}
 	accounts := make([]Account, len(all))

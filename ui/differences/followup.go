@@ -79,7 +79,7 @@ func (s *Screen) saveFollowUp(form *dialog.Form, chosen []int, f review.FollowUp
 			if err != nil {
 				return nil, "", fmt.Errorf("the %s was not saved: %w", what, err)
 			}
-			if owner := next.Outcome.Rulings[chosen[0]].Owner(); f.Owner == suppress.Nobody && owner != "" {
+			if owner := next.Outcome.Rulings.At(chosen[0]).Owner(); f.Owner == suppress.Nobody && owner != "" {
 				return next, "A pattern still gives it to " + owner + "; the screen Suppressions has that.", nil
 			}
 			return next, did, nil

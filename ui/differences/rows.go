@@ -133,9 +133,9 @@ func (s *Screen) refilter(keep int) {
 func (s *Screen) ruling(i int) suppress.Ruling {
 	for _, tag := range slices.Backward(s.tags.pending) {
 		if tag.set.Has(i) {
-			tag.ruling.FollowUp = s.review.Outcome.Rulings[i].FollowUp
+			tag.ruling.FollowUp = s.review.Outcome.Rulings.At(i).FollowUp
 			return tag.ruling
 		}
 	}
-	return s.review.Outcome.Rulings[i]
+	return s.review.Outcome.Rulings.At(i)
 }

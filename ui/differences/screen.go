@@ -85,8 +85,8 @@ func (s *Screen) Show(r *review.Review) {
 		return
 	}
 	// An undo or a delete leads to what it has opened again.
-	for i, ruling := range r.Outcome.Rulings {
-		if ruling.Entry == nil && old.Outcome.Rulings[i].Entry != nil {
+	for i, ruling := range r.Outcome.Rulings.All() {
+		if ruling.Entry == nil && old.Outcome.Rulings.At(i).Entry != nil {
 			s.list.Select(i)
 			return
 		}

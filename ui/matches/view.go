@@ -94,7 +94,7 @@ func (b *board) sign(at int) draw.Line {
 	switch row := &b.Open[at]; {
 	case row.Waits != nil:
 		return draw.Text(theme.Warning, screen.WaitingSign)
-	case !b.review.Outcome.Rulings[row.Position].Open():
+	case !b.review.Outcome.Rulings.At(row.Position).Open():
 		return draw.Text(theme.Good, "✓")
 	case b.isSuggested(at):
 		return draw.Text(theme.Warning, suggestedSign)
@@ -285,7 +285,7 @@ func (b *board) candidateLines(c *matches.Candidate, rows []draw.Line, chosen bo
 func (b *board) noCandidate() draw.Line {
 	c := &b.candidates
 	row := &b.Open[c.of]
-	switch ruling := b.review.Outcome.Rulings[row.Position]; {
+	switch ruling := b.review.Outcome.Rulings.At(row.Position); {
 	case row.Waits != nil:
 		return draw.Text(theme.Warning, "Its match waits for approval: ").Add(theme.Plain, row.Waits.Describe())
 	case c.searched != c.of:

@@ -183,7 +183,7 @@ func (s *Screen) verdicts(p *patterns.Spanning) string {
 	for _, part := range p.Parts {
 		rulings := part.In(s.set).Outcome.Rulings
 		for _, i := range part.Positions {
-			if name := rulings[i].Verdict(); !slices.Contains(names, name) {
+			if name := rulings.At(i).Verdict(); !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -54,7 +54,7 @@ func (s *Screen) addLacking(facts *screen.Facts, r row) {
 			Add(theme.Plain, " by the name ").Add(theme.Strong, rename.Other)
 		facts.Add("maybe", suggestion.Add(theme.Accent, "  m").Add(theme.Muted, " pairs them"))
 	}
-	if entry := r.Review.Outcome.Rulings[0].Entry; entry != nil {
+	if entry := r.Review.Outcome.Rulings.At(0).Entry; entry != nil {
 		facts.Add("verdict", draw.Text(theme.Good, entry.Verdict+" ").Add(theme.Plain, entry.Reason))
 	}
 }
