@@ -111,17 +111,7 @@ func (in *Inspector) warm(from int) {
 	records := in.result.Records
 	in.warmed = min(from+warmRun, len(records))
 	records = records[min(from, in.warmed):in.warmed]
-	for _, record := range records {
-		in.fetched += byte(record.Occurrence + len(record.differences))
-	}
-	for _, record := range records {
-		in.fetched += byte(record.rows[len(record.rows)-1].line)
-	}
-	for _, record := range records {
-		for s := range record.rows {
-			in.fetched += touch(record.rows[s].bytes)
-		}
-	}
+	in.fetched += touchRecords(records)
 }
 
 // Value returns what a cell means.

@@ -150,6 +150,7 @@ func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ boo
 		all := finding{shared: len(common)}
 		for _, found := range inStretches(len(sorted), func(first, end int) finding {
 			shared, longest := common, 0
+			s.touchKeys(sorted[first:end])
 			for i := first; i < end; i++ {
 				item := &sorted[i]
 				key := s.keyFrom(*item, from)
@@ -169,6 +170,22 @@ func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ boo
 		}
 		common = common[:all.shared]
 	}
+}
+
+// touchKeys brings the keys of some records into the cache. See touch.
+//
+//go:noinline
+func (s sorter) touchKeys(some []sortedRecord) (fetched byte) {
+	for _, item := range some {
+		record := s.records[item.index]
+		fetched += byte(len(record.key) + len(record.differences))
+	}
+	for _, item := range some {
+		if key := s.records[item.index].key; len(key) > 0 {
+			fetched += key[0]
+		}
+	}
+	return fetched
 }
 
 func commonStart(common, key []byte) []byte {

@@ -170,6 +170,8 @@ type Record struct {
 	Occurrence int
 	// In are the sources that have the row.
 	In SourceSet
+	// size is that of its stretch of memory, or less.
+	size uint32
 	// Rejection is set if the record is one source's rejected row.
 	Rejection *Rejection
 

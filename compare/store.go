@@ -119,6 +119,7 @@ func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Rec
 	room := s.free
 	s.free = s.free[size:]
 	record := &carve[Record](&room, 1)[0]
+	record.size = uint32(min(size, scratch.LargestRequest))
 	record.rows = carve[row](&room, sources)
 	record.differences = carve[Difference](&room, len(found))
 	if rejected {
@@ -165,4 +166,25 @@ func allocate[T any](d *disk, n int) []T {
 		}
 	}
 	return scratch.Scattered[T](n)
+}
+
+// touchHeads brings the starts of some records into the cache, all at once. See touch.
+func touchHeads(records []*Record) (fetched byte) {
+	for _, record := range records {
+		fetched += byte(record.Occurrence + len(record.differences))
+	}
+	return fetched
+}
+
+// touchRecords is touchHeads for all of them.
+func touchRecords(records []*Record) (fetched byte) {
+	const cacheLine, most = 64, 1024
+	fetched = touchHeads(records)
+	for _, record := range records {
+		whole := unsafe.Slice((*byte)(unsafe.Pointer(record)), min(record.size, most))
+		for at := cacheLine; at < len(whole); at += cacheLine {
+			fetched += whole[at]
+		}
+	}
+	return fetched
 }

@@ -29,7 +29,7 @@ type worker struct {
 	keySplitter    table.Splitter
 	parser         table.Parser
 	keys, otherKey []byte
-	keyKinds       []table.Kind
+	keyKinds       table.KeyKinds // that it has noted
 	keyEnds        [batch]int // of a batch's keys
 	hashes         [batch]uint32
 	blockHashes    []uint32
@@ -59,7 +59,6 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 		tally:     newTally(p),
 		keys:      table.Apart[byte](batch * 64)[:0],
 		otherKey:  table.Apart[byte](256)[:0],
-		keyKinds:  table.Apart[table.Kind](len(p.key)),
 		rows:      table.Apart[row](n),
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
@@ -70,12 +69,16 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 
 // appendKey appends a row's key, in a form that is equal exactly when keys are.
 func (w *worker) appendKey(dst []byte, v *view, row []byte) []byte {
-	if key, usual := v.usualKeys.Append(dst, row, w.keyKinds); usual {
-		for i, kind := range w.keyKinds {
-			w.seeKey(i, kind)
-		}
+	key, kinds := v.usualKeys.Append(dst, row)
+	if kinds != 0 && kinds&^w.keyKinds == 0 {
 		return key
 	}
+	w.keyKinds |= kinds
+	return w.appendAnyKey(dst, v, row)
+}
+
+// appendAnyKey is appendKey for a key that is unusual, or is the first of its kinds.
+func (w *worker) appendAnyKey(dst []byte, v *view, row []byte) []byte {
 	w.parser.Reset()
 	readings := w.plan.readings[v.source]
 	for i, cell := range w.keySplitter.Split(v.key, row) {
@@ -192,7 +195,7 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups 
 	for i := range lookups {
 		if slot := lookups[i].slot; slot != 0 {
 			p, at := x.place(ref(slot))
-			fetched += p.fetch(at)
+			fetched += p.fetch(at) + byte(w.claims[uint(lookups[i].at)/64])
 		}
 	}
 	for i := range lookups {

@@ -17,24 +17,23 @@ func (p *Projection) Pick(row []byte, place int) (Cell, bool) {
 		return Cell{}, true
 	}
 	separator := p.separator[0]
+	if field == 0 {
+		text, plain := leadingField(row, separator)
+		return Cell{Bytes: text}, plain
+	}
 	start := 0
-	for window := 0; field > 0; window += 64 {
-		if window >= len(row) {
-			return Cell{}, false
-		}
-		ahead := Positions(row[window:], separator)
-		if n := bits.OnesCount64(ahead); n < field {
-			field -= n
-			continue
-		}
-		for ; field > 1; field-- {
+	for window := 0; window <= len(row); window += 64 {
+		ahead := Positions(row[window:], separator) | EndBit(row[window:])
+		for ; ahead != 0; field-- {
+			end := window + bits.TrailingZeros64(ahead)
+			if field == 0 {
+				return Cell{Bytes: row[start:end]}, bytes.IndexByte(row[:end], '"') < 0
+			}
+			start = end + 1
 			ahead &= ahead - 1
 		}
-		start = window + bits.TrailingZeros64(ahead) + 1
-		break
 	}
-	end := fieldEnd(row, start, separator)
-	return Cell{Bytes: row[start:end]}, bytes.IndexByte(row[:end], '"') < 0
+	return Cell{}, false
 }
 
 // SplitBeside is Split for a row that may differ from another, whose cells are given, in just one field.

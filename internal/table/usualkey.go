@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"time"
 )
 
@@ -24,55 +25,77 @@ func NewUsualKeys(p *Projection, readings []Reading) UsualKeys {
 		}
 		texts = append(texts, r.Text)
 	}
-	if texts == nil {
+	if texts == nil || len(texts) > mostUsualParts {
 		return UsualKeys{}
 	}
 	return UsualKeys{p.separator[0], texts}
 }
 
-// Append appends the ordered form of a row's key, and sets the kind of each part, if it is a usual one.
-func (u *UsualKeys) Append(dst, row []byte, kinds []Kind) ([]byte, bool) {
+// KeyKinds has a byte for each part of a usual key, with the bit of its kind.
+type KeyKinds uint64
+
+// mostUsualParts is how many parts KeyKinds has room for.
+const mostUsualParts = 8
+
+// Of returns the kind of a part.
+func (k KeyKinds) Of(part int) Kind { return Kind(bits.TrailingZeros8(uint8(k >> (8 * part)))) }
+
+// word is the memory from the start of a field on. A usual part of a key ends within it.
+type word = [48]byte
+
+// Append appends the ordered form of a row's key. The kinds are 0 unless it is a usual one.
+func (u *UsualKeys) Append(dst, row []byte) (_ []byte, kinds KeyKinds) {
+	const half, marks = 16, 3
 	for part, asText := range u.texts {
-		n := wordLength(row, u.separator)
+		if cap(row) < len(word{}) {
+			return nil, 0
+		}
+		from := (*word)(row[:len(word{})])
+		n := wordLength(from, u.separator)
 		if n == 0 || n >= len(row) || row[n] != u.separator {
-			return nil, false
+			return nil, 0
 		}
-		text := row[:n]
-		switch {
-		case text[0] > '9':
-			kinds[part] = Text
-			dst = append(dst, orderOfKind[Text])
-		case !isWholeNumber(text):
-			if asText || n != len(time.DateOnly) || usualDate(text) != PlainDate {
-				return nil, false
+		kind := Text
+		if from[0] <= '9' {
+			if kind = usualFigure(row[:n], asText); kind == Empty {
+				return nil, 0
 			}
-			kinds[part] = Date
-			dst = append(dst, orderOfKind[Date])
-		case asText:
-			kinds[part] = Text
-			dst = append(dst, orderOfKind[Text])
-		default:
-			kinds[part] = Number
-			dst = append(dst, orderOfKind[Number], byte(n))
 		}
-		dst = append(append(dst, text...), 0)
-		row = row[n+1:]
+		kinds |= 1 << ((8*uint(part) + uint(kind)) & 63)
+		// Moving a fixed number of bytes takes no call.
+		dst = slices.Grow(dst, marks+len(from))
+		to := (*[marks + len(from)]byte)(dst[len(dst):cap(dst)])
+		to[0], to[1] = orderOfKind[kind], byte(n)
+		start := 1 + oneIf(kind == Number)
+		*(*[half]byte)(to[start:]) = [half]byte(from[:])
+		if n > half {
+			*(*word)(to[start:]) = *from
+		}
+		to[start+n] = 0
+		dst, row = dst[:len(dst)+start+n+1], row[n+1:]
 	}
-	return dst, u.texts != nil
+	return dst, kinds
 }
 
-// wordLength counts the leading bytes from '-' to 'z' that are not the separator. It gives
-// 0 for a long run of them, and near the end of the row's memory.
-func wordLength(row []byte, separator byte) int {
-	const longest = 48
-	if cap(row) < longest {
-		return 0
+// usualFigure returns the kind of a whole number or an ISO date, and otherwise Empty.
+func usualFigure(text []byte, asText bool) Kind {
+	switch whole := isWholeNumber(text); {
+	case whole && asText:
+		return Text
+	case whole:
+		return Number
+	case !asText && len(text) == len(time.DateOnly) && usualDate(text) == PlainDate:
+		return Date
 	}
-	window := (*[longest]byte)(row[:longest])
-	for at := 0; at < longest; at += 8 {
-		word := binary.LittleEndian.Uint64(window[at:])
-		low := word & (ones * 0x7f)
-		inRange := (low + ones*(0x80-'-')) &^ (low + ones*(0x7f-'z')) &^ word
+	return Empty
+}
+
+// wordLength counts the leading bytes from '-' to 'z' that are not the separator. It gives 0 for a long run of them.
+func wordLength(text *word, separator byte) int {
+	for at := 0; at < len(text); at += 8 {
+		eight := binary.LittleEndian.Uint64(text[at:])
+		low := eight & (ones * 0x7f)
+		inRange := (low + ones*(0x80-'-')) &^ (low + ones*(0x7f-'z')) &^ eight
 		other := (low ^ ones*uint64(separator)) + ones*0x7f
 		if stops := ^(inRange & other) & (ones * 0x80); stops != 0 {
 			return at + bits.TrailingZeros64(stops)/8

@@ -32,9 +32,8 @@ func TestUsualKeysAgreeWithValues(t *testing.T) {
 		readings := []Reading{{Text: random.IntN(3) == 0}, {FoldCase: random.IntN(9) == 0}}[:projection.width]
 		row := oddRow(random, part.Separator)
 		keys := NewUsualKeys(projection, readings)
-		kinds := make([]Kind, len(readings))
-		got, ok := keys.Append(nil, row, kinds)
-		if !ok {
+		got, kinds := keys.Append(nil, row)
+		if kinds == 0 {
 			continue
 		}
 		usual++
@@ -42,8 +41,8 @@ func TestUsualKeysAgreeWithValues(t *testing.T) {
 		for i, cell := range new(Splitter).Split(projection, row) {
 			value := new(Parser).Value(&readings[i], cell)
 			want = value.AppendOrdered(want)
-			if kinds[i] != value.Kind {
-				t.Fatalf("part %d of %q has kind %d, want %d", i, row, kinds[i], value.Kind)
+			if kinds.Of(i) != value.Kind {
+				t.Fatalf("part %d of %q has kind %d, want %d", i, row, kinds.Of(i), value.Kind)
 			}
 		}
 		if !bytes.Equal(got, want) {

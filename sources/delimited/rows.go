@@ -184,6 +184,9 @@ func (r *rows) cut(from, to int, block *table.Block) (end boundary, done bool) {
 		return end, false
 	}
 	for end.at < to {
+		if r.cutUsual(scan, from, to, &end, block); end.at >= to {
+			break
+		}
 		row, err := scan.row(end.at)
 		if err != nil {
 			return end, false
@@ -209,6 +212,31 @@ func (r *rows) cut(from, to int, block *table.Block) (end boundary, done bool) {
 	}
 	block.Data = r.text[from:end.at]
 	return end, !scan.stray && utf8.Valid(r.text[validated:end.at]) && r.readsPlainly(block.Data)
+}
+
+// cutUsual takes rows from a boundary on, for as long as each is a line without quotes that cut would
+// take without a second look. Most are, and a loop that asks no more than that is twice as fast.
+func (r *rows) cutUsual(scan *scanner, from, to int, end *boundary, block *table.Block) {
+	if len(r.Separator) > 1 || r.width > r.fields && r.fields > 0 {
+		return
+	}
+	at, line, rows := end.at, end.line, block.Rows
+	for at < to {
+		text, next := scan.plainLine(at)
+		if len(text) == 0 || !r.startsFilled(text) || text[len(text)-1] == 0 || r.maySkip(text) ||
+			bytes.Count(text, scan.pattern)+1 != r.width {
+			break
+		}
+		rows = append(rows, table.Span{Start: uint32(at - from), End: uint32(at + len(text) - from), Line: uint32(line)})
+		at = next
+		line++
+	}
+	end.at, end.line, block.Rows = at, line, rows
+}
+
+// startsFilled reports whether a row's first byte shows that it is not blank.
+func (r *rows) startsFilled(row []byte) bool {
+	return row[0] > '"' && row[0] < utf8.RuneSelf && row[0] != r.Separator[0]
 }
 
 // maySkip rules out nearly every row of data, at the cost of a byte or two.

@@ -54,6 +54,32 @@ func (s *scanner) find(c byte, from int) int {
 	return s.horizon
 }
 
+// lookFrom finds the next quote and the next line end, which it returns.
+func (s *scanner) lookFrom(at int) (end int) {
+	if s.lf < at {
+		s.lf = s.find('\n', at)
+	}
+	if s.cr < at {
+		s.cr = s.find('\r', at)
+	}
+	if s.quote < at {
+		s.quote = s.find('"', at)
+	}
+	return min(s.lf, s.cr)
+}
+
+// plainLine returns the line at start and where the next one starts, unless it has a quote or reaches the horizon.
+func (s *scanner) plainLine(start int) (line []byte, next int) {
+	if start >= s.horizon {
+		return nil, 0
+	}
+	end := s.lookFrom(start)
+	if end >= s.quote {
+		return nil, 0
+	}
+	return s.text[start:end], afterLineEnd(s.text, end)
+}
+
 // row scans the row at start. On an error, lines counts up to the faulty line.
 func (s *scanner) row(start int) (extent, error) {
 	row, err := s.measure(start)
@@ -72,16 +98,7 @@ func (s *scanner) measure(start int) (extent, error) {
 			}
 			s.lookFurther(at)
 		}
-		if s.lf < at {
-			s.lf = s.find('\n', at)
-		}
-		if s.cr < at {
-			s.cr = s.find('\r', at)
-		}
-		if s.quote < at {
-			s.quote = s.find('"', at)
-		}
-		end := min(s.lf, s.cr)
+		end := s.lookFrom(at)
 		switch {
 		case s.quote == start && at == start && end < s.horizon && s.countQuoted(s.text[start:end], &row):
 			row.end, row.next = end, afterLineEnd(s.text, end)
