@@ -33,18 +33,17 @@ func (r *Result) Encode(w io.Writer, annex Annex) error {
 }
 
 type encoder struct {
-	views    map[*view]int
-	formats  table.FormatList
-	buf, row []byte
+	views           map[*view]int
+	formats         table.FormatList
+	buf, row, whole []byte
 }
 
 func (e *encoder) head(r *Result, annex Annex) *storedHead {
 	h := storeHead(r, annex)
 	for _, record := range r.Records {
 		for source := range record.In.All() {
-			row := &record.rows[source]
-			h.Bytes += int64(len(e.portable(row)))
-			e.view(h, source, row.view)
+			h.Bytes += int64(len(e.portable(record, source)))
+			e.view(h, source, record.rows[source].view)
 		}
 	}
 	if r.Matching != nil {
@@ -67,11 +66,12 @@ func (e *encoder) view(h *storedHead, source int, of *view) int {
 }
 
 // portable returns a row's bytes with its formats numbered as in the head.
-func (e *encoder) portable(row *row) []byte {
-	if !row.view.all.Packed() {
-		return row.bytes
+func (e *encoder) portable(record *Record, source int) []byte {
+	row := record.wholeRow(source, &e.whole)
+	if !record.rows[source].view.all.Packed() {
+		return row
 	}
-	return e.portablePacked(row.bytes)
+	return e.portablePacked(row)
 }
 
 func (e *encoder) portablePacked(row []byte) []byte {
@@ -88,7 +88,7 @@ func (e *encoder) record(record *Record) []byte {
 	for source := range record.In.All() {
 		row := &record.rows[source]
 		out = appendNumbers(out, e.views[row.view], row.line)
-		out = table.AppendSized(out, e.portable(row))
+		out = table.AppendSized(out, e.portable(record, source))
 	}
 	if record.Rejection != nil {
 		out = table.AppendSized(out, record.Rejection.Reason)

@@ -63,6 +63,12 @@ func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 	if record != in.record {
 		in.enter(record)
 	}
+	if record.patch.isSet() {
+		if column == int(record.patch.column) {
+			return record.patchedCell(source)
+		}
+		source = 0
+	}
 	read := &in.rows[source]
 	if read.cells != nil {
 		return read.cells[column]

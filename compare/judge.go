@@ -22,10 +22,14 @@ func (w *worker) judge(present SourceSet, occurrence int) bool {
 	case len(w.found) == 0:
 	case present == w.plan.all && w.plan.judgesAll:
 		w.seeJudged()
+		if patch := w.findPatch(); patch.isSet() {
+			w.record(w.patched, present, occurrence).patch = patch
+			return true
+		}
 	default:
 		w.seeRecord(present)
 	}
-	w.record(present, occurrence)
+	w.record(w.rows, present, occurrence)
 	return true
 }
 
@@ -57,14 +61,14 @@ func (w *worker) findDifferences(present SourceSet, occurrence int) {
 	}
 }
 
-func (w *worker) record(present SourceSet, occurrence int) *Record {
+func (w *worker) record(rows []row, present SourceSet, occurrence int) *Record {
 	key := w.streamedKey
 	if key == nil {
-		first := &w.rows[present.First()]
+		first := &rows[present.First()]
 		w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
 		key = w.otherKey
 	}
-	record := w.store.save(w.rows, present, key, occurrence, w.found)
+	record := w.store.save(rows, present, key, occurrence, w.found)
 	w.tally.records = append(w.tally.records, record)
 	return record
 }

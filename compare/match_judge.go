@@ -227,7 +227,7 @@ func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
 		}
 		record = j.recordItems(present)
 	} else {
-		record = w.record(present, occurrence)
+		record = w.record(w.rows, present, occurrence)
 	}
 	if present != p.all {
 		for _, own := range rows {

@@ -223,6 +223,7 @@ func (t *tally) moveToDisk(records []*Record) error {
 			reason = r.Rejection.Reason
 		}
 		records[i] = t.overflow.saveWith(r.rows, r.In, r.key, r.Occurrence, r.differences, reason)
+		records[i].patch = r.patch
 	}
 	return t.overflow.disk.err
 }

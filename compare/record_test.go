@@ -11,7 +11,7 @@ import (
 func TestRecordsGainNoPointer(t *testing.T) {
 	safe := []string{
 		"Difference.Record",  // into its own memory, or to a rejected record, which Result.Records holds
-		"Record.Rejection",   // nil but on the heap
+		"Record.Rejection",   // into its own memory, and from there at the view
 		"Record.differences", // into its own memory
 		"Record.key",         // likewise
 		"Record.rows",        // likewise
@@ -20,10 +20,11 @@ func TestRecordsGainNoPointer(t *testing.T) {
 	}
 	var pointing []string
 	for _, mapped := range []reflect.Type{
-		reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row](),
+		reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row](), reflect.TypeFor[patch](),
 	} {
 		for field := range mapped.Fields() {
-			if field.Type.Kind() > reflect.Complex128 { // the kinds up to there are plain numbers
+			// The kinds up to there are plain numbers.
+			if field.Type.Kind() > reflect.Complex128 && field.Type != reflect.TypeFor[patch]() {
 				pointing = append(pointing, mapped.Name()+"."+field.Name)
 			}
 		}

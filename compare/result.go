@@ -175,10 +175,12 @@ type Record struct {
 	// Rejection is set if the record is one source's rejected row.
 	Rejection *Rejection
 
-	rows        []row // by source
 	key         []byte
-	place       int // in Result.Records
 	differences []Difference
+	// rows go by source. Read them with wholeRow, unless some source lacks the row.
+	rows  []row
+	patch patch
+	place int // in Result.Records
 }
 
 // Where returns the file and line of a source's row, which it must have.

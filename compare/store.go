@@ -168,18 +168,12 @@ func allocate[T any](d *disk, n int) []T {
 	return scratch.Scattered[T](n)
 }
 
-// touchHeads brings the starts of some records into the cache, all at once. See touch.
-func touchHeads(records []*Record) (fetched byte) {
-	for _, record := range records {
-		fetched += byte(record.Occurrence + len(record.differences))
-	}
-	return fetched
-}
-
-// touchRecords is touchHeads for all of them.
+// touchRecords brings some records into the cache together. See touch.
 func touchRecords(records []*Record) (fetched byte) {
 	const cacheLine, most = 64, 1024
-	fetched = touchHeads(records)
+	for _, record := range records {
+		fetched += byte(record.size)
+	}
 	for _, record := range records {
 		whole := unsafe.Slice((*byte)(unsafe.Pointer(record)), min(record.size, most))
 		for at := cacheLine; at < len(whole); at += cacheLine {

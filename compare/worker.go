@@ -30,13 +30,14 @@ type worker struct {
 	parser         table.Parser
 	keys, otherKey []byte
 	keyKinds       table.KeyKinds // that it has noted
-	keyEnds        [batch]int // of a batch's keys
+	keyEnds        [batch]int     // of a batch's keys
 	hashes         [batch]uint32
 	blockHashes    []uint32
 	fetched        byte // gives the loads that warm the cache somewhere to go
 
 	// The row being judged, by source.
 	rows      []row
+	patched   []row
 	splitters []table.Splitter
 	cells     [][]table.Cell
 	values    []table.Value
@@ -60,6 +61,7 @@ func newWorker(p *plan, x *index, seed uint64) *worker {
 		keys:      table.Apart[byte](batch * 64)[:0],
 		otherKey:  table.Apart[byte](256)[:0],
 		rows:      table.Apart[row](n),
+		patched:   table.Apart[row](n),
 		splitters: table.Apart[table.Splitter](n),
 		cells:     table.Apart[[]table.Cell](n),
 		values:    table.Apart[table.Value](n),

@@ -127,8 +127,19 @@ func newComparison(r *review.Review, only []int) *comparison {
 			c.only = nil
 		}
 	}
-	for i := range r.Result.Differences {
-		switch d := &r.Result.Differences[i]; d.Kind {
+	var counting sync.WaitGroup
+	counting.Go(c.countAll)
+	for i := range c.listed() {
+		c.notice(&r.Result.Differences[i], r.Outcome.Rulings.At(i))
+	}
+	counting.Wait()
+	return c
+}
+
+// countAll counts every difference, listed or not.
+func (c *comparison) countAll() {
+	for i := range c.Result.Differences {
+		switch d := &c.Result.Differences[i]; d.Kind {
 		case compare.KindRow:
 			if d.Duplicate {
 				c.duplicates.add(c.isOpen(i))
@@ -149,10 +160,6 @@ func newComparison(r *review.Review, only []int) *comparison {
 			c.columns[d.Column].add(c.isOpen(i))
 		}
 	}
-	for i := range c.listed() {
-		c.notice(&r.Result.Differences[i], r.Outcome.Rulings.At(i))
-	}
-	return c
 }
 
 func (c *comparison) notice(d *compare.Difference, ruling suppress.Ruling) {
@@ -218,7 +225,7 @@ func ofKind(kind compare.Kind) test {
 	return func(c *comparison, i int) bool { return c.Result.Differences[i].Kind == kind }
 }
 
-func (c *comparison) isOpen(i int) bool      { return c.Outcome.Rulings.At(i).Open() }
+func (c *comparison) isOpen(i int) bool      { return c.Outcome.Rulings.Open(i) }
 func (c *comparison) isExplained(i int) bool { return !c.isOpen(i) }
 func (c *comparison) isInDoubt(i int) bool   { return inDoubt(c.Outcome.Rulings.At(i)) }
 

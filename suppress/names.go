@@ -61,7 +61,7 @@ func newVocabulary(s Subject, mentioned []string) *vocabulary {
 	if s.Rulings != nil {
 		v.addText("verdict", func(c *cursor) string { return s.Rulings.At(c.at).Verdict() })
 		v.addText("reason", func(c *cursor) string { return s.Rulings.At(c.at).Reason() })
-		v.addBool("open", func(c *cursor) bool { return s.Rulings.At(c.at).Open() })
+		v.addBool("open", func(c *cursor) bool { return s.Rulings.Open(c.at) })
 	}
 	v.add("gap", (*cursor).gap)
 	v.add("outliers", func(c *cursor) (table.Cell, *table.Reading) { return c.sources(c.Outliers), asText })

@@ -87,7 +87,7 @@ func TestAnyDifferenceThatIsTaggedIsExplained(t *testing.T) {
 		for i := range r.Differences {
 			entry := entryFor(r, i, scope)
 			entries = append(entries, entry)
-			if o := suppress.Apply(r, nil, []*suppress.Entry{&entry}, nil, formula.Calendar{Today: today}); o.Rulings.At(i).Open() {
+			if o := suppress.Apply(r, nil, []*suppress.Entry{&entry}, nil, formula.Calendar{Today: today}); o.Rulings.Open(i) {
 				rt.Fatalf("difference %d is still open under %+v", i, entry.Target)
 			}
 		}

@@ -80,6 +80,9 @@ func (r *Rulings) Len() int { return r.count }
 // At returns the ruling on a difference.
 func (r *Rulings) At(i int) Ruling { return r.distinct[r.number(i)] }
 
+// Open is At(i).Open(), which is far quicker for a difference that nothing rules on.
+func (r *Rulings) Open(i int) bool { return r.number(i) == 0 || r.At(i).Open() }
+
 func (r *Rulings) number(i int) uint32 {
 	if r.numbers == nil {
 		return 0

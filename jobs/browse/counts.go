@@ -23,7 +23,7 @@ func ColumnCounts(r *compare.Result, rulings *suppress.Rulings) []ColumnCount {
 		if d.Column < 0 {
 			continue
 		}
-		if rulings.At(i).Open() {
+		if rulings.Open(i) {
 			counts[d.Column].Open++
 		} else {
 			counts[d.Column].Explained++

@@ -30,7 +30,7 @@ func Weigh(before, after *review.Review, meant []int) Coverage {
 	inside := bitset.Of(meant)
 	wasOpen := bitset.Set{}
 	for i, now := range counterparts(before.Result, after.Result) {
-		if now >= 0 && before.Outcome.Rulings.At(i).Open() {
+		if now >= 0 && before.Outcome.Rulings.Open(i) {
 			wasOpen.Put(now, true)
 		}
 		if ruled(before, i) {

@@ -85,7 +85,7 @@ func (p *Pattern) HasCause() bool { return p.cause != unknown }
 // OpenCount is how many of its differences are still open in a review of the same result.
 func (p *Pattern) OpenCount(r *review.Review) (n int) {
 	for _, i := range p.Positions {
-		if r.Outcome.Rulings.At(i).Open() {
+		if r.Outcome.Rulings.Open(i) {
 			n++
 		}
 	}
@@ -94,7 +94,7 @@ func (p *Pattern) OpenCount(r *review.Review) (n int) {
 
 // Open returns the positions that are still open in a review of the same result.
 func (p *Pattern) Open(r *review.Review) []int {
-	return slices.DeleteFunc(slices.Clone(p.Positions), func(i int) bool { return !r.Outcome.Rulings.At(i).Open() })
+	return slices.DeleteFunc(slices.Clone(p.Positions), func(i int) bool { return !r.Outcome.Rulings.Open(i) })
 }
 
 // acrossColumns joins the patterns that say the same of several columns, such as

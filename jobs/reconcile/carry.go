@@ -42,7 +42,7 @@ func (c *Comparison) addCarried(entry *history.Entry, o *suppress.Outcome) error
 	}
 	for i := range c.Result.Keyless() {
 		d := &c.Result.Differences[i]
-		if d.Kind != compare.KindCheck || !o.Rulings.At(i).Open() {
+		if d.Kind != compare.KindCheck || !o.Rulings.Open(i) {
 			continue
 		}
 		if source := c.Result.Sources[d.In.First()].Name; c.Result.ColumnOf(d) == compare.TwiceName(source) {
@@ -52,7 +52,7 @@ func (c *Comparison) addCarried(entry *history.Entry, o *suppress.Outcome) error
 		}
 	}
 	entry.Brought = c.Job.Compare.Match.Carried
-	entry.Forward = c.Result.Forward(entry.Run.Day(), func(i int) bool { return o.Rulings.At(i).Open() })
+	entry.Forward = c.Result.Forward(entry.Run.Day(), func(i int) bool { return o.Rulings.Open(i) })
 	return nil
 }
 

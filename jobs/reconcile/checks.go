@@ -221,7 +221,7 @@ func (c *Comparison) noteNoPushdown(all checks) {
 // OpenChecks returns the names of the differences of the kind check that an outcome leaves open.
 func (c *Comparison) OpenChecks(o *suppress.Outcome) (names []string) {
 	for i := range c.Result.Keyless() {
-		if d := &c.Result.Differences[i]; d.Kind == compare.KindCheck && o.Rulings.At(i).Open() {
+		if d := &c.Result.Differences[i]; d.Kind == compare.KindCheck && o.Rulings.Open(i) {
 			names = append(names, c.Result.ColumnOf(d))
 		}
 	}

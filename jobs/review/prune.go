@@ -155,7 +155,7 @@ func (r *Review) cannotTellUse(runs []*history.Run) string {
 		return "the table is " + r.Result.ColumnOf(&r.Result.Differences[0])
 	}
 	for i, d := range r.Result.Differences {
-		if d.Kind == compare.KindRejected && r.Outcome.Rulings.At(i).Open() {
+		if d.Kind == compare.KindRejected && r.Outcome.Rulings.Open(i) {
 			return "source " + words.Quote(r.Result.Sources[d.In.First()].Name) + " has rejected rows that nothing explains"
 		}
 	}

@@ -56,7 +56,7 @@ func (a Allowance) Admits(s *Set) (admitted bool, why string) {
 // openBeyondRows finds an open difference that is in no row. A missing table is one, and may be millions of cells.
 func openBeyondRows(r *review.Review) (kind compare.Kind, found bool) {
 	for i := range r.Result.Differences {
-		if d := &r.Result.Differences[i]; d.Record == nil && r.Outcome.Rulings.At(i).Open() {
+		if d := &r.Result.Differences[i]; d.Record == nil && r.Outcome.Rulings.Open(i) {
 			return d.Kind, true
 		}
 	}

@@ -93,7 +93,7 @@ func (t *Table) Compared() bool { return t.Review != nil && !t.Review.Result.Lon
 
 // OpenlyMissing reports whether some source lacks the table, and nothing explains that.
 func (t *Table) OpenlyMissing() bool {
-	return t.Review != nil && t.Review.Result.LacksTable() && t.Review.Outcome.Rulings.At(0).Open()
+	return t.Review != nil && t.Review.Result.LacksTable() && t.Review.Outcome.Rulings.Open(0)
 }
 
 // Word is the table's result as a list of tables has it. It must not be pending.

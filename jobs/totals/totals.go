@@ -58,7 +58,7 @@ func Accounts(r *compare.Result, rulings *suppress.Rulings) []Account {
 		switch d := &r.Differences[i]; {
 		case d.Kind == compare.KindRow:
 			for _, l := range all {
-				l.addRow(in, d, rulings.At(i).Open())
+				l.addRow(in, d, rulings.Open(i))
 			}
 		case d.Kind == compare.KindRejected:
 			for _, l := range all {
@@ -67,7 +67,7 @@ func Accounts(r *compare.Result, rulings *suppress.Rulings) []Account {
 				}
 			}
 		case d.Kind.OfCell() && byColumn[d.Column] != nil && !r.SharesCell(i):
-			byColumn[d.Column].addCell(in, d, rulings.At(i).Open())
+			byColumn[d.Column].addCell(in, d, rulings.Open(i))
 		}
 	}
 	accounts := make([]Account, len(all))

@@ -94,7 +94,7 @@ func (b *board) sign(at int) draw.Line {
 	switch row := &b.Open[at]; {
 	case row.Waits != nil:
 		return draw.Text(theme.Warning, screen.WaitingSign)
-	case !b.review.Outcome.Rulings.At(row.Position).Open():
+	case !b.review.Outcome.Rulings.Open(row.Position):
 		return draw.Text(theme.Good, "✓")
 	case b.isSuggested(at):
 		return draw.Text(theme.Warning, suggestedSign)
