@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"context"
 	"math/bits"
 	"math/rand/v2"
@@ -36,11 +37,11 @@ func (p *plan) newWorkers(x *index) (workers []*worker) {
 
 func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
 	a := newAligner(p, tables, p.views, progress)
-	largest, err := a.holdAllButLargest(ctx)
+	streamed, err := a.holdAllButOne(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.stream(ctx, largest); err != nil {
+	if err := a.stream(ctx, streamed); err != nil {
 		return nil, err
 	}
 	if err := a.sweep(ctx); err != nil {
@@ -53,22 +54,53 @@ func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.
 	return total, nil
 }
 
-// holdAllButLargest returns the source that is left to be streamed.
-func (a *aligner) holdAllButLargest(ctx context.Context) (largest int, err error) {
-	for s, t := range a.tables {
-		if t.Size() >= a.tables[largest].Size() {
-			largest = s
-		}
-	}
+// holdAllButOne returns the source that is left to be streamed.
+func (a *aligner) holdAllButOne(ctx context.Context) (streamed int, err error) {
+	streamed = a.bestStreamed(ctx)
 	for s := range a.tables {
-		if s == largest {
+		if s == streamed {
 			continue
 		}
 		if err := a.hold(ctx, s); err != nil {
 			return 0, err
 		}
 	}
-	return largest, a.index.reserve() // a source alone has held nothing
+	return streamed, a.index.reserve() // a source alone has held nothing
+}
+
+// bestStreamed is the largest source, or one about as large that is sorted by key, as exports often are.
+// Its records then lie in memory in the order in which they are listed, which is far quicker to go through.
+func (a *aligner) bestStreamed(ctx context.Context) (largest int) {
+	const worthSampling = 16 << 20
+	for s, t := range a.tables {
+		if t.Size() >= a.tables[largest].Size() {
+			largest = s
+		}
+	}
+	size := a.tables[largest].Size()
+	if size < worthSampling || a.startsSorted(ctx, largest) {
+		return largest
+	}
+	for s, t := range a.tables {
+		if s != largest && t.Size() > size-size/16 && a.startsSorted(ctx, s) {
+			return s
+		}
+	}
+	return largest
+}
+
+// startsSorted reports whether the keys of a source's first rows rise. A fault shows again in the pass.
+func (a *aligner) startsSorted(ctx context.Context, source int) (sorted bool) {
+	w := a.workers[0]
+	_ = a.tables[source].Scan(ctx, 1, func(_, part int, block *table.Block) error {
+		var keys [][]byte
+		for _, span := range block.Rows[:min(batch, len(block.Rows))] {
+			keys = append(keys, w.appendKey(nil, a.views[source][part], block.Row(span)))
+		}
+		sorted = slices.IsSortedFunc(keys, bytes.Compare)
+		return table.ErrStop
+	})
+	return sorted
 }
 
 // hold puts every row of a source in the index.

@@ -1,6 +1,6 @@
 // Package compare aligns the rows of two or more sources by key, and finds their differences.
 //
-// There is one engine. It indexes every source but the largest, and streams that
+// There is one engine. It indexes every source but one, as a rule the largest, and streams that
 // one past the index on all cores. A streamed row whose key is unique is judged
 // on the spot; the rest wait, with the rows that nobody claimed, for a last sweep.
 package compare
@@ -255,13 +255,10 @@ func (p *plan) fault(found *tally) error {
 	if err := p.checkDiscarded(); err != nil {
 		return err
 	}
-	switch {
-	case found.doubt != nil:
+	if found.doubt != nil {
 		return p.doubtError(found.doubt)
-	case found.overflow != nil:
-		return found.overflow.disk.err
 	}
-	return nil
+	return found.overflow.onDisk().Err()
 }
 
 // learnTextKeys has key columns compared as text if equality merged keys that a

@@ -119,19 +119,20 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 		d.store = newDiskStore()
 		r.overflow = d.store
 	}
-	r.Differences = append(allocate[Difference](d.store.disk, d.head.Differences)[:0], r.Differences...)
-	r.Records = make([]*Record, d.head.Records)
+	r.Differences = append(scratch.Array[Difference](d.store.disk, d.head.Differences)[:0], r.Differences...)
+	r.Records = scratch.Array[*Record](d.store.disk, d.head.Records)
 	for i := 0; i < len(r.Records) && d.err == nil; i++ {
 		r.Records[i] = d.record(r)
 		if d.err == nil {
 			r.Records[i].place = i
+			d.err = d.store.disk.Err()
 		}
 	}
 	if d.err == nil && d.head.Matching != nil {
 		r.Matching = d.matching(r)
 	}
-	if d.err == nil && r.overflow != nil {
-		d.err = r.overflow.disk.err
+	if d.err == nil {
+		d.err = d.store.disk.Err()
 	}
 	if d.err != nil {
 		r.Close()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
@@ -69,7 +70,7 @@ func (w *worker) record(rows []row, present SourceSet, occurrence int) *Record {
 		key = w.otherKey
 	}
 	record := w.store.save(rows, present, key, occurrence, w.found)
-	w.tally.records = append(w.tally.records, record)
+	w.tally.records = scratch.Append(nil, w.tally.records, record)
 	return record
 }
 

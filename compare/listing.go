@@ -13,10 +13,7 @@ import (
 
 // listDifferences appends the differences of the records, in the order of their keys.
 func (r *Result) listDifferences(records []*Record) {
-	var onDisk *disk
-	if r.overflow != nil {
-		onDisk = r.overflow.disk
-	}
+	onDisk := r.overflow.onDisk()
 	sorted := sortRecords(records, onDisk)
 	starts := make([]int, 1+len(sorted)/stretch)
 	total := len(r.Differences)
@@ -26,10 +23,10 @@ func (r *Result) listDifferences(records []*Record) {
 		}
 		total += int(sorted[i].differences)
 	}
-	listed := allocate[Difference](onDisk, total)
+	listed := scratch.Array[Difference](onDisk, total)
 	copy(listed, r.Differences)
 	r.Differences = listed
-	r.Records = scratch.Scattered[*Record](len(sorted))
+	r.Records = scratch.Array[*Record](onDisk, len(sorted))
 	repeats := inStretches(len(sorted), func(from, to int) (repeats bool) {
 		for i := from; i < to; i++ {
 			r.Records[i] = records[sorted[i].index]
@@ -87,16 +84,16 @@ type sortedRecord struct {
 }
 
 // sortRecords returns the order of some records. It works on disk if it is given one, and they are many.
-func sortRecords(records []*Record, onDisk *disk) []sortedRecord {
+func sortRecords(records []*Record, onDisk *scratch.Disk) []sortedRecord {
 	const mostInMemory = 1 << 18
 	if len(records) <= mostInMemory {
 		onDisk = nil
 	}
-	sorted := allocate[sortedRecord](onDisk, len(records))
+	sorted := scratch.Array[sortedRecord](onDisk, len(records))
 	for i := range sorted {
 		sorted[i].index = uint32(i)
 	}
-	sorter{records, allocate[sortedRecord](onDisk, len(records))}.sort(sorted, 0)
+	sorter{records, scratch.Array[sortedRecord](onDisk, len(records))}.sort(sorted, 0)
 	return sorted
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare/match"
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -320,7 +321,7 @@ func (j *matchJudge) recordItems(present SourceSet) *Record {
 	w := j.worker
 	w.otherKey = j.labeller.appendKey(w.otherKey[:0], &w.rows[present.First()])
 	record := w.store.save(w.rows, present, w.otherKey, 0, w.found)
-	w.tally.records = append(w.tally.records, record)
+	w.tally.records = scratch.Append(nil, w.tally.records, record)
 	return record
 }
 

@@ -87,7 +87,11 @@ func (p *plan) alignWhole(ctx context.Context, tables []*table.Table, progress *
 	if err != nil || len(found.records) < fewestMoved {
 		return found, err
 	}
-	if err := found.moveToDisk(found.records); err != nil {
+	records := found.records
+	found.records = nil
+	found.moveToDisk(records)
+	found.keep(records)
+	if err := found.overflow.onDisk().Err(); err != nil {
 		found.overflow.close()
 		return nil, err
 	}
@@ -197,24 +201,22 @@ func (p *partitioner) flushAll() error {
 
 // addPartition adds what one partition found.
 func (t *tally) addPartition(found *tally) error {
-	if err := t.moveToDisk(found.records); err != nil {
-		return err
-	}
+	t.moveToDisk(found.records)
 	t.add(found)
-	return nil
+	return t.overflow.onDisk().Err()
 }
 
 // moveToDisk moves records once memory is short, in order so that they are read back in order.
-func (t *tally) moveToDisk(records []*Record) error {
+func (t *tally) moveToDisk(records []*Record) {
 	if t.overflow == nil && len(records) > 0 && scratch.Short() {
 		// The heap also holds the index of the pass, which is garbage by now.
 		runtime.GC()
 		if scratch.Short() {
-			t.overflow = newDiskStore()
+			t.startOverflow()
 		}
 	}
 	if t.overflow == nil {
-		return nil
+		return
 	}
 	putInOrder(records, records, t.overflow.disk)
 	for i, r := range records {
@@ -225,5 +227,4 @@ func (t *tally) moveToDisk(records []*Record) error {
 		records[i] = t.overflow.saveWith(r.rows, r.In, r.key, r.Occurrence, r.differences, reason)
 		records[i].patch = r.patch
 	}
-	return t.overflow.disk.err
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -49,31 +50,18 @@ func (r *Record) rejectedBy() int {
 	return r.In.First()
 }
 
-// withRejected returns the records of a pass, and one of each rejected row, with the cells that belong to
-// the result's columns. It counts those. A failure to move them to disk is left in t.overflow.
-func (p *plan) withRejected(r *Result, t *tally) []*Record {
+// addRejected adds a record of each rejected row, with the cells that belong to the result's
+// columns, and counts those. A failure to move them to disk is left in t.overflow.
+func (p *plan) addRejected(r *Result, t *tally) {
 	const bytesPerMove, perRecord = 8 << 20, 400
-	expected := 0
-	for _, source := range r.Sources {
-		for _, step := range source.Steps {
-			expected += step.Rejected
-		}
-	}
-	records := slices.Grow(t.records, expected)
 	w := newWorker(p, nil, 0)
 	for s, source := range p.sources {
 		if source.Rejected == nil {
 			continue
 		}
-		first := len(records)
-		moved, unmoved := first, 0
-		move := func() {
-			_ = t.moveToDisk(records[moved:])
-			if t.overflow != nil {
-				moved = len(records)
-			}
-			unmoved = 0
-		}
+		first := len(t.records)
+		var latest []*Record
+		size := 0
 		found := []Difference{{Kind: KindRejected, Column: -1, In: 1 << s}}
 		var v *view
 		for rejection := range source.Rejected {
@@ -83,20 +71,23 @@ func (p *plan) withRejected(r *Result, t *tally) []*Record {
 			w.rows[s] = row{view: v, bytes: rejection.Row, line: rejection.Place.Line}
 			w.keys = w.appendKey(w.keys[:0], v, rejection.Row)
 			// Until they are numbered, their occurrences keep their order.
-			records = append(records, w.store.saveWith(w.rows, 1<<s, w.keys, len(records), found, rejection.Reason))
-			unmoved += perRecord + len(rejection.Row) + len(rejection.Reason)
-			if unmoved > bytesPerMove {
-				move()
+			occurrence := len(t.records) + len(latest)
+			latest = append(latest, w.store.saveWith(w.rows, 1<<s, w.keys, occurrence, found, rejection.Reason))
+			size += perRecord + len(rejection.Row) + len(rejection.Reason)
+			if size > bytesPerMove {
+				t.moveToDisk(latest)
+				t.keep(latest)
+				latest, size = nil, 0
 			}
 		}
-		if len(records)-moved >= fewestMoved {
-			move()
+		if len(latest) >= fewestMoved {
+			t.moveToDisk(latest)
 		}
-		r.Sources[s].Rejected = len(records) - first
-		p.numberOccurrences(records[first:], t.overflow)
+		t.keep(latest)
+		r.Sources[s].Rejected = len(t.records) - first
+		p.numberOccurrences(t.records[first:], t.overflow)
 	}
 	r.overflow = t.overflow
-	return records
 }
 
 func (p *plan) rejectedView(source int, rejection *Rejection) *view {
@@ -144,7 +135,7 @@ func (p *plan) numberByContents(same []*Record, store *recordStore) {
 }
 
 // putInOrder gives some records the order of as many others.
-func putInOrder(records, by []*Record, onDisk *disk) {
+func putInOrder(records, by []*Record, onDisk *scratch.Disk) {
 	sorted := sortRecords(by, onDisk)
 	// Each cycle of places is followed once, so that no second list is needed.
 	for start := range sorted {

@@ -171,7 +171,8 @@ type Record struct {
 	// In are the sources that have the row.
 	In SourceSet
 	// size is that of its stretch of memory, or less.
-	size uint32
+	size   uint16
+	onDisk bool
 	// Rejection is set if the record is one source's rejected row.
 	Rejection *Rejection
 

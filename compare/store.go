@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -12,32 +13,42 @@ import (
 // rows, key and differences, where the garbage collector does not look. See Record.
 type recordStore struct {
 	// disk is nil for a store in memory.
-	disk   *disk
-	pieces scratch.Pieces
-	free   []byte
+	disk       *scratch.Disk
+	pieces     scratch.Pieces
+	free       []byte
+	freeOnDisk bool
 
 	// views has all that its records point at, and latest each source's last.
 	views  map[*view]bool
 	latest [MaxSources]*view
-}
-
-// disk holds records that do not fit in memory.
-type disk struct {
-	scratch.Store
-	err error
+	// anchored are the records in memory that a list on its disk points at.
+	anchored []*Record
 }
 
 func newDiskStore() *recordStore {
-	s := &recordStore{disk: &disk{}}
+	s := &recordStore{disk: new(scratch.Disk)}
 	s.disk.DropPagesPeriodically()
 	return s
 }
 
-func (s *recordStore) close() {
-	if s != nil {
-		s.disk.Close()
+// onDisk is nil unless the store is one on disk.
+func (s *recordStore) onDisk() *scratch.Disk {
+	if s == nil {
+		return nil
+	}
+	return s.disk
+}
+
+// anchor keeps alive those of some records that are in memory, for a list on its disk to point at.
+func (s *recordStore) anchor(records []*Record) {
+	for _, record := range records {
+		if !record.onDisk {
+			s.anchored = append(s.anchored, record)
+		}
 	}
 }
+
+func (s *recordStore) close() { s.onDisk().Close() }
 
 func (s *recordStore) seal() {
 	if s != nil {
@@ -119,7 +130,7 @@ func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Rec
 	room := s.free
 	s.free = s.free[size:]
 	record := &carve[Record](&room, 1)[0]
-	record.size = uint32(min(size, scratch.LargestRequest))
+	record.size, record.onDisk = uint16(min(size, math.MaxUint16)), s.freeOnDisk
 	record.rows = carve[row](&room, sources)
 	record.differences = carve[Difference](&room, len(found))
 	if rejected {
@@ -133,13 +144,17 @@ func (s *recordStore) makeRoom(size int) bool {
 	const diskStep = 1 << 20
 	switch {
 	case len(s.free) >= size:
-	case s.disk != nil && s.disk.err == nil:
-		s.free, s.disk.err = scratch.Make[byte](&s.disk.Store, max(size, diskStep))
-		return s.disk.err == nil
+	case s.disk != nil && s.disk.Err() == nil:
+		s.free = scratch.Array[byte](s.disk, max(size, diskStep))
+		if s.disk.Err() != nil {
+			s.free = nil
+			return false
+		}
+		s.freeOnDisk = true
 	case size > scratch.LargestRequest:
 		return false
 	default:
-		s.free = s.pieces.Next(size)
+		s.free, s.freeOnDisk = s.pieces.Next(size), false
 	}
 	return true
 }
@@ -154,18 +169,6 @@ func carve[T any](room *[]byte, n int) []T {
 	items := unsafe.Slice((*T)(unsafe.Pointer(&(*room)[0])), n)
 	*room = (*room)[sizeOf[T](n):]
 	return items
-}
-
-// allocate returns n items on disk, or else in memory. A failure is left in d.err.
-func allocate[T any](d *disk, n int) []T {
-	if d != nil && d.err == nil {
-		var items []T
-		items, d.err = scratch.Make[T](&d.Store, n)
-		if d.err == nil {
-			return items
-		}
-	}
-	return scratch.Scattered[T](n)
 }
 
 // touchRecords brings some records into the cache together. See touch.

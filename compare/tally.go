@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/note"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -76,7 +77,7 @@ func (t *tally) add(other *tally) {
 	t.groups += other.groups
 	t.amounts.Add(other.amounts)
 	t.doubt = earlier(t.doubt, other.doubt)
-	t.records = append(t.records, other.records...)
+	t.keep(other.records)
 	for present, n := range other.partial {
 		t.partial[present] += n
 	}
@@ -89,6 +90,26 @@ func (t *tally) add(other *tally) {
 		column.localInRecord = column.localInRecord || counts.localInRecord
 		column.droppedCurrency = column.droppedCurrency || counts.droppedCurrency
 		column.storedApart += counts.storedApart
+	}
+}
+
+// keep adds some records. Their list is on disk once any of them are.
+func (t *tally) keep(records []*Record) {
+	if t.overflow != nil {
+		t.overflow.anchor(records)
+	}
+	if t.records == nil {
+		t.records = records
+		return
+	}
+	t.records = scratch.Concat(t.overflow.onDisk(), t.records, records)
+}
+
+// startOverflow has the records from now on go to disk.
+func (t *tally) startOverflow() {
+	if t.overflow == nil {
+		t.overflow = newDiskStore()
+		t.overflow.anchor(t.records)
 	}
 }
 
@@ -143,7 +164,8 @@ func (p *plan) result(t *tally) *Result {
 			r.Differences = append(r.Differences, Difference{Kind: KindColumn, Column: c, In: column.In})
 		}
 	}
-	r.listDifferences(p.withRejected(r, t))
+	p.addRejected(r, t)
+	r.listDifferences(t.records)
 	return r
 }
 

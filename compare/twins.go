@@ -127,7 +127,7 @@ func (s *twinSifter) sift(ctx context.Context) (rest []*table.Table, count int, 
 	for _, t := range s.tables {
 		s.progress.Expect(t.Size())
 	}
-	streamed, err := s.holdAllButLargest(ctx)
+	streamed, err := s.holdAllButOne(ctx)
 	if err != nil {
 		return nil, 0, err
 	}

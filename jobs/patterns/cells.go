@@ -44,26 +44,27 @@ type offer struct {
 
 var seed = maphash.MakeSeed()
 
+// roomFor returns where to keep the working arrays of a result.
+func roomFor(r *compare.Result) *scratch.Disk {
+	// This allows for arrays that are copied as they grow, and for the result itself.
+	const bytesForEach = 1000
+	return scratch.DiskFor(bytesForEach * int64(len(r.Differences)))
+}
+
 // cellPatterns returns the patterns of the cells, column by column.
 func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	outlierCounts := countOutliers(r)
 	room := roomFor(r)
-	if room != nil {
-		defer room.Close()
-	}
+	defer room.Close()
 	groups, err := readGroups(ctx, newReader(r, outlierCounts), room)
 	if err != nil {
 		return nil, err
 	}
 	found := make([][]Pattern, len(groups))
 	err = parallel.Share(ctx, len(groups), func(ctx context.Context, _, i int) error {
-		candidates, err := groups[i].candidates(room)
-		if err != nil {
-			return err
-		}
 		rd := newReader(r, outlierCounts)
-		found[i] = append(groups[i].cover(ctx, rd, candidates), groups[i].repeats(rd)...)
-		return nil
+		found[i] = append(groups[i].cover(ctx, rd, groups[i].candidates(room)), groups[i].repeats(rd)...)
+		return room.Err()
 	})
 	if err != nil {
 		return nil, err
@@ -82,7 +83,7 @@ func cellPatterns(ctx context.Context, r *compare.Result) ([]Pattern, error) {
 	return patterns, ctx.Err()
 }
 
-func readGroups(ctx context.Context, rd *reader, room *scratch.Store) (groups []*group, err error) {
+func readGroups(ctx context.Context, rd *reader, room *scratch.Disk) (groups []*group, err error) {
 	byPlace := map[[2]int]*group{}
 	for i := range rd.result.Differences {
 		d := &rd.result.Differences[i]
@@ -102,15 +103,11 @@ func readGroups(ctx context.Context, rd *reader, room *scratch.Store) (groups []
 		}
 		for nth, c := range cell.claims {
 			made := offer{maphash.Comparable(seed, c), int32(len(g.members)), c.cause, uint8(nth)}
-			if g.offers, err = appendIn(room, g.offers, made); err != nil {
-				return nil, err
-			}
+			g.offers = scratch.Append(room, g.offers, made)
 		}
-		if g.members, err = appendIn(room, g.members, cell.member(i)); err != nil {
-			return nil, err
-		}
+		g.members = scratch.Append(room, g.members, cell.member(i))
 	}
-	return groups, nil
+	return groups, room.Err()
 }
 
 // free returns the members that no pattern has taken.

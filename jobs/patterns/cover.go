@@ -74,7 +74,7 @@ func (c claim) affixes() []string { return strings.Split(c.a+c.b, affixSeparator
 // byChance reports whether two cells that have nothing to do with each other often make such a claim.
 func (c cause) byChance() bool { return c >= cutAt && c <= affix }
 
-func (g *group) candidates(room *scratch.Store) ([]candidate, error) {
+func (g *group) candidates(room *scratch.Disk) []candidate {
 	slices.SortFunc(g.offers, func(a, b offer) int {
 		if a.hash != b.hash {
 			return cmp.Compare(a.hash, b.hash)
@@ -82,22 +82,17 @@ func (g *group) candidates(room *scratch.Store) ([]candidate, error) {
 		return int(a.member - b.member)
 	})
 	var candidates []candidate
-	members, err := makeIn[int32](room, len(g.offers))
-	if err != nil {
-		return nil, err
-	}
+	members := scratch.Array[int32](room, len(g.offers))
 	for from, to := 0, 0; from < len(members); from = to {
 		for ; to < len(members) && g.offers[to].hash == g.offers[from].hash; to++ {
 			members[to] = g.offers[to].member
 		}
 		if to-from > 1 || !g.offers[from].cause.byChance() {
-			if candidates, err = appendIn(room, candidates, candidate{g.offers[from], members[from:to]}); err != nil {
-				return nil, err
-			}
+			candidates = scratch.Append(room, candidates, candidate{g.offers[from], members[from:to]})
 		}
 	}
 	g.offers = nil
-	return candidates, nil
+	return candidates
 }
 
 // ranked drops the members that have been taken, and puts the largest candidate first.
