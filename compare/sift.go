@@ -188,9 +188,13 @@ func (p *plan) newKeyHasher() parquet.Hasher {
 	return func(source, part int, cells []table.Cell, hashes []uint64) {
 		w.parser.Reset()
 		reading := &p.readings[source][p.key[part]]
+		var kinds kindSet
 		for i := range cells {
 			value := w.parser.Value(reading, cells[i])
-			w.seeKey(part, value.Kind)
+			if !kinds.has(value.Kind) {
+				kinds |= 1 << value.Kind
+				w.seeKey(part, value.Kind)
+			}
 			if mayBeRounded(cells[i].Bytes) || reading.Serials {
 				w.sightKey(source, p.key[part], cells[i], value)
 			}

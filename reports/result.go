@@ -199,29 +199,14 @@ func appendStrings(dst []byte, texts []string) []byte {
 	return append(dst, ']')
 }
 
-// write encodes the batches on all cores. Each is written once the one before it has been.
+// write encodes the batches on all cores.
 func (j *jsonDraft) write(ctx context.Context, w io.Writer) error {
-	turns := make([]chan struct{}, len(j.batches)+1)
-	for i := range turns {
-		turns[i] = make(chan struct{})
-	}
-	close(turns[0])
 	encoders := make([]*encoder, parallel.Workers())
-	err := parallel.Share(ctx, len(j.batches), func(ctx context.Context, worker, n int) error {
+	err := parallel.WriteInOrder(ctx, w, len(j.batches), func(dst []byte, worker, n int) []byte {
 		if encoders[worker] == nil {
 			encoders[worker] = new(encoder)
 		}
-		encoded := encoders[worker].encode(&j.batches[n])
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-turns[n]:
-		}
-		if _, err := w.Write(encoded); err != nil {
-			return err
-		}
-		close(turns[n+1])
-		return nil
+		return encoders[worker].appendBatch(dst, &j.batches[n])
 	})
 	if err != nil {
 		return err

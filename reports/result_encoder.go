@@ -21,7 +21,6 @@ type encoder struct {
 	// rejected holds the same as columns for those of the last rejected row, which were rejectedNames.
 	rejected      [][]byte
 	rejectedNames []string
-	out           []byte
 }
 
 func (e *encoder) start(c *comparison) {
@@ -41,16 +40,14 @@ func appendColumn(out []byte, name string) []byte {
 	return output.AppendJSON(append(out, `, "column": `...), name)
 }
 
-// encode returns a batch, with a line for each difference.
-func (e *encoder) encode(b *jsonBatch) []byte {
+// appendBatch appends a batch, with a line for each difference.
+func (e *encoder) appendBatch(out []byte, b *jsonBatch) []byte {
 	if e.of != b.of {
 		e.start(b.of)
 	}
-	out := e.out[:0]
 	out = append(out, b.text...)
 	if b.ofMatches {
-		e.out = e.appendMatches(out, b)
-		return e.out
+		return e.appendMatches(out, b)
 	}
 	start := "\n" + b.indent + `  {"id": "`
 	for n := b.from; n < b.to; n++ {
@@ -83,7 +80,6 @@ func (e *encoder) encode(b *jsonBatch) []byte {
 		}
 		out = append(out, '}')
 	}
-	e.out = out
 	return out
 }
 

@@ -1,7 +1,7 @@
 package scratch
 
-// Arena hands out bytes that the garbage collector frees in large pieces. On huge pages,
-// filling them takes a fraction of the time. The zero Arena is ready, for one goroutine.
+// Arena hands out bytes that the garbage collector frees in large pieces, which are
+// quicker to fill. The zero Arena is ready, for one goroutine.
 type Arena struct {
 	spare  []byte
 	issued int
@@ -9,7 +9,7 @@ type Arena struct {
 
 // Room returns an empty slice with room for at least n bytes. Say with Take how many were used.
 func (a *Arena) Room(n int) []byte {
-	const largestPiece = 16 << 20
+	const largestPiece = 1 << 20
 	if len(a.spare) >= n {
 		return a.spare[:0]
 	}
@@ -17,7 +17,7 @@ func (a *Arena) Room(n int) []byte {
 	if size > n && Short() {
 		size = n
 	}
-	a.spare = Scattered[byte](size)
+	a.spare = Prefault(make([]byte, size))
 	return a.spare[:0]
 }
 

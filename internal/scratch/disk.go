@@ -41,7 +41,7 @@ func Array[T any](d *Disk, n int) []T {
 		}
 		d.failure.CompareAndSwap(nil, &err)
 	}
-	return Scattered[T](n)
+	return Prefault(make([]T, n))
 }
 
 // Grow returns the items with room for so many more. Those that must move get twice the room, as the old room is lost.

@@ -8,7 +8,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-// Region holds large arrays that are read in random order and freed together. They are outside
+// Region holds large arrays that are freed together. They are outside
 // the heap, so they neither set off the garbage collector nor wait for it, and may hold no
 // pointers. The zero Region is ready, and any goroutine may use it.
 type Region struct {
@@ -23,7 +23,12 @@ const hugePage = 2 << 20
 var inRegions atomic.Int64
 
 // Allocate returns n items that are zero. Memory is taken only as they are written, so the caller must Charge it.
-func Allocate[T any](r *Region, n int) ([]T, error) {
+func Allocate[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, func([]byte) {}) }
+
+// AllocateScattered is Allocate for an array that is written in random order. See Scattered.
+func AllocateScattered[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, adviseHuge) }
+
+func allocate[T any](r *Region, n int, advise func([]byte)) ([]T, error) {
 	size := n * int(unsafe.Sizeof(*new(T)))
 	if size < hugePage {
 		return make([]T, n), nil
@@ -35,7 +40,7 @@ func Allocate[T any](r *Region, n int) ([]T, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.mappings = append(r.mappings, mapping)
-	adviseHuge(mapping)
+	advise(mapping)
 	skip := -uintptr(unsafe.Pointer(&mapping[0])) % hugePage
 	return unsafe.Slice((*T)(unsafe.Pointer(&mapping[skip])), n), nil
 }

@@ -1,6 +1,7 @@
 package scratch
 
 import (
+	"os"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -22,3 +23,18 @@ func Scattered[T any](n int) []T {
 }
 
 func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) } // only advice
+
+// Prefault has the system provide all of some memory that is about to be written. That takes
+// half the time of a fault for each page. Huge pages can be quicker still, but under a
+// hypervisor that takes back free memory they are often several times slower.
+func Prefault[T any](items []T) []T {
+	const worthACall = 64 << 10
+	size := uintptr(len(items)) * unsafe.Sizeof(*new(T))
+	if size < worthACall {
+		return items
+	}
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size)
+	skip := -uintptr(unsafe.Pointer(&memory[0])) % uintptr(os.Getpagesize())
+	_ = unix.Madvise(memory[min(skip, size):], unix.MADV_POPULATE_WRITE) // only advice
+	return items
+}

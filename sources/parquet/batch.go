@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -28,7 +29,7 @@ type batchReader struct {
 	vectors []*vector // by field
 	// unspelled are the vectors that read for themselves, and rows reads for the others.
 	unspelled []*vector
-	rows      rowReader
+	rows      *rowReader
 	// n is the number of rows in the batch.
 	n int
 
@@ -41,9 +42,11 @@ func (r *batchReader) start(f *file, g int, b *budget, shares ...share) error {
 		r.vectors = append(r.vectors, new(vector))
 	}
 	r.unspelled = r.unspelled[:0]
+	r.rows.makeRoom(f)
 	for _, s := range shares {
 		for i, field := range s.fields {
 			v := r.vectors[field]
+			v.column = &r.rows.columns[field]
 			if err := v.start(f, b, field, &f.groups[g].Columns[field], &s.places[i]); err != nil {
 				return err
 			}
@@ -161,28 +164,35 @@ func (r *batchReader) putNulls(v *vector, data []byte, starts []uint32) []uint32
 
 // putStored copies the values to some places of data.
 func (v *vector) putStored(data []byte, places []uint32) {
-	picks, from := v.picks[:len(places)], v.data
+	picks := v.picks[:len(places)]
 	switch v.place.width {
 	case 4:
-		for k, place := range places {
-			at, to := 4*int(picks[k]), int(place)
-			if at+4 > len(from) {
-				panic(overrun{})
-			}
-			*(*[4]byte)(data[to : to+4]) = [4]byte(from[at : at+4])
-		}
+		scatter[[4]byte](data, places, v.data, picks)
 	case 8:
-		for k, place := range places {
-			at, to := 8*int(picks[k]), int(place)
-			if at+8 > len(from) {
-				panic(overrun{})
-			}
-			*(*[8]byte)(data[to : to+8]) = [8]byte(from[at : at+8])
-		}
+		scatter[[8]byte](data, places, v.data, picks)
 	default:
 		for k, place := range places {
 			copy(data[place:], v.stored(picks[k]))
 		}
+	}
+}
+
+// scatter copies the picked values to some places of data. Those rise, so only the last needs a check.
+//
+//go:noinline
+func scatter[T [4]byte | [8]byte](data []byte, places []uint32, from []byte, picks []uint32) {
+	if len(places) == 0 {
+		return
+	}
+	width := int(unsafe.Sizeof(*new(T)))
+	_ = data[int(places[len(places)-1])+width-1]
+	start := unsafe.Pointer(&data[0])
+	values := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(from))), len(from)/width)
+	for k, pick := range picks[:len(places)] {
+		if int(pick) >= len(values) {
+			panic(overrun{})
+		}
+		*(*T)(unsafe.Add(start, places[k])) = values[pick]
 	}
 }
 

@@ -27,7 +27,7 @@ const (
 
 func newClasses(ctx context.Context, region *scratch.Region, rows int) (*classes, error) {
 	const hugeSlots = 1 << 18 // in a huge page
-	slots, err := scratch.Allocate[atomic.Uint64](region, slotsPerRow*rows+2)
+	slots, err := scratch.AllocateScattered[atomic.Uint64](region, slotsPerRow*rows+2)
 	if err != nil {
 		return nil, err
 	}

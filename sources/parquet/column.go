@@ -69,7 +69,7 @@ func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 	c.pages.open(f.r, offset, pages.PackedSize)
 	c.left = pages.NumValues
 	c.entries, c.entry = 0, 0
-	c.dictionary = c.dictionary[:0]
+	c.dictionary, c.takeDictionary = c.dictionary[:0], nil
 	c.format = table.General
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -194,7 +195,7 @@ func resize[T byte | uint32](b *budget, buffer *[]T, length int64) error {
 		if err := b.spend(more * int64(binary.Size(T(0)))); err != nil {
 			return err
 		}
-		*buffer = make([]T, length, length+length/8)
+		*buffer = scratch.Prefault(make([]T, length, length+length/8))
 	}
 	*buffer = (*buffer)[:length]
 	return nil

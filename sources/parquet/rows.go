@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -26,12 +27,24 @@ type rowReader struct {
 	at int
 }
 
+// spareReaders have read the first rows of a file. Their buffers are large, and new memory is slow to fill.
+var spareReaders = sync.Pool{New: func() any { return new(rowReader) }}
+
+func newRowReader() *rowReader {
+	r, _ := spareReaders.Get().(*rowReader)
+	return r
+}
+
+func (r *rowReader) makeRoom(f *file) {
+	r.columns = append(r.columns, make([]column, max(0, len(f.leaves)-len(r.columns)))...)
+}
+
 // start goes to the first row of a group. The fields have every list, or none.
 func (r *rowReader) start(f *file, g int, fields []int, b *budget) error {
 	r.file = f
 	r.fields = fields
 	r.hasLists = slices.ContainsFunc(fields, f.isList)
-	r.columns = append(r.columns, make([]column, max(0, len(f.leaves)-len(r.columns)))...)
+	r.makeRoom(f)
 	r.cells = table.Apart[table.Cell](len(f.leaves))
 	for _, r.at = range fields {
 		if err := r.columns[r.at].start(f, b, &f.leaves[r.at], &f.groups[g].Columns[r.at]); err != nil {
@@ -130,7 +143,10 @@ func (f *file) read(ctx context.Context, rows int, fields []int, sinkOf func(wor
 	}
 	progress.Expect(f.packed)
 	b := f.newBudget()
-	readers := poolOf(readersFor(f), func() *rowReader { return new(rowReader) })
+	readers := poolOf(readersFor(f), newRowReader)
+	if rows < f.rows {
+		defer spare(readers)
+	}
 	return parallel.Share(ctx, len(f.groups), func(ctx context.Context, worker, g int) error {
 		defer progress.Advance(packedSize(&f.groups[g]))
 		wanted := min(int(f.groups[g].NumRows), rows-f.firstRows[g])
@@ -158,6 +174,15 @@ func (f *file) read(ctx context.Context, rows int, fields []int, sinkOf func(wor
 		}
 		return fmt.Errorf("%s: column %s: %w", f.origin.At(f.firstRows[g]+row+1), words.Quote(f.leaves[r.at].name), err)
 	})
+}
+
+func spare(readers chan *rowReader) {
+	close(readers)
+	for r := range readers {
+		if r.file != nil {
+			spareReaders.Put(r)
+		}
+	}
 }
 
 // copyRows gives a sink so many rows, and keeps the number of the latest in row.

@@ -64,8 +64,10 @@ type sifter struct {
 	classes *classes
 
 	mu sync.Mutex
-	// allocated are all chunks of records, and chunks those of the sources that have been read, which need no lock.
+	// allocated are all chunks of records, and chunks those of the held source, which need no lock.
 	allocated, chunks [][]byte
+	// allHeld is closed once that source has been read.
+	allHeld chan struct{}
 	// region is charged with all that it holds.
 	region scratch.Region
 	// streamed counts the rows that were set against the held ones, and unlike those that found no identical one.
@@ -229,29 +231,12 @@ func (s *sifter) readAll(ctx context.Context) (err error) {
 		return err
 	}
 	s.region.Charge(slotSize * int64(len(s.classes.slots)))
-	workers := newSiftWorkers(s, readersFor(files...))
-	order := []int{s.held}
-	for i := range s.sources {
-		if i != s.held {
-			order = append(order, i)
-		}
-	}
-	for _, i := range order {
-		groups := s.sources[i].groups
-		err := parallel.Share(ctx, len(groups), func(ctx context.Context, _, g int) error {
-			worker := <-workers
-			defer func() { workers <- worker }()
-			return guard(func() error {
-				return worker.readGroup(ctx, i, groups[g], func(bytes int64) {
-					read.Add(bytes)
-					progress.Advance(bytes)
-				})
-			})
-		})
-		if err != nil {
-			return err
-		}
-		s.chunks = s.allocated
+	err = s.readGroups(ctx, newSiftWorkers(s, readersFor(files...)), func(bytes int64) {
+		read.Add(bytes)
+		progress.Advance(bytes)
+	})
+	if err != nil {
+		return err
 	}
 	for _, source := range s.sources {
 		for _, part := range source.parts {
@@ -259,6 +244,38 @@ func (s *sifter) readAll(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// readGroups reads those of the held source, and then the others'.
+func (s *sifter) readGroups(ctx context.Context, workers []*siftWorker, advance func(int64)) error {
+	type task struct {
+		source int
+		group  *siftedGroup
+	}
+	var tasks []task
+	for turn := range s.sources {
+		source := (s.held + turn) % len(s.sources)
+		for _, group := range s.sources[source].groups {
+			tasks = append(tasks, task{source, group})
+		}
+	}
+	s.allHeld = make(chan struct{})
+	var taken, held atomic.Int64
+	return parallel.Together(ctx, len(workers), func(ctx context.Context, worker int) error {
+		for n := taken.Add(1); n <= int64(len(tasks)); n = taken.Add(1) {
+			t := tasks[n-1]
+			if err := guard(func() error { return workers[worker].readGroup(ctx, t.source, t.group, advance) }); err != nil {
+				return err
+			}
+			if t.source == s.held && held.Add(1) == int64(len(s.sources[s.held].groups)) {
+				s.mu.Lock()
+				s.chunks = s.allocated
+				s.mu.Unlock()
+				close(s.allHeld)
+			}
+		}
+		return nil
+	})
 }
 
 // record returns the held bytes from the start of a slot's record.

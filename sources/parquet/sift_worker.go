@@ -29,8 +29,10 @@ type siftWorker struct {
 	seed   uint64
 
 	// free is the rest of its latest chunk, and place where that starts, as a slot has it.
-	free        []byte
-	place       uint64
+	free  []byte
+	place uint64
+	// ready is how much of it has been prefaulted.
+	ready       int
 	freeNumbers []uint32
 	chunkSize   int
 	// spent counts the bytes that it has taken since it last told the sifter.
@@ -44,13 +46,16 @@ type siftWorker struct {
 	fetched uint64 // gives the loads that warm the cache somewhere to go
 }
 
-func newSiftWorkers(s *sifter, n int) chan *siftWorker {
+func newSiftWorkers(s *sifter, n int) (workers []*siftWorker) {
 	seed := rand.Uint64() // so that no file can be made to collide
 	// Small tables stay small.
 	chunkSize := int(min(s.leastMemory()/4, 1<<offsetBits))
-	return poolOf(n, func() *siftWorker {
-		return &siftWorker{sifter: s, hasher: s.NewHasher(), seed: seed, chunkSize: chunkSize}
-	})
+	for range n {
+		w := &siftWorker{sifter: s, hasher: s.NewHasher(), seed: seed, chunkSize: chunkSize}
+		w.reader.rows = newRowReader()
+		workers = append(workers, w)
+	}
+	return workers
 }
 
 // readGroup gives each row of a group its class, and tells advance how many of the file's bytes that took.
@@ -68,7 +73,7 @@ func (w *siftWorker) readGroup(ctx context.Context, source int, g *siftedGroup, 
 		bytes        int64
 	}
 	for row := 0; row < rows; {
-		if err := w.readBatch(source, g, row, rows-row); err != nil {
+		if err := w.readBatch(ctx, source, g, row, rows-row); err != nil {
 			return err
 		}
 		row += r.n
@@ -110,16 +115,13 @@ func (w *siftWorker) check(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (w *siftWorker) readBatch(source int, g *siftedGroup, first, most int) (err error) {
+func (w *siftWorker) readBatch(ctx context.Context, source int, g *siftedGroup, first, most int) (err error) {
 	const batchOverhead = 128
 	part, r := g.part, &w.reader
 	if err := r.next(most); err != nil {
 		return err
 	}
-	var batch siftedBatch
-	if batch.classes, err = w.numbers(r.n); err != nil {
-		return err
-	}
+	batch := siftedBatch{classes: w.numbers(r.n)}
 	w.spent += batchOverhead
 	if len(part.carried.fields) > 0 {
 		if batch.carried, err = w.keep(part.carried); err != nil {
@@ -129,33 +131,41 @@ func (w *siftWorker) readBatch(source int, g *siftedGroup, first, most int) (err
 	w.hashKeys(source, part.compared)
 	if source == w.held {
 		batch.compared, err = w.hold(part.compared, batch.classes)
-	} else {
+	} else if err = w.awaitHeld(ctx, first); err == nil {
 		err = w.stream(g, first, batch.classes)
 	}
 	g.batches = append(g.batches, batch)
 	return err
 }
 
+// awaitHeld comes before the first batch of a streamed group, whose pages are unpacked by then.
+func (w *siftWorker) awaitHeld(ctx context.Context, row int) error {
+	if row > 0 {
+		return nil
+	}
+	select {
+	case <-w.allHeld:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // keep packs the batch into records that last.
 func (w *siftWorker) keep(s share) (records, error) {
-	starts, err := w.numbers(w.reader.n + 1)
-	if err != nil {
-		return records{}, err
-	}
-	return w.reader.pack(s, starts, w.allocate)
+	return w.reader.pack(s, w.numbers(w.reader.n+1), w.allocate)
 }
 
 // numbers returns room for a batch's classes or starts.
-func (w *siftWorker) numbers(n int) (_ []uint32, err error) {
+func (w *siftWorker) numbers(n int) []uint32 {
+	const most = 64 << 10
 	if n > len(w.freeNumbers) {
-		if w.freeNumbers, err = scratch.Allocate[uint32](&w.region, max(n, w.chunkSize/classSize)); err != nil {
-			return nil, err
-		}
+		w.freeNumbers = scratch.Prefault(make([]uint32, max(n, min(most, w.chunkSize/classSize))))
 	}
 	w.spent += classSize * n
 	numbers := w.freeNumbers[:n:n]
 	w.freeNumbers = w.freeNumbers[n:]
-	return numbers, nil
+	return numbers
 }
 
 // allocate returns bytes that are zero, and end at w.place.
@@ -168,9 +178,14 @@ func (w *siftWorker) allocate(size int) (_ []byte, err error) {
 		w.place = uint64(len(w.allocated)) << offsetBits
 		w.allocated = append(w.allocated, w.free)
 		w.mu.Unlock()
+		w.ready = 0
 	}
 	w.spent += size
 	w.place += uint64(size)
+	if w.ready -= size; w.ready < 0 {
+		const ahead = 256 << 10
+		w.ready = len(scratch.Prefault(w.free[:min(len(w.free), size+ahead)])) - size
+	}
 	return take(&w.free, size), nil
 }
 

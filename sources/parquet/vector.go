@@ -30,7 +30,7 @@ type values struct {
 
 // vector is one column of a batch of rows, in the form that records hold it.
 type vector struct {
-	column
+	*column
 	place *placement
 	// rows are those that are not null, and picks says which of the values each has.
 	rows, picks []uint32
@@ -56,8 +56,9 @@ func (v *vector) start(f *file, b *budget, field int, chunk *chunk, place *place
 	if place.form == asCell {
 		return nil // a rowReader reads it
 	}
+	err := v.column.start(f, b, &f.leaves[field], chunk)
 	v.takeDictionary = v.keepDictionary
-	return v.column.start(f, b, &f.leaves[field], chunk)
+	return err
 }
 
 func (v *vector) keepDictionary(plain []byte, count int) error {
