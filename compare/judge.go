@@ -47,7 +47,7 @@ func (w *worker) findDifferences(present SourceSet, occurrence int) {
 			w.doubtKey(present)
 		}
 	}
-	if !w.allIdentical(present) {
+	if w.knownUnlike || !w.allIdentical(present) {
 		before := len(w.found)
 		w.judgeCells(present)
 		if w.plan.options.Strict {

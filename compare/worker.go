@@ -46,6 +46,8 @@ type worker struct {
 	unlike []int
 	// streamedKey is the row's key, if it is being streamed.
 	streamedKey []byte
+	// knownUnlike is set if it has been found not to be identical in all sources.
+	knownUnlike bool
 
 	group group
 	store recordStore
@@ -291,8 +293,8 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 	if present != w.plan.all {
 		present |= w.gather(x.next(ref(l.slot)))
 	}
-	w.streamedKey = key
+	w.streamedKey, w.knownUnlike = key, !same
 	w.judge(present, 0)
-	w.streamedKey = nil
+	w.streamedKey, w.knownUnlike = nil, false
 	return true
 }

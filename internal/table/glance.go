@@ -233,3 +233,8 @@ func figureKind(ahead *window, n int) Kind {
 	}
 	return Date
 }
+
+// IsWord reports whether a text is surely its own value in the plain reading, and no number or date, as an id is.
+func IsWord(text []byte) bool {
+	return len(text) > 0 && isLetter(text[0]) && text[len(text)-1]-'!' <= '~'-'!' && composed(text)
+}

@@ -19,14 +19,14 @@ type Sieve struct {
 	// Columns has, by table, those that count, in one order. The first Keys of them are the key.
 	Columns [][]int
 	Keys    int
-	// Exact marks the parts of the key in which typed integers, decimals and dates equal only themselves.
+	// Exact marks the parts of the key in which words, and typed integers, decimals and dates, equal only themselves.
 	Exact []bool
 	// NewHasher returns what one goroutine hashes keys with.
 	NewHasher func() Hasher
 }
 
-// Hasher mixes a table's cells in one part of the key into their hashes. Equal cells must change a hash alike.
-// Of an exact part it is only shown a few, for their kinds.
+// Hasher gives each of a table's cells in one part of the key a new hash: the XXH3 of the text of its value, with the
+// old one for a seed. Of an exact part it may be shown only a few, for their kinds.
 type Hasher func(source, part int, cells []table.Cell, hashes []uint64)
 
 // Sifted is what is left of some tables without their identical rows.
@@ -48,7 +48,7 @@ func Sift(ctx context.Context, tables []*table.Table, sieve Sieve) (*Sifted, err
 	if s == nil {
 		return nil, nil
 	}
-	defer s.region.Close()
+	defer func() { go s.region.Close() }() // which takes as long as comparing the rest
 	sifted, err := s.run(ctx)
 	if err != nil {
 		return nil, ctx.Err()

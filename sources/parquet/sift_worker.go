@@ -197,19 +197,31 @@ func (w *siftWorker) hashKeys(source int, compared share) {
 	}
 	for part, field := range compared.fields[:w.Keys] {
 		v := w.reader.vectors[field]
-		if !w.Exact[part] || v.place.form != asStored || !v.storesEachOnce() {
+		switch exact := w.Exact[part]; {
+		case exact && v.place.form == asText && len(v.rows) == n && v.hasOnlyWords():
+			for row, pick := range v.picks {
+				hashes[row] = xxh3.HashSeed(v.textAt(pick), hashes[row])
+			}
+			w.cells[0] = table.Cell{Bytes: v.textAt(v.picks[0]), Type: table.TypeText}
+		case exact && v.place.form == asStored && v.storesEachOnce():
+			for k, row := range v.rows {
+				hashes[row] = xxh3.HashSeed(v.stored(v.picks[k]), hashes[row])
+			}
+			if len(v.rows) == 0 {
+				continue
+			}
+			w.cells[0] = v.cell(v.picks[0])
+		default:
 			v.cells(w.cells[:n])
 			w.hasher(source, part, w.cells[:n], hashes)
 			continue
 		}
-		for k, row := range v.rows {
-			hashes[row] = xxh3.HashSeed(v.stored(v.picks[k]), hashes[row])
-		}
-		if len(v.rows) > 0 {
-			w.cells[0] = v.cell(v.picks[0])
-			w.hasher(source, part, w.cells[:1], make([]uint64, 1))
-		}
+		w.hasher(source, part, w.cells[:1], make([]uint64, 1))
 	}
+}
+
+func (v *vector) hasOnlyWords() bool {
+	return !slices.ContainsFunc(v.picks, func(pick uint32) bool { return !table.IsWord(v.textAt(pick)) })
 }
 
 // storesEachOnce reports whether no two stored values mean the same, as 0 and -0 do among floats.

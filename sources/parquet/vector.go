@@ -175,6 +175,11 @@ func (v *vector) span(pick uint32) span {
 	return v.spans[pick]
 }
 
+func (v *vector) textAt(pick uint32) []byte {
+	s := v.span(pick)
+	return v.data[s.start:s.end]
+}
+
 // seeTypes notes the type that all values have or, if that is Untyped, that of each.
 func (v *vector) seeTypes(ofAll table.Type) error {
 	if ofAll != table.Untyped {
@@ -292,8 +297,7 @@ func (v *vector) cells(cells []table.Cell) {
 			cell.Bytes = v.own.data[start:]
 			continue
 		}
-		s := v.span(v.picks[i])
-		cell.Bytes, cell.Type, cell.Format = v.data[s.start:s.end], table.TypeText, table.General
+		cell.Bytes, cell.Type, cell.Format = v.textAt(v.picks[i]), table.TypeText, table.General
 		if v.place.form == asCell {
 			*cell = cellIn(cell.Bytes)
 		}

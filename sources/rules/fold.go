@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -16,6 +17,7 @@ type folder struct {
 	// accumulators are those of the aggregates that do not fit a figure.
 	accumulators []accumulator
 
+	batch    keyBatch
 	trial    []accumulator
 	parser   table.Parser
 	splitter table.Splitter
@@ -109,11 +111,26 @@ func (f *folder) reset() {
 
 // fold adds some rows of a block to their groups. The message for one that cannot be added goes to faults.
 func (f *folder) fold(block blockID, records run, out *writer, faults *stream) {
-	f.keys.each(records, func(record keyed) {
-		if fault := f.add(block, record); fault != nil {
-			out.add(faults, record.origin(block), []byte(fault.Error()))
+	b := &f.batch
+	for len(records) > 0 {
+		records = b.take(records)
+		b.seek(&f.keys)
+		// Counts and plain sums are the same in any order.
+		others := b.all()
+		for known := b.known; known != 0; known &= known - 1 {
+			i := bits.TrailingZeros64(known)
+			if rest := b.records[i].rest(); rest[0] == 0 {
+				f.addFigures(b.state(i), rest[1:])
+				others &^= 1 << i
+			}
 		}
-	})
+		for ; others != 0; others &= others - 1 {
+			record := b.records[bits.TrailingZeros64(others)]
+			if fault := f.add(block, record); fault != nil {
+				out.add(faults, record.origin(block), []byte(fault.Error()))
+			}
+		}
+	}
 }
 
 // add adds a row to its group: to all its aggregates or, if one fails, to none.

@@ -25,6 +25,12 @@ func (k keyed) origin(block blockID) origin {
 	return origin{block, spot(binary.LittleEndian.Uint64(k)), binary.LittleEndian.Uint32(k[8:])}
 }
 
+// hasKeyOf reports whether another record has the same key. The sizes of the keys are compared with them.
+func (k keyed) hasKeyOf(other keyed) bool {
+	end := k.keyEnd()
+	return len(other) >= end && bytes.Equal(k[recordHeader:end], other[recordHeader:end])
+}
+
 // nextKeyed returns the first record, and the others.
 func (r run) nextKeyed() (keyed, run) {
 	end := recordHeader + int(binary.LittleEndian.Uint32(r[12:]))
@@ -44,8 +50,6 @@ type keySet struct {
 	// runs divide the entries by the blocks that they came from.
 	runs  []entryRun
 	arena scratch.Arena
-	// fetched gives the loads that warm the cache somewhere to go.
-	fetched byte
 }
 
 // entryRun is some entries from one block.
@@ -93,15 +97,14 @@ func (s *keySet) seek(at int, hash uint32) (int, uint64) {
 // find returns what follows the key in the entry for a record, up to the end of
 // its chunk. If there is no such entry, it returns nil and the slot for one.
 func (s *keySet) find(record keyed) (rest []byte, vacancy int) {
-	hash, end := record.hash(), record.keyEnd()
+	hash := record.hash()
 	for at := int(hash >> (s.shift & 31)); ; at++ {
 		var slot uint64
 		if at, slot = s.seek(at, hash); slot == 0 {
 			return nil, at
 		}
-		// The sizes of the keys are compared with them.
-		if entry := s.entry(slot); len(entry) >= end && bytes.Equal(entry[recordHeader:end], record[recordHeader:end]) {
-			return entry[end:], 0
+		if entry := s.entry(slot); record.hasKeyOf(entry) {
+			return entry[record.keyEnd():], 0
 		}
 	}
 }
@@ -174,63 +177,3 @@ func (s *keySet) grow() {
 		slots[at] = slot
 	}
 }
-
-// fetchedTogether is how many entries are fetched together. Each is two likely cache
-// misses, and the processor overlaps misses that do not depend on each other.
-const fetchedTogether = 64
-
-// each visits some records, with their entries in the cache.
-func (s *keySet) each(records run, visit func(keyed)) {
-	for len(records) > 0 {
-		some, fetched := s.fetch(records)
-		s.fetched += fetched
-		records = records[len(some):]
-		for len(some) > 0 {
-			var record keyed
-			record, some = some.nextKeyed()
-			visit(record)
-		}
-	}
-}
-
-// fetch brings the entries for the first of some records into the cache, and returns
-// those. The compiler keeps its loads only if their sum is used.
-func (s *keySet) fetch(records run) (some run, fetched byte) {
-	const cached = 4 << 10
-	if s.count < cached {
-		return records, 0
-	}
-	var hashes [fetchedTogether]uint32
-	n, rest := 0, records
-	for ; n < fetchedTogether && len(rest) > 0; n++ {
-		var record keyed
-		record, rest = rest.nextKeyed()
-		hashes[n] = record.hash()
-	}
-	slots, shift := s.slots, s.shift&31
-	for _, hash := range hashes[:n] {
-		fetched += byte(slots[hash>>shift])
-	}
-	// Few keys are further from their first slot than the next, and looking no further takes no branch.
-	var found [fetchedTogether]uint64
-	hits := 0
-	for _, hash := range hashes[:n] {
-		at := int(hash >> shift)
-		slot, next := slots[at], slots[(at+1)&(len(slots)-1)]
-		slot += (next - slot) * differs(slot, hash)
-		found[hits%fetchedTogether] = slot
-		hits += 1 - int(differs(slot, hash))
-	}
-	var starts, ends [fetchedTogether]*byte
-	for i, slot := range found[:hits] {
-		entry := s.entry(slot)
-		starts[i], ends[i] = &entry[recordHeader], &entry[min(recordHeader+63, len(entry)-1)]
-	}
-	for i, start := range starts[:hits] {
-		fetched += *start + *ends[i]
-	}
-	return records[:len(records)-len(rest)], fetched
-}
-
-// differs is 0 if a slot has a hash, and otherwise 1.
-func differs(slot uint64, hash uint32) uint64 { return ((slot>>32 ^ uint64(hash)) + (1<<32 - 1)) >> 32 }

@@ -76,42 +76,52 @@ type twinFinder struct {
 	twins      int
 	others     []state
 	own, other []byte
-	fetched    byte
-	_          table.Pad
+	// batches go with the folders after the first.
+	batches []keyBatch
+	_       table.Pad
 }
 
 // mark flags the twins among some groups of the first folder, in all the folders.
 func (t *twinFinder) mark(folders []*folder, entries run, worker int, see SeeKey) {
+	if t.batches == nil {
+		t.batches = make([]keyBatch, len(folders)-1)
+	}
 	for len(entries) > 0 {
-		some := entries
-		for _, f := range folders[1:] {
-			var fetched byte
-			some, fetched = f.keys.fetch(some)
-			t.fetched += fetched
+		entries = t.batches[0].take(entries)
+		for i, f := range folders[1:] {
+			t.batches[i].records = t.batches[0].records
+			t.batches[i].seek(&f.keys)
 		}
-		entries = entries[len(some):]
-		for len(some) > 0 {
-			var entry keyed
-			entry, some = some.nextKeyed()
-			if !t.markOne(folders, entry) {
-				continue
-			}
-			t.twins++
-			key := entry.key()
-			cells := t.keyCells(folders[0], key, entry.rest())
-			for column := range cells {
-				see(worker, column, table.Kind(key[0]), &cells[column])
-				_, key = cutSized(key[1:])
+		for i, entry := range t.batches[0].records {
+			if t.markOne(folders, i) {
+				t.twins++
+				t.show(folders[0], entry, worker, see)
 			}
 		}
 	}
 }
 
-func (t *twinFinder) markOne(folders []*folder, entry keyed) bool {
+func (t *twinFinder) show(f *folder, entry keyed, worker int, see SeeKey) {
+	key := entry.key()
+	cells := t.keyCells(f, key, entry.rest())
+	for column := range cells {
+		see(worker, column, table.Kind(key[0]), &cells[column])
+		_, key = cutSized(key[1:])
+	}
+}
+
+// markOne marks a group of the batch.
+func (t *twinFinder) markOne(folders []*folder, i int) bool {
+	entry := t.batches[0].records[i]
 	own := state(entry.rest())
 	t.others = t.others[:0]
-	for _, f := range folders[1:] {
-		other, _ := f.keys.find(entry)
+	for n, f := range folders[1:] {
+		var other state
+		if b := &t.batches[n]; b.known>>i&1 != 0 {
+			other = b.state(i)
+		} else {
+			other, _ = f.keys.find(entry)
+		}
 		if other == nil || !t.identical(entry.key(), folders[0], own, f, other) {
 			return false
 		}
