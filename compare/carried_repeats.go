@@ -15,6 +15,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/calendar"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -66,7 +67,7 @@ func (s *stage) markRows(ctx context.Context, source int, layout *match.Layout) 
 	for _, c := range columns {
 		h.hashed[source] = append(h.hashed[source], s.columns[c].folded)
 	}
-	marks := make([]rowMark, side.Len())
+	marks := scratch.Array[rowMark](s.disk, side.Len())
 	h.marks[source] = marks
 	return parallel.Share(ctx, (len(marks)+keptRows-1)/keptRows, func(_ context.Context, _, n int) error {
 		r := layout.NewReader()

@@ -170,6 +170,7 @@ func run(
 	if err := p.setClocks(ctx); err != nil {
 		return nil, err
 	}
+	defer func() { p.matching.close() }()
 	if err := p.planMatching(ctx, progress); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -71,7 +72,7 @@ func (e *encoder) matchingHead(h *storedHead, m *Matching) *storedMatching {
 		for _, block := range blocks {
 			rows += len(block.Rows)
 			for _, span := range block.Rows {
-				e.portablePacked(block.Row(span)) // the head lists every format
+				h.Bytes += int64(len(e.portablePacked(block.Row(span)))) // and the head lists every format
 			}
 		}
 		stored.Kept = append(stored.Kept, rows)
@@ -135,7 +136,7 @@ func (d *decoder) matching(r *Result) *Matching {
 		Decimals:  stored.Decimals,
 		Accounts:  stored.Accounts,
 		Lapsed:    stored.Lapsed,
-		Matches:   make([]match.Match, stored.Matches),
+		Matches:   scratch.Array[match.Match](d.store.disk, stored.Matches),
 		details:   stored.Details,
 		spans:     make([][]partSpan, len(stored.Spans)),
 		Standings: stored.Standings,
@@ -162,13 +163,13 @@ func (d *decoder) matching(r *Result) *Matching {
 		one.Detail = int32(d.number())
 		one.From = int32(len(m.rows))
 		for range d.number() {
-			m.rows = append(m.rows, d.matchRow())
+			m.rows = scratch.Append(d.store.disk, m.rows, d.matchRow())
 		}
 		one.To = int32(len(m.rows))
 	}
 	for range stored.Open {
 		row := d.matchRow()
-		m.Open = append(m.Open, OpenRow{row, r.Records[d.number()]})
+		m.Open = scratch.Append(d.store.disk, m.Open, OpenRow{row, r.Records[d.number()]})
 	}
 	for _, rows := range stored.Kept {
 		m.kept = append(m.kept, d.keptBlocks(rows))
@@ -178,15 +179,16 @@ func (d *decoder) matching(r *Result) *Matching {
 
 func (d *decoder) keptBlocks(rows int) (blocks []table.Block) {
 	var data, packed []byte
+	room := make([]table.Span, min(rows, keptRows))
 	for ; rows > 0; rows -= keptRows {
-		spans := make([]table.Span, min(rows, keptRows))
+		spans := room[:min(rows, keptRows)]
 		data = data[:0]
 		for i := range spans {
 			packed = d.packed(packed)
 			spans[i] = table.Span{Start: uint32(len(data)), End: uint32(len(data) + len(packed))}
 			data = append(data, packed...)
 		}
-		blocks = append(blocks, table.Block{Data: slices.Clone(data), Rows: spans})
+		blocks = append(blocks, table.Block{Data: scratch.Copy(d.store.disk, data), Rows: scratch.Copy(d.store.disk, spans)})
 	}
 	return blocks
 }

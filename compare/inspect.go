@@ -161,7 +161,7 @@ func (in *Inspector) plainValue(source, column int, plain string) table.Value {
 func (in *Inspector) Contents(record *Record, source int) string {
 	if record.Rejection != nil {
 		in.buf = record.Rejection.appendContents(in.buf[:0], in.result.Columns)
-		return string(in.appendFingerprint(nil))
+		return string(appendHex(nil, in.fingerprint()))
 	}
 	in.buf = in.buf[:0]
 	for _, column := range in.result.byName {
@@ -170,7 +170,7 @@ func (in *Inspector) Contents(record *Record, source int) string {
 			in.buf = table.AppendSized(table.AppendSized(in.buf, own.folded), value.Text)
 		}
 	}
-	return string(in.appendFingerprint(nil))
+	return string(appendHex(nil, in.fingerprint()))
 }
 
 // Agree reports whether two sources have the same value in a cell.
@@ -192,7 +192,10 @@ func (in *Inspector) ID(d *Difference) string {
 }
 
 // AppendID appends what ID returns.
-func (in *Inspector) AppendID(dst []byte, d *Difference) []byte {
+func (in *Inspector) AppendID(dst []byte, d *Difference) []byte { return appendHex(dst, in.Number(d)) }
+
+// Number is the id of a difference as a number.
+func (in *Inspector) Number(d *Difference) uint64 {
 	in.buf = append(in.buf[:0], d.Kind.String()...)
 	if d.Column >= 0 {
 		in.buf = table.AppendSized(in.buf, in.result.Columns[d.Column].folded)
@@ -216,13 +219,15 @@ func (in *Inspector) AppendID(dst []byte, d *Difference) []byte {
 	if scope := in.result.idScope; scope != "" {
 		in.buf = table.AppendSized(in.buf, scope)
 	}
-	return in.appendFingerprint(dst)
+	return in.fingerprint()
 }
 
-// appendFingerprint hashes in.buf. Suppression lists store the results, so what is
+// fingerprint hashes in.buf. Suppression lists store the results, so what is
 // hashed, and how, must not change.
-func (in *Inspector) appendFingerprint(dst []byte) []byte {
+func (in *Inspector) fingerprint() uint64 { return xxh3.Hash(in.buf) }
+
+func appendHex(dst []byte, n uint64) []byte {
 	var sum [8]byte
-	binary.BigEndian.PutUint64(sum[:], xxh3.Hash(in.buf))
+	binary.BigEndian.PutUint64(sum[:], n)
 	return hex.AppendEncode(dst, sum[:])
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"slices"
 	"sync"
 
@@ -231,4 +232,32 @@ func byKey(a, b *Record) int {
 		return order
 	}
 	return cmp.Or(cmp.Compare(a.rejectedBy(), b.rejectedBy()), cmp.Compare(a.Occurrence, b.Occurrence))
+}
+
+// putInOrder gives some records the order of as many others.
+func putInOrder(records, by []*Record, onDisk *scratch.Disk) {
+	sorted := sortRecords(by, onDisk)
+	// Each cycle of places is followed once, so that no second list is needed.
+	for start := range sorted {
+		first, at := records[start], start
+		for from := int(sorted[at].index); from != start; from = int(sorted[at].index) {
+			records[at], sorted[at].index = records[from], uint32(at)
+			at = from
+		}
+		records[at], sorted[at].index = first, uint32(at)
+	}
+}
+
+// byKeys yields the records of each key, among some that are in order.
+func byKeys(records []*Record) iter.Seq[[]*Record] {
+	return func(yield func([]*Record) bool) {
+		for from, to := 0, 0; from < len(records); from = to {
+			for to < len(records) && bytes.Equal(records[to].key, records[from].key) {
+				to++
+			}
+			if !yield(records[from:to]) {
+				return
+			}
+		}
+	}
 }

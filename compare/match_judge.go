@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/zeebo/xxh3"
 
@@ -22,6 +23,7 @@ type matchJudge struct {
 	open   []OpenRow
 	gaps   []MatchGap
 	packed [][]byte // by source
+	spans  []table.Span
 }
 
 // judgeAll compares the rows that were paired, and makes a record of each gap and each open row.
@@ -34,6 +36,7 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 			labeller: s.newLabeller(),
 			packed:   make([][]byte, len(s.sides)),
 		}
+		judges[i].store.disk = s.disk
 	}
 	found := s.found
 	each := func(n int, do func(j *matchJudge, i int)) error {
@@ -58,10 +61,11 @@ func (s *stage) judgeAll(ctx context.Context, into *tally) error {
 	first := len(into.records)
 	for _, j := range judges {
 		into.add(j.tally)
-		m.Open = append(m.Open, j.open...)
+		into.overflow.holdViewsOf(&j.store)
+		m.Open = scratch.Concat(s.disk, m.Open, j.open)
 	}
 	slices.SortFunc(m.Open, func(a, b OpenRow) int { return byRow(a.Row, b.Row) })
-	numberCopies(into.records[first:])
+	numberCopies(into.records[first:], s.disk)
 	into.matching, into.matchNotes, into.misread = m, s.notes(), found.Misread
 	if !s.options.Match.KeepRows {
 		return nil
@@ -101,13 +105,14 @@ func (s *stage) keepRows(ctx context.Context, m *Matching, judges []*matchJudge)
 		m.kept[source] = blocks
 		err := parallel.Share(ctx, len(blocks), func(_ context.Context, worker, n int) error {
 			j := judges[worker]
-			data, spans := j.packed[source][:0], make([]table.Span, 0, keptRows)
+			data, spans := j.packed[source][:0], j.spans[:0]
 			for index := n * keptRows; index < min((n+1)*keptRows, s.loose(source)); index++ {
 				start := uint32(len(data))
 				data = j.appendRow(data, []match.Row{{Index: int32(index), Source: uint8(source)}})
 				spans = append(spans, table.Span{Start: start, End: uint32(len(data))})
 			}
-			blocks[n], j.packed[source] = table.Block{Data: bytes.Clone(data), Rows: spans}, data
+			blocks[n] = table.Block{Data: scratch.Copy(s.disk, data), Rows: scratch.Copy(s.disk, spans)}
+			j.packed[source], j.spans = data, spans
 			return nil
 		})
 		if err != nil {
@@ -232,7 +237,7 @@ func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
 	}
 	if present != p.all {
 		for _, own := range rows {
-			j.open = append(j.open, OpenRow{own, record})
+			j.open = scratch.Append(j.stage.disk, j.open, OpenRow{own, record})
 		}
 	}
 }
@@ -326,23 +331,14 @@ func (j *matchJudge) recordItems(present SourceSet) *Record {
 }
 
 // numberCopies gives occurrences to the records that have one key and none yet, in the order of their contents.
-func numberCopies(records []*Record) {
-	first := make(map[uint64]*Record, len(records))
-	byKey := map[string][]*Record{}
-	for _, record := range records {
-		hash := xxh3.Hash(record.key)
-		switch earlier := first[hash]; {
-		case record.Occurrence > 0:
-		case earlier == nil:
-			first[hash] = record
-		case byKey[string(earlier.key)] == nil:
-			byKey[string(earlier.key)] = []*Record{earlier}
-			fallthrough
-		default:
-			byKey[string(record.key)] = append(byKey[string(record.key)], record)
+func numberCopies(records []*Record, onDisk *scratch.Disk) {
+	putInOrder(records, records, onDisk)
+	for same := range byKeys(records) {
+		// Those without an occurrence come first.
+		copies := same[:sort.Search(len(same), func(i int) bool { return same[i].Occurrence > 0 })]
+		if len(copies) < 2 {
+			continue
 		}
-	}
-	for _, copies := range byKey {
 		slices.SortFunc(copies, func(a, b *Record) int {
 			x, y := &a.rows[a.In.First()], &b.rows[b.In.First()]
 			return cmp.Or(bytes.Compare(x.bytes, y.bytes), byPlace(&member{row: *x}, &member{row: *y}))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/spelling"
 )
@@ -16,6 +17,8 @@ type matchPlan struct {
 	rules, passes *match.Rules
 	// whole has every row of each source, if those have been read.
 	whole []*match.Side
+	// disk, if set, has the rows of the sides.
+	disk *scratch.Disk
 	// itemised is set if no key aligns the rows, and items is then what names them.
 	itemised bool
 	items    itemColumns
@@ -23,6 +26,12 @@ type matchPlan struct {
 	read []int
 	// tolerance is the gap that is no difference.
 	tolerance *table.Tolerance
+}
+
+func (m *matchPlan) close() {
+	if m != nil {
+		m.disk.Close()
+	}
 }
 
 func (p *plan) matchesAmounts() bool { return p.matching != nil && p.matching.rules.ByAmount() }
@@ -62,7 +71,7 @@ func (p *plan) planMatching(ctx context.Context, progress *table.Progress) (err 
 	if !o.On() && len(o.Decisions) == 0 || len(p.sources) < 2 {
 		return nil
 	}
-	m := &matchPlan{rules: o.Rules}
+	m := &matchPlan{rules: o.Rules, disk: scratch.DiskFor(workingFactor * sizeOfAll(p.tables()))}
 	p.matching = m
 	if !o.On() {
 		m.rules = &match.Rules{}
@@ -93,7 +102,7 @@ func (p *plan) planMatching(ctx context.Context, progress *table.Progress) (err 
 func (p *plan) readWhole(ctx context.Context, progress *table.Progress) error {
 	for s, source := range p.sources {
 		side := p.newSide(s)
-		if err := side.AddTable(ctx, source.Table, 0, progress); err != nil {
+		if err := side.AddTable(ctx, source.Table, progress); err != nil {
 			return err
 		}
 		p.matching.whole = append(p.matching.whole, side)
@@ -104,6 +113,7 @@ func (p *plan) readWhole(ctx context.Context, progress *table.Progress) error {
 // newSide returns a side without rows, whose columns are the plan's.
 func (p *plan) newSide(s int) *match.Side {
 	side := &match.Side{Name: p.sources[s].Name, Columns: make([]string, len(p.columns)), Readings: p.readings[s]}
+	side.Disk = p.matching.disk
 	for c, column := range p.columns {
 		if column.In.Has(s) {
 			side.Columns[c] = column.Name

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/compare/match"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -21,6 +22,8 @@ type stage struct {
 	// books is set if the rows have amounts.
 	books *books
 
+	// disk, if set, is that of the result.
+	disk  *scratch.Disk
 	found *match.Found
 	// unpaired has the open rows that alignment paired among some of the sources.
 	unpaired [][]match.Row
@@ -74,6 +77,10 @@ func (p *plan) matchRest(ctx context.Context, found *tally, progress *table.Prog
 		return err
 	}
 	found.held = nil
+	if s.isLarge() {
+		found.startOverflow()
+	}
+	s.disk = found.overflow.onDisk()
 	if p.matchesAmounts() {
 		if err := s.openBooks(ctx); err != nil {
 			return err
@@ -99,7 +106,20 @@ func (p *plan) matchRest(ctx context.Context, found *tally, progress *table.Prog
 		return err
 	}
 	s.closeBooks()
-	return s.judgeAll(ctx, found)
+	if err := s.judgeAll(ctx, found); err != nil {
+		return err
+	}
+	return p.matching.disk.Err()
+}
+
+// isLarge reports whether the result would not fit in memory, if every row stayed open.
+func (s *stage) isLarge() bool {
+	const bytesPerRow = 1000
+	rows := 0
+	for source := range s.sides {
+		rows += s.loose(source)
+	}
+	return scratch.Shares(bytesPerRow*int64(rows)) > 1
 }
 
 // takeHeld makes the sides of the rows that alignment held back, in the order of their files.
@@ -149,11 +169,12 @@ func addRecords(side *match.Side, source int, records []*Record, partOf func(*vi
 
 func (s *stage) input(first, second *match.Side) *match.Input {
 	return &match.Input{
-		Sides:     [2]*match.Side{first, second},
-		Rules:     s.matching.passes,
-		Calendar:  s.options.Match.Calendar,
-		Tolerance: s.matching.tolerance,
-		Progress:  s.progress,
+		Sides:      [2]*match.Side{first, second},
+		Rules:      s.matching.passes,
+		Calendar:   s.options.Match.Calendar,
+		Tolerance:  s.matching.tolerance,
+		Progress:   s.progress,
+		ResultDisk: s.disk,
 	}
 }
 

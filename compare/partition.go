@@ -46,11 +46,15 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	return found, err
 }
 
-func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
-	var size int64
+func sizeOfAll(tables []*table.Table) (size int64) {
 	for _, t := range tables {
 		size += t.Size()
 	}
+	return size
+}
+
+func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
+	size := sizeOfAll(tables)
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
 	if n == 1 {
@@ -202,6 +206,7 @@ func (p *partitioner) flushAll() error {
 // addPartition adds what one partition found.
 func (t *tally) addPartition(found *tally) error {
 	t.moveToDisk(found.records)
+	t.moveToDisk(found.held)
 	t.add(found)
 	return t.overflow.onDisk().Err()
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -103,20 +102,15 @@ func (p *plan) numberOccurrences(records []*Record, overflow *recordStore) {
 	inMemory := new(recordStore)
 	overflow = cmp.Or(overflow, inMemory)
 	putInOrder(records, records, overflow.disk)
-	for len(records) > 0 {
-		n := 1
-		for n < len(records) && bytes.Equal(records[n].key, records[0].key) {
-			n++
-		}
+	for same := range byKeys(records) {
 		switch {
-		case n == 1:
-			records[0].Occurrence = 0
-		case n > many:
-			p.numberByContents(records[:n], overflow)
+		case len(same) == 1:
+			same[0].Occurrence = 0
+		case len(same) > many:
+			p.numberByContents(same, overflow)
 		default:
-			p.numberByContents(records[:n], inMemory)
+			p.numberByContents(same, inMemory)
 		}
-		records = records[n:]
 	}
 }
 
@@ -131,19 +125,5 @@ func (p *plan) numberByContents(same []*Record, store *recordStore) {
 	putInOrder(same, standIns, store.disk)
 	for i, record := range same {
 		record.Occurrence = i + 1
-	}
-}
-
-// putInOrder gives some records the order of as many others.
-func putInOrder(records, by []*Record, onDisk *scratch.Disk) {
-	sorted := sortRecords(by, onDisk)
-	// Each cycle of places is followed once, so that no second list is needed.
-	for start := range sorted {
-		first, at := records[start], start
-		for from := int(sorted[at].index); from != start; from = int(sorted[at].index) {
-			records[at], sorted[at].index = records[from], uint32(at)
-			at = from
-		}
-		records[at], sorted[at].index = first, uint32(at)
 	}
 }

@@ -111,6 +111,16 @@ func (s *recordStore) holdView(source int, v *view) {
 	s.latest[source] = v
 }
 
+// holdViewsOf holds those of another store on its disk, if it has one.
+func (s *recordStore) holdViewsOf(other *recordStore) {
+	if s == nil {
+		return
+	}
+	for v := range other.views {
+		s.holdView(v.source, v)
+	}
+}
+
 // newRecord returns a record with room for its rows and differences, and for some bytes of text.
 func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Record, []byte) {
 	// With slack after it, a row is split a window at a time to its very end.

@@ -38,7 +38,7 @@ func NewBoard(ctx context.Context, in *Input) (*Board, error) {
 		board.places[s] = make([][2]int32, side.Len())
 	}
 	return board, parallel.Share(ctx, len(shelves), func(ctx context.Context, _, n int) error {
-		b := newBook(m)
+		b := newBook(m, nil)
 		board.books[n] = b
 		if err := b.read(ctx, &shelves[n]); err != nil {
 			return err

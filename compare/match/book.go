@@ -3,6 +3,8 @@ package match
 import (
 	"context"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // item is a row as the passes see it, or a bundle of rows.
@@ -55,6 +57,8 @@ func (x *item) open() bool { return x.match == 0 && !x.has(taken) }
 // book is the rows of some accounts while they are matched. One goroutine uses it for shelf after shelf.
 type book struct {
 	*matcher
+	// disk, if set, has the arrays that grow with the rows. Those point at nothing that the book does not hold.
+	disk    *scratch.Disk
 	readers [2]*Reader
 	chunks  []chunk
 
@@ -72,6 +76,8 @@ type book struct {
 	contest  contest
 	grouping grouping
 	bundles  [][]int32
+	holding  holding
+	equals   []equalLine
 	likes    *likeness
 
 	// matches are the confirmed ones, and then the suggestions. members has their items.
@@ -89,8 +95,9 @@ type book struct {
 	cutShort map[int32]Kind
 }
 
-func newBook(m *matcher) *book {
-	b := &book{matcher: m, keys: make([][]uint64, len(m.keyed))}
+func newBook(m *matcher, disk *scratch.Disk) *book {
+	b := &book{matcher: m, disk: disk, keys: make([][]uint64, len(m.keyed))}
+	b.lexicon.disk, b.buckets.disk = disk, disk
 	for s, layout := range m.layouts {
 		b.readers[s] = layout.NewReader()
 	}
@@ -102,10 +109,13 @@ const mostRounds = 6
 
 // begin readies a book that has been read for its passes.
 func (b *book) begin() {
-	b.matches, b.members, b.details, b.likes = b.matches[:0], b.members[:0], nil, nil
+	b.matches = scratch.Grow(b.disk, b.matches[:0], len(b.items)/2)
+	b.members = scratch.Grow(b.disk, b.members[:0], len(b.items))
+	b.details, b.likes = nil, nil
 	b.won = make([][strata]int, len(b.Rules.Passes))
 	b.suggesting = false
-	b.open, b.opened, b.contest.isRead, b.contest.book = b.open[:0], 0, false, b
+	b.open = scratch.Grow(b.disk, b.open[:0], len(b.items))
+	b.opened, b.contest.isRead, b.contest.book = 0, false, b
 	for i := range b.items {
 		switch x := &b.items[i]; {
 		case !x.open():
@@ -216,7 +226,7 @@ func (b *book) add(kind Kind, members []int32, detail Detail) *Match {
 	if own := b.members[match.From:]; len(own) != 2 || own[0] > own[1] {
 		slices.Sort(own)
 	}
-	b.matches = append(b.matches, match)
+	b.matches = scratch.Append(b.disk, b.matches, match)
 	return &b.matches[len(b.matches)-1]
 }
 

@@ -2,11 +2,13 @@ package match
 
 import (
 	"math/bits"
-	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // buckets numbers the amounts of each account in a book.
 type buckets struct {
+	disk *scratch.Disk
 	// slots have places in list, from 1.
 	slots []int32
 	list  []bucket
@@ -28,7 +30,7 @@ func (b *buckets) reset(amounts int) {
 
 func (b *buckets) resize(amounts int) {
 	size := 1 << bits.Len(uint(2*amounts+15))
-	b.slots = slices.Grow(b.slots[:0], size)[:size]
+	b.slots = scratch.Reuse(b.disk, b.slots, size)
 	clear(b.slots)
 	for i := range b.list {
 		*b.slotOf(b.list[i].account, b.list[i].amount) = int32(i + 1)
@@ -54,7 +56,7 @@ func (b *buckets) of(account int32, amount Amount) int32 {
 	if *slot != 0 {
 		return *slot - 1
 	}
-	b.list = append(b.list, bucket{amount: amount, account: account})
+	b.list = scratch.Append(b.disk, b.list, bucket{amount: amount, account: account})
 	*slot = int32(len(b.list))
 	if 2*len(b.list) > len(b.slots) {
 		b.resize(2 * len(b.list))

@@ -3,6 +3,8 @@ package match
 import (
 	"context"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // matchCancelling sets each side's money in against its own money out.
@@ -66,8 +68,9 @@ func (c *contest) enterOpposites(side uint8) {
 func (b *book) openAcross(x *item) []int32 {
 	a := &b.contest.across
 	if len(a.last) == 0 {
-		a.last = append(a.last, make([][2]int32, len(b.buckets.list))...)
-		a.before = slices.Grow(a.before[:0], len(b.open))[:len(b.open)]
+		a.last = scratch.Reuse(b.disk, a.last, len(b.buckets.list))
+		clear(a.last)
+		a.before = scratch.Reuse(b.disk, a.before, len(b.open))
 		for n, i := range b.open {
 			if y := &b.items[i]; y.open() && !y.has(sumless) {
 				a.before[n], a.last[y.bucket][y.side&1] = a.last[y.bucket][y.side&1], int32(n+1)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // contest sets items against those of the same amount. Every pass that goes by
@@ -27,6 +29,7 @@ type contest struct {
 	halves, holders [2][]int32
 	postings, pairs []uint64
 	winners         []*edge
+	around          around
 }
 
 // terms say what a contest is for.
@@ -75,7 +78,10 @@ const (
 func (b *book) startContest(t terms) *contest {
 	c := &b.contest
 	c.terms = t
-	c.entrants, c.touched, c.edges = c.entrants[:0], c.touched[:0], c.edges[:0]
+	// A bundle has at least two lines.
+	c.entrants = scratch.Grow(b.disk, c.entrants[:0], len(b.open)+len(b.open)/2)
+	c.touched = scratch.Grow(b.disk, c.touched[:0], len(b.open))
+	c.edges = c.edges[:0]
 	c.stamp = b.newStamp()
 	c.across.last = c.across.last[:0]
 	c.orphans = slices.Grow(c.orphans[:0], b.accounts)[:b.accounts]
@@ -274,7 +280,7 @@ func (c *contest) pairByDays(first, second []int32) {
 			from++
 		}
 		for at := from; at < len(second) && c.itemOf(second[at]).day <= day+days; at++ {
-			c.pairs = append(c.pairs, uint64(a)<<32|uint64(second[at]))
+			c.pairs = scratch.Append(c.book.disk, c.pairs, uint64(a)<<32|uint64(second[at]))
 		}
 		if len(c.pairs)-start > pairsPerLine*(len(first)+len(second)) {
 			c.pairs = c.pairs[:start]
@@ -322,7 +328,7 @@ func (c *contest) weigh(a, z int32) {
 		return
 	}
 	e.score = e.shared - e.missed + c.lagScore(x, y)
-	c.edges = append(c.edges, e)
+	c.edges = scratch.Append(b.disk, c.edges, e)
 	for end, at := range e.ends {
 		own := &c.entrants[at]
 		if e.score > own.best {

@@ -4,26 +4,30 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/words"
 )
+
+// equalLine is an item with the hash of its values.
+type equalLine struct {
+	key  uint64
+	item int32
+}
 
 // matchEqual matches the open rows that alone have their values in some columns.
 func (b *book) matchEqual(pass *Pass) {
 	if b.layouts[0].keys[b.pass] == nil || b.layouts[1].keys[b.pass] == nil {
 		return
 	}
-	type holder struct {
-		key  uint64
-		item int32
-	}
 	keys := b.keysOfPass()
-	all := make([]holder, 0, len(b.open))
+	b.equals = scratch.Grow(b.disk, b.equals, len(b.open))
+	all := b.equals
 	for _, i := range b.open {
 		if keys[i] != 0 {
-			all = append(all, holder{keys[i] + mix(uint64(b.items[i].account)), i})
+			all = append(all, equalLine{keys[i] + mix(uint64(b.items[i].account)), i})
 		}
 	}
-	slices.SortFunc(all, func(x, y holder) int { return cmp.Or(cmp.Compare(x.key, y.key), int(x.item-y.item)) })
+	slices.SortFunc(all, func(x, y equalLine) int { return cmp.Or(cmp.Compare(x.key, y.key), int(x.item-y.item)) })
 	var lines []int32
 	for from, to := 0, 0; from < len(all); from = to {
 		lines = lines[:0]

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -20,7 +21,8 @@ type feature struct {
 
 // features describes rows by what their values are made of, whichever column that is in.
 type features struct {
-	all []feature
+	disk *scratch.Disk
+	all  []feature
 	// starts has where each row's are, and where the next would.
 	starts []int32
 	// holders counts the rows that have each. Three characters are their own id, and words are hashed after those.
@@ -45,9 +47,14 @@ const (
 	shortCell = 40
 )
 
-func newFeatures(rows int) *features {
+func newFeatures(rows int, disk *scratch.Disk) *features {
 	ids := trigrams + 1<<bits.Len(uint(32*rows))
-	return &features{starts: []int32{0}, holders: make([]int32, ids), last: make([]int32, ids)}
+	return &features{
+		disk:    disk,
+		starts:  scratch.Array[int32](disk, rows+1)[:1],
+		holders: scratch.Array[int32](disk, ids),
+		last:    scratch.Array[int32](disk, ids),
+	}
 }
 
 func (f *features) of(row int) []feature { return f.all[f.starts[row]:f.starts[row+1]] }
@@ -149,7 +156,7 @@ func (f *features) add(id uint32, weight float32) {
 		f.all[at-1].weight = max(f.all[at-1].weight, weight)
 		return
 	}
-	f.all = append(f.all, feature{id, weight})
+	f.all = scratch.Append(f.disk, f.all, feature{id, weight})
 	f.last[id] = int32(len(f.all))
 	f.holders[id]++
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // group is the open lines that have one account, side and key.
@@ -94,11 +96,11 @@ func (c *contest) markContested() {
 func (b *book) findGroups(grouped [2]bool) *grouping {
 	g, keys := &b.grouping, b.keysOfPass()
 	size := 1 << bits.Len(uint(len(b.open)+len(b.open)/2))
-	g.slots = slices.Grow(g.slots[:0], size)[:size]
+	g.slots = scratch.Reuse(b.disk, g.slots, size)
 	clear(g.slots)
-	g.groups, g.lines = g.groups[:0], slices.Grow(g.lines[:0], len(b.open))
-	g.of = slices.Grow(g.of[:0], len(b.open))[:len(b.open)]
-	g.before = slices.Grow(g.before[:0], len(b.open))[:len(b.open)]
+	g.groups, g.lines = g.groups[:0], scratch.Grow(b.disk, g.lines[:0], len(b.open))
+	g.of = scratch.Reuse(b.disk, g.of, len(b.open))
+	g.before = scratch.Reuse(b.disk, g.before, len(b.open))
 	clear(g.of)
 	for n, i := range b.open {
 		x := &b.items[i]
@@ -112,7 +114,7 @@ func (b *book) findGroups(grouped [2]bool) *grouping {
 		}
 		slot := &g.slots[at&(size-1)]
 		if *slot == 0 {
-			g.groups = append(g.groups, group{key: key})
+			g.groups = scratch.Append(b.disk, g.groups, group{key: key})
 			*slot = int32(len(g.groups))
 		}
 		own := &g.groups[*slot-1]
@@ -189,14 +191,14 @@ func (b *book) bundle(lines []int32) int32 {
 			quoted := len(lines) <= fewLines && word.weight >= rare && word.key.isReference()
 			if word.mark == common || quoted && word.mark != common+1 {
 				word.mark = common + 1
-				b.text = append(b.text, w)
+				b.text = scratch.Append(b.disk, b.text, w)
 			}
 		}
 	}
 	all.to = int32(len(b.text))
 	all.bucket = b.buckets.of(all.account, all.amount)
 	b.bundles = append(b.bundles, lines)
-	b.items = append(b.items, all)
+	b.items = scratch.Append(b.disk, b.items, all)
 	return int32(len(b.items) - 1)
 }
 

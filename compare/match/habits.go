@@ -3,6 +3,8 @@ package match
 import (
 	"math"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // habits is what a book shows of its true pairs, before any pass. It is learnt from the
@@ -39,7 +41,7 @@ const (
 
 func (b *book) learnHabits() {
 	h := &b.habits
-	*h = habits{words: slices.Grow(h.words[:0], len(b.words))[:len(b.words)], lines: make([]int32, b.accounts)}
+	*h = habits{words: scratch.Reuse(b.disk, h.words, len(b.words)), lines: make([]int32, b.accounts)}
 	clear(h.words)
 	for i := range b.buckets.list {
 		bucket := &b.buckets.list[i]

@@ -2,6 +2,8 @@ package match
 
 import (
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // holders is the open lines of one account that have a word, by side.
@@ -10,9 +12,16 @@ type holders struct {
 	lines [2][]int32
 }
 
+// holding is scratch space for finding holders. They are valid until others are asked for.
+type holding struct {
+	postings []uint64
+	lines    []int32
+	all      []holders
+}
+
 // referenceHolders returns the holders of each reference that open lines have on both sides.
 func (b *book) referenceHolders() []holders {
-	var postings []uint64
+	postings := b.holding.postings[:0]
 	for _, i := range b.open {
 		x := &b.items[i]
 		if !x.has(quotedAcross) {
@@ -20,7 +29,7 @@ func (b *book) referenceHolders() []holders {
 		}
 		for _, w := range b.wordsOf(x) {
 			if b.quoted[w][0]&quotedAcross != 0 {
-				postings = append(postings, uint64(w)<<32|uint64(i))
+				postings = scratch.Append(b.disk, postings, uint64(w)<<32|uint64(i))
 			}
 		}
 	}
@@ -30,11 +39,11 @@ func (b *book) referenceHolders() []holders {
 // rareHolders is the same for every rare word.
 func (b *book) rareHolders() []holders {
 	b.contest.readHeld()
-	var postings []uint64
+	postings := b.holding.postings[:0]
 	for _, i := range b.open {
 		for _, w := range b.wordsOf(&b.items[i]) {
 			if b.contest.held[w] == bothSides && b.words[w].weight >= rare {
-				postings = append(postings, uint64(w)<<32|uint64(i))
+				postings = scratch.Append(b.disk, postings, uint64(w)<<32|uint64(i))
 			}
 		}
 	}
@@ -42,10 +51,10 @@ func (b *book) rareHolders() []holders {
 }
 
 // holdersOf gathers postings, which are each a word and an item.
-func (b *book) holdersOf(postings []uint64) (all []holders) {
+func (b *book) holdersOf(postings []uint64) []holders {
 	// Items go by account and then by side.
 	slices.Sort(postings)
-	lines := make([]int32, len(postings))
+	lines, all := scratch.Reuse(b.disk, b.holding.lines, len(postings)), b.holding.all[:0]
 	for from, to := 0, 0; from < len(postings); from = to {
 		w, account := int32(postings[from]>>32), b.items[int32(postings[from])].account
 		middle := from
@@ -54,9 +63,10 @@ func (b *book) holdersOf(postings []uint64) (all []holders) {
 			middle += count(b.items[lines[to]].side == 0)
 		}
 		if from < middle && middle < to {
-			all = append(all, holders{w, [2][]int32{lines[from:middle:middle], lines[middle:to:to]}})
+			all = scratch.Append(b.disk, all, holders{w, [2][]int32{lines[from:middle:middle], lines[middle:to:to]}})
 		}
 	}
+	b.holding = holding{postings, lines, all}
 	return all
 }
 

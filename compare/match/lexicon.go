@@ -3,12 +3,14 @@ package match
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"sort"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // lexicon numbers the words of a book, and knows how rare each is. Numbers and codes are words too.
 type lexicon struct {
+	disk  *scratch.Disk
 	slots []wordSlot
 	words []entry
 	// text has the words of every item, each once.
@@ -74,6 +76,11 @@ func (x *lexicon) wordsOf(of *item) []int32 { return x.text[of.from:of.to] }
 func (x *lexicon) numberWords(items []item, chunks []chunk) {
 	x.words, x.text, x.lines, x.stamp = x.words[:0], x.text[:0], [2]int32{}, 0
 	x.resize(len(items))
+	total := 0
+	for c := range chunks[:(len(items)+chunkRows-1)/chunkRows] {
+		total += len(chunks[c].keys)
+	}
+	x.text = scratch.Grow(x.disk, x.text, total+total/8) // the rest is for bundles
 	for i := range items {
 		it := &items[i]
 		keys := chunks[i/chunkRows].keys[it.from:it.to]
@@ -84,7 +91,7 @@ func (x *lexicon) numberWords(items []item, chunks []chunk) {
 		for _, k := range keys {
 			slot := x.slotOf(k)
 			if slot.word == 0 {
-				x.words = append(x.words, entry{key: k})
+				x.words = scratch.Append(x.disk, x.words, entry{key: k})
 				slot.key, slot.word = k, int32(len(x.words))
 			}
 			if slot.item != int32(i+1) {
@@ -108,7 +115,7 @@ func (x *lexicon) numberWords(items []item, chunks []chunk) {
 // resize makes room for so many words.
 func (x *lexicon) resize(words int) {
 	size := 1 << bits.Len(uint(2*words+15))
-	x.slots = slices.Grow(x.slots[:0], size)[:size]
+	x.slots = scratch.Reuse(x.disk, x.slots, size)
 	clear(x.slots)
 	for i := range x.words {
 		*x.slotOf(x.words[i].key) = wordSlot{key: x.words[i].key, word: int32(i + 1)}
@@ -132,7 +139,7 @@ func (x *lexicon) weigh() {
 			known[side][n] = x.rarity(int32(n), side)
 		}
 	}
-	x.quoted = x.quoted[:0]
+	x.quoted = scratch.Grow(x.disk, x.quoted[:0], len(x.words))
 	var commonFrom [2]int32
 	for side := range commonFrom {
 		commonFrom[side] = int32(

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // likeness has, for each open row, the rows that are most like it. Rows that have their
@@ -19,6 +21,7 @@ type likeness struct {
 	listed   [2][]int32
 	// nearest go with the rows, best first.
 	nearest [][]neighbour
+	room    [][mostScored + 1]neighbour
 
 	// Scratch space.
 	partial, weights []float32
@@ -57,7 +60,7 @@ func (b *book) newLikeness() *likeness {
 			l.items = append(l.items, int32(i))
 		}
 	}
-	l.features = newFeatures(len(l.items))
+	l.features = newFeatures(len(l.items), b.disk)
 	for _, i := range l.items {
 		r := b.readers[b.items[i].side]
 		r.Seek(int(b.items[i].row))
@@ -65,8 +68,12 @@ func (b *book) newLikeness() *likeness {
 	}
 	l.weigh()
 	l.list(b)
-	l.nearest = make([][]neighbour, len(l.items))
-	l.partial, l.weights = make([]float32, len(l.items)), make([]float32, len(l.holders))
+	l.nearest = scratch.Array[[]neighbour](b.disk, len(l.items))
+	l.room = scratch.Array[[mostScored + 1]neighbour](b.disk, len(l.items))
+	for row := range l.nearest {
+		l.nearest[row] = l.room[row][:0]
+	}
+	l.partial, l.weights = make([]float32, len(l.items)), scratch.Array[float32](b.disk, len(l.holders))
 	return l
 }
 
@@ -81,14 +88,14 @@ func (l *likeness) list(b *book) {
 		}
 	}
 	for side := range l.listed {
-		l.listed[side] = make([]int32, len(l.holders)+1)
+		l.listed[side] = scratch.Array[int32](b.disk, len(l.holders)+1)
 	}
 	each(func(side uint8, _ int, one feature) { l.listed[side][one.id]++ })
 	for side, ends := range l.listed {
 		for id := 1; id < len(ends); id++ {
 			ends[id] += ends[id-1]
 		}
-		l.postings[side] = make([]posting, ends[len(ends)-1])
+		l.postings[side] = scratch.Array[posting](b.disk, int(ends[len(ends)-1]))
 	}
 	each(func(side uint8, row int, one feature) {
 		l.listed[side][one.id]--
@@ -238,7 +245,7 @@ func (l *likeness) suggest(b *book) {
 		for _, n := range l.nearest[row] {
 			x, y := &b.items[i], &b.items[l.items[n.row]]
 			if x.open() && y.open() && n.score >= leastLikeness {
-				pairs = append(pairs, pair{[2]int32{int32(row), n.row}, n.score, x.hash + y.hash})
+				pairs = scratch.Append(b.disk, pairs, pair{[2]int32{int32(row), n.row}, n.score, x.hash + y.hash})
 			}
 		}
 	}

@@ -7,6 +7,7 @@
 package match
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -28,6 +29,8 @@ type Input struct {
 	// Apart are sets of rows that an analyst has parted. No match is made of rows of one set alone.
 	Apart    [][]Row
 	Progress *table.Progress
+	// ResultDisk, if set, takes the lists of what is found.
+	ResultDisk *scratch.Disk
 
 	// isTrial spares the suggestions.
 	isTrial bool
@@ -163,12 +166,14 @@ func Run(ctx context.Context, in *Input) (*Found, error) {
 	total := in.Sides[0].Len() + in.Sides[1].Len()
 	in.Progress.Expect(progressPerRow * int64(total))
 	// The room that open rows leave holds the rows of suggestions.
-	rows := scratch.Scattered[Row](total + total/64)[:total]
+	rows := scratch.Array[Row](in.ResultDisk, total+total/64)[:total]
 	parts := make([]Found, len(shelves))
 	books := make([]*book, parallel.Workers())
+	work := m.diskForBooks(shelves)
+	defer work.Close()
 	err = parallel.Share(ctx, len(shelves), func(ctx context.Context, worker, i int) error {
 		if books[worker] == nil {
-			books[worker] = newBook(m)
+			books[worker] = newBook(m, work)
 		}
 		b, shelf := books[worker], &shelves[i]
 		if err := b.read(ctx, shelf); err != nil {
@@ -177,24 +182,40 @@ func Run(ctx context.Context, in *Input) (*Found, error) {
 		b.match(ctx)
 		parts[i] = b.result(rows, shelf)
 		in.Progress.Advance(progressPerRow * int64(shelf.len()))
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), work.Err(), in.ResultDisk.Err())
 	})
 	if err != nil {
 		return nil, err
 	}
-	return join(parts, rows), nil
+	return join(parts, rows, in.ResultDisk), nil
+}
+
+// diskForBooks returns nil if the books that are worked on together fit in a third of the budget.
+func (m *matcher) diskForBooks(shelves []shelf) *scratch.Disk {
+	bytesPerRow := int64(3 * 500)
+	if !m.Rules.ByAmount() {
+		bytesPerRow *= 6 // for likeness
+	}
+	largest := 0
+	for i := range shelves {
+		largest = max(largest, shelves[i].len())
+	}
+	return scratch.DiskFor(bytesPerRow * int64(largest) * int64(min(len(shelves), parallel.Workers())))
 }
 
 // progressPerRow is how many bytes of reading take as long as matching a row.
 const progressPerRow = 500
 
-func join(parts []Found, rows []Row) *Found {
+func join(parts []Found, rows []Row, disk *scratch.Disk) *Found {
 	all := &Found{Rows: rows, CutShort: map[Kind]int{}}
-	matches := 0
+	matches, open := 0, 0
 	for i := range parts {
 		matches += len(parts[i].Matches)
+		open += len(parts[i].Open)
 	}
-	all.Matches = scratch.Scattered[Match](matches)[:0]
+	// The spare room is for matches by hand, and for rows that were set aside.
+	all.Matches = scratch.Array[Match](disk, matches+matches/64)[:0]
+	all.Open = scratch.Array[Row](disk, open)[:0]
 	for i := range parts {
 		part := &parts[i]
 		for _, match := range part.Matches {

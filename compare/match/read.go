@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -50,7 +51,7 @@ const chunkRows = 1 << 16
 func (b *book) read(ctx context.Context, s *shelf) error {
 	total := s.len()
 	b.accounts = len(s.accounts)
-	b.items = slices.Grow(b.items[:0], total+total/8)
+	b.items = scratch.Grow(b.disk, b.items[:0], total+total/8)
 	for a := range s.accounts {
 		for side, rows := range s.accounts[a].rows {
 			for _, row := range rows {
@@ -59,7 +60,7 @@ func (b *book) read(ctx context.Context, s *shelf) error {
 		}
 	}
 	for k := range b.keys {
-		b.keys[k] = slices.Grow(b.keys[k][:0], total)[:total]
+		b.keys[k] = scratch.Reuse(b.disk, b.keys[k], total)
 	}
 	count := (total + chunkRows - 1) / chunkRows
 	for len(b.chunks) < count {
@@ -71,6 +72,9 @@ func (b *book) read(ctx context.Context, s *shelf) error {
 		clear(c.recent[:])
 		for i := n * chunkRows; i < min((n+1)*chunkRows, total); i++ {
 			b.readItem(c, i)
+		}
+		if b.disk != nil && count > 1 {
+			c.keys = scratch.Copy(b.disk, c.keys)
 		}
 		return nil
 	})

@@ -2,6 +2,8 @@ package match
 
 import (
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // cents is the fewest decimals that are shown, if any amount has some. One that has more shows them.
@@ -9,7 +11,7 @@ const cents = 2
 
 // result returns what was found, in the order of the rows. It puts those of the matches in the shelf's share of rows.
 func (b *book) result(rows []Row, s *shelf) Found {
-	found := Found{Matches: make([]Match, 0, len(b.matches)), Details: b.details, CutShort: map[Kind]int{}}
+	found := Found{Matches: scratch.Array[Match](b.ResultDisk, len(b.matches))[:0], Details: b.details, CutShort: map[Kind]int{}}
 	for _, account := range s.accounts {
 		found.Accounts = append(found.Accounts, Account{Name: account.name})
 	}
@@ -34,7 +36,7 @@ func (b *book) result(rows []Row, s *shelf) Found {
 		}
 		switch {
 		case x.open():
-			found.Open = append(found.Open, b.rowOf(int32(i)))
+			found.Open = scratch.Append(b.ResultDisk, found.Open, b.rowOf(int32(i)))
 			found.Undated[x.side] += count(x.day == noDay && !x.has(sumless))
 		case x.match != 0 && b.members[b.matches[x.match-1].From] == int32(i):
 			emit(b.matches[x.match-1])

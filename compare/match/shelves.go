@@ -89,7 +89,7 @@ func (a *accountSorter) next(part int, row []byte) int32 {
 // rowsByAccount returns the indexes of each account's rows, in order.
 func (l *Layout) rowsByAccount(ctx context.Context) (map[string][]int32, error) {
 	side := l.side
-	indexes := scratch.Scattered[int32](side.Len())
+	indexes := scratch.Array[int32](side.Disk, side.Len())
 	if side.Len() == 0 {
 		return nil, nil
 	}
@@ -104,7 +104,7 @@ func (l *Layout) rowsByAccount(ctx context.Context) (map[string][]int32, error) 
 	for i := range sorters {
 		sorters[i] = accountSorter{Reader: narrow.NewReader(), numbers: map[string]int32{}}
 	}
-	numbers := scratch.Scattered[int32](side.Len())
+	numbers := scratch.Array[int32](side.Disk, side.Len())
 	sortedBy := make([]int, len(side.runs))
 	err := parallel.Share(ctx, len(side.runs), func(_ context.Context, worker, n int) error {
 		r, sorter := &side.runs[n], sorters[worker]

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -26,6 +27,8 @@ type Side struct {
 	Ignored []string
 	// Taken are the rows that have a partner already. They only show what is common.
 	Taken bitset.Set
+	// Disk, if set, takes the rows that are added.
+	Disk *scratch.Disk
 
 	runs []run
 	rows int
@@ -42,16 +45,25 @@ type run struct {
 // Len is the number of rows.
 func (s *Side) Len() int { return s.rows }
 
-// Add adds rows of a part. It keeps the block's arrays.
-func (s *Side) Add(part int, block table.Block) {
+// Add adds rows of a part. It may keep the block's bytes.
+func (s *Side) Add(part int, block table.Block) { s.add(part, s.keep(block)) }
+
+func (s *Side) keep(block table.Block) table.Block {
+	if s.Disk != nil {
+		block.Data = scratch.Copy(s.Disk, block.Data)
+	}
+	return table.Block{Data: block.Data, Rows: scratch.Copy(s.Disk, block.Rows), Line: block.Line}
+}
+
+func (s *Side) add(part int, block table.Block) {
 	if len(block.Rows) > 0 {
 		s.runs = append(s.runs, run{Block: block, part: part, first: s.rows})
 		s.rows += len(block.Rows)
 	}
 }
 
-// AddTable adds, in order, the rows of a table whose parts are the side's from the given one on.
-func (s *Side) AddTable(ctx context.Context, t *table.Table, firstPart int, progress *table.Progress) error {
+// AddTable adds, in order, the rows of a table whose parts are the side's.
+func (s *Side) AddTable(ctx context.Context, t *table.Table, progress *table.Progress) error {
 	var mu sync.Mutex
 	var runs []run
 	progress.Expect(t.Size())
@@ -60,8 +72,10 @@ func (s *Side) AddTable(ctx context.Context, t *table.Table, firstPart int, prog
 		if len(block.Rows) == 0 {
 			return nil
 		}
-		kept := run{Block: *block, part: firstPart + part}
-		kept.Rows = slices.Clone(block.Rows)
+		kept := run{Block: s.keep(*block), part: part}
+		if s.Disk != nil {
+			t.Parts[part].Rows.Release(block)
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		runs = append(runs, kept)
@@ -71,7 +85,7 @@ func (s *Side) AddTable(ctx context.Context, t *table.Table, firstPart int, prog
 		return cmp.Or(a.part-b.part, cmp.Compare(a.lineOf(0), b.lineOf(0)))
 	})
 	for i := range runs {
-		s.Add(runs[i].part, runs[i].Block)
+		s.add(runs[i].part, runs[i].Block)
 	}
 	return err
 }
@@ -84,8 +98,8 @@ func (s *Side) AddPaired(ctx context.Context, t *table.Table) error {
 			own[xxh3.Hash(s.runs[i].Row(span))] = true
 		}
 	}
-	var whole Side
-	if err := whole.AddTable(ctx, t, 0, nil); err != nil {
+	whole := Side{Disk: s.Disk}
+	if err := whole.AddTable(ctx, t, nil); err != nil {
 		return err
 	}
 	every := uint64(1 + 2*whole.rows/familyRows)
@@ -94,7 +108,7 @@ func (s *Side) AddPaired(ctx context.Context, t *table.Table) error {
 	})
 	first := s.rows
 	for _, r := range whole.Subset(indexes).runs {
-		s.Add(r.part, r.Block)
+		s.add(r.part, r.Block)
 	}
 	for index := first; index < s.rows; index++ {
 		s.Taken.Put(index, true)
@@ -124,8 +138,9 @@ func (s *Side) Row(index int) (part, line int, row []byte) {
 // Subset returns a side that has only some of the rows, in the order given.
 func (s *Side) Subset(indexes []int32) *Side {
 	subset := &Side{Name: s.Name, Columns: s.Columns, Readings: s.Readings, Parts: s.Parts, Ignored: s.Ignored}
+	subset.Disk = s.Disk
 	c := cursor{side: s}
-	spans := make([]table.Span, len(indexes))
+	spans := scratch.Array[table.Span](s.Disk, len(indexes))
 	for from := 0; from < len(indexes); {
 		r := c.runOf(int(indexes[from]))
 		to := from
@@ -135,7 +150,7 @@ func (s *Side) Subset(indexes []int32) *Side {
 				subset.Taken.Put(to, true)
 			}
 		}
-		subset.Add(r.part, table.Block{Data: r.Data, Rows: spans[from:to:to], Line: r.Line})
+		subset.add(r.part, table.Block{Data: r.Data, Rows: spans[from:to:to], Line: r.Line})
 		from = to
 	}
 	return subset

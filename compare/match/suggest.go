@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 const (
@@ -72,7 +74,8 @@ func (c *contest) suggest() {
 			o.pairs[c.stratumOf(&c.edges[i])]++
 		}
 	}
-	ranked := make([]*edge, len(c.edges))
+	ranked := scratch.Reuse(b.disk, c.winners, len(c.edges))
+	c.winners = ranked
 	for i := range c.edges {
 		ranked[i] = &c.edges[i]
 	}
@@ -83,12 +86,7 @@ func (c *contest) suggest() {
 		first, second := c.inOrder(e), c.inOrder(f)
 		return slices.CompareFunc(first[:], second[:], c.byContents)
 	})
-	around := map[int32][]*edge{}
-	for _, e := range ranked {
-		for _, at := range e.ends {
-			around[at] = append(around[at], e)
-		}
-	}
+	c.listAround(ranked)
 	for _, e := range ranked {
 		first, second := &c.entrants[e.ends[0]], &c.entrants[e.ends[1]]
 		switch {
@@ -97,12 +95,41 @@ func (c *contest) suggest() {
 		case e.level == nothingShared && (e.doubt != noDoubt || c.kind == Cancel) && b.isCommon(first.item):
 		case e.level == nothingShared && o.isNoise(e):
 		default:
-			c.suggestEdge(e, around)
+			c.suggestEdge(e)
 		}
 	}
 }
 
-func (c *contest) suggestEdge(e *edge, around map[int32][]*edge) {
+// around has the edges of each entrant, from its start up to that of the next.
+type around struct {
+	starts []int32
+	edges  []*edge
+}
+
+// listAround gives each entrant its edges, in the order of the ranking.
+func (c *contest) listAround(ranked []*edge) {
+	a := &c.around
+	a.starts = scratch.Reuse(c.book.disk, a.starts, len(c.entrants)+1)
+	a.edges = scratch.Reuse(c.book.disk, a.edges, 2*len(ranked))
+	clear(a.starts)
+	for _, e := range ranked {
+		a.starts[e.ends[0]]++
+		a.starts[e.ends[1]]++
+	}
+	for at := 1; at < len(a.starts); at++ {
+		a.starts[at] += a.starts[at-1]
+	}
+	for _, e := range slices.Backward(ranked) {
+		for _, at := range e.ends {
+			a.starts[at]--
+			a.edges[a.starts[at]] = e
+		}
+	}
+}
+
+func (a *around) of(entrant int32) []*edge { return a.edges[a.starts[entrant]:a.starts[entrant+1]] }
+
+func (c *contest) suggestEdge(e *edge) {
 	b := c.book
 	x, y := c.itemOf(e.ends[0]), c.itemOf(e.ends[1])
 	says := b.sayPair(x, y)
@@ -120,7 +147,7 @@ func (c *contest) suggestEdge(e *edge, around map[int32][]*edge) {
 	equals := len(spare)
 	rivals := b.asRivals(spare, says)
 	for end, at := range e.ends {
-		for _, other := range around[at] {
+		for _, other := range c.around.of(at) {
 			rival := &c.entrants[other.ends[1-end]]
 			if other == e || e.score-other.score >= margin {
 				continue

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 func (b *book) matchAmounts(ctx context.Context, pass *Pass) {
@@ -36,7 +38,7 @@ func (c *contest) decide(allowed func(*edge) bool) {
 	winners := c.winners[:0]
 	for i := range c.edges {
 		if e := &c.edges[i]; c.wins(e, int32(i+1)) {
-			winners = append(winners, e)
+			winners = scratch.Append(c.book.disk, winners, e)
 			o.pairs[c.stratumOf(e)]++
 		}
 	}

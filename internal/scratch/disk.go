@@ -1,6 +1,9 @@
 package scratch
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Disk is a Store for arrays that would be in memory if they fitted, as they are for a nil Disk. So
 // they are after a failure too, which spares their users an error at every step: they end by asking Err.
@@ -32,16 +35,32 @@ func (d *Disk) Close() {
 	}
 }
 
-// Array returns n zero items.
+// Array returns n zero items, which are all about to be written.
 func Array[T any](d *Disk, n int) []T {
-	if d != nil && d.Err() == nil {
-		items, err := Make[T](&d.Store, n)
-		if err == nil {
-			return items
-		}
-		d.failure.CompareAndSwap(nil, &err)
+	if items := tryDisk(d, func() ([]T, error) { return Make[T](&d.Store, n) }); items != nil {
+		return items
 	}
 	return Prefault(make([]T, n))
+}
+
+// Copy returns a copy of some items.
+func Copy[T any](d *Disk, items []T) []T {
+	if kept := tryDisk(d, func() ([]T, error) { return Keep(&d.Store, items) }); kept != nil {
+		return kept
+	}
+	return slices.Clone(items)
+}
+
+// tryDisk returns nil for items that must be in memory.
+func tryDisk[T any](d *Disk, create func() ([]T, error)) []T {
+	if d == nil || d.Err() != nil {
+		return nil
+	}
+	items, err := create()
+	if err != nil {
+		d.failure.CompareAndSwap(nil, &err)
+	}
+	return items
 }
 
 // Grow returns the items with room for so many more. Those that must move get twice the room, as the old room is lost.
@@ -50,7 +69,12 @@ func Grow[T any](d *Disk, items []T, more int) []T {
 		return items
 	}
 	const fewest = 8
-	larger := Array[T](d, max(fewest, len(items)+more, 2*len(items)))
+	size := max(fewest, len(items)+more, 2*len(items))
+	larger := tryDisk(d, func() ([]T, error) { return Make[T](&d.Store, size) })
+	if larger == nil {
+		larger = make([]T, size)
+		Prefault(larger[:len(items)+more])
+	}
 	return larger[:copy(larger, items)]
 }
 

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"time"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/store"
@@ -48,14 +50,17 @@ type Ages struct {
 	// Resolved holds the positions, in the result of Previous, of the differences that are gone.
 	Resolved []int
 
-	marks, before []mark
+	marks, before *marks
 }
 
 // Of returns the age of the difference at a position in the result.
-func (a *Ages) Of(difference int) Age { return a.marks[difference].age(a.marks[difference].state) }
+func (a *Ages) Of(difference int) Age {
+	m := a.marks.at(difference)
+	return m.age(m.state)
+}
 
 // OfResolved returns the age of a difference that Resolved names.
-func (a *Ages) OfResolved(difference int) Age { return a.before[difference].age(Resolved) }
+func (a *Ages) OfResolved(difference int) Age { return a.before.at(difference).age(Resolved) }
 
 // ageing adds up the ages of one table or of many.
 type ageing struct {
@@ -127,11 +132,11 @@ func (h *History) Moved(ctx context.Context, r *compare.Result, differences []in
 
 // keepAges stores the marks of the new run. A damaged day before does not stop it: the ages then start again.
 func (e *Entry) keepAges(ctx context.Context, w *store.Writer, earlier *History, all *ageing) error {
-	var marks []mark
+	today := newMarks(0)
 	if e.Result != nil {
-		marks = marksOf(e.Result, e.Run.Date)
+		today = marksOf(e.Result, e.Run.Date)
 	}
-	ages, err := earlier.against(ctx, e.Run.Table, marks, e.Run.Date)
+	ages, err := earlier.against(ctx, e.Run.Table, today, e.Run.Date)
 	if err != nil && !errors.Is(err, store.ErrDamaged) {
 		return err
 	}
@@ -142,7 +147,7 @@ func (e *Entry) keepAges(ctx context.Context, w *store.Writer, earlier *History,
 		return nil
 	}
 	all.add(ages, err)
-	e.Run.Marks, err = w.Stream(ctx, func(w io.Writer) error { return writeMarks(w, marks) })
+	e.Run.Marks, err = w.Stream(ctx, func(w io.Writer) error { return writeMarks(w, today) })
 	return err
 }
 
@@ -154,32 +159,32 @@ func (h *History) Ages(ctx context.Context, name string, r *compare.Result, date
 
 // AgesOf is Ages for a recorded run.
 func (h *History) AgesOf(ctx context.Context, run *Run) (*Ages, error) {
-	marks, err := h.storedMarks(ctx, run)
+	stored, err := h.storedMarks(ctx, run)
 	if err != nil {
 		return nil, err
 	}
-	return h.against(ctx, run.Table, marks, run.Date)
+	return h.against(ctx, run.Table, stored, run.Date)
 }
 
 // hasAges is false of a day without rows or a result. That shows nothing to be resolved, so it is passed over.
 func hasAges(run *Run) bool { return run.HasResult() && run.Status != string(suppress.Empty) }
 
 // against ages the marks of a date by the days before it, in one of many tables if that is named.
-func (h *History) against(ctx context.Context, name string, marks []mark, date time.Time) (*Ages, error) {
+func (h *History) against(ctx context.Context, name string, today *marks, date time.Time) (*Ages, error) {
 	own, err := h.forAges(ctx, name, date)
 	if err != nil {
 		return nil, err
 	}
 	days := slices.DeleteFunc(own.Days(), func(run *Run) bool { return !run.Date.Before(date) || !hasAges(run) })
 	if len(days) == 0 {
-		return oldest(marks, date), nil
+		return oldest(today, date), nil
 	}
 	// Stored ages hold up to the first day whose day before was filled in or run again later.
 	sound := 0
 	for sound+1 < len(days) && days[sound+1].Previous == days[sound].ID {
 		sound++
 	}
-	var before []mark
+	var before *marks
 	for i, day := range days[sound:] {
 		stored, err := h.storedMarks(ctx, day)
 		if err != nil {
@@ -190,48 +195,50 @@ func (h *History) against(ctx context.Context, name string, marks []mark, date t
 		}
 		before = stored
 	}
-	ages := inherit(marks, before, date)
+	ages := inherit(today, before, date)
 	ages.Previous = days[len(days)-1]
 	return ages, nil
 }
 
 // oldest returns the ages on the first day of a history, which may outlast days that were pruned.
-func oldest(marks []mark, date time.Time) *Ages {
-	ages := &Ages{marks: marks}
-	for i := range marks {
-		if marks[i].since < dayNumber(date) {
-			marks[i].state = Recurring
+func oldest(today *marks, date time.Time) *Ages {
+	ages := &Ages{marks: today}
+	for i := range today.list {
+		m := &today.list[i]
+		if m.since < dayNumber(date) {
+			m.state = Recurring
 		}
-		ages.Counts[marks[i].state]++
+		ages.Counts[m.state]++
 	}
+	runtime.KeepAlive(ages)
 	return ages
 }
 
 // inherit gives the marks of a date their states and ages, from those of the day before.
-func inherit(marks, before []mark, date time.Time) *Ages {
-	ages := &Ages{marks: marks, before: before}
-	places := make(map[uint64]int32, len(before))
-	for i := range before {
-		places[before[i].id] = int32(i)
-	}
-	stays := make([]bool, len(before))
-	for i := range marks {
-		m := &marks[i]
+func inherit(today, before *marks, date time.Time) *Ages {
+	ages := &Ages{marks: today, before: before}
+	disk := diskFor(len(before.list))
+	defer disk.Close()
+	index := indexMarks(before.list, disk)
+	var stays bitset.Set
+	for i := range today.list {
+		m := &today.list[i]
 		m.since, m.state = dayNumber(date), New
-		if at, found := places[m.id]; found {
-			m.since, m.state = before[at].since, Recurring
-			stays[at] = true
-			if m.values != before[at].values {
+		if at := int(*index.slotOf(m.id)) - 1; at >= 0 {
+			m.since, m.state = before.list[at].since, Recurring
+			stays.Put(at, true)
+			if m.values != before.list[at].values {
 				m.state = Changed
 			}
 		}
 		ages.Counts[m.state]++
 	}
-	for i := range stays {
-		if !stays[i] {
+	for i := range before.list {
+		if !stays.Has(i) {
 			ages.Resolved = append(ages.Resolved, i)
 		}
 	}
 	ages.Counts[Resolved] = len(ages.Resolved)
+	runtime.KeepAlive(ages)
 	return ages
 }

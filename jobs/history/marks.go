@@ -1,17 +1,20 @@
 package history
 
 import (
+	"bufio"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
+	"math/bits"
+	"runtime"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
 // mark is what a run keeps of a difference, for later runs to know it by.
@@ -29,23 +32,51 @@ func (m mark) age(state State) Age {
 	return Age{state, time.Unix(int64(m.since)*secondsInDay, 0).UTC()}
 }
 
-func marksOf(r *compare.Result, date time.Time) []mark {
-	marks := make([]mark, len(r.Differences))
+// marks go with the differences of a result. If they are many, the list is
+// on a disk that is closed once they are garbage, so its users keep them alive.
+type marks struct {
+	list []mark
+	disk *scratch.Disk
+}
+
+// newMarks returns an empty list with room for so many.
+func newMarks(n int) *marks {
+	m := &marks{disk: diskFor(n)}
+	m.list = scratch.Array[mark](m.disk, n)[:0]
+	if m.disk != nil {
+		runtime.AddCleanup(m, (*scratch.Disk).Close, m.disk)
+	}
+	return m
+}
+
+// diskFor allows for the marks of two days, beside the result itself. If the disk fails, memory will do.
+func diskFor(differences int) *scratch.Disk {
+	const bytesForEach = 400
+	return scratch.DiskFor(bytesForEach * int64(differences))
+}
+
+func (m *marks) at(i int) mark {
+	defer runtime.KeepAlive(m)
+	return m.list[i]
+}
+
+func marksOf(r *compare.Result, date time.Time) *marks {
+	all := newMarks(len(r.Differences))
 	in := r.Inspect()
 	var buf []byte
-	for i := range marks {
+	for i := range r.Differences {
 		d := &r.Differences[i]
-		id, _ := strconv.ParseUint(in.ID(d), 16, 64)
-		marks[i] = mark{id: id, since: dayNumber(date)}
+		m := mark{id: in.Number(d), since: dayNumber(date)}
 		// A sum does not depend on the order of the sources.
 		for source := range d.In.All() {
 			buf = append(buf[:0], r.Sources[source].Name...)
 			buf = append(buf, 0)
 			buf = appendHeld(buf, r, in, d, source)
-			marks[i].values += xxh3.Hash(buf)
+			m.values += xxh3.Hash(buf)
 		}
+		all.list = append(all.list, m)
 	}
-	return marks
+	return all
 }
 
 // appendHeld appends what one source holds in a difference.
@@ -69,9 +100,10 @@ func appendHeld(dst []byte, r *compare.Result, in *compare.Inspector, d *compare
 	return append(dst, cell.Format.String()...)
 }
 
-func writeMarks(w io.Writer, marks []mark) error {
+func writeMarks(w io.Writer, all *marks) error {
+	defer runtime.KeepAlive(all)
 	buf := make([]byte, markSize)
-	for _, m := range marks {
+	for _, m := range all.list {
 		binary.LittleEndian.PutUint64(buf, m.id)
 		binary.LittleEndian.PutUint64(buf[8:], m.values)
 		binary.LittleEndian.PutUint32(buf[16:], uint32(m.since))
@@ -82,21 +114,48 @@ func writeMarks(w io.Writer, marks []mark) error {
 	return nil
 }
 
-func (h *History) storedMarks(ctx context.Context, run *Run) ([]mark, error) {
+func (h *History) storedMarks(ctx context.Context, run *Run) (*marks, error) {
 	if run.Damage != nil {
 		return nil, run.Damage
 	}
 	if !run.HasResult() {
-		return nil, nil
+		return newMarks(0), nil
 	}
-	data, err := io.ReadAll(h.reader.Stream(ctx, run.Marks))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", run, err)
+	all := newMarks(run.Open + run.Explained)
+	stream, order := bufio.NewReader(h.reader.Stream(ctx, run.Marks)), binary.LittleEndian
+	buf := make([]byte, markSize)
+	for {
+		_, err := io.ReadFull(stream, buf)
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", run, err)
+		}
+		m := mark{id: order.Uint64(buf), values: order.Uint64(buf[8:]), since: int32(order.Uint32(buf[16:]))}
+		all.list = scratch.Append(all.disk, all.list, m)
 	}
-	marks := make([]mark, 0, len(data)/markSize)
-	order := binary.LittleEndian
-	for m := range slices.Chunk(data, markSize) {
-		marks = append(marks, mark{id: order.Uint64(m), values: order.Uint64(m[8:]), since: int32(order.Uint32(m[16:]))})
+}
+
+// markIndex finds some marks by their ids, which are hashes.
+type markIndex struct {
+	marks []mark
+	// slots have places among those, from 1.
+	slots []int32
+}
+
+func indexMarks(list []mark, disk *scratch.Disk) markIndex {
+	x := markIndex{list, scratch.Array[int32](disk, 2<<bits.Len(uint(len(list))))}
+	for i := range list {
+		*x.slotOf(list[i].id) = int32(i + 1)
 	}
-	return marks, nil
+	return x
+}
+
+func (x markIndex) slotOf(id uint64) *int32 {
+	for at := id; ; at++ {
+		if slot := &x.slots[at&uint64(len(x.slots)-1)]; *slot == 0 || x.marks[*slot-1].id == id {
+			return slot
+		}
+	}
 }
