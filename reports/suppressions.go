@@ -24,8 +24,8 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 	if uses != nil {
 		brief = append(brief, "state", "hits")
 	}
-	var rows, briefRows [][]output.Cell
-	for i, e := range entries {
+	briefRow := func(i int) []output.Cell {
+		e := entries[i]
 		row := []output.Cell{
 			text(e.ID), text(e.DescribeInTable()), text(e.Scope.String()), text(e.Verdict),
 			text(e.Reason), text(e.Hands()), dateCell(e.Date), dateCell(e.Expires),
@@ -39,20 +39,25 @@ func Suppressions(entries []*suppress.Entry, uses []suppress.Use) *Document {
 		if uses != nil {
 			row = append(row, text(uses[i].State.String()), integerCell(uses[i].Hits))
 		}
-		limit := output.Cell{}
-		if e.Cap > 0 {
-			limit = integerCell(e.Cap)
-		}
-		briefRows = append(briefRows, row)
-		details := []output.Cell{
-			text(joinFields(e.Key)), text(e.Column), text(e.Kind), text(e.When),
-			text(joinFields(e.Values)), text(strings.Join(e.MissingFrom, ", ")), limit,
-		}
-		rows = append(rows, slices.Concat(row, details))
+		return row
 	}
-	d := OfTable(output.TableOf("Suppressions", brief, briefRows))
+	d := OfTable(output.TableBy("Suppressions", brief, len(entries), briefRow))
 	d.Sections[0].roles = []role{referenceRole}
 	detailed := []string{"key", "column", "kind", "when", "values", "missing_from", "cap"}
-	d.Data = output.TableOf(d.Title, slices.Concat(brief, detailed), rows)
+	d.Data = output.TableBy(d.Title, slices.Concat(brief, detailed), len(entries), func(i int) []output.Cell {
+		return append(briefRow(i), targetCells(&entries[i].Target)...)
+	})
 	return d
+}
+
+func targetCells(t *suppress.Target) []output.Cell {
+	text := output.TextCell
+	limit := output.Cell{}
+	if t.Cap > 0 {
+		limit = integerCell(t.Cap)
+	}
+	return []output.Cell{
+		text(joinFields(t.Key)), text(t.Column), text(t.Kind), text(t.When),
+		text(joinFields(t.Values)), text(strings.Join(t.MissingFrom, ", ")), limit,
+	}
 }

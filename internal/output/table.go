@@ -70,9 +70,14 @@ func (c *Cell) Kind() table.Kind {
 
 // TableOf returns a table of rows that are all at hand.
 func TableOf(name string, columns []string, rows [][]Cell) Table {
+	return TableBy(name, columns, len(rows), func(i int) []Cell { return rows[i] })
+}
+
+// TableBy returns a table of so many rows, which are made as they are needed.
+func TableBy(name string, columns []string, rows int, row func(i int) []Cell) Table {
 	return Table{Name: name, Columns: columns, Rows: func(yield func([]Cell) error) error {
-		for _, row := range rows {
-			if err := yield(row); err != nil {
+		for i := range rows {
+			if err := yield(row(i)); err != nil {
 				return err
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/approval"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
 )
 
@@ -38,6 +39,9 @@ type Format[T any] struct {
 	Describe func(*T) Told
 	// Supersedes reports whether an item is a decision of its own, and no new version of the one whose place it takes.
 	Supersedes func(item, before *T) bool
+
+	// lodging has the plain items of lists that are too long for memory, by their lines.
+	lodging scratch.Lodging[T]
 }
 
 // Parts point at the fields of an item that the list looks after.
@@ -70,16 +74,38 @@ type Signature struct {
 
 // Load reads the list at path. A list that does not exist yet is empty.
 func (f *Format[T]) Load(path string) ([]*T, error) {
-	text, err := Read(path)
+	disk := DiskFor(path)
+	defer disk.Close()
+	text, err := Read(path, disk)
 	if err != nil {
 		return nil, err
 	}
-	_, items, err := f.parse(path, text, reading[T]{ownsText: true})
+	_, items, err := f.parse(path, text, reading[T]{ownsText: disk == nil})
 	return items, err
 }
 
+// DiskFor returns where to read the texts of some lists to, which is nil if they fit in memory.
+func DiskFor(paths ...string) *scratch.Disk {
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	if !isLong(size) {
+		return nil
+	}
+	return new(scratch.Disk)
+}
+
+// isLong reports whether the items of so much text would take over a quarter of the budget.
+func isLong(size int64) bool {
+	const worthAFile, itemsPerText = 1 << 20, 4
+	return size > worthAFile && scratch.Shares(4*itemsPerText*size) > 1
+}
+
 // Read returns the text of the list at path, which is empty if it does not exist yet.
-func Read(path string) ([]byte, error) {
+func Read(path string, onto *scratch.Disk) ([]byte, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -93,7 +119,7 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	// With room to spare, an edit can put the next text in its place.
-	text := bytes.NewBuffer(make([]byte, 0, info.Size()+info.Size()/64+bytes.MinRead))
+	text := bytes.NewBuffer(scratch.Array[byte](onto, int(info.Size()+info.Size()/64+bytes.MinRead))[:0])
 	_, err = text.ReadFrom(file)
 	return text.Bytes(), err
 }
@@ -116,6 +142,8 @@ type reading[T any] struct {
 	known []*T
 	// ownsText is set if nothing will change it, so that its items need no copy of their lines.
 	ownsText bool
+	// lodges is set if its items go to disk.
+	lodges bool
 }
 
 // parse returns the items, and a document that has all but them as the text does.
@@ -218,16 +246,22 @@ type Edited[T any] struct {
 
 // Edit changes the list at path, and returns its items and the change that undoes this one.
 func (f *Format[T]) Edit(path string, change Change[T], by Signature) (items []*T, undo Change[T], err error) {
-	e, err := f.Save(path, change, by, func([]byte) {})
+	e, err := f.Save(path, nil, change, by, func([]byte) {})
 	return e.Items, e.Undo, err
 }
 
 // Save is Edit for whoever needs to know what changed. It reads the file anew under a
 // lock, so that nobody else's items are lost, and leaves alone a file that it cannot read.
-// see is shown the text that is to be edited, which is valid only during the call.
-func (f *Format[T]) Save(path string, change Change[T], by Signature, see func([]byte)) (e Edited[T], err error) {
+// see is shown the text that is to be edited, which is valid only during the call. The new one may be on the disk.
+func (f *Format[T]) Save(
+	path string,
+	disk *scratch.Disk,
+	change Change[T],
+	by Signature,
+	see func([]byte),
+) (e Edited[T], err error) {
 	err = atomicfile.Locked(path, func() error {
-		before, err := Read(path)
+		before, err := Read(path, disk)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package yamllist
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -41,7 +42,8 @@ func (f *Format[T]) parsePieces(text []byte, r reading[T]) (*yamlfile.Node, []*T
 	}
 	head, cuts := cutItems[T](text)
 	f.recall(cuts, r.known)
-	readPlainest := func(cuts []cut[T]) { f.readPlainest(cuts, r.ownsText) }
+	r.lodges = isLong(int64(len(text)))
+	readPlainest := func(cuts []cut[T]) { f.readPlainest(cuts, r) }
 	for _, read := range []func([]cut[T]){readPlainest, f.readPiece} {
 		pieces := piecesOf(cuts)
 		// The work cannot fail: what a piece does not give is left to the outline.
@@ -124,23 +126,42 @@ func piecesOf[T any](cuts []cut[T]) (pieces [][]cut[T]) {
 }
 
 // readPlainest gives their items to the cuts that need no library. An item's texts are parts of its lines.
-func (f *Format[T]) readPlainest(cuts []cut[T], ownsText bool) {
+func (f *Format[T]) readPlainest(cuts []cut[T], r reading[T]) {
 	var plain yamlfile.PlainReader
 	read := f.NewReader()
 	for i, c := range cuts {
 		lines := unsafe.String(&c.lines[0], len(c.lines))
-		if !ownsText {
+		if r.lodges {
+			if cuts[i].item = f.lodged(lines); cuts[i].item != nil {
+				continue
+			}
+		}
+		if !r.ownsText || r.lodges {
 			lines = strings.Clone(lines)
 		}
 		node := plain.Item(lines)
 		if node == nil {
 			continue
 		}
-		if item, err := f.readItem(read, node); err == nil {
-			f.Parts(item).Written.keepOnly(lines)
-			cuts[i].item = item
+		item, err := f.readItem(read, node)
+		if err != nil {
+			continue
 		}
+		f.Parts(item).Written.keepOnly(lines)
+		if r.lodges {
+			item = cmp.Or(f.lodging.Keep(xxh3.HashString(lines), item), item)
+		}
+		cuts[i].item = item
 	}
+}
+
+// lodged returns the item on disk that was read from some lines, if there is one.
+func (f *Format[T]) lodged(lines string) *T {
+	item := f.lodging.Find(xxh3.HashString(lines))
+	if item == nil || f.Parts(item).Written.lines != lines {
+		return nil
+	}
+	return item
 }
 
 // keepOnly has an item that was just read keep its lines in the place of its tree.

@@ -133,15 +133,21 @@ func (b *book) catchUp() error {
 		if b.isAsSeen(l) {
 			continue
 		}
-		text, err := yamllist.Read(l.path(b.job))
-		if err != nil {
-			continue // whatever uses the list says so
-		}
-		if err := b.catchUpList(l, text); err != nil {
+		if err := b.catchUpFile(l); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (b *book) catchUpFile(l list) error {
+	disk := yamllist.DiskFor(l.path(b.job))
+	defer disk.Close()
+	text, err := yamllist.Read(l.path(b.job), disk)
+	if err != nil {
+		return nil //nolint:nilerr // whatever uses the list says so
+	}
+	return b.catchUpList(l, text)
 }
 
 // isAsSeen reports whether a list is surely as the log last saw it, without holding all of it in memory.
@@ -197,7 +203,7 @@ func (b *book) enter(entry *store.LogEntry, file string, text []byte, deeds []De
 	entry.File = file
 	if b.log == nil {
 		if b.unentered != nil {
-			b.unentered(entry, deeds)
+			b.unentered(entry, inFull(deeds))
 		}
 		return nil
 	}
@@ -207,5 +213,5 @@ func (b *book) enter(entry *store.LogEntry, file string, text []byte, deeds []De
 	if deeds == nil {
 		return b.log.Append(b.ctx, entry, nil)
 	}
-	return b.log.Append(b.ctx, entry, store.LongBody(deeds))
+	return b.log.Append(b.ctx, entry, store.LongBody(deeds, inFull))
 }

@@ -32,6 +32,20 @@ type Deed struct {
 	Before, After string `json:",omitempty"`
 	// Supersedes is set if the item after it is a decision of its own, on other values.
 	Supersedes bool `json:",omitzero"`
+
+	// after, if set, gives After. A long list that is new to the log would take too much memory with all of those.
+	after func() string
+}
+
+// inFull returns some deeds with all their fields.
+func inFull(deeds []Deed) []Deed {
+	deeds = slices.Clone(deeds)
+	for i := range deeds {
+		if d := &deeds[i]; d.after != nil {
+			d.After, d.after = d.after(), nil
+		}
+	}
+	return deeds
 }
 
 // What says in a line which item it was.
@@ -65,7 +79,7 @@ func (l *List[T]) deeds(old, items []*T) (deeds []Deed) {
 		if before == item || before != nil && f.Parts(before).Written.SameLines(f.Parts(item).Written) {
 			continue
 		}
-		if deed := l.deed(before, item); deed.Before != deed.After {
+		if deed := l.deed(before, item); before == nil || deed.Before != deed.After {
 			deeds = append(deeds, deed)
 		}
 	}
@@ -87,7 +101,9 @@ func (l *List[T]) deed(before, after *T) Deed {
 	if before != nil {
 		deed.Before = f.Line(before)
 	}
-	if after != nil {
+	if before == nil {
+		deed.after = func() string { return f.Line(after) }
+	} else if after != nil {
 		deed.After = f.Line(after)
 	}
 	switch {

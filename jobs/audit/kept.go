@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -18,11 +19,11 @@ func Paths(j *job.Job) map[string]string {
 	return paths
 }
 
-// ReadTexts returns the lists as they are now.
-func ReadTexts(j *job.Job) (Texts, error) {
+// ReadTexts returns the lists as they are now. The disk may be nil.
+func ReadTexts(j *job.Job, onto *scratch.Disk) (Texts, error) {
 	texts := Texts{}
 	for name, path := range Paths(j) {
-		text, err := yamllist.Read(path)
+		text, err := yamllist.Read(path, onto)
 		if err != nil {
 			return nil, err
 		}

@@ -136,7 +136,10 @@ func (l *List[T]) save(
 	by.Answerable = b.job.Approval.Required()
 	// Someone may have saved it in an editor since the book was opened.
 	var unlogged error
-	edited, err := l.Format.Save(l.Path(b.job), change, by, func(text []byte) { unlogged = b.catchUpList(l, text) })
+	path := l.Path(b.job)
+	disk := yamllist.DiskFor(path)
+	defer disk.Close()
+	edited, err := l.Format.Save(path, disk, change, by, func(text []byte) { unlogged = b.catchUpList(l, text) })
 	if err != nil {
 		return edited, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout-dev/tieout/compare"
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/audit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/jobs/store"
@@ -14,7 +15,9 @@ import (
 
 // HoldLists has the next run keep the job's lists as they are now, when it starts, and not as they are when it ends.
 func (h *History) HoldLists() (err error) {
-	h.lists, err = audit.ReadTexts(h.Job)
+	h.listsDisk.Close()
+	h.listsDisk = yamllist.DiskFor(slices.Collect(maps.Values(audit.Paths(h.Job)))...)
+	h.lists, err = audit.ReadTexts(h.Job, h.listsDisk)
 	return err
 }
 

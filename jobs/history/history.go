@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/audit"
@@ -31,7 +32,8 @@ type History struct {
 	// whole is set in a view of some of its runs.
 	whole *History
 	// lists are those that the next run is to keep.
-	lists audit.Texts
+	lists     audit.Texts
+	listsDisk *scratch.Disk
 }
 
 // Open reads the list of a job's runs. A job that never ran has none, and that of one
@@ -58,7 +60,10 @@ func Open(ctx context.Context, j *job.Job) (*History, error) {
 }
 
 // Close releases the file. Results that were loaded from it stay usable.
-func (h *History) Close() { h.store.Close() }
+func (h *History) Close() {
+	h.store.Close()
+	h.listsDisk.Close()
+}
 
 // Progress counts the work of long readings of the history.
 func (h *History) Progress() *table.Progress { return &h.store.Progress }

@@ -65,7 +65,7 @@ type standing struct {
 }
 
 func readStanding(j *job.Job) (*standing, error) {
-	texts, err := audit.ReadTexts(j)
+	texts, err := audit.ReadTexts(j, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -143,7 +143,9 @@ func (w *Writer) put(ctx context.Context, hash Hash, pack packer) error {
 	var data []byte
 	err := w.execute(ctx, "SELECT id, data FROM blobs WHERE hash = ?", []any{hash[:]}, &id, &data)
 	// A new run must not inherit damage, so a stored copy is checked, and mended.
-	if err == nil && (id == 0 || !intact(data, hash)) {
+	// One that is far larger than a block is just stored again, which takes less memory.
+	const mostChecked = 1 << 20
+	if err == nil && (id == 0 || len(data) > mostChecked || !intact(data, hash)) {
 		buffer, _ := w.buffers.Get().(*[]byte)
 		if buffer == nil {
 			buffer = new([]byte)

@@ -13,15 +13,16 @@ import (
 type bodyInParts func(write func(part []byte)) error
 
 // LongBody returns a body that is stored as the list itself would be, and never has all its JSON in memory.
-func LongBody[T any](list []T) any {
+// complete is given each part of it first.
+func LongBody[T any](list []T, complete func([]T) []T) any {
 	const itemsInPart = 2048
 	if len(list) <= itemsInPart {
-		return list
+		return complete(list)
 	}
 	return bodyInParts(func(write func([]byte)) error {
 		before := byte('[')
 		for items := range slices.Chunk(list, itemsInPart) {
-			text, err := json.Marshal(items)
+			text, err := json.Marshal(complete(items))
 			if err != nil {
 				return err
 			}

@@ -1,0 +1,91 @@
+package scratch
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// Lodging keeps values on disk, with all that they point at, for as long as the process lives. So pointers to them
+// may go anywhere, but the values must never be changed. Each is kept once under its hash, which bounds
+// what a process that reads the same values day after day comes to hold. The zero Lodging is ready.
+type Lodging[T any] struct {
+	mu     sync.Mutex
+	byHash map[uint64]*T
+	disk   Disk
+	free   []byte
+}
+
+// Find returns the value that was kept under a hash, or nil.
+func (l *Lodging[T]) Find(hash uint64) *T {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.byHash[hash]
+}
+
+// Keep returns a copy of a value. It returns nil if the disk fails, or if the value has a map, an interface or the like.
+func (l *Lodging[T]) Keep(hash uint64, value *T) *T {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	kept := (*T)(l.copyOf(unsafe.Pointer(value), reflect.TypeFor[T](), 1))
+	if l.byHash == nil {
+		l.byHash = map[uint64]*T{}
+	}
+	l.byHash[hash] = kept
+	return kept
+}
+
+// copyOf copies n values of a type, or returns nil.
+func (l *Lodging[T]) copyOf(from unsafe.Pointer, of reflect.Type, n int) unsafe.Pointer {
+	const step = 1 << 20
+	size := n * int(of.Size())
+	if size >= len(l.free) {
+		l.free = Array[byte](&l.disk, max(step, size+alignment))
+	}
+	if l.disk.Err() != nil {
+		return nil
+	}
+	to := unsafe.Pointer(&l.free[0])
+	copy(l.free, unsafe.Slice((*byte)(from), size))
+	l.free = l.free[min(len(l.free), (size+alignment-1)/alignment*alignment):]
+	for i := 0; i < n && of.Kind() > reflect.Complex128; i++ { // the kinds up to there are plain numbers
+		if !l.detach(unsafe.Add(to, i*int(of.Size())), of) {
+			return nil
+		}
+	}
+	return to
+}
+
+// detach makes a value point at copies, and reports whether it could.
+func (l *Lodging[T]) detach(at unsafe.Pointer, of reflect.Type) bool {
+	// A pointer is the first word of each of these kinds, and a length the second of some.
+	first := (*unsafe.Pointer)(at)
+	follow := func(to reflect.Type, n int) bool {
+		if *first == nil {
+			return true
+		}
+		*first = l.copyOf(*first, to, n)
+		return *first != nil
+	}
+	switch of.Kind() {
+	case reflect.Struct:
+		for field := range of.Fields() {
+			if field.Type.Kind() > reflect.Complex128 && !l.detach(unsafe.Add(at, field.Offset), field.Type) {
+				return false
+			}
+		}
+		return true
+	case reflect.Pointer:
+		return follow(of.Elem(), 1)
+	case reflect.String:
+		return follow(reflect.TypeFor[byte](), len(*(*string)(at)))
+	case reflect.Slice:
+		slice := reflect.NewAt(of, at).Elem()
+		slice.SetCap(slice.Len())
+		return follow(of.Elem(), slice.Len())
+	case reflect.Array:
+		return of.Elem().Kind() <= reflect.Complex128
+	default:
+		return *first == nil
+	}
+}
