@@ -16,6 +16,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/term"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/reconcile"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -53,6 +54,7 @@ func run(
 ) (*tableset.Set, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	defer exit.Hold()() // it has the terminal to restore, and perhaps edits to save
 	m := newModel(ctx, session, request, theme.Detect(os.Stdout), os.Stdout)
 	if resolve != nil {
 		m.startWith(resolve)

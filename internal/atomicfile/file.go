@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/scratch"
 )
 
@@ -64,6 +65,7 @@ type Draft struct {
 	// name is the path as it was given, and path the same without links.
 	name, path string
 	temporary  string
+	remove     func()
 }
 
 // Prepare writes a draft of the file at path. Discard it when done.
@@ -83,7 +85,7 @@ func prepareFrom(path string, originals []string, write func(io.Writer) error) (
 func prepare(path string, originals []string, write func(io.Writer) error) (*Draft, error) {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
-		return &Draft{}, writeDevice(path, write)
+		return &Draft{remove: func() {}}, writeDevice(path, write)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -104,6 +106,7 @@ func prepare(path string, originals []string, write func(io.Writer) error) (*Dra
 	if err != nil {
 		return nil, err
 	}
+	d.remove = exit.Litter(d.temporary)
 	if old != nil {
 		kept := old.Mode().Perm()
 		if originals != nil {
@@ -147,7 +150,7 @@ func sweepDrafts(path string) {
 }
 
 // Discard removes the draft, unless it has been published.
-func (d *Draft) Discard() { _ = os.Remove(d.temporary) }
+func (d *Draft) Discard() { d.remove() }
 
 // Publish puts the draft in the place of the file.
 func (d *Draft) Publish() error {

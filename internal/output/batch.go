@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -82,6 +83,7 @@ func (b *Batch) Publish(ctx context.Context) (published []string, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	defer exit.Hold()()
 	// A commit is likelier to fail than a rename, so the databases go first.
 	for i, t := range transactions {
 		if err := t.Commit(context.WithoutCancel(ctx)); err != nil {

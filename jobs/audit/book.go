@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tieout-dev/tieout/internal/atomicfile"
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/jobs/job"
@@ -57,11 +58,13 @@ func (by Editor) writeKnowing(ctx context.Context, j *job.Job, known any, edit f
 		return err
 	}
 	defer s.Close()
-	begun := false
+	begun, release := false, func() {}
 	err = writeLog(ctx, s, b, func() error {
-		begun = true
+		// Cut short between the file and the log, the edit would lose its author.
+		begun, release = true, exit.Hold()
 		return edit(b)
 	})
+	release()
 	switch {
 	case err == nil || begun && !b.saved:
 		return cmp.Or(err, b.partly)

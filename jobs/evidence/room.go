@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
@@ -29,6 +30,7 @@ type room struct {
 	root *os.Root
 	// progress counts the work of all that is done in it.
 	progress *table.Progress
+	remove   func()
 }
 
 func newRoom(ctx context.Context, name string, progress *table.Progress) (*room, error) {
@@ -39,12 +41,13 @@ func newRoom(ctx context.Context, name string, progress *table.Progress) (*room,
 	if err != nil {
 		return nil, scratch.Explain(err)
 	}
-	r := &room{progress: progress}
+	r := &room{progress: progress, remove: exit.Litter(folder)}
 	if r.root, err = os.OpenRoot(folder); err == nil {
 		r.History, err = history.Open(ctx, &job.Job{Path: filepath.Join(folder, name+job.Suffix)})
 	}
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(folder))
+		r.remove()
+		return nil, err
 	}
 	return r, nil
 }
@@ -53,7 +56,7 @@ func newRoom(ctx context.Context, name string, progress *table.Progress) (*room,
 func (r *room) Close() {
 	r.History.Close()
 	_ = r.root.Close()
-	_ = os.RemoveAll(r.root.Name()) // what is left is the user's alone
+	r.remove()
 }
 
 // restore adds a run to the room's history. Several goroutines call read.

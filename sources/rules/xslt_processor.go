@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/words"
 )
 
@@ -21,6 +22,8 @@ type processor struct {
 	folder  string // the stylesheet's, where document() looks
 	// wrapper is a temporary stylesheet that imports it, and sets the output to UTF-8 XML.
 	wrapper string
+	// close removes the wrapper.
+	close func()
 }
 
 func newProcessor(sheet string) (*processor, error) {
@@ -48,14 +51,13 @@ func newProcessor(sheet string) (*processor, error) {
 		`<import href="%s"/><output method="xml" encoding="UTF-8"/></stylesheet>`
 	_, err = fmt.Fprintf(wrapper, importer, appendEscaped(nil, []byte(address.String())))
 	p := &processor{program: program, folder: filepath.Dir(sheet), wrapper: wrapper.Name()}
+	p.close = exit.Litter(p.wrapper)
 	err = errors.Join(err, wrapper.Close())
 	if err != nil {
 		p.close()
 	}
 	return p, err
 }
-
-func (p *processor) close() { _ = os.Remove(p.wrapper) }
 
 // run returns the stylesheet's output for a document, and the lines of its messages.
 func (p *processor) run(ctx context.Context, document []byte) (output []byte, messages []string, err error) {

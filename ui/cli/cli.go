@@ -10,10 +10,12 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/sqldb"
 	"github.com/tieout-dev/tieout/internal/words"
@@ -33,8 +35,10 @@ var errOpen = errors.New("something is open")
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// Should winding down hang, a second signal ends the process.
-	context.AfterFunc(ctx, stop)
+	defer context.AfterFunc(ctx, func() {
+		stop() // so that a second signal ends the process at once
+		exit.Soon(windingDown, abandon)
+	})()
 
 	// A closed pipe becomes an error of the write, so the exit status stays one of ours.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -61,6 +65,17 @@ func Main(args []string) int {
 		tell(redact(err.Error(), args))
 	}
 	return exitError
+}
+
+// windingDown is how long a command may take to stop after an interrupt.
+const windingDown = 600 * time.Millisecond
+
+// abandon ends a command that has not stopped by itself. Its message may wait behind a full pipe, which the end does not.
+func abandon() {
+	const forTheMessage = 100 * time.Millisecond
+	time.AfterFunc(forTheMessage, func() { os.Exit(exitError) })
+	tell("interrupted")
+	os.Exit(exitError)
 }
 
 // redact hides the passwords in any arguments that a message quotes.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/internal/signature"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/jobs/review"
@@ -46,5 +47,9 @@ func usualKeys() signature.Keyring {
 func askPassphrase(file string) ([]byte, error) {
 	fmt.Fprintf(messages, "Passphrase for %s: ", words.Printable(file))
 	defer fmt.Fprintln(messages)
-	return term.ReadPassword(int(os.Stdin.Fd()))
+	terminal := int(os.Stdin.Fd())
+	if echoing, err := term.GetState(terminal); err == nil {
+		defer exit.Before(func() { _ = term.Restore(terminal, echoing) })()
+	}
+	return term.ReadPassword(terminal)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout-dev/tieout/internal/exit"
 	"github.com/tieout-dev/tieout/jobs/job"
 	"github.com/tieout-dev/tieout/ui/watch"
 )
@@ -49,6 +50,9 @@ With --once, the exit status is 0 if nothing was left open, 1 if something was, 
 				jobs = append(jobs, request.Job)
 			}
 			meter.stop() // it mostly waits, and has its log
+			if !options.Once {
+				defer exit.Hold()() // a signal is its usual end, and no failure
+			}
 			summary, err := watch.Watch(command.Context(), jobs, options)
 			switch {
 			case err != nil || !options.Once:
