@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"strconv"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/tieout-dev/tieout/sources/workbook/biff/bifftest"
 )
@@ -50,3 +53,23 @@ func binaryCell(text string) any {
 	}
 	return text
 }
+
+// sharedWorkbook is an .xlsx with shared strings, which the library writes from a sheet that is all in memory.
+var sharedWorkbook = file{extension: ".xlsx", write: func(w io.Writer, s shape, source int) error {
+	book, line := excelize.NewFile(), 0
+	add := func(row []string) error {
+		cells := make([]any, len(row))
+		for c, text := range row {
+			cells[c] = text
+			if number, err := strconv.ParseFloat(text, 64); err == nil {
+				cells[c] = number
+			}
+		}
+		line++
+		return book.SetSheetRow("Sheet1", "A"+strconv.Itoa(line), &cells)
+	}
+	if err := errors.Join(add(s.header()), s.each(source, add)); err != nil {
+		return err
+	}
+	return book.Write(w)
+}}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,7 +45,24 @@ var everyRule = [][2]string{
 	{"abort", "{when: fee < 0, abort: a fee is negative}"},
 }
 
-// scaled returns every workload, and one for each rule and for each format of report.
+var (
+	desksCSV = file{write: lines(true, func(w *bufio.Writer, header, row []string) {
+		desk := "desk"
+		if &row[0] != &header[0] {
+			desk += row[4]
+		}
+		w.WriteString(row[0] + "," + desk + "\n")
+	})}
+
+	copyingStylesheet = file{write: func(w io.Writer, _ shape, _ int) error {
+		_, err := io.WriteString(w, `<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">`+
+			`<xsl:template match="rows"><rows><xsl:apply-templates select="row"/></rows></xsl:template>`+
+			`<xsl:template match="row"><xsl:copy-of select="."/></xsl:template></xsl:stylesheet>`)
+		return err
+	}}
+)
+
+// scaled returns every workload, one for each rule and for each format of report, and some that strain memory.
 func scaled(rows int) []workload {
 	var more []workload
 	for _, rule := range everyRule {
@@ -52,9 +71,25 @@ func scaled(rows int) []workload {
 	for _, format := range reports.Formats.Names() {
 		more = append(more, workload{name: "report-" + format, shape: shape{changed: 300}, report: format})
 	}
-	// Matching holds its rows in memory, whatever the budget.
-	budgeted := slices.DeleteFunc(workloads(rows), func(w workload) bool { return w.matched })
-	return append(budgeted, completed(more, rows)...)
+	desks := map[string]file{"desks.csv": desksCSV}
+	more = append(more,
+		workload{name: "join", source: "path: [s%d.csv, desks.csv]", settings: "join: [trade_id]", further: desks},
+		workload{
+			name:    "merge",
+			job:     "tables: {t0: s0.csv, t1: s1.csv, desks: desks.csv}\n",
+			source:  "merge: {prefer: [t%d, desks]}",
+			further: desks,
+		},
+		workload{
+			name:    "xslt",
+			shape:   shape{rows: rows / 4},
+			rules:   "[{xslt: copy.xsl}]",
+			further: map[string]file{"copy.xsl": copyingStylesheet},
+		},
+		workload{name: "long-list", shape: shape{changed: 300}, suppressed: rows / 5},
+		workload{name: "all-differ-recorded", shape: shape{changed: 1000}, recorded: true},
+	)
+	return append(workloads(rows), completed(more, rows)...)
 }
 
 // cost is what one command took.
@@ -115,7 +150,11 @@ func (w *workload) capped(binary, folder string) (cost, error) {
 	if err := w.prepare(folder); err != nil {
 		return cost{}, err
 	}
-	args := []string{memoryCap, binary, "compare", "--memory", budget, "--format", cmp.Or(w.report, "json")}
+	name := "compare"
+	if w.recorded {
+		name = "run"
+	}
+	args := []string{memoryCap, binary, name, "--memory", budget, "--format", cmp.Or(w.report, "json")}
 	command := exec.Command("prlimit", append(args, w.arguments()...)...)
 	command.Dir = folder
 	var stderr bytes.Buffer

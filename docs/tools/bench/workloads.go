@@ -32,6 +32,11 @@ type workload struct {
 	// inFolders makes each source a folder of tables, and matched has the rows matched without a key.
 	inFolders, matched bool
 	peerless           bool
+	// source, if set, takes the place of a source's path in the job, given its number. It may name the further files.
+	source  string
+	further map[string]file
+	// recorded has the check of scale make a run.
+	recorded bool
 }
 
 func workloads(rows int) []workload {
@@ -61,6 +66,7 @@ func workloads(rows int) []workload {
 		{name: "local-spellings", files: []file{plainCSV, localCSV}},
 		{name: "csv-vs-xlsx", shape: shape{rows: rows / 4}, files: []file{plainCSV, workbook}},
 		{name: "inline-xlsx", shape: shape{rows: rows / 4}, files: []file{workbook, workbook}},
+		{name: "shared-xlsx", shape: shape{rows: rows / 4}, files: []file{sharedWorkbook, sharedWorkbook}},
 		{name: "xls", shape: shape{rows: min(rows/16, 65_000), extra: 10}, files: []file{oldWorkbook, oldWorkbook}},
 		{name: "xlsb", shape: shape{rows: rows * 3 / 10, extra: 10}, files: []file{binaryWorkbook, binaryWorkbook}},
 		{name: "attribute-xml", shape: shape{rows: rows / 2}, files: []file{attributeXML, attributeXML}},
@@ -146,6 +152,12 @@ func (w *workload) generate(folder string) error {
 			}
 		}
 	}
+	for name, f := range w.further {
+		write := func(out io.Writer) error { return f.write(out, w.shape, 0) }
+		if err := atomicfile.Write(filepath.Join(folder, name), write); err != nil {
+			return err
+		}
+	}
 	return w.writeJob(folder)
 }
 
@@ -155,7 +167,11 @@ func (w *workload) writeJob(folder string) error {
 		job = "key: [" + w.key + "]\n" + job
 	}
 	for source := range w.files {
-		job += fmt.Sprintf("  s%d:\n    path: %s\n    %s\n", source, w.path(source), w.settings)
+		from := "path: " + w.path(source)
+		if w.source != "" {
+			from = fmt.Sprintf(w.source, source)
+		}
+		job += fmt.Sprintf("  s%d:\n    %s\n    %s\n", source, from, w.settings)
 		if w.rules != "" {
 			job += "    rules: " + w.rules + "\n"
 		}
