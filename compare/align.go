@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -35,23 +36,36 @@ func (p *plan) newWorkers(x *index) (workers []*worker) {
 	return workers
 }
 
-func align(ctx context.Context, p *plan, tables []*table.Table, progress *table.Progress) (*tally, error) {
+// align adds what it finds in some tables to a tally.
+func align(ctx context.Context, p *plan, tables []*table.Table, into *tally, progress *table.Progress) error {
 	a := newAligner(p, tables, p.views, progress)
+	// The record of a short row takes many times its size, so memory may run out after all.
+	spill := new(scratch.Disk)
+	defer spill.Close()
+	for _, w := range a.workers {
+		w.store.spill = spill
+	}
 	streamed, err := a.holdAllButOne(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := a.stream(ctx, streamed); err != nil {
-		return nil, err
+		return err
 	}
 	if err := a.sweep(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	total := newTally(p)
+	found := newTally(p)
 	for _, w := range a.workers {
-		total.add(w.tally)
+		found.add(w.tally)
+		if w.store.disk != nil {
+			into.startOverflow()
+		}
 	}
-	return total, nil
+	into.moveToDisk(found.records)
+	into.moveToDisk(found.held)
+	into.add(found)
+	return into.overflow.onDisk().Err()
 }
 
 // holdAllButOne returns the source that is left to be streamed.

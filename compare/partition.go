@@ -57,49 +57,39 @@ func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress 
 	size := sizeOfAll(tables)
 	progress.Expect(size)
 	n := min(scratch.Shares(workingFactor*size), mostPartitions)
+	total := newTally(p)
+	var err error
 	if n == 1 {
-		return p.alignWhole(ctx, tables, progress)
+		err = align(ctx, p, tables, total, progress)
+	} else {
+		progress.Expect(size)
+		err = p.alignPartitions(ctx, tables, make([]partition, n), total, progress)
 	}
-	progress.Expect(size)
-	partitions := make([]partition, n)
+	if err != nil {
+		total.overflow.close()
+		return nil, err
+	}
+	return total, nil
+}
+
+func (p *plan) alignPartitions(
+	ctx context.Context,
+	tables []*table.Table,
+	partitions []partition,
+	total *tally,
+	progress *table.Progress,
+) error {
 	defer func() {
 		for i := range partitions {
 			partitions[i].store.Close()
 		}
 	}()
-	if err := p.cut(ctx, tables, partitions, progress); err != nil {
-		return nil, err
-	}
-	total := newTally(p)
-	for i := range partitions {
-		found, err := align(ctx, p, partitions[i].tables, progress)
+	err := p.cut(ctx, tables, partitions, progress)
+	for i := 0; i < len(partitions) && err == nil; i++ {
+		err = align(ctx, p, partitions[i].tables, total, progress)
 		partitions[i].store.Close()
-		if err == nil {
-			err = total.addPartition(found)
-		}
-		if err != nil {
-			total.overflow.close()
-			return nil, err
-		}
 	}
-	return total, nil
-}
-
-// alignWhole aligns sources that fit in memory. Their records may not, beside those of other tables.
-func (p *plan) alignWhole(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
-	found, err := align(ctx, p, tables, progress)
-	if err != nil || len(found.records) < fewestMoved {
-		return found, err
-	}
-	records := found.records
-	found.records = nil
-	found.moveToDisk(records)
-	found.keep(records)
-	if err := found.overflow.onDisk().Err(); err != nil {
-		found.overflow.close()
-		return nil, err
-	}
-	return found, nil
+	return err
 }
 
 // partition is the rows of every source whose keys have certain hashes.
@@ -203,17 +193,12 @@ func (p *partitioner) flushAll() error {
 	return nil
 }
 
-// addPartition adds what one partition found.
-func (t *tally) addPartition(found *tally) error {
-	t.moveToDisk(found.records)
-	t.moveToDisk(found.held)
-	t.add(found)
-	return t.overflow.onDisk().Err()
-}
-
 // moveToDisk moves records once memory is short, in order so that they are read back in order.
 func (t *tally) moveToDisk(records []*Record) {
-	if t.overflow == nil && len(records) > 0 && scratch.Short() {
+	if len(records) == 0 {
+		return
+	}
+	if t.overflow == nil && len(t.records)+len(t.held)+len(records) >= fewestMoved && scratch.Short() {
 		// The heap also holds the index of the pass, which is garbage by now.
 		runtime.GC()
 		if scratch.Short() {

@@ -79,9 +79,7 @@ func (p *plan) addRejected(r *Result, t *tally) {
 				latest, size = nil, 0
 			}
 		}
-		if len(latest) >= fewestMoved {
-			t.moveToDisk(latest)
-		}
+		t.moveToDisk(latest)
 		t.keep(latest)
 		r.Sources[s].Rejected = len(t.records) - first
 		p.numberOccurrences(t.records[first:], t.overflow)

@@ -13,7 +13,9 @@ import (
 // rows, key and differences, where the garbage collector does not look. See Record.
 type recordStore struct {
 	// disk is nil for a store in memory.
-	disk       *scratch.Disk
+	disk *scratch.Disk
+	// spill, if set, becomes its disk once memory is short.
+	spill      *scratch.Disk
 	pieces     scratch.Pieces
 	free       []byte
 	freeOnDisk bool
@@ -152,8 +154,13 @@ func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Rec
 // makeRoom sees to it that some bytes are free, unless they are too many for that.
 func (s *recordStore) makeRoom(size int) bool {
 	const diskStep = 1 << 20
+	if len(s.free) >= size {
+		return true
+	}
+	if s.disk == nil && s.spill != nil && s.pieces.Issued() > scratch.LargestRequest && scratch.Short() {
+		s.disk = s.spill
+	}
 	switch {
-	case len(s.free) >= size:
 	case s.disk != nil && s.disk.Err() == nil:
 		s.free = scratch.Array[byte](s.disk, max(size, diskStep))
 		if s.disk.Err() != nil {

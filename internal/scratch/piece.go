@@ -33,6 +33,9 @@ func (p *Pieces) Next(n int) []byte {
 	return room
 }
 
+// Issued is the size of all its pieces so far.
+func (p *Pieces) Issued() int { return p.issued }
+
 func roomOf[Room any](p *piece[Room]) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&p.room)), unsafe.Sizeof(p.room))
 }
