@@ -2,6 +2,9 @@ package yamllist_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/yamllist"
 	"github.com/tieout-dev/tieout/suppress"
 )
 
@@ -128,5 +133,44 @@ func TestALongListKeepsNoTrees(t *testing.T) {
 	e, plain, err := suppress.List.EditText([]byte(text), suppress.Change{}, false)
 	if err != nil || len(e.Old) != count || plain != count-2 {
 		t.Errorf("%d of %d items are plain, want all but the first and the last: %v", plain, len(e.Old), err)
+	}
+}
+
+func TestAListOnDiskIsAsItIsInMemory(t *testing.T) {
+	text := []byte("suppressions:\n")
+	for i := range 10_000 {
+		const entry = "  - key: {id: T%d}\n    column: fee\n    values: {a: %[1]d.5, b: none}\n" +
+			"    verdict: known\n    reason: amended after the close\n    date: 2027-01-04\n"
+		text = fmt.Appendf(text, entry, i)
+	}
+	path := filepath.Join(t.TempDir(), "list.yaml")
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	load := func() []*suppress.Entry {
+		entries, err := suppress.List.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return entries
+	}
+	want := describe(load())
+	scratch.SetBudget(1 << 20)
+	defer scratch.SetBudget(0)
+	first := load()
+	runtime.GC()
+	if !slices.Equal(describe(first), want) || first[5000] != load()[5000] {
+		t.Fatal("the entries are others on disk, or are kept there twice")
+	}
+	_, undo, err := suppress.List.Edit(path, suppress.Removal(first[:2]), yamllist.Signature{})
+	if err != nil || len(load()) != len(first)-2 {
+		t.Fatalf("two of them were not removed: %v", err)
+	}
+	restored, _, err := suppress.List.Edit(path, undo, yamllist.Signature{})
+	got := describe(restored)
+	slices.Sort(got)
+	slices.Sort(want)
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("the removal was not undone: %v", err)
 	}
 }

@@ -49,9 +49,15 @@ func newMarks(n int) *marks {
 	return m
 }
 
+// fewestOnDisk is how many marks are worth a temporary file.
+const fewestOnDisk = 50_000
+
 // diskFor allows for the marks of two days, beside the result itself. If the disk fails, memory will do.
 func diskFor(differences int) *scratch.Disk {
 	const bytesForEach = 400
+	if differences < fewestOnDisk {
+		return nil
+	}
 	return scratch.DiskFor(bytesForEach * int64(differences))
 }
 
