@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -200,31 +201,42 @@ func sortByLead(sorted, spare []sortedRecord) {
 		slices.SortFunc(sorted, func(a, b sortedRecord) int { return cmp.Compare(a.lead, b.lead) })
 		return
 	}
-	var counts [8][256]int
-	for _, item := range sorted {
-		for digit := range counts {
-			counts[digit][byte(item.lead>>(8*digit))]++
-		}
+	var varying uint64
+	for i := range sorted {
+		varying |= sorted[i].lead ^ sorted[0].lead
 	}
 	from, to := sorted, spare[:len(sorted)]
-	for digit := range counts {
-		places := &counts[digit]
-		if places[byte(from[0].lead>>(8*digit))] == len(from) {
-			continue
+	for varying != 0 {
+		shift := uint(bits.TrailingZeros64(varying)) &^ 7
+		// Figures differ only in their lower halves, so two make one digit.
+		low, high := uint64(0xff), uint64(0)
+		if varying>>shift&0xf0f0 == 0 {
+			low, high = 0x0f, 0x0f00
 		}
-		place := 0
-		for value, n := range places {
-			places[value] = place
-			place += n
-		}
-		for _, item := range from {
-			value := byte(item.lead >> (8 * digit))
-			to[places[value]] = item
-			places[value]++
-		}
+		sortByDigit(from, to, shift, low, high)
+		varying &^= (low | high) << shift
 		from, to = to, from
 	}
 	copy(sorted, from)
+}
+
+// sortByDigit sorts by some bits of two neighbouring bytes, eight at most.
+func sortByDigit(from, to []sortedRecord, shift uint, low, high uint64) {
+	digit := func(lead uint64) byte { return byte(lead>>(shift&63)&low | lead>>(shift&63)&high>>4) }
+	var places [256]int
+	for i := range from {
+		places[digit(from[i].lead)]++
+	}
+	place := 0
+	for value, n := range places {
+		places[value] = place
+		place += n
+	}
+	for _, item := range from {
+		at := &places[digit(item.lead)]
+		to[*at] = item
+		*at++
+	}
 }
 
 func byKey(a, b *Record) int {
