@@ -237,7 +237,7 @@ func (j *matchJudge) judgeRows(rows []match.Row, m *match.Match) {
 	}
 	if present != p.all {
 		for _, own := range rows {
-			j.open = scratch.Append(j.stage.disk, j.open, OpenRow{own, record})
+			j.open = scratch.Append(j.disk, j.open, OpenRow{own, record})
 		}
 	}
 }

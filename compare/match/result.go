@@ -11,7 +11,11 @@ const cents = 2
 
 // result returns what was found, in the order of the rows. It puts those of the matches in the shelf's share of rows.
 func (b *book) result(rows []Row, s *shelf) Found {
-	found := Found{Matches: scratch.Array[Match](b.ResultDisk, len(b.matches))[:0], Details: b.details, CutShort: map[Kind]int{}}
+	found := Found{
+		Matches:  scratch.Array[Match](b.ResultDisk, len(b.matches))[:0],
+		Details:  b.details,
+		CutShort: map[Kind]int{},
+	}
 	for _, account := range s.accounts {
 		found.Accounts = append(found.Accounts, Account{Name: account.name})
 	}

@@ -23,7 +23,7 @@ func (l *Lodging[T]) Find(hash uint64) *T {
 	return l.byHash[hash]
 }
 
-// Keep returns a copy of a value. It returns nil if the disk fails, or if the value has a map, an interface or the like.
+// Keep returns a copy of a value, or nil if the disk fails or the value has a map, an interface or the like.
 func (l *Lodging[T]) Keep(hash uint64, value *T) *T {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -148,7 +148,7 @@ func (b *book) catchUpFile(l list) error {
 	defer disk.Close()
 	text, err := yamllist.Read(l.path(b.job), disk)
 	if err != nil {
-		return nil //nolint:nilerr // whatever uses the list says so
+		return nil // whatever uses the list says so
 	}
 	return b.catchUpList(l, text)
 }

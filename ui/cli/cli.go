@@ -70,7 +70,7 @@ func Main(args []string) int {
 // windingDown is how long a command may take to stop after an interrupt.
 const windingDown = 600 * time.Millisecond
 
-// abandon ends a command that has not stopped by itself. Its message may wait behind a full pipe, which the end does not.
+// abandon ends a command that has not stopped by itself, even if its message must wait behind a full pipe.
 func abandon() {
 	const forTheMessage = 100 * time.Millisecond
 	time.AfterFunc(forTheMessage, func() { os.Exit(exitError) })
