@@ -1,6 +1,7 @@
 package scratch
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
 )
@@ -18,6 +19,18 @@ func DiskFor(bytes int64) *Disk {
 		return nil
 	}
 	return new(Disk)
+}
+
+// DiskOf is DiskFor for arrays that last as long as their owner, which their users must keep alive.
+// As nobody can say when that disk is closed, few bytes are not given one.
+func DiskOf[T any](owner *T, bytes int64) *Disk {
+	const fewest = 16 << 20
+	d := DiskFor(bytes)
+	if d == nil || bytes < fewest {
+		return nil
+	}
+	runtime.AddCleanup(owner, (*Disk).Close, d)
+	return d
 }
 
 // Err is the first failure.

@@ -3,10 +3,12 @@ package browse
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/tieout-dev/tieout/compare"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/search"
 )
 
@@ -18,6 +20,8 @@ const pageSize = 4096
 type Index struct {
 	result *compare.Result
 	pages  []func() *page
+	// disk, if set, has the pages. If it fails, memory will do.
+	disk   *scratch.Disk
 	orders [len(OrderNames)]func() []int
 }
 
@@ -29,9 +33,11 @@ type page struct {
 
 // NewIndex returns the index of a result.
 func NewIndex(r *compare.Result) *Index {
+	const bytesForEach = 400 // with those of the result itself
 	x := &Index{result: r}
+	x.disk = scratch.DiskOf(x, bytesForEach*int64(len(r.Differences)))
 	for differences := range slices.Chunk(r.Differences, pageSize) {
-		x.pages = append(x.pages, sync.OnceValue(func() *page { return newPage(r, differences) }))
+		x.pages = append(x.pages, sync.OnceValue(func() *page { return x.newPage(differences) }))
 	}
 	for order := range x.orders {
 		x.orders[order] = sync.OnceValue(func() []int { return x.sort(Order(order)) })
@@ -49,7 +55,8 @@ func (x *Index) Prepare(ctx context.Context) {
 	}
 }
 
-func newPage(r *compare.Result, differences []compare.Difference) *page {
+func (x *Index) newPage(differences []compare.Difference) *page {
+	r := x.result
 	p := &page{ends: make([]int, 1, len(differences)+1)}
 	in := r.Inspect()
 	for i := range differences {
@@ -59,6 +66,10 @@ func newPage(r *compare.Result, differences []compare.Difference) *page {
 		p.text = appendSearchable(p.text, r, in, &differences[i])
 		p.ends = append(p.ends, len(p.text))
 	}
+	if x.disk != nil {
+		p.text, p.ends = scratch.Copy(x.disk, p.text), scratch.Copy(x.disk, p.ends)
+	}
+	runtime.KeepAlive(x)
 	return p
 }
 

@@ -217,9 +217,7 @@ func oldest(today *marks, date time.Time) *Ages {
 // inherit gives the marks of a date their states and ages, from those of the day before.
 func inherit(today, before *marks, date time.Time) *Ages {
 	ages := &Ages{marks: today, before: before}
-	disk := diskFor(len(before.list))
-	defer disk.Close()
-	index := indexMarks(before.list, disk)
+	index := indexMarks(before.list, before.disk)
 	var stays bitset.Set
 	for i := range today.list {
 		m := &today.list[i]

@@ -39,26 +39,15 @@ type marks struct {
 	disk *scratch.Disk
 }
 
-// newMarks returns an empty list with room for so many.
+// bytesPerMark allows for the marks of two days, beside the result itself.
+const bytesPerMark = 400
+
+// newMarks returns an empty list with room for so many. If the disk fails, memory will do.
 func newMarks(n int) *marks {
-	m := &marks{disk: diskFor(n)}
+	m := new(marks)
+	m.disk = scratch.DiskOf(m, bytesPerMark*int64(n))
 	m.list = scratch.Array[mark](m.disk, n)[:0]
-	if m.disk != nil {
-		runtime.AddCleanup(m, (*scratch.Disk).Close, m.disk)
-	}
 	return m
-}
-
-// fewestOnDisk is how many marks are worth a temporary file.
-const fewestOnDisk = 50_000
-
-// diskFor allows for the marks of two days, beside the result itself. If the disk fails, memory will do.
-func diskFor(differences int) *scratch.Disk {
-	const bytesForEach = 400
-	if differences < fewestOnDisk {
-		return nil
-	}
-	return scratch.DiskFor(bytesForEach * int64(differences))
 }
 
 func (m *marks) at(i int) mark {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestManyMarksAreAgedOnDiskUntilTheyAreGarbage(t *testing.T) {
-	const count, gone, changed = 2 * fewestOnDisk, 10, 3
+	const count, gone, changed = 100_000, 10, 3
 	held := scratchtest.Confine(t)
 	today := time.Date(2027, 1, 5, 0, 0, 0, 0, time.UTC)
 	before, now := newMarks(count), newMarks(count)
