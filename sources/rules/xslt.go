@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 	"github.com/tieout-dev/tieout/internal/yamlfile"
@@ -165,10 +166,11 @@ func (s *stylesheet) apply(
 	return p, made, nil
 }
 
-// add queues a batch, and runs the queue once there is one for each core.
+// add queues a batch, and runs the queue once there is one for each core, or as many as fit in half of the budget.
 func (t *transformation) add(b *batch) error {
+	const bytesForEach = 16 * batchBytes // with what xsltproc takes
 	t.waiting = append(t.waiting, b)
-	if len(t.waiting) < parallel.Workers() {
+	if len(t.waiting) < parallel.Workers() && scratch.Shares(2*bytesForEach*int64(len(t.waiting)+1)) == 1 {
 		return nil
 	}
 	return t.flush()

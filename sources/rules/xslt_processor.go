@@ -66,7 +66,10 @@ func (p *processor) run(ctx context.Context, document []byte) (output []byte, me
 	command.Dir = p.folder
 	command.Stdin = bytes.NewReader(document)
 	command.Stderr = &stderr
-	output, err = command.Output()
+	stdout := bytes.NewBuffer(make([]byte, 0, len(document)+len(document)/4+bytes.MinRead))
+	command.Stdout = stdout
+	err = command.Run()
+	output = stdout.Bytes()
 	messages = strings.FieldsFunc(stderr.String(), func(r rune) bool { return r == '\n' || r == '\r' })
 	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
