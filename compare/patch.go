@@ -7,8 +7,8 @@ import (
 )
 
 // patch is set in a record whose rows are the same bytes but for one cell, as most are. The first source's
-// row is then whole, and each of the others is only its text of that cell. So the record takes a
-// quarter less memory, and its cell is read without a search.
+// row is then whole, and each of the others is only its text of that cell. So the record takes
+// less memory, and its cell is read without a search.
 type patch struct {
 	column int32
 	// start and end say where the first row has the cell, which is not empty.

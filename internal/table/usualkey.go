@@ -37,9 +37,6 @@ type KeyKinds uint64
 // mostUsualParts is how many parts KeyKinds has room for.
 const mostUsualParts = 8
 
-// Of returns the kind of a part.
-func (k KeyKinds) Of(part int) Kind { return Kind(bits.TrailingZeros8(uint8(k >> (8 * part)))) }
-
 // word is the memory from the start of a field on. A usual part of a key ends within it.
 type word = [48]byte
 

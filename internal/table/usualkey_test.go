@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"math/bits"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -41,8 +42,8 @@ func TestUsualKeysAgreeWithValues(t *testing.T) {
 		for i, cell := range new(Splitter).Split(projection, row) {
 			value := new(Parser).Value(&readings[i], cell)
 			want = value.AppendOrdered(want)
-			if kinds.Of(i) != value.Kind {
-				t.Fatalf("part %d of %q has kind %d, want %d", i, row, kinds.Of(i), value.Kind)
+			if kind := Kind(bits.TrailingZeros8(uint8(kinds >> (8 * i)))); kind != value.Kind {
+				t.Fatalf("part %d of %q has kind %d, want %d", i, row, kind, value.Kind)
 			}
 		}
 		if !bytes.Equal(got, want) {

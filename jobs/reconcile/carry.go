@@ -52,7 +52,7 @@ func (c *Comparison) addCarried(entry *history.Entry, o *suppress.Outcome) error
 		}
 	}
 	entry.Brought = c.Job.Compare.Match.Carried
-	entry.Forward = c.Result.Forward(entry.Run.Day(), func(i int) bool { return o.Rulings.Open(i) })
+	entry.Forward = c.Result.Forward(entry.Run.Day(), o.Rulings.Open)
 	return nil
 }
 

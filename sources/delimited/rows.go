@@ -215,7 +215,7 @@ func (r *rows) cut(from, to int, block *table.Block) (end boundary, done bool) {
 }
 
 // cutUsual takes rows from a boundary on, for as long as each is a line without quotes that cut would
-// take without a second look. Most are, and a loop that asks no more than that is twice as fast.
+// take without a second look. Most are, and a loop that asks no more than that is quicker.
 func (r *rows) cutUsual(scan *scanner, from, to int, end *boundary, block *table.Block) {
 	if len(r.Separator) > 1 || r.width > r.fields && r.fields > 0 {
 		return
