@@ -147,13 +147,13 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 	if empty {
 		// Memory that is first read and then written is faulted in twice.
 		hugePages := (len(x.slots) + hugeSlots - 1) / hugeSlots
-		writePage := func(_ *worker, i int) { x.slots[i*hugeSlots].Store(0) }
+		writePage := func(_ *worker, i int) { x.slots[i*hugeSlots] = 0 }
 		if err := a.each(ctx, hugePages, writePage); err != nil {
 			return err
 		}
 	}
 	x.entered = len(x.pages)
-	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { w.fetched += x.enter(first+i, empty, w.sameKey) })
+	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { x.enter(first+i, empty, w.sameKey) })
 }
 
 // stream judges each row of a source whose key is unique and is in the index,
@@ -211,7 +211,7 @@ func (a *aligner) sweep(ctx context.Context) error {
 	return a.each(ctx, (len(x.slots)+stretch-1)/stretch, func(w *worker, i int) {
 		for first := i * stretch; first < min((i+1)*stretch, len(x.slots)); first += 64 {
 			for left := x.unjudged(first); left != 0; left &= left - 1 {
-				switch slot := x.slots[first+bits.TrailingZeros64(left)].Load(); {
+				switch slot := x.slots[first+bits.TrailingZeros64(left)]; {
 				case slot == 0:
 				case slot&repeated != 0:
 					w.judgeRepeated(ctx, ref(slot))

@@ -3,16 +3,16 @@ package compare
 import (
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
-// index finds the rows that have a key. It is an open-addressing table of one
-// 8-byte slot per key; rows with the same key are chained behind the slot.
+// index finds the rows that have a key. Each key has a slot, behind which its rows are chained.
 type index struct {
-	slots []atomic.Uint64
+	slots slots.Table
 	keys  int // an upper bound
 	// judged has the slots of the keys that were judged while streaming.
 	judged bitset.Set
@@ -26,13 +26,9 @@ type index struct {
 	issued int
 }
 
-// A slot holds a key's hash, a flag, and the first row of its chain. Zero is empty.
-const (
-	hashBits  = 30
-	hashShift = 64 - hashBits
-	// repeated marks a key that some source has more than once.
-	repeated = 1 << 33
-)
+// A slot holds a key's hash, a flag, and the first row of its chain.
+// The flag marks a key that some source has more than once.
+const repeated = 1 << 33
 
 var errTooManyRows = errors.New("the sources have more rows than one comparison can hold; " +
 	"split them by a part of the key")
@@ -69,21 +65,17 @@ func (x *index) reserve() error {
 	for _, p := range x.pages[x.entered:] {
 		x.keys += len(p.links)
 	}
-	if len(x.pages) > maxPages || x.keys > 1<<hashBits {
+	if len(x.pages) > maxPages || x.keys > 1<<slots.HashBits {
 		return errTooManyRows
 	}
 	if x.keys < len(x.slots)/5*4 {
 		return nil
 	}
 	old := x.slots
-	x.slots = scratch.Scattered[atomic.Uint64](x.keys/5*8 + 16)
-	for i := range old {
-		if slot := old[i].Load(); slot != 0 && !x.judged.Has(i) {
-			at := x.home(uint32(slot >> hashShift))
-			for x.slots[at].Load() != 0 {
-				at = x.after(at)
-			}
-			x.slots[at].Store(slot)
+	x.slots = scratch.Scattered[uint64](x.keys/5*8 + 16)
+	for i, slot := range old {
+		if slot != 0 && !x.judged.Has(i) {
+			x.slots.Move(slot)
 		}
 	}
 	x.judged = nil // Those keys will not come again, and were left behind.
@@ -95,28 +87,6 @@ func (x *index) noSlots() bitset.Set {
 	set := make(bitset.Set, (len(x.slots)+63)/64)
 	clear(set) // Memory that is first read and then written is faulted in twice.
 	return set
-}
-
-func home(hash uint32, slots int) int { return int(uint64(hash) * uint64(slots) >> hashBits) }
-
-func (x *index) home(hash uint32) int { return home(hash, len(x.slots)) }
-
-func (x *index) after(at int) int {
-	at++
-	if at == len(x.slots) {
-		return 0
-	}
-	return at
-}
-
-// seek returns the first slot from at onwards that is empty or has the hash.
-func (x *index) seek(at int, hash uint32) (int, uint64) {
-	for {
-		if slot := x.slots[at].Load(); slot == 0 || uint32(slot>>hashShift) == hash {
-			return at, slot
-		}
-		at = x.after(at)
-	}
 }
 
 func (x *index) place(r ref) (*page, int) { return &x.pages[r>>pageBits], int(r & (pageRows - 1)) }
@@ -133,31 +103,31 @@ func (x *index) next(r ref) ref {
 	return ref(p.links[i])
 }
 
-// batch is how many slots are fetched together. Each is a likely cache miss,
-// and the processor overlaps misses that do not depend on each other.
-const batch = 64
+// batch is how many rows are looked up together.
+const batch = slots.Batch
 
 // enter puts the rows of a page in the slots. Sources must be entered one after
 // another, so that a repeat always finds its own source at the head of the chain.
-func (x *index) enter(number int, wasEmpty bool, sameKey func(a, b *row) bool) (fetched byte) {
+func (x *index) enter(number int, wasEmpty bool, sameKey func(a, b *row) bool) {
 	p := &x.pages[number]
+	var found slots.Found
 	for i, hash := range p.links {
 		if i%batch == 0 {
 			hashes := p.links[i:min(i+batch, len(p.links))]
-			x.fetchSlots(hashes)
+			x.slots.SeekAll(hashes, &found)
 			if !wasEmpty { // or the keys are unlikely to be there
-				fetched += x.fetchHeads(p, i, hashes)
+				x.warmHeads(p, i, found.Slots[:len(hashes)])
 			}
 		}
 		self := ref(number<<pageBits | i)
-		for at := x.home(hash); ; {
+		for at := int(found.Places[i%batch]); ; {
 			var slot uint64
-			at, slot = x.seek(at, hash)
+			at, slot = x.slots.Seek(at, hash)
 			flags := slot & repeated
 			if slot != 0 {
 				head := x.row(ref(slot))
 				if own := x.row(self); !sameKey(&head, &own) {
-					at = x.after(at)
+					at = x.slots.After(at)
 					continue
 				}
 				if head.view.source == p.view.source {
@@ -165,58 +135,61 @@ func (x *index) enter(number int, wasEmpty bool, sameKey func(a, b *row) bool) (
 				}
 			}
 			p.links[i] = uint32(slot)
-			if x.slots[at].CompareAndSwap(slot, uint64(hash)<<hashShift|flags|uint64(self)) {
+			if x.slots.Replace(at, slot, slots.Of(hash, flags|uint64(self))) {
 				break
 			}
 		}
 	}
-	return fetched
 }
 
-// fetchHeads brings into the cache the rows that already have the keys of a batch of a page's rows.
-func (x *index) fetchHeads(p *page, from int, hashes []uint32) (fetched byte) {
-	var refs [batch]ref
-	heads := refs[:0]
-	for i, hash := range hashes {
-		if _, slot := x.seek(x.home(hash), hash); slot != 0 {
+// warmHeads brings into the cache those of a batch of a page's rows whose keys have slots, and the rows there.
+func (x *index) warmHeads(p *page, from int, found []uint64) {
+	var heads [batch]ref
+	var lines warm.Lines
+	for i, slot := range found {
+		if slot != 0 {
 			var own row
 			p.read(from+i, &own)
-			heads = append(heads, ref(slot))
-			fetched += touch(own.bytes)
+			lines.AddShort(own.bytes)
+			heads[i] = ref(slot)
 		}
 	}
-	return fetched + x.fetchRows(heads)
+	lines.Load()
+	var rows [batch]row
+	x.fetch(heads[:len(found)], rows[:])
 }
 
-func (x *index) fetchSlots(hashes []uint32) {
-	slots := x.slots
-	for _, hash := range hashes {
-		slots[home(hash, len(slots))].Load()
+// fetch sets the row of each ref that is not zero, with its bytes in the cache.
+func (x *index) fetch(refs []ref, rows []row) {
+	var lines warm.Lines
+	for _, r := range refs {
+		if r != 0 {
+			p, at := x.place(r)
+			p.addPlace(at, &lines)
+		}
 	}
-}
-
-// fetchRows brings some held rows into the cache, and replaces each ref with the next of its chain.
-func (x *index) fetchRows(refs []ref) (fetched byte) {
-	var rows [batch][]byte
+	lines.Load()
 	for i, r := range refs {
 		if r != 0 {
-			rows[i] = x.row(r).bytes
-			refs[i] = x.next(r)
+			p, at := x.place(r)
+			p.read(at, &rows[i])
+			lines.AddShort(rows[i].bytes)
 		}
 	}
-	for _, row := range rows[:len(refs)] {
-		fetched += touch(row)
-	}
-	return fetched
+	lines.Load()
 }
 
-// touch loads from each cache line of a short row. The compiler keeps the loads
-// only if their sum is used.
-func touch(row []byte) byte {
-	if len(row) == 0 {
-		return 0
+// warmChains brings into the cache so many of the rows that follow each ref.
+func (x *index) warmChains(refs []ref, length int) {
+	var rows [batch]row
+	for range length {
+		for i, r := range refs {
+			if r != 0 {
+				refs[i] = x.next(r)
+			}
+		}
+		x.fetch(refs, rows[:])
 	}
-	return row[0] + row[len(row)/2] + row[len(row)-1]
 }
 
 // unjudged has a bit for each of 64 slots, if it is empty or its key is yet to be judged.

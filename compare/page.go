@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 // ref names a held row by its page and its place there. Zero is no row.
@@ -71,11 +72,12 @@ func (p *page) read(i int, r *row) {
 	}
 }
 
-// fetch brings a row's place into the cache. It is far shorter than read, so that
-// more of its misses overlap.
-func (p *page) fetch(i int) byte {
+// addPlace adds what read will need to know where a row is.
+func (p *page) addPlace(i int, lines *warm.Lines) {
 	if p.spans != nil {
-		return byte(p.spans[i].Start)
+		warm.Add(lines, &p.spans[i])
+	} else {
+		warm.Add(lines, &p.starts[i])
+		warm.Add(lines, &p.starts[i+1])
 	}
-	return byte(p.starts[i] + p.starts[i+1])
 }

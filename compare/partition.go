@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/rules"
 )
@@ -156,7 +157,7 @@ func (p *partitioner) distribute(v *view, block *table.Block) error {
 	for _, span := range block.Rows {
 		row := block.Row(span)
 		p.keys = p.appendKey(p.keys[:0], v, row)
-		i := int(uint64(p.hash(p.keys)) * uint64(len(p.partitions)) >> hashBits)
+		i := int(uint64(p.hash(p.keys)) * uint64(len(p.partitions)) >> slots.HashBits)
 		buffer := &p.buffers[i]
 		if len(buffer.Data)+len(row) > p.limit || len(buffer.Rows) >= p.limit/8 {
 			if err := p.flush(i); err != nil {

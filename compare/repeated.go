@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 // group is the rows of one repeated key while they are being paired.
@@ -56,7 +57,7 @@ func (w *worker) judgeRepeated(ctx context.Context, chain ref) {
 		g.sources |= 1 << m.view.source
 	}
 	for i := range g.members {
-		w.fetched += touch(g.members[i].bytes)
+		warm.Short(g.members[i].bytes)
 	}
 	for i := range g.members {
 		m := &g.members[i]

@@ -242,15 +242,15 @@ func (t *twinSeeker) seek(v *view, block *table.Block) error {
 	const patience = 50_000
 	t.trial.Start(v.part, block)
 	left := leftRows{view: v}
-	var lookups [batch]lookup
+	var l lookups
 	streamed := row{view: v}
 	for spans := range slices.Chunk(block.Rows, batch) {
-		t.fetch(v, block, spans, lookups[:len(spans)])
+		t.fetch(v, block, spans, &l)
 		keyStart := 0
 		for i, span := range spans {
-			l := &lookups[i]
 			streamed.bytes = block.Row(span)
-			twin := t.seekKey(l, &streamed, t.keys[keyStart:t.keyEnds[i]]) && l.unique() && t.inEverySource(l, &streamed)
+			twin := t.seekKey(&l, i, &streamed, t.keys[keyStart:t.keyEnds[i]]) && l.unique(i) &&
+				t.inEverySource(ref(l.Slots[i]), &streamed)
 			keyStart = t.keyEnds[i]
 			if twin {
 				var err error
@@ -259,13 +259,13 @@ func (t *twinSeeker) seek(v *view, block *table.Block) error {
 				}
 			}
 			if twin {
-				t.settled[l.at/64] |= 1 << (l.at % 64)
+				t.settled[l.Places[i]/64] |= 1 << (l.Places[i] % 64)
 			} else {
 				streamed.line = block.Line + int(span.Line)
 				left.add(&streamed)
 			}
 		}
-		t.claim(lookups[:len(spans)])
+		t.claim(&l, len(spans))
 	}
 	if len(left.Rows) > 0 {
 		t.left = append(t.left, left)
@@ -278,8 +278,7 @@ func (t *twinSeeker) seek(v *view, block *table.Block) error {
 }
 
 // inEverySource reports whether the rest of a chain that has no repeats has a streamed row too.
-func (t *twinSeeker) inEverySource(l *lookup, streamed *row) bool {
-	r := ref(l.slot)
+func (t *twinSeeker) inEverySource(r ref, streamed *row) bool {
 	for range len(t.plan.sources) - 2 {
 		if r = t.index.next(r); r == 0 {
 			return false
@@ -298,7 +297,7 @@ func (s *twinSifter) heldRowsBut(settled bitset.Set) (left []leftRows) {
 	var refs []ref
 	for first := 0; first < len(x.slots); first += 64 {
 		for others := x.unjudged(first); others != 0; others &= others - 1 {
-			for r := ref(x.slots[first+bits.TrailingZeros64(others)].Load()); r != 0; r = x.next(r) {
+			for r := ref(x.slots[first+bits.TrailingZeros64(others)]); r != 0; r = x.next(r) {
 				refs = append(refs, r)
 			}
 		}

@@ -3,10 +3,12 @@ package compare
 import (
 	"bytes"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -33,7 +35,6 @@ type worker struct {
 	keyEnds        [batch]int     // of a batch's keys
 	hashes         [batch]uint32
 	blockHashes    []uint32
-	fetched        byte // gives the loads that warm the cache somewhere to go
 
 	// The row being judged, by source.
 	rows      []row
@@ -96,7 +97,7 @@ func (w *worker) appendAnyKey(dst []byte, v *view, row []byte) []byte {
 	return dst
 }
 
-func (w *worker) hash(key []byte) uint32 { return uint32(xxh3.HashSeed(key, w.seed) >> hashShift) }
+func (w *worker) hash(key []byte) uint32 { return slots.Hash(xxh3.HashSeed(key, w.seed)) }
 
 // hashKeys sets the keys and hashes of a batch of rows. Hashing a key straight
 // after writing it would have to wait for the writes.
@@ -140,15 +141,13 @@ func (w *worker) gather(chain ref) SourceSet {
 	return present
 }
 
-// lookup is a streamed row on its way through the index.
-type lookup struct {
-	hash uint32
-	at   int
-	slot uint64
-	held row
+// lookups are a batch of streamed rows on their way through the index.
+type lookups struct {
+	slots.Found
+	held [batch]row
 }
 
-func (l *lookup) unique() bool { return l.slot != 0 && l.slot&repeated == 0 }
+func (l *lookups) unique(i int) bool { return l.Slots[i] != 0 && l.Slots[i]&repeated == 0 }
 
 // probe judges or keeps each row of a streamed block.
 func (w *worker) probe(v *view, block *table.Block) {
@@ -156,28 +155,27 @@ func (w *worker) probe(v *view, block *table.Block) {
 	if w.claims == nil {
 		w.claims = w.index.noSlots()
 	}
-	var lookups [batch]lookup
+	var l lookups
 	streamed := row{view: v}
 	for rest := block.Rows; len(rest) > 0; {
 		spans := rest[:min(batch, len(rest))]
 		rest = rest[len(spans):]
-		w.fetch(v, block, spans, lookups[:len(spans)])
+		w.fetch(v, block, spans, &l)
 		keyStart := 0
 		for i, span := range spans {
-			l := &lookups[i]
 			streamed.bytes = block.Row(span)
 			streamed.line = block.Line + int(span.Line)
-			judged := w.settle(l, &streamed, w.keys[keyStart:w.keyEnds[i]])
+			judged := w.settle(&l, i, &streamed, w.keys[keyStart:w.keyEnds[i]])
 			if !judged {
 				span.Start = uint32(len(kept.Data))
 				kept.Data = append(kept.Data, streamed.bytes...)
 				span.End = uint32(len(kept.Data))
 				kept.Rows = append(kept.Rows, span)
-				kept.hashes = append(kept.hashes, l.hash)
+				kept.hashes = append(kept.hashes, w.hashes[i])
 			}
 			keyStart = w.keyEnds[i]
 		}
-		w.claim(lookups[:len(spans)])
+		w.claim(&l, len(spans))
 	}
 	if len(kept.Rows) > 0 {
 		w.kept = append(w.kept, kept)
@@ -186,55 +184,29 @@ func (w *worker) probe(v *view, block *table.Block) {
 
 // fetch finds each row's likely partner. A slot, its row's place and the bytes are
 // three cache misses in a row, so each step is done for the whole batch.
-func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, lookups []lookup) {
+func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, l *lookups) {
 	x := w.index
 	w.hashKeys(v, block, spans)
-	x.fetchSlots(w.hashes[:len(spans)])
-	var fetched byte
-	for i := range lookups {
-		l := &lookups[i]
-		l.hash = w.hashes[i]
-		l.at, l.slot = x.seek(x.home(l.hash), l.hash)
+	x.slots.SeekAll(w.hashes[:len(spans)], &l.Found)
+	var refs [batch]ref
+	for i, slot := range l.Slots[:len(spans)] {
+		refs[i] = ref(slot)
 	}
-	for i := range lookups {
-		if slot := lookups[i].slot; slot != 0 {
-			p, at := x.place(ref(slot))
-			fetched += p.fetch(at) + byte(w.claims[uint(lookups[i].at)/64])
-		}
-	}
-	for i := range lookups {
-		if l := &lookups[i]; l.slot != 0 {
-			p, at := x.place(ref(l.slot))
-			p.read(at, &l.held)
-		}
-	}
-	for i := range lookups {
-		fetched += touch(lookups[i].held.bytes)
-	}
-	w.fetched += fetched
+	x.fetch(refs[:len(spans)], l.held[:])
 	if len(w.plan.sources) > 2 {
-		var chains [batch]ref
-		for i := range lookups {
-			if slot := lookups[i].slot; slot != 0 {
-				chains[i] = x.next(ref(slot))
-			}
-		}
-		for range len(w.plan.sources) - 2 {
-			w.fetched += x.fetchRows(chains[:len(lookups)])
-		}
+		x.warmChains(refs[:len(spans)], len(w.plan.sources)-2)
 	}
 }
 
-// claim notes the keys that a batch has judged.
-func (w *worker) claim(lookups []lookup) {
-	for i := range lookups {
-		l := &lookups[i]
-		if !l.unique() {
+// claim notes the keys that a batch of n rows has judged.
+func (w *worker) claim(l *lookups, n int) {
+	for i, at := range l.Places[:n] {
+		if !l.unique(i) {
 			continue
 		}
-		word, bit := &w.claims[l.at/64], uint64(1)<<(l.at%64)
+		word, bit := &w.claims[at/64], uint64(1)<<(at%64)
 		if *word&bit != 0 {
-			w.contest(l.at)
+			w.contest(int(at))
 		}
 		*word |= bit
 	}
@@ -242,7 +214,7 @@ func (w *worker) claim(lookups []lookup) {
 
 // contest marks a key that a second streamed row wants.
 func (w *worker) contest(at int) {
-	w.index.slots[at].Or(repeated)
+	atomic.OrUint64(&w.index.slots[at], repeated)
 	w.contested = true
 }
 
@@ -258,29 +230,31 @@ func (w *worker) handInClaims(all bitset.Set) {
 }
 
 // seekKey moves a lookup on to the slot of a streamed row's key, and reports whether the row held there is identical.
-func (w *worker) seekKey(l *lookup, streamed *row, key []byte) (same bool) {
+func (w *worker) seekKey(l *lookups, i int, streamed *row, key []byte) (same bool) {
 	x := w.index
-	for l.slot != 0 {
-		same = identical(&l.held, streamed)
-		if same || w.hasKey(&l.held, key) {
+	for l.Slots[i] != 0 {
+		same = identical(&l.held[i], streamed)
+		if same || w.hasKey(&l.held[i], key) {
 			break
 		}
-		l.at, l.slot = x.seek(x.after(l.at), l.hash)
-		if l.slot != 0 {
-			l.held = x.row(ref(l.slot))
+		at, slot := x.slots.Seek(x.slots.After(int(l.Places[i])), w.hashes[i])
+		l.Places[i], l.Slots[i] = uint32(at), slot
+		if slot != 0 {
+			l.held[i] = x.row(ref(slot))
 		}
 	}
 	return same
 }
 
 // settle judges a streamed row if its key is unique and held, and reports whether it did.
-func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
+func (w *worker) settle(l *lookups, i int, streamed *row, key []byte) bool {
 	x := w.index
-	same := w.seekKey(l, streamed, key)
-	if !l.unique() {
+	same := w.seekKey(l, i, streamed, key)
+	if !l.unique(i) {
 		return false
 	}
-	present := SourceSet(1)<<streamed.view.source | 1<<l.held.view.source
+	held := &l.held[i]
+	present := SourceSet(1)<<streamed.view.source | 1<<held.view.source
 	if same && present == w.plan.all && !w.plan.options.EveryRow {
 		w.tally.everywhere++
 		return true
@@ -289,9 +263,9 @@ func (w *worker) settle(l *lookup, streamed *row, key []byte) bool {
 	own.view = streamed.view
 	own.bytes = streamed.bytes
 	own.line = streamed.line
-	w.rows[l.held.view.source] = l.held
+	w.rows[held.view.source] = *held
 	if present != w.plan.all {
-		present |= w.gather(x.next(ref(l.slot)))
+		present |= w.gather(x.next(ref(l.Slots[i])))
 	}
 	w.streamedKey, w.knownUnlike = key, !same
 	w.judge(present, 0)
