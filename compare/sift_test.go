@@ -320,3 +320,47 @@ func TestSiftingKeepsToTheBudget(t *testing.T) {
 		t.Error("the files were sifted in more memory than there is")
 	}
 }
+
+func TestSiftingStartsAgainForLongTextsAndManyCodes(t *testing.T) {
+	const many = 1<<16 + 100
+	longAtLast := func(row int) string {
+		if row == 4*many-1 {
+			return strings.Repeat("x", many)
+		}
+		return "x"
+	}
+	for name, c := range map[string]struct {
+		node library.Node
+		cell func(row int) string
+	}{
+		"long text":  {library.String(), longAtLast},
+		"many codes": {library.Encoded(library.String(), &library.RLEDictionary), func(row int) string { return fmt.Sprint("w", row/4) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var files [][][]byte
+			for source := range 2 {
+				var file bytes.Buffer
+				schema := library.NewSchema("rows", library.Group{"c0": library.Int(64), "c1": c.node})
+				writer := library.NewWriter(&file, schema)
+				for row := range 4 * many {
+					// In 16 bits, the code of the last text would be that of the hundredth.
+					own := c.cell(row)
+					if source == 1 && row == 4*many-1 {
+						own = c.cell(4 * 99)
+					}
+					values := library.Row{library.ValueOf(row).Level(0, 0, 0), library.ValueOf(own).Level(0, 0, 1)}
+					if _, err := writer.WriteRows([]library.Row{values}); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if err := writer.Close(); err != nil {
+					t.Fatal(err)
+				}
+				files = append(files, [][]byte{file.Bytes()})
+			}
+			if !(drawnFiles{files: files, options: keyed("c0")}).expectOneOutcome(t, 0) {
+				t.Error("the files were not sifted")
+			}
+		})
+	}
+}

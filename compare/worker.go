@@ -114,7 +114,9 @@ func (w *worker) hashKeys(v *view, block *table.Block, spans []table.Span) {
 	}
 }
 
-func identical(a, b *row) bool { return a.view.shape == b.view.shape && bytes.Equal(a.bytes, b.bytes) }
+func identical(a, b *row) bool {
+	return a.view.shape == b.view.shape && table.SameBytes(a.bytes, b.bytes)
+}
 
 func (w *worker) sameKey(a, b *row) bool {
 	if identical(a, b) {

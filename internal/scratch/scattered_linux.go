@@ -27,7 +27,7 @@ func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) } 
 // Prefault has the system provide all of some memory that is about to be written. That takes
 // half the time of a fault for each page. Huge pages can be quicker still, but under a
 // hypervisor that takes back free memory they are often several times slower.
-func Prefault[T any](items []T) []T {
+func Prefault[Slice ~[]T, T any](items Slice) Slice {
 	const worthACall = 64 << 10
 	size := uintptr(len(items)) * unsafe.Sizeof(*new(T))
 	if size < worthACall {

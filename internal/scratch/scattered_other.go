@@ -8,4 +8,4 @@ func Scattered[T any](n int) []T { return make([]T, n) }
 func adviseHuge([]byte) {}
 
 // Prefault is for memory that is about to be written. It does nothing here.
-func Prefault[T any](items []T) []T { return items }
+func Prefault[Slice ~[]T, T any](items Slice) Slice { return items }

@@ -115,3 +115,6 @@ func (t Table) step(keys []uint8, hashes []uint32, found *Found) (astray int) {
 
 // nonZero is 0 or 1, without a branch.
 func nonZero(n uint64) uint64 { return (n | -n) >> 63 }
+
+// Filled is 0 for an empty slot and otherwise 1, for counting without a branch.
+func Filled(slot uint64) int { return int(nonZero(slot)) }

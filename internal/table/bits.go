@@ -1,6 +1,9 @@
 package table
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 const ones = 0x0101010101010101
 
@@ -45,4 +48,26 @@ func composed(text []byte) bool {
 func uncomposed(word uint64) uint64 {
 	low := word & (ones * 0x7f)
 	return ^(low+ones*(0x80-' '))&^word | (low+ones*(0x100-0xcc))&word
+}
+
+// SameBytes is bytes.Equal for texts that are likely to be equal, and whose lengths vary. It
+// compares pieces that overlap, where a loop would end when the processor did not expect.
+func SameBytes(a, b []byte) bool {
+	const small, large = 16, 64
+	n := len(a)
+	switch {
+	case n != len(b):
+		return false
+	case n < small || n > 2*large:
+		return bytes.Equal(a, b)
+	case n > large:
+		return bytes.Equal(a[:large], b[:large]) && bytes.Equal(a[n-large:], b[n-large:])
+	}
+	differ := func(at int) uint64 {
+		x, y := (*[small]byte)(a[at:]), (*[small]byte)(b[at:])
+		first := binary.LittleEndian.Uint64(x[:]) ^ binary.LittleEndian.Uint64(y[:])
+		return first | (binary.LittleEndian.Uint64(x[8:]) ^ binary.LittleEndian.Uint64(y[8:]))
+	}
+	last := n - small
+	return differ(0)|differ(min(small, last))|differ(min(2*small, last))|differ(last) == 0
 }

@@ -111,11 +111,8 @@ func (r *batchReader) finish() error {
 func (r *batchReader) pack(s share, starts []uint32, room func(size int) ([]byte, error)) (records, error) {
 	var tails [batchSize]int
 	for i, field := range s.fields {
-		if v := r.vectors[field]; s.places[i].form.inTail() {
-			for k, row := range v.rows {
-				text := v.span(v.picks[k])
-				tails[row%batchSize] += int(text.end - text.start)
-			}
+		if s.places[i].form.inTail() && !r.vectors[field].measureTexts(&tails) {
+			return records{}, errTooNarrow
 		}
 	}
 	starts = starts[:r.n+1]
@@ -133,43 +130,79 @@ func (r *batchReader) pack(s share, starts []uint32, room func(size int) ([]byte
 	if err != nil {
 		return records{}, err
 	}
+	// Texts come first, since they may write zeros over the next head.
+	for i, field := range s.fields {
+		if s.places[i].form.inTail() {
+			r.vectors[field].putTexts(data, &tails, s.head >= shortText)
+		}
+	}
 	for _, field := range s.fields {
-		v := r.vectors[field]
-		if v.place.form.inTail() {
-			v.putTexts(data, starts, &tails)
-			continue
-		}
-		places := starts[:r.n]
-		if len(v.rows) < r.n {
-			places = r.putNulls(v, data, places)
-		}
-		v.putStored(data[v.place.at:], places)
+		r.putHead(r.vectors[field], data, starts[:r.n])
 	}
 	return records{data, starts}, nil
 }
 
-// putNulls marks the rows that are null, and returns the starts of the others.
-func (r *batchReader) putNulls(v *vector, data []byte, starts []uint32) []uint32 {
-	data = data[v.place.null/8:]
-	shift, present := uint(v.place.null%8), v.present
-	for row, level := range v.definitions[v.entry-len(starts) : v.entry] {
-		data[starts[row]] |= byte((level - present) >> 31 << shift)
-	}
-	places := r.places[:len(v.rows)]
+// measureTexts sets the lengths and adds them to those of the tails. It reports whether they fit their place.
+func (v *vector) measureTexts(tails *[batchSize]int) bool {
+	var all uint32
+	spans, picks, width := v.spans, v.picks[:len(v.rows)], uint(v.place.width)
 	for k, row := range v.rows {
-		places[k] = starts[row]
+		if int(picks[k]) >= len(spans) {
+			panic(overrun{})
+		}
+		length := spans[picks[k]].end - spans[picks[k]].start
+		tails[row%batchSize] += int(length)
+		binary.LittleEndian.PutUint32(v.lengths[uint(k)*width:], length+1)
+		all |= length + 1
 	}
-	return places
+	return fits(int(all), v.place.width)
 }
 
-// putStored copies the values to some places of data.
-func (v *vector) putStored(data []byte, places []uint32) {
-	picks := v.picks[:len(places)]
+// shortText is how many bytes are moved without a call.
+const shortText = 32
+
+// putTexts writes the texts at the ends of the tails, which it moves on. If it may
+// overshoot, it can leave up to shortText zeros after each.
+func (v *vector) putTexts(data []byte, tails *[batchSize]int, mayOvershoot bool) {
+	type half = [shortText / 2]byte
+	spans, picks, texts := v.spans, v.picks[:len(v.rows)], v.data
+	for k, row := range v.rows {
+		text, at := spans[picks[k]], tails[row%batchSize]
+		from, length := texts[text.start:], int(text.end-text.start)
+		to := data[at:]
+		tails[row%batchSize] = at + length
+		if !mayOvershoot || length > shortText || len(from) < shortText || len(to) < 2*shortText {
+			copy(to, from[:length])
+			continue
+		}
+		*(*half)(to), *(*half)(to[shortText/2:]) = half(from), half(from[shortText/2:])
+		*(*[shortText]byte)(to[length:]) = [shortText]byte{}
+	}
+}
+
+// putHead writes a column's part of the heads, which start at some places.
+func (r *batchReader) putHead(v *vector, data []byte, places []uint32) {
+	if len(v.rows) < len(places) {
+		if v.place.form == asStored {
+			v.putNulls(data, places)
+		}
+		for k, row := range v.rows {
+			r.places[k%batchSize] = places[row]
+		}
+		places = r.places[:len(v.rows)]
+	}
+	data = data[v.place.at:]
+	from, picks := v.data, v.picks
+	if v.place.form.inTail() {
+		from, picks = v.lengths[:], counting[:]
+	}
 	switch v.place.width {
+	case 2:
+		scatter[[2]byte](data, places, from, picks)
 	case 4:
-		scatter[[4]byte](data, places, v.data, picks)
+		scatter[[4]byte](data, places, from, picks)
 	case 8:
-		scatter[[8]byte](data, places, v.data, picks)
+		scatter[[8]byte](data, places, from, picks)
 	default:
 		for k, place := range places {
 			copy(data[place:], v.stored(picks[k]))
@@ -177,10 +210,19 @@ func (v *vector) putStored(data []byte, places []uint32) {
 	}
 }
 
+// putNulls marks the rows that are null, in heads that start at some places.
+func (v *vector) putNulls(data []byte, starts []uint32) {
+	data = data[v.place.null/8:]
+	bit, present := uint32(1)<<(v.place.null%8), v.present
+	for row, level := range v.definitions[v.entry-len(starts) : v.entry][:len(starts)] {
+		data[starts[row]] |= byte((level - present) >> 31 * bit)
+	}
+}
+
 // scatter copies the picked values to some places of data. Those rise, so only the last needs a check.
 //
 //go:noinline
-func scatter[T [4]byte | [8]byte](data []byte, places []uint32, from []byte, picks []uint32) {
+func scatter[T [2]byte | [4]byte | [8]byte](data []byte, places []uint32, from []byte, picks []uint32) {
 	if len(places) == 0 {
 		return
 	}
@@ -193,16 +235,5 @@ func scatter[T [4]byte | [8]byte](data []byte, places []uint32, from []byte, pic
 			panic(overrun{})
 		}
 		*(*T)(unsafe.Add(start, places[k])) = values[pick]
-	}
-}
-
-// putTexts writes the lengths in the heads and the texts at the ends of the tails, which it moves on.
-func (v *vector) putTexts(data []byte, starts []uint32, tails *[batchSize]int) {
-	lengths := data[v.place.at:]
-	for k, row := range v.rows {
-		text := v.spans[v.picks[k]]
-		binary.LittleEndian.PutUint32(lengths[starts[row]:], text.end-text.start+1)
-		tail := &tails[row%batchSize]
-		*tail += copy(data[*tail:], v.data[text.start:text.end])
 	}
 }

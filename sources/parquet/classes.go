@@ -2,79 +2,62 @@ package parquet
 
 import (
 	"context"
-	"math/bits"
-	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
 )
 
 // classes sorts keys by their hashes. Equal keys always get one class, and others seldom do.
 // A class is the number of a slot, which has part of the hash and where its first record is.
-type classes struct{ slots []atomic.Uint64 }
+type classes struct{ slots slots.Table }
 
+// The place of a record is the number of a chunk, and an offset in it.
 const (
-	// noClass is that of a key which the held source lacks. Its slot stays empty.
-	noClass = 0
-
-	// A slot is a tag that is never zero, the number of a chunk, and an offset in it.
 	offsetBits = 24
-	chunkBits  = 14
-	tagShift   = offsetBits + chunkBits
-
-	slotsPerRow = 2
+	chunkBits  = slots.OwnBits - offsetBits
 )
+
+func slotsFor(rows int) int { return rows + rows*3/5 + 1 }
 
 func newClasses(ctx context.Context, region *scratch.Region, rows int) (*classes, error) {
 	const hugeSlots = 1 << 18 // in a huge page
-	slots, err := scratch.AllocateScattered[atomic.Uint64](region, slotsPerRow*rows+2)
+	table, err := scratch.AllocateScattered[uint64](region, slotsFor(rows))
 	if err != nil {
 		return nil, err
 	}
 	// Memory that is first read and then written is faulted in twice.
-	pages := (len(slots) + hugeSlots - 1) / hugeSlots
-	return &classes{slots}, parallel.Share(ctx, pages, func(_ context.Context, _, page int) error {
-		slots[page*hugeSlots].Store(0)
+	pages := (len(table) + hugeSlots - 1) / hugeSlots
+	return &classes{table}, parallel.Share(ctx, pages, func(_ context.Context, _, page int) error {
+		table[page*hugeSlots] = 0
 		return nil
 	})
 }
 
-func tagOf(hash uint64) uint64 { return (hash | 1) << tagShift }
+// none is the class of a key that the held source lacks.
+func (c *classes) none() uint32 { return uint32(len(c.slots)) }
 
-// homes sets the first slot to try for each hash, and brings them all into the cache together.
-func (c *classes) homes(hashes []uint64, homes []uint32) (fetched uint64) {
+// tagOf is the part of a hash that a slot has. It is never zero.
+func tagOf(hash uint64) uint32 { return uint32(hash)%(1<<slots.HashBits) | 1 }
+
+// seek finds the slot of each of a batch of hashes, or the empty one that would be.
+func (c *classes) seek(hashes []uint64, found *slots.Found) {
+	var homes, tags [batchSize]uint32
 	for i, hash := range hashes {
-		home, _ := bits.Mul64(hash, uint64(len(c.slots)-1))
-		homes[i] = uint32(home) + 1
+		homes[i%batchSize] = slots.Hash(hash)
+		tags[i%batchSize] = tagOf(hash)
 	}
-	for _, home := range homes[:len(hashes)] {
-		fetched += c.slots[home].Load()
-	}
-	return fetched
+	c.slots.SeekAllFrom(homes[:len(hashes)], tags[:], found)
 }
 
-// seek goes from a slot to the first that is empty or has a tag.
-func (c *classes) seek(at uint32, tag uint64) (uint32, uint64) {
-	for {
-		slot := c.slots[at].Load()
-		if slot == 0 || (slot^tag)>>tagShift == 0 {
-			return at, slot
-		}
-		at++
-		if int(at) == len(c.slots) {
-			at = noClass + 1
-		}
-	}
-}
-
-// enter returns the class of a hash, given its home. If that is new, it is that of the record at a place.
-func (c *classes) enter(at uint32, hash, place uint64) uint32 {
+// enter returns the class of a hash, given where seek has led. If that is new, it is that of the record at a place.
+func (c *classes) enter(at int, hash, place uint64) (class uint32, isNew bool) {
 	tag := tagOf(hash)
 	for {
 		var slot uint64
-		at, slot = c.seek(at, tag)
-		if slot != 0 || c.slots[at].CompareAndSwap(0, tag|place) {
-			return at
+		at, slot = c.slots.Seek(at, tag)
+		if slot != 0 || c.slots.Replace(at, 0, slots.Of(tag, place)) {
+			return uint32(at), slot == 0
 		}
 	}
 }

@@ -4,71 +4,99 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/tieout-dev/tieout/internal/slots"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
-// codes numbers the texts of a column, over all its files. Each dictionary is looked up
+// codes numbers the texts of a column from one, over all its files. Each dictionary is looked up
 // whole, long after the last, so it keeps to three arrays that come back into the cache quickly.
 type codes struct {
 	mu   sync.Mutex
 	seed uint64
-	// slots each have half of a text's hash, and then its code plus one. They are at most half full.
-	slots []uint64
+	// slots each have a code. They are at most half full.
+	slots slots.Table
 	// The text of a code starts where that of the one before it ends.
 	data []byte
 	ends []int
 }
 
-func newCodes() *codes { return &codes{seed: rand.Uint64(), slots: make([]uint64, 16), ends: []int{0}} }
+func newCodes() *codes { return &codes{seed: rand.Uint64(), ends: []int{0}} }
 
-func (c *codes) text(code uint32) []byte { return c.data[c.ends[code]:c.ends[code+1]] }
+func (c *codes) text(code uint32) []byte { return c.data[c.ends[code-1]:c.ends[code]] }
+
+func (c *codes) count() int { return len(c.ends) - 1 }
 
 func (c *codes) size() int { return cap(c.data) + slotSize*(len(c.slots)+cap(c.ends)) }
 
-// appendOf appends the codes of some texts, and returns how many bytes the new ones took.
-func (c *codes) appendOf(dst []byte, texts values) (_ []byte, grown int) {
+// appendOf appends the codes of some texts, in so many bytes each, and returns how many bytes the new ones took.
+func (c *codes) appendOf(dst []byte, texts values, width int) (_ []byte, grown int, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	before := c.size()
-	for _, s := range texts.spans {
-		dst = binary.LittleEndian.AppendUint32(dst, c.codeOf(texts.data[s.start:s.end]))
-	}
-	return dst, c.size() - before
-}
-
-func (c *codes) codeOf(text []byte) uint32 {
-	hash := xxh3.HashSeed(text, c.seed) >> 32
-	mask := uint64(len(c.slots) - 1)
-	at := hash & mask
-	for ; c.slots[at] != 0; at = (at + 1) & mask {
-		if code := uint32(c.slots[at]) - 1; c.slots[at]>>32 == hash && bytes.Equal(c.text(code), text) {
-			return code
+	var hashes [batchSize]uint32
+	var found slots.Found
+	for spans := range slices.Chunk(texts.spans, batchSize) {
+		for i, s := range spans {
+			hashes[i] = slots.Hash(xxh3.HashSeed(texts.data[s.start:s.end], c.seed))
+		}
+		c.reserve(len(spans))
+		c.slots.SeekAll(hashes[:len(spans)], &found)
+		c.warmTexts(found.Slots[:len(spans)])
+		for i, s := range spans {
+			code := c.codeOf(texts.data[s.start:s.end], hashes[i], int(found.Places[i]))
+			dst = binary.LittleEndian.AppendUint32(dst, code)[:len(dst)+width]
 		}
 	}
-	code := uint32(len(c.ends) - 1)
-	c.slots[at] = hash<<32 | uint64(code+1)
+	if !fits(c.count(), width) {
+		err = errTooNarrow
+	}
+	return dst, c.size() - before, err
+}
+
+func (c *codes) warmTexts(found []uint64) {
+	var lines warm.Lines
+	for _, slot := range found {
+		if start := c.ends[max(uint32(slot), 1)-1]; start < len(c.data) {
+			warm.Add(&lines, &c.data[start])
+		}
+	}
+	lines.Load()
+}
+
+// codeOf seeks a text from some slot on.
+func (c *codes) codeOf(text []byte, hash uint32, at int) uint32 {
+	for {
+		var slot uint64
+		if at, slot = c.slots.Seek(at, hash); slot == 0 {
+			break
+		}
+		if bytes.Equal(c.text(uint32(slot)), text) {
+			return uint32(slot)
+		}
+		at = c.slots.After(at)
+	}
 	c.data = append(c.data, text...)
 	c.ends = append(c.ends, len(c.data))
-	if 2*len(c.ends) > len(c.slots) {
-		c.grow()
-	}
-	return code
+	c.slots[at] = slots.Of(hash, uint64(c.count()))
+	return uint32(c.count())
 }
 
-func (c *codes) grow() {
+// reserve makes room for so many more texts.
+func (c *codes) reserve(more int) {
+	wanted := 2 * (c.count() + more)
+	if wanted <= len(c.slots) {
+		return
+	}
 	old := c.slots
-	c.slots = make([]uint64, 2*len(old))
-	mask := uint64(len(c.slots) - 1)
+	c.slots = make(slots.Table, 2*wanted)
 	for _, slot := range old {
-		if slot == 0 {
-			continue
+		if slot != 0 {
+			c.slots.Move(slot)
 		}
-		at := slot >> 32 & mask
-		for c.slots[at] != 0 {
-			at = (at + 1) & mask
-		}
-		c.slots[at] = slot
 	}
 }

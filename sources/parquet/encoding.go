@@ -170,16 +170,40 @@ func (c *column) decodeDeltas(into *[]byte, count int, data []byte, width int) (
 			if bits > 64 {
 				return nil, damaged("a difference is too wide")
 			}
-			packed := take(&data, min(miniblockSize*int(bits)/8, len(data)))
-			for i := range min(miniblockSize, count-done) {
-				value += least + int64(bitsAt(packed, i, int(bits)))
-				binary.LittleEndian.PutUint64(out[done*width:], uint64(value))
-				done++
-			}
+			n := min(miniblockSize, count-done)
+			value = addUpDeltas(out[done*width:], width, value, least, miniblock{data, n, int(bits)})
+			take(&data, min(miniblockSize*int(bits)/8, len(data)))
+			done += n
 		}
 	}
 	*into = out[:count*width]
 	return data, nil
+}
+
+// miniblock is some numbers of so many bits each, at the start of data.
+type miniblock struct {
+	data        []byte
+	count, bits int
+}
+
+// addUpDeltas writes the values that follow one, in width bytes each, and returns the last.
+func addUpDeltas(out []byte, width int, value, least int64, deltas miniblock) int64 {
+	var room [64]uint32
+	if deltas.bits > 32 || deltas.count > len(room) {
+		for i := range deltas.count {
+			value += least + int64(bitsAt(deltas.data, i, deltas.bits))
+			binary.LittleEndian.PutUint64(out[i*width:], uint64(value))
+		}
+		return value
+	}
+	if deltas.bits > 0 {
+		unpackBits(room[:deltas.count], deltas.data, deltas.bits)
+	}
+	for i, delta := range room[:deltas.count] {
+		value += least + int64(delta)
+		binary.LittleEndian.PutUint64(out[i*width:], uint64(value))
+	}
+	return value
 }
 
 // decodeStrings reads byte arrays that follow all their lengths. If prefixed,
@@ -200,11 +224,15 @@ func (c *column) decodeStrings(count int, data []byte, prefixed bool) (err error
 		return int(binary.LittleEndian.Uint32(c.prefixes[4*i:]))
 	}
 	size := int64(4*count + len(data))
-	for i := range count {
+	for i := 0; prefixed && i < count; i++ {
 		size += int64(shared(i))
 	}
-	if err := resize(c.budget, &c.decoded, size); err != nil {
+	if err := resize(c.budget, &c.decoded, size+shortText); err != nil {
 		return err
+	}
+	if !prefixed && c.width == 0 {
+		c.decoded = c.decoded[:interleave(c.decoded, c.lengths, data)]
+		return nil
 	}
 	out, previous := c.decoded[:0], []byte(nil)
 	for i := range count {
@@ -222,4 +250,22 @@ func (c *column) decodeStrings(count int, data []byte, prefixed bool) (err error
 	}
 	c.decoded = out
 	return nil
+}
+
+// interleave writes each text after its length, and returns where they end. out has shortText bytes to spare.
+func interleave(out, lengths, texts []byte) (end int) {
+	type half = [shortText / 2]byte
+	for ; len(lengths) >= 4; lengths = lengths[4:] {
+		length := int(binary.LittleEndian.Uint32(lengths))
+		to, from := out[end:], texts
+		text := take(&texts, length)
+		*(*[4]byte)(to) = [4]byte(lengths)
+		if length <= shortText && len(from) >= shortText {
+			*(*half)(to[4:]), *(*half)(to[4+shortText/2:]) = half(from), half(from[shortText/2:])
+		} else {
+			copy(to[4:], text)
+		}
+		end += 4 + length
+	}
+	return end
 }

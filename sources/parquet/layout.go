@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
@@ -17,7 +18,7 @@ type form uint8
 const (
 	// asStored is the plain encoding of a type of fixed width, with a bit for null.
 	asStored form = iota
-	// asCode is the number of a text among those of its column, with a bit for null.
+	// asCode is the number of a text among those of its column, with 0 for null.
 	asCode
 	// asText is a length in the head, with 0 for null and 1 for empty, and the text in the tail.
 	asText
@@ -26,10 +27,22 @@ const (
 )
 
 const (
-	codeSize   = 4
-	lengthSize = 4
-	cellHeader = 1 + 4
+	// A code or a length is narrow until one turns out not to fit.
+	narrow, wide = 2, 4
+	cellHeader   = 1 + 4
 )
+
+var errTooNarrow = errors.New("a code or a length does not fit its place")
+
+func fits(number, width int) bool { return number>>(8*width) == 0 }
+
+// numberIn reads a code or a length.
+func numberIn(value []byte) uint32 {
+	if len(value) == narrow {
+		return uint32(binary.LittleEndian.Uint16(value))
+	}
+	return binary.LittleEndian.Uint32(value)
+}
 
 func (f form) inTail() bool { return f >= asText }
 
@@ -58,27 +71,47 @@ func (l leafOf) leaf() *leaf { return &l.file.leaves[l.at] }
 // newLayout places some columns, each of which is given in all its files. The first few are a key.
 func newLayout(columns [][]leafOf, keys int) *layout {
 	l := new(layout)
-	nulls := 0
 	for i, column := range columns {
-		p := placement{form: formOf(column, i < keys), at: l.head, width: lengthSize, null: nulls}
+		p := placement{form: formOf(column, i < keys), width: narrow}
 		switch p.form {
 		case asStored:
 			p.width = column[0].leaf().width
-			nulls++
 		case asCode:
-			p.width = codeSize
 			p.codes = newCodes()
-			nulls++
 		case asText, asCell:
 		}
-		l.head += p.width
 		l.places = append(l.places, p)
 	}
-	for i := range l.places {
-		l.places[i].null += 8 * l.head
-	}
-	l.head += (nulls + 7) / 8
+	l.arrange()
 	return l
+}
+
+// arrange puts the places one after another, and the bits for null after them.
+func (l *layout) arrange() {
+	l.head = 0
+	for i := range l.places {
+		l.places[i].at = l.head
+		l.head += l.places[i].width
+	}
+	bits := 8 * l.head
+	for i := range l.places {
+		if l.places[i].form == asStored {
+			l.places[i].null = bits
+			bits++
+		}
+	}
+	l.head = (bits + 7) / 8
+}
+
+// widen makes the lengths wide, and the codes of all columns or of those that have many.
+func (l *layout) widen(all bool) {
+	const fewCodes = 1 << 10
+	for i := range l.places {
+		if p := &l.places[i]; p.form != asStored && (all || p.form.inTail() || p.codes.count() > fewCodes) {
+			p.width = wide
+		}
+	}
+	l.arrange()
 }
 
 func formOf(column []leafOf, isKey bool) form {
@@ -150,7 +183,7 @@ func (l *layout) spell(data []byte, f *file, fields []int, cells []table.Cell, t
 		*cell = table.Cell{}
 		switch {
 		case p.form.inTail():
-			length := int(binary.LittleEndian.Uint32(value)) - 1
+			length := int(numberIn(value)) - 1
 			if length < 0 {
 				continue
 			}
@@ -158,10 +191,11 @@ func (l *layout) spell(data []byte, f *file, fields []int, cells []table.Cell, t
 			if p.form == asCell {
 				*cell = cellIn(cell.Bytes)
 			}
-		case data[p.null/8]>>(p.null%8)&1 != 0:
 		case p.form == asCode:
-			*cell = table.Cell{Bytes: p.codes.text(binary.LittleEndian.Uint32(value)), Type: table.TypeText}
-		default:
+			if code := numberIn(value); code != 0 {
+				*cell = table.Cell{Bytes: p.codes.text(code), Type: table.TypeText}
+			}
+		case data[p.null/8]>>(p.null%8)&1 == 0:
 			texts[field], cell.Type = f.leaves[field].spell(texts[field][:0], value)
 			cell.Bytes = texts[field]
 		}

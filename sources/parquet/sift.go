@@ -50,6 +50,10 @@ func Sift(ctx context.Context, tables []*table.Table, sieve Sieve) (*Sifted, err
 	}
 	defer func() { go s.region.Close() }() // which takes as long as comparing the rest
 	sifted, err := s.run(ctx)
+	for tries := 1; errors.Is(err, errTooNarrow); tries++ {
+		s.widen(tries > 1)
+		sifted, err = s.run(ctx)
+	}
 	if err != nil {
 		return nil, ctx.Err()
 	}
@@ -66,6 +70,7 @@ type sifter struct {
 	mu sync.Mutex
 	// allocated are all chunks of records, and chunks those of the held source, which need no lock.
 	allocated, chunks [][]byte
+	chunksTaken       atomic.Int32
 	// allHeld is closed once that source has been read.
 	allHeld chan struct{}
 	// region is charged with all that it holds.
@@ -94,15 +99,14 @@ type siftedGroup struct {
 	part    *siftedPart
 	number  int
 	batches []siftedBatch
-	// unlike are the streamed rows that differ from the held one of their class, in order.
+	// unlike are the rows for which the first held record of their class does not stand, in order.
 	unlike []unlikeRow
 	left   table.Spool
 }
 
 type siftedBatch struct {
 	classes []uint32 // by row
-	// compared is set only in the held source.
-	compared, carried records
+	carried records
 }
 
 type unlikeRow struct {
@@ -162,9 +166,28 @@ func (s *siftedSource) add(rows *deferred, compared share) {
 	}
 }
 
+// widen forgets what has been read, and gives codes and lengths more room.
+func (s *sifter) widen(all bool) {
+	s.region.Close()
+	s.allocated, s.chunks = nil, nil
+	s.chunksTaken.Store(0)
+	s.streamed.Store(0)
+	s.unlike.Store(0)
+	for _, source := range s.sources {
+		for _, part := range source.parts {
+			part.budget = part.file.newBudget()
+			part.compared.widen(all)
+			part.carried.widen(all)
+		}
+		for _, group := range source.groups {
+			group.batches, group.unlike = nil, nil
+		}
+	}
+}
+
 func (s *sifter) run(ctx context.Context) (*Sifted, error) {
 	rows := s.sources[s.held].rows
-	if rows == 0 || rows > math.MaxInt32/slotsPerRow || scratch.Shares(2*s.leastMemory()) > 1 {
+	if rows == 0 || slotsFor(rows) > math.MaxInt32 || scratch.Shares(2*s.leastMemory()) > 1 {
 		return nil, errNotWorthwhile
 	}
 	if err := s.readAll(ctx); err != nil {
@@ -204,7 +227,8 @@ func (s *sifter) leastMemory() (bytes int64) {
 		for _, part := range source.parts {
 			perRow := classSize + part.carried.head
 			if i == s.held {
-				perRow += slotsPerRow*slotSize + part.compared.head + lengthSize
+				perRow += part.compared.head
+				bytes += slotSize * int64(slotsFor(part.file.rows))
 			}
 			bytes += int64(perRow) * int64(part.file.rows)
 		}
@@ -288,7 +312,7 @@ func (s *sifter) identicalClasses(ctx context.Context) (bitset.Set, error) {
 	words := len(s.classes.slots)/64 + 1
 	once := make([]bitset.Set, len(s.sources))
 	err := parallel.Share(ctx, len(once), func(ctx context.Context, _, i int) error {
-		seen, spoiled := make(bitset.Set, words), make(bitset.Set, words)
+		seen, spoiled := scratch.Prefault(make(bitset.Set, words)), scratch.Prefault(make(bitset.Set, words))
 		for _, group := range s.sources[i].groups {
 			for b := range group.batches {
 				tally(group.batches[b].classes, seen, spoiled)
@@ -340,13 +364,10 @@ func (s *sifter) spellLeft(ctx context.Context, g *siftedGroup, identical bitset
 				continue
 			}
 			var record []byte
-			switch {
-			case batch.compared.data != nil:
-				record = batch.compared.at(i)
-			case len(unlike) > 0 && unlike[0].row == first+i:
+			if len(unlike) > 0 && unlike[0].row == first+i {
 				record, unlike = unlike[0].record, unlike[1:]
-			default:
-				record = s.record(s.classes.slots[class].Load())
+			} else {
+				record = s.record(s.classes.slots[class])
 			}
 			part.compared.spell(record, f, part.compared.fields, cells, texts)
 			if len(part.carried.fields) > 0 {

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bytes"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -10,7 +9,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 const (
@@ -40,10 +41,10 @@ type siftWorker struct {
 	// buffer has the records of a streamed batch.
 	buffer []byte
 
-	starts  [batchSize + 1]uint32
-	hashes  [batchSize]uint64
-	cells   [batchSize]table.Cell
-	fetched uint64 // gives the loads that warm the cache somewhere to go
+	starts [batchSize + 1]uint32
+	hashes [batchSize]uint64
+	cells  [batchSize]table.Cell
+	found  slots.Found
 }
 
 func newSiftWorkers(s *sifter, n int) (workers []*siftWorker) {
@@ -109,7 +110,7 @@ func (w *siftWorker) check(ctx context.Context) error {
 	w.spent = 0
 	streamed := w.streamed.Load()
 	mostlyUnlike := streamed > fairSample && 3*w.unlike.Load() > 2*streamed
-	if !fits || mostlyUnlike || w.place>>offsetBits >= 1<<chunkBits/2 {
+	if !fits || mostlyUnlike {
 		return errNotWorthwhile
 	}
 	return ctx.Err()
@@ -124,13 +125,13 @@ func (w *siftWorker) readBatch(ctx context.Context, source int, g *siftedGroup, 
 	batch := siftedBatch{classes: w.numbers(r.n)}
 	w.spent += batchOverhead
 	if len(part.carried.fields) > 0 {
-		if batch.carried, err = w.keep(part.carried); err != nil {
+		if batch.carried, err = r.pack(part.carried, w.numbers(r.n+1), w.allocate); err != nil {
 			return err
 		}
 	}
 	w.hashKeys(source, part.compared)
 	if source == w.held {
-		batch.compared, err = w.hold(part.compared, batch.classes)
+		err = w.hold(g, first, batch.classes)
 	} else if err = w.awaitHeld(ctx, first); err == nil {
 		err = w.stream(g, first, batch.classes)
 	}
@@ -151,11 +152,6 @@ func (w *siftWorker) awaitHeld(ctx context.Context, row int) error {
 	}
 }
 
-// keep packs the batch into records that last.
-func (w *siftWorker) keep(s share) (records, error) {
-	return w.reader.pack(s, w.numbers(w.reader.n+1), w.allocate)
-}
-
 // numbers returns room for a batch's classes or starts.
 func (w *siftWorker) numbers(n int) []uint32 {
 	const most = 64 << 10
@@ -171,6 +167,9 @@ func (w *siftWorker) numbers(n int) []uint32 {
 // allocate returns bytes that are zero, and end at w.place.
 func (w *siftWorker) allocate(size int) (_ []byte, err error) {
 	if size > len(w.free) {
+		if w.chunksTaken.Add(1) > 1<<chunkBits {
+			return nil, errNotWorthwhile
+		}
 		if w.free, err = scratch.Allocate[byte](&w.region, max(w.chunkSize, size)); err != nil {
 			return nil, err
 		}
@@ -179,6 +178,7 @@ func (w *siftWorker) allocate(size int) (_ []byte, err error) {
 		w.allocated = append(w.allocated, w.free)
 		w.mu.Unlock()
 		w.ready = 0
+		w.chunkSize = min(2*w.chunkSize, 1<<offsetBits)
 	}
 	w.spent += size
 	w.place += uint64(size)
@@ -230,17 +230,27 @@ func (l *leaf) storesEachOnce() bool {
 }
 
 // hold keeps the batch, and enters its keys.
-func (w *siftWorker) hold(compared share, classes []uint32) (records, error) {
-	kept, err := w.keep(compared)
+func (w *siftWorker) hold(g *siftedGroup, first int, classes []uint32) error {
+	kept, err := w.reader.pack(g.part.compared, w.starts[:], w.allocate)
 	if err != nil {
-		return kept, err
+		return err
 	}
 	place := w.place - uint64(len(kept.data))
-	w.fetched += w.classes.homes(w.hashes[:len(classes)], classes)
-	for i, home := range classes {
-		classes[i] = w.classes.enter(home, w.hashes[i], place+uint64(kept.starts[i]))
+	w.classes.seek(w.hashes[:len(classes)], &w.found)
+	for i := range classes {
+		var isNew bool
+		classes[i], isNew = w.classes.enter(int(w.found.Places[i]), w.hashes[i], place+uint64(kept.starts[i]))
+		if !isNew {
+			w.setApart(g, unlikeRow{first + i, classes[i], kept.at(i)})
+		}
 	}
-	return kept, nil
+	return nil
+}
+
+func (w *siftWorker) setApart(g *siftedGroup, row unlikeRow) {
+	const overhead = 64
+	w.spent += overhead
+	g.unlike = append(g.unlike, row)
 }
 
 // stream finds the class of each row of the batch, and keeps the records that differ from the one held there.
@@ -254,42 +264,30 @@ func (w *siftWorker) stream(g *siftedGroup, first int, classes []uint32) error {
 	if err != nil {
 		return err
 	}
-	w.fetched += w.classes.homes(w.hashes[:len(classes)], classes)
-	var slots [batchSize]uint64
-	for i, home := range classes {
-		classes[i], slots[i] = w.classes.seek(home, tagOf(w.hashes[i]))
-	}
-	const cacheLine = 64
-	var lines [3 * batchSize]*byte
-	for i, slot := range slots[:len(classes)] {
-		held := w.record(slot)
-		last := min(len(held), int(own.starts[i+1]-own.starts[i])) - 1
-		lines[3*i] = &held[0]
-		lines[3*i+1] = &held[last]
-		lines[3*i+2] = &held[min(last, cacheLine)]
-	}
-	// The shorter this loop, the more misses are under way at once.
-	var fetched byte
-	for _, line := range lines[:3*len(classes)] {
-		fetched += *line
-	}
-	w.fetched += uint64(fetched)
-	for i, slot := range slots[:len(classes)] {
+	w.classes.seek(w.hashes[:len(classes)], &w.found)
+	var held [batchSize][]byte
+	var lines warm.Lines
+	for i, slot := range w.found.Slots[:len(classes)] {
 		// A record's head gives its length, so no record is the start of another.
+		record := w.record(slot)
+		held[i] = record[:min(len(record), int(own.starts[i+1]-own.starts[i]))]
+		lines.AddShort(held[i])
+	}
+	lines.Load()
+	copy(classes, w.found.Places[:])
+	for i, slot := range w.found.Slots[:len(classes)] {
 		record := own.at(i)
 		if slot == 0 {
-			classes[i] = noClass
-		} else if bytes.HasPrefix(w.record(slot), record) {
+			classes[i] = w.classes.none()
+		} else if table.SameBytes(held[i], record) {
 			continue
 		}
-		const unlikeOverhead = 64
-		w.spent += unlikeOverhead
 		kept, err := w.allocate(len(record))
 		if err != nil {
 			return err
 		}
 		copy(kept, record)
-		g.unlike = append(g.unlike, unlikeRow{first + i, classes[i], kept})
+		w.setApart(g, unlikeRow{first + i, classes[i], kept})
 	}
 	return nil
 }

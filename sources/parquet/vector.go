@@ -6,11 +6,14 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	fastutf8 "github.com/segmentio/asm/utf8"
+
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // batchSize is the most rows that are decoded together. Their records stay in a core's nearest cache.
-const batchSize = 256
+const batchSize = slots.Batch
 
 // counting is 0, 1, 2 and so on.
 var counting = func() (numbers [batchSize]uint32) {
@@ -46,6 +49,8 @@ type vector struct {
 	// own is a buffer for values that are not in the page.
 	own    values
 	filled [batchSize]uint32
+	// lengths are those of its texts, as a head has them.
+	lengths [wide * batchSize]byte
 }
 
 func (v *vector) start(f *file, b *budget, field int, chunk *chunk, place *placement) error {
@@ -71,34 +76,38 @@ func (v *vector) keepDictionary(plain []byte, count int) error {
 	texts, err := cutTexts(&plain, count, v.known.spans[:0])
 	v.known.spans = texts.spans
 	if v.place.form == asCode && err == nil {
-		v.known.data = v.encode(v.known.data[:0], texts)
+		v.known.data, err = v.encode(v.known.data[:0], texts)
 	} else {
 		v.known.data = append(v.known.data[:0], texts.data...)
 	}
 	return err
 }
 
-func (v *vector) encode(dst []byte, texts values) []byte {
-	dst, grown := v.place.codes.appendOf(dst, texts)
+func (v *vector) encode(dst []byte, texts values) ([]byte, error) {
+	dst, grown, err := v.place.codes.appendOf(dst, texts, v.place.width)
 	v.grown += grown
-	return dst
+	return dst, err
 }
 
-// cutTexts takes so many plain texts, which must be valid, and appends their spans to those given.
+// cutTexts takes so many plain texts, which must be valid, and puts their spans in the room of those given.
 func cutTexts(plain *[]byte, count int, spans []span) (values, error) {
 	data, at, lengths := *plain, 0, 0
-	for range count {
+	if count > len(data)/4 {
+		panic(overrun{})
+	}
+	spans = slices.Grow(spans, count)[:count]
+	for i := range spans {
 		if at+4 > len(data) {
 			panic(overrun{})
 		}
 		length := int(binary.LittleEndian.Uint32(data[at : at+4]))
 		lengths |= length
 		at += 4 + length
-		spans = append(spans, span{uint32(at - length), uint32(at)})
+		spans[i] = span{uint32(at - length), uint32(at)}
 	}
 	texts := values{take(plain, at), spans}
 	// Short lengths are ASCII themselves, and so cannot complete a character.
-	if lengths < utf8.RuneSelf && utf8.Valid(texts.data) {
+	if lengths < utf8.RuneSelf && fastutf8.Valid(texts.data) {
 		return texts, nil
 	}
 	for _, s := range spans {
@@ -128,7 +137,7 @@ func (v *vector) read(n int) error {
 	v.own.spans = texts.spans
 	v.values = texts
 	if v.place.form == asCode && err == nil {
-		v.own.data = v.encode(v.own.data[:0], texts)
+		v.own.data, err = v.encode(v.own.data[:0], texts)
 		v.data = v.own.data
 	}
 	return err
@@ -239,8 +248,12 @@ func anyBeyondNumbers(data []byte, width int) bool {
 			carried |= uint64(binary.LittleEndian.Uint32(data)&(0xff<<23)+1<<23) << 32
 		}
 	}
+	carry := func(float []byte) uint64 { return binary.LittleEndian.Uint64(float)&(0x7ff<<52) + 1<<52 }
+	for ; len(data) > 32; data = data[32:] {
+		carried |= carry(data[:8]) | carry(data[8:16]) | carry(data[16:24]) | carry(data[24:32])
+	}
 	for ; len(data) >= 8; data = data[8:] {
-		carried |= binary.LittleEndian.Uint64(data)&(0x7ff<<52) + 1<<52
+		carried |= carry(data)
 	}
 	return carried>>63 != 0
 }

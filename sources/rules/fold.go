@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/internal/words"
 )
@@ -114,27 +115,33 @@ func (f *folder) fold(block blockID, records run, out *writer, faults *stream) {
 	b := &f.batch
 	for len(records) > 0 {
 		records = b.take(records)
-		b.seek(&f.keys)
+		f.keys.reserve(len(b.records))
+		b.seek(&f.keys, f.stateSize())
 		// Counts and plain sums are the same in any order.
-		others := b.all()
-		for known := b.known; known != 0; known &= known - 1 {
-			i := bits.TrailingZeros64(known)
+		var added [slots.Batch / 64]uint64
+		for _, i := range b.known {
 			if rest := b.records[i].rest(); rest[0] == 0 {
-				f.addFigures(b.state(i), rest[1:])
-				others &^= 1 << i
+				f.addFigures(b.states[i], rest[1:])
+				added[i/64] |= 1 << (i % 64)
 			}
 		}
-		for ; others != 0; others &= others - 1 {
-			record := b.records[bits.TrailingZeros64(others)]
-			if fault := f.add(block, record); fault != nil {
-				out.add(faults, record.origin(block), []byte(fault.Error()))
+		for first := 0; first < len(b.records); first += 64 {
+			all := uint64(1)<<min(64, len(b.records)-first) - 1
+			for others := all &^ added[first/64]; others != 0; others &= others - 1 {
+				i := first + bits.TrailingZeros64(others)
+				if fault := f.add(block, b.records[i], int(b.found.Places[i])); fault != nil {
+					out.add(faults, b.records[i].origin(block), []byte(fault.Error()))
+				}
 			}
 		}
 	}
 }
 
-// add adds a row to its group: to all its aggregates or, if one fails, to none.
-func (f *folder) add(block blockID, record keyed) error {
+// stateSize is that of the flags and the figures.
+func (f *folder) stateSize() int { return 1 + 8*len(f.terms) }
+
+// add adds a row to its group: to all its aggregates or, if one fails, to none. It has been sought up to some slot.
+func (f *folder) add(block blockID, record keyed, sought int) error {
 	rest := record.rest()
 	flags, terms := rest[0], rest[1:]
 	var cells []byte
@@ -142,7 +149,7 @@ func (f *folder) add(block blockID, record keyed) error {
 		_, terms = cutSized(terms)
 		cells = rest[1 : len(rest)-len(terms)]
 	}
-	found, vacancy := f.keys.find(record)
+	found, vacancy := f.keys.findFrom(sought, record)
 	group := state(found)
 	if flags&mayFail != 0 {
 		if err := f.try(group, terms); err != nil {
@@ -150,7 +157,7 @@ func (f *folder) add(block blockID, record keyed) error {
 		}
 	}
 	if group == nil {
-		end := 1 + 8*len(f.terms)
+		end := f.stateSize()
 		group = f.keys.add(block, record, vacancy, end+len(cells))
 		f.longestKey = max(f.longestKey, len(record.key()), len(cells))
 		if cells != nil {

@@ -1,15 +1,15 @@
 package rules
 
 import (
-	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// keyed is a record with its header. After that come the size of its key, the key's hash, which is odd, and the key.
+// keyed is a record with its header. After that come the size of its key, the key's hash, and the key.
 type keyed []byte
 
 const keyedHeader = recordHeader + 8
@@ -28,7 +28,7 @@ func (k keyed) origin(block blockID) origin {
 // hasKeyOf reports whether another record has the same key. The sizes of the keys are compared with them.
 func (k keyed) hasKeyOf(other keyed) bool {
 	end := k.keyEnd()
-	return len(other) >= end && bytes.Equal(k[recordHeader:end], other[recordHeader:end])
+	return len(other) >= end && table.SameBytes(k[recordHeader:end], other[recordHeader:end])
 }
 
 // nextKeyed returns the first record, and the others.
@@ -41,10 +41,8 @@ func (r run) nextKeyed() (keyed, run) {
 // with its key, with other bytes after that. So one look at memory finds both the key and
 // what is known of it, and there are no pointers for the garbage collector to follow.
 type keySet struct {
-	// A slot has a key's hash, and then the place of its entry: a chunk counting from one, and a word there.
-	slots []uint64
-	// shift turns a hash into its first slot.
-	shift  uint
+	// A slot has the place of a key's entry: a chunk counting from one, and a word there.
+	slots  slots.Table
 	count  int
 	chunks [][]byte
 	// runs divide the entries by the blocks that they came from.
@@ -69,7 +67,7 @@ const (
 // reset must be called before the set is first used.
 func (s *keySet) reset() {
 	if s.slots == nil {
-		s.resize(128)
+		s.slots = make(slots.Table, 128)
 	}
 	clear(s.slots)
 	if n := len(s.chunks); n > 0 {
@@ -84,23 +82,17 @@ func (s *keySet) entry(slot uint64) keyed {
 	return keyed(s.chunks[place>>wordBits-1][8*(place&(1<<wordBits-1)):])
 }
 
-// seek returns the first slot from at onwards that is empty or has the hash.
-func (s *keySet) seek(at int, hash uint32) (int, uint64) {
-	for ; ; at++ {
-		at &= len(s.slots) - 1
-		if slot := s.slots[at]; slot == 0 || uint32(slot>>32) == hash {
-			return at, slot
-		}
-	}
-}
-
 // find returns what follows the key in the entry for a record, up to the end of
 // its chunk. If there is no such entry, it returns nil and the slot for one.
 func (s *keySet) find(record keyed) (rest []byte, vacancy int) {
-	hash := record.hash()
-	for at := int(hash >> (s.shift & 31)); ; at++ {
+	return s.findFrom(s.slots.Home(record.hash()), record)
+}
+
+// findFrom is find for a record that has been sought as far as some slot.
+func (s *keySet) findFrom(at int, record keyed) (rest []byte, vacancy int) {
+	for hash := record.hash(); ; at = s.slots.After(at) {
 		var slot uint64
-		if at, slot = s.seek(at, hash); slot == 0 {
+		if at, slot = s.slots.Seek(at, hash); slot == 0 {
 			return nil, at
 		}
 		if entry := s.entry(slot); record.hasKeyOf(entry) {
@@ -110,6 +102,7 @@ func (s *keySet) find(record keyed) (rest []byte, vacancy int) {
 }
 
 // add enters the record that find last missed, and returns at least so many zero bytes that follow its key.
+// Room for it must have been reserved.
 func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
 	end := record.keyEnd()
 	size := (end + extra + 7) &^ 7
@@ -133,11 +126,8 @@ func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
 	latest.entries = latest.entries[:len(latest.entries)+size]
 	latest.count++
 
-	s.slots[vacancy] = uint64(record.hash())<<32 | uint64(last+1)<<wordBits | uint64(start/8)
+	s.slots[vacancy] = slots.Of(record.hash(), uint64(last+1)<<wordBits|uint64(start/8))
 	s.count++
-	if 2*s.count > len(s.slots) {
-		s.grow()
-	}
 	return entry[end:]
 }
 
@@ -151,29 +141,25 @@ func (s *keySet) addChunk(least int) {
 	s.arena.Take(size)
 }
 
-func (s *keySet) resize(slots int) {
-	s.slots = scratch.Scattered[uint64](slots)
-	clear(s.slots) // Memory that is first read and then written is faulted in twice.
-	s.shift = uint(33 - bits.Len(uint(slots)))
-}
-
-func (s *keySet) grow() {
+// reserve makes room for so many more keys, which may move the others to other slots.
+func (s *keySet) reserve(more int) {
 	const few = 1 << 20
-	old := s.slots
-	if len(old) < few {
-		s.resize(4 * len(old))
-	} else {
-		s.resize(2 * len(old))
+	size := len(s.slots)
+	for 2*(s.count+more) > size {
+		if size < few {
+			size *= 2
+		}
+		size *= 2
 	}
-	slots, mask := s.slots, len(s.slots)-1
+	if size == len(s.slots) {
+		return
+	}
+	old := s.slots
+	s.slots = scratch.Scattered[uint64](size)
+	clear(s.slots) // Memory that is first read and then written is faulted in twice.
 	for _, slot := range old {
-		if slot == 0 {
-			continue
+		if slot != 0 {
+			s.slots.Move(slot)
 		}
-		at := int(slot >> 32 >> (s.shift & 31))
-		for slots[at] != 0 {
-			at = (at + 1) & mask
-		}
-		slots[at] = slot
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
@@ -100,8 +101,8 @@ func (c *cutter) open() []byte {
 func (c *cutter) close(from origin, opened []byte, keyEnd int) error {
 	start := len(c.records)
 	record, key := opened[start:], opened[start+keyedHeader:keyEnd]
-	hash := xxh3.HashSeed(key, seed) | 1 // unlike an empty slot
-	binary.LittleEndian.PutUint64(record[recordHeader:], uint64(len(key))|hash<<32)
+	hash := xxh3.HashSeed(key, seed)
+	binary.LittleEndian.PutUint64(record[recordHeader:], uint64(len(key))|uint64(slots.Hash(hash))<<32)
 	if c.streams == nil {
 		putHeader(record, from)
 		c.records = opened
@@ -111,7 +112,7 @@ func (c *cutter) close(from origin, opened []byte, keyEnd int) error {
 		return nil
 	}
 	c.records = opened[:0]
-	c.writer.add(&c.streams[hash>>32*uint64(len(c.streams))>>32], from, record[recordHeader:])
+	c.writer.add(&c.streams[uint64(uint32(hash))*uint64(len(c.streams))>>32], from, record[recordHeader:])
 	if c.err != nil {
 		return fatal{c.err}
 	}

@@ -130,7 +130,11 @@ func (w *worker) appendTerm(record []byte, t *term) []byte {
 	switch {
 	case t.summed >= 0:
 		cell := &w.cells[t.summed]
-		units, scale, ok := w.program.readings[t.summed].Units(cell)
+		var reading *table.Reading
+		if !w.program.slots[t.summed].plain {
+			reading = w.program.readings[t.summed]
+		}
+		units, scale, ok := reading.Units(cell)
 		ok = ok && cell.Format == table.General
 		if !ok || scale == 3 { // no other plain number can be taken for thousands
 			w.watch(t.summed)

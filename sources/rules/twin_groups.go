@@ -87,11 +87,12 @@ func (t *twinFinder) mark(folders []*folder, entries run, worker int, see SeeKey
 		t.batches = make([]keyBatch, len(folders)-1)
 	}
 	for len(entries) > 0 {
-		entries = t.batches[0].take(entries)
+		var rest run
 		for i, f := range folders[1:] {
-			t.batches[i].records = t.batches[0].records
-			t.batches[i].seek(&f.keys)
+			rest = t.batches[i].take(entries)
+			t.batches[i].seek(&f.keys, f.stateSize())
 		}
+		entries = rest
 		for i, entry := range t.batches[0].records {
 			if t.markOne(folders, i) {
 				t.twins++
@@ -116,10 +117,8 @@ func (t *twinFinder) markOne(folders []*folder, i int) bool {
 	own := state(entry.rest())
 	t.others = t.others[:0]
 	for n, f := range folders[1:] {
-		var other state
-		if b := &t.batches[n]; b.known>>i&1 != 0 {
-			other = b.state(i)
-		} else {
+		other := state(t.batches[n].states[i])
+		if other == nil {
 			other, _ = f.keys.find(entry)
 		}
 		if other == nil || !t.identical(entry.key(), folders[0], own, f, other) {
