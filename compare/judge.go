@@ -146,6 +146,7 @@ func (w *worker) splitRows(present SourceSet) (from, to int) {
 	cells := w.splitters[present.First()].Split(lead.view.judged, lead.bytes)
 	w.cells[present.First()] = cells
 	from = len(cells)
+	w.spliced = len(cells) > 1
 	for s := range (present & (present - 1)).All() {
 		first, end := 0, len(cells)
 		if own := &w.rows[s]; own.view.shape == lead.view.shape && w.plan.alignments == nil {
@@ -153,9 +154,11 @@ func (w *worker) splitRows(present SourceSet) (from, to int) {
 		} else {
 			w.cells[s] = w.splitters[s].Split(own.view.judged, own.bytes)
 		}
+		w.spliced = w.spliced && end == first+1
 		from = min(from, first)
 		to = max(to, end)
 	}
+	w.spliced = w.spliced && to == from+1
 	return from, to
 }
 

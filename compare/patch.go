@@ -33,7 +33,10 @@ func (w *worker) findPatch() patch {
 	for s := range w.rows {
 		own, cell := &w.rows[s], &w.cells[s][at]
 		plain := cell.Type == table.Untyped && cell.Format == table.General
-		if !plain || own.view.shape != first.view.shape || s > 0 && !isJoined(own.bytes, before, cell.Bytes, after) {
+		if !plain || own.view.shape != first.view.shape {
+			return patch{}
+		}
+		if s > 0 && !w.spliced && !isJoined(own.bytes, before, cell.Bytes, after) {
 			return patch{}
 		}
 		w.patched[s] = row{view: own.view, bytes: cell.Bytes, line: own.line}

@@ -10,6 +10,7 @@ import (
 	"github.com/tieout-dev/tieout/internal/bitset"
 	"github.com/tieout-dev/tieout/internal/slots"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 // worker is one goroutine's findings and scratch space.
@@ -45,6 +46,8 @@ type worker struct {
 	found     []Difference
 	// unlike are the places in cells at which the sources are not identical.
 	unlike []int
+	// spliced is set if splitting has shown the rows to be the same bytes outside one judged cell.
+	spliced bool
 	// streamedKey is the row's key, if it is being streamed.
 	streamedKey []byte
 	// knownUnlike is set if it has been found not to be identical in all sources.
@@ -191,9 +194,12 @@ func (w *worker) fetch(v *view, block *table.Block, spans []table.Span, l *looku
 	w.hashKeys(v, block, spans)
 	x.slots.SeekAll(w.hashes[:len(spans)], &l.Found)
 	var refs [batch]ref
+	var claims warm.Lines
 	for i, slot := range l.Slots[:len(spans)] {
 		refs[i] = ref(slot)
+		warm.Add(&claims, &w.claims[l.Places[i]/64])
 	}
+	claims.Load()
 	x.fetch(refs[:len(spans)], l.held[:])
 	if len(w.plan.sources) > 2 {
 		x.warmChains(refs[:len(spans)], len(w.plan.sources)-2)

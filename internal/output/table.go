@@ -159,7 +159,8 @@ func WriteTable(ctx context.Context, w io.Writer, format Format, t Table, option
 
 // Buffered gives write a buffer, whose first error it need not check for.
 func Buffered(w io.Writer, write func(*bufio.Writer) error) error {
-	buffer := bufio.NewWriterSize(w, 1<<16)
+	// A system takes whole, large pieces in half the time of uneven ones.
+	buffer := bufio.NewWriterSize(w, 256<<10)
 	if err := write(buffer); err != nil {
 		return err
 	}
