@@ -230,7 +230,7 @@ func (s *stage) markCarried(source int) (own int) {
 func (m *Matching) KeptRows() bool { return m.kept != nil }
 
 // CarriedFrom returns the day of the run that first had a source's row, or nothing if today's files have it.
-func (r *Record) CarriedFrom(source int) string { return r.rows[source].view.carried }
+func (r *Record) CarriedFrom(source int) string { return r.row(source).view.carried }
 
 // CarriedFrom is the same for any row.
 func (m *Matching) CarriedFrom(of match.Row) string {

@@ -43,7 +43,7 @@ func (e *encoder) head(r *Result, annex Annex) *storedHead {
 	for _, record := range r.Records {
 		for source := range record.In.All() {
 			h.Bytes += int64(len(e.portable(record, source)))
-			e.view(h, source, record.rows[source].view)
+			e.view(h, source, record.row(source).view)
 		}
 	}
 	if r.Matching != nil {
@@ -68,7 +68,7 @@ func (e *encoder) view(h *storedHead, source int, of *view) int {
 // portable returns a row's bytes with its formats numbered as in the head.
 func (e *encoder) portable(record *Record, source int) []byte {
 	row := record.wholeRow(source, &e.whole)
-	if !record.rows[source].view.all.Packed() {
+	if !record.row(source).view.all.Packed() {
 		return row
 	}
 	return e.portablePacked(row)
@@ -80,13 +80,13 @@ func (e *encoder) portablePacked(row []byte) []byte {
 }
 
 func (e *encoder) record(record *Record) []byte {
-	out := appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.differences))
-	out = table.AppendSized(out, record.key)
-	for _, d := range record.differences {
+	out := appendNumbers(e.buf[:0], int(record.In), record.Occurrence, len(record.Differences()))
+	out = table.AppendSized(out, record.key())
+	for _, d := range record.Differences() {
 		out = appendNumbers(out, d.Column+1, storedKind(d.Kind), int(d.In), int(d.Outliers))
 	}
 	for source := range record.In.All() {
-		row := &record.rows[source]
+		row := record.row(source)
 		out = appendNumbers(out, e.views[row.view], row.line)
 		out = table.AppendSized(out, e.portable(record, source))
 	}
@@ -124,7 +124,7 @@ func Decode(from io.Reader) (*Result, Annex, error) {
 	for i := 0; i < len(r.Records) && d.err == nil; i++ {
 		r.Records[i] = d.record(r)
 		if d.err == nil {
-			r.Records[i].place = i
+			r.Records[i].place = uint32(i)
 			d.err = d.store.disk.Err()
 		}
 	}
@@ -214,8 +214,8 @@ func (d *decoder) record(r *Result) *Record {
 	if d.err != nil {
 		return nil
 	}
-	record := d.store.saveWith(d.rows, in, d.key, occurrence, r.Differences[start:], reason)
-	copy(r.Differences[start:], record.differences)
+	record := d.store.save(&draft{d.rows, in, d.key, occurrence, r.Differences[start:], reason})
+	copy(r.Differences[start:], record.Differences())
 	r.repeats = r.repeats || occurrence > 0
 	return record
 }

@@ -58,7 +58,7 @@ func (e *encoder) matchingHead(h *storedHead, m *Matching) *storedMatching {
 	for _, gap := range m.Gaps {
 		own := storedGap{Match: gap.Match, Account: gap.Account}
 		if gap.Record != nil {
-			own.Record = gap.Record.place + 1
+			own.Record = int(gap.Record.place) + 1
 		}
 		stored.Gaps = append(stored.Gaps, own)
 	}
@@ -105,7 +105,7 @@ func (e *encoder) writeMatching(w io.Writer, m *Matching) (err error) {
 		flush(flushAt)
 	}
 	for _, open := range m.Open {
-		out = appendNumbers(appendMatchRow(out, open.Row), open.Record.place)
+		out = appendNumbers(appendMatchRow(out, open.Row), int(open.Record.place))
 		flush(flushAt)
 	}
 	for _, block := range slices.Concat(m.kept...) {

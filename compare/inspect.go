@@ -22,8 +22,7 @@ type Inspector struct {
 	// alignments give a group's items in the order in which they were compared.
 	alignments []alignment
 	// warmed is where the records that were last brought into the cache end.
-	warmed  int
-	fetched byte
+	warmed int
 }
 
 // readRow is what has been read of one source's row. Most readers want only
@@ -78,7 +77,7 @@ func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 			return read.picked[i]
 		}
 	}
-	row := &record.rows[source]
+	row := record.row(source)
 	if row.view == nil {
 		return table.Cell{}
 	}
@@ -98,8 +97,8 @@ func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 }
 
 func (in *Inspector) enter(record *Record) {
-	if record.place >= in.warmed && in.record != nil && record.place-in.record.place < warmRun/4 {
-		in.warm(record.place)
+	if place := int(record.place); place >= in.warmed && in.record != nil && place-int(in.record.place) < warmRun/4 {
+		in.warm(place)
 	}
 	in.record = record
 	for s := range in.rows {
@@ -117,7 +116,7 @@ func (in *Inspector) warm(from int) {
 	records := in.result.Records
 	in.warmed = min(from+warmRun, len(records))
 	records = records[min(from, in.warmed):in.warmed]
-	in.fetched += touchRecords(records)
+	warmRecords(records)
 }
 
 // Value returns what a cell means.

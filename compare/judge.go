@@ -69,7 +69,7 @@ func (w *worker) record(rows []row, present SourceSet, occurrence int) *Record {
 		w.otherKey = w.appendKey(w.otherKey[:0], first.view, first.bytes)
 		key = w.otherKey
 	}
-	record := w.store.save(rows, present, key, occurrence, w.found)
+	record := w.store.save(&draft{rows: rows, in: present, key: key, occurrence: occurrence, differences: w.found})
 	w.tally.records = scratch.Append(nil, w.tally.records, record)
 	return record
 }

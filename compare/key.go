@@ -64,7 +64,7 @@ func (in *Inspector) Find(key []string) []int {
 	var positions []int
 	differences := in.result.Differences
 	for _, whole := range in.storedKeys(key) {
-		for i := in.seek(whole); i < len(differences) && bytes.Equal(differences[i].Record.key, whole); i++ {
+		for i := in.seek(whole); i < len(differences) && bytes.Equal(differences[i].Record.key(), whole); i++ {
 			if in.spellsKey(differences[i].Record, key) {
 				positions = append(positions, i)
 			}
@@ -88,7 +88,7 @@ func (in *Inspector) storedKeys(key []string) [][]byte {
 		for _, meaning := range in.meanings(column, key[i]) {
 			for _, prefix := range prefixes {
 				prefix = slices.Concat(prefix, meaning)
-				if record := in.recordFrom(prefix); record != nil && bytes.HasPrefix(record.key, prefix) {
+				if record := in.recordFrom(prefix); record != nil && bytes.HasPrefix(record.key(), prefix) {
 					longer = append(longer, prefix)
 				}
 			}
@@ -144,7 +144,7 @@ func (in *Inspector) seek(key []byte) int {
 		if d.Record == nil {
 			return -1
 		}
-		return bytes.Compare(d.Record.key, key)
+		return bytes.Compare(d.Record.key(), key)
 	})
 	return at
 }
@@ -152,7 +152,7 @@ func (in *Inspector) seek(key []byte) int {
 // recordFrom returns the first record whose key is not before the given one, or nil.
 func (in *Inspector) recordFrom(key []byte) *Record {
 	records := in.result.Records
-	at, _ := slices.BinarySearchFunc(records, key, func(r *Record, key []byte) int { return bytes.Compare(r.key, key) })
+	at, _ := slices.BinarySearchFunc(records, key, func(r *Record, key []byte) int { return bytes.Compare(r.key(), key) })
 	if at == len(records) {
 		return nil
 	}

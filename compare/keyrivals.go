@@ -102,7 +102,7 @@ func (p *plan) aloneProfile(records []*Record, columns []int) *profile {
 		}
 		s := record.In.First()
 		parser.Reset()
-		cells := splitter.Split(record.rows[s].view.all, record.rows[s].bytes)
+		cells := splitter.Split(record.row(s).view.all, record.row(s).bytes)
 		for _, c := range columns {
 			chunks[s][c] = append(chunks[s][c], p.hashCell(&parser, s, c, cells[c]))
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 // listDifferences appends the differences of the records, in the order of their keys.
@@ -33,15 +34,17 @@ func (r *Result) listDifferences(records []*Record) {
 		for i := from; i < to; i++ {
 			r.Records[i] = records[sorted[i].index]
 		}
-		for i := from; i < to; i++ {
-			record := r.Records[i]
-			record.place = i
-			repeats = repeats || record.Occurrence > 0
-		}
-		next := starts[from/stretch]
+		var lines warm.Lines
 		for _, record := range r.Records[from:to] {
-			for i := range record.differences {
-				listed[next] = record.differences[i]
+			warm.Add(&lines, record)
+		}
+		lines.Load()
+		next := starts[from/stretch]
+		for i, record := range r.Records[from:to] {
+			record.place = uint32(from + i)
+			repeats = repeats || record.Occurrence > 0
+			for _, d := range record.Differences() {
+				listed[next] = d
 				next++
 			}
 		}
@@ -115,7 +118,7 @@ func (s sorter) sort(sorted []sortedRecord, from int) {
 	if !differ {
 		slices.SortFunc(sorted, func(a, b sortedRecord) int { return byKey(s.records[a.index], s.records[b.index]) })
 		for i := range sorted {
-			sorted[i].differences = uint32(len(s.records[sorted[i].index].differences))
+			sorted[i].differences = s.records[sorted[i].index].differences
 		}
 		return
 	}
@@ -131,7 +134,7 @@ func (s sorter) sort(sorted []sortedRecord, from int) {
 }
 
 func (s sorter) keyFrom(item sortedRecord, from int) []byte {
-	key := s.records[item.index].key
+	key := s.records[item.index].key()
 	return key[min(from, len(key)):]
 }
 
@@ -149,7 +152,7 @@ func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ boo
 		all := finding{shared: len(common)}
 		for _, found := range inStretches(len(sorted), func(first, end int) finding {
 			shared, longest := common, 0
-			s.touchKeys(sorted[first:end])
+			s.warmKeys(sorted[first:end])
 			for i := first; i < end; i++ {
 				item := &sorted[i]
 				key := s.keyFrom(*item, from)
@@ -158,7 +161,7 @@ func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ boo
 				var lead [8]byte
 				copy(lead[:], key[len(shared):])
 				item.lead = binary.BigEndian.Uint64(lead[:])
-				item.differences = uint32(len(s.records[item.index].differences))
+				item.differences = s.records[item.index].differences
 			}
 			return finding{len(shared), longest}
 		}) {
@@ -171,20 +174,17 @@ func (s sorter) setLeads(sorted []sortedRecord, from int) (start int, differ boo
 	}
 }
 
-// touchKeys brings the keys of some records into the cache. See touch.
-//
-//go:noinline
-func (s sorter) touchKeys(some []sortedRecord) (fetched byte) {
+// warmKeys brings the keys of some records into the cache.
+func (s sorter) warmKeys(some []sortedRecord) {
+	var lines warm.Lines
 	for _, item := range some {
-		record := s.records[item.index]
-		fetched += byte(len(record.key) + len(record.differences))
+		warm.Add(&lines, s.records[item.index])
 	}
+	lines.Load()
 	for _, item := range some {
-		if key := s.records[item.index].key; len(key) > 0 {
-			fetched += key[0]
-		}
+		lines.AddAll(s.records[item.index].key())
 	}
-	return fetched
+	lines.Load()
 }
 
 func commonStart(common, key []byte) []byte {
@@ -240,7 +240,7 @@ func sortByDigit(from, to []sortedRecord, shift uint, low, high uint64) {
 }
 
 func byKey(a, b *Record) int {
-	if order := bytes.Compare(a.key, b.key); order != 0 {
+	if order := bytes.Compare(a.key(), b.key()); order != 0 {
 		return order
 	}
 	return cmp.Or(cmp.Compare(a.rejectedBy(), b.rejectedBy()), cmp.Compare(a.Occurrence, b.Occurrence))
@@ -264,7 +264,7 @@ func putInOrder(records, by []*Record, onDisk *scratch.Disk) {
 func byKeys(records []*Record) iter.Seq[[]*Record] {
 	return func(yield func([]*Record) bool) {
 		for from, to := 0, 0; from < len(records); from = to {
-			for to < len(records) && bytes.Equal(records[to].key, records[from].key) {
+			for to < len(records) && bytes.Equal(records[to].key(), records[from].key()) {
 				to++
 			}
 			if !yield(records[from:to]) {

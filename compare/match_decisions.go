@@ -79,10 +79,9 @@ func (s *stage) findPinned(ctx context.Context, decisions []Decision) (map[Pin][
 		found := make([][]pinnedRow, (s.loose(source)+keptRows-1)/keptRows)
 		err := parallel.Share(ctx, len(found), func(_ context.Context, _, n int) error {
 			in := outline.Inspect()
-			record := &Record{In: 1 << source, rows: make([]row, len(s.sides))}
 			for index := n * keptRows; index < min((n+1)*keptRows, s.loose(source)); index++ {
 				own := s.rowAt(source, index)
-				record.rows[source], in.record = s.row(own), nil
+				record := loneRecord(source, s.row(own))
 				if pin := (Pin{side.Name, in.Contents(record, source)}); pinned[pin] {
 					found[n] = append(found[n], pinnedRow{pin, own})
 				}

@@ -325,7 +325,7 @@ func (j *matchJudge) pack(source int, rows []match.Row) {
 func (j *matchJudge) recordItems(present SourceSet) *Record {
 	w := j.worker
 	w.otherKey = j.labeller.appendKey(w.otherKey[:0], &w.rows[present.First()])
-	record := w.store.save(w.rows, present, w.otherKey, 0, w.found)
+	record := w.store.save(&draft{rows: w.rows, in: present, key: w.otherKey, differences: w.found})
 	w.tally.records = scratch.Append(nil, w.tally.records, record)
 	return record
 }
@@ -340,8 +340,8 @@ func numberCopies(records []*Record, onDisk *scratch.Disk) {
 			continue
 		}
 		slices.SortFunc(copies, func(a, b *Record) int {
-			x, y := &a.rows[a.In.First()], &b.rows[b.In.First()]
-			return cmp.Or(bytes.Compare(x.bytes, y.bytes), byPlace(&member{row: *x}, &member{row: *y}))
+			x, y := a.row(a.In.First()), b.row(b.In.First())
+			return cmp.Or(bytes.Compare(x.bytes, y.bytes), byPlace(&member{row: x}, &member{row: y}))
 		})
 		for i, record := range copies {
 			record.Occurrence = i + 1

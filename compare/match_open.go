@@ -69,7 +69,7 @@ func (u *Unpaired) Candidates(ctx context.Context, record *Record, most int) (fo
 			return nil, err
 		}
 		side := slices.Index(pair.sources[:], own)
-		index, known := slices.BinarySearchFunc(pair.rows[side], record.place, func(row UnpairedRow, place int) int {
+		index, known := slices.BinarySearchFunc(pair.rows[side], record.place, func(row UnpairedRow, place uint32) int {
 			return cmp.Compare(row.Record.place, place)
 		})
 		if !known {

@@ -39,7 +39,7 @@ func (w *worker) holdBack(present SourceSet, occurrence int) bool {
 	}
 	first := &w.rows[present.First()]
 	hold := func(in SourceSet, occurrence int) {
-		w.tally.held = append(w.tally.held, w.store.save(w.rows, in, nil, occurrence, nil))
+		w.tally.held = append(w.tally.held, w.store.save(&draft{rows: w.rows, in: in, occurrence: occurrence}))
 	}
 	// Two rows that both lack their key are no pair for that.
 	if p.options.Match.On() && w.lacksKey(first) {
@@ -136,7 +136,7 @@ func (s *stage) takeHeld(ctx context.Context, held []*Record) error {
 	)
 	for source, records := range s.held {
 		slices.SortFunc(records, func(a, b *Record) int {
-			x, y := &a.rows[source], &b.rows[source]
+			x, y := a.row(source), b.row(source)
 			return cmp.Or(x.view.part-y.view.part, x.line-y.line, slices.Compare(x.bytes, y.bytes))
 		})
 		side := s.newSide(source)
@@ -156,11 +156,11 @@ func (s *stage) takeHeld(ctx context.Context, held []*Record) error {
 func addRecords(side *match.Side, source int, records []*Record, partOf func(*view) int) {
 	var block table.Block
 	for i, record := range records {
-		r := &record.rows[source]
+		r := record.row(source)
 		start := uint32(len(block.Data))
 		block.Data = append(block.Data, r.bytes...)
 		block.Rows = append(block.Rows, table.Span{Start: start, End: uint32(len(block.Data)), Line: uint32(r.line)})
-		if i+1 == len(records) || records[i+1].rows[source].view != r.view || len(block.Data) > table.BlockSize {
+		if i+1 == len(records) || records[i+1].row(source).view != r.view || len(block.Data) > table.BlockSize {
 			side.Add(partOf(r.view), block)
 			block = table.Block{}
 		}

@@ -180,7 +180,7 @@ func (j *matchJudge) judgeAndKeep(place int) {
 	gap := MatchGap{Match: place, Account: string(j.readers[first.Source].Account())}
 	amount := len(j.plan.columns) + slices.Index(j.plan.matching.items.names, ItemAmount)
 	for _, record := range j.tally.records[before:] {
-		if slices.ContainsFunc(record.differences, func(d Difference) bool { return d.Column == amount }) {
+		if slices.ContainsFunc(record.Differences(), func(d Difference) bool { return d.Column == amount }) {
 			gap.Record = record
 		}
 	}

@@ -149,9 +149,8 @@ func (m *Matching) Record(of match.Row) *Record {
 		return nil
 	}
 	block := &m.kept[of.Source][of.Index/keptRows]
-	record := &Record{In: 1 << of.Source, rows: make([]row, len(m.spans))}
-	record.rows[of.Source] = row{view: m.viewOf(of), bytes: block.Row(block.Rows[of.Index%keptRows]), line: int(of.Line)}
-	return record
+	bytes := block.Row(block.Rows[of.Index%keptRows])
+	return loneRecord(int(of.Source), row{view: m.viewOf(of), bytes: bytes, line: int(of.Line)})
 }
 
 // MatchCounts counts the matches of one kind.

@@ -210,12 +210,9 @@ func (t *tally) moveToDisk(records []*Record) {
 		return
 	}
 	putInOrder(records, records, t.overflow.disk)
+	var rows [MaxSources]row
 	for i, r := range records {
-		var reason []byte
-		if r.Rejection != nil {
-			reason = r.Rejection.Reason
-		}
-		records[i] = t.overflow.saveWith(r.rows, r.In, r.key, r.Occurrence, r.differences, reason)
+		records[i] = t.overflow.save(new(r.draft(rows[:])))
 		records[i].patch = r.patch
 	}
 }

@@ -54,14 +54,14 @@ func isJoined(whole, before, middle, after []byte) bool {
 // patchedCell returns a source's cell in the column of the patch.
 func (r *Record) patchedCell(source int) table.Cell {
 	if source > 0 {
-		return table.Cell{Bytes: r.rows[source].bytes}
+		return table.Cell{Bytes: r.row(source).bytes}
 	}
-	return table.Cell{Bytes: r.rows[0].bytes[r.patch.start:r.patch.end]}
+	return table.Cell{Bytes: r.row(0).bytes[r.patch.start:r.patch.end]}
 }
 
 // wholeRow returns a source's row as it arrived. It may use the buffer for that.
 func (r *Record) wholeRow(source int, buffer *[]byte) []byte {
-	own, first := r.rows[source].bytes, r.rows[0].bytes
+	own, first := r.row(source).bytes, r.row(0).bytes
 	if source == 0 || !r.patch.isSet() {
 		return own
 	}

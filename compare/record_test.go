@@ -10,17 +10,13 @@ import (
 // a field that points anywhere. See Record before adding one to this list.
 func TestRecordsGainNoPointer(t *testing.T) {
 	safe := []string{
-		"Difference.Record",  // into its own memory, or to a rejected record, which Result.Records holds
-		"Record.Rejection",   // into its own memory, and from there at the view
-		"Record.differences", // into its own memory
-		"Record.key",         // likewise
-		"Record.rows",        // likewise
-		"row.bytes",          // likewise
-		"row.view",           // held by the store
+		"Difference.Record", // into its own memory, or to a rejected record, which Result.Records holds
+		"Record.Rejection",  // into its own memory, and from there at the view
+		"keptRow.view",      // held by the store
 	}
 	var pointing []string
 	for _, mapped := range []reflect.Type{
-		reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[row](), reflect.TypeFor[patch](),
+		reflect.TypeFor[Difference](), reflect.TypeFor[Record](), reflect.TypeFor[keptRow](), reflect.TypeFor[patch](),
 	} {
 		for field := range mapped.Fields() {
 			// The kinds up to there are plain numbers.

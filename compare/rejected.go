@@ -71,7 +71,7 @@ func (p *plan) addRejected(r *Result, t *tally) {
 			w.keys = w.appendKey(w.keys[:0], v, rejection.Row)
 			// Until they are numbered, their occurrences keep their order.
 			occurrence := len(t.records) + len(latest)
-			latest = append(latest, w.store.saveWith(w.rows, 1<<s, w.keys, occurrence, found, rejection.Reason))
+			latest = append(latest, w.store.save(&draft{w.rows, 1 << s, w.keys, occurrence, found, rejection.Reason}))
 			size += perRecord + len(rejection.Row) + len(rejection.Reason)
 			if size > bytesPerMove {
 				t.moveToDisk(latest)
@@ -118,7 +118,7 @@ func (p *plan) numberByContents(same []*Record, store *recordStore) {
 	var contents []byte
 	for i, record := range same {
 		contents = record.Rejection.appendContents(contents[:0], p.columns)
-		standIns[i] = store.save(nil, 0, contents, i, nil)
+		standIns[i] = store.save(&draft{key: contents, occurrence: i})
 	}
 	putInOrder(same, standIns, store.disk)
 	for i, record := range same {

@@ -158,40 +158,6 @@ func (d *Difference) Presence(source int) string {
 	return "missing"
 }
 
-// Record is one aligned row, as each source wrote it.
-//
-// A record lives where the garbage collector does not look: in one of scratch.Pieces, or past
-// the memory budget in a mapped file. A pointer from it, its rows or its differences to the
-// heap would not keep its target alive, and reading it later would be a use-after-free. So they
-// point only into the record's own memory, and at views, which its store holds.
-// After Result.Close, no record may be read.
-type Record struct {
-	// Occurrence tells apart the records of a repeated key, from 1. It is 0 if the key is unique.
-	Occurrence int
-	// In are the sources that have the row.
-	In SourceSet
-	// size is that of its stretch of memory, or less.
-	size   uint16
-	onDisk bool
-	// Rejection is set if the record is one source's rejected row.
-	Rejection *Rejection
-
-	key         []byte
-	differences []Difference
-	// rows go by source. Read them with wholeRow, unless some source lacks the row.
-	rows  []row
-	patch patch
-	place int // in Result.Records
-}
-
-// Where returns the file and line of a source's row, which it must have.
-func (r *Record) Where(source int) (table.Origin, int) {
-	return r.rows[source].view.origin, r.rows[source].line
-}
-
-// Differences returns the record's differences, in the order of the result.
-func (r *Record) Differences() []Difference { return r.differences }
-
 // Missing returns the sources that lack the cell, row or column of a difference.
 func (r *Result) Missing(d *Difference) SourceSet {
 	if d.Kind == KindRejected {

@@ -1,16 +1,8 @@
 package compare
 
-import (
-	"math"
-	"slices"
-	"unsafe"
+import "github.com/tieout-dev/tieout/internal/scratch"
 
-	"github.com/tieout-dev/tieout/internal/scratch"
-	"github.com/tieout-dev/tieout/internal/table"
-)
-
-// recordStore copies records out of the sources. Each lies in one stretch of memory, with its
-// rows, key and differences, where the garbage collector does not look. See Record.
+// recordStore copies records out of the sources. See Record for where they lie.
 type recordStore struct {
 	// disk is nil for a store in memory.
 	disk *scratch.Disk
@@ -58,46 +50,15 @@ func (s *recordStore) seal() {
 	}
 }
 
-func (s *recordStore) save(rows []row, present SourceSet, key []byte, occurrence int, found []Difference) *Record {
-	return s.saveWith(rows, present, key, occurrence, found, nil)
-}
-
-// saveWith is save for a row that may be a rejected one, which has a reason.
-func (s *recordStore) saveWith(
-	rows []row,
-	present SourceSet,
-	key []byte,
-	occurrence int,
-	found []Difference,
-	reason []byte,
-) *Record {
-	text := len(key) + len(reason)
-	for source := range present.All() {
-		text += len(rows[source].bytes)
-		s.holdView(source, rows[source].view)
+func (s *recordStore) save(d *draft) *Record {
+	for source := range d.in.All() {
+		s.holdView(source, d.rows[source].view)
 	}
-	record, room := s.newRecord(len(rows), found, text)
-	record.Occurrence = occurrence
-	record.In = present
-	record.key = slices.Clip(append(room[:0], key...))
-	room = room[len(key):]
-	for source := range present.All() {
-		from, to := &rows[source], &record.rows[source]
-		to.view = from.view
-		to.line = from.line
-		to.bytes = room[:len(from.bytes)]
-		copy(to.bytes, from.bytes)
-		room = room[len(from.bytes):]
-	}
-	for i := range found {
-		record.differences[i] = found[i]
-		record.differences[i].Record = record
-	}
-	if record.Rejection != nil {
-		own := &record.rows[present.First()]
-		place := table.Place{Origin: own.view.origin, Line: own.line}
-		*record.Rejection = Rejection{place, append(room[:0], reason...), own.view.rejected, own.bytes}
-	}
+	size := d.size()
+	s.makeRoom(size + recordSlack)
+	record := d.writeTo(s.free[:size])
+	record.onDisk = s.freeOnDisk
+	s.free = s.free[size:]
 	return record
 }
 
@@ -123,82 +84,20 @@ func (s *recordStore) holdViewsOf(other *recordStore) {
 	}
 }
 
-// newRecord returns a record with room for its rows and differences, and for some bytes of text.
-func (s *recordStore) newRecord(sources int, found []Difference, text int) (*Record, []byte) {
-	// With slack after it, a row is split a window at a time to its very end.
-	const word, slack = 8, 64
-	size := sizeOf[Record](1) + sizeOf[row](sources) + sizeOf[Difference](len(found)) + (text+word-1)/word*word
-	rejected := len(found) > 0 && found[0].Kind == KindRejected
-	if rejected {
-		size += sizeOf[Rejection](1)
-	}
-	if !s.makeRoom(size + slack) {
-		record := &Record{rows: make([]row, sources), differences: make([]Difference, len(found))}
-		if rejected {
-			record.Rejection = new(Rejection)
-		}
-		return record, make([]byte, text)
-	}
-	room := s.free
-	s.free = s.free[size:]
-	record := &carve[Record](&room, 1)[0]
-	record.size, record.onDisk = uint16(min(size, math.MaxUint16)), s.freeOnDisk
-	record.rows = carve[row](&room, sources)
-	record.differences = carve[Difference](&room, len(found))
-	if rejected {
-		record.Rejection = &carve[Rejection](&room, 1)[0]
-	}
-	return record, room
-}
-
-// makeRoom sees to it that some bytes are free, unless they are too many for that.
-func (s *recordStore) makeRoom(size int) bool {
+// makeRoom sees to it that some bytes are free.
+func (s *recordStore) makeRoom(size int) {
 	const diskStep = 1 << 20
 	if len(s.free) >= size {
-		return true
+		return
 	}
-	if s.disk == nil && s.spill != nil && s.pieces.Issued() > scratch.LargestRequest && scratch.Short() {
+	if s.disk == nil && s.spill != nil && s.pieces.Issued() > scratch.UsualPiece && scratch.Short() {
 		s.disk = s.spill
 	}
-	switch {
-	case s.disk != nil && s.disk.Err() == nil:
+	if s.disk != nil && s.disk.Err() == nil {
 		s.free = scratch.Array[byte](s.disk, max(size, diskStep))
-		if s.disk.Err() != nil {
-			s.free = nil
-			return false
-		}
-		s.freeOnDisk = true
-	case size > scratch.LargestRequest:
-		return false
-	default:
-		s.free, s.freeOnDisk = s.pieces.Next(size), false
 	}
-	return true
-}
-
-func sizeOf[T any](n int) int { return n * int(unsafe.Sizeof(*new(T))) }
-
-// carve takes n items off the front of some memory.
-func carve[T any](room *[]byte, n int) []T {
-	if n == 0 {
-		return nil
+	s.freeOnDisk = s.disk != nil && s.disk.Err() == nil
+	if !s.freeOnDisk {
+		s.free = s.pieces.Next(size)
 	}
-	items := unsafe.Slice((*T)(unsafe.Pointer(&(*room)[0])), n)
-	*room = (*room)[sizeOf[T](n):]
-	return items
-}
-
-// touchRecords brings some records into the cache together. See touch.
-func touchRecords(records []*Record) (fetched byte) {
-	const cacheLine, most = 64, 1024
-	for _, record := range records {
-		fetched += byte(record.size)
-	}
-	for _, record := range records {
-		whole := unsafe.Slice((*byte)(unsafe.Pointer(record)), min(record.size, most))
-		for at := cacheLine; at < len(whole); at += cacheLine {
-			fetched += whole[at]
-		}
-	}
-	return fetched
 }

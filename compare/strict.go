@@ -20,7 +20,7 @@ func (o *Options) ComparesFormulas() bool { return o.Strict && !o.ValuesOnly }
 func (in *Inspector) Stored(d *Difference, source int) string {
 	stored := in.StoredAnywhere(d, source)
 	if d.Kind == KindFormula {
-		return a1.Shown(stored, d.Record.rows[source].line)
+		return a1.Shown(stored, d.Record.row(source).line)
 	}
 	return stored
 }

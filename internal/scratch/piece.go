@@ -1,6 +1,9 @@
 package scratch
 
-import "unsafe"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // Pieces hands out memory that the garbage collector frees, but does not look into: to it, a million
 // small linked things are then a few large ones. Whatever they point at must be in the same piece,
@@ -11,8 +14,8 @@ type Pieces struct {
 	issued int
 }
 
-// LargestRequest is the most that Next may be asked for.
-const LargestRequest = 256<<10 - 64
+// UsualPiece is the size of all pieces but the first few, and those that must be larger.
+const UsualPiece = 256<<10 - 64
 
 // piece has its one pointer first, and the collector reads no further.
 type piece[Room any] struct {
@@ -24,10 +27,14 @@ type piece[Room any] struct {
 func (p *Pieces) Next(n int) []byte {
 	const small = 8<<10 - 64
 	var room []byte
-	if n <= small && p.issued < LargestRequest/4 {
+	switch {
+	case n > UsualPiece:
+		room = Prefault(make([]byte, n))
+		runtime.AddCleanup(&room[0], func(any) {}, p.Anchor) // which holds it until then
+	case n <= small && p.issued < UsualPiece/4:
 		room = roomOf(&piece[[small]byte]{anchor: p.Anchor})
-	} else {
-		room = Prefault(roomOf(&piece[[LargestRequest]byte]{anchor: p.Anchor}))
+	default:
+		room = Prefault(roomOf(&piece[[UsualPiece]byte]{anchor: p.Anchor}))
 	}
 	p.issued += len(room)
 	return room
