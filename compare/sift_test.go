@@ -210,11 +210,10 @@ func (d drawnFiles) outcome(t *testing.T, deferred bool) (text string, sifted bo
 	for s, parts := range d.files {
 		all := &table.Table{KeepsNull: true}
 		for p, data := range parts {
-			file := &input.File{Bytes: data}
-			origin := table.Origin{File: fmt.Sprint(s, "-", p)}
-			part, err := parquet.Defer(ctx, file, origin, nil)
+			file := &input.File{Name: fmt.Sprint(s, "-", p), Bytes: data}
+			part, err := parquet.Defer(ctx, file, nil)
 			if !deferred {
-				part, err = parquet.Read(ctx, file, file.Size(), origin, nil)
+				part, err = parquet.Read(ctx, file, nil)
 			}
 			if err != nil {
 				return err.Error(), false

@@ -189,12 +189,12 @@ func (r *reader) readFixed(ctx context.Context, file *input.File) (*table.Table,
 
 func (r *reader) readParquet(ctx context.Context, file *input.File) (*table.Table, error) {
 	if r.options.CountOnly {
-		return parquet.Count(file, file.Size(), table.Origin{File: file.Name})
+		return parquet.Count(file)
 	}
 	if r.defersRows() {
-		return parquet.Defer(ctx, file, table.Origin{File: file.Name}, r.progress)
+		return parquet.Defer(ctx, file, r.progress)
 	}
-	return parquet.Read(ctx, file, file.Size(), table.Origin{File: file.Name}, r.progress)
+	return parquet.Read(ctx, file, r.progress)
 }
 
 // defersRows reports whether the rows of a Parquet file are left in it for now.

@@ -122,7 +122,7 @@ func (o opener) readHeader(ctx context.Context, f *stored, sheet string) []strin
 			return nil
 		}
 		defer file.Close()
-		return parquet.Columns(file, file.Size())
+		return parquet.Columns(file)
 	case format.name == "csv" && len(start.head) == headSize:
 		lines := &input.File{Name: f.name, Bytes: start.head[:bytes.LastIndexByte(start.head, '\n')+1]}
 		if names := namesOf(func(r *reader) error { return r.readTable(ctx, lines, start.name) }); len(names) > 0 {

@@ -100,8 +100,8 @@ func (r *batchReader) spellCells() error {
 // finish follows the last row of a group.
 func (r *batchReader) finish() error {
 	for _, v := range r.unspelled {
-		if !v.finished() {
-			return errSpareValues
+		if err := v.finish(); err != nil {
+			return err
 		}
 	}
 	return r.rows.finish()

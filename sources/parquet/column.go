@@ -16,7 +16,7 @@ type column struct {
 	budget *budget
 	codec  format.CompressionCodec
 
-	pages    window
+	pages    pageCursor
 	left     int64 // the entries in the pages after this one
 	unpacked []byte
 
@@ -28,8 +28,7 @@ type column struct {
 
 	// The page's values are either indexes into the dictionary, or plain.
 	indexed    bool
-	indexes    []uint32
-	index      int
+	indexes    indexes
 	dictionary []table.Cell
 	plain      []byte
 	// takeDictionary, if set, is given the plain values of a dictionary, which are then not spelled.
@@ -66,7 +65,7 @@ func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 	c.leaf = l
 	c.budget = b
 	c.codec = pages.Codec
-	c.pages.open(f.r, offset, pages.PackedSize)
+	c.pages = pageCursor{file: f.source, unread: f.source.Bytes[offset : offset+pages.PackedSize]}
 	c.left = pages.NumValues
 	c.entries, c.entry = 0, 0
 	c.dictionary, c.takeDictionary = c.dictionary[:0], nil
@@ -75,6 +74,15 @@ func (c *column) start(f *file, b *budget, l *leaf, chunk *chunk) error {
 }
 
 func (c *column) finished() bool { return c.entry == c.entries && c.left == 0 }
+
+// finish follows the last row of a group.
+func (c *column) finish() error {
+	c.pages.release()
+	if !c.finished() {
+		return damaged("it has more values than rows")
+	}
+	return nil
+}
 
 // read sets cell to the next row's, or gathers the entries for listCell.
 func (c *column) read(cell *table.Cell) error {
@@ -96,11 +104,11 @@ func (c *column) readEntry(cell *table.Cell) error {
 		*cell = table.Cell{}
 		return nil
 	case c.indexed:
-		if int(c.indexes[c.index]) >= len(c.dictionary) {
+		index := c.indexes.take(1)[0]
+		if int(index) >= len(c.dictionary) {
 			return damaged("an index points outside its dictionary")
 		}
-		*cell = c.dictionary[c.indexes[c.index]]
-		c.index++
+		*cell = c.dictionary[index]
 	default:
 		c.text, cell.Type = c.spell(c.text[:0], c.cut(&c.plain))
 		cell.Bytes = c.text

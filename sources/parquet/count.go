@@ -1,14 +1,13 @@
 package parquet
 
 import (
-	"io"
-
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // Count returns the columns of a file, with a census of its rows in the place of the rows. It reads only the footer.
-func Count(r io.ReaderAt, size int64, origin table.Origin) (*table.Table, error) {
-	f, err := openFile(r, size, origin)
+func Count(source *input.File) (*table.Table, error) {
+	f, err := openFile(source)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"context"
-	"io"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,26 +9,18 @@ import (
 	"github.com/tieout-dev/tieout/internal/note"
 	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 )
-
-// File is an open file.
-type File interface {
-	io.ReaderAt
-	Size() int64
-	// Verify fails if it changed since it was opened.
-	Verify() error
-	Close()
-}
 
 // Defer is Read, with rows that are table.Deferred and that Sift can take. They close the file.
 // ctx also ends the reading that a scan sets off.
-func Defer(ctx context.Context, r File, origin table.Origin, progress *table.Progress) (*table.Table, error) {
-	f, err := openForRows(ctx, r, r.Size(), origin, progress)
+func Defer(ctx context.Context, source *input.File, progress *table.Progress) (*table.Table, error) {
+	f, err := openForRows(ctx, source, progress)
 	if err != nil {
 		return nil, err
 	}
 	t := f.table(new(table.Spool))
-	t.Parts[0].Rows = &deferred{file: f, source: r, ctx: ctx}
+	t.Parts[0].Rows = &deferred{file: f, ctx: ctx}
 	return t, nil
 }
 
@@ -49,9 +40,8 @@ func (l *leaf) likelyTypes() (types table.TypeSet) {
 var heads = [...]int{2 << 10, 64 << 10}
 
 type deferred struct {
-	file   *file
-	source File
-	ctx    context.Context
+	file *file
+	ctx  context.Context
 
 	mu    sync.Mutex
 	heads [len(heads)]*table.Spool
@@ -234,7 +224,7 @@ func (d *deferred) Release(block *table.Block) {
 
 func (*deferred) Notes() []note.Note { return nil }
 
-func (d *deferred) Verify() error { return d.source.Verify() }
+func (d *deferred) Verify() error { return d.file.source.Verify() }
 
 func (d *deferred) Close() error {
 	for _, spool := range append(d.heads[:], d.all.Load()) {
@@ -242,6 +232,6 @@ func (d *deferred) Close() error {
 			_ = spool.Close() // it only frees temporary files
 		}
 	}
-	d.source.Close()
+	d.file.source.Close()
 	return nil
 }

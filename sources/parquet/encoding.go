@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 
-	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -12,11 +11,12 @@ import (
 func (c *column) decodeValues(count int, data []byte, encoding format.Encoding) (err error) {
 	oldDictionary := encoding == format.PlainDictionary //nolint:staticcheck // writers still use it
 	c.indexed = encoding == format.RLEDictionary || oldDictionary
-	c.index = 0
 	switch {
 	case c.indexed:
 		width := take(&data, 1)[0]
-		return c.decodeRuns(&c.indexes, count, data, int(width))
+		c.indexes.unread, c.indexes.ready = count, nil
+		c.indexes.runs, err = newRuns(data, int(width))
+		return err
 	case c.physical == format.Boolean:
 		err = c.decodeBooleans(count, data, encoding)
 	case encoding == format.Plain:
@@ -49,63 +49,6 @@ func varint(data *[]byte) int64 {
 	return int64(n>>1) ^ -int64(n&1)
 }
 
-// bitsAt returns the ith of the numbers packed in data, each of so many bits.
-func bitsAt(data []byte, i, width int) uint64 {
-	at, shift := i*width/8, i*width%8
-	if at+8 <= len(data) && width <= 56 {
-		return binary.LittleEndian.Uint64(data[at:]) >> shift & (1<<width - 1)
-	}
-	var window [9]byte
-	take(&data, at)
-	copy(window[:], take(&data, (shift+width+7)/8))
-	return (binary.LittleEndian.Uint64(window[:])>>shift | uint64(window[8])<<(64-shift)) & (1<<width - 1)
-}
-
-// unpackBits fills out with the numbers that are packed at the start of data.
-func unpackBits(out []uint32, data []byte, width int) {
-	// The library reads some way beyond them.
-	if width > 0 && len(data) >= (len(out)*width+7)/8+bitpack.PaddingInt32 {
-		bitpack.Unpack(out, data, uint(width))
-		return
-	}
-	for i := range out {
-		out[i] = uint32(bitsAt(data, i, width))
-	}
-}
-
-// isOneRun reports whether runs start with count repeats of a level, which takes one byte.
-func isOneRun(runs []byte, count int, level uint32) bool {
-	header, at := binary.Uvarint(runs)
-	return at > 0 && at < len(runs) && header&1 == 0 && header>>1 >= uint64(count) && uint32(runs[at]) == level
-}
-
-// decodeRuns reads count numbers, in runs that are either repeated or bit-packed.
-func (c *column) decodeRuns(into *[]uint32, count int, data []byte, width int) error {
-	if width > 32 {
-		return damaged("an index is too wide")
-	}
-	if err := resize(c.budget, into, int64(count)); err != nil {
-		return err
-	}
-	for rest := *into; len(rest) > 0; {
-		header := uvarint(&data)
-		length := int(min(header>>1, uint64(len(rest))))
-		if header&1 == 0 {
-			value := uint32(bitsAt(take(&data, (width+7)/8), 0, width))
-			for i := range rest[:length] {
-				rest[i] = value
-			}
-		} else {
-			size := min(length*width, len(data)) // the last group may lack its padding
-			length = min(8*length, len(rest))
-			unpackBits(rest[:length], data, width)
-			take(&data, size)
-		}
-		rest = rest[length:]
-	}
-	return nil
-}
-
 func (c *column) decodeBooleans(count int, data []byte, encoding format.Encoding) error {
 	if err := resize(c.budget, &c.decoded, int64(count)); err != nil {
 		return err
@@ -117,11 +60,9 @@ func (c *column) decodeBooleans(count int, data []byte, encoding format.Encoding
 			c.decoded[i] = data[i/8] >> (i % 8) & 1
 		}
 	case format.RLE:
-		if err := c.decodeRuns(&c.indexes, count, takeCounted(&data), 1); err != nil {
-			return err
-		}
-		for i, bit := range c.indexes {
-			c.decoded[i] = byte(bit)
+		bits := indexes{runs: runs{data: takeCounted(&data), width: 1}, unread: count}
+		for i := range c.decoded {
+			c.decoded[i] = byte(bits.take(1)[0])
 		}
 	default:
 		return unknownEncoding(encoding)

@@ -9,7 +9,32 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 )
+
+// pageCursor goes through the pages of a column of a row group, where they lie in the file.
+type pageCursor struct {
+	file         *input.File
+	last, unread []byte
+}
+
+// next returns a page, and lets go of the one before, since the group may be larger than memory.
+func (p *pageCursor) next() (header format.PageHeader, page []byte, _ error) {
+	p.release()
+	rest, err := unmarshal(p.unread, &header)
+	if err != nil {
+		return header, nil, damaged("a page's header cannot be read")
+	}
+	page = take(&rest, int(header.CompressedPageSize))
+	p.last, p.unread = p.unread[:len(p.unread)-len(rest)], p.unread[len(p.unread)-len(rest):]
+	return header, page, nil
+}
+
+func (p *pageCursor) release() {
+	if len(p.last) > 0 {
+		p.file.Release(p.last)
+	}
+}
 
 // nextPage decodes pages until it has one with entries.
 func (c *column) nextPage() error {
@@ -18,7 +43,7 @@ func (c *column) nextPage() error {
 		if c.left <= 0 {
 			return damaged("it has fewer values than rows")
 		}
-		header, page, err := c.pages.next(c.budget)
+		header, page, err := c.pages.next()
 		if err != nil {
 			return err
 		}

@@ -8,23 +8,17 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"strings"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 )
 
 // Read returns every row of a file. A row's line is its ordinal.
-func Read(
-	ctx context.Context,
-	r io.ReaderAt,
-	size int64,
-	origin table.Origin,
-	progress *table.Progress,
-) (*table.Table, error) {
-	f, err := openForRows(ctx, r, size, origin, progress)
+func Read(ctx context.Context, source *input.File, progress *table.Progress) (*table.Table, error) {
+	f, err := openForRows(ctx, source, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -35,22 +29,16 @@ func Read(
 	return f.table(all), nil
 }
 
-func openFile(r io.ReaderAt, size int64, origin table.Origin) (*file, error) {
-	f := &file{r: r, size: size, origin: origin}
+func openFile(source *input.File) (*file, error) {
+	f := &file{source: source, size: source.Size(), origin: table.Origin{File: source.Name}}
 	if err := guard(f.open); err != nil {
-		return nil, fmt.Errorf("%s: %w", origin, err)
+		return nil, fmt.Errorf("%s: %w", f.origin, err)
 	}
 	return f, nil
 }
 
-func openForRows(
-	ctx context.Context,
-	r io.ReaderAt,
-	size int64,
-	origin table.Origin,
-	progress *table.Progress,
-) (*file, error) {
-	f, err := openFile(r, size, origin)
+func openForRows(ctx context.Context, source *input.File, progress *table.Progress) (*file, error) {
+	f, err := openFile(source)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +62,8 @@ func (f *file) table(rows *table.Spool) *table.Table {
 }
 
 // Columns returns the names of a file's columns, or none if it is damaged. It reads no row.
-func Columns(r io.ReaderAt, size int64) []string {
-	f, err := openFile(r, size, table.Origin{})
+func Columns(source *input.File) []string {
+	f, err := openFile(source)
 	if err != nil {
 		return nil
 	}
@@ -91,7 +79,7 @@ func (f *file) names() []string {
 }
 
 type file struct {
-	r        io.ReaderAt
+	source   *input.File
 	size     int64
 	origin   table.Origin
 	progress *table.Progress
@@ -105,7 +93,7 @@ type file struct {
 }
 
 func (f *file) open() error {
-	footer, err := readFooter(f.r, f.size)
+	footer, err := readFooter(f.source, f.size)
 	if err != nil {
 		return err
 	}

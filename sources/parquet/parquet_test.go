@@ -24,6 +24,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tieout-dev/tieout/internal/table"
+	"github.com/tieout-dev/tieout/sources/input"
 	"github.com/tieout-dev/tieout/sources/nested/nestedtest"
 )
 
@@ -40,7 +41,7 @@ func must(t failer, err error) {
 }
 
 func read(data []byte) (*table.Table, error) {
-	return Read(context.Background(), bytes.NewReader(data), int64(len(data)), table.Origin{File: "a.parquet"}, nil)
+	return Read(context.Background(), &input.File{Name: "a.parquet", Bytes: data}, nil)
 }
 
 // rowsOf returns each row's cells by name, as "type:text".
@@ -260,7 +261,7 @@ func TestEveryEncodingAndCodec(t *testing.T) {
 	})
 }
 
-func TestPagesAndHeadersMayStraddleReads(t *testing.T) {
+func TestPagesAndTheirHeadersMayBeLong(t *testing.T) {
 	type row struct {
 		Text string `parquet:"text,plain"`
 	}
@@ -268,7 +269,7 @@ func TestPagesAndHeadersMayStraddleReads(t *testing.T) {
 	for n := range 400 {
 		size := n * n % 3001
 		if n%100 == 50 {
-			size = 3 * leastRead // its page's header repeats it
+			size = 200_000 // its page's header repeats it
 		}
 		rows = append(rows, row{strings.Repeat(string(rune('a'+n%26)), size+1)})
 	}
@@ -436,7 +437,7 @@ func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	data := duckdbFile(t)
-	_, err := Read(ctx, bytes.NewReader(data), int64(len(data)), table.Origin{}, nil)
+	_, err := Read(ctx, &input.File{Bytes: data}, nil)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

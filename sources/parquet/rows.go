@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,13 +88,11 @@ func (r *rowReader) finishLists() error {
 	return nil
 }
 
-var errSpareValues = damaged("it has more values than rows")
-
 // finish follows the last row of a group.
 func (r *rowReader) finish() error {
 	for _, r.at = range r.fields {
-		if !r.columns[r.at].finished() {
-			return errSpareValues
+		if err := r.columns[r.at].finish(); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -147,7 +146,7 @@ func (f *file) read(ctx context.Context, rows int, fields []int, sinkOf func(wor
 	if rows < f.rows {
 		defer spare(readers)
 	}
-	return parallel.Share(ctx, len(f.groups), func(ctx context.Context, worker, g int) error {
+	err := parallel.Share(ctx, len(f.groups), func(ctx context.Context, worker, g int) error {
 		defer progress.Advance(packedSize(&f.groups[g]))
 		wanted := min(int(f.groups[g].NumRows), rows-f.firstRows[g])
 		if wanted <= 0 {
@@ -174,6 +173,9 @@ func (f *file) read(ctx context.Context, rows int, fields []int, sinkOf func(wor
 		}
 		return fmt.Errorf("%s: column %s: %w", f.origin.At(f.firstRows[g]+row+1), words.Quote(f.leaves[r.at].name), err)
 	})
+	// A file that is being rewritten looks damaged; name the real cause.
+	changed := f.source.Verify()
+	return cmp.Or(changed, err)
 }
 
 func spare(readers chan *rowReader) {

@@ -159,8 +159,7 @@ func (v *vector) findRows(n int) {
 }
 
 func (v *vector) readIndexes(count int) error {
-	v.picks = v.indexes[v.index : v.index+count]
-	v.index += count
+	v.picks = v.indexes.take(count)
 	v.values = v.known
 	if v.place.form == asStored {
 		return v.seeTypes(v.knownType)
