@@ -28,6 +28,7 @@ type Inspector struct {
 // readRow is what has been read of one source's row. Most readers want only
 // the key and the cell that differs, so the first few are picked out one by one.
 type readRow struct {
+	row
 	picks   int
 	columns [3]int
 	picked  [3]table.Cell
@@ -62,9 +63,9 @@ func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 	if record != in.record {
 		in.enter(record)
 	}
-	if record.patch.isSet() {
-		if column == int(record.patch.column) {
-			return record.patchedCell(source)
+	if patch := record.patch; patch.isSet() {
+		if column == int(patch.column) {
+			return patch.cell(source, in.rows[source].bytes)
 		}
 		source = 0
 	}
@@ -77,19 +78,18 @@ func (in *Inspector) stored(record *Record, source, column int) table.Cell {
 			return read.picked[i]
 		}
 	}
-	row := record.row(source)
-	if row.view == nil {
+	if read.view == nil {
 		return table.Cell{}
 	}
 	if read.picks < len(read.picked) && len(in.alignments) == 0 {
-		if cell, ok := row.view.all.Pick(row.bytes, column); ok {
+		if cell, ok := read.view.all.Pick(read.bytes, column); ok {
 			read.columns[read.picks] = column
 			read.picked[read.picks] = cell
 			read.picks++
 			return cell
 		}
 	}
-	read.cells = read.splitter.Split(row.view.all, row.bytes)
+	read.cells = read.splitter.Split(read.view.all, read.bytes)
 	for i := range in.alignments {
 		in.alignments[i].sort(read.cells, in.result.readings[source])
 	}
@@ -102,6 +102,7 @@ func (in *Inspector) enter(record *Record) {
 	}
 	in.record = record
 	for s := range in.rows {
+		record.read(s, &in.rows[s].row)
 		in.rows[s].picks = 0
 		in.rows[s].cells = nil
 	}

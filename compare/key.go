@@ -46,6 +46,9 @@ func (in *Inspector) KeyPart(record *Record, column int) []byte {
 	if in.result.Columns[column].Item {
 		return part // the sources' are not the same value
 	}
+	if record.patch.isSet() && column != int(record.patch.column) {
+		return part
+	}
 	written := in.Cell(record, first, column).Bytes
 	for source := range (record.In &^ (1 << first)).All() {
 		if !bytes.Equal(in.Cell(record, source, column).Bytes, written) &&

@@ -51,12 +51,12 @@ func isJoined(whole, before, middle, after []byte) bool {
 		bytes.Equal(whole[len(before):end], middle) && bytes.Equal(whole[end:], after)
 }
 
-// patchedCell returns a source's cell in the column of the patch.
-func (r *Record) patchedCell(source int) table.Cell {
+// cell returns a source's cell in the column of the patch, given what the record has of its row.
+func (p patch) cell(source int, kept []byte) table.Cell {
 	if source > 0 {
-		return table.Cell{Bytes: r.row(source).bytes}
+		return table.Cell{Bytes: kept}
 	}
-	return table.Cell{Bytes: r.row(0).bytes[r.patch.start:r.patch.end]}
+	return table.Cell{Bytes: kept[p.start:p.end]}
 }
 
 // wholeRow returns a source's row as it arrived. It may use the buffer for that.

@@ -162,13 +162,22 @@ func (r *Record) kept(source int) *keptRow {
 }
 
 // row has no view if the source lacks it. Read its bytes with wholeRow, unless some source does.
-func (r *Record) row(source int) row {
+func (r *Record) row(source int) (own row) {
+	r.read(source, &own)
+	return own
+}
+
+// read sets a row's fields one by one, which avoids a slow copy through the stack.
+func (r *Record) read(source int, into *row) {
 	if !r.In.Has(source) {
-		return row{}
+		*into = row{}
+		return
 	}
 	kept := r.kept(source)
 	memory := unsafe.Slice((*byte)(r.at(0)), kept.end+recordSlack)
-	return row{view: kept.view, bytes: memory[kept.start:kept.end], line: kept.line}
+	into.view = kept.view
+	into.bytes = memory[kept.start:kept.end]
+	into.line = kept.line
 }
 
 // Where returns the file and line of a source's row, which it must have.

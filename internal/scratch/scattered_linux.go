@@ -2,6 +2,7 @@ package scratch
 
 import (
 	"os"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -35,6 +36,20 @@ func Prefault[Slice ~[]T, T any](items Slice) Slice {
 	}
 	memory := unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size)
 	skip := -uintptr(unsafe.Pointer(&memory[0])) % uintptr(os.Getpagesize())
-	_ = unix.Madvise(memory[min(skip, size):], unix.MADV_POPULATE_WRITE) // only advice
+	populate(memory[min(skip, size):])
 	return items
+}
+
+// populate shares much memory between two cores, since whoever needs that much at once has only one at work.
+func populate(pages []byte) {
+	const worthSharing = 2 * hugePage
+	var other sync.WaitGroup
+	if len(pages) >= worthSharing {
+		half := len(pages) / worthSharing * hugePage
+		rest := pages[half:]
+		other.Go(func() { _ = unix.Madvise(rest, unix.MADV_POPULATE_WRITE) })
+		pages = pages[:half]
+	}
+	_ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) // only advice
+	other.Wait()
 }
