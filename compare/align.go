@@ -55,6 +55,7 @@ func align(ctx context.Context, p *plan, tables []*table.Table, into *tally, pro
 	if err := a.sweep(ctx); err != nil {
 		return err
 	}
+	a.index.discard()
 	found := newTally(p)
 	for _, w := range a.workers {
 		found.add(w.tally)

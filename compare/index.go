@@ -21,8 +21,9 @@ type index struct {
 	pages []page
 	// entered is how many pages have their rows in the slots.
 	entered int
-	// spare is room for the arrays of pages, and issued is how much has been handed out.
+	// spare is what is left of the rooms for the arrays of pages, and issued is how much has been handed out.
 	spare  []uint32
+	rooms  [][]uint32
 	issued int
 }
 
@@ -43,11 +44,20 @@ func (x *index) room(n int) []uint32 {
 	defer x.mu.Unlock()
 	if len(x.spare) < n {
 		x.spare = scratch.Scattered[uint32](max(n, min(4*x.issued, 1<<22)))
+		x.rooms = append(x.rooms, x.spare)
 	}
 	room := x.spare[:n:n]
 	x.spare = x.spare[n:]
 	x.issued += n
 	return room
+}
+
+// discard frees its arrays, since a result needs as much again for its lists.
+func (x *index) discard() {
+	scratch.Discard(x.slots)
+	for _, room := range x.rooms {
+		scratch.Discard(room)
+	}
 }
 
 // hold adds rows, to be entered later. Any goroutine may call it.

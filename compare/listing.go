@@ -50,6 +50,7 @@ func (r *Result) listDifferences(records []*Record) {
 		}
 		return repeats
 	})
+	scratch.Discard(sorted)
 	r.repeats = slices.Contains(repeats, true)
 	for i := 0; r.repeats && i < len(listed); i++ {
 		if listed[i].Duplicate {
@@ -98,7 +99,9 @@ func sortRecords(records []*Record, onDisk *scratch.Disk) []sortedRecord {
 	for i := range sorted {
 		sorted[i].index = uint32(i)
 	}
-	sorter{records, scratch.Array[sortedRecord](onDisk, len(records))}.sort(sorted, 0)
+	spare := scratch.Array[sortedRecord](onDisk, len(records))
+	sorter{records, spare}.sort(sorted, 0)
+	scratch.Discard(spare)
 	return sorted
 }
 

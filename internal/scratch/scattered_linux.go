@@ -29,15 +29,30 @@ func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) } 
 // half the time of a fault for each page. Huge pages can be quicker still, but under a
 // hypervisor that takes back free memory they are often several times slower.
 func Prefault[Slice ~[]T, T any](items Slice) Slice {
+	if pages := wholePages(items); pages != nil {
+		populate(pages)
+	}
+	return items
+}
+
+// Discard gives the memory of some items back to the system at once, for the next array or a file to have.
+// The garbage collector would keep it for a long time. They may hold no pointers, and anything afterwards.
+func Discard[T any](items []T) {
+	if pages := wholePages(items); pages != nil {
+		Drop(pages)
+	}
+}
+
+// wholePages returns those within some items, or nil if they are not worth a call to the system.
+func wholePages[T any](items []T) []byte {
 	const worthACall = 64 << 10
-	size := uintptr(len(items)) * unsafe.Sizeof(*new(T))
-	if size < worthACall {
-		return items
+	size, page := uintptr(len(items))*unsafe.Sizeof(*new(T)), uintptr(os.Getpagesize())
+	if size < max(worthACall, 2*page) {
+		return nil
 	}
 	memory := unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size)
-	skip := -uintptr(unsafe.Pointer(&memory[0])) % uintptr(os.Getpagesize())
-	populate(memory[min(skip, size):])
-	return items
+	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%page:]
+	return memory[:uintptr(len(memory))/page*page]
 }
 
 // populate shares much memory between two cores, since whoever needs that much at once has only one at work.
