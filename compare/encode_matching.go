@@ -188,7 +188,7 @@ func (d *decoder) keptBlocks(rows int) (blocks []table.Block) {
 			spans[i] = table.Span{Start: uint32(len(data)), End: uint32(len(data) + len(packed))}
 			data = append(data, packed...)
 		}
-		blocks = append(blocks, table.Block{Data: scratch.Copy(d.store.disk, data), Rows: scratch.Copy(d.store.disk, spans)})
+		blocks = append(blocks, (&table.Block{Data: data, Rows: spans}).CopyTo(d.store.disk))
 	}
 	return blocks
 }

@@ -111,7 +111,7 @@ func (s *stage) keepRows(ctx context.Context, m *Matching, judges []*matchJudge)
 				data = j.appendRow(data, []match.Row{{Index: int32(index), Source: uint8(source)}})
 				spans = append(spans, table.Span{Start: start, End: uint32(len(data))})
 			}
-			blocks[n] = table.Block{Data: scratch.Copy(s.disk, data), Rows: scratch.Copy(s.disk, spans)}
+			blocks[n] = (&table.Block{Data: data, Rows: spans}).CopyTo(s.disk)
 			j.packed[source], j.spans = data, spans
 			return nil
 		})

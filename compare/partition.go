@@ -32,7 +32,9 @@ func (p *plan) pass(ctx context.Context, progress *table.Progress) (*tally, erro
 	if p.itemised() {
 		return newTally(p), nil
 	}
-	tables, identical, err := p.rowsToAlign(ctx, progress)
+	rest := new(scratch.Disk)
+	defer rest.Close()
+	tables, identical, err := p.rowsToAlign(ctx, rest, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -55,17 +57,10 @@ func sizeOfAll(tables []*table.Table) (size int64) {
 }
 
 func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress *table.Progress) (*tally, error) {
-	size := sizeOfAll(tables)
-	progress.Expect(size)
-	n := min(scratch.Shares(workingFactor*size), mostPartitions)
 	total := newTally(p)
-	var err error
-	if n == 1 {
-		err = align(ctx, p, tables, total, progress)
-	} else {
-		progress.Expect(size)
-		err = p.alignPartitions(ctx, tables, make([]partition, n), total, progress)
-	}
+	err := p.eachPartition(ctx, tables, p.views, progress, func(some []*table.Table) error {
+		return align(ctx, p, some, total, progress)
+	})
 	if err != nil {
 		total.overflow.close()
 		return nil, err
@@ -73,29 +68,41 @@ func (p *plan) alignTables(ctx context.Context, tables []*table.Table, progress 
 	return total, nil
 }
 
-func (p *plan) alignPartitions(
+// partitionsFor returns into how many some tables must be cut for each to be aligned in memory.
+func partitionsFor(tables []*table.Table) int {
+	return scratch.Shares(workingFactor * sizeOfAll(tables))
+}
+
+// eachPartition passes some tables to do, whole or else a partition at a time. do must advance the progress.
+func (p *plan) eachPartition(
 	ctx context.Context,
 	tables []*table.Table,
-	partitions []partition,
-	total *tally,
+	views [][]*view,
 	progress *table.Progress,
+	do func([]*table.Table) error,
 ) error {
+	progress.Expect(sizeOfAll(tables))
+	partitions := make([]partition, min(partitionsFor(tables), mostPartitions))
+	if len(partitions) == 1 {
+		return do(tables)
+	}
 	defer func() {
 		for i := range partitions {
-			partitions[i].store.Close()
+			partitions[i].disk.Close()
 		}
 	}()
-	err := p.cut(ctx, tables, partitions, progress)
+	progress.Expect(sizeOfAll(tables))
+	err := p.cut(ctx, tables, views, partitions, progress)
 	for i := 0; i < len(partitions) && err == nil; i++ {
-		err = align(ctx, p, partitions[i].tables, total, progress)
-		partitions[i].store.Close()
+		err = do(partitions[i].tables)
+		partitions[i].disk.Close()
 	}
 	return err
 }
 
 // partition is the rows of every source whose keys have certain hashes.
 type partition struct {
-	store scratch.Store
+	disk scratch.Disk
 	// tables have the sources' columns and parts, with spools for rows.
 	tables []*table.Table
 	mu     sync.Mutex
@@ -103,7 +110,13 @@ type partition struct {
 }
 
 // cut distributes the rows of all sources among the partitions.
-func (p *plan) cut(ctx context.Context, tables []*table.Table, partitions []partition, progress *table.Progress) error {
+func (p *plan) cut(
+	ctx context.Context,
+	tables []*table.Table,
+	views [][]*view,
+	partitions []partition,
+	progress *table.Progress,
+) error {
 	seed := rand.Uint64()
 	partitioners := make([]partitioner, parallel.Workers())
 	for i := range partitioners {
@@ -130,7 +143,7 @@ func (p *plan) cut(ctx context.Context, tables []*table.Table, partitions []part
 			err := one.Skim(ctx, len(partitioners), func(worker, _ int, block *table.Block) error {
 				defer part.Rows.Release(block)
 				progress.Advance(int64(len(block.Data)))
-				return partitioners[worker].distribute(p.views[s][number], block)
+				return partitioners[worker].distribute(views[s][number], block)
 			})
 			if err != nil {
 				return err
@@ -177,12 +190,12 @@ func (p *partitioner) flush(i int) error {
 	if len(buffer.Rows) == 0 {
 		return nil
 	}
-	kept, err := buffer.KeptIn(&into.store)
+	kept := buffer.CopyTo(&into.disk)
 	buffer.Data, buffer.Rows = buffer.Data[:0], buffer.Rows[:0]
 	into.mu.Lock()
 	defer into.mu.Unlock()
 	into.spool.AddBlock(kept)
-	return err
+	return into.disk.Err()
 }
 
 func (p *partitioner) flushAll() error {

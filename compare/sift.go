@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tieout-dev/tieout/internal/parallel"
+	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 	"github.com/tieout-dev/tieout/sources/parquet"
 )
@@ -103,14 +104,18 @@ func (p *plan) tables() (tables []*table.Table) {
 	return tables
 }
 
-// rowsToAlign returns the rows that a pass must align, and how many identical ones those lack.
-func (p *plan) rowsToAlign(ctx context.Context, progress *table.Progress) ([]*table.Table, int, error) {
+// rowsToAlign returns the rows that a pass must align, and how many identical ones those lack. They may be on the disk.
+func (p *plan) rowsToAlign(
+	ctx context.Context,
+	disk *scratch.Disk,
+	progress *table.Progress,
+) ([]*table.Table, int, error) {
 	tables := p.tables()
 	if !anyUnloaded(p.sources) {
 		if err := confirmTypes(ctx, p.sources); err != nil {
 			return nil, 0, err
 		}
-		return p.withoutTwins(ctx, tables, progress)
+		return p.withoutTwins(ctx, tables, disk, progress)
 	}
 	sifted, err := p.sift(ctx, tables)
 	if err != nil {

@@ -274,7 +274,9 @@ func (d drawnFiles) expectOneOutcome(t *testing.T, seed int) (sifted bool) {
 
 const siftSeeds = 30
 
-func TestSiftingChangesNothing(t *testing.T) {
+func TestSiftingChangesNothing(t *testing.T) { expectSiftingToChangeNothing(t) }
+
+func expectSiftingToChangeNothing(t *testing.T) {
 	sifted := 0
 	for seed := range siftSeeds {
 		if drawFiles(t, rand.New(rand.NewPCG(uint64(seed), 0))).expectOneOutcome(t, seed) {
@@ -313,11 +315,17 @@ func TestSiftingKeepsToTheBudget(t *testing.T) {
 	if !drawn.expectOneOutcome(t, 1) {
 		t.Error("the files were not sifted")
 	}
-	scratch.SetBudget(400 << 10)
+	scratch.SetBudget(1 << 10)
 	defer scratch.SetBudget(0)
 	if drawn.expectOneOutcome(t, 1) {
 		t.Error("the files were sifted in more memory than there is")
 	}
+}
+
+func TestSiftingByPartitionsChangesNothing(t *testing.T) {
+	scratch.SetBudget(300 << 10)
+	defer scratch.SetBudget(0)
+	expectSiftingToChangeNothing(t)
 }
 
 func TestSiftingStartsAgainForLongTextsAndManyCodes(t *testing.T) {

@@ -50,9 +50,9 @@ func (s *Side) Add(part int, block table.Block) { s.add(part, s.keep(block)) }
 
 func (s *Side) keep(block table.Block) table.Block {
 	if s.Disk != nil {
-		block.Data = scratch.Copy(s.Disk, block.Data)
+		return block.CopyTo(s.Disk)
 	}
-	return table.Block{Data: block.Data, Rows: scratch.Copy(s.Disk, block.Rows), Line: block.Line}
+	return table.Block{Data: block.Data, Rows: slices.Clone(block.Rows), Line: block.Line}
 }
 
 func (s *Side) add(part int, block table.Block) {

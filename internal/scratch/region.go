@@ -23,25 +23,33 @@ const hugePage = 2 << 20
 var inRegions atomic.Int64
 
 // Allocate returns n items that are zero. Memory is taken only as they are written, so the caller must Charge it.
-func Allocate[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, func([]byte) {}) }
+func Allocate[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, false) }
 
 // AllocateScattered is Allocate for an array that is written in random order. See Scattered.
-func AllocateScattered[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, adviseHuge) }
+func AllocateScattered[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, true) }
 
-func allocate[T any](r *Region, n int, advise func([]byte)) ([]T, error) {
+func allocate[T any](r *Region, n int, huge bool) ([]T, error) {
+	const worthMapping = 256 << 10
 	size := n * int(unsafe.Sizeof(*new(T)))
-	if size < hugePage {
+	if size < worthMapping {
 		return make([]T, n), nil
 	}
-	mapping, err := mmap.MapRegion(nil, size+2*hugePage, mmap.COPY, mmap.ANON, 0)
+	huge = huge && size >= hugePage
+	if huge {
+		size += 2 * hugePage
+	}
+	mapping, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
 	if err != nil {
 		return nil, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.mappings = append(r.mappings, mapping)
-	advise(mapping)
-	skip := -uintptr(unsafe.Pointer(&mapping[0])) % hugePage
+	var skip uintptr
+	if huge {
+		adviseHuge(mapping)
+		skip = -uintptr(unsafe.Pointer(&mapping[0])) % hugePage
+	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&mapping[skip])), n), nil
 }
 

@@ -24,8 +24,8 @@ type Spool struct {
 	blocks []Block
 	types  []TypeSet
 	size   int64
-	// stores hold the blocks that were filled after memory became short.
-	stores []*scratch.Store
+	// disks hold the blocks that were filled after memory became short.
+	disks []*scratch.Disk
 	// released counts the bytes that scans have finished with.
 	released atomic.Int64
 }
@@ -71,14 +71,14 @@ func (s *Spool) room(size int) (*Block, error) {
 		if cap(last.Data)-len(last.Data) >= size && len(last.Rows) < BlockSize {
 			return last, nil
 		}
-		if s.stores == nil && s.size > BlockSize && scratch.Short() {
-			s.stores = []*scratch.Store{{}}
+		if s.disks == nil && s.size > BlockSize && scratch.Short() {
+			s.disks = []*scratch.Disk{{}}
 		}
-		if s.stores == nil {
+		if s.disks == nil {
 			next.Rows = make([]Span, 0, len(last.Rows)*9/8)
 		} else {
-			kept, err := last.KeptIn(s.stores[0])
-			if err != nil {
+			kept := last.CopyTo(s.disks[0])
+			if err := s.disks[0].Err(); err != nil {
 				return nil, err
 			}
 			next = Block{Data: last.Data[:0], Rows: last.Rows[:0]}
@@ -167,11 +167,11 @@ func (s *Spool) Extend(other *Spool, lines int) {
 		s.types[i] |= types
 	}
 	s.size += other.size
-	s.stores = append(s.stores, other.stores...)
+	s.disks = append(s.disks, other.disks...)
 	other.blocks = nil
 	other.types = nil
 	other.size = 0
-	other.stores = nil
+	other.disks = nil
 }
 
 // DropLast removes up to n rows from the end.
@@ -232,8 +232,8 @@ func (s *Spool) Release(block *Block) {
 	const step = 8 << 20
 	size := int64(len(block.Data))
 	if s.released.Add(size)%step < size {
-		for _, store := range s.stores {
-			store.DropPages()
+		for _, disk := range s.disks {
+			disk.DropPages()
 		}
 	}
 }
@@ -246,8 +246,8 @@ func (*Spool) Verify() error { return nil }
 
 // Close implements Rows.
 func (s *Spool) Close() error {
-	for _, store := range s.stores {
-		store.Close()
+	for _, disk := range s.disks {
+		disk.Close()
 	}
 	s.blocks = nil
 	return nil

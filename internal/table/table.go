@@ -120,13 +120,9 @@ type Span struct {
 // Row returns the bytes of a row.
 func (b *Block) Row(s Span) []byte { return b.Data[s.Start:s.End] }
 
-// KeptIn returns a copy of the block in a temporary file.
-func (b *Block) KeptIn(store *scratch.Store) (kept Block, err error) {
-	kept.Line = b.Line
-	if kept.Data, err = scratch.Keep(store, b.Data); err == nil {
-		kept.Rows, err = scratch.Keep(store, b.Rows)
-	}
-	return kept, err
+// CopyTo returns a copy of the block on a disk, or in memory if that is nil or fails.
+func (b *Block) CopyTo(disk *scratch.Disk) Block {
+	return Block{Data: scratch.Copy(disk, b.Data), Rows: scratch.Copy(disk, b.Rows), Line: b.Line}
 }
 
 // Names returns the column names in order.

@@ -136,7 +136,8 @@ func write(t *testing.T, name, text string) {
 	}
 }
 
-// Within a small budget nothing is sifted, groups are found by partitions, and rejected rows are on disk.
+// Rules that are written differently have no twins. Within a small budget, twins
+// and groups are found by partitions, and rejected rows are on disk.
 func TestTwinsChangeNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "fx.csv", "code,rate\nEUR,1.1\nUSD,1\nJPY,0.0067\n")
@@ -171,6 +172,11 @@ func TestTwinsChangeNothing(t *testing.T) {
 		}
 		writeTwins(t, r, names)
 		write(t, fmt.Sprint(trial, ".yaml"), text)
+		spaced := text
+		for _, operator := range []string{" * ", " != ", " == "} {
+			spaced = strings.Replace(spaced, operator, " "+operator, 1)
+		}
+		write(t, fmt.Sprint(trial, "-spaced.yaml"), spaced)
 		told, ofRows, ofGroups := outcome(t, fmt.Sprint(trial, ".yaml"), false)
 		want = append(want, told)
 		if ofRows {
@@ -184,14 +190,35 @@ func TestTwinsChangeNothing(t *testing.T) {
 		t.Errorf("only %d comparisons had twins among their rows, and %d among their groups", rows, groups)
 	}
 	scratchtest.Confine(t)
+	rows = 0
 	for trial := range want {
-		told, _, _ := outcome(t, fmt.Sprint(trial, ".yaml"), true)
-		quick, plain := strings.Split(want[trial], "\n"), strings.Split(told, "\n")
-		for i := range min(len(quick), len(plain)) {
-			if quick[i] != plain[i] {
-				t.Errorf("trial %d of %v:\n%s\nwant\n%s", trial, cases[trial%len(cases)], quick[i], plain[i])
-				break
-			}
+		name := fmt.Sprintf("trial %d of %v", trial, cases[trial%len(cases)])
+		plain, ofRows, _ := outcome(t, fmt.Sprint(trial, "-spaced.yaml"), true)
+		if ofRows {
+			t.Errorf("%s has twins, although its rules differ", name)
+		}
+		expectTold(t, name, want[trial], plain)
+		partitioned, ofRows, _ := outcome(t, fmt.Sprint(trial, ".yaml"), false)
+		expectTold(t, name+", in partitions", partitioned, plain)
+		if ofRows {
+			rows++
+		}
+	}
+	if rows < 5 {
+		t.Errorf("only %d comparisons had twins in their partitions", rows)
+	}
+}
+
+func expectTold(t *testing.T, name, got, want string) {
+	t.Helper()
+	lines := func(text string) []string {
+		return append(strings.Split(strings.ReplaceAll(text, "-spaced", ""), "\n"), "the end")
+	}
+	wanted := lines(want)
+	for i, line := range lines(got) {
+		if !slices.Equal(strings.Fields(line), strings.Fields(wanted[i])) {
+			t.Errorf("%s:\n%s\nwant\n%s", name, line, wanted[i])
+			return
 		}
 	}
 }

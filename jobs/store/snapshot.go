@@ -94,26 +94,24 @@ func (s *Snapshot) empty() (*table.Table, []*storedRows) {
 // storedRows are unpacked blocks, in memory or in a temporary file.
 type storedRows struct {
 	table.Spool
-	disk *scratch.Store
+	disk *scratch.Disk
 }
 
 func (r *storedRows) Close() error {
-	if r.disk != nil {
-		r.disk.Close()
-	}
+	r.disk.Close()
 	return r.Spool.Close()
 }
 
-func (r *storedRows) add(block table.Block, onDisk bool) (err error) {
+func (r *storedRows) add(block table.Block, onDisk bool) error {
 	if onDisk {
 		if r.disk == nil {
-			r.disk = &scratch.Store{}
+			r.disk = new(scratch.Disk)
 			r.disk.DropPagesPeriodically()
 		}
-		block, err = block.KeptIn(r.disk)
+		block = block.CopyTo(r.disk)
 	}
 	r.AddBlock(block)
-	return err
+	return r.disk.Err()
 }
 
 func (s *Snapshot) eachPage(ctx context.Context, visit func(part int, entries []entry) error) error {

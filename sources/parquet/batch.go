@@ -16,6 +16,23 @@ type share struct {
 	fields []int
 }
 
+// sizeIn is about what the records of all a file's rows take.
+func (s share) sizeIn(f *file) int64 {
+	const usualText = 16 // for one that a dictionary or spelling makes longer than it is stored
+	size := int64(s.head) * int64(f.rows)
+	for i, field := range s.fields {
+		for g := 0; g < len(f.groups) && s.places[i].form.inTail(); g++ {
+			pages := &f.groups[g].Columns[field].Pages
+			stored := min(max(pages.UnpackedSize, 0), table.MaxUnpacked(f.size))
+			if pages.DictionaryOffset > 0 || s.places[i].form == asCell {
+				stored = max(stored, usualText*f.groups[g].NumRows)
+			}
+			size += stored
+		}
+	}
+	return size
+}
+
 // records are those of a batch of rows. starts has where each begins in data, and where the last one ends.
 type records struct {
 	data   []byte
@@ -107,7 +124,7 @@ func (r *batchReader) finish() error {
 	return r.rows.finish()
 }
 
-// pack writes the batch as records. starts has room for them, and room gives so many bytes that are zero.
+// pack is that of a keyedBatch.
 func (r *batchReader) pack(s share, starts []uint32, room func(size int) ([]byte, error)) (records, error) {
 	var tails [batchSize]int
 	for i, field := range s.fields {

@@ -3,13 +3,11 @@ package parquet
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/tieout-dev/tieout/internal/bitset"
-	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -41,20 +39,25 @@ var errNotWorthwhile = errors.New("sifting would take too much memory, or leave 
 
 // Sift discards each row that is in every table with identical cells, under a key that no other row has.
 // It compares the values as they are stored, and spells only the rows that are left. Hashes only choose
-// the rows to compare. It returns nil if the tables must be read whole: they are not all from Defer, do not
-// fit in memory or mostly differ, or one is damaged, which reading explains.
+// the rows to compare. It returns nil if the tables must be read whole: they are not all from Defer, their
+// dictionaries do not fit in memory, they mostly differ, or one is damaged, which reading explains.
 func Sift(ctx context.Context, tables []*table.Table, sieve Sieve) (*Sifted, error) {
 	s := newSifter(tables, sieve)
 	if s == nil {
 		return nil, nil
 	}
-	defer func() { go s.region.Close() }() // which takes as long as comparing the rest
-	sifted, err := s.run(ctx)
+	defer s.dictionaries.Close()
+	discarded, err := s.run(ctx)
 	for tries := 1; errors.Is(err, errTooNarrow); tries++ {
 		s.widen(tries > 1)
-		sifted, err = s.run(ctx)
+		discarded, err = s.run(ctx)
+	}
+	sifted := &Sifted{Discarded: discarded}
+	for _, source := range s.sources {
+		sifted.Tables = append(sifted.Tables, source.left())
 	}
 	if err != nil {
+		sifted.Close()
 		return nil, ctx.Err()
 	}
 	return sifted, nil
@@ -65,18 +68,10 @@ type sifter struct {
 	Sieve
 	sources []*siftedSource
 	held    int
-	classes *classes
-
+	// dictionaries is charged with the codes.
+	dictionaries scratch.Region
+	// mu guards the types of the parts.
 	mu sync.Mutex
-	// allocated are all chunks of records, and chunks those of the held source, which need no lock.
-	allocated, chunks [][]byte
-	chunksTaken       atomic.Int32
-	// allHeld is closed once that source has been read.
-	allHeld chan struct{}
-	// region is charged with all that it holds.
-	region scratch.Region
-	// streamed counts the rows that were set against the held ones, and unlike those that found no identical one.
-	streamed, unlike atomic.Int64
 }
 
 type siftedSource struct {
@@ -94,25 +89,12 @@ type siftedPart struct {
 	types             []table.TypeSet
 }
 
-// siftedGroup is what is kept of a row group until it is known which rows are left.
+// siftedGroup is a row group, with those of its rows that are left.
 type siftedGroup struct {
-	part    *siftedPart
-	number  int
-	batches []siftedBatch
-	// unlike are the rows for which the first held record of their class does not stand, in order.
-	unlike []unlikeRow
+	source int
+	part   *siftedPart
+	number int
 	left   table.Spool
-}
-
-type siftedBatch struct {
-	classes []uint32 // by row
-	carried records
-}
-
-type unlikeRow struct {
-	row    int
-	class  uint32
-	record []byte
 }
 
 // newSifter returns nil unless every part of the tables is deferred, and has the columns that count.
@@ -135,7 +117,7 @@ func newSifter(tables []*table.Table, sieve Sieve) *sifter {
 				fields = append(fields, part.Fields[column])
 				columns[c] = append(columns[c], leafOf{rows.file, part.Fields[column]})
 			}
-			source.add(rows, share{compared, fields})
+			source.add(i, rows, share{compared, fields})
 		}
 		s.sources = append(s.sources, source)
 		if source.rows < s.sources[s.held].rows {
@@ -146,7 +128,7 @@ func newSifter(tables []*table.Table, sieve Sieve) *sifter {
 	return s
 }
 
-func (s *siftedSource) add(rows *deferred, compared share) {
+func (s *siftedSource) add(number int, rows *deferred, compared share) {
 	f := rows.file
 	part := &siftedPart{deferred: rows, budget: f.newBudget(), compared: compared}
 	part.types = make([]table.TypeSet, len(f.leaves))
@@ -161,57 +143,89 @@ func (s *siftedSource) add(rows *deferred, compared share) {
 	s.rows += f.rows
 	for g := range f.groups {
 		if f.groups[g].NumRows > 0 {
-			s.groups = append(s.groups, &siftedGroup{part: part, number: g})
+			s.groups = append(s.groups, &siftedGroup{source: number, part: part, number: g})
 		}
 	}
 }
 
-// widen forgets what has been read, and gives codes and lengths more room.
+// widen follows errTooNarrow, which comes before any row is left.
 func (s *sifter) widen(all bool) {
-	s.region.Close()
-	s.allocated, s.chunks = nil, nil
-	s.chunksTaken.Store(0)
-	s.streamed.Store(0)
-	s.unlike.Store(0)
 	for _, source := range s.sources {
 		for _, part := range source.parts {
 			part.budget = part.file.newBudget()
 			part.compared.widen(all)
 			part.carried.widen(all)
 		}
-		for _, group := range source.groups {
-			group.batches, group.unlike = nil, nil
-		}
 	}
 }
 
-func (s *sifter) run(ctx context.Context) (*Sifted, error) {
+// run spools the rows that are left, and returns how many each source has lost.
+func (s *sifter) run(ctx context.Context) (discarded int, err error) {
 	rows := s.sources[s.held].rows
-	if rows == 0 || slotsFor(rows) > math.MaxInt32 || scratch.Shares(2*s.leastMemory()) > 1 {
-		return nil, errNotWorthwhile
+	if rows == 0 {
+		return 0, errNotWorthwhile
 	}
-	if err := s.readAll(ctx); err != nil {
-		return nil, err
-	}
-	identical, err := s.identicalClasses(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var groups []*siftedGroup
+	var files []*file
+	var size int64
 	for _, source := range s.sources {
-		groups = append(groups, source.groups...)
+		for _, part := range source.parts {
+			files = append(files, part.file)
+			size += part.file.packed
+		}
 	}
-	err = parallel.Share(ctx, len(groups), func(ctx context.Context, _, g int) error {
-		return s.spellLeft(ctx, groups[g], identical)
+	reading := newTask(files[0].progress, size)
+	defer reading.finish()
+	readers := newSiftReaders(s, readersFor(files...), reading)
+	if n := scratch.Shares(roomToSpare * s.memory()); n > 1 {
+		discarded, err = s.siftPartitions(ctx, readers, n, newTask(files[0].progress, size))
+	} else {
+		discarded, err = s.siftWhole(ctx, readers)
+	}
+	if err != nil {
+		return 0, err
+	}
+	for _, source := range s.sources {
+		for _, part := range source.parts {
+			part.setTypes(part.types)
+		}
+	}
+	return discarded, nil
+}
+
+// task is some work that counts as so many bytes towards the progress, however it ends.
+type task struct {
+	progress *table.Progress
+	size     int64
+	done     atomic.Int64
+}
+
+func newTask(progress *table.Progress, size int64) *task {
+	progress.Expect(size)
+	return &task{progress: progress, size: size}
+}
+
+func (t *task) advance(bytes int64) {
+	t.done.Add(bytes)
+	t.progress.Advance(bytes)
+}
+
+func (t *task) finish() { t.advance(t.size - t.done.Load()) }
+
+// groups returns those of the held source, and then the others'.
+func (s *sifter) groups() (groups []*siftedGroup) {
+	for turn := range s.sources {
+		groups = append(groups, s.sources[(s.held+turn)%len(s.sources)].groups...)
+	}
+	return groups
+}
+
+func (s *sifter) siftWhole(ctx context.Context, readers []*siftReader) (discarded int, err error) {
+	r := newRound(s, s.groups(), s.memory())
+	defer func() { go r.region.Close() }() // which takes as long as comparing the rest
+	return r.sift(ctx, s.sources[s.held].rows, len(readers), func(ctx context.Context, w *classifier, n int) error {
+		reader, group := readers[w.number], &r.groups[n]
+		return reader.read(ctx, group.siftedGroup, func() error { return w.classify(ctx, group, reader) })
 	})
-	sifted := &Sifted{Discarded: identical.Len()}
-	for _, source := range s.sources {
-		sifted.Tables = append(sifted.Tables, source.left())
-	}
-	if err != nil {
-		sifted.Close()
-	}
-	return sifted, err
 }
 
 // Close frees the temporary files that the rows may be in.
@@ -221,168 +235,20 @@ func (s *Sifted) Close() {
 	}
 }
 
-// leastMemory is what the classes and the heads of the records will take.
-func (s *sifter) leastMemory() (bytes int64) {
+// roomToSpare is how many times their likely memory the budget must be, for rows to be sifted in one round.
+const roomToSpare = 3
+
+// memory is about what sifting all rows at once takes.
+func (s *sifter) memory() (bytes int64) {
 	for i, source := range s.sources {
 		for _, part := range source.parts {
-			perRow := classSize + part.carried.head
+			bytes += classSize*int64(part.file.rows) + part.carried.sizeIn(part.file)
 			if i == s.held {
-				perRow += part.compared.head
-				bytes += slotSize * int64(slotsFor(part.file.rows))
+				bytes += slotSize*int64(slotsFor(part.file.rows)) + part.compared.sizeIn(part.file)
 			}
-			bytes += int64(perRow) * int64(part.file.rows)
 		}
 	}
 	return bytes
-}
-
-// readAll gives every row its class.
-func (s *sifter) readAll(ctx context.Context) (err error) {
-	var files []*file
-	var size int64
-	var read atomic.Int64
-	progress := s.sources[0].parts[0].file.progress
-	for _, source := range s.sources {
-		for _, part := range source.parts {
-			files = append(files, part.file)
-			size += part.file.packed
-		}
-	}
-	progress.Expect(size)
-	defer func() { progress.Advance(size - read.Load()) }()
-
-	if s.classes, err = newClasses(ctx, &s.region, s.sources[s.held].rows); err != nil {
-		return err
-	}
-	s.region.Charge(slotSize * int64(len(s.classes.slots)))
-	err = s.readGroups(ctx, newSiftWorkers(s, readersFor(files...)), func(bytes int64) {
-		read.Add(bytes)
-		progress.Advance(bytes)
-	})
-	if err != nil {
-		return err
-	}
-	for _, source := range s.sources {
-		for _, part := range source.parts {
-			part.setTypes(part.types)
-		}
-	}
-	return nil
-}
-
-// readGroups reads those of the held source, and then the others'.
-func (s *sifter) readGroups(ctx context.Context, workers []*siftWorker, advance func(int64)) error {
-	type task struct {
-		source int
-		group  *siftedGroup
-	}
-	var tasks []task
-	for turn := range s.sources {
-		source := (s.held + turn) % len(s.sources)
-		for _, group := range s.sources[source].groups {
-			tasks = append(tasks, task{source, group})
-		}
-	}
-	s.allHeld = make(chan struct{})
-	var taken, held atomic.Int64
-	return parallel.Together(ctx, len(workers), func(ctx context.Context, worker int) error {
-		for n := taken.Add(1); n <= int64(len(tasks)); n = taken.Add(1) {
-			t := tasks[n-1]
-			if err := guard(func() error { return workers[worker].readGroup(ctx, t.source, t.group, advance) }); err != nil {
-				return err
-			}
-			if t.source == s.held && held.Add(1) == int64(len(s.sources[s.held].groups)) {
-				s.mu.Lock()
-				s.chunks = s.allocated
-				s.mu.Unlock()
-				close(s.allHeld)
-			}
-		}
-		return nil
-	})
-}
-
-// record returns the held bytes from the start of a slot's record.
-func (s *sifter) record(slot uint64) []byte {
-	return s.chunks[slot>>offsetBits%(1<<chunkBits)][slot%(1<<offsetBits):]
-}
-
-// identicalClasses returns those that have one row of each source, all with the same record.
-func (s *sifter) identicalClasses(ctx context.Context) (bitset.Set, error) {
-	words := len(s.classes.slots)/64 + 1
-	once := make([]bitset.Set, len(s.sources))
-	err := parallel.Share(ctx, len(once), func(ctx context.Context, _, i int) error {
-		seen, spoiled := scratch.Prefault(make(bitset.Set, words)), scratch.Prefault(make(bitset.Set, words))
-		for _, group := range s.sources[i].groups {
-			for b := range group.batches {
-				tally(group.batches[b].classes, seen, spoiled)
-			}
-			for _, unlike := range group.unlike {
-				spoiled.Put(int(unlike.class), true)
-			}
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-		}
-		for word := range seen {
-			seen[word] &^= spoiled[word]
-		}
-		once[i] = seen
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, other := range once[1:] {
-		for word := range other {
-			once[0][word] &= other[word]
-		}
-	}
-	return once[0], nil
-}
-
-func tally(classes []uint32, seen, again bitset.Set) {
-	for _, class := range classes {
-		word, bit := class/64, uint64(1)<<(class%64)
-		if seen[word]&bit != 0 {
-			again[word] |= bit
-		}
-		seen[word] |= bit
-	}
-}
-
-// spellLeft spools the rows of a group that are not discarded.
-func (s *sifter) spellLeft(ctx context.Context, g *siftedGroup, identical bitset.Set) error {
-	part, f := g.part, g.part.file
-	cells := table.Apart[table.Cell](len(f.leaves))
-	texts := table.Apart[[]byte](len(f.leaves))
-	unlike, first := g.unlike, 0
-	for b := range g.batches {
-		batch := &g.batches[b]
-		for i, class := range batch.classes {
-			if identical.Has(int(class)) {
-				continue
-			}
-			var record []byte
-			if len(unlike) > 0 && unlike[0].row == first+i {
-				record, unlike = unlike[0].record, unlike[1:]
-			} else {
-				record = s.record(s.classes.slots[class])
-			}
-			part.compared.spell(record, f, part.compared.fields, cells, texts)
-			if len(part.carried.fields) > 0 {
-				part.carried.spell(batch.carried.at(i), f, part.carried.fields, cells, texts)
-			}
-			if err := g.left.Add(first+i+1, cells); err != nil {
-				return err
-			}
-		}
-		first += len(batch.classes)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	return nil
 }
 
 // left returns the table of the rows that were not discarded.

@@ -18,7 +18,7 @@ type outcomes struct {
 	blocks []outcomeBlock // in order
 	// largest is at least the size of the largest.
 	largest int
-	store   scratch.Store
+	disk    scratch.Disk
 	// used counts the bytes that scans have asked for.
 	used atomic.Int64
 }
@@ -38,7 +38,7 @@ type outcomeBlock struct {
 func (g *partitioning) gather(ctx context.Context, streams []stream) (*outcomes, error) {
 	o := &outcomes{}
 	g.program.outcomes = append(g.program.outcomes, o)
-	defer o.store.Seal()
+	defer o.disk.Seal()
 	each := make([]*stream, len(streams))
 	for i := range streams {
 		each[i] = &streams[i]
@@ -58,7 +58,7 @@ func (g *partitioning) gather(ctx context.Context, streams []stream) (*outcomes,
 				return err
 			}
 			s.sort(id, records)
-			block, err := s.keep(&o.store, g.spill.always)
+			block, err := s.keep(&o.disk, g.spill.always)
 			if err != nil {
 				return err
 			}
@@ -136,7 +136,7 @@ func (s *sorter) order() {
 }
 
 // keep returns a copy of the sorted block.
-func (s *sorter) keep(store *scratch.Store, onDisk bool) (kept outcomeBlock, err error) {
+func (s *sorter) keep(disk *scratch.Disk, onDisk bool) (outcomeBlock, error) {
 	const bytesPerCheck = 1 << 20
 	s.unchecked += len(s.records)
 	if s.unchecked > bytesPerCheck && !s.short {
@@ -144,16 +144,14 @@ func (s *sorter) keep(store *scratch.Store, onDisk bool) (kept outcomeBlock, err
 		s.unchecked = 0
 	}
 	b := &s.sorted
-	kept = outcomeBlock{id: b.id, count: len(b.Rows), size: len(b.Data)}
+	kept := outcomeBlock{id: b.id, count: len(b.Rows), size: len(b.Data)}
 	if !onDisk && !s.short {
 		kept.Block = table.Block{Data: s.arena.Copy(b.Data), Rows: slices.Clone(b.Rows)}
 		kept.spots = slices.Clone(b.spots)
 		return kept, nil
 	}
-	if kept.Block, err = b.KeptIn(store); err == nil {
-		kept.spots, err = scratch.Keep(store, b.spots)
-	}
-	return kept, err
+	kept.Block, kept.spots = b.CopyTo(disk), scratch.Copy(disk, b.spots)
+	return kept, disk.Err()
 }
 
 // from returns where the first block is that does not come before the given one.
@@ -174,7 +172,7 @@ func (o *outcomes) use(b *outcomeBlock) {
 	}
 	size := int64(b.size + perRow*b.count)
 	if o.used.Add(size)%step < size {
-		o.store.DropPages()
+		o.disk.DropPages()
 	}
 }
 

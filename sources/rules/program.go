@@ -97,7 +97,7 @@ func newProgram(ctx context.Context, source Source, steps []step, env *Env) (*pr
 func (p *program) close() {
 	p.rejected.Close()
 	for _, o := range p.outcomes {
-		o.store.Close()
+		o.disk.Close()
 	}
 }
 
