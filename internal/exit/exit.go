@@ -55,13 +55,16 @@ func Litter(path string) (remove func()) {
 // Soon gives the process some time to end by itself, counted from the end of any hold. Then it
 // cleans up and calls end, which must not return.
 func Soon(grace time.Duration, end func()) {
-	for {
-		time.Sleep(grace)
-		mu.Lock()
-		if holds == 0 && time.Since(released) >= grace {
-			break
+	time.Sleep(grace)
+	mu.Lock()
+	for holds > 0 || time.Since(released) < grace {
+		wait := grace
+		if holds == 0 {
+			wait -= time.Since(released)
 		}
 		mu.Unlock()
+		time.Sleep(wait)
+		mu.Lock()
 	}
 	defer mu.Unlock()
 	for cleanup := range cleanups {

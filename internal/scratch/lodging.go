@@ -14,6 +14,8 @@ type Lodging[T any] struct {
 	byHash map[uint64]*T
 	disk   Disk
 	free   []byte
+	// pointing has, for each struct, the fields that are no plain numbers. Reflection is slow to list them.
+	pointing map[reflect.Type][]reflect.StructField
 }
 
 // Find returns the value that was kept under a hash, or nil.
@@ -27,10 +29,11 @@ func (l *Lodging[T]) Find(hash uint64) *T {
 func (l *Lodging[T]) Keep(hash uint64, value *T) *T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	kept := (*T)(l.copyOf(unsafe.Pointer(value), reflect.TypeFor[T](), 1))
 	if l.byHash == nil {
 		l.byHash = map[uint64]*T{}
+		l.pointing = map[reflect.Type][]reflect.StructField{}
 	}
+	kept := (*T)(l.copyOf(unsafe.Pointer(value), reflect.TypeFor[T](), 1))
 	l.byHash[hash] = kept
 	return kept
 }
@@ -48,7 +51,7 @@ func (l *Lodging[T]) copyOf(from unsafe.Pointer, of reflect.Type, n int) unsafe.
 	to := unsafe.Pointer(&l.free[0])
 	copy(l.free, unsafe.Slice((*byte)(from), size))
 	l.free = l.free[min(len(l.free), (size+alignment-1)/alignment*alignment):]
-	for i := 0; i < n && of.Kind() > reflect.Complex128; i++ { // the kinds up to there are plain numbers
+	for i := 0; i < n && !isNumber(of); i++ {
 		if !l.detach(unsafe.Add(to, i*int(of.Size())), of) {
 			return nil
 		}
@@ -69,8 +72,9 @@ func (l *Lodging[T]) detach(at unsafe.Pointer, of reflect.Type) bool {
 	}
 	switch of.Kind() {
 	case reflect.Struct:
-		for field := range of.Fields() {
-			if field.Type.Kind() > reflect.Complex128 && !l.detach(unsafe.Add(at, field.Offset), field.Type) {
+		fields := l.pointingFields(of)
+		for i := range fields {
+			if !l.detach(unsafe.Add(at, fields[i].Offset), fields[i].Type) {
 				return false
 			}
 		}
@@ -84,8 +88,25 @@ func (l *Lodging[T]) detach(at unsafe.Pointer, of reflect.Type) bool {
 		slice.SetCap(slice.Len())
 		return follow(of.Elem(), slice.Len())
 	case reflect.Array:
-		return of.Elem().Kind() <= reflect.Complex128
+		return isNumber(of.Elem())
 	default:
 		return *first == nil
 	}
 }
+
+func (l *Lodging[T]) pointingFields(of reflect.Type) []reflect.StructField {
+	fields, known := l.pointing[of]
+	if known {
+		return fields
+	}
+	for field := range of.Fields() {
+		if !isNumber(field.Type) {
+			fields = append(fields, field)
+		}
+	}
+	l.pointing[of] = fields
+	return fields
+}
+
+// isNumber goes by the order of the kinds, which starts with booleans and numbers.
+func isNumber(t reflect.Type) bool { return t.Kind() <= reflect.Complex128 }
