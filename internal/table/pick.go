@@ -16,24 +16,32 @@ func (p *Projection) Pick(row []byte, place int) (Cell, bool) {
 	if field < 0 {
 		return Cell{}, true
 	}
-	separator := p.separator[0]
-	if field == 0 {
-		text, plain := leadingField(row, separator)
-		return Cell{Bytes: text}, plain
+	rest, found := skipFields(row, p.separator[0], field)
+	if !found {
+		return Cell{}, false
 	}
-	start := 0
-	for window := 0; window <= len(row); window += 64 {
-		ahead := Positions(row[window:], separator) | EndBit(row[window:])
-		for ; ahead != 0; field-- {
-			end := window + bits.TrailingZeros64(ahead)
-			if field == 0 {
-				return Cell{Bytes: row[start:end]}, bytes.IndexByte(row[:end], '"') < 0
-			}
-			start = end + 1
+	text, plain := leadingField(rest, p.separator[0])
+	return Cell{Bytes: text}, plain || len(rest) == 0
+}
+
+// skipFields returns what follows so many fields. It reports false if the row has fewer, or they have a quote.
+func skipFields(row []byte, separator byte, n int) (rest []byte, found bool) {
+	if n == 0 {
+		return row, true
+	}
+	for window := 0; window < len(row); window += 64 {
+		ahead := Positions(row[window:], separator)
+		if count := bits.OnesCount64(ahead); count < n {
+			n -= count
+			continue
+		}
+		for range n - 1 {
 			ahead &= ahead - 1
 		}
+		end := window + bits.TrailingZeros64(ahead)
+		return row[end+1:], bytes.IndexByte(row[:end], '"') < 0
 	}
-	return Cell{}, false
+	return nil, false
 }
 
 // SplitBeside is Split for a row that may differ from another, whose cells are given, in just one field.

@@ -7,28 +7,42 @@ import (
 	"time"
 )
 
-// UsualKeys reads the keys that most files have in one step: leading fields that each hold a word,
+// UsualKeys reads the keys that most files have in one step: fields that each hold a word,
 // a whole number or an ISO date. It agrees with Split, Value and AppendOrdered, which are for the rest.
 type UsualKeys struct {
 	separator byte
-	// texts says for each part of the key whether it is read as text. It is nil if no key is usual.
-	texts []bool
+	// parts is nil if no key is usual.
+	parts []usualPart
+}
+
+type usualPart struct {
+	// skip is how many fields lie between the part before and this one. If afresh, they count from the row's start.
+	skip   int
+	afresh bool
+	asText bool
 }
 
 // NewUsualKeys returns the reader of some projected cells, which have the given readings.
 func NewUsualKeys(p *Projection, readings []Reading) UsualKeys {
-	var texts []bool
+	var parts []usualPart
+	next := 0
 	for place, r := range readings {
 		plain := r == Reading{Text: r.Text, EmptyText: r.EmptyText}
-		if !plain || len(p.separator) != 1 || int(p.fields[place]) != place {
+		field := int(p.fields[place])
+		if !plain || len(p.separator) != 1 || field < 0 {
 			return UsualKeys{}
 		}
-		texts = append(texts, r.Text)
+		part := usualPart{skip: field - next, asText: r.Text}
+		if field < next {
+			part.skip, part.afresh = field, true
+		}
+		parts = append(parts, part)
+		next = field + 1
 	}
-	if texts == nil || len(texts) > mostUsualParts {
+	if parts == nil || len(parts) > mostUsualParts {
 		return UsualKeys{}
 	}
-	return UsualKeys{p.separator[0], texts}
+	return UsualKeys{p.separator[0], parts}
 }
 
 // KeyKinds has a byte for each part of a usual key, with the bit of its kind.
@@ -41,20 +55,30 @@ const mostUsualParts = 8
 type word = [48]byte
 
 // Append appends the ordered form of a row's key. The kinds are 0 unless it is a usual one.
-func (u *UsualKeys) Append(dst, row []byte) (_ []byte, kinds KeyKinds) {
+func (u *UsualKeys) Append(dst, whole []byte) (_ []byte, kinds KeyKinds) {
 	const half, marks = 16, 3
-	for part, asText := range u.texts {
+	row := whole
+	for part, own := range u.parts {
+		if own.afresh {
+			row = whole
+		}
+		if own.skip > 0 {
+			var found bool
+			if row, found = skipFields(row, u.separator, own.skip); !found {
+				return nil, 0
+			}
+		}
 		if cap(row) < len(word{}) {
 			return nil, 0
 		}
 		from := (*word)(row[:len(word{})])
-		n := wordLength(from, u.separator)
-		if n == 0 || n >= len(row) || row[n] != u.separator {
+		n := min(wordLength(from, u.separator), len(row))
+		if n == 0 || n < len(row) && row[n] != u.separator {
 			return nil, 0
 		}
 		kind := Text
 		if from[0] <= '9' {
-			if kind = usualFigure(row[:n], asText); kind == Empty {
+			if kind = usualFigure(row[:n], own.asText); kind == Empty {
 				return nil, 0
 			}
 		}
@@ -69,7 +93,7 @@ func (u *UsualKeys) Append(dst, row []byte) (_ []byte, kinds KeyKinds) {
 			*(*word)(to[start:]) = *from
 		}
 		to[start+n] = 0
-		dst, row = dst[:len(dst)+start+n+1], row[n+1:]
+		dst, row = dst[:len(dst)+start+n+1], row[min(n+1, len(row)):]
 	}
 	return dst, kinds
 }

@@ -28,10 +28,11 @@ func TestUsualKeysAgreeWithValues(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	usual := 0
 	for range 100_000 {
-		part := Part{Separator: []string{",", ";", "\t", "|"}[random.IntN(4)], Fields: []int{0, 1}}
-		projection := part.Project([]int{0, 1}[:1+random.IntN(2)])
+		part := Part{Separator: []string{",", ";", "\t", "|"}[random.IntN(4)], Fields: []int{0, 1, 2, 3}}
+		projection := part.Project(random.Perm(2 + random.IntN(3))[:1+random.IntN(2)])
 		readings := []Reading{{Text: random.IntN(3) == 0}, {FoldCase: random.IntN(9) == 0}}[:projection.width]
 		row := oddRow(random, part.Separator)
+		copy(row[len(row):cap(row)], []string{"\n", "7", "x,"}[random.IntN(3)]) // no part of the row
 		keys := NewUsualKeys(projection, readings)
 		got, kinds := keys.Append(nil, row)
 		if kinds == 0 {
