@@ -12,6 +12,7 @@ import (
 	"modernc.org/sqlite/vtab"
 
 	"github.com/tieout-dev/tieout/internal/scratch"
+	"github.com/tieout-dev/tieout/internal/warm"
 )
 
 const moduleName = "tieout_relation"
@@ -134,8 +135,6 @@ type cursor struct {
 	// segment is nil past the last row.
 	segment *segment
 	row     int
-	// touched keeps the compiler from leaving out the loads of warm.
-	touched byte
 }
 
 // Filter implements vtab.Cursor.
@@ -181,6 +180,7 @@ const warmRows = 64
 func (c *cursor) warm(rows []uint32) {
 	var segments [warmRows]*segment
 	var entries [warmRows]entry
+	var lines warm.Lines
 	for i, row := range rows {
 		segments[i] = c.table.segmentOf(int(row))
 	}
@@ -189,10 +189,9 @@ func (c *cursor) warm(rows []uint32) {
 			entries[i] = segments[i].at(column, int(row)-segments[i].first)
 		}
 		for _, e := range entries[:len(rows)] {
-			if len(e) > 0 {
-				c.touched += e[0] + e[min(len(e)-1, 16)]
-			}
+			lines.AddShort(e[:min(len(e), 16)])
 		}
+		lines.Load()
 	}
 }
 
