@@ -108,7 +108,8 @@ func (w *worker) judgeCells(present SourceSet) {
 		if !third && check.alike && lead[i].Identical(second[i]) {
 			continue
 		}
-		if counts := &w.tally.columns[check.column]; counts.routine && !third && zeroPadded(&lead[i], &second[i]) {
+		counts := &w.tally.columns[check.column]
+		if counts.routine != 0 && !third && counts.routine.has(counts.respelling.Equal(&lead[i], &second[i])) {
 			counts.Respelled++
 			continue
 		}
@@ -162,17 +163,27 @@ func (w *worker) splitRows(present SourceSet) (from, to int) {
 	return from, to
 }
 
-func zeroPadded(a, b *table.Cell) bool {
-	return a.Type == table.Untyped && b.Type == table.Untyped && table.ZeroPadded(a.Bytes, b.Bytes)
-}
-
-// isRoutine reports whether a column's plain decimals that differ only in their
-// last zeros need just be counted, once one pair has been judged in full.
-func (p *plan) isRoutine(check *check) bool {
-	reading := &p.readings[check.in.First()][check.column]
-	plain := check.alike && reading.Spelling == table.Spelling{} && reading.Nulls == "" && !reading.Serials
-	return plain && !p.options.Strict && p.typed == 0 && !check.lists &&
-		(!check.sampled || p.everySurvey(check.column, (*spelling.Survey).SawPoint))
+// learnRoutine follows the full judging of cells that are equal and are written differently. Others of
+// their kind that are plainly so need then just be counted, if a full look would show the pass nothing new.
+func (p *plan) learnRoutine(check *check, kind table.Kind, counts *columnTally) {
+	if counts.routine.has(kind) || kind != table.Number && kind != table.Date {
+		return
+	}
+	first, last := &p.readings[check.in.First()][check.column], &p.readings[1][check.column]
+	if check.alike {
+		last = first
+	} else if len(p.sources) > 2 {
+		return
+	}
+	respelling, ok := table.NewRespelling(first, last)
+	if !ok || p.options.Strict || p.typed != 0 || check.lists || check.zoned {
+		return
+	}
+	onlyPadded := respelling == table.Respelling{}
+	if !check.sampled || onlyPadded && p.everySurvey(check.column, (*spelling.Survey).SawPoint) {
+		counts.routine |= 1 << kind
+		counts.respelling = respelling
+	}
 }
 
 // noteMerged records what kind of cells agreed although they are written differently.
@@ -236,7 +247,7 @@ func (w *worker) judgeCell(i int, in SourceSet, sameBytes bool) {
 		difference.Kind = KindSpelling
 	default:
 		counts.Respelled++
-		counts.routine = counts.routine || w.values[0].Kind == table.Number && w.plan.isRoutine(check)
+		w.plan.learnRoutine(check, w.values[0].Kind, counts)
 		return
 	}
 	counts.Different++

@@ -49,8 +49,9 @@ type columnTally struct {
 	merged kindSet
 	// mergedText is set if such numbers were stored as text by all their sources.
 	mergedText bool
-	// routine is set once a worker need only count the decimals that differ in their last zeros.
-	routine bool
+	// routine has the kinds of value that a worker need only count, if the respelling shows them to be equal.
+	routine    kindSet
+	respelling table.Respelling
 	// localInRecord is set when a row with a difference has a local spelling in the column.
 	localInRecord bool
 	// droppedCurrency is set when an amount with a currency agreed with a bare number.

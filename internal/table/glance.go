@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"sync"
@@ -34,23 +33,6 @@ func hasNoFigure(text []byte) bool {
 		}
 	}
 	return true
-}
-
-// ZeroPadded reports whether two texts are one plain decimal, with more zeros at the end of either.
-func ZeroPadded(a, b []byte) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	if len(a) == 0 || len(a) == len(b) || !bytes.Equal(a, b[:len(a)]) {
-		return false
-	}
-	for _, c := range b[len(a):] {
-		if c != '0' {
-			return false
-		}
-	}
-	shape := usualNumber(a)
-	return shape == PlainPoint || shape == PointOrMark
 }
 
 // usualDate knows 2024-12-25 and 25/12/2024.

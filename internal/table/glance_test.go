@@ -27,7 +27,7 @@ func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 		var parser Parser
 		padded := append(slices.Clip(text), "00"...)
 		value := func(text []byte) Value { return parser.Value(&Reading{}, Cell{Bytes: text}) }
-		if ZeroPadded(text, padded) && !value(text).Equal(value(padded)) {
+		if zeroPadded(text, padded) && !value(text).Equal(value(padded)) {
 			t.Fatalf("%q is taken for %q", text, padded)
 		}
 		if quick, ok := usualShape(text); ok && quick != parser.shapeOf(text) {
