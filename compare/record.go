@@ -106,7 +106,8 @@ func (d *draft) writeTo(memory []byte) *Record {
 	if d.rejected() {
 		rest := memory[inWords(at):]
 		first := r.row(d.in.First())
-		reason := append(rest[sizeOf[Rejection](1):][:0], d.reason...)
+		reason := rest[sizeOf[Rejection](1):][:len(d.reason)]
+		copy(reason, d.reason)
 		r.Rejection = (*Rejection)(unsafe.Pointer(&rest[0]))
 		*r.Rejection = Rejection{
 			table.Place{Origin: first.view.origin, Line: first.line},

@@ -336,12 +336,13 @@ func TestSiftingStartsAgainForLongTextsAndManyCodes(t *testing.T) {
 		}
 		return "x"
 	}
+	fourOfEach := func(row int) string { return fmt.Sprint("w", row/4) }
 	for name, c := range map[string]struct {
 		node library.Node
 		cell func(row int) string
 	}{
 		"long text":  {library.String(), longAtLast},
-		"many codes": {library.Encoded(library.String(), &library.RLEDictionary), func(row int) string { return fmt.Sprint("w", row/4) }},
+		"many codes": {library.Encoded(library.String(), &library.RLEDictionary), fourOfEach},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var files [][][]byte

@@ -66,3 +66,19 @@ func TestAGlanceKnowsOnlyCellsThatAreTheirOwnValues(t *testing.T) {
 		t.Errorf("only these kinds were known: %v", known)
 	}
 }
+
+func TestSameBytesMissesNoByte(t *testing.T) {
+	for n := range 200 {
+		a := []byte(strings.Repeat("x", n))
+		if !SameBytes(a, slices.Clone(a)) || SameBytes(a, append(slices.Clone(a), 'x')) {
+			t.Fatalf("%d bytes are misjudged", n)
+		}
+		for at := range n {
+			b := slices.Clone(a)
+			b[at] = 'y'
+			if SameBytes(a, b) {
+				t.Fatalf("a difference at %d of %d bytes is missed", at, n)
+			}
+		}
+	}
+}

@@ -50,7 +50,7 @@ func (l *Lines) Load() {
 // load returns a sum and is never inlined, or the compiler would drop its loads.
 //
 //go:noinline
-func load(places []*byte) (sum byte) {
+func load(places []*byte) (sum byte) { //nolint:unparam // see above
 	for _, place := range places {
 		sum += *place
 	}

@@ -68,7 +68,8 @@ func (w *classifier) classify(ctx context.Context, g *roundGroup, batch keyedBat
 	own := classifiedBatch{classes: w.numbers(n)}
 	w.untold.bytes += overhead
 	if numbers := batch.rowNumbers(); numbers != nil {
-		own.numbers = append(w.numbers(n)[:0], numbers...)
+		own.numbers = w.numbers(n)
+		copy(own.numbers, numbers)
 	}
 	if len(g.part.carried.fields) > 0 {
 		if own.carried, err = batch.pack(g.part.carried, w.numbers(n+1), w.allocate); err != nil {
