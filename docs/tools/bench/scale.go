@@ -20,9 +20,8 @@ import (
 const (
 	budget    = "128MiB"
 	memoryCap = "--data=268435456"
-	// Ten times the rows may take mostRatio times as long. Past the budget, rows go through
-	// temporary files and lose their shortcuts, which at worst doubles the cost of each.
-	mostRatio = 25
+	// Ten times the rows may take mostRatio times as long, since past the budget they go through temporary files.
+	mostRatio = 20
 )
 
 // everyRule has a use of each rule, by name.
