@@ -2,6 +2,7 @@ package scratch
 
 import (
 	"reflect"
+	"runtime"
 	"sync"
 	"unsafe"
 )
@@ -34,6 +35,8 @@ func (l *Lodging[T]) Keep(hash uint64, value *T) *T {
 		l.pointing = map[reflect.Type][]reflect.StructField{}
 	}
 	kept := (*T)(l.copyOf(unsafe.Pointer(value), reflect.TypeFor[T](), 1))
+	// Until its parts are copied, only the disk may point at them, where the garbage collector does not look.
+	runtime.KeepAlive(value)
 	l.byHash[hash] = kept
 	return kept
 }

@@ -3,6 +3,7 @@ package scratch_test
 import (
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,6 +28,7 @@ func newLodger(n int) *lodger {
 
 func TestLodgedValuesOutliveWhatTheyWereCopiedFrom(t *testing.T) {
 	const count = 20_000
+	defer debug.SetGCPercent(debug.SetGCPercent(1)) // so that collections come in mid-copy
 	var lodging scratch.Lodging[lodger]
 	for n := range count {
 		lodging.Keep(uint64(n), newLodger(n))
