@@ -138,7 +138,6 @@ func (a *aligner) hold(ctx context.Context, source int) error {
 }
 
 func (a *aligner) enterHeld(ctx context.Context) error {
-	const hugeSlots = 1 << 18 // in a huge page
 	x := a.index
 	if err := x.reserve(); err != nil {
 		return err
@@ -146,12 +145,7 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 	first := x.entered
 	empty := first == 1
 	if empty {
-		// Memory that is first read and then written is faulted in twice.
-		hugePages := (len(x.slots) + hugeSlots - 1) / hugeSlots
-		writePage := func(_ *worker, i int) { x.slots[i*hugeSlots] = 0 }
-		if err := a.each(ctx, hugePages, writePage); err != nil {
-			return err
-		}
+		scratch.Prefault(x.slots) // Memory that is first read and then written is faulted in twice.
 	}
 	x.entered = len(x.pages)
 	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { x.enter(first+i, empty, w.sameKey) })

@@ -124,7 +124,8 @@ func loneRecord(source int, own row) *Record {
 	var rows [MaxSources]row
 	rows[source] = own
 	d := draft{rows: rows[:], in: 1 << source}
-	return d.writeTo(make([]byte, d.size()+recordSlack)[:d.size()])
+	size := d.size()
+	return d.writeTo(make([]byte, size, size+recordSlack))
 }
 
 // recordSlack is how many bytes may be read after a record, so that a row is split a window at a time to its very end.

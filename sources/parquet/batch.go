@@ -178,10 +178,16 @@ func (v *vector) measureTexts(tails *[batchSize]int) bool {
 // shortText is how many bytes are moved without a call.
 const shortText = 32
 
+// moveShort copies shortText bytes. In halves, that takes no call.
+func moveShort(to, from []byte) {
+	type half = [shortText / 2]byte
+	*(*half)(to) = half(from)
+	*(*half)(to[shortText/2:]) = half(from[shortText/2:])
+}
+
 // putTexts writes the texts at the ends of the tails, which it moves on. If it may
 // overshoot, it can leave up to shortText zeros after each.
 func (v *vector) putTexts(data []byte, tails *[batchSize]int, mayOvershoot bool) {
-	type half = [shortText / 2]byte
 	spans, picks, texts := v.spans, v.picks[:len(v.rows)], v.data
 	for k, row := range v.rows {
 		text, at := spans[picks[k]], tails[row%batchSize]
@@ -192,7 +198,7 @@ func (v *vector) putTexts(data []byte, tails *[batchSize]int, mayOvershoot bool)
 			copy(to, from[:length])
 			continue
 		}
-		*(*half)(to), *(*half)(to[shortText/2:]) = half(from), half(from[shortText/2:])
+		moveShort(to, from)
 		*(*[shortText]byte)(to[length:]) = [shortText]byte{}
 	}
 }

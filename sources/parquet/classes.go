@@ -1,9 +1,6 @@
 package parquet
 
 import (
-	"context"
-
-	"github.com/tieout-dev/tieout/internal/parallel"
 	"github.com/tieout-dev/tieout/internal/scratch"
 	"github.com/tieout-dev/tieout/internal/slots"
 )
@@ -20,18 +17,13 @@ const (
 
 func slotsFor(rows int) int { return rows + rows*3/5 + 1 }
 
-func newClasses(ctx context.Context, region *scratch.Region, rows int) (*classes, error) {
-	const hugeSlots = 1 << 18 // in a huge page
+func newClasses(region *scratch.Region, rows int) (*classes, error) {
 	table, err := scratch.AllocateScattered[uint64](region, slotsFor(rows))
 	if err != nil {
 		return nil, err
 	}
 	// Memory that is first read and then written is faulted in twice.
-	pages := (len(table) + hugeSlots - 1) / hugeSlots
-	return &classes{table}, parallel.Share(ctx, pages, func(_ context.Context, _, page int) error {
-		table[page*hugeSlots] = 0
-		return nil
-	})
+	return &classes{scratch.Prefault(table)}, nil
 }
 
 // none is the class of a key that the held source lacks.

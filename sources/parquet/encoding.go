@@ -195,14 +195,13 @@ func (c *column) decodeStrings(count int, data []byte, prefixed bool) (err error
 
 // interleave writes each text after its length, and returns where they end. out has shortText bytes to spare.
 func interleave(out, lengths, texts []byte) (end int) {
-	type half = [shortText / 2]byte
 	for ; len(lengths) >= 4; lengths = lengths[4:] {
 		length := int(binary.LittleEndian.Uint32(lengths))
 		to, from := out[end:], texts
 		text := take(&texts, length)
 		*(*[4]byte)(to) = [4]byte(lengths)
 		if length <= shortText && len(from) >= shortText {
-			*(*half)(to[4:]), *(*half)(to[4+shortText/2:]) = half(from), half(from[shortText/2:])
+			moveShort(to[4:], from)
 		} else {
 			copy(to[4:], text)
 		}

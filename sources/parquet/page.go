@@ -26,7 +26,8 @@ func (p *pageCursor) next() (header format.PageHeader, page []byte, _ error) {
 		return header, nil, damaged("a page's header cannot be read")
 	}
 	page = take(&rest, int(header.CompressedPageSize))
-	p.last, p.unread = p.unread[:len(p.unread)-len(rest)], p.unread[len(p.unread)-len(rest):]
+	p.last = p.unread[:len(p.unread)-len(rest)]
+	p.unread = rest
 	return header, page, nil
 }
 

@@ -71,7 +71,7 @@ func (r *round) sift(ctx context.Context, rows, workers int, feed feeder) (disca
 	if slotsFor(rows) > math.MaxInt32 {
 		return 0, errNotWorthwhile
 	}
-	if r.classes, err = newClasses(ctx, &r.region, rows); err != nil {
+	if r.classes, err = newClasses(&r.region, rows); err != nil {
 		return 0, err
 	}
 	r.region.Charge(slotSize * int64(len(r.classes.slots)))
