@@ -31,6 +31,8 @@ type classifier struct {
 	_ table.Pad
 	*round
 	number int
+	// streaming is set once it has gone on from the held source.
+	streaming bool
 
 	// free is the rest of its latest chunk, and place where that starts, as a slot has it.
 	free  []byte
@@ -64,6 +66,11 @@ func (p *passingRecords) of(batch keyedBatch, s share) (records, error) {
 // classify gives each row of a batch its class.
 func (w *classifier) classify(ctx context.Context, g *roundGroup, batch keyedBatch) (err error) {
 	const overhead = 128
+	if g.source != w.held && !w.streaming {
+		// Comparing a longer record reads past the end of a held one, so nothing more may be written there.
+		w.streaming = true
+		w.free = nil
+	}
 	n := len(batch.keyHashes())
 	own := classifiedBatch{classes: w.numbers(n)}
 	w.untold.bytes += overhead
