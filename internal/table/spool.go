@@ -38,15 +38,16 @@ func (s *Spool) Add(line int, cells []Cell) error {
 	if grow := len(cells) - len(s.types); grow > 0 {
 		s.types = append(s.types, make([]TypeSet, grow)...)
 	}
-	size := 0
-	for i := range cells {
-		if n := len(cells[i].Bytes); n > 0 {
-			if n > MaxCellBytes {
-				return ErrCellTooLarge
-			}
-			size += n
-			s.types[i] = s.types[i].With(cells[i].Type)
-		}
+	size, longest := 0, 0
+	// Which cells are empty cannot be predicted, so this has no branch.
+	for i, types := range s.types[:len(cells)] {
+		n := len(cells[i].Bytes)
+		size += n
+		longest = max(longest, n)
+		s.types[i] = types | TypeSet(oneIf(n > 0))<<(cells[i].Type&7)
+	}
+	if longest > MaxCellBytes {
+		return ErrCellTooLarge
 	}
 	if size > MaxRowBytes {
 		return ErrRowTooLarge
@@ -86,7 +87,9 @@ func (s *Spool) room(size int) (*Block, error) {
 		}
 	}
 	// Blocks start small, so that a small table stays small.
-	next.Data = slices.Grow(next.Data, max(2*size, min(BlockSize, int(s.size)+4096)))
+	if room := max(2*size, min(BlockSize, int(s.size)+4096)); cap(next.Data) < room {
+		next.Data = scratch.Prefault(make([]byte, room))[:0]
+	}
 	s.blocks = append(s.blocks, next)
 	return &s.blocks[len(s.blocks)-1], nil
 }
@@ -104,20 +107,14 @@ const cellOverhead = 2 + 3*binary.MaxVarintLen32
 func AppendPacked(dst []byte, cells []Cell) []byte {
 	gap := 0
 	for i := 0; i < len(cells); i++ {
-		if gap == 0 {
-			taken, end := packShort(dst[:cap(dst)], len(dst), cells[i:])
-			dst = dst[:end]
-			i += taken
-			if i == len(cells) {
-				break
-			}
+		var taken, end int
+		taken, end, gap = packShort(dst[:cap(dst)], len(dst), gap, cells[i:])
+		dst = dst[:end]
+		i += taken
+		if i == len(cells) {
+			break
 		}
 		cell := &cells[i]
-		n := len(cell.Bytes)
-		if n == 0 && cell.Type == Untyped {
-			gap++
-			continue
-		}
 		if gap > 0 {
 			dst = binary.AppendUvarint(append(dst, gapTag), uint64(gap))
 			gap = 0
@@ -127,30 +124,42 @@ func AppendPacked(dst []byte, cells []Cell) []byte {
 		} else {
 			dst = binary.AppendUvarint(append(dst, byte(cell.Type)|hasFormat), uint64(cell.Format))
 		}
-		dst = append(binary.AppendUvarint(dst, uint64(n)), cell.Bytes...)
+		dst = append(binary.AppendUvarint(dst, uint64(len(cell.Bytes))), cell.Bytes...)
 	}
 	return dst
 }
 
-// packShort packs cells into room from at, up to one that is empty, long or formatted. It moves a fixed
+// packShort packs cells into room from at, after a gap of so many, up to one that is long or unusual. It moves a fixed
 // number of bytes, more than are needed, and makes no calls, so that all it uses stays in registers.
 //
 //go:noinline
-func packShort(room []byte, at int, cells []Cell) (taken, end int) {
-	const half, short = 16, 32
+func packShort(room []byte, at, gap int, cells []Cell) (taken, end, gapLeft int) {
+	const half, short, marks = 16, 32, 5
 	for i := range cells {
 		cell := &cells[i]
 		text := cell.Bytes
-		if uint(len(text)-1) >= short || cap(text) < short || cell.Format != General || len(room)-at < 2+short {
-			return i, at
+		if len(text)|int(cell.Type) == 0 {
+			gap++
+			continue
 		}
-		to, from := (*[2 + short]byte)(room[at:]), (*[short]byte)(text[:short])
-		to[0], to[1] = byte(cell.Type), byte(len(text))
-		*(*[half]byte)(to[2:]) = [half]byte(from[:])
-		*(*[half]byte)(to[2+half:]) = [half]byte(from[half:])
-		at += 2 + len(text)
+		if len(text) > short || cap(text) < short || gap|int(cell.Format) >= 0x80 || len(room)-at < marks+short {
+			return i, at, gap
+		}
+		to, from := (*[marks + short]byte)(room[at:]), (*[short]byte)(text[:short])
+		n := 0
+		if gap > 0 {
+			to[0], to[1] = gapTag, byte(gap)
+			n, gap = 2, 0
+		}
+		formatted := oneIf(cell.Format != General)
+		to[n], to[n+1] = byte(cell.Type)|byte(formatted*hasFormat), byte(cell.Format)
+		n = (n + formatted) & 3
+		to[n+1] = byte(len(text))
+		*(*[half]byte)(to[n+2:]) = [half]byte(from[:])
+		*(*[half]byte)(to[n+2+half:]) = [half]byte(from[half:])
+		at += n + 2 + len(text)
 	}
-	return len(cells), at
+	return len(cells), at, gap
 }
 
 // Extend moves the rows of other to the end of s, adding lines to their line
