@@ -220,3 +220,19 @@ func figureKind(ahead *window, n int) Kind {
 func IsWord(text []byte) bool {
 	return len(text) > 0 && isLetter(text[0]) && text[len(text)-1]-'!' <= '~'-'!' && composed(text)
 }
+
+// IsShortestNumber reports whether a text is surely a plain decimal of up to 16 bytes that could be no shorter.
+func IsShortestNumber(text []byte) bool {
+	if uint(len(text)-1) >= 16 || cap(text) < longestUsual {
+		return false
+	}
+	ahead := (*window)(text[:longestUsual])
+	sign := oneIf(ahead[0] == '-')
+	others := nonDigits(ahead, uint(len(text))) &^ uint64(sign)
+	if others == 0 {
+		return len(text) > sign && (ahead[sign] != '0' || len(text) == 1)
+	}
+	point := bits.TrailingZeros64(others) & 15
+	return others&(others-1) == 0 && ahead[point] == '.' && point > sign && text[len(text)-1] > '0' &&
+		(ahead[sign] != '0' || point == sign+1)
+}

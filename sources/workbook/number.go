@@ -156,6 +156,10 @@ func asWritten(literal []byte) []byte {
 
 // parseFloat reads a finite decimal number.
 func parseFloat(literal []byte) (float64, bool) {
+	// So few digits and such a power of ten are exact, so their quotient is rounded as it should be.
+	if units, scale, short := (*table.Reading)(nil).Units(&table.Cell{Bytes: literal}); short {
+		return float64(units) / tens[scale], true
+	}
 	for _, c := range literal {
 		// ParseFloat would also take NaN, Inf, hexadecimal and underscores.
 		if c > '9' && c|0x20 != 'e' {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tieout-dev/tieout/internal/table"
 )
@@ -22,7 +23,7 @@ type Rows struct {
 	Formulas bool
 	Names    Scope
 
-	cells    []table.Cell
+	cells    []table.Cell // empty beyond its length
 	arrays   []array
 	unpacked int64
 	refusal  error // what Deliver last returned
@@ -52,7 +53,8 @@ func (r *Rows) Flush() error {
 	if r.unpacked > r.Limit {
 		return table.ErrUnpacksTooFar
 	}
-	r.refusal = r.Deliver(r.Number, r.cells)
+	r.refusal = r.Deliver(r.Number, slices.Clip(r.cells))
+	clear(r.cells)
 	r.cells, r.Text = r.cells[:0], r.Text[:0]
 	return r.refusal
 }
@@ -69,9 +71,10 @@ func (r *Rows) Place(column int, value []byte, kind table.Type, format table.For
 	case len(r.Text) > table.MaxRowBytes:
 		return table.ErrRowTooLarge
 	}
-	for len(r.cells) <= column {
-		r.cells = append(r.cells, table.Cell{})
+	if column >= cap(r.cells) {
+		r.cells = slices.Grow(r.cells, column+1-len(r.cells))
 	}
+	r.cells = r.cells[:max(len(r.cells), column+1)]
 	cell := &r.cells[column]
 	if cell.Bytes != nil && !bytes.Equal(cell.Bytes, value) {
 		return Damaged("it is stored twice, with different values")
@@ -79,6 +82,18 @@ func (r *Rows) Place(column int, value []byte, kind table.Type, format table.For
 	cell.Bytes, cell.Type, cell.Format = value, kind, format
 	r.unpacked += int64(len(value))
 	return nil
+}
+
+// KeepShort appends to Text a value of up to 16 bytes, which has room for as many, and returns the copy.
+func (r *Rows) KeepShort(value []byte) []byte {
+	const short = 16
+	at := len(r.Text)
+	if cap(r.Text)-at < short {
+		r.Text = slices.Grow(r.Text, short)
+	}
+	*(*[short]byte)(r.Text[at : at+short]) = [short]byte(value[:short])
+	r.Text = r.Text[:at+len(value)]
+	return r.Text[at:]
 }
 
 // InCell gives an error its place in the pending row.

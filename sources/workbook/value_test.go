@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 func TestNumbersAreMinimalPlainDecimals(t *testing.T) {
@@ -73,6 +75,32 @@ func TestNumbersDoNotDependOnHowAWriterSpellsThem(t *testing.T) {
 			t.Fatalf("%s and %s", short, long)
 		}
 	})
+}
+
+func TestShortCutsAgreeWithTheFullReading(t *testing.T) {
+	pieces := []string{"", "", "-", ".", "0", "0", "5", "17", "9999999", "1234", "e", "+", " ", ","}
+	random := rand.New(rand.NewPCG(3, 4))
+	taken := 0
+	for range 200_000 {
+		literal := make([]byte, 0, 64)
+		for range 1 + random.IntN(6) {
+			literal = append(literal, pieces[random.IntN(len(pieces))]...)
+		}
+		copy(literal[len(literal):cap(literal)], "7.<") // what follows a value is no part of it
+		if table.IsShortestNumber(literal) {
+			taken++
+			if number, ok := AppendNumber(nil, literal); !ok || !bytes.Equal(number, literal) {
+				t.Fatalf("%q is taken as it stands, and is %q", literal, number)
+			}
+		}
+		got, ok := parseFloat(literal)
+		if want, err := strconv.ParseFloat(string(literal), 64); ok != (err == nil) || ok && got != want {
+			t.Fatalf("%q: got %v, %v; want %v, %v", literal, got, ok, want, err)
+		}
+	}
+	if taken < 10_000 {
+		t.Errorf("only %d were taken as they stand", taken)
+	}
 }
 
 func TestSerials(t *testing.T) {

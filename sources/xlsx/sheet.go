@@ -18,6 +18,7 @@ type sheetReader struct {
 	shape    workbook.Shape
 	column   int // of the cell being read; column A is 0
 	formulas formulas
+	run      plainRun
 }
 
 func (r *sheetReader) read(s *xmlscan.Scanner) error {

@@ -98,15 +98,42 @@ func TestSheets(t *testing.T) {
 	}
 }
 
+func TestARowOfManyPlainCells(t *testing.T) {
+	var row, want strings.Builder
+	for column := range 500 {
+		fmt.Fprintf(&row, `<c r="%s1"><v>%d</v></c>`, table.Letters(column), column)
+		fmt.Fprintf(&want, `<c><v>%d</v></c>`, column)
+	}
+	read := func(cells string) string { return fmt.Sprint(dump(bookOf("<row>" + cells + "</row>").zipped(t))) }
+	if got := read(row.String()); got != read(want.String()) || !strings.Contains(got, "499") {
+		t.Errorf("got %s", got)
+	}
+}
+
 // Single quotes keep a cell from the short cut.
 func TestPlainCellsReadAsOthersDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		row := "<row>"
-		for column := range 40 {
+		for column := range 150 {
 			pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "part") }
-			row += `<c r="` + table.Letters(column*20) + `1"` + pick("", ` s="1"`, ` s="99"`, ` s=""`) + pick(
+			row += `<c r="` + table.Letters(
+				column*20,
+			) + pick(
+				`1"`,
+				`1"`,
+				`12"`,
+				`"`,
+			) + pick(
+				"",
+				` s="1"`,
+				` s="99"`,
+				` s=""`,
+			) + pick(
 				`/>`,
 				`><v>45366.25</v></c>`,
+				`><v>-1234567890.125</v></c>`,
+				`><v>1.50</v></c>`,
+				`><v>4.3499999999999996</v></c>`,
 				`><v></v></c>`,
 				`><v> 7</v></c>`,
 				` t="s"><v>2</v></c>`,

@@ -81,14 +81,12 @@ func FuzzScanner(f *testing.F) {
 	f.Fuzz(func(t *testing.T, document []byte, window uint8) {
 		// What lies beyond the length must not count.
 		padded := append(bytes.Clone(document), "  <<<<<<"...)[:len(document)]
-		if at, want := TagAt(
-			padded,
-		), bytes.IndexByte(
-			document,
-			'<',
-		); want >= 0 && at != want ||
-			want < 0 && at < len(document) {
-			t.Fatalf("TagAt gives %d, and IndexByte %d", at, want)
+		at, first := tagAt(padded), bytes.IndexByte(document, '<')
+		if first >= 0 && at != first || first < 0 && at < len(document) {
+			t.Fatalf("tagAt gives %d, and IndexByte %d", at, first)
+		}
+		if len(document) >= 16 && TagAmong16((*[16]byte)(document)) != min(at, 16) {
+			t.Fatalf("TagAmong16 gives %d, and tagAt %d", TagAmong16((*[16]byte)(document)), at)
 		}
 		got, err := render(newSized(bytes.NewReader(document), len(document)+8), false)
 		again, errAgain := render(newSized(bytes.NewReader(document), int(window)), true)

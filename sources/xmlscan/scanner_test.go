@@ -46,7 +46,7 @@ func passChildren(s *Scanner, out *strings.Builder) {
 	for {
 		plain := s.Plain()
 		if rest, found := bytes.CutPrefix(plain, []byte("<w>")); found {
-			end := min(TagAt(rest), len(rest))
+			end := min(tagAt(rest), len(rest))
 			if !bytes.HasPrefix(rest[end:], []byte("</w>")) {
 				return
 			}

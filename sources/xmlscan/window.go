@@ -139,18 +139,30 @@ func (w *window) lineAt(at int) int {
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
-// TagAt returns the place of the first "<" in text, or its length. Text is short,
+// tagAt returns the place of the first "<" in text, or its length. Text is short,
 // so eight bytes at a time beats a call to IndexByte. It may read up to seven
 // bytes beyond the length.
-func TagAt(text []byte) int {
+func tagAt(text []byte) int {
 	for at := 0; at < len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:at+8]) ^ ones*'<'
-		if hits := (word - ones) &^ word & highs; hits != 0 {
+		if hits := tagBits(text[at : at+8]); hits != 0 {
 			return at + bits.TrailingZeros64(hits)/8
 		}
 	}
 	return len(text)
 }
 
+// TagAmong16 returns the place of the first "<" in text, or 16. It has no
+// branch, since values of about eight bytes would make one a toss-up.
+func TagAmong16(text *[16]byte) int {
+	first, second := bits.TrailingZeros64(tagBits(text[:])), bits.TrailingZeros64(tagBits(text[8:]))
+	return (first + second&-(first>>6)) >> 3
+}
+
+// tagBits has its lowest bit in the first "<" among eight bytes.
+func tagBits(eight []byte) uint64 {
+	word := binary.LittleEndian.Uint64(eight) ^ ones*'<'
+	return (word - ones) &^ word & highs
+}
+
 // nextTag returns the place of the next "<", or the end of the window.
-func (w *window) nextTag(at int) int { return at + TagAt(w.buf[at:w.end]) }
+func (w *window) nextTag(at int) int { return at + tagAt(w.buf[at:w.end]) }
