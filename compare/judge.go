@@ -85,7 +85,9 @@ func (w *worker) allIdentical(present SourceSet) bool {
 }
 
 func (w *worker) judgeCells(present SourceSet) {
-	from, to := w.splitRows(present)
+	if !w.split.ahead {
+		w.splitRows(present)
+	}
 	w.parser.Reset()
 	w.unlike = w.unlike[:0]
 	checks := w.plan.checks
@@ -98,12 +100,16 @@ func (w *worker) judgeCells(present SourceSet) {
 	if present == w.plan.all {
 		w.tally.split++
 	}
-	if to > len(checks) {
+	if w.split.to > len(checks) {
 		w.seeUnchecked(present)
 	}
 	w.alignItems(present)
 	second := w.cells[next.First()]
-	for i := from; i < min(to, len(checks)); i++ {
+	settled := w.split.identical & w.plan.alike
+	for i := w.split.from; i < min(w.split.to, len(checks)); i++ {
+		if settled>>uint(i)&1 != 0 {
+			continue
+		}
 		check := &checks[i]
 		if !third && check.alike && lead[i].Identical(second[i]) {
 			continue
@@ -138,29 +144,6 @@ func (w *worker) judgeCells(present SourceSet) {
 	if len(w.found) == 0 {
 		w.glanceAtWatched()
 	}
-}
-
-// splitRows sets w.cells to the judged cells of the sources that are present.
-// Those that lie outside from and to are known to agree.
-func (w *worker) splitRows(present SourceSet) (from, to int) {
-	lead := &w.rows[present.First()]
-	cells := w.splitters[present.First()].Split(lead.view.judged, lead.bytes)
-	w.cells[present.First()] = cells
-	from = len(cells)
-	w.spliced = len(cells) > 1
-	for s := range (present & (present - 1)).All() {
-		first, end := 0, len(cells)
-		if own := &w.rows[s]; own.view.shape == lead.view.shape && w.plan.alignments == nil {
-			w.cells[s], first, end = w.splitters[s].SplitBeside(own.view.judged, own.bytes, lead.bytes, cells)
-		} else {
-			w.cells[s] = w.splitters[s].Split(own.view.judged, own.bytes)
-		}
-		w.spliced = w.spliced && end == first+1
-		from = min(from, first)
-		to = max(to, end)
-	}
-	w.spliced = w.spliced && to == from+1
-	return from, to
 }
 
 // learnRoutine follows the full judging of cells that are equal and are written differently. Others of

@@ -36,7 +36,7 @@ func (w *worker) findPatch() patch {
 		if !plain || own.view.shape != first.view.shape {
 			return patch{}
 		}
-		if s > 0 && !w.spliced && !isJoined(own.bytes, before, cell.Bytes, after) {
+		if s > 0 && !w.split.spliced && !isJoined(own.bytes, before, cell.Bytes, after) {
 			return patch{}
 		}
 		w.patched[s] = row{view: own.view, bytes: cell.Bytes, line: own.line}

@@ -64,6 +64,9 @@ type plan struct {
 	// source has just these, and judging a row leaves them in the worker's cells.
 	judged    []int
 	judgesAll bool
+	// alike has a bit for each of the first 64 checks that is. keyPlaces has those of the key
+	// among the judged columns, if there are two sources and identical cells there prove one key.
+	alike, keyPlaces uint64
 	// watched has the places of the checks that are.
 	watched []int
 	// sampled marks the columns that some source has not surveyed whole.
@@ -123,6 +126,9 @@ type row struct {
 	bytes []byte
 	line  int
 }
+
+// set copies the fields one by one, which avoids a slow copy through the stack.
+func (r *row) set(other *row) { r.view, r.bytes, r.line = other.view, other.bytes, other.line }
 
 func newPlan(sources []Source, options Options) (*plan, error) {
 	p := &plan{sources: withColumns(sources, options), options: options, all: allSources(len(sources))}
@@ -345,6 +351,7 @@ func (p *plan) prepare() {
 	}
 	p.prepareGroups(checked)
 	p.judged = slices.Concat(checked, p.unchecked)
+	p.preparePlaces()
 	p.judgesAll = p.typed == 0 && !slices.ContainsFunc(p.columns, func(c Column) bool { return c.In != p.all })
 
 	var shapes []*view

@@ -36,6 +36,9 @@ func (w *worker) seeUnchecked(present SourceSet) {
 	p := w.plan
 	for k, c := range p.unchecked {
 		i := len(p.checks) + k
+		if w.split.identical>>uint(i)&1 != 0 {
+			continue
+		}
 		first := &w.cells[present.First()][i]
 		sameBytes, sameStorage := true, true
 		for others := present & (present - 1); others != 0; others &= others - 1 {

@@ -46,8 +46,7 @@ type worker struct {
 	found     []Difference
 	// unlike are the places in cells at which the sources are not identical.
 	unlike []int
-	// spliced is set if splitting has shown the rows to be the same bytes outside one judged cell.
-	spliced bool
+	split  rowSplit
 	// streamedKey is the row's key, if it is being streamed.
 	streamedKey []byte
 	// knownUnlike is set if it has been found not to be identical in all sources.
@@ -256,27 +255,26 @@ func (w *worker) seekKey(l *lookups, i int, streamed *row, key []byte) (same boo
 
 // settle judges a streamed row if its key is unique and held, and reports whether it did.
 func (w *worker) settle(l *lookups, i int, streamed *row, key []byte) bool {
-	x := w.index
-	same := w.seekKey(l, i, streamed, key)
+	held := &l.held[i]
+	same := l.Slots[i] != 0 && identical(held, streamed)
+	if !same && !(l.unique(i) && w.splitAhead(held, streamed)) {
+		same = w.seekKey(l, i, streamed, key)
+	}
 	if !l.unique(i) {
 		return false
 	}
-	held := &l.held[i]
 	present := SourceSet(1)<<streamed.view.source | 1<<held.view.source
 	if same && present == w.plan.all && !w.plan.options.EveryRow {
 		w.tally.everywhere++
 		return true
 	}
-	own := &w.rows[streamed.view.source]
-	own.view = streamed.view
-	own.bytes = streamed.bytes
-	own.line = streamed.line
-	w.rows[held.view.source] = *held
+	w.rows[streamed.view.source].set(streamed)
+	w.rows[held.view.source].set(held)
 	if present != w.plan.all {
-		present |= w.gather(x.next(ref(l.Slots[i])))
+		present |= w.gather(w.index.next(ref(l.Slots[i])))
 	}
 	w.streamedKey, w.knownUnlike = key, !same
 	w.judge(present, 0)
-	w.streamedKey, w.knownUnlike = nil, false
+	w.streamedKey, w.knownUnlike, w.split.ahead = nil, false, false
 	return true
 }

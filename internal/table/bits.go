@@ -41,7 +41,7 @@ func composed(text []byte) bool {
 	for ; len(text) > 8; text = text[8:] {
 		seen |= others(text)
 	}
-	return seen&(ones*0x80) == 0
+	return seen&tops == 0
 }
 
 // uncomposed sets the top bit of each byte that composed does not allow, and leaves the other bits as they come.
@@ -70,4 +70,32 @@ func SameBytes(a, b []byte) bool {
 	}
 	last := n - small
 	return differ(0)|differ(min(small, last))|differ(min(2*small, last))|differ(last) == 0
+}
+
+// SurelyIdentical has a bit for each of the first 64 places at which two rows of cells have
+// identical short ones. It makes no calls, so that all it uses stays in registers.
+//
+//go:noinline
+func SurelyIdentical(a, b []Cell) (places uint64) {
+	a = a[:min(len(a), 64)]
+	b = b[:len(a)]
+	for i := range a {
+		x, y := &a[i], &b[i]
+		n := len(x.Bytes)
+		if n != len(y.Bytes) || n > longestUsual {
+			continue
+		}
+		differ := uint64(x.Type^y.Type) | uint64(x.Format^y.Format)
+		if min(cap(x.Bytes), cap(y.Bytes)) < longestUsual {
+			differ |= uint64(n)
+		} else {
+			ours, theirs, within := (*window)(x.Bytes[:longestUsual]), (*window)(y.Bytes[:longestUsual]), leadingMask(n)
+			differ |= differIn(ours, theirs, within, 0) | differIn(ours, theirs, within, 8)
+			if n > 16 {
+				differ |= differIn(ours, theirs, within, 16) | differIn(ours, theirs, within, 24)
+			}
+		}
+		places |= uint64(oneIf(differ == 0)) << (i & 63)
+	}
+	return places
 }

@@ -198,10 +198,10 @@ func (c *Cell) Glance() (kind Kind, unremarkable bool) {
 		look(16)
 		look(24)
 	}
-	if odd != 0 {
+	if odd&tops != 0 {
 		return Empty, false
 	}
-	return Text, figures == 0 && isLetter(first)
+	return Text, figures&tops == 0 && isLetter(first)
 }
 
 // figureKind knows the whole numbers and the ISO dates among n bytes that start with a digit other than 0.

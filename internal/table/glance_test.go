@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -25,9 +26,9 @@ func TestAGlanceAgreesWithACloseLook(t *testing.T) {
 			continue
 		}
 		var parser Parser
-		padded := append(slices.Clip(text), "00"...)
+		padded := append(append(make([]byte, 0, 64), text...), "00"...)
 		value := func(text []byte) Value { return parser.Value(&Reading{}, Cell{Bytes: text}) }
-		if zeroPadded(text, padded) && !value(text).Equal(value(padded)) {
+		if zeroPadded(padded[:len(text)], padded) && !value(text).Equal(value(padded)) {
 			t.Fatalf("%q is taken for %q", text, padded)
 		}
 		if quick, ok := usualShape(text); ok && quick != parser.shapeOf(text) {
@@ -79,6 +80,28 @@ func TestSameBytesMissesNoByte(t *testing.T) {
 			if SameBytes(a, b) {
 				t.Fatalf("a difference at %d of %d bytes is missed", at, n)
 			}
+		}
+	}
+}
+
+func TestOnlyIdenticalCellsAreSurelySo(t *testing.T) {
+	cell := func(text string, after byte) Cell {
+		return Cell{Bytes: append([]byte(text), bytes.Repeat([]byte{after}, 40)...)[:len(text)]}
+	}
+	for n := range 40 {
+		text := strings.Repeat("x", n)
+		typed, formatted, tight := cell(text, 0), cell(text, 0), Cell{Bytes: slices.Clip([]byte(strings.ToUpper(text)))}
+		typed.Type, formatted.Format = TypeText, 1
+		others := []Cell{cell(text, 'b'), cell(text+"a", 'a'), typed, formatted}
+		if n > 0 {
+			others = append(others, tight)
+		}
+		for at := range n {
+			others = append(others, cell(text[:at]+"y"+text[at+1:], 'a'))
+		}
+		got := SurelyIdentical(slices.Repeat([]Cell{cell(text, 'a')}, len(others)), others)
+		if want := uint64(oneIf(n <= longestUsual)); got != want {
+			t.Errorf("cells of %d bytes: got %b, want %b", n, got, want)
 		}
 	}
 }

@@ -42,48 +42,53 @@ func (r *Respelling) Equal(a, b *Cell) Kind {
 
 func (s *Spelling) hasPoint() bool { return s.Decimal <= DecimalPoint }
 
-func isPlainDecimal(text []byte) bool {
-	shape := usualNumber(text)
-	return shape == PlainPoint || shape == PointOrMark
+// shortDecimal returns where a plain decimal of up to 16 bytes has its point, or 0.
+func shortDecimal(text *window, n int) (point int) {
+	sign := oneIf(text[0] == '-')
+	others := nonDigits(text, uint(n)) &^ uint64(sign)
+	point = bits.TrailingZeros64(others) & 15
+	if others != 1<<point || text[point] != '.' || point+1 == n || text[sign]-'1' > 8 {
+		return 0
+	}
+	return point
 }
 
-// zeroPadded reports whether two texts are one plain decimal, with more zeros at the end of either.
+// windows returns those of two texts, if they have up to 16 bytes and room after them.
+func windows(a, b []byte) (ours, theirs *window, ok bool) {
+	if max(len(a), len(b)) > 16 || min(cap(a), cap(b)) < longestUsual {
+		return nil, nil, false
+	}
+	return (*window)(a[:longestUsual]), (*window)(b[:longestUsual]), true
+}
+
+// zeroPadded reports whether two texts are one short plain decimal, with more zeros at the end of either.
 func zeroPadded(a, b []byte) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	if len(a) == 0 || !bytes.Equal(a, b[:len(a)]) {
+	plain, padded, ok := windows(a, b)
+	if !ok {
 		return false
 	}
-	for _, c := range b[len(a):] {
-		if c != '0' {
-			return false
-		}
-	}
-	return isPlainDecimal(a)
+	shared, whole := leadingMask(len(a)), leadingMask(len(b))
+	differ := differIn(plain, padded, shared, 0) | differIn(plain, padded, shared, 8)
+	differ |= differIn(&allZeros, padded, whole, 0) &^ binary.LittleEndian.Uint64(shared[:])
+	differ |= differIn(&allZeros, padded, whole, 8) &^ binary.LittleEndian.Uint64(shared[8:])
+	return differ == 0 && shortDecimal(plain, len(a)) > 0
 }
+
+var allZeros = window(bytes.Repeat([]byte{'0'}, longestUsual))
 
 // withComma reports whether a text is a short plain decimal, and another of its length has a comma for its point.
 func withComma(plain, local []byte) bool {
-	const longest = 16
-	n := uint(len(plain))
-	if n-1 >= longest || cap(plain) < longestUsual || cap(local) < longestUsual {
+	ours, theirs, ok := windows(plain, local)
+	if !ok {
 		return false
 	}
-	ours, theirs := (*window)(plain[:longestUsual]), (*window)(local[:longestUsual])
-	sign := oneIf(ours[0] == '-')
-	others := nonDigits(ours, n) &^ uint64(sign)
-	point := uint(bits.TrailingZeros64(others)) % longest
-	if others != 1<<point || ours[point] != '.' || point+1 == n || ours[sign]-'1' > 8 {
-		return false
-	}
-	var differ [2]uint64
-	for half := range differ {
-		within := binary.LittleEndian.Uint64(leadingMask(int(n))[8*half:]) >> 7 * 0xff
-		differ[half] = (binary.LittleEndian.Uint64(ours[8*half:]) ^ binary.LittleEndian.Uint64(theirs[8*half:])) & within
-	}
-	differ[point/8] ^= ('.' ^ ',') << (point % 8 * 8)
-	return differ[0]|differ[1] == 0
+	point, within := shortDecimal(ours, len(plain)), leadingMask(len(plain))
+	differ := [2]uint64{differIn(ours, theirs, within, 0), differIn(ours, theirs, within, 8)}
+	differ[point/8&1] ^= ('.' ^ ',') << (point & 7 * 8)
+	return point > 0 && differ[0]|differ[1] == 0
 }
 
 // reordered reports whether a text is an ISO date, and another of its length has that day in some order.

@@ -13,7 +13,7 @@ const longestUsual = 32
 // window is the memory from a cell's start on, which may run past its end.
 type window = [longestUsual]byte
 
-const zeros = ones * '0'
+const zeros, tops = ones * '0', ones * 0x80
 
 // nonDigits has a bit for each of the first n bytes that is no digit. Those after the 16th all count as none.
 func nonDigits(text *window, n uint) uint64 {
@@ -24,17 +24,24 @@ func nonDigits(text *window, n uint) uint64 {
 	return (low | high<<8 | unread) & (1<<(n&63) - 1)
 }
 
-// leadingBytes has, from 32-n on, a mask for the top bits of n bytes.
-var leadingBytes = [64]byte(append(bytes.Repeat([]byte{0x80}, 32), make([]byte, 32)...))
+// leadingBytes has, from 32-n on, a mask for n bytes.
+var leadingBytes = [64]byte(append(bytes.Repeat([]byte{0xff}, 32), make([]byte, 32)...))
 
 // leadingMask picks the first n bytes of a window.
 func leadingMask(n int) *window { return (*window)(leadingBytes[longestUsual-n:]) }
+
+// differIn has the bits in which two windows differ, among eight bytes and within a mask.
+func differIn(a, b, within *window, at int) uint64 {
+	return (binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:])) & binary.LittleEndian.Uint64(
+		within[at:],
+	)
+}
 
 // figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is a
 // digit or a dash, or starts a character of three bytes, as a wide digit and the minus sign do.
 func figureBytes(eight, mask []byte) uint64 {
 	word := binary.LittleEndian.Uint64(eight)
-	return (digitsAndDashes(word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask)
+	return (digitsAndDashes(word) | word&(word<<1)&(word<<2)) & binary.LittleEndian.Uint64(mask) & tops
 }
 
 // digitsAndDashes sets the top bit of each byte that is one, and leaves the other bits as they come.
