@@ -144,9 +144,6 @@ func (a *aligner) enterHeld(ctx context.Context) error {
 	}
 	first := x.entered
 	empty := first == 1
-	if empty {
-		scratch.Prefault(x.slots) // Memory that is first read and then written is faulted in twice.
-	}
 	x.entered = len(x.pages)
 	return a.each(ctx, len(x.pages)-first, func(w *worker, i int) { x.enter(first+i, empty, w.sameKey) })
 }

@@ -43,7 +43,7 @@ func (x *index) room(n int) []uint32 {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(x.spare) < n {
-		x.spare = scratch.Scattered[uint32](max(n, min(4*x.issued, 1<<22)))
+		x.spare = scratch.Array[uint32](nil, max(n, min(x.issued, 1<<16)))
 		x.rooms = append(x.rooms, x.spare)
 	}
 	room := x.spare[:n:n]
@@ -82,7 +82,7 @@ func (x *index) reserve() error {
 		return nil
 	}
 	old := x.slots
-	x.slots = scratch.Scattered[uint64](x.keys/5*8 + 16)
+	x.slots = scratch.Array[uint64](nil, x.keys/5*8+16)
 	for i, slot := range old {
 		if slot != 0 && !x.judged.Has(i) {
 			x.slots.Move(slot)

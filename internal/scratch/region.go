@@ -17,26 +17,15 @@ type Region struct {
 	charged  int64
 }
 
-const hugePage = 2 << 20
-
 // inRegions is what all regions have been charged with.
 var inRegions atomic.Int64
 
 // Allocate returns n items that are zero. Memory is taken only as they are written, so the caller must Charge it.
-func Allocate[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, false) }
-
-// AllocateScattered is Allocate for an array that is written in random order. See Scattered.
-func AllocateScattered[T any](r *Region, n int) ([]T, error) { return allocate[T](r, n, true) }
-
-func allocate[T any](r *Region, n int, huge bool) ([]T, error) {
+func Allocate[T any](r *Region, n int) ([]T, error) {
 	const worthMapping = 256 << 10
 	size := n * int(unsafe.Sizeof(*new(T)))
 	if size < worthMapping {
 		return make([]T, n), nil
-	}
-	huge = huge && size >= hugePage
-	if huge {
-		size += 2 * hugePage
 	}
 	mapping, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
 	if err != nil {
@@ -45,12 +34,7 @@ func allocate[T any](r *Region, n int, huge bool) ([]T, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.mappings = append(r.mappings, mapping)
-	var skip uintptr
-	if huge {
-		adviseHuge(mapping)
-		skip = -uintptr(unsafe.Pointer(&mapping[0])) % hugePage
-	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&mapping[skip])), n), nil
+	return unsafe.Slice((*T)(unsafe.Pointer(&mapping[0])), n), nil
 }
 
 // Charge counts some more bytes as used, and reports whether all regions are still within half of the budget.

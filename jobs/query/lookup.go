@@ -116,7 +116,10 @@ type index struct {
 type indexedRow struct{ hash, link uint32 }
 
 func (l *lookup) build(t *virtualTable, asNumbers uint64) (*index, error) {
-	x := &index{heads: scratch.Scattered[uint32](2 << bits.Len(uint(t.rows))), rows: scratch.Scattered[indexedRow](t.rows)}
+	x := &index{
+		heads: scratch.Array[uint32](nil, 2<<bits.Len(uint(t.rows))),
+		rows:  scratch.Array[indexedRow](nil, t.rows),
+	}
 	err := parallel.Share(t.ctx, len(t.segments), func(_ context.Context, _, i int) error {
 		var parser table.Parser
 		s := t.segments[i]

@@ -18,7 +18,7 @@ const (
 func slotsFor(rows int) int { return rows + rows*3/5 + 1 }
 
 func newClasses(region *scratch.Region, rows int) (*classes, error) {
-	table, err := scratch.AllocateScattered[uint64](region, slotsFor(rows))
+	table, err := scratch.Allocate[uint64](region, slotsFor(rows))
 	if err != nil {
 		return nil, err
 	}

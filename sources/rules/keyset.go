@@ -155,8 +155,7 @@ func (s *keySet) reserve(more int) {
 		return
 	}
 	old := s.slots
-	s.slots = scratch.Scattered[uint64](size)
-	clear(s.slots) // Memory that is first read and then written is faulted in twice.
+	s.slots = scratch.Array[uint64](nil, size)
 	for _, slot := range old {
 		if slot != 0 {
 			s.slots.Move(slot)

@@ -2,11 +2,6 @@
 
 package scratch
 
-// Scattered allocates an array that will be read in random order.
-func Scattered[T any](n int) []T { return make([]T, n) }
-
-func adviseHuge([]byte) {}
-
 // Prefault is for memory that is about to be written. It does nothing here.
 func Prefault[Slice ~[]T, T any](items Slice) Slice { return items }
 
