@@ -17,14 +17,22 @@ func Positions(text []byte, c byte) uint64 {
 		window = new([64]byte)
 		copy(window[:], text)
 	}
-	const low7, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	pattern := ones * uint64(c)
-	eight := func(at int) uint64 {
+	return positionsIn(window, c) & (EndBit(text) - 1)
+}
+
+func positionsIn(window *[64]byte, c byte) uint64 {
+	return gatherEqual(window, ones*uint64(c), ones*0x7f, tops, 0x0002040810204081)
+}
+
+// gatherEqual is given its constants, since the compiler would otherwise load each anew for every word.
+//
+//go:noinline
+func gatherEqual(window *[64]byte, pattern, low7, tops, gather uint64) uint64 {
+	others := func(at int) uint64 {
 		word := binary.LittleEndian.Uint64(window[at:]) ^ pattern
-		return ^((word&low7 + low7) | word | low7) * gather >> 56 << at
+		return ((word&low7 + low7) | word) & tops * gather >> 56 << at
 	}
-	found := eight(0) | eight(8) | eight(16) | eight(24) | eight(32) | eight(40) | eight(48) | eight(56)
-	return found & (EndBit(text) - 1)
+	return ^(others(0) | others(8) | others(16) | others(24) | others(32) | others(40) | others(48) | others(56))
 }
 
 // EndBit is the bit after the last byte of text, or 0 if text has 64 bytes or more.

@@ -1,9 +1,6 @@
 package table
 
-import (
-	"bytes"
-	"math/bits"
-)
+import "bytes"
 
 // BlockSplitter splits the rows of one block after another. It knows where the block's next
 // quote is, so it need not look at the start of each field, and it sets only the cells that
@@ -41,41 +38,27 @@ func (s *BlockSplitter) Split(span Span) []Cell {
 			s.quote = start + n
 		}
 	}
-	if s.quote == start || !s.splitUnquoted(row, s.quote-start) {
-		return s.general.Split(p, row)
+	ends := s.general.separators(row, p.separator[0], len(p.targets))
+	if n := len(p.targets); n == 0 || len(ends) < n || start+int(ends[n-1]) > s.quote {
+		return s.general.splitAt(p, row, ends)
 	}
+	pickFields(row, ends, p.wanted, s.cells)
 	return s.cells
 }
 
-// splitUnquoted gives up if the row lacks a field, or has its first quote among those wanted.
-func (s *BlockSplitter) splitUnquoted(row []byte, quote int) bool {
-	separator, targets := s.projection.separator[0], s.projection.targets
-	start := 0
-	for window := 0; len(targets) > 0; window += 64 {
-		if window > min(len(row), quote) {
-			return false
-		}
-		ends := Positions(row[window:], separator) | EndBit(row[window:])
-		targets, start = windowFields(row, start, window, ends, targets, s.cells)
-	}
-	return start <= quote+1
-}
-
-// windowFields takes the fields that end in one window, and returns the targets that
-// are left. It makes no calls, so that all it uses stays in registers.
+// pickFields makes no calls, so that all it uses stays in registers.
 //
 //go:noinline
-func windowFields(row []byte, start, window int, ends uint64, targets []int32, cells []Cell) ([]int32, int) {
-	for i, target := range targets {
-		if ends == 0 {
-			return targets[i:], start
+func pickFields(row []byte, ends []uint32, wanted []wantedField, cells []Cell) {
+	for _, w := range wanted {
+		start, end := 0, int(ends[w.field])
+		if w.field > 0 {
+			start = int(ends[w.field-1]) + 1
 		}
-		end := window + bits.TrailingZeros64(ends)
-		ends &= ends - 1
-		if target >= 0 {
-			cells[target].Bytes = row[start:end]
+		if start < len(row) {
+			cells[w.place].Bytes = piece(row, start, end)
+		} else {
+			cells[w.place].Bytes = nil
 		}
-		start = end + 1
 	}
-	return nil, start
 }

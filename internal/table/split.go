@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Projection picks some columns out of one part's rows, in a chosen order.
@@ -14,8 +15,12 @@ type Projection struct {
 	targets []int32
 	// fields gives each place's field, or -1.
 	fields []int32
+	// wanted has the same again, for the places that have a field.
+	wanted []wantedField
 	width  int
 }
+
+type wantedField struct{ field, place uint32 }
 
 // Project returns the projection onto the given columns of the part's table.
 // A column may appear once. A negative one yields empty cells.
@@ -32,6 +37,7 @@ func (p *Part) Project(columns []int) *Projection {
 		}
 		projection.targets[field] = int32(place)
 		projection.fields[place] = int32(field)
+		projection.wanted = append(projection.wanted, wantedField{uint32(field), uint32(place)})
 	}
 	return projection
 }
@@ -61,10 +67,6 @@ type Splitter struct {
 
 // Split returns the projected cells of a row.
 func (s *Splitter) Split(p *Projection, row []byte) []Cell {
-	if cap(s.cells) < p.width {
-		s.cells = Apart[Cell](p.width)
-	}
-	cells := s.cells[:p.width]
 	if n := len(p.targets); 0 < n && n <= 2 && p.width == 1 && len(p.separator) == 1 {
 		// Most keys are the first field or the second, and then no other separator need be found.
 		field, plain := leadingField(row, p.separator[0])
@@ -72,20 +74,36 @@ func (s *Splitter) Split(p *Projection, row []byte) []Cell {
 			field, plain = leadingField(row[min(len(field)+1, len(row)):], p.separator[0])
 		}
 		if plain {
-			cells[0] = Cell{Bytes: field}
+			cells := s.blank(1)
+			cells[0].Bytes = field
 			return cells
 		}
 	}
-	clear(cells)
-	if p.separator == "" {
+	switch len(p.separator) {
+	case 0:
+		cells := s.blank(p.width)
 		splitPacked(p, row, cells)
 		return cells
+	case 1:
+		// Some of the separators may prove to be quoted.
+		return s.splitAt(p, row, s.separators(row, p.separator[0], len(p.targets)+len(p.targets)/4))
 	}
+	return s.splitAt(p, row, nil)
+}
+
+// blank returns so many empty cells.
+func (s *Splitter) blank(n int) []Cell {
+	if cap(s.cells) < n {
+		s.cells = Apart[Cell](n)
+	}
+	clear(s.cells[:n])
+	return s.cells[:n]
+}
+
+// splitAt splits a delimited row, given the first of its separators.
+func (s *Splitter) splitAt(p *Projection, row []byte, ends []uint32) []Cell {
+	cells := s.blank(p.width)
 	s.unescaped = s.unescaped[:0]
-	var ends []uint32
-	if len(p.separator) == 1 {
-		ends = s.separators(row, p.separator[0], len(p.targets))
-	}
 	for start, targets := 0, p.targets; ; {
 		var taken int
 		taken, start = plainFields(row, start, ends, targets, cells)
@@ -115,32 +133,51 @@ func leadingField(text []byte, separator byte) (field []byte, plain bool) {
 }
 
 // separators returns the places of a row's separators, quoted or not, and of its
-// end. It may stop once it has somewhat more than are wanted.
+// end. It may stop once it has as many as are wanted.
 func (s *Splitter) separators(row []byte, separator byte, wanted int) []uint32 {
-	wanted += wanted / 4
-	if len(s.ends) < wanted+64 {
-		s.ends = Apart[uint32](wanted + 64)
+	if len(s.ends) <= wanted+64 {
+		s.ends = Apart[uint32](wanted + 65)
 	}
 	n := 0
-	for window := 0; window <= len(row) && n < wanted; window += 64 {
-		// A window that ran past the row's end would wait for memory that nothing has fetched.
-		from := max(0, min(window, len(row)-64))
-		ahead := Positions(row[from:], separator)>>(window-from) | EndBit(row[window:])
-		room := (*[64]uint32)(s.ends[n:])
-		n += bits.OnesCount64(ahead)
-		// Writing more places than there are saves a branch that cannot be predicted.
-		for at := 0; at < len(room) && (at == 0 || ahead != 0); at += 8 {
-			eight := (*[8]uint32)(room[at:])
-			next := func() uint32 {
-				place := window + bits.TrailingZeros64(ahead)
-				ahead &= ahead - 1
-				return uint32(place)
-			}
-			eight[0], eight[1], eight[2], eight[3] = next(), next(), next(), next()
-			eight[4], eight[5], eight[6], eight[7] = next(), next(), next(), next()
-		}
+	if len(row) <= 64 {
+		n = putPlaces((*[64]uint32)(s.ends), 0, Positions(row, separator))
 	}
-	return s.ends[:n]
+	for at := 0; at < len(row) && len(row) > 64; at += 64 {
+		if n >= wanted {
+			return s.ends[:n]
+		}
+		// A window that ran past the row's end would wait for memory that nothing has fetched.
+		from := min(at, len(row)-64)
+		ahead := positionsIn((*[64]byte)(row[from:from+64]), separator)
+		n += putPlaces((*[64]uint32)(s.ends[n:n+64]), uint32(at), ahead>>(uint(at-from)&63))
+	}
+	s.ends[n] = uint32(len(row))
+	return s.ends[:n+1]
+}
+
+// putPlaces writes the places of some bits, counting from a base, and returns their number. Writing
+// more places than there are saves a branch that cannot be predicted.
+func putPlaces(room *[64]uint32, base uint32, ahead uint64) int {
+	count := bits.OnesCount64(ahead)
+	put := func(at int) {
+		room[at&63] = base + uint32(bits.TrailingZeros64(ahead))
+		ahead &= ahead - 1
+	}
+	put(0)
+	put(1)
+	put(2)
+	put(3)
+	put(4)
+	put(5)
+	put(6)
+	put(7)
+	for at := 8; at < count; at += 4 {
+		put(at)
+		put(at + 1)
+		put(at + 2)
+		put(at + 3)
+	}
+	return count
 }
 
 // plainFields splits from start up to a field that may be quoted. It makes no
@@ -155,12 +192,22 @@ func plainFields(row []byte, start int, ends []uint32, targets []int32, cells []
 			return i, start
 		}
 		end := int(ends[i])
-		if target >= 0 {
-			cells[target].Bytes = row[start:end]
+		if uint(target) < uint(len(cells)) {
+			cells[target].Bytes = piece(row, start, end)
 		}
 		start = end + 1
 	}
 	return len(targets), start
+}
+
+// piece is text[start:end], for a start within the text and an end no further than its own.
+// The compiler's checks would cost as much as the rest of splitting a field.
+func piece(text []byte, start, end int) []byte {
+	header := struct {
+		data     unsafe.Pointer
+		len, cap int
+	}{unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), start), end - start, cap(text) - start}
+	return *(*[]byte)(unsafe.Pointer(&header))
 }
 
 // Fields returns every field of a delimited row, however many it has.
