@@ -220,18 +220,33 @@ func (r *rows) cutUsual(scan *scanner, from, to int, end *boundary, block *table
 	if len(r.Separator) > 1 || r.width > r.fields && r.fields > 0 {
 		return
 	}
-	at, line, rows := end.at, end.line, block.Rows
-	for at < to {
-		text, next := scan.plainLine(at)
-		if len(text) == 0 || !r.startsFilled(text) || text[len(text)-1] == 0 || r.maySkip(text) ||
-			bytes.Count(text, scan.pattern)+1 != r.width {
+	if end.at >= scan.horizon {
+		return
+	}
+	scan.lookFrom(end.at)
+	text, at := scan.text[:scan.horizon], end.at
+	for at < to && scan.lf < scan.quote && scan.cr >= scan.lf-1 {
+		row := text[at:min(scan.lf, scan.cr)]
+		if len(row) == 0 || !r.startsFilled(row) || row[len(row)-1] == 0 || r.maySkip(row) {
 			break
 		}
-		rows = append(rows, table.Span{Start: uint32(at - from), End: uint32(at + len(text) - from), Line: uint32(line)})
-		at = next
-		line++
+		span := table.Span{Start: uint32(at - from), End: uint32(at + len(row) - from), Line: uint32(end.line)}
+		if bytes.Count(row, scan.pattern)+1 != r.width {
+			break
+		}
+		block.Rows = append(block.Rows, span)
+		end.line++
+		at = scan.lf + 1
+		if scan.cr < at {
+			scan.cr = scan.find('\r', at)
+		}
+		if n := bytes.IndexByte(text[at:], '\n'); n >= 0 {
+			scan.lf = at + n
+		} else {
+			scan.lf = len(text)
+		}
 	}
-	end.at, end.line, block.Rows = at, line, rows
+	end.at = at
 }
 
 // startsFilled reports whether a row's first byte shows that it is not blank.

@@ -68,18 +68,6 @@ func (s *scanner) lookFrom(at int) (end int) {
 	return min(s.lf, s.cr)
 }
 
-// plainLine returns the line at start and where the next one starts, unless it has a quote or reaches the horizon.
-func (s *scanner) plainLine(start int) (line []byte, next int) {
-	if start >= s.horizon {
-		return nil, 0
-	}
-	end := s.lookFrom(start)
-	if end >= s.quote {
-		return nil, 0
-	}
-	return s.text[start:end], afterLineEnd(s.text, end)
-}
-
 // row scans the row at start. On an error, lines counts up to the faulty line.
 func (s *scanner) row(start int) (extent, error) {
 	row, err := s.measure(start)
