@@ -200,7 +200,7 @@ func (p *plan) newKeyHasher() parquet.Hasher {
 				kinds |= 1 << value.Kind
 				w.seeKey(part, value.Kind)
 			}
-			if mayBeRounded(cells[i].Bytes) || reading.Serials {
+			if table.MayBeRounded(cells[i].Bytes) || reading.Serials {
 				w.sightKey(source, p.key[part], cells[i], value)
 			}
 			hashes[i] = xxh3.HashSeed(value.Text, hashes[i])

@@ -33,12 +33,6 @@ func (s *sighting) sightRounded(source int) {
 	}
 }
 
-// mayBeRounded is a test for table.IsRounded that inlines, since every key takes it.
-func mayBeRounded(text []byte) bool {
-	e := len(text) - len("E+15")
-	return e > 0 && (text[e] == 'E' || text[len(text)-1] <= ' ')
-}
-
 func (w *worker) sightKey(source, column int, cell table.Cell, value table.Value) {
 	sighting := &w.plan.sightings[column]
 	if table.IsRounded(cell) {
@@ -61,7 +55,7 @@ func (w *worker) sightDifference(i int, in SourceSet) {
 		}
 	}
 	for s := range in.All() {
-		if text := w.cells[s][i].Bytes; mayBeRounded(text) && table.IsRounded(w.cells[s][i]) && w.anyLongID(i, in) {
+		if text := w.cells[s][i].Bytes; table.MayBeRounded(text) && table.IsRounded(w.cells[s][i]) && w.anyLongID(i, in) {
 			sighting.sightRounded(s)
 		}
 	}

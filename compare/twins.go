@@ -64,7 +64,7 @@ func (p *plan) newKeySeer() rules.SeeKey {
 	return func(worker, column int, kind table.Kind, cell *table.Cell) {
 		w := workers[worker]
 		w.seeKey(parts[column], kind)
-		if !mayBeRounded(cell.Bytes) {
+		if !table.MayBeRounded(cell.Bytes) {
 			return
 		}
 		c := p.key[parts[column]]

@@ -92,7 +92,7 @@ func (w *worker) appendAnyKey(dst []byte, v *view, row []byte) []byte {
 		value := w.parser.Value(&readings[w.plan.key[i]], cell)
 		dst = value.AppendOrdered(dst)
 		w.seeKey(i, value.Kind)
-		if column := w.plan.key[i]; mayBeRounded(cell.Bytes) || readings[column].Serials {
+		if column := w.plan.key[i]; table.MayBeRounded(cell.Bytes) || readings[column].Serials {
 			w.sightKey(v.source, column, cell, value)
 		}
 	}
@@ -105,9 +105,13 @@ func (w *worker) hash(key []byte) uint32 { return slots.Hash(xxh3.HashSeed(key, 
 // after writing it would have to wait for the writes.
 func (w *worker) hashKeys(v *view, block *table.Block, spans []table.Span) {
 	w.keys = w.keys[:0]
-	for i, span := range spans {
-		w.keys = w.appendKey(w.keys, v, block.Row(span))
-		w.keyEnds[i] = len(w.keys)
+	for i := 0; i < len(spans); i++ {
+		var taken int
+		w.keys, taken = v.usualKeys.AppendLeading(w.keys, block, spans[i:], w.keyKinds, w.keyEnds[i:])
+		if i += taken; i < len(spans) {
+			w.keys = w.appendKey(w.keys, v, block.Row(spans[i]))
+			w.keyEnds[i] = len(w.keys)
+		}
 	}
 	start := 0
 	for i, end := range w.keyEnds[:len(spans)] {

@@ -18,3 +18,9 @@ func IsRounded(cell Cell) bool {
 	exponent, ok := parseDigits(text[e+2:])
 	return ok && exponent >= 11 && decimals < exponent
 }
+
+// MayBeRounded is a test for IsRounded that inlines, since every key takes it.
+func MayBeRounded(text []byte) bool {
+	e := len(text) - len("E+15")
+	return e > 0 && (text[e] == 'E' || text[len(text)-1] <= ' ')
+}

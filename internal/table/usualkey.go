@@ -56,7 +56,6 @@ type word = [48]byte
 
 // Append appends the ordered form of a row's key. The kinds are 0 unless it is a usual one.
 func (u *UsualKeys) Append(dst, whole []byte) (_ []byte, kinds KeyKinds) {
-	const half, marks = 16, 3
 	row := whole
 	for part, own := range u.parts {
 		if own.afresh {
@@ -83,19 +82,78 @@ func (u *UsualKeys) Append(dst, whole []byte) (_ []byte, kinds KeyKinds) {
 			}
 		}
 		kinds |= 1 << ((8*uint(part) + uint(kind)) & 63)
-		// Moving a fixed number of bytes takes no call.
-		dst = slices.Grow(dst, marks+len(from))
-		to := (*[marks + len(from)]byte)(dst[len(dst):cap(dst)])
-		to[0], to[1] = orderOfKind[kind], byte(n)
-		start := 1 + oneIf(kind == Number)
-		*(*[half]byte)(to[start:]) = [half]byte(from[:])
-		if n > half {
-			*(*word)(to[start:]) = *from
-		}
-		to[start+n] = 0
-		dst, row = dst[:len(dst)+start+n+1], row[min(n+1, len(row)):]
+		dst = slices.Grow(dst, len(partRoom{}))
+		size := putPart((*partRoom)(dst[len(dst):cap(dst)]), kind, from, n)
+		dst, row = dst[:len(dst)+size], row[min(n+1, len(row)):]
 	}
 	return dst, kinds
+}
+
+// partRoom holds the ordered form of any usual part.
+type partRoom = [len(word{}) + 3]byte
+
+// putPart writes the ordered form of n bytes, and returns its size. Moving a fixed number of bytes takes no call.
+func putPart(to *partRoom, kind Kind, from *word, n int) int {
+	const half = 16
+	to[0], to[1] = orderOfKind[kind], byte(n)
+	start := 1 + oneIf(kind == Number)
+	*(*[half]byte)(to[start:]) = [half]byte(from[:])
+	if n > half {
+		*(*word)(to[start:]) = *from
+	}
+	to[start+n] = 0
+	return start + n + 1
+}
+
+// AppendLeading is Append for one row after another, for as long as the key is just the first field, and is a word or a
+// whole number of the kinds given. It returns how many rows that was, and sets where their keys end.
+func (u *UsualKeys) AppendLeading(dst []byte, block *Block, spans []Span, kinds KeyKinds, ends []int) ([]byte, int) {
+	if len(u.parts) != 1 || u.parts[0].skip > 0 || kinds&(1<<Text|1<<Number) == 0 {
+		return dst, 0
+	}
+	dst = slices.Grow(dst, len(spans)*len(partRoom{}))
+	taken, end := u.putLeading(dst[:cap(dst)], len(dst), block.Data[:cap(block.Data)], spans, kinds, ends)
+	return dst[:end], taken
+}
+
+// putLeading makes no calls, so that all it uses stays in registers.
+//
+//go:noinline
+func (u *UsualKeys) putLeading(
+	room []byte,
+	at int,
+	data []byte,
+	spans []Span,
+	kinds KeyKinds,
+	ends []int,
+) (taken, end int) {
+	ends = ends[:len(spans)]
+	for i := range spans {
+		start, size := int(spans[i].Start), int(spans[i].End-spans[i].Start)
+		if start+len(word{}) > len(data) {
+			return i, at
+		}
+		from := (*word)(data[start : start+len(word{}) : start+len(word{})])
+		n := min(wordLength(from, u.separator), size)
+		if uint(n-1) >= uint(len(word{})-1) || n < size && from[n] != u.separator {
+			return i, at
+		}
+		kind := Text
+		if from[0] <= '9' {
+			if from[0] == '0' || nonDigits((*window)(from[:]), uint(n)) != 0 {
+				return i, at
+			}
+			if !u.parts[0].asText {
+				kind = Number
+			}
+		}
+		if kinds>>(kind&7)&1 == 0 {
+			return i, at
+		}
+		at += putPart((*partRoom)(room[at:at+len(partRoom{}):at+len(partRoom{})]), kind, from, n)
+		ends[i] = at
+	}
+	return len(spans), at
 }
 
 // usualFigure returns the kind of a whole number or an ISO date, and otherwise Empty.

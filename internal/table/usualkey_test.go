@@ -56,6 +56,39 @@ func TestUsualKeysAgreeWithValues(t *testing.T) {
 	}
 }
 
+func TestLeadingKeysAreUsualOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	part := Part{Separator: ",", Fields: []int{0, 1}}
+	taken := 0
+	for range 20_000 {
+		var block Block
+		for range 3 {
+			start := len(block.Data)
+			block.Data = append(block.Data, oddRow(random, ",")...)
+			block.Rows = append(block.Rows, Span{Start: uint32(start), End: uint32(len(block.Data))})
+		}
+		block.Data = append(block.Data, make([]byte, random.IntN(60))...)
+		keys := NewUsualKeys(part.Project([]int{random.IntN(8) / 7}), []Reading{{Text: random.IntN(3) == 0}})
+		allowed := KeyKinds(1<<Text|1<<Number) &^ (1 << random.IntN(8))
+		var ends [3]int
+		got, n := keys.AppendLeading([]byte("kept"), &block, block.Rows, allowed, ends[:])
+		want := []byte("kept")
+		for i, span := range block.Rows[:n] {
+			var kinds KeyKinds
+			if want, kinds = keys.Append(want, block.Row(span)); kinds&allowed == 0 || ends[i] != len(want) {
+				t.Fatalf("%q is taken, with kinds %b and its end at %d", block.Row(span), kinds, ends[i])
+			}
+		}
+		if !bytes.Equal(got, want) {
+			t.Fatalf("the keys of %q are %q, want %q", block.Data, got, want)
+		}
+		taken += n
+	}
+	if taken < 2000 {
+		t.Errorf("only %d keys were taken", taken)
+	}
+}
+
 func TestShortCutsAgreeWithSplitting(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	part := Part{Separator: ",", Fields: []int{2, 0, -1, 1, 4, 3}}

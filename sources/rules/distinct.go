@@ -88,7 +88,7 @@ func noteRepeats(seen *keySet, out *writer, repeats *stream) func(blockID, run) 
 	return func(block blockID, records run) {
 		seen.each(records, func(record keyed) {
 			if found, vacancy := seen.find(record); found == nil {
-				seen.add(block, record, vacancy, 0)
+				seen.keep(block, record, vacancy)
 			} else {
 				out.add(repeats, record.origin(block), nil)
 			}

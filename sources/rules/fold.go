@@ -56,6 +56,8 @@ const (
 	mostUnits = 1e16
 )
 
+func sumFigure(units int64, scale int) figure { return figure(units<<8 | int64(scale+1)) }
+
 func (f figure) number() int64 { return int64(f >> 8) }
 func (f figure) tag() int      { return int(byte(f)) }
 
@@ -77,7 +79,7 @@ func (f figure) plus(units int64, scale int) (figure, bool) {
 		}
 	}
 	sum += units
-	return figure(sum<<8 | int64(scale+1)), max(sum, -sum) < mostUnits
+	return sumFigure(sum, scale), max(sum, -sum) < mostUnits
 }
 
 // load returns a copy of the aggregate that a figure stands for.
@@ -120,8 +122,8 @@ func (f *folder) fold(block blockID, records run, out *writer, faults *stream) {
 		// Counts and plain sums are the same in any order.
 		var added [slots.Batch / 64]uint64
 		for _, i := range b.known {
-			if rest := b.records[i].rest(); rest[0] == 0 {
-				f.addFigures(b.states[i], rest[1:])
+			if own := state(b.records[i][b.keyEnds[i]:]); own[0] == 0 {
+				f.addFigures(b.states[i], own)
 				added[i/64] |= 1 << (i % 64)
 			}
 		}
@@ -137,66 +139,66 @@ func (f *folder) fold(block blockID, records run, out *writer, faults *stream) {
 	}
 }
 
-// stateSize is that of the flags and the figures.
-func (f *folder) stateSize() int { return 1 + 8*len(f.terms) }
-
 // add adds a row to its group: to all its aggregates or, if one fails, to none. It has been sought up to some slot.
 func (f *folder) add(block blockID, record keyed, sought int) error {
-	rest := record.rest()
-	flags, terms := rest[0], rest[1:]
-	var cells []byte
-	if flags&hasCells != 0 {
-		_, terms = cutSized(terms)
-		cells = rest[1 : len(rest)-len(terms)]
-	}
+	keyEnd := record.keyEnd()
+	own := state(record[keyEnd:])
 	found, vacancy := f.keys.findFrom(sought, record)
-	group := state(found)
-	if flags&mayFail != 0 {
-		if err := f.try(group, terms); err != nil {
+	group, details := state(found), own[f.stateSize():]
+	if own[0]&hasCells != 0 {
+		_, details = cutSized(details)
+	}
+	if own[0]&mayFail != 0 {
+		if err := f.try(group, own, details); err != nil {
 			return err
 		}
 	}
 	if group == nil {
-		end := f.stateSize()
-		group = f.keys.add(block, record, vacancy, end+len(cells))
-		f.longestKey = max(f.longestKey, len(record.key()), len(cells))
-		if cells != nil {
-			group[0] = hasCells
-			copy(group[end:], cells)
+		group = state(f.keys.keep(block, record[:len(record)-len(details)], vacancy)[keyEnd:])
+		f.longestKey = max(f.longestKey, keyEnd, len(own)-len(details))
+		if own[0]&mayFail == 0 {
+			return nil
 		}
+		group[0] &^= mayFail
+		clear(group[1:f.stateSize()])
 	}
-	if flags&mayFail != 0 {
+	if own[0]&mayFail != 0 {
 		f.keepTrial(group)
 	} else {
-		f.addFigures(group, terms)
+		f.addFigures(group, own)
 	}
 	return nil
 }
 
-// addFigures adds terms that cannot fail.
-func (f *folder) addFigures(group state, terms []byte) {
-	for i := range f.terms {
-		kind := terms[0]
-		terms = terms[1:]
-		switch old := group.figure(i); kind {
-		case termCounted:
-			group.set(i, old+countOne)
-		case termUnits:
-			scale, units := int(terms[0]), int64(binary.LittleEndian.Uint64(terms[1:]))
-			terms = terms[9:]
-			sum, fits := old.plus(units, scale)
-			if !fits {
-				a := f.load(old)
-				a.addUnits(units, scale)
-				sum = f.store(old, &a)
-			}
-			group.set(i, sum)
+// addFigures adds those of a row that cannot fail.
+func (f *folder) addFigures(group, own state) {
+	for end := 9; end <= f.stateSize(); end += 8 {
+		into := group[end-8 : end : end]
+		old, more := figure(binary.LittleEndian.Uint64(into)), figure(binary.LittleEndian.Uint64(own[end-8:end:end]))
+		sum := old + more&^0xff
+		if old.tag() != more.tag() || max(sum.number(), -sum.number()) >= mostUnits {
+			sum = f.addUnlike(old, more)
 		}
+		binary.LittleEndian.PutUint64(into, uint64(sum))
 	}
 }
 
-// try adds terms to copies of the aggregates of a group, which may be nil.
-func (f *folder) try(group state, terms []byte) error {
+// addUnlike adds to a sum what is blank, or has another scale, or makes it too large for a figure.
+func (f *folder) addUnlike(old, more figure) figure {
+	if more == 0 {
+		return old
+	}
+	sum, fits := old.plus(more.number(), more.tag()-1)
+	if fits {
+		return sum
+	}
+	a := f.load(old)
+	a.addUnits(more.number(), more.tag()-1)
+	return f.store(old, &a)
+}
+
+// try adds a row's figures to copies of the aggregates of a group, which may be nil.
+func (f *folder) try(group, own state, details []byte) error {
 	f.trial = f.trial[:0]
 	for i := range f.terms {
 		var old figure
@@ -205,20 +207,17 @@ func (f *folder) try(group state, terms []byte) error {
 		}
 		f.trial = append(f.trial, f.load(old))
 		into := &f.trial[i]
-		kind := terms[0]
-		terms = terms[1:]
 		var err error
-		switch kind {
-		case termCounted:
-			into.count++
-		case termUnits:
-			into.addUnits(int64(binary.LittleEndian.Uint64(terms[1:])), int(terms[0]))
-			terms = terms[9:]
-		case termCell:
-			terms, err = f.addCell(into, f.aggregates[i].kind, terms)
-		case termFault:
-			message, _ := cutSized(terms)
+		switch more := own.figure(i); {
+		case more == termCell:
+			details, err = f.addCell(into, f.aggregates[i].kind, details)
+		case more == termFault:
+			message, _ := cutSized(details)
 			err = errors.New(string(message))
+		case more.tag() == 0:
+			into.count += int(more.number())
+		default:
+			into.addUnits(more.number(), more.tag()-1)
 		}
 		if err != nil {
 			return fmt.Errorf("%s of %s: %w", f.aggregates[i].kind, words.Quote(f.aggregates[i].name), err)

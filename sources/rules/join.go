@@ -116,7 +116,9 @@ func (j *joiner) holdRow(from origin, record keyed) {
 	}
 	number, vacancy := j.keys.find(record)
 	if number == nil {
-		binary.LittleEndian.PutUint32(j.keys.add(from.block, record, vacancy, 4), uint32(len(j.matches)))
+		j.record = append(j.record[:0], record[:record.keyEnd()]...)
+		j.record = binary.LittleEndian.AppendUint32(j.record, uint32(len(j.matches)))
+		j.keys.keep(from.block, j.record, vacancy)
 		start := len(j.rows)
 		j.rows = appendRow(j.rows)
 		j.matches = append(j.matches, matches{1, j.rows[start:len(j.rows):len(j.rows)]})

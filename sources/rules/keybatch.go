@@ -8,6 +8,7 @@ import (
 // keyBatch is some records, with their entries in the cache.
 type keyBatch struct {
 	records []keyed
+	keyEnds [slots.Batch]uint32
 	// known are the numbers of the records whose entries were found at once, as nearly all that exist are.
 	// Going through those and then the others spares a branch that no processor can predict.
 	known []uint8
@@ -35,13 +36,15 @@ func (s *keySet) each(records run, visit func(keyed)) {
 
 // take fills the batch with the first of some records, and returns the rest.
 func (b *keyBatch) take(records run) (rest run) {
-	n := 0
-	for ; n < slots.Batch && len(records) > 0; n++ {
-		b.room[n], records = records.nextKeyed()
-		b.hashes[n] = b.room[n].hash()
+	n, at := 0, 0
+	for ; n < slots.Batch && at < len(records); n++ {
+		header := keyed(records[at : at+keyedHeader : at+keyedHeader])
+		b.hashes[n], b.keyEnds[n] = header.hash(), uint32(header.keyEnd())
+		b.room[n] = keyed(records[at : at+header.size()])
+		at += header.size()
 	}
 	b.records = b.room[:n]
-	return records
+	return records[at:]
 }
 
 // seek looks for the entries of the records in a set. So many bytes after each key will be read.
@@ -53,18 +56,20 @@ func (b *keyBatch) seek(s *keySet, stateSize int) {
 		hits += slots.Filled(slot)
 	}
 	clear(b.states[:len(b.records)])
-	var entries [slots.Batch]keyed
 	var lines warm.Lines
 	for _, i := range b.numbers[:hits] {
 		entry := s.entry(b.found.Slots[i])
-		entries[i] = entry
-		lines.AddShort(entry[recordHeader:min(b.room[i].keyEnd()+stateSize, len(entry))])
+		b.states[i] = entry
+		warm.Add(&lines, &entry[recordHeader])
+		warm.Add(&lines, &entry[min(int(b.keyEnds[i])+stateSize, len(entry))-1])
 	}
 	lines.Load()
 	known := 0
 	for _, i := range b.numbers[:hits] {
-		if record := b.room[i]; record.hasKeyOf(entries[i]) {
-			b.states[i] = entries[i][record.keyEnd():]
+		entry, end := b.states[i], int(b.keyEnds[i])
+		b.states[i] = nil
+		if b.room[i].hasKeyOf(entry, end) {
+			b.states[i] = entry[end:]
 			b.numbers[uint8(known)] = i
 			known++
 		}

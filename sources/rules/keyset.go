@@ -25,15 +25,16 @@ func (k keyed) origin(block blockID) origin {
 	return origin{block, spot(binary.LittleEndian.Uint64(k)), binary.LittleEndian.Uint32(k[8:])}
 }
 
-// hasKeyOf reports whether another record has the same key. The sizes of the keys are compared with them.
-func (k keyed) hasKeyOf(other keyed) bool {
-	end := k.keyEnd()
+func (k keyed) size() int { return recordHeader + int(binary.LittleEndian.Uint32(k[12:])) }
+
+// hasKeyOf reports whether another record has the same key, given its own keyEnd. The keys' sizes are compared with them.
+func (k keyed) hasKeyOf(other keyed, end int) bool {
 	return len(other) >= end && table.SameBytes(k[recordHeader:end], other[recordHeader:end])
 }
 
 // nextKeyed returns the first record, and the others.
 func (r run) nextKeyed() (keyed, run) {
-	end := recordHeader + int(binary.LittleEndian.Uint32(r[12:]))
+	end := keyed(r).size()
 	return keyed(r[:end]), r[end:]
 }
 
@@ -95,17 +96,15 @@ func (s *keySet) findFrom(at int, record keyed) (rest []byte, vacancy int) {
 		if at, slot = s.slots.Seek(at, hash); slot == 0 {
 			return nil, at
 		}
-		if entry := s.entry(slot); record.hasKeyOf(entry) {
-			return entry[record.keyEnd():], 0
+		if entry, end := s.entry(slot), record.keyEnd(); record.hasKeyOf(entry, end) {
+			return entry[end:], 0
 		}
 	}
 }
 
-// add enters the record that find last missed, and returns at least so many zero bytes that follow its key.
-// Room for it must have been reserved.
-func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
-	end := record.keyEnd()
-	size := (end + extra + 7) &^ 7
+// keep enters the record that find last missed, and returns its entry. Room for it must have been reserved.
+func (s *keySet) keep(block blockID, record keyed, vacancy int) keyed {
+	size := (len(record) + 7) &^ 7
 	last := len(s.chunks) - 1
 	fits := last >= 0 && len(s.chunks[last])+size <= min(cap(s.chunks[last]), largestChunk)
 	if !fits {
@@ -115,8 +114,7 @@ func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
 	start := len(s.chunks[last])
 	s.chunks[last] = s.chunks[last][:start+size]
 	entry := s.chunks[last][start:]
-	copy(entry, record[:end])
-	clear(entry[end:])
+	copy(entry, record)
 	binary.LittleEndian.PutUint32(entry[12:], uint32(size-recordHeader))
 
 	if n := len(s.runs); !fits || n == 0 || s.runs[n-1].block != block {
@@ -128,7 +126,7 @@ func (s *keySet) add(block blockID, record keyed, vacancy, extra int) []byte {
 
 	s.slots[vacancy] = slots.Of(record.hash(), uint64(last+1)<<wordBits|uint64(start/8))
 	s.count++
-	return entry[end:]
+	return entry
 }
 
 func (s *keySet) addChunk(least int) {

@@ -94,7 +94,8 @@ type cutter struct {
 
 // open returns the start of a record. Append its key and then the rest, and close it.
 func (c *cutter) open() []byte {
-	return slices.Grow(c.records, keyedHeader)[:len(c.records)+keyedHeader]
+	const usualRoom = 256
+	return slices.Grow(c.records, usualRoom)[:len(c.records)+keyedHeader]
 }
 
 // close keeps a record, or sends it to its partition. Its key ended at some length.

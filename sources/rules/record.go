@@ -7,34 +7,34 @@ import (
 	"github.com/tieout-dev/tieout/internal/table"
 )
 
-// After its key, the record of a row to be grouped has some flags, perhaps the cells of
-// that key, and then a term for each aggregate.
+// After its key, the record of a row to be grouped has the state of a group of just that
+// row. Then come the details of each figure that is a termCell or a termFault.
 const (
 	// hasCells is set if the key's cells are not just its values.
 	hasCells = 1 << iota
-	// mayFail is set if some term is a termCell or a termFault.
+	// mayFail is set if there are such details.
 	mayFail
 )
 
-// A term starts with its kind.
+// These figures are only in records.
 const (
-	termBlank   = iota
-	termCounted // a filled cell that is only counted
-	termUnits   // the scale and the units of a short plain number to add up
-	termCell    // the slot whose reading it has plus one, or zero, and the sized cell
-	termFault   // the sized message of a formula that failed
+	termFault figure = inFull - 2 // with the sized message of a formula that failed
+	termCell  figure = inFull - 1 // with the slot whose reading it has plus one, or zero, and the sized cell
 )
 
 // term is an aggregate that is bound to columns.
 type term struct {
 	formula      *bound
 	sums, counts bool
+	// countsAll is set if it counts something that no row lacks.
+	countsAll bool
 	// summed is the slot that it adds up as it stands, or -1.
 	summed int
 }
 
 func newTerm(kind string, f *bound) term {
 	t := term{formula: f, sums: kind == "sum", counts: kind == "count", summed: -1}
+	t.countsAll = t.counts && f.Filled()
 	if name, copies := f.Copies(); copies && t.sums {
 		t.summed = f.scope[name]
 	}
@@ -45,20 +45,31 @@ func newTerm(kind string, f *bound) term {
 func (r *grouper) record(w *worker) error {
 	record, asWritten := w.appendKeyOf(w.cutter.open(), r.by)
 	keyEnd := len(record)
-	record = append(record, 0)
+	record = slices.Grow(record, r.stateSize())[:keyEnd+r.stateSize()]
+	var flags byte
 	if !asWritten {
-		record[keyEnd] = hasCells
+		flags = hasCells
 		record = w.appendCells(record, w.gather(r.by))
 	}
 	for i := range r.terms {
-		start := len(record)
-		record = w.appendTerm(record, &r.terms[i])
-		if record[start] >= termCell {
-			record[keyEnd] |= mayFail
+		t := &r.terms[i]
+		own, plain := figure(countOne), t.countsAll
+		if t.summed >= 0 {
+			own, plain = w.summand(t.summed)
 		}
+		if !plain {
+			if record, own = w.appendEvaluated(record, t); own == termCell || own == termFault {
+				flags |= mayFail
+			}
+		}
+		binary.LittleEndian.PutUint64(record[keyEnd+1+8*i:], uint64(own))
 	}
+	record[keyEnd] = flags
 	return w.cutter.close(w.originAt(w.position(r.asker)), record, keyEnd)
 }
+
+// stateSize is that of the flags and the figures.
+func (r *grouper) stateSize() int { return 1 + 8*len(r.terms) }
 
 // watches returns the slots that record does.
 func (r *grouper) watches() []int {
@@ -79,15 +90,16 @@ func (w *worker) keyOf(columns []column) []byte {
 // It reports whether those are just the values, without a type.
 func (w *worker) appendKeyOf(key []byte, columns []column) (_ []byte, asWritten bool) {
 	asWritten = true
-	for i := range columns {
+	for i := 0; i < len(columns); i++ {
 		slot := columns[i].slot
 		cell := &w.cells[slot]
 		kind, unremarkable := cell.Glance()
 		if !unremarkable {
 			w.watch(slot)
 		}
-		if kind != table.Empty && w.program.slots[slot].plain {
-			key = appendGlanced(key, kind, cell.Bytes)
+		if at := len(key); kind != table.Empty && w.program.slots[slot].plain && cap(key)-at >= len(glancedRoom{}) {
+			putGlanced((*glancedRoom)(key[at:at+len(glancedRoom{}):at+len(glancedRoom{})]), kind, cell.Bytes)
+			key = key[:at+2+len(cell.Bytes)]
 			continue
 		}
 		v := w.value(slot)
@@ -105,15 +117,16 @@ func appendKey(key []byte, v table.Value) []byte {
 	return append(key, v.Text...)
 }
 
-// appendGlanced is appendKey for a cell that Glance knew, which has room to be moved without a call.
-func appendGlanced(key []byte, kind table.Kind, text []byte) []byte {
-	const half, longest = 16, 32
-	key = slices.Grow(key, 2+longest)
-	to, from := (*[2 + longest]byte)(key[len(key):cap(key)]), (*[longest]byte)(text[:longest])
+// glancedRoom holds the kind, the size and the text of any cell that Glance knows.
+type glancedRoom = [2 + 32]byte
+
+// putGlanced is appendKey for such a cell, which has room to be moved without a call.
+func putGlanced(to *glancedRoom, kind table.Kind, text []byte) {
+	const half = 16
+	from := (*[2 * half]byte)(text[:2*half])
 	to[0], to[1] = byte(kind), byte(len(text))
 	*(*[half]byte)(to[2:]) = [half]byte(from[:])
 	*(*[half]byte)(to[2+half:]) = [half]byte(from[half:])
-	return key[:len(key)+2+len(text)]
 }
 
 // appendCells appends some cells, packed and sized.
@@ -122,47 +135,37 @@ func (w *worker) appendCells(record []byte, cells []table.Cell) []byte {
 	return table.AppendSized(record, w.packed)
 }
 
-func appendUnits(record []byte, units int64, scale int) []byte {
-	return binary.LittleEndian.AppendUint64(append(record, termUnits, byte(scale)), uint64(units))
-}
-
-func (w *worker) appendTerm(record []byte, t *term) []byte {
-	switch {
-	case t.summed >= 0:
-		cell := &w.cells[t.summed]
-		var reading *table.Reading
-		if !w.program.slots[t.summed].plain {
-			reading = w.program.readings[t.summed]
-		}
-		units, scale, ok := reading.Units(cell)
-		ok = ok && cell.Format == table.General
-		if !ok || scale == 3 { // no other plain number can be taken for thousands
-			w.watch(t.summed)
-		}
-		if ok {
-			return appendUnits(record, units, scale)
-		}
-	case t.counts && t.formula.Filled():
-		return append(record, termCounted)
+// summand returns the figure of a slot that has a short plain number, and watches its cell.
+func (w *worker) summand(slot int) (_ figure, plain bool) {
+	cell := &w.cells[slot]
+	var reading *table.Reading
+	if !w.program.slots[slot].plain {
+		reading = w.program.readings[slot]
 	}
-	return w.appendEvaluated(record, t)
+	units, scale, ok := reading.Units(cell)
+	ok = ok && cell.Format == table.General
+	if !ok || scale == 3 { // no other plain number can be taken for thousands
+		w.watch(slot)
+	}
+	return sumFigure(units, scale), ok
 }
 
-func (w *worker) appendEvaluated(record []byte, t *term) []byte {
+// appendEvaluated returns the figure of any term, and appends its details.
+func (w *worker) appendEvaluated(record []byte, t *term) ([]byte, figure) {
 	f := t.formula
 	cell, reading, err := w.evaluate(f)
 	switch {
 	case err != nil:
-		return table.AppendSized(append(record, termFault), []byte(err.Error()))
+		return table.AppendSized(record, []byte(err.Error())), termFault
 	case t.sums:
 		if units, scale, ok := reading.Units(&cell); ok && cell.Format == table.General {
-			return appendUnits(record, units, scale)
+			return record, sumFigure(units, scale)
 		}
 	case t.counts && len(w.parser.Value(reading.OrPlain(), cell).Text) > 0:
-		return append(record, termCounted)
+		return record, countOne
 	}
 	if t.counts || len(cell.Bytes) == 0 {
-		return append(record, termBlank)
+		return record, 0
 	}
 	slot := -1
 	for _, name := range f.Slots() {
@@ -170,6 +173,5 @@ func (w *worker) appendEvaluated(record []byte, t *term) []byte {
 			slot = f.scope[name]
 		}
 	}
-	record = binary.AppendUvarint(append(record, termCell), uint64(slot+1))
-	return w.appendCells(record, []table.Cell{cell})
+	return w.appendCells(binary.AppendUvarint(record, uint64(slot+1)), []table.Cell{cell}), termCell
 }

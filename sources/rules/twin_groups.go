@@ -48,7 +48,8 @@ func (r *grouper) keyReadings() (readings []table.Reading) {
 // KeyReadings says how the columns grouped by were read. They are the first of each output.
 func (g *Groups) KeyReadings() []table.Reading { return g.folders[0].keyReadings() }
 
-// SeeKey is shown, on one of the workers, each cell of a key that is discarded.
+// SeeKey is shown, on one of the workers, the cells of the keys that are discarded:
+// at least one of each kind in each column, and all that may be rounded numbers.
 type SeeKey func(worker, column int, kind table.Kind, cell *table.Cell)
 
 // Sift returns the outputs without the groups that are identical in all, and how many those are.
@@ -76,6 +77,8 @@ type twinFinder struct {
 	twins      int
 	others     []state
 	own, other []byte
+	// shown has, by column, a bit for each kind of key cell that has been seen.
+	shown []uint8
 	// batches go with the folders after the first.
 	batches []keyBatch
 	_       table.Pad
@@ -85,6 +88,7 @@ type twinFinder struct {
 func (t *twinFinder) mark(folders []*folder, entries run, worker int, see SeeKey) {
 	if t.batches == nil {
 		t.batches = make([]keyBatch, len(folders)-1)
+		t.shown = table.Apart[uint8](len(folders[0].by))
 	}
 	for len(entries) > 0 {
 		var rest run
@@ -104,24 +108,40 @@ func (t *twinFinder) mark(folders []*folder, entries run, worker int, see SeeKey
 
 func (t *twinFinder) show(f *folder, entry keyed, worker int, see SeeKey) {
 	key := entry.key()
+	if state(entry[entry.keyEnd():])[0]&hasCells == 0 && t.shownAlike(key) {
+		return
+	}
 	cells := t.keyCells(f, key, entry.rest())
 	for column := range cells {
 		see(worker, column, table.Kind(key[0]), &cells[column])
+		t.shown[column] |= 1 << key[0]
 		_, key = cutSized(key[1:])
 	}
+}
+
+// shownAlike reports whether each part of a key is of a kind that has been shown, and cannot be a rounded number.
+func (t *twinFinder) shownAlike(key []byte) bool {
+	for _, shown := range t.shown {
+		text, rest := cutSized(key[1:])
+		if shown>>(key[0]&7)&1 == 0 || table.MayBeRounded(text) {
+			return false
+		}
+		key = rest
+	}
+	return true
 }
 
 // markOne marks a group of the batch.
 func (t *twinFinder) markOne(folders []*folder, i int) bool {
 	entry := t.batches[0].records[i]
-	own := state(entry.rest())
+	own := state(entry[t.batches[0].keyEnds[i]:])
 	t.others = t.others[:0]
 	for n, f := range folders[1:] {
 		other := state(t.batches[n].states[i])
 		if other == nil {
 			other, _ = f.keys.find(entry)
 		}
-		if other == nil || !t.identical(entry.key(), folders[0], own, f, other) {
+		if other == nil || !t.identical(entry, folders[0], own, f, other) {
 			return false
 		}
 		t.others = append(t.others, other)
@@ -134,16 +154,13 @@ func (t *twinFinder) markOne(folders []*folder, i int) bool {
 }
 
 // identical reports whether the groups of one key in two folders become the same row.
-func (t *twinFinder) identical(key []byte, ours *folder, own state, theirs *folder, other state) bool {
-	same := (own[0]|other[0])&hasCells == 0
-	for i := 0; i < len(ours.terms) && same; i++ {
-		same = own.figure(i) == other.figure(i) && own.figure(i).tag() != inFull
-	}
-	if same {
+func (t *twinFinder) identical(entry keyed, ours *folder, own state, theirs *folder, other state) bool {
+	size := ours.stateSize()
+	if own[0]&hasCells == 0 && len(ours.accumulators) == 0 && table.SameBytes(own[:size], other[:size]) {
 		return true
 	}
-	t.own = t.appendRow(t.own[:0], ours, key, own)
-	t.other = t.appendRow(t.other[:0], theirs, key, other)
+	t.own = t.appendRow(t.own[:0], ours, entry.key(), own)
+	t.other = t.appendRow(t.other[:0], theirs, entry.key(), other)
 	return bytes.Equal(t.own, t.other)
 }
 
