@@ -169,7 +169,8 @@ func (v *vector) measureTexts(tails *[batchSize]int) bool {
 		}
 		length := spans[picks[k]].end - spans[picks[k]].start
 		tails[row%batchSize] += int(length)
-		binary.LittleEndian.PutUint32(v.lengths[uint(k)*width:], length+1)
+		at := uint(k) * width % (wide * batchSize)
+		binary.LittleEndian.PutUint32(v.lengths[at:at+wide:at+wide], length+1)
 		all |= length + 1
 	}
 	return fits(int(all), v.place.width)
@@ -188,19 +189,35 @@ func moveShort(to, from []byte) {
 // putTexts writes the texts at the ends of the tails, which it moves on. If it may
 // overshoot, it can leave up to shortText zeros after each.
 func (v *vector) putTexts(data []byte, tails *[batchSize]int, mayOvershoot bool) {
-	spans, picks, texts := v.spans, v.picks[:len(v.rows)], v.data
-	for k, row := range v.rows {
-		text, at := spans[picks[k]], tails[row%batchSize]
-		from, length := texts[text.start:], int(text.end-text.start)
-		to := data[at:]
-		tails[row%batchSize] = at + length
-		if !mayOvershoot || length > shortText || len(from) < shortText || len(to) < 2*shortText {
-			copy(to, from[:length])
-			continue
+	for k := 0; k < len(v.rows); k++ {
+		if mayOvershoot {
+			if k = v.putShortTexts(k, data, tails); k == len(v.rows) {
+				return
+			}
 		}
-		moveShort(to, from)
-		*(*[shortText]byte)(to[length:]) = [shortText]byte{}
+		tail := &tails[v.rows[k]%batchSize]
+		*tail += copy(data[*tail:], v.textAt(v.picks[k]))
 	}
+}
+
+// putShortTexts stops at a text that is long, or near the end of its data. It
+// makes no calls, so that all it uses stays in registers.
+//
+//go:noinline
+func (v *vector) putShortTexts(from int, data []byte, tails *[batchSize]int) (stop int) {
+	spans, rows, picks, texts := v.spans, v.rows, v.picks[:len(v.rows)], v.data
+	for k := uint(from); k < uint(len(rows)); k++ {
+		text, tail := spans[picks[k]], &tails[rows[k]%batchSize]
+		start, length, at := int(text.start), int(text.end-text.start), *tail
+		if length > shortText || start+shortText > len(texts) || at+2*shortText > len(data) {
+			return int(k)
+		}
+		to := (*[2 * shortText]byte)(data[at : at+2*shortText : at+2*shortText])
+		moveShort(to[:], texts[start:start+shortText:start+shortText])
+		*(*[shortText]byte)(to[length:]) = [shortText]byte{}
+		*tail = at + length
+	}
+	return len(rows)
 }
 
 // putHead writes a column's part of the heads, which start at some places.

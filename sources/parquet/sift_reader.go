@@ -3,7 +3,6 @@ package parquet
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/zeebo/xxh3"
@@ -96,10 +95,7 @@ func (w *siftReader) hashKeys(source int, compared share) {
 	for part, field := range compared.fields[:w.Keys] {
 		v := w.vectors[field]
 		switch exact := w.Exact[part]; {
-		case exact && v.place.form == asText && len(v.rows) == n && v.hasOnlyWords():
-			for row, pick := range v.picks {
-				hashes[row] = xxh3.HashSeed(v.textAt(pick), hashes[row])
-			}
+		case exact && v.place.form == asText && len(v.rows) == n && w.hashWords(v):
 			w.cells[0] = table.Cell{Bytes: v.textAt(v.picks[0]), Type: table.TypeText}
 		case exact && v.place.form == asStored && v.storesEachOnce():
 			for k, row := range v.rows {
@@ -118,8 +114,18 @@ func (w *siftReader) hashKeys(source int, compared share) {
 	}
 }
 
-func (v *vector) hasOnlyWords() bool {
-	return !slices.ContainsFunc(v.picks, func(pick uint32) bool { return !table.IsWord(v.textAt(pick)) })
+// hashWords adds a text to the hash of every row, unless one of them is no word.
+func (w *siftReader) hashWords(v *vector) bool {
+	var hashes [batchSize]uint64
+	for row, pick := range v.picks {
+		text := v.textAt(pick)
+		if !table.IsWord(text) {
+			return false
+		}
+		hashes[row%batchSize] = xxh3.HashSeed(text, w.hashes[row%batchSize])
+	}
+	w.hashes = hashes
+	return true
 }
 
 // storesEachOnce reports whether no two stored values mean the same, as 0 and -0 do among floats.

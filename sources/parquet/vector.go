@@ -50,7 +50,7 @@ type vector struct {
 	own    values
 	filled [batchSize]uint32
 	// lengths are those of its texts, as a head has them.
-	lengths [wide * batchSize]byte
+	lengths [wide * (batchSize + 1)]byte
 }
 
 func (v *vector) start(f *file, b *budget, field int, chunk *chunk, place *placement) error {
