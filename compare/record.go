@@ -10,8 +10,8 @@ import (
 
 // Record is one aligned row, as each source wrote it.
 //
-// It is the head of one stretch of memory, and so must never be copied. After it come its differences, a
-// keptRow for each source that it is in, its key, the bytes of the rows, and any Rejection with its reason.
+// It is the head of one stretch of memory, and so must never be copied. After it come its key, its differences,
+// a keptRow for each source that it is in, the bytes of the rows, and any Rejection with its reason.
 //
 // A record lives where the garbage collector does not look: in one of scratch.Pieces, or past
 // the memory budget in a mapped file. A pointer from that stretch to the heap would not keep
@@ -26,12 +26,13 @@ type Record struct {
 	// In are the sources that have the row.
 	In SourceSet
 
-	differences, keySize uint32
-	patch                patch
-	place                uint32 // in Result.Records
+	patch patch
+	place uint32 // in Result.Records
 	// size is that of its stretch of memory, or less.
 	size   uint16
 	onDisk bool
+	// These are next to the key, so that sorting mostly reads one line of the cache.
+	differences, keySize uint32
 }
 
 // keptRow is a row in a record. Its bytes lie between two offsets from the record's start.
@@ -58,18 +59,18 @@ func (d *draft) rejected() bool {
 
 const wordSize = 8
 
-func inWords(bytes int) int { return (bytes + wordSize - 1) / wordSize * wordSize }
+func inWords(bytes int) int { return (bytes + wordSize - 1) &^ (wordSize - 1) }
 
 func sizeOf[T any](n int) int { return n * int(unsafe.Sizeof(*new(T))) }
 
-// keyOffset is where a record's key starts.
-func keyOffset(differences, rows int) int {
-	return sizeOf[Record](1) + sizeOf[Difference](differences) + sizeOf[keptRow](rows)
+// keptOffset is where a record has the keptRow that follows so many others.
+func keptOffset(keySize, differences, rows int) int {
+	return sizeOf[Record](1) + inWords(keySize) + sizeOf[Difference](differences) + sizeOf[keptRow](rows)
 }
 
 // size is how much memory the record takes, in whole words.
 func (d *draft) size() int {
-	size := keyOffset(len(d.differences), d.in.Len()) + len(d.key)
+	size := keptOffset(len(d.key), len(d.differences), d.in.Len())
 	for source := range d.in.All() {
 		size += len(d.rows[source].bytes)
 	}
@@ -93,8 +94,8 @@ func (d *draft) writeTo(memory []byte) *Record {
 		own[i] = d.differences[i]
 		own[i].Record = r
 	}
-	at := r.keyOffset()
-	at += copy(memory[at:], d.key)
+	copy(r.key(), d.key)
+	at := keptOffset(len(d.key), len(own), d.in.Len())
 	for source := range d.in.All() {
 		from, to := &d.rows[source], r.kept(source)
 		to.view = from.view
@@ -150,17 +151,15 @@ func (r *Record) Differences() []Difference {
 	if r.differences == 0 {
 		return nil
 	}
-	return unsafe.Slice((*Difference)(r.at(sizeOf[Record](1))), r.differences)
+	return unsafe.Slice((*Difference)(r.at(keptOffset(int(r.keySize), 0, 0))), r.differences)
 }
 
-func (r *Record) keyOffset() int { return keyOffset(int(r.differences), r.In.Len()) }
-
-func (r *Record) key() []byte { return unsafe.Slice((*byte)(r.at(r.keyOffset())), r.keySize) }
+func (r *Record) key() []byte { return unsafe.Slice((*byte)(r.at(sizeOf[Record](1))), r.keySize) }
 
 // kept is for a source that the record is in.
 func (r *Record) kept(source int) *keptRow {
 	before := r.In & (1<<source - 1)
-	return (*keptRow)(r.at(keyOffset(int(r.differences), before.Len())))
+	return (*keptRow)(r.at(keptOffset(int(r.keySize), int(r.differences), before.Len())))
 }
 
 // row has no view if the source lacks it. Read its bytes with wholeRow, unless some source does.
@@ -186,6 +185,12 @@ func (r *Record) read(source int, into *row) {
 func (r *Record) Where(source int) (table.Origin, int) {
 	own := r.row(source)
 	return own.view.origin, own.line
+}
+
+// addHead adds the end of the head, and what follows it: a short key and the first difference.
+func (r *Record) addHead(lines *warm.Lines) {
+	warm.Add(lines, &r.place)
+	warm.Add(lines, (*byte)(r.at(sizeOf[Record](1)+sizeOf[Difference](1)+wordSize)))
 }
 
 // warmRecords brings some records into the cache together.

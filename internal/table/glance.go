@@ -106,11 +106,13 @@ func (c *Cell) Unremarkable() bool {
 	if first := text[0]; first-'-' <= '9'-'-' {
 		return unremarkableFigure(text, nonDigits(ahead, uint(len(text))))
 	}
+	if len(text) > 2 && isDigit(text[2]) {
+		return unremarkableID(text, nonDigits(ahead, uint(len(text))))
+	}
 	within := leadingMask(len(text))
-	figures := figureBytes(ahead[:], within[:])
-	if len(text) > 8 {
-		figures |= figureBytes(ahead[8:], within[8:]) | figureBytes(ahead[16:], within[16:]) |
-			figureBytes(ahead[24:], within[24:])
+	figures := figureBytes(ahead[:], within[:]) | figureBytes(ahead[8:], within[8:])
+	if len(text) > 16 {
+		figures |= figureBytes(ahead[16:], within[16:]) | figureBytes(ahead[24:], within[24:])
 	}
 	if figures != 0 {
 		return unremarkableID(text, nonDigits(ahead, uint(len(text))))
