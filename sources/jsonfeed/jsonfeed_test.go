@@ -57,6 +57,11 @@ var documents = []struct{ why, json, path, want, note string }{
 		want: `t / [["1","2"]] / ["1","2"] / [["1","2"],[],["3"]] / [["1"],["2"]] / [[]]`,
 	},
 	{why: "a dot in a name is not nesting", json: `[{"a.b":1,"a":{"b":2},"":3}]`, want: `"a.b"|a.b|"" / 1|2|3`},
+	{
+		why:  "names need not be written as before",
+		json: `[{"a":1,"b":2},{"a":3,"b":4},{"a":5,"b":  6},{"a":7,"bb":8},{ "\u0061" :9,"b":0}]`,
+		want: "a|b|bb / 1|2| / 3|4| / 5|6| / 7||8 / 9|0|",
+	},
 	{why: "bare values", json: `["A",2]`, want: "value / A / 2"},
 
 	{

@@ -129,8 +129,10 @@ func (r *reader) added(name string) (nested.Place, *nested.Field) {
 // members adds those of the object that starts here.
 func (r *reader) members(within nested.Place, parent *nested.Field) (some bool) {
 	for more := r.enter('}'); more; more = r.more('}') {
-		f, err := parent.Child(r.name(), "")
-		if !r.check(err) {
+		f := parent.Expected()
+		if f != nil && r.pass(f.Written) {
+			parent.Confirm()
+		} else if f = r.child(parent); f == nil {
 			break
 		}
 		place, err := r.rows.Enter(within, f)
@@ -146,6 +148,20 @@ func (r *reader) members(within nested.Place, parent *nested.Field) (some bool) 
 	return some
 }
 
+// child reads a member's name, and notes how it was written, since the next record will likely do the same.
+func (r *reader) child(parent *nested.Field) *nested.Field {
+	const longest = 128
+	start := r.at
+	f, err := parent.Child(r.name(), "")
+	if !r.check(err) {
+		return nil
+	}
+	if r.peek(); r.err == nil && r.at-start <= longest {
+		f.Written = append(f.Written[:0], r.text[start:r.at]...)
+	}
+	return f
+}
+
 func twice(name string) error {
 	return fmt.Errorf("an object has two members named %.80q; remove or rename one", name)
 }
@@ -156,11 +172,11 @@ func (r *reader) member(place nested.Place, f *nested.Field) {
 		r.value(place, f)
 		return
 	}
-	text := table.Cell{Bytes: r.quoted(), Type: table.TypeText}
-	if text.Blank() {
-		text.Type = table.Untyped
+	text, kind := r.quoted(), table.TypeText
+	if (len(text) == 0 || text[0]-'!' > '~'-'!') && (table.Cell{Bytes: text}).Blank() {
+		kind = table.Untyped
 	}
-	r.rows.Set(place, text.Bytes, text.Type)
+	r.rows.Set(place, text, kind)
 }
 
 func (r *reader) value(place nested.Place, f *nested.Field) {

@@ -58,12 +58,22 @@ func (s *scanner) expected(what string) {
 
 // peek passes white space and returns the next byte, or 0 at the end.
 func (s *scanner) peek() byte {
-	for ; s.at < len(s.text); s.at++ {
+	for ; uint(s.at) < uint(len(s.text)); s.at++ {
 		if c := s.text[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
 		}
 	}
 	return 0
+}
+
+// pass passes some bytes, and reports whether there were any and they came next.
+func (s *scanner) pass(next []byte) bool {
+	end := s.at + len(next)
+	if len(next) == 0 || end > len(s.text) || string(s.text[s.at:end]) != string(next) {
+		return false
+	}
+	s.at = end
+	return true
 }
 
 // ended reports whether only white space is left.

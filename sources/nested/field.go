@@ -21,6 +21,8 @@ type Field struct {
 	// Added marks a field that the record does not name itself. It is the first to give way.
 	Added    bool
 	Children []*Field
+	// Written is for a reader to keep what last came between the field's sibling and its value.
+	Written []byte
 
 	Count   int  // how often it has occurred
 	Repeats bool // it has occurred twice within one parent, or is an array
