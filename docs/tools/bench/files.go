@@ -7,6 +7,7 @@ import (
 	"errors"
 	"html"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tieout-dev/tieout/internal/output"
@@ -26,6 +27,8 @@ var (
 	plainCSV = file{".csv", as(output.CSV), readCSV + `, delim=',', quote='"')`}
 	jsonl    = file{".jsonl", as(output.JSONLines), `read_json('%s', format='newline_delimited')`}
 	parquet  = file{".parquet", as(output.Parquet), `read_parquet('%s')`}
+	// Where tieout's writer has text without dictionaries, typedParquet is as a database exports it.
+	typedParquet = file{".parquet", writeTypedParquet, parquet.sql}
 	// The workbooks of tieout's writer have inline strings.
 	workbook = file{extension: ".xlsx", write: as(output.XLSX)}
 
@@ -54,6 +57,24 @@ var (
 		}
 		w.WriteString(strings.Join(row, ";") + "\n")
 	}), readCSV + `, delim=';', quote='', decimal_separator=',', dateformat='%%d.%%m.%%Y')`}
+
+	// reorderedCSV has its columns the other way round, and a further zero after its amounts.
+	reorderedCSV = file{".csv", lines(true, func(w *bufio.Writer, header, row []string) {
+		isHeader := &row[0] == &header[0]
+		for c, text := range slices.Backward(row) {
+			if 7 <= c && c <= 9 && !isHeader {
+				text += "0"
+			}
+			if strings.Contains(text, ",") {
+				text = `"` + text + `"`
+			}
+			w.WriteString(text)
+			if c > 0 {
+				w.WriteByte(',')
+			}
+		}
+		w.WriteByte('\n')
+	}), plainCSV.sql}
 
 	attributeXML = framed(".xml", "<feed>\n", lines(false, func(w *bufio.Writer, header, row []string) {
 		w.WriteString("<trade")

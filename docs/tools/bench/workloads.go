@@ -63,6 +63,7 @@ func workloads(rows int) []workload {
 		},
 		{name: "1000-columns", shape: shape{rows: rows / 50, extra: 1000 - len(columns)}},
 		{name: "quoted-crlf", files: []file{quotedCSV, quotedCSV}},
+		{name: "reordered", files: []file{plainCSV, reorderedCSV}},
 		{name: "local-spellings", files: []file{plainCSV, localCSV}},
 		{name: "csv-vs-xlsx", shape: shape{rows: rows / 4}, files: []file{plainCSV, workbook}},
 		{name: "inline-xlsx", shape: shape{rows: rows / 4}, files: []file{workbook, workbook}},
@@ -73,6 +74,7 @@ func workloads(rows int) []workload {
 		{name: "gzip", files: []file{gzipCSV, gzipCSV}},
 		{name: "json-lines", files: []file{jsonl, jsonl}},
 		{name: "parquet", files: []file{parquet, parquet}},
+		{name: "typed-parquet", files: []file{typedParquet, typedParquet}},
 		{
 			name: "rules",
 			job:  "tables: {fx: fx.csv}\n",
