@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 
 	"github.com/zeebo/xxh3"
 
@@ -226,15 +227,7 @@ func (in *Inspector) Number(d *Difference) uint64 {
 func (in *Inspector) fingerprint() uint64 { return xxh3.Hash(in.buf) }
 
 func appendHex(dst []byte, n uint64) []byte {
-	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(dst, hexDigits(n>>32)), hexDigits(n&(1<<32-1)))
-}
-
-// hexDigits spells 32 bits all at once, with a digit in each byte.
-func hexDigits(n uint64) uint64 {
-	const ones = 0x0101010101010101
-	n = (n<<16 | n) & 0x0000ffff0000ffff
-	n = (n<<8 | n) & 0x00ff00ff00ff00ff
-	n = (n<<4 | n) & (ones * 0x0f)
-	letters := (n + ones*6) >> 4 & ones
-	return n + ones*'0' + letters*('a'-'0'-10)
+	var sum [8]byte
+	binary.BigEndian.PutUint64(sum[:], n)
+	return hex.AppendEncode(dst, sum[:])
 }

@@ -119,30 +119,35 @@ func (w *worker) judgeCells(present SourceSet) {
 			counts.Respelled++
 			continue
 		}
-		in := present & check.in
-		others := in & (in - 1)
-		if others == 0 {
-			continue
-		}
-		first := &w.cells[in.First()][i]
-		sameBytes, sameStorage := true, true
-		for ; others != 0; others &= others - 1 {
-			cell := &w.cells[others.First()][i]
-			sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
-			sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
-		}
-		if !sameBytes || !sameStorage {
-			w.unlike = append(w.unlike, i)
-		}
-		switch {
-		case !sameBytes || !check.alike || !sameStorage && check.stored:
-			w.judgeWithFormula(i, in, sameBytes)
-		case check.sampled && !sameStorage:
-			w.see(i, check.column, in)
-		}
+		w.judgeCheck(i, present&check.in)
 	}
 	if len(w.found) == 0 {
 		w.glanceAtWatched()
+	}
+}
+
+// judgeCheck judges a cell in the sources that have it.
+func (w *worker) judgeCheck(i int, in SourceSet) {
+	check := &w.plan.checks[i]
+	others := in & (in - 1)
+	if others == 0 {
+		return
+	}
+	first := &w.cells[in.First()][i]
+	sameBytes, sameStorage := true, true
+	for ; others != 0; others &= others - 1 {
+		cell := &w.cells[others.First()][i]
+		sameBytes = sameBytes && bytes.Equal(first.Bytes, cell.Bytes)
+		sameStorage = sameStorage && first.Type == cell.Type && first.Format == cell.Format
+	}
+	if !sameBytes || !sameStorage {
+		w.unlike = append(w.unlike, i)
+	}
+	switch {
+	case !sameBytes || !check.alike || !sameStorage && check.stored:
+		w.judgeWithFormula(i, in, sameBytes)
+	case check.sampled && !sameStorage:
+		w.see(i, check.column, in)
 	}
 }
 

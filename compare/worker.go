@@ -261,7 +261,7 @@ func (w *worker) seekKey(l *lookups, i int, streamed *row, key []byte) (same boo
 func (w *worker) settle(l *lookups, i int, streamed *row, key []byte) bool {
 	held := &l.held[i]
 	same := l.Slots[i] != 0 && identical(held, streamed)
-	if !same && !(l.unique(i) && w.splitAhead(held, streamed)) {
+	if found := same || l.unique(i) && w.splitAhead(held, streamed); !found {
 		same = w.seekKey(l, i, streamed, key)
 	}
 	if !l.unique(i) {

@@ -32,9 +32,8 @@ func leadingMask(n int) *window { return (*window)(leadingBytes[longestUsual-n:]
 
 // differIn has the bits in which two windows differ, among eight bytes and within a mask.
 func differIn(a, b, within *window, at int) uint64 {
-	return (binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:])) & binary.LittleEndian.Uint64(
-		within[at:],
-	)
+	differ := binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:])
+	return differ & binary.LittleEndian.Uint64(within[at:])
 }
 
 // figureBytes is not zero if one of eight bytes that a mask picks may be part of a figure: it is a

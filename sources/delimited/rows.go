@@ -217,14 +217,12 @@ func (r *rows) cut(from, to int, block *table.Block) (end boundary, done bool) {
 // cutUsual takes rows from a boundary on, for as long as each is a line without quotes that cut would
 // take without a second look. Most are, and a loop that asks no more than that is quicker.
 func (r *rows) cutUsual(scan *scanner, from, to int, end *boundary, block *table.Block) {
-	if len(r.Separator) > 1 || r.width > r.fields && r.fields > 0 {
-		return
-	}
-	if end.at >= scan.horizon {
+	if len(r.Separator) > 1 || r.width > r.fields && r.fields > 0 || end.at >= scan.horizon {
 		return
 	}
 	scan.lookFrom(end.at)
 	text, at := scan.text[:scan.horizon], end.at
+	// The line must end before the next quote, and have no CR but just before its LF.
 	for at < to && scan.lf < scan.quote && scan.cr >= scan.lf-1 {
 		row := text[at:min(scan.lf, scan.cr)]
 		if len(row) == 0 || !r.startsFilled(row) || row[len(row)-1] == 0 || r.maySkip(row) {

@@ -33,8 +33,14 @@ type state []byte
 // isTwin is the flag of a group that every source has.
 const isTwin = mayFail << 1
 
-func (s state) figure(i int) figure { return figure(binary.LittleEndian.Uint64(s[1+8*i:])) }
-func (s state) set(i int, f figure) { binary.LittleEndian.PutUint64(s[1+8*i:], uint64(f)) }
+func (s state) figure(i int) figure { return figure(binary.LittleEndian.Uint64(s.word(i))) }
+func (s state) set(i int, f figure) { binary.LittleEndian.PutUint64(s.word(i), uint64(f)) }
+
+// word has a capacity that the compiler knows, which spares it most of the work of slicing.
+func (s state) word(i int) []byte {
+	at := 1 + 8*i
+	return s[at : at+8 : at+8]
+}
 
 // cells returns those of the key, packed, given how many figures there are. It has none if they are just its values.
 func (s state) cells(figures int) (packed []byte) {
@@ -172,14 +178,13 @@ func (f *folder) add(block blockID, record keyed, sought int) error {
 
 // addFigures adds those of a row that cannot fail.
 func (f *folder) addFigures(group, own state) {
-	for end := 9; end <= f.stateSize(); end += 8 {
-		into := group[end-8 : end : end]
-		old, more := figure(binary.LittleEndian.Uint64(into)), figure(binary.LittleEndian.Uint64(own[end-8:end:end]))
+	for i := range f.terms {
+		old, more := group.figure(i), own.figure(i)
 		sum := old + more&^0xff
 		if old.tag() != more.tag() || max(sum.number(), -sum.number()) >= mostUnits {
 			sum = f.addUnlike(old, more)
 		}
-		binary.LittleEndian.PutUint64(into, uint64(sum))
+		group.set(i, sum)
 	}
 }
 

@@ -27,7 +27,8 @@ func (k keyed) origin(block blockID) origin {
 
 func (k keyed) size() int { return recordHeader + int(binary.LittleEndian.Uint32(k[12:])) }
 
-// hasKeyOf reports whether another record has the same key, given its own keyEnd. The keys' sizes are compared with them.
+// hasKeyOf reports whether another record has the same key, given its own keyEnd.
+// The sizes of the keys are compared with them.
 func (k keyed) hasKeyOf(other keyed, end int) bool {
 	return len(other) >= end && table.SameBytes(k[recordHeader:end], other[recordHeader:end])
 }

@@ -94,7 +94,7 @@ type cutter struct {
 
 // open returns the start of a record. Append its key and then the rest, and close it.
 func (c *cutter) open() []byte {
-	const usualRoom = 256
+	const usualRoom = 256 // so that the parts of a key can be moved without a call
 	return slices.Grow(c.records, usualRoom)[:len(c.records)+keyedHeader]
 }
 

@@ -62,7 +62,7 @@ func (r *grouper) record(w *worker) error {
 				flags |= mayFail
 			}
 		}
-		binary.LittleEndian.PutUint64(record[keyEnd+1+8*i:], uint64(own))
+		state(record[keyEnd:]).set(i, own)
 	}
 	record[keyEnd] = flags
 	return w.cutter.close(w.originAt(w.position(r.asker)), record, keyEnd)
@@ -90,7 +90,7 @@ func (w *worker) keyOf(columns []column) []byte {
 // It reports whether those are just the values, without a type.
 func (w *worker) appendKeyOf(key []byte, columns []column) (_ []byte, asWritten bool) {
 	asWritten = true
-	for i := 0; i < len(columns); i++ {
+	for i := range columns {
 		slot := columns[i].slot
 		cell := &w.cells[slot]
 		kind, unremarkable := cell.Glance()

@@ -156,7 +156,11 @@ func (t *twinFinder) markOne(folders []*folder, i int) bool {
 // identical reports whether the groups of one key in two folders become the same row.
 func (t *twinFinder) identical(entry keyed, ours *folder, own state, theirs *folder, other state) bool {
 	size := ours.stateSize()
-	if own[0]&hasCells == 0 && len(ours.accumulators) == 0 && table.SameBytes(own[:size], other[:size]) {
+	same := own[0]&hasCells == 0 && table.SameBytes(own[:size], other[:size])
+	for i := 0; same && len(ours.accumulators) > 0 && i < len(ours.terms); i++ {
+		same = own.figure(i).tag() != inFull
+	}
+	if same {
 		return true
 	}
 	t.own = t.appendRow(t.own[:0], ours, entry.key(), own)

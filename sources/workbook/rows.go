@@ -84,7 +84,7 @@ func (r *Rows) Place(column int, value []byte, kind table.Type, format table.For
 	return nil
 }
 
-// KeepShort appends to Text a value of up to 16 bytes, which has room for as many, and returns the copy.
+// KeepShort appends a value to Text, and returns the copy. It has at most 16 bytes, and a capacity of at least that.
 func (r *Rows) KeepShort(value []byte) []byte {
 	const short = 16
 	at := len(r.Text)
