@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 )
 
@@ -36,5 +38,24 @@ func TestAFailedWriteEndsTheWriting(t *testing.T) {
 	}()
 	if err := WriteInOrder(t.Context(), w, 5000, appendPiece); !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLargePiecesDoNotPileUpBehindASlowWriter(t *testing.T) {
+	const pieces, size = 40, 4 << 20
+	var made, mostAhead atomic.Int64
+	r, w := io.Pipe()
+	go func() {
+		for read := range int64(pieces) {
+			mostAhead.Store(max(mostAhead.Load(), made.Load()-read))
+			_, _ = io.CopyN(io.Discard, r, size)
+		}
+	}()
+	err := WriteInOrder(t.Context(), w, pieces, func(dst []byte, _, _ int) []byte {
+		made.Add(1)
+		return slices.Grow(dst, size)[:size]
+	})
+	if limit := int64(2*Workers() + 3); err != nil || mostAhead.Load() > limit {
+		t.Errorf("%d pieces were ahead, and %d may be; error %v", mostAhead.Load(), limit, err)
 	}
 }
