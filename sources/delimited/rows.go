@@ -2,10 +2,7 @@ package delimited
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -76,96 +73,6 @@ func (r *rows) Notes() []note.Note {
 	n := note.Warn("short-rows", "%s %s fewer fields than the header; the rest count as empty",
 		words.Count(short, "row"), words.Pick(short, "has", "have"))
 	return append(notes, n.At(r.origin.String()))
-}
-
-func (r *rows) Blocks() table.Cursor {
-	c := &cursor{rows: r, last: make(chan boundary, 1)}
-	c.last <- boundary{line: r.firstLine}
-	return c
-}
-
-// cursor cuts the text into equal stretches, and gives each caller the rows that
-// start in one. Only reading from the top shows whether a line end lies inside
-// quotes, so each caller assumes that the first one in its stretch does not,
-// scans, and then checks with the caller before it. A wrong guess is scanned again.
-type cursor struct {
-	rows *rows
-
-	mu   sync.Mutex
-	at   int
-	last chan boundary
-}
-
-// boundary is where one stretch's rows ended. Its channel is closed empty if they failed.
-type boundary struct {
-	at, line, short, repeats int
-}
-
-func (c *cursor) Next(block *table.Block) (bool, error) {
-	for {
-		c.mu.Lock()
-		from := c.at
-		before := c.last
-		after := make(chan boundary, 1)
-		if from >= len(c.rows.text) {
-			c.mu.Unlock()
-			return false, nil
-		}
-		c.at, c.last = from+table.BlockSize, after
-		c.mu.Unlock()
-
-		ok, err := c.rows.stretch(from, before, after, block)
-		if !ok || len(block.Rows) > 0 {
-			return ok, err
-		}
-	}
-}
-
-func (r *rows) stretch(from int, before <-chan boundary, after chan<- boundary, block *table.Block) (bool, error) {
-	defer close(after)
-	to := min(from+table.BlockSize, len(r.text))
-	guess := from
-	if from > 0 {
-		guess = to
-		if end := bytes.IndexAny(r.text[from-1:to], "\r\n"); end >= 0 {
-			guess = afterLineEnd(r.text, from-1+end)
-		}
-	}
-	end, done := r.cutOnce(guess, to, block)
-	var err error
-	// A wrong guess makes a clean file look odd, so that is not worth a rewrite.
-	if !done && r.odd.Load() {
-		end, err = r.rewrite(guess, to, block)
-		done = true
-	}
-	start, ok := <-before
-	if !ok {
-		return false, nil
-	}
-	if start.at != guess {
-		end, done = r.cutOnce(start.at, to, block)
-		err = nil
-	}
-	if !done {
-		r.odd.Store(true)
-		end, err = r.rewrite(start.at, to, block)
-	}
-	block.Line = start.line
-	end.line += start.line
-	end.short += start.short
-	end.repeats += start.repeats
-	if errors.As(err, new(placedError)) {
-		return false, err
-	}
-	if err != nil {
-		return false, fmt.Errorf("%s: %w", r.origin.At(end.line), err)
-	}
-	if to == len(r.text) {
-		r.short.Store(int64(end.short))
-		r.repeats.Store(int64(end.repeats))
-	}
-	after <- end
-	return true, nil
 }
 
 // cut fills block with the rows that start between from and to. The lines of the boundary count from
