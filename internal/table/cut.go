@@ -108,7 +108,7 @@ func (c *Cutter) findEnds(strip *Strip, from int, rowEnds []uint32) {
 //
 //go:noinline
 func (s *Strip) findUnquotedEnds(from int, rowEnds []uint32) (stop int) {
-	const word, highs, places = 8, ones * 0x80, 0x0001020304050607
+	const word, places = 8, 0x0001020304050607
 	data, starts, ends := s.Data, s.Starts[:len(rowEnds)], s.Ends[:len(rowEnds)]
 	pattern, lead, last := ones*uint64(s.Separator[0]), uint(s.lead()), len(data)-word
 	for i := uint(from); i < uint(len(rowEnds)); i++ {
@@ -119,7 +119,7 @@ func (s *Strip) findUnquotedEnds(from int, rowEnds []uint32) (stop int) {
 		for {
 			other := binary.LittleEndian.Uint64(data[at:at+word]) ^ pattern
 			// The lowest bit is that of the first separator.
-			if found := (other - ones) &^ other & highs; found != 0 {
+			if found := (other - ones) &^ other & tops; found != 0 {
 				at += uint(found & -found >> 7 * places >> 56)
 				break
 			}

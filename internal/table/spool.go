@@ -134,7 +134,7 @@ func AppendPacked(dst []byte, cells []Cell) []byte {
 //
 //go:noinline
 func packShort(room []byte, at, gap int, cells []Cell) (taken, end, gapLeft int) {
-	const half, short, marks = 16, 32, 5
+	const short, marks = ShortText, 5
 	for i := range cells {
 		cell := &cells[i]
 		text := cell.Bytes
@@ -145,7 +145,7 @@ func packShort(room []byte, at, gap int, cells []Cell) (taken, end, gapLeft int)
 		if len(text) > short || cap(text) < short || gap|int(cell.Format) >= 0x80 || len(room)-at < marks+short {
 			return i, at, gap
 		}
-		to, from := (*[marks + short]byte)(room[at:]), (*[short]byte)(text[:short])
+		to := (*[marks + short]byte)(room[at:])
 		n := 0
 		if gap > 0 {
 			to[0], to[1] = gapTag, byte(gap)
@@ -155,8 +155,7 @@ func packShort(room []byte, at, gap int, cells []Cell) (taken, end, gapLeft int)
 		to[n], to[n+1] = byte(cell.Type)|byte(formatted*hasFormat), byte(cell.Format)
 		n = (n + formatted) & 3
 		to[n+1] = byte(len(text))
-		*(*[half]byte)(to[n+2:]) = [half]byte(from[:])
-		*(*[half]byte)(to[n+2+half:]) = [half]byte(from[half:])
+		MoveShort(to[n+2:], text[:short:short])
 		at += n + 2 + len(text)
 	}
 	return len(cells), at, gap

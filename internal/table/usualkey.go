@@ -176,7 +176,7 @@ func wordLength(text *word, separator byte) int {
 		low := eight & (ones * 0x7f)
 		inRange := (low + ones*(0x80-'-')) &^ (low + ones*(0x7f-'z')) &^ eight
 		other := (low ^ ones*uint64(separator)) + ones*0x7f
-		if stops := ^(inRange & other) & (ones * 0x80); stops != 0 {
+		if stops := ^(inRange & other) & tops; stops != 0 {
 			return at + bits.TrailingZeros64(stops)/8
 		}
 	}

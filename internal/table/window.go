@@ -15,6 +15,16 @@ type window = [longestUsual]byte
 
 const zeros, tops = ones * '0', ones * 0x80
 
+// ShortText is how many bytes MoveShort moves.
+const ShortText = longestUsual
+
+// MoveShort copies ShortText bytes. In halves, that takes no call.
+func MoveShort(to, from []byte) {
+	type half = [ShortText / 2]byte
+	*(*half)(to) = half(from)
+	*(*half)(to[ShortText/2:]) = half(from[ShortText/2:])
+}
+
 // nonDigits has a bit for each of the first n bytes that is no digit. Those after the 16th all count as none.
 func nonDigits(text *window, n uint) uint64 {
 	const low7, gather, unread = ones * 0x7f, 0x0002040810204081, ^uint64(0xffff)

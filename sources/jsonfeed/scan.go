@@ -1,6 +1,7 @@
 package jsonfeed
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -68,11 +69,10 @@ func (s *scanner) peek() byte {
 
 // pass passes some bytes, and reports whether there were any and they came next.
 func (s *scanner) pass(next []byte) bool {
-	end := s.at + len(next)
-	if len(next) == 0 || end > len(s.text) || string(s.text[s.at:end]) != string(next) {
+	if len(next) == 0 || !bytes.HasPrefix(s.text[s.at:], next) {
 		return false
 	}
-	s.at = end
+	s.at += len(next)
 	return true
 }
 

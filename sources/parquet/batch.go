@@ -176,15 +176,7 @@ func (v *vector) measureTexts(tails *[batchSize]int) bool {
 	return fits(int(all), v.place.width)
 }
 
-// shortText is how many bytes are moved without a call.
-const shortText = 32
-
-// moveShort copies shortText bytes. In halves, that takes no call.
-func moveShort(to, from []byte) {
-	type half = [shortText / 2]byte
-	*(*half)(to) = half(from)
-	*(*half)(to[shortText/2:]) = half(from[shortText/2:])
-}
+const shortText = table.ShortText
 
 // putTexts writes the texts at the ends of the tails, which it moves on. If it may
 // overshoot, it can leave up to shortText zeros after each.
@@ -213,7 +205,7 @@ func (v *vector) putShortTexts(from int, data []byte, tails *[batchSize]int) (st
 			return int(k)
 		}
 		to := (*[2 * shortText]byte)(data[at : at+2*shortText : at+2*shortText])
-		moveShort(to[:], texts[start:start+shortText:start+shortText])
+		table.MoveShort(to[:], texts[start:start+shortText:start+shortText])
 		*(*[shortText]byte)(to[length:]) = [shortText]byte{}
 		*tail = at + length
 	}

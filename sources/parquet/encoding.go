@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tieout-dev/tieout/internal/table"
 )
 
 // decodeValues leaves a page's values as indexes, or else in the plain encoding
@@ -201,7 +203,7 @@ func interleave(out, lengths, texts []byte) (end int) {
 		text := take(&texts, length)
 		*(*[4]byte)(to) = [4]byte(lengths)
 		if length <= shortText && len(from) >= shortText {
-			moveShort(to[4:], from)
+			table.MoveShort(to[4:], from)
 		} else {
 			copy(to[4:], text)
 		}

@@ -118,15 +118,12 @@ func appendKey(key []byte, v table.Value) []byte {
 }
 
 // glancedRoom holds the kind, the size and the text of any cell that Glance knows.
-type glancedRoom = [2 + 32]byte
+type glancedRoom = [2 + table.ShortText]byte
 
 // putGlanced is appendKey for such a cell, which has room to be moved without a call.
 func putGlanced(to *glancedRoom, kind table.Kind, text []byte) {
-	const half = 16
-	from := (*[2 * half]byte)(text[:2*half])
 	to[0], to[1] = byte(kind), byte(len(text))
-	*(*[half]byte)(to[2:]) = [half]byte(from[:])
-	*(*[half]byte)(to[2+half:]) = [half]byte(from[half:])
+	table.MoveShort(to[2:], text[:table.ShortText:table.ShortText])
 }
 
 // appendCells appends some cells, packed and sized.
